@@ -1,0 +1,41 @@
+/// Reads levels from files: `.map`, `.mesh`, `.tmx`, `.tmj`, `.obj` and `.skulk`. See docs/levels.md.
+#ifndef SKULK_READERS_H
+#define SKULK_READERS_H
+
+#include <skulk/level.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Fill it with skulk_read_options_init.
+typedef struct skulk_read_options {
+    size_t size;
+    skulk_allocator allocator;
+    skulk_files files;
+
+    /// Tiled: layers to take as walls, besides those that say so themselves.
+    const char *const *wall_layers;
+    size_t wall_layer_count;
+
+    /// Triangles: the axis of height (y by default), the voxel size, the headroom that a floor needs, the
+    /// tallest step, and the steepest slope in degrees.
+    skulk_up up;
+    double cell_size, agent_height, max_climb, max_slope;
+
+    /// Called during a long bake with the share done, from 0 to 1. May be NULL.
+    void (*progress)(void *user, double done);
+    void *progress_user;
+} skulk_read_options;
+
+SKULK_API void skulk_read_options_init(skulk_read_options *options);
+
+/// Reads the level at `path`, in the format that its extension names. `options` may be NULL. The message of
+/// a failure starts with the file and, where one applies, the line.
+SKULK_API skulk_status skulk_level_read(const char *path, const skulk_read_options *options,
+                                        skulk_level **out, skulk_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

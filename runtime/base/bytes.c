@@ -1,0 +1,146 @@
+#include "base/bytes.h"
+
+#include "base/error.h"
+#include "base/random.h"
+
+#include <string.h>
+
+enum { MAGIC_SIZE = 8, VERSION_SIZE = 4, CHECKSUM_SIZE = 8 };
+
+static uint64_t little_endian(const uint8_t *bytes, size_t size) {
+    uint64_t value = 0;
+    for (size_t i = 0; i < size; i++) value |= (uint64_t)bytes[i] << (8 * i);
+    return value;
+}
+
+uint64_t hash_bytes(const void *data, size_t size) {
+    const uint8_t *at = data;
+    uint64_t hash = random_mix((uint64_t)size + 1);
+    for (; size >= 8; at += 8, size -= 8) hash = random_mix(hash ^ little_endian(at, 8)) + 1;
+    return random_mix(hash ^ little_endian(at, size));
+}
+
+void write_raw(writer *out, const void *data, size_t size) {
+    if (out->failed || size == 0) return;
+    if (size > INT32_MAX || !array_reserve(out->memory, &out->bytes, out->bytes.count + size)) {
+        out->failed = true;
+        return;
+    }
+    memcpy(out->bytes.items + out->bytes.count, data, size);
+    out->bytes.count += (uint32_t)size;
+}
+
+static void write_integer(writer *out, uint64_t value, size_t size) {
+    uint8_t bytes[8];
+    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)(value >> (8 * i));
+    write_raw(out, bytes, size);
+}
+
+void write_u8(writer *out, uint8_t value) { write_integer(out, value, 1); }
+void write_u32(writer *out, uint32_t value) { write_integer(out, value, 4); }
+void write_u64(writer *out, uint64_t value) { write_integer(out, value, 8); }
+
+void write_f64(writer *out, double value) {
+    // Processors disagree on the bits of a NaN.
+    uint64_t bits = 0x7ff8000000000000U;
+    if (!isnan(value)) memcpy(&bits, &value, sizeof bits);
+    write_u64(out, bits);
+}
+
+void write_vec3(writer *out, vec3 value) {
+    write_f64(out, value.x);
+    write_f64(out, value.y);
+    write_f64(out, value.z);
+}
+
+void write_text(writer *out, const char *text) {
+    size_t size = text ? strlen(text) + 1 : 0;
+    write_u32(out, (uint32_t)size);
+    write_raw(out, text, size);
+}
+
+void write_header(writer *out, const char *magic, uint32_t version) {
+    write_raw(out, magic, MAGIC_SIZE);
+    write_u32(out, version);
+}
+
+skulk_status writer_finish(writer *out, skulk_bytes *file, skulk_error *error) {
+    write_u64(out, hash_bytes(out->bytes.items, out->bytes.count));
+    if (out->failed) {
+        array_free(out->memory, &out->bytes);
+        return error_no_memory(error);
+    }
+    *file = (skulk_bytes){out->bytes.items, out->bytes.count, *out->memory};
+    *out = (writer){.memory = out->memory};
+    return SKULK_OK;
+}
+
+skulk_status reader_open(reader *in, const void *data, size_t size, const char *magic, uint32_t newest,
+                         const char *what, uint32_t *version, skulk_error *error) {
+    const uint8_t *bytes = data;
+    if (!data || size == 0) return error_set(error, SKULK_BAD_DATA, "the %s is empty", what);
+    if (memcmp(data, magic, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
+        return error_set(error, SKULK_BAD_DATA, "this is not a Skulk %s", what);
+    if (size < MAGIC_SIZE + VERSION_SIZE + CHECKSUM_SIZE ||
+        hash_bytes(data, size - CHECKSUM_SIZE) != little_endian(bytes + size - CHECKSUM_SIZE, CHECKSUM_SIZE))
+        return error_set(error, SKULK_BAD_DATA, "the %s is damaged or cut off: its checksum is wrong", what);
+    *in = (reader){.at = bytes + MAGIC_SIZE, .left = size - MAGIC_SIZE - CHECKSUM_SIZE};
+    *version = read_u32(in);
+    if (*version == 0 || *version > newest)
+        return error_set(error, SKULK_UNSUPPORTED, "the %s has format version %u; this Skulk reads up to %u",
+                         what, (unsigned)*version, (unsigned)newest);
+    return SKULK_OK;
+}
+
+bool read_check(reader *in, bool holds) {
+    if (!holds) in->failed = true;
+    return !in->failed;
+}
+
+const void *read_raw(reader *in, size_t size) {
+    if (!read_check(in, size <= in->left)) return NULL;
+    const uint8_t *data = in->at;
+    in->at += size;
+    in->left -= size;
+    return data;
+}
+
+static uint64_t read_integer(reader *in, size_t size) {
+    const uint8_t *bytes = read_raw(in, size);
+    return bytes ? little_endian(bytes, size) : 0;
+}
+
+uint8_t read_u8(reader *in) { return (uint8_t)read_integer(in, 1); }
+uint32_t read_u32(reader *in) { return (uint32_t)read_integer(in, 4); }
+uint64_t read_u64(reader *in) { return read_integer(in, 8); }
+
+double read_f64(reader *in) {
+    uint64_t bits = read_u64(in);
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+double read_finite(reader *in) {
+    double value = read_f64(in);
+    return read_check(in, isfinite(value)) ? value : 0;
+}
+
+vec3 read_vec3(reader *in) {
+    vec3 value;
+    value.x = read_finite(in);
+    value.y = read_finite(in);
+    value.z = read_finite(in);
+    return value;
+}
+
+const char *read_text(reader *in) {
+    uint32_t size = read_u32(in);
+    const char *text = size ? read_raw(in, size) : NULL;
+    return text && read_check(in, text[size - 1] == '\0') ? text : NULL;
+}
+
+uint32_t read_count(reader *in, size_t item_size) {
+    uint32_t count = read_u32(in);
+    return read_check(in, count <= in->left / item_size) ? count : 0;
+}

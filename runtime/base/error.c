@@ -1,0 +1,31 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void error_write(skulk_error *error, skulk_status status, const char *format, ...) {
+    if (!error) return;
+    // The old message may be one of the arguments.
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    if (vsnprintf(message, sizeof message, format, arguments) < 0) message[0] = '\0';
+    va_end(arguments);
+    error->status = status;
+    memcpy(error->message, message, strlen(message) + 1);
+}
+
+skulk_status options_read(void *defaults, size_t size, const void *given, const char *init,
+                          skulk_error *error) {
+    if (!given) return SKULK_OK;
+    size_t given_size;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size < sizeof given_size || given_size > size)
+        return error_set(error, SKULK_INVALID,
+                         "a struct has size %zu, and this Skulk knows %zu; fill it with %s", given_size, size,
+                         init);
+    memcpy(defaults, given, given_size);
+    memcpy(defaults, &size, sizeof size);
+    return SKULK_OK;
+}

@@ -1,0 +1,32 @@
+// Statuses with their messages. A message says where, what was found, and what would be right.
+#ifndef SKULK_BASE_ERROR_H
+#define SKULK_BASE_ERROR_H
+
+#include <skulk/types.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first)
+#endif
+
+/// Returns from the calling function unless `call` gives SKULK_OK.
+#define TRY(call)                            \
+    do {                                     \
+        skulk_status tried = (call);         \
+        if (tried != SKULK_OK) return tried; \
+    } while (0)
+
+void error_write(skulk_error *error, skulk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/// Fills `error`, which may be NULL, and gives `status`. A macro, so that analysers see that it is no
+/// success.
+#define error_set(error, status, ...) (error_write((error), (status), __VA_ARGS__), (status))
+#define error_no_memory(error) error_set((error), SKULK_NO_MEMORY, "out of memory")
+
+/// Copies a host's options over `defaults`, as far as their leading `size` says, so that a struct from an
+/// older header works. `given` may be NULL. `init` names the call that should have filled it.
+skulk_status options_read(void *defaults, size_t size, const void *given, const char *init,
+                          skulk_error *error);
+
+#endif

@@ -1,0 +1,20 @@
+// Every allocation of the core goes through the host's allocator, and may fail.
+#ifndef SKULK_BASE_MEMORY_H
+#define SKULK_BASE_MEMORY_H
+
+#include <skulk/types.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/// An index that refers to nothing.
+#define NONE UINT32_MAX
+
+/// Room for `count` items, or NULL. A count of 0 gives a block too, so NULL always means failure.
+void *memory_take(const skulk_allocator *memory, size_t count, size_t item_size);
+void *memory_zeroed(const skulk_allocator *memory, size_t count, size_t item_size);
+/// On failure returns NULL, and `block` stays as it was.
+void *memory_resize(const skulk_allocator *memory, void *block, size_t count, size_t item_size);
+void memory_free(const skulk_allocator *memory, void *block);
+char *memory_copy_text(const skulk_allocator *memory, const char *text);
+
+#endif

@@ -1,0 +1,116 @@
+// Bodies, and all that moves them. A body is known by its agent's slot: a small number that the caller
+// picks, and may use again after crowd_remove. Points are in the core's axes, and already checked.
+#ifndef SKULK_CROWD_CROWD_H
+#define SKULK_CROWD_CROWD_H
+
+#include "nav/nav.h"
+
+typedef struct crowd crowd;
+
+/// The agent's fields that steering reads. None is negative but `priority`.
+typedef struct body_traits {
+    double radius, height;
+    double speed, acceleration;
+    double turn_rate; ///< Degrees a second.
+    double stop_distance;
+    double priority;
+    double separation, cohesion, alignment; ///< Weights for swarming; 0 turns each off.
+    double swarm_range;                     ///< How far those look; 0 for a few radii.
+    uint32_t swarm;                         ///< Bodies swarm with those that have the same number.
+    bool driven;
+} body_traits;
+
+typedef enum order_kind {
+    ORDER_NONE,
+    ORDER_GO_TO,    ///< To `point`.
+    ORDER_APPROACH, ///< To `target`, until contact or `stop_distance`.
+    ORDER_FOLLOW,   ///< Keeps as near to `target` as ORDER_APPROACH would come. Never ends.
+    ORDER_ESCORT,   ///< Keeps a place in a formation: `point` is x ahead of `target`, y to its left. Never
+                    ///< ends.
+    ORDER_FLEE,     ///< Until `distance` from `target`, or from `point` if `target` is NONE.
+    ORDER_WANDER    ///< To some point within `distance` of where the body stands.
+} order_kind;
+
+typedef struct order {
+    order_kind kind;
+    uint32_t target;
+    vec3 point;
+    double distance;
+} order;
+
+typedef enum report_kind {
+    REPORT_ARRIVED,
+    REPORT_UNREACHABLE, ///< It has walked as near as it can get.
+    REPORT_BLOCKED,
+    REPORT_GONE,   ///< Its target was removed or retired.
+    REPORT_AT_LINK ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
+} report_kind;
+
+/// How an order ended. An order that is replaced or stopped gets no report.
+typedef struct crowd_report {
+    uint32_t body;
+    report_kind kind;
+    uint32_t link;
+    vec3 link_end;
+} crowd_report;
+
+/// `memory` and `nav` must outlive the crowd.
+skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jobs, uint64_t seed,
+                          crowd **out, skulk_error *error);
+void crowd_destroy(crowd *crowd);
+
+/// Puts a body at the nearest point to `at` that it fits. Fails with SKULK_NOT_FOUND if that is far away,
+/// unless the body is driven: those stand just where they are put.
+skulk_status crowd_add(crowd *crowd, uint32_t body, vec3 at, const body_traits *traits, skulk_error *error);
+void crowd_remove(crowd *crowd, uint32_t body);
+/// A retired body, such as a corpse, still stands, but is gone as the target of an order.
+void crowd_retire(crowd *crowd, uint32_t body, bool retired);
+skulk_status crowd_set_traits(crowd *crowd, uint32_t body, const body_traits *traits, skulk_error *error);
+/// Copies `prices`.
+skulk_status crowd_set_prices(crowd *crowd, uint32_t body, const nav_price *prices, uint32_t count,
+                              skulk_error *error);
+
+/// Replaces the body's order; with ORDER_NONE it brakes. Reports come from crowd_step alone.
+void crowd_order(crowd *crowd, uint32_t body, const order *order);
+/// Turns the body, at its `turn_rate`, to look along `direction`, until it has done so or walks off.
+void crowd_face(crowd *crowd, uint32_t body, vec2 direction);
+/// Places the body as crowd_add does, at rest. Its order goes on from there.
+skulk_status crowd_teleport(crowd *crowd, uint32_t body, vec3 to, skulk_error *error);
+/// The host's word on a driven body. `velocity` and `facing` may be NULL: they then follow from its movement.
+void crowd_drive(crowd *crowd, uint32_t body, vec3 at, const vec3 *velocity, const vec2 *facing);
+/// Ends a REPORT_AT_LINK: the body goes on from the far end if `crossed`, else from where it stands.
+void crowd_finish_link(crowd *crowd, uint32_t body, bool crossed);
+
+/// Moves bodies out of new obstacles and has those whose way changed plan again; then forgets nav_changes.
+void crowd_notice_changes(crowd *crowd);
+
+/// Plans, steers and moves, for `dt` above 0 and at most 1/20 s. If memory runs out it still moves every
+/// body that it can, and tries the rest again in the next step.
+skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error);
+/// The reports of the last step. They last until the next.
+const crowd_report *crowd_reports(const crowd *crowd, uint32_t *count);
+
+/// Never falls, and between two readings grows by at least the distance that any one body has moved, for
+/// whatever reason. Senses sleep by it, so it should not grow by much more.
+double crowd_odometer(const crowd *crowd);
+
+vec3 crowd_position(const crowd *crowd, uint32_t body);
+vec3 crowd_velocity(const crowd *crowd, uint32_t body);
+vec3 crowd_desired_velocity(const crowd *crowd, uint32_t body);
+/// A unit vector; along x for a new body.
+vec2 crowd_facing(const crowd *crowd, uint32_t body);
+const body_traits *crowd_traits(const crowd *crowd, uint32_t body);
+order crowd_current_order(const crowd *crowd, uint32_t body);
+/// Copies up to `most` of the corners still ahead of the body, and returns how many there are.
+uint32_t crowd_path(const crowd *crowd, uint32_t body, vec3 *corners, uint32_t most);
+bool crowd_has(const crowd *crowd, uint32_t body);
+
+/// All that decides the bodies' future, traits and prices included, with no cache and no face index.
+void crowd_write(const crowd *crowd, writer *out);
+/// Reads into an empty crowd, trusting nothing: every body is below `slot_count`. On failure, destroy it.
+skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_error *error);
+/// Moves every body to the nearest floor of an edited level, and has it plan again. Prices are dropped, for
+/// the caller to set anew. On failure the crowd is still on its old nav.
+skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error);
+
+#endif
