@@ -1,30 +1,31 @@
-# VARIANT=asan builds everything again under build/asan, with AddressSanitizer and UBSan.
-VARIANT ?=
-OUT := build$(if $(VARIANT),/$(VARIANT))
+# `make help` lists the targets. Sources are found by their folders, so a new file needs no edit here.
 
-CFLAGS ?= -O2 -g
-asan_FLAGS := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
-PUBLIC := $(addprefix -I,runtime/include $(wildcard bindings/*/include))
-# Runs repeat to the bit only if the compiler never fuses a multiply with an add.
-COMMON := -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden -MMD -MP $(PUBLIC) $($(VARIANT)_FLAGS)
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow
+.PHONY: all run help clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory --no-builtin-rules
 
-objects = $(patsubst %,$(OUT)/obj/%.o,$(wildcard $(1)))
-CORE := $(call objects,runtime/*/*.c)
+all: ## Build the libraries, the command, the Lua module and the sandbox, as far as what is installed allows
 
-.PHONY: all
-all: $(OUT)/libskulk-core.a
+include bindings/make/config.mk
+include bindings/make/build.mk
+include bindings/make/packages.mk
+include tests/harness/tests.mk
+include tests/harness/checks.mk
 
-$(OUT)/obj/runtime/%: FLAGS = -Iruntime $(WARNINGS)
+SCENE ?= scripts/scenes/zombies.lua
 
-$(OUT)/obj/%.c.o: %.c
-	@mkdir -p $(@D)
-	$(CC) -std=c11 $(CFLAGS) $(COMMON) $(FLAGS) -c $< -o $@
+run: ## Install what is missing, build, and play the zombie scene, or SCENE=file
+	@$(call need,$(BUILD_PACKAGES))
+	@$(MAKE) $(PARALLEL) all
+	$(OUT)/skulk-demo "$(SCENE)"
 
-# One object with its hidden symbols made local, so that none can clash with a host's.
-$(OUT)/libskulk-core.a: $(CORE)
-	$(LD) -r $^ -o $(@:.a=.o)
-	objcopy --localize-hidden $(@:.a=.o)
-	$(AR) rcs $@ $(@:.a=.o)
+clean: ## Remove all that was built
+	rm -rf build
 
--include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@echo
+	@echo '  WITHOUT="$(OPTIONAL)" leaves libraries out; V=1 shows commands.'
+	@echo '  VARIANT=asan, tsan or any other name builds apart, in build/NAME.'

@@ -1,0 +1,82 @@
+# The libraries and programs.
+
+objects = $(patsubst %,$(OUT)/obj/%.o,$(sort $(wildcard $(1))))
+
+CORE := $(call objects,runtime/*/*.c)
+PLATFORM := $(call objects,bindings/platform/*.c)
+READERS := $(call objects,bindings/levels/*.c bindings/levels/*/*.c $(call with,recast,bindings/levels/*.cpp))
+LUA_LIBRARY := $(sort $(wildcard bindings/lua/lib/*.lua))
+SCRIPTING := $(call with,lua,$(call objects,bindings/lua/*.c) $(OUT)/obj/embedded_lua.c.o)
+LIBRARY := $(CORE) $(PLATFORM) $(READERS) $(SCRIPTING)
+MODULE := $(call with,lua,$(call objects,bindings/lua/host/*.c))
+COMMAND := $(call with,lua,$(call objects,bindings/cli/*.c))
+SANDBOX := $(call with,lua,$(call with,sdl,$(filter-out $(OUT)/obj/demo/embed/%,$(call objects,demo/*.c demo/*/*.c))))
+
+LIBRARIES := $(addprefix $(OUT)/,libskulk-core.a libskulk.a libskulk.so)
+PROGRAMS := $(if $(filter %/main.c.o,$(COMMAND)),$(OUT)/skulk) $(if $(filter %/main.c.o,$(SANDBOX)),$(OUT)/skulk-demo)
+MISSING := $(filter-out $(WITH) $(WITHOUT),$(OPTIONAL))
+
+all: $(LIBRARIES) $(PROGRAMS) $(if $(MODULE),$(OUT)/skulk.so)
+	$(if $(MISSING),@echo "Built without what is not installed: $(MISSING). \`make run\` installs it.")
+
+# Each of these files changes when its words do, and so rebuilds what depends on them.
+remember = mkdir -p $(@D); echo '$(subst ','\'',$(1))' | cmp -s - $@ || echo '$(subst ','\'',$(1))' >$@
+.PHONY: always
+$(OUT)/obj/flags: always
+	@$(call remember,$(CC) $(CFLAGS) $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $($(VARIANT)_FLAGS) $(WITH))
+$(OUT)/obj/sources: always
+	@$(call remember,$(LIBRARY) $(LUA_LIBRARY) $(MODULE) $(COMMAND) $(SANDBOX))
+
+say = $(if $(V),,@echo "  $(1)")
+inputs = $(filter %.o %.a,$^)
+CODE = $($(VARIANT)_FLAGS) -fPIC -fvisibility=hidden
+
+$(OUT)/obj/%.o: % $(OUT)/obj/flags
+	$(call say,compile $<)
+	@mkdir -p $(@D)
+	$(Q)$(call compiler_for,$<) $(call flags_for,$<) $(CODE) -MMD -MP -c $< -o $@
+
+$(OUT)/obj/embedded_lua.c: bindings/cmake/embed.sh $(LUA_LIBRARY) $(OUT)/obj/sources
+	$(Q)sh $< $(LUA_LIBRARY) >$@
+
+$(OUT)/obj/embedded_lua.c.o: $(OUT)/obj/embedded_lua.c $(OUT)/obj/flags
+	$(Q)$(CC) $(CFLAGS) $(CODE) -c $< -o $@
+
+# Each is one object with its hidden symbols made local, so that none can clash with a host's.
+$(OUT)/libskulk-core.a: $(CORE)
+$(OUT)/libskulk.a: $(LIBRARY)
+$(OUT)/libskulk-core.a $(OUT)/libskulk.a: $(OUT)/obj/sources
+	$(call say,archive $@)
+	$(Q)$(LD) -r --force-group-allocation $(inputs) -o $(OUT)/obj/$(@F:.a=.o)
+	$(Q)$(OBJCOPY) --wildcard --keep-global-symbol='skulk_*' $(OUT)/obj/$(@F:.a=.o)
+	$(Q)rm -f $@ && $(AR) rcs $@ $(OUT)/obj/$(@F:.a=.o)
+
+EXPORTS := bindings/cmake/exports.map
+
+$(OUT)/libskulk.so: $(LIBRARY) $(EXPORTS) $(OUT)/obj/sources
+	$(call say,link $@)
+	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME),--version-script=$(EXPORTS),-Bsymbolic $(inputs) $(LIBS) -o $@
+	$(Q)ln -sf $(@F) $(OUT)/$(SONAME)
+
+# The interpreter that loads the module lends it Lua: a second copy in one process would corrupt both.
+$(OUT)/skulk.so: $(MODULE) $(LIBRARY) $(EXPORTS) $(OUT)/obj/sources
+	$(call say,link $@)
+	$(Q)$(LINK) -shared -Wl,--version-script=$(EXPORTS),-Bsymbolic,-z,nodelete $(inputs) $(READER_LIBS) $(SYSTEM_LIBS) -o $@
+
+# Objects with their hidden symbols still in reach: the linker takes those that a program asks for.
+$(OUT)/obj/library.a: $(LIBRARY)
+$(OUT)/obj/tools.a: $(filter-out %/main.c.o,$(COMMAND))
+$(OUT)/obj/sandbox.a: $(filter-out %/main.c.o,$(SANDBOX))
+$(OUT)/obj/%.a: $(OUT)/obj/sources
+	$(Q)rm -f $@ && $(AR) qcsT $@ $(inputs)
+
+# The programs link the library as any host does, so they cannot reach past its public headers.
+$(OUT)/skulk: $(COMMAND) $(PLATFORM) $(OUT)/libskulk.a
+	$(call say,link $@)
+	$(Q)$(LINK) $(inputs) $(LIBS) -o $@
+
+$(OUT)/skulk-demo: $(SANDBOX) $(PLATFORM) $(OUT)/obj/tools.a $(OUT)/libskulk.a
+	$(call say,link $@)
+	$(Q)$(LINK) $(inputs) $(sdl_LIBS) $(LIBS) -o $@
+
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

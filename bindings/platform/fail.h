@@ -1,0 +1,35 @@
+// Statuses with their messages, for the bindings.
+#ifndef SKULK_PLATFORM_FAIL_H
+#define SKULK_PLATFORM_FAIL_H
+
+#include <skulk/types.h>
+
+#include <stdarg.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+#else
+#define PRINTF_LIKE(text, first)
+#endif
+
+/// Returns from the calling function unless `call` gives SKULK_OK.
+#define TRY(call)                            \
+    do {                                     \
+        skulk_status tried = (call);         \
+        if (tried != SKULK_OK) return tried; \
+    } while (0)
+
+/// Fills `error`, which may be NULL, and gives `status`. The old message may be one of the arguments.
+#define fail_with(error, status, ...) (fail_write((error), (status), __VA_ARGS__), (status))
+#define fail_no_memory(error) fail_with((error), SKULK_NO_MEMORY, "out of memory")
+
+void fail_write(skulk_error *error, skulk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+void fail_write_list(skulk_error *error, skulk_status status, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+
+/// Copies a host's options over `defaults`, as far as their leading `size` says, so that a struct from an
+/// older header works. `given` may be NULL. `init` names the call that should have filled it.
+skulk_status options_merge(void *defaults, size_t size, const void *given, const char *init,
+                           skulk_error *error);
+
+#endif

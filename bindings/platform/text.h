@@ -1,0 +1,32 @@
+// A growing piece of text, and comparisons that no locale changes.
+#ifndef SKULK_PLATFORM_TEXT_H
+#define SKULK_PLATFORM_TEXT_H
+
+#include "platform/fail.h"
+
+/// A zeroed one is empty, and uses the C library's memory. Once memory runs out `failed` is set and further
+/// additions do nothing, so one check at the end serves.
+typedef struct text_buffer {
+    skulk_allocator heap;
+    char *data; ///< NULL until something is added; then a zero byte follows the text.
+    size_t length, capacity;
+    bool failed;
+} text_buffer;
+
+void text_add(text_buffer *text, const char *string);
+void text_add_bytes(text_buffer *text, const void *bytes, size_t count);
+/// As printf in the "C" locale. No argument may point into `text`.
+void text_format(text_buffer *text, const char *format, ...) PRINTF_LIKE(2, 3);
+void text_format_list(text_buffer *text, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+
+/// The text so far; never NULL.
+const char *text_string(const text_buffer *text);
+/// Keeps the first `length` bytes.
+void text_cut(text_buffer *text, size_t length);
+/// Leaves it empty, and fit to use again.
+void text_free(text_buffer *text);
+
+/// Whether two strings are equal but for the case of ASCII letters.
+bool text_same_any_case(const char *a, const char *b);
+
+#endif

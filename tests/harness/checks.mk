@@ -1,0 +1,47 @@
+# Formatting, lint and the rules of the architecture.
+
+# F keeps these files and folders.
+F ?= runtime bindings demo scripts tests
+sources = $(sort $(shell find $(wildcard $(F:%/=%)) /dev/null -name '$(1)'))
+COMPILED = $(call sources,*.c) $(call sources,*.cpp)
+FORMATTED = $(COMPILED) $(call sources,*.h)
+SCRIPTS = $(call sources,*.lua)
+CHECKS := check-format check-includes check-lua check-types check-c
+
+.PHONY: check format $(CHECKS)
+check: ## Check formatting, lint, warnings, Lua types and includes; F="files or folders" checks only those
+	@$(call need,$(CHECK_PACKAGES))
+	@$(MAKE) $(PARALLEL) --keep-going --output-sync $(CHECKS)
+	@echo "All checks pass."
+
+format: ## Format the C and C++; F="files or folders" formats only those
+	$(Q)clang-format -i $(FORMATTED) </dev/null
+
+check-format:
+	$(if $(strip $(FORMATTED)),$(Q)clang-format --dry-run --Werror $(FORMATTED))
+
+check-includes:
+	$(Q)lua5.4 tests/harness/includes.lua $(filter-out tests/%,$(FORMATTED))
+
+check-lua:
+	$(if $(SCRIPTS),$(Q)luacheck --quiet --no-color --codes $(SCRIPTS))
+
+check-types:
+	$(Q)$(if $(filter-out tests/%,$(SCRIPTS)),sh tests/harness/types.sh,true)
+
+# A file is checked again only when it, a header that it includes, or the rules have changed.
+ifneq ($(filter check-c,$(MAKECMDGOALS)),)
+check-c: $(COMPILED:%=build/checked/%.ok)
+	@true
+-include $(shell find build/checked -name '*.d' 2>/dev/null)
+endif
+
+# Less than the analyser's default depth, to keep CI short.
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=30000
+
+build/checked/%.ok: % .clang-tidy tests/.clang-tidy
+	@mkdir -p $(@D)
+	$(Q)$(call compiler_for,$<) -g0 $(call flags_for,$<) $(if $(filter tests/%,$<),-fsyntax-only,-Werror -S) \
+	    -MMD -MP -MT $@ -MF $(@:.ok=.d) $< -o /dev/null
+	$(Q)clang-tidy --quiet $< -- $(call flags_for,$<) $(ANALYSER) -fno-caret-diagnostics
+	@touch $@

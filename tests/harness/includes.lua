@@ -1,0 +1,67 @@
+-- Holds the C files given as arguments to the architecture: includes point one way, the core needs only
+-- the C standard library, and one file alone talks to the operating system.
+
+local function set(words)
+  local members = {}
+  for word in words:gmatch "%S+" do members[word] = true end
+  return members
+end
+
+local layers = { base = 1, nav = 2, crowd = 3, sense = 4, brain = 5, world = 6 }
+local bindings = {
+  platform = set "platform",
+  levels = set "platform levels",
+  lua = set "platform lua",
+  cli = set "platform cli",
+}
+-- The intrinsics are for vector paths, each of which has a portable twin.
+local core_headers = set [[assert.h float.h inttypes.h limits.h math.h stdalign.h stdarg.h stdatomic.h
+  stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h immintrin.h emmintrin.h cpuid.h arm_neon.h]]
+local system_headers = set "unistd.h fcntl.h dirent.h pthread.h sched.h dlfcn.h strings.h poll.h windows.h"
+
+local function exists(path)
+  local file = io.open(path)
+  return file and file:close()
+end
+
+local function fault_in_core(folder, header, quoted)
+  if not quoted then
+    if core_headers[header] or exists("runtime/include/" .. header) then return nil end
+    return "the core uses only its own headers and the C standard library"
+  end
+  local other = header:match "^(%w+)/"
+  if other and not (layers[other] and layers[other] <= (layers[folder] or 0)) then
+    return "includes point one way: base, nav, crowd, sense, brain, world"
+  end
+end
+
+local function fault(path, header, quoted)
+  local top, folder = path:match "^(%w+)/(%w*)"
+  if header:find "%.%./" then return "name a header from the top of its folder" end
+  if top == "runtime" then return fault_in_core(folder, header, quoted) end
+  if top == "demo" and folder == "embed" then
+    return exists("bindings/" .. header) and "an example host uses the installed headers alone"
+  end
+  if exists("runtime/" .. header) then return "outside the core, use its public headers" end
+  if (system_headers[header] or header:find "^sys/") and path ~= "bindings/platform/system.c" then
+    return "only bindings/platform/system.c talks to the operating system"
+  end
+  local other = header:match "^(%w+)/"
+  local allowed = top == "demo" and bindings.cli or bindings[folder] or {}
+  if bindings[other] and not allowed[other] then return "use that binding's public header" end
+end
+
+local good = true
+for _, path in ipairs(arg) do
+  local number = 0
+  for line in io.lines(path) do
+    number = number + 1
+    local mark, header = line:match '^%s*#%s*include%s*(["<])(.-)[">]'
+    local why = header and fault(path, header, mark == '"')
+    if why then
+      io.stderr:write(("%s:%d: includes %s: %s\n"):format(path, number, header, why))
+      good = false
+    end
+  end
+end
+os.exit(good)

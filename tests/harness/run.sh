@@ -1,0 +1,73 @@
+#!/bin/bash
+# Runs the test files given as arguments in each of $VARIANTS, $JOBS at a time, and adds up their results.
+#
+# A test starts in the project's root, and finds in its environment:
+#   SKULK_BUILD  the folder of the build under test
+#   SKULK_LUA    an interpreter that can load that build's module
+#   TMPDIR       an empty folder of its own, which is removed afterwards
+set -u
+
+# Runs one file in one build. It prints TAP: a line for each test, which starts with "ok" or "not ok".
+run_file() {
+    local variant=$1 file=$2 options=()
+    export SKULK_BUILD=build SKULK_LUA=lua5.4
+    if [ "$variant" != plain ]; then
+        SKULK_BUILD=build/$variant SKULK_LUA=$PWD/build/$variant/tests/lua5.4
+        options+=(--exclude-tags=plain)
+    fi
+    [ -z "$SKULK_TEST_NAME" ] || options+=("--filter=$(sed 's/[[:punct:]]/%&/g' <<<"$SKULK_TEST_NAME")")
+    export CMOCKA_MESSAGE_OUTPUT=TAP UBSAN_OPTIONS=print_stacktrace=1
+    export ASAN_OPTIONS=allocator_may_return_null=1:hard_rss_limit_mb=4096${ASAN_OPTIONS:+:$ASAN_OPTIONS}
+    export LUA_CPATH="$PWD/$SKULK_BUILD/?.so;;" LUA_PATH="$PWD/?.lua;;"
+    unset MAKEFLAGS MAKELEVEL MFLAGS T VARIANTS
+    case $file in
+    *.c) set -- "$SKULK_BUILD/${file%.c}" ;;
+    *) set -- "$SKULK_LUA" "$(command -v busted)" --output=TAP "${options[@]}" "$file" ;;
+    esac
+    timeout --kill-after=5 "${SKULK_TEST_SECONDS:-300}" "$@" </dev/null
+}
+
+run_and_report() {
+    local variant=$1 file=$2 folder status passed failed skipped skip='^(not )?ok .*# SKIP'
+    folder=$(mktemp -d "$results/XXXXXX")
+    mkdir "$folder/tmp"
+    SECONDS=0
+    (TMPDIR=$folder/tmp run_file "$variant" "$file") >"$folder/log" 2>&1
+    status=$?
+    skipped=$(grep -acE "$skip" "$folder/log")
+    passed=$(grep -avE "$skip" "$folder/log" | grep -ac '^ok [0-9]')
+    failed=$(grep -avE "$skip" "$folder/log" | grep -ac '^not ok [0-9]')
+    # A crash, a leak or a time-out shows in the exit status alone.
+    [ "$status" = 0 ] || [ "$failed" != 0 ] || failed=1
+    echo "$passed $failed $skipped" >"$folder/counts"
+    [ $((passed + failed + skipped)) != 0 ] || return 0
+    {
+        printf '%-4s %-5s %-48s %3d tests %3d s\n' "$([ "$failed" = 0 ] && echo ok || echo FAIL)" \
+            "$variant" "$file" $((passed + failed)) $SECONDS
+        if [ "$failed" != 0 ]; then
+            grep -av '^ok [0-9]' "$folder/log" | head -n 200
+            echo "exit status $status$([ "$status" != 124 ] || echo ': out of time')"
+        else
+            grep -aE "$skip" "$folder/log" | sed -E 's/.*# SKIP */skipped: /'
+        fi | sed 's/^/        /'
+    } >"$folder/report"
+    cat "$folder/report"
+}
+
+results=$(mktemp -d)
+trap 'rm -rf "$results"' EXIT
+export results SKULK_TEST_NAME=${SKULK_TEST_NAME:-}
+export -f run_file run_and_report
+
+[ -d ../shared/data ] || echo "../shared is not there, so the tests on real game levels are skipped."
+for file; do
+    for variant in ${VARIANTS:-plain}; do echo "$variant $file"; done
+done | xargs -r -P "${JOBS:-2}" -L 1 bash -c 'run_and_report "$@"' run
+
+cat "$results"/*/counts 2>/dev/null | awk '
+    { passed += $1; failed += $2; skipped += $3 }
+    END {
+        if (passed + failed + skipped == 0) print "No test has such a file or name."
+        printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped
+        exit failed > 0 || passed + skipped == 0
+    }'
