@@ -18,6 +18,8 @@ typedef struct skulk_level_options {
     size_t size;
     skulk_allocator allocator;
     skulk_up up;
+    /// Floor outlines that differ in height by no more than this join, as the steps of a stair do. 0.9.
+    double max_climb;
 } skulk_level_options;
 
 /// An outline, wound either way. A floor at height SKULK_GROUND lies at 0; any other shape at that height
