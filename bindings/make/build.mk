@@ -4,7 +4,7 @@ objects = $(patsubst %,$(OUT)/obj/%.o,$(sort $(wildcard $(1))))
 
 CORE := $(call objects,runtime/*/*.c)
 PLATFORM := $(call objects,bindings/platform/*.c)
-READERS := $(call objects,bindings/levels/*.c bindings/levels/*/*.c $(call with,recast,bindings/levels/*.cpp))
+READERS := $(call objects,bindings/levels/*.c bindings/levels/*/*.c $(call with,recast,bindings/levels/*/*.cpp))
 LUA_LIBRARY := $(sort $(wildcard bindings/lua/lib/*.lua))
 SCRIPTING := $(call with,lua,$(call objects,bindings/lua/*.c) $(OUT)/obj/embedded_lua.c.o)
 LIBRARY := $(CORE) $(PLATFORM) $(READERS) $(SCRIPTING)

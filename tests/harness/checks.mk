@@ -24,7 +24,7 @@ check-includes:
 	$(Q)lua5.4 tests/harness/includes.lua $(filter-out tests/%,$(FORMATTED))
 
 check-lua:
-	$(if $(SCRIPTS),$(Q)luacheck --quiet --no-color --codes $(SCRIPTS))
+	$(Q)$(if $(SCRIPTS),luacheck --quiet --no-color --codes $(SCRIPTS),true)
 
 check-types:
 	$(Q)$(if $(filter-out tests/%,$(SCRIPTS)),sh tests/harness/types.sh,true)

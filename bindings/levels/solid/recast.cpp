@@ -1,0 +1,152 @@
+#include "levels/solid/recast.h"
+
+#include "platform/fail.h"
+
+#include <Recast.h>
+
+#include <cmath>
+#include <memory>
+
+namespace {
+
+// Lengths are in cells. Where nothing else is said, these are the settings of Recast's own demo.
+constexpr int SMALLEST_ISLAND = 8 * 8, MERGE_REGIONS_UNDER = 20 * 20, POLYGON_CORNERS = 6;
+constexpr float HEIGHT_SAMPLE_SPACING = 6, HEIGHT_ERROR_IN_VOXELS = 2;
+// Enough to straighten the steps of a slanted wall. Any more would cut into walls, as there is no margin.
+constexpr float OUTLINE_ERROR = 1;
+// No region crosses a block of this side, so that none has more hills than a detail mesh can follow.
+constexpr int BLOCK = 64;
+
+template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
+
+skulk_status rasterise(rcContext &context, const voxel_scene &scene, const recast_listener &listener,
+                       rcCompactHeightfield &open) {
+    auto layer = float(scene.layer);
+    const float low[] = {0, 0, 0},
+                high[] = {float(scene.width), layer * RC_SPAN_MAX_HEIGHT, float(scene.depth)};
+    rcHeightfield solid;
+    if (!rcCreateHeightfield(&context, solid, scene.width, scene.depth, low, high, 1, layer))
+        return SKULK_NO_MEMORY;
+    for (size_t i = 0; i < scene.triangle_count; i++) {
+        float corners[3][3];
+        for (size_t k = 0; k < 3; k++) {
+            skulk_vec p = scene.vertices[scene.indices[3 * i + k]];
+            const float corner[] = {float(p.x), float(p.y), float(p.z)};
+            rcVcopy(corners[k], corner);
+        }
+        unsigned char area = scene.walkable[i] ? RC_WALKABLE_AREA : RC_NULL_AREA;
+        if (!rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], area, solid, scene.climb))
+            return SKULK_NO_MEMORY;
+        listener.progress(listener.user, 0.3 * double(i) / double(scene.triangle_count));
+    }
+    rcFilterLowHangingWalkableObstacles(&context, scene.climb, solid);
+    rcFilterLedgeSpans(&context, scene.headroom, scene.climb, solid);
+    rcFilterWalkableLowHeightSpans(&context, scene.headroom, solid);
+    if (rcGetHeightFieldSpanCount(&context, solid) > RECAST_MAX_CELLS) return SKULK_LIMIT;
+    listener.progress(listener.user, 0.4);
+    return rcBuildCompactHeightfield(&context, scene.headroom, scene.climb, solid, open) ? SKULK_OK
+                                                                                         : SKULK_NO_MEMORY;
+}
+
+/// Colours the blocks as a chessboard. False if a column has more storeys than Recast can join.
+bool mark_blocks(rcCompactHeightfield &open) {
+    for (int z = 0; z < open.height; z++) {
+        for (int x = 0; x < open.width; x++) {
+            rcCompactCell cell = open.cells[z * open.width + x];
+            if (cell.count >= RC_NOT_CONNECTED) return false;
+            for (int i = 0; i < cell.count; i++)
+                open.areas[cell.index + i] = (x / BLOCK + z / BLOCK) % 2 ? 1 : 2;
+        }
+    }
+    return true;
+}
+
+double plan_area(const skulk_vec *p) {
+    return (p[1].z - p[0].z) * (p[2].x - p[0].x) - (p[1].x - p[0].x) * (p[2].z - p[0].z);
+}
+
+/// One polygon of a region, which can be given as its own corners or as its detail mesh.
+struct polygon {
+    const rcPolyMesh &mesh;
+    const rcPolyMeshDetail &detail;
+    int index;
+
+    int triangle_count(bool detailed) const {
+        if (detailed) return int(detail.meshes[4 * index + 3]);
+        int corners = 0;
+        while (corners < mesh.nvp && mesh.polys[2 * mesh.nvp * index + corners] != RC_MESH_NULL_IDX)
+            corners++;
+        return corners - 2;
+    }
+
+    // A detail mesh starts with its polygon's corners, and Recast lifts it by a voxel.
+    void triangle(bool detailed, int i, skulk_vec *corners) const {
+        const unsigned *part = &detail.meshes[4 * index];
+        for (int k = 0; k < 3; k++) {
+            int vertex = detailed ? detail.tris[4 * (int(part[2]) + i) + k] : k ? i + k : 0;
+            const float *p = &detail.verts[3 * (int(part[0]) + vertex)];
+            corners[k] = {p[0], p[1] - mesh.ch, p[2]};
+        }
+    }
+
+    double area(bool detailed) const {
+        double sum = 0;
+        skulk_vec corners[3];
+        for (int i = 0; i < triangle_count(detailed); i++) {
+            triangle(detailed, i, corners);
+            sum += std::fabs(plan_area(corners));
+        }
+        return sum;
+    }
+};
+
+// Region by region, since one rcPolyMesh holds no more than 65,535 vertices.
+bool give_region(rcContext &context, const rcCompactHeightfield &open, rcContourSet &outlines, int index,
+                 const recast_listener &listener) {
+    rcPolyMesh mesh;
+    owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+    int count = outlines.nconts;
+    outlines.conts += index;
+    outlines.nconts = 1;
+    bool built = rcBuildPolyMesh(&context, outlines, POLYGON_CORNERS, mesh);
+    outlines.conts -= index;
+    outlines.nconts = count;
+    if (!built || !detail ||
+        !rcBuildPolyMeshDetail(&context, mesh, open, HEIGHT_SAMPLE_SPACING, HEIGHT_ERROR_IN_VOXELS * open.ch,
+                               *detail))
+        return false;
+
+    for (int i = 0; i < mesh.npolys; i++) {
+        polygon piece{mesh, *detail, i};
+        // Now and then a detail mesh has a hole or a fold.
+        bool detailed = std::fabs(piece.area(true) - piece.area(false)) < 0.1;
+        for (int k = 0; k < piece.triangle_count(detailed); k++) {
+            skulk_vec corners[3];
+            piece.triangle(detailed, k, corners);
+            if (!listener.triangle(listener.user, corners)) return false;
+        }
+    }
+    return true;
+}
+
+} // namespace
+
+skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener) {
+    rcContext context(false);
+    rcCompactHeightfield open;
+    TRY(rasterise(context, *scene, *listener, open));
+    if (open.spanCount == 0) return SKULK_OK;
+    if (!mark_blocks(open)) return SKULK_LIMIT;
+    if (!rcBuildDistanceField(&context, open)) return SKULK_NO_MEMORY;
+    listener->progress(listener->user, 0.5);
+    if (!rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER)) return SKULK_LIMIT;
+    listener->progress(listener->user, 0.7);
+    rcContourSet outlines;
+    if (!rcBuildContours(&context, open, OUTLINE_ERROR, 0, outlines, 0)) return SKULK_NO_MEMORY;
+    for (int i = 0; i < outlines.nconts; i++) {
+        if (outlines.conts[i].nverts >= 3 && !give_region(context, open, outlines, i, *listener))
+            return SKULK_NO_MEMORY;
+        listener->progress(listener->user, 0.75 + 0.2 * i / outlines.nconts);
+    }
+    return SKULK_OK;
+}
