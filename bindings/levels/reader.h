@@ -34,11 +34,11 @@ typedef struct place {
 skulk_status read_grid_file(reader *reading, source_file file);
 skulk_status read_mesh_file(reader *reading, source_file file);
 skulk_status read_obj_file(reader *reading, source_file file);
-skulk_status read_tiled_file(reader *reading, source_file file);
+skulk_status read_tiled_file(reader *reading, source_file source);
 
 /// Fails with "file:line: message".
 #define fail_at(reading, where, status, ...) \
-    (reader_report((reading), (where), (status), __VA_ARGS__), (status))
+    (reader_report((reading), (where), (status), __VA_ARGS__), (skulk_status)(status))
 #define bad_data(reading, where, ...) fail_at((reading), (where), SKULK_BAD_DATA, __VA_ARGS__)
 #define no_memory_at(reading, where) fail_at((reading), (where), SKULK_NO_MEMORY, "out of memory")
 /// Fails because `what` needs an outside library that this build does not have.

@@ -20,7 +20,7 @@
     } while (0)
 
 /// Fills `error`, which may be NULL, and gives `status`. The old message may be one of the arguments.
-#define fail_with(error, status, ...) (fail_write((error), (status), __VA_ARGS__), (status))
+#define fail_with(error, status, ...) (fail_write((error), (status), __VA_ARGS__), (skulk_status)(status))
 #define fail_no_memory(error) fail_with((error), SKULK_NO_MEMORY, "out of memory")
 
 void fail_write(skulk_error *error, skulk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
