@@ -11,6 +11,7 @@ all: ## Build the libraries, the command, the Lua module and the sandbox, as far
 include bindings/make/config.mk
 include bindings/make/build.mk
 include bindings/make/packages.mk
+include bindings/make/install.mk
 include tests/harness/tests.mk
 include tests/harness/checks.mk
 

@@ -1,6 +1,8 @@
 #!/bin/sh
-# Prints a C file that holds the Lua files given as arguments, so that the library needs none at run time.
+# embed.sh OUT.c FILE.lua...: writes a C file that holds the Lua files, so that the library needs none at run time.
 set -eu
+exec >"$1"
+shift
 printf '#include <stddef.h>\n#include <string.h>\n\n'
 echo 'const char *embedded_lua(const char *name, size_t *size) {'
 for file; do

@@ -37,7 +37,7 @@ $(OUT)/obj/%.o: % $(OUT)/obj/flags
 	$(Q)$(call compiler_for,$<) $(call flags_for,$<) $(CODE) -MMD -MP -c $< -o $@
 
 $(OUT)/obj/embedded_lua.c: bindings/cmake/embed.sh $(LUA_LIBRARY) $(OUT)/obj/sources
-	$(Q)sh $< $(LUA_LIBRARY) >$@
+	$(Q)sh $< $@ $(LUA_LIBRARY)
 
 $(OUT)/obj/embedded_lua.c.o: $(OUT)/obj/embedded_lua.c $(OUT)/obj/flags
 	$(Q)$(CC) $(CFLAGS) $(CODE) -c $< -o $@
@@ -47,8 +47,8 @@ $(OUT)/libskulk-core.a: $(CORE)
 $(OUT)/libskulk.a: $(LIBRARY)
 $(OUT)/libskulk-core.a $(OUT)/libskulk.a: $(OUT)/obj/sources
 	$(call say,archive $@)
-	$(Q)$(LD) -r --force-group-allocation $(inputs) -o $(OUT)/obj/$(@F:.a=.o)
-	$(Q)$(OBJCOPY) --wildcard --keep-global-symbol='skulk_*' $(OUT)/obj/$(@F:.a=.o)
+	$(Q)$(LD) -r $(inputs) -o $(OUT)/obj/$(@F:.a=.o)
+	$(Q)$(OBJCOPY) --remove-section=.group --wildcard --keep-global-symbol='skulk_*' $(OUT)/obj/$(@F:.a=.o)
 	$(Q)rm -f $@ && $(AR) rcs $@ $(OUT)/obj/$(@F:.a=.o)
 
 EXPORTS := bindings/cmake/exports.map

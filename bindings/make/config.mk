@@ -39,6 +39,12 @@ $(1)_CFLAGS := $$(patsubst -I%,-isystem%,$$(filter-out -I/usr/include, \
 endef
 $(foreach name,$(filter-out recast $(WITHOUT),$(OPTIONAL)),$(eval $(call find_library,$(name))))
 
+# LuaRocks names the headers itself, and builds only the module, which links no Lua.
+ifdef LUA_INCDIR
+lua_CFLAGS := -isystem$(LUA_INCDIR)
+lua_LIBS := $(or $(lua_LIBS),-llua)
+endif
+
 # Debian's Recast has no pkg-config file.
 RECAST_INCLUDE ?= /usr/include/recastnavigation
 ifneq ($(and $(if $(filter recast,$(WITHOUT)),,wanted),$(wildcard $(RECAST_INCLUDE)/Recast.h),$(shell command -v $(CXX))),)
