@@ -92,7 +92,7 @@ const crowd_report *crowd_reports(const crowd *crowd, uint32_t *count);
 
 /// Never falls, and between two readings grows by at least the distance that any one body has moved, for
 /// whatever reason. Senses sleep by it, so it should not grow by much more.
-double crowd_odometer(const crowd *crowd);
+double crowd_odometer(crowd *crowd);
 
 vec3 crowd_position(const crowd *crowd, uint32_t body);
 vec3 crowd_velocity(const crowd *crowd, uint32_t body);

@@ -1,0 +1,175 @@
+// Arriving where others already stand. From the goal, the body looks outward in every direction to see how
+// near it could come from there, and walks round to the best. So groups settle in a disc, and attackers in a
+// ring.
+#include "crowd/walker.h"
+
+enum { WAYS = 32, MOST_MATES = 96, MOST_TRIES = 8 };
+
+/// Beyond this many sizes from the goal's edge, a body settles against whoever it meets.
+static const double BERTH_SIZES = 14;
+/// A place must be this much nearer to the goal for each unit walked round to it.
+static const double DETOUR_COST = 0.08;
+/// Walking round, a body aims this many ways ahead, and this many sizes clear of the others.
+enum { LEAD_WAYS = 3 };
+static const double CLEARANCE_SIZES = 0.3;
+/// A place that is less than this many sizes better is not worth moving for.
+static const double WORTH_SIZES = 0.5;
+/// A settled body looks for a better place this often, in looks.
+enum { SETTLED_LOOKS = 5 };
+
+static const vec2 ONE_WAY = {0.98078528040323044913, 0.19509032201612826785};
+
+typedef struct survey {
+    vec2 centre;
+    double reach;
+    vec2 ways[WAYS];    ///< The first points at the body, and the rest follow anticlockwise.
+    double stops[WAYS]; ///< How near to the centre the body could come along each.
+    double ring_angle;  ///< How much of the ring at `reach` the others take up, in radians.
+} survey;
+
+bool berth_is_mate(const walker *walker, uint32_t other) {
+    const presence *presence = &walker->crowd->now[other];
+    const body *body = walker->body, *them = &walker->crowd->bodies[other];
+    if (presence->flags & WALKING) return false;
+    if (is_pursuit(&body->order)) return them->order.target == body->order.target;
+    if (body->order.kind != ORDER_GO_TO && body->order.kind != ORDER_WANDER) return false;
+    double size = walker->build->size;
+    if (them->gathered &&
+        vec2_square(vec2_sub(plan(them->order.point), plan(body->order.point))) < size * size)
+        return true;
+    double covered = presence->radius + size / 2;
+    return body->flags & HAS_ROUTE && !them->gathered &&
+           vec2_square(vec2_sub(presence->at, plan(body->route.end))) < covered * covered;
+}
+
+static void shade(survey *survey, vec2 offset, double contact) {
+    for (int way = 0; way < WAYS; way++) {
+        vec2 seen = vec2_seen(offset, survey->ways[way]);
+        double room = contact * contact - seen.y * seen.y;
+        if (room > 0) survey->stops[way] = greater(survey->stops[way], seen.x + sqrt(room));
+    }
+}
+
+/// The angle that a body takes up on a ring.
+static double ring_share(double radius, double ring) {
+    double sine = lesser(radius / ring, 1);
+    return 2 * vec2_angle((vec2){sqrt(1 - sine * sine), sine});
+}
+
+static void take_survey(const walker *walker, double distance, survey *survey) {
+    const presence *me = walker->was;
+    survey->ways[0] = vec2_unit_or(vec2_sub(me->at, survey->centre), (vec2){1, 0});
+    for (int way = 0; way < WAYS; way++) {
+        if (way > 0) survey->ways[way] = vec2_turn(survey->ways[way - 1], ONE_WAY);
+        survey->stops[way] = survey->reach;
+    }
+    vec2 corner = {distance, distance};
+    grid_query query = {vec2_sub(survey->centre, corner), vec2_add(survey->centre, corner), survey->centre,
+                        false};
+    uint32_t found[2 * MOST_MATES];
+    uint32_t count = grid_gather(&walker->crowd->grid, &query, 2 * MOST_MATES, found, 2 * MOST_MATES);
+    uint32_t ring_count = 0;
+    double widest = me->radius;
+    for (uint32_t i = 0; i < count; i++) {
+        const presence *other = &walker->crowd->now[found[i]];
+        vec2 offset = vec2_sub(other->at, survey->centre);
+        double out = vec2_length(offset);
+        if (out > distance + other->radius || found[i] == walker->slot || !(other->flags & SOLID) ||
+            !look_is_level(me, other) || !berth_is_mate(walker, found[i]))
+            continue;
+        shade(survey, offset, me->radius + other->radius);
+        if (out < survey->reach + other->radius) ring_count++, widest = greater(widest, other->radius);
+    }
+    if (survey->reach > 0) survey->ring_angle = ring_count * ring_share(widest, survey->reach);
+}
+
+static int turns_to(int way) { return way <= WAYS / 2 ? way : way - WAYS; }
+
+/// The best way that no wall blocks, or 0.
+static int best_way(const walker *walker, const survey *survey, double distance) {
+    nav_spot centre = walker->body->spot;
+    nav_walk(walker->build->mesh, &centre, survey->centre);
+    uint32_t tried = 0;
+    for (int i = 0; i < MOST_TRIES; i++) {
+        int best = 0;
+        double least = INFINITY;
+        for (int way = 0; way < WAYS; way++) {
+            double cost = survey->stops[way] + DETOUR_COST * distance * fabs(turns_to(way) * 2 * PI / WAYS);
+            if (cost < least && !(tried >> way & 1)) least = cost, best = way;
+        }
+        nav_spot spot = centre;
+        if (best == 0 || nav_walk(walker->build->mesh, &spot,
+                                  vec2_along(survey->centre, survey->ways[best], survey->stops[best])))
+            return best;
+        tried |= 1U << best | 1U << (best + 1) % WAYS | 1U << (best - 1);
+        tried &= ~1U;
+    }
+    return 0;
+}
+
+static void head_for(walker *walker, const survey *survey, int way) {
+    body *body = walker->body;
+    int turns = turns_to(way), step = turns < 0 ? WAYS - 1 : 1, lead = 0;
+    double out = survey->stops[way];
+    if (turns * turns > 1) {
+        out = 0;
+        for (int i = 0; i < LEAD_WAYS && lead != way; i++) {
+            lead = (lead + step) % WAYS;
+            out = greater(out, survey->stops[lead]);
+        }
+        if (lead != way) out += CLEARANCE_SIZES * walker->build->size;
+        way = lead;
+    }
+    vec2 point = vec2_along(survey->centre, survey->ways[way], out);
+    body->waypoint = vec2_pack(vec2_sub(point, plan(body->route.end)));
+    body->flags = (body->flags & ~(uint32_t)SETTLED) | BERTHING;
+    // Walking round brings it no nearer, but is progress all the same.
+    if (turns * turns > 1 && vec2_length(plan(body->velocity)) > walker->build->speed / 2)
+        body->stalled = (float)greater(body->stalled - 0.8 * LOOK_SECONDS, 0);
+}
+
+static bool sees_mate(const walker *walker, const view *view, vec2 toward) {
+    for (uint32_t i = 0; i < view->count; i++)
+        if (vec2_dot(vec2_unpack(view->seen[i].offset), toward) > 0 &&
+            berth_is_mate(walker, view->seen[i].slot))
+            return true;
+    return false;
+}
+
+void berth_review(walker *walker, const view *view) {
+    body *body = walker->body;
+    bool pursuit = is_pursuit(&body->order), settled = body->flags & SETTLED;
+    body->flags &= ~(uint32_t)(BERTHING | WEDGING);
+    if (!(body->flags & HAS_ROUTE) || body->flags & (REJOINING | ROUTE_OUTDATED) ||
+        !(walker->was->flags & SOLID))
+        return;
+    if (!settled && (body->route.ahead.left > 0 || body->order.kind == ORDER_ESCORT)) return;
+    survey survey = {.centre = plan(body->route.end)};
+    if (body->flags & DIRECT || !pursuit) survey.reach = goal_reach(walker->crowd, body);
+    vec2 toward = vec2_sub(survey.centre, walker->was->at);
+    double distance = vec2_length(toward), size = walker->build->size, left = distance - survey.reach;
+    if (left <= (settled ? WORTH_SIZES * size : 0) || (!settled && left > BERTH_SIZES * size)) return;
+    if (!sees_mate(walker, view, toward)) {
+        if (settled && body->stalled > SETTLED_LOOKS * LOOK_SECONDS) body->flags &= ~(uint32_t)SETTLED;
+        return;
+    }
+    if (left > BERTH_SIZES * size || body->route.ahead.left > 0 || body->order.kind == ORDER_ESCORT) return;
+    if (settled &&
+        (uint32_t)lesser(body->stalled / LOOK_SECONDS + 0.5, 1e9) % SETTLED_LOOKS != SETTLED_LOOKS - 1)
+        return;
+    take_survey(walker, distance, &survey);
+    int way = best_way(walker, &survey, distance);
+    if (way == 0 && survey.stops[0] == survey.reach && !settled) return;
+    bool ring_has_room = pursuit && survey.reach > 0 &&
+                         survey.ring_angle + ring_share(walker->was->radius, survey.reach) < 2.001 * PI;
+    double gain = distance - survey.stops[way];
+    if (ring_has_room && !settled && gain < WORTH_SIZES * size && survey.stops[way] > survey.reach) {
+        body->flags |= WEDGING;
+    } else if (gain > (settled ? 2 : 0.2) * WORTH_SIZES * size ||
+               (!settled && survey.stops[way] == survey.reach)) {
+        if (settled) body->stalled = 0;
+        head_for(walker, &survey, way);
+    } else if (!settled) {
+        goal_settle(walker);
+    }
+}

@@ -1,0 +1,143 @@
+#include "crowd/build.h"
+
+#include "base/error.h"
+#include "crowd/flat.h"
+
+#include <string.h>
+
+static const size_t NUMBERS[] = {offsetof(body_traits, radius),     offsetof(body_traits, height),
+                                 offsetof(body_traits, speed),      offsetof(body_traits, acceleration),
+                                 offsetof(body_traits, turn_rate),  offsetof(body_traits, stop_distance),
+                                 offsetof(body_traits, priority),   offsetof(body_traits, separation),
+                                 offsetof(body_traits, cohesion),   offsetof(body_traits, alignment),
+                                 offsetof(body_traits, swarm_range)};
+
+/// A body without a radius takes its size from how far it walks in this many seconds.
+static const double SIZE_SECONDS = 0.1;
+static const double USUAL_SWARM_SIZES = 8;
+
+static double number_of(const body_traits *traits, size_t index) {
+    double number;
+    memcpy(&number, (const char *)traits + NUMBERS[index], sizeof number);
+    return number;
+}
+
+static uint32_t shelf_place(const build_shelf *shelf, const body_traits *traits, uint32_t price_count) {
+    uint64_t hash = (uint64_t)traits->swarm << 32 | price_count << 1 | traits->driven;
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
+        uint64_t bits;
+        memcpy(&bits, (const char *)traits + NUMBERS[i], sizeof bits);
+        hash = random_mix(hash + bits);
+    }
+    return (uint32_t)(hash % COUNT_OF(shelf->recent));
+}
+
+static bool is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
+                     uint32_t price_count) {
+    if (build->traits.swarm != traits->swarm || build->traits.driven != traits->driven ||
+        build->price_count != price_count)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
+        if (number_of(&build->traits, i) != number_of(traits, i)) return false;
+    for (uint32_t i = 0; i < price_count; i++)
+        if (build->prices[i].name != prices[i].name || build->prices[i].cost != prices[i].cost) return false;
+    return true;
+}
+
+static void draw_figures(body_build *build) {
+    const body_traits *traits = &build->traits;
+    build->radius = lesser(traits->radius, VAST);
+    build->speed = lesser(traits->speed, VAST / 4);
+    build->acceleration = lesser(traits->acceleration, VAST);
+    build->size = greater(build->radius > 0 ? build->radius : build->speed * SIZE_SECONDS, 1 / VAST);
+    build->headroom = traits->height > 0 ? traits->height / 2 : build->size;
+    if (build->radius > 0) build->headroom = lesser(build->headroom, 2 * build->radius);
+    if (traits->separation > 0 || traits->cohesion > 0 || traits->alignment > 0)
+        build->swarm_range =
+            lesser(traits->swarm_range > 0 ? traits->swarm_range : USUAL_SWARM_SIZES * build->size, VAST);
+}
+
+static skulk_status make_build(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
+                               uint32_t price_count, body_build **out, skulk_error *error) {
+    if (!shelf->spare) shelf->spare = memory_take(shelf->memory, 1, sizeof *shelf->spare);
+    if (!shelf->spare) return error_no_memory(error);
+    body_build made = {.traits = *traits, .price_count = price_count};
+    draw_figures(&made);
+    if (price_count > 0) {
+        made.prices = memory_take(shelf->memory, price_count, sizeof *prices);
+        if (!made.prices) return error_no_memory(error);
+        memcpy(made.prices, prices, price_count * sizeof *prices);
+    }
+    skulk_status status = nav_mesh_acquire(shelf->nav, traits->radius, &made.mesh, error);
+    if (status != SKULK_OK) {
+        memory_free(shelf->memory, made.prices);
+        return status;
+    }
+    *shelf->spare = made;
+    *out = shelf->spare;
+    shelf->spare = NULL;
+    return SKULK_OK;
+}
+
+skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
+                           uint32_t price_count, body_build **out, skulk_error *error) {
+    uint32_t place = shelf_place(shelf, traits, price_count);
+    body_build *build = shelf->recent[place];
+    if (!build || !is_alike(build, traits, prices, price_count)) {
+        TRY(make_build(shelf, traits, prices, price_count, &build, error));
+        build->shelf_place = place;
+        shelf->recent[place] = build;
+    }
+    build->users++;
+    *out = build;
+    return SKULK_OK;
+}
+
+void build_release(build_shelf *shelf, body_build *build) {
+    if (!build || --build->users > 0) return;
+    if (shelf->recent[build->shelf_place] == build) shelf->recent[build->shelf_place] = NULL;
+    nav_mesh_release(shelf->nav, build->mesh);
+    memory_free(shelf->memory, build->prices);
+    memory_free(shelf->memory, shelf->spare);
+    shelf->spare = build;
+}
+
+void build_shelf_free(build_shelf *shelf) {
+    memory_free(shelf->memory, shelf->spare);
+    shelf->spare = NULL;
+}
+
+void build_write(const body_build *build, writer *out) {
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) write_f64(out, number_of(&build->traits, i));
+    write_u32(out, build->traits.swarm);
+    write_u8(out, build->traits.driven);
+    write_u32(out, build->price_count);
+    for (uint32_t i = 0; i < build->price_count; i++) {
+        write_u32(out, build->prices[i].name);
+        write_f64(out, build->prices[i].cost);
+    }
+}
+
+skulk_status build_read(build_shelf *shelf, reader *in, body_build **out, skulk_error *error) {
+    body_traits traits = {0};
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
+        double number = read_finite(in);
+        read_check(in, number >= 0 || NUMBERS[i] == offsetof(body_traits, priority));
+        memcpy((char *)&traits + NUMBERS[i], &number, sizeof number);
+    }
+    traits.swarm = read_u32(in);
+    traits.driven = read_u8(in) != 0;
+    uint32_t price_count = read_count(in, sizeof(uint32_t) + sizeof(double));
+    nav_price *prices = memory_take(shelf->memory, price_count, sizeof *prices);
+    if (!prices) return error_no_memory(error);
+    for (uint32_t i = 0; i < price_count; i++) {
+        prices[i].name = read_u32(in);
+        prices[i].cost = read_f64(in);
+        read_check(in, prices[i].cost >= 0);
+    }
+    *out = NULL;
+    skulk_status status =
+        in->failed ? SKULK_OK : build_acquire(shelf, &traits, prices, price_count, out, error);
+    memory_free(shelf->memory, prices);
+    return status;
+}

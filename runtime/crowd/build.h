@@ -1,0 +1,40 @@
+// A body's build: its traits, prices and mesh, and the figures that steering draws from them. Bodies that are
+// alike share one, which keeps a horde small and in the cache.
+#ifndef SKULK_CROWD_BUILD_H
+#define SKULK_CROWD_BUILD_H
+
+#include "crowd/crowd.h"
+
+typedef struct body_build {
+    double radius, speed, acceleration; ///< The traits, within bounds that keep the sums finite.
+    double size;                        ///< The length that tolerances are counted in. Never 0.
+    double headroom;                    ///< Heights that differ by more are on different floors.
+    double swarm_range;                 ///< 0 if it does not swarm.
+    nav_mesh *mesh;
+    nav_price *prices;
+    uint32_t price_count;
+    uint32_t users;
+    uint32_t shelf_place;
+    body_traits traits;
+} body_build;
+
+/// Where recent builds are found again. One that has fallen off is merely made twice.
+typedef struct build_shelf {
+    const skulk_allocator *memory;
+    nav *nav;
+    body_build *recent[64];
+    body_build *spare; ///< Kept so that a trait that changes in every step allocates nothing.
+} build_shelf;
+
+skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
+                           uint32_t price_count, body_build **out, skulk_error *error);
+/// `build` may be NULL.
+void build_release(build_shelf *shelf, body_build *build);
+/// Once every build is released.
+void build_shelf_free(build_shelf *shelf);
+
+void build_write(const body_build *build, writer *out);
+/// Damaged data fails `in`, and gives SKULK_OK with no build.
+skulk_status build_read(build_shelf *shelf, reader *in, body_build **out, skulk_error *error);
+
+#endif

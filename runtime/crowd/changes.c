@@ -1,0 +1,118 @@
+// Keeping bodies and routes true to a level that changes.
+#include "base/error.h"
+#include "crowd/planner.h"
+#include "crowd/walker.h"
+
+/// Finds the body's face again, and moves it out from under an obstacle.
+static void find_feet(crowd *crowd, uint32_t slot) {
+    body *body = &crowd->bodies[slot];
+    if (body->flags & ON_LINK && !body->build->traits.driven) return;
+    vec3 at = crowd_position(crowd, slot);
+    nav_spot spot;
+    if (!nav_snap(body->build->mesh, at, &spot)) spot = (nav_spot){at, NONE};
+    bool moves = !body->build->traits.driven && (spot.at.x != at.x || spot.at.y != at.y || spot.at.z != at.z);
+    if (moves) crowd_shift(crowd, slot, spot.at);
+    crowd->has_stranded |= spot.face == NONE;
+    body->spot = spot;
+}
+
+static bool box_holds(nav_box box, vec2 at) {
+    return at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y;
+}
+
+static double distance_to_box(nav_box box, vec2 at) {
+    return vec2_distance(at, (vec2){clamp(at.x, box.low.x, box.high.x), clamp(at.y, box.low.y, box.high.y)});
+}
+
+static bool leg_meets_box(nav_box box, vec2 from, vec2 to) {
+    if (greater(from.x, to.x) < box.low.x || lesser(from.x, to.x) > box.high.x ||
+        greater(from.y, to.y) < box.low.y || lesser(from.y, to.y) > box.high.y)
+        return false;
+    vec2 leg = vec2_sub(to, from), half = vec2_scale(vec2_sub(plan(box.high), plan(box.low)), 0.5);
+    vec2 middle = vec2_sub(vec2_add(plan(box.low), half), from);
+    return fabs(vec2_cross(leg, middle)) <= fabs(leg.x) * half.y + fabs(leg.y) * half.x;
+}
+
+static bool is_affected(const crowd *crowd, const body *body, const nav_change *change) {
+    const route *route = &body->route;
+    vec2 start = plan(body->spot.at), from = start;
+    double length = 0;
+    for (route_cursor cursor = route->ahead;; cursor = route_next(&crowd->routes, cursor)) {
+        vec2 to = plan(route_corner_at(&crowd->routes, route, cursor).at);
+        if (leg_meets_box(change->box, from, to)) return true;
+        length += vec2_distance(from, to);
+        from = to;
+        if (cursor.left == 0) break;
+    }
+    if (!change->opened) return false;
+    if (!(body->flags & ROUTE_COMPLETE) || body->flags & ROUTE_PRICED || body->build->price_count > 0 ||
+        nav_link_count(crowd->nav) > 0)
+        return true;
+    return distance_to_box(change->box, start) + distance_to_box(change->box, from) < length;
+}
+
+static void notice_underfoot(crowd *crowd, nav_box box) {
+    // Between steps the list of the awake is free to borrow.
+    grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};
+    uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->awake, crowd->capacity);
+    crowd->awake_changed = true;
+    for (uint32_t i = 0; i < count; i++)
+        if (box_holds(box, crowd->now[crowd->awake[i]].at)) find_feet(crowd, crowd->awake[i]);
+}
+
+static void notice_on_route(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
+    body *body = &crowd->bodies[slot];
+    if (body->build->traits.driven) find_feet(crowd, slot);
+    if (!(body->flags & HAS_ROUTE) || !has_order(body)) return;
+    for (uint32_t i = 0; i < count && !(body->flags & ROUTE_OUTDATED); i++) {
+        if (!is_affected(crowd, body, &changes[i])) continue;
+        body->flags = (body->flags & ~(uint32_t)SETTLED) | ROUTE_OUTDATED;
+        planner_ask(crowd, slot);
+    }
+}
+
+void crowd_notice_changes(crowd *crowd) {
+    uint32_t count;
+    const nav_change *changes = nav_changes(crowd->nav, &count);
+    if (count > 0 && crowd->capacity > 0) {
+        bool had_stranded = crowd->has_stranded;
+        crowd->has_stranded = false;
+        for (uint32_t slot = 0; had_stranded && slot < crowd->capacity; slot++)
+            if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) find_feet(crowd, slot);
+        for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
+        crowd_list_awake(crowd);
+        for (uint32_t i = 0; i < crowd->awake_count; i++)
+            notice_on_route(crowd, crowd->awake[i], changes, count);
+    }
+    nav_forget_changes(crowd->nav);
+}
+
+static void move_to_level(crowd *crowd, uint32_t slot, body_build *build) {
+    body *body = &crowd->bodies[slot];
+    build_release(&crowd->shelf, body->build);
+    body->build = build;
+    body->flags &= ~(uint32_t)ON_LINK;
+    crowd_drop_route(crowd, body);
+    find_feet(crowd, slot);
+    if (has_order(body)) planner_ask(crowd, slot);
+}
+
+skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
+    body_build **builds = memory_zeroed(crowd->memory, crowd->capacity, sizeof(body_build *));
+    if (!builds) return error_no_memory(error);
+    build_shelf shelf = {.memory = crowd->memory, .nav = nav};
+    skulk_status status = SKULK_OK;
+    for (uint32_t slot = 0; slot < crowd->capacity && status == SKULK_OK; slot++)
+        if (crowd_has(crowd, slot))
+            status = build_acquire(&shelf, crowd_traits(crowd, slot), NULL, 0, &builds[slot], error);
+    for (uint32_t slot = 0; slot < crowd->capacity; slot++) {
+        if (status != SKULK_OK)
+            build_release(&shelf, builds[slot]);
+        else if (builds[slot])
+            move_to_level(crowd, slot, builds[slot]);
+    }
+    build_shelf_free(status == SKULK_OK ? &crowd->shelf : &shelf);
+    if (status == SKULK_OK) crowd->shelf = shelf, crowd->nav = nav;
+    memory_free(crowd->memory, builds);
+    return status;
+}

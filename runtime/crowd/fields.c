@@ -1,0 +1,52 @@
+#include "crowd/fields.h"
+
+#include <string.h>
+
+static const double LARGEST = -2 * SKULK_GROUND;
+
+static size_t part_size(const field *field) {
+    if (field->kind == FIELD_INTEGER) return field->size;
+    return field->kind == FIELD_DOUBLES ? sizeof(double) : sizeof(float);
+}
+
+static void write_part(const uint8_t *part, size_t size, writer *out) {
+    uint64_t wide = 0;
+    uint32_t word = 0;
+    if (size == sizeof wide) {
+        memcpy(&wide, part, size);
+        write_u64(out, wide);
+    } else if (size == sizeof word) {
+        memcpy(&word, part, size);
+        write_u32(out, word);
+    } else {
+        write_u8(out, *part);
+    }
+}
+
+static void read_part(uint8_t *part, field_kind kind, size_t size, reader *in) {
+    if (kind == FIELD_DOUBLES) {
+        double number = read_finite(in);
+        read_check(in, fabs(number) <= LARGEST);
+        memcpy(part, &number, size);
+    } else if (size == sizeof(uint32_t)) {
+        uint32_t word = read_u32(in);
+        float number;
+        memcpy(&number, &word, size);
+        read_check(in, kind == FIELD_INTEGER || fabsf(number) <= LARGEST);
+        memcpy(part, &word, size);
+    } else {
+        *part = read_u8(in);
+    }
+}
+
+void fields_write(const void *record, const field *fields, size_t count, writer *out) {
+    for (const field *field = fields; field < fields + count; field++)
+        for (size_t at = 0, size = part_size(field); at < field->size; at += size)
+            write_part((const uint8_t *)record + field->offset + at, size, out);
+}
+
+void fields_read(void *record, const field *fields, size_t count, reader *in) {
+    for (const field *field = fields; field < fields + count; field++)
+        for (size_t at = 0, size = part_size(field); at < field->size; at += size)
+            read_part((uint8_t *)record + field->offset + at, field->kind, size, in);
+}

@@ -1,0 +1,157 @@
+// Following a route: rounding its corners, finding it again after a shove, and crossing its links.
+#include "crowd/walker.h"
+
+/// Within this many sizes of a corner, a body that is past it turns for the next without checking the way.
+static const double CORNER_SIZES = 1;
+/// A body that has lost sight of its corner heads for the leg that it left, this many sizes further on.
+static const double REJOIN_SIZES[] = {6, 2, 0};
+static const double SIGHT_SLACK = 0.02;
+
+bool follow_sees(const walker *walker, vec3 to, double slack) {
+    nav_spot spot = walker->body->spot;
+    if (spot.face == NONE) return false;
+    nav_walk(walker->build->mesh, &spot, plan(to));
+    if (vec2_square(vec2_sub(plan(spot.at), plan(to))) > slack * slack) return false;
+    return is_ground(to.z) || fabs(spot.at.z - to.z) <= walker->build->headroom;
+}
+
+static bool sees_corner(const walker *walker, route_cursor cursor) {
+    nav_corner corner = route_corner_at(&walker->crowd->routes, &walker->body->route, cursor);
+    return follow_sees(walker, corner.at, SIGHT_SLACK * walker->build->size);
+}
+
+static bool is_past_corner(const route *route, vec2 at) {
+    return route->ahead.left > 0 && route->link == NONE &&
+           vec2_dot(vec2_sub(at, route_point(route, route->aim)), vec2_unpack(route->past)) >= 0;
+}
+
+static void advance(walker *walker) {
+    route_advance(&walker->crowd->routes, &walker->body->route, walker->build);
+    walker->body->flags &= ~(uint32_t)REJOINING;
+}
+
+static bool rejoin(walker *walker) {
+    body *body = walker->body;
+    const route *route = &body->route;
+    vec2 from = route_point(route, route->behind), leg = vec2_sub(route_point(route, route->aim), from);
+    double length = vec2_length(leg), size = walker->build->size;
+    vec2 way = vec2_unit_or(leg, (vec2){0, 0});
+    double abreast = vec2_dot(vec2_sub(plan(body->spot.at), from), way);
+    for (size_t i = 0; i < COUNT_OF(REJOIN_SIZES); i++) {
+        vec2 point = vec2_along(from, way, clamp(abreast + REJOIN_SIZES[i] * size, 0, length));
+        if (vec2_distance(point, plan(body->spot.at)) < size / 4 ||
+            !follow_sees(walker, (vec3){point.x, point.y, SKULK_GROUND}, SIGHT_SLACK * size))
+            continue;
+        body->waypoint = vec2_pack(vec2_sub(point, plan(route->end)));
+        body->flags = (body->flags & ~(uint32_t)(BERTHING | WEDGING)) | REJOINING | STRAYED;
+        return true;
+    }
+    return false;
+}
+
+void follow_review(walker *walker) {
+    body *body = walker->body;
+    route *route = &body->route;
+    if (!(body->flags & STRAYED) || body->flags & (DIRECT | SETTLED)) return;
+    body->flags &= ~(uint32_t)(STRAYED | REJOINING);
+    bool in_sight = false;
+    while (is_past_corner(route, plan(body->spot.at)) &&
+           sees_corner(walker, route_next(&walker->crowd->routes, route->ahead))) {
+        advance(walker);
+        in_sight = true;
+    }
+    if (in_sight || body->flags & BERTHING || sees_corner(walker, route->ahead)) return;
+    if (!rejoin(walker)) walker_ask_route(walker);
+}
+
+static void start_link(walker *walker) {
+    body *body = walker->body;
+    if (nav_link_action(walker->crowd->nav, body->route.link)) {
+        body->flags |= AT_LINK;
+        walker_report(walker, REPORT_AT_LINK);
+    } else {
+        advance(walker);
+        body->flags |= ON_LINK;
+    }
+}
+
+/// Goes past the corners that the body has rounded. False if it must wait at a link.
+static bool pass_corners(walker *walker) {
+    body *body = walker->body;
+    route *route = &body->route;
+    double size = walker->build->size, stride = vec2_length(plan(body->velocity)) * walker->dt;
+    while (route->ahead.left > 0) {
+        double square = vec2_square(vec2_sub(route_point(route, route->aim), plan(body->spot.at)));
+        double near = stride + CORNER_SIZES * size, touching = stride + size / 1000;
+        if (square > 4 * near * near) break;
+        if (route->link != NONE) {
+            // A crowd can keep a body from the very spot.
+            double enough = stride + size * lesser(0.1 + 2 * body->stalled, 2);
+            if (square > enough * enough || body->flags & ROUTE_OUTDATED) break;
+            start_link(walker);
+            return !(body->flags & AT_LINK);
+        }
+        if (square > touching * touching &&
+            !(square <= near * near && is_past_corner(route, plan(body->spot.at))))
+            break;
+        advance(walker);
+        body->flags |= STRAYED;
+    }
+    return true;
+}
+
+wish follow_wish(walker *walker, double short_by) {
+    body *body = walker->body;
+    const route *route = &body->route;
+    if (!pass_corners(walker)) return (wish){.left = INFINITY};
+    vec2 offset = vec2_sub(route_point(route, route->aim), walker->was->at);
+    if (walker->was->flags & DRIVEN && route->ahead.left > 0 && !(body->flags & ON_LINK))
+        offset = vec2_sub(route_point(route, route->aim), plan(body->spot.at));
+    double distance = vec2_length(offset), speed = walker->build->speed;
+    wish wish = {.direction = distance > 0 ? vec2_scale(offset, 1 / distance) : vec2_unpack(body->facing),
+                 .left = distance + route->beyond - short_by};
+    wish.stops = wish.left <= distance;
+    wish.straight = greater(lesser(distance, wish.left), 0);
+    double braking = speed * speed / walker->build->acceleration + speed * walker->dt;
+    if (wish.left < braking) speed = lesser(speed, braking_speed(walker, wish.left));
+    if (distance < braking && route->ahead.left > 0) {
+        bool halts = route->link != NONE &&
+                     (body->flags & ROUTE_OUTDATED || nav_link_action(walker->crowd->nav, route->link));
+        double turn = halts ? 0 : route->turn_speed, slowing = braking_speed(walker, distance);
+        speed = lesser(speed, sqrt(turn * turn + slowing * slowing));
+    }
+    wish.speed = speed;
+    if (body->flags & (REJOINING | BERTHING)) {
+        offset = vec2_sub(route_point(route, body->waypoint), walker->was->at);
+        wish.direction = vec2_unit_or(offset, wish.direction);
+        wish.straight = vec2_length(offset);
+        wish.stops = false;
+        if (wish.straight <= speed * walker->dt) body->flags |= LOOK_NOW;
+    }
+    return wish;
+}
+
+vec3 follow_cross_link(walker *walker) {
+    body *body = walker->body;
+    const body_build *build = walker->build;
+    bool driven = walker->was->flags & DRIVEN;
+    vec3 from = driven ? presence_point(walker->was) : body->spot.at;
+    vec3 to = route_corner_at(&walker->crowd->routes, &body->route, body->route.ahead).at;
+    vec3 way = {to.x - from.x, to.y - from.y, to.z - from.z};
+    double distance = sqrt(vec2_square(plan(way)) + way.z * way.z);
+    double speed =
+        driven ? build->speed
+               : lesser(sqrt(vec2_square(plan(body->velocity)) + body->velocity.z * body->velocity.z) +
+                            build->acceleration * walker->dt,
+                        build->speed);
+    double share = distance > speed * walker->dt ? speed * walker->dt / distance : 1;
+    if (!driven)
+        body->spot.at = (vec3){from.x + way.x * share, from.y + way.y * share, from.z + way.z * share};
+    if (share == 1 || (driven && distance <= build->size)) {
+        if (!driven && !nav_snap(build->mesh, to, &body->spot)) body->spot.face = NONE;
+        body->flags = (body->flags & ~(uint32_t)ON_LINK) | NEWCOMER | LOOK_NOW | STRAYED;
+        if (body->flags & ROUTE_OUTDATED) walker_ask_route(walker);
+    }
+    double rate = distance > 0 ? speed / distance : 0;
+    return (vec3){way.x * rate, way.y * rate, way.z * rate};
+}

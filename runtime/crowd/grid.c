@@ -1,0 +1,164 @@
+#include "crowd/grid.h"
+
+#include <string.h>
+
+enum { AXIS_BITS = 29, LAYER_SHIFT = 2 * AXIS_BITS, UNIT_LAYER = 28, UNSEEN_CELLS_ACROSS = 256 };
+
+static const uint64_t NO_CELL = UINT64_MAX;
+/// The width of a cell, in the largest radii of its layer.
+static const double CELL_RADII = 6;
+
+/// Cells far out share the outermost row or column, which costs time and nothing else.
+static uint32_t cell_along(const grid_layer *layer, double x) {
+    const double middle = 1 << (AXIS_BITS - 1);
+    return (uint32_t)(int32_t)clamp(x * layer->cells_per_unit + middle, 0, 2 * middle - 2);
+}
+
+static uint64_t cell_of(uint32_t layer, uint32_t column, uint32_t row) {
+    return (uint64_t)layer << LAYER_SHIFT | (uint64_t)row << AXIS_BITS | column;
+}
+
+static uint32_t layer_of(uint64_t cell) { return (uint32_t)(cell >> LAYER_SHIFT); }
+static uint32_t row_of(uint64_t cell) { return (uint32_t)(cell >> AXIS_BITS) & ((1U << AXIS_BITS) - 1); }
+static uint32_t column_of(uint64_t cell) { return (uint32_t)cell & ((1U << AXIS_BITS) - 1); }
+
+static uint64_t cell_at(const grid *grid, uint32_t layer, vec2 at) {
+    return cell_of(layer, cell_along(&grid->layers[layer], at.x), cell_along(&grid->layers[layer], at.y));
+}
+
+/// Rows are scattered, but the cells of a row lie side by side in memory.
+static uint32_t *bucket_of(const grid *grid, uint64_t cell) {
+    uint32_t row_start = (uint32_t)((cell >> AXIS_BITS) * 0x9e3779b97f4a7c15U >> 36);
+    return &grid->buckets[(row_start + (uint32_t)cell) & grid->bucket_mask];
+}
+
+static void link_node(grid *grid, uint32_t slot, uint64_t cell) {
+    uint32_t *bucket = bucket_of(grid, cell);
+    grid->nodes[slot] = (grid_node){cell, *bucket, NONE};
+    if (*bucket != NONE) grid->nodes[*bucket].previous = slot;
+    *bucket = slot;
+}
+
+static void unlink_node(grid *grid, uint32_t slot) {
+    grid_node node = grid->nodes[slot];
+    if (node.next != NONE) grid->nodes[node.next].previous = node.previous;
+    *(node.previous != NONE ? &grid->nodes[node.previous].next : bucket_of(grid, node.cell)) = node.next;
+    grid->nodes[slot].cell = NO_CELL;
+}
+
+static void list_used_layers(grid *grid) {
+    grid->used_count = 0;
+    for (uint32_t layer = 0; layer < GRID_UNSEEN; layer++)
+        if (grid->layers[layer].count > 0) grid->used[grid->used_count++] = (uint8_t)layer;
+}
+
+void grid_init(grid *grid, double extent) {
+    memset(grid, 0, sizeof *grid);
+    for (int layer = 0; layer < GRID_UNSEEN; layer++)
+        grid->layers[layer].cells_per_unit = ldexp(1 / CELL_RADII, UNIT_LAYER - layer);
+    grid->layers[GRID_UNSEEN].cells_per_unit = extent > 0 ? UNSEEN_CELLS_ACROSS / extent : 1;
+}
+
+void grid_free(const skulk_allocator *memory, grid *grid) {
+    memory_free(memory, grid->nodes);
+    memory_free(memory, grid->buckets);
+}
+
+bool grid_reserve(const skulk_allocator *memory, grid *grid, uint32_t capacity) {
+    if (capacity <= grid->capacity) return true;
+    grid_node *nodes = memory_resize(memory, grid->nodes, capacity, sizeof *nodes);
+    if (!nodes) return false;
+    grid->nodes = nodes;
+    size_t bucket_count = 256;
+    while (bucket_count < 2 * (size_t)capacity) bucket_count *= 2;
+    if (bucket_count - 1 != grid->bucket_mask) {
+        uint32_t *buckets = memory_resize(memory, grid->buckets, bucket_count, sizeof *buckets);
+        if (!buckets) return false;
+        memset(buckets, 0xff, bucket_count * sizeof *buckets);
+        grid->buckets = buckets;
+        grid->bucket_mask = (uint32_t)(bucket_count - 1);
+        for (uint32_t slot = 0; slot < grid->capacity; slot++)
+            if (nodes[slot].cell != NO_CELL) link_node(grid, slot, nodes[slot].cell);
+    }
+    for (; grid->capacity < capacity; grid->capacity++) nodes[grid->capacity].cell = NO_CELL;
+    return true;
+}
+
+uint32_t grid_layer_for(double size) {
+    int exponent = 0;
+    if (frexp(size, &exponent) == 0.5) exponent--;
+    return (uint32_t)clamp(exponent + UNIT_LAYER, 0, GRID_UNSEEN - 1);
+}
+
+void grid_insert(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radius) {
+    link_node(grid, slot, cell_at(grid, layer, at));
+    grid->layers[layer].reach = greater(grid->layers[layer].reach, radius);
+    if (grid->layers[layer].count++ == 0) list_used_layers(grid);
+}
+
+void grid_remove(grid *grid, uint32_t slot) {
+    grid_layer *layer = &grid->layers[layer_of(grid->nodes[slot].cell)];
+    unlink_node(grid, slot);
+    if (--layer->count > 0) return;
+    layer->reach = 0;
+    list_used_layers(grid);
+}
+
+bool grid_is_stale(const grid *grid, uint32_t slot, vec2 at) {
+    uint64_t cell = grid->nodes[slot].cell;
+    return cell != cell_at(grid, layer_of(cell), at);
+}
+
+void grid_move(grid *grid, uint32_t slot, vec2 at) {
+    uint64_t cell = cell_at(grid, layer_of(grid->nodes[slot].cell), at);
+    if (cell == grid->nodes[slot].cell) return;
+    unlink_node(grid, slot);
+    link_node(grid, slot, cell);
+}
+
+static uint32_t gather_cell(const grid *grid, uint64_t cell, uint32_t *slots, uint32_t count, uint32_t most) {
+    for (uint32_t slot = *bucket_of(grid, cell); slot != NONE && count < most;) {
+        slots[count] = slot;
+        count += grid->nodes[slot].cell == cell;
+        slot = grid->nodes[slot].next;
+    }
+    return count;
+}
+
+static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query *query, uint32_t *slots,
+                             uint32_t most) {
+    const grid_layer *layer = &grid->layers[index];
+    uint32_t left = cell_along(layer, query->low.x - layer->reach);
+    uint32_t right = cell_along(layer, query->high.x + layer->reach);
+    uint32_t bottom = cell_along(layer, query->low.y - layer->reach);
+    uint32_t top = cell_along(layer, query->high.y + layer->reach);
+    uint32_t count = 0;
+    // A box of more cells than there are slots, such as a giant's among insects, reads the slots instead.
+    if ((uint64_t)(right - left + 1) * (top - bottom + 1) > grid->capacity) {
+        for (uint32_t slot = 0; slot < grid->capacity && count < most; slot++) {
+            uint64_t cell = grid->nodes[slot].cell;
+            if (layer_of(cell) == index && column_of(cell) - left <= right - left &&
+                row_of(cell) - bottom <= top - bottom)
+                slots[count++] = slot;
+        }
+        return count;
+    }
+    uint64_t first = cell_at(grid, index, query->first);
+    count = gather_cell(grid, first, slots, count, most);
+    for (uint32_t row = bottom; row <= top; row++)
+        for (uint64_t cell = cell_of(index, left, row); cell <= cell_of(index, right, row); cell++)
+            if (cell != first) count = gather_cell(grid, cell, slots, count, most);
+    return count;
+}
+
+uint32_t grid_gather(const grid *grid, const grid_query *query, uint32_t most, uint32_t *slots,
+                     uint32_t room) {
+    uint32_t count = 0;
+    // The largest first: they are the fewest, and the worst to miss.
+    for (uint32_t i = grid->used_count; i-- > 0;)
+        count += gather_layer(grid, grid->used[i], query, slots + count,
+                              most < room - count ? most : room - count);
+    if (query->unseen && grid->layers[GRID_UNSEEN].count > 0)
+        count += gather_layer(grid, GRID_UNSEEN, query, slots + count, room - count);
+    return count;
+}

@@ -1,0 +1,83 @@
+// Formations and swarms.
+#include "crowd/walker.h"
+
+/// A formation wheels after its leader by at most a ninth of a right angle in each look.
+static const vec2 WHEEL = {0.98480775301220805937, 0.17364817766693034885};
+/// A leader slows for an escort that is this many sizes from its place, and not much faster than itself.
+static const double STRAGGLING_SIZES = 2;
+static const double MUCH_FASTER = 1.2;
+/// A swarm's pull below this share of a body's speed leaves it at rest.
+static const double FAINT_PULL = 0.05;
+
+void group_find_post(walker *walker) {
+    body *body = walker->body;
+    const body_build *build = walker->build;
+    const presence *leader = &walker->crowd->now[body->order.target];
+    vec2 velocity = vec2_unpack(leader->flags & WALKING ? leader->wish : leader->velocity);
+    vec2 ahead = vec2_unpack(body->bearing);
+    if (leader->flags & (WALKING | DRIVEN))
+        ahead = vec2_turn_toward(ahead, vec2_unit_or(velocity, ahead), WHEEL);
+    body->bearing = vec2_pack(ahead);
+    nav_spot spine;
+    if (!nav_snap(build->mesh, presence_point(leader), &spine)) return;
+    // Along the leader's line first and then out to the side, so that walls fold the formation into a file.
+    vec2 place = {narrow(body->order.point.x), narrow(body->order.point.y)};
+    nav_slide(build->mesh, &spine, vec2_along(leader->at, ahead, place.x));
+    nav_spot post = spine;
+    if (!nav_walk(build->mesh, &post, vec2_along(plan(spine.at), vec2_left(ahead), place.y))) {
+        double lost = fabs(place.y) - vec2_distance(plan(post.at), plan(spine.at));
+        nav_slide(build->mesh, &post, vec2_along(plan(post.at), ahead, -lost));
+    }
+    body->post = vec2_pack(vec2_sub(plan(post.at), leader->at));
+    body->post_lift = narrow(post.at.z - leader->z);
+    double lag = vec2_dot(vec2_sub(plan(post.at), walker->was->at), ahead);
+    if (leader->flags & WALKING && lag > STRAGGLING_SIZES * build->size &&
+        build->speed < MUCH_FASTER * walker->crowd->bodies[body->order.target].build->speed)
+        walker->errand.flags |= ERRAND_HOLD_LEADER;
+}
+
+/// Sums in whole numbers, whose order does not matter.
+typedef struct tally {
+    int64_t x, y;
+} tally;
+
+enum { TALLY_UNIT = 1 << 24 };
+
+static void tally_add(tally *sum, vec2 a) {
+    sum->x += (int64_t)(clamp(a.x, -1e3, 1e3) * TALLY_UNIT);
+    sum->y += (int64_t)(clamp(a.y, -1e3, 1e3) * TALLY_UNIT);
+}
+
+static vec2 tally_times(tally sum, double weight) {
+    return vec2_scale((vec2){(double)sum.x, (double)sum.y}, lesser(weight, 1e6) / TALLY_UNIT);
+}
+
+/// Reynolds's three rules (1987), each scaled so that a weight of 1 pulls at up to the body's speed.
+void group_swarm(walker *walker, const view *view) {
+    const body_build *build = walker->build;
+    tally apart = {0}, together = {0}, along = {0};
+    uint32_t count = 0;
+    double range = build->swarm_range;
+    for (uint32_t i = 0; i < view->count && build->speed > 0; i++) {
+        uint32_t slot = view->seen[i].slot;
+        vec2 offset = vec2_unpack(view->seen[i].offset);
+        double distance = vec2_length(offset), nearness = 1 - distance / range;
+        if (nearness < 0 || walker->crowd->bodies[slot].build->traits.swarm != build->traits.swarm) continue;
+        vec2 toward = vec2_unit_or(offset, vec2_from_angle(walker->slot * 2.4));
+        tally_add(&apart, vec2_scale(toward, -nearness * nearness));
+        tally_add(&together, vec2_scale(toward, greater(view->seen[i].gap, 0) / range));
+        tally_add(&along, vec2_scale(vec2_unpack(walker->crowd->now[slot].velocity), 1 / build->speed));
+        count++;
+    }
+    vec2 pull = {0, 0};
+    if (count > 0) {
+        pull = vec2_add(tally_times(apart, build->traits.separation),
+                        tally_times(together, build->traits.cohesion / count));
+        // With no order, matching the others must not be a way to speed up for ever.
+        double matching =
+            has_order(walker->body) ? build->traits.alignment : lesser(build->traits.alignment, 0.9);
+        pull = vec2_add(pull, tally_times(along, matching / count));
+    }
+    if (vec2_length(pull) < FAINT_PULL) pull = (vec2){0, 0};
+    walker->body->drift = vec2_pack(vec2_scale(vec2_at_most(pull, 2), build->speed));
+}

@@ -1,0 +1,19 @@
+// Finds routes for the bodies that ask, first come first served, within a budget of work for each step.
+#ifndef SKULK_CROWD_PLANNER_H
+#define SKULK_CROWD_PLANNER_H
+
+#include "crowd/state.h"
+
+void planner_ask(crowd *crowd, uint32_t slot);
+void planner_enqueue(crowd *crowd, uint32_t slot, queue_kind kind);
+skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error);
+
+/// Leaves in `crowd->path` the body's path to `to`, and charges for it.
+skulk_status planner_search(crowd *crowd, const body *body, vec3 to, skulk_error *error);
+
+// roam.c: orders that choose their own goals. Each leaves its path in `crowd->path`.
+
+skulk_status roam_wander(crowd *crowd, body *body, skulk_error *error);
+skulk_status roam_flee(crowd *crowd, const body *body, skulk_error *error);
+
+#endif

@@ -1,0 +1,131 @@
+// Saving and loading a crowd.
+#include "base/error.h"
+#include "crowd/fields.h"
+#include "crowd/planner.h"
+
+static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd, time),
+                                     DOUBLES(crowd, odometer), DOUBLES(crowd, odometer_read)};
+
+static const field PRESENCE_FIELDS[] = {
+    DOUBLES(presence, at),    FLOATS(presence, z),    FLOATS(presence, velocity), FLOATS(presence, wish),
+    FLOATS(presence, intent), FLOATS(presence, rank), INTEGER(presence, flags),   INTEGER(presence, hops)};
+
+static const field BODY_FIELDS[] = {
+    INTEGER(body, order.target), FLOATS(body, pace_until),     INTEGER(body, retired),
+    INTEGER(body, gathered),     INTEGER(body, detours),       INTEGER(body, flags),
+    FLOATS(body, look_in),       DOUBLES(body, spot.at),       DOUBLES(body, velocity),
+    DOUBLES(body, route.end),    FLOATS(body, route.aim),      FLOATS(body, route.behind),
+    FLOATS(body, route.past),    FLOATS(body, route.beyond),   FLOATS(body, route.turn_speed),
+    FLOATS(body, facing),        FLOATS(body, turn_to),        FLOATS(body, desired),
+    FLOATS(body, swerve),        FLOATS(body, drift),          FLOATS(body, waypoint),
+    FLOATS(body, sought),        FLOATS(body, bearing),        FLOATS(body, post),
+    FLOATS(body, post_lift),     FLOATS(body, sight),          FLOATS(body, nearest),
+    FLOATS(body, stalled),       FLOATS(body, hindered),       FLOATS(body, rank),
+    FLOATS(body, waited),        FLOATS(body, calm),           FLOATS(body, cornered),
+    FLOATS(body, asked_for),     DOUBLES(body, odometer_mark), DOUBLES(body, driven_at),
+    DOUBLES(body, driven_z)};
+
+static bool has_lost_target(const crowd *crowd, const body *body) {
+    uint32_t target = body->order.target;
+    return !crowd_has(crowd, target) || crowd->bodies[target].life != body->target_life;
+}
+
+static void write_body(const crowd *crowd, uint32_t slot, writer *out) {
+    const body *body = &crowd->bodies[slot];
+    write_u32(out, slot);
+    build_write(body->build, out);
+    route_write(&crowd->routes, &body->route, out);
+    write_u8(out, (uint8_t)body->order.kind);
+    write_vec3(out, body->order.point);
+    write_f64(out, body->order.distance);
+    write_u8(out, has_lost_target(crowd, body));
+    fields_write(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), out);
+    fields_write(&crowd->now[slot], PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), out);
+    write_u8(out, body->close_count);
+    for (uint32_t i = 0; i < body->close_count; i++) write_u32(out, body->close[i]);
+}
+
+void crowd_write(const crowd *crowd, writer *out) {
+    write_u64(out, crowd->random.state);
+    fields_write(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), out);
+    for (uint32_t slot = 0; slot < crowd->capacity; slot++)
+        if (crowd_has(crowd, slot)) write_body(crowd, slot, out);
+    write_u32(out, NONE);
+    for (int kind = 0; kind < QUEUE_KINDS; kind++) {
+        for (uint32_t slot = crowd->queues[kind].first; slot != NONE;
+             slot = crowd->bodies[slot].queue_next[kind])
+            write_u32(out, slot);
+        write_u32(out, NONE);
+    }
+}
+
+static bool is_direction(vec2f a) { return vec2_square(vec2_unpack(a)) < 1.01; }
+
+static bool is_sound(const body *body, const presence *presence) {
+    if (body->flags & ~(uint32_t)BODY_FLAGS || presence->flags & ~PRESENCE_FLAGS) return false;
+    if (body->flags & AT_LINK && (body->route.link == NONE || !has_order(body))) return false;
+    if (is_pursuit(&body->order) && body->order.target == NONE) return false;
+    return is_direction(body->facing) && is_direction(body->turn_to) && is_direction(body->bearing) &&
+           is_direction(body->swerve) && body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 &&
+           body->order.distance >= 0;
+}
+
+/// A face is a cache, so it is found again; but the body stays on the very point where it was saved.
+static void find_face(crowd *crowd, body *body) {
+    nav_spot spot;
+    if (!nav_snap(body->build->mesh, body->spot.at, &spot)) {
+        body->spot.face = NONE;
+        crowd->has_stranded = true;
+    } else if (body->flags & ON_LINK ||
+               vec2_distance(plan(spot.at), plan(body->spot.at)) < body->build->size / 1000) {
+        body->spot.face = spot.face;
+    } else {
+        body->spot = spot;
+    }
+}
+
+static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, reader *in,
+                              skulk_error *error) {
+    body *body = &crowd->bodies[slot];
+    presence *presence = &crowd->now[slot];
+    body->route.first_chunk = NONE;
+    TRY(build_read(&crowd->shelf, in, &body->build, error));
+    if (!route_read(crowd->memory, &crowd->routes, &body->route, nav_link_count(crowd->nav), in))
+        return error_no_memory(error);
+    uint8_t kind = read_u8(in);
+    if (read_check(in, kind <= ORDER_WANDER)) body->order.kind = (order_kind)kind;
+    body->order.point = read_vec3(in);
+    body->order.distance = read_finite(in);
+    // Every life is 0 after a load.
+    body->target_life = read_u8(in) ? NONE : 0;
+    fields_read(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), in);
+    fields_read(presence, PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), in);
+    body->close_count = read_u8(in);
+    for (uint32_t i = 0; i < body->close_count && read_check(in, i < MOST_CLOSE); i++) {
+        body->close[i] = read_u32(in);
+        read_check(in, body->close[i] < slot_count && body->close[i] != slot);
+    }
+    if (!read_check(in, is_sound(body, presence))) return SKULK_OK;
+    find_face(crowd, body);
+    crowd_file(crowd, slot);
+    crowd->next[slot] = *presence;
+    if (presence->flags & ASLEEP && !has_order(body)) return SKULK_OK;
+    crowd->awake_bits[slot / 64] |= (uint64_t)1 << slot % 64;
+    crowd->awake_changed = true;
+    return SKULK_OK;
+}
+
+skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_error *error) {
+    if (!crowd_reserve(crowd, slot_count)) return error_no_memory(error);
+    crowd->random.state = read_u64(in);
+    fields_read(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), in);
+    for (uint32_t slot = read_u32(in); slot != NONE; slot = read_u32(in)) {
+        if (!read_check(in, slot < slot_count && !crowd_has(crowd, slot))) break;
+        TRY(read_body(crowd, slot, slot_count, in, error));
+    }
+    for (int kind = 0; kind < QUEUE_KINDS; kind++)
+        for (uint32_t slot = read_u32(in); slot != NONE && read_check(in, slot < slot_count);
+             slot = read_u32(in))
+            planner_enqueue(crowd, slot, (queue_kind)kind);
+    return in->failed ? error_set(error, SKULK_BAD_DATA, "the save's bodies are damaged") : SKULK_OK;
+}

@@ -1,0 +1,203 @@
+// What a crowd holds. A step reads every body's presence from one array and writes it to another, and a body
+// changes nothing of any other, so bodies can be stepped in any order and on any number of threads.
+#ifndef SKULK_CROWD_STATE_H
+#define SKULK_CROWD_STATE_H
+
+#include "crowd/grid.h"
+#include "crowd/route.h"
+
+/// Seconds between a body's looks around. Between looks it minds only its close neighbours.
+#define LOOK_SECONDS 0.1
+
+enum { MOST_CLOSE = 12 };
+
+enum presence_flag {
+    SOLID = 1 << 0,   ///< It has a radius, and is not on a link.
+    FIXED = 1 << 1,   ///< Nothing moves it aside.
+    DRIVEN = 1 << 2,  ///< The host moves it.
+    WALKING = 1 << 3, ///< It wishes to be somewhere else.
+    FORCED = 1 << 4,  ///< It is making way, and has borrowed the rank of the one that it makes way for.
+    ASLEEP = 1 << 5,  ///< Steps pass it by. Both of its presences are the same.
+    PRESENCE_FLAGS = (1 << 6) - 1
+};
+
+/// Who gives way: the lower priority, then the shorter claim.
+typedef struct rank {
+    float priority;
+    float claim; ///< Seconds since it, or the file that it walks in, was first held up.
+} rank;
+
+/// All that a body's neighbours need of it, in one cache line.
+typedef struct presence {
+    vec2 at;
+    float z, radius, height;
+    vec2f velocity;
+    vec2f wish;   ///< The velocity that it would have with nobody about.
+    vec2f intent; ///< The velocity that it means to have, after giving way. Those who yield to it clear this.
+    rank rank;
+    uint8_t flags;
+    uint8_t hops; ///< How many bodies a borrowed rank has passed through.
+} presence;
+
+enum body_flag {
+    // The planner's.
+    WANTS_ROUTE = 1 << 0,
+    WANTS_DETOUR = 1 << 1,
+    HAS_ROUTE = 1 << 2,
+    ROUTE_COMPLETE = 1 << 3,
+    ROUTE_OUTDATED = 1 << 4, ///< Good enough to walk on until the next comes, but its end ends no order.
+    ON_DETOUR = 1 << 5,
+    POINT_CHOSEN = 1 << 6, ///< A wander has its `order.point`.
+    // Following the route.
+    DIRECT = 1 << 7,    ///< The way to the target is straight, so the route's end moves with it.
+    STRAYED = 1 << 8,   ///< It may have lost sight of the corner ahead.
+    REJOINING = 1 << 9, ///< It has, and heads for `waypoint` on the leg that it left.
+    ON_LINK = 1 << 10,
+    AT_LINK = 1 << 11, ///< The host plays the link.
+    // Arriving among others.
+    BERTHING = 1 << 12, ///< It heads for `waypoint`, on its way round to a free place.
+    WEDGING = 1 << 13,  ///< The ring round its target has room for it if the others shuffle along.
+    SETTLED = 1 << 14,  ///< It is as near to its target as it can get for now.
+    // Looking.
+    LOOK_NOW = 1 << 15,
+    NEWCOMER = 1 << 16, ///< Its neighbours have yet to notice it.
+    CROWDED = 1 << 17,  ///< It has more close neighbours than it can remember, and finds them in every step.
+    // What has stood in its way since its last look.
+    MET_FIXED = 1 << 18,
+    MET_STANDING = 1 << 19,
+    MET_MATE = 1 << 20,
+    MET_TRAFFIC = 1 << 21,
+    TURNING = 1 << 22,       ///< To `turn_to`.
+    TOLD_VELOCITY = 1 << 23, ///< The host gave a driven body's velocity.
+    ROUTE_PRICED = 1 << 24,  ///< The route does not cost its length.
+    BODY_FLAGS = (1 << 25) - 1,
+
+    MET_ANY = MET_FIXED | MET_STANDING | MET_MATE | MET_TRAFFIC,
+    ARRIVAL_FLAGS = BERTHING | WEDGING | SETTLED,
+    ROUTE_FLAGS = HAS_ROUTE | ROUTE_COMPLETE | ROUTE_OUTDATED | ROUTE_PRICED | ON_DETOUR | DIRECT | REJOINING
+};
+
+/// Those with no route to walk on meanwhile are served first.
+typedef enum queue_kind { QUEUE_URGENT, QUEUE_LATER, QUEUE_KINDS } queue_kind;
+
+typedef struct body {
+    // These change only between steps, so a body may read them in its neighbours.
+    body_build *build;    ///< NULL in an empty slot.
+    order order;          ///< Keeps its target and point when it ends.
+    uint32_t life;        ///< Counts the bodies that have had this slot.
+    uint32_t target_life; ///< The life of `order.target` when the order was given.
+    float pace_until;     ///< The time until which it waits for its escort.
+    uint8_t retired;
+    uint8_t gathered; ///< It stands where a walk to `order.point` ended.
+
+    // These are its own.
+    uint8_t close_count;
+    uint8_t detours; ///< Tried since it last got anywhere.
+    uint32_t flags;
+    float look_in; ///< Seconds.
+    nav_spot spot;
+    vec3 velocity;
+    route route;
+    vec2f facing, turn_to;
+    vec2f desired;
+    vec2f swerve;   ///< Turns and scales the wish, to miss those ahead.
+    vec2f drift;    ///< The swarm's pull.
+    vec2f waypoint; ///< From the route's end.
+    vec2f sought;   ///< Where the goal was when the route was planned, from the route's end.
+    vec2f bearing;  ///< The way that an escort's formation points.
+    vec2f post;     ///< An escort's place, from its leader.
+    float post_lift;
+    float sight;    ///< The share of its full range that it looks over; less in a throng.
+    float nearest;  ///< The least way that it has had left to go.
+    float stalled;  ///< Seconds since that fell.
+    float hindered; ///< How many of those were spent against bodies that did not move.
+    rank rank;      ///< Its own, while it is held up; a claim of 0 otherwise.
+    float waited;   ///< Seconds since it was itself first held up.
+    float calm;     ///< Seconds since it was last held up or, if it has no order, moved.
+    float cornered; ///< Seconds for which it has been unable to make way.
+    uint32_t close[MOST_CLOSE];
+
+    // These are for the crowd's books.
+    uint32_t queue_next[QUEUE_KINDS];
+    uint8_t queued;  ///< A bit for each queue that holds its slot.
+    float asked_for; ///< Seconds that it has waited for a route.
+    double odometer_mark;
+    double driven_at; ///< The time when the host last placed it.
+    double driven_z;
+} body;
+
+typedef struct body_queue {
+    uint32_t first, last;
+} body_queue;
+
+/// What a body needs done once all have been stepped.
+enum errand_flag {
+    ERRAND_REFILE = 1 << 0,
+    ERRAND_PLAN = 1 << 1,
+    ERRAND_REPORT = 1 << 2,
+    ERRAND_ANNOUNCE = 1 << 3,
+    ERRAND_SLEEP = 1 << 4,
+    ERRAND_HOLD_LEADER = 1 << 5
+};
+
+typedef struct errand {
+    uint32_t body;
+    uint32_t wake; ///< A sleeper in its way, or NONE.
+    uint8_t flags;
+    uint8_t report;
+} errand;
+
+struct crowd {
+    const skulk_allocator *memory;
+    nav *nav;
+    skulk_jobs jobs;
+    build_shelf shelf;
+
+    // By slot.
+    uint32_t capacity;
+    body *bodies;
+    presence *now, *next;
+    void *presence_block;
+    uint64_t *awake_bits;
+    grid grid;
+
+    uint32_t *awake; ///< The awake slots, rising; made from `awake_bits` when they have changed.
+    uint32_t awake_count;
+    bool awake_changed;
+    bool has_stranded; ///< Some body may have no floor that it fits, and so no face.
+    errand *errands;
+    ARRAY(crowd_report) reports;
+
+    route_pool routes;
+    body_queue queues[QUEUE_KINDS];
+    double work_credit;
+    nav_path path;
+    random_stream random;
+
+    double time;
+    double odometer, odometer_read;
+};
+
+static inline bool has_order(const body *body) { return body->order.kind != ORDER_NONE; }
+
+/// Whether the order's goal moves with another body.
+static inline bool is_pursuit(const order *order) {
+    return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW || order->kind == ORDER_ESCORT;
+}
+
+static inline vec3 presence_point(const presence *presence) {
+    return (vec3){presence->at.x, presence->at.y, presence->z};
+}
+
+/// Makes room for slots below `count`.
+bool crowd_reserve(crowd *crowd, size_t count);
+void crowd_wake(crowd *crowd, uint32_t slot);
+/// Brings `awake` up to date.
+void crowd_list_awake(crowd *crowd);
+/// Files a body in the grid, and shows its neighbours its build.
+void crowd_file(crowd *crowd, uint32_t slot);
+/// Puts a body somewhere by other means than walking.
+void crowd_shift(crowd *crowd, uint32_t slot, vec3 to);
+void crowd_drop_route(crowd *crowd, body *body);
+
+#endif

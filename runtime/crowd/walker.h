@@ -1,0 +1,146 @@
+// One body's step, in its stages: look, review, wish, avoid, give way, move.
+#ifndef SKULK_CROWD_WALKER_H
+#define SKULK_CROWD_WALKER_H
+
+#include "crowd/solver.h"
+#include "crowd/state.h"
+
+enum { MOST_SEEN = 96, MOST_CONTACTS = 40, MOST_WALLS = 4 };
+
+/// Bodies touch this share inside the sum of their radii, so that a test for that sum is sure to hold.
+#define CONTACT_SLOP 0.001
+
+typedef struct walker {
+    const crowd *crowd;
+    uint32_t slot;
+    body *body;
+    const body_build *build;
+    const presence *was;
+    presence *me;
+    double dt;
+    errand errand;
+    /// The last turn asked for, in radians and as a vector: most bodies turn at one rate.
+    double turn_angle;
+    vec2 turn;
+} walker;
+
+/// How a body would move with nobody about.
+typedef struct wish {
+    vec2 direction; ///< A unit vector, unless `speed` is 0.
+    double speed;
+    double straight; ///< How far it goes on in this direction.
+    double left;     ///< How far it has to go in all.
+    bool stops;      ///< It must not pass the end of `straight`.
+} wish;
+
+typedef struct neighbour {
+    uint32_t slot;
+    float gap; ///< Between the two bodies' edges.
+    vec2f offset;
+} neighbour;
+
+typedef struct view {
+    neighbour seen[MOST_SEEN];
+    uint32_t count;
+    uint32_t close_count; ///< The first so many could touch it before its next look; nearest first.
+} view;
+
+/// What a body makes of those that it touches, or nearly does.
+typedef struct contacts {
+    limit yielding[MOST_WALLS + MOST_CONTACTS + 1]; ///< On its intent: walls, and those that it gives way to.
+    limit easing[MOST_WALLS + MOST_CONTACTS + 1];   ///< On its aim: brakes in time for everything.
+    limit hard[MOST_WALLS + MOST_CONTACTS + 1];     ///< On its move: keeps to its share of each gap.
+    double allowance[MOST_WALLS + MOST_CONTACTS + 1]; ///< How far a wall may deflect it past a hard limit.
+    uint32_t yielding_count, count;
+    vec2 apart;    ///< The velocity that takes it out of overlaps.
+    vec2 sidestep; ///< The velocity that takes it off the line of those that it makes way for.
+} contacts;
+
+/// The fastest that a body can go and still stop within `distance`.
+static inline double braking_speed(const walker *walker, double distance) {
+    // A tenth of its acceleration is kept for steering.
+    double slowing = 0.9 * walker->build->acceleration, half_step = slowing * walker->dt / 2;
+    if (distance <= 0) return 0;
+    return lesser(sqrt(half_step * half_step + 2 * slowing * distance) - half_step, distance / walker->dt);
+}
+
+static inline void walker_ask_route(walker *walker) {
+    if (!(walker->body->flags & WANTS_ROUTE)) walker->errand.flags |= ERRAND_PLAN;
+}
+
+static inline void walker_report(walker *walker, report_kind kind) {
+    walker->errand.flags |= ERRAND_REPORT;
+    walker->errand.report = (uint8_t)kind;
+}
+
+static inline bool walker_has_reported(const walker *walker) { return walker->errand.flags & ERRAND_REPORT; }
+
+// walk.c
+
+/// Steps the body in `walker->slot`, and fills `walker->errand`.
+void walk_step(walker *walker);
+
+// look.c
+
+/// Finds the body's neighbours as far as it looks ahead, and remembers the close ones.
+void look_around(walker *walker, view *view);
+/// Finds the close ones alone.
+void look_close(walker *walker, view *view);
+/// Whether two bodies are at heights where they could touch.
+bool look_is_level(const presence *a, const presence *b);
+
+// follow.c
+
+/// Whether the body could walk straight to `to`, give or take `slack`.
+bool follow_sees(const walker *walker, vec3 to, double slack);
+/// Checks that the corner ahead is still the right one, and in sight.
+void follow_review(walker *walker);
+/// Toward the corner ahead, so as to stop `short_by` before the route's end.
+wish follow_wish(walker *walker, double short_by);
+/// Steps a body that is on a link, and gives its velocity.
+vec3 follow_cross_link(walker *walker);
+
+// goal.c
+
+/// Where the order's goal, or a flight's threat, is now.
+vec3 goal_point(const crowd *crowd, const body *body);
+/// How near to its goal the order takes the body.
+double goal_reach(const crowd *crowd, const body *body);
+bool goal_is_gone(const crowd *crowd, const body *body);
+/// Keeps the route up with a goal that moves.
+void goal_review(walker *walker);
+/// Reports the order if it is over.
+wish goal_wish(walker *walker);
+/// Stops here, as near as the body can get.
+void goal_settle(walker *walker);
+
+// progress.c
+
+/// Notices a body that gets nowhere, and has it settle, try another way or give up.
+void progress_review(walker *walker, const wish *wish);
+
+// berth.c
+
+/// Whether the other body has stopped at the goal that this one is bound for.
+bool berth_is_mate(const walker *walker, uint32_t other);
+/// Finds a free place among those who are already at the goal.
+void berth_review(walker *walker, const view *view);
+
+// group.c
+
+/// Finds an escort's place in its formation.
+void group_find_post(walker *walker);
+/// Sets the swarm's pull.
+void group_swarm(walker *walker, const view *view);
+
+// avoid.c
+
+/// Sets the body's swerve.
+void avoid_choose(walker *walker, const view *view, const wish *wish);
+
+// contact.c
+
+/// Weighs the bodies in `slots` for one that would like the velocity `wanted`, and sets its rank.
+void contact_weigh(walker *walker, const uint32_t *slots, uint32_t count, vec2 wanted, contacts *out);
+
+#endif
