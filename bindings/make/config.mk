@@ -59,7 +59,9 @@ READER_LIBS := $(strip $(expat_LIBS) $(cjson_LIBS) $(zlib_LIBS) $(zstd_LIBS) $(r
 SYSTEM_LIBS := -lm -pthread
 LIBS := $(strip $(lua_LIBS) $(READER_LIBS) $(SYSTEM_LIBS))
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla
+# gcc's plain -Wshadow also flags a variable that is named after its type.
+SHADOW := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),-Wshadow,-Wshadow=local)
+WARNINGS := -Wall -Wextra -Wconversion $(SHADOW) -Wvla
 PUBLIC := $(addprefix -I,runtime/include $(wildcard bindings/*/include))
 FEATURES := $(addprefix -DSKULK_WITH_,$(shell echo $(WITH) | tr a-z A-Z))
 OUTSIDE := $(foreach name,$(filter-out sdl,$(WITH)),$($(name)_CFLAGS))

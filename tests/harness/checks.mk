@@ -43,5 +43,5 @@ build/checked/%.ok: % .clang-tidy tests/.clang-tidy
 	@mkdir -p $(@D)
 	$(Q)$(call compiler_for,$<) -g0 $(call flags_for,$<) $(if $(filter tests/%,$<),-fsyntax-only,-Werror -S) \
 	    -MMD -MP -MT $@ -MF $(@:.ok=.d) $< -o /dev/null
-	$(Q)clang-tidy --quiet $< -- $(call flags_for,$<) $(ANALYSER) -fno-caret-diagnostics
+	$(Q)clang-tidy --quiet $< -- $(filter-out $(SHADOW),$(call flags_for,$<)) $(ANALYSER) -fno-caret-diagnostics
 	@touch $@
