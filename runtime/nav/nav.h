@@ -35,7 +35,15 @@ uint64_t nav_fingerprint(const nav *nav);
 skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_error *error);
 void nav_mesh_release(nav *nav, nav_mesh *mesh);
 
-// Questions about a mesh. They allocate nothing, and many threads may ask at once.
+/// One agent's own price for the areas and links that share a name. INFINITY bars them. It overrides
+/// nav_set_cost.
+typedef struct nav_price {
+    uint32_t name;
+    double cost;
+} nav_price;
+
+// Questions about a mesh. They allocate nothing, and many threads may ask at once, even while one other is in
+// nav_find_path.
 
 /// The nearest point of the mesh. False only if the mesh is empty.
 bool nav_snap(const nav_mesh *mesh, vec3 point, nav_spot *out);
@@ -43,6 +51,10 @@ bool nav_snap(const nav_mesh *mesh, vec3 point, nav_spot *out);
 bool nav_walk(const nav_mesh *mesh, nav_spot *spot, vec2 to);
 /// As nav_walk, but slides along the walls that it meets.
 void nav_slide(const nav_mesh *mesh, nav_spot *spot, vec2 to);
+/// As nav_slide, but areas that are barred, by `prices` or for everybody, are walls to a spot outside them.
+void nav_slide_priced(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices, uint32_t count);
+/// As nav_walk, but also stops where the cost changes.
+bool nav_walk_even(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices, uint32_t count);
 /// Even over the mesh's area. False if the mesh is empty.
 bool nav_random_spot(const nav_mesh *mesh, random_stream *random, nav_spot *out);
 
@@ -51,8 +63,11 @@ typedef struct nav_wall {
     vec2 from, to;
 } nav_wall;
 
-/// The nearest `most` walls within `range` of `spot` on its own floor, nearest first. Returns how many.
-uint32_t nav_walls_near(const nav_mesh *mesh, nav_spot spot, double range, nav_wall *out, uint32_t most);
+/// The nearest `most` walls within `reach` of `spot` on its own floor, nearest first. Returns how many.
+uint32_t nav_walls_near(const nav_mesh *mesh, nav_spot spot, double reach, nav_wall *out, uint32_t most);
+/// The same, with the borders of barred areas as walls.
+uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
+                               uint32_t count, nav_wall *out, uint32_t most);
 
 /// Whether nothing stops an eye's ray. Walls, obstacles, floors and solids do; pits do not. Each end is a
 /// point at the feet, and the ray runs `from_eye` and `to_eye` above them. `hit` may be NULL.
@@ -60,21 +75,30 @@ bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_ey
 
 // Paths.
 
-/// One agent's own price for the areas and links that share a name. INFINITY bars them.
-typedef struct nav_price {
-    uint32_t name;
-    double cost;
-} nav_price;
-
 /// The id of an area's or a link's name; NONE if the level has none so named.
 uint32_t nav_find_name(const nav *nav, const char *name);
 
+/// Whether any way can cost less than its length, at the level's prices and those of nav_set_cost.
+bool nav_has_shortcuts(const nav *nav);
+
+/// Ground that the centre of a body must keep out of, for one query.
+typedef struct nav_disc {
+    vec3 centre;
+    double radius;
+} nav_disc;
+
+enum { NAV_MOST_DISCS = 32 };
+
+/// Queries with the same mesh, prices and goal share one search, so give a horde the very same `to`.
 typedef struct nav_query {
     nav_mesh *mesh;
     nav_spot from;
     vec3 to; ///< Need not be on the mesh.
     const nav_price *prices;
     uint32_t price_count;
+    /// If a search of bounded size finds no way round these, the path is its start alone, and not complete.
+    const nav_disc *avoid;
+    uint32_t avoid_count;
 } nav_query;
 
 typedef struct nav_corner {
@@ -89,7 +113,7 @@ typedef struct nav_path {
     /// It ends at the goal or, if the goal is on a floor but too near a wall for this radius, as near as
     /// fits. Otherwise it ends at the nearest point that can be reached.
     bool complete;
-    uint32_t work; ///< What to charge against a step's budget; one unit is about one search node.
+    uint32_t work; ///< What to charge against a step's budget; one unit is about half a microsecond.
 } nav_path;
 
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error);

@@ -1,0 +1,126 @@
+#include "nav/bends.h"
+
+#include <string.h>
+
+enum { MOST_ROUNDS = 12, BISECTIONS = 30 };
+
+walker graph_walker(const graph *ways) {
+    return (walker){.mesh = ways->mesh,
+                    .rule = ways->plain ? WALK_FLOOR : WALK_ALLOWED,
+                    .prices = ways->prices.items,
+                    .price_count = ways->prices.count,
+                    .sums_cost = !ways->uniform};
+}
+
+/// The cost of the straight walk between two places; infinite if there is none.
+static double leg_cost(const graph *ways, place from, place to) {
+    walker how = graph_walker(ways);
+    place end = from;
+    if (!trace(&how, &end, to.at) || !same_floor(ways->mesh, end, to) || graph_crosses_disc(ways, from, to))
+        return INFINITY;
+    return how.cost;
+}
+
+static double rate_of(const bend *leg) {
+    return leg->cost / greater(span(leg->where.at, leg[1].where.at), 1);
+}
+
+/// The point of an edge at which the two legs of a bend would cost least, at their present rates.
+static vec2 cheapest_on(const nav_mesh *mesh, uint32_t e, const bend *middle) {
+    vec2 start = real(mesh->edges.items[e].at), along = vec2_sub(real(edge_end(mesh, e)), start);
+    double low = 0, high = 1, before = rate_of(middle - 1), after = rate_of(middle);
+    for (int i = 0; i < BISECTIONS; i++) {
+        vec2 at = vec2_add(start, vec2_scale(along, (low + high) / 2));
+        vec2 in = vec2_sub(at, real(middle[-1].where.at)), out = vec2_sub(at, real(middle[1].where.at));
+        double slope =
+            before * vec2_dot(in, along) * vec2_length(out) + after * vec2_dot(out, along) * vec2_length(in);
+        *(slope > 0 ? &high : &low) = (low + high) / 2;
+    }
+    return vec2_add(start, vec2_scale(along, low == 0 ? 0 : high));
+}
+
+/// Moves a bend along `e`, if that is a border and it saves anything.
+static bool slide_along(const graph *ways, bend *middle, uint32_t e) {
+    const mesh_edge *edges = ways->mesh->edges.items;
+    uint32_t beyond = graph_across(ways, e);
+    if (beyond == NONE || graph_face_cost(ways, edges[e].face) == graph_face_cost(ways, edges[beyond].face))
+        return false;
+    // Rounding puts the bend on the cheaper side, where a leg that follows the border must run.
+    uint32_t face = graph_face_cost(ways, edges[e].face) < graph_face_cost(ways, edges[beyond].face)
+                        ? edges[e].face
+                        : edges[beyond].face;
+    place moved = {settle(ways->mesh, face, cheapest_on(ways->mesh, e, middle)), face};
+    if (same_point(moved.at, middle->where.at)) return false;
+    double before = leg_cost(ways, middle[-1].where, moved), after = leg_cost(ways, moved, middle[1].where);
+    if (!(before + after < middle[-1].cost + middle->cost - 1)) return false;
+    middle[-1].cost = before;
+    *middle = (bend){moved, NONE, same_point(moved.at, edge_end(ways->mesh, e)) ? edges[e].next : e, after};
+    return true;
+}
+
+static bool slide(const graph *ways, bend *middle) {
+    const mesh_edge *edges = ways->mesh->edges.items;
+    uint32_t first = middle->border, e = first;
+    if (!same_point(middle->where.at, edges[first].at)) return slide_along(ways, middle, first);
+    do {
+        if (slide_along(ways, middle, e)) return true;
+        e = graph_across(ways, edges[e].previous);
+    } while (e != NONE && e != first);
+    for (uint32_t beyond; e == NONE && (beyond = graph_across(ways, first)) != NONE;) {
+        first = edges[beyond].next;
+        if (slide_along(ways, middle, first)) return true;
+    }
+    return false;
+}
+
+static bool improve(const graph *ways, bend_array *bends) {
+    bool improved = false;
+    for (uint32_t i = 1; i + 1 < bends->count; i++) {
+        bend *middle = &bends->items[i];
+        if (middle->link != NONE || middle[-1].link != NONE) continue;
+        double straight = leg_cost(ways, middle[-1].where, middle[1].where);
+        if (straight <= middle[-1].cost + middle->cost + ROUNDING) {
+            middle[-1].cost = straight;
+            memmove(middle, middle + 1, (--bends->count - i--) * sizeof *middle);
+            improved = true;
+        } else if (middle->border != NONE) {
+            improved |= slide(ways, middle);
+        }
+    }
+    return improved;
+}
+
+void bends_refine(const graph *ways, bend_array *bends) {
+    if (ways->uniform) return;
+    for (uint32_t i = 0; i + 1 < bends->count; i++) {
+        bend *leg = &bends->items[i];
+        if (leg->link != NONE) continue;
+        leg->cost = leg_cost(ways, leg->where, leg[1].where);
+        if (isinf(leg->cost))
+            leg->cost = span(leg->where.at, leg[1].where.at) * graph_face_cost(ways, leg->where.face);
+    }
+    for (int round = 0; round < MOST_ROUNDS && improve(ways, bends);) round++;
+}
+
+static bool is_needless(const bend *before, const bend *middle, const bend *after) {
+    ipoint in = minus(middle->where.at, before->where.at), out = minus(after->where.at, middle->where.at);
+    if (before->link != NONE || middle->link != NONE) return false;
+    double off = (double)cross(in, out);
+    return dot(in, out) >= 0 &&
+           off * off <= 2 * squared_distance(real(before->where.at), real(after->where.at));
+}
+
+void bends_straighten(bend_array *bends) {
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < bends->count; i++) {
+        bend *last = &bends->items[kept - 1], *here = &bends->items[i];
+        bool is_end = i + 1 == bends->count;
+        if (last->link == NONE && same_point(last->where.at, here->where.at) && (kept > 1 || !is_end))
+            *last = *here;
+        else if (!is_end && is_needless(last, here, here + 1))
+            last->cost += here->cost;
+        else
+            bends->items[kept++] = *here;
+    }
+    bends->count = kept;
+}

@@ -1,0 +1,26 @@
+// A path on the lattice, between the search and the caller.
+#ifndef SKULK_NAV_BENDS_H
+#define SKULK_NAV_BENDS_H
+
+#include "nav/graph.h"
+#include "nav/walk.h"
+
+typedef struct bend {
+    place where;
+    uint32_t link;   ///< That leads from here to the next, or NONE.
+    uint32_t border; ///< An edge between two costs that it lies on, or starts; else NONE.
+    double cost;     ///< Of the walk from here to the next, in lattice units.
+} bend;
+
+typedef ARRAY(bend) bend_array;
+
+walker graph_walker(const graph *ways);
+
+/// Works out each bend's cost. Where costs differ, it also slides gates to where the way is cheapest, as
+/// light bends in water, and drops the bends that save nothing.
+void bends_refine(const graph *ways, bend_array *bends);
+
+/// Drops the bends that turn only by rounding.
+void bends_straighten(bend_array *bends);
+
+#endif

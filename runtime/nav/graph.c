@@ -1,0 +1,362 @@
+#include "nav/graph.h"
+
+#include "nav/hubs.h"
+#include "nav/level.h"
+#include "nav/search.h"
+
+#include "nav/walk.h"
+
+enum { MOST_ARCS = 1 << 22, POINTS_ROUND_DISC = 8 };
+
+bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
+    if (!array_reserve(memory, array, count)) return false;
+    for (uint32_t i = array->count; i < count; i++) array->items[i] = value;
+    if (count > array->count) array->count = count;
+    return true;
+}
+
+static uint32_t salt_for(ipoint at, uint64_t more) {
+    return (uint32_t)random_mix(point_key(at) + random_mix(more)) | 1;
+}
+
+static uint32_t add_node(graph *ways, graph_node node) {
+    node.arcs.first = NONE;
+    uint32_t id = ways->nodes.unused;
+    if (id != NONE) {
+        ways->nodes.unused = ways->nodes.items[id].edge;
+        ways->nodes.items[id] = node;
+        return id;
+    }
+    if (array_push(ways->memory, &ways->nodes, node)) return ways->nodes.count - 1;
+    ways->failed = true;
+    return NONE;
+}
+
+/// The most clockwise of the edges that start where `e` does and can be turned to from it; `e`, if there is
+/// floor all round.
+static uint32_t first_of_fan(const graph *ways, uint32_t e) {
+    for (uint32_t turned = e;;) {
+        uint32_t beyond = graph_across(ways, turned);
+        if (beyond == NONE) return turned;
+        turned = ways->mesh->edges.items[beyond].next;
+        if (turned == e) return e;
+    }
+}
+
+uint32_t graph_classify(graph *ways, uint32_t e) {
+    const nav_mesh *mesh = ways->mesh;
+    const mesh_edge *edges = mesh->edges.items;
+    uint32_t first = first_of_fan(ways, e), lowest_surface = NONE;
+    graph_node node = {.at = edges[e].at, .edge = first};
+    ipoint out = minus(edge_end(mesh, first), node.at), in = {0, 0};
+    bool is_gate = false, juts = false;
+    e = first;
+    do {
+        const mesh_face *face = &mesh->faces.items[edges[e].face];
+        if (face->surface < lowest_surface) lowest_surface = face->surface;
+        is_gate |= ways->area_costs[face->area] != graph_face_cost(ways, edges[first].face);
+        in = minus(node.at, edges[edges[e].previous].at);
+        juts |= cross(in, out) < 0 || (cross(in, out) == 0 && dot(in, out) < 0);
+        e = graph_across(ways, edges[e].previous);
+    } while (e != NONE && e != first);
+    juts &= e == NONE;
+    // Floor can wind more than once round the post of a spiral stair. Any way may bend there.
+    node.kind = is_gate || cross(in, out) >= 0 ? NODE_GATE : NODE_CORNER;
+    if (node.kind == NODE_CORNER) {
+        node.in = in;
+        node.out = out;
+    }
+    node.salt = salt_for(node.at, lowest_surface);
+    uint32_t id = is_gate || juts ? add_node(ways, node) : NONE;
+    e = first;
+    do {
+        ways->node_of.items[e] = id;
+        e = graph_across(ways, edges[e].previous);
+    } while (e != NONE && e != first);
+    return id;
+}
+
+double graph_link_cost(const graph *ways, uint32_t link) {
+    if (ways->link_costs[link] >= 0) return ways->link_costs[link];
+    vec3 from = point_of(ways->mesh, node_place(ways, 2 * link)),
+         to = point_of(ways->mesh, node_place(ways, 2 * link + 1));
+    return sqrt(squared_distance(plan(from), plan(to)) + (to.z - from.z) * (to.z - from.z));
+}
+
+uint64_t graph_link_weight(const graph *ways, uint32_t link) {
+    double weight = graph_link_cost(ways, link) * ways->mesh->ground->grid.scale * ways->scale;
+    return (uint64_t)lesser(weight, 0x1p58) + 2 + (random_mix(link + 1) >> 44);
+}
+
+static void forget_arcs(graph *ways, graph_node *node) {
+    if (node->arcs.first != NONE) ways->dead_arcs += node->arcs.count;
+    node->arcs.first = NONE;
+}
+
+static void forget_searches(graph *ways) {
+    for (int i = 0; i < TREES_PER_GRAPH; i++) search_tree_clear(ways->trees[i]);
+    hub_table_destroy(ways->table);
+    ways->table = NULL;
+    ways->effort = 0;
+    ways->parts.known = false;
+}
+
+/// Where a link's end lies on this mesh. It has no face if no floor is near enough.
+static place place_end(const graph *ways, uint32_t end) {
+    const nav_mesh *mesh = ways->mesh;
+    const ground_link *link = &mesh->ground->links.items[end / 2];
+    vec3 point = end % 2 ? link->to : link->from;
+    place found;
+    if (!locate(mesh, point, NULL, &found) || isinf(graph_face_cost(ways, found.face)) ||
+        span(found.at, snap_to_lattice(&mesh->ground->grid, plan(point))) > 2.0 * mesh->reach + ROUNDING ||
+        fabs(point_of(mesh, found).z - point.z) >
+            mesh->ground->climb + 4 * mesh->radius + ROUNDING / mesh->ground->grid.scale)
+        return (place){{0, 0}, NONE};
+    return found;
+}
+
+static bool list_point(graph *ways, uint32_t node) {
+    if (!fill_to(ways->memory, &ways->first_point, ways->mesh->faces.count, NONE)) return false;
+    graph_fan(ways, node_place(ways, node));
+    for (uint32_t i = 0; i < ways->fan.count; i++) {
+        uint32_t *first = &ways->first_point.items[ways->fan.items[i]];
+        if (!array_push(ways->memory, &ways->points, (face_point){node, *first})) return false;
+        *first = ways->points.count - 1;
+    }
+    return !ways->failed;
+}
+
+/// Puts every link's ends on the mesh, and notes a change wherever one has moved.
+static bool place_links(graph *ways) {
+    const nav_ground *ground = ways->mesh->ground;
+    ways->first_point.count = ways->points.count = ways->shortcuts.count = 0;
+    for (uint32_t end = 0; end < 2 * ground->links.count; end++) {
+        place found = place_end(ways, end);
+        graph_node *node = &ways->nodes.items[end];
+        if (!same_point(found.at, node->at) || (found.face == NONE) != (node->edge == NONE)) {
+            if (node->edge != NONE) graph_note_change(ways, (ibox){node->at, node->at});
+            if (found.face != NONE) graph_note_change(ways, (ibox){found.at, found.at});
+        }
+        forget_arcs(ways, node);
+        node->at = found.at;
+        node->edge = found.face;
+        node->salt = salt_for(found.at, ~(uint64_t)end);
+        if (found.face != NONE && !list_point(ways, end)) return false;
+    }
+    for (uint32_t end = 0; end < 2 * ground->links.count; end++)
+        if (can_enter_link(ways, end) &&
+            (double)graph_link_weight(ways, end / 2) <
+                span(ways->nodes.items[end].at, ways->nodes.items[end ^ 1].at) * ways->cheapest *
+                        ways->scale +
+                    2 &&
+            !array_push(ways->memory, &ways->shortcuts, end))
+            return false;
+    return true;
+}
+
+void graph_note_change(graph *ways, ibox box) {
+    if (ways->pending_count < MOST_PENDING)
+        ways->pending[ways->pending_count++] = box;
+    else
+        ways->pending[MOST_PENDING - 1] = box_union(ways->pending[MOST_PENDING - 1], box);
+}
+
+static void unclassify(graph *ways, ibox box) {
+    const mesh_edge *edges = ways->mesh->edges.items;
+    face_cursor cursor;
+    faces_in_box(&cursor, ways->mesh, box);
+    for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
+        uint32_t first = ways->mesh->faces.items[id].edge, e = first;
+        do {
+            if (box_holds(box, edges[e].at)) ways->node_of.items[e] = UNCLASSIFIED;
+            e = edges[e].next;
+        } while (e != first);
+    }
+}
+
+static void forget_changed(graph *ways) {
+    ibox all = EMPTY_BOX;
+    for (uint32_t i = 0; i < ways->pending_count; i++) {
+        unclassify(ways, ways->pending[i]);
+        all = box_union(all, ways->pending[i]);
+    }
+    for (uint32_t id = 0; id < ways->nodes.count; id++) {
+        graph_node *node = &ways->nodes.items[id];
+        ibox seen = node->arcs.first == NONE ? (ibox){node->at, node->at} : node->seen;
+        if (node->kind >= NODE_POINT || !boxes_meet(seen, all)) continue;
+        for (uint32_t i = 0; i < ways->pending_count && node->kind != NODE_UNUSED; i++) {
+            if (boxes_meet(seen, ways->pending[i])) forget_arcs(ways, node);
+            if (!box_holds(ways->pending[i], node->at)) continue;
+            node->kind = NODE_UNUSED;
+            node->edge = ways->nodes.unused;
+            ways->nodes.unused = id;
+        }
+    }
+}
+
+static bool forget_all(graph *ways) {
+    ways->nodes.count = ways->node_of.count = ways->arcs.count = ways->dead_arcs = 0;
+    ways->nodes.unused = NONE;
+    for (uint32_t end = 0; end < 2 * ways->mesh->ground->links.count; end++)
+        if (add_node(ways, (graph_node){.kind = NODE_POINT, .edge = NONE}) == NONE) return false;
+    return true;
+}
+
+static void reprice_area(graph *ways, uint32_t area, double cost) {
+    const nav_ground *ground = ways->mesh->ground;
+    if (!ways->stale && cost != ways->area_costs[area])
+        graph_note_change(ways, box_grown(ground->areas.items[area].box, 4));
+    ways->area_costs[area] = cost;
+}
+
+/// True if any cost has changed.
+static bool reprice(graph *ways) {
+    const nav_mesh *mesh = ways->mesh;
+    const nav_ground *ground = mesh->ground;
+    double dearest = 1;
+    bool changed = false;
+    ways->plain = ways->uniform = true;
+    ways->cheapest = 1;
+    for (uint32_t i = 0; i < ground->areas.count; i++) {
+        const ground_area *area = &ground->areas.items[i];
+        double cost = price_of(mesh, area->name, area->cost, ways->prices.items, ways->prices.count);
+        reprice_area(ways, i, isinf(cost) ? cost : lesser(cost, MOST_AREA_COST));
+        ways->plain &= cost == 1;
+        ways->uniform &= cost == 1 || isinf(cost);
+        ways->cheapest = lesser(ways->cheapest, cost);
+        if (!isinf(cost)) dearest = greater(dearest, ways->area_costs[i]);
+    }
+    for (uint32_t i = 0; i < ground->links.count; i++) {
+        const ground_link *link = &ground->links.items[i];
+        double cost = price_of(mesh, link->name, link->cost, ways->prices.items, ways->prices.count);
+        changed |= cost != ways->link_costs[i];
+        ways->link_costs[i] = cost;
+    }
+    // Fine enough that the hashed bits stand for one lattice unit, unless the dearest ways would overflow.
+    double scale = 0x1p20 / greater(dearest / 16, 1);
+    ways->stale |= scale != ways->scale;
+    ways->scale = scale;
+    return changed;
+}
+
+static bool bring_up_to_date(graph *ways, uint64_t cost_version) {
+    bool changed = ways->cost_version != cost_version && reprice(ways);
+    ways->cost_version = cost_version;
+    ways->stale |= ways->failed || ways->arcs.count > MOST_ARCS + 8 * ways->mesh->edges.count;
+    if (!changed && !ways->stale && ways->pending_count == 0) return true;
+    ways->failed = false;
+    forget_searches(ways);
+    ways->failed = (ways->stale && !forget_all(ways)) ||
+                   !fill_to(ways->memory, &ways->node_of, ways->mesh->edges.count, UNCLASSIFIED) ||
+                   !place_links(ways);
+    if (ways->failed) return false;
+    if (!ways->stale) forget_changed(ways);
+    if (ways->dead_arcs > ways->arcs.count / 4 * 3) {
+        for (uint32_t id = 0; id < ways->nodes.count; id++) ways->nodes.items[id].arcs.first = NONE;
+        ways->arcs.count = ways->dead_arcs = 0;
+    }
+    ways->pending_count = 0;
+    ways->stale = false;
+    return true;
+}
+
+static graph *create(const nav_mesh *mesh, const nav_price *prices, uint32_t count) {
+    const nav_ground *ground = mesh->ground;
+    graph *ways = memory_zeroed(&ground->memory, 1, sizeof *ways);
+    if (!ways) return NULL;
+    ways->memory = &ground->memory;
+    ways->mesh = mesh;
+    ways->stale = true;
+    ways->area_costs = memory_zeroed(ways->memory, ground->areas.count, sizeof(double));
+    ways->link_costs = memory_zeroed(ways->memory, ground->links.count, sizeof(double));
+    if (!ways->area_costs || !ways->link_costs || !array_reserve(ways->memory, &ways->prices, count)) {
+        graph_destroy(ways);
+        return NULL;
+    }
+    for (; ways->prices.count < count; ways->prices.count++)
+        ways->prices.items[ways->prices.count] = prices[ways->prices.count];
+    return ways;
+}
+
+static bool has_prices(const graph *ways, const nav_price *prices, uint32_t count) {
+    if (ways->prices.count != count) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (ways->prices.items[i].name != prices[i].name || ways->prices.items[i].cost != prices[i].cost)
+            return false;
+    return true;
+}
+
+graph *graph_for(nav_mesh *mesh, const nav_price *prices, uint32_t count, uint64_t cost_version) {
+    uint32_t at = 0;
+    while (at < GRAPHS_PER_MESH - 1 && mesh->graphs[at] && !has_prices(mesh->graphs[at], prices, count)) at++;
+    graph *ways = mesh->graphs[at];
+    if (!ways || !has_prices(ways, prices, count)) {
+        graph_destroy(ways);
+        ways = mesh->graphs[at] = create(mesh, prices, count);
+        if (!ways) return NULL;
+    }
+    for (; at > 0; at--) mesh->graphs[at] = mesh->graphs[at - 1];
+    mesh->graphs[0] = ways;
+    return bring_up_to_date(ways, cost_version) ? ways : NULL;
+}
+
+/// Adds points that a path can go round a disc by.
+static bool surround(graph *ways, nav_disc disc) {
+    const lattice *grid = &ways->mesh->ground->grid;
+    for (int i = 0; i < POINTS_ROUND_DISC; i++) {
+        // A little beyond the polygon whose sides touch the disc.
+        vec2 offset =
+            vec2_scale(vec2_from_angle(2 * PI * i / POINTS_ROUND_DISC), 1.09 * disc.radius + ROUNDING);
+        vec2 at = from_lattice(grid, nearest_point(vec2_add(plan(disc.centre), offset)));
+        place found;
+        if (!locate(ways->mesh, (vec3){at.x, at.y, disc.centre.z}, NULL, &found) ||
+            isinf(graph_face_cost(ways, found.face)))
+            continue;
+        uint32_t id = add_node(ways, (graph_node){.at = found.at,
+                                                  .salt = salt_for(found.at, ways->nodes.count),
+                                                  .kind = NODE_POINT,
+                                                  .edge = found.face});
+        if (id == NONE || !list_point(ways, id)) return false;
+    }
+    return true;
+}
+
+graph *graph_create_avoiding(const nav_query *query, ipoint start, ipoint goal) {
+    const lattice *grid = &query->mesh->ground->grid;
+    graph *ways = create(query->mesh, query->prices, query->price_count);
+    bool made = ways && bring_up_to_date(ways, 1);
+    for (uint32_t i = 0; made && i < query->avoid_count && i < NAV_MOST_DISCS; i++) {
+        ipoint centre = snap_to_lattice(grid, plan(query->avoid[i].centre));
+        nav_disc disc = {{centre.x, centre.y, query->avoid[i].centre.z},
+                         query->avoid[i].radius * grid->scale};
+        made = surround(ways, disc);
+        disc.radius = lesser(disc.radius, 0.98 * lesser(span(centre, start), span(centre, goal)));
+        ways->discs[ways->disc_count++] = disc;
+    }
+    if (made) {
+        ways->forward = true;
+        return ways;
+    }
+    graph_destroy(ways);
+    return NULL;
+}
+
+void graph_destroy(graph *ways) {
+    if (!ways) return;
+    const skulk_allocator *memory = ways->memory;
+    for (int i = 0; i < TREES_PER_GRAPH; i++) search_tree_destroy(memory, ways->trees[i]);
+    hub_table_destroy(ways->table);
+    graph_parts_free(memory, &ways->parts);
+    memory_free(memory, ways->area_costs);
+    memory_free(memory, ways->link_costs);
+    array_free(memory, &ways->prices);
+    array_free(memory, &ways->nodes);
+    array_free(memory, &ways->node_of);
+    array_free(memory, &ways->arcs);
+    array_free(memory, &ways->first_point);
+    array_free(memory, &ways->points);
+    array_free(memory, &ways->shortcuts);
+    array_free(memory, &ways->cones);
+    array_free(memory, &ways->fan);
+    memory_free(memory, ways);
+}

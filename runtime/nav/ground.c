@@ -1,0 +1,299 @@
+#include "nav/ground.h"
+
+#include "base/error.h"
+#include "nav/floors.h"
+
+#include <string.h>
+
+/// A path can pass from one area to another at the corners of their outlines, so long edges get more.
+enum { GATES_AROUND_AREA = 48, GATES_ACROSS_LEVEL = 128 };
+
+static uint32_t *name_slot(const nav_ground *ground, const char *name) {
+    uint32_t mask = ground->name_slots.count - 1, slot = (uint32_t)hash_bytes(name, strlen(name)) & mask;
+    uint32_t *slots = ground->name_slots.items;
+    while (slots[slot] != NONE && strcmp(ground->names.items[slots[slot]], name) != 0)
+        slot = (slot + 1) & mask;
+    return &slots[slot];
+}
+
+uint32_t ground_find_name(const nav_ground *ground, const char *name) {
+    return name ? *name_slot(ground, name) : NONE;
+}
+
+static bool add_name(nav_ground *ground, const char *name, uint32_t *id) {
+    *id = ground_find_name(ground, name);
+    if (!name || *id != NONE) return true;
+    if (!array_reserve(&ground->memory, &ground->names, ground->names.count + 1)) return false;
+    char *copy = memory_copy_text(&ground->memory, name);
+    if (!copy) return false;
+    *id = *name_slot(ground, name) = ground->names.count;
+    ground->names.items[ground->names.count++] = copy;
+    return true;
+}
+
+static bool make_name_table(nav_ground *ground, const skulk_level *level) {
+    uint32_t named = level->links.count, size = 2;
+    for (uint32_t i = 0; i < level->shapes.count; i++) named += level->shapes.items[i].name != NULL;
+    while (size < 2 * named) size *= 2;
+    if (!array_reserve(&ground->memory, &ground->name_slots, size)) return false;
+    while (ground->name_slots.count < size) ground->name_slots.items[ground->name_slots.count++] = NONE;
+    return true;
+}
+
+static void measure(nav_ground *ground, const skulk_level *level) {
+    nav_box box = EMPTY_NAV_BOX;
+    for (uint32_t i = 0; i < level->shapes.count; i++) {
+        const level_shape *shape = &level->shapes.items[i];
+        for (uint32_t k = 0; (shape->kind == SHAPE_FLOOR || shape->kind == SHAPE_FACE) && k < shape->count;
+             k++)
+            box = nav_box_with(box, level->points.items[shape->first + k]);
+    }
+    for (uint32_t i = 0; i < level->grids.count; i++) {
+        const level_grid *grid = &level->grids.items[i];
+        vec3 far_corner = {grid->origin.x + grid->width * grid->cell_width,
+                           grid->origin.y + grid->depth * grid->cell_depth, grid->origin.z};
+        box = nav_box_with(nav_box_with(box, grid->origin), far_corner);
+    }
+    ground->bounds = box;
+    ground->flat = box.low.z == box.high.z;
+    ground->climb = level->max_climb;
+}
+
+channel ground_shape_channel(const nav_ground *ground, channel_kind kind, const vec3 *points, size_t count,
+                             ibox box) {
+    channel made = {.kind = kind, .box = box, .low = INFINITY, .high = -INFINITY};
+    // A shape stands on a floor up to a step above its top, or hangs over one up to two below its bottom.
+    double slack = ground->climb + 16 / ground->grid.scale;
+    for (size_t i = 0; i < count; i++) {
+        bool everywhere = ground->flat || is_ground(points[i].z);
+        made.low = lesser(made.low, everywhere ? -INFINITY : points[i].z - 2 * slack);
+        made.high = greater(made.high, everywhere ? INFINITY : points[i].z + slack);
+    }
+    return made;
+}
+
+bool channel_reaches(const channel *shape, const surface *plane) {
+    if (plane->high < shape->low || plane->low > shape->high) return false;
+    ibox box = shape->box;
+    vec2 lowest = {plane->slope_x > 0 ? box.low.x : box.high.x, plane->slope_y > 0 ? box.low.y : box.high.y};
+    vec2 highest = {plane->slope_x > 0 ? box.high.x : box.low.x, plane->slope_y > 0 ? box.high.y : box.low.y};
+    return surface_height(plane, highest) >= shape->low && surface_height(plane, lowest) <= shape->high;
+}
+
+/// How far apart rounding alone can put two surfaces that meet.
+static double rounding(const nav_ground *ground, const surface *a, const surface *b) {
+    return 8 / ground->grid.scale +
+           4 * (fabs(a->slope_x) + fabs(a->slope_y) + fabs(b->slope_x) + fabs(b->slope_y));
+}
+
+static double rise(const surface *from, const surface *to, ipoint at) {
+    return surface_height(to, real(at)) - surface_height(from, real(at));
+}
+
+bool surfaces_join(const nav_ground *ground, uint32_t one, uint32_t other, ipoint a, ipoint b) {
+    if (one == other) return true;
+    const surface *from = &ground->surfaces.items[one], *to = &ground->surfaces.items[other];
+    double slack = rounding(ground, from, to), at_a = rise(from, to, a), at_b = rise(from, to, b);
+    // A step must be even. Else the side of a ramp would join the floor wherever its edge happened to be cut.
+    return greater(fabs(at_a), fabs(at_b)) <= greater(from->climb, to->climb) + slack &&
+           fabs(at_a - at_b) <= 2 * slack + 0.01 * span(a, b) / ground->grid.scale;
+}
+
+bool surfaces_collide(const nav_ground *ground, uint32_t one, uint32_t other, const ipoint corners[3]) {
+    const surface *from = &ground->surfaces.items[one], *to = &ground->surfaces.items[other];
+    double step = greater(from->climb, to->climb) + rounding(ground, from, to);
+    double a = rise(from, to, corners[0]), b = rise(from, to, corners[1]), c = rise(from, to, corners[2]);
+    return lesser(a, lesser(b, c)) <= step && greater(a, greater(b, c)) >= -step;
+}
+
+static bool add_gated_outline(nav_ground *ground, const ipoint_array *outline, uint32_t channel_id) {
+    double around = 0;
+    for (uint32_t i = 0; i < outline->count; i++)
+        around += span(outline->items[i], outline->items[(i + 1) % outline->count]);
+    double across = span(ground->box.low, ground->box.high);
+    double spacing = greater(lesser(around, 3 * across) / GATES_AROUND_AREA, across / GATES_ACROSS_LEVEL);
+    for (uint32_t i = 0; i < outline->count; i++) {
+        ipoint from = outline->items[i], to = outline->items[(i + 1) % outline->count], last = from;
+        int64_t parts = (int64_t)lesser(span(from, to) / spacing, GATES_ACROSS_LEVEL) + 1;
+        for (int64_t k = 1; k <= parts; k++) {
+            ipoint next = {from.x + scale_exactly(to.x - from.x, k, parts),
+                           from.y + scale_exactly(to.y - from.y, k, parts)};
+            if (!strokes_add(&ground->memory, &ground->strokes, last, next, channel_id)) return false;
+            last = next;
+        }
+    }
+    return true;
+}
+
+static bool add_area(nav_ground *ground, const level_shape *shape, ibox box, uint32_t *id) {
+    ground_area area = {.cost = shape->cost, .box = box};
+    if (!add_name(ground, shape->name, &area.name)) return false;
+    *id = ground->areas.count - 1;
+    ground_area *last = &ground->areas.items[*id];
+    if (*id > 0 && last->name == area.name && last->cost == area.cost) {
+        last->box = box_union(last->box, box);
+        return true;
+    }
+    ++*id;
+    return array_push(&ground->memory, &ground->areas, area);
+}
+
+static bool add_overlay(nav_ground *ground, const level_shape *shape, const vec3 *points,
+                        ipoint_array *outline) {
+    if (!lattice_outline(&ground->memory, &ground->grid, points, shape->count, outline)) return false;
+    channel_kind kind = shape->kind == SHAPE_WALL  ? CHANNEL_WALL
+                        : shape->kind == SHAPE_PIT ? CHANNEL_PIT
+                                                   : CHANNEL_AREA;
+    channel made =
+        ground_shape_channel(ground, kind, points, shape->count, outline_box(outline->items, outline->count));
+    // Where a pit has no floor to lie on, it lies on a surface of its own.
+    if (kind == CHANNEL_PIT)
+        made.index =
+            floors_level_surface(ground, is_ground(points[0].z) ? ground->bounds.low.z : points[0].z, 0, 0);
+    if (made.index == NONE || (kind == CHANNEL_AREA && !add_area(ground, shape, made.box, &made.index)))
+        return false;
+    uint32_t id = ground->channels.count;
+    if (!array_push(&ground->memory, &ground->channels, made)) return false;
+    if (kind == CHANNEL_AREA) return add_gated_outline(ground, outline, id);
+    return strokes_add_outline(&ground->memory, &ground->strokes, outline->items, outline->count, id);
+}
+
+static bool add_solid(nav_ground *ground, const vec3 *points, uint32_t count) {
+    if (count == 3)
+        return array_push(&ground->memory, &ground->solids, (solid){points[0], points[1], points[2]});
+    ear *ears = memory_take(&ground->memory, count, sizeof *ears);
+    uint32_t *index = memory_take(&ground->memory, count, 3 * sizeof *index);
+    bool added = ears && index;
+    if (added) cut_into_triangles(points, count, false, ears, index);
+    for (size_t i = 0; added && i < 3 * (size_t)(count - 2); i += 3)
+        added = array_push(&ground->memory, &ground->solids,
+                           (solid){points[index[i]], points[index[i + 1]], points[index[i + 2]]});
+    memory_free(&ground->memory, ears);
+    memory_free(&ground->memory, index);
+    return added;
+}
+
+static bool add_shapes(nav_ground *ground, const skulk_level *level) {
+    ipoint_array outline = {0};
+    bool added = array_push(&ground->memory, &ground->areas, (ground_area){NONE, 1, ground->box});
+    for (uint32_t i = 0; added && i < level->shapes.count; i++) {
+        const level_shape *shape = &level->shapes.items[i];
+        const vec3 *points = &level->points.items[shape->first];
+        if (shape->kind == SHAPE_SOLID)
+            added = add_solid(ground, points, shape->count);
+        else if (shape->kind != SHAPE_FLOOR && shape->kind != SHAPE_FACE)
+            added = add_overlay(ground, shape, points, &outline);
+    }
+    array_free(&ground->memory, &outline);
+    return added;
+}
+
+static bool index_solids(nav_ground *ground) {
+    nav_box *boxes = memory_take(&ground->memory, ground->solids.count, sizeof *boxes);
+    if (!boxes) return false;
+    double pad = 1 / ground->grid.scale;
+    for (uint32_t i = 0; i < ground->solids.count; i++) {
+        const solid *face = &ground->solids.items[i];
+        nav_box box = nav_box_with(nav_box_with((nav_box){face->a, face->a}, face->b), face->c);
+        boxes[i] = (nav_box){{box.low.x - pad, box.low.y - pad, box.low.z - pad},
+                             {box.high.x + pad, box.high.y + pad, box.high.z + pad}};
+    }
+    bool built = boxtree_build(&ground->memory, &ground->solid_tree, boxes, ground->solids.count);
+    memory_free(&ground->memory, boxes);
+    return built;
+}
+
+static bool add_links(nav_ground *ground, const skulk_level *level) {
+    if (!array_reserve(&ground->memory, &ground->links, level->links.count)) return false;
+    for (uint32_t i = 0; i < level->links.count; i++) {
+        const level_link *link = &level->links.items[i];
+        ground_link made = {NONE, NULL, link->from, link->to, link->cost, link->both_ways};
+        if (!add_name(ground, link->name, &made.name)) return false;
+        made.action = link->action ? memory_copy_text(&ground->memory, link->action) : NULL;
+        if (link->action && !made.action) return false;
+        ground->links.items[ground->links.count++] = made;
+    }
+    return true;
+}
+
+static uint64_t with_bits(uint64_t hash, uint64_t bits) { return random_mix(hash ^ bits) + 1; }
+static uint64_t with_number(uint64_t hash, double number) { return with_bits(hash, sort_key(number)); }
+static uint64_t with_text(uint64_t hash, const char *text) {
+    return with_bits(hash, text ? hash_bytes(text, strlen(text)) : 0);
+}
+static uint64_t with_point(uint64_t hash, vec3 a) {
+    return with_number(with_number(with_number(hash, a.x), a.y), a.z);
+}
+
+/// Covers all but the spawns.
+static uint64_t fingerprint(const skulk_level *level) {
+    uint64_t hash = with_number(level->up, level->max_climb);
+    for (uint32_t i = 0; i < level->points.count; i++) hash = with_point(hash, level->points.items[i]);
+    for (uint32_t i = 0; i < level->shapes.count; i++) {
+        const level_shape *shape = &level->shapes.items[i];
+        hash = with_bits(with_bits(hash, shape->kind), shape->count);
+        hash = with_text(with_number(hash, shape->cost), shape->name);
+    }
+    for (uint32_t i = 0; i < level->grids.count; i++) {
+        const level_grid *grid = &level->grids.items[i];
+        hash = with_point(with_point(hash, grid->origin),
+                          (vec3){grid->cell_width, grid->cell_depth, grid->width});
+        hash = with_bits(hash, hash_bytes(grid->cells, (size_t)grid->width * grid->depth));
+    }
+    for (uint32_t i = 0; i < level->links.count; i++) {
+        const level_link *link = &level->links.items[i];
+        hash = with_text(with_text(with_point(with_point(hash, link->from), link->to), link->name),
+                         link->action);
+        hash = with_bits(with_number(hash, link->cost), link->both_ways);
+    }
+    return hash;
+}
+
+static skulk_status fill(nav_ground *ground, const skulk_level *level, skulk_error *error) {
+    measure(ground, level);
+    nav_box bounds = ground->bounds;
+    if (bounds.low.x > bounds.high.x) return error_set(error, SKULK_BAD_DATA, "the level has no floor");
+    ground->grid = lattice_fit(plan(bounds.low), plan(bounds.high));
+    ground->box = box_grown(box_around(snap_to_lattice(&ground->grid, plan(bounds.low)),
+                                       snap_to_lattice(&ground->grid, plan(bounds.high))),
+                            16);
+    ground->fingerprint = fingerprint(level);
+    if (!make_name_table(ground, level) || !floors_add(ground, level)) return error_no_memory(error);
+    if (ground->strokes.count > MOST_LEVEL_POINTS)
+        return error_set(error, SKULK_LIMIT, "the level's floor has more than %d edges", MOST_LEVEL_POINTS);
+    if (!add_shapes(ground, level) || !strokes_weld(&ground->memory, &ground->strokes) ||
+        !index_solids(ground) || !add_links(ground, level))
+        return error_no_memory(error);
+    return SKULK_OK;
+}
+
+skulk_status ground_create(const skulk_allocator *memory, const skulk_level *level, nav_ground **out,
+                           skulk_error *error) {
+    *out = memory_zeroed(memory, 1, sizeof **out);
+    if (!*out) return error_no_memory(error);
+    (*out)->memory = *memory;
+    (*out)->users = 1;
+    skulk_status status = fill(*out, level, error);
+    if (status == SKULK_OK) return SKULK_OK;
+    ground_release(*out);
+    *out = NULL;
+    return status;
+}
+
+void ground_release(nav_ground *ground) {
+    if (!ground || --ground->users > 0) return;
+    skulk_allocator memory = ground->memory;
+    for (uint32_t i = 0; i < ground->names.count; i++) memory_free(&memory, ground->names.items[i]);
+    for (uint32_t i = 0; i < ground->links.count; i++) memory_free(&memory, ground->links.items[i].action);
+    array_free(&memory, &ground->strokes);
+    array_free(&memory, &ground->channels);
+    array_free(&memory, &ground->surfaces);
+    array_free(&memory, &ground->cuts);
+    array_free(&memory, &ground->areas);
+    array_free(&memory, &ground->links);
+    array_free(&memory, &ground->names);
+    array_free(&memory, &ground->name_slots);
+    array_free(&memory, &ground->solids);
+    boxtree_free(&memory, &ground->solid_tree);
+    memory_free(&memory, ground);
+}

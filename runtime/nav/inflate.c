@@ -1,0 +1,257 @@
+#include "nav/inflate.h"
+
+#define CLEARANCE 0.991
+#define WIDEST_TURN (15.0001 * RADIANS_PER_DEGREE)
+enum { MOST_ARC_POINTS = 13 };
+
+/// Draws a closed curve, a point at a time.
+typedef struct pen {
+    const skulk_allocator *memory;
+    stroke_array *strokes;
+    uint32_t channel;
+    bool down, failed;
+    ipoint first, last;
+} pen;
+
+static void draw_to(pen *curve, ipoint from, vec2 by) {
+    ipoint step = nearest_point(by), at = {from.x + step.x, from.y + step.y};
+    if (!curve->down)
+        curve->first = at;
+    else if (!strokes_add(curve->memory, curve->strokes, curve->last, at, curve->channel))
+        curve->failed = true;
+    curve->down = true;
+    curve->last = at;
+}
+
+static bool close_curve(pen *curve) {
+    if (curve->down) draw_to(curve, curve->first, (vec2){0, 0});
+    curve->down = false;
+    return !curve->failed;
+}
+
+/// At a right angle to the left of `along`, and `length` long.
+static vec2 left_of(ipoint along, double length) {
+    return vec2_scale((vec2){-along.y, along.x}, length / sqrt((double)dot(along, along)));
+}
+
+static vec2 turned(vec2 a, vec2 by) { return (vec2){a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x}; }
+
+static bool turns_right(ipoint in, ipoint out) {
+    return cross(in, out) < 0 || (cross(in, out) == 0 && dot(in, out) < 0);
+}
+
+/// The vertices of the arc round a right turn, from its corner. Returns how many.
+static uint32_t arc_points(ipoint in, ipoint out, double distance, vec2 points[MOST_ARC_POINTS]) {
+    double angle = fabs(vec2_angle((vec2){(double)dot(in, out), (double)cross(in, out)}));
+    uint32_t count = (uint32_t)(angle / WIDEST_TURN) + 1;
+    vec2 half = vec2_from_angle(-angle / (2 * count)), whole = turned(half, half);
+    points[0] = turned(left_of(in, distance / half.x), half);
+    for (uint32_t i = 1; i < count; i++) points[i] = turned(points[i - 1], whole);
+    return count;
+}
+
+static void draw_corner(pen *curve, ipoint before, ipoint at, ipoint after, double distance) {
+    ipoint in = minus(at, before), out = minus(after, at);
+    if (turns_right(in, out)) {
+        vec2 points[MOST_ARC_POINTS];
+        uint32_t count = arc_points(in, out, distance, points);
+        for (uint32_t i = 0; i < count; i++) draw_to(curve, at, points[i]);
+        return;
+    }
+    vec2 first = left_of(in, 1), second = left_of(out, 1);
+    double cosine = vec2_dot(first, second), sine = fabs(vec2_cross(first, second));
+    double room = lesser(span(before, at), span(at, after)) / 2;
+    if (cosine > -0.999 && distance * sine <= room * (1 + cosine)) {
+        draw_to(curve, at, vec2_scale(vec2_add(first, second), distance / (1 + cosine)));
+        return;
+    }
+    // The two sides are too short to meet. Going back to the corner keeps the winding right all the same.
+    draw_to(curve, at, left_of(in, distance));
+    draw_to(curve, at, (vec2){0, 0});
+    draw_to(curve, at, left_of(out, distance));
+}
+
+/// Draws a loop moved to its left. Its winding is the loop's, less a strip for each side and a fan for each
+/// right turn (Chen and McMains, 2005).
+static bool draw_offset(pen *curve, const ipoint *points, uint32_t count, bool backward, int32_t reach) {
+    for (uint32_t i = 0; count > 1 && i < count; i++) {
+        uint32_t at = backward ? count - 1 - i : i;
+        ipoint before = points[(at + count - 1) % count], after = points[(at + 1) % count];
+        draw_corner(curve, backward ? after : before, points[at], backward ? before : after,
+                    reach * CLEARANCE);
+    }
+    return close_curve(curve);
+}
+
+/// 1 for a convex outline that runs anticlockwise, -1 for one that runs clockwise, else 0.
+static int convex_turn(const ipoint *points, uint32_t count) {
+    uint32_t left = 0, right = 0, leftmost = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ipoint before = points[(i + count - 1) % count], at = points[i], after = points[(i + 1) % count];
+        left += orient(before, at, after) > 0;
+        right += orient(before, at, after) < 0;
+        leftmost += point_key(at) < point_key(before) && point_key(at) < point_key(after);
+    }
+    return leftmost != 1 ? 0 : left == count ? 1 : right == count ? -1 : 0;
+}
+
+bool inflate_obstacle(const skulk_allocator *memory, stroke_array *strokes, const ipoint_array *outline,
+                      int32_t reach, uint32_t first_channel) {
+    const ipoint *points = outline->items;
+    uint32_t count = outline->count;
+    if (reach == 0) return strokes_add_outline(memory, strokes, points, count, first_channel);
+    pen curve = {.memory = memory, .strokes = strokes, .channel = first_channel + 1};
+    int turn = convex_turn(points, count);
+    if (turn != 0) return draw_offset(&curve, points, count, turn > 0, reach);
+    // An outline that may cross itself has no one outside, so both sides get a strip.
+    return strokes_add_outline(memory, strokes, points, count, first_channel) &&
+           draw_offset(&curve, points, count, false, reach) &&
+           draw_offset(&curve, points, count, true, reach);
+}
+
+typedef struct inflater {
+    const nav_mesh *bare;
+    nav_mesh *mesh;
+    pen curve;
+    uint32_t *seen;   ///< For each edge, or each face, the last wall that came by.
+    uint32_t *listed; ///< The same, for each surface.
+    ipoint_array loop;
+    index_array open;
+} inflater;
+
+static uint32_t next_wall(const nav_mesh *mesh, uint32_t e) {
+    const mesh_edge *edges = mesh->edges.items;
+    for (e = edges[e].next; edges[e].across != NONE;) e = edges[edges[e].across].next;
+    return e;
+}
+
+/// Whether `at` is only where a straight wall was cut.
+static bool is_straight(ipoint before, ipoint at, ipoint after) {
+    return dot(minus(at, before), minus(after, at)) > 0 &&
+           fabs((double)orient(before, at, after)) <= span(before, after);
+}
+
+static bool draw_room(inflater *work, uint32_t first) {
+    ipoint_array *loop = &work->loop;
+    loop->count = 0;
+    for (uint32_t e = first; work->seen[e] == NONE; e = next_wall(work->bare, e)) {
+        work->seen[e] = first;
+        ipoint at = work->bare->edges.items[e].at;
+        if (loop->count && is_straight(loop->items[loop->count - 1], at, edge_end(work->bare, e))) continue;
+        if (!array_push(work->curve.memory, loop, at)) return false;
+    }
+    uint32_t skip =
+        loop->count > 3 && is_straight(loop->items[loop->count - 1], loop->items[0], loop->items[1]);
+    return draw_offset(&work->curve, loop->items + skip, loop->count - skip, false, work->mesh->reach);
+}
+
+static bool segments_within(ipoint a, ipoint b, ipoint c, ipoint d, double reach) {
+    const vec2 ends[] = {real(a), real(b), real(c), real(d)};
+    for (int i = 0; i < 4; i++)
+        if (squared_distance(ends[i], nearest_on_segment(ends[i < 2 ? 2 : 0], ends[i < 2 ? 3 : 1],
+                                                         ends[i])) <= reach * reach)
+            return true;
+    return false;
+}
+
+/// Lists the surfaces that can be walked to from a wall without going further from it than the radius.
+static bool list_surfaces(inflater *work, uint32_t wall) {
+    const skulk_allocator *memory = work->curve.memory;
+    const mesh_edge *edges = work->bare->edges.items;
+    work->open.count = 0;
+    if (!array_push(memory, &work->open, edges[wall].face)) return false;
+    work->seen[edges[wall].face] = wall;
+    while (work->open.count) {
+        const mesh_face *face = &work->bare->faces.items[work->open.items[--work->open.count]];
+        if (work->listed[face->surface] != wall &&
+            !array_push(memory, &work->mesh->band_surfaces, face->surface))
+            return false;
+        work->listed[face->surface] = wall;
+        uint32_t e = face->edge;
+        do {
+            uint32_t beyond = edges[e].across == NONE ? NONE : edges[edges[e].across].face;
+            if (beyond != NONE && work->seen[beyond] != wall &&
+                segments_within(edges[wall].at, edge_end(work->bare, wall), edges[e].at,
+                                edge_end(work->bare, e), work->mesh->reach)) {
+                work->seen[beyond] = wall;
+                if (!array_push(memory, &work->open, beyond)) return false;
+            }
+            e = edges[e].next;
+        } while (e != face->edge);
+    }
+    return true;
+}
+
+/// Draws one wall's strip, and the fan at its end, in a channel of their own.
+static bool draw_band(inflater *work, uint32_t wall) {
+    nav_mesh *mesh = work->mesh;
+    channel band = {.kind = CHANNEL_BAND, .surfaces = {mesh->band_surfaces.count, 0}};
+    if (!list_surfaces(work, wall)) return false;
+    band.surfaces.count = mesh->band_surfaces.count - band.surfaces.first;
+    pen *curve = &work->curve;
+    curve->channel = mesh->channels.count;
+    if (!array_push(curve->memory, &mesh->channels, band)) return false;
+    ipoint from = work->bare->edges.items[wall].at, to = edge_end(work->bare, wall);
+    ipoint in = minus(to, from), out = minus(edge_end(work->bare, next_wall(work->bare, wall)), to);
+    double distance = mesh->reach * CLEARANCE;
+    // It starts a little inside the wall, so that rounding leaves no sliver of floor between them.
+    vec2 back = left_of(in, -4);
+    draw_to(curve, from, (vec2){back.x + back.y, back.y - back.x});
+    draw_to(curve, to, (vec2){back.x - back.y, back.y + back.x});
+    if (turns_right(in, out)) {
+        vec2 points[MOST_ARC_POINTS];
+        draw_to(curve, to, left_of(out, distance));
+        for (uint32_t i = arc_points(in, out, distance, points); i-- > 0;) draw_to(curve, to, points[i]);
+    } else {
+        draw_to(curve, to, vec2_add(left_of(in, distance), (vec2){-back.y, back.x}));
+    }
+    draw_to(curve, from, vec2_add(left_of(in, distance), (vec2){back.y, -back.x}));
+    return close_curve(curve);
+}
+
+static bool draw_walls(inflater *work) {
+    const nav_mesh *bare = work->bare;
+    face_cursor cursor;
+    faces_in_box(&cursor, bare, bare->ground->box);
+    for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
+        const mesh_face *face = &bare->faces.items[id];
+        uint32_t e = face->edge;
+        do {
+            if (face->kind == FACE_FLOOR && bare->edges.items[e].across == NONE &&
+                !(bare->ground->stacked ? draw_band(work, e) : work->seen[e] != NONE || draw_room(work, e)))
+                return false;
+            e = bare->edges.items[e].next;
+        } while (e != face->edge);
+    }
+    return true;
+}
+
+static uint32_t *unmarked(const skulk_allocator *memory, uint32_t count) {
+    uint32_t *marks = memory_take(memory, count, sizeof *marks);
+    for (uint32_t i = 0; marks && i < count; i++) marks[i] = NONE;
+    return marks;
+}
+
+bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
+                   stroke_array *strokes) {
+    const nav_ground *ground = mesh->ground;
+    // Without stacked floors the room's outline stands for the walls and pits, and on flat ground for all
+    // floor.
+    for (uint32_t i = 0; i < ground->strokes.count; i++) {
+        channel_kind kind = ground->channels.items[ground->strokes.items[i].channel].kind;
+        if ((ground->stacked || kind == CHANNEL_AREA || (kind == CHANNEL_FLOOR && !ground->flat)) &&
+            !array_push(memory, strokes, ground->strokes.items[i]))
+            return false;
+    }
+    inflater work = {.bare = bare, .mesh = mesh};
+    work.curve = (pen){.memory = memory, .strokes = strokes, .channel = mesh->channels.count};
+    work.seen = unmarked(memory, bare->edges.count);
+    work.listed = unmarked(memory, ground->surfaces.count);
+    bool drawn = work.seen && work.listed &&
+                 array_push(memory, &mesh->channels, (channel){.kind = CHANNEL_ROOM}) && draw_walls(&work);
+    memory_free(memory, work.seen);
+    memory_free(memory, work.listed);
+    array_free(memory, &work.loop);
+    array_free(memory, &work.open);
+    return drawn;
+}

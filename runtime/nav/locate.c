@@ -1,0 +1,196 @@
+#include "nav/locate.h"
+
+#include "nav/walk.h"
+
+bool face_holds(const nav_mesh *mesh, uint32_t face, ipoint at) {
+    const mesh_edge *edges = mesh->edges.items;
+    uint32_t first = mesh->faces.items[face].edge, e = first;
+    ipoint from = minus(edges[e].at, at);
+    do {
+        e = edges[e].next;
+        ipoint to = minus(edges[e].at, at);
+        if (cross(from, to) < 0) return false;
+        from = to;
+    } while (e != first);
+    return true;
+}
+
+ipoint settle(const nav_mesh *mesh, uint32_t face, vec2 at) {
+    ipoint best = nearest_point(at);
+    if (face_holds(mesh, face, best)) return best;
+    const mesh_edge *edges = mesh->edges.items;
+    ipoint rounded = best;
+    double least = INFINITY, corners = 0;
+    vec2 middle = {0, 0};
+    uint32_t first = mesh->faces.items[face].edge, e = first;
+    do {
+        double distance = squared_distance(at, real(edges[e].at));
+        if (distance < least) best = edges[e].at;
+        least = lesser(least, distance);
+        middle = vec2_add(middle, vec2_sub(real(edges[e].at), at));
+        corners++;
+        e = edges[e].next;
+    } while (e != first);
+    for (int32_t i = 0; i < 9; i++) {
+        ipoint near = {rounded.x + i % 3 - 1, rounded.y + i / 3 - 1};
+        double distance = squared_distance(at, real(near));
+        if (distance >= least || !face_holds(mesh, face, near)) continue;
+        least = distance;
+        best = near;
+    }
+    // A thin face may hold no lattice point nearby. Its middle is where it is widest.
+    double length = vec2_length(middle);
+    for (int64_t step = 2; (double)(step * step) < least && (double)step * corners < length; step *= 2) {
+        ipoint inward = nearest_point(vec2_add(at, vec2_scale(middle, (double)step / length)));
+        if (face_holds(mesh, face, inward)) return inward;
+    }
+    return best;
+}
+
+typedef struct nearest_search {
+    const nav_mesh *mesh;
+    const face_filter *filter;
+    vec2 at;
+    ipoint rounded;
+    double height; ///< On the ground, if it does not matter.
+    double least;  ///< Squared.
+    double tie;    ///< Of equally near faces, the one with the least of this wins.
+    uint32_t face;
+    vec2 found;
+} nearest_search;
+
+static double box_distance(ibox box, vec2 at) {
+    return squared_distance(at,
+                            (vec2){clamp(at.x, box.low.x, box.high.x), clamp(at.y, box.low.y, box.high.y)});
+}
+
+static double nearest_on_face(const nearest_search *search, uint32_t face, vec2 *found) {
+    const nav_mesh *mesh = search->mesh;
+    *found = real(search->rounded);
+    if (box_holds(mesh->faces.items[face].box, search->rounded) && face_holds(mesh, face, search->rounded))
+        return 0;
+    double least = INFINITY;
+    uint32_t first = mesh->faces.items[face].edge, e = first;
+    do {
+        vec2 near = nearest_on_segment(real(mesh->edges.items[e].at), real(edge_end(mesh, e)), search->at);
+        double distance = squared_distance(near, search->at);
+        if (distance < least) *found = near;
+        least = lesser(least, distance);
+        e = mesh->edges.items[e].next;
+    } while (e != first);
+    return least;
+}
+
+static void try_face(nearest_search *search, uint32_t face) {
+    const nav_ground *ground = search->mesh->ground;
+    vec2 found;
+    double distance = nearest_on_face(search, face, &found), tie = face_height(search->mesh, face, found);
+    if (!is_ground(search->height)) {
+        tie = fabs(tie - search->height);
+        double beyond_step = greater(tie - ground->climb, 0) * ground->grid.scale;
+        distance += beyond_step * beyond_step;
+    }
+    if (distance > search->least || (distance == search->least && tie >= search->tie)) return;
+    search->least = distance;
+    search->tie = tie;
+    search->face = face;
+    search->found = found;
+}
+
+static void search_node(nearest_search *search, uint32_t id) {
+    const nav_mesh *mesh = search->mesh;
+    const mesh_node *node = &mesh->nodes.items[id];
+    if (node->floor_area == 0 || box_distance(node->box, search->at) > search->least + 1) return;
+    for (uint32_t f = node->faces; f != NONE; f = mesh->faces.items[f].next)
+        if (mesh->faces.items[f].kind == FACE_FLOOR &&
+            box_distance(mesh->faces.items[f].box, search->at) <= search->least + 1 &&
+            (!search->filter || search->filter->allows(search->filter->user, f)))
+            try_face(search, f);
+    if (node->low == NONE) return;
+    bool low_first = box_distance(mesh->nodes.items[node->low].box, search->at) <=
+                     box_distance(mesh->nodes.items[node->high].box, search->at);
+    search_node(search, low_first ? node->low : node->high);
+    search_node(search, low_first ? node->high : node->low);
+}
+
+/// Some floor that holds `at`, or NONE. It may miss one that only touches it.
+static uint32_t floor_holding(const nav_mesh *mesh, ipoint at) {
+    const mesh_node *nodes = mesh->nodes.items, *node = nodes;
+    while (node->low != NONE) node = &nodes[box_holds(nodes[node->low].box, at) ? node->low : node->high];
+    uint32_t id = node->faces;
+    for (; id != NONE; id = mesh->faces.items[id].next)
+        if (box_holds(mesh->faces.items[id].box, at) && mesh->faces.items[id].kind == FACE_FLOOR &&
+            face_holds(mesh, id, at))
+            break;
+    return id;
+}
+
+bool locate(const nav_mesh *mesh, vec3 point, const face_filter *filter, place *out) {
+    const nav_ground *ground = mesh->ground;
+    vec2 at = to_lattice(&ground->grid, plan(point));
+    ipoint rounded = nearest_point(at);
+    if (!ground->stacked && !filter) {
+        *out = (place){rounded, floor_holding(mesh, rounded)};
+        if (out->face != NONE) return true;
+    }
+    // Beyond this, rounding would hide the differences between faces.
+    double far = greater(fabs(at.x), fabs(at.y)) / 0x1p44;
+    if (far > 1) at = isfinite(far) ? vec2_scale(at, 1 / far) : real(rounded);
+    double height = ground->stacked ? lesser(point.z, 1e15) : SKULK_GROUND;
+    // The lowest floor here may be too near a wall for this radius. It is still the floor that was meant.
+    if (ground->stacked && is_ground(height) && mesh != mesh->base && locate(mesh->base, point, NULL, out))
+        height = point_of(mesh->base, *out).z;
+    nearest_search search = {mesh, filter, at, rounded, height, INFINITY, INFINITY, NONE, {0, 0}};
+    search_node(&search, 0);
+    if (search.face == NONE) return false;
+    *out = (place){settle(mesh, search.face, search.found), search.face};
+    // The nearest point of a slope is not the one straight below, which is the one that was meant.
+    if (ground->stacked && !filter && !same_point(out->at, rounded)) {
+        walker straight = {.mesh = mesh};
+        place below = *out;
+        if (walk(&straight, &below, at)) *out = below;
+    }
+    return true;
+}
+
+bool place_of(const nav_mesh *mesh, nav_spot spot, place *out) {
+    *out = (place){snap_to_lattice(&mesh->ground->grid, plan(spot.at)), spot.face};
+    return (spot.face < mesh->faces.count && mesh->faces.items[spot.face].kind == FACE_FLOOR &&
+            face_holds(mesh, spot.face, out->at)) ||
+           locate(mesh, spot.at, NULL, out);
+}
+
+bool nav_snap(const nav_mesh *mesh, vec3 point, nav_spot *out) {
+    place found;
+    if (!locate(mesh, point, NULL, &found)) return false;
+    *out = spot_of(mesh, found, plan(point));
+    return true;
+}
+
+bool nav_random_spot(const nav_mesh *mesh, random_stream *random, nav_spot *out) {
+    const mesh_node *nodes = mesh->nodes.items, *node = nodes;
+    if (node->floor_area <= 0) return false;
+    int64_t left = (int64_t)(random_unit(random) * (double)node->floor_area) % node->floor_area;
+    double u = random_unit(random), v = random_unit(random);
+    while (node->low != NONE) {
+        bool low = left < nodes[node->low].floor_area;
+        if (!low) left -= nodes[node->low].floor_area;
+        node = &nodes[low ? node->low : node->high];
+    }
+    const mesh_edge *edges = mesh->edges.items;
+    for (uint32_t id = node->faces; id != NONE; id = mesh->faces.items[id].next) {
+        const mesh_face *face = &mesh->faces.items[id];
+        ipoint a = edges[face->edge].at;
+        for (uint32_t e = edges[face->edge].next; face->kind == FACE_FLOOR && e != face->edge;
+             e = edges[e].next) {
+            ipoint b = minus(edges[e].at, a), c = minus(edge_end(mesh, e), a);
+            left -= cross(b, c);
+            if (left >= 0) continue;
+            vec2 step = u + v > 1 ? vec2_add(vec2_scale(real(b), 1 - u), vec2_scale(real(c), 1 - v))
+                                  : vec2_add(vec2_scale(real(b), u), vec2_scale(real(c), v));
+            *out = (nav_spot){point_of(mesh, (place){settle(mesh, id, vec2_add(real(a), step)), id}), id};
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,129 @@
+// A mesh of convex faces. Its box is halved again and again, down to leaves with few corners; each leaf is
+// meshed alone, from the strokes in it, and then stitched to its neighbours. So a change rebuilds only the
+// leaves that it touches, and a mesh depends on its level, radius and obstacles, never on their history.
+// Indices do depend on history: nothing may be decided by their order.
+#ifndef SKULK_NAV_MESH_H
+#define SKULK_NAV_MESH_H
+
+#include "nav/ground.h"
+
+/// One side of a face, which is on its left.
+typedef struct mesh_edge {
+    ipoint at; ///< Where it starts.
+    uint32_t next, previous;
+    uint32_t twin;   ///< The same side, of the face beyond; or NONE.
+    uint32_t across; ///< `twin`, if both faces are floor; else NONE.
+    uint32_t face;
+    bool on_seam;  ///< It lies on the border of its leaf.
+    bool is_split; ///< It was cut from `previous`, to match the faces beyond a seam.
+} mesh_edge;
+
+/// Only a mesh of radius 0 has faces that are not floor. They are for eyes, and for drawing.
+typedef enum face_kind { FACE_FLOOR, FACE_PIT, FACE_OBSTACLE, FACE_WALL, FACE_UNUSED } face_kind;
+
+typedef struct mesh_face {
+    ibox box;
+    uint32_t edge;
+    uint32_t next; ///< In its leaf.
+    uint32_t surface, area;
+    face_kind kind;
+} mesh_face;
+
+typedef struct mesh_node {
+    ibox box;
+    uint32_t low, high; ///< Children; NONE in a leaf.
+    uint32_t faces;     ///< The first of a leaf's.
+    /// A tile is a leaf of the bare level, and keeps its strokes. Obstacles may divide it further.
+    bool is_tile;
+    range strokes;
+    int64_t floor_area; ///< Doubled.
+} mesh_node;
+
+/// An array whose unused items are chained, to be used again.
+#define POOL(type)                \
+    struct {                      \
+        type *items;              \
+        uint32_t count, capacity; \
+        uint32_t unused;          \
+    }
+
+typedef struct graph graph;
+enum { GRAPHS_PER_MESH = 6 };
+
+struct nav_mesh {
+    const nav_ground *ground;
+    const nav_mesh *base;     ///< The mesh of radius 0.
+    const double *name_costs; ///< From nav_set_cost; below zero where the level's own cost holds.
+    double radius;
+    int32_t reach; ///< The radius in lattice units.
+    uint32_t users;
+    uint64_t last_used;
+    POOL(mesh_edge) edges;
+    POOL(mesh_face) faces;
+    POOL(mesh_node) nodes; ///< The first is the root.
+    uint32_t seam_count;   ///< Of edges that are on a seam, and not split.
+    stroke_array strokes;
+    channel_array channels;
+    index_array band_surfaces;
+    graph *graphs[GRAPHS_PER_MESH]; ///< What searches have learnt, the latest used first.
+};
+
+typedef struct obstacle {
+    ibox box;
+    uint64_t id;
+    vec3 *points;
+    uint32_t point_count;
+    ipoint_array outline;
+    channel shape;
+} obstacle;
+
+typedef ARRAY(obstacle) obstacle_array;
+
+/// A point of a mesh, on the lattice. The face holds it, perhaps on its border.
+typedef struct place {
+    ipoint at;
+    uint32_t face;
+} place;
+
+static inline ipoint edge_end(const nav_mesh *mesh, uint32_t e) {
+    return mesh->edges.items[mesh->edges.items[e].next].at;
+}
+
+static inline double face_height(const nav_mesh *mesh, uint32_t face, vec2 at) {
+    return surface_height(&mesh->ground->surfaces.items[mesh->faces.items[face].surface], at);
+}
+
+/// Goes through the faces whose boxes meet a box, in an order that history does not change.
+typedef struct face_cursor {
+    const nav_mesh *mesh;
+    ibox box;
+    uint32_t face, depth;
+    uint32_t stack[64];
+} face_cursor;
+
+void faces_in_box(face_cursor *cursor, const nav_mesh *mesh, ibox box);
+/// NONE when there are no more.
+uint32_t next_face(face_cursor *cursor);
+
+/// The room to build in, shared by all of a nav's meshes.
+typedef struct workshop workshop;
+workshop *workshop_create(const skulk_allocator *memory);
+void workshop_destroy(workshop *shop);
+
+/// Builds the mesh of radius 0. The first call for a ground also settles which of its surfaces run into each
+/// other and which are stacked. NULL if memory runs out.
+nav_mesh *mesh_create_base(workshop *shop, nav_ground *ground, const obstacle_array *obstacles);
+/// `bare` is a mesh of radius 0 with no obstacles.
+nav_mesh *mesh_create_inflated(workshop *shop, const nav_mesh *bare, double radius,
+                               const obstacle_array *obstacles);
+/// Its graphs must be gone.
+void mesh_destroy(nav_mesh *mesh);
+
+/// Builds, aside, what must replace the parts of `mesh` near two boxes, now that the obstacles there have
+/// changed. Prepare every mesh, then call one of the two that follow; neither can fail.
+bool mesh_prepare(workshop *shop, nav_mesh *mesh, const obstacle_array *obstacles, const ibox changed[2]);
+void mesh_abandon(workshop *shop);
+/// Calls `rebuilt` with each box that was replaced.
+void mesh_commit(workshop *shop, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user);
+
+#endif

@@ -1,0 +1,184 @@
+// Obstacles, and the saving of all that changes during play.
+#include "base/error.h"
+#include "nav/level.h"
+#include "nav/state.h"
+
+#include <string.h>
+
+enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, POINT_SIZE = 24 };
+
+void obstacle_free(const skulk_allocator *memory, obstacle *shape) {
+    memory_free(memory, shape->points);
+    array_free(memory, &shape->outline);
+}
+
+static skulk_status make_obstacle(const nav *nav, uint64_t id, const vec3 *points, size_t count,
+                                  obstacle *out, skulk_error *error) {
+    if (count > MOST_OBSTACLE_POINTS)
+        return error_set(error, SKULK_LIMIT, "the obstacle has %zu points; the limit is %d", count,
+                         MOST_OBSTACLE_POINTS);
+    TRY(check_outline(points, count, SKULK_UP_Z, "obstacle", error));
+    *out = (obstacle){
+        .id = id, .points = memory_take(nav->memory, count, sizeof *points), .point_count = (uint32_t)count};
+    if (!out->points || !lattice_outline(nav->memory, &nav->ground->grid, points, count, &out->outline)) {
+        obstacle_free(nav->memory, out);
+        return error_no_memory(error);
+    }
+    memcpy(out->points, points, count * sizeof *points);
+    out->box = outline_box(out->outline.items, out->outline.count);
+    out->shape = ground_shape_channel(nav->ground, CHANNEL_OBSTACLE, points, count, out->box);
+    out->box = box_grown(out->box, 2);
+    return SKULK_OK;
+}
+
+typedef struct rebuilding {
+    nav *nav;
+    bool opened;
+} rebuilding;
+
+static void note_rebuilt(void *user, nav_mesh *mesh, ibox box) {
+    const rebuilding *change = user;
+    for (int i = 0; i < GRAPHS_PER_MESH; i++)
+        if (mesh->graphs[i]) graph_note_change(mesh->graphs[i], box);
+    // An idle mesh is only a cache, and must not decide who plans again.
+    if (mesh->users > 0) nav_note_change(change->nav, box, change->opened);
+}
+
+/// Makes every mesh match the list of obstacles, which has changed in two boxes; or none, if memory runs out.
+static bool rebuild(nav *nav, ibox left, ibox entered) {
+    for (uint32_t i = 0; i < nav->meshes.count; i++)
+        if (!mesh_prepare(nav->shop, nav->meshes.items[i], &nav->obstacles, (ibox[]){left, entered})) {
+            mesh_abandon(nav->shop);
+            return false;
+        }
+    mesh_commit(nav->shop, note_rebuilt, &(rebuilding){nav, left.low.x <= left.high.x});
+    return true;
+}
+
+static skulk_status add(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
+    if (nav->obstacles.count == MOST_OBSTACLES)
+        return error_set(error, SKULK_LIMIT, "a world may have %d obstacles", MOST_OBSTACLES);
+    if (!array_reserve(nav->memory, &nav->obstacles, nav->obstacles.count + 1)) return error_no_memory(error);
+    obstacle *made = &nav->obstacles.items[nav->obstacles.count];
+    TRY(make_obstacle(nav, id, points, count, made, error));
+    nav->obstacles.count++;
+    return SKULK_OK;
+}
+
+skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64_t *id, skulk_error *error) {
+    TRY(add(nav, nav->last_obstacle + 1, points, count, error));
+    if (!rebuild(nav, EMPTY_BOX, nav->obstacles.items[nav->obstacles.count - 1].box)) {
+        obstacle_free(nav->memory, &nav->obstacles.items[--nav->obstacles.count]);
+        return error_no_memory(error);
+    }
+    *id = ++nav->last_obstacle;
+    return SKULK_OK;
+}
+
+static skulk_status find(const nav *nav, uint64_t id, obstacle **out, skulk_error *error) {
+    uint32_t low = 0, high = nav->obstacles.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        *out = &nav->obstacles.items[middle];
+        if ((*out)->id == id) return SKULK_OK;
+        if ((*out)->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return error_set(error, SKULK_GONE, "the obstacle has been removed");
+}
+
+skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
+    obstacle *shape, moved;
+    TRY(find(nav, id, &shape, error));
+    if (points && count == shape->point_count && memcmp(points, shape->points, count * sizeof *points) == 0)
+        return SKULK_OK;
+    TRY(make_obstacle(nav, id, points, count, &moved, error));
+    obstacle before = *shape;
+    *shape = moved;
+    bool rebuilt = rebuild(nav, before.box, moved.box);
+    if (!rebuilt) *shape = before;
+    obstacle_free(nav->memory, rebuilt ? &before : &moved);
+    return rebuilt ? SKULK_OK : error_no_memory(error);
+}
+
+skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
+    obstacle *shape;
+    TRY(find(nav, id, &shape, error));
+    ibox box = shape->box;
+    shape->box = EMPTY_BOX;
+    if (!rebuild(nav, box, EMPTY_BOX)) {
+        shape->box = box;
+        return error_no_memory(error);
+    }
+    obstacle_free(nav->memory, shape);
+    memmove(shape, shape + 1,
+            (size_t)(nav->obstacles.items + --nav->obstacles.count - shape) * sizeof *shape);
+    return SKULK_OK;
+}
+
+void nav_write(const nav *nav, writer *out) {
+    write_u64(out, nav->last_obstacle);
+    write_u32(out, nav->obstacles.count);
+    for (uint32_t i = 0; i < nav->obstacles.count; i++) {
+        const obstacle *shape = &nav->obstacles.items[i];
+        write_u64(out, shape->id);
+        write_u32(out, shape->point_count);
+        for (uint32_t k = 0; k < shape->point_count; k++) write_vec3(out, shape->points[k]);
+    }
+    write_u32(out, nav->ground->names.count);
+    for (uint32_t i = 0; i < nav->ground->names.count; i++) write_f64(out, nav->name_costs[i]);
+}
+
+/// Carves all the obstacles of a nav that had none, at once.
+static skulk_status carve_all(nav *nav, skulk_error *error) {
+    ibox all = EMPTY_BOX;
+    for (uint32_t i = 0; i < nav->obstacles.count; i++) all = box_union(all, nav->obstacles.items[i].box);
+    if (!rebuild(nav, EMPTY_BOX, all)) return error_no_memory(error);
+    nav->cost_version++;
+    nav_forget_changes(nav);
+    return SKULK_OK;
+}
+
+static skulk_status read_obstacle(nav *nav, reader *in, skulk_error *error) {
+    uint64_t id = read_u64(in),
+             before = nav->obstacles.count ? nav->obstacles.items[nav->obstacles.count - 1].id : 0;
+    uint32_t count = read_count(in, POINT_SIZE);
+    if (!read_check(in, id > before && id <= nav->last_obstacle)) return SKULK_OK;
+    vec3 *points = memory_take(nav->memory, count, sizeof *points);
+    if (!points) return error_no_memory(error);
+    for (uint32_t i = 0; i < count; i++) points[i] = read_vec3(in);
+    skulk_status status = add(nav, id, points, count, error);
+    memory_free(nav->memory, points);
+    if (status == SKULK_NO_MEMORY) return status;
+    read_check(in, status == SKULK_OK);
+    return SKULK_OK;
+}
+
+skulk_status nav_read(nav *nav, reader *in, skulk_error *error) {
+    nav->last_obstacle = read_u64(in);
+    read_check(in, nav->last_obstacle < INT64_MAX);
+    for (uint32_t left = read_count(in, POINT_SIZE); left > 0 && !in->failed; left--)
+        TRY(read_obstacle(nav, in, error));
+    read_check(in, read_u32(in) == nav->ground->names.count);
+    for (uint32_t i = 0; i < nav->ground->names.count && !in->failed; i++) {
+        nav->name_costs[i] = read_f64(in);
+        read_check(in, nav->name_costs[i] >= 0 || nav->name_costs[i] == -1);
+    }
+    if (in->failed) return error_set(error, SKULK_BAD_DATA, "the save's obstacles or costs are damaged");
+    return carve_all(nav, error);
+}
+
+skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
+    nav->last_obstacle = old->last_obstacle;
+    for (uint32_t i = 0; i < old->obstacles.count; i++) {
+        const obstacle *shape = &old->obstacles.items[i];
+        TRY(add(nav, shape->id, shape->points, shape->point_count, error));
+    }
+    for (uint32_t i = 0; i < old->ground->names.count; i++) {
+        uint32_t name = nav_find_name(nav, old->ground->names.items[i]);
+        if (name != NONE) nav->name_costs[name] = old->name_costs[i];
+    }
+    return carve_all(nav, error);
+}

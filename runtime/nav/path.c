@@ -1,0 +1,191 @@
+// One path query, from the caller's points to the caller's corners.
+#include "base/error.h"
+#include "nav/hubs.h"
+#include "nav/state.h"
+
+enum { WORK_PER_QUERY = 16, WORK_PER_BEND = 2, WORK_PER_COLD_STEP = 4, MOST_AVOIDING_STEPS = 2000 };
+
+static bool is_allowed(const void *ways, uint32_t face) { return !isinf(graph_face_cost(ways, face)); }
+static bool is_reached(const void *ways, uint32_t face) { return graph_reaches(ways, face); }
+
+static void add_bend(nav *nav, graph *ways, place where, uint32_t border) {
+    ways->failed |= !array_push(nav->memory, &nav->bends, (bend){where, NONE, border, 0});
+}
+
+/// The weight of the straight walk; FAR if there is none.
+static uint64_t straight_weight(const graph *ways, place start, place goal) {
+    walker how = graph_walker(ways);
+    place end = start;
+    if (!trace(&how, &end, goal.at) || !same_floor(ways->mesh, end, goal) ||
+        graph_crosses_disc(ways, start, goal))
+        return FAR;
+    return (uint64_t)((how.sums_cost ? how.cost : span(start.at, goal.at)) * ways->scale);
+}
+
+/// Adds the bends of the last search, from the start on.
+static void add_route(nav *nav, graph *ways) {
+    const index_array *route = &nav->query.route;
+    for (uint32_t i = 0; i < route->count && !ways->failed; i++) {
+        uint32_t at = ways->forward ? route->count - 1 - i : i, id = route->items[at] & ~BY_LINK;
+        if (i > 0 && route->items[at + ways->forward] & BY_LINK)
+            nav->bends.items[nav->bends.count - 1].link = id / 2;
+        const graph_node *node = &ways->nodes.items[id];
+        add_bend(nav, ways, node_place(ways, id), node->kind == NODE_GATE ? node->edge : NONE);
+    }
+}
+
+/// False if the goal is out of reach.
+static bool search_for(nav *nav, graph *ways, place start, place goal) {
+    search *query = &nav->query;
+    query->root = goal;
+    query->tip = start;
+    query->steps = query->route.count = 0;
+    if (!is_allowed(ways, goal.face)) return false;
+    query->best = straight_weight(ways, start, goal);
+    if (query->best < FAR && ways->uniform && ways->shortcuts.count == 0) return true;
+    // Finding the parts takes a pass over the mesh, so after a change it waits until a search has cost as
+    // much.
+    query->most_steps = ways->mesh->faces.count / 64;
+    if (ways->parts.known || !search_run(ways, query)) {
+        graph_reach_from(ways, start.face);
+        query->most_steps = NONE;
+        if (ways->failed || !graph_reaches(ways, goal.face) || !search_run(ways, query)) return false;
+    }
+    return query->best < FAR;
+}
+
+static place nearest_reachable(graph *ways, place start, vec3 goal) {
+    graph_parts *parts = &ways->parts;
+    graph_reach_from(ways, start.face);
+    if (ways->failed) return start;
+    if (parts->last_nearest.face == NONE || parts->last_goal.x != goal.x || parts->last_goal.y != goal.y ||
+        parts->last_goal.z != goal.z) {
+        parts->last_goal = goal;
+        if (!locate(ways->mesh, goal, &(face_filter){is_reached, ways}, &parts->last_nearest))
+            parts->last_nearest = start;
+    }
+    return parts->last_nearest;
+}
+
+/// Whether a path that ends at `end` has done all that was asked.
+static bool is_complete(const graph *ways, place end, vec3 goal) {
+    const nav_mesh *mesh = ways->mesh, *base = mesh->base;
+    vec2 target = to_lattice(&mesh->ground->grid, plan(goal));
+    double short_by = vec2_distance(real(end.at), target);
+    if (short_by > 2.0 * mesh->reach + ROUNDING) return false;
+    if (short_by <= ROUNDING && !mesh->ground->stacked) return true;
+    walker how = graph_walker(ways);
+    how.mesh = base;
+    place meant;
+    return locate(base, point_of(mesh, end), NULL, &end) && walk(&how, &end, target) &&
+           locate(base, goal, NULL, &meant) && span(end.at, meant.at) <= 2 * ROUNDING &&
+           same_floor(base, end, meant);
+}
+
+static bool write_path(const nav *nav, const graph *ways, const nav_query *query, nav_path *path) {
+    const nav_mesh *mesh = ways->mesh;
+    const bend *bends = nav->bends.items;
+    uint32_t count = nav->bends.count;
+    if (!array_reserve(nav->memory, &path->corners, count)) return false;
+    nav_corner *corners = path->corners.items;
+    for (uint32_t i = 0; i < count; i++)
+        corners[i] = (nav_corner){point_of(mesh, bends[i].where), bends[i].link};
+    corners[count - 1].at = spot_of(mesh, bends[count - 1].where, plan(query->to)).at;
+    corners[0].at = spot_of(mesh, bends[0].where, plan(query->from.at)).at;
+    path->corners.count = count;
+    path->length = path->cost = 0;
+    for (uint32_t i = 0; i + 1 < count; i++) {
+        double length = vec2_distance(plan(corners[i].at), plan(corners[i + 1].at));
+        path->length += length;
+        path->cost += bends[i].link != NONE ? graph_link_cost(ways, bends[i].link)
+                      : ways->uniform       ? length
+                                            : bends[i].cost / mesh->ground->grid.scale;
+    }
+    return true;
+}
+
+static skulk_status finish(nav *nav, graph *ways, const nav_query *query, nav_path *path,
+                           skulk_error *error) {
+    if (ways->failed) return error_no_memory(error);
+    bends_straighten(&nav->bends);
+    // The charge follows from the result alone, since what the search really cost depends on the caches.
+    path->work += WORK_PER_QUERY + WORK_PER_BEND * nav->bends.count;
+    return write_path(nav, ways, query, path) ? SKULK_OK : error_no_memory(error);
+}
+
+/// Adds the start, the bends of the last search, and the goal.
+static void add_way(nav *nav, graph *ways, place start, place goal) {
+    uint32_t first = nav->bends.count;
+    add_bend(nav, ways, start, NONE);
+    add_route(nav, ways);
+    add_bend(nav, ways, goal, NONE);
+    if (ways->failed) return;
+    bend_array way = {nav->bends.items + first, nav->bends.count - first, 0};
+    bends_refine(ways, &way);
+    nav->bends.count = first + way.count;
+}
+
+static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, place goal, nav_path *path,
+                                skulk_error *error) {
+    graph *ways = graph_create_avoiding(query, start.at, goal.at);
+    if (!ways) return error_no_memory(error);
+    search *around = &nav->query;
+    around->root = start;
+    around->tip = goal;
+    around->steps = 0;
+    around->most_steps = MOST_AVOIDING_STEPS;
+    around->best = straight_weight(ways, start, goal);
+    if (search_run(ways, around) && around->best < FAR) {
+        add_way(nav, ways, start, goal);
+    } else {
+        add_bend(nav, ways, start, NONE);
+        path->complete = false;
+    }
+    path->work = WORK_PER_COLD_STEP * (around->steps + 8 * ways->disc_count);
+    skulk_status status = finish(nav, ways, query, path, error);
+    graph_destroy(ways);
+    return status;
+}
+
+/// A body in a barred area first walks straight out of it. False, with `start` as it was, if it cannot.
+static bool leave_barred(nav *nav, graph *ways, place *start) {
+    if (is_allowed(ways, start->face)) return true;
+    walker how = {.mesh = ways->mesh};
+    place out, end = *start;
+    if (!locate(ways->mesh, point_of(ways->mesh, *start), &(face_filter){is_allowed, ways}, &out) ||
+        !walk(&how, &end, real(out.at)) || !same_floor(ways->mesh, end, out))
+        return false;
+    add_bend(nav, ways, *start, NONE);
+    if (!ways->failed) nav->bends.items[0].cost = span(start->at, out.at);
+    *start = out;
+    return true;
+}
+
+skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error) {
+    place start, goal;
+    if (!vec3_is_finite(query->from.at) || !vec3_is_finite(query->to))
+        return error_set(error, SKULK_INVALID, "an end of the path is NaN or infinite");
+    if (!place_of(query->mesh, query->from, &start) || !locate(query->mesh, query->to, NULL, &goal))
+        return error_set(error, SKULK_NOT_FOUND, "a body of radius %g fits nowhere in the level",
+                         query->mesh->radius);
+    graph *ways = graph_for(query->mesh, query->prices, query->price_count, nav->cost_version);
+    if (!ways) return error_no_memory(error);
+    nav->bends.count = path->work = 0;
+    if (!leave_barred(nav, ways, &start)) {
+        path->complete = false;
+        add_bend(nav, ways, start, NONE);
+        return finish(nav, ways, query, path, error);
+    }
+    if (!search_for(nav, ways, start, goal)) {
+        goal = nearest_reachable(ways, start, query->to);
+        if (ways->failed || !search_for(nav, ways, start, goal)) {
+            goal = start;
+            nav->query.route.count = 0;
+        }
+    }
+    if (ways->failed) return error_no_memory(error);
+    path->complete = is_complete(ways, goal, query->to);
+    if (query->avoid_count) return avoid_discs(nav, query, start, goal, path, error);
+    add_way(nav, ways, start, goal);
+    return finish(nav, ways, query, path, error);
+}

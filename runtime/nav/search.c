@@ -1,0 +1,173 @@
+#include "nav/search.h"
+
+#include "nav/heap.h"
+
+typedef struct visit {
+    uint64_t weight; ///< From the root.
+    uint32_t parent; ///< Perhaps with BY_LINK; NONE next to the root.
+    bool is_open;
+} visit;
+
+struct search_tree {
+    place root; ///< Has no face while the tree is empty.
+    uint32_t uses;
+    ARRAY(visit) visits; ///< For each node.
+    index_array touched;
+    sort_array open;
+};
+
+/// A bound on the weight from any node to the tip.
+typedef struct guess {
+    ipoint tip;
+    double rate;
+    uint64_t by_link; ///< The least that a way by a shortcut can weigh.
+} guess;
+
+void search_tree_clear(search_tree *tree) {
+    if (!tree) return;
+    for (uint32_t i = 0; i < tree->touched.count; i++)
+        tree->visits.items[tree->touched.items[i]] = (visit){FAR, NONE, false};
+    tree->touched.count = tree->open.count = tree->uses = 0;
+    tree->root.face = NONE;
+}
+
+void search_tree_destroy(const skulk_allocator *memory, search_tree *tree) {
+    if (!tree) return;
+    array_free(memory, &tree->visits);
+    array_free(memory, &tree->touched);
+    array_free(memory, &tree->open);
+    memory_free(memory, tree);
+}
+
+void search_free(const skulk_allocator *memory, search *query) {
+    array_free(memory, &query->from_root);
+    array_free(memory, &query->from_tip);
+    array_free(memory, &query->route);
+}
+
+static guess guess_for(const graph *ways, ipoint tip) {
+    guess made = {tip, ways->cheapest * ways->scale, FAR};
+    for (uint32_t i = 0; i < ways->shortcuts.count; i++) {
+        uint32_t end = ways->shortcuts.items[i];
+        uint64_t weight = (uint64_t)(span(ways->nodes.items[end ^ ways->forward].at, tip) * made.rate) +
+                          graph_link_weight(ways, end / 2) - 2;
+        if (weight < made.by_link) made.by_link = weight;
+    }
+    return made;
+}
+
+static inline uint64_t weight_to_tip(const guess *bound, const graph_node *node) {
+    uint64_t weight = (uint64_t)(int64_t)(span(node->at, bound->tip) * bound->rate);
+    return weight < bound->by_link ? weight : bound->by_link;
+}
+
+/// Makes room for every node found so far, and for `more` in the queue.
+static bool make_room(graph *ways, search_tree *tree, uint32_t more) {
+    ways->failed |= !array_reserve(ways->memory, &tree->visits, ways->nodes.count) ||
+                    !array_reserve(ways->memory, &tree->touched, ways->nodes.count) ||
+                    !array_reserve(ways->memory, &tree->open, (size_t)tree->open.count + more);
+    while (!ways->failed && tree->visits.count < ways->nodes.count)
+        tree->visits.items[tree->visits.count++] = (visit){FAR, NONE, false};
+    return !ways->failed;
+}
+
+static inline void relax(const graph *ways, search_tree *tree, const guess *bound, const arc *arcs,
+                         uint32_t count, uint32_t parent, uint64_t weight) {
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = arcs[i].to & ~BY_LINK;
+        visit *next = &tree->visits.items[id];
+        if (weight + arcs[i].weight >= next->weight) continue;
+        if (next->weight == FAR) tree->touched.items[tree->touched.count++] = id;
+        *next = (visit){weight + arcs[i].weight, parent | (arcs[i].to & BY_LINK), true};
+        heap_push(&tree->open, next->weight + weight_to_tip(bound, &ways->nodes.items[id]), id);
+    }
+}
+
+/// The tree with this root; or else an empty one. Those that have served more than one query last longest.
+static search_tree *tree_for(graph *ways, place root) {
+    uint32_t at = 0, spare = TREES_PER_GRAPH - 1;
+    for (; at < TREES_PER_GRAPH; at++) {
+        const search_tree *tree = ways->trees[at];
+        if (tree && tree->root.face == root.face && same_point(tree->root.at, root.at)) break;
+        if (!tree || (tree->uses <= 1 && at > 0)) spare = at;
+    }
+    if (at == TREES_PER_GRAPH) {
+        at = spare;
+        if (!ways->trees[at]) ways->trees[at] = memory_zeroed(ways->memory, 1, sizeof(search_tree));
+        search_tree_clear(ways->trees[at]);
+    }
+    search_tree *tree = ways->trees[at];
+    for (; at > 0; at--) ways->trees[at] = ways->trees[at - 1];
+    ways->failed |= !tree;
+    return ways->trees[0] = tree;
+}
+
+/// Orders the queue for a new tip.
+static void aim(const graph *ways, search_tree *tree, const guess *bound) {
+    uint32_t count = tree->open.count;
+    tree->open.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t id = tree->open.items[i].index;
+        visit *node = &tree->visits.items[id];
+        if (node->is_open)
+            heap_push(&tree->open, node->weight + weight_to_tip(bound, &ways->nodes.items[id]), id);
+        node->is_open = false;
+    }
+    for (uint32_t i = 0; i < tree->open.count; i++)
+        tree->visits.items[tree->open.items[i].index].is_open = true;
+}
+
+/// The best node next to the tip, by the weights found so far; or NONE if none beats `best`.
+static uint32_t best_finish(const search_tree *tree, const arc_array *from_tip, uint64_t *best) {
+    uint32_t found = NONE;
+    for (uint32_t i = 0; i < from_tip->count; i++) {
+        arc last = from_tip->items[i];
+        if (tree->visits.items[last.to].weight + last.weight >= *best) continue;
+        *best = tree->visits.items[last.to].weight + last.weight;
+        found = last.to;
+    }
+    return found;
+}
+
+static bool grow(graph *ways, search_tree *tree, search *query, const guess *bound) {
+    uint64_t best = query->best;
+    best_finish(tree, &query->from_tip, &best);
+    ibox near_tip = EMPTY_BOX;
+    for (uint32_t i = 0; i < query->from_tip.count; i++)
+        near_tip = box_with(near_tip, ways->nodes.items[query->from_tip.items[i].to].at);
+    while (tree->open.count && tree->open.items[0].key < best) {
+        if (query->steps == query->most_steps) return false;
+        uint32_t id = heap_pop(&tree->open).index;
+        if (!tree->visits.items[id].is_open) continue;
+        tree->visits.items[id].is_open = false;
+        query->steps++;
+        if (box_holds(near_tip, ways->nodes.items[id].at)) best_finish(tree, &query->from_tip, &best);
+        range arcs = ways->nodes.items[id].arcs;
+        if (arcs.first == NONE) arcs = graph_arcs(ways, id);
+        if (!make_room(ways, tree, arcs.count)) return false;
+        if (arcs.count)
+            relax(ways, tree, bound, &ways->arcs.items[arcs.first], arcs.count, id,
+                  tree->visits.items[id].weight);
+    }
+    return true;
+}
+
+bool search_run(graph *ways, search *query) {
+    query->route.count = 0;
+    search_tree *tree = tree_for(ways, query->root);
+    if (!tree) return false;
+    guess bound = guess_for(ways, query->tip.at);
+    graph_look(ways, query->tip, &query->from_tip);
+    query->from_root.count = 0;
+    if (tree->root.face == NONE) graph_look(ways, query->root, &query->from_root);
+    if (!make_room(ways, tree, query->from_root.count)) return false;
+    aim(ways, tree, &bound);
+    relax(ways, tree, &bound, query->from_root.items, query->from_root.count, NONE, 0);
+    tree->root = query->root;
+    tree->uses++;
+    if (!grow(ways, tree, query, &bound)) return false;
+    for (uint32_t id = best_finish(tree, &query->from_tip, &query->best); id != NONE && !ways->failed;
+         id = tree->visits.items[id & ~BY_LINK].parent)
+        ways->failed = !array_push(ways->memory, &query->route, id);
+    return !ways->failed;
+}

@@ -1,0 +1,190 @@
+#include "nav/locate.h"
+#include "nav/state.h"
+#include "nav/walk.h"
+
+/// A ray, in the level's units and on the lattice. Places along it are shares of its length.
+typedef struct ray {
+    const nav_mesh *mesh;
+    vec3 from, to;
+    vec2 start, along;
+    double slack; ///< The share that rounding can explain.
+    double clear; ///< Nothing found so far stops it before this share. Above 1 if nothing does at all.
+} ray;
+
+static vec3 difference(vec3 a, vec3 b) { return (vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
+static double dot3(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+static vec3 cross3(vec3 a, vec3 b) {
+    return (vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static vec3 point_along(const ray *line, double share) {
+    vec3 along = difference(line->to, line->from);
+    return (vec3){line->from.x + along.x * share, line->from.y + along.y * share,
+                  line->from.z + along.z * share};
+}
+
+/// After Möller and Trumbore (1997). Triangles overlap by a hair, so no ray slips between two.
+static bool hit_solid(void *user, uint32_t id) {
+    const double hair = 1e-9;
+    ray *line = user;
+    const solid *face = &line->mesh->ground->solids.items[id];
+    vec3 along = difference(line->to, line->from), offset = difference(line->from, face->a);
+    vec3 first = difference(face->b, face->a), second = difference(face->c, face->a);
+    vec3 p = cross3(along, second), q = cross3(offset, first);
+    double volume = dot3(first, p);
+    if (volume == 0) return true;
+    double u = dot3(offset, p) / volume, v = dot3(along, q) / volume, share = dot3(second, q) / volume;
+    if (u >= -hair && v >= -hair && u + v <= 1 + hair && share > hair && share < 1 - hair)
+        line->clear = lesser(line->clear, share);
+    return true;
+}
+
+/// The shares between which the ray is over or under a face. False if it never is.
+static bool overlap(const ray *line, uint32_t face, double *enter, double *leave) {
+    const nav_mesh *mesh = line->mesh;
+    uint32_t first = mesh->faces.items[face].edge, e = first;
+    *enter = 0;
+    *leave = 1;
+    do {
+        vec2 at = real(mesh->edges.items[e].at), side = vec2_sub(real(edge_end(mesh, e)), at);
+        double inside = vec2_cross(side, vec2_sub(line->start, at)), rate = vec2_cross(side, line->along);
+        // The face counts as a unit wider, so that rounding leaves no crack between it and the next.
+        inside += fabs(side.x) + fabs(side.y);
+        if (rate > 0) *enter = greater(*enter, -inside / rate);
+        if (rate < 0) *leave = lesser(*leave, -inside / rate);
+        if (*enter > *leave || (rate == 0 && inside < 0)) return false;
+        e = mesh->edges.items[e].next;
+    } while (e != first);
+    return true;
+}
+
+static double height_above(const ray *line, uint32_t face, double share) {
+    return point_along(line, share).z -
+           face_height(line->mesh, face, vec2_add(line->start, vec2_scale(line->along, share)));
+}
+
+/// How far below a face the ray may seem to be, when it runs along it.
+static double height_slack(const ray *line, uint32_t face) {
+    const nav_ground *ground = line->mesh->ground;
+    const surface *plane = &ground->surfaces.items[line->mesh->faces.items[face].surface];
+    return 16 * (1 / ground->grid.scale + fabs(plane->slope_x) + fabs(plane->slope_y));
+}
+
+static ibox stretch_box(const ray *line, double from, double to) {
+    return box_around(nearest_point(vec2_add(line->start, vec2_scale(line->along, from))),
+                      nearest_point(vec2_add(line->start, vec2_scale(line->along, to))));
+}
+
+/// The highest face that is under the ray just after `share`, with the share at which it ends; or NONE.
+static uint32_t face_below(const ray *line, double share, double *end) {
+    uint32_t best = NONE;
+    double least = INFINITY, probe = lesser(share + line->slack, 1), enter, leave;
+    face_cursor cursor;
+    faces_in_box(&cursor, line->mesh, stretch_box(line, probe, probe));
+    for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
+        if (!overlap(line, id, &enter, &leave) || enter > probe || leave < probe) continue;
+        double above = height_above(line, id, probe), slack = height_slack(line, id);
+        bool better =
+            above < least - slack || (above <= least + slack && line->mesh->faces.items[id].kind <= FACE_PIT);
+        if (above < -slack || !better) continue;
+        least = above;
+        best = id;
+        *end = leave;
+    }
+    return best;
+}
+
+/// Whether the ray is stopped by one face, and where: by passing through a floor, or over a wall or an
+/// obstacle.
+static void hit_face(ray *line, uint32_t id) {
+    const nav_mesh *mesh = line->mesh;
+    face_kind kind = mesh->faces.items[id].kind;
+    double enter, leave, end;
+    if (kind == FACE_PIT || (kind == FACE_FLOOR && mesh->ground->solids.count) ||
+        !overlap(line, id, &enter, &leave) || enter >= line->clear)
+        return;
+    double first = height_above(line, id, enter), last = height_above(line, id, leave),
+           slack = height_slack(line, id);
+    if ((first < -slack) != (last < -slack) && greater(first, last) > -slack / 2)
+        line->clear = lesser(line->clear, enter + (leave - enter) * clamp(first / (first - last), 0, 1));
+    if (kind != FACE_FLOOR && leave - enter > 2 * line->slack &&
+        face_below(line, (enter + leave) / 2, &end) == id)
+        line->clear = lesser(line->clear, enter);
+}
+
+static void hit_faces(ray *line, uint32_t id) {
+    const mesh_node *node = &line->mesh->nodes.items[id];
+    ibox box = node->box;
+    vec2 to_middle = vec2_sub(vec2_scale(vec2_add(real(box.low), real(box.high)), 0.5), line->start);
+    double reach = fabs(line->along.x) * (box.high.y - box.low.y + 4) +
+                   fabs(line->along.y) * (box.high.x - box.low.x + 4);
+    ibox all = stretch_box(line, 0, 1);
+    if (!boxes_meet(box, all) || 2 * fabs(vec2_cross(line->along, to_middle)) > reach) return;
+    for (uint32_t f = node->faces; f != NONE; f = line->mesh->faces.items[f].next)
+        if (boxes_meet(line->mesh->faces.items[f].box, all)) hit_face(line, f);
+    if (node->low == NONE) return;
+    hit_faces(line, node->low);
+    hit_faces(line, node->high);
+}
+
+/// Stops the ray where it has no face under it: all that is not floor is wall.
+static void hit_void(ray *line) {
+    for (double share = 0, end = 0; share < 1 && share < line->clear; share = end)
+        if (face_below(line, share, &end) == NONE) line->clear = share;
+}
+
+/// Where an eye stands on flat ground: on floor, or over a pit.
+static bool eye_place(const nav_mesh *mesh, vec3 point, place *out) {
+    ipoint at = snap_to_lattice(&mesh->ground->grid, plan(point));
+    face_cursor cursor;
+    faces_in_box(&cursor, mesh, (ibox){at, at});
+    for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
+        *out = (place){at, id};
+        if (mesh->faces.items[id].kind <= FACE_PIT && face_holds(mesh, id, at)) return true;
+    }
+    return locate(mesh, point, NULL, out) && span(out->at, at) <= ROUNDING;
+}
+
+static bool flat_sight(const ray *line, vec3 *hit) {
+    walker eye = {.mesh = line->mesh, .rule = WALK_EYE};
+    place where;
+    *hit = line->from;
+    if (!eye_place(line->mesh, line->from, &where)) return false;
+    if (walk(&eye, &where, to_lattice(&line->mesh->ground->grid, plan(line->to)))) return true;
+    vec2 stop = from_lattice(&line->mesh->ground->grid, where.at);
+    double length = vec2_distance(plan(line->from), plan(line->to));
+    *hit = (vec3){stop.x, stop.y,
+                  point_along(line, length > 0 ? vec2_distance(plan(line->from), stop) / length : 0).z};
+    return false;
+}
+
+static vec3 at_eye(const nav_mesh *mesh, vec3 feet, double eye) {
+    place below;
+    if (is_ground(feet.z))
+        feet.z = !mesh->ground->flat && locate(mesh, feet, NULL, &below) ? point_of(mesh, below).z
+                                                                         : mesh->ground->bounds.low.z;
+    return (vec3){feet.x, feet.y, feet.z + eye};
+}
+
+bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit) {
+    const nav_mesh *mesh = nav->meshes.items[0];
+    const nav_ground *ground = mesh->ground;
+    ray line = {
+        .mesh = mesh, .from = at_eye(mesh, from, from_eye), .to = at_eye(mesh, to, to_eye), .clear = 2};
+    vec3 stop;
+    bool clear;
+    if (ground->flat && ground->solids.count == 0) {
+        clear = flat_sight(&line, &stop);
+    } else {
+        line.start = to_lattice(&ground->grid, plan(from));
+        line.along = vec2_sub(to_lattice(&ground->grid, plan(to)), line.start);
+        line.slack = greater(4 / greater(vec2_length(line.along), 4), 1e-15);
+        boxtree_along(&ground->solid_tree, line.from, line.to, hit_solid, &line);
+        if (ground->solids.count == 0) hit_void(&line);
+        hit_faces(&line, 0);
+        clear = line.clear > 1;
+        stop = point_along(&line, lesser(line.clear, 1));
+    }
+    if (hit) *hit = clear ? line.to : stop;
+    return clear;
+}

@@ -1,0 +1,27 @@
+// What a nav holds.
+#ifndef SKULK_NAV_STATE_H
+#define SKULK_NAV_STATE_H
+
+#include "nav/bends.h"
+#include "nav/search.h"
+
+struct nav {
+    const skulk_allocator *memory;
+    nav_ground *ground;
+    workshop *shop;
+    ARRAY(nav_mesh *) meshes; ///< The first has radius 0.
+    uint64_t acquisitions;
+    obstacle_array obstacles; ///< By rising id.
+    uint64_t last_obstacle;
+    double *name_costs;
+    uint64_t cost_version;
+    ARRAY(nav_change) changes;
+    search query;
+    bend_array bends;
+};
+
+/// Adds to nav_changes, which always has room: when it is full, the last entry grows.
+void nav_note_change(nav *nav, ibox box, bool opened);
+void obstacle_free(const skulk_allocator *memory, obstacle *shape);
+
+#endif

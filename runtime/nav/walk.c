@@ -1,0 +1,272 @@
+#include "nav/walk.h"
+
+#include "nav/level.h"
+#include "nav/locate.h"
+
+enum { MOST_GRAZES = 32, MOST_SLIDES = 16, MOST_NEAR_FACES = 192 };
+
+double price_of(const nav_mesh *mesh, uint32_t name, double otherwise, const nav_price *prices,
+                uint32_t count) {
+    if (name == NONE) return otherwise;
+    for (uint32_t i = 0; i < count; i++)
+        if (prices[i].name == name && prices[i].cost >= 0) return prices[i].cost;
+    return mesh->name_costs[name] >= 0 ? mesh->name_costs[name] : otherwise;
+}
+
+static double face_cost(const walker *how, uint32_t face) {
+    const ground_area *area = &how->mesh->ground->areas.items[how->mesh->faces.items[face].area];
+    return price_of(how->mesh, area->name, area->cost, how->prices, how->price_count);
+}
+
+/// The other side of `e`, if the walker may cross it; else NONE.
+static inline uint32_t pass(const walker *how, uint32_t e) {
+    const mesh_edge *edges = how->mesh->edges.items, *edge = &edges[e];
+    const mesh_face *faces = how->mesh->faces.items;
+    if (how->rule == WALK_EYE)
+        return edge->twin != NONE && faces[edges[edge->twin].face].kind <= FACE_PIT ? edge->twin : NONE;
+    if (how->rule == WALK_FLOOR || edge->across == NONE || how->mesh->ground->areas.count == 1)
+        return edge->across;
+    uint32_t beyond = edges[edge->across].face;
+    if (faces[beyond].area == faces[edge->face].area) return edge->across;
+    double here = face_cost(how, edge->face), there = face_cost(how, beyond);
+    return here == there || (how->rule == WALK_ALLOWED && !isinf(there)) ? edge->across : NONE;
+}
+
+static bool opens_toward(const nav_mesh *mesh, uint32_t e, ipoint along) {
+    const mesh_edge *edges = mesh->edges.items;
+    return cross(minus(edge_end(mesh, e), edges[e].at), along) >= 0 &&
+           cross(minus(edges[e].at, edges[edges[e].previous].at), along) >= 0;
+}
+
+/// Turns about the start of `first` to the face in which the line goes on. Returns that face's edge from the
+/// same corner, or NONE.
+static uint32_t round_corner(walker *how, uint32_t first, ipoint along) {
+    const mesh_edge *edges = how->mesh->edges.items;
+    how->walls[0] = how->walls[1] = NONE;
+    for (uint32_t e = first; how->walls[0] == NONE;) {
+        uint32_t turned = pass(how, edges[e].previous);
+        if (turned == NONE) how->walls[0] = edges[e].previous;
+        if (turned == NONE || turned == first) break;
+        if (opens_toward(how->mesh, turned, along)) return turned;
+        e = turned;
+    }
+    for (uint32_t e = first;;) {
+        uint32_t beyond = pass(how, e);
+        if (beyond == NONE) how->walls[1] = e;
+        if (beyond == NONE || edges[beyond].next == first) return NONE;
+        e = edges[beyond].next;
+        if (opens_toward(how->mesh, e, along)) return e;
+    }
+}
+
+/// Where a line leaves a face: through the middle of `edge`, or at the corner where that starts.
+typedef struct way_out {
+    uint32_t edge;
+    bool at_corner;
+    uint32_t grazed;       ///< An edge that lies along the line, or NONE.
+    int64_t before, after; ///< How far to the left the ends of `edge` are; or how far along the corner is.
+} way_out;
+
+static inline way_out leave_face(const mesh_edge *edges, uint32_t first, ipoint from, ipoint along) {
+    way_out out = {NONE, true, NONE, INT64_MIN, 0};
+    uint32_t e = first;
+    int64_t side = cross(along, minus(edges[e].at, from));
+    do {
+        uint32_t next = edges[e].next;
+        int64_t next_side = cross(along, minus(edges[next].at, from));
+        if (side < 0 && next_side > 0) return (way_out){e, false, NONE, side, next_side};
+        if (side == 0) {
+            int64_t reach = dot(along, minus(edges[e].at, from));
+            if (next_side == 0) out.grazed = e;
+            if (reach > out.before) out.edge = e;
+            if (reach > out.before) out.before = reach;
+        }
+        side = next_side;
+        e = next;
+    } while (e != first);
+    return out;
+}
+
+static vec2 exit_point(const nav_mesh *mesh, way_out out) {
+    vec2 a = real(mesh->edges.items[out.edge].at), b = real(edge_end(mesh, out.edge));
+    if (out.at_corner) return a;
+    return vec2_add(a, vec2_scale(vec2_sub(b, a), (double)out.before / (double)(out.before - out.after)));
+}
+
+/// Charges for the stretch from `*last` to `to`. Along a border, the cheaper side counts.
+static void charge(walker *how, way_out out, vec2 *last, vec2 to) {
+    const mesh_edge *edges = how->mesh->edges.items;
+    double cost = face_cost(how, edges[out.edge].face), length = vec2_distance(*last, to);
+    if (out.grazed != NONE && edges[out.grazed].across != NONE)
+        cost = lesser(cost, face_cost(how, edges[edges[out.grazed].across].face));
+    if (length > 0) how->cost += lesser(cost, MOST_AREA_COST) * length;
+    *last = to;
+}
+
+bool trace(walker *how, place *where, ipoint to) {
+    const nav_mesh *mesh = how->mesh;
+    const mesh_edge *edges = mesh->edges.items;
+    ipoint from = where->at, along = minus(to, from);
+    vec2 last = real(from);
+    how->cost = 0;
+    how->walls[0] = how->walls[1] = NONE;
+    if (same_point(from, to)) return true;
+    for (uint32_t e = mesh->faces.items[where->face].edge;;) {
+        way_out out = leave_face(edges, e, from, along);
+        if (out.edge == NONE) return false;
+        bool arrived = out.at_corner ? out.before >= dot(along, along)
+                                     : orient(edges[out.edge].at, edge_end(mesh, out.edge), to) >= 0;
+        if (how->sums_cost) charge(how, out, &last, arrived ? real(to) : exit_point(mesh, out));
+        if (arrived) {
+            *where = (place){to, edges[e].face};
+            return true;
+        }
+        e = out.at_corner ? round_corner(how, out.edge, along) : pass(how, out.edge);
+        if (e != NONE) continue;
+        if (!out.at_corner) how->walls[0] = out.edge;
+        if (!out.at_corner) how->walls[1] = NONE;
+        where->face = edges[out.edge].face;
+        where->at = settle(mesh, where->face, exit_point(mesh, out));
+        return false;
+    }
+}
+
+/// The lattice point for a target, brought nearer along the same line if it is far outside the level.
+static ipoint aim(ipoint from, vec2 to) {
+    vec2 along = vec2_sub(to, real(from));
+    double far = greater(fabs(along.x), fabs(along.y)) / (LATTICE_REACH + LATTICE_REACH / 4);
+    return nearest_point(far > 1 && isfinite(far) ? vec2_add(real(from), vec2_scale(along, 1 / far)) : to);
+}
+
+/// Moves along a wall that stopped the walker, to its nearest point to `to`. With `line` set, only if that is
+/// as good as on the line from there. False if it can get no nearer.
+static bool follow_wall(const walker *how, place *where, vec2 to, const vec2 *line, bool *at_corner) {
+    const nav_mesh *mesh = how->mesh;
+    double least = squared_distance(real(where->at), to);
+    bool moved = false;
+    for (int i = 0; i < 2; i++) {
+        if (how->walls[i] == NONE) continue;
+        const mesh_edge *wall = &mesh->edges.items[how->walls[i]];
+        vec2 a = real(wall->at), b = real(edge_end(mesh, how->walls[i])), near = nearest_on_segment(a, b, to);
+        double distance = squared_distance(near, to);
+        if (distance >= least ||
+            (line && squared_distance(near, nearest_on_segment(*line, to, near)) > ROUNDING * ROUNDING))
+            continue;
+        least = distance;
+        *at_corner = squared_distance(near, a) == 0 || squared_distance(near, b) == 0;
+        *where = (place){settle(mesh, wall->face, near), wall->face};
+        moved = true;
+    }
+    return moved;
+}
+
+bool walk(walker *how, place *where, vec2 to) {
+    vec2 from = real(where->at);
+    ipoint target = aim(where->at, to);
+    bool at_corner = true;
+    for (int i = 0; i < MOST_GRAZES && at_corner; i++) {
+        if (trace(how, where, target)) return true;
+        if (!follow_wall(how, where, real(target), &from, &at_corner)) break;
+    }
+    return span(where->at, target) <= ROUNDING;
+}
+
+static void slide(walker *how, place *where, vec2 to) {
+    ipoint target = aim(where->at, to);
+    bool at_corner = true;
+    for (int i = 0; i < MOST_SLIDES && at_corner; i++)
+        if (trace(how, where, target) || !follow_wall(how, where, real(target), NULL, &at_corner)) return;
+}
+
+static inline bool move_spot(walker *how, nav_spot *spot, vec2 to, bool slides) {
+    const nav_mesh *mesh = how->mesh;
+    vec2 target = to_lattice(&mesh->ground->grid, to);
+    place where = {nearest_point(target), spot->face};
+    if (where.face < mesh->faces.count && mesh->faces.items[where.face].kind == FACE_FLOOR &&
+        face_holds(mesh, where.face, where.at)) {
+        spot->at = (vec3){to.x, to.y, face_height(mesh, where.face, target)};
+        return true;
+    }
+    if (!place_of(mesh, *spot, &where)) return false;
+    bool arrived = !slides && walk(how, &where, target);
+    if (slides) slide(how, &where, target);
+    *spot = spot_of(mesh, where, to);
+    return arrived;
+}
+
+bool nav_walk(const nav_mesh *mesh, nav_spot *spot, vec2 to) {
+    return move_spot(&(walker){.mesh = mesh}, spot, to, false);
+}
+
+bool nav_walk_even(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices, uint32_t count) {
+    return move_spot(&(walker){.mesh = mesh, .rule = WALK_EVEN, .prices = prices, .price_count = count}, spot,
+                     to, false);
+}
+
+void nav_slide(const nav_mesh *mesh, nav_spot *spot, vec2 to) {
+    move_spot(&(walker){.mesh = mesh}, spot, to, true);
+}
+
+void nav_slide_priced(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices,
+                      uint32_t count) {
+    move_spot(&(walker){.mesh = mesh, .rule = WALK_ALLOWED, .prices = prices, .price_count = count}, spot, to,
+              true);
+}
+
+typedef struct wall_list {
+    nav_wall *walls; ///< In lattice units, until the end.
+    uint32_t count, most;
+    vec2 at;
+} wall_list;
+
+static bool comes_before(const wall_list *list, nav_wall a, double distance, nav_wall b) {
+    double other = squared_distance(nearest_on_segment(b.from, b.to, list->at), list->at);
+    if (distance != other) return distance < other;
+    return a.from.x != b.from.x ? a.from.x < b.from.x : a.from.y < b.from.y;
+}
+
+static void list_wall(wall_list *list, nav_wall wall, double distance) {
+    uint32_t at = list->count;
+    if (list->count < list->most) list->count++;
+    for (; at > 0 && comes_before(list, wall, distance, list->walls[at - 1]); at--)
+        if (at < list->most) list->walls[at] = list->walls[at - 1];
+    if (at < list->most) list->walls[at] = wall;
+}
+
+static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_wall *out, uint32_t most) {
+    const nav_mesh *mesh = how->mesh;
+    const lattice *grid = &mesh->ground->grid;
+    const mesh_edge *edges = mesh->edges.items;
+    place where;
+    if (!place_of(mesh, spot, &where)) return 0;
+    wall_list list = {out, 0, most, real(where.at)};
+    double limit = reach * grid->scale * reach * grid->scale;
+    uint32_t faces[MOST_NEAR_FACES], count = 1;
+    faces[0] = where.face;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = mesh->faces.items[faces[i]].edge, e = first;
+        do {
+            nav_wall side = {real(edges[e].at), real(edge_end(mesh, e))};
+            double distance = squared_distance(nearest_on_segment(side.from, side.to, list.at), list.at);
+            uint32_t beyond = distance <= limit ? pass(how, e) : NONE, known = 0;
+            if (distance <= limit && beyond == NONE) list_wall(&list, side, distance);
+            while (beyond != NONE && known < count && faces[known] != edges[beyond].face) known++;
+            if (known == count && count < MOST_NEAR_FACES) faces[count++] = edges[beyond].face;
+            e = edges[e].next;
+        } while (e != first);
+    }
+    for (uint32_t i = 0; i < list.count; i++)
+        out[i] = (nav_wall){from_lattice(grid, nearest_point(out[i].from)),
+                            from_lattice(grid, nearest_point(out[i].to))};
+    return list.count;
+}
+
+uint32_t nav_walls_near(const nav_mesh *mesh, nav_spot spot, double reach, nav_wall *out, uint32_t most) {
+    return walls_near(&(walker){.mesh = mesh}, spot, reach, out, most);
+}
+
+uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
+                               uint32_t count, nav_wall *out, uint32_t most) {
+    return walls_near(&(walker){.mesh = mesh, .rule = WALK_ALLOWED, .prices = prices, .price_count = count},
+                      spot, reach, out, most);
+}
