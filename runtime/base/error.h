@@ -21,7 +21,7 @@ void error_write(skulk_error *error, skulk_status status, const char *format, ..
 
 /// Fills `error`, which may be NULL, and gives `status`. A macro, so that analysers see that it is no
 /// success.
-#define error_set(error, status, ...) (error_write((error), (status), __VA_ARGS__), (status))
+#define error_set(error, status, ...) (error_write((error), (status), __VA_ARGS__), (skulk_status)(status))
 #define error_no_memory(error) error_set((error), SKULK_NO_MEMORY, "out of memory")
 
 /// Copies a host's options over `defaults`, as far as their leading `size` says, so that a struct from an

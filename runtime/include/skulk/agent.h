@@ -19,6 +19,10 @@ SKULK_API skulk_status skulk_agent_remove(skulk_world *world, skulk_agent agent)
 
 SKULK_API bool skulk_agent_exists(const skulk_world *world, skulk_agent agent);
 
+/// Whether two ids name one agent. Compare them this way: a load changes the bits of the ids that are given
+/// out.
+SKULK_API bool skulk_agent_is(const skulk_world *world, skulk_agent agent, skulk_agent other);
+
 /// An agent at a glance. Its strings last as long as the world. Fill it with skulk_agent_view_init.
 typedef struct skulk_agent_view {
     size_t size;
@@ -77,13 +81,16 @@ typedef enum skulk_move_kind {
     SKULK_MOVE_WANDER  ///< To some point within `distance`.
 } skulk_move_kind;
 
-/// `target` is zeroed where `point` is meant.
+/// Fill it with skulk_move_init. `target` stays zeroed where `point` is meant.
 typedef struct skulk_move {
+    size_t size;
     skulk_move_kind kind;
     skulk_agent target;
     skulk_vec point;
     double distance;
 } skulk_move;
+
+SKULK_API void skulk_move_init(skulk_move *move);
 
 /// Starts any move, in place of the one before.
 SKULK_API skulk_status skulk_agent_move(skulk_world *world, skulk_agent agent, const skulk_move *move);

@@ -31,7 +31,8 @@ typedef struct skulk_engine {
 
     /// Defines a behaviour that a spawn or a save names, and that the world lacks.
     skulk_status (*load)(void *user, const char *behaviour, skulk_error *error);
-    /// Around each skulk_world_step. No callback is running, so these may call anything.
+    /// Before each skulk_world_step, and after each of the short steps that it is cut into. No callback is
+    /// running.
     void (*before_step)(void *user, double dt);
     void (*after_step)(void *user);
 
@@ -62,6 +63,10 @@ SKULK_API skulk_status skulk_engine_attach(skulk_world *world, const skulk_engin
 SKULK_API skulk_allocator skulk_engine_allocator(const skulk_world *world);
 /// Whether a step or one of the world's callbacks is running.
 SKULK_API bool skulk_engine_is_busy(const skulk_world *world);
+
+/// While the engine runs code of its own accord, such as a file that it loads, the world counts as busy. Each
+/// call with true needs one with false.
+SKULK_API void skulk_engine_set_busy(skulk_world *world, bool busy);
 
 /// As skulk_agent_get, but gives objects as they are.
 SKULK_API skulk_status skulk_engine_get(skulk_world *world, skulk_agent agent, const char *name,

@@ -1,0 +1,28 @@
+// Calling a behaviour's code, within its agent's budget.
+#ifndef SKULK_BRAIN_CALLS_H
+#define SKULK_BRAIN_CALLS_H
+
+#include "brain/brain.h"
+
+struct call {
+    skulk_call view; ///< First, so that the public calls find the rest.
+    agent *who;
+    uint32_t depth;      ///< Of the state whose code it is.
+    const char *where;   ///< Of that code.
+    track *track;        ///< NULL unless it may wait.
+    uint32_t next_state; ///< The index of the state that it named, or NONE.
+    skulk_value given;   ///< A test's result, which lasts for the turn.
+};
+
+/// `made` has its view's kind and arguments, `who`, `depth` and `track`.
+void calls_make(brain *mind, call *made, const skulk_code *code);
+
+/// Starts counting an agent's changes and work afresh, if this round has not seen it yet.
+static inline void calls_renew(const brain *mind, agent *who) {
+    if (who->round == mind->round) return;
+    who->round = mind->round;
+    who->changes = 0;
+    who->work = 0;
+}
+
+#endif

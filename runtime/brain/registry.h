@@ -1,0 +1,15 @@
+// The world's behaviours, by name. Each keeps its index when it is replaced.
+#ifndef SKULK_BRAIN_REGISTRY_H
+#define SKULK_BRAIN_REGISTRY_H
+
+#include "brain/brain.h"
+
+/// NONE if it is not there.
+uint32_t registry_index(const brain *mind, const char *name);
+/// Asks the engine for a behaviour that is not there yet.
+skulk_status registry_find(brain *mind, const char *name, uint32_t *kind);
+
+/// As skulk_world_define, whose arguments have been checked.
+skulk_status registry_define(brain *mind, const skulk_behaviour *given, size_t count);
+
+#endif

@@ -1,0 +1,186 @@
+// Writes saves, and hashes them. save.h has the format.
+#include "world/save.h"
+
+#include "base/value.h"
+#include "brain/agents.h"
+#include "brain/messages.h"
+#include "brain/orders.h"
+#include "brain/remains.h"
+#include "world/world.h"
+
+#include <inttypes.h>
+
+typedef struct saver {
+    brain *mind;
+    writer out;
+    bool is_hash;
+    uint32_t objects_written;
+} saver;
+
+static void write_id(writer *out, skulk_agent id) {
+    write_u64(out, id.serial);
+    write_u32(out, id.slot);
+}
+
+// By first use, since their indices depend on what else has been loaded.
+static void write_behaviours(saver *s) {
+    const brain *mind = s->mind;
+    bool *is_written = memory_zeroed(mind->memory, mind->behaviours.count, sizeof *is_written);
+    s->out.failed |= !is_written;
+    for (uint32_t slot = 0; is_written && slot < mind->cast.slots.count; slot++) {
+        const agent *who = mind->cast.slots.items[slot];
+        if (!who || who->kind == NONE || is_written[who->kind]) continue;
+        is_written[who->kind] = true;
+        write_text(&s->out, name_text(mind, agent_behaviour(mind, who)->name));
+    }
+    write_text(&s->out, NULL);
+    memory_free(mind->memory, is_written);
+}
+
+// Lists the objects in fields, and gives the field that holds the one at `wanted`, with its agent.
+static const field *list_objects(saver *s, index_array *objects, size_t wanted, const agent **holder) {
+    const cast *all = &s->mind->cast;
+    objects->count = 0;
+    for (uint32_t slot = 0; slot < all->slots.count; slot++) {
+        *holder = all->slots.items[slot];
+        for (uint32_t i = 0; *holder && i < (*holder)->fields.count; i++) {
+            const field *each = &(*holder)->fields.items[i];
+            if (each->value.kind != SKULK_OBJECT) continue;
+            if (objects->count == wanted) return each;
+            s->out.failed |= !array_push(s->mind->memory, objects, each->value.as.object);
+        }
+    }
+    return NULL;
+}
+
+static skulk_status write_objects(saver *s) {
+    brain *mind = s->mind;
+    index_array objects = {0};
+    const agent *holder;
+    list_objects(s, &objects, SIZE_MAX, &holder);
+    skulk_packing packing = {
+        .objects = objects.items, .count = objects.count, .lenient = s->is_hash, .culprit = SIZE_MAX};
+    skulk_status status = SKULK_OK;
+    if (objects.count > 0 && !s->out.failed)
+        status = mind->engine.pack
+                     ? mind->engine.pack(mind->engine.user, &packing, mind->error)
+                     : error_set(mind->error, SKULK_UNSUPPORTED, "the engine cannot store its objects");
+    write_u32(&s->out, objects.count);
+    write_u32(&s->out, (uint32_t)packing.bytes.size);
+    write_raw(&s->out, packing.bytes.data, packing.bytes.size);
+    const field *culprit = status == SKULK_OK ? NULL : list_objects(s, &objects, packing.culprit, &holder);
+    if (culprit)
+        error_write(mind->error, status, "cannot save the field \"%s\" of agent #%" PRIu64 ": %s",
+                    name_text(mind, culprit->name), holder->serial, mind->error->message);
+    skulk_bytes_free(&packing.bytes);
+    array_free(mind->memory, &objects);
+    return status;
+}
+
+static uint8_t flags_of(const brain *mind, const agent *who) {
+    return (uint8_t)(who->exists * SAVED_EXISTS | who->is_final * SAVED_FINAL |
+                     who->is_faulted * SAVED_FAULTED | agents_has_claim(mind, who) * SAVED_CLAIM |
+                     who->target_was_seen * SAVED_TARGET_SEEN |
+                     (who->mover || who->move_is_orphan) * SAVED_TRACK_MOVE |
+                     orders_at_link(who) * SAVED_AT_LINK);
+}
+
+static void write_agent(saver *s, const agent *who) {
+    const brain *mind = s->mind;
+    const behaviour *kind = agent_behaviour(mind, who);
+    writer *out = &s->out;
+    write_id(out, agent_id(mind, who));
+    write_u8(out, flags_of(mind, who));
+    write_text(out, kind ? name_text(mind, kind->name) : NULL);
+    write_text(out, name_text(mind, who->state));
+    write_text(out, name_text(mind, who->tag));
+    write_id(out, who->target);
+    write_u8(out, who->depth);
+    for (uint32_t depth = 0; depth < who->depth; depth++) {
+        const active *level = &who->levels[depth];
+        write_text(out, name_text(mind, level->name));
+        write_text(out, name_text(mind, level->previous));
+        write_f64(out, level->since);
+    }
+    write_u32(out, who->fields.count);
+    for (uint32_t i = 0; i < who->fields.count; i++) {
+        const field *each = &who->fields.items[i];
+        skulk_value value = each->value;
+        if (value.kind == SKULK_OBJECT) value.as.object = s->objects_written++;
+        write_text(out, name_text(mind, each->name));
+        write_u8(out, each->from_spawn);
+        value_write(out, &value);
+    }
+}
+
+static void write_agents(saver *s) {
+    const cast *all = &s->mind->cast;
+    uint32_t count = all->slots.count - all->free_slots.count;
+    remains_mark_cast(s->mind);
+    for (uint32_t i = 0; i < all->remains.count; i++) count += all->remains.items[i]->is_marked;
+    write_u32(&s->out, count);
+    for (uint32_t slot = 0; slot < all->slots.count; slot++)
+        if (all->slots.items[slot]) write_agent(s, all->slots.items[slot]);
+    for (uint32_t i = 0; i < all->remains.count; i++)
+        if (all->remains.items[i]->is_marked) write_agent(s, all->remains.items[i]);
+}
+
+static void write_messages(saver *s) {
+    write_u32(&s->out, (uint32_t)s->mind->cast.sent_count);
+    for (const message *sent = s->mind->cast.first_sent; sent; sent = sent->next) {
+        write_id(&s->out, sent->to);
+        write_id(&s->out, sent->from);
+        write_u8(&s->out, sent->is_noise);
+        write_text(&s->out, name_text(s->mind, sent->name));
+        value_write(&s->out, &sent->data);
+    }
+}
+
+// Free slots at the end are left out, since a failed spawn can leave one.
+static uint32_t slots_in_use(const cast *all) {
+    uint32_t count = all->slots.count;
+    while (count > 0 && !all->slots.items[count - 1]) count--;
+    return count;
+}
+
+static skulk_status write_world(brain *mind, bool is_hash, skulk_bytes *file) {
+    const cast *all = &mind->cast;
+    saver s = {.mind = mind, .out = {.memory = mind->memory}, .is_hash = is_hash};
+    write_header(&s.out, SAVE_MAGIC, SAVE_VERSION);
+    write_u64(&s.out, nav_fingerprint(all->nav));
+    write_u64(&s.out, is_hash ? 0 : mind->last_action);
+    write_behaviours(&s);
+    write_f64(&s.out, all->time);
+    write_f64(&s.out, all->time_error);
+    write_u64(&s.out, all->random.state);
+    write_u64(&s.out, all->agent_ids.next_serial);
+    write_u64(&s.out, all->obstacle_ids.next_serial);
+    write_u32(&s.out, slots_in_use(all));
+    skulk_status status = write_objects(&s);
+    if (status == SKULK_OK) {
+        nav_write(all->nav, &s.out);
+        crowd_write(all->bodies, &s.out);
+        write_agents(&s);
+        write_messages(&s);
+        status = writer_finish(&s.out, file, mind->error);
+    }
+    remains_unmark(mind);
+    array_free(mind->memory, &s.out.bytes);
+    return status;
+}
+
+skulk_status skulk_world_save(skulk_world *world, skulk_bytes *out) {
+    TRY(world_enter_idle(world, "save"));
+    NEED(world, out);
+    return write_world(&world->mind, false, out);
+}
+
+skulk_status skulk_world_hash(skulk_world *world, uint64_t *out) {
+    skulk_bytes file;
+    TRY(world_enter_idle(world, "hash"));
+    NEED(world, out);
+    TRY(write_world(&world->mind, true, &file));
+    *out = hash_bytes(file.data, file.size);
+    skulk_bytes_free(&file);
+    return SKULK_OK;
+}
