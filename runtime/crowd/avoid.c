@@ -127,9 +127,7 @@ static void clip_to_wall(fan *fan, vec2 from, vec2 to, double seconds) {
 
 static void clip_to_walls(const walker *walker, const wish *wish, fan *fan) {
     nav_wall walls[MOST_WALLS];
-    if (walker->body->spot.face == NONE) return;
-    uint32_t count = nav_walls_near(walker->build->mesh, walker->body->spot, wish->speed * WALL_HORIZON,
-                                    walls, MOST_WALLS);
+    uint32_t count = walker_walls(walker, wish->speed * WALL_HORIZON, walls);
     vec2 frame = vec2_scale(wish->direction, 1 / wish->speed), at = plan(walker->body->spot.at);
     for (uint32_t i = 0; i < count; i++)
         clip_to_wall(fan, vec2_seen(vec2_sub(walls[i].from, at), frame),

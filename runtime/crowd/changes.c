@@ -46,7 +46,7 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
     }
     if (!change->opened) return false;
     if (!(body->flags & ROUTE_COMPLETE) || body->flags & ROUTE_PRICED || body->build->price_count > 0 ||
-        nav_link_count(crowd->nav) > 0)
+        nav_has_shortcuts(crowd->nav))
         return true;
     return distance_to_box(change->box, start) + distance_to_box(change->box, from) < length;
 }

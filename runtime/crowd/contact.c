@@ -19,6 +19,10 @@ static const double SIDESTEP = 0.7;
 static const double CALM_SECONDS = 1;
 static const double CORNERED_SECONDS = 1;
 static const double TURN_SECONDS = 15;
+/// In a passage of one lane, a second that a body would spend backing out counts as so many of waiting. It
+/// looks back so many of its widths.
+static const double BACKING_WEIGHT = 2;
+enum { MOST_PACES = 40 };
 /// Wishes within this cosine of each other settle the right of way by who is in front, and within the second
 /// make a file.
 static const double SAME_WAY = 0;
@@ -72,7 +76,7 @@ static relation relate(const walker *walker, const contact *contact) {
     if (contact->slot == body->order.target && body->order.kind != ORDER_FLEE)
         return other->flags & WALKING && has_order(body) ? FOLLOWS : other->flags & WALKING ? YIELDS : SKIRTS;
     if (!(other->flags & (WALKING | FORCED))) {
-        if (other->rank.priority > me->rank.priority) return SKIRTS;
+        if (other->rank.priority > me->rank.priority || body->flags & RETURNING) return SKIRTS;
         if (has_order(body) && !(body->flags & WEDGING) && !(me->flags & FORCED) &&
             berth_is_mate(walker, contact->slot))
             return SKIRTS;
@@ -175,10 +179,8 @@ static void weigh(walker *walker, const contact *contact, vec2 wanted, contacts 
 static void add_walls(const walker *walker, contacts *out) {
     nav_wall walls[MOST_WALLS];
     nav_spot spot = walker->body->spot;
-    if (spot.face == NONE) return;
     double seconds = greater(walker->dt, YIELD_SECONDS / 2), slack = walker->build->size / 1000;
-    uint32_t count =
-        nav_walls_near(walker->build->mesh, spot, walker->build->speed * seconds, walls, MOST_WALLS);
+    uint32_t count = walker_walls(walker, walker->build->speed * seconds, walls);
     for (uint32_t i = 0; i < count; i++) {
         vec2 leg = vec2_sub(walls[i].to, walls[i].from);
         double length = vec2_length(leg);
@@ -195,11 +197,33 @@ static void add_walls(const walker *walker, contacts *out) {
     }
 }
 
+/// How far the body would have to back before another could pass it.
+static double way_to_back(const walker *walker) {
+    const nav_mesh *mesh = walker->build->mesh;
+    nav_spot spot = walker->body->spot;
+    double width = 2 * walker->build->radius;
+    vec2 back = vec2_scale(vec2_unit_or(vec2_unpack(walker->me->wish), (vec2){0, 0}), -width);
+    int paces = 0;
+    for (; paces < MOST_PACES && spot.face != NONE; paces++) {
+        nav_spot left = spot, right = spot;
+        nav_walk(mesh, &left, vec2_add(plan(spot.at), vec2_left(back)));
+        nav_walk(mesh, &right, vec2_sub(plan(spot.at), vec2_left(back)));
+        if (vec2_distance(plan(left.at), plan(right.at)) > 0.99 * width) break;
+        nav_slide(mesh, &spot, vec2_add(plan(spot.at), back));
+    }
+    return paces * width;
+}
+
 /// A claim starts when a body is first opposed, and lapses once it has walked freely for a while.
 static void keep_claim(walker *walker, const standing *standing) {
     body *body = walker->body;
     float dt = (float)walker->dt, own_priority = narrow(walker->build->traits.priority);
     bool in_file = standing->file_claim > 0 && standing->file_claim >= body->rank.claim;
+    if (standing->contested && (body->rank.claim == 0 || body->calm > LOOK_SECONDS)) {
+        body->rank.claim =
+            (float)greater(body->rank.claim, BACKING_WEIGHT * way_to_back(walker) / walker->build->speed);
+        body->waited = (float)greater(body->waited, body->rank.claim);
+    }
     body->calm = standing->contested || body->stalled > 0.5F ? 0 : body->calm + dt;
     if (in_file) body->rank.claim = standing->file_claim;
     if (standing->contested || in_file || (body->rank.claim > 0 && body->calm < CALM_SECONDS)) {

@@ -24,6 +24,7 @@ skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jo
     crowd->jobs = jobs;
     crowd->random.state = random_mix(seed);
     crowd->routes.free = NONE;
+    for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++) crowd->beacons[i].target = NONE;
     for (int kind = 0; kind < QUEUE_KINDS; kind++) crowd->queues[kind].first = NONE;
     grid_init(&crowd->grid, level_width(nav));
     *out = crowd;
@@ -134,7 +135,7 @@ void crowd_shift(crowd *crowd, uint32_t slot, vec3 to) {
 double crowd_odometer(crowd *crowd) { return crowd->odometer_read = crowd->odometer; }
 
 void crowd_drop_route(crowd *crowd, body *body) {
-    body->flags &= ~(uint32_t)(ARRIVAL_FLAGS | AT_LINK);
+    body->flags &= ~(uint32_t)(ARRIVAL_FLAGS | REST_FLAGS | AT_LINK);
     if (body->flags & ON_LINK) {
         // It needs the far end, and asks again from there.
         body->flags |= ROUTE_OUTDATED;

@@ -7,12 +7,24 @@ static const double CORNER_SIZES = 1;
 static const double REJOIN_SIZES[] = {6, 2, 0};
 static const double SIGHT_SLACK = 0.02;
 
+static bool has_reached(const walker *walker, nav_spot spot, vec3 to, double slack) {
+    if (vec2_square(vec2_sub(plan(spot.at), plan(to))) > slack * slack) return false;
+    return is_ground(to.z) || fabs(spot.at.z - to.z) <= walker->build->headroom;
+}
+
 bool follow_sees(const walker *walker, vec3 to, double slack) {
     nav_spot spot = walker->body->spot;
     if (spot.face == NONE) return false;
     nav_walk(walker->build->mesh, &spot, plan(to));
-    if (vec2_square(vec2_sub(plan(spot.at), plan(to))) > slack * slack) return false;
-    return is_ground(to.z) || fabs(spot.at.z - to.z) <= walker->build->headroom;
+    return has_reached(walker, spot, to, slack);
+}
+
+bool follow_may_cut(const walker *walker, vec3 to, double slack) {
+    const body_build *build = walker->build;
+    nav_spot spot = walker->body->spot;
+    if (spot.face == NONE) return false;
+    nav_walk_even(build->mesh, &spot, plan(to), build->prices, build->price_count);
+    return has_reached(walker, spot, to, slack);
 }
 
 static bool sees_corner(const walker *walker, route_cursor cursor) {

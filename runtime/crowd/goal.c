@@ -56,11 +56,11 @@ static void review_pursuit(walker *walker) {
     body->flags &= ~(uint32_t)DIRECT;
     // The target may be nearer to a wall than this body fits, but it cannot be as near as this beyond one.
     double slack = 0.9 * walker->build->radius + size / 1000;
-    if (body->route.ahead.left == 0 && !(body->flags & ON_DETOUR) && follow_sees(walker, goal, slack)) {
+    if (body->route.ahead.left == 0 && follow_may_cut(walker, goal, slack)) {
         route_redirect(&body->route, walker->was->at, goal);
         body->sought = (vec2f){0, 0};
         body->nearest = narrow(body->nearest + drift);
-        body->flags &= ~(uint32_t)(ROUTE_OUTDATED | REJOINING);
+        body->flags &= ~(uint32_t)(ROUTE_OUTDATED | REJOINING | ON_DETOUR);
         body->flags |= DIRECT | ROUTE_COMPLETE;
     } else if (was_direct || drift > greater(size, DRIFT_SHARE * way_left(walker))) {
         walker_ask_route(walker);
@@ -180,7 +180,8 @@ static wish wish_to_close_in(walker *walker, vec2 offset, vec2 target_velocity) 
 static void end_pursuit(walker *walker, vec3 goal) {
     body *body = walker->body;
     if (body->flags & (WANTS_ROUTE | ROUTE_OUTDATED)) return;
-    if (goal_drift(walker, goal) > walker->build->size / 2 || body->flags & ON_DETOUR) {
+    if (goal_drift(walker, goal) > walker->build->size / 2) {
+        body->flags |= SEEKS_EXACTLY;
         walker_ask_route(walker);
         return;
     }

@@ -11,6 +11,10 @@ static const double WORK_PER_BODY_SECOND = 100;
 static const double WORK_PER_SEARCH = 10;
 /// One vast search holds up the others for no longer than this many seconds.
 static const double LONGEST_DEBT = 0.1;
+/// A chaser further than this many sizes from its target plans to the target's beacon, which it first moves
+/// if that is off by more than this share of the distance.
+static const double BEACON_SIZES = 40;
+static const double BEACON_SHARE = 0.1;
 /// Of every so many searches, one goes to a body that already has a route.
 enum { LATER_TURN = 4 };
 
@@ -36,7 +40,7 @@ void planner_ask(crowd *crowd, uint32_t slot) {
     planner_enqueue(crowd, slot, body->flags & HAS_ROUTE ? QUEUE_LATER : QUEUE_URGENT);
 }
 
-static nav_query query_for(const body *body, vec3 to) {
+nav_query planner_query(const body *body, vec3 to) {
     const body_build *build = body->build;
     return (nav_query){.mesh = build->mesh,
                        .from = body->spot,
@@ -45,22 +49,37 @@ static nav_query query_for(const body *body, vec3 to) {
                        .price_count = build->price_count};
 }
 
-static skulk_status search(crowd *crowd, const nav_query *query, skulk_error *error) {
+skulk_status planner_run(crowd *crowd, const nav_query *query, skulk_error *error) {
     TRY(nav_find_path(crowd->nav, query, &crowd->path, error));
     crowd->work_credit -= crowd->path.work + WORK_PER_SEARCH;
     return SKULK_OK;
 }
 
 skulk_status planner_search(crowd *crowd, const body *body, vec3 to, skulk_error *error) {
-    nav_query query = query_for(body, to);
-    return search(crowd, &query, error);
+    nav_query query = planner_query(body, to);
+    return planner_run(crowd, &query, error);
 }
 
-static skulk_status find_path(crowd *crowd, body *body, skulk_error *error) {
+static vec3 point_to_seek(crowd *crowd, const body *body) {
+    vec3 goal = goal_point(crowd, body);
+    if (body->order.kind != ORDER_APPROACH && body->order.kind != ORDER_FOLLOW) return goal;
+    double distance = vec2_distance(plan(goal), plan(body->spot.at));
+    // One that could not reach a beacon may yet reach the target.
+    if (distance < BEACON_SIZES * body->build->size || body->flags & SEEKS_EXACTLY) return goal;
+    beacon *beacon = &crowd->beacons[body->order.target % COUNT_OF(crowd->beacons)];
+    double off = vec2_distance(plan(goal), plan(beacon->at)) + fabs(goal.z - beacon->at.z);
+    if (beacon->target != body->order.target || off > BEACON_SHARE * distance)
+        *beacon = (struct beacon){goal, body->order.target};
+    return beacon->at;
+}
+
+static skulk_status find_path(crowd *crowd, uint32_t slot, vec3 to, bool *is_detour, skulk_error *error) {
+    body *body = &crowd->bodies[slot];
     if (body->spot.face == NONE) {
         // Obstacles cover all of the floor that it fits.
         crowd->path.corners.count = 0;
         crowd->path.complete = false;
+        crowd->path.length = crowd->path.cost = 0;
         return array_push(crowd->memory, &crowd->path.corners, (nav_corner){body->spot.at, NONE})
                    ? SKULK_OK
                    : error_no_memory(error);
@@ -68,28 +87,39 @@ static skulk_status find_path(crowd *crowd, body *body, skulk_error *error) {
     if (body->order.kind == ORDER_FLEE) return roam_flee(crowd, body, error);
     if (body->order.kind == ORDER_WANDER && !(body->flags & POINT_CHOSEN))
         return roam_wander(crowd, body, error);
-    return planner_search(crowd, body, goal_point(crowd, body), error);
+    if (body->flags & (WANTS_DETOUR | ON_DETOUR)) TRY(detour_search(crowd, slot, to, is_detour, error));
+    return *is_detour ? SKULK_OK : planner_search(crowd, body, to, error);
 }
 
 static skulk_status plan_route(crowd *crowd, uint32_t slot, skulk_error *error) {
     body *body = &crowd->bodies[slot];
+    const nav_path *path = &crowd->path;
+    vec3 goal = point_to_seek(crowd, body);
+    bool is_detour = false;
+    TRY(find_path(crowd, slot, goal, &is_detour, error));
+    if (!route_set(crowd->memory, &crowd->routes, &body->route, path, body->build))
+        return error_no_memory(error);
+    // Being backed out of a passage is no progress, even if it takes a new route to get there again.
+    bool starts_over = is_detour || body->stalled == 0 || body->flags & (ROUTE_OUTDATED | ON_DETOUR) ||
+                       !(body->flags & HAS_ROUTE) || body->order.kind != ORDER_GO_TO;
+    if (starts_over) body->nearest = narrow(path->length);
+    body->flags &= ~(uint32_t)(ROUTE_FLAGS | STRAYED | BERTHING | WEDGING | SEEKS_EXACTLY);
+    body->flags |= HAS_ROUTE | LOOK_NOW | (path->complete ? ROUTE_COMPLETE : 0) | (is_detour ? ON_DETOUR : 0);
+    if (fabs(path->cost - path->length) > path->length / 1000) body->flags |= ROUTE_PRICED;
+    if (body->order.kind == ORDER_WANDER) goal = body->order.point;
+    body->sought = (vec2f){narrow(goal.x - body->route.end.x), narrow(goal.y - body->route.end.y)};
+    body->asked_for = 0;
+    return SKULK_OK;
+}
+
+static skulk_status serve(crowd *crowd, uint32_t slot, skulk_error *error) {
+    body *body = &crowd->bodies[slot];
+    if (!(body->flags & WANTS_ROUTE)) return SKULK_OK;
     // One that is crossing a link asks again when it lands.
-    if (body->build && has_order(body) && !(body->flags & (ON_LINK | AT_LINK)) &&
-        !goal_is_gone(crowd, body)) {
-        TRY(find_path(crowd, body, error));
-        if (!route_set(crowd->memory, &crowd->routes, &body->route, &crowd->path, body->build))
-            return error_no_memory(error);
-        body->flags &= ~(uint32_t)(ROUTE_FLAGS | STRAYED | BERTHING | WEDGING);
-        body->flags |= HAS_ROUTE | LOOK_NOW | (crowd->path.complete ? ROUTE_COMPLETE : 0);
-        if (fabs(crowd->path.cost - crowd->path.length) > crowd->path.length / 1000)
-            body->flags |= ROUTE_PRICED;
-        vec2 sought = vec2_sub(plan(goal_point(crowd, body)), plan(body->route.end));
-        body->sought = (vec2f){narrow(sought.x), narrow(sought.y)};
-        body->nearest = narrow(crowd->path.length);
-        body->asked_for = 0;
-    } else if (body->flags & (ON_LINK | AT_LINK)) {
+    if (body->flags & (ON_LINK | AT_LINK))
         body->flags |= ROUTE_OUTDATED;
-    }
+    else if (has_order(body) && !goal_is_gone(crowd, body))
+        TRY(plan_route(crowd, slot, error));
     body->flags &= ~(uint32_t)(WANTS_ROUTE | WANTS_DETOUR);
     return SKULK_OK;
 }
@@ -102,8 +132,7 @@ skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error) {
         bool later = crowd->queues[QUEUE_LATER].first != NONE;
         if (!urgent && !later) break;
         queue_kind kind = !urgent || (later && turn % LATER_TURN == 0) ? QUEUE_LATER : QUEUE_URGENT;
-        uint32_t slot = crowd->queues[kind].first;
-        if (crowd->bodies[slot].flags & WANTS_ROUTE) TRY(plan_route(crowd, slot, error));
+        TRY(serve(crowd, crowd->queues[kind].first, error));
         dequeue(crowd, kind);
     }
     return SKULK_OK;

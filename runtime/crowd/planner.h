@@ -8,8 +8,15 @@ void planner_ask(crowd *crowd, uint32_t slot);
 void planner_enqueue(crowd *crowd, uint32_t slot, queue_kind kind);
 skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error);
 
-/// Leaves in `crowd->path` the body's path to `to`, and charges for it.
+nav_query planner_query(const body *body, vec3 to);
+/// Each leaves its answer in `crowd->path`, and charges for it.
+skulk_status planner_run(crowd *crowd, const nav_query *query, skulk_error *error);
 skulk_status planner_search(crowd *crowd, const body *body, vec3 to, skulk_error *error);
+
+// detour.c
+
+/// Searches for a way round the bodies that have stopped this one, now or on its last detour.
+skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, skulk_error *error);
 
 // roam.c: orders that choose their own goals. Each leaves its path in `crowd->path`.
 

@@ -6,24 +6,26 @@
 static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd, time),
                                      DOUBLES(crowd, odometer), DOUBLES(crowd, odometer_read)};
 
+static const field BEACON_FIELDS[] = {DOUBLES(beacon, at), INTEGER(beacon, target)};
+
 static const field PRESENCE_FIELDS[] = {
     DOUBLES(presence, at),    FLOATS(presence, z),    FLOATS(presence, velocity), FLOATS(presence, wish),
     FLOATS(presence, intent), FLOATS(presence, rank), INTEGER(presence, flags),   INTEGER(presence, hops)};
 
 static const field BODY_FIELDS[] = {
-    INTEGER(body, order.target), FLOATS(body, pace_until),     INTEGER(body, retired),
-    INTEGER(body, gathered),     INTEGER(body, detours),       INTEGER(body, flags),
-    FLOATS(body, look_in),       DOUBLES(body, spot.at),       DOUBLES(body, velocity),
-    DOUBLES(body, route.end),    FLOATS(body, route.aim),      FLOATS(body, route.behind),
-    FLOATS(body, route.past),    FLOATS(body, route.beyond),   FLOATS(body, route.turn_speed),
-    FLOATS(body, facing),        FLOATS(body, turn_to),        FLOATS(body, desired),
-    FLOATS(body, swerve),        FLOATS(body, drift),          FLOATS(body, waypoint),
-    FLOATS(body, sought),        FLOATS(body, bearing),        FLOATS(body, post),
-    FLOATS(body, post_lift),     FLOATS(body, sight),          FLOATS(body, nearest),
-    FLOATS(body, stalled),       FLOATS(body, hindered),       FLOATS(body, rank),
-    FLOATS(body, waited),        FLOATS(body, calm),           FLOATS(body, cornered),
-    FLOATS(body, asked_for),     DOUBLES(body, odometer_mark), DOUBLES(body, driven_at),
-    DOUBLES(body, driven_z)};
+    INTEGER(body, order.target), FLOATS(body, pace_until),   INTEGER(body, retired),
+    INTEGER(body, gathered),     INTEGER(body, detours),     INTEGER(body, flags),
+    FLOATS(body, look_in),       DOUBLES(body, spot.at),     DOUBLES(body, velocity),
+    DOUBLES(body, route.end),    FLOATS(body, route.aim),    FLOATS(body, route.behind),
+    FLOATS(body, route.past),    FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
+    FLOATS(body, facing),        FLOATS(body, turn_to),      FLOATS(body, desired),
+    FLOATS(body, swerve),        FLOATS(body, drift),        FLOATS(body, waypoint),
+    FLOATS(body, sought),        FLOATS(body, bearing),      FLOATS(body, post),
+    FLOATS(body, post_lift),     FLOATS(body, blocked_at),   FLOATS(body, sight),
+    FLOATS(body, nearest),       FLOATS(body, stalled),      FLOATS(body, hindered),
+    FLOATS(body, rank),          FLOATS(body, waited),       FLOATS(body, calm),
+    FLOATS(body, cornered),      FLOATS(body, asked_for),    DOUBLES(body, odometer_mark),
+    DOUBLES(body, driven_at),    DOUBLES(body, driven_z)};
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;
@@ -48,6 +50,8 @@ static void write_body(const crowd *crowd, uint32_t slot, writer *out) {
 void crowd_write(const crowd *crowd, writer *out) {
     write_u64(out, crowd->random.state);
     fields_write(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), out);
+    for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++)
+        fields_write(&crowd->beacons[i], BEACON_FIELDS, COUNT_OF(BEACON_FIELDS), out);
     for (uint32_t slot = 0; slot < crowd->capacity; slot++)
         if (crowd_has(crowd, slot)) write_body(crowd, slot, out);
     write_u32(out, NONE);
@@ -119,6 +123,8 @@ skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_err
     if (!crowd_reserve(crowd, slot_count)) return error_no_memory(error);
     crowd->random.state = read_u64(in);
     fields_read(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), in);
+    for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++)
+        fields_read(&crowd->beacons[i], BEACON_FIELDS, COUNT_OF(BEACON_FIELDS), in);
     for (uint32_t slot = read_u32(in); slot != NONE; slot = read_u32(in)) {
         if (!read_check(in, slot < slot_count && !crowd_has(crowd, slot))) break;
         TRY(read_body(crowd, slot, slot_count, in, error));

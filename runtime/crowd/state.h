@@ -70,10 +70,16 @@ enum body_flag {
     TURNING = 1 << 22,       ///< To `turn_to`.
     TOLD_VELOCITY = 1 << 23, ///< The host gave a driven body's velocity.
     ROUTE_PRICED = 1 << 24,  ///< The route does not cost its length.
-    BODY_FLAGS = (1 << 25) - 1,
+    // With no order.
+    HAS_RESTED = 1 << 25,
+    HAS_HOME = 1 << 26, ///< It has made room, and `route.end` is where it stood.
+    RETURNING = 1 << 27,
+    SEEKS_EXACTLY = 1 << 28, ///< Its next route goes to its target, and not to a beacon.
+    BODY_FLAGS = (1 << 29) - 1,
 
     MET_ANY = MET_FIXED | MET_STANDING | MET_MATE | MET_TRAFFIC,
     ARRIVAL_FLAGS = BERTHING | WEDGING | SETTLED,
+    REST_FLAGS = HAS_RESTED | HAS_HOME | RETURNING,
     ROUTE_FLAGS = HAS_ROUTE | ROUTE_COMPLETE | ROUTE_OUTDATED | ROUTE_PRICED | ON_DETOUR | DIRECT | REJOINING
 };
 
@@ -107,14 +113,15 @@ typedef struct body {
     vec2f bearing;  ///< The way that an escort's formation points.
     vec2f post;     ///< An escort's place, from its leader.
     float post_lift;
-    float sight;    ///< The share of its full range that it looks over; less in a throng.
-    float nearest;  ///< The least way that it has had left to go.
-    float stalled;  ///< Seconds since that fell.
-    float hindered; ///< How many of those were spent against bodies that did not move.
-    rank rank;      ///< Its own, while it is held up; a claim of 0 otherwise.
-    float waited;   ///< Seconds since it was itself first held up.
-    float calm;     ///< Seconds since it was last held up or, if it has no order, moved.
-    float cornered; ///< Seconds for which it has been unable to make way.
+    vec2f blocked_at; ///< Where its detour began.
+    float sight;      ///< The share of its full range that it looks over; less in a throng.
+    float nearest;    ///< The least way that it has had left to go.
+    float stalled;    ///< Seconds since that fell.
+    float hindered;   ///< How many of those were spent against bodies that did not move.
+    rank rank;        ///< Its own, while it is held up; a claim of 0 otherwise.
+    float waited;     ///< Seconds since it was itself first held up.
+    float calm;       ///< Seconds since it was last held up or, if it has no order, moved.
+    float cornered;   ///< Seconds for which it has been unable to make way.
     uint32_t close[MOST_CLOSE];
 
     // These are for the crowd's books.
@@ -125,6 +132,12 @@ typedef struct body {
     double driven_at; ///< The time when the host last placed it.
     double driven_z;
 } body;
+
+/// Where a target was lately. Far chasers all plan to this very point, and so share one search.
+typedef struct beacon {
+    vec3 at;
+    uint32_t target;
+} beacon;
 
 typedef struct body_queue {
     uint32_t first, last;
@@ -170,6 +183,7 @@ struct crowd {
 
     route_pool routes;
     body_queue queues[QUEUE_KINDS];
+    beacon beacons[8];
     double work_credit;
     nav_path path;
     random_stream random;

@@ -1,8 +1,6 @@
 // One body's step.
 #include "crowd/walker.h"
 
-/// Seconds at rest before a body with no order sleeps.
-static const double SLEEP_SECONDS = 0.25;
 /// A driven body that the host has not placed for this many seconds is taken to have stopped.
 static const double DRIVE_SECONDS = 0.25;
 /// The share of its speed at which a leader waits for its escort.
@@ -10,15 +8,14 @@ static const double WAITING_PACE = 0.75;
 /// Sliding along others takes speed from a body; it may make up this many times what is left.
 static const double SLIDE_GAIN = 1.3;
 
-static vec2 wanted_velocity(const walker *walker, const wish *wish) {
+static vec2 wanted_velocity(walker *walker, const wish *wish) {
     const body *body = walker->body;
+    if (!has_order(body)) return rest_velocity(walker);
     vec2 wanted = vec2_turn(vec2_scale(wish->direction, wish->speed), vec2_unpack(body->swerve));
     if (walker->build->swarm_range == 0) return wanted;
     // The swarm's pull fades as the body brakes for its goal, and never turns it back.
-    if (wish->speed > 0)
-        return vec2_at_most(vec2_add(wanted, vec2_at_most(vec2_unpack(body->drift), 0.8 * wish->speed)),
-                            wish->speed);
-    return has_order(body) ? wanted : vec2_at_most(vec2_unpack(body->drift), walker->build->speed);
+    return vec2_at_most(vec2_add(wanted, vec2_at_most(vec2_unpack(body->drift), 0.8 * wish->speed)),
+                        wish->speed);
 }
 
 static vec2 accelerate(const walker *walker, vec2 to) {
@@ -60,7 +57,7 @@ static void move(walker *walker, vec2 velocity, const contacts *contacts) {
         return;
     }
     vec2 to = vec2_along(plan(from.at), velocity, dt);
-    nav_slide(walker->build->mesh, &body->spot, to);
+    nav_slide_priced(walker->build->mesh, &body->spot, to, walker->build->prices, walker->build->price_count);
     if (body->spot.at.x != to.x || body->spot.at.y != to.y) {
         velocity = vec2_scale(vec2_sub(plan(body->spot.at), plan(from.at)), 1 / dt);
         double share = 1;
@@ -183,19 +180,6 @@ static void show(walker *walker) {
     if (me->flags & DRIVEN || walker->build->speed == 0 || body->flags & AT_LINK) me->flags |= FIXED;
 }
 
-static void consider_sleep(walker *walker) {
-    body *body = walker->body;
-    const presence *me = walker->me;
-    if (has_order(body)) return;
-    bool still = vec2_is_zero(vec2_unpack(me->velocity)) && vec2_is_zero(vec2_unpack(me->intent)) &&
-                 !(body->flags & (TURNING | ON_LINK | LOOK_NOW)) && walker->errand.wake == NONE;
-    body->calm = still ? body->calm + (float)walker->dt : 0;
-    // One with no neighbours has nobody to wait for.
-    if (still && (body->calm >= SLEEP_SECONDS || body->close_count == 0) &&
-        (walker->build->swarm_range == 0 || body->calm >= SLEEP_SECONDS))
-        walker->errand.flags |= ERRAND_SLEEP;
-}
-
 void walk_step(walker *walker) {
     body *body = walker->body;
     *walker->me = *walker->was;
@@ -208,5 +192,5 @@ void walk_step(walker *walker) {
     else
         walk_on_floor(walker);
     show(walker);
-    consider_sleep(walker);
+    if (!has_order(body)) rest_review(walker);
 }

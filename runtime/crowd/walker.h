@@ -64,6 +64,13 @@ static inline double braking_speed(const walker *walker, double distance) {
     return lesser(sqrt(half_step * half_step + 2 * slowing * distance) - half_step, distance / walker->dt);
 }
 
+static inline uint32_t walker_walls(const walker *walker, double range, nav_wall walls[MOST_WALLS]) {
+    const body_build *build = walker->build;
+    if (walker->body->spot.face == NONE) return 0;
+    return nav_walls_near_priced(build->mesh, walker->body->spot, range, build->prices, build->price_count,
+                                 walls, MOST_WALLS);
+}
+
 static inline void walker_ask_route(walker *walker) {
     if (!(walker->body->flags & WANTS_ROUTE)) walker->errand.flags |= ERRAND_PLAN;
 }
@@ -93,6 +100,8 @@ bool look_is_level(const presence *a, const presence *b);
 
 /// Whether the body could walk straight to `to`, give or take `slack`.
 bool follow_sees(const walker *walker, vec3 to, double slack);
+/// The same, on ground of one cost.
+bool follow_may_cut(const walker *walker, vec3 to, double slack);
 /// Checks that the corner ahead is still the right one, and in sight.
 void follow_review(walker *walker);
 /// Toward the corner ahead, so as to stop `short_by` before the route's end.
@@ -132,6 +141,13 @@ void berth_review(walker *walker, const view *view);
 void group_find_post(walker *walker);
 /// Sets the swarm's pull.
 void group_swarm(walker *walker, const view *view);
+
+// rest.c
+
+/// The velocity that a body with no order would like.
+vec2 rest_velocity(walker *walker);
+/// After its move.
+void rest_review(walker *walker);
 
 // avoid.c
 

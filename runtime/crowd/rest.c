@@ -1,0 +1,59 @@
+// Bodies with no order: one that has made room goes back to where it stood, and one that is still sleeps.
+#include "crowd/walker.h"
+
+/// Seconds at rest before a body sleeps, and before it goes back.
+static const double SLEEP_SECONDS = 0.25;
+static const double RETURN_SECONDS = 0.6;
+/// It goes back if it is between these numbers of sizes from home, at this share of its speed.
+static const double HOME_SIZES = 0.2;
+static const double LOST_SIZES = 12;
+static const double RETURN_PACE = 0.6;
+
+static void forget_home(body *body) { body->flags &= ~(uint32_t)(HAS_HOME | RETURNING); }
+
+vec2 rest_velocity(walker *walker) {
+    body *body = walker->body;
+    if (walker->build->swarm_range > 0) return vec2_at_most(vec2_unpack(body->drift), walker->build->speed);
+    if (!(body->flags & HAS_HOME)) return (vec2){0, 0};
+    vec2 offset = vec2_sub(plan(body->route.end), walker->was->at);
+    double distance = vec2_length(offset), size = walker->build->size;
+    if (walker->was->flags & FORCED) {
+        body->flags &= ~(uint32_t)RETURNING;
+    } else if (body->flags & RETURNING) {
+        // Others may have taken its place, or stand in the way.
+        double progress = body->nearest - distance;
+        if (progress > size / 20) body->nearest = (float)distance, body->stalled = 0;
+        body->stalled += (float)walker->dt;
+        if (distance < size / 1000 || body->stalled > RETURN_SECONDS) forget_home(body);
+    } else if (body->calm >= RETURN_SECONDS) {
+        body->flags |= RETURNING;
+        body->nearest = narrow(distance);
+        body->stalled = 0;
+        if (distance < HOME_SIZES * size || distance > LOST_SIZES * size ||
+            !follow_sees(walker, body->route.end, size))
+            forget_home(body);
+    }
+    if (!(body->flags & RETURNING)) return (vec2){0, 0};
+    return vec2_scale(offset,
+                      lesser(RETURN_PACE * walker->build->speed, braking_speed(walker, distance)) / distance);
+}
+
+void rest_review(walker *walker) {
+    body *body = walker->body;
+    const presence *me = walker->me;
+    // One in the ring round a target has no place but the ring.
+    if (me->flags & FORCED && !(body->flags & (HAS_HOME | ON_LINK)) && !(body->flags & HAS_ROUTE) &&
+        body->order.target == NONE && walker->build->swarm_range == 0 &&
+        vec2_is_zero(vec2_unpack(walker->was->velocity)) && body->flags & HAS_RESTED) {
+        body->flags |= HAS_HOME;
+        body->route.end = presence_point(walker->was);
+    }
+    bool still = vec2_is_zero(vec2_unpack(me->velocity)) && vec2_is_zero(vec2_unpack(me->intent)) &&
+                 !(body->flags & (TURNING | ON_LINK | LOOK_NOW)) && walker->errand.wake == NONE;
+    body->calm = still ? body->calm + (float)walker->dt : 0;
+    if (still) body->flags |= HAS_RESTED;
+    // One with no neighbours has nobody to wait for.
+    bool alone = body->close_count == 0 && walker->build->swarm_range == 0;
+    if (still && !(body->flags & HAS_HOME) && (alone || body->calm >= SLEEP_SECONDS))
+        walker->errand.flags |= ERRAND_SLEEP;
+}
