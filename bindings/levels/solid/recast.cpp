@@ -4,16 +4,18 @@
 
 #include <Recast.h>
 
+#include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <memory>
 
 namespace {
 
-// Lengths are in cells. Where nothing else is said, these are the settings of Recast's own demo.
+// Lengths are in cells.
 constexpr int SMALLEST_ISLAND = 8 * 8, MERGE_REGIONS_UNDER = 20 * 20, POLYGON_CORNERS = 6;
-constexpr float HEIGHT_SAMPLE_SPACING = 6, HEIGHT_ERROR_IN_VOXELS = 2;
+constexpr float HEIGHT_SAMPLE_SPACINGS[] = {3, 3.7F, 4.6F, 6.1F}, HEIGHT_ERROR_IN_VOXELS = 2;
 // Enough to straighten the steps of a slanted wall. Any more would cut into walls, as there is no margin.
-constexpr float OUTLINE_ERROR = 1;
+constexpr float OUTLINE_ERROR = 0.9F;
 // No region crosses a block of this side, so that none has more hills than a detail mesh can follow.
 constexpr int BLOCK = 64;
 
@@ -100,33 +102,60 @@ struct polygon {
     }
 };
 
-// Region by region, since one rcPolyMesh holds no more than 65,535 vertices.
-bool give_region(rcContext &context, const rcCompactHeightfield &open, rcContourSet &outlines, int index,
-                 const recast_listener &listener) {
-    rcPolyMesh mesh;
-    owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-    int count = outlines.nconts;
-    outlines.conts += index;
-    outlines.nconts = 1;
-    bool built = rcBuildPolyMesh(&context, outlines, POLYGON_CORNERS, mesh);
-    outlines.conts -= index;
-    outlines.nconts = count;
-    if (!built || !detail ||
-        !rcBuildPolyMeshDetail(&context, mesh, open, HEIGHT_SAMPLE_SPACING, HEIGHT_ERROR_IN_VOXELS * open.ch,
-                               *detail))
-        return false;
+/// A sample for which Recast finds no ground gets the height 65,535. Its nearest neighbour's serves better.
+void mend_heights(rcPolyMeshDetail &detail, int index, float ceiling) {
+    float *first = &detail.verts[3 * detail.meshes[4 * index]],
+          *end = first + 3 * detail.meshes[4 * index + 1];
+    for (float *lost = first; lost < end; lost += 3) {
+        if (lost[1] <= ceiling) continue;
+        float nearest = INFINITY;
+        for (const float *other = first; other < end; other += 3) {
+            float distance = rcSqr(other[0] - lost[0]) + rcSqr(other[2] - lost[2]);
+            if (other == lost || other[1] > ceiling || distance >= nearest) continue;
+            nearest = distance;
+            lost[1] = other[1];
+        }
+    }
+}
 
+/// Gives the polygons that are not yet flagged as given. Now and then a detail mesh has a hole or a fold; its
+/// polygon then waits for another spacing or, after the last, goes without detail.
+bool give_polygons(rcContext &context, const rcCompactHeightfield &open, rcPolyMesh &mesh, float spacing,
+                   bool is_last, const recast_listener &listener) {
+    if (std::count(mesh.flags, mesh.flags + mesh.npolys, 0) == 0) return true;
+    owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+    if (!detail ||
+        !rcBuildPolyMeshDetail(&context, mesh, open, spacing, HEIGHT_ERROR_IN_VOXELS * open.ch, *detail))
+        return false;
     for (int i = 0; i < mesh.npolys; i++) {
         polygon piece{mesh, *detail, i};
-        // Now and then a detail mesh has a hole or a fold.
-        bool detailed = std::fabs(piece.area(true) - piece.area(false)) < 0.1;
-        for (int k = 0; k < piece.triangle_count(detailed); k++) {
+        bool is_whole = std::fabs(piece.area(true) - piece.area(false)) < 0.1;
+        if (mesh.flags[i] || !(is_whole || is_last)) continue;
+        mesh.flags[i] = 1;
+        mend_heights(*detail, i, (RC_SPAN_MAX_HEIGHT + 1) * open.ch);
+        for (int k = 0; k < piece.triangle_count(is_whole); k++) {
             skulk_vec corners[3];
-            piece.triangle(detailed, k, corners);
+            piece.triangle(is_whole, k, corners);
             if (!listener.triangle(listener.user, corners)) return false;
         }
     }
     return true;
+}
+
+// Region by region, since one rcPolyMesh holds no more than 65,535 vertices.
+bool give_region(rcContext &context, const rcCompactHeightfield &open, rcContourSet &outlines, int index,
+                 const recast_listener &listener) {
+    rcPolyMesh mesh;
+    int count = outlines.nconts;
+    outlines.conts += index;
+    outlines.nconts = 1;
+    bool good = rcBuildPolyMesh(&context, outlines, POLYGON_CORNERS, mesh);
+    outlines.conts -= index;
+    outlines.nconts = count;
+    for (const float &spacing : HEIGHT_SAMPLE_SPACINGS)
+        good = good && give_polygons(context, open, mesh, spacing,
+                                     &spacing + 1 == std::end(HEIGHT_SAMPLE_SPACINGS), listener);
+    return good;
 }
 
 } // namespace
