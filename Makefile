@@ -14,6 +14,7 @@ include bindings/make/packages.mk
 include bindings/make/install.mk
 include tests/harness/tests.mk
 include tests/harness/checks.mk
+include tests/harness/extras.mk
 
 SCENE ?= scripts/scenes/zombies.lua
 
@@ -26,7 +27,7 @@ clean: ## Remove all that was built
 	rm -rf build
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-11s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 	@echo
 	@echo '  WITHOUT="$(OPTIONAL)" leaves libraries out; V=1 shows commands.'
 	@echo '  VARIANT=asan, tsan or any other name builds apart, in build/NAME.'

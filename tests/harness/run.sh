@@ -21,7 +21,7 @@ run_file() {
     export LUA_CPATH="$PWD/$SKULK_BUILD/?.so;;" LUA_PATH="$PWD/?.lua;;"
     unset MAKEFLAGS MAKELEVEL MFLAGS T VARIANTS
     case $file in
-    *.c) set -- "$SKULK_BUILD/${file%.c}" ;;
+    *.c) set -- ${RUNNER:-} "$SKULK_BUILD/${file%.c}${SUFFIX:-}" ;;
     *) set -- "$SKULK_LUA" "$(command -v busted)" --output=TAP "${options[@]}" "$file" ;;
     esac
     timeout --kill-after=5 "${SKULK_TEST_SECONDS:-300}" "$@" </dev/null

@@ -1,0 +1,3 @@
+#include "fuzz/reading.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_reading("a.map", data, size); }

@@ -1,0 +1,57 @@
+# Longer or rarer runs, which CI leaves out: fuzzing, coverage, and other platforms.
+
+# tests/fuzz/NAME_fuzz.c is a libFuzzer target, which starts from the files in tests/fuzz/seeds/NAME.
+FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(call chosen,tests/fuzz/*_fuzz.c))
+FUZZ_SECONDS ?= 60
+fuzz_FLAGS := $(asan_FLAGS) -fsanitize=fuzzer-no-link
+coverage_FLAGS := -O0 --coverage -fprofile-update=atomic
+
+.PHONY: fuzz coverage test-windows test-web cross-test
+fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
+	@$(call need,$(TEST_PACKAGES) clang libclang-rt-dev)
+	@$(MAKE) $(PARALLEL) VARIANT=fuzz CC=clang CXX=clang++ $(FUZZERS:%=build/fuzz/tests/fuzz/%_fuzz)
+	@for name in $(FUZZERS); do \
+	    mkdir -p build/fuzz/corpus/$$name; \
+	    build/fuzz/tests/fuzz/$${name}_fuzz -max_total_time=$(FUZZ_SECONDS) -timeout=60 -rss_limit_mb=3072 \
+	        -artifact_prefix=build/fuzz/$$name- build/fuzz/corpus/$$name $$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) \
+	        2>build/fuzz/$$name.log || { tail -n 60 build/fuzz/$$name.log; exit 1; }; \
+	    echo "$$name: $$(tail -n 1 build/fuzz/$$name.log)"; \
+	done
+
+$(OUT)/tests/fuzz/%_fuzz: private LDFLAGS += -fsanitize=fuzzer
+
+coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails under 90%
+	@$(call need,$(TEST_PACKAGES) gcovr)
+	@[ ! -d build/coverage ] || find build/coverage -name '*.gcda' -delete
+	@$(MAKE) test VARIANTS=coverage
+	$(Q)gcovr --root . --filter runtime/ --filter bindings/ --gcov-ignore-parse-errors --fail-under-line 90 \
+	    --txt --html-details build/coverage/index.html build/coverage/obj
+
+test-windows: ## Build the core and its tests with mingw-w64, and run them under Wine
+	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)
+	@$(MAKE) $(PARALLEL) cross-test VARIANT=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
+	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CROSS_LIBS="-static -Wl,--stack,8388608" \
+	    RUNNER="env WINEDEBUG=-all WINEPREFIX=$(CURDIR)/build/windows/wine wine"
+
+test-web: ## Build the core and its tests with Emscripten, and run them under Node
+	@$(call need,$(TEST_PACKAGES) emscripten nodejs)
+	@$(MAKE) $(PARALLEL) cross-test VARIANT=web CC=emcc AR=emar CFLAGS=-O2 WITHOUT="$(OPTIONAL)" SUFFIX=.js \
+	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node
+
+# The tests that need neither Lua nor an outside library.
+CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)),tests/$(area)/*_test.c)))
+
+cross-test: $(CORE_TESTS:%.c=$(OUT)/%$(SUFFIX))
+	@JOBS=$(JOBS) VARIANTS=$(VARIANT) RUNNER="$(RUNNER)" SUFFIX=$(SUFFIX) bash tests/harness/run.sh $(CORE_TESTS)
+
+# Debian has cmocka for neither platform, so its header is used with tests/harness/cmocka.c.
+ifdef SUFFIX
+tests_FLAGS += -isystem$(OUT)/include
+$(OUT)/obj/flags: $(OUT)/include/cmocka.h
+$(OUT)/include/cmocka.h: /usr/include/cmocka.h
+	$(Q)install -D $< $@
+
+$(OUT)/tests/%$(SUFFIX): $(OUT)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(OUT)/obj/tests/harness/cmocka.c.o $(LIBRARY)
+	@mkdir -p $(@D)
+	$(Q)$(LINK) $(inputs) $(CROSS_LIBS) -lm -o $@
+endif

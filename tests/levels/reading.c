@@ -1,0 +1,123 @@
+#include "levels/reading.h"
+
+#include "platform/files.h"
+#include "platform/heap.h"
+#include "platform/system.h"
+#include "platform/text.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+typedef struct memory_file {
+    char *name, *data;
+    size_t size;
+} memory_file;
+
+skulk_read_options options;
+skulk_error error;
+
+static LIST(memory_file) files;
+static LIST(skulk_level *) levels;
+static LIST(skulk_world *) worlds;
+
+static skulk_status read_from_memory(void *user, const char *path, skulk_bytes *out) {
+    for (size_t i = files.count; i-- > 0;) {
+        if (strcmp(files.items[i].name, path) != 0) continue;
+        *out = (skulk_bytes){.data = heap_copy_text(NULL, files.items[i].data, files.items[i].size),
+                             .size = files.items[i].size};
+        return SKULK_OK;
+    }
+    return SKULK_NOT_FOUND;
+}
+
+int reading_reset(void **state) {
+    for (; files.count > 0; files.count--) {
+        heap_free(NULL, files.items[files.count - 1].name);
+        heap_free(NULL, files.items[files.count - 1].data);
+    }
+    while (worlds.count > 0) skulk_world_destroy(worlds.items[--worlds.count]);
+    while (levels.count > 0) skulk_level_destroy(levels.items[--levels.count]);
+    skulk_read_options_init(&options);
+    options.files.read = read_from_memory;
+    setlocale(LC_ALL, "C");
+    return 0;
+}
+
+void put_bytes(const char *name, const void *data, size_t size) {
+    memory_file file = {heap_copy_text(NULL, name, strlen(name)), heap_copy_text(NULL, data, size), size};
+    assert_true(list_push(NULL, &files, file));
+}
+
+void put_file(const char *name, const char *format, ...) {
+    text_buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&text, format, arguments);
+    va_end(arguments);
+    put_bytes(name, text.data, text.length);
+    text_free(&text);
+}
+
+const char *put_sample(const char *folder, const char *name) {
+    char path[256];
+    skulk_bytes bytes;
+    snprintf(path, sizeof path, "tests/fuzz/seeds/%s/%s", folder, name);
+    assert_int_equal(file_read(NULL, NULL, path, SIZE_MAX / 2, &bytes, NULL), SKULK_OK);
+    put_bytes(name, bytes.data, bytes.size);
+    skulk_bytes_free(&bytes);
+    return files.items[files.count - 1].data;
+}
+
+skulk_status try_reading(const char *name) {
+    skulk_level *level;
+    error = (skulk_error){0};
+    skulk_status status = skulk_level_read(name, &options, &level, &error);
+    assert_true((status == SKULK_OK) == (level != NULL));
+    skulk_level_destroy(level);
+    return status;
+}
+
+const skulk_level *read_level(const char *name) {
+    skulk_level *level;
+    if (skulk_level_read(name, &options, &level, &error) != SKULK_OK) test_fail("%s", error.message);
+    assert_true(list_push(NULL, &levels, level));
+    return level;
+}
+
+skulk_world *world_of(const skulk_level *level) {
+    skulk_world *world;
+    if (skulk_world_create(level, NULL, &world, &error) != SKULK_OK) test_fail("%s", error.message);
+    assert_true(list_push(NULL, &worlds, world));
+    return world;
+}
+
+bool levels_are_same(const skulk_level *a, const skulk_level *b) {
+    skulk_bytes first, second;
+    assert_int_equal(skulk_level_bake(a, &first, NULL), SKULK_OK);
+    assert_int_equal(skulk_level_bake(b, &second, NULL), SKULK_OK);
+    bool same = first.size == second.size && memcmp(first.data, second.data, first.size) == 0;
+    skulk_bytes_free(&first);
+    skulk_bytes_free(&second);
+    return same;
+}
+
+bool is_floor(skulk_world *world, double x, double y) {
+    skulk_vec nearest;
+    assert_int_equal(skulk_world_snap(world, (skulk_vec){x, y, SKULK_GROUND}, 0, &nearest), SKULK_OK);
+    return hypot(nearest.x - x, nearest.y - y) < 1e-3;
+}
+
+double path_length(skulk_world *world, skulk_vec from, skulk_vec to, double radius) {
+    skulk_path_options wish;
+    skulk_path_options_init(&wish);
+    wish.radius = radius;
+    const skulk_path *path;
+    if (skulk_world_path(world, from, to, &wish, &path) != SKULK_OK)
+        test_fail("%s", skulk_world_error(world));
+    return path->complete ? path->length : -1;
+}
+
+void need_shared(const char *path) {
+    if (!system_stamp(path).exists) skip();
+    options.files = (skulk_files){0};
+}
