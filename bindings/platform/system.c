@@ -1,6 +1,9 @@
+// system.h, for POSIX.
 #define _XOPEN_SOURCE 700
 
 #include "platform/system.h"
+
+#ifndef _WIN32
 
 #include "platform/fail.h"
 #include "platform/heap.h"
@@ -224,3 +227,5 @@ void system_monitor_lock(system_monitor *monitor) { pthread_mutex_lock(&monitor-
 void system_monitor_unlock(system_monitor *monitor) { pthread_mutex_unlock(&monitor->lock); }
 void system_monitor_wait(system_monitor *monitor) { pthread_cond_wait(&monitor->woken, &monitor->lock); }
 void system_monitor_wake_all(system_monitor *monitor) { pthread_cond_broadcast(&monitor->woken); }
+
+#endif

@@ -1,4 +1,4 @@
-// All that Skulk asks of the operating system. system.c is the one file to write for a new platform.
+// All that Skulk asks of the operating system. A new platform needs one file like system.c.
 #ifndef SKULK_PLATFORM_SYSTEM_H
 #define SKULK_PLATFORM_SYSTEM_H
 

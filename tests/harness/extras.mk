@@ -18,7 +18,7 @@ fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	    echo "$$name: $$(tail -n 1 build/fuzz/$$name.log)"; \
 	done
 
-$(OUT)/tests/fuzz/%_fuzz: private LDFLAGS += -fsanitize=fuzzer
+$(OUT)/tests/fuzz/%_fuzz: private LDFLAGS += -fsanitize=fuzzer -fsanitize-link-c++-runtime
 
 coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails under 90%
 	@$(call need,$(TEST_PACKAGES) gcovr)
@@ -30,8 +30,8 @@ coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails 
 test-windows: ## Build the core and its tests with mingw-w64, and run them under Wine
 	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)
 	@$(MAKE) $(PARALLEL) cross-test VARIANT=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
-	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CROSS_LIBS="-static -Wl,--stack,8388608" \
-	    RUNNER="env WINEDEBUG=-all WINEPREFIX=$(CURDIR)/build/windows/wine wine"
+	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CPPFLAGS=-Wno-float-conversion MORE_AREAS=platform CROSS_LIBS="-static -Wl,--stack,8388608" \
+	    RUNNER="env LC_ALL=C.UTF-8 WINEDEBUG=-all WINEPREFIX=$(CURDIR)/build/windows/wine wine"
 
 test-web: ## Build the core and its tests with Emscripten, and run them under Node
 	@$(call need,$(TEST_PACKAGES) emscripten nodejs)
@@ -39,7 +39,7 @@ test-web: ## Build the core and its tests with Emscripten, and run them under No
 	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node
 
 # The tests that need neither Lua nor an outside library.
-CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)),tests/$(area)/*_test.c)))
+CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)) $(MORE_AREAS),tests/$(area)/*_test.c)))
 
 cross-test: $(CORE_TESTS:%.c=$(OUT)/%$(SUFFIX))
 	@JOBS=$(JOBS) VARIANTS=$(VARIANT) RUNNER="$(RUNNER)" SUFFIX=$(SUFFIX) bash tests/harness/run.sh $(CORE_TESTS)
@@ -51,7 +51,7 @@ $(OUT)/obj/flags: $(OUT)/include/cmocka.h
 $(OUT)/include/cmocka.h: /usr/include/cmocka.h
 	$(Q)install -D $< $@
 
-$(OUT)/tests/%$(SUFFIX): $(OUT)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(OUT)/obj/tests/harness/cmocka.c.o $(LIBRARY)
+$(OUT)/tests/%$(SUFFIX): $(OUT)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(OUT)/obj/tests/harness/cmocka.c.o $(OUT)/obj/library.a
 	@mkdir -p $(@D)
 	$(Q)$(LINK) $(inputs) $(CROSS_LIBS) -lm -o $@
 endif

@@ -43,7 +43,7 @@ local function fault(path, header, quoted)
     return exists("bindings/" .. header) and "an example host uses the installed headers alone"
   end
   if exists("runtime/" .. header) then return "outside the core, use its public headers" end
-  if (system_headers[header] or header:find "^sys/") and path ~= "bindings/platform/system.c" then
+  if (system_headers[header] or header:find "^sys/") and not path:find "^bindings/platform/system" then
     return "only bindings/platform/system.c talks to the operating system"
   end
   local other = header:match "^(%w+)/"

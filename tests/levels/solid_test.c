@@ -45,7 +45,7 @@ static void floors_lie_on_the_true_surface_and_join_by_a_ramp(void **state) {
     skulk_world *world = world_of(read_level("yard.obj"));
     assert_close(nearest(world, (skulk_vec){2, 1, 3}).y, 0, 0.05);
     assert_close(nearest(world, (skulk_vec){8.5, 1, 3}).y, 1, 0.2);
-    assert_close(nearest(world, (skulk_vec){13, 3, 3}).y, 2, 0.05);
+    assert_close(nearest(world, (skulk_vec){13.5, 3, 3}).y, 2, 0.1);
     assert_close(path_length(world, (skulk_vec){2, 0, 3}, (skulk_vec){13, 2, 3}, 0.5), 11, 1e-3);
     options.max_slope = 20;
     assert_true(
@@ -73,14 +73,14 @@ static bool passes(skulk_world *world) {
 }
 
 static void max_climb_and_agent_height_decide_what_can_be_passed(void **state) {
-    assert_true(passes(corridor_with(0, 0.85)));
-    assert_false(passes(corridor_with(0, 1.1)));
-    assert_true(passes(corridor_with(2.15, 3)));
-    assert_false(passes(corridor_with(1.8, 3)));
+    assert_true(passes(corridor_with(0, 0.9)));
+    assert_false(passes(corridor_with(0, 1)));
+    assert_true(passes(corridor_with(2, 3)));
+    assert_false(passes(corridor_with(1.9, 3)));
     options.max_climb = 0.4;
     options.agent_height = 1.5;
-    assert_false(passes(corridor_with(0, 0.85)));
-    assert_true(passes(corridor_with(1.8, 3)));
+    assert_false(passes(corridor_with(0, 0.9)));
+    assert_true(passes(corridor_with(1.9, 3)));
 }
 
 static void sight_is_tested_against_the_triangles(void **state) {

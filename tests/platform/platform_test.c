@@ -11,8 +11,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#ifndef _WIN32
 #include <sys/resource.h>
 #include <sys/stat.h>
+#endif
 
 static bool parses(const char *text, double *out) { return number_parse(text, strlen(text), out); }
 
@@ -85,30 +88,34 @@ static void only_a_plain_file_within_the_limit_is_read(void **state) {
     assert_int_equal(file_read(NULL, NULL, test_scratch("none"), 9, &bytes, &error), SKULK_NOT_FOUND);
     assert_int_equal(file_read(NULL, NULL, test_scratch(""), 9, &bytes, &error), SKULK_IO);
     assert_contains(error.message, "is a folder");
+#ifndef _WIN32
     mkfifo(test_scratch("pipe"), 0600);
     assert_int_equal(file_read(NULL, NULL, test_scratch("pipe"), 9, &bytes, &error), SKULK_IO);
     assert_contains(error.message, "is a pipe");
+#endif
 }
 
 static bool count_name(void *user, const char *name) { return ++*(int *)user; }
 
 static void a_write_that_runs_out_of_room_leaves_the_old_file_and_no_other(void **state) {
-    assert_int_equal(system_make_folder(test_scratch("deep/er"), NULL), SKULK_OK);
-    const char *path = test_scratch("deep/er/save");
+    assert_int_equal(system_make_folder(test_scratch("deep/é"), NULL), SKULK_OK);
+    const char *path = test_scratch("deep/é/save");
     assert_int_equal(system_write_file(path, "old", 3, NULL), SKULK_OK);
     file_stamp before = system_stamp(path);
 
+#ifndef _WIN32
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, usual.rlim_max});
     skulk_status status = system_write_file(path, "much longer", 11, NULL);
     setrlimit(RLIMIT_FSIZE, &usual);
+    assert_int_equal(status, SKULK_IO);
+#endif
 
     int names = 0;
-    assert_int_equal(status, SKULK_IO);
     assert_true(file_stamps_equal(before, system_stamp(path)));
-    assert_int_equal(system_list_folder(test_scratch("deep/er"), count_name, &names, NULL), SKULK_OK);
+    assert_int_equal(system_list_folder(test_scratch("deep/é"), count_name, &names, NULL), SKULK_OK);
     assert_int_equal(names, 1);
     assert_int_equal(system_write_file(path, "new", 3, NULL), SKULK_OK);
     assert_false(file_stamps_equal(before, system_stamp(path)));

@@ -47,7 +47,7 @@ skulk_allocator test_heap_allocator(test_heap *heap) { return (skulk_allocator){
 
 void test_use_decimal_comma(void) {
     // Few machines have one installed, so the test run compiles its own.
-    setenv("LOCPATH", "build/locale", 1);
-    assert_non_null(setlocale(LC_NUMERIC, "de_DE"));
+    putenv("LOCPATH=build/locale");
+    assert_true(setlocale(LC_NUMERIC, "de_DE") || setlocale(LC_NUMERIC, "German"));
     assert_string_equal(localeconv()->decimal_point, ",");
 }

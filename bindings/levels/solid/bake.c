@@ -74,7 +74,8 @@ static skulk_status choose_voxels(bake *job, skulk_vec size) {
     job->scene.width = (int)width;
     job->scene.depth = (int)depth;
     job->scene.layer = layer / cell;
-    job->scene.headroom = (int)fmax(ceil(options->agent_height / layer - 1e-6), 3);
+    // Rounding takes a voxel off a doorway, and Recast asks for one to spare. One of just the height must do.
+    job->scene.headroom = (int)fmax(floor(options->agent_height / layer + 1e-6) - 2, 3);
     job->scene.climb = (int)fmin(floor(options->max_climb / layer + 1e-6), job->scene.headroom - 1);
     if (job->scene.layer <= MAX_LAYERS) return SKULK_OK;
     return fail_at(job->reading, job->whole, SKULK_LIMIT,
@@ -90,8 +91,10 @@ static skulk_status move_into_voxels(bake *job, const skulk_faces *geometry) {
         high = (skulk_vec){fmax(high.x, p.x), fmax(high.y, p.y), fmax(high.z, p.z)};
     }
     TRY(choose_voxels(job, (skulk_vec){high.x - low.x, high.y - low.y, high.z - low.z}));
-    job->origin = low;
     double cell = options->cell_size;
+    // Round heights then lie in the middle of a voxel, where no rounding of a float moves them to the next.
+    low.y -= job->scene.layer * cell / 2;
+    job->origin = low;
     for (size_t i = 0; i < geometry->vertex_count; i++) {
         skulk_vec p = with_y_up(geometry->vertices[i], options->up);
         p = (skulk_vec){(p.x - low.x) / cell, (p.y - low.y) / cell, (p.z - low.z) / cell};
