@@ -6,7 +6,8 @@
 
 #include "nav/walk.h"
 
-enum { MOST_ARCS = 1 << 22, POINTS_ROUND_DISC = 8 };
+#define LOOSEST_TURN 0.01
+enum { POINTS_ROUND_DISC = 8 };
 
 bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
     if (!array_reserve(memory, array, count)) return false;
@@ -21,6 +22,7 @@ static uint32_t salt_for(ipoint at, uint64_t more) {
 
 static uint32_t add_node(graph *ways, graph_node node) {
     node.arcs.first = NONE;
+    node.highest = LAST_HEADING;
     uint32_t id = ways->nodes.unused;
     if (id != NONE) {
         ways->nodes.unused = ways->nodes.items[id].edge;
@@ -65,6 +67,10 @@ uint32_t graph_classify(graph *ways, uint32_t e) {
     if (node.kind == NODE_CORNER) {
         node.in = in;
         node.out = out;
+        double in_length = span(in, (ipoint){0, 0}), out_length = span(out, (ipoint){0, 0});
+        node.balance = (float)(in_length / out_length);
+        node.slack = (uint16_t)(AGAINST_WALLS *
+                                lesser(1, LOOSEST_TURN * in_length * out_length / (double)cross(out, in)));
     }
     node.salt = salt_for(node.at, lowest_surface);
     uint32_t id = is_gate || juts ? add_node(ways, node) : NONE;
@@ -91,10 +97,18 @@ uint64_t graph_link_weight(const graph *ways, uint32_t link) {
 static void forget_arcs(graph *ways, graph_node *node) {
     if (node->arcs.first != NONE) ways->dead_arcs += node->arcs.count;
     node->arcs.first = NONE;
+    node->lowest = 0;
+    node->highest = LAST_HEADING;
+}
+
+void graph_forget_arcs(graph *ways) {
+    for (uint32_t id = 0; id < ways->nodes.count; id++) forget_arcs(ways, &ways->nodes.items[id]);
+    ways->arcs.count = ways->dead_arcs = 0;
 }
 
 static void forget_searches(graph *ways) {
     for (int i = 0; i < TREES_PER_GRAPH; i++) search_tree_clear(ways->trees[i]);
+    if (ways->table) ways->wasted_tables = hub_table_is_ready(ways->table) ? 0 : ways->wasted_tables + 1;
     hub_table_destroy(ways->table);
     ways->table = NULL;
     ways->effort = 0;
@@ -251,10 +265,7 @@ static bool bring_up_to_date(graph *ways, uint64_t cost_version) {
                    !place_links(ways);
     if (ways->failed) return false;
     if (!ways->stale) forget_changed(ways);
-    if (ways->dead_arcs > ways->arcs.count / 4 * 3) {
-        for (uint32_t id = 0; id < ways->nodes.count; id++) ways->nodes.items[id].arcs.first = NONE;
-        ways->arcs.count = ways->dead_arcs = 0;
-    }
+    if (ways->dead_arcs > ways->arcs.count / 4 * 3) graph_forget_arcs(ways);
     ways->pending_count = 0;
     ways->stale = false;
     return true;
@@ -358,5 +369,6 @@ void graph_destroy(graph *ways) {
     array_free(memory, &ways->shortcuts);
     array_free(memory, &ways->cones);
     array_free(memory, &ways->fan);
+    array_free(memory, &ways->order);
     memory_free(memory, ways);
 }

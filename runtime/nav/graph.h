@@ -15,9 +15,16 @@
 #define BY_LINK 0x80000000U
 #define UNCLASSIFIED (NONE - 1)
 
+/// A line that touches a corner runs with its walls or against them, at some slant between the two. A heading
+/// says how: from 0 to 32767 with them, and from 32768 on against them. A taut path that comes in on a low
+/// heading leaves on one no higher; on a high heading, on one no lower. Only corners have headings.
+enum { AGAINST_WALLS = 1 << 15, LAST_HEADING = UINT16_MAX };
+
 typedef struct arc {
     uint64_t weight;
-    uint32_t to; ///< Perhaps with BY_LINK.
+    uint32_t to;
+    uint16_t leaving; ///< Its heading at its start. A node's arcs are sorted by this.
+    uint16_t onward;  ///< The furthest heading on which a path can go on from its end.
 } arc;
 
 typedef ARRAY(arc) arc_array;
@@ -26,7 +33,10 @@ typedef enum node_kind { NODE_CORNER, NODE_GATE, NODE_POINT, NODE_UNUSED } node_
 
 typedef struct graph_node {
     ipoint at;
-    ipoint in, out; ///< The directions of a corner's walls. Zero for other nodes.
+    ipoint in, out;           ///< The directions of a corner's walls. Zero for other nodes.
+    float balance;            ///< The length of `in` over that of `out`.
+    uint16_t slack;           ///< A path this far from taut may still weigh least, by its hashed bits.
+    uint16_t lowest, highest; ///< Of the headings that its arcs leave on; the widest, until they are known.
     uint32_t salt;
     node_kind kind;
     uint32_t edge; ///< One that starts here; for a point, its face; in an unused node, the next.
@@ -45,9 +55,17 @@ typedef struct cone {
     uint32_t edge;
 } cone;
 
+/// A node sees the part of a face that lies in a cone; all of it, if the cone's sides are zero.
+typedef struct sighting {
+    ipoint at, right, left;
+    uint32_t node, face;
+} sighting;
+
+typedef ARRAY(sighting) sighting_array;
+
 typedef struct search_tree search_tree;
 typedef struct hub_table hub_table;
-enum { TREES_PER_GRAPH = 4, MOST_PENDING = 32 };
+enum { TREES_PER_GRAPH = 4, MOST_PENDING = 32, MOST_ARCS = 1 << 22 };
 
 /// The parts of the mesh that can be walked within, and those that links lead to from one of them.
 typedef struct graph_parts {
@@ -70,7 +88,7 @@ struct graph {
     bool uniform; ///< Every area costs 1, or is barred.
     double cheapest;
     double scale; ///< The weight of a lattice unit at cost 1.
-    /// Searches run from the goal, so arcs lead back along links, unless this is set.
+    /// Searches run back from the goal, unless this is set.
     bool forward;
     nav_disc discs[NAV_MOST_DISCS]; ///< With plans and radii in lattice units. No arc crosses one.
     uint32_t disc_count;
@@ -85,15 +103,17 @@ struct graph {
 
     ibox pending[MOST_PENDING]; ///< Where the mesh has changed since the last query.
     uint32_t pending_count;
-    bool stale;      ///< All must be forgotten before the next query.
-    bool failed;     ///< Memory ran out in this query.
-    uint64_t effort; ///< Steps of plain search that a table has not yet been given.
+    bool stale;             ///< All must be forgotten before the next query.
+    bool failed;            ///< Memory ran out in this query.
+    uint32_t wasted_tables; ///< How many in a row were spoilt before they were done.
+    uint64_t effort;        ///< Steps of plain search that a table has not yet been given.
 
     graph_parts parts;
     search_tree *trees[TREES_PER_GRAPH];
     hub_table *table;
     ARRAY(cone) cones;
     index_array fan;
+    sort_array order;
 };
 
 /// The mesh's graph for these prices, brought up to date. NULL if memory runs out.
@@ -105,10 +125,14 @@ void graph_note_change(graph *ways, ibox box);
 
 /// The node at the start of an edge, or NONE.
 uint32_t graph_classify(graph *ways, uint32_t e);
-/// Finds a node's arcs, unless they are known.
-range graph_arcs(graph *ways, uint32_t node);
+/// Finds a node's arcs anew. Adds what it sees to `sightings`, unless that is NULL.
+void graph_find_arcs(graph *ways, uint32_t id, sighting_array *sightings);
+void graph_forget_arcs(graph *ways);
 /// Replaces `out` with arcs to all that a path from `from` could first bend at.
 void graph_look(graph *ways, place from, arc_array *out);
+/// After graph_fan, does the same from every node's sightings, sorted by face. Those of face i start at
+/// `first[i]`.
+void graph_look_up(graph *ways, place from, const sighting *sightings, const uint32_t *first, arc_array *out);
 /// Fills `fan` with the faces that hold a place and can be walked to without leaving it.
 void graph_fan(graph *ways, place at);
 bool graph_crosses_disc(const graph *ways, place from, place to);
@@ -141,6 +165,34 @@ static inline bool can_enter_link(const graph *ways, uint32_t end) {
     const graph_node *ends = &ways->nodes.items[end & ~1U];
     return (end % 2 == 0 || ways->mesh->ground->links.items[end / 2].both_ways) && ends[0].edge != NONE &&
            ends[1].edge != NONE && !isinf(ways->link_costs[end / 2]);
+}
+
+/// Whether a search that runs with the links, or back against them, can cross one from this node.
+static inline bool can_cross_link(const graph *ways, uint32_t id, bool forward) {
+    return id < 2 * ways->mesh->ground->links.count && can_enter_link(ways, forward ? id : id ^ 1);
+}
+
+/// Whether a path that may go on as far as `onward` may leave on this heading.
+static inline bool is_taut(uint16_t onward, uint16_t leaving) {
+    return onward < AGAINST_WALLS ? leaving <= onward : leaving >= onward;
+}
+
+/// The arcs by which a path may go on from a node. They must be known.
+static inline range taut_arcs(const graph *ways, uint32_t id, uint16_t onward) {
+    range all = ways->nodes.items[id].arcs;
+    const arc *arcs = ways->arcs.items;
+    uint32_t count = 0, end = all.first + all.count;
+    if (onward < AGAINST_WALLS) {
+        while (count < all.count && arcs[all.first + count].leaving <= onward) count++;
+        return (range){all.first, count};
+    }
+    while (count < all.count && arcs[end - 1 - count].leaving >= onward) count++;
+    return (range){end - count, count};
+}
+
+/// Whether a path that comes by this arc can only end here.
+static inline bool is_dead_end(const graph_node *node, uint16_t onward) {
+    return onward < AGAINST_WALLS ? node->lowest > onward : node->highest < onward;
 }
 
 /// What crossing a link costs, in the level's units.

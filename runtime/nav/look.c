@@ -2,22 +2,26 @@
 // always has some width, so none passes a gap that has none; and it sees what lies on its two sides.
 #include "nav/graph.h"
 
+/// The salt of both ends of a path.
+#define END_SALT 0x9e3779b9U
+
 typedef struct looker {
     graph *ways;
     const mesh_edge *edges;
     place from;
-    ipoint in, out; ///< Of the corner that it stands at, or zero.
-    uint32_t salt, self;
+    graph_node node; ///< That it stands at; zero but for its salt, if none.
+    uint32_t self;
     double cost, rate; ///< Of the ground that it now looks over, and that as a weight.
     arc_array *arcs;
     uint32_t first_arc;
     ibox seen;
+    sighting_array *sightings;
 } looker;
 
 /// Whether a line in this direction touches a corner without entering its wall.
 static inline bool only_touches(ipoint in, ipoint out, ipoint along) {
     int64_t a = cross(in, along), b = cross(out, along);
-    return !((a > 0 && b > 0) || (a < 0 && b < 0));
+    return ((a <= 0) | (b <= 0)) & ((a >= 0) | (b >= 0));
 }
 
 bool graph_crosses_disc(const graph *ways, place from, place to) {
@@ -34,20 +38,40 @@ bool graph_crosses_disc(const graph *ways, place from, place to) {
     return false;
 }
 
+static inline int32_t heading(const graph_node *node, ipoint along) {
+    int64_t past_in = cross(along, node->in), before_out = cross(node->out, along);
+    if (past_in == 0 && before_out == 0) return 0;
+    double rest = fabs((double)before_out) * node->balance;
+    int32_t slant = (int32_t)((AGAINST_WALLS - 1) * rest / (rest + fabs((double)past_in)));
+    return past_in + before_out > 0 ? slant : AGAINST_WALLS + slant;
+}
+
+static inline uint16_t onward_from(const graph_node *node, ipoint along) {
+    int32_t coming = heading(node, along);
+    return (uint16_t)(coming < AGAINST_WALLS ? imin(coming + node->slack, AGAINST_WALLS - 1)
+                                             : imax(coming - node->slack, AGAINST_WALLS));
+}
+
+static inline arc arc_to(const graph_node *node, uint32_t id, ipoint along, double rate, uint32_t salt) {
+    uint64_t weight =
+        (uint64_t)(int64_t)(sqrt((double)dot(along, along)) * rate) + 4 + ((salt * node->salt) >> 12);
+    return (arc){weight, id, 0, onward_from(node, along)};
+}
+
 static void add_arc(looker *eye, uint32_t id, ipoint along) {
     graph *ways = eye->ways;
     graph_node *node = &ways->nodes.items[id];
     if (id == eye->self || (ways->disc_count && graph_crosses_disc(ways, eye->from, node_place(ways, id))))
         return;
-    uint64_t weight = (uint64_t)(int64_t)(sqrt((double)dot(along, along)) * eye->rate) + 4 +
-                      ((eye->salt * node->salt) >> 12);
+    arc made = arc_to(node, id, along, eye->rate, eye->node.salt);
+    made.leaving = (uint16_t)heading(&eye->node, along);
     arc_array *arcs = eye->arcs;
     if (node->slot >= eye->first_arc && node->slot < arcs->count && arcs->items[node->slot].to == id) {
-        if (weight < arcs->items[node->slot].weight) arcs->items[node->slot].weight = weight;
+        if (made.weight < arcs->items[node->slot].weight) arcs->items[node->slot] = made;
         return;
     }
     node->slot = arcs->count;
-    ways->failed |= !array_push(ways->memory, arcs, (arc){weight, id});
+    ways->failed |= !array_push(ways->memory, arcs, made);
 }
 
 /// The corner at the start of `e` is in sight, `along` from the eye.
@@ -56,7 +80,7 @@ static inline void see_corner(looker *eye, uint32_t e, ipoint along) {
     if (id == UNCLASSIFIED) id = graph_classify(eye->ways, e);
     if (id == NONE) return;
     const graph_node *node = &eye->ways->nodes.items[id];
-    if (only_touches(node->in, node->out, along) && only_touches(eye->in, eye->out, along))
+    if (only_touches(node->in, node->out, along) && only_touches(eye->node.in, eye->node.out, along))
         add_arc(eye, id, along);
 }
 
@@ -67,7 +91,7 @@ static void see_points(looker *eye, uint32_t face, const cone *within) {
         uint32_t id = ways->points.items[p].node;
         ipoint along = minus(ways->nodes.items[id].at, eye->from.at);
         if ((!within || (cross(within->right, along) >= 0 && cross(along, within->left) >= 0)) &&
-            only_touches(eye->in, eye->out, along))
+            only_touches(eye->node.in, eye->node.out, along))
             add_arc(eye, id, along);
     }
 }
@@ -100,12 +124,20 @@ static inline void spread(looker *eye, cone view) {
     }
 }
 
-static void spread_all(looker *eye, bool notes_extent) {
+/// Notes that a node's cone has entered a face.
+static void note_face(looker *eye, uint32_t face, cone view) {
+    eye->seen = box_union(eye->seen, eye->ways->mesh->faces.items[face].box);
+    if (eye->sightings && !array_push(eye->ways->memory, eye->sightings,
+                                      (sighting){eye->from.at, view.right, view.left, eye->self, face}))
+        eye->ways->failed = true;
+}
+
+static void spread_all(looker *eye) {
     graph *ways = eye->ways;
     while (ways->cones.count) {
         cone view = ways->cones.items[--ways->cones.count];
         uint32_t face = eye->edges[view.edge].face;
-        if (notes_extent) eye->seen = box_union(eye->seen, ways->mesh->faces.items[face].box);
+        if (eye->self != NONE) note_face(eye, face, view);
         if (ways->first_point.count) see_points(eye, face, &view);
         spread(eye, view);
     }
@@ -124,11 +156,11 @@ static bool is_between(ipoint right, ipoint along, ipoint left) {
 
 /// Starts a cone through `e`. From a blunt corner, only the two narrow ones that touch it matter.
 static void start_cone(looker *eye, uint32_t e, ipoint right, ipoint left) {
-    if (dot(eye->in, eye->out) < 0 || dot(eye->out, eye->out) == 0) {
+    if (dot(eye->node.in, eye->node.out) < 0 || dot(eye->node.out, eye->node.out) == 0) {
         add_cone(eye, e, right, left);
         return;
     }
-    ipoint low = nudged(eye->out, -1), high = nudged(eye->in, 1);
+    ipoint low = nudged(eye->node.out, -1), high = nudged(eye->node.in, 1);
     for (int side = 0; side < 2; side++) {
         ipoint a = is_between(low, right, high) ? right : low, b = is_between(low, left, high) ? left : high;
         if (is_between(right, a, left) && is_between(right, b, left) && cross(a, b) > 0)
@@ -155,7 +187,7 @@ void graph_fan(graph *ways, place at) {
     }
 }
 
-static void look(looker *eye, bool notes_extent) {
+static void look(looker *eye) {
     graph *ways = eye->ways;
     eye->edges = ways->mesh->edges.items;
     eye->first_arc = eye->arcs->count;
@@ -165,7 +197,7 @@ static void look(looker *eye, bool notes_extent) {
         const mesh_face *face = &ways->mesh->faces.items[ways->fan.items[i]];
         eye->cost = ways->area_costs[face->area];
         eye->rate = eye->cost * ways->scale;
-        eye->seen = box_union(eye->seen, face->box);
+        note_face(eye, ways->fan.items[i], (cone){{0, 0}, {0, 0}, NONE});
         if (ways->first_point.count) see_points(eye, ways->fan.items[i], NULL);
         uint32_t e = face->edge;
         do {
@@ -175,30 +207,72 @@ static void look(looker *eye, bool notes_extent) {
             if (cross(right, left) > 0 && eye->edges[e].across != NONE) start_cone(eye, e, right, left);
             e = eye->edges[e].next;
         } while (e != face->edge);
-        spread_all(eye, notes_extent);
+        spread_all(eye);
     }
 }
 
 void graph_look(graph *ways, place from, arc_array *out) {
     out->count = 0;
-    looker eye = {.ways = ways, .from = from, .salt = 0x9e3779b9U, .self = NONE, .arcs = out};
-    look(&eye, false);
+    looker eye = {.ways = ways, .from = from, .node.salt = END_SALT, .self = NONE, .arcs = out};
+    look(&eye);
 }
 
-range graph_arcs(graph *ways, uint32_t id) {
-    graph_node node = ways->nodes.items[id];
-    if (node.arcs.first != NONE) return node.arcs;
+void graph_look_up(graph *ways, place from, const sighting *sightings, const uint32_t *first,
+                   arc_array *out) {
+    out->count = 0;
+    for (uint32_t i = 0; i < ways->fan.count; i++) {
+        uint32_t face = ways->fan.items[i], count = out->count;
+        ways->failed |= !array_reserve(ways->memory, out, (size_t)count + first[face + 1] - first[face]);
+        if (ways->failed) return;
+        // Whether a cone holds the point is a toss-up, so this pass has no branch.
+        for (const sighting *view = &sightings[first[face]], *end = &sightings[first[face + 1]]; view < end;
+             view++) {
+            ipoint along = minus(from.at, view->at);
+            out->items[count].to = view->node;
+            count += (cross(view->right, along) | cross(along, view->left)) >= 0;
+        }
+        double rate = graph_face_cost(ways, face) * ways->scale;
+        for (uint32_t k = out->count; k < count; k++) {
+            uint32_t id = out->items[k].to;
+            const graph_node *node = &ways->nodes.items[id];
+            ipoint along = minus(node->at, from.at);
+            if (only_touches(node->in, node->out, along) &&
+                (!same_point(node->at, from.at) || node->kind == NODE_POINT))
+                out->items[out->count++] = arc_to(node, id, along, rate, END_SALT);
+        }
+    }
+}
+
+/// Sorts the newest arcs by heading, using the room past their end.
+static bool sort_arcs(graph *ways, range made) {
+    if (!array_reserve(ways->memory, &ways->order, 2 * (size_t)made.count) ||
+        !array_reserve(ways->memory, &ways->arcs, (size_t)ways->arcs.count + made.count))
+        return false;
+    arc *arcs = &ways->arcs.items[made.first], *copy = arcs + made.count;
+    sort_item *order = ways->order.items;
+    for (uint32_t i = 0; i < made.count; i++) {
+        copy[i] = arcs[i];
+        order[i] = (sort_item){arcs[i].leaving, i};
+    }
+    sort_items(order, order + made.count, made.count);
+    for (uint32_t i = 0; i < made.count; i++) arcs[i] = copy[order[i].index];
+    return true;
+}
+
+void graph_find_arcs(graph *ways, uint32_t id, sighting_array *sightings) {
+    if (ways->nodes.items[id].arcs.first != NONE) ways->dead_arcs += ways->nodes.items[id].arcs.count;
     looker eye = {.ways = ways,
                   .from = node_place(ways, id),
-                  .in = node.in,
-                  .out = node.out,
-                  .salt = node.salt,
+                  .node = ways->nodes.items[id],
                   .self = id,
-                  .arcs = &ways->arcs};
-    look(&eye, true);
-    if (id < 2 * ways->mesh->ground->links.count && can_enter_link(ways, ways->forward ? id : id ^ 1))
-        ways->failed |= !array_push(ways->memory, &ways->arcs,
-                                    (arc){graph_link_weight(ways, id / 2), (id ^ 1) | BY_LINK});
-    ways->nodes.items[id].seen = eye.seen;
-    return ways->nodes.items[id].arcs = (range){eye.first_arc, ways->arcs.count - eye.first_arc};
+                  .arcs = &ways->arcs,
+                  .sightings = sightings};
+    look(&eye);
+    graph_node *node = &ways->nodes.items[id];
+    node->seen = eye.seen;
+    node->arcs = (range){eye.first_arc, ways->arcs.count - eye.first_arc};
+    if (node->arcs.count == 0 || node->kind != NODE_CORNER) return;
+    ways->failed |= !sort_arcs(ways, node->arcs);
+    node->lowest = ways->arcs.items[node->arcs.first].leaving;
+    node->highest = ways->arcs.items[ways->arcs.count - 1].leaving;
 }

@@ -4,6 +4,7 @@
 #include "nav/state.h"
 
 enum { EXACT_RADII = 16, IDLE_MESHES = 4, MOST_CHANGES = 64, MOST_DRAWN_CORNERS = 256 };
+enum { SMALL_MESH = 4096, SMALL_TABLE_WORK = 20000000 };
 
 static void destroy_mesh(nav_mesh *mesh) {
     for (int i = 0; i < GRAPHS_PER_MESH; i++) graph_destroy(mesh->graphs[i]);
@@ -77,7 +78,13 @@ skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level,
         drop_to_floor((*out)->meshes.items[0], &ground->links.items[i].from);
         drop_to_floor((*out)->meshes.items[0], &ground->links.items[i].to);
     }
-    return SKULK_OK;
+    // A table that takes a few hundredths of a second is better built now than during play.
+    nav_mesh *base = (*out)->meshes.items[0];
+    if (base->faces.count > SMALL_MESH || nav_prepare(*out, base, SMALL_TABLE_WORK, error) == SKULK_OK)
+        return SKULK_OK;
+    nav_destroy(*out);
+    *out = NULL;
+    return SKULK_NO_MEMORY;
 }
 
 skulk_status nav_create_bare(const nav *like, nav **out, skulk_error *error) {

@@ -118,6 +118,10 @@ typedef struct nav_path {
 
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error);
 
+/// Builds now the table that queries at the level's prices would else build bit by bit, or as much of it as
+/// `most_work` allows. It changes no result.
+skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error);
+
 /// What the host plays to cross a link; NULL if it is walked.
 const char *nav_link_action(const nav *nav, uint32_t link);
 const char *nav_link_name(const nav *nav, uint32_t link);

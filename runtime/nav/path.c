@@ -43,6 +43,10 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     if (!is_allowed(ways, goal.face)) return false;
     query->best = straight_weight(ways, start, goal);
     if (query->best < FAR && ways->uniform && ways->shortcuts.count == 0) return true;
+    if (ways->table && hub_table_is_ready(ways->table)) {
+        hub_table_search(ways, query);
+        return query->best < FAR;
+    }
     // Finding the parts takes a pass over the mesh, so after a change it waits until a search has cost as
     // much.
     query->most_steps = ways->mesh->faces.count / 64;
@@ -51,6 +55,7 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
         query->most_steps = NONE;
         if (ways->failed || !graph_reaches(ways, goal.face) || !search_run(ways, query)) return false;
     }
+    hub_table_earn(ways, query->steps);
     return query->best < FAR;
 }
 
@@ -188,4 +193,9 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     if (query->avoid_count) return avoid_discs(nav, query, start, goal, path, error);
     add_way(nav, ways, start, goal);
     return finish(nav, ways, query, path, error);
+}
+
+skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error) {
+    graph *ways = graph_for(mesh, NULL, 0, nav->cost_version);
+    return ways && hub_table_build(ways, most_work) ? SKULK_OK : error_no_memory(error);
 }

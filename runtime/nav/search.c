@@ -5,7 +5,9 @@
 typedef struct visit {
     uint64_t weight; ///< From the root.
     uint32_t parent; ///< Perhaps with BY_LINK; NONE next to the root.
+    uint16_t onward;
     bool is_open;
+    bool sees_tip;
 } visit;
 
 struct search_tree {
@@ -21,12 +23,13 @@ typedef struct guess {
     ipoint tip;
     double rate;
     uint64_t by_link; ///< The least that a way by a shortcut can weigh.
+    bool came_near;   ///< A node that sees the tip has been reached more cheaply.
 } guess;
 
 void search_tree_clear(search_tree *tree) {
     if (!tree) return;
     for (uint32_t i = 0; i < tree->touched.count; i++)
-        tree->visits.items[tree->touched.items[i]] = (visit){FAR, NONE, false};
+        tree->visits.items[tree->touched.items[i]] = (visit){.weight = FAR};
     tree->touched.count = tree->open.count = tree->uses = 0;
     tree->root.face = NONE;
 }
@@ -46,7 +49,7 @@ void search_free(const skulk_allocator *memory, search *query) {
 }
 
 static guess guess_for(const graph *ways, ipoint tip) {
-    guess made = {tip, ways->cheapest * ways->scale, FAR};
+    guess made = {tip, ways->cheapest * ways->scale, FAR, false};
     for (uint32_t i = 0; i < ways->shortcuts.count; i++) {
         uint32_t end = ways->shortcuts.items[i];
         uint64_t weight = (uint64_t)(span(ways->nodes.items[end ^ ways->forward].at, tip) * made.rate) +
@@ -67,20 +70,21 @@ static bool make_room(graph *ways, search_tree *tree, uint32_t more) {
                     !array_reserve(ways->memory, &tree->touched, ways->nodes.count) ||
                     !array_reserve(ways->memory, &tree->open, (size_t)tree->open.count + more);
     while (!ways->failed && tree->visits.count < ways->nodes.count)
-        tree->visits.items[tree->visits.count++] = (visit){FAR, NONE, false};
+        tree->visits.items[tree->visits.count++] = (visit){.weight = FAR};
     return !ways->failed;
 }
 
-static inline void relax(const graph *ways, search_tree *tree, const guess *bound, const arc *arcs,
-                         uint32_t count, uint32_t parent, uint64_t weight) {
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t id = arcs[i].to & ~BY_LINK;
-        visit *next = &tree->visits.items[id];
-        if (weight + arcs[i].weight >= next->weight) continue;
-        if (next->weight == FAR) tree->touched.items[tree->touched.count++] = id;
-        *next = (visit){weight + arcs[i].weight, parent | (arcs[i].to & BY_LINK), true};
-        heap_push(&tree->open, next->weight + weight_to_tip(bound, &ways->nodes.items[id]), id);
-    }
+static inline void relax(const graph *ways, search_tree *tree, guess *bound, arc step, uint32_t parent,
+                         uint64_t weight) {
+    visit *next = &tree->visits.items[step.to];
+    weight += step.weight;
+    if (weight >= next->weight) return;
+    if (next->weight == FAR) tree->touched.items[tree->touched.count++] = step.to;
+    const graph_node *node = &ways->nodes.items[step.to];
+
+    *next = (visit){weight, parent, step.onward, !is_dead_end(node, step.onward), next->sees_tip};
+    bound->came_near |= next->sees_tip;
+    if (next->is_open) heap_push(&tree->open, weight + weight_to_tip(bound, node), step.to);
 }
 
 /// The tree with this root; or else an empty one. Those that have served more than one query last longest.
@@ -129,27 +133,36 @@ static uint32_t best_finish(const search_tree *tree, const arc_array *from_tip, 
     return found;
 }
 
-static bool grow(graph *ways, search_tree *tree, search *query, const guess *bound) {
+static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
+    if (ways->nodes.items[id].arcs.first == NONE) graph_find_arcs(ways, id, NULL);
+    visit here = tree->visits.items[id];
+    range arcs = taut_arcs(ways, id, here.onward);
+    if (!make_room(ways, tree, arcs.count + 1)) return false;
+    for (uint32_t i = 0; i < arcs.count; i++)
+        relax(ways, tree, bound, ways->arcs.items[arcs.first + i], id, here.weight);
+    if (can_cross_link(ways, id, ways->forward))
+        relax(ways, tree, bound, (arc){graph_link_weight(ways, id / 2), id ^ 1, 0, 0}, id | BY_LINK,
+              here.weight);
+    return true;
+}
+
+static bool grow(graph *ways, search_tree *tree, search *query, guess *bound) {
     uint64_t best = query->best;
     best_finish(tree, &query->from_tip, &best);
-    ibox near_tip = EMPTY_BOX;
-    for (uint32_t i = 0; i < query->from_tip.count; i++)
-        near_tip = box_with(near_tip, ways->nodes.items[query->from_tip.items[i].to].at);
     while (tree->open.count && tree->open.items[0].key < best) {
         if (query->steps == query->most_steps) return false;
         uint32_t id = heap_pop(&tree->open).index;
         if (!tree->visits.items[id].is_open) continue;
-        tree->visits.items[id].is_open = false;
+        tree->visits.items[id].is_open = bound->came_near = false;
         query->steps++;
-        if (box_holds(near_tip, ways->nodes.items[id].at)) best_finish(tree, &query->from_tip, &best);
-        range arcs = ways->nodes.items[id].arcs;
-        if (arcs.first == NONE) arcs = graph_arcs(ways, id);
-        if (!make_room(ways, tree, arcs.count)) return false;
-        if (arcs.count)
-            relax(ways, tree, bound, &ways->arcs.items[arcs.first], arcs.count, id,
-                  tree->visits.items[id].weight);
+        if (!expand(ways, tree, bound, id)) return false;
+        if (bound->came_near) best_finish(tree, &query->from_tip, &best);
     }
     return true;
+}
+
+static void mark_tip(search_tree *tree, const arc_array *from_tip, bool sees) {
+    for (uint32_t i = 0; i < from_tip->count; i++) tree->visits.items[from_tip->items[i].to].sees_tip = sees;
 }
 
 bool search_run(graph *ways, search *query) {
@@ -162,10 +175,14 @@ bool search_run(graph *ways, search *query) {
     if (tree->root.face == NONE) graph_look(ways, query->root, &query->from_root);
     if (!make_room(ways, tree, query->from_root.count)) return false;
     aim(ways, tree, &bound);
-    relax(ways, tree, &bound, query->from_root.items, query->from_root.count, NONE, 0);
+    for (uint32_t i = 0; i < query->from_root.count; i++)
+        relax(ways, tree, &bound, query->from_root.items[i], NONE, 0);
     tree->root = query->root;
     tree->uses++;
-    if (!grow(ways, tree, query, &bound)) return false;
+    mark_tip(tree, &query->from_tip, true);
+    bool finished = grow(ways, tree, query, &bound);
+    mark_tip(tree, &query->from_tip, false);
+    if (!finished) return false;
     for (uint32_t id = best_finish(tree, &query->from_tip, &query->best); id != NONE && !ways->failed;
          id = tree->visits.items[id & ~BY_LINK].parent)
         ways->failed = !array_push(ways->memory, &query->route, id);
