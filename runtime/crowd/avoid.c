@@ -25,6 +25,10 @@ static const double SIDE_SHIFT = 0.15;
 /// What a head-on hit costs, against 1 for standing still; and less against those who will step aside.
 static const double HIT_COST = 2.5;
 static const double YIELDER_SHARE = 0.4;
+/// No number of hits costs more than this, so a body with no clear way walks on and leaves the rest to the
+/// right of way. It falls by this factor for each second without progress.
+static const double WORST_COST = 0.7;
+static const double IMPATIENCE = 1;
 /// What it costs to change course, and to be left of the wished line with traffic coming.
 static const double CHANGE_COST = 0.15;
 static const double LEFT_COST = 0.1;
@@ -49,7 +53,7 @@ typedef struct threats {
 } threats;
 
 typedef struct fan {
-    float x[FAN], y[FAN], cost[FAN];
+    float x[FAN], y[FAN], hit[FAN];
 } fan;
 
 static void keep_nearest(threats *threats, const threat *found) {
@@ -146,7 +150,7 @@ static void charge(fan *restrict fan, const threat *restrict threat, float horiz
         float miss_x = threat->x - closing_x * time, miss_y = threat->y - closing_y * time;
         float depth = 1 - sqrtf(miss_x * miss_x + miss_y * miss_y) * per_contact;
         depth = depth > 0 ? depth : 0;
-        fan->cost[i] += threat->cost * depth * (1 - 0.8F * time * per_horizon);
+        fan->hit[i] += threat->cost * depth * (1 - 0.8F * time * per_horizon);
     }
 }
 
@@ -164,18 +168,19 @@ void avoid_choose(walker *walker, const view *view, const wish *wish) {
     for (uint32_t i = 0; i < view->count; i++) consider(walker, &view->seen[i], wish, horizon, &threats);
     if (!threats.pressing) return;
     fan fan;
-    for (int i = 0; i < FAN; i++) fan.x[i] = FAN_X[i], fan.y[i] = FAN_Y[i];
+    for (int i = 0; i < FAN; i++) fan.x[i] = FAN_X[i], fan.y[i] = FAN_Y[i], fan.hit[i] = 0;
     clip_to_walls(walker, wish, &fan);
-    float left_cost = threats.oncoming ? (float)LEFT_COST : 0;
+    for (uint32_t i = 0; i < threats.count; i++) charge(&fan, &threats.items[i], (float)horizon);
+    float left_cost = threats.oncoming ? (float)LEFT_COST : 0, costs[FAN];
+    float per_worst = (float)((1 + IMPATIENCE * body->stalled) / WORST_COST);
     for (int i = 0; i < FAN; i++) {
         float change_x = fan.x[i] - was.x, change_y = fan.y[i] - was.y;
-        fan.cost[i] = 1 - fan.x[i] + left_cost * fan.y[i] +
-                      (float)CHANGE_COST * sqrtf(change_x * change_x + change_y * change_y);
+        costs[i] = 1 - fan.x[i] + left_cost * fan.y[i] + fan.hit[i] / (1 + fan.hit[i] * per_worst) +
+                   (float)CHANGE_COST * sqrtf(change_x * change_x + change_y * change_y);
     }
-    for (uint32_t i = 0; i < threats.count; i++) charge(&fan, &threats.items[i], (float)horizon);
     int best = 0;
     for (int i = 1; i < FAN; i++)
-        if (fan.cost[i] < fan.cost[best]) best = i;
+        if (costs[i] < costs[best]) best = i;
     if (best == 0) return;
     body->swerve = (vec2f){fan.x[best], fan.y[best]};
     body->flags |= STRAYED;

@@ -12,6 +12,23 @@ static const double PARTING_SECONDS = 0.1;
 static const double DEFLECTION = 0.004;
 static const double OVERLAP = 0.006;
 static const double PILE = 0.2;
+static const double EASE = 0.0;
+static const double COMFORT = 0.25;
+static const double COMFORT_YIELD = 0.1;
+static const double COMFORT_FADE = 1;
+static const double TRUST = 0.8;
+static const double HEED = 0.5;
+static const double MOMENTUM = 1.5;
+static const double WALKER_HOPS = 4;
+static const double FILE_CONE = 0.2;
+static const double TRAFFIC_CONE = 0.5;
+static const double ONCOMING = -0.3;
+static const double WALL_COMFORT = 0.05;
+static const double STRIDE = 0.5;
+static const double TRAFFIC_HOP = 0.95;
+static const double TRAFFIC_SECONDS = 1;
+static const double RETREAT_MOST = 0.2;
+static const double RETREAT_STALL = 0.05;
 /// How hard a body steps off the line of one that it makes way for.
 static const double SIDESTEP = 0.7;
 /// Seconds: of free walking before a claim lapses; of being unable to make way before a body takes the right
@@ -54,6 +71,7 @@ typedef struct standing {
     float file_claim; ///< The best claim in the file that it walks in.
     double pressure;  ///< How fast it is asked to retreat.
     double depth;     ///< Of its deepest overlap, as a share of the two radii.
+    float traffic;
     bool contested;
 } standing;
 
@@ -82,10 +100,13 @@ static relation relate(const walker *walker, const contact *contact) {
             return SKIRTS;
     }
     if (me->flags & DRIVEN && !(other->flags & DRIVEN)) return PRESSES;
-    if (me->rank.priority == other->rank.priority && contact->alignment > SAME_WAY &&
-        !((me->flags | other->flags) & FORCED)) {
+    if (me->rank.priority == other->rank.priority && contact->alignment > SAME_WAY) {
+        if ((me->flags ^ other->flags) & FORCED) return me->flags & FORCED ? PRESSES : YIELDS;
+        if (me->hops != other->hops) return me->hops < other->hops ? PRESSES : YIELDS;
         vec2 way = vec2_add(vec2_unpack(me->wish), vec2_unpack(other->wish));
-        double ahead = vec2_dot(way, contact->normal);
+        double ahead = vec2_dot(way, contact->normal) +
+                       MOMENTUM * (vec2_dot(vec2_unpack(other->velocity), vec2_unit_or(way, way)) -
+                                   vec2_dot(vec2_unpack(me->velocity), vec2_unit_or(way, way)));
         return ahead > 0 || (ahead == 0 && contact->slot < walker->slot) ? FOLLOWS : PRESSES;
     }
     if (is_above(me->rank, other->rank)) return PRESSES;
@@ -105,7 +126,8 @@ static double share_of_gap(const walker *walker, const contact *contact) {
 static void keep_apart(const walker *walker, const contact *contact, contacts *out) {
     double gap = greater(contact->gap, 0), dt = walker->dt;
     double receding = greater(vec2_dot(vec2_unpack(contact->other->velocity), contact->normal), 0);
-    out->easing[out->count] = (limit){contact->normal, receding + braking_speed(walker, gap)};
+    out->easing[out->count] =
+        (limit){contact->normal, receding + braking_speed(walker, gap) + EASE * walker->build->speed};
     out->hard[out->count] = (limit){contact->normal, gap * share_of_gap(walker, contact) / dt};
     out->allowance[out->count++] =
         clamp(contact->gap + (DEFLECTION - CONTACT_SLOP) * contact->radii, 0, DEFLECTION * contact->radii) /
@@ -134,7 +156,8 @@ static void join_file(const walker *walker, const contact *contact, relation rel
 static void make_way(const walker *walker, const contact *contact, double most, contacts *out,
                      standing *standing) {
     const presence *other = contact->other;
-    if (other->hops < MOST_HOPS && (!standing->forced_by || is_above(other->rank, standing->forced_by->rank)))
+    if (other->hops < (contact->alignment > SAME_WAY ? WALKER_HOPS : MOST_HOPS) &&
+        (!standing->forced_by || is_above(other->rank, standing->forced_by->rank)))
         standing->forced_by = other;
     standing->pressure = greater(standing->pressure, -most);
     vec2 line = vec2_unit_or(vec2_unpack(other->intent), (vec2){0, 0});
@@ -160,10 +183,15 @@ static void weigh(walker *walker, const contact *contact, vec2 wanted, contacts 
     double theirs = vec2_dot(vec2_unpack(other->intent), contact->normal);
     double room = greater(contact->gap - fabs(theirs) * walker->dt, 0) / YIELD_SECONDS;
     bool in_way = toward > room + greater(vec2_dot(vec2_unpack(other->velocity), contact->normal), 0);
-    if (in_way && has_order(walker->body)) note_obstruction(walker, contact, relation);
+    if ((in_way || other->flags & (WALKING | FORCED)) && has_order(walker->body))
+        note_obstruction(walker, contact, relation);
     if (contact->alignment > -2) {
         standing->contested |= contact->alignment <= SAME_WAY && (in_way || -theirs > room);
         join_file(walker, contact, relation, standing);
+        double facing = vec2_dot(vec2_unit_or(vec2_unpack(walker->was->wish), (vec2){0, 0}), contact->normal);
+        if (contact->alignment > 0.5 && facing > FILE_CONE)
+            standing->traffic = (float)greater(standing->traffic, other->traffic * TRAFFIC_HOP);
+        if (contact->alignment < ONCOMING && facing > TRAFFIC_CONE) standing->traffic = 255;
     }
     if (relation == PRESSES) {
         if (other->flags & ASLEEP && vec2_dot(vec2_unpack(walker->was->intent), contact->normal) > room)
@@ -171,7 +199,20 @@ static void weigh(walker *walker, const contact *contact, vec2 wanted, contacts 
         return;
     }
     double most = theirs + room;
+    if (relation == FOLLOWS || relation == YIELDS) {
+        double pace = vec2_length(vec2_unpack(other->velocity)) / speed;
+        double comfort = (relation == FOLLOWS ? COMFORT : COMFORT_YIELD) * contact->radii *
+                         greater(1 - COMFORT_FADE * pace, 0);
+        double actual = vec2_dot(vec2_unpack(other->velocity), contact->normal);
+        if (relation == FOLLOWS)
+            theirs = theirs > actual ? actual + (theirs - actual) * TRUST : actual + (theirs - actual) * HEED;
+        most = theirs + (contact->gap - comfort - STRIDE * fabs(theirs) * walker->dt) / YIELD_SECONDS;
+        if (relation == FOLLOWS && !(other->flags & FORCED))
+            most = greater(most, -(RETREAT_MOST + RETREAT_STALL * walker->body->stalled) * speed);
+        if (relation == FOLLOWS && toward > most) out->queues = true;
+    }
     if (relation == SKIRTS) most = (other->flags & DRIVEN ? theirs : 0) + braking_speed(walker, contact->gap);
+
     if (most < 0 && relation != FOLLOWS) make_way(walker, contact, most, out, standing);
     out->yielding[out->yielding_count++] = (limit){contact->normal, most};
 }
@@ -190,6 +231,9 @@ static void add_walls(const walker *walker, contacts *out) {
         // The line of a wall that it is not beside would bar the way round that wall's end.
         if (at.x < 0 || at.x > length || at.y < -slack) continue;
         limit wall = {{along.y, -along.x}, greater(at.y, 0) / seconds};
+        if (walker->me->flags & WALKING)
+            out->sidestep =
+                vec2_along(out->sidestep, wall.normal, -WALL_COMFORT * (walker->build->speed - wall.most));
         out->yielding[out->yielding_count++] = out->easing[out->count] = wall;
         wall.most = greater(at.y, 0) / walker->dt;
         out->hard[out->count] = wall;
@@ -221,7 +265,8 @@ static void keep_claim(walker *walker, const standing *standing) {
     bool in_file = standing->file_claim > 0 && standing->file_claim >= body->rank.claim;
     if (standing->contested && (body->rank.claim == 0 || body->calm > LOOK_SECONDS)) {
         body->rank.claim =
-            (float)greater(body->rank.claim, BACKING_WEIGHT * way_to_back(walker) / walker->build->speed);
+            (float)greater(body->rank.claim, BACKING_WEIGHT * way_to_back(walker) / walker->build->speed +
+                                                 (double)(random_mix(walker->slot) >> 56) / 256);
         body->waited = (float)greater(body->waited, body->rank.claim);
     }
     body->calm = standing->contested || body->stalled > 0.5F ? 0 : body->calm + dt;
@@ -253,12 +298,14 @@ static void set_rank(walker *walker, const standing *standing) {
         me->rank = (rank){narrow(walker->build->traits.priority), STANDING_CLAIM + (float)standing->depth};
     }
     me->hops = 0;
+    walker->body->traffic =
+        (float)greater(standing->traffic, walker->body->traffic - 255 * walker->dt / TRAFFIC_SECONDS);
+    me->traffic = (uint8_t)walker->body->traffic;
     const presence *by = standing->forced_by;
     if (!by) return;
     rank borrowed = {by->rank.priority, by->flags & DRIVEN ? 1e3F : by->rank.claim - HOP_CLAIM};
     if (by->flags & DRIVEN) borrowed.priority = (float)greater(borrowed.priority, me->rank.priority);
-    if (!is_above(borrowed, me->rank)) return;
-    me->rank = borrowed;
+    if (is_above(borrowed, me->rank)) me->rank = borrowed;
     me->hops = (uint8_t)(by->hops + 1);
     me->flags |= FORCED;
 }
@@ -274,8 +321,8 @@ static uint32_t find_contacts(const walker *walker, const uint32_t *slots, uint3
         double radii = me->radius + other->radius, square = vec2_square(offset);
         // Neighbours who walk along together need no more room than a step.
         vec2 closing = vec2_sub(vec2_unpack(me->intent), vec2_unpack(other->intent));
-        double range =
-            radii + 2 * speed * walker->dt + (fabs(closing.x) + fabs(closing.y) + speed / 2) * seconds;
+        double range = radii * (1 + COMFORT) + 2 * speed * walker->dt +
+                       (fabs(closing.x) + fabs(closing.y) + speed / 2) * seconds;
         if (square > range * range || !(other->flags & SOLID)) continue;
         double distance = sqrt(square);
         contact *contact = &found[kept++];
@@ -296,6 +343,7 @@ void contact_weigh(walker *walker, const uint32_t *slots, uint32_t count, vec2 w
     contact found[MOST_CONTACTS];
     standing standing = {0};
     out->count = out->yielding_count = 0;
+    out->queues = false;
     out->apart = out->sidestep = (vec2){0, 0};
     count = find_contacts(walker, slots, count, found);
     if (count > 0) add_walls(walker, out);

@@ -272,7 +272,7 @@ skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *e
     crowd_shift(crowd, slot, to);
     body->spot = spot;
     body->velocity = (vec3){0, 0, 0};
-    body->desired = crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
+    body->desired = body->drive = crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
     body->flags &= ~(uint32_t)ON_LINK;
     body->stalled = body->hindered = 0;
     crowd_drop_route(crowd, body);

@@ -76,6 +76,27 @@ void follow_review(walker *walker) {
     if (!rejoin(walker)) walker_ask_route(walker);
 }
 
+static const double BEND_SIZES = 12;
+static const double BEND_BEYOND = 4;
+static const double BEND_WEIGHT = 1.5;
+vec2 follow_bend(const walker *walker) {
+    const body *body = walker->body;
+    const route *route = &body->route;
+    if (!(body->flags & HAS_ROUTE) || route->ahead.left == 0) return (vec2){0, 0};
+    vec2 corner = route_point(route, route->aim), to = corner;
+    double size = walker->build->size,
+           nearness = 1 - vec2_distance(corner, walker->was->at) / (BEND_SIZES * size);
+    if (nearness <= 0) return (vec2){0, 0};
+    double left = BEND_BEYOND * size;
+    for (route_cursor cursor = route->ahead; cursor.left > 0 && left > 0;) {
+        cursor = route_next(&walker->crowd->routes, cursor);
+        vec2 leg = vec2_sub(plan(route_corner_at(&walker->crowd->routes, route, cursor).at), to);
+        to = vec2_add(to, vec2_at_most(leg, left));
+        left -= vec2_length(leg);
+    }
+    return vec2_scale(vec2_unit_or(vec2_sub(to, corner), (vec2){0, 0}), BEND_WEIGHT * nearness);
+}
+
 static void start_link(walker *walker) {
     body *body = walker->body;
     if (nav_link_action(walker->crowd->nav, body->route.link)) {

@@ -5,6 +5,7 @@
 static const double AHEAD_SECONDS = 2;
 static const double AHEAD_LEAST_RADII = 6;
 static const double AHEAD_MOST_RADII = 24;
+static const double LEAST_SIGHT = 0.25;
 /// Neighbours are close if the two could meet in this many seconds: the time to the next look, and some to
 /// brake in.
 static const double CLOSE_SECONDS = LOOK_SECONDS * 1.3;
@@ -59,6 +60,12 @@ static void look(walker *walker, vec2 ahead, double range, view *view) {
         .first = me->at};
     uint32_t found[MOST_FOUND];
     uint32_t count = grid_gather(&walker->crowd->grid, &query, MOST_FROM_LAYER, found, MOST_FOUND);
+    // A list that is cut short may lack some that are close.
+    if (count >= MOST_FROM_LAYER && range > 0) {
+        look(walker, (vec2){0, 0}, 0, view);
+        walker->body->sight = (float)LEAST_SIGHT;
+        return;
+    }
     view->count = view->close_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const presence *other = &all[found[i]];
@@ -109,7 +116,7 @@ void look_around(walker *walker, view *view) {
         range = greater(0.55 * reach, range > 0 ? range + 0.45 * reach : 0);
     }
     look(walker, ahead, range, view);
-    if (view->count > MANY_SEEN) body->sight = (float)greater(body->sight * 0.8, 0.25);
+    if (view->count > MANY_SEEN) body->sight = (float)greater(body->sight * 0.8, LEAST_SIGHT);
     if (view->count < FEW_SEEN) body->sight = (float)lesser(body->sight * 1.2, 1);
     remember_close(walker, view);
 }

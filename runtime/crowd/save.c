@@ -9,8 +9,9 @@ static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd,
 static const field BEACON_FIELDS[] = {DOUBLES(beacon, at), INTEGER(beacon, target)};
 
 static const field PRESENCE_FIELDS[] = {
-    DOUBLES(presence, at),    FLOATS(presence, z),    FLOATS(presence, velocity), FLOATS(presence, wish),
-    FLOATS(presence, intent), FLOATS(presence, rank), INTEGER(presence, flags),   INTEGER(presence, hops)};
+    DOUBLES(presence, at),    FLOATS(presence, z),      FLOATS(presence, velocity),
+    FLOATS(presence, wish),   FLOATS(presence, intent), FLOATS(presence, rank),
+    INTEGER(presence, flags), INTEGER(presence, hops),  INTEGER(presence, traffic)};
 
 static const field BODY_FIELDS[] = {
     INTEGER(body, order.target), FLOATS(body, pace_until),   INTEGER(body, retired),
@@ -19,6 +20,7 @@ static const field BODY_FIELDS[] = {
     DOUBLES(body, route.end),    FLOATS(body, route.aim),    FLOATS(body, route.behind),
     FLOATS(body, route.past),    FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
     FLOATS(body, facing),        FLOATS(body, turn_to),      FLOATS(body, desired),
+    FLOATS(body, drive),         FLOATS(body, bend),         FLOATS(body, traffic),
     FLOATS(body, swerve),        FLOATS(body, drift),        FLOATS(body, waypoint),
     FLOATS(body, sought),        FLOATS(body, bearing),      FLOATS(body, post),
     FLOATS(body, post_lift),     FLOATS(body, blocked_at),   FLOATS(body, sight),

@@ -36,6 +36,7 @@ typedef struct presence {
     vec2f intent; ///< The velocity that it means to have, after giving way. Those who yield to it clear this.
     rank rank;
     uint8_t flags;
+    uint8_t traffic;
     uint8_t hops; ///< How many bodies a borrowed rank has passed through.
 } presence;
 
@@ -105,14 +106,14 @@ typedef struct body {
     vec3 velocity;
     route route;
     vec2f facing, turn_to;
-    vec2f desired;
+    vec2f desired, drive, bend;
     vec2f swerve;   ///< Turns and scales the wish, to miss those ahead.
     vec2f drift;    ///< The swarm's pull.
     vec2f waypoint; ///< From the route's end.
     vec2f sought;   ///< Where the goal was when the route was planned, from the route's end.
     vec2f bearing;  ///< The way that an escort's formation points.
     vec2f post;     ///< An escort's place, from its leader.
-    float post_lift;
+    float post_lift, traffic;
     vec2f blocked_at; ///< Where its detour began.
     float sight;      ///< The share of its full range that it looks over; less in a throng.
     float nearest;    ///< The least way that it has had left to go.

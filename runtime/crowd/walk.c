@@ -6,12 +6,24 @@ static const double DRIVE_SECONDS = 0.25;
 /// The share of its speed at which a leader waits for its escort.
 static const double WAITING_PACE = 0.75;
 /// Sliding along others takes speed from a body; it may make up this many times what is left.
+static const double DRIVE_MEMORY = 0.3;
+static const double HELD_PACE = 1;
+static const double KEEP_RIGHT = 2;
+static const double FIDGET = 0.4;
+static const double EAGER = 0.1;
 static const double SLIDE_GAIN = 1.3;
 
 static vec2 wanted_velocity(walker *walker, const wish *wish) {
     const body *body = walker->body;
     if (!has_order(body)) return rest_velocity(walker);
     vec2 wanted = vec2_turn(vec2_scale(wish->direction, wish->speed), vec2_unpack(body->swerve));
+    if (body->traffic > 0) {
+        double held = clamp(
+            1 - HELD_PACE * vec2_dot(plan(body->velocity), wish->direction) / walker->build->speed, 0, 1);
+        wanted = vec2_at_most(vec2_along(wanted, vec2_left(wish->direction),
+                                         -KEEP_RIGHT * held * wish->speed * body->traffic / 255),
+                              wish->speed);
+    }
     if (walker->build->swarm_range == 0) return wanted;
     // The swarm's pull fades as the body brakes for its goal, and never turns it back.
     return vec2_at_most(vec2_add(wanted, vec2_at_most(vec2_unpack(body->drift), 0.8 * wish->speed)),
@@ -19,8 +31,7 @@ static vec2 wanted_velocity(walker *walker, const wish *wish) {
 }
 
 static vec2 accelerate(const walker *walker, vec2 to) {
-    vec2 from =
-        walker->was->flags & DRIVEN ? vec2_unpack(walker->body->desired) : plan(walker->body->velocity);
+    vec2 from = vec2_unpack(walker->body->drive);
     vec2 change = vec2_sub(to, from);
     double most = walker->build->acceleration * walker->dt, square = vec2_square(change);
     return square <= most * most ? to : vec2_along(from, change, most / sqrt(square));
@@ -33,13 +44,21 @@ static vec2 steer(walker *walker, const wish *wish, vec2 wanted, contacts *conta
     if (contacts->count > 0 || !vec2_is_zero(contacts->apart)) {
         vec2 apart = vec2_at_most(contacts->apart, speed);
         wanted = vec2_along(vec2_add(apart, contacts->sidestep), wanted, 1 - vec2_length(apart) / speed);
-        wanted = solver_nearest(contacts->yielding, contacts->yielding_count, wanted, speed);
+        vec2 free = wanted;
+        wanted = solver_nearest(contacts->yielding, contacts->yielding_count, free, speed);
+        if (contacts->queues) {
+            double headway = vec2_dot(wanted, free) / (vec2_square(free) + 1e-300);
+            if (headway < FIDGET)
+                wanted = solver_nearest(contacts->yielding, contacts->yielding_count,
+                                        vec2_scale(free, greater(headway / FIDGET, EAGER)), speed);
+        }
         aim = solver_nearest(contacts->easing, contacts->count, vec2_scale(wanted, SLIDE_GAIN),
                              vec2_length(wanted));
         walker->body->flags |= STRAYED;
     }
     walker->me->intent = vec2_pack(wanted);
     vec2 velocity = accelerate(walker, aim);
+    walker->body->drive = vec2_pack(velocity);
     if (wish->stops && wish->straight < speed * walker->dt) {
         contacts->hard[contacts->count] = (limit){wish->direction, wish->straight / walker->dt};
         contacts->allowance[contacts->count++] = INFINITY;
@@ -60,13 +79,13 @@ static void move(walker *walker, vec2 velocity, const contacts *contacts) {
     nav_slide_priced(walker->build->mesh, &body->spot, to, walker->build->prices, walker->build->price_count);
     if (body->spot.at.x != to.x || body->spot.at.y != to.y) {
         velocity = vec2_scale(vec2_sub(plan(body->spot.at), plan(from.at)), 1 / dt);
-        double share = 1;
+        double share = lesser(walker->build->speed / vec2_length(velocity), 1);
         for (uint32_t i = 0; i < contacts->count; i++) {
             double toward = vec2_dot(velocity, contacts->hard[i].normal);
             double most = contacts->hard[i].most + contacts->allowance[i];
             if (toward * share > most) share = most / toward;
         }
-        if (share < 1) {
+        if (share < 1 - 1e-6) {
             body->spot = from;
             nav_walk(walker->build->mesh, &body->spot, vec2_along(plan(from.at), velocity, share * dt));
             velocity = vec2_scale(vec2_sub(plan(body->spot.at), plan(from.at)), 1 / dt);
@@ -139,7 +158,12 @@ static void walk_on_floor(walker *walker) {
     wish wish = looks ? look_and_wish(walker, &view) : goal_wish(walker);
     if (body->pace_until > walker->crowd->time)
         wish.speed = lesser(wish.speed, WAITING_PACE * walker->build->speed);
-    me->wish = vec2_pack(vec2_scale(wish.direction, wish.speed));
+    if (looks) body->bend = vec2_pack(follow_bend(walker));
+    me->wish = vec2_pack(
+        vec2_scale(vec2_is_zero(vec2_unpack(body->bend))
+                       ? wish.direction
+                       : vec2_unit_or(vec2_add(wish.direction, vec2_unpack(body->bend)), wish.direction),
+                   wish.speed));
     if (wish.speed > 0) me->flags |= WALKING;
     vec2 wanted = wanted_velocity(walker, &wish), velocity = {0, 0};
     contacts contacts;
@@ -150,6 +174,12 @@ static void walk_on_floor(walker *walker) {
     if (!rooted) velocity = steer(walker, &wish, wanted, &contacts);
     body->desired = me->flags & DRIVEN ? vec2_pack(velocity) : me->intent;
     if (!(me->flags & DRIVEN)) move(walker, velocity, &contacts);
+    vec2 kept = me->flags & DRIVEN ? velocity : plan(body->velocity);
+    body->drive =
+        vec2_pack(contacts.count == 0 || rooted
+                      ? kept
+                      : vec2_along(vec2_unpack(body->drive), vec2_sub(kept, vec2_unpack(body->drive)),
+                                   walker->dt / (walker->dt + DRIVE_MEMORY)));
     turn(walker, &wish);
 }
 

@@ -52,6 +52,7 @@ typedef struct contacts {
     limit hard[MOST_WALLS + MOST_CONTACTS + 1];     ///< On its move: keeps to its share of each gap.
     double allowance[MOST_WALLS + MOST_CONTACTS + 1]; ///< How far a wall may deflect it past a hard limit.
     uint32_t yielding_count, count;
+    bool queues;
     vec2 apart;    ///< The velocity that takes it out of overlaps.
     vec2 sidestep; ///< The velocity that takes it off the line of those that it makes way for.
 } contacts;
@@ -104,6 +105,7 @@ bool follow_sees(const walker *walker, vec3 to, double slack);
 bool follow_may_cut(const walker *walker, vec3 to, double slack);
 /// Checks that the corner ahead is still the right one, and in sight.
 void follow_review(walker *walker);
+vec2 follow_bend(const walker *walker);
 /// Toward the corner ahead, so as to stop `short_by` before the route's end.
 wish follow_wish(walker *walker, double short_by);
 /// Steps a body that is on a link, and gives its velocity.
