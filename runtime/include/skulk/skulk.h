@@ -4,6 +4,7 @@
 #define SKULK_SKULK_H
 
 #include <skulk/agent.h>
+#include <skulk/draw.h>
 #include <skulk/engine.h>
 #include <skulk/inspect.h>
 #include <skulk/level.h>
