@@ -33,7 +33,7 @@ static const double IMPATIENCE = 1;
 static const double CHANGE_COST = 0.15;
 static const double LEFT_COST = 0.1;
 /// Bodies whose wishes are within this cosine walk the same way.
-static const double SAME_WAY = 0.7;
+static const double ONE_STREAM = 0.7;
 
 /// In the body's own frame, where its wished velocity is (1, 0) and time is in seconds.
 typedef struct threat {
@@ -88,8 +88,8 @@ static void consider(const walker *walker, const neighbour *seen, const wish *wi
     bool may_press = true;
     if (other->flags & (DRIVEN | WALKING)) velocity = vec2_seen(vec2_unpack(other->intent), frame);
     if (other->flags & WALKING) {
-        vec2 theirs = vec2_seen(vec2_unpack(other->wish), frame);
-        if (theirs.x > 0 && theirs.x * theirs.x > SAME_WAY * SAME_WAY * vec2_square(theirs)) {
+        vec2 theirs = vec2_seen(vec2_scale(course_of(other), other->pace), frame);
+        if (theirs.x > 0 && theirs.x * theirs.x > ONE_STREAM * ONE_STREAM * vec2_square(theirs)) {
             // One that is only slow because it queues is not overtaken.
             may_press = vec2_square(theirs) < 0.8;
             velocity = theirs;

@@ -48,7 +48,8 @@ static void draw_figures(body_build *build) {
     const body_traits *traits = &build->traits;
     build->radius = lesser(traits->radius, VAST);
     build->speed = lesser(traits->speed, VAST / 4);
-    build->acceleration = lesser(traits->acceleration, VAST);
+    build->acceleration = clamp(traits->acceleration, 1 / VAST, VAST);
+    build->priority = narrow(traits->priority);
     build->size = greater(build->radius > 0 ? build->radius : build->speed * SIZE_SECONDS, 1 / VAST);
     build->headroom = traits->height > 0 ? traits->height / 2 : build->size;
     if (build->radius > 0) build->headroom = lesser(build->headroom, 2 * build->radius);

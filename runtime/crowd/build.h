@@ -10,6 +10,7 @@ typedef struct body_build {
     double size;                        ///< The length that tolerances are counted in. Never 0.
     double headroom;                    ///< Heights that differ by more are on different floors.
     double swarm_range;                 ///< 0 if it does not swarm.
+    float priority;
     nav_mesh *mesh;
     nav_price *prices;
     uint32_t price_count;

@@ -129,6 +129,7 @@ void crowd_shift(crowd *crowd, uint32_t slot, vec3 to) {
     grid_move(&crowd->grid, slot, presence->at);
     crowd_wake(crowd, slot);
     body->flags |= STRAYED;
+    body->decide_at = 1;
     if (distance > body->build->size / 2) body->flags |= LOOK_NOW | NEWCOMER;
 }
 
@@ -144,6 +145,8 @@ void crowd_drop_route(crowd *crowd, body *body) {
     route_clear(&crowd->routes, &body->route);
     body->flags &= ~(uint32_t)ROUTE_FLAGS;
     body->swerve = (vec2f){1, 0};
+    body->bend = (vec2f){0, 0};
+    body->decide_at = 1;
 }
 
 /// Finds the floor for a body put at `at`, and where it then stands.
@@ -185,14 +188,16 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
     body->flags = NEWCOMER;
     body->spot = spot;
     body->route = (route){.link = NONE, .first_chunk = NONE};
-    body->facing = body->swerve = (vec2f){1, 0};
+    body->facing = body->turn_to = body->swerve = (vec2f){1, 0};
     body->sight = 1;
+    body->looks = (uint8_t)(slot / 12);
     // Neighbouring slots look in different steps.
     body->look_in = (float)(LOOK_SECONDS * (slot * 5 % 12 + 0.5) / 12);
-    body->rank.priority = narrow(traits->priority);
+    body->rank.priority = build->priority;
     body->driven_at = crowd->time;
     body->driven_z = at.z;
-    crowd->now[slot] = (presence){.at = plan(at), .z = narrow(at.z), .rank = {body->rank.priority, -1}};
+    crowd->now[slot] =
+        (presence){.at = plan(at), .z = narrow(at.z), .rank = {build->priority, STANDING_CLAIM}};
     crowd_file(crowd, slot);
     crowd_wake(crowd, slot);
     return SKULK_OK;
@@ -206,6 +211,7 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     grid_remove(&crowd->grid, slot);
     crowd->awake_bits[slot / 64] &= ~((uint64_t)1 << slot % 64);
     crowd->awake_changed = true;
+    crowd->has_lost_bodies = true;
     crowd->now[slot] = crowd->next[slot] = (presence){0};
     // The planner's queues run through the slot, and pass it by when they reach it.
     *body = (struct body){.life = body->life + 1,
@@ -213,7 +219,10 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
                           .queue_next = {body->queue_next[0], body->queue_next[1]}};
 }
 
-void crowd_retire(crowd *crowd, uint32_t slot, bool retired) { crowd->bodies[slot].retired = retired; }
+void crowd_retire(crowd *crowd, uint32_t slot, bool retired) {
+    crowd->bodies[slot].retired = retired;
+    crowd->has_lost_bodies |= retired;
+}
 
 static void plan_again(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
@@ -241,7 +250,7 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
     crowd_shift(crowd, slot, traits->driven ? at : spot.at);
     body->spot = spot;
     crowd->has_stranded |= spot.face == NONE;
-    if (build->traits.priority != old->traits.priority) body->rank.priority = narrow(traits->priority);
+    if (build->traits.priority != old->traits.priority) body->rank.priority = build->priority;
     if (build->radius != old->radius) body->flags |= NEWCOMER | LOOK_NOW;
     if (build->traits.stop_distance != old->traits.stop_distance) body->flags &= ~(uint32_t)SETTLED;
     if (build->swarm_range == 0) body->drift = (vec2f){0, 0};
@@ -272,7 +281,7 @@ skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *e
     crowd_shift(crowd, slot, to);
     body->spot = spot;
     body->velocity = (vec3){0, 0, 0};
-    body->desired = body->drive = crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
+    body->aim = body->drive = crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
     body->flags &= ~(uint32_t)ON_LINK;
     body->stalled = body->hindered = 0;
     crowd_drop_route(crowd, body);
@@ -291,7 +300,8 @@ vec3 crowd_velocity(const crowd *crowd, uint32_t slot) { return crowd->bodies[sl
 
 vec3 crowd_desired_velocity(const crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];
-    vec2 desired = vec2_at_most(vec2_unpack(body->desired), body->build->speed);
+    vec2 desired = vec2_at_most(
+        vec2_unpack(body->build->traits.driven ? body->drive : crowd->now[slot].intent), body->build->speed);
     return (vec3){desired.x, desired.y, 0};
 }
 

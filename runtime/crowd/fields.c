@@ -18,6 +18,11 @@ static void write_part(const uint8_t *part, size_t size, writer *out) {
     } else if (size == sizeof word) {
         memcpy(&word, part, size);
         write_u32(out, word);
+    } else if (size == sizeof(uint16_t)) {
+        uint16_t half;
+        memcpy(&half, part, size);
+        write_u8(out, (uint8_t)half);
+        write_u8(out, (uint8_t)(half >> 8));
     } else {
         write_u8(out, *part);
     }
@@ -34,6 +39,10 @@ static void read_part(uint8_t *part, field_kind kind, size_t size, reader *in) {
         memcpy(&number, &word, size);
         read_check(in, kind == FIELD_INTEGER || fabsf(number) <= LARGEST);
         memcpy(part, &word, size);
+    } else if (size == sizeof(uint16_t)) {
+        uint16_t half = read_u8(in);
+        half = (uint16_t)(half | read_u8(in) << 8);
+        memcpy(part, &half, size);
     } else {
         *part = read_u8(in);
     }

@@ -13,7 +13,7 @@ typedef struct field {
 
 #define FIELD(kind, type, member) \
     { (kind), offsetof(type, member), sizeof(((type *)NULL)->member) }
-/// A member that is one double or a vector of them; the same of floats; a uint8_t or a uint32_t.
+/// A member that is one double or a vector of them; the same of floats; an integer of up to 32 bits.
 #define DOUBLES(type, member) FIELD(FIELD_DOUBLES, type, member)
 #define FLOATS(type, member) FIELD(FIELD_FLOATS, type, member)
 #define INTEGER(type, member) FIELD(FIELD_INTEGER, type, member)

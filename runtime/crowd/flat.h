@@ -14,6 +14,8 @@ typedef struct vec2f {
 
 static inline float narrow(double x) { return (float)clamp(x, -VAST, VAST); }
 static inline vec2f vec2_pack(vec2 a) { return (vec2f){(float)a.x, (float)a.y}; }
+/// Never longer than `a`.
+static inline vec2f vec2_pack_down(vec2 a) { return vec2_pack(vec2_scale(a, 1 - 0x1p-23)); }
 static inline vec2 vec2_unpack(vec2f a) { return (vec2){a.x, a.y}; }
 
 static inline bool vec2_is_zero(vec2 a) { return a.x == 0 && a.y == 0; }

@@ -6,6 +6,13 @@ static const double CORNER_SIZES = 1;
 /// A body that has lost sight of its corner heads for the leg that it left, this many sizes further on.
 static const double REJOIN_SIZES[] = {6, 2, 0};
 static const double SIGHT_SLACK = 0.02;
+/// A body that has strayed, but has met no wall, checks its route in one of so many looks.
+enum { CHECK_LOOKS = 8 };
+/// From this many sizes before a corner, its course leans toward the point this many sizes beyond it; at the
+/// corner, by this weight.
+static const double BEND_SIZES = 12;
+static const double BEND_BEYOND = 4;
+static const double BEND_WEIGHT = 1.5;
 
 static bool has_reached(const walker *walker, nav_spot spot, vec3 to, double slack) {
     if (vec2_square(vec2_sub(plan(spot.at), plan(to))) > slack * slack) return false;
@@ -61,25 +68,8 @@ static bool rejoin(walker *walker) {
     return false;
 }
 
-void follow_review(walker *walker) {
-    body *body = walker->body;
-    route *route = &body->route;
-    if (!(body->flags & STRAYED) || body->flags & (DIRECT | SETTLED)) return;
-    body->flags &= ~(uint32_t)(STRAYED | REJOINING);
-    bool in_sight = false;
-    while (is_past_corner(route, plan(body->spot.at)) &&
-           sees_corner(walker, route_next(&walker->crowd->routes, route->ahead))) {
-        advance(walker);
-        in_sight = true;
-    }
-    if (in_sight || body->flags & BERTHING || sees_corner(walker, route->ahead)) return;
-    if (!rejoin(walker)) walker_ask_route(walker);
-}
-
-static const double BEND_SIZES = 12;
-static const double BEND_BEYOND = 4;
-static const double BEND_WEIGHT = 1.5;
-vec2 follow_bend(const walker *walker) {
+/// Those who converge on a door from all sides go the same way, though they face each other now.
+static vec2 find_bend(const walker *walker) {
     const body *body = walker->body;
     const route *route = &body->route;
     if (!(body->flags & HAS_ROUTE) || route->ahead.left == 0) return (vec2){0, 0};
@@ -97,6 +87,25 @@ vec2 follow_bend(const walker *walker) {
     return vec2_scale(vec2_unit_or(vec2_sub(to, corner), (vec2){0, 0}), BEND_WEIGHT * nearness);
 }
 
+void follow_review(walker *walker) {
+    body *body = walker->body;
+    route *route = &body->route;
+    body->bend = vec2_pack(find_bend(walker));
+    if (!(body->flags & STRAYED) || body->flags & (DIRECT | SETTLED)) return;
+    if (!(body->flags & (BUMPED | REJOINING)) && body->looks % CHECK_LOOKS != 0 &&
+        !is_past_corner(route, plan(body->spot.at)))
+        return;
+    body->flags &= ~(uint32_t)(STRAYED | BUMPED | REJOINING);
+    bool in_sight = false;
+    while (is_past_corner(route, plan(body->spot.at)) &&
+           sees_corner(walker, route_next(&walker->crowd->routes, route->ahead))) {
+        advance(walker);
+        in_sight = true;
+    }
+    if (in_sight || body->flags & BERTHING || sees_corner(walker, route->ahead)) return;
+    if (!rejoin(walker)) walker_ask_route(walker);
+}
+
 static void start_link(walker *walker) {
     body *body = walker->body;
     if (nav_link_action(walker->crowd->nav, body->route.link)) {
@@ -112,9 +121,10 @@ static void start_link(walker *walker) {
 static bool pass_corners(walker *walker) {
     body *body = walker->body;
     route *route = &body->route;
-    double size = walker->build->size, stride = vec2_length(plan(body->velocity)) * walker->dt;
+    double size = walker->build->size, speed = vec2_length(plan(body->velocity));
     while (route->ahead.left > 0) {
         double square = vec2_square(vec2_sub(route_point(route, route->aim), plan(body->spot.at)));
+        double stride = speed * (route->link == NONE ? BEAT_SECONDS : walker->dt);
         double near = stride + CORNER_SIZES * size, touching = stride + size / 1000;
         if (square > 4 * near * near) break;
         if (route->link != NONE) {
@@ -145,7 +155,7 @@ wish follow_wish(walker *walker, double short_by) {
                  .left = distance + route->beyond - short_by};
     wish.stops = wish.left <= distance;
     wish.straight = greater(lesser(distance, wish.left), 0);
-    double braking = speed * speed / walker->build->acceleration + speed * walker->dt;
+    double braking = speed * speed / walker->build->acceleration + speed * BEAT_SECONDS;
     if (wish.left < braking) speed = lesser(speed, braking_speed(walker, wish.left));
     if (distance < braking && route->ahead.left > 0) {
         bool halts = route->link != NONE &&
@@ -159,7 +169,7 @@ wish follow_wish(walker *walker, double short_by) {
         wish.direction = vec2_unit_or(offset, wish.direction);
         wish.straight = vec2_length(offset);
         wish.stops = false;
-        if (wish.straight <= speed * walker->dt) body->flags |= LOOK_NOW;
+        if (wish.straight <= speed * BEAT_SECONDS) body->flags |= LOOK_NOW;
     }
     return wish;
 }

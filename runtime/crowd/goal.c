@@ -105,7 +105,7 @@ void goal_settle(walker *walker) {
 
 static wish wish_before_route(walker *walker) {
     body *body = walker->body;
-    body->asked_for += (float)walker->dt;
+    body->asked_for += (float)walker->span;
     if (body->asked_for < PATIENCE_SECONDS || body->order.kind == ORDER_WANDER) return NO_WISH;
     vec2 offset = vec2_sub(plan(goal_point(walker->crowd, body)), walker->was->at);
     double left = vec2_length(offset) - goal_reach(walker->crowd, body);

@@ -13,7 +13,7 @@ void group_find_post(walker *walker) {
     body *body = walker->body;
     const body_build *build = walker->build;
     const presence *leader = &walker->crowd->now[body->order.target];
-    vec2 velocity = vec2_unpack(leader->flags & WALKING ? leader->wish : leader->velocity);
+    vec2 velocity = leader->flags & WALKING ? course_of(leader) : vec2_unpack(leader->velocity);
     vec2 ahead = vec2_unpack(body->bearing);
     if (leader->flags & (WALKING | DRIVEN))
         ahead = vec2_turn_toward(ahead, vec2_unit_or(velocity, ahead), WHEEL);

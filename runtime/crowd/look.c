@@ -45,9 +45,8 @@ static void add_close(view *view, neighbour found) {
 }
 
 static double own_speed(const walker *walker) {
-    return walker->was->flags & DRIVEN
-               ? greater(walker->build->speed, vec2_length(plan(walker->body->velocity)))
-               : walker->build->speed;
+    return walker->was->flags & DRIVEN ? greater(walker->build->speed, 2 * walker->was->pace)
+                                       : walker->build->speed;
 }
 
 /// Sees the close bodies, and all others within `range` of the point `ahead` of this one.
@@ -74,7 +73,7 @@ static void look(walker *walker, vec2 ahead, double range, view *view) {
         if (square > close * close && vec2_square(vec2_sub(offset, ahead)) > far * far) continue;
         if (found[i] == walker->slot || !look_is_level(me, other)) continue;
         neighbour seen = {found[i], (float)(sqrt(square) - me->radius - other->radius), vec2_pack(offset)};
-        double closing = speed + greater(speed, fabsf(other->velocity.x) + fabsf(other->velocity.y));
+        double closing = speed + greater(speed, other->pace);
         if (seen.gap <= closing * CLOSE_SECONDS && me->flags & other->flags & SOLID) {
             if (shares_floor(walker, other)) add_close(view, seen);
         } else if (view->count < MOST_SEEN) {
@@ -98,25 +97,26 @@ static void remember_close(walker *walker, const view *view) {
     body->flags &= ~(uint32_t)NEWCOMER;
 }
 
-void look_around(walker *walker, view *view) {
+void look_around(walker *walker, bool far, view *view) {
     body *body = walker->body;
     const body_build *build = walker->build;
     double range = 0;
     vec2 ahead = {0, 0};
-    if (build->swarm_range > 0) {
+    if (far && build->swarm_range > 0) {
         range = build->swarm_range;
     } else if (build->radius == 0) {
         view->count = view->close_count = body->close_count = 0;
         return;
     }
-    if (has_order(body) && !(body->flags & SETTLED)) {
+    far &= has_order(body) && !(body->flags & SETTLED);
+    if (far) {
         double reach = body->sight * clamp(build->speed * AHEAD_SECONDS, build->radius * AHEAD_LEAST_RADII,
                                            build->radius * AHEAD_MOST_RADII);
-        ahead = vec2_scale(vec2_unit_or(vec2_unpack(walker->was->wish), ahead), 0.45 * reach);
+        ahead = vec2_scale(course_of(walker->was), 0.45 * reach);
         range = greater(0.55 * reach, range > 0 ? range + 0.45 * reach : 0);
     }
     look(walker, ahead, range, view);
-    if (view->count > MANY_SEEN) body->sight = (float)greater(body->sight * 0.8, LEAST_SIGHT);
-    if (view->count < FEW_SEEN) body->sight = (float)lesser(body->sight * 1.2, 1);
+    if (far && view->count > MANY_SEEN) body->sight = (float)greater(body->sight * 0.8, LEAST_SIGHT);
+    if (far && view->count < FEW_SEEN) body->sight = (float)lesser(body->sight * 1.2, 1);
     remember_close(walker, view);
 }

@@ -26,8 +26,9 @@ static bool is_on_the_way(const body *body, const order *order) {
 static void start_afresh(crowd *crowd, body *body) {
     crowd_drop_route(crowd, body);
     body->flags &= ~(uint32_t)(WANTS_ROUTE | WANTS_DETOUR | POINT_CHOSEN | MET_ANY);
-    body->stalled = body->hindered = body->asked_for = body->cornered = body->waited = body->calm = 0;
-    body->rank = (rank){narrow(body->build->traits.priority), 0};
+    body->stalled = body->hindered = body->asked_for = body->cornered = body->waited = body->calm =
+        body->traffic = 0;
+    body->rank = (rank){body->build->priority, 0};
     body->detours = 0;
 }
 
@@ -47,6 +48,7 @@ void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
         return;
     }
     body->order = *order;
+    crowd->has_lost_bodies |= order->target != NONE;
     body->flags &= ~(uint32_t)TURNING;
     if (!is_pursuit(order) && order->kind != ORDER_FLEE) body->order.target = NONE;
     if (crowd_has(crowd, body->order.target)) {
@@ -110,6 +112,7 @@ void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, con
     if (facing || !(body->flags & TURNING))
         body->facing = vec2_pack(vec2_unit_or(look, vec2_unpack(body->facing)));
     if (facing) body->flags &= ~(uint32_t)TURNING;
+    if (!(body->flags & TURNING)) body->turn_to = body->facing;
     vec2f shown = vec2_pack(plan(body->velocity));
     bool still = from.x == at.x && from.y == at.y && from.z == at.z && vec2_is_zero(vec2_unpack(shown));
     if (still && presence->flags & ASLEEP) return;

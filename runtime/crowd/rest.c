@@ -23,7 +23,7 @@ vec2 rest_velocity(walker *walker) {
         // Others may have taken its place, or stand in the way.
         double progress = body->nearest - distance;
         if (progress > size / 20) body->nearest = (float)distance, body->stalled = 0;
-        body->stalled += (float)walker->dt;
+        body->stalled += (float)walker->span;
         if (distance < size / 1000 || body->stalled > RETURN_SECONDS) forget_home(body);
     } else if (body->calm >= RETURN_SECONDS) {
         body->flags |= RETURNING;
@@ -43,14 +43,15 @@ void rest_review(walker *walker) {
     const presence *me = walker->me;
     // One in the ring round a target has no place but the ring.
     if (me->flags & FORCED && !(body->flags & (HAS_HOME | ON_LINK)) && !(body->flags & HAS_ROUTE) &&
-        body->order.target == NONE && walker->build->swarm_range == 0 &&
-        vec2_is_zero(vec2_unpack(walker->was->velocity)) && body->flags & HAS_RESTED) {
+        body->order.target == NONE && walker->build->swarm_range == 0 && body->flags & HAS_RESTED) {
         body->flags |= HAS_HOME;
         body->route.end = presence_point(walker->was);
     }
     bool still = vec2_is_zero(vec2_unpack(me->velocity)) && vec2_is_zero(vec2_unpack(me->intent)) &&
-                 !(body->flags & (TURNING | ON_LINK | LOOK_NOW)) && walker->errand.wake == NONE;
-    body->calm = still ? body->calm + (float)walker->dt : 0;
+                 vec2_is_zero(vec2_unpack(body->drive)) && body->facing.x == body->turn_to.x &&
+                 body->facing.y == body->turn_to.y && !(body->flags & (ON_LINK | LOOK_NOW)) &&
+                 walker->errand.wake == NONE;
+    body->calm = still ? body->calm + (float)walker->span : 0;
     if (still) body->flags |= HAS_RESTED;
     // One with no neighbours has nobody to wait for.
     bool alone = body->close_count == 0 && walker->build->swarm_range == 0;

@@ -9,25 +9,27 @@ static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd,
 static const field BEACON_FIELDS[] = {DOUBLES(beacon, at), INTEGER(beacon, target)};
 
 static const field PRESENCE_FIELDS[] = {
-    DOUBLES(presence, at),    FLOATS(presence, z),      FLOATS(presence, velocity),
-    FLOATS(presence, wish),   FLOATS(presence, intent), FLOATS(presence, rank),
-    INTEGER(presence, flags), INTEGER(presence, hops),  INTEGER(presence, traffic)};
+    DOUBLES(presence, at),    FLOATS(presence, z),         FLOATS(presence, velocity),
+    FLOATS(presence, pace),   INTEGER(presence, course_x), INTEGER(presence, course_y),
+    FLOATS(presence, intent), FLOATS(presence, rank),      INTEGER(presence, flags),
+    INTEGER(presence, hops),  INTEGER(presence, traffic)};
 
 static const field BODY_FIELDS[] = {
-    INTEGER(body, order.target), FLOATS(body, pace_until),   INTEGER(body, retired),
-    INTEGER(body, gathered),     INTEGER(body, detours),     INTEGER(body, flags),
-    FLOATS(body, look_in),       DOUBLES(body, spot.at),     DOUBLES(body, velocity),
-    DOUBLES(body, route.end),    FLOATS(body, route.aim),    FLOATS(body, route.behind),
-    FLOATS(body, route.past),    FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
-    FLOATS(body, facing),        FLOATS(body, turn_to),      FLOATS(body, desired),
-    FLOATS(body, drive),         FLOATS(body, bend),         FLOATS(body, traffic),
-    FLOATS(body, swerve),        FLOATS(body, drift),        FLOATS(body, waypoint),
-    FLOATS(body, sought),        FLOATS(body, bearing),      FLOATS(body, post),
-    FLOATS(body, post_lift),     FLOATS(body, blocked_at),   FLOATS(body, sight),
-    FLOATS(body, nearest),       FLOATS(body, stalled),      FLOATS(body, hindered),
-    FLOATS(body, rank),          FLOATS(body, waited),       FLOATS(body, calm),
-    FLOATS(body, cornered),      FLOATS(body, asked_for),    DOUBLES(body, odometer_mark),
-    DOUBLES(body, driven_at),    DOUBLES(body, driven_z)};
+    INTEGER(body, order.target),  FLOATS(body, pace_until),   INTEGER(body, retired),
+    INTEGER(body, gathered),      INTEGER(body, detours),     INTEGER(body, flags),
+    FLOATS(body, look_in),        DOUBLES(body, spot.at),     DOUBLES(body, velocity),
+    DOUBLES(body, route.end),     FLOATS(body, route.aim),    FLOATS(body, route.behind),
+    FLOATS(body, route.past),     FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
+    FLOATS(body, facing),         FLOATS(body, turn_to),      FLOATS(body, aim),
+    FLOATS(body, decide_at),      FLOATS(body, span),         INTEGER(body, touching),
+    INTEGER(body, looks),         FLOATS(body, drive),        FLOATS(body, bend),
+    FLOATS(body, traffic),        FLOATS(body, swerve),       FLOATS(body, drift),
+    FLOATS(body, waypoint),       FLOATS(body, sought),       FLOATS(body, bearing),
+    FLOATS(body, post),           FLOATS(body, post_lift),    FLOATS(body, blocked_at),
+    FLOATS(body, sight),          FLOATS(body, nearest),      FLOATS(body, stalled),
+    FLOATS(body, hindered),       FLOATS(body, rank),         FLOATS(body, waited),
+    FLOATS(body, calm),           FLOATS(body, cornered),     FLOATS(body, asked_for),
+    DOUBLES(body, odometer_mark), DOUBLES(body, driven_at),   DOUBLES(body, driven_z)};
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;
@@ -73,6 +75,7 @@ static bool is_sound(const body *body, const presence *presence) {
     if (is_pursuit(&body->order) && body->order.target == NONE) return false;
     return is_direction(body->facing) && is_direction(body->turn_to) && is_direction(body->bearing) &&
            is_direction(body->swerve) && body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 &&
+           body->traffic >= 0 && body->traffic <= 1 && body->span >= 0 && is_direction(body->route.past) &&
            body->order.distance >= 0;
 }
 
@@ -123,6 +126,7 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
 
 skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_error *error) {
     if (!crowd_reserve(crowd, slot_count)) return error_no_memory(error);
+    crowd->has_lost_bodies = true;
     crowd->random.state = read_u64(in);
     fields_read(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), in);
     for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++)

@@ -8,6 +8,10 @@
 
 /// Seconds between a body's looks around. Between looks it minds only its close neighbours.
 #define LOOK_SECONDS 0.1
+/// Seconds between the decisions of a body that is among others.
+#define BEAT_SECONDS (LOOK_SECONDS / 2)
+/// Below that of any walker.
+#define STANDING_CLAIM (-1.0F)
 
 enum { MOST_CLOSE = 12 };
 
@@ -32,12 +36,13 @@ typedef struct presence {
     vec2 at;
     float z, radius, height;
     vec2f velocity;
-    vec2f wish;   ///< The velocity that it would have with nobody about.
     vec2f intent; ///< The velocity that it means to have, after giving way. Those who yield to it clear this.
+    float pace;   ///< The speed that it would have with nobody about.
+    int16_t course_x, course_y; ///< The way that it is bound, over its next few steps: see course_of.
     rank rank;
     uint8_t flags;
-    uint8_t traffic;
-    uint8_t hops; ///< How many bodies a borrowed rank has passed through.
+    uint8_t hops;    ///< How many bodies a borrowed rank has passed through.
+    uint8_t traffic; ///< Its body's, in 255ths.
 } presence;
 
 enum body_flag {
@@ -76,7 +81,8 @@ enum body_flag {
     HAS_HOME = 1 << 26, ///< It has made room, and `route.end` is where it stood.
     RETURNING = 1 << 27,
     SEEKS_EXACTLY = 1 << 28, ///< Its next route goes to its target, and not to a beacon.
-    BODY_FLAGS = (1 << 29) - 1,
+    BUMPED = 1 << 29,        ///< It has met a wall since it last checked its route.
+    BODY_FLAGS = (1 << 30) - 1,
 
     MET_ANY = MET_FIXED | MET_STANDING | MET_MATE | MET_TRAFFIC,
     ARRIVAL_FLAGS = BERTHING | WEDGING | SETTLED,
@@ -88,47 +94,55 @@ enum body_flag {
 typedef enum queue_kind { QUEUE_URGENT, QUEUE_LATER, QUEUE_KINDS } queue_kind;
 
 typedef struct body {
-    // These change only between steps, so a body may read them in its neighbours.
-    body_build *build;    ///< NULL in an empty slot.
+    // What every step needs comes first.
+    body_build *build; ///< NULL in an empty slot.
+    uint32_t flags;
+    float look_in;   ///< Seconds until its next look.
+    float decide_at; ///< It decides in the step when `look_in` falls to this.
+    float span;      ///< Seconds since it last did.
+    nav_spot spot;
+    vec3 velocity;
+    vec2f aim;   ///< The velocity that it has decided on.
+    vec2f drive; ///< The velocity that it has got up to, before others check it.
+    vec2f facing, turn_to;
+    uint16_t touching; ///< A bit for each of `close` that it could touch before it next decides.
+    uint8_t close_count;
+    uint8_t looks; ///< Counts round.
+    uint32_t close[MOST_CLOSE];
+
+    // These, and `build`, change only between steps, so a body may read them in its neighbours.
     order order;          ///< Keeps its target and point when it ends.
     uint32_t life;        ///< Counts the bodies that have had this slot.
     uint32_t target_life; ///< The life of `order.target` when the order was given.
     float pace_until;     ///< The time until which it waits for its escort.
     uint8_t retired;
     uint8_t gathered; ///< It stands where a walk to `order.point` ended.
+    uint8_t queued;   ///< A bit for each of the planner's queues that holds its slot.
 
-    // These are its own.
-    uint8_t close_count;
-    uint8_t detours; ///< Tried since it last got anywhere.
-    uint32_t flags;
-    float look_in; ///< Seconds.
-    nav_spot spot;
-    vec3 velocity;
+    uint8_t detours; ///< Tried since it last walked freely.
     route route;
-    vec2f facing, turn_to;
-    vec2f desired, drive, bend;
     vec2f swerve;   ///< Turns and scales the wish, to miss those ahead.
-    vec2f drift;    ///< The swarm's pull.
-    vec2f waypoint; ///< From the route's end.
-    vec2f sought;   ///< Where the goal was when the route was planned, from the route's end.
-    vec2f bearing;  ///< The way that an escort's formation points.
-    vec2f post;     ///< An escort's place, from its leader.
-    float post_lift, traffic;
-    vec2f blocked_at; ///< Where its detour began.
-    float sight;      ///< The share of its full range that it looks over; less in a throng.
-    float nearest;    ///< The least way that it has had left to go.
-    float stalled;    ///< Seconds since that fell.
-    float hindered;   ///< How many of those were spent against bodies that did not move.
-    rank rank;        ///< Its own, while it is held up; a claim of 0 otherwise.
-    float waited;     ///< Seconds since it was itself first held up.
-    float calm;       ///< Seconds since it was last held up or, if it has no order, moved.
-    float cornered;   ///< Seconds for which it has been unable to make way.
-    uint32_t close[MOST_CLOSE];
+    vec2f bend;     ///< Leans its course toward the way that it will go after the corner ahead.
+    float sight;    ///< The share of its full range that it looks over; less in a throng.
+    float nearest;  ///< The least way that it has had left to go.
+    float stalled;  ///< Seconds since that fell.
+    float hindered; ///< How many of those were spent against bodies that did not move.
+    rank rank;      ///< Its own, while it is held up; a claim of 0 otherwise.
+    float waited;   ///< Seconds since it was itself first held up.
+    float calm;     ///< Seconds since it was last held up or, if it has no order, moved.
+    float cornered; ///< Seconds for which it has been unable to make way.
+    float traffic;  ///< From 0 to 1: how sure it is that others are coming the other way.
 
-    // These are for the crowd's books.
-    uint32_t queue_next[QUEUE_KINDS];
-    uint8_t queued;  ///< A bit for each queue that holds its slot.
+    // These are seldom needed.
+    vec2f waypoint;   ///< From the route's end.
+    vec2f sought;     ///< Where the goal was when the route was planned, from the route's end.
+    vec2f blocked_at; ///< Where its detour began.
+    vec2f drift;      ///< The swarm's pull.
+    vec2f bearing;    ///< The way that an escort's formation points.
+    vec2f post;       ///< An escort's place, from its leader.
+    float post_lift;
     float asked_for; ///< Seconds that it has waited for a route.
+    uint32_t queue_next[QUEUE_KINDS];
     double odometer_mark;
     double driven_at; ///< The time when the host last placed it.
     double driven_z;
@@ -178,7 +192,8 @@ struct crowd {
     uint32_t *awake; ///< The awake slots, rising; made from `awake_bits` when they have changed.
     uint32_t awake_count;
     bool awake_changed;
-    bool has_stranded; ///< Some body may have no floor that it fits, and so no face.
+    bool has_lost_bodies; ///< Since the last step, some order may have lost its target.
+    bool has_stranded;    ///< Some body may have no floor that it fits, and so no face.
     errand *errands;
     ARRAY(crowd_report) reports;
 
@@ -198,6 +213,15 @@ static inline bool has_order(const body *body) { return body->order.kind != ORDE
 /// Whether the order's goal moves with another body.
 static inline bool is_pursuit(const order *order) {
     return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW || order->kind == ORDER_ESCORT;
+}
+
+static inline vec2 course_of(const presence *presence) {
+    return (vec2){presence->course_x * (1.0 / INT16_MAX), presence->course_y * (1.0 / INT16_MAX)};
+}
+
+static inline void set_course(presence *presence, vec2 direction) {
+    presence->course_x = (int16_t)(direction.x * INT16_MAX);
+    presence->course_y = (int16_t)(direction.y * INT16_MAX);
 }
 
 static inline vec3 presence_point(const presence *presence) {

@@ -78,6 +78,7 @@ static void report(crowd *crowd, uint32_t slot, report_kind kind) {
     // Without memory the body is left as it was, and so has the same to report again.
     if (!array_push(crowd->memory, &crowd->reports, report)) {
         body->flags &= ~(uint32_t)(AT_LINK | SETTLED);
+        crowd->has_lost_bodies = true;
         return;
     }
     if (kind == REPORT_AT_LINK) return;
@@ -125,6 +126,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->next = crowd->now;
     crowd->now = stepped;
     crowd->time += dt;
+    crowd->has_lost_bodies = false;
     double farthest = 0;
     for (const share *share = shift.shares; share < shift.shares + share_count; share++) {
         farthest = greater(farthest, share->farthest);

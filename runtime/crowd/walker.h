@@ -5,10 +5,14 @@
 #include "crowd/solver.h"
 #include "crowd/state.h"
 
-enum { MOST_SEEN = 96, MOST_CONTACTS = 40, MOST_WALLS = 4 };
+enum { MOST_SEEN = 96, MOST_CONTACTS = 32, MOST_WALLS = 4 };
 
 /// Bodies touch this share inside the sum of their radii, so that a test for that sum is sure to hold.
 #define CONTACT_SLOP 0.001
+/// From this share they overlap, and part; and from the second they lie so deep in each other that nothing is
+/// gained by holding them.
+#define OVERLAP 0.006
+#define PILE 0.2
 
 typedef struct walker {
     const crowd *crowd;
@@ -18,6 +22,9 @@ typedef struct walker {
     const presence *was;
     presence *me;
     double dt;
+    double span;           ///< Seconds since the body last decided.
+    const uint32_t *close; ///< Its close neighbours.
+    uint32_t close_count;
     errand errand;
     /// The last turn asked for, in radians and as a vector: most bodies turn at one rate.
     double turn_angle;
@@ -45,17 +52,11 @@ typedef struct view {
     uint32_t close_count; ///< The first so many could touch it before its next look; nearest first.
 } view;
 
-/// What a body makes of those that it touches, or nearly does.
-typedef struct contacts {
-    limit yielding[MOST_WALLS + MOST_CONTACTS + 1]; ///< On its intent: walls, and those that it gives way to.
-    limit easing[MOST_WALLS + MOST_CONTACTS + 1];   ///< On its aim: brakes in time for everything.
-    limit hard[MOST_WALLS + MOST_CONTACTS + 1];     ///< On its move: keeps to its share of each gap.
-    double allowance[MOST_WALLS + MOST_CONTACTS + 1]; ///< How far a wall may deflect it past a hard limit.
-    uint32_t yielding_count, count;
-    bool queues;
-    vec2 apart;    ///< The velocity that takes it out of overlaps.
-    vec2 sidestep; ///< The velocity that takes it off the line of those that it makes way for.
-} contacts;
+typedef struct decision {
+    vec2 intent; ///< Keeps clear of those that it gives way to.
+    vec2 aim;    ///< Brakes for the others too, until they have cleared the way.
+    bool has_contacts;
+} decision;
 
 /// The fastest that a body can go and still stop within `distance`.
 static inline double braking_speed(const walker *walker, double distance) {
@@ -90,8 +91,8 @@ void walk_step(walker *walker);
 
 // look.c
 
-/// Finds the body's neighbours as far as it looks ahead, and remembers the close ones.
-void look_around(walker *walker, view *view);
+/// Finds the body's close neighbours and remembers them; with `far`, also all that it can see ahead.
+void look_around(walker *walker, bool far, view *view);
 /// Finds the close ones alone.
 void look_close(walker *walker, view *view);
 /// Whether two bodies are at heights where they could touch.
@@ -105,7 +106,7 @@ bool follow_sees(const walker *walker, vec3 to, double slack);
 bool follow_may_cut(const walker *walker, vec3 to, double slack);
 /// Checks that the corner ahead is still the right one, and in sight.
 void follow_review(walker *walker);
-vec2 follow_bend(const walker *walker);
+
 /// Toward the corner ahead, so as to stop `short_by` before the route's end.
 wish follow_wish(walker *walker, double short_by);
 /// Steps a body that is on a link, and gives its velocity.
@@ -158,7 +159,14 @@ void avoid_choose(walker *walker, const view *view, const wish *wish);
 
 // contact.c
 
-/// Weighs the bodies in `slots` for one that would like the velocity `wanted`, and sets its rank.
-void contact_weigh(walker *walker, const uint32_t *slots, uint32_t count, vec2 wanted, contacts *out);
+/// Decides for a body that would like the velocity `wanted`, and sets its rank.
+decision contact_decide(walker *walker, vec2 wanted);
+/// The limits, at most MOST_WALLS, that keep the body off the walls beside it for `seconds`.
+uint32_t contact_walls(const walker *walker, double seconds, limit *out);
+
+// stride.c
+
+/// Accelerates toward `aim`, and moves. `stop` may be NULL.
+void stride_take(walker *walker, vec2 aim, const limit *stop);
 
 #endif

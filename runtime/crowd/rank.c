@@ -1,0 +1,175 @@
+// The right of way. Of two who go the same way, the one in front has it. Of two who are opposed, the higher
+// priority has it, and then the one who was held up first: so nobody waits for ever. A file of walkers shares
+// its oldest claim, and so passes a gap together. One that makes way borrows the rank of the one that it
+// makes way for, so that those behind it make way too: priority inheritance, as in PIBT (Okumura and others,
+// 2019).
+#include "crowd/contact.h"
+
+/// Courses within this cosine go the same way; within the second, they make a file; and beyond the third,
+/// they are oncoming.
+static const double SAME_WAY = 0;
+static const double SAME_FILE = 0.5;
+static const double ONCOMING = -0.25;
+/// Between two who go the same way, being faster by the whole of one's speed counts as this far in front, so
+/// that a stream is not broken up by those who edge into it.
+static const double MOMENTUM = 0.4;
+static const double RESOLVE = 0.9;
+/// Word of oncoming traffic comes from those within this cosine of straight ahead, and from those of the same
+/// file within the second. It keeps this share in each body that passes it on, and fades in these seconds.
+static const double TRAFFIC_CONE = 0.5;
+static const double FILE_CONE = 0.1;
+static const double TRAFFIC_HOP = 0.92;
+static const double TRAFFIC_SECONDS = 1.1;
+/// Seconds: of free walking before a claim lapses; of being unable to make way before a body takes the right
+/// of way instead; and for which others may join a file that has it, so that the other side gets its turn.
+static const double CALM_SECONDS = 1;
+static const double CORNERED_SECONDS = 1.1;
+static const double TURN_SECONDS = 15;
+/// In a passage of one lane, a second that a body would spend backing out counts as so many of waiting. It
+/// looks back so many of its widths.
+static const double BACKING_WEIGHT = 2;
+enum { MOST_PACES = 40 };
+/// A borrowed rank goes through so many bodies of one stream, and so many in all. It loses this much of its
+/// claim in each, so that none outranks the one that it borrowed from.
+static const double STREAM_HOPS = 4;
+enum { MOST_HOPS = 100 };
+static const float HOP_CLAIM = 0.001F;
+/// The claim of one who makes way for a driven body.
+static const float URGENT_CLAIM = 1000;
+
+static bool is_above(rank a, rank b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.claim > b.claim;
+}
+
+static relation relate_in_stream(const walker *walker, const contact *contact) {
+    const presence *me = walker->was, *other = contact->other;
+    if ((me->flags ^ other->flags) & FORCED) return me->flags & FORCED ? PRESSES : YIELDS;
+    if (me->hops != other->hops) return me->hops < other->hops ? PRESSES : YIELDS;
+    vec2 way = vec2_add(course_of(me), course_of(other));
+    vec2 faster =
+        vec2_along(vec2_scale(vec2_sub(vec2_unpack(other->velocity), vec2_unpack(me->velocity)), MOMENTUM),
+                   vec2_sub(vec2_unpack(other->intent), vec2_unpack(me->intent)), RESOLVE);
+    double ahead = vec2_dot(way, contact->normal) * (me->pace + other->pace) + 2 * vec2_dot(way, faster);
+    return ahead > 0 || (ahead == 0 && contact->slot < walker->slot) ? FOLLOWS : PRESSES;
+}
+
+relation rank_relate(const walker *walker, const contact *contact) {
+    const presence *me = walker->was, *other = contact->other;
+    const body *body = walker->body;
+    if (other->flags & FIXED && !(me->flags & other->flags & DRIVEN && other->flags & WALKING)) return SKIRTS;
+    if (contact->slot == body->order.target && body->order.kind != ORDER_FLEE) {
+        if (!(other->flags & WALKING)) return SKIRTS;
+        return has_order(body) && vec2_dot(course_of(other), contact->normal) > 0 ? FOLLOWS : YIELDS;
+    }
+    if (!(other->flags & (WALKING | FORCED))) {
+        if (other->rank.priority > me->rank.priority || body->flags & RETURNING) return SKIRTS;
+        if (has_order(body) && !(body->flags & WEDGING) && !(me->flags & FORCED) &&
+            berth_is_mate(walker, contact->slot))
+            return SKIRTS;
+    }
+    if (me->flags & DRIVEN && !(other->flags & DRIVEN)) return PRESSES;
+    if (me->rank.priority == other->rank.priority && contact->alignment > SAME_WAY)
+        return relate_in_stream(walker, contact);
+    if (is_above(me->rank, other->rank)) return PRESSES;
+    return is_above(other->rank, me->rank) || contact->slot < walker->slot ? YIELDS : PRESSES;
+}
+
+void rank_note_walker(const walker *walker, const contact *contact, relation relation, bool in_way,
+                      standing *standing) {
+    const presence *other = contact->other;
+    double ahead = vec2_dot(course_of(walker->was), contact->normal);
+    standing->contested |= in_way && contact->alignment <= SAME_WAY;
+    if (contact->alignment < ONCOMING && ahead > TRAFFIC_CONE) standing->traffic = 1;
+    if (contact->alignment < SAME_FILE) return;
+    if (ahead > FILE_CONE)
+        standing->traffic = (float)greater(standing->traffic, other->traffic * (TRAFFIC_HOP / UINT8_MAX));
+    // Whoever is in front of a claim must carry it. Whoever is behind one may, unless they came too late.
+    if (!(other->flags & FORCED) && other->rank.claim > standing->file_claim &&
+        (relation == PRESSES || other->rank.claim - walker->body->waited < TURN_SECONDS))
+        standing->file_claim = other->rank.claim;
+}
+
+void rank_note_retreat(const contact *contact, double speed, standing *standing) {
+    const presence *other = contact->other;
+    standing->pressure = greater(standing->pressure, speed);
+    if (other->hops >= (contact->alignment > SAME_WAY ? STREAM_HOPS : MOST_HOPS)) return;
+    if (!standing->forced_by || is_above(other->rank, standing->forced_by->rank)) standing->forced_by = other;
+}
+
+/// How far the body would have to back before another could pass it.
+static double way_to_back(const walker *walker) {
+    const nav_mesh *mesh = walker->build->mesh;
+    nav_spot spot = walker->body->spot;
+    double width = 2 * walker->build->radius;
+    vec2 back = vec2_scale(course_of(walker->me), -width);
+    int paces = 0;
+    for (; paces < MOST_PACES && spot.face != NONE; paces++) {
+        nav_spot left = spot, right = spot;
+        if (nav_walk(mesh, &left, vec2_add(plan(spot.at), vec2_left(back)))) break;
+        nav_walk(mesh, &right, vec2_sub(plan(spot.at), vec2_left(back)));
+        if (vec2_distance(plan(left.at), plan(right.at)) > 0.99 * width) break;
+        nav_slide(mesh, &spot, vec2_add(plan(spot.at), back));
+    }
+    return paces * width;
+}
+
+/// A claim starts when a body is first opposed, and lapses once it has walked freely for a while.
+static void keep_claim(walker *walker, const standing *standing) {
+    body *body = walker->body;
+    float span = (float)walker->span;
+    if (body->rank.claim > 0) body->rank.claim += span, body->waited += span;
+    if (standing->contested && (body->rank.claim == 0 || body->calm > LOOK_SECONDS)) {
+        // Up to a second more, by slot, so that no two files ever have the same claim.
+        double luck = (double)((random_mix(walker->slot) >> 54) + 1) / 1024;
+        double claim = BACKING_WEIGHT * way_to_back(walker) / walker->build->speed + luck;
+        body->rank.claim = narrow(greater(body->rank.claim, claim));
+        body->waited = narrow(greater(body->waited, claim));
+    }
+    body->calm = standing->contested || body->stalled > 0.5F ? 0 : body->calm + span;
+    float file_claim = standing->file_claim + (float)walker->dt;
+    if (standing->file_claim > 0 && file_claim > body->rank.claim - HOP_CLAIM) {
+        body->rank.claim = file_claim;
+    } else if (body->calm >= CALM_SECONDS) {
+        body->rank = (rank){walker->build->priority, 0};
+        body->waited = 0;
+    }
+}
+
+/// One that cannot make way, in a dead end say, is let out first.
+static void notice_corner(walker *walker, const standing *standing) {
+    body *body = walker->body;
+    const presence *by = standing->forced_by;
+    double speed = walker->build->speed;
+    bool stuck =
+        by && standing->pressure > 0.02 * speed && vec2_square(plan(body->velocity)) < 0.01 * speed * speed;
+    body->cornered = (float)greater(body->cornered + (stuck ? walker->span : -walker->span), 0);
+    if (!stuck || body->cornered < CORNERED_SECONDS || by->flags & DRIVEN ||
+        by->rank.claim > URGENT_CLAIM / 2)
+        return;
+    body->rank = (rank){by->rank.priority, (float)greater(by->rank.claim, 0) + 2 * MOST_HOPS * HOP_CLAIM};
+    body->cornered = 0;
+}
+
+void rank_update(walker *walker, const standing *standing) {
+    presence *me = walker->me;
+    body *body = walker->body;
+    if (me->flags & WALKING) {
+        keep_claim(walker, standing);
+        notice_corner(walker, standing);
+        me->rank = body->rank;
+    } else {
+        // Those deepest in a pile have the best claim to room.
+        me->rank = (rank){walker->build->priority, STANDING_CLAIM + (float)standing->depth};
+    }
+    body->traffic = (float)greater(standing->traffic, body->traffic - walker->span / TRAFFIC_SECONDS);
+    me->traffic = (uint8_t)(body->traffic * UINT8_MAX);
+    me->hops = 0;
+    const presence *by = standing->forced_by;
+    if (!by) return;
+    rank borrowed = {by->rank.priority, by->rank.claim + (float)walker->dt - HOP_CLAIM};
+    if (by->flags & DRIVEN)
+        borrowed = (rank){(float)greater(borrowed.priority, me->rank.priority), URGENT_CLAIM};
+    if (is_above(borrowed, me->rank)) me->rank = borrowed;
+    me->hops = (uint8_t)(by->hops + 1);
+    me->flags |= FORCED;
+}

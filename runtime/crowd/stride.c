@@ -1,0 +1,108 @@
+// A body's move in one step. Each pair of bodies shares out the gap between them, and neither takes more than
+// its share: so they stay apart whatever they have decided. The mesh has the last word.
+#include "crowd/walker.h"
+
+/// How far a wall may deflect a body into another, as a share of the two radii.
+static const double DEFLECTION = 0.004;
+/// A body that is checked by another keeps trying for its old velocity for about this many seconds, so that a
+/// brush does not cost it a whole new start.
+static const double DRIVE_SECONDS = 0.2;
+
+typedef struct fence {
+    limit limits[MOST_CONTACTS + MOST_WALLS + 1];
+    double allowances[MOST_CONTACTS]; ///< How far a wall may deflect the body past each of the first limits.
+    uint32_t body_count, count;
+    bool is_crossed;
+} fence;
+
+static vec2 accelerate(const walker *walker, vec2 from, vec2 to) {
+    vec2 change = vec2_sub(to, from);
+    double most = walker->build->acceleration * walker->dt, square = vec2_square(change);
+    return square <= most * most ? to : vec2_along(from, change, most / sqrt(square));
+}
+
+/// Both work out their shares from the same figures, so the two make one.
+static double share_of_gap(const presence *me, const presence *other, vec2 normal, double radii) {
+    if (other->flags & (ASLEEP | FIXED)) return 1;
+    double least = 0.02 * radii;
+    double mine =
+        greater(vec2_dot(vec2_unpack(me->intent), normal), vec2_dot(vec2_unpack(me->velocity), normal));
+    double theirs =
+        -lesser(vec2_dot(vec2_unpack(other->intent), normal), vec2_dot(vec2_unpack(other->velocity), normal));
+    return greater(mine, least) / (greater(mine, least) + greater(theirs, least));
+}
+
+static void fence_off(const walker *walker, uint32_t slot, vec2 velocity, fence *fence) {
+    const presence *me = walker->was, *other = &walker->crowd->now[slot];
+    vec2 offset = vec2_sub(other->at, me->at);
+    double radii = me->radius + other->radius, square = vec2_square(offset), dt = walker->dt;
+    double reach = radii + (walker->build->speed + greater(walker->build->speed, other->pace)) * dt;
+    if (square > reach * reach || square < radii * radii * (1 - PILE) * (1 - PILE) || !(other->flags & SOLID))
+        return;
+    double distance = sqrt(square), gap = distance - radii * (1 - CONTACT_SLOP);
+    vec2 normal = vec2_scale(offset, 1 / distance);
+    limit limit = {normal, greater(gap, 0) * share_of_gap(me, other, normal, radii) / dt};
+    fence->is_crossed |= vec2_dot(velocity, normal) > limit.most;
+    fence->allowances[fence->count] =
+        clamp(gap + (DEFLECTION - CONTACT_SLOP) * radii, 0, DEFLECTION * radii) / 2;
+    fence->limits[fence->count++] = limit;
+}
+
+/// Where a wall turns the body toward another, it stops short. Gives the velocity that it was left with.
+static vec2 stop_short(walker *walker, nav_spot from, const fence *fence) {
+    body *body = walker->body;
+    vec2 moved = vec2_sub(plan(body->spot.at), plan(from.at));
+    double dt = walker->dt, share = 1;
+    if (vec2_length(moved) > walker->build->speed * dt * (1 + 1e-5))
+        share = walker->build->speed * dt / vec2_length(moved);
+    for (uint32_t i = 0; i < fence->body_count; i++) {
+        double toward = vec2_dot(moved, fence->limits[i].normal);
+        double most = fence->limits[i].most * dt + fence->allowances[i];
+        if (toward * share > most) share = most / toward;
+    }
+    if (share < 1) {
+        body->spot = from;
+        nav_walk(walker->build->mesh, &body->spot, vec2_along(plan(from.at), moved, share));
+        moved = vec2_sub(plan(body->spot.at), plan(from.at));
+    }
+    body->flags |= STRAYED | BUMPED;
+    return vec2_at_most(vec2_scale(moved, 1 / dt), walker->build->speed);
+}
+
+static vec2 move(walker *walker, vec2 velocity, const fence *fence) {
+    body *body = walker->body;
+    const body_build *build = walker->build;
+    nav_spot from = body->spot;
+    if (vec2_is_zero(velocity) || from.face == NONE) {
+        body->velocity = (vec3){0, 0, 0};
+        return (vec2){0, 0};
+    }
+    vec2 to = vec2_along(plan(from.at), velocity, walker->dt);
+    nav_slide_priced(build->mesh, &body->spot, to, build->prices, build->price_count);
+    if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(walker, from, fence);
+    double climb = body->spot.at.z - from.at.z;
+    body->velocity = (vec3){velocity.x, velocity.y, climb == 0 ? 0 : climb / walker->dt};
+    return velocity;
+}
+
+void stride_take(walker *walker, vec2 aim, const limit *stop) {
+    body *body = walker->body;
+    vec2 drive = accelerate(walker, vec2_unpack(body->drive), aim), velocity = drive;
+    fence fence;
+    fence.count = 0;
+    fence.is_crossed = false;
+    if (!vec2_is_zero(drive)) {
+        uint32_t touching = body->flags & CROWDED ? UINT32_MAX : body->touching;
+        for (uint32_t i = 0; i < walker->close_count && touching >> i != 0; i++)
+            if (touching >> i & 1) fence_off(walker, walker->close[i], drive, &fence);
+    }
+    fence.body_count = fence.count;
+    if (fence.is_crossed) fence.count += contact_walls(walker, walker->dt, fence.limits + fence.count);
+    if (stop) fence.limits[fence.count++] = *stop;
+    if (fence.is_crossed || stop)
+        velocity = solver_nearest(fence.limits, fence.count, drive, walker->build->speed);
+    if (!(walker->was->flags & DRIVEN)) velocity = move(walker, velocity, &fence);
+    if (fence.is_crossed && !(walker->was->flags & DRIVEN))
+        velocity = vec2_along(drive, vec2_sub(velocity, drive), walker->dt / (walker->dt + DRIVE_SECONDS));
+    body->drive = vec2_pack_down(velocity);
+}
