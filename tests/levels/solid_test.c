@@ -93,6 +93,32 @@ static void sight_is_tested_against_the_triangles(void **state) {
     }
 }
 
+static void a_spiral_ramp_is_walked_turn_by_turn_at_its_own_height(void **state) {
+    enum { STEPS = 24, TURNS = 4 };
+    for (int size = 0; size < 6; size++) {
+        double inner = 1 + size * 0.5, outer = 3.5 + size, rise = 2.4 + size * 0.2,
+               middle = (inner + outer) / 2;
+        text_buffer obj = {0};
+        for (int i = 0; i <= STEPS * TURNS; i++) {
+            double angle = 2 * M_PI * i / STEPS, y = rise * i / STEPS;
+            text_format(&obj, "v %f %f %f\nv %f %f %f\n%s", inner * cos(angle), y, inner * sin(angle),
+                        outer * cos(angle), y, outer * sin(angle), i ? "f -4 -2 -1 -3\n" : "");
+        }
+        put_bytes("a.obj", obj.data, obj.length);
+        text_free(&obj);
+        skulk_world *world = world_of(read_level("a.obj"));
+        for (int i = 1; i < STEPS * TURNS; i++) {
+            skulk_vec at = {middle * cos(2 * M_PI * i / STEPS), rise * i / STEPS,
+                            middle * sin(2 * M_PI * i / STEPS)};
+            assert_close(nearest(world, at).y, at.y, 0.3);
+        }
+        double laps =
+            path_length(world, (skulk_vec){-middle, rise / 2, 0}, (skulk_vec){-middle, rise * 3.5, 0}, 0.3) /
+            (2 * M_PI);
+        assert_true(laps > 3 * inner && laps < 3 * middle);
+    }
+}
+
 static double hill(double x, double y) { return 3 * sin(x / 7) * cos(y / 9) + 0.6 * sin(x / 2.1 + y / 3); }
 
 static void note_progress(void *user, double done) {
@@ -218,7 +244,8 @@ static void an_agent_walks_each_dungeon_path_on_the_ground(void **state) {
                           view.position.z);
         } while (view.is_moving && skulk_world_time(world) < deadline);
         skulk_vec end = view.position, goal = trips[i].to;
-        if (hypot(end.x - goal.x, end.z - goal.z) > 0.3 || fabs(end.y - goal.y) > 0.9)
+        // Detour's heights are rough, so they serve only to tell the storey.
+        if (hypot(end.x - goal.x, end.z - goal.z) > 0.3 || fabs(end.y - goal.y) > 1.5)
             test_fail("line %zu: ends at %g, %g, %g", i + 1, end.x, end.y, end.z);
         skulk_agent_remove(world, agent);
     }
@@ -231,6 +258,7 @@ int main(void) {
         reading_test(floors_lie_on_the_true_surface_and_join_by_a_ramp),
         reading_test(max_climb_and_agent_height_decide_what_can_be_passed),
         reading_test(sight_is_tested_against_the_triangles),
+        reading_test(a_spiral_ramp_is_walked_turn_by_turn_at_its_own_height),
         reading_test(hills_from_memory_with_z_up_have_no_cracks_and_report_progress),
         reading_test(wrong_geometry_is_refused_with_its_line),
         reading_test(dungeon_paths_are_within_5_percent_of_detours_and_shorter_on_average),

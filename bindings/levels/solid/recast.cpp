@@ -8,6 +8,7 @@
 #include <cmath>
 #include <iterator>
 #include <memory>
+#include <new>
 
 namespace {
 
@@ -18,6 +19,7 @@ constexpr float HEIGHT_SAMPLE_SPACINGS[] = {3, 3.7F, 4.6F, 6.1F}, HEIGHT_ERROR_I
 constexpr float OUTLINE_ERROR = 0.9F;
 // No region crosses a block of this side, so that none has more hills than a detail mesh can follow.
 constexpr int BLOCK = 64;
+constexpr int REGION_ATTEMPTS = 4;
 
 template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
 
@@ -63,6 +65,46 @@ bool mark_blocks(rcCompactHeightfield &open) {
     return true;
 }
 
+struct extent {
+    int low, high;
+    bool is_stacked;
+};
+
+/// Where floors are stacked, a region that climbs a whole storey may pass over or beside itself, and its
+/// polygons then mix the two. This colours each such region in bands of height, and says whether there was
+/// one.
+bool mark_climbers(rcCompactHeightfield &open, extent *regions) {
+    for (const rcCompactCell *cell = open.cells; cell < open.cells + open.width * open.height; cell++) {
+        for (const rcCompactSpan *span = open.spans + cell->index;
+             span < open.spans + cell->index + cell->count; span++) {
+            extent &region = regions[span->reg];
+            region.low = region.high ? std::min<int>(region.low, span->y) : span->y;
+            region.high = std::max<int>(region.high, span->y);
+            region.is_stacked |= cell->count > 1;
+        }
+    }
+    bool any = false;
+    for (int i = 0; i < open.spanCount; i++) {
+        extent region = regions[open.spans[i].reg];
+        if (open.spans[i].reg == 0 || !region.is_stacked || region.high - region.low < open.walkableHeight)
+            continue;
+        open.areas[i] = (unsigned char)(open.areas[i] + (open.spans[i].y / open.walkableHeight % 2 ? 2 : 4));
+        any = true;
+    }
+    return any;
+}
+
+skulk_status find_regions(rcContext &context, rcCompactHeightfield &open) {
+    if (!mark_blocks(open)) return SKULK_LIMIT;
+    for (int attempt = 1;; attempt++) {
+        if (!rcBuildDistanceField(&context, open)) return SKULK_NO_MEMORY;
+        if (!rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER)) return SKULK_LIMIT;
+        std::unique_ptr<extent[]> regions(new (std::nothrow) extent[UINT16_MAX + 1]());
+        if (!regions) return SKULK_NO_MEMORY;
+        if (attempt == REGION_ATTEMPTS || !mark_climbers(open, regions.get())) return SKULK_OK;
+    }
+}
+
 double plan_area(const skulk_vec *p) {
     return (p[1].z - p[0].z) * (p[2].x - p[0].x) - (p[1].x - p[0].x) * (p[2].z - p[0].z);
 }
@@ -102,16 +144,36 @@ struct polygon {
     }
 };
 
-/// A sample for which Recast finds no ground gets the height 65,535. Its nearest neighbour's serves better.
-void mend_heights(rcPolyMeshDetail &detail, int index, float ceiling) {
-    float *first = &detail.verts[3 * detail.meshes[4 * index]],
-          *end = first + 3 * detail.meshes[4 * index + 1];
-    for (float *lost = first; lost < end; lost += 3) {
-        if (lost[1] <= ceiling) continue;
+/// Whether a vertex of a detail mesh is on the ground of `region`, or right beside it.
+bool is_grounded(const rcCompactHeightfield &open, int region, const float *vertex) {
+    int column = int(vertex[0]), row = int(vertex[2]);
+    for (int z = std::max(row - 1, 0); z <= std::min(row + 1, open.height - 1); z++) {
+        for (int x = std::max(column - 1, 0); x <= std::min(column + 1, open.width - 1); x++) {
+            rcCompactCell cell = open.cells[z * open.width + x];
+            for (const rcCompactSpan *span = open.spans + cell.index;
+                 span < open.spans + cell.index + cell.count; span++)
+                if (span->reg == region &&
+                    std::fabs(vertex[1] / open.ch - 1 - float(span->y)) <= float(open.walkableClimb + 1))
+                    return true;
+        }
+    }
+    return false;
+}
+
+/// Where an outline strays off its floor, Recast takes a sample's height from another storey, or gives it
+/// 65,535. The height of the nearest sound vertex serves better. The polygon's corners are always sound.
+void mend_heights(const rcCompactHeightfield &open, const polygon &piece, float *vertices) {
+    float *first = vertices + 3 * piece.detail.meshes[4 * piece.index];
+    float *samples = first + 3 * (piece.triangle_count(false) + 2),
+          *end = first + 3 * piece.detail.meshes[4 * piece.index + 1];
+    for (float *sample = samples; sample < end; sample += 3)
+        if (!is_grounded(open, piece.mesh.regs[piece.index], sample)) sample[1] = NAN;
+    for (float *lost = samples; lost < end; lost += 3) {
+        if (!std::isnan(lost[1])) continue;
         float nearest = INFINITY;
         for (const float *other = first; other < end; other += 3) {
             float distance = rcSqr(other[0] - lost[0]) + rcSqr(other[2] - lost[2]);
-            if (other == lost || other[1] > ceiling || distance >= nearest) continue;
+            if (other == lost || std::isnan(other[1]) || distance >= nearest) continue;
             nearest = distance;
             lost[1] = other[1];
         }
@@ -132,7 +194,7 @@ bool give_polygons(rcContext &context, const rcCompactHeightfield &open, rcPolyM
         bool is_whole = std::fabs(piece.area(true) - piece.area(false)) < 0.1;
         if (mesh.flags[i] || !(is_whole || is_last)) continue;
         mesh.flags[i] = 1;
-        mend_heights(*detail, i, (RC_SPAN_MAX_HEIGHT + 1) * open.ch);
+        mend_heights(open, piece, detail->verts);
         for (int k = 0; k < piece.triangle_count(is_whole); k++) {
             skulk_vec corners[3];
             piece.triangle(is_whole, k, corners);
@@ -165,10 +227,7 @@ skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *
     rcCompactHeightfield open;
     TRY(rasterise(context, *scene, *listener, open));
     if (open.spanCount == 0) return SKULK_OK;
-    if (!mark_blocks(open)) return SKULK_LIMIT;
-    if (!rcBuildDistanceField(&context, open)) return SKULK_NO_MEMORY;
-    listener->progress(listener->user, 0.5);
-    if (!rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER)) return SKULK_LIMIT;
+    TRY(find_regions(context, open));
     listener->progress(listener->user, 0.7);
     rcContourSet outlines;
     if (!rcBuildContours(&context, open, OUTLINE_ERROR, 0, outlines, 0)) return SKULK_NO_MEMORY;
