@@ -51,17 +51,27 @@ typedef struct nearest_search {
     const nav_mesh *mesh;
     const face_filter *filter;
     vec2 at;
+    vec2 entry; ///< The nearest point of the level's box.
     ipoint rounded;
     double height; ///< On the ground, if it does not matter.
-    double least;  ///< Squared.
+    double least;  ///< Remoteness.
     double tie;    ///< Of equally near faces, the one with the least of this wins.
     uint32_t face;
     vec2 found;
 } nearest_search;
 
-static double box_distance(ibox box, vec2 at) {
-    return squared_distance(at,
-                            (vec2){clamp(at.x, box.low.x, box.high.x), clamp(at.y, box.low.y, box.high.y)});
+/// The squared distance, less that of `entry`: from far away, that part would round off all the rest.
+static double remoteness(const nearest_search *search, vec2 point) {
+    vec2 further = vec2_sub(point, search->entry);
+    return vec2_dot(further, further) + 2 * vec2_dot(further, vec2_sub(search->entry, search->at));
+}
+
+static vec2 nearest_in_box(ibox box, vec2 at) {
+    return (vec2){clamp(at.x, box.low.x, box.high.x), clamp(at.y, box.low.y, box.high.y)};
+}
+
+static double box_distance(const nearest_search *search, ibox box) {
+    return remoteness(search, nearest_in_box(box, search->at));
 }
 
 static double nearest_on_face(const nearest_search *search, uint32_t face, vec2 *found) {
@@ -73,7 +83,7 @@ static double nearest_on_face(const nearest_search *search, uint32_t face, vec2 
     uint32_t first = mesh->faces.items[face].edge, e = first;
     do {
         vec2 near = nearest_on_segment(real(mesh->edges.items[e].at), real(edge_end(mesh, e)), search->at);
-        double distance = squared_distance(near, search->at);
+        double distance = remoteness(search, near);
         if (distance < least) *found = near;
         least = lesser(least, distance);
         e = mesh->edges.items[e].next;
@@ -100,15 +110,15 @@ static void try_face(nearest_search *search, uint32_t face) {
 static void search_node(nearest_search *search, uint32_t id) {
     const nav_mesh *mesh = search->mesh;
     const mesh_node *node = &mesh->nodes.items[id];
-    if (node->floor_area == 0 || box_distance(node->box, search->at) > search->least + 1) return;
+    if (node->floor_area == 0 || box_distance(search, node->box) > search->least + 1) return;
     for (uint32_t f = node->faces; f != NONE; f = mesh->faces.items[f].next)
         if (mesh->faces.items[f].kind == FACE_FLOOR &&
-            box_distance(mesh->faces.items[f].box, search->at) <= search->least + 1 &&
+            box_distance(search, mesh->faces.items[f].box) <= search->least + 1 &&
             (!search->filter || search->filter->allows(search->filter->user, f)))
             try_face(search, f);
     if (node->low == NONE) return;
-    bool low_first = box_distance(mesh->nodes.items[node->low].box, search->at) <=
-                     box_distance(mesh->nodes.items[node->high].box, search->at);
+    bool low_first = box_distance(search, mesh->nodes.items[node->low].box) <=
+                     box_distance(search, mesh->nodes.items[node->high].box);
     search_node(search, low_first ? node->low : node->high);
     search_node(search, low_first ? node->high : node->low);
 }
@@ -133,14 +143,13 @@ bool locate(const nav_mesh *mesh, vec3 point, const face_filter *filter, place *
         *out = (place){rounded, floor_holding(mesh, rounded)};
         if (out->face != NONE) return true;
     }
-    // Beyond this, rounding would hide the differences between faces.
-    double far = greater(fabs(at.x), fabs(at.y)) / 0x1p44;
-    if (far > 1) at = isfinite(far) ? vec2_scale(at, 1 / far) : real(rounded);
+    at = (vec2){clamp(at.x, -1e100, 1e100), clamp(at.y, -1e100, 1e100)};
     double height = ground->stacked ? lesser(point.z, 1e15) : SKULK_GROUND;
     // The lowest floor here may be too near a wall for this radius. It is still the floor that was meant.
     if (ground->stacked && is_ground(height) && mesh != mesh->base && locate(mesh->base, point, NULL, out))
         height = point_of(mesh->base, *out).z;
-    nearest_search search = {mesh, filter, at, rounded, height, INFINITY, INFINITY, NONE, {0, 0}};
+    nearest_search search = {
+        mesh, filter, at, nearest_in_box(ground->box, at), rounded, height, INFINITY, INFINITY, NONE, {0, 0}};
     search_node(&search, 0);
     if (search.face == NONE) return false;
     *out = (place){settle(mesh, search.face, search.found), search.face};

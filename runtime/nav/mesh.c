@@ -9,6 +9,8 @@
 /// The most corners in a leaf. Large leaves make large faces, which search fast; small ones rebuild fast.
 enum { TILE_CORNERS = 96, CARVED_CORNERS = 16, SMALLEST_LEAF = 256 };
 
+#define NEARLY_HALF 0.4913706
+
 typedef struct replacement {
     nav_mesh *mesh;
     uint32_t node, fresh;
@@ -106,11 +108,13 @@ static void remove_node(nav_mesh *mesh, uint32_t id) {
     mesh->nodes.unused = id;
 }
 
-/// Half of a box, across its longer side. The line is odd, and round numbers are even, so walls seldom lie on
-/// it.
+/// About half of a box, across its longer side. The line keeps well clear of round numbers: a cut is rounded,
+/// and one a unit from the tip of a wall could blunt it, and so open a gap of no width.
 static half_plane half_of(ibox box, bool above) {
-    bool along_y = box.high.y - box.low.y > box.high.x - box.low.x;
-    int32_t middle = along_y ? (box.low.y + box.high.y) / 2 : (box.low.x + box.high.x) / 2;
+    ipoint size = minus(box.high, box.low);
+    bool along_y = size.y > size.x;
+    int32_t middle =
+        along_y ? box.low.y + (int32_t)(size.y * NEARLY_HALF) : box.low.x + (int32_t)(size.x * NEARLY_HALF);
     return (half_plane){along_y, above, middle + (middle % 2 == 0)};
 }
 

@@ -3,7 +3,13 @@
 #include "nav/hubs.h"
 #include "nav/state.h"
 
-enum { WORK_PER_QUERY = 16, WORK_PER_BEND = 2, WORK_PER_COLD_STEP = 4, MOST_AVOIDING_STEPS = 2000 };
+enum {
+    WORK_PER_QUERY = 16,
+    WORK_PER_BEND = 2,
+    WORK_PER_COLD_STEP = 4,
+    MOST_AVOIDING_STEPS = 2000,
+    MOST_SIDES = 4
+};
 
 static bool is_allowed(const void *ways, uint32_t face) { return !isinf(graph_face_cost(ways, face)); }
 static bool is_reached(const void *ways, uint32_t face) { return graph_reaches(ways, face); }
@@ -57,6 +63,52 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     }
     hub_table_earn(ways, query->steps);
     return query->best < FAR;
+}
+
+/// Whether a place is on the border of its face.
+static bool is_on_edge(const nav_mesh *mesh, place where) {
+    uint32_t first = mesh->faces.items[where.face].edge, e = first;
+    do {
+        if (orient(mesh->edges.items[e].at, edge_end(mesh, e), where.at) == 0) return true;
+        e = mesh->edges.items[e].next;
+    } while (e != first);
+    return false;
+}
+
+/// A point in a gap of no width is on both sides of it. Lists a place for each side, and returns how many.
+static uint32_t find_sides(graph *ways, place sides[MOST_SIDES]) {
+    const nav_mesh *mesh = ways->mesh;
+    if (!is_on_edge(mesh, sides[0])) return 1;
+    uint32_t count = 1;
+    face_cursor cursor;
+    faces_in_box(&cursor, mesh, (ibox){sides[0].at, sides[0].at});
+    for (place other = sides[0]; count < MOST_SIDES && (other.face = next_face(&cursor)) != NONE;) {
+        if (other.face == sides[0].face || mesh->faces.items[other.face].kind != FACE_FLOOR ||
+            !is_allowed(ways, other.face) || !face_holds(mesh, other.face, other.at) ||
+            !same_floor(mesh, other, sides[0]))
+            continue;
+        bool is_new = true;
+        graph_fan(ways, other);
+        for (uint32_t i = 0; i < ways->fan.count * count; i++)
+            is_new &= ways->fan.items[i / count] != sides[i % count].face;
+        if (is_new) sides[count++] = other;
+    }
+    return count;
+}
+
+/// As search_for, but takes the best side of each end. A body is on the side that its face says.
+static bool search_sides(nav *nav, graph *ways, place *start, place *goal, bool is_body) {
+    place starts[MOST_SIDES] = {*start}, goals[MOST_SIDES] = {*goal};
+    uint32_t start_count = is_body ? 1 : find_sides(ways, starts), goal_count = find_sides(ways, goals);
+    uint64_t best = FAR;
+    for (uint32_t i = 0; start_count * goal_count > 1 && i < start_count * goal_count && !ways->failed; i++) {
+        if (!search_for(nav, ways, starts[i / goal_count], goals[i % goal_count]) || nav->query.best >= best)
+            continue;
+        best = nav->query.best;
+        *start = starts[i / goal_count];
+        *goal = goals[i % goal_count];
+    }
+    return !ways->failed && search_for(nav, ways, *start, *goal);
 }
 
 static place nearest_reachable(graph *ways, place start, vec3 goal) {
@@ -181,9 +233,9 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
         add_bend(nav, ways, start, NONE);
         return finish(nav, ways, query, path, error);
     }
-    if (!search_for(nav, ways, start, goal)) {
+    if (!search_sides(nav, ways, &start, &goal, query->from.face != NONE)) {
         goal = nearest_reachable(ways, start, query->to);
-        if (ways->failed || !search_for(nav, ways, start, goal)) {
+        if (!search_sides(nav, ways, &start, &goal, true)) {
             goal = start;
             nav->query.route.count = 0;
         }

@@ -48,6 +48,7 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     TRY(fields_read_costs(&world->mind, &chosen.costs, prices, &query.price_count));
     TRY(world_snap(world, start, chosen.radius, &query.from));
     query.mesh = world->query_mesh;
+    query.from.face = NONE;
 
     nav_path *route = &world->route;
     TRY(nav_find_path(world_nav(world), &query, route, &world->error));
