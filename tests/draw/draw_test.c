@@ -153,6 +153,28 @@ static void a_box_picks_a_floor_and_a_radius_shrinks_it(void **state) {
     skulk_world_destroy(world);
 }
 
+static void a_wall_that_an_editor_moves_is_drawn_where_it_went(void **state) {
+    for (skulk_up up = SKULK_UP_Z; up <= SKULK_UP_Y; up++) {
+        skulk_level *level = room(up);
+        size_t id;
+        assert_false(skulk_level_find_wall(level, at(up, 8, 5, 0), &id));
+        assert_true(skulk_level_find_wall(level, at(up, 10, 5, 0), &id));
+        assert_int_equal(skulk_level_move_wall(level, id, at(up, NAN, 0, 0), NULL), SKULK_INVALID);
+        assert_int_equal(skulk_level_move_wall(level, id + 1, at(up, 1, 0, 0), NULL), SKULK_NOT_FOUND);
+        assert_int_equal(skulk_level_move_wall(level, id, at(up, 10, 5, 0), NULL), SKULK_OK);
+        skulk_vec first;
+        assert_int_equal(skulk_level_wall(level, id, &first, 1), 4);
+        assert_close(first.x, 19, 0);
+
+        skulk_world *world = world_of(level, NULL);
+        totals sum;
+        skulk_draw_options options = adding_to(&sum, up);
+        skulk_world_draw(world, &options);
+        assert_drawn(sum, SKULK_PART_FLOOR, 200 - 1 * 3, 1e-3);
+        skulk_world_destroy(world);
+    }
+}
+
 static void rings_and_cones_come_from_the_rules_and_walls_cut_cones_short(void **state) {
     skulk_world *world = world_of(room(SKULK_UP_Z), NULL);
     define_watcher(world);
@@ -240,6 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_of_a_level_is_drawn_once_whichever_axis_is_up),
         cmocka_unit_test(a_box_picks_a_floor_and_a_radius_shrinks_it),
+        cmocka_unit_test(a_wall_that_an_editor_moves_is_drawn_where_it_went),
         cmocka_unit_test(rings_and_cones_come_from_the_rules_and_walls_cut_cones_short),
         cmocka_unit_test(a_walker_shows_its_path_velocity_and_claim_and_drawing_changes_nothing),
         cmocka_unit_test(wrong_options_and_refused_memory_get_an_error_that_says_why),

@@ -93,6 +93,14 @@ SKULK_API size_t skulk_level_spawn_count(const skulk_level *level);
 /// Lasts until the level changes. NULL if `index` is out of range.
 SKULK_API const skulk_spawn *skulk_level_spawn(const skulk_level *level, size_t index);
 
+/// For editors: whether a shape given to skulk_level_add_wall covers `at`, seen from above. `id` gets the
+/// last added that does; it stays good in a baked copy. Pass the edited level to skulk_world_set_level.
+SKULK_API bool skulk_level_find_wall(const skulk_level *level, skulk_vec at, size_t *id);
+/// Copies up to `capacity` of the wall's points, and returns how many it has; 0 if there is no such wall.
+SKULK_API size_t skulk_level_wall(const skulk_level *level, size_t id, skulk_vec *points, size_t capacity);
+/// Moves it along the ground; the height in `by` is ignored.
+SKULK_API skulk_status skulk_level_move_wall(skulk_level *level, size_t id, skulk_vec by, skulk_error *error);
+
 /// Turns a level into the bytes of a `.skulk` file, and back.
 SKULK_API skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_error *error);
 SKULK_API skulk_status skulk_level_unbake(const void *data, size_t size, const skulk_allocator *allocator,
