@@ -176,6 +176,23 @@ bool nav_snap(const nav_mesh *mesh, vec3 point, nav_spot *out) {
     return true;
 }
 
+double nav_room(const nav_mesh *mesh, nav_spot spot) {
+    if (spot.face >= mesh->faces.count || mesh->faces.items[spot.face].kind != FACE_FLOOR) return 0;
+    const mesh_face *face = &mesh->faces.items[spot.face];
+    const surface *plane = &mesh->ground->surfaces.items[face->surface];
+    if (plane->low != plane->high) return 0;
+    ipoint at = snap_to_lattice(&mesh->ground->grid, plan(spot.at));
+    double least = INFINITY;
+    uint32_t e = face->edge;
+    do {
+        ipoint from = mesh->edges.items[e].at, along = minus(edge_end(mesh, e), from);
+        double inside = (double)cross(along, minus(at, from));
+        least = lesser(least, inside * fabs(inside) / (double)dot(along, along));
+        e = mesh->edges.items[e].next;
+    } while (e != face->edge);
+    return greater(sqrt(greater(least, 0)) - ROUNDING, 0) / mesh->ground->grid.scale;
+}
+
 bool nav_random_spot(const nav_mesh *mesh, random_stream *random, nav_spot *out) {
     const mesh_node *nodes = mesh->nodes.items, *node = nodes;
     if (node->floor_area <= 0) return false;

@@ -55,6 +55,8 @@ void nav_slide(const nav_mesh *mesh, nav_spot *spot, vec2 to);
 void nav_slide_priced(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices, uint32_t count);
 /// As nav_walk, but also stops where the cost changes.
 bool nav_walk_even(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices, uint32_t count);
+/// A distance within which `spot` can move and keep its face and its height. 0 on a slope or a stale face.
+double nav_room(const nav_mesh *mesh, nav_spot spot);
 /// Even over the mesh's area. False if the mesh is empty.
 bool nav_random_spot(const nav_mesh *mesh, random_stream *random, nav_spot *out);
 

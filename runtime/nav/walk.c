@@ -233,6 +233,14 @@ static void list_wall(wall_list *list, nav_wall wall, double distance) {
     if (at < list->most) list->walls[at] = wall;
 }
 
+/// The squared distance to a wall; or infinity, if a cheap test shows that it is above `limit`.
+static inline double distance_within(nav_wall wall, vec2 at, double limit) {
+    vec2 along = vec2_sub(wall.to, wall.from);
+    double off = vec2_cross(along, vec2_sub(at, wall.from));
+    if (off * off > limit * vec2_dot(along, along)) return INFINITY;
+    return squared_distance(nearest_on_segment(wall.from, wall.to, at), at);
+}
+
 static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_wall *out, uint32_t most) {
     const nav_mesh *mesh = how->mesh;
     const lattice *grid = &mesh->ground->grid;
@@ -247,7 +255,7 @@ static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_w
         uint32_t first = mesh->faces.items[faces[i]].edge, e = first;
         do {
             nav_wall side = {real(edges[e].at), real(edge_end(mesh, e))};
-            double distance = squared_distance(nearest_on_segment(side.from, side.to, list.at), list.at);
+            double distance = distance_within(side, list.at, limit);
             uint32_t beyond = distance <= limit ? pass(how, e) : NONE, known = 0;
             if (distance <= limit && beyond == NONE) list_wall(&list, side, distance);
             while (beyond != NONE && known < count && faces[known] != edges[beyond].face) known++;

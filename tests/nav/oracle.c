@@ -30,6 +30,18 @@ static double distance_to(segment line, skulk_vec at) {
     return distance(at, mix(line.from, line.to, fmin(fmax(t, 0), 1)));
 }
 
+/// Whether two sides run along each other. Such a line has no area, yet a body keeps its radius from it.
+static bool has_spike(const polygon *outline) {
+    for (size_t i = 0; i < outline->count; i++)
+        for (size_t k = 0; k < outline->count; k++) {
+            segment a = side_of(outline, i), b = side_of(outline, k);
+            double same_way =
+                (a.to.x - a.from.x) * (b.to.x - b.from.x) + (a.to.y - a.from.y) * (b.to.y - b.from.y);
+            if (same_way < 0 && side(a.from, a.to, b.from) == 0 && side(a.from, a.to, b.to) == 0) return true;
+        }
+    return false;
+}
+
 polygon random_polygon(random_stream *random, double size, bool whole_numbers) {
     for (;;) {
         polygon made = {.count = 3 + random_bits(random) % 4};
@@ -44,7 +56,8 @@ polygon random_polygon(random_stream *random, double size, bool whole_numbers) {
                                     style == 0 ? reach : random_between(random, 0.3, 1) * size);
             if (whole_numbers) made.points[i] = AT(round(made.points[i].x), round(made.points[i].y));
         }
-        if (fabs(side(made.points[0], made.points[1], made.points[2])) > 0.01) return made;
+        if (fabs(side(made.points[0], made.points[1], made.points[2])) > 0.01 && !has_spike(&made))
+            return made;
     }
 }
 

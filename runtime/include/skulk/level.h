@@ -34,7 +34,7 @@ typedef struct skulk_link {
     size_t size;
     const char *name; ///< May be NULL.
     skulk_vec from, to;
-    double cost; ///< Below zero, the default, means its length.
+    double cost; ///< Below zero, the default, means its length. Infinity bars it.
     bool both_ways;
     const char *action; ///< What the host plays to cross it; NULL to walk it straight.
 } skulk_link;
@@ -69,7 +69,8 @@ SKULK_API void skulk_level_destroy(skulk_level *level);
 SKULK_API skulk_up skulk_level_up(const skulk_level *level);
 
 /// Shapes may overlap and touch. Walls stop feet and eyes, pits only feet. An area multiplies the cost of
-/// the distance walked in it.
+/// the distance walked in it, by 0 to 1e6; infinity bars it. Its name may be NULL. Where areas overlap, the
+/// last one added counts.
 SKULK_API skulk_status skulk_level_add_floor(skulk_level *level, skulk_shape shape, skulk_error *error);
 SKULK_API skulk_status skulk_level_add_wall(skulk_level *level, skulk_shape shape, skulk_error *error);
 SKULK_API skulk_status skulk_level_add_pit(skulk_level *level, skulk_shape shape, skulk_error *error);

@@ -1,0 +1,177 @@
+// Builds a level from arbitrary polygons, changes its obstacles, and checks its meshes and paths.
+#include "fuzz/reading.h"
+
+#include "nav/mesh.h"
+
+#include <stdlib.h>
+
+enum { MOST_POINTS = 7, MOST_SHAPES = 40, OBSTACLES = 6, MOST_ACTIONS = 24 };
+
+typedef struct input {
+    const uint8_t *at;
+    size_t left;
+    bool has_heights, has_hairs;
+} input;
+
+static unsigned take(input *in) { return in->left ? (in->left--, *in->at++) : 0; }
+
+#define REQUIRE(holds) ((holds) ? (void)0 : abort())
+
+/// Mostly small whole numbers, so that shapes touch; with hairs, some are off by a lattice unit or so.
+static double take_number(input *in) {
+    unsigned bits = take(in);
+    return (bits & 15) + (bits & 16 ? 1.0 / 3 : 0) + (in->has_hairs ? (bits >> 5) * 2e-8 : 0);
+}
+
+static vec3 take_point(input *in) {
+    vec3 point = {take_number(in), 0, SKULK_GROUND};
+    point.y = take_number(in);
+    unsigned height = in->has_heights ? take(in) % 16 : 0;
+    if (height) point.z = 0.5 * height;
+    return point;
+}
+
+static skulk_shape take_shape(input *in, vec3 points[MOST_POINTS]) {
+    unsigned form = take(in);
+    size_t count = form & 8 ? 4 : 3 + form % 5;
+    for (size_t i = 0; i < (form & 8 ? 2 : count); i++) points[i] = take_point(in);
+    if (form & 8) {
+        points[2] = points[1];
+        points[1].y = points[0].y;
+        points[3] = (vec3){points[0].x, points[2].y, points[0].z};
+    }
+    for (size_t i = 1; form & 16 && i < count; i++) points[i].z = points[0].z;
+    return (skulk_shape){points, count};
+}
+
+static void add_shape(input *in, skulk_level *level) {
+    static const double costs[] = {0, 0.5, 1, 3, 1e6, INFINITY, 2, 1};
+    vec3 points[MOST_POINTS];
+    unsigned kind = take(in);
+    skulk_shape shape = take_shape(in, points);
+    skulk_faces face = {points, shape.count, (uint32_t[]){0, 1, 2, 3, 4, 5, 6},
+                        (uint32_t[]){(uint32_t)shape.count}, 1};
+    skulk_link link = {sizeof link, "a", points[0], points[1], costs[kind >> 5] - (kind & 8 ? 9 : 0),
+                       kind & 16,   NULL};
+    switch (kind % 8) {
+    case 0:
+    case 1: (void)skulk_level_add_floor(level, shape, NULL); break;
+    case 2: (void)skulk_level_add_wall(level, shape, NULL); break;
+    case 3: (void)skulk_level_add_pit(level, shape, NULL); break;
+    case 4: (void)skulk_level_add_area(level, kind & 8 ? "a" : NULL, shape, costs[kind >> 5], NULL); break;
+    case 5: (void)skulk_level_add_link(level, &link, NULL); break;
+    case 6: (void)skulk_level_add_faces(level, &face, NULL); break;
+    default: (void)skulk_level_add_solids(level, &face, NULL); break;
+    }
+}
+
+/// Every face is convex, and every edge matches its twin.
+static void check_mesh(const nav_mesh *mesh) {
+    const mesh_edge *edges = mesh->edges.items;
+    for (uint32_t e = 0; e < mesh->edges.count; e++) {
+        if (edges[e].face == NONE) continue;
+        ipoint in = minus(edges[e].at, edges[edges[e].previous].at),
+               out = minus(edge_end(mesh, e), edges[e].at);
+        REQUIRE(edges[edges[e].next].previous == e && edges[edges[e].next].face == edges[e].face);
+        REQUIRE(cross(in, out) > 0 || (cross(in, out) == 0 && dot(in, out) > 0));
+        uint32_t twin = edges[e].twin;
+        REQUIRE(twin == NONE || (edges[twin].twin == e && same_point(edges[twin].at, edge_end(mesh, e))));
+    }
+}
+
+typedef struct subject {
+    nav *nav;
+    nav_mesh *meshes[2];
+    nav_path path;
+} subject;
+
+static bool ask(subject *world, int which, vec3 from, vec3 to, const nav_disc *avoid) {
+    nav_query query = {.mesh = world->meshes[which],
+                       .from = {from, NONE},
+                       .to = to,
+                       .avoid = avoid,
+                       .avoid_count = avoid != NULL};
+    skulk_status status = nav_find_path(world->nav, &query, &world->path, NULL);
+    REQUIRE(status == SKULK_NOT_FOUND ||
+            (status == SKULK_OK && isfinite(world->path.length + world->path.cost)));
+    return status == SKULK_OK;
+}
+
+static void wander(input *in, subject *world) {
+    int which = (int)(take(in) % 2);
+    vec3 from = take_point(in), to = take_point(in);
+    nav_spot spot;
+    nav_wall walls[4];
+    ask(world, which, from, to, &(nav_disc){take_point(in), 1});
+    ask(world, which, from, to, NULL);
+    (void)nav_sight(world->nav, from, which, to, which, NULL);
+    if (!nav_snap(world->meshes[which], from, &spot)) return;
+    nav_slide_priced(world->meshes[which], &spot, plan(to), NULL, 0);
+    nav_walls_near_priced(world->meshes[which], spot, 2, NULL, 0, walls, COUNT_OF(walls));
+    REQUIRE(nav_random_spot(world->meshes[which], &(random_stream){take(in)}, &spot));
+}
+
+static void act(input *in, subject *world, uint64_t ids[OBSTACLES]) {
+    unsigned action = take(in);
+    uint64_t *id = &ids[(action >> 3) % OBSTACLES];
+    vec3 points[MOST_POINTS];
+    if (action % 8 < 4) {
+        skulk_shape shape = take_shape(in, points);
+        (void)(*id ? nav_obstacle_move(world->nav, *id, points, shape.count, NULL)
+                   : nav_obstacle_add(world->nav, points, shape.count, id, NULL));
+    } else if (action % 8 == 4) {
+        if (nav_obstacle_remove(world->nav, *id, NULL) == SKULK_OK) *id = 0;
+    } else if (action % 8 == 5) {
+        (void)nav_set_cost(world->nav, 0, action & 128 ? INFINITY : (action >> 3) - 2.0, NULL);
+    } else {
+        wander(in, world);
+    }
+}
+
+/// A world that is built in one go, and has its tables, gives the same paths as the one that was played with.
+static void compare(input *in, subject *played, double radius) {
+    subject fresh = {0};
+    REQUIRE(nav_create_bare(played->nav, &fresh.nav, NULL) == SKULK_OK &&
+            nav_inherit(fresh.nav, played->nav, NULL) == SKULK_OK);
+    for (int which = 0; which < 2; which++) {
+        REQUIRE(nav_mesh_acquire(fresh.nav, which * radius, &fresh.meshes[which], NULL) == SKULK_OK);
+        REQUIRE(nav_prepare(fresh.nav, fresh.meshes[which], 10000000, NULL) == SKULK_OK);
+        check_mesh(played->meshes[which]);
+        random_stream random = {in->left};
+        nav_spot from, to;
+        for (int i = 0; i < 4 && nav_random_spot(fresh.meshes[which], &random, &from); i++) {
+            REQUIRE(nav_random_spot(fresh.meshes[which], &random, &to));
+            if (i % 2) from.at = take_point(in);
+            if (i % 2) to.at = take_point(in);
+            REQUIRE(ask(played, which, from.at, to.at, NULL) && ask(&fresh, which, from.at, to.at, NULL));
+            REQUIRE(played->path.complete == fresh.path.complete);
+            REQUIRE(in->has_hairs || played->path.cost == fresh.path.cost);
+        }
+    }
+    free(fresh.path.corners.items);
+    nav_destroy(fresh.nav);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const skulk_allocator memory = {0};
+    input in = {data, size, false, false};
+    unsigned mode = take(&in);
+    in.has_heights = mode & 1;
+    in.has_hairs = mode & 2;
+    double radius = mode >> 2 ? (mode >> 2) / 32.0 : 1e-6;
+    skulk_level *level;
+    REQUIRE(skulk_level_create(NULL, &level, NULL) == SKULK_OK);
+    for (unsigned left = take(&in) % MOST_SHAPES; left > 0; left--) add_shape(&in, level);
+    subject world = {0};
+    if (nav_create(&memory, level, &world.nav, NULL) == SKULK_OK) {
+        uint64_t ids[OBSTACLES] = {0};
+        for (int i = 0; i < 2; i++)
+            REQUIRE(nav_mesh_acquire(world.nav, i * radius, &world.meshes[i], NULL) == SKULK_OK);
+        for (unsigned left = take(&in) % MOST_ACTIONS; left > 0; left--) act(&in, &world, ids);
+        compare(&in, &world, radius);
+    }
+    free(world.path.corners.items);
+    nav_destroy(world.nav);
+    skulk_level_destroy(level);
+    return 0;
+}
