@@ -19,7 +19,7 @@ static const float FAN_Y[FAN] = {0.000F, -0.061F, 0.061F, -0.139F, 0.139F,  -0.2
 static const double HORIZON = 1.6;
 static const double WALL_HORIZON = 0.4;
 /// The room that it likes to leave in passing, as a share of the two radii.
-static const double MARGIN = 0.15;
+static const double MARGIN = 0.2;
 /// Oncoming bodies are taken to be this share of the two radii further left, so both pass on their right.
 static const double SIDE_SHIFT = 0.15;
 /// What a head-on hit costs, against 1 for standing still; and less against those who will step aside.
@@ -27,13 +27,13 @@ static const double HIT_COST = 2.5;
 static const double YIELDER_SHARE = 0.4;
 /// No number of hits costs more than this, so a body with no clear way walks on and leaves the rest to the
 /// right of way. It falls by this factor for each second without progress.
-static const double WORST_COST = 0.7;
+static const double WORST_COST = 0.6;
 static const double IMPATIENCE = 1;
 /// What it costs to change course, and to be left of the wished line with traffic coming.
 static const double CHANGE_COST = 0.15;
 static const double LEFT_COST = 0.1;
 /// Bodies whose wishes are within this cosine walk the same way.
-static const double ONE_STREAM = 0.7;
+static const double ONE_STREAM = 0.5;
 
 /// In the body's own frame, where its wished velocity is (1, 0) and time is in seconds.
 typedef struct threat {
@@ -85,8 +85,11 @@ static void consider(const walker *walker, const neighbour *seen, const wish *wi
     if (seen->slot == walker->body->order.target && walker->body->order.kind != ORDER_ESCORT &&
         walker->body->order.kind != ORDER_FLEE)
         return;
+    // One that is backing out of a lane cannot be passed, only followed.
+    if (other->flags & IN_LANE && (other->flags & FORCED || other->rank.priority < me->rank.priority)) return;
     bool may_press = true;
     if (other->flags & (DRIVEN | WALKING)) velocity = vec2_seen(vec2_unpack(other->intent), frame);
+    if (berth_is_fellow(walker, seen->slot) && walker->body->flags & BERTHING) return;
     if (other->flags & WALKING) {
         vec2 theirs = vec2_seen(vec2_scale(course_of(other), other->pace), frame);
         if (theirs.x > 0 && theirs.x * theirs.x > ONE_STREAM * ONE_STREAM * vec2_square(theirs)) {
@@ -97,7 +100,8 @@ static void consider(const walker *walker, const neighbour *seen, const wish *wi
             offset.y += SIDE_SHIFT * touching;
             threats->oncoming = true;
         }
-    } else if (walker->body->order.kind != ORDER_ESCORT && berth_is_mate(walker, seen->slot)) {
+    } else if (walker->body->order.kind != ORDER_ESCORT &&
+               berth_is_mate(walker->crowd, walker->slot, seen->slot)) {
         return;
     }
     if (!(other->flags & FIXED) && other->rank.priority < me->rank.priority && other->flags & WALKING)
@@ -158,7 +162,8 @@ void avoid_choose(walker *walker, const view *view, const wish *wish) {
     body *body = walker->body;
     vec2f was = body->swerve;
     body->swerve = (vec2f){1, 0};
-    if (!(wish->speed > walker->build->speed / 100) || !(walker->was->flags & SOLID) || body->flags & WEDGING)
+    if (!(wish->speed > walker->build->speed / 100) || !(walker->was->flags & SOLID) ||
+        walker->was->flags & (SHUFFLING | IN_LANE))
         return;
     double horizon = lesser(
         HORIZON, (wish->stops ? wish->straight : wish->straight + 4 * walker->build->size) / wish->speed);

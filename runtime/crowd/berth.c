@@ -3,19 +3,17 @@
 // ring.
 #include "crowd/walker.h"
 
-enum { WAYS = 32, MOST_MATES = 96, MOST_TRIES = 8 };
+enum { WAYS = 32, MOST_MATES = 96, MOST_TRIES = 8, MOST_WEDGES = 2 };
 
-/// Beyond this many sizes from the goal's edge, a body settles against whoever it meets.
-static const double BERTH_SIZES = 14;
 /// A place must be this much nearer to the goal for each unit walked round to it.
-static const double DETOUR_COST = 0.08;
+static const double DETOUR_COST = 0.09;
 /// Walking round, a body aims this many ways ahead, and this many sizes clear of the others.
 enum { LEAD_WAYS = 3 };
 static const double CLEARANCE_SIZES = 0.3;
 /// A place that is less than this many sizes better is not worth moving for.
 static const double WORTH_SIZES = 0.5;
 /// A settled body looks for a better place this often, in looks.
-enum { SETTLED_LOOKS = 5 };
+enum { SETTLED_LOOKS = 8 };
 
 static const vec2 ONE_WAY = {0.98078528040323044913, 0.19509032201612826785};
 
@@ -24,22 +22,33 @@ typedef struct survey {
     double reach;
     vec2 ways[WAYS];    ///< The first points at the body, and the rest follow anticlockwise.
     double stops[WAYS]; ///< How near to the centre the body could come along each.
-    double ring_angle;  ///< How much of the ring at `reach` the others take up, in radians.
+    bool has_wedger;
+    double ring_angle; ///< How much of the ring at `reach` the others take up, in radians.
 } survey;
 
-bool berth_is_mate(const walker *walker, uint32_t other) {
-    const presence *presence = &walker->crowd->now[other];
-    const body *body = walker->body, *them = &walker->crowd->bodies[other];
+bool berth_is_mate(const crowd *crowd, uint32_t comer, uint32_t stander) {
+    const presence *presence = &crowd->now[stander];
     if (presence->flags & WALKING) return false;
-    if (is_pursuit(&body->order)) return them->order.target == body->order.target;
-    if (body->order.kind != ORDER_GO_TO && body->order.kind != ORDER_WANDER) return false;
-    double size = walker->build->size;
-    if (them->gathered &&
-        vec2_square(vec2_sub(plan(them->order.point), plan(body->order.point))) < size * size)
-        return true;
-    double covered = presence->radius + size / 2;
-    return body->flags & HAS_ROUTE && !them->gathered &&
-           vec2_square(vec2_sub(presence->at, plan(body->route.end))) < covered * covered;
+    const order *order = &crowd->bodies[comer].order;
+    const body *them = &crowd->bodies[stander];
+    if (is_pursuit(order)) return them->order.target == order->target;
+    if ((order->kind != ORDER_GO_TO && order->kind != ORDER_WANDER) ||
+        (has_order(them) && !(presence->flags & FIXED)))
+        return false;
+    double radius = crowd->now[comer].radius, covered = presence->radius + radius / 2;
+    if (them->gathered)
+        return vec2_square(vec2_sub(plan(them->order.point), plan(order->point))) < radius * radius;
+    return vec2_square(vec2_sub(presence->at, plan(order->point))) < covered * covered;
+}
+
+bool berth_is_fellow(const walker *walker, uint32_t other) {
+    const presence *me = walker->was, *presence = &walker->crowd->now[other];
+    if (!(me->flags & presence->flags & NEAR_GOAL)) return false;
+    const order *mine = &walker->body->order, *theirs = &walker->crowd->bodies[other].order;
+    if (mine->kind == ORDER_GO_TO)
+        return theirs->kind == ORDER_GO_TO &&
+               vec2_square(vec2_sub(plan(mine->point), plan(theirs->point))) < me->radius * presence->radius;
+    return is_chase(mine) && is_chase(theirs) && mine->target == theirs->target;
 }
 
 static void shade(survey *survey, vec2 offset, double contact) {
@@ -63,7 +72,7 @@ static void take_survey(const walker *walker, double distance, survey *survey) {
         if (way > 0) survey->ways[way] = vec2_turn(survey->ways[way - 1], ONE_WAY);
         survey->stops[way] = survey->reach;
     }
-    vec2 corner = {distance, distance};
+    vec2 corner = {distance + me->radius, distance + me->radius};
     grid_query query = {vec2_sub(survey->centre, corner), vec2_add(survey->centre, corner), survey->centre,
                         false};
     uint32_t found[2 * MOST_MATES];
@@ -74,8 +83,12 @@ static void take_survey(const walker *walker, double distance, survey *survey) {
         const presence *other = &walker->crowd->now[found[i]];
         vec2 offset = vec2_sub(other->at, survey->centre);
         double out = vec2_length(offset);
+        // One at a time: the first to start, or else the lowest slot.
+        if (other->flags & SHUFFLING && other->flags & WALKING && found[i] != walker->slot &&
+            (!(me->flags & SHUFFLING) || found[i] < walker->slot))
+            survey->has_wedger = true;
         if (out > distance + other->radius || found[i] == walker->slot || !(other->flags & SOLID) ||
-            !look_is_level(me, other) || !berth_is_mate(walker, found[i]))
+            !look_is_level(me, other) || !berth_is_mate(walker->crowd, walker->slot, found[i]))
             continue;
         shade(survey, offset, me->radius + other->radius);
         if (out < survey->reach + other->radius) ring_count++, widest = greater(widest, other->radius);
@@ -94,7 +107,8 @@ static int best_way(const walker *walker, const survey *survey, double distance)
         int best = 0;
         double least = INFINITY;
         for (int way = 0; way < WAYS; way++) {
-            double cost = survey->stops[way] + DETOUR_COST * distance * fabs(turns_to(way) * 2 * PI / WAYS);
+            double cost = survey->stops[way] + DETOUR_COST * (survey->stops[way] > survey->reach ? 2 : 1) *
+                                                   distance * fabs(turns_to(way) * 2 * PI / WAYS);
             if (cost < least && !(tried >> way & 1)) least = cost, best = way;
         }
         nav_spot spot = centre;
@@ -123,15 +137,12 @@ static void head_for(walker *walker, const survey *survey, int way) {
     vec2 point = vec2_along(survey->centre, survey->ways[way], out);
     body->waypoint = vec2_pack(vec2_sub(point, plan(body->route.end)));
     body->flags = (body->flags & ~(uint32_t)SETTLED) | BERTHING;
-    // Walking round brings it no nearer, but is progress all the same.
-    if (turns * turns > 1 && vec2_length(plan(body->velocity)) > walker->build->speed / 2)
-        body->stalled = (float)greater(body->stalled - 0.8 * LOOK_SECONDS, 0);
 }
 
 static bool sees_mate(const walker *walker, const view *view, vec2 toward) {
     for (uint32_t i = 0; i < view->count; i++)
         if (vec2_dot(vec2_unpack(view->seen[i].offset), toward) > 0 &&
-            berth_is_mate(walker, view->seen[i].slot))
+            berth_is_mate(walker->crowd, walker->slot, view->seen[i].slot))
             return true;
     return false;
 }
@@ -154,17 +165,17 @@ void berth_review(walker *walker, const view *view) {
         return;
     }
     if (left > BERTH_SIZES * size || body->route.ahead.left > 0 || body->order.kind == ORDER_ESCORT) return;
-    if (settled &&
-        (uint32_t)lesser(body->stalled / LOOK_SECONDS + 0.5, 1e9) % SETTLED_LOOKS != SETTLED_LOOKS - 1)
-        return;
+    if (settled && body->looks % SETTLED_LOOKS > 1) return;
     take_survey(walker, distance, &survey);
     int way = best_way(walker, &survey, distance);
     if (way == 0 && survey.stops[0] == survey.reach && !settled) return;
     bool ring_has_room = pursuit && survey.reach > 0 &&
                          survey.ring_angle + ring_share(walker->was->radius, survey.reach) < 2.001 * PI;
     double gain = distance - survey.stops[way];
-    if (ring_has_room && !settled && gain < WORTH_SIZES * size && survey.stops[way] > survey.reach) {
-        body->flags |= WEDGING;
+    bool may_wedge = !survey.has_wedger && (!settled || (left < 2.5 * size && body->detours < MOST_WEDGES));
+    if (ring_has_room && may_wedge && gain < WORTH_SIZES * size && survey.stops[way] > survey.reach) {
+        if (settled) body->detours++, body->stalled = 0;
+        body->flags = (body->flags & ~(uint32_t)SETTLED) | WEDGING;
     } else if (gain > (settled ? 2 : 0.2) * WORTH_SIZES * size ||
                (!settled && survey.stops[way] == survey.reach)) {
         if (settled) body->stalled = 0;

@@ -4,7 +4,7 @@
 #include "crowd/contact.h"
 
 /// Seconds in which a body that gives way lets a gap close, and in which overlapping bodies part.
-static const double YIELD_SECONDS = 0.11;
+static const double YIELD_SECONDS = 0.14;
 static const double PARTING_SECONDS = 0.1;
 /// The room that a body leaves before one that it follows and one that it makes way for, as shares of the two
 /// radii. It shrinks by this share as the other gets up to speed.
@@ -13,22 +13,26 @@ static const double YIELDING_ROOM = 0.1;
 static const double ROOM_FADE = 1.2;
 /// How far a follower believes the one in front that it will go on, and that it will back.
 static const double TRUST = 0.8;
-static const double HEED = 0.3;
+static const double HEED = 0.55;
 /// A follower backs at no more than this share of its speed, and this much more for each second that it has
 /// got nowhere; unless the one in front is making way.
-static const double RETREAT = 0.07;
+static const double RETREAT = 0.1;
 static const double RETREAT_GROWTH = 0.025;
 /// How hard a body steps off the line of one that it makes way for, and away from a wall in a crush.
 static const double SIDESTEP = 1;
 static const double WALL_SHYNESS = 0.3;
 /// A follower that can make less than this share of its way waits, and does not sidle about.
-static const double WORTH_MOVING = 0.35;
+static const double WORTH_MOVING = 0.2;
 /// Sliding along others takes speed from a body; it may make up this many times what is left.
 static const double SLIDE_GAIN = 1.2;
 
+/// How far a body slips along a wall, in sizes.
+static const double ESCAPE_SIZES = 2;
+
 typedef struct bounds {
-    limit yielding[MOST_WALLS + MOST_CONTACTS]; ///< On its intent: walls, and those that it gives way to.
-    limit braking[MOST_WALLS + MOST_CONTACTS];  ///< On its aim: in time for everything.
+    limit yielding[MOST_WALLS + 2 + MOST_CONTACTS]; ///< On its intent: walls, and those that it gives way to.
+    limit braking[MOST_WALLS + MOST_CONTACTS];      ///< On its aim: in time for everything.
+    uint32_t wall_count;                            ///< Both lists start with these.
     uint32_t yielding_count, braking_count;
     vec2 apart;    ///< The velocity that takes it out of overlaps.
     vec2 sidestep; ///< The velocity that takes it off the line of those that it makes way for.
@@ -54,7 +58,8 @@ static void note_obstruction(walker *walker, const contact *contact, relation re
     if (!(other->flags & WALKING) && vec2_square(vec2_unpack(other->velocity)) < 0.01 * speed * speed) {
         if (!in_way) return;
         met = relation == SKIRTS ? MET_FIXED : MET_STANDING;
-        if (berth_is_mate(walker, contact->slot) || contact->slot == walker->body->order.target)
+        if (berth_is_mate(walker->crowd, walker->slot, contact->slot) ||
+            contact->slot == walker->body->order.target)
             met = MET_MATE;
     }
     walker->body->flags |= met;
@@ -64,6 +69,8 @@ static void part(walker *walker, const contact *contact, bounds *bounds, standin
     double speed = walker->build->speed;
     double parting = lesser(-contact->gap / PARTING_SECONDS + speed / 20, speed);
     if (!(walker->was->flags & DRIVEN)) bounds->apart = vec2_along(bounds->apart, contact->normal, -parting);
+    if (contact->other->flags & DRIVEN && !(walker->was->flags & DRIVEN))
+        rank_note_retreat(contact, parting, standing);
     standing->depth = greater(standing->depth, -contact->gap / contact->radii);
     if ((contact->other->flags & (ASLEEP | FIXED)) == ASLEEP) walker->errand.wake = contact->slot;
 }
@@ -80,7 +87,9 @@ static double give_way(const walker *walker, const contact *contact, relation re
                             (2 * YIELD_SECONDS);
     }
     vec2 velocity = vec2_unpack(other->velocity);
-    double fade = greater(1 - ROOM_FADE * fabs(vec2_dot(velocity, course_of(other))) / speed, 0);
+    double fade = !(other->flags & WALKING)
+                      ? 0
+                      : greater(1 - ROOM_FADE * fabs(vec2_dot(velocity, course_of(other))) / speed, 0);
     double room = (relation == FOLLOWS ? FOLLOWING_ROOM : YIELDING_ROOM) * contact->radii * fade;
     if (relation == FOLLOWS) {
         double actual = vec2_dot(velocity, contact->normal);
@@ -95,9 +104,12 @@ static void weigh(walker *walker, const contact *contact, vec2 wanted, bounds *b
     const presence *other = contact->other;
     if (contact->gap < -OVERLAP * contact->radii) {
         part(walker, contact, bounds, standing);
-        if (contact->gap > -PILE * contact->radii)
+        if (contact->gap < -PILE * contact->radii) return;
+        // Two who stand have nothing to settle but the overlap.
+        if (!((walker->was->flags | other->flags) & WALKING)) {
             bounds->braking[bounds->braking_count++] = (limit){contact->normal, 0};
-        return;
+            return;
+        }
     }
     double receding = greater(vec2_dot(vec2_unpack(other->velocity), contact->normal), 0);
     bounds->braking[bounds->braking_count++] =
@@ -147,13 +159,36 @@ uint32_t contact_walls(const walker *walker, double seconds, limit *out) {
 
 static void mind_walls(const walker *walker, bounds *bounds) {
     uint32_t count = contact_walls(walker, BEAT_SECONDS, bounds->yielding);
-    bounds->yielding_count = bounds->braking_count = count;
+    bounds->wall_count = bounds->yielding_count = bounds->braking_count = count;
     for (uint32_t i = 0; i < count; i++) {
         limit wall = bounds->braking[i] = bounds->yielding[i];
         if (walker->me->flags & WALKING)
             bounds->sidestep =
                 vec2_along(bounds->sidestep, wall.normal, -WALL_SHYNESS * (walker->build->speed - wall.most));
     }
+}
+
+/// One that shuffles along a ring keeps its distance from the middle.
+static void mind_ring(const walker *walker, bounds *bounds) {
+    const body *body = walker->body;
+    if (!(walker->was->flags & SHUFFLING) || body->flags & WEDGING || body->order.target == NONE ||
+        goal_is_gone(walker->crowd, body))
+        return;
+    const presence *target = &walker->crowd->now[body->order.target];
+    vec2 offset = vec2_sub(target->at, walker->was->at), inward = vec2_unit_or(offset, (vec2){1, 0});
+    double reach = greater(walker->build->traits.stop_distance, walker->was->radius + target->radius);
+    if (vec2_length(offset) > reach + walker->build->size) return;
+    double slack = vec2_length(plan(body->velocity)) / 20;
+    bounds->yielding[bounds->yielding_count++] = (limit){inward, slack};
+    bounds->yielding[bounds->yielding_count++] = (limit){vec2_scale(inward, -1), -slack / 2};
+}
+
+/// In a bend of one lane, two who are head to head may both be leaning the same way.
+static double alignment(const presence *me, const presence *other, vec2 offset) {
+    if (me->flags & other->flags & IN_LANE && vec2_dot(course_of(me), offset) > 0 &&
+        vec2_dot(course_of(other), offset) < 0)
+        return -1;
+    return vec2_dot(course_of(me), course_of(other));
 }
 
 /// Also marks the close neighbours that the body could touch before it next decides.
@@ -165,9 +200,11 @@ static uint32_t find_contacts(walker *walker, contact *found) {
         const presence *other = &walker->crowd->now[walker->close[i]];
         vec2 offset = vec2_sub(other->at, me->at);
         double radii = me->radius + other->radius, square = vec2_square(offset);
-        double stride = (speed + greater(speed, other->pace)) * BEAT_SECONDS;
-        within_beat |= (uint32_t)(square < (radii + stride) * (radii + stride)) << i;
-        within_look |= (uint32_t)(square < (radii + 2 * stride) * (radii + 2 * stride)) << i;
+        double meeting = speed + greater(speed, other->pace);
+        double in_beat = radii + meeting * (BEAT_SECONDS + walker->dt),
+               in_look = in_beat + meeting * BEAT_SECONDS;
+        within_beat |= (uint32_t)(square < in_beat * in_beat) << i;
+        within_look |= (uint32_t)(square < in_look * in_look) << i;
         // Neighbours who walk along together are no concern until they are very near.
         vec2 closing = vec2_sub(vec2_unpack(me->intent), vec2_unpack(other->intent));
         double seconds =
@@ -176,15 +213,18 @@ static uint32_t find_contacts(walker *walker, contact *found) {
             radii * (1 + FOLLOWING_ROOM) + (fabs(closing.x) + fabs(closing.y) + speed / 4) * seconds;
         if (square > range * range || !(other->flags & SOLID)) continue;
         double distance = sqrt(square);
-        found[count++] = (contact){
-            .other = other,
-            .slot = walker->close[i],
-            .normal = distance > radii * 1e-9 ? vec2_scale(offset, 1 / distance)
-                                              : parting_line(walker->slot, walker->close[i]),
-            .gap = distance - radii * (1 - CONTACT_SLOP),
-            .radii = radii,
-            .alignment =
-                me->flags & other->flags & WALKING ? vec2_dot(course_of(me), course_of(other)) : NOT_ALIGNED};
+        bool is_fellow = me->flags & other->flags & NEAR_GOAL && berth_is_fellow(walker, walker->close[i]);
+        found[count++] =
+            (contact){.other = other,
+                      .slot = walker->close[i],
+                      .normal = distance > radii * 1e-9 ? vec2_scale(offset, 1 / distance)
+                                                        : parting_line(walker->slot, walker->close[i]),
+                      .gap = distance - radii * (1 - CONTACT_SLOP),
+                      .radii = radii,
+                      .is_fellow = is_fellow,
+                      .alignment = NOT_ALIGNED};
+        if (me->flags & other->flags & WALKING && !is_fellow)
+            found[count - 1].alignment = alignment(me, other, offset);
     }
     walker->body->touching = (uint16_t)(count > 0 ? within_beat : within_look);
     return count;
@@ -203,24 +243,69 @@ static vec2 find_intent(bounds *bounds, vec2 wanted, double speed) {
                           vec2_scale(wanted, headway > 0 ? headway / worth : 0), speed);
 }
 
+/// One that has backed into a wall goes on along it: round the bend, or into the branch that the other does
+/// not want.
+static void seek_escape(walker *walker, const bounds *bounds, const standing *standing, vec2 intent) {
+    const presence *by = standing->forced_by;
+    body *body = walker->body;
+    double speed = walker->build->speed, length = ESCAPE_SIZES * walker->build->size, best = -INFINITY;
+    vec2 toward = vec2_unit_or(vec2_sub(by->at, walker->was->at), (vec2){0, 0});
+    if (standing->pressure < speed / 10 ||
+        -vec2_dot(intent, toward) > lesser(standing->pressure, speed) / 5 ||
+        vec2_length(plan(body->velocity)) > speed / 4)
+        return;
+    for (uint32_t i = 0; i < 2 * bounds->wall_count; i++) {
+        vec2 way = vec2_scale(vec2_left(bounds->yielding[i / 2].normal), i % 2 ? 1 : -1);
+        double score = -vec2_dot(way, course_of(by)) - vec2_dot(way, toward);
+        if (vec2_dot(way, toward) > 0.5 || score <= best) continue;
+        nav_spot spot = body->spot;
+        nav_slide(walker->build->mesh, &spot, vec2_along(plan(spot.at), way, length));
+        if (vec2_distance(plan(spot.at), plan(body->spot.at)) < 0.9 * length) continue;
+        best = score;
+        body->escape = vec2_pack(way);
+        body->escape_for = (float)(sqrt(2 * length / walker->build->acceleration) + 2 * BEAT_SECONDS);
+        walker->me->flags |= ESCAPING;
+    }
+}
+
+static bool is_escaping(walker *walker) {
+    if (!(walker->was->flags & ESCAPING)) return false;
+    walker->body->escape_for -= (float)walker->span;
+    if (walker->body->escape_for <= 0) walker->me->flags &= (uint16_t)~ESCAPING;
+    return walker->body->escape_for > 0;
+}
+
 decision contact_decide(walker *walker, vec2 wanted) {
     contact found[MOST_CONTACTS];
     standing standing = {0};
     decision decision = {wanted, wanted, false};
+    bool escapes = is_escaping(walker);
+    if (escapes)
+        decision.intent = decision.aim = wanted =
+            vec2_scale(vec2_unpack(walker->body->escape), walker->build->speed);
     uint32_t count = find_contacts(walker, found);
     if (count > 0) {
         bounds bounds;
         bounds.apart = bounds.sidestep = (vec2){0, 0};
         bounds.queues = false;
         mind_walls(walker, &bounds);
+        mind_ring(walker, &bounds);
         for (uint32_t i = 0; i < count; i++) weigh(walker, &found[i], wanted, &bounds, &standing);
         if (walker->build->speed > 0) {
-            decision.intent = find_intent(&bounds, wanted, walker->build->speed);
+            if (!escapes) decision.intent = find_intent(&bounds, wanted, walker->build->speed);
+            if (!(walker->was->flags & ESCAPING) && standing.forced_by && bounds.wall_count > 0 &&
+                !(walker->was->flags & SHUFFLING))
+                seek_escape(walker, &bounds, &standing, decision.intent);
+            // A standing body does not creep.
+            if (!(walker->me->flags & WALKING) && vec2_is_zero(wanted) &&
+                vec2_length(decision.intent) < walker->build->speed / 100)
+                decision.intent = (vec2){0, 0};
             decision.aim =
                 solver_nearest(bounds.braking, bounds.braking_count, vec2_scale(decision.intent, SLIDE_GAIN),
                                vec2_length(decision.intent));
         }
         decision.has_contacts = true;
+        standing.is_by_wall = bounds.wall_count > 0;
         walker->body->flags |= STRAYED;
     }
     rank_update(walker, &standing);

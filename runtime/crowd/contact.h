@@ -19,6 +19,7 @@ typedef struct contact {
     uint32_t slot;
     vec2 normal; ///< Toward the other.
     double gap, radii;
+    bool is_fellow;
     double alignment; ///< The cosine between the two courses.
 } contact;
 
@@ -30,6 +31,9 @@ typedef struct standing {
     float file_claim;          ///< The best claim in the file that it walks in.
     float traffic;
     bool contested;
+    bool is_by_wall;
+    bool is_followed;
+    bool has_lane; ///< It has the right of way over one who can only back out, so bearing right is no use.
 } standing;
 
 relation rank_relate(const walker *walker, const contact *contact);

@@ -93,7 +93,7 @@ void crowd_wake(crowd *crowd, uint32_t slot) {
     if (crowd->awake_bits[slot / 64] & bit) return;
     crowd->awake_bits[slot / 64] |= bit;
     crowd->awake_changed = true;
-    crowd->now[slot].flags &= (uint8_t)~ASLEEP;
+    crowd->now[slot].flags &= (uint16_t)~ASLEEP;
     crowd->bodies[slot].flags |= LOOK_NOW;
     crowd->bodies[slot].calm = 0;
 }
@@ -105,7 +105,7 @@ void crowd_file(crowd *crowd, uint32_t slot) {
     presence->radius = (float)build->radius;
     // On a slope, neighbours stand at different heights and must touch all the same.
     presence->height = narrow(greater(build->traits.height, 2 * build->size));
-    presence->flags &= (uint8_t) ~(SOLID | FIXED | DRIVEN);
+    presence->flags &= (uint16_t) ~(SOLID | FIXED | DRIVEN);
     if (presence->radius > 0 && !(body->flags & ON_LINK)) presence->flags |= SOLID;
     if (build->traits.driven) presence->flags |= DRIVEN;
     if (build->traits.driven || build->speed == 0 || body->flags & AT_LINK) presence->flags |= FIXED;
@@ -283,7 +283,8 @@ skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *e
     body->velocity = (vec3){0, 0, 0};
     body->aim = body->drive = crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
     body->flags &= ~(uint32_t)ON_LINK;
-    body->stalled = body->hindered = 0;
+    body->stalled = body->hindered = body->waited = 0;
+    crowd->now[slot].rank = body->rank = (rank){body->build->priority, 0};
     crowd_drop_route(crowd, body);
     plan_again(crowd, slot);
     return SKULK_OK;

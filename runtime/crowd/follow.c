@@ -12,7 +12,7 @@ enum { CHECK_LOOKS = 8 };
 /// corner, by this weight.
 static const double BEND_SIZES = 12;
 static const double BEND_BEYOND = 4;
-static const double BEND_WEIGHT = 1.5;
+static const double BEND_WEIGHT = 1.2;
 
 static bool has_reached(const walker *walker, nav_spot spot, vec3 to, double slack) {
     if (vec2_square(vec2_sub(plan(spot.at), plan(to))) > slack * slack) return false;

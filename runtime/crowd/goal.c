@@ -32,7 +32,7 @@ vec3 goal_point(const crowd *crowd, const body *body) {
 double goal_reach(const crowd *crowd, const body *body) {
     double stop = lesser(body->build->traits.stop_distance, VAST);
     if (body->order.kind == ORDER_GO_TO) return stop;
-    if (body->order.kind != ORDER_APPROACH && body->order.kind != ORDER_FOLLOW) return 0;
+    if (!is_chase(&body->order)) return 0;
     return greater(stop, body->build->radius + crowd->bodies[body->order.target].build->radius);
 }
 
@@ -103,6 +103,9 @@ void goal_settle(walker *walker) {
     }
 }
 
+/// A body that came too fast to brake stops dead, so as not to overshoot.
+static void halt(walker *walker) { walker->body->drive = (vec2f){0, 0}; }
+
 static wish wish_before_route(walker *walker) {
     body *body = walker->body;
     body->asked_for += (float)walker->span;
@@ -123,6 +126,7 @@ static wish wish_to_point(walker *walker) {
         short_by = greater(goal_reach(walker->crowd, body) - vec2_length(vec2_unpack(body->sought)), 0);
     wish wish = follow_wish(walker, short_by * (1 - CONTACT_SLOP));
     if (wish.left > tolerance(walker) || body->route.link != NONE) return wish;
+    halt(walker);
     if (!(body->flags & (ROUTE_OUTDATED | WANTS_ROUTE))) goal_settle(walker);
     return NO_WISH;
 }
@@ -158,6 +162,7 @@ static wish wish_to_close_in(walker *walker, vec2 offset, vec2 target_velocity) 
     double slack = reach > 0 && !(walker->was->flags & DRIVEN) ? 0 : tolerance(walker);
     if (distance <= reach + slack && (body->order.kind == ORDER_APPROACH || vec2_is_zero(target_velocity))) {
         if (body->order.kind == ORDER_APPROACH) walker_report(walker, REPORT_ARRIVED);
+        if (distance >= reach * (1 - 2 * CONTACT_SLOP) && vec2_is_zero(target_velocity)) halt(walker);
         goal_settle(walker);
         return NO_WISH;
     }

@@ -6,9 +6,8 @@ static const double AHEAD_SECONDS = 2;
 static const double AHEAD_LEAST_RADII = 6;
 static const double AHEAD_MOST_RADII = 24;
 static const double LEAST_SIGHT = 0.25;
-/// Neighbours are close if the two could meet in this many seconds: the time to the next look, and some to
-/// brake in.
-static const double CLOSE_SECONDS = LOOK_SECONDS * 1.3;
+/// Neighbours are close if the two could meet before the next look, or within this many seconds of it.
+static const double SPARE_SECONDS = 0.03;
 /// A body looks less far while it sees more than the first number, and further while it sees under the
 /// second.
 enum { MANY_SEEN = 20, FEW_SEEN = 10, MOST_FROM_LAYER = 128, MOST_FOUND = 256 };
@@ -52,7 +51,8 @@ static double own_speed(const walker *walker) {
 /// Sees the close bodies, and all others within `range` of the point `ahead` of this one.
 static void look(walker *walker, vec2 ahead, double range, view *view) {
     const presence *me = walker->was, *all = walker->crowd->now;
-    double speed = own_speed(walker), near = me->radius + 2 * speed * CLOSE_SECONDS;
+    double speed = own_speed(walker), seconds = LOOK_SECONDS + greater(walker->dt, SPARE_SECONDS),
+           near = me->radius + 2 * speed * seconds;
     grid_query query = {
         .low = {me->at.x + lesser(ahead.x - range, -near), me->at.y + lesser(ahead.y - range, -near)},
         .high = {me->at.x + greater(ahead.x + range, near), me->at.y + greater(ahead.y + range, near)},
@@ -74,7 +74,7 @@ static void look(walker *walker, vec2 ahead, double range, view *view) {
         if (found[i] == walker->slot || !look_is_level(me, other)) continue;
         neighbour seen = {found[i], (float)(sqrt(square) - me->radius - other->radius), vec2_pack(offset)};
         double closing = speed + greater(speed, other->pace);
-        if (seen.gap <= closing * CLOSE_SECONDS && me->flags & other->flags & SOLID) {
+        if (seen.gap <= closing * seconds && me->flags & other->flags & SOLID) {
             if (shares_floor(walker, other)) add_close(view, seen);
         } else if (view->count < MOST_SEEN) {
             view->seen[view->count++] = seen;

@@ -62,7 +62,7 @@ skulk_status planner_search(crowd *crowd, const body *body, vec3 to, skulk_error
 
 static vec3 point_to_seek(crowd *crowd, const body *body) {
     vec3 goal = goal_point(crowd, body);
-    if (body->order.kind != ORDER_APPROACH && body->order.kind != ORDER_FOLLOW) return goal;
+    if (!is_chase(&body->order)) return goal;
     double distance = vec2_distance(plan(goal), plan(body->spot.at));
     // One that could not reach a beacon may yet reach the target.
     if (distance < BEACON_SIZES * body->build->size || body->flags & SEEKS_EXACTLY) return goal;

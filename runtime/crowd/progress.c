@@ -8,7 +8,7 @@ static const double PROGRESS_SIZES = 0.5;
 /// have settled there.
 static const double NEAR_GOAL_SECONDS = 0.6;
 static const double BEHIND_MATES_SECONDS = 0.8;
-static const double WEDGING_SECONDS = 2;
+static const double JOSTLING_SECONDS = 2;
 /// Seconds of hindrance before each try of another route.
 static const double DETOUR_SECONDS = 1.2;
 /// Seconds for which a body waits behind others at its target before it reports that it is blocked.
@@ -25,7 +25,8 @@ static double hindrance(uint32_t flags) {
 static void review_stall(walker *walker, const wish *wish) {
     body *body = walker->body;
     bool near_goal = wish->left < walker->build->size && body->order.kind != ORDER_APPROACH;
-    double behind_mates = body->flags & WEDGING ? WEDGING_SECONDS : BEHIND_MATES_SECONDS;
+    double behind_mates =
+        body->flags & (WEDGING | BERTHING | MET_TRAFFIC) ? JOSTLING_SECONDS : BEHIND_MATES_SECONDS;
     if (!(body->flags & ROUTE_OUTDATED) && ((near_goal && body->stalled > NEAR_GOAL_SECONDS) ||
                                             (body->flags & MET_MATE && body->stalled > behind_mates))) {
         goal_settle(walker);
@@ -61,7 +62,10 @@ void progress_review(walker *walker, const wish *wish) {
             if (body->stalled < LOOK_SECONDS && !(body->flags & (MET_ANY | ON_DETOUR))) body->detours = 0;
             body->stalled = body->hindered = 0;
         } else if (body->flags & MET_ANY || !(walker->was->flags & DRIVEN)) {
-            body->stalled += (float)LOOK_SECONDS;
+            // Walking round to a free place brings it no nearer, but is nearly as good.
+            bool is_going_round =
+                body->flags & BERTHING && vec2_length(plan(body->velocity)) > walker->build->speed / 3;
+            body->stalled += (float)(is_going_round ? LOOK_SECONDS / 4 : LOOK_SECONDS);
             body->flags |= STRAYED;
             review_stall(walker, wish);
         }

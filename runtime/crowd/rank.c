@@ -9,21 +9,22 @@
 /// they are oncoming.
 static const double SAME_WAY = 0;
 static const double SAME_FILE = 0.5;
-static const double ONCOMING = -0.25;
+static const double ONCOMING = -0.5;
 /// Between two who go the same way, being faster by the whole of one's speed counts as this far in front, so
 /// that a stream is not broken up by those who edge into it.
 static const double MOMENTUM = 0.4;
 static const double RESOLVE = 0.9;
 /// Word of oncoming traffic comes from those within this cosine of straight ahead, and from those of the same
 /// file within the second. It keeps this share in each body that passes it on, and fades in these seconds.
-static const double TRAFFIC_CONE = 0.5;
-static const double FILE_CONE = 0.1;
-static const double TRAFFIC_HOP = 0.92;
+static const double TRAFFIC_CONE = 0.65;
+static const double FILE_CONE = 0.05;
+static const double TRAFFIC_HOP = 0.94;
 static const double TRAFFIC_SECONDS = 1.1;
 /// Seconds: of free walking before a claim lapses; of being unable to make way before a body takes the right
 /// of way instead; and for which others may join a file that has it, so that the other side gets its turn.
 static const double CALM_SECONDS = 1;
 static const double CORNERED_SECONDS = 1.1;
+static const double WEDGED_SECONDS = 5;
 static const double TURN_SECONDS = 15;
 /// In a passage of one lane, a second that a body would spend backing out counts as so many of waiting. It
 /// looks back so many of its widths.
@@ -33,9 +34,7 @@ enum { MOST_PACES = 40 };
 /// claim in each, so that none outranks the one that it borrowed from.
 static const double STREAM_HOPS = 4;
 enum { MOST_HOPS = 100 };
-static const float HOP_CLAIM = 0.001F;
-/// The claim of one who makes way for a driven body.
-static const float URGENT_CLAIM = 1000;
+static const float HOP_CLAIM = 0.002F;
 
 static bool is_above(rank a, rank b) {
     return a.priority != b.priority ? a.priority > b.priority : a.claim > b.claim;
@@ -61,13 +60,36 @@ relation rank_relate(const walker *walker, const contact *contact) {
         if (!(other->flags & WALKING)) return SKIRTS;
         return has_order(body) && vec2_dot(course_of(other), contact->normal) > 0 ? FOLLOWS : YIELDS;
     }
+    if (other->flags & SHUFFLING && !(me->flags & SHUFFLING) && me->flags & WALKING &&
+        body->order.target != NONE)
+        return SKIRTS;
     if (!(other->flags & (WALKING | FORCED))) {
-        if (other->rank.priority > me->rank.priority || body->flags & RETURNING) return SKIRTS;
+        if (other->rank.priority > me->rank.priority || (body->flags & RETURNING && !(other->flags & AWAY)))
+            return SKIRTS;
         if (has_order(body) && !(body->flags & WEDGING) && !(me->flags & FORCED) &&
-            berth_is_mate(walker, contact->slot))
+            berth_is_mate(walker->crowd, walker->slot, contact->slot))
             return SKIRTS;
     }
     if (me->flags & DRIVEN && !(other->flags & DRIVEN)) return PRESSES;
+    if (other->flags & ESCAPING && !(me->flags & ESCAPING) && me->flags & WALKING) return FOLLOWS;
+    if (!(me->flags & WALKING) && !(other->flags & FORCED)) {
+        if (!(other->flags & WALKING) && other->rank.claim == STANDING_CLAIM && !(me->flags & FORCED) &&
+            me->rank.claim == STANDING_CLAIM)
+            return SKIRTS;
+        if (other->flags & AWAY && !(me->flags & AWAY) && !(other->flags & WALKING) &&
+            other->rank.claim > STANDING_CLAIM + 0.25F)
+            return SKIRTS;
+        if (other->flags & WALKING && !(other->flags & SHUFFLING) &&
+            (berth_is_mate(walker->crowd, contact->slot, walker->slot) ||
+             walker->crowd->bodies[contact->slot].order.target == walker->slot))
+            return SKIRTS;
+    }
+
+    if (contact->is_fellow && !((me->flags | other->flags) & FORCED)) {
+        vec2 goal = plan(goal_point(walker->crowd, body));
+        return vec2_square(vec2_sub(other->at, goal)) < vec2_square(vec2_sub(me->at, goal)) ? FOLLOWS
+                                                                                            : PRESSES;
+    }
     if (me->rank.priority == other->rank.priority && contact->alignment > SAME_WAY)
         return relate_in_stream(walker, contact);
     if (is_above(me->rank, other->rank)) return PRESSES;
@@ -78,8 +100,11 @@ void rank_note_walker(const walker *walker, const contact *contact, relation rel
                       standing *standing) {
     const presence *other = contact->other;
     double ahead = vec2_dot(course_of(walker->was), contact->normal);
-    standing->contested |= in_way && contact->alignment <= SAME_WAY;
+    standing->contested |=
+        contact->alignment <= SAME_WAY && (in_way || (walker->was->flags | other->flags) & FORCED);
     if (contact->alignment < ONCOMING && ahead > TRAFFIC_CONE) standing->traffic = 1;
+    standing->has_lane |= contact->alignment <= SAME_WAY && other->flags & IN_LANE && relation == PRESSES;
+    standing->is_followed |= contact->alignment > SAME_WAY && ahead < -FILE_CONE;
     if (contact->alignment < SAME_FILE) return;
     if (ahead > FILE_CONE)
         standing->traffic = (float)greater(standing->traffic, other->traffic * (TRAFFIC_HOP / UINT8_MAX));
@@ -96,14 +121,14 @@ void rank_note_retreat(const contact *contact, double speed, standing *standing)
     if (!standing->forced_by || is_above(other->rank, standing->forced_by->rank)) standing->forced_by = other;
 }
 
-/// How far the body would have to back before another could pass it.
-static double way_to_back(const walker *walker) {
+/// How far the body would have to back before another could pass it, counting up to `most_paces` widths.
+static double way_to_back(const walker *walker, int most_paces) {
     const nav_mesh *mesh = walker->build->mesh;
     nav_spot spot = walker->body->spot;
     double width = 2 * walker->build->radius;
     vec2 back = vec2_scale(course_of(walker->me), -width);
     int paces = 0;
-    for (; paces < MOST_PACES && spot.face != NONE; paces++) {
+    for (; paces < most_paces && spot.face != NONE; paces++) {
         nav_spot left = spot, right = spot;
         if (nav_walk(mesh, &left, vec2_add(plan(spot.at), vec2_left(back)))) break;
         nav_walk(mesh, &right, vec2_sub(plan(spot.at), vec2_left(back)));
@@ -117,16 +142,17 @@ static double way_to_back(const walker *walker) {
 static void keep_claim(walker *walker, const standing *standing) {
     body *body = walker->body;
     float span = (float)walker->span;
-    if (body->rank.claim > 0) body->rank.claim += span, body->waited += span;
+    if (body->rank.claim > 0) body->waited += span;
+    body->rank.claim = claim_after(body->rank.claim, span);
     if (standing->contested && (body->rank.claim == 0 || body->calm > LOOK_SECONDS)) {
         // Up to a second more, by slot, so that no two files ever have the same claim.
         double luck = (double)((random_mix(walker->slot) >> 54) + 1) / 1024;
-        double claim = BACKING_WEIGHT * way_to_back(walker) / walker->build->speed + luck;
-        body->rank.claim = narrow(greater(body->rank.claim, claim));
+        double claim = BACKING_WEIGHT * way_to_back(walker, MOST_PACES) / walker->build->speed + luck;
+        body->rank.claim = (float)clamp(claim, body->rank.claim, URGENT_CLAIM / 4);
         body->waited = narrow(greater(body->waited, claim));
     }
     body->calm = standing->contested || body->stalled > 0.5F ? 0 : body->calm + span;
-    float file_claim = standing->file_claim + (float)walker->dt;
+    float file_claim = claim_after(standing->file_claim, walker->dt);
     if (standing->file_claim > 0 && file_claim > body->rank.claim - HOP_CLAIM) {
         body->rank.claim = file_claim;
     } else if (body->calm >= CALM_SECONDS) {
@@ -143,8 +169,8 @@ static void notice_corner(walker *walker, const standing *standing) {
     bool stuck =
         by && standing->pressure > 0.02 * speed && vec2_square(plan(body->velocity)) < 0.01 * speed * speed;
     body->cornered = (float)greater(body->cornered + (stuck ? walker->span : -walker->span), 0);
-    if (!stuck || body->cornered < CORNERED_SECONDS || by->flags & DRIVEN ||
-        by->rank.claim > URGENT_CLAIM / 2)
+    if (!stuck || body->cornered < (standing->is_followed ? WEDGED_SECONDS : CORNERED_SECONDS) ||
+        by->flags & DRIVEN || by->rank.claim > URGENT_CLAIM / 2)
         return;
     body->rank = (rank){by->rank.priority, (float)greater(by->rank.claim, 0) + 2 * MOST_HOPS * HOP_CLAIM};
     body->cornered = 0;
@@ -153,23 +179,39 @@ static void notice_corner(walker *walker, const standing *standing) {
 void rank_update(walker *walker, const standing *standing) {
     presence *me = walker->me;
     body *body = walker->body;
+    bool is_held = standing->contested || (body->stalled > 1 && standing->is_by_wall && me->flags & WALKING);
+    if (!is_held && (body->calm > LOOK_SECONDS || !(me->flags & WALKING))) me->flags &= (uint16_t)~IN_LANE;
+    if (is_held && body->decide_at == 0)
+        me->flags = way_to_back(walker, 1) > 0 ? me->flags | IN_LANE : me->flags & (uint16_t)~IN_LANE;
     if (me->flags & WALKING) {
         keep_claim(walker, standing);
         notice_corner(walker, standing);
         me->rank = body->rank;
     } else {
-        // Those deepest in a pile have the best claim to room.
-        me->rank = (rank){walker->build->priority, STANDING_CLAIM + (float)standing->depth};
+        // Among those who stand, the deepest in a pile and the furthest from home have the best claims.
+        me->rank = (rank){walker->build->priority, STANDING_CLAIM + (float)standing->depth / 4};
+        if (body->flags & RETURNING)
+            me->rank.claim =
+                STANDING_CLAIM + 0.25F + (float)lesser(body->nearest / walker->build->size, 20) / 100;
     }
     body->traffic = (float)greater(standing->traffic, body->traffic - walker->span / TRAFFIC_SECONDS);
+    if (standing->has_lane) body->traffic = 0;
     me->traffic = (uint8_t)(body->traffic * UINT8_MAX);
     me->hops = 0;
     const presence *by = standing->forced_by;
+    if (walker->was->flags & me->flags & ESCAPING) {
+        rank kept = {walker->was->rank.priority,
+                     claim_after(walker->was->rank.claim, walker->dt) - HOP_CLAIM};
+        if (is_above(kept, me->rank)) me->rank = kept;
+        me->hops = walker->was->hops;
+        me->flags |= FORCED;
+        return;
+    }
     if (!by) return;
-    rank borrowed = {by->rank.priority, by->rank.claim + (float)walker->dt - HOP_CLAIM};
+    rank borrowed = {by->rank.priority, claim_after(by->rank.claim, walker->dt) - HOP_CLAIM};
     if (by->flags & DRIVEN)
         borrowed = (rank){(float)greater(borrowed.priority, me->rank.priority), URGENT_CLAIM};
     if (is_above(borrowed, me->rank)) me->rank = borrowed;
     me->hops = (uint8_t)(by->hops + 1);
-    me->flags |= FORCED;
+    me->flags |= FORCED | (by->flags & SHUFFLING);
 }

@@ -9,6 +9,9 @@ static const double HOME_SIZES = 0.2;
 static const double LOST_SIZES = 12;
 static const double RETURN_PACE = 0.6;
 
+/// How often it tries before it gives its place up.
+enum { MOST_RETURNS = 5 };
+
 static void forget_home(body *body) { body->flags &= ~(uint32_t)(HAS_HOME | RETURNING); }
 
 vec2 rest_velocity(walker *walker) {
@@ -24,12 +27,13 @@ vec2 rest_velocity(walker *walker) {
         double progress = body->nearest - distance;
         if (progress > size / 20) body->nearest = (float)distance, body->stalled = 0;
         body->stalled += (float)walker->span;
-        if (distance < size / 1000 || body->stalled > RETURN_SECONDS) forget_home(body);
+        if (body->stalled > RETURN_SECONDS) body->flags &= ~(uint32_t)RETURNING, body->calm = 0;
+        if (distance < size / 1000) forget_home(body);
     } else if (body->calm >= RETURN_SECONDS) {
         body->flags |= RETURNING;
         body->nearest = narrow(distance);
         body->stalled = 0;
-        if (distance < HOME_SIZES * size || distance > LOST_SIZES * size ||
+        if (++body->detours > MOST_RETURNS || distance < HOME_SIZES * size || distance > LOST_SIZES * size ||
             !follow_sees(walker, body->route.end, size))
             forget_home(body);
     }
@@ -42,9 +46,11 @@ void rest_review(walker *walker) {
     body *body = walker->body;
     const presence *me = walker->me;
     // One in the ring round a target has no place but the ring.
-    if (me->flags & FORCED && !(body->flags & (HAS_HOME | ON_LINK)) && !(body->flags & HAS_ROUTE) &&
-        body->order.target == NONE && walker->build->swarm_range == 0 && body->flags & HAS_RESTED) {
+    if (me->flags & FORCED && me->rank.claim > STANDING_CLAIM / 2 && !(body->flags & (HAS_HOME | ON_LINK)) &&
+        !(body->flags & HAS_ROUTE) && body->order.target == NONE && walker->build->swarm_range == 0 &&
+        (body->flags & HAS_RESTED || body->gathered)) {
         body->flags |= HAS_HOME;
+        body->detours = 0;
         body->route.end = presence_point(walker->was);
     }
     bool still = vec2_is_zero(vec2_unpack(me->velocity)) && vec2_is_zero(vec2_unpack(me->intent)) &&

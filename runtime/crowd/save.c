@@ -15,21 +15,22 @@ static const field PRESENCE_FIELDS[] = {
     INTEGER(presence, hops),  INTEGER(presence, traffic)};
 
 static const field BODY_FIELDS[] = {
-    INTEGER(body, order.target),  FLOATS(body, pace_until),   INTEGER(body, retired),
-    INTEGER(body, gathered),      INTEGER(body, detours),     INTEGER(body, flags),
-    FLOATS(body, look_in),        DOUBLES(body, spot.at),     DOUBLES(body, velocity),
-    DOUBLES(body, route.end),     FLOATS(body, route.aim),    FLOATS(body, route.behind),
-    FLOATS(body, route.past),     FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
-    FLOATS(body, facing),         FLOATS(body, turn_to),      FLOATS(body, aim),
-    FLOATS(body, decide_at),      FLOATS(body, span),         INTEGER(body, touching),
-    INTEGER(body, looks),         FLOATS(body, drive),        FLOATS(body, bend),
-    FLOATS(body, traffic),        FLOATS(body, swerve),       FLOATS(body, drift),
-    FLOATS(body, waypoint),       FLOATS(body, sought),       FLOATS(body, bearing),
-    FLOATS(body, post),           FLOATS(body, post_lift),    FLOATS(body, blocked_at),
-    FLOATS(body, sight),          FLOATS(body, nearest),      FLOATS(body, stalled),
-    FLOATS(body, hindered),       FLOATS(body, rank),         FLOATS(body, waited),
-    FLOATS(body, calm),           FLOATS(body, cornered),     FLOATS(body, asked_for),
-    DOUBLES(body, odometer_mark), DOUBLES(body, driven_at),   DOUBLES(body, driven_z)};
+    INTEGER(body, order.target), FLOATS(body, pace_until),   INTEGER(body, retired),
+    INTEGER(body, gathered),     INTEGER(body, detours),     INTEGER(body, flags),
+    FLOATS(body, look_in),       DOUBLES(body, spot.at),     DOUBLES(body, velocity),
+    DOUBLES(body, route.end),    FLOATS(body, route.aim),    FLOATS(body, route.behind),
+    FLOATS(body, route.past),    FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
+    FLOATS(body, facing),        FLOATS(body, turn_to),      FLOATS(body, aim),
+    FLOATS(body, decide_at),     FLOATS(body, span),         INTEGER(body, touching),
+    INTEGER(body, looks),        FLOATS(body, drive),        FLOATS(body, bend),
+    FLOATS(body, traffic),       FLOATS(body, swerve),       FLOATS(body, drift),
+    FLOATS(body, waypoint),      FLOATS(body, escape),       FLOATS(body, escape_for),
+    FLOATS(body, sought),        FLOATS(body, bearing),      FLOATS(body, post),
+    FLOATS(body, post_lift),     FLOATS(body, blocked_at),   FLOATS(body, sight),
+    FLOATS(body, nearest),       FLOATS(body, stalled),      FLOATS(body, hindered),
+    FLOATS(body, rank),          FLOATS(body, waited),       FLOATS(body, calm),
+    FLOATS(body, cornered),      FLOATS(body, asked_for),    DOUBLES(body, odometer_mark),
+    DOUBLES(body, driven_at),    DOUBLES(body, driven_z)};
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;
@@ -76,7 +77,7 @@ static bool is_sound(const body *body, const presence *presence) {
     return is_direction(body->facing) && is_direction(body->turn_to) && is_direction(body->bearing) &&
            is_direction(body->swerve) && body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 &&
            body->traffic >= 0 && body->traffic <= 1 && body->span >= 0 && is_direction(body->route.past) &&
-           body->order.distance >= 0;
+           is_direction(body->escape) && body->order.distance >= 0;
 }
 
 /// A face is a cache, so it is found again; but the body stays on the very point where it was saved.

@@ -2,18 +2,22 @@
 
 /// Limits whose edges cross at a smaller sine are taken as parallel.
 static const double PARALLEL = 1e-9;
-enum { EASINGS = 3 };
+/// The shares of the limits below 0 that are tried in turn. Standing still meets the last.
+static const double EASINGS[] = {1, 0.55, 0.25, 0.08, 0};
+
+static double eased(const limit *limit, double easing) {
+    return limit->most < 0 ? limit->most * easing : limit->most;
+}
 
 /// The best velocity on the edge of the last limit that meets the others. False if there is none.
-static bool solve_on_edge(const limit *limits, uint32_t last, vec2 wanted, double speed, vec2 *out) {
-    const limit *edge = &limits[last];
-    double room = speed * speed - edge->most * edge->most;
-    if (room < 0) return false;
-    vec2 foot = vec2_scale(edge->normal, edge->most), along = vec2_left(edge->normal);
-    double high = sqrt(room), low = -high, slack = PARALLEL * speed;
+static bool solve_on_edge(const limit *limits, uint32_t last, double easing, vec2 wanted, double speed,
+                          vec2 *out) {
+    double most = greater(eased(&limits[last], easing), -speed);
+    vec2 foot = vec2_scale(limits[last].normal, most), along = vec2_left(limits[last].normal);
+    double high = sqrt(greater(speed * speed - most * most, 0)), low = -high, slack = PARALLEL * speed;
     for (uint32_t i = 0; i < last; i++) {
         double rate = vec2_dot(limits[i].normal, along);
-        double spare = limits[i].most - vec2_dot(limits[i].normal, foot);
+        double spare = eased(&limits[i], easing) - vec2_dot(limits[i].normal, foot);
         if (rate > PARALLEL)
             high = lesser(high, spare / rate);
         else if (rate < -PARALLEL)
@@ -26,21 +30,15 @@ static bool solve_on_edge(const limit *limits, uint32_t last, vec2 wanted, doubl
     return true;
 }
 
-vec2 solver_nearest(limit *limits, uint32_t count, vec2 wanted, double speed) {
-    vec2 best = vec2_at_most(wanted, speed);
-    for (uint32_t i = 0; i < count; i++) {
-        double reached = vec2_dot(best, limits[i].normal);
-        for (int easing = 0; reached > limits[i].most; easing++) {
-            if (solve_on_edge(limits, i, wanted, speed, &best)) break;
-            if (limits[i].most >= 0) {
-                // Standing still meets every limit of 0 or more, so only rounding, or an earlier limit that
-                // asks for retreat, leads here.
-                best = (vec2){0, 0};
-                for (uint32_t j = 0; j < i; j++) limits[j].most = greater(limits[j].most, 0);
-                break;
-            }
-            limits[i].most = easing < EASINGS ? (limits[i].most + lesser(reached, 0)) / 2 : reached;
-        }
+vec2 solver_nearest(const limit *limits, uint32_t count, vec2 wanted, double speed) {
+    vec2 start = vec2_at_most(wanted, speed);
+    for (size_t attempt = 0; attempt < sizeof EASINGS / sizeof EASINGS[0]; attempt++) {
+        vec2 best = start;
+        uint32_t met = 0;
+        while (met < count && (vec2_dot(best, limits[met].normal) <= eased(&limits[met], EASINGS[attempt]) ||
+                               solve_on_edge(limits, met, EASINGS[attempt], wanted, speed, &best)))
+            met++;
+        if (met == count) return best;
     }
-    return best;
+    return (vec2){0, 0};
 }

@@ -11,8 +11,8 @@ typedef struct limit {
     double most;
 } limit;
 
-/// The velocity of at most `speed` that is nearest to `wanted`. A limit below 0 that cannot be met along with
-/// those before it is eased, in place, toward 0; so put those that matter most first.
-vec2 solver_nearest(limit *limits, uint32_t count, vec2 wanted, double speed);
+/// The velocity of at most `speed` that is nearest to `wanted`. If the limits below 0 cannot all be met, they
+/// are eased toward 0 together.
+vec2 solver_nearest(const limit *limits, uint32_t count, vec2 wanted, double speed);
 
 #endif

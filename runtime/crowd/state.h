@@ -12,6 +12,8 @@
 #define BEAT_SECONDS (LOOK_SECONDS / 2)
 /// Below that of any walker.
 #define STANDING_CLAIM (-1.0F)
+/// The claim of one who makes way for a driven body.
+#define URGENT_CLAIM 4000.0F
 
 enum { MOST_CLOSE = 12 };
 
@@ -22,7 +24,13 @@ enum presence_flag {
     WALKING = 1 << 3, ///< It wishes to be somewhere else.
     FORCED = 1 << 4,  ///< It is making way, and has borrowed the rank of the one that it makes way for.
     ASLEEP = 1 << 5,  ///< Steps pass it by. Both of its presences are the same.
-    PRESENCE_FLAGS = (1 << 6) - 1
+    IN_LANE = 1 << 6, ///< It is held up where nobody could pass it.
+    NEAR_GOAL = 1 << 7,
+    SHUFFLING =
+        1 << 8,    ///< It is wedging itself into the ring round a target, or moving along for one that is.
+    AWAY = 1 << 9, ///< It has made room, and is not yet back in its place.
+    ESCAPING = 1 << 10, ///< Backed into a corner, it is slipping out along a wall, and needs room to.
+    PRESENCE_FLAGS = (1 << 11) - 1
 };
 
 /// Who gives way: the lower priority, then the shorter claim.
@@ -40,7 +48,7 @@ typedef struct presence {
     float pace;   ///< The speed that it would have with nobody about.
     int16_t course_x, course_y; ///< The way that it is bound, over its next few steps: see course_of.
     rank rank;
-    uint8_t flags;
+    uint16_t flags;
     uint8_t hops;    ///< How many bodies a borrowed rank has passed through.
     uint8_t traffic; ///< Its body's, in 255ths.
 } presence;
@@ -134,6 +142,8 @@ typedef struct body {
     float traffic;  ///< From 0 to 1: how sure it is that others are coming the other way.
 
     // These are seldom needed.
+    vec2f escape;     ///< The way that it slips out of a corner.
+    float escape_for; ///< Seconds.
     vec2f waypoint;   ///< From the route's end.
     vec2f sought;     ///< Where the goal was when the route was planned, from the route's end.
     vec2f blocked_at; ///< Where its detour began.
@@ -210,9 +220,16 @@ struct crowd {
 
 static inline bool has_order(const body *body) { return body->order.kind != ORDER_NONE; }
 
+static inline bool is_chase(const order *order) {
+    return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW;
+}
+
 /// Whether the order's goal moves with another body.
-static inline bool is_pursuit(const order *order) {
-    return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW || order->kind == ORDER_ESCORT;
+static inline bool is_pursuit(const order *order) { return is_chase(order) || order->kind == ORDER_ESCORT; }
+
+/// The claim that a body shows one step later. Only those of walkers who are held up grow.
+static inline float claim_after(float claim, double dt) {
+    return claim > 0 && claim < URGENT_CLAIM / 2 ? claim + (float)dt : claim;
 }
 
 static inline vec2 course_of(const presence *presence) {

@@ -58,7 +58,7 @@ static void step_share(void *context, uint32_t index) {
 static void put_to_sleep(crowd *crowd, uint32_t slot) {
     crowd->awake_bits[slot / 64] &= ~((uint64_t)1 << slot % 64);
     crowd->awake_changed = true;
-    crowd->now[slot].flags = (uint8_t)((crowd->now[slot].flags & ~FORCED) | ASLEEP);
+    crowd->now[slot].flags = (uint16_t)((crowd->now[slot].flags & ~(FORCED | SHUFFLING)) | ASLEEP);
     crowd->next[slot] = crowd->now[slot];
 }
 

@@ -6,7 +6,10 @@
 static const double DEFLECTION = 0.004;
 /// A body that is checked by another keeps trying for its old velocity for about this many seconds, so that a
 /// brush does not cost it a whole new start.
-static const double DRIVE_SECONDS = 0.2;
+static const double DRIVE_SECONDS = 0.1;
+
+/// A body scrambles out of the way of a driven one, which will not wait, at this many times its acceleration.
+static const double SCRAMBLE = 8;
 
 typedef struct fence {
     limit limits[MOST_CONTACTS + MOST_WALLS + 1];
@@ -17,7 +20,9 @@ typedef struct fence {
 
 static vec2 accelerate(const walker *walker, vec2 from, vec2 to) {
     vec2 change = vec2_sub(to, from);
-    double most = walker->build->acceleration * walker->dt, square = vec2_square(change);
+    double most = walker->build->acceleration * walker->dt *
+                  (walker->was->rank.claim > URGENT_CLAIM / 2 ? SCRAMBLE : 1),
+           square = vec2_square(change);
     return square <= most * most ? to : vec2_along(from, change, most / sqrt(square));
 }
 

@@ -17,7 +17,9 @@ static vec2 wanted_velocity(walker *walker, const wish *wish) {
     vec2 wanted = vec2_turn(vec2_scale(wish->direction, wish->speed), vec2_unpack(body->swerve));
     if (body->traffic > 0 && wish->speed > 0) {
         double going = vec2_dot(plan(body->velocity), wish->direction) / wish->speed;
-        double bearing = KEEP_RIGHT * body->traffic * clamp(1 - HELD_EASING * going, 0, 1);
+        double bearing = KEEP_RIGHT * body->traffic *
+                         lesser(wish->left / (BERTH_SIZES * walker->build->size), 1) *
+                         clamp(1 - HELD_EASING * going, 0, 1);
         wanted = vec2_along(wanted, vec2_left(wish->direction), -bearing * wish->speed);
     }
     // The swarm's pull fades as the body brakes for its goal, and never turns it back.
@@ -72,7 +74,9 @@ static void turn(walker *walker) {
 
 static void show_wish(walker *walker, const wish *wish) {
     presence *me = walker->me;
-    me->flags &= (uint8_t) ~(WALKING | FORCED);
+    me->flags &= (uint16_t) ~(WALKING | FORCED | NEAR_GOAL | SHUFFLING);
+    if (wish->speed > 0 && wish->left < BERTH_SIZES * walker->build->size) me->flags |= NEAR_GOAL;
+    if (walker->body->flags & WEDGING) me->flags |= SHUFFLING;
     me->pace = (float)wish->speed;
     if (wish->speed > 0) me->flags |= WALKING;
     vec2 bend = vec2_unpack(walker->body->bend);
@@ -134,7 +138,8 @@ static void walk_on_link(walker *walker) {
 static void show_standing(walker *walker) {
     body *body = walker->body;
     presence *me = walker->me;
-    me->flags &= (uint8_t) ~(SOLID | FIXED);
+    me->flags &= (uint16_t) ~(SOLID | FIXED | AWAY);
+    if (body->flags & HAS_HOME) me->flags |= AWAY;
     if (me->radius > 0 && !(body->flags & ON_LINK)) me->flags |= SOLID;
     if (me->flags & DRIVEN || walker->build->speed == 0 || body->flags & AT_LINK) me->flags |= FIXED;
     if (!(me->flags & DRIVEN)) return;
@@ -169,7 +174,7 @@ void walk_step(walker *walker) {
             decide_and_stride(walker);
         show_standing(walker);
     } else {
-        if (me->rank.claim > 0) me->rank.claim += (float)walker->dt;
+        me->rank.claim = claim_after(me->rank.claim, walker->dt);
         stride_take(walker, vec2_unpack(body->aim), NULL);
     }
     turn(walker);

@@ -14,6 +14,9 @@ enum { MOST_SEEN = 96, MOST_CONTACTS = 32, MOST_WALLS = 4 };
 #define OVERLAP 0.006
 #define PILE 0.2
 
+/// Within this many sizes of its goal, a body looks for a free place there.
+#define BERTH_SIZES 14
+
 typedef struct walker {
     const crowd *crowd;
     uint32_t slot;
@@ -133,8 +136,10 @@ void progress_review(walker *walker, const wish *wish);
 
 // berth.c
 
-/// Whether the other body has stopped at the goal that this one is bound for.
-bool berth_is_mate(const walker *walker, uint32_t other);
+/// Whether one body has stopped at the goal that another is bound for.
+bool berth_is_mate(const crowd *crowd, uint32_t comer, uint32_t stander);
+/// Whether the other body is a walker near the same goal.
+bool berth_is_fellow(const walker *walker, uint32_t other);
 /// Finds a free place among those who are already at the goal.
 void berth_review(walker *walker, const view *view);
 
