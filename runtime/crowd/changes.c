@@ -14,6 +14,7 @@ static void find_feet(crowd *crowd, uint32_t slot) {
     if (moves) crowd_shift(crowd, slot, spot.at);
     crowd->has_stranded |= spot.face == NONE;
     body->spot = spot;
+    body->room = 0;
 }
 
 static bool box_holds(nav_box box, vec2 at) {

@@ -126,6 +126,7 @@ void crowd_shift(crowd *crowd, uint32_t slot, vec3 to) {
     presence->at = plan(to);
     presence->z = narrow(to.z);
     body->driven_z = to.z;
+    body->room = 0;
     grid_move(&crowd->grid, slot, presence->at);
     crowd_wake(crowd, slot);
     body->flags |= STRAYED;
@@ -134,6 +135,11 @@ void crowd_shift(crowd *crowd, uint32_t slot, vec3 to) {
 }
 
 double crowd_odometer(crowd *crowd) { return crowd->odometer_read = crowd->odometer; }
+
+void crowd_odometer_peek(const crowd *crowd, double *last_read, double *now) {
+    *last_read = crowd->odometer_read;
+    *now = crowd->odometer;
+}
 
 void crowd_drop_route(crowd *crowd, body *body) {
     body->flags &= ~(uint32_t)(ARRIVAL_FLAGS | REST_FLAGS | AT_LINK);

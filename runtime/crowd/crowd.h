@@ -93,6 +93,9 @@ const crowd_report *crowd_reports(const crowd *crowd, uint32_t *count);
 /// Never falls, and between two readings grows by at least the distance that any one body has moved, for
 /// whatever reason. Senses sleep by it, so it should not grow by much more.
 double crowd_odometer(crowd *crowd);
+/// The last reading, which every step also takes, and what one would give now; without taking one. No body
+/// has moved further since the last reading than a later `now` is above it.
+void crowd_odometer_peek(const crowd *crowd, double *last_read, double *now);
 
 vec3 crowd_position(const crowd *crowd, uint32_t body);
 vec3 crowd_velocity(const crowd *crowd, uint32_t body);

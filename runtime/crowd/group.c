@@ -1,34 +1,60 @@
 // Formations and swarms.
 #include "crowd/walker.h"
 
-/// A formation wheels after its leader by at most a ninth of a right angle in each look.
+/// A formation wheels after its leader by at most ten degrees in each look.
 static const vec2 WHEEL = {0.98480775301220805937, 0.17364817766693034885};
 /// A leader slows for an escort that is this many sizes from its place, and not much faster than itself.
-static const double STRAGGLING_SIZES = 2;
+static const double STRAGGLING_SIZES = 1.2;
 static const double MUCH_FASTER = 1.2;
+/// A formation starts to narrow this many seconds before a door.
+static const double NARROWING_SECONDS = 1.5;
 /// A swarm's pull below this share of a body's speed leaves it at rest.
 static const double FAINT_PULL = 0.05;
+
+/// The share of its way out to the side that a place keeps, if it is to miss the walls ahead.
+static double narrowing(const walker *walker, nav_spot spine, nav_spot post, vec2 ahead, double speed) {
+    double range = speed * NARROWING_SECONDS;
+    vec2 from = plan(post.at), middle = plan(spine.at);
+    if (range == 0 || nav_walk(walker->build->mesh, &post, vec2_along(from, ahead, range))) return 1;
+    nav_walk(walker->build->mesh, &spine, vec2_along(middle, ahead, range));
+    double clear = vec2_distance(from, plan(post.at));
+    // A wall that stops the leader too is not a door.
+    if (vec2_distance(middle, plan(spine.at)) < clear + walker->build->size / 2) return 1;
+    return clamp(1.5 * clear / range - 0.5, 0, 1);
+}
+
+/// Along the leader's line first and then out to the side. What walls take from the width goes to the length,
+/// so the formation folds into a file, with the left and the right taking turns.
+static nav_spot find_post(const walker *walker, nav_spot spine, vec2 ahead, double speed) {
+    const nav_mesh *mesh = walker->build->mesh;
+    vec2 place = {narrow(walker->body->order.point.x), narrow(walker->body->order.point.y)};
+    nav_slide(mesh, &spine, vec2_along(plan(spine.at), ahead, place.x));
+    nav_spot post = spine;
+    nav_walk(mesh, &post, vec2_along(plan(spine.at), vec2_left(ahead), place.y));
+    double width =
+        vec2_distance(plan(post.at), plan(spine.at)) * narrowing(walker, spine, post, ahead, speed);
+    double lost = fabs(place.y) - width;
+    if (lost <= walker->build->size / 100) return post;
+    double back = lost / 2 + (place.y < 0 ? 2.2 * walker->build->size * lost / fabs(place.y) : 0);
+    nav_slide(mesh, &spine, vec2_along(plan(spine.at), ahead, -back));
+    nav_walk(mesh, &spine, vec2_along(plan(spine.at), vec2_left(ahead), place.y < 0 ? -width : width));
+    return spine;
+}
 
 void group_find_post(walker *walker) {
     body *body = walker->body;
     const body_build *build = walker->build;
     const presence *leader = &walker->crowd->now[body->order.target];
-    vec2 velocity = leader->flags & WALKING ? course_of(leader) : vec2_unpack(leader->velocity);
-    vec2 ahead = vec2_unpack(body->bearing);
+    vec2 velocity = vec2_unpack(leader->velocity), ahead = vec2_unpack(body->bearing);
     if (leader->flags & (WALKING | DRIVEN))
-        ahead = vec2_turn_toward(ahead, vec2_unit_or(velocity, ahead), WHEEL);
+        ahead = vec2_turn_toward(
+            ahead, vec2_unit_or(leader->flags & WALKING ? course_of(leader) : velocity, ahead), WHEEL);
     body->bearing = vec2_pack(ahead);
     nav_spot spine;
     if (!nav_snap(build->mesh, presence_point(leader), &spine)) return;
-    // Along the leader's line first and then out to the side, so that walls fold the formation into a file.
-    vec2 place = {narrow(body->order.point.x), narrow(body->order.point.y)};
-    nav_slide(build->mesh, &spine, vec2_along(leader->at, ahead, place.x));
-    nav_spot post = spine;
-    if (!nav_walk(build->mesh, &post, vec2_along(plan(spine.at), vec2_left(ahead), place.y))) {
-        double lost = fabs(place.y) - vec2_distance(plan(post.at), plan(spine.at));
-        nav_slide(build->mesh, &post, vec2_along(plan(post.at), ahead, -lost));
-    }
-    body->post = vec2_pack(vec2_sub(plan(post.at), leader->at));
+    nav_spot post = find_post(walker, spine, ahead, leader->pace);
+    vec2 offset = vec2_sub(plan(post.at), leader->at);
+    body->post = (vec2f){narrow(offset.x), narrow(offset.y)};
     body->post_lift = narrow(post.at.z - leader->z);
     double lag = vec2_dot(vec2_sub(plan(post.at), walker->was->at), ahead);
     if (leader->flags & WALKING && lag > STRAGGLING_SIZES * build->size &&

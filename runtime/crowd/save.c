@@ -3,8 +3,7 @@
 #include "crowd/fields.h"
 #include "crowd/planner.h"
 
-static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd, time),
-                                     DOUBLES(crowd, odometer), DOUBLES(crowd, odometer_read)};
+static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd, time)};
 
 static const field BEACON_FIELDS[] = {DOUBLES(beacon, at), INTEGER(beacon, target)};
 
@@ -29,8 +28,8 @@ static const field BODY_FIELDS[] = {
     FLOATS(body, post_lift),     FLOATS(body, blocked_at),   FLOATS(body, sight),
     FLOATS(body, nearest),       FLOATS(body, stalled),      FLOATS(body, hindered),
     FLOATS(body, rank),          FLOATS(body, waited),       FLOATS(body, calm),
-    FLOATS(body, cornered),      FLOATS(body, asked_for),    DOUBLES(body, odometer_mark),
-    DOUBLES(body, driven_at),    DOUBLES(body, driven_z)};
+    FLOATS(body, cornered),      FLOATS(body, asked_for),    DOUBLES(body, driven_at),
+    DOUBLES(body, driven_z)};
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;

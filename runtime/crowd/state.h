@@ -113,6 +113,7 @@ typedef struct body {
     vec2f aim;   ///< The velocity that it has decided on.
     vec2f drive; ///< The velocity that it has got up to, before others check it.
     vec2f facing, turn_to;
+    float room;        ///< How far it can move without asking the mesh. A cache: it never changes a result.
     uint16_t touching; ///< A bit for each of `close` that it could touch before it next decides.
     uint8_t close_count;
     uint8_t looks; ///< Counts round.

@@ -77,12 +77,21 @@ static vec2 stop_short(walker *walker, nav_spot from, const fence *fence) {
 static vec2 move(walker *walker, vec2 velocity, const fence *fence) {
     body *body = walker->body;
     const body_build *build = walker->build;
+    double length = (fabs(velocity.x) + fabs(velocity.y)) * walker->dt;
+    if (length < body->room && length > 0) {
+        body->room = (float)((body->room - length) * (1 - 1e-6));
+        body->spot.at.x += velocity.x * walker->dt;
+        body->spot.at.y += velocity.y * walker->dt;
+        body->velocity = (vec3){velocity.x, velocity.y, 0};
+        return velocity;
+    }
     nav_spot from = body->spot;
-    if (vec2_is_zero(velocity) || from.face == NONE) {
+    if (length == 0 || from.face == NONE) {
         body->velocity = (vec3){0, 0, 0};
         return (vec2){0, 0};
     }
     vec2 to = vec2_along(plan(from.at), velocity, walker->dt);
+    body->room = 0;
     nav_slide_priced(build->mesh, &body->spot, to, build->prices, build->price_count);
     if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(walker, from, fence);
     double climb = body->spot.at.z - from.at.z;

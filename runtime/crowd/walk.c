@@ -33,6 +33,9 @@ static wish look_and_wish(walker *walker, view *view) {
     bool due = body->look_in <= 0, far = body->flags & LOOK_NOW || body->looks % 2 == 0;
     if (due) body->look_in = (float)greater(body->look_in + LOOK_SECONDS, 0), body->looks++;
     body->flags &= ~(uint32_t)LOOK_NOW;
+    if (body->room < walker->build->speed * LOOK_SECONDS && has_order(body) &&
+        !(walker->was->flags & DRIVEN) && !(body->flags & SETTLED))
+        body->room = (float)(0.999 * lesser(nav_room(walker->build->mesh, body->spot), VAST));
     look_around(walker, far, view);
     if (far && walker->build->swarm_range > 0) group_swarm(walker, view);
     if (!has_order(body) || walker_has_reported(walker) || body->flags & AT_LINK) return goal_wish(walker);
@@ -130,6 +133,7 @@ static void decide_and_stride(walker *walker) {
 static void walk_on_link(walker *walker) {
     body *body = walker->body;
     vec3 velocity = follow_cross_link(walker);
+    body->room = 0;
     if (!(walker->me->flags & DRIVEN)) body->velocity = velocity;
     body->drive = body->aim = walker->me->intent = vec2_pack_down(plan(velocity));
     choose_facing(walker, &(wish){0});

@@ -86,7 +86,8 @@ static void build(group *members, uint32_t *places, crowd *bodies) {
     members->tree_size = members->entries.count;
     members->low = low;
     members->high = high;
-    members->built_at = crowd_odometer(bodies);
+    double now;
+    crowd_odometer_peek(bodies, &members->built_at, &now);
     members->wasted = 0;
 }
 
@@ -130,7 +131,9 @@ void group_find(group *members, uint32_t *places, crowd *bodies, group_search *s
     if (members->wasted > (uint64_t)BUILD_COST * members->entries.count) build(members, places, bodies);
     walk w = {.search = search, .bodies = bodies};
     if (members->tree_size > 0) {
-        w.drift = crowd_odometer(bodies) - members->built_at;
+        double last_read, now;
+        crowd_odometer_peek(bodies, &last_read, &now);
+        w.drift = now - members->built_at;
         visit_branch(&w, (branch){members->entries.items, members->tree_size, members->low, members->high});
     }
     for (uint32_t i = members->tree_size; i < members->entries.count; i++)
