@@ -52,15 +52,12 @@ const char *value_kind_name(skulk_kind kind) {
 // Blocks are handed out in multiples of this, so that the entries after a string stay aligned.
 static size_t padded(size_t size) { return (size + 7) & ~(size_t)7; }
 
-static bool is_key(const skulk_value *key) {
-    return key->kind != SKULK_NIL && !(key->kind == SKULK_NUMBER && isnan(key->as.number));
-}
-
 // Adds the block that `value` needs to `size`, and returns what is wrong with it, or NULL.
 static const char *measure(const skulk_value *value, int depth, size_t *size) {
     const char *too_large = "is larger than 16 MiB";
     if ((unsigned)value->kind > SKULK_OBJECT) return "holds a value of no known kind";
     if (value->kind == SKULK_OBJECT && depth > 0) return "holds a script's object inside a table";
+    if (value->kind == SKULK_NUMBER && isnan(value->as.number)) return depth > 0 ? "holds NaN" : "is NaN";
     if (value->kind == SKULK_POINT && !vec3_is_finite(value->as.point))
         return "holds a point with NaN or infinity";
     if (value->kind == SKULK_STRING) {
@@ -75,8 +72,8 @@ static const char *measure(const skulk_value *value, int depth, size_t *size) {
         *size += count * sizeof(skulk_entry);
         for (size_t i = 0; i < count; i++) {
             const skulk_entry *entry = &value->as.table.entries[i];
-            const char *wrong = is_key(&entry->key) ? measure(&entry->key, depth + 1, size)
-                                                    : "holds a table with nil or NaN as a key";
+            const char *wrong = entry->key.kind != SKULK_NIL ? measure(&entry->key, depth + 1, size)
+                                                             : "holds a table with nil as a key";
             if (!wrong) wrong = measure(&entry->value, depth + 1, size);
             if (wrong) return wrong;
         }
@@ -186,7 +183,7 @@ static skulk_value decode_table(decoding *d, int depth) {
         skulk_entry entry;
         entry.key = decode(d, depth + 1);
         entry.value = decode(d, depth + 1);
-        read_check(d->in, is_key(&entry.key));
+        read_check(d->in, entry.key.kind != SKULK_NIL);
         if (entries) entries[i] = entry;
     }
     return skulk_table(entries, count);
@@ -197,7 +194,11 @@ static skulk_value decode(decoding *d, int depth) {
     case SKULK_NIL: return skulk_nil();
     case SKULK_BOOLEAN: return skulk_boolean(read_u8(d->in) != 0);
     case SKULK_INTEGER: return skulk_integer((int64_t)read_u64(d->in));
-    case SKULK_NUMBER: return skulk_number(read_f64(d->in));
+    case SKULK_NUMBER: {
+        double number = read_f64(d->in);
+        read_check(d->in, !isnan(number));
+        return skulk_number(number);
+    }
     case SKULK_POINT: return skulk_point(read_vec3(d->in));
     case SKULK_TABLE: return decode_table(d, depth);
     case SKULK_OBJECT:

@@ -59,7 +59,10 @@ static skulk_status put(brain *mind, field_array *fields, uint32_t name, bool fr
                          "no room for \"%s\": an agent has at most %d fields; use a table",
                          name_text(mind, name), MOST_FIELDS);
     skulk_value copy;
-    TRY(values_keep(mind, value, name_text(mind, name), &copy));
+    skulk_status status = values_keep(mind, value, "its value", &copy);
+    if (status != SKULK_OK)
+        return error_set(mind->error, status, "the field \"%s\": %s", name_text(mind, name),
+                         mind->error->message);
     if (!entry) {
         if (!array_push(mind->memory, fields, (field){name, from_spawn, skulk_nil()})) {
             values_drop(mind, &copy);

@@ -31,6 +31,8 @@ skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine)
     return SKULK_OK;
 }
 
+void *skulk_engine_user(const skulk_world *world) { return world ? world->mind.engine.user : NULL; }
+
 skulk_allocator skulk_engine_allocator(const skulk_world *world) {
     return world ? world->options.allocator : (skulk_allocator){0};
 }
@@ -97,6 +99,13 @@ skulk_status skulk_engine_report(skulk_world *world, skulk_event_kind kind, cons
         return error_set(&world->error, SKULK_INVALID, "an engine reports only log, error and reload events");
     return events_post(&world->mind, NULL, (skulk_event){.kind = kind, .message = message});
 }
+
+skulk_vec skulk_direction(double radians) {
+    vec2 unit = vec2_from_angle(radians);
+    return (skulk_vec){unit.x, unit.y, 0};
+}
+
+double skulk_angle(double x, double y) { return vec2_angle((vec2){x, y}); }
 
 skulk_status skulk_engine_fail(skulk_world *world, const skulk_error *error) {
     TRY(world_enter(world));

@@ -269,14 +269,12 @@ static skulk_status replace_cast(loader *l) {
         !array_reserve(mind->memory, &mind->obstacle_lineage.cuts, mind->obstacle_lineage.cuts.count + 1))
         return error_no_memory(mind->error);
     cast other = {0};
-    world_release_query_mesh(l->world);
     swap_cast(mind, &other);
     skulk_status status = read_cast(l, &other);
     if (status == SKULK_OK) {
         swap_cast(mind, &other);
         mind->round++;
         retire_cast(mind);
-        world_release_query_mesh(l->world);
     }
     brain_free_cast(mind);
     swap_cast(mind, &other);

@@ -6,18 +6,15 @@
 
 #include <inttypes.h>
 
-void world_release_query_mesh(skulk_world *world) {
-    if (world->query_mesh) nav_mesh_release(world_nav(world), world->query_mesh);
-    world->query_mesh = NULL;
+// A query holds its mesh for no longer than it runs, since the meshes in use bear on the run.
+static skulk_status acquire_mesh(skulk_world *world, double radius, nav_mesh **out) {
+    TRY(world_check_distance(world, "radius", radius));
+    return nav_mesh_acquire(world_nav(world), radius, out, &world->error);
 }
 
-static skulk_status choose_mesh(skulk_world *world, double radius) {
-    nav_mesh *mesh;
-    TRY(world_check_distance(world, "radius", radius));
-    TRY(nav_mesh_acquire(world_nav(world), radius, &mesh, &world->error));
-    world_release_query_mesh(world);
-    world->query_mesh = mesh;
-    return SKULK_OK;
+static skulk_status release_mesh(skulk_world *world, nav_mesh *mesh, skulk_status status) {
+    nav_mesh_release(world_nav(world), mesh);
+    return status;
 }
 
 static skulk_status no_floor(skulk_world *world, double radius) {
@@ -25,8 +22,9 @@ static skulk_status no_floor(skulk_world *world, double radius) {
 }
 
 skulk_status world_snap(skulk_world *world, vec3 point, double radius, nav_spot *out) {
-    TRY(choose_mesh(world, radius));
-    return nav_snap(world->query_mesh, point, out) ? SKULK_OK : no_floor(world, radius);
+    nav_mesh *mesh;
+    TRY(acquire_mesh(world, radius, &mesh));
+    return release_mesh(world, mesh, nav_snap(mesh, point, out) ? SKULK_OK : no_floor(world, radius));
 }
 
 void skulk_path_options_init(skulk_path_options *options) {
@@ -46,12 +44,13 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     TRY(world_take_point(world, "from", from, &start));
     TRY(world_take_point(world, "to", to, &query.to));
     TRY(fields_read_costs(&world->mind, &chosen.costs, prices, &query.price_count));
-    TRY(world_snap(world, start, chosen.radius, &query.from));
-    query.mesh = world->query_mesh;
-    query.from.face = NONE;
+    TRY(acquire_mesh(world, chosen.radius, &query.mesh));
 
     nav_path *route = &world->route;
-    TRY(nav_find_path(world_nav(world), &query, route, &world->error));
+    skulk_status status = nav_snap(query.mesh, start, &query.from)
+                              ? nav_find_path(world_nav(world), &query, route, &world->error)
+                              : no_floor(world, chosen.radius);
+    TRY(release_mesh(world, query.mesh, status));
     if (!array_reserve(world->mind.memory, &world->points, route->corners.count))
         return error_no_memory(&world->error);
     for (uint32_t i = 0; i < route->corners.count; i++)
@@ -60,6 +59,13 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
         (skulk_path){world->points.items, route->corners.count, route->length, route->cost, route->complete};
     *out = &world->path;
     return SKULK_OK;
+}
+
+skulk_status skulk_world_prepare_paths(skulk_world *world, double radius) {
+    nav_mesh *mesh;
+    TRY(world_enter(world));
+    TRY(acquire_mesh(world, radius, &mesh));
+    return release_mesh(world, mesh, nav_prepare(world_nav(world), mesh, UINT64_MAX, &world->error));
 }
 
 skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius, skulk_vec *out) {
@@ -74,11 +80,13 @@ skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius
 }
 
 skulk_status skulk_world_random_point(skulk_world *world, double radius, skulk_vec *out) {
+    nav_mesh *mesh;
     nav_spot spot;
     TRY(world_enter(world));
     NEED(world, out);
-    TRY(choose_mesh(world, radius));
-    if (!nav_random_spot(world->query_mesh, &world->mind.cast.random, &spot)) return no_floor(world, radius);
+    TRY(acquire_mesh(world, radius, &mesh));
+    bool is_found = nav_random_spot(mesh, &world->mind.cast.random, &spot);
+    TRY(release_mesh(world, mesh, is_found ? SKULK_OK : no_floor(world, radius)));
     *out = swap_axes(world->up, spot.at);
     return SKULK_OK;
 }

@@ -89,7 +89,6 @@ skulk_status skulk_world_destroy(skulk_world *world) {
     if (!world) return SKULK_OK;
     TRY(world_enter_idle(world, "destroy"));
     skulk_allocator memory = world->options.allocator;
-    world_release_query_mesh(world);
     brain_free(&world->mind);
     array_free(&memory, &world->route.corners);
     array_free(&memory, &world->points);
@@ -149,7 +148,6 @@ skulk_status skulk_world_set_level(skulk_world *world, const skulk_level *level)
         nav_destroy(fresh);
         return status;
     }
-    world_release_query_mesh(world);
     nav_destroy(all->nav);
     all->senses.nav = all->nav = fresh;
     for (uint32_t slot = 0; slot < all->slots.count; slot++) {

@@ -22,7 +22,6 @@ struct skulk_world {
     skulk_path path;
     ARRAY(skulk_vec) points;
     ARRAY(skulk_agent) agents;
-    nav_mesh *query_mesh; ///< Held, so that the next query for the same radius finds it.
 };
 
 static inline nav *world_nav(skulk_world *world) { return world->mind.cast.nav; }
@@ -51,12 +50,10 @@ skulk_status world_take_move(skulk_world *world, const skulk_move *move, skulk_m
 
 /// As agents_get, after world_enter.
 skulk_status world_get_agent(skulk_world *world, skulk_agent id, agent **out);
-/// `point` is in the core's axes. Leaves the mesh for `radius` in `query_mesh`.
+/// `point` is in the core's axes.
 skulk_status world_snap(skulk_world *world, vec3 point, double radius, nav_spot *out);
 
 /// Gives the cast, which has its nav, a crowd and senses.
 skulk_status world_furnish(skulk_world *world);
-/// Must come before the cast's nav is replaced.
-void world_release_query_mesh(skulk_world *world);
 
 #endif

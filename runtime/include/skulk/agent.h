@@ -63,7 +63,7 @@ SKULK_API skulk_status skulk_agent_set(skulk_world *world, skulk_agent agent, co
                                        skulk_value value);
 
 /// A removed agent's last values are kept while a field, a target or an unread event names it, or while it is
-/// held. Let go once for each hold.
+/// held. Holding one that is removed, but still kept, succeeds. Let go once for each hold.
 SKULK_API skulk_status skulk_agent_hold(skulk_world *world, skulk_agent agent);
 SKULK_API skulk_status skulk_agent_let_go(skulk_world *world, skulk_agent agent);
 

@@ -59,6 +59,8 @@ SKULK_API void skulk_engine_init(skulk_engine *engine);
 /// A world has at most one engine.
 SKULK_API skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine);
 
+/// The engine's `user`; NULL if there is none.
+SKULK_API void *skulk_engine_user(const skulk_world *world);
 /// The world's allocator; a zeroed one for NULL.
 SKULK_API skulk_allocator skulk_engine_allocator(const skulk_world *world);
 /// Whether a step or one of the world's callbacks is running.
@@ -88,6 +90,11 @@ SKULK_API skulk_status skulk_engine_report(skulk_world *world, skulk_event_kind 
 
 /// Sets what skulk_world_error gives, and returns the error's status.
 SKULK_API skulk_status skulk_engine_fail(skulk_world *world, const skulk_error *error);
+
+/// Trigonometry that gives the same bits on every platform: the cosine and sine of an angle as x and y, and
+/// the angle of a direction, from -pi to pi.
+SKULK_API skulk_vec skulk_direction(double radians);
+SKULK_API double skulk_angle(double x, double y);
 
 /// The name among `names` that `name` is most likely a misspelling of, or NULL.
 SKULK_API const char *skulk_suggest(const char *name, const char *const *names, size_t count);

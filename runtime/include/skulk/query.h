@@ -31,6 +31,10 @@ SKULK_API void skulk_path_options_init(skulk_path_options *options);
 SKULK_API skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
                                         const skulk_path_options *options, const skulk_path **out);
 
+/// For a loading screen: makes the mesh and the search table for `radius` now, which are otherwise made as
+/// paths are asked for. It changes no result.
+SKULK_API skulk_status skulk_world_prepare_paths(skulk_world *world, double radius);
+
 /// The nearest point where a body of `radius` fits, and a random one. Both fail as skulk_world_path does.
 SKULK_API skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius, skulk_vec *out);
 SKULK_API skulk_status skulk_world_random_point(skulk_world *world, double radius, skulk_vec *out);
@@ -57,7 +61,7 @@ typedef struct skulk_obstacle {
 } skulk_obstacle;
 
 /// An obstacle stops feet and eyes. The next query sees it, and a body under it moves to the nearest free
-/// point.
+/// point. `out` may be NULL.
 SKULK_API skulk_status skulk_obstacle_add(skulk_world *world, skulk_shape shape, skulk_obstacle *out);
 SKULK_API skulk_status skulk_obstacle_move(skulk_world *world, skulk_obstacle obstacle, skulk_shape shape);
 SKULK_API skulk_status skulk_obstacle_remove(skulk_world *world, skulk_obstacle obstacle);

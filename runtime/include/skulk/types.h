@@ -104,7 +104,7 @@ typedef enum skulk_kind {
 typedef struct skulk_entry skulk_entry;
 
 /// A field's value or an event's data. It owns nothing: Skulk copies the values that it is given, and says
-/// how long those that it hands out last.
+/// how long those that it hands out last. A number may be infinite, but not NaN.
 typedef struct skulk_value {
     skulk_kind kind;
     union {

@@ -41,6 +41,14 @@ SKULK_API skulk_world *skulk_scene_world(const skulk_scene *scene);
 SKULK_API skulk_scripts *skulk_scene_scripts(const skulk_scene *scene);
 SKULK_API const skulk_level *skulk_scene_level(const skulk_scene *scene);
 
+/// The scene's `agents`, as written, also with `level_only`. They last as long as the scene. NULL past the
+/// end.
+SKULK_API size_t skulk_scene_spawn_count(const skulk_scene *scene);
+SKULK_API const skulk_spawn *skulk_scene_spawn(const skulk_scene *scene, size_t index);
+
+/// The folder of its scripts.
+SKULK_API const char *skulk_scene_folder(const skulk_scene *scene);
+
 /// The scene's `title`, or its file's name.
 SKULK_API const char *skulk_scene_title(const skulk_scene *scene);
 

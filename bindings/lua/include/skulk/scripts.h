@@ -43,8 +43,10 @@ typedef struct skulk_host_call {
     void *user;
     const skulk_value *arguments;
     size_t count;
-    skulk_value result; ///< What it points to must outlast the function's return; it is copied then.
-    const char *error;  ///< The same. Set it to raise an error in the script.
+    skulk_value result;      ///< What it points to must outlast the function's return; it is copied then.
+    const skulk_value *more; ///< Further results, if there are any.
+    size_t more_count;
+    const char *error; ///< The same. Set it to raise an error in the script.
 } skulk_host_call;
 
 /// Lets scripts call `skulk.host.name(...)`. The function may use the world, but not step, save, load, reload

@@ -1,0 +1,535 @@
+---@meta skulk
+-- Skulk's Lua API, for editors that read LuaCATS. This file is never run. docs/behaviours.md has the rules.
+
+---A point that comes back from Skulk. It cannot be changed.
+---@class skulk.Vector
+---@field x number
+---@field y number
+---@field z number
+---@operator add(skulk.Point): skulk.Vector
+---@operator sub(skulk.Point): skulk.Vector
+---@operator mul(number): skulk.Vector
+---@operator div(number): skulk.Vector
+---@operator unm: skulk.Vector
+local Vector = {}
+
+---`{x, y}` on the ground, `{x, y, z}`, or a vector.
+---@alias skulk.Point skulk.Vector|number[]|{ x: number, y: number, z: number? }
+
+---An outline: a list of points. Its `height` is that of the points that have two numbers.
+---@alias skulk.Shape skulk.Point[]|{ height: number? }
+
+---A number, or the name of a field that holds one, read live.
+---@alias skulk.Amount number|string
+
+---@alias skulk.Failure "unreachable"|"gone"|"blocked"|"replaced"
+
+---@return number
+function Vector:length() end
+
+---@param other skulk.Point
+---@return number
+function Vector:distance(other) end
+
+---@param other skulk.Point
+---@return number
+function Vector:dot(other) end
+
+---The same direction with length 1; the zero vector stays zero.
+---@return skulk.Vector
+function Vector:normalized() end
+
+---Turned about the up axis, from the ground's first axis toward its second.
+---@param degrees number
+---@return skulk.Vector
+function Vector:rotated(degrees) end
+
+---@return number x, number y, number? z
+function Vector:unpack() end
+
+---Any other name is a field: the agent's own value, else the one given at spawn, else `params`.
+---@class skulk.Agent
+---@field [string] any
+---@field id integer Read-only, as are all down to `world`.
+---@field exists boolean False once it has been removed.
+---@field behaviour string?
+---@field position skulk.Vector Nil without a body.
+---@field velocity skulk.Vector
+---@field facing skulk.Vector
+---@field desired_velocity skulk.Vector Where steering wants a `driven` body to go.
+---@field state string? The innermost.
+---@field state_time number
+---@field previous string? The innermost state before the reading state was entered from outside.
+---@field cause any What the rule that led here gave.
+---@field last_seen skulk.Vector? Where `target` was last in sight.
+---@field world skulk.World
+---@field target skulk.Agent Nil if it has none. A removed one stays, with `exists` false.
+---@field tag string?
+---@field speed number? 3 by default.
+---@field acceleration number Full speed in a quarter second by default.
+---@field turn_rate number Degrees a second; 360.
+---@field radius number 0.5.
+---@field height number 2.
+---@field stop_distance number
+---@field priority number The lower gives way.
+---@field fov number Degrees; 360.
+---@field think number Seconds between checks of range and sight.
+---@field driven boolean Only the host moves it.
+---@field costs table<string, number|boolean>? Its own prices for areas and links; false bars one.
+---@field separation number Swarming, among agents of one tag.
+---@field cohesion number
+---@field alignment number
+---@field swarm_range number
+local Agent = {}
+
+---Waits until it is at the point, or touches the agent, or is within `stop_distance`.
+---@param goal skulk.Point|skulk.Agent
+---@return boolean arrived, skulk.Failure? why_not
+function Agent:move_to(goal) end
+
+---Waits while it keeps as near as it can.
+---@param other skulk.Agent?
+---@return false, skulk.Failure why
+function Agent:follow(other) end
+
+---Waits while it keeps a place in a formation.
+---@param leader skulk.Agent?
+---@param place skulk.Point How far ahead of the leader, and how far to its left.
+---@return false, skulk.Failure why
+function Agent:escort(leader, place) end
+
+---Waits until it is `distance` away.
+---@param from skulk.Point|skulk.Agent
+---@param distance skulk.Amount
+---@return boolean escaped, skulk.Failure? why_not
+function Agent:flee(from, distance) end
+
+---Waits while it walks to some point within `radius`.
+---@param radius skulk.Amount
+---@return boolean arrived, skulk.Failure? why_not
+function Agent:wander(radius) end
+
+---Waits while the host plays an action.
+---@param name string
+---@param data? any
+---@return any result, ("dropped"|"gone")? why_not
+function Agent:act(name, data) end
+
+---Starts walking, and does not wait.
+---@param goal skulk.Point|skulk.Agent
+---@return boolean exists
+function Agent:set_destination(goal) end
+
+---Moves a `driven` body.
+---@param point skulk.Point
+---@param velocity? skulk.Point
+---@param facing? skulk.Point
+---@return boolean exists
+function Agent:set_position(point, velocity, facing) end
+
+---@return boolean exists
+function Agent:stop() end
+
+---@param point skulk.Point
+---@return boolean exists
+function Agent:teleport(point) end
+
+---Starts turning, at `turn_rate`.
+---@param what skulk.Point|skulk.Agent
+---@return boolean exists
+function Agent:face(what) end
+
+---@param what skulk.Point|skulk.Agent
+---@return number
+function Agent:distance(what) end
+
+---@param other skulk.Agent
+---@return boolean
+function Agent:can_see(other) end
+
+---Makes `other` its claim and its target, unless somebody else has claimed it.
+---@param other skulk.Agent
+---@return boolean claimed
+function Agent:claim(other) end
+
+---@return boolean exists
+function Agent:release() end
+
+---Sends this agent an event, which arrives in the next step.
+---@param name string
+---@param data? any It is copied.
+---@return boolean exists
+function Agent:send(name, data) end
+
+---Gives the host an event.
+---@param name string
+---@param data? any
+---@return boolean exists
+function Agent:emit(name, data) end
+
+---@param ... any
+---@return boolean exists
+function Agent:log(...) end
+
+---@param state string
+---@return boolean taken False if it is gone, faulted, or in a final state and this is not its own code.
+function Agent:go(state) end
+
+---@return boolean existed
+function Agent:remove() end
+
+---@class skulk.Obstacle
+local Obstacle = {}
+
+---@param shape skulk.Shape
+---@return boolean exists
+function Obstacle:move(shape) end
+
+---@return boolean existed
+function Obstacle:remove() end
+
+---Other keys set fields.
+---@class skulk.Spawn
+---@field [string] any
+---@field at? skulk.Point Without it, the agent has no body.
+---@field behaviour? string
+---@field tag? string
+
+---@class skulk.Path
+---@field [integer] skulk.Vector
+---@field length number Seen from above.
+---@field cost number
+---@field complete boolean If not, it ends at the nearest point that can be reached.
+
+---@class skulk.Event
+---@field kind "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"
+---@field time number
+---@field agent? skulk.Agent
+---@field tag? string
+---@field position? skulk.Vector
+---@field from? string|skulk.Agent The state that was left, or who sent the message.
+---@field to? string
+---@field name? string
+---@field data? any
+---@field action? integer
+---@field message? string
+---@field state? string Where an error happened.
+---@field complete? boolean Whether an arrival is at its goal.
+---@field reason? "unreachable"|"blocked" Why it is not.
+
+---@class skulk.World
+---@field time number
+local World = {}
+
+---@param spawn skulk.Spawn
+---@return skulk.Agent
+function World:spawn(spawn) end
+
+---@param from skulk.Point
+---@param to skulk.Point
+---@param options? { radius: number?, costs: table<string, number|boolean>? }
+---@return skulk.Path
+function World:path(from, to, options) end
+
+---The nearest point where a body of that radius fits.
+---@param point skulk.Point
+---@param radius? number|{ radius: number }
+---@return skulk.Vector
+function World:snap(point, radius) end
+
+---@param radius? number|{ radius: number }
+---@return skulk.Vector
+function World:random_point(radius) end
+
+---@param from skulk.Point
+---@param to skulk.Point
+---@return skulk.Vector? hit Where a wall stops the ray; nil if none does.
+function World:raycast(from, to) end
+
+---@return skulk.Vector low, skulk.Vector high
+function World:bounds() end
+
+---In the order of spawning. Without a tag, everybody.
+---@param tag? string
+---@return skulk.Agent[]
+function World:find(tag) end
+
+---Nearest first.
+---@param point skulk.Point
+---@param radius number
+---@param tag? string
+---@return skulk.Agent[]
+function World:within(point, radius, tag) end
+
+---@param name string
+---@param point skulk.Point
+---@param radius number
+function World:noise(name, point, radius) end
+
+---Switches the areas and links of one name for everybody.
+---@param name string
+---@param cost number|boolean|nil False bars them; true or nil gives them the level's cost.
+function World:set_cost(name, cost) end
+
+---@param shape skulk.Shape
+---@return skulk.Obstacle
+function World:add_obstacle(shape) end
+
+---The world as its host has it. Scripts lack these methods.
+---@class skulk.HostWorld: skulk.World
+local HostWorld = {}
+
+---@param dt number Seconds, from 0 to 60.
+function HostWorld:step(dt) end
+
+---Takes the events since the last call.
+---@return skulk.Event[]
+function HostWorld:events() end
+
+---@param action integer
+---@param result? any
+function HostWorld:finish(action, result) end
+
+---@return boolean ok, string? problem
+function HostWorld:reload() end
+
+---@return string
+function HostWorld:save() end
+
+---@param save string
+---@return boolean ok, string? problem
+function HostWorld:load(save) end
+
+---@return string
+function HostWorld:hash() end
+
+---Does now, for a loading screen, what the first paths of this radius would.
+---@param radius? number|{ radius: number }
+function HostWorld:prepare_paths(radius) end
+
+---Frees the world now. A `<close>` variable and the collector do so too.
+function HostWorld:close() end
+
+---@class skulk.Rule
+
+---@class skulk.Condition
+local Condition = {}
+
+---@param state string
+---@return skulk.Rule
+function Condition:go(state) end
+
+---@param seconds skulk.Amount
+---@return skulk.Condition
+function Condition:held(seconds) end
+
+---@class skulk.When
+local when = {}
+
+---The state, or the wait, is this old.
+---@param seconds skulk.Amount
+---@return skulk.Condition
+function when.after(seconds) end
+
+---Gives the nearest agent with the tag, and sets `target`.
+---@param tag string
+---@param range skulk.Amount
+---@param options? { claim: boolean }
+---@return skulk.Condition
+function when.near(tag, range, options) end
+
+---As `near`, within `fov` and with no wall between.
+---@param tag string
+---@param range skulk.Amount
+---@param options? { claim: boolean }
+---@return skulk.Condition
+function when.sees(tag, range, options) end
+
+---Gives the point of the noise.
+---@param name string
+---@return skulk.Condition
+function when.hears(name) end
+
+---@param range skulk.Amount
+---@return skulk.Condition
+function when.within(range) end
+
+---`target` is further, or gone.
+---@param range skulk.Amount
+---@return skulk.Condition
+function when.beyond(range) end
+
+---`target` is out of sight, or gone.
+---@return skulk.Condition
+function when.hidden() end
+
+---Gives the event's data, or true.
+---@param name string
+---@return skulk.Condition
+function when.event(name) end
+
+---@param test fun(self: skulk.Agent): any
+---@param every? skulk.Amount Seconds between calls; each step by default.
+---@return skulk.Condition
+function when.test(test, every) end
+
+---@param ... skulk.Condition
+---@return skulk.Condition
+function when.any(...) end
+
+---@param ... skulk.Condition
+---@return skulk.Condition
+function when.all(...) end
+
+---May wait, and is truthy on success.
+---@alias skulk.Node fun(self: skulk.Agent): any
+
+---@class skulk.Tree
+local tree = {}
+
+---Runs each until one fails.
+---@param nodes skulk.Node[]
+---@return skulk.Node
+function tree.sequence(nodes) end
+
+---Runs each until one succeeds.
+---@param nodes skulk.Node[]
+---@return skulk.Node
+function tree.select(nodes) end
+
+---Draws by weight, and again among the rest on failure.
+---@param options [skulk.Amount, skulk.Node][]
+---@return skulk.Node
+function tree.choose(options) end
+
+---@param node skulk.Node
+---@return skulk.Node
+function tree.loop(node) end
+
+---Fails for `seconds` after a success.
+---@param name string
+---@param seconds skulk.Amount
+---@param node skulk.Node
+---@return skulk.Node
+function tree.cooldown(name, seconds, node) end
+
+---Cancels the node when the condition stops holding.
+---@param condition skulk.Condition
+---@param node skulk.Node
+---@return skulk.Node
+function tree.guard(condition, node) end
+
+---Runs as a coroutine, and may return a state's name.
+---@alias skulk.Track fun(self: skulk.Agent): any
+
+---@class skulk.State
+---@field [integer] skulk.Rule|skulk.Track
+---@field run? skulk.Track
+---@field enter? fun(self: skulk.Agent)
+---@field exit? fun(self: skulk.Agent, reason: "change"|"removed"|"fault"|"reload")
+---@field on? table<string, false|fun(self: skulk.Agent, data: any, from: skulk.Agent?): any>
+---@field states? table<string, skulk.State|skulk.Track|skulk.Rule|false>
+---@field start? string
+---@field final? boolean
+
+---@class skulk.Behaviour: skulk.State
+---@field params? table<string, any>
+---@field extends? skulk.Behaviour
+
+---@class skulk.Level
+---@field floors? skulk.Shape[]
+---@field walls? skulk.Shape[]
+---@field pits? skulk.Shape[]
+---@field areas? { name: string?, shape: skulk.Shape, cost: number? }[]
+---@field links? skulk.Link[]
+---@field up? "y"|"z"
+---@field file? string
+---@field triangles? skulk.Point[] Three for each, to bake as an `.obj` file is.
+---@field wall_layers? string[]
+---@field cell_size? number
+---@field agent_height? number
+---@field max_climb? number
+---@field max_slope? number
+
+---@class skulk.Link
+---@field from skulk.Point
+---@field to skulk.Point
+---@field name? string
+---@field cost? number
+---@field both_ways? boolean
+---@field action? string
+
+---@class skulk.Scene
+---@field level string|skulk.Level
+---@field scripts? string The folder of behaviours.
+---@field agents? skulk.Spawn[]
+---@field seed? integer
+---@field watch? boolean
+---@field threads? integer
+---@field host? table<string, function>
+---@field title? string
+---@field trusted? boolean Gives scripts `io`, `os`, `debug` and bytecode.
+---@field memory_limit? integer
+---@field agent_budget? integer
+---@field step_budget? integer
+
+---@class skulk
+---@field version string
+---@field host table<string, function> In scripts: the host's functions.
+local skulk = { when = when, tree = tree }
+
+---In scripts.
+---@param behaviour skulk.Behaviour
+---@return skulk.Behaviour
+function skulk.behaviour(behaviour) end
+
+---In a track: waits one step, some seconds, or for a condition.
+---@param what? skulk.Amount|skulk.Condition
+---@param timeout? skulk.Amount
+---@return any # The condition's value, or nil on timeout; else true.
+function skulk.wait(what, timeout) end
+
+---In a track: runs functions side by side until one ends, and gives its results.
+---@param ... skulk.Node
+---@return any ...
+function skulk.race(...) end
+
+---The same, until all have ended.
+---@param ... skulk.Node
+---@return true
+function skulk.all(...) end
+
+---For hosts.
+---@param scene skulk.Scene
+---@return skulk.HostWorld
+function skulk.world(scene) end
+
+---For hosts: the world of a scene's file.
+---@param path string
+---@param options? { seed: integer?, watch: boolean? }
+---@return skulk.HostWorld
+function skulk.scene(path, options) end
+
+---@param x number|skulk.Point
+---@param y? number
+---@param z? number
+---@return skulk.Vector
+function skulk.vec(x, y, z) end
+
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param height? number
+---@return skulk.Shape
+function skulk.box(x1, y1, x2, y2, height) end
+
+---Thirty-two sides that touch the circle.
+---@param x number
+---@param y number
+---@param radius number
+---@param height? number
+---@return skulk.Shape
+function skulk.circle(x, y, radius, height) end
+
+return skulk

@@ -1,0 +1,208 @@
+-- What scripts see of Lua. They get copies of the libraries, so nothing that they assign can reach our own code.
+
+---What C shares with the files of this folder, and they with each other.
+---@class skulk.Natives
+---@field [string] any
+
+---@type skulk.Natives
+local native = ...
+
+local charge, sorted_keys, first_key = native.charge, native.sorted_keys, native.first_key
+local raw_next, raw_load, raw_coroutine = next, load, coroutine
+
+local COROUTINE_WORK = 1000 -- A new thread can run this many instructions before the hook first counts.
+
+---@param value any
+---@param name string
+local function need_table(value, name)
+  if type(value) ~= "table" then
+    error(("bad argument #1 to '%s' (table expected, got %s)"):format(name, type(value)), 3)
+  end
+end
+
+---@param t table
+local function ordered_pairs(t)
+  local meta = debug.getmetatable(t)
+  local custom = meta and rawget(meta, "__pairs")
+  if custom then
+    local step, state, first = custom(t)
+    return step, state, first
+  end
+  need_table(t, "pairs")
+  local keys, at = sorted_keys(t), 0
+  return function()
+    while true do
+      at = at + 1
+      local key = keys[at]
+      if key == nil then return nil end
+      local value = rawget(t, key)
+      if value ~= nil then return key, value end
+    end
+  end, t, nil
+end
+
+-- For each table that `next` is walking: the key after each key.
+local walks = setmetatable({}, { __mode = "k" })
+
+---@param t table
+---@param key any
+local function ordered_next(t, key)
+  need_table(t, "next")
+  if key == nil then
+    walks[t] = nil
+    key = first_key(t)
+    if key == nil then return nil end
+    return key, rawget(t, key)
+  end
+  local walk = walks[t]
+  if not (walk and walk.places[key]) then
+    walk = { keys = sorted_keys(t, key), places = {} }
+    for place = 1, #walk.keys do walk.places[walk.keys[place]] = place end
+    walks[t] = walk
+  end
+  for place = walk.places[key] + 1, #walk.keys do
+    local value = rawget(t, walk.keys[place])
+    if value ~= nil then return walk.keys[place], value end
+  end
+  walks[t] = nil
+  return nil
+end
+
+local function less(a, b) return a < b end
+
+---A merge sort. Lua's own is not stable, picks pivots by the clock, and hides its work from the hook.
+---@param list any[]
+---@param before? fun(a: any, b: any): boolean
+local function stable_sort(list, before)
+  need_table(list, "sort")
+  before = before or less
+  local count = #list
+  local from, to, width = table.move(list, 1, count, 1, {}), {}, 1
+  while width < count do
+    for first = 1, count, 2 * width do
+      local left, right = first, first + width
+      local middle, last = right, math.min(first + 2 * width - 1, count)
+      for place = first, last do
+        if right <= last and (left >= middle or before(from[right], from[left])) then
+          to[place], right = from[right], right + 1
+        else
+          to[place], left = from[left], left + 1
+        end
+      end
+    end
+    from, to, width = to, from, width * 2
+  end
+  table.move(from, 1, count, 1, list)
+end
+
+table.sort = stable_sort
+native.pairs = ordered_pairs
+
+local function copy(library)
+  local result = {}
+  for name, value in raw_next, library do result[name] = value end
+  return result
+end
+
+local function guard_coroutines()
+  local guarded, own = copy(raw_coroutine), setmetatable({}, { __mode = "k" })
+
+  local function results_or_raise(ok, ...)
+    if ok then return ... end
+    error((...), 0)
+  end
+
+  local function unless_overrun(...)
+    charge(0)
+    return ...
+  end
+
+  local function need_own(thread, name)
+    if not own[thread] then error(("coroutine.%s needs a coroutine that a script made"):format(name), 3) end
+  end
+
+  -- A thread that dies in the hook keeps its hooks off, so its variables are closed before, by this pcall.
+  function guarded.create(body)
+    if type(body) ~= "function" then error("a coroutine needs a function", 2) end
+    charge(COROUTINE_WORK)
+    local thread = raw_coroutine.create(function(...) return results_or_raise(pcall(body, ...)) end)
+    own[thread] = true
+    return thread
+  end
+
+  function guarded.resume(thread, ...)
+    need_own(thread, "resume")
+    return unless_overrun(raw_coroutine.resume(thread, ...))
+  end
+
+  function guarded.close(thread)
+    need_own(thread, "close")
+    return raw_coroutine.close(thread)
+  end
+
+  function guarded.wrap(body)
+    local thread = guarded.create(body)
+    return function(...) return results_or_raise(unless_overrun(raw_coroutine.resume(thread, ...))) end
+  end
+
+  return guarded
+end
+
+local visible = { pairs = ordered_pairs, next = ordered_next, coroutine = guard_coroutines() }
+local globals = setmetatable({}, {
+  __index = visible,
+  __newindex = function(_, name)
+    error(('assignment to the global "%s"; make it a local, or a field of self'):format(tostring(name)), 2)
+  end,
+  __metatable = false,
+})
+
+for name in ([[_VERSION assert error getmetatable ipairs pcall print rawequal rawget rawlen rawset select
+  setmetatable tonumber tostring type xpcall]]):gmatch "%S+" do
+  visible[name] = _G[name]
+end
+for _, name in ipairs { "math", "string", "table", "utf8" } do visible[name] = copy(_G[name]) end
+visible._G = globals
+
+---The world collects in slices of its own, so a script can only ask how much is in use.
+function visible.collectgarbage(what) return what == "count" and collectgarbage "count" or 0 end
+
+function visible.load(source, name, mode, ...)
+  if type(source) ~= "string" then return nil, "scripts can load only strings" end
+  charge(#source)
+  local environment = globals
+  if select("#", ...) > 0 then environment = ... end
+  return raw_load(source, name, native.trusted and mode or "t", environment)
+end
+
+if native.trusted then
+  visible.io, visible.os, visible.debug = io, os, debug
+  function visible.loadfile(path, mode) return loadfile(path, mode, globals) end
+  function visible.dofile(path) return assert(loadfile(path, "bt", globals))() end
+else
+  visible.string.dump = nil
+  rawset(string, "dump", nil)
+end
+
+-- Methods of strings are ours first, and then any that a script has added.
+setmetatable(string, { __index = visible.string })
+getmetatable("").__metatable = false
+
+---Compiles a script's file, as editors save it.
+---@param text string
+---@param file string
+---@return function
+function native.compile(text, file)
+  if text:find "^\255\254" or text:find "^\254\255" then
+    error(file .. ":1: the file is saved as UTF-16; save it as UTF-8", 0)
+  end
+  if text:find "^\27Lua" and not native.trusted then error(file .. ":1: the file is bytecode, not text", 0) end
+  if text:find "^\239\187\191" then text = text:sub(4) end
+  if text:find "^#" then text = "--" .. text end
+  local chunk, problem = raw_load(text, "@" .. file, native.trusted and "bt" or "t", globals)
+  -- Lua shortens a long name.
+  if not chunk then error(file .. (tostring(problem):match ":%d+: .*" or ": " .. tostring(problem)), 0) end
+  return chunk
+end
+
+return visible

@@ -1,0 +1,251 @@
+-- `require`, and reloading. A reload runs the changed files and all that depend on them on the side, and swaps them
+-- in only if every one is good. Files that have no dependents in common are reloaded apart, so that a typo in one
+-- enemy does not hold up another.
+
+---@type skulk.Natives
+local native = ...
+
+local pairs, skulk = native.pairs, native.skulk
+
+local FAILED_LOAD_WORK = 1000000
+
+---@class skulk.Module
+---@field text string
+---@field value any
+---@field requires table<string, true>
+---@field is_behaviour? boolean The world has it as a behaviour.
+---@field is_root? boolean Running code has required it, so no file does.
+
+---@type table<string, skulk.Module>
+local running = {}
+
+---During a reload: the new texts, the modules that they outdate, and those that have been run again.
+---@type { texts: table<string, string|false>, stale: table<string, true>, fresh: table<string, skulk.Module> }?
+local staging
+
+---The modules whose files are running, innermost last.
+---@type { name: string, module: skulk.Module }[]
+local loading = {}
+
+---The newest text of each file, by the name that errors give it.
+local texts, lines = {}, {}
+
+native.sources, native.host = {}, {}
+
+skulk.host = setmetatable(native.host, {
+  __index = function(host, name)
+    local hint = native.suggest(tostring(name), native.sorted_keys(host))
+    error(('the host has no function "%s"%s'):format(tostring(name), hint), 2)
+  end,
+})
+
+---@param file string
+---@return string[]
+function native.lines_of(file)
+  if not lines[file] then
+    lines[file] = {}
+    for line in ((texts[file] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "([^\n]*)\n" do table.insert(lines[file], line) end
+  end
+  return lines[file]
+end
+
+---@param name string
+local function file_of(name) return (name:gsub("%.", "/")) .. ".lua" end
+
+---@param name string
+---@return string? text
+---@return string? why_not
+---@return boolean? is_missing
+local function read(name)
+  if native.sources[name] then return native.sources[name] end
+  local leaves_folder = name:find "^[./\\]" or name:find("..", 1, true) or name:find "[:\0]"
+  if name == "" or #name > 255 or leaves_folder then return nil, "a script is named by its path inside the folder", true end
+  return native.read(file_of(name))
+end
+
+local function explain_missing(kind, name, why)
+  local names = native.sorted_keys(native.sources)
+  for stem in native.list():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do table.insert(names, stem) end
+  table.sort(names)
+  return ('there is no %s "%s"%s: %s'):format(kind, name, native.suggest(name:gsub("%.lua$", ""), names), why)
+end
+
+---@param name string
+---@param text string
+---@return skulk.Module
+local function run(name, text)
+  local file, module = file_of(name), { text = text, requires = {} }
+  for depth, outer in ipairs(loading) do
+    if outer.name == name then
+      local circle = {}
+      for at = depth, #loading do table.insert(circle, loading[at].name) end
+      error(("files require each other in a circle: %s -> %s"):format(table.concat(circle, " -> "), name), 0)
+    end
+  end
+  texts[file], lines[file] = text, nil
+  local chunk = native.compile(text, file)
+  table.insert(loading, { name = name, module = module })
+  local _ <close> = setmetatable({}, { __close = function() loading[#loading] = nil end })
+  local ok, value = native.attempt(chunk, name)
+  if not ok then error(value, 0) end
+  -- As does an empty file, which is what an editor leaves halfway through a save.
+  if value == nil then error(file .. ":1: the file returns nothing", 0) end
+  module.value = value
+  return module
+end
+
+---The module as it is to be from now on, run if need be.
+---@param name string
+---@return skulk.Module? module
+---@return string? why_not If its file is missing.
+local function obtain(name)
+  local module = staging and staging.fresh[name] or not (staging and staging.stale[name]) and running[name]
+  if module then return module end
+  local text, why, is_missing = staging and staging.texts[name], nil, nil
+  if not text then
+    text, why, is_missing = read(name)
+  end
+  if not text then return nil, is_missing and why or error(why, 0) end
+  module = run(name, text);
+  (staging and staging.fresh or running)[name] = module
+  return module
+end
+
+local function require_module(name)
+  local module, why = obtain(name)
+  if not module then error(explain_missing("module", name, why), 0) end
+  local user = #loading > 0 and loading[#loading].module or running[native.running()]
+  if user then user.requires[name] = true end
+  module.is_root = module.is_root or #loading == 0
+  return module.value
+end
+
+native.globals.require = native.framed(function(name)
+  if type(name) ~= "string" then error(("require takes a name, not a %s"):format(type(name)), 0) end
+  if name == "skulk" then return skulk end
+  if name == "skulk.tree" then return skulk.tree end
+  -- On a meter of its own, so that an agent that runs out of budget cannot leave a file half loaded.
+  local ok, value = native.attempt(require_module, name)
+  if ok then return value end
+  native.charge(FAILED_LOAD_WORK)
+  error(value, 0)
+end)
+
+---@param name string
+---@return string? problem
+---@return boolean? is_missing
+function native.load_behaviour(name)
+  -- A host function can spawn in the middle of a reload, and that behaviour is not part of it.
+  local interrupted = staging
+  local _ <close> = setmetatable({}, { __close = function() staging = interrupted end })
+  staging = nil
+  local is_missing = false
+  local ok, problem = native.attempt(function()
+    local module, why = obtain(name)
+    is_missing = not module
+    if not module then error(explain_missing("behaviour", name, why), 0) end
+    native.define { native.describe(name, module.value, file_of(name)) }
+    module.is_behaviour = true
+  end)
+  if ok then return nil end
+  -- No agent runs it, so the next spawn is to read the file afresh.
+  local is_needed = false
+  for _, module in pairs(running) do is_needed = is_needed or module.requires[name] ~= nil end
+  if not is_needed then running[name] = nil end
+  return problem, is_missing
+end
+
+---Adds `name`, and all that depend on it, to `stale`.
+local function outdate(name, stale)
+  if stale[name] then return stale end
+  stale[name] = true
+  for other, module in pairs(running) do
+    if module.requires[name] then outdate(other, stale) end
+  end
+  return stale
+end
+
+local function overlap(a, b)
+  for name in next, a do
+    if b[name] then return true end
+  end
+end
+
+---Splits the changed files, whose new texts are false if they are gone, into groups that outdate nothing in common.
+---@param changed table<string, string|false>
+---@return table<string, string|false>[]
+local function group(changed)
+  local groups = {}
+  for name, text in pairs(changed) do
+    local own = { texts = { [name] = text }, stale = outdate(name, {}) }
+    for at = #groups, 1, -1 do
+      if overlap(own.stale, groups[at].stale) then
+        for other, other_text in next, table.remove(groups, at).texts do
+          own.texts[other] = other_text
+          outdate(other, own.stale)
+        end
+      end
+    end
+    table.insert(groups, own)
+  end
+  for at, each in ipairs(groups) do groups[at] = each.texts end
+  return groups
+end
+
+---Runs and checks one group, and swaps it in.
+local function swap(changed)
+  local stage = { texts = {}, stale = {}, fresh = {} }
+  for name in pairs(changed) do outdate(name, stage.stale) end
+  for name in pairs(stage.stale) do stage.texts[name] = changed[name] == nil and running[name].text or changed[name] end
+  local _ <close> = setmetatable({}, { __close = function() staging = nil end })
+  staging = stage
+  local descriptions, files = {}, {}
+  for name in pairs(stage.stale) do
+    local old = running[name]
+    if old and (old.is_behaviour or old.is_root) then
+      local module, why = obtain(name)
+      if not module then error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why), 0) end
+      if old.is_behaviour then table.insert(descriptions, native.describe(name, module.value, file_of(name))) end
+      module.is_behaviour, module.is_root = old.is_behaviour, old.is_root
+    end
+  end
+  staging = nil
+  -- The swap runs `enter` and `exit`, which may require, so the new modules are in place before it.
+  local before = running
+  running = {}
+  for name, module in next, before do running[name] = not stage.stale[name] and module or nil end
+  for name, module in next, stage.fresh do running[name] = module end
+  local ok, problem = pcall(native.define, descriptions)
+  if not ok then
+    running = before
+    error(problem, 0)
+  end
+  for name in pairs(changed) do table.insert(files, file_of(name)) end
+  native.announce(table.concat(files, ", "))
+end
+
+---@return string? problem The first, if any file could not be reloaded.
+function native.reload()
+  local changed = {}
+  for name, module in pairs(running) do
+    local text = read(name) or false
+    -- Deleting an enemy that nobody is playing is no mistake.
+    local is_idle = not text and module.is_behaviour and not native.is_in_use(name)
+    if text ~= module.text and not is_idle then changed[name] = text end
+  end
+  -- A group that fails may need one that comes after it, so they are tried again for as long as that helps.
+  local groups, problems = group(changed), nil
+  repeat
+    local failed, tried = {}, #groups
+    problems = {}
+    for _, each in ipairs(groups) do
+      local ok, problem = native.attempt(swap, each)
+      if not ok then
+        table.insert(failed, each)
+        table.insert(problems, problem)
+      end
+    end
+    groups = failed
+  until #groups == 0 or #groups == tried
+  return problems[1]
+end

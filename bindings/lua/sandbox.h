@@ -1,0 +1,98 @@
+// A Lua state that its scripts cannot hang or blow up: it meters their instructions and their memory.
+#ifndef SKULK_LUA_SANDBOX_H
+#define SKULK_LUA_SANDBOX_H
+
+#include "platform/fail.h"
+#include "platform/heap.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/// Work is counted in Lua instructions. Allocating, or touching in C, this many bytes counts as one.
+enum { BYTES_PER_WORK = 32, MOST_STRING_BYTES = 16 << 20 };
+
+/// For running a file, and for our own Lua, whose work is bounded by what it is given.
+#define LOAD_BUDGET 50000000U
+#define NO_BUDGET (UINT64_MAX / 4)
+
+typedef enum overrun { OVERRUN_NONE, OVERRUN_WORK, OVERRUN_TIME, OVERRUN_MEMORY } overrun;
+
+/// The account of one call into Lua. Once it has overrun, no `pcall` or coroutine can keep the error in.
+typedef struct meter {
+    uint64_t budget, spent;
+    uint64_t allocated; ///< Bytes.
+    overrun overrun;
+    uint32_t owner;   ///< Who is charged for new memory: an index in `holders`, or 0 for nobody.
+    lua_State *track; ///< The thread that an overrun may suspend, so that its variables can still close.
+    double last_tick, seconds;
+} meter;
+
+typedef struct holder {
+    skulk_agent agent;
+    size_t bytes;
+} holder;
+
+typedef struct sandbox {
+    lua_State *L;
+    skulk_allocator heap;
+    meter meter;
+    size_t used, limit;
+    LIST(holder) holders;
+    uint32_t births;
+    uint32_t closing; ///< How deep `coroutine.close` is nested.
+
+    size_t uncollected, next_cycle, next_squeeze;
+    bool is_collecting;
+
+    /// Behind `math.random` and `print`.
+    uint64_t (*random)(void *user);
+    void (*print)(void *user, const char *text);
+    void *user;
+} sandbox;
+
+/// `box` must not move afterwards. Close it even after a failure.
+skulk_status sandbox_open(sandbox *box, skulk_allocator heap, size_t limit, skulk_error *error);
+void sandbox_close(sandbox *box);
+/// For a thread of a sandbox's state.
+sandbox *sandbox_of(lua_State *L);
+
+/// Calls `function` with `context` as its one argument, on a meter of its own. An error comes back as
+/// "file:line: message", with SKULK_NO_MEMORY or SKULK_BAD_DATA.
+skulk_status sandbox_call(sandbox *box, lua_CFunction function, void *context, uint64_t budget,
+                          skulk_error *error);
+
+/// Makes `agent` the owner of what the present meter allocates.
+void sandbox_set_owner(sandbox *box, skulk_agent agent);
+/// Starts counting a new thread's instructions.
+void sandbox_meter_thread(lua_State *thread);
+/// Counts work that C does for a script, and raises an error if the meter has overrun.
+void sandbox_charge(lua_State *L, uint64_t work);
+
+/// Pushes a string; or nothing, and false, if memory runs out. For bytes that an error would leak. Any state
+/// will do.
+bool sandbox_try_push(lua_State *L, const void *bytes, size_t size);
+/// Raises Lua's own error for a failed allocation.
+int sandbox_out_of_memory(lua_State *L);
+
+/// Message handlers. They make sure that the message starts with a script's file and line.
+int sandbox_blame(lua_State *L);
+int sandbox_blame_with_traceback(lua_State *L);
+/// Pushes on `L` the "file:line" of the innermost script on `thread`'s stack, and true; or nothing, and
+/// false.
+bool sandbox_push_where(lua_State *L, lua_State *thread);
+bool sandbox_find_where(lua_State *thread, lua_Debug *frame);
+/// Says why the meter overran.
+const char *sandbox_push_overrun(lua_State *L, const meter *account);
+
+/// Closes the variables of a suspended thread, and gives the status. After an error, its message is on top.
+int sandbox_close_thread(lua_State *thread, lua_State *from);
+
+/// A number that tells the order in which tables, functions and threads were made.
+uint32_t sandbox_birth(lua_State *L, int index);
+
+/// Collects a slice of garbage, in step with what was allocated since the last.
+void sandbox_collect_some(sandbox *box);
+/// If memory is over its limit, collects it all; if it is still over, gives the holder to blame, or NULL.
+holder *sandbox_squeeze(sandbox *box);
+
+#endif
