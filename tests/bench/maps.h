@@ -1,0 +1,27 @@
+// What the benchmarks of paths and meshes share. Any failure ends the program.
+#ifndef SKULK_BENCH_MAPS_H
+#define SKULK_BENCH_MAPS_H
+
+#include <skulk/query.h>
+
+#define MAPS "../shared/data/maps/"
+
+void maps_require(bool holds, const char *what);
+/// Of processor time.
+double maps_seconds(void);
+
+/// NULL if the shared maps are not there.
+skulk_level *maps_read(const char *file);
+/// A square grid of rooms with doors and pillars.
+skulk_level *maps_generate(size_t side);
+
+/// An allocator that keeps in `bytes` how much it has given out.
+skulk_allocator maps_counting(size_t *bytes);
+/// `bytes` may be NULL.
+skulk_world *maps_world(const skulk_level *level, size_t *bytes);
+skulk_vec maps_random_point(skulk_world *world, double radius);
+
+/// Runs one of the peers, and returns the number after `label` in what it prints; NaN without peers.
+double maps_peer(const char *program, const char *arguments, const char *label);
+
+#endif
