@@ -71,7 +71,7 @@ $(OUT)/obj/%.a: $(OUT)/obj/sources
 	$(Q)rm -f $@ && $(AR) qcsT $@ $(inputs)
 
 # The programs link the library as any host does, so they cannot reach past its public headers.
-$(OUT)/skulk: $(COMMAND) $(PLATFORM) $(OUT)/libskulk.a
+$(OUT)/skulk: $(COMMAND) $(PLATFORM) $(OUT)/obj/embedded_lua.c.o $(OUT)/libskulk.a
 	$(call say,link $@)
 	$(Q)$(LINK) $(inputs) $(LIBS) -o $@
 

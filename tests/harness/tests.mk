@@ -55,6 +55,8 @@ $(OUT)/tests/lua5.4: $(OUT)/obj/tests/harness/interpreter.c.o
 	$(Q)$(LINK) $(inputs) $(lua_LIBS) -Wl,--no-as-needed $(filter -lstdc++,$(LIBS)) -o $@
 
 $(filter $(OUT)/tests/demo/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
+$(OUT)/tests/bench/sandbox_bench: $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
+$(OUT)/tests/fuzz/recording_fuzz: $(OUT)/obj/tools.a
 $(filter $(OUT)/tests/cli/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/tools.a
 
 .SECONDEXPANSION:

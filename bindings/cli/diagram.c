@@ -1,0 +1,71 @@
+#include "cli/diagram.h"
+
+#include "cli/session.h"
+
+#include <string.h>
+
+static char *keep(diagram *chart, const char *text) {
+    char *copy = heap_copy_text(NULL, text ? text : "", text ? strlen(text) : 0);
+    chart->failed |= !copy;
+    return copy;
+}
+
+size_t diagram_find(const diagram *chart, const char *name) {
+    for (size_t i = 1; name && i < chart->states.count; i++)
+        if (strcmp(chart->states.items[i].name, name) == 0) return i;
+    return NO_STATE;
+}
+
+bool diagram_holds(const diagram *chart, size_t outer, size_t inner) {
+    while (inner != NO_STATE && inner != outer) inner = chart->states.items[inner].parent;
+    return inner != NO_STATE;
+}
+
+static void add_state(void *user, const skulk_state_view *view) {
+    diagram *chart = user;
+    if (chart->failed) return;
+    size_t parent = chart->states.count - 1;
+    while (parent != NO_STATE && chart->states.items[parent].depth >= view->depth)
+        parent = chart->states.items[parent].parent;
+    diagram_state state = {keep(chart, view->name), keep(chart, view->where), parent, NO_STATE, view->depth,
+                           view->is_final};
+    if (!chart->failed && list_push(NULL, &chart->states, state)) return;
+    heap_free(NULL, state.name);
+    heap_free(NULL, state.where);
+    chart->failed = true;
+}
+
+static void add_start(void *user, const skulk_state_view *view) {
+    diagram *chart = user;
+    size_t parent = view->parent ? diagram_find(chart, view->name) : 0;
+    if (!chart->failed && view->start) chart->states.items[parent].start = diagram_find(chart, view->start);
+}
+
+static void add_edge(void *user, const skulk_edge_view *view) {
+    diagram *chart = user;
+    diagram_edge edge = {view->from ? diagram_find(chart, view->from) : 0, diagram_find(chart, view->to),
+                         NULL, view->is_rule};
+    if (edge.from == NO_STATE || edge.to == NO_STATE) return;
+    edge.label = keep(chart, view->label);
+    if (!chart->failed && list_push(NULL, &chart->edges, edge)) return;
+    heap_free(NULL, edge.label);
+    chart->failed = true;
+}
+
+skulk_status diagram_read(diagram *out, skulk_world *world, const char *behaviour, skulk_error *error) {
+    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_state, out), error));
+    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_start, out), error));
+    TRY(world_outcome(world, skulk_inspect_edges(world, behaviour, add_edge, out), error));
+    return out->failed ? fail_no_memory(error) : SKULK_OK;
+}
+
+void diagram_free(diagram *chart) {
+    for (size_t i = 0; i < chart->states.count; i++) {
+        heap_free(NULL, chart->states.items[i].name);
+        heap_free(NULL, chart->states.items[i].where);
+    }
+    for (size_t i = 0; i < chart->edges.count; i++) heap_free(NULL, chart->edges.items[i].label);
+    heap_free(NULL, chart->states.items);
+    heap_free(NULL, chart->edges.items);
+    *chart = (diagram){0};
+}

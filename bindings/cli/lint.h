@@ -1,0 +1,35 @@
+// The mistakes that a behaviour can load with. Each check errs toward silence: a host may give any field,
+// so a name is reported only where it is near one that is known.
+#ifndef SKULK_CLI_LINT_H
+#define SKULK_CLI_LINT_H
+
+#include "cli/findings.h"
+#include "cli/specimen.h"
+
+typedef struct vocabulary {
+    name_set methods; ///< An agent's.
+    name_set builtin; ///< The fields that every agent has.
+    name_set fields;  ///< Those, the params, and what the code sets.
+    name_set read;    ///< Every name that the code reads after a dot, or holds as a string.
+    name_set any;     ///< Fields and methods.
+} vocabulary;
+
+/// Fills a zeroed `out`. False if memory ran out; free it even then.
+bool vocabulary_learn(vocabulary *out, const specimen *loaded);
+void vocabulary_free(vocabulary *words);
+
+/// The behaviour's own file and its modules are judged; a behaviour that it extends is checked by itself.
+static inline bool is_judged(const specimen *loaded, size_t source) {
+    return source == 0 || !loaded->sources.items[source].is_behaviour;
+}
+
+void lint_states(findings *found, const specimen *loaded);
+void lint_fields(findings *found, const specimen *loaded, const vocabulary *words);
+/// Judges a field that is given a value from outside the code: in `params`, or at a spawn.
+void lint_given_field(findings *found, const lua_source *source, uint32_t line, const vocabulary *words,
+                      const char *name, const name_set *known);
+
+/// From the library's build: the LuaCATS annotations are "annotations".
+const char *embedded_lua(const char *name, size_t *size);
+
+#endif

@@ -1,0 +1,134 @@
+// skulk new
+#include "cli/commands.h"
+
+#include "cli/lint.h"
+#include "platform/files.h"
+#include "platform/system.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char help[] =
+    "Usage: skulk new FOLDER\n"
+    "\n"
+    "Makes a folder with a scene and an enemy that run at once, and the settings with\n"
+    "which an editor completes Skulk's API. It overwrites nothing.\n";
+
+static const char scene[] =
+    "-- Play it in a window with `skulk-demo scene.lua`, or without one with `skulk run scene.lua`.\n"
+    "local skulk = require \"skulk\"\n"
+    "\n"
+    "return {\n"
+    "  title = \"My first enemy\",\n"
+    "  scripts = \".\",\n"
+    "  level = {\n"
+    "    floors = { skulk.box(0, 0, 30, 20) },\n"
+    "    walls = { skulk.box(14, 6, 16, 14), skulk.circle(22, 15, 1.5) },\n"
+    "  },\n"
+    "  agents = {\n"
+    "    { at = { 10, 10 }, tag = \"Player\", speed = 5, health = 100 },\n"
+    "    { at = { 19, 10 }, behaviour = \"enemy\" },\n"
+    "  },\n"
+    "}\n";
+
+static const char enemy[] =
+    "-- Change a number or a state, and save: the running scene obeys at once.\n"
+    "local skulk = require \"skulk\"\n"
+    "local wait, when = skulk.wait, skulk.when\n"
+    "\n"
+    "return skulk.behaviour {\n"
+    "  params = { speed = 3, health = 30, notice = 10, lose = 14, reach = 1.5, leave = 2, cooldown = 1 },\n"
+    "  start = \"Wander\",\n"
+    "  on = {\n"
+    "    hit = function(self, hit)\n"
+    "      self.health = self.health - hit.damage\n"
+    "      if self.health <= 0 then return \"Dead\" end\n"
+    "    end,\n"
+    "  },\n"
+    "  states = {\n"
+    "    Wander = {\n"
+    "      run = function(self)\n"
+    "        while true do\n"
+    "          self:wander(4)\n"
+    "          wait(1)\n"
+    "        end\n"
+    "      end,\n"
+    "      when.near(\"Player\", \"notice\"):go \"Chase\",\n"
+    "    },\n"
+    "    Chase = {\n"
+    "      run = function(self) self:follow(self.target) end,\n"
+    "      when.within(\"reach\"):go \"Attack\",\n"
+    "      when.beyond(\"lose\"):go \"Wander\",\n"
+    "    },\n"
+    "    Attack = {\n"
+    "      run = function(self)\n"
+    "        while true do\n"
+    "          self:face(self.target)\n"
+    "          self.target:send(\"hit\", { damage = 10 })\n"
+    "          wait(self.cooldown)\n"
+    "        end\n"
+    "      end,\n"
+    "      when.beyond(\"leave\"):go \"Chase\",\n"
+    "    },\n"
+    "    Dead = {\n"
+    "      final = true,\n"
+    "      run = function(self)\n"
+    "        wait(2)\n"
+    "        self:remove()\n"
+    "      end,\n"
+    "    },\n"
+    "  },\n"
+    "}\n";
+
+static const char settings[] = "{\n"
+                               "  \"runtime.version\": \"Lua 5.4\",\n"
+                               "  \"workspace.library\": [\".skulk\"],\n"
+                               "  \"workspace.checkThirdParty\": false\n"
+                               "}\n";
+
+typedef struct new_file {
+    const char *name, *text;
+    char *path;
+} new_file;
+
+static skulk_status write_file(const new_file *file, skulk_error *error) {
+    char *folder = file_folder(NULL, file->path);
+    if (!folder) return fail_no_memory(error);
+    skulk_status status = system_make_folder(folder, error);
+    heap_free(NULL, folder);
+    TRY(status);
+    return system_write_file(file->path, file->text, strlen(file->text), error);
+}
+
+static skulk_status write_files(const char *folder, new_file *files, size_t count, skulk_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        files[i].path = file_join(NULL, folder, files[i].name);
+        if (!files[i].path) return fail_no_memory(error);
+        if (system_stamp(files[i].path).exists)
+            return fail_with(error, SKULK_IO,
+                             "%s: is there already, so nothing was written; name a new folder",
+                             files[i].path);
+    }
+    for (size_t i = 0; i < count; i++) TRY(write_file(&files[i], error));
+    for (size_t i = 0; i < count; i++) puts(files[i].path);
+    return SKULK_OK;
+}
+
+int command_new(int count, char **words) {
+    const usage_spec usage = {"skulk new", help, NULL, 0, 1, 1, "a folder"};
+    int status = EXIT_FINE;
+    if (!arguments_parse(&usage, &count, words, &status)) return status;
+    if (!*words[0]) return complain_of_usage(&usage, "the folder's name is empty");
+
+    new_file files[] = {{"scene.lua", scene, NULL},
+                        {"enemy.lua", enemy, NULL},
+                        {".luarc.json", settings, NULL},
+                        {".skulk/skulk.lua", embedded_lua("annotations", NULL), NULL}};
+    skulk_error error;
+    if (write_files(words[0], files, COUNT_OF(files), &error) != SKULK_OK)
+        status = complain(error.message);
+    else if (fflush(stdout) == 0)
+        fputs("In that folder, run `skulk-demo scene.lua`, and edit enemy.lua while it plays.\n", stderr);
+    for (size_t i = 0; i < COUNT_OF(files); i++) heap_free(NULL, files[i].path);
+    return status;
+}

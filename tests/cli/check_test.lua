@@ -1,0 +1,129 @@
+local shell = require "tests.cli.shell"
+local holds, output, run = shell.assert_holds, shell.output, shell.run
+
+local enemy = [[
+local skulk = require "skulk"
+local wait, when = skulk.wait, skulk.when
+local function side(self) return self.position.x > 5 and "right" or "left" end
+return skulk.behaviour {
+  params = { speed = 3, health = 30, notice = 10, cooldown = 1 },
+  start = "Idle",
+  on = { hit = function(self, hit)
+    self.health = self.health - hit.damage
+    self.hits = (self.hits or 0) + 1
+    if self.health <= 0 then return "Dead" end
+  end },
+  states = {
+    Idle = { when.near("Player", "notice"):go "Chase" },
+    Chase = function(self)
+      self:move_to(self.target) -- return "Nowhere"
+      self:log(side(self), self.waypoints, "self.helth")
+      wait(self.cooldown)
+      return self.hits == "none" and "Idle" or "Attack"
+    end,
+    Attack = { enter = function(self) self.speed = 5 end, run = function(self) self:go "Idle" end },
+    Dead = { final = true },
+  },
+}
+]]
+
+local scene = [[
+local skulk = require "skulk"
+return {
+  scripts = ".",
+  level = { floors = { skulk.box(0, 0, 10, 10) }, walls = { skulk.box(4, 4, 6, 6) } },
+  agents = {
+    { at = { 1, 1 }, tag = "Player", health = 100 },
+    { at = { 9, 1 }, behaviour = "enemy", notice = 5, waypoints = {} },
+    { at = { 9, 9 }, behaviour = "enemy" },
+  },
+}
+]]
+
+local function changed(text, from, to)
+  local first, last = text:find(from, 1, true)
+  return text:sub(1, first - 1) .. to .. text:sub(last + 1)
+end
+
+--- Checks `name`, and expects one finding, on that line of `culprit`.
+local function expect(files, name, culprit, line, part)
+  local result = run(shell.folder(files), "skulk check " .. name)
+  assert.matches(("^%s:%d: [^\n]*\n$"):format(culprit, line), result.out)
+  holds(result.out, part)
+  assert.equal(1, result.status)
+end
+
+describe("skulk check", function()
+  test("is silent on good files, however they were saved, and on all the samples", function()
+    local saved = "\xEF\xBB\xBF" .. enemy:gsub("\n", "\r\n")
+    local files = { ["enemy.lua"] = enemy, ["scene.lua"] = scene, ["Énemy 2.LUA"] = saved, ["tools.lua"] =
+      "return {}" }
+    assert.equal("", output(shell.folder(files), "skulk check *"))
+    assert.equal("", output(".", "skulk check scripts/*.lua scripts/*/*.lua"))
+  end)
+
+  for name, case in pairs {
+    ["a syntax error"] = { "wait(self.cooldown)", "wait(self.cooldown))", 17, "near ')'" },
+    ["a misspelt key"] = { "final =", "finall =", 21, 'did you mean "final"' },
+    ["a rule to no state"] = { ':go "Chase"', ':go "Chsae"', 13, 'did you mean "Chase"' },
+    ["a track that returns no state"] = { '"Idle" or', '"Idel" or', 18, 'did you mean "Idle"' },
+    ["a return that is near no state"] = { '"Idle" or', '"Sleep" or', 18, '"Sleep", which is not a state' },
+    ["a go to no state"] = { 'self:go "Idle"', 'self:go("Idl")', 20, 'did you mean "Idle"' },
+    ["a slip in a helper"] = { '"left"', '"Atack"', 3, 'did you mean "Attack"' },
+    ["an unreachable state"] =
+      { "Dead = {", 'Flee = { when.after(1):go "Flee" }, Dead = {', 21, '"Flee" is unreachable' },
+    ["a misspelt read"] = { "self.cooldown", "self.cooldwon", 17, 'did you mean "cooldown"' },
+    ["a misspelt write"] = { "self.speed = 5", "self.sped = 5", 20, 'did you mean "speed"' },
+    ["a field misspelt on both sides"] =
+      { "health = self.health", "helth = self.helth", 8, 'did you mean "health"' },
+    ["a misspelt field in a rule"] = { '"notice"', '"notise"', 13, 'did you mean "notice"' },
+    ["a misspelt param"] = { "speed = 3", "raduis = 3", 5, 'did you mean "radius"' },
+    ["a misspelt method"] = { "self:move_to", "self:moveto", 15, 'did you mean "move_to"' },
+    ["a param that hides a method"] = { "speed = 3", "flee = 3", 5, '"flee" hides the method' },
+    ["a write that hides a method"] =
+      { "self.speed = 5", "self.distance = 5", 20, '"distance" hides the method' },
+  } do
+    test("finds " .. name .. ", with its line", function()
+      expect({ ["enemy.lua"] = changed(enemy, case[1], case[2]) }, "enemy.lua", "enemy.lua", case[3], case[4])
+    end)
+  end
+
+  for name, case in pairs {
+    ["a spawn far from the floor"] = { "{ 9, 9 }", "{ 90, 9 }", 8, "(90, 9) is off the floor" },
+    ["a spawn in a wall"] = { "{ 9, 1 }", "{ 5, 4.5 }", 7, "the nearest floor is at (5, 4)" },
+    ["a misspelt field at a spawn"] = { "notice", "notcie", 7, 'did you mean "notice"' },
+    ["an unknown behaviour"] = { '9 }, behaviour = "enemy"', '9 }, behaviour = "enemi"', 8, "enemi" },
+  } do
+    test("finds " .. name .. ", with its line", function()
+      local files = { ["enemy.lua"] = enemy, ["scene.lua"] = changed(scene, case[1], case[2]) }
+      expect(files, "scene.lua", "scene.lua", case[3], case[4])
+    end)
+  end
+
+  test("checks a scene's behaviours, and reports a mistake once", function()
+    local broken = changed(enemy, "self.cooldown", "self.cooldwon"):gsub("\n", "\r\n")
+    expect({ ["enemy.lua"] = broken, ["scene.lua"] = scene }, "scene.lua enemy.lua", "enemy.lua", 17,
+      "cooldwon")
+  end)
+
+  test("knows what an extended behaviour defines", function()
+    local child = 'return require("skulk").behaviour { extends = require "enemy", states = {\n'
+      .. 'Attack = function(self) self:log(self.cooldown, self.hits, self.notise) return "Chase" end } }'
+    expect({ ["enemy.lua"] = enemy, ["child.lua"] = child }, "child.lua", "child.lua", 2,
+      'did you mean "notice"')
+  end)
+
+  test("lets a comment allow a line", function()
+    local folder = shell.folder { ["enemy.lua"] =
+      changed(enemy, "Dead = {", "Posed = {}, -- skulk: allow\nDead = {") }
+    assert.equal("", output(folder, "skulk check enemy.lua"))
+  end)
+
+  test("reports an empty script, a broken module and a cut-off level, and goes on after each", function()
+    local files = { ["a.lua"] = "", ["b.lua"] = "\nlocal = 1", ["c.map"] =
+      "type octile\nheight 3\nwidth 2\nmap\n..\n" }
+    local result = run(shell.folder(files), "skulk check a.lua b.lua c.map")
+    assert.matches("^a.lua:[^\n]*\nb.lua:2:[^\n]*\nc.map:%d+:[^\n]*\n$", result.out)
+    assert.equal(1, result.status)
+  end)
+end)
