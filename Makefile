@@ -1,6 +1,6 @@
 # `make help` lists the targets. Sources are found by their folders, so a new file needs no edit here.
 
-.PHONY: all run help clean
+.PHONY: all run picture help clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
@@ -22,6 +22,11 @@ run: ## Install what is missing, build, and play the zombie scene, or SCENE=file
 	@$(call need,$(BUILD_PACKAGES))
 	@$(MAKE) $(PARALLEL) all
 	$(OUT)/skulk-demo "$(SCENE)"
+
+picture: ## Draw the README's picture, docs/sandbox.png
+	@$(call need,$(BUILD_PACKAGES))
+	@$(MAKE) $(PARALLEL) all
+	$(OUT)/skulk-demo scripts/scenes/zombies.lua --no-window --scale 2 --screenshot docs/sandbox.png >/dev/null
 
 clean: ## Remove all that was built
 	rm -rf build

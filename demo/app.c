@@ -1,0 +1,208 @@
+#include "app.h"
+
+#include "cli/describe.h"
+#include "panels/panels.h"
+#include "stage/stage.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define TOP_BAR 44.0F
+#define TIME_BAR 48.0F
+#define INSPECTOR 356.0F
+#define SMOOTHING 0.1
+
+static void take_event(void *user, const skulk_event *event) {
+    sandbox *app = user;
+    journal_take(&app->log, app->play->world, event);
+    if (app->is_seeking) return;
+    if (event->kind == SKULK_EVENT_ERROR) fprintf(stderr, "%s\n", event->message);
+    if (!app->prints_states || event->kind != SKULK_EVENT_STATE) return;
+    text_buffer line = {0};
+    describe_event_line(&line, app->play->world, event);
+    puts(text_string(&line));
+    text_free(&line);
+}
+
+static void forget_world(void *user) {
+    sandbox *app = user;
+    journal_clear(&app->log);
+    app->hand = (gesture){0};
+    app->owes_walk = false;
+    app->walked_at = 0;
+}
+
+static void note_reload(void *user, const char *problem) {
+    journal_note_reload(&((sandbox *)user)->log, problem);
+}
+
+static void close_session(session *play) {
+    if (play) session_close(play);
+    heap_free(NULL, play);
+}
+
+static void show_new_scene(sandbox *app) {
+    if (app->glass.window) {
+        char title[MESSAGE_SIZE];
+        snprintf(title, sizeof title, "Skulk - %s", skulk_scene_title(app->play->scene));
+        SDL_SetWindowTitle(app->glass.window, title);
+    }
+    camera_look_at_level(&app->view, app->play->world);
+    heap_free(NULL, app->behaviour);
+    app->behaviour = NULL;
+    app->tool = TOOL_NONE;
+    app->timing_count = 0;
+    app->follows_chosen = false;
+    app_choose_for_show(app);
+}
+
+skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
+    session *play = heap_take(NULL, 1, sizeof *play);
+    char *kept = heap_copy_text(NULL, path, strlen(path));
+    skulk_status status = play && kept ? SKULK_OK : fail_no_memory(error);
+    if (play && kept) {
+        play->listener = (session_listener){take_event, forget_world, note_reload, app};
+        play->follows_disk = app->watches_recordings;
+        play->tape.has_seed = app->has_seed && !recording_is_named(path);
+        play->tape.seed = app->seed;
+        status = session_open(play, path, error);
+    }
+    if (!play || !kept || status != SKULK_OK) {
+        close_session(play);
+        heap_free(NULL, kept);
+        return status;
+    }
+    if (!app->play)
+        for (int i = 0; i < OVERLAYS; i++)
+            app->overlays[i] = i != OVERLAY_MESH && i != OVERLAY_VELOCITIES && i != OVERLAY_TIMINGS;
+    bool is_restart = app->path && strcmp(app->path, kept) == 0;
+    close_session(app->play);
+    heap_free(NULL, app->path);
+    app->play = play;
+    app->path = kept;
+    app->is_paused = app->is_seeking = false;
+    session_settle(play);
+    if (!is_restart) show_new_scene(app);
+    return SKULK_OK;
+}
+
+void app_open_later(sandbox *app, const char *path) {
+    heap_free(NULL, app->next_path);
+    app->next_path = heap_copy_text(NULL, path, strlen(path));
+}
+
+void app_close(sandbox *app) {
+    close_session(app->play);
+    journal_clear(&app->log);
+    name_set_free(&app->menu_items);
+    heap_free(NULL, app->path);
+    heap_free(NULL, app->next_path);
+    heap_free(NULL, app->behaviour);
+    heap_free(NULL, app->figures.items);
+    heap_free(NULL, app->dots.items);
+    heap_free(NULL, app->ids.items);
+    heap_free(NULL, app->positions.items);
+    widgets_free(&app->ui);
+    screen_close(&app->glass);
+}
+
+bool app_do(sandbox *app, input item) {
+    // On the way to another moment, an input would cut the recording at one that nobody chose.
+    if (app->is_seeking) return false;
+    skulk_error error;
+    if (session_input(app->play, item, &error) == SKULK_OK) return true;
+    journal_say(&app->log, MESSAGE_REFUSAL, "%s", error.message);
+    return false;
+}
+
+bool app_read(sandbox *app, uint64_t serial, skulk_agent_view *out) {
+    skulk_agent_view_init(out);
+    skulk_agent agent = serial ? session_agent(app->play, serial) : (skulk_agent){0};
+    return agent.serial && skulk_agent_read(app->play->world, agent, out) == SKULK_OK;
+}
+
+void app_choose(sandbox *app, uint64_t serial) {
+    if (serial != app->chosen) app->scroll = app->tracks_height = app->changes_height = 0;
+    app->chosen = serial;
+    app->follows_chosen &= serial != 0;
+}
+
+void app_choose_for_show(sandbox *app) {
+    skulk_world *world = app->play->world;
+    double best = -1;
+    app_choose(app, 0);
+    stage_list_bodies(app);
+    for (size_t i = 0; i < app->ids.count; i++) {
+        skulk_agent_view agent;
+        skulk_agent_view_init(&agent);
+        skulk_agent_read(world, app->ids.items[i], &agent);
+        const dossier *file = journal_dossier(&app->log, agent.id);
+        if (!file || !agent.behaviour || agent.is_final || is_player(&agent)) continue;
+        double distance = 0;
+        if (app->log.hero.serial) skulk_agent_distance(world, agent.id, app->log.hero, &distance);
+        double interest = file->change_count + 1.5 * agent.is_moving + 1 / (2 + distance);
+        if (interest > best) app_choose(app, agent.id.serial);
+        best = fmax(best, interest);
+    }
+}
+
+skulk_status app_draw(sandbox *app, skulk_error *error) {
+    widgets *ui = &app->ui;
+    TRY(canvas_begin(&ui->paint, app->glass.width, app->glass.height, app->glass.scale, error));
+    float width = ui->paint.whole.width, height = ui->paint.whole.height;
+    app->stage = (box){0, TOP_BAR, fmaxf(width - INSPECTOR, 1), fmaxf(height - TOP_BAR - TIME_BAR, 1)};
+    menu_kind open_menu = app->menu;
+    ui->is_covered = open_menu != MENU_NONE;
+
+    ui_clip(ui, app->stage);
+    stage_draw(app);
+    panel_hud(app);
+    panel_inspector(app, (box){app->stage.width, TOP_BAR, INSPECTOR, height - TOP_BAR});
+    ui_clip(ui, ui->paint.whole);
+    panel_top_bar(app, (box){0, 0, width, TOP_BAR});
+    panel_timeline(app, (box){0, height - TIME_BAR, app->stage.width, TIME_BAR});
+    ui->is_covered = false;
+    if (open_menu != MENU_NONE) panel_menu(app);
+    canvas_end(&ui->paint);
+
+    if (open_menu == MENU_NONE) stage_take_pointer(app);
+    stage_take_key(app);
+    return SKULK_OK;
+}
+
+static void take_input(sandbox *app) {
+    widgets_begin(&app->ui);
+    SDL_Event event;
+    for (bool takes_more = true; takes_more && SDL_PollEvent(&event);) {
+        app->is_done |= event.type == SDL_QUIT;
+        if (event.type == SDL_RENDER_DEVICE_RESET) app->ui.paint.sheet.scale = 0;
+        if (event.type == SDL_DROPFILE) app_open_later(app, event.drop.file);
+        if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
+        takes_more = widgets_take(&app->ui, &event, app->glass.points_per_unit);
+    }
+    screen_measure(&app->glass);
+}
+
+static void open_next(sandbox *app) {
+    char *path = app->next_path;
+    skulk_error error;
+    app->next_path = NULL;
+    if (path && app_open(app, path, &error) != SKULK_OK)
+        journal_say(&app->log, MESSAGE_REFUSAL, "%s", error.message);
+    heap_free(NULL, path);
+}
+
+skulk_status app_frame(sandbox *app, double seconds, skulk_error *error) {
+    take_input(app);
+    open_next(app);
+    clock_advance(app, seconds);
+    journal_age(&app->log, seconds);
+    app->mark.age += seconds;
+
+    double began = system_seconds();
+    TRY(app_draw(app, error));
+    app->draw_seconds += (system_seconds() - began - app->draw_seconds) * SMOOTHING;
+    app->frame_seconds += (seconds - app->frame_seconds) * SMOOTHING;
+    return app->glass.window ? screen_show(&app->glass, &app->ui.paint, error) : SKULK_OK;
+}

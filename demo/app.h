@@ -1,0 +1,155 @@
+// The sandbox: a session, the window that shows it, and what the person at it has chosen.
+#ifndef SKULK_DEMO_APP_H
+#define SKULK_DEMO_APP_H
+
+#include "cli/session.h"
+#include "journal.h"
+#include "paint/screen.h"
+#include "paint/widgets.h"
+#include "stage/camera.h"
+
+typedef enum overlay {
+    OVERLAY_MESH,
+    OVERLAY_PATHS,
+    OVERLAY_VELOCITIES,
+    OVERLAY_CLAIMS,
+    OVERLAY_SIGHT,
+    OVERLAY_RANGES,
+    OVERLAY_LABELS,
+    OVERLAY_TIMINGS,
+    OVERLAYS
+} overlay;
+
+typedef enum menu_kind { MENU_NONE, MENU_SCENES, MENU_BEHAVIOURS, MENU_KEYS } menu_kind;
+typedef enum tool_kind { TOOL_NONE, TOOL_OBSTACLE, TOOL_AGENT } tool_kind;
+typedef enum thing_kind { THING_FLOOR, THING_AGENT, THING_BLOCK, THING_WALL } thing_kind;
+
+/// What is under the pointer.
+typedef struct thing {
+    thing_kind kind;
+    uint64_t subject; ///< As in an input.
+    skulk_vec at;     ///< Where an agent or an obstacle is, from above.
+} thing;
+
+typedef struct gesture {
+    bool is_held, is_drag;
+    thing held;
+    point start, last;
+    skulk_vec from, reached; ///< From above: where it began, and how far it has been carried out.
+} gesture;
+
+/// A body that is in view.
+typedef struct dot {
+    skulk_agent id;
+    point at;
+    float radius;
+    uint32_t colour;
+} dot;
+
+/// One that is drawn in detail: all of them or, in a crowd, the hero and the chosen agent.
+typedef struct figure {
+    skulk_agent_view agent;
+    point at;
+    float radius;
+    uint32_t colour;
+} figure;
+
+enum { MOST_TALLIES = 12, MOST_TIMINGS = 12 };
+
+typedef struct tally {
+    const char *name;
+    uint32_t colour, count;
+} tally;
+
+typedef struct timing {
+    char name[WIDGET_NAME_SIZE];
+    bool is_behaviour;
+    double seconds, wakes; ///< Smoothed over the last steps.
+} timing;
+
+/// A mark that spreads and fades where something was done.
+typedef struct ripple {
+    skulk_vec at;
+    double reach, age;
+    uint32_t colour;
+} ripple;
+
+/// Zero it, open its screen, then open a scene. It must stay where it is.
+typedef struct sandbox {
+    screen glass;
+    widgets ui;
+    session *play;
+    journal log;
+    char *path;
+    bool has_seed, watches_recordings, prints_states;
+    int64_t seed;
+    bool is_done;
+
+    // Time. Going back and opening replace the world, so they wait for the start of a frame.
+    bool is_paused, is_seeking, wants_step;
+    uint32_t sought;
+    char *next_path;
+    int pace; ///< The speed is 2 to this power.
+    double owed_steps, since_watch;
+
+    // The view. `dots`, `figures` and `tallies` last for one frame.
+    box stage;
+    camera view;
+    bool overlays[OVERLAYS];
+    LIST(dot) dots;
+    LIST(figure) figures;
+    LIST(skulk_agent) ids;
+    LIST(skulk_vec) positions;
+    tally tallies[MOST_TALLIES];
+    size_t tally_count, body_count, frames;
+    timing timings[MOST_TIMINGS];
+    size_t timing_count;
+    double draw_seconds, frame_seconds;
+    ripple mark;
+
+    // Choices.
+    uint64_t chosen; ///< An agent's serial, which stays good across a replay; or 0.
+    bool follows_chosen, hero_follows_pointer, owes_walk;
+    skulk_vec walked_to;
+    uint32_t walked_at;
+    float scroll, menu_scroll, tracks_height, changes_height;
+    menu_kind menu;
+    name_set menu_items;
+    tool_kind tool;
+    char *behaviour; ///< To spawn.
+    gesture hand;
+} sandbox;
+
+// app.c
+skulk_status app_open(sandbox *app, const char *path, skulk_error *error);
+void app_open_later(sandbox *app, const char *path);
+void app_close(sandbox *app);
+/// Takes input, plays on by `seconds`, draws, and shows.
+skulk_status app_frame(sandbox *app, double seconds, skulk_error *error);
+/// Draws a frame, and acts on the input that it has taken.
+skulk_status app_draw(sandbox *app, skulk_error *error);
+/// Gives the session an input. A refusal is shown.
+bool app_do(sandbox *app, input item);
+/// False if that agent is not there.
+bool app_read(sandbox *app, uint64_t serial, skulk_agent_view *out);
+void app_choose(sandbox *app, uint64_t serial);
+/// Chooses an enemy that is worth a look.
+void app_choose_for_show(sandbox *app);
+
+// clock.c
+enum { SLOWEST_PACE = -3, FASTEST_PACE = 3 };
+void clock_advance(sandbox *app, double seconds);
+/// Pauses, and goes to a moment of the recording, or the nearest one.
+void clock_seek(sandbox *app, double step);
+/// Where the clock is, or is on its way to.
+uint32_t clock_step(const sandbox *app);
+void clock_change_pace(sandbox *app, int by);
+void clock_save_recording(sandbox *app);
+
+// scenes.c
+/// The folder of the scenes that come with Skulk, as a new string; NULL if it is not to be found.
+char *scenes_folder(void);
+/// Fills `menu_items`, and opens the menu.
+void scenes_open_menu(sandbox *app, menu_kind menu);
+
+#endif

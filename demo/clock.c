@@ -1,0 +1,136 @@
+// Time in the sandbox: playing, pausing, going back, and looking for saved files.
+#include "app.h"
+
+#include "platform/files.h"
+#include "stage/stage.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define WATCH_SECONDS 0.05
+/// A frame spends no longer than this on steps: play slows down, and the window still answers.
+#define PLAY_SECONDS 0.012
+#define SEEK_SECONDS 0.1
+#define SMOOTHING 0.05
+
+uint32_t clock_step(const sandbox *app) { return app->is_seeking ? app->sought : app->play->step; }
+
+void clock_seek(sandbox *app, double step) {
+    app->sought = (uint32_t)fmin(fmax(step, 0), app->play->tape.steps);
+    app->is_seeking = app->is_paused = true;
+}
+
+void clock_change_pace(sandbox *app, int by) {
+    app->pace = SDL_clamp(app->pace + by, SLOWEST_PACE, FASTEST_PACE);
+}
+
+static bool succeeds(sandbox *app, skulk_status status, const skulk_error *error) {
+    if (status == SKULK_OK) return true;
+    journal_say(&app->log, MESSAGE_FAULT, "%s", error->message);
+    app->is_paused = true;
+    return false;
+}
+
+static void seek(sandbox *app) {
+    session *play = app->play;
+    skulk_error error;
+    double deadline = system_seconds() + SEEK_SECONDS;
+    bool works = app->sought >= play->step || succeeds(app, session_restart(play, &error), &error);
+    skulk_inspect_set_clock(play->world, NULL, NULL);
+    session_settle(play);
+    while (works && play->step < app->sought && system_seconds() < deadline) {
+        works = succeeds(app, session_step(play, &error), &error);
+        journal_age(&app->log, 1.0 / STEPS_PER_SECOND);
+    }
+    app->is_seeking = works && play->step < app->sought;
+}
+
+static double read_clock(void *user) {
+    (void)user;
+    return system_seconds();
+}
+
+static void note_timing(void *user, const skulk_timing_view *view) {
+    sandbox *app = user;
+    timing *row = app->timings, *end = app->timings + app->timing_count;
+    while (row < end && (row->is_behaviour != view->is_behaviour ||
+                         strncmp(row->name, view->name, sizeof row->name - 1) != 0))
+        row++;
+    if (row == app->timings + MOST_TIMINGS) return;
+    if (row == end) {
+        *row = (timing){.is_behaviour = view->is_behaviour};
+        SDL_strlcpy(row->name, view->name, sizeof row->name);
+        app->timing_count++;
+    }
+    row->seconds += view->seconds * SMOOTHING;
+    row->wakes += (double)view->count * SMOOTHING;
+}
+
+static bool step_once(sandbox *app) {
+    session *play = app->play;
+    skulk_error error;
+    bool is_timed = app->overlays[OVERLAY_TIMINGS], was_in_past = play->step < play->tape.steps;
+    skulk_inspect_set_clock(play->world, is_timed ? read_clock : NULL, NULL);
+    if (!succeeds(app, session_step(play, &error), &error)) return false;
+    for (size_t i = 0; is_timed && i < app->timing_count; i++) {
+        app->timings[i].seconds *= 1 - SMOOTHING;
+        app->timings[i].wakes *= 1 - SMOOTHING;
+    }
+    if (is_timed) skulk_inspect_timings(play->world, note_timing, app);
+    hero_after_step(app);
+    if (!play->is_replay || !was_in_past || play->step < play->tape.steps) return true;
+    journal_say(&app->log, MESSAGE_NOTE, "The recording ends here.");
+    app->is_paused = true;
+    return false;
+}
+
+/// While paused in the past, the recorded scripts stay, so that one can look around without changing history.
+static void watch(sandbox *app, double seconds) {
+    session *play = app->play;
+    bool plays_on = !app->is_paused || app->wants_step;
+    app->since_watch += seconds;
+    if (!plays_on && play->step < play->tape.steps) {
+        app->since_watch = WATCH_SECONDS;
+    } else if (app->since_watch >= WATCH_SECONDS || play->may_be_stale) {
+        skulk_error error;
+        app->since_watch = 0;
+        succeeds(app, session_watch(play, &error), &error);
+    }
+}
+
+void clock_advance(sandbox *app, double seconds) {
+    if (app->is_seeking) {
+        seek(app);
+        return;
+    }
+    watch(app, seconds);
+    if (app->wants_step) step_once(app);
+    app->wants_step = false;
+    if (app->is_paused) return;
+
+    // Rounding, not truncating, gives exactly one step to each frame of a 60 Hz display, however they jitter.
+    app->owed_steps += ldexp(seconds, app->pace) * STEPS_PER_SECOND;
+    double deadline = system_seconds() + fmax(PLAY_SECONDS, seconds / 2);
+    while (app->owed_steps >= 0.5) {
+        app->owed_steps--;
+        if (!step_once(app) || system_seconds() > deadline) app->owed_steps = fmin(app->owed_steps, 0);
+    }
+}
+
+void clock_save_recording(sandbox *app) {
+    if (app->is_seeking) return;
+    const char *scene = file_name(app->play->tape.scene);
+    int length = (int)(strlen(scene) - strlen(file_extension(scene))), number = 0;
+    char path[MESSAGE_SIZE];
+    do {
+        snprintf(path, sizeof path, "%.*s-%d" RECORDING_EXTENSION, SDL_min(length, 200), scene, ++number);
+    } while (system_stamp(path).exists);
+    skulk_error error;
+    if (session_save(app->play, path, &error) != SKULK_OK) {
+        journal_say(&app->log, MESSAGE_REFUSAL, "%s", error.message);
+        return;
+    }
+    journal_say(&app->log, MESSAGE_NOTE, "Saved %s in the current folder; skulk run replays it.", path);
+    fprintf(stderr, "Saved %s\n", path);
+}

@@ -1,0 +1,157 @@
+#include "journal.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define MESSAGE_SECONDS 5.0
+#define REMARK_SECONDS 1.0
+#define LOG_SECONDS 2.5
+
+void journal_clear(journal *log) {
+    heap_free(NULL, log->dossiers.items);
+    heap_free(NULL, log->glances.items);
+    name_set_free(&log->texts);
+    palette_clear(&log->colours);
+    *log = (journal){0};
+}
+
+dossier *journal_dossier(journal *log, skulk_agent agent) {
+    while (log->dossiers.count <= agent.slot)
+        if (!list_push(NULL, &log->dossiers, (dossier){0})) return NULL;
+    dossier *file = &log->dossiers.items[agent.slot];
+    if (file->serial != agent.serial) *file = (dossier){.serial = agent.serial, .hurt_at = -INFINITY};
+    return file;
+}
+
+static void drop_message(journal *log, uint32_t index) {
+    memmove(&log->messages[index], &log->messages[index + 1],
+            (--log->message_count - index) * sizeof(notice));
+}
+
+void journal_say(journal *log, message_kind kind, const char *format, ...) {
+    notice added = {.kind = kind, .count = 1};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(added.text, sizeof added.text, format, arguments);
+    va_end(arguments);
+    added.text[strcspn(added.text, "\n")] = '\0';
+
+    for (uint32_t i = log->message_count; i-- > 0;) {
+        if (strcmp(log->messages[i].text, added.text) != 0) continue;
+        added.count += log->messages[i].count;
+        drop_message(log, i);
+    }
+    if (log->message_count == KEPT_MESSAGES) {
+        uint32_t oldest = 0;
+        while (oldest < KEPT_MESSAGES && log->messages[oldest].kind == MESSAGE_FAULT) oldest++;
+        drop_message(log, oldest % KEPT_MESSAGES);
+    }
+    log->messages[log->message_count++] = added;
+}
+
+void journal_note_reload(journal *log, const char *problem) {
+    for (uint32_t i = log->message_count; i-- > 0;)
+        if (log->messages[i].kind == MESSAGE_FAULT || log->messages[i].kind == MESSAGE_RELOAD)
+            drop_message(log, i);
+    if (!problem) return;
+    journal_say(log, MESSAGE_FAULT, "%s", problem);
+    // Its own event, if the problem is new, is what counts it.
+    log->messages[log->message_count - 1].count = 0;
+}
+
+void journal_age(journal *log, double seconds) {
+    for (uint32_t i = log->message_count; i-- > 0;) {
+        log->messages[i].age += seconds;
+        if (log->messages[i].kind != MESSAGE_FAULT && log->messages[i].age > MESSAGE_SECONDS)
+            drop_message(log, i);
+    }
+}
+
+glance journal_glance(journal *log, skulk_world *world, skulk_agent id, bool afresh) {
+    while (log->glances.count <= id.slot)
+        if (!list_push(NULL, &log->glances, (glance){0})) return (glance){.colour = COLOUR_GREY};
+    glance *look = &log->glances.items[id.slot];
+    if (look->serial == id.serial && !afresh) return *look;
+    skulk_agent_view agent;
+    skulk_agent_view_init(&agent);
+    skulk_agent_read(world, id, &agent);
+    const char *name = is_player(&agent) ? NULL : agent.behaviour ? agent.state : agent.tag;
+    *look = (glance){id.serial, name, palette_colour(&log->colours, world, &agent, agent.state),
+                     (float)agent.radius};
+    return *look;
+}
+
+bool journal_health(journal *log, skulk_world *world, const skulk_agent_view *agent, double *now,
+                    double *full) {
+    skulk_value value = skulk_nil();
+    skulk_agent_get(world, agent->id, "health", &value);
+    double health = skulk_value_number(value, is_player(agent) && !agent->behaviour ? PLAIN_HEALTH : NAN);
+    dossier *file = journal_dossier(log, agent->id);
+    if (!file || !isfinite(health)) return false;
+    *full = file->full_health = fmax(file->full_health, health);
+    *now = fmax(health - file->damage, 0);
+    if (*now < file->last_health) file->hurt_at = skulk_world_time(world);
+    file->last_health = *now;
+    return *full > 0;
+}
+
+static void note_change(journal *log, dossier *file, const skulk_event *event) {
+    memmove(file->changes + 1, file->changes, (KEPT_CHANGES - 1) * sizeof *file->changes);
+    file->changes[0] =
+        (state_change){event->time, event->from ? name_set_keep(&log->texts, event->from) : NULL,
+                       name_set_keep(&log->texts, event->to ? event->to : ""),
+                       name_set_keep(&log->texts, event->message ? event->message : "")};
+    file->change_count += file->change_count < KEPT_CHANGES;
+}
+
+static void note_remark(dossier *file, const skulk_event *event) {
+    bool is_log = event->kind == SKULK_EVENT_LOG;
+    if (!is_log && event->time < file->remark_until && file->is_speech) return;
+    snprintf(file->remark, sizeof file->remark, "%s", is_log ? event->message : event->name);
+    file->is_speech = is_log;
+    file->remark_until = event->time + (is_log ? LOG_SECONDS : REMARK_SECONDS);
+}
+
+static void watch_health(journal *log, skulk_world *world, const skulk_event *event) {
+    skulk_agent_view agent;
+    skulk_agent_view_init(&agent);
+    bool exists = skulk_agent_read(world, event->agent, &agent) == SKULK_OK;
+    double now = 0, full = 0;
+    bool is_spent = exists && journal_health(log, world, &agent, &now, &full) && now <= 0 && !agent.behaviour;
+    if (exists && is_player(&agent) && event->kind == SKULK_EVENT_SPAWNED &&
+        (!log->hero.serial || log->is_lost)) {
+        log->hero = agent.id;
+        log->is_lost = false;
+    }
+    if (event->agent.serial != log->hero.serial) return;
+    if (!log->is_lost) log->lost_at = event->time;
+    log->is_lost = !exists || agent.is_final || is_spent;
+}
+
+static void take_agent_event(journal *log, skulk_world *world, const skulk_event *event) {
+    dossier *file = journal_dossier(log, event->agent);
+    if (!file) return;
+    if (event->agent.slot < log->glances.count) log->glances.items[event->agent.slot].serial = 0;
+    if (event->kind == SKULK_EVENT_STATE) note_change(log, file, event);
+    if (event->kind == SKULK_EVENT_LOG || event->kind == SKULK_EVENT_EMIT ||
+        event->kind == SKULK_EVENT_ACTION)
+        note_remark(file, event);
+    if (event->kind == SKULK_EVENT_MESSAGE && strcmp(event->name, "hit") == 0)
+        file->damage += skulk_value_number(skulk_value_get(event->data, "damage"), 0);
+    if (event->kind == SKULK_EVENT_SPAWNED || event->agent.serial == log->hero.serial)
+        watch_health(log, world, event);
+}
+
+void journal_take(journal *log, skulk_world *world, const skulk_event *event) {
+    if (event->agent.serial) take_agent_event(log, world, event);
+    if (event->kind == SKULK_EVENT_LOG) journal_say(log, MESSAGE_NOTE, "%s", event->message);
+    if (event->kind == SKULK_EVENT_ERROR) {
+        journal_say(log, MESSAGE_FAULT, "%s", event->message);
+        log->fault_count++;
+    }
+    if (event->kind != SKULK_EVENT_RELOAD) return;
+    journal_say(log, MESSAGE_RELOAD, "Reloaded %s", event->message);
+    palette_clear(&log->colours);
+    log->glances.count = 0;
+}

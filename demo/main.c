@@ -1,0 +1,150 @@
+#include "app.h"
+
+#include "cli/arguments.h"
+#include "platform/files.h"
+#include "platform/number.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { UNATTENDED_SECONDS = 8, MOST_SCALE = 4, LARGEST_SIDE = 4096 };
+
+#define LONGEST_FRAME 0.25
+#define SHORTEST_FRAME (1.0 / 150)
+
+static const char help[] =
+    "Usage: skulk-demo [SCENE] [--seconds S] [--screenshot FILE.png] [options]\n"
+    "\n"
+    "Plays a scene, a level or a recording (.skrec) in a window, and reloads files as they are\n"
+    "saved. With no display it plays for 8 seconds, prints each change of state, and writes a\n"
+    "screenshot.\n"
+    "\n"
+    "  --seconds S             end after playing this long\n"
+    "  --screenshot FILE.png   write the last frame; ends after 8 seconds by default\n"
+    "  --no-window             do as if there were no display\n"
+    "  --size WxH              in points; 1280x720 by default\n"
+    "  --scale N               pixels to a point, from 1 to 4; the display's by default\n"
+    "  --seed N                in place of the scene's\n"
+    "  --watch                 play a recording with the files as they are on the disk now\n";
+
+typedef struct request {
+    const char *scene, *screenshot;
+    double seconds;
+    bool has_seconds;
+    screen_options glass;
+} request;
+
+static bool parse_size(const char *text, screen_options *out) {
+    size_t before = strcspn(text, "xX");
+    int64_t width = 0, height = 0;
+    if (!text[before] || !number_parse_integer(text, before, &width) ||
+        !number_parse_integer(text + before + 1, strlen(text + before + 1), &height) || width < LEAST_WIDTH ||
+        height < LEAST_HEIGHT || width > LARGEST_SIDE || height > LARGEST_SIDE)
+        return false;
+    out->width = (int)width;
+    out->height = (int)height;
+    return true;
+}
+
+static bool parse_request(sandbox *app, request *out, int count, char **words, int *status) {
+    const char *size = "1280x720";
+    double scale = 0;
+    bool no_window = false, has_scale = false;
+    const option_spec options[] = {
+        {"--seconds", .given = &out->has_seconds, .number = &out->seconds, .most = MOST_SECONDS},
+        {"--screenshot", .text = &out->screenshot},
+        {"--no-window", .given = &no_window},
+        {"--size", .text = &size},
+        {"--scale", .given = &has_scale, .number = &scale, .most = MOST_SCALE},
+        {"--seed", .given = &app->has_seed, .integer = &app->seed},
+        {"--watch", .given = &app->watches_recordings}};
+    const usage_spec usage = {"skulk-demo", help, options, COUNT_OF(options), 0, 1, "one scene"};
+    if (!arguments_parse(&usage, &count, words, status)) return false;
+    if (!parse_size(size, &out->glass))
+        *status = complain_of_usage(&usage, "--size takes WxH, from %dx%d to %dx%d, not \"%s\"", LEAST_WIDTH,
+                                    LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE, size);
+    else if (has_scale && scale < 1)
+        *status = complain_of_usage(&usage, "--scale takes a number from 1 to %d", MOST_SCALE);
+    else if (out->screenshot && !text_same_any_case(file_extension(out->screenshot), ".png"))
+        *status = complain_of_usage(&usage, "a screenshot's name must end in .png, which \"%s\" does not",
+                                    out->screenshot);
+    out->scene = count > 0 ? words[0] : NULL;
+    out->glass.scale = (float)scale;
+    out->glass.has_window = !no_window;
+    return *status == EXIT_FINE;
+}
+
+static skulk_status open_first_scene(sandbox *app, const char *scene, skulk_error *error) {
+    if (scene) return app_open(app, scene, error);
+    char *folder = scenes_folder(), *path = folder ? file_join(NULL, folder, "zombies.lua") : NULL;
+    heap_free(NULL, folder);
+    if (!path)
+        return fail_with(error, SKULK_NOT_FOUND, "skulk-demo: cannot find the sample scenes; name a scene");
+    skulk_status status = app_open(app, path, error);
+    heap_free(NULL, path);
+    return status;
+}
+
+static skulk_status play_in_window(sandbox *app, uint32_t steps, skulk_error *error) {
+    double last = system_seconds();
+    do {
+        // Where the display does not pace frames, this does.
+        system_sleep(last + (app->glass.renderer ? SHORTEST_FRAME : 1.0 / STEPS_PER_SECOND) -
+                     system_seconds());
+        double now = system_seconds();
+        TRY(app_frame(app, fmin(now - last, LONGEST_FRAME), error));
+        last = now;
+        bool is_replay_over =
+            app->play->is_replay && app->is_paused && app->play->step == app->play->tape.steps;
+        if (is_replay_over && steps != UINT32_MAX) app->is_paused = false;
+    } while (!app->is_done && app->play->step < steps);
+    return SKULK_OK;
+}
+
+static skulk_status play_unattended(sandbox *app, uint32_t steps, skulk_error *error) {
+    app->prints_states = true;
+    TRY(session_watch(app->play, error));
+    while (app->play->step < steps) {
+        TRY(session_step(app->play, error));
+        journal_age(&app->log, 1.0 / STEPS_PER_SECOND);
+    }
+    app_choose_for_show(app);
+    return app_draw(app, error);
+}
+
+static skulk_status serve(sandbox *app, const request *asked, skulk_error *error) {
+    TRY(screen_open(&app->glass, asked->glass, error));
+    TRY(open_first_scene(app, asked->scene, error));
+    const char *screenshot = asked->screenshot;
+    if (!app->glass.window && !screenshot)
+        screenshot = system_stamp("build").is_folder ? "build/skulk-demo.png" : "skulk-demo.png";
+    uint32_t steps = app->play->is_replay ? app->play->tape.steps : UNATTENDED_SECONDS * STEPS_PER_SECOND;
+    if (!screenshot) steps = UINT32_MAX;
+    if (asked->has_seconds) steps = (uint32_t)llround(asked->seconds * STEPS_PER_SECOND);
+
+    if (!app->glass.window && asked->glass.has_window)
+        fprintf(stderr, "There is no display, so the scene plays by itself for %g s.\n",
+                (double)steps / STEPS_PER_SECOND);
+    TRY(app->glass.window ? play_in_window(app, steps, error) : play_unattended(app, steps, error));
+    if (!screenshot) return SKULK_OK;
+    TRY(screen_save(&app->glass, &app->ui.paint, screenshot, error));
+    printf("Wrote a screenshot to %s\n", screenshot);
+    return SKULK_OK;
+}
+
+int main(int count, char **words) {
+    sandbox *app = heap_take(NULL, 1, sizeof *app);
+    if (!app) return complain("skulk-demo: out of memory");
+    request asked = {0};
+    int status = EXIT_FINE;
+    if (parse_request(app, &asked, count - 1, words + 1, &status)) {
+        skulk_error error;
+        if (serve(app, &asked, &error) != SKULK_OK) status = complain(error.message);
+        // In a window, faults are part of the work, and have been seen.
+        if (!app->glass.window && app->log.fault_count > 0) status = EXIT_FAULT;
+        app_close(app);
+    }
+    heap_free(NULL, app);
+    return status;
+}

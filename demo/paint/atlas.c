@@ -1,0 +1,172 @@
+#include "paint/atlas.h"
+
+#include "platform/fail.h"
+#include "platform/heap.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST_TEXT = 400, SOLID_SIDE = 4 };
+
+#define ELLIPSIS "\xE2\x80\xA6"
+
+static const struct {
+    float size;
+    bool is_bold;
+} styles[FONT_KINDS] = {{12, false}, {13, false}, {11, true}, {14, true}, {22, true}};
+
+/// The first that is installed serves.
+static const char *const faces[][2] = {
+    {"/usr/share/fonts/opentype/inter/Inter-Regular.otf",
+     "/usr/share/fonts/opentype/inter/Inter-SemiBold.otf"},
+    {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+     "/usr/share/fonts/truetype/dejavu/DejaVuSans-Bold.ttf"},
+    {"/usr/share/fonts/TTF/DejaVuSans.ttf", "/usr/share/fonts/TTF/DejaVuSans-Bold.ttf"},
+    {"/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+     "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans-Bold.ttf"}};
+
+static void close_fonts(atlas *sheet) {
+    for (int i = 0; i < FONT_KINDS; i++) {
+        if (sheet->fonts[i]) TTF_CloseFont(sheet->fonts[i]);
+        sheet->fonts[i] = NULL;
+    }
+}
+
+static skulk_status open_fonts(atlas *sheet, float scale, skulk_error *error) {
+    const char *chosen = getenv("SKULK_FONT");
+    close_fonts(sheet);
+    for (int i = 0; i < FONT_KINDS; i++) {
+        int size = (int)lroundf(styles[i].size * scale);
+        if (chosen && !(sheet->fonts[i] = TTF_OpenFont(chosen, size)))
+            return fail_with(error, SKULK_IO, "%s: SKULK_FONT names no font: %s", chosen, TTF_GetError());
+        for (size_t k = 0; k < COUNT_OF(faces) && !sheet->fonts[i]; k++)
+            sheet->fonts[i] = TTF_OpenFont(faces[k][styles[i].is_bold], size);
+        if (!sheet->fonts[i])
+            return fail_with(
+                error, SKULK_NOT_FOUND,
+                "no font found: install Inter or DejaVu Sans, or set SKULK_FONT to a font's file");
+        TTF_SetFontHinting(sheet->fonts[i], TTF_HINTING_LIGHT_SUBPIXEL);
+    }
+    sheet->scale = scale;
+    return SKULK_OK;
+}
+
+static uint8_t *row_of(const atlas *sheet, sprite image, int y) {
+    return sheet->coverage + (size_t)(image.y + y) * ATLAS_SIDE + image.x;
+}
+
+/// Leaves a clear pixel around each sprite, so that filtering never reaches a neighbour.
+static sprite take_room(atlas *sheet, int width, int height) {
+    if (sheet->shelf_x + width + 2 > ATLAS_SIDE) {
+        sheet->shelf_y += sheet->shelf_height + 1;
+        sheet->shelf_x = 1;
+        sheet->shelf_height = 0;
+    }
+    if (width >= ATLAS_SIDE - 2 || sheet->shelf_y + height >= ATLAS_SIDE - 2) return (sprite){0};
+    sprite room = {sheet->shelf_x, sheet->shelf_y, width, height};
+    sheet->shelf_x += width + 1;
+    sheet->shelf_height = SDL_max(sheet->shelf_height, height);
+    if (sheet->dirty_from == sheet->dirty_to) sheet->dirty_from = sheet->dirty_to = room.y - 1;
+    sheet->dirty_to = SDL_max(sheet->dirty_to, room.y + height + 1);
+    return room;
+}
+
+static void clear(atlas *sheet) {
+    memset(sheet->coverage, 0, (size_t)ATLAS_SIDE * ATLAS_SIDE);
+    memset(sheet->texts, 0, sizeof sheet->texts);
+    memset(sheet->discs, 0, sizeof sheet->discs);
+    sheet->text_count = sheet->shelf_height = 0;
+    sheet->shelf_x = sheet->shelf_y = 1;
+    sheet->dirty_from = sheet->dirty_to = 0;
+    sprite solid = take_room(sheet, SOLID_SIDE, SOLID_SIDE);
+    for (int y = 0; y < SOLID_SIDE; y++) memset(row_of(sheet, solid, y), 0xFF, SOLID_SIDE);
+}
+
+skulk_status atlas_prepare(atlas *sheet, float scale, skulk_error *error) {
+    if (!sheet->coverage) sheet->coverage = heap_take(NULL, ATLAS_SIDE, ATLAS_SIDE);
+    if (!sheet->coverage) return fail_no_memory(error);
+    bool is_rescaled = scale != sheet->scale;
+    if (is_rescaled) TRY(open_fonts(sheet, scale, error));
+    if (is_rescaled || sheet->shelf_y > ATLAS_SIDE * 2 / 3 || sheet->text_count > ATLAS_TEXTS / 2)
+        clear(sheet);
+    return SKULK_OK;
+}
+
+void atlas_free(atlas *sheet) {
+    close_fonts(sheet);
+    heap_free(NULL, sheet->coverage);
+    sheet->coverage = NULL;
+}
+
+static bool continues_character(char c) { return (c & 0xC0) == 0x80; }
+
+/// Copies as much as one line can hold, with spaces for control characters. Returns its length.
+static size_t copy_line(char out[LONGEST_TEXT + sizeof ELLIPSIS], const char *text) {
+    size_t length = 0;
+    for (; text[length] && length < LONGEST_TEXT; length++)
+        out[length] = (unsigned char)text[length] < ' ' ? ' ' : text[length];
+    while (length > 0 && continues_character(text[length])) length--;
+    out[length] = '\0';
+    return length;
+}
+
+size_t atlas_fit(atlas *sheet, font_kind font, const char *text, int limit) {
+    char line[LONGEST_TEXT + sizeof ELLIPSIS];
+    size_t length = copy_line(line, text), fits = 0;
+    int extent = 0, characters = 0;
+    if (limit > 0) TTF_MeasureUTF8(sheet->fonts[font], line, limit, &extent, &characters);
+    while (fits < length && (continues_character(line[fits]) || characters-- > 0)) fits++;
+    return fits;
+}
+
+static sprite render_text(atlas *sheet, font_kind font, const char *text, int limit) {
+    char line[LONGEST_TEXT + sizeof ELLIPSIS];
+    copy_line(line, text);
+    if (text[atlas_fit(sheet, font, line, limit)]) {
+        size_t kept = atlas_fit(sheet, font, line, limit - (int)(styles[font].size * sheet->scale));
+        memcpy(line + kept, ELLIPSIS, sizeof ELLIPSIS);
+    }
+    // A shaded surface's palette runs from background to foreground, so its indices are the coverage.
+    SDL_Surface *made = TTF_RenderUTF8_Shaded(sheet->fonts[font], line, (SDL_Color){255, 255, 255, 255},
+                                              (SDL_Color){0, 0, 0, 255});
+    if (!made) return (sprite){0};
+    sprite image = take_room(sheet, made->w, made->h);
+    for (int y = 0; y < image.height; y++)
+        memcpy(row_of(sheet, image, y), (const uint8_t *)made->pixels + y * made->pitch, (size_t)image.width);
+    SDL_FreeSurface(made);
+    return image;
+}
+
+sprite atlas_text(atlas *sheet, font_kind font, const char *text, int limit) {
+    if (!*text || limit <= 0) return (sprite){0};
+    limit = SDL_min(limit, ATLAS_SIDE - 64);
+    uint64_t key = 0xCBF29CE484222325U + ((uint64_t)limit << 32) + ((uint64_t)font << 48); // FNV-1a
+    for (size_t i = 0; text[i] && i <= LONGEST_TEXT; i++)
+        key = (key ^ (unsigned char)text[i]) * 0x100000001B3U;
+    size_t place = (key >> 24) % ATLAS_TEXTS;
+    key += key == 0;
+    while (sheet->texts[place].key && sheet->texts[place].key != key) place = (place + 1) % ATLAS_TEXTS;
+    if (sheet->texts[place].key) return sheet->texts[place].image;
+    if (sheet->text_count == ATLAS_TEXTS - 1) return (sprite){0};
+    sheet->text_count++;
+    sheet->texts[place].key = key;
+    return sheet->texts[place].image = render_text(sheet, font, text, limit);
+}
+
+sprite atlas_disc(atlas *sheet, float radius) {
+    long size = lroundf(radius * DISCS_PER_PIXEL);
+    sprite *image = &sheet->discs[size];
+    if (image->width > 0) return *image;
+    radius = (float)size / DISCS_PER_PIXEL;
+    int half = (int)(radius + 1.85F);
+    *image = take_room(sheet, 2 * half, 2 * half);
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++) {
+            float inside = radius + 0.5F - hypotf((float)(x - half) + 0.5F, (float)(y - half) + 0.5F);
+            row_of(sheet, *image, y)[x] = (uint8_t)(255 * fminf(fmaxf(inside, 0), 1));
+        }
+    }
+    return *image;
+}

@@ -1,0 +1,111 @@
+// The chosen agent's fields, to read and to type over.
+#include "panels/panels.h"
+
+#include "cli/describe.h"
+#include "platform/number.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define ROW 25.0F
+#define VALUE_WIDTH 62.0F
+#define GUTTER 16.0F
+
+typedef struct sheet {
+    sandbox *app;
+    box area;
+    bool takes_defaults; ///< The core's untouched fields come after the rest.
+    size_t cells;        ///< Two to a row.
+    char *edited;        ///< The field that Return was pressed in.
+} sheet;
+
+static void draw_field(void *user, const skulk_field_view *field) {
+    sheet *s = user;
+    widgets *ui = &s->app->ui;
+    if ((field->origin == SKULK_FROM_DEFAULT) != s->takes_defaults || strcmp(field->name, "colours") == 0)
+        return;
+    skulk_kind kind = field->value.kind;
+    bool is_wide = kind == SKULK_STRING || kind == SKULK_POINT || kind == SKULK_TABLE || kind == SKULK_OBJECT;
+    s->cells += is_wide ? s->cells % 2 : 0;
+    size_t row = s->cells / 2;
+    float half = (s->area.width - GUTTER) / 2,
+          value_width = is_wide ? VALUE_WIDTH + half + GUTTER : VALUE_WIDTH;
+    box cell = {s->area.x + (s->cells % 2 ? half + GUTTER : 0), s->area.y + (float)row * ROW,
+                half - VALUE_WIDTH, ROW - 4};
+    s->cells += is_wide ? 2 : 1;
+    if (cell.y + ROW < ui->clip.y || cell.y > ui->clip.y + ui->clip.height) return;
+
+    uint32_t colour = field->origin == SKULK_FROM_OWN ? COLOUR_YELLOW : s->takes_defaults ? INK_DIM : INK;
+    canvas_text(&ui->paint, FONT_SMALL, (point){cell.x, box_centre(cell).y}, cell.width - 2,
+                s->takes_defaults ? INK_FAINT : INK_DIM, field->name);
+    text_buffer text = {0};
+    describe_value(&text, field->value);
+    box value = {cell.x + cell.width, cell.y, value_width, cell.height};
+    char name[LABEL_SIZE];
+    snprintf(name, sizeof name, "field %s", field->name);
+    if (kind == SKULK_TABLE || kind == SKULK_OBJECT)
+        ui_text_right(ui, FONT_SMALL, (point){value.x + value.width - 7, box_centre(value).y},
+                      value.width - 7, colour, text_string(&text));
+    else if (ui_field(ui, name, value, text_string(&text), colour) && !s->edited)
+        s->edited = heap_copy_text(NULL, field->name, strlen(field->name));
+    text_free(&text);
+}
+
+static bool parse_point(const char *text, skulk_up up, skulk_vec *out) {
+    double axes[3];
+    int count = 0;
+    for (text += strspn(text, "({ "); *text && count < 3; text += strspn(text, ", )}")) {
+        size_t length = strcspn(text, ", )}");
+        if (!number_parse(text, length, &axes[count++])) return false;
+        text += length;
+    }
+    if (count == 2) *out = from_above(up, (skulk_vec){axes[0], axes[1], SKULK_GROUND});
+    if (count == 3) *out = (skulk_vec){axes[0], axes[1], axes[2]};
+    return count >= 2 && !*text;
+}
+
+/// Takes values as the inspector shows them. A string must be quoted, so that a slip in a number is caught.
+static bool parse_value(sandbox *app, char *text, input *out) {
+    text += strspn(text, " ");
+    size_t length = strlen(text);
+    while (length > 0 && text[length - 1] == ' ') text[--length] = '\0';
+    int64_t integer = 0;
+    double number = 0;
+    if (length == 0 || strcmp(text, "nil") == 0) {
+        out->value = skulk_nil();
+    } else if (strcmp(text, "true") == 0 || strcmp(text, "false") == 0) {
+        out->value = skulk_boolean(*text == 't');
+    } else if (number_parse_integer(text, length, &integer)) {
+        out->value = skulk_integer(integer);
+    } else if (number_parse(text, length, &number)) {
+        out->value = skulk_number(number);
+    } else if (length >= 2 && strchr("\"'", *text) && text[length - 1] == *text) {
+        text[length - 1] = '\0';
+        out->value = skulk_string(text + 1);
+    } else if (*text == '#' && number_parse_integer(text + 1, length - 1, &integer) && integer > 0) {
+        out->value = skulk_agent_value((skulk_agent){.serial = (uint64_t)integer});
+    } else if (strchr("({", *text) && parse_point(text, app->view.up, &out->at)) {
+        out->value = skulk_point(out->at);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+float panel_fields(sandbox *app, const skulk_agent_view *agent, box area) {
+    sheet s = {.app = app, .area = area};
+    skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
+    s.takes_defaults = true;
+    skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
+
+    input change = {.kind = INPUT_SET, .subject = agent->id.serial, .name = s.edited};
+    if (s.edited && parse_value(app, app->ui.typed, &change))
+        app_do(app, change);
+    else if (s.edited)
+        journal_say(&app->log, MESSAGE_REFUSAL,
+                    "%s is no value for %s; write 1.5, true, \"text\", (3, 4), #2 for an agent, or nil",
+                    app->ui.typed, s.edited);
+    heap_free(NULL, s.edited);
+    size_t rows = (s.cells + 1) / 2;
+    return (float)rows * ROW;
+}

@@ -1,0 +1,206 @@
+// The column on the right: all about the chosen agent or, with none chosen, a list of agents.
+#include "panels/panels.h"
+
+#include "cli/describe.h"
+#include "stage/stage.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define PADDING 16.0F
+#define HEADER 46.0F
+#define ROW 20.0F
+#define LIST_ROW 26.0F
+#define WHEEL_POINTS 48.0F
+
+/// Where the next row goes.
+typedef struct column {
+    sandbox *app;
+    box rest;
+    size_t rows;
+} column;
+
+/// Leaves the folders out of a "file:line" at the start of `text`.
+static const char *without_folders(const char *text) {
+    const char *start = text, *extension = strstr(text, ".lua:");
+    for (const char *at = text; extension && at < extension; at++)
+        if (*at == '/' || *at == '\\') start = at + 1;
+    return start;
+}
+
+static point next_row(column *c, float height) {
+    c->rest.y += height;
+    return (point){c->rest.x, c->rest.y - height / 2};
+}
+
+static void heading(column *c, const char *title, const char *hint) {
+    c->rest.y += 10;
+    point at = next_row(c, 24);
+    canvas_text(&c->app->ui.paint, FONT_HEADING, at, NO_LIMIT, INK_FAINT, title);
+    ui_text_right(&c->app->ui, FONT_SMALL, (point){at.x + c->rest.width, at.y}, NO_LIMIT,
+                  mixed(PANEL, INK_FAINT, 0.8F), hint);
+}
+
+static void draw_track(void *user, const skulk_track_view *track) {
+    column *c = user;
+    widgets *ui = &c->app->ui;
+    point at = next_row(c, ROW);
+    float indent = 10 * (float)SDL_min(track->depth, 5);
+    float place = ui_text_right(ui, FONT_SMALL, (point){at.x + c->rest.width, at.y}, c->rest.width / 2,
+                                ACCENT, without_folders(track->where));
+    canvas_text(&ui->paint, FONT_SMALL, (point){at.x + indent, at.y}, c->rest.width - place - indent - 8, INK,
+                track->what);
+    c->rows++;
+}
+
+static void draw_change(column *c, const state_change *change) {
+    widgets *ui = &c->app->ui;
+    char text[LABEL_SIZE];
+    point at = next_row(c, ROW - 1);
+    canvas_text(&ui->paint, FONT_SMALL, at, 48, INK_FAINT, clock_text(change->time, text));
+    at.x += 50;
+    snprintf(text, sizeof text, "%s " ARROW " %s", change->from ? change->from : "start", change->to);
+    canvas_text(&ui->paint, FONT_SMALL, at, c->rest.width - 50, INK, text);
+    if (!*change->cause || !change->from) return;
+    at.y = next_row(c, ROW - 1).y - 2;
+    canvas_text(&ui->paint, FONT_SMALL, at, c->rest.width - 50, INK_DIM, without_folders(change->cause));
+}
+
+/// A section never shrinks while its agent is chosen, so that what is below it holds still under the pointer.
+static void hold_height(column *c, float top, float *height) {
+    *height = fmaxf(*height, c->rest.y - top);
+    c->rest.y = top + *height;
+}
+
+static void draw_sections(column *c, const skulk_agent_view *agent) {
+    sandbox *app = c->app;
+    if (agent->behaviour) {
+        heading(c, "STATES", "click one to go there");
+        c->rest.y += 2 + panel_diagram(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
+        heading(c, "WAITING FOR", "");
+        float top = c->rest.y;
+        skulk_inspect_tracks(app->play->world, agent->id, draw_track, c);
+        if (c->rows == 0)
+            canvas_text(&app->ui.paint, FONT_SMALL, next_row(c, ROW), NO_LIMIT,
+                        agent->is_faulted ? COLOUR_RED : INK_DIM,
+                        agent->is_faulted ? "a reload: its script has failed"
+                                          : "its rules and events; no track runs");
+        hold_height(c, top, &app->tracks_height);
+
+        heading(c, "LAST CHANGES", "");
+        top = c->rest.y;
+        const dossier *file = journal_dossier(&app->log, agent->id);
+        for (uint32_t i = 0; file && i < file->change_count; i++) draw_change(c, &file->changes[i]);
+        hold_height(c, top, &app->changes_height);
+    }
+    heading(c, "FIELDS", "click a value to edit it");
+    c->rest.y += 2 + panel_fields(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
+}
+
+static bool header_button(sandbox *app, const char *label, point *right, bool is_on) {
+    float width = ui_button_width(&app->ui, label) - 2;
+    right->x -= width + 4;
+    return ui_button(&app->ui, label, (box){right->x + 4, right->y - 12, width, 24}, is_on);
+}
+
+static void draw_header(sandbox *app, const skulk_agent_view *agent, box area) {
+    widgets *ui = &app->ui;
+    point right = {area.x + area.width - PADDING, box_centre(area).y}, left = {area.x + PADDING + 5, right.y};
+    if (header_button(app, TIMES, &right, false)) app_choose(app, 0);
+    if (header_button(app, "Remove", &right, false))
+        app_do(app, (input){.kind = INPUT_REMOVE, .subject = agent->id.serial});
+    if (header_button(app, "Hit", &right, false)) stage_hit(app, agent->id.serial);
+    if (agent->has_body && header_button(app, "Follow", &right, app->follows_chosen))
+        app->follows_chosen ^= true;
+    text_buffer name = {0};
+    describe_agent(&name, agent);
+    canvas_disc(&ui->paint, left, 5, journal_glance(&app->log, app->play->world, agent->id, false).colour);
+    canvas_text(&ui->paint, FONT_BOLD, (point){left.x + 12, left.y}, right.x - left.x - 12, INK,
+                text_string(&name));
+    text_free(&name);
+}
+
+static void draw_listed(column *c, skulk_agent id, box row) {
+    sandbox *app = c->app;
+    widgets *ui = &app->ui;
+    skulk_agent_view agent;
+    skulk_agent_view_init(&agent);
+    if (skulk_agent_read(app->play->world, id, &agent) != SKULK_OK) return;
+    text_buffer name = {0};
+    describe_agent(&name, &agent);
+    float middle = box_centre(row).y;
+    if (ui_hovers(ui, row)) canvas_round_box(&ui->paint, row, 5, PANEL_RAISED, 0);
+    canvas_disc(&ui->paint, (point){row.x + 13, middle}, 4,
+                journal_glance(&app->log, app->play->world, id, false).colour);
+    canvas_text(&ui->paint, FONT_TEXT, (point){row.x + 26, middle}, row.width / 2, INK, text_string(&name));
+    ui_text_right(ui, FONT_SMALL, (point){row.x + row.width - 8, middle}, row.width / 2 - 40,
+                  agent.is_faulted ? COLOUR_RED : INK_DIM,
+                  agent.is_faulted ? "Fault"
+                  : agent.state    ? agent.state
+                                   : "");
+    if (ui_area(ui, text_string(&name), row)) app_choose(app, id.serial);
+    text_free(&name);
+}
+
+static void draw_list(column *c) {
+    sandbox *app = c->app;
+    box clip = app->ui.clip;
+    float top = c->rest.y + 6;
+    size_t first = (size_t)fmaxf((clip.y - top) / LIST_ROW, 0), count = 0;
+    const skulk_agent *agents = NULL;
+    skulk_world_find(app->play->world, NULL, &agents, &count);
+    c->rest.y = top + (float)count * LIST_ROW;
+    // The list lasts only until the next call on the world.
+    app->ids.count = 0;
+    for (size_t i = first; i < count && top + (float)i * LIST_ROW < clip.y + clip.height; i++)
+        if (!list_push(NULL, &app->ids, agents[i])) break;
+    for (size_t i = 0; i < app->ids.count; i++)
+        draw_listed(c, app->ids.items[i],
+                    (box){c->rest.x - 8, top + (float)(first + i) * LIST_ROW, c->rest.width + 16, LIST_ROW});
+}
+
+static void scroll(sandbox *app, box body, float height) {
+    widgets *ui = &app->ui;
+    if (ui_hovers(ui, body)) app->scroll -= ui->wheel * WHEEL_POINTS;
+    if (height > body.height) {
+        float length = fmaxf(body.height * body.height / height, 30), travel = body.height - length;
+        box lane = {body.x + body.width - 12, body.y, 12, body.height};
+        ui_area(ui, "Scroll", lane);
+        if (ui_is_grabbed(ui, "Scroll"))
+            app->scroll = (ui->pointer.y - body.y - length / 2) / travel * (height - body.height);
+        float share = SDL_clamp(app->scroll / (height - body.height), 0, 1);
+        canvas_round_box(&ui->paint, (box){lane.x + 5, body.y + share * travel + 3, 4, length - 6}, 2,
+                         PANEL_EDGE, 0);
+    }
+    app->scroll = roundf(fmaxf(fminf(app->scroll, height - body.height), 0));
+}
+
+void panel_inspector(sandbox *app, box area) {
+    widgets *ui = &app->ui;
+    skulk_agent_view agent;
+    bool has_agent = app_read(app, app->chosen, &agent);
+    box header = {area.x, area.y, area.width, HEADER},
+        body = {area.x, area.y + HEADER, area.width, area.height - HEADER};
+    ui_clip(ui, area);
+    canvas_box(&ui->paint, area, PANEL);
+    canvas_box(&ui->paint, (box){area.x, area.y, 1, area.height}, PANEL_EDGE);
+    canvas_box(&ui->paint, (box){area.x, body.y - 1, area.width, 1}, PANEL_EDGE);
+    if (has_agent) {
+        draw_header(app, &agent, header);
+    } else {
+        point at = {area.x + PADDING, box_centre(header).y};
+        canvas_text(&ui->paint, FONT_BOLD, at, NO_LIMIT, INK, "Agents");
+        ui_text_right(ui, FONT_SMALL, (point){area.x + area.width - PADDING, at.y}, NO_LIMIT, INK_FAINT,
+                      "choose one to inspect it");
+    }
+
+    ui_clip(ui, body);
+    float top = body.y - app->scroll;
+    column c = {app, {area.x + PADDING, top - 4, area.width - 2 * PADDING, 0}, 0};
+    if (has_agent && skulk_agent_exists(app->play->world, agent.id))
+        draw_sections(&c, &agent);
+    else
+        draw_list(&c);
+    scroll(app, body, c.rest.y - top + 8);
+}

@@ -1,0 +1,84 @@
+// The keys, on the screen. stage/keys.c acts on them.
+#include "panels/panels.h"
+
+#define LEFT "\xE2\x86\x90"
+#define UP_DOWN "\xE2\x86\x91 \xE2\x86\x93"
+#define ROW 25.0F
+#define COLUMN 320.0F
+
+typedef struct key_help {
+    const char *key, *does;
+} key_help;
+
+static const key_help most_used[] = {
+    {"K", "all keys"}, {"Click", "walk, choose"}, {"Space", "attack"}, {"Drag", "move a wall or agent"},
+    {"P", "pause"},    {LEFT, "go back"},         {"R", "restart"},    {"Wheel", "zoom"}};
+
+/// One with no key is a heading. The second half makes the second column.
+static const key_help all_keys[] = {{NULL, "PLAY"},
+                                    {"Click", "walk there, or choose an agent"},
+                                    {"Space", "attack"},
+                                    {"M", "the hero follows the mouse"},
+                                    {"R", "restart"},
+                                    {"Tab", "scenes"},
+                                    {"Ctrl Q", "quit"},
+                                    {NULL, "EDIT"},
+                                    {"Drag", "move a wall, obstacle or agent"},
+                                    {"O", "add an obstacle at the pointer"},
+                                    {"N", "add an agent at the pointer"},
+                                    {"H", "hit the chosen agent"},
+                                    {"Delete", "remove it, or an obstacle"},
+                                    {"Esc", "choose nobody"},
+                                    {NULL, "TIME"},
+                                    {"P", "pause, or play on"},
+                                    {LEFT " " ARROW, "2 seconds back, or forward"},
+                                    {", .", "one step back, or forward"},
+                                    {UP_DOWN, "faster, or slower"},
+                                    {"Ctrl S", "save a recording"},
+                                    {NULL, "VIEW"},
+                                    {"Wheel + -", "zoom"},
+                                    {"W A S D", "pan; or drag the floor"},
+                                    {"Home", "show the whole level"},
+                                    {"F", "follow the chosen agent"},
+                                    {"PgUp PgDn", "pick a floor"},
+                                    {"1 to 8", "overlays and timings"}};
+
+/// Returns its width.
+static float key_cap(widgets *ui, point at, const char *key) {
+    float width = SDL_max(canvas_text_width(&ui->paint, FONT_HEADING, NO_LIMIT, key) + 10, 18);
+    box cap = {at.x, at.y - 9, width, 18};
+    canvas_round_box(&ui->paint, cap, 4, PANEL_RAISED, PANEL_EDGE);
+    ui_text_centred(ui, FONT_HEADING, box_centre(cap), NO_LIMIT, INK_DIM, key);
+    return width;
+}
+
+void panel_key_strip(sandbox *app) {
+    widgets *ui = &app->ui;
+    box strip = {app->stage.x, app->stage.y + app->stage.height - 32, app->stage.width, 32};
+    canvas_box(&ui->paint, strip, faded(COLOUR_VOID, 0.85F));
+    point at = {16, box_centre(strip).y};
+    for (size_t i = 0; i < COUNT_OF(most_used); i++) {
+        const key_help *help = &most_used[i];
+        if (at.x + canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, help->does) + 60 > strip.width) break;
+        at.x += key_cap(ui, at, help->key) + 6;
+        at.x += canvas_text(&ui->paint, FONT_SMALL, at, NO_LIMIT, INK_FAINT, help->does) + 16;
+    }
+}
+
+void panel_key_list(sandbox *app) {
+    widgets *ui = &app->ui;
+    const size_t rows = (COUNT_OF(all_keys) + 1) / 2;
+    point middle = box_centre(ui->paint.whole);
+    box area = {middle.x - COLUMN - 12, middle.y - (float)rows * ROW / 2 - 16, 2 * COLUMN + 24,
+                (float)rows * ROW + 32};
+    canvas_box(&ui->paint, ui->paint.whole, faded(COLOUR_VOID, 0.5F));
+    canvas_round_box(&ui->paint, area, 10, PANEL, PANEL_EDGE);
+    for (size_t i = 0; i < COUNT_OF(all_keys); i++) {
+        const key_help *help = &all_keys[i];
+        point at = {area.x + 24 + (i < rows ? 0 : COLUMN), area.y + 16 + ((float)(i % rows) + 0.5F) * ROW};
+        if (help->key) key_cap(ui, at, help->key);
+        at.x += help->key ? 90 : 0;
+        canvas_text(&ui->paint, help->key ? FONT_TEXT : FONT_HEADING, at, NO_LIMIT,
+                    help->key ? INK : INK_FAINT, help->does);
+    }
+}

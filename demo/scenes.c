@@ -1,0 +1,75 @@
+// Finds the scenes and behaviours that the menus offer.
+#include "app.h"
+
+#include "cli/source.h"
+#include "platform/files.h"
+
+#include <string.h>
+
+enum { LARGEST_LISTED = 1 << 20, MOST_LISTED = 500 };
+
+typedef struct search {
+    sandbox *app;
+    const char *folder;
+    menu_kind menu;
+} search;
+
+char *scenes_folder(void) {
+    // Installed; in build/; and in a variant's folder under build/.
+    static const char *const places[] = {"../share/skulk/scripts/scenes", "../scripts/scenes",
+                                         "../../scripts/scenes"};
+    static const char here[] = "scripts/scenes";
+    if (system_stamp("scripts/scenes/zombies.lua").exists) return heap_copy_text(NULL, here, strlen(here));
+    char *program = system_executable(NULL), *folder = NULL;
+    for (size_t i = 0; program && !folder && i < COUNT_OF(places); i++) {
+        folder = file_beside(NULL, program, places[i]);
+        if (!folder || system_stamp(folder).is_folder) continue;
+        heap_free(NULL, folder);
+        folder = NULL;
+    }
+    heap_free(NULL, program);
+    return folder;
+}
+
+static bool is_listed(const search *s, const char *name) {
+    const name_set *items = &s->app->menu_items;
+    for (size_t i = 0; i < items->names.count; i++)
+        if (strcmp(file_name(items->names.items[i]), name) == 0) return true;
+    return false;
+}
+
+static bool consider(void *user, const char *name) {
+    const search *s = user;
+    if (!text_same_any_case(file_extension(name), ".lua") || is_listed(s, name)) return true;
+    char *path = file_join(NULL, s->folder, name);
+    skulk_bytes text = {0};
+    lua_source source = {0};
+    if (path && file_read(NULL, NULL, path, LARGEST_LISTED, &text, NULL) == SKULK_OK &&
+        source_read(&source, path, text.data, text.size)) {
+        if (s->menu == MENU_SCENES && source.is_scene) name_set_add(&s->app->menu_items, path, strlen(path));
+        if (s->menu == MENU_BEHAVIOURS && source.is_behaviour)
+            name_set_add(&s->app->menu_items, name, strlen(name) - strlen(".lua"));
+    }
+    source_free(&source);
+    skulk_bytes_free(&text);
+    heap_free(NULL, path);
+    return s->app->menu_items.names.count < MOST_LISTED;
+}
+
+static void look_in(sandbox *app, const char *folder) {
+    search s = {app, folder, app->menu};
+    if (folder) system_list_folder(folder, consider, &s, NULL);
+}
+
+void scenes_open_menu(sandbox *app, menu_kind menu) {
+    name_set_free(&app->menu_items);
+    app->menu = menu;
+    app->menu_scroll = 0;
+    if (menu == MENU_BEHAVIOURS) look_in(app, skulk_scene_folder(app->play->scene));
+    if (menu != MENU_SCENES) return;
+    char *own = file_folder(NULL, app->path), *samples = scenes_folder();
+    look_in(app, own);
+    look_in(app, samples);
+    heap_free(NULL, own);
+    heap_free(NULL, samples);
+}

@@ -1,0 +1,155 @@
+#include "stage/camera.h"
+
+#include <skulk/query.h>
+
+#include <math.h>
+
+enum { BINS = 32, BINS_BETWEEN_FLOORS = 4 };
+
+#define FAR 1e28
+#define LEAST_FLOOR_SHARE 0.04
+#define MARGIN_SIDE 22.0F
+#define MARGIN_TOP 58.0F
+#define MARGIN_BOTTOM 42.0F
+#define MOST_ZOOM 500.0
+#define LEAST_ZOOM 0.25
+
+typedef struct survey {
+    const camera *view;
+    double area[BINS], total;
+} survey;
+
+typedef struct probe {
+    skulk_up up;
+    skulk_vec at;
+} probe;
+
+static double twice_area(skulk_vec a, skulk_vec b, skulk_vec c) {
+    return (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
+}
+
+static void weigh_triangle(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
+    survey *s = user;
+    skulk_up up = s->view->up;
+    skulk_vec a = from_above(up, corners[0]), b = from_above(up, corners[1]), c = from_above(up, corners[2]);
+    double share = ((a.z + b.z + c.z) / 3 - s->view->low.z) / (s->view->high.z - s->view->low.z);
+    s->area[(int)fmin(fmax(share * BINS, 0), BINS - 1)] += fabs(twice_area(a, b, c));
+    s->total += fabs(twice_area(a, b, c));
+    (void)mark;
+}
+
+/// A floor is a height that has more of the level than those around it; stairs and ramps have too little.
+static void find_floors(camera *view, skulk_world *world) {
+    survey s = {.view = view};
+    skulk_draw_options options;
+    skulk_draw_options_init(&options);
+    options.parts = SKULK_PART_FLOOR | SKULK_PART_AREA;
+    options.triangle = weigh_triangle;
+    options.user = &s;
+    if (view->high.z > view->low.z) skulk_world_draw(world, &options);
+
+    int last = -1;
+    for (int bin = 0; bin < BINS && view->floor_count < MOST_FLOORS; bin++) {
+        bool is_peak = s.area[bin] > LEAST_FLOOR_SHARE * s.total;
+        for (int other = SDL_max(bin - BINS_BETWEEN_FLOORS, 0);
+             other <= bin + BINS_BETWEEN_FLOORS && other < BINS; other++)
+            is_peak &= other < bin ? s.area[other] < s.area[bin] : s.area[other] <= s.area[bin];
+        if (!is_peak) continue;
+        double middle = (double)(last + bin + 1) / 2 / BINS;
+        if (last >= 0) view->cuts[view->floor_count++] = view->low.z + middle * (view->high.z - view->low.z);
+        last = bin;
+    }
+}
+
+void camera_look_at_level(camera *view, skulk_world *world) {
+    *view =
+        (camera){.up = skulk_world_up(world), .zoom = 1, .is_fitted = true, .floor_count = 1, .cuts = {-FAR}};
+    skulk_world_bounds(world, &view->low, &view->high);
+    view->low = from_above(view->up, view->low);
+    view->high = from_above(view->up, view->high);
+    find_floors(view, world);
+    view->cuts[view->floor_count] = FAR;
+    view->floor = view->floor_count - 1;
+}
+
+static double fitting_zoom(const camera *view) {
+    return fmin(fmaxf(view->frame.width - 2 * MARGIN_SIDE, 1) / (view->high.x - view->low.x),
+                fmaxf(view->frame.height - MARGIN_TOP - MARGIN_BOTTOM, 1) / (view->high.y - view->low.y));
+}
+
+void camera_frame(camera *view, box frame) {
+    view->frame = frame;
+    if (!view->is_fitted) return;
+    view->zoom = fitting_zoom(view);
+    view->x = (view->low.x + view->high.x) / 2;
+    view->y = (view->low.y + view->high.y) / 2 - (MARGIN_TOP - MARGIN_BOTTOM) / 2 / view->zoom;
+}
+
+void camera_pan(camera *view, float right, float down) {
+    view->x += right / view->zoom;
+    view->y += down / view->zoom;
+    view->is_fitted = false;
+}
+
+void camera_zoom(camera *view, point fixed, double factor) {
+    point middle = box_centre(view->frame);
+    camera_pan(view, fixed.x - middle.x, fixed.y - middle.y);
+    view->zoom =
+        fmin(fmax(view->zoom * factor, LEAST_ZOOM * fitting_zoom(view)), MOST_ZOOM * fitting_zoom(view));
+    camera_pan(view, middle.x - fixed.x, middle.y - fixed.y);
+}
+
+void camera_pick_floor(camera *view, int by) {
+    view->floor = SDL_clamp(view->floor + by, 0, view->floor_count - 1);
+}
+
+point camera_project(const camera *view, skulk_vec at) {
+    point middle = box_centre(view->frame);
+    at = from_above(view->up, at);
+    // A range may be as large as a script likes; a float must still hold its ring.
+    double x = (at.x - view->x) * view->zoom, y = (at.y - view->y) * view->zoom;
+    return (point){middle.x + (float)SDL_clamp(x, -1e9, 1e9), middle.y + (float)SDL_clamp(y, -1e9, 1e9)};
+}
+
+skulk_vec camera_unproject(const camera *view, point at) {
+    point middle = box_centre(view->frame);
+    return (skulk_vec){view->x + (at.x - middle.x) / view->zoom, view->y + (at.y - middle.y) / view->zoom,
+                       SKULK_GROUND};
+}
+
+static void probe_triangle(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
+    probe *p = user;
+    skulk_vec a = from_above(p->up, corners[0]), b = from_above(p->up, corners[1]),
+              c = from_above(p->up, corners[2]);
+    double whole = twice_area(a, b, c);
+    if (whole == 0) return;
+    double u = twice_area(p->at, b, c) / whole, v = twice_area(a, p->at, c) / whole;
+    if (u >= 0 && v >= 0 && u + v <= 1) p->at.z = fmax(p->at.z, u * a.z + v * b.z + (1 - u - v) * c.z);
+    (void)mark;
+}
+
+skulk_vec camera_pick(const camera *view, skulk_world *world, skulk_vec at) {
+    probe p = {view->up, {at.x, at.y, SKULK_GROUND}};
+    skulk_draw_options options;
+    skulk_draw_options_init(&options);
+    options.parts = SKULK_PART_FLOOR | SKULK_PART_AREA;
+    options.low = from_above(view->up, (skulk_vec){at.x, at.y, -FAR});
+    options.high = from_above(view->up, (skulk_vec){at.x, at.y, view->cuts[view->floor + 1]});
+    options.triangle = probe_triangle;
+    options.user = &p;
+    if (view->high.z > view->low.z) skulk_world_draw(world, &options);
+    return from_above(view->up, p.at);
+}
+
+skulk_draw_options camera_options(const camera *view, int floor) {
+    box around = box_inset(view->frame, -MARGIN_SIDE);
+    skulk_vec low = camera_unproject(view, (point){around.x, around.y});
+    skulk_vec high = camera_unproject(view, (point){around.x + around.width, around.y + around.height});
+    low.z = view->cuts[floor];
+    high.z = view->cuts[floor + 1];
+    skulk_draw_options options;
+    skulk_draw_options_init(&options);
+    options.low = from_above(view->up, low);
+    options.high = from_above(view->up, high);
+    return options;
+}

@@ -1,0 +1,65 @@
+// Finds the bodies that are in view, and counts each state. A crowd is read in one call, and drawn as dots.
+#include "stage/stage.h"
+
+#include <math.h>
+#include <string.h>
+
+/// No event tells of a new radius, so each body of a crowd is read afresh once in this many frames.
+enum { MOST_IN_DETAIL = 800, FRAMES_PER_ROUND = 64 };
+
+#define LEAST_RADIUS 4.0F
+
+void stage_list_bodies(sandbox *app) {
+    size_t count = 0;
+    app->ids.count = 0;
+    skulk_world_positions(app->play->world, NULL, NULL, 0, &count);
+    if (list_reserve(NULL, &app->ids, count + 1) && list_reserve(NULL, &app->positions, count + 1))
+        skulk_world_positions(app->play->world, app->ids.items, app->positions.items, count, &app->ids.count);
+}
+
+static void add_to_tally(sandbox *app, const glance *look) {
+    tally *row = app->tallies, *end = app->tallies + app->tally_count;
+    while (row < end &&
+           (row->colour != look->colour || (row->name != look->name && strcmp(row->name, look->name) != 0)))
+        row++;
+    if (row == app->tallies + MOST_TALLIES) return;
+    if (row == end) app->tallies[app->tally_count++] = (tally){look->name, look->colour, 0};
+    row->count++;
+}
+
+static void find_dots(sandbox *app) {
+    const camera *view = &app->view;
+    size_t count = app->ids.count;
+    double least_radius = count > 2000 ? 1.1 : count > 200 ? 2.5 : LEAST_RADIUS;
+    for (size_t i = 0; i < count; i++) {
+        skulk_agent id = app->ids.items[i];
+        bool is_due = count <= MOST_IN_DETAIL || (i + app->frames) % FRAMES_PER_ROUND == 0;
+        glance look = journal_glance(&app->log, app->play->world, id, is_due);
+        if (look.name) add_to_tally(app, &look);
+        dot body = {id, camera_project(view, app->positions.items[i]),
+                    (float)SDL_clamp(look.radius * view->zoom, least_radius, 1e6), look.colour};
+        bool is_shown = from_above(view->up, app->positions.items[i]).z <= view->cuts[view->floor + 1];
+        if (is_shown && (box_holds(box_inset(app->stage, -body.radius), body.at) || id.serial == app->chosen))
+            app->dots.items[app->dots.count++] = body;
+    }
+}
+
+void stage_take_census(sandbox *app) {
+    stage_list_bodies(app);
+    app->dots.count = app->figures.count = app->tally_count = 0;
+    app->body_count = app->ids.count;
+    app->frames++;
+    if (list_reserve(NULL, &app->dots, app->ids.count + 1)) find_dots(app);
+
+    for (size_t i = 0; i < app->dots.count; i++) {
+        const dot *seen = &app->dots.items[i];
+        bool stands_out = seen->id.serial == app->chosen || seen->id.serial == app->log.hero.serial;
+        if (!stands_out && app->dots.count > MOST_IN_DETAIL) continue;
+        figure body = {.at = seen->at,
+                       .radius = fmaxf(seen->radius, stands_out ? LEAST_RADIUS : 0),
+                       .colour = seen->colour};
+        skulk_agent_view_init(&body.agent);
+        if (skulk_agent_read(app->play->world, seen->id, &body.agent) == SKULK_OK)
+            (void)list_push(NULL, &app->figures, body);
+    }
+}

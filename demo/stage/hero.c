@@ -1,0 +1,82 @@
+// Playing the hero. One with a behaviour plays by itself until it is sent "take_control", and strikes when
+// it is sent "attack". For one without, the sandbox does the striking.
+#include "stage/stage.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { STEPS_BETWEEN_WALKS = 6, MOST_STRUCK = 32, REACH_IN_RADII = 4 };
+
+#define TAKE_CONTROL "take_control"
+
+bool hero_is_controlled(const sandbox *app) {
+    const input *inputs = app->play->tape.inputs.items;
+    for (size_t i = 0; i < app->play->next_input; i++)
+        if (inputs[i].kind == INPUT_SEND && inputs[i].subject == app->log.hero.serial &&
+            strcmp(inputs[i].name, TAKE_CONTROL) == 0)
+            return true;
+    return false;
+}
+
+/// False if there is no hero to command.
+static bool take_control(sandbox *app, skulk_agent_view *hero) {
+    if (app->log.is_lost || !app_read(app, app->log.hero.serial, hero) || !hero->has_body) return false;
+    if (!hero->behaviour || hero_is_controlled(app)) return true;
+    return app_do(app, (input){.kind = INPUT_SEND, .subject = hero->id.serial, .name = TAKE_CONTROL});
+}
+
+static bool walk(sandbox *app, skulk_vec to) {
+    skulk_agent_view hero;
+    bool was_controlled = hero_is_controlled(app);
+    if (!take_control(app, &hero)) return false;
+    // The script hears of its loss of control only in the next step, and may stop the hero then.
+    app->owes_walk = hero.behaviour && !was_controlled;
+    app->walked_to = to;
+    app->walked_at = app->play->step;
+    return app_do(app, (input){.kind = INPUT_WALK, .subject = hero.id.serial, .at = to});
+}
+
+static skulk_vec under_pointer(sandbox *app) {
+    return camera_pick(&app->view, app->play->world, camera_unproject(&app->view, app->ui.pointer));
+}
+
+void hero_walk_to_pointer(sandbox *app) {
+    if (walk(app, under_pointer(app))) app->mark = (ripple){.at = app->walked_to, .colour = COLOUR_WHITE};
+}
+
+void hero_after_step(sandbox *app) {
+    if (app->owes_walk) {
+        app->owes_walk = false;
+        walk(app, app->walked_to);
+    }
+    // In the past, following would wipe out the recording that is being played.
+    bool follows = app->hero_follows_pointer && app->play->step == app->play->tape.steps &&
+                   !app->hand.is_held && box_holds(app->stage, app->ui.pointer) &&
+                   app->play->step >= app->walked_at + STEPS_BETWEEN_WALKS;
+    point last = camera_project(&app->view, app->walked_to);
+    if (follows && hypotf(last.x - app->ui.pointer.x, last.y - app->ui.pointer.y) > 2)
+        walk(app, under_pointer(app));
+}
+
+void stage_hit(sandbox *app, uint64_t serial) {
+    app_do(app,
+           (input){.kind = INPUT_SEND, .subject = serial, .name = "hit", .value = skulk_integer(HIT_DAMAGE)});
+}
+
+void hero_attack(sandbox *app) {
+    skulk_agent_view hero;
+    if (!take_control(app, &hero)) return;
+    app->mark = (ripple){.at = hero.position, .reach = REACH_IN_RADII * hero.radius, .colour = COLOUR_ORANGE};
+    if (hero.behaviour) {
+        app_do(app, (input){.kind = INPUT_SEND, .subject = hero.id.serial, .name = "attack"});
+        return;
+    }
+    const skulk_agent *near = NULL;
+    size_t count = 0;
+    uint64_t struck[MOST_STRUCK];
+    skulk_world_within(app->play->world, hero.position, app->mark.reach, NULL, &near, &count);
+    count = SDL_min(count, MOST_STRUCK);
+    for (size_t i = 0; i < count; i++) struck[i] = near[i].serial;
+    for (size_t i = 0; i < count; i++)
+        if (struck[i] != hero.id.serial) stage_hit(app, struck[i]);
+}

@@ -1,0 +1,111 @@
+// Draws the level, floor by floor from the lowest.
+#include "stage/stage.h"
+
+#include <math.h>
+
+enum { MOST_SHADED_WALLS = 3000 };
+
+#define LEAST_GRID_SPACING 14.0
+
+typedef struct layer {
+    sandbox *app;
+    float dimming;
+    size_t walls;
+    bool has_areas;
+} layer;
+
+static void fill(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
+    layer *l = user;
+    const camera *view = &l->app->view;
+    uint32_t colour = mark->part == SKULK_PART_AREA       ? COLOUR_AREA
+                      : mark->part == SKULK_PART_PIT      ? COLOUR_PIT
+                      : mark->part == SKULK_PART_OBSTACLE ? COLOUR_OBSTACLE
+                                                          : COLOUR_FLOOR;
+    point a = camera_project(view, corners[0]), b = camera_project(view, corners[1]),
+          c = camera_project(view, corners[2]);
+    canvas_triangle(&l->app->ui.paint, a, b, c,
+                    l->dimming > 0 ? mixed(colour, COLOUR_VOID, l->dimming) : colour);
+    l->has_areas |= mark->part == SKULK_PART_AREA;
+}
+
+static void count_wall(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    ((layer *)user)->walls++;
+    (void)ends;
+    (void)mark;
+}
+
+/// The shadow is the colour of the void, so it shows only on the floor's side.
+static void shade_wall(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    const layer *l = user;
+    const camera *view = &l->app->view;
+    canvas_glow(&l->app->ui.paint, camera_project(view, ends[0]), camera_project(view, ends[1]), 7,
+                faded(COLOUR_VOID, 0.4F));
+    (void)mark;
+}
+
+static void draw_link(canvas *paint, point from, point to, uint32_t colour) {
+    float length = hypotf(to.x - from.x, to.y - from.y);
+    canvas_ring(paint, from, 4, 1.5F, colour);
+    if (length < 12) return;
+    point way = {(to.x - from.x) / length, (to.y - from.y) / length};
+    canvas_line(paint, (point){from.x + way.x * 4, from.y + way.y * 4},
+                (point){to.x - way.x * 6, to.y - way.y * 6}, 1.5F, faded(colour, 0.6F));
+    canvas_arrow(paint, to, way, 8, colour);
+}
+
+static void outline(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    const layer *l = user;
+    canvas *paint = &l->app->ui.paint;
+    point from = camera_project(&l->app->view, ends[0]), to = camera_project(&l->app->view, ends[1]);
+    if (mark->part == SKULK_PART_LINK)
+        draw_link(paint, from, to, faded(COLOUR_PURPLE, 1 - l->dimming));
+    else if (mark->part == SKULK_PART_MESH)
+        canvas_line(paint, from, to, 1, faded(0x4FD0D0FFU, 0.26F * (1 - l->dimming)));
+    else
+        canvas_line(paint, from, to, l->walls > MOST_SHADED_WALLS ? 1 : 1.5F,
+                    faded(COLOUR_WALL, 1 - l->dimming));
+}
+
+/// Lines at a power of two of the level's units. Like shadows, they show only on floors.
+static void draw_grid(sandbox *app) {
+    const camera *view = &app->view;
+    box frame = view->frame;
+    double units = exp2(ceil(log2(LEAST_GRID_SPACING / view->zoom))), spacing = units * view->zoom;
+    skulk_vec corner = camera_unproject(view, (point){frame.x, frame.y});
+    double left = (ceil(corner.x / units) * units - corner.x) * view->zoom;
+    double top = (ceil(corner.y / units) * units - corner.y) * view->zoom;
+    float thin = 1 / app->ui.paint.scale;
+    uint32_t colour = faded(COLOUR_VOID, 0.13F + 0.05F * app->ui.paint.scale);
+    for (int i = 0; left + i * spacing < frame.width; i++)
+        canvas_box(&app->ui.paint, (box){frame.x + (float)(left + i * spacing), frame.y, thin, frame.height},
+                   colour);
+    for (int i = 0; top + i * spacing < frame.height; i++)
+        canvas_box(&app->ui.paint, (box){frame.x, frame.y + (float)(top + i * spacing), frame.width, thin},
+                   colour);
+}
+
+static void draw_parts(layer *l, int floor, uint32_t parts,
+                       void (*line)(void *user, const skulk_vec ends[2], const skulk_mark *mark)) {
+    skulk_draw_options options = camera_options(&l->app->view, floor);
+    options.parts = parts;
+    options.line = line;
+    options.triangle = fill;
+    options.user = l;
+    skulk_world_draw(l->app->play->world, &options);
+}
+
+void stage_draw_level(sandbox *app) {
+    canvas_box(&app->ui.paint, app->stage, COLOUR_VOID);
+    for (int floor = 0; floor <= app->view.floor; floor++) {
+        layer l = {.app = app, .dimming = fminf(0.17F * (float)(app->view.floor - floor), 0.45F)};
+        draw_parts(&l, floor,
+                   SKULK_PART_FLOOR | SKULK_PART_AREA | SKULK_PART_PIT | SKULK_PART_OBSTACLE |
+                       SKULK_PART_WALL,
+                   count_wall);
+        if (app->view.floor_count == 1) draw_grid(app);
+        if (l.walls <= MOST_SHADED_WALLS) draw_parts(&l, floor, SKULK_PART_WALL, shade_wall);
+        uint32_t mesh = app->overlays[OVERLAY_MESH] ? SKULK_PART_MESH : 0;
+        draw_parts(&l, floor, SKULK_PART_WALL | SKULK_PART_LINK | mesh, outline);
+        if (l.has_areas && app->overlays[OVERLAY_LABELS]) stage_name_areas(app, floor);
+    }
+}

@@ -1,0 +1,121 @@
+// The mouse on the stage. A click chooses an agent or moves the hero; a drag moves what it began on.
+#include "stage/stage.h"
+
+#include <math.h>
+#include <string.h>
+
+#define DRAG_DISTANCE 4.0F
+#define LEAST_REACH 9.0F
+#define ZOOM_PER_NOTCH 1.2
+#define BLOCK_POINTS 40.0
+
+static thing find_agent(sandbox *app) {
+    const dot *found = NULL;
+    float nearest = INFINITY;
+    for (size_t i = 0; i < app->dots.count; i++) {
+        const dot *body = &app->dots.items[i];
+        float x = body->at.x - app->ui.pointer.x, y = body->at.y - app->ui.pointer.y;
+        float reach = SDL_max(body->radius + 1, LEAST_REACH);
+        if (x * x + y * y > reach * reach || x * x + y * y >= nearest) continue;
+        nearest = x * x + y * y;
+        found = body;
+    }
+    if (!found) return (thing){.kind = THING_FLOOR};
+    return (thing){THING_AGENT, found->id.serial, camera_unproject(&app->view, found->at)};
+}
+
+thing stage_find_thing(sandbox *app) {
+    thing agent = find_agent(app);
+    if (agent.kind == THING_AGENT) return agent;
+    skulk_vec at = camera_unproject(&app->view, app->ui.pointer);
+    for (size_t i = app->play->blocks.count; i-- > 0;) {
+        const block *obstacle = &app->play->blocks.items[i];
+        skulk_vec centre = from_above(app->view.up, obstacle->at);
+        if (fmax(fabs(at.x - centre.x), fabs(at.y - centre.y)) < obstacle->width / 2)
+            return (thing){THING_BLOCK, i, centre};
+    }
+    size_t wall = 0;
+    if (skulk_level_find_wall(session_level(app->play), from_above(app->view.up, at), &wall))
+        return (thing){THING_WALL, wall, at};
+    return (thing){.kind = THING_FLOOR};
+}
+
+double stage_block_width(const sandbox *app) { return exp2(round(log2(BLOCK_POINTS / app->view.zoom))); }
+
+/// Until one is picked from the menu: the chosen agent's.
+static const char *behaviour_to_spawn(sandbox *app) {
+    skulk_agent_view agent;
+    if (app->behaviour) return app->behaviour;
+    return app_read(app, app->chosen, &agent) && !is_player(&agent) ? agent.behaviour : NULL;
+}
+
+void stage_place(sandbox *app, tool_kind tool) {
+    skulk_vec at = camera_pick(&app->view, app->play->world, camera_unproject(&app->view, app->ui.pointer));
+    if (tool == TOOL_OBSTACLE)
+        app_do(app, (input){.kind = INPUT_BLOCK, .at = at, .value = skulk_number(stage_block_width(app))});
+    else if (behaviour_to_spawn(app))
+        app_do(app, (input){.kind = INPUT_SPAWN, .name = behaviour_to_spawn(app), .at = at});
+    else
+        scenes_open_menu(app, MENU_BEHAVIOURS);
+}
+
+/// An agent that is dragged over a wall stays on the nearest floor.
+static void drag_agent(sandbox *app, skulk_vec to) {
+    skulk_agent_view agent;
+    skulk_vec at = camera_pick(&app->view, app->play->world, to);
+    if (!app_read(app, app->hand.held.subject, &agent) || agent.is_final) return;
+    skulk_world_snap(app->play->world, at, 0, &at);
+    app_do(app, (input){.kind = INPUT_TELEPORT, .subject = agent.id.serial, .at = at});
+}
+
+static void drag(sandbox *app) {
+    gesture *hand = &app->hand;
+    skulk_up up = app->view.up;
+    skulk_vec now = camera_unproject(&app->view, app->ui.pointer);
+    skulk_vec to = {hand->held.at.x + now.x - hand->from.x, hand->held.at.y + now.y - hand->from.y,
+                    hand->held.at.z};
+    skulk_vec by = {now.x - hand->reached.x, now.y - hand->reached.y, 0};
+    if (hand->held.kind == THING_FLOOR) {
+        camera_pan(&app->view, hand->last.x - app->ui.pointer.x, hand->last.y - app->ui.pointer.y);
+        app->follows_chosen = false;
+    } else if (hand->held.kind == THING_AGENT) {
+        drag_agent(app, to);
+    } else if (hand->held.kind == THING_BLOCK) {
+        app_do(app, (input){.kind = INPUT_PUSH, .subject = hand->held.subject, .at = from_above(up, to)});
+    } else if (app_do(app,
+                      (input){.kind = INPUT_WALL, .subject = hand->held.subject, .at = from_above(up, by)})) {
+        hand->reached = now;
+    }
+    hand->last = app->ui.pointer;
+}
+
+static void press(sandbox *app) {
+    const widgets *ui = &app->ui;
+    skulk_vec at = camera_unproject(&app->view, ui->pointer);
+    app->hand =
+        (gesture){.is_held = true, .start = ui->pointer, .last = ui->pointer, .from = at, .reached = at};
+    if (ui->pressed == SDL_BUTTON_LEFT && app->tool == TOOL_NONE) app->hand.held = stage_find_thing(app);
+    if (app->hand.held.kind == THING_AGENT) app_choose(app, app->hand.held.subject);
+}
+
+static void click(sandbox *app) {
+    if (app->tool != TOOL_NONE)
+        stage_place(app, app->tool);
+    else if (app->hand.held.kind != THING_AGENT)
+        hero_walk_to_pointer(app);
+    app->tool = TOOL_NONE;
+}
+
+void stage_take_pointer(sandbox *app) {
+    const widgets *ui = &app->ui;
+    gesture *hand = &app->hand;
+    bool is_on_stage = !ui->is_taken && box_holds(app->stage, ui->pointer);
+    if (is_on_stage && ui->wheel != 0) camera_zoom(&app->view, ui->pointer, pow(ZOOM_PER_NOTCH, ui->wheel));
+    if (is_on_stage && ui->pressed) press(app);
+    if (!hand->is_held) return;
+
+    hand->is_drag |= hypotf(ui->pointer.x - hand->start.x, ui->pointer.y - hand->start.y) > DRAG_DISTANCE;
+    if (hand->is_drag && (ui->pointer.x != hand->last.x || ui->pointer.y != hand->last.y)) drag(app);
+    if (!hand->is_drag && ui->released == SDL_BUTTON_LEFT) click(app);
+    if (!ui->held) *hand = (gesture){0};
+}

@@ -1,0 +1,41 @@
+// The stage is the part of the window that shows the level.
+#ifndef SKULK_DEMO_STAGE_H
+#define SKULK_DEMO_STAGE_H
+
+#include "app.h"
+
+#define HIT_DAMAGE 10
+
+void stage_draw(sandbox *app);
+void stage_draw_level(sandbox *app);
+void stage_name_areas(sandbox *app, int floor);
+void stage_draw_overlays(sandbox *app);
+void stage_draw_labels(sandbox *app);
+
+// census.c
+/// Fills `ids` and `positions` with every body.
+void stage_list_bodies(sandbox *app);
+/// Fills `dots`, `figures` and `tallies`.
+void stage_take_census(sandbox *app);
+
+// pointer.c
+/// What a press at the pointer would take hold of.
+thing stage_find_thing(sandbox *app);
+void stage_take_pointer(sandbox *app);
+/// Uses a tool at the pointer.
+void stage_place(sandbox *app, tool_kind tool);
+/// The width of a new obstacle.
+double stage_block_width(const sandbox *app);
+
+// keys.c
+void stage_take_key(sandbox *app);
+
+// hero.c
+/// False if the hero still plays by itself.
+bool hero_is_controlled(const sandbox *app);
+void hero_walk_to_pointer(sandbox *app);
+void hero_attack(sandbox *app);
+void hero_after_step(sandbox *app);
+void stage_hit(sandbox *app, uint64_t serial);
+
+#endif

@@ -1,0 +1,61 @@
+// The sandbox's frame on the largest sample scene, or on the scene given, in CPU time.
+#include "app.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { WARMING_STEPS = 300, FRAMES = 200 };
+
+static double cpu_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void print_times(double times[FRAMES]) {
+    qsort(times, FRAMES, sizeof *times, ascending);
+    printf("  %6.2f /%6.2f", times[FRAMES / 2], times[FRAMES * 99 / 100]);
+}
+
+static skulk_status measure(sandbox *app, const char *view, skulk_error *error) {
+    double steps[FRAMES], batches[FRAMES], pixels[FRAMES];
+    for (int i = 0; i < FRAMES; i++) {
+        double began = cpu_ms();
+        TRY(session_step(app->play, error));
+        steps[i] = cpu_ms() - began;
+        widgets_begin(&app->ui);
+        TRY(app_draw(app, error));
+        batches[i] = cpu_ms() - began - steps[i];
+        TRY(screen_capture(&app->glass, &app->ui.paint, error));
+        pixels[i] = cpu_ms() - began - steps[i] - batches[i];
+    }
+    printf("%-12s %7zu %10zu %8zu", view, app->dots.count, app->ui.paint.indices.count / 3,
+           app->ui.paint.batches.count - 1);
+    print_times(steps);
+    print_times(batches);
+    print_times(pixels);
+    puts("");
+    return SKULK_OK;
+}
+
+static skulk_status run(sandbox *app, const char *scene, skulk_error *error) {
+    TRY(screen_open(&app->glass, (screen_options){1280, 720, 1, false}, error));
+    TRY(app_open(app, scene, error));
+    while (app->play->step < WARMING_STEPS) TRY(session_step(app->play, error));
+    printf("%s at 1280x720; ms a frame, median / 99th percentile\n", scene);
+    printf("%-12s %7s %10s %8s  %14s  %14s  %14s\n", "view", "bodies", "triangles", "batches", "step",
+           "build batches", "paint, no GPU");
+    TRY(measure(app, "whole level", error));
+    camera_zoom(&app->view, box_centre(app->stage), 6);
+    return measure(app, "zoomed in", error);
+}
+
+int main(int count, char **words) {
+    static sandbox app;
+    skulk_error error;
+    skulk_status status = run(&app, count > 1 ? words[1] : "scripts/scenes/horde.lua", &error);
+    if (status != SKULK_OK) fprintf(stderr, "%s\n", error.message);
+    app_close(&app);
+    return status != SKULK_OK;
+}

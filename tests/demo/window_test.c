@@ -1,0 +1,383 @@
+#include "demo/driver.h"
+
+#include "stage/stage.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { HERO = 1, ENEMY = 2 };
+
+static const char scene[] =
+    "local skulk = require 'skulk'\n"
+    "return { title = 'Test', scripts = '.',\n"
+    "  level = { floors = { skulk.box(0, 0, 30, 20) }, walls = { skulk.box(14, 6, 16, 14) } },\n"
+    "  agents = { { at = { 5, 10 }, tag = 'Player', speed = 6 }, { at = { 25, 10 }, behaviour = 'enemy', "
+    "radius = 0.8 } } }\n";
+
+static void save_enemy(const char *notice, const char *chase) {
+    char text[1024];
+    snprintf(text, sizeof text,
+             "local skulk = require 'skulk'\n"
+             "local when = skulk.when\n"
+             "return skulk.behaviour { params = { notice = %s, health = 30, speed = 6 }, start = 'Idle',\n"
+             "  on = { hit = function(self, hit) self.health = self.health - hit.damage end },\n"
+             "  states = {\n"
+             "    Idle = { when.near('Player', 'notice'):go 'Chase' },\n"
+             "    Chase = { function(self) %s end, when.within(1.6):go 'Attack' },\n"
+             "    Attack = function(self) while true do self.target:send('hit', { damage = 50 }) "
+             "skulk.wait(0.5) end end,\n"
+             "    Roam = function(self) while true do self:wander(3) end end } }\n",
+             notice, chase);
+    test_scratch_file("enemy.lua", text);
+}
+
+#define FOLLOW "self:follow(self.target)"
+
+static int open_scene(void **state) {
+    save_enemy("5", FOLLOW);
+    driver_open(test_scratch_file("scene.lua", scene), 1);
+    return 0;
+}
+
+static double field(uint64_t serial, const char *name) {
+    skulk_value value;
+    assert_int_equal(skulk_agent_get(app->play->world, agent_numbered(serial).id, name, &value), SKULK_OK);
+    return skulk_value_number(value, NAN);
+}
+
+static void assert_stands_at(uint64_t serial, double x, double y) {
+    assert_close(agent_numbered(serial).position.x, x, 0.1);
+    assert_close(agent_numbered(serial).position.y, y, 0.1);
+}
+
+/// Behind its centre, clear of the mark that shows its facing.
+static uint32_t colour_of_body(uint64_t serial) {
+    skulk_agent_view agent = agent_numbered(serial);
+    return pixel(spot(agent.position.x - agent.facing.x * agent.radius / 2,
+                      agent.position.y - agent.facing.y * agent.radius / 2));
+}
+
+static double length_across(void) {
+    const skulk_path *path;
+    assert_int_equal(
+        skulk_world_path(app->play->world, (skulk_vec){5, 10, 0}, (skulk_vec){25, 10, 0}, NULL, &path),
+        SKULK_OK);
+    return path->length;
+}
+
+static const notice *last_message(void) {
+    assert_true(app->log.message_count > 0);
+    return &app->log.messages[app->log.message_count - 1];
+}
+
+static void type_into(const char *name, const char *text) {
+    click(box_centre(widget(name)));
+    xdotool("type --delay 0 -- '%s'", text);
+    press("Return");
+}
+
+static void the_hero_walks_to_a_click_and_the_enemy_hunts_it_down(void **state) {
+    frames(2);
+    assert_int_equal(colour_of_body(ENEMY), COLOUR_BLUE);
+    click(spot(10, 3));
+    frames(120);
+    assert_stands_at(HERO, 10, 3);
+
+    click(spot(24, 6));
+    while (strcmp(agent_numbered(ENEMY).state, "Idle") == 0 && app->play->step < 600) frames(5);
+    assert_int_equal(colour_of_body(ENEMY), COLOUR_YELLOW);
+    assert_false(app->log.is_lost);
+    frames(120);
+    assert_int_equal(colour_of_body(ENEMY), COLOUR_RED);
+    assert_true(app->log.is_lost);
+
+    press("r");
+    assert_false(app->log.is_lost);
+    assert_stands_at(HERO, 5, 10);
+}
+
+static void the_hero_can_follow_the_mouse_and_strike(void **state) {
+    press("m");
+    xdotool("mousemove %.0f %.0f", spot(8, 4).x, spot(8, 4).y);
+    frames(120);
+    assert_stands_at(HERO, 8, 4);
+    press("m");
+    drag(spot(25, 10), spot(9.5, 4));
+    press("space");
+    frames(2);
+    assert_close(field(ENEMY, "health"), 20, 0);
+}
+
+static void a_click_chooses_an_agent_whose_fields_and_state_can_be_set(void **state) {
+    frames(2);
+    press("Escape");
+    assert_null(widgets_find(&app->ui, "field notice"));
+    click(spot(25, 10));
+    assert_int_equal(app->chosen, ENEMY);
+
+    type_into("field speed", "-1");
+    assert_contains(last_message()->text, "speed");
+    type_into("field speed", "pr");
+    assert_contains(last_message()->text, "no value for speed");
+    assert_close(field(ENEMY, "speed"), 6, 0);
+    assert_false(app->is_paused);
+
+    type_into("field notice", "25.5");
+    assert_close(field(ENEMY, "notice"), 25.5, 0);
+    frames(2);
+    assert_string_equal(agent_numbered(ENEMY).state, "Chase");
+    assert_contains(journal_dossier(&app->log, agent_numbered(ENEMY).id)->changes[0].cause, "near");
+    box chase = widget("state Chase"), roam = widget("state Roam");
+    assert_int_equal(pixel((point){chase.x + chase.width - 8, chase.y + 10}), COLOUR_YELLOW);
+
+    click(box_centre(roam));
+    assert_string_equal(agent_numbered(ENEMY).state, "Roam");
+    assert_int_equal(pixel((point){chase.x + chase.width - 8, chase.y + 10}), PANEL_RAISED);
+}
+
+static void dragging_a_wall_or_an_obstacle_changes_paths_and_pixels(void **state) {
+    assert_close(length_across(), 2 + 2 * hypot(9, 4), 1e-3);
+    assert_int_equal(pixel(spot(15.5, 7.5)), COLOUR_VOID);
+    drag(spot(15, 7), spot(15, 12));
+    assert_close(length_across(), 20, 1e-3);
+    assert_int_equal(pixel(spot(15.5, 7.5)), COLOUR_FLOOR);
+    assert_int_equal(pixel(spot(15.5, 17.5)), COLOUR_VOID);
+
+    click(box_centre(widget("+ Obstacle")));
+    click(spot(10, 10));
+    assert_true(length_across() > 20.05);
+    drag(spot(10, 10), spot(10.5, 3.5));
+    assert_close(length_across(), 20, 1e-3);
+    xdotool("mousemove 2 2");
+    assert_int_equal(pixel(spot(10.5, 3.5)), COLOUR_OBSTACLE);
+    xdotool("mousemove %.0f %.0f key Delete", spot(10.5, 3.5).x, spot(10.5, 3.5).y);
+    assert_int_equal(pixel(spot(10.5, 3.5)), COLOUR_FLOOR);
+}
+
+static void agents_can_be_spawned_dragged_hit_and_removed(void **state) {
+    click(box_centre(widget("+ Agent")));
+    click(box_centre(widget("enemy")));
+    click(spot(20, 3));
+    assert_stands_at(3, 20, 3);
+    assert_close(agent_numbered(3).radius, 0.8, 0);
+    drag(spot(20, 3), spot(22, 17));
+    assert_stands_at(3, 22, 17);
+    frames(1);
+    click(box_centre(widget("Hit")));
+    frames(2);
+    assert_close(field(3, "health"), 30 - HIT_DAMAGE, 0);
+    click(box_centre(widget("Remove")));
+    assert_int_equal(session_agent(app->play, 3).serial, 0);
+}
+
+static void a_saved_script_is_obeyed_within_a_quarter_second_and_a_typo_is_shown(void **state) {
+    frames(30);
+    save_enemy("25", FOLLOW);
+    frames(15);
+    assert_string_equal(agent_numbered(ENEMY).state, "Chase");
+    assert_int_equal(last_message()->kind, MESSAGE_RELOAD);
+
+    const point corner = {22, app->stage.y + app->stage.height - 48};
+    save_enemy("25", "self:stop(");
+    frames(15);
+    assert_contains(last_message()->text, "enemy.lua:7:");
+    assert_int_equal(pixel(corner), mixed(PANEL, COLOUR_RED, 0.18F));
+    assert_true(agent_numbered(ENEMY).is_moving);
+
+    // Undoing the typo gives the text that is running already.
+    save_enemy("25", FOLLOW);
+    frames(15);
+    assert_int_not_equal(pixel(corner), mixed(PANEL, COLOUR_RED, 0.18F));
+    save_enemy("25", "self:move_to { 28, 2 }");
+    frames(180);
+    assert_stands_at(ENEMY, 28, 2);
+}
+
+/// Six seconds, with every kind of input. The script is edited, once with a typo, in the second.
+static void play_a_busy_run(void) {
+    frames(60);
+    click(box_centre(widget("state Roam")));
+    save_enemy("6 +", FOLLOW);
+    frames(10);
+    save_enemy("7", FOLLOW);
+    frames(20);
+    drag(spot(15, 7), spot(17, 9));
+    xdotool("mousemove %.0f %.0f key o", spot(9, 15).x, spot(9, 15).y);
+    frames(180);
+    click(spot(12, 18));
+    type_into("field speed", "2.5");
+    xdotool("mousemove %.0f %.0f key n", spot(26, 3).x, spot(26, 3).y);
+    frames(90);
+    assert_int_equal(app->play->step, 360);
+}
+
+static void going_back_and_playing_on_gives_the_same_hash_also_after_an_edit(void **state) {
+    play_a_busy_run();
+    uint64_t first = hash_now();
+    press("Left");
+    assert_int_equal(app->play->step, 240);
+    assert_close(field(ENEMY, "notice"), 7, 0);
+    assert_int_not_equal(hash_now(), first);
+    press("p");
+    frames(120);
+    assert_int_equal(hash_now(), first);
+
+    // Looking at the time before the edit shows the script of that time, and loses nothing.
+    box timeline = widget("Timeline");
+    click((point){timeline.x + 30, box_centre(timeline).y});
+    frames(10);
+    assert_in_range(app->play->step, 10, 50);
+    assert_close(field(ENEMY, "notice"), 5, 0);
+    click((point){timeline.x + timeline.width - 2, box_centre(timeline).y});
+    assert_int_equal(hash_now(), first);
+}
+
+static void the_same_moment_plays_again_with_the_script_as_it_is_now(void **state) {
+    frames(30);
+    click(spot(10, 3));
+    frames(90);
+    press("Left");
+    save_enemy("25", FOLLOW);
+    press("p");
+    frames(140);
+    assert_string_equal(agent_numbered(ENEMY).state, "Chase");
+    assert_stands_at(HERO, 10, 3);
+
+    // New input takes the place of what was recorded after it.
+    press("Left");
+    click(spot(2, 12));
+    press("p");
+    frames(120);
+    assert_stands_at(HERO, 2, 12);
+}
+
+static void a_saved_recording_replays_in_the_command_with_its_files_gone(void **state) {
+    char root[1024], line[4096], wanted[32];
+    play_a_busy_run();
+    assert_non_null(getcwd(root, sizeof root));
+    assert_int_equal(chdir(test_scratch("")), 0);
+    press("ctrl+s");
+    assert_int_equal(chdir(root), 0);
+    remove(test_scratch("enemy.lua"));
+    remove(test_scratch("scene.lua"));
+
+    snprintf(line, sizeof line, "%s/skulk run '%s' --hash 2>/dev/null | tail -n 1", getenv("SKULK_BUILD"),
+             test_scratch("scene-1.skrec"));
+    FILE *output = popen(line, "r");
+    assert_non_null(fgets(line, sizeof line, output));
+    pclose(output);
+    snprintf(wanted, sizeof wanted, "%016llx", (unsigned long long)hash_now());
+    assert_contains(line, wanted);
+}
+
+static void time_can_be_paused_stepped_slowed_and_hurried(void **state) {
+    click(box_centre(widget("Pause")));
+    frames(10);
+    press("period");
+    assert_int_equal(app->play->step, 1);
+    press("p Down Down");
+    frames(40);
+    assert_int_equal(app->play->step, 11);
+    press("Up Up Up");
+    frames(10);
+    assert_in_range(app->play->step, 22, 31);
+}
+
+static void the_view_zooms_about_the_pointer_pans_follows_and_resizes(void **state) {
+    point before = spot(25, 10);
+    double zoom = app->view.zoom;
+    xdotool("mousemove %.0f %.0f click --delay 0 4", before.x, before.y);
+    assert_true(app->view.zoom > zoom * 1.1);
+    assert_close(spot(25, 10).x, before.x, 1);
+    point floor = spot(20, 16);
+    drag(floor, (point){floor.x - 100, floor.y});
+    assert_close(spot(25, 10).x, before.x - 100, 2);
+    assert_false(agent_numbered(HERO).is_moving);
+
+    press("f");
+    xdotool("search --name '^Skulk' windowsize --sync 1600 900");
+    assert_int_equal(app->glass.width, 1600);
+    assert_close(spot(25, 10).x, app->stage.width / 2, 1);
+    assert_int_equal(pixel((point){1598, 898}), PANEL);
+}
+
+static void scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing(void **state) {
+    SDL_Event drop = {
+        .drop = {.type = SDL_DROPFILE, .file = SDL_strdup(test_scratch_file("cut.map", "type octile\n"))}};
+    SDL_PushEvent(&drop);
+    frames(1);
+    assert_contains(last_message()->text, "cut.map");
+    assert_stands_at(ENEMY, 25, 10);
+
+    press("Tab");
+    click(box_centre(widget("zombies.lua")));
+    assert_contains(app->path, "zombies.lua");
+    frames(60);
+    skulk_vec start = agent_numbered(app->log.hero.serial).position;
+    click(spot(start.x + 1.5, start.y));
+    frames(60);
+    assert_true(hero_is_controlled(app));
+    assert_close(agent_numbered(app->log.hero.serial).position.x, start.x + 1.5, 0.5);
+
+    drop.drop.file = SDL_strdup(test_scratch_file(
+        "tower.lua",
+        "return { level = { floors = {\n"
+        "{ {0,0,0}, {20,0,0}, {20,20,0}, {0,20,0} }, { {5,5,6}, {15,5,6}, {15,15,6}, {5,15,6} } } },\n"
+        "agents = { { at = {10,10,6}, radius = 1 } } }"));
+    SDL_PushEvent(&drop);
+    frames(1);
+    assert_int_equal(colour_of_body(1), COLOUR_GREEN);
+    click(box_centre(widget("Floor 1")));
+    assert_int_equal(colour_of_body(1), COLOUR_FLOOR);
+}
+
+static void at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_does(void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    const bool has_gpu = false;
+#else
+    const bool has_gpu = true;
+    setenv("SDL_RENDER_DRIVER", "opengl", 1);
+#endif
+    save_enemy("5", FOLLOW);
+    driver_open(test_scratch_file("scene.lua", scene), 2);
+    setenv("SDL_RENDER_DRIVER", "software", 1);
+    assert_int_equal(app->glass.width, 2560);
+    click(spot(10, 3));
+    frames(120);
+    assert_stands_at(HERO, 10, 3);
+    assert_int_equal(colour_of_body(ENEMY), COLOUR_BLUE);
+    if (!has_gpu) return;
+
+    assert_non_null(app->glass.renderer);
+    screen plain = {.width = 2560, .height = 1440};
+    screen_capture(&plain, &app->ui.paint, NULL);
+    const uint8_t *ours = plain.image->pixels, *theirs = app->glass.image->pixels;
+    size_t differing = 0;
+    for (size_t i = 1; i < (size_t)2560 * 1440 * 4; i += 4) differing += abs(ours[i] - theirs[i]) > 8;
+    SDL_FreeSurface(plain.image);
+    assert_in_range(differing, 0, 500);
+}
+
+#define in_window(test) cmocka_unit_test_setup_teardown(test, open_scene, driver_close)
+
+int main(int count, char **arguments) {
+    driver_enter_xvfb(arguments);
+    const struct CMUnitTest tests[] = {
+        in_window(the_hero_walks_to_a_click_and_the_enemy_hunts_it_down),
+        in_window(the_hero_can_follow_the_mouse_and_strike),
+        in_window(a_click_chooses_an_agent_whose_fields_and_state_can_be_set),
+        in_window(dragging_a_wall_or_an_obstacle_changes_paths_and_pixels),
+        in_window(agents_can_be_spawned_dragged_hit_and_removed),
+        in_window(a_saved_script_is_obeyed_within_a_quarter_second_and_a_typo_is_shown),
+        in_window(going_back_and_playing_on_gives_the_same_hash_also_after_an_edit),
+        in_window(the_same_moment_plays_again_with_the_script_as_it_is_now),
+        in_window(a_saved_recording_replays_in_the_command_with_its_files_gone),
+        in_window(time_can_be_paused_stepped_slowed_and_hurried),
+        in_window(the_view_zooms_about_the_pointer_pans_follows_and_resizes),
+        in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
+        cmocka_unit_test_teardown(at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_does,
+                                  driver_close),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
