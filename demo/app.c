@@ -164,6 +164,7 @@ skulk_status app_draw(sandbox *app, skulk_error *error) {
     panel_timeline(app, (box){0, height - TIME_BAR, app->stage.width, TIME_BAR});
     ui->is_covered = false;
     if (open_menu != MENU_NONE) panel_menu(app);
+    ui_draw_tip(ui);
     canvas_end(&ui->paint);
 
     if (open_menu == MENU_NONE) stage_take_pointer(app);

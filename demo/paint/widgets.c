@@ -19,6 +19,7 @@ void widgets_begin(widgets *ui) {
     if (!ui->was_editor_drawn) set_name(ui->editing, "");
     ui->pressed = ui->released = 0;
     ui->wheel = 0;
+    ui->tip[0] = '\0';
     ui->key = (SDL_Keysym){0};
     ui->is_covered = ui->is_taken = ui->was_editor_drawn = false;
     ui->placements.count = 0;
@@ -152,7 +153,28 @@ bool ui_field(widgets *ui, const char *name, box area, const char *text, uint32_
     return edit(ui);
 }
 
+static void offer_tip(widgets *ui, font_kind font, point at, float limit, const char *text) {
+    if (ui_hovers(ui, (box){at.x, at.y - LINE_HEIGHT / 2, limit, LINE_HEIGHT}) &&
+        canvas_text_width(&ui->paint, font, NO_LIMIT, text) > limit)
+        SDL_utf8strlcpy(ui->tip, text, sizeof ui->tip);
+}
+
+void ui_text(widgets *ui, font_kind font, point at, float limit, uint32_t colour, const char *text) {
+    offer_tip(ui, font, at, limit, text);
+    canvas_text(&ui->paint, font, at, limit, colour, text);
+}
+
+void ui_draw_tip(widgets *ui) {
+    if (!*ui->tip) return;
+    float limit = ui->paint.whole.width - 40,
+          width = canvas_text_width(&ui->paint, FONT_SMALL, limit, ui->tip) + 18;
+    box card = {SDL_min(ui->pointer.x, ui->paint.whole.width - width - 8), ui->pointer.y - 36, width, 26};
+    canvas_round_box(&ui->paint, card, CORNER, PANEL_EDGE, INK_FAINT);
+    ui_text_centred(ui, FONT_SMALL, box_centre(card), limit, INK, ui->tip);
+}
+
 float ui_text_right(widgets *ui, font_kind font, point at, float limit, uint32_t colour, const char *text) {
+    offer_tip(ui, font, (point){at.x - limit, at.y}, limit, text);
     at.x -= canvas_text_width(&ui->paint, font, limit, text);
     return canvas_text(&ui->paint, font, at, limit, colour, text);
 }

@@ -39,6 +39,7 @@ typedef struct widgets {
     bool was_editor_drawn;
     char typed[TYPED_SIZE];
     bool is_all_selected;
+    char tip[TYPED_SIZE]; ///< The whole of the text that is cut short under the pointer.
 } widgets;
 
 /// Forgets the last frame's presses. Call it before widgets_take.
@@ -64,6 +65,9 @@ bool ui_plate(widgets *ui, const char *name, box area, bool is_on);
 /// Shows `text`, and lets it be typed over. True when Return is pressed; the new text is then in `typed`.
 bool ui_field(widgets *ui, const char *name, box area, const char *text, uint32_t colour);
 
+/// As canvas_text. If it is cut short, ui_draw_tip shows the whole while the pointer is on it.
+void ui_text(widgets *ui, font_kind font, point at, float limit, uint32_t colour, const char *text);
+void ui_draw_tip(widgets *ui);
 /// As canvas_text, but ending at `at.x`, and centred on it.
 float ui_text_right(widgets *ui, font_kind font, point at, float limit, uint32_t colour, const char *text);
 void ui_text_centred(widgets *ui, font_kind font, point at, float limit, uint32_t colour, const char *text);

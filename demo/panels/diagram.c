@@ -96,8 +96,8 @@ static void draw_ways_in(const layout *l, size_t state, box node) {
     }
     if (state == l->active && words.length == 0) text_format(&words, "for %.1f s", l->agent->state_time);
     float x = node.x + node.width + FIRST_LANE + LANES * LANE - 2;
-    canvas_text(&l->app->ui.paint, FONT_SMALL, (point){x, box_centre(node).y}, l->area.x + l->area.width - x,
-                INK_DIM, text_string(&words));
+    ui_text(&l->app->ui, FONT_SMALL, (point){x, box_centre(node).y}, l->area.x + l->area.width - x, INK_DIM,
+            text_string(&words));
     text_free(&words);
 }
 
@@ -116,11 +116,11 @@ static void draw_node(const layout *l, size_t index) {
     point at = {node.x + 11, box_centre(node).y};
     if (!is_parent) canvas_disc(&app->ui.paint, at, 3, is_lit ? COLOUR_VOID : colour);
     at.x += is_parent ? -2 : 9;
-    canvas_text(&app->ui.paint, FONT_SMALL, at, node.x + node.width - at.x - 4,
-                is_lit                              ? COLOUR_VOID
-                : is_active(l, index) || !is_parent ? INK
-                                                    : INK_DIM,
-                state->name);
+    ui_text(&app->ui, FONT_SMALL, at, node.x + node.width - at.x - 4,
+            is_lit                              ? COLOUR_VOID
+            : is_active(l, index) || !is_parent ? INK
+                                                : INK_DIM,
+            state->name);
     draw_ways_in(l, index, node);
 
     char name[LABEL_SIZE];

@@ -11,33 +11,40 @@
 #define VALUE_WIDTH 62.0F
 #define GUTTER 16.0F
 
+/// Fields come in this order: two to a row, then one to a row, then the core's untouched ones.
+typedef enum field_group { GROUP_NARROW, GROUP_WIDE, GROUP_DEFAULTS, GROUPS } field_group;
+
 typedef struct sheet {
     sandbox *app;
     box area;
-    bool takes_defaults; ///< The core's untouched fields come after the rest.
-    size_t cells;        ///< Two to a row.
-    char *edited;        ///< The field that Return was pressed in.
+    field_group group;
+    size_t cells; ///< Two to a row.
+    char *edited; ///< The field that Return was pressed in.
 } sheet;
 
 static void draw_field(void *user, const skulk_field_view *field) {
     sheet *s = user;
     widgets *ui = &s->app->ui;
-    if ((field->origin == SKULK_FROM_DEFAULT) != s->takes_defaults || strcmp(field->name, "colours") == 0)
-        return;
     skulk_kind kind = field->value.kind;
-    bool is_wide = kind == SKULK_STRING || kind == SKULK_POINT || kind == SKULK_TABLE || kind == SKULK_OBJECT;
+    float half = (s->area.width - GUTTER) / 2,
+          name_width = canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, field->name) + 3;
+    bool is_long = kind == SKULK_STRING || kind == SKULK_POINT || kind == SKULK_TABLE || kind == SKULK_OBJECT;
+    bool is_wide = is_long || name_width > half - VALUE_WIDTH,
+         is_default = field->origin == SKULK_FROM_DEFAULT;
+    if (s->group != (is_default ? GROUP_DEFAULTS : is_wide ? GROUP_WIDE : GROUP_NARROW)) return;
+
     s->cells += is_wide ? s->cells % 2 : 0;
     size_t row = s->cells / 2;
-    float half = (s->area.width - GUTTER) / 2,
-          value_width = is_wide ? VALUE_WIDTH + half + GUTTER : VALUE_WIDTH;
+    float width = is_wide ? s->area.width : half;
+    float value_width = is_long ? width - SDL_clamp(name_width + 6, half - VALUE_WIDTH, half) : VALUE_WIDTH;
     box cell = {s->area.x + (s->cells % 2 ? half + GUTTER : 0), s->area.y + (float)row * ROW,
-                half - VALUE_WIDTH, ROW - 4};
+                width - value_width, ROW - 4};
     s->cells += is_wide ? 2 : 1;
     if (cell.y + ROW < ui->clip.y || cell.y > ui->clip.y + ui->clip.height) return;
 
-    uint32_t colour = field->origin == SKULK_FROM_OWN ? COLOUR_YELLOW : s->takes_defaults ? INK_DIM : INK;
-    canvas_text(&ui->paint, FONT_SMALL, (point){cell.x, box_centre(cell).y}, cell.width - 2,
-                s->takes_defaults ? INK_FAINT : INK_DIM, field->name);
+    uint32_t colour = field->origin == SKULK_FROM_OWN ? COLOUR_YELLOW : is_default ? INK_DIM : INK;
+    ui_text(ui, FONT_SMALL, (point){cell.x, box_centre(cell).y}, cell.width, is_default ? INK_FAINT : INK_DIM,
+            field->name);
     text_buffer text = {0};
     describe_value(&text, field->value);
     box value = {cell.x + cell.width, cell.y, value_width, cell.height};
@@ -94,9 +101,7 @@ static bool parse_value(sandbox *app, char *text, input *out) {
 
 float panel_fields(sandbox *app, const skulk_agent_view *agent, box area) {
     sheet s = {.app = app, .area = area};
-    skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
-    s.takes_defaults = true;
-    skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
+    for (; s.group < GROUPS; s.group++) skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
 
     input change = {.kind = INPUT_SET, .subject = agent->id.serial, .name = s.edited};
     if (s.edited && parse_value(app, app->ui.typed, &change))

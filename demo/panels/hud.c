@@ -35,7 +35,7 @@ static float draw_hero_card(sandbox *app) {
     canvas_round_box(&ui->paint, bar, 3, PANEL_EDGE, 0);
     bar.width = fmaxf(bar.width * share, 4);
     if (now > 0) canvas_round_box(&ui->paint, bar, 3, share > 0.35F ? COLOUR_GREEN : COLOUR_RED, 0);
-    snprintf(text, sizeof text, "%.4g", now);
+    snprintf(text, sizeof text, full < 1e4 ? "%.0f" : "%.0f%%", ceil(full < 1e4 ? now : 100 * now / full));
     canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 149, middle}, 36, INK, text);
     clock_text(app->log.is_lost ? app->log.lost_at : skulk_world_time(app->play->world), text);
     canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 187, middle}, NO_LIMIT, INK_DIM, text);

@@ -49,8 +49,8 @@ static void draw_track(void *user, const skulk_track_view *track) {
     float indent = 10 * (float)SDL_min(track->depth, 5);
     float place = ui_text_right(ui, FONT_SMALL, (point){at.x + c->rest.width, at.y}, c->rest.width / 2,
                                 ACCENT, without_folders(track->where));
-    canvas_text(&ui->paint, FONT_SMALL, (point){at.x + indent, at.y}, c->rest.width - place - indent - 8, INK,
-                track->what);
+    ui_text(ui, FONT_SMALL, (point){at.x + indent, at.y}, c->rest.width - place - indent - 8, INK,
+            track->what);
     c->rows++;
 }
 
@@ -61,10 +61,10 @@ static void draw_change(column *c, const state_change *change) {
     canvas_text(&ui->paint, FONT_SMALL, at, 48, INK_FAINT, clock_text(change->time, text));
     at.x += 50;
     snprintf(text, sizeof text, "%s " ARROW " %s", change->from ? change->from : "start", change->to);
-    canvas_text(&ui->paint, FONT_SMALL, at, c->rest.width - 50, INK, text);
+    ui_text(ui, FONT_SMALL, at, c->rest.width - 50, INK, text);
     if (!*change->cause || !change->from) return;
     at.y = next_row(c, ROW - 1).y - 2;
-    canvas_text(&ui->paint, FONT_SMALL, at, c->rest.width - 50, INK_DIM, without_folders(change->cause));
+    ui_text(ui, FONT_SMALL, at, c->rest.width - 50, INK_DIM, without_folders(change->cause));
 }
 
 /// A section never shrinks while its agent is chosen, so that what is below it holds still under the pointer.

@@ -9,7 +9,7 @@
 
 #include <skulk/skulk.h>
 
-enum { BODY_SIDES = 16, RING_SIDES = 64, RAYS_PER_TURN = 180, MOST_RANGES = 32 };
+enum { BODY_SIDES = 16, RING_SIDES = 64, RAYS_PER_TURN = 360, MOST_RANGES = 32 };
 
 #define EVERYWHERE 1e29
 #define VELOCITY_SECONDS 0.5
