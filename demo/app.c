@@ -141,7 +141,9 @@ void app_choose_for_show(sandbox *app) {
         if (!file || !agent.behaviour || agent.is_final || is_player(&agent)) continue;
         double distance = 0;
         if (app->log.hero.serial) skulk_agent_distance(world, agent.id, app->log.hero, &distance);
-        double interest = file->change_count + 1.5 * agent.is_moving + 1 / (2 + distance);
+        // Of those on the move, one that is far off has the most to show; of the rest, one that is near.
+        double nearness = 1 / (2 + distance);
+        double interest = 0.05 * file->change_count + (agent.is_moving ? 2 - nearness : nearness);
         if (interest > best) app_choose(app, agent.id.serial);
         best = fmax(best, interest);
     }

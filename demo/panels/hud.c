@@ -133,7 +133,8 @@ static void draw_messages(sandbox *app) {
                                        [MESSAGE_REFUSAL] = COLOUR_YELLOW,
                                        [MESSAGE_FAULT] = COLOUR_RED};
     widgets *ui = &app->ui;
-    float bottom = app->stage.y + app->stage.height - 34, room = app->stage.width - 2 * GAP - 46;
+    float bottom = app->stage.y + app->stage.height - KEY_STRIP_HEIGHT - 4,
+          room = app->stage.width - 2 * GAP - 46;
     for (uint32_t i = app->log.message_count; i-- > 0;) {
         const notice *message = &app->log.messages[i];
         char text[MESSAGE_SIZE + 32];

@@ -54,8 +54,9 @@ static float key_cap(widgets *ui, point at, const char *key) {
 
 void panel_key_strip(sandbox *app) {
     widgets *ui = &app->ui;
-    box strip = {app->stage.x, app->stage.y + app->stage.height - 32, app->stage.width, 32};
-    canvas_box(&ui->paint, strip, faded(COLOUR_VOID, 0.85F));
+    box strip = {app->stage.x, app->stage.y + app->stage.height - KEY_STRIP_HEIGHT, app->stage.width,
+                 KEY_STRIP_HEIGHT};
+    canvas_box(&ui->paint, strip, COLOUR_VOID);
     point at = {16, box_centre(strip).y};
     for (size_t i = 0; i < COUNT_OF(most_used); i++) {
         const key_help *help = &most_used[i];

@@ -8,6 +8,10 @@
 
 #include <skulk/draw.h>
 
+/// What covers the top and the foot of the stage.
+#define HUD_HEIGHT 46.0F
+#define KEY_STRIP_HEIGHT 32.0F
+
 enum { MOST_FLOORS = 8 };
 
 typedef struct camera {

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 /// With more bodies than these in view, only the chosen agent gets the overlay: the rest would hide the
 /// crowd.
@@ -15,10 +16,18 @@ enum {
 
 #define LABEL_HEIGHT 16.0F
 
+enum { MOST_RINGS = 16 };
+
 typedef struct painter {
     sandbox *app;
     const figure *owner;
     bool is_chosen;
+    /// The colours of the states that rings lead to, found beforehand: a drawing callback cannot ask.
+    struct {
+        const char *state;
+        uint32_t colour;
+    } rings[MOST_RINGS];
+    size_t ring_count;
 } painter;
 
 /// Keeps labels off one another.
@@ -29,9 +38,21 @@ typedef struct lettering {
     size_t count;
 } lettering;
 
-static uint32_t colour_of_state(const painter *p, const char *state) {
-    if (!state) return INK_DIM;
-    return palette_colour(&p->app->log.colours, p->app->play->world, &p->owner->agent, state);
+static uint32_t colour_of_state(sandbox *app, const figure *owner, const char *state) {
+    return state ? palette_colour(&app->log.colours, app->play->world, &owner->agent, state) : INK_DIM;
+}
+
+static void note_ring(void *user, const skulk_range_view *range) {
+    painter *p = user;
+    if (!range->go || p->ring_count == MOST_RINGS) return;
+    p->rings[p->ring_count].state = name_set_keep(&p->app->log.texts, range->go);
+    p->rings[p->ring_count++].colour = colour_of_state(p->app, p->owner, range->go);
+}
+
+static uint32_t colour_of_ring(const painter *p, const char *state) {
+    for (size_t i = 0; state && i < p->ring_count; i++)
+        if (strcmp(p->rings[i].state, state) == 0) return p->rings[i].colour;
+    return INK_DIM;
 }
 
 static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
@@ -40,12 +61,12 @@ static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mar
     point from = camera_project(&p->app->view, ends[0]), to = camera_project(&p->app->view, ends[1]);
     if (mark->part == SKULK_PART_PATH) {
         canvas_line(paint, from, to, p->is_chosen ? 2 : 1.25F,
-                    faded(p->owner->colour, p->is_chosen ? 0.85F : 0.3F));
+                    faded(p->owner->colour, p->is_chosen ? 0.9F : 0.42F));
     } else if (mark->part == SKULK_PART_RANGE) {
-        // Half of each side makes a dashed ring.
+        // Part of each side makes a dashed ring.
         point part = {from.x + (to.x - from.x) * 0.6F, from.y + (to.y - from.y) * 0.6F};
         canvas_line(paint, from, part, 1.25F,
-                    faded(colour_of_state(p, mark->name), p->is_chosen ? 0.7F : 0.25F));
+                    faded(colour_of_ring(p, mark->name), p->is_chosen ? 0.7F : 0.25F));
     } else if (mark->part == SKULK_PART_CLAIM) {
         canvas_line(paint, from, to, 1.5F, faded(COLOUR_RED, 0.7F));
     } else {
@@ -84,10 +105,12 @@ void stage_draw_overlays(sandbox *app) {
     options.agent_count = 1;
     for (size_t i = 0; i < app->figures.count; i++) {
         const figure *owner = &app->figures.items[i];
-        painter p = {app, owner, owner->agent.id.serial == app->chosen};
+        painter p = {.app = app, .owner = owner, .is_chosen = owner->agent.id.serial == app->chosen};
         options.parts = parts_for(app, p.is_chosen);
         options.agents = &owner->agent.id;
         options.user = &p;
+        if (options.parts & SKULK_PART_RANGE)
+            skulk_inspect_ranges(app->play->world, owner->agent.id, note_ring, &p);
         if (options.parts) skulk_world_draw(app->play->world, &options);
     }
 }
@@ -152,8 +175,7 @@ static void label_range(void *user, const skulk_range_view *range) {
         float angle = first + TURN * (float)turns / 12, out = (float)radius + LABEL_HEIGHT / 2 + 1;
         places[i] = (point){owner->at.x + out * cosf(angle), owner->at.y + out * sinf(angle)};
     }
-    const painter p = {l->app, owner, true};
-    write_label(l, places, 12, label_width(l, text), colour_of_state(&p, range->go), text);
+    write_label(l, places, 12, label_width(l, text), colour_of_state(l->app, owner, range->go), text);
 }
 
 static void label_agent(lettering *l, const figure *body) {
@@ -172,6 +194,9 @@ static void label_agent(lettering *l, const figure *body) {
 void stage_draw_labels(sandbox *app) {
     if (!app->overlays[OVERLAY_LABELS]) return;
     lettering l = {.app = app};
+    take(&l, (box){app->stage.x, app->stage.y, app->stage.width, HUD_HEIGHT});
+    take(&l, (box){app->stage.x, app->stage.y + app->stage.height - KEY_STRIP_HEIGHT, app->stage.width,
+                   KEY_STRIP_HEIGHT});
     size_t labelled = app->dots.count <= MOST_WITH_LABELS ? app->figures.count : 0;
     for (size_t i = 0; i < app->figures.count; i++) {
         const figure *body = &app->figures.items[i];

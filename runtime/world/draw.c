@@ -55,12 +55,16 @@ static bool begin(drawing *d, skulk_part part, const char *name) {
 
 static void line(const drawing *d, vec3 from, vec3 to) {
     const skulk_vec ends[2] = {swap_axes(d->up, from), swap_axes(d->up, to)};
+    d->world->in_sight = true;
     if (d->options.line) d->options.line(d->options.user, ends, &d->mark);
+    d->world->in_sight = false;
 }
 
 static void triangle(const drawing *d, vec3 a, vec3 b, vec3 c) {
     const skulk_vec corners[3] = {swap_axes(d->up, a), swap_axes(d->up, b), swap_axes(d->up, c)};
+    d->world->in_sight = true;
     if (d->options.triangle) d->options.triangle(d->options.user, corners, &d->mark);
+    d->world->in_sight = false;
 }
 
 static vec3 offset(vec3 from, vec2 way, double distance) {
@@ -179,17 +183,9 @@ static skulk_status draw_path(const drawing *d, const skulk_agent_view *agent) {
     size_t count = 0;
     vec3 last = swap_axes(d->up, agent->position);
     TRY(skulk_inspect_path(d->world, agent->id, &corners, &count));
-    // A callback that reads the world may spoil `corners`, so they leave from a copy, a few at a time.
-    for (size_t done = 0; done < count;) {
-        vec3 some[RING_SIDES];
-        size_t taken = 0;
-        for (; taken < COUNT_OF(some) && done < count; taken++)
-            some[taken] = swap_axes(d->up, corners[done++]);
-        for (size_t i = 0; i < taken; i++) {
-            line(d, last, some[i]);
-            last = some[i];
-        }
-        if (done < count) TRY(skulk_inspect_path(d->world, agent->id, &corners, &count));
+    for (size_t i = 0; i < count; i++) {
+        line(d, last, swap_axes(d->up, corners[i]));
+        last = swap_axes(d->up, corners[i]);
     }
     return SKULK_OK;
 }
@@ -247,7 +243,7 @@ void skulk_draw_options_init(skulk_draw_options *options) {
 }
 
 skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *options) {
-    if (!world) return SKULK_INVALID;
+    TRY(world_enter(world));
     if (!options) return error_set(&world->error, SKULK_INVALID, "options is NULL");
     drawing d = {.world = world, .up = skulk_world_up(world)};
     skulk_draw_options_init(&d.options);

@@ -14,7 +14,7 @@ struct skulk_world {
     skulk_up up;
     brain mind;
     bool has_engine;
-    bool in_sight; ///< The host's ray cast is running, in the middle of a search.
+    bool in_sight; ///< The host's ray cast or drawing is running, in the middle of a search.
     double seconds[PHASE_COUNT];
 
     // What queries hand out.
@@ -29,8 +29,9 @@ static inline nav *world_nav(skulk_world *world) { return world->mind.cast.nav; 
 /// Every public call starts with this.
 static inline skulk_status world_enter(skulk_world *world) {
     if (!world) return SKULK_INVALID;
-    return world->in_sight ? error_set(&world->error, SKULK_BUSY, "the host's ray cast must not call Skulk")
-                           : SKULK_OK;
+    return world->in_sight
+               ? error_set(&world->error, SKULK_BUSY, "a ray cast or drawing callback must not call Skulk")
+               : SKULK_OK;
 }
 
 /// The same for a call that is not safe inside a callback. `what` is its verb.

@@ -227,6 +227,25 @@ static void a_walker_shows_its_path_velocity_and_claim_and_drawing_changes_nothi
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static void meddle(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    skulk_obstacle crate;
+    assert_int_equal(skulk_world_step(user, 0.1), SKULK_BUSY);
+    assert_int_equal(skulk_obstacle_add(user, box(SKULK_UP_Z, 1, 1, 2, 2, 0), &crate), SKULK_BUSY);
+    assert_int_equal(skulk_world_destroy(user), SKULK_BUSY);
+}
+
+static void a_callback_cannot_change_the_world_that_is_being_drawn(void **state) {
+    skulk_world *world = world_of(room(SKULK_UP_Z), NULL);
+    spawn(world, 2, 2, NULL);
+    skulk_draw_options options;
+    skulk_draw_options_init(&options);
+    options.line = meddle;
+    options.user = world;
+    assert_int_equal(skulk_world_draw(world, &options), SKULK_OK);
+    assert_contains(skulk_world_error(world), "drawing callback");
+    assert_int_equal(skulk_world_destroy(world), SKULK_OK);
+}
+
 static void wrong_options_and_refused_memory_get_an_error_that_says_why(void **state) {
     test_heap heap = {0};
     skulk_world *world = world_of(room(SKULK_UP_Z), &heap);
@@ -265,6 +284,7 @@ int main(void) {
         cmocka_unit_test(a_wall_that_an_editor_moves_is_drawn_where_it_went),
         cmocka_unit_test(rings_and_cones_come_from_the_rules_and_walls_cut_cones_short),
         cmocka_unit_test(a_walker_shows_its_path_velocity_and_claim_and_drawing_changes_nothing),
+        cmocka_unit_test(a_callback_cannot_change_the_world_that_is_being_drawn),
         cmocka_unit_test(wrong_options_and_refused_memory_get_an_error_that_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

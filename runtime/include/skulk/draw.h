@@ -50,7 +50,7 @@ typedef struct skulk_draw_options {
     const skulk_agent *agents;
     size_t agent_count;
 
-    /// Either may be NULL. They may read the world, and must not change it.
+    /// Either may be NULL. They must not call Skulk on this world: that gets SKULK_BUSY.
     void (*line)(void *user, const skulk_vec ends[2], const skulk_mark *mark);
     void (*triangle)(void *user, const skulk_vec corners[3], const skulk_mark *mark);
     void *user;
