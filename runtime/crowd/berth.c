@@ -154,7 +154,7 @@ void berth_review(walker *walker, const view *view) {
     if (!(body->flags & HAS_ROUTE) || body->flags & (REJOINING | ROUTE_OUTDATED) ||
         !(walker->was->flags & SOLID))
         return;
-    if (!settled && (body->route.ahead.left > 0 || body->order.kind == ORDER_ESCORT)) return;
+    if (!settled && (body->route.left > 0 || body->route.is_part || body->order.kind == ORDER_ESCORT)) return;
     survey survey = {.centre = plan(body->route.end)};
     if (body->flags & DIRECT || !pursuit) survey.reach = goal_reach(walker->crowd, body);
     vec2 toward = vec2_sub(survey.centre, walker->was->at);
@@ -164,7 +164,7 @@ void berth_review(walker *walker, const view *view) {
         if (settled && body->stalled > SETTLED_LOOKS * LOOK_SECONDS) body->flags &= ~(uint32_t)SETTLED;
         return;
     }
-    if (left > BERTH_SIZES * size || body->route.ahead.left > 0 || body->order.kind == ORDER_ESCORT) return;
+    if (left > BERTH_SIZES * size || body->route.left > 0 || body->order.kind == ORDER_ESCORT) return;
     if (settled && body->looks % SETTLED_LOOKS > 1) return;
     take_survey(walker, distance, &survey);
     int way = best_way(walker, &survey, distance);

@@ -38,14 +38,19 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
     const route *route = &body->route;
     vec2 start = plan(body->spot.at), from = start;
     double length = 0;
-    for (route_cursor cursor = route->ahead;; cursor = route_next(&crowd->routes, cursor)) {
-        vec2 to = plan(route_corner_at(&crowd->routes, route, cursor).at);
+    for (uint32_t left = route->left + 1U; left-- > 0;) {
+        vec2 to = plan(route_corner(&crowd->routes, route, left));
         if (leg_meets_box(change->box, from, to)) return true;
         length += vec2_distance(from, to);
         from = to;
-        if (cursor.left == 0) break;
     }
-    if (!change->opened) return false;
+    // Where the rest of a long path runs is not known, but it is no longer than it was.
+    if (route->is_part) {
+        length += route->rest;
+        from = route_point(route, body->sought);
+    } else if (!change->opened) {
+        return false;
+    }
     if (!(body->flags & ROUTE_COMPLETE) || body->flags & ROUTE_PRICED || body->build->price_count > 0 ||
         nav_has_shortcuts(crowd->nav))
         return true;
@@ -53,12 +58,10 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
 }
 
 static void notice_underfoot(crowd *crowd, nav_box box) {
-    // Between steps the list of the awake is free to borrow.
     grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};
-    uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->awake, crowd->capacity);
-    crowd->awake_changed = true;
+    uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->scratch, crowd->capacity);
     for (uint32_t i = 0; i < count; i++)
-        if (box_holds(box, crowd->now[crowd->awake[i]].at)) find_feet(crowd, crowd->awake[i]);
+        if (box_holds(box, crowd->now[crowd->scratch[i]].at)) find_feet(crowd, crowd->scratch[i]);
 }
 
 static void notice_on_route(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
@@ -81,9 +84,10 @@ void crowd_notice_changes(crowd *crowd) {
         for (uint32_t slot = 0; had_stranded && slot < crowd->capacity; slot++)
             if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) find_feet(crowd, slot);
         for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
-        crowd_list_awake(crowd);
-        for (uint32_t i = 0; i < crowd->awake_count; i++)
-            notice_on_route(crowd, crowd->awake[i], changes, count);
+        uint32_t awake_count = 0;
+        for (uint32_t word = 0; word < crowd->capacity / 64; word++)
+            awake_count = bits_list(crowd->roster.awake[word], word * 64, crowd->scratch, awake_count);
+        for (uint32_t i = 0; i < awake_count; i++) notice_on_route(crowd, crowd->scratch[i], changes, count);
     }
     nav_forget_changes(crowd->nav);
 }

@@ -1,10 +1,9 @@
 // A crowd's life, its bodies' coming and going, and what can be read of them.
 #include "base/error.h"
 #include "crowd/planner.h"
+#include "crowd/walker.h"
 
 #include <string.h>
-
-enum { CACHE_LINE = 64 };
 
 /// A point is near the floor within this many of the body's radii, and this share of the level's width.
 static const double NEAR_RADII = 4;
@@ -23,7 +22,7 @@ skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jo
     crowd->nav = crowd->shelf.nav = nav;
     crowd->jobs = jobs;
     crowd->random.state = random_mix(seed);
-    crowd->routes.free = NONE;
+    crowd->routes.unused = NONE;
     for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++) crowd->beacons[i].target = NONE;
     for (int kind = 0; kind < QUEUE_KINDS; kind++) crowd->queues[kind].first = NONE;
     grid_init(&crowd->grid, level_width(nav));
@@ -39,10 +38,10 @@ void crowd_destroy(crowd *crowd) {
     build_shelf_free(&crowd->shelf);
     grid_free(memory, &crowd->grid);
     array_free(memory, &crowd->reports);
-    array_free(memory, &crowd->routes.chunks);
+    array_free(memory, &crowd->routes.blocks);
     array_free(memory, &crowd->path.corners);
-    void *blocks[] = {crowd->bodies, crowd->presence_block, crowd->awake_bits,
-                      crowd->awake,  crowd->errands,        crowd};
+    void *blocks[] = {crowd->bodies,       crowd->presence_block, crowd->roster.awake, crowd->roster.listed,
+                      crowd->roster.slots, crowd->errand_bits,    crowd->scratch,      crowd};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(memory, blocks[i]);
 }
 
@@ -76,12 +75,14 @@ bool crowd_reserve(crowd *crowd, size_t count) {
     size_t old = crowd->capacity;
     if (count <= old) return true;
     if (count > INT32_MAX / 2) return false;
-    // These arrays are most of an agent's memory, so they grow by an eighth and no more.
-    size_t capacity = (count + count / 8 + 63) / 64 * 64;
+    // These arrays are most of an agent's memory, so they grow by little at a time.
+    size_t capacity = (count + count / 16 + 63) / 64 * 64;
     if (!widen(crowd, &crowd->bodies, old, capacity, sizeof *crowd->bodies) ||
-        !widen(crowd, &crowd->awake_bits, old / 64, capacity / 64, sizeof *crowd->awake_bits) ||
-        !widen(crowd, &crowd->awake, old, capacity, sizeof *crowd->awake) ||
-        !widen(crowd, &crowd->errands, old, capacity, sizeof *crowd->errands) ||
+        !widen(crowd, &crowd->roster.awake, old / 64, capacity / 64, sizeof(uint64_t)) ||
+        !widen(crowd, &crowd->roster.listed, old / 64, capacity / 64, sizeof(uint64_t)) ||
+        !widen(crowd, &crowd->errand_bits, old / 64, capacity / 64, sizeof(uint64_t)) ||
+        !widen(crowd, &crowd->roster.slots, old, capacity, sizeof(uint32_t)) ||
+        !widen(crowd, &crowd->scratch, old, capacity, 2 * sizeof(uint32_t)) ||
         !grid_reserve(crowd->memory, &crowd->grid, (uint32_t)capacity) || !widen_presences(crowd, capacity))
         return false;
     crowd->capacity = (uint32_t)capacity;
@@ -89,10 +90,7 @@ bool crowd_reserve(crowd *crowd, size_t count) {
 }
 
 void crowd_wake(crowd *crowd, uint32_t slot) {
-    uint64_t bit = (uint64_t)1 << slot % 64;
-    if (crowd->awake_bits[slot / 64] & bit) return;
-    crowd->awake_bits[slot / 64] |= bit;
-    crowd->awake_changed = true;
+    if (!roster_wake(&crowd->roster, slot)) return;
     crowd->now[slot].flags &= (uint16_t)~ASLEEP;
     crowd->bodies[slot].flags |= LOOK_NOW;
     crowd->bodies[slot].calm = 0;
@@ -193,7 +191,7 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
     body->order.target = NONE;
     body->flags = NEWCOMER;
     body->spot = spot;
-    body->route = (route){.link = NONE, .first_chunk = NONE};
+    body->route = (route){.block = NONE};
     body->facing = body->turn_to = body->swerve = (vec2f){1, 0};
     body->sight = 1;
     body->looks = (uint8_t)(slot / 12);
@@ -215,8 +213,7 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     route_clear(&crowd->routes, &body->route);
     build_release(&crowd->shelf, body->build);
     grid_remove(&crowd->grid, slot);
-    crowd->awake_bits[slot / 64] &= ~((uint64_t)1 << slot % 64);
-    crowd->awake_changed = true;
+    roster_drop(&crowd->roster, slot);
     crowd->has_lost_bodies = true;
     crowd->now[slot] = crowd->next[slot] = (presence){0};
     // The planner's queues run through the slot, and pass it by when they reach it.
@@ -324,12 +321,21 @@ bool crowd_has(const crowd *crowd, uint32_t slot) {
     return slot < crowd->capacity && crowd->bodies[slot].build;
 }
 
-uint32_t crowd_path(const crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most) {
+uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most) {
     const body *body = &crowd->bodies[slot];
     if (!(body->flags & HAS_ROUTE)) return 0;
-    route_cursor cursor = body->route.ahead;
-    uint32_t count = cursor.left + 1;
-    for (uint32_t i = 0; i < count && i < most; i++, cursor = route_next(&crowd->routes, cursor))
-        corners[i] = route_corner_at(&crowd->routes, &body->route, cursor).at;
+    uint32_t count = 0;
+    for (uint32_t left = body->route.left + 1U; left-- > 0; count++)
+        if (count < most) corners[count] = route_corner(&crowd->routes, &body->route, left);
+    if (!body->route.is_part || !has_order(body) || body->order.kind == ORDER_FLEE ||
+        goal_is_gone(crowd, body))
+        return count;
+    // The rest is not kept, so it is found again, and not charged for. Without memory it is left out.
+    nav_query query = planner_query(body, goal_point(crowd, body));
+    if (!nav_snap(query.mesh, body->route.end, &query.from) ||
+        nav_find_path(crowd->nav, &query, &crowd->path, NULL) != SKULK_OK)
+        return count;
+    for (uint32_t i = 1; i < crowd->path.corners.count; i++, count++)
+        if (count < most) corners[count] = crowd->path.corners.items[i].at;
     return count;
 }

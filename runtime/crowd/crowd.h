@@ -105,7 +105,7 @@ vec2 crowd_facing(const crowd *crowd, uint32_t body);
 const body_traits *crowd_traits(const crowd *crowd, uint32_t body);
 order crowd_current_order(const crowd *crowd, uint32_t body);
 /// Copies up to `most` of the corners still ahead of the body, and returns how many there are.
-uint32_t crowd_path(const crowd *crowd, uint32_t body, vec3 *corners, uint32_t most);
+uint32_t crowd_path(crowd *crowd, uint32_t body, vec3 *corners, uint32_t most);
 bool crowd_has(const crowd *crowd, uint32_t body);
 
 /// All that decides the bodies' future, traits and prices included, with no cache and no face index.

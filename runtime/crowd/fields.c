@@ -6,6 +6,7 @@ static const double LARGEST = -2 * SKULK_GROUND;
 
 static size_t part_size(const field *field) {
     if (field->kind == FIELD_INTEGER) return field->size;
+    if (field->kind == FIELD_SHORTS) return sizeof(int16_t);
     return field->kind == FIELD_DOUBLES ? sizeof(double) : sizeof(float);
 }
 

@@ -8,6 +8,8 @@ static const double REJOIN_SIZES[] = {6, 2, 0};
 static const double SIGHT_SLACK = 0.02;
 /// A body that has strayed, but has met no wall, checks its route in one of so many looks.
 enum { CHECK_LOOKS = 8 };
+/// It asks for the next part of a long path this many seconds before it must have it.
+static const double NOTICE_SECONDS = 1;
 /// From this many sizes before a corner, its course leans toward the point this many sizes beyond it; at the
 /// corner, by this weight.
 static const double BEND_SIZES = 12;
@@ -34,13 +36,13 @@ bool follow_may_cut(const walker *walker, vec3 to, double slack) {
     return has_reached(walker, spot, to, slack);
 }
 
-static bool sees_corner(const walker *walker, route_cursor cursor) {
-    nav_corner corner = route_corner_at(&walker->crowd->routes, &walker->body->route, cursor);
-    return follow_sees(walker, corner.at, SIGHT_SLACK * walker->build->size);
+static bool sees_corner(const walker *walker, uint32_t left) {
+    return follow_sees(walker, route_corner(&walker->crowd->routes, &walker->body->route, left),
+                       SIGHT_SLACK * walker->build->size);
 }
 
 static bool is_past_corner(const route *route, vec2 at) {
-    return route->ahead.left > 0 && route->link == NONE &&
+    return route->left > 0 && !route->at_link &&
            vec2_dot(vec2_sub(at, route_point(route, route->aim)), vec2_unpack(route->past)) >= 0;
 }
 
@@ -72,24 +74,34 @@ static bool rejoin(walker *walker) {
 static vec2 find_bend(const walker *walker) {
     const body *body = walker->body;
     const route *route = &body->route;
-    if (!(body->flags & HAS_ROUTE) || route->ahead.left == 0) return (vec2){0, 0};
+    if (!(body->flags & HAS_ROUTE) || route->left == 0) return (vec2){0, 0};
     vec2 corner = route_point(route, route->aim), to = corner;
     double size = walker->build->size,
            nearness = 1 - vec2_distance(corner, walker->was->at) / (BEND_SIZES * size);
     if (nearness <= 0) return (vec2){0, 0};
     double left = BEND_BEYOND * size;
-    for (route_cursor cursor = route->ahead; cursor.left > 0 && left > 0;) {
-        cursor = route_next(&walker->crowd->routes, cursor);
-        vec2 leg = vec2_sub(plan(route_corner_at(&walker->crowd->routes, route, cursor).at), to);
+    for (uint32_t next = route->left; next-- > 0 && left > 0;) {
+        vec2 leg = vec2_sub(plan(route_corner(&walker->crowd->routes, route, next)), to);
         to = vec2_add(to, vec2_at_most(leg, left));
         left -= vec2_length(leg);
     }
     return vec2_scale(vec2_unit_or(vec2_sub(to, corner), (vec2){0, 0}), BEND_WEIGHT * nearness);
 }
 
+/// Late enough that the next part is new, and early enough that it need not slow for the end of this one.
+static bool needs_next_part(const walker *walker) {
+    const route *route = &walker->body->route;
+    const body_build *build = walker->build;
+    if (!route->is_part || route->left > ROUTE_CORNERS / 2 || route_has_link(&walker->crowd->routes, route))
+        return false;
+    return route_length(route, walker->was->at) <
+           build->speed * (build->speed / build->acceleration + NOTICE_SECONDS) + build->size;
+}
+
 void follow_review(walker *walker) {
     body *body = walker->body;
     route *route = &body->route;
+    if (needs_next_part(walker)) walker_ask_route(walker);
     body->bend = vec2_pack(find_bend(walker));
     if (!(body->flags & STRAYED) || body->flags & (DIRECT | SETTLED)) return;
     if (!(body->flags & (BUMPED | REJOINING)) && body->looks % CHECK_LOOKS != 0 &&
@@ -97,18 +109,22 @@ void follow_review(walker *walker) {
         return;
     body->flags &= ~(uint32_t)(STRAYED | BUMPED | REJOINING);
     bool in_sight = false;
-    while (is_past_corner(route, plan(body->spot.at)) &&
-           sees_corner(walker, route_next(&walker->crowd->routes, route->ahead))) {
+    while (is_past_corner(route, plan(body->spot.at)) && sees_corner(walker, route->left - 1U)) {
         advance(walker);
         in_sight = true;
     }
-    if (in_sight || body->flags & BERTHING || sees_corner(walker, route->ahead)) return;
+    if (in_sight || body->flags & BERTHING || sees_corner(walker, route->left)) return;
     if (!rejoin(walker)) walker_ask_route(walker);
+}
+
+static bool is_played(const walker *walker) {
+    return nav_link_action(walker->crowd->nav, route_link(&walker->crowd->routes, &walker->body->route)) !=
+           NULL;
 }
 
 static void start_link(walker *walker) {
     body *body = walker->body;
-    if (nav_link_action(walker->crowd->nav, body->route.link)) {
+    if (is_played(walker)) {
         body->flags |= AT_LINK;
         walker_report(walker, REPORT_AT_LINK);
     } else {
@@ -122,12 +138,12 @@ static bool pass_corners(walker *walker) {
     body *body = walker->body;
     route *route = &body->route;
     double size = walker->build->size, speed = vec2_length(plan(body->velocity));
-    while (route->ahead.left > 0) {
+    while (route->left > 0) {
         double square = vec2_square(vec2_sub(route_point(route, route->aim), plan(body->spot.at)));
-        double stride = speed * (route->link == NONE ? BEAT_SECONDS : walker->dt);
+        double stride = speed * (!route->at_link ? BEAT_SECONDS : walker->dt);
         double near = stride + CORNER_SIZES * size, touching = stride + size / 1000;
         if (square > 4 * near * near) break;
-        if (route->link != NONE) {
+        if (route->at_link) {
             // A crowd can keep a body from the very spot.
             double enough = stride + size * lesser(0.1 + 2 * body->stalled, 2);
             if (square > enough * enough || body->flags & ROUTE_OUTDATED) break;
@@ -148,7 +164,7 @@ wish follow_wish(walker *walker, double short_by) {
     const route *route = &body->route;
     if (!pass_corners(walker)) return (wish){.left = INFINITY};
     vec2 offset = vec2_sub(route_point(route, route->aim), walker->was->at);
-    if (walker->was->flags & DRIVEN && route->ahead.left > 0 && !(body->flags & ON_LINK))
+    if (walker->was->flags & DRIVEN && route->left > 0 && !(body->flags & ON_LINK))
         offset = vec2_sub(route_point(route, route->aim), plan(body->spot.at));
     double distance = vec2_length(offset), speed = walker->build->speed;
     wish wish = {.direction = distance > 0 ? vec2_scale(offset, 1 / distance) : vec2_unpack(body->facing),
@@ -157,9 +173,8 @@ wish follow_wish(walker *walker, double short_by) {
     wish.straight = greater(lesser(distance, wish.left), 0);
     double braking = speed * speed / walker->build->acceleration + speed * BEAT_SECONDS;
     if (wish.left < braking) speed = lesser(speed, braking_speed(walker, wish.left));
-    if (distance < braking && route->ahead.left > 0) {
-        bool halts = route->link != NONE &&
-                     (body->flags & ROUTE_OUTDATED || nav_link_action(walker->crowd->nav, route->link));
+    if (distance < braking && route->left > 0) {
+        bool halts = route->at_link && (body->flags & ROUTE_OUTDATED || is_played(walker));
         double turn = halts ? 0 : route->turn_speed, slowing = braking_speed(walker, distance);
         speed = lesser(speed, sqrt(turn * turn + slowing * slowing));
     }
@@ -179,7 +194,7 @@ vec3 follow_cross_link(walker *walker) {
     const body_build *build = walker->build;
     bool driven = walker->was->flags & DRIVEN;
     vec3 from = driven ? presence_point(walker->was) : body->spot.at;
-    vec3 to = route_corner_at(&walker->crowd->routes, &body->route, body->route.ahead).at;
+    vec3 to = route_corner(&walker->crowd->routes, &body->route, body->route.left);
     vec3 way = {to.x - from.x, to.y - from.y, to.z - from.z};
     double distance = sqrt(vec2_square(plan(way)) + way.z * way.z);
     double speed =

@@ -36,11 +36,6 @@ double goal_reach(const crowd *crowd, const body *body) {
     return greater(stop, body->build->radius + crowd->bodies[body->order.target].build->radius);
 }
 
-static double way_left(const walker *walker) {
-    const route *route = &walker->body->route;
-    return vec2_distance(route_point(route, route->aim), walker->was->at) + route->beyond;
-}
-
 static double goal_drift(const walker *walker, vec3 goal) {
     return vec2_distance(plan(goal), route_point(&walker->body->route, walker->body->sought));
 }
@@ -56,13 +51,15 @@ static void review_pursuit(walker *walker) {
     body->flags &= ~(uint32_t)DIRECT;
     // The target may be nearer to a wall than this body fits, but it cannot be as near as this beyond one.
     double slack = 0.9 * walker->build->radius + size / 1000;
-    if (body->route.ahead.left == 0 && follow_may_cut(walker, goal, slack)) {
+    if (body->route.left == 0 && follow_may_cut(walker, goal, slack)) {
         route_redirect(&body->route, walker->was->at, goal);
         body->sought = (vec2f){0, 0};
         body->nearest = narrow(body->nearest + drift);
         body->flags &= ~(uint32_t)(ROUTE_OUTDATED | REJOINING | ON_DETOUR);
         body->flags |= DIRECT | ROUTE_COMPLETE;
-    } else if (was_direct || drift > greater(size, DRIFT_SHARE * way_left(walker))) {
+    } else if (was_direct ||
+               drift > greater(size, DRIFT_SHARE *
+                                         (route_length(&body->route, walker->was->at) + body->route.rest))) {
         walker_ask_route(walker);
     }
 }
@@ -122,12 +119,17 @@ static wish wish_before_route(walker *walker) {
 static wish wish_to_point(walker *walker) {
     const body *body = walker->body;
     double short_by = 0;
-    if (body->order.kind == ORDER_GO_TO && walker->build->traits.stop_distance > 0)
+    if (body->order.kind == ORDER_GO_TO && walker->build->traits.stop_distance > 0 && !body->route.is_part)
         short_by = greater(goal_reach(walker->crowd, body) - vec2_length(vec2_unpack(body->sought)), 0);
     wish wish = follow_wish(walker, short_by * (1 - CONTACT_SLOP));
-    if (wish.left > tolerance(walker) || body->route.link != NONE) return wish;
+    if (wish.left > tolerance(walker) || body->route.at_link) return wish;
     halt(walker);
-    if (!(body->flags & (ROUTE_OUTDATED | WANTS_ROUTE))) goal_settle(walker);
+    if (body->route.is_part ||
+        (body->route.left == 0 &&
+         fabs(body->route.end.z - body->spot.at.z) > walker->build->headroom + short_by + tolerance(walker)))
+        walker_ask_route(walker);
+    else if (!(body->flags & (ROUTE_OUTDATED | WANTS_ROUTE)))
+        goal_settle(walker);
     return NO_WISH;
 }
 
@@ -185,7 +187,7 @@ static wish wish_to_close_in(walker *walker, vec2 offset, vec2 target_velocity) 
 static void end_pursuit(walker *walker, vec3 goal) {
     body *body = walker->body;
     if (body->flags & (WANTS_ROUTE | ROUTE_OUTDATED)) return;
-    if (goal_drift(walker, goal) > walker->build->size / 2) {
+    if (goal_drift(walker, goal) > walker->build->size / 2 || body->route.is_part) {
         body->flags |= SEEKS_EXACTLY;
         walker_ask_route(walker);
         return;
@@ -216,7 +218,7 @@ static wish wish_to_pursue(walker *walker) {
                                                 : wish_to_close_in(walker, offset, velocity);
     }
     wish wish = follow_wish(walker, 0);
-    if (wish.left > tolerance(walker) || body->route.link != NONE) return wish;
+    if (wish.left > tolerance(walker) || body->route.at_link) return wish;
     end_pursuit(walker, goal);
     return NO_WISH;
 }

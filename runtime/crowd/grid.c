@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { AXIS_BITS = 29, LAYER_SHIFT = 2 * AXIS_BITS, UNIT_LAYER = 28, UNSEEN_CELLS_ACROSS = 256 };
+enum {
+    AXIS_BITS = 29,
+    LAYER_SHIFT = 2 * AXIS_BITS,
+    UNIT_LAYER = 28,
+    UNSEEN_CELLS_ACROSS = 256,
+    SWEEP_CELLS = 64
+};
 
 static const uint64_t NO_CELL = UINT64_MAX;
 /// The width of a cell, in the largest radii of its layer.
@@ -70,7 +76,7 @@ bool grid_reserve(const skulk_allocator *memory, grid *grid, uint32_t capacity) 
     if (!nodes) return false;
     grid->nodes = nodes;
     size_t bucket_count = 256;
-    while (bucket_count < 2 * (size_t)capacity) bucket_count *= 2;
+    while (bucket_count < capacity + (size_t)capacity / 2) bucket_count *= 2;
     if (bucket_count - 1 != grid->bucket_mask) {
         uint32_t *buckets = memory_resize(memory, grid->buckets, bucket_count, sizeof *buckets);
         if (!buckets) return false;
@@ -125,6 +131,45 @@ static uint32_t gather_cell(const grid *grid, uint64_t cell, uint32_t *slots, ui
     return count;
 }
 
+/// Follows the chains of many cells side by side, with no branch on what it finds: one after another, each
+/// would wait for memory and then be mispredicted.
+typedef struct sweep {
+    uint64_t cells[SWEEP_CELLS];
+    uint32_t heads[SWEEP_CELLS];
+    uint32_t count;
+} sweep;
+
+static uint32_t finish_sweep(const grid *grid, sweep *sweep, uint32_t *slots, uint32_t count, uint32_t most) {
+    while (sweep->count > 0 && count + sweep->count <= most) {
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < sweep->count; i++) {
+            const grid_node *node = &grid->nodes[sweep->heads[i]];
+            slots[count] = sweep->heads[i];
+            count += node->cell == sweep->cells[i];
+            sweep->cells[kept] = sweep->cells[i];
+            sweep->heads[kept] = node->next;
+            kept += node->next != NONE;
+        }
+        sweep->count = kept;
+    }
+    return count;
+}
+
+/// NONE if there may be more than `most`.
+static uint32_t sweep_box(const grid *grid, uint64_t corner, uint32_t columns, uint32_t rows, uint32_t *slots,
+                          uint32_t most) {
+    sweep sweep;
+    sweep.count = 0;
+    for (uint64_t row = 0; row < rows; row++)
+        for (uint64_t cell = corner + (row << AXIS_BITS), end = cell + columns; cell < end; cell++) {
+            sweep.cells[sweep.count] = cell;
+            sweep.heads[sweep.count] = *bucket_of(grid, cell);
+            sweep.count += sweep.heads[sweep.count] != NONE;
+        }
+    uint32_t count = finish_sweep(grid, &sweep, slots, 0, most);
+    return sweep.count == 0 ? count : NONE;
+}
+
 static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query *query, uint32_t *slots,
                              uint32_t most) {
     const grid_layer *layer = &grid->layers[index];
@@ -132,9 +177,15 @@ static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query 
     uint32_t right = cell_along(layer, query->high.x + layer->reach);
     uint32_t bottom = cell_along(layer, query->low.y - layer->reach);
     uint32_t top = cell_along(layer, query->high.y + layer->reach);
-    uint32_t count = 0;
+    uint64_t cell_count = (uint64_t)(right - left + 1) * (top - bottom + 1);
+    uint32_t count = NONE;
+    if (cell_count <= SWEEP_CELLS)
+        count =
+            sweep_box(grid, cell_of(index, left, bottom), right - left + 1, top - bottom + 1, slots, most);
+    if (count != NONE) return count;
+    count = 0;
     // A box of more cells than there are slots, such as a giant's among insects, reads the slots instead.
-    if ((uint64_t)(right - left + 1) * (top - bottom + 1) > grid->capacity) {
+    if (cell_count > grid->capacity) {
         for (uint32_t slot = 0; slot < grid->capacity && count < most; slot++) {
             uint64_t cell = grid->nodes[slot].cell;
             if (layer_of(cell) == index && column_of(cell) - left <= right - left &&

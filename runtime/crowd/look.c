@@ -66,12 +66,22 @@ static void look(walker *walker, vec2 ahead, double range, view *view) {
         return;
     }
     view->count = view->close_count = 0;
+    // Sifted with no branch, so that all the loads are under way at once.
+    uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         const presence *other = &all[found[i]];
         vec2 offset = vec2_sub(other->at, me->at);
-        double square = vec2_square(offset), close = near + other->radius, far = range + other->radius;
-        if (square > close * close && vec2_square(vec2_sub(offset, ahead)) > far * far) continue;
-        if (found[i] == walker->slot || !look_is_level(me, other)) continue;
+        double close = near + other->radius, far = range + other->radius;
+        uint32_t is_in_range = (uint32_t)(vec2_square(offset) <= close * close) |
+                               (vec2_square(vec2_sub(offset, ahead)) <= far * far);
+        found[kept] = found[i];
+        kept += is_in_range & (found[i] != walker->slot);
+    }
+    for (uint32_t i = 0; i < kept; i++) {
+        const presence *other = &all[found[i]];
+        if (!look_is_level(me, other)) continue;
+        vec2 offset = vec2_sub(other->at, me->at);
+        double square = vec2_square(offset);
         neighbour seen = {found[i], (float)(sqrt(square) - me->radius - other->radius), vec2_pack(offset)};
         double closing = speed + greater(speed, other->pace);
         if (seen.gap <= closing * seconds && me->flags & other->flags & SOLID) {

@@ -18,9 +18,9 @@ static bool is_on_the_way(const body *body, const order *order) {
     if (order->kind != ORDER_GO_TO || body->order.kind != ORDER_GO_TO || !(body->flags & HAS_ROUTE) ||
         body->flags & AT_LINK)
         return false;
-    const route *route = &body->route;
-    double left = vec2_distance(route_point(route, route->aim), plan(body->spot.at)) + route->beyond;
-    return vec2_distance(plan(order->point), plan(route->end)) < NEAR_GOAL_SHARE * left;
+    vec2 sought = route_point(&body->route, body->sought);
+    return vec2_distance(plan(order->point), sought) <
+           NEAR_GOAL_SHARE * vec2_distance(plan(body->spot.at), sought);
 }
 
 static void start_afresh(crowd *crowd, body *body) {
@@ -126,7 +126,7 @@ void crowd_finish_link(crowd *crowd, uint32_t slot, bool crossed) {
     body->flags &= ~(uint32_t)AT_LINK;
     if (crossed) {
         route_advance(&crowd->routes, &body->route, body->build);
-        vec3 to = route_corner_at(&crowd->routes, &body->route, body->route.ahead).at;
+        vec3 to = route_corner(&crowd->routes, &body->route, body->route.left);
         nav_spot spot;
         if (!nav_snap(body->build->mesh, to, &spot)) spot = (nav_spot){to, NONE};
         crowd_shift(crowd, slot, spot.at);

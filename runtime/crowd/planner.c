@@ -95,14 +95,15 @@ static skulk_status plan_route(crowd *crowd, uint32_t slot, skulk_error *error) 
     body *body = &crowd->bodies[slot];
     const nav_path *path = &crowd->path;
     vec3 goal = point_to_seek(crowd, body);
+    double lost = greater(route_length(&body->route, plan(body->spot.at)) - body->nearest, 0);
     bool is_detour = false;
     TRY(find_path(crowd, slot, goal, &is_detour, error));
     if (!route_set(crowd->memory, &crowd->routes, &body->route, path, body->build))
         return error_no_memory(error);
     // Being backed out of a passage is no progress, even if it takes a new route to get there again.
-    bool starts_over = is_detour || body->stalled == 0 || body->flags & (ROUTE_OUTDATED | ON_DETOUR) ||
+    bool starts_over = is_detour || body->flags & (ROUTE_OUTDATED | ON_DETOUR) ||
                        !(body->flags & HAS_ROUTE) || body->order.kind != ORDER_GO_TO;
-    if (starts_over) body->nearest = narrow(path->length);
+    body->nearest = narrow(route_length(&body->route, plan(body->spot.at)) - (starts_over ? 0 : lost));
     body->flags &= ~(uint32_t)(ROUTE_FLAGS | STRAYED | BERTHING | WEDGING | SEEKS_EXACTLY);
     body->flags |= HAS_ROUTE | LOOK_NOW | (path->complete ? ROUTE_COMPLETE : 0) | (is_detour ? ON_DETOUR : 0);
     if (fabs(path->cost - path->length) > path->length / 1000) body->flags |= ROUTE_PRICED;
@@ -125,7 +126,7 @@ static skulk_status serve(crowd *crowd, uint32_t slot, skulk_error *error) {
 }
 
 skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error) {
-    double rate = WORK_PER_SECOND + WORK_PER_BODY_SECOND * crowd->awake_count;
+    double rate = WORK_PER_SECOND + WORK_PER_BODY_SECOND * crowd->roster.count;
     crowd->work_credit = clamp(crowd->work_credit, -rate * LONGEST_DEBT, 0) + rate * dt;
     for (uint32_t turn = 1; crowd->work_credit > 0; turn++) {
         bool urgent = crowd->queues[QUEUE_URGENT].first != NONE;

@@ -24,7 +24,8 @@ static double hindrance(uint32_t flags) {
 
 static void review_stall(walker *walker, const wish *wish) {
     body *body = walker->body;
-    bool near_goal = wish->left < walker->build->size && body->order.kind != ORDER_APPROACH;
+    bool near_goal =
+        wish->left < walker->build->size && !body->route.is_part && body->order.kind != ORDER_APPROACH;
     double behind_mates =
         body->flags & (WEDGING | BERTHING | MET_TRAFFIC) ? JOSTLING_SECONDS : BEHIND_MATES_SECONDS;
     if (!(body->flags & ROUTE_OUTDATED) && ((near_goal && body->stalled > NEAR_GOAL_SECONDS) ||

@@ -1,42 +1,38 @@
-// The path that a body follows, kept small: its corners are floats, counted from its end, in a shared pool.
+// The path that a body follows, kept small. Only its next few corners are stored, as floats, in a block from
+// a shared pool; a longer path is planned again as they run out.
 #ifndef SKULK_CROWD_ROUTE_H
 #define SKULK_CROWD_ROUTE_H
 
 #include "crowd/build.h"
 #include "crowd/flat.h"
 
-enum { CHUNK_CORNERS = 4 };
+enum { ROUTE_CORNERS = 15 };
 
-typedef struct route_corner {
-    vec2f at;
-    float z;
-    uint32_t link; ///< Leads from this corner to the next, or is NONE.
-} route_corner;
-
-typedef struct route_chunk {
-    route_corner corners[CHUNK_CORNERS];
-    uint32_t next;
-} route_chunk;
+/// Corners are counted from the route's end, which is not one of them.
+typedef struct route_block {
+    vec2f corners[ROUTE_CORNERS];
+    int16_t heights[ROUTE_CORNERS]; ///< In units of `height_unit`.
+    uint8_t link_at;                ///< The corner where `link` starts. A route has at most one.
+    float height_unit;
+    uint32_t link; ///< In an unused block, the next unused one.
+} route_block;
 
 typedef struct route_pool {
-    ARRAY(route_chunk) chunks;
-    uint32_t free, free_count;
+    ARRAY(route_block) blocks;
+    uint32_t unused;
 } route_pool;
-
-/// A place in the pool, and how many corners lie from there on. The route's end is not counted, or stored.
-typedef struct route_cursor {
-    uint32_t index, left;
-} route_cursor;
 
 typedef struct route {
     vec3 end;
-    vec2f aim, behind; ///< The corner ahead, and the last one passed.
+    vec2f aim, behind; ///< The corner ahead, and the last one passed; both from the end.
     vec2f past;        ///< The normal of the leg after `aim`, toward the outside of the turn.
     float beyond;      ///< The length from `aim` to the end.
     float turn_speed;  ///< How fast `aim` can be rounded.
-    uint32_t link;     ///< The link that starts at `aim`, or NONE.
-    route_cursor ahead;
-    uint32_t first_chunk;
+    float rest;        ///< The length of the path beyond `end`.
+    uint32_t block;    ///< NONE if it has no corners.
+    uint8_t left;      ///< Corners ahead. They are the block's first so many, in reverse.
+    uint8_t at_link;   ///< A link starts at `aim`.
+    uint8_t is_part;   ///< The path goes on beyond `end`.
 } route;
 
 /// Replaces a route with `path`, which has at least one corner. False, with no change, if memory runs out.
@@ -48,17 +44,24 @@ void route_advance(const route_pool *pool, route *route, const body_build *build
 /// Moves the end of a route that is on its last leg.
 void route_redirect(route *route, vec2 from, vec3 end);
 
-/// The corner at `cursor`, or the end once none is left.
-nav_corner route_corner_at(const route_pool *pool, const route *route, route_cursor cursor);
-route_cursor route_next(const route_pool *pool, route_cursor cursor);
+/// The corner that is ahead when `left` remain; for 0, the end.
+vec3 route_corner(const route_pool *pool, const route *route, uint32_t left);
+/// The link that starts at the corner ahead, or NONE.
+uint32_t route_link(const route_pool *pool, const route *route);
+
+/// Whether a link starts at any corner ahead.
+bool route_has_link(const route_pool *pool, const route *route);
 
 static inline vec2 route_point(const route *route, vec2f offset) {
     return vec2_add(plan(route->end), vec2_unpack(offset));
 }
 
-/// Corners alone; the rest of a route is saved with its body.
+static inline double route_length(const route *route, vec2 from) {
+    return vec2_distance(route_point(route, route->aim), from) + route->beyond;
+}
+
 void route_write(const route_pool *pool, const route *route, writer *out);
-/// False only if memory runs out.
+/// Into an empty route. False only if memory runs out.
 bool route_read(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t link_count,
                 reader *in);
 

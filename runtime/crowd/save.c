@@ -14,22 +14,16 @@ static const field PRESENCE_FIELDS[] = {
     INTEGER(presence, hops),  INTEGER(presence, traffic)};
 
 static const field BODY_FIELDS[] = {
-    INTEGER(body, order.target), FLOATS(body, pace_until),   INTEGER(body, retired),
-    INTEGER(body, gathered),     INTEGER(body, detours),     INTEGER(body, flags),
-    FLOATS(body, look_in),       DOUBLES(body, spot.at),     DOUBLES(body, velocity),
-    DOUBLES(body, route.end),    FLOATS(body, route.aim),    FLOATS(body, route.behind),
-    FLOATS(body, route.past),    FLOATS(body, route.beyond), FLOATS(body, route.turn_speed),
-    FLOATS(body, facing),        FLOATS(body, turn_to),      FLOATS(body, aim),
-    FLOATS(body, decide_at),     FLOATS(body, span),         INTEGER(body, touching),
-    INTEGER(body, looks),        FLOATS(body, drive),        FLOATS(body, bend),
-    FLOATS(body, traffic),       FLOATS(body, swerve),       FLOATS(body, drift),
-    FLOATS(body, waypoint),      FLOATS(body, escape),       FLOATS(body, escape_for),
-    FLOATS(body, sought),        FLOATS(body, bearing),      FLOATS(body, post),
-    FLOATS(body, post_lift),     FLOATS(body, blocked_at),   FLOATS(body, sight),
-    FLOATS(body, nearest),       FLOATS(body, stalled),      FLOATS(body, hindered),
-    FLOATS(body, rank),          FLOATS(body, waited),       FLOATS(body, calm),
-    FLOATS(body, cornered),      FLOATS(body, asked_for),    DOUBLES(body, driven_at),
-    DOUBLES(body, driven_z)};
+    INTEGER(body, order.target), FLOATS(body, pace_until), INTEGER(body, retired),   INTEGER(body, gathered),
+    INTEGER(body, detours),      INTEGER(body, flags),     FLOATS(body, look_in),    DOUBLES(body, spot.at),
+    DOUBLES(body, velocity),     FLOATS(body, facing),     FLOATS(body, turn_to),    FLOATS(body, aim),
+    FLOATS(body, decide_at),     FLOATS(body, span),       INTEGER(body, touching),  INTEGER(body, looks),
+    FLOATS(body, drive),         FLOATS(body, bend),       FLOATS(body, traffic),    FLOATS(body, swerve),
+    FLOATS(body, drift),         FLOATS(body, waypoint),   FLOATS(body, escape),     FLOATS(body, escape_for),
+    FLOATS(body, sought),        FLOATS(body, bearing),    FLOATS(body, post),       FLOATS(body, post_lift),
+    FLOATS(body, blocked_at),    FLOATS(body, sight),      FLOATS(body, nearest),    FLOATS(body, stalled),
+    FLOATS(body, hindered),      FLOATS(body, rank),       FLOATS(body, waited),     FLOATS(body, calm),
+    FLOATS(body, cornered),      FLOATS(body, asked_for),  DOUBLES(body, driven_at), DOUBLES(body, driven_z)};
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;
@@ -71,7 +65,7 @@ static bool is_direction(vec2f a) { return vec2_square(vec2_unpack(a)) < 1.01; }
 
 static bool is_sound(const body *body, const presence *presence) {
     if (body->flags & ~(uint32_t)BODY_FLAGS || presence->flags & ~PRESENCE_FLAGS) return false;
-    if (body->flags & AT_LINK && (body->route.link == NONE || !has_order(body))) return false;
+    if (body->flags & AT_LINK && (!body->route.at_link || !has_order(body))) return false;
     if (is_pursuit(&body->order) && body->order.target == NONE) return false;
     return is_direction(body->facing) && is_direction(body->turn_to) && is_direction(body->bearing) &&
            is_direction(body->swerve) && body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 &&
@@ -97,7 +91,7 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
                               skulk_error *error) {
     body *body = &crowd->bodies[slot];
     presence *presence = &crowd->now[slot];
-    body->route.first_chunk = NONE;
+    body->route.block = NONE;
     TRY(build_read(&crowd->shelf, in, &body->build, error));
     if (!route_read(crowd->memory, &crowd->routes, &body->route, nav_link_count(crowd->nav), in))
         return error_no_memory(error);
@@ -118,9 +112,7 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
     find_face(crowd, body);
     crowd_file(crowd, slot);
     crowd->next[slot] = *presence;
-    if (presence->flags & ASLEEP && !has_order(body)) return SKULK_OK;
-    crowd->awake_bits[slot / 64] |= (uint64_t)1 << slot % 64;
-    crowd->awake_changed = true;
+    if (!(presence->flags & ASLEEP) || has_order(body)) roster_wake(&crowd->roster, slot);
     return SKULK_OK;
 }
 

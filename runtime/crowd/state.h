@@ -4,6 +4,7 @@
 #define SKULK_CROWD_STATE_H
 
 #include "crowd/grid.h"
+#include "crowd/roster.h"
 #include "crowd/route.h"
 
 /// Seconds between a body's looks around. Between looks it minds only its close neighbours.
@@ -15,7 +16,7 @@
 /// The claim of one who makes way for a driven body.
 #define URGENT_CLAIM 4000.0F
 
-enum { MOST_CLOSE = 12 };
+enum { MOST_CLOSE = 12, CACHE_LINE = 64 };
 
 enum presence_flag {
     SOLID = 1 << 0,   ///< It has a radius, and is not on a link.
@@ -101,6 +102,22 @@ enum body_flag {
 /// Those with no route to walk on meanwhile are served first.
 typedef enum queue_kind { QUEUE_URGENT, QUEUE_LATER, QUEUE_KINDS } queue_kind;
 
+/// What a body needs done once all have been stepped.
+enum errand_flag {
+    ERRAND_REFILE = 1 << 0,
+    ERRAND_PLAN = 1 << 1,
+    ERRAND_REPORT = 1 << 2,
+    ERRAND_ANNOUNCE = 1 << 3,
+    ERRAND_SLEEP = 1 << 4,
+    ERRAND_HOLD_LEADER = 1 << 5
+};
+
+typedef struct errand {
+    uint32_t wake; ///< A sleeper in its way, or NONE.
+    uint8_t flags;
+    uint8_t report;
+} errand;
+
 typedef struct body {
     // What every step needs comes first.
     body_build *build; ///< NULL in an empty slot.
@@ -153,6 +170,7 @@ typedef struct body {
     vec2f post;       ///< An escort's place, from its leader.
     float post_lift;
     float asked_for; ///< Seconds that it has waited for a route.
+    errand errand;
     uint32_t queue_next[QUEUE_KINDS];
     double odometer_mark;
     double driven_at; ///< The time when the host last placed it.
@@ -169,23 +187,6 @@ typedef struct body_queue {
     uint32_t first, last;
 } body_queue;
 
-/// What a body needs done once all have been stepped.
-enum errand_flag {
-    ERRAND_REFILE = 1 << 0,
-    ERRAND_PLAN = 1 << 1,
-    ERRAND_REPORT = 1 << 2,
-    ERRAND_ANNOUNCE = 1 << 3,
-    ERRAND_SLEEP = 1 << 4,
-    ERRAND_HOLD_LEADER = 1 << 5
-};
-
-typedef struct errand {
-    uint32_t body;
-    uint32_t wake; ///< A sleeper in its way, or NONE.
-    uint8_t flags;
-    uint8_t report;
-} errand;
-
 struct crowd {
     const skulk_allocator *memory;
     nav *nav;
@@ -197,15 +198,14 @@ struct crowd {
     body *bodies;
     presence *now, *next;
     void *presence_block;
-    uint64_t *awake_bits;
+    uint64_t *errand_bits;
+    uint32_t *scratch; ///< Two numbers for each slot.
     grid grid;
+    roster roster;
+    uint32_t unsorted_steps;
 
-    uint32_t *awake; ///< The awake slots, rising; made from `awake_bits` when they have changed.
-    uint32_t awake_count;
-    bool awake_changed;
     bool has_lost_bodies; ///< Since the last step, some order may have lost its target.
     bool has_stranded;    ///< Some body may have no floor that it fits, and so no face.
-    errand *errands;
     ARRAY(crowd_report) reports;
 
     route_pool routes;
@@ -249,8 +249,6 @@ static inline vec3 presence_point(const presence *presence) {
 /// Makes room for slots below `count`.
 bool crowd_reserve(crowd *crowd, size_t count);
 void crowd_wake(crowd *crowd, uint32_t slot);
-/// Brings `awake` up to date.
-void crowd_list_awake(crowd *crowd);
 /// Files a body in the grid, and shows its neighbours its build.
 void crowd_file(crowd *crowd, uint32_t slot);
 /// Puts a body somewhere by other means than walking.

@@ -78,7 +78,8 @@ static void turn(walker *walker) {
 static void show_wish(walker *walker, const wish *wish) {
     presence *me = walker->me;
     me->flags &= (uint16_t) ~(WALKING | FORCED | NEAR_GOAL | SHUFFLING);
-    if (wish->speed > 0 && wish->left < BERTH_SIZES * walker->build->size) me->flags |= NEAR_GOAL;
+    if (wish->speed > 0 && wish->left < BERTH_SIZES * walker->build->size && !walker->body->route.is_part)
+        me->flags |= NEAR_GOAL;
     if (walker->body->flags & WEDGING) me->flags |= SHUFFLING;
     me->pace = (float)wish->speed;
     if (wish->speed > 0) me->flags |= WALKING;
@@ -93,7 +94,7 @@ static float next_decision(const walker *walker, const wish *wish, bool has_cont
     double speed = walker->build->speed,
            coasting = speed * speed / walker->build->acceleration + speed * LOOK_SECONDS;
     bool is_near = wish->speed > 0 && wish->straight < coasting;
-    bool must_stop = is_near && (wish->stops || body->route.link != NONE || wish->left < coasting);
+    bool must_stop = is_near && (wish->stops || body->route.at_link || wish->left < coasting);
     if (must_stop || body->flags & (CROWDED | RETURNING) || walker->was->flags & DRIVEN) return 1;
     bool is_busy =
         has_contacts || is_near || body->order.kind == ORDER_ESCORT || body->order.kind == ORDER_FLEE;
@@ -159,7 +160,7 @@ void walk_step(walker *walker) {
     body *body = walker->body;
     presence *me = walker->me;
     *me = *walker->was;
-    walker->errand = (errand){.body = walker->slot, .wake = NONE};
+    walker->errand = (errand){.wake = NONE};
     walker->close = body->close;
     walker->close_count = body->close_count;
     body->look_in -= (float)walker->dt;
