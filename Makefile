@@ -26,7 +26,7 @@ run: ## Install what is missing, build, and play the zombie scene, or SCENE=file
 picture: ## Draw the README's picture, docs/sandbox.png
 	@$(call need,$(BUILD_PACKAGES))
 	@$(MAKE) $(PARALLEL) all
-	$(OUT)/skulk-demo scripts/scenes/zombies.lua --no-window --seconds 6.6 --scale 2 --screenshot docs/sandbox.png >/dev/null
+	$(OUT)/skulk-demo scripts/scenes/zombies.lua --no-window --scale 2 --screenshot docs/sandbox.png >/dev/null
 
 clean: ## Remove all that was built
 	rm -rf build

@@ -54,7 +54,7 @@ static void show_new_scene(sandbox *app) {
     app->tool = TOOL_NONE;
     app->timing_count = 0;
     app->follows_chosen = false;
-    app_choose_for_show(app);
+    unattended_choose(app);
 }
 
 skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
@@ -126,27 +126,6 @@ void app_choose(sandbox *app, uint64_t serial) {
     if (serial != app->chosen) app->scroll = app->tracks_height = app->changes_height = 0;
     app->chosen = serial;
     app->follows_chosen &= serial != 0;
-}
-
-void app_choose_for_show(sandbox *app) {
-    skulk_world *world = app->play->world;
-    double best = -1;
-    app_choose(app, 0);
-    stage_list_bodies(app);
-    for (size_t i = 0; i < app->ids.count; i++) {
-        skulk_agent_view agent;
-        skulk_agent_view_init(&agent);
-        skulk_agent_read(world, app->ids.items[i], &agent);
-        const dossier *file = journal_dossier(&app->log, agent.id);
-        if (!file || !agent.behaviour || agent.is_final || is_player(&agent)) continue;
-        double distance = 0;
-        if (app->log.hero.serial) skulk_agent_distance(world, agent.id, app->log.hero, &distance);
-        // Of those on the move, one that is far off has the most to show; of the rest, one that is near.
-        double nearness = 1 / (2 + distance);
-        double interest = 0.05 * file->change_count + (agent.is_moving ? 2 - nearness : nearness);
-        if (interest > best) app_choose(app, agent.id.serial);
-        best = fmax(best, interest);
-    }
 }
 
 skulk_status app_draw(sandbox *app, skulk_error *error) {

@@ -133,8 +133,12 @@ bool app_do(sandbox *app, input item);
 /// False if that agent is not there.
 bool app_read(sandbox *app, uint64_t serial, skulk_agent_view *out);
 void app_choose(sandbox *app, uint64_t serial);
+
+// unattended.c
 /// Chooses an enemy that is worth a look.
-void app_choose_for_show(sandbox *app);
+void unattended_choose(sandbox *app);
+/// Plays at full speed, prints each change of state, and draws the last moment or the liveliest.
+skulk_status unattended_play(sandbox *app, uint32_t steps, bool picks_moment, skulk_error *error);
 
 // clock.c
 enum { SLOWEST_PACE = -3, FASTEST_PACE = 3 };

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { UNATTENDED_SECONDS = 8, MOST_SCALE = 4, LARGEST_SIDE = 4096 };
+enum { UNATTENDED_SECONDS = 10, MOST_SCALE = 4, LARGEST_SIDE = 4096 };
 
 #define LONGEST_FRAME 0.25
 #define SHORTEST_FRAME (1.0 / 150)
@@ -17,11 +17,11 @@ static const char help[] =
     "Usage: skulk-demo [SCENE] [--seconds S] [--screenshot FILE.png] [options]\n"
     "\n"
     "Plays a scene, a level or a recording (.skrec) in a window, and reloads files as they are\n"
-    "saved. With no display it plays for 8 seconds, prints each change of state, and writes a\n"
-    "screenshot.\n"
+    "saved. With no display it plays for 10 seconds, prints each change of state, and writes a\n"
+    "screenshot of the liveliest moment.\n"
     "\n"
-    "  --seconds S             end after playing this long\n"
-    "  --screenshot FILE.png   write the last frame; ends after 8 seconds by default\n"
+    "  --seconds S             end after playing this long; the screenshot is then of the end\n"
+    "  --screenshot FILE.png   where to write it; in a window, the last frame after 10 seconds\n"
     "  --no-window             do as if there were no display\n"
     "  --size WxH              in points; 1280x720 by default\n"
     "  --scale N               pixels to a point, from 1 to 4; the display's by default\n"
@@ -102,17 +102,6 @@ static skulk_status play_in_window(sandbox *app, uint32_t steps, skulk_error *er
     return SKULK_OK;
 }
 
-static skulk_status play_unattended(sandbox *app, uint32_t steps, skulk_error *error) {
-    app->prints_states = true;
-    TRY(session_watch(app->play, error));
-    while (app->play->step < steps) {
-        TRY(session_step(app->play, error));
-        journal_age(&app->log, 1.0 / STEPS_PER_SECOND);
-    }
-    app_choose_for_show(app);
-    return app_draw(app, error);
-}
-
 static skulk_status serve(sandbox *app, const request *asked, skulk_error *error) {
     TRY(screen_open(&app->glass, asked->glass, error));
     TRY(open_first_scene(app, asked->scene, error));
@@ -126,7 +115,10 @@ static skulk_status serve(sandbox *app, const request *asked, skulk_error *error
     if (!app->glass.window && asked->glass.has_window)
         fprintf(stderr, "There is no display, so the scene plays by itself for %g s.\n",
                 (double)steps / STEPS_PER_SECOND);
-    TRY(app->glass.window ? play_in_window(app, steps, error) : play_unattended(app, steps, error));
+    if (app->glass.window)
+        TRY(play_in_window(app, steps, error));
+    else
+        TRY(unattended_play(app, steps, !asked->has_seconds && !app->play->is_replay, error));
     if (!screenshot) return SKULK_OK;
     TRY(screen_save(&app->glass, &app->ui.paint, screenshot, error));
     printf("Wrote a screenshot to %s\n", screenshot);
