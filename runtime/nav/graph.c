@@ -6,7 +6,9 @@
 
 #include "nav/walk.h"
 
+/// In radians: a path that turns this far away from a corner is never the lightest.
 #define LOOSEST_TURN 0.01
+#define UNIT_WEIGHT 0x1p20
 enum { POINTS_ROUND_DISC = 8 };
 
 bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
@@ -27,6 +29,7 @@ static uint32_t add_node(graph *ways, graph_node node) {
     if (id != NONE) {
         ways->nodes.unused = ways->nodes.items[id].edge;
         ways->nodes.items[id] = node;
+        if (id < ways->bearings.count) ways->bearings.items[id].doubt = -1;
         return id;
     }
     if (array_push(ways->memory, &ways->nodes, node)) return ways->nodes.count - 1;
@@ -34,14 +37,22 @@ static uint32_t add_node(graph *ways, graph_node node) {
     return NONE;
 }
 
-/// The most clockwise of the edges that start where `e` does and can be turned to from it; `e`, if there is
-/// floor all round.
+bool graph_has_bearings(graph *ways) {
+    if (!array_reserve(ways->memory, &ways->bearings, ways->nodes.count)) return false;
+    while (ways->bearings.count < ways->nodes.count) ways->bearings.items[ways->bearings.count++].doubt = -1;
+    return true;
+}
+
+/// The most clockwise of the edges that start where `e` does and can be turned to from it. If there is floor
+/// all round, one chosen by where it ends, so that it is the same whichever `e` was.
 static uint32_t first_of_fan(const graph *ways, uint32_t e) {
-    for (uint32_t turned = e;;) {
+    const nav_mesh *mesh = ways->mesh;
+    for (uint32_t turned = e, least = e;;) {
         uint32_t beyond = graph_across(ways, turned);
         if (beyond == NONE) return turned;
-        turned = ways->mesh->edges.items[beyond].next;
-        if (turned == e) return e;
+        turned = mesh->edges.items[beyond].next;
+        if (turned == e) return least;
+        if (point_key(edge_end(mesh, turned)) < point_key(edge_end(mesh, least))) least = turned;
     }
 }
 
@@ -95,7 +106,7 @@ uint64_t graph_link_weight(const graph *ways, uint32_t link) {
 }
 
 static void forget_arcs(graph *ways, graph_node *node) {
-    if (node->arcs.first != NONE) ways->dead_arcs += node->arcs.count;
+    if (node->arcs.first != NONE) ways->dead_arcs += node->arcs.count + 1;
     node->arcs.first = NONE;
     node->lowest = 0;
     node->highest = LAST_HEADING;
@@ -103,7 +114,7 @@ static void forget_arcs(graph *ways, graph_node *node) {
 
 void graph_forget_arcs(graph *ways) {
     for (uint32_t id = 0; id < ways->nodes.count; id++) forget_arcs(ways, &ways->nodes.items[id]);
-    ways->arcs.count = ways->dead_arcs = 0;
+    ways->arcs.count = ways->dead_arcs = ways->seen_faces.count = 0;
 }
 
 static void forget_searches(graph *ways) {
@@ -142,9 +153,8 @@ static bool list_point(graph *ways, uint32_t node) {
 
 /// Puts every link's ends on the mesh, and notes a change wherever one has moved.
 static bool place_links(graph *ways) {
-    const nav_ground *ground = ways->mesh->ground;
     ways->first_point.count = ways->points.count = ways->shortcuts.count = 0;
-    for (uint32_t end = 0; end < 2 * ground->links.count; end++) {
+    for (uint32_t end = 0; end < 2 * ways->link_count; end++) {
         place found = place_end(ways, end);
         graph_node *node = &ways->nodes.items[end];
         if (!same_point(found.at, node->at) || (found.face == NONE) != (node->edge == NONE)) {
@@ -154,10 +164,11 @@ static bool place_links(graph *ways) {
         forget_arcs(ways, node);
         node->at = found.at;
         node->edge = found.face;
+        if (end < ways->bearings.count) ways->bearings.items[end].doubt = -1;
         node->salt = salt_for(found.at, ~(uint64_t)end);
         if (found.face != NONE && !list_point(ways, end)) return false;
     }
-    for (uint32_t end = 0; end < 2 * ground->links.count; end++)
+    for (uint32_t end = 0; end < 2 * ways->link_count; end++)
         if (can_enter_link(ways, end) &&
             (double)graph_link_weight(ways, end / 2) <
                 span(ways->nodes.items[end].at, ways->nodes.items[end ^ 1].at) * ways->cheapest *
@@ -180,6 +191,7 @@ static void unclassify(graph *ways, ibox box) {
     face_cursor cursor;
     faces_in_box(&cursor, ways->mesh, box);
     for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
+        ways->last_change.items[id] = ways->change_count;
         uint32_t first = ways->mesh->faces.items[id].edge, e = first;
         do {
             if (box_holds(box, edges[e].at)) ways->node_of.items[e] = UNCLASSIFIED;
@@ -188,7 +200,17 @@ static void unclassify(graph *ways, ibox box) {
     }
 }
 
-static void forget_changed(graph *ways) {
+/// A node that saw into a box from outside looked through a face that touches the box and is still there.
+static bool saw_change(const graph *ways, const graph_node *node) {
+    for (uint32_t i = 0; i < node->faces.count; i++)
+        if (ways->last_change.items[ways->seen_faces.items[node->faces.first + i]] == ways->change_count)
+            return true;
+    return node->faces.count == 0;
+}
+
+static bool forget_changed(graph *ways) {
+    if (!fill_to(ways->memory, &ways->last_change, ways->mesh->faces.count, 0)) return false;
+    ways->change_count++;
     ibox all = EMPTY_BOX;
     for (uint32_t i = 0; i < ways->pending_count; i++) {
         unclassify(ways, ways->pending[i]);
@@ -198,20 +220,26 @@ static void forget_changed(graph *ways) {
         graph_node *node = &ways->nodes.items[id];
         ibox seen = node->arcs.first == NONE ? (ibox){node->at, node->at} : node->seen;
         if (node->kind >= NODE_POINT || !boxes_meet(seen, all)) continue;
-        for (uint32_t i = 0; i < ways->pending_count && node->kind != NODE_UNUSED; i++) {
-            if (boxes_meet(seen, ways->pending[i])) forget_arcs(ways, node);
-            if (!box_holds(ways->pending[i], node->at)) continue;
-            node->kind = NODE_UNUSED;
-            node->edge = ways->nodes.unused;
-            ways->nodes.unused = id;
+        bool is_near = false, is_inside = false;
+        for (uint32_t i = 0; i < ways->pending_count; i++) {
+            is_near |= boxes_meet(seen, ways->pending[i]);
+            is_inside |= box_holds(ways->pending[i], node->at);
         }
+        if (is_inside || (is_near && node->arcs.first != NONE && saw_change(ways, node)))
+            forget_arcs(ways, node);
+        if (!is_inside) continue;
+        node->kind = NODE_UNUSED;
+        node->edge = ways->nodes.unused;
+        ways->nodes.unused = id;
     }
+    return true;
 }
 
 static bool forget_all(graph *ways) {
-    ways->nodes.count = ways->node_of.count = ways->arcs.count = ways->dead_arcs = 0;
+    ways->nodes.count = ways->bearings.count = ways->node_of.count = ways->arcs.count = ways->dead_arcs =
+        ways->seen_faces.count = 0;
     ways->nodes.unused = NONE;
-    for (uint32_t end = 0; end < 2 * ways->mesh->ground->links.count; end++)
+    for (uint32_t end = 0; end < 2 * ways->link_count; end++)
         if (add_node(ways, (graph_node){.kind = NODE_POINT, .edge = NONE}) == NONE) return false;
     return true;
 }
@@ -240,14 +268,14 @@ static bool reprice(graph *ways) {
         ways->cheapest = lesser(ways->cheapest, cost);
         if (!isinf(cost)) dearest = greater(dearest, ways->area_costs[i]);
     }
-    for (uint32_t i = 0; i < ground->links.count; i++) {
+    for (uint32_t i = 0; i < ways->link_count; i++) {
         const ground_link *link = &ground->links.items[i];
         double cost = price_of(mesh, link->name, link->cost, ways->prices.items, ways->prices.count);
         changed |= cost != ways->link_costs[i];
         ways->link_costs[i] = cost;
     }
     // Fine enough that the hashed bits stand for one lattice unit, unless the dearest ways would overflow.
-    double scale = 0x1p20 / greater(dearest / 16, 1);
+    double scale = UNIT_WEIGHT / greater(dearest / 16, 1);
     ways->stale |= scale != ways->scale;
     ways->scale = scale;
     return changed;
@@ -262,10 +290,11 @@ static bool bring_up_to_date(graph *ways, uint64_t cost_version) {
     forget_searches(ways);
     ways->failed = (ways->stale && !forget_all(ways)) ||
                    !fill_to(ways->memory, &ways->node_of, ways->mesh->edges.count, UNCLASSIFIED) ||
-                   !place_links(ways);
+                   !place_links(ways) || (!ways->stale && !forget_changed(ways));
     if (ways->failed) return false;
-    if (!ways->stale) forget_changed(ways);
-    if (ways->dead_arcs > ways->arcs.count / 4 * 3) graph_forget_arcs(ways);
+    if (ways->dead_arcs > ways->arcs.count / 4 * 3 + ways->mesh->edges.count ||
+        ways->seen_faces.count > 4 * MOST_ARCS)
+        graph_forget_arcs(ways);
     ways->pending_count = 0;
     ways->stale = false;
     return true;
@@ -278,6 +307,7 @@ static graph *create(const nav_mesh *mesh, const nav_price *prices, uint32_t cou
     ways->memory = &ground->memory;
     ways->mesh = mesh;
     ways->stale = true;
+    ways->link_count = ground->links.count;
     ways->area_costs = memory_zeroed(ways->memory, ground->areas.count, sizeof(double));
     ways->link_costs = memory_zeroed(ways->memory, ground->links.count, sizeof(double));
     if (!ways->area_costs || !ways->link_costs || !array_reserve(ways->memory, &ways->prices, count)) {
@@ -309,6 +339,19 @@ graph *graph_for(nav_mesh *mesh, const nav_price *prices, uint32_t count, uint64
     for (; at > 0; at--) mesh->graphs[at] = mesh->graphs[at - 1];
     mesh->graphs[0] = ways;
     return bring_up_to_date(ways, cost_version) ? ways : NULL;
+}
+
+graph *graph_create_bare(const nav_mesh *mesh) {
+    graph *ways = create(mesh, NULL, 0);
+    if (!ways) return NULL;
+    for (uint32_t i = 0; i < mesh->ground->areas.count; i++) ways->area_costs[i] = 1;
+    ways->plain = ways->uniform = true;
+    ways->cheapest = 1;
+    ways->scale = UNIT_WEIGHT;
+    ways->link_count = 0;
+    if (bring_up_to_date(ways, ways->cost_version)) return ways;
+    graph_destroy(ways);
+    return NULL;
 }
 
 /// Adds points that a path can go round a disc by.
@@ -363,6 +406,9 @@ void graph_destroy(graph *ways) {
     array_free(memory, &ways->prices);
     array_free(memory, &ways->nodes);
     array_free(memory, &ways->node_of);
+    array_free(memory, &ways->seen_faces);
+    array_free(memory, &ways->last_change);
+    array_free(memory, &ways->bearings);
     array_free(memory, &ways->arcs);
     array_free(memory, &ways->first_point);
     array_free(memory, &ways->points);

@@ -43,6 +43,7 @@ typedef struct graph_node {
     uint32_t slot; ///< Where it may be in the list of arcs that is being made.
     range arcs;    ///< `first` is NONE until they are found.
     ibox seen;     ///< Holds all that its arcs depend on.
+    range faces;   ///< The same, more exactly, in `seen_faces`; or empty.
 } graph_node;
 
 typedef struct face_point {
@@ -62,6 +63,14 @@ typedef struct sighting {
 } sighting;
 
 typedef ARRAY(sighting) sighting_array;
+
+enum { LANDMARKS = 8 };
+
+/// Where a point lies among the landmarks, in lattice units.
+typedef struct bearing {
+    float distances[LANDMARKS];
+    float doubt; ///< How wrong they may be. Below zero until they are known.
+} bearing;
 
 typedef struct search_tree search_tree;
 typedef struct hub_table hub_table;
@@ -84,6 +93,7 @@ struct graph {
     ARRAY(nav_price) prices;
     uint64_t cost_version;
     double *area_costs, *link_costs;
+    uint32_t link_count;
     bool plain;   ///< Every area costs 1.
     bool uniform; ///< Every area costs 1, or is barred.
     double cheapest;
@@ -93,10 +103,16 @@ struct graph {
     nav_disc discs[NAV_MOST_DISCS]; ///< With plans and radii in lattice units. No arc crosses one.
     uint32_t disc_count;
 
-    POOL(graph_node) nodes; ///< Link i has its ends at 2i and 2i + 1.
-    index_array node_of;    ///< For the start of each edge: a node, NONE or UNCLASSIFIED.
+    POOL(graph_node) nodes;  ///< Link i has its ends at 2i and 2i + 1.
+    index_array node_of;     ///< For the start of each edge: a node, NONE or UNCLASSIFIED.
+    ARRAY(bearing) bearings; ///< For the nodes, once there are landmarks.
     arc_array arcs;
     uint32_t dead_arcs;
+    /// Once its mesh has changed, a graph notes which faces each node sees, so that the next change spoils
+    /// fewer.
+    uint32_t change_count;
+    index_array seen_faces;
+    index_array last_change; ///< For each face, the count when a change last touched it.
     index_array first_point; ///< For each face; empty if there are no points.
     ARRAY(face_point) points;
     index_array shortcuts; ///< The ends at which links start that cost less than walking could.
@@ -120,8 +136,13 @@ struct graph {
 graph *graph_for(nav_mesh *mesh, const nav_price *prices, uint32_t count, uint64_t cost_version);
 /// A new graph whose arcs keep out of the query's discs, which shrink to leave `start` and `goal` outside.
 graph *graph_create_avoiding(const nav_query *query, ipoint start, ipoint goal);
+/// A new graph of plain floor, with no links.
+graph *graph_create_bare(const nav_mesh *mesh);
 void graph_destroy(graph *ways);
 void graph_note_change(graph *ways, ibox box);
+
+/// Makes room for a bearing for each node. False if memory runs out.
+bool graph_has_bearings(graph *ways);
 
 /// The node at the start of an edge, or NONE.
 uint32_t graph_classify(graph *ways, uint32_t e);
@@ -169,7 +190,7 @@ static inline bool can_enter_link(const graph *ways, uint32_t end) {
 
 /// Whether a search that runs with the links, or back against them, can cross one from this node.
 static inline bool can_cross_link(const graph *ways, uint32_t id, bool forward) {
-    return id < 2 * ways->mesh->ground->links.count && can_enter_link(ways, forward ? id : id ^ 1);
+    return id < 2 * ways->link_count && can_enter_link(ways, forward ? id : id ^ 1);
 }
 
 /// Whether a path that may go on as far as `onward` may leave on this heading.

@@ -72,7 +72,7 @@ static bool start_ranking(const graph *ways, hub_table *table) {
     const skulk_allocator *memory = table->memory;
     uint32_t count = table->node_count = ways->nodes.count;
     table->side_count = 1;
-    for (uint32_t end = 0; end < 2 * ways->mesh->ground->links.count; end += 2)
+    for (uint32_t end = 0; end < 2 * ways->link_count; end += 2)
         if (can_enter_link(ways, end) != can_enter_link(ways, end + 1)) table->side_count = 2;
     for (uint32_t i = 0; i < table->side_count; i++) {
         table->sides[i].growing = memory_zeroed(memory, count, sizeof(label_array));
@@ -147,7 +147,7 @@ static bool start_looking(graph *ways, hub_table *table) {
 static bool find_arcs(graph *ways, hub_table *table) {
     const nav_mesh *mesh = ways->mesh;
     if (table->cursor == 0 && !start_looking(ways, table)) return false;
-    if (table->cursor == mesh->edges.count + 2 * mesh->ground->links.count) return start_filing(ways, table);
+    if (table->cursor == mesh->edges.count + 2 * ways->link_count) return start_filing(ways, table);
     uint32_t id = node_numbered(ways, table->cursor++), kept = table->unfiled.count;
     table->credit -= 8;
     if (id == NONE) return !ways->failed;

@@ -185,9 +185,14 @@ static bool list_surfaces(inflater *work, uint32_t wall) {
 /// Draws one wall's strip, and the fan at its end, in a channel of their own.
 static bool draw_band(inflater *work, uint32_t wall) {
     nav_mesh *mesh = work->mesh;
-    channel band = {.kind = CHANNEL_BAND, .surfaces = {mesh->band_surfaces.count, 0}};
+    channel band = {
+        .kind = CHANNEL_BAND, .surfaces = {mesh->band_surfaces.count, 0}, .low = INFINITY, .high = -INFINITY};
     if (!list_surfaces(work, wall)) return false;
     band.surfaces.count = mesh->band_surfaces.count - band.surfaces.first;
+    for (uint32_t i = band.surfaces.first; i < mesh->band_surfaces.count; i++) {
+        band.low = lesser(band.low, mesh->ground->surfaces.items[mesh->band_surfaces.items[i]].low);
+        band.high = greater(band.high, mesh->ground->surfaces.items[mesh->band_surfaces.items[i]].high);
+    }
     pen *curve = &work->curve;
     curve->channel = mesh->channels.count;
     if (!array_push(curve->memory, &mesh->channels, band)) return false;

@@ -7,11 +7,6 @@ typedef struct layer_finder {
     const triangulation *triangles;
 } layer_finder;
 
-static const channel *channel_of(const layer_finder *finder, uint32_t id) {
-    uint32_t own = finder->mesh->channels.count;
-    return id < own ? &finder->mesh->channels.items[id] : &finder->out->obstacles.items[id - own];
-}
-
 static bool is_cut(const nav_ground *ground, uint32_t winner, uint32_t loser) {
     uint64_t key = cut_key(winner, loser);
     uint32_t low = 0, high = ground->cuts.count;
@@ -37,7 +32,7 @@ static layer cover(const layer_finder *finder, const winding *windings, uint32_t
     const nav_ground *ground = finder->mesh->ground;
     layer made = {surface_id, 0, FACE_FLOOR};
     for (uint32_t i = 0; i < count; i++) {
-        const channel *shape = channel_of(finder, windings[i].channel);
+        const channel *shape = channel_of(finder->mesh, finder->out, windings[i].channel);
         face_kind kind = FACE_FLOOR;
         if (shape->kind == CHANNEL_FLOOR) {
             if (is_cut(ground, shape->index, surface_id)) kind = FACE_UNUSED;
@@ -67,8 +62,10 @@ static void add_layers(const layer_finder *finder, region *area, channel_kind ki
     layering *out = finder->out;
     const winding *windings = &out->windings.items[area->windings.first];
     for (uint32_t i = 0; i < area->windings.count; i++) {
-        const channel *shape = channel_of(finder, windings[i].channel);
-        bool wanted = shape->kind == kind;
+        const channel *shape = channel_of(finder->mesh, finder->out, windings[i].channel);
+        if (shape->kind != kind) continue;
+        double height = finder->mesh->ground->surfaces.items[shape->index].low;
+        bool wanted = height >= out->low && height <= out->high;
         for (uint32_t k = area->layers.first; wanted && k < out->layers.count; k++)
             wanted = kind == CHANNEL_PIT
                          ? !channel_reaches(
@@ -87,7 +84,8 @@ static void choose_layers(const layer_finder *finder, region *area) {
     bool needs_room = mesh->reach > 0 && !mesh->ground->stacked;
     for (uint32_t i = 0; i < area->windings.count; i++) {
         winding inside = out->windings.items[area->windings.first + i];
-        if (inside.count > 0 && channel_of(finder, inside.channel)->kind == CHANNEL_ROOM) needs_room = false;
+        if (inside.count > 0 && channel_of(finder->mesh, finder->out, inside.channel)->kind == CHANNEL_ROOM)
+            needs_room = false;
     }
     if (needs_room) return;
     add_layers(finder, area, mesh->reach > 0 && mesh->ground->flat ? CHANNEL_ROOM : CHANNEL_FLOOR);

@@ -28,7 +28,13 @@ typedef struct layering {
     index_array inside, beyond;
     /// The channels of the leaf's obstacles. Their ids follow those of the mesh's own.
     channel_array obstacles;
+    double low, high; ///< Only surfaces between these heights get layers.
 } layering;
+
+static inline const channel *channel_of(const nav_mesh *mesh, const layering *found, uint32_t id) {
+    return id < mesh->channels.count ? &mesh->channels.items[id]
+                                     : &found->obstacles.items[id - mesh->channels.count];
+}
 
 bool find_layers(const skulk_allocator *memory, layering *out, const nav_mesh *mesh,
                  const triangulation *triangles, ibox box);

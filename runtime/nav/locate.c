@@ -15,6 +15,15 @@ bool face_holds(const nav_mesh *mesh, uint32_t face, ipoint at) {
     return true;
 }
 
+bool is_on_edge(const nav_mesh *mesh, place where) {
+    uint32_t first = mesh->faces.items[where.face].edge, e = first;
+    do {
+        if (orient(mesh->edges.items[e].at, edge_end(mesh, e), where.at) == 0) return true;
+        e = mesh->edges.items[e].next;
+    } while (e != first);
+    return false;
+}
+
 ipoint settle(const nav_mesh *mesh, uint32_t face, vec2 at) {
     ipoint best = nearest_point(at);
     if (face_holds(mesh, face, best)) return best;

@@ -13,6 +13,8 @@ typedef struct face_filter {
 } face_filter;
 
 bool face_holds(const nav_mesh *mesh, uint32_t face, ipoint at);
+/// Whether a place is on the border of its face.
+bool is_on_edge(const nav_mesh *mesh, place where);
 
 /// A lattice point of a face, close to `at`, which is on the face or all but.
 ipoint settle(const nav_mesh *mesh, uint32_t face, vec2 at);

@@ -126,7 +126,9 @@ static inline void spread(looker *eye, cone view) {
 
 /// Notes that a node's cone has entered a face.
 static void note_face(looker *eye, uint32_t face, cone view) {
-    eye->seen = box_union(eye->seen, eye->ways->mesh->faces.items[face].box);
+    graph *ways = eye->ways;
+    eye->seen = box_union(eye->seen, ways->mesh->faces.items[face].box);
+    ways->failed |= ways->change_count && !array_push(ways->memory, &ways->seen_faces, face);
     if (eye->sightings && !array_push(eye->ways->memory, eye->sightings,
                                       (sighting){eye->from.at, view.right, view.left, eye->self, face}))
         eye->ways->failed = true;
@@ -197,7 +199,7 @@ static void look(looker *eye) {
         const mesh_face *face = &ways->mesh->faces.items[ways->fan.items[i]];
         eye->cost = ways->area_costs[face->area];
         eye->rate = eye->cost * ways->scale;
-        note_face(eye, ways->fan.items[i], (cone){{0, 0}, {0, 0}, NONE});
+        if (eye->self != NONE) note_face(eye, ways->fan.items[i], (cone){{0, 0}, {0, 0}, NONE});
         if (ways->first_point.count) see_points(eye, ways->fan.items[i], NULL);
         uint32_t e = face->edge;
         do {
@@ -267,8 +269,10 @@ void graph_find_arcs(graph *ways, uint32_t id, sighting_array *sightings) {
                   .self = id,
                   .arcs = &ways->arcs,
                   .sightings = sightings};
+    uint32_t first_face = ways->seen_faces.count;
     look(&eye);
     graph_node *node = &ways->nodes.items[id];
+    node->faces = (range){first_face, ways->seen_faces.count - first_face};
     node->seen = eye.seen;
     node->arcs = (range){eye.first_arc, ways->arcs.count - eye.first_arc};
     if (node->arcs.count == 0 || node->kind != NODE_CORNER) return;

@@ -178,19 +178,62 @@ static bool add_obstacle_strokes(workshop *shop, contents *inside) {
     return true;
 }
 
-static bool build_leaf(workshop *shop, uint32_t id, contents inside) {
-    if (inside.strokes.count == 0) return true;
+static bool add_faces(workshop *shop, uint32_t id, range strokes) {
     const skulk_allocator *memory = shop->memory;
+    mesh_node *leaf = &shop->mesh->nodes.items[id];
     nav_ground *surveyed = shop->surveyed;
-    return add_obstacle_strokes(shop, &inside) &&
-           arrange(memory, &shop->arranged, &shop->strokes.items[inside.strokes.first], inside.strokes.count,
-                   inside.box) &&
+    return arrange(memory, &shop->arranged, &shop->strokes.items[strokes.first], strokes.count, leaf->box) &&
            triangulate(memory, &shop->triangles, &shop->arranged) &&
-           find_layers(memory, &shop->found, shop->mesh, &shop->triangles, inside.box) &&
+           find_layers(memory, &shop->found, shop->mesh, &shop->triangles, leaf->box) &&
            (!surveyed || survey_layers(memory, &shop->found, surveyed, &shop->triangles, &shop->cuts,
                                        &surveyed->stacked)) &&
-           make_faces(memory, &shop->maker, shop->mesh, &shop->mesh->nodes.items[id], &shop->triangles,
-                      &shop->found);
+           make_faces(memory, &shop->maker, shop->mesh, leaf, &shop->triangles, &shop->found);
+}
+
+/// Meshes the strokes that bear on the heights in `shop->found`.
+static bool add_storey(workshop *shop, uint32_t id, range all) {
+    range own = {shop->strokes.count, 0};
+    if (!array_reserve(shop->memory, &shop->strokes, (size_t)own.first + all.count)) return false;
+    for (uint32_t i = all.first; i < all.first + all.count; i++) {
+        const channel *shape = channel_of(shop->mesh, &shop->found, shop->strokes.items[i].channel);
+        if (shape->low <= shop->found.high && shape->high >= shop->found.low)
+            shop->strokes.items[own.first + own.count++] = shop->strokes.items[i];
+    }
+    return add_faces(shop, id, own);
+}
+
+/// Floors that are more than a step apart throughout a leaf are meshed apart, so that they do not cut each
+/// other up.
+static bool add_storeys(workshop *shop, uint32_t id, range strokes) {
+    const nav_ground *ground = shop->mesh->ground;
+    sort_array *floors = &shop->steps;
+    floors->count = 0;
+    for (uint32_t i = strokes.first; i < strokes.first + strokes.count; i++) {
+        const channel *shape = channel_of(shop->mesh, &shop->found, shop->strokes.items[i].channel);
+        if ((shape->kind == CHANNEL_FLOOR || shape->kind == CHANNEL_PIT) &&
+            !array_push(shop->memory, floors,
+                        (sort_item){sort_key(ground->surfaces.items[shape->index].low), shape->index}))
+            return false;
+    }
+    if (!sort_array_sort(shop->memory, floors)) return false;
+    for (uint32_t i = 0; i < floors->count;) {
+        shop->found.low = shop->found.high = ground->surfaces.items[floors->items[i].index].low;
+        for (; i < floors->count; i++) {
+            const surface *plane = &ground->surfaces.items[floors->items[i].index];
+            if (plane->low > shop->found.high + ground->climb + 1024 / ground->grid.scale) break;
+            shop->found.high = greater(shop->found.high, plane->high);
+        }
+        if (!add_storey(shop, id, strokes)) return false;
+    }
+    return true;
+}
+
+static bool build_leaf(workshop *shop, uint32_t id, contents inside) {
+    if (inside.strokes.count == 0) return true;
+    shop->found.low = -INFINITY;
+    shop->found.high = INFINITY;
+    return add_obstacle_strokes(shop, &inside) &&
+           (shop->mesh->ground->stacked ? add_storeys : add_faces)(shop, id, inside.strokes);
 }
 
 static bool copy_strokes(const skulk_allocator *memory, stroke_array *to, const stroke_array *from,
@@ -274,21 +317,29 @@ static nav_mesh *create(workshop *shop, const nav_ground *ground, const nav_mesh
     return NULL;
 }
 
-nav_mesh *mesh_create_base(workshop *shop, nav_ground *ground, const obstacle_array *obstacles) {
-    if (ground->flat || ground->surveyed) return create(shop, ground, NULL, 0, obstacles);
+/// Builds a mesh, to learn which surfaces overlap and which run into each other.
+static nav_mesh *survey(workshop *shop, nav_ground *ground, const obstacle_array *obstacles) {
+    ground->stacked = false;
     shop->surveyed = ground;
     nav_mesh *mesh = create(shop, ground, NULL, 0, obstacles);
+    shop->surveyed = NULL;
+    return mesh;
+}
+
+nav_mesh *mesh_create_base(workshop *shop, nav_ground *ground, const obstacle_array *obstacles) {
+    if (ground->flat || ground->surveyed) return create(shop, ground, NULL, 0, obstacles);
+    ground->surveyed = true;
+    nav_mesh *mesh = survey(shop, ground, obstacles);
     if (mesh && shop->cuts.count) {
         mesh_destroy(mesh);
-        bool sorted = sort_array_tidy(shop->memory, &shop->cuts);
+        if (!sort_array_tidy(shop->memory, &shop->cuts)) return NULL;
         ground->cuts = shop->cuts;
-        ground->stacked = false;
         shop->cuts = (sort_array){0};
-        mesh = sorted ? create(shop, ground, NULL, 0, obstacles) : NULL;
+        mesh = survey(shop, ground, obstacles);
     }
-    shop->surveyed = NULL;
-    ground->surveyed = true;
-    return mesh;
+    if (!mesh || !ground->stacked) return mesh;
+    mesh_destroy(mesh);
+    return create(shop, ground, NULL, 0, obstacles);
 }
 
 nav_mesh *mesh_create_inflated(workshop *shop, const nav_mesh *bare, double radius,

@@ -16,6 +16,7 @@ void nav_destroy(nav *nav) {
     const skulk_allocator *memory = nav->memory;
     for (uint32_t i = 0; i < nav->meshes.count; i++) destroy_mesh(nav->meshes.items[i]);
     for (uint32_t i = 0; i < nav->obstacles.count; i++) obstacle_free(memory, &nav->obstacles.items[i]);
+    landmarks_destroy(nav->marks);
     workshop_destroy(nav->shop);
     ground_release(nav->ground);
     search_free(memory, &nav->query);

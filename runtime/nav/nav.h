@@ -66,8 +66,7 @@ typedef struct nav_wall {
 } nav_wall;
 
 /// The nearest `most` walls within `reach` of `spot` on its own floor, nearest first. Returns how many.
-uint32_t nav_walls_near(const nav_mesh *mesh, nav_spot spot, double reach, nav_wall *out, uint32_t most);
-/// The same, with the borders of barred areas as walls.
+/// The borders of barred areas count as walls.
 uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
                                uint32_t count, nav_wall *out, uint32_t most);
 

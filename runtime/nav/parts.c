@@ -22,7 +22,7 @@ static void flood(graph *ways, uint32_t from, uint32_t part) {
 static bool find_parts(graph *ways) {
     const nav_mesh *mesh = ways->mesh;
     graph_parts *parts = &ways->parts;
-    uint32_t count = 0, ends = 2 * mesh->ground->links.count;
+    uint32_t count = 0, ends = 2 * ways->link_count;
     parts->of_face.count = parts->first_end.count = parts->reached.count = 0;
     if (!fill_to(ways->memory, &parts->of_face, mesh->faces.count, NONE) ||
         !array_reserve(ways->memory, &parts->open, mesh->faces.count))

@@ -55,24 +55,16 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     }
     // Finding the parts takes a pass over the mesh, so after a change it waits until a search has cost as
     // much.
-    query->most_steps = ways->mesh->faces.count / 64;
+    query->most_steps = ways->mesh->faces.count / 16;
+    query->marks = landmarks_are_ready(nav->marks) ? nav->marks : NULL;
     if (ways->parts.known || !search_run(ways, query)) {
         graph_reach_from(ways, start.face);
         query->most_steps = NONE;
         if (ways->failed || !graph_reaches(ways, goal.face) || !search_run(ways, query)) return false;
     }
     hub_table_earn(ways, query->steps);
+    if (!ways->table || ways->table->stage == TABLE_REFUSED) landmarks_earn(nav, query->steps);
     return query->best < FAR;
-}
-
-/// Whether a place is on the border of its face.
-static bool is_on_edge(const nav_mesh *mesh, place where) {
-    uint32_t first = mesh->faces.items[where.face].edge, e = first;
-    do {
-        if (orient(mesh->edges.items[e].at, edge_end(mesh, e), where.at) == 0) return true;
-        e = mesh->edges.items[e].next;
-    } while (e != first);
-    return false;
 }
 
 /// A point in a gap of no width is on both sides of it. Lists a place for each side, and returns how many.
@@ -190,6 +182,7 @@ static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, p
     around->root = start;
     around->tip = goal;
     around->steps = 0;
+    around->marks = NULL;
     around->most_steps = MOST_AVOIDING_STEPS;
     around->best = straight_weight(ways, start, goal);
     if (search_run(ways, around) && around->best < FAR) {

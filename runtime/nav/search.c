@@ -2,6 +2,8 @@
 
 #include "nav/heap.h"
 
+enum { REQUEUES_PER_STEP = 8 };
+
 typedef struct visit {
     uint64_t weight; ///< From the root.
     uint32_t parent; ///< Perhaps with BY_LINK; NONE next to the root.
@@ -13,16 +15,22 @@ typedef struct visit {
 struct search_tree {
     place root; ///< Has no face while the tree is empty.
     uint32_t uses;
+    /// Steps taken, and nodes queued anew for another tip. Once those are more, it stops aiming at tips.
+    uint64_t steps, requeued;
+    bool is_aimless;
     ARRAY(visit) visits; ///< For each node.
     index_array touched;
     sort_array open;
 };
 
-/// A bound on the weight from any node to the tip.
+/// Bounds on the weight from any node to the tip: by the straight line, and by the landmarks.
 typedef struct guess {
     ipoint tip;
     double rate;
-    uint64_t by_link; ///< The least that a way by a shortcut can weigh.
+    uint64_t by_shortcut; ///< The least that a way by a link can weigh, if that beats the straight line.
+    landmarks *marks;
+    bearing tip_bearing;
+    uint64_t by_link; ///< The least that a way by any link can weigh.
     bool came_near;   ///< A node that sees the tip has been reached more cheaply.
 } guess;
 
@@ -31,6 +39,8 @@ void search_tree_clear(search_tree *tree) {
     for (uint32_t i = 0; i < tree->touched.count; i++)
         tree->visits.items[tree->touched.items[i]] = (visit){.weight = FAR};
     tree->touched.count = tree->open.count = tree->uses = 0;
+    tree->steps = tree->requeued = 0;
+    tree->is_aimless = false;
     tree->root.face = NONE;
 }
 
@@ -48,24 +58,45 @@ void search_free(const skulk_allocator *memory, search *query) {
     array_free(memory, &query->route);
 }
 
-static guess guess_for(const graph *ways, ipoint tip) {
-    guess made = {tip, ways->cheapest * ways->scale, FAR, false};
+static inline uint64_t by_landmarks(graph *ways, const guess *bound, uint32_t id) {
+    bearing *own = &ways->bearings.items[id];
+    if (own->doubt < 0) *own = landmarks_bearing(bound->marks, ways->mesh, node_place(ways, id));
+    float apart = bearings_apart(own, &bound->tip_bearing);
+    return apart > 0 ? (uint64_t)(int64_t)(apart * bound->rate) : 0;
+}
+
+static guess guess_for(graph *ways, const search *query) {
+    guess made = {
+        .tip = query->tip.at, .rate = ways->cheapest * ways->scale, .by_shortcut = FAR, .by_link = FAR};
     for (uint32_t i = 0; i < ways->shortcuts.count; i++) {
         uint32_t end = ways->shortcuts.items[i];
-        uint64_t weight = (uint64_t)(span(ways->nodes.items[end ^ ways->forward].at, tip) * made.rate) +
+        uint64_t weight = (uint64_t)(span(ways->nodes.items[end ^ ways->forward].at, made.tip) * made.rate) +
                           graph_link_weight(ways, end / 2) - 2;
+        if (weight < made.by_shortcut) made.by_shortcut = weight;
+    }
+    if (!query->marks || !graph_has_bearings(ways)) return made;
+    made.marks = query->marks;
+    made.tip_bearing = landmarks_bearing(made.marks, ways->mesh, query->tip);
+    for (uint32_t end = 0; end < 2 * ways->link_count; end++) {
+        if (!can_enter_link(ways, end)) continue;
+        uint64_t weight = by_landmarks(ways, &made, end) + graph_link_weight(ways, end / 2);
         if (weight < made.by_link) made.by_link = weight;
     }
     return made;
 }
 
-static inline uint64_t weight_to_tip(const guess *bound, const graph_node *node) {
-    uint64_t weight = (uint64_t)(int64_t)(span(node->at, bound->tip) * bound->rate);
-    return weight < bound->by_link ? weight : bound->by_link;
+static inline uint64_t weight_to_tip(graph *ways, const guess *bound, uint32_t id) {
+    uint64_t straight = (uint64_t)(int64_t)(span(ways->nodes.items[id].at, bound->tip) * bound->rate);
+    if (straight > bound->by_shortcut) straight = bound->by_shortcut;
+    if (!bound->marks) return straight;
+    uint64_t winding = by_landmarks(ways, bound, id);
+    if (winding > bound->by_link) winding = bound->by_link;
+    return winding > straight ? winding : straight;
 }
 
 /// Makes room for every node found so far, and for `more` in the queue.
-static bool make_room(graph *ways, search_tree *tree, uint32_t more) {
+static bool make_room(graph *ways, search_tree *tree, const guess *bound, uint32_t more) {
+    ways->failed |= bound->marks && !graph_has_bearings(ways);
     ways->failed |= !array_reserve(ways->memory, &tree->visits, ways->nodes.count) ||
                     !array_reserve(ways->memory, &tree->touched, ways->nodes.count) ||
                     !array_reserve(ways->memory, &tree->open, (size_t)tree->open.count + more);
@@ -74,7 +105,7 @@ static bool make_room(graph *ways, search_tree *tree, uint32_t more) {
     return !ways->failed;
 }
 
-static inline void relax(const graph *ways, search_tree *tree, guess *bound, arc step, uint32_t parent,
+static inline void relax(graph *ways, search_tree *tree, guess *bound, arc step, uint32_t parent,
                          uint64_t weight) {
     visit *next = &tree->visits.items[step.to];
     weight += step.weight;
@@ -84,7 +115,7 @@ static inline void relax(const graph *ways, search_tree *tree, guess *bound, arc
 
     *next = (visit){weight, parent, step.onward, !is_dead_end(node, step.onward), next->sees_tip};
     bound->came_near |= next->sees_tip;
-    if (next->is_open) heap_push(&tree->open, weight + weight_to_tip(bound, node), step.to);
+    if (next->is_open) heap_push(&tree->open, weight + weight_to_tip(ways, bound, step.to), step.to);
 }
 
 /// The tree with this root; or else an empty one. Those that have served more than one query last longest.
@@ -107,14 +138,13 @@ static search_tree *tree_for(graph *ways, place root) {
 }
 
 /// Orders the queue for a new tip.
-static void aim(const graph *ways, search_tree *tree, const guess *bound) {
+static void aim(graph *ways, search_tree *tree, const guess *bound) {
     uint32_t count = tree->open.count;
     tree->open.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t id = tree->open.items[i].index;
         visit *node = &tree->visits.items[id];
-        if (node->is_open)
-            heap_push(&tree->open, node->weight + weight_to_tip(bound, &ways->nodes.items[id]), id);
+        if (node->is_open) heap_push(&tree->open, node->weight + weight_to_tip(ways, bound, id), id);
         node->is_open = false;
     }
     for (uint32_t i = 0; i < tree->open.count; i++)
@@ -137,7 +167,7 @@ static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
     if (ways->nodes.items[id].arcs.first == NONE) graph_find_arcs(ways, id, NULL);
     visit here = tree->visits.items[id];
     range arcs = taut_arcs(ways, id, here.onward);
-    if (!make_room(ways, tree, arcs.count + 1)) return false;
+    if (!make_room(ways, tree, bound, arcs.count + 1)) return false;
     for (uint32_t i = 0; i < arcs.count; i++)
         relax(ways, tree, bound, ways->arcs.items[arcs.first + i], id, here.weight);
     if (can_cross_link(ways, id, ways->forward))
@@ -155,6 +185,7 @@ static bool grow(graph *ways, search_tree *tree, search *query, guess *bound) {
         if (!tree->visits.items[id].is_open) continue;
         tree->visits.items[id].is_open = bound->came_near = false;
         query->steps++;
+        tree->steps++;
         if (!expand(ways, tree, bound, id)) return false;
         if (bound->came_near) best_finish(tree, &query->from_tip, &best);
     }
@@ -165,19 +196,39 @@ static void mark_tip(search_tree *tree, const arc_array *from_tip, bool sees) {
     for (uint32_t i = 0; i < from_tip->count; i++) tree->visits.items[from_tip->items[i].to].sees_tip = sees;
 }
 
+static bool plant(graph *ways, search_tree *tree, guess *bound, place root, arc_array *from_root) {
+    graph_look(ways, root, from_root);
+    if (!make_room(ways, tree, bound, from_root->count)) return false;
+    for (uint32_t i = 0; i < from_root->count; i++) relax(ways, tree, bound, from_root->items[i], NONE, 0);
+    tree->root = root;
+    return true;
+}
+
+bool search_spread(graph *ways, place root, uint32_t steps) {
+    search_tree *tree = tree_for(ways, root);
+    search all = {.best = FAR, .most_steps = steps};
+    guess none = {0};
+    bool planted = tree && (tree->root.face != NONE || plant(ways, tree, &none, root, &all.from_root));
+    search_free(ways->memory, &all);
+    return planted && grow(ways, tree, &all, &none);
+}
+
+uint64_t search_spread_weight(const graph *ways, uint32_t id) {
+    return id < ways->trees[0]->visits.count ? ways->trees[0]->visits.items[id].weight : FAR;
+}
+
 bool search_run(graph *ways, search *query) {
     query->route.count = 0;
     search_tree *tree = tree_for(ways, query->root);
     if (!tree) return false;
-    guess bound = guess_for(ways, query->tip.at);
     graph_look(ways, query->tip, &query->from_tip);
-    query->from_root.count = 0;
-    if (tree->root.face == NONE) graph_look(ways, query->root, &query->from_root);
-    if (!make_room(ways, tree, query->from_root.count)) return false;
-    aim(ways, tree, &bound);
-    for (uint32_t i = 0; i < query->from_root.count; i++)
-        relax(ways, tree, &bound, query->from_root.items[i], NONE, 0);
-    tree->root = query->root;
+    bool was_aimless = tree->is_aimless;
+    tree->requeued += tree->open.count;
+    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps && !ways->forward;
+    guess bound = tree->is_aimless ? (guess){0} : guess_for(ways, query);
+    if (!make_room(ways, tree, &bound, 0)) return false;
+    if (!was_aimless) aim(ways, tree, &bound);
+    if (tree->root.face == NONE && !plant(ways, tree, &bound, query->root, &query->from_root)) return false;
     tree->uses++;
     mark_tip(tree, &query->from_tip, true);
     bool finished = grow(ways, tree, query, &bound);

@@ -3,10 +3,11 @@
 #ifndef SKULK_NAV_SEARCH_H
 #define SKULK_NAV_SEARCH_H
 
-#include "nav/graph.h"
+#include "nav/landmarks.h"
 
 typedef struct search {
     place root, tip;
+    landmarks *marks;    ///< May be NULL.
     uint64_t best;       ///< The weight to beat; then that of `route`.
     uint32_t most_steps; ///< It gives up after this many.
     uint32_t steps;
@@ -18,6 +19,11 @@ typedef struct search {
 
 /// False if it gave up. Asking again goes on from there.
 bool search_run(graph *ways, search *query);
+/// Grows a tree evenly from `root`, by about `steps`. True once it has reached all that it can.
+bool search_spread(graph *ways, place root, uint32_t steps);
+/// A node's weight in that tree, or FAR.
+uint64_t search_spread_weight(const graph *ways, uint32_t id);
+
 void search_free(const skulk_allocator *memory, search *query);
 
 /// Both take NULL.

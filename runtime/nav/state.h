@@ -16,6 +16,8 @@ struct nav {
     double *name_costs;
     uint64_t cost_version;
     ARRAY(nav_change) changes;
+    landmarks *marks;
+    uint64_t search_steps; ///< In all, until there are landmarks.
     search query;
     bend_array bends;
 };

@@ -63,21 +63,21 @@ static uint32_t round_corner(walker *how, uint32_t first, ipoint along) {
 typedef struct way_out {
     uint32_t edge;
     bool at_corner;
-    uint32_t grazed;       ///< An edge that lies along the line, or NONE.
+    bool grazes;           ///< An edge lies along the line.
     int64_t before, after; ///< How far to the left the ends of `edge` are; or how far along the corner is.
 } way_out;
 
 static inline way_out leave_face(const mesh_edge *edges, uint32_t first, ipoint from, ipoint along) {
-    way_out out = {NONE, true, NONE, INT64_MIN, 0};
+    way_out out = {NONE, true, false, INT64_MIN, 0};
     uint32_t e = first;
     int64_t side = cross(along, minus(edges[e].at, from));
     do {
         uint32_t next = edges[e].next;
         int64_t next_side = cross(along, minus(edges[next].at, from));
-        if (side < 0 && next_side > 0) return (way_out){e, false, NONE, side, next_side};
+        if (side < 0 && next_side > 0) return (way_out){e, false, false, side, next_side};
         if (side == 0) {
             int64_t reach = dot(along, minus(edges[e].at, from));
-            if (next_side == 0) out.grazed = e;
+            out.grazes |= next_side == 0;
             if (reach > out.before) out.edge = e;
             if (reach > out.before) out.before = reach;
         }
@@ -93,14 +93,22 @@ static vec2 exit_point(const nav_mesh *mesh, way_out out) {
     return vec2_add(a, vec2_scale(vec2_sub(b, a), (double)out.before / (double)(out.before - out.after)));
 }
 
-/// Charges for the stretch from `*last` to `to`. Along a border, the cheaper side counts.
-static void charge(walker *how, way_out out, vec2 *last, vec2 to) {
-    const mesh_edge *edges = how->mesh->edges.items;
-    double cost = face_cost(how, edges[out.edge].face), length = vec2_distance(*last, to);
-    if (out.grazed != NONE && edges[out.grazed].across != NONE)
-        cost = lesser(cost, face_cost(how, edges[edges[out.grazed].across].face));
-    if (length > 0) how->cost += lesser(cost, MOST_AREA_COST) * length;
-    *last = to;
+/// What is saved, from `from` to `to` along the border of a face, where the ground beyond is cheaper.
+static double saving_along(const walker *how, uint32_t face, vec2 from, vec2 to, ipoint start, ipoint along) {
+    const nav_mesh *mesh = how->mesh;
+    const mesh_edge *edges = mesh->edges.items;
+    double saving = 0, cost = lesser(face_cost(how, face), MOST_AREA_COST);
+    uint32_t first = mesh->faces.items[face].edge, e = first;
+    do {
+        ipoint a = edges[e].at, b = edge_end(mesh, e);
+        if (edges[e].across != NONE && cross(along, minus(a, start)) == 0 &&
+            cross(along, minus(b, start)) == 0)
+            saving +=
+                greater(cost - face_cost(how, edges[edges[e].across].face), 0) *
+                vec2_distance(nearest_on_segment(from, to, real(a)), nearest_on_segment(from, to, real(b)));
+        e = edges[e].next;
+    } while (e != first);
+    return saving;
 }
 
 bool trace(walker *how, place *where, ipoint to) {
@@ -116,7 +124,13 @@ bool trace(walker *how, place *where, ipoint to) {
         if (out.edge == NONE) return false;
         bool arrived = out.at_corner ? out.before >= dot(along, along)
                                      : orient(edges[out.edge].at, edge_end(mesh, out.edge), to) >= 0;
-        if (how->sums_cost) charge(how, out, &last, arrived ? real(to) : exit_point(mesh, out));
+        if (how->sums_cost) {
+            vec2 end = arrived ? real(to) : exit_point(mesh, out);
+            double cost = lesser(face_cost(how, edges[e].face), MOST_AREA_COST) * vec2_distance(last, end);
+            if (out.grazes) cost -= saving_along(how, edges[e].face, last, end, from, along);
+            how->cost += greater(cost, 0);
+            last = end;
+        }
         if (arrived) {
             *where = (place){to, edges[e].face};
             return true;
@@ -267,10 +281,6 @@ static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_w
         out[i] = (nav_wall){from_lattice(grid, nearest_point(out[i].from)),
                             from_lattice(grid, nearest_point(out[i].to))};
     return list.count;
-}
-
-uint32_t nav_walls_near(const nav_mesh *mesh, nav_spot spot, double reach, nav_wall *out, uint32_t most) {
-    return walls_near(&(walker){.mesh = mesh}, spot, reach, out, most);
 }
 
 uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
