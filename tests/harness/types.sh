@@ -16,8 +16,10 @@ fi
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-if ! lua-language-server --check="$PWD" --checklevel=Warning --configpath="$PWD/.luarc.json" \
-    --logpath="$scratch/log" --metapath="$scratch/meta" >"$scratch/out" 2>&1; then
+# Code for LuaJIT is a project of its own, with its own settings.
+for settings in .luarc.json $(find bindings demo -name .luarc.json); do
+    lua-language-server --check="$(cd "$(dirname "$settings")" && pwd)" --checklevel=Warning \
+        --configpath="$PWD/$settings" --logpath="$scratch/log" --metapath="$scratch/meta" >"$scratch/out" 2>&1 && continue
     tr '\r' '\n' <"$scratch/out" | grep -vE '^( *$|[>=]+ |Initializing)'
     exit 1
-fi
+done
