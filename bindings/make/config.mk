@@ -7,7 +7,7 @@ SONAME := libskulk.so.0
 VARIANT ?=
 OUT := build$(if $(VARIANT),/$(VARIANT))
 asan_FLAGS := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
-tsan_FLAGS := -O1 -fsanitize=thread
+tsan_FLAGS := -fsanitize=thread
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)

@@ -43,8 +43,8 @@ install: check-prefix all $(if $(MODULE),install-module) ## Install under PREFIX
 	$(Q)$(call put,755,$(PROGRAMS),$(BINDIR))
 	$(Q)$(call put,644,$(MANUAL_PAGES),$(DATADIR)/man/man1)
 	$(Q)$(call put_tree,scripts,$(DATADIR)/skulk/scripts)
-	$(Q)$(call put_tree,bindings/lua/meta,$(DATADIR)/skulk/meta)
-	$(Q)$(call put_tree,bindings/luajit,$(LUAJIT_MODDIR))
+	$(Q)install -Dm644 bindings/lua/lib/annotations.lua "$(DESTDIR)$(DATADIR)/skulk/meta/skulk.lua"
+	$(Q)$(call put_tree,bindings/luajit/skulk,$(LUAJIT_MODDIR)/skulk)
 	$(Q)$(call put_tree,docs,$(DATADIR)/doc/skulk/docs)
 	$(Q)$(call put,644,$(wildcard README.md LICENSE),$(DATADIR)/doc/skulk)
 	$(Q)if [ -z "$(DESTDIR)" ] && [ "$(PREFIX)" = /usr/local ] && [ "$$(id -u)" = 0 ]; then ldconfig || true; fi

@@ -45,3 +45,7 @@ build/checked/%.ok: % .clang-tidy tests/.clang-tidy
 	    -MMD -MP -MT $@ -MF $(@:.ok=.d) $< -o /dev/null
 	$(Q)clang-tidy --quiet $< -- $(filter-out $(SHADOW),$(call flags_for,$<)) $(ANALYSER) -fno-caret-diagnostics
 	@touch $@
+
+.PHONY: abi
+abi: ## Rewrite tests/embed/abi.txt, the checked list of calls and struct layouts, from the headers
+	$(Q)lua5.4 -e 'require "tests.embed.shell".write("tests/embed/abi.txt", table.concat(require "tests.embed.abi".describe(), "\n") .. "\n")'

@@ -30,16 +30,16 @@ coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails 
 test-windows: ## Build the core and its tests with mingw-w64, and run them under Wine
 	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)
 	@$(MAKE) $(PARALLEL) cross-test VARIANT=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
-	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CPPFLAGS=-Wno-float-conversion MORE_AREAS=platform CROSS_LIBS="-static -Wl,--stack,8388608" \
+	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CPPFLAGS="-Wno-float-conversion -Wno-format" MORE_AREAS=platform CROSS_LIBS="-static -Wl,--stack,8388608" \
 	    RUNNER="env LC_ALL=C.UTF-8 WINEDEBUG=-all WINEPREFIX=$(CURDIR)/build/windows/wine wine"
 
 test-web: ## Build the core and its tests with Emscripten, and run them under Node
 	@$(call need,$(TEST_PACKAGES) emscripten nodejs)
-	@$(MAKE) $(PARALLEL) cross-test VARIANT=web CC=emcc AR=emar CFLAGS=-O2 WITHOUT="$(OPTIONAL)" SUFFIX=.js \
-	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node
+	@$(MAKE) $(PARALLEL) cross-test VARIANT=web CC=emcc AR=emar CFLAGS=-O2 CPPFLAGS=-D_UINTPTR_T WITHOUT="$(OPTIONAL)" SUFFIX=.js \
+	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node NODE_PATH=/usr/share/nodejs
 
 # The tests that need neither Lua nor an outside library.
-CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)) $(MORE_AREAS),tests/$(area)/*_test.c)))
+CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)) draw $(MORE_AREAS),tests/$(area)/*_test.c)))
 
 cross-test: $(CORE_TESTS:%.c=$(OUT)/%$(SUFFIX))
 	@JOBS=$(JOBS) VARIANTS=$(VARIANT) RUNNER="$(RUNNER)" SUFFIX=$(SUFFIX) bash tests/harness/run.sh $(CORE_TESTS)

@@ -27,7 +27,7 @@ test-programs: build/locale/de_DE $(C_TESTS:%.c=$(OUT)/%) $(if $(LUA_TESTS)$(fil
 	@true
 
 bench: ## Measure Skulk, beside its peers if ../shared has them; T=paths picks files
-	@$(call need,$(TEST_PACKAGES))
+	@$(call need,$(BENCH_PACKAGES))
 	@$(MAKE) $(PARALLEL) bench-programs
 	$(if $(PEERS),,@echo "Skipped: the peers and the real levels, since ../shared is not there.")
 	@export SKULK_BUILD=$(OUT) $(if $(PEERS),SKULK_PEERS=$(OUT)/peers) LUA_CPATH='$(OUT)/?.so;;' LUA_PATH='./?.lua;;'; \

@@ -1,0 +1,76 @@
+local abi = require "tests.embed.abi"
+local shell = require "tests.embed.shell"
+
+local function lacking(list, wanted)
+  local present, lacks = {}, {}
+  for _, line in ipairs(list) do
+    present[line] = true
+  end
+  for _, line in ipairs(wanted) do
+    if not present[line] then lacks[#lacks + 1] = line end
+  end
+  return table.concat(lacks, "\n")
+end
+
+describe("the C interface #plain", function()
+  local described, calls = abi.describe(), {}
+  for _, line in ipairs(described) do
+    calls[#calls + 1] = line:match "^call ([%w_]+)"
+  end
+
+  test("its calls, constants and struct layouts are those of abi.txt", function()
+    if string.packsize "T" ~= 8 then return pending "abi.txt has the layouts of 64-bit systems" end
+    local listed = shell.lines "cat tests/embed/abi.txt"
+    local gone, new = lacking(described, listed), lacking(listed, described)
+    assert(gone == "", "These have changed or gone, which may break hosts:\n" .. gone)
+    assert(new == "", "These are new; if they are to stay for ever, run `make abi`:\n" .. new)
+  end)
+
+  test("the libraries export what the headers declare, and nothing else", function()
+    local function exports(how)
+      return shell.lines("nm --defined-only -j " .. how .. " | grep -v : | LC_ALL=C sort")
+    end
+    table.sort(calls)
+    assert.same(calls, exports "-D build/libskulk.so")
+    assert.same(calls, exports "-g build/libskulk.a")
+    assert.equal("", lacking(calls, exports "-g build/libskulk-core.a"))
+    assert.equal("luaopen_skulk", lacking(calls, exports "-D build/skulk.so"))
+  end)
+
+  test("the core asks the C library for no I/O and no inexact maths, and has no globals", function()
+    local allowed = {}
+    for name in
+      ([[malloc realloc free memcpy memmove memset memcmp memchr bcmp strlen strcmp strncmp strchr strrchr
+      strstr strspn strcspn snprintf vsnprintf sqrt sqrtf floor floorf ceil round rint lrint llrint llround
+      lround trunc nearbyint fabs fmin fmax fminf fmaxf fmod frexp ldexp nextafter copysign]]):gmatch "%S+"
+    do
+      allowed[#allowed + 1] = name
+    end
+    -- Names that start with an underscore are the compiler's own.
+    assert.equal("", lacking(allowed, shell.lines "nm -uj build/libskulk-core.a | grep -v -e : -e ^_"))
+    assert.equal("", shell.run [[nm -fs build/libskulk-core.a | grep -E '\|\.t?(data|bss)$' || true]])
+  end)
+
+  test("the module links no Lua of its own, and the library no SDL", function()
+    assert.no.matches("liblua", shell.run "readelf -d build/skulk.so")
+    assert.no.matches("SDL", shell.run "readelf -d build/libskulk.so")
+  end)
+
+  test("each header compiles alone as C11 and as C++17, without Lua's", function()
+    local flags = " -fsyntax-only -Wall -Wextra -Wconversion -pedantic-errors -Werror " .. abi.includes
+    for _, header in ipairs(abi.headers) do
+      local source =
+        shell.write(shell.scratch .. "/alone", ("#include <skulk/%s>\n"):format(header:match "[^/]*$"))
+      shell.run("cc -x c -std=c11 %s" .. flags, source)
+      shell.run("c++ -x c++ -std=c++17 %s" .. flags, source)
+    end
+  end)
+
+  test("each call is tried with wrong arguments", function()
+    local tried = {}
+    for name in shell.run("cd tests/embed; cat arguments_test.c misuse.c"):gmatch "(skulk_[%w_]+)%(" do
+      tried[#tried + 1] = name
+    end
+    assert.equal("", lacking(tried, calls))
+  end)
+end)

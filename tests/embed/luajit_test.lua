@@ -1,0 +1,73 @@
+local shell = require "tests.embed.shell"
+
+local WRAPPER = [[export SKULK_LIBRARY="$PWD/build/libskulk.so" ]]
+  .. [[LUA_PATH="$PWD/bindings/luajit/?.lua;$PWD/bindings/luajit/?/init.lua" LUA_CPATH=none; ]]
+
+local function try_luajit(code) return shell.try(WRAPPER .. "luajit -e %s", code) end
+
+describe("the LuaJIT wrapper #plain", function()
+  test("gives what the Lua 5.4 module gives, to the same hash", function()
+    local wanted = shell.lines "lua5.4 tests/embed/tour.lua"
+    assert.same(wanted, shell.lines(WRAPPER .. "luajit tests/embed/tour.lua"))
+    assert.is_true(#wanted > 30)
+    assert.no.matches("refused[^\n]*2=false", table.concat(wanted, "\n"))
+  end)
+
+  test(
+    "declares its structs as the headers do",
+    function()
+      assert.same({ true, "" }, {
+        try_luajit [[
+      local ffi, checked = require "ffi", 0
+      require "skulk"
+      for line in io.lines(os.getenv "TMPDIR" .. "/layouts") do
+        local struct, member, offset = line:match "^member ([%w_]+)%.([%w_]+) at (%d+)"
+        if struct and pcall(ffi.typeof, struct) then
+          assert(ffi.offsetof(struct, member) == tonumber(offset), line)
+          checked = checked + 1
+        end
+      end
+      assert(checked > 60)]],
+      })
+    end
+  )
+
+  test("holds up in a hot loop with callbacks and a busy collector", function()
+    shell.write(
+      shell.scratch .. "/ticker.lua",
+      [[local skulk = require "skulk"
+      return skulk.behaviour { start = "A", states = { A = function(self)
+        while true do self.last = skulk.host.tick(self).text; skulk.wait() end end } }]]
+    )
+    assert.same({ true, "3000\n" }, {
+      try_luajit [[
+      local skulk, ticks = require "skulk", 0
+      collectgarbage("setpause", 0)
+      for _ = 1, 10 do
+        local world = skulk.world { level = "demo/embed/yard.map", scripts = os.getenv "TMPDIR", watch = true,
+          host = { tick = function() ticks = ticks + 1; return { text = "tick " .. ticks } end } }
+        for _ = 1, 300 do
+          local agent = world:spawn { behaviour = "ticker", note = { ("x"):rep(50) .. ticks } }
+          world:step(0.01)
+          assert(agent.last == "tick " .. ticks and agent.note[1] == ("x"):rep(50) .. ticks - 1)
+          agent:remove()
+          world:events()
+        end
+      end
+      print(ticks)]],
+    })
+  end)
+
+  test("says where it looked for a library that is missing", function()
+    local _, message = shell.try(WRAPPER .. "SKULK_LIBRARY=/nowhere/libskulk.so luajit -l skulk")
+    assert.matches("cannot open Skulk's library.*/nowhere/libskulk.so", message)
+  end)
+
+  test("says so, and does not run, where the wrong Lua answers", function()
+    local succeeded, message = try_luajit [[
+      HELD = require "ffi".load(os.getenv "SKULK_LIBRARY")
+      require "skulk".world { level = "demo/embed/yard.map" }]]
+    assert.is_false(succeeded)
+    assert.matches("RTLD_DEEPBIND", message)
+  end)
+end)

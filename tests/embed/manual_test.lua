@@ -1,0 +1,33 @@
+-- Runs the examples of the two pages about levels and embedding.
+local shell = require "tests.embed.shell"
+local abi = require "tests.embed.abi"
+
+local function examples(page, language)
+  local found = {}
+  for fence, code in shell.read("docs/" .. page):gmatch "\n```(%a*)\n(.-\n)```" do
+    if fence == language then found[#found + 1] = code end
+  end
+  assert(#found > 0, "there is no such example")
+  return found
+end
+
+describe("the manual #plain", function()
+  test("has levels in Lua that do what they assert", function()
+    shell.run("cp tests/fuzz/seeds/*/crypt.tmx tests/fuzz/seeds/*/yard.obj scripts/*.lua %s", shell.scratch)
+    for _, code in ipairs(examples("levels.md", "lua")) do
+      shell.run("cd %s; lua5.4 -e %s", shell.scratch, code)
+    end
+  end)
+
+  test("has a grid that loads", function()
+    local level = shell.write(shell.scratch .. "/example.map", examples("levels.md", "")[2])
+    assert.is_true(require("skulk").world({ level = level }):path({ 0.5, 1.5 }, { 7.5, 1.5 }).length > 7)
+  end)
+
+  test("has a frame loop in C in which the hero is hit", function()
+    local source = shell.write(shell.scratch .. "/loop.c", examples("embedding.md", "c")[1])
+    local build = "cc -Wall -Werror " .. abi.includes .. ' "$s" -Lbuild -lskulk -o "$s.out"'
+    local play = 'cd demo/embed; LD_LIBRARY_PATH=../../build "$s.out"'
+    assert.matches("^the hero gets a hit\n", shell.run("s=%s;" .. build .. ";" .. play, source))
+  end)
+end)

@@ -1,0 +1,176 @@
+-- Skulk as a user gets it: from the archive and from git, installed, with the sources then removed.
+local shell = require "tests.embed.shell"
+
+local scratch = shell.scratch
+local archive_prefix, git_prefix = scratch .. "/from archive", scratch .. "/from-git"
+local hosts, repository = scratch .. "/hosts", scratch .. "/skulk.git"
+-- Without optimisation each build takes seconds.
+local MAKE = "make -j2 CFLAGS=-O0 "
+local ZOMBIE = "start %-> Idle.*Idle %-> Chase.*Chase %-> Attack\n$"
+local GUARD = "the posts are 8.3246 apart, by 4 points\nPatrol at x = 1\nRest at x = 9\nPatrol at x = 9\n"
+
+--- Runs a command in the hosts' folder, with only the Skulk under `prefix` in reach.
+local function with(prefix, command, ...)
+  return shell.run(
+    [[p=%s; cd %s; export PATH="$p/bin:$PATH" PKG_CONFIG_PATH="$p/lib/pkgconfig" ]]
+      .. [[LUA_CPATH="$p/lib/lua/5.4/?.so" LUA_PATH=none; ]]
+      .. command,
+    prefix,
+    hosts,
+    ...
+  )
+end
+
+--- pkg-config puts a backslash before a space, for a shell to read.
+local function build_and_run(prefix, compile, package)
+  return with(
+    prefix,
+    ('eval "%s $(pkg-config --cflags --libs %s) -o host"; ./host'):format(compile, package or "skulk")
+  )
+end
+
+local function cmake_and_run(folder, options, ...)
+  shell.run("cmake -S %s -B %s " .. options, hosts, folder, ...)
+  shell.run("cmake --build %s -j2 --target minimal core", folder)
+  assert.matches(ZOMBIE, shell.run("%s/minimal", folder))
+  assert.equal(GUARD, shell.run("%s/core", folder))
+end
+
+local made = {}
+local function once(name, make)
+  return function()
+    if not made[name] then make() end
+    made[name] = true
+  end
+end
+
+local unpack_archive = once("unpacked", function()
+  shell.run("make dist ARCHIVE=%s", scratch .. "/skulk.tar.gz")
+  shell.run("cd %s; tar xzf skulk.tar.gz; mv skulk-*/ source; cp -r source/demo/embed hosts", scratch)
+  shell.run(
+    [[cd %s; git init -q -b main skulk.git; cd skulk.git; cp -r ../source/. .; git add -A
+    git -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false commit -qm test]],
+    scratch
+  )
+end)
+
+local install_archive = once("archive", function()
+  unpack_archive()
+  shell.run("cd %s/source;" .. MAKE .. "install PREFIX=%s; mv ../source ../moved", scratch, archive_prefix)
+end)
+
+describe("a package #plain", function()
+  test("from the archive serves hosts through pkg-config and CMake", function()
+    install_archive()
+    assert.matches(ZOMBIE, build_and_run(archive_prefix, "cc minimal.c"))
+    assert.matches("libskulk.so.0]", with(archive_prefix, "readelf -d host"), 1, true)
+    assert.equal(GUARD, build_and_run(archive_prefix, "cc core.c", "skulk-core"))
+    cmake_and_run(scratch .. "/cmake-archive", "-DCMAKE_PREFIX_PATH=%s", archive_prefix)
+    assert.is_true(#shell.lines "cat demo/embed/minimal.c | sed 's/^/ /'" < 50)
+  end)
+
+  test("links statically, beside a host that uses the names of its insides", function()
+    install_archive()
+    shell.write(
+      hosts .. "/clash.c",
+      "int memory_take, heap_take, file_read, embedded_lua, recast_find_floor;\n"
+    )
+    assert.matches(
+      ZOMBIE,
+      with(
+        archive_prefix,
+        [[eval "cc minimal.c clash.c $(pkg-config --static --cflags --libs skulk |
+      sed 's/-lskulk/-l:libskulk.a/') -o host"; ./host]]
+      )
+    )
+    assert.no.matches("libskulk", with(archive_prefix, "readelf -d host"))
+  end)
+
+  test("has a command, a sandbox and a module that work with the sources gone", function()
+    install_archive()
+    assert.matches(
+      "Chase",
+      with(archive_prefix, [[skulk run "$p/share/skulk/scripts/scenes/zombies.lua" --seconds 10]])
+    )
+    with(archive_prefix, "skulk new fresh; skulk check fresh/*.lua")
+    with(archive_prefix, "env -u DISPLAY -u WAYLAND_DISPLAY skulk-demo --seconds 0.2 --screenshot shot.png")
+    assert.equal("\137PNG", shell.read(hosts .. "/shot.png"):sub(1, 4))
+    assert.matches("enters Attack.*has 0 health\n$", with(archive_prefix, "lua5.4 stock.lua"))
+  end)
+
+  test("serves a C++ game whose own physics moves the bodies", function()
+    install_archive()
+    local story = build_and_run(archive_prefix, "c++ -std=c++17 physics.cpp -lbox2d")
+    assert.matches("brute 2 plays swing.*the player falls", story)
+    assert.matches("brute 3 plays swing", story)
+    assert.is_true(tonumber(story:match "pushed (%S+)") > 0.5)
+  end)
+
+  test("serves a LÖVE game", function()
+    install_archive()
+    local story = with(
+      archive_prefix,
+      [[export HOME=$PWD LUA_PATH="$p/share/lua/5.1/?/init.lua;$p/share/lua/5.1/?.lua"
+      timeout 60 xvfb-run -a love love 9 love.png]]
+    )
+    assert.is_true(tonumber(story:match "after 9 s the hero has (%d+) health") < 100)
+    assert.equal("\137PNG", shell.read(hosts .. "/love.png"):sub(1, 4))
+  end)
+
+  test("goes under DESTDIR, and uninstall takes all of it and nothing else", function()
+    install_archive()
+    local stage = scratch .. "/stage"
+    local function make(target)
+      shell.run("cd %s/moved;" .. MAKE .. target .. " PREFIX=/usr DESTDIR=%s", scratch, stage)
+    end
+    make "install"
+    assert.matches("^prefix=/usr\n", shell.read(stage .. "/usr/lib/pkgconfig/skulk.pc"))
+    local mine = shell.write(stage .. "/usr/share/skulk/scripts/mine.lua", "")
+    make "uninstall"
+    assert.same({ mine }, shell.lines("find %s ! -type d", stage))
+  end)
+
+  test("installs as a rock", function()
+    install_archive()
+    shell.run(
+      "cd %s/moved; luarocks --lua-version=5.4 --tree=../rocks make bindings/luarocks/*.rockspec CFLAGS=-O0",
+      scratch
+    )
+    assert.matches("has 0 health\n$", with(scratch .. "/rocks", "lua5.4 stock.lua"))
+  end)
+
+  test("from a git URL, built by clang without the optional libraries, serves hosts too", function()
+    unpack_archive()
+    shell.run(
+      "cd %s; git clone -q file://%s clone; cd clone;"
+        .. MAKE
+        .. "install CC=clang WITHOUT='expat cjson zlib zstd recast sdl' PREFIX=%s; rm -rf ../clone",
+      scratch,
+      repository,
+      git_prefix
+    )
+    assert.matches(ZOMBIE, build_and_run(git_prefix, "cc minimal.c"))
+    cmake_and_run(scratch .. "/cmake-git", "-DCMAKE_PREFIX_PATH=%s", git_prefix)
+    for file, library in pairs {
+      ["tiled/crypt.tmx"] = "expat",
+      ["tiled/crypt.tmj"] = "cJSON",
+      ["obj/yard.obj"] = "Recast",
+    } do
+      local _, message = shell.try("%s/bin/skulk path tests/fuzz/seeds/%s 1,1 2,2", git_prefix, file)
+      assert.matches("needs " .. library .. ", which this Skulk was built without", message)
+    end
+  end)
+
+  test("comes through CMake's FetchContent from a git URL", function()
+    unpack_archive()
+    local folder = scratch .. "/cmake-fetch"
+    cmake_and_run(folder, "-DSKULK_GIT=file://%s", repository)
+    assert.equal(
+      "",
+      shell.run(
+        "nm -gj --defined-only %s/_deps/skulk-build/libskulk.a | grep -v -e : -e ^skulk_ -e '^$' || true",
+        folder
+      )
+    )
+  end)
+end)
