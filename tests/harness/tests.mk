@@ -19,7 +19,7 @@ VARIANTS ?= plain asan
 test: ## Run the tests, plain and under ASan and UBSan; T=nav picks files, NAME=words one test, VARIANTS=plain one build
 	@$(call need,$(TEST_PACKAGES))
 	@$(foreach variant,$(VARIANTS),$(MAKE) $(PARALLEL) VARIANT=$(filter-out plain,$(variant)) test-programs &&) true
-	@JOBS=$(JOBS) VARIANTS="$(VARIANTS)" SKULK_TEST_NAME="$$NAME_GIVEN" bash tests/harness/run.sh $(C_TESTS) $(LUA_TESTS)
+	@JOBS=$(JOBS) VARIANTS="$(VARIANTS)" SKULK_TEST_NAME="$$NAME_GIVEN" bash tests/harness/run.sh $(LUA_TESTS) $(C_TESTS)
 # Some systems have a NAME in the environment.
 test: export NAME_GIVEN := $(if $(filter command line,$(origin NAME)),$(NAME))
 
