@@ -58,10 +58,12 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
 }
 
 static void notice_underfoot(crowd *crowd, nav_box box) {
+    // Between steps the list of the awake is free to borrow.
+    crowd->awake_changed = true;
     grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};
-    uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->scratch, crowd->capacity);
+    uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->awake, crowd->capacity);
     for (uint32_t i = 0; i < count; i++)
-        if (box_holds(box, crowd->now[crowd->scratch[i]].at)) find_feet(crowd, crowd->scratch[i]);
+        if (box_holds(box, crowd->now[crowd->awake[i]].at)) find_feet(crowd, crowd->awake[i]);
 }
 
 static void notice_on_route(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
@@ -84,10 +86,9 @@ void crowd_notice_changes(crowd *crowd) {
         for (uint32_t slot = 0; had_stranded && slot < crowd->capacity; slot++)
             if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) find_feet(crowd, slot);
         for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
-        uint32_t awake_count = 0;
-        for (uint32_t word = 0; word < crowd->capacity / 64; word++)
-            awake_count = bits_list(crowd->roster.awake[word], word * 64, crowd->scratch, awake_count);
-        for (uint32_t i = 0; i < awake_count; i++) notice_on_route(crowd, crowd->scratch[i], changes, count);
+        crowd_list_awake(crowd);
+        for (uint32_t i = 0; i < crowd->awake_count; i++)
+            notice_on_route(crowd, crowd->awake[i], changes, count);
     }
     nav_forget_changes(crowd->nav);
 }

@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+enum { CACHE_LINE = 64 };
+/// Below this slot, neighbouring slots look in different steps. Above it, they do so in blocks, since a large
+/// crowd is held up by memory, which is quicker to read in runs.
+enum { FEW_SLOTS = 512, LOOK_BLOCK = 32, LOOK_PHASES = 12 };
+
 /// A point is near the floor within this many of the body's radii, and this share of the level's width.
 static const double NEAR_RADII = 4;
 static const double NEAR_SHARE = 0.05;
@@ -40,8 +45,8 @@ void crowd_destroy(crowd *crowd) {
     array_free(memory, &crowd->reports);
     array_free(memory, &crowd->routes.blocks);
     array_free(memory, &crowd->path.corners);
-    void *blocks[] = {crowd->bodies,       crowd->presence_block, crowd->roster.awake, crowd->roster.listed,
-                      crowd->roster.slots, crowd->errand_bits,    crowd->scratch,      crowd};
+    void *blocks[] = {crowd->bodies, crowd->presence_block, crowd->awake_bits,
+                      crowd->awake,  crowd->errands,        crowd};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(memory, blocks[i]);
 }
 
@@ -78,11 +83,9 @@ bool crowd_reserve(crowd *crowd, size_t count) {
     // These arrays are most of an agent's memory, so they grow by little at a time.
     size_t capacity = (count + count / 16 + 63) / 64 * 64;
     if (!widen(crowd, &crowd->bodies, old, capacity, sizeof *crowd->bodies) ||
-        !widen(crowd, &crowd->roster.awake, old / 64, capacity / 64, sizeof(uint64_t)) ||
-        !widen(crowd, &crowd->roster.listed, old / 64, capacity / 64, sizeof(uint64_t)) ||
-        !widen(crowd, &crowd->errand_bits, old / 64, capacity / 64, sizeof(uint64_t)) ||
-        !widen(crowd, &crowd->roster.slots, old, capacity, sizeof(uint32_t)) ||
-        !widen(crowd, &crowd->scratch, old, capacity, 2 * sizeof(uint32_t)) ||
+        !widen(crowd, &crowd->awake_bits, old / 64, capacity / 64, sizeof *crowd->awake_bits) ||
+        !widen(crowd, &crowd->awake, old, capacity, sizeof *crowd->awake) ||
+        !widen(crowd, &crowd->errands, old, capacity, sizeof *crowd->errands) ||
         !grid_reserve(crowd->memory, &crowd->grid, (uint32_t)capacity) || !widen_presences(crowd, capacity))
         return false;
     crowd->capacity = (uint32_t)capacity;
@@ -90,7 +93,8 @@ bool crowd_reserve(crowd *crowd, size_t count) {
 }
 
 void crowd_wake(crowd *crowd, uint32_t slot) {
-    if (!roster_wake(&crowd->roster, slot)) return;
+    if (crowd->awake_bits[slot / 64] >> slot % 64 & 1) return;
+    crowd_mark_awake(crowd, slot, true);
     crowd->now[slot].flags &= (uint16_t)~ASLEEP;
     crowd->bodies[slot].flags |= LOOK_NOW;
     crowd->bodies[slot].calm = 0;
@@ -150,7 +154,7 @@ void crowd_drop_route(crowd *crowd, body *body) {
     body->flags &= ~(uint32_t)ROUTE_FLAGS;
     body->swerve = (vec2f){1, 0};
     body->bend = (vec2f){0, 0};
-    body->decide_at = 1;
+    body->flags |= LOOK_NOW;
 }
 
 /// Finds the floor for a body put at `at`, and where it then stands.
@@ -194,9 +198,10 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
     body->route = (route){.block = NONE};
     body->facing = body->turn_to = body->swerve = (vec2f){1, 0};
     body->sight = 1;
-    body->looks = (uint8_t)(slot / 12);
-    // Neighbouring slots look in different steps.
-    body->look_in = (float)(LOOK_SECONDS * (slot * 5 % 12 + 0.5) / 12);
+
+    uint32_t turn = slot < FEW_SLOTS ? slot : slot / LOOK_BLOCK;
+    body->look_in = (float)(LOOK_SECONDS * (turn * 5 % LOOK_PHASES + 0.5) / LOOK_PHASES);
+    body->looks = (uint8_t)(turn / LOOK_PHASES);
     body->rank.priority = build->priority;
     body->driven_at = crowd->time;
     body->driven_z = at.z;
@@ -213,7 +218,7 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     route_clear(&crowd->routes, &body->route);
     build_release(&crowd->shelf, body->build);
     grid_remove(&crowd->grid, slot);
-    roster_drop(&crowd->roster, slot);
+    crowd_mark_awake(crowd, slot, false);
     crowd->has_lost_bodies = true;
     crowd->now[slot] = crowd->next[slot] = (presence){0};
     // The planner's queues run through the slot, and pass it by when they reach it.

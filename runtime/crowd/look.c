@@ -10,7 +10,7 @@ static const double LEAST_SIGHT = 0.25;
 static const double SPARE_SECONDS = 0.03;
 /// A body looks less far while it sees more than the first number, and further while it sees under the
 /// second.
-enum { MANY_SEEN = 20, FEW_SEEN = 10, MOST_FROM_LAYER = 128, MOST_FOUND = 256 };
+enum { MANY_SEEN = 20, FEW_SEEN = 10, FEW_CLOSE = 5, MOST_FROM_LAYER = 128, MOST_FOUND = 256 };
 
 bool look_is_level(const presence *a, const presence *b) {
     return a->z <= b->z + b->height && b->z <= a->z + a->height;
@@ -48,10 +48,11 @@ static double own_speed(const walker *walker) {
                                        : walker->build->speed;
 }
 
-/// Sees the close bodies, and all others within `range` of the point `ahead` of this one.
-static void look(walker *walker, vec2 ahead, double range, view *view) {
+/// Sees the bodies that it could meet within `until` seconds, and all others within `range` of the point
+/// `ahead` of this one.
+static void look(walker *walker, vec2 ahead, double range, double until, view *view) {
     const presence *me = walker->was, *all = walker->crowd->now;
-    double speed = own_speed(walker), seconds = LOOK_SECONDS + greater(walker->dt, SPARE_SECONDS),
+    double speed = own_speed(walker), seconds = until + greater(walker->dt, SPARE_SECONDS),
            near = me->radius + 2 * speed * seconds;
     grid_query query = {
         .low = {me->at.x + lesser(ahead.x - range, -near), me->at.y + lesser(ahead.y - range, -near)},
@@ -61,7 +62,7 @@ static void look(walker *walker, vec2 ahead, double range, view *view) {
     uint32_t count = grid_gather(&walker->crowd->grid, &query, MOST_FROM_LAYER, found, MOST_FOUND);
     // A list that is cut short may lack some that are close.
     if (count >= MOST_FROM_LAYER && range > 0) {
-        look(walker, (vec2){0, 0}, 0, view);
+        look(walker, (vec2){0, 0}, 0, LOOK_SECONDS, view);
         walker->body->sight = (float)LEAST_SIGHT;
         return;
     }
@@ -92,7 +93,7 @@ static void look(walker *walker, vec2 ahead, double range, view *view) {
     }
 }
 
-void look_close(walker *walker, view *view) { look(walker, (vec2){0, 0}, 0, view); }
+void look_close(walker *walker, view *view) { look(walker, (vec2){0, 0}, 0, LOOK_SECONDS, view); }
 
 static void remember_close(walker *walker, const view *view) {
     body *body = walker->body;
@@ -110,6 +111,9 @@ static void remember_close(walker *walker, const view *view) {
 void look_around(walker *walker, bool far, view *view) {
     body *body = walker->body;
     const body_build *build = walker->build;
+    bool may_skip = !far && body->flags & LOOKED_LONG;
+    body->flags &= ~(uint32_t)LOOKED_LONG;
+    if (may_skip) return;
     double range = 0;
     vec2 ahead = {0, 0};
     if (far && build->swarm_range > 0) {
@@ -125,7 +129,11 @@ void look_around(walker *walker, bool far, view *view) {
         ahead = vec2_scale(course_of(walker->was), 0.45 * reach);
         range = greater(0.55 * reach, range > 0 ? range + 0.45 * reach : 0);
     }
-    look(walker, ahead, range, view);
+    // With few about, one look can do for two.
+    bool is_long =
+        far && body->sight == 1 && body->close_count <= FEW_CLOSE && !(walker->was->flags & DRIVEN);
+    look(walker, ahead, range, is_long ? 2 * LOOK_SECONDS : LOOK_SECONDS, view);
+    if (is_long && body->sight == 1 && view->close_count <= MOST_CLOSE) body->flags |= LOOKED_LONG;
     if (far && view->count > MANY_SEEN) body->sight = (float)greater(body->sight * 0.8, LEAST_SIGHT);
     if (far && view->count < FEW_SEEN) body->sight = (float)lesser(body->sight * 1.2, 1);
     remember_close(walker, view);

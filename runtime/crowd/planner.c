@@ -5,8 +5,8 @@
 
 /// Search nodes for each second of play: so many in any case, and more for each body that is awake, so that
 /// planning keeps its share of a step whatever the size of the crowd.
-static const double WORK_PER_SECOND = 240000;
-static const double WORK_PER_BODY_SECOND = 100;
+static const double WORK_PER_SECOND = 150000;
+static const double WORK_PER_BODY_SECOND = 45;
 /// What a search costs besides its nodes.
 static const double WORK_PER_SEARCH = 10;
 /// One vast search holds up the others for no longer than this many seconds.
@@ -126,7 +126,7 @@ static skulk_status serve(crowd *crowd, uint32_t slot, skulk_error *error) {
 }
 
 skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error) {
-    double rate = WORK_PER_SECOND + WORK_PER_BODY_SECOND * crowd->roster.count;
+    double rate = WORK_PER_SECOND + WORK_PER_BODY_SECOND * crowd->awake_count;
     crowd->work_credit = clamp(crowd->work_credit, -rate * LONGEST_DEBT, 0) + rate * dt;
     for (uint32_t turn = 1; crowd->work_credit > 0; turn++) {
         bool urgent = crowd->queues[QUEUE_URGENT].first != NONE;

@@ -112,7 +112,7 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
     find_face(crowd, body);
     crowd_file(crowd, slot);
     crowd->next[slot] = *presence;
-    if (!(presence->flags & ASLEEP) || has_order(body)) roster_wake(&crowd->roster, slot);
+    crowd_mark_awake(crowd, slot, !(presence->flags & ASLEEP) || has_order(body));
     return SKULK_OK;
 }
 

@@ -4,7 +4,6 @@
 #define SKULK_CROWD_STATE_H
 
 #include "crowd/grid.h"
-#include "crowd/roster.h"
 #include "crowd/route.h"
 
 /// Seconds between a body's looks around. Between looks it minds only its close neighbours.
@@ -16,7 +15,7 @@
 /// The claim of one who makes way for a driven body.
 #define URGENT_CLAIM 4000.0F
 
-enum { MOST_CLOSE = 12, CACHE_LINE = 64 };
+enum { MOST_CLOSE = 12 };
 
 enum presence_flag {
     SOLID = 1 << 0,   ///< It has a radius, and is not on a link.
@@ -91,7 +90,8 @@ enum body_flag {
     RETURNING = 1 << 27,
     SEEKS_EXACTLY = 1 << 28, ///< Its next route goes to its target, and not to a beacon.
     BUMPED = 1 << 29,        ///< It has met a wall since it last checked its route.
-    BODY_FLAGS = (1 << 30) - 1,
+    LOOKED_LONG = 1 << 30,   ///< Its close neighbours are all that it could meet before the look after next.
+    BODY_FLAGS = INT32_MAX,
 
     MET_ANY = MET_FIXED | MET_STANDING | MET_MATE | MET_TRAFFIC,
     ARRIVAL_FLAGS = BERTHING | WEDGING | SETTLED,
@@ -113,6 +113,7 @@ enum errand_flag {
 };
 
 typedef struct errand {
+    uint32_t body;
     uint32_t wake; ///< A sleeper in its way, or NONE.
     uint8_t flags;
     uint8_t report;
@@ -170,7 +171,6 @@ typedef struct body {
     vec2f post;       ///< An escort's place, from its leader.
     float post_lift;
     float asked_for; ///< Seconds that it has waited for a route.
-    errand errand;
     uint32_t queue_next[QUEUE_KINDS];
     double odometer_mark;
     double driven_at; ///< The time when the host last placed it.
@@ -198,12 +198,13 @@ struct crowd {
     body *bodies;
     presence *now, *next;
     void *presence_block;
-    uint64_t *errand_bits;
-    uint32_t *scratch; ///< Two numbers for each slot.
+    uint64_t *awake_bits;
     grid grid;
-    roster roster;
-    uint32_t unsorted_steps;
 
+    uint32_t *awake; ///< The awake slots, rising; made from `awake_bits` when they have changed.
+    errand *errands;
+    uint32_t awake_count;
+    bool awake_changed;
     bool has_lost_bodies; ///< Since the last step, some order may have lost its target.
     bool has_stranded;    ///< Some body may have no floor that it fits, and so no face.
     ARRAY(crowd_report) reports;
@@ -246,6 +247,14 @@ static inline vec3 presence_point(const presence *presence) {
     return (vec3){presence->at.x, presence->at.y, presence->z};
 }
 
+static inline void crowd_mark_awake(crowd *crowd, uint32_t slot, bool is_awake) {
+    uint64_t *word = &crowd->awake_bits[slot / 64], bit = (uint64_t)1 << slot % 64;
+    *word = is_awake ? *word | bit : *word & ~bit;
+    crowd->awake_changed = true;
+}
+
+/// Brings `awake` up to date.
+void crowd_list_awake(crowd *crowd);
 /// Makes room for slots below `count`.
 bool crowd_reserve(crowd *crowd, size_t count);
 void crowd_wake(crowd *crowd, uint32_t slot);

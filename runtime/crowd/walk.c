@@ -32,6 +32,8 @@ static wish look_and_wish(walker *walker, view *view) {
     body *body = walker->body;
     bool due = body->look_in <= 0, far = body->flags & LOOK_NOW || body->looks % 2 == 0;
     if (due) body->look_in = (float)greater(body->look_in + LOOK_SECONDS, 0), body->looks++;
+    // Something has cut short a skipped look.
+    if (body->look_in > LOOK_SECONDS) body->look_in -= (float)LOOK_SECONDS, body->looks--;
     body->flags &= ~(uint32_t)LOOK_NOW;
     if (body->room < walker->build->speed * LOOK_SECONDS && has_order(body) &&
         !(walker->was->flags & DRIVEN) && !(body->flags & SETTLED))
@@ -101,6 +103,16 @@ static float next_decision(const walker *walker, const wish *wish, bool has_cont
     return is_busy && body->look_in > BEAT_SECONDS ? (float)BEAT_SECONDS : 0;
 }
 
+/// One that walks freely to a fixed point, with nobody near, has nothing to decide for a while.
+static bool may_skip_look(const walker *walker, const wish *wish) {
+    const body *body = walker->body;
+    double speed = walker->build->speed;
+    return body->flags & LOOKED_LONG && body->close_count == 0 && body->looks % 2 == 1 &&
+           body->look_in <= LOOK_SECONDS && body->order.target == NONE && body->stalled == 0 &&
+           !(body->flags & REJOINING) &&
+           wish->straight > speed * (speed / walker->build->acceleration + 2 * LOOK_SECONDS);
+}
+
 static void decide_and_stride(walker *walker) {
     body *body = walker->body;
     view view;
@@ -126,6 +138,11 @@ static void decide_and_stride(walker *walker) {
     walker->me->intent = vec2_pack(decision.intent);
     body->aim = vec2_pack_down(decision.aim);
     body->decide_at = next_decision(walker, &wish, decision.has_contacts);
+    if (looks && may_skip_look(walker, &wish)) {
+        body->look_in += (float)LOOK_SECONDS;
+        body->looks++;
+        body->flags &= ~(uint32_t)LOOKED_LONG;
+    }
     limit stop = {wish.direction, wish.straight / walker->dt};
     stride_take(walker, decision.aim, wish.stops && stop.most < walker->build->speed ? &stop : NULL);
     walker->close = body->close;
@@ -160,7 +177,7 @@ void walk_step(walker *walker) {
     body *body = walker->body;
     presence *me = walker->me;
     *me = *walker->was;
-    walker->errand = (errand){.wake = NONE};
+    walker->errand = (errand){.body = walker->slot, .wake = NONE};
     walker->close = body->close;
     walker->close_count = body->close_count;
     body->look_in -= (float)walker->dt;
