@@ -39,10 +39,8 @@ static void find_unknown(findings *found, const lua_source *source, bool is_own,
 }
 
 static void enter(const diagram *chart, size_t state, bool *reached) {
-    for (size_t outer = state; outer != NO_STATE; outer = chart->states.items[outer].parent)
-        reached[outer] = true;
-    for (size_t inner = state; inner != NO_STATE; inner = chart->states.items[inner].start)
-        reached[inner] = true;
+    while (chart->states.items[state].start != NO_STATE) state = chart->states.items[state].start;
+    for (; state != NO_STATE; state = chart->states.items[state].parent) reached[state] = true;
 }
 
 static bool has_code_edge_to(const diagram *chart, size_t state) {
@@ -63,7 +61,6 @@ static void enter_loose_mentions(const diagram *chart, const lua_source *source,
 }
 
 static void follow_edges(const diagram *chart, bool *reached) {
-    // Entering a parent by name enters its start, even if another of its children was reached before.
     for (size_t before = 0, now = 1; now != before;) {
         before = now;
         for (size_t i = 0; i < chart->edges.count; i++)

@@ -18,9 +18,11 @@ static size_t wide_length(const unsigned char *text, size_t left) {
     return code < least[length] || code > 0x10FFFF || is_barred ? 0 : length;
 }
 
+static bool is_mermaid(quoting format) { return format == QUOTE_MERMAID || format == QUOTE_MERMAID_NAME; }
+
 static void quote_control(text_buffer *out, quoting format, unsigned char c) {
     if (c == '\n')
-        text_add(out, format == QUOTE_XML ? "&#10;" : format == QUOTE_MERMAID ? "<br>" : "\\n");
+        text_add(out, format == QUOTE_XML ? "&#10;" : is_mermaid(format) ? "<br>" : "\\n");
     else if (format == QUOTE_JSON)
         text_format(out, "\\u%04x", c);
     else
@@ -28,7 +30,7 @@ static void quote_control(text_buffer *out, quoting format, unsigned char c) {
 }
 
 static void quote_ascii(text_buffer *out, quoting format, char c) {
-    if (format == QUOTE_MERMAID && strchr("\"#%&:;<>[]{}`*\\", c)) {
+    if ((is_mermaid(format) && strchr("#%&:;<>[]{}`*\\", c)) || (format == QUOTE_MERMAID_NAME && c == '"')) {
         text_format(out, "#%d;", c);
     } else if ((format == QUOTE_XML && strchr("\"&'<>", c)) || (format == QUOTE_DOT && c == '&')) {
         text_format(out, "&#%d;", c);
@@ -36,6 +38,13 @@ static void quote_ascii(text_buffer *out, quoting format, char c) {
         if ((format == QUOTE_JSON || format == QUOTE_DOT) && (c == '"' || c == '\\')) text_add(out, "\\");
         text_add_bytes(out, &c, 1);
     }
+}
+
+/// Mermaid takes any line that holds "direction LR" or the like as that command.
+static bool follows_direction(const char *text, size_t index) {
+    char word[sizeof "direction"] = "";
+    if (index >= sizeof word - 1) memcpy(word, text + index - (sizeof word - 1), sizeof word - 1);
+    return text_same_any_case(word, "direction");
 }
 
 void quote_bytes(text_buffer *out, quoting format, const char *text, size_t length) {
@@ -46,6 +55,8 @@ void quote_bytes(text_buffer *out, quoting format, const char *text, size_t leng
             text_add_bytes(out, text + i, wide);
         else if (bytes[i] >= 0x80)
             text_add(out, REPLACEMENT);
+        else if (is_mermaid(format) && bytes[i] <= ' ' && follows_direction(text, i))
+            text_add(out, "#32;");
         else if (bytes[i] < ' ' || bytes[i] == 0x7F)
             quote_control(out, format, bytes[i]);
         else

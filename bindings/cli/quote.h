@@ -9,7 +9,8 @@ typedef enum quoting {
     QUOTE_JSON, ///< These four go between double quotes, which the caller adds.
     QUOTE_XML,
     QUOTE_DOT,
-    QUOTE_MERMAID
+    QUOTE_MERMAID_NAME,
+    QUOTE_MERMAID ///< An edge's label.
 } quoting;
 
 void quote_bytes(text_buffer *out, quoting format, const char *text, size_t length);

@@ -113,6 +113,12 @@ describe("skulk check", function()
       'did you mean "notice"')
   end)
 
+  test("counts the parents of a start as reached", function()
+    local nested = 'return require("skulk").behaviour { start = "B", states = {\n'
+      .. 'P = { start = "A", states = {\nA = {}, B = {} } } } }'
+    expect({ ["nested.lua"] = nested }, "nested.lua", "nested.lua", 3, '"A" is unreachable')
+  end)
+
   test("lets a comment allow a line", function()
     local folder = shell.folder { ["enemy.lua"] =
       changed(enemy, "Dead = {", "Posed = {}, -- skulk: allow\nDead = {") }

@@ -149,7 +149,7 @@ describe("skulk run", function()
 end)
 
 describe("names with quotes, brackets, line breaks, accents and stray bytes", function()
-  local odd = 'a"b\' <é> &amp; \\N\n--> :; %% ]]>\1\255'
+  local odd = 'a"b\' <é> &amp; \\N\n--> :; %% direction LR ]]>\1\255'
   local folder = with_enemy(([[{ start = ODD, on = { [ODD] = function() return "B" end }, states = {
     [ODD] = { start = "A", when.event(ODD):go "B", states = { A = function(self)
       self:log(ODD) self:emit(ODD, { [ODD] = { ODD, 1.5 }, [2.5] = self }) self:move_to { 9,
@@ -182,9 +182,10 @@ describe("names with quotes, brackets, line breaks, accents and stray bytes", fu
 
   test("stay inside their labels in Mermaid", function()
     for line in output(folder, "skulk graph enemy.lua --format mermaid"):gmatch "[^\n]+" do
-      local label = line:match '^ *state "(.*)" as %w+ ?{?$' or line:match "^ *%S+ %-%-> %S+ : (.*)$"
+      local label = line:match '^ *state "([^"]*)" as %w+ ?{?$' or line:match "^ *%S+ %-%-> %S+ : (.*)$"
+      assert.is_nil(line:find "direction%s")
       assert(label or line:match "^ *%S+ %-%-> %S+$" or line:match "^ *}$" or line == "stateDiagram-v2", line)
-      assert.is_nil((label or ""):gsub("#%d+;", ""):gsub("<br>", ""):find '["<>:;%%#]')
+      assert.is_nil((label or ""):gsub("#%d+;", ""):gsub("<br>", ""):find "[<>:;%%#]")
     end
   end)
 end)
