@@ -14,6 +14,10 @@ static const double ONCOMING = -0.5;
 /// that a stream is not broken up by those who edge into it.
 static const double MOMENTUM = 0.4;
 static const double RESOLVE = 0.9;
+/// After this many seconds without progress, a body counts as this much further in front in a random half of
+/// such spells. That frees two who wedge a door, and lets in one whom a stream keeps out.
+static const double INSISTING_SECONDS = 3;
+static const double INSISTENCE = 1.8;
 /// Word of oncoming traffic comes from those within this cosine of straight ahead, and from those of the same
 /// file within the second. It keeps this share in each body that passes it on, and fades in these seconds.
 static const double TRAFFIC_CONE = 0.65;
@@ -26,6 +30,10 @@ static const double CALM_SECONDS = 1;
 static const double CORNERED_SECONDS = 1.1;
 static const double WEDGED_SECONDS = 5;
 static const double TURN_SECONDS = 15;
+/// One that has been backed out of a lane stays out for this many seconds after it last saw another coming, and
+/// for no more than the second number in all.
+static const double DEFERRING_SECONDS = 0.6;
+static const double DEFERRING_LONGEST = 15;
 /// In a passage of one lane, a second that a body would spend backing out counts as so many of waiting. It
 /// looks back so many of its widths.
 static const double BACKING_WEIGHT = 2;
@@ -49,7 +57,9 @@ static relation relate_in_stream(const walker *walker, const contact *contact) {
         vec2_along(vec2_scale(vec2_sub(vec2_unpack(other->velocity), vec2_unpack(me->velocity)), MOMENTUM),
                    vec2_sub(vec2_unpack(other->intent), vec2_unpack(me->intent)), RESOLVE);
     double ahead = vec2_dot(way, contact->normal) * (me->pace + other->pace) + 2 * vec2_dot(way, faster);
-    return ahead > 0 || (ahead == 0 && contact->slot < walker->slot) ? FOLLOWS : PRESSES;
+    bool is_abreast = fabs(vec2_dot(way, contact->normal)) < fabs(vec2_cross(way, contact->normal));
+ if (is_abreast && !(me->flags & FORCED)) ahead += ((other->flags & INSISTING) - (me->flags & INSISTING)) * (INSISTENCE / INSISTING) * (me->pace + other->pace);
+ return ahead > 0 || (ahead == 0 && contact->slot < walker->slot) ? FOLLOWS : PRESSES;
 }
 
 relation rank_relate(const walker *walker, const contact *contact) {
@@ -108,10 +118,10 @@ void rank_note_walker(const walker *walker, const contact *contact, relation rel
     if (contact->alignment < SAME_FILE) return;
     if (ahead > FILE_CONE)
         standing->traffic = (float)greater(standing->traffic, other->traffic * (TRAFFIC_HOP / UINT8_MAX));
-    // Whoever is in front of a claim must carry it. Whoever is behind one may, unless they came too late.
-    if (!(other->flags & FORCED) && other->rank.claim > standing->file_claim &&
-        (relation == PRESSES || other->rank.claim - walker->body->waited < TURN_SECONDS))
-        standing->file_claim = other->rank.claim;
+    // One that came too late to share a file's claim carries it only while it is in the way of one who has it.
+    if (other->flags & FORCED) return;
+ if (other->rank.claim - walker->body->waited < TURN_SECONDS) standing->file_claim = (float)greater(standing->file_claim, other->rank.claim);
+ else if (relation == PRESSES && ahead < -FILE_CONE) standing->carried_claim = (float)greater(standing->carried_claim, other->rank.claim);
 }
 
 void rank_note_retreat(const contact *contact, double speed, standing *standing) {
@@ -176,17 +186,43 @@ static void notice_corner(walker *walker, const standing *standing) {
     body->cornered = 0;
 }
 
+/// One that has been backed out of a lane lets the others through before it tries again.
+static void defer(walker *walker, const standing *standing) {
+    body *body = walker->body;
+    const presence *by = standing->forced_by;
+    if (body->deferring > 0) body->deferred += (float)walker->span;
+    if (body->rank.claim == 0) body->deferred = 0;
+    body->deferring = (float)greater(body->deferring - walker->span, 0);
+    if (by && by->flags & IN_LANE && by->flags & WALKING && body->deferred < DEFERRING_LONGEST && walker->me->flags & IN_LANE && vec2_dot(course_of(by), course_of(walker->me)) < ONCOMING)
+        body->deferring = (float)DEFERRING_SECONDS;
+}
+
+void rank_watch_lane(walker *walker, const view *view) {
+    body *body = walker->body;
+    vec2 course = course_of(walker->was);
+    for (uint32_t i = 0; i < view->count && body->deferred < DEFERRING_LONGEST; i++) {
+        const presence *other = &walker->crowd->now[view->seen[i].slot];
+        vec2 offset = vec2_unpack(view->seen[i].offset), velocity = vec2_unpack(other->velocity);
+        if (other->flags & WALKING && vec2_dot(offset, course) > 0 && vec2_dot(offset, velocity) < 0 &&
+            vec2_dot(course_of(other), course) < 0 && vec2_dot(velocity, course_of(other)) > other->pace / 4)
+            body->deferring = (float)DEFERRING_SECONDS;
+    }
+    body->flags |= MET_TRAFFIC;
+}
+
 void rank_update(walker *walker, const standing *standing) {
     presence *me = walker->me;
     body *body = walker->body;
-    bool is_held = standing->contested || (body->stalled > 1 && standing->is_by_wall && me->flags & WALKING);
+    bool is_held = standing->contested || (standing->forced_by && standing->is_by_wall && me->flags & WALKING) || (body->stalled > 1 && standing->is_by_wall && me->flags & WALKING);
     if (!is_held && (body->calm > LOOK_SECONDS || !(me->flags & WALKING))) me->flags &= (uint16_t)~IN_LANE;
-    if (is_held && body->decide_at == 0)
+    if (is_held && walker->has_looked)
         me->flags = way_to_back(walker, 1) > 0 ? me->flags | IN_LANE : me->flags & (uint16_t)~IN_LANE;
     if (me->flags & WALKING) {
         keep_claim(walker, standing);
         notice_corner(walker, standing);
+ defer(walker, standing);
         me->rank = body->rank;
+ if (standing->carried_claim > me->rank.claim) me->rank.claim = claim_after(standing->carried_claim, walker->dt) - HOP_CLAIM;
     } else {
         // Among those who stand, the deepest in a pile and the furthest from home have the best claims.
         me->rank = (rank){walker->build->priority, STANDING_CLAIM + (float)standing->depth / 4};
@@ -197,7 +233,10 @@ void rank_update(walker *walker, const standing *standing) {
     body->traffic = (float)greater(standing->traffic, body->traffic - walker->span / TRAFFIC_SECONDS);
     if (standing->has_lane) body->traffic = 0;
     me->traffic = (uint8_t)(body->traffic * UINT8_MAX);
-    me->hops = 0;
+    uint64_t spell = (uint64_t)lesser(body->stalled / INSISTING_SECONDS, 1e9);
+ me->flags &= (uint16_t)~INSISTING;
+ if (spell > 0 && me->flags & WALKING && random_mix(spell << 32 | walker->slot) & 1) me->flags |= INSISTING;
+ me->hops = 0;
     const presence *by = standing->forced_by;
     if (walker->was->flags & me->flags & ESCAPING) {
         rank kept = {walker->was->rank.priority,
@@ -212,6 +251,7 @@ void rank_update(walker *walker, const standing *standing) {
     if (by->flags & DRIVEN)
         borrowed = (rank){(float)greater(borrowed.priority, me->rank.priority), URGENT_CLAIM};
     if (is_above(borrowed, me->rank)) me->rank = borrowed;
-    me->hops = (uint8_t)(by->hops + 1);
+    // A lane must be cleared to its mouth, however long the file in it.
+ me->hops = by->flags & IN_LANE && by->flags & WALKING ? 1 : (uint8_t)(by->hops + 1);
     me->flags |= FORCED | (by->flags & SHUFFLING);
 }

@@ -18,7 +18,7 @@ static const field BODY_FIELDS[] = {
     INTEGER(body, detours),      INTEGER(body, flags),     FLOATS(body, look_in),    DOUBLES(body, spot.at),
     DOUBLES(body, velocity),     FLOATS(body, facing),     FLOATS(body, turn_to),    FLOATS(body, aim),
     FLOATS(body, decide_at),     FLOATS(body, span),       INTEGER(body, touching),  INTEGER(body, looks),
-    FLOATS(body, drive),         FLOATS(body, bend),       FLOATS(body, traffic),    FLOATS(body, swerve),
+    FLOATS(body, drive),         FLOATS(body, bend),       FLOATS(body, traffic), FLOATS(body, deferring), FLOATS(body, deferred),    FLOATS(body, swerve),
     FLOATS(body, drift),         FLOATS(body, waypoint),   FLOATS(body, escape),     FLOATS(body, escape_for),
     FLOATS(body, sought),        FLOATS(body, bearing),    FLOATS(body, post),       FLOATS(body, post_lift),
     FLOATS(body, blocked_at),    FLOATS(body, sight),      FLOATS(body, nearest),    FLOATS(body, stalled),

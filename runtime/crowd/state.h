@@ -30,7 +30,8 @@ enum presence_flag {
         1 << 8,    ///< It is wedging itself into the ring round a target, or moving along for one that is.
     AWAY = 1 << 9, ///< It has made room, and is not yet back in its place.
     ESCAPING = 1 << 10, ///< Backed into a corner, it is slipping out along a wall, and needs room to.
-    PRESENCE_FLAGS = (1 << 11) - 1
+    INSISTING = 1 << 11, ///< It has got nowhere for so long that it no longer lets those beside it go first.
+ PRESENCE_FLAGS = (1 << 12) - 1
 };
 
 /// Who gives way: the lower priority, then the shorter claim.
@@ -158,7 +159,9 @@ typedef struct body {
     float waited;   ///< Seconds since it was itself first held up.
     float calm;     ///< Seconds since it was last held up or, if it has no order, moved.
     float cornered; ///< Seconds for which it has been unable to make way.
-    float traffic;  ///< From 0 to 1: how sure it is that others are coming the other way.
+    float deferring; ///< Seconds for which it stays out of a lane that it was backed out of.
+ float deferred; ///< Seconds for which it has, in this wait.
+ float traffic;  ///< From 0 to 1: how sure it is that others are coming the other way.
 
     // These are seldom needed.
     vec2f escape;     ///< The way that it slips out of a corner.

@@ -14,6 +14,7 @@ static const double HELD_EASING = 1.1;
 static vec2 wanted_velocity(walker *walker, const wish *wish) {
     const body *body = walker->body;
     if (!has_order(body)) return rest_velocity(walker);
+ if (body->deferring > 0 && wish->speed > 0) return (vec2){0, 0};
     vec2 wanted = vec2_turn(vec2_scale(wish->direction, wish->speed), vec2_unpack(body->swerve));
     if (body->traffic > 0 && wish->speed > 0) {
         double going = vec2_dot(plan(body->velocity), wish->direction) / wish->speed;
@@ -42,7 +43,8 @@ static wish look_and_wish(walker *walker, view *view) {
     if (far && walker->build->swarm_range > 0) group_swarm(walker, view);
     if (!has_order(body) || walker_has_reported(walker) || body->flags & AT_LINK) return goal_wish(walker);
     goal_review(walker);
-    if (far) berth_review(walker, view);
+    if (far && body->deferring > 0) rank_watch_lane(walker, view);
+ if (far) berth_review(walker, view);
     wish wish = goal_wish(walker);
     if (due) progress_review(walker, &wish);
     if (far) avoid_choose(walker, view, &wish);
@@ -118,7 +120,8 @@ static void decide_and_stride(walker *walker) {
     view view;
     uint32_t close[MOST_CONTACTS];
     bool looks = body->look_in <= 0 || body->flags & LOOK_NOW;
-    wish wish = looks ? look_and_wish(walker, &view) : goal_wish(walker);
+    walker->has_looked = looks;
+ wish wish = looks ? look_and_wish(walker, &view) : goal_wish(walker);
     walker->close_count = body->close_count;
     if (body->flags & CROWDED) {
         if (!looks) look_close(walker, &view);

@@ -25,7 +25,8 @@ typedef struct walker {
     const presence *was;
     presence *me;
     double dt;
-    double span;           ///< Seconds since the body last decided.
+    bool has_looked; ///< In this step.
+ double span;           ///< Seconds since the body last decided.
     const uint32_t *close; ///< Its close neighbours.
     uint32_t close_count;
     errand errand;
@@ -168,6 +169,11 @@ void avoid_choose(walker *walker, const view *view, const wish *wish);
 decision contact_decide(walker *walker, vec2 wanted);
 /// The limits, at most MOST_WALLS, that keep the body off the walls beside it for `seconds`.
 uint32_t contact_walls(const walker *walker, double seconds, limit *out);
+
+// rank.c
+
+/// Keeps a body that defers out of the lane while others are still coming.
+void rank_watch_lane(walker *walker, const view *view);
 
 // stride.c
 
