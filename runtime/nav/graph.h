@@ -13,6 +13,8 @@
 #define FAR ((uint64_t)1 << 62)
 /// Marks a node that is reached by its link, not on foot.
 #define BY_LINK 0x80000000U
+/// A reach that takes in the whole level.
+#define ALL_THE_WAY LATTICE_REACH
 #define UNCLASSIFIED (NONE - 1)
 
 /// A line that touches a corner runs with its walls or against them, at some slant between the two. A heading
@@ -42,6 +44,7 @@ typedef struct graph_node {
     uint32_t edge; ///< One that starts here; for a point, its face; in an unused node, the next.
     uint32_t slot; ///< Where it may be in the list of arcs that is being made.
     range arcs;    ///< `first` is NONE until they are found.
+    int32_t reach; ///< It has all its arcs of up to this length, and maybe more.
     ibox seen;     ///< Holds all that its arcs depend on.
     range faces;   ///< The same, more exactly, in `seen_faces`; or empty.
 } graph_node;
@@ -146,11 +149,12 @@ bool graph_has_bearings(graph *ways);
 
 /// The node at the start of an edge, or NONE.
 uint32_t graph_classify(graph *ways, uint32_t e);
-/// Finds a node's arcs anew. Adds what it sees to `sightings`, unless that is NULL.
-void graph_find_arcs(graph *ways, uint32_t id, sighting_array *sightings);
+/// Finds a node's arcs anew, at least as far as `reach`. Adds what it sees to `sightings`, unless that is
+/// NULL.
+void graph_find_arcs(graph *ways, uint32_t id, int32_t reach, sighting_array *sightings);
 void graph_forget_arcs(graph *ways);
-/// Replaces `out` with arcs to all that a path from `from` could first bend at.
-void graph_look(graph *ways, place from, arc_array *out);
+/// Replaces `out` with arcs to all that a path from `from` could first bend at, within `reach`.
+void graph_look(graph *ways, place from, int32_t reach, arc_array *out);
 /// After graph_fan, does the same from every node's sightings, sorted by face. Those of face i start at
 /// `first[i]`.
 void graph_look_up(graph *ways, place from, const sighting *sightings, const uint32_t *first, arc_array *out);

@@ -63,7 +63,7 @@ static void look_from(graph *ways, place end, arc_array *out) {
     if (is_listed)
         graph_look_up(ways, end, table->sightings, table->first_sighting, out);
     else
-        graph_look(ways, end, out);
+        graph_look(ways, end, ALL_THE_WAY, out);
 }
 
 /// Notes how far each hub is from the goal. It stays noted until the goal changes.

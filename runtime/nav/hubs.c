@@ -151,7 +151,7 @@ static bool find_arcs(graph *ways, hub_table *table) {
     uint32_t id = node_numbered(ways, table->cursor++), kept = table->unfiled.count;
     table->credit -= 8;
     if (id == NONE) return !ways->failed;
-    graph_find_arcs(ways, id, &table->unfiled);
+    graph_find_arcs(ways, id, ALL_THE_WAY, &table->unfiled);
     table->credit -= WORK_PER_LOOK + WORK_PER_SIGHTING * (int64_t)(table->unfiled.count - kept);
     for (uint32_t i = kept; i < table->unfiled.count; i++) {
         sighting view = table->unfiled.items[i];

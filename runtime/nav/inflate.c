@@ -2,7 +2,7 @@
 
 #define CLEARANCE 0.991
 #define WIDEST_TURN (15.0001 * RADIANS_PER_DEGREE)
-enum { MOST_ARC_POINTS = 13 };
+enum { MOST_ARC_POINTS = 25 };
 
 /// Draws a closed curve, a point at a time.
 typedef struct pen {
@@ -40,9 +40,16 @@ static bool turns_right(ipoint in, ipoint out) {
     return cross(in, out) < 0 || (cross(in, out) == 0 && dot(in, out) < 0);
 }
 
+/// At the tip of a wall with no thickness, or the post of a stair, the two sides may seem to turn left.
+/// `juts` says that more than half a turn of floor lies between them.
+static bool is_rounded(ipoint in, ipoint out, bool juts) {
+    return turns_right(in, out) || (juts && dot(in, out) <= 0);
+}
+
 /// The vertices of the arc round a right turn, from its corner. Returns how many.
 static uint32_t arc_points(ipoint in, ipoint out, double distance, vec2 points[MOST_ARC_POINTS]) {
     double angle = fabs(vec2_angle((vec2){(double)dot(in, out), (double)cross(in, out)}));
+    if (cross(in, out) > 0) angle = 2 * PI - angle;
     uint32_t count = (uint32_t)(angle / WIDEST_TURN) + 1;
     vec2 half = vec2_from_angle(-angle / (2 * count)), whole = turned(half, half);
     points[0] = turned(left_of(in, distance / half.x), half);
@@ -50,9 +57,9 @@ static uint32_t arc_points(ipoint in, ipoint out, double distance, vec2 points[M
     return count;
 }
 
-static void draw_corner(pen *curve, ipoint before, ipoint at, ipoint after, double distance) {
+static void draw_corner(pen *curve, ipoint before, ipoint at, ipoint after, bool juts, double distance) {
     ipoint in = minus(at, before), out = minus(after, at);
-    if (turns_right(in, out)) {
+    if (is_rounded(in, out, juts)) {
         vec2 points[MOST_ARC_POINTS];
         uint32_t count = arc_points(in, out, distance, points);
         for (uint32_t i = 0; i < count; i++) draw_to(curve, at, points[i]);
@@ -73,11 +80,12 @@ static void draw_corner(pen *curve, ipoint before, ipoint at, ipoint after, doub
 
 /// Draws a loop moved to its left. Its winding is the loop's, less a strip for each side and a fan for each
 /// right turn (Chen and McMains, 2005).
-static bool draw_offset(pen *curve, const ipoint *points, uint32_t count, bool backward, int32_t reach) {
+static bool draw_offset(pen *curve, const ipoint *points, const bool *juts, uint32_t count, bool backward,
+                        int32_t reach) {
     for (uint32_t i = 0; count > 1 && i < count; i++) {
         uint32_t at = backward ? count - 1 - i : i;
         ipoint before = points[(at + count - 1) % count], after = points[(at + 1) % count];
-        draw_corner(curve, backward ? after : before, points[at], backward ? before : after,
+        draw_corner(curve, backward ? after : before, points[at], backward ? before : after, juts && juts[at],
                     reach * CLEARANCE);
     }
     return close_curve(curve);
@@ -102,11 +110,11 @@ bool inflate_obstacle(const skulk_allocator *memory, stroke_array *strokes, cons
     if (reach == 0) return strokes_add_outline(memory, strokes, points, count, first_channel);
     pen curve = {.memory = memory, .strokes = strokes, .channel = first_channel + 1};
     int turn = convex_turn(points, count);
-    if (turn != 0) return draw_offset(&curve, points, count, turn > 0, reach);
+    if (turn != 0) return draw_offset(&curve, points, NULL, count, turn > 0, reach);
     // An outline that may cross itself has no one outside, so both sides get a strip.
     return strokes_add_outline(memory, strokes, points, count, first_channel) &&
-           draw_offset(&curve, points, count, false, reach) &&
-           draw_offset(&curve, points, count, true, reach);
+           draw_offset(&curve, points, NULL, count, false, reach) &&
+           draw_offset(&curve, points, NULL, count, true, reach);
 }
 
 typedef struct inflater {
@@ -116,6 +124,7 @@ typedef struct inflater {
     uint32_t *seen;   ///< For each edge, or each face, the last wall that came by.
     uint32_t *listed; ///< The same, for each surface.
     ipoint_array loop;
+    ARRAY(bool) juts; ///< For each point of the loop.
     index_array open;
 } inflater;
 
@@ -123,6 +132,15 @@ static uint32_t next_wall(const nav_mesh *mesh, uint32_t e) {
     const mesh_edge *edges = mesh->edges.items;
     for (e = edges[e].next; edges[e].across != NONE;) e = edges[edges[e].across].next;
     return e;
+}
+
+/// Whether more than half a turn of floor lies round the start of a wall.
+static bool starts_jutting(const nav_mesh *mesh, uint32_t wall) {
+    const mesh_edge *edges = mesh->edges.items;
+    ipoint at = edges[wall].at, out = minus(edge_end(mesh, wall), at);
+    for (uint32_t e = wall; e != NONE; e = edges[edges[e].previous].across)
+        if (turns_right(minus(at, edges[edges[e].previous].at), out)) return true;
+    return false;
 }
 
 /// Whether `at` is only where a straight wall was cut.
@@ -133,16 +151,19 @@ static bool is_straight(ipoint before, ipoint at, ipoint after) {
 
 static bool draw_room(inflater *work, uint32_t first) {
     ipoint_array *loop = &work->loop;
-    loop->count = 0;
+    loop->count = work->juts.count = 0;
     for (uint32_t e = first; work->seen[e] == NONE; e = next_wall(work->bare, e)) {
         work->seen[e] = first;
         ipoint at = work->bare->edges.items[e].at;
         if (loop->count && is_straight(loop->items[loop->count - 1], at, edge_end(work->bare, e))) continue;
-        if (!array_push(work->curve.memory, loop, at)) return false;
+        if (!array_push(work->curve.memory, loop, at) ||
+            !array_push(work->curve.memory, &work->juts, starts_jutting(work->bare, e)))
+            return false;
     }
     uint32_t skip =
         loop->count > 3 && is_straight(loop->items[loop->count - 1], loop->items[0], loop->items[1]);
-    return draw_offset(&work->curve, loop->items + skip, loop->count - skip, false, work->mesh->reach);
+    return draw_offset(&work->curve, loop->items + skip, work->juts.items + skip, loop->count - skip, false,
+                       work->mesh->reach);
 }
 
 static bool segments_within(ipoint a, ipoint b, ipoint c, ipoint d, double reach) {
@@ -203,7 +224,7 @@ static bool draw_band(inflater *work, uint32_t wall) {
     vec2 back = left_of(in, -4);
     draw_to(curve, from, (vec2){back.x + back.y, back.y - back.x});
     draw_to(curve, to, (vec2){back.x - back.y, back.y + back.x});
-    if (turns_right(in, out)) {
+    if (is_rounded(in, out, starts_jutting(work->bare, next_wall(work->bare, wall)))) {
         vec2 points[MOST_ARC_POINTS];
         draw_to(curve, to, left_of(out, distance));
         for (uint32_t i = arc_points(in, out, distance, points); i-- > 0;) draw_to(curve, to, points[i]);
@@ -257,6 +278,7 @@ bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh
     memory_free(memory, work.seen);
     memory_free(memory, work.listed);
     array_free(memory, &work.loop);
+    array_free(memory, &work.juts);
     array_free(memory, &work.open);
     return drawn;
 }

@@ -56,7 +56,7 @@ static landmarks *create(nav *nav) {
 
 static bearing measure(landmarks *marks, place where) {
     graph *ways = marks->ways;
-    graph_look(ways, where, &marks->seen);
+    graph_look(ways, where, ALL_THE_WAY, &marks->seen);
     if (ways->failed) return NO_BEARING;
     bearing found = {.doubt = (float)(marks->doubt + 8 * INSET)};
     for (int i = 0; i < LANDMARKS; i++) {

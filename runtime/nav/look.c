@@ -14,6 +14,8 @@ typedef struct looker {
     double cost, rate; ///< Of the ground that it now looks over, and that as a weight.
     arc_array *arcs;
     uint32_t first_arc;
+    int32_t reach;
+    bool was_cut_short;
     ibox seen;
     sighting_array *sightings;
 } looker;
@@ -136,9 +138,15 @@ static void note_face(looker *eye, uint32_t face, cone view) {
 
 static void spread_all(looker *eye) {
     graph *ways = eye->ways;
+    ibox within = box_grown((ibox){eye->from.at, eye->from.at}, eye->reach);
     while (ways->cones.count) {
         cone view = ways->cones.items[--ways->cones.count];
         uint32_t face = eye->edges[view.edge].face;
+        if (eye->reach < ALL_THE_WAY && !boxes_meet(ways->mesh->faces.items[face].box, within)) {
+            eye->was_cut_short = true;
+
+            continue;
+        }
         if (eye->self != NONE) note_face(eye, face, view);
         if (ways->first_point.count) see_points(eye, face, &view);
         spread(eye, view);
@@ -213,9 +221,10 @@ static void look(looker *eye) {
     }
 }
 
-void graph_look(graph *ways, place from, arc_array *out) {
+void graph_look(graph *ways, place from, int32_t reach, arc_array *out) {
     out->count = 0;
-    looker eye = {.ways = ways, .from = from, .node.salt = END_SALT, .self = NONE, .arcs = out};
+    looker eye = {
+        .ways = ways, .from = from, .node.salt = END_SALT, .self = NONE, .reach = reach, .arcs = out};
     look(&eye);
 }
 
@@ -261,12 +270,13 @@ static bool sort_arcs(graph *ways, range made) {
     return true;
 }
 
-void graph_find_arcs(graph *ways, uint32_t id, sighting_array *sightings) {
+void graph_find_arcs(graph *ways, uint32_t id, int32_t reach, sighting_array *sightings) {
     if (ways->nodes.items[id].arcs.first != NONE) ways->dead_arcs += ways->nodes.items[id].arcs.count;
     looker eye = {.ways = ways,
                   .from = node_place(ways, id),
                   .node = ways->nodes.items[id],
                   .self = id,
+                  .reach = reach,
                   .arcs = &ways->arcs,
                   .sightings = sightings};
     uint32_t first_face = ways->seen_faces.count;
@@ -274,9 +284,11 @@ void graph_find_arcs(graph *ways, uint32_t id, sighting_array *sightings) {
     graph_node *node = &ways->nodes.items[id];
     node->faces = (range){first_face, ways->seen_faces.count - first_face};
     node->seen = eye.seen;
+    node->reach = eye.was_cut_short ? reach : ALL_THE_WAY;
     node->arcs = (range){eye.first_arc, ways->arcs.count - eye.first_arc};
     if (node->arcs.count == 0 || node->kind != NODE_CORNER) return;
     ways->failed |= !sort_arcs(ways, node->arcs);
+    if (eye.was_cut_short) return;
     node->lowest = ways->arcs.items[node->arcs.first].leaving;
     node->highest = ways->arcs.items[ways->arcs.count - 1].leaving;
 }

@@ -4,7 +4,7 @@
 #include "nav/state.h"
 
 enum { EXACT_RADII = 16, IDLE_MESHES = 4, MOST_CHANGES = 64, MOST_DRAWN_CORNERS = 256 };
-enum { SMALL_MESH = 4096, SMALL_TABLE_WORK = 20000000 };
+enum { SMALL_MESH = 4096, SMALL_TABLE_WORK = 12000000 };
 
 static void destroy_mesh(nav_mesh *mesh) {
     for (int i = 0; i < GRAPHS_PER_MESH; i++) graph_destroy(mesh->graphs[i]);

@@ -24,7 +24,7 @@ static skulk_status make_obstacle(const nav *nav, uint64_t id, const vec3 *point
         obstacle_free(nav->memory, out);
         return error_no_memory(error);
     }
-    memcpy(out->points, points, count * sizeof *points);
+    for (size_t i = 0; i < count; i++) out->points[i] = points[i];
     out->box = outline_box(out->outline.items, out->outline.count);
     out->shape = ground_shape_channel(nav->ground, CHANNEL_OBSTACLE, points, count, out->box);
     out->box = box_grown(out->box, 2);
@@ -92,9 +92,11 @@ static skulk_status find(const nav *nav, uint64_t id, obstacle **out, skulk_erro
 skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
     obstacle *shape, moved;
     TRY(find(nav, id, &shape, error));
-    if (points && count == shape->point_count && memcmp(points, shape->points, count * sizeof *points) == 0)
-        return SKULK_OK;
     TRY(make_obstacle(nav, id, points, count, &moved, error));
+    if (count == shape->point_count && memcmp(moved.points, shape->points, count * sizeof *points) == 0) {
+        obstacle_free(nav->memory, &moved);
+        return SKULK_OK;
+    }
     obstacle before = *shape;
     *shape = moved;
     bool rebuilt = rebuild(nav, before.box, moved.box);

@@ -216,7 +216,7 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     if (!vec3_is_finite(query->from.at) || !vec3_is_finite(query->to))
         return error_set(error, SKULK_INVALID, "an end of the path is NaN or infinite");
     if (!place_of(query->mesh, query->from, &start) || !locate(query->mesh, query->to, NULL, &goal))
-        return error_set(error, SKULK_NOT_FOUND, "a body of radius %g fits nowhere in the level",
+        return error_set(error, SKULK_NOT_FOUND, "no floor is wide enough for a radius of %g",
                          query->mesh->radius);
     graph *ways = graph_for(query->mesh, query->prices, query->price_count, nav->cost_version);
     if (!ways) return error_no_memory(error);

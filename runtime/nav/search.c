@@ -2,7 +2,7 @@
 
 #include "nav/heap.h"
 
-enum { REQUEUES_PER_STEP = 8 };
+enum { REQUEUES_PER_STEP = 8, SHORTEST_REACH = 1 << 20, LONG_REACH = ALL_THE_WAY / 4 };
 
 typedef struct visit {
     uint64_t weight; ///< From the root.
@@ -14,6 +14,10 @@ typedef struct visit {
 
 struct search_tree {
     place root; ///< Has no face while the tree is empty.
+    /// It has looked only this far from each node, so it is sure only of ways that are no longer. Thus a
+    /// short trip
+    /// across a vast hall costs no more than in a small one.
+    int32_t reach;
     uint32_t uses;
     /// Steps taken, and nodes queued anew for another tip. Once those are more, it stops aiming at tips.
     uint64_t steps, requeued;
@@ -65,7 +69,7 @@ static inline uint64_t by_landmarks(graph *ways, const guess *bound, uint32_t id
     return apart > 0 ? (uint64_t)(int64_t)(apart * bound->rate) : 0;
 }
 
-static guess guess_for(graph *ways, const search *query) {
+static guess guess_for(graph *ways, const search *query, int32_t reach) {
     guess made = {
         .tip = query->tip.at, .rate = ways->cheapest * ways->scale, .by_shortcut = FAR, .by_link = FAR};
     for (uint32_t i = 0; i < ways->shortcuts.count; i++) {
@@ -74,7 +78,7 @@ static guess guess_for(graph *ways, const search *query) {
                           graph_link_weight(ways, end / 2) - 2;
         if (weight < made.by_shortcut) made.by_shortcut = weight;
     }
-    if (!query->marks || !graph_has_bearings(ways)) return made;
+    if (!query->marks || reach < LONG_REACH || !graph_has_bearings(ways)) return made;
     made.marks = query->marks;
     made.tip_bearing = landmarks_bearing(made.marks, ways->mesh, query->tip);
     for (uint32_t end = 0; end < 2 * ways->link_count; end++) {
@@ -164,7 +168,8 @@ static uint32_t best_finish(const search_tree *tree, const arc_array *from_tip, 
 }
 
 static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
-    if (ways->nodes.items[id].arcs.first == NONE) graph_find_arcs(ways, id, NULL);
+    if (ways->nodes.items[id].arcs.first == NONE || ways->nodes.items[id].reach < tree->reach)
+        graph_find_arcs(ways, id, tree->reach, NULL);
     visit here = tree->visits.items[id];
     range arcs = taut_arcs(ways, id, here.onward);
     if (!make_room(ways, tree, bound, arcs.count + 1)) return false;
@@ -176,8 +181,13 @@ static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
     return true;
 }
 
+/// The tree finds every way that weighs less than this.
+static uint64_t horizon(const graph *ways, const search_tree *tree) {
+    return tree->reach == ALL_THE_WAY ? FAR : (uint64_t)(tree->reach * ways->cheapest * ways->scale);
+}
+
 static bool grow(graph *ways, search_tree *tree, search *query, guess *bound) {
-    uint64_t best = query->best;
+    uint64_t best = query->best < horizon(ways, tree) ? query->best : horizon(ways, tree);
     best_finish(tree, &query->from_tip, &best);
     while (tree->open.count && tree->open.items[0].key < best) {
         if (query->steps == query->most_steps) return false;
@@ -197,7 +207,7 @@ static void mark_tip(search_tree *tree, const arc_array *from_tip, bool sees) {
 }
 
 static bool plant(graph *ways, search_tree *tree, guess *bound, place root, arc_array *from_root) {
-    graph_look(ways, root, from_root);
+    graph_look(ways, root, tree->reach, from_root);
     if (!make_room(ways, tree, bound, from_root->count)) return false;
     for (uint32_t i = 0; i < from_root->count; i++) relax(ways, tree, bound, from_root->items[i], NONE, 0);
     tree->root = root;
@@ -208,6 +218,7 @@ bool search_spread(graph *ways, place root, uint32_t steps) {
     search_tree *tree = tree_for(ways, root);
     search all = {.best = FAR, .most_steps = steps};
     guess none = {0};
+    if (tree) tree->reach = ALL_THE_WAY;
     bool planted = tree && (tree->root.face != NONE || plant(ways, tree, &none, root, &all.from_root));
     search_free(ways->memory, &all);
     return planted && grow(ways, tree, &all, &none);
@@ -217,25 +228,48 @@ uint64_t search_spread_weight(const graph *ways, uint32_t id) {
     return id < ways->trees[0]->visits.count ? ways->trees[0]->visits.items[id].weight : FAR;
 }
 
+/// Grows the tree until the best way within its horizon is known. False if it gave up.
+static bool grow_to_tip(graph *ways, search_tree *tree, search *query) {
+    graph_look(ways, query->tip, tree->reach, &query->from_tip);
+    bool was_aimless = tree->is_aimless;
+    tree->requeued += tree->open.count;
+    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps && !ways->forward;
+    guess bound = tree->is_aimless ? (guess){0} : guess_for(ways, query, tree->reach);
+    if (!make_room(ways, tree, &bound, 0)) return false;
+    if (!was_aimless) aim(ways, tree, &bound);
+    if (tree->root.face == NONE && !plant(ways, tree, &bound, query->root, &query->from_root)) return false;
+    mark_tip(tree, &query->from_tip, true);
+    bool finished = grow(ways, tree, query, &bound);
+    mark_tip(tree, &query->from_tip, false);
+    return finished;
+}
+
+/// Starts the tree again, unless it looks as far as `length` already.
+static void widen(search_tree *tree, double length) {
+    if (tree->root.face != NONE && (tree->reach >= length || tree->reach == ALL_THE_WAY)) return;
+    uint32_t uses = tree->uses;
+    search_tree_clear(tree);
+    tree->uses = uses;
+    for (tree->reach = SHORTEST_REACH; tree->reach < length && tree->reach < ALL_THE_WAY;) tree->reach *= 2;
+    if (tree->reach > LONG_REACH) tree->reach = ALL_THE_WAY;
+}
+
 bool search_run(graph *ways, search *query) {
     query->route.count = 0;
     search_tree *tree = tree_for(ways, query->root);
     if (!tree) return false;
-    graph_look(ways, query->tip, &query->from_tip);
-    bool was_aimless = tree->is_aimless;
-    tree->requeued += tree->open.count;
-    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps && !ways->forward;
-    guess bound = tree->is_aimless ? (guess){0} : guess_for(ways, query);
-    if (!make_room(ways, tree, &bound, 0)) return false;
-    if (!was_aimless) aim(ways, tree, &bound);
-    if (tree->root.face == NONE && !plant(ways, tree, &bound, query->root, &query->from_root)) return false;
     tree->uses++;
-    mark_tip(tree, &query->from_tip, true);
-    bool finished = grow(ways, tree, query, &bound);
-    mark_tip(tree, &query->from_tip, false);
-    if (!finished) return false;
-    for (uint32_t id = best_finish(tree, &query->from_tip, &query->best); id != NONE && !ways->failed;
-         id = tree->visits.items[id & ~BY_LINK].parent)
+    uint32_t id;
+    widen(tree, 1.25 * span(query->root.at, query->tip.at) / greater(ways->cheapest, 1e-9));
+    for (;; widen(tree, 4.0 * tree->reach)) {
+        if (!grow_to_tip(ways, tree, query)) return false;
+        uint64_t best = query->best;
+        id = best_finish(tree, &query->from_tip, &best);
+        if (best > horizon(ways, tree)) continue;
+        query->best = best;
+        break;
+    }
+    for (; id != NONE && !ways->failed; id = tree->visits.items[id & ~BY_LINK].parent)
         ways->failed = !array_push(ways->memory, &query->route, id);
     return !ways->failed;
 }

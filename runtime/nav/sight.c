@@ -129,8 +129,9 @@ static void hit_faces(ray *line, uint32_t id) {
 
 /// Stops the ray where it has no face under it: all that is not floor is wall.
 static void hit_void(ray *line) {
-    for (double share = 0, end = 0; share < 1 && share < line->clear; share = end)
-        if (face_below(line, share, &end) == NONE) line->clear = share;
+    double share = 0;
+    while (share < 1 && share < line->clear)
+        if (face_below(line, share, &share) == NONE) line->clear = share;
 }
 
 /// Where an eye stands on flat ground: on floor, or over a pit.

@@ -148,7 +148,7 @@ bool trace(walker *how, place *where, ipoint to) {
 /// The lattice point for a target, brought nearer along the same line if it is far outside the level.
 static ipoint aim(ipoint from, vec2 to) {
     vec2 along = vec2_sub(to, real(from));
-    double far = greater(fabs(along.x), fabs(along.y)) / (LATTICE_REACH + LATTICE_REACH / 4);
+    double far = greater(fabs(along.x), fabs(along.y)) / (1.25 * LATTICE_REACH);
     return nearest_point(far > 1 && isfinite(far) ? vec2_add(real(from), vec2_scale(along, 1 / far)) : to);
 }
 
