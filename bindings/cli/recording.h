@@ -30,6 +30,7 @@ typedef enum input_kind {
     INPUT_PUSH,    ///< Obstacle `subject` moves to `at`.
     INPUT_UNBLOCK, ///< It goes.
     INPUT_WALL,    ///< The level's wall `subject` moves by `at`.
+    INPUT_HERO,    ///< A "Player" with no behaviour, and the radius `value`, appears at `at`.
     INPUT_KINDS
 } input_kind;
 

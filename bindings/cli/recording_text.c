@@ -10,7 +10,7 @@ enum { FORMAT_VERSION = 1, MOST_WORDS = 9 };
 
 static const char *const kind_names[INPUT_KINDS] = {"edit", "reload",   "walk",   "send",  "set",
                                                     "go",   "teleport", "remove", "spawn", "block",
-                                                    "push", "unblock",  "wall"};
+                                                    "push", "unblock",  "wall",   "hero"};
 static const char hex_digits[] = "0123456789abcdef";
 
 /// Text is one word: an apostrophe, then its bytes, with `+` for a space and %xx for what is not printable.

@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { HERO_RADII_PER_SECOND = 20 };
+
 skulk_agent session_agent(session *play, uint64_t serial) {
     skulk_agent *recent = &play->recent[serial % COUNT_OF(play->recent)];
     if (recent->serial == serial && skulk_agent_exists(play->world, *recent)) return *recent;
@@ -52,6 +54,19 @@ static skulk_status spawn_another(session *play, const input *item) {
     }
     spawn.behaviour = item->name;
     spawn.at = item->at;
+    return skulk_agent_spawn(play->world, &spawn, NULL);
+}
+
+static skulk_status spawn_hero(session *play, const input *item) {
+    const skulk_entry fields[] = {
+        {skulk_string("radius"), item->value},
+        {skulk_string("speed"), skulk_number(HERO_RADII_PER_SECOND * skulk_value_number(item->value, 0))}};
+    skulk_spawn spawn;
+    skulk_spawn_init(&spawn);
+    spawn.at = item->at;
+    spawn.tag = "Player";
+    spawn.fields = fields;
+    spawn.field_count = COUNT_OF(fields);
     return skulk_agent_spawn(play->world, &spawn, NULL);
 }
 
@@ -136,6 +151,7 @@ skulk_status session_apply(session *play, const input *item, skulk_error *error)
         return SKULK_OK;
     case INPUT_RELOAD: reload(play); return SKULK_OK;
     case INPUT_SPAWN: return world_outcome(play->world, spawn_another(play, item), error);
+    case INPUT_HERO: return world_outcome(play->world, spawn_hero(play, item), error);
     case INPUT_BLOCK: return add_block(play, item, error);
     case INPUT_PUSH:
     case INPUT_UNBLOCK: return change_block(play, item, error);

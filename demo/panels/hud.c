@@ -17,6 +17,9 @@ static float draw_hero_card(sandbox *app) {
     widgets *ui = &app->ui;
     skulk_agent_view hero;
     double now = 0, full = 1;
+    if (hero_is_wanted(app))
+        canvas_text(&ui->paint, FONT_TEXT, (point){GAP + 4, app->stage.y + GAP + CARD_HEIGHT / 2}, NO_LIMIT,
+                    INK_DIM, "Click on the floor to place a hero");
     if (!app->log.hero.serial) return 4;
     bool exists = app_read(app, app->log.hero.serial, &hero);
     if (exists && !journal_health(&app->log, app->play->world, &hero, &now, &full)) return 4;

@@ -1,10 +1,12 @@
 // The keys, on the screen. stage/keys.c acts on them.
 #include "panels/panels.h"
 
+#include <string.h>
+
 #define LEFT "\xE2\x86\x90"
 #define UP_DOWN "\xE2\x86\x91 \xE2\x86\x93"
 #define ROW 25.0F
-#define COLUMN 320.0F
+#define COLUMN 330.0F
 
 typedef struct key_help {
     const char *key, *does;
@@ -21,7 +23,7 @@ static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {"M", "the hero follows the mouse"},
                                     {"R", "restart"},
                                     {"Tab", "scenes"},
-                                    {"Ctrl Q", "quit"},
+                                    {"Ctrl+Q", "quit"},
                                     {NULL, "EDIT"},
                                     {"Drag", "move a wall, obstacle or agent"},
                                     {"O", "add an obstacle at the pointer"},
@@ -34,22 +36,32 @@ static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {LEFT " " ARROW, "2 seconds back, or forward"},
                                     {", .", "one step back, or forward"},
                                     {UP_DOWN, "faster, or slower"},
-                                    {"Ctrl S", "save a recording"},
+                                    {"Ctrl+S", "save a recording"},
                                     {NULL, "VIEW"},
                                     {"Wheel + -", "zoom"},
                                     {"W A S D", "pan; or drag the floor"},
                                     {"Home", "show the whole level"},
                                     {"F", "follow the chosen agent"},
                                     {"PgUp PgDn", "pick a floor"},
-                                    {"1 to 8", "overlays and timings"}};
+                                    {"1\xE2\x80\x93"
+                                     "8",
+                                     "overlays and timings"}};
 
-/// Returns its width.
-static float key_cap(widgets *ui, point at, const char *key) {
-    float width = SDL_max(canvas_text_width(&ui->paint, FONT_HEADING, NO_LIMIT, key) + 10, 18);
-    box cap = {at.x, at.y - 9, width, 18};
-    canvas_round_box(&ui->paint, cap, 4, PANEL_RAISED, PANEL_EDGE);
-    ui_text_centred(ui, FONT_HEADING, box_centre(cap), NO_LIMIT, INK_DIM, key);
-    return width;
+/// Draws a cap for each word of `keys`, and returns their width.
+static float key_caps(widgets *ui, point at, const char *keys) {
+    float x = at.x;
+    for (; *keys; keys += *keys == ' ') {
+        char key[LABEL_SIZE];
+        size_t length = strcspn(keys, " ");
+        SDL_strlcpy(key, keys, length + 1);
+        keys += length;
+        box cap = {x, at.y - 9, SDL_max(canvas_text_width(&ui->paint, FONT_HEADING, NO_LIMIT, key) + 10, 18),
+                   18};
+        canvas_round_box(&ui->paint, cap, 4, PANEL_RAISED, PANEL_EDGE);
+        ui_text_centred(ui, FONT_HEADING, box_centre(cap), NO_LIMIT, INK_DIM, key);
+        x += cap.width + 2;
+    }
+    return x - at.x;
 }
 
 void panel_key_strip(sandbox *app) {
@@ -61,7 +73,7 @@ void panel_key_strip(sandbox *app) {
     for (size_t i = 0; i < COUNT_OF(most_used); i++) {
         const key_help *help = &most_used[i];
         if (at.x + canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, help->does) + 60 > strip.width) break;
-        at.x += key_cap(ui, at, help->key) + 6;
+        at.x += key_caps(ui, at, help->key) + 4;
         at.x += canvas_text(&ui->paint, FONT_SMALL, at, NO_LIMIT, INK_FAINT, help->does) + 16;
     }
 }
@@ -77,8 +89,8 @@ void panel_key_list(sandbox *app) {
     for (size_t i = 0; i < COUNT_OF(all_keys); i++) {
         const key_help *help = &all_keys[i];
         point at = {area.x + 24 + (i < rows ? 0 : COLUMN), area.y + 16 + ((float)(i % rows) + 0.5F) * ROW};
-        if (help->key) key_cap(ui, at, help->key);
-        at.x += help->key ? 90 : 0;
+        if (help->key) key_caps(ui, at, help->key);
+        at.x += help->key ? 100 : 0;
         canvas_text(&ui->paint, help->key ? FONT_TEXT : FONT_HEADING, at, NO_LIMIT,
                     help->key ? INK : INK_FAINT, help->does);
     }

@@ -2,6 +2,8 @@
 // it is sent "attack". For one without, the sandbox does the striking.
 #include "stage/stage.h"
 
+#include "platform/files.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -40,7 +42,23 @@ static skulk_vec under_pointer(sandbox *app) {
     return camera_pick(&app->view, app->play->world, camera_unproject(&app->view, app->ui.pointer));
 }
 
+bool hero_is_wanted(const sandbox *app) {
+    return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->tape.scene), ".lua");
+}
+
+/// Tiled's maps are in pixels; the other formats are in cells or metres.
+static double radius_for_level(const sandbox *app) {
+    const char *extension = file_extension(app->play->tape.scene);
+    return text_same_any_case(extension, ".tmx") || text_same_any_case(extension, ".tmj") ? 6 : 0.4;
+}
+
 void hero_walk_to_pointer(sandbox *app) {
+    if (hero_is_wanted(app)) {
+        app_do(app, (input){.kind = INPUT_HERO,
+                            .at = under_pointer(app),
+                            .value = skulk_number(radius_for_level(app))});
+        return;
+    }
     if (walk(app, under_pointer(app))) app->mark = (ripple){.at = app->walked_to, .colour = COLOUR_WHITE};
 }
 

@@ -16,7 +16,7 @@ enum {
 
 #define LABEL_HEIGHT 16.0F
 
-enum { MOST_RINGS = 16 };
+enum { MOST_RINGS = 16, RING_PLACES = 12 };
 
 typedef struct painter {
     sandbox *app;
@@ -128,7 +128,8 @@ static void write_label(lettering *l, const point *places, int count, float widt
                         const char *text) {
     for (int i = 0; i < count; i++) {
         box area = {places[i].x - width / 2, places[i].y - LABEL_HEIGHT / 2, width, LABEL_HEIGHT};
-        bool is_free = box_holds(box_inset(l->app->stage, LABEL_HEIGHT), places[i]);
+        bool is_free = box_holds(l->app->stage, (point){area.x, area.y}) &&
+                       box_holds(l->app->stage, (point){area.x + width, area.y + LABEL_HEIGHT});
         for (size_t k = 0; k < l->count && is_free; k++) is_free = !overlaps(area, l->taken[k]);
         if (!is_free) continue;
         take(l, area);
@@ -169,13 +170,16 @@ static void label_range(void *user, const skulk_range_view *range) {
              range->radius, range->go ? " \xE2\x86\x92 " : "", range->go ? range->go : "");
     skulk_vec facing = from_above(l->app->view.up, owner->agent.facing);
     float first = range->kind == SKULK_WHEN_SEES ? (float)atan2(facing.y, facing.x) : -TURN / 4;
-    point places[12];
-    for (int i = 0; i < 12; i++) {
+    // Walls may cut a cone short, so its label stays near the eye.
+    if (range->kind == SKULK_WHEN_SEES) radius = fmin(radius, owner->radius + 60);
+    point places[RING_PLACES];
+    for (int i = 0; i < RING_PLACES; i++) {
         int turns = i % 2 ? -(i + 1) / 2 : i / 2;
-        float angle = first + TURN * (float)turns / 12, out = (float)radius + LABEL_HEIGHT / 2 + 1;
+        float angle = first + TURN * (float)turns / RING_PLACES, out = (float)radius + LABEL_HEIGHT / 2 + 1;
         places[i] = (point){owner->at.x + out * cosf(angle), owner->at.y + out * sinf(angle)};
     }
-    write_label(l, places, 12, label_width(l, text), colour_of_state(l->app, owner, range->go), text);
+    write_label(l, places, RING_PLACES, label_width(l, text), colour_of_state(l->app, owner, range->go),
+                text);
 }
 
 static void label_agent(lettering *l, const figure *body) {

@@ -33,6 +33,8 @@ void stage_take_key(sandbox *app);
 // hero.c
 /// False if the hero still plays by itself.
 bool hero_is_controlled(const sandbox *app);
+/// A level that was opened without a scene gets its hero from the first click.
+bool hero_is_wanted(const sandbox *app);
 void hero_walk_to_pointer(sandbox *app);
 void hero_attack(sandbox *app);
 void hero_after_step(sandbox *app);

@@ -332,6 +332,16 @@ static void scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing
     assert_int_equal(colour_of_body(1), COLOUR_FLOOR);
 }
 
+static void on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it(void **state) {
+    driver_open(test_scratch_file("room.map", "type octile\nheight 3\nwidth 5\nmap\n..@..\n..@..\n.....\n"),
+                1);
+    click(spot(0.5, 0.5));
+    assert_stands_at(HERO, 0.5, 0.5);
+    click(spot(4.5, 0.5));
+    frames(120);
+    assert_stands_at(HERO, 4.5, 0.5);
+}
+
 static void at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_does(void **state) {
 #ifdef __SANITIZE_ADDRESS__
     const bool has_gpu = false;
@@ -376,6 +386,8 @@ int main(int count, char **arguments) {
         in_window(time_can_be_paused_stepped_slowed_and_hurried),
         in_window(the_view_zooms_about_the_pointer_pans_follows_and_resizes),
         in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
+        cmocka_unit_test_teardown(on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it,
+                                  driver_close),
         cmocka_unit_test_teardown(at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_does,
                                   driver_close),
     };
