@@ -73,33 +73,58 @@ static bool slide(const graph *ways, bend *middle) {
     return false;
 }
 
-static bool improve(const graph *ways, bend_array *bends) {
+/// One pass over the bends after `first`. True if it moved or dropped any.
+static bool improve(const graph *ways, bend_array *bends, uint32_t first, bool may_drop) {
     bool improved = false;
-    for (uint32_t i = 1; i + 1 < bends->count; i++) {
+    for (uint32_t i = first + 1; i + 1 < bends->count;) {
         bend *middle = &bends->items[i];
-        if (middle->link != NONE || middle[-1].link != NONE) continue;
-        double straight = leg_cost(ways, middle[-1].where, middle[1].where);
+        bool is_walked = middle->link == NONE && middle[-1].link == NONE;
+        double straight =
+            is_walked && may_drop ? leg_cost(ways, middle[-1].where, middle[1].where) : INFINITY;
         if (straight <= middle[-1].cost + middle->cost + ROUNDING) {
             middle[-1].cost = straight;
-            memmove(middle, middle + 1, (--bends->count - i--) * sizeof *middle);
+            memmove(middle, middle + 1, (--bends->count - i) * sizeof *middle);
             improved = true;
-        } else if (middle->border != NONE) {
-            improved |= slide(ways, middle);
+            continue;
         }
+        if (is_walked && middle->border != NONE) improved |= slide(ways, middle);
+        i++;
     }
     return improved;
 }
 
-void bends_refine(const graph *ways, bend_array *bends) {
+/// Adds a bend where the leg from bend `i` first crosses a border, if it does.
+static void split_leg(graph *ways, bend_array *bends, uint32_t i) {
+    bend from = bends->items[i], to = bends->items[i + 1];
+    walker how = graph_walker(ways);
+    how.rule = WALK_EVEN;
+    place border = from.where;
+    if (from.link != NONE || trace(&how, &border, to.where.at) || how.walls[1] != NONE ||
+        how.walls[0] == NONE)
+        return;
+    // A leg that starts on a border crosses that one at once.
+    if (span(border.at, from.where.at) <= ROUNDING || span(border.at, to.where.at) <= ROUNDING) return;
+    double before = leg_cost(ways, from.where, border), after = leg_cost(ways, border, to.where);
+    if (isinf(before + after)) return;
+    ways->failed |= !array_push(ways->memory, bends, to);
+    if (ways->failed) return;
+    memmove(&bends->items[i + 2], &bends->items[i + 1], (bends->count - i - 2) * sizeof(bend));
+    bends->items[i].cost = before;
+    bends->items[i + 1] = (bend){border, NONE, how.walls[0], after};
+}
+
+void bends_refine(graph *ways, bend_array *bends, uint32_t first) {
     if (ways->uniform) return;
-    for (uint32_t i = 0; i + 1 < bends->count; i++) {
+    for (uint32_t i = first; i + 1 < bends->count; i++) {
         bend *leg = &bends->items[i];
         if (leg->link != NONE) continue;
         leg->cost = leg_cost(ways, leg->where, leg[1].where);
         if (isinf(leg->cost))
             leg->cost = span(leg->where.at, leg[1].where.at) * graph_face_cost(ways, leg->where.face);
     }
-    for (int round = 0; round < MOST_ROUNDS && improve(ways, bends);) round++;
+    for (int round = 0; round < MOST_ROUNDS && improve(ways, bends, first, true);) round++;
+    for (uint32_t i = bends->count - 1; i-- > first;) split_leg(ways, bends, i);
+    for (int round = 0; round < MOST_ROUNDS && improve(ways, bends, first, false);) round++;
 }
 
 static bool is_needless(const bend *before, const bend *middle, const bend *after) {

@@ -16,9 +16,9 @@ typedef ARRAY(bend) bend_array;
 
 walker graph_walker(const graph *ways);
 
-/// Works out each bend's cost. Where costs differ, it also slides gates to where the way is cheapest, as
-/// light bends in water, and drops the bends that save nothing.
-void bends_refine(const graph *ways, bend_array *bends);
+/// Where costs differ, works out those of the bends from `first` on, slides gates to where the way is
+/// cheapest, as light bends in water, and drops the bends that save nothing.
+void bends_refine(graph *ways, bend_array *bends, uint32_t first);
 
 /// Drops the bends that turn only by rounding.
 void bends_straighten(bend_array *bends);

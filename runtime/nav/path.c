@@ -168,10 +168,7 @@ static void add_way(nav *nav, graph *ways, place start, place goal) {
     add_bend(nav, ways, start, NONE);
     add_route(nav, ways);
     add_bend(nav, ways, goal, NONE);
-    if (ways->failed) return;
-    bend_array way = {nav->bends.items + first, nav->bends.count - first, 0};
-    bends_refine(ways, &way);
-    nav->bends.count = first + way.count;
+    if (!ways->failed) bends_refine(ways, &nav->bends, first);
 }
 
 static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, place goal, nav_path *path,

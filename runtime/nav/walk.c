@@ -152,44 +152,67 @@ static ipoint aim(ipoint from, vec2 to) {
     return nearest_point(far > 1 && isfinite(far) ? vec2_add(real(from), vec2_scale(along, 1 / far)) : to);
 }
 
-/// Moves along a wall that stopped the walker, to its nearest point to `to`. With `line` set, only if that is
-/// as good as on the line from there. False if it can get no nearer.
-static bool follow_wall(const walker *how, place *where, vec2 to, const vec2 *line, bool *at_corner) {
+/// Moves along a wall that stopped the walker, to its nearest point to `to`. True if that is a corner, from
+/// which the way may be open again.
+static bool follow_wall(const walker *how, place *where, vec2 to) {
     const nav_mesh *mesh = how->mesh;
     double least = squared_distance(real(where->at), to);
-    bool moved = false;
+    bool at_corner = false;
     for (int i = 0; i < 2; i++) {
         if (how->walls[i] == NONE) continue;
         const mesh_edge *wall = &mesh->edges.items[how->walls[i]];
         vec2 a = real(wall->at), b = real(edge_end(mesh, how->walls[i])), near = nearest_on_segment(a, b, to);
-        double distance = squared_distance(near, to);
-        if (distance >= least ||
-            (line && squared_distance(near, nearest_on_segment(*line, to, near)) > ROUNDING * ROUNDING))
-            continue;
-        least = distance;
-        *at_corner = squared_distance(near, a) == 0 || squared_distance(near, b) == 0;
+        if (squared_distance(near, to) >= least) continue;
+        least = squared_distance(near, to);
+        at_corner = squared_distance(near, a) == 0 || squared_distance(near, b) == 0;
         *where = (place){settle(mesh, wall->face, near), wall->face};
+    }
+    return at_corner;
+}
+
+static bool is_near(vec2 at, vec2 from, vec2 to) {
+    return squared_distance(at, nearest_on_segment(from, to, at)) <= ROUNDING * ROUNDING;
+}
+
+/// Moves to an end of a wall that stopped the walker, if that is as good as on the line. False if neither is.
+static bool graze_wall(const walker *how, place *where, ipoint from, ipoint target) {
+    const mesh_edge *edges = how->mesh->edges.items;
+    ipoint stop = where->at;
+    double least = span(stop, target) + ROUNDING;
+    bool moved = false, was_at_corner = how->walls[1] != NONE;
+    for (int i = 0; i < 4; i++) {
+        uint32_t wall = how->walls[i / 2];
+        if (wall == NONE) continue;
+        ipoint end = i % 2 ? edge_end(how->mesh, wall) : edges[wall].at;
+        if (span(end, target) >= least || (was_at_corner && same_point(end, stop)) ||
+            !is_near(real(end), real(from), real(target)))
+            continue;
+        least = span(end, target);
+        *where = (place){end, edges[wall].face};
         moved = true;
     }
     return moved;
 }
 
 bool walk(walker *how, place *where, vec2 to) {
-    vec2 from = real(where->at);
-    ipoint target = aim(where->at, to);
-    bool at_corner = true;
-    for (int i = 0; i < MOST_GRAZES && at_corner; i++) {
+    ipoint from = where->at, target = aim(from, to);
+    for (int i = 0; i < MOST_GRAZES; i++) {
         if (trace(how, where, target)) return true;
-        if (!follow_wall(how, where, real(target), &from, &at_corner)) break;
+        place along_wall = *where;
+        follow_wall(how, &along_wall, real(target));
+        if (span(along_wall.at, target) <= ROUNDING) {
+            *where = along_wall;
+            return true;
+        }
+        if (!graze_wall(how, where, from, target)) break;
     }
-    return span(where->at, target) <= ROUNDING;
+    return false;
 }
 
 static void slide(walker *how, place *where, vec2 to) {
     ipoint target = aim(where->at, to);
-    bool at_corner = true;
-    for (int i = 0; i < MOST_SLIDES && at_corner; i++)
-        if (trace(how, where, target) || !follow_wall(how, where, real(target), NULL, &at_corner)) return;
+    for (int i = 0; i < MOST_SLIDES; i++)
+        if (trace(how, where, target) || !follow_wall(how, where, real(target))) return;
 }
 
 static inline bool move_spot(walker *how, nav_spot *spot, vec2 to, bool slides) {

@@ -35,21 +35,18 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
                               const skulk_path_options *options, const skulk_path **out) {
     skulk_path_options chosen;
     nav_price prices[MOST_PRICES];
-    nav_query query = {.prices = prices};
-    vec3 start;
+    nav_query query = {.from.face = NONE, .prices = prices};
     TRY(world_enter(world));
     NEED(world, out);
     skulk_path_options_init(&chosen);
     TRY(options_read(&chosen, sizeof chosen, options, "skulk_path_options_init", &world->error));
-    TRY(world_take_point(world, "from", from, &start));
+    TRY(world_take_point(world, "from", from, &query.from.at));
     TRY(world_take_point(world, "to", to, &query.to));
     TRY(fields_read_costs(&world->mind, &chosen.costs, prices, &query.price_count));
     TRY(acquire_mesh(world, chosen.radius, &query.mesh));
 
     nav_path *route = &world->route;
-    skulk_status status = nav_snap(query.mesh, start, &query.from)
-                              ? nav_find_path(world_nav(world), &query, route, &world->error)
-                              : no_floor(world, chosen.radius);
+    skulk_status status = nav_find_path(world_nav(world), &query, route, &world->error);
     TRY(release_mesh(world, query.mesh, status));
     if (!array_reserve(world->mind.memory, &world->points, route->corners.count))
         return error_no_memory(&world->error);

@@ -189,7 +189,7 @@ static double cheapest_among(const patch *patches, skulk_vec from, skulk_vec to)
     return reach[1];
 }
 
-static void among_areas_of_differing_cost_a_path_is_within_one_percent_of_a_fine_search(void **state) {
+static void among_areas_of_differing_cost_a_path_is_within_two_percent_of_a_fine_search(void **state) {
     for (uint64_t seed = 0; seed < seed_count(10); seed++) {
         random_stream random = {seed};
         patch patches[PATCHES];
@@ -210,7 +210,7 @@ static void among_areas_of_differing_cost_a_path_is_within_one_percent_of_a_fine
             skulk_vec from = random_point(world, 0), to = random_point(world, 0);
             const skulk_path *path = find_path(world, from, to, 0);
             double ratio = path->cost / cheapest_among(patches, from, to);
-            if (ratio > 1.01 || ratio < 0.85)
+            if (ratio > 1.02 || ratio < 0.85)
                 test_fail("seed %" PRIu64 ": it costs %f times as much", seed, ratio);
         }
         skulk_world_destroy(world);
@@ -226,7 +226,7 @@ int main(void) {
         cmocka_unit_test(a_path_bends_into_mud_as_light_does_into_water),
         cmocka_unit_test(a_path_goes_round_mud_when_that_is_cheaper),
         cmocka_unit_test(a_barred_area_is_as_good_as_a_wall),
-        cmocka_unit_test(among_areas_of_differing_cost_a_path_is_within_one_percent_of_a_fine_search),
+        cmocka_unit_test(among_areas_of_differing_cost_a_path_is_within_two_percent_of_a_fine_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

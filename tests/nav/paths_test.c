@@ -118,6 +118,9 @@ static void a_gap_of_no_width_is_closed_to_feet_and_eyes(void **state) {
     assert_false(path->complete);
     assert_at(path_end(path), 2, 2);
     assert_false(sees(world, AT(1, 1), AT(3, 3)));
+    // The point where they touch belongs to both sides.
+    assert_close(path_length(world, AT(2, 2), AT(1, 2), 0), 1, 0);
+    assert_close(path_length(world, AT(2, 2), AT(3, 2), 0), 1, 0);
     skulk_world_destroy(world);
 }
 
