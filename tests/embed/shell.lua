@@ -1,9 +1,9 @@
 -- Runs commands, for the tests of packages and hosts.
-local shell = {}
+local basics = require "tests.cli.shell"
+
+local shell = { quote = basics.quote, read = basics.read }
 
 shell.scratch = os.getenv "TMPDIR" or "/tmp"
-
-function shell.quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
 --- Each %s stands for one quoted word. Gives whether the command succeeded, and all that it printed.
 function shell.try(command, ...)
@@ -26,14 +26,8 @@ function shell.lines(command, ...)
   return lines
 end
 
-function shell.read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read "a"
-end
-
 function shell.write(path, text)
-  local file <close> = assert(io.open(path, "wb"))
-  assert(file:write(text))
+  basics.write(path, text)
   return path
 end
 

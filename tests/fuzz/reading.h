@@ -9,4 +9,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /// failure has no message, or a level does not come back whole from its baked form.
 int fuzz_reading(const char *name, const uint8_t *data, size_t size);
 
+/// Refuses large blocks. A few bytes may rightly ask for a huge level; this keeps runs short, and tries the
+/// paths that handle a lack of memory.
+extern const skulk_allocator fuzz_heap;
+
+/// Builds a world on the level, asks it for a path, and destroys both.
+void fuzz_use_level(skulk_level *level);
+
+/// A copy of a file of the core's own, changed as `data` says, with its checksum made good again.
+skulk_bytes fuzz_patch(skulk_bytes file, const uint8_t *data, size_t size);
+
 #endif
