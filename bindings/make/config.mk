@@ -39,6 +39,9 @@ $(1)_CFLAGS := $$(patsubst -I%,-isystem%,$$(filter-out -I/usr/include, \
 endef
 $(foreach name,$(filter-out recast $(WITHOUT),$(OPTIONAL)),$(eval $(call find_library,$(name))))
 
+# SDL.h would pull in every vector intrinsic, which takes longer to compile than the sandbox itself.
+sdl_CFLAGS += -DSDL_DISABLE_IMMINTRIN_H
+
 # LuaRocks names the headers itself, and builds only the module, which links no Lua.
 ifdef LUA_INCDIR
 lua_CFLAGS := -isystem$(LUA_INCDIR)

@@ -38,6 +38,8 @@ end
 local function fault(path, header, quoted)
   local top, folder = path:match "^(%w+)/(%w*)"
   if header:find "%.%./" then return "name a header from the top of its folder" end
+  -- The header for all of Skulk takes in those of the bindings, where they are there.
+  if path == "runtime/include/skulk/skulk.h" then return nil end
   if top == "runtime" then return fault_in_core(folder, header, quoted) end
   if top == "demo" and folder == "embed" then
     return exists("bindings/" .. header) and "an example host uses the installed headers alone"
