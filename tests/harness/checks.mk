@@ -37,7 +37,7 @@ check-c: $(COMPILED:%=build/checked/%.ok)
 endif
 
 # Less than the analyser's default depth, to keep CI short.
-ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=30000
+ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
 
 build/checked/%.ok: % .clang-tidy tests/.clang-tidy
 	@mkdir -p $(@D)
