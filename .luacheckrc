@@ -7,4 +7,4 @@ files["tests"] = { std = "+busted" }
 files["bindings/luajit"] = { std = "luajit" }
 files["demo/embed/love"] = { std = "luajit+love" }
 -- Annotations for editors declare functions without bodies.
-files["bindings/lua/meta"] = { unused = false, unused_args = false }
+files["bindings/lua/lib/annotations.lua"] = { unused = false, unused_args = false }

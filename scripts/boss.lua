@@ -1,5 +1,5 @@
--- A duel, as a behaviour tree: fifteen attacks chosen by weight, range and cooldown; a dodge when it is hit; and,
--- once, a retreat to heal. The host plays each move as an action.
+-- A duel, as a behaviour tree: fifteen attacks chosen by weight, range and cooldown; a dodge when it is hit;
+-- and, once, a retreat to heal. The host plays each move as an action.
 local skulk = require "skulk"
 local tree, wait, when = skulk.tree, skulk.wait, skulk.when
 
@@ -23,15 +23,10 @@ local ATTACKS = {
 }
 
 ---A weighted option that fails at once if the target is out of its range, or it is cooling down.
----@param name string
----@param weight number
----@param from number
----@param to number
----@param cooldown number
----@param seconds number
----@param damage number
+---@param row any[] Of ATTACKS.
 ---@return [number, skulk.Node]
-local function attack(name, weight, from, to, cooldown, seconds, damage)
+local function attack(row)
+  local name, weight, from, to, cooldown, seconds, damage = table.unpack(row)
   ---@param self skulk.Agent
   local function in_range(self)
     local distance = self:distance(self.target)
@@ -41,14 +36,18 @@ local function attack(name, weight, from, to, cooldown, seconds, damage)
   local function strike(self)
     self:face(self.target)
     -- The player can still get away during the wind-up.
-    if self:act(name, { seconds = seconds }) and in_range(self) then self.target:send("hit", { damage = damage }) end
+    if self:act(name, { seconds = seconds }) and in_range(self) then
+      self.target:send("hit", { damage = damage })
+    end
     return true
   end
   return { weight, tree.cooldown(name, cooldown, tree.sequence { in_range, strike }) }
 end
 
 local attacks = {}
-for index, row in ipairs(ATTACKS) do attacks[index] = attack(table.unpack(row)) end
+for index, row in ipairs(ATTACKS) do
+  attacks[index] = attack(row)
+end
 
 ---@param self skulk.Agent
 local function close_in(self)
@@ -92,14 +91,20 @@ return skulk.behaviour {
     Dodge = function(self)
       local side = self.facing:rotated(math.random() < 0.5 and 90 or -90)
       self:emit "dodge"
-      skulk.race(function() self:move_to(self.position + side * self.dodge_distance) end, function() wait(self.stride) end)
+      skulk.race(
+        function() self:move_to(self.position + side * self.dodge_distance) end,
+        function() wait(self.stride) end
+      )
       return self.previous
     end,
     Heal = {
       enter = function(self) self.has_healed = true end,
       run = function(self)
         if self.target then
-          skulk.race(function() self:flee(self.target, self.heal_distance) end, function() wait(self.retreat) end)
+          skulk.race(
+            function() self:flee(self.target, self.heal_distance) end,
+            function() wait(self.retreat) end
+          )
         end
         while self.health < self.heal_to do
           self:act("heal", { seconds = 1 })

@@ -3,7 +3,13 @@ local skulk = require "skulk"
 local wait, when = skulk.wait, skulk.when
 
 return skulk.behaviour {
-  params = { pause = 1, bow = 0.5, talk = 3, seats = { { 9, 6 }, { 11, 6 } }, doors = { { 2, 10 }, { 18, 10 } } },
+  params = {
+    pause = 1,
+    bow = 0.5,
+    talk = 3,
+    seats = { { 9, 6 }, { 11, 6 } },
+    doors = { { 2, 10 }, { 18, 10 } },
+  },
   start = "Casting",
   states = {
     Casting = { when.test(function(self) return #self.world:find "Actor" >= 2 end, 0.5):go "Opening" },

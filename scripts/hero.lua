@@ -1,5 +1,5 @@
--- The player. It walks its `route` and hits back by itself, until it is sent "take_control". From then on the host
--- sets its destination, and sends "attack".
+-- The player. It walks its `route` and hits back by itself, until it is sent "take_control". From then on the
+-- host sets its destination, and sends "attack".
 local skulk = require "skulk"
 local wait, when = skulk.wait, skulk.when
 

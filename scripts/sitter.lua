@@ -1,5 +1,5 @@
--- The three parts of a state: once on the way in, a loop, and once on the way out. It sits when it is told to, by
--- `agent:go "Sitting"` or the event "sit".
+-- The three parts of a state: once on the way in, a loop, and once on the way out. It sits when it is told
+-- to, by `agent:go "Sitting"` or the event "sit".
 local skulk = require "skulk"
 local wait, when = skulk.wait, skulk.when
 

@@ -3,7 +3,16 @@ local skulk = require "skulk"
 local wait, when = skulk.wait, skulk.when
 
 return skulk.behaviour {
-  params = { enemy = "zombie", gates = {}, waves = 5, first = 3, growth = 2, spacing = 0.5, rest = 15, wave = 0 },
+  params = {
+    enemy = "zombie",
+    gates = {},
+    waves = 5,
+    first = 3,
+    growth = 2,
+    spacing = 0.5,
+    rest = 15,
+    wave = 0,
+  },
   start = "Rest",
   states = {
     Rest = { when.after("rest"):go "Wave" },

@@ -1,4 +1,5 @@
--- Sets prey down one by one, as a sunflower sets its seeds: each a golden angle further round, and further out.
+-- Sets prey down one by one, as a sunflower sets its seeds: each a golden angle further round, and further
+-- out.
 local skulk = require "skulk"
 
 return skulk.behaviour {

@@ -194,7 +194,7 @@ static void run(skulk_call *call) {
         skulk_call_fail(call, "endless loop: the agent used up its budget of instructions in this step");
     scripts->call = NULL;
     call->work = box->meter.spent + 1;
-    bool is_hoarder = box->meter.overrun == OVERRUN_MEMORY;
+    bool is_hoarder = box->meter.overrun == OVERRUN_MEMORY && sandbox_holds_much(box, box->meter.owner);
     box->meter = outer;
     objects_take_back(scripts, lent);
     if (is_hoarder) skulk_engine_evict(call->world, call->agent, "out of memory");

@@ -133,7 +133,7 @@ static skulk_value copy_table(copier *c, int index, int depth) {
 
 static skulk_value copy_value(copier *c, int index, int depth, int key) {
     lua_State *L = c->L;
-    skulk_value value;
+    skulk_value value = {0};
     if (lua_istable(L, index)) return copy_table(c, index, depth);
     if (!convert_view(L, c->side, index, &value)) {
         const char *type = convert_type(L, index);
@@ -235,8 +235,10 @@ static void push_value(lua_State *L, bridge *side, const skulk_value *value, int
 }
 
 static void push_table(lua_State *L, bridge *side, const skulk_entry *entries, size_t count, int depth) {
-    if (depth >= MOST_DEPTH || (count > 0 && !entries))
+    if (depth >= MOST_DEPTH || (count > 0 && !entries)) {
         luaL_error(L, "the host gave a table that is NULL, or nested too deep");
+        return;
+    }
     luaL_checkstack(L, 8, "a table");
     bool is_list = count > 0 && entries[0].key.kind == SKULK_INTEGER;
     int size = count < MOST_ENTRIES ? (int)count : MOST_ENTRIES;

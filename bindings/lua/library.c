@@ -169,8 +169,8 @@ static int native_charge(lua_State *L) {
     return 0;
 }
 
-// attempt(f, ...): as pcall, on a meter of its own, so that it catches an overrun too. The message names a
-// script.
+// attempt(f, ...): as pcall, on a meter of its own, so that it catches an overrun too. After a failure it
+// gives a message that names a script, and the work that was done.
 static int native_attempt(lua_State *L) {
     sandbox *box = sandbox_of(L);
     meter outer = box->meter;
@@ -178,8 +178,11 @@ static int native_attempt(lua_State *L) {
     lua_pushcfunction(L, sandbox_blame);
     lua_insert(L, 1);
     int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 1);
+    uint64_t work = (box->meter.spent < LOAD_BUDGET ? box->meter.spent : LOAD_BUDGET) + box->meter.nested;
     box->meter = outer;
+    box->meter.nested += work;
     if (status == LUA_ERRMEM) return lua_error(L);
+    if (status != LUA_OK) lua_pushinteger(L, (lua_Integer)work);
     lua_pushboolean(L, status == LUA_OK);
     lua_replace(L, 1);
     return lua_gettop(L);

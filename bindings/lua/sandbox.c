@@ -36,6 +36,7 @@ static bool may_grow(sandbox *box, size_t growth, bool is_string) {
     // Lua now collects everything, and asks again.
     account->spent += box->used / BYTES_PER_WORK / 4;
     account->allocated += growth;
+    account->was_refused = true;
     return false;
 }
 
@@ -110,8 +111,9 @@ static bool has_overrun(meter *account, uint64_t work) {
     account->spent += work < NO_BUDGET ? work : NO_BUDGET;
     if (account->overrun != OVERRUN_NONE) return true;
     if (account->spent > account->budget)
-        account->overrun =
-            account->allocated / BYTES_PER_WORK > account->budget / 2 ? OVERRUN_MEMORY : OVERRUN_WORK;
+        account->overrun = account->was_refused || account->allocated / BYTES_PER_WORK > account->budget / 2
+                               ? OVERRUN_MEMORY
+                               : OVERRUN_WORK;
     else if (work >= TICK)
         watch_clock(account);
     return account->overrun != OVERRUN_NONE;
@@ -119,8 +121,8 @@ static bool has_overrun(meter *account, uint64_t work) {
 
 const char *sandbox_push_overrun(lua_State *L, const meter *account) {
     if (account->overrun == OVERRUN_MEMORY)
-        return lua_pushfstring(L, "out of memory: the script asked for %I MiB without waiting",
-                               (lua_Integer)(account->allocated >> 20));
+        return lua_pushfstring(L, "out of memory: the script asked for %I KiB without waiting",
+                               (lua_Integer)(account->allocated >> 10));
     if (account->overrun == OVERRUN_TIME)
         return lua_pushstring(L, "endless loop: the script used up its budget of time without waiting");
     return lua_pushstring(L, "endless loop: the script used up its budget of instructions without waiting");
@@ -292,6 +294,10 @@ void sandbox_collect_some(sandbox *box) {
         if (lua_gc(box->L, LUA_GCSTEP, 0)) end_cycle(box);
 }
 
+bool sandbox_holds_much(const sandbox *box, size_t owner) {
+    return owner > 0 && box->holders.items[owner].bytes > box->limit / 256;
+}
+
 holder *sandbox_squeeze(sandbox *box) {
     if (box->used <= box->limit / 2) box->next_squeeze = box->limit;
     if (box->used <= box->next_squeeze) return NULL;
@@ -302,7 +308,7 @@ holder *sandbox_squeeze(sandbox *box) {
     box->next_squeeze = later > box->limit ? later : box->limit;
     holder *largest = NULL;
     for (size_t i = 1; box->used > box->limit && i < box->holders.count; i++)
-        if (box->holders.items[i].bytes > (largest ? largest->bytes : box->limit / 256))
+        if (sandbox_holds_much(box, i) && (!largest || box->holders.items[i].bytes > largest->bytes))
             largest = &box->holders.items[i];
     return largest;
 }

@@ -21,6 +21,8 @@ typedef enum overrun { OVERRUN_NONE, OVERRUN_WORK, OVERRUN_TIME, OVERRUN_MEMORY 
 typedef struct meter {
     uint64_t budget, spent;
     uint64_t allocated; ///< Bytes.
+    uint64_t nested;    ///< Spent on meters inside this one.
+    bool was_refused;   ///< An allocation met the limit.
     overrun overrun;
     uint32_t owner;   ///< Who is charged for new memory: an index in `holders`, or 0 for nobody.
     lua_State *track; ///< The thread that an overrun may suspend, so that its variables can still close.
@@ -92,6 +94,8 @@ uint32_t sandbox_birth(lua_State *L, int index);
 
 /// Collects a slice of garbage, in step with what was allocated since the last.
 void sandbox_collect_some(sandbox *box);
+/// Whether dropping its tables could help. An agent that merely met a full heap keeps them.
+bool sandbox_holds_much(const sandbox *box, size_t owner);
 /// If memory is over its limit, collects it all; if it is still over, gives the holder to blame, or NULL.
 holder *sandbox_squeeze(sandbox *box);
 

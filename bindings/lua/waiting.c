@@ -7,8 +7,10 @@
 enum { MOVE_WORK = 100 };
 
 static skulk_call *waiting_call(lua_State *L, const skulk_scripts *scripts, const char *name) {
-    if (!scripts)
+    if (!scripts) {
         luaL_error(L, "%s waits, so only a script's track can call it; a host has set_destination", name);
+        return NULL;
+    }
     skulk_call *call = scripts->call;
     if (!call || (call->kind != SKULK_CALL_START && call->kind != SKULK_CALL_RESUME) ||
         !scripts->box.meter.track)

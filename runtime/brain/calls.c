@@ -20,7 +20,7 @@ void calls_make(brain *mind, call *made, const skulk_code *code) {
     made->view.world = mind->world;
     made->view.agent = agent_id(mind, made->who);
     made->view.user = code->user;
-    made->view.budget = budget_for(mind, made);
+    uint64_t budget = made->view.budget = budget_for(mind, made);
     made->where = code->where;
     made->next_state = NONE;
 
@@ -30,6 +30,8 @@ void calls_make(brain *mind, call *made, const skulk_code *code) {
     mind->busy--;
     mind->running = NULL;
 
-    made->who->work += made->view.work;
-    mind->round_work += made->view.work;
+    // Work that was refused, however much was asked for, is not held against the others.
+    uint64_t work = made->view.work < budget ? made->view.work : budget;
+    made->who->work += work;
+    mind->round_work += work;
 }

@@ -55,7 +55,7 @@ field *fields_find(const field_array *fields, uint32_t name);
 
 /// What a script reads. `origin` may be NULL.
 skulk_value fields_get(const brain *mind, const agent *who, uint32_t name, skulk_origin *origin);
-skulk_status fields_set(brain *mind, agent *who, const char *name, const skulk_value *value);
+skulk_status fields_set(brain *mind, agent *who, const char *text, const skulk_value *value);
 
 /// Stores or drops one of the read-only values. If memory runs out, it reads as nil.
 void fields_note(brain *mind, agent *who, uint32_t name, skulk_value value);

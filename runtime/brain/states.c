@@ -191,7 +191,10 @@ bool states_follow(turn *now, const call *made, message *event) {
     // An earlier `go` wins, even one that this code's own state outlives.
     if (turn_interrupted(now)) return true;
     if (made->next_state == NONE) return false;
-    states_change(now->mind, who, made->next_state, &(motive){.explanation = made->where, .event = event});
+    phrase cause = {0};
+    phrase_add(&cause, "%s%s%s", made->where, *made->where ? ": " : "", made->track ? "track" : "handler");
+    if (event) phrase_add(&cause, ", on \"%s\"", name_text(now->mind, event->name));
+    states_change(now->mind, who, made->next_state, &(motive){.explanation = cause.text, .event = event});
     turn_interrupted(now);
     return true;
 }

@@ -240,7 +240,7 @@ static skulk_status locate(skulk_world *world, skulk_agent id, upright *out, sku
 }
 
 skulk_status skulk_agent_distance(skulk_world *world, skulk_agent id, skulk_agent other, double *out) {
-    upright a, b;
+    upright a = {0}, b = {0};
     skulk_status status = SKULK_OK;
     TRY(world_enter(world));
     NEED(world, out);
@@ -252,7 +252,7 @@ skulk_status skulk_agent_distance(skulk_world *world, skulk_agent id, skulk_agen
 }
 
 skulk_status skulk_agent_distance_to(skulk_world *world, skulk_agent id, skulk_vec point, double *out) {
-    upright a;
+    upright a = {0};
     vec3 at;
     skulk_status status = SKULK_OK;
     TRY(world_enter(world));

@@ -179,7 +179,7 @@ skulk_status skulk_inspect_path(skulk_world *world, skulk_agent id, const skulk_
     TRY(world_get_agent(world, id, &who));
     NEED(world, corners);
     NEED(world, count);
-    const crowd *bodies = world->mind.cast.bodies;
+    crowd *bodies = world->mind.cast.bodies;
     uint32_t ahead = who->has_body ? crowd_path(bodies, who->slot, NULL, 0) : 0;
     if (!array_reserve(world->mind.memory, &world->points, ahead)) return error_no_memory(&world->error);
     if (ahead > 0) crowd_path(bodies, who->slot, world->points.items, ahead);

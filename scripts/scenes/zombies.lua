@@ -2,12 +2,16 @@
 local skulk = require "skulk"
 local box, circle = skulk.box, skulk.circle
 
-local route = { { 6, 22 }, { 13, 27 }, { 24, 26 }, { 40, 27 }, { 42, 10 }, { 25, 5 }, { 7, 6 } }
+local route = { { 19, 7 }, { 24, 14 }, { 24, 27 }, { 40, 27 }, { 42, 10 }, { 25, 5 }, { 7, 6 }, { 6, 22 } }
 local agents = {
-  { behaviour = "hero", at = { 7, 8 }, health = 200, route = route },
+  { behaviour = "hero", at = { 27, 3 }, health = 300, route = route },
   { behaviour = "spawner", gates = { { 45, 3 }, { 45, 29 }, { 3, 29 } } },
 }
-for _, at in ipairs { { 3, 26 }, { 12, 22 }, { 23, 9 }, { 27, 13 }, { 21, 28 }, { 29, 23 }, { 38, 6 }, { 44, 13 }, { 37, 24 } } do
+local haunts = {
+  { 4, 4 }, { 12, 13 }, { 18, 2 }, { 30, 14 }, { 35, 3 }, { 33.6, 14 }, { 44, 8 }, { 3, 28 },
+  { 11, 22 }, { 18, 21 }, { 29, 21 }, { 21, 29 }, { 36, 22 }, { 43, 28 },
+}
+for _, at in ipairs(haunts) do
   table.insert(agents, { behaviour = "zombie", at = at })
 end
 

@@ -86,15 +86,18 @@ skulk_vec maps_random_point(skulk_world *world, double radius) {
     return point;
 }
 
-double maps_peer(const char *program, const char *arguments, const char *label) {
-    const char *folder = getenv("SKULK_PEERS");
-    if (!folder) return NAN;
-    char command[1024], text[1024];
-    (void)snprintf(command, sizeof command, "\"$SKULK_PEERS/%s\" %s 2>&1", program, arguments);
+double maps_figure(const char *command, const char *label) {
+    char text[1024];
     FILE *output = popen(command, "r"); // NOLINT: the command is our own
     if (!output) return NAN;
     text[fread(text, 1, sizeof text - 1, output)] = '\0';
     const char *found = strstr(text, label);
     maps_require(pclose(output) == 0 && found, text);
     return found ? strtod(found + strlen(label), NULL) : NAN;
+}
+
+double maps_peer(const char *program, const char *arguments, const char *label) {
+    char command[1024];
+    (void)snprintf(command, sizeof command, "\"$SKULK_PEERS/%s\" %s 2>&1", program, arguments);
+    return getenv("SKULK_PEERS") ? maps_figure(command, label) : NAN;
 }

@@ -21,7 +21,9 @@ skulk_allocator maps_counting(size_t *bytes);
 skulk_world *maps_world(const skulk_level *level, size_t *bytes);
 skulk_vec maps_random_point(skulk_world *world, double radius);
 
-/// Runs one of the peers, and returns the number after `label` in what it prints; NaN without peers.
+/// Runs a command, and returns the number after `label` in what it prints.
+double maps_figure(const char *command, const char *label);
+/// The same for one of the peers; NaN without them.
 double maps_peer(const char *program, const char *arguments, const char *label);
 
 #endif

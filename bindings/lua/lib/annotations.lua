@@ -201,8 +201,11 @@ function Obstacle:remove() end
 ---@field cost number
 ---@field complete boolean If not, it ends at the nearest point that can be reached.
 
+---@alias skulk.EventKind
+---| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"
+
 ---@class skulk.Event
----@field kind "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"
+---@field kind skulk.EventKind
 ---@field time number
 ---@field agent? skulk.Agent
 ---@field tag? string

@@ -1,4 +1,5 @@
--- `skulk.behaviour`: checks what a designer wrote, merges it with what it extends, and describes it for define.c.
+-- `skulk.behaviour`: checks what a designer wrote, merges it with what it extends, and describes it for
+-- define.c.
 
 ---@type skulk.Natives
 local native = ...
@@ -42,7 +43,9 @@ local function locate(near, key)
   for step = 0, #lines - 1 do
     local line = (near.line - 1 + step) % #lines + 1
     local text = lines[line]
-    if text:find(key, 1, true) and (text .. " "):find(pattern) then return { file = near.file, line = line } end
+    if text:find(key, 1, true) and (text .. " "):find(pattern) then
+      return { file = near.file, line = line }
+    end
   end
   return near
 end
@@ -63,7 +66,9 @@ end
 
 local function check_key(key, value, keys, place, title)
   local is_known = false
-  for _, known in ipairs(keys) do is_known = is_known or key == known end
+  for _, known in ipairs(keys) do
+    is_known = is_known or key == known
+  end
   if not is_known then
     local hint = native.suggest(tostring(key), keys)
     if hint == "" then hint = "; its keys are " .. table.concat(keys, ", ") end
@@ -88,7 +93,9 @@ local function check_state(given, keys, place, title, depth)
   if depth > MOST_DEPTH then fail(place, "states are nested more than %d deep", MOST_DEPTH) end
   if type(given) == "function" then given = { run = given } end
   if is_rule(given) then given = { given } end
-  if type(given) ~= "table" then fail(place, "%s is a %s; expected a table or a function", title, type(given)) end
+  if type(given) ~= "table" then
+    fail(place, "%s is a %s; expected a table or a function", title, type(given))
+  end
   local state = {}
   places[state] = places[given] or place
   -- In order, so the list closes up over any nil.
@@ -123,8 +130,8 @@ local function collect_names(state, names)
   return names
 end
 
----Copies the base's states, with each that `own` has at its top in the old one's place, and without those that it has
----deeper down. Takes what it has used out of `own`.
+---Copies the base's states, with each that `own` has at its top in the old one's place, and without those
+---that it has deeper down. Takes what it has used out of `own`.
 local function inherit_states(base, own, own_names)
   local states = {}
   for name, state in pairs(base.states) do
@@ -132,7 +139,9 @@ local function inherit_states(base, own, own_names)
       states[name], own[name] = own[name], nil
     elseif state and not own_names[name] then
       local copy = {}
-      for key, value in pairs(state) do copy[key] = value end
+      for key, value in pairs(state) do
+        copy[key] = value
+      end
       copy.states = inherit_states(state, own, own_names)
       states[name], places[copy] = copy, places[state]
     end
@@ -142,7 +151,9 @@ end
 
 local function extend(own, base)
   local states = inherit_states(base, own.states, collect_names(own, {}))
-  for name, state in pairs(own.states) do states[name] = state end
+  for name, state in pairs(own.states) do
+    states[name] = state
+  end
   own.states = states
   for _, group in ipairs { "params", "on" } do
     for name, value in pairs(base[group]) do
@@ -174,7 +185,9 @@ end)
 ---@return skulk.Place?, integer? last_line
 local function place_of(code)
   local info = debug.getinfo(code, "S")
-  if info.source:find "^@" then return { file = info.source:sub(2), line = info.linedefined }, info.lastlinedefined end
+  if info.source:find "^@" then
+    return { file = info.source:sub(2), line = info.linedefined }, info.lastlinedefined
+  end
 end
 
 ---Calls `visit` with each line of `code`, and of the functions that it uses through its upvalues.
@@ -183,15 +196,21 @@ local function visit_lines(code, seen, depth, visit)
   if type(code) == "table" then
     seen[code] = true
     -- Only lists, which is where trees keep their nodes.
-    for index = 1, math.min(rawlen(code), 256) do visit_lines(rawget(code, index), seen, depth + 1, visit) end
+    for index = 1, math.min(rawlen(code), 256) do
+      visit_lines(rawget(code, index), seen, depth + 1, visit)
+    end
   elseif type(code) == "function" then
     seen[code] = true
     local place, last = place_of(code)
     local lines = place and native.lines_of(place.file) or {}
-    for line = place and place.line or 1, math.min(last or 0, #lines) do visit(lines[line] or "", place, line) end
+    for line = place and place.line or 1, math.min(last or 0, #lines) do
+      visit(lines[line] or "", place, line)
+    end
     for index = 1, debug.getinfo(code, "u").nups do
       local name, value = debug.getupvalue(code, index)
-      if name ~= "_ENV" and value ~= nil and value == value then visit_lines(value, seen, depth + 1, visit) end
+      if name ~= "_ENV" and value ~= nil and value == value then
+        visit_lines(value, seen, depth + 1, visit)
+      end
     end
   end
 end
@@ -220,7 +239,9 @@ local function describe_state(name, state, root, description)
   description.name, description.where, description.line = name, show(place), place.line
   description.start, description.final = state.start, state.final
   description.enter, description.exit = state.enter, state.exit
-  for _, list in ipairs { "handlers", "rules", "tracks", "mentions", "states" } do description[list] = {} end
+  for _, list in ipairs { "handlers", "rules", "tracks", "mentions", "states" } do
+    description[list] = {}
+  end
   local function describe_code(code, label)
     scan(code, label, description, root)
     return { code = code, where = show(place_of(code) or place) }
@@ -257,10 +278,14 @@ end
 ---@return table
 function native.describe(name, value, file)
   if not behaviours[value] then
-    error(("%s:1: the file returns a %s; expected `return skulk.behaviour { ... }`"):format(file, type(value)), 0)
+    error(
+      ("%s:1: the file returns a %s; expected `return skulk.behaviour { ... }`"):format(file, type(value)),
+      0
+    )
   end
   -- Checked again, since a script can change a behaviour's table after making it.
   local behaviour = check_state(value, ROOT_KEYS, places[value], "the behaviour", 0)
-  local root = { params = copy_named(behaviour.params, places[value], '"params"'), names = collect_names(behaviour, {}) }
+  local root =
+    { params = copy_named(behaviour.params, places[value], '"params"'), names = collect_names(behaviour, {}) }
   return describe_state(name, behaviour, root, root)
 end

@@ -41,24 +41,31 @@ local race, tree = skulk.race, {}
 
 ---@param list any
 ---@param name string
----@return any[]
+---@return { n: integer, [integer]: any }
 local function copy_list(list, name)
   if type(list) ~= "table" then error(("%s takes a list, not a %s"):format(name, type(list)), 0) end
   local last = 0
-  for key in next, list do last = math.max(last, math.tointeger(key) or 0) end
+  for key in next, list do
+    last = math.max(last, math.tointeger(key) or 0)
+  end
   return table.move(list, 1, last, 1, { n = last })
 end
 
 local function copy_nodes(list, name)
   local nodes = copy_list(list, name)
-  for index = 1, nodes.n do need_function(nodes[index], ("node %d of %s"):format(index, name)) end
+  for index = 1, nodes.n do
+    need_function(nodes[index], ("node %d of %s"):format(index, name))
+  end
   return nodes
 end
 
 ---A number from 0 up, or a field's name that must hold one when it is read.
 local function check_amount(amount, what)
   if type(amount) == "number" and amount >= 0 and amount < math.huge then return amount end
-  error(("%s is %s; expected a number from 0 up"):format(what, amount ~= amount and "NaN" or tostring(amount)), 0)
+  error(
+    ("%s is %s; expected a number from 0 up"):format(what, amount ~= amount and "NaN" or tostring(amount)),
+    0
+  )
 end
 
 local function read_amount(self, amount, what)
@@ -90,10 +97,14 @@ end
 ---@return integer? # Nil if all are 0.
 local function draw(weights)
   local total, drawn = 0, nil
-  for _, weight in ipairs(weights) do total = total + weight end
+  for _, weight in ipairs(weights) do
+    total = total + weight
+  end
   local left = total > 0 and random() * total or -1
   for index, weight in ipairs(weights) do
-    if weight > 0 and left >= 0 then drawn, left = index, left - weight end
+    if weight > 0 and left >= 0 then
+      drawn, left = index, left - weight
+    end
   end
   return drawn
 end
@@ -103,12 +114,15 @@ function tree.choose(list)
   for index = 1, options.n do
     local option, what = options[index], ("option %d of choose"):format(index)
     if type(option) ~= "table" then error(what .. " is not { weight, node }", 0) end
-    amounts[index] = type(option[1]) == "string" and option[1] or check_amount(option[1], "the weight in " .. what)
+    amounts[index] = type(option[1]) == "string" and option[1]
+      or check_amount(option[1], "the weight in " .. what)
     nodes[index] = need_function(option[2], "the node in " .. what)
   end
   return function(self)
     local weights = {}
-    for index, amount in ipairs(amounts) do weights[index] = read_amount(self, amount, "a weight") end
+    for index, amount in ipairs(amounts) do
+      weights[index] = read_amount(self, amount, "a weight")
+    end
     for index in draw, weights do
       if nodes[index](self) then return true end
       weights[index] = 0
@@ -129,7 +143,9 @@ function tree.loop(node)
 end
 
 function tree.cooldown(name, seconds, node)
-  if type(name) ~= "string" then error(("the name of a cooldown is %s; expected a string"):format(type(name)), 0) end
+  if type(name) ~= "string" then
+    error(("the name of a cooldown is %s; expected a string"):format(type(name)), 0)
+  end
   if type(seconds) ~= "string" then check_amount(seconds, "the time of a cooldown") end
   need_function(node, "the node of cooldown")
   -- A field outlives states, reloads and saves.
@@ -153,4 +169,6 @@ function tree.guard(condition, node)
 end
 
 skulk.tree = {}
-for name, build in next, tree do skulk.tree[name] = native.framed(build) end
+for name, build in next, tree do
+  skulk.tree[name] = native.framed(build)
+end

@@ -1,4 +1,5 @@
--- What scripts see of Lua. They get copies of the libraries, so nothing that they assign can reach our own code.
+-- What scripts see of Lua. They get copies of the libraries, so nothing that they assign can reach our own
+-- code.
 
 ---What C shares with the files of this folder, and they with each other.
 ---@class skulk.Natives
@@ -38,7 +39,9 @@ local function ordered_pairs(t)
       local value = rawget(t, key)
       if value ~= nil then return key, value end
     end
-  end, t, nil
+  end,
+    t,
+    nil
 end
 
 -- For each table that `next` is walking: the key after each key.
@@ -57,7 +60,9 @@ local function ordered_next(t, key)
   local walk = walks[t]
   if not (walk and walk.places[key]) then
     walk = { keys = sorted_keys(t, key), places = {} }
-    for place = 1, #walk.keys do walk.places[walk.keys[place]] = place end
+    for place = 1, #walk.keys do
+      walk.places[walk.keys[place]] = place
+    end
     walks[t] = walk
   end
   for place = walk.places[key] + 1, #walk.keys do
@@ -95,12 +100,14 @@ local function stable_sort(list, before)
   table.move(from, 1, count, 1, list)
 end
 
-table.sort = stable_sort
+rawset(table, "sort", stable_sort)
 native.pairs = ordered_pairs
 
 local function copy(library)
   local result = {}
-  for name, value in raw_next, library do result[name] = value end
+  for name, value in raw_next, library do
+    result[name] = value
+  end
   return result
 end
 
@@ -157,11 +164,15 @@ local globals = setmetatable({}, {
   __metatable = false,
 })
 
-for name in ([[_VERSION assert error getmetatable ipairs pcall print rawequal rawget rawlen rawset select
-  setmetatable tonumber tostring type xpcall]]):gmatch "%S+" do
+for name in
+  ([[_VERSION assert error getmetatable ipairs pcall print rawequal rawget rawlen rawset select
+  setmetatable tonumber tostring type xpcall]]):gmatch "%S+"
+do
   visible[name] = _G[name]
 end
-for _, name in ipairs { "math", "string", "table", "utf8" } do visible[name] = copy(_G[name]) end
+for _, name in ipairs { "math", "string", "table", "utf8" } do
+  visible[name] = copy(_G[name])
+end
 visible._G = globals
 
 ---The world collects in slices of its own, so a script can only ask how much is in use.
@@ -196,12 +207,14 @@ function native.compile(text, file)
   if text:find "^\255\254" or text:find "^\254\255" then
     error(file .. ":1: the file is saved as UTF-16; save it as UTF-8", 0)
   end
-  if text:find "^\27Lua" and not native.trusted then error(file .. ":1: the file is bytecode, not text", 0) end
+  if text:find "^\27Lua" and not native.trusted then
+    error(file .. ":1: the file is bytecode, not text", 0)
+  end
   if text:find "^\239\187\191" then text = text:sub(4) end
   if text:find "^#" then text = "--" .. text end
   local chunk, problem = raw_load(text, "@" .. file, native.trusted and "bt" or "t", globals)
   -- Lua shortens a long name.
-  if not chunk then error(file .. (tostring(problem):match ":%d+: .*" or ": " .. tostring(problem)), 0) end
+  if not chunk then error(file .. (tostring(problem):match ":%d+: .*" or (": " .. tostring(problem))), 0) end
   return chunk
 end
 

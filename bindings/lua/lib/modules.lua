@@ -1,13 +1,13 @@
--- `require`, and reloading. A reload runs the changed files and all that depend on them on the side, and swaps them
--- in only if every one is good. Files that have no dependents in common are reloaded apart, so that a typo in one
--- enemy does not hold up another.
+-- `require`, and reloading. A reload runs the changed files and all that depend on them on the side, and
+-- swaps them in only if every one is good. Files that have no dependents in common are reloaded apart, so
+-- that a typo in one enemy does not hold up another.
 
 ---@type skulk.Natives
 local native = ...
 
 local pairs, skulk = native.pairs, native.skulk
 
-local FAILED_LOAD_WORK = 1000000
+local READ_WORK = 5000 -- Instructions that take as long as looking for a file.
 
 ---@class skulk.Module
 ---@field text string
@@ -19,8 +19,13 @@ local FAILED_LOAD_WORK = 1000000
 ---@type table<string, skulk.Module>
 local running = {}
 
----During a reload: the new texts, the modules that they outdate, and those that have been run again.
----@type { texts: table<string, string|false>, stale: table<string, true>, fresh: table<string, skulk.Module> }?
+---A reload that is under way.
+---@class skulk.Staging
+---@field texts table<string, string|false> False for a file that is gone.
+---@field stale table<string, true> The modules that are outdated.
+---@field fresh table<string, skulk.Module> Those that have been run again.
+
+---@type skulk.Staging?
 local staging
 
 ---The modules whose files are running, innermost last.
@@ -44,7 +49,9 @@ skulk.host = setmetatable(native.host, {
 function native.lines_of(file)
   if not lines[file] then
     lines[file] = {}
-    for line in ((texts[file] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "([^\n]*)\n" do table.insert(lines[file], line) end
+    for line in ((texts[file] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "([^\n]*)\n" do
+      table.insert(lines[file], line)
+    end
   end
   return lines[file]
 end
@@ -59,13 +66,17 @@ local function file_of(name) return (name:gsub("%.", "/")) .. ".lua" end
 local function read(name)
   if native.sources[name] then return native.sources[name] end
   local leaves_folder = name:find "^[./\\]" or name:find("..", 1, true) or name:find "[:\0]"
-  if name == "" or #name > 255 or leaves_folder then return nil, "a script is named by its path inside the folder", true end
+  if name == "" or #name > 255 or leaves_folder then
+    return nil, "a script is named by its path inside the folder", true
+  end
   return native.read(file_of(name))
 end
 
 local function explain_missing(kind, name, why)
   local names = native.sorted_keys(native.sources)
-  for stem in native.list():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do table.insert(names, stem) end
+  for stem in native.list():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do
+    table.insert(names, stem)
+  end
   table.sort(names)
   return ('there is no %s "%s"%s: %s'):format(kind, name, native.suggest(name:gsub("%.lua$", ""), names), why)
 end
@@ -78,7 +89,9 @@ local function run(name, text)
   for depth, outer in ipairs(loading) do
     if outer.name == name then
       local circle = {}
-      for at = depth, #loading do table.insert(circle, loading[at].name) end
+      for at = depth, #loading do
+        table.insert(circle, loading[at].name)
+      end
       error(("files require each other in a circle: %s -> %s"):format(table.concat(circle, " -> "), name), 0)
     end
   end
@@ -125,9 +138,9 @@ native.globals.require = native.framed(function(name)
   if name == "skulk" then return skulk end
   if name == "skulk.tree" then return skulk.tree end
   -- On a meter of its own, so that an agent that runs out of budget cannot leave a file half loaded.
-  local ok, value = native.attempt(require_module, name)
+  local ok, value, work = native.attempt(require_module, name)
   if ok then return value end
-  native.charge(FAILED_LOAD_WORK)
+  native.charge(work + READ_WORK)
   error(value, 0)
 end)
 
@@ -150,7 +163,9 @@ function native.load_behaviour(name)
   if ok then return nil end
   -- No agent runs it, so the next spawn is to read the file afresh.
   local is_needed = false
-  for _, module in pairs(running) do is_needed = is_needed or module.requires[name] ~= nil end
+  for _, module in pairs(running) do
+    is_needed = is_needed or module.requires[name] ~= nil
+  end
   if not is_needed then running[name] = nil end
   return problem, is_missing
 end
@@ -171,7 +186,8 @@ local function overlap(a, b)
   end
 end
 
----Splits the changed files, whose new texts are false if they are gone, into groups that outdate nothing in common.
+---Splits the changed files, whose new texts are false if they are gone, into groups that outdate nothing in
+---common.
 ---@param changed table<string, string|false>
 ---@return table<string, string|false>[]
 local function group(changed)
@@ -188,15 +204,21 @@ local function group(changed)
     end
     table.insert(groups, own)
   end
-  for at, each in ipairs(groups) do groups[at] = each.texts end
+  for at, each in ipairs(groups) do
+    groups[at] = each.texts
+  end
   return groups
 end
 
 ---Runs and checks one group, and swaps it in.
 local function swap(changed)
   local stage = { texts = {}, stale = {}, fresh = {} }
-  for name in pairs(changed) do outdate(name, stage.stale) end
-  for name in pairs(stage.stale) do stage.texts[name] = changed[name] == nil and running[name].text or changed[name] end
+  for name in pairs(changed) do
+    outdate(name, stage.stale)
+  end
+  for name in pairs(stage.stale) do
+    stage.texts[name] = changed[name] == nil and running[name].text or changed[name]
+  end
   local _ <close> = setmetatable({}, { __close = function() staging = nil end })
   staging = stage
   local descriptions, files = {}, {}
@@ -204,8 +226,12 @@ local function swap(changed)
     local old = running[name]
     if old and (old.is_behaviour or old.is_root) then
       local module, why = obtain(name)
-      if not module then error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why), 0) end
-      if old.is_behaviour then table.insert(descriptions, native.describe(name, module.value, file_of(name))) end
+      if not module then
+        error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why), 0)
+      end
+      if old.is_behaviour then
+        table.insert(descriptions, native.describe(name, module.value, file_of(name)))
+      end
       module.is_behaviour, module.is_root = old.is_behaviour, old.is_root
     end
   end
@@ -213,14 +239,20 @@ local function swap(changed)
   -- The swap runs `enter` and `exit`, which may require, so the new modules are in place before it.
   local before = running
   running = {}
-  for name, module in next, before do running[name] = not stage.stale[name] and module or nil end
-  for name, module in next, stage.fresh do running[name] = module end
+  for name, module in next, before do
+    running[name] = not stage.stale[name] and module or nil
+  end
+  for name, module in next, stage.fresh do
+    running[name] = module
+  end
   local ok, problem = pcall(native.define, descriptions)
   if not ok then
     running = before
     error(problem, 0)
   end
-  for name in pairs(changed) do table.insert(files, file_of(name)) end
+  for name in pairs(changed) do
+    table.insert(files, file_of(name))
+  end
   native.announce(table.concat(files, ", "))
 end
 
@@ -234,7 +266,8 @@ function native.reload()
     if text ~= module.text and not is_idle then changed[name] = text end
   end
   -- A group that fails may need one that comes after it, so they are tried again for as long as that helps.
-  local groups, problems = group(changed), nil
+  local groups = group(changed)
+  local problems
   repeat
     local failed, tried = {}, #groups
     problems = {}

@@ -1,12 +1,15 @@
--- The tables in agents' fields, as bytes for a save. Tables that are shared, or hold themselves, come back so.
+-- The tables in agents' fields, as bytes for a save. Tables that are shared, or hold themselves, come back
+-- so.
 --
--- First each field's value; then each table, in the order of first mention, as a count and its keys and values. A
--- value is a letter and what FORMATS gives for it. A string's bytes follow its length; a table is its number.
+-- First each field's value; then each table, in the order of first mention, as a count and its keys and
+-- values. A value is a letter and what FORMATS gives for it. A string's bytes follow its length; a table is
+-- its number.
 
 ---@type skulk.Natives
 local native = ...
 
-local FORMATS = { T = "", F = "", i = "<i8", f = "<d", s = "<I4", t = "<I4", v = "<ddd", a = "<i8I4", o = "<i8", w = "" }
+local FORMATS =
+  { T = "", F = "", i = "<i8", f = "<d", s = "<I4", t = "<I4", v = "<ddd", a = "<i8I4", o = "<i8", w = "" }
 local LETTERS = { vector = "v", agent = "a", obstacle = "o", world = "w" }
 local KINDS = { v = "vector", a = "agent", o = "obstacle", w = "world" }
 
@@ -28,7 +31,8 @@ end
 
 local function describe(value)
   if type(value) == "table" then return "a table with a metatable" end
-  return type(value) == "thread" and "a coroutine" or "a " .. (type(value) == "userdata" and "condition" or "function")
+  return type(value) == "thread" and "a coroutine"
+    or "a " .. (type(value) == "userdata" and "condition" or "function")
 end
 
 ---@param values any[]
@@ -59,10 +63,12 @@ function native.pack(values, count, lenient)
   local function blame(value, parent, key)
     local path = ""
     while parent > 0 do
-      local step = type(key) == "string" and "." .. key or ("[%s]"):format(math.type(key) and key or type(key))
+      local step = type(key) == "string" and "." .. key
+        or ("[%s]"):format(math.type(key) and key or type(key))
       path, parent, key = #path < 200 and step .. path or path, parents[parent], keys[parent]
     end
-    return key, path == "" and "it is " .. describe(value) or ("it has %s at %s"):format(describe(value), path)
+    return key,
+      path == "" and "it is " .. describe(value) or ("it has %s at %s"):format(describe(value), path)
   end
 
   for index = 1, count do
@@ -100,7 +106,9 @@ function native.unpack(take, count)
   end
 
   local values = {}
-  for index = 1, count do values[index] = decode() end
+  for index = 1, count do
+    values[index] = decode()
+  end
   for _, each in ipairs(tables) do
     for _ = 1, read(FORMATS.t) do
       local key = decode()

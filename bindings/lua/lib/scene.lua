@@ -15,7 +15,10 @@ return function(file, text)
   local ok, scene = native.attempt(native.compile(text, file))
   if not ok then error(scene, 0) end
   if type(scene) ~= "table" then
-    error(("%s: the file returns %s; a scene ends with `return { level = ... }`"):format(file, type(scene)), 0)
+    error(
+      ("%s: the file returns %s; a scene ends with `return { level = ... }`"):format(file, type(scene)),
+      0
+    )
   end
   local is_level = rawget(scene, "level") == nil and (rawget(scene, "floors") or rawget(scene, "file"))
   return is_level and { level = scene } or scene

@@ -1,0 +1,210 @@
+local rig = require "tests.lua.rig"
+
+local WALKER =
+  [[{ run = function(self) while true do self.steps = (self.steps or 0) + 1; self.junk = { self.steps }
+    wait() end end }]]
+
+---Runs `body` in a track beside an innocent agent, and gives the one error.
+local function contain(body, options, steps)
+  local r = rig.new(
+    { it = ("{ run = function(self) %s end }"):format(body), walker = WALKER },
+    options or { agent_budget = 200000 }
+  )
+  local guilty, innocent = r:spawn "it", r:spawn("walker", { at = { 10, 10 } })
+  innocent:set_destination { 90, 10 }
+  local message = r:fault(steps or 10)
+  assert.equal(guilty, r:of("error")[1].agent, body)
+  assert.equal(steps or 10, innocent.steps, body)
+  assert.is_true(innocent.velocity.x > 1)
+  return message, guilty
+end
+
+local SPIN = "function() while true do end end"
+local CLOSER = "local _ <close> = setmetatable({}, { __close = " .. SPIN .. " }); "
+
+test("an endless loop stops the guilty agent alone, however it hides", function()
+  for _, body in ipairs {
+    "while true do end",
+    "local function f() return f() end; f()",
+    "while true do pcall(SPIN) end",
+    "while true do xpcall(SPIN, SPIN) end",
+    "while true do xpcall(error, SPIN) end",
+    "while true do coroutine.resume(coroutine.create(SPIN)) end",
+    "while true do pcall(coroutine.wrap(SPIN)) end",
+    "while true do coroutine.wrap(function() end)() end",
+    "CLOSER while true do end",
+    "pcall(function() CLOSER while true do end end)",
+    "local c = coroutine.create(function() CLOSER while true do end end); coroutine.resume(c); \z
+      coroutine.close(c)",
+    "local c = coroutine.create(function() CLOSER coroutine.yield() end); coroutine.resume(c); \z
+      coroutine.close(c)",
+    "skulk.race(function() CLOSER wait(9) end, function() end)",
+    "table.sort({ 1, 2, 3 }, SPIN)",
+    '("a"):gsub(".", SPIN)',
+    'load "while true do end" ()',
+    "error(setmetatable({}, { __tostring = SPIN }))",
+    "while true do skulk.all(function() for _ = 1, 90 do end end) end",
+    'while true do self:send "x" end',
+    "while true do self.world:path({ 1, 1 }, { 9, 9 }) end",
+    "while true do self.world:spawn {} end",
+  } do
+    rig.contains(contain((body:gsub("SPIN", SPIN):gsub("CLOSER", CLOSER))), "it.lua:1:", "endless loop")
+  end
+end)
+
+test("library calls that the hook cannot see are bounded", function()
+  for _, body in ipairs {
+    '("a"):rep(40):find(("a*"):rep(40) .. "b")',
+    '("a"):rep(30000):gsub("a-b", "")',
+    'for _ in ("("):rep(30000):gmatch "%b()" do end',
+    '("a"):rep(200000):find(("a"):rep(100000) .. "b", 1, true)',
+    "table.move({}, 1, 1e15, 2)",
+    "table.insert(setmetatable({}, { __len = function() return 1e15 // 1 end }), 1, 0)",
+    "table.remove(setmetatable({}, { __len = function() return 1e15 // 1 end }), 1)",
+    'table.concat(setmetatable({}, { __index = type }), "", 1, 1e15)',
+    'local s = ("a"):rep(100000); while true do utf8.len(s) end',
+    'while true do local _ = (""):rep(1e15) end',
+  } do
+    rig.contains(contain(body), "it.lua:1:", "endless loop")
+  end
+end)
+
+test(
+  "an endless loop of instructions that are each slow is stopped by the clock #plain",
+  function()
+    rig.contains(
+      contain('local a, b = ("a"):rep(1 << 22), ("a"):rep(1 << 22); while a == b do end', {}),
+      "endless loop"
+    )
+  end
+)
+
+test("endless recursion stops the guilty agent alone", function()
+  for _, body in ipairs {
+    "local function f() return 1 + f() end; f()",
+    "local function f() assert(pcall(f)) end; f()",
+    "local function f() coroutine.wrap(f)() end; f()",
+    "local t = setmetatable({}, { __index = function(t, k) return t[k] + 1 end }); return t.x",
+    "local function f() skulk.race(f) end; f()",
+    [[local c; for _ = 1, 2000 do local before = c
+      c = coroutine.create(function() local _ <close> = setmetatable({},
+        { __close = function() assert(coroutine.close(before)) end })
+      coroutine.yield() end); coroutine.resume(c) end; assert(coroutine.close(c))]],
+  } do
+    rig.contains(contain(body, {}), "it.lua:")
+  end
+end)
+
+test("a memory bomb stops the guilty agent alone, and its tables are dropped", function()
+  for _, body in ipairs {
+    'self.hoard = {}; while true do table.insert(self.hoard, ("x"):rep(9999)) end',
+    'self.hoard = {}; while true do pcall(function() table.insert(self.hoard, ("x"):rep(9999)) end) end',
+    'self.hoard = "x"; while true do self.hoard = self.hoard .. self.hoard end',
+    "self.hoard = {}; while true do for _ = 1, 2000 do self.hoard = { self.hoard, 1, 2, 3 } end; wait() end",
+    'local s = ("x"):rep(1 << 40)',
+  } do
+    local message, guilty = contain(body, { memory_limit = 4 << 20 }, 40)
+    rig.contains(message, "it.lua", "memory")
+    assert.is_nil(guilty.hoard, body)
+  end
+end)
+
+test("when an innocent agent meets the memory limit, the largest holder is faulted", function()
+  local r = rig.new({
+    hoarder = [[{ run = function(self) self.hoard = ("x"):rep(1400000); self.more = self.hoard .. "y" end }]],
+    small = [[{ run = function(self) self.own = ("x"):rep(100000) end }]],
+  }, { memory_limit = 4 << 20 })
+  local hoarder = r:spawn "hoarder"
+  r:play(1).allows_errors = true
+  for _ = 1, 20 do
+    r:spawn("small", { at = false })
+    r:step()
+  end
+  rig.contains(r:fault(), "hoarder.lua", "memory")
+  assert.is_nil(hoarder.hoard)
+end)
+
+test("the variables of a track that runs out of budget still close, and its exit runs", function()
+  local r = rig.one(
+    [[{ exit = function(self, why) self:log(why) end, run = function(self)
+    local _ <close> = setmetatable({}, { __close = function() self:log "closed" end })
+      while true do end end }]],
+    {},
+    { agent_budget = 100000 }
+  )
+  r:fault()
+  assert.equal("closed fault", r:log())
+end)
+
+test("agents that the step's budget leaves out go first in the next, and lose no events", function()
+  local r = rig.new(
+    {
+      it = [[{ params = { turns = 0, got = 0 }, on = { x = function(self) self.got = self.got + 1 end },
+    run = function(self) while true do for _ = 1, 30000 do end; self.turns = self.turns + 1
+      wait() end end }]],
+    },
+    { step_budget = 100000 }
+  )
+  local all = {}
+  for i = 1, 20 do
+    all[i] = r:spawn("it", { at = false })
+  end
+  for _ = 1, 50 do
+    for _, each in ipairs(all) do
+      each:send "x"
+    end
+    r:step()
+  end
+  r:step(5)
+  for _, each in ipairs(all) do
+    assert.same({ 11, 50 }, { each.turns, each.got })
+  end
+end)
+
+test("exits that spawn and remove without end are stopped", function()
+  local r = rig.one(
+    [[{ start = "A", states = { A = { enter = function(self) self:remove() end,
+    exit = function(self) self.world:spawn { behaviour = "it" }:go "A" end } } }]],
+    {},
+    { agent_budget = 10000, step_budget = 10000 }
+  )
+  rig.contains(r:fault(), "endless loop")
+end)
+
+test("scripts have no io, os, debug, bytecode, __gc or files outside their folder", function()
+  local r = rig.one [[{ run = function(self)
+    self:log(io, os, debug, package, dofile, loadfile, string.dump, ("").dump, getmetatable "",
+      getmetatable(self))
+    self:log((load "\27Lua"), load "return io" ())
+    for _, name in ipairs { "../it", "/etc/passwd", "io", "a/../../it", "C:it" } do
+      assert(not pcall(require, name)) end
+    assert(not pcall(setmetatable, {}, { __gc = print }))
+    assert(not pcall(coroutine.close, coroutine.running()))
+  end }]]
+  assert.equal("nil nil nil nil nil nil nil nil false skulk.Agent nil nil", r:step():log())
+  rig.write_file(r.scripts .. "/compiled.lua", string.dump(function() end))
+  rig.raises(function() r:spawn "compiled" end, "bytecode")
+end)
+
+test("a host can trust its scripts with io and os", function()
+  local r = rig.one(
+    [[{ run = function(self) self:log(type(io.open), type(os.time), type(debug.traceback)) end }]],
+    {},
+    { trusted = true }
+  )
+  assert.equal("function function function", r:step():log())
+end)
+
+test("assigning a global is an error that names it", function()
+  rig.contains(contain "helth = 1", 'it.lua:1: assignment to the global "helth"')
+  rig.contains(contain "pairs = nil", '"pairs"')
+end)
+
+test("a script that wrecks its libraries cannot break the reload that mends it", function()
+  local r =
+    rig.one [[{ run = function() for _, t in ipairs { string, table, math } do for k in pairs(t) do
+      t[k] = nil end end end }]]
+  r:step():write("it", [[{ run = function(self) self:log(("mended"):upper()) end }]])
+  assert(r.world:reload())
+  assert.equal("MENDED", r:step():log())
+end)

@@ -1,0 +1,120 @@
+// Fails each allocation in turn, through opening a scene, spawning, stepping, reloading, saving and loading.
+#include "support/test.h"
+
+#include <skulk/skulk.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SCENE                                                                                     \
+    "local box = require('skulk').box return { level = { floors = { box(0, 0, 20, 9) } },"        \
+    "host = { echo = function(...) return ... end }, agents = { { at = { 9, 4 }, tag = 'Prey' }," \
+    "{ behaviour = 'it', at = { 6, 4 }, bag = { 1, { 'two' } } } } }"
+
+#define SCRIPT                                                                                           \
+    "local skulk = require 'skulk' local wait, when = skulk.wait, skulk.when return skulk.behaviour {"   \
+    "params = { notice = 5 }, on = { poke = function(self, data) self.got = data end }, start = 'Idle'," \
+    "states = { Idle = { when.near('Prey', 'notice', { claim = true }):held(0):go 'Busy' },"             \
+    "Busy = { exit = function(self) self:log 'out' end, run = function(self)"                            \
+    "  self.bag[3] = skulk.host.echo({ self }); self:send('poke', { 'x' })"                              \
+    "  self.world:spawn { behaviour = 'it' }:remove()"                                                   \
+    "  skulk.race(function() self:follow(self.target) end, function() self:act 'roar' end,"              \
+    "    function() wait(when.test(function() return self.got end)) end)"                                \
+    "  self:emit 'done' end } } }"
+
+static skulk_status read_file(void *user, const char *path, skulk_bytes *out) {
+    const char *text = strcmp(path, "scene.lua") == 0 ? SCENE
+                       : *(const int *)user           ? SCRIPT " -- edited"
+                                                      : SCRIPT;
+    *out = (skulk_bytes){.data = malloc(strlen(text)), .size = strlen(text)};
+    if (!out->data) return SKULK_NO_MEMORY;
+    memcpy(out->data, text, out->size);
+    return SKULK_OK;
+}
+
+static void expect_success_or_no_memory(skulk_status status, const char *message) {
+    if (status != SKULK_OK && !strstr(message, "memory")) test_fail("status %d: %s", status, message);
+}
+
+static bool finishes(skulk_world *world, skulk_agent agent) {
+    bool is_done = false;
+    for (int step = 0; step < 4; step++) {
+        expect_success_or_no_memory(skulk_world_step(world, 1.0 / 60), skulk_world_error(world));
+        for (const skulk_event *event; (event = skulk_world_next_event(world));) {
+            is_done |= event->kind == SKULK_EVENT_EMIT && event->agent.serial == agent.serial;
+            if (event->kind == SKULK_EVENT_ERROR && !strstr(event->message, "dropped"))
+                assert_contains(event->message, "memory");
+        }
+    }
+    return is_done;
+}
+
+static void play(skulk_scene *scene, int *edits) {
+    skulk_world *world = skulk_scene_world(scene);
+    skulk_bytes save = {0};
+    finishes(world, (skulk_agent){0});
+    *edits = 1;
+    expect_success_or_no_memory(skulk_scripts_reload(skulk_scene_scripts(scene)), skulk_world_error(world));
+    expect_success_or_no_memory(skulk_world_save(world, &save), skulk_world_error(world));
+    if (save.data)
+        expect_success_or_no_memory(skulk_world_load(world, save.data, save.size), skulk_world_error(world));
+    skulk_bytes_free(&save);
+}
+
+static void expect_it_still_works(skulk_world *world) {
+    const skulk_entry bag = {skulk_string("bag"), skulk_table(NULL, 0)};
+    skulk_spawn spawn;
+    skulk_agent agent;
+    skulk_spawn_init(&spawn);
+    spawn.at = (skulk_vec){18, 4, 0};
+    spawn.tag = "Prey";
+    assert_int_equal(skulk_agent_spawn(world, &spawn, NULL), SKULK_OK);
+    spawn = (skulk_spawn){sizeof spawn, true, {16, 4, 0}, "it", NULL, &bag, 1};
+    assert_int_equal(skulk_agent_spawn(world, &spawn, &agent), SKULK_OK);
+    assert_true(finishes(world, agent));
+}
+
+// Lua asks again after a refusal, so each request is failed together with the next.
+static void *fail_two(void *user, void *block, size_t size) {
+    test_heap *heap = user;
+    static long first;
+    if (heap->requests == 0) first = heap->fail_at;
+    if (heap->fail_at == first && heap->requests == first) heap->fail_at++;
+    return test_heap_allocator(heap).reallocate(heap, block, size);
+}
+
+// Gives how many requests were made before the world was there, and in all.
+static void run(long fail_at, long *opening, long *requests) {
+    int edits = 0;
+    test_heap heap = {.fail_at = fail_at};
+    skulk_scene_options options;
+    skulk_scene_options_init(&options);
+    options.allocator = (skulk_allocator){fail_two, &heap};
+    options.files = (skulk_files){read_file, &edits};
+    skulk_scene *scene;
+    skulk_error error;
+    skulk_status status = skulk_scene_open("scene.lua", &options, &scene, &error);
+    expect_success_or_no_memory(status, error.message);
+    *opening = heap.requests;
+    if (status == SKULK_OK) play(scene, &edits);
+    *requests = heap.requests;
+    heap.fail_at = -1;
+    if (status == SKULK_OK) expect_it_still_works(skulk_scene_world(scene));
+    skulk_scene_close(scene);
+    if (heap.blocks != 0) test_fail("failing request %ld leaks %ld blocks", fail_at, heap.blocks);
+}
+
+static void each_failed_allocation_gives_an_error_no_leak_and_a_world_that_works(void **state) {
+    (void)state;
+    long opening, requests, ignored;
+    run(-1, &opening, &requests);
+    assert_true(requests > opening + 100);
+    // Most of the opening is Lua compiling; SKULK_TEST_THOROUGH leaves none of it out.
+    for (long at = 1; at <= requests; at += at < opening && !getenv("SKULK_TEST_THOROUGH") ? 17 : 1)
+        run(at, &ignored, &ignored);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_failed_allocation_gives_an_error_no_leak_and_a_world_that_works)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

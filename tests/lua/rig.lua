@@ -1,0 +1,145 @@
+-- A world with scripts of its own in a temporary folder, and a record of its events.
+local skulk = require "skulk"
+
+local rig = {}
+rig.__index = rig
+
+-- On the first line, so that a script's line numbers are those in the test.
+rig.PRELUDE = 'local skulk = require "skulk"; local wait, when, tree = skulk.wait, skulk.when, skulk.tree; '
+rig.FIELD = { floors = { skulk.box(0, 0, 100, 100) } }
+
+local folders = 0
+
+function rig.folder()
+  folders = folders + 1
+  local path = ("%s/%d-%d"):format(os.getenv "TMPDIR" or "/tmp", os.time(), folders)
+  assert(os.execute(("mkdir -p '%s'"):format(path)))
+  return path
+end
+
+function rig.write_file(path, text)
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(text))
+end
+
+function rig.read_file(path)
+  local file <close> = assert(io.open(path, "rb"))
+  return file:read "a"
+end
+
+---`scripts` has each module's text by name. One that starts with `{` is the table of a behaviour.
+function rig.new(scripts, options)
+  local self = setmetatable({ events = {}, rate = 60 }, rig)
+  local scene = { level = rig.FIELD }
+  for key, value in pairs(options or {}) do
+    scene[key] = value
+  end
+  scene.scripts = scene.scripts or rig.folder()
+  self.scripts = scene.scripts
+  for name, text in pairs(scripts or {}) do
+    self:write(name, text)
+  end
+  self.world = skulk.world(scene)
+  return self
+end
+
+---A world with one agent of one behaviour, which is called "it".
+function rig.one(behaviour, spawn, options)
+  local self = rig.new({ it = behaviour }, options)
+  return self, self:spawn("it", spawn)
+end
+
+function rig:write(name, text)
+  if text:find "^%s*{" then text = "return skulk.behaviour " .. text end
+  rig.write_file(("%s/%s.lua"):format(self.scripts, name), rig.PRELUDE .. text)
+end
+
+---At (50, 50) unless told; `at = false` makes one without a body.
+function rig:spawn(behaviour, fields)
+  local spawn = { behaviour = behaviour, at = { 50, 50 } }
+  for key, value in pairs(fields or {}) do
+    spawn[key] = value
+  end
+  spawn.at = spawn.at or nil
+  return self.world:spawn(spawn)
+end
+
+---A body that stands just where it is put.
+function rig:player(x, y, tag)
+  return self.world:spawn { at = { x, y }, tag = tag or "Player", driven = true }
+end
+
+function rig:collect()
+  for _, event in ipairs(self.world:events()) do
+    self.events[#self.events + 1] = event
+    if self.on_event then self.on_event(event) end
+    if event.kind == "error" and not self.allows_errors then
+      error("unexpected error event: " .. event.message, 0)
+    end
+  end
+end
+
+function rig:step(count)
+  for _ = 1, count or 1 do
+    self.world:step(1 / self.rate)
+    self:collect()
+  end
+  return self
+end
+
+function rig:play(seconds) return self:step(math.floor(seconds * self.rate + 0.5)) end
+
+---Steps until `done()`, and gives how long that took.
+function rig:play_until(done, most_seconds)
+  local start = self.world.time
+  while not done() do
+    assert(self.world.time - start < (most_seconds or 30), "it never happened")
+    self:step()
+  end
+  return self.world.time - start
+end
+
+function rig:of(kind, name)
+  self:collect()
+  local found = {}
+  for _, event in ipairs(self.events) do
+    if event.kind == kind and (not name or event.name == name or event.to == name) then
+      found[#found + 1] = event
+    end
+  end
+  return found
+end
+
+---One key of each event of a kind, joined by spaces.
+function rig:joined(kind, key)
+  local words = {}
+  for index, event in ipairs(self:of(kind)) do
+    words[index] = event[key]
+  end
+  return table.concat(words, " ")
+end
+
+function rig:log() return self:joined("log", "message") end
+function rig:states() return self:joined("state", "to") end
+
+---Steps, expects just one error, and gives its message.
+function rig:fault(steps)
+  self.allows_errors = true
+  local errors = self:step(steps):of "error"
+  assert(#errors == 1, ("%d errors: %s"):format(#errors, self:joined("error", "message")))
+  return errors[1].message
+end
+
+function rig.contains(text, ...)
+  for _, part in ipairs { ... } do
+    if not tostring(text):find(part, 1, true) then error(("%q does not hold %q"):format(text, part), 2) end
+  end
+end
+
+function rig.raises(run, ...)
+  local ok, message = pcall(run)
+  if ok then error("no error was raised", 2) end
+  rig.contains(message, ...)
+end
+
+return rig

@@ -1,0 +1,219 @@
+// State machines in plain C, and what a debugger sees of them.
+#include "stage.h"
+
+#include <stdio.h>
+
+static void a_machine_in_c_notices_chases_and_bites(void **state) {
+    (void)state;
+    skulk_world *world = stage_world(NULL);
+    stage_define_hunter(world);
+    skulk_agent hunter = stage_spawn(world, "hunter", NULL, 45, 30),
+                prey = stage_spawn(world, NULL, "Prey", 54, 30);
+    int hits = 0;
+    for (int step = 0; step < 12 * 60; step++) {
+        stage_step(world, 1);
+        for (const skulk_event *event; (event = skulk_world_next_event(world));) {
+            if (event->kind == SKULK_EVENT_ACTION)
+                assert_ok(skulk_world_finish(world, event->action, skulk_integer(7)));
+            if (event->kind != SKULK_EVENT_MESSAGE) continue;
+            assert_true(skulk_agent_is(world, event->sender, hunter) &&
+                        skulk_agent_is(world, event->agent, prey));
+            assert_int_equal(event->data.as.integer, 7);
+            hits++;
+        }
+    }
+    // The way round the wall is about 25 long, which leaves some 3.5 s for a bite every 0.52.
+    assert_in_range(hits, 6, 8);
+    assert_ok(skulk_agent_remove(world, prey));
+    stage_step(world, 1);
+    assert_string_equal(stage_trace(world), "Idle");
+    skulk_world_destroy(world);
+}
+
+static void add_turns(void *user, const skulk_timing_view *timing) {
+    if (timing->is_behaviour) *(uint64_t *)user += timing->count;
+}
+
+static void waiting_agents_are_not_woken_while_the_player_walks_far_away(void **state) {
+    (void)state;
+    skulk_world *world = stage_world(NULL);
+    stage_define_hunter(world);
+    for (int i = 0; i < 200; i++) stage_spawn(world, "hunter", NULL, 2 + i % 20 * 2, 60 + (i - i % 20) * 0.1);
+    skulk_agent prey = stage_spawn(world, NULL, "Prey", 95, 5);
+    assert_ok(skulk_agent_set_destination(world, prey, (skulk_vec){60, 5, 0}));
+    stage_step(world, 1);
+    uint64_t turns = 0;
+    for (int step = 0; step < 300; step++) {
+        stage_step(world, 1);
+        assert_ok(skulk_inspect_timings(world, add_turns, &turns));
+    }
+    assert_int_equal(turns, 0);
+    assert_ok(skulk_agent_teleport(world, prey, (skulk_vec){20, 55, 0}));
+    stage_step(world, 1);
+    assert_ok(skulk_inspect_timings(world, add_turns, &turns));
+    assert_in_range(turns, 1, 200);
+    skulk_world_destroy(world);
+}
+
+static void play_hunt(skulk_world *world, skulk_agent prey, int rounds) {
+    for (int step = 0; step < rounds * 600; step++) {
+        if (step % 300 == 0)
+            assert_ok(skulk_agent_set_destination(world, prey, (skulk_vec){step % 600 ? 20 : 26, 80, 0}));
+        stage_step(world, 1);
+        for (const skulk_event *event; (event = skulk_world_next_event(world));)
+            if (event->kind == SKULK_EVENT_ACTION)
+                assert_ok(skulk_world_finish(world, event->action, skulk_nil()));
+    }
+}
+
+static void a_step_in_steady_state_allocates_nothing(void **state) {
+    (void)state;
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // Under the sanitizer, freed blocks are not kept for reuse.
+#endif
+    test_heap heap = {0};
+    skulk_world_options options;
+    skulk_world_options_init(&options);
+    options.allocator = test_heap_allocator(&heap);
+    skulk_world *world = stage_world(&options);
+    stage_define_hunter(world);
+    stage_spawn(world, "hunter", NULL, 23, 85);
+    skulk_agent prey = stage_spawn(world, NULL, "Prey", 20, 80);
+    assert_ok(skulk_world_prepare_paths(world, 0.5));
+    play_hunt(world, prey, 3);
+    long requests = heap.requests;
+    play_hunt(world, prey, 3);
+    assert_int_equal(heap.requests, requests);
+    skulk_world_destroy(world);
+    assert_int_equal(heap.blocks, 0);
+}
+
+static void memory_is_flat_while_agents_come_and_go(void **state) {
+    (void)state;
+    test_heap heap = {0};
+    skulk_world_options options;
+    skulk_world_options_init(&options);
+    options.allocator = test_heap_allocator(&heap);
+    skulk_world *world = stage_world(&options);
+    stage_define_hunter(world);
+    stage_spawn(world, "hunter", NULL, 23, 85);
+    long peaks[2] = {0, 0};
+    for (int round = 0; round < 4000; round++) {
+        char name[32];
+        snprintf(name, sizeof name, "name %d", round);
+        skulk_agent prey = stage_spawn(world, NULL, "Prey", 20, 80);
+        assert_ok(skulk_agent_set(world, prey, name, skulk_string(name)));
+        assert_ok(skulk_agent_send(world, prey, name, skulk_agent_value(prey)));
+        stage_step(world, 2);
+        assert_ok(skulk_agent_remove(world, prey));
+        stage_trace(world);
+        if (heap.blocks > peaks[round / 2000]) peaks[round / 2000] = heap.blocks;
+    }
+    assert_in_range(peaks[1], 1, peaks[0] + 2);
+    skulk_world_destroy(world);
+}
+
+static void a_held_agent_keeps_its_last_values(void **state) {
+    (void)state;
+    skulk_world *world = stage_world(NULL);
+    skulk_agent held = stage_spawn(world, NULL, NULL, 5, 6), loose = stage_spawn(world, NULL, NULL, 9, 9);
+    assert_ok(skulk_agent_hold(world, held));
+    assert_ok(skulk_agent_remove(world, held));
+    assert_ok(skulk_agent_remove(world, loose));
+    for (int i = 0; i < 200; i++) {
+        assert_ok(skulk_agent_remove(world, stage_spawn(world, NULL, NULL, 1, 1)));
+        stage_trace(world);
+        stage_step(world, 1);
+    }
+    skulk_value position;
+    assert_int_equal(skulk_agent_get(world, held, "position", &position), SKULK_GONE);
+    assert_close(position.as.point.y, 6, 0);
+    assert_int_equal(skulk_agent_get(world, loose, "position", &position), SKULK_GONE);
+    assert_int_equal(position.kind, SKULK_NIL);
+    skulk_world_destroy(world);
+}
+
+static void the_spawns_of_a_level_come_all_or_none(void **state) {
+    (void)state;
+    skulk_level *level = stage_level();
+    skulk_world *world = stage_world(NULL);
+    skulk_spawn spawn;
+    skulk_spawn_init(&spawn);
+    spawn.at = (skulk_vec){5, 5, 0};
+    assert_ok(skulk_level_add_spawn(level, &spawn, NULL));
+    assert_ok(skulk_world_populate(world, level));
+    uint64_t before, after;
+    assert_ok(skulk_world_hash(world, &before));
+    spawn.at.x = 5000;
+    assert_ok(skulk_level_add_spawn(level, &spawn, NULL));
+    assert_int_equal(skulk_world_populate(world, level), SKULK_NOT_FOUND);
+    assert_contains(skulk_world_error(world), "spawn 2");
+    assert_ok(skulk_world_hash(world, &after));
+    assert_true(before == after);
+    skulk_world_destroy(world);
+    skulk_level_destroy(level);
+}
+
+static char shown[1024];
+
+static void show(const char *a, const char *b, const char *c) {
+    size_t length = strlen(shown);
+    snprintf(shown + length, sizeof shown - length, "[%s|%s|%s]", a ? a : "-", b ? b : "-", c ? c : "-");
+}
+
+static void show_track(void *user, const skulk_track_view *track) {
+    (void)user;
+    show(track->state, track->where, track->what);
+}
+
+static void show_edge(void *user, const skulk_edge_view *edge) {
+    (void)user;
+    show(edge->from, edge->label, edge->to);
+}
+
+static void show_range(void *user, const skulk_range_view *range) {
+    *(double *)user = range->radius;
+    show(range->field, range->go, NULL);
+}
+
+static void show_given_field(void *user, const skulk_field_view *field) {
+    (void)user;
+    static const char *const origins[] = {"own", "spawn", "params"};
+    if (field->origin != SKULK_FROM_DEFAULT) show(field->name, origins[field->origin], NULL);
+}
+
+static void a_debugger_sees_fields_ranges_tracks_and_edges(void **state) {
+    (void)state;
+    skulk_world *world = stage_world(NULL);
+    stage_define_hunter(world);
+    skulk_agent hunter = stage_spawn(world, "hunter", "Enemy", 20, 80);
+    assert_ok(skulk_agent_set(world, hunter, "anger", skulk_number(1)));
+    stage_step(world, 1);
+    double radius = 0;
+    assert_ok(skulk_inspect_fields(world, hunter, show_given_field, NULL));
+    assert_ok(skulk_inspect_ranges(world, hunter, show_range, &radius));
+    assert_string_equal(shown, "[anger|own|-][notice|params|-][tag|spawn|-][notice|Chase|-]");
+    assert_close(radius, 10, 0);
+
+    stage_spawn(world, NULL, "Prey", 29, 80);
+    stage_step(world, 31);
+    shown[0] = '\0';
+    assert_ok(skulk_inspect_tracks(world, hunter, show_track, NULL));
+    assert_ok(skulk_inspect_edges(world, "hunter", show_edge, NULL));
+    assert_string_equal(shown, "[Chase|here:5|race][Chase|here:5|move_to #2][Chase|here:5|19.5 s]"
+                               "[Idle|near(\"Prey\", \"notice\")|Chase][Bite|beyond(2)|Idle]");
+    skulk_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_machine_in_c_notices_chases_and_bites),
+        cmocka_unit_test(waiting_agents_are_not_woken_while_the_player_walks_far_away),
+        cmocka_unit_test(a_step_in_steady_state_allocates_nothing),
+        cmocka_unit_test(memory_is_flat_while_agents_come_and_go),
+        cmocka_unit_test(a_held_agent_keeps_its_last_values),
+        cmocka_unit_test(the_spawns_of_a_level_come_all_or_none),
+        cmocka_unit_test(a_debugger_sees_fields_ranges_tracks_and_edges),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

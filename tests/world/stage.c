@@ -1,0 +1,105 @@
+#include "stage.h"
+
+#include <stdio.h>
+
+skulk_level *stage_level(void) {
+    const skulk_vec floor[] = {{0, 0, 0}, {100, 0, 0}, {100, 100, 0}, {0, 100, 0}};
+    const skulk_vec wall[] = {{48, 20, 0}, {52, 20, 0}, {52, 40, 0}, {48, 40, 0}};
+    skulk_level *level;
+    assert_ok(skulk_level_create(NULL, &level, NULL));
+    assert_ok(skulk_level_add_floor(level, (skulk_shape){floor, 4}, NULL));
+    assert_ok(skulk_level_add_wall(level, (skulk_shape){wall, 4}, NULL));
+    return level;
+}
+
+skulk_world *stage_world(const skulk_world_options *options) {
+    skulk_level *level = stage_level();
+    skulk_world *world;
+    assert_ok(skulk_world_create(level, options, &world, NULL));
+    skulk_level_destroy(level);
+    return world;
+}
+
+skulk_agent stage_spawn(skulk_world *world, const char *behaviour, const char *tag, double x, double y) {
+    skulk_spawn spawn;
+    skulk_agent agent;
+    skulk_spawn_init(&spawn);
+    spawn.at = (skulk_vec){x, y, 0};
+    spawn.behaviour = behaviour;
+    spawn.tag = tag;
+    assert_ok(skulk_agent_spawn(world, &spawn, &agent));
+    return agent;
+}
+
+void stage_step(skulk_world *world, int steps) {
+    while (steps-- > 0) assert_ok(skulk_world_step(world, 1.0 / 60));
+}
+
+const char *stage_trace(skulk_world *world) {
+    static char trace[4096];
+    size_t length = 0;
+    trace[0] = '\0';
+    for (const skulk_event *event; (event = skulk_world_next_event(world));) {
+        bool is_said = event->kind == SKULK_EVENT_LOG || event->kind == SKULK_EVENT_ERROR;
+        const char *word = is_said ? event->message : event->to;
+        if (word)
+            length +=
+                (size_t)snprintf(trace + length, sizeof trace - length, "%s%s", length ? " " : "", word);
+        assert_true(length < sizeof trace);
+    }
+    return trace;
+}
+
+static skulk_agent target_of(const skulk_call *call) {
+    skulk_value target;
+    assert_ok(skulk_agent_get(call->world, call->agent, "target", &target));
+    return target.as.agent;
+}
+
+static void walk_to_target(skulk_call *call) {
+    if (call->kind != SKULK_CALL_START) return;
+    skulk_move move;
+    skulk_move_init(&move);
+    move.target = target_of(call);
+    assert_ok(skulk_call_move(call, call->agent, &move));
+}
+
+static void time_out(skulk_call *call) {
+    if (call->kind == SKULK_CALL_START) assert_ok(skulk_call_wait(call, 20));
+}
+
+static void chase(skulk_call *call) {
+    const skulk_code branches[] = {{.function = walk_to_target}, {.function = time_out}};
+    if (call->kind == SKULK_CALL_START) assert_ok(skulk_call_branch(call, branches, 2, false));
+    if (call->kind == SKULK_CALL_RESUME)
+        assert_ok(skulk_call_go(call, call->value.as.integer == 0 ? "Bite" : "Idle"));
+}
+
+static void bite(skulk_call *call) {
+    if (call->kind == SKULK_CALL_CANCEL) return;
+    if (call->memory++ % 2 == 0) {
+        assert_ok(skulk_call_act(call, call->agent, "bite", skulk_nil()));
+        return;
+    }
+    skulk_agent_send(call->world, target_of(call), "hit", call->value);
+    assert_ok(skulk_call_wait(call, 0.5));
+}
+
+void stage_define_hunter(skulk_world *world) {
+    const skulk_rule notice = {.when = {.kind = SKULK_WHEN_NEAR, .name = "Prey", .amount.field = "notice"},
+                               .go = "Chase"};
+    const skulk_rule lose = {
+        .when = {.kind = SKULK_WHEN_BEYOND, .amount.number = 2}, .go = "Idle", .where = "here:7"};
+    const skulk_code chasing = {.function = chase, .where = "here:5"}, biting = {.function = bite};
+    const skulk_state states[] = {
+        {.name = "Idle", .rules = &notice, .rule_count = 1},
+        {.name = "Chase", .tracks = &chasing, .track_count = 1},
+        {.name = "Bite", .tracks = &biting, .track_count = 1, .rules = &lose, .rule_count = 1}};
+    const skulk_entry params = {skulk_string("notice"), skulk_integer(10)};
+    skulk_behaviour hunter;
+    skulk_behaviour_init(&hunter);
+    hunter.root = (skulk_state){.name = "hunter", .states = states, .state_count = 3, .start = "Idle"};
+    hunter.params = &params;
+    hunter.param_count = 1;
+    assert_ok(skulk_world_define(world, &hunter, 1));
+}
