@@ -28,7 +28,7 @@ sandbox *sandbox_of(lua_State *L) {
 // a quarter more, which leaves room to find the guilty one.
 static bool may_grow(sandbox *box, size_t growth, bool is_string) {
     meter *account = &box->meter;
-    size_t held = account->owner ? box->holders.items[account->owner].bytes : 0;
+    size_t held = account->owner ? box->holders.items[account->owner] : 0;
     size_t ceiling = held + growth > box->limit / 4 ? box->limit : box->limit + box->limit / 4;
     bool too_large = growth > ceiling || (is_string && growth > MOST_STRING_BYTES + 64);
     if (!too_large && box->used <= ceiling - growth)
@@ -43,7 +43,7 @@ static bool may_grow(sandbox *box, size_t growth, bool is_string) {
 static void book(sandbox *box, uint32_t owner, size_t removed, size_t added) {
     box->used += added - removed;
     if (owner == 0) return;
-    size_t *bytes = &box->holders.items[owner].bytes;
+    size_t *bytes = &box->holders.items[owner];
     *bytes = (*bytes > removed ? *bytes - removed : 0) + added;
 }
 
@@ -91,8 +91,7 @@ uint32_t sandbox_birth(lua_State *L, int index) {
 void sandbox_set_owner(sandbox *box, skulk_agent agent) {
     size_t index = (size_t)agent.slot + 1;
     if (index >= box->holders.count && !list_reserve(&box->heap, &box->holders, index + 1)) return;
-    while (box->holders.count <= index) box->holders.items[box->holders.count++] = (holder){0};
-    box->holders.items[index].agent = agent;
+    while (box->holders.count <= index) box->holders.items[box->holders.count++] = 0;
     box->meter.owner = (uint32_t)index;
 }
 
@@ -295,20 +294,19 @@ void sandbox_collect_some(sandbox *box) {
 }
 
 bool sandbox_holds_much(const sandbox *box, size_t owner) {
-    return owner > 0 && box->holders.items[owner].bytes > box->limit / 256;
+    return owner > 0 && box->holders.items[owner] > box->limit / 256;
 }
 
-holder *sandbox_squeeze(sandbox *box) {
+size_t sandbox_squeeze(sandbox *box) {
     if (box->used <= box->limit / 2) box->next_squeeze = box->limit;
-    if (box->used <= box->next_squeeze) return NULL;
+    if (box->used <= box->next_squeeze) return 0;
     lua_gc(box->L, LUA_GCCOLLECT);
     end_cycle(box);
     // Memory that nobody can give back must not cost a whole collection at every call.
     size_t later = box->used + box->limit / 32;
     box->next_squeeze = later > box->limit ? later : box->limit;
-    holder *largest = NULL;
+    size_t largest = 0;
     for (size_t i = 1; box->used > box->limit && i < box->holders.count; i++)
-        if (sandbox_holds_much(box, i) && (!largest || box->holders.items[i].bytes > largest->bytes))
-            largest = &box->holders.items[i];
+        if (sandbox_holds_much(box, i) && box->holders.items[i] > box->holders.items[largest]) largest = i;
     return largest;
 }

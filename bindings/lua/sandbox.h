@@ -29,17 +29,12 @@ typedef struct meter {
     double last_tick, seconds;
 } meter;
 
-typedef struct holder {
-    skulk_agent agent;
-    size_t bytes;
-} holder;
-
 typedef struct sandbox {
     lua_State *L;
     skulk_allocator heap;
     meter meter;
     size_t used, limit;
-    LIST(holder) holders;
+    LIST(size_t) holders; ///< The bytes that each agent holds, after its slot plus one.
     uint32_t births;
     uint32_t closing; ///< How deep `coroutine.close` is nested.
 
@@ -96,7 +91,7 @@ uint32_t sandbox_birth(lua_State *L, int index);
 void sandbox_collect_some(sandbox *box);
 /// Whether dropping its tables could help. An agent that merely met a full heap keeps them.
 bool sandbox_holds_much(const sandbox *box, size_t owner);
-/// If memory is over its limit, collects it all; if it is still over, gives the holder to blame, or NULL.
-holder *sandbox_squeeze(sandbox *box);
+/// If memory is over its limit, collects it all; if it is still over, gives the owner to blame, or 0.
+size_t sandbox_squeeze(sandbox *box);
 
 #endif

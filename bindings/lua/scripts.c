@@ -23,19 +23,26 @@ void scripts_push_native(lua_State *L, const char *name) {
     lua_remove(L, -2);
 }
 
-void scripts_relieve(skulk_scripts *scripts) {
-    holder *largest = sandbox_squeeze(&scripts->box);
-    if (!largest) return;
+static void evict(skulk_scripts *scripts, skulk_agent agent, size_t bytes) {
     skulk_agent_view view;
     skulk_agent_view_init(&view);
-    skulk_agent_read(scripts->world, largest->agent, &view);
+    skulk_agent_read(scripts->world, agent, &view);
     char text[512];
     snprintf(text, sizeof text,
              "%s.lua: out of memory: the scripts may hold %zu KiB, and this agent holds %zu KiB",
-             view.behaviour ? view.behaviour : "?", scripts->box.limit >> 10, largest->bytes >> 10);
+             view.behaviour ? view.behaviour : "?", scripts->box.limit >> 10, bytes >> 10);
+    skulk_engine_evict(scripts->world, agent, text);
+}
+
+void scripts_relieve(skulk_scripts *scripts) {
+    const skulk_agent *agents;
+    size_t owner = sandbox_squeeze(&scripts->box), count;
+    if (owner == 0 || skulk_world_find(scripts->world, NULL, &agents, &count) != SKULK_OK) return;
     // What it has put where it cannot be dropped, such as in a module, is not held against it twice.
-    largest->bytes = 0;
-    skulk_engine_evict(scripts->world, largest->agent, text);
+    size_t bytes = scripts->box.holders.items[owner];
+    scripts->box.holders.items[owner] = 0;
+    while (count > 0 && agents[count - 1].slot + 1 != owner) count--;
+    if (count > 0) evict(scripts, agents[count - 1], bytes);
 }
 
 static void after_step(void *user) {

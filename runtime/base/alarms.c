@@ -41,8 +41,8 @@ static uint32_t list_due(const double *at, double now, uint32_t *due) {
     return count;
 }
 
-void alarms_collect(alarm_set *alarms, double now, index_array *due) {
-    due->count = 0;
+uint32_t alarms_collect(alarm_set *alarms, double now, uint64_t *due) {
+    uint32_t due_count = 0;
     for (uint32_t index = 0; index < alarms->pages.count; index++) {
         if (alarms->page_bound.items[index] > now) continue;
         alarm_page *page = &alarms->pages.items[index];
@@ -51,10 +51,11 @@ void alarms_collect(alarm_set *alarms, double now, index_array *due) {
             double *row = page->at[rows[r]];
             for (uint32_t i = 0, count = list_due(row, now, places); i < count; i++) {
                 row[places[i]] = INFINITY;
-                due->items[due->count++] = (index * ALARM_FAN + rows[r]) * ALARM_FAN + places[i];
+                due[due_count++] = (index * ALARM_FAN + rows[r]) * ALARM_FAN + places[i];
             }
             page->row_bound[rows[r]] = earliest(row);
         }
         alarms->page_bound.items[index] = earliest(page->row_bound);
     }
+    return due_count;
 }

@@ -31,6 +31,12 @@ static inline void alarms_set(alarm_set *alarms, uint32_t slot, double at) {
 }
 
 /// Turns off the alarms that are due at `now`, and lists their slots in `due`, which has room for every slot.
-void alarms_collect(alarm_set *alarms, double now, index_array *due);
+/// Returns how many.
+uint32_t alarms_collect(alarm_set *alarms, double now, uint64_t *due);
+
+static inline double alarms_get(const alarm_set *alarms, uint32_t slot) {
+    return alarms->pages.items[slot / (ALARM_FAN * ALARM_FAN)]
+        .at[slot / ALARM_FAN % ALARM_FAN][slot % ALARM_FAN];
+}
 
 #endif

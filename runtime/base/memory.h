@@ -6,6 +6,13 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+/// Asks for memory that is about to be read.
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
 /// An index that refers to nothing.
 #define NONE UINT32_MAX
 

@@ -13,6 +13,9 @@ typedef struct sort_item {
 /// Sorts by rising key, and keeps the order of equal keys. `spare` has room for `count` items.
 void sort_items(sort_item *items, sort_item *spare, size_t count);
 
+/// Sorts in place. Keys that are in order already take linear time.
+void sort_keys(uint64_t *keys, size_t count);
+
 /// A key that sorts as `value` does.
 uint64_t sort_key(double value);
 

@@ -43,7 +43,7 @@ skulk_status agents_reserve(brain *mind, uint32_t count) {
         return error_set(mind->error, SKULK_LIMIT, "a world holds at most %d agents", MOST_AGENTS);
     if (!array_reserve(memory, &all->slots, count) || !array_reserve(memory, &all->free_slots, count) ||
         !array_reserve(memory, &all->watched_tags, count) || !array_reserve(memory, &all->due, count) ||
-        !array_reserve(memory, &all->order, count) || !array_reserve(memory, &all->spare, count) ||
+
         !alarms_reserve(memory, &all->timers, count) || !alarms_reserve(memory, &all->odometers, count))
         return error_no_memory(mind->error);
     while (all->slots.count < count) {

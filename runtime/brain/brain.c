@@ -7,7 +7,11 @@
 
 skulk_status brain_init(brain *mind, skulk_world *world, const skulk_allocator *memory, skulk_up up,
                         skulk_error *error) {
-    *mind = (brain){.world = world, .memory = memory, .error = error, .up = up, .names = {.memory = memory}};
+    *mind = (brain){.world = world,
+                    .memory = memory,
+                    .error = error,
+                    .up = up,
+                    .names = {.memory = &mind->small.allocator}};
     recycler_init(&mind->small, memory);
     // Nothing in a run depends on this. It only lets one world tell another's ids from its own.
     uint32_t mark = (uint32_t)random_mix((uintptr_t)world);
@@ -25,8 +29,6 @@ void brain_free_cast(brain *mind) {
     array_free(mind->memory, &all->free_slots);
     array_free(mind->memory, &all->watched_tags);
     array_free(mind->memory, &all->due);
-    array_free(mind->memory, &all->order);
-    array_free(mind->memory, &all->spare);
     alarms_free(mind->memory, &all->timers);
     alarms_free(mind->memory, &all->odometers);
     map_free(mind->memory, &all->actions);

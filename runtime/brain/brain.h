@@ -15,7 +15,7 @@
 
 #include <skulk/engine.h>
 
-enum { MOST_AGENTS = 1 << 20, MOST_CHANGES = 16, TRAIL_LENGTH = 64 };
+enum { SLOT_BITS = 20, MOST_AGENTS = 1 << SLOT_BITS, MOST_CHANGES = 16, TRAIL_LENGTH = 64 };
 
 /// Sums of steps and of waits round differently, so a timer this near is due.
 #define TIME_SLACK 1e-6
@@ -72,6 +72,7 @@ typedef struct agent {
     uint32_t watched_fields;
     uint64_t work;
     double think, cone;
+    double rules_due; ///< Unless it is restless, no rule can fire before this time.
     uint32_t inbox_first, inbox_end;
     tie ties[TIE_KINDS];
     track *mover; ///< The track, of any agent, that waits for this body's move.
@@ -96,8 +97,7 @@ typedef struct cast {
     alarm_set timers, odometers;
     index_array watched_tags; ///< By slot: a bit for each tag that the sleeping agent looks for.
     uint32_t changed_tags, any_watched_tags;
-    index_array due;
-    ARRAY(sort_item) order, spare;
+    ARRAY(uint64_t) due; ///< Each is a place in the order of thinking, with the slot in its low SLOT_BITS.
     uint64_t first_deferred;
     agent *first_queued, *last_queued;
     bool has_orphans;

@@ -28,7 +28,7 @@ static bool is_active(const agent *who, const behaviour *kind, uint32_t index) {
     return depth < who->depth && who->levels[depth].state == index;
 }
 
-static bool run_rules(turn *now, const behaviour *kind, const state *at) {
+static bool check_rules(turn *now, const behaviour *kind, const state *at) {
     agent *who = now->who;
     for (uint32_t i = at->rules.first; i < at->rules.end; i++) {
         const rule *each = &kind->rules.items[i];
@@ -49,15 +49,29 @@ static bool run_rules(turn *now, const behaviour *kind, const state *at) {
     return false;
 }
 
+static bool run_rules(turn *now, const behaviour *kind, const state *at) {
+    if (now->is_quiet && !now->who->is_restless) return false;
+    double tracks_due = now->wake_at;
+    now->wake_at = now->who->rules_due;
+    if (check_rules(now, kind, at)) return true;
+    now->who->rules_due = now->wake_at;
+    now->wake_at = tracks_due;
+    return false;
+}
+
 // True if it was cut short by a change, a fault or a removal.
 static bool run_pass(turn *now) {
     agent *who = now->who;
     const behaviour *kind = agent_behaviour(now->mind, who);
     now->epoch = who->epoch;
     now->wake_at = now->slack = INFINITY;
-    now->tags = 0;
+    now->is_quiet = !who->is_restless && !turn_is_due(now, who->rules_due);
+    now->tags = now->is_quiet ? now->mind->cast.watched_tags.items[who->slot] : 0;
     who->is_restless = false;
-    who->watched_fields = 0;
+    if (!now->is_quiet) {
+        who->watched_fields = 0;
+        who->rules_due = INFINITY;
+    }
     if (who->depth == 0) {
         states_change(now->mind, who, 0, &(motive){.explanation = "start"});
         turn_interrupted(now);
@@ -97,8 +111,11 @@ static void fall_asleep(const turn *now) {
     agent *who = now->who;
     all->watched_tags.items[who->slot] = now->tags;
     all->any_watched_tags |= now->tags;
-    alarms_set(&all->timers, who->slot, who->is_restless ? NEXT_STEP : now->wake_at);
-    alarms_set(&all->odometers, who->slot, crowd_odometer(all->bodies) + now->slack / 2 * (1 - 1e-6));
+    alarms_set(&all->timers, who->slot, who->is_restless ? NEXT_STEP : lesser(now->wake_at, who->rules_due));
+    if (now->is_quiet && now->slack == INFINITY) return;
+    double reading = crowd_odometer(all->bodies) + now->slack / 2 * (1 - 1e-6);
+    alarms_set(&all->odometers, who->slot,
+               now->is_quiet ? lesser(reading, alarms_get(&all->odometers, who->slot)) : reading);
 }
 
 static bool can_think(const brain *mind, uint32_t slot, uint64_t serial) {
@@ -113,7 +130,10 @@ static void take_turn(brain *mind, agent *who) {
     plan_looks(&now);
     who->is_deferred = false;
     bool is_alive = true;
-    while (is_alive && run_pass(&now)) is_alive = can_think(mind, now.slot, now.serial);
+    while (is_alive && run_pass(&now)) {
+        is_alive = can_think(mind, now.slot, now.serial);
+        if (is_alive) who->is_restless = true;
+    }
     if (is_alive) {
         keep_sight(&now);
         fall_asleep(&now);
@@ -123,25 +143,61 @@ static void take_turn(brain *mind, agent *who) {
     kind->seconds += brain_clock(mind) - start;
 }
 
-static void wake_lookouts(cast *all) {
+static void wake_slot(brain *mind, uint64_t slot) {
+    agent *who = mind->cast.slots.items[slot];
+    if (who) agents_wake(mind, who);
+}
+
+static void wake_lookouts(brain *mind) {
+    cast *all = &mind->cast;
     uint32_t changed = all->changed_tags & all->any_watched_tags;
     all->changed_tags = 0;
     for (uint32_t slot = 0; changed != 0 && slot < all->watched_tags.count; slot++)
-        if (all->watched_tags.items[slot] & changed) alarms_set(&all->timers, slot, NEXT_STEP);
-    alarms_collect(&all->odometers, crowd_odometer(all->bodies), &all->due);
-    for (uint32_t i = 0; i < all->due.count; i++) alarms_set(&all->timers, all->due.items[i], NEXT_STEP);
+        if (all->watched_tags.items[slot] & changed) wake_slot(mind, slot);
+    uint32_t count = alarms_collect(&all->odometers, crowd_odometer(all->bodies), all->due.items);
+    for (uint32_t i = 0; i < count; i++) wake_slot(mind, all->due.items[i]);
+}
+
+static uint64_t place_of(const agent *who, uint64_t first) {
+    return (who->serial - first) << SLOT_BITS | who->slot;
 }
 
 // In the order of spawning, but starting with the first whom the last step's budget left out.
 static void list_due(cast *all) {
-    alarms_collect(&all->timers, all->time + TIME_SLACK, &all->due);
-    all->order.count = 0;
-    for (uint32_t i = 0; i < all->due.count; i++) {
+    uint32_t count = alarms_collect(&all->timers, all->time + TIME_SLACK, all->due.items);
+    all->due.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
         const agent *who = all->slots.items[all->due.items[i]];
-        if (who)
-            all->order.items[all->order.count++] = (sort_item){who->serial - all->first_deferred, who->slot};
+        if (who) all->due.items[all->due.count++] = place_of(who, all->first_deferred);
     }
-    sort_items(all->order.items, all->spare.items, all->order.count);
+    sort_keys(all->due.items, all->due.count);
+}
+
+static agent *due_agent(const cast *all, uint32_t index) {
+    return index < all->due.count ? all->slots.items[all->due.items[index] % MOST_AGENTS] : NULL;
+}
+
+// An agent that has slept is in no cache, and is a chain of pointers; so each link is asked for a turn before
+// the next is needed.
+static void look_ahead(const cast *all, uint32_t index) {
+    const agent *far = due_agent(all, index + 4), *third = due_agent(all, index + 3);
+    const agent *second = due_agent(all, index + 2), *next = due_agent(all, index + 1);
+    if (far) {
+        PREFETCH(&far->rules_due);
+        PREFETCH(&far->actions);
+    }
+    if (third && third->depth > 0) {
+        PREFETCH(third->levels);
+        PREFETCH(&third->levels[third->depth - 1].tracks);
+        PREFETCH(third->fields.items);
+    }
+    const track *first = second && second->depth > 0 ? second->levels[second->depth - 1].tracks : NULL;
+    if (first) {
+        PREFETCH(first);
+        PREFETCH(&first->on);
+    }
+    first = next && next->depth > 0 ? next->levels[next->depth - 1].tracks : NULL;
+    if (first) PREFETCH((const void *)first->memory); // NOLINT(performance-no-int-to-ptr): any number will do
 }
 
 // Kahan's sum, so that hours of steps add up to the exact time.
@@ -160,14 +216,15 @@ void brain_think(brain *mind, double dt) {
     mind->round_work = 0;
     pass_time(all, dt);
     messages_deliver(mind);
-    wake_lookouts(all);
+    wake_lookouts(mind);
     list_due(all);
     uint64_t first = all->first_deferred;
     all->first_deferred = 0;
-    for (uint32_t i = 0; i < all->order.count; i++) {
-        sort_item next = all->order.items[i];
-        if (!can_think(mind, next.index, next.key + first)) continue;
-        agent *who = all->slots.items[next.index];
+    for (uint32_t i = 0; i < all->due.count; i++) {
+        agent *who = due_agent(all, i);
+        if (!who || place_of(who, first) != all->due.items[i] || !can_think(mind, who->slot, who->serial))
+            continue;
+        look_ahead(all, i);
         if (mind->round_work <= mind->engine.step_budget) {
             take_turn(mind, who);
             continue;

@@ -15,6 +15,8 @@ typedef struct turn {
     bool looks;       ///< Range and sight are checked in this step.
     double next_look; ///< When they next are.
 
+    bool is_quiet; ///< Only a track's timer woke it, so what its rules found last time still stands.
+
     double wake_at;
     double slack; ///< How far two bodies may move, together, before a range could be crossed.
     uint32_t tags;

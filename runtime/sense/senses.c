@@ -16,16 +16,27 @@ void senses_free(senses *world) {
     map_free(world->memory, &world->group_of_tag);
 }
 
+static bool join_everybody(senses *world, uint32_t slot) {
+    return array_reserve(world->memory, &world->place_in_everybody, world->agents.count) &&
+           group_join(world->memory, &world->everybody, world->place_in_everybody.items, slot);
+}
+
+static bool gather_everybody(senses *world) {
+    if (world->knows_everybody) return true;
+    world->everybody.entries.count = 0;
+    for (uint32_t slot = 0; slot < world->agents.count; slot++)
+        if (world->agents.items[slot].has_body && !join_everybody(world, slot)) return false;
+    return world->knows_everybody = true;
+}
+
 bool senses_add(senses *world, uint32_t slot, uint64_t serial, bool has_body) {
     const skulk_allocator *memory = world->memory;
     size_t count = (size_t)slot + 1;
     if (!array_reserve(memory, &world->agents, count) ||
-        !array_reserve(memory, &world->place_in_everybody, count) ||
-        !array_reserve(memory, &world->place_in_group, count) ||
-        !array_reserve(memory, &world->found, count) || !array_reserve(memory, &world->spare, count))
+        !array_reserve(memory, &world->place_in_group, count))
         return false;
-    if (has_body && !group_join(memory, &world->everybody, world->place_in_everybody.items, slot))
-        return false;
+    while (world->agents.count < count) world->agents.items[world->agents.count++] = (sensed){0};
+    if (has_body && world->knows_everybody && !join_everybody(world, slot)) return false;
     world->agents.items[slot] = (sensed){serial, NONE, NONE, has_body};
     return true;
 }
@@ -33,7 +44,9 @@ bool senses_add(senses *world, uint32_t slot, uint64_t serial, bool has_body) {
 void senses_remove(senses *world, uint32_t slot) {
     senses_set_tag(world, slot, NONE);
     uint32_t *places = world->place_in_everybody.items;
-    if (world->agents.items[slot].has_body) group_leave(&world->everybody, places, places[slot]);
+    if (world->agents.items[slot].has_body && world->knows_everybody)
+        group_leave(&world->everybody, places, places[slot]);
+    world->agents.items[slot] = (sensed){0};
 }
 
 // The first of a tag's two groups; NONE if nobody has had it.
@@ -147,7 +160,13 @@ typedef struct list_search {
     double range;
 } list_search;
 
-void senses_list(senses *world, uint32_t slot) {
+static bool begin_list(senses *world, size_t most) {
+    world->found.count = 0;
+    return array_reserve(world->memory, &world->found, most) &&
+           array_reserve(world->memory, &world->spare, most);
+}
+
+static void list(senses *world, uint32_t slot) {
     world->found.items[world->found.count++] = (sort_item){world->agents.items[slot].serial, slot};
 }
 
@@ -158,34 +177,42 @@ static double distance_to(const senses *world, vec3 point, uint32_t slot) {
 static void list_in_range(group_search *search, uint32_t slot, double plan_distance) {
     (void)plan_distance;
     list_search *s = (list_search *)search;
-    if (senses_in_range(distance_to(s->world, s->point, slot), s->range)) senses_list(s->world, slot);
+    if (senses_in_range(distance_to(s->world, s->point, slot), s->range)) list(s->world, slot);
 }
 
-void senses_sort_found(senses *world) {
+static bool sort_found(senses *world) {
     sort_items(world->found.items, world->spare.items, world->found.count);
+    return true;
 }
 
-void senses_within(senses *world, vec3 point, double range, uint32_t tag) {
-    list_search s = {{plan(point), range * (1 + 2e-9), list_in_range}, world, point, range};
+bool senses_within(senses *world, vec3 point, double range, uint32_t tag) {
     uint32_t index = tag == NONE ? NONE : group_of(world, tag);
-    world->found.count = 0;
-    if (tag == NONE) group_find(&world->everybody, world->place_in_everybody.items, world->bodies, &s.search);
-    if (index != NONE)
-        group_find(&world->groups.items[index], world->place_in_group.items, world->bodies, &s.search);
-    senses_sort_found(world);
+    if (tag != NONE && index == NONE) return begin_list(world, 0);
+    group *members = tag == NONE ? &world->everybody : &world->groups.items[index];
+    if ((tag == NONE && !gather_everybody(world)) || !begin_list(world, members->entries.count)) return false;
+    list_search s = {{plan(point), range * (1 + 2e-9), list_in_range}, world, point, range};
+    group_find(members, tag == NONE ? world->place_in_everybody.items : world->place_in_group.items,
+               world->bodies, &s.search);
+    sort_found(world);
     for (uint32_t i = 0; i < world->found.count; i++)
         world->found.items[i].key = sort_key(distance_to(world, point, world->found.items[i].index));
-    senses_sort_found(world);
+    return sort_found(world);
 }
 
-void senses_tagged(senses *world, uint32_t tag) {
+bool senses_tagged(senses *world, uint32_t tag) {
     uint32_t first = group_of(world, tag);
-    world->found.count = 0;
-    for (uint32_t i = 0; first != NONE && i < 2; i++) {
-        const group *members = &world->groups.items[first + i];
+    if (first == NONE) return begin_list(world, 0);
+    const group *both = &world->groups.items[first];
+    if (!begin_list(world, (size_t)both[0].entries.count + both[1].entries.count)) return false;
+    for (const group *members = both; members < both + 2; members++)
         for (uint32_t place = 0; place < members->entries.count; place++)
-            if (members->entries.items[place].slot != NONE)
-                senses_list(world, members->entries.items[place].slot);
-    }
-    senses_sort_found(world);
+            if (members->entries.items[place].slot != NONE) list(world, members->entries.items[place].slot);
+    return sort_found(world);
+}
+
+bool senses_all(senses *world) {
+    if (!begin_list(world, world->agents.count)) return false;
+    for (uint32_t slot = 0; slot < world->agents.count; slot++)
+        if (world->agents.items[slot].serial != 0) list(world, slot);
+    return sort_found(world);
 }

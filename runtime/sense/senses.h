@@ -8,7 +8,7 @@
 #include "sense/group.h"
 
 typedef struct sensed {
-    uint64_t serial;   ///< Breaks ties.
+    uint64_t serial;   ///< Breaks ties; 0 in a free slot.
     uint32_t group;    ///< Of its tag, or NONE.
     uint32_t claimant; ///< Who has claimed it, or NONE.
     bool has_body;
@@ -28,7 +28,8 @@ typedef struct senses {
     host_sight host;
 
     ARRAY(sensed) agents;
-    group everybody;
+    group everybody; ///< Kept from the first search without a tag on.
+    bool knows_everybody;
     ARRAY(group) groups; ///< For each tag, one of bodies, and then one of agents that have none.
     map group_of_tag;
     index_array place_in_everybody, place_in_group;
@@ -72,12 +73,10 @@ typedef struct lookout {
 /// The nearest other body that fits, or NONE. Then `slack` gets how much nearer one must come before any can.
 uint32_t senses_nearest(senses *world, const lookout *query, double *slack);
 
-/// Each lists slots in `found`: bodies nearest first, of any tag for NONE; and agents in the order of
-/// spawning.
-void senses_within(senses *world, vec3 point, double range, uint32_t tag);
-void senses_tagged(senses *world, uint32_t tag);
-/// For a list of the caller's own choosing, in the order of spawning.
-void senses_list(senses *world, uint32_t slot);
-void senses_sort_found(senses *world);
+/// Each lists slots in `found`, or gives false if memory runs out: bodies nearest first, of any tag for NONE;
+/// and agents in the order of spawning.
+bool senses_within(senses *world, vec3 point, double range, uint32_t tag);
+bool senses_tagged(senses *world, uint32_t tag);
+bool senses_all(senses *world);
 
 #endif

@@ -199,6 +199,7 @@ skulk_status skulk_agent_teleport(skulk_world *world, skulk_agent id, skulk_vec 
     TRY(world_take_point(world, "to", to, &point));
     TRY(crowd_teleport(world->mind.cast.bodies, who->slot, point, &world->error));
     orders_leave_link(&world->mind, who);
+    agents_wake(&world->mind, who);
     return SKULK_OK;
 }
 

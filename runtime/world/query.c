@@ -110,10 +110,12 @@ skulk_status skulk_world_bounds(skulk_world *world, skulk_vec *low, skulk_vec *h
     return SKULK_OK;
 }
 
-static skulk_status hand_out_found(skulk_world *world, const skulk_agent **out, size_t *count) {
+static skulk_status hand_out_found(skulk_world *world, bool is_listed, const skulk_agent **out,
+                                   size_t *count) {
     const cast *all = &world->mind.cast;
     uint32_t found = all->senses.found.count;
-    if (!array_reserve(world->mind.memory, &world->agents, found)) return error_no_memory(&world->error);
+    if (!is_listed || !array_reserve(world->mind.memory, &world->agents, found))
+        return error_no_memory(&world->error);
     for (uint32_t i = 0; i < found; i++)
         world->agents.items[i] = agent_id(&world->mind, all->slots.items[all->senses.found.items[i].index]);
     *out = world->agents.items;
@@ -125,16 +127,9 @@ skulk_status skulk_world_find(skulk_world *world, const char *tag, const skulk_a
     TRY(world_enter(world));
     NEED(world, out);
     NEED(world, count);
-    cast *all = &world->mind.cast;
-    if (tag) {
-        senses_tagged(&all->senses, names_find(&world->mind.names, tag));
-        return hand_out_found(world, out, count);
-    }
-    all->senses.found.count = 0;
-    for (uint32_t slot = 0; slot < all->slots.count; slot++)
-        if (all->slots.items[slot] && all->slots.items[slot]->exists) senses_list(&all->senses, slot);
-    senses_sort_found(&all->senses);
-    return hand_out_found(world, out, count);
+    senses *eyes = &world->mind.cast.senses;
+    bool is_listed = tag ? senses_tagged(eyes, names_find(&world->mind.names, tag)) : senses_all(eyes);
+    return hand_out_found(world, is_listed, out, count);
 }
 
 skulk_status skulk_world_within(skulk_world *world, skulk_vec point, double radius, const char *tag,
@@ -148,8 +143,7 @@ skulk_status skulk_world_within(skulk_world *world, skulk_vec point, double radi
     senses *eyes = &world->mind.cast.senses;
     uint32_t name = tag ? names_find(&world->mind.names, tag) : NONE;
     eyes->found.count = 0;
-    if (!tag || name != NONE) senses_within(eyes, at, radius, name);
-    return hand_out_found(world, out, count);
+    return hand_out_found(world, (tag && name == NONE) || senses_within(eyes, at, radius, name), out, count);
 }
 
 // Leaves the outline in `world->points`, in the core's axes.

@@ -234,7 +234,7 @@ skulk_status skulk_world_noise(skulk_world *world, const char *name, skulk_vec a
     TRY(world_check_distance(world, "radius", radius));
     brain *mind = &world->mind;
     senses *ears = &mind->cast.senses;
-    senses_within(ears, point, radius, NONE);
+    if (!senses_within(ears, point, radius, NONE)) return error_no_memory(&world->error);
     if (is_ground(point.z) && ears->found.count > 0) {
         nav_spot floor;
         TRY(world_snap(world, point, 0, &floor));

@@ -20,7 +20,7 @@ return {
       at = { 3, 29 },
       route = { { 24, 20 }, { 24, 2 }, { 45, 11 }, { 34, 29 }, { 3, 20 } },
     },
-    { behaviour = "stalker", at = { 14, 11 } },
+    { behaviour = "stalker", at = { 9, 20 } },
     { behaviour = "stalker", at = { 34, 20 } },
     { behaviour = "stalker", at = { 44, 3 } },
   },

@@ -115,9 +115,10 @@ local function check_state(given, keys, place, title, depth)
     end
   end
   state.states = copy_named(state.states, place, '"states" of ' .. title)
+  local list = next(state.states) and locate(place, "states") or place
   for name, child in pairs(state.states) do
     state.states[name] = child
-      and check_state(child, STATE_KEYS, locate(place, name), ('state "%s"'):format(name), depth + 1)
+      and check_state(child, STATE_KEYS, locate(list, name), ('state "%s"'):format(name), depth + 1)
   end
   return state
 end
