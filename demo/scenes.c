@@ -40,18 +40,15 @@ static bool is_listed(const search *s, const char *name) {
 
 static bool consider(void *user, const char *name) {
     const search *s = user;
-    if (!text_same_any_case(file_extension(name), ".lua") || is_listed(s, name)) return true;
+    if (is_listed(s, name)) return true;
     char *path = file_join(NULL, s->folder, name);
-    skulk_bytes text = {0};
     lua_source source = {0};
-    if (path && file_read(NULL, NULL, path, LARGEST_LISTED, &text, NULL) == SKULK_OK &&
-        source_read(&source, path, text.data, text.size)) {
+    if (path && source_read_file(&source, path, LARGEST_LISTED)) {
         if (s->menu == MENU_SCENES && source.is_scene) name_set_add(&s->app->menu_items, path, strlen(path));
         if (s->menu == MENU_BEHAVIOURS && source.is_behaviour)
             name_set_add(&s->app->menu_items, name, strlen(name) - strlen(".lua"));
     }
     source_free(&source);
-    skulk_bytes_free(&text);
     heap_free(NULL, path);
     return s->app->menu_items.names.count < MOST_LISTED;
 }

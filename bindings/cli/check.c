@@ -34,6 +34,7 @@ static void check_specimen(findings *found, const specimen *loaded, vocabulary *
     if (!loaded->world) return;
     lint_states(found, loaded);
     lint_fields(found, loaded, words);
+    lint_calls(found, loaded, words);
 }
 
 static void check_script(findings *found, const lua_source *source) {

@@ -11,7 +11,6 @@ typedef struct vocabulary {
     name_set builtin; ///< The fields that every agent has.
     name_set fields;  ///< Those, the params, and what the code sets.
     name_set read;    ///< Every name that the code reads after a dot, or holds as a string.
-    name_set any;     ///< Fields and methods.
 } vocabulary;
 
 /// Fills a zeroed `out`. False if memory ran out; free it even then.
@@ -24,10 +23,14 @@ static inline bool is_judged(const specimen *loaded, size_t source) {
 }
 
 void lint_states(findings *found, const specimen *loaded);
+void lint_calls(findings *found, const specimen *loaded, const vocabulary *words);
 void lint_fields(findings *found, const specimen *loaded, const vocabulary *words);
 /// Judges a field that is given a value from outside the code: in `params`, or at a spawn.
 void lint_given_field(findings *found, const lua_source *source, uint32_t line, const vocabulary *words,
                       const char *name, const name_set *known);
+
+/// Adds each name that follows `declared` in the annotations.
+void lint_learn_declared(name_set *out, const char *declared);
 
 /// From the library's build: the LuaCATS annotations are "annotations".
 const char *embedded_lua(const char *name, size_t *size);

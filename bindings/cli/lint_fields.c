@@ -1,4 +1,4 @@
-// Misspelt fields and methods, and fields that hide a method.
+// Misspelt fields, and fields that hide a method.
 #include "cli/lint.h"
 
 #include <string.h>
@@ -25,9 +25,9 @@ static bool is_set_from_itself(const token *field) {
     return false;
 }
 
-/// The annotations declare each method as `function Agent:name(`, and each field under `---@class ...Agent`.
-static void learn_api(vocabulary *out) {
-    static const char method[] = "function Agent:", field[] = "---@field ", heading[] = "---@class ";
+/// The annotations declare each of an agent's fields under `---@class ...Agent`.
+static void learn_builtin(vocabulary *out) {
+    static const char field[] = "---@field ", heading[] = "---@class ";
     static const char letters[] = "abcdefghijklmnopqrstuvwxyz_";
     bool is_in_agent = false;
     for (const char *line = embedded_lua("annotations", NULL); line; line = strchr(line, '\n')) {
@@ -35,8 +35,6 @@ static void learn_api(vocabulary *out) {
         if (strncmp(line, heading, strlen(heading)) == 0) {
             const char *name = line + strlen(heading), *end = name + strcspn(name, " :\n");
             is_in_agent = end - name >= 5 && strncmp(end - 5, "Agent", 5) == 0;
-        } else if (strncmp(line, method, strlen(method)) == 0) {
-            name_set_add(&out->methods, line + strlen(method), strspn(line + strlen(method), letters));
         } else if (is_in_agent && strncmp(line, field, strlen(field)) == 0) {
             size_t length = strspn(line + strlen(field), letters);
             if (length > 0) name_set_add(&out->builtin, line + strlen(field), length);
@@ -70,16 +68,14 @@ static void add_all(name_set *to, const name_set *from) {
 }
 
 bool vocabulary_learn(vocabulary *out, const specimen *loaded) {
-    learn_api(out);
+    learn_builtin(out);
+    lint_learn_declared(&out->methods, "\nfunction Agent:");
     add_name(&out->builtin, "colours");
     if (loaded->world) skulk_inspect_params(loaded->world, loaded->name, learn_param, out);
     add_all(&out->fields, &out->builtin);
     for (size_t i = 0; i < loaded->sources.count; i++) learn_source(out, &loaded->sources.items[i]);
     for (size_t i = 0; i < loaded->sources.count; i++) learn_assignments(out, &loaded->sources.items[i]);
-    add_all(&out->any, &out->fields);
-    add_all(&out->any, &out->methods);
-    return !(out->methods.failed || out->builtin.failed || out->fields.failed || out->read.failed ||
-             out->any.failed);
+    return !(out->methods.failed || out->builtin.failed || out->fields.failed || out->read.failed);
 }
 
 void vocabulary_free(vocabulary *words) {
@@ -87,7 +83,6 @@ void vocabulary_free(vocabulary *words) {
     name_set_free(&words->builtin);
     name_set_free(&words->fields);
     name_set_free(&words->read);
-    name_set_free(&words->any);
 }
 
 void lint_given_field(findings *found, const lua_source *source, uint32_t line, const vocabulary *words,
@@ -95,13 +90,14 @@ void lint_given_field(findings *found, const lua_source *source, uint32_t line, 
     const char *meant = name_set_holds(&words->read, name) ? NULL : name_set_suggest(known, name);
     if (name_set_holds(&words->methods, name))
         report(found, source, line, NULL, "field \"%s\" hides the method self:%s()", name, name);
-    else if (meant)
+    else if (meant &&
+             (meant[0] | 0x20) == (name[0] | 0x20)) // The host may read it: "weight" is no slip for "height".
         report(found, source, line, meant, "field \"%s\" is set, but nothing reads it", name);
 }
 
 static void check_read(findings *found, const lua_source *source, const token *at, const vocabulary *words) {
     const char *meant =
-        name_set_holds(&words->any, at->text) ? NULL : name_set_suggest(&words->fields, at->text);
+        name_set_holds(&words->methods, at->text) ? NULL : name_set_suggest(&words->fields, at->text);
     if (meant) report(found, source, at->line, meant, "field \"%s\" is read, but nothing sets it", at->text);
 }
 
@@ -117,7 +113,6 @@ static const token *field_in_condition(const token *name) {
 
 static void check_source(findings *found, const lua_source *source, const vocabulary *words) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        bool is_call = token_is(at - 1, ":") && token_is(at - 2, "self") && at->scope != SCOPE_METHOD;
         if (at->is_param && token_is_key(at))
             lint_given_field(found, source, at->line, words, at->text, &words->builtin);
         else if (is_own_field(at) && is_assigned(at))
@@ -126,9 +121,6 @@ static void check_source(findings *found, const lua_source *source, const vocabu
             check_read(found, source, at, words);
         else if (field_in_condition(at))
             check_read(found, source, field_in_condition(at), words);
-        else if (is_call && !name_set_holds(&words->any, at->text))
-            report(found, source, at->line, name_set_suggest(&words->any, at->text),
-                   "an agent has no method \"%s\"", at->text);
     }
 }
 

@@ -74,11 +74,10 @@ static void follow_edges(const diagram *chart, bool *reached) {
 static uint32_t line_of_state(const lua_source *source, const char *name) {
     uint32_t line = 0;
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        const token *value = token_is_key(at)                                 ? at + 2
-                             : token_is(at - 1, "[") && token_is(at + 2, "=") ? at + 3
-                                                                              : NULL;
+        const token *equals = at + (token_is(at - 1, "[") ? 2 : 1);
         // In `colours`, a state's name has a string after it.
-        if (value && value->kind != TOKEN_STRING && !line && strcmp(at->text, name) == 0) line = at->line;
+        if (token_is(equals, "=") && equals[1].kind != TOKEN_STRING && !line && strcmp(at->text, name) == 0)
+            line = at->line;
     }
     return line;
 }

@@ -81,7 +81,8 @@ void recording_drop(recording *tape, size_t index, bool only_edits);
 
 bool recording_is_named(const char *path);
 void recording_write(const recording *tape, text_buffer *out);
-/// Fills a zeroed `tape` from `text`, which it overwrites. `path` is for messages. Free it also on failure.
+/// Fills a zeroed `tape` from `text`, which a zero byte follows, and overwrites it. `path` is for messages.
+/// Free it also on failure.
 skulk_status recording_parse(recording *tape, const char *path, char *text, size_t size, skulk_error *error);
 skulk_status recording_read(recording *tape, const char *path, skulk_error *error);
 

@@ -232,8 +232,8 @@ skulk_status recording_parse(recording *tape, const char *path, char *text, size
     size_t number = 0;
     if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
     for (char *next = text; text < end; text = next + 1) {
-        next = memchr(text, '\n', (size_t)(end - text));
-        next = next ? next : end;
+        next = text + strcspn(text, "\r\n");
+        next += next[0] == '\r' && next[1] == '\n';
         *next = '\0';
         number++;
         split(&p, text);

@@ -1,6 +1,7 @@
 #include "cli/session.h"
 
 #include "cli/arguments.h"
+#include "cli/source.h"
 #include "platform/files.h"
 
 #include <string.h>
@@ -90,6 +91,13 @@ static void explain_from_disk(const char *path, skulk_error *error) {
     skulk_scene_close(scene);
 }
 
+static bool is_behaviour(const char *path) {
+    lua_source source = {0};
+    bool is_one = source_read_file(&source, path, MOST_SCRIPT_BYTES) && source.is_behaviour;
+    source_free(&source);
+    return is_one;
+}
+
 skulk_status session_open(session *play, const char *path, skulk_error *error) {
     play->is_replay = recording_is_named(path);
     if (play->is_replay) {
@@ -102,6 +110,8 @@ skulk_status session_open(session *play, const char *path, skulk_error *error) {
     play->tape.scene = heap_copy_text(NULL, path, strlen(path));
     if (!play->tape.scene) return fail_no_memory(error);
     skulk_status status = session_restart(play, error);
+    if (status != SKULK_OK && is_behaviour(path))
+        return fail_with(error, status, "%s: is a behaviour; name a scene that spawns it", path);
     if (status == SKULK_NOT_FOUND || status == SKULK_IO) explain_from_disk(path, error);
     return status;
 }

@@ -1,5 +1,8 @@
 #include "cli/source.h"
 
+#include "platform/files.h"
+#include "platform/text.h"
+
 #include <string.h>
 
 /// Lua itself refuses to nest deeper than 200.
@@ -157,8 +160,8 @@ static void find_scopes(lua_source *source) {
         if (token_is_any(at, "} ) ] end until") && depth > 0) depth--;
 
         source->is_behaviour |= token_is(at, "behaviour") && token_is_any(at + 1, "{ (");
-        source->is_scene |=
-            at->scope == SCOPE_FILE && token_is_any(at, "level agents") && token_is(at + 1, "=");
+        bool is_set = token_is_key(at) || (token_is(at - 1, ".") && token_is(at + 1, "="));
+        source->is_scene |= at->scope == SCOPE_FILE && is_set && token_is_any(at, "level agents scripts");
     }
     source->is_scene &= !source->is_behaviour;
 }
@@ -177,6 +180,15 @@ bool source_read(lua_source *out, const char *path, const char *text, size_t siz
     out->first = out->padded.items + TOKEN_MARGIN;
     find_scopes(out);
     return true;
+}
+
+bool source_read_file(lua_source *out, const char *path, size_t limit) {
+    skulk_bytes text = {0};
+    bool is_read = text_same_any_case(file_extension(path), ".lua") &&
+                   file_read(NULL, NULL, path, limit, &text, NULL) == SKULK_OK &&
+                   source_read(out, path, text.data, text.size);
+    skulk_bytes_free(&text);
+    return is_read;
 }
 
 void source_free(lua_source *source) {

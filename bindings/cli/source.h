@@ -7,6 +7,8 @@
 /// A comment that holds this keeps `skulk check` quiet about its line.
 #define ALLOW_COMMENT "skulk: allow"
 
+enum { MOST_SCRIPT_BYTES = 64 << 20 };
+
 typedef enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_STRING, TOKEN_OTHER } token_kind;
 
 /// What the innermost function around a token is.
@@ -38,6 +40,8 @@ typedef struct lua_source {
 
 /// Fills a zeroed `out` from `text`, which a zero byte follows. False if memory ran out; free it even then.
 bool source_read(lua_source *out, const char *path, const char *text, size_t size);
+/// The same for a file. False also if it is not Lua, cannot be read, or is larger than `limit`.
+bool source_read_file(lua_source *out, const char *path, size_t limit);
 void source_free(lua_source *source);
 
 /// Whether the token is this name, keyword or symbol; a string never is.

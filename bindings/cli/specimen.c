@@ -7,17 +7,38 @@
 
 #define MODULE_USER "skulk_check"
 
+enum { MOST_FOLDERS_UP = 2 };
+
+/// A behaviour in a subfolder names its modules from the scripts' folder, which is then one of those above.
+static skulk_status read_from_above(const specimen *loaded, const char *path, text_buffer *found,
+                                    skulk_bytes *out) {
+    size_t folder = loaded->path ? (size_t)(file_name(loaded->path) - loaded->path) : 0;
+    bool may_climb = loaded->path && loaded->sources.count > 0 && strncmp(path, loaded->path, folder) == 0;
+    skulk_status status = SKULK_NOT_FOUND;
+    for (int up = 0; status == SKULK_NOT_FOUND && up <= (may_climb ? MOST_FOLDERS_UP : 0); up++) {
+        text_cut(found, 0);
+        text_format(found, "%.*s%.*s%s", may_climb ? (int)folder : 0, path, 3 * up, "../../",
+                    path + (may_climb ? folder : 0));
+        status = file_read(NULL, NULL, text_string(found), MOST_SCRIPT_BYTES, out, NULL);
+    }
+    return status;
+}
+
 static skulk_status read_source(void *user, const char *path, skulk_bytes *out) {
     specimen *loaded = user;
     // The file that the user named is asked for first, and as NAME.lua even if it is NAME.LUA.
     if (loaded->path && loaded->sources.count == 0) path = loaded->path;
-    TRY(file_read(NULL, NULL, path, MOST_SCRIPT_BYTES, out, NULL));
+    text_buffer found = {0};
     lua_source source = {0};
-    if (source_read(&source, path, out->data, out->size) && list_push(NULL, &loaded->sources, source))
-        return SKULK_OK;
-    source_free(&source);
-    skulk_bytes_free(out);
-    return SKULK_NO_MEMORY;
+    skulk_status status = read_from_above(loaded, path, &found, out);
+    if (status == SKULK_OK && !(source_read(&source, text_string(&found), out->data, out->size) &&
+                                list_push(NULL, &loaded->sources, source))) {
+        source_free(&source);
+        skulk_bytes_free(out);
+        status = SKULK_NO_MEMORY;
+    }
+    text_free(&found);
+    return status;
 }
 
 static skulk_status make_world(specimen *out, const char *folder, bool keeps_sources, skulk_error *error) {
@@ -82,7 +103,10 @@ skulk_status specimen_load(specimen *out, const char *folder, const char *name, 
 
 skulk_status specimen_load_file(specimen *out, const char *path, skulk_error *error) {
     TRY(make_world_beside(out, path, error));
-    return load(out, out->name, error);
+    skulk_status status = load(out, out->name, error);
+    if (status != SKULK_OK && out->sources.count > 0 && out->sources.items[0].is_scene)
+        return fail_with(error, status, "%s: is a scene; name a behaviour's file", path);
+    return status;
 }
 
 skulk_status specimen_load_module(specimen *out, const char *path, skulk_error *error) {

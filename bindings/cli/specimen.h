@@ -5,8 +5,6 @@
 #include "cli/diagram.h"
 #include "cli/source.h"
 
-enum { MOST_SCRIPT_BYTES = 64 << 20 };
-
 typedef struct specimen {
     skulk_world *world;
     skulk_scripts *scripts;

@@ -39,6 +39,16 @@ static skulk_status measure(sandbox *app, const char *view, skulk_error *error) 
     return SKULK_OK;
 }
 
+static skulk_status measure_going_back(sandbox *app, const char *scene, uint32_t seconds,
+                                       skulk_error *error) {
+    TRY(app_open(app, scene, error));
+    double began = cpu_ms();
+    TRY(session_restart(app->play, error));
+    while (app->play->step < seconds * STEPS_PER_SECOND) TRY(session_step(app->play, error));
+    printf("going back to %u s in %s: %.0f ms\n", (unsigned)seconds, scene, cpu_ms() - began);
+    return SKULK_OK;
+}
+
 static skulk_status run(sandbox *app, const char *scene, skulk_error *error) {
     TRY(screen_open(&app->glass, (screen_options){1280, 720, 1, false}, error));
     TRY(app_open(app, scene, error));
@@ -48,7 +58,9 @@ static skulk_status run(sandbox *app, const char *scene, skulk_error *error) {
            "build batches", "paint, no GPU");
     TRY(measure(app, "whole level", error));
     camera_zoom(&app->view, box_centre(app->stage), 6);
-    return measure(app, "zoomed in", error);
+    TRY(measure(app, "zoomed in", error));
+    TRY(measure_going_back(app, scene, 30, error));
+    return measure_going_back(app, "scripts/scenes/zombies.lua", 180, error);
 }
 
 int main(int count, char **words) {

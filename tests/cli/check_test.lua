@@ -57,7 +57,7 @@ describe("skulk check", function()
   test("is silent on good files, however they were saved, and on all the samples", function()
     local saved = "\xEF\xBB\xBF" .. enemy:gsub("\n", "\r\n")
     local files = { ["enemy.lua"] = enemy, ["scene.lua"] = scene, ["Énemy 2.LUA"] = saved, ["tools.lua"] =
-      "return {}" }
+      "local level = 1 return {}" }
     assert.equal("", output(shell.folder(files), "skulk check *"))
     assert.equal("", output(".", "skulk check scripts/*.lua scripts/*/*.lua"))
   end)
@@ -79,6 +79,8 @@ describe("skulk check", function()
     ["a misspelt field in a rule"] = { '"notice"', '"notise"', 13, 'did you mean "notice"' },
     ["a misspelt param"] = { "speed = 3", "raduis = 3", 5, 'did you mean "radius"' },
     ["a misspelt method"] = { "self:move_to", "self:moveto", 15, 'did you mean "move_to"' },
+    ["a misspelt condition"] = { "wait(self.cooldown)", "wait(when.hiden())", 17, 'did you mean "hidden"' },
+    ["a misspelt call"] = { "self:move_to(self.target)", "self.target:sned 'x'", 15, 'did you mean "send"' },
     ["a param that hides a method"] = { "speed = 3", "flee = 3", 5, '"flee" hides the method' },
     ["a write that hides a method"] =
       { "self.speed = 5", "self.distance = 5", 20, '"distance" hides the method' },
@@ -111,6 +113,14 @@ describe("skulk check", function()
       .. 'Attack = function(self) self:log(self.cooldown, self.hits, self.notise) return "Chase" end } }'
     expect({ ["enemy.lua"] = enemy, ["child.lua"] = child }, "child.lua", "child.lua", 2,
       'did you mean "notice"')
+  end)
+
+  test("finds the modules of a behaviour in a subfolder, and checks them too", function()
+    local folder = shell.folder { ["moves.lua"] = "return function(self) self:folow(self.target) end" }
+    output(folder, "mkdir bats")
+    shell.write(folder .. "/bats/bat.lua",
+      'return require("skulk").behaviour { start = "A", states = { A = require "moves" } }')
+    assert.matches('^bats/../moves.lua:1: .*"follow"', run(folder, "skulk check bats/bat.lua").out)
   end)
 
   test("counts the parents of a start as reached", function()

@@ -60,6 +60,11 @@ describe("usage", function()
     end
   end)
 
+  test("a behaviour in place of a scene, or the reverse, is called what it is", function()
+    holds(run(with_enemy(walker), "skulk run enemy.lua").err, "enemy.lua: is a behaviour")
+    holds(run(with_enemy(walker), "skulk graph scene.lua").err, "scene.lua: is a scene")
+  end)
+
   test("a missing file ends with 1 and is named", function()
     for _, line in ipairs { "run no.lua", "run no.skrec", "graph no.lua", "path no.map 1,1 2,2",
       "bake no.map -o a.skulk",
@@ -135,9 +140,12 @@ describe("skulk run", function()
   end)
 
   test("--watch obeys a script that is saved during the run", function()
-    local folder = with_enemy '{ start = "A", states = { A = function(self) self:log "old" end } }'
-    local out = output(folder, [[skulk run scene.lua --watch --seconds 1 | while read -r line; do
-      echo "$line"; case $line in *old) sed -i s/old/new/ enemy.lua ;; esac; done]])
+    local folder = with_enemy [[{ start = "A", states = {
+      A = function(self) while wait(0.1) do self:log "old" end end } }]]
+    local out = output(folder, [[skulk run scene.lua --watch --seconds 60 | while read -r line; do
+      echo "$line"
+      case $line in *old) grep -q old enemy.lua && sed -i s/old/new/ enemy.lua ;; *new) break ;; esac
+    done]])
     assert.matches("old\n.*reload[^\n]*enemy.lua.*new\n", out)
   end)
 
