@@ -25,11 +25,14 @@ static bool find_crossings(const skulk_allocator *memory, arrangement *out, cons
     uint32_t tidy_at = 1 << 16;
     for (uint32_t i = 0; i < out->order.count; i++) {
         ibox box = out->boxes.items[i];
-        for (uint32_t k = i + 1; k < out->order.count && out->boxes.items[k].low.x < box.high.x; k++)
+        uint32_t k = i + 1, before = out->passed.count;
+        for (; k < out->order.count && out->boxes.items[k].low.x < box.high.x; k++)
             if (out->boxes.items[k].low.y < box.high.y && box.low.y < out->boxes.items[k].high.y &&
                 !add_crossing(memory, &out->passed, &strokes[out->order.items[i].index],
                               &strokes[out->order.items[k].index]))
                 return false;
+        out->work_left -= k - i + WORK_PER_CROSSING * (int64_t)(out->passed.count - before);
+        if (out->work_left < 0) return false;
         // Many strokes may cross at one point.
         if (out->passed.count < tidy_at) continue;
         if (!sort_array_tidy(memory, &out->passed)) return false;
@@ -83,11 +86,14 @@ static bool route(const skulk_allocator *memory, arrangement *out, const stroke 
     ipoint along = minus(edge->to, edge->from);
     sort_array *passed = &out->passed;
     passed->count = 0;
-    for (uint32_t i = first; i < out->points.count && out->points.items[i].x <= box.high.x; i++) {
+    for (uint32_t i = first; i < out->points.count && out->points.items[i].x <= box.high.x;
+         i++, out->work_left--) {
         ipoint at = out->points.items[i];
         if (at.y >= box.low.y && at.y <= box.high.y && enters_square(edge->from, along, at))
             passed->items[passed->count++] = (sort_item){(uint64_t)dot(along, minus(at, edge->from)), i};
     }
+    out->work_left -= WORK_PER_PIECE * (int64_t)passed->count;
+    if (out->work_left < 0) return false;
     sort_items(passed->items, passed->items + passed->count, passed->count);
     for (uint32_t i = 1; i < passed->count; i++)
         if (!array_push(

@@ -9,8 +9,8 @@ enum {
     MOST_SIGHTINGS = 1 << 21,
     /// Nodes have 20 labels each at the least, and more in larger meshes.
     MOST_NODES = MOST_LABELS / 64,
-    /// In a mesh of this many faces, those of less than the mean area are not listed.
-    LARGE_MESH = 1 << 14,
+    /// Unless the mesh is small, a face is listed only if it is at least this fraction of the floor.
+    SMALLEST_SHARE = 1 << 14,
     WORK_PER_LOOK = 400,
     WORK_PER_SIGHTING = 30,
     WORK_PER_POP = 16,
@@ -139,7 +139,8 @@ static bool start_looking(graph *ways, hub_table *table) {
         int64_t area = 0;
         for (uint32_t e = mesh->edges.items[first].next; e != first; e = mesh->edges.items[e].next)
             area += orient(mesh->edges.items[first].at, mesh->edges.items[e].at, edge_end(mesh, e));
-        table->is_listed[face] = area >= mesh->nodes.items[0].floor_area / LARGE_MESH;
+        table->is_listed[face] =
+            mesh->faces.count <= SMALL_MESH || area >= mesh->nodes.items[0].floor_area / SMALLEST_SHARE;
     }
     return true;
 }
@@ -347,5 +348,6 @@ void hub_table_earn(graph *ways, uint32_t steps) {
     ways->effort += steps;
     uint32_t doublings = ways->wasted_tables < 8 ? ways->wasted_tables : 8;
     if (ways->effort > (uint64_t)ways->mesh->faces.count << doublings)
-        (void)hub_table_build(ways, (uint64_t)steps * WORK_PER_SEARCH_STEP);
+        (void)hub_table_build(ways, (uint64_t)(steps < MOST_SLICE_STEPS ? steps : MOST_SLICE_STEPS) *
+                                        WORK_PER_SEARCH_STEP);
 }

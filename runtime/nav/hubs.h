@@ -7,6 +7,8 @@
 
 #include "nav/search.h"
 
+/// In faces.
+enum { SMALL_MESH = 4096 };
 enum { LABEL_AT_HUB = UINT16_MAX, LABEL_BY_LINK = UINT16_MAX - 1 };
 
 typedef struct label {

@@ -252,6 +252,23 @@ static bool draw_walls(inflater *work) {
     return true;
 }
 
+bool is_all_too_near(const nav_mesh *bare, ibox box, int32_t reach) {
+    double spare = (0.98 * reach - span(box.low, box.high) / 2) / sqrt(2) - 4;
+    if (spare < 0 || bare->ground->stacked) return false;
+    ipoint middle = {(box.low.x + box.high.x) / 2, (box.low.y + box.high.y) / 2};
+    ibox near = box_grown((ibox){middle, middle}, (int32_t)spare);
+    face_cursor cursor;
+    faces_in_box(&cursor, bare, near);
+    for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
+        uint32_t first = bare->faces.items[id].edge, e = first;
+        do {
+            if (bare->edges.items[e].across == NONE && box_holds(near, bare->edges.items[e].at)) return true;
+            e = bare->edges.items[e].next;
+        } while (e != first);
+    }
+    return false;
+}
+
 static uint32_t *unmarked(const skulk_allocator *memory, uint32_t count) {
     uint32_t *marks = memory_take(memory, count, sizeof *marks);
     for (uint32_t i = 0; marks && i < count; i++) marks[i] = NONE;

@@ -10,6 +10,9 @@
 bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
                    stroke_array *strokes);
 
+/// Whether one corner of a wall is too near all of a box. This spares a huge radius most of its work.
+bool is_all_too_near(const nav_mesh *bare, ibox box, int32_t reach);
+
 /// Adds an obstacle grown by `reach`, in the channel `first_channel` and the next.
 bool inflate_obstacle(const skulk_allocator *memory, stroke_array *strokes, const ipoint_array *outline,
                       int32_t reach, uint32_t first_channel);

@@ -122,6 +122,7 @@ void landmarks_earn(nav *nav, uint32_t steps) {
         return;
     if (!nav->marks) nav->marks = create(nav);
     landmarks *marks = nav->marks;
+    if (steps > MOST_SLICE_STEPS) steps = MOST_SLICE_STEPS;
     if (marks &&
         (search_spread(marks->ways, marks->root, steps) ? finish_search(marks) : !marks->ways->failed))
         return;

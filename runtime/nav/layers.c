@@ -1,5 +1,7 @@
 #include "nav/layers.h"
 
+enum { WORK_PER_WINDING = 4 };
+
 typedef struct layer_finder {
     const skulk_allocator *memory;
     layering *out;
@@ -118,7 +120,8 @@ static bool add_region(const layer_finder *finder, range before, uint32_t e) {
     out->windings.count += count;
     region made = {{first, count}, {0, 0}};
     choose_layers(finder, &made);
-    return array_push(finder->memory, &out->regions, made);
+    *out->work_left -= WORK_PER_WINDING * (int64_t)count * (1 + made.layers.count);
+    return *out->work_left >= 0 && array_push(finder->memory, &out->regions, made);
 }
 
 /// Gives the newest region every triangle that can be reached from `e` without crossing a stroke.

@@ -1,5 +1,6 @@
 #include "nav/mesh.h"
 
+#include "base/error.h"
 #include "nav/faces.h"
 #include "nav/inflate.h"
 #include "nav/stitch.h"
@@ -9,6 +10,13 @@
 /// The most corners in a leaf. Large leaves make large faces, which search fast; small ones rebuild fast.
 enum { TILE_CORNERS = 96, CARVED_CORNERS = 16, SMALLEST_LEAF = 256 };
 
+/// What a build may spend; see arrange.h. A radius makes neighbouring edges cross, so it gets more.
+enum {
+    WORK_FOR_ANY_MESH = 1 << 28,
+    WORK_PER_CLIP = 4,
+    WORK_PER_STROKE = 768,
+    WORK_PER_INFLATED_STROKE = 4096
+};
 #define NEARLY_HALF 0.4913706
 
 typedef struct replacement {
@@ -19,6 +27,7 @@ typedef struct replacement {
 struct workshop {
     const skulk_allocator *memory;
     nav_mesh *mesh;
+    const nav_mesh *bare; ///< Set while a mesh for a radius is first built.
     const obstacle_array *obstacles;
     ibox changed[2];
     nav_ground *surveyed; ///< Set while a ground's first mesh is built.
@@ -42,8 +51,17 @@ typedef struct contents {
 
 workshop *workshop_create(const skulk_allocator *memory) {
     workshop *shop = memory_zeroed(memory, 1, sizeof *shop);
-    if (shop) shop->memory = memory;
+    if (!shop) return NULL;
+    shop->memory = memory;
+    shop->found.work_left = &shop->arranged.work_left;
     return shop;
+}
+
+skulk_status workshop_failure(workshop *shop, skulk_error *error) {
+    if (shop->arranged.work_left >= 0) return error_no_memory(error);
+    shop->arranged.work_left = 0;
+    return error_set(error, SKULK_LIMIT,
+                     "the shapes cross or overlap too often; the limit is about a million crossings");
 }
 
 void workshop_destroy(workshop *shop) {
@@ -140,7 +158,9 @@ static bool narrow(workshop *shop, contents *inside, bool above) {
         if (boxes_meet(near_obstacle(shop, all, i)->box, grown))
             shop->near.items[shop->near.count++] = shop->near.items[all.first + i];
     inside->obstacles.count = shop->near.count - inside->obstacles.first;
-    return strokes_clip(shop->memory, &shop->strokes, &inside->strokes, half, &shop->steps);
+    shop->arranged.work_left -= WORK_PER_CLIP * (int64_t)inside->strokes.count;
+    return shop->arranged.work_left >= 0 &&
+           strokes_clip(shop->memory, &shop->strokes, &inside->strokes, half, &shop->steps);
 }
 
 static bool is_crowded(const workshop *shop, const contents *inside, bool with_obstacles) {
@@ -248,6 +268,8 @@ static bool copy_strokes(const skulk_allocator *memory, stroke_array *to, const 
 /// Builds all that is below a new node. On failure it holds what was built, for remove_node.
 static bool grow(workshop *shop, uint32_t id, contents inside, bool in_tile) {
     nav_mesh *mesh = shop->mesh;
+    if (!in_tile && shop->bare && is_all_too_near(shop->bare, inside.box, mesh->reach))
+        inside.strokes.count = 0;
     if (!in_tile && !is_crowded(shop, &inside, false)) {
         mesh_node *tile = &mesh->nodes.items[id];
         tile->is_tile = in_tile = true;
@@ -272,6 +294,8 @@ static bool grow(workshop *shop, uint32_t id, contents inside, bool in_tile) {
 static bool start_work(workshop *shop, nav_mesh *mesh, const obstacle_array *obstacles, contents *all) {
     shop->mesh = mesh;
     shop->obstacles = obstacles;
+    shop->bare = NULL;
+    shop->arranged.work_left = WORK_FOR_ANY_MESH + WORK_PER_STROKE * (int64_t)mesh->ground->strokes.count;
     shop->strokes.count = shop->near.count = 0;
     if (!array_reserve(shop->memory, &shop->near, obstacles->count)) return false;
     for (uint32_t i = 0; i < obstacles->count; i++)
@@ -298,6 +322,8 @@ static bool build(workshop *shop, nav_mesh *mesh, const nav_mesh *bare, const ob
         return false;
     if (!strokes_clip_to_box(memory, &shop->strokes, 0, all.box, &shop->steps)) return false;
     all.strokes = (range){0, shop->strokes.count};
+    shop->bare = bare;
+    if (bare) shop->arranged.work_left += WORK_PER_INFLATED_STROKE * (int64_t)shop->strokes.count;
     if (!grow(shop, 0, all, false) || !stitch_reserve(memory, &shop->needle, mesh)) return false;
     stitch(&shop->needle, mesh, all.box);
     return true;

@@ -109,9 +109,11 @@ uint32_t next_face(face_cursor *cursor);
 typedef struct workshop workshop;
 workshop *workshop_create(const skulk_allocator *memory);
 void workshop_destroy(workshop *shop);
+/// Why the last build failed: memory, or shapes too tangled.
+skulk_status workshop_failure(workshop *shop, skulk_error *error);
 
 /// Builds the mesh of radius 0. The first call for a ground also settles which of its surfaces run into each
-/// other and which are stacked. NULL if memory runs out.
+/// other and which are stacked. NULL on failure.
 nav_mesh *mesh_create_base(workshop *shop, nav_ground *ground, const obstacle_array *obstacles);
 /// `bare` is a mesh of radius 0 with no obstacles.
 nav_mesh *mesh_create_inflated(workshop *shop, const nav_mesh *bare, double radius,

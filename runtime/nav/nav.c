@@ -1,10 +1,11 @@
 // A nav's life, its meshes, its costs, and what it shows to those who draw it.
 #include "base/error.h"
+#include "nav/hubs.h"
 #include "nav/level.h"
 #include "nav/state.h"
 
 enum { EXACT_RADII = 16, IDLE_MESHES = 4, MOST_CHANGES = 64, MOST_DRAWN_CORNERS = 256 };
-enum { SMALL_MESH = 4096, SMALL_TABLE_WORK = 12000000 };
+enum { SMALL_TABLE_WORK = 12000000 };
 
 static void destroy_mesh(nav_mesh *mesh) {
     for (int i = 0; i < GRAPHS_PER_MESH; i++) graph_destroy(mesh->graphs[i]);
@@ -58,9 +59,12 @@ static skulk_status create(const skulk_allocator *memory, nav_ground *ground, na
         *out = made;
         return SKULK_OK;
     }
+    skulk_status status =
+        started      ? error_set(error, SKULK_BAD_DATA, "the level has no floor: all of it is wall or pit")
+        : made->shop ? workshop_failure(made->shop, error)
+                     : error_no_memory(error);
     nav_destroy(made);
-    if (!started) return error_no_memory(error);
-    return error_set(error, SKULK_BAD_DATA, "the level has no floor: all of it is wall or pit");
+    return status;
 }
 
 static void drop_to_floor(const nav_mesh *mesh, vec3 *point) {
@@ -141,7 +145,7 @@ skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_err
         mesh = find_mesh(nav, radius);
     }
     if (!mesh) mesh = add_mesh(nav, radius);
-    if (!mesh) return error_no_memory(error);
+    if (!mesh) return workshop_failure(nav->shop, error);
     mesh->users++;
     mesh->last_used = ++nav->acquisitions;
     *out = mesh;

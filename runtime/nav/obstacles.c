@@ -69,7 +69,7 @@ skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64
     TRY(add(nav, nav->last_obstacle + 1, points, count, error));
     if (!rebuild(nav, EMPTY_BOX, nav->obstacles.items[nav->obstacles.count - 1].box)) {
         obstacle_free(nav->memory, &nav->obstacles.items[--nav->obstacles.count]);
-        return error_no_memory(error);
+        return workshop_failure(nav->shop, error);
     }
     *id = ++nav->last_obstacle;
     return SKULK_OK;
@@ -102,7 +102,7 @@ skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t
     bool rebuilt = rebuild(nav, before.box, moved.box);
     if (!rebuilt) *shape = before;
     obstacle_free(nav->memory, rebuilt ? &before : &moved);
-    return rebuilt ? SKULK_OK : error_no_memory(error);
+    return rebuilt ? SKULK_OK : workshop_failure(nav->shop, error);
 }
 
 skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
@@ -112,7 +112,7 @@ skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
     shape->box = EMPTY_BOX;
     if (!rebuild(nav, box, EMPTY_BOX)) {
         shape->box = box;
-        return error_no_memory(error);
+        return workshop_failure(nav->shop, error);
     }
     obstacle_free(nav->memory, shape);
     memmove(shape, shape + 1,
@@ -137,7 +137,7 @@ void nav_write(const nav *nav, writer *out) {
 static skulk_status carve_all(nav *nav, skulk_error *error) {
     ibox all = EMPTY_BOX;
     for (uint32_t i = 0; i < nav->obstacles.count; i++) all = box_union(all, nav->obstacles.items[i].box);
-    if (!rebuild(nav, EMPTY_BOX, all)) return error_no_memory(error);
+    if (!rebuild(nav, EMPTY_BOX, all)) return workshop_failure(nav->shop, error);
     nav->cost_version++;
     nav_forget_changes(nav);
     return SKULK_OK;

@@ -5,6 +5,9 @@
 
 #include "nav/landmarks.h"
 
+/// However long a search was, it pays for no more of a table or of landmarks than one of this many steps.
+enum { MOST_SLICE_STEPS = 4096 };
+
 typedef struct search {
     place root, tip;
     landmarks *marks;    ///< May be NULL.

@@ -160,6 +160,7 @@ typedef struct welder {
     boxtree tree;
     stroke edge;
     sort_array near; ///< The ends that `edge` must pass, by their distance along it.
+    int64_t work_left;
     bool failed;
 } welder;
 
@@ -192,6 +193,7 @@ static bool index_ends(welder *weld, const stroke_array *strokes) {
 
 static bool note_end(void *user, uint32_t item) {
     welder *weld = user;
+    weld->work_left--;
     ipoint along = minus(weld->edge.to, weld->edge.from),
            to_end = minus(weld->ends.items[item], weld->edge.from);
     int64_t reach = dot(along, to_end);
@@ -215,13 +217,15 @@ static bool weld_stroke(welder *weld, stroke_array *strokes, uint32_t index) {
         edge.from = edge.line_from = at;
     }
     strokes->items[index] = edge;
+    weld->work_left -= 32 * (int64_t)weld->near.count;
     return true;
 }
 
 bool strokes_weld(const skulk_allocator *memory, stroke_array *strokes) {
-    welder weld = {.memory = memory};
+    // Only a tangle can use up this much, and the rest of that is left unwelded.
+    welder weld = {.memory = memory, .work_left = (1 << 24) + 24 * (int64_t)strokes->count};
     bool done = true;
-    for (uint32_t i = 0, count = strokes->count; done && i < count; i++)
+    for (uint32_t i = 0, count = strokes->count; done && i < count && weld.work_left > 0; i++)
         if (is_slanted(&strokes->items[i]))
             done = (weld.ends.count || index_ends(&weld, strokes)) && weld_stroke(&weld, strokes, i);
     array_free(memory, &weld.ends);

@@ -92,6 +92,24 @@ static void a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_h
     }
 }
 
+static void in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one(void **state) {
+    // The busy world never finishes a table, and so comes to search by landmarks.
+    for (uint64_t seed = 0; seed < seed_count(4); seed++) {
+        skulk_world *busy = into_world(busy_level(seed, seed % 2)),
+                    *quiet = into_world(busy_level(seed, seed % 2));
+        for (int i = 0; i < 500; i++) {
+            skulk_obstacle passing;
+            if (i % 4 == 0) {
+                assert_ok(skulk_obstacle_add(busy, BOX(13.2, 13.2, 13.8, 13.8), &passing));
+                assert_ok(skulk_obstacle_remove(busy, passing));
+            }
+            assert_same_path(busy, quiet, random_point(quiet, 0), random_point(quiet, 0), i % 2 ? 0.2 : 0);
+        }
+        skulk_world_destroy(busy);
+        skulk_world_destroy(quiet);
+    }
+}
+
 static void the_next_query_sees_an_obstacle_come_move_and_go(void **state) {
     skulk_level *level = new_level();
     add_floor(level, BOX(0, 0, 10, 10));
@@ -234,6 +252,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_any_run_of_changes_paths_are_those_of_a_world_built_afresh),
         cmocka_unit_test(a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_has_not),
+        cmocka_unit_test(in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one),
         cmocka_unit_test(the_next_query_sees_an_obstacle_come_move_and_go),
         cmocka_unit_test(memory_is_flat_over_100000_changes),
         cmocka_unit_test(memory_is_bounded_however_many_radii_are_asked_for),

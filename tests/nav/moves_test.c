@@ -1,0 +1,143 @@
+// The questions that steering asks of a mesh, which have no public call of their own.
+#include "nav/oracle.h"
+
+#include "nav/nav.h"
+
+#include <stdlib.h>
+
+static const skulk_allocator memory = {0};
+static scene plan_of_seed;
+
+/// Destroys the level.
+static nav *into_nav(skulk_level *level, double radius, nav_mesh **mesh) {
+    nav *made;
+    assert_ok(nav_create(&memory, level, &made, NULL));
+    assert_ok(nav_mesh_acquire(made, radius, mesh, NULL));
+    skulk_level_destroy(level);
+    return made;
+}
+
+static nav *random_nav(uint64_t seed, random_stream *random, double radius, nav_mesh **mesh) {
+    *random = (random_stream){seed};
+    do random_scene(&plan_of_seed, random, 15, seed % 2);
+    while (plan_of_seed.node_count < 3);
+    return into_nav(scene_level(&plan_of_seed, plan_of_seed.count), radius, mesh);
+}
+
+static void a_shoved_body_slides_along_walls_and_never_into_one(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+        random_stream random;
+        nav_mesh *mesh;
+        nav *level = random_nav(seed, &random, 0.3, &mesh);
+        nav_spot spot;
+        double heading = 0;
+        for (int i = 0; i < 600 && (i % 100 || nav_random_spot(mesh, &random, &spot)); i++) {
+            vec3 before = spot.at;
+            heading += random_between(&random, -0.3, 0.3);
+            nav_slide(mesh, &spot, vec2_add(plan(before), vec2_scale(vec2_from_angle(heading), 0.1)));
+            assert_true(scene_clearance(&plan_of_seed, spot.at, spot.at) >= 0.297);
+            assert_true(distance(before, spot.at) <= 0.2);
+        }
+        nav_destroy(level);
+    }
+}
+
+static void a_walk_reaches_each_corner_of_a_path_in_turn(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+        random_stream random;
+        nav_query query = {0};
+        nav *level = random_nav(seed, &random, seed % 4 < 2 ? 0 : 0.25, &query.mesh);
+        nav_path path = {0};
+        nav_spot goal;
+        for (int i = 0; i < 20 && nav_random_spot(query.mesh, &random, &query.from); i++) {
+            assert_true(nav_random_spot(query.mesh, &random, &goal));
+            query.to = goal.at;
+            assert_ok(nav_find_path(level, &query, &path, NULL));
+            for (uint32_t k = 1; k < path.corners.count; k++)
+                assert_true(nav_walk(query.mesh, &query.from, plan(path.corners.items[k].at)));
+        }
+        free(path.corners.items);
+        nav_destroy(level);
+    }
+}
+
+static void the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_more(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+        random_stream random;
+        nav_mesh *mesh;
+        nav *level = random_nav(seed, &random, 0, &mesh);
+        nav_spot spot;
+        for (int i = 0; i < 100 && nav_random_spot(mesh, &random, &spot); i++) {
+            nav_wall walls[3];
+            double clearance = scene_clearance(&plan_of_seed, spot.at, spot.at);
+            assert_true(nav_room(mesh, spot) <= clearance);
+            assert_int_equal(nav_walls_near_priced(mesh, spot, clearance - 1e-6, NULL, 0, walls, 3), 0);
+            assert_true(nav_walls_near_priced(mesh, spot, clearance + 1e-6, NULL, 0, walls, 3) > 0);
+        }
+        nav_destroy(level);
+    }
+}
+
+static void a_barred_area_stops_a_shove_and_a_change_of_cost_stops_an_even_walk(void **state) {
+    skulk_level *shapes = new_level();
+    add_floor(shapes, BOX(0, 0, 10, 10));
+    add_area(shapes, "mud", BOX(4, 0, 6, 10), 2);
+    nav_mesh *mesh;
+    nav *level = into_nav(shapes, 0, &mesh);
+    nav_price barred = {nav_find_name(level, "mud"), INFINITY}, plain = {barred.name, 1};
+    nav_spot start, spot;
+    assert_true(nav_snap(mesh, AT(3, 3), &start));
+    spot = start;
+    nav_slide_priced(mesh, &spot, (vec2){5, 7}, &barred, 1);
+    assert_close(distance(spot.at, AT(4, 7)), 0, 1e-6);
+    spot = start;
+    assert_false(nav_walk_even(mesh, &spot, (vec2){9, 3}, NULL, 0));
+    assert_close(spot.at.x, 4, 0);
+    assert_true(nav_walk_even(mesh, &spot, (vec2){9, 3}, &plain, 1));
+    nav_destroy(level);
+}
+
+static void a_path_goes_round_discs_unless_they_plug_the_way(void **state) {
+    skulk_level *shapes = new_level();
+    add_floor(shapes, BOX(0, 0, 20, 6));
+    nav_disc discs[] = {{{10, 1, 0}, 1.5}, {{10, 3, 0}, 1.5}, {{10, 5, 0}, 1.5}};
+    nav_query query = {.from = {{2, 3, 0}, NONE}, .to = {18, 3, 0}, .avoid = discs, .avoid_count = 2};
+    nav *level = into_nav(shapes, 0.5, &query.mesh);
+    nav_path path = {0};
+    assert_ok(nav_find_path(level, &query, &path, NULL));
+    assert_true(path.complete);
+    assert_close(path.length, 2 * sqrt(64 - 2.25) + 3 * asin(1.5 / 8), 0.06);
+    assert_true(path.corners.items[1].at.y >= 4.5);
+    query.avoid_count = 3;
+    assert_ok(nav_find_path(level, &query, &path, NULL));
+    assert_false(path.complete);
+    free(path.corners.items);
+    nav_destroy(level);
+}
+
+static void past_16_radii_in_use_a_radius_is_rounded_up_by_at_most_a_quarter(void **state) {
+    skulk_level *shapes = new_level();
+    add_floor(shapes, BOX(0, 0, 20, 20));
+    nav_mesh *mesh;
+    nav *level = into_nav(shapes, 0, &mesh);
+    for (int i = 0; i < 200; i++) {
+        double radius = 0.301 + 0.01 * i;
+        nav_spot spot;
+        assert_ok(nav_mesh_acquire(level, radius, &mesh, NULL));
+        assert_true(nav_snap(mesh, AT(0, 10), &spot));
+        assert_true(spot.at.x >= 0.99 * radius && spot.at.x <= (i < 16 ? 1 : 1.25) * radius);
+    }
+    nav_destroy(level);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_shoved_body_slides_along_walls_and_never_into_one),
+        cmocka_unit_test(a_walk_reaches_each_corner_of_a_path_in_turn),
+        cmocka_unit_test(the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_more),
+        cmocka_unit_test(a_barred_area_stops_a_shove_and_a_change_of_cost_stops_an_even_walk),
+        cmocka_unit_test(a_path_goes_round_discs_unless_they_plug_the_way),
+        cmocka_unit_test(past_16_radii_in_use_a_radius_is_rounded_up_by_at_most_a_quarter),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
