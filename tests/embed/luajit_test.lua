@@ -13,11 +13,9 @@ describe("the LuaJIT wrapper #plain", function()
     assert.no.matches("refused[^\n]*2=false", table.concat(wanted, "\n"))
   end)
 
-  test(
-    "declares its structs as the headers do",
-    function()
-      assert.same({ true, "" }, {
-        try_luajit [[
+  test("declares its structs as the headers do", function()
+    shell.write(shell.scratch .. "/layouts", table.concat(require("tests.embed.abi").describe(), "\n"))
+    local succeeded, message = try_luajit [[
       local ffi, checked = require "ffi", 0
       require "skulk"
       for line in io.lines(os.getenv "TMPDIR" .. "/layouts") do
@@ -27,10 +25,9 @@ describe("the LuaJIT wrapper #plain", function()
           checked = checked + 1
         end
       end
-      assert(checked > 60)]],
-      })
-    end
-  )
+      assert(checked > 60)]]
+    assert(succeeded, message)
+  end)
 
   test("holds up in a hot loop with callbacks and a busy collector", function()
     shell.write(
