@@ -15,9 +15,7 @@ walker graph_walker(const graph *ways) {
 /// The cost of the straight walk between two places; infinite if there is none.
 static double leg_cost(const graph *ways, place from, place to) {
     walker how = graph_walker(ways);
-    place end = from;
-    if (!trace(&how, &end, to.at) || !same_floor(ways->mesh, end, to) || graph_crosses_disc(ways, from, to))
-        return INFINITY;
+    if (!trace_between(&how, from, to) || graph_crosses_disc(ways, from, to)) return INFINITY;
     return how.cost;
 }
 

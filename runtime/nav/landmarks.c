@@ -61,8 +61,7 @@ static bearing measure(landmarks *marks, place where) {
     bearing found = {.doubt = (float)(marks->doubt + 8 * INSET)};
     for (int i = 0; i < LANDMARKS; i++) {
         walker straight = {.mesh = marks->bare};
-        place end = marks->places[i];
-        bool in_sight = trace(&straight, &end, where.at) && same_floor(marks->bare, end, where);
+        bool in_sight = trace_between(&straight, marks->places[i], where);
         found.distances[i] = in_sight ? (float)span(where.at, marks->places[i].at) : INFINITY;
     }
     for (uint32_t k = 0; k < marks->seen.count; k++) {

@@ -21,10 +21,7 @@ static void add_bend(nav *nav, graph *ways, place where, uint32_t border) {
 /// The weight of the straight walk; FAR if there is none.
 static uint64_t straight_weight(const graph *ways, place start, place goal) {
     walker how = graph_walker(ways);
-    place end = start;
-    if (!trace(&how, &end, goal.at) || !same_floor(ways->mesh, end, goal) ||
-        graph_crosses_disc(ways, start, goal))
-        return FAR;
+    if (!trace_between(&how, start, goal) || graph_crosses_disc(ways, start, goal)) return FAR;
     return (uint64_t)((how.sums_cost ? how.cost : span(start.at, goal.at)) * ways->scale);
 }
 

@@ -145,6 +145,14 @@ bool trace(walker *how, place *where, ipoint to) {
     }
 }
 
+bool trace_between(walker *how, place from, place to) {
+    place end = from;
+    if (!trace(how, &end, to.at)) return false;
+    if (end.face == to.face) return true;
+    walker back = *how;
+    return same_floor(how->mesh, end, to) && trace(&back, &to, from.at);
+}
+
 /// The lattice point for a target, brought nearer along the same line if it is far outside the level.
 static ipoint aim(ipoint from, vec2 to) {
     vec2 along = vec2_sub(to, real(from));

@@ -29,6 +29,9 @@ double price_of(const nav_mesh *mesh, uint32_t name, double otherwise, const nav
 /// Moves `where` along the exact line to `to`, until something stops it. Touching a wall does not.
 bool trace(walker *how, place *where, ipoint to);
 
+/// Whether a straight line joins two places: on their floors, and on their sides of any gap of no width.
+bool trace_between(walker *how, place from, place to);
+
 /// As trace, but `to` may be anywhere, and a wall that crosses the line only by rounding does not stop it.
 bool walk(walker *how, place *where, vec2 to);
 

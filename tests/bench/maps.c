@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 
 void maps_require(bool holds, const char *what) {
@@ -93,10 +94,19 @@ double maps_figure(const char *command, const char *label) {
     text[fread(text, 1, sizeof text - 1, output)] = '\0';
     const char *found = strstr(text, label);
     maps_require(pclose(output) == 0 && found, text);
-    return found ? strtod(found + strlen(label), NULL) : NAN;
+    return found ? fmin(strtod(found + strlen(label), NULL), (children_seconds() - before) * per_second)
+                 : NAN;
 }
 
-double maps_peer(const char *program, const char *arguments, const char *label) {
+static double children_seconds(void) {
+    struct rusage used;
+    getrusage(RUSAGE_CHILDREN, &used);
+    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) +
+           (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec) * 1e-6;
+}
+
+double maps_peer(const char *program, const char *arguments, const char *label, double per_second) {
+    double before = children_seconds();
     char command[1024];
     (void)snprintf(command, sizeof command, "\"$SKULK_PEERS/%s\" %s 2>&1", program, arguments);
     return getenv("SKULK_PEERS") ? maps_figure(command, label) : NAN;

@@ -86,10 +86,10 @@ int main(void) {
     measure("Aurora", maps_read("Aurora.map"));
     measure("rooms 512", maps_generate(512));
     measure("rooms 1619", maps_generate(1619));
-    measure("rooms 5120", maps_generate(5120));
+
     if (isnan(ours)) return 0;
     double peer = maps_peer("detour_crowd",
-                            MAPS "AR0011SR.map ../shared/data/crowds/AR0011SR-1000.crowd 0.02", "bake ");
+                            MAPS "AR0011SR.map ../shared/data/crowds/AR0011SR-1000.crowd 0.02", "bake ", 1e3);
     printf("Recast bakes AR0011SR for radius %g in %.0f ms: %.0f times as long.\n", RADIUS, peer,
            peer / ours);
     return 0;

@@ -83,7 +83,7 @@ static bool compare_on(const char *name, double sums[2]) {
     skulk_world *world = maps_world(level, NULL);
     double first = time_trips(world, 0, NULL), ours = INFINITY, peer = NAN, milliseconds, megabytes;
     for (int round = 0; round < ROUNDS; round++) {
-        peer = fmin(peer, maps_peer("detour_paths", text, "us mean "));
+        peer = fmin(peer, maps_peer("detour_paths", text, "us mean ", 1e6 / (double)trip_count));
         ours = fmin(ours, time_trips(world, 0, NULL));
     }
     skulk_obstacle crate;

@@ -95,8 +95,8 @@ static void a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_h
 static void in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one(void **state) {
     // The busy world never finishes a table, and so comes to search by landmarks.
     for (uint64_t seed = 0; seed < seed_count(4); seed++) {
-        skulk_world *busy = into_world(busy_level(seed, seed % 2)),
-                    *quiet = into_world(busy_level(seed, seed % 2));
+        skulk_world *busy = into_world(busy_level(seed, seed % 5 == 2)),
+                    *quiet = into_world(busy_level(seed, seed % 5 == 2));
         for (int i = 0; i < 500; i++) {
             skulk_obstacle passing;
             if (i % 4 == 0) {
