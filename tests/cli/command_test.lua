@@ -149,6 +149,20 @@ describe("skulk run", function()
     assert.matches("old\n.*reload[^\n]*enemy.lua.*new\n", out)
   end)
 
+  test("says so when a replay ends on another hash, and with --watch takes today's scripts", function()
+    local sample = shell.read "tests/fuzz/seeds/recording/version-1.skrec"
+    local folder = shell.folder { ["a.skrec"] = (sample:gsub("\nend ", "\nhash 0123456789abcdef%0")) }
+    local result = run(folder, "skulk run a.skrec")
+    assert.equal(1, result.status)
+    holds(result.err, "a.skrec: the replay ended unlike")
+
+    output(folder, "mkdir game")
+    shell.write(folder .. "/game/enemy.lua",
+      'return require("skulk").behaviour { start = "A", states = { A = function(s) s:log "today" end } }')
+    assert.is_nil(run(folder, "skulk run a.skrec").out:find "today")
+    holds(output(folder, "skulk run a.skrec --watch --seconds 0.1"), "today")
+  end)
+
   test("says so when its output cannot be written", function()
     local folder = with_enemy(walker)
     assert.equal(1, run(folder, "skulk run scene.lua >/dev/full").status)

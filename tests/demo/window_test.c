@@ -271,6 +271,36 @@ static void a_saved_recording_replays_in_the_command_with_its_files_gone(void **
     assert_contains(line, wanted);
 }
 
+/// Of 90 points on a quarter of a circle around the enemy, how many are lighter than the floor.
+static int marks_on_ring(double radius) {
+    int count = 0;
+    pixel(spot(0, 0));
+    const SDL_Surface *image = app->glass.image;
+    for (int i = 0; i < 90; i++) {
+        point at = spot(25 - radius * cos(i * M_PI / 180), 10 + radius * sin(i * M_PI / 180));
+        uint32_t red =
+            ((const uint32_t *)image->pixels)[(int)at.y * (image->pitch / 4) + (int)at.x] >> 16 & 0xFF;
+        count += red > (COLOUR_FLOOR >> 24) + 20;
+    }
+    return count;
+}
+
+static void the_ring_follows_its_field_and_the_panel_times_each_behaviour(void **state) {
+    frames(2);
+    assert_true(marks_on_ring(5) > 30 && marks_on_ring(7) == 0);
+    type_into("field notice", "7");
+    assert_true(marks_on_ring(7) > 30 && marks_on_ring(5) == 0);
+    click(box_centre(widget("Ranges")));
+    assert_int_equal(marks_on_ring(7), 0);
+
+    press("8");
+    click(box_centre(widget("state Roam")));
+    frames(120);
+    const timing *last = &app->timings[app->timing_count - 1];
+    assert_string_equal(last->name, "enemy");
+    assert_true(last->is_behaviour && last->seconds > 0 && last->wakes > 0);
+}
+
 static void time_can_be_paused_stepped_slowed_and_hurried(void **state) {
     click(box_centre(widget("Pause")));
     frames(10);
@@ -383,6 +413,7 @@ int main(int count, char **arguments) {
         in_window(going_back_and_playing_on_gives_the_same_hash_also_after_an_edit),
         in_window(the_same_moment_plays_again_with_the_script_as_it_is_now),
         in_window(a_saved_recording_replays_in_the_command_with_its_files_gone),
+        in_window(the_ring_follows_its_field_and_the_panel_times_each_behaviour),
         in_window(time_can_be_paused_stepped_slowed_and_hurried),
         in_window(the_view_zooms_about_the_pointer_pans_follows_and_resizes),
         in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
