@@ -94,8 +94,7 @@ double maps_figure(const char *command, const char *label) {
     text[fread(text, 1, sizeof text - 1, output)] = '\0';
     const char *found = strstr(text, label);
     maps_require(pclose(output) == 0 && found, text);
-    return found ? fmin(strtod(found + strlen(label), NULL), (children_seconds() - before) * per_second)
-                 : NAN;
+    return found ? strtod(found + strlen(label), NULL) : NAN;
 }
 
 static double children_seconds(void) {
@@ -106,8 +105,9 @@ static double children_seconds(void) {
 }
 
 double maps_peer(const char *program, const char *arguments, const char *label, double per_second) {
-    double before = children_seconds();
+    if (!getenv("SKULK_PEERS")) return NAN;
     char command[1024];
     (void)snprintf(command, sizeof command, "\"$SKULK_PEERS/%s\" %s 2>&1", program, arguments);
-    return getenv("SKULK_PEERS") ? maps_figure(command, label) : NAN;
+    double before = children_seconds(), figure = maps_figure(command, label);
+    return fmin(figure, (children_seconds() - before) * per_second);
 }

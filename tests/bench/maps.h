@@ -23,7 +23,8 @@ skulk_vec maps_random_point(skulk_world *world, double radius);
 
 /// Runs a command, and returns the number after `label` in what it prints.
 double maps_figure(const char *command, const char *label);
-/// The same for one of the peers; NaN without them.
-double maps_peer(const char *program, const char *arguments, const char *label);
+/// The same for one of the peers; NaN without them. A peer goes by the wall clock, which a busy machine
+/// slows, so the number is capped at its seconds of processor time times `per_second`.
+double maps_peer(const char *program, const char *arguments, const char *label, double per_second);
 
 #endif
