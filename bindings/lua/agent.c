@@ -28,7 +28,9 @@ void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id) {
         }
         handle->is_held = skulk_agent_hold(side->world, id) == SKULK_OK;
         lua_pushvalue(L, -1);
+        uint32_t owner = side->scripts ? sandbox_disown(&side->scripts->box) : 0;
         lua_rawseti(L, -3, (lua_Integer)id.serial);
+        if (side->scripts) side->scripts->box.meter.owner = owner;
     }
     lua_remove(L, -2);
 }

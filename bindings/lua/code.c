@@ -16,7 +16,10 @@ skulk_code code_of(lua_State *L, int index) {
     void *address = (void *)lua_topointer(L, index);
     lua_rawgeti(L, LUA_REGISTRYINDEX, scripts_of(L)->codes);
     lua_pushvalue(L, index);
+    sandbox *box = sandbox_of(L);
+    uint32_t owner = sandbox_disown(box);
     lua_rawsetp(L, -2, address);
+    box->meter.owner = owner;
     lua_pop(L, 1);
     return (skulk_code){run, address, NULL};
 }
@@ -109,7 +112,7 @@ static int *reference_of(lua_State *thread) { return lua_getextraspace(thread); 
 
 static int make_thread(lua_State *L) {
     lua_State *thread = lua_newthread(L);
-    *reference_of(thread) = luaL_ref(L, LUA_REGISTRYINDEX);
+    *reference_of(thread) = sandbox_refer(L);
     sandbox_meter_thread(thread);
     lua_pushcfunction(thread, call_function);
     scripts_of(L)->call->memory = (uintptr_t)thread;
@@ -130,8 +133,7 @@ static int report_overrun(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
     lua_State *thread = thread_of(scripts->call->memory);
     const char *where = sandbox_push_where(L, thread) ? lua_tostring(L, -1) : "?";
-    luaL_traceback(L, thread,
-                   lua_pushfstring(L, "%s: %s", where, sandbox_push_overrun(L, &scripts->box.meter)), 0);
+    luaL_traceback(L, thread, lua_pushfstring(L, "%s: %s", where, sandbox_push_overrun(L, thread)), 0);
     skulk_call_fail(scripts->call, lua_tostring(L, -1));
     return 0;
 }

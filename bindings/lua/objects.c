@@ -9,7 +9,7 @@
 skulk_value objects_lend(skulk_scripts *scripts, lua_State *L, int index) {
     const skulk_allocator *heap = &scripts->box.heap;
     lua_pushvalue(L, index);
-    int reference = luaL_ref(L, LUA_REGISTRYINDEX);
+    int reference = sandbox_refer(L);
     uint32_t object = (uint32_t)reference;
     if (!list_reserve(heap, &scripts->object_uses, (size_t)object + 1) ||
         !list_push(heap, &scripts->lent, object)) {

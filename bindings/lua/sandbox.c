@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { DEEP_STACK = 20000 };
+
 // A new thread ticks early, or short-lived ones would never be counted.
 enum {
     TICK = 1000,
@@ -88,6 +90,14 @@ uint32_t sandbox_birth(lua_State *L, int index) {
     return head.birth;
 }
 
+int sandbox_refer(lua_State *L) {
+    sandbox *box = sandbox_of(L);
+    uint32_t owner = sandbox_disown(box);
+    int reference = luaL_ref(L, LUA_REGISTRYINDEX);
+    box->meter.owner = owner;
+    return reference;
+}
+
 void sandbox_set_owner(sandbox *box, skulk_agent agent) {
     size_t index = (size_t)agent.slot + 1;
     if (index >= box->holders.count && !list_reserve(&box->heap, &box->holders, index + 1)) return;
@@ -110,7 +120,7 @@ static bool has_overrun(meter *account, uint64_t work) {
     account->spent += work < NO_BUDGET ? work : NO_BUDGET;
     if (account->overrun != OVERRUN_NONE) return true;
     if (account->spent > account->budget)
-        account->overrun = account->was_refused || account->allocated / BYTES_PER_WORK > account->budget / 2
+        account->overrun = account->was_refused || account->allocated / BYTES_PER_WORK > account->budget / 4
                                ? OVERRUN_MEMORY
                                : OVERRUN_WORK;
     else if (work >= TICK)
@@ -118,10 +128,15 @@ static bool has_overrun(meter *account, uint64_t work) {
     return account->overrun != OVERRUN_NONE;
 }
 
-const char *sandbox_push_overrun(lua_State *L, const meter *account) {
+const char *sandbox_push_overrun(lua_State *L, lua_State *thread) {
+    const meter *account = &sandbox_of(L)->meter;
+    lua_Debug frame;
+    if (lua_getstack(thread, DEEP_STACK, &frame))
+        return lua_pushfstring(L, "stack overflow: endless recursion, more than %d calls deep", DEEP_STACK);
     if (account->overrun == OVERRUN_MEMORY)
-        return lua_pushfstring(L, "out of memory: the script asked for %I KiB without waiting",
-                               (lua_Integer)(account->allocated >> 10));
+        return lua_pushfstring(
+            L, "out of memory, or an endless loop: the script asked for %I KiB without waiting",
+            (lua_Integer)(account->allocated >> 10));
     if (account->overrun == OVERRUN_TIME)
         return lua_pushstring(L, "endless loop: the script used up its budget of time without waiting");
     return lua_pushstring(L, "endless loop: the script used up its budget of instructions without waiting");
@@ -129,10 +144,10 @@ const char *sandbox_push_overrun(lua_State *L, const meter *account) {
 
 static void tick(lua_State *L, lua_Debug *frame);
 
-static void raise_overrun(lua_State *L, const meter *account) {
+static void raise_overrun(lua_State *L) {
     // From here on every instruction fails, also those of `__close` handlers on the way out.
     lua_sethook(L, tick, LUA_MASKCOUNT, 1);
-    sandbox_push_overrun(L, account);
+    sandbox_push_overrun(L, L);
     lua_error(L);
 }
 
@@ -145,7 +160,7 @@ static void tick(lua_State *L, lua_Debug *frame) {
     } else if (L == account->track && lua_isyieldable(L) && count > 1) {
         lua_yield(L, 0);
     } else {
-        raise_overrun(L, account);
+        raise_overrun(L);
     }
 }
 
@@ -153,7 +168,7 @@ void sandbox_meter_thread(lua_State *thread) { lua_sethook(thread, tick, LUA_MAS
 
 void sandbox_charge(lua_State *L, uint64_t work) {
     meter *account = &sandbox_of(L)->meter;
-    if (has_overrun(account, work)) raise_overrun(L, account);
+    if (has_overrun(account, work)) raise_overrun(L);
 }
 
 static int push_bytes(lua_State *L) {

@@ -60,6 +60,16 @@ skulk_status sandbox_call(sandbox *box, lua_CFunction function, void *context, u
 
 /// Makes `agent` the owner of what the present meter allocates.
 void sandbox_set_owner(sandbox *box, skulk_agent agent);
+/// For growing a table that serves all agents: nobody is charged until the result is put back in
+/// `meter.owner`.
+static inline uint32_t sandbox_disown(sandbox *box) {
+    uint32_t owner = box->meter.owner;
+    box->meter.owner = 0;
+    return owner;
+}
+
+/// As luaL_ref in the registry, at nobody's charge.
+int sandbox_refer(lua_State *L);
 /// Starts counting a new thread's instructions.
 void sandbox_meter_thread(lua_State *thread);
 /// Counts work that C does for a script, and raises an error if the meter has overrun.
@@ -78,8 +88,8 @@ int sandbox_blame_with_traceback(lua_State *L);
 /// false.
 bool sandbox_push_where(lua_State *L, lua_State *thread);
 bool sandbox_find_where(lua_State *thread, lua_Debug *frame);
-/// Says why the meter overran.
-const char *sandbox_push_overrun(lua_State *L, const meter *account);
+/// Says why the meter overran while `thread` ran.
+const char *sandbox_push_overrun(lua_State *L, lua_State *thread);
 
 /// Closes the variables of a suspended thread, and gives the status. After an error, its message is on top.
 int sandbox_close_thread(lua_State *thread, lua_State *from);

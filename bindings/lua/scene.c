@@ -219,6 +219,12 @@ static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
         (level_watch){.sources = &scene->sources, .rebuild = rebuild_level, .user = scene};
 }
 
+// Takes the spawn's table, the world's handle and where to put the spawn.
+static int read_spawn(lua_State *L) {
+    bridge_read_spawn(L, lua_touserdata(L, 2), 1, lua_touserdata(L, 3));
+    return 1;
+}
+
 static void read_spawns(lua_State *L, skulk_scene *scene, int table, int kept) {
     if (!convert_option(L, table, "agents", LUA_TTABLE)) return;
     int list = lua_gettop(L);
@@ -227,10 +233,14 @@ static void read_spawns(lua_State *L, skulk_scene *scene, int table, int kept) {
     skulk_spawn *spawns = lua_newuserdatauv(L, count * sizeof *spawns, 0);
     lua_setfield(L, -2, "array");
     for (size_t i = 0; i < count; i++) {
+        lua_pushcfunction(L, read_spawn);
         lua_rawgeti(L, list, (lua_Integer)i + 1);
-        bridge_read_spawn(L, scene->side, -1, &spawns[i]);
+        lua_pushlightuserdata(L, scene->side);
+        lua_pushlightuserdata(L, &spawns[i]);
+        int status = lua_pcall(L, 3, 1, 0);
+        if (status == LUA_ERRMEM) lua_error(L);
+        if (status != LUA_OK) luaL_error(L, "agents[%I]: %s", (lua_Integer)i + 1, lua_tostring(L, -1));
         lua_rawseti(L, list + 1, (lua_Integer)i + 1);
-        lua_pop(L, 1);
     }
     lua_setfield(L, kept, "spawns");
     scene->spawns = spawns;

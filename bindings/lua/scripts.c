@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LEAST_MEMORY = 512 << 10, LEAST_BUDGET = 1000, HOST_CALL_WORK = 100 };
+enum { LEAST_MEMORY = 512 << 10, LEAST_BUDGET = 1000, HOST_CALL_WORK = 100, TRACK_BYTES = 1536 };
 
 void skulk_scripts_options_init(skulk_scripts_options *options) {
     if (!options) return;
@@ -45,8 +45,20 @@ void scripts_relieve(skulk_scripts *scripts) {
     if (count > 0) evict(scripts, agents[count - 1], bytes);
 }
 
+void scripts_make_room_for_spawn(lua_State *L) {
+    skulk_scripts *scripts = scripts_of(L);
+    const sandbox *box = &scripts->box;
+    // Those of the last step may not have had their turn yet.
+    if (box->used + (scripts->newborn + scripts->last_newborn + 1) * TRACK_BYTES > box->limit)
+        luaL_error(L, "out of memory: no room for another agent in the scripts' %I KiB",
+                   (lua_Integer)(box->limit >> 10));
+    scripts->newborn++;
+}
+
 static void after_step(void *user) {
     skulk_scripts *scripts = user;
+    scripts->last_newborn = scripts->newborn;
+    scripts->newborn = 0;
     sandbox_collect_some(&scripts->box);
     scripts_relieve(scripts);
 }

@@ -25,7 +25,9 @@ struct skulk_scripts {
 
     lua_State *scratch; ///< A thread that never runs, so its stack always has room.
     skulk_call *call;   ///< The one that is running, or NULL.
-    bool has_waited;    ///< It has asked the scheduler for a wait.
+    size_t newborn,
+        last_newborn; ///< How many agents scripts have spawned: in this step, and in the one before.
+    bool has_waited;  ///< It has asked the scheduler for a wait.
 
     // References in the registry.
     int natives; ///< What lib/*.lua shares with C.
@@ -41,6 +43,9 @@ static inline skulk_scripts *scripts_of(lua_State *L) { return sandbox_of(L)->us
 
 /// Pushes `natives[name]`.
 void scripts_push_native(lua_State *L, const char *name);
+/// Raises an error unless there is memory for one more agent's track. A script that spawns without end holds
+/// little itself, so this is where it is stopped.
+void scripts_make_room_for_spawn(lua_State *L);
 /// Evicts whoever holds too much, if memory is over its limit.
 void scripts_relieve(skulk_scripts *scripts);
 

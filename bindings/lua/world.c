@@ -98,6 +98,7 @@ static int world_spawn(lua_State *L) {
     skulk_spawn spawn;
     skulk_agent made;
     bridge_read_spawn(L, side, 2, &spawn);
+    if (side->scripts && spawn.behaviour) scripts_make_room_for_spawn(L);
     skulk_status status = skulk_agent_spawn(side->world, &spawn, &made);
     objects_take_back(side->scripts, lent);
     if (status == SKULK_BAD_DATA) bridge_charge(L, side, FAILED_LOAD_WORK);

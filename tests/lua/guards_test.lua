@@ -95,6 +95,21 @@ test("endless recursion stops the guilty agent alone", function()
   end
 end)
 
+test("endless recursion is called by its name", function()
+  rig.contains(contain("local function f() return 1 + f() end; f()", {}), "it.lua:1:", "stack overflow")
+end)
+
+test("agents that spawn their like without end fault, and nobody else does", function()
+  local bomb = [[{ run = function(self) while true do self.world:spawn { behaviour = "it" }
+    wait() end end }]]
+  local r = rig.new({ it = bomb, walker = WALKER }, { memory_limit = 1 << 20 })
+  r:spawn "it"
+  local innocent = r:spawn("walker", { at = { 10, 10 } })
+  r.allows_errors = true
+  rig.contains(r:step(40):of("error")[1].message, "it.lua:1:", "no room for another agent")
+  assert.equal(40, innocent.steps)
+end)
+
 test("a memory bomb stops the guilty agent alone, and its tables are dropped", function()
   for _, body in ipairs {
     'self.hoard = {}; while true do table.insert(self.hoard, ("x"):rep(9999)) end',

@@ -188,6 +188,7 @@ test("a wrong scene or level is refused by name", function()
     { { level = rig.FIELD, threads = 1.5 }, '"threads"' },
     { { level = rig.FIELD, scripts = "no such folder" }, "no such folder" },
     { { level = rig.FIELD, agents = { {}, { at = { 900, 0 } } } }, "agents[2]" },
+    { { level = rig.FIELD, agents = { {}, {}, { at = { NAN, 0 } } } }, 'agents[3]: "at" has NaN' },
   } do
     rig.raises(function() skulk.world(case[1]) end, case[2])
   end

@@ -1,0 +1,106 @@
+-- Everything at once, for a long time: three simulated minutes, or SKULK_SOAK_HOURS.
+local rig = require "tests.lua.rig"
+local skulk = require "skulk"
+
+local SECONDS = math.floor((tonumber(os.getenv "SKULK_SOAK_HOURS") or 0.05) * 3600)
+local WALLS =
+  { { 12, 0, 13, 10 }, { 12, 13, 13, 30 }, { 13, 18, 24, 19 }, { 27, 18, 40, 19 }, { 26, 5, 30, 9 } }
+local ENEMIES = { "zombie", "guard", "mini-zombie", "stalker", "boss" }
+
+-- Its count is a field, from which it finds its place again after a load.
+local CLOCK = [[{ params = { ticks = 0 }, run = function(self)
+  wait((self.ticks + 1) * 0.7 - self.world.time)
+  while true do self.ticks = self.ticks + 1; self.at = self.world.time
+    self.memory = collectgarbage "count"; wait(0.7) end
+end }]]
+
+local function distance_to_box(at, box)
+  local dx, dy = math.max(box[1] - at.x, 0, at.x - box[3]), math.max(box[2] - at.y, 0, at.y - box[4])
+  return math.sqrt(dx * dx + dy * dy)
+end
+
+local function check_bodies(world, crate)
+  for _, agent in ipairs(world:find()) do
+    local at = agent.position
+    if at then
+      local clearance = math.min(at.x, at.y, 40 - at.x, 30 - at.y, distance_to_box(at, crate))
+      for _, wall in ipairs(WALLS) do
+        clearance = math.min(clearance, distance_to_box(at, wall))
+      end
+      assert(clearance >= agent.radius * 0.99, ("%s is in a wall at %s"):format(agent, at))
+    end
+  end
+end
+
+local function resident_kilobytes()
+  collectgarbage()
+  return tonumber(rig.read_file("/proc/self/status"):match "VmRSS:%s*(%d+)")
+end
+
+local function open_arena()
+  local walls = {}
+  for index, wall in ipairs(WALLS) do
+    walls[index] = skulk.box(table.unpack(wall))
+  end
+  local r = rig.new(
+    { clock = CLOCK },
+    { level = { floors = { skulk.box(0, 0, 40, 30) }, walls = walls }, seed = 4 }
+  )
+  assert(os.execute(("cp scripts/*.lua '%s'"):format(r.scripts)))
+  function r.on_event(event)
+    if event.kind == "action" then r.world:finish(event.action) end
+    assert(event.kind ~= "error" or not event.agent, event.message)
+  end
+  r.allows_errors = true
+  return r
+end
+
+local function keep_populated(world)
+  local everybody = world:find()
+  if #everybody > 30 then everybody[math.random(2, #everybody)]:remove() end
+  local route = { world:random_point(1), world:random_point(1), world:random_point(1) }
+  local behaviour = #world:find "Player" < 3 and "hero" or ENEMIES[math.random(#ENEMIES)]
+  world:spawn { behaviour = behaviour, at = world:random_point(1), route = route, waypoints = route }
+end
+
+test(
+  "through spawns, deaths, obstacles, reloads and saves, no body is in a wall and timers stay exact",
+  function()
+    math.randomseed(11)
+    local r, zombie = open_arena(), rig.read_file "scripts/zombie.lua"
+    local world, crate = r.world, { 2, 2, 4, 4 }
+    local clock, obstacle = r:spawn("clock", { at = false }), world:add_obstacle(skulk.box(2, 2, 4, 4))
+    r:spawn("zombie", { at = { 20, 10 } })
+    local peaks, resident = { 0, 0 }, nil
+    for second = 1, SECONDS do
+      keep_populated(world)
+      if second % 3 == 0 then
+        local x, y = math.random() * 37, math.random() * 27
+        crate = { x, y, x + 1 + math.random() * 2, y + 1 + math.random() * 2 }
+        assert(obstacle:move(skulk.box(table.unpack(crate))))
+      end
+      if second % 10 == 0 then
+        local is_good = second % 20 == 0
+        rig.write_file(r.scripts .. "/zombie.lua", zombie .. (is_good and "-- " or "oops ") .. second)
+        assert.equal(is_good, (world:reload()))
+      end
+      if second % 45 == 0 then assert(world:load(world:save())) end
+      for _ = 1, 6 do
+        check_bodies(r:step(10).world, crate)
+      end
+      r.events = {}
+      assert.near(clock.ticks * 0.7, clock.at, 1.01 / 60)
+      assert.is_true(world.time - clock.at < 0.7 + 1 / 60)
+      local half = second <= SECONDS / 2 and 1 or 2
+      peaks[half] = math.max(peaks[half], clock.memory)
+      if second == SECONDS // 2 then resident = resident_kilobytes() end
+    end
+    assert.near(SECONDS, world.time, 1e-6)
+    assert.is_true(
+      peaks[2] < peaks[1] * 1.25,
+      ("Lua held %d KiB, then %d"):format(peaks[1] // 1, peaks[2] // 1)
+    )
+    -- The sanitizer keeps freed memory back.
+    if os.getenv "SKULK_BUILD" == "build" then assert.near(resident, resident_kilobytes(), 2048) end
+  end
+)
