@@ -27,13 +27,13 @@ static const double HIT_COST = 2.5;
 static const double YIELDER_SHARE = 0.4;
 /// No number of hits costs more than this, so a body with no clear way walks on and leaves the rest to the
 /// right of way. It falls by this factor for each second without progress.
-static const double WORST_COST = 0.6;
+static const double WORST_COST = 0.86;
 static const double IMPATIENCE = 1;
 /// What it costs to change course, and to be left of the wished line with traffic coming.
 static const double CHANGE_COST = 0.15;
 static const double LEFT_COST = 0.1;
 /// Bodies whose wishes are within this cosine walk the same way.
-static const double ONE_STREAM = 0.5;
+static const double ONE_STREAM = 0.29;
 
 /// In the body's own frame, where its wished velocity is (1, 0) and time is in seconds.
 typedef struct threat {

@@ -3,7 +3,7 @@
 // ring.
 #include "crowd/walker.h"
 
-enum { WAYS = 32, MOST_MATES = 96, MOST_TRIES = 8, MOST_WEDGES = 2 };
+enum { WAYS = 32, MOST_MATES = 96, MOST_TRIES = 8, MOST_WEDGES = 3 };
 
 /// A place must be this much nearer to the goal for each unit walked round to it.
 static const double DETOUR_COST = 0.09;

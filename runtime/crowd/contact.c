@@ -4,30 +4,31 @@
 #include "crowd/contact.h"
 
 /// Seconds in which a body that gives way lets a gap close, and in which overlapping bodies part.
-static const double YIELD_SECONDS = 0.14;
+static const double YIELD_SECONDS = 0.1;
 static const double PARTING_SECONDS = 0.1;
 /// The room that a body leaves before one that it follows and one that it makes way for, as shares of the two
 /// radii. It shrinks by this share as the other gets up to speed.
-static const double FOLLOWING_ROOM = 0.2;
+static const double FOLLOWING_ROOM = 0.084;
 static const double YIELDING_ROOM = 0.1;
-static const double ROOM_FADE = 1.2;
+static const double ROOM_FADE = 1.4;
 /// How far a follower believes the one in front that it will go on, and that it will back.
-static const double TRUST = 0.8;
-static const double HEED = 0.55;
+static const double TRUST = 0.85;
+static const double HEED = 0.6;
 /// A follower backs at no more than this share of its speed, and this much more for each second that it has
 /// got nowhere; unless the one in front is making way.
-static const double RETREAT = 0.1;
+static const double RETREAT = 0.3;
 static const double RETREAT_GROWTH = 0.025;
 /// How hard a body steps off the line of one that it makes way for, and away from a wall in a crush.
-static const double SIDESTEP = 1;
-static const double WALL_SHYNESS = 0.3;
-/// A follower that can make less than this share of its way waits, and does not sidle about.
-static const double WORTH_MOVING = 0.2;
+static const double SIDESTEP = 0.61;
+static const double WALL_SHYNESS = 0.26;
 /// Sliding along others takes speed from a body; it may make up this many times what is left.
 static const double SLIDE_GAIN = 1.2;
 
 /// How far a body slips along a wall, in sizes.
 static const double ESCAPE_SIZES = 2;
+
+/// Seconds in which one that shuffles along a ring gets back onto it.
+static const double RING_SECONDS = 0.25;
 
 typedef struct bounds {
     limit yielding[MOST_WALLS + 2 + MOST_CONTACTS]; ///< On its intent: walls, and those that it gives way to.
@@ -36,7 +37,6 @@ typedef struct bounds {
     uint32_t yielding_count, braking_count;
     vec2 apart;    ///< The velocity that takes it out of overlaps.
     vec2 sidestep; ///< The velocity that takes it off the line of those that it makes way for.
-    bool queues;
 } bounds;
 
 /// Two bodies on one point part along a line that both work out alike.
@@ -129,8 +129,9 @@ static void weigh(walker *walker, const contact *contact, vec2 wanted, bounds *b
     }
     double most = give_way(walker, contact, relation);
     bounds->yielding[bounds->yielding_count++] = (limit){contact->normal, most};
-    bounds->queues |= relation == FOLLOWS && toward > most;
-    if (most >= 0 || relation == FOLLOWS) return;
+    if (most >= 0 ||
+        (relation == FOLLOWS && (other->flags & (FORCED | IN_LANE | ESCAPING)) != (FORCED | IN_LANE)))
+        return;
     vec2 line = vec2_unpack(other->intent);
     double closing = -vec2_dot(line, contact->normal);
     if (closing <= 0) return;
@@ -177,10 +178,11 @@ static void mind_ring(const walker *walker, bounds *bounds) {
     const presence *target = &walker->crowd->now[body->order.target];
     vec2 offset = vec2_sub(target->at, walker->was->at), inward = vec2_unit_or(offset, (vec2){1, 0});
     double reach = greater(walker->build->traits.stop_distance, walker->was->radius + target->radius);
-    if (vec2_length(offset) > reach + walker->build->size) return;
-    double slack = vec2_length(plan(body->velocity)) / 20;
-    bounds->yielding[bounds->yielding_count++] = (limit){inward, slack};
-    bounds->yielding[bounds->yielding_count++] = (limit){vec2_scale(inward, -1), -slack / 2};
+    double outside = vec2_length(offset) - 0.99 * reach;
+    if (outside > walker->build->size) return;
+    double closing = outside / RING_SECONDS;
+    bounds->yielding[bounds->yielding_count++] = (limit){inward, closing};
+    bounds->yielding[bounds->yielding_count++] = (limit){vec2_scale(inward, -1), greater(-closing, 0) * 1.5};
 }
 
 /// In a bend of one lane, two who are head to head may both be leaning the same way.
@@ -236,11 +238,7 @@ static vec2 find_intent(bounds *bounds, vec2 wanted, double speed) {
         wanted = vec2_along(apart, wanted, 1 - vec2_length(apart) / speed);
     }
     wanted = vec2_add(wanted, bounds->sidestep);
-    vec2 intent = solver_nearest(bounds->yielding, bounds->yielding_count, wanted, speed);
-    double headway = vec2_dot(intent, wanted), worth = WORTH_MOVING * vec2_square(wanted);
-    if (!bounds->queues || headway >= worth) return intent;
-    return solver_nearest(bounds->yielding, bounds->yielding_count,
-                          vec2_scale(wanted, headway > 0 ? headway / worth : 0), speed);
+    return solver_nearest(bounds->yielding, bounds->yielding_count, wanted, speed);
 }
 
 /// One that has backed into a wall goes on along it: round the bend, or into the branch that the other does
@@ -287,7 +285,6 @@ decision contact_decide(walker *walker, vec2 wanted) {
     if (count > 0) {
         bounds bounds;
         bounds.apart = bounds.sidestep = (vec2){0, 0};
-        bounds.queues = false;
         mind_walls(walker, &bounds);
         mind_ring(walker, &bounds);
         for (uint32_t i = 0; i < count; i++) weigh(walker, &found[i], wanted, &bounds, &standing);

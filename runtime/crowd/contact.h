@@ -29,8 +29,7 @@ typedef struct standing {
     double pressure;           ///< How fast it is asked to retreat.
     double depth;              ///< Of its deepest overlap, as a share of the two radii.
     float file_claim;          ///< The best claim in the file that it walks in.
-    float carried_claim; ///< The best of those behind it that it may not share.
- float traffic;
+    float traffic;
     bool contested;
     bool is_by_wall;
     bool is_followed;

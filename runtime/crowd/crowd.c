@@ -6,6 +6,8 @@
 #include <string.h>
 
 enum { CACHE_LINE = 64 };
+/// Some hundredths of a second.
+enum { PREPARING_WORK = 30000000 };
 /// Below this slot, neighbouring slots look in different steps. Above it, they do so in blocks, since a large
 /// crowd is held up by memory, which is quicker to read in runs.
 enum { FEW_SLOTS = 512, LOOK_BLOCK = 32, LOOK_PHASES = 12 };
@@ -180,6 +182,16 @@ static skulk_status find_floor(const crowd *crowd, const body_build *build, vec3
     return SKULK_OK;
 }
 
+/// Before play begins, does some of the work that the first searches would else do in its first steps.
+static void prepare_paths(crowd *crowd, const body_build *build) {
+    if (crowd->time > 0 || crowd->prepared_count == COUNT_OF(crowd->prepared_radii)) return;
+    for (uint32_t i = 0; i < crowd->prepared_count; i++)
+        if (crowd->prepared_radii[i] == build->radius) return;
+    crowd->prepared_radii[crowd->prepared_count++] = build->radius;
+    // It changes no result, so failing is no matter.
+    nav_prepare(crowd->nav, build->mesh, PREPARING_WORK, NULL);
+}
+
 skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *traits, skulk_error *error) {
     if (!crowd_reserve(crowd, (size_t)slot + 1)) return error_no_memory(error);
     body_build *build;
@@ -191,6 +203,7 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
         return status;
     }
     body *body = &crowd->bodies[slot];
+    prepare_paths(crowd, build);
     body->build = build;
     body->order.target = NONE;
     body->flags = NEWCOMER;

@@ -12,7 +12,7 @@ enum { CHECK_LOOKS = 8 };
 static const double NOTICE_SECONDS = 1;
 /// From this many sizes before a corner, its course leans toward the point this many sizes beyond it; at the
 /// corner, by this weight.
-static const double BEND_SIZES = 12;
+static const double BEND_SIZES = 7.2;
 static const double BEND_BEYOND = 4;
 static const double BEND_WEIGHT = 1.2;
 

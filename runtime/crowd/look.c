@@ -124,8 +124,9 @@ void look_around(walker *walker, bool far, view *view) {
     }
     far &= has_order(body) && !(body->flags & SETTLED);
     if (far) {
-        double reach = (body->deferring > 0 ? 1 : body->sight) * clamp(build->speed * AHEAD_SECONDS, build->radius * AHEAD_LEAST_RADII,
-                                           build->radius * AHEAD_MOST_RADII);
+        double reach = (body->deferring > 0 ? 1 : body->sight) * clamp(build->speed * AHEAD_SECONDS,
+                                                                       build->radius * AHEAD_LEAST_RADII,
+                                                                       build->radius * AHEAD_MOST_RADII);
         ahead = vec2_scale(course_of(walker->was), 0.45 * reach);
         range = greater(0.55 * reach, range > 0 ? range + 0.45 * reach : 0);
     }

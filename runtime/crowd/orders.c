@@ -28,7 +28,7 @@ static void start_afresh(crowd *crowd, body *body) {
     body->flags &= ~(uint32_t)(WANTS_ROUTE | WANTS_DETOUR | POINT_CHOSEN | MET_ANY);
     body->stalled = body->hindered = body->asked_for = body->cornered = body->waited = body->calm =
         body->traffic = 0;
- body->deferring = body->deferred = 0;
+    body->deferring = body->deferred = 0;
     body->rank = (rank){body->build->priority, 0};
     body->detours = 0;
 }

@@ -16,10 +16,13 @@ static const double SETTLED_SECONDS = 4;
 enum { MOST_DETOURS = 3 };
 
 /// How fast each kind of obstruction wears out a body's patience.
-static double hindrance(uint32_t flags) {
+static double hindrance(const walker *walker) {
+    uint32_t flags = walker->body->flags;
     if (flags & MET_FIXED) return flags & MET_TRAFFIC ? 0.5 : 1;
     if (flags & MET_TRAFFIC) return 0;
-    return 0.5;
+    // One that was backed a long way is not hindered while it walks that way again.
+    bool is_walking = vec2_length(plan(walker->body->velocity)) > walker->build->speed / 2;
+    return is_walking && !(flags & MET_ANY) ? 0 : 0.5;
 }
 
 static void review_stall(walker *walker, const wish *wish) {
@@ -33,7 +36,7 @@ static void review_stall(walker *walker, const wish *wish) {
         goal_settle(walker);
         return;
     }
-    body->hindered += (float)(LOOK_SECONDS * hindrance(body->flags));
+    body->hindered += (float)(LOOK_SECONDS * hindrance(walker));
     if (body->hindered < DETOUR_SECONDS) return;
     body->hindered = 0;
     if (body->detours < MOST_DETOURS) {
@@ -60,7 +63,9 @@ void progress_review(walker *walker, const wish *wish) {
         bool keeps_up = body->flags & DIRECT && !(body->flags & MET_ANY) && wish->left < walker->build->size;
         if (wish->left < body->nearest - enough || keeps_up) {
             body->nearest = narrow(wish->left);
-            if (body->stalled < LOOK_SECONDS && !(body->flags & (MET_ANY | ON_DETOUR))) body->detours = 0;
+            if (body->stalled == 0 &&
+                !(body->flags & (MET_FIXED | MET_STANDING | MET_MATE | ON_DETOUR | WEDGING)))
+                body->detours = 0;
             body->stalled = body->hindered = 0;
         } else if (body->flags & MET_ANY || !(walker->was->flags & DRIVEN)) {
             // Walking round to a free place brings it no nearer, but is nearly as good.

@@ -9,30 +9,31 @@
 /// they are oncoming.
 static const double SAME_WAY = 0;
 static const double SAME_FILE = 0.5;
-static const double ONCOMING = -0.5;
+static const double ONCOMING = -0.55;
 /// Between two who go the same way, being faster by the whole of one's speed counts as this far in front, so
 /// that a stream is not broken up by those who edge into it.
-static const double MOMENTUM = 0.4;
-static const double RESOLVE = 0.9;
+static const double MOMENTUM = 0.49;
+static const double RESOLVE = 0.41;
 /// After this many seconds without progress, a body counts as this much further in front in a random half of
 /// such spells. That frees two who wedge a door, and lets in one whom a stream keeps out.
 static const double INSISTING_SECONDS = 3;
 static const double INSISTENCE = 1.8;
 /// Word of oncoming traffic comes from those within this cosine of straight ahead, and from those of the same
 /// file within the second. It keeps this share in each body that passes it on, and fades in these seconds.
-static const double TRAFFIC_CONE = 0.65;
+static const double TRAFFIC_CONE = 0.74;
 static const double FILE_CONE = 0.05;
 static const double TRAFFIC_HOP = 0.94;
-static const double TRAFFIC_SECONDS = 1.1;
+static const double TRAFFIC_SECONDS = 1.4;
 /// Seconds: of free walking before a claim lapses; of being unable to make way before a body takes the right
 /// of way instead; and for which others may join a file that has it, so that the other side gets its turn.
 static const double CALM_SECONDS = 1;
 static const double CORNERED_SECONDS = 1.1;
 static const double WEDGED_SECONDS = 5;
 static const double TURN_SECONDS = 15;
-/// One that has been backed out of a lane stays out for this many seconds after it last saw another coming, and
-/// for no more than the second number in all.
+/// One that has been backed out of a lane stays out for this many seconds after it last saw another coming,
+/// and for no more than the second number in all.
 static const double DEFERRING_SECONDS = 0.6;
+static const double BACKING_SECONDS = 0.3;
 static const double DEFERRING_LONGEST = 15;
 /// In a passage of one lane, a second that a body would spend backing out counts as so many of waiting. It
 /// looks back so many of its widths.
@@ -40,7 +41,7 @@ static const double BACKING_WEIGHT = 2;
 enum { MOST_PACES = 40 };
 /// A borrowed rank goes through so many bodies of one stream, and so many in all. It loses this much of its
 /// claim in each, so that none outranks the one that it borrowed from.
-static const double STREAM_HOPS = 4;
+static const double STREAM_HOPS = 6;
 enum { MOST_HOPS = 100 };
 static const float HOP_CLAIM = 0.002F;
 
@@ -58,8 +59,10 @@ static relation relate_in_stream(const walker *walker, const contact *contact) {
                    vec2_sub(vec2_unpack(other->intent), vec2_unpack(me->intent)), RESOLVE);
     double ahead = vec2_dot(way, contact->normal) * (me->pace + other->pace) + 2 * vec2_dot(way, faster);
     bool is_abreast = fabs(vec2_dot(way, contact->normal)) < fabs(vec2_cross(way, contact->normal));
- if (is_abreast && !(me->flags & FORCED)) ahead += ((other->flags & INSISTING) - (me->flags & INSISTING)) * (INSISTENCE / INSISTING) * (me->pace + other->pace);
- return ahead > 0 || (ahead == 0 && contact->slot < walker->slot) ? FOLLOWS : PRESSES;
+    if (is_abreast && !(me->flags & FORCED))
+        ahead += ((other->flags & INSISTING) - (me->flags & INSISTING)) * (INSISTENCE / INSISTING) *
+                 (me->pace + other->pace);
+    return ahead > 0 || (ahead == 0 && contact->slot < walker->slot) ? FOLLOWS : PRESSES;
 }
 
 relation rank_relate(const walker *walker, const contact *contact) {
@@ -74,7 +77,8 @@ relation rank_relate(const walker *walker, const contact *contact) {
         body->order.target != NONE)
         return SKIRTS;
     if (!(other->flags & (WALKING | FORCED))) {
-        if (other->rank.priority > me->rank.priority || (body->flags & RETURNING && !(other->flags & AWAY)))
+        if (other->rank.priority > me->rank.priority ||
+            (body->flags & RETURNING && !(other->flags & AWAY) && me->rank.claim < BARGING_CLAIM))
             return SKIRTS;
         if (has_order(body) && !(body->flags & WEDGING) && !(me->flags & FORCED) &&
             berth_is_mate(walker->crowd, walker->slot, contact->slot))
@@ -87,7 +91,7 @@ relation rank_relate(const walker *walker, const contact *contact) {
             me->rank.claim == STANDING_CLAIM)
             return SKIRTS;
         if (other->flags & AWAY && !(me->flags & AWAY) && !(other->flags & WALKING) &&
-            other->rank.claim > STANDING_CLAIM + 0.25F)
+            other->rank.claim >= RETURNING_CLAIM && other->rank.claim < BARGING_CLAIM)
             return SKIRTS;
         if (other->flags & WALKING && !(other->flags & SHUFFLING) &&
             (berth_is_mate(walker->crowd, contact->slot, walker->slot) ||
@@ -118,10 +122,12 @@ void rank_note_walker(const walker *walker, const contact *contact, relation rel
     if (contact->alignment < SAME_FILE) return;
     if (ahead > FILE_CONE)
         standing->traffic = (float)greater(standing->traffic, other->traffic * (TRAFFIC_HOP / UINT8_MAX));
-    // One that came too late to share a file's claim carries it only while it is in the way of one who has it.
+    // One that came too late to share a file's claim carries it only while it is in the way of one who has
+    // it.
     if (other->flags & FORCED) return;
- if (other->rank.claim - walker->body->waited < TURN_SECONDS) standing->file_claim = (float)greater(standing->file_claim, other->rank.claim);
- else if (relation == PRESSES && ahead < -FILE_CONE) standing->carried_claim = (float)greater(standing->carried_claim, other->rank.claim);
+    if (other->rank.claim - walker->body->waited < TURN_SECONDS ||
+        (ahead < 0 && walker->was->flags & other->flags & IN_LANE))
+        standing->file_claim = (float)greater(standing->file_claim, other->rank.claim);
 }
 
 void rank_note_retreat(const contact *contact, double speed, standing *standing) {
@@ -179,7 +185,8 @@ static void notice_corner(walker *walker, const standing *standing) {
     bool stuck =
         by && standing->pressure > 0.02 * speed && vec2_square(plan(body->velocity)) < 0.01 * speed * speed;
     body->cornered = (float)greater(body->cornered + (stuck ? walker->span : -walker->span), 0);
-    if (!stuck || body->cornered < (standing->is_followed ? WEDGED_SECONDS : CORNERED_SECONDS) ||
+    if (!stuck ||
+        body->cornered < (standing->is_followed ? WEDGED_SECONDS + body->waited / 4 : CORNERED_SECONDS) ||
         by->flags & DRIVEN || by->rank.claim > URGENT_CLAIM / 2)
         return;
     body->rank = (rank){by->rank.priority, (float)greater(by->rank.claim, 0) + 2 * MOST_HOPS * HOP_CLAIM};
@@ -193,8 +200,13 @@ static void defer(walker *walker, const standing *standing) {
     if (body->deferring > 0) body->deferred += (float)walker->span;
     if (body->rank.claim == 0) body->deferred = 0;
     body->deferring = (float)greater(body->deferring - walker->span, 0);
-    if (by && by->flags & IN_LANE && by->flags & WALKING && body->deferred < DEFERRING_LONGEST && walker->me->flags & IN_LANE && vec2_dot(course_of(by), course_of(walker->me)) < ONCOMING)
+    if (by && by->flags & IN_LANE && by->flags & WALKING && body->deferred < DEFERRING_LONGEST &&
+        walker->me->flags & IN_LANE && vec2_dot(course_of(by), course_of(walker->me)) < ONCOMING)
         body->deferring = (float)DEFERRING_SECONDS;
+    // Those behind it would else surge forward whenever a gap opened.
+    else if (by && by->flags & FORCED && (by->flags | walker->me->flags) & IN_LANE &&
+             by->rank.claim > body->rank.claim + 0.5F)
+        body->deferring = (float)greater(body->deferring, BACKING_SECONDS);
 }
 
 void rank_watch_lane(walker *walker, const view *view) {
@@ -213,30 +225,31 @@ void rank_watch_lane(walker *walker, const view *view) {
 void rank_update(walker *walker, const standing *standing) {
     presence *me = walker->me;
     body *body = walker->body;
-    bool is_held = standing->contested || (standing->forced_by && standing->is_by_wall && me->flags & WALKING) || (body->stalled > 1 && standing->is_by_wall && me->flags & WALKING);
+    bool is_held = standing->contested ||
+                   (standing->forced_by && standing->is_by_wall && me->flags & WALKING) ||
+                   (body->stalled > 1 && standing->is_by_wall && me->flags & WALKING);
     if (!is_held && (body->calm > LOOK_SECONDS || !(me->flags & WALKING))) me->flags &= (uint16_t)~IN_LANE;
     if (is_held && walker->has_looked)
         me->flags = way_to_back(walker, 1) > 0 ? me->flags | IN_LANE : me->flags & (uint16_t)~IN_LANE;
     if (me->flags & WALKING) {
         keep_claim(walker, standing);
         notice_corner(walker, standing);
- defer(walker, standing);
+        defer(walker, standing);
         me->rank = body->rank;
- if (standing->carried_claim > me->rank.claim) me->rank.claim = claim_after(standing->carried_claim, walker->dt) - HOP_CLAIM;
+
     } else {
         // Among those who stand, the deepest in a pile and the furthest from home have the best claims.
         me->rank = (rank){walker->build->priority, STANDING_CLAIM + (float)standing->depth / 4};
-        if (body->flags & RETURNING)
-            me->rank.claim =
-                STANDING_CLAIM + 0.25F + (float)lesser(body->nearest / walker->build->size, 20) / 100;
+        if (body->flags & RETURNING) me->rank.claim = rest_claim(walker);
     }
     body->traffic = (float)greater(standing->traffic, body->traffic - walker->span / TRAFFIC_SECONDS);
     if (standing->has_lane) body->traffic = 0;
     me->traffic = (uint8_t)(body->traffic * UINT8_MAX);
     uint64_t spell = (uint64_t)lesser(body->stalled / INSISTING_SECONDS, 1e9);
- me->flags &= (uint16_t)~INSISTING;
- if (spell > 0 && me->flags & WALKING && random_mix(spell << 32 | walker->slot) & 1) me->flags |= INSISTING;
- me->hops = 0;
+    me->flags &= (uint16_t)~INSISTING;
+    if (spell > 0 && me->flags & WALKING && random_mix(spell << 32 | walker->slot) & 1)
+        me->flags |= INSISTING;
+    me->hops = 0;
     const presence *by = standing->forced_by;
     if (walker->was->flags & me->flags & ESCAPING) {
         rank kept = {walker->was->rank.priority,
@@ -252,6 +265,6 @@ void rank_update(walker *walker, const standing *standing) {
         borrowed = (rank){(float)greater(borrowed.priority, me->rank.priority), URGENT_CLAIM};
     if (is_above(borrowed, me->rank)) me->rank = borrowed;
     // A lane must be cleared to its mouth, however long the file in it.
- me->hops = by->flags & IN_LANE && by->flags & WALKING ? 1 : (uint8_t)(by->hops + 1);
+    me->hops = by->flags & IN_LANE && by->flags & WALKING ? 1 : (uint8_t)(by->hops + 1);
     me->flags |= FORCED | (by->flags & SHUFFLING);
 }

@@ -9,8 +9,8 @@ static const double HOME_SIZES = 0.2;
 static const double LOST_SIZES = 12;
 static const double RETURN_PACE = 0.6;
 
-/// How often it tries before it gives its place up.
-enum { MOST_RETURNS = 5 };
+/// How often it tries before it asks others to make room in turn, and before it gives its place up.
+enum { POLITE_RETURNS = 1, MOST_RETURNS = 8 };
 
 static void forget_home(body *body) { body->flags &= ~(uint32_t)(HAS_HOME | RETURNING); }
 
@@ -42,15 +42,24 @@ vec2 rest_velocity(walker *walker) {
                       lesser(RETURN_PACE * walker->build->speed, braking_speed(walker, distance)) / distance);
 }
 
+float rest_claim(const walker *walker) {
+    double sizes = walker->body->nearest / walker->build->size;
+    bool barges =
+        walker->body->detours > POLITE_RETURNS && walker->body->detours < MOST_RETURNS - 1 && sizes > 1;
+    // The further from home, the better the claim.
+    return (barges ? BARGING_CLAIM : RETURNING_CLAIM) + (float)lesser(sizes, LOST_SIZES) / 100;
+}
+
 void rest_review(walker *walker) {
     body *body = walker->body;
     const presence *me = walker->me;
     // One in the ring round a target has no place but the ring.
-    if (me->flags & FORCED && me->rank.claim > STANDING_CLAIM / 2 && !(body->flags & (HAS_HOME | ON_LINK)) &&
-        !(body->flags & HAS_ROUTE) && body->order.target == NONE && walker->build->swarm_range == 0 &&
-        (body->flags & HAS_RESTED || body->gathered)) {
+    if (me->flags & FORCED && me->rank.claim > BARGING_CLAIM - 0.05F &&
+        !(body->flags & (HAS_HOME | ON_LINK)) && !(body->flags & HAS_ROUTE) && body->order.target == NONE &&
+        walker->build->swarm_range == 0 && (body->flags & HAS_RESTED || body->gathered)) {
         body->flags |= HAS_HOME;
-        body->detours = 0;
+        // Only a real walker renews its tries, so standing bodies cannot keep each other going for ever.
+        if (me->rank.claim > BARGING_CLAIM / 2) body->detours = 0;
         body->route.end = presence_point(walker->was);
     }
     bool still = vec2_is_zero(vec2_unpack(me->velocity)) && vec2_is_zero(vec2_unpack(me->intent)) &&

@@ -18,12 +18,13 @@ static const field BODY_FIELDS[] = {
     INTEGER(body, detours),      INTEGER(body, flags),     FLOATS(body, look_in),    DOUBLES(body, spot.at),
     DOUBLES(body, velocity),     FLOATS(body, facing),     FLOATS(body, turn_to),    FLOATS(body, aim),
     FLOATS(body, decide_at),     FLOATS(body, span),       INTEGER(body, touching),  INTEGER(body, looks),
-    FLOATS(body, drive),         FLOATS(body, bend),       FLOATS(body, traffic), FLOATS(body, deferring), FLOATS(body, deferred),    FLOATS(body, swerve),
-    FLOATS(body, drift),         FLOATS(body, waypoint),   FLOATS(body, escape),     FLOATS(body, escape_for),
-    FLOATS(body, sought),        FLOATS(body, bearing),    FLOATS(body, post),       FLOATS(body, post_lift),
-    FLOATS(body, blocked_at),    FLOATS(body, sight),      FLOATS(body, nearest),    FLOATS(body, stalled),
-    FLOATS(body, hindered),      FLOATS(body, rank),       FLOATS(body, waited),     FLOATS(body, calm),
-    FLOATS(body, cornered),      FLOATS(body, asked_for),  DOUBLES(body, driven_at), DOUBLES(body, driven_z)};
+    FLOATS(body, drive),         FLOATS(body, bend),       FLOATS(body, traffic),    FLOATS(body, deferring),
+    FLOATS(body, deferred),      FLOATS(body, swerve),     FLOATS(body, drift),      FLOATS(body, waypoint),
+    FLOATS(body, escape),        FLOATS(body, escape_for), FLOATS(body, sought),     FLOATS(body, bearing),
+    FLOATS(body, post),          FLOATS(body, post_lift),  FLOATS(body, blocked_at), FLOATS(body, sight),
+    FLOATS(body, nearest),       FLOATS(body, stalled),    FLOATS(body, hindered),   FLOATS(body, rank),
+    FLOATS(body, waited),        FLOATS(body, calm),       FLOATS(body, cornered),   FLOATS(body, asked_for),
+    DOUBLES(body, driven_at),    DOUBLES(body, driven_z)};
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;

@@ -12,6 +12,10 @@
 #define BEAT_SECONDS (LOOK_SECONDS / 2)
 /// Below that of any walker.
 #define STANDING_CLAIM (-1.0F)
+/// Those of one who goes back to its place: past others who are out of theirs, and then past anybody who
+/// stands.
+#define RETURNING_CLAIM (-0.7F)
+#define BARGING_CLAIM (-0.45F)
 /// The claim of one who makes way for a driven body.
 #define URGENT_CLAIM 4000.0F
 
@@ -29,9 +33,9 @@ enum presence_flag {
     SHUFFLING =
         1 << 8,    ///< It is wedging itself into the ring round a target, or moving along for one that is.
     AWAY = 1 << 9, ///< It has made room, and is not yet back in its place.
-    ESCAPING = 1 << 10, ///< Backed into a corner, it is slipping out along a wall, and needs room to.
+    ESCAPING = 1 << 10,  ///< Backed into a corner, it is slipping out along a wall, and needs room to.
     INSISTING = 1 << 11, ///< It has got nowhere for so long that it no longer lets those beside it go first.
- PRESENCE_FLAGS = (1 << 12) - 1
+    PRESENCE_FLAGS = (1 << 12) - 1
 };
 
 /// Who gives way: the lower priority, then the shorter claim.
@@ -149,19 +153,19 @@ typedef struct body {
 
     uint8_t detours; ///< Tried since it last walked freely.
     route route;
-    vec2f swerve;   ///< Turns and scales the wish, to miss those ahead.
-    vec2f bend;     ///< Leans its course toward the way that it will go after the corner ahead.
-    float sight;    ///< The share of its full range that it looks over; less in a throng.
-    float nearest;  ///< The least way that it has had left to go.
-    float stalled;  ///< Seconds since that fell.
-    float hindered; ///< How many of those were spent against bodies that did not move.
-    rank rank;      ///< Its own, while it is held up; a claim of 0 otherwise.
-    float waited;   ///< Seconds since it was itself first held up.
-    float calm;     ///< Seconds since it was last held up or, if it has no order, moved.
-    float cornered; ///< Seconds for which it has been unable to make way.
+    vec2f swerve;    ///< Turns and scales the wish, to miss those ahead.
+    vec2f bend;      ///< Leans its course toward the way that it will go after the corner ahead.
+    float sight;     ///< The share of its full range that it looks over; less in a throng.
+    float nearest;   ///< The least way that it has had left to go.
+    float stalled;   ///< Seconds since that fell.
+    float hindered;  ///< How many of those were spent against bodies that did not move.
+    rank rank;       ///< Its own, while it is held up; a claim of 0 otherwise.
+    float waited;    ///< Seconds since it was itself first held up.
+    float calm;      ///< Seconds since it was last held up or, if it has no order, moved.
+    float cornered;  ///< Seconds for which it has been unable to make way.
     float deferring; ///< Seconds for which it stays out of a lane that it was backed out of.
- float deferred; ///< Seconds for which it has, in this wait.
- float traffic;  ///< From 0 to 1: how sure it is that others are coming the other way.
+    float deferred;  ///< Seconds for which it has, in this wait.
+    float traffic;   ///< From 0 to 1: how sure it is that others are coming the other way.
 
     // These are seldom needed.
     vec2f escape;     ///< The way that it slips out of a corner.
@@ -216,6 +220,8 @@ struct crowd {
     body_queue queues[QUEUE_KINDS];
     beacon beacons[8];
     double work_credit;
+    double prepared_radii[3];
+    uint32_t prepared_count;
     nav_path path;
     random_stream random;
 

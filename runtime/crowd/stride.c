@@ -6,7 +6,7 @@
 static const double DEFLECTION = 0.004;
 /// A body that is checked by another keeps trying for its old velocity for about this many seconds, so that a
 /// brush does not cost it a whole new start.
-static const double DRIVE_SECONDS = 0.1;
+static const double DRIVE_SECONDS = 0.05;
 
 /// A body scrambles out of the way of a driven one, which will not wait, at this many times its acceleration.
 static const double SCRAMBLE = 8;

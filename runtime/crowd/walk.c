@@ -14,7 +14,7 @@ static const double HELD_EASING = 1.1;
 static vec2 wanted_velocity(walker *walker, const wish *wish) {
     const body *body = walker->body;
     if (!has_order(body)) return rest_velocity(walker);
- if (body->deferring > 0 && wish->speed > 0) return (vec2){0, 0};
+    if (body->deferring > 0 && wish->speed > 0) return (vec2){0, 0};
     vec2 wanted = vec2_turn(vec2_scale(wish->direction, wish->speed), vec2_unpack(body->swerve));
     if (body->traffic > 0 && wish->speed > 0) {
         double going = vec2_dot(plan(body->velocity), wish->direction) / wish->speed;
@@ -44,7 +44,7 @@ static wish look_and_wish(walker *walker, view *view) {
     if (!has_order(body) || walker_has_reported(walker) || body->flags & AT_LINK) return goal_wish(walker);
     goal_review(walker);
     if (far && body->deferring > 0) rank_watch_lane(walker, view);
- if (far) berth_review(walker, view);
+    if (far) berth_review(walker, view);
     wish wish = goal_wish(walker);
     if (due) progress_review(walker, &wish);
     if (far) avoid_choose(walker, view, &wish);
@@ -121,7 +121,7 @@ static void decide_and_stride(walker *walker) {
     uint32_t close[MOST_CONTACTS];
     bool looks = body->look_in <= 0 || body->flags & LOOK_NOW;
     walker->has_looked = looks;
- wish wish = looks ? look_and_wish(walker, &view) : goal_wish(walker);
+    wish wish = looks ? look_and_wish(walker, &view) : goal_wish(walker);
     walker->close_count = body->close_count;
     if (body->flags & CROWDED) {
         if (!looks) look_close(walker, &view);

@@ -25,8 +25,8 @@ typedef struct walker {
     const presence *was;
     presence *me;
     double dt;
-    bool has_looked; ///< In this step.
- double span;           ///< Seconds since the body last decided.
+    bool has_looked;       ///< In this step.
+    double span;           ///< Seconds since the body last decided.
     const uint32_t *close; ///< Its close neighbours.
     uint32_t close_count;
     errand errand;
@@ -155,6 +155,8 @@ void group_swarm(walker *walker, const view *view);
 
 /// The velocity that a body with no order would like.
 vec2 rest_velocity(walker *walker);
+/// The claim of one that is going back to its place.
+float rest_claim(const walker *walker);
 /// After its move.
 void rest_review(walker *walker);
 
