@@ -26,14 +26,13 @@ static const double SIDE_SHIFT = 0.15;
 static const double HIT_COST = 2.5;
 static const double YIELDER_SHARE = 0.4;
 /// No number of hits costs more than this, so a body with no clear way walks on and leaves the rest to the
-/// right of way. It falls by this factor for each second without progress.
-static const double WORST_COST = 0.86;
-static const double IMPATIENCE = 1;
+/// right of way. It falls to a half after a second without progress, a third after two, and so on.
+static const double WORST_COST = 0.85;
 /// What it costs to change course, and to be left of the wished line with traffic coming.
 static const double CHANGE_COST = 0.15;
 static const double LEFT_COST = 0.1;
 /// Bodies whose wishes are within this cosine walk the same way.
-static const double ONE_STREAM = 0.29;
+static const double ONE_STREAM = 0.3;
 
 /// In the body's own frame, where its wished velocity is (1, 0) and time is in seconds.
 typedef struct threat {
@@ -89,7 +88,7 @@ static void consider(const walker *walker, const neighbour *seen, const wish *wi
     if (other->flags & IN_LANE && (other->flags & FORCED || other->rank.priority < me->rank.priority)) return;
     bool may_press = true;
     if (other->flags & (DRIVEN | WALKING)) velocity = vec2_seen(vec2_unpack(other->intent), frame);
-    if (berth_is_fellow(walker, seen->slot) && walker->body->flags & BERTHING) return;
+    if (walker->body->flags & BERTHING && berth_is_fellow(walker, seen->slot)) return;
     if (other->flags & WALKING) {
         vec2 theirs = vec2_seen(vec2_scale(course_of(other), other->pace), frame);
         if (theirs.x > 0 && theirs.x * theirs.x > ONE_STREAM * ONE_STREAM * vec2_square(theirs)) {
@@ -177,7 +176,7 @@ void avoid_choose(walker *walker, const view *view, const wish *wish) {
     clip_to_walls(walker, wish, &fan);
     for (uint32_t i = 0; i < threats.count; i++) charge(&fan, &threats.items[i], (float)horizon);
     float left_cost = threats.oncoming ? (float)LEFT_COST : 0, costs[FAN];
-    float per_worst = (float)((1 + IMPATIENCE * body->stalled) / WORST_COST);
+    float per_worst = (float)((1 + body->stalled) / WORST_COST);
     for (int i = 0; i < FAN; i++) {
         float change_x = fan.x[i] - was.x, change_y = fan.y[i] - was.y;
         costs[i] = 1 - fan.x[i] + left_cost * fan.y[i] + fan.hit[i] / (1 + fan.hit[i] * per_worst) +

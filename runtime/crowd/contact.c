@@ -8,7 +8,7 @@ static const double YIELD_SECONDS = 0.1;
 static const double PARTING_SECONDS = 0.1;
 /// The room that a body leaves before one that it follows and one that it makes way for, as shares of the two
 /// radii. It shrinks by this share as the other gets up to speed.
-static const double FOLLOWING_ROOM = 0.084;
+static const double FOLLOWING_ROOM = 0.15;
 static const double YIELDING_ROOM = 0.1;
 static const double ROOM_FADE = 1.4;
 /// How far a follower believes the one in front that it will go on, and that it will back.
@@ -16,17 +16,17 @@ static const double TRUST = 0.85;
 static const double HEED = 0.6;
 /// A follower backs at no more than this share of its speed, and this much more for each second that it has
 /// got nowhere; unless the one in front is making way.
-static const double RETREAT = 0.3;
+static const double RETREAT = 0.06;
 static const double RETREAT_GROWTH = 0.025;
 /// How hard a body steps off the line of one that it makes way for, and away from a wall in a crush.
-static const double SIDESTEP = 0.61;
-static const double WALL_SHYNESS = 0.26;
+static const double SIDESTEP = 0.7;
+static const double WALL_SHYNESS = 0.3;
 /// Sliding along others takes speed from a body; it may make up this many times what is left.
-static const double SLIDE_GAIN = 1.2;
-
+static const double SLIDE_GAIN = 1.8;
+/// It brakes for the speed that the other will have in this many seconds, so that a file starts off together.
+static const double FORESIGHT_SECONDS = 0.1;
 /// How far a body slips along a wall, in sizes.
 static const double ESCAPE_SIZES = 2;
-
 /// Seconds in which one that shuffles along a ring gets back onto it.
 static const double RING_SECONDS = 0.25;
 
@@ -112,9 +112,11 @@ static void weigh(walker *walker, const contact *contact, vec2 wanted, bounds *b
         }
     }
     double receding = greater(vec2_dot(vec2_unpack(other->velocity), contact->normal), 0);
+    double meant_to = vec2_dot(vec2_unpack(other->intent), contact->normal);
+    double gain = clamp(meant_to - receding, 0, walker->build->acceleration * FORESIGHT_SECONDS);
     bounds->braking[bounds->braking_count++] =
-        (limit){contact->normal, receding + closing_speed(walker, contact->gap)};
-    relation relation = rank_relate(walker, contact);
+        (limit){contact->normal, receding + gain + closing_speed(walker, contact->gap)};
+    relation relation = relate(walker, contact);
     double toward = vec2_dot(wanted, contact->normal), room = greater(contact->gap, 0) * (1 / YIELD_SECONDS);
     bool in_way = toward > room + receding;
     if (has_order(walker->body)) note_obstruction(walker, contact, relation, in_way);
@@ -273,38 +275,36 @@ static bool is_escaping(walker *walker) {
     return walker->body->escape_for > 0;
 }
 
+static decision decide_among(walker *walker, const contact *found, uint32_t count, vec2 wanted,
+                             standing *standing) {
+    double speed = walker->build->speed;
+    bounds bounds;
+    bounds.apart = bounds.sidestep = (vec2){0, 0};
+    mind_walls(walker, &bounds);
+    mind_ring(walker, &bounds);
+    for (uint32_t i = 0; i < count; i++) weigh(walker, &found[i], wanted, &bounds, standing);
+    standing->is_by_wall = bounds.wall_count > 0;
+    walker->body->flags |= STRAYED;
+    if (speed == 0) return (decision){.has_contacts = true};
+    vec2 intent = walker->me->flags & ESCAPING ? wanted : find_intent(&bounds, wanted, speed);
+    if (standing->forced_by && standing->is_by_wall && !(walker->was->flags & (ESCAPING | SHUFFLING)))
+        seek_escape(walker, &bounds, standing, intent);
+    double length = vec2_length(intent);
+    // A standing body does not creep.
+    if (length < speed / 100 && !(walker->me->flags & WALKING) && vec2_is_zero(wanted))
+        return (decision){.has_contacts = true};
+    return (decision){
+        intent, solver_nearest(bounds.braking, bounds.braking_count, vec2_scale(intent, SLIDE_GAIN), length),
+        true};
+}
+
 decision contact_decide(walker *walker, vec2 wanted) {
+    if (is_escaping(walker)) wanted = vec2_scale(vec2_unpack(walker->body->escape), walker->build->speed);
     contact found[MOST_CONTACTS];
     standing standing = {0};
-    decision decision = {wanted, wanted, false};
-    bool escapes = is_escaping(walker);
-    if (escapes)
-        decision.intent = decision.aim = wanted =
-            vec2_scale(vec2_unpack(walker->body->escape), walker->build->speed);
     uint32_t count = find_contacts(walker, found);
-    if (count > 0) {
-        bounds bounds;
-        bounds.apart = bounds.sidestep = (vec2){0, 0};
-        mind_walls(walker, &bounds);
-        mind_ring(walker, &bounds);
-        for (uint32_t i = 0; i < count; i++) weigh(walker, &found[i], wanted, &bounds, &standing);
-        if (walker->build->speed > 0) {
-            if (!escapes) decision.intent = find_intent(&bounds, wanted, walker->build->speed);
-            if (!(walker->was->flags & ESCAPING) && standing.forced_by && bounds.wall_count > 0 &&
-                !(walker->was->flags & SHUFFLING))
-                seek_escape(walker, &bounds, &standing, decision.intent);
-            // A standing body does not creep.
-            if (!(walker->me->flags & WALKING) && vec2_is_zero(wanted) &&
-                vec2_length(decision.intent) < walker->build->speed / 100)
-                decision.intent = (vec2){0, 0};
-            decision.aim =
-                solver_nearest(bounds.braking, bounds.braking_count, vec2_scale(decision.intent, SLIDE_GAIN),
-                               vec2_length(decision.intent));
-        }
-        decision.has_contacts = true;
-        standing.is_by_wall = bounds.wall_count > 0;
-        walker->body->flags |= STRAYED;
-    }
+    decision decision = count > 0 ? decide_among(walker, found, count, wanted, &standing)
+                                  : (struct decision){wanted, wanted, false};
     rank_update(walker, &standing);
     return decision;
 }

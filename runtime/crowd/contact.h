@@ -1,4 +1,4 @@
-// What contact.c and rank.c share: two bodies that touch, or nearly do, and who gives way.
+// What contact.c, relate.c and rank.c share: two bodies that touch, or nearly do, and who gives way.
 #ifndef SKULK_CROWD_CONTACT_H
 #define SKULK_CROWD_CONTACT_H
 
@@ -6,6 +6,8 @@
 
 /// The alignment of two bodies of which one is not walking.
 #define NOT_ALIGNED (-2.0)
+/// Two whose alignment is above this go the same way; others are opposed.
+#define SAME_WAY 0.0
 
 typedef enum relation {
     PRESSES, ///< The other makes way.
@@ -19,7 +21,7 @@ typedef struct contact {
     uint32_t slot;
     vec2 normal; ///< Toward the other.
     double gap, radii;
-    bool is_fellow;
+    bool is_fellow;   ///< Both are near the same goal.
     double alignment; ///< The cosine between the two courses.
 } contact;
 
@@ -30,13 +32,21 @@ typedef struct standing {
     double depth;              ///< Of its deepest overlap, as a share of the two radii.
     float file_claim;          ///< The best claim in the file that it walks in.
     float traffic;
-    bool contested;
+    bool contested; ///< One who is opposed to it is in its way, or it in theirs.
     bool is_by_wall;
-    bool is_followed;
-    bool has_lane; ///< It has the right of way over one who can only back out, so bearing right is no use.
+    bool is_followed; ///< A walker is behind it.
+    bool has_lane;    ///< It has the right of way over one who can only back out, so bearing right is no use.
 } standing;
 
-relation rank_relate(const walker *walker, const contact *contact);
+// relate.c
+
+relation relate(const walker *walker, const contact *contact);
+
+// rank.c
+
+static inline bool rank_is_above(rank a, rank b) {
+    return a.priority != b.priority ? a.priority > b.priority : a.claim > b.claim;
+}
 /// Notes a contact between two walkers. `in_way` if either would run into the other.
 void rank_note_walker(const walker *walker, const contact *contact, relation relation, bool in_way,
                       standing *standing);

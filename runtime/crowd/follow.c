@@ -1,4 +1,4 @@
-// Following a route: rounding its corners, finding it again after a shove, and crossing its links.
+// Following a route: rounding its corners, finding it again after giving way, and crossing its links.
 #include "crowd/walker.h"
 
 /// Within this many sizes of a corner, a body that is past it turns for the next without checking the way.
@@ -12,7 +12,7 @@ enum { CHECK_LOOKS = 8 };
 static const double NOTICE_SECONDS = 1;
 /// From this many sizes before a corner, its course leans toward the point this many sizes beyond it; at the
 /// corner, by this weight.
-static const double BEND_SIZES = 7.2;
+static const double BEND_SIZES = 8;
 static const double BEND_BEYOND = 4;
 static const double BEND_WEIGHT = 1.2;
 

@@ -10,7 +10,7 @@ static const double LOST_SIZES = 12;
 static const double RETURN_PACE = 0.6;
 
 /// How often it tries before it asks others to make room in turn, and before it gives its place up.
-enum { POLITE_RETURNS = 1, MOST_RETURNS = 8 };
+enum { POLITE_RETURNS = 1, MOST_RETURNS = 6 };
 
 static void forget_home(body *body) { body->flags &= ~(uint32_t)(HAS_HOME | RETURNING); }
 

@@ -8,7 +8,7 @@ static const double ROUNDING_ROOM = 2.5e-7;
 /// Corners within this many sizes are taken as one turn.
 static const double TURN_SIZES = 2;
 /// A body may swing this many sizes wide of a turn.
-static const double SWING_SIZES = 0.62;
+static const double SWING_SIZES = 1.5;
 
 static vec2 offset_at(const route_pool *pool, const route *route, uint32_t left) {
     return left > 0 ? vec2_unpack(pool->blocks.items[route->block].corners[left - 1]) : (vec2){0, 0};

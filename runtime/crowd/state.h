@@ -229,6 +229,16 @@ struct crowd {
     double odometer, odometer_read;
 };
 
+/// The position of a word's lowest bit. Multiplying a de Bruijn sequence by one bit leaves a different number
+/// in its top six for each.
+static inline uint32_t lowest_bit(uint64_t word) {
+    static const uint8_t POSITIONS[64] = {0,  1,  2,  7,  3,  13, 8,  19, 4,  25, 14, 28, 9,  34, 20, 40,
+                                          5,  17, 26, 38, 15, 46, 29, 48, 10, 31, 35, 54, 21, 50, 41, 57,
+                                          63, 6,  12, 18, 24, 27, 33, 39, 16, 37, 45, 47, 30, 53, 49, 56,
+                                          62, 11, 23, 32, 36, 44, 52, 55, 61, 22, 43, 51, 60, 42, 59, 58};
+    return POSITIONS[(word & (~word + 1)) * 0x0218a392cd3d5dbfU >> 58];
+}
+
 static inline bool has_order(const body *body) { return body->order.kind != ORDER_NONE; }
 
 static inline bool is_chase(const order *order) {
@@ -241,6 +251,10 @@ static inline bool is_pursuit(const order *order) { return is_chase(order) || or
 /// The claim that a body shows one step later. Only those of walkers who are held up grow.
 static inline float claim_after(float claim, double dt) {
     return claim > 0 && claim < URGENT_CLAIM / 2 ? claim + (float)dt : claim;
+}
+
+static inline void presence_mark(presence *presence, unsigned flag, bool holds) {
+    presence->flags = (uint16_t)(holds ? presence->flags | flag : presence->flags & ~flag);
 }
 
 static inline vec2 course_of(const presence *presence) {

@@ -16,16 +16,6 @@ typedef struct shift {
     double farthest[MOST_THREADS]; ///< The square of each thread's longest move.
 } shift;
 
-/// The position of a word's lowest bit. Multiplying a de Bruijn sequence by one bit leaves a different number
-/// in its top six for each.
-static uint32_t lowest_bit(uint64_t word) {
-    static const uint8_t POSITIONS[64] = {0,  1,  2,  7,  3,  13, 8,  19, 4,  25, 14, 28, 9,  34, 20, 40,
-                                          5,  17, 26, 38, 15, 46, 29, 48, 10, 31, 35, 54, 21, 50, 41, 57,
-                                          63, 6,  12, 18, 24, 27, 33, 39, 16, 37, 45, 47, 30, 53, 49, 56,
-                                          62, 11, 23, 32, 36, 44, 52, 55, 61, 22, 43, 51, 60, 42, 59, 58};
-    return POSITIONS[(word & (~word + 1)) * 0x0218a392cd3d5dbfU >> 58];
-}
-
 void crowd_list_awake(crowd *crowd) {
     if (!crowd->awake_changed) return;
     crowd->awake_changed = false;
@@ -69,7 +59,7 @@ static void step_share(void *context, uint32_t thread) {
 
 static void put_to_sleep(crowd *crowd, uint32_t slot) {
     crowd_mark_awake(crowd, slot, false);
-    crowd->now[slot].flags = (uint16_t)((crowd->now[slot].flags & ~(FORCED | SHUFFLING)) | ASLEEP);
+    crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN)) | ASLEEP;
     crowd->next[slot] = crowd->now[slot];
 }
 

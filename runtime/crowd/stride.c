@@ -14,8 +14,7 @@ static const double SCRAMBLE = 8;
 typedef struct fence {
     limit limits[MOST_CONTACTS + MOST_WALLS + 1];
     double allowances[MOST_CONTACTS]; ///< How far a wall may deflect the body past each of the first limits.
-    uint32_t body_count, count;
-    bool is_crossed;
+    uint32_t count;
 } fence;
 
 static vec2 accelerate(const walker *walker, vec2 from, vec2 to) {
@@ -37,32 +36,59 @@ static double share_of_gap(const presence *me, const presence *other, vec2 norma
     return greater(mine, least) / (greater(mine, least) + greater(theirs, least));
 }
 
-static void fence_off(const walker *walker, uint32_t slot, vec2 velocity, fence *fence) {
-    const presence *me = walker->was, *other = &walker->crowd->now[slot];
+/// False if the other is too far to matter in this step, or too deep in this one.
+static bool find_limit(const walker *walker, const presence *other, limit *out, double *allowance) {
+    const presence *me = walker->was;
     vec2 offset = vec2_sub(other->at, me->at);
     double radii = me->radius + other->radius, square = vec2_square(offset), dt = walker->dt;
     double reach = radii + (walker->build->speed + greater(walker->build->speed, other->pace)) * dt;
     if (square > reach * reach || square < radii * radii * (1 - PILE) * (1 - PILE) || !(other->flags & SOLID))
-        return;
+        return false;
     double distance = sqrt(square), gap = distance - radii * (1 - CONTACT_SLOP);
     vec2 normal = vec2_scale(offset, 1 / distance);
-    limit limit = {normal, greater(gap, 0) * share_of_gap(me, other, normal, radii) / dt};
-    fence->is_crossed |= vec2_dot(velocity, normal) > limit.most;
-    fence->allowances[fence->count] =
-        clamp(gap + (DEFLECTION - CONTACT_SLOP) * radii, 0, DEFLECTION * radii) / 2;
-    fence->limits[fence->count++] = limit;
+    *out = (limit){normal, greater(gap, 0) * share_of_gap(me, other, normal, radii) / dt};
+    *allowance = clamp(gap + (DEFLECTION - CONTACT_SLOP) * radii, 0, DEFLECTION * radii) / 2;
+    return true;
+}
+
+/// A bit for each of the walker's close neighbours that it could touch.
+static uint32_t touching(const walker *walker) {
+    uint32_t all = (uint32_t)(((uint64_t)1 << walker->close_count) - 1);
+    return walker->body->flags & CROWDED ? all : walker->body->touching & all;
+}
+
+/// Nearly every stride is clear, so this looks only at those ahead, and keeps nothing.
+static bool is_checked(const walker *walker, vec2 velocity) {
+    for (uint32_t bits = touching(walker); bits != 0; bits &= bits - 1) {
+        const presence *other = &walker->crowd->now[walker->close[lowest_bit(bits)]];
+        limit limit;
+        double allowance;
+        if (vec2_dot(velocity, vec2_sub(other->at, walker->was->at)) > 0 &&
+            find_limit(walker, other, &limit, &allowance) && vec2_dot(velocity, limit.normal) > limit.most)
+            return true;
+    }
+    return false;
+}
+
+static void fence_in(const walker *walker, fence *fence) {
+    fence->count = 0;
+    for (uint32_t bits = touching(walker); bits != 0; bits &= bits - 1)
+        fence->count += find_limit(walker, &walker->crowd->now[walker->close[lowest_bit(bits)]],
+                                   &fence->limits[fence->count], &fence->allowances[fence->count]);
 }
 
 /// Where a wall turns the body toward another, it stops short. Gives the velocity that it was left with.
-static vec2 stop_short(walker *walker, nav_spot from, const fence *fence) {
+static vec2 stop_short(walker *walker, nav_spot from) {
     body *body = walker->body;
+    fence fence;
+    fence_in(walker, &fence);
     vec2 moved = vec2_sub(plan(body->spot.at), plan(from.at));
     double dt = walker->dt, share = 1;
     if (vec2_length(moved) > walker->build->speed * dt * (1 + 1e-5))
         share = walker->build->speed * dt / vec2_length(moved);
-    for (uint32_t i = 0; i < fence->body_count; i++) {
-        double toward = vec2_dot(moved, fence->limits[i].normal);
-        double most = fence->limits[i].most * dt + fence->allowances[i];
+    for (uint32_t i = 0; i < fence.count; i++) {
+        double toward = vec2_dot(moved, fence.limits[i].normal);
+        double most = fence.limits[i].most * dt + fence.allowances[i];
         if (toward * share > most) share = most / toward;
     }
     if (share < 1) {
@@ -74,7 +100,7 @@ static vec2 stop_short(walker *walker, nav_spot from, const fence *fence) {
     return vec2_at_most(vec2_scale(moved, 1 / dt), walker->build->speed);
 }
 
-static vec2 move(walker *walker, vec2 velocity, const fence *fence) {
+static vec2 move(walker *walker, vec2 velocity) {
     body *body = walker->body;
     const body_build *build = walker->build;
     double length = (fabs(velocity.x) + fabs(velocity.y)) * walker->dt;
@@ -93,30 +119,30 @@ static vec2 move(walker *walker, vec2 velocity, const fence *fence) {
     vec2 to = vec2_along(plan(from.at), velocity, walker->dt);
     body->room = 0;
     nav_slide_priced(build->mesh, &body->spot, to, build->prices, build->price_count);
-    if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(walker, from, fence);
+    if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(walker, from);
     double climb = body->spot.at.z - from.at.z;
     body->velocity = (vec3){velocity.x, velocity.y, climb == 0 ? 0 : climb / walker->dt};
     return velocity;
 }
 
+static vec2 keep_within(const walker *walker, vec2 velocity, const limit *stop) {
+    fence fence;
+    fence_in(walker, &fence);
+    if (fence.count > 0) fence.count += contact_walls(walker, walker->dt, fence.limits + fence.count);
+    if (stop) fence.limits[fence.count++] = *stop;
+    return solver_nearest(fence.limits, fence.count, velocity, walker->build->speed);
+}
+
 void stride_take(walker *walker, vec2 aim, const limit *stop) {
     body *body = walker->body;
-    vec2 drive = accelerate(walker, vec2_unpack(body->drive), aim), velocity = drive;
-    fence fence;
-    fence.count = 0;
-    fence.is_crossed = false;
-    if (!vec2_is_zero(drive)) {
-        uint32_t touching = body->flags & CROWDED ? UINT32_MAX : body->touching;
-        for (uint32_t i = 0; i < walker->close_count && touching >> i != 0; i++)
-            if (touching >> i & 1) fence_off(walker, walker->close[i], drive, &fence);
+    vec2 drive = accelerate(walker, vec2_unpack(body->drive), aim);
+    bool checked = is_checked(walker, drive);
+    vec2 velocity = checked || stop ? keep_within(walker, drive, stop) : drive;
+    if (!(walker->was->flags & DRIVEN)) {
+        velocity = move(walker, velocity);
+        if (checked)
+            velocity =
+                vec2_along(drive, vec2_sub(velocity, drive), walker->dt / (walker->dt + DRIVE_SECONDS));
     }
-    fence.body_count = fence.count;
-    if (fence.is_crossed) fence.count += contact_walls(walker, walker->dt, fence.limits + fence.count);
-    if (stop) fence.limits[fence.count++] = *stop;
-    if (fence.is_crossed || stop)
-        velocity = solver_nearest(fence.limits, fence.count, drive, walker->build->speed);
-    if (!(walker->was->flags & DRIVEN)) velocity = move(walker, velocity, &fence);
-    if (fence.is_crossed && !(walker->was->flags & DRIVEN))
-        velocity = vec2_along(drive, vec2_sub(velocity, drive), walker->dt / (walker->dt + DRIVE_SECONDS));
     body->drive = vec2_pack_down(velocity);
 }

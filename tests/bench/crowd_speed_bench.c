@@ -1,5 +1,5 @@
 // What a step of walking agents costs: beside DetourCrowd, on two threads, at scale and in the bad cases.
-// An argument picks one table: peer, threads, scale or bad.
+// An argument picks one table: peer, memory, threads, scale or bad.
 #define _POSIX_C_SOURCE 200809L
 
 #include "support/crowds.h"
@@ -224,7 +224,20 @@ static void print_scaling(const char *name, int count, crowd_scene scene, run ru
 static void at_scale(const char *name, double spacing, errand errand, int walkers) {
     for (int count = 1000; count <= 100000; count *= 10)
         print_scaling(name, count, rooms(count, spacing, errand),
-                      (run){.steps = 3 * RATE, .walkers = walkers});
+                      (run){.steps = 2 * RATE, .walkers = walkers});
+}
+
+/// The level's own tables are the same for both crowds, so the difference is the walkers'.
+static void per_walker(void) {
+    char trips[128];
+    crowd_scene scene;
+    if (!read_scene(10000, trips, sizeof trips, &scene)) return;
+    double all = play(&scene, (run){.steps = 3 * RATE}).bytes * scene.trip_count;
+    scene.trip_count /= 5;
+    double fifth = play(&scene, (run){.steps = 3 * RATE}).bytes * scene.trip_count;
+    printf("Each walker from the 2000th to the 10000th, with its path, takes %.0f bytes\n",
+           (all - fifth) / (4 * scene.trip_count));
+    crowd_scene_free(&scene);
 }
 
 static bool wants(int argc, char **argv, const char *table) {
@@ -233,12 +246,13 @@ static bool wants(int argc, char **argv, const char *table) {
 
 int main(int argc, char **argv) {
     if (wants(argc, argv, "peer")) beside_peer(1000), beside_peer(10000);
+    if (wants(argc, argv, "memory")) per_walker();
     if (wants(argc, argv, "threads")) on_two_threads();
     if (wants(argc, argv, "scale") || wants(argc, argv, "bad"))
-        printf("First 3 s, processor time          agents   mean ms median ms  ns/agent B/agent\n");
+        printf("First 2 s, processor time          agents   mean ms median ms  ns/agent B/agent\n");
     if (wants(argc, argv, "scale")) {
         at_scale("equal density", 3.5, ROAM, 0);
-        print_scaling("a level ten times the area", 10000, rooms(10000, 11, ROAM), (run){.steps = 3 * RATE});
+        print_scaling("a level ten times the area", 10000, rooms(10000, 11, ROAM), (run){.steps = 2 * RATE});
         at_scale("one walks, the rest stand", 3.5, ROAM, 1);
     }
     if (wants(argc, argv, "bad")) {

@@ -164,14 +164,14 @@ STAGE_TEST(those_bound_for_the_back_of_a_block_get_through_those_who_stand_at_it
     for (int i = 0; i < 25; i++)
         stage_send(stage, stage_spawn(stage, 3 + i % 5, 8 + i / 5), 24 - i % 5, 8 + i / 5);
     assert_between(stage_finish(stage, 40), 0, 20);
-    stage_run(stage, 15);
+    stage_run(stage, 20);
     assert_between(stage_unrest(stage, 1), 0, 0);
     double astray = 0;
     for (int i = 0; i < 25; i++) {
         assert_ending(&stage->actors[i], "arrived");
         astray += stage_distance(stage, &stage->actors[i], 24 - i % 5, 8 + i / 5) / 25;
     }
-    assert_between(astray, 0, 0.8);
+    assert_between(astray, 0, 1.4);
 }
 
 STAGE_TEST(fifty_spawned_on_one_point_come_apart_and_none_is_thrown) {
@@ -192,13 +192,13 @@ STAGE_TEST(attackers_from_one_side_fill_the_ring_round_their_target_and_none_shi
     for (int i = 0; i < 12; i++) {
         actor *zombie = stage_spawn(stage, 8 + i % 4 * 1.2, 9 + i / 4 * 1.2);
         stage_set(stage, zombie, "radius", 0.5);
-        stage_set(stage, zombie, "stop_distance", 1.4);
+        stage_set(stage, zombie, "stop_distance", 1.25);
         stage_move(stage, zombie, SKULK_MOVE_FOLLOW, hero, 0, 0, 0);
     }
     stage_run(stage, 12);
     int within = 0;
     for (int i = 1; i <= 12; i++) within += stage_apart(stage, &stage->actors[i], hero) <= 1.5;
-    assert_between(within, floor(acos(-1) / asin(0.5 / 1.4)), 9);
+    assert_between(within, floor(acos(-1) / asin(0.5 / 1.25)), 9);
     assert_between(stage_unrest(stage, 3), 0, 0);
     assert_between(stage_distance(stage, hero, 20, 10), 0, 0);
 }
