@@ -66,18 +66,23 @@ static void play_hunt(skulk_world *world, skulk_agent prey, int rounds) {
     }
 }
 
+static skulk_world *counted_world_with_hunter(test_heap *heap) {
+    skulk_world_options options;
+    skulk_world_options_init(&options);
+    options.allocator = test_heap_allocator(heap);
+    skulk_world *world = stage_world(&options);
+    stage_define_hunter(world);
+    stage_spawn(world, "hunter", NULL, 23, 85);
+    return world;
+}
+
 static void a_step_in_steady_state_allocates_nothing(void **state) {
     (void)state;
 #ifdef __SANITIZE_ADDRESS__
     skip(); // Under the sanitizer, freed blocks are not kept for reuse.
 #endif
     test_heap heap = {0};
-    skulk_world_options options;
-    skulk_world_options_init(&options);
-    options.allocator = test_heap_allocator(&heap);
-    skulk_world *world = stage_world(&options);
-    stage_define_hunter(world);
-    stage_spawn(world, "hunter", NULL, 23, 85);
+    skulk_world *world = counted_world_with_hunter(&heap);
     skulk_agent prey = stage_spawn(world, NULL, "Prey", 20, 80);
     assert_ok(skulk_world_prepare_paths(world, 0.5));
     play_hunt(world, prey, 3);
@@ -91,12 +96,7 @@ static void a_step_in_steady_state_allocates_nothing(void **state) {
 static void memory_is_flat_while_agents_come_and_go(void **state) {
     (void)state;
     test_heap heap = {0};
-    skulk_world_options options;
-    skulk_world_options_init(&options);
-    options.allocator = test_heap_allocator(&heap);
-    skulk_world *world = stage_world(&options);
-    stage_define_hunter(world);
-    stage_spawn(world, "hunter", NULL, 23, 85);
+    skulk_world *world = counted_world_with_hunter(&heap);
     long peaks[2] = {0, 0};
     for (int round = 0; round < 4000; round++) {
         char name[32];
