@@ -8,6 +8,7 @@
 
 // For the `__close` handlers of a track that has run out.
 enum { CLOSING_BUDGET = 50000 };
+enum { COUNTED_BYTES = 16 << 20 };
 
 static void run(skulk_call *call);
 
@@ -93,6 +94,7 @@ static bool protect(skulk_scripts *scripts, lua_CFunction function) {
         fail_for_memory(scripts);
         return false;
     }
+    sandbox_meter_thread(L);
     lua_pushcfunction(L, function);
     int status = lua_pcall(L, 0, 0, 0);
     if (status == LUA_OK) return true;
@@ -195,7 +197,10 @@ static void run(skulk_call *call) {
     if (call->budget == 0)
         skulk_call_fail(call, "endless loop: the agent used up its budget of instructions in this step");
     scripts->call = NULL;
-    call->work = box->meter.spent + 1;
+    // Only large amounts of memory count toward the step, in whole units, so that their small variations do
+    // not.
+    call->work =
+        box->meter.spent + 1 + box->meter.allocated / COUNTED_BYTES * (COUNTED_BYTES / BYTES_PER_WORK);
     bool is_hoarder = box->meter.overrun == OVERRUN_MEMORY && sandbox_holds_much(box, box->meter.owner);
     box->meter = outer;
     objects_take_back(scripts, lent);

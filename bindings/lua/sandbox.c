@@ -26,6 +26,10 @@ sandbox *sandbox_of(lua_State *L) {
     return box;
 }
 
+static bool is_within_budget(const meter *account) {
+    return account->spent + account->allocated / BYTES_PER_WORK <= account->budget;
+}
+
 // Past the limit only a large holder is refused, since the one who asks next may be innocent. The others get
 // a quarter more, which leaves room to find the guilty one.
 static bool may_grow(sandbox *box, size_t growth, bool is_string) {
@@ -33,8 +37,7 @@ static bool may_grow(sandbox *box, size_t growth, bool is_string) {
     size_t held = account->owner ? box->holders.items[account->owner] : 0;
     size_t ceiling = held + growth > box->limit / 4 ? box->limit : box->limit + box->limit / 4;
     bool too_large = growth > ceiling || (is_string && growth > MOST_STRING_BYTES + 64);
-    if (!too_large && box->used <= ceiling - growth)
-        return growth < LARGE_BLOCK || account->spent <= account->budget;
+    if (!too_large && box->used <= ceiling - growth) return growth < LARGE_BLOCK || is_within_budget(account);
     // Lua now collects everything, and asks again.
     account->spent += box->used / BYTES_PER_WORK / 4;
     account->allocated += growth;
@@ -69,7 +72,6 @@ static void *allocate(void *user, void *block, size_t old_size, size_t size) {
         fresh->birth = type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD ? ++box->births : 0;
     if (size > old_size) {
         fresh->owner = box->meter.owner;
-        box->meter.spent += (size - old_size) / BYTES_PER_WORK;
         box->meter.allocated += size - old_size;
         box->uncollected += size - old_size;
     }
@@ -119,7 +121,7 @@ static void watch_clock(meter *account) {
 static bool has_overrun(meter *account, uint64_t work) {
     account->spent += work < NO_BUDGET ? work : NO_BUDGET;
     if (account->overrun != OVERRUN_NONE) return true;
-    if (account->spent > account->budget)
+    if (!is_within_budget(account))
         account->overrun = account->was_refused || account->allocated / BYTES_PER_WORK > account->budget / 4
                                ? OVERRUN_MEMORY
                                : OVERRUN_WORK;

@@ -20,9 +20,11 @@ typedef enum overrun { OVERRUN_NONE, OVERRUN_WORK, OVERRUN_TIME, OVERRUN_MEMORY 
 /// The account of one call into Lua. Once it has overrun, no `pcall` or coroutine can keep the error in.
 typedef struct meter {
     uint64_t budget, spent;
-    uint64_t allocated; ///< Bytes.
-    uint64_t nested;    ///< Spent on meters inside this one.
-    bool was_refused;   ///< An allocation met the limit.
+    /// Bytes. They count against the budget, but are kept out of `spent`: they vary a little with the
+    /// collector's state, and `spent` decides who thinks in which step.
+    uint64_t allocated;
+    uint64_t nested;  ///< Spent on meters inside this one.
+    bool was_refused; ///< An allocation met the limit.
     overrun overrun;
     uint32_t owner;   ///< Who is charged for new memory: an index in `holders`, or 0 for nobody.
     lua_State *track; ///< The thread that an overrun may suspend, so that its variables can still close.
@@ -70,7 +72,7 @@ static inline uint32_t sandbox_disown(sandbox *box) {
 
 /// As luaL_ref in the registry, at nobody's charge.
 int sandbox_refer(lua_State *L);
-/// Starts counting a new thread's instructions.
+/// Starts counting a thread's instructions afresh.
 void sandbox_meter_thread(lua_State *thread);
 /// Counts work that C does for a script, and raises an error if the meter has overrun.
 void sandbox_charge(lua_State *L, uint64_t work);

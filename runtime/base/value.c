@@ -52,9 +52,11 @@ const char *value_kind_name(skulk_kind kind) {
 // Blocks are handed out in multiples of this, so that the entries after a string stay aligned.
 static size_t padded(size_t size) { return (size + 7) & ~(size_t)7; }
 
+static const char TOO_LARGE[] = "is larger than 16 MiB",
+                  TOO_DEEP[] = "nests tables more than 32 deep, or holds itself";
+
 // Adds the block that `value` needs to `size`, and returns what is wrong with it, or NULL.
 static const char *measure(const skulk_value *value, int depth, size_t *size) {
-    const char *too_large = "is larger than 16 MiB";
     if ((unsigned)value->kind > SKULK_OBJECT) return "holds a value of no known kind";
     if (value->kind == SKULK_OBJECT && depth > 0) return "holds a script's object inside a table";
     if (value->kind == SKULK_NUMBER && isnan(value->as.number)) return depth > 0 ? "holds NaN" : "is NaN";
@@ -62,13 +64,13 @@ static const char *measure(const skulk_value *value, int depth, size_t *size) {
         return "holds a point with NaN or infinity";
     if (value->kind == SKULK_STRING) {
         if (!value->as.string.text) return "holds a string whose text is NULL";
-        if (value->as.string.length > VALUE_MOST_BYTES) return too_large;
+        if (value->as.string.length > VALUE_MOST_BYTES) return TOO_LARGE;
         *size += padded(value->as.string.length + 1);
     } else if (value->kind == SKULK_TABLE) {
         size_t count = value->as.table.count;
         if (count > 0 && !value->as.table.entries) return "holds a table whose entries are NULL";
-        if (depth >= VALUE_MOST_DEPTH) return "nests tables more than 32 deep, or holds itself";
-        if (count > VALUE_MOST_BYTES / sizeof(skulk_entry)) return too_large;
+        if (depth >= VALUE_MOST_DEPTH) return TOO_DEEP;
+        if (count > VALUE_MOST_BYTES / sizeof(skulk_entry)) return TOO_LARGE;
         *size += count * sizeof(skulk_entry);
         for (size_t i = 0; i < count; i++) {
             const skulk_entry *entry = &value->as.table.entries[i];
@@ -78,7 +80,7 @@ static const char *measure(const skulk_value *value, int depth, size_t *size) {
             if (wrong) return wrong;
         }
     }
-    return *size > VALUE_MOST_BYTES ? too_large : NULL;
+    return *size > VALUE_MOST_BYTES ? TOO_LARGE : NULL;
 }
 
 size_t value_size(const skulk_value *copy) {
@@ -119,7 +121,8 @@ skulk_status value_copy(const skulk_allocator *memory, const skulk_value *value,
                         skulk_value *out, skulk_error *error) {
     size_t size = 0;
     const char *wrong = measure(value, 0, &size);
-    if (wrong) return error_set(error, SKULK_INVALID, "%s %s", what, wrong);
+    skulk_status status = wrong == TOO_LARGE || wrong == TOO_DEEP ? SKULK_LIMIT : SKULK_INVALID;
+    if (wrong) return error_set(error, status, "%s %s", what, wrong);
     if (!has_block(value->kind)) {
         *out = *value;
         return SKULK_OK;

@@ -76,6 +76,20 @@ test("looking at a world never changes its run", function()
   end
 end)
 
+test("a run that the step's budget cuts short repeats too, \z
+  whatever the collector or a save did meanwhile", function()
+  local busy = [[{ on = { x = function(self) for _ = 1, 70 do end end }, run = function(self) while true do
+    for i = 1, 20 + self.id do self.last = { tostring(i + self.world.time), self.position + { 1, 1 } } end
+    self:send "x"; wait() end end }]]
+  local function crowded(fiddle)
+    local r = rig.new({ it = busy }, { step_budget = 10000 })
+    for i = 1, 40 do r:spawn("it", { at = { 2 * i, 5 } }) end
+    for _ = 1, 100 do fiddle(r:step().world) end
+    return r.world:hash()
+  end
+  assert.equal(crowded(function() end), crowded(function(world) world:save(); world:reload() end))
+end)
+
 local KEEPER = [[{ start = "Idle", on = { note = function(self, data) self:log(data.word) end }, states = {
   Idle = { when.near("Prey", 9, { claim = true }):go "Keep" },
   Keep = { when.after(2):go "Done", enter = function(self)
