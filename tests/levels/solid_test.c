@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #define SQUARE "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\n"
+#define BOX_FACES "f -6 -2 -1 -5\nf -8 -7 -3 -4\nf -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n"
 
 static skulk_vec nearest(skulk_world *world, skulk_vec point) {
     assert_int_equal(skulk_world_snap(world, point, 0, &point), SKULK_OK);
@@ -55,8 +56,7 @@ static void floors_lie_on_the_true_surface_and_join_by_a_ramp(void **state) {
 static void add_box(text_buffer *obj, double x0, double y0, double z0, double x1, double y1, double z1) {
     for (int i = 0; i < 8; i++)
         text_format(obj, "v %g %g %g\n", i & 1 ? x1 : x0, i & 2 ? y1 : y0, i & 4 ? z1 : z0);
-    text_add(obj,
-             "f -6 -2 -1 -5\nf -8 -7 -3 -4\nf -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n");
+    text_add(obj, BOX_FACES);
 }
 
 static skulk_world *corridor_with(double bottom, double top) {
@@ -116,6 +116,49 @@ static void a_spiral_ramp_is_walked_turn_by_turn_at_its_own_height(void **state)
             path_length(world, (skulk_vec){-middle, rise / 2, 0}, (skulk_vec){-middle, rise * 3.5, 0}, 0.3) /
             (2 * M_PI);
         assert_true(laps > 3 * inner && laps < 3 * middle);
+    }
+}
+
+static double between(uint64_t *seed, double low, double high) {
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return low + (high - low) * (double)(*seed >> 11) / 0x1p53;
+}
+
+static void add_clutter(text_buffer *obj, uint64_t *seed, bool is_plank) {
+    double x = between(seed, -14, 14), z = between(seed, -14, 14), y = is_plank ? between(seed, 0, 5) : 0;
+    double yaw = between(seed, 0, 7), pitch = is_plank ? between(seed, -0.7, 0.7) : 0;
+    double length = between(seed, 0.1, is_plank ? 9 : 2), width = between(seed, 0.1, 3);
+    double height = is_plank ? 0.15 : between(seed, 0.2, 3);
+    for (int i = 0; i < 8; i++) {
+        double u = i & 1 ? length : -length, v = i & 2 ? height : -height, w = i & 4 ? width : -width;
+        double along = u * cos(pitch) - v * sin(pitch);
+        text_format(obj, "v %f %f %f\n", x + along * cos(yaw) - w * sin(yaw),
+                    y + u * sin(pitch) + v * cos(pitch), z + along * sin(yaw) + w * cos(yaw));
+    }
+    text_add(obj, BOX_FACES);
+}
+
+static void note_cliff(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    double *worst = user, run = hypot(ends[0].x - ends[1].x, ends[0].z - ends[1].z);
+    *worst = fmax(*worst, fabs(ends[0].y - ends[1].y) - 1.2 * run);
+}
+
+static void among_random_planks_and_crates_no_floor_leaps_to_another_storey(void **state) {
+    for (uint64_t scene = 1; scene <= 12; scene++) {
+        uint64_t seed = scene;
+        text_buffer obj = {0};
+        add_box(&obj, -16, -1, -16, 16, 0, 16);
+        for (int i = 0; i < 50; i++) add_clutter(&obj, &seed, i % 2);
+        put_bytes("a.obj", obj.data, obj.length);
+        text_free(&obj);
+        double worst = -INFINITY;
+        skulk_draw_options drawing;
+        skulk_draw_options_init(&drawing);
+        drawing.line = note_cliff;
+        drawing.user = &worst;
+        assert_int_equal(skulk_world_draw(world_of(read_level("a.obj")), &drawing), SKULK_OK);
+        if (!(worst > 0 && worst < options.agent_height))
+            test_fail("scene %d has a leap of %g", (int)scene, worst);
     }
 }
 
@@ -259,6 +302,7 @@ int main(void) {
         reading_test(max_climb_and_agent_height_decide_what_can_be_passed),
         reading_test(sight_is_tested_against_the_triangles),
         reading_test(a_spiral_ramp_is_walked_turn_by_turn_at_its_own_height),
+        reading_test(among_random_planks_and_crates_no_floor_leaps_to_another_storey),
         reading_test(hills_from_memory_with_z_up_have_no_cracks_and_report_progress),
         reading_test(wrong_geometry_is_refused_with_its_line),
         reading_test(dungeon_paths_are_within_5_percent_of_detours_and_shorter_on_average),

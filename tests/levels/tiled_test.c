@@ -318,6 +318,30 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
     assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: the JSON is wrong");
 }
 
+static void xml_in_utf_16_or_windows_1252_is_the_same_map(void **state) {
+    const char map[] = "<map width='2' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1'/>"
+                       "<layer name='caf\xE9'><data>0,1</data></layer></map>";
+    char wide[2 * sizeof map] = "\xFF\xFE";
+    for (size_t i = 0; map[i]; i++) wide[2 + 2 * i] = map[i];
+    put_bytes("wide.tmx", wide, sizeof wide);
+    put_file("ansi.tmx", "<?xml version='1.0' encoding='Windows-1252'?>%s", map);
+    options.wall_layers = (const char *[]){"café"};
+    options.wall_layer_count = 1;
+    assert_true(levels_are_same(read_level("wide.tmx"), read_level("ansi.tmx")));
+}
+
+static void nesting_past_the_limit_is_refused(void **state) {
+    char xml[1024] = "", json[256] = "";
+    for (size_t i = 0; i < 200; i++) {
+        memcpy(xml + 3 * i, "<a>", 4);
+        json[i] = '[';
+    }
+    put_file("a.tmx", "<map>%s", xml);
+    put_file("a.tmj", "{\"a\":%s", json);
+    assert_refused("a.tmx", SKULK_LIMIT, "128");
+    assert_refused("a.tmj", SKULK_LIMIT, "128");
+}
+
 static void other_orientations_are_refused_by_name(void **state) {
     const char *names[] = {"isometric", "staggered", "hexagonal"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -375,6 +399,8 @@ int main(void) {
         reading_test(a_spawn_inherits_properties_and_a_polyline_spawn_patrols_itself),
         reading_test(a_map_without_walls_says_so_unless_wall_layers_is_given),
         reading_test(a_wrong_map_is_refused_with_its_file_and_line),
+        reading_test(xml_in_utf_16_or_windows_1252_is_the_same_map),
+        reading_test(nesting_past_the_limit_is_refused),
         reading_test(other_orientations_are_refused_by_name),
         reading_test(every_form_of_the_island_has_the_paths_of_its_grid_times_16),
         reading_test(tileds_own_examples_load_or_say_that_they_have_no_walls),
