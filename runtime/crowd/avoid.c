@@ -126,7 +126,7 @@ static void clip_to_wall(fan *fan, vec2 from, vec2 to, double seconds) {
         float into = fan->x[i] * along_y - fan->y[i] * along_x;
         float beside = (fan->x[i] * along_x + fan->y[i] * along_y) * away;
         float excess = into - most;
-        excess = (excess > 0) & (beside >= start * into) & (beside <= end * into) ? excess : 0;
+        excess = ((excess > 0) & (beside >= start * into) & (beside <= end * into)) ? excess : 0;
         fan->x[i] -= excess * along_y;
         fan->y[i] += excess * along_x;
     }

@@ -43,7 +43,7 @@ bool berth_is_mate(const crowd *crowd, uint32_t comer, uint32_t stander) {
 
 bool berth_is_fellow(const walker *walker, uint32_t other) {
     const presence *me = walker->was, *presence = &walker->crowd->now[other];
-    if (!(me->flags & presence->flags & NEAR_GOAL)) return false;
+    if (!(me->flags & presence->flags & NEAR_GOAL) || walker_has_reported(walker)) return false;
     const order *mine = &walker->body->order, *theirs = &walker->crowd->bodies[other].order;
     if (mine->kind == ORDER_GO_TO)
         return theirs->kind == ORDER_GO_TO &&

@@ -16,9 +16,21 @@ enum { FEW_SLOTS = 512, LOOK_BLOCK = 32, LOOK_PHASES = 12 };
 static const double NEAR_RADII = 4;
 static const double NEAR_SHARE = 0.05;
 
+/// Points are kept within so many widths of the level, so that no sum overflows, and the odometer stays fine
+/// enough to notice a step.
+static const double FAR_WIDTHS = 1e5;
+
 static double level_width(const nav *nav) {
     nav_box box = nav_bounds(nav);
     return greater(box.high.x - box.low.x, box.high.y - box.low.y);
+}
+
+vec3 crowd_within_bounds(const crowd *crowd, vec3 point) {
+    nav_box box = nav_bounds(crowd->nav);
+    double far = FAR_WIDTHS * level_width(crowd->nav);
+    return (vec3){clamp(point.x, box.low.x - far, box.high.x + far),
+                  clamp(point.y, box.low.y - far, box.high.y + far),
+                  is_ground(point.z) ? SKULK_GROUND : clamp(point.z, box.low.z - far, box.high.z + far)};
 }
 
 skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jobs, uint64_t seed,
@@ -162,6 +174,7 @@ void crowd_drop_route(crowd *crowd, body *body) {
 /// Finds the floor for a body put at `at`, and where it then stands.
 static skulk_status find_floor(const crowd *crowd, const body_build *build, vec3 *at, nav_spot *spot,
                                skulk_error *error) {
+    if (build->traits.driven) *at = crowd_within_bounds(crowd, *at);
     bool found = nav_snap(build->mesh, *at, spot);
     if (!found) *spot = (nav_spot){{at->x, at->y, is_ground(at->z) ? 0 : at->z}, NONE};
     if (build->traits.driven) {

@@ -61,25 +61,25 @@ void crowd_destroy(crowd *crowd);
 
 /// Puts a body at the nearest point to `at` that it fits. Fails with SKULK_NOT_FOUND if that is far away,
 /// unless the body is driven: those stand just where they are put.
-skulk_status crowd_add(crowd *crowd, uint32_t body, vec3 at, const body_traits *traits, skulk_error *error);
-void crowd_remove(crowd *crowd, uint32_t body);
+skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *traits, skulk_error *error);
+void crowd_remove(crowd *crowd, uint32_t slot);
 /// A retired body, such as a corpse, still stands, but is gone as the target of an order.
-void crowd_retire(crowd *crowd, uint32_t body, bool retired);
-skulk_status crowd_set_traits(crowd *crowd, uint32_t body, const body_traits *traits, skulk_error *error);
+void crowd_retire(crowd *crowd, uint32_t slot, bool retired);
+skulk_status crowd_set_traits(crowd *crowd, uint32_t slot, const body_traits *traits, skulk_error *error);
 /// Copies `prices`.
-skulk_status crowd_set_prices(crowd *crowd, uint32_t body, const nav_price *prices, uint32_t count,
+skulk_status crowd_set_prices(crowd *crowd, uint32_t slot, const nav_price *prices, uint32_t count,
                               skulk_error *error);
 
 /// Replaces the body's order; with ORDER_NONE it brakes. Reports come from crowd_step alone.
-void crowd_order(crowd *crowd, uint32_t body, const order *order);
+void crowd_order(crowd *crowd, uint32_t slot, const order *order);
 /// Turns the body, at its `turn_rate`, to look along `direction`, until it has done so or walks off.
-void crowd_face(crowd *crowd, uint32_t body, vec2 direction);
+void crowd_face(crowd *crowd, uint32_t slot, vec2 direction);
 /// Places the body as crowd_add does, at rest. Its order goes on from there.
-skulk_status crowd_teleport(crowd *crowd, uint32_t body, vec3 to, skulk_error *error);
+skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *error);
 /// The host's word on a driven body. `velocity` and `facing` may be NULL: they then follow from its movement.
-void crowd_drive(crowd *crowd, uint32_t body, vec3 at, const vec3 *velocity, const vec2 *facing);
+void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, const vec2 *facing);
 /// Ends a REPORT_AT_LINK: the body goes on from the far end if `crossed`, else from where it stands.
-void crowd_finish_link(crowd *crowd, uint32_t body, bool crossed);
+void crowd_finish_link(crowd *crowd, uint32_t slot, bool crossed);
 
 /// Moves bodies out of new obstacles and has those whose way changed plan again; then forgets nav_changes.
 void crowd_notice_changes(crowd *crowd);
@@ -97,16 +97,16 @@ double crowd_odometer(crowd *crowd);
 /// has moved further since the last reading than a later `now` is above it.
 void crowd_odometer_peek(const crowd *crowd, double *last_read, double *now);
 
-vec3 crowd_position(const crowd *crowd, uint32_t body);
-vec3 crowd_velocity(const crowd *crowd, uint32_t body);
-vec3 crowd_desired_velocity(const crowd *crowd, uint32_t body);
+vec3 crowd_position(const crowd *crowd, uint32_t slot);
+vec3 crowd_velocity(const crowd *crowd, uint32_t slot);
+vec3 crowd_desired_velocity(const crowd *crowd, uint32_t slot);
 /// A unit vector; along x for a new body.
-vec2 crowd_facing(const crowd *crowd, uint32_t body);
-const body_traits *crowd_traits(const crowd *crowd, uint32_t body);
-order crowd_current_order(const crowd *crowd, uint32_t body);
+vec2 crowd_facing(const crowd *crowd, uint32_t slot);
+const body_traits *crowd_traits(const crowd *crowd, uint32_t slot);
+order crowd_current_order(const crowd *crowd, uint32_t slot);
 /// Copies up to `most` of the corners still ahead of the body, and returns how many there are.
-uint32_t crowd_path(crowd *crowd, uint32_t body, vec3 *corners, uint32_t most);
-bool crowd_has(const crowd *crowd, uint32_t body);
+uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most);
+bool crowd_has(const crowd *crowd, uint32_t slot);
 
 /// All that decides the bodies' future, traits and prices included, with no cache and no face index.
 void crowd_write(const crowd *crowd, writer *out);

@@ -49,6 +49,7 @@ void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
         return;
     }
     body->order = *order;
+    if (order->kind != ORDER_ESCORT) body->order.point = crowd_within_bounds(crowd, order->point);
     crowd->has_lost_bodies |= order->target != NONE;
     body->flags &= ~(uint32_t)TURNING;
     if (!is_pursuit(order) && order->kind != ORDER_FLEE) body->order.target = NONE;
@@ -97,6 +98,7 @@ void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, con
     body *body = &crowd->bodies[slot];
     presence *presence = &crowd->now[slot];
     vec3 from = crowd_position(crowd, slot);
+    at = crowd_within_bounds(crowd, at);
     follow_floor(body, at);
     if (is_ground(at.z)) at.z = body->spot.at.z;
     vec3 moved = {at.x - from.x, at.y - from.y, at.z - from.z};

@@ -276,6 +276,8 @@ static inline void crowd_mark_awake(crowd *crowd, uint32_t slot, bool is_awake) 
     crowd->awake_changed = true;
 }
 
+/// `point`, or the nearest to it that is not absurdly far from the level.
+vec3 crowd_within_bounds(const crowd *crowd, vec3 point);
 /// Brings `awake` up to date.
 void crowd_list_awake(crowd *crowd);
 /// Makes room for slots below `count`.

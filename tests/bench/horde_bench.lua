@@ -39,5 +39,6 @@ for _, zombie in ipairs(world:within(hero.position, 1e4)) do
 end
 table.sort(times)
 local median, high = times[#times // 2], times[#times * 99 // 100]
-print(("%d zombies after one hero on %s, first %d s; %d are moving at the end"):format(ZOMBIES, name, SECONDS, moving))
-print(("  median step %.2f ms, 99th percentile %.2f ms: %.2f times the median"):format(median, high, high / median))
+print(("%d zombies after one hero on %s, first %d s"):format(ZOMBIES, name, SECONDS))
+print(("  %d are moving at the end"):format(moving))
+print(("  median step %.2f ms, 99th percentile %.2f ms: %.2f times"):format(median, high, high / median))
