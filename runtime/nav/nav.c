@@ -77,19 +77,22 @@ skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level,
     *out = NULL;
     if (!level) return error_set(error, SKULK_INVALID, "level is NULL");
     nav_ground *ground;
+    nav *made = NULL;
     TRY(ground_create(memory, level, &ground, error));
-    TRY(create(memory, ground, out, error));
+    skulk_status status = create(memory, ground, &made, error);
+    if (!made) return status;
+    nav_mesh *base = made->meshes.items[0];
     for (uint32_t i = 0; i < ground->links.count; i++) {
-        drop_to_floor((*out)->meshes.items[0], &ground->links.items[i].from);
-        drop_to_floor((*out)->meshes.items[0], &ground->links.items[i].to);
+        drop_to_floor(base, &ground->links.items[i].from);
+        drop_to_floor(base, &ground->links.items[i].to);
     }
     // A table that takes a few hundredths of a second is better built now than during play.
-    nav_mesh *base = (*out)->meshes.items[0];
-    if (base->faces.count > SMALL_MESH || nav_prepare(*out, base, SMALL_TABLE_WORK, error) == SKULK_OK)
-        return SKULK_OK;
-    nav_destroy(*out);
-    *out = NULL;
-    return SKULK_NO_MEMORY;
+    if (base->faces.count <= SMALL_MESH && nav_prepare(made, base, SMALL_TABLE_WORK, NULL) != SKULK_OK) {
+        nav_destroy(made);
+        return error_no_memory(error);
+    }
+    *out = made;
+    return SKULK_OK;
 }
 
 skulk_status nav_create_bare(const nav *like, nav **out, skulk_error *error) {
