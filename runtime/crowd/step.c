@@ -3,8 +3,9 @@
 #include "crowd/planner.h"
 #include "crowd/walker.h"
 
-/// Bodies are dealt to threads in runs of so many, and a thread must get at least two runs.
-enum { RUN = 96, MOST_THREADS = 64 };
+/// Bodies are dealt to threads in equal runs, so many to each: few, so that every run has its share of those
+/// who look in this step. A thread must get at least so many bodies.
+enum { RUNS_PER_THREAD = 2, LEAST_SHARE = 192, MOST_THREADS = 64 };
 
 /// A leader waits for this many seconds after its escort last asked.
 static const double HOLD_SECONDS = 3 * LOOK_SECONDS;
@@ -12,7 +13,7 @@ static const double HOLD_SECONDS = 3 * LOOK_SECONDS;
 typedef struct shift {
     const crowd *crowd;
     double dt;
-    uint32_t threads;
+    uint32_t threads, run;
     double farthest[MOST_THREADS]; ///< The square of each thread's longest move.
 } shift;
 
@@ -52,8 +53,8 @@ static void step_share(void *context, uint32_t thread) {
     walker walker = {.crowd = shift->crowd, .dt = shift->dt, .turn = {1, 0}};
     uint32_t count = shift->crowd->awake_count;
     double farthest = 0;
-    for (uint32_t first = thread * RUN; first < count; first += shift->threads * RUN)
-        farthest = greater(farthest, step_run(&walker, first, count - first < RUN ? count : first + RUN));
+    for (uint32_t run = shift->run, first = thread * run; first < count; first += shift->threads * run)
+        farthest = greater(farthest, step_run(&walker, first, count - first < run ? count : first + run));
     shift->farthest[thread] = farthest;
 }
 
@@ -100,15 +101,15 @@ static void run_errand(crowd *crowd, errand errand) {
     if (errand.wake != NONE) crowd_wake(crowd, errand.wake);
 }
 
-static void run_errands(crowd *crowd) {
-    for (uint32_t first = 0; first < crowd->awake_count; first += RUN)
-        for (uint32_t i = first; i < first + RUN && i < crowd->awake_count && crowd->errands[i].body != NONE;
+static void run_errands(crowd *crowd, uint32_t run) {
+    for (uint32_t first = 0; first < crowd->awake_count; first += run)
+        for (uint32_t i = first; i < first + run && i < crowd->awake_count && crowd->errands[i].body != NONE;
              i++)
             run_errand(crowd, crowd->errands[i]);
 }
 
 static uint32_t count_threads(const crowd *crowd) {
-    uint32_t count = crowd->jobs.run ? crowd->awake_count / (2 * RUN) : 1;
+    uint32_t count = crowd->jobs.run ? crowd->awake_count / LEAST_SHARE : 1;
     if (count > crowd->jobs.threads) count = crowd->jobs.threads;
     if (count > MOST_THREADS) count = MOST_THREADS;
     return count > 0 ? count : 1;
@@ -119,6 +120,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd_list_awake(crowd);
     skulk_status status = planner_serve(crowd, dt, error);
     shift shift = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd)};
+    shift.run = crowd->awake_count / (shift.threads * RUNS_PER_THREAD) + 1;
     if (shift.threads > 1)
         crowd->jobs.run(crowd->jobs.user, step_share, &shift, shift.threads);
     else
@@ -128,7 +130,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->now = stepped;
     crowd->time += dt;
     crowd->has_lost_bodies = false;
-    run_errands(crowd);
+    run_errands(crowd, shift.run);
     double farthest = 0;
     for (uint32_t i = 0; i < shift.threads; i++) farthest = greater(farthest, shift.farthest[i]);
     crowd->odometer += sqrt(farthest);

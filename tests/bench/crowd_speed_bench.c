@@ -217,7 +217,7 @@ static void print_scaling(const char *name, int count, crowd_scene scene, run ru
     result result = play(&scene, run);
     printf("  %-32s %6d %9.4f %9.4f %9.1f %7.0f\n", name, count, result.mean, result.median,
            1e6 * result.mean / count, result.bytes);
-    fflush(stdout);
+
     crowd_scene_free(&scene);
 }
 
@@ -245,6 +245,7 @@ static bool wants(int argc, char **argv, const char *table) {
 }
 
 int main(int argc, char **argv) {
+    setvbuf(stdout, NULL, _IOLBF, 0);
     if (wants(argc, argv, "peer")) beside_peer(1000), beside_peer(10000);
     if (wants(argc, argv, "memory")) per_walker();
     if (wants(argc, argv, "threads")) on_two_threads();
