@@ -43,7 +43,8 @@ static void write_body(const crowd *crowd, uint32_t slot, writer *out) {
     fields_write(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), out);
     fields_write(&crowd->now[slot], PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), out);
     write_u8(out, body->close_count);
-    for (uint32_t i = 0; i < body->close_count; i++) write_u32(out, body->close[i]);
+    for (uint32_t i = 0; i < body->close_count; i++)
+        write_u32(out, crowd_has(crowd, body->close[i]) ? body->close[i] : NONE);
 }
 
 void crowd_write(const crowd *crowd, writer *out) {
@@ -57,7 +58,7 @@ void crowd_write(const crowd *crowd, writer *out) {
     for (int kind = 0; kind < QUEUE_KINDS; kind++) {
         for (uint32_t slot = crowd->queues[kind].first; slot != NONE;
              slot = crowd->bodies[slot].queue_next[kind])
-            write_u32(out, slot);
+            if (crowd_has(crowd, slot)) write_u32(out, slot);
         write_u32(out, NONE);
     }
 }
@@ -107,7 +108,9 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
     body->close_count = read_u8(in);
     for (uint32_t i = 0; i < body->close_count && read_check(in, i < MOST_CLOSE); i++) {
         body->close[i] = read_u32(in);
-        read_check(in, body->close[i] < slot_count && body->close[i] != slot);
+        read_check(in, (body->close[i] < slot_count || body->close[i] == NONE) && body->close[i] != slot);
+        // A neighbour that was removed keeps its place in the list, as a slot that is empty.
+        if (body->close[i] == NONE) body->close[i] = slot_count;
     }
     if (!read_check(in, is_sound(body, presence))) return SKULK_OK;
     find_face(crowd, body);
@@ -118,7 +121,7 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
 }
 
 skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_error *error) {
-    if (!crowd_reserve(crowd, slot_count)) return error_no_memory(error);
+    if (!crowd_reserve(crowd, (size_t)slot_count + 1)) return error_no_memory(error);
     crowd->has_lost_bodies = true;
     crowd->random.state = read_u64(in);
     fields_read(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), in);

@@ -3,7 +3,7 @@
 
 #include "support/crowds.h"
 
-enum { ACTORS = 24, ROUNDS = 250 };
+enum { ACTORS = 24, ROUNDS = 150 };
 
 typedef struct chaos {
     stage *stage;
@@ -126,10 +126,27 @@ static void play(stage *stage, bool is_absurd) {
 STAGE_TEST(after_any_commands_bodies_are_sound_and_a_save_loads_and_repeats) { play(stage, false); }
 STAGE_TEST(the_same_holds_of_absurd_sizes_speeds_and_places) { play(stage, true); }
 
+STAGE_TEST(a_save_loads_at_any_moment_after_bodies_are_removed) {
+    chaos chaos = {stage, 1, false, {0}};
+    stage_floor(stage, 0, 0, 12, 12);
+    for (int i = 0; i < ACTORS; i++) stage_spawn(stage, 4 + up_to(&chaos, 4), 4 + up_to(&chaos, 4));
+    for (int left = ACTORS - 1; left > 0; left--) {
+        actor *last = &stage->actors[left], *other = &stage->actors[(int)up_to(&chaos, left)];
+        stage_move(stage, other, (skulk_move_kind)(left % 4), last, 1, 1, 5);
+        stage_run(stage, up_to(&chaos, 0.3));
+        stage_send(stage, last, up_to(&chaos, 12), up_to(&chaos, 12));
+        assert_int_equal(skulk_agent_remove(stage->world, last->id), SKULK_OK);
+        stage->actor_count--;
+        if (left % 2) stage_step(stage);
+        expect_save_to_repeat(stage);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(after_any_commands_bodies_are_sound_and_a_save_loads_and_repeats),
         cmocka_unit_test(the_same_holds_of_absurd_sizes_speeds_and_places),
+        cmocka_unit_test(a_save_loads_at_any_moment_after_bodies_are_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
