@@ -126,8 +126,19 @@ static void drop_thread(const skulk_scripts *scripts, lua_State *thread) {
 }
 
 static void close_thread(skulk_scripts *scripts, lua_State *thread) {
+    lua_Debug waited;
+    bool is_placed = sandbox_find_where(thread, &waited);
     int status = sandbox_close_thread(thread, scripts->box.L);
-    if (status != LUA_OK) fail(scripts, thread, status);
+    // Inside a `pcall`, no message handler has named a line; the one where the track waited is near.
+    if (status != LUA_OK && is_placed && lua_type(thread, -1) == LUA_TSTRING &&
+        !sandbox_skip_position(lua_tostring(thread, -1))) {
+        char text[1024];
+        snprintf(text, sizeof text, "%s:%d: in a __close handler: %s", waited.short_src, waited.currentline,
+                 lua_tostring(thread, -1));
+        skulk_call_fail(scripts->call, text);
+    } else if (status != LUA_OK) {
+        fail(scripts, thread, status);
+    }
     drop_thread(scripts, thread);
 }
 

@@ -6,6 +6,7 @@
 
 // Lua 5.4.4 does not count the C stack across `coroutine.close`.
 enum { MOST_NESTED_CLOSES = 8 };
+enum { SMALL_TABLE = 16 };
 
 // Calls the standard function that the running one replaces.
 static int call_original(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
@@ -253,20 +254,22 @@ static int native_sorted_keys(lua_State *L) {
     return 1;
 }
 
-// first_key(t): the first of sorted_keys(t), without the garbage.
+// first_key(t): whether the table is small; and if so the first of sorted_keys(t), without the garbage.
 static int native_first_key(lua_State *L) {
     lua_settop(L, 1);
     lua_pushnil(L);
     skulk_value least = skulk_nil();
     uint64_t count = 0;
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
+    for (lua_pushnil(L); count <= SMALL_TABLE && lua_next(L, 1); lua_pop(L, 1)) {
         skulk_value key = view_key(L, 3);
         if (count++ > 0 && !convert_is_before(&key, &least)) continue;
         least = key;
         lua_copy(L, 3, 2);
     }
     sandbox_charge(L, count * 2);
-    return 1;
+    lua_pushboolean(L, count <= SMALL_TABLE);
+    lua_pushvalue(L, 2);
+    return 2;
 }
 
 static void replace(lua_State *L, const char *library, const luaL_Reg *functions) {

@@ -207,8 +207,7 @@ bool sandbox_push_where(lua_State *L, lua_State *thread) {
     return true;
 }
 
-// Where "name:123: " ends, if the text starts so; else NULL.
-static const char *skip_position(const char *text) {
+const char *sandbox_skip_position(const char *text) {
     for (const char *at = text; *at && *at != '\n' && *at != '"'; at++) {
         size_t digits = *at == ':' ? strspn(at + 1, "0123456789") : 0;
         if (digits > 0 && at[1 + digits] == ':' && at[2 + digits] == ' ') return at + 3 + digits;
@@ -222,11 +221,11 @@ int sandbox_blame(lua_State *L) {
     if (!text && account->overrun == OVERRUN_NONE && luaL_callmeta(L, 1, "__tostring"))
         text = lua_tostring(L, -1);
     if (!text) text = lua_pushfstring(L, "the script raised a %s as its error", luaL_typename(L, 1));
-    const char *rest = skip_position(text);
+    const char *rest = sandbox_skip_position(text);
     // A line of our own Lua means nothing to the script's author.
     if (rest && strncmp(text, "[skulk]", 7) == 0) {
         text = rest;
-        rest = skip_position(text);
+        rest = sandbox_skip_position(text);
     }
     if (!rest && sandbox_push_where(L, L))
         lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), text);

@@ -90,6 +90,8 @@ int sandbox_blame_with_traceback(lua_State *L);
 /// false.
 bool sandbox_push_where(lua_State *L, lua_State *thread);
 bool sandbox_find_where(lua_State *thread, lua_Debug *frame);
+/// Where "name:123: " ends, if the text starts so; else NULL.
+const char *sandbox_skip_position(const char *text);
 /// Says why the meter overran while `thread` ran.
 const char *sandbox_push_overrun(lua_State *L, lua_State *thread);
 

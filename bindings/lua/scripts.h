@@ -69,7 +69,7 @@ void code_serve(skulk_engine *engine);
 
 // waiting.c: the calls that suspend a track.
 
-/// Each adds to the table on top: an agent's moves and `act`; `wait` and `branch`.
+/// Each adds to the table on top: an agent's moves and `act`; `wait`, `branch` and `give_up`.
 void waiting_add_methods(lua_State *L);
 void waiting_add_natives(lua_State *L);
 

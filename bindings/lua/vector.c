@@ -86,6 +86,8 @@ static vector check(lua_State *L, int index, const char *what) {
         luaL_error(L, "%s is %s; expected a point such as {x, y}", what, convert_type(L, index));
     vector value = {0};
     index = lua_absindex(L, index);
+    if (lua_rawlen(L, index) > 3)
+        luaL_error(L, "%s has more than three items; expected a point such as {x, y}", what);
     read_axis(L, index, 0, what, &value.v.x);
     read_axis(L, index, 1, what, &value.v.y);
     value.is_flat = !read_axis(L, index, 2, what, &value.v.z);

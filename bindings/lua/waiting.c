@@ -78,8 +78,17 @@ static int track_branch(lua_State *L) {
     return suspend(L, scripts, skulk_call_branch(call, codes, (size_t)count, all));
 }
 
+// give_up(): the running branch is to be the last.
+static int track_give_up(lua_State *L) {
+    skulk_call_give(scripts_of(L)->call, skulk_boolean(false));
+    return 0;
+}
+
 void waiting_add_natives(lua_State *L) {
-    luaL_setfuncs(L, (const luaL_Reg[]){{"wait", track_wait}, {"branch", track_branch}, {0}}, 0);
+    luaL_setfuncs(
+        L,
+        (const luaL_Reg[]){{"wait", track_wait}, {"branch", track_branch}, {"give_up", track_give_up}, {0}},
+        0);
 }
 
 static const agent_handle *mover(lua_State *L, const char *name) {

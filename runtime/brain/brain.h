@@ -62,7 +62,7 @@ typedef struct agent {
     uint8_t changes;
     bool exists, has_body, is_final, is_faulted;
     bool target_was_seen; ///< It was found by sight, so `last_seen` is kept fresh.
-    bool is_queued, is_unwinding, is_restless, is_deferred, is_marked;
+    bool is_queued, is_restless, is_deferred, is_marked;
     bool move_is_orphan; ///< Its track was restarted; the move ends unless that takes it up again.
     uint32_t epoch;      ///< Rises whenever its tracks may have been freed.
     uint32_t going_to;   ///< The name of the state that `go` asked for, or NONE.

@@ -7,8 +7,8 @@ static uint64_t left_of(uint64_t budget, uint64_t spent) { return spent < budget
 static uint64_t budget_for(const brain *mind, const call *made) {
     uint64_t budget = left_of(mind->engine.agent_budget, made->who->work);
     // Tidying up is owed even to an agent that has just run out.
-    bool tidies = made->view.kind == SKULK_CALL_EXIT || made->view.kind == SKULK_CALL_CANCEL;
-    if (tidies && budget < mind->engine.agent_budget / 64) budget = mind->engine.agent_budget / 64;
+    if (call_is_tidying(made) && budget < mind->engine.agent_budget / 64)
+        budget = mind->engine.agent_budget / 64;
     // Turns stop at the step's budget. This stops what one turn can set off: exits that spawn and remove
     // others.
     uint64_t round = left_of(mind->engine.step_budget * 2 + mind->engine.agent_budget, mind->round_work);

@@ -14,6 +14,10 @@ struct call {
     skulk_value given;   ///< A test's result, which lasts for the turn.
 };
 
+static inline bool call_is_tidying(const call *made) {
+    return made->view.kind == SKULK_CALL_EXIT || made->view.kind == SKULK_CALL_CANCEL;
+}
+
 /// `made` has its view's kind and arguments, `who`, `depth` and `track`.
 void calls_make(brain *mind, call *made, const skulk_code *code);
 

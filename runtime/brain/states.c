@@ -164,6 +164,13 @@ static bool count_change(brain *mind, agent *who, const state *target, message *
     return true;
 }
 
+// A state that a timer leads to is as old as that timer is overdue, so that cycles of states do not drift.
+// Timers far shorter than a step lose the time instead, or catching up would pass for a cycle without a wait.
+static double time_of_change(const brain *mind, const agent *who, double due) {
+    bool is_late = due > mind->cast.last_time && due < mind->cast.time - TIME_SLACK;
+    return is_late && who->changes <= MOST_CHANGES / 2 ? due : mind->cast.time;
+}
+
 void states_change(brain *mind, agent *who, uint32_t target, const motive *why) {
     const behaviour *kind = agent_behaviour(mind, who);
     uint32_t chain[MOST_STATE_DEPTH], depth = behaviour_chain(kind, target, chain);
@@ -173,6 +180,7 @@ void states_change(brain *mind, agent *who, uint32_t target, const motive *why) 
     if (!is_running(who)) return;
     for (uint32_t at = kept; at < depth; at++) {
         active level = fresh_level(mind, who, kind, chain[at]);
+        level.since = time_of_change(mind, who, why->due);
         if (at < who->depth && who->levels[at].state == chain[at]) level.previous = who->levels[at].previous;
         who->levels[at] = level;
     }
@@ -194,7 +202,8 @@ bool states_follow(turn *now, const call *made, message *event) {
     phrase cause = {0};
     phrase_add(&cause, "%s%s%s", made->where, *made->where ? ": " : "", made->track ? "track" : "handler");
     if (event) phrase_add(&cause, ", on \"%s\"", name_text(now->mind, event->name));
-    states_change(now->mind, who, made->next_state, &(motive){.explanation = cause.text, .event = event});
+    motive why = {.explanation = cause.text, .due = made->track ? made->track->clock : 0, .event = event};
+    states_change(now->mind, who, made->next_state, &why);
     turn_interrupted(now);
     return true;
 }
@@ -257,10 +266,8 @@ void states_fault(brain *mind, agent *who, const char *text) {
 
 static void unwind(brain *mind, agent *who) {
     who->epoch++;
-    who->is_unwinding = true;
     for (uint32_t depth = who->depth; depth-- > 0;)
         leave(mind, who, depth, agent_behaviour(mind, who), who->exists ? "fault" : "removed");
-    who->is_unwinding = false;
     // An `exit` after a fault may remove the agent, which queues it again.
     if (who->exists || who->is_queued) return;
     who->state = states_innermost(mind, who);

@@ -12,6 +12,7 @@ skulk_status states_make_room(brain *mind, agent *who, const behaviour *kind, ui
 typedef struct motive {
     skulk_value cause;
     const char *explanation;
+    double due;     ///< When the timer that causes it ran out; 0 if none does.
     message *event; ///< Used up by the change; may be NULL.
 } motive;
 

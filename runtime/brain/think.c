@@ -42,7 +42,7 @@ static bool check_rules(turn *now, const behaviour *kind, const state *at) {
         if (turn_interrupted(now)) return true;
         if (!holds || !may_fire) continue;
         watch_accept(now, &found);
-        states_change(now->mind, who, each->go, &(motive){found.value, each->cause, found.event});
+        states_change(now->mind, who, each->go, &(motive){found.value, each->cause, found.due, found.event});
         turn_interrupted(now);
         return true;
     }

@@ -128,10 +128,9 @@ static progress poll_condition(turn *now, track *waiting, wakening *out) {
         watch_accept(now, &found);
         *out = (wakening){.value = found.value, .event = found.event};
         if (found.event) waiting->cursor = found.cursor;
-        // A bare `after` is a timer like any other, and one that held at once has taken no time.
-        if (own->nodes[0].kind == SKULK_WHEN_AFTER)
-            waiting->clock = greater(own->since + watch_amount(now->mind, now->who, own->nodes),
-                                     now->mind->cast.last_time);
+        // An `after` is a timer like any other, and a condition that held at once has taken no time.
+        if (found.due > now->mind->cast.last_time)
+            waiting->clock = found.due;
         else if (waiting->step != now->mind->step)
             waiting->clock = now->mind->cast.time;
     } else {
@@ -158,8 +157,9 @@ static progress run_list(turn *now, track **list, track *parent) {
             parent->clock = greater(parent->clock, running->clock);
             if (running->cursor > parent->cursor) parent->cursor = running->cursor;
         }
+        bool is_last = parent && (parent->wait == WAIT_RACE || running->ends_all);
         memory_free(&now->mind->small.allocator, running);
-        if (parent && parent->wait == WAIT_RACE) {
+        if (is_last) {
             cancel_list(now->mind, now->who, now->depth, list, false);
             return turn_interrupted(now) ? INTERRUPTED : ENDED;
         }
@@ -241,7 +241,8 @@ bool tracks_run(turn *now) {
     if (!level->started) {
         const behaviour *kind = agent_behaviour(mind, now->who);
         span codes = kind->states.items[level->state].tracks;
-        track model = {.clock = mind->cast.time, .slot = now->who->slot};
+        bool is_new = level->since > mind->cast.last_time;
+        track model = {.clock = is_new ? level->since : mind->cast.time, .slot = now->who->slot};
         if (codes.end > codes.first && tracks_make(mind, &model, kind->tracks.items + codes.first,
                                                    codes.end - codes.first, &level->tracks) != SKULK_OK) {
             states_fault(mind, now->who, mind->error->message);

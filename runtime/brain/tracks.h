@@ -44,6 +44,7 @@ struct track {
     uint8_t wait;    ///< A wait_kind.
     uint8_t outcome; ///< Of a move or an action, once `is_resolved`.
     bool is_resolved;
+    bool ends_all; ///< Its end is that of its parent's `all`.
     union {
         awaited *condition;
         agent *mover;

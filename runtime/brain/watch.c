@@ -218,7 +218,7 @@ static truth evaluate(check *c, const node *condition, finding *out) {
     *out = (finding){.value = {SKULK_BOOLEAN, {.boolean = true}}};
     finding ignored;
     switch ((skulk_when)condition->kind) {
-    case SKULK_WHEN_AFTER: return reached(c, c->what->since + amount(c, condition));
+    case SKULK_WHEN_AFTER: return reached(c, out->due = c->what->since + amount(c, condition));
     case SKULK_WHEN_NEAR:
     case SKULK_WHEN_SEES: return look_for_tag(c, condition, out);
     case SKULK_WHEN_WITHIN:

@@ -43,6 +43,7 @@ typedef struct finding {
     skulk_value value;
     const node *lookout; ///< The `near` or `sees` that found `target`, or NULL.
     skulk_agent target;
+    double due; ///< When its timer ran out, if it is just that; else 0.
     message *event;
     uint64_t cursor; ///< Past the last message that it used.
 } finding;

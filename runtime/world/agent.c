@@ -21,7 +21,8 @@ skulk_status world_get_agent(skulk_world *world, skulk_agent id, agent **out) {
 // A removed agent can still speak and set its fields while its states exit.
 static skulk_status get_speaker(skulk_world *world, skulk_agent id, agent **out) {
     skulk_status status = world_get_agent(world, id, out);
-    return *out && (*out)->is_unwinding ? SKULK_OK : status;
+    const call *running = *out ? world->mind.running : NULL;
+    return running && running->who == *out && call_is_tidying(running) ? SKULK_OK : status;
 }
 
 static skulk_status get_body(skulk_world *world, skulk_agent id, agent **out) {

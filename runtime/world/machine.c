@@ -53,8 +53,12 @@ skulk_status skulk_call_give(skulk_call *view, skulk_value value) {
     call *made;
     TRY(find_call(view, &made));
     brain *mind = &view->world->mind;
+    if (made->track && made->track->nesting > 0) {
+        made->track->ends_all = !value_is_true(&value);
+        return SKULK_OK;
+    }
     if (view->kind != SKULK_CALL_TEST)
-        return error_set(mind->error, SKULK_INVALID, "only a test gives a value");
+        return error_set(mind->error, SKULK_INVALID, "only a test or a branch gives a value");
     if (!array_reserve(mind->memory, &mind->given, mind->given.count + 1))
         return error_no_memory(mind->error);
     TRY(values_keep(mind, &value, "the test's result", &mind->given.items[mind->given.count]));

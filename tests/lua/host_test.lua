@@ -149,6 +149,7 @@ test("a wrong argument raises an error that names it, and the world is as it was
     { function() world:path({ 1, 1 }, { 2, 2 }, { raduis = 1 }) end, 'did you mean "radius"' },
     { function() world:path({ 1, 1 }, { 2, 2 }, { radius = -1 }) end, '"radius" is -1' },
     { function() world:spawn { at = "here" } end, '"at" is a string' },
+    { function() world:spawn { at = { 1, 2, 3, 4 } } end, "more than three" },
     { function() world:spawn { at = { 1, 1 }, speed = NAN } end, '"speed" is NaN' },
     { function() world:spawn { at = { 1, 1 }, health = NAN } end, '"health"' },
     { function() world:spawn { at = { 1, 1 }, behaviour = "ti" } end, 'no behaviour "ti"' },

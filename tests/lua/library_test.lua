@@ -118,6 +118,22 @@ test("pairs and next go in one order, and allow clearing on the way", function()
   assert.equal("hijklmnop hijklmnop nil", r:step():log())
 end)
 
+test("next empties a large table in time, and walks all of one that has grown since, also nested", function()
+  local r = rig.one [[{ run = function(self)
+    local t, drained, steps = {}, 0, 0
+    for i = 1, 10000 do t["k" .. i] = i end
+    for _ in pairs(t) do assert(next(t)) end
+    while drained < 9950 do t[next(t)], drained = nil, drained + 1 end
+    t[1], t.a = 1, 1
+    for _ in next, t do
+      for _ in next, t do steps = steps + 1 end
+    end
+    for k in next, t do t[k] = next(t) and nil end
+    self:log(steps, next(t))
+  end }]]
+  assert.equal(52 * 52 .. " nil", r:step():log())
+end)
+
 test("sort is stable", function()
   local _, got = both [[function()
     local list = {}

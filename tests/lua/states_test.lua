@@ -421,3 +421,10 @@ test("a mistake in a behaviour is refused at its line, with what would be right"
     assert.same({}, r.world:find())
   end
 end)
+
+test("an agent that removes itself on the way out of a state can still speak in its exit", function()
+  local r = rig.one [[{ start = "A", states = { B = {}, A = { when.after(0):go "B",
+    exit = function(self) self:remove(); self:log "bye" end } } }]]
+  assert.equal("bye", r:step():log())
+  assert.equal("A", r:states())
+end)

@@ -28,6 +28,32 @@ for _, rate in ipairs { 30, 60, 144 } do
   end)
 end
 
+test("a cycle of states on timers does not drift either, whatever the step", function()
+  for _, rate in ipairs { 7, 30.3, 144 } do
+    for _, states in ipairs {
+      'A = function() wait(0.1); return "A" end',
+      'A = { when.after(0.1):go "B" }, B = { when.any(when.after(0.1)):go "A" }',
+    } do
+      local r = rig.one(('{ start = "A", states = { %s } }'):format(states))
+      r.rate = rate
+      assert.near(301, #r:step():play(30):of "state", 1)
+    end
+  end
+  local r = rig.one '{ start = "A", states = { A = function() wait(0.0001); return "A" end } }'
+  assert.is_true(#r:step(10):of "state" > 10)
+end)
+
+test("an error in a branch ends the race or the all, and pcall catches it", function()
+  local r = rig.one [[{ run = function(self)
+    local function fail() wait(0.1); error({ code = 7 }) end
+    local function late() wait(1); self:log "late" end
+    self:log(select(2, pcall(skulk.race, late, fail)).code, select(2, pcall(skulk.all, fail, late)).code)
+    skulk.all(late, function()
+      error "boom" end) end }]]
+  rig.contains(r:fault(120), "it.lua:6: boom")
+  assert.equal("7 7", r:log())
+end)
+
 test("timers shorter than a step catch up, and absurdly short ones do not stall it", function()
   local r = rig.new {
     it = [[{ run = function(self) self.n = 0; while true do wait(self.gap); self.n = self.n + 1 end end }]],

@@ -15,22 +15,26 @@ local function need_function(value, what)
   return value
 end
 
+---An error goes on from its branch to the caller, so that `pcall` works around a race as around any call. Its
+---message names its line; the traceback of a fault is then the caller's.
 ---@param all boolean
 ---@param name string
----@return table? # The results of the last to end.
+---@return any ... The results of the last to end.
 local function side_by_side(all, name, ...)
   local branches, results = table.pack(...), {}
   for index = 1, branches.n do
     local body = need_function(branches[index], ("argument %d of %s"):format(index, name))
-    branches[index] = function(self) results[index] = table.pack(body(self)) end
+    branches[index] = function(self)
+      results[index] = table.pack(pcall(body, self))
+      if not results[index][1] then native.give_up() end
+    end
   end
-  return results[native.branch(all, table.unpack(branches, 1, branches.n)) + 1]
+  local last = results[native.branch(all, table.unpack(branches, 1, branches.n)) + 1]
+  if not last[1] then error(last[2], 0) end
+  return table.unpack(last, 2, last.n)
 end
 
-function skulk.race(...)
-  local results = assert(side_by_side(false, "skulk.race", ...))
-  return table.unpack(results, 1, results.n)
-end
+function skulk.race(...) return side_by_side(false, "skulk.race", ...) end
 
 function skulk.all(...)
   if select("#", ...) > 0 then side_by_side(true, "skulk.all", ...) end

@@ -44,33 +44,68 @@ local function ordered_pairs(t)
     nil
 end
 
--- For each table that `next` is walking: the key after each key.
-local walks = setmetatable({}, { __mode = "k" })
+-- Finding a table's least key means looking at all of them. So that emptying a large table with `next` is not
+-- quadratic, its keys are listed once, and the first of those that is still there starts each walk.
+local starts, walks = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+
+---@param t table
+---@param keys any[]
+---@param from integer
+---@return integer?
+local function find_present(t, keys, from)
+  for place = from, #keys do
+    if rawget(t, keys[place]) ~= nil then return place end
+  end
+end
+
+---@param t table
+local function start_walk(t)
+  local is_small, key = first_key(t)
+  local start = starts[t]
+  if is_small then
+    starts[t], walks[t] = nil, nil
+    return key
+  end
+  local place = start and find_present(t, start.keys, start.place)
+  if not place then
+    start, place = { keys = sorted_keys(t) }, 1
+  end
+  starts[t], start.place, start.is_fresh = start, place, true
+  return start.keys[place]
+end
+
+---@param t table
+---@param key any
+local function continue_walk(t, key)
+  local start, walk = starts[t], walks[t]
+  local is_first = start and start.is_fresh and rawequal(key, start.keys[start.place])
+  if start then start.is_fresh = false end
+  if is_first or not (walk and walk.places[key]) then
+    walk = { keys = sorted_keys(t, key), places = {} }
+    for place = 1, #walk.keys do
+      walk.places[walk.keys[place]] = place
+    end
+    -- Keys that were added after the list was made may be less than the one that the walk started with.
+    if is_first and walk.places[key] > 1 then
+      local least, place = walk.keys[1], walk.places[key]
+      walk.keys[1], walk.places[key], walk.keys[place], walk.places[least] = key, 1, least, place
+    end
+    walks[t] = walk
+  end
+  return walk.keys[find_present(t, walk.keys, walk.places[key] + 1)]
+end
 
 ---@param t table
 ---@param key any
 local function ordered_next(t, key)
   need_table(t, "next")
   if key == nil then
-    walks[t] = nil
-    key = first_key(t)
-    if key == nil then return nil end
-    return key, rawget(t, key)
+    key = start_walk(t)
+  else
+    key = continue_walk(t, key)
   end
-  local walk = walks[t]
-  if not (walk and walk.places[key]) then
-    walk = { keys = sorted_keys(t, key), places = {} }
-    for place = 1, #walk.keys do
-      walk.places[walk.keys[place]] = place
-    end
-    walks[t] = walk
-  end
-  for place = walk.places[key] + 1, #walk.keys do
-    local value = rawget(t, walk.keys[place])
-    if value ~= nil then return walk.keys[place], value end
-  end
-  walks[t] = nil
-  return nil
+  if key == nil then return nil end
+  return key, rawget(t, key)
 end
 
 local function less(a, b) return a < b end

@@ -130,7 +130,7 @@ SKULK_API skulk_status skulk_world_define(skulk_world *world, const skulk_behavi
 
 /// From a track or a handler: names the next state. A state that does not exist faults the agent.
 SKULK_API skulk_status skulk_call_go(skulk_call *call, const char *state);
-/// From a test: its result.
+/// From a test: its result. From a branch, false makes its end that of all the branches.
 SKULK_API skulk_status skulk_call_give(skulk_call *call, skulk_value value);
 /// Faults the agent.
 SKULK_API skulk_status skulk_call_fail(skulk_call *call, const char *message);
