@@ -96,6 +96,7 @@ skulk_status thread_pool_start(const skulk_allocator *heap, uint32_t threads, sk
     if (!pool) return fail_no_memory(error);
     if (heap) pool->heap = *heap;
     *out = (skulk_jobs){.run = run_batch, .user = pool, .threads = threads};
+    if (!SYSTEM_HAS_THREADS) return SKULK_OK; // The caller then takes every job.
     pool->monitor = system_monitor_create(heap);
     while (pool->monitor && pool->worker_count + 1 < threads) {
         system_thread *worker = system_thread_start(heap, work, pool);

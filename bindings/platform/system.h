@@ -10,6 +10,12 @@
 #define SYSTEM_SEPARATOR '/'
 #endif
 
+#if defined(__EMSCRIPTEN__) && !defined(__EMSCRIPTEN_PTHREADS__)
+#define SYSTEM_HAS_THREADS false
+#else
+#define SYSTEM_HAS_THREADS true
+#endif
+
 #define FILE_TOO_LARGE "%s: the file is larger than the limit of %zu bytes"
 
 /// As file_read, from the disk.
