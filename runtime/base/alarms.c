@@ -2,6 +2,8 @@
 
 #include "base/maths.h"
 
+#include <float.h>
+
 bool alarms_reserve(const skulk_allocator *memory, alarm_set *alarms, uint32_t count) {
     uint32_t pages = (count + ALARM_FAN * ALARM_FAN - 1) / (ALARM_FAN * ALARM_FAN);
     if (!array_reserve(memory, &alarms->pages, pages) || !array_reserve(memory, &alarms->page_bound, pages))
@@ -43,6 +45,8 @@ static uint32_t list_due(const double *at, double now, uint32_t *due) {
 
 uint32_t alarms_collect(alarm_set *alarms, double now, uint64_t *due) {
     uint32_t due_count = 0;
+    // An alarm that is off must not go, however late it is.
+    now = lesser(now, DBL_MAX);
     for (uint32_t index = 0; index < alarms->pages.count; index++) {
         if (alarms->page_bound.items[index] > now) continue;
         alarm_page *page = &alarms->pages.items[index];

@@ -53,26 +53,38 @@ skulk_status agents_reserve(brain *mind, uint32_t count) {
     return SKULK_OK;
 }
 
-agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot) {
-    agent *who = memory_take(mind->memory, 1, sizeof *who);
+agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot, uint32_t kind) {
+    agent *who = memory_take(mind->memory, 1, sizeof *who + (kind == NONE ? 0 : sizeof(thinker)));
     if (!who) return NULL;
     *who =
-        (agent){.serial = serial, .slot = slot, .kind = NONE, .tag = NONE, .state = NONE, .going_to = NONE};
-    for (int kind = 0; kind < TIE_KINDS; kind++) who->ties[kind] = (tie){NONE, NONE, NONE, NONE};
+        (agent){.serial = serial, .slot = slot, .kind = kind, .tag = NONE, .state = NONE, .going_to = NONE};
+    if (kind != NONE) *who->head = (thinker){0};
+    for (int i = 0; i < TIE_KINDS; i++) who->ties[i] = (tie){NONE, NONE, NONE, NONE};
     return who;
+}
+
+void agents_free_states(brain *mind, agent *who) {
+    if (who->kind == NONE) return;
+    memory_free(mind->memory, who->head->levels);
+    memory_free(mind->memory, who->head->memos);
+    who->head->levels = NULL;
+    who->head->memos = NULL;
+    who->depth = 0;
 }
 
 void agents_free(brain *mind, agent *who) {
     if (!who) return;
-    for (uint32_t depth = 0; depth < who->depth; depth++) tracks_free(mind, who->levels[depth].tracks);
+    for (uint32_t depth = 0; depth < who->depth; depth++) tracks_free(mind, who->head->levels[depth].tracks);
     orders_free(mind, who);
     fields_free(mind, &who->fields);
-    memory_free(mind->memory, who->levels);
-    memory_free(mind->memory, who->memos);
+    agents_free_states(mind, who);
     memory_free(mind->memory, who);
 }
 
 static skulk_status give_fields(brain *mind, agent *who, const skulk_spawn *spawn) {
+    size_t count = spawn->field_count + (spawn->tag != NULL);
+    if (count <= MOST_FIELDS && !array_reserve(mind->memory, &who->fields, count))
+        return error_no_memory(mind->error);
     TRY(fields_fill(mind, &who->fields, spawn->fields, spawn->field_count));
     if (!spawn->tag) return SKULK_OK;
     skulk_entry tag = {skulk_string("tag"), skulk_string(spawn->tag)};
@@ -112,13 +124,12 @@ skulk_status agents_create(brain *mind, const skulk_spawn *spawn, agent **out) {
         TRY(agents_reserve(mind, all->slots.count + 1));
         all->free_slots.items[all->free_slots.count++] = all->slots.count - 1;
     }
-    agent *who =
-        agents_blank(mind, all->agent_ids.next_serial, all->free_slots.items[all->free_slots.count - 1]);
+    agent *who = agents_blank(mind, all->agent_ids.next_serial,
+                              all->free_slots.items[all->free_slots.count - 1], kind);
     if (!who) return error_no_memory(mind->error);
     all->agent_ids.next_serial++;
     all->free_slots.count--;
     all->slots.items[who->slot] = who;
-    who->kind = kind;
     skulk_status status = bring_in(mind, who, spawn);
     if (status != SKULK_OK)
         agents_uncreate(mind, who);
@@ -145,7 +156,7 @@ void agents_uncreate(brain *mind, agent *who) {
 
 void agents_wake(brain *mind, agent *who) {
     if (who->kind == NONE || !who->exists) return;
-    who->is_restless = true;
+    who->head->is_restless = true;
     alarms_set(&mind->cast.timers, who->slot, NEXT_STEP);
 }
 

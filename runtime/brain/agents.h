@@ -31,7 +31,9 @@ void agents_uncreate(brain *mind, agent *who);
 
 /// For loads: makes sure of `count` slots, and puts a blank record in one.
 skulk_status agents_reserve(brain *mind, uint32_t count);
-agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot);
+agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot, uint32_t kind);
+/// Frees its active states, whose tracks must be gone.
+void agents_free_states(brain *mind, agent *who);
 /// Frees a record and all that it owns, and runs none of its code. NULL is allowed.
 void agents_free(brain *mind, agent *who);
 

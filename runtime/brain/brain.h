@@ -46,6 +46,22 @@ typedef struct tie {
     uint32_t first;             ///< Of those tied to this agent.
 } tie;
 
+/// The part of an agent that only one with a behaviour has.
+typedef struct thinker {
+    active *levels;
+    double *memos;  ///< For its rules' conditions.
+    uint32_t epoch; ///< Rises whenever its tracks may have been freed.
+    uint32_t round; ///< When `changes` and `work` were last reset.
+    uint64_t work;
+    double think;
+    double rules_due; ///< Unless it is restless, no rule can fire before this time.
+    uint32_t inbox_first, inbox_end;
+    uint32_t watched_fields;
+    uint8_t first_live; ///< States outside this one are silenced by a final state.
+    uint8_t changes;
+    bool is_restless;
+} thinker;
+
 /// After its removal, the record stays as the agent's remains: its fields, with its last pose among them.
 typedef struct agent {
     uint64_t serial;
@@ -54,29 +70,18 @@ typedef struct agent {
     uint32_t tag, state;
     field_array fields;
     skulk_agent target;
-
-    active *levels;
-    double *memos; ///< For its rules' conditions.
-    uint8_t depth;
-    uint8_t first_live; ///< States outside this one are silenced by a final state.
-    uint8_t changes;
-    bool exists, has_body, is_final, is_faulted;
-    bool target_was_seen; ///< It was found by sight, so `last_seen` is kept fresh.
-    bool is_queued, is_restless, is_deferred, is_marked;
-    bool move_is_orphan; ///< Its track was restarted; the move ends unless that takes it up again.
-    uint32_t epoch;      ///< Rises whenever its tracks may have been freed.
-    uint32_t going_to;   ///< The name of the state that `go` asked for, or NONE.
-    struct agent *next;  ///< In the queue to settle, or among marked remains.
-
-    uint32_t round; ///< When `changes` and `work` were last reset.
-    uint32_t watched_fields;
-    uint64_t work;
-    double think, cone;
-    double rules_due; ///< Unless it is restless, no rule can fire before this time.
-    uint32_t inbox_first, inbox_end;
+    double cone;
     tie ties[TIE_KINDS];
     track *mover; ///< The track, of any agent, that waits for this body's move.
     action *actions;
+    struct agent *next; ///< In the queue to settle, or among marked remains.
+    uint32_t going_to;  ///< The name of the state that `go` asked for, or NONE.
+    uint8_t depth;      ///< How many states are active.
+    bool exists, has_body, is_final, is_faulted;
+    bool target_was_seen; ///< It was found by sight, so `last_seen` is kept fresh.
+    bool is_queued, is_deferred, is_marked;
+    bool move_is_orphan; ///< Its track was restarted; the move ends unless that takes it up again.
+    thinker head[];      ///< One if it has a behaviour, else none.
 } agent;
 
 /// All that a load replaces.

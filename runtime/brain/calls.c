@@ -5,7 +5,7 @@
 static uint64_t left_of(uint64_t budget, uint64_t spent) { return spent < budget ? budget - spent : 0; }
 
 static uint64_t budget_for(const brain *mind, const call *made) {
-    uint64_t budget = left_of(mind->engine.agent_budget, made->who->work);
+    uint64_t budget = left_of(mind->engine.agent_budget, made->who->head->work);
     // Tidying up is owed even to an agent that has just run out.
     if (call_is_tidying(made) && budget < mind->engine.agent_budget / 64)
         budget = mind->engine.agent_budget / 64;
@@ -32,6 +32,6 @@ void calls_make(brain *mind, call *made, const skulk_code *code) {
 
     // Work that was refused, however much was asked for, is not held against the others.
     uint64_t work = made->view.work < budget ? made->view.work : budget;
-    made->who->work += work;
+    made->who->head->work += work;
     mind->round_work += work;
 }

@@ -23,10 +23,10 @@ void calls_make(brain *mind, call *made, const skulk_code *code);
 
 /// Starts counting an agent's changes and work afresh, if this round has not seen it yet.
 static inline void calls_renew(const brain *mind, agent *who) {
-    if (who->round == mind->round) return;
-    who->round = mind->round;
-    who->changes = 0;
-    who->work = 0;
+    if (who->head->round == mind->round) return;
+    who->head->round = mind->round;
+    who->head->changes = 0;
+    who->head->work = 0;
 }
 
 #endif

@@ -132,7 +132,8 @@ static skulk_status set_own(brain *mind, agent *who, uint32_t name, const skulk_
         skulk_error why = *mind->error;
         fields_apply(mind, who);
         *mind->error = why;
-    } else if (name >= NAME_FOV && (name < CORE_NAME_COUNT || (who->watched_fields & name_bit(mind, name)))) {
+    } else if (who->kind != NONE && name >= NAME_FOV &&
+               (name < CORE_NAME_COUNT || (who->head->watched_fields & name_bit(mind, name)))) {
         agents_wake(mind, who);
     }
     return status;

@@ -59,8 +59,8 @@ void messages_deliver(brain *mind) {
         message *sent = *link;
         agent *who = route(mind, sent);
         if (who) {
-            who->inbox_first = NONE;
-            who->inbox_end++;
+            who->head->inbox_first = NONE;
+            who->head->inbox_end++;
             link = &sent->next;
         } else {
             *link = sent->next;
@@ -69,13 +69,13 @@ void messages_deliver(brain *mind) {
     }
     for (message *sent = all->first_sent; sent; sent = sent->next) {
         agent *who = agents_find(mind, sent->to);
-        if (who->inbox_first == NONE) {
-            who->inbox_first = all->inbox.count;
-            all->inbox.count += who->inbox_end;
-            who->inbox_end = who->inbox_first;
+        if (who->head->inbox_first == NONE) {
+            who->head->inbox_first = all->inbox.count;
+            all->inbox.count += who->head->inbox_end;
+            who->head->inbox_end = who->head->inbox_first;
             agents_wake(mind, who);
         }
-        all->inbox.items[who->inbox_end++] = sent;
+        all->inbox.items[who->head->inbox_end++] = sent;
     }
     all->first_sent = all->last_sent = NULL;
     all->sent_count = all->sent_bytes = 0;
@@ -87,7 +87,7 @@ void messages_clear(brain *mind) {
     while (all->inbox.count > 0) {
         message *old = all->inbox.items[--all->inbox.count];
         agent *who = agents_find(mind, old->to);
-        if (who) who->inbox_first = who->inbox_end = 0;
+        if (who) who->head->inbox_first = who->head->inbox_end = 0;
         if (!who || !who->is_deferred) {
             destroy(mind, old);
             continue;
@@ -111,15 +111,18 @@ void messages_free(brain *mind) {
 
 static bool is_spent(const message *item, const agent *who) {
     if (item->is_spent || item->seen_by_entry == 0) return item->is_spent;
-    return item->seen_at_depth >= who->depth || who->levels[item->seen_at_depth].entry != item->seen_by_entry;
+    return item->seen_at_depth >= who->depth ||
+           who->head->levels[item->seen_at_depth].entry != item->seen_by_entry;
 }
 
 message *messages_next(const brain *mind, agent *who, uint64_t *cursor) {
     const cast *all = &mind->cast;
-    while (who->inbox_first < who->inbox_end && is_spent(all->inbox.items[who->inbox_first], who))
-        who->inbox_first++;
-    if (*cursor < all->inbox_base + who->inbox_first) *cursor = all->inbox_base + who->inbox_first;
-    while (*cursor < all->inbox_base + who->inbox_end) {
+    while (who->head->inbox_first < who->head->inbox_end &&
+           is_spent(all->inbox.items[who->head->inbox_first], who))
+        who->head->inbox_first++;
+    if (*cursor < all->inbox_base + who->head->inbox_first)
+        *cursor = all->inbox_base + who->head->inbox_first;
+    while (*cursor < all->inbox_base + who->head->inbox_end) {
         message *item = all->inbox.items[(*cursor)++ - all->inbox_base];
         if (!is_spent(item, who)) return item;
     }
@@ -129,5 +132,5 @@ message *messages_next(const brain *mind, agent *who, uint64_t *cursor) {
 void messages_mark_seen(message *seen, const agent *who, uint32_t depth) {
     if (seen->seen_by_entry != 0 && seen->seen_at_depth > depth) return;
     seen->seen_at_depth = (uint8_t)depth;
-    seen->seen_by_entry = who->levels[depth].entry;
+    seen->seen_by_entry = who->head->levels[depth].entry;
 }

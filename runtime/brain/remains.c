@@ -24,11 +24,7 @@ void remains_bury(brain *mind, agent *who) {
     // An object could name the agent itself, or another that names it, and neither collector would see the
     // cycle.
     fields_make_plain(mind, who);
-    memory_free(mind->memory, who->levels);
-    memory_free(mind->memory, who->memos);
-    who->levels = NULL;
-    who->memos = NULL;
-    who->depth = 0;
+    agents_free_states(mind, who);
     all->slots.items[who->slot] = NULL;
     all->free_slots.items[all->free_slots.count++] = who->slot;
     all->watched_tags.items[who->slot] = 0;

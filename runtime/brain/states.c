@@ -17,13 +17,13 @@ skulk_status states_make_room(brain *mind, agent *who, const behaviour *kind, ui
     const behaviour *present = agent_behaviour(mind, who);
     uint32_t level_count = larger(depth, larger(kind->level_count, present->level_count));
     uint32_t memo_count = larger(kind->memo_count, present->memo_count);
-    active *levels = memory_resize(mind->memory, who->levels, level_count, sizeof *levels);
+    active *levels = memory_resize(mind->memory, who->head->levels, level_count, sizeof *levels);
     if (!levels) return error_no_memory(mind->error);
-    who->levels = levels;
+    who->head->levels = levels;
     if (memo_count == 0) return SKULK_OK;
-    double *memos = memory_resize(mind->memory, who->memos, memo_count, sizeof *memos);
+    double *memos = memory_resize(mind->memory, who->head->memos, memo_count, sizeof *memos);
     if (!memos) return error_no_memory(mind->error);
-    who->memos = memos;
+    who->head->memos = memos;
     return SKULK_OK;
 }
 
@@ -38,7 +38,7 @@ static uint32_t destination(const brain *mind, const agent *who) {
 static uint32_t count_kept(const agent *who, const behaviour *kind, uint32_t target, const uint32_t *chain) {
     uint32_t kept = 0;
     while (kept < who->depth && kept < kind->states.items[target].depth &&
-           who->levels[kept].state == chain[kept])
+           who->head->levels[kept].state == chain[kept])
         kept++;
     return kept;
 }
@@ -61,11 +61,13 @@ uint32_t states_previous(const brain *mind, const agent *who) {
     // The root is never entered from outside, so its code reads what the host does: the innermost state's.
     const call *running = mind->running;
     bool is_own = running && running->who == who && running->depth > 0 && running->depth < who->depth;
-    return who->levels[is_own ? running->depth : who->depth - 1U].previous;
+    return who->head->levels[is_own ? running->depth : who->depth - 1U].previous;
 }
 
 double states_time(const brain *mind, const agent *who) {
-    return who->depth == 0 || who->going_to != NONE ? 0 : mind->cast.time - who->levels[who->depth - 1].since;
+    return who->depth == 0 || who->going_to != NONE
+               ? 0
+               : mind->cast.time - who->head->levels[who->depth - 1].since;
 }
 
 bool states_is_leaving(const brain *mind, const agent *who, uint32_t depth) {
@@ -78,7 +80,7 @@ bool states_is_leaving(const brain *mind, const agent *who, uint32_t depth) {
 }
 
 static void leave(brain *mind, agent *who, uint32_t depth, const behaviour *kind, const char *reason) {
-    active *level = &who->levels[depth];
+    active *level = &who->head->levels[depth];
     tracks_cancel(mind, who, depth, false);
     bool owed = level->entered && level->state != NONE;
     level->entered = false;
@@ -91,20 +93,20 @@ static void forget_memos(agent *who, const behaviour *kind, const state *entered
     if (entered->rules.first == entered->rules.end) return;
     uint32_t end = entered->rules.end < kind->rules.count ? kind->rules.items[entered->rules.end].memo
                                                           : kind->memo_count;
-    for (uint32_t i = kind->rules.items[entered->rules.first].memo; i < end; i++) who->memos[i] = NAN;
+    for (uint32_t i = kind->rules.items[entered->rules.first].memo; i < end; i++) who->head->memos[i] = NAN;
 }
 
 // Enters the active states that are not entered yet, once the agent is final or not as they say.
 static void enter_chain(brain *mind, agent *who, const uint32_t *chain) {
     const behaviour *kind = agent_behaviour(mind, who);
     bool is_final;
-    who->first_live = (uint8_t)first_live(kind, chain, who->depth, &is_final);
-    for (uint32_t depth = who->first_live; depth-- > 0;) tracks_cancel(mind, who, depth, false);
+    who->head->first_live = (uint8_t)first_live(kind, chain, who->depth, &is_final);
+    for (uint32_t depth = who->head->first_live; depth-- > 0;) tracks_cancel(mind, who, depth, false);
     if (!agents_set_final(mind, who, is_final)) states_fault(mind, who, "out of memory");
     for (uint32_t depth = 0; depth < who->depth && is_running(who); depth++) {
         const state *entering = &kind->states.items[chain[depth]];
-        if (who->levels[depth].entered) continue;
-        who->levels[depth].entered = true;
+        if (who->head->levels[depth].entered) continue;
+        who->head->levels[depth].entered = true;
         forget_memos(who, kind, entering);
         if (!entering->enter.function) continue;
         call made = {.view.kind = SKULK_CALL_ENTER, .who = who, .depth = depth};
@@ -117,13 +119,13 @@ static active fresh_level(const brain *mind, agent *who, const behaviour *kind, 
     return (active){.state = index,
                     .name = kind->states.items[index].name,
                     .previous = who->state,
-                    .entry = ++who->epoch,
+                    .entry = ++who->head->epoch,
                     .since = mind->cast.time};
 }
 
 static void announce(brain *mind, agent *who, const char *explanation) {
     uint32_t from = who->state;
-    who->state = who->depth > 1 ? who->levels[who->depth - 1].name : NONE;
+    who->state = who->depth > 1 ? who->head->levels[who->depth - 1].name : NONE;
     if (from == NONE && who->state == NONE) return;
     events_tell(mind, who,
                 (skulk_event){.kind = SKULK_EVENT_STATE,
@@ -153,10 +155,10 @@ static bool count_change(brain *mind, agent *who, const state *target, message *
     if (event) {
         // Messages run out, so changes that each use one up are no cycle.
         event->is_spent = true;
-        who->changes = 0;
+        who->head->changes = 0;
     }
     if (who->depth == 0) return true;
-    if (++who->changes > MOST_CHANGES) {
+    if (++who->head->changes > MOST_CHANGES) {
         fault_cycle(mind, who, target);
         return false;
     }
@@ -168,7 +170,7 @@ static bool count_change(brain *mind, agent *who, const state *target, message *
 // Timers far shorter than a step lose the time instead, or catching up would pass for a cycle without a wait.
 static double time_of_change(const brain *mind, const agent *who, double due) {
     bool is_late = due > mind->cast.last_time && due < mind->cast.time - TIME_SLACK;
-    return is_late && who->changes <= MOST_CHANGES / 2 ? due : mind->cast.time;
+    return is_late && who->head->changes <= MOST_CHANGES / 2 ? due : mind->cast.time;
 }
 
 void states_change(brain *mind, agent *who, uint32_t target, const motive *why) {
@@ -181,8 +183,9 @@ void states_change(brain *mind, agent *who, uint32_t target, const motive *why) 
     for (uint32_t at = kept; at < depth; at++) {
         active level = fresh_level(mind, who, kind, chain[at]);
         level.since = time_of_change(mind, who, why->due);
-        if (at < who->depth && who->levels[at].state == chain[at]) level.previous = who->levels[at].previous;
-        who->levels[at] = level;
+        if (at < who->depth && who->head->levels[at].state == chain[at])
+            level.previous = who->head->levels[at].previous;
+        who->head->levels[at] = level;
     }
     who->depth = (uint8_t)depth;
     fields_note(mind, who, NAME_CAUSE, why->cause);
@@ -194,7 +197,7 @@ bool states_follow(turn *now, const call *made, message *event) {
     agent *who = now->who;
     if (event && who->going_to != NONE) {
         event->is_spent = true;
-        who->changes = 0;
+        who->head->changes = 0;
     }
     // An earlier `go` wins, even one that this code's own state outlives.
     if (turn_interrupted(now)) return true;
@@ -265,7 +268,7 @@ void states_fault(brain *mind, agent *who, const char *text) {
 }
 
 static void unwind(brain *mind, agent *who) {
-    who->epoch++;
+    if (who->kind != NONE) who->head->epoch++;
     for (uint32_t depth = who->depth; depth-- > 0;)
         leave(mind, who, depth, agent_behaviour(mind, who), who->exists ? "fault" : "removed");
     // An `exit` after a fault may remove the agent, which queues it again.
@@ -312,20 +315,20 @@ static void regraft(brain *mind, agent *who, const behaviour *old, const uint32_
     active next[MOST_STATE_DEPTH];
     for (uint32_t at = 0; at < depth; at++) next[at] = fresh_level(mind, who, kind, chain[at]);
     for (uint32_t at = who->depth; at-- > 1;)
-        if (find_level(next, depth, who->levels[at].name) == NONE) leave(mind, who, at, old, "reload");
+        if (find_level(next, depth, who->head->levels[at].name) == NONE) leave(mind, who, at, old, "reload");
     for (uint32_t at = 0; at < depth; at++) {
-        uint32_t was = at == 0 ? 0 : find_level(who->levels, who->depth, next[at].name);
+        uint32_t was = at == 0 ? 0 : find_level(who->head->levels, who->depth, next[at].name);
         forget_memos(who, kind, &kind->states.items[chain[at]]);
         if (was == NONE) continue;
-        next[at].entered = who->levels[was].entered;
-        next[at].since = who->levels[was].since;
-        next[at].previous = who->levels[was].previous;
+        next[at].entered = who->head->levels[was].entered;
+        next[at].since = who->head->levels[was].since;
+        next[at].previous = who->head->levels[was].previous;
     }
     // A state that is gone is no place to return to.
     for (uint32_t at = 1; at < depth; at++)
         if (next[at].previous != NONE && behaviour_state(kind, next[at].previous) == NONE)
             next[at].previous = kind->states.items[kind->states.items[0].start].name;
-    memcpy(who->levels, next, depth * sizeof *next);
+    memcpy(who->head->levels, next, depth * sizeof *next);
     who->depth = (uint8_t)depth;
 }
 
@@ -339,6 +342,6 @@ void states_resettle(brain *mind, agent *who, const behaviour *old, bool revive)
     uint32_t leaf = behaviour_state(kind, who->state), chain[MOST_STATE_DEPTH];
     uint32_t depth = behaviour_chain(kind, leaf == NONE ? 0 : leaf, chain);
     regraft(mind, who, old, chain, depth);
-    if (who->state != (depth > 1 ? who->levels[depth - 1].name : NONE)) announce(mind, who, "reload");
+    if (who->state != (depth > 1 ? who->head->levels[depth - 1].name : NONE)) announce(mind, who, "reload");
     enter_chain(mind, who, chain);
 }

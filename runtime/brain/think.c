@@ -9,7 +9,7 @@
 static bool run_handlers(turn *now, const behaviour *kind, const state *at) {
     agent *who = now->who;
     if (at->handlers.first == at->handlers.end) return false;
-    for (message *item; (item = messages_next(now->mind, who, &who->levels[now->depth].cursor));) {
+    for (message *item; (item = messages_next(now->mind, who, &who->head->levels[now->depth].cursor));) {
         for (uint32_t i = at->handlers.first; i < at->handlers.end && !item->is_noise; i++) {
             if (kind->handlers.items[i].event != item->name) continue;
             call made = {.view = {.kind = SKULK_CALL_HANDLER, .value = item->data, .sender = item->from},
@@ -25,7 +25,7 @@ static bool run_handlers(turn *now, const behaviour *kind, const state *at) {
 
 static bool is_active(const agent *who, const behaviour *kind, uint32_t index) {
     uint32_t depth = kind->states.items[index].depth;
-    return depth < who->depth && who->levels[depth].state == index;
+    return depth < who->depth && who->head->levels[depth].state == index;
 }
 
 static bool check_rules(turn *now, const behaviour *kind, const state *at) {
@@ -35,8 +35,8 @@ static bool check_rules(turn *now, const behaviour *kind, const state *at) {
         const node *condition = &kind->nodes.items[each->node];
         bool may_fire = !is_active(who, kind, each->go);
         if (!may_fire && !condition->holds) continue;
-        watch what = {condition, who->memos ? who->memos + each->memo : NULL, who->levels[now->depth].since,
-                      0, false};
+        watch what = {condition, who->head->memos ? who->head->memos + each->memo : NULL,
+                      who->head->levels[now->depth].since, 0, false};
         finding found;
         bool holds = watch_check(now, &what, &found);
         if (turn_interrupted(now)) return true;
@@ -50,11 +50,11 @@ static bool check_rules(turn *now, const behaviour *kind, const state *at) {
 }
 
 static bool run_rules(turn *now, const behaviour *kind, const state *at) {
-    if (now->is_quiet && !now->who->is_restless) return false;
+    if (now->is_quiet && !now->who->head->is_restless) return false;
     double tracks_due = now->wake_at;
-    now->wake_at = now->who->rules_due;
+    now->wake_at = now->who->head->rules_due;
     if (check_rules(now, kind, at)) return true;
-    now->who->rules_due = now->wake_at;
+    now->who->head->rules_due = now->wake_at;
     now->wake_at = tracks_due;
     return false;
 }
@@ -63,22 +63,22 @@ static bool run_rules(turn *now, const behaviour *kind, const state *at) {
 static bool run_pass(turn *now) {
     agent *who = now->who;
     const behaviour *kind = agent_behaviour(now->mind, who);
-    now->epoch = who->epoch;
+    now->epoch = who->head->epoch;
     now->wake_at = now->slack = INFINITY;
-    now->is_quiet = !who->is_restless && !turn_is_due(now, who->rules_due);
+    now->is_quiet = !who->head->is_restless && !turn_is_due(now, who->head->rules_due);
     now->tags = now->is_quiet ? now->mind->cast.watched_tags.items[who->slot] : 0;
-    who->is_restless = false;
+    who->head->is_restless = false;
     if (!now->is_quiet) {
-        who->watched_fields = 0;
-        who->rules_due = INFINITY;
+        who->head->watched_fields = 0;
+        who->head->rules_due = INFINITY;
     }
     if (who->depth == 0) {
         states_change(now->mind, who, 0, &(motive){.explanation = "start"});
         turn_interrupted(now);
         return true;
     }
-    for (now->depth = who->first_live; now->depth < who->depth; now->depth++) {
-        const state *at = &kind->states.items[who->levels[now->depth].state];
+    for (now->depth = who->head->first_live; now->depth < who->depth; now->depth++) {
+        const state *at = &kind->states.items[who->head->levels[now->depth].state];
         if (run_handlers(now, kind, at) || run_rules(now, kind, at) || tracks_run(now)) return true;
     }
     return false;
@@ -90,11 +90,11 @@ static void plan_looks(turn *now) {
     const cast *all = &now->mind->cast;
     now->looks = true;
     now->next_look = NEXT_STEP;
-    if (who->think <= TIME_SLACK) return;
-    double offset = (double)(uint32_t)(who->serial * 0x9e3779b9U) * 0x1p-32 * who->think;
-    double last = floor((all->time + TIME_SLACK - offset) / who->think) * who->think + offset;
+    if (who->head->think <= TIME_SLACK) return;
+    double offset = (double)(uint32_t)(who->serial * 0x9e3779b9U) * 0x1p-32 * who->head->think;
+    double last = floor((all->time + TIME_SLACK - offset) / who->head->think) * who->head->think + offset;
     now->looks = who->is_deferred || last > all->last_time + TIME_SLACK;
-    now->next_look = last + who->think;
+    now->next_look = last + who->head->think;
 }
 
 static void keep_sight(turn *now) {
@@ -111,7 +111,8 @@ static void fall_asleep(const turn *now) {
     agent *who = now->who;
     all->watched_tags.items[who->slot] = now->tags;
     all->any_watched_tags |= now->tags;
-    alarms_set(&all->timers, who->slot, who->is_restless ? NEXT_STEP : lesser(now->wake_at, who->rules_due));
+    alarms_set(&all->timers, who->slot,
+               who->head->is_restless ? NEXT_STEP : lesser(now->wake_at, who->head->rules_due));
     if (now->is_quiet && now->slack == INFINITY) return;
     double reading = crowd_odometer(all->bodies) + now->slack / 2 * (1 - 1e-6);
     alarms_set(&all->odometers, who->slot,
@@ -132,7 +133,7 @@ static void take_turn(brain *mind, agent *who) {
     bool is_alive = true;
     while (is_alive && run_pass(&now)) {
         is_alive = can_think(mind, now.slot, now.serial);
-        if (is_alive) who->is_restless = true;
+        if (is_alive) who->head->is_restless = true;
     }
     if (is_alive) {
         keep_sight(&now);
@@ -182,21 +183,21 @@ static agent *due_agent(const cast *all, uint32_t index) {
 static void look_ahead(const cast *all, uint32_t index) {
     const agent *far = due_agent(all, index + 4), *third = due_agent(all, index + 3);
     const agent *second = due_agent(all, index + 2), *next = due_agent(all, index + 1);
-    if (far) {
-        PREFETCH(&far->rules_due);
-        PREFETCH(&far->actions);
+    if (far && far->kind != NONE) {
+        PREFETCH(&far->head->rules_due);
+        PREFETCH(&far->depth);
     }
     if (third && third->depth > 0) {
-        PREFETCH(third->levels);
-        PREFETCH(&third->levels[third->depth - 1].tracks);
+        PREFETCH(third->head->levels);
+        PREFETCH(&third->head->levels[third->depth - 1].tracks);
         PREFETCH(third->fields.items);
     }
-    const track *first = second && second->depth > 0 ? second->levels[second->depth - 1].tracks : NULL;
+    const track *first = second && second->depth > 0 ? second->head->levels[second->depth - 1].tracks : NULL;
     if (first) {
         PREFETCH(first);
         PREFETCH(&first->on);
     }
-    first = next && next->depth > 0 ? next->levels[next->depth - 1].tracks : NULL;
+    first = next && next->depth > 0 ? next->head->levels[next->depth - 1].tracks : NULL;
     if (first) PREFETCH((const void *)first->memory); // NOLINT(performance-no-int-to-ptr): any number will do
 }
 

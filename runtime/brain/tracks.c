@@ -78,9 +78,9 @@ static void cancel_list(brain *mind, agent *who, uint32_t depth, track **list, b
 }
 
 void tracks_cancel(brain *mind, agent *who, uint32_t depth, bool restarting) {
-    who->epoch++;
-    who->levels[depth].started = false;
-    cancel_list(mind, who, depth, &who->levels[depth].tracks, restarting);
+    who->head->epoch++;
+    who->head->levels[depth].started = false;
+    cancel_list(mind, who, depth, &who->head->levels[depth].tracks, restarting);
 }
 
 void tracks_resolve(brain *mind, track *waiting, outcome result) {
@@ -237,7 +237,7 @@ static progress run_track(turn *now, track *running) {
 
 bool tracks_run(turn *now) {
     brain *mind = now->mind;
-    active *level = &now->who->levels[now->depth];
+    active *level = &now->who->head->levels[now->depth];
     if (!level->started) {
         const behaviour *kind = agent_behaviour(mind, now->who);
         span codes = kind->states.items[level->state].tracks;

@@ -151,7 +151,7 @@ skulk_status fields_apply(brain *mind, agent *who) {
     if (tag != who->tag && !agents_set_tag(mind, who, tag)) return error_no_memory(mind->error);
     double fov = number(mind, who, NAME_FOV);
     who->cone = fov >= 360 ? -1 : vec2_from_angle(fov / 2 * RADIANS_PER_DEGREE).x;
-    who->think = number(mind, who, NAME_THINK);
+    if (who->kind != NONE) who->head->think = number(mind, who, NAME_THINK);
     if (!who->has_body) return SKULK_OK;
     body_traits traits = fields_traits(mind, who);
     TRY(crowd_set_traits(mind->cast.bodies, who->slot, &traits, mind->error));

@@ -28,7 +28,7 @@ double watch_amount(const brain *mind, const agent *who, const node *condition) 
 static void fault_amount(turn *now, const node *condition) {
     brain *mind = now->mind;
     const behaviour *kind = agent_behaviour(mind, now->who);
-    const char *where = kind->states.items[now->who->levels[now->depth].state].where;
+    const char *where = kind->states.items[now->who->head->levels[now->depth].state].where;
     skulk_kind found = fields_get(mind, now->who, condition->field, NULL).kind;
     guess search = {.name = name_text(mind, condition->field)};
     for (uint32_t i = 0; found == SKULK_NIL && i < kind->params.count; i++)
@@ -52,7 +52,7 @@ static double amount(const check *c, const node *condition) {
     turn *now = c->now;
     // Those that the core works out, such as `state_time`, change without being set.
     if (condition->field < CORE_NAME_COUNT) turn_wake_at(now, NEXT_STEP);
-    now->who->watched_fields |= name_bit(now->mind, condition->field);
+    now->who->head->watched_fields |= name_bit(now->mind, condition->field);
     double number = watch_amount(now->mind, now->who, condition);
     if (isnan(number)) fault_amount(now, condition);
     return number;
@@ -70,7 +70,7 @@ static truth sensed_with(check *c, bool holds, double slack) {
         c->now->slack = lesser(c->now->slack, slack);
     else
         turn_wake_at(c->now, c->now->next_look);
-    if (holds && c->now->who->think > 0) {
+    if (holds && c->now->who->head->think > 0) {
         // A part that is known only in this step has to be looked at again for whatever waits on it.
         turn_wake_at(c->now, c->now->next_look);
         c->fresh = true;
@@ -155,8 +155,8 @@ static truth run_test(check *c, const node *condition, finding *out) {
 static truth has_held(check *c, const node *condition, finding *out) {
     double seconds = amount(c, condition), *since = &c->what->memos[condition->memo];
     check inner = *c;
-    inner.forced |=
-        turn_is_due(c->now, *since + seconds) && !turn_is_due(c->now, *since + seconds + c->now->who->think);
+    inner.forced |= turn_is_due(c->now, *since + seconds) &&
+                    !turn_is_due(c->now, *since + seconds + c->now->who->head->think);
     truth part = evaluate(&inner, condition + 1, out);
     if (part == NO) *since = NAN;
     if (part == YES && isnan(*since)) *since = c->now->mind->cast.time;
@@ -254,5 +254,5 @@ void watch_accept(turn *now, const finding *found) {
 bool turn_interrupted(turn *now) {
     if (now->mind->cast.first_queued) states_settle(now->mind);
     const agent *who = now->mind->cast.slots.items[now->slot];
-    return !who || who->serial != now->serial || who->epoch != now->epoch;
+    return !who || who->serial != now->serial || who->head->epoch != now->epoch;
 }

@@ -84,8 +84,8 @@ static skulk_status read_levels(loader *l, agent *who) {
     const behaviour *kind = agent_behaviour(l->mind, who);
     TRY(states_make_room(l->mind, who, kind, depth));
     for (; who->depth < depth; who->depth++) {
-        active *level = &who->levels[who->depth];
-        *level = (active){.entered = !who->is_faulted, .entry = ++who->epoch};
+        active *level = &who->head->levels[who->depth];
+        *level = (active){.entered = !who->is_faulted, .entry = ++who->head->epoch};
         TRY(read_name(l, &level->name));
         TRY(read_name(l, &level->previous));
         level->since = read_finite(&l->in);
@@ -125,14 +125,14 @@ static skulk_status read_fields(loader *l, agent *who) {
 }
 
 // Hands a new record to the cast, which frees it should the load fail.
-static skulk_status place(loader *l, skulk_agent id, uint8_t flags, agent **out) {
+static skulk_status place(loader *l, skulk_agent id, uint8_t flags, uint32_t kind, agent **out) {
     brain *mind = l->mind;
     cast *all = &mind->cast;
     bool exists = flags & SAVED_EXISTS;
     TRY(check(l, id.serial != 0 && !map_find(&l->serials, id.serial) &&
                      (!exists || (id.slot < all->slots.count && !all->slots.items[id.slot]))));
     agent *who =
-        map_put(mind->memory, &l->serials, id.serial) ? agents_blank(mind, id.serial, id.slot) : NULL;
+        map_put(mind->memory, &l->serials, id.serial) ? agents_blank(mind, id.serial, id.slot, kind) : NULL;
     if (!who || (!exists && !remains_add(mind, who))) return error_no_memory(mind->error);
     who->is_final = flags & SAVED_FINAL;
     who->is_faulted = flags & SAVED_FAULTED;
@@ -150,10 +150,11 @@ static skulk_status read_agent(loader *l) {
     agent *who;
     uint32_t tag;
     skulk_agent id = read_id(l);
-    TRY(place(l, id, read_u8(&l->in), &who));
+    uint8_t flags = read_u8(&l->in);
     const char *behaviour = read_text(&l->in);
-    if (behaviour) who->kind = registry_index(l->mind, behaviour);
-    TRY(check(l, !behaviour || who->kind != NONE || !who->exists));
+    uint32_t kind = behaviour ? registry_index(l->mind, behaviour) : NONE;
+    TRY(check(l, !behaviour || kind != NONE || !(flags & SAVED_EXISTS)));
+    TRY(place(l, id, flags, kind, &who));
     TRY(read_name(l, &who->state));
     TRY(read_name(l, &tag));
     if (!who->exists) who->tag = tag;

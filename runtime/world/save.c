@@ -97,7 +97,7 @@ static void write_agent(saver *s, const agent *who) {
     write_id(out, who->target);
     write_u8(out, who->depth);
     for (uint32_t depth = 0; depth < who->depth; depth++) {
-        const active *level = &who->levels[depth];
+        const active *level = &who->head->levels[depth];
         write_text(out, name_text(mind, level->name));
         write_text(out, name_text(mind, level->previous));
         write_f64(out, level->since);
