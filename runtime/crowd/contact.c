@@ -252,7 +252,7 @@ static void seek_escape(walker *walker, const bounds *bounds, const standing *st
     vec2 toward = vec2_unit_or(vec2_sub(by->at, walker->was->at), (vec2){0, 0});
     if (standing->pressure < speed / 10 ||
         -vec2_dot(intent, toward) > lesser(standing->pressure, speed) / 5 ||
-        vec2_length(plan(body->velocity)) > speed / 4)
+        vec2_length(vec2_unpack(body->velocity)) > speed / 4)
         return;
     for (uint32_t i = 0; i < 2 * bounds->wall_count; i++) {
         vec2 way = vec2_scale(vec2_left(bounds->yielding[i / 2].normal), i % 2 ? 1 : -1);
@@ -262,17 +262,17 @@ static void seek_escape(walker *walker, const bounds *bounds, const standing *st
         nav_slide(walker->build->mesh, &spot, vec2_along(plan(spot.at), way, length));
         if (vec2_distance(plan(spot.at), plan(body->spot.at)) < 0.9 * length) continue;
         best = score;
-        body->escape = vec2_pack(way);
-        body->escape_for = (float)(sqrt(2 * length / walker->build->acceleration) + 2 * BEAT_SECONDS);
+        body->own.escape = vec2_pack(way);
+        body->own.escape_for = (float)(sqrt(2 * length / walker->build->acceleration) + 2 * BEAT_SECONDS);
         walker->me->flags |= ESCAPING;
     }
 }
 
 static bool is_escaping(walker *walker) {
     if (!(walker->was->flags & ESCAPING)) return false;
-    walker->body->escape_for -= (float)walker->span;
-    if (walker->body->escape_for <= 0) walker->me->flags &= (uint16_t)~ESCAPING;
-    return walker->body->escape_for > 0;
+    walker->body->own.escape_for -= (float)walker->span;
+    if (walker->body->own.escape_for <= 0) walker->me->flags &= (uint16_t)~ESCAPING;
+    return walker->body->own.escape_for > 0;
 }
 
 static decision decide_among(walker *walker, const contact *found, uint32_t count, vec2 wanted,
@@ -287,7 +287,8 @@ static decision decide_among(walker *walker, const contact *found, uint32_t coun
     walker->body->flags |= STRAYED;
     if (speed == 0) return (decision){.has_contacts = true};
     vec2 intent = walker->me->flags & ESCAPING ? wanted : find_intent(&bounds, wanted, speed);
-    if (standing->forced_by && standing->is_by_wall && !(walker->was->flags & (ESCAPING | SHUFFLING)))
+    if (standing->forced_by && standing->is_by_wall &&
+        !(walker->was->flags & (ESCAPING | SHUFFLING | DRIVEN)))
         seek_escape(walker, &bounds, standing, intent);
     double length = vec2_length(intent);
     // A standing body does not creep.
@@ -299,7 +300,7 @@ static decision decide_among(walker *walker, const contact *found, uint32_t coun
 }
 
 decision contact_decide(walker *walker, vec2 wanted) {
-    if (is_escaping(walker)) wanted = vec2_scale(vec2_unpack(walker->body->escape), walker->build->speed);
+    if (is_escaping(walker)) wanted = vec2_scale(vec2_unpack(walker->body->own.escape), walker->build->speed);
     contact found[MOST_CONTACTS];
     standing standing = {0};
     uint32_t count = find_contacts(walker, found);

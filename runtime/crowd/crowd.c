@@ -95,7 +95,7 @@ bool crowd_reserve(crowd *crowd, size_t count) {
     if (count <= old) return true;
     if (count > INT32_MAX / 2) return false;
     // These arrays are most of an agent's memory, so they grow by little at a time.
-    size_t capacity = (count + count / 16 + 63) / 64 * 64;
+    size_t capacity = (count + count / 32 + 63) / 64 * 64;
     if (!widen(crowd, &crowd->bodies, old, capacity, sizeof *crowd->bodies) ||
         !widen(crowd, &crowd->awake_bits, old / 64, capacity / 64, sizeof *crowd->awake_bits) ||
         !widen(crowd, &crowd->awake, old, capacity, sizeof *crowd->awake) ||
@@ -141,7 +141,7 @@ void crowd_shift(crowd *crowd, uint32_t slot, vec3 to) {
     crowd->odometer = greater(crowd->odometer, body->odometer_mark);
     presence->at = plan(to);
     presence->z = narrow(to.z);
-    body->driven_z = to.z;
+    if (presence->flags & DRIVEN) body->driven.z = to.z;
     body->room = 0;
     grid_move(&crowd->grid, slot, presence->at);
     crowd_wake(crowd, slot);
@@ -195,6 +195,14 @@ static skulk_status find_floor(const crowd *crowd, const body_build *build, vec3
     return SKULK_OK;
 }
 
+/// Starts afresh the part of a body that depends on who moves it.
+static void set_control(const crowd *crowd, body *body, double z) {
+    memset(&body->own, 0, sizeof body->own);
+    if (!body->build->traits.driven) return;
+    body->driven.time = crowd->time;
+    body->driven.z = z;
+}
+
 /// Before play begins, does some of the work that the first searches would else do in its first steps.
 static void prepare_paths(crowd *crowd, const body_build *build) {
     if (crowd->time > 0 || crowd->prepared_count == COUNT_OF(crowd->prepared_radii)) return;
@@ -229,8 +237,7 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
     body->look_in = (float)(LOOK_SECONDS * (turn * 5 % LOOK_PHASES + 0.5) / LOOK_PHASES);
     body->looks = (uint8_t)(turn / LOOK_PHASES);
     body->rank.priority = build->priority;
-    body->driven_at = crowd->time;
-    body->driven_z = at.z;
+    set_control(crowd, body, at.z);
     crowd->now[slot] =
         (presence){.at = plan(at), .z = narrow(at.z), .rank = {build->priority, STANDING_CLAIM}};
     crowd_file(crowd, slot);
@@ -289,6 +296,10 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
     if (build->traits.stop_distance != old->traits.stop_distance) body->flags &= ~(uint32_t)SETTLED;
     if (build->swarm_range == 0) body->drift = (vec2f){0, 0};
     body->build = build;
+    if (build->traits.driven != old->traits.driven) {
+        set_control(crowd, body, at.z);
+        presence_mark(&crowd->now[slot], ESCAPING, false);
+    }
     build_release(&crowd->shelf, old);
     grid_remove(&crowd->grid, slot);
     crowd_file(crowd, slot);
@@ -314,7 +325,7 @@ skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *e
     TRY(find_floor(crowd, body->build, &to, &spot, error));
     crowd_shift(crowd, slot, to);
     body->spot = spot;
-    body->velocity = (vec3){0, 0, 0};
+    body_set_velocity(body, (vec3){0, 0, 0});
     body->aim = body->drive = crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
     body->flags &= ~(uint32_t)ON_LINK;
     body->stalled = body->hindered = body->waited = 0;
@@ -328,10 +339,17 @@ vec3 crowd_position(const crowd *crowd, uint32_t slot) {
     const presence *presence = &crowd->now[slot];
     const body *body = &crowd->bodies[slot];
     return (vec3){presence->at.x, presence->at.y,
-                  presence->flags & DRIVEN ? body->driven_z : body->spot.at.z};
+                  presence->flags & DRIVEN ? body->driven.z : body->spot.at.z};
 }
 
-vec3 crowd_velocity(const crowd *crowd, uint32_t slot) { return crowd->bodies[slot].velocity; }
+vec3 crowd_velocity(const crowd *crowd, uint32_t slot) {
+    const body *body = &crowd->bodies[slot];
+    vec2 velocity = vec2_unpack(body->velocity);
+    // Storing it may have rounded it up.
+    if (!body->build->traits.driven)
+        velocity = vec2_at_most(velocity, greater(body->build->speed, vec2_length(velocity) * (1 - 0x1p-23)));
+    return (vec3){velocity.x, velocity.y, body->climb};
+}
 
 vec3 crowd_desired_velocity(const crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];

@@ -137,7 +137,7 @@ static void start_link(walker *walker) {
 static bool pass_corners(walker *walker) {
     body *body = walker->body;
     route *route = &body->route;
-    double size = walker->build->size, speed = vec2_length(plan(body->velocity));
+    double size = walker->build->size, speed = vec2_length(vec2_unpack(body->velocity));
     while (route->left > 0) {
         double square = vec2_square(vec2_sub(route_point(route, route->aim), plan(body->spot.at)));
         double stride = speed * (!route->at_link ? BEAT_SECONDS : walker->dt);
@@ -197,11 +197,11 @@ vec3 follow_cross_link(walker *walker) {
     vec3 to = route_corner(&walker->crowd->routes, &body->route, body->route.left);
     vec3 way = {to.x - from.x, to.y - from.y, to.z - from.z};
     double distance = sqrt(vec2_square(plan(way)) + way.z * way.z);
-    double speed =
-        driven ? build->speed
-               : lesser(sqrt(vec2_square(plan(body->velocity)) + body->velocity.z * body->velocity.z) +
-                            build->acceleration * walker->dt,
-                        build->speed);
+    double speed = driven
+                       ? build->speed
+                       : lesser(sqrt(vec2_square(vec2_unpack(body->velocity)) + body->climb * body->climb) +
+                                    build->acceleration * walker->dt,
+                                build->speed);
     double share = distance > speed * walker->dt ? speed * walker->dt / distance : 1;
     if (!driven)
         body->spot.at = (vec3){from.x + way.x * share, from.y + way.y * share, from.z + way.z * share};

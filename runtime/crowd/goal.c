@@ -105,8 +105,8 @@ static void halt(walker *walker) { walker->body->drive = (vec2f){0, 0}; }
 
 static wish wish_before_route(walker *walker) {
     body *body = walker->body;
-    body->asked_for += (float)walker->span;
-    if (body->asked_for < PATIENCE_SECONDS || body->order.kind == ORDER_WANDER) return NO_WISH;
+    body->hindered += (float)walker->span;
+    if (body->hindered < PATIENCE_SECONDS || body->order.kind == ORDER_WANDER) return NO_WISH;
     vec2 offset = vec2_sub(plan(goal_point(walker->crowd, body)), walker->was->at);
     double left = vec2_length(offset) - goal_reach(walker->crowd, body);
     if (body->order.kind == ORDER_FLEE) offset = vec2_scale(offset, -1), left = VAST;

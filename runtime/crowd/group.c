@@ -57,7 +57,7 @@ void group_find_post(walker *walker) {
     body->post = (vec2f){narrow(offset.x), narrow(offset.y)};
     body->post_lift = narrow(post.at.z - leader->z);
     double lag = vec2_dot(vec2_sub(plan(post.at), walker->was->at), ahead);
-    if (leader->flags & WALKING && lag > STRAGGLING_SIZES * build->size &&
+    if ((leader->flags & (WALKING | DRIVEN)) == WALKING && lag > STRAGGLING_SIZES * build->size &&
         build->speed < MUCH_FASTER * walker->crowd->bodies[body->order.target].build->speed)
         walker->errand.flags |= ERRAND_HOLD_LEADER;
 }

@@ -26,8 +26,7 @@ static bool is_on_the_way(const body *body, const order *order) {
 static void start_afresh(crowd *crowd, body *body) {
     crowd_drop_route(crowd, body);
     body->flags &= ~(uint32_t)(WANTS_ROUTE | WANTS_DETOUR | POINT_CHOSEN | MET_ANY);
-    body->stalled = body->hindered = body->asked_for = body->cornered = body->waited = body->calm =
-        body->traffic = 0;
+    body->stalled = body->hindered = body->cornered = body->waited = body->calm = body->traffic = 0;
     body->deferring = body->deferred = 0;
     body->rank = (rank){body->build->priority, 0};
     body->detours = 0;
@@ -91,32 +90,32 @@ static void follow_floor(body *body, vec3 at) {
         (is_ground(at.z) || fabs(body->spot.at.z - at.z) <= build->headroom))
         return;
     if (!nav_snap(build->mesh, at, &body->spot))
-        body->spot = (nav_spot){{at.x, at.y, is_ground(at.z) ? body->driven_z : at.z}, NONE};
+        body->spot = (nav_spot){{at.x, at.y, is_ground(at.z) ? body->driven.z : at.z}, NONE};
 }
 
 void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, const vec2 *facing) {
     body *body = &crowd->bodies[slot];
     presence *presence = &crowd->now[slot];
+    if (!(presence->flags & DRIVEN)) return;
     vec3 from = crowd_position(crowd, slot);
     at = crowd_within_bounds(crowd, at);
     follow_floor(body, at);
     if (is_ground(at.z)) at.z = body->spot.at.z;
     vec3 moved = {at.x - from.x, at.y - from.y, at.z - from.z};
-    double seconds = crowd->time - body->driven_at;
+    double seconds = crowd->time - body->driven.time;
     body->flags = velocity ? body->flags | TOLD_VELOCITY : body->flags & ~(uint32_t)TOLD_VELOCITY;
     if (!velocity && seconds > 0) moved = (vec3){moved.x / seconds, moved.y / seconds, moved.z / seconds};
     if (velocity || seconds > 0) {
         const vec3 *given = velocity ? velocity : &moved;
-        body->velocity =
-            (vec3){clamp(given->x, -VAST, VAST), clamp(given->y, -VAST, VAST), clamp(given->z, -VAST, VAST)};
+        body_set_velocity(body, (vec3){narrow(given->x), narrow(given->y), given->z});
     }
-    body->driven_at = crowd->time;
+    body->driven.time = crowd->time;
     vec2 look = facing ? *facing : vec2_sub(plan(at), plan(from));
     if (facing || !(body->flags & TURNING))
         body->facing = vec2_pack(vec2_unit_or(look, vec2_unpack(body->facing)));
     if (facing) body->flags &= ~(uint32_t)TURNING;
     if (!(body->flags & TURNING)) body->turn_to = body->facing;
-    vec2f shown = vec2_pack(plan(body->velocity));
+    vec2f shown = body->velocity;
     bool still = from.x == at.x && from.y == at.y && from.z == at.z && vec2_is_zero(vec2_unpack(shown));
     if (still && presence->flags & ASLEEP) return;
     presence->velocity = presence->intent = shown;

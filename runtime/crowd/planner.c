@@ -96,6 +96,7 @@ static skulk_status plan_route(crowd *crowd, uint32_t slot, skulk_error *error) 
     const nav_path *path = &crowd->path;
     vec3 goal = point_to_seek(crowd, body);
     double lost = greater(route_length(&body->route, plan(body->spot.at)) - body->nearest, 0);
+    if (!(body->flags & HAS_ROUTE)) body->hindered = 0;
     bool is_detour = false;
     TRY(find_path(crowd, slot, goal, &is_detour, error));
     if (!route_set(crowd->memory, &crowd->routes, &body->route, path, body->build))
@@ -109,7 +110,7 @@ static skulk_status plan_route(crowd *crowd, uint32_t slot, skulk_error *error) 
     if (fabs(path->cost - path->length) > path->length / 1000) body->flags |= ROUTE_PRICED;
     if (body->order.kind == ORDER_WANDER) goal = body->order.point;
     body->sought = (vec2f){narrow(goal.x - body->route.end.x), narrow(goal.y - body->route.end.y)};
-    body->asked_for = 0;
+
     return SKULK_OK;
 }
 

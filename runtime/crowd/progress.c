@@ -21,7 +21,7 @@ static double hindrance(const walker *walker) {
     if (flags & MET_FIXED) return flags & MET_TRAFFIC ? 0.5 : 1;
     if (flags & MET_TRAFFIC) return 0;
     // One that was backed a long way is not hindered while it walks that way again.
-    bool is_walking = vec2_length(plan(walker->body->velocity)) > walker->build->speed / 2;
+    bool is_walking = vec2_length(vec2_unpack(walker->body->velocity)) > walker->build->speed / 2;
     return is_walking && !(flags & MET_ANY) ? 0 : 0.5;
 }
 
@@ -70,7 +70,7 @@ void progress_review(walker *walker, const wish *wish) {
         } else if (body->flags & MET_ANY || !(walker->was->flags & DRIVEN)) {
             // Walking round to a free place brings it no nearer, but is nearly as good.
             bool is_going_round =
-                body->flags & BERTHING && vec2_length(plan(body->velocity)) > walker->build->speed / 3;
+                body->flags & BERTHING && vec2_length(vec2_unpack(body->velocity)) > walker->build->speed / 3;
             body->stalled += (float)(is_going_round ? LOOK_SECONDS / 4 : LOOK_SECONDS);
             body->flags |= STRAYED;
             review_stall(walker, wish);

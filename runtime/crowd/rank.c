@@ -109,8 +109,8 @@ static void notice_corner(walker *walker, const standing *standing) {
     body *body = walker->body;
     const presence *by = standing->forced_by;
     double speed = walker->build->speed;
-    bool stuck =
-        by && standing->pressure > 0.02 * speed && vec2_square(plan(body->velocity)) < 0.01 * speed * speed;
+    bool stuck = by && standing->pressure > 0.02 * speed &&
+                 vec2_square(vec2_unpack(body->velocity)) < 0.01 * speed * speed;
     body->cornered = (float)greater(body->cornered + (stuck ? walker->span : -walker->span), 0);
     if (!stuck ||
         body->cornered < (standing->is_followed ? WEDGED_SECONDS + body->waited / 4 : CORNERED_SECONDS) ||

@@ -46,7 +46,7 @@ static bool make_room(const skulk_allocator *memory, route_pool *pool, route *ro
     if (count > 0 && route->block == NONE && pool->unused == NONE &&
         pool->blocks.count == pool->blocks.capacity) {
         // The pool is a good part of a walker's memory, so it grows by little at a time.
-        uint32_t capacity = pool->blocks.capacity + pool->blocks.capacity / 16 + 32;
+        uint32_t capacity = pool->blocks.capacity + pool->blocks.capacity / 32 + 32;
         route_block *items = memory_resize(memory, pool->blocks.items, capacity, sizeof *items);
         if (!items) return false;
         pool->blocks.items = items;

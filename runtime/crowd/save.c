@@ -14,17 +14,24 @@ static const field PRESENCE_FIELDS[] = {
     INTEGER(presence, hops),  INTEGER(presence, traffic)};
 
 static const field BODY_FIELDS[] = {
-    INTEGER(body, order.target), FLOATS(body, pace_until), INTEGER(body, retired),   INTEGER(body, gathered),
-    INTEGER(body, detours),      INTEGER(body, flags),     FLOATS(body, look_in),    DOUBLES(body, spot.at),
-    DOUBLES(body, velocity),     FLOATS(body, facing),     FLOATS(body, turn_to),    FLOATS(body, aim),
-    FLOATS(body, decide_at),     FLOATS(body, span),       INTEGER(body, touching),  INTEGER(body, looks),
-    FLOATS(body, drive),         FLOATS(body, bend),       FLOATS(body, traffic),    FLOATS(body, deferring),
-    FLOATS(body, deferred),      FLOATS(body, swerve),     FLOATS(body, drift),      FLOATS(body, waypoint),
-    FLOATS(body, escape),        FLOATS(body, escape_for), FLOATS(body, sought),     FLOATS(body, bearing),
-    FLOATS(body, post),          FLOATS(body, post_lift),  FLOATS(body, blocked_at), FLOATS(body, sight),
-    FLOATS(body, nearest),       FLOATS(body, stalled),    FLOATS(body, hindered),   FLOATS(body, rank),
-    FLOATS(body, waited),        FLOATS(body, calm),       FLOATS(body, cornered),   FLOATS(body, asked_for),
-    DOUBLES(body, driven_at),    DOUBLES(body, driven_z)};
+    INTEGER(body, order.target), INTEGER(body, retired), INTEGER(body, gathered), INTEGER(body, detours),
+    INTEGER(body, flags),        FLOATS(body, look_in),  DOUBLES(body, spot.at),  FLOATS(body, velocity),
+    FLOATS(body, climb),         FLOATS(body, facing),   FLOATS(body, turn_to),   FLOATS(body, aim),
+    FLOATS(body, decide_at),     FLOATS(body, span),     INTEGER(body, touching), INTEGER(body, looks),
+    FLOATS(body, drive),         FLOATS(body, bend),     FLOATS(body, traffic),   FLOATS(body, deferring),
+    FLOATS(body, deferred),      FLOATS(body, swerve),   FLOATS(body, drift),     FLOATS(body, waypoint),
+    FLOATS(body, sought),        FLOATS(body, bearing),  FLOATS(body, post),      FLOATS(body, post_lift),
+    FLOATS(body, blocked_at),    FLOATS(body, sight),    FLOATS(body, nearest),   FLOATS(body, stalled),
+    FLOATS(body, hindered),      FLOATS(body, rank),     FLOATS(body, waited),    FLOATS(body, calm),
+    FLOATS(body, cornered),
+};
+
+static const field OWN_FIELDS[] = {FLOATS(body, own)};
+static const field DRIVEN_FIELDS[] = {DOUBLES(body, driven)};
+
+static const field *control_field(const body *body) {
+    return body->build && body->build->traits.driven ? DRIVEN_FIELDS : OWN_FIELDS;
+}
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
     uint32_t target = body->order.target;
@@ -41,6 +48,7 @@ static void write_body(const crowd *crowd, uint32_t slot, writer *out) {
     write_f64(out, body->order.distance);
     write_u8(out, has_lost_target(crowd, body));
     fields_write(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), out);
+    fields_write(body, control_field(body), 1, out);
     fields_write(&crowd->now[slot], PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), out);
     write_u8(out, body->close_count);
     for (uint32_t i = 0; i < body->close_count; i++)
@@ -72,7 +80,9 @@ static bool is_sound(const body *body, const presence *presence) {
     return is_direction(body->facing) && is_direction(body->turn_to) && is_direction(body->bearing) &&
            is_direction(body->swerve) && body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 &&
            body->traffic >= 0 && body->traffic <= 1 && body->span >= 0 && is_direction(body->route.past) &&
-           is_direction(body->escape) && body->order.distance >= 0;
+           (body->build && body->build->traits.driven ? !(presence->flags & ESCAPING)
+                                                      : is_direction(body->own.escape)) &&
+           body->order.distance >= 0;
 }
 
 /// A face is a cache, so it is found again; but the body stays on the very point where it was saved.
@@ -104,6 +114,7 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
     // Every life is 0 after a load.
     body->target_life = read_u8(in) ? NONE : 0;
     fields_read(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), in);
+    fields_read(body, control_field(body), 1, in);
     fields_read(presence, PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), in);
     body->close_count = read_u8(in);
     for (uint32_t i = 0; i < body->close_count && read_check(in, i < MOST_CLOSE); i++) {

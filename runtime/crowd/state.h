@@ -132,7 +132,8 @@ typedef struct body {
     float decide_at; ///< It decides in the step when `look_in` falls to this.
     float span;      ///< Seconds since it last did.
     nav_spot spot;
-    vec3 velocity;
+    vec2f velocity;
+    float climb; ///< Its velocity upward.
     vec2f aim;   ///< The velocity that it has decided on.
     vec2f drive; ///< The velocity that it has got up to, before others check it.
     vec2f facing, turn_to;
@@ -146,7 +147,6 @@ typedef struct body {
     order order;          ///< Keeps its target and point when it ends.
     uint32_t life;        ///< Counts the bodies that have had this slot.
     uint32_t target_life; ///< The life of `order.target` when the order was given.
-    float pace_until;     ///< The time until which it waits for its escort.
     uint8_t retired;
     uint8_t gathered; ///< It stands where a walk to `order.point` ended.
     uint8_t queued;   ///< A bit for each of the planner's queues that holds its slot.
@@ -158,7 +158,7 @@ typedef struct body {
     float sight;     ///< The share of its full range that it looks over; less in a throng.
     float nearest;   ///< The least way that it has had left to go.
     float stalled;   ///< Seconds since that fell.
-    float hindered;  ///< How many of those were spent against bodies that did not move.
+    float hindered;  ///< How many of those were spent against bodies that did not move, or with no route.
     rank rank;       ///< Its own, while it is held up; a claim of 0 otherwise.
     float waited;    ///< Seconds since it was itself first held up.
     float calm;      ///< Seconds since it was last held up or, if it has no order, moved.
@@ -168,8 +168,6 @@ typedef struct body {
     float traffic;   ///< From 0 to 1: how sure it is that others are coming the other way.
 
     // These are seldom needed.
-    vec2f escape;     ///< The way that it slips out of a corner.
-    float escape_for; ///< Seconds.
     vec2f waypoint;   ///< From the route's end.
     vec2f sought;     ///< Where the goal was when the route was planned, from the route's end.
     vec2f blocked_at; ///< Where its detour began.
@@ -177,11 +175,19 @@ typedef struct body {
     vec2f bearing;    ///< The way that an escort's formation points.
     vec2f post;       ///< An escort's place, from its leader.
     float post_lift;
-    float asked_for; ///< Seconds that it has waited for a route.
     uint32_t queue_next[QUEUE_KINDS];
     double odometer_mark;
-    double driven_at; ///< The time when the host last placed it.
-    double driven_z;
+    union {
+        struct {
+            vec2f escape;     ///< The way that it slips out of a corner.
+            float escape_for; ///< Seconds.
+            float pace_until; ///< The time until which it waits for its escort.
+        } own;                ///< For a body that we move.
+        struct {
+            double time; ///< When the host last placed it.
+            double z;
+        } driven;
+    };
 } body;
 
 /// Where a target was lately. Far chasers all plan to this very point, and so share one search.
@@ -237,6 +243,11 @@ static inline uint32_t lowest_bit(uint64_t word) {
                                           63, 6,  12, 18, 24, 27, 33, 39, 16, 37, 45, 47, 30, 53, 49, 56,
                                           62, 11, 23, 32, 36, 44, 52, 55, 61, 22, 43, 51, 60, 42, 59, 58};
     return POSITIONS[(word & (~word + 1)) * 0x0218a392cd3d5dbfU >> 58];
+}
+
+static inline void body_set_velocity(body *body, vec3 velocity) {
+    body->velocity = vec2_pack(plan(velocity));
+    body->climb = velocity.z == 0 ? 0 : narrow(velocity.z);
 }
 
 static inline bool has_order(const body *body) { return body->order.kind != ORDER_NONE; }

@@ -95,7 +95,7 @@ static void run_errand(crowd *crowd, errand errand) {
     if (errand.flags & ERRAND_PLAN) planner_ask(crowd, slot);
     if (errand.flags & ERRAND_ANNOUNCE) announce(crowd, body);
     if (errand.flags & ERRAND_HOLD_LEADER)
-        crowd->bodies[body->order.target].pace_until = (float)(crowd->time + HOLD_SECONDS);
+        crowd->bodies[body->order.target].own.pace_until = (float)(crowd->time + HOLD_SECONDS);
     if (errand.flags & ERRAND_REPORT) report(crowd, slot, (report_kind)errand.report);
     if (errand.flags & ERRAND_SLEEP) put_to_sleep(crowd, slot);
     if (errand.wake != NONE) crowd_wake(crowd, errand.wake);

@@ -108,12 +108,12 @@ static vec2 move(walker *walker, vec2 velocity) {
         body->room = (float)((body->room - length) * (1 - 1e-6));
         body->spot.at.x += velocity.x * walker->dt;
         body->spot.at.y += velocity.y * walker->dt;
-        body->velocity = (vec3){velocity.x, velocity.y, 0};
+        body_set_velocity(body, (vec3){velocity.x, velocity.y, 0});
         return velocity;
     }
     nav_spot from = body->spot;
     if (length == 0 || from.face == NONE) {
-        body->velocity = (vec3){0, 0, 0};
+        body_set_velocity(body, (vec3){0, 0, 0});
         return (vec2){0, 0};
     }
     vec2 to = vec2_along(plan(from.at), velocity, walker->dt);
@@ -121,7 +121,7 @@ static vec2 move(walker *walker, vec2 velocity) {
     nav_slide_priced(build->mesh, &body->spot, to, build->prices, build->price_count);
     if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(walker, from);
     double climb = body->spot.at.z - from.at.z;
-    body->velocity = (vec3){velocity.x, velocity.y, climb == 0 ? 0 : climb / walker->dt};
+    body_set_velocity(body, (vec3){velocity.x, velocity.y, climb == 0 ? 0 : climb / walker->dt});
     return velocity;
 }
 

@@ -17,7 +17,7 @@ static vec2 wanted_velocity(walker *walker, const wish *wish) {
     if (body->deferring > 0 && wish->speed > 0) return (vec2){0, 0};
     vec2 wanted = vec2_turn(vec2_scale(wish->direction, wish->speed), vec2_unpack(body->swerve));
     if (body->traffic > 0 && wish->speed > 0) {
-        double going = vec2_dot(plan(body->velocity), wish->direction) / wish->speed;
+        double going = vec2_dot(vec2_unpack(body->velocity), wish->direction) / wish->speed;
         double bearing = KEEP_RIGHT * body->traffic *
                          lesser(wish->left / (BERTH_SIZES * walker->build->size), 1) *
                          clamp(1 - HELD_EASING * going, 0, 1);
@@ -54,7 +54,7 @@ static wish look_and_wish(walker *walker, view *view) {
 /// A body faces the way that it walks; but backing away or edging aside, it keeps its eyes on its route.
 static void choose_facing(walker *walker, const wish *wish) {
     body *body = walker->body;
-    vec2 velocity = plan(body->velocity), to;
+    vec2 velocity = vec2_unpack(body->velocity), to;
     if (body->flags & TURNING || walker->was->flags & DRIVEN) return;
     if (wish->speed > 0)
         to = vec2_along(velocity, wish->direction,
@@ -129,7 +129,7 @@ static void decide_and_stride(walker *walker) {
         walker->close = close;
         walker->close_count = view.close_count;
     }
-    if (body->pace_until > walker->crowd->time)
+    if (!(walker->was->flags & DRIVEN) && body->own.pace_until > walker->crowd->time)
         wish.speed = lesser(wish.speed, WAITING_PACE * walker->build->speed);
     show_wish(walker, &wish);
     choose_facing(walker, &wish);
@@ -155,7 +155,7 @@ static void walk_on_link(walker *walker) {
     body *body = walker->body;
     vec3 velocity = follow_cross_link(walker);
     body->room = 0;
-    if (!(walker->me->flags & DRIVEN)) body->velocity = velocity;
+    if (!(walker->me->flags & DRIVEN)) body_set_velocity(body, velocity);
     body->drive = body->aim = walker->me->intent = vec2_pack_down(plan(velocity));
     choose_facing(walker, &(wish){0});
 }
@@ -168,9 +168,9 @@ static void show_standing(walker *walker) {
     if (me->radius > 0 && !(body->flags & ON_LINK)) me->flags |= SOLID;
     if (me->flags & DRIVEN || walker->build->speed == 0 || body->flags & AT_LINK) me->flags |= FIXED;
     if (!(me->flags & DRIVEN)) return;
-    if (walker->crowd->time - body->driven_at >= DRIVEN_SECONDS) {
+    if (walker->crowd->time - body->driven.time >= DRIVEN_SECONDS) {
         me->velocity = (vec2f){0, 0};
-        if (!(body->flags & TOLD_VELOCITY)) body->velocity = (vec3){0, 0, 0};
+        if (!(body->flags & TOLD_VELOCITY)) body_set_velocity(body, (vec3){0, 0, 0});
     }
     me->intent = me->velocity;
     me->pace = (float)greater(me->pace, vec2_length(vec2_unpack(me->velocity)));
@@ -206,7 +206,7 @@ void walk_step(walker *walker) {
     if (!(me->flags & DRIVEN)) {
         me->at = plan(body->spot.at);
         me->z = (float)body->spot.at.z;
-        me->velocity = vec2_pack(plan(body->velocity));
+        me->velocity = body->velocity;
         if (grid_is_stale(&walker->crowd->grid, walker->slot, me->at)) walker->errand.flags |= ERRAND_REFILE;
     }
     if (decides && !has_order(body)) rest_review(walker);
