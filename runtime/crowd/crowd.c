@@ -294,7 +294,7 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
     if (build->traits.priority != old->traits.priority) body->rank.priority = build->priority;
     if (build->radius != old->radius) body->flags |= NEWCOMER | LOOK_NOW;
     if (build->traits.stop_distance != old->traits.stop_distance) body->flags &= ~(uint32_t)SETTLED;
-    if (build->swarm_range == 0) body->drift = (vec2f){0, 0};
+    if (build->swarm_range == 0 && !is_escort(body)) body->single.drift = (vec2f){0, 0};
     body->build = build;
     if (build->traits.driven != old->traits.driven) {
         set_control(crowd, body, at.z);

@@ -64,7 +64,10 @@ skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, sk
     blockers blockers;
     blockers.count = 0;
     if (body->flags & WANTS_DETOUR) find_blockers(crowd, slot, crowd->now[slot].at, &blockers);
-    if (body->flags & ON_DETOUR) find_blockers(crowd, slot, vec2_unpack(body->blocked_at), &blockers);
+    if (body->flags & ON_DETOUR)
+        find_blockers(crowd, slot,
+                      is_escort(body) ? crowd->now[slot].at : vec2_unpack(body->single.blocked_at),
+                      &blockers);
     *found = false;
     if (blockers.count == 0) return SKULK_OK;
     nav_query query = planner_query(body, to);
@@ -72,6 +75,7 @@ skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, sk
     query.avoid_count = blockers.count;
     TRY(planner_run(crowd, &query, error));
     *found = crowd->path.complete;
-    if (*found && body->flags & WANTS_DETOUR) body->blocked_at = vec2_pack(plan(body->spot.at));
+    if (*found && body->flags & WANTS_DETOUR && !is_escort(body))
+        body->single.blocked_at = vec2_pack(plan(body->spot.at));
     return SKULK_OK;
 }

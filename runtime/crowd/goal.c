@@ -26,7 +26,7 @@ vec3 goal_point(const crowd *crowd, const body *body) {
     if (body->order.target == NONE) return body->order.point;
     vec3 at = presence_point(&crowd->now[body->order.target]);
     if (body->order.kind != ORDER_ESCORT) return at;
-    return (vec3){at.x + body->post.x, at.y + body->post.y, at.z + body->post_lift};
+    return (vec3){at.x + body->escort.post.x, at.y + body->escort.post.y, at.z + body->escort.lift};
 }
 
 double goal_reach(const crowd *crowd, const body *body) {

@@ -45,17 +45,17 @@ void group_find_post(walker *walker) {
     body *body = walker->body;
     const body_build *build = walker->build;
     const presence *leader = &walker->crowd->now[body->order.target];
-    vec2 velocity = vec2_unpack(leader->velocity), ahead = vec2_unpack(body->bearing);
+    vec2 velocity = vec2_unpack(leader->velocity), ahead = vec2_unpack(body->escort.bearing);
     if (leader->flags & (WALKING | DRIVEN))
         ahead = vec2_turn_toward(
             ahead, vec2_unit_or(leader->flags & WALKING ? course_of(leader) : velocity, ahead), WHEEL);
-    body->bearing = vec2_pack(ahead);
+    body->escort.bearing = vec2_pack(ahead);
     nav_spot spine;
     if (!nav_snap(build->mesh, presence_point(leader), &spine)) return;
     nav_spot post = find_post(walker, spine, ahead, leader->pace);
     vec2 offset = vec2_sub(plan(post.at), leader->at);
-    body->post = (vec2f){narrow(offset.x), narrow(offset.y)};
-    body->post_lift = narrow(post.at.z - leader->z);
+    body->escort.post = (vec2f){narrow(offset.x), narrow(offset.y)};
+    body->escort.lift = narrow(post.at.z - leader->z);
     double lag = vec2_dot(vec2_sub(plan(post.at), walker->was->at), ahead);
     if ((leader->flags & (WALKING | DRIVEN)) == WALKING && lag > STRAGGLING_SIZES * build->size &&
         build->speed < MUCH_FASTER * walker->crowd->bodies[body->order.target].build->speed)
@@ -105,5 +105,5 @@ void group_swarm(walker *walker, const view *view) {
         pull = vec2_add(pull, tally_times(along, matching / count));
     }
     if (vec2_length(pull) < FAINT_PULL) pull = (vec2){0, 0};
-    walker->body->drift = vec2_pack(vec2_scale(vec2_at_most(pull, 2), build->speed));
+    walker->body->single.drift = vec2_pack(vec2_scale(vec2_at_most(pull, 2), build->speed));
 }

@@ -2,6 +2,8 @@
 #include "crowd/planner.h"
 #include "crowd/walker.h"
 
+#include <string.h>
+
 /// A new goal within this share of the way left keeps the old route until the new one is found.
 static const double NEAR_GOAL_SHARE = 0.25;
 
@@ -41,6 +43,7 @@ void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
         start_afresh(crowd, body);
     crowd_wake(crowd, slot);
     body->gathered = false;
+    if (is_escort(body) || order->kind == ORDER_ESCORT) memset(&body->escort, 0, sizeof body->escort);
     if (order->kind == ORDER_NONE) {
         // It stays a member of the ring round its last target.
         if (!is_pursuit(&body->order)) body->order.target = NONE;
@@ -55,9 +58,7 @@ void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
     if (crowd_has(crowd, body->order.target)) {
         const struct body *target = &crowd->bodies[body->order.target];
         body->target_life = target->life;
-        body->bearing = target->facing;
-        body->post = (vec2f){0, 0};
-        body->post_lift = 0;
+        if (is_escort(body)) body->escort.bearing = target->facing;
     } else if (is_pursuit(order) || body->order.target != NONE) {
         // No slot is this high, so the next step finds the target gone.
         body->order.target = NONE - 1;

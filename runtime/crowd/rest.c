@@ -16,7 +16,8 @@ static void forget_home(body *body) { body->flags &= ~(uint32_t)(HAS_HOME | RETU
 
 vec2 rest_velocity(walker *walker) {
     body *body = walker->body;
-    if (walker->build->swarm_range > 0) return vec2_at_most(vec2_unpack(body->drift), walker->build->speed);
+    if (walker->build->swarm_range > 0)
+        return vec2_at_most(vec2_unpack(body->single.drift), walker->build->speed);
     if (!(body->flags & HAS_HOME)) return (vec2){0, 0};
     vec2 offset = vec2_sub(plan(body->route.end), walker->was->at);
     double distance = vec2_length(offset), size = walker->build->size;

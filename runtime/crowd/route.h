@@ -6,7 +6,7 @@
 #include "crowd/build.h"
 #include "crowd/flat.h"
 
-enum { ROUTE_CORNERS = 10 };
+enum { ROUTE_CORNERS = 9 };
 
 /// Corners are counted from the route's end, which is not one of them.
 typedef struct route_block {

@@ -19,9 +19,8 @@ static const field BODY_FIELDS[] = {
     FLOATS(body, climb),         FLOATS(body, facing),   FLOATS(body, turn_to),   FLOATS(body, aim),
     FLOATS(body, decide_at),     FLOATS(body, span),     INTEGER(body, touching), INTEGER(body, looks),
     FLOATS(body, drive),         FLOATS(body, bend),     FLOATS(body, traffic),   FLOATS(body, deferring),
-    FLOATS(body, deferred),      FLOATS(body, swerve),   FLOATS(body, drift),     FLOATS(body, waypoint),
-    FLOATS(body, sought),        FLOATS(body, bearing),  FLOATS(body, post),      FLOATS(body, post_lift),
-    FLOATS(body, blocked_at),    FLOATS(body, sight),    FLOATS(body, nearest),   FLOATS(body, stalled),
+    FLOATS(body, deferred),      FLOATS(body, swerve),   FLOATS(body, waypoint),  FLOATS(body, sought),
+    FLOATS(body, escort),        FLOATS(body, sight),    FLOATS(body, nearest),   FLOATS(body, stalled),
     FLOATS(body, hindered),      FLOATS(body, rank),     FLOATS(body, waited),    FLOATS(body, calm),
     FLOATS(body, cornered),
 };
@@ -77,9 +76,10 @@ static bool is_sound(const body *body, const presence *presence) {
     if (body->flags & ~(uint32_t)BODY_FLAGS || presence->flags & ~PRESENCE_FLAGS) return false;
     if (body->flags & AT_LINK && (!body->route.at_link || !has_order(body))) return false;
     if (is_pursuit(&body->order) && body->order.target == NONE) return false;
-    return is_direction(body->facing) && is_direction(body->turn_to) && is_direction(body->bearing) &&
-           is_direction(body->swerve) && body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 &&
-           body->traffic >= 0 && body->traffic <= 1 && body->span >= 0 && is_direction(body->route.past) &&
+    return is_direction(body->facing) && is_direction(body->turn_to) &&
+           (!is_escort(body) || is_direction(body->escort.bearing)) && is_direction(body->swerve) &&
+           body->sight >= 0 && body->sight <= 1 && body->stalled >= 0 && body->traffic >= 0 &&
+           body->traffic <= 1 && body->span >= 0 && is_direction(body->route.past) &&
            (body->build && body->build->traits.driven ? !(presence->flags & ESCAPING)
                                                       : is_direction(body->own.escape)) &&
            body->order.distance >= 0;

@@ -168,13 +168,19 @@ typedef struct body {
     float traffic;   ///< From 0 to 1: how sure it is that others are coming the other way.
 
     // These are seldom needed.
-    vec2f waypoint;   ///< From the route's end.
-    vec2f sought;     ///< Where the goal was when the route was planned, from the route's end.
-    vec2f blocked_at; ///< Where its detour began.
-    vec2f drift;      ///< The swarm's pull.
-    vec2f bearing;    ///< The way that an escort's formation points.
-    vec2f post;       ///< An escort's place, from its leader.
-    float post_lift;
+    vec2f waypoint; ///< From the route's end.
+    vec2f sought;   ///< Where the goal was when the route was planned, from the route's end.
+    union {
+        struct {
+            vec2f bearing; ///< The way that its formation points.
+            vec2f post;    ///< Its place, from its leader.
+            float lift;
+        } escort; ///< With ORDER_ESCORT.
+        struct {
+            vec2f blocked_at; ///< Where its detour began.
+            vec2f drift;      ///< The swarm's pull.
+        } single;             ///< With any other order, or none.
+    };
     uint32_t queue_next[QUEUE_KINDS];
     double odometer_mark;
     union {
@@ -251,6 +257,8 @@ static inline void body_set_velocity(body *body, vec3 velocity) {
 }
 
 static inline bool has_order(const body *body) { return body->order.kind != ORDER_NONE; }
+
+static inline bool is_escort(const body *body) { return body->order.kind == ORDER_ESCORT; }
 
 static inline bool is_chase(const order *order) {
     return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW;

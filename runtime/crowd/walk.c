@@ -24,8 +24,8 @@ static vec2 wanted_velocity(walker *walker, const wish *wish) {
         wanted = vec2_along(wanted, vec2_left(wish->direction), -bearing * wish->speed);
     }
     // The swarm's pull fades as the body brakes for its goal, and never turns it back.
-    if (walker->build->swarm_range > 0)
-        wanted = vec2_add(wanted, vec2_at_most(vec2_unpack(body->drift), 0.8 * wish->speed));
+    if (walker->build->swarm_range > 0 && !is_escort(body))
+        wanted = vec2_add(wanted, vec2_at_most(vec2_unpack(body->single.drift), 0.8 * wish->speed));
     return vec2_at_most(wanted, wish->speed);
 }
 
@@ -40,7 +40,7 @@ static wish look_and_wish(walker *walker, view *view) {
         !(walker->was->flags & DRIVEN) && !(body->flags & SETTLED))
         body->room = (float)(0.999 * lesser(nav_room(walker->build->mesh, body->spot), VAST));
     look_around(walker, far, view);
-    if (far && walker->build->swarm_range > 0) group_swarm(walker, view);
+    if (far && walker->build->swarm_range > 0 && !is_escort(body)) group_swarm(walker, view);
     if (!has_order(body) || walker_has_reported(walker) || body->flags & AT_LINK) return goal_wish(walker);
     goal_review(walker);
     if (far && body->deferring > 0) rank_watch_lane(walker, view);
