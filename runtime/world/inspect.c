@@ -141,8 +141,9 @@ static skulk_status walk_states(skulk_world *world, track_walk walk) {
     // In the middle of a reload or a change, the agent's states are in no shape to be shown.
     if (world->mind.running)
         return error_set(&world->error, SKULK_BUSY, "cannot inspect an agent from inside a callback");
+    if (!kind) return SKULK_OK;
     skulk_engine_set_busy(world, true);
-    for (uint32_t depth = kind ? who->head->first_live : 0; depth < who->depth && !who->is_faulted; depth++) {
+    for (uint32_t depth = who->head->first_live; depth < who->depth && !who->is_faulted; depth++) {
         walk.level = &who->head->levels[depth];
         span rules = kind->states.items[walk.level->state].rules;
         for (uint32_t i = rules.first; walk.show_range && i < rules.end; i++) {

@@ -91,7 +91,7 @@ test("every link between the pages leads to a file, and to a heading in it", fun
   local pages = assert(io.popen "ls README.md docs/*.md")
   for page in pages:lines() do
     for file, anchor in rig.read_file(page):gmatch "%]%(([%w./_-]*)#?([%w-]*)%)" do
-      local text = rig.read_file(file == "" and page or page:match "^(.-)[^/]*$" .. file)
+      local text = rig.read_file(file == "" and page or page:match "^(.-)[^/]*$" .. file) or "" -- A folder.
       local found = anchor == ""
       for heading in text:gmatch "\n#+ ([^\n]*)" do
         found = found or heading:lower():gsub("[^%w -]", ""):gsub(" ", "-") == anchor
