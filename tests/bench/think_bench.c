@@ -15,7 +15,7 @@
 #define WAITER                                                                                         \
     PRELUDE "{ params = { looks = 0, fixed = false }, start = 'Idle', states = { Chase = {}, Idle = {" \
             "when.near('Player', 10):go 'Chase', run = function(self)"                                 \
-            "  local pause = self.fixed or 1 + self.position.x // 2 % 7 / 7"                           \
+            "  local pause = self.fixed or 1 + self.id % 7 / 7"                                        \
             "  while true do wait(pause); self.looks = self.looks + 1 end end } } }"
 
 #define HUNTER                                                                                    \
@@ -28,6 +28,7 @@ typedef struct arena {
     size_t bytes;
     skulk_world *world;
     skulk_scripts *scripts;
+    bool bodiless;
     int side; // Agents stand in a square of this many rows, 2 apart.
 } arena;
 
@@ -48,7 +49,7 @@ static void open_arena(arena *place, int count, const char *script) {
 
 static skulk_agent spawn(arena *place, skulk_vec at, const char *behaviour, const char *tag,
                          const skulk_entry *field) {
-    skulk_spawn what = {sizeof what, true, at, behaviour, tag, field, field ? 1 : 0};
+    skulk_spawn what = {sizeof what, tag || !place->bodiless, at, behaviour, tag, field, field ? 1 : 0};
     skulk_agent agent;
     maps_require(skulk_agent_spawn(place->world, &what, &agent) == SKULK_OK, skulk_world_error(place->world));
     while (skulk_world_next_event(place->world)) continue;
@@ -74,8 +75,9 @@ static double mean_step(arena *place, int steps) {
 }
 
 // Gives the bytes that each takes.
-static double fill_with_waiters(arena *place, int count, const skulk_entry *field) {
+static double fill_with_waiters(arena *place, int count, bool bodiless, const skulk_entry *field) {
     open_arena(place, count, WAITER);
+    place->bodiless = bodiless;
     skulk_agent player = spawn(place, (skulk_vec){-1000, -1000, 0}, NULL, "Player", NULL);
     size_t before = place->bytes;
     for (int i = 0; i < count; i++) spawn(place, post(place, i), "it", NULL, field);
@@ -93,7 +95,9 @@ static double polling_step(int count) {
 
 static void measure_waiting(int count) {
     arena place;
-    double bytes = fill_with_waiters(&place, count, NULL), own = INFINITY, peer = NAN;
+    double bodiless_bytes = fill_with_waiters(&place, count, true, NULL);
+    skulk_world_destroy(place.world);
+    double bytes = fill_with_waiters(&place, count, false, NULL), own = INFINITY, peer = NAN;
     for (int round = 0; round < (count > 10000 ? 1 : ROUNDS); round++) {
         own = fmin(own, mean_step(&place, STEPS));
         peer = fmin(peer, polling_step(count));
@@ -102,14 +106,14 @@ static void measure_waiting(int count) {
     double start = maps_seconds();
     maps_require(skulk_scripts_reload(place.scripts) == SKULK_OK, "a reload");
     double reload = (maps_seconds() - start) * 1000;
-    printf("%8d %9.4f %9.3f %7.1fx %10.0f %10.1f %12.1f\n", count, own, peer, peer / own, bytes, reload,
-           mean_step(&place, 1));
+    printf("%8d %9.4f %9.3f %7.1fx %10.0f %9.0f %10.1f %14.1f\n", count, own, peer, peer / own, bytes,
+           bodiless_bytes, reload, mean_step(&place, 1));
     skulk_world_destroy(place.world);
 }
 
 static double all_waking_at_once(int count) {
     arena place;
-    fill_with_waiters(&place, count, &(skulk_entry){skulk_string("fixed"), skulk_integer(1)});
+    fill_with_waiters(&place, count, false, &(skulk_entry){skulk_string("fixed"), skulk_integer(1)});
     double milliseconds = mean_step(&place, 180) * 60;
     skulk_world_destroy(place.world);
     return milliseconds;
@@ -150,7 +154,7 @@ static double hunters_among_prey(int count) {
 
 int main(void) {
     puts("Agents on a timer of 1 to 2 s, with a rule that looks for a far, walking player. Times in ms.");
-    puts("  agents      step   polling    ratio bytes each     reload  step after it");
+    puts("  agents      step   polling    ratio bytes each  bodiless     reload  step after it");
     for (int count = 1000; count <= 100000; count *= 10) measure_waiting(count);
     puts("\n  agents   all waking in one step   thinking of as many hunters as walking prey");
     for (int count = 1000; count <= 100000; count *= 10)
