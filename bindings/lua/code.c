@@ -8,7 +8,7 @@
 
 // For the `__close` handlers of a track that has run out.
 enum { CLOSING_BUDGET = 50000 };
-enum { COUNTED_BYTES = 16 << 20 };
+enum { COUNTED_BYTES = 16 << 20, MOST_IDLE_THREADS = 128 };
 
 static void run(skulk_call *call);
 
@@ -115,14 +115,35 @@ static int *reference_of(lua_State *thread) { return lua_getextraspace(thread); 
 static int make_thread(lua_State *L) {
     lua_State *thread = lua_newthread(L);
     *reference_of(thread) = sandbox_refer(L);
-    sandbox_meter_thread(thread);
-    lua_pushcfunction(thread, call_function);
     scripts_of(L)->call->memory = (uintptr_t)thread;
     return 0;
 }
 
 static void drop_thread(const skulk_scripts *scripts, lua_State *thread) {
     luaL_unref(scripts->scratch, LUA_REGISTRYINDEX, *reference_of(thread));
+}
+
+static bool take_thread(skulk_scripts *scripts) {
+    if (scripts->idle_threads.count > 0)
+        scripts->call->memory = (uintptr_t)scripts->idle_threads.items[--scripts->idle_threads.count];
+    else if (!protect(scripts, make_thread))
+        return false;
+    lua_State *thread = thread_of(scripts->call->memory);
+    sandbox_meter_thread(thread);
+    lua_pushcfunction(thread, call_function);
+    return true;
+}
+
+// Only a thread that has had no error is used again: after one from the hook, its hooks would stay off.
+static void retire_thread(skulk_scripts *scripts, lua_State *thread, int status) {
+    bool is_sound = status == LUA_OK && scripts->box.meter.overrun == OVERRUN_NONE;
+    if (!is_sound || !list_push(&scripts->box.heap, &scripts->idle_threads, thread))
+        drop_thread(scripts, thread);
+}
+
+void code_trim_threads(skulk_scripts *scripts) {
+    while (scripts->idle_threads.count > MOST_IDLE_THREADS)
+        drop_thread(scripts, scripts->idle_threads.items[--scripts->idle_threads.count]);
 }
 
 static void close_thread(skulk_scripts *scripts, lua_State *thread) {
@@ -139,7 +160,7 @@ static void close_thread(skulk_scripts *scripts, lua_State *thread) {
     } else if (status != LUA_OK) {
         fail(scripts, thread, status);
     }
-    drop_thread(scripts, thread);
+    retire_thread(scripts, thread, status);
 }
 
 static int report_overrun(lua_State *L) {
@@ -170,7 +191,7 @@ static void resume(skulk_scripts *scripts) {
     scripts->box.meter.track = NULL;
     if (status != LUA_YIELD) {
         if (status != LUA_OK) fail(scripts, thread, status);
-        drop_thread(scripts, thread);
+        retire_thread(scripts, thread, status);
     } else if (scripts->has_waited) {
         return;
     } else if (scripts->box.meter.overrun != OVERRUN_NONE) {
@@ -186,8 +207,7 @@ static void dispatch(skulk_scripts *scripts) {
     skulk_call *call = scripts->call;
     if (call->kind == SKULK_CALL_CANCEL)
         close_thread(scripts, thread_of(call->memory));
-    else if (call->kind == SKULK_CALL_RESUME ||
-             (call->kind == SKULK_CALL_START && protect(scripts, make_thread)))
+    else if (call->kind == SKULK_CALL_RESUME || (call->kind == SKULK_CALL_START && take_thread(scripts)))
         resume(scripts);
     else if (call->kind != SKULK_CALL_START)
         protect(scripts, call_function);

@@ -59,6 +59,7 @@ static void after_step(void *user) {
     skulk_scripts *scripts = user;
     scripts->last_newborn = scripts->newborn;
     scripts->newborn = 0;
+    code_trim_threads(scripts);
     sandbox_collect_some(&scripts->box);
     scripts_relieve(scripts);
 }
@@ -70,6 +71,7 @@ static void destroy(void *user) {
     sources_free(&scripts->sources);
     heap_free(&heap, scripts->object_uses.items);
     heap_free(&heap, scripts->lent.items);
+    heap_free(&heap, scripts->idle_threads.items);
     heap_free(&heap, scripts->folder);
     heap_free(&heap, scripts);
 }

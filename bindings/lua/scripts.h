@@ -34,7 +34,8 @@ struct skulk_scripts {
     int codes;   ///< Weak: the function behind each skulk_code, under its address.
     int copied;  ///< What the last copy_out points into.
 
-    LIST(uint32_t) object_uses; ///< By reference.
+    LIST(lua_State *) idle_threads; ///< Of tracks that have ended, for the next to start.
+    LIST(uint32_t) object_uses;     ///< By reference.
     LIST(uint32_t) lent;
 };
 
@@ -66,6 +67,8 @@ void objects_add_natives(lua_State *L);
 /// The function at `index`, which something else must keep alive for as long as the code is in use.
 skulk_code code_of(lua_State *L, int index);
 void code_serve(skulk_engine *engine);
+/// Lets go of the idle threads that a steady step has no use for.
+void code_trim_threads(skulk_scripts *scripts);
 
 // waiting.c: the calls that suspend a track.
 

@@ -35,6 +35,18 @@ char *memory_copy_text(const skulk_allocator *memory, const char *text) {
     return copy;
 }
 
+void memory_prefetch(uintptr_t address, size_t size) {
+#ifdef __GNUC__
+    const uintptr_t line = 64;
+    for (uintptr_t offset = 0; offset < address % line + size; offset += line)
+        __builtin_prefetch(
+            (const void *)(address + offset - address % line)); // NOLINT(performance-no-int-to-ptr)
+#else
+    (void)address;
+    (void)size;
+#endif
+}
+
 void skulk_bytes_free(skulk_bytes *bytes) {
     if (!bytes) return;
     memory_free(&bytes->allocator, bytes->data);

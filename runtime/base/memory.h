@@ -6,13 +6,6 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/// Asks for memory that is about to be read.
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)(address))
-#endif
-
 /// An index that refers to nothing.
 #define NONE UINT32_MAX
 
@@ -23,5 +16,7 @@ void *memory_zeroed(const skulk_allocator *memory, size_t count, size_t item_siz
 void *memory_resize(const skulk_allocator *memory, void *block, size_t count, size_t item_size);
 void memory_free(const skulk_allocator *memory, void *block);
 char *memory_copy_text(const skulk_allocator *memory, const char *text);
+/// Asks the processor for memory that is about to be read. Any address is harmless.
+void memory_prefetch(uintptr_t address, size_t size);
 
 #endif

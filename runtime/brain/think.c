@@ -6,6 +6,8 @@
 #include "brain/tracks.h"
 #include "brain/values.h"
 
+enum { TRACK_BYTES = 1280 };
+
 static bool run_handlers(turn *now, const behaviour *kind, const state *at) {
     agent *who = now->who;
     if (at->handlers.first == at->handlers.end) return false;
@@ -178,27 +180,24 @@ static agent *due_agent(const cast *all, uint32_t index) {
     return index < all->due.count ? all->slots.items[all->due.items[index] % MOST_AGENTS] : NULL;
 }
 
-// An agent that has slept is in no cache, and is a chain of pointers; so each link is asked for a turn before
-// the next is needed.
+static const track *first_track(const agent *who) {
+    return who && who->depth > 0 ? who->head->levels[who->depth - 1].tracks : NULL;
+}
+
+// An agent that has slept is in no cache, and is a chain of pointers; so each link is asked for some turns
+// before the next is needed. A track's memory may be any number, but for a script engine it is where its
+// stack is near.
 static void look_ahead(const cast *all, uint32_t index) {
-    const agent *far = due_agent(all, index + 4), *third = due_agent(all, index + 3);
-    const agent *second = due_agent(all, index + 2), *next = due_agent(all, index + 1);
-    if (far && far->kind != NONE) {
-        PREFETCH(&far->head->rules_due);
-        PREFETCH(&far->depth);
+    const agent *far = due_agent(all, index + 8), *nearer = due_agent(all, index + 6);
+    const track *second = first_track(due_agent(all, index + 4)),
+                *next = first_track(due_agent(all, index + 2));
+    if (far) memory_prefetch((uintptr_t)far, sizeof *far + sizeof(thinker));
+    if (nearer && nearer->depth > 0) {
+        memory_prefetch((uintptr_t)nearer->head->levels, nearer->depth * sizeof(active));
+        memory_prefetch((uintptr_t)nearer->fields.items, sizeof(field));
     }
-    if (third && third->depth > 0) {
-        PREFETCH(third->head->levels);
-        PREFETCH(&third->head->levels[third->depth - 1].tracks);
-        PREFETCH(third->fields.items);
-    }
-    const track *first = second && second->depth > 0 ? second->head->levels[second->depth - 1].tracks : NULL;
-    if (first) {
-        PREFETCH(first);
-        PREFETCH(&first->on);
-    }
-    first = next && next->depth > 0 ? next->head->levels[next->depth - 1].tracks : NULL;
-    if (first) PREFETCH((const void *)first->memory); // NOLINT(performance-no-int-to-ptr): any number will do
+    if (second) memory_prefetch((uintptr_t)second, sizeof *second);
+    if (next) memory_prefetch(next->memory, TRACK_BYTES);
 }
 
 // Kahan's sum, so that hours of steps add up to the exact time.
