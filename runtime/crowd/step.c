@@ -3,9 +3,11 @@
 #include "crowd/planner.h"
 #include "crowd/walker.h"
 
-/// Bodies are dealt to threads in equal runs, so many to each: few, so that every run has its share of those
-/// who look in this step. A thread must get at least so many bodies.
-enum { RUNS_PER_THREAD = 2, LEAST_SHARE = 192, MOST_THREADS = 64 };
+#include <stdatomic.h>
+
+/// Bodies are dealt to threads in equal runs, so many to each. A thread takes its own first, which are in its
+/// cache, and then helps the others from the far end of theirs. It must get at least so many bodies.
+enum { RUNS_PER_THREAD = 16, LEAST_SHARE = 192, MOST_THREADS = 64 };
 
 /// A leader waits for this many seconds after its escort last asked.
 static const double HOLD_SECONDS = 3 * LOOK_SECONDS;
@@ -14,6 +16,7 @@ typedef struct shift {
     const crowd *crowd;
     double dt;
     uint32_t threads, run;
+    atomic_bool *is_taken;         ///< For each run.
     double farthest[MOST_THREADS]; ///< The square of each thread's longest move.
 } shift;
 
@@ -53,8 +56,14 @@ static void step_share(void *context, uint32_t thread) {
     walker walker = {.crowd = shift->crowd, .dt = shift->dt, .turn = {1, 0}};
     uint32_t count = shift->crowd->awake_count;
     double farthest = 0;
-    for (uint32_t run = shift->run, first = thread * run; first < count; first += shift->threads * run)
-        farthest = greater(farthest, step_run(&walker, first, count - first < run ? count : first + run));
+    uint32_t runs = shift->threads * RUNS_PER_THREAD, own = thread * RUNS_PER_THREAD;
+    for (uint32_t turn = 0; turn < runs; turn++) {
+        uint32_t index =
+            turn < RUNS_PER_THREAD ? own + turn : (own + runs + RUNS_PER_THREAD - 1 - turn) % runs;
+        uint32_t first = index * shift->run, end = first + shift->run;
+        if (first < count && !atomic_exchange(&shift->is_taken[index], true))
+            farthest = greater(farthest, step_run(&walker, first, end < count ? end : count));
+    }
     shift->farthest[thread] = farthest;
 }
 
@@ -119,7 +128,9 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->reports.count = 0;
     crowd_list_awake(crowd);
     skulk_status status = planner_serve(crowd, dt, error);
-    shift shift = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd)};
+    atomic_bool is_taken[MOST_THREADS * RUNS_PER_THREAD];
+    shift shift = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd), .is_taken = is_taken};
+    for (uint32_t i = 0; i < shift.threads * RUNS_PER_THREAD; i++) atomic_init(&is_taken[i], false);
     shift.run = crowd->awake_count / (shift.threads * RUNS_PER_THREAD) + 1;
     if (shift.threads > 1)
         crowd->jobs.run(crowd->jobs.user, step_share, &shift, shift.threads);
