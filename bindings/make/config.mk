@@ -77,7 +77,7 @@ tests_FLAGS := $(PUBLIC) -Iruntime -Ibindings -Idemo -Itests -D_XOPEN_SOURCE=700
     $(sdl_CFLAGS) -Wall
 
 # Runs repeat to the bit only if the compiler never fuses a multiply with an add.
-flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) -ffp-contract=off -fno-math-errno \
+flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno \
     $($(firstword $(subst /, ,$(1)))_FLAGS) $(CPPFLAGS)
 compiler_for = $(if $(filter %.cpp,$(1)),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))
 LINK = $(CC) $(CFLAGS) $($(VARIANT)_FLAGS) $(LDFLAGS)

@@ -135,6 +135,7 @@ static void announce(brain *mind, agent *who, const char *explanation) {
 }
 
 static void fault_cycle(brain *mind, agent *who, const state *target) {
+    const name_entry *texts = mind->names.entries.items;
     uint32_t names[MOST_CHANGES], count = 0;
     for (uint32_t back = 1; back <= TRAIL_LENGTH && count < MOST_CHANGES; back++) {
         const change *past = &mind->trail[(mind->trail_end - back) % TRAIL_LENGTH];
@@ -145,8 +146,8 @@ static void fault_cycle(brain *mind, agent *who, const state *target) {
     phrase words = {0};
     phrase_add(&words, "%s%schanged state %d times without waiting, in a cycle: ", target->where,
                *target->where ? ": " : "", MOST_CHANGES);
-    while (count > 0) phrase_add(&words, "%s -> ", name_text(mind, names[--count]));
-    phrase_add(&words, "%s", name_text(mind, target->name));
+    while (count > 0) phrase_add(&words, "%s -> ", texts[names[--count]].text);
+    phrase_add(&words, "%s", texts[target->name].text);
     states_fault(mind, who, words.text);
 }
 
