@@ -131,7 +131,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     atomic_bool is_taken[MOST_THREADS * RUNS_PER_THREAD];
     shift shift = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd), .is_taken = is_taken};
     for (uint32_t i = 0; i < shift.threads * RUNS_PER_THREAD; i++) atomic_init(&is_taken[i], false);
-    shift.run = crowd->awake_count / (shift.threads * RUNS_PER_THREAD) + 1;
+    shift.run = crowd->awake_count / shift.threads / RUNS_PER_THREAD + 1;
     if (shift.threads > 1)
         crowd->jobs.run(crowd->jobs.user, step_share, &shift, shift.threads);
     else
