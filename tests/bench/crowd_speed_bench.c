@@ -2,6 +2,7 @@
 // An argument picks one table: peer, memory, threads, scale or bad.
 #define _POSIX_C_SOURCE 200809L
 
+#include "support/counting.h"
 #include "support/crowds.h"
 
 #include "platform/pool.h"
@@ -33,21 +34,6 @@ typedef struct result {
     double bytes;              ///< For each agent, beyond what a world with one takes.
     int under_way, on_shortest;
 } result;
-
-/// Each block carries its size before it, so that the bytes in use can be counted.
-static void *count_bytes(void *user, void *block, size_t size) {
-    size_t *used = user;
-    max_align_t *head = block ? (max_align_t *)block - 1 : NULL;
-    if (head) *used -= *(size_t *)head;
-    if (size == 0) {
-        free(head);
-        return NULL;
-    }
-    head = realloc(head, sizeof *head + size);
-    if (!head) abort();
-    *used += *(size_t *)head = size;
-    return head + 1;
-}
 
 static double seconds_now(bool by_wall_clock) {
     struct timespec now;
@@ -96,7 +82,7 @@ static result play(const crowd_scene *scene, run run) {
     size_t used = 0, bare = 0;
     crowd_rules rules = {0};
     skulk_world_options_init(&rules.world);
-    rules.world.allocator = (skulk_allocator){count_bytes, &used};
+    rules.world.allocator = counting_allocator(&used);
     skulk_agent *agents = calloc((size_t)scene->trip_count, sizeof *agents);
     if (!agents || thread_pool_start(&rules.world.allocator, run.threads, &rules.world.jobs, NULL)) abort();
     skulk_world *world = crowd_scene_world(scene, &rules);

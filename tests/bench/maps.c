@@ -1,5 +1,6 @@
 #define _POSIX_C_SOURCE 200809L // NOLINT: the standard's own name
 #include "bench/maps.h"
+#include "support/counting.h"
 
 #include "base/random.h"
 
@@ -56,25 +57,10 @@ skulk_level *maps_generate(size_t side) {
     return level;
 }
 
-static void *count_bytes(void *user, void *block, size_t size) {
-    size_t *total = user, *start = block ? (size_t *)block - 2 : NULL;
-    if (start) *total -= *start;
-    if (size == 0) {
-        free(start);
-        return NULL;
-    }
-    size_t *grown = realloc(start, size + 2 * sizeof(size_t));
-    if (!grown) abort();
-    *total += *grown = size;
-    return grown + 2;
-}
-
-skulk_allocator maps_counting(size_t *bytes) { return (skulk_allocator){count_bytes, bytes}; }
-
 skulk_world *maps_world(const skulk_level *level, size_t *bytes) {
     skulk_world_options options;
     skulk_world_options_init(&options);
-    if (bytes) options.allocator = maps_counting(bytes);
+    if (bytes) options.allocator = counting_allocator(bytes);
     skulk_world *world = NULL;
     skulk_error error;
     maps_require(skulk_world_create(level, &options, &world, &error) == SKULK_OK, error.message);

@@ -15,8 +15,6 @@ skulk_level *maps_read(const char *file);
 /// A square grid of rooms with doors and pillars.
 skulk_level *maps_generate(size_t side);
 
-/// An allocator that keeps in `bytes` how much it has given out.
-skulk_allocator maps_counting(size_t *bytes);
 /// `bytes` may be NULL.
 skulk_world *maps_world(const skulk_level *level, size_t *bytes);
 skulk_vec maps_random_point(skulk_world *world, double radius);

@@ -1,5 +1,6 @@
 // Path queries, beside Detour's. Each figure is the best of a few rounds, taken in turn with the peer's.
 #include "bench/maps.h"
+#include "support/counting.h"
 
 #include "nav/nav.h"
 
@@ -57,7 +58,7 @@ static double time_trips(skulk_world *world, double radius, const skulk_obstacle
 /// What the table costs, if it is built in one go.
 static void time_table(const skulk_level *level, double *milliseconds, double *megabytes) {
     size_t bytes = 0;
-    skulk_allocator memory = maps_counting(&bytes);
+    skulk_allocator memory = counting_allocator(&bytes);
     nav *first = NULL, *bare = NULL;
     nav_mesh *mesh = NULL;
     maps_require(nav_create(&memory, level, &first, NULL) == SKULK_OK &&

@@ -1,5 +1,6 @@
 // Obstacles, caches and memory: a world's answers depend on what is in it now, and on nothing else.
 #include "nav/oracle.h"
+#include "support/counting.h"
 
 #include <stdlib.h>
 
@@ -129,24 +130,10 @@ static void the_next_query_sees_an_obstacle_come_move_and_go(void **state) {
     skulk_world_destroy(world);
 }
 
-/// Counts the bytes that are out, in `user`.
-static void *count_bytes(void *user, void *block, size_t size) {
-    size_t *total = user, *start = block ? (size_t *)block - 2 : NULL;
-    if (start) *total -= *start;
-    if (size == 0) {
-        free(start);
-        return NULL;
-    }
-    size_t *grown = realloc(start, size + 2 * sizeof(size_t));
-    if (!grown) abort();
-    *total += *grown = size;
-    return grown + 2;
-}
-
 static skulk_world *counted_world(size_t *bytes) {
     skulk_world_options options;
     skulk_world_options_init(&options);
-    options.allocator = (skulk_allocator){count_bytes, bytes};
+    options.allocator = counting_allocator(bytes);
     skulk_level *level = new_level();
     add_floor(level, BOX(0, 0, 40, 40));
     for (int i = 0; i < 5; i++) add_wall(level, BOX(8 * i + 2, 7 * i + 2, 8 * i + 5, 7 * i + 9));
