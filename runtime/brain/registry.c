@@ -60,8 +60,7 @@ static skulk_status prepare_agents(brain *mind, behaviour *const *made) {
     return SKULK_OK;
 }
 
-// `old` has the versions that were replaced, by index.
-static void restart_agents(brain *mind, behaviour *const *old) {
+void registry_restart(brain *mind, behaviour *const *old) {
     cast *all = &mind->cast;
     uint64_t newcomers = all->agent_ids.next_serial;
     mind->round++;
@@ -72,8 +71,9 @@ static void restart_agents(brain *mind, behaviour *const *old) {
         // One that faults during this reload is still queued to unwind, and waits for the next.
         bool revive = who->is_faulted && !who->is_queued;
         mind->round_work = 0;
-        if (old[who->kind] || revive)
-            states_resettle(mind, who, old[who->kind] ? old[who->kind] : agent_behaviour(mind, who), revive);
+        const behaviour *replaced = old ? old[who->kind] : agent_behaviour(mind, who);
+        if (replaced || revive)
+            states_resettle(mind, who, replaced ? replaced : agent_behaviour(mind, who), revive);
     }
     mind->busy--;
 }
@@ -92,7 +92,7 @@ skulk_status registry_define(brain *mind, const skulk_behaviour *given, size_t c
         mind->behaviours.items[index] = made[index];
         made[index] = old;
     }
-    if (status == SKULK_OK && replaces) restart_agents(mind, made);
+    if (status == SKULK_OK && replaces) registry_restart(mind, made);
     for (size_t index = 0; index < room; index++) behaviour_destroy(mind, made[index]);
     memory_free(mind->memory, made);
     states_settle(mind);

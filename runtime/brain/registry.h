@@ -9,6 +9,10 @@ uint32_t registry_index(const brain *mind, const char *name);
 /// Asks the engine for a behaviour that is not there yet.
 skulk_status registry_find(brain *mind, const char *name, uint32_t *kind);
 
+/// Restarts the agents whose behaviour has a replaced version in `old`, by index, or all of them if that is
+/// NULL; and revives those that have faulted.
+void registry_restart(brain *mind, behaviour *const *old);
+
 /// As skulk_world_define, whose arguments have been checked.
 skulk_status registry_define(brain *mind, const skulk_behaviour *given, size_t count);
 

@@ -254,16 +254,6 @@ static void retire_cast(brain *mind) {
     }
 }
 
-static void restart_cast(brain *mind) {
-    uint64_t newcomers = mind->cast.agent_ids.next_serial;
-    for (uint32_t slot = 0; slot < mind->cast.slots.count; slot++) {
-        agent *who = mind->cast.slots.items[slot];
-        mind->round_work = 0;
-        if (who && who->kind != NONE && who->serial < newcomers)
-            states_resettle(mind, who, agent_behaviour(mind, who), !who->is_queued);
-    }
-}
-
 static skulk_status replace_cast(loader *l) {
     brain *mind = l->mind;
     if (!array_reserve(mind->memory, &mind->agent_lineage.cuts, mind->agent_lineage.cuts.count + 1) ||
@@ -282,7 +272,7 @@ static skulk_status replace_cast(loader *l) {
     TRY(status);
     lineage_commit(&mind->agent_lineage, &mind->cast.agent_ids);
     lineage_commit(&mind->obstacle_lineage, &mind->cast.obstacle_ids);
-    restart_cast(mind);
+    registry_restart(mind, NULL);
     return SKULK_OK;
 }
 
