@@ -205,12 +205,14 @@ static void resume(skulk_scripts *scripts) {
 
 static void dispatch(skulk_scripts *scripts) {
     skulk_call *call = scripts->call;
-    if (call->kind == SKULK_CALL_CANCEL)
-        close_thread(scripts, thread_of(call->memory));
-    else if (call->kind == SKULK_CALL_RESUME || (call->kind == SKULK_CALL_START && take_thread(scripts)))
-        resume(scripts);
-    else if (call->kind != SKULK_CALL_START)
-        protect(scripts, call_function);
+    switch (call->kind) {
+    case SKULK_CALL_START:
+        if (take_thread(scripts)) resume(scripts);
+        break;
+    case SKULK_CALL_RESUME: resume(scripts); break;
+    case SKULK_CALL_CANCEL: close_thread(scripts, thread_of(call->memory)); break;
+    default: protect(scripts, call_function);
+    }
 }
 
 static void run(skulk_call *call) {
