@@ -1,5 +1,6 @@
 #include "app.h"
 
+#include "cli/console.h"
 #include "cli/describe.h"
 #include "panels/panels.h"
 #include "stage/stage.h"
@@ -17,11 +18,11 @@ static void take_event(void *user, const skulk_event *event) {
     sandbox *app = user;
     journal_take(&app->log, app->play->world, event);
     if (app->is_seeking) return;
-    if (event->kind == SKULK_EVENT_ERROR) fprintf(stderr, "%s\n", event->message);
+    if (event->kind == SKULK_EVENT_ERROR) console_say("%s", event->message);
     if (!app->prints_states || event->kind != SKULK_EVENT_STATE) return;
     text_buffer line = {0};
     describe_event_line(&line, app->play->world, event);
-    puts(text_string(&line));
+    console_print("%s\n", text_string(&line));
     text_free(&line);
 }
 

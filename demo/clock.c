@@ -1,6 +1,7 @@
 // Time in the sandbox: playing, pausing, going back, and looking for saved files.
 #include "app.h"
 
+#include "cli/console.h"
 #include "platform/files.h"
 #include "stage/stage.h"
 
@@ -132,5 +133,5 @@ void clock_save_recording(sandbox *app) {
         return;
     }
     journal_say(&app->log, MESSAGE_NOTE, "Saved %s in the current folder; skulk run replays it.", path);
-    fprintf(stderr, "Saved %s\n", path);
+    console_say("Saved %s", path);
 }

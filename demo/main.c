@@ -5,10 +5,9 @@
 #include "platform/number.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-enum { UNATTENDED_SECONDS = 10, MOST_SCALE = 4, LARGEST_SIDE = 4096 };
+enum { UNATTENDED_SECONDS = 10, MOST_SCALE = 4, LARGEST_SIDE = 4096, MOST_PIXELS_A_SIDE = 8192 };
 
 #define LONGEST_FRAME 0.25
 #define SHORTEST_FRAME (1.0 / 150)
@@ -50,13 +49,13 @@ static bool parse_size(const char *text, screen_options *out) {
 static bool parse_request(sandbox *app, request *out, int count, char **words, int *status) {
     const char *size = "1280x720";
     double scale = 0;
-    bool no_window = false, has_scale = false;
+    bool no_window = false;
     const option_spec options[] = {
         {"--seconds", .given = &out->has_seconds, .number = &out->seconds, .most = MOST_SECONDS},
         {"--screenshot", .text = &out->screenshot},
         {"--no-window", .given = &no_window},
         {"--size", .text = &size},
-        {"--scale", .given = &has_scale, .number = &scale, .most = MOST_SCALE},
+        {"--scale", .number = &scale, .least = 1, .most = MOST_SCALE},
         {"--seed", .given = &app->has_seed, .integer = &app->seed},
         {"--watch", .given = &app->watches_recordings}};
     const usage_spec usage = {"skulk-demo", help, options, COUNT_OF(options), 0, 1, "one scene"};
@@ -64,8 +63,11 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
     if (!parse_size(size, &out->glass))
         *status = complain_of_usage(&usage, "--size takes WxH, from %dx%d to %dx%d, not \"%s\"", LEAST_WIDTH,
                                     LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE, size);
-    else if (has_scale && scale < 1)
-        *status = complain_of_usage(&usage, "--scale takes a number from 1 to %d", MOST_SCALE);
+    else if (SDL_max(out->glass.width, out->glass.height) * scale > MOST_PIXELS_A_SIDE)
+        *status =
+            complain_of_usage(&usage, "--size times --scale may be %d pixels a side", MOST_PIXELS_A_SIDE);
+    else if (app->has_seed && count > 0 && recording_is_named(words[0]))
+        *status = complain_of_usage(&usage, RECORDING_KEEPS_SEED);
     else if (out->screenshot && !text_same_any_case(file_extension(out->screenshot), ".png"))
         *status = complain_of_usage(&usage, "a screenshot's name must end in .png, which \"%s\" does not",
                                     out->screenshot);
@@ -113,19 +115,20 @@ static skulk_status serve(sandbox *app, const request *asked, skulk_error *error
     if (asked->has_seconds) steps = (uint32_t)llround(asked->seconds * STEPS_PER_SECOND);
 
     if (!app->glass.window && asked->glass.has_window)
-        fprintf(stderr, "There is no display, so the scene plays by itself for %g s.\n",
-                (double)steps / STEPS_PER_SECOND);
+        console_say("There is no display, so the scene plays by itself for %g s.",
+                    (double)steps / STEPS_PER_SECOND);
     if (app->glass.window)
         TRY(play_in_window(app, steps, error));
     else
         TRY(unattended_play(app, steps, !asked->has_seconds && !app->play->is_replay, error));
-    if (!screenshot) return SKULK_OK;
+    if (!screenshot || console_has_failed()) return SKULK_OK;
     TRY(screen_save(&app->glass, &app->ui.paint, screenshot, error));
-    printf("Wrote a screenshot to %s\n", screenshot);
+    console_print("Wrote a screenshot to %s\n", screenshot);
     return SKULK_OK;
 }
 
 int main(int count, char **words) {
+    console_begin("skulk-demo");
     sandbox *app = heap_take(NULL, 1, sizeof *app);
     if (!app) return complain("skulk-demo: out of memory");
     request asked = {0};
@@ -138,5 +141,5 @@ int main(int count, char **words) {
         app_close(app);
     }
     heap_free(NULL, app);
-    return status;
+    return console_end(status);
 }

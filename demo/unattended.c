@@ -1,6 +1,7 @@
 // With nobody at the window, the sandbox itself picks an agent and a moment to show.
 #include "app.h"
 
+#include "cli/console.h"
 #include "stage/stage.h"
 
 #include <math.h>
@@ -50,13 +51,14 @@ skulk_status unattended_play(sandbox *app, uint32_t steps, bool picks_moment, sk
     app->prints_states = true;
     TRY(session_watch(play, error));
     TRY(app_draw(app, error));
-    while (play->step < steps) {
+    while (play->step < steps && !console_has_failed()) {
         TRY(step(app, error));
         double score = picks_moment && play->step % STEPS_PER_LOOK == 0 ? liveliness(app) : -1;
         if (score >= best) moment = play->step;
         best = fmax(best, score);
     }
     app->prints_states = false;
+    if (!console_flush()) return SKULK_OK;
     // A fault is what most needs to be seen.
     if (moment < steps && app->log.fault_count == 0) TRY(session_restart(play, error));
     while (play->step < moment) TRY(step(app, error));

@@ -1,39 +1,22 @@
 #include "cli/arguments.h"
 
 #include "platform/number.h"
-#include "platform/system.h"
 
 #include <skulk/engine.h>
 
-#include <stdio.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 16, BAR_WIDTH = 30 };
+enum { MOST_OPTIONS = 16 };
 
 int complain_of_usage(const usage_spec *usage, const char *format, ...) {
+    skulk_error wrong;
     va_list arguments;
     va_start(arguments, format);
-    fprintf(stderr, "%s: ", usage->program);
-    vfprintf(stderr, format, arguments);
+    fail_write_list(&wrong, SKULK_INVALID, format, arguments);
     va_end(arguments);
-    fprintf(stderr, "\n%.*s\nSee `%s --help`.\n", (int)strcspn(usage->help, "\n"), usage->help,
-            usage->program);
+    console_say("%s: %s\n%.*s\nSee `%s --help`.", usage->program, wrong.message,
+                (int)strcspn(usage->help, "\n"), usage->help, usage->program);
     return EXIT_USAGE;
-}
-
-int complain(const char *message) {
-    fflush(stdout);
-    fprintf(stderr, "%s\n", message);
-    return EXIT_FAULT;
-}
-
-void show_progress(void *user, double done) {
-    if (!system_stderr_is_terminal()) return;
-    fputs("\r\033[K", stderr);
-    if (done >= 1) return;
-    char bar[BAR_WIDTH + 1] = {0};
-    for (int i = 0; i < BAR_WIDTH; i++) bar[i] = i < done * BAR_WIDTH ? '#' : '.';
-    fprintf(stderr, "%s [%s] %3.0f%%", (const char *)user, bar, done * 100);
 }
 
 /// A point such as -1,2 is an operand.
@@ -63,10 +46,10 @@ static int take_value(const usage_spec *usage, const option_spec *option, const 
     if (option->text) *option->text = value;
     if (option->integer && !number_parse_integer(value, strlen(value), option->integer))
         return complain_of_usage(usage, "%s takes a whole number, not \"%s\"", option->name, value);
-    if (option->number && !(number_parse(value, strlen(value), option->number) && *option->number >= 0 &&
-                            *option->number <= option->most))
-        return complain_of_usage(usage, "%s takes a number from 0 to %.0f, not \"%s\"", option->name,
-                                 option->most, value);
+    if (option->number && !(number_parse(value, strlen(value), option->number) &&
+                            *option->number >= option->least && *option->number <= option->most))
+        return complain_of_usage(usage, "%s takes a number from %.0f to %.0f, not \"%s\"", option->name,
+                                 option->least, option->most, value);
     return EXIT_FINE;
 }
 
@@ -93,10 +76,10 @@ bool arguments_parse(const usage_spec *usage, int *count, char **words, int *sta
         } else if (strcmp(words[i], "--") == 0) {
             past_options = true;
         } else if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
-            fputs(usage->help, stdout);
+            console_print("%s", usage->help);
             return false;
         } else if (strcmp(words[i], "--version") == 0) {
-            printf("%.*s %s\n", (int)strcspn(usage->program, " "), usage->program, SKULK_VERSION);
+            console_print("%.*s %s\n", (int)strcspn(usage->program, " "), usage->program, SKULK_VERSION);
             return false;
         } else {
             *status = take_option(usage, *count, words, &i);

@@ -4,12 +4,11 @@
 #include "cli/describe.h"
 #include "cli/ground.h"
 #include "cli/lint.h"
-#include "cli/session.h"
+#include "cli/recording.h"
 #include "platform/files.h"
 
 #include <limits.h>
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 static const char help[] =
@@ -17,7 +16,8 @@ static const char help[] =
     "\n"
     "Finds mistakes in behaviours, scenes and levels without playing them, and prints each as\n"
     "file:line: message. It finds what would not load, unknown and unreachable states, misspelt\n"
-    "keys, fields and methods, a field that hides a method, and spawns off the floor.\n"
+    "keys, fields, methods and tags, a field that hides a method, undeclared names, waits where\n"
+    "nothing can wait, and spawns off the floor.\n"
     "\n"
     "The comment \"-- " ALLOW_COMMENT "\" keeps it quiet about a line.\n";
 
@@ -27,6 +27,7 @@ typedef struct review {
     const lua_source *source; ///< With no tokens, for a level's file.
     skulk_scene *scene;
     size_t listed, count; ///< Spawns in the scene's `agents`; and with the level's own.
+    name_set tags;
 } review;
 
 static void check_specimen(findings *found, const specimen *loaded, vocabulary *words) {
@@ -35,6 +36,8 @@ static void check_specimen(findings *found, const specimen *loaded, vocabulary *
     lint_states(found, loaded);
     lint_fields(found, loaded, words);
     lint_calls(found, loaded, words);
+    lint_globals(found, loaded, words);
+    lint_waits(found, loaded);
 }
 
 static void check_script(findings *found, const lua_source *source) {
@@ -59,24 +62,18 @@ static const skulk_spawn *spawn_at(const review *r, size_t index) {
     return skulk_level_spawn(skulk_scene_level(r->scene), index - r->listed);
 }
 
-/// The line of the first key `name`. For `at`, which every body has, that of spawn `index`'s own, unless
-/// spawns are made in a loop. Failing those, the line of `agents`; 0 for a level's own spawn.
+static const token *find_key(const token *from, const char *name) {
+    while (from->kind != TOKEN_END && !(token_is(from, name) && token_is_key(from))) from++;
+    return from;
+}
+
+/// The line of the first key `name`, or else of `agents`; 0 for a level's own spawn.
 static uint32_t line_of_key(const review *r, const char *name, size_t index) {
     if (index >= r->listed) return 0;
-    size_t before = 0, bodies = 0, keys = 0;
-    for (size_t i = 0; i < r->listed; i++) {
-        bodies += spawn_at(r, i)->has_body;
-        before += spawn_at(r, i)->has_body && i < index;
-    }
-    uint32_t first = 0, own = 0, list = 0;
-    for (const token *at = r->source->first; at->kind != TOKEN_END; at++) {
-        if (!list && token_is(at, "agents")) list = at->line;
-        if (!token_is_key(at) || !token_is(at, name)) continue;
-        if (keys == 0) first = at->line;
-        if (keys++ == before) own = at->line;
-    }
-    if (strcmp(name, "at") != 0 || keys == 1) return first ? first : list;
-    return keys == bodies ? own : list;
+    const token *at = find_key(r->source->first, name);
+    if (at->kind != TOKEN_END) return at->line;
+    for (at = r->source->first; at->kind != TOKEN_END && !token_is(at, "agents");) at++;
+    return at->line;
 }
 
 static uint32_t line_of_string(const lua_source *source, const char *text) {
@@ -85,11 +82,11 @@ static uint32_t line_of_string(const lua_source *source, const char *text) {
     return at->line;
 }
 
-static void check_place(const review *r, size_t index) {
+static void check_place(const review *r, size_t index, uint32_t line) {
     const skulk_spawn *spawn = spawn_at(r, index);
     skulk_world *world = skulk_scene_world(r->scene);
     skulk_vec floor;
-    if (!spawn->has_body || skulk_world_snap(world, spawn->at, 0, &floor) != SKULK_OK) return;
+    if (skulk_world_snap(world, spawn->at, 0, &floor) != SKULK_OK) return;
     skulk_vec a = from_above(skulk_world_up(world), spawn->at), b = from_above(skulk_world_up(world), floor);
     skulk_vec low, high;
     skulk_world_bounds(world, &low, &high);
@@ -97,13 +94,27 @@ static void check_place(const review *r, size_t index) {
     if (hypot(a.x - b.x, a.y - b.y) <= 1e-5 * (high.x - low.x)) return;
 
     text_buffer places = {0};
-    describe_value(&places, skulk_point(spawn->at));
+    describe_value(&places, skulk_world_up(world), skulk_point(spawn->at));
     text_add(&places, " is off the floor; the nearest floor is at ");
-    describe_value(&places, skulk_point(floor));
+    describe_value(&places, skulk_world_up(world), skulk_point(floor));
     const char *who = spawn->behaviour ? spawn->behaviour : spawn->tag ? spawn->tag : "agent";
-    report(r->found, r->source, line_of_key(r, "at", index), NULL, "spawn %zu (%s) at %s", index + 1, who,
-           text_string(&places));
+    report(r->found, r->source, line, NULL, "spawn %zu (%s) at %s", index + 1, who, text_string(&places));
     text_free(&places);
+}
+
+/// Each body has its own `at` in the text, unless spawns are made in a loop.
+static void check_places(const review *r) {
+    size_t bodies = 0, keys = 0;
+    const token *key = find_key(r->source->first, "at");
+    for (size_t i = 0; i < r->listed; i++) bodies += spawn_at(r, i)->has_body;
+    for (const token *at = key; at->kind != TOKEN_END; at = find_key(at + 1, "at")) keys++;
+    uint32_t shared = line_of_key(r, keys == 1 ? "at" : "agents", 0);
+    for (size_t i = 0; i < r->count; i++) {
+        if (!spawn_at(r, i)->has_body) continue;
+        bool has_own = i < r->listed && keys == bodies;
+        check_place(r, i, has_own ? key->line : i < r->listed ? shared : 0);
+        if (has_own) key = find_key(key + 1, "at");
+    }
 }
 
 static const char *behaviour_of(const skulk_spawn *spawn) { return spawn->behaviour ? spawn->behaviour : ""; }
@@ -124,6 +135,7 @@ static void check_kind(const review *r, size_t first) {
         return;
     }
     check_specimen(r->found, &loaded, &words);
+    lint_tags(r->found, &loaded, &r->tags);
     name_set_add(&keys, "behaviour", strlen("behaviour"));
     for (size_t i = first; i < r->count; i++) {
         const skulk_spawn *spawn = spawn_at(r, i);
@@ -155,12 +167,15 @@ static skulk_status check_scene(findings *found, const lua_source *source, skulk
     r.count = r.listed + skulk_level_spawn_count(skulk_scene_level(r.scene));
     size_t before = found->made;
     name_set kinds = {0};
+    for (size_t i = 0; i < r.count; i++)
+        if (spawn_at(&r, i)->tag) name_set_keep(&r.tags, spawn_at(&r, i)->tag);
     for (size_t i = 0; i < r.count; i++) {
         const char *behaviour = behaviour_of(spawn_at(&r, i));
         if (name_set_add(&kinds, behaviour, strlen(behaviour))) check_kind(&r, i);
-        check_place(&r, i);
     }
+    check_places(&r);
     name_set_free(&kinds);
+    name_set_free(&r.tags);
     skulk_scene_close(r.scene);
     if (found->made > before) return SKULK_OK;
 

@@ -1,66 +1,52 @@
 #include "cli/describe.h"
 
+#include "cli/ground.h"
+#include "cli/json.h"
 #include "cli/quote.h"
-#include "platform/number.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static bool is_list(skulk_value table) {
-    for (size_t i = 0; i < table.as.table.count; i++) {
-        skulk_value key = table.as.table.entries[i].key;
-        if (key.kind != SKULK_INTEGER || key.as.integer != (int64_t)i + 1) return false;
-    }
-    return table.as.table.count > 0;
-}
-
-static void json_string(text_buffer *out, const char *text, size_t length) {
-    text_add(out, "\"");
-    quote_bytes(out, QUOTE_JSON, text, length);
-    text_add(out, "\"");
-}
-
-static void describe_key(text_buffer *out, skulk_value key) {
+static void describe_key(text_buffer *out, skulk_up up, skulk_value key) {
     if (key.kind == SKULK_STRING)
         quote_bytes(out, QUOTE_LINE, key.as.string.text, key.as.string.length);
     else
-        describe_value(out, key);
+        describe_value(out, up, key);
 }
 
-static void describe_table(text_buffer *out, skulk_value table) {
-    bool has_keys = !is_list(table);
+static void describe_table(text_buffer *out, skulk_up up, skulk_value table) {
+    bool has_keys = !json_is_list(table);
     text_add(out, "{");
     for (size_t i = 0; i < table.as.table.count; i++) {
         if (i > 0) text_add(out, ", ");
-        if (has_keys) describe_key(out, table.as.table.entries[i].key);
+        if (has_keys) describe_key(out, up, table.as.table.entries[i].key);
         if (has_keys) text_add(out, " = ");
-        describe_value(out, table.as.table.entries[i].value);
+        describe_value(out, up, table.as.table.entries[i].value);
     }
     text_add(out, "}");
 }
 
-static void describe_point(text_buffer *out, skulk_vec point) {
-    const double axes[] = {point.x, point.y, point.z};
-    const char *before = "(";
-    for (int i = 0; i < 3; i++) {
-        if (axes[i] <= SKULK_GROUND / 2 || (i == 2 && axes[i] == 0)) continue;
-        text_format(out, "%s%.7g", before, round(axes[i] * 100) / 100 + 0.0);
-        before = ", ";
-    }
+/// Two numbers are a point on the ground, as they are wherever one is typed.
+static void describe_point(text_buffer *out, skulk_up up, skulk_vec point) {
+    skulk_vec flat = from_above(up, point);
+    bool has_height = flat.z > SKULK_GROUND / 2 && (flat.z != 0 || up == SKULK_UP_Y);
+    const double axes[] = {point.x, has_height ? point.y : flat.y, point.z};
+    for (int i = 0; i < 2 + has_height; i++)
+        text_format(out, "%s%.7g", i == 0 ? "(" : ", ", round(axes[i] * 100) / 100 + 0.0);
     text_add(out, ")");
 }
 
-void describe_value(text_buffer *out, skulk_value value) {
+void describe_value(text_buffer *out, skulk_up up, skulk_value value) {
     switch (value.kind) {
     case SKULK_NIL: text_add(out, "nil"); break;
     case SKULK_BOOLEAN: text_add(out, value.as.boolean ? "true" : "false"); break;
     case SKULK_INTEGER: text_format(out, "%" PRId64, value.as.integer); break;
     case SKULK_NUMBER: text_format(out, "%.6g", value.as.number); break;
     case SKULK_STRING: json_string(out, value.as.string.text, value.as.string.length); break;
-    case SKULK_POINT: describe_point(out, value.as.point); break;
+    case SKULK_POINT: describe_point(out, up, value.as.point); break;
     case SKULK_AGENT: text_format(out, "#%" PRIu64, value.as.agent.serial); break;
-    case SKULK_TABLE: describe_table(out, value); break;
+    case SKULK_TABLE: describe_table(out, up, value); break;
     case SKULK_OBJECT: text_add(out, "(Lua value)"); break;
     }
 }
@@ -76,8 +62,14 @@ static void add_word(text_buffer *out, const char *before, const char *word) {
     quote(out, QUOTE_LINE, word);
 }
 
+void describe_message(text_buffer *out, const char *message) {
+    const char *traceback = strstr(message, "\nstack traceback");
+    quote_bytes(out, QUOTE_LINE, message, traceback ? (size_t)(traceback - message) : strlen(message));
+}
+
 void describe_event(text_buffer *out, skulk_world *world, const skulk_event *event) {
     size_t start = out->length;
+    skulk_up up = skulk_world_up(world);
     if (event->agent.serial) {
         skulk_agent_view agent;
         skulk_agent_view_init(&agent);
@@ -93,92 +85,21 @@ void describe_event(text_buffer *out, skulk_world *world, const skulk_event *eve
     add_word(out, "  ", event->name);
     if (event->data.kind != SKULK_NIL) {
         text_add(out, " ");
-        describe_value(out, event->data);
+        describe_value(out, up, event->data);
     }
     if (event->sender.serial) text_format(out, " from #%" PRIu64, event->sender.serial);
     if (event->action) text_format(out, "  action %" PRIu64, event->action);
     if (event->has_position && (event->kind == SKULK_EVENT_SPAWNED || event->kind == SKULK_EVENT_ARRIVED)) {
         text_add(out, "  at ");
-        describe_point(out, event->position);
+        describe_point(out, up, event->position);
     }
-    add_word(out, out->length > start ? "  " : "", event->message);
+    if (event->message && *event->message) {
+        text_add(out, out->length > start ? "  " : "");
+        describe_message(out, event->message);
+    }
 }
 
 void describe_event_line(text_buffer *out, skulk_world *world, const skulk_event *event) {
     text_format(out, "%8.3f  %-9s ", event->time, skulk_event_kind_name(event->kind));
     describe_event(out, world, event);
-}
-
-void json_number(text_buffer *out, double number) {
-    char digits[NUMBER_TEXT_SIZE];
-    text_add(out, isfinite(number) ? number_format(number, digits) : "null");
-}
-
-void json_point(text_buffer *out, skulk_vec point) {
-    const double axes[] = {point.x, point.y, point.z};
-    for (int i = 0; i < 3; i++) {
-        text_add(out, i == 0 ? "[" : ",");
-        json_number(out, axes[i] <= SKULK_GROUND / 2 ? NAN : axes[i]);
-    }
-    text_add(out, "]");
-}
-
-static void json_key(text_buffer *out, skulk_value key) {
-    text_buffer words = {0};
-    if (key.kind == SKULK_STRING)
-        text_add_bytes(&words, key.as.string.text, key.as.string.length);
-    else
-        describe_value(&words, key);
-    json_string(out, text_string(&words), words.length);
-    text_add(out, ":");
-    out->failed |= words.failed;
-    text_free(&words);
-}
-
-static void json_value(text_buffer *out, skulk_value value) {
-    switch (value.kind) {
-    case SKULK_NIL:
-    case SKULK_OBJECT: text_add(out, "null"); return;
-    case SKULK_NUMBER: json_number(out, value.as.number); return;
-    case SKULK_POINT: json_point(out, value.as.point); return;
-    case SKULK_AGENT: text_format(out, "{\"agent\":%" PRIu64 "}", value.as.agent.serial); return;
-    case SKULK_TABLE: break;
-    default: describe_value(out, value); return;
-    }
-    bool has_keys = !is_list(value);
-    text_add(out, has_keys ? "{" : "[");
-    for (size_t i = 0; i < value.as.table.count; i++) {
-        if (i > 0) text_add(out, ",");
-        if (has_keys) json_key(out, value.as.table.entries[i].key);
-        json_value(out, value.as.table.entries[i].value);
-    }
-    text_add(out, has_keys ? "}" : "]");
-}
-
-static void json_text_member(text_buffer *out, const char *key, const char *text) {
-    if (!text) return;
-    text_format(out, ",\"%s\":", key);
-    json_string(out, text, strlen(text));
-}
-
-void json_event(text_buffer *out, const skulk_event *event) {
-    text_format(out, "{\"time\":%.6f", event->time);
-    json_text_member(out, "kind", skulk_event_kind_name(event->kind));
-    if (event->agent.serial) text_format(out, ",\"agent\":%" PRIu64, event->agent.serial);
-    json_text_member(out, "tag", event->tag);
-    if (event->has_position) {
-        text_add(out, ",\"position\":");
-        json_point(out, event->position);
-    }
-    json_text_member(out, "from", event->from);
-    if (event->sender.serial) text_format(out, ",\"from\":%" PRIu64, event->sender.serial);
-    json_text_member(out, "to", event->to);
-    json_text_member(out, "name", event->name);
-    if (event->data.kind != SKULK_NIL) {
-        text_add(out, ",\"data\":");
-        json_value(out, event->data);
-    }
-    if (event->action) text_format(out, ",\"action\":%" PRIu64, event->action);
-    json_text_member(out, "message", event->message);
-    text_add(out, "}");
 }

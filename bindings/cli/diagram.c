@@ -1,6 +1,6 @@
 #include "cli/diagram.h"
 
-#include "cli/session.h"
+#include "cli/outcome.h"
 
 #include <string.h>
 

@@ -1,17 +1,15 @@
 #include "cli/findings.h"
 
-#include "cli/quote.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "cli/console.h"
+#include "cli/describe.h"
 
 void report_message(findings *found, const char *message) {
     text_buffer line = {0};
-    const char *traceback = strstr(message, "\nstack traceback");
-    quote_bytes(&line, QUOTE_LINE, message, traceback ? (size_t)(traceback - message) : strlen(message));
+    describe_message(&line, message);
     found->made++;
     found->printed.failed |= line.failed;
-    if (name_set_add(&found->printed, text_string(&line), line.length)) puts(text_string(&line));
+    if (name_set_add(&found->printed, text_string(&line), line.length))
+        console_print("%s\n", text_string(&line));
     text_free(&line);
 }
 

@@ -5,7 +5,6 @@
 #include "cli/quote.h"
 #include "cli/specimen.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const char help[] = "Usage: skulk graph BEHAVIOUR [--format dot|mermaid]\n"
@@ -157,7 +156,7 @@ static int print_graph(const specimen *loaded, bool is_dot) {
     if (drawn && is_dot) write_dot(&out, drawn);
     if (drawn && !is_dot) write_mermaid(&out, &drawn->chart);
     bool worked = drawn && !out.failed;
-    if (worked) fputs(text_string(&out), stdout);
+    if (worked) console_print("%s", text_string(&out));
     text_free(&out);
     palette_clear(&colours);
     return worked ? EXIT_FINE : complain("skulk graph: out of memory");

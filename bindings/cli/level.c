@@ -1,15 +1,12 @@
 // skulk path and skulk bake: the commands that take a level, or the level of a scene.
 #include "cli/commands.h"
 
-#include "cli/describe.h"
 #include "cli/ground.h"
-#include "cli/session.h"
+#include "cli/json.h"
+#include "cli/outcome.h"
 #include "cli/svg.h"
 #include "platform/files.h"
-#include "platform/number.h"
-
-#include <stdio.h>
-#include <string.h>
+#include "platform/system.h"
 
 #define MOST_RADIUS 1e9
 
@@ -31,13 +28,8 @@ static const char bake_help[] =
     "\n"
     "  -o, --output FILE.skulk   where to write it\n";
 
-typedef struct typed_point {
-    double axes[3];
-    int count;
-} typed_point;
-
 typedef struct path_request {
-    typed_point from, to;
+    const char *from, *to;
     double radius;
     bool json;
     const char *svg;
@@ -48,25 +40,9 @@ static skulk_status open_level(const char *path, skulk_scene **out, skulk_error 
     skulk_scene_options_init(&options);
     options.level_only = true;
     options.watch = 0;
-    options.progress = show_progress;
+    options.progress = console_progress;
     options.progress_user = "Baking";
     return skulk_scene_open(path, &options, out, error);
-}
-
-static bool parse_point(const char *text, typed_point *out) {
-    for (out->count = 0; out->count < 3; text++) {
-        text += strspn(text, " ");
-        size_t length = strcspn(text, ", ");
-        if (!number_parse(text, length, &out->axes[out->count++])) return false;
-        text += length + strspn(text + length, " ");
-        if (*text != ',') return *text == '\0' && out->count >= 2;
-    }
-    return false;
-}
-
-static skulk_vec place_point(const skulk_world *world, const typed_point *point) {
-    if (point->count == 3) return (skulk_vec){point->axes[0], point->axes[1], point->axes[2]};
-    return from_above(skulk_world_up(world), (skulk_vec){point->axes[0], point->axes[1], SKULK_GROUND});
 }
 
 static void write_json(text_buffer *out, const skulk_path *path) {
@@ -101,7 +77,9 @@ static skulk_status find_path(skulk_scene *scene, const path_request *request, s
     skulk_path_options_init(&options);
     options.radius = request->radius;
     const skulk_path *path = NULL;
-    skulk_vec from = place_point(world, &request->from), to = place_point(world, &request->to);
+    skulk_vec from = {0}, to = {0};
+    ground_parse_point(request->from, skulk_world_up(world), &from);
+    ground_parse_point(request->to, skulk_world_up(world), &to);
     TRY(world_outcome(world, skulk_world_path(world, from, to, &options, &path), error));
 
     text_buffer out = {0};
@@ -114,7 +92,7 @@ static skulk_status find_path(skulk_scene *scene, const path_request *request, s
         picture_add_path(&drawn, path, request->radius);
         status = picture_save(&drawn, skulk_scene_title(scene), request->svg, error);
     }
-    if (status == SKULK_OK) fputs(text_string(&out), stdout);
+    if (status == SKULK_OK) console_print("%s", text_string(&out));
     picture_free(&drawn);
     text_free(&out);
     return status;
@@ -130,9 +108,13 @@ int command_path(int count, char **words) {
     int status = EXIT_FINE;
     if (!arguments_parse(&usage, &count, words, &status)) return status;
     for (int i = 1; i <= 2; i++)
-        if (!parse_point(words[i], i == 1 ? &request.from : &request.to))
+        if (!ground_parse_point(words[i], SKULK_UP_Z, &(skulk_vec){0}))
             return complain_of_usage(&usage, "\"%s\" is not a point; write X,Y or X,Y,Z, as in 3.5,12",
                                      words[i]);
+    if (picture_would_replace_input(request.svg))
+        return complain_of_usage(&usage, PICTURE_OVER_INPUT, request.svg);
+    request.from = words[1];
+    request.to = words[2];
 
     skulk_scene *scene = NULL;
     skulk_error error;

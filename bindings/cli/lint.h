@@ -8,6 +8,7 @@
 
 typedef struct vocabulary {
     name_set methods; ///< An agent's.
+    name_set world_methods;
     name_set builtin; ///< The fields that every agent has.
     name_set fields;  ///< Those, the params, and what the code sets.
     name_set read;    ///< Every name that the code reads after a dot, or holds as a string.
@@ -24,6 +25,10 @@ static inline bool is_judged(const specimen *loaded, size_t source) {
 
 void lint_states(findings *found, const specimen *loaded);
 void lint_calls(findings *found, const specimen *loaded, const vocabulary *words);
+void lint_globals(findings *found, const specimen *loaded, const vocabulary *words);
+void lint_waits(findings *found, const specimen *loaded);
+/// `tags` are those of a scene's spawns.
+void lint_tags(findings *found, const specimen *loaded, const name_set *tags);
 void lint_fields(findings *found, const specimen *loaded, const vocabulary *words);
 /// Judges a field that is given a value from outside the code: in `params`, or at a spawn.
 void lint_given_field(findings *found, const lua_source *source, uint32_t line, const vocabulary *words,

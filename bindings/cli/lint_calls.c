@@ -24,8 +24,7 @@ void lint_learn_declared(name_set *out, const char *declared) {
 static void check_family(findings *found, const lua_source *source, size_t family, const name_set *known,
                          const vocabulary *words) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        bool is_call = token_is_any(at + 1, "( {") || at[1].kind == TOKEN_STRING;
-        if (!is_call || !token_is(at - 1, families[family].mark) ||
+        if (!token_is_call(at) || !token_is(at - 1, families[family].mark) ||
             !token_is(at - 2, families[family].holder))
             continue;
         // A field may hold a function, and a script may have a table of its own by one of these names.
@@ -33,7 +32,11 @@ static void check_family(findings *found, const lua_source *source, size_t famil
             name_set_holds(&words->fields, at->text))
             continue;
         const char *meant = name_set_suggest(known, at->text);
-        if (meant || (at->scope == SCOPE_TRACK && token_is(at - 2, "self")))
+        bool is_agent = token_is(at - 2, "self") && (at->scope == SCOPE_TRACK || at->cannot_wait);
+        if (token_is(at - 2, "self") && name_set_holds(&words->world_methods, at->text))
+            report(found, source, at->line, NULL, "\"%s\" is the world's method; write self.world:%s",
+                   at->text, at->text);
+        else if (meant || is_agent)
             report(found, source, at->line, meant, "%s \"%s\"", families[family].in_words, at->text);
     }
 }

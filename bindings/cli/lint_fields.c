@@ -70,16 +70,19 @@ static void add_all(name_set *to, const name_set *from) {
 bool vocabulary_learn(vocabulary *out, const specimen *loaded) {
     learn_builtin(out);
     lint_learn_declared(&out->methods, "\nfunction Agent:");
+    lint_learn_declared(&out->world_methods, "\nfunction World:");
     add_name(&out->builtin, "colours");
     if (loaded->world) skulk_inspect_params(loaded->world, loaded->name, learn_param, out);
     add_all(&out->fields, &out->builtin);
     for (size_t i = 0; i < loaded->sources.count; i++) learn_source(out, &loaded->sources.items[i]);
     for (size_t i = 0; i < loaded->sources.count; i++) learn_assignments(out, &loaded->sources.items[i]);
-    return !(out->methods.failed || out->builtin.failed || out->fields.failed || out->read.failed);
+    return !(out->methods.failed || out->world_methods.failed || out->builtin.failed || out->fields.failed ||
+             out->read.failed);
 }
 
 void vocabulary_free(vocabulary *words) {
     name_set_free(&words->methods);
+    name_set_free(&words->world_methods);
     name_set_free(&words->builtin);
     name_set_free(&words->fields);
     name_set_free(&words->read);

@@ -4,7 +4,6 @@
 
 #include <skulk/engine.h>
 
-#include <stdio.h>
 #include <string.h>
 
 static const char help[] =
@@ -36,14 +35,14 @@ static int dispatch(int count, char **words) {
     const usage_spec usage = {.program = "skulk", .help = help, .least = 1, .most = 1, .needs = "a command"};
     int status = EXIT_FINE, first = count > 0;
     if (!arguments_parse(&usage, &first, words, &status)) return status;
-    if (strcmp(words[0], "help") == 0) return fputs(help, stdout) < 0;
     const char *meant = skulk_suggest(words[0], names, COUNT_OF(names));
     if (meant) return complain_of_usage(&usage, "unknown command \"%s\" (did you mean %s?)", words[0], meant);
     return complain_of_usage(&usage, "unknown command \"%s\"", words[0]);
 }
 
 int main(int count, char **words) {
-    int status = dispatch(count - 1, words + 1);
-    if (fflush(stdout) != 0 || ferror(stdout)) return complain("skulk: cannot write to standard output");
-    return status;
+    console_begin("skulk");
+    if (count < 2 || strcmp(words[1], "help") != 0) return console_end(dispatch(count - 1, words + 1));
+    char option[] = "--help", *asked[] = {count > 2 ? words[2] : option, option};
+    return console_end(dispatch(2, asked));
 }

@@ -91,6 +91,25 @@ typedef struct new_file {
     char *path;
 } new_file;
 
+/// The length of the part of `path` that names a folder which is there already.
+static size_t existing_length(char *path) {
+    size_t length = 0;
+    for (char *end = strchr(path + 1, '/'); end; end = strchr(end + 1, '/')) {
+        *end = '\0';
+        if (system_stamp(path).exists) length = (size_t)(end - path);
+        *end = '/';
+    }
+    return length;
+}
+
+/// Removes the folders of `path` that are empty and longer than `kept`. It cuts `path` short.
+static void remove_folders(char *path, size_t kept) {
+    for (char *end = strrchr(path, '/'); end && (size_t)(end - path) > kept; end = strrchr(path, '/')) {
+        *end = '\0';
+        if (system_stamp(path).is_folder) remove(path);
+    }
+}
+
 static skulk_status write_file(const new_file *file, skulk_error *error) {
     char *folder = file_folder(NULL, file->path);
     if (!folder) return fail_no_memory(error);
@@ -100,7 +119,19 @@ static skulk_status write_file(const new_file *file, skulk_error *error) {
     return system_write_file(file->path, file->text, strlen(file->text), error);
 }
 
-static skulk_status write_files(const char *folder, new_file *files, size_t count, skulk_error *error) {
+/// All of them or none, since half a project would stand in the way of the next try.
+static skulk_status write_files(new_file *files, size_t count, skulk_error *error) {
+    if (count == 0) return SKULK_OK;
+    size_t kept = existing_length(files->path);
+    skulk_status status = write_file(files, error);
+    bool is_written = status == SKULK_OK;
+    if (is_written) status = write_files(files + 1, count - 1, error);
+    if (is_written && status != SKULK_OK) remove(files->path);
+    if (status != SKULK_OK) remove_folders(files->path, kept);
+    return status;
+}
+
+static skulk_status make_project(const char *folder, new_file *files, size_t count, skulk_error *error) {
     for (size_t i = 0; i < count; i++) {
         files[i].path = file_join(NULL, folder, files[i].name);
         if (!files[i].path) return fail_no_memory(error);
@@ -109,8 +140,9 @@ static skulk_status write_files(const char *folder, new_file *files, size_t coun
                              "%s: is there already, so nothing was written; name a new folder",
                              files[i].path);
     }
-    for (size_t i = 0; i < count; i++) TRY(write_file(&files[i], error));
-    for (size_t i = 0; i < count; i++) puts(files[i].path);
+    TRY(write_files(files, count, error));
+    for (size_t i = 0; i < count; i++) console_print("%s\n", files[i].path);
+    console_say("In that folder, run `skulk-demo scene.lua`, and edit enemy.lua while it plays.");
     return SKULK_OK;
 }
 
@@ -125,10 +157,7 @@ int command_new(int count, char **words) {
                         {".luarc.json", settings, NULL},
                         {".skulk/skulk.lua", embedded_lua("annotations", NULL), NULL}};
     skulk_error error;
-    if (write_files(words[0], files, COUNT_OF(files), &error) != SKULK_OK)
-        status = complain(error.message);
-    else if (fflush(stdout) == 0)
-        fputs("In that folder, run `skulk-demo scene.lua`, and edit enemy.lua while it plays.\n", stderr);
+    if (make_project(words[0], files, COUNT_OF(files), &error) != SKULK_OK) status = complain(error.message);
     for (size_t i = 0; i < COUNT_OF(files); i++) heap_free(NULL, files[i].path);
     return status;
 }

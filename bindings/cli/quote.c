@@ -4,8 +4,8 @@
 
 #define REPLACEMENT "\xEF\xBF\xBD"
 
-/// The length of the character past ASCII at `text`; 0 if it is ill-formed, or one that XML forbids.
-static size_t wide_length(const unsigned char *text, size_t left) {
+/// The length of the character past ASCII at `text`; 0 if it is ill-formed.
+static size_t wide_length(const unsigned char *text, size_t left, uint32_t *out) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     size_t length = text[0] >= 0xF8 ? 0 : text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : text[0] >= 0xC0 ? 2 : 0;
     if (length == 0 || length > left) return 0;
@@ -14,23 +14,32 @@ static size_t wide_length(const unsigned char *text, size_t left) {
         if ((text[i] & 0xC0) != 0x80) return 0;
         code = code << 6 | (text[i] & 0x3FU);
     }
-    bool is_barred = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
-    return code < least[length] || code > 0x10FFFF || is_barred ? 0 : length;
+    *out = code;
+    return code < least[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : length;
+}
+
+/// Terminals obey U+0080 to U+009F, some readers end a line at U+2028 or U+2029, and XML forbids the last
+/// two.
+static bool is_control(uint32_t code) {
+    return code < ' ' || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
+           code == 0xFFFE || code == 0xFFFF;
 }
 
 static bool is_mermaid(quoting format) { return format == QUOTE_MERMAID || format == QUOTE_MERMAID_NAME; }
 
-static void quote_control(text_buffer *out, quoting format, unsigned char c) {
-    if (c == '\n')
+static void quote_control(text_buffer *out, quoting format, uint32_t c) {
+    if (format == QUOTE_LINES && (c == '\n' || c == '\t'))
+        text_add(out, c == '\n' ? "\n" : "\t");
+    else if (c == '\n')
         text_add(out, format == QUOTE_XML ? "&#10;" : is_mermaid(format) ? "<br>" : "\\n");
     else if (format == QUOTE_JSON)
-        text_format(out, "\\u%04x", c);
+        text_format(out, "\\u%04x", (unsigned)c);
     else
         text_add(out, c == '\t' || c == '\r' ? " " : REPLACEMENT);
 }
 
 static void quote_ascii(text_buffer *out, quoting format, char c) {
-    if ((is_mermaid(format) && strchr("#%&:;<>[]{}`*\\", c)) || (format == QUOTE_MERMAID_NAME && c == '"')) {
+    if (format == QUOTE_MERMAID_NAME && c == '"') {
         text_format(out, "#%d;", c);
     } else if ((format == QUOTE_XML && strchr("\"&'<>", c)) || (format == QUOTE_DOT && c == '&')) {
         text_format(out, "&#%d;", c);
@@ -47,21 +56,34 @@ static bool follows_direction(const char *text, size_t index) {
     return text_same_any_case(word, "direction");
 }
 
+static bool is_in_word(const char *text, size_t length, size_t index) {
+    int lower = index < length ? text[index] | 0x20 : 0;
+    return (lower >= 'a' && lower <= 'z') || (index < length && text[index] >= '0' && text[index] <= '9');
+}
+
+/// A label passes through Mermaid's grammar, then through Markdown, and may hold HTML and formulas.
+static bool is_markup_in_mermaid(const char *text, size_t length, size_t index, uint32_t code) {
+    if (code <= ' ' || code >= 0x80) return (code <= ' ' || code == 0xA0) && follows_direction(text, index);
+    bool is_within_word = is_in_word(text, length, index - 1) && is_in_word(text, length, index + 1);
+    return strchr("#$%&:;<>[]{}`*\\|~=+", (int)code) || (!is_within_word && strchr("_-.", (int)code));
+}
+
 void quote_bytes(text_buffer *out, quoting format, const char *text, size_t length) {
     const unsigned char *bytes = (const unsigned char *)text;
     for (size_t i = 0; i < length;) {
-        size_t wide = bytes[i] < 0x80 ? 0 : wide_length(bytes + i, length - i);
-        if (wide > 0)
-            text_add_bytes(out, text + i, wide);
-        else if (bytes[i] >= 0x80)
+        uint32_t code = bytes[i];
+        size_t size = code < 0x80 ? 1 : wide_length(bytes + i, length - i, &code);
+        if (size == 0)
             text_add(out, REPLACEMENT);
-        else if (is_mermaid(format) && bytes[i] <= ' ' && follows_direction(text, i))
-            text_add(out, "#32;");
-        else if (bytes[i] < ' ' || bytes[i] == 0x7F)
-            quote_control(out, format, bytes[i]);
+        else if (is_mermaid(format) && is_markup_in_mermaid(text, length, i, code))
+            text_format(out, "#%u;", (unsigned)(code < ' ' ? ' ' : code));
+        else if (is_control(code))
+            quote_control(out, format, code);
+        else if (size > 1)
+            text_add_bytes(out, text + i, size);
         else
             quote_ascii(out, format, text[i]);
-        i += wide > 0 ? wide : 1;
+        i += size > 0 ? size : 1;
     }
 }
 

@@ -5,8 +5,9 @@
 #include "platform/text.h"
 
 typedef enum quoting {
-    QUOTE_LINE, ///< For a terminal or the window: one line, with no control characters.
-    QUOTE_JSON, ///< These four go between double quotes, which the caller adds.
+    QUOTE_LINE,  ///< For a terminal or the window: one line, with no control characters.
+    QUOTE_LINES, ///< The same, but line breaks and tabs stay.
+    QUOTE_JSON,  ///< These four go between double quotes, which the caller adds.
     QUOTE_XML,
     QUOTE_DOT,
     QUOTE_MERMAID_NAME,

@@ -16,19 +16,18 @@ void recording_free(recording *tape) {
     heap_free(NULL, tape->files.items);
     heap_free(NULL, tape->versions.items);
     heap_free(NULL, tape->inputs.items);
+    heap_free(NULL, tape->maker);
     heap_free(NULL, tape->scene);
     *tape = (recording){0};
 }
 
-bool recording_add_version(recording *tape, const void *data, size_t size) {
-    file_version version = {.data = data ? heap_copy_text(NULL, data, size) : NULL, .size = size};
-    if ((version.data || !data) && list_push(NULL, &tape->versions, version)) return true;
-    heap_free(NULL, version.data);
+bool recording_add_version(recording *tape, char *data, size_t size) {
+    if (list_push(NULL, &tape->versions, (file_version){data, size})) return true;
+    heap_free(NULL, data);
     return false;
 }
 
-bool recording_add_file(recording *tape, const char *path) {
-    size_t version = tape->versions.count - 1;
+bool recording_add_file(recording *tape, const char *path, size_t version) {
     recorded_file file = {heap_copy_text(NULL, path, strlen(path)), version, version, {0}, {0}};
     if (file.path && list_push(NULL, &tape->files, file)) return true;
     heap_free(NULL, file.path);

@@ -8,11 +8,12 @@
 #include "platform/text.h"
 
 #define RECORDING_EXTENSION ".skrec"
+#define RECORDING_KEEPS_SEED "a recording keeps its own seed, so --seed does not apply"
 
 enum {
     STEPS_PER_SECOND = 60,
     MOST_SECONDS = 7 * 24 * 3600,
-    MOST_RECORDED_FILES = 10000,
+    MOST_RECORDED_FILES = 1 << 15,
     MOST_RECORDING_BYTES = 1 << 30
 };
 
@@ -20,7 +21,8 @@ typedef enum input_kind {
     INPUT_FILE,     ///< File `subject` now has the contents `value`, an index of `versions`.
     INPUT_RELOAD,   ///< Scripts and level are read again.
     INPUT_WALK,     ///< Agent `subject` sets out for `at`.
-    INPUT_SEND,     ///< It gets the event `name`, with `value` as its `damage` unless that is nil.
+    INPUT_SEND,     ///< It gets the event `name`, with `value` as its data.
+    INPUT_HIT,      ///< It gets the event "hit", with `value` as its `damage`.
     INPUT_SET,      ///< Its field `name` becomes `value`.
     INPUT_GO,       ///< It goes to the state `name`.
     INPUT_TELEPORT, ///< It is put at `at`.
@@ -40,8 +42,7 @@ typedef struct input {
     uint64_t subject; ///< An agent's serial, or an index.
     const char *name; ///< NULL counts as "".
     skulk_vec at;
-    skulk_value value; ///< Nil, a boolean, an integer, a number, a string, a point that equals `at`, or an
-                       ///< agent's serial.
+    skulk_value value; ///< No table. Of an agent, only the serial counts.
 } input;
 
 typedef struct file_version {
@@ -57,6 +58,7 @@ typedef struct recorded_file {
 
 /// A zeroed one is empty. It owns all that it points to.
 typedef struct recording {
+    char *maker; ///< The version of Skulk that wrote it, if it came from a file that says.
     char *scene;
     bool has_seed;
     int64_t seed;
@@ -70,10 +72,10 @@ typedef struct recording {
 
 void recording_free(recording *tape);
 
-// These three copy what they are given, and are false if memory ran out.
-bool recording_add_version(recording *tape, const void *data, size_t size);
-/// Its first version is the one added last.
-bool recording_add_file(recording *tape, const char *path);
+// These three are false if memory ran out.
+/// Takes `data` over, also on failure.
+bool recording_add_version(recording *tape, char *data, size_t size);
+bool recording_add_file(recording *tape, const char *path, size_t version);
 bool recording_insert(recording *tape, size_t index, const input *added);
 
 /// Drops the inputs from `index` on: all of them, or only changes of files and reloads.

@@ -1,20 +1,32 @@
 // A recording as text: a record a line, in words of printable ASCII, so that it survives mail and editors.
 #include "cli/recording.h"
 
+#include "cli/ground.h"
 #include "platform/number.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { FORMAT_VERSION = 1, MOST_WORDS = 9 };
+enum { FORMAT_VERSION = 1, MOST_WORDS = 6, HASH_DIGITS = 16 };
 
-static const char *const kind_names[INPUT_KINDS] = {"edit", "reload",   "walk",   "send",  "set",
-                                                    "go",   "teleport", "remove", "spawn", "block",
-                                                    "push", "unblock",  "wall",   "hero"};
+#define LATER_OR_DAMAGED "the file comes from a later Skulk, or is damaged"
+
+/// A letter for each word that follows the kind: the input's subject, name, at and value.
+static const struct {
+    const char *name, *words;
+} kinds[INPUT_KINDS] = {[INPUT_FILE] = {"edit", "sv"},      [INPUT_RELOAD] = {"reload", ""},
+                        [INPUT_WALK] = {"walk", "sa"},      [INPUT_SEND] = {"send", "snv"},
+                        [INPUT_HIT] = {"hit", "sv"},        [INPUT_SET] = {"set", "snv"},
+                        [INPUT_GO] = {"go", "sn"},          [INPUT_TELEPORT] = {"teleport", "sa"},
+                        [INPUT_REMOVE] = {"remove", "s"},   [INPUT_SPAWN] = {"spawn", "na"},
+                        [INPUT_BLOCK] = {"block", "av"},    [INPUT_PUSH] = {"push", "sa"},
+                        [INPUT_UNBLOCK] = {"unblock", "s"}, [INPUT_WALL] = {"wall", "sa"},
+                        [INPUT_HERO] = {"hero", "av"}};
+
 static const char hex_digits[] = "0123456789abcdef";
 
 /// Text is one word: an apostrophe, then its bytes, with `+` for a space and %xx for what is not printable.
-static void write_text(text_buffer *out, const char *text, size_t length) {
+static void write_bytes(text_buffer *out, const char *text, size_t length) {
     text_add(out, " '");
     for (size_t i = 0; i < length; i++) {
         unsigned char c = (unsigned char)text[i];
@@ -26,59 +38,85 @@ static void write_text(text_buffer *out, const char *text, size_t length) {
     }
 }
 
-static void write_input(text_buffer *out, const input *item) {
+static void write_text(text_buffer *out, const char *before, const char *text) {
+    text_add(out, before);
+    write_bytes(out, text, strlen(text));
+}
+
+static void write_point(text_buffer *out, skulk_vec at) {
     char x[NUMBER_TEXT_SIZE], y[NUMBER_TEXT_SIZE], z[NUMBER_TEXT_SIZE];
-    text_format(out, "at %" PRIu32 " %s %" PRIu64, item->step, kind_names[item->kind], item->subject);
-    write_text(out, item->name, strlen(item->name));
-    text_format(out, " %s %s %s", number_format(item->at.x, x), number_format(item->at.y, y),
-                number_format(item->at.z, z));
-    switch (item->value.kind) {
-    case SKULK_BOOLEAN: text_add(out, item->value.as.boolean ? " true" : " false"); break;
-    case SKULK_INTEGER: text_format(out, " %" PRId64, item->value.as.integer); break;
-    case SKULK_NUMBER: text_format(out, " ~%s", number_format(item->value.as.number, x)); break;
-    case SKULK_STRING: write_text(out, item->value.as.string.text, item->value.as.string.length); break;
-    case SKULK_AGENT: text_format(out, " #%" PRIu64, item->value.as.agent.serial); break;
-    case SKULK_POINT: text_add(out, " point"); break;
+    text_format(out, " %s,%s,%s", number_format(at.x, x), number_format(at.y, y), number_format(at.z, z));
+}
+
+static void write_value(text_buffer *out, skulk_value value) {
+    char digits[NUMBER_TEXT_SIZE];
+    switch (value.kind) {
+    case SKULK_BOOLEAN: text_add(out, value.as.boolean ? " true" : " false"); break;
+    case SKULK_INTEGER: text_format(out, " %" PRId64, value.as.integer); break;
+    case SKULK_NUMBER: text_format(out, " ~%s", number_format(value.as.number, digits)); break;
+    case SKULK_STRING: write_bytes(out, value.as.string.text, value.as.string.length); break;
+    case SKULK_AGENT: text_format(out, " #%" PRIu64, value.as.agent.serial); break;
+    case SKULK_POINT: write_point(out, value.as.point); break;
     default: text_add(out, " nil"); break;
     }
-    text_add(out, "\n");
+}
+
+static void write_input(text_buffer *out, const input *item) {
+    text_format(out, "\nat %" PRIu32 " %s", item->step, kinds[item->kind].name);
+    for (const char *word = kinds[item->kind].words; *word; word++) {
+        if (*word == 's') text_format(out, " %" PRIu64, item->subject);
+        if (*word == 'n') write_text(out, "", item->name);
+        if (*word == 'a') write_point(out, item->at);
+        if (*word == 'v') write_value(out, item->value);
+    }
 }
 
 void recording_write(const recording *tape, text_buffer *out) {
-    text_format(out, "skulk recording %d\nscene", FORMAT_VERSION);
-    write_text(out, tape->scene, strlen(tape->scene));
-    text_add(out, "\n");
-    if (tape->has_seed) text_format(out, "seed %" PRId64 "\n", tape->seed);
+    text_format(out, "skulk recording %d", FORMAT_VERSION);
+    if (tape->maker) write_text(out, "\nby", tape->maker);
+    write_text(out, "\nscene", tape->scene);
+    if (tape->has_seed) text_format(out, "\nseed %" PRId64, tape->seed);
+    text_format(out, "\nsteps %" PRIu32, tape->steps);
+    if (tape->has_hash) text_format(out, "\nhash %016" PRIx64, tape->hash);
     for (size_t i = 0; i < tape->versions.count; i++) {
         const file_version *version = &tape->versions.items[i];
-        text_add(out, version->data ? "version" : "version nil");
-        if (version->data) write_text(out, version->data, version->size);
-        text_add(out, "\n");
+        text_add(out, version->data ? "\ncontents" : "\ncontents nil");
+        if (version->data) write_bytes(out, version->data, version->size);
     }
     for (size_t i = 0; i < tape->files.count; i++) {
-        text_add(out, "file");
-        write_text(out, tape->files.items[i].path, strlen(tape->files.items[i].path));
-        text_format(out, " %zu\n", tape->files.items[i].first);
+        write_text(out, "\nfile", tape->files.items[i].path);
+        text_format(out, " %zu", tape->files.items[i].first);
     }
     for (size_t i = 0; i < tape->inputs.count; i++) write_input(out, &tape->inputs.items[i]);
-    if (tape->has_hash) text_format(out, "hash %016" PRIx64 "\n", tape->hash);
-    text_format(out, "end %" PRIu32 "\n", tape->steps);
+    text_add(out, "\nend\n");
 }
 
 typedef struct parser {
     recording *tape;
     char *words[MOST_WORDS];
     size_t count;
-    bool has_begun, has_ended, is_out_of_memory;
+    bool has_begun, has_steps, has_ended;
+    skulk_error why; ///< Why a line was refused, unless it is plainly misshapen.
 } parser;
 
+static bool refuse(parser *p, skulk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+static bool refuse(parser *p, skulk_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fail_write_list(&p->why, status, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool stored(parser *p, bool worked) { return worked || refuse(p, SKULK_NO_MEMORY, "out of memory"); }
+
 static int hex_value(char c) {
-    const char *found = c ? strchr(hex_digits, c | 0x20) : NULL;
+    const char *found = c ? strchr(hex_digits, c >= 'A' && c <= 'F' ? c - 'A' + 'a' : c) : NULL;
     return found ? (int)(found - hex_digits) : -1;
 }
 
 /// Decodes `word` where it stands.
-static bool read_text(char *word, size_t *length) {
+static bool read_bytes(char *word, size_t *length) {
     if (*word != '\'') return false;
     char *out = word;
     for (const char *in = word + 1; *in; in++) {
@@ -96,40 +134,42 @@ static bool read_text(char *word, size_t *length) {
     return true;
 }
 
-static bool read_below(const char *word, uint64_t limit, uint64_t *out) {
+/// The same for a name or a path, which holds no zero byte.
+static bool read_text(char *word) {
+    size_t length = 0;
+    return read_bytes(word, &length) && length == strlen(word);
+}
+
+static bool read_count(const char *word, uint64_t *out) {
     int64_t number = 0;
     if (!number_parse_integer(word, strlen(word), &number) || number < 0) return false;
     *out = (uint64_t)number;
-    return *out < limit;
+    return true;
 }
 
-static bool read_step(const parser *p, const char *word, uint32_t *step) {
-    const recording *tape = p->tape;
-    uint64_t number = 0;
-    if (!read_below(word, (uint64_t)MOST_SECONDS * STEPS_PER_SECOND + 1, &number)) return false;
-    *step = (uint32_t)number;
-    return tape->inputs.count == 0 || *step >= tape->inputs.items[tape->inputs.count - 1].step;
+static bool read_point(const char *word, skulk_vec *out) {
+    return strchr(word, ',') != strrchr(word, ',') && ground_parse_point(word, SKULK_UP_Z, out);
 }
 
-static bool read_number(const char *word, double *out) { return number_parse(word, strlen(word), out); }
-
-static bool read_value(char *word, skulk_vec at, skulk_value *out) {
+static bool read_value(char *word, skulk_value *out) {
     if (*word == '\'') {
         *out = (skulk_value){.kind = SKULK_STRING, .as.string.text = word};
-        return read_text(word, &out->as.string.length);
+        return read_bytes(word, &out->as.string.length);
     }
     if (*word == '#') {
         *out = (skulk_value){.kind = SKULK_AGENT};
-        return read_below(word + 1, UINT64_MAX, &out->as.agent.serial);
+        return read_count(word + 1, &out->as.agent.serial);
     }
     if (*word == '~') {
         *out = skulk_number(0);
-        return read_number(word + 1, &out->as.number);
+        return number_parse(word + 1, strlen(word + 1), &out->as.number);
+    }
+    if (strchr(word, ',')) {
+        *out = (skulk_value){.kind = SKULK_POINT};
+        return read_point(word, &out->as.point);
     }
     if (strcmp(word, "nil") == 0)
         *out = skulk_nil();
-    else if (strcmp(word, "point") == 0)
-        *out = skulk_point(at);
     else if (strcmp(word, "true") == 0 || strcmp(word, "false") == 0)
         *out = skulk_boolean(*word == 't');
     else
@@ -137,67 +177,130 @@ static bool read_value(char *word, skulk_vec at, skulk_value *out) {
     return out->kind != SKULK_INTEGER || number_parse_integer(word, strlen(word), &out->as.integer);
 }
 
-static bool stored(parser *p, bool worked) {
-    p->is_out_of_memory |= !worked;
-    return worked;
+static bool read_input_word(char letter, char *word, input *item) {
+    switch (letter) {
+    case 's': return read_count(word, &item->subject);
+    case 'n': item->name = word; return read_text(word);
+    case 'a': return read_point(word, &item->at);
+    default: return read_value(word, &item->value);
+    }
 }
 
 static bool read_input(parser *p) {
-    char **words = p->words;
-    input item = {.name = words[4]};
-    size_t length = 0;
-    while (item.kind < INPUT_KINDS && strcmp(words[2], kind_names[item.kind]) != 0) item.kind++;
-    if (item.kind == INPUT_KINDS || !read_step(p, words[1], &item.step) ||
-        !read_below(words[3], UINT64_MAX, &item.subject) || !read_text(words[4], &length) ||
-        !read_number(words[5], &item.at.x) || !read_number(words[6], &item.at.y) ||
-        !read_number(words[7], &item.at.z) || !read_value(words[8], item.at, &item.value))
-        return false;
-    if (item.kind == INPUT_FILE &&
-        (item.subject >= p->tape->files.count || item.value.kind != SKULK_INTEGER ||
-         (uint64_t)item.value.as.integer >= p->tape->versions.count))
-        return false;
-    return stored(p, recording_insert(p->tape, p->tape->inputs.count, &item));
-}
-
-static bool read_file_record(parser *p) {
     recording *tape = p->tape;
+    uint64_t step = 0;
+    input item = {0};
+    if (p->count < 3 || !read_count(p->words[1], &step)) return false;
+    while (item.kind < INPUT_KINDS && strcmp(p->words[2], kinds[item.kind].name) != 0) item.kind++;
+    if (item.kind == INPUT_KINDS)
+        return refuse(p, SKULK_UNSUPPORTED, "unknown input \"%.40s\"; " LATER_OR_DAMAGED, p->words[2]);
+    const char *letters = kinds[item.kind].words;
+    if (p->count != 3 + strlen(letters)) return false;
+    for (size_t i = 0; letters[i]; i++)
+        if (!read_input_word(letters[i], p->words[3 + i], &item)) return false;
+
+    if (!p->has_steps || step > tape->steps ||
+        (tape->inputs.count > 0 && step < tape->inputs.items[tape->inputs.count - 1].step))
+        return refuse(p, SKULK_BAD_DATA, "step %" PRIu64 " is out of order, or past the \"steps\" above",
+                      step);
+    item.step = (uint32_t)step;
+    if (item.kind == INPUT_FILE && (item.subject >= tape->files.count || item.value.kind != SKULK_INTEGER ||
+                                    (uint64_t)item.value.as.integer >= tape->versions.count))
+        return refuse(p, SKULK_BAD_DATA, "the edit names a file, or contents, that no line above gives");
+    return stored(p, recording_insert(tape, tape->inputs.count, &item));
+}
+
+static bool read_contents(parser *p) {
     size_t length = 0;
+    if (strcmp(p->words[1], "nil") == 0) return stored(p, recording_add_version(p->tape, NULL, 0));
+    if (!read_bytes(p->words[1], &length)) return false;
+    char *copy = heap_copy_text(NULL, p->words[1], length);
+    return stored(p, copy && recording_add_version(p->tape, copy, length));
+}
+
+static bool read_file(parser *p) {
     uint64_t version = 0;
-    if (tape->files.count >= MOST_RECORDED_FILES || !read_text(p->words[1], &length) ||
-        !read_below(p->words[2], tape->versions.count, &version) ||
-        !stored(p, recording_add_file(tape, p->words[1])))
-        return false;
-    tape->files.items[tape->files.count - 1].first = (size_t)version;
-    return true;
+    if (!read_text(p->words[1]) || !read_count(p->words[2], &version)) return false;
+    if (version >= p->tape->versions.count)
+        return refuse(p, SKULK_BAD_DATA, "the file names contents that no line above gives");
+    if (p->tape->files.count >= MOST_RECORDED_FILES)
+        return refuse(p, SKULK_LIMIT, "a recording may hold %d files", MOST_RECORDED_FILES);
+    return stored(p, recording_add_file(p->tape, p->words[1], (size_t)version));
 }
 
-static bool read_hash(recording *tape, const char *word) {
-    for (size_t i = 0; word[i]; i++) {
-        if (hex_value(word[i]) < 0) return false;
-        tape->hash = tape->hash << 4 | (uint64_t)hex_value(word[i]);
+/// For a record that stands once.
+static bool is_first(parser *p, bool has_been_given) {
+    return !has_been_given || refuse(p, SKULK_BAD_DATA, "a second \"%s\" line", p->words[0]);
+}
+
+static bool keep_text(parser *p, char **out) {
+    char *word = p->words[1];
+    return is_first(p, *out != NULL) && read_text(word) &&
+           stored(p, (*out = heap_copy_text(NULL, word, strlen(word))) != NULL);
+}
+
+static bool read_maker(parser *p) { return keep_text(p, &p->tape->maker); }
+static bool read_scene(parser *p) { return keep_text(p, &p->tape->scene); }
+
+static bool read_seed(parser *p) {
+    if (!is_first(p, p->tape->has_seed)) return false;
+    return p->tape->has_seed = number_parse_integer(p->words[1], strlen(p->words[1]), &p->tape->seed);
+}
+
+static bool read_steps(parser *p) {
+    uint64_t steps = 0;
+    if (!is_first(p, p->has_steps) || !read_count(p->words[1], &steps)) return false;
+    if (steps > (uint64_t)MOST_SECONDS * STEPS_PER_SECOND)
+        return refuse(p, SKULK_LIMIT, "a run may last %d seconds", MOST_SECONDS);
+    p->tape->steps = (uint32_t)steps;
+    return p->has_steps = true;
+}
+
+static bool read_hash(parser *p) {
+    if (!is_first(p, p->tape->has_hash) || strlen(p->words[1]) != HASH_DIGITS) return false;
+    for (const char *digit = p->words[1]; *digit; digit++) {
+        if (hex_value(*digit) < 0) return false;
+        p->tape->hash = p->tape->hash << 4 | (uint64_t)hex_value(*digit);
     }
-    return tape->has_hash = strlen(word) == 16;
+    return p->tape->has_hash = true;
 }
 
-static bool is_record(const parser *p, const char *name, size_t words) {
-    return p->count == words && strcmp(p->words[0], name) == 0;
+static bool read_end(parser *p) {
+    if (p->tape->scene && p->has_steps) return p->has_ended = true;
+    return refuse(p, SKULK_BAD_DATA, "the recording has no \"%s\" line", p->has_steps ? "scene" : "steps");
+}
+
+static bool read_heading(parser *p) {
+    uint64_t version = 0;
+    // A later version may put more on this line.
+    if (p->count < 3 || strcmp(p->words[0], "skulk") != 0 || strcmp(p->words[1], "recording") != 0 ||
+        !read_count(p->words[2], &version) || (version == FORMAT_VERSION && p->count > 3))
+        return refuse(p, SKULK_BAD_DATA,
+                      "not a recording, which is ASCII text that starts \"skulk recording\"");
+    if (version != FORMAT_VERSION)
+        return refuse(p, SKULK_UNSUPPORTED, "a recording of version %" PRIu64 "; this Skulk reads version %d",
+                      version, FORMAT_VERSION);
+    return p->has_begun = true;
 }
 
 static bool read_record(parser *p) {
-    recording *tape = p->tape;
-    char *word = p->words[1];
-    size_t length = 0;
-    if (is_record(p, "at", MOST_WORDS)) return read_input(p);
-    if (is_record(p, "file", 3)) return read_file_record(p);
-    if (is_record(p, "hash", 2)) return read_hash(tape, word);
-    if (is_record(p, "end", 2)) return p->has_ended = tape->scene && read_step(p, word, &tape->steps);
-    if (is_record(p, "seed", 2))
-        return tape->has_seed = number_parse_integer(word, strlen(word), &tape->seed);
-    if (is_record(p, "scene", 2) && !tape->scene && read_text(word, &length))
-        return stored(p, (tape->scene = heap_copy_text(NULL, word, length)) != NULL);
-    if (!is_record(p, "version", 2)) return false;
-    if (strcmp(word, "nil") == 0) return stored(p, recording_add_version(tape, NULL, 0));
-    return read_text(word, &length) && stored(p, recording_add_version(tape, word, length));
+    static const struct {
+        const char *name;
+        size_t words; ///< 0 if that varies.
+        bool (*read)(parser *p);
+    } records[] = {{"at", 0, read_input},    {"contents", 2, read_contents}, {"file", 3, read_file},
+                   {"by", 2, read_maker},    {"scene", 2, read_scene},       {"seed", 2, read_seed},
+                   {"steps", 2, read_steps}, {"hash", 2, read_hash},         {"end", 1, read_end}};
+    if (p->count == 0 || *p->words[0] == '#') return true;
+    if (!p->has_begun) return read_heading(p);
+    if (p->has_ended) return refuse(p, SKULK_BAD_DATA, "there is more after the \"end\" line");
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
+        if (strcmp(p->words[0], records[i].name) != 0) continue;
+        if ((records[i].words == 0 || records[i].words == p->count) && records[i].read(p)) return true;
+        return p->why.status == SKULK_OK &&
+               refuse(p, SKULK_BAD_DATA, "this \"%s\" line is damaged", p->words[0]);
+    }
+    return refuse(p, SKULK_UNSUPPORTED, "unknown record \"%.40s\"; " LATER_OR_DAMAGED, p->words[0]);
 }
 
 /// Cuts the line into words. `count` may come out above what `words` holds.
@@ -212,20 +315,6 @@ static void split(parser *p, char *line) {
     }
 }
 
-static skulk_status read_heading(parser *p, const char *path, skulk_error *error) {
-    uint64_t version = 0;
-    if (!is_record(p, "skulk", 3) || strcmp(p->words[1], "recording") != 0 ||
-        !read_below(p->words[2], UINT64_MAX, &version))
-        return fail_with(error, SKULK_BAD_DATA, "%s:1: not a recording, which starts \"skulk recording\"",
-                         path);
-    if (version != FORMAT_VERSION)
-        return fail_with(error, SKULK_UNSUPPORTED,
-                         "%s:1: a recording of version %s; this Skulk reads version %d", path, p->words[2],
-                         FORMAT_VERSION);
-    p->has_begun = true;
-    return SKULK_OK;
-}
-
 skulk_status recording_parse(recording *tape, const char *path, char *text, size_t size, skulk_error *error) {
     parser p = {.tape = tape};
     char *end = text + size;
@@ -233,17 +322,18 @@ skulk_status recording_parse(recording *tape, const char *path, char *text, size
     if (size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0) text += 3;
     for (char *next = text; text < end; text = next + 1) {
         next = text + strcspn(text, "\r\n");
+        number++;
+        bool is_last = next == end;
+        if (!is_last && *next == '\0')
+            return fail_with(error, SKULK_BAD_DATA, "%s:%zu: holds a zero byte; a recording is ASCII text",
+                             path, number);
         next += next[0] == '\r' && next[1] == '\n';
         *next = '\0';
-        number++;
         split(&p, text);
-        if (p.count == 0) continue;
-        if (!p.has_begun)
-            TRY(read_heading(&p, path, error));
-        else if (p.has_ended || !read_record(&p))
-            return p.is_out_of_memory ? fail_with(error, SKULK_NO_MEMORY, "%s: out of memory", path)
-                                      : fail_with(error, SKULK_BAD_DATA,
-                                                  "%s:%zu: the recording is damaged here", path, number);
+        if (read_record(&p)) continue;
+        // Half a line says nothing of what the whole was.
+        if (is_last && p.has_begun && !p.has_ended && strcmp(p.words[0], "end") != 0) break;
+        return fail_with(error, p.why.status, "%s:%zu: %s", path, number, p.why.message);
     }
     if (p.has_ended) return SKULK_OK;
     return fail_with(error, SKULK_BAD_DATA, "%s:%zu: the recording is %s", path, number > 0 ? number : 1,

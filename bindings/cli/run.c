@@ -2,13 +2,14 @@
 #include "cli/commands.h"
 
 #include "cli/describe.h"
+#include "cli/json.h"
 #include "cli/session.h"
 #include "cli/svg.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
-#include <stdio.h>
+#include <string.h>
 
 enum { DEFAULT_SECONDS = 10, STEPS_PER_LOOK = 3, STEPS_PER_TRACE = 3 };
 
@@ -38,7 +39,6 @@ typedef struct runner {
     text_buffer line;
     size_t errors;
     skulk_error first_error;
-    bool shows_progress;
     double next_progress;
 } runner;
 
@@ -47,11 +47,6 @@ static volatile sig_atomic_t is_interrupted;
 static void interrupt(int number) {
     is_interrupted = 1;
     signal(number, SIG_DFL);
-}
-
-static void wipe_progress(runner *run) {
-    if (run->shows_progress) show_progress(NULL, 1);
-    run->shows_progress = false;
 }
 
 static void print_event(void *user, const skulk_event *event) {
@@ -64,19 +59,17 @@ static void print_event(void *user, const skulk_event *event) {
         json_event(&run->line, event);
     else
         describe_event_line(&run->line, run->play.world, event);
-    wipe_progress(run);
-    puts(text_string(&run->line));
+    if (!run->line.failed) console_print("%s\n", text_string(&run->line));
 }
 
 /// Keeps to the clock when watching; otherwise shows how far a long run has got.
 static void keep_pace(runner *run, double began, uint32_t steps) {
     double now = system_seconds();
     if (run->watch) {
-        fflush(stdout);
+        console_flush();
         system_sleep(began + (double)run->play.step / STEPS_PER_SECOND - now);
     } else if (now - began > QUIET_SECONDS && now >= run->next_progress) {
-        show_progress("Playing", (double)run->play.step / steps);
-        run->shows_progress = true;
+        console_progress("Playing", (double)run->play.step / steps);
         run->next_progress = now + PROGRESS_SECONDS;
     }
 }
@@ -92,7 +85,7 @@ static skulk_status play_through(runner *run, skulk_error *error) {
     uint32_t steps = count_steps(run);
     double began = system_seconds();
     session_settle(play);
-    while (play->step < steps && !is_interrupted && !ferror(stdout)) {
+    while (play->step < steps && !is_interrupted && !console_has_failed() && !run->line.failed) {
         if (run->svg && play->step % STEPS_PER_TRACE == 0) picture_trace(&run->drawn);
         if (run->watch && play->step % STEPS_PER_LOOK == 0) TRY(session_watch(play, error));
         TRY(session_step(play, error));
@@ -108,14 +101,16 @@ static skulk_status check_hash(const runner *run, skulk_error *error) {
     uint64_t hash = 0;
     TRY(world_outcome(play->world, skulk_world_hash(play->world, &hash), error));
     if (run->hash)
-        printf(run->json ? "{\"time\":%.6f,\"kind\":\"hash\",\"hash\":\"%016" PRIx64 "\"}\n"
-                         : "%8.3f  hash      %016" PRIx64 "\n",
-               skulk_world_time(play->world), hash);
+        console_print(run->json ? "{\"time\":%.6f,\"kind\":\"hash\",\"hash\":\"%016" PRIx64 "\"}\n"
+                                : "%8.3f  hash      %016" PRIx64 "\n",
+                      skulk_world_time(play->world), hash);
     if (!is_promised || hash == play->tape.hash) return SKULK_OK;
-    return fail_with(error, SKULK_BAD_DATA,
-                     "%s: the replay ended unlike the run that was recorded; the file was changed, or comes "
-                     "from another version of Skulk",
-                     run->path);
+    const char *maker = play->tape.maker ? play->tape.maker : SKULK_VERSION;
+    fail_write(error, SKULK_BAD_DATA, "%s: the replay ended unlike the run that was recorded", run->path);
+    if (strcmp(maker, SKULK_VERSION) == 0)
+        return fail_with(error, SKULK_BAD_DATA, "%s; has the file been changed?", error->message);
+    return fail_with(error, SKULK_BAD_DATA, "%s, by Skulk %.40s; this is " SKULK_VERSION, error->message,
+                     maker);
 }
 
 static skulk_status run_scene(runner *run, skulk_error *error) {
@@ -124,14 +119,13 @@ static skulk_status run_scene(runner *run, skulk_error *error) {
     TRY(session_open(&run->play, run->path, error));
     picture_begin(&run->drawn, run->play.world);
     signal(SIGINT, interrupt);
-    skulk_status status = play_through(run, error);
-    wipe_progress(run);
-    TRY(status);
+    TRY(play_through(run, error));
+    // The run was cut short, so its picture must not take the place of a whole one.
+    if (!console_flush()) return SKULK_OK;
     if (run->svg) {
         picture_trace(&run->drawn);
         TRY(picture_save(&run->drawn, skulk_scene_title(run->play.scene), run->svg, error));
-        if (run->drawn.is_full)
-            fprintf(stderr, "%s: trails stop early, at the limit of their size\n", run->svg);
+        if (run->drawn.is_full) console_say("%s: trails stop early, at the limit of their size", run->svg);
     }
     TRY(check_hash(run, error));
     if (run->errors == 0) return SKULK_OK;
@@ -154,12 +148,18 @@ int command_run(int count, char **words) {
     if (!arguments_parse(&usage, &count, words, &status)) return status;
     run.path = words[0];
     if (run.play.tape.has_seed && recording_is_named(run.path))
-        return complain_of_usage(&usage, "a recording keeps its own seed, so --seed does not apply");
+        return complain_of_usage(&usage, RECORDING_KEEPS_SEED);
+    if (picture_would_replace_input(run.svg)) return complain_of_usage(&usage, PICTURE_OVER_INPUT, run.svg);
 
     skulk_error error;
     if (run_scene(&run, &error) != SKULK_OK) status = complain(error.message);
     picture_free(&run.drawn);
     session_close(&run.play);
     text_free(&run.line);
+    // An interrupt is how watching ends. Any other run is unfinished, and the shell must hear that.
+    if (is_interrupted && !run.watch) {
+        console_end(status);
+        raise(SIGINT);
+    }
     return status;
 }

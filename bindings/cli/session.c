@@ -1,26 +1,25 @@
 #include "cli/session.h"
 
-#include "cli/arguments.h"
+#include "cli/console.h"
 #include "cli/source.h"
 #include "platform/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /// An action that is due within this of a step's end is due in that step.
 #define TIME_SLACK 1e-9
 
-skulk_status world_outcome(const skulk_world *world, skulk_status status, skulk_error *error) {
-    return status == SKULK_OK ? status : fail_with(error, status, "%s", skulk_world_error(world));
-}
+/// The library's own limit. It can apply it only to bytes that it has been given.
+enum { MOST_LEVEL_BYTES = 512 << 20 };
 
 /// Adds the file's contents as a version; or, if it is missing, a version that says so.
 static skulk_status add_disk_version(recording *tape, const char *path) {
     skulk_bytes bytes = {0};
-    skulk_status status = file_read(NULL, NULL, path, MOST_RECORDING_BYTES, &bytes, NULL);
+    size_t limit = text_same_any_case(file_extension(path), ".lua") ? MOST_SCRIPT_BYTES : MOST_LEVEL_BYTES;
+    skulk_status status = file_read(NULL, NULL, path, limit, &bytes, NULL);
     if (status != SKULK_OK && status != SKULK_NOT_FOUND) return status;
-    bool added = recording_add_version(tape, bytes.data, bytes.size);
-    skulk_bytes_free(&bytes);
-    return added ? SKULK_OK : SKULK_NO_MEMORY;
+    return recording_add_version(tape, bytes.data, bytes.size) ? SKULK_OK : SKULK_NO_MEMORY;
 }
 
 static skulk_status serve_file(void *user, const char *path, skulk_bytes *out) {
@@ -31,8 +30,10 @@ static skulk_status serve_file(void *user, const char *path, skulk_bytes *out) {
     if (index == tape->files.count) {
         if (!play->follows_disk) return SKULK_NOT_FOUND;
         if (index == MOST_RECORDED_FILES) return SKULK_LIMIT;
-        TRY(add_disk_version(tape, path));
-        if (!recording_add_file(tape, path)) return SKULK_NO_MEMORY;
+        skulk_status status = add_disk_version(tape, path);
+        play->has_refused_file |= status != SKULK_OK;
+        TRY(status);
+        if (!recording_add_file(tape, path, tape->versions.count - 1)) return SKULK_NO_MEMORY;
     }
     const file_version *version = &tape->versions.items[tape->files.items[index].current];
     if (!version->data) return SKULK_NOT_FOUND;
@@ -63,7 +64,7 @@ skulk_status session_restart(session *play, skulk_error *error) {
     options.has_seed = play->tape.has_seed;
     options.seed = (uint64_t)play->tape.seed;
     options.watch = 0;
-    options.progress = show_progress;
+    options.progress = console_progress;
     options.progress_user = "Baking";
 
     skulk_scene *scene = NULL;
@@ -112,7 +113,8 @@ skulk_status session_open(session *play, const char *path, skulk_error *error) {
     skulk_status status = session_restart(play, error);
     if (status != SKULK_OK && is_behaviour(path))
         return fail_with(error, status, "%s: is a behaviour; name a scene that spawns it", path);
-    if (status == SKULK_NOT_FOUND || status == SKULK_IO) explain_from_disk(path, error);
+    if (status == SKULK_NOT_FOUND || (status != SKULK_OK && play->has_refused_file))
+        explain_from_disk(path, error);
     return status;
 }
 
@@ -124,9 +126,22 @@ void session_close(session *play) {
     *play = (session){0};
 }
 
+static int by_id(const void *id, const void *action) {
+    uint64_t left = *(const uint64_t *)id, right = ((const pending_action *)action)->id;
+    return (left > right) - (left < right);
+}
+
+/// Finishing it does nothing now, but takes it off the list, where a long one would stay for as long.
+static void hasten_cancelled(session *play, uint64_t id) {
+    if (play->actions.count == 0) return;
+    pending_action *found = bsearch(&id, play->actions.items, play->actions.count, sizeof *found, by_id);
+    if (found) found->due = 0;
+}
+
 static void take_events(session *play) {
     for (const skulk_event *event; (event = skulk_world_next_event(play->world));) {
         play->listener.event(play->listener.user, event);
+        if (event->kind == SKULK_EVENT_CANCELLED) hasten_cancelled(play, event->action);
         if (event->kind != SKULK_EVENT_ACTION) continue;
         double seconds = skulk_value_number(skulk_value_get(event->data, "seconds"), 0);
         pending_action action = {event->action, skulk_world_time(play->world) + (seconds > 0 ? seconds : 0)};
@@ -134,7 +149,6 @@ static void take_events(session *play) {
     }
 }
 
-/// Finishing one that has been cancelled does nothing, so those need no care.
 static void finish_actions(session *play) {
     double end_of_step = skulk_world_time(play->world) + 1.0 / STEPS_PER_SECOND + TIME_SLACK;
     size_t kept = 0;
@@ -234,7 +248,9 @@ skulk_status session_watch(session *play, skulk_error *error) {
 
 skulk_status session_save(session *play, const char *path, skulk_error *error) {
     session_settle(play);
+    char version[] = SKULK_VERSION;
     recording so_far = play->tape;
+    so_far.maker = version;
     so_far.steps = play->step;
     so_far.inputs.count = play->next_input;
     so_far.has_hash = true;

@@ -4,6 +4,7 @@
 #ifndef SKULK_CLI_SESSION_H
 #define SKULK_CLI_SESSION_H
 
+#include "cli/outcome.h"
 #include "cli/recording.h"
 
 #include <skulk/skulk.h>
@@ -38,8 +39,9 @@ typedef struct session {
     skulk_level *edited; ///< The scene's level with walls moved; NULL until one is.
     uint32_t step;
     size_t next_input;
-    bool may_be_stale; ///< Since going back, the files have not been compared with the disk.
-    LIST(pending_action) actions;
+    bool has_refused_file;        ///< One was there, but too large or unreadable.
+    bool may_be_stale;            ///< Since going back, the files have not been compared with the disk.
+    LIST(pending_action) actions; ///< In the order of their ids.
     LIST(block) blocks;
     skulk_agent recent[61]; ///< Saves session_agent a list of everybody.
 } session;
@@ -68,8 +70,5 @@ skulk_agent session_agent(session *play, uint64_t serial);
 const skulk_level *session_level(const session *play);
 /// Carries out an input. It is for session.c; others call session_input.
 skulk_status session_apply(session *play, const input *item, skulk_error *error);
-
-/// Gives `status`, and for a failure copies the world's message.
-skulk_status world_outcome(const skulk_world *world, skulk_status status, skulk_error *error);
 
 #endif

@@ -127,10 +127,10 @@ static skulk_status move_wall(session *play, const input *item, skulk_error *err
 
 static skulk_status command_agent(skulk_world *world, skulk_agent agent, const input *item) {
     const skulk_entry damage = {skulk_string("damage"), item->value};
-    skulk_value data = item->value.kind == SKULK_NIL ? skulk_nil() : skulk_table(&damage, 1);
     switch (item->kind) {
     case INPUT_WALK: return skulk_agent_set_destination(world, agent, item->at);
-    case INPUT_SEND: return skulk_agent_send(world, agent, item->name, data);
+    case INPUT_SEND: return skulk_agent_send(world, agent, item->name, item->value);
+    case INPUT_HIT: return skulk_agent_send(world, agent, "hit", skulk_table(&damage, 1));
     case INPUT_SET: return skulk_agent_set(world, agent, item->name, item->value);
     case INPUT_GO: return skulk_agent_go(world, agent, item->name);
     case INPUT_TELEPORT: return skulk_agent_teleport(world, agent, item->at);

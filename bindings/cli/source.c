@@ -31,6 +31,10 @@ bool token_is_any(const token *at, const char *list) {
 
 const token *token_argument(const token *name) { return name + (token_is(name + 1, "(") ? 2 : 1); }
 
+bool token_is_call(const token *at) {
+    return at->kind == TOKEN_NAME && (token_is_any(at + 1, "( {") || at[1].kind == TOKEN_STRING);
+}
+
 bool token_is_key(const token *at) {
     return at->kind == TOKEN_NAME && token_is(at + 1, "=") && token_is_any(at - 1, "{ , ;");
 }
@@ -125,6 +129,7 @@ typedef enum table_role { ROLE_NONE, ROLE_STATE, ROLE_STATES, ROLE_HANDLERS, ROL
 typedef struct frame {
     table_role role;
     token_scope scope;
+    bool cannot_wait;
 } frame;
 
 static table_role role_of_table(const token *brace, table_role around) {
@@ -148,14 +153,19 @@ static token_scope scope_of_function(const token *keyword, frame around) {
 }
 
 static void find_scopes(lua_source *source) {
-    frame open[DEEPEST] = {{ROLE_NONE, SCOPE_FILE}};
+    frame open[DEEPEST] = {{ROLE_NONE, SCOPE_FILE, false}};
     size_t depth = 0;
     for (token *at = source->padded.items + TOKEN_MARGIN; at->kind != TOKEN_END; at++) {
-        frame around = open[depth], inside = {ROLE_NONE, around.scope};
+        frame around = open[depth], inside = {ROLE_NONE, around.scope, around.cannot_wait};
         at->scope = around.scope;
+        at->cannot_wait = around.cannot_wait;
         at->is_param = around.role == ROLE_PARAMS;
         if (token_is(at, "{")) inside.role = role_of_table(at, around.role);
-        if (token_is(at, "function")) inside.scope = scope_of_function(at, around);
+        if (token_is(at, "function")) {
+            inside.scope = scope_of_function(at, around);
+            inside.cannot_wait = around.role == ROLE_HANDLERS ||
+                                 (around.role == ROLE_STATE && token_is_any(at - 2, "enter exit"));
+        }
         if (token_is_any(at, "{ ( [ function do if repeat") && depth + 1 < DEEPEST) open[++depth] = inside;
         if (token_is_any(at, "} ) ] end until") && depth > 0) depth--;
 

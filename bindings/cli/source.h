@@ -7,7 +7,8 @@
 /// A comment that holds this keeps `skulk check` quiet about its line.
 #define ALLOW_COMMENT "skulk: allow"
 
-enum { MOST_SCRIPT_BYTES = 64 << 20 };
+/// The library runs no larger one.
+enum { MOST_SCRIPT_BYTES = 16 << 20 };
 
 typedef enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_STRING, TOKEN_OTHER } token_kind;
 
@@ -22,7 +23,8 @@ typedef enum token_scope {
 typedef struct token {
     token_kind kind;
     token_scope scope;
-    bool is_param; ///< It stands directly in a `params` table.
+    bool is_param;    ///< It stands directly in a `params` table.
+    bool cannot_wait; ///< Its function is a state's `enter`, `exit` or handler.
     uint32_t line;
     const char *text; ///< A string's comes without its quotes.
 } token;
@@ -50,6 +52,8 @@ bool token_is(const token *at, const char *text);
 bool token_is_any(const token *at, const char *list);
 /// The first argument of a call of `name`, with parentheses or without.
 const token *token_argument(const token *name);
+/// Whether it is a name with arguments after it.
+bool token_is_call(const token *at);
 /// Whether it is the key in `key = value`, in a table.
 bool token_is_key(const token *at);
 

@@ -1,7 +1,8 @@
 #include "cli/specimen.h"
 
-#include "cli/session.h"
+#include "cli/outcome.h"
 #include "platform/files.h"
+#include "platform/text.h"
 
 #include <string.h>
 
@@ -37,6 +38,7 @@ static skulk_status read_source(void *user, const char *path, skulk_bytes *out) 
         skulk_bytes_free(out);
         status = SKULK_NO_MEMORY;
     }
+    loaded->has_refused_file |= status != SKULK_OK && status != SKULK_NOT_FOUND;
     text_free(&found);
     return status;
 }
@@ -93,8 +95,8 @@ skulk_status specimen_load(specimen *out, const char *folder, const char *name, 
     if (!out->name) return fail_no_memory(error);
     TRY(make_world(out, folder, true, error));
     skulk_status status = load(out, name, error);
-    if (status != SKULK_NOT_FOUND) return status;
-    // Reading the disk itself, the library can tell which name was meant.
+    if (status != SKULK_NOT_FOUND && !out->has_refused_file) return status;
+    // Reading the disk itself, the library can tell which name was meant, or why a file would not open.
     skulk_world_destroy(out->world);
     out->world = NULL;
     TRY(make_world(out, folder, false, error));

@@ -9,7 +9,8 @@ typedef struct specimen {
     skulk_world *world;
     skulk_scripts *scripts;
     char *name;
-    const char *path; ///< Of the behaviour's own file, where that is known.
+    const char *path;      ///< Of the behaviour's own file, where that is known.
+    bool has_refused_file; ///< One was there, but too large or unreadable.
     diagram chart;
     LIST(lua_source) sources; ///< Its own file comes first.
 } specimen;

@@ -1,8 +1,10 @@
 #include "cli/svg.h"
 
 #include "cli/ground.h"
+#include "cli/outcome.h"
 #include "cli/quote.h"
-#include "cli/session.h"
+#include "platform/files.h"
+#include "platform/system.h"
 
 #include <math.h>
 #include <string.h>
@@ -212,6 +214,14 @@ static skulk_status write_document(const picture *drawn, const char *title, text
     }
     text_add(out, "</svg>\n");
     return SKULK_OK;
+}
+
+bool picture_would_replace_input(const char *path) {
+    static const char *const inputs[] = {".lua", ".map", ".mesh", ".tmx", ".tmj",   ".tsx",
+                                         ".tsj", ".tx",  ".tj",   ".obj", ".skulk", ".skrec"};
+    for (size_t i = 0; path && i < COUNT_OF(inputs); i++)
+        if (text_same_any_case(file_extension(path), inputs[i])) return true;
+    return false;
 }
 
 skulk_status picture_save(picture *drawn, const char *title, const char *path, skulk_error *error) {

@@ -5,6 +5,8 @@
 #include "cli/palette.h"
 #include "platform/text.h"
 
+#define PICTURE_OVER_INPUT "--svg would write over \"%s\"; name a file that ends in .svg"
+
 /// One agent's way since its state last changed. Points that lie on a straight line are left out.
 typedef struct trail {
     uint64_t serial; ///< 0 for none.
@@ -36,6 +38,8 @@ void picture_begin(picture *drawn, skulk_world *world);
 void picture_add_path(picture *drawn, const skulk_path *path, double radius);
 /// Extends each body's trail to where it is now.
 void picture_trace(picture *drawn);
+/// Whether `path`, which may be NULL, has the extension of a file that Skulk reads.
+bool picture_would_replace_input(const char *path);
 skulk_status picture_save(picture *drawn, const char *title, const char *path, skulk_error *error);
 void picture_free(picture *drawn);
 

@@ -46,7 +46,7 @@ static void draw_field(void *user, const skulk_field_view *field) {
     ui_text(ui, FONT_SMALL, (point){cell.x, box_centre(cell).y}, cell.width, is_default ? INK_FAINT : INK_DIM,
             field->name);
     text_buffer text = {0};
-    describe_value(&text, field->value);
+    describe_value(&text, s->app->view.up, field->value);
     box value = {cell.x + cell.width, cell.y, value_width, cell.height};
     char name[LABEL_SIZE];
     snprintf(name, sizeof name, "field %s", field->name);
@@ -56,19 +56,6 @@ static void draw_field(void *user, const skulk_field_view *field) {
     else if (ui_field(ui, name, value, text_string(&text), colour) && !s->edited)
         s->edited = heap_copy_text(NULL, field->name, strlen(field->name));
     text_free(&text);
-}
-
-static bool parse_point(const char *text, skulk_up up, skulk_vec *out) {
-    double axes[3];
-    int count = 0;
-    for (text += strspn(text, "({ "); *text && count < 3; text += strspn(text, ", )}")) {
-        size_t length = strcspn(text, ", )}");
-        if (!number_parse(text, length, &axes[count++])) return false;
-        text += length;
-    }
-    if (count == 2) *out = from_above(up, (skulk_vec){axes[0], axes[1], SKULK_GROUND});
-    if (count == 3) *out = (skulk_vec){axes[0], axes[1], axes[2]};
-    return count >= 2 && !*text;
 }
 
 /// Takes values as the inspector shows them. A string must be quoted, so that a slip in a number is caught.
@@ -91,8 +78,10 @@ static bool parse_value(sandbox *app, char *text, input *out) {
         out->value = skulk_string(text + 1);
     } else if (*text == '#' && number_parse_integer(text + 1, length - 1, &integer) && integer > 0) {
         out->value = skulk_agent_value((skulk_agent){.serial = (uint64_t)integer});
-    } else if (strchr("({", *text) && parse_point(text, app->view.up, &out->at)) {
-        out->value = skulk_point(out->at);
+    } else if (length >= 2 && strchr("({", *text) && strchr(")}", text[length - 1])) {
+        text[length - 1] = '\0';
+        out->value = (skulk_value){.kind = SKULK_POINT};
+        return ground_parse_point(text + 1, app->view.up, &out->value.as.point);
     } else {
         return false;
     }
@@ -104,7 +93,9 @@ float panel_fields(sandbox *app, const skulk_agent_view *agent, box area) {
     for (; s.group < GROUPS; s.group++) skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
 
     input change = {.kind = INPUT_SET, .subject = agent->id.serial, .name = s.edited};
-    if (s.edited && parse_value(app, app->ui.typed, &change))
+    char typed[TYPED_SIZE];
+    memcpy(typed, app->ui.typed, sizeof typed);
+    if (s.edited && parse_value(app, typed, &change))
         app_do(app, change);
     else if (s.edited)
         journal_say(&app->log, MESSAGE_REFUSAL,

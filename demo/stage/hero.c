@@ -77,8 +77,7 @@ void hero_after_step(sandbox *app) {
 }
 
 void stage_hit(sandbox *app, uint64_t serial) {
-    app_do(app,
-           (input){.kind = INPUT_SEND, .subject = serial, .name = "hit", .value = skulk_integer(HIT_DAMAGE)});
+    app_do(app, (input){.kind = INPUT_HIT, .subject = serial, .value = skulk_integer(HIT_DAMAGE)});
 }
 
 void hero_attack(sandbox *app) {

@@ -56,8 +56,12 @@ end
 describe("skulk check", function()
   test("is silent on good files, however they were saved, and on all the samples", function()
     local saved = "\xEF\xBB\xBF" .. enemy:gsub("\n", "\r\n")
-    local files = { ["enemy.lua"] = enemy, ["scene.lua"] = scene, ["Énemy 2.LUA"] = saved, ["tools.lua"] =
-      "local level = 1 return {}" }
+    local files = {
+      ["enemy.lua"] = enemy,
+      ["scene.lua"] = scene,
+      ["Énemy 2.LUA"] = saved,
+      ["tools.lua"] = "local level = 1 return {}",
+    }
     assert.equal("", output(shell.folder(files), "skulk check *"))
     assert.equal("", output(".", "skulk check scripts/*.lua scripts/*/*.lua"))
   end)
@@ -70,24 +74,63 @@ describe("skulk check", function()
     ["a return that is near no state"] = { '"Idle" or', '"Sleep" or', 18, '"Sleep", which is not a state' },
     ["a go to no state"] = { 'self:go "Idle"', 'self:go("Idl")', 20, 'did you mean "Idle"' },
     ["a slip in a helper"] = { '"left"', '"Atack"', 3, 'did you mean "Attack"' },
-    ["an unreachable state"] =
-      { "Dead = {", 'Flee = { when.after(1):go "Flee" }, Dead = {', 21, '"Flee" is unreachable' },
+    ["an unreachable state"] = {
+      "Dead = {",
+      'Flee = { when.after(1):go "Flee" }, Dead = {',
+      21,
+      '"Flee" is unreachable',
+    },
     ["a misspelt read"] = { "self.cooldown", "self.cooldwon", 17, 'did you mean "cooldown"' },
     ["a misspelt write"] = { "self.speed = 5", "self.sped = 5", 20, 'did you mean "speed"' },
-    ["a field misspelt on both sides"] =
-      { "health = self.health", "helth = self.helth", 8, 'did you mean "health"' },
+    ["a field misspelt on both sides"] = {
+      "health = self.health",
+      "helth = self.helth",
+      8,
+      'did you mean "health"',
+    },
     ["a misspelt field in a rule"] = { '"notice"', '"notise"', 13, 'did you mean "notice"' },
     ["a misspelt param"] = { "speed = 3", "raduis = 3", 5, 'did you mean "radius"' },
     ["a misspelt method"] = { "self:move_to", "self:moveto", 15, 'did you mean "move_to"' },
     ["a misspelt condition"] = { "wait(self.cooldown)", "wait(when.hiden())", 17, 'did you mean "hidden"' },
     ["a misspelt call"] = { "self:move_to(self.target)", "self.target:sned 'x'", 15, 'did you mean "send"' },
+    ["a method of the world"] = { "self.speed = 5", "self:noise('a', 1)", 20, "write self.world:noise" },
+    ["a field without its self"] = { "to(self.target)", "to(target)", 15, 'did you mean "self.target"' },
+    ["a misspelt local"] = { "side(self), self", "sdie(self), self", 16, 'did you mean "side"' },
+    ["an assignment to a global"] = { "self.speed = 5", "alarm = true", 20, '"alarm" is not declared' },
+    ["a wait in enter"] = { "self.speed = 5", "self:act 'roar'", 20, '"act" waits' },
+    ["a wait in a handler"] = { 'then return "Dead"', 'then wait(1) return "Dead"', 10, '"wait" waits' },
+    ["a condition in an if"] = {
+      "wait(self.cooldown)",
+      "if when.within(1) then wait() end",
+      17,
+      "always true",
+    },
+    ["conditions joined by and"] = {
+      "(self.cooldown)",
+      "(when.within(math.max(1, 2)) and skulk.when.hidden())",
+      17,
+      "when.all(a, b)",
+    },
     ["a param that hides a method"] = { "speed = 3", "flee = 3", 5, '"flee" hides the method' },
-    ["a write that hides a method"] =
-      { "self.speed = 5", "self.distance = 5", 20, '"distance" hides the method' },
+    ["a write that hides a method"] = {
+      "self.speed = 5",
+      "self.distance = 5",
+      20,
+      '"distance" hides the method',
+    },
   } do
-    test("finds " .. name .. ", with its line", function()
-      expect({ ["enemy.lua"] = changed(enemy, case[1], case[2]) }, "enemy.lua", "enemy.lua", case[3], case[4])
-    end)
+    test(
+      "finds " .. name .. ", with its line",
+      function()
+        expect(
+          { ["enemy.lua"] = changed(enemy, case[1], case[2]) },
+          "enemy.lua",
+          "enemy.lua",
+          case[3],
+          case[4]
+        )
+      end
+    )
   end
 
   for name, case in pairs {
@@ -102,24 +145,63 @@ describe("skulk check", function()
     end)
   end
 
+  test("finds a tag that is near one of the scene's", function()
+    local files = { ["enemy.lua"] = changed(enemy, '"Player"', '"player"'), ["scene.lua"] = scene }
+    expect(files, "scene.lua", "enemy.lua", 13, 'did you mean "Player"')
+  end)
+
+  test("is silent on each way to declare a name, and on conditions that are only chosen", function()
+    local code = [[local a <const>, b = 1e-3, 0x1p4
+      local t = { c = 1; d = .5 }
+      local function f(e, g, ...) return e, g, ... end
+      function t.u.v:w(h) return self, h end
+      for i, j in pairs(t) do if i then goto skip end print(j) ::skip:: end
+      wait(a and when.within(b) or when.hidden(), f())]]
+    local lazy = "enter = function(self) self.later = function() wait(1) end"
+    local files =
+      { ["enemy.lua"] = changed(changed(enemy, "wait(self.cooldown)", code), "enter = function(self)", lazy) }
+    assert.equal("", output(shell.folder(files), "skulk check enemy.lua"))
+  end)
+
+  test("gives each of many spawns off the floor its own line", function()
+    local lines = { 'return { level = { floors = { require("skulk").box(0, 0, 9, 9) } }, agents = { {},' }
+    for i = 2, 5000 do
+      lines[i] = "{ at = { 20, 1 } },"
+    end
+    local result = run(shell.folder { ["a.lua"] = table.concat(lines, "\n") .. "} }" }, "skulk check a.lua")
+    assert.equal(4999, select(2, result.out:gsub("a%.lua:(%d+): spawn %1 ", "")))
+  end)
+
   test("checks a scene's behaviours, and reports a mistake once", function()
     local broken = changed(enemy, "self.cooldown", "self.cooldwon"):gsub("\n", "\r\n")
-    expect({ ["enemy.lua"] = broken, ["scene.lua"] = scene }, "scene.lua enemy.lua", "enemy.lua", 17,
-      "cooldwon")
+    expect(
+      { ["enemy.lua"] = broken, ["scene.lua"] = scene },
+      "scene.lua enemy.lua",
+      "enemy.lua",
+      17,
+      "cooldwon"
+    )
   end)
 
   test("knows what an extended behaviour defines", function()
     local child = 'return require("skulk").behaviour { extends = require "enemy", states = {\n'
       .. 'Attack = function(self) self:log(self.cooldown, self.hits, self.notise) return "Chase" end } }'
-    expect({ ["enemy.lua"] = enemy, ["child.lua"] = child }, "child.lua", "child.lua", 2,
-      'did you mean "notice"')
+    expect(
+      { ["enemy.lua"] = enemy, ["child.lua"] = child },
+      "child.lua",
+      "child.lua",
+      2,
+      'did you mean "notice"'
+    )
   end)
 
   test("finds the modules of a behaviour in a subfolder, and checks them too", function()
     local folder = shell.folder { ["moves.lua"] = "return function(self) self:folow(self.target) end" }
     output(folder, "mkdir bats")
-    shell.write(folder .. "/bats/bat.lua",
-      'return require("skulk").behaviour { start = "A", states = { A = require "moves" } }')
+    shell.write(
+      folder .. "/bats/bat.lua",
+      'return require("skulk").behaviour { start = "A", states = { A = require "moves" } }'
+    )
     assert.matches('^bats/../moves.lua:1: .*"follow"', run(folder, "skulk check bats/bat.lua").out)
   end)
 
@@ -130,14 +212,17 @@ describe("skulk check", function()
   end)
 
   test("lets a comment allow a line", function()
-    local folder = shell.folder { ["enemy.lua"] =
-      changed(enemy, "Dead = {", "Posed = {}, -- skulk: allow\nDead = {") }
+    local folder =
+      shell.folder { ["enemy.lua"] = changed(enemy, "Dead = {", "Posed = {}, -- skulk: allow\nDead = {") }
     assert.equal("", output(folder, "skulk check enemy.lua"))
   end)
 
   test("reports an empty script, a broken module and a cut-off level, and goes on after each", function()
-    local files = { ["a.lua"] = "", ["b.lua"] = "\nlocal = 1", ["c.map"] =
-      "type octile\nheight 3\nwidth 2\nmap\n..\n" }
+    local files = {
+      ["a.lua"] = "",
+      ["b.lua"] = "\nlocal = 1",
+      ["c.map"] = "type octile\nheight 3\nwidth 2\nmap\n..\n",
+    }
     local result = run(shell.folder(files), "skulk check a.lua b.lua c.map")
     assert.matches("^a.lua:[^\n]*\nb.lua:2:[^\n]*\nc.map:%d+:[^\n]*\n$", result.out)
     assert.equal(1, result.status)

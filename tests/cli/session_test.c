@@ -1,9 +1,12 @@
 #include "support/test.h"
 
+#include "cli/describe.h"
 #include "cli/session.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 static void ignore(void *user, const skulk_event *event) {}
 
@@ -53,7 +56,7 @@ static void act_at_random(session *play) {
                                   skulk_integer(2),
                                   skulk_number(1 / 3.),
                                   skulk_string(names[4]),
-                                  skulk_point(item.at),
+                                  skulk_point((skulk_vec){1 / 3., -2, SKULK_GROUND}),
                                   skulk_agent_value((skulk_agent){.serial = 2})};
     item.value = values[lrand48() % 7];
     if (item.kind == INPUT_WALL) item.at = (skulk_vec){drand48() - 0.5, drand48() - 0.5, 0};
@@ -94,6 +97,29 @@ static void any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_f
     }
 }
 
+static bool count_name(void *user, const char *name) { return ++*(int *)user; }
+
+static void on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind(void **state) {
+    session play;
+    skulk_error error;
+    struct rlimit usual;
+    int before = 0, after = 0;
+    open_room(&play);
+    const char *path = test_scratch_file("old.skrec", "old");
+    system_list_folder(test_scratch(""), count_name, &before, NULL);
+    signal(SIGXFSZ, SIG_IGN);
+    getrlimit(RLIMIT_FSIZE, &usual);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, usual.rlim_max});
+    skulk_status status = session_save(&play, path, &error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    session_close(&play);
+    assert_int_equal(status, SKULK_IO);
+    assert_contains(error.message, "old.skrec: cannot be written");
+    assert_int_equal(system_stamp(path).size, strlen("old"));
+    system_list_folder(test_scratch(""), count_name, &after, NULL);
+    assert_int_equal(after, before);
+}
+
 static skulk_status parse(const char *text, size_t size, text_buffer *written, skulk_error *error) {
     char *copy = heap_copy_text(NULL, text, size);
     recording tape = {0};
@@ -106,33 +132,98 @@ static skulk_status parse(const char *text, size_t size, text_buffer *written, s
 
 #define SAMPLE "tests/fuzz/seeds/recording/version-1.skrec"
 
-static void a_recording_of_version_1_still_plays(void **state) {
+static void assert_field(session *play, uint64_t serial, const char *name, const char *wanted) {
+    skulk_value value;
+    text_buffer words = {0};
+    assert_int_equal(skulk_agent_get(play->world, session_agent(play, serial), name, &value), SKULK_OK);
+    describe_value(&words, SKULK_UP_Z, value);
+    assert_string_equal(text_string(&words), wanted);
+    text_free(&words);
+}
+
+static bool is_floor(session *play, double x, double y) {
+    skulk_vec nearest;
+    assert_int_equal(skulk_world_snap(play->world, (skulk_vec){x, y, 0}, 0, &nearest), SKULK_OK);
+    return hypot(nearest.x - x, nearest.y - y) < 0.01;
+}
+
+static void every_record_and_input_of_version_1_still_does_what_it_did(void **state) {
+    static const struct {
+        uint64_t serial;
+        const char *name, *value;
+    } fields[] = {{1, "position", "(4.5, 2)"},
+                  {1, "speed", "4.5"},
+                  {2, "target", "#1"},
+                  {2, "home", "(3, 4)"},
+                  {2, "name", "\"Zo\xC3\xA9 100%\""},
+                  {2, "awake", "true"},
+                  {2, "shy", "false"},
+                  {2, "lives", "-3"},
+                  {2, "note", "nil"},
+                  {2, "heard", "\"hello\""},
+                  {2, "hurt", "11"},
+                  {2, "state", "\"B\""},
+                  {2, "position", "(16, 16)"},
+                  {2, "mood", "\"after the edit\""},
+                  {4, "position", "(18, 3)"},
+                  {4, "kin", "\"bats\""},
+                  {5, "position", "(2, 13)"},
+                  {5, "tag", "\"Player\""},
+                  {5, "radius", "0.25"},
+                  {5, "speed", "5"}};
     session play = {.listener = {ignore}};
     assert_int_equal(session_open(&play, SAMPLE, NULL), SKULK_OK);
-    hash_at(&play, play.tape.steps);
-    skulk_value position, mood;
-    skulk_agent_get(play.world, session_agent(&play, 1), "position", &position);
-    assert_close(position.as.point.x, 4.5, 0.01);
-    skulk_agent_get(play.world, session_agent(&play, 2), "mood", &mood);
-    assert_string_equal(mood.as.string.text, "after the edit");
+    const recording *tape = &play.tape;
+    assert_string_equal(tape->maker, "0.1.0");
+    assert_true(tape->has_seed && tape->seed == 7 && tape->steps == 120 && tape->hash == 0x0123456789ABCDEF);
+    assert_null(tape->versions.items[tape->files.items[3].first].data);
+    uint32_t kinds = 0;
+    for (size_t i = 0; i < tape->inputs.count; i++) kinds |= 1U << tape->inputs.items[i].kind;
+    assert_int_equal(kinds, (1U << INPUT_KINDS) - 1);
+
+    hash_at(&play, 7);
+    assert_field(&play, 2, "mood", "\"before\"");
+    assert_true(!is_floor(&play, 5.9, 15.9) && !is_floor(&play, 5, 10) && !is_floor(&play, 9.5, 6.2));
+    hash_at(&play, tape->steps);
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        assert_field(&play, fields[i].serial, fields[i].name, fields[i].value);
+    assert_int_equal(session_agent(&play, 3).serial, 0);
+    assert_true(is_floor(&play, 5, 15) && !is_floor(&play, 5, 18) && is_floor(&play, 5, 10));
+    assert_true(is_floor(&play, 9.5, 6.2) && !is_floor(&play, 11.9, 14.4));
     session_close(&play);
 }
 
-static void a_recording_reads_the_same_with_a_bom_crlf_and_blank_lines_and_never_when_cut_off(void **state) {
+static void actions_that_are_cancelled_are_not_kept_until_they_would_have_ended(void **state) {
+    session play;
+    open_room(&play);
+    test_scratch_file(
+        "enemy.lua",
+        "local skulk = require 'skulk' return skulk.behaviour { start = 'Roam', states = {\n"
+        "Roam = function(self) while true do\n"
+        "  skulk.race(function() self:act('sleep', { seconds = 1e9 }) end, function() skulk.wait(0.03) end)\n"
+        "end end } }");
+    assert_int_equal(session_watch(&play, NULL), SKULK_OK);
+    hash_at(&play, 200);
+    assert_in_range(play.actions.count, 1, 3);
+    assert_true(play.actions.items[play.actions.count - 1].id > 50);
+    session_close(&play);
+}
+
+static void a_recording_reads_the_same_with_a_bom_crlf_and_comments_and_never_when_cut_off(void **state) {
     skulk_bytes sample;
     assert_int_equal(system_read_file(NULL, SAMPLE, 1 << 20, &sample, NULL), SKULK_OK);
     const char *text = sample.data;
     text_buffer mailed = {0}, written = {0};
     text_add(&mailed, "\xEF\xBB\xBF");
     for (const char *c = text; *c; c++)
-        text_add_bytes(&mailed, *c == '\n' ? " \r\n\r\n" : c, *c == '\n' ? 5 : 1);
+        text_format(&mailed, *c == '\n' ? " \r\n\r\n# caf\xC3\xA9 at 5\r\n" : "%c", *c);
     assert_int_equal(parse(mailed.data, mailed.length, &written, NULL), SKULK_OK);
     assert_string_equal(written.data, text);
 
     skulk_error error;
-    for (size_t size = 0; size < (size_t)(strstr(text, "\nend ") - text) + 5; size++) {
+    for (size_t size = 0; size < sample.size - 1; size++) {
         assert_int_equal(parse(text, size, NULL, &error), SKULK_BAD_DATA);
-        assert_contains(error.message, "a.skrec:");
+        assert_contains(error.message, size < strlen("skulk recording 1") ? "a.skrec:1:" : "cut off");
     }
     skulk_bytes_free(&sample);
     text_free(&mailed);
@@ -140,16 +231,27 @@ static void a_recording_reads_the_same_with_a_bom_crlf_and_blank_lines_and_never
 }
 
 static void a_damaged_or_newer_recording_is_refused_with_its_line(void **state) {
+#define HEAD "skulk recording 1\nscene 'a\nsteps 9\n"
     static const char *const cases[][2] = {
-        {"skulk recording 2\n", "a.skrec:1: a recording of version 2"},
+        {"skulk recording 2 packed\n", "a.skrec:1: a recording of version 2; this Skulk reads version 1"},
+        {HEAD "camera 1 2\nend\n", "a.skrec:4: unknown record \"camera\"; the file comes from a later Skulk"},
+        {HEAD "at 1 noise 1,2,3\nend\n",
+         "a.skrec:4: unknown input \"noise\"; the file comes from a later Skulk"},
         {"return {}\n", "a.skrec:1: not a recording"},
-        {"skulk recording 1\nscene 'a\nfile 'a 0\nend 1\n", "a.skrec:3:"},
-        {"skulk recording 1\nscene 'a\nversion 'x\nfile 'a 0\nat 0 edit 0 ' 0 0 0 1\nend 1\n", "a.skrec:5:"},
-        {"skulk recording 1\nscene 'a\nat 5 walk 1 ' 0 0 0 nil\nat 4 walk 1 ' 0 0 0 nil\nend 9\n",
-         "a.skrec:4:"},
-        {"skulk recording 1\nscene 'a\nat 5 walk 1 ' nan 0 0 nil\nend 9\n", "a.skrec:3:"},
-        {"skulk recording 1\nscene 'a%4\nend 9\n", "a.skrec:2:"},
-        {"skulk recording 1\nscene 'a\nend 99999999999\n", "a.skrec:3:"}};
+        {HEAD "file 'a 0\nend\n", "a.skrec:4: the file names contents that no line"},
+        {HEAD "contents 'x\nfile 'a 0\nat 0 edit 0 1\nend\n", "a.skrec:6: the edit names"},
+        {HEAD "at 5 remove 1\nat 4 remove 1\nend\n", "a.skrec:5: step 4 is out of order"},
+        {HEAD "at 10 remove 1\nend\n", "a.skrec:4: step 10"},
+        {HEAD "at 5 walk 1 nan,0,0\nend\n", "a.skrec:4: this \"at\" line is damaged"},
+        {HEAD "at 5 walk 1 1,0\nend\n", "a.skrec:4: this \"at\" line is damaged"},
+        {HEAD "at 5 set 1 'speed ~4,5\nend\n", "a.skrec:4: this \"at\" line is damaged"},
+        {HEAD "at 5 go 1 'A%00B\nend\n", "a.skrec:4: this \"at\" line is damaged"},
+        {HEAD "contents 'a%4\nend\n", "a.skrec:4: this \"contents\" line is damaged"},
+        {HEAD "contents 'a%\x11\x12\nend\n", "a.skrec:4: this \"contents\" line is damaged"},
+        {HEAD "seed 1\nseed 2\nend\n", "a.skrec:5: a second \"seed\" line"},
+        {HEAD "end\n" HEAD, "a.skrec:5: there is more after"},
+        {"skulk recording 1\nscene 'a\nend\n", "a.skrec:3: the recording has no \"steps\" line"},
+        {"skulk recording 1\nsteps 36288001\nend\n", "a.skrec:2: a run may last 604800 seconds"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         skulk_error error;
         assert_int_not_equal(parse(cases[i][0], strlen(cases[i][0]), NULL, &error), SKULK_OK);
@@ -160,8 +262,10 @@ static void a_damaged_or_newer_recording_is_refused_with_its_line(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_file),
-        cmocka_unit_test(a_recording_of_version_1_still_plays),
-        cmocka_unit_test(a_recording_reads_the_same_with_a_bom_crlf_and_blank_lines_and_never_when_cut_off),
+        cmocka_unit_test(on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind),
+        cmocka_unit_test(every_record_and_input_of_version_1_still_does_what_it_did),
+        cmocka_unit_test(actions_that_are_cancelled_are_not_kept_until_they_would_have_ended),
+        cmocka_unit_test(a_recording_reads_the_same_with_a_bom_crlf_and_comments_and_never_when_cut_off),
         cmocka_unit_test(a_damaged_or_newer_recording_is_refused_with_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,11 +21,12 @@ shell.root = os.getenv "PWD"
 shell.build = shell.root .. "/" .. (os.getenv "SKULK_BUILD" or "build")
 
 --- Runs a line in `folder`, with the build on the PATH and no display. Gives { out, err, status }.
+--- A pipeline fails if any part of it does.
 function shell.run(folder, line)
   local errors = scratch .. "/stderr"
-  local script = "cd %s && unset DISPLAY WAYLAND_DISPLAY && PATH=%s:$PATH && { %s\n} 2>%s"
-  local pipe = assert(io.popen(script:format(shell.quote(folder), shell.quote(shell.build), line,
-    shell.quote(errors))))
+  local script = "cd %s && unset DISPLAY WAYLAND_DISPLAY && PATH=%s:$PATH bash -o pipefail -c %s 2>%s"
+  local words = { shell.quote(folder), shell.quote(shell.build), shell.quote(line), shell.quote(errors) }
+  local pipe = assert(io.popen(script:format(table.unpack(words))))
   local out = pipe:read "a"
   local _, _, status = pipe:close()
   return { out = out, err = shell.read(errors), status = status }

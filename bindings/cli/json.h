@@ -1,0 +1,20 @@
+// Values and events as JSON.
+#ifndef SKULK_CLI_JSON_H
+#define SKULK_CLI_JSON_H
+
+#include "platform/text.h"
+
+#include <skulk/world.h>
+
+void json_string(text_buffer *out, const char *text, size_t length);
+/// Infinity is null.
+void json_number(text_buffer *out, double number);
+/// A height of SKULK_GROUND is null.
+void json_point(text_buffer *out, skulk_vec point);
+/// Its keys are those of an event in Lua.
+void json_event(text_buffer *out, const skulk_event *event);
+
+/// Whether the table's keys are 1, 2, 3 and so on. An empty one is no list.
+bool json_is_list(skulk_value table);
+
+#endif
