@@ -16,6 +16,8 @@ static const size_t NUMBERS[] = {offsetof(body_traits, radius),     offsetof(bod
 static const double SIZE_SECONDS = 0.1;
 static const double USUAL_SWARM_SIZES = 8;
 
+enum { SAVED_DRIVEN = 1, SAVED_ROUNDED = 2 };
+
 static double number_of(const body_traits *traits, size_t index) {
     double number;
     memcpy(&number, (const char *)traits + NUMBERS[index], sizeof number);
@@ -58,18 +60,19 @@ static void draw_figures(body_build *build) {
             lesser(traits->swarm_range > 0 ? traits->swarm_range : USUAL_SWARM_SIZES * build->size, VAST);
 }
 
-static skulk_status make_build(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
-                               uint32_t price_count, body_build **out, skulk_error *error) {
+static skulk_status make_build(build_shelf *shelf, const body_traits *traits, bool is_rounded,
+                               const nav_price *prices, uint32_t price_count, body_build **out,
+                               skulk_error *error) {
     if (!shelf->spare) shelf->spare = memory_take(shelf->memory, 1, sizeof *shelf->spare);
     if (!shelf->spare) return error_no_memory(error);
-    body_build made = {.traits = *traits, .price_count = price_count};
+    body_build made = {.traits = *traits, .is_rounded = is_rounded, .price_count = price_count};
     draw_figures(&made);
     if (price_count > 0) {
         made.prices = memory_take(shelf->memory, price_count, sizeof *prices);
         if (!made.prices) return error_no_memory(error);
         memcpy(made.prices, prices, price_count * sizeof *prices);
     }
-    skulk_status status = nav_mesh_acquire(shelf->nav, traits->radius, &made.mesh, error);
+    skulk_status status = nav_mesh_acquire_as(shelf->nav, traits->radius, is_rounded, &made.mesh, error);
     if (status != SKULK_OK) {
         memory_free(shelf->memory, made.prices);
         return status;
@@ -80,18 +83,33 @@ static skulk_status make_build(build_shelf *shelf, const body_traits *traits, co
     return SKULK_OK;
 }
 
-skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
-                           uint32_t price_count, body_build **out, skulk_error *error) {
+static skulk_status acquire(build_shelf *shelf, const body_traits *traits, bool is_rounded,
+                            const nav_price *prices, uint32_t price_count, body_build **out,
+                            skulk_error *error) {
     uint32_t place = shelf_place(shelf, traits, price_count);
     body_build *build = shelf->recent[place];
-    if (!build || !is_alike(build, traits, prices, price_count)) {
-        TRY(make_build(shelf, traits, prices, price_count, &build, error));
+    if (!build || build->is_rounded != is_rounded || !is_alike(build, traits, prices, price_count)) {
+        TRY(make_build(shelf, traits, is_rounded, prices, price_count, &build, error));
         build->shelf_place = place;
         shelf->recent[place] = build;
     }
     build->users++;
     *out = build;
     return SKULK_OK;
+}
+
+skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
+                           uint32_t price_count, body_build **out, skulk_error *error) {
+    return acquire(shelf, traits, nav_must_round(shelf->nav, traits->radius), prices, price_count, out,
+                   error);
+}
+
+skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
+                                 const nav_price *prices, uint32_t price_count, body_build **out,
+                                 skulk_error *error) {
+    if (traits->radius != old->traits.radius)
+        return build_acquire(shelf, traits, prices, price_count, out, error);
+    return acquire(shelf, traits, old->is_rounded, prices, price_count, out, error);
 }
 
 void build_release(build_shelf *shelf, body_build *build) {
@@ -111,7 +129,7 @@ void build_shelf_free(build_shelf *shelf) {
 void build_write(const body_build *build, writer *out) {
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) write_f64(out, number_of(&build->traits, i));
     write_u32(out, build->traits.swarm);
-    write_u8(out, build->traits.driven);
+    write_u8(out, (build->traits.driven ? SAVED_DRIVEN : 0) | (build->is_rounded ? SAVED_ROUNDED : 0));
     write_u32(out, build->price_count);
     for (uint32_t i = 0; i < build->price_count; i++) {
         write_u32(out, build->prices[i].name);
@@ -127,7 +145,9 @@ skulk_status build_read(build_shelf *shelf, reader *in, body_build **out, skulk_
         memcpy((char *)&traits + NUMBERS[i], &number, sizeof number);
     }
     traits.swarm = read_u32(in);
-    traits.driven = read_u8(in) != 0;
+    uint8_t flags = read_u8(in);
+    read_check(in, flags <= (SAVED_DRIVEN | SAVED_ROUNDED));
+    traits.driven = flags & SAVED_DRIVEN;
     uint32_t price_count = read_count(in, sizeof(uint32_t) + sizeof(double));
     nav_price *prices = memory_take(shelf->memory, price_count, sizeof *prices);
     if (!prices) return error_no_memory(error);
@@ -138,7 +158,8 @@ skulk_status build_read(build_shelf *shelf, reader *in, body_build **out, skulk_
     }
     *out = NULL;
     skulk_status status =
-        in->failed ? SKULK_OK : build_acquire(shelf, &traits, prices, price_count, out, error);
+        in->failed ? SKULK_OK
+                   : acquire(shelf, &traits, flags & SAVED_ROUNDED, prices, price_count, out, error);
     memory_free(shelf->memory, prices);
     return status;
 }

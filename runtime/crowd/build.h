@@ -11,6 +11,7 @@ typedef struct body_build {
     double headroom;                    ///< Heights that differ by more are on different floors.
     double swarm_range;                 ///< 0 if it does not swarm.
     float priority;
+    bool is_rounded; ///< Its mesh is for a larger radius, since too many were in use when it was made.
     nav_mesh *mesh;
     nav_price *prices;
     uint32_t price_count;
@@ -29,6 +30,10 @@ typedef struct build_shelf {
 
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
                            uint32_t price_count, body_build **out, skulk_error *error);
+/// The same for a body that has the build `old`. It keeps its mesh unless its radius changes.
+skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
+                                 const nav_price *prices, uint32_t price_count, body_build **out,
+                                 skulk_error *error);
 /// `build` may be NULL.
 void build_release(build_shelf *shelf, body_build *build);
 /// Once every build is released.

@@ -275,7 +275,7 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
                             uint32_t price_count, skulk_error *error) {
     body *body = &crowd->bodies[slot];
     body_build *build, *old = body->build;
-    TRY(build_acquire(&crowd->shelf, traits, prices, price_count, &build, error));
+    TRY(build_acquire_after(&crowd->shelf, old, traits, prices, price_count, &build, error));
     if (build == old) {
         build_release(&crowd->shelf, build);
         return SKULK_OK;

@@ -1,14 +1,10 @@
 #include "nav/graph.h"
 
+#include "nav/costs.h"
 #include "nav/hubs.h"
 #include "nav/level.h"
 #include "nav/search.h"
 
-#include "nav/walk.h"
-
-/// In radians: a path that turns this far away from a corner is never the lightest.
-#define LOOSEST_TURN 0.01
-#define UNIT_WEIGHT 0x1p20
 enum { POINTS_ROUND_DISC = 8 };
 
 bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
@@ -56,6 +52,18 @@ static uint32_t first_of_fan(const graph *ways, uint32_t e) {
     }
 }
 
+/// `rate` is the weight of a lattice unit of the ground round it.
+static void shape_corner(graph_node *node, ipoint in, ipoint out, double rate) {
+    node->in = in;
+    node->out = out;
+    // Where ground weighs next to nothing the hashed bits decide, so the lightest path may turn any way.
+    if (rate < UNIT_WEIGHT / 16) return;
+    double in_length = span(in, (ipoint){0, 0}), out_length = span(out, (ipoint){0, 0});
+    node->balance = (float)(in_length / out_length);
+    node->slack =
+        (uint16_t)(AGAINST_WALLS * lesser(1, LOOSEST_TURN * in_length * out_length / (double)cross(out, in)));
+}
+
 uint32_t graph_classify(graph *ways, uint32_t e) {
     const nav_mesh *mesh = ways->mesh;
     const mesh_edge *edges = mesh->edges.items;
@@ -75,14 +83,8 @@ uint32_t graph_classify(graph *ways, uint32_t e) {
     juts &= e == NONE;
     // Floor can wind more than once round the post of a spiral stair. Any way may bend there.
     node.kind = is_gate || cross(in, out) >= 0 ? NODE_GATE : NODE_CORNER;
-    if (node.kind == NODE_CORNER) {
-        node.in = in;
-        node.out = out;
-        double in_length = span(in, (ipoint){0, 0}), out_length = span(out, (ipoint){0, 0});
-        node.balance = (float)(in_length / out_length);
-        node.slack = (uint16_t)(AGAINST_WALLS *
-                                lesser(1, LOOSEST_TURN * in_length * out_length / (double)cross(out, in)));
-    }
+    if (node.kind == NODE_CORNER)
+        shape_corner(&node, in, out, graph_face_cost(ways, edges[first].face) * ways->scale);
     node.salt = salt_for(node.at, lowest_surface);
     uint32_t id = is_gate || juts ? add_node(ways, node) : NONE;
     e = first;

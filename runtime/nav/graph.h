@@ -16,6 +16,12 @@
 /// A reach that takes in the whole level.
 #define ALL_THE_WAY LATTICE_REACH
 #define UNCLASSIFIED (NONE - 1)
+/// The weight of a lattice unit at cost 1, unless some area is very dear. An arc's hashed bits are below it.
+#define UNIT_WEIGHT 0x1p20
+/// A turn of LOOSEST_TURN radians away from a corner, between arcs of at least LONG_ARC, adds more weight
+/// than their hashed bits can take off.
+#define LOOSEST_TURN 0.01
+#define LONG_ARC (0x1p17 * UNIT_WEIGHT)
 
 /// A line that touches a corner runs with its walls or against them, at some slant between the two. A heading
 /// says how: from 0 to 32767 with them, and from 32768 on against them. A taut path that comes in on a low
@@ -35,9 +41,10 @@ typedef enum node_kind { NODE_CORNER, NODE_GATE, NODE_POINT, NODE_UNUSED } node_
 
 typedef struct graph_node {
     ipoint at;
-    ipoint in, out;           ///< The directions of a corner's walls. Zero for other nodes.
-    float balance;            ///< The length of `in` over that of `out`.
-    uint16_t slack;           ///< A path this far from taut may still weigh least, by its hashed bits.
+    ipoint in, out; ///< The directions of a corner's walls. Zero for other nodes.
+    float balance;  ///< The length of `in` over that of `out`.
+    /// A path this far from taut may still weigh least, by its hashed bits. 0 if the node has no headings.
+    uint16_t slack;
     uint16_t lowest, highest; ///< Of the headings that its arcs leave on; the widest, until they are known.
     uint32_t salt;
     node_kind kind;
@@ -195,11 +202,6 @@ static inline bool can_enter_link(const graph *ways, uint32_t end) {
 /// Whether a search that runs with the links, or back against them, can cross one from this node.
 static inline bool can_cross_link(const graph *ways, uint32_t id, bool forward) {
     return id < 2 * ways->link_count && can_enter_link(ways, forward ? id : id ^ 1);
-}
-
-/// Whether a path that may go on as far as `onward` may leave on this heading.
-static inline bool is_taut(uint16_t onward, uint16_t leaving) {
-    return onward < AGAINST_WALLS ? leaving <= onward : leaving >= onward;
 }
 
 /// The arcs by which a path may go on from a node. They must be known.

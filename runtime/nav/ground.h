@@ -85,6 +85,11 @@ void ground_release(nav_ground *ground);
 /// NONE if no area or link is so named.
 uint32_t ground_find_name(const nav_ground *ground, const char *name);
 
+/// NULL for NONE.
+static inline const char *ground_name(const nav_ground *ground, uint32_t name) {
+    return name == NONE ? NULL : ground->names.items[name];
+}
+
 /// A channel for a shape with these points, which lies in `box`.
 channel ground_shape_channel(const nav_ground *ground, channel_kind kind, const vec3 *points, size_t count,
                              ibox box);

@@ -42,22 +42,29 @@ bool graph_crosses_disc(const graph *ways, place from, place to) {
 
 static inline int32_t heading(const graph_node *node, ipoint along) {
     int64_t past_in = cross(along, node->in), before_out = cross(node->out, along);
-    if (past_in == 0 && before_out == 0) return 0;
+    if (node->slack == 0) return 0;
     double rest = fabs((double)before_out) * node->balance;
     int32_t slant = (int32_t)((AGAINST_WALLS - 1) * rest / (rest + fabs((double)past_in)));
     return past_in + before_out > 0 ? slant : AGAINST_WALLS + slant;
 }
 
-static inline uint16_t onward_from(const graph_node *node, ipoint along) {
-    int32_t coming = heading(node, along);
-    return (uint16_t)(coming < AGAINST_WALLS ? imin(coming + node->slack, AGAINST_WALLS - 1)
-                                             : imax(coming - node->slack, AGAINST_WALLS));
+/// Turns a heading away from its corner's wall, or toward it if `by` is below zero.
+static inline uint16_t loosened(int32_t heading, int32_t by) {
+    return (uint16_t)(heading < AGAINST_WALLS ? imax(imin(heading + by, AGAINST_WALLS - 1), 0)
+                                              : imin(imax(heading - by, AGAINST_WALLS), LAST_HEADING));
+}
+
+/// A slack turn adds weight by its square, and by the lighter of its two arcs. So a light arc needs more
+/// slack.
+static inline int32_t added_slack(const graph_node *node, uint64_t weight) {
+    if (weight >= (uint64_t)LONG_ARC) return 0;
+    return (int32_t)lesser(node->slack * (sqrt(LONG_ARC / (double)weight) - 1), AGAINST_WALLS);
 }
 
 static inline arc arc_to(const graph_node *node, uint32_t id, ipoint along, double rate, uint32_t salt) {
     uint64_t weight =
         (uint64_t)(int64_t)(sqrt((double)dot(along, along)) * rate) + 4 + ((salt * node->salt) >> 12);
-    return (arc){weight, id, 0, onward_from(node, along)};
+    return (arc){weight, id, 0, loosened(heading(node, along), node->slack + added_slack(node, weight))};
 }
 
 static void add_arc(looker *eye, uint32_t id, ipoint along) {
@@ -66,7 +73,7 @@ static void add_arc(looker *eye, uint32_t id, ipoint along) {
     if (id == eye->self || (ways->disc_count && graph_crosses_disc(ways, eye->from, node_place(ways, id))))
         return;
     arc made = arc_to(node, id, along, eye->rate, eye->node.salt);
-    made.leaving = (uint16_t)heading(&eye->node, along);
+    made.leaving = loosened(heading(&eye->node, along), -added_slack(&eye->node, made.weight));
     arc_array *arcs = eye->arcs;
     if (node->slot >= eye->first_arc && node->slot < arcs->count && arcs->items[node->slot].to == id) {
         if (made.weight < arcs->items[node->slot].weight) arcs->items[node->slot] = made;
@@ -92,6 +99,8 @@ static void see_points(looker *eye, uint32_t face, const cone *within) {
     for (uint32_t p = ways->first_point.items[face]; p != NONE; p = ways->points.items[p].next) {
         uint32_t id = ways->points.items[p].node;
         ipoint along = minus(ways->nodes.items[id].at, eye->from.at);
+        // A corner has no arc to a point that lies on it: whatever sees the one sees the other.
+        if (along.x == 0 && along.y == 0 && eye->self != NONE && eye->node.kind != NODE_POINT) continue;
         if ((!within || (cross(within->right, along) >= 0 && cross(along, within->left) >= 0)) &&
             only_touches(eye->node.in, eye->node.out, along))
             add_arc(eye, id, along);
@@ -144,7 +153,6 @@ static void spread_all(looker *eye) {
         uint32_t face = eye->edges[view.edge].face;
         if (eye->reach < ALL_THE_WAY && !boxes_meet(ways->mesh->faces.items[face].box, within)) {
             eye->was_cut_short = true;
-
             continue;
         }
         if (eye->self != NONE) note_face(eye, face, view);

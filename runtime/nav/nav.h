@@ -34,6 +34,10 @@ uint64_t nav_fingerprint(const nav *nav);
 /// The mesh for `radius`, made on demand, and kept at least until it is released.
 skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_error *error);
 void nav_mesh_release(nav *nav, nav_mesh *mesh);
+/// Whether so many meshes are in use that `radius` would now get the mesh of a larger one.
+bool nav_must_round(const nav *nav, double radius);
+/// Acquires with that answer given. Whoever holds a mesh across steps saves the answer, and loads with it.
+skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh **out, skulk_error *error);
 
 /// One agent's own price for the areas and links that share a name. INFINITY bars them. It overrides
 /// nav_set_cost.

@@ -1,5 +1,6 @@
 // Obstacles, and the saving of all that changes during play.
 #include "base/error.h"
+#include "nav/costs.h"
 #include "nav/level.h"
 #include "nav/state.h"
 
@@ -138,7 +139,7 @@ static skulk_status carve_all(nav *nav, skulk_error *error) {
     ibox all = EMPTY_BOX;
     for (uint32_t i = 0; i < nav->obstacles.count; i++) all = box_union(all, nav->obstacles.items[i].box);
     if (!rebuild(nav, EMPTY_BOX, all)) return workshop_failure(nav->shop, error);
-    nav->cost_version++;
+    costs_changed(nav);
     nav_forget_changes(nav);
     return SKULK_OK;
 }

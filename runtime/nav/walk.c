@@ -1,17 +1,10 @@
 #include "nav/walk.h"
 
+#include "nav/costs.h"
 #include "nav/level.h"
 #include "nav/locate.h"
 
 enum { MOST_GRAZES = 32, MOST_SLIDES = 16, MOST_NEAR_FACES = 192 };
-
-double price_of(const nav_mesh *mesh, uint32_t name, double otherwise, const nav_price *prices,
-                uint32_t count) {
-    if (name == NONE) return otherwise;
-    for (uint32_t i = 0; i < count; i++)
-        if (prices[i].name == name && prices[i].cost >= 0) return prices[i].cost;
-    return mesh->name_costs[name] >= 0 ? mesh->name_costs[name] : otherwise;
-}
 
 static double face_cost(const walker *how, uint32_t face) {
     const ground_area *area = &how->mesh->ground->areas.items[how->mesh->faces.items[face].area];

@@ -22,10 +22,6 @@ typedef struct walker {
     uint32_t walls[2];
 } walker;
 
-/// What a name costs an agent with these prices; `otherwise` if nothing has repriced it.
-double price_of(const nav_mesh *mesh, uint32_t name, double otherwise, const nav_price *prices,
-                uint32_t count);
-
 /// Moves `where` along the exact line to `to`, until something stops it. Touching a wall does not.
 bool trace(walker *how, place *where, ipoint to);
 

@@ -1,115 +1,8 @@
-// Obstacles, caches and memory: a world's answers depend on what is in it now, and on nothing else.
+// Obstacles that come and go, and the memory that they and queries take.
 #include "nav/oracle.h"
 #include "support/counting.h"
 
 #include <stdlib.h>
-
-enum { OBSTACLES = 12 };
-
-/// A level with some of everything; with `stacked`, under a bridge.
-static skulk_level *busy_level(uint64_t seed, bool stacked) {
-    random_stream random = {seed};
-    skulk_level *level = new_level();
-    add_floor(level, BOX(-2, -2, SCENE_SIZE + 2, SCENE_SIZE + 2));
-    for (int i = 0; i < 30; i++) {
-        polygon shape = random_polygon(&random, 1.2, seed % 2);
-        if (i < 3 && seed % 3 == 0)
-            add_area(level, "mud", shape_of(&shape), 2);
-        else
-            add_wall(level, shape_of(&shape));
-    }
-    if (seed % 4 < 2) add_link(level, "jump", AT(0, 0), AT(9, 11), 3, seed % 8 < 4);
-    if (stacked) add_floor(level, RAMP(-1, 4, 0, 3, 7, 3));
-    if (stacked) add_floor(level, SLAB(3, 1, 11, 10, 3));
-    return level;
-}
-
-static void after_any_run_of_changes_paths_are_those_of_a_world_built_afresh(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(12); seed++) {
-        random_stream random = {seed + 1000};
-        skulk_world *world = into_world(busy_level(seed, seed % 5 == 0));
-        polygon shapes[OBSTACLES];
-        skulk_obstacle ids[OBSTACLES];
-        size_t count = 0;
-        for (int change = 0; change < 60; change++) {
-            size_t which = random_bits(&random) % OBSTACLES;
-            if (which >= count) {
-                shapes[count] = random_polygon(&random, 1.5, seed % 2);
-                assert_ok(skulk_obstacle_add(world, shape_of(&shapes[count]), &ids[count]));
-                count++;
-            } else if (change % 3) {
-                shapes[which] = random_polygon(&random, 1.5, seed % 2);
-                assert_ok(skulk_obstacle_move(world, ids[which], shape_of(&shapes[which])));
-            } else {
-                assert_ok(skulk_obstacle_remove(world, ids[which]));
-                memmove(&ids[which], &ids[which + 1], (--count - which) * sizeof *ids);
-                memmove(&shapes[which], &shapes[which + 1], (count - which) * sizeof *shapes);
-            }
-            find_path(world, random_point(world, 0), random_point(world, 0), change % 2 ? 0.2 : 0);
-        }
-        skulk_world *fresh = into_world(busy_level(seed, seed % 5 == 0));
-        for (size_t i = 0; i < count; i++)
-            assert_ok(skulk_obstacle_add(fresh, shape_of(&shapes[i]), &ids[i]));
-        for (int i = 0; i < 30; i++)
-            assert_same_path(world, fresh, random_point(world, 0), random_point(world, 0), i % 2 ? 0.2 : 0);
-        skulk_world_destroy(world);
-        skulk_world_destroy(fresh);
-    }
-}
-
-/// Pillars in rows, among which very many ways are equally short.
-static skulk_level *pillared_hall(bool with_links) {
-    skulk_level *level = new_level();
-    add_floor(level, BOX(0, 0, 31, 31));
-    for (int x = 1; x < 30; x += 3)
-        for (int y = 1; y < 30; y += 3) add_wall(level, BOX(x, y, x + 2, y + 2));
-    if (with_links) add_link(level, NULL, AT(3.5, 3.5), AT(24.5, 9.5), 6, false);
-    if (with_links) add_link(level, NULL, AT(3, 27), AT(27, 27), 12, true);
-    return level;
-}
-
-static void a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_has_not(void **state) {
-    for (uint64_t round = 0; round < seed_count(4); round++) {
-        random_stream random = {round};
-        double radius = round % 2 ? 0.3 : 0;
-        skulk_world *warm = into_world(pillared_hall(round % 4 >= 2)),
-                    *cold = into_world(pillared_hall(round % 4 >= 2));
-        for (int i = 0; i < 1000; i++) find_path(warm, random_point(warm, 0), random_point(warm, 0), radius);
-        skulk_vec goal = AT(0, 0);
-        for (int i = 0; i < 120; i++) {
-            // Any change makes a world drop its table and its searches.
-            skulk_obstacle passing;
-            if (i % 10 == 0) {
-                assert_ok(skulk_obstacle_add(cold, BOX(1.2, 1.2, 1.8, 1.8), &passing));
-                assert_ok(skulk_obstacle_remove(cold, passing));
-            }
-            skulk_vec from =
-                AT(0.5 * (double)(random_bits(&random) % 63), 0.5 + 3 * (double)(random_bits(&random) % 11));
-            assert_same_path(warm, cold, from, goal, radius);
-            if (i % 5 == 0) goal = from;
-        }
-        skulk_world_destroy(warm);
-        skulk_world_destroy(cold);
-    }
-}
-
-static void in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one(void **state) {
-    // The busy world never finishes a table, and so comes to search by landmarks.
-    for (uint64_t seed = 0; seed < seed_count(4); seed++) {
-        skulk_world *busy = into_world(busy_level(seed, seed % 5 == 2)),
-                    *quiet = into_world(busy_level(seed, seed % 5 == 2));
-        for (int i = 0; i < 500; i++) {
-            skulk_obstacle passing;
-            if (i % 4 == 0) {
-                assert_ok(skulk_obstacle_add(busy, BOX(13.2, 13.2, 13.8, 13.8), &passing));
-                assert_ok(skulk_obstacle_remove(busy, passing));
-            }
-            assert_same_path(busy, quiet, random_point(quiet, 0), random_point(quiet, 0), i % 2 ? 0.2 : 0);
-        }
-        skulk_world_destroy(busy);
-        skulk_world_destroy(quiet);
-    }
-}
 
 static void the_next_query_sees_an_obstacle_come_move_and_go(void **state) {
     skulk_level *level = new_level();
@@ -237,9 +130,6 @@ static void when_any_one_allocation_fails_nothing_leaks_and_nothing_changes(void
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(after_any_run_of_changes_paths_are_those_of_a_world_built_afresh),
-        cmocka_unit_test(a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_has_not),
-        cmocka_unit_test(in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one),
         cmocka_unit_test(the_next_query_sees_an_obstacle_come_move_and_go),
         cmocka_unit_test(memory_is_flat_over_100000_changes),
         cmocka_unit_test(memory_is_bounded_however_many_radii_are_asked_for),

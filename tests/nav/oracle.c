@@ -205,3 +205,20 @@ double scene_clearance(const scene *plan, skulk_vec from, skulk_vec to) {
     }
     return least;
 }
+
+skulk_level *busy_level(uint64_t seed, bool stacked) {
+    random_stream random = {seed};
+    skulk_level *level = new_level();
+    add_floor(level, BOX(-2, -2, SCENE_SIZE + 2, SCENE_SIZE + 2));
+    for (int i = 0; i < 30; i++) {
+        polygon shape = random_polygon(&random, 1.2, seed % 2);
+        if (i < 3 && seed % 3 == 0)
+            add_area(level, "mud", shape_of(&shape), 2);
+        else
+            add_wall(level, shape_of(&shape));
+    }
+    if (seed % 4 < 2) add_link(level, "jump", AT(0, 0), AT(9, 11), 3, seed % 8 < 4);
+    if (stacked) add_floor(level, RAMP(-1, 4, 0, 3, 7, 3));
+    if (stacked) add_floor(level, SLAB(3, 1, 11, 10, 3));
+    return level;
+}

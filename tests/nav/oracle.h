@@ -36,6 +36,9 @@ void random_scene(scene *out, random_stream *random, size_t walls, bool whole_nu
 /// A level of the first `count` polygons.
 skulk_level *scene_level(const scene *plan, size_t count);
 
+/// A level with some of everything; with `stacked`, under a bridge.
+skulk_level *busy_level(uint64_t seed, bool stacked);
+
 bool scene_is_free(const scene *plan, skulk_vec at);
 bool scene_is_clear(const scene *plan, skulk_vec from, skulk_vec to);
 /// Infinite if there is no way.
