@@ -157,9 +157,12 @@ skulk_status app_draw(sandbox *app, skulk_error *error) {
 static void take_input(sandbox *app) {
     widgets_begin(&app->ui);
     SDL_Event event;
-    for (bool takes_more = true; takes_more && SDL_PollEvent(&event);) {
+    // SDL_PollEvent must be called until it gives 0; left early, it gives the next frame no input.
+    SDL_PumpEvents();
+    for (bool takes_more = true;
+         takes_more && SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1;) {
         app->is_done |= event.type == SDL_QUIT;
-        if (event.type == SDL_RENDER_DEVICE_RESET) app->ui.paint.sheet.scale = 0;
+        if (event.type == SDL_RENDER_DEVICE_RESET) screen_recover(&app->glass, &app->ui.paint);
         if (event.type == SDL_DROPFILE) app_open_later(app, event.drop.file);
         if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
         takes_more = widgets_take(&app->ui, &event, app->glass.points_per_unit);

@@ -52,6 +52,7 @@ typedef struct figure {
     point at;
     float radius;
     uint32_t colour;
+    box bar; ///< Where its health has been drawn; empty if it has not.
 } figure;
 
 enum { MOST_TALLIES = 12, MOST_TIMINGS = 12 };

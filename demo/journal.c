@@ -1,5 +1,7 @@
 #include "journal.h"
 
+#include <SDL_stdinc.h>
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -108,7 +110,7 @@ static void note_change(journal *log, dossier *file, const skulk_event *event) {
 static void note_remark(dossier *file, const skulk_event *event) {
     bool is_log = event->kind == SKULK_EVENT_LOG;
     if (!is_log && event->time < file->remark_until && file->is_speech) return;
-    snprintf(file->remark, sizeof file->remark, "%s", is_log ? event->message : event->name);
+    SDL_utf8strlcpy(file->remark, is_log ? event->message : event->name, sizeof file->remark);
     file->is_speech = is_log;
     file->remark_until = event->time + (is_log ? LOG_SECONDS : REMARK_SECONDS);
 }

@@ -45,7 +45,7 @@ static void add_edge(void *user, const skulk_edge_view *view) {
     diagram *chart = user;
     diagram_edge edge = {view->from ? diagram_find(chart, view->from) : 0, diagram_find(chart, view->to),
                          NULL, view->is_rule};
-    if (edge.from == NO_STATE || edge.to == NO_STATE) return;
+    if (edge.from == NO_STATE || (view->to && edge.to == NO_STATE)) return;
     edge.label = keep(chart, view->label);
     if (!chart->failed && list_push(NULL, &chart->edges, edge)) return;
     heap_free(NULL, edge.label);

@@ -16,7 +16,7 @@ typedef struct diagram_state {
 } diagram_state;
 
 typedef struct diagram_edge {
-    size_t from, to;
+    size_t from, to; ///< `to` is NO_STATE for `self.previous`.
     char *label;
     bool is_rule;
 } diagram_edge;

@@ -16,11 +16,17 @@ static const char help[] = "Usage: skulk graph BEHAVIOUR [--format dot|mermaid]\
                            "  --format mermaid   for Markdown\n";
 
 // Edges that leave a parent leave from a node of their own in it, labelled "any", since they apply in all its
-// children.
+// children. Those that return to `self.previous` all lead to one node of that name.
 
 static bool has_edges_from(const diagram *chart, size_t state) {
     for (size_t i = 0; i < chart->edges.count; i++)
         if (chart->edges.items[i].from == state) return true;
+    return false;
+}
+
+static bool has_returns(const diagram *chart) {
+    for (size_t i = 0; i < chart->edges.count; i++)
+        if (chart->edges.items[i].to == NO_STATE) return true;
     return false;
 }
 
@@ -53,7 +59,10 @@ static void add_ends(text_buffer *out, const diagram *chart, const diagram_edge 
         text_format(out, "  any%zu", edge->from);
     else
         add_id(out, "  ", chart, edge->from);
-    add_id(out, arrow, chart, edge->to);
+    if (edge->to == NO_STATE)
+        text_format(out, "%sprevious", arrow);
+    else
+        add_id(out, arrow, chart, edge->to);
 }
 
 static void add_label(text_buffer *out, quoting format, const char *before, const char *label,
@@ -106,6 +115,8 @@ static void write_dot(text_buffer *out, const scheme *drawn) {
                   "  node [fontname=\"sans-serif\", shape=box, style=\"rounded,filled\"];\n"
                   "  edge [fontname=\"sans-serif\", fontsize=10];\n");
     dot_children(out, drawn, 0);
+    if (has_returns(&drawn->chart))
+        text_add(out, "  previous [style=\"rounded,dashed\", label=\"previous\"];\n");
     for (size_t i = 0; i < drawn->chart.edges.count; i++) {
         const diagram_edge *edge = &drawn->chart.edges.items[i];
         add_ends(out, &drawn->chart, edge, " -> ");

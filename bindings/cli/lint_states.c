@@ -64,7 +64,8 @@ static void follow_edges(const diagram *chart, bool *reached) {
     for (size_t before = 0, now = 1; now != before;) {
         before = now;
         for (size_t i = 0; i < chart->edges.count; i++)
-            if (reached[chart->edges.items[i].from]) enter(chart, chart->edges.items[i].to, reached);
+            if (reached[chart->edges.items[i].from] && chart->edges.items[i].to != NO_STATE)
+                enter(chart, chart->edges.items[i].to, reached);
         now = 0;
         for (size_t i = 0; i < chart->states.count; i++) now += reached[i];
     }

@@ -29,7 +29,7 @@ expat_PC := expat
 cjson_PC := libcjson
 zlib_PC := zlib
 zstd_PC := libzstd
-sdl_PC := sdl2 SDL2_ttf stb
+sdl_PC := 'sdl2 >= 2.0.18' 'SDL2_ttf >= 2.0.18' stb
 
 # Their headers count as the system's, so that our warnings are about our code.
 define find_library

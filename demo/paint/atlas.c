@@ -4,7 +4,6 @@
 #include "platform/heap.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,7 +38,7 @@ static skulk_status open_fonts(atlas *sheet, float scale, skulk_error *error) {
     close_fonts(sheet);
     for (int i = 0; i < FONT_KINDS; i++) {
         int size = (int)lroundf(styles[i].size * scale);
-        if (chosen && !(sheet->fonts[i] = TTF_OpenFont(chosen, size)))
+        if (chosen && *chosen && !(sheet->fonts[i] = TTF_OpenFont(chosen, size)))
             return fail_with(error, SKULK_IO, "%s: SKULK_FONT names no font: %s", chosen, TTF_GetError());
         for (size_t k = 0; k < COUNT_OF(faces) && !sheet->fonts[i]; k++)
             sheet->fonts[i] = TTF_OpenFont(faces[k][styles[i].is_bold], size);

@@ -36,6 +36,10 @@ static inline bool box_holds(box area, point at) {
     return at.x >= area.x && at.y >= area.y && at.x < area.x + area.width && at.y < area.y + area.height;
 }
 
+static inline bool boxes_overlap(box a, box b) {
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
 static inline box box_inset(box area, float by) {
     return (box){area.x + by, area.y + by, area.width - 2 * by, area.height - 2 * by};
 }

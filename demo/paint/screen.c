@@ -60,6 +60,21 @@ static bool is_emulated(SDL_Renderer *renderer) {
     return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
 }
 
+static bool make_texture(screen *glass) {
+    if (glass->texture) SDL_DestroyTexture(glass->texture);
+    glass->texture = SDL_CreateTexture(glass->renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STREAMING,
+                                       ATLAS_SIDE, ATLAS_SIDE);
+    return glass->texture && SDL_SetTextureBlendMode(glass->texture, SDL_BLENDMODE_BLEND) == 0 &&
+           SDL_SetTextureScaleMode(glass->texture, SDL_ScaleModeLinear) == 0;
+}
+
+/// From now on the CPU paints.
+static void give_up_gpu(screen *glass) {
+    SDL_DestroyRenderer(glass->renderer);
+    glass->renderer = NULL;
+    glass->texture = NULL;
+}
+
 static void start_gpu(screen *glass) {
     // Of SDL's drivers for Linux, only this one can show pixels without a renderer.
     bool is_x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
@@ -69,14 +84,13 @@ static void start_gpu(screen *glass) {
     glass->renderer =
         SDL_CreateRenderer(glass->window, -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC);
     if (!glass->renderer) return;
-    if (wanted || !is_x11 || !is_emulated(glass->renderer))
-        glass->texture = SDL_CreateTexture(glass->renderer, SDL_PIXELFORMAT_ARGB8888,
-                                           SDL_TEXTUREACCESS_STREAMING, ATLAS_SIDE, ATLAS_SIDE);
-    if (glass->texture && SDL_SetTextureBlendMode(glass->texture, SDL_BLENDMODE_BLEND) == 0 &&
-        SDL_SetTextureScaleMode(glass->texture, SDL_ScaleModeLinear) == 0)
-        return;
-    SDL_DestroyRenderer(glass->renderer);
-    glass->renderer = NULL;
+    if ((!wanted && is_x11 && is_emulated(glass->renderer)) || !make_texture(glass)) give_up_gpu(glass);
+}
+
+void screen_recover(screen *glass, canvas *paint) {
+    if (glass->renderer && !make_texture(glass)) give_up_gpu(glass);
+    paint->sheet.dirty_from = 0;
+    paint->sheet.dirty_to = ATLAS_SIDE;
 }
 
 skulk_status screen_open(screen *out, screen_options options, skulk_error *error) {
@@ -137,6 +151,7 @@ static void upload_atlas(screen *glass, atlas *sheet) {
 
 static void paint_on_gpu(screen *glass, canvas *paint) {
     upload_atlas(glass, &paint->sheet);
+    SDL_RenderClear(glass->renderer);
     for (size_t i = 0; i + 1 < paint->batches.count; i++) {
         const batch *part = &paint->batches.items[i];
         if (part[1].first_index == part->first_index || SDL_RectEmpty(&part->clip)) continue;

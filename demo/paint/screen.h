@@ -27,6 +27,8 @@ typedef struct screen {
 skulk_status screen_open(screen *out, screen_options options, skulk_error *error);
 void screen_close(screen *glass);
 
+/// After SDL_RENDER_DEVICE_RESET, which takes the texture with it.
+void screen_recover(screen *glass, canvas *paint);
 /// Catches up with the window's size and density.
 void screen_measure(screen *glass);
 skulk_status screen_show(screen *glass, canvas *paint, skulk_error *error);

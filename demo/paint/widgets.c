@@ -31,6 +31,16 @@ static void type_text(widgets *ui, const char *text) {
     if (strlen(ui->typed) + strlen(text) < TYPED_SIZE) SDL_strlcat(ui->typed, text, TYPED_SIZE);
 }
 
+/// Digits go by their places, since French keyboards need Shift for them; so do letters, in other alphabets.
+static SDL_Keysym as_latin(SDL_Keysym key) {
+    bool is_latin = key.sym < 0x80 || (key.sym & SDLK_SCANCODE_MASK);
+    if (!is_latin && key.scancode >= SDL_SCANCODE_A && key.scancode <= SDL_SCANCODE_Z)
+        key.sym = SDLK_a + (SDL_Keycode)(key.scancode - SDL_SCANCODE_A);
+    if (key.scancode >= SDL_SCANCODE_1 && key.scancode <= SDL_SCANCODE_9)
+        key.sym = SDLK_1 + (SDL_Keycode)(key.scancode - SDL_SCANCODE_1);
+    return key;
+}
+
 bool widgets_take(widgets *ui, const SDL_Event *event, float points_per_unit) {
     switch (event->type) {
     case SDL_MOUSEMOTION:
@@ -47,7 +57,7 @@ bool widgets_take(widgets *ui, const SDL_Event *event, float points_per_unit) {
         return false;
     case SDL_MOUSEWHEEL: ui->wheel += event->wheel.preciseY; return true;
     case SDL_KEYDOWN:
-        ui->key = event->key.keysym;
+        ui->key = as_latin(event->key.keysym);
         ui->is_repeat = event->key.repeat != 0;
         return false;
     case SDL_TEXTINPUT:

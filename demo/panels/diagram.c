@@ -19,7 +19,7 @@ typedef struct layout {
     sandbox *app;
     const skulk_agent_view *agent;
     const diagram *chart;
-    size_t active, count;
+    size_t active, previous, count;
     box area;
     uint64_t used[2][LANES]; ///< For each side and lane, a bit for each gap between rows.
 } layout;
@@ -75,7 +75,7 @@ static bool repeats_earlier(const layout *l, size_t index) {
 }
 
 /// Short edges first, so that they get the inner lanes. The root's edges have no state to start from: they
-/// apply everywhere, and show as words alone.
+/// apply everywhere, and show as words alone, as do those to `self.previous`.
 static void draw_edges(layout *l) {
     for (size_t span = 1; span < l->count; span++) {
         for (size_t i = 0; i < l->chart->edges.count; i++) {
@@ -91,7 +91,7 @@ static void draw_ways_in(const layout *l, size_t state, box node) {
     text_buffer words = {0};
     for (size_t i = 0; i < l->chart->edges.count; i++) {
         const diagram_edge *edge = &l->chart->edges.items[i];
-        if (edge->to == state && is_live(l, edge))
+        if ((edge->to == NO_STATE ? l->previous : edge->to) == state && is_live(l, edge))
             text_format(&words, "%s%s", words.length ? ", " : "", edge->label);
     }
     if (state == l->active && words.length == 0) text_format(&words, "for %.1f s", l->agent->state_time);
@@ -133,9 +133,12 @@ float panel_diagram(sandbox *app, const skulk_agent_view *agent, box area) {
     const scheme *known = palette_scheme(&app->log.colours, app->play->world, agent->behaviour);
     if (!known) return 0;
     const diagram *chart = &known->chart;
-    layout l = {app, agent, chart, diagram_find(chart, agent->state), chart->states.count, area, {{0}}};
+    skulk_value previous = skulk_nil();
+    skulk_agent_get(app->play->world, agent->id, "previous", &previous);
+    layout l = {app, agent, chart, diagram_find(chart, agent->state), .area = area};
+    l.previous = diagram_find(chart, previous.kind == SKULK_STRING ? previous.as.string.text : NULL);
     // A state past the last drawn one is still listed, without its edges.
-    l.count = SDL_min(l.count, MOST_DRAWN_STATES);
+    l.count = SDL_min(chart->states.count, MOST_DRAWN_STATES);
     if (l.count > 1) draw_edges(&l);
     for (size_t i = 1; i < chart->states.count; i++) {
         float y = node_box(&l, i).y;

@@ -55,7 +55,7 @@ static int by_name(const void *a, const void *b) {
 static void draw_tallies(sandbox *app, float left) {
     widgets *ui = &app->ui;
     char texts[MOST_TALLIES][LABEL_SIZE];
-    float widths[MOST_TALLIES], total = 10, right = app->stage.width - GAP - 4;
+    float widths[MOST_TALLIES], total = 14, right = app->stage.width - GAP - 4;
     size_t shown = 0;
     qsort(app->tallies, app->tally_count, sizeof *app->tallies, by_name);
     for (; shown < app->tally_count; shown++) {

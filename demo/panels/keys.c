@@ -70,8 +70,12 @@ void panel_key_strip(sandbox *app) {
                  KEY_STRIP_HEIGHT};
     canvas_box(&ui->paint, strip, COLOUR_VOID);
     point at = {16, box_centre(strip).y};
+    const key_help choosing = {"Click", "choose"};
+    bool has_hero = app->log.hero.serial != 0;
     for (size_t i = 0; i < COUNT_OF(most_used); i++) {
         const key_help *help = &most_used[i];
+        if (!has_hero && strcmp(help->key, "Space") == 0) continue;
+        if (!has_hero && strcmp(help->key, "Click") == 0) help = &choosing;
         if (at.x + canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, help->does) + 60 > strip.width) break;
         at.x += key_caps(ui, at, help->key) + 4;
         at.x += canvas_text(&ui->paint, FONT_SMALL, at, NO_LIMIT, INK_FAINT, help->does) + 16;

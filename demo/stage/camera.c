@@ -77,7 +77,25 @@ static double fitting_zoom(const camera *view) {
                 fmaxf(view->frame.height - MARGIN_TOP - MARGIN_BOTTOM, 1) / (view->high.y - view->low.y));
 }
 
-void camera_frame(camera *view, box frame) {
+static bool are_same(skulk_vec a, skulk_vec b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+static void follow_level(camera *view, skulk_world *world) {
+    skulk_up up = skulk_world_up(world);
+    skulk_vec low, high;
+    if (skulk_world_bounds(world, &low, &high) != SKULK_OK ||
+        (up == view->up && are_same(from_above(up, low), view->low) &&
+         are_same(from_above(up, high), view->high)))
+        return;
+    camera before = *view;
+    camera_look_at_level(view, world);
+    view->x = before.x;
+    view->y = before.y;
+    view->zoom = before.zoom;
+    view->is_fitted = before.is_fitted;
+}
+
+void camera_frame(camera *view, skulk_world *world, box frame) {
+    follow_level(view, world);
     view->frame = frame;
     if (!view->is_fitted) return;
     view->zoom = fitting_zoom(view);

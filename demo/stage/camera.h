@@ -27,7 +27,8 @@ typedef struct camera {
 
 /// Fits the level, and finds the heights at which it has floors.
 void camera_look_at_level(camera *view, skulk_world *world);
-void camera_frame(camera *view, box frame);
+/// Call it each frame. It catches up with the window, and with a level whose file has changed its extent.
+void camera_frame(camera *view, skulk_world *world, box frame);
 void camera_pan(camera *view, float right, float down);
 /// What is at `fixed` stays there.
 void camera_zoom(camera *view, point fixed, double factor);

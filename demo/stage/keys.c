@@ -11,25 +11,21 @@ static void take_view_key(sandbox *app, SDL_Keycode key) {
     if (right || down) camera_pan(view, (float)(right * PAN_POINTS), (float)(down * PAN_POINTS));
     if (key == SDLK_HOME || key == SDLK_0) view->is_fitted = true;
     if (right || down || view->is_fitted) app->follows_chosen = false;
-    if (key == SDLK_f) app->follows_chosen = !app->follows_chosen && app->chosen;
     if (key == SDLK_PLUS || key == SDLK_EQUALS || key == SDLK_KP_PLUS)
         camera_zoom(view, box_centre(app->stage), ZOOM_PER_PRESS);
     if (key == SDLK_MINUS || key == SDLK_KP_MINUS)
         camera_zoom(view, box_centre(app->stage), 1 / ZOOM_PER_PRESS);
     if (key == SDLK_PAGEUP || key == SDLK_PAGEDOWN) camera_pick_floor(view, key == SDLK_PAGEUP ? 1 : -1);
-    if (key >= SDLK_1 && key < SDLK_1 + OVERLAYS) app->overlays[key - SDLK_1] ^= true;
 }
 
 static void take_time_key(sandbox *app, SDL_Keycode key) {
     switch (key) {
-    case SDLK_p: app->is_paused = !app->is_paused; break;
     case SDLK_PERIOD: app->is_paused = app->wants_step = true; break;
     case SDLK_COMMA: clock_seek(app, clock_step(app) - 1.0); break;
     case SDLK_LEFT: clock_seek(app, (double)clock_step(app) - JUMP_STEPS); break;
     case SDLK_RIGHT: clock_seek(app, (double)clock_step(app) + JUMP_STEPS); break;
     case SDLK_UP: clock_change_pace(app, 1); break;
     case SDLK_DOWN: clock_change_pace(app, -1); break;
-    case SDLK_r: app_open_later(app, app->path); break;
     default: break;
     }
 }
@@ -53,12 +49,14 @@ static void toggle_menu(sandbox *app, menu_kind menu) {
     scenes_open_menu(app, app->menu == menu ? MENU_NONE : menu);
 }
 
-static void take_play_key(sandbox *app, SDL_Keycode key) {
+/// Holding one of these does it once.
+static void take_single_key(sandbox *app, SDL_Keycode key) {
     bool is_on_stage = box_holds(app->stage, app->ui.pointer);
-    if (key == SDLK_SPACE) hero_attack(app);
-    if (key == SDLK_m) app->hero_follows_pointer = !app->hero_follows_pointer;
-    if (key == SDLK_h && app->chosen) stage_hit(app, app->chosen);
-    if (app->ui.is_repeat) return;
+    if (key == SDLK_p) app->is_paused ^= true;
+    if (key == SDLK_r) app_open_later(app, app->path);
+    if (key == SDLK_m) app->hero_follows_pointer ^= true;
+    if (key == SDLK_f) app->follows_chosen = !app->follows_chosen && app->chosen;
+    if (key >= SDLK_1 && key < SDLK_1 + OVERLAYS) app->overlays[key - SDLK_1] ^= true;
     if ((key == SDLK_o || key == SDLK_n) && is_on_stage)
         stage_place(app, key == SDLK_o ? TOOL_OBSTACLE : TOOL_AGENT);
     if (key == SDLK_DELETE || key == SDLK_BACKSPACE) remove_something(app);
@@ -77,5 +75,7 @@ void stage_take_key(sandbox *app) {
     }
     take_view_key(app, key.sym);
     take_time_key(app, key.sym);
-    take_play_key(app, key.sym);
+    if (key.sym == SDLK_SPACE) hero_attack(app);
+    if (key.sym == SDLK_h && app->chosen) stage_hit(app, app->chosen);
+    if (!app->ui.is_repeat) take_single_key(app, key.sym);
 }

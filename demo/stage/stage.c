@@ -8,14 +8,26 @@ enum { MOST_OUTLINE_POINTS = 256 };
 #define FLASH_SECONDS 0.25
 #define RIPPLE_SECONDS 0.35
 
-static void draw_health(sandbox *app, const figure *body) {
+static bool covers_another(const sandbox *app, const figure *body, box area) {
+    for (size_t i = 0; i < app->figures.count && app->figures.count <= MOST_WITH_LABELS; i++) {
+        const figure *other = &app->figures.items[i];
+        if (other != body && !other->agent.is_final && boxes_overlap(area, figure_box(other))) return true;
+    }
+    return false;
+}
+
+/// Above the body or, where that would cross a neighbour's face, below it.
+static void draw_health(sandbox *app, figure *body) {
     double now = 0, full = 0;
     if (body->agent.is_final || !journal_health(&app->log, app->play->world, &body->agent, &now, &full))
         return;
     float width = fminf(fmaxf(2 * body->radius, 16), 60), share = (float)(now / full);
     box bar = {body->at.x - width / 2, body->at.y - body->radius - 6, width, 2};
     if (share >= 1 && !is_player(&body->agent)) return;
-    canvas_box(&app->ui.paint, box_inset(bar, -1), faded(COLOUR_VOID, 0.85F));
+    box below = {bar.x, body->at.y + body->radius + 4, bar.width, bar.height};
+    if (covers_another(app, body, bar) && !covers_another(app, body, below)) bar = below;
+    body->bar = box_inset(bar, -1);
+    canvas_box(&app->ui.paint, body->bar, faded(COLOUR_VOID, 0.85F));
     bar.width *= share;
     canvas_box(&app->ui.paint, bar, share > 0.35F ? COLOUR_GREEN : COLOUR_RED);
 }
@@ -43,7 +55,7 @@ static void draw_in_detail(sandbox *app, const figure *body) {
 
 static void draw_bodies(sandbox *app) {
     canvas *paint = &app->ui.paint;
-    const figure *bodies = app->figures.items;
+    figure *bodies = app->figures.items;
     size_t count = app->figures.count;
     for (size_t i = 0; i < app->dots.count && count < app->dots.count; i++)
         canvas_disc(paint, app->dots.items[i].at, app->dots.items[i].radius, app->dots.items[i].colour);
@@ -112,7 +124,7 @@ static void follow_chosen(sandbox *app) {
 }
 
 void stage_draw(sandbox *app) {
-    camera_frame(&app->view, app->stage);
+    camera_frame(&app->view, app->play->world, app->stage);
     follow_chosen(app);
     stage_take_census(app);
     stage_draw_level(app);

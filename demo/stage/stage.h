@@ -6,11 +6,21 @@
 
 #define HIT_DAMAGE 10
 
+/// With more bodies than this in view, only the chosen agent gets a label.
+enum { MOST_WITH_LABELS = 150 };
+
+/// What a body covers, for keeping other things off it.
+static inline box figure_box(const figure *body) {
+    return box_inset((box){body->at.x, body->at.y, 0, 0}, -0.8F * body->radius);
+}
+
 void stage_draw(sandbox *app);
 void stage_draw_level(sandbox *app);
 void stage_name_areas(sandbox *app, int floor);
 void stage_draw_overlays(sandbox *app);
 void stage_draw_labels(sandbox *app);
+/// The colour that `owner` would have in `state`, which may be NULL.
+uint32_t colour_of_state(sandbox *app, const figure *owner, const char *state);
 
 // census.c
 /// Fills `ids` and `positions` with every body.

@@ -123,6 +123,9 @@ static void a_click_chooses_an_agent_whose_fields_and_state_can_be_set(void **st
     assert_close(field(ENEMY, "speed"), 6, 0);
     assert_false(app->is_paused);
 
+    type_into("field speed", "1,5");
+    assert_contains(last_message()->text, "1,5 is no value for speed");
+
     type_into("field notice", "25.5");
     assert_close(field(ENEMY, "notice"), 25.5, 0);
     frames(2);
@@ -362,6 +365,29 @@ static void scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing
     assert_int_equal(colour_of_body(1), COLOUR_FLOOR);
 }
 
+static void push_key(SDL_Keycode sym, SDL_Scancode place, bool is_repeat) {
+    SDL_PushEvent(&(SDL_Event){.key = {.type = SDL_KEYDOWN, .repeat = is_repeat, .keysym = {place, sym}}});
+    frames(1);
+}
+
+static void keys_work_on_russian_and_french_keyboards_and_a_held_switch_switches_once(void **state) {
+    push_key(0x437, SDL_SCANCODE_P, false);
+    assert_true(app->is_paused);
+    push_key(SDLK_p, SDL_SCANCODE_P, true);
+    assert_true(app->is_paused);
+    push_key(SDLK_AMPERSAND, SDL_SCANCODE_1, false);
+    assert_true(app->overlays[OVERLAY_MESH]);
+}
+
+static void a_level_that_is_saved_larger_is_still_shown_whole(void **state) {
+    frames(2);
+    assert_false(box_holds(app->stage, spot(59, 39)));
+    test_scratch_file("scene.lua", "return { level = { floors = { require('skulk').box(0, 0, 60, 40) } } }");
+    frames(15);
+    assert_true(box_holds(app->stage, spot(59, 39)));
+    assert_int_equal(pixel(spot(57, 37)), COLOUR_FLOOR);
+}
+
 static void on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it(void **state) {
     driver_open(test_scratch_file("room.map", "type octile\nheight 3\nwidth 5\nmap\n..@..\n..@..\n.....\n"),
                 1);
@@ -389,6 +415,13 @@ static void at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_doe
     assert_int_equal(colour_of_body(ENEMY), COLOUR_BLUE);
     if (!has_gpu) return;
 
+    // A reset of the device takes what the texture holds.
+    void *lost = calloc((size_t)ATLAS_SIDE * ATLAS_SIDE, 4);
+    assert_int_equal(SDL_UpdateTexture(app->glass.texture, NULL, lost, ATLAS_SIDE * 4), 0);
+    free(lost);
+    SDL_PushEvent(&(SDL_Event){.type = SDL_RENDER_DEVICE_RESET});
+    frames(1);
+    assert_int_equal(colour_of_body(ENEMY), COLOUR_BLUE);
     assert_non_null(app->glass.renderer);
     screen plain = {.width = 2560, .height = 1440};
     screen_capture(&plain, &app->ui.paint, NULL);
@@ -416,6 +449,8 @@ int main(int count, char **arguments) {
         in_window(the_ring_follows_its_field_and_the_panel_times_each_behaviour),
         in_window(time_can_be_paused_stepped_slowed_and_hurried),
         in_window(the_view_zooms_about_the_pointer_pans_follows_and_resizes),
+        in_window(keys_work_on_russian_and_french_keyboards_and_a_held_switch_switches_once),
+        in_window(a_level_that_is_saved_larger_is_still_shown_whole),
         in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
         cmocka_unit_test_teardown(on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it,
                                   driver_close),
