@@ -45,7 +45,6 @@ static void close_world(session *play) {
     skulk_scene_close(play->scene);
     skulk_level_destroy(play->edited);
     play->edited = NULL;
-    memset(play->recent, 0, sizeof play->recent);
     play->actions.count = play->blocks.count = 0;
 }
 

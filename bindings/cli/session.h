@@ -43,7 +43,6 @@ typedef struct session {
     bool may_be_stale;            ///< Since going back, the files have not been compared with the disk.
     LIST(pending_action) actions; ///< In the order of their ids.
     LIST(block) blocks;
-    skulk_agent recent[61]; ///< Saves session_agent a list of everybody.
 } session;
 
 /// Opens a scene, a level or a recording into a zeroed `play`, which must then stay where it is. Set

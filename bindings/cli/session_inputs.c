@@ -9,20 +9,9 @@
 enum { HERO_RADII_PER_SECOND = 20 };
 
 skulk_agent session_agent(session *play, uint64_t serial) {
-    skulk_agent *recent = &play->recent[serial % COUNT_OF(play->recent)];
-    if (recent->serial == serial && skulk_agent_exists(play->world, *recent)) return *recent;
-    const skulk_agent *agents = NULL;
-    size_t low = 0, high = 0;
-    skulk_world_find(play->world, NULL, &agents, &high);
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (agents[middle].serial == serial) return *recent = agents[middle];
-        if (agents[middle].serial < serial)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (skulk_agent){0};
+    skulk_agent agent;
+    skulk_world_agent(play->world, serial, &agent);
+    return agent;
 }
 
 const skulk_level *session_level(const session *play) {

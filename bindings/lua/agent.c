@@ -5,35 +5,7 @@
 
 #include <string.h>
 
-enum { COMMAND_WORK = 40, SIGHT_WORK = 200 };
-
-void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id) {
-    if (id.serial == 0) {
-        lua_pushnil(L);
-        return;
-    }
-    lua_rawgeti(L, LUA_REGISTRYINDEX, side->handles);
-    lua_rawgeti(L, -1, (lua_Integer)id.serial);
-    const agent_handle *known = lua_touserdata(L, -1);
-    // After a load, a serial can belong to another agent than the old handle's.
-    if (!known || (known->id.world != id.world && !skulk_agent_is(side->world, known->id, id))) {
-        lua_pop(L, 1);
-        // The scripts' world outlives them all; a host's is kept alive by its agents.
-        agent_handle *handle = lua_newuserdatauv(L, sizeof *handle, side->scripts ? 0 : 1);
-        *handle = (agent_handle){id, side, false};
-        luaL_setmetatable(L, AGENT_TYPE);
-        if (!side->scripts) {
-            bridge_push_world(L, side);
-            lua_setiuservalue(L, -2, 1);
-        }
-        handle->is_held = skulk_agent_hold(side->world, id) == SKULK_OK;
-        lua_pushvalue(L, -1);
-        uint32_t owner = side->scripts ? sandbox_disown(&side->scripts->box) : 0;
-        lua_rawseti(L, -3, (lua_Integer)id.serial);
-        if (side->scripts) side->scripts->box.meter.owner = owner;
-    }
-    lua_remove(L, -2);
-}
+enum { FIELD_WORK = 4, COMMAND_WORK = 40, SIGHT_WORK = 200 };
 
 agent_handle *bridge_to_agent(lua_State *L, const bridge *side, int index) {
     agent_handle *handle = luaL_testudata(L, index, AGENT_TYPE);
@@ -93,8 +65,8 @@ static int agent_index(lua_State *L) {
     bridge *side = self->side;
     skulk_value value = {.kind = SKULK_NIL};
     if (side->world) {
-        skulk_status status =
-            (side->scripts ? skulk_engine_get : skulk_agent_get)(side->world, self->id, name, &value);
+        skulk_status status = (side->scripts ? skulk_engine_get : skulk_agent_get)(bridge_world(L, side),
+                                                                                   self->id, name, &value);
         if (status != SKULK_GONE) bridge_try(L, side, status);
     }
     if (value.kind == SKULK_NIL) return index_missing(L, self, name);
@@ -102,7 +74,9 @@ static int agent_index(lua_State *L) {
         vector_push_shared(L, side->up, value.as.point);
         return 1;
     }
+    side->is_borrowing = true;
     convert_push(L, side, &value);
+    side->is_borrowing = false;
     if (value.kind == SKULK_TABLE && side->scripts) {
         // From now on the field is this very table, so that what a script puts in it stays.
         size_t lent = objects_lent(side->scripts);
@@ -116,6 +90,7 @@ static int agent_newindex(lua_State *L) {
     const char *name;
     const agent_handle *self = indexed(L, &name);
     const bridge *side = self->side;
+    bridge_charge(L, side, FIELD_WORK);
     size_t lent = objects_lent(side->scripts);
     skulk_value value = convert_field(L, side, 3, name);
     skulk_status status = skulk_agent_set(bridge_world(L, side), self->id, name, value);
@@ -263,7 +238,8 @@ void bridge_open_agents(lua_State *L) {
                                        {"remove", agent_remove},
                                        {0}};
     bridge_new_type(L, AGENT_TYPE, metamethods);
-    luaL_newlib(L, methods);
+    lua_newtable(L);
+    sandbox_add_functions(L, methods);
     waiting_add_methods(L);
     lua_pushcclosure(L, agent_index, 1);
     lua_setfield(L, -2, "__index");

@@ -19,9 +19,10 @@ typedef struct bridge {
     skulk_scripts *scripts; ///< Set on the scripts' side alone.
     skulk_scene *scene;     ///< Set on the host's side alone, where the handle owns it.
     skulk_up up;
-    /// A reference to a weak table. It has each agent's handle under its serial, so that handles can be
-    /// compared and used as keys; and the world's own under 0.
-    int handles;
+    int handles; ///< A reference to a table: see handles.c.
+    size_t until_sweep;
+    /// What the world has lent is being pushed, so a finalizer of the host's must not call the world.
+    bool is_borrowing;
 } bridge;
 
 typedef struct agent_handle {
@@ -35,14 +36,25 @@ typedef struct obstacle_handle {
     bridge *side;
 } obstacle_handle;
 
+// handles.c
+
+/// Pushes a handle with no world yet. Its first user value is free for the caller.
+bridge *bridge_create(lua_State *L);
+void bridge_push_world(lua_State *L, const bridge *side);
+/// Pushes nil for a zeroed id.
+void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id);
+void bridge_push_obstacle(lua_State *L, bridge *side, skulk_obstacle id);
+/// For an obstacle that is yet to be added: pushes a handle, which is filed once it has its id and is on top.
+obstacle_handle *bridge_new_obstacle(lua_State *L, bridge *side);
+void bridge_file_obstacle(lua_State *L, const obstacle_handle *handle);
+/// Pushes a new table with this `__mode`.
+void bridge_push_weak_table(lua_State *L, const char *mode);
+
 // world.c
 
 /// Makes the types of worlds, agents, obstacles and vectors, and pushes a table with what `skulk` has
 /// everywhere. `host_methods`, which may be NULL, are added to those of worlds.
 void bridge_open(lua_State *L, const luaL_Reg *host_methods);
-/// Pushes a handle with no world yet. Its one user value is free for the caller.
-bridge *bridge_create(lua_State *L);
-void bridge_push_world(lua_State *L, const bridge *side);
 /// Raises an error if the world is closed.
 skulk_world *bridge_world(lua_State *L, const bridge *side);
 bridge *bridge_check(lua_State *L, int index);
@@ -54,9 +66,7 @@ int bridge_answer(lua_State *L, const bridge *side, skulk_status status);
 void bridge_charge(lua_State *L, const bridge *side, uint64_t work);
 /// Makes a metatable that scripts cannot reach, and leaves it on the stack.
 void bridge_new_type(lua_State *L, const char *name, const luaL_Reg *metamethods);
-/// Pushes a new table whose values are weak.
-void bridge_push_weak_table(lua_State *L);
-void bridge_push_obstacle(lua_State *L, bridge *side, skulk_obstacle id);
+
 /// A number, a table with `radius`, or nothing for 0.
 double bridge_read_radius(lua_State *L, int index);
 /// Reads the table at `index`. What `out` points to is pushed, and lasts as long as that does.
@@ -65,8 +75,6 @@ void bridge_read_spawn(lua_State *L, bridge *side, int index, skulk_spawn *out);
 // agent.c
 
 void bridge_open_agents(lua_State *L);
-/// Pushes nil for a zeroed id.
-void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id);
 /// NULL if the value is no agent. Raises an error if it is another world's; `side` may be NULL for any.
 agent_handle *bridge_to_agent(lua_State *L, const bridge *side, int index);
 agent_handle *bridge_check_agent(lua_State *L, const bridge *side, int index);

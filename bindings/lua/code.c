@@ -8,7 +8,7 @@
 
 // For the `__close` handlers of a track that has run out.
 enum { CLOSING_BUDGET = 50000 };
-enum { COUNTED_BYTES = 16 << 20, MOST_IDLE_THREADS = 128 };
+enum { COUNTED_BYTES = 16 << 20 };
 
 static void run(skulk_call *call);
 
@@ -141,8 +141,8 @@ static void retire_thread(skulk_scripts *scripts, lua_State *thread, int status)
         drop_thread(scripts, thread);
 }
 
-void code_trim_threads(skulk_scripts *scripts) {
-    while (scripts->idle_threads.count > MOST_IDLE_THREADS)
+void code_trim_threads(skulk_scripts *scripts, size_t kept) {
+    while (scripts->idle_threads.count > kept)
         drop_thread(scripts, scripts->idle_threads.items[--scripts->idle_threads.count]);
 }
 

@@ -1,5 +1,6 @@
 #include "lua/convert.h"
 
+#include "lua/order.h"
 #include "lua/scripts.h"
 #include "lua/vector.h"
 
@@ -39,57 +40,6 @@ bool convert_view(lua_State *L, const bridge *side, int index, skulk_value *out)
     }
 }
 
-static int rank(skulk_kind kind) {
-    static const int ranks[] = {[SKULK_STRING] = 1, [SKULK_BOOLEAN] = 2, [SKULK_AGENT] = 3,
-                                [SKULK_POINT] = 4,  [SKULK_TABLE] = 5,   [SKULK_OBJECT] = 5};
-    return ranks[kind];
-}
-
-bool convert_is_before(const skulk_value *a, const skulk_value *b) {
-    if (rank(a->kind) != rank(b->kind)) return rank(a->kind) < rank(b->kind);
-    if (a->kind == SKULK_INTEGER && b->kind == SKULK_INTEGER) return a->as.integer < b->as.integer;
-    switch (a->kind) {
-    case SKULK_BOOLEAN: return a->as.boolean < b->as.boolean;
-    case SKULK_AGENT: return a->as.agent.serial < b->as.agent.serial;
-    case SKULK_OBJECT: return a->as.object < b->as.object;
-    case SKULK_POINT: {
-        skulk_vec p = a->as.point, q = b->as.point;
-        return p.x != q.x ? p.x < q.x : p.y != q.y ? p.y < q.y : p.z < q.z;
-    }
-    case SKULK_STRING: {
-        size_t a_length = a->as.string.length, b_length = b->as.string.length;
-        int order = memcmp(a->as.string.text, b->as.string.text, a_length < b_length ? a_length : b_length);
-        return order != 0 ? order < 0 : a_length < b_length;
-    }
-    default: return skulk_value_number(*a, 0) < skulk_value_number(*b, 0);
-    }
-}
-
-static void sift_down(skulk_entry *heap, size_t at, size_t count) {
-    skulk_entry sinking = heap[at];
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && convert_is_before(&heap[child].key, &heap[child + 1].key);
-        if (!convert_is_before(&sinking.key, &heap[child].key)) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = sinking;
-}
-
-// A heap sort, which needs no memory. Lists are in order already.
-void convert_sort(skulk_entry *entries, size_t count) {
-    size_t in_order = 1;
-    while (in_order < count && convert_is_before(&entries[in_order - 1].key, &entries[in_order].key))
-        in_order++;
-    if (in_order >= count) return;
-    for (size_t at = count / 2; at-- > 0;) sift_down(entries, at, count);
-    while (--count > 0) {
-        skulk_entry greatest = entries[0];
-        entries[0] = entries[count];
-        entries[count] = greatest;
-        sift_down(entries, 0, count);
-    }
-}
-
 // A value is walked twice: with no room, to check it and count its entries, and then into the room.
 typedef struct copier {
     lua_State *L;
@@ -105,6 +55,12 @@ static size_t count_keys(lua_State *L, int index) {
     return count;
 }
 
+// As it goes, since a copy that fails has cost as much.
+static void charge(const copier *c, size_t entries) {
+    if (c->side->scripts) c->side->scripts->entries_read += entries;
+    bridge_charge(c->L, c->side, entries * ENTRY_WORK);
+}
+
 static skulk_value copy_value(copier *c, int index, int depth, int key);
 
 static skulk_value copy_table(copier *c, int index, int depth) {
@@ -114,6 +70,7 @@ static skulk_value copy_table(copier *c, int index, int depth) {
     luaL_checkstack(L, 6, c->what);
     size_t count = count_keys(L, index), filled = 0;
     c->entries += count;
+    if (!c->room) charge(c, count);
     // Between the two walks a finalizer of the host's could have made a table grow.
     if (c->entries > MOST_ENTRIES || (c->room && count > (size_t)(c->room_end - c->room)))
         luaL_error(L, "%s has more than %d entries", c->what, MOST_ENTRIES);
@@ -124,10 +81,11 @@ static skulk_value copy_table(copier *c, int index, int depth) {
         int key = lua_gettop(L) - 1;
         if (!convert_view(L, c->side, key, &entry.key))
             luaL_error(L, "%s has %s as a key, which cannot be copied", c->what, convert_type(L, key));
+        if (entry.key.kind == SKULK_STRING) c->bytes += entry.key.as.string.length;
         entry.value = copy_value(c, key + 1, depth + 1, key);
         if (entries) entries[filled++] = entry;
     }
-    if (entries) convert_sort(entries, count);
+    if (entries) order_sort(entries, count);
     return skulk_table(entries, count);
 }
 
@@ -153,7 +111,7 @@ skulk_value convert_plain(lua_State *L, const bridge *side, int index, const cha
     copier c = {.L = L, .side = side, .what = what};
     index = lua_absindex(L, index);
     skulk_value value = copy_value(&c, index, 0, 0);
-    bridge_charge(L, side, c.entries * 8 + c.bytes / BYTES_PER_WORK);
+    bridge_charge(L, side, c.bytes / BYTES_PER_WORK);
     if (value.kind != SKULK_TABLE) {
         lua_pushnil(L);
         return value;
@@ -196,7 +154,7 @@ const skulk_entry *convert_fields(lua_State *L, const bridge *side, int index, c
         if (*count < room && !is_among(lua_tostring(L, -2), skipped))
             entries[(*count)++].key = skulk_string(lua_tostring(L, -2));
     }
-    convert_sort(entries, *count);
+    order_sort(entries, *count);
     for (size_t i = 0; i < *count; i++) {
         const char *name = entries[i].key.as.string.text;
         convert_option(L, index, name, LUA_TNONE);

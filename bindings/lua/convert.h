@@ -5,6 +5,9 @@
 
 #include "lua/bridge.h"
 
+/// What copying an entry of a table costs a script.
+enum { ENTRY_WORK = 8 };
+
 /// Any value but a table, a function and the like, for which it gives false. `side` may be NULL, to compare
 /// keys.
 bool convert_view(lua_State *L, const bridge *side, int index, skulk_value *out);
@@ -18,10 +21,6 @@ skulk_value convert_field(lua_State *L, const bridge *side, int index, const cha
 const skulk_entry *convert_fields(lua_State *L, const bridge *side, int index, const char *const *skipped,
                                   size_t *count);
 void convert_push(lua_State *L, bridge *side, const skulk_value *value);
-
-/// Keys sort as numbers, strings, booleans, agents by age, points, and objects by their number.
-bool convert_is_before(const skulk_value *a, const skulk_value *b);
-void convert_sort(skulk_entry *entries, size_t count);
 
 /// "nil", "a string", "an agent" and so on.
 const char *convert_type(lua_State *L, int index);

@@ -1,15 +1,12 @@
 #include "lua/library.h"
 
 #include "lua/convert.h"
+#include "lua/order.h"
 
 #include <lualib.h>
 
 // Lua 5.4.4 does not count the C stack across `coroutine.close`.
 enum { MOST_NESTED_CLOSES = 8 };
-enum { SMALL_TABLE = 16 };
-
-// Calls the standard function that the running one replaces.
-static int call_original(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
 
 static void charge_span(lua_State *L, lua_Integer first, lua_Integer last) {
     if (last >= first) sandbox_charge(L, ((lua_Unsigned)last - (lua_Unsigned)first) / 2 + 1);
@@ -18,6 +15,12 @@ static void charge_span(lua_State *L, lua_Integer first, lua_Integer last) {
 static int scan_text(lua_State *L) {
     if (lua_type(L, 1) == LUA_TSTRING) sandbox_charge(L, lua_rawlen(L, 1) / 8);
     return call_original(L);
+}
+
+static int string_byte(lua_State *L) {
+    int count = call_original(L);
+    sandbox_charge(L, (uint64_t)count / 4);
+    return count;
 }
 
 static int string_rep(lua_State *L) {
@@ -134,17 +137,6 @@ static int base_setmetatable(lua_State *L) {
     return call_original(L);
 }
 
-static int base_tostring(lua_State *L) {
-    int type = lua_type(L, 1);
-    if ((type != LUA_TTABLE && type != LUA_TFUNCTION && type != LUA_TTHREAD) ||
-        luaL_getmetafield(L, 1, "__tostring") != LUA_TNIL) {
-        if (type != LUA_TNONE) lua_settop(L, 1);
-        return call_original(L);
-    }
-    lua_pushfstring(L, "%s: #%I", lua_typename(L, type), (lua_Integer)sandbox_birth(L, 1));
-    return 1;
-}
-
 static int base_print(lua_State *L) {
     const sandbox *box = sandbox_of(L);
     const char *text = convert_join(L, 1, true);
@@ -216,62 +208,6 @@ static int native_suggest(lua_State *L) {
     return 1;
 }
 
-static skulk_value view_key(lua_State *L, int index) {
-    skulk_value key;
-    int type = lua_type(L, index);
-    if (convert_view(L, NULL, index, &key)) return key;
-    bool has_birth = type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD;
-    return (skulk_value){SKULK_OBJECT, {.object = has_birth ? sandbox_birth(L, index) : 0}};
-}
-
-// sorted_keys(t [, extra]): a list of t's keys, and `extra`, in an order that no address or hash decides.
-static int native_sorted_keys(lua_State *L) {
-    lua_settop(L, 2);
-    lua_newtable(L);
-    lua_Integer count = 0;
-    for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-        if (lua_rawequal(L, -2, 2)) continue;
-        lua_pushvalue(L, -2);
-        lua_rawseti(L, 3, ++count);
-    }
-    if (!lua_isnil(L, 2)) {
-        lua_pushvalue(L, 2);
-        lua_rawseti(L, 3, ++count);
-    }
-    sandbox_charge(L, (uint64_t)count * 8);
-    skulk_entry *order = lua_newuserdatauv(L, (size_t)count * sizeof *order, 0);
-    for (lua_Integer i = 0; i < count; i++) {
-        lua_rawgeti(L, 3, i + 1);
-        order[i] = (skulk_entry){view_key(L, lua_gettop(L)), skulk_integer(i + 1)};
-        lua_pop(L, 1);
-    }
-    convert_sort(order, (size_t)count);
-    lua_createtable(L, (int)count, 0);
-    for (lua_Integer i = 0; i < count; i++) {
-        lua_rawgeti(L, 3, order[i].value.as.integer);
-        lua_rawseti(L, -2, i + 1);
-    }
-    return 1;
-}
-
-// first_key(t): whether the table is small; and if so the first of sorted_keys(t), without the garbage.
-static int native_first_key(lua_State *L) {
-    lua_settop(L, 1);
-    lua_pushnil(L);
-    skulk_value least = skulk_nil();
-    uint64_t count = 0;
-    for (lua_pushnil(L); count <= SMALL_TABLE && lua_next(L, 1); lua_pop(L, 1)) {
-        skulk_value key = view_key(L, 3);
-        if (count++ > 0 && !convert_is_before(&key, &least)) continue;
-        least = key;
-        lua_copy(L, 3, 2);
-    }
-    sandbox_charge(L, count * 2);
-    lua_pushboolean(L, count <= SMALL_TABLE);
-    lua_pushvalue(L, 2);
-    return 2;
-}
-
 static void replace(lua_State *L, const char *library, const luaL_Reg *functions) {
     lua_getglobal(L, library);
     for (; functions->name; functions++) {
@@ -287,7 +223,7 @@ static void guard_libraries(lua_State *L) {
             (const luaL_Reg[]){{"pcall", base_pcall},
                                {"xpcall", base_xpcall},
                                {"setmetatable", base_setmetatable},
-                               {"tostring", base_tostring},
+                               {"tostring", naming_tostring},
                                {"tonumber", scan_text},
                                {"print", base_print},
                                {0}});
@@ -298,10 +234,14 @@ static void guard_libraries(lua_State *L) {
                                {"insert", table_insert},
                                {"remove", table_remove},
                                {0}});
-    replace(
-        L, LUA_STRLIBNAME,
-        (const luaL_Reg[]){
-            {"rep", string_rep}, {"pack", scan_text}, {"packsize", scan_text}, {"unpack", scan_text}, {0}});
+    replace(L, LUA_STRLIBNAME,
+            (const luaL_Reg[]){{"rep", string_rep},
+                               {"byte", string_byte},
+                               {"format", naming_format},
+                               {"pack", scan_text},
+                               {"packsize", scan_text},
+                               {"unpack", scan_text},
+                               {0}});
     replace(L, LUA_UTF8LIBNAME,
             (const luaL_Reg[]){{"len", scan_text}, {"offset", scan_text}, {"codepoint", scan_text}, {0}});
     replace(L, LUA_COLIBNAME, (const luaL_Reg[]){{"close", coroutine_close}, {0}});
@@ -310,6 +250,21 @@ static void guard_libraries(lua_State *L) {
     lua_getglobal(L, LUA_MATHLIBNAME);
     library_add_maths(L);
     lua_pop(L, 2);
+}
+
+static void give_births(lua_State *L, const char *library) {
+    lua_getglobal(L, library);
+    int table = lua_gettop(L);
+    order_push_keys(L, table, 0);
+    for (lua_Integer i = 1; lua_rawgeti(L, table + 1, i) != LUA_TNIL; i++) {
+        const char *name = lua_tostring(L, -1);
+        if (lua_getfield(L, table, name) == LUA_TFUNCTION && sandbox_birth(L, -1) == 0) {
+            lua_pushcclosure(L, lua_tocfunction(L, -1), 1);
+            lua_setfield(L, table, name);
+        }
+        lua_settop(L, table + 1);
+    }
+    lua_settop(L, table - 1);
 }
 
 void library_run(lua_State *L, const char *name, int natives) {
@@ -326,17 +281,19 @@ void library_open(lua_State *L, bool trusted) {
         {LUA_GNAME, luaopen_base},        {LUA_COLIBNAME, luaopen_coroutine}, {LUA_TABLIBNAME, luaopen_table},
         {LUA_STRLIBNAME, luaopen_string}, {LUA_MATHLIBNAME, luaopen_math},    {LUA_UTF8LIBNAME, luaopen_utf8},
         {LUA_DBLIBNAME, luaopen_debug},   {LUA_IOLIBNAME, luaopen_io},        {LUA_OSLIBNAME, luaopen_os}};
-    static const luaL_Reg natives[] = {{"charge", native_charge},       {"attempt", native_attempt},
-                                       {"where", native_where},         {"framed", native_framed},
-                                       {"suggest", native_suggest},     {"sorted_keys", native_sorted_keys},
-                                       {"first_key", native_first_key}, {0}};
+    static const luaL_Reg natives[] = {{"charge", native_charge},   {"attempt", native_attempt},
+                                       {"where", native_where},     {"framed", native_framed},
+                                       {"suggest", native_suggest}, {0}};
     // The real globals are for our own Lua alone, which needs `debug`.
     for (size_t i = 0; i < COUNT_OF(libraries) - (trusted ? 0 : 2); i++) {
         luaL_requiref(L, libraries[i].name, libraries[i].func, true);
         lua_pop(L, 1);
     }
     guard_libraries(L);
+    for (size_t i = 0; i < COUNT_OF(libraries) - 3; i++) give_births(L, libraries[i].name);
+    naming_reset(L);
     luaL_newlib(L, natives);
+    order_add_natives(L);
     lua_pushboolean(L, trusted);
     lua_setfield(L, -2, "trusted");
     library_run(L, "environment", -1);

@@ -11,6 +11,15 @@ void library_open(lua_State *L, bool trusted);
 /// Runs lib/`name`.lua with the helpers at `natives`, and pushes its result.
 void library_run(lua_State *L, const char *name, int natives);
 
+/// Calls the standard function that the running one replaces, which is its upvalue.
+static inline int call_original(lua_State *L) { return lua_tocfunction(L, lua_upvalueindex(1))(L); }
+
+/// `tostring` and `string.format` without addresses: objects are numbered as they are first shown, from the
+/// last reset on.
+int naming_tostring(lua_State *L);
+int naming_format(lua_State *L);
+void naming_reset(lua_State *L);
+
 /// Each puts its functions in the table on top of the stack.
 void library_add_patterns(lua_State *L);
 void library_add_maths(lua_State *L);

@@ -40,7 +40,9 @@ static int math_sin(lua_State *L) { return give(L, skulk_direction(luaL_checknum
 static int math_cos(lua_State *L) { return give(L, skulk_direction(luaL_checknumber(L, 1)).x); }
 static int math_exp(lua_State *L) { return give(L, exponential(luaL_checknumber(L, 1))); }
 static int math_atan(lua_State *L) {
-    return give(L, skulk_angle(luaL_optnumber(L, 2, 1), luaL_checknumber(L, 1)));
+    double y = luaL_checknumber(L, 1), x = luaL_optnumber(L, 2, 1);
+    // The signs of zeros count, as in C.
+    return give(L, copysign(skulk_angle(x == 0 && y == 0 ? copysign(1, x) : x, y), y));
 }
 
 static int math_tan(lua_State *L) {
@@ -70,14 +72,14 @@ static int math_log(lua_State *L) {
 }
 
 static int math_random(lua_State *L) {
-    const sandbox *box = sandbox_of(L);
+    sandbox *box = sandbox_of(L);
     int count = lua_gettop(L);
-    if (count == 0) return give(L, (double)(box->random(box->user) >> 11) * 0x1p-53);
+    if (count == 0) return give(L, (double)(sandbox_random(box) >> 11) * 0x1p-53);
     if (count > 2) return luaL_error(L, "wrong number of arguments to 'random'");
     lua_Integer low = count == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, count);
     luaL_argcheck(L, low <= high || (count == 1 && high == 0), count, "interval is empty");
     // 0 where every integer is wanted.
-    lua_Unsigned size = (lua_Unsigned)high - (lua_Unsigned)low + 1, bits = box->random(box->user);
+    lua_Unsigned size = (lua_Unsigned)high - (lua_Unsigned)low + 1, bits = sandbox_random(box);
     lua_pushinteger(L, (lua_Integer)((lua_Unsigned)low + (size ? bits % size : bits)));
     return 1;
 }
@@ -101,8 +103,8 @@ void library_add_maths(lua_State *L) {
                                          {"randomseed", math_randomseed},
                                          {0}};
     luaL_setfuncs(L, functions, 0);
-    // A Lua built to be compatible with 5.3 has these too, straight from the C library.
-    static const char *const older[] = {"pow", "sinh", "cosh", "tanh", "log10"};
+    // A Lua built to be compatible with 5.3 has these too, most of them straight from the C library.
+    static const char *const older[] = {"pow", "sinh", "cosh", "tanh", "log10", "frexp", "ldexp"};
     for (size_t i = 0; i < COUNT_OF(older); i++) {
         lua_pushnil(L);
         lua_setfield(L, -2, older[i]);

@@ -1,7 +1,9 @@
 // Finds the scripts' files for lib/modules.lua, and has it reload them: when asked, or when a look finds a
 // change.
 #include "lua/convert.h"
+#include "lua/library.h"
 #include "lua/scripts.h"
+#include "lua/vector.h"
 #include "platform/text.h"
 
 #include <string.h>
@@ -61,19 +63,28 @@ static int native_running(lua_State *L) {
     return 1;
 }
 
+static bool has_behaviour(skulk_world *world, skulk_agent agent, const void *name) {
+    const char *behaviour = behaviour_of(world, agent);
+    return behaviour && strcmp(behaviour, name) == 0;
+}
+
 static int native_is_in_use(lua_State *L) {
-    const skulk_scripts *scripts = scripts_of(L);
-    const char *name = luaL_checkstring(L, 1);
-    const skulk_agent *agents;
-    size_t count;
-    bool found = false;
-    bridge_try(L, scripts->side, skulk_world_find(scripts->world, NULL, &agents, &count));
-    for (size_t i = 0; i < count && !found; i++) {
-        const char *behaviour = behaviour_of(scripts->world, agents[i]);
-        found = behaviour && strcmp(behaviour, name) == 0;
-    }
-    lua_pushboolean(L, found);
+    lua_pushboolean(L, scripts_find_agent(scripts_of(L), has_behaviour, luaL_checkstring(L, 1)).serial != 0);
     return 1;
+}
+
+// apart(name, f, ...): calls `f` with random numbers that come from the seed and `name` alone. So a file
+// gives the same whenever it is run, and running it leaves the world's luck as it was.
+static int native_apart(lua_State *L) {
+    sandbox *box = sandbox_of(L);
+    uint64_t (*random)(void *user) = box->random, luck = box->luck;
+    box->random = NULL;
+    box->luck = skulk_world_seed(scripts_of(L)->world);
+    for (const char *at = lua_tostring(L, 1); *at; at++) box->luck = sandbox_random(box) + (unsigned char)*at;
+    int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+    box->random = random;
+    box->luck = luck;
+    return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
 }
 
 // announce(files): tells the host of a reload.
@@ -83,13 +94,10 @@ static int native_announce(lua_State *L) {
 }
 
 void reload_add_natives(lua_State *L) {
-    static const luaL_Reg natives[] = {{"read", native_read},
-                                       {"list", native_list},
-                                       {"running", native_running},
-                                       {"is_in_use", native_is_in_use},
-                                       {"announce", native_announce},
-                                       {"define", define_behaviours},
-                                       {0}};
+    static const luaL_Reg natives[] = {{"read", native_read},         {"list", native_list},
+                                       {"running", native_running},   {"is_in_use", native_is_in_use},
+                                       {"announce", native_announce}, {"apart", native_apart},
+                                       {"define", define_behaviours}, {0}};
     luaL_setfuncs(L, natives, 0);
 }
 
@@ -191,7 +199,37 @@ static void before_step(void *user, double dt) {
         reload_scripts(scripts, true, &error);
 }
 
+static int run_begin_load(lua_State *L) {
+    scripts_push_native(L, "begin_load");
+    lua_call(L, 0, 0);
+    return 0;
+}
+
+static skulk_status before_load(void *user, skulk_error *error) {
+    return call_modules(user, run_begin_load, NULL, error);
+}
+
+// A world that has loaded a save must keep no trace of what it played before.
+static int run_end_load(lua_State *L) {
+    bool is_loaded = *(const bool *)lua_touserdata(L, 1);
+    scripts_push_native(L, "end_load");
+    lua_pushboolean(L, is_loaded);
+    lua_call(L, 1, 0);
+    if (!is_loaded) return 0;
+    code_trim_threads(scripts_of(L), 0);
+    vector_forget_shared(L);
+    naming_reset(L);
+    return 0;
+}
+
+static void after_load(void *user, bool is_loaded) {
+    skulk_error error;
+    call_modules(user, run_end_load, &is_loaded, &error);
+}
+
 void reload_serve(skulk_engine *engine) {
     engine->load = load;
+    engine->before_load = before_load;
+    engine->after_load = after_load;
     engine->before_step = before_step;
 }

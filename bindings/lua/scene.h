@@ -23,7 +23,6 @@ struct skulk_scene {
     sandbox box; ///< Not opened for a host's table.
     lua_State *thread;
     bridge *side;
-    uint64_t random;
 
     const skulk_spawn *spawns;
     size_t spawn_count;

@@ -10,14 +10,6 @@
 
 enum { SCENE_MEMORY = 512 << 20 };
 
-// The file runs before there is a world, so it has random numbers of its own: Knuth's 64-bit linear
-// congruential generator, with its better half folded over the worse.
-static uint64_t draw_random(void *user) {
-    skulk_scene *scene = user;
-    scene->random = scene->random * 6364136223846793005U + 1442695040888963407U;
-    return scene->random ^ (scene->random >> 32);
-}
-
 static void print_line(void *user, const char *text) {
     skulk_engine_report(((skulk_scene *)user)->world, SKULK_EVENT_LOG, text);
 }
@@ -30,7 +22,8 @@ void scene_run_file(lua_State *L, skulk_scene *scene) {
         return;
     }
     skulk_error error;
-    scene->random = scene->options.has_seed ? scene->options.seed : 0;
+    // The file runs before there is a world, so it has random numbers of its own.
+    scene->box.luck = scene->options.has_seed ? scene->options.seed : 0;
     lua_getfield(L, LUA_REGISTRYINDEX, RUN_SCENE);
     lua_pushstring(L, scene->path);
     if (sources_push(L, &scene->sources, "", scene->path, &error) != SKULK_OK) scene_fail(L, scene, &error);
@@ -66,7 +59,6 @@ static skulk_status start(skulk_scene *scene, const char *path, skulk_error *err
     scene->path = heap_copy_text(&scene->options.allocator, path, strlen(path));
     if (!scene->path) return fail_no_memory(error);
     TRY(sandbox_open(&scene->box, scene->options.allocator, SCENE_MEMORY, error));
-    scene->box.random = draw_random;
     scene->box.print = print_line;
     scene->box.user = scene;
     return scene_call(scene, open_file, scene, error) == SKULK_OK ? SKULK_OK : scene_name_file(path, error);

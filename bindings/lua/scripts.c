@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { LEAST_MEMORY = 512 << 10, LEAST_BUDGET = 1000, HOST_CALL_WORK = 100, TRACK_BYTES = 1536 };
+enum { MOST_IDLE_THREADS = 128, LEAST_CORE_MEMORY = 64 << 20 };
 
 void skulk_scripts_options_init(skulk_scripts_options *options) {
     if (!options) return;
@@ -34,15 +35,32 @@ static void evict(skulk_scripts *scripts, skulk_agent agent, size_t bytes) {
     skulk_engine_evict(scripts->world, agent, text);
 }
 
+skulk_agent scripts_find_agent(skulk_scripts *scripts,
+                               bool (*fits)(skulk_world *world, skulk_agent agent, const void *wanted),
+                               const void *wanted) {
+    size_t count = 0;
+    skulk_world_find(scripts->world, NULL, NULL, 0, &count);
+    skulk_agent *agents = heap_take(&scripts->box.heap, count, sizeof *agents), found = {0};
+    if (!agents || skulk_world_find(scripts->world, NULL, agents, count, &count) != SKULK_OK) count = 0;
+    for (size_t i = 0; i < count && found.serial == 0; i++)
+        if (fits(scripts->world, agents[i], wanted)) found = agents[i];
+    heap_free(&scripts->box.heap, agents);
+    return found;
+}
+
+static bool is_owner(skulk_world *world, skulk_agent agent, const void *owner) {
+    (void)world;
+    return agent.slot + 1 == *(const size_t *)owner;
+}
+
 void scripts_relieve(skulk_scripts *scripts) {
-    const skulk_agent *agents;
-    size_t owner = sandbox_squeeze(&scripts->box), count;
-    if (owner == 0 || skulk_world_find(scripts->world, NULL, &agents, &count) != SKULK_OK) return;
+    size_t owner = sandbox_squeeze(&scripts->box);
+    if (owner == 0) return;
     // What it has put where it cannot be dropped, such as in a module, is not held against it twice.
     size_t bytes = scripts->box.holders.items[owner];
     scripts->box.holders.items[owner] = 0;
-    while (count > 0 && agents[count - 1].slot + 1 != owner) count--;
-    if (count > 0) evict(scripts, agents[count - 1], bytes);
+    skulk_agent holder = scripts_find_agent(scripts, is_owner, &owner);
+    if (holder.serial != 0) evict(scripts, holder, bytes);
 }
 
 void scripts_make_room_for_spawn(lua_State *L) {
@@ -59,7 +77,7 @@ static void after_step(void *user) {
     skulk_scripts *scripts = user;
     scripts->last_newborn = scripts->newborn;
     scripts->newborn = 0;
-    code_trim_threads(scripts);
+    code_trim_threads(scripts, MOST_IDLE_THREADS);
     sandbox_collect_some(&scripts->box);
     scripts_relieve(scripts);
 }
@@ -91,7 +109,7 @@ static int set_up(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
     scripts->scratch = lua_newthread(L);
     luaL_ref(L, LUA_REGISTRYINDEX);
-    bridge_push_weak_table(L);
+    bridge_push_weak_table(L, "v");
     scripts->codes = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_pushboolean(L, false);
     scripts->copied = luaL_ref(L, LUA_REGISTRYINDEX);
@@ -104,11 +122,10 @@ static int set_up(lua_State *L) {
     scripts->side->scripts = scripts;
     scripts->side->up = skulk_world_up(scripts->world);
     lua_setfield(L, -2, "world");
-    objects_add_natives(L);
     waiting_add_natives(L);
     when_add_natives(L);
     reload_add_natives(L);
-    static const char *const files[] = {"behaviour", "control", "pack", "modules"};
+    static const char *const files[] = {"behaviour", "control", "modules"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         library_run(L, files[i], -1);
         lua_pop(L, 1);
@@ -146,10 +163,13 @@ static skulk_status start(skulk_scripts *scripts, const char *folder, skulk_scri
     engine.user = scripts;
     engine.agent_budget = options->agent_budget;
     engine.step_budget = options->step_budget;
+    engine.memory_budget =
+        options->memory_limit > LEAST_CORE_MEMORY ? options->memory_limit : LEAST_CORE_MEMORY;
     engine.after_step = after_step;
     engine.close = destroy;
     code_serve(&engine);
     objects_serve(&engine);
+    pack_serve(&engine);
     reload_serve(&engine);
     skulk_status status = skulk_engine_attach(scripts->world, &engine);
     return status == SKULK_OK ? SKULK_OK : fail_with(error, status, "%s", skulk_world_error(scripts->world));
@@ -202,8 +222,10 @@ static int call_host(lua_State *L) {
     skulk_host_call call = {
         .world = scripts->world, .user = target->user, .arguments = arguments, .count = (size_t)count};
     if (scripts->call) call.agent = scripts->call->agent;
+    uint64_t spent = scripts->box.meter.spent;
     target->function(&call);
-    // The host's time is not the script's.
+    // The host's work and time are not the script's.
+    scripts->box.meter.spent = spent;
     scripts->box.meter.last_tick = 0;
     if (call.error) return luaL_error(L, "host.%s: %s", lua_tostring(L, lua_upvalueindex(2)), call.error);
     size_t more = call.more && call.more_count < UINT16_MAX ? call.more_count : 0;

@@ -25,9 +25,10 @@ struct skulk_scripts {
 
     lua_State *scratch; ///< A thread that never runs, so its stack always has room.
     skulk_call *call;   ///< The one that is running, or NULL.
-    size_t newborn,
-        last_newborn; ///< How many agents scripts have spawned: in this step, and in the one before.
-    bool has_waited;  ///< It has asked the scheduler for a wait.
+    bool has_waited;    ///< It has asked the scheduler for a wait.
+    /// How many agents scripts have spawned: in this step, and in the one before.
+    size_t newborn, last_newborn;
+    uint64_t entries_read; ///< Of tables that were copied.
 
     // References in the registry.
     int natives; ///< What lib/*.lua shares with C.
@@ -47,6 +48,10 @@ void scripts_push_native(lua_State *L, const char *name);
 /// Raises an error unless there is memory for one more agent's track. A script that spawns without end holds
 /// little itself, so this is where it is stopped.
 void scripts_make_room_for_spawn(lua_State *L);
+/// The oldest agent that `fits`; a zeroed id if there is none, or memory runs out.
+skulk_agent scripts_find_agent(skulk_scripts *scripts,
+                               bool (*fits)(skulk_world *world, skulk_agent agent, const void *wanted),
+                               const void *wanted);
 /// Evicts whoever holds too much, if memory is over its limit.
 void scripts_relieve(skulk_scripts *scripts);
 
@@ -58,17 +63,21 @@ skulk_value objects_lend(skulk_scripts *scripts, lua_State *L, int index);
 size_t objects_lent(const skulk_scripts *scripts);
 void objects_take_back(skulk_scripts *scripts, size_t keep);
 void objects_push(const skulk_scripts *scripts, lua_State *L, uint32_t object);
-/// Fills in the engine's functions for objects, and adds what lib/pack.lua needs to the table on top.
+void objects_retain(skulk_scripts *scripts, uint32_t object);
+/// Each `serve` fills in the engine's functions that its file has.
 void objects_serve(skulk_engine *engine);
-void objects_add_natives(lua_State *L);
+
+// pack.c: objects in a save.
+
+void pack_serve(skulk_engine *engine);
 
 // code.c: calling Lua for the scheduler.
 
 /// The function at `index`, which something else must keep alive for as long as the code is in use.
 skulk_code code_of(lua_State *L, int index);
 void code_serve(skulk_engine *engine);
-/// Lets go of the idle threads that a steady step has no use for.
-void code_trim_threads(skulk_scripts *scripts);
+/// Lets go of all but `kept` of the idle threads.
+void code_trim_threads(skulk_scripts *scripts, size_t kept);
 
 // waiting.c: the calls that suspend a track.
 

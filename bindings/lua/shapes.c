@@ -48,7 +48,7 @@ static int shape_circle(lua_State *L) {
 
 void bridge_add_shapes(lua_State *L) {
     static const luaL_Reg functions[] = {{"box", shape_box}, {"circle", shape_circle}, {0}};
-    luaL_setfuncs(L, functions, 0);
+    sandbox_add_functions(L, functions);
 }
 
 skulk_shape bridge_read_shape(lua_State *L, skulk_up up, int index, const char *what) {

@@ -55,6 +55,11 @@ void vector_push_shared(lua_State *L, skulk_up up, skulk_vec point) {
     lua_remove(L, -2);
 }
 
+void vector_forget_shared(lua_State *L) {
+    lua_createtable(L, 1 << SHARED_BITS, 0);
+    lua_setfield(L, LUA_REGISTRYINDEX, SHARED_VECTORS);
+}
+
 bool vector_view(lua_State *L, skulk_up up, int index, skulk_vec *out) {
     const vector *value = luaL_testudata(L, index, VECTOR_TYPE);
     if (value) *out = in_space(*value, up, SKULK_GROUND);
@@ -180,8 +185,9 @@ static int vector_rotated(lua_State *L) {
 
 static int vector_unpack(lua_State *L) {
     vector value = self(L);
-    return push_number(L, value.v.x) + push_number(L, value.v.y) +
-           (value.is_flat ? 0 : push_number(L, value.v.z));
+    lua_pushnumber(L, value.v.x);
+    lua_pushnumber(L, value.v.y);
+    return 2 + (value.is_flat ? 0 : push_number(L, value.v.z));
 }
 
 static int vector_tostring(lua_State *L) {
@@ -226,12 +232,11 @@ void vector_open(lua_State *L) {
                                        {"unpack", vector_unpack},
                                        {0}};
     bridge_new_type(L, VECTOR_TYPE, metamethods);
-    luaL_newlib(L, methods);
+    lua_newtable(L);
+    sandbox_add_functions(L, methods);
     lua_pushcclosure(L, vector_index, 1);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);
-    lua_createtable(L, 1 << SHARED_BITS, 0);
-    lua_setfield(L, LUA_REGISTRYINDEX, SHARED_VECTORS);
-    lua_pushcfunction(L, vector_new);
-    lua_setfield(L, -2, "vec");
+    vector_forget_shared(L);
+    sandbox_add_functions(L, (const luaL_Reg[]){{"vec", vector_new}, {0}});
 }

@@ -12,6 +12,7 @@ void vector_push(lua_State *L, skulk_up up, skulk_vec point);
 /// The same for a value that is read again and again, which then makes no garbage.
 void vector_push_shared(lua_State *L, skulk_up up, skulk_vec point);
 
+void vector_forget_shared(lua_State *L);
 /// False if the value is no vector.
 bool vector_view(lua_State *L, skulk_up up, int index, skulk_vec *out);
 /// A vector, `{x, y}` or `{x, y, z}`; two numbers get the height SKULK_GROUND. Anything else, NaN and

@@ -85,10 +85,9 @@ static int track_give_up(lua_State *L) {
 }
 
 void waiting_add_natives(lua_State *L) {
-    luaL_setfuncs(
+    sandbox_add_functions(
         L,
-        (const luaL_Reg[]){{"wait", track_wait}, {"branch", track_branch}, {"give_up", track_give_up}, {0}},
-        0);
+        (const luaL_Reg[]){{"wait", track_wait}, {"branch", track_branch}, {"give_up", track_give_up}, {0}});
 }
 
 static const agent_handle *mover(lua_State *L, const char *name) {
@@ -136,7 +135,9 @@ static int agent_escort(lua_State *L) {
 
 static int agent_flee(lua_State *L) {
     const agent_handle *self = mover(L, "flee");
-    skulk_move move = bridge_read_move(L, self, SKULK_MOVE_FLEE, "what to flee from");
+    // With no target it fails as `follow` does, so `self:flee(self.target, 8)` is always safe.
+    skulk_move move = lua_isnil(L, 2) ? blank_move(SKULK_MOVE_FOLLOW)
+                                      : bridge_read_move(L, self, SKULK_MOVE_FLEE, "what to flee from");
     move.distance = read_amount(L, 3, self->id, "the distance to flee");
     return make_move(L, self, move);
 }
@@ -165,5 +166,5 @@ void waiting_add_methods(lua_State *L) {
                                        {"wander", agent_wander},
                                        {"act", agent_act},
                                        {0}};
-    luaL_setfuncs(L, methods, 0);
+    sandbox_add_functions(L, methods);
 }

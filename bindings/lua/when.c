@@ -16,6 +16,7 @@ const skulk_rule *when_to_rule(lua_State *L, int index) { return luaL_testudata(
 // Pushes a condition that keeps the first `kept` arguments alive. The first `part_count` of them are its
 // parts.
 static int push_condition(lua_State *L, skulk_condition made, int part_count, int kept) {
+    if (lua_gettop(L) > kept) luaL_argerror(L, kept + 1, "the condition takes no such argument");
     lua_settop(L, kept);
     skulk_condition *stored = lua_newuserdatauv(L, (size_t)(1 + part_count) * sizeof made, kept);
     for (int i = 1; i <= part_count; i++) {
@@ -55,6 +56,7 @@ static int with_tag(lua_State *L, skulk_when kind) {
         convert_check_keys(L, 3, "the condition's options", (const char *const[]){"claim", NULL});
         made.claim = convert_option(L, 3, "claim", LUA_TBOOLEAN) && lua_toboolean(L, -1);
     }
+    lua_settop(L, 2);
     return push_condition(L, made, 0, 2);
 }
 
@@ -115,10 +117,12 @@ void when_add_natives(lua_State *L) {
     static const luaL_Reg methods[] = {{"go", condition_go}, {"held", condition_held}, {0}}, none[] = {{0}};
     bridge_new_type(L, RULE_TYPE, none);
     bridge_new_type(L, CONDITION_TYPE, none);
-    luaL_newlib(L, methods);
+    lua_newtable(L);
+    sandbox_add_functions(L, methods);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 2);
-    luaL_newlib(L, conditions);
+    lua_newtable(L);
+    sandbox_add_functions(L, conditions);
     lua_setfield(L, -2, "when");
     lua_pushcfunction(L, native_negate);
     lua_setfield(L, -2, "negate");

@@ -5,6 +5,8 @@
 
 // What each call costs a script, in instructions that take about as long.
 enum {
+    LISTING_WORK = 16,
+    POINT_WORK = 100,
     QUERY_WORK = 200,
     SPAWN_WORK = 200,
     PATH_WORK = 5000,
@@ -19,34 +21,11 @@ void bridge_new_type(lua_State *L, const char *name, const luaL_Reg *metamethods
     lua_setfield(L, -2, "__metatable");
 }
 
-bridge *bridge_create(lua_State *L) {
-    bridge *side = lua_newuserdatauv(L, sizeof *side, 1);
-    *side = (bridge){.handles = LUA_NOREF};
-    luaL_setmetatable(L, WORLD_TYPE);
-    bridge_push_weak_table(L);
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, 0);
-    side->handles = luaL_ref(L, LUA_REGISTRYINDEX);
-    return side;
-}
-
-void bridge_push_weak_table(lua_State *L) {
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushliteral(L, "v");
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-}
-
-void bridge_push_world(lua_State *L, const bridge *side) {
-    bridge_world(L, side);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, side->handles);
-    lua_rawgeti(L, -1, 0);
-    lua_remove(L, -2);
-}
-
 skulk_world *bridge_world(lua_State *L, const bridge *side) {
     if (!side->world) luaL_error(L, "the world has been closed");
+    // From Lua 5.4.4 on, the collector answers -1 inside a finalizer.
+    if (side->is_borrowing && lua_gc(L, LUA_GCISRUNNING) < 0)
+        luaL_error(L, "a __gc function has interrupted a call on this world, so it cannot use it");
     return side->world;
 }
 
@@ -130,6 +109,7 @@ static int world_path(lua_State *L) {
     }
     const skulk_path *path;
     bridge_try(L, side, skulk_world_path(side->world, from, to, &options, &path));
+    side->is_borrowing = true;
     lua_createtable(L, (int)path->count, 3);
     for (size_t i = 0; i < path->count; i++) {
         vector_push(L, side->up, path->points[i]);
@@ -139,6 +119,7 @@ static int world_path(lua_State *L) {
     set_number(L, "cost", path->cost);
     lua_pushboolean(L, path->complete);
     lua_setfield(L, -2, "complete");
+    side->is_borrowing = false;
     return 1;
 }
 
@@ -186,8 +167,31 @@ static int world_bounds(lua_State *L) {
     return 2;
 }
 
-static int push_agents(lua_State *L, bridge *side, const skulk_agent *agents, size_t count) {
-    bridge_charge(L, side, count * 16);
+typedef struct search {
+    const char *tag;
+    const skulk_vec *centre; // NULL for everywhere.
+    double radius;
+} search;
+
+static size_t run_search(lua_State *L, const bridge *side, const search *query, skulk_agent *agents,
+                         size_t capacity) {
+    size_t count = 0;
+    skulk_world *world = bridge_world(L, side);
+    bridge_try(L, side,
+               query->centre ? skulk_world_within(world, *query->centre, query->radius, query->tag, agents,
+                                                  capacity, &count)
+                             : skulk_world_find(world, query->tag, agents, capacity, &count));
+    return count;
+}
+
+static int push_agents(lua_State *L, bridge *side, const search *query) {
+    skulk_agent few[256], *agents = few;
+    size_t capacity = COUNT_OF(few), count;
+    while ((count = run_search(L, side, query, agents, capacity)) > capacity) {
+        capacity = count;
+        agents = lua_newuserdatauv(L, capacity * sizeof *agents, 0);
+    }
+    bridge_charge(L, side, count * LISTING_WORK);
     lua_createtable(L, (int)count, 0);
     for (size_t i = 0; i < count; i++) {
         bridge_push_agent(L, side, agents[i]);
@@ -202,28 +206,24 @@ static const char *tag_argument(lua_State *L, int index) {
 
 static int world_find(lua_State *L) {
     bridge *side = asked(L, 0);
-    const skulk_agent *agents;
-    size_t count;
-    bridge_try(L, side, skulk_world_find(side->world, tag_argument(L, 2), &agents, &count));
-    return push_agents(L, side, agents, count);
+    return push_agents(L, side, &(search){.tag = tag_argument(L, 2)});
 }
 
 static int world_within(lua_State *L) {
     bridge *side = asked(L, QUERY_WORK);
     skulk_vec point = vector_check_point(L, side->up, 2, "the point");
     double radius = convert_size(L, 3, "the radius");
-    const skulk_agent *agents;
-    size_t count;
-    bridge_try(L, side, skulk_world_within(side->world, point, radius, tag_argument(L, 4), &agents, &count));
-    return push_agents(L, side, agents, count);
+    return push_agents(L, side, &(search){tag_argument(L, 4), &point, radius});
 }
 
 static int world_noise(lua_State *L) {
-    const bridge *side = asked(L, PATH_WORK);
+    const bridge *side = asked(L, QUERY_WORK);
     const char *name = convert_text(L, 2, "the noise's name");
     skulk_vec point = vector_check_point(L, side->up, 3, "the noise's point");
-    return bridge_answer(
-        L, side, skulk_world_noise(side->world, name, point, convert_size(L, 4, "the noise's radius")));
+    double radius = convert_size(L, 4, "the noise's radius");
+    if (side->scripts)
+        sandbox_charge(L, run_search(L, side, &(search){NULL, &point, radius}, NULL, 0) * LISTING_WORK);
+    return bridge_answer(L, side, skulk_world_noise(side->world, name, point, radius));
 }
 
 static int world_set_cost(lua_State *L) {
@@ -234,19 +234,37 @@ static int world_set_cost(lua_State *L) {
                          skulk_world_set_cost(side->world, name, convert_plain(L, side, 3, "the cost")));
 }
 
-void bridge_push_obstacle(lua_State *L, bridge *side, skulk_obstacle id) {
-    *(obstacle_handle *)lua_newuserdatauv(L, sizeof(obstacle_handle), 1) = (obstacle_handle){id, side};
-    luaL_setmetatable(L, OBSTACLE_TYPE);
-    bridge_push_world(L, side);
-    lua_setiuservalue(L, -2, 1);
-}
-
 static int world_add_obstacle(lua_State *L) {
     bridge *side = asked(L, OBSTACLE_WORK);
     skulk_shape shape = bridge_read_shape(L, side->up, 2, "the obstacle's shape");
-    bridge_push_obstacle(L, side, (skulk_obstacle){0});
-    obstacle_handle *made = lua_touserdata(L, -1);
+    bridge_charge(L, side, shape.count * POINT_WORK);
+    obstacle_handle *made = bridge_new_obstacle(L, side);
     bridge_try(L, side, skulk_obstacle_add(side->world, shape, &made->id));
+    bridge_file_obstacle(L, made);
+    return 1;
+}
+
+static uint64_t serial_argument(lua_State *L) {
+    if (!lua_isinteger(L, 2)) luaL_error(L, "the id is %s; expected an integer", convert_type(L, 2));
+    return (uint64_t)lua_tointeger(L, 2);
+}
+
+static int world_agent(lua_State *L) {
+    bridge *side = asked(L, 0);
+    skulk_agent id = {0};
+    skulk_status status = skulk_world_agent(side->world, serial_argument(L), &id);
+    if (status != SKULK_GONE && status != SKULK_NOT_FOUND) bridge_try(L, side, status);
+    bridge_push_agent(L, side, id);
+    return 1;
+}
+
+static int world_obstacle(lua_State *L) {
+    bridge *side = asked(L, 0);
+    skulk_obstacle id;
+    if (skulk_world_obstacle(side->world, serial_argument(L), &id) == SKULK_OK)
+        bridge_push_obstacle(L, side, id);
+    else
+        lua_pushnil(L);
     return 1;
 }
 
@@ -260,6 +278,7 @@ static const obstacle_handle *check_obstacle(lua_State *L) {
 static int obstacle_move(lua_State *L) {
     const obstacle_handle *self = check_obstacle(L);
     skulk_shape shape = bridge_read_shape(L, self->side->up, 2, "the obstacle's shape");
+    bridge_charge(L, self->side, shape.count * POINT_WORK);
     return bridge_answer(L, self->side, skulk_obstacle_move(self->side->world, self->id, shape));
 }
 
@@ -274,15 +293,24 @@ static int obstacle_tostring(lua_State *L) {
     return 1;
 }
 
-static int world_index(lua_State *L) {
-    const bridge *side = lua_touserdata(L, 1);
-    lua_pushliteral(L, "time");
-    if (lua_rawequal(L, 2, 3)) {
-        lua_pushnumber(L, skulk_world_time(bridge_world(L, side)));
-        return 1;
-    }
+// Pushes the method that the key names, unless that is `name`.
+static bool push_method_unless(lua_State *L, const char *name) {
+    lua_pushstring(L, name);
+    if (lua_rawequal(L, 2, 3)) return false;
     lua_pop(L, 1);
     lua_rawget(L, lua_upvalueindex(1));
+    return true;
+}
+
+static int obstacle_index(lua_State *L) {
+    const obstacle_handle *self = lua_touserdata(L, 1);
+    if (!push_method_unless(L, "id")) lua_pushinteger(L, (lua_Integer)self->id.serial);
+    return 1;
+}
+
+static int world_index(lua_State *L) {
+    const bridge *side = lua_touserdata(L, 1);
+    if (!push_method_unless(L, "time")) lua_pushnumber(L, skulk_world_time(bridge_world(L, side)));
     return 1;
 }
 
@@ -299,6 +327,8 @@ void bridge_open(lua_State *L, const luaL_Reg *host_methods) {
                                        {"raycast", world_raycast},
                                        {"bounds", world_bounds},
                                        {"find", world_find},
+                                       {"agent", world_agent},
+                                       {"obstacle", world_obstacle},
                                        {"within", world_within},
                                        {"noise", world_noise},
                                        {"set_cost", world_set_cost},
@@ -306,12 +336,15 @@ void bridge_open(lua_State *L, const luaL_Reg *host_methods) {
                                        {0}};
     static const luaL_Reg obstacle_methods[] = {{"move", obstacle_move}, {"remove", obstacle_remove}, {0}};
     bridge_new_type(L, WORLD_TYPE, (const luaL_Reg[]){{"__tostring", world_tostring}, {0}});
-    luaL_newlib(L, methods);
+    lua_newtable(L);
+    sandbox_add_functions(L, methods);
     if (host_methods) luaL_setfuncs(L, host_methods, 0);
     lua_pushcclosure(L, world_index, 1);
     lua_setfield(L, -2, "__index");
     bridge_new_type(L, OBSTACLE_TYPE, (const luaL_Reg[]){{"__tostring", obstacle_tostring}, {0}});
-    luaL_newlib(L, obstacle_methods);
+    lua_newtable(L);
+    sandbox_add_functions(L, obstacle_methods);
+    lua_pushcclosure(L, obstacle_index, 1);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 2);
     bridge_open_agents(L);

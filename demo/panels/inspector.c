@@ -148,16 +148,13 @@ static void draw_list(column *c) {
     box clip = app->ui.clip;
     float top = c->rest.y + 6;
     size_t first = (size_t)fmaxf((clip.y - top) / LIST_ROW, 0), count = 0;
-    const skulk_agent *agents = NULL;
-    skulk_world_find(app->play->world, NULL, &agents, &count);
+    size_t last = (size_t)fmaxf((clip.y + clip.height - top) / LIST_ROW, 0);
+    if (!list_reserve(NULL, &app->ids, last + 1)) return;
+    skulk_world_find(app->play->world, NULL, app->ids.items, last + 1, &count);
     c->rest.y = top + (float)count * LIST_ROW;
-    // The list lasts only until the next call on the world.
-    app->ids.count = 0;
-    for (size_t i = first; i < count && top + (float)i * LIST_ROW < clip.y + clip.height; i++)
-        if (!list_push(NULL, &app->ids, agents[i])) break;
-    for (size_t i = 0; i < app->ids.count; i++)
+    for (size_t i = first; i < count && i <= last; i++)
         draw_listed(c, app->ids.items[i],
-                    (box){c->rest.x - 8, top + (float)(first + i) * LIST_ROW, c->rest.width + 16, LIST_ROW});
+                    (box){c->rest.x - 8, top + (float)i * LIST_ROW, c->rest.width + 16, LIST_ROW});
 }
 
 static void scroll(sandbox *app, box body, float height) {

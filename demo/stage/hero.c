@@ -88,12 +88,9 @@ void hero_attack(sandbox *app) {
         app_do(app, (input){.kind = INPUT_SEND, .subject = hero.id.serial, .name = "attack"});
         return;
     }
-    const skulk_agent *near = NULL;
+    skulk_agent struck[MOST_STRUCK];
     size_t count = 0;
-    uint64_t struck[MOST_STRUCK];
-    skulk_world_within(app->play->world, hero.position, app->mark.reach, NULL, &near, &count);
-    count = SDL_min(count, MOST_STRUCK);
-    for (size_t i = 0; i < count; i++) struck[i] = near[i].serial;
-    for (size_t i = 0; i < count; i++)
-        if (struck[i] != hero.id.serial) stage_hit(app, struck[i]);
+    skulk_world_within(app->play->world, hero.position, app->mark.reach, NULL, struck, MOST_STRUCK, &count);
+    for (size_t i = 0; i < count && i < MOST_STRUCK; i++)
+        if (struck[i].serial != hero.id.serial) stage_hit(app, struck[i].serial);
 }

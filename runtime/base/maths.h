@@ -5,6 +5,10 @@
 #include <math.h>
 #include <skulk/level.h>
 
+#ifdef __FAST_MATH__
+#error "Skulk's runs repeat, and its checks for NaN work, only without -ffast-math"
+#endif
+
 #define PI 3.14159265358979323846
 #define RADIANS_PER_DEGREE (PI / 180)
 

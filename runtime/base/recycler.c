@@ -23,12 +23,15 @@ static recycled *take(recycler *pool, size_t grains) {
     } else {
         head = memory_take(pool->source, grains, RECYCLER_GRAIN);
     }
-    if (head) head->grains = grains;
+    if (!head) return NULL;
+    head->grains = grains;
+    pool->used_bytes += grains * RECYCLER_GRAIN;
     return head;
 }
 
 static void give_back(recycler *pool, recycled *head) {
     size_t grains = (size_t)head->grains, size = grains * RECYCLER_GRAIN;
+    pool->used_bytes -= size;
     if (grains >= RECYCLER_CLASSES || pool->stocked_bytes + size > MOST_STOCKED_BYTES) {
         memory_free(pool->source, head);
         return;

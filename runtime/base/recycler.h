@@ -11,7 +11,7 @@ typedef struct recycler {
     skulk_allocator allocator; ///< Its blocks are aligned to 8 bytes.
     const skulk_allocator *source;
     union recycled *stock[RECYCLER_CLASSES];
-    size_t stocked_bytes;
+    size_t stocked_bytes, used_bytes;
 } recycler;
 
 /// `pool` must not move afterwards.

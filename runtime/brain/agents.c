@@ -21,13 +21,37 @@ agent *agents_find(const brain *mind, skulk_agent id) {
     return remains ? remains->pointer : NULL;
 }
 
+static skulk_status gone(brain *mind, uint64_t serial) {
+    return error_set(mind->error, SKULK_GONE, "agent #%" PRIu64 " has been removed", serial);
+}
+
 skulk_status agents_get(brain *mind, skulk_agent id, agent **out) {
     *out = agents_find(mind, id);
     if (*out && (*out)->exists) return SKULK_OK;
     if (agents_judge(mind, id) == ID_FOREIGN)
         return error_set(mind->error, SKULK_INVALID, "the agent's id is %s",
                          id.serial ? "not from this world" : "zero");
-    return error_set(mind->error, SKULK_GONE, "agent #%" PRIu64 " has been removed", id.serial);
+    return gone(mind, id.serial);
+}
+
+static bool file_by_serial(brain *mind, agent *who) {
+    map_value *entry = map_put(mind->memory, &mind->cast.by_serial, who->serial);
+    if (entry)
+        entry->pointer = who;
+    else
+        map_free(mind->memory, &mind->cast.by_serial);
+    return entry != NULL;
+}
+
+skulk_status agents_get_by_serial(brain *mind, uint64_t serial, agent **out) {
+    cast *all = &mind->cast;
+    for (uint32_t slot = all->by_serial.count > 0 ? 0 : all->slots.count; slot-- > 0;) {
+        agent *who = all->slots.items[slot];
+        if (who && who->exists && !file_by_serial(mind, who)) return error_no_memory(mind->error);
+    }
+    const map_value *entry = map_find(&all->by_serial, serial);
+    *out = entry ? entry->pointer : NULL;
+    return entry ? SKULK_OK : gone(mind, serial);
 }
 
 skulk_status agents_need_body(brain *mind, const agent *who) {
@@ -66,7 +90,7 @@ agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot, uint32_t kind) 
 void agents_free_states(brain *mind, agent *who) {
     if (who->kind == NONE) return;
     memory_free(mind->memory, who->head->levels);
-    memory_free(mind->memory, who->head->memos);
+    memory_free(&mind->small.allocator, who->head->memos);
     who->head->levels = NULL;
     who->head->memos = NULL;
     who->depth = 0;
@@ -83,7 +107,7 @@ void agents_free(brain *mind, agent *who) {
 
 static skulk_status give_fields(brain *mind, agent *who, const skulk_spawn *spawn) {
     size_t count = spawn->field_count + (spawn->tag != NULL);
-    if (count <= MOST_FIELDS && !array_reserve(mind->memory, &who->fields, count))
+    if (count <= MOST_FIELDS && !array_reserve(&mind->small.allocator, &who->fields, count))
         return error_no_memory(mind->error);
     TRY(fields_fill(mind, &who->fields, spawn->fields, spawn->field_count));
     if (!spawn->tag) return SKULK_OK;
@@ -106,6 +130,7 @@ static skulk_status bring_in(brain *mind, agent *who, const skulk_spawn *spawn) 
     if (!senses_add(&mind->cast.senses, who->slot, who->serial, who->has_body))
         return error_no_memory(mind->error);
     who->exists = true;
+    if (mind->cast.by_serial.count > 0) file_by_serial(mind, who);
     TRY(fields_apply(mind, who));
     const field *target = fields_find(&who->fields, NAME_TARGET);
     if (target) agents_set_target(mind, who, target->value.as.agent);
@@ -119,6 +144,7 @@ skulk_status agents_create(brain *mind, const skulk_spawn *spawn, agent **out) {
     uint32_t kind = NONE;
     if (spawn->has_body && !vec3_is_finite(spawn->at))
         return error_set(mind->error, SKULK_INVALID, "\"at\" holds NaN or infinity");
+    TRY(calls_check_room_for_agent(mind));
     if (spawn->behaviour) TRY(registry_find(mind, spawn->behaviour, &kind));
     if (all->free_slots.count == 0) {
         TRY(agents_reserve(mind, all->slots.count + 1));
@@ -140,6 +166,7 @@ skulk_status agents_create(brain *mind, const skulk_spawn *spawn, agent **out) {
 
 static void take_out(brain *mind, agent *who) {
     agents_tie(mind, who, TIE_TARGET, NULL);
+    map_remove(&mind->cast.by_serial, who->serial);
     if (who->exists) senses_remove(&mind->cast.senses, who->slot);
     if (who->has_body) crowd_remove(mind->cast.bodies, who->slot);
     who->exists = who->has_body = false;

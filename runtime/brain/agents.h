@@ -22,6 +22,7 @@ agent *agents_find(const brain *mind, skulk_agent id);
 /// As agents_find, with an error unless the agent exists.
 skulk_status agents_get(brain *mind, skulk_agent id, agent **out);
 
+skulk_status agents_get_by_serial(brain *mind, uint64_t serial, agent **out);
 skulk_status agents_need_body(brain *mind, const agent *who);
 
 /// Makes an agent, and tells nobody yet.

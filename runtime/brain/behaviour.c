@@ -1,4 +1,5 @@
 // Checks a public skulk_behaviour, and compiles it.
+#include "brain/calls.h"
 #include "brain/fields.h"
 
 #include <string.h>
@@ -8,6 +9,8 @@ typedef struct builder {
     behaviour *kind;
     const char *where; // Of the part being compiled, for messages.
 } builder;
+
+static const skulk_allocator *memory_of(const brain *mind) { return &mind->small.allocator; }
 
 uint32_t behaviour_state(const behaviour *kind, uint32_t name) {
     for (uint32_t i = 1; i < kind->states.count; i++)
@@ -33,9 +36,17 @@ uint32_t behaviour_chain(const behaviour *kind, uint32_t target, uint32_t chain[
 
 // Swaps `text` for the behaviour's own copy; "" for NULL.
 static skulk_status keep_text(builder *b, const char **text) {
-    char *copy = memory_copy_text(b->mind->memory, *text ? *text : "");
-    if (!copy || !array_push(b->mind->memory, &b->kind->texts, copy)) {
-        memory_free(b->mind->memory, copy);
+    // Every part of a behaviour has a text, so this is where its size is checked.
+    if (b->kind->rules.count + b->kind->nodes.count + b->kind->handlers.count + b->kind->tracks.count +
+            b->kind->mentions.count >=
+        MOST_BEHAVIOUR_PARTS)
+        return error_set(b->mind->error, SKULK_LIMIT,
+                         "a behaviour has at most %d rules, conditions, handlers and tracks",
+                         MOST_BEHAVIOUR_PARTS);
+    TRY(calls_check_room(b->mind));
+    char *copy = memory_copy_text(memory_of(b->mind), *text ? *text : "");
+    if (!copy || !array_push(memory_of(b->mind), &b->kind->texts, copy)) {
+        memory_free(memory_of(b->mind), copy);
         return error_no_memory(b->mind->error);
     }
     *text = copy;
@@ -52,7 +63,7 @@ static skulk_status add_handlers(builder *b, const skulk_state *given, span *out
     for (size_t i = 0; i < given->handler_count; i++) {
         handler made = {.code = given->handlers[i].code};
         TRY(keep_code(b, &made.code, "a handler"));
-        if (!array_reserve(b->mind->memory, &b->kind->handlers, b->kind->handlers.count + 1))
+        if (!array_reserve(memory_of(b->mind), &b->kind->handlers, b->kind->handlers.count + 1))
             return error_no_memory(b->mind->error);
         TRY(names_hold(&b->mind->names, given->handlers[i].event, "a handler's event", &made.event,
                        b->mind->error));
@@ -67,7 +78,7 @@ static skulk_status add_tracks(builder *b, const skulk_state *given, span *out) 
     for (size_t i = 0; i < given->track_count; i++) {
         skulk_code code = given->tracks[i];
         TRY(keep_code(b, &code, "a track"));
-        if (!array_push(b->mind->memory, &b->kind->tracks, code)) return error_no_memory(b->mind->error);
+        if (!array_push(memory_of(b->mind), &b->kind->tracks, code)) return error_no_memory(b->mind->error);
     }
     out->end = b->kind->tracks.count;
     return SKULK_OK;
@@ -80,7 +91,8 @@ static skulk_status add_mentions(builder *b, const skulk_state *given, span *out
         TRY(keep_text(b, &mention.state));
         TRY(keep_text(b, &mention.label));
         TRY(keep_text(b, &mention.where));
-        if (!array_push(b->mind->memory, &b->kind->mentions, mention)) return error_no_memory(b->mind->error);
+        if (!array_push(memory_of(b->mind), &b->kind->mentions, mention))
+            return error_no_memory(b->mind->error);
     }
     out->end = b->kind->mentions.count;
     return SKULK_OK;
@@ -121,7 +133,7 @@ static skulk_status add_state(builder *b, const skulk_state *given, uint32_t par
     TRY(add_mentions(b, given, &made.mentions));
     made.enter.where = made.exit.where = made.where;
     uint32_t index = kind->states.count;
-    if (!array_push(b->mind->memory, &kind->states, made)) return error_no_memory(error);
+    if (!array_push(memory_of(b->mind), &kind->states, made)) return error_no_memory(error);
     if (made.depth >= kind->level_count) kind->level_count = made.depth + 1;
     for (size_t i = 0; i < given->state_count; i++) TRY(add_state(b, &given->states[i], index));
     return SKULK_OK;
@@ -144,7 +156,7 @@ static skulk_status add_rule(builder *b, uint32_t from, const skulk_rule *given)
     if (given->where) b->where = given->where;
     TRY(find_state(b, from, "goes to", given->go, &made.go));
     TRY(condition_measure(&given->when, &size, b->mind->error));
-    if (!array_reserve(b->mind->memory, &kind->nodes, kind->nodes.count + size.nodes))
+    if (!array_reserve(memory_of(b->mind), &kind->nodes, kind->nodes.count + size.nodes))
         return error_no_memory(b->mind->error);
     kind->nodes.count += size.nodes;
     kind->memo_count += size.memos;
@@ -159,7 +171,7 @@ static skulk_status add_rule(builder *b, uint32_t from, const skulk_rule *given)
     TRY(keep_text(b, &made.where));
     TRY(keep_text(b, &made.label));
     TRY(keep_text(b, &made.cause));
-    return array_push(b->mind->memory, &kind->rules, made) ? SKULK_OK : error_no_memory(b->mind->error);
+    return array_push(memory_of(b->mind), &kind->rules, made) ? SKULK_OK : error_no_memory(b->mind->error);
 }
 
 static skulk_status set_start(builder *b, uint32_t index, const skulk_state *given) {
@@ -205,7 +217,7 @@ static skulk_status build(builder *b, const skulk_behaviour *given) {
 }
 
 skulk_status behaviour_create(brain *mind, const skulk_behaviour *given, behaviour **out) {
-    builder b = {mind, memory_zeroed(mind->memory, 1, sizeof(behaviour)), NULL};
+    builder b = {mind, memory_zeroed(memory_of(mind), 1, sizeof(behaviour)), NULL};
     if (!b.kind) return error_no_memory(mind->error);
     skulk_status status = build(&b, given);
     if (status == SKULK_OK) {
@@ -220,16 +232,16 @@ void behaviour_destroy(brain *mind, behaviour *kind) {
     if (!kind) return;
     for (uint32_t i = 0; i < kind->handlers.count; i++)
         names_release(&mind->names, kind->handlers.items[i].event);
-    for (uint32_t i = 0; i < kind->texts.count; i++) memory_free(mind->memory, kind->texts.items[i]);
+    for (uint32_t i = 0; i < kind->texts.count; i++) memory_free(memory_of(mind), kind->texts.items[i]);
     condition_release(&mind->names, kind->nodes.items, kind->nodes.count);
     fields_free(mind, &kind->params);
     values_drop(mind, &kind->anchor);
-    array_free(mind->memory, &kind->states);
-    array_free(mind->memory, &kind->handlers);
-    array_free(mind->memory, &kind->rules);
-    array_free(mind->memory, &kind->nodes);
-    array_free(mind->memory, &kind->tracks);
-    array_free(mind->memory, &kind->mentions);
-    array_free(mind->memory, &kind->texts);
-    memory_free(mind->memory, kind);
+    array_free(memory_of(mind), &kind->states);
+    array_free(memory_of(mind), &kind->handlers);
+    array_free(memory_of(mind), &kind->rules);
+    array_free(memory_of(mind), &kind->nodes);
+    array_free(memory_of(mind), &kind->tracks);
+    array_free(memory_of(mind), &kind->mentions);
+    array_free(memory_of(mind), &kind->texts);
+    memory_free(memory_of(mind), kind);
 }

@@ -7,7 +7,8 @@
 
 #include <skulk/machine.h>
 
-enum { MOST_STATES = 4096, MOST_STATE_DEPTH = 16, MOST_CONDITION_PARTS = 256, MOST_CONDITION_DEPTH = 16 };
+enum { MOST_STATES = 4096, MOST_STATE_DEPTH = 16, MOST_BEHAVIOUR_PARTS = 65536 };
+enum { MOST_CONDITION_PARTS = 256, MOST_CONDITION_DEPTH = 16 };
 
 typedef struct brain brain;
 
@@ -87,6 +88,8 @@ typedef struct behaviour {
     double seconds; ///< Spent in the last step.
     uint64_t turns;
 } behaviour;
+
+typedef ARRAY(behaviour *) behaviour_array;
 
 skulk_status behaviour_create(brain *mind, const skulk_behaviour *given, behaviour **out);
 void behaviour_destroy(brain *mind, behaviour *kind);

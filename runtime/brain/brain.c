@@ -13,6 +13,7 @@ skulk_status brain_init(brain *mind, skulk_world *world, const skulk_allocator *
                     .up = up,
                     .names = {.memory = &mind->small.allocator}};
     recycler_init(&mind->small, memory);
+    mind->engine = brain_no_engine();
     // Nothing in a run depends on this. It only lets one world tell another's ids from its own.
     uint32_t mark = (uint32_t)random_mix((uintptr_t)world);
     mind->agent_lineage.first_mark = mind->obstacle_lineage.first_mark = mark;
@@ -32,6 +33,7 @@ void brain_free_cast(brain *mind) {
     alarms_free(mind->memory, &all->timers);
     alarms_free(mind->memory, &all->odometers);
     map_free(mind->memory, &all->actions);
+    map_free(mind->memory, &all->by_serial);
     if (all->senses.memory) senses_free(&all->senses);
     if (all->bodies) crowd_destroy(all->bodies);
     if (all->nav) nav_destroy(all->nav);

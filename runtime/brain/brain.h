@@ -95,6 +95,7 @@ typedef struct cast {
 
     ARRAY(agent *) slots;
     index_array free_slots;
+    map by_serial; ///< Of the living. It is empty until somebody asks, and whenever memory has run out.
     ARRAY(agent *) remains;
     map remains_by_serial;
     uint32_t remains_kept;
@@ -108,7 +109,7 @@ typedef struct cast {
     bool has_orphans;
 
     message *first_sent, *last_sent;
-    size_t sent_count, sent_bytes;
+    size_t sent_count, sent_bytes, inbox_bytes;
     ARRAY(message *) inbox; ///< This step's messages, each agent's together.
     uint64_t inbox_base;    ///< Numbers them across steps, for cursors.
     map actions;
@@ -130,11 +131,14 @@ typedef struct change {
 struct brain {
     skulk_world *world; ///< Only handed to callbacks.
     const skulk_allocator *memory;
-    recycler small;
+    recycler small; ///< Serves all that code can make the scheduler hold, but for agents' records.
     skulk_error *error;
     skulk_up up;
     name_table names;
-    ARRAY(behaviour *) behaviours;
+    behaviour_array behaviours;
+    behaviour_array recruits; ///< During a load: the behaviours of the cast that is not in place.
+    bool is_recruiting;       ///< What is defined goes there.
+    bool is_loading;
     skulk_engine engine;
     cast cast;
     event_queue events;
@@ -145,7 +149,8 @@ struct brain {
     uint32_t step;
     uint32_t round; ///< Rises with each step, and with each command from outside one.
     uint64_t round_work;
-    uint32_t busy; ///< How many callbacks and unwindings are under way.
+    uint64_t entries_copied; ///< Out of the engine's objects, for the remains of this round.
+    uint32_t busy;           ///< How many callbacks and unwindings are under way.
     bool stepping;
     call *running;
     ARRAY(skulk_value) given; ///< What tests have given during this turn.
@@ -156,6 +161,16 @@ struct brain {
     void *clock_user;
 };
 
+/// Leaves room for the sums that budgets go into.
+#define LARGEST_BUDGET (UINT64_MAX / 8)
+
+static inline skulk_engine brain_no_engine(void) {
+    return (skulk_engine){.size = sizeof(skulk_engine),
+                          .agent_budget = LARGEST_BUDGET,
+                          .step_budget = LARGEST_BUDGET,
+                          .memory_budget = SIZE_MAX};
+}
+
 /// Sets up all but the cast. `mind` must not move afterwards.
 skulk_status brain_init(brain *mind, skulk_world *world, const skulk_allocator *memory, skulk_up up,
                         skulk_error *error);
@@ -163,6 +178,11 @@ skulk_status brain_init(brain *mind, skulk_world *world, const skulk_allocator *
 void brain_free(brain *mind);
 /// Frees the cast's agents, crowd and nav, and runs no code of theirs.
 void brain_free_cast(brain *mind);
+
+static inline void brain_begin_round(brain *mind) {
+    mind->round++;
+    mind->round_work = mind->entries_copied = 0;
+}
 
 /// Lets `dt` pass, and gives a turn to each agent that is due.
 void brain_think(brain *mind, double dt);

@@ -1,4 +1,4 @@
-// Calling a behaviour's code, within its agent's budget.
+// Calling a behaviour's code, within the engine's budgets.
 #ifndef SKULK_BRAIN_CALLS_H
 #define SKULK_BRAIN_CALLS_H
 
@@ -20,6 +20,12 @@ static inline bool call_is_tidying(const call *made) {
 
 /// `made` has its view's kind and arguments, `who`, `depth` and `track`.
 void calls_make(brain *mind, call *made, const skulk_code *code);
+
+/// Whether the scheduler holds less than the engine's `memory_budget` allows.
+bool calls_have_room(const brain *mind);
+/// These fail only while code is running.
+skulk_status calls_check_room(brain *mind);
+skulk_status calls_check_room_for_agent(brain *mind);
 
 /// Starts counting an agent's changes and work afresh, if this round has not seen it yet.
 static inline void calls_renew(const brain *mind, agent *who) {

@@ -2,9 +2,12 @@
 
 #include "base/value.h"
 #include "brain/agents.h"
+#include "brain/calls.h"
 #include "brain/states.h"
 
 #include <string.h>
+
+enum { MOST_ENTRIES_COPIED = 1 << 21 };
 
 skulk_status fields_name_core(brain *mind) {
     static const char names[CORE_NAME_COUNT][20] = {
@@ -46,7 +49,7 @@ static void erase(brain *mind, field_array *fields, field *entry) {
 
 void fields_free(brain *mind, field_array *fields) {
     while (fields->count > 0) erase(mind, fields, &fields->items[fields->count - 1]);
-    array_free(mind->memory, fields);
+    array_free(&mind->small.allocator, fields);
 }
 
 // Puts a copy of `value` in its layer, and hands the value that was there to `old`. A nil stays in the array,
@@ -64,7 +67,7 @@ static skulk_status put(brain *mind, field_array *fields, uint32_t name, bool fr
         return error_set(mind->error, status, "the field \"%s\": %s", name_text(mind, name),
                          mind->error->message);
     if (!entry) {
-        if (!array_push(mind->memory, fields, (field){name, from_spawn, skulk_nil()})) {
+        if (!array_push(&mind->small.allocator, fields, (field){name, from_spawn, skulk_nil()})) {
             values_drop(mind, &copy);
             return error_no_memory(mind->error);
         }
@@ -114,7 +117,9 @@ void fields_note(brain *mind, agent *who, uint32_t name, skulk_value value) {
 
 static skulk_status set_own(brain *mind, agent *who, uint32_t name, const skulk_value *value) {
     skulk_value old;
-    if (value->kind == SKULK_NIL && !find_layer(&who->fields, name, false)) return SKULK_OK;
+    bool is_new = !find_layer(&who->fields, name, false);
+    if (value->kind == SKULK_NIL && is_new) return SKULK_OK;
+    if (is_new || value->kind == SKULK_STRING || value->kind == SKULK_TABLE) TRY(calls_check_room(mind));
     TRY(put(mind, &who->fields, name, false, value, &old));
     field *entry = find_layer(&who->fields, name, false);
     // While the core looks, a nil must not hide the layers below.
@@ -222,10 +227,16 @@ void fields_keep_pose(brain *mind, agent *who) {
 }
 
 void fields_make_plain(brain *mind, agent *who) {
-    for (uint32_t i = 0; i < who->fields.count; i++) {
-        skulk_value *value = &who->fields.items[i].value, plain;
-        if (value->kind != SKULK_OBJECT || values_keep_plain(mind, value, "a field", &plain) != SKULK_OK)
+    const skulk_engine *engine = &mind->engine;
+    // No script's meter sees this work, and one large table can stand in any number of fields.
+    for (uint32_t i = 0; i < who->fields.count && mind->entries_copied < MOST_ENTRIES_COPIED; i++) {
+        skulk_value *value = &who->fields.items[i].value, view, plain;
+        if (value->kind != SKULK_OBJECT || !calls_have_room(mind) || !engine->copy_out ||
+            engine->copy_out(engine->user, value->as.object, &view, &mind->entries_copied, mind->error) !=
+                SKULK_OK ||
+            values_keep(mind, &view, "a field", &plain) != SKULK_OK)
             continue;
+        mind->entries_copied += value_size(&plain) / (4 * sizeof(skulk_entry));
         values_drop(mind, value);
         *value = plain;
     }

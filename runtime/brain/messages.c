@@ -11,17 +11,23 @@ static void destroy(brain *mind, message *old) {
     memory_free(&mind->small.allocator, old);
 }
 
+static size_t size_of(const message *item) { return sizeof *item + value_size(&item->data); }
+
 static void count_sent(cast *all, const message *sent) {
     all->sent_count++;
-    all->sent_bytes += value_size(&sent->data);
+    all->sent_bytes += size_of(sent);
+}
+
+static skulk_status check_room(brain *mind, size_t size) {
+    if (mind->is_loading ||
+        mind->cast.sent_bytes + size <= (size_t)MOST_MESSAGE_BYTES * (size > SMALL_MESSAGE_BYTES ? 1 : 2))
+        return SKULK_OK;
+    return error_set(mind->error, SKULK_LIMIT, "more than %d MiB of events were sent in one step",
+                     MOST_MESSAGE_BYTES >> 20);
 }
 
 skulk_status messages_send(brain *mind, message draft, const char *name) {
     cast *all = &mind->cast;
-    if (all->sent_count >= MOST_MESSAGES || all->sent_bytes > MOST_MESSAGE_BYTES)
-        return error_set(mind->error, SKULK_LIMIT,
-                         "more than %d events, or %d MiB of them, were sent in one step", MOST_MESSAGES,
-                         MOST_MESSAGE_BYTES >> 20);
     message *made = array_reserve(mind->memory, &all->inbox, all->inbox.count + all->sent_count + 1)
                         ? memory_take(&mind->small.allocator, 1, sizeof *made)
                         : NULL;
@@ -29,6 +35,7 @@ skulk_status messages_send(brain *mind, message draft, const char *name) {
     *made = (message){.to = draft.to, .from = draft.from, .name = NONE, .is_noise = draft.is_noise};
     skulk_status status = names_hold(&mind->names, name, "the event's name", &made->name, mind->error);
     if (status == SKULK_OK) status = values_keep_plain(mind, &draft.data, "the data", &made->data);
+    if (status == SKULK_OK) status = check_room(mind, size_of(made));
     if (status != SKULK_OK) {
         destroy(mind, made);
         return status;
@@ -37,6 +44,18 @@ skulk_status messages_send(brain *mind, message draft, const char *name) {
     all->last_sent = made;
     count_sent(all, made);
     return SKULK_OK;
+}
+
+void messages_take_back(brain *mind, message *last) {
+    cast *all = &mind->cast;
+    for (message **link = last ? &last->next : &all->first_sent; *link;) {
+        message *old = *link;
+        *link = old->next;
+        all->sent_count--;
+        all->sent_bytes -= size_of(old);
+        destroy(mind, old);
+    }
+    all->last_sent = last;
 }
 
 // Who will read it; NULL if nobody will, after passing it to the host if it is the host's.
@@ -78,12 +97,14 @@ void messages_deliver(brain *mind) {
         all->inbox.items[who->head->inbox_end++] = sent;
     }
     all->first_sent = all->last_sent = NULL;
+    all->inbox_bytes = all->sent_bytes;
     all->sent_count = all->sent_bytes = 0;
 }
 
 void messages_clear(brain *mind) {
     cast *all = &mind->cast;
     all->inbox_base += all->inbox.count;
+    all->inbox_bytes = 0;
     while (all->inbox.count > 0) {
         message *old = all->inbox.items[--all->inbox.count];
         agent *who = agents_find(mind, old->to);
@@ -100,13 +121,8 @@ void messages_clear(brain *mind) {
 }
 
 void messages_free(brain *mind) {
-    cast *all = &mind->cast;
-    while (all->first_sent) {
-        message *old = all->first_sent;
-        all->first_sent = old->next;
-        destroy(mind, old);
-    }
-    array_free(mind->memory, &all->inbox);
+    messages_take_back(mind, NULL);
+    array_free(mind->memory, &mind->cast.inbox);
 }
 
 static bool is_spent(const message *item, const agent *who) {

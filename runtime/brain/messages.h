@@ -5,7 +5,8 @@
 
 #include "brain/brain.h"
 
-enum { MOST_MESSAGES = 1 << 22, MOST_MESSAGE_BYTES = 128 << 20 };
+/// Small ones may take as much again, so that one who floods the queue is the first to be refused.
+enum { MOST_MESSAGE_BYTES = 128 << 20, SMALL_MESSAGE_BYTES = 512 };
 
 struct message {
     message *next;
@@ -21,6 +22,8 @@ struct message {
 
 skulk_status messages_send(brain *mind, message draft, const char *name);
 
+/// Drops those that were sent after `last`, which is what `last_sent` was.
+void messages_take_back(brain *mind, message *last);
 /// Hands what was sent to the inboxes, or to the host, and wakes the receivers.
 void messages_deliver(brain *mind);
 /// Empties the inboxes. Agents whose turn was put off get their messages again.

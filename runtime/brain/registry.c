@@ -3,24 +3,24 @@
 #include "brain/agents.h"
 #include "brain/states.h"
 
-static uint32_t index_of(const brain *mind, uint32_t name) {
-    for (uint32_t kind = 0; kind < mind->behaviours.count; kind++)
-        if (mind->behaviours.items[kind]->name == name) return kind;
+static uint32_t index_of(const behaviour_array *kinds, uint32_t name) {
+    for (uint32_t kind = 0; kind < kinds->count; kind++)
+        if (kinds->items[kind]->name == name) return kind;
     return NONE;
 }
 
 uint32_t registry_index(const brain *mind, const char *name) {
-    return index_of(mind, names_find(&mind->names, name));
+    return index_of(&mind->behaviours, names_find(&mind->names, name));
 }
 
-skulk_status registry_find(brain *mind, const char *name, uint32_t *kind) {
-    *kind = registry_index(mind, name);
+static skulk_status find_in(brain *mind, const behaviour_array *kinds, const char *name, uint32_t *kind) {
+    *kind = index_of(kinds, names_find(&mind->names, name));
     if (*kind == NONE && mind->engine.load) {
         mind->busy++;
         skulk_status status = mind->engine.load(mind->engine.user, name, mind->error);
         mind->busy--;
         TRY(status);
-        *kind = registry_index(mind, name);
+        *kind = index_of(kinds, names_find(&mind->names, name));
     }
     if (*kind != NONE) return SKULK_OK;
     guess search = {.name = name};
@@ -31,6 +31,56 @@ skulk_status registry_find(brain *mind, const char *name, uint32_t *kind) {
     return error_set(mind->error, SKULK_NOT_FOUND, "there is no behaviour \"%s\"%s", name, hint.text);
 }
 
+skulk_status registry_find(brain *mind, const char *name, uint32_t *kind) {
+    return find_in(mind, &mind->behaviours, name, kind);
+}
+
+skulk_status registry_begin_recruiting(brain *mind) {
+    for (uint32_t i = 0; i < mind->behaviours.count; i++) {
+        behaviour *kind = mind->behaviours.items[i];
+        if (mind->engine.before_load && kind->anchor.kind == SKULK_OBJECT) continue;
+        if (!array_push(mind->memory, &mind->recruits, kind)) return error_no_memory(mind->error);
+    }
+    return SKULK_OK;
+}
+
+skulk_status registry_recruit(brain *mind, const char *name) {
+    uint32_t kind;
+    mind->is_recruiting = true;
+    skulk_status status = find_in(mind, &mind->recruits, name, &kind);
+    mind->is_recruiting = false;
+    return status;
+}
+
+static skulk_status add_recruits(brain *mind, const skulk_behaviour *given, size_t count) {
+    if (!array_reserve(mind->memory, &mind->recruits, mind->recruits.count + count))
+        return error_no_memory(mind->error);
+    for (size_t i = 0; i < count; i++) {
+        behaviour *kind;
+        TRY(behaviour_create(mind, &given[i], &kind));
+        if (index_of(&mind->recruits, kind->name) == NONE)
+            mind->recruits.items[mind->recruits.count++] = kind;
+        else
+            behaviour_destroy(mind, kind);
+    }
+    return SKULK_OK;
+}
+
+void registry_swap_recruits(brain *mind) {
+    behaviour_array held = mind->behaviours;
+    mind->behaviours = mind->recruits;
+    mind->recruits = held;
+}
+
+void registry_dismiss_recruits(brain *mind) {
+    for (uint32_t i = 0; i < mind->recruits.count; i++) {
+        behaviour *kind = mind->recruits.items[i];
+        uint32_t index = index_of(&mind->behaviours, kind->name);
+        if (index == NONE || mind->behaviours.items[index] != kind) behaviour_destroy(mind, kind);
+    }
+    array_free(mind->memory, &mind->recruits);
+}
+
 // Compiles each behaviour into `made`, at the index that it will have.
 static skulk_status compile_all(brain *mind, const skulk_behaviour *given, size_t count, behaviour **made,
                                 bool *replaces) {
@@ -38,7 +88,7 @@ static skulk_status compile_all(brain *mind, const skulk_behaviour *given, size_
     for (size_t i = 0; i < count; i++) {
         behaviour *kind;
         TRY(behaviour_create(mind, &given[i], &kind));
-        uint32_t index = index_of(mind, kind->name);
+        uint32_t index = index_of(&mind->behaviours, kind->name);
         *replaces |= index != NONE;
         for (uint32_t earlier = mind->behaviours.count; earlier < next; earlier++)
             if (made[earlier]->name == kind->name) index = earlier;
@@ -63,7 +113,7 @@ static skulk_status prepare_agents(brain *mind, behaviour *const *made) {
 void registry_restart(brain *mind, behaviour *const *old) {
     cast *all = &mind->cast;
     uint64_t newcomers = all->agent_ids.next_serial;
-    mind->round++;
+    brain_begin_round(mind);
     mind->busy++;
     for (uint32_t slot = 0; slot < all->slots.count; slot++) {
         agent *who = all->slots.items[slot];
@@ -79,6 +129,7 @@ void registry_restart(brain *mind, behaviour *const *old) {
 }
 
 skulk_status registry_define(brain *mind, const skulk_behaviour *given, size_t count) {
+    if (mind->is_recruiting) return add_recruits(mind, given, count);
     size_t room = mind->behaviours.count + count;
     behaviour **made = memory_zeroed(mind->memory, room, sizeof *made);
     if (!made) return error_no_memory(mind->error);

@@ -16,4 +16,13 @@ void registry_restart(brain *mind, behaviour *const *old);
 /// As skulk_world_define, whose arguments have been checked.
 skulk_status registry_define(brain *mind, const skulk_behaviour *given, size_t count);
 
+// A load gathers the behaviours of its new cast beside the old ones, as recruits.
+
+/// Starts with those that the engine will not make afresh.
+skulk_status registry_begin_recruiting(brain *mind);
+skulk_status registry_recruit(brain *mind, const char *name);
+void registry_swap_recruits(brain *mind);
+/// Frees those that are not the world's own too.
+void registry_dismiss_recruits(brain *mind);
+
 #endif

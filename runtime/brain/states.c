@@ -21,7 +21,7 @@ skulk_status states_make_room(brain *mind, agent *who, const behaviour *kind, ui
     if (!levels) return error_no_memory(mind->error);
     who->head->levels = levels;
     if (memo_count == 0) return SKULK_OK;
-    double *memos = memory_resize(mind->memory, who->head->memos, memo_count, sizeof *memos);
+    double *memos = memory_resize(&mind->small.allocator, who->head->memos, memo_count, sizeof *memos);
     if (!memos) return error_no_memory(mind->error);
     who->head->memos = memos;
     return SKULK_OK;
@@ -283,10 +283,7 @@ static void unwind(brain *mind, agent *who) {
 void states_settle(brain *mind) {
     cast *all = &mind->cast;
     if (mind->busy > 0 || !all->first_queued) return;
-    if (!mind->stepping) {
-        mind->round++;
-        mind->round_work = 0;
-    }
+    if (!mind->stepping) brain_begin_round(mind);
     mind->busy++;
     while (all->first_queued) {
         agent *who = all->first_queued;

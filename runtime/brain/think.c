@@ -212,8 +212,7 @@ static void pass_time(cast *all, double dt) {
 void brain_think(brain *mind, double dt) {
     cast *all = &mind->cast;
     mind->step++;
-    mind->round++;
-    mind->round_work = 0;
+    brain_begin_round(mind);
     pass_time(all, dt);
     messages_deliver(mind);
     wake_lookouts(mind);

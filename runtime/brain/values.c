@@ -35,7 +35,9 @@ skulk_status values_view(brain *mind, const skulk_value *value, const char *what
         return SKULK_OK;
     }
     if (!mind->engine.copy_out) return refuse_object(mind, what);
-    skulk_status status = mind->engine.copy_out(mind->engine.user, value->as.object, out, mind->error);
+    uint64_t entries = 0;
+    skulk_status status =
+        mind->engine.copy_out(mind->engine.user, value->as.object, out, &entries, mind->error);
     return status == SKULK_OK ? SKULK_OK
                               : error_set(mind->error, status, "%s: %s", what, mind->error->message);
 }

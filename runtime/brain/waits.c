@@ -4,6 +4,9 @@
 #include "brain/agents.h"
 #include "brain/states.h"
 
+// A condition of so many takes less than the track that waits for it.
+enum { FEW_NODES = 16 };
+
 static skulk_status check_may_wait(brain *mind, const call *made) {
     if (!made->track) return error_set(mind->error, SKULK_INVALID, "only a track can wait");
     if (made->track->wait != WAIT_NONE)
@@ -33,6 +36,7 @@ skulk_status waits_condition(brain *mind, call *made, const skulk_condition *con
     if (!isfinite(timeout)) return error_set(mind->error, SKULK_INVALID, "the timeout is NaN or infinity");
     TRY(condition_measure(condition, &size, mind->error));
     size_t bytes = sizeof(awaited) + size.nodes * sizeof(node) + size.memos * sizeof(double);
+    if (size.nodes > FEW_NODES) TRY(calls_check_room(mind));
     awaited *own = memory_take(&mind->small.allocator, bytes, 1);
     if (!own) return error_no_memory(mind->error);
     skulk_status status = condition_compile(&mind->names, condition, own->nodes, size.nodes, mind->error);

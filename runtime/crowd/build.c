@@ -34,8 +34,8 @@ static uint32_t shelf_place(const build_shelf *shelf, const body_traits *traits,
     return (uint32_t)(hash % COUNT_OF(shelf->recent));
 }
 
-static bool is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
-                     uint32_t price_count) {
+bool build_is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
+                    uint32_t price_count) {
     if (build->traits.swarm != traits->swarm || build->traits.driven != traits->driven ||
         build->price_count != price_count)
         return false;
@@ -88,7 +88,7 @@ static skulk_status acquire(build_shelf *shelf, const body_traits *traits, bool 
                             skulk_error *error) {
     uint32_t place = shelf_place(shelf, traits, price_count);
     body_build *build = shelf->recent[place];
-    if (!build || build->is_rounded != is_rounded || !is_alike(build, traits, prices, price_count)) {
+    if (!build || build->is_rounded != is_rounded || !build_is_alike(build, traits, prices, price_count)) {
         TRY(make_build(shelf, traits, is_rounded, prices, price_count, &build, error));
         build->shelf_place = place;
         shelf->recent[place] = build;

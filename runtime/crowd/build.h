@@ -34,6 +34,8 @@ skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const 
 skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
                                  const nav_price *prices, uint32_t price_count, body_build **out,
                                  skulk_error *error);
+bool build_is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
+                    uint32_t price_count);
 /// `build` may be NULL.
 void build_release(build_shelf *shelf, body_build *build);
 /// Once every build is released.

@@ -275,11 +275,8 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
                             uint32_t price_count, skulk_error *error) {
     body *body = &crowd->bodies[slot];
     body_build *build, *old = body->build;
+    if (build_is_alike(old, traits, prices, price_count)) return SKULK_OK;
     TRY(build_acquire_after(&crowd->shelf, old, traits, prices, price_count, &build, error));
-    if (build == old) {
-        build_release(&crowd->shelf, build);
-        return SKULK_OK;
-    }
     vec3 at = crowd_position(crowd, slot);
     nav_spot spot = body->spot;
     if (body->flags & ON_LINK && !traits->driven) {

@@ -25,8 +25,7 @@ typedef enum order_kind {
     ORDER_GO_TO,    ///< To `point`.
     ORDER_APPROACH, ///< To `target`, until contact or `stop_distance`.
     ORDER_FOLLOW,   ///< Keeps as near to `target` as ORDER_APPROACH would come. Never ends.
-    ORDER_ESCORT,   ///< Keeps a place in a formation: `point` is x ahead of `target`, y to its left. Never
-                    ///< ends.
+    ORDER_ESCORT,   ///< Keeps `point.x` ahead of `target`, and `point.y` to its left. Never ends.
     ORDER_FLEE,     ///< Until `distance` from `target`, or from `point` if `target` is NONE.
     ORDER_WANDER    ///< To some point within `distance` of where the body stands.
 } order_kind;

@@ -30,9 +30,9 @@ enum presence_flag {
     ASLEEP = 1 << 5,  ///< Steps pass it by. Both of its presences are the same.
     IN_LANE = 1 << 6, ///< It is held up where nobody could pass it.
     NEAR_GOAL = 1 << 7,
-    SHUFFLING =
-        1 << 8,    ///< It is wedging itself into the ring round a target, or moving along for one that is.
-    AWAY = 1 << 9, ///< It has made room, and is not yet back in its place.
+    /// It is wedging itself into the ring round a target, or moving along for one that is.
+    SHUFFLING = 1 << 8,
+    AWAY = 1 << 9,       ///< It has made room, and is not yet back in its place.
     ESCAPING = 1 << 10,  ///< Backed into a corner, it is slipping out along a wall, and needs room to.
     INSISTING = 1 << 11, ///< It has got nowhere for so long that it no longer lets those beside it go first.
     PRESENCE_FLAGS = (1 << 12) - 1

@@ -60,7 +60,7 @@ bool skulk_agent_exists(const skulk_world *world, skulk_agent id) {
 }
 
 bool skulk_agent_is(const skulk_world *world, skulk_agent id, skulk_agent other) {
-    if (!world || id.serial != other.serial) return false;
+    if (!world || id.serial != other.serial || id.slot != other.slot) return false;
     id_standing standing = agents_judge(&world->mind, id);
     return standing != ID_FOREIGN &&
            (id.world == other.world || (standing == ID_GOOD && agents_judge(&world->mind, other) == ID_GOOD));
@@ -146,7 +146,8 @@ skulk_status skulk_agent_set(skulk_world *world, skulk_agent id, const char *nam
 skulk_status skulk_agent_hold(skulk_world *world, skulk_agent id) {
     agent *who;
     skulk_status status = world_get_agent(world, id, &who);
-    if (!who) return status;
+    // An engine unpacks its objects before the agents that they name are read.
+    if (!who && !(status == SKULK_GONE && world->mind.is_loading)) return status;
     map_value *holds = map_put(world->mind.memory, &world->mind.holds, id.serial);
     if (!holds) return error_no_memory(&world->error);
     holds->number++;

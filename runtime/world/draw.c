@@ -55,16 +55,16 @@ static bool begin(drawing *d, skulk_part part, const char *name) {
 
 static void line(const drawing *d, vec3 from, vec3 to) {
     const skulk_vec ends[2] = {swap_axes(d->up, from), swap_axes(d->up, to)};
-    d->world->in_sight = true;
+    d->world->is_sealed = true;
     if (d->options.line) d->options.line(d->options.user, ends, &d->mark);
-    d->world->in_sight = false;
+    d->world->is_sealed = false;
 }
 
 static void triangle(const drawing *d, vec3 a, vec3 b, vec3 c) {
     const skulk_vec corners[3] = {swap_axes(d->up, a), swap_axes(d->up, b), swap_axes(d->up, c)};
-    d->world->in_sight = true;
+    d->world->is_sealed = true;
     if (d->options.triangle) d->options.triangle(d->options.user, corners, &d->mark);
-    d->world->in_sight = false;
+    d->world->is_sealed = false;
 }
 
 static vec3 offset(vec3 from, vec2 way, double distance) {

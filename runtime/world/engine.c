@@ -7,13 +7,8 @@
 #include "brain/remains.h"
 #include "brain/states.h"
 
-// Leaves room for the sums that budgets go into.
-#define LARGEST_BUDGET (UINT64_MAX / 8)
-
 void skulk_engine_init(skulk_engine *engine) {
-    if (engine)
-        *engine = (skulk_engine){
-            .size = sizeof *engine, .agent_budget = LARGEST_BUDGET, .step_budget = LARGEST_BUDGET};
+    if (engine) *engine = brain_no_engine();
 }
 
 skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine) {
@@ -38,7 +33,7 @@ skulk_allocator skulk_engine_allocator(const skulk_world *world) {
 }
 
 bool skulk_engine_is_busy(const skulk_world *world) {
-    return world && (world->mind.busy > 0 || world->mind.stepping);
+    return world && (world->mind.busy > 0 || world->mind.stepping || world->is_sealed);
 }
 
 void skulk_engine_set_busy(skulk_world *world, bool busy) {

@@ -57,8 +57,13 @@ static skulk_status read_value(loader *l, bool may_be_object, skulk_value *out) 
 }
 
 static skulk_status read_behaviours(loader *l) {
-    uint32_t kind;
-    for (const char *name; (name = read_text(&l->in));) TRY(registry_find(l->mind, name, &kind));
+    TRY(registry_begin_recruiting(l->mind));
+    for (const char *name; (name = read_text(&l->in));) {
+        bool is_in_play = read_u8(&l->in) != 0;
+        skulk_status status = registry_recruit(l->mind, name);
+        // The dead can do without a script that is gone.
+        if (is_in_play || status == SKULK_NO_MEMORY) TRY(status);
+    }
     return check(l, true);
 }
 
@@ -110,7 +115,7 @@ static skulk_status read_fields(loader *l, agent *who) {
     brain *mind = l->mind;
     uint32_t count = read_count(&l->in, 1);
     TRY(check(l, count <= MOST_FIELDS));
-    if (!array_reserve(mind->memory, &who->fields, count)) return error_no_memory(mind->error);
+    if (!array_reserve(&mind->small.allocator, &who->fields, count)) return error_no_memory(mind->error);
     while (who->fields.count < count) {
         field *entry = &who->fields.items[who->fields.count++];
         *entry = (field){.name = NONE};
@@ -241,6 +246,7 @@ static void swap_cast(brain *mind, cast *other) {
     cast held = mind->cast;
     mind->cast = *other;
     *other = held;
+    registry_swap_recruits(mind);
 }
 
 // The old tracks end as in a reload: their variables close, and their actions are cancelled.
@@ -261,10 +267,12 @@ static skulk_status replace_cast(loader *l) {
         return error_no_memory(mind->error);
     cast other = {0};
     swap_cast(mind, &other);
+    mind->is_loading = true;
     skulk_status status = read_cast(l, &other);
+    mind->is_loading = false;
     if (status == SKULK_OK) {
         swap_cast(mind, &other);
-        mind->round++;
+        brain_begin_round(mind);
         retire_cast(mind);
     }
     brain_free_cast(mind);
@@ -272,8 +280,24 @@ static skulk_status replace_cast(loader *l) {
     TRY(status);
     lineage_commit(&mind->agent_lineage, &mind->cast.agent_ids);
     lineage_commit(&mind->obstacle_lineage, &mind->cast.obstacle_ids);
-    registry_restart(mind, NULL);
     return SKULK_OK;
+}
+
+static skulk_status replace_code_and_cast(loader *l, uint64_t seed) {
+    brain *mind = l->mind;
+    const skulk_engine *engine = &mind->engine;
+    if (engine->before_load) TRY(engine->before_load(engine->user, mind->error));
+    uint64_t old_seed = l->world->options.seed;
+    l->world->options.seed = seed;
+    skulk_status status = read_behaviours(l);
+    // What those files had the host do is done to the old cast.
+    skulk_engine_set_busy(l->world, false);
+    skulk_engine_set_busy(l->world, true);
+    if (status == SKULK_OK) status = replace_cast(l);
+    registry_dismiss_recruits(mind);
+    if (status != SKULK_OK) l->world->options.seed = old_seed;
+    if (engine->after_load) engine->after_load(engine->user, status == SKULK_OK);
+    return status;
 }
 
 skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size) {
@@ -285,14 +309,13 @@ skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size)
     TRY(reader_open(&l.in, data, size, SAVE_MAGIC, SAVE_VERSION, "save", &version, &world->error));
     if (read_u64(&l.in) != nav_fingerprint(world_nav(world)))
         return error_set(&world->error, SKULK_BAD_DATA, "the save is from another level");
-    uint64_t last_action = read_u64(&l.in);
+    uint64_t seed = read_u64(&l.in), last_action = read_u64(&l.in);
     TRY(check(&l, last_action < LARGEST_SERIAL));
 
-    skulk_status status = read_behaviours(&l);
-    states_settle(mind);
     skulk_engine_set_busy(world, true);
-    if (status == SKULK_OK) status = replace_cast(&l);
+    skulk_status status = replace_code_and_cast(&l, seed);
     if (status == SKULK_OK && last_action > mind->last_action) mind->last_action = last_action;
+    if (status == SKULK_OK) registry_restart(mind, NULL);
     for (uint32_t i = 0; i < l.objects.count; i++)
         values_drop(mind, &(skulk_value){SKULK_OBJECT, {.object = l.objects.items[i]}});
     array_free(mind->memory, &l.objects);

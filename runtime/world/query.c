@@ -48,12 +48,12 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     nav_path *route = &world->route;
     skulk_status status = nav_find_path(world_nav(world), &query, route, &world->error);
     TRY(release_mesh(world, query.mesh, status));
-    if (!array_reserve(world->mind.memory, &world->points, route->corners.count))
+    if (!array_reserve(world->mind.memory, &world->path_points, route->corners.count))
         return error_no_memory(&world->error);
     for (uint32_t i = 0; i < route->corners.count; i++)
-        world->points.items[i] = swap_axes(world->up, route->corners.items[i].at);
-    world->path =
-        (skulk_path){world->points.items, route->corners.count, route->length, route->cost, route->complete};
+        world->path_points.items[i] = swap_axes(world->up, route->corners.items[i].at);
+    world->path = (skulk_path){world->path_points.items, route->corners.count, route->length, route->cost,
+                               route->complete};
     *out = &world->path;
     return SKULK_OK;
 }
@@ -110,40 +110,63 @@ skulk_status skulk_world_bounds(skulk_world *world, skulk_vec *low, skulk_vec *h
     return SKULK_OK;
 }
 
-static skulk_status hand_out_found(skulk_world *world, bool is_listed, const skulk_agent **out,
+static skulk_status hand_out_found(skulk_world *world, bool is_listed, skulk_agent *agents, size_t capacity,
                                    size_t *count) {
     const cast *all = &world->mind.cast;
-    uint32_t found = all->senses.found.count;
-    if (!is_listed || !array_reserve(world->mind.memory, &world->agents, found))
-        return error_no_memory(&world->error);
-    for (uint32_t i = 0; i < found; i++)
-        world->agents.items[i] = agent_id(&world->mind, all->slots.items[all->senses.found.items[i].index]);
-    *out = world->agents.items;
-    *count = found;
+    if (!is_listed) return error_no_memory(&world->error);
+    *count = all->senses.found.count;
+    for (size_t i = 0; agents && i < capacity && i < *count; i++)
+        agents[i] = agent_id(&world->mind, all->slots.items[all->senses.found.items[i].index]);
     return SKULK_OK;
 }
 
-skulk_status skulk_world_find(skulk_world *world, const char *tag, const skulk_agent **out, size_t *count) {
+skulk_status skulk_world_find(skulk_world *world, const char *tag, skulk_agent *agents, size_t capacity,
+                              size_t *count) {
     TRY(world_enter(world));
-    NEED(world, out);
     NEED(world, count);
     senses *eyes = &world->mind.cast.senses;
     bool is_listed = tag ? senses_tagged(eyes, names_find(&world->mind.names, tag)) : senses_all(eyes);
-    return hand_out_found(world, is_listed, out, count);
+    return hand_out_found(world, is_listed, agents, capacity, count);
 }
 
 skulk_status skulk_world_within(skulk_world *world, skulk_vec point, double radius, const char *tag,
-                                const skulk_agent **out, size_t *count) {
+                                skulk_agent *agents, size_t capacity, size_t *count) {
     vec3 at;
     TRY(world_enter(world));
-    NEED(world, out);
     NEED(world, count);
     TRY(world_take_point(world, "point", point, &at));
     TRY(world_check_distance(world, "radius", radius));
     senses *eyes = &world->mind.cast.senses;
     uint32_t name = tag ? names_find(&world->mind.names, tag) : NONE;
     eyes->found.count = 0;
-    return hand_out_found(world, (tag && name == NONE) || senses_within(eyes, at, radius, name), out, count);
+    bool is_listed = (tag && name == NONE) || senses_within(eyes, at, radius, name);
+    return hand_out_found(world, is_listed, agents, capacity, count);
+}
+
+static skulk_status check_serial(skulk_world *world, const generation *ids, uint64_t serial,
+                                 const char *what) {
+    if (serial > 0 && serial < ids->next_serial) return SKULK_OK;
+    return error_set(&world->error, SKULK_NOT_FOUND, "the world has had no %s #%" PRIu64, what, serial);
+}
+
+skulk_status skulk_world_agent(skulk_world *world, uint64_t serial, skulk_agent *out) {
+    agent *who;
+    TRY(world_enter(world));
+    NEED(world, out);
+    *out = (skulk_agent){0};
+    TRY(check_serial(world, &world->mind.cast.agent_ids, serial, "agent"));
+    TRY(agents_get_by_serial(&world->mind, serial, &who));
+    *out = agent_id(&world->mind, who);
+    return SKULK_OK;
+}
+
+skulk_status skulk_world_obstacle(skulk_world *world, uint64_t serial, skulk_obstacle *out) {
+    TRY(world_enter(world));
+    NEED(world, out);
+    *out = (skulk_obstacle){0};
+    TRY(check_serial(world, &world->mind.cast.obstacle_ids, serial, "obstacle"));
+    *out = (skulk_obstacle){serial, world->mind.cast.obstacle_ids.mark};
+    return SKULK_OK;
 }
 
 // Leaves the outline in `world->points`, in the core's axes.

@@ -14,6 +14,7 @@ typedef struct saver {
     brain *mind;
     writer out;
     bool is_hash;
+    skulk_packing packing;
     uint32_t objects_written;
 } saver;
 
@@ -22,17 +23,25 @@ static void write_id(writer *out, skulk_agent id) {
     write_u32(out, id.slot);
 }
 
+static void write_behaviour(saver *s, const agent *who, bool *is_written) {
+    if (!who || who->kind == NONE || is_written[who->kind] || !(who->exists || who->is_marked)) return;
+    is_written[who->kind] = true;
+    write_text(&s->out, name_text(s->mind, agent_behaviour(s->mind, who)->name));
+    write_u8(&s->out, who->exists);
+}
+
 // By first use, since their indices depend on what else has been loaded.
 static void write_behaviours(saver *s) {
     const brain *mind = s->mind;
+    const cast *all = &mind->cast;
     bool *is_written = memory_zeroed(mind->memory, mind->behaviours.count, sizeof *is_written);
-    s->out.failed |= !is_written;
-    for (uint32_t slot = 0; is_written && slot < mind->cast.slots.count; slot++) {
-        const agent *who = mind->cast.slots.items[slot];
-        if (!who || who->kind == NONE || is_written[who->kind]) continue;
-        is_written[who->kind] = true;
-        write_text(&s->out, name_text(mind, agent_behaviour(mind, who)->name));
+    if (!is_written) {
+        s->out.failed = true;
+        return;
     }
+    for (uint32_t slot = 0; slot < all->slots.count; slot++)
+        write_behaviour(s, all->slots.items[slot], is_written);
+    for (uint32_t i = 0; i < all->remains.count; i++) write_behaviour(s, all->remains.items[i], is_written);
     write_text(&s->out, NULL);
     memory_free(mind->memory, is_written);
 }
@@ -53,26 +62,22 @@ static const field *list_objects(saver *s, index_array *objects, size_t wanted, 
     return NULL;
 }
 
-static skulk_status write_objects(saver *s) {
+static skulk_status pack_objects(saver *s) {
     brain *mind = s->mind;
     index_array objects = {0};
     const agent *holder;
     list_objects(s, &objects, SIZE_MAX, &holder);
-    skulk_packing packing = {
+    s->packing = (skulk_packing){
         .objects = objects.items, .count = objects.count, .lenient = s->is_hash, .culprit = SIZE_MAX};
     skulk_status status = SKULK_OK;
     if (objects.count > 0 && !s->out.failed)
         status = mind->engine.pack
-                     ? mind->engine.pack(mind->engine.user, &packing, mind->error)
+                     ? mind->engine.pack(mind->engine.user, &s->packing, mind->error)
                      : error_set(mind->error, SKULK_UNSUPPORTED, "the engine cannot store its objects");
-    write_u32(&s->out, objects.count);
-    write_u32(&s->out, (uint32_t)packing.bytes.size);
-    write_raw(&s->out, packing.bytes.data, packing.bytes.size);
-    const field *culprit = status == SKULK_OK ? NULL : list_objects(s, &objects, packing.culprit, &holder);
+    const field *culprit = status == SKULK_OK ? NULL : list_objects(s, &objects, s->packing.culprit, &holder);
     if (culprit)
         error_write(mind->error, status, "cannot save the field \"%s\" of agent #%" PRIu64 ": %s",
                     name_text(mind, culprit->name), holder->serial, mind->error->message);
-    skulk_bytes_free(&packing.bytes);
     array_free(mind->memory, &objects);
     return status;
 }
@@ -116,7 +121,6 @@ static void write_agent(saver *s, const agent *who) {
 static void write_agents(saver *s) {
     const cast *all = &s->mind->cast;
     uint32_t count = all->slots.count - all->free_slots.count;
-    remains_mark_cast(s->mind);
     for (uint32_t i = 0; i < all->remains.count; i++) count += all->remains.items[i]->is_marked;
     write_u32(&s->out, count);
     for (uint32_t slot = 0; slot < all->slots.count; slot++)
@@ -143,43 +147,55 @@ static uint32_t slots_in_use(const cast *all) {
     return count;
 }
 
-static skulk_status write_world(brain *mind, bool is_hash, skulk_bytes *file) {
-    const cast *all = &mind->cast;
+static void write_world(saver *s, uint64_t seed) {
+    const cast *all = &s->mind->cast;
+    writer *out = &s->out;
+    write_header(out, SAVE_MAGIC, SAVE_VERSION);
+    write_u64(out, nav_fingerprint(all->nav));
+    write_u64(out, seed);
+    write_u64(out, s->is_hash ? 0 : s->mind->last_action);
+    write_behaviours(s);
+    write_f64(out, all->time);
+    write_f64(out, all->time_error);
+    write_u64(out, all->random.state);
+    write_u64(out, all->agent_ids.next_serial);
+    write_u64(out, all->obstacle_ids.next_serial);
+    write_u32(out, slots_in_use(all));
+    write_u32(out, (uint32_t)s->packing.count);
+    write_u32(out, (uint32_t)s->packing.bytes.size);
+    write_raw(out, s->packing.bytes.data, s->packing.bytes.size);
+    nav_write(all->nav, out);
+    crowd_write(all->bodies, out);
+    write_agents(s);
+    write_messages(s);
+}
+
+static skulk_status make_save(skulk_world *world, bool is_hash, skulk_bytes *file) {
+    brain *mind = &world->mind;
     saver s = {.mind = mind, .out = {.memory = mind->memory}, .is_hash = is_hash};
-    write_header(&s.out, SAVE_MAGIC, SAVE_VERSION);
-    write_u64(&s.out, nav_fingerprint(all->nav));
-    write_u64(&s.out, is_hash ? 0 : mind->last_action);
-    write_behaviours(&s);
-    write_f64(&s.out, all->time);
-    write_f64(&s.out, all->time_error);
-    write_u64(&s.out, all->random.state);
-    write_u64(&s.out, all->agent_ids.next_serial);
-    write_u64(&s.out, all->obstacle_ids.next_serial);
-    write_u32(&s.out, slots_in_use(all));
-    skulk_status status = write_objects(&s);
+    // Packing marks the remains that objects name.
+    skulk_status status = pack_objects(&s);
     if (status == SKULK_OK) {
-        nav_write(all->nav, &s.out);
-        crowd_write(all->bodies, &s.out);
-        write_agents(&s);
-        write_messages(&s);
+        remains_mark_cast(mind);
+        write_world(&s, world->options.seed);
         status = writer_finish(&s.out, file, mind->error);
     }
     remains_unmark(mind);
-    array_free(mind->memory, &s.out.bytes);
+    skulk_bytes_free(&s.packing.bytes);
     return status;
 }
 
 skulk_status skulk_world_save(skulk_world *world, skulk_bytes *out) {
     TRY(world_enter_idle(world, "save"));
     NEED(world, out);
-    return write_world(&world->mind, false, out);
+    return make_save(world, false, out);
 }
 
 skulk_status skulk_world_hash(skulk_world *world, uint64_t *out) {
     skulk_bytes file;
     TRY(world_enter_idle(world, "hash"));
     NEED(world, out);
-    TRY(write_world(&world->mind, true, &file));
+    TRY(make_save(world, true, &file));
     *out = hash_bytes(file.data, file.size);
     skulk_bytes_free(&file);
     return SKULK_OK;

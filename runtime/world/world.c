@@ -32,16 +32,18 @@ skulk_status world_check_distance(skulk_world *world, const char *name, double d
                      distance);
 }
 
+const char *skulk_version(void) { return SKULK_VERSION; }
+
 void skulk_world_options_init(skulk_world_options *options) {
     if (options) *options = (skulk_world_options){.size = sizeof *options};
 }
 
 static bool ask_host_sight(void *user, vec3 from, vec3 to) {
     skulk_world *world = user;
-    world->in_sight = true;
+    world->is_sealed = true;
     bool is_clear =
         world->options.sight(world->options.sight_user, swap_axes(world->up, from), swap_axes(world->up, to));
-    world->in_sight = false;
+    world->is_sealed = false;
     return is_clear;
 }
 
@@ -92,7 +94,7 @@ skulk_status skulk_world_destroy(skulk_world *world) {
     brain_free(&world->mind);
     array_free(&memory, &world->route.corners);
     array_free(&memory, &world->points);
-    array_free(&memory, &world->agents);
+    array_free(&memory, &world->path_points);
     memory_free(&memory, world);
     return SKULK_OK;
 }
@@ -102,7 +104,24 @@ const char *skulk_world_error(const skulk_world *world) {
 }
 double skulk_world_time(const skulk_world *world) { return world ? world->mind.cast.time : 0; }
 skulk_up skulk_world_up(const skulk_world *world) { return world ? world->up : SKULK_UP_Z; }
+uint64_t skulk_world_seed(const skulk_world *world) { return world ? world->options.seed : 0; }
 uint64_t skulk_world_random(skulk_world *world) { return world ? random_bits(&world->mind.cast.random) : 0; }
+
+// By what an editor shows of it.
+static void blame_spawn(skulk_world *world, skulk_status status, const skulk_spawn *spawn) {
+    const char *name = spawn->behaviour ? spawn->behaviour : spawn->tag;
+    phrase words = {0};
+    phrase_add(&words, "the level's spawn");
+    if (name) phrase_add(&words, " \"%s\"", name);
+    if (spawn->has_body) {
+        vec3 at = swap_axes(world->up, spawn->at);
+        phrase_add(&words, " at ");
+        phrase_add_number(&words, at.x);
+        phrase_add(&words, ", ");
+        phrase_add_number(&words, at.y);
+    }
+    error_write(&world->error, status, "%s: %s", words.text, world->error.message);
+}
 
 skulk_status skulk_world_populate(skulk_world *world, const skulk_level *level) {
     TRY(world_enter(world));
@@ -123,7 +142,7 @@ skulk_status skulk_world_populate(skulk_world *world, const skulk_level *level) 
         if (status == SKULK_OK)
             made++;
         else
-            error_write(&world->error, status, "the level's spawn %zu: %s", made + 1, world->error.message);
+            blame_spawn(world, status, skulk_level_spawn(level, made));
     }
     while (status != SKULK_OK && made > 0) agents_uncreate(mind, agents[--made]);
     for (size_t i = 0; i < made; i++)
@@ -240,11 +259,14 @@ skulk_status skulk_world_noise(skulk_world *world, const char *name, skulk_vec a
         TRY(world_snap(world, point, 0, &floor));
         point.z = floor.at.z;
     }
-    for (uint32_t i = 0; i < ears->found.count; i++) {
+    message *before = mind->cast.last_sent;
+    skulk_status status = SKULK_OK;
+    for (uint32_t i = 0; status == SKULK_OK && i < ears->found.count; i++) {
         const agent *who = mind->cast.slots.items[ears->found.items[i].index];
         message noise = {
             .to = agent_id(mind, who), .is_noise = true, .data = skulk_point(swap_axes(world->up, point))};
-        if (who->kind != NONE) TRY(messages_send(mind, noise, name));
+        if (who->kind != NONE) status = messages_send(mind, noise, name);
     }
-    return SKULK_OK;
+    if (status != SKULK_OK) messages_take_back(mind, before);
+    return status;
 }

@@ -14,14 +14,13 @@ struct skulk_world {
     skulk_up up;
     brain mind;
     bool has_engine;
-    bool in_sight; ///< The host's ray cast or drawing is running, in the middle of a search.
+    bool is_sealed; ///< The host's ray cast or drawing is running, in the middle of a search.
     double seconds[PHASE_COUNT];
 
     // What queries hand out.
     nav_path route;
     skulk_path path;
-    ARRAY(skulk_vec) points;
-    ARRAY(skulk_agent) agents;
+    ARRAY(skulk_vec) path_points, points;
 };
 
 static inline nav *world_nav(skulk_world *world) { return world->mind.cast.nav; }
@@ -29,7 +28,7 @@ static inline nav *world_nav(skulk_world *world) { return world->mind.cast.nav; 
 /// Every public call starts with this.
 static inline skulk_status world_enter(skulk_world *world) {
     if (!world) return SKULK_INVALID;
-    return world->in_sight
+    return world->is_sealed
                ? error_set(&world->error, SKULK_BUSY, "a ray cast or drawing callback must not call Skulk")
                : SKULK_OK;
 }

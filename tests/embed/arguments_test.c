@@ -157,7 +157,8 @@ static const skulk_path_options *path_options(void) {
 
 static void queries_refuse_wrong_arguments(void **state) {
     const skulk_path *path;
-    const skulk_agent *found;
+    skulk_agent found;
+    skulk_obstacle obstacle;
     skulk_vec point, other;
     size_t count;
     bool blocked;
@@ -167,8 +168,10 @@ static void queries_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_world_raycast(WORLD, a_point(1, 1), a_point(5, 5), NEEDED(&blocked), NULL));
     MISUSE(skulk_world_prepare_paths(WORLD, an_amount(0.5)));
     MISUSE(skulk_world_bounds(WORLD, NEEDED(&point), NEEDED(&other)));
-    MISUSE(skulk_world_find(WORLD, NULL, NEEDED(&found), NEEDED(&count)));
-    MISUSE(skulk_world_within(WORLD, a_point(1, 1), an_amount(5), NULL, NEEDED(&found), NEEDED(&count)));
+    MISUSE(skulk_world_find(WORLD, NULL, &found, 1, NEEDED(&count)));
+    MISUSE(skulk_world_within(WORLD, a_point(1, 1), an_amount(5), NULL, &found, 1, NEEDED(&count)));
+    MISUSE(skulk_world_agent(WORLD, set.hero.serial, NEEDED(&found)));
+    MISUSE(skulk_world_obstacle(WORLD, 1, NEEDED(&obstacle)));
     MISUSE(skulk_world_positions(WORLD, NULL, &point, 1, NEEDED(&count)));
     MISUSE(skulk_world_set_cost(WORLD, NEEDED("mud"), skulk_number(an_amount(2))));
     MISUSE(skulk_obstacle_add(WORLD, a_shape(), NULL));
@@ -419,6 +422,8 @@ static void calls_without_a_status_take_null(void **state) {
     assert_true(skulk_level_spawn_count(NULL) == 0 && !skulk_level_spawn(NULL, 0) &&
                 !skulk_level_spawn(set.level, 0));
     assert_true(skulk_world_time(NULL) == 0 && skulk_world_random(NULL) == 0 &&
+    assert_int_equal(skulk_world_seed(NULL), 0);
+    assert_string_equal(skulk_version(), SKULK_VERSION);
                 !skulk_world_next_event(NULL));
     assert_string_equal(skulk_event_kind_name((skulk_event_kind)99), "");
     assert_true(!skulk_agent_exists(NULL, set.guard) && !skulk_agent_exists(set.world, set.foreign));

@@ -231,3 +231,28 @@ test("an agent keeps its world alive, and a closed world refuses politely", func
   rig.raises(function() world:step(0) end, "closed")
   rig.raises(function() it:stop() end, "closed")
 end)
+
+test("a host's finalizers may use the world, or close it, at any moment", function()
+  local r, it = rig.one("{}", { bag = { { 1, 2 }, { 3, { 4 } } } }, { level = { floors = rig.FIELD.floors, walls = { skulk.circle(20, 20, 9) } } })
+  local world, served, is_done = r.world, 0, false
+  local function meddle()
+    setmetatable({}, { __gc = function()
+      if is_done then return end
+      meddle()
+      it.bag = { { 1, 2 }, { 3, { 4 } } }
+      world:events()
+      world:path({ 1, 1 }, { 2, 2 })
+      served = served + 1
+    end })
+  end
+  meddle()
+  local corners = #world:path({ 1, 1 }, { 40, 40 })
+  for _ = 1, 3000 do
+    assert(it.bag[2][2][1] == 4 and #world:path({ 1, 1 }, { 40, 40 }) == corners)
+    it:emit("loot", { { 5 }, { 6 } })
+    local event = world:events()[1]
+    assert(not event or event.kind ~= "emit" or event.data[2][1] == 6)
+  end
+  is_done = true
+  assert.is_true(served > 0)
+end)

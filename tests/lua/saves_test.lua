@@ -1,95 +1,6 @@
 local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 
-local function play(world, steps)
-  for _ = 1, steps do
-    world:step(1 / 60)
-    for _, event in ipairs(world:events()) do
-      assert(event.kind ~= "error", event.message)
-      if event.kind == "action" then world:finish(event.action) end
-    end
-  end
-  return world:hash()
-end
-
-for _, name in ipairs { "zombies", "stalkers", "boss", "raptors" } do
-  test(
-    ("in the %s scene, equal runs hash alike and one save gives one future, here or in a new world"):format(
-      name
-    ),
-    function()
-      local path = ("scripts/scenes/%s.lua"):format(name)
-      local world, twin = skulk.scene(path), skulk.scene(path)
-      local hash = play(world, 200)
-      assert.equal(hash, play(twin, 200))
-      local save = world:save()
-      assert.equal(save, twin:save())
-      assert.not_equal(hash, play(world, 100))
-      assert(world:load(save))
-      assert.equal(hash, world:hash())
-      local future, fresh = play(world, 200), skulk.scene(path, { seed = 99 })
-      assert(world:load(save))
-      assert.equal(future, play(world, 200))
-      assert(fresh:load(save))
-      assert.equal(future, play(fresh, 200))
-    end
-  )
-end
-
-test("runs in separate processes hash alike, whatever order pairs would have had", function()
-  local folder = rig.folder()
-  rig.write_file(
-    folder .. "/it.lua",
-    rig.PRELUDE
-      .. [[return skulk.behaviour { run = function(self)
-    local moves = { north = { 5, 9 }, south = { 5, 1 }, east = { 9, 5 },
-      west = { 1, 5 }, [{}] = { 2, 2 }, [{}] = { 8, 8 } }
-    for name, goal in pairs(moves) do self.trail = (self.trail or "") .. tostring(name)
-      self:move_to(goal) end end }]]
-  )
-  rig.write_file(
-    folder .. "/host",
-    ([[local skulk = require "skulk"
-    local world = skulk.world { level = { floors = { skulk.box(0, 0, 10, 10) } }, scripts = %q,
-      agents = { { behaviour = "it", at = { 5, 5 }, a = 1, b = 2, c = { x = 1, y = 2, z = 3 }, d = 4 } } }
-    world:step(6); io.write(world:hash())]]):format(folder)
-  )
-  local hashes = {}
-  for i = 1, 4 do
-    local run <close> = assert(io.popen(("%s %s/host"):format(os.getenv "SKULK_LUA", folder)))
-    hashes[i] = run:read "a"
-    assert.same({ 16, hashes[1] }, { #hashes[i], hashes[i] })
-  end
-end)
-
-test("looking at a world never changes its run", function()
-  local watched, alone = skulk.scene "scripts/scenes/stalkers.lua", skulk.scene "scripts/scenes/stalkers.lua"
-  for step = 1, 400 do
-    local agents = watched:find()
-    for _, agent in ipairs(agents) do
-      local _ = { agent.last_seen, agent.nonsense, agent.route, agent:can_see(agents[1]) }
-      watched:within(agent.position, 20)
-    end
-    watched:path({ 1, 1 }, { 40, 30 }, { radius = step % 5 / 10 })
-    watched:save()
-    assert.equal(play(alone, 1), play(watched, 1))
-  end
-end)
-
-test("a run that the step's budget cuts short repeats too, \z
-  whatever the collector or a save did meanwhile", function()
-  local busy = [[{ on = { x = function(self) for _ = 1, 70 do end end }, run = function(self) while true do
-    for i = 1, 20 + self.id do self.last = { tostring(i + self.world.time), self.position + { 1, 1 } } end
-    self:send "x"; wait() end end }]]
-  local function crowded(fiddle)
-    local r = rig.new({ it = busy }, { step_budget = 10000 })
-    for i = 1, 40 do r:spawn("it", { at = { 2 * i, 5 } }) end
-    for _ = 1, 100 do fiddle(r:step().world) end
-    return r.world:hash()
-  end
-  assert.equal(crowded(function() end), crowded(function(world) world:save(); world:reload() end))
-end)
-
 local KEEPER = [[{ start = "Idle", on = { note = function(self, data) self:log(data.word) end }, states = {
   Idle = { when.near("Prey", 9, { claim = true }):go "Keep" },
   Keep = { when.after(2):go "Done", enter = function(self)
@@ -251,4 +162,32 @@ test("a forged save is refused or played, and never breaks the world", function(
     end
   end
   assert.is_true(refusals > 300)
+end)
+
+test("a host finds its agents and obstacles again by their ids, in a new world", function()
+  local r, it = rig.one [[{ enter = function(self) local door = self.world:add_obstacle(skulk.box(1, 1, 2, 2))
+    self.door, self.doors = door, { [door] = "open" } end, run = function(self) self:log(self.doors[self.door]) end }]]
+  local gone, crate = r:spawn "it", r:step().world:add_obstacle(skulk.box(10, 10, 12, 12))
+  assert.equal(gone, r.world:agent(gone.id))
+  gone:remove()
+  assert.same({ nil, crate }, { r.world:agent(gone.id), r.world:obstacle(crate.id) })
+  local fresh = rig.new({}, { scripts = r.scripts })
+  assert(fresh.world:load(r.world:save()))
+  assert.equal(fresh.world:find()[1], fresh.world:agent(it.id))
+  assert.equal("open", fresh:step():log())
+  assert.equal(fresh:spawn "it", fresh.world:agent(3))
+  assert.same({}, { fresh.world:agent(gone.id), fresh.world:agent(99), fresh.world:obstacle(99) })
+  assert.is_true(fresh.world:obstacle(crate.id):remove())
+  assert.is_nil(fresh.world:raycast({ 9, 11 }, { 13, 11 }))
+end)
+
+test("scripts that have nearly filled their memory are saved and loaded, and a shared string is stored once", function()
+  local r, it = rig.one([[{ enter = function(self) local text = ("x"):rep(100000); self.bag = {}
+    for i = 1, 20000 do self.bag[i] = { text } end end,
+    run = function(self) self:log(#self.bag, #self.bag[20000][1]) end }]], {}, { memory_limit = 3 << 20 })
+  local save = r:step().world:save()
+  assert.is_true(#save < 1000000)
+  assert(r.world:load(save))
+  assert.equal("20000 100000 20000 100000", r:step(3):log())
+  assert.is_true(it.exists)
 end)

@@ -147,7 +147,7 @@ static void the_spawns_of_a_level_come_all_or_none(void **state) {
     spawn.at.x = 5000;
     assert_ok(skulk_level_add_spawn(level, &spawn, NULL));
     assert_int_equal(skulk_world_populate(world, level), SKULK_NOT_FOUND);
-    assert_contains(skulk_world_error(world), "spawn 2");
+    assert_contains(skulk_world_error(world), "spawn at 5000, 5");
     assert_ok(skulk_world_hash(world, &after));
     assert_true(before == after);
     skulk_world_destroy(world);

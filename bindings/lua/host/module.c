@@ -51,7 +51,9 @@ static int world_events(lua_State *L) {
     lua_newtable(L);
     lua_Integer count = 0;
     for (const skulk_event *event; (event = skulk_world_next_event(side->world));) {
+        side->is_borrowing = true;
         push_event(L, side, event);
+        side->is_borrowing = false;
         lua_rawseti(L, -2, ++count);
     }
     return 1;
@@ -114,6 +116,7 @@ static int world_prepare_paths(lua_State *L) {
 
 static int world_close(lua_State *L) {
     bridge *side = luaL_checkudata(L, 1, WORLD_TYPE);
+    if (side->world) bridge_world(L, side);
     bridge_try(L, side, skulk_scene_close(side->scene));
     luaL_unref(L, LUA_REGISTRYINDEX, side->handles);
     *side = (bridge){.handles = LUA_NOREF};

@@ -99,7 +99,7 @@ function Agent:follow(other) end
 function Agent:escort(leader, place) end
 
 ---Waits until it is `distance` away.
----@param from skulk.Point|skulk.Agent
+---@param from skulk.Point|skulk.Agent|nil
 ---@param distance skulk.Amount
 ---@return boolean escaped, skulk.Failure? why_not
 function Agent:flee(from, distance) end
@@ -179,6 +179,7 @@ function Agent:go(state) end
 function Agent:remove() end
 
 ---@class skulk.Obstacle
+---@field id integer
 local Obstacle = {}
 
 ---@param shape skulk.Shape
@@ -277,6 +278,16 @@ function World:set_cost(name, cost) end
 ---@param shape skulk.Shape
 ---@return skulk.Obstacle
 function World:add_obstacle(shape) end
+
+---The agent with this `id`; nil if it has been removed, or never was.
+---@param id integer
+---@return skulk.Agent?
+function World:agent(id) end
+
+---The obstacle with this `id`; nil if there never was one.
+---@param id integer
+---@return skulk.Obstacle?
+function World:obstacle(id) end
 
 ---The world as its host has it. Scripts lack these methods.
 ---@class skulk.HostWorld: skulk.World

@@ -21,29 +21,6 @@ local function need_table(value, name)
   end
 end
 
----@param t table
-local function ordered_pairs(t)
-  local meta = debug.getmetatable(t)
-  local custom = meta and rawget(meta, "__pairs")
-  if custom then
-    local step, state, first = custom(t)
-    return step, state, first
-  end
-  need_table(t, "pairs")
-  local keys, at = sorted_keys(t), 0
-  return function()
-    while true do
-      at = at + 1
-      local key = keys[at]
-      if key == nil then return nil end
-      local value = rawget(t, key)
-      if value ~= nil then return key, value end
-    end
-  end,
-    t,
-    nil
-end
-
 -- Finding a table's least key means looking at all of them. So that emptying a large table with `next` is not
 -- quadratic, its keys are listed once, and the first of those that is still there starts each walk.
 local starts, walks = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
@@ -106,6 +83,31 @@ local function ordered_next(t, key)
   end
   if key == nil then return nil end
   return key, rawget(t, key)
+end
+
+---@param t table
+local function ordered_pairs(t)
+  local meta = debug.getmetatable(t)
+  local custom = meta and rawget(meta, "__pairs")
+  if custom then
+    local step, state, first = custom(t)
+    return step, state, first
+  end
+  need_table(t, "pairs")
+  local keys, at = sorted_keys(t), 0
+  return function(of, last)
+    -- It stands for `next`, so it may be asked about any key.
+    if last ~= keys[at] and of then return ordered_next(of, last) end
+    while true do
+      at = at + 1
+      local key = keys[at]
+      if key == nil then return nil end
+      local value = rawget(t, key)
+      if value ~= nil then return key, value end
+    end
+  end,
+    t,
+    nil
 end
 
 local function less(a, b) return a < b end
@@ -213,8 +215,27 @@ visible._G = globals
 ---The world collects in slices of its own, so a script can only ask how much is in use.
 function visible.collectgarbage(what) return what == "count" and collectgarbage "count" or 0 end
 
+function visible.warn(first, ...)
+  if select("#", ...) > 0 or not tostring(first):find "^@" then print(table.concat { first, ... }) end
+end
+
+---@param reader fun(): string?
+local function read_pieces(reader)
+  local pieces = {}
+  for piece in reader do
+    if piece == "" then break end
+    pieces[#pieces + 1] = piece
+  end
+  return table.concat(pieces)
+end
+
 function visible.load(source, name, mode, ...)
-  if type(source) ~= "string" then return nil, "scripts can load only strings" end
+  if type(source) == "function" then
+    local ok, text = pcall(read_pieces, source)
+    if not ok then return nil, text end
+    source, name = text, name or "=(load)"
+  end
+  if type(source) ~= "string" then error("bad argument #1 to 'load' (string or function expected)", 2) end
   charge(#source)
   local environment = globals
   if select("#", ...) > 0 then environment = ... end
@@ -239,7 +260,7 @@ getmetatable("").__metatable = false
 ---@param file string
 ---@return function
 function native.compile(text, file)
-  if text:find "^\255\254" or text:find "^\254\255" then
+  if text:find "^\255\254" or text:find "^\254\255" or text:find "^[^\27]?\0" then
     error(file .. ":1: the file is saved as UTF-16; save it as UTF-8", 0)
   end
   if text:find "^\27Lua" and not native.trusted then
@@ -248,9 +269,13 @@ function native.compile(text, file)
   if text:find "^\239\187\191" then text = text:sub(4) end
   if text:find "^#" then text = "--" .. text end
   local chunk, problem = raw_load(text, "@" .. file, native.trusted and "bt" or "t", globals)
+  if chunk then return chunk end
   -- Lua shortens a long name.
-  if not chunk then error(file .. (tostring(problem):match ":%d+: .*" or (": " .. tostring(problem))), 0) end
-  return chunk
+  problem = tostring(problem):match ":%d+: .*" or (": " .. tostring(problem))
+  if tonumber(problem:match "near '<\\(%d+)>'$" or 0) > 127 then
+    problem = problem .. ": outside strings and comments, Lua takes no accents, curly quotes or special spaces"
+  end
+  error(file .. problem, 0)
 end
 
 return visible

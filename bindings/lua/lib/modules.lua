@@ -11,7 +11,7 @@ local READ_WORK = 5000 -- Instructions that take as long as looking for a file.
 
 ---@class skulk.Module
 ---@field text string
----@field value any
+---@field value any Nil from a load until the file is needed, and run, again.
 ---@field requires table<string, true>
 ---@field is_behaviour? boolean The world has it as a behaviour.
 ---@field is_root? boolean Running code has required it, so no file does.
@@ -97,9 +97,10 @@ local function run(name, text)
   end
   texts[file], lines[file] = text, nil
   local chunk = native.compile(text, file)
-  table.insert(loading, { name = name, module = module })
-  local _ <close> = setmetatable({}, { __close = function() loading[#loading] = nil end })
-  local ok, value = native.attempt(chunk, name)
+  local depth = #loading + 1
+  local _ <close> = setmetatable({}, { __close = function() loading[depth] = nil end })
+  loading[depth] = { name = name, module = module }
+  local ok, value = native.apart(name, native.attempt, chunk, name)
   if not ok then error(value, 0) end
   -- As does an empty file, which is what an editor leaves halfway through a save.
   if value == nil then error(file .. ":1: the file returns nothing", 0) end
@@ -113,6 +114,11 @@ end
 ---@return string? why_not If its file is missing.
 local function obtain(name)
   local module = staging and staging.fresh[name] or not (staging and staging.stale[name]) and running[name]
+  if module and module.value == nil then
+    local fresh = run(name, module.text)
+    fresh.is_behaviour, fresh.is_root = module.is_behaviour, module.is_root
+    module, running[name] = fresh, fresh
+  end
   if module then return module end
   local text, why, is_missing = staging and staging.texts[name], nil, nil
   if not text then
@@ -168,6 +174,28 @@ function native.load_behaviour(name)
   end
   if not is_needed then running[name] = nil end
   return problem, is_missing
+end
+
+---@type table<string, skulk.Module>?
+local before_load
+
+---Drops all that the files have made, and keeps their texts: loading a save reads no edits.
+function native.begin_load()
+  local kept = {}
+  for name, old in next, running do
+    kept[name] = {
+      text = old.text,
+      requires = old.requires,
+      is_behaviour = old.is_behaviour,
+      is_root = old.is_root,
+    }
+  end
+  before_load, running = running, kept
+end
+
+---@param is_loaded boolean
+function native.end_load(is_loaded)
+  running, before_load = not is_loaded and before_load or running, nil
 end
 
 ---Adds `name`, and all that depend on it, to `stale`.
@@ -237,14 +265,14 @@ local function swap(changed)
   end
   staging = nil
   -- The swap runs `enter` and `exit`, which may require, so the new modules are in place before it.
-  local before = running
-  running = {}
+  local before, after = running, {}
   for name, module in next, before do
-    running[name] = not stage.stale[name] and module or nil
+    after[name] = not stage.stale[name] and module or nil
   end
   for name, module in next, stage.fresh do
-    running[name] = module
+    after[name] = module
   end
+  running = after
   local ok, problem = pcall(native.define, descriptions)
   if not ok then
     running = before

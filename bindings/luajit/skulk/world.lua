@@ -170,13 +170,17 @@ function World:bounds()
 end
 
 ---@param link skulk.Link
----@param query fun(ids: any, count: any): integer
+---@param query fun(ids: any, capacity: integer, count: any): integer
 ---@return table[]
 local function list_agents(link, query)
-  local ids, count, agents = new "const skulk_agent *[1]", new "size_t[1]", {}
-  link:check(query(ids, count))
+  local ids, count, agents = nil, new("size_t[1]", 64), {}
+  repeat
+    local capacity = tonumber(count[0]) --[[@as integer]]
+    ids = new("skulk_agent[?]", capacity)
+    link:check(query(ids, capacity, count))
+  until count[0] <= capacity
   for i = 1, tonumber(count[0]) do
-    agents[i] = link:agent(ids[0][i - 1])
+    agents[i] = link:agent(ids[i - 1])
   end
   return agents
 end
@@ -185,7 +189,7 @@ end
 ---@return table[]
 function World:find(tag)
   local link, world = open(self)
-  return list_agents(link, function(ids, count) return C.skulk_world_find(world, tag, ids, count) end)
+  return list_agents(link, function(...) return C.skulk_world_find(world, tag, ...) end)
 end
 
 ---@param point table
@@ -195,10 +199,7 @@ end
 function World:within(point, radius, tag)
   local link, world = open(self)
   local at = link:point(point, "the point")
-  return list_agents(
-    link,
-    function(ids, count) return C.skulk_world_within(world, at, radius, tag, ids, count) end
-  )
+  return list_agents(link, function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
 end
 
 ---@param name string

@@ -28,6 +28,9 @@ typedef struct skulk_engine {
     /// In the engine's own unit of work: what one agent may do in a step, and all agents together. Those that
     /// the second leaves out think first in the next step.
     uint64_t agent_budget, step_budget;
+    /// Bytes. Once the core holds this much for agents, code can spawn no more; and once it holds a quarter
+    /// more for fields, waits and behaviours alone, code can add none of those. The host is never refused.
+    size_t memory_budget;
 
     /// Defines a behaviour that a spawn or a save names, and that the world lacks.
     skulk_status (*load)(void *user, const char *behaviour, skulk_error *error);
@@ -35,11 +38,18 @@ typedef struct skulk_engine {
     /// running.
     void (*before_step)(void *user, double dt);
     void (*after_step)(void *user);
+    /// Round a skulk_world_load. From the first on, `load` is to run its files afresh, so that nothing that
+    /// they kept outlives the save: the core drops every behaviour that has an `anchor`. Unless `is_loaded`,
+    /// the core has kept them after all, and the engine goes back to its own.
+    skulk_status (*before_load)(void *user, skulk_error *error);
+    void (*after_load)(void *user, bool is_loaded);
 
     void (*retain)(void *user, uint32_t object);
     void (*release)(void *user, uint32_t object);
-    /// Gives an object as plain values, which last until the next call of the engine.
-    skulk_status (*copy_out)(void *user, uint32_t object, skulk_value *out, skulk_error *error);
+    /// Gives an object as plain values, which last until the next call of the engine. Also on failure, it
+    /// adds the entries that it has read to `entries`.
+    skulk_status (*copy_out)(void *user, uint32_t object, skulk_value *out, uint64_t *entries,
+                             skulk_error *error);
     /// Turns objects into bytes, calling skulk_engine_mention for each agent in them; and back. Each unpacked
     /// object has been retained once.
     skulk_status (*pack)(void *user, skulk_packing *packing, skulk_error *error);
@@ -48,6 +58,7 @@ typedef struct skulk_engine {
 
     /// Writes the "file:line" where a track of `function` waits, given the track's `memory`.
     void (*locate)(void *user, uintptr_t memory, char *where, size_t size);
+    /// The `function` of the engine's own skulk_codes, which tells `locate`'s tracks from those in C.
     void (*function)(skulk_call *call);
 
     /// The world is being destroyed, and has released every object.

@@ -91,8 +91,8 @@ SKULK_API skulk_status skulk_inspect_params(skulk_world *world, const char *beha
 SKULK_API skulk_status skulk_inspect_set_clock(skulk_world *world, double (*seconds)(void *user), void *user);
 
 typedef struct skulk_timing_view {
-    const char
-        *name; ///< A phase ("think", "move", "scripts"), or a behaviour, whose time is part of "think".
+    /// A phase ("think", "move", "scripts"), or a behaviour, whose time is part of "think".
+    const char *name;
     bool is_behaviour;
     double seconds;
     uint64_t count; ///< How many times an agent woke; 0 for the other phases.

@@ -1,5 +1,4 @@
-/// Questions about the level and who is on it, and changes to it during play. A list or a path that comes
-/// back belongs to the world, and lasts until the next call on it.
+/// Questions about the level and who is on it, and changes to it during play.
 #ifndef SKULK_QUERY_H
 #define SKULK_QUERY_H
 
@@ -27,7 +26,8 @@ typedef struct skulk_path {
 SKULK_API void skulk_path_options_init(skulk_path_options *options);
 
 /// The shortest path, from the nearest point to `from` that fits. `options` may be NULL. Fails with
-/// SKULK_NOT_FOUND if no floor is wide enough for the radius.
+/// SKULK_NOT_FOUND if no floor is wide enough for the radius. The path belongs to the world. It lasts until
+/// the next is asked for, which a script may do in any call that runs one.
 SKULK_API skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
                                         const skulk_path_options *options, const skulk_path **out);
 
@@ -46,19 +46,25 @@ SKULK_API skulk_status skulk_world_raycast(skulk_world *world, skulk_vec from, s
 /// The box around all floors.
 SKULK_API skulk_status skulk_world_bounds(skulk_world *world, skulk_vec *low, skulk_vec *high);
 
-/// The agents with `tag`, or all for NULL, in the order of spawning. One in a final state matches no tag.
-SKULK_API skulk_status skulk_world_find(skulk_world *world, const char *tag, const skulk_agent **out,
-                                        size_t *count);
-
+/// Copies the ids of up to `capacity` agents with `tag`, or of any for NULL, in the order of spawning.
+/// `count` gets how many there are; `agents` may be NULL. One in a final state matches no tag.
+SKULK_API skulk_status skulk_world_find(skulk_world *world, const char *tag, skulk_agent *agents,
+                                        size_t capacity, size_t *count);
 /// The same, for bodies at most `radius` from `point`, nearest first.
 SKULK_API skulk_status skulk_world_within(skulk_world *world, skulk_vec point, double radius, const char *tag,
-                                          const skulk_agent **out, size_t *count);
+                                          skulk_agent *agents, size_t capacity, size_t *count);
+/// The id of the agent with this `serial`. An id is good in one world, so a host's own save keeps serials,
+/// and asks for the ids after a load. Fails with SKULK_GONE, and a zeroed id, if the agent has been removed.
+SKULK_API skulk_status skulk_world_agent(skulk_world *world, uint64_t serial, skulk_agent *out);
 
 /// An obstacle's id. It is never given to another.
 typedef struct skulk_obstacle {
     uint64_t serial;
     uint32_t world;
 } skulk_obstacle;
+
+/// As skulk_world_agent, but that an obstacle that has been removed has an id too.
+SKULK_API skulk_status skulk_world_obstacle(skulk_world *world, uint64_t serial, skulk_obstacle *out);
 
 /// An obstacle stops feet and eyes. The next query sees it, and a body under it moves to the nearest free
 /// point. `out` may be NULL.

@@ -20,6 +20,9 @@
 extern "C" {
 #endif
 
+/// The SKULK_VERSION of the library that is running, which may be later than that of the headers.
+SKULK_API const char *skulk_version(void);
+
 /// What a call that can fail returns. A call that fails changes nothing.
 typedef enum skulk_status {
     SKULK_OK = 0,
@@ -98,7 +101,7 @@ typedef enum skulk_kind {
     SKULK_POINT,
     SKULK_AGENT,
     SKULK_TABLE,
-    SKULK_OBJECT ///< A handle to something that a script engine owns; see machine.h.
+    SKULK_OBJECT ///< A handle to something that a script engine owns; see engine.h.
 } skulk_kind;
 
 typedef struct skulk_entry skulk_entry;

@@ -44,21 +44,24 @@ SKULK_API skulk_status skulk_world_populate(skulk_world *world, const skulk_leve
 SKULK_API skulk_status skulk_world_set_level(skulk_world *world, const skulk_level *level);
 
 /// Advances by `dt` seconds, from 0 to 60: agents sense and think, then plan, steer and move. More than 1/20
-/// s is cut into equal shorter steps. A script's error is an event, not a failure of the step.
+/// s is cut into equal shorter steps. A script's error is an event, not a failure of the step. With
+/// SKULK_NO_MEMORY the step is taken all the same, and some bodies wait for their paths.
 SKULK_API skulk_status skulk_world_step(skulk_world *world, double dt);
 
 /// Seconds stepped so far; 0 for NULL.
 SKULK_API double skulk_world_time(const skulk_world *world);
 SKULK_API skulk_up skulk_world_up(const skulk_world *world);
 
+/// The seed of its options or, after a load, of the world that was saved; 0 for NULL.
+SKULK_API uint64_t skulk_world_seed(const skulk_world *world);
 /// The next 64 bits of the world's seeded random numbers, which a save holds; 0 for NULL.
 SKULK_API uint64_t skulk_world_random(skulk_world *world);
 
 typedef enum skulk_event_kind {
-    SKULK_EVENT_STATE,  ///< `agent` went `from` (NULL at first) `to`; `message` says which rule or code led
-                        ///< there.
-    SKULK_EVENT_EMIT,   ///< A script's `emit`: `name`, `data`.
-    SKULK_EVENT_ACTION, ///< Play `name` with `data`, then pass `action` to skulk_world_finish.
+    /// `agent` went `from` (NULL at first) `to`; `message` says which rule or code led there.
+    SKULK_EVENT_STATE,
+    SKULK_EVENT_EMIT,      ///< A script's `emit`: `name`, `data`.
+    SKULK_EVENT_ACTION,    ///< Play `name` with `data`, then pass `action` to skulk_world_finish.
     SKULK_EVENT_CANCELLED, ///< Stop playing `action`.
     SKULK_EVENT_MESSAGE,   ///< `sender` sent `name` and `data` to `agent`, which has no behaviour.
     SKULK_EVENT_SPAWNED,
@@ -102,8 +105,9 @@ SKULK_API skulk_status skulk_world_noise(skulk_world *world, const char *name, s
 /// stored.
 SKULK_API skulk_status skulk_world_save(skulk_world *world, skulk_bytes *out);
 
-/// Goes back to a save of the same level. Tracks restart, as in a reload. The ids of saved agents are good
-/// again, and those of later ones are gone. A damaged save gets SKULK_BAD_DATA, and changes nothing.
+/// Goes back to a save of the same level. Scripts' files run afresh and tracks restart. The ids of saved
+/// agents are good again, and those of later ones are gone; no event says so. A damaged save gets
+/// SKULK_BAD_DATA, and changes nothing.
 SKULK_API skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size);
 
 /// A digest of what a save would hold. It is equal for equal runs.
