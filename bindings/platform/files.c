@@ -73,3 +73,21 @@ char *file_folder(const skulk_allocator *heap, const char *path) {
     while (length > 1 && is_separator(path[length - 1])) length--;
     return length > 0 ? heap_copy_text(heap, path, length) : heap_copy_text(heap, ".", 1);
 }
+
+void file_tidy(char *path) {
+    char *fixed = path + strspn(path, "/"), *end = fixed; // No ".." takes back what is before `fixed`.
+    for (const char *part = fixed; *part;) {
+        size_t length = strcspn(part, "/"), gap = strspn(part + length, "/");
+        bool is_up = length == 2 && part[0] == '.' && part[1] == '.';
+        if (is_up && end > fixed) {
+            do end--;
+            while (end > fixed && end[-1] != '/');
+        } else if (length != 1 || part[0] != '.') {
+            memmove(end, part, length + (gap > 0));
+            end += length + (gap > 0);
+            if (is_up) fixed = end;
+        }
+        part += length + gap;
+    }
+    *end = '\0';
+}

@@ -18,6 +18,9 @@ char *file_beside(const skulk_allocator *heap, const char *path, const char *nam
 /// The folder that holds `path`; "." if it names none.
 char *file_folder(const skulk_allocator *heap, const char *path);
 
+/// Takes "." and "folder/.." out of `path`, by its letters alone. Its separators must be "/".
+void file_tidy(char *path);
+
 /// The last part of `path`.
 const char *file_name(const char *path);
 /// The end of `path` from its name's last dot, as in ".tmx"; "" if there is none.

@@ -6,6 +6,7 @@
 #ifndef _WIN32
 
 #include "platform/fail.h"
+#include "platform/files.h"
 #include "platform/heap.h"
 
 #include <dirent.h>
@@ -21,7 +22,12 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LONGEST_PATH = 4096, NANOSECONDS = 1000000000 };
+// glibc gives this flag its plain name only together with its own strerror_r.
+#if !defined(O_TMPFILE) && defined(__O_TMPFILE)
+#define O_TMPFILE __O_TMPFILE
+#endif
+
+enum { LONGEST_PATH = 4096, MOST_LINKS = 40, MOST_DRAFTS = 1000, NANOSECONDS = 1000000000 };
 
 static skulk_status fail_from_errno(skulk_error *error, const char *path, const char *doing) {
     int code = errno;
@@ -56,7 +62,7 @@ skulk_status system_read_file(const skulk_allocator *heap, const char *path, siz
                               skulk_error *error) {
     *out = (skulk_bytes){.allocator = heap ? *heap : (skulk_allocator){0}};
     // Without O_NONBLOCK, opening a pipe would wait for a writer.
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (file < 0 && (errno == ENOENT || errno == ENOTDIR))
         return fail_with(error, SKULK_NOT_FOUND, "%s: no such file", path);
     if (file < 0) return fail_from_errno(error, path, "be read");
@@ -66,41 +72,119 @@ skulk_status system_read_file(const skulk_allocator *heap, const char *path, siz
     return status;
 }
 
-static bool write_and_close(int file, const char *data, size_t size, bool to_disk) {
-    bool good = true;
-    while (good && size > 0) {
+// From here to system_write_file, a function that fails leaves the cause in errno.
+
+static bool write_all(int file, const char *data, size_t size) {
+    while (size > 0) {
         ssize_t put = write(file, data, size);
-        good = put >= 0 || errno == EINTR;
-        if (put <= 0) continue;
+        if (put < 0 && errno == EINTR) continue;
+        if (put == 0) errno = ENOSPC;
+        if (put <= 0) return false;
         data += put;
         size -= (size_t)put;
     }
-    good = good && (!to_disk || fsync(file) == 0);
-    return close(file) == 0 && good;
+    return true;
+}
+
+/// Whether all went well before, and in closing.
+static bool close_after(int file, bool good) {
+    int code = errno;
+    if (good) return close(file) == 0;
+    close(file);
+    errno = code;
+    return false;
+}
+
+/// A file's replacement. It is made beside the file, since no rename leads to another disk.
+typedef struct draft {
+    char target[LONGEST_PATH], folder[LONGEST_PATH], name[LONGEST_PATH + 64];
+    const struct stat *old; ///< NULL if there is no such file yet.
+    const void *data;
+    size_t size;
+} draft;
+
+/// Follows links by hand, as realpath does not find a file that is yet to be made.
+static bool find_target(draft *job, const char *path) {
+    char link[LONGEST_PATH];
+    size_t kept = 0;
+    for (int hops = 0; hops <= MOST_LINKS; hops++, path = link) {
+        if (path[0] == '/') kept = 0;
+        errno = ENAMETOOLONG;
+        if (kept + strlen(path) >= LONGEST_PATH - 1) return false;
+        memcpy(job->target + kept, path, strlen(path) + 1);
+        kept = (size_t)(file_name(job->target) - job->target);
+        snprintf(job->folder, sizeof job->folder, "%.*s.", (int)kept, job->target);
+        ssize_t length = readlink(job->target, link, sizeof link - 1);
+        if (length < 0) return true;
+        link[length] = '\0';
+    }
+    errno = ELOOP;
+    return false;
+}
+
+static bool fill_draft(const draft *job, int file) {
+    // Only root may give a file away, and some disks keep no owners or permissions.
+    if (job->old && fchown(file, job->old->st_uid, job->old->st_gid) != 0) errno = 0;
+    if (job->old) fchmod(file, job->old->st_mode & 0777);
+    return write_all(file, job->data, job->size) && fsync(file) == 0;
+}
+
+/// Where the system can, the draft has no name until it is whole, so that a kill leaves nothing behind.
+static bool write_nameless_draft(const draft *job) {
+#ifdef O_TMPFILE
+    int file = open(job->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    if (file < 0) return false;
+    char handle[32];
+    snprintf(handle, sizeof handle, "/proc/self/fd/%d", file);
+    return close_after(file, fill_draft(job, file) &&
+                                 linkat(AT_FDCWD, handle, AT_FDCWD, job->name, AT_SYMLINK_FOLLOW) == 0);
+#else
+    (void)job;
+    return false;
+#endif
+}
+
+static bool write_named_draft(const draft *job) {
+    int file = open(job->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, job->old ? 0600 : 0666);
+    return file >= 0 && close_after(file, fill_draft(job, file));
+}
+
+static bool replace_target(draft *job) {
+    bool written;
+    int attempt = 0;
+    do {
+        snprintf(job->name, sizeof job->name, "%s/.skulk-%ld-%d.tmp", job->folder, (long)getpid(), attempt);
+        written = write_nameless_draft(job) || write_named_draft(job);
+    } while (!written && errno == EEXIST && ++attempt < MOST_DRAFTS);
+    if (!written || rename(job->name, job->target) != 0) {
+        int code = errno;
+        if (written || code != EEXIST) unlink(job->name);
+        errno = code;
+        return false;
+    }
+    // The new name outlasts a power cut once its folder is on the disk. Not every system can be asked to.
+    int folder = open(job->folder, O_RDONLY | O_CLOEXEC);
+    if (folder >= 0) close_after(folder, fsync(folder) == 0);
+    return true;
+}
+
+static bool write_file(const char *path, const void *data, size_t size) {
+    struct stat old, stream;
+    bool exists = stat(path, &old) == 0;
+    // A shell may have sent /dev/stdout to a plain file, and be adding to it.
+    for (int file = STDOUT_FILENO; exists && file <= STDERR_FILENO; file++)
+        if (fstat(file, &stream) == 0 && stream.st_dev == old.st_dev && stream.st_ino == old.st_ino)
+            return write_all(file, data, size);
+    if (exists && !S_ISREG(old.st_mode)) {
+        int file = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+        return file >= 0 && close_after(file, write_all(file, data, size));
+    }
+    draft job = {.old = exists ? &old : NULL, .data = data, .size = size};
+    return (!exists || access(path, W_OK) == 0) && find_target(&job, path) && replace_target(&job);
 }
 
 skulk_status system_write_file(const char *path, const void *data, size_t size, skulk_error *error) {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        int file = open(path, O_WRONLY | O_CLOEXEC);
-        if (file >= 0 && write_and_close(file, data, size, false)) return SKULK_OK;
-        return fail_from_errno(error, path, "be written");
-    }
-    // A link keeps pointing to the file, and the file keeps its permissions.
-    char resolved[LONGEST_PATH], draft[LONGEST_PATH + 64];
-    const char *target = exists && realpath(path, resolved) ? resolved : path;
-    int file = -1;
-    for (int attempt = 0; file < 0; attempt++) {
-        snprintf(draft, sizeof draft, "%s.%ld-%d.tmp", target, (long)getpid(), attempt);
-        file = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (file < 0 && (errno != EEXIST || attempt > 100)) return fail_from_errno(error, path, "be written");
-    }
-    if (exists) fchmod(file, old.st_mode & 0777);
-    if (write_and_close(file, data, size, true) && rename(draft, target) == 0) return SKULK_OK;
-    skulk_status status = fail_from_errno(error, path, "be written");
-    unlink(draft);
-    return status;
+    return write_file(path, data, size) ? SKULK_OK : fail_from_errno(error, path, "be written");
 }
 
 static int64_t in_nanoseconds(struct timespec time) {

@@ -22,7 +22,8 @@
 skulk_status system_read_file(const skulk_allocator *heap, const char *path, size_t limit, skulk_bytes *out,
                               skulk_error *error);
 /// Afterwards `path` holds all of the new bytes or is as it was, also after a kill or on a full disk.
-/// A device or a pipe, such as /dev/stdout, is written in place.
+/// A link keeps pointing to the file, and one that is read-only is refused. A device, a pipe and standard
+/// output are written in place. A kill may leave a `.skulk-*.tmp` beside the file; on Linux, hardly ever.
 skulk_status system_write_file(const char *path, const void *data, size_t size, skulk_error *error);
 
 /// What changes when a file does. All zero where there is no such file.

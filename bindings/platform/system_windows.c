@@ -31,7 +31,12 @@ static bool narrow(const wchar_t *text, char out[LONGEST_PATH]) {
 
 static skulk_status fail_from_windows(skulk_error *error, const char *path, const char *doing) {
     unsigned long code = GetLastError();
-    return fail_with(error, SKULK_IO, "%s: cannot %s: Windows error %lu", path, doing, code);
+    wchar_t wide[256] = L"";
+    char reason[LONGEST_PATH] = "";
+    FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS | FORMAT_MESSAGE_MAX_WIDTH_MASK,
+                   NULL, code, 0, wide, COUNT_OF(wide), NULL);
+    narrow(wide, reason);
+    return fail_with(error, SKULK_IO, "%s: cannot %s: %s(Windows error %lu)", path, doing, reason, code);
 }
 
 static bool was_not_found(void) {
@@ -70,22 +75,53 @@ skulk_status system_read_file(const skulk_allocator *heap, const char *path, siz
     return status;
 }
 
-skulk_status system_write_file(const char *path, const void *data, size_t size, skulk_error *error) {
-    wide_path target, draft;
-    swprintf(draft.text, COUNT_OF(draft.text), L"%ls.%lu.tmp", widen(path, &target), GetCurrentThreadId());
-    HANDLE file = CreateFileW(draft.text, GENERIC_WRITE, 0, NULL, CREATE_ALWAYS, 0, NULL);
-    if (file == INVALID_HANDLE_VALUE) return fail_from_windows(error, path, "be written");
-    bool good = true;
+static bool write_all(HANDLE file, const char *data, size_t size) {
     DWORD put = 0;
-    for (size_t done = 0; good && done < size; done += put)
-        good =
-            WriteFile(file, (const char *)data + done, (DWORD)min(size - done, LARGEST_TRANSFER), &put, NULL);
-    good = good && FlushFileBuffers(file);
-    if (CloseHandle(file) && good && MoveFileExW(draft.text, target.text, MOVEFILE_REPLACE_EXISTING))
-        return SKULK_OK;
-    skulk_status status = fail_from_windows(error, path, "be written");
+    for (size_t done = 0; done < size; done += put)
+        if (!WriteFile(file, data + done, (DWORD)min(size - done, LARGEST_TRANSFER), &put, NULL) || put == 0)
+            return false;
+    return true;
+}
+
+/// Whether all went well before, and in closing. The first failure stays the last error.
+static bool close_after(HANDLE file, bool good) {
+    DWORD code = GetLastError();
+    if (good) return CloseHandle(file);
+    CloseHandle(file);
+    SetLastError(code);
+    return false;
+}
+
+/// The draft is made beside the file, since a move to another disk is not one step.
+static bool replace_target(const wchar_t *target, const void *data, size_t size) {
+    wide_path draft;
+    size_t kept = wcslen(target);
+    while (kept > 0 && !wcschr(L"/\\:", target[kept - 1])) kept--;
+    wmemcpy(draft.text, target, kept);
+    swprintf(draft.text + kept, COUNT_OF(draft.text) - kept, L".skulk-%lu.tmp", GetCurrentThreadId());
+    HANDLE file = CreateFileW(draft.text, GENERIC_WRITE, 0, NULL, CREATE_ALWAYS, 0, NULL);
+    if (file == INVALID_HANDLE_VALUE) return false;
+    if (close_after(file, write_all(file, data, size) && FlushFileBuffers(file)) &&
+        MoveFileExW(draft.text, target, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+        return true;
+    DWORD code = GetLastError();
     DeleteFileW(draft.text);
-    return status;
+    SetLastError(code);
+    return false;
+}
+
+static bool write_file(const char *path, const void *data, size_t size) {
+    wide_path given, linked;
+    HANDLE old = CreateFileW(widen(path, &given), GENERIC_WRITE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+    if (old == INVALID_HANDLE_VALUE) return was_not_found() && replace_target(given.text, data, size);
+    if (GetFileType(old) != FILE_TYPE_DISK) return close_after(old, write_all(old, data, size));
+    DWORD length = GetFinalPathNameByHandleW(old, linked.text, LONGEST_PATH, 0);
+    CloseHandle(old);
+    return replace_target(length > 0 && length < LONGEST_PATH ? linked.text : given.text, data, size);
+}
+
+skulk_status system_write_file(const char *path, const void *data, size_t size, skulk_error *error) {
+    return write_file(path, data, size) ? SKULK_OK : fail_from_windows(error, path, "be written");
 }
 
 static uint64_t join_halves(DWORD high, DWORD low) { return (uint64_t)high << 32 | low; }
@@ -113,7 +149,8 @@ skulk_status system_list_folder(const char *path, bool (*visit)(void *user, cons
                                 skulk_error *error) {
     wide_path wide;
     WIN32_FIND_DATAW entry;
-    HANDLE search = FindFirstFileW(wcscat(widen(path, &wide), L"\\*"), &entry);
+    if (*widen(path, &wide)) wcscat(wide.text, L"\\*");
+    HANDLE search = FindFirstFileW(wide.text, &entry);
     if (search == INVALID_HANDLE_VALUE && was_not_found())
         return fail_with(error, SKULK_NOT_FOUND, "%s: no such folder", path);
     if (search == INVALID_HANDLE_VALUE) return fail_from_windows(error, path, "be listed");

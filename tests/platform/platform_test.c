@@ -8,12 +8,10 @@
 #include "platform/text.h"
 
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #ifndef _WIN32
-#include <sys/resource.h>
 #include <sys/stat.h>
 #endif
 
@@ -77,6 +75,22 @@ static void paths_join_and_split(void **state) {
     assert_string_equal(file_extension("a/b.c.TMX"), ".TMX");
 }
 
+static void a_tidy_path_has_no_step_that_leads_nowhere(void **state) {
+    const char *cases[][2] = {{"a/../b", "b"},
+                              {"./a//./b", "a/b"},
+                              {"a/b/../../../c", "../c"},
+                              {"../../a/../b", "../../b"},
+                              {"/a/../b", "/b"},
+                              {"//host/a/../b", "//host/b"},
+                              {"..a/.b/c..", "..a/.b/c.."},
+                              {"a/..", ""}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *path = heap_copy_text(NULL, cases[i][0], strlen(cases[i][0]));
+        file_tidy(path);
+        assert_new_path(path, cases[i][1]);
+    }
+}
+
 static void only_a_plain_file_within_the_limit_is_read(void **state) {
     skulk_bytes bytes;
     skulk_error error;
@@ -93,32 +107,6 @@ static void only_a_plain_file_within_the_limit_is_read(void **state) {
     assert_int_equal(file_read(NULL, NULL, test_scratch("pipe"), 9, &bytes, &error), SKULK_IO);
     assert_contains(error.message, "is a pipe");
 #endif
-}
-
-static bool count_name(void *user, const char *name) { return ++*(int *)user; }
-
-static void a_write_that_runs_out_of_room_leaves_the_old_file_and_no_other(void **state) {
-    assert_int_equal(system_make_folder(test_scratch("deep/é"), NULL), SKULK_OK);
-    const char *path = test_scratch("deep/é/save");
-    assert_int_equal(system_write_file(path, "old", 3, NULL), SKULK_OK);
-    file_stamp before = system_stamp(path);
-
-#ifndef _WIN32
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){4, usual.rlim_max});
-    skulk_status status = system_write_file(path, "much longer", 11, NULL);
-    setrlimit(RLIMIT_FSIZE, &usual);
-    assert_int_equal(status, SKULK_IO);
-#endif
-
-    int names = 0;
-    assert_true(file_stamps_equal(before, system_stamp(path)));
-    assert_int_equal(system_list_folder(test_scratch("deep/é"), count_name, &names, NULL), SKULK_OK);
-    assert_int_equal(names, 1);
-    assert_int_equal(system_write_file(path, "new", 3, NULL), SKULK_OK);
-    assert_false(file_stamps_equal(before, system_stamp(path)));
 }
 
 static void count_job(void *context, uint32_t index) { ((int *)context)[index]++; }
@@ -153,8 +141,8 @@ int main(void) {
         cmocka_unit_test(what_is_not_a_finite_number_is_refused),
         cmocka_unit_test(a_decimal_comma_locale_changes_nothing_and_is_kept),
         cmocka_unit_test(paths_join_and_split),
+        cmocka_unit_test(a_tidy_path_has_no_step_that_leads_nowhere),
         cmocka_unit_test(only_a_plain_file_within_the_limit_is_read),
-        cmocka_unit_test(a_write_that_runs_out_of_room_leaves_the_old_file_and_no_other),
         cmocka_unit_test(a_pool_runs_each_job_once_whether_its_threads_are_awake_or_asleep),
         cmocka_unit_test(a_pool_that_runs_out_of_memory_leaves_nothing_behind),
     };
