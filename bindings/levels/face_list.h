@@ -7,7 +7,7 @@
 #include <skulk/level.h>
 
 // These stand in docs/limits.md.
-enum { READ_MAX_VERTICES = 1 << 23, READ_MAX_FACES = 1 << 23, READ_MAX_CORNERS = 1 << 14 };
+enum { READ_MAX_VERTICES = 1 << 23, READ_MAX_FACES = 1 << 22, READ_MAX_CORNERS = 1 << 14 };
 
 /// Without `sizes`, the faces are triangles.
 typedef struct face_list {

@@ -11,6 +11,8 @@
 
 // A closed edge between two walkable faces becomes a wall this share of the level's size to either side.
 #define FENCE_HALF_WIDTH 2e-7
+// As many as a level takes. It stands in docs/limits.md.
+enum { MESH_MAX_CORNERS = 4096 };
 
 typedef struct closed_edge {
     uint32_t from, to, neighbour;
@@ -80,7 +82,10 @@ static skulk_status read_face(mesh_file *mesh) {
     face_list *floor = &mesh->floor;
     int64_t walkable = 1, count, first = mesh->version == 3;
     if (mesh->version == 3) TRY(scan_integer(scan, "a face's walkable flag", 0, 1, &walkable));
-    TRY(scan_integer(scan, "a face's number of vertices", 3, READ_MAX_CORNERS, &count));
+    TRY(scan_integer(scan, "a face's number of vertices", 3, INT32_MAX, &count));
+    if (count > MESH_MAX_CORNERS)
+        return fail_at(scan->reading, scan->where, SKULK_LIMIT, "past the limit of %d corners to a face",
+                       MESH_MAX_CORNERS);
     if (!list_reserve(heap, &floor->indices, floor->indices.count + (size_t)count) ||
         !list_push(heap, &mesh->walkable, walkable == 1))
         return no_memory_at(scan->reading, scan->where);
@@ -122,9 +127,11 @@ static skulk_status read_mesh(mesh_file *mesh, reader *reading, source_file file
                         "there is more after the %" PRId64 " faces that the header counts", mesh->face_count);
     if (mesh->floor.sizes.count == 0)
         return bad_data(reading, whole, "the level has no floor: no face is walkable");
+    TRY(add_fences(mesh));
+    skulk_vec *vertices = mesh->floor.vertices.items;
+    for (size_t i = 0; i < mesh->floor.vertices.count; i++) vertices[i] = reader_point(reading, vertices[i]);
     skulk_faces faces = face_list_view(&mesh->floor);
-    TRY(reader_blame(reading, whole, skulk_level_add_faces(reading->level, &faces, reading->error)));
-    return add_fences(mesh);
+    return reader_blame(reading, whole, skulk_level_add_faces(reading->level, &faces, reading->error));
 }
 
 skulk_status read_mesh_file(reader *reading, source_file file) {

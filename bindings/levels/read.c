@@ -2,6 +2,7 @@
 #include "levels/reader.h"
 #include "levels/solid/solid.h"
 #include "platform/files.h"
+#include "platform/system.h"
 #include "platform/text.h"
 
 #include <math.h>
@@ -28,6 +29,7 @@ static const level_format formats[] = {
 void skulk_read_options_init(skulk_read_options *options) {
     if (!options) return;
     *options = (skulk_read_options){.size = sizeof *options,
+                                    .flat_up = SKULK_UP_Z,
                                     .up = SKULK_UP_Y,
                                     .cell_size = 0.3,
                                     .agent_height = 2,
@@ -35,9 +37,11 @@ void skulk_read_options_init(skulk_read_options *options) {
                                     .max_slope = 45};
 }
 
+static bool is_axis(skulk_up up) { return up == SKULK_UP_Y || up == SKULK_UP_Z; }
+
 static skulk_status check_options(const skulk_read_options *options, skulk_error *error) {
-    if (options->up != SKULK_UP_Y && options->up != SKULK_UP_Z)
-        return fail_with(error, SKULK_INVALID, "up must be SKULK_UP_Y or SKULK_UP_Z");
+    if (!is_axis(options->up) || !is_axis(options->flat_up))
+        return fail_with(error, SKULK_INVALID, "up and flat_up must be SKULK_UP_Y or SKULK_UP_Z");
     if (!(options->cell_size > 0 && isfinite(options->cell_size)))
         return fail_with(error, SKULK_INVALID, "cell_size is %g, and must be above 0", options->cell_size);
     if (!(options->agent_height > 0 && isfinite(options->agent_height)))
@@ -68,7 +72,8 @@ static skulk_status create_level(reader *reading, const char *name, bool has_hei
     skulk_level_options options;
     skulk_level_options_init(&options);
     options.allocator = *reading->heap;
-    options.up = has_height ? reading->options.up : SKULK_UP_Z;
+    options.up = has_height ? reading->options.up : reading->options.flat_up;
+    options.max_climb = reading->options.max_climb;
     return reader_blame(reading, (place){name, 0},
                         skulk_level_create(&options, &reading->level, reading->error));
 }
@@ -93,8 +98,7 @@ static skulk_status read_source(reader *reading, const level_format *format, sou
     place whole = {file.path, 0};
     if (file.size == 0) return bad_data(reading, whole, "the file is empty");
     if (file.size > READ_MAX_FILE_BYTES)
-        return fail_at(reading, whole, SKULK_LIMIT, "the file is larger than the limit of %zu bytes",
-                       READ_MAX_FILE_BYTES);
+        return fail_with(reading->error, SKULK_LIMIT, FILE_TOO_LARGE, file.path, READ_MAX_FILE_BYTES);
     TRY(create_level(reading, file.path, format->has_height));
     return format->read(reading, file);
 }

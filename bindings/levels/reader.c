@@ -1,6 +1,17 @@
 #include "levels/reader.h"
 
+#include "platform/text.h"
+
 #include <math.h>
+#include <string.h>
+
+static void make_printable(char *text) {
+    for (const char *end = text + strlen(text); text < end;) {
+        size_t length = *text >= ' ' && *text <= '~' ? 1 : text_wide_length(text, (size_t)(end - text));
+        if (length == 0) *text++ = '?';
+        text += length;
+    }
+}
 
 void reader_report(const reader *reading, place where, skulk_status status, const char *format, ...) {
     skulk_error *error = reading->error;
@@ -13,6 +24,7 @@ void reader_report(const reader *reading, place where, skulk_status status, cons
         fail_write(error, status, "%s:%zu: %s", where.path, where.line, error->message);
     else
         fail_write(error, status, "%s: %s", where.path, error->message);
+    make_printable(error->message);
 }
 
 skulk_status reader_blame(const reader *reading, place where, skulk_status status) {
@@ -20,6 +32,16 @@ skulk_status reader_blame(const reader *reading, place where, skulk_status statu
     if (status != SKULK_OK && reading->error)
         reader_report(reading, where, status, "%s", reading->error->message);
     return status;
+}
+
+skulk_vec reader_point(const reader *reading, skulk_vec flat) {
+    return reading->options.flat_up == SKULK_UP_Y ? (skulk_vec){flat.x, flat.z, flat.y} : flat;
+}
+
+skulk_status reader_add_wall(const reader *reading, place where, skulk_vec *points, size_t count) {
+    for (size_t i = 0; i < count; i++) points[i] = reader_point(reading, points[i]);
+    return reader_blame(reading, where,
+                        skulk_level_add_wall(reading->level, (skulk_shape){points, count}, reading->error));
 }
 
 skulk_status reader_add_fence(const reader *reading, place where, skulk_vec a, skulk_vec b,
@@ -31,6 +53,5 @@ skulk_status reader_add_fence(const reader *reading, place where, skulk_vec a, s
                            {b.x + x + y, b.y + y - x, SKULK_GROUND},
                            {b.x + x - y, b.y + y + x, SKULK_GROUND},
                            {a.x - x - y, a.y - y + x, SKULK_GROUND}};
-    return reader_blame(reading, where,
-                        skulk_level_add_wall(reading->level, (skulk_shape){corners, 4}, reading->error));
+    return reader_add_wall(reading, where, corners, COUNT_OF(corners));
 }

@@ -46,6 +46,7 @@ skulk_status read_tiled_file(reader *reading, source_file source);
     fail_at((reading), (where), SKULK_UNSUPPORTED, "%s needs %s, which this Skulk was built without", what, \
             library)
 
+/// Bytes of the file that are not printable UTF-8 come out as "?".
 void reader_report(const reader *reading, place where, skulk_status status, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
@@ -53,6 +54,10 @@ void reader_report(const reader *reading, place where, skulk_status status, cons
 /// What is a wrong argument to that call is wrong data to ours.
 skulk_status reader_blame(const reader *reading, place where, skulk_status status);
 
+/// A point of a flat file, which has z for its height, in the level's axes.
+skulk_vec reader_point(const reader *reading, skulk_vec flat);
+/// Adds a wall of a flat file. It turns `points` into the level's axes where they are.
+skulk_status reader_add_wall(const reader *reading, place where, skulk_vec *points, size_t count);
 /// Adds a wall along the line from `a` to `b`, which reaches `half_width` past it on all sides.
 skulk_status reader_add_fence(const reader *reading, place where, skulk_vec a, skulk_vec b,
                               double half_width);

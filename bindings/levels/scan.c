@@ -15,13 +15,18 @@ skulk_status scan_begin(scanner *scan, const reader *reading, source_file file) 
         return bad_data(reading, scan->where, "the file is UTF-16; save it as UTF-8");
     if (starts_with(file, "version https://git-lfs"))
         return bad_data(reading, scan->where, "this is a Git LFS pointer, not the file; run `git lfs pull`");
+    const char *zero = memchr(file.text, 0, file.size);
+    if (zero) {
+        for (const char *at = file.text; at < zero; at++) scan->where.line += scan_ends_line(at);
+        return bad_data(reading, scan->where, "found a zero byte: the file is damaged, UTF-16, or not text");
+    }
     if (starts_with(file, "\xEF\xBB\xBF")) scan->at += 3;
     // DOS ended text files with Ctrl-Z.
     if (scan->end > scan->at && scan->end[-1] == '\x1A') scan->end--;
     return SKULK_OK;
 }
 
-static bool is_blank(char c) { return c == ' ' || c == '\t'; }
+static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\v'; }
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 word scan_word_in_line(scanner *scan) {

@@ -55,6 +55,7 @@ static skulk_read_options read_options(const level_reader *r) {
     options.progress = r->scene->options.progress;
     options.progress_user = r->scene->options.progress_user;
     read_up(r, &options.up);
+    read_up(r, &options.flat_up);
     read_wall_layers(r, &options);
     read_size(r, "cell_size", &options.cell_size);
     read_size(r, "agent_height", &options.agent_height);

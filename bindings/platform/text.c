@@ -59,6 +59,20 @@ void text_free(text_buffer *text) {
     *text = (text_buffer){.heap = text->heap};
 }
 
+size_t text_wide_length(const char *text, size_t left) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned first = (unsigned char)text[0];
+    size_t length = first >= 0xF8 ? 0 : first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : first >= 0xC0 ? 2 : 0;
+    if (length == 0 || length > left) return 0;
+    uint32_t code = first & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) return 0;
+        code = code << 6 | ((unsigned char)text[i] & 0x3FU);
+    }
+    bool is_barred = (code >= 0xD800 && code <= 0xDFFF) || code == 0xFFFE || code == 0xFFFF;
+    return code < least[length] || code > 0x10FFFF || is_barred ? 0 : length;
+}
+
 static int lower(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 
 bool text_same_any_case(const char *a, const char *b) {

@@ -26,6 +26,9 @@ void text_cut(text_buffer *text, size_t length);
 /// Leaves it empty, and fit to use again.
 void text_free(text_buffer *text);
 
+/// The length of the UTF-8 character past ASCII at `text`; 0 if it is ill-formed, or one that XML forbids.
+size_t text_wide_length(const char *text, size_t left);
+
 /// Whether two strings are equal but for the case of ASCII letters.
 bool text_same_any_case(const char *a, const char *b);
 

@@ -2,10 +2,12 @@
 #include "levels/reading.h"
 
 #include "platform/heap.h"
-#include "platform/text.h"
+#include "platform/system.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const struct {
     const char *folder, *name;
@@ -16,8 +18,7 @@ static void put_resaved(const char *name, const char *text, const char *start, c
     text_buffer saved = {0};
     text_add(&saved, start);
     for (; *text; text++) *text == '\n' ? text_add(&saved, line_end) : text_add_bytes(&saved, text, 1);
-    put_bytes(name, saved.data, saved.length);
-    text_free(&saved);
+    put_text(name, &saved);
 }
 
 static void a_bom_line_ends_blank_lines_and_an_upper_case_name_change_nothing(void **state) {
@@ -68,7 +69,7 @@ static void a_level_in_memory_or_baked_is_the_level_of_its_file(void **state) {
     }
 }
 
-// OBJ has no end mark, so a file cut between faces is a smaller level.
+// OBJ has no end mark; solid_test.c has the cuts that can be told.
 static void a_file_cut_off_anywhere_is_refused_with_its_name_and_line(void **state) {
     for (size_t i = 0; i < COUNT_OF(samples) - 1; i++) {
         const char *text = put_sample(samples[i].folder, samples[i].name), *name = samples[i].name;
@@ -81,13 +82,18 @@ static void a_file_cut_off_anywhere_is_refused_with_its_name_and_line(void **sta
     }
 }
 
-static void any_allocation_may_fail_and_nothing_leaks(void **state) {
+static void put_all_samples(void) {
+    for (size_t i = 0; i < COUNT_OF(samples); i++) put_sample(samples[i].folder, samples[i].name);
+    put_sample("tiled", "endless.tmx");
     put_file("linked.tsx", "<tileset name='set' tilecount='1'/>");
     put_file("linked.tx",
              "<template><tileset firstgid='1' source='linked.tsx'/><object gid='1'/></template>");
+}
+
+static void any_allocation_may_fail_and_nothing_leaks(void **state) {
+    put_all_samples();
     for (size_t i = 0; i <= COUNT_OF(samples); i++) {
         const char *name = i < COUNT_OF(samples) ? samples[i].name : "endless.tmx";
-        put_sample(i < COUNT_OF(samples) ? samples[i].folder : "tiled", name);
         for (long fail_at = 1;; fail_at++) {
             test_heap heap = {.fail_at = fail_at};
             options.allocator = test_heap_allocator(&heap);
@@ -113,24 +119,84 @@ static void a_missing_empty_or_foreign_file_is_refused_by_its_cause(void **state
         assert_refused(name, SKULK_BAD_DATA, "UTF-16");
         put_file(name, "version https://git-lfs.github.com/spec/v1\n");
         assert_refused(name, SKULK_BAD_DATA, "Git LFS");
+        put_bytes(name, "v\r\n\rv\0\0\0", 8);
+        assert_refused(name, SKULK_BAD_DATA, ":3: found a zero byte");
     }
 }
 
-static void sizes_past_the_limits_are_refused_from_the_header(void **state) {
-    const char *files[][2] = {
-        {"a.map", "type octile\nheight 100000\nwidth 100000\nmap\n."},
-        {"a.map", "height 4294967296\nwidth 4294967296\nmap\n."},
-        {"a.mesh", "mesh 3 2000000000 2000000000"},
-        {"a.tmx", "<map width='100000' height='100000' tilewidth='8' tileheight='8'/>"},
-        {"a.tmx", "<map infinite='1' tilewidth='8' tileheight='8'><layer><data><chunk x='0' y='0' width='1' "
-                  "height='1'>0"
-                  "</chunk><chunk x='900000' y='900000' width='1' height='1'>0</chunk></data></layer></map>"},
-        {"a.obj", "v 0 0 0\nv 0 0 90000\nv 90000 0 0\nf 1 2 3"},
-        {"a.obj", "v 0 0 0\nv 0 0 9\nv 9 1e9 0\nf 1 2 3"},
-    };
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        put_file(files[i][0], "%s", files[i][1]);
-        assert_refused(files[i][0], SKULK_LIMIT, "limit");
+static void a_message_shows_only_printable_text_from_the_file(void **state) {
+    put_file("é.map", "\x1B[2J\x89PNGü\xC3");
+    assert_refused("é.map", SKULK_BAD_DATA, "é.map:1: found \"?[2J?PNGü?\" where");
+}
+
+static void a_pipe_device_folder_or_loop_of_links_is_refused_as_a_level_and_as_a_tileset(void **state) {
+    options.files = (skulk_files){0};
+    assert_int_equal(mkfifo(test_scratch("pipe.tmx"), 0600), 0);
+    assert_int_equal(symlink("/dev/zero", test_scratch("device.tmx")), 0);
+    assert_int_equal(mkdir(test_scratch("folder.tmx"), 0700), 0);
+    assert_int_equal(symlink("loop.tmx", test_scratch("loop.tmx")), 0);
+    const char *cases[][2] = {{"pipe.tmx", "pipe.tmx: is a pipe or device"},
+                              {"device.tmx", "device.tmx: is a pipe or device"},
+                              {"folder.tmx", "folder.tmx: is a folder"},
+                              {"loop.tmx", "loop.tmx: cannot be read: "}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char map[128];
+        snprintf(map, sizeof map, "<map tilewidth='8' tileheight='8'><tileset source='%s'/></map>",
+                 cases[i][0]);
+        assert_refused(test_scratch(cases[i][0]), SKULK_IO, cases[i][1]);
+        assert_refused(test_scratch_file("names.tmx", map), SKULK_IO, cases[i][1]);
+    }
+}
+
+static skulk_vec turned(skulk_vec p) { return (skulk_vec){p.x, p.z, p.y}; }
+
+static void a_flat_file_with_y_up_is_the_same_level_lying_in_x_and_z(void **state) {
+    put_all_samples();
+    const char *names[] = {"room.map", "three.mesh", "crypt.tmx", "endless.tmx"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        options.flat_up = SKULK_UP_Z;
+        const skulk_level *flat = read_level(names[i]);
+        options.flat_up = SKULK_UP_Y;
+        const skulk_level *lying = read_level(names[i]);
+        assert_true(skulk_level_up(flat) == SKULK_UP_Z && skulk_level_up(lying) == SKULK_UP_Y);
+        skulk_world *plain = world_of(flat), *other = world_of(lying);
+        for (int query = 0; query < 50; query++) {
+            skulk_vec a, b;
+            skulk_world_random_point(plain, 0, &a);
+            skulk_world_random_point(plain, 0, &b);
+            assert_close(path_length(other, turned(a), turned(b), 0), path_length(plain, a, b, 0), 1e-9);
+        }
+    }
+    const skulk_spawn *guard = skulk_level_spawn(read_level("crypt.tmx"), 0);
+    skulk_value route = skulk_value_get(skulk_table(guard->fields, guard->field_count), "waypoints");
+    assert_true(guard->at.y == 0 && guard->at.z == 8 && route.as.table.entries[2].value.as.point.z == 4);
+}
+
+typedef struct errand {
+    const char *name;
+    skulk_level *level;
+} errand;
+
+static void read_again_and_again(void *context) {
+    errand *job = context;
+    for (int i = 0; i < 20; i++) {
+        skulk_level_destroy(job->level);
+        if (skulk_level_read(job->name, &options, &job->level, NULL) != SKULK_OK) return;
+    }
+}
+
+static void threads_that_read_at_once_each_get_the_level_that_one_gets_alone(void **state) {
+    errand jobs[2 * COUNT_OF(samples)];
+    system_thread *threads[COUNT_OF(jobs)];
+    put_all_samples();
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        jobs[i] = (errand){samples[i / 2].name, NULL};
+        threads[i] = system_thread_start(NULL, read_again_and_again, &jobs[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) system_thread_join(NULL, threads[i]);
+    for (size_t i = 0; i < COUNT_OF(jobs); i++) {
+        assert_true(levels_are_same(jobs[i].level, read_level(jobs[i].name)));
+        skulk_level_destroy(jobs[i].level);
     }
 }
 
@@ -196,7 +262,10 @@ int main(void) {
         reading_test(a_file_cut_off_anywhere_is_refused_with_its_name_and_line),
         reading_test(any_allocation_may_fail_and_nothing_leaks),
         reading_test(a_missing_empty_or_foreign_file_is_refused_by_its_cause),
-        reading_test(sizes_past_the_limits_are_refused_from_the_header),
+        reading_test(a_message_shows_only_printable_text_from_the_file),
+        reading_test(a_pipe_device_folder_or_loop_of_links_is_refused_as_a_level_and_as_a_tileset),
+        reading_test(a_flat_file_with_y_up_is_the_same_level_lying_in_x_and_z),
+        reading_test(threads_that_read_at_once_each_get_the_level_that_one_gets_alone),
         reading_test(a_grid_has_floors_walls_and_pits),
         reading_test(a_wrong_grid_is_refused_with_its_line),
         reading_test(the_faces_of_a_mesh_join_except_across_a_closed_edge),

@@ -3,7 +3,6 @@
 #include "platform/files.h"
 #include "platform/heap.h"
 #include "platform/system.h"
-#include "platform/text.h"
 
 #include <locale.h>
 #include <stdio.h>
@@ -54,8 +53,24 @@ void put_file(const char *name, const char *format, ...) {
     va_start(arguments, format);
     text_format_list(&text, format, arguments);
     va_end(arguments);
-    put_bytes(name, text.data, text.length);
-    text_free(&text);
+    put_text(name, &text);
+}
+
+void put_map(int width, int height, const char *body) {
+    put_file(
+        "a.tmx",
+        "<map orientation='orthogonal' width='%d' height='%d' tilewidth='16' tileheight='16'>\n%s\n</map>",
+        width, height, body);
+}
+
+void put_text(const char *name, text_buffer *text) {
+    put_bytes(name, text->data, text->length);
+    text_free(text);
+}
+
+void put_json(const char *name, const char *text) {
+    put_bytes(name, text, strlen(text));
+    for (char *at = files.items[files.count - 1].data; (at = strchr(at, '\''));) *at = '"';
 }
 
 const char *put_sample(const char *folder, const char *name) {

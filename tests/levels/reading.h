@@ -4,6 +4,8 @@
 
 #include "support/test.h"
 
+#include "platform/text.h"
+
 #include <skulk/skulk.h>
 
 /// Reset by each test's start.
@@ -18,6 +20,12 @@ int reading_reset(void **state);
 /// Adds a file, or replaces it.
 void put_file(const char *name, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void put_bytes(const char *name, const void *data, size_t size);
+/// With " for each '.
+void put_json(const char *name, const char *text);
+/// Also frees `text`.
+void put_text(const char *name, text_buffer *text);
+/// Adds a.tmx, with tiles 16 square, and `body` from its second line.
+void put_map(int width, int height, const char *body);
 /// Adds a file of tests/fuzz/seeds, and gives its text.
 const char *put_sample(const char *folder, const char *name);
 

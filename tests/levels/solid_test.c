@@ -1,7 +1,6 @@
 #include "levels/reading.h"
 
 #include "platform/heap.h"
-#include "platform/text.h"
 
 #include <stdio.h>
 
@@ -63,8 +62,7 @@ static skulk_world *corridor_with(double bottom, double top) {
     text_buffer obj = {0};
     add_box(&obj, 0, -1, 0, 20, 0, 6);
     add_box(&obj, 9, bottom, 0, 11, top, 6);
-    put_bytes("a.obj", obj.data, obj.length);
-    text_free(&obj);
+    put_text("a.obj", &obj);
     return world_of(read_level("a.obj"));
 }
 
@@ -104,8 +102,7 @@ static void a_spiral_ramp_is_walked_turn_by_turn_at_its_own_height(void **state)
             text_format(&obj, "v %f %f %f\nv %f %f %f\n%s", inner * cos(angle), y, inner * sin(angle),
                         outer * cos(angle), y, outer * sin(angle), i ? "f -4 -2 -1 -3\n" : "");
         }
-        put_bytes("a.obj", obj.data, obj.length);
-        text_free(&obj);
+        put_text("a.obj", &obj);
         skulk_world *world = world_of(read_level("a.obj"));
         for (int i = 1; i < STEPS * TURNS; i++) {
             skulk_vec at = {middle * cos(2 * M_PI * i / STEPS), rise * i / STEPS,
@@ -149,8 +146,7 @@ static void among_random_planks_and_crates_no_floor_leaps_to_another_storey(void
         text_buffer obj = {0};
         add_box(&obj, -16, -1, -16, 16, 0, 16);
         for (int i = 0; i < 50; i++) add_clutter(&obj, &seed, i % 2);
-        put_bytes("a.obj", obj.data, obj.length);
-        text_free(&obj);
+        put_text("a.obj", &obj);
         double worst = -INFINITY;
         skulk_draw_options drawing;
         skulk_draw_options_init(&drawing);
@@ -208,6 +204,10 @@ static void wrong_geometry_is_refused_with_its_line(void **state) {
         {SQUARE "f 1 2 -5\n", "a.obj:5: vertex index -5"},
         {SQUARE "f 1 2 4294967297\n", "a.obj:5: vertex index 4294967297"},
         {SQUARE "f 1 2", "a.obj:5: the face is cut off"},
+        {SQUARE "f 1/1/1 2/2/2 3/3/3 4", "a.obj:5: the file is cut off: it ends inside the corner \"4\""},
+        {SQUARE "f 1/1 2/2 3/3 4/", "a.obj:5: the file is cut off"},
+        {SQUARE "f 1 2 3", "a.obj:5: the file seems cut off"},
+        {SQUARE "f 1 2 3 4\nv 1 2 3\nvt 0.", "a.obj:7: the file seems cut off"},
         {SQUARE "v 1 2", "a.obj:5: the vertex is cut off"},
         {SQUARE "v 1,5 2 3", "a.obj:5: the vertex has \"1,5\""},
         {SQUARE, "no floor"},

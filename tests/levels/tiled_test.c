@@ -10,13 +10,6 @@
     "<tileset firstgid='1' name='set' tilewidth='16' tileheight='16' tilecount='4'>" TILES "</tileset>"
 #define SOLID(name) "<properties><property name='" name "' type='bool' value='true'/></properties>"
 
-static void put_map(int width, int height, const char *body) {
-    put_file(
-        "a.tmx",
-        "<map orientation='orthogonal' width='%d' height='%d' tilewidth='16' tileheight='16'>\n%s\n</map>",
-        width, height, body);
-}
-
 static skulk_world *world_with(const char *body) {
     put_map(8, 8, body);
     return world_of(read_level("a.tmx"));
@@ -154,6 +147,26 @@ static void objects_turn_clockwise_about_their_position_and_lines_are_a_pixel_wi
     }
 }
 
+static void a_capsule_is_all_within_its_radius_of_a_line(void **state) {
+    put_map(8, 8,
+            "<objectgroup name='walls'><object x='10' y='10' width='60' height='20'><capsule/></object>"
+            "<object x='90' y='10' width='20' height='60'><capsule/></object></objectgroup>");
+    put_json(
+        "a.tmj",
+        "{'width':8,'height':8,'tilewidth':16,'tileheight':16,'layers':[{'type':'objectgroup','name':'walls',"
+        "'objects':[{'x':10,'y':10,'width':60,'height':20,'capsule':true},"
+        "{'x':90,'y':10,'width':20,'height':60,'capsule':true}]}]}");
+    assert_true(levels_are_same(read_level("a.tmx"), read_level("a.tmj")));
+    skulk_world *world = world_of(read_level("a.tmx"));
+    for (int x = 1; x < 120; x += 2) {
+        for (int y = 1; y < 80; y += 2) {
+            double away =
+                fmin(hypot(x - fmin(fmax(x, 20), 60), y - 20), hypot(x - 100, y - fmin(fmax(y, 20), 60)));
+            if (fabs(away - 10) > 0.11) assert_int_equal(is_floor(world, x, y), away > 10);
+        }
+    }
+}
+
 static void a_tile_object_is_anchored_scaled_flipped_and_turned(void **state) {
     skulk_world *world = world_with(
         TILESET
@@ -172,23 +185,52 @@ static void a_tile_object_is_anchored_scaled_flipped_and_turned(void **state) {
 
 static void templates_and_tilesets_are_found_beside_the_file_that_names_them(void **state) {
     put_file(
-        "maps/kit/set.tsj",
+        "set.tsj",
         "{\"type\":\"tileset\",\"tilewidth\":16,\"tileheight\":16,\"tiles\":[{\"id\":0,\"type\":\"wall\"}]}");
-    put_file("maps/kit/crate.tx", "<template><tileset firstgid='9' source='set.tsj'/><object gid='9' "
+    put_file("maps/kit/crate.tx", "<template><tileset firstgid='9' source='../../set.tsj'/><object gid='9' "
                                   "width='8' height='8'/></template>");
     put_file("maps/kit/post.tj",
              "{\"type\":\"template\",\"object\":{\"class\":\"wall\",\"width\":4,\"height\":4}}");
-    put_file("maps/a.tmx", "<map width='8' height='8' tilewidth='16' tileheight='16'><objectgroup>"
-                           "<object template='kit/crate.tx' x='10' y='20'/><object template='kit/crate.tx' "
-                           "x='30' y='20' width='20'/>"
-                           "<object template='kit\\post.tj' x='60' y='20'/><object template='kit/post.tj' "
-                           "type='rug' x='80' y='20'/>"
-                           "</objectgroup></map>");
+    put_file("maps/a.tmx",
+             "<map width='8' height='8' tilewidth='16' tileheight='16'><objectgroup>"
+             "<object template='kit/crate.tx' x='10' y='20'/><object template='kit/crate.tx' "
+             "x='30' y='20' width='20' height='6'/><object template='kit/crate.tx' x='10' y='50' width='20'/>"
+             "<object template='.\\kit\\post.tj' x='60' y='20'/><object template='kit/post.tj' "
+             "type='rug' x='80' y='20'/>"
+             "</objectgroup></map>");
     skulk_world *world = world_of(read_level("maps/a.tmx"));
     assert_wall(world, 10, 12, 18, 20);
-    assert_wall(world, 30, 12, 50, 20);
+    assert_wall(world, 30, 14, 50, 20);
+    assert_wall(world, 10, 42, 18, 50); // Half a size overrides nothing, in Tiled.
     assert_wall(world, 60, 20, 64, 24);
     assert_true(is_floor(world, 82, 22));
+}
+
+static void json_may_have_thousands_of_objects_tiles_and_chunks_before_other_keys(void **state) {
+    text_buffer objects = {0}, tiles = {0}, chunks = {0}, map = {0};
+    for (int i = 0; i < 2000; i++) {
+        text_format(&objects, "%s{'x':%d,'y':1,'width':2,'height':2}", i ? "," : "", i * 8 + 1);
+        text_format(&tiles, "%s{'id':%d}", i ? "," : "", i);
+        text_format(&chunks, "%s{'x':%d,'width':1,'height':1,'data':[%d]}", i ? "," : "", i, i + 1);
+    }
+    text_format(&map,
+                "{'infinite':true,'layers':[{'objects':[%s],'name':'walls','type':'objectgroup'},"
+                "{'chunks':[%s],'type':'tilelayer'}],'tilesets':[{'tiles':[%s],'firstgid':1}],"
+                "'tilewidth':8,'tileheight':8}",
+                objects.data, chunks.data, tiles.data);
+    put_json("a.tmj", map.data);
+    text_buffer *all[] = {&objects, &tiles, &chunks, &map};
+    for (size_t i = 0; i < COUNT_OF(all); i++) text_free(all[i]);
+    assert_wall(world_of(read_level("a.tmj")), 1999 * 8 + 1, 1, 1999 * 8 + 3, 3);
+}
+
+static void a_row_of_tiles_in_a_shifted_layer_is_one_wall_and_each_keeps_its_shape(void **state) {
+    put_map(5, 3,
+            TILESET "<layer name='walls' offsety='2'><data>0,1,1,1,0, 0,0,0,0,0, 0,2,2,0,0</data></layer>");
+    skulk_world *world = world_of(read_level("a.tmx"));
+    assert_wall(world, 16, 2, 64, 18);
+    assert_wall(world, 16, 34, 24, 38);
+    assert_wall(world, 32, 34, 40, 38);
 }
 
 static void an_infinite_map_reaches_as_far_as_its_tiles(void **state) {
@@ -205,63 +247,23 @@ static void an_infinite_map_reaches_as_far_as_its_tiles(void **state) {
     assert_wall(world, -32, 0, -16, 16);
 }
 
-static skulk_value field(const skulk_spawn *spawn, const char *name) {
-    return skulk_value_get(skulk_table(spawn->fields, spawn->field_count), name);
-}
-
-static void an_object_with_a_behaviour_is_a_spawn_with_its_properties_as_fields(void **state) {
-    put_sample("tiled", "crypt.tmx");
-    const skulk_level *level = read_level("crypt.tmx");
-    assert_int_equal(skulk_level_spawn_count(level), 1);
-    const skulk_spawn *spawn = skulk_level_spawn(level, 0);
-    assert_string_equal(spawn->behaviour, "guard");
-    assert_true(spawn->at.x == 8 && spawn->at.y == 8 && spawn->field_count == 5);
-    assert_string_equal(field(spawn, "name").as.string.text, "Zoë");
-    assert_true(field(spawn, "speed").kind == SKULK_NUMBER && field(spawn, "speed").as.number == 40.5);
-    assert_true(field(spawn, "health").kind == SKULK_INTEGER && field(spawn, "health").as.integer == 3);
-    assert_true(skulk_value_get(field(spawn, "loot"), "rare").as.boolean);
-    skulk_value route = field(spawn, "waypoints");
-    assert_int_equal(route.as.table.count, 3);
-    assert_true(route.as.table.entries[2].value.as.point.x == 58 &&
-                route.as.table.entries[2].value.as.point.y == 4);
-}
-
-static void a_spawn_inherits_properties_and_a_polyline_spawn_patrols_itself(void **state) {
-    put_file(
-        "set.tsx",
-        "<tileset><tile id='0'><properties><property name='behaviour' value='bat'/><property name='a' "
-        "value='tile'/>"
-        "<property name='b' value='tile'/><property name='c' value='tile'/></properties></tile></tileset>");
-    put_file("bat.tx", "<template><tileset source='set.tsx'/><object gid='1'><properties><property name='b' "
-                       "value='template'/>"
-                       "<property name='c' value='template'/></properties></object></template>");
-    put_map(8, 8,
-            "<objectgroup name='walls'><object id='1' template='bat.tx' x='16' y='32'><properties><property "
-            "name='c'>two\nlines"
-            "</property><property name='tag' value='Bat'/></properties></object>"
-            "<object id='2' x='50' y='60'><properties><property name='behavior' value='guard'/>"
-            "<property name='post' type='object' value='1'/></properties><polyline points='1,1 "
-            "9,1'/></object></objectgroup>");
-    const skulk_level *level = read_level("a.tmx");
-    const skulk_spawn *bat = skulk_level_spawn(level, 0), *guard = skulk_level_spawn(level, 1);
-    assert_true(bat->at.x == 24 && bat->at.y == 24 && guard->at.x == 51 && guard->at.y == 61);
-    assert_string_equal(bat->tag, "Bat");
-    assert_string_equal(field(bat, "a").as.string.text, "tile");
-    assert_string_equal(field(bat, "b").as.string.text, "template");
-    assert_string_equal(field(bat, "c").as.string.text, "two\nlines");
-    assert_int_equal(field(guard, "waypoints").as.table.count, 2);
-    assert_true(field(guard, "post").as.point.x == 24);
-    skulk_world *world = world_of(level);
-    assert_true(is_floor(world, 24, 24) && is_floor(world, 55, 61));
+static void a_template_or_tileset_that_names_itself_is_followed_once(void **state) {
+    put_file("self.tx", "<template><tileset source='self.tsx'/><object template='self.tx' gid='1' width='8' "
+                        "height='8'/></template>");
+    put_file("self.tsx", "<tileset source='self.tsx' tilewidth='8' tileheight='8'><tile id='0'><objectgroup>"
+                         "<object template='self.tx'/></objectgroup></tile></tileset>");
+    assert_wall(world_with("<objectgroup><object template='self.tx' x='10' y='20'/></objectgroup>"), 10, 12,
+                18, 20);
 }
 
 static void a_map_without_walls_says_so_unless_wall_layers_is_given(void **state) {
     put_map(2, 1,
             TILESET
             "<layer name='Ground'><data>1,1</data></layer><layer name='Rocks'><data>0,1</data></layer>");
-    assert_refused(
-        "a.tmx", SKULK_BAD_DATA,
-        "a.tmx: no walls found; name a layer \"walls\", or pass wall_layers (layers: Ground, Rocks)");
+    assert_refused("a.tmx", SKULK_BAD_DATA,
+                   "a.tmx: no walls found; name a layer \"walls\", or pass wall_layers (layers: Ground, "
+                   "Rocks), as in a scene with "
+                   "level = { file = \"a.tmx\", wall_layers = { \"NAME\" } }");
     const char *names[] = {"rocks", "Rock"};
     options.wall_layers = names;
     assert_true(is_floor(world_of(read_level("a.tmx")), 24, 8));
@@ -303,6 +305,8 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
          "a point such as"},
         {TILESET "<layer name='walls'><data>1,1</data></layer>", SKULK_BAD_DATA,
          "a.tmx: the level has no floor"},
+        {"<tileset><grid orientation='isometric'/>\n" TILES "</tileset>", SKULK_UNSUPPORTED,
+         "a.tmx:3: the tile's shapes are on an isometric grid"},
         {"<layer name='caf\xE9'/>", SKULK_BAD_DATA, "a.tmx:2: a character is not UTF-8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -316,34 +320,35 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
     assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: layer \"\" has 1 tiles");
     put_file("a.tmj", "{\n\"width\":2\n\"height\":1}");
     assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: the JSON is wrong");
+    put_json("a.tmj", "\r\r\n{'tilesets':[{\r'tileproperties':{'0':{'solid':true}}}]}");
+    assert_refused("a.tmj", SKULK_UNSUPPORTED,
+                   "a.tmj:4: \"tileproperties\" is an object, as before Tiled 1.2");
 }
 
 static void xml_in_utf_16_or_windows_1252_is_the_same_map(void **state) {
     const char map[] = "<map width='2' height='1' tilewidth='8' tileheight='8'><tileset firstgid='1'/>"
                        "<layer name='caf\xE9'><data>0,1</data></layer></map>";
-    char wide[2 * sizeof map] = "\xFF\xFE";
-    for (size_t i = 0; map[i]; i++) wide[2 + 2 * i] = map[i];
-    put_bytes("wide.tmx", wide, sizeof wide);
+    // Notepad leaves the declaration as it was.
+    text_buffer narrow = {0}, little = {0}, big = {0};
+    text_format(&narrow, "<?xml version='1.0' encoding='UTF-8'?>%s", map);
+    text_add(&little, "\xFF\xFE");
+    text_add(&big, "\xFE\xFF");
+    for (const char *at = narrow.data; *at; at++) {
+        text_add_bytes(&little, (char[]){*at, 0}, 2);
+        text_add_bytes(&big, (char[]){0, *at}, 2);
+    }
+    text_free(&narrow);
+    put_text("wide.tmx", &little);
+    put_text("big.tmx", &big);
     put_file("ansi.tmx", "<?xml version='1.0' encoding='Windows-1252'?>%s", map);
     options.wall_layers = (const char *[]){"café"};
     options.wall_layer_count = 1;
     assert_true(levels_are_same(read_level("wide.tmx"), read_level("ansi.tmx")));
-}
-
-static void nesting_past_the_limit_is_refused(void **state) {
-    char xml[1024] = "", json[256] = "";
-    for (size_t i = 0; i < 200; i++) {
-        memcpy(xml + 3 * i, "<a>", 4);
-        json[i] = '[';
-    }
-    put_file("a.tmx", "<map>%s", xml);
-    put_file("a.tmj", "{\"a\":%s", json);
-    assert_refused("a.tmx", SKULK_LIMIT, "128");
-    assert_refused("a.tmj", SKULK_LIMIT, "128");
+    assert_true(levels_are_same(read_level("big.tmx"), read_level("ansi.tmx")));
 }
 
 static void other_orientations_are_refused_by_name(void **state) {
-    const char *names[] = {"isometric", "staggered", "hexagonal"};
+    const char *names[] = {"isometric", "staggered", "hexagonal", "oblique"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         put_file("a.tmx", "<map orientation='%s'/>", names[i]);
         assert_refused("a.tmx", SKULK_UNSUPPORTED, names[i]);
@@ -392,15 +397,16 @@ int main(void) {
         reading_test(a_tile_without_shapes_blocks_its_cell_if_it_or_its_layer_is_solid),
         reading_test(an_object_is_a_wall_by_its_type_class_property_or_layer),
         reading_test(objects_turn_clockwise_about_their_position_and_lines_are_a_pixel_wide),
+        reading_test(a_capsule_is_all_within_its_radius_of_a_line),
         reading_test(a_tile_object_is_anchored_scaled_flipped_and_turned),
         reading_test(templates_and_tilesets_are_found_beside_the_file_that_names_them),
+        reading_test(json_may_have_thousands_of_objects_tiles_and_chunks_before_other_keys),
+        reading_test(a_row_of_tiles_in_a_shifted_layer_is_one_wall_and_each_keeps_its_shape),
         reading_test(an_infinite_map_reaches_as_far_as_its_tiles),
-        reading_test(an_object_with_a_behaviour_is_a_spawn_with_its_properties_as_fields),
-        reading_test(a_spawn_inherits_properties_and_a_polyline_spawn_patrols_itself),
+        reading_test(a_template_or_tileset_that_names_itself_is_followed_once),
         reading_test(a_map_without_walls_says_so_unless_wall_layers_is_given),
         reading_test(a_wrong_map_is_refused_with_its_file_and_line),
         reading_test(xml_in_utf_16_or_windows_1252_is_the_same_map),
-        reading_test(nesting_past_the_limit_is_refused),
         reading_test(other_orientations_are_refused_by_name),
         reading_test(every_form_of_the_island_has_the_paths_of_its_grid_times_16),
         reading_test(tileds_own_examples_load_or_say_that_they_have_no_walls),

@@ -36,8 +36,9 @@ skulk_status solid_check(const skulk_faces *geometry, skulk_error *error) {
     for (size_t face = 0; face < geometry->face_count; face++) {
         uint32_t count = geometry->sizes ? geometry->sizes[face] : 3;
         if (count < 3 || count > READ_MAX_CORNERS)
-            return fail_with(error, SKULK_INVALID, "face %zu has %" PRIu32 " corners, and must have 3 to %d",
-                             face, count, READ_MAX_CORNERS);
+            return fail_with(error, count < 3 ? SKULK_INVALID : SKULK_LIMIT,
+                             "face %zu has %" PRIu32 " corners, and must have 3 to %d", face, count,
+                             READ_MAX_CORNERS);
         for (; count > 0; count--, index++)
             if (*index >= geometry->vertex_count)
                 return fail_with(error, SKULK_INVALID,
@@ -113,14 +114,14 @@ static bool mark_walkable(bake *job, double side, double *voxels) {
     bool any = false;
     *voxels = 0;
     for (size_t i = 0; i < job->scene.triangle_count; i++) {
-        const uint32_t *indices = &job->scene.indices[3 * i];
-        skulk_vec a = job->scene.vertices[indices[0]], b = job->scene.vertices[indices[1]],
-                  c = job->scene.vertices[indices[2]];
+        skulk_vec corners[3];
+        scene_triangle(&job->scene, i, corners);
+        skulk_vec a = corners[0], b = corners[1], c = corners[2];
         skulk_vec u = {b.x - a.x, b.y - a.y, b.z - a.z}, v = {c.x - a.x, c.y - a.y, c.z - a.z};
         skulk_vec n = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
         job->walkable[i] = side * n.y > fmax(least, 0) * sqrt(n.x * n.x + n.y * n.y + n.z * n.z);
         any |= job->walkable[i];
-        *voxels += fabs(n.y) / 2 + fabs(u.x) + fabs(u.z) + fabs(v.x) + fabs(v.z);
+        *voxels += cells_covered(corners);
     }
     return any;
 }
@@ -161,24 +162,22 @@ static void report_progress(void *user, double done) {
 }
 
 #ifndef SKULK_WITH_RECAST
-skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener) {
+skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener,
+                               skulk_error *error) {
     (void)scene;
     (void)listener;
+    (void)error;
     return SKULK_UNSUPPORTED;
 }
 #endif
 
 static skulk_status find_floor(bake *job) {
     const reader *reading = job->reading;
-    skulk_status status =
-        recast_find_floor(&job->scene, &(recast_listener){take_triangle, report_progress, job});
+    skulk_status status = recast_find_floor(
+        &job->scene, &(recast_listener){take_triangle, report_progress, job}, reading->error);
     if (status == SKULK_UNSUPPORTED)
         return left_out(reading, job->whole, "finding the floor in 3D geometry", "Recast");
-    if (status == SKULK_LIMIT)
-        return fail_at(
-            reading, job->whole, SKULK_LIMIT,
-            "the floor is past the limit of %d cells, 62 storeys or 65535 regions; raise cell_size",
-            RECAST_MAX_CELLS);
+    if (status == SKULK_LIMIT) return reader_blame(reading, job->whole, status);
     if (status != SKULK_OK ||
         !solid_stitch(reading->heap, &job->scene, job->loose.items, job->loose.count, &job->floor))
         return no_memory_at(reading, job->whole);
@@ -196,13 +195,7 @@ static skulk_status find_floor(bake *job) {
 static skulk_status run(bake *job, const skulk_faces *geometry) {
     const reader *reading = job->reading;
     if (geometry->face_count == 0) return no_floor(job, "there are no faces");
-    skulk_status status = solid_triangulate(reading->heap, geometry, &job->solid);
-    if (status == SKULK_LIMIT)
-        return fail_at(
-            reading, job->whole, SKULK_LIMIT,
-            "the faces make more than the limit of %d triangles, or have too many corners to cut up in time",
-            READ_MAX_FACES);
-    if (status != SKULK_OK) return no_memory_at(reading, job->whole);
+    TRY(solid_triangulate(reading, job->whole, geometry, &job->solid));
     TRY(move_into_voxels(job, geometry));
     TRY(find_walkable(job));
 

@@ -12,6 +12,7 @@ typedef struct obj_file {
     // A face may come before its vertices, so the highest index is checked at the end.
     int64_t highest_index;
     place highest_at;
+    size_t triangle_count;
 } obj_file;
 
 /// The next word of a statement, which a backslash continues and a comment ends.
@@ -52,6 +53,12 @@ static skulk_status read_vertex(obj_file *obj) {
     return no_memory_at(scan->reading, scan->where);
 }
 
+static int slashes_in(word corner) {
+    int count = 0;
+    for (size_t i = 0; i < corner.length; i++) count += corner.text[i] == '/';
+    return count;
+}
+
 /// A corner is `v`, `v/vt`, `v//vn` or `v/vt/vn`. Below zero, `v` counts back from the latest vertex.
 static skulk_status read_corner(obj_file *obj, word corner) {
     const scanner *scan = &obj->scan;
@@ -77,7 +84,9 @@ static skulk_status read_corner(obj_file *obj, word corner) {
 static skulk_status read_face(obj_file *obj) {
     scanner *scan = &obj->scan;
     uint32_t count = 0;
-    for (word corner = next_word(scan); corner.length > 0; corner = next_word(scan)) {
+    word first = next_word(scan), last = first;
+    for (word corner = first; corner.length > 0; corner = next_word(scan)) {
+        last = corner;
         if (++count > READ_MAX_CORNERS)
             return fail_at(scan->reading, scan->where, SKULK_LIMIT, "past the limit of %d corners to a face",
                            READ_MAX_CORNERS);
@@ -86,8 +95,14 @@ static skulk_status read_face(obj_file *obj) {
     if (count < 3)
         return bad_data(scan->reading, scan->where,
                         "the face is cut off: it has %" PRIu32 " corners, and needs 3", count);
-    if (obj->faces.sizes.count == READ_MAX_FACES)
-        return fail_at(scan->reading, scan->where, SKULK_LIMIT, "past the limit of %d faces", READ_MAX_FACES);
+    if (last.text + last.length == scan->end &&
+        (slashes_in(last) < slashes_in(first) || last.text[last.length - 1] == '/'))
+        return bad_data(scan->reading, scan->where, "the file is cut off: it ends inside the corner \"%.*s\"",
+                        WORD_SHOWN(last));
+    obj->triangle_count += count - 2;
+    if (obj->triangle_count > READ_MAX_FACES)
+        return fail_at(scan->reading, scan->where, SKULK_LIMIT, "past the limit of %d triangles",
+                       READ_MAX_FACES);
     return list_push(scan->reading->heap, &obj->faces.sizes, count)
                ? SKULK_OK
                : no_memory_at(scan->reading, scan->where);
@@ -109,6 +124,12 @@ static skulk_status read_obj(obj_file *obj, reader *reading, source_file file) {
         return bad_data(
             reading, obj->scan.where,
             "the level has no floor: the file ends without a face, as a line such as \"f 1 2 3\"");
+    // The format has no end mark. But exporters end their last line, and people use their last vertex.
+    if (!memchr("\r\n", obj->scan.end[-1], 2) && obj->highest_index < (int64_t)obj->faces.vertices.count)
+        return bad_data(reading, obj->scan.where,
+                        "the file seems cut off: it stops in mid-line, and no face uses its vertices after "
+                        "number %" PRId64 "; if it is whole, end it with a line break",
+                        obj->highest_index);
     skulk_faces faces = face_list_view(&obj->faces);
     return solid_bake(reading, file.path, &faces);
 }

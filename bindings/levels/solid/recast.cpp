@@ -1,11 +1,15 @@
 #include "levels/solid/recast.h"
 
+extern "C" {
 #include "platform/fail.h"
+}
 
 #include <Recast.h>
+#include <RecastAlloc.h>
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <iterator>
 #include <memory>
 #include <new>
@@ -21,48 +25,125 @@ constexpr float OUTLINE_ERROR = 0.9F;
 constexpr int BLOCK = 64;
 constexpr int REGION_ATTEMPTS = 4;
 
+// These stand in docs/limits.md. Recast joins storeys by 6 bits, and takes a region's 16th bit for a flag.
+constexpr int MAX_STOREYS = 62, MAX_REGIONS = RC_BORDER_REG - 1, MAX_SPANS = 1 << 25, MAX_STACKING = 1 << 29;
+
 template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
 
+skulk_status past_limit(skulk_error *error, int limit, const char *of, const char *advice) {
+    return fail_with(error, SKULK_LIMIT, "the geometry is past the limit of %d %s; %s", limit, of, advice);
+}
+
+/// Recast checks its large allocations, but crashes if one of its growing lists gets no memory. Its allocator
+/// is the whole process's, and so not ours to replace. Before a step that grows lists, this asks for as much
+/// as they could take, and gives it back.
+bool has_room(int spans) {
+    constexpr size_t BYTES_FOR_A_SPAN = 96, BYTES_BESIDES = 1 << 20;
+    void *room = rcAlloc(size_t(spans) * BYTES_FOR_A_SPAN + BYTES_BESIDES, RC_ALLOC_TEMP);
+    rcFree(room);
+    return room != nullptr;
+}
+
+/// Recast gives false for a limit and for a lack of memory alike, and tells only its log which it was.
+struct listening_context : rcContext {
+    bool overflowed = false;
+
+    listening_context() { enableTimer(false); }
+    void doLog(const rcLogCategory, const char *message, const int) override {
+        overflowed |= std::strstr(message, "overflow") != nullptr;
+    }
+};
+
+/// What the triangles have cost so far. Recast walks up a column to add to it, so time goes with the square
+/// of the surfaces that are stacked there.
+struct expense {
+    double stacking = 0;
+    int spans = 0;
+    const rcSpanPool *counted = nullptr;
+
+    // One column stands for all of a triangle's. Which one moves on by two irrational steps each time.
+    void add(const rcHeightfield &solid, const skulk_vec *corners, size_t index) {
+        double u = std::fmod(double(index) * 0.7548776662, 1), v = std::fmod(double(index) * 0.5698402910, 1);
+        if (u + v > 1) u = 1 - u, v = 1 - v;
+        int x = int(corners[0].x + u * (corners[1].x - corners[0].x) + v * (corners[2].x - corners[0].x));
+        int z = int(corners[0].z + u * (corners[1].z - corners[0].z) + v * (corners[2].z - corners[0].z));
+        int column = rcClamp(z, 0, solid.height - 1) * solid.width + rcClamp(x, 0, solid.width - 1),
+            depth = 0;
+        for (const rcSpan *span = solid.spans[column]; span; span = span->next) depth++;
+        stacking += depth * (cells_covered(corners) + 1);
+        for (const rcSpanPool *pool = solid.pools; pool != counted; pool = pool->next)
+            spans += RC_SPANS_PER_POOL;
+        counted = solid.pools;
+    }
+};
+
+skulk_status add_triangles(rcContext &context, const voxel_scene &scene, const recast_listener &listener,
+                           rcHeightfield &solid, skulk_error *error) {
+    expense spent;
+    for (size_t i = 0; i < scene.triangle_count; i++) {
+        skulk_vec exact[3];
+        scene_triangle(&scene, i, exact);
+        float corners[3][3];
+        for (size_t k = 0; k < 3; k++) {
+            const float corner[] = {float(exact[k].x), float(exact[k].y), float(exact[k].z)};
+            rcVcopy(corners[k], corner);
+        }
+        unsigned char area = scene.walkable[i] ? RC_WALKABLE_AREA : RC_NULL_AREA;
+        if (!rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], area, solid, scene.climb))
+            return SKULK_NO_MEMORY;
+        spent.add(solid, exact, i);
+        if (spent.spans > MAX_SPANS)
+            return past_limit(error, MAX_SPANS, "cells of surface", "raise cell_size");
+        if (spent.stacking > MAX_STACKING)
+            return past_limit(error, MAX_STACKING, "cells that faces cover, times the surfaces stacked there",
+                              "raise cell_size");
+        listener.progress(listener.user, 0.3 * double(i) / double(scene.triangle_count));
+    }
+    return SKULK_OK;
+}
+
+skulk_status count_floor(const rcHeightfield &solid, skulk_error *error) {
+    int cells = 0;
+    for (int column = 0; column < solid.width * solid.height; column++) {
+        int storeys = 0;
+        for (const rcSpan *span = solid.spans[column]; span; span = span->next)
+            storeys += span->area != RC_NULL_AREA;
+        if (storeys > MAX_STOREYS)
+            return past_limit(error, MAX_STOREYS, "storeys over one point", "make it several levels");
+        cells += storeys;
+    }
+    return cells <= RECAST_MAX_CELLS
+               ? SKULK_OK
+               : past_limit(error, RECAST_MAX_CELLS, "cells of floor", "raise cell_size");
+}
+
 skulk_status rasterise(rcContext &context, const voxel_scene &scene, const recast_listener &listener,
-                       rcCompactHeightfield &open) {
+                       rcCompactHeightfield &open, skulk_error *error) {
     auto layer = float(scene.layer);
     const float low[] = {0, 0, 0},
                 high[] = {float(scene.width), layer * RC_SPAN_MAX_HEIGHT, float(scene.depth)};
     rcHeightfield solid;
     if (!rcCreateHeightfield(&context, solid, scene.width, scene.depth, low, high, 1, layer))
         return SKULK_NO_MEMORY;
-    for (size_t i = 0; i < scene.triangle_count; i++) {
-        float corners[3][3];
-        for (size_t k = 0; k < 3; k++) {
-            skulk_vec p = scene.vertices[scene.indices[3 * i + k]];
-            const float corner[] = {float(p.x), float(p.y), float(p.z)};
-            rcVcopy(corners[k], corner);
-        }
-        unsigned char area = scene.walkable[i] ? RC_WALKABLE_AREA : RC_NULL_AREA;
-        if (!rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], area, solid, scene.climb))
-            return SKULK_NO_MEMORY;
-        listener.progress(listener.user, 0.3 * double(i) / double(scene.triangle_count));
-    }
+    TRY(add_triangles(context, scene, listener, solid, error));
     rcFilterLowHangingWalkableObstacles(&context, scene.climb, solid);
     rcFilterLedgeSpans(&context, scene.headroom, scene.climb, solid);
     rcFilterWalkableLowHeightSpans(&context, scene.headroom, solid);
-    if (rcGetHeightFieldSpanCount(&context, solid) > RECAST_MAX_CELLS) return SKULK_LIMIT;
+    TRY(count_floor(solid, error));
     listener.progress(listener.user, 0.4);
     return rcBuildCompactHeightfield(&context, scene.headroom, scene.climb, solid, open) ? SKULK_OK
                                                                                          : SKULK_NO_MEMORY;
 }
 
-/// Colours the blocks as a chessboard. False if a column has more storeys than Recast can join.
-bool mark_blocks(rcCompactHeightfield &open) {
+/// Colours the blocks as a chessboard.
+void mark_blocks(rcCompactHeightfield &open) {
     for (int z = 0; z < open.height; z++) {
         for (int x = 0; x < open.width; x++) {
             rcCompactCell cell = open.cells[z * open.width + x];
-            if (cell.count >= RC_NOT_CONNECTED) return false;
             for (int i = 0; i < cell.count; i++)
                 open.areas[cell.index + i] = (x / BLOCK + z / BLOCK) % 2 ? 1 : 2;
         }
     }
-    return true;
 }
 
 struct extent {
@@ -94,12 +175,17 @@ bool mark_climbers(rcCompactHeightfield &open, extent *regions) {
     return any;
 }
 
-skulk_status find_regions(rcContext &context, rcCompactHeightfield &open) {
-    if (!mark_blocks(open)) return SKULK_LIMIT;
+skulk_status find_regions(listening_context &context, rcCompactHeightfield &open, skulk_error *error) {
+    mark_blocks(open);
     for (int attempt = 1;; attempt++) {
-        if (!rcBuildDistanceField(&context, open)) return SKULK_NO_MEMORY;
-        if (!rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER)) return SKULK_LIMIT;
-        std::unique_ptr<extent[]> regions(new (std::nothrow) extent[UINT16_MAX + 1]());
+        if (!rcBuildDistanceField(&context, open) || !has_room(open.spanCount)) return SKULK_NO_MEMORY;
+        bool built = rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER);
+        if (!built && !context.overflowed) return SKULK_NO_MEMORY;
+        // Recast would take these for a tile's border, and leave their floor out.
+        auto is_past = [](const rcCompactSpan &span) { return span.reg > MAX_REGIONS; };
+        if (!built || std::any_of(open.spans, open.spans + open.spanCount, is_past))
+            return past_limit(error, MAX_REGIONS, "regions of floor", "raise cell_size");
+        std::unique_ptr<extent[]> regions(new (std::nothrow) extent[open.maxRegions + 1U]());
         if (!regions) return SKULK_NO_MEMORY;
         if (attempt == REGION_ATTEMPTS || !mark_climbers(open, regions.get())) return SKULK_OK;
     }
@@ -185,6 +271,7 @@ void mend_heights(const rcCompactHeightfield &open, const polygon &piece, float 
 bool give_polygons(rcContext &context, const rcCompactHeightfield &open, rcPolyMesh &mesh, float spacing,
                    bool is_last, const recast_listener &listener) {
     if (std::count(mesh.flags, mesh.flags + mesh.npolys, 0) == 0) return true;
+    if (!has_room(0)) return false;
     owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
     if (!detail ||
         !rcBuildPolyMeshDetail(&context, mesh, open, spacing, HEIGHT_ERROR_IN_VOXELS * open.ch, *detail))
@@ -222,15 +309,17 @@ bool give_region(rcContext &context, const rcCompactHeightfield &open, rcContour
 
 } // namespace
 
-skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener) {
-    rcContext context(false);
+skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener,
+                               skulk_error *error) {
+    listening_context context;
     rcCompactHeightfield open;
-    TRY(rasterise(context, *scene, *listener, open));
+    TRY(rasterise(context, *scene, *listener, open, error));
     if (open.spanCount == 0) return SKULK_OK;
-    TRY(find_regions(context, open));
+    TRY(find_regions(context, open, error));
     listener->progress(listener->user, 0.7);
     rcContourSet outlines;
-    if (!rcBuildContours(&context, open, OUTLINE_ERROR, 0, outlines, 0)) return SKULK_NO_MEMORY;
+    if (!has_room(open.spanCount) || !rcBuildContours(&context, open, OUTLINE_ERROR, 0, outlines, 0))
+        return SKULK_NO_MEMORY;
     for (int i = 0; i < outlines.nconts; i++) {
         if (outlines.conts[i].nverts >= 3 && !give_region(context, open, outlines, i, *listener))
             return SKULK_NO_MEMORY;

@@ -13,8 +13,8 @@ skulk_status solid_check(const skulk_faces *geometry, skulk_error *error);
 skulk_status solid_bake(const reader *reading, const char *name, const skulk_faces *geometry);
 
 /// Appends the triangles of every face, concave ones too, to `out->indices`, wound as the face is.
-/// SKULK_LIMIT if the faces are so intricate that it would take many seconds.
-skulk_status solid_triangulate(const skulk_allocator *heap, const skulk_faces *geometry, face_list *out);
+skulk_status solid_triangulate(const reader *reading, place where, const skulk_faces *geometry,
+                               face_list *out);
 
 /// Makes one mesh of loose triangles (three vertices each, with heights rounded to voxels): they come to
 /// share whole edges, and their vertices to lie on the scene's surface. False if memory ran out.

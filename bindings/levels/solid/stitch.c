@@ -30,20 +30,39 @@ typedef struct stitcher {
 
 static int bucket_of(double at, int count) { return (int)fmin(fmax(at / BUCKET, 0), count - 1); }
 
-/// Fills `found` with all vertices within `margin` of the box around `points`, and some more.
-static bool find_near(stitcher *work, const skulk_vec *points, int count, double margin) {
-    skulk_vec low = points[0], high = points[0];
-    for (int i = 1; i < count; i++) {
-        low = (skulk_vec){fmin(low.x, points[i].x), 0, fmin(low.z, points[i].z)};
-        high = (skulk_vec){fmax(high.x, points[i].x), 0, fmax(high.z, points[i].z)};
+/// Widens `left` and `right` to take in the part of the edge from `a` to `b` that is between two values of z.
+static void take_in_edge(skulk_vec a, skulk_vec b, double low, double high, double *left, double *right) {
+    if (fmax(a.z, b.z) < low || fmin(a.z, b.z) > high) return;
+    for (int end = 0; end < 2; end++) {
+        skulk_vec p = end ? b : a;
+        double z = fmin(fmax(p.z, low), high),
+               x = z == p.z ? p.x : a.x + (b.x - a.x) * (z - a.z) / (b.z - a.z);
+        *left = fmin(*left, x);
+        *right = fmax(*right, x);
     }
-    int left = bucket_of(low.x - margin, work->columns), right = bucket_of(high.x + margin, work->columns);
+}
+
+/// Fills `found` with all vertices within `margin` of a point, an edge or a triangle, and some more. It goes
+/// row by row, since the box around a long thin one may hold the whole level.
+static bool find_near(stitcher *work, const skulk_vec *points, int count, double margin) {
+    double low = INFINITY, high = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        low = fmin(low, points[i].z);
+        high = fmax(high, points[i].z);
+    }
     work->found.count = 0;
-    for (int z = bucket_of(low.z - margin, work->rows); z <= bucket_of(high.z + margin, work->rows); z++)
-        for (int x = left; x <= right; x++)
+    int first = bucket_of(low - margin, work->rows), last = bucket_of(high + margin, work->rows);
+    for (int z = first; z <= last; z++) {
+        double left = INFINITY, right = -INFINITY;
+        for (int i = 0; i < count; i++)
+            take_in_edge(points[i], points[(i + 1) % count], z == first ? low : z * BUCKET - margin,
+                         z == last ? high : (z + 1) * BUCKET + margin, &left, &right);
+        for (int x = bucket_of(left - margin, work->columns); x <= bucket_of(right + margin, work->columns);
+             x++)
             for (uint32_t link = work->buckets[z * work->columns + x]; link;
                  link = work->chain.items[link - 1])
                 if (!list_push(work->heap, &work->found, link - 1)) return false;
+    }
     return true;
 }
 
@@ -149,9 +168,8 @@ static bool settle(stitcher *work) {
     for (size_t i = 0; good && i < count; i++) best[i] = (struct landing){vertices[i].y, INFINITY};
     for (size_t i = 0; good && i < scene->triangle_count; i++) {
         if (!scene->walkable[i]) continue;
-        const uint32_t *indices = &scene->indices[3 * i];
-        skulk_vec corners[] = {scene->vertices[indices[0]], scene->vertices[indices[1]],
-                               scene->vertices[indices[2]]};
+        skulk_vec corners[3];
+        scene_triangle(scene, i, corners);
         good = find_near(work, corners, 3, OVERHANG);
         for (size_t k = 0; good && k < work->found.count; k++) {
             uint32_t vertex = work->found.items[k];

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+// This stands in docs/limits.md.
 #define MAX_EAR_TESTS 500000000
 
 typedef struct corner {
@@ -70,23 +71,38 @@ static skulk_status clip_ears(const skulk_allocator *heap, corner *ring, uint32_
     return SKULK_OK;
 }
 
-skulk_status solid_triangulate(const skulk_allocator *heap, const skulk_faces *geometry, face_list *out) {
+static uint32_t corners_of(const skulk_faces *geometry, size_t face) {
+    return geometry->sizes ? geometry->sizes[face] : 3;
+}
+
+skulk_status solid_triangulate(const reader *reading, place where, const skulk_faces *geometry,
+                               face_list *out) {
+    int64_t triangles = 0, fewest_tests = 0, tests_left = MAX_EAR_TESTS;
+    for (size_t face = 0; face < geometry->face_count; face++) {
+        int64_t count = corners_of(geometry, face);
+        triangles += count - 2;
+        fewest_tests += count * (count + 1) / 2 - 3;
+    }
+    if (triangles > READ_MAX_FACES)
+        return fail_at(reading, where, SKULK_LIMIT, "the faces make more than the limit of %d triangles",
+                       READ_MAX_FACES);
+
     LIST(corner) ring = {0};
-    int64_t tests_left = MAX_EAR_TESTS;
-    skulk_status status = SKULK_OK;
+    skulk_status status = fewest_tests > MAX_EAR_TESTS ? SKULK_LIMIT : SKULK_OK;
     const uint32_t *indices = geometry->indices;
     for (size_t face = 0; face < geometry->face_count && status == SKULK_OK; face++) {
-        uint32_t count = geometry->sizes ? geometry->sizes[face] : 3;
-        if (out->indices.count / 3 + count - 2 > READ_MAX_FACES) {
-            status = SKULK_LIMIT;
-        } else if (!list_reserve(heap, &ring, count)) {
-            status = SKULK_NO_MEMORY;
-        } else {
+        uint32_t count = corners_of(geometry, face);
+        if (list_reserve(reading->heap, &ring, count)) {
             flatten(geometry->vertices, indices, count, ring.items);
-            status = clip_ears(heap, ring.items, count, &tests_left, out);
+            status = clip_ears(reading->heap, ring.items, count, &tests_left, out);
+        } else {
+            status = SKULK_NO_MEMORY;
         }
         indices += count;
     }
-    heap_free(heap, ring.items);
-    return status;
+    heap_free(reading->heap, ring.items);
+    if (status != SKULK_LIMIT) return status == SKULK_OK ? status : no_memory_at(reading, where);
+    return fail_at(reading, where, status,
+                   "cutting up the faces is past the limit of %d tests of corners; export them as triangles",
+                   MAX_EAR_TESTS);
 }

@@ -1,5 +1,6 @@
 #include "levels/tiled/cells.h"
 
+#include "levels/scan.h"
 #include "platform/number.h"
 #include "platform/text.h"
 
@@ -42,19 +43,20 @@ static skulk_status decode_csv(const decoder *job, const char *text) {
     for (bool after_comma = true; *text;) {
         if (*text == ' ' || *text == '\t' || *text == '\r' || *text == '\n' ||
             (*text == ',' && !after_comma)) {
-            where.line += *text == '\n';
+            where.line += scan_ends_line(text);
             after_comma |= *text++ == ',';
             continue;
         }
-        size_t length = strcspn(text, "," BLANKS);
+        word cell = {text, strcspn(text, "," BLANKS)};
         int64_t number;
         // Some exporters write a flipped tile's number as a signed one.
-        if (!number_parse_integer(text, length, &number) || number < INT32_MIN || number > UINT32_MAX)
+        if (!number_parse_integer(cell.text, cell.length, &number) || number < INT32_MIN ||
+            number > UINT32_MAX)
             return bad_data(job->reading, where, "layer \"%s\" has \"%.*s\" where a tile's number should be",
-                            job->layer, (int)(length < 40 ? length : 40), text);
+                            job->layer, WORD_SHOWN(cell));
         if (found < job->count) job->cells[found] = (uint32_t)number;
         found++;
-        text += length;
+        text += cell.length;
         after_comma = false;
     }
     return check_count(job, found);

@@ -2,30 +2,32 @@
 
 #ifdef SKULK_WITH_CJSON
 
+#include "levels/scan.h"
 #include "platform/number.h"
 #include "platform/system.h"
 #include "platform/text.h"
 
 #include <cJSON.h>
+#include <errno.h>
 #include <math.h>
 #include <string.h>
 
 typedef struct json_file {
     forest *trees;
-    source_file file;
+    tree_source source;
     char *text;      ///< What cJSON is given.
     LIST(int) lines; ///< Of each `{`, since cJSON keeps none.
     size_t next_line;
 } json_file;
 
-static place place_of_byte(const json_file *json, size_t at) {
-    place where = {json->file.path, 1};
-    for (size_t i = 0; i < at && i + 1 < json->file.size; i++) where.line += json->file.text[i] == '\n';
+static place place_of_byte(const json_file *json, const char *byte) {
+    place where = json->source.start;
+    for (const char *at = json->text; at < byte; at++) where.line += scan_ends_line(at) && at[1];
     return where;
 }
 
 static place place_of(const json_file *json, const cJSON *object) {
-    return (place){json->file.path, (size_t)object->valueint};
+    return (place){json->source.start.path, (size_t)object->valueint};
 }
 
 /// cJSON takes 64 bytes for each number, so the cells after a "data" key become one string, as in a CSV
@@ -34,19 +36,19 @@ static void quote_cells(char *after_key) {
     char *open = after_key + strspn(after_key, " \t\r\n:");
     if (*open != '[') return;
     char *close = open + 1 + strspn(open + 1, " \t\r\n,0123456789+-.eE");
-    if (*close == ']') *open = *close = '"';
+    if (*close == ']' && close > open + 1) *open = *close = '"';
 }
 
 /// Finds the lines of objects, and refuses what is too deep, too much or cut off before cJSON builds any of
 /// it.
 static skulk_status survey(json_file *json) {
     const reader *reading = json->trees->reading;
-    place where = {json->file.path, 1};
+    place where = json->source.start;
     size_t values = 0;
     int depth = 0;
     bool in_string = false;
     for (char *at = json->text; *at; at++) {
-        if (*at == '\n' && at[1]) where.line++;
+        where.line += scan_ends_line(at) && at[1];
         if (in_string) {
             in_string = *at != '"';
             if (*at == '\\' && at[1]) at++;
@@ -86,33 +88,43 @@ static skulk_status add_scalar(json_file *json, element *node, const char *name,
 
 static const char *type_of(const cJSON *value) {
     if (cJSON_IsObject(value)) return "class";
+    if (cJSON_IsArray(value)) return "list";
     if (cJSON_IsNumber(value)) return value->valuedouble == floor(value->valuedouble) ? "int" : "float";
     return cJSON_IsBool(value) ? "bool" : "string";
 }
 
-/// Takes a list of {name, type, value}, or an object of plain values: a class's members, or the properties of
-/// a file from before Tiled 1.2.
+static const char *text_member(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+static skulk_status add_properties(json_file *json, element *owner, const cJSON *properties);
+
+/// Adds a <property> or an <item>. In an array, `given` is {name, type, value}. In an object it is a plain
+/// value: a class's member, or a property from before Tiled 1.2.
+static skulk_status add_value(json_file *json, element *owner, const char *kind, const cJSON *given) {
+    bool is_plain = given->string != NULL, is_item = strcmp(kind, "item") == 0;
+    const char *name = is_plain ? given->string : text_member(given, "name");
+    const char *type = is_plain ? NULL : text_member(given, "type");
+    const cJSON *value = is_plain ? given : cJSON_GetObjectItemCaseSensitive(given, "value");
+    place where = cJSON_IsObject(given) ? place_of(json, given) : owner->where;
+    if (!value || (!name && !is_item))
+        return bad_data(json->trees->reading, where, "%s",
+                        is_item ? "an item of a list needs a type and a value"
+                                : "a property needs a name and a value");
+    element *node;
+    TRY(tree_add_element(json->trees, owner, kind, where, &node));
+    if (!is_item) TRY(tree_add_attribute(json->trees, node, "name", name));
+    TRY(tree_add_attribute(json->trees, node, "type", type ? type : type_of(value)));
+    if (cJSON_IsObject(value)) return add_properties(json, node, value);
+    for (const cJSON *item = value->child; item; item = item->next) TRY(add_value(json, node, "item", item));
+    return add_scalar(json, node, "value", value);
+}
+
 static skulk_status add_properties(json_file *json, element *owner, const cJSON *properties) {
     element *list;
     TRY(tree_add_element(json->trees, owner, "properties", owner->where, &list));
-    for (const cJSON *item = properties->child; item; item = item->next) {
-        const char *name = item->string, *type = NULL;
-        const cJSON *value = item;
-        if (!name) {
-            name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "name"));
-            type = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(item, "type"));
-            value = cJSON_GetObjectItemCaseSensitive(item, "value");
-        }
-        place where = cJSON_IsObject(item) ? place_of(json, item) : owner->where;
-        if (!name || !value)
-            return bad_data(json->trees->reading, where, "a property needs a name and a value");
-        element *property;
-        TRY(tree_add_element(json->trees, list, "property", where, &property));
-        TRY(tree_add_attribute(json->trees, property, "name", name));
-        TRY(tree_add_attribute(json->trees, property, "type", type ? type : type_of(value)));
-        TRY(cJSON_IsObject(value) ? add_properties(json, property, value)
-                                  : add_scalar(json, property, "value", value));
-    }
+    for (const cJSON *item = properties->child; item; item = item->next)
+        TRY(add_value(json, list, "property", item));
     return SKULK_OK;
 }
 
@@ -133,7 +145,7 @@ static skulk_status convert(json_file *json, element *parent, const char *name, 
                             element **out);
 
 static const char *layer_name(const cJSON *layer) {
-    const char *type = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(layer, "type"));
+    const char *type = text_member(layer, "type");
     return !type || strcmp(type, "tilelayer") == 0 ? "layer" : type;
 }
 
@@ -154,11 +166,9 @@ static skulk_status add_list(json_file *json, element *owner, const char *item_n
 }
 
 static skulk_status add_member(json_file *json, element *node, const cJSON *member) {
-    static const char *const lists[][2] = {{"layers", "layer"},
-                                           {"tilesets", "tileset"},
-                                           {"tiles", "tile"},
-                                           {"objects", "object"},
-                                           {"chunks", "chunk"}};
+    static const char *const lists[][2] = {{"layers", "layer"},   {"tilesets", "tileset"},
+                                           {"tiles", "tile"},     {"tileproperties", "tile"},
+                                           {"objects", "object"}, {"chunks", "chunk"}};
     const char *key = member->string;
     element *child;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
@@ -166,10 +176,11 @@ static skulk_status add_member(json_file *json, element *node, const cJSON *memb
     if (strcmp(key, "properties") == 0) return add_properties(json, node, member);
     if ((strcmp(key, "polygon") == 0 || strcmp(key, "polyline") == 0) && cJSON_IsArray(member))
         return add_points(json, node, member);
-    if ((strcmp(key, "ellipse") == 0 || strcmp(key, "point") == 0) && cJSON_IsTrue(member))
+    if ((strcmp(key, "ellipse") == 0 || strcmp(key, "capsule") == 0 || strcmp(key, "point") == 0) &&
+        cJSON_IsTrue(member))
         return tree_add_element(json->trees, node, key, node->where, &child);
     if (strcmp(key, "data") == 0) {
-        const char *cells = cJSON_GetStringValue(member);
+        const char *cells = cJSON_IsArray(member) && !member->child ? "" : cJSON_GetStringValue(member);
         if (!cells)
             return bad_data(json->trees->reading, node->where,
                             "\"data\" must be a list of tile numbers, or base64");
@@ -188,45 +199,47 @@ static skulk_status convert(json_file *json, element *parent, const char *name, 
     return SKULK_OK;
 }
 
-static skulk_status parse(json_file *json, const char *root_name, element **out) {
+static skulk_status parse(json_file *json, element **out) {
     TRY(survey(json));
     const char *end = json->text;
     system_locale host = system_locale_enter();
+    // cJSON gives NULL for a lack of memory too; only malloc's errno tells the two apart.
+    errno = 0;
     cJSON *root = cJSON_ParseWithOpts(json->text, &end, true);
+    bool ran_out = errno == ENOMEM;
     system_locale_leave(host);
+    if (!root && ran_out) return no_memory_at(json->trees->reading, place_of_byte(json, end));
     if (!root) {
-        size_t at = (size_t)(end - json->text), length = strcspn(end, "\r\n");
-        return bad_data(json->trees->reading, place_of_byte(json, at), "the JSON is wrong at or before: %.*s",
-                        (int)(length < 30 ? length : 30), end);
+        word rest = {end, strcspn(end, "\r\n")};
+        return bad_data(json->trees->reading, place_of_byte(json, end),
+                        "the JSON is wrong at or before: %.*s", WORD_SHOWN(rest));
     }
     number_lines(json, root);
-    skulk_status status = convert(json, NULL, root_name, root, out);
+    skulk_status status = convert(json, NULL, json->source.root_name, root, out);
     cJSON_Delete(root);
     return status;
 }
 
-skulk_status tree_from_json(forest *trees, source_file file, const char *root_name, const element **out) {
+skulk_status tree_from_json(forest *trees, tree_source source, const element **out) {
     const reader *reading = trees->reading;
     json_file json = {
-        .trees = trees, .file = file, .text = heap_copy_text(reading->heap, file.text, file.size)};
+        .trees = trees, .source = source, .text = heap_copy_text(reading->heap, source.text, source.size)};
     element *root = NULL;
-    skulk_status status =
-        json.text ? parse(&json, root_name, &root) : no_memory_at(reading, ((place){file.path, 0}));
+    skulk_status status = json.text ? parse(&json, &root) : no_memory_at(reading, source.start);
     heap_free(reading->heap, json.text);
     heap_free(reading->heap, json.lines.items);
     *out = root;
     const char *type = element_value(root, "type");
-    if (status != SKULK_OK || !type || strcmp(type, root_name) == 0) return status;
+    if (status != SKULK_OK || !type || strcmp(type, source.root_name) == 0) return status;
     return bad_data(reading, root->where, "the file's type is \"%.40s\", where a Tiled %s has \"%s\"", type,
-                    root_name, root_name);
+                    source.root_name, source.root_name);
 }
 
 #else
 
-skulk_status tree_from_json(forest *trees, source_file file, const char *root_name, const element **out) {
-    (void)root_name;
+skulk_status tree_from_json(forest *trees, tree_source source, const element **out) {
     (void)out;
-    return left_out(trees->reading, ((place){file.path, 0}), "Tiled's JSON format", "cJSON");
+    return left_out(trees->reading, ((place){source.start.path, 0}), "Tiled's JSON format", "cJSON");
 }
 
 #endif

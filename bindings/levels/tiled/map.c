@@ -1,6 +1,7 @@
 // A map's layers. The whole map is floor, less the walls that they hold.
 #include "levels/tiled/cells.h"
 #include "levels/tiled/tiled.h"
+#include "platform/files.h"
 #include "platform/text.h"
 
 #include <inttypes.h>
@@ -35,6 +36,7 @@ typedef struct map_file {
     span whole, used; ///< The cells of `grid`, and those that hold a tile.
     uint8_t *grid;
     LIST(uint32_t) numbers;
+    text_buffer names;
 } map_file;
 
 static int64_t width_of(span cells) { return cells.right - cells.left; }
@@ -121,27 +123,25 @@ static skulk_status list_layers(map_file *file, layer group) {
     return SKULK_OK;
 }
 
-/// Fails with the message that is there, followed by the names of the layers.
-static skulk_status fail_with_layers(const map_file *file, skulk_status status) {
-    skulk_error *error = file->map.reading->error;
-    if (!error) return status;
-    fail_write(error, status, "%s (layers: %s", error->message, file->layers.count ? "" : "none");
-    for (size_t i = 0; i < file->layers.count && i < 30; i++)
-        fail_write(error, status, "%s%s%.40s", error->message, i ? ", " : "",
-                   element_text(file->layers.items[i].node, "name"));
-    return fail_with(error, status, "%s%s)", error->message, file->layers.count > 30 ? ", ..." : "");
+/// The names of the first layers, for a message. It lasts as long as the map.
+static const char *layer_names(map_file *file) {
+    enum { MOST_SHOWN = 20 };
+    for (size_t i = 0; i < file->layers.count && i < MOST_SHOWN; i++)
+        text_format(&file->names, "%s%.30s", i ? ", " : "", element_text(file->layers.items[i].node, "name"));
+    if (file->layers.count > MOST_SHOWN) text_add(&file->names, ", ...");
+    return file->layers.count ? text_string(&file->names) : "none";
 }
 
-static skulk_status check_wall_layers(const map_file *file) {
+static skulk_status check_wall_layers(map_file *file) {
     const reader *reading = file->map.reading;
     for (size_t i = 0; i < reading->options.wall_layer_count; i++) {
         const char *name = reading->options.wall_layers[i];
         size_t at = 0;
         while (at < file->layers.count && !is_named(file->layers.items[at].node, name)) at++;
         if (at < file->layers.count) continue;
-        return fail_with_layers(file,
-                                fail_at(reading, ((place){file->root->where.path, 0}), SKULK_NOT_FOUND,
-                                        "wall_layers names \"%.100s\", which is no layer of this map", name));
+        return fail_at(reading, ((place){file->root->where.path, 0}), SKULK_NOT_FOUND,
+                       "wall_layers names \"%.100s\", which is no layer of this map (layers: %s)", name,
+                       layer_names(file));
     }
     return SKULK_OK;
 }
@@ -222,36 +222,42 @@ static skulk_status make_stamp(const tiled_map *map, const block *tiles, uint32_
     double height = out->use.set->fits_grid ? map->tile_height : found->height;
     // A tile stands on its cell's bottom left corner.
     out->by = transform_then(tiled_tile_transform(out->use, width, height),
-                             (transform){1, 0, 0, 0, 1, map->tile_height - height});
+                             transform_shift(0, map->tile_height - height));
     out->blocks_cell =
         found->shape_count ? fills_cell(map, found, out->by) : found->is_solid || tiles->layer.is_wall;
     return SKULK_OK;
 }
 
-static skulk_status apply_stamp(map_file *file, const block *tiles, const stamp *mark, int64_t x, int64_t y) {
+static skulk_vec corner_of(const tiled_map *map, layer tiles, int64_t x, int64_t y) {
+    return (skulk_vec){(double)x * map->tile_width + tiles.x, (double)y * map->tile_height + tiles.y,
+                       SKULK_GROUND};
+}
+
+/// To `cells`, which are in one row.
+static skulk_status apply_stamp(map_file *file, const block *tiles, const stamp *mark, span cells) {
     tiled_map *map = &file->map;
     if (!mark->blocks_cell && mark->use.tile->shape_count == 0) return SKULK_OK;
     map->has_walls = true;
-    double left = (double)x * map->tile_width + tiles->layer.x,
-           top = (double)y * map->tile_height + tiles->layer.y;
-    if (!mark->blocks_cell)
-        return tiled_add_tile_shapes(map, mark->use,
-                                     transform_then(mark->by, (transform){1, 0, left, 0, 1, top}));
-    if (tiles->layer.x == 0 && tiles->layer.y == 0) {
+    if (mark->blocks_cell && tiles->layer.x == 0 && tiles->layer.y == 0) {
         span whole = file->whole;
-        if (x >= whole.left && x < whole.right && y >= whole.top && y < whole.bottom)
-            file->grid[(y - whole.top) * width_of(whole) + x - whole.left] = SKULK_CELL_WALL;
+        for (int64_t x = cells.left, y = cells.top; x < cells.right; x++)
+            if (x >= whole.left && x < whole.right && y >= whole.top && y < whole.bottom)
+                file->grid[(y - whole.top) * width_of(whole) + x - whole.left] = SKULK_CELL_WALL;
         return SKULK_OK;
     }
-    double right = (double)(x + 1) * map->tile_width + tiles->layer.x,
-           bottom = (double)(y + 1) * map->tile_height + tiles->layer.y;
-    skulk_vec box[] = {{left, top, SKULK_GROUND},
-                       {right, top, SKULK_GROUND},
-                       {right, bottom, SKULK_GROUND},
-                       {left, bottom, SKULK_GROUND}};
-    return reader_blame(
-        map->reading, tiles->node->where,
-        skulk_level_add_wall(map->reading->level, (skulk_shape){box, 4}, map->reading->error));
+    skulk_vec low = corner_of(map, tiles->layer, cells.left, cells.top),
+              high = corner_of(map, tiles->layer, cells.right, cells.bottom);
+    if (mark->blocks_cell) {
+        skulk_vec box[] = {low, {high.x, low.y, SKULK_GROUND}, high, {low.x, high.y, SKULK_GROUND}};
+        TRY(tiled_count_points(map, COUNT_OF(box), tiles->node->where));
+        return reader_add_wall(map->reading, tiles->node->where, box, COUNT_OF(box));
+    }
+    for (int64_t x = cells.left; x < cells.right; x++) {
+        low = corner_of(map, tiles->layer, x, cells.top);
+        TRY(tiled_add_tile_shapes(map, mark->use, transform_then(mark->by, transform_shift(low.x, low.y)),
+                                  tiles->node->where));
+    }
+    return SKULK_OK;
 }
 
 static skulk_status read_block(map_file *file, const block *tiles) {
@@ -263,11 +269,13 @@ static skulk_status read_block(map_file *file, const block *tiles) {
                      file->numbers.items, count));
     stamp mark = {0};
     for (int64_t y = tiles->cells.top; y < tiles->cells.bottom; y++) {
-        for (int64_t x = tiles->cells.left; x < tiles->cells.right; x++, gid++) {
+        for (int64_t x = tiles->cells.left, length; x < tiles->cells.right; x += length, gid += length) {
+            for (length = 1; x + length < tiles->cells.right && gid[length] == *gid;) length++;
             if ((*gid & TILE_NUMBER) == 0) continue;
             if (!mark.use.tile || *gid != mark.gid) TRY(make_stamp(&file->map, tiles, *gid, &mark));
-            widen(&file->used, (span){x, y, x + 1, y + 1});
-            TRY(apply_stamp(file, tiles, &mark, x, y));
+            span run = {x, y, x + length, y + 1};
+            widen(&file->used, run);
+            TRY(apply_stamp(file, tiles, &mark, run));
         }
     }
     return SKULK_OK;
@@ -295,12 +303,10 @@ static skulk_status add_floor(map_file *file) {
                 file->grid + (y - whole.top) * width_of(whole) + kept.left - whole.left, width);
     place where = {file->root->where.path, 0};
     if (!memchr(file->grid, SKULK_CELL_FLOOR, width * depth))
-        return fail_with_layers(
-            file, bad_data(map->reading, where, "the level has no floor: every cell is a wall"));
-    skulk_grid grid = {
-        file->grid,      width,
-        depth,           {(double)kept.left * map->tile_width, (double)kept.top * map->tile_height, 0},
-        map->tile_width, map->tile_height};
+        return bad_data(map->reading, where, "the level has no floor: every cell is a wall (layers: %s)",
+                        layer_names(file));
+    skulk_vec origin = reader_point(map->reading, corner_of(map, (layer){0}, kept.left, kept.top));
+    skulk_grid grid = {file->grid, width, depth, origin, map->tile_width, map->tile_height};
     return reader_blame(map->reading, where,
                         skulk_level_add_grid(map->reading->level, &grid, map->reading->error));
 }
@@ -319,9 +325,11 @@ static skulk_status read_map(map_file *file, source_file source) {
     TRY(make_grid(file));
     for (size_t i = 0; i < file->blocks.count; i++) TRY(read_block(file, &file->blocks.items[i]));
     if (!map->has_walls && !map->reading->options.wall_layers)
-        return fail_with_layers(file,
-                                bad_data(map->reading, ((place){source.path, 0}),
-                                         "no walls found; name a layer \"walls\", or pass wall_layers"));
+        return bad_data(
+            map->reading, ((place){source.path, 0}),
+            "no walls found; name a layer \"walls\", or pass wall_layers (layers: %s), as in a scene with "
+            "level = { file = \"%s\", wall_layers = { \"NAME\" } }",
+            layer_names(file), file_name(source.path));
     TRY(add_floor(file));
     return tiled_add_spawns(map);
 }
@@ -330,12 +338,14 @@ skulk_status read_tiled_file(reader *reading, source_file source) {
     const skulk_allocator *heap = reading->heap;
     map_file file = {.map = {.reading = reading,
                              .trees = {.reading = reading, .memory.heap = heap},
-                             .bytes_read = source.size}};
+                             .bytes_read = source.size},
+                     .names.heap = *heap};
     skulk_status status = read_map(&file, source);
     const void *owned[] = {
         file.map.tilesets.items, file.map.files.items, file.map.objects.items, file.map.points.items,
         file.layers.items,       file.blocks.items,    file.numbers.items,     file.grid};
     for (size_t i = 0; i < COUNT_OF(owned); i++) heap_free(heap, owned[i]);
+    text_free(&file.names);
     arena_free(&file.map.trees.memory);
     return status;
 }

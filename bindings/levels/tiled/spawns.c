@@ -17,6 +17,12 @@ typedef struct field_list {
     size_t count;
 } field_list;
 
+typedef struct named_property {
+    const char *name;
+    const element *node;
+    size_t rank;
+} named_property;
+
 static const char *behaviour_of(const tiled_object *object) {
     const element *property = tiled_object_property(object, "behaviour");
     if (!property) property = tiled_object_property(object, "behavior");
@@ -38,18 +44,20 @@ static bool is_route(const tiled_object *object) {
 
 /// Where a route starts, or the middle of any other object. Its points, too, if `route` is wanted.
 static skulk_status locate(spawner *job, const tiled_object *object, skulk_vec *at, skulk_value *route) {
+    const reader *reading = job->map->reading;
     outline shape;
     TRY(tiled_object_outline(job->map, object, &shape));
-    // The corners of a rectangle or an ellipse come in opposite pairs.
+    // The corners of a rectangle, an ellipse or a capsule come in opposite pairs.
     skulk_vec a = shape.points[0], b = shape.points[is_route(object) ? 0 : shape.count / 2];
-    *at = (skulk_vec){(a.x + b.x) / 2, (a.y + b.y) / 2, 0};
+    *at = reader_point(reading, (skulk_vec){(a.x + b.x) / 2, (a.y + b.y) / 2, 0});
     *route = skulk_nil();
     if (!is_route(object)) return SKULK_OK;
     skulk_entry *points = arena_take(&job->memory, shape.count, sizeof *points);
-    if (!points) return no_memory_at(job->map->reading, shape.where);
+    if (!points) return no_memory_at(reading, shape.where);
     for (size_t i = 0; i < shape.count; i++)
-        points[i] = (skulk_entry){skulk_integer((int64_t)i + 1),
-                                  skulk_point((skulk_vec){shape.points[i].x, shape.points[i].y, 0})};
+        points[i] = (skulk_entry){
+            skulk_integer((int64_t)i + 1),
+            skulk_point(reader_point(reading, (skulk_vec){shape.points[i].x, shape.points[i].y, 0}))};
     *route = skulk_table(points, shape.count);
     return SKULK_OK;
 }
@@ -75,9 +83,10 @@ static skulk_status read_reference(spawner *job, const element *property, skulk_
     }
     if (low == count || job->by_id[low]->id != id)
         return bad_data(job->map->reading, property->where,
-                        "property \"%s\" points to object %s, which the map does not have",
+                        "%s \"%.100s\" points to object %s, which the map does not have", property->name,
                         element_text(property, "name"), tiled_property_text(property));
     skulk_vec at;
+    TRY(tiled_reuse(job->map, job->by_id[low]->shape, property->where));
     TRY(locate(job, job->by_id[low], &at, out));
     if (out->kind == SKULK_NIL) *out = skulk_point(at);
     return SKULK_OK;
@@ -85,7 +94,9 @@ static skulk_status read_reference(spawner *job, const element *property, skulk_
 
 static skulk_status read_fields(spawner *job, const element *const *owners, size_t owner_count,
                                 field_list *out);
+static skulk_status read_list(spawner *job, const element *list, skulk_value *out);
 
+/// Of a <property>, or of an <item> of a list. Nil for an object that is not set.
 static skulk_status read_value(spawner *job, const element *property, skulk_value *out) {
     const char *type = element_text(property, "type"), *text = tiled_property_text(property);
     bool is_integer = strcmp(type, "int") == 0;
@@ -93,6 +104,7 @@ static skulk_status read_value(spawner *job, const element *property, skulk_valu
     double number;
     field_list members;
     if (strcmp(type, "object") == 0) return read_reference(job, property, out);
+    if (strcmp(type, "list") == 0) return read_list(job, property, out);
     if (strcmp(type, "class") == 0) {
         TRY(read_fields(job, &property, 1, &members));
         *out = skulk_table(members.entries, members.count);
@@ -103,7 +115,7 @@ static skulk_status read_value(spawner *job, const element *property, skulk_valu
     } else if (is_integer || strcmp(type, "float") == 0) {
         if (!number_parse(text, strlen(text), &number))
             return bad_data(job->map->reading, property->where,
-                            "property \"%s\" is \"%.40s\", and must be a finite number",
+                            "%s \"%.100s\" is \"%.40s\", and must be a finite number", property->name,
                             element_text(property, "name"), text);
         *out = skulk_number(number);
     } else {
@@ -112,49 +124,70 @@ static skulk_status read_value(spawner *job, const element *property, skulk_valu
     return SKULK_OK;
 }
 
-static skulk_entry *find_field(const field_list *fields, const char *name) {
-    for (size_t i = 0; i < fields->count; i++)
-        if (strcmp(fields->entries[i].key.as.string.text, name) == 0) return &fields->entries[i];
-    return NULL;
+static skulk_status take_entries(spawner *job, size_t count, place where, field_list *out) {
+    TRY(tiled_count_points(job->map, count, where));
+    *out = (field_list){arena_take(&job->memory, count, sizeof *out->entries), 0};
+    return out->entries ? SKULK_OK : no_memory_at(job->map->reading, where);
 }
 
-static void add_unless_there(field_list *fields, const char *name, skulk_value value) {
-    if (!find_field(fields, name))
-        fields->entries[fields->count++] = (skulk_entry){skulk_string(name), value};
+static skulk_status read_list(spawner *job, const element *list, skulk_value *out) {
+    field_list items;
+    TRY(take_entries(job, list->child_count, list->where, &items));
+    for (const element *item = list->first; item; item = item->next) {
+        skulk_entry *entry = &items.entries[items.count];
+        entry->key = skulk_integer((int64_t)items.count + 1);
+        TRY(read_value(job, item, &entry->value));
+        items.count += entry->value.kind != SKULK_NIL;
+    }
+    *out = skulk_table(items.entries, items.count);
+    return SKULK_OK;
+}
+
+static int by_name(const void *a, const void *b) {
+    const named_property *first = a, *second = b;
+    int order = strcmp(first->name, second->name);
+    return order ? order : (first->rank > second->rank) - (first->rank < second->rank);
 }
 
 /// Of equal names, the first owner's wins. There is room left for a spawn's two fields of its own.
 static skulk_status read_fields(spawner *job, const element *const *owners, size_t owner_count,
                                 field_list *out) {
-    size_t room = 2;
+    size_t room = 2, count = 0;
     for (size_t i = 0; i < owner_count; i++) {
         const element *list = element_child(owners[i], "properties");
-        if (list) room += list->members;
+        if (list) room += list->child_count;
     }
-    job->map->points_made += room;
-    if (job->map->points_made > TILED_MAX_POINTS)
-        return fail_at(job->map->reading, owners[0]->where, SKULK_LIMIT,
-                       "past the limit of %d points and fields in objects", TILED_MAX_POINTS);
-    *out = (field_list){arena_take(&job->memory, room, sizeof *out->entries), 0};
-    if (!out->entries) return no_memory_at(job->map->reading, owners[0]->where);
+    TRY(take_entries(job, room, owners[0]->where, out));
+    named_property *all = arena_take(&job->memory, room, sizeof *all);
+    if (!all) return no_memory_at(job->map->reading, owners[0]->where);
     for (size_t i = 0; i < owner_count; i++) {
         const element *list = element_child(owners[i], "properties");
-        for (const element *property = list ? list->first : NULL; property; property = property->next) {
-            skulk_value value;
-            TRY(read_value(job, property, &value));
-            add_unless_there(out, element_text(property, "name"), value);
-        }
+        for (const element *node = list ? list->first : NULL; node; node = node->next, count++)
+            all[count] = (named_property){element_text(node, "name"), node, count};
+    }
+    qsort(all, count, sizeof *all, by_name);
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && strcmp(all[i].name, all[i - 1].name) == 0) continue;
+        skulk_entry *entry = &out->entries[out->count];
+        entry->key = skulk_string(all[i].name);
+        TRY(read_value(job, all[i].node, &entry->value));
+        out->count += entry->value.kind != SKULK_NIL;
     }
     return SKULK_OK;
 }
 
-/// Drops what is unset, and the properties that are parts of the spawn itself.
+static void add_unless_there(field_list *fields, const char *name, skulk_value value) {
+    if (skulk_value_get(skulk_table(fields->entries, fields->count), name).kind == SKULK_NIL)
+        fields->entries[fields->count++] = (skulk_entry){skulk_string(name), value};
+}
+
+/// Drops the properties that are parts of the spawn itself.
 static void keep_fields(field_list *fields) {
     size_t kept = 0;
     for (size_t i = 0; i < fields->count; i++) {
         const char *name = fields->entries[i].key.as.string.text;
-        if (fields->entries[i].value.kind != SKULK_NIL && !text_same_any_case(name, "behaviour") &&
-            !text_same_any_case(name, "behavior") && !text_same_any_case(name, "tag"))
+        if (!text_same_any_case(name, "behaviour") && !text_same_any_case(name, "behavior") &&
+            !text_same_any_case(name, "tag"))
             fields->entries[kept++] = fields->entries[i];
     }
     fields->count = kept;
@@ -163,9 +196,9 @@ static void keep_fields(field_list *fields) {
 static skulk_status add_spawn(spawner *job, const tiled_object *object) {
     const reader *reading = job->map->reading;
     const element *owners[] = {object->own, object->base, object->tile.set ? object->tile.tile->node : NULL};
-    const char *name = element_value(object->own, "name"), *behaviour = behaviour_of(object),
+    const char *name = element_text(object->own, "name"), *behaviour = behaviour_of(object),
                *tag = tag_of(object);
-    if (!name) name = element_text(object->base, "name");
+    if (!*name) name = element_text(object->base, "name");
     skulk_spawn spawn;
     skulk_spawn_init(&spawn);
     field_list fields;

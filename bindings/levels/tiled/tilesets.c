@@ -1,61 +1,15 @@
-// Tilesets, and the other files that a map names.
+// Tilesets: the size and the shapes of each tile, and where it is drawn.
 #include "levels/tiled/tiled.h"
-#include "platform/files.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static skulk_status read_linked(tiled_map *map, place from, const char *root_name, linked_file *file) {
-    const reader *reading = map->reading;
-    if (map->files.count == TILED_MAX_FILES)
-        return fail_at(reading, from, SKULK_LIMIT, "past the limit of %d tilesets and templates",
-                       TILED_MAX_FILES);
-    skulk_bytes bytes;
-    skulk_error why;
-    skulk_status status = file_read(&reading->options.files, reading->heap, file->path,
-                                    READ_MAX_FILE_BYTES - map->bytes_read, &bytes, &why);
-    if (status != SKULK_OK)
-        return fail_at(reading, from, status, "cannot read the %s %s", root_name, why.message);
-    map->bytes_read += bytes.size;
-    status =
-        tree_parse(&map->trees, (source_file){file->path, bytes.data, bytes.size}, root_name, &file->root);
-    skulk_bytes_free(&bytes);
-    TRY(status);
-    return list_push(reading->heap, &map->files, *file) ? SKULK_OK : no_memory_at(reading, from);
-}
-
-skulk_status tiled_link(tiled_map *map, const element *from, const char *key, const char *root_name,
-                        size_t *index) {
-    const char *name = element_text(from, key);
-    char *path = file_beside(map->reading->heap, from->where.path, name);
-    if (!path) return no_memory_at(map->reading, from->where);
-    // Tiled writes forward slashes everywhere; people and scripts on Windows may not.
-    for (char *slash = strchr(path + strlen(path) - strlen(name), '\\'); slash; slash = strchr(slash, '\\'))
-        *slash = '/';
-    for (*index = 0; *index < map->files.count; ++*index)
-        if (strcmp(map->files.items[*index].path, path) == 0 &&
-            element_is(map->files.items[*index].root, root_name))
-            break;
-    bool known = *index < map->files.count;
-    linked_file file = {.path = known ? NULL : arena_copy_text(&map->trees.memory, path, strlen(path))};
-    heap_free(map->reading->heap, path);
-    if (known) return SKULK_OK;
-    return file.path ? read_linked(map, from->where, root_name, &file)
-                     : no_memory_at(map->reading, from->where);
-}
-
-static size_t count_children(const element *parent, const char *name) {
-    size_t count = 0;
-    for (const element *child = parent ? parent->first : NULL; child; child = child->next)
-        count += element_is(child, name);
-    return count;
-}
 
 static skulk_status read_tile_shapes(tiled_map *map, tile *out) {
     const element *group = element_child(out->node, "objectgroup");
     if (!group) return SKULK_OK;
-    out->shapes = arena_take(&map->trees.memory, count_children(group, "object"), sizeof *out->shapes);
+    out->shapes = arena_take(&map->trees.memory, group->child_count, sizeof *out->shapes);
     if (!out->shapes) return no_memory_at(map->reading, group->where);
     for (const element *node = group->first; node; node = node->next) {
         if (!element_is(node, "object")) continue;
@@ -90,7 +44,10 @@ static skulk_status read_tile(tiled_map *map, const tileset *set, const element 
         out->width = set->plain.width;
         out->height = set->plain.height;
     }
-    return read_tile_shapes(map, out);
+    TRY(read_tile_shapes(map, out));
+    if (out->shape_count == 0 || !set->is_isometric) return SKULK_OK;
+    return fail_at(reading, node->where, SKULK_UNSUPPORTED,
+                   "the tile's shapes are on an isometric grid; set the tileset's orientation to orthogonal");
 }
 
 static int by_id(const void *a, const void *b) {
@@ -99,7 +56,7 @@ static int by_id(const void *a, const void *b) {
 }
 
 static skulk_status read_tiles(tiled_map *map, tileset *set) {
-    set->tiles = arena_take(&map->trees.memory, count_children(set->node, "tile"), sizeof *set->tiles);
+    set->tiles = arena_take(&map->trees.memory, set->node->child_count, sizeof *set->tiles);
     if (!set->tiles) return no_memory_at(map->reading, set->node->where);
     for (const element *node = set->node->first; node; node = node->next)
         if (element_is(node, "tile")) TRY(read_tile(map, set, node, &set->tiles[set->tile_count++]));
@@ -126,6 +83,8 @@ static skulk_status read_definition(tiled_map *map, const element *node, const t
                      .count = -1,
                      .fits_grid = strcmp(element_text(node, "tilerendersize"), "grid") == 0,
                      .keeps_aspect = strcmp(element_text(node, "fillmode"), "preserve-aspect-fit") == 0,
+                     .is_isometric =
+                         strcmp(element_text(element_child(node, "grid"), "orientation"), "isometric") == 0,
                      .plain.is_solid = tiled_is_solid(node)};
     read_alignment(element_text(node, "objectalignment"), set);
     TRY(element_integer(reading, node, "tilecount", 0, TILE_NUMBER, &set->count));
@@ -146,11 +105,10 @@ skulk_status tiled_read_tileset(tiled_map *map, const element *node, numbered_ti
     *out = (numbered_tileset){.first = 1};
     TRY(element_integer(map->reading, node, "firstgid", 1, TILE_NUMBER, &out->first));
     if (!element_value(node, "source")) return read_definition(map, node, &out->set);
-    size_t index;
-    TRY(tiled_link(map, node, "source", "tileset", &index));
-    out->set = map->files.items[index].set;
-    if (!out->set) TRY(read_definition(map, map->files.items[index].root, &out->set));
-    map->files.items[index].set = out->set;
+    linked_file *file;
+    TRY(tiled_link(map, node, "source", "tileset", &file));
+    if (!file->set) TRY(read_definition(map, file->root, &file->set));
+    out->set = file->set;
     return SKULK_OK;
 }
 
@@ -178,4 +136,21 @@ skulk_status tiled_find_tile(const tiled_map *map, const numbered_tileset *sets,
                         number, element_text(set->node, "name"), set->count, sets[low - 1].first);
     *out = (tile_use){set, found ? found : &set->plain, gid & ~TILE_NUMBER};
     return SKULK_OK;
+}
+
+transform tiled_tile_transform(tile_use use, double width, double height) {
+    double own_width = use.tile->width, own_height = use.tile->height;
+    double scale_x = width / own_width, scale_y = height / own_height;
+    if (use.set->keeps_aspect) scale_x = scale_y = fmin(scale_x, scale_y);
+    // Flips go about the middle of the image, the diagonal one first. The bottom left corner stays in place.
+    transform by = {scale_x, 0, -own_width / 2 * scale_x, 0, scale_y, -own_height / 2 * scale_y};
+    double middle_x = width / 2, middle_y = height / 2;
+    if (use.flips & FLIP_DIAGONAL) {
+        by = transform_then(by, (transform){0, 1, 0, 1, 0, 0});
+        middle_x = height / 2;
+        middle_y = height - width / 2;
+    }
+    return transform_then(
+        by, (transform){use.flips & FLIP_ACROSS ? -1 : 1, 0, middle_x + use.set->offset_x * scale_x, 0,
+                        use.flips & FLIP_DOWN ? -1 : 1, middle_y + use.set->offset_y * scale_y});
 }

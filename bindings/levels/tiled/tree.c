@@ -7,75 +7,36 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { ARENA_BLOCK = 16 << 10 };
-
-typedef struct arena_block {
-    struct arena_block *next;
-    double room[];
-} arena_block;
-
-void *arena_take(arena *memory, size_t count, size_t item_size) {
-    if (count > PTRDIFF_MAX / 2 / item_size) return NULL;
-    size_t size = (count * item_size / sizeof(double) + 1) * sizeof(double);
-    if (size > memory->left) {
-        bool alone = size > ARENA_BLOCK / 4;
-        arena_block *block = heap_take(memory->heap, sizeof *block + (alone ? size : ARENA_BLOCK), 1);
-        if (!block) return NULL;
-        block->next = memory->blocks;
-        memory->blocks = block;
-        if (alone) return block->room;
-        memory->free = (char *)block->room;
-        memory->left = ARENA_BLOCK;
-    }
-    memory->free += size;
-    memory->left -= size;
-    return memory->free - size;
-}
-
-const char *arena_copy_text(arena *memory, const char *text, size_t length) {
-    char *copy = arena_take(memory, length + 1, 1);
-    return copy ? memcpy(copy, text, length) : NULL;
-}
-
-void arena_free(arena *memory) {
-    for (arena_block *block = memory->blocks, *next; block; block = next) {
-        next = block->next;
-        heap_free(memory->heap, block);
-    }
-    *memory = (arena){.heap = memory->heap};
+static bool is_wide_xml(source_file file) {
+    return file.size >= 4 &&
+           (memcmp(file.text, "\xFF\xFE<\0", 4) == 0 || memcmp(file.text, "\xFE\xFF\0<", 4) == 0);
 }
 
 skulk_status tree_parse(forest *trees, source_file file, const char *root_name, const element **out) {
+    // An editor that saves as UTF-16 leaves the declaration saying UTF-8.
+    if (is_wide_xml(file))
+        return tree_from_xml(trees, (tree_source){{file.path, 1}, file.text, file.size, "UTF-16", root_name},
+                             out);
     scanner scan;
-    // Expat reads UTF-16 itself.
-    if (file.size >= 2 && (memcmp(file.text, "\xFF\xFE<", file.size > 2 ? 3 : 2) == 0 ||
-                           (file.size > 3 && memcmp(file.text, "\xFE\xFF\0<", 4) == 0)))
-        return tree_from_xml(trees, file, root_name, out);
     TRY(scan_begin(&scan, trees->reading, file));
+    // XML allows nothing before its declaration, but a blank line there harms nobody.
     word first = scan_word(&scan);
     if (first.length == 0) return bad_data(trees->reading, scan.where, "the file is empty");
-    file.size = (size_t)(scan.end - file.text);
-    if (first.text[0] == '<') return tree_from_xml(trees, file, root_name, out);
-    if (first.text[0] == '{') return tree_from_json(trees, file, root_name, out);
+    tree_source source = {scan.where, first.text, (size_t)(scan.end - first.text), NULL, root_name};
+    if (first.text[0] == '<') return tree_from_xml(trees, source, out);
+    if (first.text[0] == '{') return tree_from_json(trees, source, out);
     return bad_data(trees->reading, scan.where, "found \"%.*s\" where a Tiled %s starts with < or {",
                     WORD_SHOWN(first), root_name);
 }
 
-// Members are found by walking a list, so those that are looked for again and again must be few.
-static skulk_status count_item(forest *trees, element *owner, bool is_attribute, place where) {
-    if (++trees->items > TREE_MAX_ITEMS)
-        return fail_at(trees->reading, where, SKULK_LIMIT, "past the limit of %d elements and attributes",
-                       TREE_MAX_ITEMS);
-    if (owner && ++owner->members > TREE_MAX_MEMBERS &&
-        (is_attribute || element_is(owner, "properties") || element_is(owner, "object") ||
-         element_is(owner, "property") || element_is(owner, "tile")))
-        return fail_at(trees->reading, where, SKULK_LIMIT, "past the limit of %d members in one %s",
-                       TREE_MAX_MEMBERS, owner->name);
-    return SKULK_OK;
+static skulk_status count_item(forest *trees, place where) {
+    if (++trees->items <= TREE_MAX_ITEMS) return SKULK_OK;
+    return fail_at(trees->reading, where, SKULK_LIMIT, "past the limit of %d elements and attributes",
+                   TREE_MAX_ITEMS);
 }
 
 skulk_status tree_add_element(forest *trees, element *parent, const char *name, place where, element **out) {
-    TRY(count_item(trees, parent, false, where));
+    TRY(count_item(trees, where));
     element *node = arena_take(&trees->memory, 1, sizeof *node);
     name = arena_copy_text(&trees->memory, name, strlen(name));
     if (!node || !name) return no_memory_at(trees->reading, where);
@@ -83,13 +44,18 @@ skulk_status tree_add_element(forest *trees, element *parent, const char *name, 
     if (parent) {
         *(parent->last ? &parent->last->next : &parent->first) = node;
         parent->last = node;
+        parent->child_count++;
     }
     *out = node;
     return SKULK_OK;
 }
 
 skulk_status tree_add_attribute(forest *trees, element *owner, const char *name, const char *value) {
-    TRY(count_item(trees, owner, true, owner->where));
+    TRY(count_item(trees, owner->where));
+    // An attribute is found by walking the list, and some are looked for again and again.
+    if (++owner->attribute_count > TREE_MAX_ATTRIBUTES)
+        return fail_at(trees->reading, owner->where, SKULK_LIMIT,
+                       "past the limit of %d attributes in one %.40s", TREE_MAX_ATTRIBUTES, owner->name);
     attribute *added = arena_take(&trees->memory, 1, sizeof *added);
     name = arena_copy_text(&trees->memory, name, strlen(name));
     value = arena_copy_text(&trees->memory, value, strlen(value));
@@ -116,6 +82,16 @@ const char *element_value(const element *node, const char *name) {
 const char *element_text(const element *node, const char *name) {
     const char *value = element_value(node, name);
     return value ? value : "";
+}
+
+size_t element_size(const element *node) {
+    enum { MARKUP = 4 };
+    if (!node) return 0;
+    size_t size = strlen(node->name) + strlen(node->text) + MARKUP;
+    for (const attribute *each = node->attributes; each; each = each->next)
+        size += strlen(each->name) + strlen(each->value) + MARKUP;
+    for (const element *child = node->first; child; child = child->next) size += element_size(child);
+    return size;
 }
 
 skulk_status element_number(const reader *reading, const element *node, const char *name, double *out) {

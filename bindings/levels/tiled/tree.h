@@ -3,22 +3,10 @@
 #define SKULK_LEVELS_TREE_H
 
 #include "levels/reader.h"
+#include "levels/tiled/arena.h"
 
 // These stand in docs/limits.md.
-enum { TREE_MAX_DEPTH = 128, TREE_MAX_ITEMS = 1 << 23, TREE_MAX_MEMBERS = 1024 };
-
-/// Memory that is all given back at once.
-typedef struct arena {
-    const skulk_allocator *heap;
-    struct arena_block *blocks;
-    char *free;
-    size_t left;
-} arena;
-
-/// Zeroed room for `count` items, or NULL.
-void *arena_take(arena *memory, size_t count, size_t item_size);
-const char *arena_copy_text(arena *memory, const char *text, size_t length);
-void arena_free(arena *memory);
+enum { TREE_MAX_DEPTH = 128, TREE_MAX_ITEMS = 1 << 23, TREE_MAX_ATTRIBUTES = 256 };
 
 typedef struct attribute {
     const char *name, *value;
@@ -31,7 +19,7 @@ typedef struct element {
     const attribute *attributes;
     const char *text; ///< Of tile data and of properties; else "".
     struct element *first, *last, *next;
-    size_t members; ///< Attributes and children.
+    uint32_t attribute_count, child_count;
 } element;
 
 /// The trees of all files of one map.
@@ -41,12 +29,20 @@ typedef struct forest {
     size_t items; ///< Elements and attributes.
 } forest;
 
-/// Each gives the root of `file`, which must be called `root_name`. The tree does not point into the file's
-/// text.
-skulk_status tree_from_xml(forest *trees, source_file file, const char *root_name, const element **out);
-skulk_status tree_from_json(forest *trees, source_file file, const char *root_name, const element **out);
-/// Picks one of the two by the first character.
+/// Gives the root of `file`, which must be called `root_name`. The tree does not point into the file's text.
 skulk_status tree_parse(forest *trees, source_file file, const char *root_name, const element **out);
+
+/// What tree_parse hands to the parser of a format.
+typedef struct tree_source {
+    place start; ///< Of the text, which begins at the file's first < or {.
+    const char *text;
+    size_t size;
+    const char *encoding; ///< NULL unless a byte order mark settles it.
+    const char *root_name;
+} tree_source;
+
+skulk_status tree_from_xml(forest *trees, tree_source source, const element **out);
+skulk_status tree_from_json(forest *trees, tree_source source, const element **out);
 
 /// `parent` is NULL for a root.
 skulk_status tree_add_element(forest *trees, element *parent, const char *name, place where, element **out);
@@ -58,6 +54,9 @@ const element *element_child(const element *node, const char *name);
 const char *element_value(const element *node, const char *name);
 /// "" if there is none.
 const char *element_text(const element *node, const char *name);
+
+/// About how many bytes `node` and all in it take when written out; 0 for NULL.
+size_t element_size(const element *node);
 
 /// Each leaves `out` as it is where `node` is NULL or has no such attribute.
 skulk_status element_number(const reader *reading, const element *node, const char *name, double *out);

@@ -51,21 +51,18 @@ static skulk_status add_outline(tiled_map *map, outline shape) {
     const reader *reading = map->reading;
     map->has_walls |= shape.count > 1;
     if (shape.is_closed && has_width(shape))
-        return reader_blame(
-            reading, shape.where,
-            skulk_level_add_wall(reading->level, (skulk_shape){shape.points, shape.count}, reading->error));
+        return reader_add_wall(reading, shape.where, shape.points, shape.count);
+    // Each stretch has four corners, of which one has been counted.
+    TRY(tiled_count_points(map, 3 * (shape.count - 1), shape.where));
     for (size_t i = 1; i < shape.count; i++)
         TRY(reader_add_fence(reading, shape.where, shape.points[i - 1], shape.points[i], LINE_HALF_WIDTH));
     return SKULK_OK;
 }
 
-skulk_status tiled_add_tile_shapes(tiled_map *map, tile_use use, transform by) {
+skulk_status tiled_add_tile_shapes(tiled_map *map, tile_use use, transform by, place where) {
     for (size_t i = 0; i < use.tile->shape_count; i++) {
         outline shape = use.tile->shapes[i];
-        map->points_made += shape.count;
-        if (map->points_made > TILED_MAX_POINTS)
-            return fail_at(map->reading, shape.where, SKULK_LIMIT,
-                           "past the limit of %d points in tiles' shapes", TILED_MAX_POINTS);
+        TRY(tiled_count_points(map, shape.count, where));
         if (!list_reserve(map->reading->heap, &map->points, shape.count))
             return no_memory_at(map->reading, shape.where);
         for (size_t k = 0; k < shape.count; k++) map->points.items[k] = transform_point(by, shape.points[k]);
@@ -78,7 +75,8 @@ skulk_status tiled_add_tile_shapes(tiled_map *map, tile_use use, transform by) {
 skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object, bool in_wall_layer) {
     if (object->tile.set && object->tile.tile->shape_count > 0) {
         transform by = tiled_tile_transform(object->tile, object->width, object->height);
-        return tiled_add_tile_shapes(map, object->tile, transform_then(by, object->placing));
+        return tiled_add_tile_shapes(map, object->tile, transform_then(by, object->placing),
+                                     object->own->where);
     }
     if (!in_wall_layer && !object_is_solid(object)) return SKULK_OK;
     outline shape;

@@ -5,12 +5,13 @@
 #include "platform/text.h"
 
 #include <expat.h>
+#include <limits.h>
 #include <string.h>
 
 typedef struct xml_file {
     forest *trees;
     XML_Parser parser;
-    place start; ///< Of what expat is given.
+    tree_source source;
     skulk_status status;
     element *root, *open[TREE_MAX_DEPTH];
     size_t depth;
@@ -26,7 +27,8 @@ static void *expat_take(size_t size) { return expat_resize(NULL, size); }
 static void expat_free(void *block) { heap_free(expat_heap, block); }
 
 static place here(const xml_file *xml) {
-    return (place){xml->start.path, xml->start.line + (size_t)XML_GetCurrentLineNumber(xml->parser) - 1};
+    return (place){xml->source.start.path,
+                   xml->source.start.line + (size_t)XML_GetCurrentLineNumber(xml->parser) - 1};
 }
 
 static void stop_on_failure(xml_file *xml, skulk_status status) {
@@ -86,7 +88,8 @@ static void on_end(void *user, const char *name) {
 static void on_text(void *user, const char *text, int length) {
     xml_file *xml = user;
     const element *node = xml->depth ? xml->open[xml->depth - 1] : NULL;
-    if (holds_cells(node) || element_is(node, "property")) text_add_bytes(&xml->text, text, (size_t)length);
+    if (holds_cells(node) || element_is(node, "property") || element_is(node, "item"))
+        text_add_bytes(&xml->text, text, (size_t)length);
 }
 
 // Old maps name a DTD, which is never fetched. Entities of a file's own could make a small one huge.
@@ -111,56 +114,53 @@ static int on_encoding(void *user, const char *name, XML_Encoding *encoding) {
     return text_same_any_case(name, "windows-1252") ? XML_STATUS_OK : XML_STATUS_ERROR;
 }
 
-static skulk_status explain(const xml_file *xml, source_file file) {
+static skulk_status explain(const xml_file *xml) {
     const reader *reading = xml->trees->reading;
     enum XML_Error code = XML_GetErrorCode(xml->parser);
     if (code == XML_ERROR_NO_MEMORY) return no_memory_at(reading, here(xml));
-    if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR)
+    if (code == XML_ERROR_NO_ELEMENTS || code == XML_ERROR_UNCLOSED_TOKEN || code == XML_ERROR_PARTIAL_CHAR ||
+        code == XML_ERROR_UNCLOSED_CDATA_SECTION)
         return bad_data(reading, here(xml), "the file is cut off: it ends inside <%.40s>",
                         xml->depth ? xml->open[xml->depth - 1]->name : "...");
     size_t at = (size_t)XML_GetCurrentByteIndex(xml->parser);
-    if (code == XML_ERROR_INVALID_TOKEN && at < file.size && (unsigned char)file.text[at] >= 0x80)
+    if (code == XML_ERROR_INVALID_TOKEN && at < xml->source.size &&
+        (unsigned char)xml->source.text[at] >= 0x80)
         return bad_data(reading, here(xml), "a character is not UTF-8; save the file as UTF-8");
     return bad_data(reading, here(xml), "the XML is wrong: %s", XML_ErrorString(code));
 }
 
-static skulk_status parse(xml_file *xml, source_file file) {
-    // XML allows nothing before its declaration, but a blank line there harms nobody.
-    size_t skip = file.size >= 3 && memcmp(file.text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    for (; skip < file.size && file.text[skip] && strchr(" \t\r\n", file.text[skip]); skip++)
-        xml->start.line += file.text[skip] == '\n';
-    file = (source_file){file.path, file.text + skip, file.size - skip};
-
+static skulk_status parse(xml_file *xml) {
     XML_SetUserData(xml->parser, xml);
     XML_SetElementHandler(xml->parser, on_start, on_end);
     XML_SetCharacterDataHandler(xml->parser, on_text);
     XML_SetStartDoctypeDeclHandler(xml->parser, on_doctype);
     XML_SetUnknownEncodingHandler(xml->parser, on_encoding, NULL);
-    if (XML_Parse(xml->parser, file.text, (int)file.size, XML_TRUE) == XML_STATUS_OK) return xml->status;
-    return xml->status != SKULK_OK ? xml->status : explain(xml, file);
+    // In one piece, since expat reads a long token again from its start for each piece more.
+    _Static_assert(READ_MAX_FILE_BYTES <= INT_MAX / 2, "expat doubles an int to size its buffer");
+    enum XML_Status result = XML_Parse(xml->parser, xml->source.text, (int)xml->source.size, XML_TRUE);
+    return result == XML_STATUS_OK || xml->status != SKULK_OK ? xml->status : explain(xml);
 }
 
-skulk_status tree_from_xml(forest *trees, source_file file, const char *root_name, const element **out) {
+skulk_status tree_from_xml(forest *trees, tree_source source, const element **out) {
     static const XML_Memory_Handling_Suite memory = {expat_take, expat_resize, expat_free};
-    xml_file xml = {.trees = trees, .start = {file.path, 1}, .text.heap = *trees->reading->heap};
+    xml_file xml = {.trees = trees, .source = source, .text.heap = *trees->reading->heap};
     expat_heap = trees->reading->heap;
-    xml.parser = XML_ParserCreate_MM(NULL, &memory, NULL);
-    if (!xml.parser) return no_memory_at(trees->reading, xml.start);
-    skulk_status status = parse(&xml, file);
+    xml.parser = XML_ParserCreate_MM(source.encoding, &memory, NULL);
+    if (!xml.parser) return no_memory_at(trees->reading, source.start);
+    skulk_status status = parse(&xml);
     XML_ParserFree(xml.parser);
     text_free(&xml.text);
     *out = xml.root;
-    if (status != SKULK_OK || element_is(xml.root, root_name)) return status;
-    return bad_data(trees->reading, xml.start, "found <%.40s> where a Tiled %s starts with <%s>",
-                    xml.root ? xml.root->name : "", root_name, root_name);
+    if (status != SKULK_OK || element_is(xml.root, source.root_name)) return status;
+    return bad_data(trees->reading, source.start, "found <%.40s> where a Tiled %s starts with <%s>",
+                    xml.root ? xml.root->name : "", source.root_name, source.root_name);
 }
 
 #else
 
-skulk_status tree_from_xml(forest *trees, source_file file, const char *root_name, const element **out) {
-    (void)root_name;
+skulk_status tree_from_xml(forest *trees, tree_source source, const element **out) {
     (void)out;
-    return left_out(trees->reading, ((place){file.path, 0}), "Tiled's XML format", "expat");
+    return left_out(trees->reading, ((place){source.start.path, 0}), "Tiled's XML format", "expat");
 }
 
 #endif

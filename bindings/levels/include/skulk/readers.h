@@ -14,6 +14,9 @@ typedef struct skulk_read_options {
     skulk_allocator allocator;
     skulk_files files;
 
+    /// Grids, meshes and Tiled maps: the axis of height, z by default. With y, the file's y becomes z.
+    skulk_up flat_up;
+
     /// Tiled: layers to take as walls, besides those that say so themselves. A map without any walls is
     /// refused unless this is set; a list of none will do.
     const char *const *wall_layers;
