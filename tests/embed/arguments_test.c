@@ -421,9 +421,9 @@ static void calls_without_a_status_take_null(void **state) {
     assert_true(skulk_level_up(NULL) == SKULK_UP_Z && skulk_world_up(NULL) == SKULK_UP_Z);
     assert_true(skulk_level_spawn_count(NULL) == 0 && !skulk_level_spawn(NULL, 0) &&
                 !skulk_level_spawn(set.level, 0));
-    assert_true(skulk_world_time(NULL) == 0 && skulk_world_random(NULL) == 0 &&
     assert_int_equal(skulk_world_seed(NULL), 0);
     assert_string_equal(skulk_version(), SKULK_VERSION);
+    assert_true(skulk_world_time(NULL) == 0 && skulk_world_random(NULL) == 0 &&
                 !skulk_world_next_event(NULL));
     assert_string_equal(skulk_event_kind_name((skulk_event_kind)99), "");
     assert_true(!skulk_agent_exists(NULL, set.guard) && !skulk_agent_exists(set.world, set.foreign));
