@@ -23,9 +23,9 @@ run: ## Install what is missing, build, and play the zombie scene, or SCENE=file
 	@$(MAKE) $(PARALLEL) all
 	$(OUT)/skulk-demo "$(SCENE)"
 
-picture: docs/performance.svg ## Draw the README's picture, and the plot of docs/performance.md
-	@$(call need,$(BUILD_PACKAGES))
-	@$(MAKE) $(PARALLEL) all
+picture: ## Draw the README's picture, and the plot of docs/performance.md
+	@$(call need,$(BUILD_PACKAGES) lua5.4)
+	@$(MAKE) $(PARALLEL) all docs/performance.svg
 	$(OUT)/skulk-demo scripts/scenes/zombies.lua --no-window --scale 2 --screenshot docs/sandbox.png >/dev/null
 
 docs/performance.svg: docs/performance.md tests/bench/plot.lua

@@ -29,7 +29,8 @@ $(OUT)/obj/sources: always
 
 say = $(if $(V),,@echo "  $(1)")
 inputs = $(filter %.o %.a,$^)
-CODE = $($(VARIANT)_FLAGS) -fPIC -fvisibility=hidden
+# `ld -r` and objcopy, below, need real code, so a distribution's -flto must not count.
+CODE = $($(VARIANT)_FLAGS) -fPIC -fvisibility=hidden -fno-lto
 
 $(OUT)/obj/%.o: % $(OUT)/obj/flags
 	$(call say,compile $<)

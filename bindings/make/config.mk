@@ -76,8 +76,10 @@ demo_FLAGS := $(bindings_FLAGS) -Idemo $(sdl_CFLAGS)
 tests_FLAGS := $(PUBLIC) -Iruntime -Ibindings -Idemo -Itests -D_XOPEN_SOURCE=700 $(FEATURES) $(OUTSIDE) \
     $(sdl_CFLAGS) -Wall
 
-# Runs repeat to the bit only if the compiler never fuses a multiply with an add.
-flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno \
+# Runs repeat to the bit only if the compiler never fuses a multiply with an add, whatever CFLAGS asks for.
+EXACT := -fno-fast-math -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno
+flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) $(EXACT) \
     $($(firstword $(subst /, ,$(1)))_FLAGS) $(CPPFLAGS)
 compiler_for = $(if $(filter %.cpp,$(1)),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))
-LINK = $(CC) $(CFLAGS) $($(VARIANT)_FLAGS) $(LDFLAGS)
+# Linking with fast maths would flush tiny numbers to zero in the whole of a host's process.
+LINK = $(CC) $(filter-out -ffast-math -funsafe-math-optimizations -Ofast,$(CFLAGS)) $($(VARIANT)_FLAGS) $(LDFLAGS)

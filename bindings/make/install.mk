@@ -8,11 +8,13 @@ DATADIR ?= $(PREFIX)/share
 LUA_CMODDIR ?= $(LIBDIR)/lua/5.4
 LUAJIT_MODDIR ?= $(DATADIR)/lua/5.1
 
-MANUAL_PAGES := $(wildcard bindings/cli/*.1 docs/*.1)
+MANUAL_PAGES := $(wildcard bindings/cli/*.1)
 empty :=
 comma := ,
-# Folders may have spaces in their names. pkg-config wants a backslash before each, and sed one before that.
-for_pc = $(subst &,\&,$(subst $(empty) ,\\ ,$(1)))
+hash := \#
+# A folder's name goes through the shell's quotes and sed to pkg-config, which wants a backslash before a space,
+# an apostrophe or a hash.
+for_pc = $(subst |,\|,$(subst &,\&,$(subst $(hash),\\$(hash),$(subst ',\\'\'',$(subst $(empty) ,\\ ,$(1))))))
 # Outside /usr the loader does not know the folder, so a host that is built through pkg-config remembers it.
 RPATH ?= $(if $(filter /usr,$(PREFIX)),,-Wl$(comma)-rpath$(comma)$${libdir})
 
@@ -27,7 +29,7 @@ put_tree = $(if $(wildcard $(1)),cd $(1) && find . -type f -exec install -Dm644 
 
 .PHONY: install install-module check-prefix uninstall dist
 check-prefix:
-	@case "$(PREFIX)" in /*) ;; *) echo 'PREFIX must start with /, and is "$(PREFIX)".' >&2; exit 1 ;; esac
+	@case "$(PREFIX)" in /*) ;; *) echo "PREFIX must start with /, and is $(PREFIX)" >&2; exit 1 ;; esac
 
 install: check-prefix all $(if $(MODULE),install-module) ## Install under PREFIX (/usr/local), and DESTDIR if that is set
 	$(Q)$(call put,644,$(wildcard runtime/include/skulk/*.h bindings/levels/include/skulk/*.h \
@@ -37,6 +39,7 @@ install: check-prefix all $(if $(MODULE),install-module) ## Install under PREFIX
 	$(Q)ln -sf libskulk.so.$(VERSION) "$(DESTDIR)$(LIBDIR)/$(SONAME)"
 	$(Q)ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libskulk.so"
 	$(Q)$(call fill_in,skulk.pc,$(LIBDIR)/pkgconfig)
+	$(Q)$(call fill_in,skulk-static.pc,$(LIBDIR)/pkgconfig)
 	$(Q)$(call fill_in,skulk-core.pc,$(LIBDIR)/pkgconfig)
 	$(Q)$(call fill_in,skulk-config.cmake,$(LIBDIR)/cmake/skulk)
 	$(Q)$(call fill_in,skulk-config-version.cmake,$(LIBDIR)/cmake/skulk)
@@ -58,7 +61,7 @@ uninstall: check-prefix ## Remove what `make install` put under the same PREFIX 
 	    "$(DESTDIR)$(DATADIR)/skulk/meta" "$(DESTDIR)$(LUAJIT_MODDIR)/skulk"
 	$(Q)rm -f "$(DESTDIR)$(BINDIR)/skulk" "$(DESTDIR)$(BINDIR)/skulk-demo" "$(DESTDIR)$(LUA_CMODDIR)/skulk.so" \
 	    $(foreach file,libskulk.a libskulk-core.a libskulk.so $(SONAME) libskulk.so.$(VERSION) pkgconfig/skulk.pc \
-	        pkgconfig/skulk-core.pc,"$(DESTDIR)$(LIBDIR)/$(file)") \
+	        pkgconfig/skulk-static.pc pkgconfig/skulk-core.pc,"$(DESTDIR)$(LIBDIR)/$(file)") \
 	    $(foreach page,$(notdir $(MANUAL_PAGES)),"$(DESTDIR)$(DATADIR)/man/man1/$(page)")
 	@# A user's own scripts among ours stay.
 	$(Q)find scripts -type f -exec rm -f "$(DESTDIR)$(DATADIR)/skulk/{}" \;

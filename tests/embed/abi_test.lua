@@ -34,6 +34,7 @@ describe("the C interface #plain", function()
     assert.same(calls, exports "-D build/libskulk.so")
     assert.same(calls, exports "-g build/libskulk.a")
     assert.equal("", lacking(calls, exports "-g build/libskulk-core.a"))
+    assert.equal("", lacking(exports "-g build/libskulk-core.a", { "skulk_world_step" }))
     assert.equal("luaopen_skulk", lacking(calls, exports "-D build/skulk.so"))
   end)
 
@@ -48,7 +49,12 @@ describe("the C interface #plain", function()
     end
     -- Names that start with an underscore are the compiler's own.
     assert.equal("", lacking(allowed, shell.lines "nm -uj build/libskulk-core.a | grep -v -e : -e ^_"))
-    assert.equal("", shell.run [[nm -fs build/libskulk-core.a | grep -E '\|\.t?(data|bss)$' || true]])
+    local sections = shell.run "nm -fs build/libskulk-core.a"
+    assert.matches("|%.rodata", sections)
+    for line, section in sections:gmatch "([^\n]*|([^|\n]*))\n" do
+      local is_writable = section:find "^%.t?data" or section:find "^%.t?bss" or section == "*COM*"
+      assert(not is_writable or section:find "^%.data%.rel%.ro", line)
+    end
   end)
 
   test("the module links no Lua of its own, and the library no SDL", function()

@@ -2,10 +2,11 @@
 local shell = require "tests.embed.shell"
 
 local scratch = shell.scratch
-local archive_prefix, git_prefix = scratch .. "/from archive", scratch .. "/from-git"
+local archive_prefix, git_prefix = scratch .. "/Zoé's archive #1", scratch .. "/from-git"
 local hosts, repository = scratch .. "/hosts", scratch .. "/skulk.git"
 -- Without optimisation each build takes seconds.
-local MAKE = "make -j2 CFLAGS=-O0 "
+-- A distribution's flags must do no harm.
+local MAKE = "make -j2 CFLAGS='-O0 -flto -ffast-math' "
 local ZOMBIE = "start %-> Idle.*Idle %-> Chase.*Chase %-> Attack\n$"
 local GUARD = "the posts are 8.3246 apart, by 4 points\nPatrol at x = 1\nRest at x = 9\nPatrol at x = 9\n"
 
@@ -79,8 +80,7 @@ describe("a package #plain", function()
       ZOMBIE,
       with(
         archive_prefix,
-        [[eval "cc minimal.c clash.c $(pkg-config --static --cflags --libs skulk |
-      sed 's/-lskulk/-l:libskulk.a/') -o host"; ./host]]
+        [[eval "cc minimal.c clash.c $(pkg-config --cflags --libs skulk-static) -o host"; ./host]]
       )
     )
     assert.no.matches("libskulk", with(archive_prefix, "readelf -d host"))
@@ -150,6 +150,16 @@ describe("a package #plain", function()
       git_prefix
     )
     assert.matches(ZOMBIE, build_and_run(git_prefix, "cc minimal.c"))
+    -- The manual's own lines, each of which builds game.c.
+    local _, recipes = shell.read("docs/embedding.md"):gsub("\n(cc [^\n]*)", function(recipe)
+      local is_core = recipe:find "core" or recipe:find "runtime/"
+      local line = "cp %s game.c; ln -sfn ../skulk.git/runtime .; " .. recipe .. "\n./a.out; rm a.out"
+      assert.matches(
+        is_core and "Rest at x = 9" or ZOMBIE,
+        with(git_prefix, line, is_core and "core.c" or "minimal.c")
+      )
+    end)
+    assert.equal(4, recipes)
     cmake_and_run(scratch .. "/cmake-git", "-DCMAKE_PREFIX_PATH=%s", git_prefix)
     for file, library in pairs {
       ["tiled/crypt.tmx"] = "expat",

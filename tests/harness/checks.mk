@@ -1,8 +1,10 @@
 # Formatting, lint and the rules of the architecture.
 
 # F keeps these files and folders.
-F ?= runtime bindings demo scripts tests
-sources = $(sort $(shell find $(wildcard $(F:%/=%)) /dev/null -name '$(1)'))
+F := runtime bindings demo scripts tests
+NOT_THERE = $(strip $(foreach path,$(F),$(if $(wildcard $(path)),,$(path))))
+sources = $(if $(NOT_THERE),$(error F names what is not there: $(NOT_THERE)))$(sort \
+    $(shell find $(F:%/=%) /dev/null -name '$(1)'))
 COMPILED = $(call sources,*.c) $(call sources,*.cpp)
 FORMATTED = $(COMPILED) $(call sources,*.h)
 SCRIPTS = $(call sources,*.lua)
@@ -15,6 +17,7 @@ check: ## Check formatting, lint, warnings, Lua types and includes; F="files or 
 	@echo "All checks pass."
 
 format: ## Format the C and C++; F="files or folders" formats only those
+	@$(call need,clang-format)
 	$(Q)clang-format -i $(FORMATTED) </dev/null
 
 check-format:
@@ -39,7 +42,7 @@ endif
 # Less than the analyser's default depth, to keep CI short.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
 
-build/checked/%.ok: % .clang-tidy tests/.clang-tidy
+build/checked/%.ok: % .clang-tidy tests/.clang-tidy bindings/make/config.mk tests/harness/checks.mk
 	@mkdir -p $(@D)
 	$(Q)$(call compiler_for,$<) -g0 $(call flags_for,$<) $(if $(filter tests/%,$<),-fsyntax-only,-Werror -S) \
 	    -MMD -MP -MT $@ -MF $(@:.ok=.d) $< -o /dev/null

@@ -93,6 +93,7 @@ int _cmocka_run_group_tests(const char *group_name, const struct CMUnitTest *con
     void *shared = NULL;
     if (group_setup && group_setup(&shared) != 0) return 1;
     int failures = 0;
+    printf("1..%u\n", (unsigned)num_tests);
     for (unsigned i = 0; i < num_tests; i++) {
         void *state = shared ? shared : tests[i].initial_state;
         int result = play(&tests[i], &state);

@@ -31,7 +31,7 @@ test-windows: ## Build the core and its tests with mingw-w64, and run them under
 	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)
 	@$(MAKE) $(PARALLEL) cross-test VARIANT=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
 	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CPPFLAGS="-Wno-float-conversion -Wno-format" MORE_AREAS=platform CROSS_LIBS="-static -Wl,--stack,8388608" \
-	    RUNNER="env LC_ALL=C.UTF-8 WINEDEBUG=-all WINEPREFIX=$(CURDIR)/build/windows/wine wine"
+	    RUNNER="env LC_ALL=C.UTF-8 WINEDEBUG=-all wine" WINEPREFIX="$(CURDIR)/build/windows/wine"
 
 test-web: ## Build the core and its tests with Emscripten, and run them under Node
 	@$(call need,$(TEST_PACKAGES) emscripten nodejs)

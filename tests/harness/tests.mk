@@ -4,7 +4,8 @@
 # tests/bench/NAME_bench.c and NAME_bench.lua are benchmarks.
 # Any other C file is a helper to the programs of its folder; those in tests/support serve all.
 
-# T keeps the files whose path holds one of its words.
+# T keeps the files whose path holds one of its words. Only the command line sets it, never the environment.
+T :=
 chosen = $(foreach file,$(sort $(wildcard $(1))),$(if $(T),$(if $(strip $(foreach word,$(T),$(findstring $(word),$(file)))),$(file)),$(file)))
 helpers = $(filter-out %_test.c.o %_bench.c.o %_fuzz.c.o,$(call objects,$(1)/*.c tests/support/*.c))
 
