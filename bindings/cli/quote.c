@@ -4,25 +4,16 @@
 
 #define REPLACEMENT "\xEF\xBF\xBD"
 
-/// The length of the character past ASCII at `text`; 0 if it is ill-formed.
-static size_t wide_length(const unsigned char *text, size_t left, uint32_t *out) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t length = text[0] >= 0xF8 ? 0 : text[0] >= 0xF0 ? 4 : text[0] >= 0xE0 ? 3 : text[0] >= 0xC0 ? 2 : 0;
-    if (length == 0 || length > left) return 0;
-    uint32_t code = text[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3FU);
-    }
-    *out = code;
-    return code < least[length] || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : length;
+/// The character past ASCII in these `size` well-formed bytes.
+static uint32_t decode(const unsigned char *bytes, size_t size) {
+    uint32_t code = bytes[0] & (0x7FU >> size);
+    for (size_t i = 1; i < size; i++) code = code << 6 | (bytes[i] & 0x3FU);
+    return code;
 }
 
-/// Terminals obey U+0080 to U+009F, some readers end a line at U+2028 or U+2029, and XML forbids the last
-/// two.
+/// Terminals obey U+0080 to U+009F, and some readers end a line at U+2028 or U+2029.
 static bool is_control(uint32_t code) {
-    return code < ' ' || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029 ||
-           code == 0xFFFE || code == 0xFFFF;
+    return code < ' ' || (code >= 0x7F && code <= 0x9F) || code == 0x2028 || code == 0x2029;
 }
 
 static bool is_mermaid(quoting format) { return format == QUOTE_MERMAID || format == QUOTE_MERMAID_NAME; }
@@ -71,8 +62,8 @@ static bool is_markup_in_mermaid(const char *text, size_t length, size_t index, 
 void quote_bytes(text_buffer *out, quoting format, const char *text, size_t length) {
     const unsigned char *bytes = (const unsigned char *)text;
     for (size_t i = 0; i < length;) {
-        uint32_t code = bytes[i];
-        size_t size = code < 0x80 ? 1 : wide_length(bytes + i, length - i, &code);
+        size_t size = bytes[i] < 0x80 ? 1 : text_wide_length(text + i, length - i);
+        uint32_t code = size > 1 ? decode(bytes + i, size) : bytes[i];
         if (size == 0)
             text_add(out, REPLACEMENT);
         else if (is_mermaid(format) && is_markup_in_mermaid(text, length, i, code))

@@ -108,6 +108,8 @@ static token_kind scan_token(scanner *s) {
 }
 
 static bool scan(scanner *s) {
+    if (strncmp(s->at, "\xEF\xBB\xBF", 3) == 0) s->at += 3;
+    if (*s->at == '#') s->at += strcspn(s->at, "\r\n");
     while (s->at < s->end) {
         if ((unsigned char)*s->at <= ' ' || (unsigned char)*s->at >= 0x80) {
             advance(s);

@@ -55,7 +55,7 @@ end
 
 describe("skulk check", function()
   test("is silent on good files, however they were saved, and on all the samples", function()
-    local saved = "\xEF\xBB\xBF" .. enemy:gsub("\n", "\r\n")
+    local saved = "\xEF\xBB\xBF#!/usr/bin/env lua\r\n" .. enemy:gsub("\n", "\r\n")
     local files = {
       ["enemy.lua"] = enemy,
       ["scene.lua"] = scene,

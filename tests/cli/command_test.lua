@@ -97,6 +97,15 @@ end)
 describe("skulk path", function()
   local folder = with_enemy(walker)
 
+  test("says how to name the walls of a Tiled map that has none, and that way works", function()
+    local map = [[<map orientation="orthogonal" width="9" height="9" tilewidth="1" tileheight="1">
+      <objectgroup name="Rocks"><object x="4" y="4" width="2" height="3"/></objectgroup></map>]]
+    local cave = shell.folder { ["cave.tmx"] = map }
+    local advice = run(cave, "skulk path cave.tmx 1,5 9,5").err:match "in a scene with (.*)"
+    shell.write(cave .. "/cave.lua", "return { " .. advice:gsub("NAME", "Rocks") .. " }")
+    holds(output(cave, "skulk path cave.lua 1,5 9,5"), "length 8.3246")
+  end)
+
   test("prints the shortest path, as lines or as JSON", function()
     assert.equal(
       "length 8.3246, cost 8.3246, complete\n1,5\n4,4\n6,4\n9,5\n",
@@ -148,6 +157,14 @@ describe("skulk run", function()
     assert.matches("hash +" .. ("%x"):rep(16) .. "\n$", first)
     assert.equal(first, output(folder, "skulk run scene.lua --seed 5 --hash"))
     assert.not_equal(first, output(folder, "skulk run scene.lua --seed 6 --hash"))
+  end)
+
+  test("and the other programs write the same where the locale has a decimal comma", function()
+    local folder = with_enemy(walker)
+    local line = [[skulk run scene.lua --seconds 1.5 --json --svg a.svg; cat a.svg; skulk graph enemy.lua
+      skulk path scene.lua 1.5,5 9,5 --radius 0.5; skulk-demo scene.lua --seconds 0.6 --size 1000x560]]
+    local german = "export LOCPATH=%s/build/locale LC_ALL=de_DE; [ $(locale decimal_point) = , ] || exit; "
+    assert.equal(output(folder, line), output(folder, german:format(shell.quote(shell.root)) .. line))
   end)
 
   test("plays on past a script's error, and then ends with 1", function()
@@ -265,7 +282,7 @@ describe("names with quotes, brackets, line breaks, accents and stray bytes", fu
     B = { when.near(ODD, 1):go(ODD), when.after(0.1):go(ODD .. "2") },
     [ODD .. "2"] = function(self) self:move_to { 9, 6 } end,
   } }]]):gsub("ODD", function() return ("%q"):format(odd) end))
-  local readable = odd:gsub("\255", "\u{FFFD}")
+  local readable = odd:gsub("\255", "\u{FFFD}"):gsub("\u{FFFF}", ("\u{FFFD}"):rep(3))
 
   test("come back from JSON as they were", function()
     local lines = output(folder, "skulk run scene.lua --json | tee events.json")
@@ -291,7 +308,7 @@ describe("names with quotes, brackets, line breaks, accents and stray bytes", fu
   test("come back from SVG, ours and Graphviz's", function()
     local text =
       output(folder, "skulk run scene.lua --svg run.svg >/dev/null && xmllint --xpath 'string(/)' run.svg")
-    holds(text, (readable:gsub("\1.*\u{FFFF}", ("\u{FFFD}"):rep(5))))
+    holds(text, (readable:gsub("\1.*\u{FFFD}", ("\u{FFFD}"):rep(7))))
     text = output(folder, "skulk graph enemy.lua | dot -Tsvg 2>&1 | xmllint --nonet --xpath 'string(/)' -")
     holds(text, "a\"b' <é> &amp; \\N")
   end)
