@@ -22,8 +22,9 @@ typedef struct level_format {
 } level_format;
 
 static const level_format formats[] = {
-    {".map", read_grid_file, false},  {".mesh", read_mesh_file, false}, {".tmx", read_tiled_file, false},
-    {".tmj", read_tiled_file, false}, {".obj", read_obj_file, true},    {".skulk", read_baked_file, false},
+    {".map", read_grid_file, false},    {".mesh", read_mesh_file, false},  {".tmx", read_tiled_file, false},
+    {".tmj", read_tiled_file, false},   {".json", read_tiled_file, false}, {".obj", read_obj_file, true},
+    {".skulk", read_baked_file, false},
 };
 
 void skulk_read_options_init(skulk_read_options *options) {
@@ -91,7 +92,7 @@ static skulk_status find_format(const reader *reading, const char *path, const l
     for (*out = formats; *out < formats + COUNT_OF(formats); ++*out)
         if (text_same_any_case(file_extension(path), (*out)->extension)) return SKULK_OK;
     return fail_at(reading, ((place){path, 0}), SKULK_UNSUPPORTED,
-                   "a level's name must end in .map, .mesh, .tmx, .tmj, .obj or .skulk");
+                   "a level's name must end in .map, .mesh, .tmx, .tmj, .json, .obj or .skulk");
 }
 
 static skulk_status read_source(reader *reading, const level_format *format, source_file file) {

@@ -135,6 +135,25 @@ static void add_clutter(text_buffer *obj, uint64_t *seed, bool is_plank) {
     text_add(obj, BOX_FACES);
 }
 
+static skulk_world *cluttered_yard(uint64_t seed) {
+    text_buffer obj = {0};
+    add_box(&obj, -16, -1, -16, 16, 0, 16);
+    for (int i = 0; i < 50; i++) add_clutter(&obj, &seed, i % 2);
+    put_text("a.obj", &obj);
+    return world_of(read_level("a.obj"));
+}
+
+static void visit_lines(skulk_world *world, uint32_t parts,
+                        void (*visit)(void *user, const skulk_vec ends[2], const skulk_mark *mark),
+                        void *user) {
+    skulk_draw_options drawing;
+    skulk_draw_options_init(&drawing);
+    drawing.parts = parts;
+    drawing.line = visit;
+    drawing.user = user;
+    assert_int_equal(skulk_world_draw(world, &drawing), SKULK_OK);
+}
+
 static void note_cliff(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
     double *worst = user, run = hypot(ends[0].x - ends[1].x, ends[0].z - ends[1].z);
     *worst = fmax(*worst, fabs(ends[0].y - ends[1].y) - 1.2 * run);
@@ -142,20 +161,42 @@ static void note_cliff(void *user, const skulk_vec ends[2], const skulk_mark *ma
 
 static void among_random_planks_and_crates_no_floor_leaps_to_another_storey(void **state) {
     for (uint64_t scene = 1; scene <= 12; scene++) {
-        uint64_t seed = scene;
-        text_buffer obj = {0};
-        add_box(&obj, -16, -1, -16, 16, 0, 16);
-        for (int i = 0; i < 50; i++) add_clutter(&obj, &seed, i % 2);
-        put_text("a.obj", &obj);
         double worst = -INFINITY;
-        skulk_draw_options drawing;
-        skulk_draw_options_init(&drawing);
-        drawing.line = note_cliff;
-        drawing.user = &worst;
-        assert_int_equal(skulk_world_draw(world_of(read_level("a.obj")), &drawing), SKULK_OK);
+        visit_lines(cluttered_yard(scene), SKULK_PARTS_OF_LEVEL, note_cliff, &worst);
         if (!(worst > 0 && worst < options.agent_height))
             test_fail("scene %d has a leap of %g", (int)scene, worst);
     }
+}
+
+typedef struct edge_list {
+    LIST(skulk_vec) ends;
+} edge_list;
+
+static void note_edge(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    edge_list *edges = user;
+    assert_true(list_push(NULL, &edges->ends, ends[0]) && list_push(NULL, &edges->ends, ends[1]));
+}
+
+static bool has_floor_at(skulk_world *world, skulk_vec at) {
+    skulk_vec found = nearest(world, at);
+    return hypot(found.x - at.x, found.z - at.z) < 1e-4 && fabs(found.y - at.y) < 0.1;
+}
+
+// In this yard, Recast leaves edges on a plank with a vertex on one side and not on the other.
+static void triangles_that_meet_in_a_t_leave_no_crack_in_the_floor(void **state) {
+    skulk_world *world = cluttered_yard(10);
+    edge_list edges = {0};
+    visit_lines(world, SKULK_PART_WALL, note_edge, &edges);
+    assert_true(edges.ends.count > 100);
+    for (const skulk_vec *a = edges.ends.items; a < edges.ends.items + edges.ends.count; a += 2) {
+        skulk_vec b = a[1], at = {(a->x + b.x) / 2, (a->y + b.y) / 2, (a->z + b.z) / 2};
+        double length = hypot(b.x - a->x, b.z - a->z), x = (b.z - a->z) / length / 100,
+               z = (a->x - b.x) / length / 100;
+        if (length > 0.2 && has_floor_at(world, (skulk_vec){at.x + x, at.y, at.z + z}) &&
+            has_floor_at(world, (skulk_vec){at.x - x, at.y, at.z - z}))
+            test_fail("the floor is on both sides of its edge at %g, %g, %g", at.x, at.y, at.z);
+    }
+    heap_free(NULL, edges.ends.items);
 }
 
 static double hill(double x, double y) { return 3 * sin(x / 7) * cos(y / 9) + 0.6 * sin(x / 2.1 + y / 3); }
@@ -303,6 +344,7 @@ int main(void) {
         reading_test(sight_is_tested_against_the_triangles),
         reading_test(a_spiral_ramp_is_walked_turn_by_turn_at_its_own_height),
         reading_test(among_random_planks_and_crates_no_floor_leaps_to_another_storey),
+        reading_test(triangles_that_meet_in_a_t_leave_no_crack_in_the_floor),
         reading_test(hills_from_memory_with_z_up_have_no_cracks_and_report_progress),
         reading_test(wrong_geometry_is_refused_with_its_line),
         reading_test(dungeon_paths_are_within_5_percent_of_detours_and_shorter_on_average),

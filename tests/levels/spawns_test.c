@@ -51,6 +51,19 @@ static void a_spawn_inherits_properties_and_a_polyline_spawn_patrols_itself(void
     assert_true(is_floor(world, 24, 24) && is_floor(world, 55, 61));
 }
 
+static void a_tag_alone_makes_a_spawn_of_a_point_and_of_no_other_shape(void **state) {
+    put_json(
+        "a.json",
+        "{'width':8,'height':8,'tilewidth':16,'tileheight':16,'layers':[{'type':'objectgroup',"
+        "'name':'walls','objects':[{'x':5,'y':6,'point':true,'properties':[{'name':'tag','value':'Player'}]},"
+        "{'x':20,'y':20,'width':9,'height':9,'properties':[{'name':'tag','value':'Door'}]}]}]}");
+    const skulk_level *level = read_level("a.json");
+    assert_int_equal(skulk_level_spawn_count(level), 1);
+    assert_string_equal(skulk_level_spawn(level, 0)->tag, "Player");
+    assert_null(skulk_level_spawn(level, 0)->behaviour);
+    assert_false(is_floor(world_of(level), 24, 24));
+}
+
 static void a_list_is_a_table_in_xml_and_in_json(void **state) {
     put_map(
         8, 8,
@@ -100,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         reading_test(an_object_with_a_behaviour_is_a_spawn_with_its_properties_as_fields),
         reading_test(a_spawn_inherits_properties_and_a_polyline_spawn_patrols_itself),
+        reading_test(a_tag_alone_makes_a_spawn_of_a_point_and_of_no_other_shape),
         reading_test(a_list_is_a_table_in_xml_and_in_json),
         reading_test(what_an_object_overrides_in_its_template_is_never_read),
     };

@@ -125,7 +125,7 @@ static skulk_status read_obj(obj_file *obj, reader *reading, source_file file) {
             reading, obj->scan.where,
             "the level has no floor: the file ends without a face, as a line such as \"f 1 2 3\"");
     // The format has no end mark. But exporters end their last line, and people use their last vertex.
-    if (!memchr("\r\n", obj->scan.end[-1], 2) && obj->highest_index < (int64_t)obj->faces.vertices.count)
+    if (!strchr("\r\n", obj->scan.end[-1]) && obj->highest_index < (int64_t)obj->faces.vertices.count)
         return bad_data(reading, obj->scan.where,
                         "the file seems cut off: it stops in mid-line, and no face uses its vertices after "
                         "number %" PRId64 "; if it is whole, end it with a line break",

@@ -26,7 +26,7 @@ constexpr int BLOCK = 64;
 constexpr int REGION_ATTEMPTS = 4;
 
 // These stand in docs/limits.md. Recast joins storeys by 6 bits, and takes a region's 16th bit for a flag.
-constexpr int MAX_STOREYS = 62, MAX_REGIONS = RC_BORDER_REG - 1, MAX_SPANS = 1 << 25, MAX_STACKING = 1 << 29;
+constexpr int MAX_STOREYS = 62, MAX_REGIONS = RC_BORDER_REG - 1, MAX_SPANS = 1 << 25, MAX_STACKING = 1 << 28;
 
 template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
 
@@ -38,7 +38,8 @@ skulk_status past_limit(skulk_error *error, int limit, const char *of, const cha
 /// is the whole process's, and so not ours to replace. Before a step that grows lists, this asks for as much
 /// as they could take, and gives it back.
 bool has_room(int spans) {
-    constexpr size_t BYTES_FOR_A_SPAN = 96, BYTES_BESIDES = 1 << 20;
+    // A long narrow strip of floor, the worst of those measured, takes 36.
+    constexpr size_t BYTES_FOR_A_SPAN = 48, BYTES_BESIDES = 1 << 20;
     void *room = rcAlloc(size_t(spans) * BYTES_FOR_A_SPAN + BYTES_BESIDES, RC_ALLOC_TEMP);
     rcFree(room);
     return room != nullptr;

@@ -35,7 +35,9 @@ static const char *tag_of(const tiled_object *object) {
 
 bool tiled_is_spawn(const tiled_object *object) {
     const char *behaviour = behaviour_of(object);
-    return behaviour && (*behaviour || *tag_of(object));
+    // Maps put tags on walls and triggers for reasons of their own, so a tag alone counts only on a point.
+    return (behaviour && *behaviour) ||
+           (*tag_of(object) && (behaviour || element_is(object->shape, "point")));
 }
 
 static bool is_route(const tiled_object *object) {

@@ -1,4 +1,5 @@
-/// Reads levels from files: `.map`, `.mesh`, `.tmx`, `.tmj`, `.obj` and `.skulk`. See docs/levels.md.
+/// Reads levels from files: `.map`, `.mesh`, `.tmx`, `.tmj` or `.json`, `.obj` and `.skulk`. See
+/// docs/levels.md.
 #ifndef SKULK_READERS_H
 #define SKULK_READERS_H
 
