@@ -92,7 +92,7 @@ void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id) {
         uint32_t owner = side->scripts ? sandbox_disown(&side->scripts->box) : 0;
         if (side->until_sweep == 0) sweep(L, side, weak);
         side->until_sweep--;
-        lua_rawgeti(L, weak, (lua_Integer)(REMOVED + id.serial));
+        lua_rawgeti(L, weak, REMOVED + (lua_Integer)id.serial);
         if (!is_handle_of(L, side, id)) push_new_agent(L, side, id, weak);
         lua_pushvalue(L, -1);
         lua_rawseti(L, weak + 1, (lua_Integer)id.serial);

@@ -6,8 +6,6 @@
 #include <skulk/readers.h>
 #include <string.h>
 
-enum { LARGEST_FILE = 1 << 30 };
-
 typedef struct level_reader {
     lua_State *L;
     skulk_scene *scene;
@@ -18,7 +16,7 @@ typedef struct level_reader {
 
 static skulk_status read_and_watch(void *user, const char *path, skulk_bytes *out) {
     skulk_scene *scene = user;
-    return sources_read(&scene->sources, path, LARGEST_FILE, out, &scene->read_failure);
+    return sources_read(&scene->sources, path, LARGEST_SOURCE, out, &scene->read_failure);
 }
 
 static void read_size(const level_reader *r, const char *key, double *out) {
@@ -71,7 +69,8 @@ static skulk_status read_file(const level_reader *r, skulk_error *error) {
     r->scene->read_failure.status = SKULK_OK;
     skulk_status status = skulk_level_read(path, &options, &r->scene->next_level, error);
     // Through a callback, a reader learns only that a file could not be read, and not why.
-    if (status == SKULK_IO && r->scene->read_failure.status == SKULK_IO) *error = r->scene->read_failure;
+    if ((status == SKULK_IO || status == SKULK_LIMIT) && r->scene->read_failure.status == status)
+        *error = r->scene->read_failure;
     return status;
 }
 

@@ -1,4 +1,4 @@
-// Builds a scene's world from its table, and rebuilds its level when that is edited.
+// Builds a scene's world from its table.
 #include "lua/scene.h"
 
 #include "lua/convert.h"
@@ -48,8 +48,7 @@ void scene_fail(lua_State *L, skulk_scene *scene, const skulk_error *error) {
     lua_error(L);
 }
 
-// `what`, which may be NULL, goes before the world's message.
-static void try_world(lua_State *L, skulk_scene *scene, skulk_status status, const char *what) {
+void scene_try(lua_State *L, skulk_scene *scene, skulk_status status, const char *what) {
     if (status == SKULK_OK) return;
     skulk_error error;
     // A script's own message starts with its file and line already.
@@ -73,8 +72,7 @@ char *scene_keep_text(lua_State *L, skulk_scene *scene, const char *text) {
     return copy;
 }
 
-// Pushes the table that the world's handle keeps, and gives its index.
-static int push_kept(lua_State *L, const skulk_scene *scene) {
+int scene_push_kept(lua_State *L, const skulk_scene *scene) {
     bridge_push_world(L, scene->side);
     lua_getiuservalue(L, -1, 1);
     lua_remove(L, -2);
@@ -99,59 +97,6 @@ skulk_status scene_call(skulk_scene *scene, lua_CFunction function, void *contex
         lua_pop(L, 1);
     }
     return status == SKULK_BAD_DATA ? (error->status = scene->status) : status;
-}
-
-typedef struct host_entry {
-    skulk_scene *scene;
-    lua_Integer index; // Of the function, in the kept table.
-} host_entry;
-
-static int run_host_function(lua_State *L) {
-    skulk_host_call *call = lua_touserdata(L, 1);
-    const host_entry *entry = call->user;
-    bridge *side = entry->scene->side;
-    int kept = push_kept(L, entry->scene);
-    luaL_checkstack(L, (int)call->count + LUA_MINSTACK, "too many arguments");
-    lua_rawgeti(L, kept, entry->index);
-    for (size_t i = 0; i < call->count; i++) convert_push(L, side, &call->arguments[i]);
-    lua_call(L, (int)call->count, LUA_MULTRET);
-    int count = lua_gettop(L) - kept;
-    if (count == 0) return 0;
-    luaL_checkstack(L, count + LUA_MINSTACK, "too many results");
-    skulk_value *results = lua_newuserdatauv(L, (size_t)count * sizeof *results, 0);
-    for (int i = 0; i < count; i++) results[i] = convert_plain(L, side, kept + 1 + i, "its result");
-    // All that the results point to is on the stack, and must outlast this call.
-    lua_createtable(L, 2 * count + 1, 0);
-    lua_insert(L, kept + 1);
-    for (int i = 2 * count + 1; i > 0; i--) lua_rawseti(L, kept + 1, i);
-    lua_setfield(L, kept, "results");
-    call->result = results[0];
-    call->more = results + 1;
-    call->more_count = (size_t)count - 1;
-    return 0;
-}
-
-static void call_host_function(skulk_host_call *call) {
-    skulk_scene *scene = ((const host_entry *)call->user)->scene;
-    if (scene_call(scene, run_host_function, call, &scene->host_failure) != SKULK_OK)
-        call->error = scene->host_failure.message;
-}
-
-static void add_host_functions(lua_State *L, skulk_scene *scene, int table, int kept) {
-    if (!convert_option(L, table, "host", LUA_TTABLE)) return;
-    int functions = lua_gettop(L);
-    for (lua_pushnil(L); lua_next(L, functions);) {
-        const char *name = convert_text(L, -2, "a name in \"host\"");
-        if (!lua_isfunction(L, -1))
-            luaL_error(L, "host.%s is %s; expected a function", name, convert_type(L, -1));
-        lua_Integer index = (lua_Integer)lua_rawlen(L, kept) + 1;
-        lua_rawseti(L, kept, index);
-        host_entry *entry = lua_newuserdatauv(L, sizeof *entry, 0);
-        *entry = (host_entry){scene, index};
-        lua_rawseti(L, kept, index + 1);
-        try_world(L, scene, skulk_scripts_add_function(scene->scripts, name, call_host_function, entry),
-                  NULL);
-    }
 }
 
 // A whole number from 0 to `most`, or `otherwise`.
@@ -191,8 +136,6 @@ static void create_world(lua_State *L, skulk_scene *scene, int table) {
     scene_fail(L, scene, &error);
 }
 
-static skulk_status rebuild_level(void *user, skulk_error *error);
-
 static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
     skulk_scripts_options options;
     skulk_scripts_options_init(&options);
@@ -214,9 +157,9 @@ static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
             scene_keep_text(L, scene, scene_push_path(L, scene, convert_text(L, -1, "\"scripts\"")));
     else if (scene->path && !(scene->folder = file_folder(&scene->options.allocator, scene->path)))
         sandbox_out_of_memory(L);
-    try_world(L, scene, skulk_scripts_open(scene->world, scene->folder, &options, &scene->scripts), NULL);
+    scene_try(L, scene, skulk_scripts_open(scene->world, scene->folder, &options, &scene->scripts), NULL);
     scene->scripts->level =
-        (level_watch){.sources = &scene->sources, .rebuild = rebuild_level, .user = scene};
+        (level_watch){.sources = &scene->sources, .rebuild = scene_rebuild_level, .user = scene};
 }
 
 // Takes the spawn's table, the world's handle and where to put the spawn.
@@ -225,14 +168,15 @@ static int read_spawn(lua_State *L) {
     return 1;
 }
 
-static void read_spawns(lua_State *L, skulk_scene *scene, int table, int kept) {
-    if (!convert_option(L, table, "agents", LUA_TTABLE)) return;
+const skulk_spawn *scene_read_spawns(lua_State *L, skulk_scene *scene, int table, size_t *count) {
+    *count = 0;
+    if (!convert_option(L, table, "agents", LUA_TTABLE)) return NULL;
     int list = lua_gettop(L);
-    size_t count = convert_list(L, list, "\"agents\"");
-    lua_createtable(L, (int)count, 1);
-    skulk_spawn *spawns = lua_newuserdatauv(L, count * sizeof *spawns, 0);
+    *count = convert_list(L, list, "\"agents\"");
+    lua_createtable(L, (int)*count, 1);
+    skulk_spawn *spawns = lua_newuserdatauv(L, *count * sizeof *spawns, 0);
     lua_setfield(L, -2, "array");
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < *count; i++) {
         lua_pushcfunction(L, read_spawn);
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         lua_pushlightuserdata(L, scene->side);
@@ -242,19 +186,18 @@ static void read_spawns(lua_State *L, skulk_scene *scene, int table, int kept) {
         if (status != LUA_OK) luaL_error(L, "agents[%I]: %s", (lua_Integer)i + 1, lua_tostring(L, -1));
         lua_rawseti(L, list + 1, (lua_Integer)i + 1);
     }
-    lua_setfield(L, kept, "spawns");
-    scene->spawns = spawns;
-    scene->spawn_count = count;
+    lua_remove(L, list);
+    return spawns;
 }
 
 static void spawn_all(lua_State *L, skulk_scene *scene) {
     // Without scripts, a level's own enemies could not run; whoever opens it so wants its paths.
     if (scene->folder)
-        try_world(L, scene, skulk_world_populate(scene->world, scene->level), scene->level_file);
+        scene_try(L, scene, skulk_world_populate(scene->world, scene->level), scene->level_file);
     for (size_t i = 0; i < scene->spawn_count; i++) {
         skulk_status status = skulk_agent_spawn(scene->world, &scene->spawns[i], NULL);
         if (status != SKULK_OK)
-            try_world(L, scene, status, lua_pushfstring(L, "agents[%I]", (lua_Integer)i + 1));
+            scene_try(L, scene, status, lua_pushfstring(L, "agents[%I]", (lua_Integer)i + 1));
     }
 }
 
@@ -280,32 +223,9 @@ void scene_build(lua_State *L, skulk_scene *scene, bridge *side, int index) {
     side->world = scene->world;
     side->up = skulk_world_up(scene->world);
     open_scripts(L, scene, table);
-    add_host_functions(L, scene, table, kept);
-    read_spawns(L, scene, table, kept);
+    scene_add_host_functions(L, scene, table, kept);
+    scene->spawns = scene_read_spawns(L, scene, table, &scene->spawn_count);
+    lua_setfield(L, kept, "spawns");
     if (!scene->options.level_only) spawn_all(L, scene);
     lua_settop(L, top);
-}
-
-static int run_rebuild(lua_State *L) {
-    skulk_scene *scene = lua_touserdata(L, 1);
-    if (scene->path)
-        scene_run_file(L, scene);
-    else
-        lua_getfield(L, push_kept(L, scene), "table");
-    convert_option(L, -1, "level", LUA_TNONE);
-    scene_read_level(L, scene, -1);
-    try_world(L, scene, skulk_world_set_level(scene->world, scene->next_level), NULL);
-    skulk_level_destroy(scene->level);
-    scene->level = scene->next_level;
-    scene->next_level = NULL;
-    return 0;
-}
-
-static skulk_status rebuild_level(void *user, skulk_error *error) {
-    skulk_scene *scene = user;
-    skulk_status status = scene_call(scene, run_rebuild, scene, error);
-    const char *path = scene->level_file ? scene->level_file : scene->path ? scene->path : "the level";
-    if (status != SKULK_OK) return scene_name_file(path, error);
-    skulk_engine_report(scene->world, SKULK_EVENT_RELOAD, file_name(path));
-    return SKULK_OK;
 }

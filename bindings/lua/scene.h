@@ -35,6 +35,16 @@ void scene_build(lua_State *L, skulk_scene *scene, bridge *side, int index);
 /// Raises `error` as it is.
 void scene_fail(lua_State *L, skulk_scene *scene, const skulk_error *error);
 
+/// Raises the world's error unless `status` is SKULK_OK. `what`, which may be NULL, goes before it.
+void scene_try(lua_State *L, skulk_scene *scene, skulk_status status, const char *what);
+/// Pushes the table that the world's handle keeps, and gives its index.
+int scene_push_kept(lua_State *L, const skulk_scene *scene);
+/// Reads the `agents` of `table`. It pushes one value, which holds them.
+const skulk_spawn *scene_read_spawns(lua_State *L, skulk_scene *scene, int table, size_t *count);
+/// `kept` is where scene_push_kept's table is.
+void scene_add_host_functions(lua_State *L, skulk_scene *scene, int table, int kept);
+/// Takes the scene as `user`.
+skulk_status scene_rebuild_level(void *user, skulk_error *error);
 /// Runs `function` in the table's own state, with `context` as its argument.
 skulk_status scene_call(skulk_scene *scene, lua_CFunction function, void *context, skulk_error *error);
 /// A copy that the scene must free.

@@ -125,7 +125,7 @@ static int set_up(lua_State *L) {
     waiting_add_natives(L);
     when_add_natives(L);
     reload_add_natives(L);
-    static const char *const files[] = {"behaviour", "control", "modules"};
+    static const char *const files[] = {"places", "behaviour", "control", "modules"};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         library_run(L, files[i], -1);
         lua_pop(L, 1);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { SMALL_FILE = 64 << 10, LARGEST_FILE = 1 << 30 };
+enum { SMALL_FILE = 64 << 10 };
 
 // 0 stands for a file that could not be read.
 static uint64_t digest(skulk_status status, const skulk_bytes *file) {
@@ -64,7 +64,7 @@ static uint64_t look_at(const source_list *list, source *known) {
         if (is_same && (!stamp.exists || stamp.size > SMALL_FILE)) return known->seen;
     }
     skulk_bytes file = {0};
-    skulk_status status = file_read(&list->files, &list->heap, known->path, LARGEST_FILE, &file, NULL);
+    skulk_status status = file_read(&list->files, &list->heap, known->path, LARGEST_SOURCE, &file, NULL);
     uint64_t found = status == SKULK_NO_MEMORY ? known->seen : digest(status, &file);
     skulk_bytes_free(&file);
     return found;

@@ -6,6 +6,9 @@
 #include "lua/sandbox.h"
 #include "platform/system.h"
 
+/// That of the level readers.
+enum { LARGEST_SOURCE = 512 << 20 };
+
 typedef struct source {
     char *path;
     uint64_t read, seen; ///< Digests: of what was last read, and of what the last look found.

@@ -88,7 +88,7 @@ static skulk_status add_mentions(builder *b, const skulk_state *given, span *out
     out->first = b->kind->mentions.count;
     for (size_t i = 0; i < given->mention_count; i++) {
         skulk_mention mention = given->mentions[i];
-        TRY(keep_text(b, &mention.state));
+        if (mention.state) TRY(keep_text(b, &mention.state));
         TRY(keep_text(b, &mention.label));
         TRY(keep_text(b, &mention.where));
         if (!array_push(memory_of(b->mind), &b->kind->mentions, mention))

@@ -45,8 +45,7 @@ static uint64_t bytes_held(const brain *mind) {
                    mind->events.bytes + mind->cast.sent_bytes + mind->cast.inbox_bytes);
 }
 
-// The quarter more is for the innocent, who go on setting fields beside a spawner that has run away.
-bool calls_have_room(const brain *mind) { return bytes_held(mind) / 5 * 4 <= mind->engine.memory_budget; }
+bool calls_have_room(const brain *mind) { return bytes_held(mind) <= mind->engine.memory_budget; }
 
 static skulk_status no_room(brain *mind, const char *what) {
     return error_set(
@@ -57,6 +56,12 @@ static skulk_status no_room(brain *mind, const char *what) {
 
 skulk_status calls_check_room(brain *mind) {
     return !mind->running || calls_have_room(mind) ? SKULK_OK : no_room(mind, "more");
+}
+
+// The quarter more is for the innocent, who go on setting fields beside a script that has run away.
+skulk_status calls_check_room_for_field(brain *mind) {
+    bool has_room = bytes_held(mind) / 5 * 4 <= mind->engine.memory_budget;
+    return !mind->running || has_room ? SKULK_OK : no_room(mind, "another field");
 }
 
 skulk_status calls_check_room_for_agent(brain *mind) {

@@ -25,6 +25,7 @@ void calls_make(brain *mind, call *made, const skulk_code *code);
 bool calls_have_room(const brain *mind);
 /// These fail only while code is running.
 skulk_status calls_check_room(brain *mind);
+skulk_status calls_check_room_for_field(brain *mind);
 skulk_status calls_check_room_for_agent(brain *mind);
 
 /// Starts counting an agent's changes and work afresh, if this round has not seen it yet.

@@ -119,7 +119,8 @@ static skulk_status set_own(brain *mind, agent *who, uint32_t name, const skulk_
     skulk_value old;
     bool is_new = !find_layer(&who->fields, name, false);
     if (value->kind == SKULK_NIL && is_new) return SKULK_OK;
-    if (is_new || value->kind == SKULK_STRING || value->kind == SKULK_TABLE) TRY(calls_check_room(mind));
+    if (is_new || value->kind == SKULK_STRING || value->kind == SKULK_TABLE)
+        TRY(calls_check_room_for_field(mind));
     TRY(put(mind, &who->fields, name, false, value, &old));
     field *entry = find_layer(&who->fields, name, false);
     // While the core looks, a nil must not hide the layers below.

@@ -11,6 +11,8 @@
 // `held`.
 typedef enum truth { NO, UNKNOWN, YES } truth;
 
+enum { MESSAGES_PER_WORK = 8 };
+
 typedef struct check {
     turn *now;
     const watch *what;
@@ -120,19 +122,33 @@ static truth look_at_target(check *c, const node *condition) {
     return sensed_with(c, in_range == is_within, slack);
 }
 
+// Each change of state looks through the inbox again, and no engine sees that work.
+static bool may_search(const turn *now, uint64_t passed) {
+    if (passed < MESSAGES_PER_WORK) return true;
+    calls_renew(now->mind, now->who);
+    now->who->head->work += passed / MESSAGES_PER_WORK;
+    if (now->who->head->work <= now->mind->engine.agent_budget) return true;
+    const char *where = agent_behaviour(now->mind, now->who)->states.items[0].where;
+    phrase words = {0};
+    phrase_add(&words, "%s%sthe agent used up its budget in looking through a flood of events", where,
+               *where ? ": " : "");
+    states_fault(now->mind, now->who, words.text);
+    return false;
+}
+
 static truth find_message(check *c, const node *condition, finding *out) {
-    uint64_t cursor = c->what->cursor;
-    for (message *item; (item = messages_next(c->now->mind, c->now->who, &cursor));) {
-        if (item->name != condition->name || item->is_noise != (condition->kind == SKULK_WHEN_HEARS))
-            continue;
-        if (item->data.kind != SKULK_NIL) out->value = item->data;
-        out->event = item;
-        out->cursor = cursor;
-        c->fresh = true;
-        turn_wake_at(c->now, NEXT_STEP);
-        return YES;
-    }
-    return NO;
+    uint64_t cursor = c->what->cursor, first = c->now->mind->cast.inbox_base + c->now->who->head->inbox_first;
+    if (cursor > first) first = cursor;
+    message *item = messages_next(c->now->mind, c->now->who, &cursor);
+    while (item && (item->name != condition->name || item->is_noise != (condition->kind == SKULK_WHEN_HEARS)))
+        item = messages_next(c->now->mind, c->now->who, &cursor);
+    if (!may_search(c->now, cursor - first) || !item) return NO;
+    if (item->data.kind != SKULK_NIL) out->value = item->data;
+    out->event = item;
+    out->cursor = cursor;
+    c->fresh = true;
+    turn_wake_at(c->now, NEXT_STEP);
+    return YES;
 }
 
 static truth run_test(check *c, const node *condition, finding *out) {

@@ -134,14 +134,18 @@ static void call(input *in) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    input in = {.at = data, .end = data + size};
-    if (skulk_scene_open("tests/fuzz/seeds/scene.lua", NULL, &in.scene, NULL) != SKULK_OK) abort();
-    in.world = skulk_scene_world(in.scene);
+    // A load leaves no trace of the last input, and is much quicker than opening the scene.
+    static skulk_scene *scene;
+    static skulk_bytes start;
+    if (!scene && (skulk_scene_open("tests/fuzz/seeds/scene.lua", NULL, &scene, NULL) != SKULK_OK ||
+                   skulk_world_save(skulk_scene_world(scene), &start) != SKULK_OK))
+        abort();
+    input in = {.at = data, .end = data + size, .scene = scene, .world = skulk_scene_world(scene)};
+    if (skulk_world_load(in.world, start.data, start.size) != SKULK_OK) abort();
     size_t count;
     skulk_world_positions(in.world, in.agents, NULL, KNOWN, &count);
     for (int calls = 0; in.at < in.end && calls < MOST_CALLS; calls++) call(&in);
     step(&in);
     skulk_bytes_free(&in.save);
-    skulk_scene_close(in.scene);
     return 0;
 }

@@ -63,6 +63,7 @@ test("library calls that the hook cannot see are bounded", function()
     "table.remove(setmetatable({}, { __len = function() return 1e15 // 1 end }), 1)",
     'table.concat(setmetatable({}, { __index = type }), "", 1, 1e15)',
     'local s = ("a"):rep(100000); while true do utf8.len(s) end',
+    'local s = ("a"):rep(100000); while true do s:byte(1, -1) end',
     'while true do local _ = (""):rep(1e15) end',
   } do
     rig.contains(contain(body), "it.lua:1:", "endless loop")
@@ -95,9 +96,12 @@ test("endless recursion stops the guilty agent alone", function()
   end
 end)
 
-test("endless recursion is called by its name", function()
-  rig.contains(contain("local function f() return 1 + f() end; f()", {}), "it.lua:1:", "stack overflow")
-end)
+test(
+  "endless recursion is called by its name",
+  function()
+    rig.contains(contain("local function f() return 1 + f() end; f()", {}), "it.lua:1:", "stack overflow")
+  end
+)
 
 test("agents that spawn their like without end fault, and nobody else does", function()
   local bomb = [[{ run = function(self) while true do self.world:spawn { behaviour = "it" }
@@ -152,14 +156,11 @@ test("the variables of a track that runs out of budget still close, and its exit
 end)
 
 test("agents that the step's budget leaves out go first in the next, and lose no events", function()
-  local r = rig.new(
-    {
-      it = [[{ params = { turns = 0, got = 0 }, on = { x = function(self) self.got = self.got + 1 end },
+  local r = rig.new({
+    it = [[{ params = { turns = 0, got = 0 }, on = { x = function(self) self.got = self.got + 1 end },
     run = function(self) while true do for _ = 1, 30000 do end; self.turns = self.turns + 1
       wait() end end }]],
-    },
-    { step_budget = 100000 }
-  )
+  }, { step_budget = 100000 })
   local all = {}
   for i = 1, 20 do
     all[i] = r:spawn("it", { at = false })
@@ -216,10 +217,62 @@ test("assigning a global is an error that names it", function()
 end)
 
 test("a script that wrecks its libraries cannot break the reload that mends it", function()
-  local r =
-    rig.one [[{ run = function() for _, t in ipairs { string, table, math } do for k in pairs(t) do
+  local r = rig.one [[{ run = function() for _, t in ipairs { string, table, math } do for k in pairs(t) do
       t[k] = nil end end end }]]
   r:step():write("it", [[{ run = function(self) self:log(("mended"):upper()) end }]])
   assert(r.world:reload())
   assert.equal("MENDED", r:step():log())
+end)
+
+test("a script cannot fill the memory outside Lua, and the innocent go on setting fields", function()
+  local FIELDS = 'local fields = {}; for i = 1, 900 do fields["f" .. i] = VALUE end; '
+  for _, body in ipairs {
+    "while true do for _ = 1, 20000 do self.world:spawn {} end; wait() end",
+    FIELDS:gsub("VALUE", '("x"):rep(250)')
+      .. "while true do for _ = 1, 90 do self.world:spawn(fields) end; wait() end",
+    'local text = ("x"):rep(1 << 20); '
+      .. FIELDS:gsub("VALUE", "text")
+      .. "while true do fields.last = self.world:spawn(fields); fields.last:remove(); wait() end",
+    [[local parts, branches = {}, {}; for i = 1, 250 do parts[i] = when.after(9) end
+      local long = when.all(table.unpack(parts))
+      for i = 1, 100 do branches[i] = function() wait(long) end end
+      local outer = {}; for i = 1, 100 do outer[i] = function() skulk.all(table.unpack(branches)) end end
+      skulk.all(table.unpack(outer))]],
+  } do
+    rig.contains(contain(body, { memory_limit = 32 << 20 }), "it.lua:", "out of memory: no room for")
+  end
+end)
+
+test("a script that floods the queue of events is refused, and others can still send", function()
+  local r = rig.new({
+    flood = [[{ run = function(self) local text = ("x"):rep(15 << 20)
+      while pcall(self.send, self, "x", text) do end
+      self:send("x", text) end }]],
+    talker = [[{ run = function(self) self:send("x", { 1 }) end,
+      on = { x = function(self) self:log "heard" end } }]],
+  }, { agent_budget = 10000000 })
+  r:spawn "flood"
+  r:spawn "talker"
+  rig.contains(r:fault(2), "flood.lua:3:", "128 MiB of events")
+  assert.equal("heard", r:log())
+end)
+
+test("work that a script sets off in the core counts against it", function()
+  for _, body in ipairs {
+    "local t = {}; self.costs = t; for i = 1, 20000 do t[i] = 1 end; \z
+      while true do pcall(function() self.speed = 2 end) end",
+    "local t = { print }; for i = 1, 20000 do t[-i] = 1 end; \z
+      while true do pcall(self.emit, self, 'x', t) end",
+  } do
+    rig.contains(contain(body), "it.lua:1:", "budget of instructions")
+  end
+  local r, it = rig.one(
+    [[{ start = "A", states = { A = { when.event("flip"):go "B" }, B = { when.event("flip"):go "A" } } }]],
+    {},
+    { agent_budget = 100000 }
+  )
+  for i = 1, 4000 do
+    it:send(i <= 2000 and "junk" or "flip")
+  end
+  rig.contains(r:fault(), "it.lua:1:", "flood of events")
 end)

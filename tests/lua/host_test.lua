@@ -17,19 +17,16 @@ test("paths come back as vectors, with their length, cost and completeness", fun
 end)
 
 test("areas and links are priced by the level, the world, a query and each agent", function()
-  local r = rig.new(
-    {
-      it = "{ run = function(self) self.costs = { jump = true }; self.costs.jump = false; \z
+  local r = rig.new({
+    it = "{ run = function(self) self.costs = { jump = true }; self.costs.jump = false; \z
         self:move_to { 97, 5 } end }",
+  }, {
+    level = {
+      floors = { box(0, 0, 100, 10) },
+      areas = { { name = "mud", shape = box(40, 0, 50, 10), cost = 3 } },
+      links = { { name = "jump", from = { 1, 5 }, to = { 99, 5 }, cost = 0, action = "leap" } },
     },
-    {
-      level = {
-        floors = { box(0, 0, 100, 10) },
-        areas = { { name = "mud", shape = box(40, 0, 50, 10), cost = 3 } },
-        links = { { name = "jump", from = { 1, 5 }, to = { 99, 5 }, cost = 0, action = "leap" } },
-      },
-    }
-  )
+  })
   local function cost(costs) return r.world:path({ 3, 5 }, { 97, 5 }, { costs = costs }).cost end
   assert.near(4, cost(), 1e-6)
   assert.near(114, cost { jump = false }, 1e-6)
@@ -233,17 +230,23 @@ test("an agent keeps its world alive, and a closed world refuses politely", func
 end)
 
 test("a host's finalizers may use the world, or close it, at any moment", function()
-  local r, it = rig.one("{}", { bag = { { 1, 2 }, { 3, { 4 } } } }, { level = { floors = rig.FIELD.floors, walls = { skulk.circle(20, 20, 9) } } })
+  local r, it = rig.one(
+    "{}",
+    { bag = { { 1, 2 }, { 3, { 4 } } } },
+    { level = { floors = rig.FIELD.floors, walls = { skulk.circle(20, 20, 9) } } }
+  )
   local world, served, is_done = r.world, 0, false
   local function meddle()
-    setmetatable({}, { __gc = function()
-      if is_done then return end
-      meddle()
-      it.bag = { { 1, 2 }, { 3, { 4 } } }
-      world:events()
-      world:path({ 1, 1 }, { 2, 2 })
-      served = served + 1
-    end })
+    setmetatable({}, {
+      __gc = function()
+        if is_done then return end
+        meddle()
+        it.bag = { { 1, 2 }, { 3, { 4 } } }
+        world:events()
+        world:path({ 1, 1 }, { 2, 2 })
+        served = served + 1
+      end,
+    })
   end
   meddle()
   local corners = #world:path({ 1, 1 }, { 40, 40 })

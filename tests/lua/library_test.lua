@@ -182,25 +182,33 @@ test("load, warn, pairs and signed zeros follow the manual", function()
   local expected, got = both [[function()
     local pieces = { "return ", "1 + ", "2", "" , "oops" }
     local step, t = pairs { 10, 20, 30 }
-    return { load(function() return table.remove(pieces, 1) end)(), (pcall(load, 5 == 5)), select(2, step(t, 2)),
+    return { load(function() return table.remove(pieces, 1) end)(), (pcall(load, true)),
+      select(2, step(t, 2)),
       select(2, step(t)), step(t, 3) == nil, math.atan(-0.0, -1), math.atan(0, -0.0), 1 / math.atan(-0.0, 1) }
   end]]
   assert.same(expected, got)
-  assert.equal("low ammo", rig.one([[{ run = function() warn "@on"; warn("low ", "ammo") end }]]):step():log())
+  assert.equal(
+    "low ammo",
+    rig.one([[{ run = function() warn "@on"; warn("low ", "ammo") end }]]):step():log()
+  )
 end)
 
 test("a weak table keeps a living agent, and lets a removed one go", function()
-  local r = rig.new({ it = [[local notes = setmetatable({}, { __mode = "k" })
+  local r = rig.new({
+    it = [[local notes = setmetatable({}, { __mode = "k" })
     return skulk.behaviour { enter = function(self) notes[self] = true end, on = { count = function(self)
       local count = 0; for _ in pairs(notes) do count = count + 1 end; self:log(notes[self], count < 300) end,
-      litter = function() local _ = ("x"):rep(300000) end } }]] })
+      litter = function() local _ = ("x"):rep(300000) end } }]],
+  })
   local sprites = setmetatable({}, { __mode = "k" })
   sprites[r:spawn "it"] = "sprite"
   for _ = 1, 60 do
     for _, other in ipairs(r.world:find()) do
       if other.id > 1 then other:remove() end
     end
-    for _ = 1, 20 do r:spawn("it", { at = false }) end
+    for _ = 1, 20 do
+      r:spawn("it", { at = false })
+    end
     r.world:agent(1):send "litter"
     r:step().events = {}
   end

@@ -215,8 +215,10 @@ test("files that require each other are refused with the circle named", function
   rig.raises(function() r:spawn "a" end, "a -> b -> a")
 end)
 
-local function grid(row) return "type octile\nheight 3\nwidth \z
-  9\nmap\n.........\n" .. row .. "\n.........\n" end
+local function grid(row)
+  return "type octile\nheight 3\nwidth \z
+  9\nmap\n.........\n" .. row .. "\n.........\n"
+end
 
 test(
   "saving the level's file rebuilds it during play, agents and obstacles carry on, and a bad one is refused",
@@ -248,4 +250,33 @@ test("a scene's own level reloads when the scene is saved", function()
   rig.write_file(path, text:format(20))
   assert(world:reload())
   assert.equal(20, select(2, world:bounds()).x)
+end)
+
+test("saving a scene with other spawns says that they wait for a restart", function()
+  local path = rig.folder() .. "/scene.lua"
+  local text = [[return { level = { floors = { require("skulk").box(0, 0, %d, 9) } },
+    agents = { { at = { 1, 1 }, tag = "Player", route = { { 2, %d } } } } }]]
+  rig.write_file(path, text:format(10, 2))
+  local world = skulk.scene(path)
+  local function last_event(...)
+    rig.write_file(path, text:format(...))
+    assert(world:reload())
+    return table.remove(world:events())
+  end
+  assert.equal("reload", last_event(20, 2).kind)
+  rig.contains(last_event(20, 3).message, "spawns have changed")
+  assert.equal(2, world:find()[1].route[1][2])
+end)
+
+test("a file saved as UTF-16, or with a word processor's quotes, is refused by its cause", function()
+  local r = rig.new()
+  for text, cause in pairs {
+    ["r\0e\0t\0"] = "it.lua:1: the file is saved as UTF-16",
+    ["\0r\0e\0t"] = "it.lua:1: the file is saved as UTF-16",
+    ["\nlocal skulk = require \u{201C}skulk\u{201D}"] = "curly quotes",
+    ["local\u{A0}skulk"] = "special spaces",
+  } do
+    rig.write_file(r.scripts .. "/it.lua", text)
+    rig.raises(function() r:spawn "it" end, cause)
+  end
 end)

@@ -51,30 +51,46 @@ test("looking at a world never changes its run", function()
   end
 end)
 
-test("a run that the step's budget cuts short repeats too, \z
-  whatever the collector or a save did meanwhile", function()
-  local busy = [[{ on = { x = function(self) for _ = 1, 70 do end end }, run = function(self) while true do
+test(
+  "a run that the step's budget cuts short repeats too, \z
+  whatever the collector or a save did meanwhile",
+  function()
+    local busy = [[{ on = { x = function(self) for _ = 1, 70 do end end }, run = function(self) while true do
     for i = 1, 20 + self.id do self.last = { tostring(i + self.world.time), self.position + { 1, 1 } } end
     self:send "x"; wait() end end }]]
-  local function crowded(fiddle)
-    local r = rig.new({ it = busy }, { step_budget = 10000 })
-    for i = 1, 40 do r:spawn("it", { at = { 2 * i, 5 } }) end
-    for _ = 1, 100 do fiddle(r:step().world) end
-    return r.world:hash()
+    local function crowded(fiddle)
+      local r = rig.new({ it = busy }, { step_budget = 10000 })
+      for i = 1, 40 do
+        r:spawn("it", { at = { 2 * i, 5 } })
+      end
+      for _ = 1, 100 do
+        fiddle(r:step().world)
+      end
+      return r.world:hash()
+    end
+    assert.equal(
+      crowded(function() end),
+      crowded(function(world)
+        world:save()
+        world:reload()
+      end)
+    )
   end
-  assert.equal(crowded(function() end), crowded(function(world) world:save(); world:reload() end))
-end)
+)
 
 -- tests/world/repeat_test.c says when this changes, and how to check the new one.
 local GOLDEN_HASH = "7e8e78c5390b0271"
 
-test("twenty processes give one hash, with any number of threads, whatever order pairs would have had", function()
-  for process = 1, 20 do
-    local command = ("%s tests/lua/golden/host.lua %d"):format(os.getenv "SKULK_LUA", process % 3 + 1)
-    local run <close> = assert(io.popen(command))
-    assert.equal(GOLDEN_HASH, run:read "a")
+test(
+  "twenty processes give one hash, with any number of threads, whatever order pairs would have had",
+  function()
+    for process = 1, 20 do
+      local command = ("%s tests/lua/golden/host.lua %d"):format(os.getenv "SKULK_LUA", process % 3 + 1)
+      local run <close> = assert(io.popen(command))
+      assert.equal(GOLDEN_HASH, run:read "a")
+    end
   end
-end)
+)
 
 ---Plays `steps`, saves, and checks that the world itself, twice over, and a new one all go on alike.
 local function check_futures(scripts, steps, prepare)
@@ -132,23 +148,27 @@ test("the dead are in a save whole, and stay readable for as long as a table nam
   assert.equal("prey 7 4.0", log)
 end)
 
-test("a save from another game, whose agents came and went otherwise, plays as it would in a new world", function()
-  local scripts = { it = [[{ run = function(self) self:log(self.id, self.exists) end }]] }
-  local saved, other = rig.new(scripts), rig.new(scripts)
-  saved:spawn("it"):remove()
-  saved:spawn "it"
-  other:spawn "it"
-  other:spawn "it"
-  other:step()
-  assert(other.world:load(saved.world:save()))
-  other.events = {}
-  assert.equal("2 true", other:step():log())
-  assert.is_true(other.world:find()[1].exists)
-end)
+test(
+  "a save from another game, whose agents came and went otherwise, plays as it would in a new world",
+  function()
+    local scripts = { it = [[{ run = function(self) self:log(self.id, self.exists) end }]] }
+    local saved, other = rig.new(scripts), rig.new(scripts)
+    saved:spawn("it"):remove()
+    saved:spawn "it"
+    other:spawn "it"
+    other:spawn "it"
+    other:step()
+    assert(other.world:load(saved.world:save()))
+    other.events = {}
+    assert.equal("2 true", other:step():log())
+    assert.is_true(other.world:find()[1].exists)
+  end
+)
 
 test("a refused load leaves what the files keep, and a load reads no edits", function()
   local r = rig.one [[local count = 0
-    return skulk.behaviour { run = function(self) while true do count = count + 1; self:log(count); wait() end end }]]
+    return skulk.behaviour { run = function(self)
+      while true do count = count + 1; self:log(count); wait() end end }]]
   local save = r:step().world:save()
   local stranger = rig.new { it = "{}", unknown = "{}" }
   stranger:spawn "it"
@@ -161,22 +181,25 @@ test("a refused load leaves what the files keep, and a load reads no edits", fun
   assert.equal("1 2 1 edited", r:step():log())
 end)
 
-test("a behaviour that no agent in a save has is still reloaded, and still plays on if its edit is bad", function()
-  local r = rig.new { it = "{ run = function(self) self:log 'old' end }" }
-  local save = r.world:save()
-  r:spawn "it"
-  assert(r.world:load(save))
-  r.allows_errors = true
-  r:write("it", "{ oops")
-  assert.is_false((r.world:reload()))
-  r:spawn "it"
-  assert.equal("old", r:step():log())
-  assert(r.world:load(save))
-  r:write("it", "{ run = function(self) self:log 'new' end }")
-  assert(r.world:reload())
-  r:spawn "it"
-  assert.equal("old new", r:step():log())
-end)
+test(
+  "a behaviour that no agent in a save has is still reloaded, and still plays on if its edit is bad",
+  function()
+    local r = rig.new { it = "{ run = function(self) self:log 'old' end }" }
+    local save = r.world:save()
+    r:spawn "it"
+    assert(r.world:load(save))
+    r.allows_errors = true
+    r:write("it", "{ oops")
+    assert.is_false((r.world:reload()))
+    r:spawn "it"
+    assert.equal("old", r:step():log())
+    assert(r.world:load(save))
+    r:write("it", "{ run = function(self) self:log 'new' end }")
+    assert(r.world:reload())
+    r:spawn "it"
+    assert.equal("old new", r:step():log())
+  end
+)
 
 test("no text that a script can make holds an address, or depends on what the host has read", function()
   local r = rig.one [[{ run = function(self) while true do
@@ -185,17 +208,29 @@ test("no text that a script can make holds an address, or depends on what the ho
       setmetatable({}, { __name = "Bag" }), pcall(string.format, "%p", {}) == false)
     wait() end end }]]
   r:step().world:hash()
-  assert.equal("table: #2 function: #3 thread: #4 skulk.Condition: #5     1|%s|table: #1 nan Bag: #6 true", r:log())
+  assert.equal(
+    "table: #2 function: #3 thread: #4 skulk.Condition: #5     1|%s|table: #1 nan Bag: #6 true",
+    r:log()
+  )
   assert.matches("^table: #8 function: #3", r:step():of("log")[2].message)
 end)
 
-test("an endless loop that makes garbage is stopped at the same turn, whatever the collector has done", function()
-  local function turns(fiddle)
-    local r, it = rig.one([[{ run = function(self) self.bag = {}; wait(0.1); local n = 0
-      while true do n = n + 1; self.n = n; local _ = "word" .. n % 50 end end }]], {}, { agent_budget = 100000 })
-    for _ = 1, 4 do fiddle(r:step().world) end
-    r:fault(4)
-    return it.n
+test(
+  "an endless loop that makes garbage is stopped at the same turn, whatever the collector has done",
+  function()
+    local function turns(fiddle)
+      local r, it = rig.one(
+        [[{ run = function(self) self.bag = {}; wait(0.1); local n = 0
+      while true do n = n + 1; self.n = n; local _ = "word" .. n % 50 end end }]],
+        {},
+        { agent_budget = 100000 }
+      )
+      for _ = 1, 4 do
+        fiddle(r:step().world)
+      end
+      r:fault(4)
+      return it.n
+    end
+    assert.equal(turns(function() end), turns(function(world) world:save() end))
   end
-  assert.equal(turns(function() end), turns(function(world) world:save() end))
-end)
+)

@@ -166,7 +166,8 @@ end)
 
 test("a host finds its agents and obstacles again by their ids, in a new world", function()
   local r, it = rig.one [[{ enter = function(self) local door = self.world:add_obstacle(skulk.box(1, 1, 2, 2))
-    self.door, self.doors = door, { [door] = "open" } end, run = function(self) self:log(self.doors[self.door]) end }]]
+    self.door, self.doors = door, { [door] = "open" } end,
+    run = function(self) self:log(self.doors[self.door]) end }]]
   local gone, crate = r:spawn "it", r:step().world:add_obstacle(skulk.box(10, 10, 12, 12))
   assert.equal(gone, r.world:agent(gone.id))
   gone:remove()
@@ -181,13 +182,20 @@ test("a host finds its agents and obstacles again by their ids, in a new world",
   assert.is_nil(fresh.world:raycast({ 9, 11 }, { 13, 11 }))
 end)
 
-test("scripts that have nearly filled their memory are saved and loaded, and a shared string is stored once", function()
-  local r, it = rig.one([[{ enter = function(self) local text = ("x"):rep(100000); self.bag = {}
+test(
+  "scripts that have nearly filled their memory are saved and loaded, and a shared string is stored once",
+  function()
+    local r, it = rig.one(
+      [[{ enter = function(self) local text = ("x"):rep(100000); self.bag = {}
     for i = 1, 20000 do self.bag[i] = { text } end end,
-    run = function(self) self:log(#self.bag, #self.bag[20000][1]) end }]], {}, { memory_limit = 3 << 20 })
-  local save = r:step().world:save()
-  assert.is_true(#save < 1000000)
-  assert(r.world:load(save))
-  assert.equal("20000 100000 20000 100000", r:step(3):log())
-  assert.is_true(it.exists)
-end)
+    run = function(self) self:log(#self.bag, #self.bag[20000][1]) end }]],
+      {},
+      { memory_limit = 3 << 20 }
+    )
+    local save = r:step().world:save()
+    assert.is_true(#save < 1000000)
+    assert(r.world:load(save))
+    assert.equal("20000 100000 20000 100000", r:step(3):log())
+    assert.is_true(it.exists)
+  end
+)

@@ -2,8 +2,7 @@ local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 
 test("at 60 steps a second, a wait of 0.1 is 6 steps and a bare wait is one", function()
-  local r =
-    rig.one [[{ run = function(self) for _, w in ipairs { function() return wait(0.1) end, wait,
+  local r = rig.one [[{ run = function(self) for _, w in ipairs { function() return wait(0.1) end, wait,
       coroutine.yield,
     function() return wait "pause" end } do local t = self.world.time; w()
       self:log(math.floor((self.world.time - t) * 60 + 0.5)) end end,
@@ -296,8 +295,7 @@ test("loop waits a step only after a pass that did not", function()
 end)
 
 test("a cooldown is kept for each agent, across states, reloads and saves", function()
-  local text =
-    [[{ start = "A", states = { A = tree.loop(tree.cooldown("roar", 2,
+  local text = [[{ start = "A", states = { A = tree.loop(tree.cooldown("roar", 2,
       function(self) return self:emit "roar" end)) } }]]
   local r, it = rig.one(text)
   r:play(0.5)
@@ -326,3 +324,17 @@ test(
     assert.equal(10, it.n)
   end
 )
+
+test(
+  "fleeing from no target fails as following none does",
+  function()
+    assert.equal(
+      "false gone",
+      rig.one([[{ run = function(self) self:log(self:flee(self.target, 5)) end }]]):step(2):log()
+    )
+  end
+)
+
+test("a condition refuses an argument that it would ignore", function()
+  rig.raises(function() rig.one [[{ when.hears("help", 20):go "A" }]] end, "it.lua:1:", "#2 to 'hears'")
+end)

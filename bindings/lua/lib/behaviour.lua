@@ -4,9 +4,11 @@
 ---@type skulk.Natives
 local native = ...
 
-local pairs = native.pairs
+local pairs, locate, place_of = native.pairs, native.locate, native.place_of
 
 local MOST_DEPTH = 15
+-- Reading a behaviour's text only helps its diagram, and spares it some looks, so it stops after this much.
+local MOST_BYTES_READ, LINE_BYTES = 1500000, 20
 local STATE_KEYS = { "run", "enter", "exit", "on", "final", "states", "start" }
 local ROOT_KEYS = { "params", "extends", table.unpack(STATE_KEYS) }
 local KEY_TYPES = {
@@ -21,10 +23,6 @@ local KEY_TYPES = {
   extends = "table",
 }
 
----@class skulk.Place
----@field file string
----@field line integer
-
 ---Where each checked state was written. Being a key here is also what makes a table a checked state.
 ---@type table<table, skulk.Place>
 local places = setmetatable({}, { __mode = "k" })
@@ -32,23 +30,6 @@ local behaviours = setmetatable({}, { __mode = "k" })
 
 ---@param place skulk.Place
 local function show(place) return place.file .. ":" .. place.line end
-
----Tables do not know their lines, so this looks for `key =` in the text, from `near` on and then before it.
----@param near skulk.Place
----@param key any
----@return skulk.Place
-local function locate(near, key)
-  local lines = type(key) == "string" and native.lines_of(near.file) or {}
-  local pattern = "%f[%w_]" .. tostring(key):gsub("%p", "%%%0") .. "[\"'%]]*%s*=[^=]"
-  for step = 0, #lines - 1 do
-    local line = (near.line - 1 + step) % #lines + 1
-    local text = lines[line]
-    if text:find(key, 1, true) and (text .. " "):find(pattern) then
-      return { file = near.file, line = line }
-    end
-  end
-  return near
-end
 
 ---@param place skulk.Place
 ---@param format string
@@ -183,53 +164,27 @@ native.skulk.behaviour = native.framed(function(given)
   return behaviour
 end)
 
----@return skulk.Place?, integer? last_line
-local function place_of(code)
-  local info = debug.getinfo(code, "S")
-  if info.source:find "^@" then
-    return { file = info.source:sub(2), line = info.linedefined }, info.lastlinedefined
-  end
-end
-
----Calls `visit` with each line of `code`, and of the functions that it uses through its upvalues.
-local function visit_lines(code, seen, depth, visit)
-  if seen[code] or depth > 12 or behaviours[code] then return end
-  if type(code) == "table" then
-    seen[code] = true
-    -- Only lists, which is where trees keep their nodes.
-    for index = 1, math.min(rawlen(code), 256) do
-      visit_lines(rawget(code, index), seen, depth + 1, visit)
-    end
-  elseif type(code) == "function" then
-    seen[code] = true
-    local place, last = place_of(code)
-    local lines = place and native.lines_of(place.file) or {}
-    for line = place and place.line or 1, math.min(last or 0, #lines) do
-      visit(lines[line] or "", place, line)
-    end
-    for index = 1, debug.getinfo(code, "u").nups do
-      local name, value = debug.getupvalue(code, index)
-      if name ~= "_ENV" and value ~= nil and value == value then
-        visit_lines(value, seen, depth + 1, visit)
-      end
-    end
-  end
-end
-
 ---Notes the states that `code` may name, for diagrams, and whether it reads `last_seen`.
 local function scan(code, label, description, root)
   local found = {}
-  visit_lines(code, {}, 0, function(text, place, line)
+  local function mention(name, place, line)
+    if found[name or false] then return end
+    found[name or false] = true
+    table.insert(description.mentions, { state = name, label = label, where = place.file .. ":" .. line })
+  end
+  native.visit_lines(code, behaviours, function(text, place, line)
+    root.unread = root.unread - #text - LINE_BYTES
+    root.keeps_sight = root.keeps_sight or root.unread < 0
+    if root.unread < 0 then return false end
     text = text:gsub("%-%-.*", "")
     root.keeps_sight = root.keeps_sight or text:find("last_seen", 1, true) ~= nil
     local rest = text:match "%f[%w_]return%f[^%w_](.*)" or text:match "self:go(.*)" or ""
-    for before, _, name in rest:gmatch "(.-)([\"'])(.-)%2" do
+    if rest:find "^[%s(]*self%.previous%f[^%w_]" then mention(nil, place, line) end
+    for before, _, name in rest:sub(1, 500):gmatch "([^\"']*)([\"'])(.-)%2" do
       local is_other = before:find "[=~]=%s*$" or before:find "%):go[%s(]*$"
-      if root.names[name] and not found[name] and not is_other then
-        found[name] = true
-        table.insert(description.mentions, { state = name, label = label, where = place.file .. ":" .. line })
-      end
+      if root.names[name] and not is_other then mention(name, place, line) end
     end
+    return true
   end)
 end
 
@@ -288,5 +243,6 @@ function native.describe(name, value, file)
   local behaviour = check_state(value, ROOT_KEYS, places[value], "the behaviour", 0)
   local root =
     { params = copy_named(behaviour.params, places[value], '"params"'), names = collect_names(behaviour, {}) }
+  root.unread = MOST_BYTES_READ
   return describe_state(name, behaviour, root, root)
 end

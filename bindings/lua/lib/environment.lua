@@ -273,7 +273,8 @@ function native.compile(text, file)
   -- Lua shortens a long name.
   problem = tostring(problem):match ":%d+: .*" or (": " .. tostring(problem))
   if tonumber(problem:match "near '<\\(%d+)>'$" or 0) > 127 then
-    problem = problem .. ": outside strings and comments, Lua takes no accents, curly quotes or special spaces"
+    problem = problem
+      .. ": outside strings and comments, Lua takes no accents, curly quotes or special spaces"
   end
   error(file .. problem, 0)
 end

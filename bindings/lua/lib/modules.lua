@@ -32,9 +32,6 @@ local staging
 ---@type { name: string, module: skulk.Module }[]
 local loading = {}
 
----The newest text of each file, by the name that errors give it.
-local texts, lines = {}, {}
-
 native.sources, native.host = {}, {}
 
 skulk.host = setmetatable(native.host, {
@@ -43,18 +40,6 @@ skulk.host = setmetatable(native.host, {
     error(('the host has no function "%s"%s'):format(tostring(name), hint), 2)
   end,
 })
-
----@param file string
----@return string[]
-function native.lines_of(file)
-  if not lines[file] then
-    lines[file] = {}
-    for line in ((texts[file] or ""):gsub("\r\n?", "\n") .. "\n"):gmatch "([^\n]*)\n" do
-      table.insert(lines[file], line)
-    end
-  end
-  return lines[file]
-end
 
 ---@param name string
 local function file_of(name) return (name:gsub("%.", "/")) .. ".lua" end
@@ -95,7 +80,7 @@ local function run(name, text)
       error(("files require each other in a circle: %s -> %s"):format(table.concat(circle, " -> "), name), 0)
     end
   end
-  texts[file], lines[file] = text, nil
+  native.note_text(file, text)
   local chunk = native.compile(text, file)
   local depth = #loading + 1
   local _ <close> = setmetatable({}, { __close = function() loading[depth] = nil end })
@@ -198,20 +183,26 @@ function native.end_load(is_loaded)
   running, before_load = not is_loaded and before_load or running, nil
 end
 
----Adds `name`, and all that depend on it, to `stale`.
-local function outdate(name, stale)
-  if stale[name] then return stale end
-  stale[name] = true
-  for other, module in pairs(running) do
-    if module.requires[name] then outdate(other, stale) end
+---@return table<string, string[]> # The modules that require each.
+local function find_users()
+  local users = {}
+  for name, module in pairs(running) do
+    for needed in next, module.requires do
+      users[needed] = users[needed] or {}
+      table.insert(users[needed], name)
+    end
   end
-  return stale
+  return users
 end
 
-local function overlap(a, b)
-  for name in next, a do
-    if b[name] then return true end
+---Adds `name`, and all that depend on it, to `stale`.
+local function outdate(name, users, stale)
+  if stale[name] then return stale end
+  stale[name] = true
+  for _, user in ipairs(users[name] or {}) do
+    outdate(user, users, stale)
   end
+  return stale
 end
 
 ---Splits the changed files, whose new texts are false if they are gone, into groups that outdate nothing in
@@ -219,30 +210,34 @@ end
 ---@param changed table<string, string|false>
 ---@return table<string, string|false>[]
 local function group(changed)
-  local groups = {}
-  for name, text in pairs(changed) do
-    local own = { texts = { [name] = text }, stale = outdate(name, {}) }
-    for at = #groups, 1, -1 do
-      if overlap(own.stale, groups[at].stale) then
-        for other, other_text in next, table.remove(groups, at).texts do
-          own.texts[other] = other_text
-          outdate(other, own.stale)
-        end
-      end
-    end
-    table.insert(groups, own)
+  -- A forest in which the modules that one change outdates have one root.
+  local users, parents = find_users(), {}
+  local function root_of(name)
+    if not parents[name] then return name end
+    parents[name] = root_of(parents[name])
+    return parents[name]
   end
-  for at, each in ipairs(groups) do
-    groups[at] = each.texts
+  for name in pairs(changed) do
+    for other in next, outdate(name, users, {}) do
+      if root_of(other) ~= root_of(name) then parents[root_of(other)] = root_of(name) end
+    end
+  end
+  local groups, by_root = {}, {}
+  for name, text in pairs(changed) do
+    if not by_root[root_of(name)] then
+      groups[#groups + 1] = {}
+      by_root[root_of(name)] = groups[#groups]
+    end
+    by_root[root_of(name)][name] = text
   end
   return groups
 end
 
 ---Runs and checks one group, and swaps it in.
 local function swap(changed)
-  local stage = { texts = {}, stale = {}, fresh = {} }
+  local stage, users = { texts = {}, stale = {}, fresh = {} }, find_users()
   for name in pairs(changed) do
-    outdate(name, stage.stale)
+    outdate(name, users, stage.stale)
   end
   for name in pairs(stage.stale) do
     stage.texts[name] = changed[name] == nil and running[name].text or changed[name]
@@ -258,7 +253,9 @@ local function swap(changed)
         error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why), 0)
       end
       if old.is_behaviour then
-        table.insert(descriptions, native.describe(name, module.value, file_of(name)))
+        -- Each has a budget of its own, as when it was first loaded.
+        local ok, description = native.attempt(native.describe, name, module.value, file_of(name))
+        table.insert(descriptions, ok and description or error(description, 0))
       end
       module.is_behaviour, module.is_root = old.is_behaviour, old.is_root
     end

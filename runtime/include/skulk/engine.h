@@ -28,8 +28,8 @@ typedef struct skulk_engine {
     /// In the engine's own unit of work: what one agent may do in a step, and all agents together. Those that
     /// the second leaves out think first in the next step.
     uint64_t agent_budget, step_budget;
-    /// Bytes. Once the core holds this much for agents, code can spawn no more; and once it holds a quarter
-    /// more for fields, waits and behaviours alone, code can add none of those. The host is never refused.
+    /// Bytes. Once the core holds this much, code can add no agents, behaviours or large conditions; and at a
+    /// quarter more, no fields. The host is never refused.
     size_t memory_budget;
 
     /// Defines a behaviour that a spawn or a save names, and that the world lacks.

@@ -71,8 +71,8 @@ SKULK_API skulk_status skulk_inspect_states(skulk_world *world, const char *beha
                                             void *user);
 
 typedef struct skulk_edge_view {
-    const char *from; ///< NULL for the root.
-    const char *to;
+    const char *from;  ///< NULL for the root.
+    const char *to;    ///< NULL for the agent's `previous`.
     const char *label; ///< A rule's condition, or the track or handler that names the state.
     const char *where; ///< "file:line", or "".
     bool is_rule;

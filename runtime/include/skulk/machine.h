@@ -84,7 +84,7 @@ typedef struct skulk_handler {
 
 /// A state that a track or handler may name. Only diagrams and checks use it.
 typedef struct skulk_mention {
-    const char *state;
+    const char *state; ///< NULL for the agent's `previous`.
     const char *label; ///< Such as "run" or "on hit".
     const char *where; ///< May be NULL.
 } skulk_mention;

@@ -68,8 +68,9 @@ typedef enum skulk_event_kind {
     SKULK_EVENT_REMOVED,
     SKULK_EVENT_ARRIVED, ///< A walk ended. If short of its goal, `message` is "unreachable" or "blocked".
     SKULK_EVENT_LOG,     ///< `message`.
-    SKULK_EVENT_ERROR,   ///< `message`: a fault, a file that would not reload, or a count of lost events.
-    SKULK_EVENT_RELOAD   ///< `message` names the files.
+    /// `message`: a fault, in the state `from`; a file that would not reload; or a count of lost events.
+    SKULK_EVENT_ERROR,
+    SKULK_EVENT_RELOAD ///< `message` names the files.
 } skulk_event_kind;
 
 /// What does not apply to an event is zero.

@@ -3,7 +3,8 @@ local skulk = require "skulk"
 
 return skulk.behaviour {
   run = function(self)
-    local keys = { "north", "south", 2.5, true, {}, {}, self, print, math.min, math.max, skulk.wait, self.stop }
+    local keys =
+      { "north", "south", 2.5, true, {}, {}, self, print, math.min, math.max, skulk.wait, self.stop }
     for _, key in ipairs { skulk.vec(1, 2), skulk.vec(1, 2), skulk.when.hidden(), skulk.when.hidden() } do
       table.insert(keys, key)
     end

@@ -10,7 +10,9 @@ local world = skulk.world {
 for i = 1, 400 do
   local behaviour = i % 20 == 0 and "fickle" or nil
   local at, goal = world:random_point(), world:random_point()
-  world:spawn({ at = at, behaviour = behaviour, tag = "Any", a = 1, b = { x = 1, y = 2 } }):set_destination(goal)
+  world
+    :spawn({ at = at, behaviour = behaviour, tag = "Any", a = 1, b = { x = 1, y = 2 } })
+    :set_destination(goal)
 end
 world:step(0.5)
 io.write(world:hash())
