@@ -49,7 +49,9 @@ bool hero_is_wanted(const sandbox *app) {
 /// Tiled's maps are in pixels; the other formats are in cells or metres.
 static double radius_for_level(const sandbox *app) {
     const char *extension = file_extension(app->play->tape.scene);
-    return text_same_any_case(extension, ".tmx") || text_same_any_case(extension, ".tmj") ? 6 : 0.4;
+    bool is_tiled = text_same_any_case(extension, ".tmx") || text_same_any_case(extension, ".tmj") ||
+                    text_same_any_case(extension, ".json");
+    return is_tiled ? 6 : 0.4;
 }
 
 void hero_walk_to_pointer(sandbox *app) {

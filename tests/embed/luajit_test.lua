@@ -11,22 +11,50 @@ describe("the LuaJIT wrapper #plain", function()
     assert.same(wanted, shell.lines(WRAPPER .. "luajit tests/embed/tour.lua"))
     assert.is_true(#wanted > 30)
     assert.no.matches("refused[^\n]*2=false", table.concat(wanted, "\n"))
+    assert.no.matches("refused[^\n]*1=true", table.concat(wanted, "\n"))
   end)
 
-  test("declares its structs as the headers do", function()
+  test("declares its structs and constants as the headers do", function()
     shell.write(shell.scratch .. "/layouts", table.concat(require("tests.embed.abi").describe(), "\n"))
     local succeeded, message = try_luajit [[
-      local ffi, checked = require "ffi", 0
-      require "skulk"
+      local ffi, C, checked = require "ffi", require "skulk.library", 0
       for line in io.lines(os.getenv "TMPDIR" .. "/layouts") do
         local struct, member, offset = line:match "^member ([%w_]+)%.([%w_]+) at (%d+)"
         if struct and pcall(ffi.typeof, struct) then
           assert(ffi.offsetof(struct, member) == tonumber(offset), line)
           checked = checked + 1
         end
+        local whole, size = line:match "^struct ([%w_]+), size (%d+)"
+        assert(not (whole and pcall(ffi.typeof, whole)) or ffi.sizeof(whole) == tonumber(size), line)
+        local name, value = line:match "^constant (%S+) = (%d+)"
+        assert(not (name and pcall(function() return C[name] end)) or C[name] == tonumber(value), line)
       end
       assert(checked > 60)]]
     assert(succeeded, message)
+  end)
+
+  test("declares its calls as the headers do", function()
+    local calls = { "#include <skulk/skulk.h>" }
+    for call in
+      shell.read("bindings/luajit/skulk/library.lua"):gmatch "\n([^\n{}(]*[ *]skulk_[%w_]+%([^\n]*;)"
+    do
+      calls[#calls + 1] = call
+    end
+    assert.is_true(#calls > 50)
+    -- The wrapper writes int for each enum.
+    local code = table.concat(calls, "\n"):gsub("\nint skulk_world_up", "\nskulk_up skulk_world_up")
+    code = code:gsub("\nint ", "\nskulk_status "):gsub("%(int%)", "(skulk_event_kind)")
+    local source = shell.write(shell.scratch .. "/calls.c", code)
+    shell.run("cc -fsyntax-only -Werror " .. require("tests.embed.abi").includes .. " %s", source)
+  end)
+
+  test("refuses a device, a folder and a huge file as a level, in little memory", function()
+    shell.run("cd %s; ln -s /dev/zero device.map; mkdir folder.map; truncate -s 600M huge.map", shell.scratch)
+    for name, why in pairs { device = "empty", folder = "cannot be read", huge = "large" } do
+      local code = ('require "skulk".world { level = %q }'):format(shell.scratch .. "/" .. name .. ".map")
+      local _, message = shell.try("ulimit -v 200000; " .. WRAPPER .. "timeout 10 luajit -e %s", code)
+      assert.matches(name .. "%.map[^\n]*" .. why, message)
+    end
   end)
 
   test("holds up in a hot loop with callbacks and a busy collector", function()

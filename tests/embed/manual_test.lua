@@ -24,6 +24,16 @@ describe("the manual #plain", function()
     assert.is_true(require("skulk").world({ level = level }):path({ 0.5, 1.5 }, { 7.5, 1.5 }).length > 7)
   end)
 
+  test("names only calls and types that the headers have", function()
+    local headers, count = shell.run("cat " .. table.concat(abi.headers, " ")), 0
+    local pages = shell.read "docs/embedding.md" .. shell.read "docs/tools.md"
+    for name in pages:gmatch "`(skulk_[%w_]*%w)[`(]" do
+      assert(headers:find("%f[%w_]" .. name .. "%f[^%w_]"), name)
+      count = count + 1
+    end
+    assert.is_true(count > 30)
+  end)
+
   test("has a frame loop in C in which the hero is hit", function()
     local source = shell.write(shell.scratch .. "/loop.c", examples("embedding.md", "c")[1])
     local build = "cc -Wall -Werror " .. abi.includes .. ' "$s" -Lbuild -lskulk -o "$s.out"'

@@ -133,6 +133,44 @@ refused("Nowhere", caller.go, caller, "Nowhere")
 refused("speed", function() hero.speed = -1 end)
 refused("the destination", hero.set_destination, hero, "north")
 refused("floors", skulk.world, { level = { flors = {} } })
+local post = world:add_obstacle(skulk.box(1, 1, 2, 2))
+say("ids", world:agent(hero.id) == hero, world:agent(99), world:obstacle(post.id) == post, tostring(post))
+say("more", world:obstacle(99), skulk.version, v[1], v[2], v[3], v[4])
+for _, case in ipairs {
+  { "dt", world.step, world, true },
+  { "dt", world.step, world },
+  { "the action", world.finish, world, 1.5 },
+  { "the id", world.agent, world, "1" },
+  { "the spawn", world.spawn, world },
+  { '"tag"', world.spawn, world, { tag = 5 } },
+  { '"at"', world.spawn, world, { at = false } },
+  { '"behaviour"', world.spawn, world, { behavior = "caller" } },
+  { "raduis", world.path, world, { 1, 1 }, { 2, 2 }, { raduis = 1 } },
+  { '"to"', world.path, world, { 1, 1 }, { 2, 2, 2, 2 } },
+  { "NaN", world.raycast, world, { 1, 1 }, { 2, 0 / 0 } },
+  { "raduis", world.snap, world, { 1, 1 }, { raduis = 1 } },
+  { "the radius", world.within, world, { 1, 1 } },
+  { "the tag", world.find, world, {} },
+  { "name", world.noise, world, nil, { 1, 1 }, 1 },
+  { "the save", world.load, world },
+  { "shape", world.add_obstacle, world, 5 },
+  { "zero byte", hero.send, hero, "hit\0me" },
+  { "the state", hero.go, hero, {} },
+  { "agent", hero.can_see, hero, { 1, 1 } },
+  { "field", function() return hero[1] end },
+  { "y2", skulk.box, 0, 0, 1 },
+  { "radius", skulk.circle, 0, 0, -1 },
+  { "sede", skulk.scene, "demo/embed/yard.map", { sede = 1 } },
+  { "agents", skulk.world, { level = "demo/embed/yard.map", agents = { at = { 1, 1 } } } },
+  { "host", skulk.world, { level = "demo/embed/yard.map", host = { roll = 4 } } },
+} do
+  refused(case[1], case[2], case[3], case[4], case[5], case[6])
+end
+local names = {}
+for name in pairs(skulk) do
+  names[name] = true
+end
+say("the module", names)
 world:close()
 refused("closed", world.step, world, 1)
 

@@ -1,6 +1,7 @@
 -- The metatable of agents' handles: fields, and the commands that take effect at once.
 local ffi = require "ffi"
 local C = require "skulk.library"
+local check = require "skulk.check"
 local Link = require "skulk.link"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
@@ -16,24 +17,36 @@ local function open(handle)
   return link, link:open(), id
 end
 
-for _, name in ipairs { "stop", "release", "remove", "log", "go" } do
-  local call = C["skulk_agent_" .. name]
-  methods[name] = function(self, ...)
+for _, name in ipairs { "stop", "release", "remove" } do
+  methods[name] = function(self)
     local link, world, id = open(self)
-    if name == "go" then return link:answer(call(world, id, (...))) end
-    if name ~= "log" then return link:answer(call(world, id)) end
-    local words = { ... }
-    for i = 1, select("#", ...) do
-      words[i] = tostring(words[i])
-    end
-    return link:answer(call(world, id, table.concat(words, " ")))
+    return link:answer(C["skulk_agent_" .. name](world, id))
   end
+end
+
+---@param state string
+---@return boolean
+function methods:go(state)
+  local link, world, id = open(self)
+  return link:answer(C.skulk_agent_go(world, id, check.text(state, "the state")))
+end
+
+---@return boolean
+function methods:log(...)
+  local words = { ... }
+  for i = 1, select("#", ...) do
+    words[i] = tostring(words[i])
+  end
+  local link, world, id = open(self)
+  return link:answer(C.skulk_agent_log(world, id, table.concat(words, " ")))
 end
 
 for _, name in ipairs { "send", "emit" } do
   methods[name] = function(self, event, data)
     local link, world, id = open(self)
-    return link:answer(C["skulk_agent_" .. name](world, id, event, link:to_c(data)))
+    return link:answer(
+      C["skulk_agent_" .. name](world, id, check.text(event, "the event's name"), link:to_c(data))
+    )
   end
 end
 
@@ -41,6 +54,7 @@ for _, name in ipairs { "can_see", "claim" } do
   methods[name] = function(self, other)
     local link, world, id = open(self)
     local answer = ffi.new "bool[1]" --[[@as any]]
+    if not Link.of_agent(other) then error(("%s takes an agent"):format(name), 0) end
     return link:answer(C["skulk_agent_" .. name](world, id, select(3, open(other)), answer)) and answer[0]
   end
 end
@@ -108,7 +122,8 @@ local Agent = {}
 function Agent:__index(name)
   local link, id = Link.of_agent(self)
   ---@cast link skulk.Link
-  if link.pointer and type(name) == "string" then
+  check.text(name, "the name of an agent's field")
+  if link.pointer then
     local field = ffi.new "skulk_value"
     link:answer(C.skulk_agent_get(link.pointer, id, name, field))
     local value = link:from_c(field)
@@ -120,7 +135,9 @@ end
 
 function Agent:__newindex(name, value)
   local link, world, id = open(self)
-  link:answer(C.skulk_agent_set(world, id, name, link:to_c(value)))
+  link:answer(
+    C.skulk_agent_set(world, id, check.text(name, "the name of an agent's field"), link:to_c(value))
+  )
 end
 
 function Agent:__tostring() return ("%s #%d"):format(self.behaviour or self.tag or "agent", self.id) end

@@ -2,6 +2,11 @@
 local ffi = require "ffi"
 
 ffi.cdef [[
+enum { SKULK_OK = 0, SKULK_GONE = 2, SKULK_NOT_FOUND = 3, SKULK_LIMIT = 5,
+  SKULK_NO_MEMORY = 6, SKULK_BUSY = 7, SKULK_IO = 9 };
+enum { SKULK_NIL, SKULK_BOOLEAN, SKULK_INTEGER, SKULK_NUMBER, SKULK_STRING,
+  SKULK_POINT, SKULK_AGENT, SKULK_TABLE };
+enum { SKULK_UP_Y = 1 };
 typedef struct skulk_world skulk_world;
 typedef struct skulk_level skulk_level;
 typedef struct skulk_scene skulk_scene;
@@ -45,6 +50,7 @@ typedef struct {
 } skulk_host_call;
 
 void skulk_bytes_free(skulk_bytes *);
+const char *skulk_version(void);
 skulk_vec skulk_direction(double);
 const char *skulk_event_kind_name(int);
 int skulk_scene_open(const char *, const skulk_scene_options *, skulk_scene **, skulk_error *);
@@ -75,6 +81,8 @@ int skulk_world_bounds(skulk_world *, skulk_vec *, skulk_vec *);
 int skulk_world_find(skulk_world *, const char *, skulk_agent *, size_t, size_t *);
 int skulk_world_within(skulk_world *, skulk_vec, double, const char *, skulk_agent *, size_t, size_t *);
 int skulk_world_set_cost(skulk_world *, const char *, skulk_value);
+int skulk_world_agent(skulk_world *, uint64_t, skulk_agent *);
+int skulk_world_obstacle(skulk_world *, uint64_t, skulk_obstacle *);
 int skulk_obstacle_add(skulk_world *, skulk_shape, skulk_obstacle *);
 int skulk_obstacle_move(skulk_world *, skulk_obstacle, skulk_shape);
 int skulk_obstacle_remove(skulk_world *, skulk_obstacle);

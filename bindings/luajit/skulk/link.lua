@@ -3,8 +3,6 @@ local ffi = require "ffi"
 local C = require "skulk.library"
 local vector = require "skulk.vector"
 
-local OK, GONE = 0, 2
-local NIL, BOOLEAN, INTEGER, NUMBER, STRING, POINT, AGENT, TABLE = 0, 1, 2, 3, 4, 5, 6, 7
 local DEEPEST = 64
 
 ---@class skulk.Link
@@ -13,6 +11,7 @@ local DEEPEST = 64
 ---@field world table
 ---@field y_up boolean
 ---@field handles table<number, table> By serial.
+---@field obstacles table<number, table> The same.
 ---@field dropped any[] The ids of handles that have been collected.
 ---@field agent_type table
 ---@field users table[]? What its callbacks need, kept for as long as it is.
@@ -32,8 +31,9 @@ function Link.new(scene, world, agent_type)
     scene = scene,
     pointer = pointer,
     world = world,
-    y_up = C.skulk_world_up(pointer) == 1,
+    y_up = C.skulk_world_up(pointer) == C.SKULK_UP_Y,
     handles = setmetatable({}, { __mode = "v" }),
+    obstacles = setmetatable({}, { __mode = "v" }),
     dropped = {},
     agent_type = agent_type,
   }, Link)
@@ -47,15 +47,15 @@ function Link:message() return ffi.string(C.skulk_world_error(self.pointer)) end
 
 ---@param status integer
 function Link:check(status)
-  if status ~= OK then error(self:message(), 0) end
+  if status ~= C.SKULK_OK then error(self:message(), 0) end
 end
 
 --- False if the agent or obstacle is gone. Any other failure raises its message.
 ---@param status integer
 ---@return boolean
 function Link:answer(status)
-  if status ~= GONE then self:check(status) end
-  return status == OK
+  if status ~= C.SKULK_GONE then self:check(status) end
+  return status == C.SKULK_OK
 end
 
 ---@param point any
@@ -83,7 +83,7 @@ function Link:agent(id)
   local handle = self.handles[serial]
   if handle and C.skulk_agent_is(self.pointer, handle[ID], id) then return handle end
   local own, dropped = ffi.new("skulk_agent", id), self.dropped
-  if C.skulk_agent_hold(self.pointer, own) == OK then
+  if C.skulk_agent_hold(self.pointer, own) == C.SKULK_OK then
     -- The collector may run at any time, also while a result is being read, so it only takes a note.
     ffi.gc(own, function(held) dropped[#dropped + 1] = ffi.new("skulk_agent", held) end)
   end
@@ -102,13 +102,13 @@ end
 ---@return any
 function Link:from_c(value)
   local kind, as = value.kind, value.as
-  if kind == BOOLEAN then return as.boolean end
-  if kind == INTEGER then return tonumber(as.integer) end
-  if kind == NUMBER then return as.number end
-  if kind == STRING then return ffi.string(as.string.text, as.string.length) end
-  if kind == POINT then return self:vector(as.point) end
-  if kind == AGENT then return self:agent(as.agent) end
-  if kind ~= TABLE then return nil end
+  if kind == C.SKULK_BOOLEAN then return as.boolean end
+  if kind == C.SKULK_INTEGER then return tonumber(as.integer) end
+  if kind == C.SKULK_NUMBER then return as.number end
+  if kind == C.SKULK_STRING then return ffi.string(as.string.text, as.string.length) end
+  if kind == C.SKULK_POINT then return self:vector(as.point) end
+  if kind == C.SKULK_AGENT then return self:agent(as.agent) end
+  if kind ~= C.SKULK_TABLE then return nil end
   local copy = {}
   for i = 0, tonumber(as.table.count) - 1 do
     local entry = as.table.entries[i]
@@ -128,20 +128,20 @@ end
 local function fill(link, out, value, kept, depth)
   local kind, owner, id = type(value), Link.of_agent(value)
   if value == nil then
-    out.kind = NIL
+    out.kind = C.SKULK_NIL
   elseif kind == "boolean" then
-    out.kind, out.as.boolean = BOOLEAN, value
+    out.kind, out.as.boolean = C.SKULK_BOOLEAN, value
   elseif kind == "number" and value % 1 == 0 and math.abs(value) <= 2 ^ 53 then
-    out.kind, out.as.integer = INTEGER, value
+    out.kind, out.as.integer = C.SKULK_INTEGER, value
   elseif kind == "number" then
-    out.kind, out.as.number = NUMBER, value
+    out.kind, out.as.number = C.SKULK_NUMBER, value
   elseif kind == "string" then
     kept[#kept + 1] = value
-    out.kind, out.as.string.text, out.as.string.length = STRING, value, #value
+    out.kind, out.as.string.text, out.as.string.length = C.SKULK_STRING, value, #value
   elseif vector.is(value) then
-    out.kind, out.as.point = POINT, link:point(value, "the point")
+    out.kind, out.as.point = C.SKULK_POINT, link:point(value, "the point")
   elseif owner then
-    out.kind, out.as.agent = AGENT, id
+    out.kind, out.as.agent = C.SKULK_AGENT, id
   elseif kind == "table" and depth < DEEPEST then
     local keys = {}
     for key in pairs(value) do
@@ -154,7 +154,7 @@ local function fill(link, out, value, kept, depth)
       fill(link, entries[i - 1].key, key, kept, depth + 1)
       fill(link, entries[i - 1].value, value[key], kept, depth + 1)
     end
-    out.kind, out.as.table.entries, out.as.table.count = TABLE, entries, #keys
+    out.kind, out.as.table.entries, out.as.table.count = C.SKULK_TABLE, entries, #keys
   else
     error(
       kind == "table" and "a table that is nested too deeply, or holds itself, cannot go to the world"

@@ -1,6 +1,7 @@
 -- Points with arithmetic. One of two numbers is flat: it means the ground of whatever it meets.
 local ffi = require "ffi"
 local C = require "skulk.library"
+local check = require "skulk.check"
 
 local GROUND = -1e30
 
@@ -11,7 +12,10 @@ local GROUND = -1e30
 ---@field y_up boolean?
 ---@field is_flat boolean?
 local Vector = {}
-Vector.__index = Vector
+
+local AXES = { "x", "y", "z" }
+
+function Vector:__index(key) return Vector[key] or rawget(self, AXES[key]) end
 
 local vector = {}
 
@@ -36,7 +40,7 @@ function vector.check(point, what)
       rawget(point, 2) or rawget(point, "y"),
       rawget(point, 3) or rawget(point, "z")
   end
-  if type(x) ~= "number" or type(y) ~= "number" or (z ~= nil and type(z) ~= "number") then
+  if type(x) ~= "number" or type(y) ~= "number" or (z ~= nil and type(z) ~= "number") or #point > 3 then
     error(what .. " is no point; expected one such as {x, y}", 0)
   end
   return make(x, y, z)
@@ -55,7 +59,11 @@ end
 ---@param ground number? The height of a flat one.
 ---@return any skulk_vec
 function vector.to_c(point, y_up, what, ground)
-  return ffi.new("skulk_vec", in_space(vector.check(point, what), y_up, ground or GROUND))
+  point = vector.check(point, what)
+  for _, axis in ipairs(AXES) do
+    if point[axis] * 0 ~= 0 then check.number(point[axis], axis .. " of " .. what) end
+  end
+  return ffi.new("skulk_vec", in_space(point, y_up, ground or GROUND))
 end
 
 ---@param v any skulk_vec
@@ -70,7 +78,10 @@ end
 ---@param y number?
 ---@param z number?
 ---@return skulk.Vector
-function vector.new(x, y, z) return vector.check(type(x) == "number" and { x, y, z } or x, "the vector") end
+function vector.new(x, y, z)
+  if type(x) ~= "number" then return vector.check(x, "the vector") end
+  return make(check.number(x, "x"), check.number(y, "y"), check.optional(check.number, z, "z"))
+end
 
 ---@param combine fun(a: number, b: number): number
 ---@return skulk.Vector

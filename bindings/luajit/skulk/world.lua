@@ -1,14 +1,14 @@
--- The methods of worlds and obstacles.
+-- The methods of worlds.
 local ffi = require "ffi"
 local Agent = require "skulk.agent"
 local C = require "skulk.library"
+local check = require "skulk.check"
 local Link = require "skulk.link"
-local vector = require "skulk.vector"
+local obstacle = require "skulk.obstacle"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
-local OK, BUSY = 0, 7
 local LINK = {}
 
 ---@type fun(type: string, ...): any
@@ -26,10 +26,16 @@ function metatable.__index(world, key)
 end
 
 ---@param world any
+---@return skulk.Link
+local function link_of(world)
+  local link = type(world) == "table" and rawget(world, LINK)
+  return link or error("expected a world; call its methods with a colon", 0)
+end
+
+---@param world any
 ---@return skulk.Link, any skulk_world
 local function open(world)
-  local link = type(world) == "table" and rawget(world, LINK)
-  if not link then error("expected a world; call its methods with a colon", 0) end
+  local link = link_of(world)
   return link, link:open()
 end
 
@@ -38,19 +44,22 @@ end
 function World:spawn(wish)
   local link, world = open(self)
   local fields = {}
-  for key, value in pairs(wish) do
+  for key, value in pairs(check.type(wish, "table", "the spawn")) do
     fields[key] = value
   end
   fields.at, fields.behaviour, fields.tag = nil, nil, nil
+  if fields.behavior and not wish.behaviour then
+    error('the spawn has the key "behavior" (did you mean "behaviour"?)', 0)
+  end
   local given, id = link:to_c(fields), new "skulk_agent"
   link:check(C.skulk_agent_spawn(
     world,
     new("skulk_spawn", {
       size = ffi.sizeof "skulk_spawn",
       has_body = wish.at ~= nil,
-      at = wish.at and link:point(wish.at, '"at"'),
-      behaviour = wish.behaviour,
-      tag = wish.tag,
+      at = wish.at ~= nil and link:point(wish.at, '"at"') or nil,
+      behaviour = check.optional(check.text, wish.behaviour, '"behaviour"'),
+      tag = check.optional(check.text, wish.tag, '"tag"'),
       fields = given.as.table.entries,
       field_count = given.as.table.count,
     }),
@@ -63,7 +72,7 @@ end
 function World:step(dt)
   local link, world = open(self)
   link:let_go_of_dropped()
-  link:check(C.skulk_world_step(world, dt))
+  link:check(C.skulk_world_step(world, check.number(dt, '"dt"')))
 end
 
 local function text(pointer) return pointer ~= nil and ffi.string(pointer) or nil end
@@ -103,7 +112,12 @@ end
 ---@return boolean
 function World:finish(action, result)
   local link, world = open(self)
-  return link:answer(C.skulk_world_finish(world, action, link:to_c(result)))
+  return link:answer(C.skulk_world_finish(world, check.integer(action, "the action"), link:to_c(result)))
+end
+
+local function radius_of(option)
+  if type(option) == "table" then option = check.options(option, "the options", "radius").radius end
+  return check.optional(check.size, option, "the radius") or 0
 end
 
 ---@param from table
@@ -112,9 +126,9 @@ end
 ---@return table
 function World:path(from, to, options)
   local link, world = open(self)
-  local costs, found = link:to_c(options and options.costs), new "const skulk_path *[1]"
-  local wish =
-    new("skulk_path_options", ffi.sizeof "skulk_path_options", options and options.radius or 0, costs)
+  options = check.options(options, "the path's options", "radius", "costs")
+  local costs, found = link:to_c(options.costs), new "const skulk_path *[1]"
+  local wish = new("skulk_path_options", ffi.sizeof "skulk_path_options", radius_of(options.radius), costs)
   link:check(C.skulk_world_path(world, link:point(from, '"from"'), link:point(to, '"to"'), wish, found))
   local path = { length = found[0].length, cost = found[0].cost, complete = found[0].complete }
   for i = 1, tonumber(found[0].count) do
@@ -122,8 +136,6 @@ function World:path(from, to, options)
   end
   return path
 end
-
-local function radius_of(option) return type(option) == "table" and (option.radius or 0) or option or 0 end
 
 ---@param point table
 ---@param radius number|{ radius: number }?
@@ -173,7 +185,8 @@ end
 ---@param query fun(ids: any, capacity: integer, count: any): integer
 ---@return table[]
 local function list_agents(link, query)
-  local ids, count, agents = nil, new("size_t[1]", 64), {}
+  local count, agents = new("size_t[1]", 64), {}
+  local ids
   repeat
     local capacity = tonumber(count[0]) --[[@as integer]]
     ids = new("skulk_agent[?]", capacity)
@@ -189,6 +202,7 @@ end
 ---@return table[]
 function World:find(tag)
   local link, world = open(self)
+  check.optional(check.text, tag, "the tag")
   return list_agents(link, function(...) return C.skulk_world_find(world, tag, ...) end)
 end
 
@@ -199,6 +213,8 @@ end
 function World:within(point, radius, tag)
   local link, world = open(self)
   local at = link:point(point, "the point")
+  check.size(radius, "the radius")
+  check.optional(check.text, tag, "the tag")
   return list_agents(link, function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
 end
 
@@ -208,6 +224,8 @@ end
 ---@return boolean
 function World:noise(name, point, radius)
   local link, world = open(self)
+  check.text(name, "the noise's name")
+  check.size(radius, "the noise's radius")
   return link:answer(C.skulk_world_noise(world, name, link:point(point, "the noise's point"), radius))
 end
 
@@ -216,41 +234,33 @@ end
 ---@return boolean
 function World:set_cost(name, cost)
   local link, world = open(self)
+  check.text(name, "the name of the area or link")
   return link:answer(C.skulk_world_set_cost(world, name, link:to_c(cost)))
 end
 
----@param link skulk.Link
 ---@param shape table
----@return any skulk_shape, any points They must outlast the call that takes the shape.
-local function shape_to_c(link, shape)
-  local points = new("skulk_vec[?]", #shape)
-  for i, point in ipairs(shape) do
-    points[i - 1] = vector.to_c(point, link.y_up, "a point of the obstacle's shape", shape.height)
-  end
-  return new("skulk_shape", points, #shape), points
-end
+---@return skulk.Obstacle
+function World:add_obstacle(shape) return obstacle.add((open(self)), shape) end
 
----@param shape table
----@return { move: fun(self, shape: table): boolean, remove: fun(self): boolean }
-function World:add_obstacle(shape)
+---@param id integer
+---@return skulk.Obstacle?
+function World:obstacle(id) return obstacle.find((open(self)), check.integer(id, "the id")) end
+
+---@param id integer
+---@return table? agent
+function World:agent(id)
   local link, world = open(self)
-  local id, outline, _ = new "skulk_obstacle", shape_to_c(link, shape)
-  link:check(C.skulk_obstacle_add(world, outline, id))
-  return {
-    move = function(_, moved)
-      local new_outline, _ = shape_to_c(link, moved)
-      return link:answer(C.skulk_obstacle_move(link:open(), id, new_outline))
-    end,
-    remove = function() return link:answer(C.skulk_obstacle_remove(link:open(), id)) end,
-  }
+  local found = new "skulk_agent"
+  local status = C.skulk_world_agent(world, check.integer(id, "the id"), found)
+  return status ~= C.SKULK_NOT_FOUND and link:answer(status) and link:agent(found) or nil
 end
 
 ---@param link skulk.Link
 ---@param status integer
 ---@return boolean, string?
 local function succeed_or_explain(link, status)
-  if status == BUSY then link:check(status) end
-  if status == OK then return true end
+  if status == C.SKULK_BUSY then link:check(status) end
+  if status == C.SKULK_OK then return true end
   return false, link:message()
 end
 
@@ -263,16 +273,18 @@ end
 ---@return string
 function World:save()
   local link, world = open(self)
-  local bytes = ffi.gc(new "skulk_bytes", C.skulk_bytes_free) --[[@as any]]
+  local bytes = new "skulk_bytes"
   link:check(C.skulk_world_save(world, bytes))
-  return ffi.string(bytes.data, bytes.size)
+  local is_copied, save = pcall(ffi.string, bytes.data, bytes.size)
+  C.skulk_bytes_free(bytes)
+  return is_copied and save or error(save, 0)
 end
 
 ---@param save string
 ---@return boolean, string?
 function World:load(save)
   local link, world = open(self)
-  return succeed_or_explain(link, C.skulk_world_load(world, save, #save))
+  return succeed_or_explain(link, C.skulk_world_load(world, check.type(save, "string", "the save"), #save))
 end
 
 ---@return string
@@ -284,7 +296,7 @@ function World:hash()
 end
 
 function World:close()
-  local link = self[LINK]
+  local link = link_of(self)
   if not link.pointer then return end
   link:check(C.skulk_scene_close(link.scene))
   ffi.gc(link.scene, nil --[[@as any]])
