@@ -43,3 +43,14 @@ test("a guard from Tiled patrols its polyline, and goes round a wall once the ti
   assert.is_true(lowest > 48 + 5)
   assert.equal(1, #world:find())
 end)
+
+test("a level from a file takes up and max_climb, for itself and for the floors added to it", function()
+  local function reaches_the_terrace(max_climb)
+    local terrace = { { 6, 2, 0 }, { 9, 2, 0 }, { 9, 2, 4 }, { 6, 2, 4 } }
+    local level =
+      { file = "tests/fuzz/seeds/grid/room.map", up = "y", max_climb = max_climb, floors = { terrace } }
+    return skulk.world({ level = level }):path({ 0.5, 0, 0.5 }, { 8, 2, 2 }).complete
+  end
+  assert.is_true(reaches_the_terrace(2.5))
+  assert.is_false(reaches_the_terrace(1.5))
+end)

@@ -75,14 +75,13 @@ static void a_list_is_a_table_in_xml_and_in_json(void **state) {
         "<property name='waypoints' type='list'><item type='object' value='0'/><item type='object' "
         "value='1'/>"
         "</property></properties></object></objectgroup>");
-    put_json("a.tmj",
-             "{'width':8,'height':8,'tilewidth':16,'tileheight':16,'layers':[{'type':'objectgroup',"
-             "'name':'walls','objects':[{'id':1,'x':5,'y':6,'point':true},{'id':2,'properties':["
-             "{'name':'behaviour','value':'guard'},{'name':'bag','type':'list','value':["
-             "{'type':'int','value':3},{'type':'string','value':'two\\nlines'},"
-             "{'type':'list','value':[{'type':'bool','value':true}]},{'type':'class','value':{'data':[]}}]},"
-             "{'name':'waypoints','type':'list','value':[{'type':'object','value':0},"
-             "{'type':'object','value':1}]}]}]}]}");
+    put_json("a.tmj", "{'width':8,'height':8,'tilewidth':16,'tileheight':16,'layers':[{'type':'objectgroup',"
+                      "'name':'walls','objects':[{'id':1,'x':5,'y':6,'point':true},{'id':2,'properties':["
+                      "{'name':'behaviour','value':'guard'},{'name':'bag','type':'list','value':["
+                      "{'type':'int','value':3},{'type':'string','value':'two\\nlines'},"
+                      "[true],{'type':'class','value':{'data':[]}}]},"
+                      "{'name':'waypoints','type':'list','value':[{'type':'object','value':0},"
+                      "{'type':'object','value':1}]}]}]}]}");
     const skulk_level *level = read_level("a.tmx");
     assert_true(levels_are_same(level, read_level("a.tmj")));
     skulk_value bag = field(skulk_level_spawn(level, 0), "bag"),

@@ -29,6 +29,7 @@ static void assert_wall(skulk_world *world, double left, double top, double righ
 static void every_encoding_gives_the_same_level(void **state) {
     const char *forms[] = {
         "<data encoding='csv'>0,1,0,\n0,2147483649,0</data>",
+        "<data encoding='csv'>0.0,1.0,0,0,-2147483647,0</data>",
         "<data><tile/><tile gid='1'/><tile gid='0'/><tile/><tile gid='2147483649'/><tile/></data>",
         "<data encoding='base64'>\n  AAAAAAEAAAAAAAAA\n  AAAAAAEAAIAAAAAA\n</data>",
         "<data encoding='base64' compression='zlib'>eJxjYGBgYGRAACC7AUQDAAK0AIM=</data>",
@@ -319,7 +320,11 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
                       "\n\"layers\":[\n{\"data\":[\n0]}]}");
     assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: layer \"\" has 1 tiles");
     put_file("a.tmj", "{\n\"width\":2\n\"height\":1}");
-    assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: the JSON is wrong");
+    assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: the JSON is wrong at or before: \"height\":1}");
+    put_json("a.tmj", "{'a':1,\n }\n");
+    assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:2: the JSON is wrong at or before: }");
+    put_json("a.tmj", "{'layers':[{'objects':[\n{'polygon':[{'x':1,'y':null}]}]}]}");
+    assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:2: each point of the polygon needs a number");
     put_json("a.tmj", "\r\r\n{'tilesets':[{\r'tileproperties':{'0':{'solid':true}}}]}");
     assert_refused("a.tmj", SKULK_UNSUPPORTED,
                    "a.tmj:4: \"tileproperties\" is an object, as before Tiled 1.2");

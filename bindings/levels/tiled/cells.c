@@ -4,6 +4,7 @@
 #include "platform/number.h"
 #include "platform/text.h"
 
+#include <math.h>
 #include <string.h>
 
 #ifdef SKULK_WITH_ZLIB
@@ -48,13 +49,13 @@ static skulk_status decode_csv(const decoder *job, const char *text) {
             continue;
         }
         word cell = {text, strcspn(text, "," BLANKS)};
-        int64_t number;
-        // Some exporters write a flipped tile's number as a signed one.
-        if (!number_parse_integer(cell.text, cell.length, &number) || number < INT32_MIN ||
+        double number;
+        // Some exporters write a flipped tile's number as a signed one, or every number with a point.
+        if (!number_parse(cell.text, cell.length, &number) || number != floor(number) || number < INT32_MIN ||
             number > UINT32_MAX)
             return bad_data(job->reading, where, "layer \"%s\" has \"%.*s\" where a tile's number should be",
                             job->layer, WORD_SHOWN(cell));
-        if (found < job->count) job->cells[found] = (uint32_t)number;
+        if (found < job->count) job->cells[found] = (uint32_t)(int64_t)number;
         found++;
         text += cell.length;
         after_comma = false;

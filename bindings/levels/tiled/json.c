@@ -99,18 +99,17 @@ static const char *text_member(const cJSON *object, const char *key) {
 
 static skulk_status add_properties(json_file *json, element *owner, const cJSON *properties);
 
-/// Adds a <property> or an <item>. In an array, `given` is {name, type, value}. In an object it is a plain
-/// value: a class's member, or a property from before Tiled 1.2.
+/// Adds a <property> or an <item>. Tiled writes each as {name, type, value}, but a class's members as plain
+/// values, and so it did all properties before 1.2. Other programs write plain items too.
 static skulk_status add_value(json_file *json, element *owner, const char *kind, const cJSON *given) {
-    bool is_plain = given->string != NULL, is_item = strcmp(kind, "item") == 0;
-    const char *name = is_plain ? given->string : text_member(given, "name");
-    const char *type = is_plain ? NULL : text_member(given, "type");
-    const cJSON *value = is_plain ? given : cJSON_GetObjectItemCaseSensitive(given, "value");
+    const cJSON *value = given->string ? NULL : cJSON_GetObjectItemCaseSensitive(given, "value");
+    const char *name = value ? text_member(given, "name") : given->string;
+    const char *type = value ? text_member(given, "type") : NULL;
+    if (!value) value = given;
     place where = cJSON_IsObject(given) ? place_of(json, given) : owner->where;
-    if (!value || (!name && !is_item))
-        return bad_data(json->trees->reading, where, "%s",
-                        is_item ? "an item of a list needs a type and a value"
-                                : "a property needs a name and a value");
+    bool is_item = strcmp(kind, "item") == 0;
+    if (!name && !is_item)
+        return bad_data(json->trees->reading, where, "a property needs a name and a value");
     element *node;
     TRY(tree_add_element(json->trees, owner, kind, where, &node));
     if (!is_item) TRY(tree_add_attribute(json->trees, node, "name", name));
@@ -132,11 +131,18 @@ static skulk_status add_points(json_file *json, element *owner, const cJSON *poi
     element *shape;
     TRY(tree_add_element(json->trees, owner, points->string, owner->where, &shape));
     text_buffer text = {.heap = *json->trees->reading->heap};
-    for (const cJSON *point = points->child; point; point = point->next)
-        text_format(&text, "%.17g,%.17g ", cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(point, "x")),
-                    cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(point, "y")));
+    const cJSON *point = points->child;
+    for (; point; point = point->next) {
+        const cJSON *x = cJSON_GetObjectItemCaseSensitive(point, "x"),
+                    *y = cJSON_GetObjectItemCaseSensitive(point, "y");
+        if (!cJSON_IsNumber(x) || !cJSON_IsNumber(y)) break;
+        text_format(&text, "%.17g,%.17g ", x->valuedouble, y->valuedouble);
+    }
     skulk_status status = text.failed ? no_memory_at(json->trees->reading, owner->where)
-                                      : tree_add_attribute(json->trees, shape, "points", text_string(&text));
+                          : point
+                              ? bad_data(json->trees->reading, owner->where,
+                                         "each point of the %s needs a number for x and for y", shape->name)
+                              : tree_add_attribute(json->trees, shape, "points", text_string(&text));
     text_free(&text);
     return status;
 }
@@ -199,6 +205,16 @@ static skulk_status convert(json_file *json, element *parent, const char *name, 
     return SKULK_OK;
 }
 
+/// cJSON stops at the fault, or a byte after it.
+static skulk_status explain(const json_file *json, const char *stop) {
+    const char *start = stop;
+    while (start > json->text && stop - start < 20 && start[-1] != '\n' && start[-1] != '\r') start--;
+    start += strspn(start, " \t");
+    word around = {start, strcspn(start, "\r\n")};
+    return bad_data(json->trees->reading, place_of_byte(json, stop), "the JSON is wrong at or before: %.*s",
+                    WORD_SHOWN(around));
+}
+
 static skulk_status parse(json_file *json, element **out) {
     TRY(survey(json));
     const char *end = json->text;
@@ -209,11 +225,7 @@ static skulk_status parse(json_file *json, element **out) {
     bool ran_out = errno == ENOMEM;
     system_locale_leave(host);
     if (!root && ran_out) return no_memory_at(json->trees->reading, place_of_byte(json, end));
-    if (!root) {
-        word rest = {end, strcspn(end, "\r\n")};
-        return bad_data(json->trees->reading, place_of_byte(json, end),
-                        "the JSON is wrong at or before: %.*s", WORD_SHOWN(rest));
-    }
+    if (!root) return explain(json, end);
     number_lines(json, root);
     skulk_status status = convert(json, NULL, json->source.root_name, root, out);
     cJSON_Delete(root);

@@ -1,4 +1,4 @@
-// Objects with a `behaviour` become spawns, and their properties fields.
+// Objects with a `behaviour`, and points with a `tag`, become spawns, and their properties fields.
 #include "levels/tiled/tiled.h"
 #include "platform/number.h"
 #include "platform/text.h"
