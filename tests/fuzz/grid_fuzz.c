@@ -1,3 +1,5 @@
 #include "fuzz/reading.h"
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) { return fuzz_reading("a.map", data, size); }
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    return fuzz_reading("a.map", data, size, fuzz_read_options(size));
+}

@@ -7,16 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static skulk_status read_linked(void *user, const char *path, skulk_bytes *out) {
-    const skulk_bytes *rest = user;
-    const char *text = strstr(path, ".tsx")
-                           ? "<tileset tilecount='4'/>"
-                           : "<template><tileset source='a.tsx'/><object gid='1'/></template>";
-    out->size = rest->size ? rest->size : strlen(text);
-    out->data = heap_copy_text(NULL, rest->size ? rest->data : text, out->size);
-    return SKULK_OK;
-}
-
 static void *modest_reallocate(void *user, void *block, size_t size) {
     if (size > 0) return size > 4 << 20 ? NULL : realloc(block, size);
     free(block);
@@ -60,26 +50,21 @@ skulk_bytes fuzz_patch(skulk_bytes file, const uint8_t *data, size_t size) {
     return (skulk_bytes){.data = bytes, .size = file.size};
 }
 
-int fuzz_reading(const char *name, const uint8_t *data, size_t size) {
-    const uint8_t *zero = strstr(name, ".tm") ? memchr(data, 0, size) : NULL;
-    skulk_bytes rest = {0};
-    if (zero) {
-        rest = (skulk_bytes){.data = (void *)(zero + 1), .size = size - (size_t)(zero + 1 - data)};
-        size = (size_t)(zero - data);
-    }
+skulk_read_options fuzz_read_options(size_t size) {
     skulk_read_options options;
     skulk_read_options_init(&options);
     options.allocator = fuzz_heap;
-    options.files = (skulk_files){read_linked, &rest};
-    options.cell_size = 0.5;
+    options.flat_up = size % 2 ? SKULK_UP_Y : SKULK_UP_Z;
+    return options;
+}
 
-    skulk_level *level, *again;
-    skulk_error error = {0};
-    skulk_status status = skulk_level_read_memory(name, data, size, &options, &level, &error);
+void fuzz_check_reading(skulk_status status, skulk_level *level, const skulk_error *error) {
     if (status != SKULK_OK) {
-        if (error.status != status || !error.message[0]) abort();
-        return 0;
+        if (level || error->status != status || !error->message[0] || strpbrk(error->message, "\n\x1B"))
+            abort();
+        return;
     }
+    skulk_level *again;
     skulk_bytes baked;
     if (skulk_level_bake(level, &baked, NULL) == SKULK_OK) {
         if (skulk_level_unbake(baked.data, baked.size, NULL, &again, NULL) != SKULK_OK) abort();
@@ -87,5 +72,12 @@ int fuzz_reading(const char *name, const uint8_t *data, size_t size) {
         skulk_bytes_free(&baked);
     }
     fuzz_use_level(level);
+}
+
+int fuzz_reading(const char *name, const uint8_t *data, size_t size, skulk_read_options options) {
+    skulk_level *level;
+    skulk_error error = {0};
+    skulk_status status = skulk_level_read_memory(name, data, size, &options, &level, &error);
+    fuzz_check_reading(status, level, &error);
     return 0;
 }

@@ -5,9 +5,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/// Reads the bytes as the file `name`. What comes after a zero byte is any file that it names. Aborts if a
-/// failure has no message, or a level does not come back whole from its baked form.
-int fuzz_reading(const char *name, const uint8_t *data, size_t size);
+/// With fuzz_heap, and either axis up by the `size` of the input.
+skulk_read_options fuzz_read_options(size_t size);
+/// Aborts if a failure has no message of one line, or a level does not come back whole from its baked form.
+/// Then uses the level.
+void fuzz_check_reading(skulk_status status, skulk_level *level, const skulk_error *error);
+/// Reads the bytes as the file `name`, and checks that.
+int fuzz_reading(const char *name, const uint8_t *data, size_t size, skulk_read_options options);
 
 /// Refuses large blocks. A few bytes may rightly ask for a huge level; this keeps runs short, and tries the
 /// paths that handle a lack of memory.
