@@ -1,5 +1,7 @@
 #include "nav/arrange.h"
 
+enum { WORK_PER_STROKE = 64, WORK_PER_TEST = 6, WORK_PER_CROSSING = 256, WORK_PER_PIECE = 48 };
+
 static bool add_point(const skulk_allocator *memory, sort_array *points, ipoint at) {
     return array_push(memory, points, (sort_item){point_key(at), 0});
 }
@@ -9,13 +11,10 @@ static ipoint point_of_key(uint64_t key) {
                     (int32_t)((int64_t)(uint32_t)key + INT32_MIN)};
 }
 
-static bool opposite(int64_t a, int64_t b) { return (a < 0 && b > 0) || (a > 0 && b < 0); }
-
 static bool add_crossing(const skulk_allocator *memory, sort_array *points, const stroke *a,
                          const stroke *b) {
+    if (!strokes_cross(a, b)) return true;
     int64_t from = orient(b->from, b->to, a->from), to = orient(b->from, b->to, a->to);
-    if (!opposite(from, to) || !opposite(orient(a->from, a->to, b->from), orient(a->from, a->to, b->to)))
-        return true;
     return add_point(memory, points,
                      (ipoint){a->from.x + scale_exactly(a->to.x - a->from.x, from, from - to),
                               a->from.y + scale_exactly(a->to.y - a->from.y, from, from - to)});
@@ -26,13 +25,17 @@ static bool find_crossings(const skulk_allocator *memory, arrangement *out, cons
     for (uint32_t i = 0; i < out->order.count; i++) {
         ibox box = out->boxes.items[i];
         uint32_t k = i + 1, before = out->passed.count;
-        for (; k < out->order.count && out->boxes.items[k].low.x < box.high.x; k++)
-            if (out->boxes.items[k].low.y < box.high.y && box.low.y < out->boxes.items[k].high.y &&
-                !add_crossing(memory, &out->passed, &strokes[out->order.items[i].index],
+        int64_t tests = 0;
+        for (; k < out->order.count && out->boxes.items[k].low.x < box.high.x; k++) {
+            if (out->boxes.items[k].low.y >= box.high.y || box.low.y >= out->boxes.items[k].high.y) continue;
+            tests++;
+            if (!add_crossing(memory, &out->passed, &strokes[out->order.items[i].index],
                               &strokes[out->order.items[k].index]))
                 return false;
-        out->work_left -= k - i + WORK_PER_CROSSING * (int64_t)(out->passed.count - before);
-        if (out->work_left < 0) return false;
+        }
+        if (!spend(out->work,
+                   k - i + WORK_PER_TEST * tests + WORK_PER_CROSSING * (int64_t)(out->passed.count - before)))
+            return false;
         // Many strokes may cross at one point.
         if (out->passed.count < tidy_at) continue;
         if (!sort_array_tidy(memory, &out->passed)) return false;
@@ -86,14 +89,13 @@ static bool route(const skulk_allocator *memory, arrangement *out, const stroke 
     ipoint along = minus(edge->to, edge->from);
     sort_array *passed = &out->passed;
     passed->count = 0;
-    for (uint32_t i = first; i < out->points.count && out->points.items[i].x <= box.high.x;
-         i++, out->work_left--) {
-        ipoint at = out->points.items[i];
+    uint32_t end = first;
+    for (; end < out->points.count && out->points.items[end].x <= box.high.x; end++) {
+        ipoint at = out->points.items[end];
         if (at.y >= box.low.y && at.y <= box.high.y && enters_square(edge->from, along, at))
-            passed->items[passed->count++] = (sort_item){(uint64_t)dot(along, minus(at, edge->from)), i};
+            passed->items[passed->count++] = (sort_item){(uint64_t)dot(along, minus(at, edge->from)), end};
     }
-    out->work_left -= WORK_PER_PIECE * (int64_t)passed->count;
-    if (out->work_left < 0) return false;
+    if (!spend(out->work, 3 * (int64_t)(end - first) + WORK_PER_PIECE * (int64_t)passed->count)) return false;
     sort_items(passed->items, passed->items + passed->count, passed->count);
     for (uint32_t i = 1; i < passed->count; i++)
         if (!array_push(
@@ -105,7 +107,8 @@ static bool route(const skulk_allocator *memory, arrangement *out, const stroke 
 
 bool arrange(const skulk_allocator *memory, arrangement *out, const stroke *strokes, uint32_t count,
              ibox box) {
-    if (!find_points(memory, out, strokes, count, box) ||
+    if (!spend(out->work, WORK_PER_STROKE * (int64_t)count) ||
+        !find_points(memory, out, strokes, count, box) ||
         !array_reserve(memory, &out->passed, 2 * (size_t)out->points.count))
         return false;
     out->pieces.count = 0;

@@ -6,8 +6,6 @@
 
 #include "nav/strokes.h"
 
-enum { WORK_PER_CROSSING = 256, WORK_PER_PIECE = 32 };
-
 typedef struct piece {
     uint32_t from, to; ///< In `points`.
     uint32_t channel;
@@ -19,12 +17,10 @@ typedef struct arrangement {
     ARRAY(piece) pieces;
     sort_array order, passed;
     ARRAY(ibox) boxes;
-    /// Shapes that cross each other very often could take hours. Each test of two edges takes 1 from this,
-    /// and each crossing WORK_PER_CROSSING; below zero, the work stops.
-    int64_t work_left;
+    budget *work;
 } arrangement;
 
-/// The strokes lie in `box`. False if memory or `work_left` runs out.
+/// The strokes lie in `box`. False if memory or `work` runs out.
 bool arrange(const skulk_allocator *memory, arrangement *out, const stroke *strokes, uint32_t count,
              ibox box);
 void arrangement_free(const skulk_allocator *memory, arrangement *arranged);

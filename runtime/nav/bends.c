@@ -3,6 +3,8 @@
 #include <string.h>
 
 enum { MOST_ROUNDS = 12, BISECTIONS = 30 };
+/// Each drop walks the whole leg again, so a long run of them would cost its square.
+enum { MOST_DROPPED_IN_A_ROW = 64 };
 
 walker graph_walker(const graph *ways) {
     return (walker){.mesh = ways->mesh,
@@ -16,7 +18,7 @@ walker graph_walker(const graph *ways) {
 static double leg_cost(const graph *ways, place from, place to) {
     walker how = graph_walker(ways);
     if (!trace_between(&how, from, to) || graph_crosses_disc(ways, from, to)) return INFINITY;
-    return how.cost;
+    return how.sums_cost ? how.cost : span(from.at, to.at);
 }
 
 static double rate_of(const bend *leg) {
@@ -74,20 +76,26 @@ static bool slide(const graph *ways, bend *middle) {
 /// One pass over the bends after `first`. True if it moved or dropped any.
 static bool improve(const graph *ways, bend_array *bends, uint32_t first, bool may_drop) {
     bool improved = false;
-    for (uint32_t i = first + 1; i + 1 < bends->count;) {
-        bend *middle = &bends->items[i];
+    uint32_t kept = first + 1, dropped = 0;
+    for (uint32_t next = first + 2; next < bends->count; next++) {
+        bend *middle = &bends->items[kept];
+        middle[1] = bends->items[next];
         bool is_walked = middle->link == NONE && middle[-1].link == NONE;
-        double straight =
-            is_walked && may_drop ? leg_cost(ways, middle[-1].where, middle[1].where) : INFINITY;
+        double straight = is_walked && may_drop && dropped < MOST_DROPPED_IN_A_ROW
+                              ? leg_cost(ways, middle[-1].where, middle[1].where)
+                              : INFINITY;
         if (straight <= middle[-1].cost + middle->cost + ROUNDING) {
             middle[-1].cost = straight;
-            memmove(middle, middle + 1, (--bends->count - i) * sizeof *middle);
+            *middle = middle[1];
             improved = true;
+            dropped++;
             continue;
         }
         if (is_walked && middle->border != NONE) improved |= slide(ways, middle);
-        i++;
+        kept++;
+        dropped = 0;
     }
+    bends->count = kept + 1;
     return improved;
 }
 
@@ -112,7 +120,6 @@ static void split_leg(graph *ways, bend_array *bends, uint32_t i) {
 }
 
 void bends_refine(graph *ways, bend_array *bends, uint32_t first) {
-    if (ways->uniform) return;
     for (uint32_t i = first; i + 1 < bends->count; i++) {
         bend *leg = &bends->items[i];
         if (leg->link != NONE) continue;

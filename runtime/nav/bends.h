@@ -16,8 +16,8 @@ typedef ARRAY(bend) bend_array;
 
 walker graph_walker(const graph *ways);
 
-/// Where costs differ, works out those of the bends from `first` on, slides gates to where the way is
-/// cheapest, as light bends in water, and drops the bends that save nothing.
+/// Works out the costs of the bends from `first` on, slides gates to where the way is cheapest, as light
+/// bends in water, and drops the bends that save nothing.
 void bends_refine(graph *ways, bend_array *bends, uint32_t first);
 
 /// Drops the bends that turn only by rounding.

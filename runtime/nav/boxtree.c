@@ -86,10 +86,11 @@ static void narrow(double low, double high, double from, double inverse, double 
 
 static double inverse_of(double x) { return fabs(x) > 1e-200 ? 1 / x : 1e200; }
 
-void boxtree_along(const boxtree *tree, vec3 from, vec3 to, bool (*visit)(void *user, uint32_t item),
-                   void *user) {
+uint32_t boxtree_along(const boxtree *tree, vec3 from, vec3 to, bool (*visit)(void *user, uint32_t item),
+                       void *user) {
     vec3 inverse = {inverse_of(to.x - from.x), inverse_of(to.y - from.y), inverse_of(to.z - from.z)};
-    for (uint32_t id = 0; id < tree->nodes.count;) {
+    uint32_t looks = 0;
+    for (uint32_t id = 0; id < tree->nodes.count; looks++) {
         const boxtree_node *node = &tree->nodes.items[id];
         double enter = 0, leave = 1;
         narrow(node->box.low.x, node->box.high.x, from.x, inverse.x, &enter, &leave);
@@ -100,7 +101,8 @@ void boxtree_along(const boxtree *tree, vec3 from, vec3 to, bool (*visit)(void *
             continue;
         }
         for (uint32_t i = 0; i < node->count; i++)
-            if (!visit(user, tree->order[node->first + i])) return;
+            if (!visit(user, tree->order[node->first + i])) return looks;
         id++;
     }
+    return looks;
 }

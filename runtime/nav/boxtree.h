@@ -2,7 +2,7 @@
 #ifndef SKULK_NAV_BOXTREE_H
 #define SKULK_NAV_BOXTREE_H
 
-#include "nav/nav.h"
+#include "nav/space.h"
 
 typedef struct boxtree_node {
     nav_box box;
@@ -19,15 +19,9 @@ typedef struct boxtree {
 bool boxtree_build(const skulk_allocator *memory, boxtree *tree, const nav_box *boxes, uint32_t count);
 void boxtree_free(const skulk_allocator *memory, boxtree *tree);
 
-/// Visits each item whose box the segment meets, and some near it, until `visit` returns false.
-void boxtree_along(const boxtree *tree, vec3 from, vec3 to, bool (*visit)(void *user, uint32_t item),
-                   void *user);
-
-static inline nav_box nav_box_with(nav_box box, vec3 a) {
-    return (nav_box){{lesser(box.low.x, a.x), lesser(box.low.y, a.y), lesser(box.low.z, a.z)},
-                     {greater(box.high.x, a.x), greater(box.high.y, a.y), greater(box.high.z, a.z)}};
-}
-
-#define EMPTY_NAV_BOX ((nav_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+/// Visits each item whose box the segment meets, and some near it, until `visit` returns false. Returns how
+/// many nodes it looked at.
+uint32_t boxtree_along(const boxtree *tree, vec3 from, vec3 to, bool (*visit)(void *user, uint32_t item),
+                       void *user);
 
 #endif

@@ -1,5 +1,7 @@
 #include "nav/faces.h"
 
+enum { WORK_PER_SIDE = 64, WORK_PER_PAIR = 2 };
+
 static range layers_of(const layering *found, uint32_t half) {
     uint32_t id = found->region_of.items[half];
     return id == NONE ? (range){0, 0} : found->regions.items[id].layers;
@@ -13,7 +15,11 @@ static bool add_sides(const skulk_allocator *memory, face_maker *maker, const tr
     uint32_t *first = maker->first_side.items;
     for (uint32_t e = 0; e < triangles->halves.count; e++) {
         first[e] = (uint32_t)total;
-        total += layers_of(found, e).count;
+        int64_t count = layers_of(found, e).count;
+        total += (size_t)count;
+        if (!spend(found->work,
+                   count * (WORK_PER_SIDE + WORK_PER_PAIR * (int64_t)layers_of(found, e ^ 1).count)))
+            return false;
     }
     if (!array_reserve(memory, &maker->sides, total) || !array_reserve(memory, &maker->diagonals, total))
         return false;
@@ -138,7 +144,7 @@ static void add_face(nav_mesh *mesh, mesh_node *leaf, face_side *sides, uint32_t
             (mesh_edge){side->at, next->edge, sides[side->previous].edge, NONE, NONE, id, on_seam, false};
         mesh->seam_count += on_seam;
         face->box = box_with(face->box, side->at);
-        if (cover.kind == FACE_FLOOR) leaf->floor_area += orient(sides[first].at, side->at, next->at);
+        if (cover.kind == FACE_FLOOR) leaf->floor_area += (double)orient(sides[first].at, side->at, next->at);
         if (side->twin != NONE && sides[side->twin].edge != NONE)
             link_edges(mesh, side->edge, sides[side->twin].edge);
         s = side->next;

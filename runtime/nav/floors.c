@@ -2,63 +2,6 @@
 
 #include <string.h>
 
-/// The normal of an outline, as long as twice its area.
-static vec3 outline_normal(const vec3 *points, uint32_t count) {
-    vec3 sum = {0, 0, 0}, first = points[0];
-    for (uint32_t i = 2; i < count; i++) {
-        vec3 a = {points[i - 1].x - first.x, points[i - 1].y - first.y, points[i - 1].z - first.z};
-        vec3 b = {points[i].x - first.x, points[i].y - first.y, points[i].z - first.z};
-        sum = (vec3){sum.x + a.y * b.z - a.z * b.y, sum.y + a.z * b.x - a.x * b.z,
-                     sum.z + a.x * b.y - a.y * b.x};
-    }
-    return sum;
-}
-
-/// Above zero if the three turn as an outline with this normal does.
-static double turn(vec3 normal, vec3 a, vec3 b, vec3 c) {
-    vec3 own = outline_normal((vec3[]){a, b, c}, 3);
-    return own.x * normal.x + own.y * normal.y + own.z * normal.z;
-}
-
-static bool same_place(vec3 a, vec3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
-
-static double ear_cut(const vec3 *points, const ear *ears, vec3 normal, uint32_t tip) {
-    vec3 a = points[ears[tip].before], b = points[tip], c = points[ears[tip].after];
-    if (same_place(a, b) || same_place(b, c)) return 0;
-    if (turn(normal, a, b, c) <= 0) return INFINITY;
-    for (uint32_t i = ears[ears[tip].after].after; i != ears[tip].before; i = ears[i].after) {
-        vec3 p = points[i];
-        if (turn(normal, c, a, p) >= 0 && turn(normal, a, b, p) >= 0 && turn(normal, b, c, p) >= 0 &&
-            !same_place(p, a) && !same_place(p, b) && !same_place(p, c))
-            return INFINITY;
-    }
-    return squared_distance(plan(a), plan(c)) + (a.z - c.z) * (a.z - c.z);
-}
-
-void cut_into_triangles(const vec3 *points, uint32_t count, bool from_above, ear *scratch,
-                        uint32_t *triangles) {
-    vec3 normal = outline_normal(points, count);
-    if (from_above) normal.x = normal.y = 0;
-    ear *ears = scratch;
-    for (uint32_t i = 0; i < count; i++) ears[i] = (ear){(i + count - 1) % count, (i + 1) % count, 0};
-    for (uint32_t i = 0; count > 3 && i < count; i++) ears[i].cut = ear_cut(points, ears, normal, i);
-    // An outline that crosses itself may have no ear. Then any corner goes.
-    for (uint32_t start = 0, left = count; left >= 3; left--) {
-        uint32_t tip = start;
-        for (uint32_t i = ears[start].after; i != start; i = ears[i].after)
-            if (ears[i].cut < ears[tip].cut) tip = i;
-        uint32_t before = ears[tip].before, after = ears[tip].after;
-        *triangles++ = before;
-        *triangles++ = tip;
-        *triangles++ = after;
-        ears[before].after = start = after;
-        ears[after].before = before;
-        if (left <= 4) continue;
-        ears[before].cut = ear_cut(points, ears, normal, before);
-        ears[after].cut = ear_cut(points, ears, normal, after);
-    }
-}
-
 uint32_t floors_level_surface(nav_ground *ground, double height, double climb, double size) {
     if (ground->flat && ground->surfaces.count) return 0;
     if (ground->flat) height = ground->bounds.low.z;
@@ -116,9 +59,35 @@ static bool outline_cells(nav_ground *ground, const level_grid *grid, uint8_t le
             }
             left = here;
         }
-        if (ground->strokes.count > MOST_LEVEL_POINTS) return true;
     }
     return true;
+}
+
+/// How many edges outline_cells gives along the line below row `y`.
+static uint32_t count_runs(const level_grid *grid, uint32_t y, uint8_t least) {
+    const uint8_t *row = grid->cells + (size_t)y * grid->width;
+    uint32_t runs = 0;
+    int32_t last = 0;
+    for (ptrdiff_t x = 0, width = grid->width; x < width; x++) {
+        int32_t side = (y < grid->depth && row[x] >= least) - (y > 0 && row[x - width] >= least);
+        runs += (side != 0) & (side != last);
+        last = side;
+    }
+    return runs;
+}
+
+bool floors_grids_exceed(const skulk_level *level, uint32_t most) {
+    if (8 * (uint64_t)level->cell_count <= most) return false;
+    uint64_t edges = 0;
+    for (uint32_t i = 0; i < level->grids.count; i++) {
+        const level_grid *grid = &level->grids.items[i];
+        bool has_pits = memchr(grid->cells, SKULK_CELL_PIT, (size_t)grid->width * grid->depth) != NULL;
+        // An outline has as many edges up columns as along rows.
+        for (uint32_t y = 0; y <= grid->depth && edges <= most; y++)
+            edges += 2 * ((uint64_t)count_runs(grid, y, SKULK_CELL_FLOOR) +
+                          (has_pits ? count_runs(grid, y, SKULK_CELL_PIT) : 0));
+    }
+    return edges > most;
 }
 
 static bool add_grid(nav_ground *ground, const level_grid *grid) {
@@ -142,16 +111,9 @@ static bool add_grid(nav_ground *ground, const level_grid *grid) {
 typedef struct floor_builder {
     nav_ground *ground;
     ipoint_array outline;
-    ARRAY(ear) ears;
-    index_array triangles;
+    ear_cutter *cutter;
     sort_array level_faces; ///< By height.
 } floor_builder;
-
-static bool is_level(const vec3 *points, uint32_t count) {
-    for (uint32_t i = 1; i < count; i++)
-        if (points[i].z != points[0].z) return false;
-    return true;
-}
 
 /// Fits a plane to an outline. False if it stands upright, or its points stray from the plane.
 static bool fit_plane(const nav_ground *ground, const vec3 *points, uint32_t count, surface *plane) {
@@ -186,14 +148,11 @@ static bool add_plane(floor_builder *builder, const vec3 *points, uint32_t count
 static bool add_outline(floor_builder *builder, const vec3 *points, uint32_t count, double climb) {
     nav_ground *ground = builder->ground;
     surface plane = {.height = points[0].z, .low = points[0].z, .high = points[0].z, .climb = climb};
-    if (is_level(points, count) || fit_plane(ground, points, count, &plane))
+    if (is_level(points, count, SKULK_UP_Z) || fit_plane(ground, points, count, &plane))
         return add_plane(builder, points, count, plane);
-    if (!array_reserve(&ground->memory, &builder->ears, count) ||
-        !array_reserve(&ground->memory, &builder->triangles, 3 * (size_t)count))
-        return false;
-    cut_into_triangles(points, count, true, builder->ears.items, builder->triangles.items);
-    for (size_t i = 0; i + 2 < count; i++) {
-        const uint32_t *index = &builder->triangles.items[3 * i];
+    if (!cut_into_triangles(&ground->memory, builder->cutter, points, count, true)) return false;
+    for (uint32_t i = 0; i < builder->cutter->corners.count; i += 3) {
+        const uint32_t *index = &builder->cutter->corners.items[i];
         vec3 corners[3] = {points[index[0]], points[index[1]], points[index[2]]};
         if (fit_plane(ground, corners, 3, &plane) && !add_plane(builder, corners, 3, plane)) return false;
     }
@@ -229,7 +188,7 @@ static bool add_shapes(floor_builder *builder, const skulk_level *level) {
         const level_shape *shape = &level->shapes.items[i];
         const vec3 *points = &level->points.items[shape->first];
         bool added = true;
-        if (shape->kind == SHAPE_FACE && is_level(points, shape->count))
+        if (shape->kind == SHAPE_FACE && is_level(points, shape->count, SKULK_UP_Z))
             added = array_push(&builder->ground->memory, &builder->level_faces,
                                (sort_item){sort_key(points[0].z), i});
         else if (shape->kind == SHAPE_FACE || shape->kind == SHAPE_FLOOR)
@@ -240,15 +199,13 @@ static bool add_shapes(floor_builder *builder, const skulk_level *level) {
     return add_level_faces(builder, level);
 }
 
-bool floors_add(nav_ground *ground, const skulk_level *level) {
+bool floors_add(nav_ground *ground, const skulk_level *level, ear_cutter *cutter) {
     if (ground->flat && floors_level_surface(ground, 0, 0, 0) == NONE) return false;
     for (uint32_t i = 0; i < level->grids.count; i++)
         if (!add_grid(ground, &level->grids.items[i])) return false;
-    floor_builder builder = {.ground = ground};
+    floor_builder builder = {.ground = ground, .cutter = cutter};
     bool added = add_shapes(&builder, level);
     array_free(&ground->memory, &builder.outline);
-    array_free(&ground->memory, &builder.ears);
-    array_free(&ground->memory, &builder.triangles);
     array_free(&ground->memory, &builder.level_faces);
     return added;
 }

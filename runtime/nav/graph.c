@@ -7,13 +7,6 @@
 
 enum { POINTS_ROUND_DISC = 8 };
 
-bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
-    if (!array_reserve(memory, array, count)) return false;
-    for (uint32_t i = array->count; i < count; i++) array->items[i] = value;
-    if (count > array->count) array->count = count;
-    return true;
-}
-
 static uint32_t salt_for(ipoint at, uint64_t more) {
     return (uint32_t)random_mix(point_key(at) + random_mix(more)) | 1;
 }
@@ -295,7 +288,7 @@ static bool bring_up_to_date(graph *ways, uint64_t cost_version) {
                    !place_links(ways) || (!ways->stale && !forget_changed(ways));
     if (ways->failed) return false;
     if (ways->dead_arcs > ways->arcs.count / 4 * 3 + ways->mesh->edges.count ||
-        ways->seen_faces.count > 4 * MOST_ARCS)
+        ways->seen_faces.count > MOST_SEEN_FACES)
         graph_forget_arcs(ways);
     ways->pending_count = 0;
     ways->stale = false;

@@ -84,7 +84,7 @@ typedef struct bearing {
 
 typedef struct search_tree search_tree;
 typedef struct hub_table hub_table;
-enum { TREES_PER_GRAPH = 4, MOST_PENDING = 32, MOST_ARCS = 1 << 22 };
+enum { TREES_PER_GRAPH = 4, MOST_PENDING = 32, MOST_ARCS = 1 << 22, MOST_SEEN_FACES = 1 << 23 };
 
 /// The parts of the mesh that can be walked within, and those that links lead to from one of them.
 typedef struct graph_parts {
@@ -131,6 +131,8 @@ struct graph {
     uint32_t pending_count;
     bool stale;             ///< All must be forgotten before the next query.
     bool failed;            ///< Memory ran out in this query.
+    budget work;            ///< What looking and searching may yet take. Only a search heeds it.
+    uint32_t wary_for;      ///< So many more queries get little of that, since one has used up all.
     uint32_t wasted_tables; ///< How many in a row were spoilt before they were done.
     uint64_t effort;        ///< Steps of plain search that a table has not yet been given.
 
@@ -225,8 +227,5 @@ static inline bool is_dead_end(const graph_node *node, uint16_t onward) {
 /// What crossing a link costs, in the level's units.
 double graph_link_cost(const graph *ways, uint32_t link);
 uint64_t graph_link_weight(const graph *ways, uint32_t link);
-
-/// Makes `array` at least `count` long, with `value` in the new places.
-bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value);
 
 #endif

@@ -2,11 +2,13 @@
 
 #include "base/error.h"
 #include "nav/floors.h"
+#include "nav/tangle.h"
 
 #include <string.h>
 
 /// A path can pass from one area to another at the corners of their outlines, so long edges get more.
-enum { GATES_AROUND_AREA = 48, GATES_ACROSS_LEVEL = 128 };
+enum { GATES_AROUND_AREA = 48, GATES_ACROSS_LEVEL = 128, MOST_ADDED_GATES = 4096 };
+enum { MOST_EDGES = 1 << 24 };
 
 static uint32_t *name_slot(const nav_ground *ground, const char *name) {
     uint32_t mask = ground->name_slots.count - 1, slot = (uint32_t)hash_bytes(name, strlen(name)) & mask;
@@ -86,6 +88,13 @@ static double rounding(const nav_ground *ground, const surface *a, const surface
            4 * (fabs(a->slope_x) + fabs(a->slope_y) + fabs(b->slope_x) + fabs(b->slope_y));
 }
 
+void surface_reach(const nav_ground *ground, uint32_t id, double *lowest, double *highest) {
+    const surface *plane = &ground->surfaces.items[id];
+    double step = plane->climb + rounding(ground, plane, plane);
+    *lowest = plane->low - step;
+    *highest = plane->high + step;
+}
+
 static double rise(const surface *from, const surface *to, ipoint at) {
     return surface_height(to, real(at)) - surface_height(from, real(at));
 }
@@ -112,6 +121,7 @@ static bool add_gated_outline(nav_ground *ground, const ipoint_array *outline, u
         around += span(outline->items[i], outline->items[(i + 1) % outline->count]);
     double across = span(ground->box.low, ground->box.high);
     double spacing = greater(lesser(around, 3 * across) / GATES_AROUND_AREA, across / GATES_ACROSS_LEVEL);
+    spacing = greater(spacing, around / MOST_ADDED_GATES);
     for (uint32_t i = 0; i < outline->count; i++) {
         ipoint from = outline->items[i], to = outline->items[(i + 1) % outline->count], last = from;
         int64_t parts = (int64_t)lesser(span(from, to) / spacing, GATES_ACROSS_LEVEL) + 1;
@@ -158,29 +168,23 @@ static bool add_overlay(nav_ground *ground, const level_shape *shape, const vec3
     return strokes_add_outline(&ground->memory, &ground->strokes, outline->items, outline->count, id);
 }
 
-static bool add_solid(nav_ground *ground, const vec3 *points, uint32_t count) {
-    if (count == 3)
-        return array_push(&ground->memory, &ground->solids, (solid){points[0], points[1], points[2]});
-    ear *ears = memory_take(&ground->memory, count, sizeof *ears);
-    uint32_t *index = memory_take(&ground->memory, count, 3 * sizeof *index);
-    bool added = ears && index;
-    if (added) cut_into_triangles(points, count, false, ears, index);
-    for (size_t i = 0; added && i < 3 * (size_t)(count - 2); i += 3)
+static bool add_solid(nav_ground *ground, ear_cutter *cutter, const vec3 *points, uint32_t count) {
+    bool added = cut_into_triangles(&ground->memory, cutter, points, count, false);
+    const uint32_t *index = cutter->corners.items;
+    for (uint32_t i = 0; added && i < cutter->corners.count; i += 3)
         added = array_push(&ground->memory, &ground->solids,
                            (solid){points[index[i]], points[index[i + 1]], points[index[i + 2]]});
-    memory_free(&ground->memory, ears);
-    memory_free(&ground->memory, index);
     return added;
 }
 
-static bool add_shapes(nav_ground *ground, const skulk_level *level) {
+static bool add_shapes(nav_ground *ground, const skulk_level *level, ear_cutter *cutter) {
     ipoint_array outline = {0};
     bool added = array_push(&ground->memory, &ground->areas, (ground_area){NONE, 1, ground->box});
-    for (uint32_t i = 0; added && i < level->shapes.count; i++) {
+    for (uint32_t i = 0; added && i < level->shapes.count && ground->strokes.count <= MOST_EDGES; i++) {
         const level_shape *shape = &level->shapes.items[i];
         const vec3 *points = &level->points.items[shape->first];
         if (shape->kind == SHAPE_SOLID)
-            added = add_solid(ground, points, shape->count);
+            added = add_solid(ground, cutter, points, shape->count);
         else if (shape->kind != SHAPE_FLOOR && shape->kind != SHAPE_FACE)
             added = add_overlay(ground, shape, points, &outline);
     }
@@ -216,37 +220,24 @@ static bool add_links(nav_ground *ground, const skulk_level *level) {
     return true;
 }
 
-static uint64_t with_bits(uint64_t hash, uint64_t bits) { return random_mix(hash ^ bits) + 1; }
-static uint64_t with_number(uint64_t hash, double number) { return with_bits(hash, sort_key(number)); }
-static uint64_t with_text(uint64_t hash, const char *text) {
-    return with_bits(hash, text ? hash_bytes(text, strlen(text)) : 0);
-}
-static uint64_t with_point(uint64_t hash, vec3 a) {
-    return with_number(with_number(with_number(hash, a.x), a.y), a.z);
+static skulk_status refuse_edges(skulk_error *error) {
+    return error_set(error, SKULK_LIMIT, "the level's grids and shapes have more than %d edges", MOST_EDGES);
 }
 
-/// Covers all but the spawns.
-static uint64_t fingerprint(const skulk_level *level) {
-    uint64_t hash = with_number(level->up, level->max_climb);
-    for (uint32_t i = 0; i < level->points.count; i++) hash = with_point(hash, level->points.items[i]);
-    for (uint32_t i = 0; i < level->shapes.count; i++) {
-        const level_shape *shape = &level->shapes.items[i];
-        hash = with_bits(with_bits(hash, shape->kind), shape->count);
-        hash = with_text(with_number(hash, shape->cost), shape->name);
-    }
-    for (uint32_t i = 0; i < level->grids.count; i++) {
-        const level_grid *grid = &level->grids.items[i];
-        hash = with_point(with_point(hash, grid->origin),
-                          (vec3){grid->cell_width, grid->cell_depth, grid->width});
-        hash = with_bits(hash, hash_bytes(grid->cells, (size_t)grid->width * grid->depth));
-    }
-    for (uint32_t i = 0; i < level->links.count; i++) {
-        const level_link *link = &level->links.items[i];
-        hash = with_text(with_text(with_point(with_point(hash, link->from), link->to), link->name),
-                         link->action);
-        hash = with_bits(with_number(hash, link->cost), link->both_ways);
-    }
-    return hash;
+static skulk_status add_strokes(nav_ground *ground, const skulk_level *level, skulk_error *error) {
+    if (floors_grids_exceed(level, MOST_EDGES)) return refuse_edges(error);
+    budget work = {MOST_EXCESS, 0};
+    ear_cutter cutter = {.work = &work};
+    bool added = floors_add(ground, level, &cutter) && add_shapes(ground, level, &cutter);
+    ear_cutter_free(&ground->memory, &cutter);
+    if (work.left < 0)
+        return error_set(error, SKULK_LIMIT,
+                         "too many solids, or floors that are not plane, have hundreds of points; the limit "
+                         "is about 50 of 1,000 points, so cut them into smaller faces");
+    if (!added) return error_no_memory(error);
+    if (ground->strokes.count > MOST_EDGES) return refuse_edges(error);
+    if (is_hopeless_tangle(ground)) return refuse_tangle(0, error);
+    return strokes_weld(&ground->memory, &ground->strokes) ? SKULK_OK : error_no_memory(error);
 }
 
 static skulk_status fill(nav_ground *ground, const skulk_level *level, skulk_error *error) {
@@ -257,14 +248,10 @@ static skulk_status fill(nav_ground *ground, const skulk_level *level, skulk_err
     ground->box = box_grown(box_around(snap_to_lattice(&ground->grid, plan(bounds.low)),
                                        snap_to_lattice(&ground->grid, plan(bounds.high))),
                             16);
-    ground->fingerprint = fingerprint(level);
-    if (!make_name_table(ground, level) || !floors_add(ground, level)) return error_no_memory(error);
-    if (ground->strokes.count > MOST_LEVEL_POINTS)
-        return error_set(error, SKULK_LIMIT, "the level's floor has more than %d edges", MOST_LEVEL_POINTS);
-    if (!add_shapes(ground, level) || !strokes_weld(&ground->memory, &ground->strokes) ||
-        !index_solids(ground) || !add_links(ground, level))
-        return error_no_memory(error);
-    return SKULK_OK;
+    if (!make_name_table(ground, level)) return error_no_memory(error);
+    TRY(add_strokes(ground, level, error));
+    ground->fingerprint = level_fingerprint(level);
+    return index_solids(ground) && add_links(ground, level) ? SKULK_OK : error_no_memory(error);
 }
 
 skulk_status ground_create(const skulk_allocator *memory, const skulk_level *level, nav_ground **out,

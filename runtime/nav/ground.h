@@ -104,6 +104,8 @@ static inline uint64_t cut_key(uint32_t winner, uint32_t loser) { return (uint64
 
 /// Whether a body can step between two surfaces across the edge from `a` to `b`.
 bool surfaces_join(const nav_ground *ground, uint32_t one, uint32_t other, ipoint a, ipoint b);
+/// A range of heights that overlaps that of every surface which this one can join.
+void surface_reach(const nav_ground *ground, uint32_t id, double *lowest, double *highest);
 /// Whether two surfaces come within a step of each other over a triangle.
 bool surfaces_collide(const nav_ground *ground, uint32_t one, uint32_t other, const ipoint corners[3]);
 bool channel_reaches(const channel *shape, const surface *plane);

@@ -6,6 +6,7 @@
 enum {
     SAMPLE_TREES = 24,
     MOST_LABELS = 1 << 22,
+    MOST_TABLE_WORK = 600000000,
     MOST_SIGHTINGS = 1 << 21,
     /// Nodes have 20 labels each at the least, and more in larger meshes.
     MOST_NODES = MOST_LABELS / 64,
@@ -139,8 +140,8 @@ static bool start_looking(graph *ways, hub_table *table) {
         int64_t area = 0;
         for (uint32_t e = mesh->edges.items[first].next; e != first; e = mesh->edges.items[e].next)
             area += orient(mesh->edges.items[first].at, mesh->edges.items[e].at, edge_end(mesh, e));
-        table->is_listed[face] =
-            mesh->faces.count <= SMALL_MESH || area >= mesh->nodes.items[0].floor_area / SMALLEST_SHARE;
+        table->is_listed[face] = mesh->faces.count <= SMALL_MESH ||
+                                 (double)area >= mesh->nodes.items[0].floor_area / SMALLEST_SHARE;
     }
     return true;
 }
@@ -325,7 +326,9 @@ bool hub_table_build(graph *ways, uint64_t work) {
     if (!table) return false;
     if (table->stage >= TABLE_READY) return true;
     table->memory = ways->memory;
-    table->credit += (int64_t)(work < FAR / 2 ? work : FAR / 2);
+    int64_t spare = MOST_TABLE_WORK - table->given, more = work < (uint64_t)spare ? (int64_t)work : spare;
+    table->given += more;
+    table->credit += more;
     bool going = true;
     while (going && table->credit > 0 && table->stage < TABLE_READY) {
         switch (table->stage) {
@@ -336,6 +339,8 @@ bool hub_table_build(graph *ways, uint64_t work) {
         default: pack_next(table); break;
         }
     }
+    if (going && table->stage < TABLE_READY && table->given == MOST_TABLE_WORK)
+        next_stage(table, TABLE_REFUSED);
     if (going) return true;
     hub_table_destroy(table);
     ways->table = NULL;

@@ -34,8 +34,8 @@ typedef enum table_stage {
 typedef struct label_side {
     label_array *growing; ///< For each node, until it is packed.
     label *packed;
-    uint32_t
-        *first; ///< Where each node's labels start in `packed`, and where the last end. Its own comes first.
+    /// Where each node's labels start in `packed`, and where the last end. Its own comes first.
+    uint32_t *first;
     uint32_t count;
 } label_side;
 
@@ -50,6 +50,7 @@ struct hub_table {
     const skulk_allocator *memory;
     table_stage stage;
     uint32_t cursor;                 ///< How far the stage has come.
+    int64_t given;                   ///< The work that it has been given in all.
     int64_t credit;                  ///< The work that may yet be done.
     uint32_t node_count, side_count; ///< With no one-way link, one side serves for both.
     label_side sides[2];
@@ -57,8 +58,8 @@ struct hub_table {
     sighting *sightings; ///< Sorted by face.
     uint32_t *first_sighting;
     bool *is_listed; ///< For each face. In a large mesh, small faces have no sightings kept.
-    uint64_t
-        *to_hub; ///< For each rank, the weight from the last goal, or from the hub being built; else FAR.
+    /// For each rank, the weight from the last goal, or from the hub being built; else FAR.
+    uint64_t *to_hub;
     place goal;
     arc_array from_goal;
     uint32_t *last_arc; ///< For each rank, the one of `from_goal` that leads there.

@@ -2,7 +2,7 @@
 
 #define CLEARANCE 0.991
 #define WIDEST_TURN (15.0001 * RADIANS_PER_DEGREE)
-enum { MOST_ARC_POINTS = 25 };
+enum { MOST_ARC_POINTS = 25, WORK_FOR_BAND = 1 << 14, WORK_PER_FACE = 128 };
 
 /// Draws a closed curve, a point at a time.
 typedef struct pen {
@@ -126,6 +126,7 @@ typedef struct inflater {
     ipoint_array loop;
     ARRAY(bool) juts; ///< For each point of the loop.
     index_array open;
+    budget *work;
 } inflater;
 
 static uint32_t next_wall(const nav_mesh *mesh, uint32_t e) {
@@ -149,21 +150,21 @@ static bool is_straight(ipoint before, ipoint at, ipoint after) {
            fabs((double)orient(before, at, after)) <= span(before, after);
 }
 
-static bool draw_room(inflater *work, uint32_t first) {
-    ipoint_array *loop = &work->loop;
-    loop->count = work->juts.count = 0;
-    for (uint32_t e = first; work->seen[e] == NONE; e = next_wall(work->bare, e)) {
-        work->seen[e] = first;
-        ipoint at = work->bare->edges.items[e].at;
-        if (loop->count && is_straight(loop->items[loop->count - 1], at, edge_end(work->bare, e))) continue;
-        if (!array_push(work->curve.memory, loop, at) ||
-            !array_push(work->curve.memory, &work->juts, starts_jutting(work->bare, e)))
+static bool draw_room(inflater *job, uint32_t first) {
+    ipoint_array *loop = &job->loop;
+    loop->count = job->juts.count = 0;
+    for (uint32_t e = first; job->seen[e] == NONE; e = next_wall(job->bare, e)) {
+        job->seen[e] = first;
+        ipoint at = job->bare->edges.items[e].at;
+        if (loop->count && is_straight(loop->items[loop->count - 1], at, edge_end(job->bare, e))) continue;
+        if (!array_push(job->curve.memory, loop, at) ||
+            !array_push(job->curve.memory, &job->juts, starts_jutting(job->bare, e)))
             return false;
     }
     uint32_t skip =
         loop->count > 3 && is_straight(loop->items[loop->count - 1], loop->items[0], loop->items[1]);
-    return draw_offset(&work->curve, loop->items + skip, work->juts.items + skip, loop->count - skip, false,
-                       work->mesh->reach);
+    return draw_offset(&job->curve, loop->items + skip, job->juts.items + skip, loop->count - skip, false,
+                       job->mesh->reach);
 }
 
 static bool segments_within(ipoint a, ipoint b, ipoint c, ipoint d, double reach) {
@@ -176,26 +177,27 @@ static bool segments_within(ipoint a, ipoint b, ipoint c, ipoint d, double reach
 }
 
 /// Lists the surfaces that can be walked to from a wall without going further from it than the radius.
-static bool list_surfaces(inflater *work, uint32_t wall) {
-    const skulk_allocator *memory = work->curve.memory;
-    const mesh_edge *edges = work->bare->edges.items;
-    work->open.count = 0;
-    if (!array_push(memory, &work->open, edges[wall].face)) return false;
-    work->seen[edges[wall].face] = wall;
-    while (work->open.count) {
-        const mesh_face *face = &work->bare->faces.items[work->open.items[--work->open.count]];
-        if (work->listed[face->surface] != wall &&
-            !array_push(memory, &work->mesh->band_surfaces, face->surface))
+static bool list_surfaces(inflater *job, uint32_t wall) {
+    const skulk_allocator *memory = job->curve.memory;
+    const mesh_edge *edges = job->bare->edges.items;
+    job->open.count = 0;
+    if (!array_push(memory, &job->open, edges[wall].face)) return false;
+    job->seen[edges[wall].face] = wall;
+    while (job->open.count) {
+        const mesh_face *face = &job->bare->faces.items[job->open.items[--job->open.count]];
+        if (!spend(job->work, WORK_PER_FACE)) return false;
+        if (job->listed[face->surface] != wall &&
+            !array_push(memory, &job->mesh->band_surfaces, face->surface))
             return false;
-        work->listed[face->surface] = wall;
+        job->listed[face->surface] = wall;
         uint32_t e = face->edge;
         do {
             uint32_t beyond = edges[e].across == NONE ? NONE : edges[edges[e].across].face;
-            if (beyond != NONE && work->seen[beyond] != wall &&
-                segments_within(edges[wall].at, edge_end(work->bare, wall), edges[e].at,
-                                edge_end(work->bare, e), work->mesh->reach)) {
-                work->seen[beyond] = wall;
-                if (!array_push(memory, &work->open, beyond)) return false;
+            if (beyond != NONE && job->seen[beyond] != wall &&
+                segments_within(edges[wall].at, edge_end(job->bare, wall), edges[e].at,
+                                edge_end(job->bare, e), job->mesh->reach)) {
+                job->seen[beyond] = wall;
+                if (!array_push(memory, &job->open, beyond)) return false;
             }
             e = edges[e].next;
         } while (e != face->edge);
@@ -204,27 +206,29 @@ static bool list_surfaces(inflater *work, uint32_t wall) {
 }
 
 /// Draws one wall's strip, and the fan at its end, in a channel of their own.
-static bool draw_band(inflater *work, uint32_t wall) {
-    nav_mesh *mesh = work->mesh;
+static bool draw_band(inflater *job, uint32_t wall) {
+    nav_mesh *mesh = job->mesh;
     channel band = {
         .kind = CHANNEL_BAND, .surfaces = {mesh->band_surfaces.count, 0}, .low = INFINITY, .high = -INFINITY};
-    if (!list_surfaces(work, wall)) return false;
+    begin_part(job->work, WORK_FOR_BAND);
+    if (!list_surfaces(job, wall)) return false;
+    end_part(job->work);
     band.surfaces.count = mesh->band_surfaces.count - band.surfaces.first;
     for (uint32_t i = band.surfaces.first; i < mesh->band_surfaces.count; i++) {
         band.low = lesser(band.low, mesh->ground->surfaces.items[mesh->band_surfaces.items[i]].low);
         band.high = greater(band.high, mesh->ground->surfaces.items[mesh->band_surfaces.items[i]].high);
     }
-    pen *curve = &work->curve;
+    pen *curve = &job->curve;
     curve->channel = mesh->channels.count;
     if (!array_push(curve->memory, &mesh->channels, band)) return false;
-    ipoint from = work->bare->edges.items[wall].at, to = edge_end(work->bare, wall);
-    ipoint in = minus(to, from), out = minus(edge_end(work->bare, next_wall(work->bare, wall)), to);
+    ipoint from = job->bare->edges.items[wall].at, to = edge_end(job->bare, wall);
+    ipoint in = minus(to, from), out = minus(edge_end(job->bare, next_wall(job->bare, wall)), to);
     double distance = mesh->reach * CLEARANCE;
     // It starts a little inside the wall, so that rounding leaves no sliver of floor between them.
     vec2 back = left_of(in, -4);
     draw_to(curve, from, (vec2){back.x + back.y, back.y - back.x});
     draw_to(curve, to, (vec2){back.x - back.y, back.y + back.x});
-    if (is_rounded(in, out, starts_jutting(work->bare, next_wall(work->bare, wall)))) {
+    if (is_rounded(in, out, starts_jutting(job->bare, next_wall(job->bare, wall)))) {
         vec2 points[MOST_ARC_POINTS];
         draw_to(curve, to, left_of(out, distance));
         for (uint32_t i = arc_points(in, out, distance, points); i-- > 0;) draw_to(curve, to, points[i]);
@@ -235,8 +239,8 @@ static bool draw_band(inflater *work, uint32_t wall) {
     return close_curve(curve);
 }
 
-static bool draw_walls(inflater *work) {
-    const nav_mesh *bare = work->bare;
+static bool draw_walls(inflater *job) {
+    const nav_mesh *bare = job->bare;
     face_cursor cursor;
     faces_in_box(&cursor, bare, bare->ground->box);
     for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
@@ -244,7 +248,7 @@ static bool draw_walls(inflater *work) {
         uint32_t e = face->edge;
         do {
             if (face->kind == FACE_FLOOR && bare->edges.items[e].across == NONE &&
-                !(bare->ground->stacked ? draw_band(work, e) : work->seen[e] != NONE || draw_room(work, e)))
+                !(bare->ground->stacked ? draw_band(job, e) : job->seen[e] != NONE || draw_room(job, e)))
                 return false;
             e = bare->edges.items[e].next;
         } while (e != face->edge);
@@ -275,8 +279,8 @@ static uint32_t *unmarked(const skulk_allocator *memory, uint32_t count) {
     return marks;
 }
 
-bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
-                   stroke_array *strokes) {
+bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare, stroke_array *strokes,
+                   budget *work) {
     const nav_ground *ground = mesh->ground;
     // Without stacked floors the room's outline stands for the walls and pits, and on flat ground for all
     // floor.
@@ -286,16 +290,16 @@ bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh
             !array_push(memory, strokes, ground->strokes.items[i]))
             return false;
     }
-    inflater work = {.bare = bare, .mesh = mesh};
-    work.curve = (pen){.memory = memory, .strokes = strokes, .channel = mesh->channels.count};
-    work.seen = unmarked(memory, bare->edges.count);
-    work.listed = unmarked(memory, ground->surfaces.count);
-    bool drawn = work.seen && work.listed &&
-                 array_push(memory, &mesh->channels, (channel){.kind = CHANNEL_ROOM}) && draw_walls(&work);
-    memory_free(memory, work.seen);
-    memory_free(memory, work.listed);
-    array_free(memory, &work.loop);
-    array_free(memory, &work.juts);
-    array_free(memory, &work.open);
+    inflater job = {.bare = bare, .mesh = mesh, .work = work};
+    job.curve = (pen){.memory = memory, .strokes = strokes, .channel = mesh->channels.count};
+    job.seen = unmarked(memory, bare->edges.count);
+    job.listed = unmarked(memory, ground->surfaces.count);
+    bool drawn = job.seen && job.listed &&
+                 array_push(memory, &mesh->channels, (channel){.kind = CHANNEL_ROOM}) && draw_walls(&job);
+    memory_free(memory, job.seen);
+    memory_free(memory, job.listed);
+    array_free(memory, &job.loop);
+    array_free(memory, &job.juts);
+    array_free(memory, &job.open);
     return drawn;
 }

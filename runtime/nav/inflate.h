@@ -6,9 +6,9 @@
 
 #include "nav/mesh.h"
 
-/// Fills `strokes`, and the channels of `mesh`, from the walls of `bare`.
-bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
-                   stroke_array *strokes);
+/// Fills `strokes`, and the channels of `mesh`, from the walls of `bare`. False if memory or `work` runs out.
+bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare, stroke_array *strokes,
+                   budget *work);
 
 /// Whether one corner of a wall is too near all of a box. This spares a huge radius most of its work.
 bool is_all_too_near(const nav_mesh *bare, ibox box, int32_t reach);

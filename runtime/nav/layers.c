@@ -1,6 +1,6 @@
 #include "nav/layers.h"
 
-enum { WORK_PER_WINDING = 4 };
+enum { WORK_PER_WINDING = 3, WORK_PER_PAIR = 16 };
 
 typedef struct layer_finder {
     const skulk_allocator *memory;
@@ -33,12 +33,14 @@ static bool in_band(const nav_mesh *mesh, const channel *band, uint32_t surface_
 static layer cover(const layer_finder *finder, const winding *windings, uint32_t count, uint32_t surface_id) {
     const nav_ground *ground = finder->mesh->ground;
     layer made = {surface_id, 0, FACE_FLOOR};
+    spend(finder->out->work, WORK_PER_WINDING * (int64_t)count);
     for (uint32_t i = 0; i < count; i++) {
         const channel *shape = channel_of(finder->mesh, finder->out, windings[i].channel);
         face_kind kind = FACE_FLOOR;
         if (shape->kind == CHANNEL_FLOOR) {
             if (is_cut(ground, shape->index, surface_id)) kind = FACE_UNUSED;
         } else if (shape->kind == CHANNEL_BAND) {
+            spend(finder->out->work, shape->surfaces.count / 2);
             if (in_band(finder->mesh, shape, surface_id)) kind = FACE_UNUSED;
         } else if (shape->kind != CHANNEL_ROOM &&
                    channel_reaches(shape, &ground->surfaces.items[surface_id])) {
@@ -63,7 +65,7 @@ static bool is_kept(const nav_mesh *mesh, face_kind kind) {
 static void add_layers(const layer_finder *finder, region *area, channel_kind kind) {
     layering *out = finder->out;
     const winding *windings = &out->windings.items[area->windings.first];
-    for (uint32_t i = 0; i < area->windings.count; i++) {
+    for (uint32_t i = 0; i < area->windings.count && out->work->left >= 0; i++) {
         const channel *shape = channel_of(finder->mesh, finder->out, windings[i].channel);
         if (shape->kind != kind) continue;
         double height = finder->mesh->ground->surfaces.items[shape->index].low;
@@ -104,7 +106,8 @@ static bool add_region(const layer_finder *finder, range before, uint32_t e) {
     const edge_mark *marks = finder->triangles->marks.items;
     uint32_t first = out->windings.count, most = before.count;
     for (uint32_t m = finder->triangles->halves.items[e].mark; m != NONE; m = marks[m].next) most++;
-    if (!array_reserve(finder->memory, &out->windings, (size_t)first + most + 1) ||
+    if (!spend(out->work, (int64_t)most * (WORK_PER_WINDING + (int64_t)(most - before.count) / 2)) ||
+        !array_reserve(finder->memory, &out->windings, (size_t)first + most + 1) ||
         !array_reserve(finder->memory, &out->layers, (size_t)out->layers.count + most))
         return false;
     winding *list = &out->windings.items[first];
@@ -120,8 +123,7 @@ static bool add_region(const layer_finder *finder, range before, uint32_t e) {
     out->windings.count += count;
     region made = {{first, count}, {0, 0}};
     choose_layers(finder, &made);
-    *out->work_left -= WORK_PER_WINDING * (int64_t)count * (1 + made.layers.count);
-    return *out->work_left >= 0 && array_push(finder->memory, &out->regions, made);
+    return out->work->left >= 0 && array_push(finder->memory, &out->regions, made);
 }
 
 /// Gives the newest region every triangle that can be reached from `e` without crossing a stroke.
@@ -182,6 +184,7 @@ bool survey_layers(const skulk_allocator *memory, const layering *found, const n
         range list = found->regions.items[found->region_of.items[e]].layers;
         ipoint corners[3] = {triangles->points[halves[e].origin], triangles->points[halves[second].origin],
                              triangles->points[halves[third].origin]};
+        if (!spend(found->work, WORK_PER_PAIR * (int64_t)list.count * list.count / 2)) return false;
         for (uint32_t i = 1; i < list.count; i++)
             for (uint32_t k = 0; k < i; k++) {
                 uint32_t a = found->layers.items[list.first + i].surface,

@@ -28,8 +28,8 @@ typedef struct layering {
     index_array inside, beyond;
     /// The channels of the leaf's obstacles. Their ids follow those of the mesh's own.
     channel_array obstacles;
-    int64_t *work_left; ///< As in an arrangement.
-    double low, high;   ///< Only surfaces between these heights get layers.
+    budget *work;
+    double low, high; ///< Only surfaces between these heights get layers.
 } layering;
 
 static inline const channel *channel_of(const nav_mesh *mesh, const layering *found, uint32_t id) {

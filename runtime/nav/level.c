@@ -114,9 +114,9 @@ static void add_point(skulk_level *level, shape_kind kind, vec3 point) {
     level->points.items[level->points.count++] = point;
 }
 
-static bool is_level(skulk_shape shape, skulk_up up) {
-    for (size_t i = 1; i < shape.count; i++)
-        if (swap_axes(up, shape.points[i]).z != swap_axes(up, shape.points[0]).z) return false;
+bool is_level(const vec3 *points, size_t count, skulk_up up) {
+    for (size_t i = 1; i < count; i++)
+        if (swap_axes(up, points[i]).z != swap_axes(up, points[0]).z) return false;
     return true;
 }
 
@@ -126,7 +126,8 @@ skulk_status level_add_shape(skulk_level *level, shape_kind kind, skulk_shape sh
     if (!level) return error_set(error, SKULK_INVALID, "level is NULL");
     bool is_face = kind == SHAPE_FACE || kind == SHAPE_SOLID;
     TRY((is_face ? check_points : check_outline)(shape.points, shape.count, level->up, names[kind], error));
-    if (shape.count > MOST_SLOPED_POINTS && (is_face || (kind == SHAPE_FLOOR && !is_level(shape, level->up))))
+    if (shape.count > MOST_SLOPED_POINTS &&
+        (is_face || (kind == SHAPE_FLOOR && !is_level(shape.points, shape.count, level->up))))
         return error_set(error, SKULK_LIMIT, "the %s has %zu points; the limit for one that may slope is %d",
                          names[kind], shape.count, MOST_SLOPED_POINTS);
     if (kind == SHAPE_AREA && !(cost >= 0 && (cost <= MOST_AREA_COST || isinf(cost))))

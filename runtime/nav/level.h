@@ -69,6 +69,12 @@ struct skulk_level {
 skulk_status check_outline(const vec3 *points, size_t count, skulk_up up, const char *what,
                            skulk_error *error);
 
+/// Whether all the points are at one height.
+bool is_level(const vec3 *points, size_t count, skulk_up up);
+
+/// Covers all but the spawns.
+uint64_t level_fingerprint(const skulk_level *level);
+
 /// Adds a shape of any kind, in the level's axes.
 skulk_status level_add_shape(skulk_level *level, shape_kind kind, skulk_shape shape, const char *name,
                              double cost, skulk_error *error);

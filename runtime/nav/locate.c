@@ -202,30 +202,39 @@ double nav_room(const nav_mesh *mesh, nav_spot spot) {
     return greater(sqrt(greater(least, 0)) - ROUNDING, 0) / mesh->ground->grid.scale;
 }
 
+/// The side that ends the triangle of a leaf's floor in which `left` of its area is used up. Each face is a
+/// fan from its first corner.
+static uint32_t side_at_area(const nav_mesh *mesh, const mesh_node *leaf, double left) {
+    const mesh_edge *edges = mesh->edges.items;
+    uint32_t found = NONE;
+    for (uint32_t id = leaf->faces; id != NONE; id = mesh->faces.items[id].next) {
+        const mesh_face *face = &mesh->faces.items[id];
+        for (uint32_t e = edges[face->edge].next; face->kind == FACE_FLOOR && e != face->edge;
+             e = edges[e].next) {
+            int64_t area = orient(edges[face->edge].at, edges[e].at, edge_end(mesh, e));
+            if (area > 0) found = e;
+            left -= (double)area;
+            if (left < 0) return found;
+        }
+    }
+    return found;
+}
+
 bool nav_random_spot(const nav_mesh *mesh, random_stream *random, nav_spot *out) {
     const mesh_node *nodes = mesh->nodes.items, *node = nodes;
-    if (node->floor_area <= 0) return false;
-    int64_t left = (int64_t)(random_unit(random) * (double)node->floor_area) % node->floor_area;
-    double u = random_unit(random), v = random_unit(random);
+    if (node->floor_area == 0) return false;
+    double left = random_unit(random) * node->floor_area, u = random_unit(random), v = random_unit(random);
     while (node->low != NONE) {
-        bool low = left < nodes[node->low].floor_area;
+        bool low = left < nodes[node->low].floor_area || nodes[node->high].floor_area == 0;
         if (!low) left -= nodes[node->low].floor_area;
         node = &nodes[low ? node->low : node->high];
     }
     const mesh_edge *edges = mesh->edges.items;
-    for (uint32_t id = node->faces; id != NONE; id = mesh->faces.items[id].next) {
-        const mesh_face *face = &mesh->faces.items[id];
-        ipoint a = edges[face->edge].at;
-        for (uint32_t e = edges[face->edge].next; face->kind == FACE_FLOOR && e != face->edge;
-             e = edges[e].next) {
-            ipoint b = minus(edges[e].at, a), c = minus(edge_end(mesh, e), a);
-            left -= cross(b, c);
-            if (left >= 0) continue;
-            vec2 step = u + v > 1 ? vec2_add(vec2_scale(real(b), 1 - u), vec2_scale(real(c), 1 - v))
-                                  : vec2_add(vec2_scale(real(b), u), vec2_scale(real(c), v));
-            *out = (nav_spot){point_of(mesh, (place){settle(mesh, id, vec2_add(real(a), step)), id}), id};
-            return true;
-        }
-    }
-    return false;
+    uint32_t e = side_at_area(mesh, node, left), id = edges[e].face;
+    ipoint a = edges[mesh->faces.items[id].edge].at, b = minus(edges[e].at, a),
+           c = minus(edge_end(mesh, e), a);
+    vec2 step = u + v > 1 ? vec2_add(vec2_scale(real(b), 1 - u), vec2_scale(real(c), 1 - v))
+                          : vec2_add(vec2_scale(real(b), u), vec2_scale(real(c), v));
+    *out = (nav_spot){point_of(mesh, (place){settle(mesh, id, vec2_add(real(a), step)), id}), id};
+    return true;
 }

@@ -4,6 +4,7 @@
 
 /// The salt of both ends of a path.
 #define END_SALT 0x9e3779b9U
+enum { WORK_PER_CONE = 32, WORK_PER_POINT = 4, WORK_PER_ARC = 96 };
 
 typedef struct looker {
     graph *ways;
@@ -98,6 +99,7 @@ static void see_points(looker *eye, uint32_t face, const cone *within) {
     graph *ways = eye->ways;
     for (uint32_t p = ways->first_point.items[face]; p != NONE; p = ways->points.items[p].next) {
         uint32_t id = ways->points.items[p].node;
+        spend(&ways->work, WORK_PER_POINT);
         ipoint along = minus(ways->nodes.items[id].at, eye->from.at);
         // A corner has no arc to a point that lies on it: whatever sees the one sees the other.
         if (along.x == 0 && along.y == 0 && eye->self != NONE && eye->node.kind != NODE_POINT) continue;
@@ -148,7 +150,8 @@ static void note_face(looker *eye, uint32_t face, cone view) {
 static void spread_all(looker *eye) {
     graph *ways = eye->ways;
     ibox within = box_grown((ibox){eye->from.at, eye->from.at}, eye->reach);
-    while (ways->cones.count) {
+    int64_t cones = 0;
+    for (; ways->cones.count; cones++) {
         cone view = ways->cones.items[--ways->cones.count];
         uint32_t face = eye->edges[view.edge].face;
         if (eye->reach < ALL_THE_WAY && !boxes_meet(ways->mesh->faces.items[face].box, within)) {
@@ -159,6 +162,7 @@ static void spread_all(looker *eye) {
         if (ways->first_point.count) see_points(eye, face, &view);
         spread(eye, view);
     }
+    spend(&ways->work, WORK_PER_CONE * cones);
 }
 
 /// A direction turned a little: anticlockwise for 1, clockwise for -1.
@@ -227,6 +231,7 @@ static void look(looker *eye) {
         } while (e != face->edge);
         spread_all(eye);
     }
+    spend(&ways->work, WORK_PER_ARC * (int64_t)(eye->arcs->count - eye->first_arc));
 }
 
 void graph_look(graph *ways, place from, int32_t reach, arc_array *out) {
@@ -289,6 +294,7 @@ void graph_find_arcs(graph *ways, uint32_t id, int32_t reach, sighting_array *si
                   .sightings = sightings};
     uint32_t first_face = ways->seen_faces.count;
     look(&eye);
+    if (ways->seen_faces.count > 2 * MOST_SEEN_FACES) ways->seen_faces.count = first_face;
     graph_node *node = &ways->nodes.items[id];
     node->faces = (range){first_face, ways->seen_faces.count - first_face};
     node->seen = eye.seen;

@@ -36,7 +36,8 @@ typedef struct mesh_node {
     /// A tile is a leaf of the bare level, and keeps its strokes. Obstacles may divide it further.
     bool is_tile;
     range strokes;
-    int64_t floor_area; ///< Doubled.
+    double floor_area; ///< Doubled. Always summed from its halves, so that history adds no rounding.
+    int64_t excess;    ///< Of the work that it took; see budget.h.
 } mesh_node;
 
 /// An array whose unused items are chained, to be used again.
@@ -62,6 +63,7 @@ struct nav_mesh {
     POOL(mesh_face) faces;
     POOL(mesh_node) nodes; ///< The first is the root.
     uint32_t seam_count;   ///< Of edges that are on a seam, and not split.
+    int64_t spare_work;    ///< The most excess that its leaves may have.
     stroke_array strokes;
     channel_array channels;
     index_array band_surfaces;
@@ -109,8 +111,9 @@ uint32_t next_face(face_cursor *cursor);
 typedef struct workshop workshop;
 workshop *workshop_create(const skulk_allocator *memory);
 void workshop_destroy(workshop *shop);
-/// Why the last build failed: memory, or shapes too tangled.
-skulk_status workshop_failure(workshop *shop, skulk_error *error);
+/// After a build has failed: whether that was for shapes too tangled, and not for memory.
+bool workshop_refused(const workshop *shop);
+skulk_status workshop_failure(const workshop *shop, skulk_error *error);
 
 /// Builds the mesh of radius 0. The first call for a ground also settles which of its surfaces run into each
 /// other and which are stacked. NULL on failure.
@@ -124,7 +127,8 @@ void mesh_destroy(nav_mesh *mesh);
 /// Builds, aside, what must replace the parts of `mesh` near two boxes, now that the obstacles there have
 /// changed. Prepare every mesh, then call one of the two that follow; neither can fail.
 bool mesh_prepare(workshop *shop, nav_mesh *mesh, const obstacle_array *obstacles, const ibox changed[2]);
-void mesh_abandon(workshop *shop);
+/// Undoes the preparing of the last mesh, if that is `only`; or of all, for NULL.
+void mesh_abandon(workshop *shop, const nav_mesh *only);
 /// Calls `rebuilt` with each box that was replaced.
 void mesh_commit(workshop *shop, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user);
 

@@ -39,6 +39,10 @@ bool nav_must_round(const nav *nav, double radius);
 /// Acquires with that answer given. Whoever holds a mesh across steps saves the answer, and loads with it.
 skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh **out, skulk_error *error);
 
+/// A new radius that is acquired between these two stays among those in use for a minute of play.
+void nav_begin_step(nav *nav);
+void nav_end_step(nav *nav, double dt);
+
 /// One agent's own price for the areas and links that share a name. INFINITY bars them. It overrides
 /// nav_set_cost.
 typedef struct nav_price {
@@ -72,7 +76,7 @@ typedef struct nav_wall {
 /// The nearest `most` walls within `reach` of `spot` on its own floor, nearest first. Returns how many.
 /// The borders of barred areas count as walls.
 uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
-                               uint32_t count, nav_wall *out, uint32_t most);
+                               uint32_t price_count, nav_wall *out, uint32_t most);
 
 /// Whether nothing stops an eye's ray. Walls, obstacles, floors and solids do; pits do not. Each end is a
 /// point at the feet, and the ray runs `from_eye` and `to_eye` above them. `hit` may be NULL.
@@ -151,7 +155,7 @@ typedef struct nav_change {
 const nav_change *nav_changes(const nav *nav, uint32_t *count);
 void nav_forget_changes(nav *nav);
 
-/// Obstacles and costs, for saves.
+/// Obstacles, costs and the radii that count as in use, for saves.
 void nav_write(const nav *nav, writer *out);
 /// Reads them into a nav of the same level that has had no changes. On failure, destroy it.
 skulk_status nav_read(nav *nav, reader *in, skulk_error *error);

@@ -6,18 +6,27 @@
 
 #include <string.h>
 
-enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, POINT_SIZE = 24 };
+enum {
+    MOST_OBSTACLES = 1 << 16,
+    MOST_OBSTACLE_POINTS = 1 << 12,
+    MOST_POINTS_IN_ALL = 1 << 20,
+    POINT_SIZE = 24
+};
 
 void obstacle_free(const skulk_allocator *memory, obstacle *shape) {
     memory_free(memory, shape->points);
     array_free(memory, &shape->outline);
 }
 
+/// `replaced` is how many points the obstacle had before.
 static skulk_status make_obstacle(const nav *nav, uint64_t id, const vec3 *points, size_t count,
-                                  obstacle *out, skulk_error *error) {
+                                  uint32_t replaced, obstacle *out, skulk_error *error) {
     if (count > MOST_OBSTACLE_POINTS)
         return error_set(error, SKULK_LIMIT, "the obstacle has %zu points; the limit is %d", count,
                          MOST_OBSTACLE_POINTS);
+    if (nav->obstacle_points - replaced + count > MOST_POINTS_IN_ALL)
+        return error_set(error, SKULK_LIMIT, "a world's obstacles may have %d points in all",
+                         MOST_POINTS_IN_ALL);
     TRY(check_outline(points, count, SKULK_UP_Z, "obstacle", error));
     *out = (obstacle){
         .id = id, .points = memory_take(nav->memory, count, sizeof *points), .point_count = (uint32_t)count};
@@ -45,13 +54,21 @@ static void note_rebuilt(void *user, nav_mesh *mesh, ibox box) {
     if (mesh->users > 0) nav_note_change(change->nav, box, change->opened);
 }
 
-/// Makes every mesh match the list of obstacles, which has changed in two boxes; or none, if memory runs out.
+/// Makes every mesh match the list of obstacles, which has changed in two boxes; or none, if that fails.
 static bool rebuild(nav *nav, ibox left, ibox entered) {
-    for (uint32_t i = 0; i < nav->meshes.count; i++)
-        if (!mesh_prepare(nav->shop, nav->meshes.items[i], &nav->obstacles, (ibox[]){left, entered})) {
-            mesh_abandon(nav->shop);
-            return false;
+    radii_keep_few_idle(nav);
+    for (uint32_t i = 0; i < nav->meshes.count;) {
+        nav_mesh *mesh = nav->meshes.items[i];
+        if (mesh_prepare(nav->shop, mesh, &nav->obstacles, (ibox[]){left, entered})) {
+            i++;
+            continue;
         }
+        // Nor may an idle mesh have a change refused.
+        bool is_idle = i > 0 && mesh->users == 0 && workshop_refused(nav->shop);
+        mesh_abandon(nav->shop, is_idle ? mesh : NULL);
+        if (!is_idle) return false;
+        nav_drop_mesh(nav, i);
+    }
     mesh_commit(nav->shop, note_rebuilt, &(rebuilding){nav, left.low.x <= left.high.x});
     return true;
 }
@@ -61,15 +78,23 @@ static skulk_status add(nav *nav, uint64_t id, const vec3 *points, size_t count,
         return error_set(error, SKULK_LIMIT, "a world may have %d obstacles", MOST_OBSTACLES);
     if (!array_reserve(nav->memory, &nav->obstacles, nav->obstacles.count + 1)) return error_no_memory(error);
     obstacle *made = &nav->obstacles.items[nav->obstacles.count];
-    TRY(make_obstacle(nav, id, points, count, made, error));
+    TRY(make_obstacle(nav, id, points, count, 0, made, error));
     nav->obstacles.count++;
+    nav->obstacle_points += made->point_count;
     return SKULK_OK;
+}
+
+static void discard(nav *nav, obstacle *shape) {
+    nav->obstacle_points -= shape->point_count;
+    obstacle_free(nav->memory, shape);
+    memmove(shape, shape + 1,
+            (size_t)(nav->obstacles.items + --nav->obstacles.count - shape) * sizeof *shape);
 }
 
 skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64_t *id, skulk_error *error) {
     TRY(add(nav, nav->last_obstacle + 1, points, count, error));
     if (!rebuild(nav, EMPTY_BOX, nav->obstacles.items[nav->obstacles.count - 1].box)) {
-        obstacle_free(nav->memory, &nav->obstacles.items[--nav->obstacles.count]);
+        discard(nav, &nav->obstacles.items[nav->obstacles.count - 1]);
         return workshop_failure(nav->shop, error);
     }
     *id = ++nav->last_obstacle;
@@ -93,7 +118,7 @@ static skulk_status find(const nav *nav, uint64_t id, obstacle **out, skulk_erro
 skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
     obstacle *shape, moved;
     TRY(find(nav, id, &shape, error));
-    TRY(make_obstacle(nav, id, points, count, &moved, error));
+    TRY(make_obstacle(nav, id, points, count, shape->point_count, &moved, error));
     if (count == shape->point_count && memcmp(moved.points, shape->points, count * sizeof *points) == 0) {
         obstacle_free(nav->memory, &moved);
         return SKULK_OK;
@@ -102,6 +127,7 @@ skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t
     *shape = moved;
     bool rebuilt = rebuild(nav, before.box, moved.box);
     if (!rebuilt) *shape = before;
+    nav->obstacle_points += shape->point_count - before.point_count;
     obstacle_free(nav->memory, rebuilt ? &before : &moved);
     return rebuilt ? SKULK_OK : workshop_failure(nav->shop, error);
 }
@@ -115,9 +141,7 @@ skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
         shape->box = box;
         return workshop_failure(nav->shop, error);
     }
-    obstacle_free(nav->memory, shape);
-    memmove(shape, shape + 1,
-            (size_t)(nav->obstacles.items + --nav->obstacles.count - shape) * sizeof *shape);
+    discard(nav, shape);
     return SKULK_OK;
 }
 
@@ -132,6 +156,7 @@ void nav_write(const nav *nav, writer *out) {
     }
     write_u32(out, nav->ground->names.count);
     for (uint32_t i = 0; i < nav->ground->names.count; i++) write_f64(out, nav->name_costs[i]);
+    radii_write(nav, out);
 }
 
 /// Carves all the obstacles of a nav that had none, at once.
@@ -169,12 +194,16 @@ skulk_status nav_read(nav *nav, reader *in, skulk_error *error) {
         nav->name_costs[i] = read_f64(in);
         read_check(in, nav->name_costs[i] >= 0 || nav->name_costs[i] == -1);
     }
-    if (in->failed) return error_set(error, SKULK_BAD_DATA, "the save's obstacles or costs are damaged");
+    radii_read(nav, in);
+    if (in->failed)
+        return error_set(error, SKULK_BAD_DATA, "the save's obstacles, costs or radii are damaged");
     return carve_all(nav, error);
 }
 
 skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
     nav->last_obstacle = old->last_obstacle;
+    memcpy(nav->claims, old->claims, sizeof nav->claims);
+    nav->claim_count = old->claim_count;
     for (uint32_t i = 0; i < old->obstacles.count; i++) {
         const obstacle *shape = &old->obstacles.items[i];
         TRY(add(nav, shape->id, shape->points, shape->point_count, error));

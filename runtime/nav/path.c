@@ -1,6 +1,7 @@
 // One path query, from the caller's points to the caller's corners.
 #include "base/error.h"
 #include "nav/hubs.h"
+#include "nav/rough.h"
 #include "nav/state.h"
 
 enum {
@@ -10,6 +11,12 @@ enum {
     MOST_AVOIDING_STEPS = 2000,
     MOST_SIDES = 4
 };
+
+/// Where thousands of corners all see each other, the shortest way can take minutes to find. A query may work
+/// this much, and so much more for each edge of its mesh, before it settles for a rough way.
+enum { SEARCH_WORK = 1 << 29, SEARCH_WORK_PER_EDGE = 128 };
+/// The queries that follow such a one, and those round discs, get a share of that.
+enum { WARY_QUERIES = 64, WARY_SHARE = 16, WORK_PER_ROUGH_WAY = 1 << 18 };
 
 static bool is_allowed(const void *ways, uint32_t face) { return !isinf(graph_face_cost(ways, face)); }
 static bool is_reached(const void *ways, uint32_t face) { return graph_reaches(ways, face); }
@@ -43,6 +50,7 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     query->root = goal;
     query->tip = start;
     query->steps = query->route.count = 0;
+    query->gave_up = false;
     if (!is_allowed(ways, goal.face)) return false;
     query->best = straight_weight(ways, start, goal);
     if (query->best < FAR && ways->uniform && ways->shortcuts.count == 0) return true;
@@ -57,9 +65,13 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     if (ways->parts.known || !search_run(ways, query)) {
         graph_reach_from(ways, start.face);
         query->most_steps = NONE;
-        if (ways->failed || !graph_reaches(ways, goal.face) || !search_run(ways, query)) return false;
+        if (ways->failed || !graph_reaches(ways, goal.face)) return false;
+        query->gave_up = !search_run(ways, query);
+        if (query->gave_up) return !ways->failed;
     }
+    budget own = ways->work;
     hub_table_earn(ways, query->steps);
+    ways->work = own;
     if (!ways->table || ways->table->stage == TABLE_REFUSED) landmarks_earn(nav, query->steps);
     return query->best < FAR;
 }
@@ -162,10 +174,14 @@ static skulk_status finish(nav *nav, graph *ways, const nav_query *query, nav_pa
 /// Adds the start, the bends of the last search, and the goal.
 static void add_way(nav *nav, graph *ways, place start, place goal) {
     uint32_t first = nav->bends.count;
-    add_bend(nav, ways, start, NONE);
-    add_route(nav, ways);
-    add_bend(nav, ways, goal, NONE);
-    if (!ways->failed) bends_refine(ways, &nav->bends, first);
+    if (nav->query.gave_up) {
+        rough_search(ways, start, goal, &nav->bends);
+    } else {
+        add_bend(nav, ways, start, NONE);
+        add_route(nav, ways);
+        add_bend(nav, ways, goal, NONE);
+    }
+    if (!ways->failed && (!ways->uniform || nav->query.gave_up)) bends_refine(ways, &nav->bends, first);
 }
 
 static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, place goal, nav_path *path,
@@ -176,6 +192,8 @@ static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, p
     around->root = start;
     around->tip = goal;
     around->steps = 0;
+    around->gave_up = false;
+    ways->work.left = SEARCH_WORK / WARY_SHARE;
     around->marks = NULL;
     around->most_steps = MOST_AVOIDING_STEPS;
     around->best = straight_weight(ways, start, goal);
@@ -185,7 +203,7 @@ static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, p
         add_bend(nav, ways, start, NONE);
         path->complete = false;
     }
-    path->work = WORK_PER_COLD_STEP * (around->steps + 8 * ways->disc_count);
+    path->work += WORK_PER_COLD_STEP * (around->steps + 8 * ways->disc_count);
     skulk_status status = finish(nav, ways, query, path, error);
     graph_destroy(ways);
     return status;
@@ -215,6 +233,11 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     graph *ways = graph_for(query->mesh, query->prices, query->price_count, nav->cost_version);
     if (!ways) return error_no_memory(error);
     nav->bends.count = path->work = 0;
+    ways->work.left = SEARCH_WORK + SEARCH_WORK_PER_EDGE * (int64_t)query->mesh->edges.count;
+    if (ways->wary_for > 0) {
+        ways->wary_for--;
+        ways->work.left /= WARY_SHARE;
+    }
     if (!leave_barred(nav, ways, &start)) {
         path->complete = false;
         add_bend(nav, ways, start, NONE);
@@ -228,6 +251,10 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
         }
     }
     if (ways->failed) return error_no_memory(error);
+    if (nav->query.gave_up) {
+        ways->wary_for = WARY_QUERIES;
+        path->work = WORK_PER_ROUGH_WAY;
+    }
     path->complete = is_complete(ways, goal, query->to);
     if (query->avoid_count) return avoid_discs(nav, query, start, goal, path, error);
     add_way(nav, ways, start, goal);

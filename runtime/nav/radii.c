@@ -1,12 +1,15 @@
-// Which mesh serves which radius. That depends only on the meshes in use, which a save holds; idle ones are a
-// cache.
+// Which mesh serves which radius. That depends only on the meshes in use and on the claims, which a save
+// holds. Idle meshes are a cache.
 #include "base/error.h"
 #include "nav/state.h"
 
 #include <string.h>
 
-/// A radius of fewer lattice units than LEAST_REACH is as good as none.
-enum { EXACT_RADII = 16, IDLE_MESHES = 4, LEAST_REACH = 16 };
+/// A radius of fewer lattice units than this is as good as none.
+enum { LEAST_REACH = 16 };
+/// More idle meshes than the few are kept only if they are small, and until an obstacle changes.
+enum { FEW_IDLE = 4, MOST_IDLE = 16, MOST_IDLE_EDGES = 1 << 20 };
+#define CLAIM_SECONDS 60.0
 
 /// Rounds up to one of four sizes between each power of two and the next.
 static double radius_class(const nav *nav, double radius) {
@@ -27,24 +30,73 @@ static nav_mesh *find_mesh(const nav *nav, double radius) {
     return at < nav->meshes.count && nav->meshes.items[at]->radius == radius ? nav->meshes.items[at] : NULL;
 }
 
-static uint32_t meshes_in_use(const nav *nav) {
-    uint32_t count = 0;
-    for (uint32_t i = 1; i < nav->meshes.count; i++) count += nav->meshes.items[i]->users > 0;
-    return count;
+static bool is_in_use(const nav *nav, double radius) {
+    const nav_mesh *mesh = find_mesh(nav, radius);
+    return mesh && mesh->users > 0;
 }
 
-/// How many meshes in use, with one for `radius`, are for no class.
-static uint32_t exact_radii_with(const nav *nav, double radius) {
-    uint32_t count = radius != radius_class(nav, radius);
+static uint32_t find_claim(const nav *nav, double radius) {
+    uint32_t at = 0;
+    while (at < nav->claim_count && nav->claims[at].radius != radius) at++;
+    return at;
+}
+
+/// Whether it would add one to the radii that are kept exact.
+static bool is_new(const nav *nav, double radius) {
+    return radius * nav->ground->grid.scale >= LEAST_REACH && !is_in_use(nav, radius) &&
+           find_claim(nav, radius) == nav->claim_count && radius != radius_class(nav, radius);
+}
+
+bool nav_must_round(const nav *nav, double radius) {
+    if (nav->meshes.count + nav->claim_count <= EXACT_RADII || !is_new(nav, radius)) return false;
+    uint32_t count = nav->claim_count;
     for (uint32_t i = 1; i < nav->meshes.count; i++) {
         const nav_mesh *mesh = nav->meshes.items[i];
-        count += mesh->users > 0 && mesh->radius != radius && mesh->radius != radius_class(nav, mesh->radius);
+        count += mesh->users > 0 && mesh->radius != radius_class(nav, mesh->radius) &&
+                 find_claim(nav, mesh->radius) == nav->claim_count;
     }
-    return count;
+    return count >= EXACT_RADII;
 }
 
+/// A script that took a new radius at every call would else have a mesh built at every call.
+static void claim(nav *nav, double radius) {
+    uint32_t at = find_claim(nav, radius);
+    if (at == nav->claim_count && !is_new(nav, radius)) return;
+    nav->claims[at] = (radius_claim){radius, CLAIM_SECONDS};
+    nav->claim_count += at == nav->claim_count;
+}
+
+void nav_begin_step(nav *nav) { nav->is_stepping = true; }
+
+void nav_end_step(nav *nav, double dt) {
+    nav->is_stepping = false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < nav->claim_count; i++) {
+        nav->claims[i].seconds_left -= dt;
+        if (nav->claims[i].seconds_left > 0) nav->claims[kept++] = nav->claims[i];
+    }
+    nav->claim_count = kept;
+}
+
+void radii_write(const nav *nav, writer *out) {
+    write_u8(out, (uint8_t)nav->claim_count);
+    for (uint32_t i = 0; i < nav->claim_count; i++) {
+        write_f64(out, nav->claims[i].radius);
+        write_f64(out, nav->claims[i].seconds_left);
+    }
+}
+
+void radii_read(nav *nav, reader *in) {
+    for (uint32_t left = read_u8(in); left > 0 && read_check(in, nav->claim_count < EXACT_RADII); left--) {
+        radius_claim *made = &nav->claims[nav->claim_count++];
+        made->radius = read_finite(in);
+        made->seconds_left = read_finite(in);
+        read_check(in, made->radius > 0 && made->seconds_left > 0 && made->seconds_left <= CLAIM_SECONDS);
+    }
+}
+
+/// There is room for it in the list.
 static nav_mesh *add_mesh(nav *nav, double radius) {
-    if (!array_reserve(nav->memory, &nav->meshes, nav->meshes.count + 1)) return NULL;
     nav_mesh *base = nav->meshes.items[0];
     nav_mesh *bare =
         nav->obstacles.count ? mesh_create_base(nav->shop, nav->ground, &(obstacle_array){0}) : base;
@@ -66,28 +118,37 @@ void nav_drop_mesh(nav *nav, uint32_t at) {
     memmove(meshes + at, meshes + at + 1, (--nav->meshes.count - at) * sizeof(nav_mesh *));
 }
 
-static bool is_as_good_as_none(const nav *nav, double radius) {
-    return radius * nav->ground->grid.scale < LEAST_REACH;
+/// Drops the idle meshes that were used longest ago, until there are no more than `most`.
+static void trim(nav *nav, uint32_t most) {
+    for (nav_mesh **meshes = nav->meshes.items;;) {
+        uint32_t oldest = 0, count = 0;
+        uint64_t edges = 0;
+        for (uint32_t i = 1; i < nav->meshes.count; i++) {
+            if (meshes[i]->users > 0) continue;
+            count++;
+            edges += meshes[i]->edges.count;
+            if (oldest == 0 || meshes[i]->last_used < meshes[oldest]->last_used) oldest = i;
+        }
+        if (count <= (edges > MOST_IDLE_EDGES ? FEW_IDLE : most)) return;
+        nav_drop_mesh(nav, oldest);
+    }
 }
 
-bool nav_must_round(const nav *nav, double radius) {
-    if (nav->meshes.count <= EXACT_RADII || is_as_good_as_none(nav, radius)) return false;
-    const nav_mesh *mesh = find_mesh(nav, radius);
-    return (!mesh || mesh->users == 0) && meshes_in_use(nav) >= EXACT_RADII;
-}
+void radii_keep_few_idle(nav *nav) { trim(nav, FEW_IDLE); }
 
 skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh **out, skulk_error *error) {
     if (!(radius >= 0 && isfinite(radius)))
         return error_set(error, SKULK_INVALID, "a radius must be a finite number, 0 or more");
-    if (is_as_good_as_none(nav, radius)) radius = 0;
-    if (rounded) radius = radius_class(nav, radius);
-    nav_mesh *mesh = find_mesh(nav, radius);
-    if (nav->meshes.count > EXACT_RADII && (!mesh || mesh->users == 0) &&
-        exact_radii_with(nav, radius) > EXACT_RADII)
+    if (!rounded && nav_must_round(nav, radius))
         return error_set(error, SKULK_BAD_DATA, "the save is damaged: it keeps more than %d radii exact",
                          EXACT_RADII);
+    if (radius * nav->ground->grid.scale < LEAST_REACH) radius = 0;
+    if (rounded) radius = radius_class(nav, radius);
+    nav_mesh *mesh = find_mesh(nav, radius);
+    if (!array_reserve(nav->memory, &nav->meshes, nav->meshes.count + !mesh)) return error_no_memory(error);
     if (!mesh) mesh = add_mesh(nav, radius);
     if (!mesh) return workshop_failure(nav->shop, error);
+    if (nav->is_stepping && mesh->users == 0) claim(nav, radius);
     mesh->users++;
     mesh->last_used = ++nav->acquisitions;
     *out = mesh;
@@ -99,11 +160,5 @@ skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_err
 }
 
 void nav_mesh_release(nav *nav, nav_mesh *mesh) {
-    if (!mesh || --mesh->users > 0 || nav->meshes.count - 1 - meshes_in_use(nav) <= IDLE_MESHES) return;
-    nav_mesh **meshes = nav->meshes.items;
-    uint32_t oldest = 0;
-    for (uint32_t i = 1; i < nav->meshes.count; i++)
-        if (meshes[i]->users == 0 && (oldest == 0 || meshes[i]->last_used < meshes[oldest]->last_used))
-            oldest = i;
-    nav_drop_mesh(nav, oldest);
+    if (mesh && --mesh->users == 0) trim(nav, MOST_IDLE);
 }

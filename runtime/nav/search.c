@@ -3,6 +3,8 @@
 #include "nav/heap.h"
 
 enum { REQUEUES_PER_STEP = 8, SHORTEST_REACH = 1 << 20, LONG_REACH = ALL_THE_WAY / 4 };
+/// Each search takes the bearings of all link ends, so with more links it does without landmarks.
+enum { MOST_LINKS_FOR_LANDMARKS = 2048, WORK_PER_ARC = 8 };
 
 typedef struct visit {
     uint64_t weight; ///< From the root.
@@ -15,8 +17,7 @@ typedef struct visit {
 struct search_tree {
     place root; ///< Has no face while the tree is empty.
     /// It has looked only this far from each node, so it is sure only of ways that are no longer. Thus a
-    /// short trip
-    /// across a vast hall costs no more than in a small one.
+    /// short trip across a vast hall costs no more than in a small one.
     int32_t reach;
     uint32_t uses;
     /// Steps taken, and nodes queued anew for another tip. Once those are more, it stops aiming at tips.
@@ -64,7 +65,7 @@ void search_free(const skulk_allocator *memory, search *query) {
 
 static inline uint64_t by_landmarks(graph *ways, const guess *bound, uint32_t id) {
     bearing *own = &ways->bearings.items[id];
-    if (own->doubt < 0) *own = landmarks_bearing(bound->marks, ways->mesh, node_place(ways, id));
+    if (own->doubt < 0) *own = landmarks_bearing(bound->marks, ways, node_place(ways, id));
     float apart = bearings_apart(own, &bound->tip_bearing);
     return apart > 0 ? (uint64_t)(int64_t)(apart * bound->rate) : 0;
 }
@@ -78,9 +79,11 @@ static guess guess_for(graph *ways, const search *query, int32_t reach) {
                           graph_link_weight(ways, end / 2) - 2;
         if (weight < made.by_shortcut) made.by_shortcut = weight;
     }
-    if (!query->marks || reach < LONG_REACH || !graph_has_bearings(ways)) return made;
+    if (!query->marks || reach < LONG_REACH || ways->link_count > MOST_LINKS_FOR_LANDMARKS ||
+        !graph_has_bearings(ways))
+        return made;
     made.marks = query->marks;
-    made.tip_bearing = landmarks_bearing(made.marks, ways->mesh, query->tip);
+    made.tip_bearing = landmarks_bearing(made.marks, ways, query->tip);
     for (uint32_t end = 0; end < 2 * ways->link_count; end++) {
         if (!can_enter_link(ways, end)) continue;
         uint64_t weight = by_landmarks(ways, &made, end) + graph_link_weight(ways, end / 2);
@@ -116,7 +119,6 @@ static inline void relax(graph *ways, search_tree *tree, guess *bound, arc step,
     if (weight >= next->weight) return;
     if (next->weight == FAR) tree->touched.items[tree->touched.count++] = step.to;
     const graph_node *node = &ways->nodes.items[step.to];
-
     *next = (visit){weight, parent, step.onward, !is_dead_end(node, step.onward), next->sees_tip};
     bound->came_near |= next->sees_tip;
     if (next->is_open) heap_push(&tree->open, weight + weight_to_tip(ways, bound, step.to), step.to);
@@ -172,6 +174,7 @@ static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
         graph_find_arcs(ways, id, tree->reach, NULL);
     visit here = tree->visits.items[id];
     range arcs = taut_arcs(ways, id, here.onward);
+    spend(&ways->work, WORK_PER_ARC * (int64_t)arcs.count);
     if (!make_room(ways, tree, bound, arcs.count + 1)) return false;
     for (uint32_t i = 0; i < arcs.count; i++)
         relax(ways, tree, bound, ways->arcs.items[arcs.first + i], id, here.weight);
@@ -190,7 +193,7 @@ static bool grow(graph *ways, search_tree *tree, search *query, guess *bound) {
     uint64_t best = query->best < horizon(ways, tree) ? query->best : horizon(ways, tree);
     best_finish(tree, &query->from_tip, &best);
     while (tree->open.count && tree->open.items[0].key < best) {
-        if (query->steps == query->most_steps) return false;
+        if (query->steps == query->most_steps || ways->work.left < 0) return false;
         uint32_t id = heap_pop(&tree->open).index;
         if (!tree->visits.items[id].is_open) continue;
         tree->visits.items[id].is_open = bound->came_near = false;

@@ -14,13 +14,14 @@ typedef struct search {
     uint64_t best;       ///< The weight to beat; then that of `route`.
     uint32_t most_steps; ///< It gives up after this many.
     uint32_t steps;
+    bool gave_up; ///< There is a way, but it was not found.
     arc_array from_root, from_tip;
     /// The nodes from the tip to the root. One with BY_LINK is linked to the one before it. Empty if nothing
     /// beat `best`.
     index_array route;
 } search;
 
-/// False if it gave up. Asking again goes on from there.
+/// False if it gave up, for want of steps or of the graph's `work`. Asking again goes on from there.
 bool search_run(graph *ways, search *query);
 /// Grows a tree evenly from `root`, by about `steps`. True once it has reached all that it can.
 bool search_spread(graph *ways, place root, uint32_t steps);

@@ -11,12 +11,6 @@ typedef struct ray {
     double clear; ///< Nothing found so far stops it before this share. Above 1 if nothing does at all.
 } ray;
 
-static vec3 difference(vec3 a, vec3 b) { return (vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
-static double dot3(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-static vec3 cross3(vec3 a, vec3 b) {
-    return (vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 static vec3 point_along(const ray *line, double share) {
     vec3 along = difference(line->to, line->from);
     return (vec3){line->from.x + along.x * share, line->from.y + along.y * share,

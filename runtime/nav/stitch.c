@@ -36,9 +36,10 @@ static void gather(stitcher *needle, nav_mesh *mesh, uint32_t face, ibox box) {
             if (boxes_meet(stretch, box) && needle->loose.count < needle->loose.capacity &&
                 2 * needle->loose.count + 2 <= needle->order.capacity) {
                 needle->order.items[needle->loose.count] = (sort_item){key, needle->loose.count};
-                needle->loose.items[needle->loose.count++] =
-                    upright ? (loose_edge){e, stretch.low.y, stretch.high.y, a.y < b.y}
-                            : (loose_edge){e, stretch.low.x, stretch.high.x, a.x < b.x};
+                loose_edge *made = &needle->loose.items[needle->loose.count++];
+                *made = upright ? (loose_edge){e, stretch.low.y, stretch.high.y, a.y < b.y, 0, 0}
+                                : (loose_edge){e, stretch.low.x, stretch.high.x, a.x < b.x, 0, 0};
+                surface_reach(mesh->ground, mesh->faces.items[face].surface, &made->lowest, &made->highest);
             }
         }
         e = edges[e].next;
@@ -99,7 +100,7 @@ void stitch(stitcher *needle, nav_mesh *mesh, ibox box) {
             for (uint32_t k = i + 1; k < count && order[k].key >> 31 == order[i].key >> 31; k++) {
                 const loose_edge *b = &needle->loose.items[order[k].index];
                 if (b->low >= a->high) break;
-                if (a->rising != b->rising)
+                if (a->lowest <= b->highest && b->lowest <= a->highest && a->rising != b->rising)
                     match(mesh, a->rising ? a : b, a->rising ? b : a, order[i].key >> 62, pass == 0);
             }
         }

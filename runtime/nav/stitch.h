@@ -9,6 +9,7 @@ typedef struct loose_edge {
     uint32_t edge;
     int32_t low, high;
     bool rising;
+    double lowest, highest; ///< From surface_reach.
 } loose_edge;
 
 typedef struct stitcher {

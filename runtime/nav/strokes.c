@@ -1,12 +1,15 @@
 #include "nav/strokes.h"
 
 #include "base/random.h"
-#include "nav/boxtree.h"
 
 #include <string.h>
 
-/// Rounding a point and both ends of an edge can part them by up to the square root of 2.
-#define WELD_DISTANCE 1.5
+bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
+    if (!array_reserve(memory, array, count)) return false;
+    for (uint32_t i = array->count; i < count; i++) array->items[i] = value;
+    if (count > array->count) array->count = count;
+    return true;
+}
 
 bool sort_array_sort(const skulk_allocator *memory, sort_array *items) {
     if (items->count < 2) return true;
@@ -111,17 +114,38 @@ bool strokes_clip(const skulk_allocator *memory, stroke_array *strokes, range *p
     return true;
 }
 
+bool strokes_copy(const skulk_allocator *memory, stroke_array *to, const stroke_array *from, range part,
+                  range *copy) {
+    if (!array_reserve(memory, to, (size_t)to->count + part.count)) return false;
+    if (part.count) memcpy(to->items + to->count, from->items + part.first, part.count * sizeof(stroke));
+    *copy = (range){to->count, part.count};
+    to->count += part.count;
+    return true;
+}
+
+void strokes_move_down(stroke_array *strokes, uint32_t from, uint32_t to) {
+    if (from < strokes->count)
+        memmove(strokes->items + to, strokes->items + from, (strokes->count - from) * sizeof(stroke));
+    strokes->count -= from - to;
+}
+
 bool strokes_clip_to_box(const skulk_allocator *memory, stroke_array *strokes, uint32_t first, ibox box,
                          sort_array *scratch) {
+    ibox all = EMPTY_BOX;
+    for (uint32_t i = first; i < strokes->count; i++)
+        all = box_with(box_with(all, strokes->items[i].from), strokes->items[i].to);
     const half_plane sides[] = {{false, true, box.low.x},
                                 {false, false, box.high.x},
                                 {true, false, box.high.y},
                                 {true, true, box.low.y}};
-    range part = {first, strokes->count - first};
-    for (size_t i = 0; i < COUNT_OF(sides); i++)
+    const bool is_reached[] = {all.low.x <= box.low.x, all.high.x >= box.high.x, all.high.y >= box.high.y,
+                               all.low.y <= box.low.y};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        range part = {first, strokes->count - first};
+        if (!is_reached[i]) continue;
         if (!strokes_clip(memory, strokes, &part, sides[i], scratch)) return false;
-    if (part.count) memmove(strokes->items + first, strokes->items + part.first, part.count * sizeof(stroke));
-    strokes->count = first + part.count;
+        strokes_move_down(strokes, part.first, first);
+    }
     return true;
 }
 
@@ -152,84 +176,4 @@ bool strokes_cancel(const skulk_allocator *memory, stroke_array *strokes, uint32
         if (strokes->items[i].weight != 0) strokes->items[kept++] = strokes->items[i];
     strokes->count = kept;
     return true;
-}
-
-typedef struct welder {
-    const skulk_allocator *memory;
-    ipoint_array ends;
-    boxtree tree;
-    stroke edge;
-    sort_array near; ///< The ends that `edge` must pass, by their distance along it.
-    int64_t work_left;
-    bool failed;
-} welder;
-
-static bool is_slanted(const stroke *edge) {
-    return edge->from.x != edge->to.x && edge->from.y != edge->to.y;
-}
-
-static bool index_ends(welder *weld, const stroke_array *strokes) {
-    for (uint32_t i = 0; i < strokes->count; i++)
-        if (!array_push(weld->memory, &weld->near, (sort_item){point_key(strokes->items[i].from), 2 * i}) ||
-            !array_push(weld->memory, &weld->near, (sort_item){point_key(strokes->items[i].to), 2 * i + 1}))
-            return false;
-    if (!sort_array_sort(weld->memory, &weld->near)) return false;
-    for (uint32_t i = 0; i < weld->near.count; i++) {
-        sort_item end = weld->near.items[i];
-        const stroke *edge = &strokes->items[end.index / 2];
-        if (i > 0 && end.key == weld->near.items[i - 1].key) continue;
-        if (!array_push(weld->memory, &weld->ends, end.index & 1 ? edge->to : edge->from)) return false;
-    }
-    nav_box *boxes = memory_take(weld->memory, weld->ends.count, sizeof *boxes);
-    if (!boxes) return false;
-    for (uint32_t i = 0; i < weld->ends.count; i++) {
-        vec2 at = real(weld->ends.items[i]);
-        boxes[i] = (nav_box){{at.x - 2, at.y - 2, -1}, {at.x + 2, at.y + 2, 1}};
-    }
-    bool built = boxtree_build(weld->memory, &weld->tree, boxes, weld->ends.count);
-    memory_free(weld->memory, boxes);
-    return built;
-}
-
-static bool note_end(void *user, uint32_t item) {
-    welder *weld = user;
-    weld->work_left--;
-    ipoint along = minus(weld->edge.to, weld->edge.from),
-           to_end = minus(weld->ends.items[item], weld->edge.from);
-    int64_t reach = dot(along, to_end);
-    double off = (double)cross(along, to_end), whole = (double)dot(along, along);
-    if (reach > 0 && reach < dot(along, along) && off * off <= WELD_DISTANCE * WELD_DISTANCE * whole)
-        weld->failed = !array_push(weld->memory, &weld->near, (sort_item){(uint64_t)reach, item});
-    return !weld->failed;
-}
-
-static bool weld_stroke(welder *weld, stroke_array *strokes, uint32_t index) {
-    stroke edge = weld->edge = strokes->items[index];
-    weld->near.count = 0;
-    boxtree_along(&weld->tree, (vec3){edge.from.x, edge.from.y, 0}, (vec3){edge.to.x, edge.to.y, 0}, note_end,
-                  weld);
-    if (weld->failed || !sort_array_sort(weld->memory, &weld->near)) return false;
-    for (uint32_t i = 0; i < weld->near.count; i++) {
-        ipoint at = weld->ends.items[weld->near.items[i].index];
-        if (!array_push(weld->memory, strokes,
-                        (stroke){edge.from, at, edge.from, at, edge.channel, edge.weight}))
-            return false;
-        edge.from = edge.line_from = at;
-    }
-    strokes->items[index] = edge;
-    weld->work_left -= 32 * (int64_t)weld->near.count;
-    return true;
-}
-
-bool strokes_weld(const skulk_allocator *memory, stroke_array *strokes) {
-    // Only a tangle can use up this much, and the rest of that is left unwelded.
-    welder weld = {.memory = memory, .work_left = (1 << 24) + 24 * (int64_t)strokes->count};
-    bool done = true;
-    for (uint32_t i = 0, count = strokes->count; done && i < count && weld.work_left > 0; i++)
-        if (is_slanted(&strokes->items[i]))
-            done = (weld.ends.count || index_ends(&weld, strokes)) && weld_stroke(&weld, strokes, i);
-    array_free(memory, &weld.ends);
-    array_free(memory, &weld.near);
-    boxtree_free(memory, &weld.tree);
-    return done;
 }

@@ -4,6 +4,7 @@
 #define SKULK_NAV_STROKES_H
 
 #include "base/sort.h"
+#include "nav/budget.h"
 #include "nav/lattice.h"
 
 typedef struct stroke {
@@ -29,6 +30,8 @@ typedef struct half_plane {
     int32_t line;
 } half_plane;
 
+/// Makes `array` at least `count` long, with `value` in the new places.
+bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value);
 /// Sorts `items`, using the room past their end.
 bool sort_array_sort(const skulk_allocator *memory, sort_array *items);
 /// Sorts, drops repeated keys, and leaves room for three times as many more.
@@ -43,6 +46,11 @@ bool strokes_add_outline(const skulk_allocator *memory, stroke_array *strokes, c
 /// lay below a lower bound turns into strokes along it.
 bool strokes_clip(const skulk_allocator *memory, stroke_array *strokes, range *part, half_plane half,
                   sort_array *scratch);
+/// Appends a part of another array, and gives where it now is.
+bool strokes_copy(const skulk_allocator *memory, stroke_array *to, const stroke_array *from, range part,
+                  range *copy);
+/// Moves the strokes from `from` on down to `to`, over those between.
+void strokes_move_down(stroke_array *strokes, uint32_t from, uint32_t to);
 /// Clips the strokes from `first` on to `box`, in place.
 bool strokes_clip_to_box(const skulk_allocator *memory, stroke_array *strokes, uint32_t first, ibox box,
                          sort_array *scratch);
@@ -53,6 +61,16 @@ bool strokes_cancel(const skulk_allocator *memory, stroke_array *strokes, uint32
 /// Bends strokes through the ends of others that miss them only by rounding, so that shapes which touch along
 /// a slanted edge leave no crack.
 bool strokes_weld(const skulk_allocator *memory, stroke_array *strokes);
+
+/// Whether a stroke has one end strictly on each side of another's line.
+static inline bool straddles(const stroke *edge, const stroke *line) {
+    int64_t from = orient(line->from, line->to, edge->from), to = orient(line->from, line->to, edge->to);
+    return (from < 0 && to > 0) || (from > 0 && to < 0);
+}
+
+static inline bool strokes_cross(const stroke *a, const stroke *b) {
+    return straddles(a, b) && straddles(b, a);
+}
 
 /// Whether the stroke starts at a corner of its shape, not at a cut.
 static inline bool starts_at_corner(const stroke *edge) { return same_point(edge->from, edge->line_from); }

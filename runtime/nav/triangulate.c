@@ -1,5 +1,7 @@
 #include "nav/triangulate.h"
 
+enum { WORK_PER_POINT = 200, WORK_PER_FLIP = 48, WORK_PER_STEP = 16, MOST_IN_ORDER = 512 };
+
 static uint32_t next(const triangulation *mesh, uint32_t e) { return mesh->halves.items[e].next; }
 static uint32_t origin(const triangulation *mesh, uint32_t e) { return mesh->halves.items[e].origin; }
 static ipoint start(const triangulation *mesh, uint32_t e) { return mesh->points[origin(mesh, e)]; }
@@ -50,7 +52,8 @@ static bool improve(const skulk_allocator *memory, triangulation *mesh, bool aft
         if (pair[0].mark != NONE || pair[0].outside || pair[1].outside ||
             !in_circle(start(mesh, e), start(mesh, e ^ 1), apex(mesh, e), apex(mesh, e ^ 1)))
             continue;
-        if (!array_reserve(memory, stack, stack->count + 4)) return false;
+        if (!spend(mesh->work, WORK_PER_FLIP) || !array_reserve(memory, stack, stack->count + 4))
+            return false;
         for (uint32_t side = after_point; side < 2; side++) {
             stack->items[stack->count++] = next(mesh, e ^ side);
             stack->items[stack->count++] = next(mesh, next(mesh, e ^ side));
@@ -75,6 +78,7 @@ static uint32_t find_triangle(const triangulation *mesh, uint32_t e, ipoint at) 
     for (uint32_t steps = 0; steps < mesh->halves.count; steps++) {
         uint32_t out = way_out(mesh, e, at);
         if (out == NONE) return e;
+        spend(mesh->work, 2 * WORK_PER_STEP);
         e = out ^ 1;
     }
     // Among triangles that are not quite Delaunay, a walk can go round in a circle.
@@ -149,6 +153,7 @@ static uint32_t half_toward(const triangulation *mesh, uint32_t from, ipoint to)
         if (side == 0 && dot(along, edge) > 0) return e;
         if (side < 0 && !mesh->halves.items[e].outside && cross(along, minus(apex(mesh, e), at)) > 0)
             return e;
+        spend(mesh->work, WORK_PER_STEP / 2);
     }
 }
 
@@ -164,6 +169,7 @@ static bool clear_the_way(const skulk_allocator *memory, triangulation *mesh, ui
         e = side > 0 ? next(mesh, e ^ 1) : next(mesh, next(mesh, e ^ 1));
     }
     while (queue->count) {
+        if (!spend(mesh->work, WORK_PER_STEP * (int64_t)queue->count)) return false;
         uint32_t kept = 0;
         for (uint32_t i = 0; i < queue->count; i++) {
             e = queue->items[i];
@@ -189,7 +195,8 @@ static bool insert_piece(const skulk_allocator *memory, triangulation *mesh, pie
             if (!clear_the_way(memory, mesh, e, to)) return false;
             e = half_toward(mesh, edge.from, to);
         }
-        if (!array_reserve(memory, &mesh->marks, mesh->marks.count + 2)) return false;
+        if (!spend(mesh->work, WORK_PER_STEP) || !array_reserve(memory, &mesh->marks, mesh->marks.count + 2))
+            return false;
         for (uint32_t side = 0; side < 2; side++) {
             half_edge *half = &mesh->halves.items[e ^ side];
             mesh->marks.items[mesh->marks.count] =
@@ -201,24 +208,46 @@ static bool insert_piece(const skulk_allocator *memory, triangulation *mesh, pie
     return true;
 }
 
+/// A step by which to go through `count` things, round and round, that comes to each once. A long row of
+/// points or pieces that went in from end to end would flip the same edges over and over.
+static uint32_t scattering_step(uint32_t count) {
+    if (count <= MOST_IN_ORDER) return 1;
+    for (uint32_t step = (uint32_t)(0.618 * count);; step++) {
+        uint32_t a = count, b = step;
+        for (uint32_t rest; b > 0; a = b, b = rest) rest = a % b;
+        if (a == 1) return step;
+    }
+}
+
+/// Inserts the points whose indices are odd multiples of `stride`. Each walk starts from a neighbour.
+static bool insert_points(const skulk_allocator *memory, triangulation *mesh, uint32_t total,
+                          uint32_t stride) {
+    uint32_t count = (total + stride - 1) / (2 * stride), step = scattering_step(count);
+    for (uint32_t done = 0, k = 0; done < count; done++, k += k + step < count ? step : step - count) {
+        uint32_t point = (2 * k + 1) * stride;
+        if (mesh->leaving.items[point] != NONE) continue;
+        insert_point(mesh, mesh->leaving.items[point - stride], point);
+        if (mesh->work->left < 0 || !improve(memory, mesh, true)) return false;
+    }
+    return true;
+}
+
 bool triangulate(const skulk_allocator *memory, triangulation *out, const arrangement *arranged) {
     uint32_t count = arranged->points.count;
-    if (!array_reserve(memory, &out->halves, 6 * (size_t)count) ||
+    if (!spend(out->work, WORK_PER_POINT * (int64_t)count) ||
+        !array_reserve(memory, &out->halves, 6 * (size_t)count) ||
         !array_reserve(memory, &out->leaving, count) || !array_reserve(memory, &out->doubtful, 4))
         return false;
     out->points = arranged->points.items;
     start_with_box(out, count);
-    // Points go in coarse to fine, which keeps the flips few, and each walk starts from a neighbour.
+    // Points go in coarse to fine, which keeps the flips few.
     uint32_t stride = 1;
     while (2 * stride < count) stride *= 2;
     for (; stride > 0; stride /= 2)
-        for (uint32_t i = stride; i < count; i += 2 * stride) {
-            if (out->leaving.items[i] != NONE) continue;
-            insert_point(out, out->leaving.items[i - stride], i);
-            if (!improve(memory, out, true)) return false;
-        }
-    for (uint32_t i = 0; i < arranged->pieces.count; i++)
-        if (!insert_piece(memory, out, arranged->pieces.items[i])) return false;
+        if (!insert_points(memory, out, count, stride)) return false;
+    uint32_t pieces = arranged->pieces.count, step = scattering_step(pieces);
+    for (uint32_t done = 0, k = 0; done < pieces; done++, k += k + step < pieces ? step : step - pieces)
+        if (!insert_piece(memory, out, arranged->pieces.items[k])) return false;
     return improve(memory, out, false);
 }
 

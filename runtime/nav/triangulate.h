@@ -23,9 +23,10 @@ typedef struct triangulation {
     ARRAY(edge_mark) marks;
     index_array leaving; ///< For each point, a half that starts there.
     index_array doubtful, crossing;
+    budget *work;
 } triangulation;
 
-/// `arranged` must outlive the result.
+/// `arranged` must outlive the result. False if memory or `work` runs out.
 bool triangulate(const skulk_allocator *memory, triangulation *out, const arrangement *arranged);
 void triangulation_free(const skulk_allocator *memory, triangulation *mesh);
 

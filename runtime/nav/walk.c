@@ -279,8 +279,9 @@ static inline double distance_within(nav_wall wall, vec2 at, double limit) {
     return squared_distance(nearest_on_segment(wall.from, wall.to, at), at);
 }
 
-static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_wall *out, uint32_t most) {
-    const nav_mesh *mesh = how->mesh;
+uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
+                               uint32_t price_count, nav_wall *out, uint32_t most) {
+    const walker how = {.mesh = mesh, .rule = WALK_ALLOWED, .prices = prices, .price_count = price_count};
     const lattice *grid = &mesh->ground->grid;
     const mesh_edge *edges = mesh->edges.items;
     place where;
@@ -294,7 +295,7 @@ static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_w
         do {
             nav_wall side = {real(edges[e].at), real(edge_end(mesh, e))};
             double distance = distance_within(side, list.at, limit);
-            uint32_t beyond = distance <= limit ? pass(how, e) : NONE, known = 0;
+            uint32_t beyond = distance <= limit ? pass(&how, e) : NONE, known = 0;
             if (distance <= limit && beyond == NONE) list_wall(&list, side, distance);
             while (beyond != NONE && known < count && faces[known] != edges[beyond].face) known++;
             if (known == count && count < MOST_NEAR_FACES) faces[count++] = edges[beyond].face;
@@ -305,10 +306,4 @@ static uint32_t walls_near(const walker *how, nav_spot spot, double reach, nav_w
         out[i] = (nav_wall){from_lattice(grid, nearest_point(out[i].from)),
                             from_lattice(grid, nearest_point(out[i].to))};
     return list.count;
-}
-
-uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
-                               uint32_t count, nav_wall *out, uint32_t most) {
-    return walls_near(&(walker){.mesh = mesh, .rule = WALK_ALLOWED, .prices = prices, .price_count = count},
-                      spot, reach, out, most);
 }

@@ -213,6 +213,7 @@ skulk_status skulk_world_step(skulk_world *world, double dt) {
     brain *mind = &world->mind;
     double start = brain_clock(mind);
     reset_timings(world);
+    nav_begin_step(world_nav(world));
     if (mind->engine.before_step) mind->engine.before_step(mind->engine.user, dt);
     world->seconds[PHASE_SCRIPTS] += lap(world, &start);
 
@@ -225,6 +226,7 @@ skulk_status skulk_world_step(skulk_world *world, double dt) {
         if (mind->engine.after_step) mind->engine.after_step(mind->engine.user);
         world->seconds[PHASE_SCRIPTS] += lap(world, &start);
     }
+    nav_end_step(world_nav(world), dt);
     if (status == SKULK_OK) return SKULK_OK;
     return error_set(&world->error, status,
                      "out of memory: the step was taken, but some bodies wait for their paths");

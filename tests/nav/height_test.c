@@ -106,6 +106,17 @@ static void a_stair_in_a_tower_leads_to_every_storey(void **state) {
     skulk_world_destroy(world);
 }
 
+static void each_of_a_hundred_storeys_that_fill_the_level_gets_its_share_of_random_points(void **state) {
+    skulk_level *level = new_level();
+    for (int i = 0; i < 100; i++) add_floor(level, SLAB(0, 0, 4, 4, 3 * i));
+    skulk_world *world = into_world(level);
+    int counts[10] = {0};
+    for (int i = 0; i < 5000; i++) counts[(int)(random_point(world, 0).z / 30)]++;
+    for (int i = 0; i < 10; i++) assert_close(counts[i], 500, 80);
+    assert_close(path_length(world, AT3(1, 1, 297), AT3(3, 1, 297), 0.5), 2, 0);
+    skulk_world_destroy(world);
+}
+
 static void a_spiral_of_faces_is_climbed_turn_by_turn(void **state) {
     enum { STEPS = 48, PER_TURN = 16 };
     skulk_vec vertices[2 * STEPS + 2];
@@ -165,6 +176,7 @@ int main(void) {
         cmocka_unit_test(low_steps_join_and_a_ledge_does_not),
         cmocka_unit_test(one_outline_can_arch_over_another_floor),
         cmocka_unit_test(a_stair_in_a_tower_leads_to_every_storey),
+        cmocka_unit_test(each_of_a_hundred_storeys_that_fill_the_level_gets_its_share_of_random_points),
         cmocka_unit_test(a_spiral_of_faces_is_climbed_turn_by_turn),
         cmocka_unit_test(with_solids_sight_is_tested_against_them),
     };

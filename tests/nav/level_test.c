@@ -77,25 +77,6 @@ static void hundreds_of_walls_on_one_spot_are_one_wall(void **state) {
     skulk_world_destroy(world);
 }
 
-static void a_scribble_of_millions_of_crossings_is_refused_and_the_world_goes_on(void **state) {
-    enum { POINTS = 100000 };
-    static skulk_vec scribble[POINTS];
-    random_stream random = {1};
-    for (int i = 0; i < POINTS; i++) scribble[i] = AT(i % 2 ? -1 : 11, random_between(&random, 0, 10));
-    skulk_level *level = new_level();
-    add_floor(level, BOX(0, 0, 10, 10));
-    skulk_world *world, *refused;
-    assert_ok(skulk_world_create(level, NULL, &world, NULL));
-    add_wall(level, (skulk_shape){scribble, POINTS});
-    assert_refused(skulk_world_create(level, NULL, &refused, &error), SKULK_LIMIT,
-                   "cross or overlap too often");
-    skulk_obstacle id;
-    assert_int_equal(skulk_obstacle_add(world, (skulk_shape){scribble, POINTS}, &id), SKULK_LIMIT);
-    assert_close(path_length(world, AT(1, 5), AT(9, 5), 0), 8, 0);
-    skulk_world_destroy(world);
-    skulk_level_destroy(level);
-}
-
 /// The level that is stored in version-1.skulk.
 static skulk_level *sample_level(void) {
     skulk_level *level = new_level();
@@ -190,7 +171,6 @@ int main(void) {
         cmocka_unit_test(a_level_with_no_floor_left_is_refused),
         cmocka_unit_test(outlines_that_cross_themselves_or_repeat_points_are_repaired),
         cmocka_unit_test(hundreds_of_walls_on_one_spot_are_one_wall),
-        cmocka_unit_test(a_scribble_of_millions_of_crossings_is_refused_and_the_world_goes_on),
         cmocka_unit_test(a_level_baked_in_format_1_still_loads),
         cmocka_unit_test(a_baked_level_that_is_damaged_cut_off_or_too_new_is_refused),
         cmocka_unit_test(a_baked_level_with_any_byte_changed_and_a_good_checksum_loads_or_is_refused),

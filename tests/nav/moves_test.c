@@ -1,7 +1,7 @@
 // The questions that steering asks of a mesh, which have no public call of their own.
 #include "nav/oracle.h"
 
-#include "nav/nav.h"
+#include "nav/rough.h"
 
 #include <stdlib.h>
 
@@ -115,6 +115,75 @@ static void a_path_goes_round_discs_unless_they_plug_the_way(void **state) {
     nav_destroy(level);
 }
 
+static void a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_shortest(void **state) {
+    double rough = 0, shortest = 0;
+    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+        random_stream random;
+        nav_mesh *mesh;
+        nav *level = random_nav(seed, &random, 0.05, &mesh);
+        graph *ways = graph_for(mesh, NULL, 0, 1);
+        bend_array bends = {0};
+        for (int i = 0; i < 10; i++) {
+            nav_query query = {.mesh = mesh};
+            nav_path path = {0};
+            nav_spot to;
+            place start, goal;
+            assert_true(nav_random_spot(mesh, &random, &query.from) && nav_random_spot(mesh, &random, &to));
+            query.to = to.at;
+            assert_ok(nav_find_path(level, &query, &path, NULL));
+            free(path.corners.items);
+            if (!path.complete || !place_of(mesh, query.from, &start) || !place_of(mesh, to, &goal)) continue;
+            bends.count = 0;
+            rough_search(ways, start, goal, &bends);
+            bends_refine(ways, &bends, 0);
+            assert_true(same_point(bends.items[0].where.at, start.at) &&
+                        same_point(bends.items[bends.count - 1].where.at, goal.at));
+            for (uint32_t k = 1; k < bends.count; k++) {
+                vec3 a = point_of(mesh, bends.items[k - 1].where), b = point_of(mesh, bends.items[k].where);
+                assert_true(scene_clearance(&plan_of_seed, a, b) >= 0.0495);
+                rough += distance(a, b);
+            }
+            shortest += path.length;
+        }
+        free(bends.items);
+        nav_destroy(level);
+    }
+    assert_close(rough / shortest, 1.05, 0.05);
+}
+
+/// How far from a wall the mesh for `radius` keeps a body.
+static double clearance_for(nav *level, double radius) {
+    nav_mesh *mesh;
+    nav_spot spot;
+    assert_ok(nav_mesh_acquire(level, radius, &mesh, NULL));
+    assert_true(nav_snap(mesh, AT(0, 10), &spot));
+    nav_mesh_release(level, mesh);
+    return spot.at.x / 0.991;
+}
+
+static void radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_across_a_save(void **state) {
+    skulk_level *shapes = new_level();
+    add_floor(shapes, BOX(0, 0, 20, 20));
+    nav_mesh *mesh;
+    nav *first = into_nav(shapes, 0, &mesh), *level;
+    for (int i = 0; i < 40; i++) {
+        nav_begin_step(first);
+        assert_close(clearance_for(first, 0.501 + 0.001 * i), i < 16 ? 0.501 + 0.001 * i : 0.625, 1e-6);
+        nav_end_step(first, 0.1);
+    }
+    writer save = {.memory = &memory};
+    nav_write(first, &save);
+    assert_ok(nav_create_bare(first, &level, NULL));
+    assert_ok(nav_read(level, &(reader){save.bytes.items, save.bytes.count, false}, NULL));
+    assert_close(clearance_for(level, 0.501), 0.501, 1e-6);
+    assert_close(clearance_for(level, 0.6), 0.625, 1e-6);
+    nav_end_step(level, 57);
+    assert_close(clearance_for(level, 0.6), 0.6, 1e-6);
+    free(save.bytes.items);
+    nav_destroy(level);
+    nav_destroy(first);
+}
+
 static void past_16_radii_in_use_a_radius_is_rounded_up_by_at_most_a_quarter(void **state) {
     skulk_level *shapes = new_level();
     add_floor(shapes, BOX(0, 0, 20, 20));
@@ -137,6 +206,8 @@ int main(void) {
         cmocka_unit_test(the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_more),
         cmocka_unit_test(a_barred_area_stops_a_shove_and_a_change_of_cost_stops_an_even_walk),
         cmocka_unit_test(a_path_goes_round_discs_unless_they_plug_the_way),
+        cmocka_unit_test(a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_shortest),
+        cmocka_unit_test(radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_across_a_save),
         cmocka_unit_test(past_16_radii_in_use_a_radius_is_rounded_up_by_at_most_a_quarter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

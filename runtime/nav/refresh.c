@@ -1,0 +1,116 @@
+// Rebuilds the leaves of a mesh that a change of obstacles touches.
+#include "nav/workshop.h"
+
+/// Obstacles are listed as far down the tree as can be, since each listing goes through them all; but no
+/// further than this many forks in the way, so that there are few listings.
+enum { MOST_UNLISTED_FORKS = 2, LISTED = -1 };
+
+static bool is_changed(const workshop *shop, ibox box) {
+    box = box_grown(box, shop->mesh->reach);
+    return boxes_meet(box, shop->changed[0]) || boxes_meet(box, shop->changed[1]);
+}
+
+/// Whether some node at or below this one is divided and untouched, and so still crowded.
+static bool stays_divided(const workshop *shop, uint32_t id) {
+    const mesh_node *node = &shop->mesh->nodes.items[id];
+    return node->low != NONE && (!is_changed(shop, node->box) || stays_divided(shop, node->low) ||
+                                 stays_divided(shop, node->high));
+}
+
+static bool build_aside(workshop *shop, uint32_t id, contents inside) {
+    if (!array_reserve(shop->memory, &shop->replacements, shop->replacements.count + 1)) return false;
+    uint32_t fresh = node_add(shop, inside.box);
+    if (fresh == NONE) return false;
+    shop->replacements.items[shop->replacements.count++] = (replacement){shop->mesh, id, fresh};
+    return node_grow(shop, fresh, inside, true);
+}
+
+/// `forks` is how many there have been on the way here, or LISTED.
+static bool refresh(workshop *shop, uint32_t id, contents inside, bool in_tile, int forks) {
+    nav_mesh *mesh = shop->mesh;
+    mesh_node node = mesh->nodes.items[id];
+    if (node.is_tile &&
+        !strokes_copy(shop->memory, &shop->strokes, &mesh->strokes, node.strokes, &inside.strokes))
+        return false;
+    in_tile |= node.is_tile;
+    bool stays = !in_tile || (forks != LISTED && stays_divided(shop, id));
+    if (forks != LISTED && (!stays || forks > MOST_UNLISTED_FORKS)) {
+        if (!list_obstacles(shop, &inside)) return false;
+        forks = LISTED;
+    }
+    if (!stays && (node.low == NONE || !contents_are_crowded(shop, &inside, true)))
+        return build_aside(shop, id, inside);
+    const bool changed[] = {is_changed(shop, mesh->nodes.items[node.low].box),
+                            is_changed(shop, mesh->nodes.items[node.high].box)};
+    forks += forks != LISTED && changed[0] && changed[1];
+    uint32_t stroke_count = shop->strokes.count, near_count = shop->near.count;
+    for (int above = 0; above < 2; above++) {
+        contents half = inside;
+        if (!changed[above]) continue;
+        if (!contents_narrow(shop, &half, above) ||
+            !refresh(shop, above ? node.high : node.low, half, in_tile, forks))
+            return false;
+        shop->strokes.count = stroke_count;
+        shop->near.count = near_count;
+    }
+    return true;
+}
+
+bool mesh_prepare(workshop *shop, nav_mesh *mesh, const obstacle_array *obstacles, const ibox changed[2]) {
+    workshop_start(shop, mesh, obstacles);
+    shop->changed[0] = changed[0];
+    shop->changed[1] = changed[1];
+    uint32_t first = shop->replacements.count;
+    contents all = {.box = mesh->ground->box};
+    if (is_changed(shop, all.box) && !refresh(shop, 0, all, false, 0)) return false;
+    // The leaves that stay count too. So a change is refused just if a mesh built afresh would be, and a
+    // save can always be loaded.
+    int64_t excess = mesh->nodes.items[0].excess;
+    for (uint32_t i = first; i < shop->replacements.count; i++) {
+        replacement change = shop->replacements.items[i];
+        excess += mesh->nodes.items[change.fresh].excess - mesh->nodes.items[change.node].excess;
+    }
+    shop->work.left = mesh->spare_work;
+    return spend(&shop->work, excess) && stitch_reserve(shop->memory, &shop->needle, mesh);
+}
+
+void mesh_abandon(workshop *shop, const nav_mesh *only) {
+    while (shop->replacements.count) {
+        replacement last = shop->replacements.items[shop->replacements.count - 1];
+        if (only && last.mesh != only) break;
+        node_remove(last.mesh, last.fresh);
+        shop->replacements.count--;
+    }
+    workshop_tidy(shop);
+}
+
+/// Brings up to date the sums of the nodes from `id` down to one that has changed.
+static void sum_down_to(nav_mesh *mesh, uint32_t id, uint32_t changed) {
+    if (id == changed) return;
+    const mesh_node *nodes = mesh->nodes.items;
+    bool is_low = box_holds(nodes[nodes[id].low].box, nodes[changed].box.high);
+    sum_down_to(mesh, is_low ? nodes[id].low : nodes[id].high, changed);
+    node_sum_halves(mesh, id);
+}
+
+/// Puts the fresh node's children and faces in the old one's place, and frees the old ones.
+static void replace(replacement change) {
+    mesh_node *nodes = change.mesh->nodes.items, old = nodes[change.node], fresh = nodes[change.fresh];
+    fresh.is_tile = old.is_tile;
+    fresh.strokes = old.strokes;
+    nodes[change.node] = fresh;
+    nodes[change.fresh] = old;
+    node_remove(change.mesh, change.fresh);
+    sum_down_to(change.mesh, 0, change.node);
+}
+
+void mesh_commit(workshop *shop, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user) {
+    for (uint32_t i = 0; i < shop->replacements.count; i++) replace(shop->replacements.items[i]);
+    for (uint32_t i = 0; i < shop->replacements.count; i++) {
+        replacement change = shop->replacements.items[i];
+        ibox box = change.mesh->nodes.items[change.node].box;
+        stitch(&shop->needle, change.mesh, box);
+        rebuilt(user, change.mesh, box);
+    }
+    shop->replacements.count = 0;
+}
