@@ -11,7 +11,8 @@ enum { MOST_OUTLINE_POINTS = 256 };
 static bool covers_another(const sandbox *app, const figure *body, box area) {
     for (size_t i = 0; i < app->figures.count && app->figures.count <= MOST_WITH_LABELS; i++) {
         const figure *other = &app->figures.items[i];
-        if (other != body && !other->agent.is_final && boxes_overlap(area, figure_box(other))) return true;
+        if (other != body && !other->agent.is_final && boxes_overlap(box_inset(area, -2), figure_box(other)))
+            return true;
     }
     return false;
 }

@@ -328,7 +328,8 @@ describe("skulk graph", function()
     local folder = with_enemy [[{ start = "Alive", on = { hit = function() return "Dead" end }, states = {
       Alive = { start = "Idle", states = {
         Idle = { when.near("Player", 10):go "Chase" },
-        Chase = function() wait(1) return "Idle" end } },
+        Chase = function() wait(1) return "Idle" end,
+        Stunned = function(self) wait(1) return self.previous end } },
       Dead = { final = true } } }]]
     local graph = output(
       folder,
@@ -339,7 +340,9 @@ describe("skulk graph", function()
     holds(graph, 'Idle > Chase: near("Player", 10)')
     holds(graph, "Chase > Idle:")
     holds(graph, "any > Dead: on hit")
-    holds(graph, "Alive has Chase Idle")
+    holds(graph, "Stunned > previous: run")
+    holds(graph, "Alive has Chase Idle Stunned")
+    holds(output(folder, "skulk graph enemy.lua --format mermaid"), "\n  Stunned --> previous : run\n")
   end)
 
   test("Graphviz accepts the graph of every sample behaviour", function()

@@ -151,7 +151,7 @@ describe("past a limit, in 100 MB and a few seconds #plain", function()
     ["long.skrec"] = "skulk recording 1\nscene 'a\nsteps 36288001\nend\n",
     ["scene.lua"] = chatter["scene.lua"],
   }
-  output(folder, "truncate -s 1025M huge.skrec; truncate -s 1025M huge.map; truncate -s 900M chatter.lua")
+  output(folder, "truncate -s 1025M huge.skrec; truncate -s 513M huge.map; truncate -s 900M chatter.lua")
 
   for line, wanted in pairs {
     ["skulk run scene.lua --seconds 604801"] = { 2, "from 0 to 604800" },
