@@ -171,7 +171,10 @@ static void put_squares(int count, double side, int across, double pitch, double
 // Recast counts a column's storeys in a byte, so 256 look like none.
 static void sixty_two_storeys_are_baked_and_more_are_refused(void **state) {
     put_squares(62, 4, 1, 0, 3);
-    assert_int_equal(try_reading("a.obj"), SKULK_OK);
+    skulk_vec top;
+    assert_int_equal(skulk_world_snap(world_of(read_level("a.obj")), (skulk_vec){2, 184, 2}, 0, &top),
+                     SKULK_OK);
+    assert_close(top.y, 61 * 3, 0.01);
     for (int storeys = 63; storeys <= 256; storeys += 193) {
         put_squares(storeys, 4, 1, 0, 3);
         assert_past_limit("a.obj", "a.obj: the geometry is past the limit of 62 storeys", 256 * KIB);
