@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 60
 fuzz_FLAGS := $(asan_FLAGS) -fsanitize=fuzzer-no-link
 coverage_FLAGS := -O0 --coverage -fprofile-update=atomic
 
-.PHONY: fuzz coverage test-windows test-web cross-test
+.PHONY: fuzz coverage test-repeat test-windows test-web cross-test
 fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	@$(call need,$(TEST_PACKAGES) clang libclang-rt-dev)
 	@$(MAKE) $(PARALLEL) VARIANT=fuzz CC=clang CXX=clang++ $(FUZZERS:%=build/fuzz/tests/fuzz/%_fuzz)
@@ -26,6 +26,17 @@ coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails 
 	@$(MAKE) test VARIANTS=coverage
 	$(Q)gcovr --root . --filter runtime/ --filter bindings/ --gcov-ignore-parse-errors --fail-under-line 90 \
 	    --txt --html-details build/coverage/index.html build/coverage/obj
+
+# Each is a compiler, and after the colon its flags. The last of each compiler has no vector code.
+REPEAT_BUILDS := gcc:-O0 gcc:-O3,-march=native gcc:-O2,-fno-tree-vectorize clang:-O0 clang:-O3,-march=native clang:-O2,-fno-vectorize
+
+test-repeat: ## Check the golden hashes with gcc and clang, at -O0 and -O3, with and without vector code
+	@$(call need,$(TEST_PACKAGES) clang)
+	@for build in $(REPEAT_BUILDS); do \
+	    flags=$$(echo $${build#*:} | tr , ' '); \
+	    $(MAKE) test T=repeat_test VARIANTS=$$(echo $$build | tr -dc a-zA-Z0-9) CC=$${build%:*} CFLAGS="$$flags" \
+	        WITHOUT="expat cjson zlib zstd recast sdl" || exit; \
+	done
 
 test-windows: ## Build the core and its tests with mingw-w64, and run them under Wine
 	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)

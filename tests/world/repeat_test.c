@@ -2,8 +2,7 @@
 #include "stage.h"
 
 // Any change to steering, paths or the format of a save changes this. Then put in the new one, and check it
-// with `make test T=repeat` under CC=clang, CFLAGS=-O0 and CFLAGS="-O3 -march=native", and with `make
-// test-windows test-web`.
+// with `make test-repeat test-windows test-web`.
 #define GOLDEN_HASH 0x0e062495a046908cU
 
 static void run_backwards(void *user, void (*job)(void *context, uint32_t index), void *context,

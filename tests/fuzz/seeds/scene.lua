@@ -1,4 +1,5 @@
--- A little of everything that a save holds.
+-- A level with a little of everything. The fuzzers add the scripted agents, since each load compiles those
+-- afresh.
 local skulk = require "skulk"
 
 return {
@@ -11,9 +12,7 @@ return {
   scripts = "../../../scripts",
   agents = {
     { at = { 3, 3 }, tag = "Player", health = 100, bag = { "rope", coins = 3 } },
-    { at = { 10, 4 }, behaviour = "zombie" },
-    { at = { 10, 9 }, behaviour = "zombie", radius = 0.3 },
-    { at = { 14, 14 }, behaviour = "guard", waypoints = { { 22, 6 }, { 14, 14 } } },
-    { at = { 4, 12 }, behaviour = "stalker" },
+    { at = { 10, 9 }, tag = "Prey", radius = 0.3 },
+    { at = { 14, 14 }, tag = "Enemy", costs = { mud = 1 } },
   },
 }
