@@ -90,7 +90,7 @@ static int agent_newindex(lua_State *L) {
     const char *name;
     const agent_handle *self = indexed(L, &name);
     const bridge *side = self->side;
-    bridge_charge(L, side, FIELD_WORK);
+    if (side->scripts) (strcmp(name, "radius") == 0 ? sandbox_charge_slow : sandbox_charge)(L, FIELD_WORK);
     size_t lent = objects_lent(side->scripts);
     skulk_value value = convert_field(L, side, 3, name);
     skulk_status status = skulk_agent_set(bridge_world(L, side), self->id, name, value);

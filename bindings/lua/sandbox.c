@@ -24,7 +24,8 @@ static void watch_clock(meter *account) {
     account->last_tick = now;
     if (!was_running) return;
     account->seconds += gap < 0.5 ? gap : 0.5;
-    if (account->seconds > 1 + (double)account->budget * 1e-7) account->overrun = OVERRUN_TIME;
+    if (account->seconds > 1 + (double)account->budget * 1e-7 && account->overrun == OVERRUN_NONE)
+        account->overrun = OVERRUN_TIME;
 }
 
 static bool has_overrun(meter *account, uint64_t work) {
@@ -80,6 +81,11 @@ void sandbox_meter_thread(lua_State *thread) { lua_sethook(thread, tick, LUA_MAS
 void sandbox_charge(lua_State *L, uint64_t work) {
     meter *account = &sandbox_of(L)->meter;
     if (has_overrun(account, work)) raise_overrun(L);
+}
+
+void sandbox_charge_slow(lua_State *L, uint64_t work) {
+    watch_clock(&sandbox_of(L)->meter);
+    sandbox_charge(L, work);
 }
 
 static int push_bytes(lua_State *L) {

@@ -71,6 +71,8 @@ skulk_status sandbox_call(sandbox *box, lua_CFunction function, void *context, u
 void sandbox_meter_thread(lua_State *thread);
 /// Counts work that C does for a script, and raises an error if the meter has overrun.
 void sandbox_charge(lua_State *L, uint64_t work);
+/// The same for a call that may take far longer than its charge, such as one that builds a mesh.
+void sandbox_charge_slow(lua_State *L, uint64_t work);
 /// Says why the meter overran while `thread` ran.
 const char *sandbox_push_overrun(lua_State *L, lua_State *thread);
 /// Closes the variables of a suspended thread, and gives the status. After an error, its message is on top.

@@ -51,7 +51,7 @@ void bridge_charge(lua_State *L, const bridge *side, uint64_t work) {
 
 static bridge *asked(lua_State *L, uint64_t work) {
     bridge *side = bridge_check(L, 1);
-    bridge_charge(L, side, work);
+    if (side->scripts) sandbox_charge_slow(L, work);
     return side;
 }
 

@@ -53,6 +53,7 @@ for _, page in ipairs {
   "docs/behaviours.md",
   "docs/navigation.md",
   "docs/crowds.md",
+  "docs/repeating.md",
 } do
   test(("the examples of %s run"):format(page), function() assert.is_true(run_page(page) > 0) end)
 end

@@ -104,7 +104,8 @@ function native.visit_lines(code, skipped, visit)
       if place then
         local lines = lines_of(place.file)
         for line = place.line, math.min(last or 0, #lines) do
-          goes_on = visit(lines[line] or "", place, line)
+          local text = lines[line] or ""
+          goes_on = visit(line == place.line and text:match "function.*" or text, place, line)
           if not goes_on then return end
         end
       end

@@ -35,7 +35,8 @@ SKULK_API skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skul
 /// paths are asked for. It changes no result.
 SKULK_API skulk_status skulk_world_prepare_paths(skulk_world *world, double radius);
 
-/// The nearest point where a body of `radius` fits, and a random one. Both fail as skulk_world_path does.
+/// The nearest point where a body of `radius` fits, and a random one. Both fail as skulk_world_path does. The
+/// second draws from the world's seed, so unlike the other queries it changes the run.
 SKULK_API skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius, skulk_vec *out);
 SKULK_API skulk_status skulk_world_random_point(skulk_world *world, double radius, skulk_vec *out);
 
