@@ -119,28 +119,39 @@ static skulk_status write_file(const new_file *file, skulk_error *error) {
     return system_write_file(file->path, file->text, strlen(file->text), error);
 }
 
-/// All of them or none, since half a project would stand in the way of the next try.
+/// All of them, or none.
 static skulk_status write_files(new_file *files, size_t count, skulk_error *error) {
     if (count == 0) return SKULK_OK;
     size_t kept = existing_length(files->path);
     skulk_status status = write_file(files, error);
-    bool is_written = status == SKULK_OK;
-    if (is_written) status = write_files(files + 1, count - 1, error);
-    if (is_written && status != SKULK_OK) remove(files->path);
+    bool is_made = status == SKULK_OK;
+    if (is_made) status = write_files(files + 1, count - 1, error);
+    if (is_made && status != SKULK_OK) remove(files->path);
     if (status != SKULK_OK) remove_folders(files->path, kept);
     return status;
 }
 
+static bool is_written(const new_file *file) {
+    skulk_bytes found = {0};
+    size_t size = strlen(file->text);
+    bool is_same = file_read(NULL, NULL, file->path, size, &found, NULL) == SKULK_OK && found.size == size &&
+                   memcmp(found.data, file->text, size) == 0;
+    skulk_bytes_free(&found);
+    return is_same;
+}
+
 static skulk_status make_project(const char *folder, new_file *files, size_t count, skulk_error *error) {
-    for (size_t i = 0; i < count; i++) {
-        files[i].path = file_join(NULL, folder, files[i].name);
-        if (!files[i].path) return fail_no_memory(error);
+    for (size_t i = 0; i < count; i++)
+        if (!(files[i].path = file_join(NULL, folder, files[i].name))) return fail_no_memory(error);
+    // A try that was killed has left the first few, and this one goes on from there.
+    size_t done = 0;
+    while (done + 1 < count && is_written(&files[done])) done++;
+    for (size_t i = done; i < count; i++)
         if (system_stamp(files[i].path).exists)
             return fail_with(error, SKULK_IO,
                              "%s: is there already, so nothing was written; name a new folder",
                              files[i].path);
-    }
-    TRY(write_files(files, count, error));
+    TRY(write_files(files + done, count - done, error));
     for (size_t i = 0; i < count; i++) console_print("%s\n", files[i].path);
     console_say("In that folder, run `skulk-demo scene.lua`, and edit enemy.lua while it plays.");
     return SKULK_OK;

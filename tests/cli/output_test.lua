@@ -41,6 +41,12 @@ describe("on a full disk", function()
     output(folder, "skulk new games/2d/one")
   end)
 
+  test("or after a kill, skulk new finishes the project that it had begun, once", function()
+    local folder = shell.folder()
+    output(folder, "skulk new a; cp -r a b; rm -r b/.skulk b/.luarc.json; skulk new b && diff -r a b")
+    holds(run(folder, "skulk new b").err, "is there already")
+  end)
+
   test("every program that cannot print its results says why, and ends with 1", function()
     local folder = shell.folder(chatter)
     for _, line in ipairs {
