@@ -1,6 +1,6 @@
 #include "crowd/route.h"
 
-#include "crowd/fields.h"
+#include "crowd/members.h"
 
 /// A corner is stored this share of its distance from the end clear of its wall, which is more than rounding
 /// to a float can move it.
@@ -152,18 +152,18 @@ void route_redirect(route *route, vec2 from, vec3 end) {
     route->behind = vec2_pack(vec2_sub(from, plan(end)));
 }
 
-static const field ROUTE_FIELDS[] = {DOUBLES(route, end), FLOATS(route, aim),     FLOATS(route, behind),
-                                     FLOATS(route, past), FLOATS(route, beyond),  FLOATS(route, turn_speed),
-                                     FLOATS(route, rest), INTEGER(route, is_part)};
-static const field BLOCK_FIELDS[] = {FLOATS(route_block, corners), SHORTS(route_block, heights),
-                                     INTEGER(route_block, link_at), FLOATS(route_block, height_unit),
-                                     INTEGER(route_block, link)};
+static const member ROUTE_MEMBERS[] = {DOUBLES(route, end), FLOATS(route, aim),     FLOATS(route, behind),
+                                       FLOATS(route, past), FLOATS(route, beyond),  FLOATS(route, turn_speed),
+                                       FLOATS(route, rest), INTEGER(route, is_part)};
+static const member BLOCK_MEMBERS[] = {FLOATS(route_block, corners), SHORTS(route_block, heights),
+                                       INTEGER(route_block, link_at), FLOATS(route_block, height_unit),
+                                       INTEGER(route_block, link)};
 
 void route_write(const route_pool *pool, const route *route, writer *out) {
     write_u8(out, route->left);
-    fields_write(route, ROUTE_FIELDS, COUNT_OF(ROUTE_FIELDS), out);
+    members_write(route, ROUTE_MEMBERS, COUNT_OF(ROUTE_MEMBERS), out);
     if (route->left > 0)
-        fields_write(&pool->blocks.items[route->block], BLOCK_FIELDS, COUNT_OF(BLOCK_FIELDS), out);
+        members_write(&pool->blocks.items[route->block], BLOCK_MEMBERS, COUNT_OF(BLOCK_MEMBERS), out);
 }
 
 bool route_read(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t link_count,
@@ -171,10 +171,10 @@ bool route_read(const skulk_allocator *memory, route_pool *pool, route *route, u
     uint32_t count = read_u8(in);
     if (!read_check(in, count <= ROUTE_CORNERS)) return true;
     if (!make_room(memory, pool, route, count)) return false;
-    fields_read(route, ROUTE_FIELDS, COUNT_OF(ROUTE_FIELDS), in);
+    members_read(route, ROUTE_MEMBERS, COUNT_OF(ROUTE_MEMBERS), in);
     if (count == 0) return true;
     route_block *block = &pool->blocks.items[route->block];
-    fields_read(block, BLOCK_FIELDS, COUNT_OF(BLOCK_FIELDS), in);
+    members_read(block, BLOCK_MEMBERS, COUNT_OF(BLOCK_MEMBERS), in);
     read_check(in, block->link == NONE || block->link < link_count);
     route->at_link = route_link(pool, route) != NONE;
     return true;

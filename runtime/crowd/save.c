@@ -1,19 +1,19 @@
 // Saving and loading a crowd.
 #include "base/error.h"
-#include "crowd/fields.h"
+#include "crowd/members.h"
 #include "crowd/planner.h"
 
-static const field CROWD_FIELDS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd, time)};
+static const member CROWD_MEMBERS[] = {DOUBLES(crowd, work_credit), DOUBLES(crowd, time)};
 
-static const field BEACON_FIELDS[] = {DOUBLES(beacon, at), INTEGER(beacon, target)};
+static const member BEACON_MEMBERS[] = {DOUBLES(beacon, at), INTEGER(beacon, target)};
 
-static const field PRESENCE_FIELDS[] = {
+static const member PRESENCE_MEMBERS[] = {
     DOUBLES(presence, at),    FLOATS(presence, z),         FLOATS(presence, velocity),
     FLOATS(presence, pace),   INTEGER(presence, course_x), INTEGER(presence, course_y),
     FLOATS(presence, intent), FLOATS(presence, rank),      INTEGER(presence, flags),
     INTEGER(presence, hops),  INTEGER(presence, traffic)};
 
-static const field BODY_FIELDS[] = {
+static const member BODY_MEMBERS[] = {
     INTEGER(body, order.target), INTEGER(body, retired), INTEGER(body, gathered), INTEGER(body, detours),
     INTEGER(body, flags),        FLOATS(body, look_in),  DOUBLES(body, spot.at),  FLOATS(body, velocity),
     FLOATS(body, climb),         FLOATS(body, facing),   FLOATS(body, turn_to),   FLOATS(body, aim),
@@ -25,11 +25,11 @@ static const field BODY_FIELDS[] = {
     FLOATS(body, cornered),
 };
 
-static const field OWN_FIELDS[] = {FLOATS(body, own)};
-static const field DRIVEN_FIELDS[] = {DOUBLES(body, driven)};
+static const member OWN_MEMBERS[] = {FLOATS(body, own)};
+static const member DRIVEN_MEMBERS[] = {DOUBLES(body, driven)};
 
-static const field *control_field(const body *body) {
-    return body->build && body->build->traits.driven ? DRIVEN_FIELDS : OWN_FIELDS;
+static const member *control_member(const body *body) {
+    return body->build && body->build->traits.driven ? DRIVEN_MEMBERS : OWN_MEMBERS;
 }
 
 static bool has_lost_target(const crowd *crowd, const body *body) {
@@ -46,9 +46,9 @@ static void write_body(const crowd *crowd, uint32_t slot, writer *out) {
     write_vec3(out, body->order.point);
     write_f64(out, body->order.distance);
     write_u8(out, has_lost_target(crowd, body));
-    fields_write(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), out);
-    fields_write(body, control_field(body), 1, out);
-    fields_write(&crowd->now[slot], PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), out);
+    members_write(body, BODY_MEMBERS, COUNT_OF(BODY_MEMBERS), out);
+    members_write(body, control_member(body), 1, out);
+    members_write(&crowd->now[slot], PRESENCE_MEMBERS, COUNT_OF(PRESENCE_MEMBERS), out);
     write_u8(out, body->close_count);
     for (uint32_t i = 0; i < body->close_count; i++)
         write_u32(out, crowd_has(crowd, body->close[i]) ? body->close[i] : NONE);
@@ -56,9 +56,9 @@ static void write_body(const crowd *crowd, uint32_t slot, writer *out) {
 
 void crowd_write(const crowd *crowd, writer *out) {
     write_u64(out, crowd->random.state);
-    fields_write(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), out);
+    members_write(crowd, CROWD_MEMBERS, COUNT_OF(CROWD_MEMBERS), out);
     for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++)
-        fields_write(&crowd->beacons[i], BEACON_FIELDS, COUNT_OF(BEACON_FIELDS), out);
+        members_write(&crowd->beacons[i], BEACON_MEMBERS, COUNT_OF(BEACON_MEMBERS), out);
     for (uint32_t slot = 0; slot < crowd->capacity; slot++)
         if (crowd_has(crowd, slot)) write_body(crowd, slot, out);
     write_u32(out, NONE);
@@ -113,9 +113,9 @@ static skulk_status read_body(crowd *crowd, uint32_t slot, uint32_t slot_count, 
     body->order.distance = read_finite(in);
     // Every life is 0 after a load.
     body->target_life = read_u8(in) ? NONE : 0;
-    fields_read(body, BODY_FIELDS, COUNT_OF(BODY_FIELDS), in);
-    fields_read(body, control_field(body), 1, in);
-    fields_read(presence, PRESENCE_FIELDS, COUNT_OF(PRESENCE_FIELDS), in);
+    members_read(body, BODY_MEMBERS, COUNT_OF(BODY_MEMBERS), in);
+    members_read(body, control_member(body), 1, in);
+    members_read(presence, PRESENCE_MEMBERS, COUNT_OF(PRESENCE_MEMBERS), in);
     body->close_count = read_u8(in);
     for (uint32_t i = 0; i < body->close_count && read_check(in, i < MOST_CLOSE); i++) {
         body->close[i] = read_u32(in);
@@ -135,9 +135,9 @@ skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_err
     if (!crowd_reserve(crowd, (size_t)slot_count + 1)) return error_no_memory(error);
     crowd->has_lost_bodies = true;
     crowd->random.state = read_u64(in);
-    fields_read(crowd, CROWD_FIELDS, COUNT_OF(CROWD_FIELDS), in);
+    members_read(crowd, CROWD_MEMBERS, COUNT_OF(CROWD_MEMBERS), in);
     for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++)
-        fields_read(&crowd->beacons[i], BEACON_FIELDS, COUNT_OF(BEACON_FIELDS), in);
+        members_read(&crowd->beacons[i], BEACON_MEMBERS, COUNT_OF(BEACON_MEMBERS), in);
     for (uint32_t slot = read_u32(in); slot != NONE; slot = read_u32(in)) {
         if (!read_check(in, slot < slot_count && !crowd_has(crowd, slot))) break;
         TRY(read_body(crowd, slot, slot_count, in, error));

@@ -1,6 +1,8 @@
-// Fails each allocation in turn, through opening a scene, spawning, stepping, reloading, saving and loading.
+// Fails each allocation in turn, and all from each on, through opening a scene, spawning, stepping,
+// reloading, saving and loading.
 #include "support/test.h"
 
+#include <limits.h>
 #include <skulk/skulk.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -73,44 +75,50 @@ static void expect_it_still_works(skulk_world *world) {
     assert_true(finishes(world, agent));
 }
 
-// Lua asks again after a refusal, so each request is failed together with the next.
-static void *fail_two(void *user, void *block, size_t size) {
-    test_heap *heap = user;
-    static long first;
-    if (heap->requests == 0) first = heap->fail_at;
-    if (heap->fail_at == first && heap->requests == first) heap->fail_at++;
-    return test_heap_allocator(heap).reallocate(heap, block, size);
+// Refuses `count` requests in a row, since Lua asks again after a refusal.
+typedef struct drought {
+    test_heap heap;
+    long count;
+} drought;
+
+static void *refuse_some(void *user, void *block, size_t size) {
+    drought *dry = user;
+    if (dry->heap.fail_at == dry->heap.requests && --dry->count > 0) dry->heap.fail_at++;
+    return test_heap_allocator(&dry->heap).reallocate(&dry->heap, block, size);
 }
 
 // Gives how many requests were made before the world was there, and in all.
-static void run(long fail_at, long *opening, long *requests) {
+static void run(long fail_at, long count, long *opening, long *requests) {
     int edits = 0;
-    test_heap heap = {.fail_at = fail_at};
+    drought dry = {{.fail_at = fail_at}, count};
     skulk_scene_options options;
     skulk_scene_options_init(&options);
-    options.allocator = (skulk_allocator){fail_two, &heap};
+    options.allocator = (skulk_allocator){refuse_some, &dry};
     options.files = (skulk_files){read_file, &edits};
     skulk_scene *scene;
     skulk_error error;
     skulk_status status = skulk_scene_open("scene.lua", &options, &scene, &error);
     expect_success_or_no_memory(status, error.message);
-    *opening = heap.requests;
+    *opening = dry.heap.requests;
     if (status == SKULK_OK) play(scene, &edits);
-    *requests = heap.requests;
-    heap.fail_at = -1;
+    *requests = dry.heap.requests;
+    dry.heap.fail_at = -1;
     if (status == SKULK_OK) expect_it_still_works(skulk_scene_world(scene));
     skulk_scene_close(scene);
-    if (heap.blocks != 0) test_fail("failing request %ld leaks %ld blocks", fail_at, heap.blocks);
+    if (dry.heap.blocks != 0) test_fail("failing request %ld leaks %ld blocks", fail_at, dry.heap.blocks);
 }
 
 static void each_failed_allocation_gives_an_error_no_leak_and_a_world_that_works(void **state) {
     (void)state;
     long opening, requests, ignored;
-    run(-1, &opening, &requests);
+    run(-1, 0, &opening, &requests);
     assert_true(requests > opening + 100);
-    // Most of the opening is Lua compiling; SKULK_TEST_THOROUGH leaves none of it out.
-    for (long at = 1; at <= requests; at += at < opening && !getenv("SKULK_TEST_THOROUGH") ? 17 : 1)
-        run(at, &ignored, &ignored);
+    // Most requests are Lua's, in compiling; SKULK_TEST_THOROUGH leaves none out.
+    bool is_thorough = getenv("SKULK_TEST_THOROUGH");
+    for (long at = 1; at <= requests; at += is_thorough ? 1 : at < opening ? 17 : 3) {
+        run(at, 2, &ignored, &ignored);
+        if (is_thorough || at % 4 == 0) run(at, LONG_MAX, &ignored, &ignored);
+    }
 }
 
 int main(void) {

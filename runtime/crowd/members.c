@@ -1,13 +1,13 @@
-#include "crowd/fields.h"
+#include "crowd/members.h"
 
 #include <string.h>
 
 static const double LARGEST = -2 * SKULK_GROUND;
 
-static size_t part_size(const field *field) {
-    if (field->kind == FIELD_INTEGER) return field->size;
-    if (field->kind == FIELD_SHORTS) return sizeof(int16_t);
-    return field->kind == FIELD_DOUBLES ? sizeof(double) : sizeof(float);
+static size_t part_size(const member *member) {
+    if (member->kind == MEMBER_INTEGER) return member->size;
+    if (member->kind == MEMBER_SHORTS) return sizeof(int16_t);
+    return member->kind == MEMBER_DOUBLES ? sizeof(double) : sizeof(float);
 }
 
 static void write_part(const uint8_t *part, size_t size, writer *out) {
@@ -29,8 +29,8 @@ static void write_part(const uint8_t *part, size_t size, writer *out) {
     }
 }
 
-static void read_part(uint8_t *part, field_kind kind, size_t size, reader *in) {
-    if (kind == FIELD_DOUBLES) {
+static void read_part(uint8_t *part, member_kind kind, size_t size, reader *in) {
+    if (kind == MEMBER_DOUBLES) {
         double number = read_finite(in);
         read_check(in, fabs(number) <= LARGEST);
         memcpy(part, &number, size);
@@ -38,7 +38,7 @@ static void read_part(uint8_t *part, field_kind kind, size_t size, reader *in) {
         uint32_t word = read_u32(in);
         float number;
         memcpy(&number, &word, size);
-        read_check(in, kind == FIELD_INTEGER || fabsf(number) <= LARGEST);
+        read_check(in, kind == MEMBER_INTEGER || fabsf(number) <= LARGEST);
         memcpy(part, &word, size);
     } else if (size == sizeof(uint16_t)) {
         uint16_t half = read_u8(in);
@@ -49,14 +49,14 @@ static void read_part(uint8_t *part, field_kind kind, size_t size, reader *in) {
     }
 }
 
-void fields_write(const void *record, const field *fields, size_t count, writer *out) {
-    for (const field *field = fields; field < fields + count; field++)
-        for (size_t at = 0, size = part_size(field); at < field->size; at += size)
-            write_part((const uint8_t *)record + field->offset + at, size, out);
+void members_write(const void *record, const member *members, size_t count, writer *out) {
+    for (const member *member = members; member < members + count; member++)
+        for (size_t at = 0, size = part_size(member); at < member->size; at += size)
+            write_part((const uint8_t *)record + member->offset + at, size, out);
 }
 
-void fields_read(void *record, const field *fields, size_t count, reader *in) {
-    for (const field *field = fields; field < fields + count; field++)
-        for (size_t at = 0, size = part_size(field); at < field->size; at += size)
-            read_part((uint8_t *)record + field->offset + at, field->kind, size, in);
+void members_read(void *record, const member *members, size_t count, reader *in) {
+    for (const member *member = members; member < members + count; member++)
+        for (size_t at = 0, size = part_size(member); at < member->size; at += size)
+            read_part((uint8_t *)record + member->offset + at, member->kind, size, in);
 }
