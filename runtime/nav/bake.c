@@ -5,7 +5,7 @@
 #include "nav/level.h"
 
 #define MAGIC "SKULKLVL"
-enum { VERSION = 1, POINT_SIZE = 24, CELLS_PER_BYTE = 4 };
+enum { VERSION = 1, CELLS_PER_BYTE = 4, EXTRA_NAME_SIZE = 4 };
 
 static void write_shapes(writer *out, const skulk_level *level) {
     write_u32(out, level->shapes.count);
@@ -71,6 +71,11 @@ skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_
     return writer_finish(&file, out, error);
 }
 
+static bool read_flag(reader *in) {
+    uint8_t flag = read_u8(in);
+    return read_check(in, flag <= 1) && flag;
+}
+
 static skulk_status read_shape(reader *in, skulk_level *level, skulk_error *error) {
     uint8_t kind = read_u8(in);
     const char *name = kind == SHAPE_AREA ? read_text(in) : NULL;
@@ -115,14 +120,14 @@ static skulk_status read_link(reader *in, skulk_level *level, skulk_error *error
     link.from = read_vec3(in);
     link.to = read_vec3(in);
     link.cost = read_f64(in);
-    link.both_ways = read_u8(in) != 0;
+    link.both_ways = read_flag(in);
     return skulk_level_add_link(level, &link, error);
 }
 
 static skulk_status read_spawn(reader *in, skulk_level *level, skulk_error *error) {
     skulk_spawn spawn;
     skulk_spawn_init(&spawn);
-    spawn.has_body = read_u8(in) != 0;
+    spawn.has_body = read_flag(in);
     spawn.at = read_vec3(in);
     spawn.behaviour = read_text(in);
     spawn.tag = read_text(in);
@@ -144,7 +149,9 @@ static skulk_status read_lists(reader *in, skulk_level *level, skulk_error *erro
     for (size_t list = 0; list < COUNT_OF(readers); list++)
         for (uint32_t left = read_count(in, 1); left > 0 && !in->failed; left--)
             TRY(readers[list](in, level, error));
-    return read_check(in, in->left == 0) ? SKULK_OK : SKULK_BAD_DATA;
+    // Extras are what a later Skulk may add for itself, and this one can do without.
+    while (in->left > 0 && read_raw(in, EXTRA_NAME_SIZE)) read_raw(in, read_u32(in));
+    return in->failed ? SKULK_BAD_DATA : SKULK_OK;
 }
 
 skulk_status skulk_level_unbake(const void *data, size_t size, const skulk_allocator *allocator,
@@ -157,7 +164,7 @@ skulk_status skulk_level_unbake(const void *data, size_t size, const skulk_alloc
     skulk_level_options options;
     skulk_level_options_init(&options);
     if (allocator) options.allocator = *allocator;
-    options.up = (skulk_up)read_u8(&in);
+    options.up = read_flag(&in) ? SKULK_UP_Y : SKULK_UP_Z;
     options.max_climb = read_finite(&in);
     skulk_error cause = {0};
     skulk_status status = skulk_level_create(&options, out, &cause);

@@ -271,6 +271,14 @@ skulk_status skulk_level_add_solids(skulk_level *level, const skulk_faces *faces
     return add_faces(level, SHAPE_SOLID, faces, error);
 }
 
+/// Takes a copy, whose nesting is within the limit.
+static bool holds_agent(const skulk_value *value) {
+    for (size_t i = 0; value->kind == SKULK_TABLE && i < value->as.table.count; i++)
+        if (holds_agent(&value->as.table.entries[i].key) || holds_agent(&value->as.table.entries[i].value))
+            return true;
+    return value->kind == SKULK_AGENT;
+}
+
 static skulk_status check_spawn(const skulk_level *level, const skulk_spawn *spawn, skulk_error *error) {
     if (spawn->has_body && !in_range(swap_axes(level->up, spawn->at)))
         return refuse_point(spawn->at, "spawn", 1, error);
@@ -291,6 +299,11 @@ skulk_status skulk_level_add_spawn(skulk_level *level, const skulk_spawn *spawn,
     TRY(check_spawn(level, &made.spawn, error));
     skulk_value fields = skulk_table(made.spawn.fields, made.spawn.field_count);
     TRY(value_copy(&level->memory, &fields, "the spawn's fields", &made.fields, error));
+    if (holds_agent(&made.fields)) {
+        free_spawn(&level->memory, &made);
+        return error_set(error, SKULK_INVALID,
+                         "the spawn's fields hold an agent, which belongs to a world and not to a level");
+    }
     if (!copy_optional(&level->memory, made.spawn.behaviour, &made.behaviour) ||
         !copy_optional(&level->memory, made.spawn.tag, &made.tag) ||
         !array_reserve(&level->memory, &level->spawns, level->spawns.count + 1)) {

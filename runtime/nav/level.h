@@ -14,6 +14,9 @@ enum {
     MOST_LINKS = 1 << 16
 };
 
+/// In bytes, as write_vec3 stores it.
+enum { POINT_SIZE = 24 };
+
 /// These numbers are stored in baked levels.
 typedef enum shape_kind {
     SHAPE_FLOOR,

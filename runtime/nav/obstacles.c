@@ -6,12 +6,7 @@
 
 #include <string.h>
 
-enum {
-    MOST_OBSTACLES = 1 << 16,
-    MOST_OBSTACLE_POINTS = 1 << 12,
-    MOST_POINTS_IN_ALL = 1 << 20,
-    POINT_SIZE = 24
-};
+enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, MOST_POINTS_IN_ALL = 1 << 20 };
 
 void obstacle_free(const skulk_allocator *memory, obstacle *shape) {
     memory_free(memory, shape->points);

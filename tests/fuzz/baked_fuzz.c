@@ -11,7 +11,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     skulk_bytes file = fuzz_patch(sample, data, size);
     skulk_level *level;
-    if (skulk_level_unbake(file.data, file.size, &fuzz_heap, &level, NULL) == SKULK_OK) fuzz_use_level(level);
+    skulk_error error = {0};
+    skulk_status status = skulk_level_unbake(file.data, file.size, &fuzz_heap, &level, &error);
+    fuzz_check_reading(status, level, &error);
     skulk_bytes_free(&file);
     return 0;
 }

@@ -1,11 +1,14 @@
 // Builds a level from arbitrary polygons, changes its obstacles, and checks its meshes and paths.
 #include "fuzz/reading.h"
 
-#include "nav/mesh.h"
+#include "nav/rough.h"
+#include "nav/state.h"
 
 #include <stdlib.h>
 
 enum { MOST_POINTS = 7, MOST_SHAPES = 40, OBSTACLES = 6, MOST_ACTIONS = 24 };
+
+static const double COSTS[] = {0, 0.5, 1, 3, 1e6, INFINITY, 2, 1};
 
 typedef struct input {
     const uint8_t *at;
@@ -45,20 +48,19 @@ static skulk_shape take_shape(input *in, vec3 points[MOST_POINTS]) {
 }
 
 static void add_shape(input *in, skulk_level *level) {
-    static const double costs[] = {0, 0.5, 1, 3, 1e6, INFINITY, 2, 1};
     vec3 points[MOST_POINTS];
     unsigned kind = take(in);
     skulk_shape shape = take_shape(in, points);
     skulk_faces face = {points, shape.count, (uint32_t[]){0, 1, 2, 3, 4, 5, 6},
                         (uint32_t[]){(uint32_t)shape.count}, 1};
-    skulk_link link = {sizeof link, "a", points[0], points[1], costs[kind >> 5] - (kind & 8 ? 9 : 0),
+    skulk_link link = {sizeof link, "a", points[0], points[1], COSTS[kind >> 5] - (kind & 8 ? 9 : 0),
                        kind & 16,   NULL};
     switch (kind % 8) {
     case 0:
     case 1: (void)skulk_level_add_floor(level, shape, NULL); break;
     case 2: (void)skulk_level_add_wall(level, shape, NULL); break;
     case 3: (void)skulk_level_add_pit(level, shape, NULL); break;
-    case 4: (void)skulk_level_add_area(level, kind & 8 ? "a" : NULL, shape, costs[kind >> 5], NULL); break;
+    case 4: (void)skulk_level_add_area(level, kind & 8 ? "a" : NULL, shape, COSTS[kind >> 5], NULL); break;
     case 5: (void)skulk_level_add_link(level, &link, NULL); break;
     case 6: (void)skulk_level_add_faces(level, &face, NULL); break;
     default: (void)skulk_level_add_solids(level, &face, NULL); break;
@@ -83,18 +85,55 @@ typedef struct subject {
     nav *nav;
     nav_mesh *meshes[2];
     nav_path path;
+    nav_price price; ///< Every query's own, for the level's first name; none if below zero.
 } subject;
+
+/// Its figures are numbers, and every corner is on the mesh.
+static void check_path(const nav_mesh *mesh, const nav_path *path) {
+    const nav_corner *corners = path->corners.items;
+    REQUIRE(path->corners.count > 0 && path->length >= 0 && path->cost >= 0 &&
+            isfinite(path->length + path->cost));
+    for (uint32_t i = 0; i < path->corners.count; i++) {
+        nav_spot spot;
+        REQUIRE(nav_snap(mesh, corners[i].at, &spot));
+        REQUIRE(vec2_distance(plan(spot.at), plan(corners[i].at)) * mesh->ground->grid.scale <= 2 * ROUNDING);
+    }
+}
 
 static bool ask(subject *world, int which, vec3 from, vec3 to, const nav_disc *avoid) {
     nav_query query = {.mesh = world->meshes[which],
                        .from = {from, NONE},
                        .to = to,
+                       .prices = &world->price,
+                       .price_count = world->price.cost >= 0,
                        .avoid = avoid,
                        .avoid_count = avoid != NULL};
     skulk_status status = nav_find_path(world->nav, &query, &world->path, NULL);
-    REQUIRE(status == SKULK_NOT_FOUND ||
-            (status == SKULK_OK && isfinite(world->path.length + world->path.cost)));
+    REQUIRE(status == SKULK_NOT_FOUND || status == SKULK_OK);
+    if (status == SKULK_OK) check_path(query.mesh, &world->path);
     return status == SKULK_OK;
+}
+
+/// Each leg of a rough way is a link, or a straight walk.
+static void check_rough_way(const nav *level, nav_mesh *mesh, vec3 from, vec3 to) {
+    graph *ways = graph_for(mesh, NULL, 0, level->cost_version);
+    place start, goal;
+    if (!locate(mesh, from, NULL, &start) || !locate(mesh, to, NULL, &goal) ||
+        isinf(graph_face_cost(ways, start.face)))
+        return;
+    graph_reach_from(ways, start.face);
+    if (!graph_reaches(ways, goal.face)) return;
+    bend_array bends = {0};
+    rough_search(ways, start, goal, &bends);
+    REQUIRE(same_point(bends.items[0].where.at, start.at) &&
+            same_point(bends.items[bends.count - 1].where.at, goal.at));
+    bends_refine(ways, &bends, 0);
+    for (const bend *leg = bends.items; leg + 1 < bends.items + bends.count; leg++) {
+        walker how = graph_walker(ways);
+        place end = leg->where;
+        REQUIRE(leg->link != NONE || trace(&how, &end, leg[1].where.at));
+    }
+    free(bends.items);
 }
 
 static void wander(input *in, subject *world) {
@@ -104,6 +143,10 @@ static void wander(input *in, subject *world) {
     nav_wall walls[4];
     ask(world, which, from, to, &(nav_disc){take_point(in), 1});
     ask(world, which, from, to, NULL);
+    world->price.cost = COSTS[take(in) % COUNT_OF(COSTS)];
+    ask(world, which, from, to, NULL);
+    world->price.cost = -1;
+    check_rough_way(world->nav, world->meshes[which], from, to);
     (void)nav_sight(world->nav, from, which, to, which, NULL);
     if (!nav_snap(world->meshes[which], from, &spot)) return;
     nav_slide_priced(world->meshes[which], &spot, plan(to), NULL, 0);
@@ -128,15 +171,28 @@ static void act(input *in, subject *world, uint64_t ids[OBSTACLES]) {
     }
 }
 
+static bool are_alike(const nav_path *a, const nav_path *b) {
+    bool alike = a->complete == b->complete && a->cost == b->cost && a->corners.count == b->corners.count;
+    for (uint32_t i = 0; alike && i < a->corners.count; i++) {
+        nav_corner one = a->corners.items[i], other = b->corners.items[i];
+        alike = one.at.x == other.at.x && one.at.y == other.at.y && one.at.z == other.at.z &&
+                one.link == other.link;
+    }
+    return alike;
+}
+
 /// A world that is built in one go, and has its tables, gives the same paths as the one that was played with.
 static void compare(input *in, subject *played, double radius) {
-    subject fresh = {0};
+    subject fresh = {.price.cost = -1};
     REQUIRE(nav_create_bare(played->nav, &fresh.nav, NULL) == SKULK_OK &&
             nav_inherit(fresh.nav, played->nav, NULL) == SKULK_OK);
     for (int which = 0; which < 2; which++) {
         REQUIRE(nav_mesh_acquire(fresh.nav, which * radius, &fresh.meshes[which], NULL) == SKULK_OK);
         REQUIRE(nav_prepare(fresh.nav, fresh.meshes[which], 10000000, NULL) == SKULK_OK);
         check_mesh(played->meshes[which]);
+        const mesh_node *ours = played->meshes[which]->nodes.items,
+                        *theirs = fresh.meshes[which]->nodes.items;
+        REQUIRE(ours->floor_area == theirs->floor_area && ours->excess == theirs->excess);
         random_stream random = {in->left};
         nav_spot from, to;
         for (int i = 0; i < 4 && nav_random_spot(fresh.meshes[which], &random, &from); i++) {
@@ -144,8 +200,7 @@ static void compare(input *in, subject *played, double radius) {
             if (i % 2) from.at = take_point(in);
             if (i % 2) to.at = take_point(in);
             REQUIRE(ask(played, which, from.at, to.at, NULL) && ask(&fresh, which, from.at, to.at, NULL));
-            REQUIRE(played->path.complete == fresh.path.complete);
-            REQUIRE(in->has_hairs || played->path.cost == fresh.path.cost);
+            REQUIRE(are_alike(&played->path, &fresh.path));
         }
     }
     free(fresh.path.corners.items);
@@ -162,11 +217,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     skulk_level *level;
     REQUIRE(skulk_level_create(NULL, &level, NULL) == SKULK_OK);
     for (unsigned left = take(&in) % MOST_SHAPES; left > 0; left--) add_shape(&in, level);
-    subject world = {0};
-    if (nav_create(&memory, level, &world.nav, NULL) == SKULK_OK) {
+    subject world = {.price.cost = -1};
+    skulk_status status = nav_create(&memory, level, &world.nav, NULL);
+    for (int i = 0; i < 2 && status == SKULK_OK; i++)
+        status = nav_mesh_acquire(world.nav, i * radius, &world.meshes[i], NULL);
+    REQUIRE(status != SKULK_NO_MEMORY);
+    if (status == SKULK_OK) {
         uint64_t ids[OBSTACLES] = {0};
-        for (int i = 0; i < 2; i++)
-            REQUIRE(nav_mesh_acquire(world.nav, i * radius, &world.meshes[i], NULL) == SKULK_OK);
         for (unsigned left = take(&in) % MOST_ACTIONS; left > 0; left--) act(&in, &world, ids);
         compare(&in, &world, radius);
     }

@@ -47,11 +47,10 @@ static void assert_world_refused(skulk_level *level, const char *words, size_t m
     skulk_level_destroy(level);
 }
 
-#define assert_limit(call, message, words)     \
-    do {                                       \
-        assert_int_equal((call), SKULK_LIMIT); \
-        assert_contains((message), (words));   \
-    } while (0)
+static void assert_limit(skulk_world *world, skulk_status status, const char *words) {
+    assert_int_equal(status, SKULK_LIMIT);
+    assert_contains(skulk_world_error(world), words);
+}
 
 static skulk_level *yard(void) {
     skulk_level *level = new_level();
@@ -77,21 +76,21 @@ static skulk_shape scribble(size_t count) {
 
 static void too_many_points_links_or_cells_are_refused_as_they_are_added(void **state) {
     skulk_level *level = yard();
-    assert_limit(skulk_level_add_wall(level, scribble(MILLION + 1), &error), error.message,
-                 "the limit is 1048576");
-    assert_limit(skulk_level_add_floor(level, ring(4097, 0, 9, 1), &error), error.message,
-                 "may slope is 4096");
+    assert_refused(skulk_level_add_wall(level, scribble(MILLION + 1), &error), SKULK_LIMIT,
+                   "the limit is 1048576");
+    assert_refused(skulk_level_add_floor(level, ring(4097, 0, 9, 1), &error), SKULK_LIMIT,
+                   "may slope is 4096");
     assert_ok(skulk_level_add_floor(level, ring(4097, 0, 9, 0), &error));
-    assert_limit(skulk_level_add_wall(level, BOX(0, 0, 1, 1.0001e12), &error), error.message,
-                 "further than 1e12");
+    assert_refused(skulk_level_add_wall(level, BOX(0, 0, 1, 1.0001e12), &error), SKULK_LIMIT,
+                   "further than 1e12");
     assert_ok(skulk_level_add_wall(level, BOX(0, 0, 1, 1e12), &error));
     skulk_faces faces = {points, 3, (uint32_t[]){0, 1, 2}, NULL, (1 << 24) / 3 + 1};
-    assert_limit(skulk_level_add_faces(level, &faces, &error), error.message, "16777216 points in all");
+    assert_refused(skulk_level_add_faces(level, &faces, &error), SKULK_LIMIT, "16777216 points in all");
     skulk_grid grid = {(uint8_t[]){1}, 1 << 14, (1 << 14) + 1, {0, 0, 0}, 1, 1};
-    assert_limit(skulk_level_add_grid(level, &grid, &error), error.message, "268435456 cells in all");
+    assert_refused(skulk_level_add_grid(level, &grid, &error), SKULK_LIMIT, "268435456 cells in all");
     skulk_link link = {sizeof link, NULL, AT(1, 1), AT(2, 2), 1, false, NULL};
     for (int i = 0; i < 65536; i++) assert_ok(skulk_level_add_link(level, &link, &error));
-    assert_limit(skulk_level_add_link(level, &link, &error), error.message, "more than 65536 links");
+    assert_refused(skulk_level_add_link(level, &link, &error), SKULK_LIMIT, "more than 65536 links");
     skulk_level_destroy(level);
 }
 
@@ -149,17 +148,14 @@ static void many_vast_outlines_that_must_be_cut_into_triangles_are_refused(void 
 
 static void an_obstacle_past_a_limit_is_refused_and_the_world_goes_on(void **state) {
     skulk_world *world = into_counted_world(yard());
-    assert_limit(skulk_obstacle_add(world, ring(4097, 500, 9, 0), NULL), skulk_world_error(world),
-                 "the limit is 4096");
-    assert_limit(skulk_obstacle_add(world, scribble(4096), NULL), skulk_world_error(world),
-                 "cross or overlap too often");
+    assert_limit(world, skulk_obstacle_add(world, ring(4097, 500, 9, 0), NULL), "the limit is 4096");
+    assert_limit(world, skulk_obstacle_add(world, scribble(4096), NULL), "cross or overlap too often");
     assert_true(held < MEGABYTE);
     // Far outside the level, these take no meshing.
     skulk_shape far = ring(4096, 1e6, 9, 0);
     skulk_obstacle last;
     for (int i = 0; i < 256; i++) assert_ok(skulk_obstacle_add(world, far, &last));
-    assert_limit(skulk_obstacle_add(world, BOX(1, 1, 2, 2), NULL), skulk_world_error(world),
-                 "1048576 points in all");
+    assert_limit(world, skulk_obstacle_add(world, BOX(1, 1, 2, 2), NULL), "1048576 points in all");
     assert_ok(skulk_obstacle_move(world, last, BOX(1, 1, 2, 2)));
     assert_ok(skulk_obstacle_add(world, BOX(1, 1, 2, 2), NULL));
     assert_close(path_length(world, AT(1, 5), AT(9, 5), 0), 8, 0);
@@ -170,8 +166,7 @@ static void an_obstacle_past_a_limit_is_refused_and_the_world_goes_on(void **sta
 static void one_obstacle_more_than_65536_is_refused(void **state) {
     skulk_world *world = into_counted_world(yard());
     for (int i = 0; i < 65536; i++) assert_ok(skulk_obstacle_add(world, BOX(-9, -9, -8, -8), NULL));
-    assert_limit(skulk_obstacle_add(world, BOX(1, 1, 2, 2), NULL), skulk_world_error(world),
-                 "65536 obstacles");
+    assert_limit(world, skulk_obstacle_add(world, BOX(1, 1, 2, 2), NULL), "65536 obstacles");
     assert_peak_below(24);
     skulk_world_destroy(world);
 }
@@ -205,7 +200,7 @@ static void a_radius_that_a_query_once_used_has_no_say_in_which_obstacles_are_re
     for (size_t i = 0; i < star.count; i += 2)
         points[i] = AT((points[i].x + 500) / 2, (points[i].y + 500) / 2);
     assert_ok(skulk_obstacle_add(world, star, NULL));
-    assert_limit(skulk_world_snap(world, at, 5, &at), skulk_world_error(world), "grown by a radius of 5");
+    assert_limit(world, skulk_world_snap(world, at, 5, &at), "grown by a radius of 5");
     skulk_world_destroy(world);
 }
 

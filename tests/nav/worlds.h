@@ -19,6 +19,13 @@
 
 #define assert_ok(call) assert_int_equal((call), SKULK_OK)
 
+/// The call leaves its message in a `skulk_error` that is named `error`.
+#define assert_refused(call, status, words)      \
+    do {                                         \
+        assert_int_equal((call), (status));      \
+        assert_contains(error.message, (words)); \
+    } while (0)
+
 skulk_level *new_level(void);
 void add_floor(skulk_level *level, skulk_shape shape);
 void add_wall(skulk_level *level, skulk_shape shape);

@@ -1,5 +1,8 @@
 /// A level: the shapes that a world is built from. Worlds copy what they need, so one level can serve many
 /// worlds, on any threads, and can be destroyed once they are made.
+///
+/// A level copies all that it is given. A call that fails leaves it as it was, and fills `error` unless that
+/// is NULL.
 #ifndef SKULK_LEVEL_H
 #define SKULK_LEVEL_H
 
@@ -62,7 +65,7 @@ typedef struct skulk_faces {
 SKULK_API void skulk_level_options_init(skulk_level_options *options);
 SKULK_API void skulk_link_init(skulk_link *link);
 
-/// Makes an empty level. `options` may be NULL.
+/// Makes an empty level, to be freed with skulk_level_destroy. `options` may be NULL.
 SKULK_API skulk_status skulk_level_create(const skulk_level_options *options, skulk_level **out,
                                           skulk_error *error);
 SKULK_API void skulk_level_destroy(skulk_level *level);
@@ -87,7 +90,8 @@ SKULK_API skulk_status skulk_level_add_faces(skulk_level *level, const skulk_fac
 SKULK_API skulk_status skulk_level_add_solids(skulk_level *level, const skulk_faces *faces,
                                               skulk_error *error);
 
-/// Stores an agent that belongs to the level; skulk_world_populate spawns them all.
+/// Stores an agent that belongs to the level; skulk_world_populate spawns them all. Its fields may hold no
+/// agent.
 SKULK_API skulk_status skulk_level_add_spawn(skulk_level *level, const skulk_spawn *spawn,
                                              skulk_error *error);
 SKULK_API size_t skulk_level_spawn_count(const skulk_level *level);
@@ -99,11 +103,14 @@ SKULK_API const skulk_spawn *skulk_level_spawn(const skulk_level *level, size_t 
 SKULK_API bool skulk_level_find_wall(const skulk_level *level, skulk_vec at, size_t *id);
 /// Copies up to `capacity` of the wall's points, and returns how many it has; 0 if there is no such wall.
 SKULK_API size_t skulk_level_wall(const skulk_level *level, size_t id, skulk_vec *points, size_t capacity);
-/// Moves it along the ground; the height in `by` is ignored.
+/// Moves it along the ground; the height in `by` is ignored. Fails with SKULK_NOT_FOUND if there is no such
+/// wall.
 SKULK_API skulk_status skulk_level_move_wall(skulk_level *level, size_t id, skulk_vec by, skulk_error *error);
 
-/// Turns a level into the bytes of a `.skulk` file, and back.
+/// Turns a level into the bytes of a `.skulk` file. Free them with skulk_bytes_free.
 SKULK_API skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_error *error);
+/// Makes a level from such bytes. `allocator` may be NULL. Fails with SKULK_BAD_DATA if they are damaged, and
+/// with SKULK_UNSUPPORTED if they are in a later format.
 SKULK_API skulk_status skulk_level_unbake(const void *data, size_t size, const skulk_allocator *allocator,
                                           skulk_level **out, skulk_error *error);
 
