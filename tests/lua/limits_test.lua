@@ -136,3 +136,8 @@ test("an edit to a module that 300 large behaviours share reloads them all #plai
   assert(r.world:reload())
   assert.equal(2, r:step().world:agent(300).damage)
 end)
+
+test("states that hold themselves many times over are refused, and the file is named", function()
+  local shared = "nest(14, {}, function(inner) return { start = 'n1', states = named(9, inner) } end)"
+  rig.contains(outcome(("(%s)"):format(shared), 0), "it.lua:")
+end)

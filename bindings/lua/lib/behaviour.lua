@@ -166,6 +166,7 @@ end)
 
 ---Notes the states that `code` may name, for diagrams, and whether it reads `last_seen`.
 local function scan(code, label, description, root)
+  if root.unread < 0 then return end
   local found = {}
   local function mention(name, place, line)
     if found[name or false] then return end

@@ -135,6 +135,16 @@ native.globals.require = native.framed(function(name)
   error(value, 0)
 end)
 
+---It has a budget of its own, and one that runs out is blamed on the file.
+---@param name string
+---@param module skulk.Module
+---@return table
+local function describe(name, module)
+  local ok, description = native.attempt(native.describe, name, module.value, file_of(name))
+  if ok then return description end
+  error(description:find "^[^\n]-:%d+: " and description or file_of(name) .. ":1: " .. description, 0)
+end
+
 ---@param name string
 ---@return string? problem
 ---@return boolean? is_missing
@@ -148,7 +158,7 @@ function native.load_behaviour(name)
     local module, why = obtain(name)
     is_missing = not module
     if not module then error(explain_missing("behaviour", name, why), 0) end
-    native.define { native.describe(name, module.value, file_of(name)) }
+    native.define { describe(name, module) }
     module.is_behaviour = true
   end)
   if ok then return nil end
@@ -252,11 +262,7 @@ local function swap(changed)
       if not module then
         error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why), 0)
       end
-      if old.is_behaviour then
-        -- Each has a budget of its own, as when it was first loaded.
-        local ok, description = native.attempt(native.describe, name, module.value, file_of(name))
-        table.insert(descriptions, ok and description or error(description, 0))
-      end
+      if old.is_behaviour then table.insert(descriptions, describe(name, module)) end
       module.is_behaviour, module.is_root = old.is_behaviour, old.is_root
     end
   end
