@@ -166,6 +166,12 @@ bool make_faces(const skulk_allocator *memory, face_maker *maker, nav_mesh *mesh
         if (side->next != NONE && side->edge == NONE)
             add_face(mesh, leaf, maker->sides.items, i, found->layers.items[side->layer]);
     }
+    for (uint32_t i = 0; i < maker->sides.count; i++) {
+        const face_side *side = &maker->sides.items[i];
+        if (side->edge == NONE) continue;
+        leaf->sides += found->layers.items[side->layer].kind == FACE_FLOOR;
+        leaf->borders += is_border(mesh, side->edge);
+    }
     return true;
 }
 

@@ -88,6 +88,14 @@ uint32_t graph_classify(graph *ways, uint32_t e) {
     return id;
 }
 
+uint32_t graph_node_at(graph *ways, uint32_t e) {
+    uint32_t face = ways->mesh->edges.items[e].face;
+    if (face == NONE || ways->mesh->faces.items[face].kind != FACE_FLOOR ||
+        isinf(graph_face_cost(ways, face)))
+        return NONE;
+    return ways->node_of.items[e] == UNCLASSIFIED ? graph_classify(ways, e) : ways->node_of.items[e];
+}
+
 double graph_link_cost(const graph *ways, uint32_t link) {
     if (ways->link_costs[link] >= 0) return ways->link_costs[link];
     vec3 from = point_of(ways->mesh, node_place(ways, 2 * link)),
@@ -118,7 +126,7 @@ static void forget_searches(graph *ways) {
     hub_table_destroy(ways->table);
     ways->table = NULL;
     ways->effort = 0;
-    ways->parts.known = false;
+    ways->parts.known = ways->is_judged = false;
 }
 
 /// Where a link's end lies on this mesh. It has no face if no floor is near enough.

@@ -52,6 +52,7 @@ typedef struct graph_node {
     uint32_t slot; ///< Where it may be in the list of arcs that is being made.
     range arcs;    ///< `first` is NONE until they are found.
     int32_t reach; ///< It has all its arcs of up to this length, and maybe more.
+    uint32_t work; ///< That finding them took.
     ibox seen;     ///< Holds all that its arcs depend on.
     range faces;   ///< The same, more exactly, in `seen_faces`; or empty.
 } graph_node;
@@ -129,12 +130,12 @@ struct graph {
 
     ibox pending[MOST_PENDING]; ///< Where the mesh has changed since the last query.
     uint32_t pending_count;
-    bool stale;             ///< All must be forgotten before the next query.
-    bool failed;            ///< Memory ran out in this query.
-    budget work;            ///< What looking and searching may yet take. Only a search heeds it.
-    uint32_t wary_for;      ///< So many more queries get little of that, since one has used up all.
-    uint32_t wasted_tables; ///< How many in a row were spoilt before they were done.
-    uint64_t effort;        ///< Steps of plain search that a table has not yet been given.
+    bool stale;               ///< All must be forgotten before the next query.
+    bool failed;              ///< Memory ran out in this query.
+    budget work;              ///< What looking and searching may yet take. Only a search heeds it.
+    bool is_judged, is_glade; ///< See glade.h.
+    uint32_t wasted_tables;   ///< How many in a row were spoilt before they were done.
+    uint64_t effort;          ///< Steps of plain search that a table has not yet been given.
 
     graph_parts parts;
     search_tree *trees[TREES_PER_GRAPH];
@@ -156,7 +157,9 @@ void graph_note_change(graph *ways, ibox box);
 /// Makes room for a bearing for each node. False if memory runs out.
 bool graph_has_bearings(graph *ways);
 
-/// The node at the start of an edge, or NONE.
+/// The node at the start of an edge, or NONE. The edge may be of any face.
+uint32_t graph_node_at(graph *ways, uint32_t e);
+/// The same, for an edge of open floor that is UNCLASSIFIED.
 uint32_t graph_classify(graph *ways, uint32_t e);
 /// Finds a node's arcs anew, at least as far as `reach`. Adds what it sees to `sightings`, unless that is
 /// NULL.
@@ -179,6 +182,11 @@ void graph_parts_free(const skulk_allocator *memory, graph_parts *parts);
 
 static inline double graph_face_cost(const graph *ways, uint32_t face) {
     return ways->area_costs[ways->mesh->faces.items[face].area];
+}
+
+/// Whether a node's arcs are known as far as `reach`.
+static inline bool has_arcs(const graph_node *node, int32_t reach) {
+    return node->arcs.first != NONE && node->reach >= reach;
 }
 
 /// The other side of `e`, unless that is wall or barred.

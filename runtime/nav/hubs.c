@@ -120,10 +120,7 @@ static uint32_t node_numbered(graph *ways, uint32_t e) {
     const nav_mesh *mesh = ways->mesh;
     if (e >= mesh->edges.count)
         return ways->nodes.items[e - mesh->edges.count].edge == NONE ? NONE : e - mesh->edges.count;
-    uint32_t face = mesh->edges.items[e].face;
-    if (face == NONE || mesh->faces.items[face].kind != FACE_FLOOR || isinf(graph_face_cost(ways, face)))
-        return NONE;
-    uint32_t id = ways->node_of.items[e] == UNCLASSIFIED ? graph_classify(ways, e) : ways->node_of.items[e];
+    uint32_t id = graph_node_at(ways, e);
     return id != NONE && ways->nodes.items[id].edge == e ? id : NONE;
 }
 

@@ -6,7 +6,7 @@
 #define INSET 32.0
 #define NO_BEARING ((bearing){.doubt = INFINITY})
 
-enum { CANDIDATES = 64, SLICE_WORK = 1 << 24 };
+enum { CANDIDATES = 64, SLICE_WORK = 1 << 26 };
 
 /// Distances from each landmark, in lattice units; infinite where there is no way.
 typedef struct distances {
@@ -160,7 +160,7 @@ static uint32_t node_near(const landmarks *marks, place where, double reach) {
     return NONE;
 }
 
-static bearing bearing_of(landmarks *marks, const nav_mesh *mesh, place where) {
+bearing landmarks_bearing(landmarks *marks, const nav_mesh *mesh, place where) {
     graph *ways = marks->ways;
     place bare;
     if (!step_inside(mesh, &where) || !locate(marks->bare, point_of(mesh, where), NULL, &bare) ||
@@ -172,12 +172,5 @@ static bearing bearing_of(landmarks *marks, const nav_mesh *mesh, place where) {
     if (ways->bearings.items[id].doubt < 0) ways->bearings.items[id] = measure(marks, node_place(ways, id));
     bearing found = ways->bearings.items[id];
     found.doubt += (float)span(bare.at, ways->nodes.items[id].at);
-    return found;
-}
-
-bearing landmarks_bearing(landmarks *marks, graph *asker, place where) {
-    marks->ways->work = asker->work;
-    bearing found = bearing_of(marks, asker->mesh, where);
-    asker->work = marks->ways->work;
     return found;
 }

@@ -15,8 +15,8 @@ void landmarks_earn(nav *nav, uint32_t steps);
 bool landmarks_are_ready(const landmarks *marks);
 void landmarks_destroy(landmarks *marks);
 
-/// Where a place of any of the nav's graphs lies among them. That graph pays for the work.
-bearing landmarks_bearing(landmarks *marks, graph *asker, place where);
+/// Where a place of any of the nav's meshes lies among them.
+bearing landmarks_bearing(landmarks *marks, const nav_mesh *mesh, place where);
 
 /// No walk between the two is shorter than this, in lattice units. It may be below zero.
 static inline float bearings_apart(const bearing *a, const bearing *b) {

@@ -4,7 +4,7 @@
 
 /// The salt of both ends of a path.
 #define END_SALT 0x9e3779b9U
-enum { WORK_PER_CONE = 32, WORK_PER_POINT = 4, WORK_PER_ARC = 96 };
+enum { WORK_PER_CONE = 32, WORK_PER_POINT = 4, WORK_PER_ARC = 128 };
 
 typedef struct looker {
     graph *ways;
@@ -293,10 +293,12 @@ void graph_find_arcs(graph *ways, uint32_t id, int32_t reach, sighting_array *si
                   .arcs = &ways->arcs,
                   .sightings = sightings};
     uint32_t first_face = ways->seen_faces.count;
+    int64_t work_left = ways->work.left;
     look(&eye);
     if (ways->seen_faces.count > 2 * MOST_SEEN_FACES) ways->seen_faces.count = first_face;
     graph_node *node = &ways->nodes.items[id];
     node->faces = (range){first_face, ways->seen_faces.count - first_face};
+    node->work = (uint32_t)lesser((double)(work_left - ways->work.left), UINT32_MAX);
     node->seen = eye.seen;
     node->reach = eye.was_cut_short ? reach : ALL_THE_WAY;
     node->arcs = (range){eye.first_arc, ways->arcs.count - eye.first_arc};

@@ -56,6 +56,8 @@ void node_remove(nav_mesh *mesh, uint32_t id) {
 void node_sum_halves(nav_mesh *mesh, uint32_t id) {
     mesh_node *nodes = mesh->nodes.items, *node = &nodes[id];
     node->floor_area = nodes[node->low].floor_area + nodes[node->high].floor_area;
+    node->sides = nodes[node->low].sides + nodes[node->high].sides;
+    node->borders = nodes[node->low].borders + nodes[node->high].borders;
     node->excess = nodes[node->low].excess + nodes[node->high].excess;
 }
 

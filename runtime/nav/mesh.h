@@ -36,8 +36,9 @@ typedef struct mesh_node {
     /// A tile is a leaf of the bare level, and keeps its strokes. Obstacles may divide it further.
     bool is_tile;
     range strokes;
-    double floor_area; ///< Doubled. Always summed from its halves, so that history adds no rounding.
-    int64_t excess;    ///< Of the work that it took; see budget.h.
+    double floor_area;       ///< Doubled. Always summed from its halves, so that history adds no rounding.
+    uint32_t sides, borders; ///< How many its floor faces had before stitching, and how many are borders.
+    int64_t excess;          ///< Of the work that it took; see budget.h.
 } mesh_node;
 
 /// An array whose unused items are chained, to be used again.
@@ -89,6 +90,14 @@ typedef struct place {
 
 static inline ipoint edge_end(const nav_mesh *mesh, uint32_t e) {
     return mesh->edges.items[mesh->edges.items[e].next].at;
+}
+
+/// Whether an edge inside a leaf is where the floor, or an area of it, ends.
+static inline bool is_border(const nav_mesh *mesh, uint32_t e) {
+    const mesh_edge *edges = mesh->edges.items, *edge = &edges[e];
+    const mesh_face *faces = mesh->faces.items;
+    return !edge->on_seam && faces[edge->face].kind == FACE_FLOOR &&
+           (edge->across == NONE || faces[edges[edge->across].face].area != faces[edge->face].area);
 }
 
 static inline double face_height(const nav_mesh *mesh, uint32_t face, vec2 at) {

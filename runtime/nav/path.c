@@ -1,5 +1,6 @@
 // One path query, from the caller's points to the caller's corners.
 #include "base/error.h"
+#include "nav/glade.h"
 #include "nav/hubs.h"
 #include "nav/rough.h"
 #include "nav/state.h"
@@ -12,11 +13,8 @@ enum {
     MOST_SIDES = 4
 };
 
-/// Where thousands of corners all see each other, the shortest way can take minutes to find. A query may work
-/// this much, and so much more for each edge of its mesh, before it settles for a rough way.
-enum { SEARCH_WORK = 1 << 29, SEARCH_WORK_PER_EDGE = 128 };
-/// The queries that follow such a one, and those round discs, get a share of that.
-enum { WARY_QUERIES = 64, WARY_SHARE = 16, WORK_PER_ROUGH_WAY = 1 << 18 };
+/// In the units of budget.h; and how many of those make one of a path's `work`.
+enum { MOST_AVOIDING_WORK = 1 << 27, BUDGET_PER_WORK = 512 };
 
 static bool is_allowed(const void *ways, uint32_t face) { return !isinf(graph_face_cost(ways, face)); }
 static bool is_reached(const void *ways, uint32_t face) { return graph_reaches(ways, face); }
@@ -44,6 +42,28 @@ static void add_route(nav *nav, graph *ways) {
     }
 }
 
+static bool judge_as_glade(graph *ways) {
+    if (ways->is_judged) return ways->is_glade;
+    budget own = ways->work;
+    ways->is_glade = is_glade(ways);
+    ways->is_judged = true;
+    ways->work = own;
+    return ways->is_glade;
+}
+
+static bool can_reach(graph *ways, place start, place goal) {
+    graph_reach_from(ways, start.face);
+    return !ways->failed && graph_reaches(ways, goal.face);
+}
+
+static bool search_glade(graph *ways, search *query) {
+    query->most_steps = NONE;
+    query->marks = NULL;
+    if (!can_reach(ways, query->tip, query->root)) return false;
+    query->gave_up = !search_run(ways, query);
+    return !ways->failed && (query->gave_up || query->best < FAR);
+}
+
 /// False if the goal is out of reach.
 static bool search_for(nav *nav, graph *ways, place start, place goal) {
     search *query = &nav->query;
@@ -54,24 +74,21 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     if (!is_allowed(ways, goal.face)) return false;
     query->best = straight_weight(ways, start, goal);
     if (query->best < FAR && ways->uniform && ways->shortcuts.count == 0) return true;
+    if (judge_as_glade(ways)) return search_glade(ways, query);
     if (ways->table && hub_table_is_ready(ways->table)) {
         hub_table_search(ways, query);
         return query->best < FAR;
     }
+    ways->work.left = INT64_MAX;
     // Finding the parts takes a pass over the mesh, so after a change it waits until a search has cost as
     // much.
     query->most_steps = ways->mesh->faces.count / 16;
     query->marks = landmarks_are_ready(nav->marks) ? nav->marks : NULL;
     if (ways->parts.known || !search_run(ways, query)) {
-        graph_reach_from(ways, start.face);
         query->most_steps = NONE;
-        if (ways->failed || !graph_reaches(ways, goal.face)) return false;
-        query->gave_up = !search_run(ways, query);
-        if (query->gave_up) return !ways->failed;
+        if (!can_reach(ways, start, goal) || !search_run(ways, query)) return false;
     }
-    budget own = ways->work;
     hub_table_earn(ways, query->steps);
-    ways->work = own;
     if (!ways->table || ways->table->stage == TABLE_REFUSED) landmarks_earn(nav, query->steps);
     return query->best < FAR;
 }
@@ -193,7 +210,7 @@ static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, p
     around->tip = goal;
     around->steps = 0;
     around->gave_up = false;
-    ways->work.left = SEARCH_WORK / WARY_SHARE;
+    ways->work.left = MOST_AVOIDING_WORK;
     around->marks = NULL;
     around->most_steps = MOST_AVOIDING_STEPS;
     around->best = straight_weight(ways, start, goal);
@@ -233,11 +250,7 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     graph *ways = graph_for(query->mesh, query->prices, query->price_count, nav->cost_version);
     if (!ways) return error_no_memory(error);
     nav->bends.count = path->work = 0;
-    ways->work.left = SEARCH_WORK + SEARCH_WORK_PER_EDGE * (int64_t)query->mesh->edges.count;
-    if (ways->wary_for > 0) {
-        ways->wary_for--;
-        ways->work.left /= WARY_SHARE;
-    }
+    ways->work.left = GLADE_WORK;
     if (!leave_barred(nav, ways, &start)) {
         path->complete = false;
         add_bend(nav, ways, start, NONE);
@@ -251,10 +264,7 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
         }
     }
     if (ways->failed) return error_no_memory(error);
-    if (nav->query.gave_up) {
-        ways->wary_for = WARY_QUERIES;
-        path->work = WORK_PER_ROUGH_WAY;
-    }
+    if (ways->is_glade) path->work = (uint32_t)((GLADE_WORK - ways->work.left) / BUDGET_PER_WORK);
     path->complete = is_complete(ways, goal, query->to);
     if (query->avoid_count) return avoid_discs(nav, query, start, goal, path, error);
     add_way(nav, ways, start, goal);
@@ -263,5 +273,6 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
 
 skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error) {
     graph *ways = graph_for(mesh, NULL, 0, nav->cost_version);
-    return ways && hub_table_build(ways, most_work) ? SKULK_OK : error_no_memory(error);
+    return ways && (judge_as_glade(ways) || hub_table_build(ways, most_work)) ? SKULK_OK
+                                                                              : error_no_memory(error);
 }

@@ -1,4 +1,4 @@
-// A way that is open but may not be shortest, for when the shortest would take seconds to find. It is A* from
+// A way that is open but may not be shortest, for when a search in a glade gives up. It is A* from
 // face to face, so it costs no more than a pass over the mesh.
 #ifndef SKULK_NAV_ROUGH_H
 #define SKULK_NAV_ROUGH_H

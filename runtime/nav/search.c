@@ -4,7 +4,7 @@
 
 enum { REQUEUES_PER_STEP = 8, SHORTEST_REACH = 1 << 20, LONG_REACH = ALL_THE_WAY / 4 };
 /// Each search takes the bearings of all link ends, so with more links it does without landmarks.
-enum { MOST_LINKS_FOR_LANDMARKS = 2048, WORK_PER_ARC = 8 };
+enum { MOST_LINKS_FOR_LANDMARKS = 2048 };
 
 typedef struct visit {
     uint64_t weight; ///< From the root.
@@ -65,7 +65,7 @@ void search_free(const skulk_allocator *memory, search *query) {
 
 static inline uint64_t by_landmarks(graph *ways, const guess *bound, uint32_t id) {
     bearing *own = &ways->bearings.items[id];
-    if (own->doubt < 0) *own = landmarks_bearing(bound->marks, ways, node_place(ways, id));
+    if (own->doubt < 0) *own = landmarks_bearing(bound->marks, ways->mesh, node_place(ways, id));
     float apart = bearings_apart(own, &bound->tip_bearing);
     return apart > 0 ? (uint64_t)(int64_t)(apart * bound->rate) : 0;
 }
@@ -83,7 +83,7 @@ static guess guess_for(graph *ways, const search *query, int32_t reach) {
         !graph_has_bearings(ways))
         return made;
     made.marks = query->marks;
-    made.tip_bearing = landmarks_bearing(made.marks, ways, query->tip);
+    made.tip_bearing = landmarks_bearing(made.marks, ways->mesh, query->tip);
     for (uint32_t end = 0; end < 2 * ways->link_count; end++) {
         if (!can_enter_link(ways, end)) continue;
         uint64_t weight = by_landmarks(ways, &made, end) + graph_link_weight(ways, end / 2);
@@ -119,7 +119,9 @@ static inline void relax(graph *ways, search_tree *tree, guess *bound, arc step,
     if (weight >= next->weight) return;
     if (next->weight == FAR) tree->touched.items[tree->touched.count++] = step.to;
     const graph_node *node = &ways->nodes.items[step.to];
-    *next = (visit){weight, parent, step.onward, !is_dead_end(node, step.onward), next->sees_tip};
+    // A dead end is known only once its arcs are.
+    bool is_open = !is_dead_end(node, step.onward) || ways->is_glade;
+    *next = (visit){weight, parent, step.onward, is_open, next->sees_tip};
     bound->came_near |= next->sees_tip;
     if (next->is_open) heap_push(&tree->open, weight + weight_to_tip(ways, bound, step.to), step.to);
 }
@@ -170,11 +172,12 @@ static uint32_t best_finish(const search_tree *tree, const arc_array *from_tip, 
 }
 
 static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
-    if (ways->nodes.items[id].arcs.first == NONE || ways->nodes.items[id].reach < tree->reach)
+    if (has_arcs(&ways->nodes.items[id], tree->reach))
+        spend(&ways->work, ways->nodes.items[id].work);
+    else
         graph_find_arcs(ways, id, tree->reach, NULL);
     visit here = tree->visits.items[id];
     range arcs = taut_arcs(ways, id, here.onward);
-    spend(&ways->work, WORK_PER_ARC * (int64_t)arcs.count);
     if (!make_room(ways, tree, bound, arcs.count + 1)) return false;
     for (uint32_t i = 0; i < arcs.count; i++)
         relax(ways, tree, bound, ways->arcs.items[arcs.first + i], id, here.weight);
@@ -263,7 +266,9 @@ bool search_run(graph *ways, search *query) {
     if (!tree) return false;
     tree->uses++;
     uint32_t id;
-    widen(tree, 1.25 * span(query->root.at, query->tip.at) / greater(ways->cheapest, 1e-9));
+    if (ways->is_glade) search_tree_clear(tree);
+    widen(tree, ways->is_glade ? ALL_THE_WAY
+                               : 1.25 * span(query->root.at, query->tip.at) / greater(ways->cheapest, 1e-9));
     for (;; widen(tree, 4.0 * tree->reach)) {
         if (!grow_to_tip(ways, tree, query)) return false;
         uint64_t best = query->best;

@@ -14,7 +14,7 @@ typedef struct search {
     uint64_t best;       ///< The weight to beat; then that of `route`.
     uint32_t most_steps; ///< It gives up after this many.
     uint32_t steps;
-    bool gave_up; ///< There is a way, but it was not found.
+    bool gave_up; ///< There is a way, but it is in a glade and was not found.
     arc_array from_root, from_tip;
     /// The nodes from the tip to the root. One with BY_LINK is linked to the one before it. Empty if nothing
     /// beat `best`.

@@ -192,7 +192,8 @@ static void compare(input *in, subject *played, double radius) {
         check_mesh(played->meshes[which]);
         const mesh_node *ours = played->meshes[which]->nodes.items,
                         *theirs = fresh.meshes[which]->nodes.items;
-        REQUIRE(ours->floor_area == theirs->floor_area && ours->excess == theirs->excess);
+        REQUIRE(ours->floor_area == theirs->floor_area && ours->excess == theirs->excess &&
+                ours->borders == theirs->borders);
         random_stream random = {in->left};
         nav_spot from, to;
         for (int i = 0; i < 4 && nav_random_spot(fresh.meshes[which], &random, &from); i++) {
