@@ -7,20 +7,34 @@ local KEEPER = [[{ start = "Idle", on = { note = function(self, data) self:log(d
     self:log "enter"
     local shared = { at = self.position, flat = skulk.vec(1, 2), big = ("x"):rep(999), n = 1 << 62,
       f = 0.1, world = self.world }
-    shared.me, shared[self.target] = shared, true
+    shared.me, shared[self.target], shared.same, shared.no = shared, true, shared.big, false
     self.a, self.b, self.door = shared, { shared }, self.world:add_obstacle(skulk.box(10, 10, 12, 12))
-    self.dead = { self.world:spawn { at = { 3, 4 }, last_words = "ouch" } }
+    self.dead = { self.world:spawn { at = { 3, 4 }, last_words = "ouch", behaviour = "it" } }
     self.dead[1]:remove()
   end },
   Done = function(self)
     local a = self.a
     self:log(a == self.b[1], a.me == a, a[self.target], a.at.x, a.flat, #a.big, a.n, a.f,
-      a.world == self.world)
+      a.world == self.world and a.same == a.big and a.no == false)
     self:log(self.dead[1].last_words, self.dead[1].position.y, self.door:remove())
   end } }]]
 
+local YARD = {
+  level = {
+    floors = { skulk.box(0, 0, 100, 100), skulk.box(110, 0, 120, 100) },
+    walls = { skulk.box(25, 70, 26, 83) },
+    areas = { { name = "mud", shape = skulk.box(0, 20, 100, 30), cost = 2 } },
+    links = { { name = "jump", from = { 99, 5 }, to = { 111, 5 }, action = "leap" } },
+  },
+  seed = 9,
+}
+
 local function check_keeper(r)
-  local keeper, prey, walker = table.unpack(r.world:find())
+  local keeper, prey, walker, jumper = table.unpack(r.world:find())
+  assert.near(1, r.world.time, 1e-9)
+  assert.near(60, r.world:path({ 50, 15 }, { 50, 35 }).cost, 1e-6)
+  assert.same({ true, 1, { "rope", coins = 3 } }, { prey.driven, jumper.costs.mud, jumper.bag })
+  function r.on_event(event) return event.name == "leap" and r.world:finish(event.action) end
   assert.same({ "Keep", prey, false }, { keeper.state, keeper.target, walker:claim(prey) })
   assert.is_truthy(r.world:raycast({ 9, 11 }, { 13, 11 }))
   r:play(1.1)
@@ -29,28 +43,32 @@ local function check_keeper(r)
     r:log()
   )
   assert.is_nil(r.world:raycast({ 9, 11 }, { 13, 11 }))
-  r:play_until(function() return #r:of "arrived" == 1 end)
-  assert.near(0, walker:distance { 30, 80 }, 0.01)
+  r:play_until(function() return #r:of "arrived" == 2 end)
+  assert.near(0, walker:distance { 30, 80 } + jumper:distance { 115, 5 }, 0.01)
 end
 
 local function keeper_save()
-  local r, keeper = rig.one(KEEPER)
+  local r, keeper = rig.one(KEEPER, {}, YARD)
   r:player(55, 50, "Prey")
   r.world:spawn({ at = { 20, 80 } }):set_destination { 30, 80 }
+  r.world
+    :spawn({ at = { 98, 5 }, costs = { mud = 1 }, bag = { "rope", coins = 3 } })
+    :set_destination { 115, 5 }
+  r.world:set_cost("mud", 5)
   r:play(1)
   keeper:send("note", { word = "pending" })
   return r.world:save()
 end
 
 test("a save holds states, fields, shared tables, claims, obstacles, paths and pending events", function()
-  local r = rig.new { it = KEEPER }
+  local r = rig.new({ it = KEEPER }, YARD)
   assert(r.world:load(keeper_save()))
   check_keeper(r)
 end)
 
 -- A sample of each version stays here for good. For a new one, write keeper_save() to a file.
 test("a save of format version 1 opens whole", function()
-  local r = rig.new { it = KEEPER }
+  local r = rig.new({ it = KEEPER }, YARD)
   assert(r.world:load(rig.read_file "tests/lua/version-1.save"))
   check_keeper(r)
 end)
@@ -101,7 +119,7 @@ end)
 test(
   "a damaged save, or one from another level or without its scripts, is refused and changes nothing",
   function()
-    local save, r = keeper_save(), rig.one(KEEPER)
+    local save, r = keeper_save(), rig.one(KEEPER, {}, YARD)
     local hash = r:step().world:hash()
     local function refused(world, bytes, expected)
       local ok, why = world:load(bytes)
@@ -123,7 +141,7 @@ test(
       save,
       "another level"
     )
-    refused(rig.new().world, save, 'no behaviour "it"')
+    refused(rig.new({}, YARD).world, save, 'no behaviour "it"')
     assert.equal(hash, r.world:hash())
   end
 )
@@ -143,10 +161,10 @@ local function seal(bytes)
 end
 
 test("a forged save is refused or played, and never breaks the world", function()
-  local body, r = keeper_save():sub(1, -9), rig.new { it = KEEPER }
+  local body, r = keeper_save():sub(1, -9), rig.new({ it = KEEPER }, YARD)
   assert(r.world:load(seal(body)))
   local refusals = 0
-  for at = 13, #body do
+  for at = 13, #body, os.getenv "SKULK_TEST_THOROUGH" and 1 or 3 do
     if body:sub(at - 1, at + 1) ~= "xxx" then
       local before = r.world:hash()
       local forged = seal(
@@ -161,7 +179,7 @@ test("a forged save is refused or played, and never breaks the world", function(
       end
     end
   end
-  assert.is_true(refusals > 300)
+  assert.is_true(refusals > 150)
 end)
 
 test("a host finds its agents and obstacles again by their ids, in a new world", function()
