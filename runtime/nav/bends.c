@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+/// A share of the level's `max_climb`, which is the one measure of a body that a mesh of radius 0 has.
+#define CLEARANCE_IN_STEPS 0.125
 enum { MOST_ROUNDS = 12, BISECTIONS = 30 };
 /// Each drop walks the whole leg again, so a long run of them would cost its square.
 enum { MOST_DROPPED_IN_A_ROW = 64 };
@@ -153,4 +155,28 @@ void bends_straighten(bend_array *bends) {
             bends->items[kept++] = *here;
     }
     bends->count = kept;
+}
+
+static vec2 direction(ipoint from, ipoint to) {
+    return vec2_scale(real(minus(to, from)), 1 / greater(span(from, to), 1));
+}
+
+void bends_clear_tips(const graph *ways, bend_array *bends) {
+    const nav_ground *ground = ways->mesh->ground;
+    for (uint32_t i = 1; i + 1 < bends->count; i++) {
+        bend *tip = &bends->items[i];
+        if (tip->border == NONE || ways->mesh->edges.items[tip->border].across != NONE || tip->link != NONE ||
+            tip[-1].link != NONE)
+            continue;
+        ipoint before = tip[-1].where.at, at = tip->where.at, after = tip[1].where.at;
+        vec2 outward = vec2_add(direction(before, at), direction(after, at));
+        double by = lesser(CLEARANCE_IN_STEPS * ground->climb * ground->grid.scale,
+                           lesser(span(before, at), span(at, after)) / 4);
+        place moved = tip->where;
+        walker how = graph_walker(ways);
+        if (walk(&how, &moved,
+                 vec2_add(real(at), vec2_scale(outward, by / greater(vec2_length(outward), 1e-9)))) &&
+            isfinite(leg_cost(ways, tip[-1].where, moved) + leg_cost(ways, moved, tip[1].where)))
+            tip->where = moved;
+    }
 }

@@ -23,4 +23,8 @@ void bends_refine(graph *ways, bend_array *bends, uint32_t first);
 /// Drops the bends that turn only by rounding.
 void bends_straighten(bend_array *bends);
 
+/// At the foot of a ramp, its side is the tip of a wall with no thickness. A body with no radius that cut
+/// that corner by a hair would be on the wrong floor, so this moves such bends a little way out.
+void bends_clear_tips(const graph *ways, bend_array *bends);
+
 #endif

@@ -14,6 +14,8 @@ enum {
 };
 /// An obstacle of no more points is drawn anew for each leaf.
 enum { FEW_POINTS = 16 };
+/// From its middle to its side, in lattice units.
+enum { PLUG_SIZE = 4, WORK_PER_PLUG_TEST = 4 };
 
 /// An obstacle's strokes in channels 0 and 1, drawn only once in a build. NULL if memory runs out.
 static const range *drawing_for(workshop *shop, uint32_t index) {
@@ -48,6 +50,34 @@ static bool add_obstacle(workshop *shop, uint32_t index, ibox box, uint32_t firs
     return spend(&shop->work, WORK_PER_KEPT_STROKE * (int64_t)(shop->strokes.count - before));
 }
 
+/// Adds a speck of obstacle round `at`, if that misses a slanted edge only by rounding.
+static bool plug(workshop *shop, const stroke *edge, ipoint at, uint32_t obstacle_channel) {
+    if (!passes_within(edge, at, PLUG_SIZE - 1)) return true;
+    ibox speck = box_grown((ibox){at, at}, PLUG_SIZE);
+    const ipoint corners[] = {
+        speck.low, {speck.high.x, speck.low.y}, speck.high, {speck.low.x, speck.high.y}};
+    return spend(&shop->work, WORK_PER_OBSTACLE) &&
+           strokes_add_outline(shop->memory, &shop->strokes, corners, 4, obstacle_channel + 1);
+}
+
+/// The level's own shapes are welded where they touch, and an obstacle must leave no gap either. Its strokes
+/// start at `first`. With no radius its second channel is free.
+static bool plug_gaps(workshop *shop, uint32_t level_first, uint32_t first) {
+    for (uint32_t i = level_first, end = shop->strokes.count; i < end; i++) {
+        stroke edge = shop->strokes.items[i];
+        if (!is_slanted(&edge)) continue;
+        uint32_t from = i < first ? first : level_first;
+        if (!spend(&shop->work, WORK_PER_PLUG_TEST * (int64_t)(end - from))) return false;
+        for (uint32_t k = from; k < end; k++) {
+            stroke other = shop->strokes.items[k];
+            if (other.channel != edge.channel && starts_at_corner(&other) &&
+                !plug(shop, &edge, other.from, i < first ? other.channel : edge.channel))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool add_obstacles(workshop *shop, contents *inside) {
     channel_array *channels = &shop->found.obstacles;
     channels->count = 0;
@@ -62,6 +92,11 @@ static bool add_obstacles(workshop *shop, contents *inside) {
             return false;
     }
     if (!strokes_clip_to_box(shop->memory, &shop->strokes, first, inside->box, &shop->steps)) return false;
+    uint32_t first_plug = shop->strokes.count;
+    if (shop->mesh->reach == 0 &&
+        (!plug_gaps(shop, inside->strokes.first, first) ||
+         !strokes_clip_to_box(shop->memory, &shop->strokes, first_plug, inside->box, &shop->steps)))
+        return false;
     inside->strokes.count = shop->strokes.count - inside->strokes.first;
     return true;
 }

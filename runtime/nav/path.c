@@ -183,6 +183,8 @@ static skulk_status finish(nav *nav, graph *ways, const nav_query *query, nav_pa
                            skulk_error *error) {
     if (ways->failed) return error_no_memory(error);
     bends_straighten(&nav->bends);
+    if (query->from.face != NONE && ways->mesh->reach == 0 && !nav->ground->flat)
+        bends_clear_tips(ways, &nav->bends);
     // The charge follows from the result alone, since what the search really cost depends on the caches.
     path->work += WORK_PER_QUERY + WORK_PER_BEND * nav->bends.count;
     return write_path(nav, ways, query, path) ? SKULK_OK : error_no_memory(error);

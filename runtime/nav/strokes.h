@@ -62,6 +62,18 @@ bool strokes_cancel(const skulk_allocator *memory, stroke_array *strokes, uint32
 /// a slanted edge leave no crack.
 bool strokes_weld(const skulk_allocator *memory, stroke_array *strokes);
 
+static inline bool is_slanted(const stroke *edge) {
+    return edge->from.x != edge->to.x && edge->from.y != edge->to.y;
+}
+
+/// Whether a point is between a stroke's ends, and no further from it than `distance`.
+static inline bool passes_within(const stroke *edge, ipoint at, double distance) {
+    ipoint along = minus(edge->to, edge->from), to_point = minus(at, edge->from);
+    int64_t reach = dot(along, to_point), whole = dot(along, along);
+    double off = (double)cross(along, to_point);
+    return off * off <= distance * distance * (double)whole && reach > 0 && reach < whole;
+}
+
 /// Whether a stroke has one end strictly on each side of another's line.
 static inline bool straddles(const stroke *edge, const stroke *line) {
     int64_t from = orient(line->from, line->to, edge->from), to = orient(line->from, line->to, edge->to);

@@ -16,10 +16,6 @@ typedef struct welder {
     bool failed;
 } welder;
 
-static bool is_slanted(const stroke *edge) {
-    return edge->from.x != edge->to.x && edge->from.y != edge->to.y;
-}
-
 static bool index_ends(welder *weld, const stroke_array *strokes) {
     for (uint32_t i = 0; i < strokes->count; i++) {
         const stroke *edge = &strokes->items[i];
@@ -50,12 +46,10 @@ static bool index_ends(welder *weld, const stroke_array *strokes) {
 
 static bool note_end(void *user, uint32_t item) {
     welder *weld = user;
-    ipoint along = minus(weld->edge.to, weld->edge.from),
-           to_end = minus(weld->ends.items[item], weld->edge.from);
-    int64_t reach = dot(along, to_end);
-    double off = (double)cross(along, to_end), whole = (double)dot(along, along);
-    if (reach > 0 && reach < dot(along, along) && off * off <= WELD_DISTANCE * WELD_DISTANCE * whole)
-        weld->failed = !array_push(weld->memory, &weld->near, (sort_item){(uint64_t)reach, item});
+    ipoint along = minus(weld->edge.to, weld->edge.from), end = weld->ends.items[item];
+    if (passes_within(&weld->edge, end, WELD_DISTANCE))
+        weld->failed = !array_push(weld->memory, &weld->near,
+                                   (sort_item){(uint64_t)dot(along, minus(end, weld->edge.from)), item});
     return !weld->failed;
 }
 

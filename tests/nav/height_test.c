@@ -1,6 +1,8 @@
 // Slopes, stairs, bridges and stacked floors.
 #include "nav/worlds.h"
 
+#include <skulk/agent.h>
+
 /// A yard with a bridge across it, from x = 5 to 35, whose ramps stand in the middle of the yard.
 static skulk_level *yard_with_bridge(void) {
     skulk_level *level = new_level();
@@ -23,6 +25,30 @@ static void one_path_goes_over_a_bridge_and_another_under_it(void **state) {
     assert_close(path_length(world, AT3(20, 10, 4), AT3(20, 10, 0), 0), hypot(15, 2) + 10 + hypot(5, 2),
                  1e-6);
     assert_false(find_path(world, AT(2, 10), AT3(20, 10, 4), 2.1)->complete);
+    skulk_world_destroy(world);
+}
+
+static void a_body_with_no_radius_that_passes_the_foot_of_a_ramp_stays_on_the_ground(void **state) {
+    skulk_world *world = into_world(yard_with_bridge());
+    random_stream random = {1};
+    skulk_entry radius = {skulk_string("radius"), skulk_number(0)};
+    skulk_agent bodies[40];
+    skulk_vec goal = AT3(20, 10, 0);
+    for (int i = 0; i < 40; i++) {
+        skulk_spawn spawn = {sizeof spawn, true, AT3(0.1 * i, random_between(&random, 8, 12), 0), NULL, NULL,
+                             &radius,      1};
+        assert_ok(skulk_agent_spawn(world, &spawn, &bodies[i]));
+        assert_ok(skulk_agent_set_destination(world, bodies[i], goal));
+    }
+    for (int step = 0; step < 480; step++) {
+        assert_ok(skulk_world_step(world, 1.0 / 60));
+        for (int i = 0; i < 40; i++) {
+            skulk_value position;
+            assert_ok(skulk_agent_get(world, bodies[i], "position", &position));
+            assert_close(position.as.point.z, 0, 0.01);
+            if (step == 479) assert_close(distance(position.as.point, goal), 0, 0.1);
+        }
+    }
     skulk_world_destroy(world);
 }
 
@@ -170,6 +196,7 @@ static void with_solids_sight_is_tested_against_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_path_goes_over_a_bridge_and_another_under_it),
+        cmocka_unit_test(a_body_with_no_radius_that_passes_the_foot_of_a_ramp_stays_on_the_ground),
         cmocka_unit_test(a_point_goes_to_the_floor_nearest_its_height_and_without_one_to_the_lowest),
         cmocka_unit_test(a_wall_or_an_obstacle_with_a_height_blocks_only_its_own_floor),
         cmocka_unit_test(nobody_sees_through_a_floor_or_a_ramp),

@@ -28,26 +28,30 @@ static skulk_world *world_for(uint64_t seed, random_stream *random, bool as_obst
     return world;
 }
 
-static void compare_lengths(bool as_obstacles) {
-    for (uint64_t seed = 0; seed < seed_count(40); seed++) {
-        random_stream random;
-        skulk_world *world = world_for(seed, &random, as_obstacles);
-        for (int i = 0; i < 12; i++) {
-            skulk_vec from = random_free_place(&random), to = random_free_place(&random);
-            double wanted = scene_shortest(&plan, from, to), length = path_length(world, from, to, 0);
-            if (length != wanted && !(fabs(length - wanted) < 1e-4))
-                test_fail("seed %" PRIu64 ": (%g, %g) to (%g, %g) is %f, not %f", seed, from.x, from.y, to.x,
-                          to.y, length, wanted);
-        }
-        skulk_world_destroy(world);
+static void compare_lengths(uint64_t seed, bool as_obstacles) {
+    random_stream random;
+    skulk_world *world = world_for(seed, &random, as_obstacles);
+    for (int i = 0; i < 12; i++) {
+        skulk_vec from = random_free_place(&random), to = random_free_place(&random);
+        double wanted = scene_shortest(&plan, from, to), length = path_length(world, from, to, 0);
+        if (length != wanted && !(fabs(length - wanted) < 1e-4))
+            test_fail("seed %" PRIu64 ": (%g, %g) to (%g, %g) is %f, not %f", seed, from.x, from.y, to.x,
+                      to.y, length, wanted);
     }
+    skulk_world_destroy(world);
 }
 
 static void paths_among_random_polygons_are_as_short_as_the_visibility_graphs(void **state) {
-    compare_lengths(false);
+    for (uint64_t seed = 0; seed < seed_count(40); seed++) compare_lengths(seed, false);
 }
+
 static void paths_among_random_obstacles_are_as_short_as_the_visibility_graphs(void **state) {
-    compare_lengths(true);
+    for (uint64_t seed = 0; seed < seed_count(40); seed++) compare_lengths(seed, true);
+}
+
+static void an_obstacle_that_only_touches_a_slanted_edge_leaves_no_gap(void **state) {
+    const uint64_t touching[] = {913, 6229, 9263, 9905};
+    for (size_t i = 0; i < sizeof touching / sizeof *touching; i++) compare_lengths(touching[i], true);
 }
 
 static void a_path_with_a_radius_never_comes_one_percent_too_near_a_wall(void **state) {
@@ -148,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(paths_among_random_polygons_are_as_short_as_the_visibility_graphs),
         cmocka_unit_test(paths_among_random_obstacles_are_as_short_as_the_visibility_graphs),
+        cmocka_unit_test(an_obstacle_that_only_touches_a_slanted_edge_leaves_no_gap),
         cmocka_unit_test(a_path_with_a_radius_never_comes_one_percent_too_near_a_wall),
         cmocka_unit_test(a_body_fits_wherever_it_is_its_radius_from_every_wall),
         cmocka_unit_test(a_goal_out_of_reach_gives_the_nearest_point_within_reach),
