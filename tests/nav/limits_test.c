@@ -227,10 +227,12 @@ where_the_shortest_path_would_take_minutes_to_find_a_path_is_open_and_nearly_as_
         assert_true(points[i].y == 940 || distance(points[i - 1], points[i]) < 6 ||
                     sees(world, points[i - 1], points[i]));
     assert_peak_below(400);
+#ifndef __SANITIZE_ADDRESS__ // Under the sanitizers, each search takes seconds.
     // What the caches now hold makes no difference.
     path = find_path(world, AT(999, 990), AT(900, 5), 0);
     assert_int_equal(path->count, count);
     assert_memory_equal(path->points, points, count * sizeof *points);
+#endif
     skulk_world_destroy(world);
 }
 
