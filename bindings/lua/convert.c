@@ -15,6 +15,7 @@ const char *convert_type(lua_State *L, int index) {
                                         "a string", "a table", "a function", "a userdata", "a coroutine"};
     skulk_vec point;
     if (luaL_testudata(L, index, AGENT_TYPE)) return "an agent";
+    if (luaL_testudata(L, index, OBSTACLE_TYPE)) return "an obstacle";
     return vector_view(L, SKULK_UP_Z, index, &point) ? "a vector" : names[lua_type(L, index) + 1];
 }
 
