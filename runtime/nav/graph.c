@@ -129,6 +129,14 @@ static void forget_searches(graph *ways) {
     ways->parts.known = ways->is_judged = false;
 }
 
+void graph_trim(graph *ways) {
+    if (ways->arcs.count <= MOST_ARCS + 8 * (uint64_t)ways->mesh->edges.count) return;
+    forget_searches(ways);
+    graph_forget_arcs(ways);
+    array_free(ways->memory, &ways->arcs);
+    array_free(ways->memory, &ways->seen_faces);
+}
+
 /// Where a link's end lies on this mesh. It has no face if no floor is near enough.
 static place place_end(const graph *ways, uint32_t end) {
     const nav_mesh *mesh = ways->mesh;
@@ -287,7 +295,7 @@ static bool reprice(graph *ways) {
 static bool bring_up_to_date(graph *ways, uint64_t cost_version) {
     bool changed = ways->cost_version != cost_version && reprice(ways);
     ways->cost_version = cost_version;
-    ways->stale |= ways->failed || ways->arcs.count > MOST_ARCS + 8 * ways->mesh->edges.count;
+    ways->stale |= ways->failed;
     if (!changed && !ways->stale && ways->pending_count == 0) return true;
     ways->failed = false;
     forget_searches(ways);

@@ -152,6 +152,8 @@ graph *graph_create_avoiding(const nav_query *query, ipoint start, ipoint goal);
 /// A new graph of plain floor, with no links.
 graph *graph_create_bare(const nav_mesh *mesh);
 void graph_destroy(graph *ways);
+/// After a query, gives back the memory of its arcs if that has grown too large.
+void graph_trim(graph *ways);
 void graph_note_change(graph *ways, ibox box);
 
 /// Makes room for a bearing for each node. False if memory runs out.

@@ -268,6 +268,7 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     if (ways->failed) return error_no_memory(error);
     if (ways->is_glade) path->work = (uint32_t)((GLADE_WORK - ways->work.left) / BUDGET_PER_WORK);
     path->complete = is_complete(ways, goal, query->to);
+    graph_trim(ways);
     if (query->avoid_count) return avoid_discs(nav, query, start, goal, path, error);
     add_way(nav, ways, start, goal);
     return finish(nav, ways, query, path, error);

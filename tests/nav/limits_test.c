@@ -8,24 +8,17 @@ enum { MILLION = 1 << 20, MEGABYTE = 1 << 20 };
 
 static skulk_error error;
 static skulk_vec points[MILLION + 1];
-static size_t held, most_held;
-
-static void *note_peak(void *user, void *block, size_t size) {
-    skulk_allocator counting = counting_allocator(&held);
-    block = counting.reallocate(counting.user, block, size);
-    if (held > most_held) most_held = held;
-    return block;
-}
+static byte_tally bytes;
 
 static void assert_peak_below(size_t megabytes) {
-    if (most_held >= megabytes * MEGABYTE) test_fail("it took %zu MiB", most_held / MEGABYTE);
+    if (bytes.peak >= megabytes * MEGABYTE) test_fail("it took %zu MiB", bytes.peak / MEGABYTE);
 }
 
 static skulk_status create_world(const skulk_level *level, skulk_world **out) {
     skulk_world_options options;
     skulk_world_options_init(&options);
-    options.allocator = (skulk_allocator){note_peak, NULL};
-    most_held = 0;
+    options.allocator = peak_allocator(&bytes);
+    bytes.peak = 0;
     return skulk_world_create(level, &options, out, &error);
 }
 
@@ -43,7 +36,7 @@ static void assert_world_refused(skulk_level *level, const char *words, size_t m
     assert_int_equal(create_world(level, &world), SKULK_LIMIT);
     assert_contains(error.message, words);
     assert_peak_below(megabytes);
-    assert_int_equal(held, 0);
+    assert_int_equal(bytes.held, 0);
     skulk_level_destroy(level);
 }
 
@@ -150,7 +143,7 @@ static void an_obstacle_past_a_limit_is_refused_and_the_world_goes_on(void **sta
     skulk_world *world = into_counted_world(yard());
     assert_limit(world, skulk_obstacle_add(world, ring(4097, 500, 9, 0), NULL), "the limit is 4096");
     assert_limit(world, skulk_obstacle_add(world, scribble(4096), NULL), "cross or overlap too often");
-    assert_true(held < MEGABYTE);
+    assert_true(bytes.held < MEGABYTE);
     // Far outside the level, these take no meshing.
     skulk_shape far = ring(4096, 1e6, 9, 0);
     skulk_obstacle last;
@@ -227,6 +220,7 @@ where_the_shortest_path_would_take_minutes_to_find_a_path_is_open_and_nearly_as_
         assert_true(points[i].y == 940 || distance(points[i - 1], points[i]) < 6 ||
                     sees(world, points[i - 1], points[i]));
     assert_peak_below(400);
+    assert_true(bytes.held < (size_t)64 * MEGABYTE);
 #ifndef __SANITIZE_ADDRESS__ // Under the sanitizers, each search takes seconds.
     // What the caches now hold makes no difference.
     path = find_path(world, AT(999, 990), AT(900, 5), 0);

@@ -17,3 +17,12 @@ static void *count_bytes(void *user, void *block, size_t size) {
 }
 
 skulk_allocator counting_allocator(size_t *bytes) { return (skulk_allocator){count_bytes, bytes}; }
+
+static void *note_peak(void *user, void *block, size_t size) {
+    byte_tally *tally = user;
+    block = count_bytes(&tally->held, block, size);
+    if (tally->held > tally->peak) tally->peak = tally->held;
+    return block;
+}
+
+skulk_allocator peak_allocator(byte_tally *tally) { return (skulk_allocator){note_peak, tally}; }
