@@ -15,21 +15,13 @@ enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 #define MAP "<map width='8' height='8' tilewidth='8' tileheight='8'>"
 
-static size_t held, peak;
-
-static void *watch_peak(void *user, void *block, size_t size) {
-    skulk_allocator counting = counting_allocator(&held);
-    block = counting.reallocate(counting.user, block, size);
-    if (held > peak) peak = held;
-    return block;
-}
-
 static void assert_past_limit(const char *name, const char *message, size_t most_bytes) {
-    peak = 0;
-    options.allocator = (skulk_allocator){watch_peak, NULL};
+    byte_tally bytes = {0};
+    options.allocator = peak_allocator(&bytes);
     assert_refused(name, SKULK_LIMIT, message);
-    assert_int_equal(held, 0);
-    assert_in_range(peak, 0, most_bytes);
+    options.allocator = (skulk_allocator){0};
+    assert_int_equal(bytes.held, 0);
+    assert_in_range(bytes.peak, 0, most_bytes);
 }
 
 static void repeat(text_buffer *text, const char *piece, int times) {
