@@ -111,7 +111,7 @@ static void remember_close(walker *walker, const view *view) {
 void look_around(walker *walker, bool far, view *view) {
     body *body = walker->body;
     const body_build *build = walker->build;
-    bool may_skip = !far && body->flags & LOOKED_LONG;
+    bool may_skip = !far && (body->flags & (LOOKED_LONG | CROWDED)) == LOOKED_LONG;
     body->flags &= ~(uint32_t)LOOKED_LONG;
     if (may_skip) return;
     double range = 0;

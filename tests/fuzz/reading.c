@@ -38,10 +38,11 @@ skulk_bytes fuzz_patch(skulk_bytes file, const uint8_t *data, size_t size) {
     size_t end = file.size - sizeof(uint64_t);
     for (; size >= 4; data += 4, size -= 4) {
         uint8_t *at = bytes + (size_t)(data[0] | data[1] << 8) % end;
-        switch (data[2] % 4) {
+        switch (data[2] % 5) {
         case 0: *at = data[3]; break;
         case 1: *at += data[3] % 2 ? 1 : -1; break;
         case 2: memset(at, data[3], 4); break;
+        case 3: *at ^= (uint8_t)(1 << data[3] % 8); break;
         default: memcpy(at, &numbers[data[3] % COUNT_OF(numbers)], sizeof(double)); break;
         }
     }

@@ -12,7 +12,7 @@ fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	@$(MAKE) $(PARALLEL) VARIANT=fuzz CC=clang CXX=clang++ $(FUZZERS:%=build/fuzz/tests/fuzz/%_fuzz)
 	@for name in $(FUZZERS); do \
 	    mkdir -p build/fuzz/corpus/$$name; \
-	    build/fuzz/tests/fuzz/$${name}_fuzz -max_total_time=$(FUZZ_SECONDS) -timeout=60 -rss_limit_mb=3072 \
+	    build/fuzz/tests/fuzz/$${name}_fuzz -max_total_time=$(FUZZ_SECONDS) -len_control=0 -timeout=60 -rss_limit_mb=3072 \
 	        -artifact_prefix=build/fuzz/$$name- build/fuzz/corpus/$$name $$(ls -d tests/fuzz/seeds/$$name 2>/dev/null) \
 	        2>build/fuzz/$$name.log || { tail -n 60 build/fuzz/$$name.log; exit 1; }; \
 	    echo "$$name: $$(tail -n 1 build/fuzz/$$name.log)"; \

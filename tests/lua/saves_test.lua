@@ -217,3 +217,22 @@ test(
     assert.is_true(it.exists)
   end
 )
+
+test("a forged save in which a body is both crowded and due to skip its look is played", function()
+  local r = rig.new()
+  r.world:spawn({ at = { 50, 50 } }):set_destination { 90, 50 }
+  local crowded, looked_long, has_route, forged = 1 << 17, 1 << 30, 1 << 2, 0
+  for _ = 1, 12 do
+    local body = r:step().world:save():sub(1, -9)
+    for at = 13, #body - 4 do
+      if ("<I4"):unpack(body, at) == looked_long | has_route then
+        local twin = rig.new()
+        local flags = ("<I4"):pack(looked_long | has_route | crowded)
+        assert(twin.world:load(seal(body:sub(1, at - 1) .. flags .. body:sub(at + 4))))
+        assert.is_true(twin:play(1).world:agent(1).position.x > 52)
+        forged = forged + 1
+      end
+    end
+  end
+  assert.is_true(forged > 0)
+end)
