@@ -221,13 +221,14 @@ test(
 test("a forged save in which a body is both crowded and due to skip its look is played", function()
   local r = rig.new()
   r.world:spawn({ at = { 50, 50 } }):set_destination { 90, 50 }
-  local crowded, looked_long, has_route, forged = 1 << 17, 1 << 30, 1 << 2, 0
+  -- The flags of crowd/state.h.
+  local crowded, looked_long, on_its_way, forged = 1 << 17, 1 << 30, 0x10c, 0
   for _ = 1, 12 do
     local body = r:step().world:save():sub(1, -9)
     for at = 13, #body - 4 do
-      if ("<I4"):unpack(body, at) == looked_long | has_route then
+      if ("<I4"):unpack(body, at) == looked_long | on_its_way then
         local twin = rig.new()
-        local flags = ("<I4"):pack(looked_long | has_route | crowded)
+        local flags = ("<I4"):pack(looked_long | on_its_way | crowded)
         assert(twin.world:load(seal(body:sub(1, at - 1) .. flags .. body:sub(at + 4))))
         assert.is_true(twin:play(1).world:agent(1).position.x > 52)
         forged = forged + 1
