@@ -237,3 +237,17 @@ test("a forged save in which a body is both crowded and due to skip its look is 
   end
   assert.is_true(forged > 0)
 end)
+
+-- A reader that gave other shapes for the same file would shut out every save that was made on it.
+test("saves of format version 1 still know their levels' files", function()
+  for file, fingerprint in pairs {
+    ["grid/room.map"] = 0x811ead96ed771ac2,
+    ["mesh/two.mesh"] = 0x17d2fa5fc402f829,
+    ["mesh/three.mesh"] = 0x90d2388d1ba48990,
+    ["tiled/crypt.tmx"] = 0x7439fbddd2d8e702,
+    ["tiled/crypt.tmj"] = 0x7439fbddd2d8e702,
+  } do
+    local save = skulk.world({ level = "tests/fuzz/seeds/" .. file }):save()
+    assert.equal(fingerprint, (("<i8"):unpack(save, 13)), file)
+  end
+end)
