@@ -50,8 +50,10 @@ static int open_file(lua_State *L) {
     lua_setfield(L, LUA_REGISTRYINDEX, RUN_SCENE);
     scene_run_file(L, scene);
     bridge *side = bridge_create(L);
-    scene_build(L, scene, side, -2);
+    // The scene points to the handle until it closes, also if building fails and empties the stack.
+    lua_pushvalue(L, -1);
     luaL_ref(L, LUA_REGISTRYINDEX);
+    scene_build(L, scene, side, -2);
     return 0;
 }
 
