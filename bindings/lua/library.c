@@ -281,9 +281,13 @@ void library_open(lua_State *L, bool trusted) {
         {LUA_GNAME, luaopen_base},        {LUA_COLIBNAME, luaopen_coroutine}, {LUA_TABLIBNAME, luaopen_table},
         {LUA_STRLIBNAME, luaopen_string}, {LUA_MATHLIBNAME, luaopen_math},    {LUA_UTF8LIBNAME, luaopen_utf8},
         {LUA_DBLIBNAME, luaopen_debug},   {LUA_IOLIBNAME, luaopen_io},        {LUA_OSLIBNAME, luaopen_os}};
-    static const luaL_Reg natives[] = {{"charge", native_charge},   {"attempt", native_attempt},
-                                       {"where", native_where},     {"framed", native_framed},
-                                       {"suggest", native_suggest}, {0}};
+    static const luaL_Reg natives[] = {{"charge", native_charge},
+                                       {"attempt", native_attempt},
+                                       {"where", native_where},
+                                       {"framed", native_framed},
+                                       {"suggest", native_suggest},
+                                       {"compile_text", compile_text},
+                                       {0}};
     // The real globals are for our own Lua alone, which needs `debug`.
     for (size_t i = 0; i < COUNT_OF(libraries) - (trusted ? 0 : 2); i++) {
         luaL_requiref(L, libraries[i].name, libraries[i].func, true);

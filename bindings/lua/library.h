@@ -20,6 +20,10 @@ int naming_tostring(lua_State *L);
 int naming_format(lua_State *L);
 void naming_reset(lua_State *L);
 
+/// As `load(text, name, mode, environment)`, but it gives up on a text that takes too long. That is an
+/// overrun or, if a fifth argument is true, a failure like a syntax error.
+int compile_text(lua_State *L);
+
 /// Each puts its functions in the table on top of the stack.
 void library_add_patterns(lua_State *L);
 void library_add_maths(lua_State *L);

@@ -18,7 +18,7 @@ sandbox *sandbox_of(lua_State *L) {
 
 // A few instructions, such as comparing two huge strings, do a great deal that cannot be counted; the clock
 // is the last resort against those. One long gap is not enough, since that may be a debugger.
-static void watch_clock(meter *account) {
+void meter_watch_clock(meter *account) {
     double now = system_seconds(), gap = now - account->last_tick;
     bool was_running = account->last_tick > 0;
     account->last_tick = now;
@@ -36,7 +36,7 @@ static bool has_overrun(meter *account, uint64_t work) {
                                ? OVERRUN_MEMORY
                                : OVERRUN_WORK;
     else if (work >= TICK)
-        watch_clock(account);
+        meter_watch_clock(account);
     return account->overrun != OVERRUN_NONE;
 }
 
@@ -84,7 +84,7 @@ void sandbox_charge(lua_State *L, uint64_t work) {
 }
 
 void sandbox_charge_slow(lua_State *L, uint64_t work) {
-    watch_clock(&sandbox_of(L)->meter);
+    meter_watch_clock(&sandbox_of(L)->meter);
     sandbox_charge(L, work);
 }
 

@@ -67,6 +67,8 @@ sandbox *sandbox_of(lua_State *L);
 /// "file:line: message", with SKULK_NO_MEMORY or SKULK_BAD_DATA.
 skulk_status sandbox_call(sandbox *box, lua_CFunction function, void *context, uint64_t budget,
                           skulk_error *error);
+/// Adds the time since the last call, and notes an overrun if that is past what the budget allows.
+void meter_watch_clock(meter *account);
 /// Starts counting a thread's instructions afresh.
 void sandbox_meter_thread(lua_State *thread);
 /// Counts work that C does for a script, and raises an error if the meter has overrun.

@@ -80,6 +80,20 @@ test(
   end
 )
 
+test("a text that would keep Lua's compiler busy for minutes is given up #plain", function()
+  local message = contain('pcall(load, "if a then " .. ("elseif a then "):rep(200000) .. "end")', {})
+  rig.contains(message, "it.lua:1:", "budget of time")
+  local r = rig.new { it = ("{ run = function()\n\n return %s 1 end }"):format(("a or "):rep(500000)) }
+  rig.raises(function() r:spawn "it" end, "it.lua:3:", "too long to compile")
+end)
+
+test("a long text of plain code compiles, with its lines counted", function()
+  local lines = ("n = n + 1 -- and so on\n"):rep(50000)
+  local r = rig.new { it = ("{ run = function() local n = 0\n%s error(n .. ' lines') end }"):format(lines) }
+  r:spawn "it"
+  rig.contains(r:fault(1), "it.lua:50002:", "50000 lines")
+end)
+
 test("endless recursion stops the guilty agent alone", function()
   for _, body in ipairs {
     "local function f() return 1 + f() end; f()",

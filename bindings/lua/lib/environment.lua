@@ -9,7 +9,7 @@
 local native = ...
 
 local charge, sorted_keys, first_key = native.charge, native.sorted_keys, native.first_key
-local raw_next, raw_load, raw_coroutine = next, load, coroutine
+local raw_next, raw_coroutine = next, coroutine
 
 local COROUTINE_WORK = 1000 -- A new thread can run this many instructions before the hook first counts.
 
@@ -239,7 +239,7 @@ function visible.load(source, name, mode, ...)
   charge(#source)
   local environment = globals
   if select("#", ...) > 0 then environment = ... end
-  return raw_load(source, name, native.trusted and mode or "t", environment)
+  return native.compile_text(source, name, native.trusted and mode or "t", environment)
 end
 
 if native.trusted then
@@ -268,7 +268,7 @@ function native.compile(text, file)
   end
   if text:find "^\239\187\191" then text = text:sub(4) end
   if text:find "^#" then text = "--" .. text end
-  local chunk, problem = raw_load(text, "@" .. file, native.trusted and "bt" or "t", globals)
+  local chunk, problem = native.compile_text(text, "@" .. file, native.trusted and "bt" or "t", globals, true)
   if chunk then return chunk end
   -- Lua shortens a long name.
   problem = tostring(problem):match ":%d+: .*" or (": " .. tostring(problem))
