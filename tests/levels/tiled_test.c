@@ -295,6 +295,8 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
         {"<layer><data encoding='base64'>A!</data></layer>", SKULK_BAD_DATA, "not base64"},
         {"<layer><data encoding='base64' compression='zlib'>eJxjYIAA</data></layer>", SKULK_BAD_DATA,
          "damaged"},
+        {"<layer><data encoding='base64' compression='zlib'>eLsAAAABAwA=</data></layer>", SKULK_BAD_DATA,
+         "asks for a dictionary"},
         {"<layer><data encoding='base64' compression='zstd'>KLUv/QRY</data></layer>", SKULK_BAD_DATA,
          "damaged"},
         {"<layer><data encoding='base64' compression='lz4'/></layer>", SKULK_UNSUPPORTED, "\"lz4\""},

@@ -103,7 +103,9 @@ static skulk_status expand_zlib(const decoder *job, const uint8_t *bytes, size_t
     // Adding 32 takes a gzip header as well as a zlib one.
     if (inflateInit2(&stream, MAX_WBITS + 32) != Z_OK) return no_memory_at(job->reading, job->where);
     int result = inflate(&stream, Z_FINISH);
-    const char *why = stream.msg ? stream.msg : "it is cut off";
+    const char *why = result == Z_NEED_DICT ? "it asks for a dictionary"
+                      : stream.msg          ? stream.msg
+                                            : "it is cut off";
     bool overflows = result == Z_BUF_ERROR && stream.avail_out == 0 && stream.avail_in > 0;
     *size = overflows ? TOO_MANY : stream.total_out;
     inflateEnd(&stream);
