@@ -217,7 +217,7 @@ static skulk_status write_document(const picture *drawn, const char *title, text
 }
 
 bool picture_would_replace_input(const char *path) {
-    static const char *const inputs[] = {".lua", ".map", ".mesh", ".tmx", ".tmj",   ".tsx",
+    static const char *const inputs[] = {".lua", ".map", ".mesh", ".tmx", ".tmj",   ".json", ".tsx",
                                          ".tsj", ".tx",  ".tj",   ".obj", ".skulk", ".skrec"};
     for (size_t i = 0; path && i < COUNT_OF(inputs); i++)
         if (text_same_any_case(file_extension(path), inputs[i])) return true;

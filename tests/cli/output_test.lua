@@ -94,8 +94,16 @@ describe("skulk run", function()
 
   test("and skulk path never draw over a scene or a level", function()
     local folder = shell.folder(chatter)
-    for _, line in ipairs { "run --svg chatter.lua scene.lua", "path scene.lua 1,1 2,2 --svg chatter.lua" } do
-      assert.equal(2, run(folder, "skulk " .. line).status)
+    -- The kinds of level are taken from the message for an unknown one, so that a new kind is not forgotten.
+    local names = { "chatter.lua" }
+    for extension in run(folder, "skulk path old.svg 1,1 2,2").err:gmatch " (%.%l+)" do
+      table.insert(names, "level" .. extension)
+    end
+    assert.is_true(#names > 7)
+    for _, name in ipairs(names) do
+      for _, line in ipairs { "skulk run --svg %s scene.lua", "skulk path scene.lua 1,1 2,2 --svg %s" } do
+        assert.equal(2, run(folder, line:format(name)).status, name)
+      end
     end
     assert.equal(chatter["chatter.lua"], shell.read(folder .. "/chatter.lua"))
   end)
