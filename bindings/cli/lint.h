@@ -6,6 +6,10 @@
 #include "cli/findings.h"
 #include "cli/specimen.h"
 
+/// How many tokens a check reads to either side of one, so that a very long line costs no more than its
+/// length.
+enum { LONGEST_LOOK = 200 };
+
 typedef struct vocabulary {
     name_set methods; ///< An agent's.
     name_set world_methods;

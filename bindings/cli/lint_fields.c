@@ -12,13 +12,15 @@ static bool is_own_field(const token *at) {
 
 /// Whether it stands before the `=` of an assignment, alone or as in `a.x, a.y = ...`.
 static bool is_assigned(const token *field) {
-    while (token_is(field + 1, ",") && token_is(field + 3, ".")) field += 4;
+    for (int seen = 0; seen < LONGEST_LOOK && token_is(field + 1, ",") && token_is(field + 3, "."); seen += 4)
+        field += 4;
     return token_is(field + 1, "=");
 }
 
 /// `self.x = self.x - 1` gives `x` no first value; `self.x = (self.x or 0) - 1` does.
 static bool is_set_from_itself(const token *field) {
     for (const token *at = field + 2; at->kind != TOKEN_END && at->line == field->line; at++) {
+        if (at - field > LONGEST_LOOK) break;
         if (token_is_any(at, "; end then else")) break;
         if (is_own_field(at) && strcmp(at->text, field->text) == 0) return !token_is_any(at + 1, "or and =");
     }

@@ -8,7 +8,8 @@
 static bool is_returned(const token *string) {
     if (!token_is_any(string - 1, "return and or") || token_is_any(string + 1, "== ~= .. :")) return false;
     int depth = 0;
-    for (const token *at = string - 1; at->kind != TOKEN_END && depth >= 0; at--) {
+    for (const token *at = string - 1; at->kind != TOKEN_END && depth >= 0 && string - at < LONGEST_LOOK;
+         at--) {
         depth += token_is_any(at, ") } ]") - token_is_any(at, "( { [");
         if (depth == 0 && token_is_any(at, "return = , if elseif while until then do"))
             return token_is(at, "return");
