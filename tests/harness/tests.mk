@@ -57,7 +57,7 @@ $(OUT)/tests/lua5.4: $(OUT)/obj/tests/harness/interpreter.c.o
 
 $(filter $(OUT)/tests/demo/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
 $(OUT)/tests/bench/sandbox_bench: $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
-$(OUT)/tests/fuzz/recording_fuzz: $(OUT)/obj/tools.a
+$(OUT)/tests/fuzz/check_fuzz $(OUT)/tests/fuzz/recording_fuzz: $(OUT)/obj/tools.a
 $(filter $(OUT)/tests/cli/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/tools.a
 
 .SECONDEXPANSION:
