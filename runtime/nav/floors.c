@@ -68,7 +68,7 @@ static uint32_t count_runs(const level_grid *grid, uint32_t y, uint8_t least) {
     const uint8_t *row = grid->cells + (size_t)y * grid->width;
     uint32_t runs = 0;
     int32_t last = 0;
-    for (ptrdiff_t x = 0, width = grid->width; x < width; x++) {
+    for (ptrdiff_t x = 0, width = (ptrdiff_t)grid->width; x < width; x++) {
         int32_t side = (y < grid->depth && row[x] >= least) - (y > 0 && row[x - width] >= least);
         runs += (side != 0) & (side != last);
         last = side;

@@ -47,7 +47,7 @@ test-windows: ## Build the core and its tests with mingw-w64, and run them under
 test-web: ## Build the core and its tests with Emscripten, and run them under Node
 	@$(call need,$(TEST_PACKAGES) emscripten nodejs)
 	@$(MAKE) $(PARALLEL) cross-test VARIANT=web CC=emcc AR=emar CFLAGS=-O2 CPPFLAGS=-D_UINTPTR_T WITHOUT="$(OPTIONAL)" SUFFIX=.js \
-	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node NODE_PATH=/usr/share/nodejs
+	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sINITIAL_MEMORY=64MB -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node NODE_PATH=/usr/share/nodejs
 
 # The tests that need neither Lua nor an outside library.
 CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)) draw $(MORE_AREAS),tests/$(area)/*_test.c)))
