@@ -40,9 +40,8 @@ bool token_is_key(const token *at) {
 }
 
 static char advance(scanner *s) {
-    char c = *s->at++;
-    s->line += c == '\n' || (c == '\r' && *s->at != '\n');
-    return c;
+    s->line += text_ends_line(s->at);
+    return *s->at++;
 }
 
 /// The length of the opening bracket of a long string at `at`; 0 if there is none.

@@ -1,6 +1,7 @@
 #include "levels/scan.h"
 
 #include "platform/number.h"
+#include "platform/text.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -17,7 +18,7 @@ skulk_status scan_begin(scanner *scan, const reader *reading, source_file file) 
         return bad_data(reading, scan->where, "this is a Git LFS pointer, not the file; run `git lfs pull`");
     const char *zero = memchr(file.text, 0, file.size);
     if (zero) {
-        for (const char *at = file.text; at < zero; at++) scan->where.line += scan_ends_line(at);
+        for (const char *at = file.text; at < zero; at++) scan->where.line += text_ends_line(at);
         return bad_data(reading, scan->where, "found a zero byte: the file is damaged, UTF-16, or not text");
     }
     if (starts_with(file, "\xEF\xBB\xBF")) scan->at += 3;

@@ -29,9 +29,6 @@ word scan_word(scanner *scan);
 /// Goes to the start of the next line. False at the end of the file.
 bool scan_next_line(scanner *scan);
 
-/// Whether `at` is the last byte of a line's end. The byte after it must be there to read.
-static inline bool scan_ends_line(const char *at) { return *at == '\n' || (*at == '\r' && at[1] != '\n'); }
-
 /// Whether `found` is `wanted`, which is in lower case, in any case.
 bool word_is(word found, const char *wanted);
 

@@ -2,6 +2,8 @@
 // square of a chain of `and`, `or`, `elseif` or `break`. So the text is fed to it in pieces.
 #include "lua/library.h"
 
+#include "platform/text.h"
+
 // A meter allows a second, and 0.1 µs for each unit of its budget. Plain code takes a seventh of that.
 enum { PIECE_BYTES = 1024, BUDGET_PER_BYTE = 3 };
 
@@ -16,15 +18,16 @@ static const char *next_piece(lua_State *L, void *user, size_t *size) {
     feed *source = user;
     size_t left = source->size - source->given;
     if (left > 0) meter_watch_clock(&source->clock);
-    *size = source->clock.overrun != OVERRUN_NONE ? 0 : left < PIECE_BYTES ? left : PIECE_BYTES;
+    if (source->clock.overrun != OVERRUN_NONE) return NULL;
+    const char *piece = source->text + source->given;
+    *size = left < PIECE_BYTES ? left : PIECE_BYTES;
     source->given += *size;
-    return source->text + source->given - *size;
+    return piece;
 }
 
 static lua_Integer line_reached(const feed *source) {
     lua_Integer line = 1;
-    for (const char *at = source->text; at < source->text + source->given; at++)
-        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    for (const char *at = source->text; at < source->text + source->given; at++) line += text_ends_line(at);
     return line;
 }
 

@@ -29,6 +29,9 @@ void text_free(text_buffer *text);
 /// The length of the UTF-8 character past ASCII at `text`; 0 if it is ill-formed, or one that XML forbids.
 size_t text_wide_length(const char *text, size_t left);
 
+/// Whether `at` is the last byte of a line's end. The byte after it must be there to read.
+static inline bool text_ends_line(const char *at) { return *at == '\n' || (*at == '\r' && at[1] != '\n'); }
+
 /// Whether two strings are equal but for the case of ASCII letters.
 bool text_same_any_case(const char *a, const char *b);
 

@@ -44,7 +44,7 @@ static skulk_status decode_csv(const decoder *job, const char *text) {
     for (bool after_comma = true; *text;) {
         if (*text == ' ' || *text == '\t' || *text == '\r' || *text == '\n' ||
             (*text == ',' && !after_comma)) {
-            where.line += scan_ends_line(text);
+            where.line += text_ends_line(text);
             after_comma |= *text++ == ',';
             continue;
         }

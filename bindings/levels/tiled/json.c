@@ -22,7 +22,7 @@ typedef struct json_file {
 
 static place place_of_byte(const json_file *json, const char *byte) {
     place where = json->source.start;
-    for (const char *at = json->text; at < byte; at++) where.line += scan_ends_line(at) && at[1];
+    for (const char *at = json->text; at < byte; at++) where.line += text_ends_line(at) && at[1];
     return where;
 }
 
@@ -48,7 +48,7 @@ static skulk_status survey(json_file *json) {
     int depth = 0;
     bool in_string = false;
     for (char *at = json->text; *at; at++) {
-        where.line += scan_ends_line(at) && at[1];
+        where.line += text_ends_line(at) && at[1];
         if (in_string) {
             in_string = *at != '"';
             if (*at == '\\' && at[1]) at++;
