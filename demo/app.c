@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/describe.h"
+#include "cli/quote.h"
 #include "panels/panels.h"
 #include "stage/stage.h"
 
@@ -47,7 +48,11 @@ static void show_new_scene(sandbox *app) {
     if (app->glass.window) {
         char title[MESSAGE_SIZE];
         snprintf(title, sizeof title, "Skulk - %s", skulk_scene_title(app->play->scene));
-        SDL_SetWindowTitle(app->glass.window, title);
+        // SDL takes only UTF-8, which a file's name, or a title that has been cut, need not be.
+        text_buffer valid = {0};
+        quote(&valid, QUOTE_LINE, title);
+        SDL_SetWindowTitle(app->glass.window, text_string(&valid));
+        text_free(&valid);
     }
     camera_look_at_level(&app->view, app->play->world);
     heap_free(NULL, app->behaviour);

@@ -94,8 +94,9 @@ void screen_recover(screen *glass, canvas *paint) {
 }
 
 skulk_status screen_open(screen *out, screen_options options, skulk_error *error) {
-    if (TTF_Init() != 0) return fail_in_sdl(error, "start SDL2_ttf");
     options.has_window = options.has_window && start_video();
+    // SDL2_ttf wants SDL started, also where there is no video.
+    if (SDL_Init(0) != 0 || TTF_Init() != 0) return fail_in_sdl(error, "start SDL2_ttf");
     if (options.scale == 0) options.scale = options.has_window ? scale_of_display() : 1;
     out->options = options;
     out->scale = options.scale;

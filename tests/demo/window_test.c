@@ -388,6 +388,15 @@ static void a_level_that_is_saved_larger_is_still_shown_whole(void **state) {
     assert_int_equal(pixel(spot(57, 37)), COLOUR_FLOOR);
 }
 
+static void the_window_gets_a_title_in_utf8_whatever_the_scene_gives(void **state) {
+    driver_open(
+        test_scratch_file(
+            "latin.lua",
+            "return { title = 'Caf\\xE9', level = { floors = { require('skulk').box(0, 0, 9, 9) } } }"),
+        1);
+    assert_string_equal(SDL_GetWindowTitle(app->glass.window), "Skulk - Caf\xEF\xBF\xBD");
+}
+
 static void on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it(void **state) {
     driver_open(test_scratch_file("room.map", "type octile\nheight 3\nwidth 5\nmap\n..@..\n..@..\n.....\n"),
                 1);
@@ -452,6 +461,7 @@ int main(int count, char **arguments) {
         in_window(keys_work_on_russian_and_french_keyboards_and_a_held_switch_switches_once),
         in_window(a_level_that_is_saved_larger_is_still_shown_whole),
         in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
+        cmocka_unit_test_teardown(the_window_gets_a_title_in_utf8_whatever_the_scene_gives, driver_close),
         cmocka_unit_test_teardown(on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it,
                                   driver_close),
         cmocka_unit_test_teardown(at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_does,
