@@ -66,6 +66,12 @@ describe("skulk check", function()
     assert.equal("", output(".", "skulk check scripts/*.lua scripts/*/*.lua"))
   end)
 
+  test("finds a slip at the end of a line of 40,000 assignments", function()
+    local long = ("self.hits = 1 "):rep(40000) .. "self.sped = 5"
+    local files = { ["enemy.lua"] = changed(enemy, "self.speed = 5", long) }
+    expect(files, "enemy.lua", "enemy.lua", 20, '"speed"')
+  end)
+
   for name, case in pairs {
     ["a syntax error"] = { "wait(self.cooldown)", "wait(self.cooldown))", 17, "near ')'" },
     ["a misspelt key"] = { "final =", "finall =", 21, 'did you mean "final"' },
