@@ -40,13 +40,14 @@ test-repeat: ## Check the golden hashes with gcc and clang, at -O0 and -O3, with
 
 # Wine's folder is made first, since two tests that both start to make it leave it broken.
 test-windows: export WINEPREFIX := $(CURDIR)/build/windows/wine
+test-windows: export WINEDEBUG := -all
 test-windows: ## Build the core and its tests with mingw-w64, and run them under Wine
 	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)
 	@mkdir -p "$(WINEPREFIX)"
-	@wineboot --init >/dev/null 2>&1 && wineserver --wait
+	@wineboot --init && wineserver --wait
 	@$(MAKE) $(PARALLEL) cross-test VARIANT=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
 	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CPPFLAGS="-Wno-float-conversion -Wno-format" MORE_AREAS=platform CROSS_LIBS="-static -Wl,--stack,8388608" \
-	    RUNNER="env LC_ALL=C.UTF-8 WINEDEBUG=-all wine"
+	    RUNNER="env LC_ALL=C.UTF-8 wine"
 
 test-web: ## Build the core and its tests with Emscripten, and run them under Node
 	@$(call need,$(TEST_PACKAGES) emscripten nodejs)
