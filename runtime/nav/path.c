@@ -86,7 +86,8 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     query->marks = landmarks_are_ready(nav->marks) ? nav->marks : NULL;
     if (ways->parts.known || !search_run(ways, query)) {
         query->most_steps = NONE;
-        if (!can_reach(ways, start, goal) || !search_run(ways, query)) return false;
+        // A straight walk counts even where no edge joins the floors of its ends, as it does with a table.
+        if ((query->best == FAR && !can_reach(ways, start, goal)) || !search_run(ways, query)) return false;
     }
     hub_table_earn(ways, query->steps);
     if (!ways->table || ways->table->stage == TABLE_REFUSED) landmarks_earn(nav, query->steps);

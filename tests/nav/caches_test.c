@@ -47,6 +47,32 @@ static void disturb(skulk_world *world, skulk_shape shape) {
     assert_ok(skulk_obstacle_remove(world, passing));
 }
 
+/// Such slopes can be within a step of each other at a corner though no edge joins them. With a link that
+/// saves time, not even a straight walk is taken without a search.
+static void between_corners_of_slopes_that_cross_a_table_gives_the_very_paths_of_a_search(void **state) {
+    static const skulk_vec corners[][6] = {
+        {{2, 4, 0.5}, {6, 8, 0.5}, {2, 0, 1}, {0, 0, 1.5}, {6, 8, 1.5}, {0, 4, 0}},
+        {{2, 4, 0}, {0, 0, 2}, {8, 2, 0}, {8, 8, 1.5}, {8, 2, 2}, {4, 2, 1}},
+        {{2, 6, 1}, {2, 0, 2.5}, {4, 6, 1.5}, {2, 8, 2.5}, {8, 6, 1.5}, {2, 0, 2}}};
+    for (size_t k = 0; k < sizeof corners / sizeof *corners; k++) {
+        const skulk_vec *at = corners[k];
+        skulk_world *worlds[2];
+        for (int i = 0; i < 2; i++) {
+            skulk_level *level = new_level();
+            add_floor(level, (skulk_shape){at, 3});
+            add_floor(level, (skulk_shape){at + 3, 3});
+            add_link(level, NULL, at[0], at[1], 0.5, false);
+            worlds[i] = into_world(level);
+        }
+        assert_ok(skulk_world_prepare_paths(worlds[0], 0));
+        for (int pair = 0; pair < 36; pair++) {
+            disturb(worlds[1], (skulk_shape){at, 3});
+            assert_same_path(worlds[0], worlds[1], at[pair / 6], at[pair % 6], 0);
+        }
+        for (int i = 0; i < 2; i++) skulk_world_destroy(worlds[i]);
+    }
+}
+
 /// Pillars in rows, among which very many ways are equally short.
 static skulk_level *pillared_hall(bool with_links) {
     skulk_level *level = new_level();
@@ -240,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_has_not),
         cmocka_unit_test(in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one),
         cmocka_unit_test(a_table_gives_the_very_paths_of_a_search_at_any_prices_and_in_any_size_of_level),
+        cmocka_unit_test(between_corners_of_slopes_that_cross_a_table_gives_the_very_paths_of_a_search),
         cmocka_unit_test(a_load_rounds_up_the_radii_that_were_rounded_up_before_it_and_no_others),
         cmocka_unit_test(a_save_has_one_future_whatever_the_world_did_before_loading_it),
         cmocka_unit_test(no_query_between_steps_changes_a_run),
