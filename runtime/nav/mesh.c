@@ -233,7 +233,8 @@ nav_mesh *mesh_create_base(workshop *shop, nav_ground *ground, const obstacle_ar
         shop->cuts = (sort_array){0};
         mesh = survey(shop, ground, obstacles);
     }
-    if (!mesh || !ground->stacked) return mesh;
+    // A load builds without the survey, so a mesh whose excess may hold some of that work is not kept.
+    if (!mesh || (!ground->stacked && mesh->nodes.items[0].excess == 0)) return mesh;
     mesh_destroy(mesh);
     return create(shop, ground, NULL, 0, obstacles);
 }
