@@ -37,7 +37,7 @@ file(GLOB bindings CONFIGURE_DEPENDS
   "${root}/bindings/platform/*.c" "${root}/bindings/levels/*.c" "${root}/bindings/levels/*/*.c")
 set(public "${root}/runtime/include" "${root}/bindings/levels/include" "${root}/bindings/lua/include")
 add_library(skulk_binding_objects OBJECT EXCLUDE_FROM_ALL ${bindings})
-target_include_directories(skulk_binding_objects PRIVATE "${root}/bindings" ${public})
+target_include_directories(skulk_binding_objects PRIVATE "${root}/runtime" "${root}/bindings" ${public})
 
 find_package(Threads REQUIRED)
 set(needs Threads::Threads ${maths})
@@ -73,7 +73,9 @@ if(has_RECAST)
 endif()
 
 if(has_LUA)
-  file(GLOB scripting CONFIGURE_DEPENDS "${root}/bindings/lua/*.c")
+  file(GLOB scripting CONFIGURE_DEPENDS "${root}/bindings/lua/*.c" "${root}/bindings/lua/*/*.c")
+  # The module for a stock interpreter is no part of the library.
+  list(FILTER scripting EXCLUDE REGEX "/bindings/lua/host/[^/]*$")
   file(GLOB library CONFIGURE_DEPENDS "${root}/bindings/lua/lib/*.lua")
   set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded_lua.c")
   add_custom_command(OUTPUT "${embedded}" DEPENDS ${library} VERBATIM

@@ -1,5 +1,6 @@
 #include "lua/order.h"
 
+#include "base/heap_sort.h"
 #include "lua/convert.h"
 
 #include <string.h>
@@ -41,29 +42,9 @@ static bool entry_is_before(const skulk_entry *a, const skulk_entry *b) {
     return a->key.kind == SKULK_POINT && !is_before(&b->key, &a->key) && is_before(&a->value, &b->value);
 }
 
-static void sift_down(skulk_entry *heap, size_t at, size_t count) {
-    skulk_entry sinking = heap[at];
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && entry_is_before(&heap[child], &heap[child + 1]);
-        if (!entry_is_before(&sinking, &heap[child])) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = sinking;
-}
+DEFINE_HEAP_SORT(heap_sort_entries, skulk_entry, entry_is_before)
 
-// A heap sort, which needs no memory. Lists are in order already.
-void order_sort(skulk_entry *entries, size_t count) {
-    size_t in_order = 1;
-    while (in_order < count && entry_is_before(&entries[in_order - 1], &entries[in_order])) in_order++;
-    if (in_order >= count) return;
-    for (size_t at = count / 2; at-- > 0;) sift_down(entries, at, count);
-    while (--count > 0) {
-        skulk_entry greatest = entries[0];
-        entries[0] = entries[count];
-        entries[count] = greatest;
-        sift_down(entries, 0, count);
-    }
-}
+void order_sort(skulk_entry *entries, size_t count) { heap_sort_entries(entries, count); }
 
 // An object is known by its birth. The handle of an obstacle may have been made afresh, so it passes for a
 // point.

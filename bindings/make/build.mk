@@ -3,13 +3,15 @@
 objects = $(patsubst %,$(OUT)/obj/%.o,$(sort $(wildcard $(1))))
 
 CORE := $(call objects,runtime/*/*.c)
+BASE := $(call objects,runtime/base/*.c)
 PLATFORM := $(call objects,bindings/platform/*.c)
 READERS := $(call objects,bindings/levels/*.c bindings/levels/*/*.c $(call with,recast,bindings/levels/*/*.cpp))
 LUA_LIBRARY := $(sort $(wildcard bindings/lua/lib/*.lua))
-SCRIPTING := $(call with,lua,$(call objects,bindings/lua/*.c) $(OUT)/obj/embedded_lua.c.o)
-LIBRARY := $(CORE) $(PLATFORM) $(READERS) $(SCRIPTING)
 MODULE := $(call with,lua,$(call objects,bindings/lua/host/*.c))
-COMMAND := $(call with,lua,$(call objects,bindings/cli/*.c))
+SCRIPTING := $(call with,lua,$(filter-out $(MODULE),$(call objects,bindings/lua/*.c bindings/lua/*/*.c)) \
+    $(OUT)/obj/embedded_lua.c.o)
+LIBRARY := $(CORE) $(PLATFORM) $(READERS) $(SCRIPTING)
+COMMAND := $(call with,lua,$(call objects,bindings/session/*.c bindings/cli/*.c bindings/cli/*/*.c))
 SANDBOX := $(call with,lua,$(call with,sdl,$(filter-out $(OUT)/obj/demo/embed/%,$(call objects,demo/*.c demo/*/*.c))))
 
 LIBRARIES := $(addprefix $(OUT)/,libskulk-core.a libskulk.a libskulk.so)
@@ -66,17 +68,19 @@ $(OUT)/skulk.so: $(MODULE) $(LIBRARY) $(EXPORTS) $(OUT)/obj/sources
 
 # Objects with their hidden symbols still in reach: the linker takes those that a program asks for.
 $(OUT)/obj/library.a: $(LIBRARY)
+$(OUT)/obj/base.a: $(BASE)
 $(OUT)/obj/tools.a: $(filter-out %/main.c.o,$(COMMAND))
 $(OUT)/obj/sandbox.a: $(filter-out %/main.c.o,$(SANDBOX))
 $(OUT)/obj/%.a: $(OUT)/obj/sources
 	$(Q)rm -f $@ && $(AR) qcsT $@ $(inputs)
 
-# The programs link the library as any host does, so they cannot reach past its public headers.
-$(OUT)/skulk: $(COMMAND) $(PLATFORM) $(OUT)/obj/embedded_lua.c.o $(OUT)/libskulk.a
+# The programs link the library as any host does, so they cannot reach past its public headers. For arrays and
+# errors they take a copy of their own from `base`.
+$(OUT)/skulk: $(COMMAND) $(PLATFORM) $(OUT)/obj/embedded_lua.c.o $(OUT)/libskulk.a $(OUT)/obj/base.a
 	$(call say,link $@)
 	$(Q)$(LINK) $(inputs) $(LIBS) -o $@
 
-$(OUT)/skulk-demo: $(SANDBOX) $(PLATFORM) $(OUT)/obj/tools.a $(OUT)/libskulk.a
+$(OUT)/skulk-demo: $(SANDBOX) $(PLATFORM) $(OUT)/obj/tools.a $(OUT)/libskulk.a $(OUT)/obj/base.a
 	$(call say,link $@)
 	$(Q)$(LINK) $(inputs) $(sdl_LIBS) $(LIBS) -o $@
 

@@ -6,8 +6,10 @@ SONAME := libskulk.so.0
 
 VARIANT ?=
 OUT := build$(if $(VARIANT),/$(VARIANT))
-asan_FLAGS := -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
-tsan_FLAGS := -fsanitize=thread
+# The variants that only the tests use check their assertions.
+ASSERTIONS := -DSKULK_ASSERTIONS
+asan_FLAGS := $(ASSERTIONS) -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+tsan_FLAGS := $(ASSERTIONS) -fsanitize=thread
 
 CFLAGS ?= -O2 -g
 CXXFLAGS ?= $(CFLAGS)
@@ -71,7 +73,7 @@ OUTSIDE := $(foreach name,$(filter-out sdl,$(WITH)),$($(name)_CFLAGS))
 
 # What a file may include, by its top folder.
 runtime_FLAGS := -Iruntime/include -Iruntime $(WARNINGS) -Wpedantic
-bindings_FLAGS := $(PUBLIC) -Ibindings $(FEATURES) $(OUTSIDE) $(WARNINGS) -Wpedantic
+bindings_FLAGS := $(PUBLIC) -Iruntime -Ibindings $(FEATURES) $(OUTSIDE) $(WARNINGS) -Wpedantic
 demo_FLAGS := $(bindings_FLAGS) -Idemo $(sdl_CFLAGS)
 tests_FLAGS := $(PUBLIC) -Iruntime -Ibindings -Idemo -Itests -D_XOPEN_SOURCE=700 $(FEATURES) $(OUTSIDE) \
     $(sdl_CFLAGS) -Wall

@@ -2,22 +2,7 @@
 #ifndef SKULK_PLATFORM_FAIL_H
 #define SKULK_PLATFORM_FAIL_H
 
-#include <skulk/types.h>
-
-#include <stdarg.h>
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
-#else
-#define PRINTF_LIKE(text, first)
-#endif
-
-/// Returns from the calling function unless `call` gives SKULK_OK.
-#define TRY(call)                            \
-    do {                                     \
-        skulk_status tried = (call);         \
-        if (tried != SKULK_OK) return tried; \
-    } while (0)
+#include "base/error.h"
 
 /// Fills `error`, which may be NULL, and gives `status`. The old message may be one of the arguments.
 #define fail_with(error, status, ...) (fail_write((error), (status), __VA_ARGS__), (skulk_status)(status))

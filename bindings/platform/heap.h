@@ -2,9 +2,7 @@
 #ifndef SKULK_PLATFORM_HEAP_H
 #define SKULK_PLATFORM_HEAP_H
 
-#include <skulk/types.h>
-
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#include "base/memory.h"
 
 /// Zeroed room for `count` items, or NULL. A count of 0 gives a block too, so NULL always means failure.
 /// Here and below, a NULL or zeroed `heap` means the C library's.

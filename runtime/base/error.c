@@ -1,19 +1,33 @@
 #include "base/error.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-void error_write(skulk_error *error, skulk_status status, const char *format, ...) {
+void error_write_list(skulk_error *error, skulk_status status, const char *format, va_list arguments) {
     if (!error) return;
-    // The old message may be one of the arguments.
+
+    // The old message may be one of the arguments, so the new one is built apart.
     char message[sizeof error->message];
-    va_list arguments;
-    va_start(arguments, format);
     if (vsnprintf(message, sizeof message, format, arguments) < 0) message[0] = '\0';
-    va_end(arguments);
+
     error->status = status;
     memcpy(error->message, message, strlen(message) + 1);
+}
+
+void error_write(skulk_error *error, skulk_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_write_list(error, status, format, arguments);
+    va_end(arguments);
+}
+
+decimal_text decimal_format(double number) {
+    decimal_text decimal;
+    snprintf(decimal.text, sizeof decimal.text, "%g", number);
+
+    char *comma = strchr(decimal.text, ',');
+    if (comma) *comma = '.';
+    return decimal;
 }
 
 skulk_status options_read(void *defaults, size_t size, const void *given, const char *init,

@@ -4,6 +4,8 @@
 
 #include <skulk/types.h>
 
+#include <stdarg.h>
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #else
@@ -17,7 +19,21 @@
         if (tried != SKULK_OK) return tried; \
     } while (0)
 
+/// The old message may be one of the arguments. Write a fraction with `%s` and DECIMAL, since `%g` follows
+/// the host's locale.
 void error_write(skulk_error *error, skulk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
+void error_write_list(skulk_error *error, skulk_status status, const char *format, va_list arguments)
+    PRINTF_LIKE(3, 0);
+
+typedef struct decimal_text {
+    char text[32];
+} decimal_text;
+
+decimal_text decimal_format(double number);
+
+/// `number` as `%g` writes it, but with a decimal point in every locale. The text lasts to the end of the
+/// statement.
+#define DECIMAL(number) (decimal_format(number).text)
 
 /// Fills `error`, which may be NULL, and gives `status`. A macro, so that analysers see that it is no
 /// success.

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool is_hosts(const skulk_allocator *memory) { return memory && memory->reallocate; }
+
 void *memory_resize(const skulk_allocator *memory, void *block, size_t count, size_t item_size) {
     if (item_size != 0 && count > PTRDIFF_MAX / item_size) return NULL;
     size_t size = count * item_size;
     if (size == 0) size = 1;
-    return memory->reallocate ? memory->reallocate(memory->user, block, size) : realloc(block, size);
+    return is_hosts(memory) ? memory->reallocate(memory->user, block, size) : realloc(block, size);
 }
 
 void *memory_take(const skulk_allocator *memory, size_t count, size_t item_size) {
@@ -20,19 +22,25 @@ void *memory_zeroed(const skulk_allocator *memory, size_t count, size_t item_siz
     return block;
 }
 
-void memory_free(const skulk_allocator *memory, void *block) {
+void memory_free(const skulk_allocator *memory, const void *block) {
     if (!block) return;
-    if (memory->reallocate)
-        memory->reallocate(memory->user, block, 0);
+    if (is_hosts(memory))
+        memory->reallocate(memory->user, (void *)block, 0);
     else
-        free(block);
+        free((void *)block);
+}
+
+char *memory_copy_span(const skulk_allocator *memory, const char *text, size_t length) {
+    char *copy = memory_take(memory, length + 1, 1);
+    if (!copy) return NULL;
+
+    if (length > 0) memcpy(copy, text, length);
+    copy[length] = '\0';
+    return copy;
 }
 
 char *memory_copy_text(const skulk_allocator *memory, const char *text) {
-    size_t size = strlen(text) + 1;
-    char *copy = memory_take(memory, size, 1);
-    if (copy) memcpy(copy, text, size);
-    return copy;
+    return memory_copy_span(memory, text, strlen(text));
 }
 
 void memory_prefetch(uintptr_t address, size_t size) {
@@ -45,10 +53,4 @@ void memory_prefetch(uintptr_t address, size_t size) {
     (void)address;
     (void)size;
 #endif
-}
-
-void skulk_bytes_free(skulk_bytes *bytes) {
-    if (!bytes) return;
-    memory_free(&bytes->allocator, bytes->data);
-    *bytes = (skulk_bytes){0};
 }

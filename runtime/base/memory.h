@@ -1,6 +1,9 @@
-// Every allocation of the core goes through the host's allocator, and may fail.
+// Every allocation goes through the host's allocator, and may fail. An allocator that is NULL or zeroed
+// stands for the C library's.
 #ifndef SKULK_BASE_MEMORY_H
 #define SKULK_BASE_MEMORY_H
+
+#include "base/assert.h"
 
 #include <skulk/types.h>
 
@@ -14,8 +17,12 @@ void *memory_take(const skulk_allocator *memory, size_t count, size_t item_size)
 void *memory_zeroed(const skulk_allocator *memory, size_t count, size_t item_size);
 /// On failure returns NULL, and `block` stays as it was.
 void *memory_resize(const skulk_allocator *memory, void *block, size_t count, size_t item_size);
-void memory_free(const skulk_allocator *memory, void *block);
+void memory_free(const skulk_allocator *memory, const void *block);
+
 char *memory_copy_text(const skulk_allocator *memory, const char *text);
+/// Copies `length` bytes, and puts a zero after them.
+char *memory_copy_span(const skulk_allocator *memory, const char *text, size_t length);
+
 /// Asks the processor for memory that is about to be read. Any address is harmless.
 void memory_prefetch(uintptr_t address, size_t size);
 

@@ -1,6 +1,5 @@
 #include "base/phrase.h"
 
-#include <skulk/engine.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,12 +15,7 @@ void phrase_add(phrase *words, const char *format, ...) {
     words->length += strlen(end);
 }
 
-void phrase_add_number(phrase *words, double number) {
-    char *start = words->text + words->length;
-    phrase_add(words, "%g", number);
-    char *comma = strchr(start, ',');
-    if (comma) *comma = '.';
-}
+void phrase_add_number(phrase *words, double number) { phrase_add(words, "%s", DECIMAL(number)); }
 
 static bool same_letter(char a, char b) {
     return a == b || ((a | 32) == (b | 32) && (a | 32) >= 'a' && (a | 32) <= 'z');
@@ -62,10 +56,4 @@ void guess_offer(guess *search, const char *candidate) {
 
 void phrase_add_guess(phrase *words, const guess *search) {
     if (search->best) phrase_add(words, " (did you mean \"%s\"?)", search->best);
-}
-
-const char *skulk_suggest(const char *name, const char *const *names, size_t count) {
-    guess search = {.name = name};
-    for (size_t i = 0; name && names && i < count; i++) guess_offer(&search, names[i]);
-    return search.best;
 }

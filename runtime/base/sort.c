@@ -1,5 +1,7 @@
 #include "base/sort.h"
 
+#include "base/heap_sort.h"
+
 #include <string.h>
 
 enum { SHORT_RUN = 12 };
@@ -28,28 +30,11 @@ void sort_items(sort_item *items, sort_item *spare, size_t count) {
         items[to] = right < count && items[right].key < spare[left].key ? items[right++] : spare[left++];
 }
 
-static void sift_down(uint64_t *heap, size_t at, size_t count) {
-    uint64_t sinking = heap[at];
-    for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && heap[child] < heap[child + 1];
-        if (sinking >= heap[child]) break;
-        heap[at] = heap[child];
-    }
-    heap[at] = sinking;
-}
+static bool key_is_before(const uint64_t *a, const uint64_t *b) { return *a < *b; }
 
-void sort_keys(uint64_t *keys, size_t count) {
-    size_t in_order = 1;
-    while (in_order < count && keys[in_order - 1] <= keys[in_order]) in_order++;
-    if (in_order >= count) return;
-    for (size_t at = count / 2; at-- > 0;) sift_down(keys, at, count);
-    while (--count > 0) {
-        uint64_t greatest = keys[0];
-        keys[0] = keys[count];
-        keys[count] = greatest;
-        sift_down(keys, 0, count);
-    }
-}
+DEFINE_HEAP_SORT(heap_sort_keys, uint64_t, key_is_before)
+
+void sort_keys(uint64_t *keys, size_t count) { heap_sort_keys(keys, count); }
 
 uint64_t sort_key(double value) {
     const uint64_t sign = (uint64_t)1 << 63;

@@ -7,12 +7,13 @@ local function set(words)
   return members
 end
 
-local layers = { base = 1, nav = 2, crowd = 3, sense = 4, brain = 5, world = 6 }
+local layers = { base = 1, nav = 2, crowd = 3, sense = 4, brain = 5, save = 6, world = 7 }
 local bindings = {
   platform = set "platform",
   levels = set "platform levels",
   lua = set "platform lua",
-  cli = set "platform cli",
+  session = set "platform session",
+  cli = set "platform session cli",
 }
 -- The intrinsics are for vector paths, each of which has a portable twin.
 local core_headers = set [[assert.h float.h inttypes.h limits.h math.h stdalign.h stdarg.h stdatomic.h
@@ -44,7 +45,9 @@ local function fault(path, header, quoted)
   if top == "demo" and folder == "embed" then
     return exists("bindings/" .. header) and "an example host uses the installed headers alone"
   end
-  if exists("runtime/" .. header) then return "outside the core, use its public headers" end
+  if exists("runtime/" .. header) and not header:find "^base/" then
+    return "outside the core, use its public headers, and base"
+  end
   if (system_headers[header] or header:find "^sys/") and not path:find "^bindings/platform/system" then
     return "only bindings/platform/system.c talks to the operating system"
   end
