@@ -17,15 +17,15 @@ static void find_feet(crowd *crowd, uint32_t slot) {
     body->room = 0;
 }
 
-static bool box_holds(nav_box box, vec2 at) {
+static bool box_holds(box3 box, vec2 at) {
     return at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y;
 }
 
-static double distance_to_box(nav_box box, vec2 at) {
+static double distance_to_box(box3 box, vec2 at) {
     return vec2_distance(at, (vec2){clamp(at.x, box.low.x, box.high.x), clamp(at.y, box.low.y, box.high.y)});
 }
 
-static bool leg_meets_box(nav_box box, vec2 from, vec2 to) {
+static bool leg_meets_box(box3 box, vec2 from, vec2 to) {
     if (greater(from.x, to.x) < box.low.x || lesser(from.x, to.x) > box.high.x ||
         greater(from.y, to.y) < box.low.y || lesser(from.y, to.y) > box.high.y)
         return false;
@@ -57,7 +57,7 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
     return distance_to_box(change->box, start) + distance_to_box(change->box, from) < length;
 }
 
-static void notice_underfoot(crowd *crowd, nav_box box) {
+static void notice_underfoot(crowd *crowd, box3 box) {
     // Between steps the list of the awake is free to borrow.
     crowd->awake_changed = true;
     grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};

@@ -21,12 +21,12 @@ static const double NEAR_SHARE = 0.05;
 static const double FAR_WIDTHS = 1e5;
 
 static double level_width(const nav *nav) {
-    nav_box box = nav_bounds(nav);
+    box3 box = nav_bounds(nav);
     return greater(box.high.x - box.low.x, box.high.y - box.low.y);
 }
 
 vec3 crowd_within_bounds(const crowd *crowd, vec3 point) {
-    nav_box box = nav_bounds(crowd->nav);
+    box3 box = nav_bounds(crowd->nav);
     double far = FAR_WIDTHS * level_width(crowd->nav);
     return (vec3){clamp(point.x, box.low.x - far, box.high.x + far),
                   clamp(point.y, box.low.y - far, box.high.y + far),

@@ -1,7 +1,7 @@
-// Obstacles, and the saving of all that changes during play.
+// Obstacles.
 #include "base/error.h"
-#include "nav/costs.h"
-#include "nav/level.h"
+#include "level/level.h"
+#include "mesh/prices.h"
 #include "nav/state.h"
 
 #include <string.h>
@@ -25,13 +25,13 @@ static skulk_status make_obstacle(const nav *nav, uint64_t id, const vec3 *point
     TRY(check_outline(points, count, SKULK_UP_Z, "obstacle", error));
     *out = (obstacle){
         .id = id, .points = memory_take(nav->memory, count, sizeof *points), .point_count = (uint32_t)count};
-    if (!out->points || !lattice_outline(nav->memory, &nav->ground->grid, points, count, &out->outline)) {
+    if (!out->points || !lattice_outline(nav->memory, &nav->level->lattice, points, count, &out->outline)) {
         obstacle_free(nav->memory, out);
         return error_no_memory(error);
     }
     for (size_t i = 0; i < count; i++) out->points[i] = points[i];
     out->box = outline_box(out->outline.items, out->outline.count);
-    out->shape = ground_shape_channel(nav->ground, CHANNEL_OBSTACLE, points, count, out->box);
+    out->shape = prepared_shape_channel(nav->level, CHANNEL_OBSTACLE, points, count, out->box);
     out->box = box_grown(out->box, 2);
     return SKULK_OK;
 }
@@ -54,21 +54,21 @@ static bool rebuild(nav *nav, ibox left, ibox entered) {
     radii_keep_few_idle(nav);
     for (uint32_t i = 0; i < nav->meshes.count;) {
         nav_mesh *mesh = nav->meshes.items[i];
-        if (mesh_prepare(nav->shop, mesh, &nav->obstacles, (ibox[]){left, entered})) {
+        if (mesh_prepare(nav->builder, mesh, &nav->obstacles, (ibox[]){left, entered})) {
             i++;
             continue;
         }
         // Nor may an idle mesh have a change refused.
-        bool is_idle = i > 0 && mesh->users == 0 && workshop_refused(nav->shop);
-        mesh_abandon(nav->shop, is_idle ? mesh : NULL);
+        bool is_idle = i > 0 && mesh->users == 0 && mesh_builder_refused(nav->builder);
+        mesh_abandon(nav->builder, is_idle ? mesh : NULL);
         if (!is_idle) return false;
         nav_drop_mesh(nav, i);
     }
-    mesh_commit(nav->shop, note_rebuilt, &(rebuilding){nav, left.low.x <= left.high.x});
+    mesh_commit(nav->builder, note_rebuilt, &(rebuilding){nav, left.low.x <= left.high.x});
     return true;
 }
 
-static skulk_status add(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
+skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
     if (nav->obstacles.count == MOST_OBSTACLES)
         return error_set(error, SKULK_LIMIT, "a world may have %d obstacles", MOST_OBSTACLES);
     if (!array_reserve(nav->memory, &nav->obstacles, nav->obstacles.count + 1)) return error_no_memory(error);
@@ -87,10 +87,10 @@ static void discard(nav *nav, obstacle *shape) {
 }
 
 skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64_t *id, skulk_error *error) {
-    TRY(add(nav, nav->last_obstacle + 1, points, count, error));
+    TRY(obstacles_append(nav, nav->last_obstacle + 1, points, count, error));
     if (!rebuild(nav, EMPTY_BOX, nav->obstacles.items[nav->obstacles.count - 1].box)) {
         discard(nav, &nav->obstacles.items[nav->obstacles.count - 1]);
-        return workshop_failure(nav->shop, error);
+        return mesh_builder_failure(nav->builder, error);
     }
     *id = ++nav->last_obstacle;
     return SKULK_OK;
@@ -124,7 +124,7 @@ skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t
     if (!rebuilt) *shape = before;
     nav->obstacle_points += shape->point_count - before.point_count;
     obstacle_free(nav->memory, rebuilt ? &before : &moved);
-    return rebuilt ? SKULK_OK : workshop_failure(nav->shop, error);
+    return rebuilt ? SKULK_OK : mesh_builder_failure(nav->builder, error);
 }
 
 skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
@@ -134,78 +134,32 @@ skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
     shape->box = EMPTY_BOX;
     if (!rebuild(nav, box, EMPTY_BOX)) {
         shape->box = box;
-        return workshop_failure(nav->shop, error);
+        return mesh_builder_failure(nav->builder, error);
     }
     discard(nav, shape);
     return SKULK_OK;
 }
 
-void nav_write(const nav *nav, writer *out) {
-    write_u64(out, nav->last_obstacle);
-    write_u32(out, nav->obstacles.count);
-    for (uint32_t i = 0; i < nav->obstacles.count; i++) {
-        const obstacle *shape = &nav->obstacles.items[i];
-        write_u64(out, shape->id);
-        write_u32(out, shape->point_count);
-        for (uint32_t k = 0; k < shape->point_count; k++) write_vec3(out, shape->points[k]);
-    }
-    write_u32(out, nav->ground->names.count);
-    for (uint32_t i = 0; i < nav->ground->names.count; i++) write_f64(out, nav->name_costs[i]);
-    radii_write(nav, out);
-}
-
-/// Carves all the obstacles of a nav that had none, at once.
-static skulk_status carve_all(nav *nav, skulk_error *error) {
+skulk_status obstacles_carve_all(nav *nav, skulk_error *error) {
     ibox all = EMPTY_BOX;
     for (uint32_t i = 0; i < nav->obstacles.count; i++) all = box_union(all, nav->obstacles.items[i].box);
-    if (!rebuild(nav, EMPTY_BOX, all)) return workshop_failure(nav->shop, error);
+    if (!rebuild(nav, EMPTY_BOX, all)) return mesh_builder_failure(nav->builder, error);
     costs_changed(nav);
     nav_forget_changes(nav);
     return SKULK_OK;
 }
 
-static skulk_status read_obstacle(nav *nav, reader *in, skulk_error *error) {
-    uint64_t id = read_u64(in),
-             before = nav->obstacles.count ? nav->obstacles.items[nav->obstacles.count - 1].id : 0;
-    uint32_t count = read_count(in, POINT_SIZE);
-    if (!read_check(in, id > before && id <= nav->last_obstacle)) return SKULK_OK;
-    vec3 *points = memory_take(nav->memory, count, sizeof *points);
-    if (!points) return error_no_memory(error);
-    for (uint32_t i = 0; i < count; i++) points[i] = read_vec3(in);
-    skulk_status status = add(nav, id, points, count, error);
-    memory_free(nav->memory, points);
-    if (status == SKULK_NO_MEMORY) return status;
-    read_check(in, status == SKULK_OK);
-    return SKULK_OK;
-}
-
-skulk_status nav_read(nav *nav, reader *in, skulk_error *error) {
-    nav->last_obstacle = read_u64(in);
-    read_check(in, nav->last_obstacle < INT64_MAX);
-    for (uint32_t left = read_count(in, POINT_SIZE); left > 0 && !in->failed; left--)
-        TRY(read_obstacle(nav, in, error));
-    read_check(in, read_u32(in) == nav->ground->names.count);
-    for (uint32_t i = 0; i < nav->ground->names.count && !in->failed; i++) {
-        nav->name_costs[i] = read_f64(in);
-        read_check(in, nav->name_costs[i] >= 0 || nav->name_costs[i] == -1);
-    }
-    radii_read(nav, in);
-    if (in->failed)
-        return error_set(error, SKULK_BAD_DATA, "the save's obstacles, costs or radii are damaged");
-    return carve_all(nav, error);
-}
-
 skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
     nav->last_obstacle = old->last_obstacle;
-    memcpy(nav->claims, old->claims, sizeof nav->claims);
-    nav->claim_count = old->claim_count;
+    memcpy(nav->leases, old->leases, sizeof nav->leases);
+    nav->lease_count = old->lease_count;
     for (uint32_t i = 0; i < old->obstacles.count; i++) {
         const obstacle *shape = &old->obstacles.items[i];
-        TRY(add(nav, shape->id, shape->points, shape->point_count, error));
+        TRY(obstacles_append(nav, shape->id, shape->points, shape->point_count, error));
     }
-    for (uint32_t i = 0; i < old->ground->names.count; i++) {
-        uint32_t name = nav_find_name(nav, old->ground->names.items[i]);
+    for (uint32_t i = 0; i < old->level->names.count; i++) {
+        uint32_t name = nav_find_name(nav, old->level->names.items[i]);
         if (name != NONE) nav->name_costs[name] = old->name_costs[i];
     }
-    return carve_all(nav, error);
+    return obstacles_carve_all(nav, error);
 }

@@ -1,9 +1,9 @@
 // One path query, from the caller's points to the caller's corners.
 #include "base/error.h"
-#include "nav/glade.h"
-#include "nav/hubs.h"
-#include "nav/rough.h"
 #include "nav/state.h"
+#include "path/glade.h"
+#include "path/hubs.h"
+#include "path/rough.h"
 
 enum {
     WORK_PER_QUERY = 16,
@@ -19,15 +19,15 @@ enum { MOST_AVOIDING_WORK = 1 << 27, BUDGET_PER_WORK = 512 };
 static bool is_allowed(const void *ways, uint32_t face) { return !isinf(graph_face_cost(ways, face)); }
 static bool is_reached(const void *ways, uint32_t face) { return graph_reaches(ways, face); }
 
-static void add_bend(nav *nav, graph *ways, place where, uint32_t border) {
+static void add_bend(nav *nav, graph *ways, mesh_point where, uint32_t border) {
     ways->failed |= !array_push(nav->memory, &nav->bends, (bend){where, NONE, border, 0});
 }
 
 /// The weight of the straight walk; FAR if there is none.
-static uint64_t straight_weight(const graph *ways, place start, place goal) {
-    walker how = graph_walker(ways);
-    if (!trace_between(&how, start, goal) || graph_crosses_disc(ways, start, goal)) return FAR;
-    return (uint64_t)((how.sums_cost ? how.cost : span(start.at, goal.at)) * ways->scale);
+static uint64_t straight_weight(const graph *ways, mesh_point start, mesh_point goal) {
+    tracer tracer = graph_walker(ways);
+    if (!mesh_trace_between(&tracer, start, goal) || graph_crosses_disc(ways, start, goal)) return FAR;
+    return (uint64_t)((tracer.sums_cost ? tracer.cost : ipoint_distance(start.at, goal.at)) * ways->scale);
 }
 
 /// Adds the bends of the last search, from the start on.
@@ -51,7 +51,7 @@ static bool judge_as_glade(graph *ways) {
     return ways->is_glade;
 }
 
-static bool can_reach(graph *ways, place start, place goal) {
+static bool can_reach(graph *ways, mesh_point start, mesh_point goal) {
     graph_reach_from(ways, start.face);
     return !ways->failed && graph_reaches(ways, goal.face);
 }
@@ -65,7 +65,7 @@ static bool search_glade(graph *ways, search *query) {
 }
 
 /// False if the goal is out of reach.
-static bool search_for(nav *nav, graph *ways, place start, place goal) {
+static bool search_for(nav *nav, graph *ways, mesh_point start, mesh_point goal) {
     search *query = &nav->query;
     query->root = goal;
     query->tip = start;
@@ -83,25 +83,27 @@ static bool search_for(nav *nav, graph *ways, place start, place goal) {
     // Finding the parts takes a pass over the mesh, so after a change it waits until a search has cost as
     // much.
     query->most_steps = ways->mesh->faces.count / 16;
-    query->marks = landmarks_are_ready(nav->marks) ? nav->marks : NULL;
+    query->marks = landmarks_are_ready(nav->landmarks.marks) ? nav->landmarks.marks : NULL;
     if (ways->parts.known || !search_run(ways, query)) {
         query->most_steps = NONE;
         // A straight walk counts even where no edge joins the floors of its ends, as it does with a table.
         if ((query->best == FAR && !can_reach(ways, start, goal)) || !search_run(ways, query)) return false;
     }
     hub_table_earn(ways, query->steps);
-    if (!ways->table || ways->table->stage == TABLE_REFUSED) landmarks_earn(nav, query->steps);
+    if (!ways->table || ways->table->stage == TABLE_REFUSED)
+        landmarks_earn(&nav->landmarks, nav->builder, nav->level, nav->meshes.items[0]->faces.count,
+                       query->steps);
     return query->best < FAR;
 }
 
 /// A point in a gap of no width is on both sides of it. Lists a place for each side, and returns how many.
-static uint32_t find_sides(graph *ways, place sides[MOST_SIDES]) {
+static uint32_t find_sides(graph *ways, mesh_point sides[MOST_SIDES]) {
     const nav_mesh *mesh = ways->mesh;
     if (!is_on_edge(mesh, sides[0])) return 1;
     uint32_t count = 1;
     face_cursor cursor;
     faces_in_box(&cursor, mesh, (ibox){sides[0].at, sides[0].at});
-    for (place other = sides[0]; count < MOST_SIDES && (other.face = next_face(&cursor)) != NONE;) {
+    for (mesh_point other = sides[0]; count < MOST_SIDES && (other.face = next_face(&cursor)) != NONE;) {
         if (other.face == sides[0].face || mesh->faces.items[other.face].kind != FACE_FLOOR ||
             !is_allowed(ways, other.face) || !face_holds(mesh, other.face, other.at) ||
             !same_floor(mesh, other, sides[0]))
@@ -116,8 +118,8 @@ static uint32_t find_sides(graph *ways, place sides[MOST_SIDES]) {
 }
 
 /// As search_for, but takes the best side of each end. A body is on the side that its face says.
-static bool search_sides(nav *nav, graph *ways, place *start, place *goal, bool is_body) {
-    place starts[MOST_SIDES] = {*start}, goals[MOST_SIDES] = {*goal};
+static bool search_sides(nav *nav, graph *ways, mesh_point *start, mesh_point *goal, bool is_body) {
+    mesh_point starts[MOST_SIDES] = {*start}, goals[MOST_SIDES] = {*goal};
     uint32_t start_count = is_body ? 1 : find_sides(ways, starts), goal_count = find_sides(ways, goals);
     uint64_t best = FAR;
     for (uint32_t i = 0; start_count * goal_count > 1 && i < start_count * goal_count && !ways->failed; i++) {
@@ -130,32 +132,32 @@ static bool search_sides(nav *nav, graph *ways, place *start, place *goal, bool 
     return !ways->failed && search_for(nav, ways, *start, *goal);
 }
 
-static place nearest_reachable(graph *ways, place start, vec3 goal) {
+static mesh_point nearest_reachable(graph *ways, mesh_point start, vec3 goal) {
     graph_parts *parts = &ways->parts;
     graph_reach_from(ways, start.face);
     if (ways->failed) return start;
     if (parts->last_nearest.face == NONE || parts->last_goal.x != goal.x || parts->last_goal.y != goal.y ||
         parts->last_goal.z != goal.z) {
         parts->last_goal = goal;
-        if (!locate(ways->mesh, goal, &(face_filter){is_reached, ways}, &parts->last_nearest))
+        if (!mesh_locate(ways->mesh, goal, &(face_filter){is_reached, ways}, &parts->last_nearest))
             parts->last_nearest = start;
     }
     return parts->last_nearest;
 }
 
 /// Whether a path that ends at `end` has done all that was asked.
-static bool is_complete(const graph *ways, place end, vec3 goal) {
+static bool is_complete(const graph *ways, mesh_point end, vec3 goal) {
     const nav_mesh *mesh = ways->mesh, *base = mesh->base;
-    vec2 target = to_lattice(&mesh->ground->grid, plan(goal));
-    double short_by = vec2_distance(real(end.at), target);
-    if (short_by > 2.0 * mesh->reach + ROUNDING) return false;
-    if (short_by <= ROUNDING && !mesh->ground->stacked) return true;
-    walker how = graph_walker(ways);
-    how.mesh = base;
-    place meant;
-    return locate(base, point_of(mesh, end), NULL, &end) && walk(&how, &end, target) &&
-           locate(base, goal, NULL, &meant) && span(end.at, meant.at) <= 2 * ROUNDING &&
-           same_floor(base, end, meant);
+    vec2 target = to_lattice(&mesh->level->lattice, plan(goal));
+    double short_by = vec2_distance(ipoint_to_vec2(end.at), target);
+    if (short_by > 2.0 * mesh->lattice_radius + ROUNDING) return false;
+    if (short_by <= ROUNDING && !mesh->level->stacked) return true;
+    tracer tracer = graph_walker(ways);
+    tracer.mesh = base;
+    mesh_point meant;
+    return mesh_locate(base, mesh_point_position(mesh, end), NULL, &end) &&
+           mesh_walk(&tracer, &end, target) && mesh_locate(base, goal, NULL, &meant) &&
+           ipoint_distance(end.at, meant.at) <= 2 * ROUNDING && same_floor(base, end, meant);
 }
 
 static bool write_path(const nav *nav, const graph *ways, const nav_query *query, nav_path *path) {
@@ -165,7 +167,7 @@ static bool write_path(const nav *nav, const graph *ways, const nav_query *query
     if (!array_reserve(nav->memory, &path->corners, count)) return false;
     nav_corner *corners = path->corners.items;
     for (uint32_t i = 0; i < count; i++)
-        corners[i] = (nav_corner){point_of(mesh, bends[i].where), bends[i].link};
+        corners[i] = (nav_corner){mesh_point_position(mesh, bends[i].where), bends[i].link};
     corners[count - 1].at = spot_of(mesh, bends[count - 1].where, plan(query->to)).at;
     corners[0].at = spot_of(mesh, bends[0].where, plan(query->from.at)).at;
     path->corners.count = count;
@@ -175,7 +177,7 @@ static bool write_path(const nav *nav, const graph *ways, const nav_query *query
         path->length += length;
         path->cost += bends[i].link != NONE ? graph_link_cost(ways, bends[i].link)
                       : ways->uniform       ? length
-                                            : bends[i].cost / mesh->ground->grid.scale;
+                                            : bends[i].cost / mesh->level->lattice.scale;
     }
     return true;
 }
@@ -184,7 +186,7 @@ static skulk_status finish(nav *nav, graph *ways, const nav_query *query, nav_pa
                            skulk_error *error) {
     if (ways->failed) return error_no_memory(error);
     bends_straighten(&nav->bends);
-    if (query->from.face != NONE && ways->mesh->reach == 0 && !nav->ground->flat)
+    if (query->from.face != NONE && ways->mesh->lattice_radius == 0 && !nav->level->flat)
         bends_clear_tips(ways, &nav->bends);
     // The charge follows from the result alone, since what the search really cost depends on the caches.
     path->work += WORK_PER_QUERY + WORK_PER_BEND * nav->bends.count;
@@ -192,7 +194,7 @@ static skulk_status finish(nav *nav, graph *ways, const nav_query *query, nav_pa
 }
 
 /// Adds the start, the bends of the last search, and the goal.
-static void add_way(nav *nav, graph *ways, place start, place goal) {
+static void add_way(nav *nav, graph *ways, mesh_point start, mesh_point goal) {
     uint32_t first = nav->bends.count;
     if (nav->query.gave_up) {
         rough_search(ways, start, goal, &nav->bends);
@@ -204,8 +206,8 @@ static void add_way(nav *nav, graph *ways, place start, place goal) {
     if (!ways->failed && (!ways->uniform || nav->query.gave_up)) bends_refine(ways, &nav->bends, first);
 }
 
-static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, place goal, nav_path *path,
-                                skulk_error *error) {
+static skulk_status avoid_discs(nav *nav, const nav_query *query, mesh_point start, mesh_point goal,
+                                nav_path *path, skulk_error *error) {
     graph *ways = graph_create_avoiding(query, start.at, goal.at);
     if (!ways) return error_no_memory(error);
     search *around = &nav->query;
@@ -230,24 +232,26 @@ static skulk_status avoid_discs(nav *nav, const nav_query *query, place start, p
 }
 
 /// A body in a barred area first walks straight out of it. False, with `start` as it was, if it cannot.
-static bool leave_barred(nav *nav, graph *ways, place *start) {
+static bool leave_barred(nav *nav, graph *ways, mesh_point *start) {
     if (is_allowed(ways, start->face)) return true;
-    walker how = {.mesh = ways->mesh};
-    place out, end = *start;
-    if (!locate(ways->mesh, point_of(ways->mesh, *start), &(face_filter){is_allowed, ways}, &out) ||
-        !walk(&how, &end, real(out.at)) || !same_floor(ways->mesh, end, out))
+    tracer tracer = {.mesh = ways->mesh};
+    mesh_point out, end = *start;
+    if (!mesh_locate(ways->mesh, mesh_point_position(ways->mesh, *start), &(face_filter){is_allowed, ways},
+                     &out) ||
+        !mesh_walk(&tracer, &end, ipoint_to_vec2(out.at)) || !same_floor(ways->mesh, end, out))
         return false;
     add_bend(nav, ways, *start, NONE);
-    if (!ways->failed) nav->bends.items[0].cost = span(start->at, out.at);
+    if (!ways->failed) nav->bends.items[0].cost = ipoint_distance(start->at, out.at);
     *start = out;
     return true;
 }
 
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error) {
-    place start, goal;
+    mesh_point start, goal;
     if (!vec3_is_finite(query->from.at) || !vec3_is_finite(query->to))
         return error_set(error, SKULK_INVALID, "an end of the path is NaN or infinite");
-    if (!place_of(query->mesh, query->from, &start) || !locate(query->mesh, query->to, NULL, &goal))
+    if (!mesh_point_of_spot(query->mesh, query->from, &start) ||
+        !mesh_locate(query->mesh, query->to, NULL, &goal))
         return error_set(error, SKULK_NOT_FOUND, "no floor is wide enough for a radius of %g",
                          query->mesh->radius);
     graph *ways = graph_for(query->mesh, query->prices, query->price_count, nav->cost_version);

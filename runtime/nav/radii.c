@@ -9,12 +9,11 @@
 enum { LEAST_REACH = 16 };
 /// More idle meshes than the few are kept only if they are small, and until an obstacle changes.
 enum { FEW_IDLE = 4, MOST_IDLE = 16, MOST_IDLE_EDGES = 1 << 20 };
-#define CLAIM_SECONDS 60.0
 
 /// Rounds up to one of four sizes between each power of two and the next.
 static double radius_class(const nav *nav, double radius) {
     int exponent;
-    double fraction = frexp(lesser(radius, LATTICE_FLOOR / nav->ground->grid.scale), &exponent);
+    double fraction = frexp(lesser(radius, LATTICE_FLOOR / nav->level->lattice.scale), &exponent);
     return ldexp(ceil(fraction * 8) / 8, exponent);
 }
 
@@ -35,35 +34,35 @@ static bool is_in_use(const nav *nav, double radius) {
     return mesh && mesh->users > 0;
 }
 
-static uint32_t find_claim(const nav *nav, double radius) {
+static uint32_t find_lease(const nav *nav, double radius) {
     uint32_t at = 0;
-    while (at < nav->claim_count && nav->claims[at].radius != radius) at++;
+    while (at < nav->lease_count && nav->leases[at].radius != radius) at++;
     return at;
 }
 
 /// Whether it would add one to the radii that are kept exact.
 static bool is_new(const nav *nav, double radius) {
-    return radius * nav->ground->grid.scale >= LEAST_REACH && !is_in_use(nav, radius) &&
-           find_claim(nav, radius) == nav->claim_count && radius != radius_class(nav, radius);
+    return radius * nav->level->lattice.scale >= LEAST_REACH && !is_in_use(nav, radius) &&
+           find_lease(nav, radius) == nav->lease_count && radius != radius_class(nav, radius);
 }
 
 bool nav_must_round(const nav *nav, double radius) {
-    if (nav->meshes.count + nav->claim_count <= EXACT_RADII || !is_new(nav, radius)) return false;
-    uint32_t count = nav->claim_count;
+    if (nav->meshes.count + nav->lease_count <= EXACT_RADII || !is_new(nav, radius)) return false;
+    uint32_t count = nav->lease_count;
     for (uint32_t i = 1; i < nav->meshes.count; i++) {
         const nav_mesh *mesh = nav->meshes.items[i];
         count += mesh->users > 0 && mesh->radius != radius_class(nav, mesh->radius) &&
-                 find_claim(nav, mesh->radius) == nav->claim_count;
+                 find_lease(nav, mesh->radius) == nav->lease_count;
     }
     return count >= EXACT_RADII;
 }
 
 /// A script that took a new radius at every call would else have a mesh built at every call.
-static void claim(nav *nav, double radius) {
-    uint32_t at = find_claim(nav, radius);
-    if (at == nav->claim_count && !is_new(nav, radius)) return;
-    nav->claims[at] = (radius_claim){radius, CLAIM_SECONDS};
-    nav->claim_count += at == nav->claim_count;
+static void take_lease(nav *nav, double radius) {
+    uint32_t at = find_lease(nav, radius);
+    if (at == nav->lease_count && !is_new(nav, radius)) return;
+    nav->leases[at] = (radius_lease){radius, LEASE_SECONDS};
+    nav->lease_count += at == nav->lease_count;
 }
 
 void nav_begin_step(nav *nav) { nav->is_stepping = true; }
@@ -71,36 +70,19 @@ void nav_begin_step(nav *nav) { nav->is_stepping = true; }
 void nav_end_step(nav *nav, double dt) {
     nav->is_stepping = false;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < nav->claim_count; i++) {
-        nav->claims[i].seconds_left -= dt;
-        if (nav->claims[i].seconds_left > 0) nav->claims[kept++] = nav->claims[i];
+    for (uint32_t i = 0; i < nav->lease_count; i++) {
+        nav->leases[i].seconds_left -= dt;
+        if (nav->leases[i].seconds_left > 0) nav->leases[kept++] = nav->leases[i];
     }
-    nav->claim_count = kept;
-}
-
-void radii_write(const nav *nav, writer *out) {
-    write_u8(out, (uint8_t)nav->claim_count);
-    for (uint32_t i = 0; i < nav->claim_count; i++) {
-        write_f64(out, nav->claims[i].radius);
-        write_f64(out, nav->claims[i].seconds_left);
-    }
-}
-
-void radii_read(nav *nav, reader *in) {
-    for (uint32_t left = read_u8(in); left > 0 && read_check(in, nav->claim_count < EXACT_RADII); left--) {
-        radius_claim *made = &nav->claims[nav->claim_count++];
-        made->radius = read_finite(in);
-        made->seconds_left = read_finite(in);
-        read_check(in, made->radius > 0 && made->seconds_left > 0 && made->seconds_left <= CLAIM_SECONDS);
-    }
+    nav->lease_count = kept;
 }
 
 /// There is room for it in the list.
 static nav_mesh *add_mesh(nav *nav, double radius) {
     nav_mesh *base = nav->meshes.items[0];
     nav_mesh *bare =
-        nav->obstacles.count ? mesh_create_base(nav->shop, nav->ground, &(obstacle_array){0}) : base;
-    nav_mesh *mesh = bare ? mesh_create_inflated(nav->shop, bare, radius, &nav->obstacles) : NULL;
+        nav->obstacles.count ? mesh_create_base(nav->builder, nav->level, &(obstacle_array){0}) : base;
+    nav_mesh *mesh = bare ? mesh_create_inflated(nav->builder, bare, radius, &nav->obstacles) : NULL;
     if (bare != base) mesh_destroy(bare);
     if (!mesh) return NULL;
     mesh->base = base;
@@ -142,13 +124,13 @@ skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh
     if (!rounded && nav_must_round(nav, radius))
         return error_set(error, SKULK_BAD_DATA, "the save is damaged: it keeps more than %d radii exact",
                          EXACT_RADII);
-    if (radius * nav->ground->grid.scale < LEAST_REACH) radius = 0;
+    if (radius * nav->level->lattice.scale < LEAST_REACH) radius = 0;
     if (rounded) radius = radius_class(nav, radius);
     nav_mesh *mesh = find_mesh(nav, radius);
     if (!array_reserve(nav->memory, &nav->meshes, nav->meshes.count + !mesh)) return error_no_memory(error);
     if (!mesh) mesh = add_mesh(nav, radius);
-    if (!mesh) return workshop_failure(nav->shop, error);
-    if (nav->is_stepping && mesh->users == 0) claim(nav, radius);
+    if (!mesh) return mesh_builder_failure(nav->builder, error);
+    if (nav->is_stepping && mesh->users == 0) take_lease(nav, radius);
     mesh->users++;
     mesh->last_used = ++nav->acquisitions;
     *out = mesh;

@@ -1,6 +1,6 @@
-#include "nav/locate.h"
+#include "mesh/locate.h"
+#include "mesh/walk.h"
 #include "nav/state.h"
-#include "nav/walk.h"
 
 /// A ray, in the level's units and on the lattice. Places along it are shares of its length.
 typedef struct ray {
@@ -12,7 +12,7 @@ typedef struct ray {
 } ray;
 
 static vec3 point_along(const ray *line, double share) {
-    vec3 along = difference(line->to, line->from);
+    vec3 along = vec3_sub(line->to, line->from);
     return (vec3){line->from.x + along.x * share, line->from.y + along.y * share,
                   line->from.z + along.z * share};
 }
@@ -21,13 +21,14 @@ static vec3 point_along(const ray *line, double share) {
 static bool hit_solid(void *user, uint32_t id) {
     const double hair = 1e-9;
     ray *line = user;
-    const solid *face = &line->mesh->ground->solids.items[id];
-    vec3 along = difference(line->to, line->from), offset = difference(line->from, face->a);
-    vec3 first = difference(face->b, face->a), second = difference(face->c, face->a);
-    vec3 p = cross3(along, second), q = cross3(offset, first);
-    double volume = dot3(first, p);
+    const solid *face = &line->mesh->level->solids.items[id];
+    vec3 along = vec3_sub(line->to, line->from), offset = vec3_sub(line->from, face->a);
+    vec3 first = vec3_sub(face->b, face->a), second = vec3_sub(face->c, face->a);
+    vec3 p = vec3_cross(along, second), q = vec3_cross(offset, first);
+    double volume = vec3_dot(first, p);
     if (volume == 0) return true;
-    double u = dot3(offset, p) / volume, v = dot3(along, q) / volume, share = dot3(second, q) / volume;
+    double u = vec3_dot(offset, p) / volume, v = vec3_dot(along, q) / volume,
+           share = vec3_dot(second, q) / volume;
     if (u >= -hair && v >= -hair && u + v <= 1 + hair && share > hair && share < 1 - hair)
         line->clear = lesser(line->clear, share);
     return true;
@@ -40,7 +41,8 @@ static bool overlap(const ray *line, uint32_t face, double *enter, double *leave
     *enter = 0;
     *leave = 1;
     do {
-        vec2 at = real(mesh->edges.items[e].at), side = vec2_sub(real(edge_end(mesh, e)), at);
+        vec2 at = ipoint_to_vec2(mesh->edges.items[e].at),
+             side = vec2_sub(ipoint_to_vec2(edge_end(mesh, e)), at);
         double inside = vec2_cross(side, vec2_sub(line->start, at)), rate = vec2_cross(side, line->along);
         // The face counts as a unit wider, so that rounding leaves no crack between it and the next.
         inside += fabs(side.x) + fabs(side.y);
@@ -59,9 +61,9 @@ static double height_above(const ray *line, uint32_t face, double share) {
 
 /// How far below a face the ray may seem to be, when it runs along it.
 static double height_slack(const ray *line, uint32_t face) {
-    const nav_ground *ground = line->mesh->ground;
-    const surface *plane = &ground->surfaces.items[line->mesh->faces.items[face].surface];
-    return 16 * (1 / ground->grid.scale + fabs(plane->slope_x) + fabs(plane->slope_y));
+    const prepared_level *level = line->mesh->level;
+    const surface *plane = &level->surfaces.items[line->mesh->faces.items[face].surface];
+    return 16 * (1 / level->lattice.scale + fabs(plane->slope_x) + fabs(plane->slope_y));
 }
 
 static ibox stretch_box(const ray *line, double from, double to) {
@@ -94,7 +96,7 @@ static void hit_face(ray *line, uint32_t id) {
     const nav_mesh *mesh = line->mesh;
     face_kind kind = mesh->faces.items[id].kind;
     double enter, leave, end;
-    if (kind == FACE_PIT || (kind == FACE_FLOOR && mesh->ground->solids.count) ||
+    if (kind == FACE_PIT || (kind == FACE_FLOOR && mesh->level->solids.count) ||
         !overlap(line, id, &enter, &leave) || enter >= line->clear)
         return;
     double first = height_above(line, id, enter), last = height_above(line, id, leave),
@@ -109,7 +111,8 @@ static void hit_face(ray *line, uint32_t id) {
 static void hit_faces(ray *line, uint32_t id) {
     const mesh_node *node = &line->mesh->nodes.items[id];
     ibox box = node->box;
-    vec2 to_middle = vec2_sub(vec2_scale(vec2_add(real(box.low), real(box.high)), 0.5), line->start);
+    vec2 to_middle =
+        vec2_sub(vec2_scale(vec2_add(ipoint_to_vec2(box.low), ipoint_to_vec2(box.high)), 0.5), line->start);
     double reach = fabs(line->along.x) * (box.high.y - box.low.y + 4) +
                    fabs(line->along.y) * (box.high.x - box.low.x + 4);
     ibox all = stretch_box(line, 0, 1);
@@ -129,24 +132,24 @@ static void hit_void(ray *line) {
 }
 
 /// Where an eye stands on flat ground: on floor, or over a pit.
-static bool eye_place(const nav_mesh *mesh, vec3 point, place *out) {
-    ipoint at = snap_to_lattice(&mesh->ground->grid, plan(point));
+static bool eye_place(const nav_mesh *mesh, vec3 point, mesh_point *out) {
+    ipoint at = snap_to_lattice(&mesh->level->lattice, plan(point));
     face_cursor cursor;
     faces_in_box(&cursor, mesh, (ibox){at, at});
     for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
-        *out = (place){at, id};
+        *out = (mesh_point){at, id};
         if (mesh->faces.items[id].kind <= FACE_PIT && face_holds(mesh, id, at)) return true;
     }
-    return locate(mesh, point, NULL, out) && span(out->at, at) <= ROUNDING;
+    return mesh_locate(mesh, point, NULL, out) && ipoint_distance(out->at, at) <= ROUNDING;
 }
 
 static bool flat_sight(const ray *line, vec3 *hit) {
-    walker eye = {.mesh = line->mesh, .rule = WALK_EYE};
-    place where;
+    tracer eye = {.mesh = line->mesh, .rule = WALK_EYE};
+    mesh_point where;
     *hit = line->from;
     if (!eye_place(line->mesh, line->from, &where)) return false;
-    if (walk(&eye, &where, to_lattice(&line->mesh->ground->grid, plan(line->to)))) return true;
-    vec2 stop = from_lattice(&line->mesh->ground->grid, where.at);
+    if (mesh_walk(&eye, &where, to_lattice(&line->mesh->level->lattice, plan(line->to)))) return true;
+    vec2 stop = from_lattice(&line->mesh->level->lattice, where.at);
     double length = vec2_distance(plan(line->from), plan(line->to));
     *hit = (vec3){stop.x, stop.y,
                   point_along(line, length > 0 ? vec2_distance(plan(line->from), stop) / length : 0).z};
@@ -154,28 +157,29 @@ static bool flat_sight(const ray *line, vec3 *hit) {
 }
 
 static vec3 at_eye(const nav_mesh *mesh, vec3 feet, double eye) {
-    place below;
+    mesh_point below;
     if (is_ground(feet.z))
-        feet.z = !mesh->ground->flat && locate(mesh, feet, NULL, &below) ? point_of(mesh, below).z
-                                                                         : mesh->ground->bounds.low.z;
+        feet.z = !mesh->level->flat && mesh_locate(mesh, feet, NULL, &below)
+                     ? mesh_point_position(mesh, below).z
+                     : mesh->level->bounds.low.z;
     return (vec3){feet.x, feet.y, feet.z + eye};
 }
 
 bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit) {
     const nav_mesh *mesh = nav->meshes.items[0];
-    const nav_ground *ground = mesh->ground;
+    const prepared_level *level = mesh->level;
     ray line = {
         .mesh = mesh, .from = at_eye(mesh, from, from_eye), .to = at_eye(mesh, to, to_eye), .clear = 2};
     vec3 stop;
     bool clear;
-    if (ground->flat && ground->solids.count == 0) {
+    if (level->flat && level->solids.count == 0) {
         clear = flat_sight(&line, &stop);
     } else {
-        line.start = to_lattice(&ground->grid, plan(from));
-        line.along = vec2_sub(to_lattice(&ground->grid, plan(to)), line.start);
+        line.start = to_lattice(&level->lattice, plan(from));
+        line.along = vec2_sub(to_lattice(&level->lattice, plan(to)), line.start);
         line.slack = greater(4 / greater(vec2_length(line.along), 4), 1e-15);
-        boxtree_along(&ground->solid_tree, line.from, line.to, hit_solid, &line);
-        if (ground->solids.count == 0) hit_void(&line);
+        box_tree_along(&level->solid_tree, line.from, line.to, hit_solid, &line);
+        if (level->solids.count == 0) hit_void(&line);
         hit_faces(&line, 0);
         clear = line.clear > 1;
         stop = point_along(&line, lesser(line.clear, 1));

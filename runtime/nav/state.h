@@ -2,24 +2,26 @@
 #ifndef SKULK_NAV_STATE_H
 #define SKULK_NAV_STATE_H
 
-#include "nav/bends.h"
-#include "nav/search.h"
+#include "nav/nav.h"
+#include "path/bends.h"
+#include "path/search.h"
 
 enum { EXACT_RADII = 16 };
+#define LEASE_SECONDS 60.0
 
 /// A radius that was taken up during a step counts as in use for a while, whoever holds it.
-typedef struct radius_claim {
+typedef struct radius_lease {
     double radius, seconds_left;
-} radius_claim;
+} radius_lease;
 
 struct nav {
     const skulk_allocator *memory;
-    nav_ground *ground;
-    workshop *shop;
+    prepared_level *level;
+    mesh_builder *builder;
     ARRAY(nav_mesh *) meshes; ///< By rising radius, from 0. Changes are listed in this order.
     uint64_t acquisitions;
-    radius_claim claims[EXACT_RADII];
-    uint32_t claim_count;
+    radius_lease leases[EXACT_RADII];
+    uint32_t lease_count;
     bool is_stepping;
     obstacle_array obstacles; ///< By rising id.
     uint64_t last_obstacle;
@@ -28,8 +30,7 @@ struct nav {
     uint64_t cost_version;
     bool has_shortcuts;
     ARRAY(nav_change) changes;
-    landmarks *marks;
-    uint64_t search_steps; ///< In all, until there are landmarks.
+    landmark_cache landmarks;
     search query;
     bend_array bends;
 };
@@ -40,8 +41,12 @@ void nav_note_change(nav *nav, ibox box, bool opened);
 void nav_drop_mesh(nav *nav, uint32_t at);
 /// Each idle mesh makes a change of obstacles slower.
 void radii_keep_few_idle(nav *nav);
-void radii_write(const nav *nav, writer *out);
-void radii_read(nav *nav, reader *in);
+/// Call it whenever `name_costs` has been written to.
+void costs_changed(nav *nav);
+/// Appends an obstacle to the list, and leaves the meshes as they are.
+skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error);
+/// Carves all the obstacles of a nav that had none, at once.
+skulk_status obstacles_carve_all(nav *nav, skulk_error *error);
 void obstacle_free(const skulk_allocator *memory, obstacle *shape);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct drawing {
     skulk_world *world;
     skulk_draw_options options;
     skulk_up up;
-    nav_box box;
+    box3 box;
     skulk_mark mark;
 } drawing;
 
@@ -80,7 +80,7 @@ static void ring(const drawing *d, vec3 centre, double radius, int sides) {
     }
 }
 
-static bool meets_box(nav_box box, vec3 a, vec3 b) {
+static bool meets_box(box3 box, vec3 a, vec3 b) {
     return greater(a.x, b.x) >= box.low.x && lesser(a.x, b.x) <= box.high.x &&
            greater(a.y, b.y) >= box.low.y && lesser(a.y, b.y) <= box.high.y &&
            greater(a.z, b.z) >= box.low.z && lesser(a.z, b.z) <= box.high.z;
@@ -252,7 +252,7 @@ skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *opti
         return error_set(&world->error, SKULK_INVALID, "the box to draw, low to high, must be finite");
     if (!(d.options.radius >= 0 && d.options.radius < EVERYWHERE))
         return error_set(&world->error, SKULK_INVALID, "radius must be a finite number, 0 or more");
-    d.box = (nav_box){swap_axes(d.up, d.options.low), swap_axes(d.up, d.options.high)};
+    d.box = (box3){swap_axes(d.up, d.options.low), swap_axes(d.up, d.options.high)};
 
     if (d.options.parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&d));
     if (!(d.options.parts & SKULK_PARTS_OF_AGENTS)) return SKULK_OK;

@@ -104,7 +104,7 @@ skulk_status skulk_world_bounds(skulk_world *world, skulk_vec *low, skulk_vec *h
     TRY(world_enter(world));
     NEED(world, low);
     NEED(world, high);
-    nav_box box = nav_bounds(world_nav(world));
+    box3 box = nav_bounds(world_nav(world));
     *low = swap_axes(world->up, box.low);
     *high = swap_axes(world->up, box.high);
     return SKULK_OK;

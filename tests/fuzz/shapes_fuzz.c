@@ -1,7 +1,7 @@
 // Builds a level from arbitrary polygons, changes its obstacles, and checks its meshes and paths.
 #include "fuzz/reading.h"
 
-#include "nav/rough.h"
+#include "path/rough.h"
 #include "nav/state.h"
 
 #include <stdlib.h>

@@ -7,7 +7,13 @@ local function set(words)
   return members
 end
 
-local layers = { base = 1, nav = 2, crowd = 3, sense = 4, brain = 5, save = 6, world = 7 }
+local layer_names = "base geometry level mesh path nav crowd sense brain save world"
+local layers, layer_count = {}, 0
+for name in layer_names:gmatch "%S+" do
+  layer_count = layer_count + 1
+  layers[name] = layer_count
+end
+
 local bindings = {
   platform = set "platform",
   levels = set "platform levels",
@@ -32,7 +38,7 @@ local function fault_in_core(folder, header, quoted)
   end
   local other = header:match "^(%w+)/"
   if other and not (layers[other] and layers[other] <= (layers[folder] or 0)) then
-    return "includes point one way: base, nav, crowd, sense, brain, world"
+    return "includes point one way: " .. layer_names:gsub(" ", ", ")
   end
 end
 

@@ -1,7 +1,8 @@
 // The questions that steering asks of a mesh, which have no public call of their own.
 #include "nav/oracle.h"
 
-#include "nav/rough.h"
+#include "nav/nav.h"
+#include "path/rough.h"
 
 #include <stdlib.h>
 
@@ -127,19 +128,22 @@ static void a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_
             nav_query query = {.mesh = mesh};
             nav_path path = {0};
             nav_spot to;
-            place start, goal;
+            mesh_point start, goal;
             assert_true(nav_random_spot(mesh, &random, &query.from) && nav_random_spot(mesh, &random, &to));
             query.to = to.at;
             assert_ok(nav_find_path(level, &query, &path, NULL));
             free(path.corners.items);
-            if (!path.complete || !place_of(mesh, query.from, &start) || !place_of(mesh, to, &goal)) continue;
+            if (!path.complete || !mesh_point_of_spot(mesh, query.from, &start) ||
+                !mesh_point_of_spot(mesh, to, &goal))
+                continue;
             bends.count = 0;
             rough_search(ways, start, goal, &bends);
             bends_refine(ways, &bends, 0);
             assert_true(same_point(bends.items[0].where.at, start.at) &&
                         same_point(bends.items[bends.count - 1].where.at, goal.at));
             for (uint32_t k = 1; k < bends.count; k++) {
-                vec3 a = point_of(mesh, bends.items[k - 1].where), b = point_of(mesh, bends.items[k].where);
+                vec3 a = mesh_point_position(mesh, bends.items[k - 1].where),
+                     b = mesh_point_position(mesh, bends.items[k].where);
                 assert_true(scene_clearance(&plan_of_seed, a, b) >= 0.0495);
                 rough += distance(a, b);
             }

@@ -1,0 +1,9 @@
+#include "mesh/prices.h"
+
+double price_of(const nav_mesh *mesh, uint32_t name, double otherwise, const nav_price *prices,
+                uint32_t count) {
+    if (name == NONE) return otherwise;
+    for (uint32_t i = 0; i < count; i++)
+        if (prices[i].name == name && prices[i].cost >= 0) return prices[i].cost;
+    return mesh->name_costs[name] >= 0 ? mesh->name_costs[name] : otherwise;
+}
