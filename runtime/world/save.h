@@ -7,7 +7,7 @@
 // - u64 each: the random state, and the next serials of agents and of obstacles.
 // - u32 each: the count of slots, the count of the engine's objects, and the size of their bytes, which
 // follow.
-//   Lua's are in bindings/lua/pack.c.
+//   Lua's are in bindings/lua/engine/pack.c.
 // - What nav_write and crowd_write give.
 // - A u32 count of agents: the living by slot, then the removed ones that anything saved names.
 // - A u32 count of messages on their way, each as two ids, whether it is a noise, its name and its data.

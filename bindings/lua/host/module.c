@@ -1,7 +1,7 @@
 // `require "skulk"` for a host that is itself a Lua 5.4 program.
-#include "lua/convert.h"
-#include "lua/scene.h"
-#include "lua/vector.h"
+#include "lua/api/convert.h"
+#include "lua/api/vector.h"
+#include "lua/scene/scene.h"
 
 #include <inttypes.h>
 #include <stdio.h>

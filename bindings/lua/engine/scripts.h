@@ -1,0 +1,105 @@
+// The Lua engine of one world: what its files share.
+#ifndef SKULK_LUA_SCRIPTS_H
+#define SKULK_LUA_SCRIPTS_H
+
+#include "lua/api/bridge.h"
+#include "lua/engine/sources.h"
+
+/// A scene's level, which reloads with its scripts.
+typedef struct level_watch {
+    source_list *sources;
+    skulk_status (*rebuild)(void *user, skulk_error *error);
+    void *user;
+    skulk_error failure; ///< Of the last rebuild.
+} level_watch;
+
+struct skulk_scripts {
+    sandbox box;
+    skulk_world *world;
+    bridge *side;
+    char *folder; ///< May be NULL.
+    source_list sources;
+    level_watch level;
+    bool watches, has_new_source, is_reloading;
+    double last_look, stepped_since_look;
+
+    lua_State *scratch; ///< A thread that never runs, so its stack always has room.
+    skulk_call *call;   ///< The one that is running, or NULL.
+    bool has_waited;    ///< It has asked the scheduler for a wait.
+    /// How many agents scripts have spawned: in this step, and in the one before.
+    size_t newborn, last_newborn;
+    uint64_t entries_read; ///< Of tables that were copied.
+
+    // References in the registry.
+    int natives; ///< What lib/*.lua shares with C.
+    int codes;   ///< Weak: the function behind each skulk_code, under its address.
+    int copied;  ///< What the last copy_out points into.
+
+    LIST(lua_State *) idle_threads; ///< Of tracks that have ended, for the next to start.
+    LIST(uint32_t) object_uses;     ///< By reference.
+    LIST(uint32_t) lent;
+};
+
+/// For a thread of the scripts' state.
+static inline skulk_scripts *scripts_of(lua_State *L) { return sandbox_of(L)->user; }
+
+/// Pushes `natives[name]`.
+void scripts_push_native(lua_State *L, const char *name);
+/// Raises an error unless there is memory for one more agent's track. A script that spawns without end holds
+/// little itself, so this is where it is stopped.
+void scripts_make_room_for_spawn(lua_State *L);
+/// The oldest agent that `fits`; a zeroed id if there is none, or memory runs out.
+skulk_agent scripts_find_agent(skulk_scripts *scripts,
+                               bool (*fits)(skulk_world *world, skulk_agent agent, const void *wanted),
+                               const void *wanted);
+/// Evicts whoever holds too much, if memory is over its limit.
+void scripts_relieve(skulk_scripts *scripts);
+
+// objects.c: Lua values in the core's fields.
+
+/// Makes an object of the value, and holds it until objects_take_back, so that an error cannot leak it.
+skulk_value objects_lend(skulk_scripts *scripts, lua_State *L, int index);
+/// How many are lent, to give to objects_take_back. Both allow NULL.
+size_t objects_lent(const skulk_scripts *scripts);
+void objects_take_back(skulk_scripts *scripts, size_t keep);
+void objects_push(const skulk_scripts *scripts, lua_State *L, uint32_t object);
+void objects_retain(skulk_scripts *scripts, uint32_t object);
+/// Each `serve` fills in the engine's functions that its file has.
+void objects_serve(skulk_engine *engine);
+
+// pack.c: objects in a save.
+
+void pack_serve(skulk_engine *engine);
+
+// code.c: calling Lua for the scheduler.
+
+/// The function at `index`, which something else must keep alive for as long as the code is in use.
+skulk_code code_of(lua_State *L, int index);
+void code_serve(skulk_engine *engine);
+/// Lets go of all but `kept` of the idle threads.
+void code_trim_threads(skulk_scripts *scripts, size_t kept);
+
+// waiting.c: the calls that suspend a track.
+
+/// Each adds to the table on top: an agent's moves and `act`; `wait`, `branch` and `give_up`.
+void waiting_add_methods(lua_State *L);
+void waiting_add_natives(lua_State *L);
+
+// when.c: conditions and rules.
+
+void when_add_natives(lua_State *L);
+/// NULL if the value is none.
+const skulk_condition *when_to_condition(lua_State *L, int index);
+const skulk_rule *when_to_rule(lua_State *L, int index);
+
+// define.c
+
+/// define(descriptions): hands lib/behaviour.lua's descriptions to the world.
+int define_behaviours(lua_State *L);
+
+// reload.c: modules, and reloading.
+
+void reload_serve(skulk_engine *engine);
+void reload_add_natives(lua_State *L);
+
+#endif
