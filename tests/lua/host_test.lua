@@ -192,7 +192,7 @@ test("a wrong scene or level is refused by name", function()
   end
 end)
 
-test("a scene's file has paths relative to itself, runs in a sandbox, and is named in its errors", function()
+test("a scene's file has paths relative to itself, runs under a guard, and is named in its errors", function()
   local folder = rig.folder()
   local function open(text)
     rig.write_file(folder .. "/scene.lua", text)

@@ -3,15 +3,16 @@
 #ifndef SKULK_LUA_BRIDGE_H
 #define SKULK_LUA_BRIDGE_H
 
-#include "lua/guard/sandbox.h"
+#include "lua/common/check.h"
+#include "lua/common/order.h"
+#include "lua/common/userdata.h"
+#include "lua/guard/blame.h"
+#include "lua/guard/memory.h"
+#include "lua/guard/naming.h"
 
 #include <skulk/engine.h>
 #include <skulk/query.h>
 #include <skulk/scene.h>
-
-#define WORLD_TYPE "skulk.World"
-#define AGENT_TYPE "skulk.Agent"
-#define OBSTACLE_TYPE "skulk.Obstacle"
 
 /// The userdata of a world's handle.
 typedef struct bridge {
@@ -25,17 +26,6 @@ typedef struct bridge {
     bool is_borrowing;
 } bridge;
 
-typedef struct agent_handle {
-    skulk_agent id;
-    bridge *side;
-    bool is_held;
-} agent_handle;
-
-typedef struct obstacle_handle {
-    skulk_obstacle id;
-    bridge *side;
-} obstacle_handle;
-
 // handles.c
 
 /// Pushes a handle with no world yet. Its first user value is free for the caller.
@@ -47,8 +37,6 @@ void bridge_push_obstacle(lua_State *L, bridge *side, skulk_obstacle id);
 /// For an obstacle that is yet to be added: pushes a handle, which is filed once it has its id and is on top.
 obstacle_handle *bridge_new_obstacle(lua_State *L, bridge *side);
 void bridge_file_obstacle(lua_State *L, const obstacle_handle *handle);
-/// Pushes a new table with this `__mode`.
-void bridge_push_weak_table(lua_State *L, const char *mode);
 
 // world.c
 

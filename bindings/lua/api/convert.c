@@ -2,22 +2,13 @@
 
 #include "lua/api/vector.h"
 #include "lua/engine/scripts.h"
-#include "lua/guard/order.h"
+#include "lua/guard/keys.h"
 
 #include <math.h>
 #include <string.h>
 
 // Longer strings stay in Lua, where they count against the scripts' memory.
 enum { MOST_DEPTH = 32, MOST_ENTRIES = 200000, LONGEST_FIELD_STRING = 256 };
-
-const char *convert_type(lua_State *L, int index) {
-    static const char *const names[] = {"nil",      "nil",     "a boolean",  "a userdata", "a number",
-                                        "a string", "a table", "a function", "a userdata", "a coroutine"};
-    skulk_vec point;
-    if (luaL_testudata(L, index, AGENT_TYPE)) return "an agent";
-    if (luaL_testudata(L, index, OBSTACLE_TYPE)) return "an obstacle";
-    return vector_view(L, SKULK_UP_Z, index, &point) ? "a vector" : names[lua_type(L, index) + 1];
-}
 
 bool convert_view(lua_State *L, const bridge *side, int index, skulk_value *out) {
     switch (lua_type(L, index)) {
@@ -81,7 +72,7 @@ static skulk_value copy_table(copier *c, int index, int depth) {
         skulk_entry entry;
         int key = lua_gettop(L) - 1;
         if (!convert_view(L, c->side, key, &entry.key))
-            luaL_error(L, "%s has %s as a key, which cannot be copied", c->what, convert_type(L, key));
+            luaL_error(L, "%s has %s as a key, which cannot be copied", c->what, check_describe(L, key));
         if (entry.key.kind == SKULK_STRING) c->bytes += entry.key.as.string.length;
         entry.value = copy_value(c, key + 1, depth + 1, key);
         if (entries) entries[filled++] = entry;
@@ -95,7 +86,7 @@ static skulk_value copy_value(copier *c, int index, int depth, int key) {
     skulk_value value = {0};
     if (lua_istable(L, index)) return copy_table(c, index, depth);
     if (!convert_view(L, c->side, index, &value)) {
-        const char *type = convert_type(L, index);
+        const char *type = check_describe(L, index);
         const char *place = key && lua_type(L, key) == LUA_TSTRING
                                 ? lua_pushfstring(L, " in \"%s\"", lua_tostring(L, key))
                                 : "";
@@ -151,14 +142,14 @@ const skulk_entry *convert_fields(lua_State *L, const bridge *side, int index, c
     *count = 0;
     for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
         if (lua_type(L, -2) != LUA_TSTRING)
-            luaL_error(L, "a field's name is %s; expected a string", convert_type(L, -2));
+            luaL_error(L, "a field's name is %s; expected a string", check_describe(L, -2));
         if (*count < room && !is_among(lua_tostring(L, -2), skipped))
             entries[(*count)++].key = skulk_string(lua_tostring(L, -2));
     }
     order_sort(entries, *count);
     for (size_t i = 0; i < *count; i++) {
         const char *name = entries[i].key.as.string.text;
-        convert_option(L, index, name, LUA_TNONE);
+        check_push_option(L, index, name, LUA_TNONE);
         const char *what = lua_istable(L, -1) || !convert_view(L, side, -1, &entries[i].value)
                                ? lua_pushfstring(L, "the field \"%s\"", name)
                                : name;
@@ -210,96 +201,3 @@ static void push_table(lua_State *L, bridge *side, const skulk_entry *entries, s
 }
 
 void convert_push(lua_State *L, bridge *side, const skulk_value *value) { push_value(L, side, value, 0); }
-
-double convert_number(lua_State *L, int index, const char *what) {
-    if (lua_type(L, index) != LUA_TNUMBER)
-        luaL_error(L, "%s is %s; expected a number", what, convert_type(L, index));
-    double number = lua_tonumber(L, index);
-    if (!isfinite(number))
-        luaL_error(L, "%s is %s; expected a finite number", what, isnan(number) ? "NaN" : "infinity");
-    return number;
-}
-
-double convert_size(lua_State *L, int index, const char *what) {
-    double number = convert_number(L, index, what);
-    if (number < 0)
-        luaL_error(L, "%s is %s; expected a number from 0 up", what, luaL_tolstring(L, index, NULL));
-    return number;
-}
-
-const char *convert_text(lua_State *L, int index, const char *what) {
-    if (lua_type(L, index) != LUA_TSTRING)
-        luaL_error(L, "%s is %s; expected a string", what, convert_type(L, index));
-    size_t length;
-    const char *text = lua_tolstring(L, index, &length);
-    if (strlen(text) != length) luaL_error(L, "%s holds a zero byte", what);
-    return text;
-}
-
-bool convert_option(lua_State *L, int table, const char *key, int type) {
-    table = lua_absindex(L, table);
-    luaL_checkstack(L, 4, key);
-    lua_pushstring(L, key);
-    int found = lua_rawget(L, table);
-    if (found != LUA_TNIL && type != LUA_TNONE && found != type)
-        luaL_error(L, "\"%s\" is %s; expected a %s", key, convert_type(L, -1), lua_typename(L, type));
-    return found != LUA_TNIL;
-}
-
-const char *convert_push_guess(lua_State *L, const char *name, const char *const *names, size_t count) {
-    const char *best = skulk_suggest(name, names, count);
-    return best ? lua_pushfstring(L, " (did you mean \"%s\"?)", best) : lua_pushliteral(L, "");
-}
-
-static void check_table(lua_State *L, int index, const char *what) {
-    if (!lua_istable(L, index)) luaL_error(L, "%s is %s; expected a table", what, convert_type(L, index));
-}
-
-void convert_check_keys(lua_State *L, int index, const char *what, const char *const *known) {
-    index = lua_absindex(L, index);
-    check_table(L, index, what);
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
-        if (key && is_among(key, known)) continue;
-        size_t count = 0;
-        luaL_Buffer list;
-        luaL_buffinit(L, &list);
-        for (; known[count]; count++) {
-            luaL_addstring(&list, count > 0 ? ", " : "");
-            luaL_addstring(&list, known[count]);
-        }
-        luaL_pushresult(&list);
-        const char *names = lua_tostring(L, -1);
-        if (!key) luaL_error(L, "%s has an item without a name; its keys are %s", what, names);
-        luaL_error(L, "%s has the unknown key \"%s\"%s; its keys are %s", what, key,
-                   convert_push_guess(L, key, known, count), names);
-    }
-}
-
-size_t convert_list(lua_State *L, int index, const char *what) {
-    index = lua_absindex(L, index);
-    check_table(L, index, what);
-    size_t count = (size_t)lua_rawlen(L, index);
-    if (count_keys(L, index) != count) luaL_error(L, "%s is not a list: it has named keys, or a gap", what);
-    return count;
-}
-
-const char *convert_join(lua_State *L, int first, bool in_sandbox) {
-    int last = lua_gettop(L);
-    luaL_Buffer text;
-    luaL_buffinit(L, &text);
-    for (int i = first; i <= last; i++) {
-        if (i > first) luaL_addchar(&text, ' ');
-        if (in_sandbox) {
-            // Its `tostring` shows no addresses.
-            lua_getglobal(L, "tostring");
-            lua_pushvalue(L, i);
-            lua_call(L, 1, 1);
-        } else {
-            luaL_tolstring(L, i, NULL);
-        }
-        luaL_addvalue(&text);
-    }
-    luaL_pushresult(&text);
-    return lua_tostring(L, -1);
-}

@@ -22,23 +22,4 @@ const skulk_entry *convert_fields(lua_State *L, const bridge *side, int index, c
                                   size_t *count);
 void convert_push(lua_State *L, bridge *side, const skulk_value *value);
 
-/// "nil", "a string", "an agent" and so on.
-const char *convert_type(lua_State *L, int index);
-/// A finite number; one from 0 up; and a string without a zero byte.
-double convert_number(lua_State *L, int index, const char *what);
-double convert_size(lua_State *L, int index, const char *what);
-const char *convert_text(lua_State *L, int index, const char *what);
-
-/// Pushes `table[key]`, without metamethods, and gives whether that is not nil. `type` is LUA_TNONE for any.
-bool convert_option(lua_State *L, int table, const char *key, int type);
-/// Raises an error unless the value is a table with none but the `known` keys, a list that ends with NULL.
-void convert_check_keys(lua_State *L, int index, const char *what, const char *const *known);
-/// The length of a table that has no keys but 1, 2, 3...
-size_t convert_list(lua_State *L, int index, const char *what);
-
-/// Pushes ` (did you mean "name"?)`, or "".
-const char *convert_push_guess(lua_State *L, const char *name, const char *const *names, size_t count);
-/// Pushes the arguments from `first` on as one text, with spaces between.
-const char *convert_join(lua_State *L, int first, bool in_sandbox);
-
 #endif

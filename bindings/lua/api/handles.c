@@ -11,19 +11,11 @@ enum { WORLD = 1, LIVING = 2, REMOVED = 2 };
 
 enum { FEW_HANDLES = 64 };
 
-void bridge_push_weak_table(lua_State *L, const char *mode) {
-    lua_newtable(L);
-    lua_createtable(L, 0, 1);
-    lua_pushstring(L, mode);
-    lua_setfield(L, -2, "__mode");
-    lua_setmetatable(L, -2);
-}
-
 bridge *bridge_create(lua_State *L) {
     bridge *side = lua_newuserdatauv(L, sizeof *side, 2);
     *side = (bridge){.handles = LUA_NOREF, .until_sweep = FEW_HANDLES};
     luaL_setmetatable(L, WORLD_TYPE);
-    bridge_push_weak_table(L, "v");
+    stack_push_weak_table(L, "v");
     lua_pushvalue(L, -2);
     lua_rawseti(L, -2, WORLD);
     lua_newtable(L);
@@ -89,14 +81,14 @@ void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id) {
     lua_rawgeti(L, weak + 1, (lua_Integer)id.serial);
     if (!is_handle_of(L, side, id)) {
         // These serve everybody, so no script is charged for them.
-        uint32_t owner = side->scripts ? sandbox_disown(&side->scripts->box) : 0;
+        uint32_t owner = side->scripts ? guard_suspend_owner(&side->scripts->guard) : 0;
         if (side->until_sweep == 0) sweep(L, side, weak);
         side->until_sweep--;
         lua_rawgeti(L, weak, REMOVED + (lua_Integer)id.serial);
         if (!is_handle_of(L, side, id)) push_new_agent(L, side, id, weak);
         lua_pushvalue(L, -1);
         lua_rawseti(L, weak + 1, (lua_Integer)id.serial);
-        if (side->scripts) side->scripts->box.meter.owner = owner;
+        if (side->scripts) side->scripts->guard.meter.owner = owner;
     }
     agent_handle *handle = lua_touserdata(L, -1);
     if (!handle->is_held) handle->is_held = skulk_agent_hold(side->world, id) == SKULK_OK;
@@ -106,7 +98,7 @@ void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id) {
 
 obstacle_handle *bridge_new_obstacle(lua_State *L, bridge *side) {
     obstacle_handle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
-    *handle = (obstacle_handle){.side = side};
+    *handle = (obstacle_handle){.bridge = side};
     luaL_setmetatable(L, OBSTACLE_TYPE);
     bridge_push_world(L, side);
     lua_setiuservalue(L, -2, 1);
@@ -114,7 +106,7 @@ obstacle_handle *bridge_new_obstacle(lua_State *L, bridge *side) {
 }
 
 void bridge_file_obstacle(lua_State *L, const obstacle_handle *handle) {
-    int weak = push_handles(L, handle->side, WORLD);
+    int weak = push_handles(L, handle->bridge, WORLD);
     lua_pushvalue(L, weak - 1);
     lua_rawseti(L, weak, -(lua_Integer)handle->id.serial);
     lua_settop(L, weak - 1);

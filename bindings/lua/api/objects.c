@@ -5,14 +5,14 @@
 #include <string.h>
 
 skulk_value objects_lend(skulk_scripts *scripts, lua_State *L, int index) {
-    const skulk_allocator *heap = &scripts->box.heap;
+    const skulk_allocator *heap = &scripts->guard.memory;
     lua_pushvalue(L, index);
-    int reference = sandbox_refer(L);
+    int reference = guard_ref(L);
     uint32_t object = (uint32_t)reference;
-    if (!list_reserve(heap, &scripts->object_uses, (size_t)object + 1) ||
-        !list_push(heap, &scripts->lent, object)) {
+    if (!array_reserve(heap, &scripts->object_uses, (size_t)object + 1) ||
+        !array_push(heap, &scripts->lent, object)) {
         luaL_unref(L, LUA_REGISTRYINDEX, reference);
-        sandbox_out_of_memory(L);
+        stack_raise_no_memory(L);
     }
     while (scripts->object_uses.count <= object) scripts->object_uses.items[scripts->object_uses.count++] = 0;
     scripts->object_uses.items[object] = 1;
@@ -69,10 +69,10 @@ static skulk_status copy_out(void *user, uint32_t object, skulk_value *out, uint
                              skulk_error *error) {
     skulk_scripts *scripts = user;
     uint64_t before = scripts->entries_read;
-    skulk_status status = sandbox_call(&scripts->box, run_copy, &(copy_job){object, out}, NO_BUDGET, error);
+    skulk_status status = guard_call(&scripts->guard, run_copy, &(copy_job){object, out}, NO_BUDGET, error);
     *entries += scripts->entries_read - before;
     // A script sets this off by moving, or by setting a field, if its `costs` are a table.
-    if (scripts->call) scripts->box.meter.spent += (scripts->entries_read - before) * ENTRY_WORK;
+    if (scripts->call) scripts->guard.meter.spent += (scripts->entries_read - before) * ENTRY_WORK;
     return status == SKULK_BAD_DATA ? SKULK_INVALID : status;
 }
 

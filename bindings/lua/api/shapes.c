@@ -19,13 +19,13 @@ static void begin_shape(lua_State *L, int corners, int height_argument) {
     lua_settop(L, height_argument);
     lua_createtable(L, corners, 0);
     if (lua_isnil(L, height_argument)) return;
-    lua_pushnumber(L, convert_number(L, height_argument, "the shape's height"));
+    lua_pushnumber(L, check_number(L, height_argument, "the shape's height"));
     lua_setfield(L, -2, "height");
 }
 
 static int shape_box(lua_State *L) {
-    double x1 = convert_number(L, 1, "the box's x1"), y1 = convert_number(L, 2, "the box's y1");
-    double x2 = convert_number(L, 3, "the box's x2"), y2 = convert_number(L, 4, "the box's y2");
+    double x1 = check_number(L, 1, "the box's x1"), y1 = check_number(L, 2, "the box's y1");
+    double x2 = check_number(L, 3, "the box's x2"), y2 = check_number(L, 4, "the box's y2");
     begin_shape(L, 4, 5);
     add_corner(L, x1, y1);
     add_corner(L, x2, y1);
@@ -36,8 +36,9 @@ static int shape_box(lua_State *L) {
 
 // Its sides touch the circle, so that nobody walks inside a round wall.
 static int shape_circle(lua_State *L) {
-    double x = convert_number(L, 1, "the circle's x"), y = convert_number(L, 2, "the circle's y");
-    double reach = convert_size(L, 3, "the circle's radius") / skulk_direction(HALF_TURN / CIRCLE_SIDES).x;
+    double x = check_number(L, 1, "the circle's x"), y = check_number(L, 2, "the circle's y");
+    double reach =
+        check_non_negative(L, 3, "the circle's radius") / skulk_direction(HALF_TURN / CIRCLE_SIDES).x;
     begin_shape(L, CIRCLE_SIDES, 4);
     for (int i = 0; i < CIRCLE_SIDES; i++) {
         skulk_vec unit = skulk_direction((2 * i + 1) * HALF_TURN / CIRCLE_SIDES);
@@ -48,16 +49,16 @@ static int shape_circle(lua_State *L) {
 
 void bridge_add_shapes(lua_State *L) {
     static const luaL_Reg functions[] = {{"box", shape_box}, {"circle", shape_circle}, {0}};
-    sandbox_add_functions(L, functions);
+    stack_add_functions(L, functions);
 }
 
 skulk_shape bridge_read_shape(lua_State *L, skulk_up up, int index, const char *what) {
     index = lua_absindex(L, index);
     if (!lua_istable(L, index))
         luaL_error(L, "%s is %s; expected a list of points, such as skulk.box(0, 0, 4, 4)", what,
-                   convert_type(L, index));
-    double height = convert_option(L, index, "height", LUA_TNONE) ? convert_number(L, -1, "a shape's height")
-                                                                  : SKULK_GROUND;
+                   check_describe(L, index));
+    double height = check_push_option(L, index, "height", LUA_TNONE) ? check_number(L, -1, "a shape's height")
+                                                                     : SKULK_GROUND;
     lua_pop(L, 1);
     size_t count = (size_t)lua_rawlen(L, index);
     if (count < 3 || count > INT32_MAX)

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#define VECTOR_TYPE "skulk.Vector"
 #define SHARED_VECTORS "skulk.shared_vectors"
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 
@@ -88,7 +87,7 @@ static vector check(lua_State *L, int index, const char *what) {
     const vector *known = luaL_testudata(L, index, VECTOR_TYPE);
     if (known) return *known;
     if (!lua_istable(L, index))
-        luaL_error(L, "%s is %s; expected a point such as {x, y}", what, convert_type(L, index));
+        luaL_error(L, "%s is %s; expected a point such as {x, y}", what, check_describe(L, index));
     vector value = {0};
     index = lua_absindex(L, index);
     if (lua_rawlen(L, index) > 3)
@@ -214,8 +213,8 @@ static int vector_newindex(lua_State *L) {
 static int vector_new(lua_State *L) {
     if (lua_type(L, 1) != LUA_TNUMBER) return push(L, self(L));
     vector value = {.is_flat = lua_isnoneornil(L, 3)};
-    value.v = (skulk_vec){convert_number(L, 1, "x"), convert_number(L, 2, "y"),
-                          value.is_flat ? 0 : convert_number(L, 3, "z")};
+    value.v = (skulk_vec){check_number(L, 1, "x"), check_number(L, 2, "y"),
+                          value.is_flat ? 0 : check_number(L, 3, "z")};
     return push(L, value);
 }
 
@@ -233,10 +232,10 @@ void vector_open(lua_State *L) {
                                        {0}};
     bridge_new_type(L, VECTOR_TYPE, metamethods);
     lua_newtable(L);
-    sandbox_add_functions(L, methods);
+    stack_add_functions(L, methods);
     lua_pushcclosure(L, vector_index, 1);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 1);
     vector_forget_shared(L);
-    sandbox_add_functions(L, (const luaL_Reg[]){{"vec", vector_new}, {0}});
+    stack_add_functions(L, (const luaL_Reg[]){{"vec", vector_new}, {0}});
 }

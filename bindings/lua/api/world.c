@@ -46,26 +46,26 @@ int bridge_answer(lua_State *L, const bridge *side, skulk_status status) {
 }
 
 void bridge_charge(lua_State *L, const bridge *side, uint64_t work) {
-    if (side->scripts) sandbox_charge(L, work);
+    if (side->scripts) meter_charge(L, work);
 }
 
 static bridge *asked(lua_State *L, uint64_t work) {
     bridge *side = bridge_check(L, 1);
-    if (side->scripts) sandbox_charge_slow(L, work);
+    if (side->scripts) meter_charge_slow(L, work);
     return side;
 }
 
 void bridge_read_spawn(lua_State *L, bridge *side, int index, skulk_spawn *out) {
     static const char *const not_fields[] = {"at", "behaviour", "tag", NULL};
     index = lua_absindex(L, index);
-    if (!lua_istable(L, index)) luaL_error(L, "the spawn is %s; expected a table", convert_type(L, index));
+    if (!lua_istable(L, index)) luaL_error(L, "the spawn is %s; expected a table", check_describe(L, index));
     skulk_spawn_init(out);
-    out->has_body = convert_option(L, index, "at", LUA_TNONE);
+    out->has_body = check_push_option(L, index, "at", LUA_TNONE);
     if (out->has_body) out->at = vector_check_point(L, side->up, -1, "\"at\"");
-    if (convert_option(L, index, "tag", LUA_TNONE)) out->tag = convert_text(L, -1, "\"tag\"");
-    if (convert_option(L, index, "behaviour", LUA_TNONE))
-        out->behaviour = convert_text(L, -1, "\"behaviour\"");
-    if (convert_option(L, index, "behavior", LUA_TSTRING) && !out->behaviour)
+    if (check_push_option(L, index, "tag", LUA_TNONE)) out->tag = check_text(L, -1, "\"tag\"");
+    if (check_push_option(L, index, "behaviour", LUA_TNONE))
+        out->behaviour = check_text(L, -1, "\"behaviour\"");
+    if (check_push_option(L, index, "behavior", LUA_TSTRING) && !out->behaviour)
         luaL_error(L, "the spawn has the key \"behavior\" (did you mean \"behaviour\"?)");
     lua_pop(L, 4);
     out->fields = convert_fields(L, side, index, not_fields, &out->field_count);
@@ -87,7 +87,7 @@ static int world_spawn(lua_State *L) {
 }
 
 static double radius_option(lua_State *L, int options) {
-    return convert_option(L, options, "radius", LUA_TNONE) ? convert_size(L, -1, "\"radius\"") : 0;
+    return check_push_option(L, options, "radius", LUA_TNONE) ? check_non_negative(L, -1, "\"radius\"") : 0;
 }
 
 static void set_number(lua_State *L, const char *key, double number) {
@@ -102,9 +102,9 @@ static int world_path(lua_State *L) {
     skulk_path_options options;
     skulk_path_options_init(&options);
     if (!lua_isnoneornil(L, 4)) {
-        convert_check_keys(L, 4, "the path's options", (const char *const[]){"radius", "costs", NULL});
+        check_keys(L, 4, "the path's options", (const char *const[]){"radius", "costs", NULL});
         options.radius = radius_option(L, 4);
-        convert_option(L, 4, "costs", LUA_TTABLE);
+        check_push_option(L, 4, "costs", LUA_TTABLE);
         options.costs = convert_plain(L, side, -1, "\"costs\"");
     }
     const skulk_path *path;
@@ -124,8 +124,9 @@ static int world_path(lua_State *L) {
 }
 
 double bridge_read_radius(lua_State *L, int index) {
-    if (!lua_istable(L, index)) return lua_isnoneornil(L, index) ? 0 : convert_size(L, index, "the radius");
-    convert_check_keys(L, index, "the options", (const char *const[]){"radius", NULL});
+    if (!lua_istable(L, index))
+        return lua_isnoneornil(L, index) ? 0 : check_non_negative(L, index, "the radius");
+    check_keys(L, index, "the options", (const char *const[]){"radius", NULL});
     return radius_option(L, index);
 }
 
@@ -201,7 +202,7 @@ static int push_agents(lua_State *L, bridge *side, const search *query) {
 }
 
 static const char *tag_argument(lua_State *L, int index) {
-    return lua_isnoneornil(L, index) ? NULL : convert_text(L, index, "the tag");
+    return lua_isnoneornil(L, index) ? NULL : check_text(L, index, "the tag");
 }
 
 static int world_find(lua_State *L) {
@@ -212,23 +213,23 @@ static int world_find(lua_State *L) {
 static int world_within(lua_State *L) {
     bridge *side = asked(L, QUERY_WORK);
     skulk_vec point = vector_check_point(L, side->up, 2, "the point");
-    double radius = convert_size(L, 3, "the radius");
+    double radius = check_non_negative(L, 3, "the radius");
     return push_agents(L, side, &(search){tag_argument(L, 4), &point, radius});
 }
 
 static int world_noise(lua_State *L) {
     const bridge *side = asked(L, QUERY_WORK);
-    const char *name = convert_text(L, 2, "the noise's name");
+    const char *name = check_text(L, 2, "the noise's name");
     skulk_vec point = vector_check_point(L, side->up, 3, "the noise's point");
-    double radius = convert_size(L, 4, "the noise's radius");
+    double radius = check_non_negative(L, 4, "the noise's radius");
     if (side->scripts)
-        sandbox_charge(L, run_search(L, side, &(search){NULL, &point, radius}, NULL, 0) * LISTING_WORK);
+        meter_charge(L, run_search(L, side, &(search){NULL, &point, radius}, NULL, 0) * LISTING_WORK);
     return bridge_answer(L, side, skulk_world_noise(side->world, name, point, radius));
 }
 
 static int world_set_cost(lua_State *L) {
     const bridge *side = asked(L, OBSTACLE_WORK);
-    const char *name = convert_text(L, 2, "the name of the area or link");
+    const char *name = check_text(L, 2, "the name of the area or link");
     lua_settop(L, 3);
     return bridge_answer(L, side,
                          skulk_world_set_cost(side->world, name, convert_plain(L, side, 3, "the cost")));
@@ -245,7 +246,7 @@ static int world_add_obstacle(lua_State *L) {
 }
 
 static uint64_t serial_argument(lua_State *L) {
-    if (!lua_isinteger(L, 2)) luaL_error(L, "the id is %s; expected an integer", convert_type(L, 2));
+    if (!lua_isinteger(L, 2)) luaL_error(L, "the id is %s; expected an integer", check_describe(L, 2));
     return (uint64_t)lua_tointeger(L, 2);
 }
 
@@ -270,21 +271,21 @@ static int world_obstacle(lua_State *L) {
 
 static const obstacle_handle *check_obstacle(lua_State *L) {
     const obstacle_handle *self = luaL_checkudata(L, 1, OBSTACLE_TYPE);
-    bridge_world(L, self->side);
-    bridge_charge(L, self->side, OBSTACLE_WORK);
+    bridge_world(L, self->bridge);
+    bridge_charge(L, self->bridge, OBSTACLE_WORK);
     return self;
 }
 
 static int obstacle_move(lua_State *L) {
     const obstacle_handle *self = check_obstacle(L);
-    skulk_shape shape = bridge_read_shape(L, self->side->up, 2, "the obstacle's shape");
-    bridge_charge(L, self->side, shape.count * POINT_WORK);
-    return bridge_answer(L, self->side, skulk_obstacle_move(self->side->world, self->id, shape));
+    skulk_shape shape = bridge_read_shape(L, self->bridge->up, 2, "the obstacle's shape");
+    bridge_charge(L, self->bridge, shape.count * POINT_WORK);
+    return bridge_answer(L, self->bridge, skulk_obstacle_move(self->bridge->world, self->id, shape));
 }
 
 static int obstacle_remove(lua_State *L) {
     const obstacle_handle *self = check_obstacle(L);
-    return bridge_answer(L, self->side, skulk_obstacle_remove(self->side->world, self->id));
+    return bridge_answer(L, self->bridge, skulk_obstacle_remove(self->bridge->world, self->id));
 }
 
 static int obstacle_tostring(lua_State *L) {
@@ -337,13 +338,13 @@ void bridge_open(lua_State *L, const luaL_Reg *host_methods) {
     static const luaL_Reg obstacle_methods[] = {{"move", obstacle_move}, {"remove", obstacle_remove}, {0}};
     bridge_new_type(L, WORLD_TYPE, (const luaL_Reg[]){{"__tostring", world_tostring}, {0}});
     lua_newtable(L);
-    sandbox_add_functions(L, methods);
+    stack_add_functions(L, methods);
     if (host_methods) luaL_setfuncs(L, host_methods, 0);
     lua_pushcclosure(L, world_index, 1);
     lua_setfield(L, -2, "__index");
     bridge_new_type(L, OBSTACLE_TYPE, (const luaL_Reg[]){{"__tostring", obstacle_tostring}, {0}});
     lua_newtable(L);
-    sandbox_add_functions(L, obstacle_methods);
+    stack_add_functions(L, obstacle_methods);
     lua_pushcclosure(L, obstacle_index, 1);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 2);

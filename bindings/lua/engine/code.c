@@ -17,17 +17,17 @@ skulk_code code_of(lua_State *L, int index) {
     void *address = (void *)lua_topointer(L, index);
     lua_rawgeti(L, LUA_REGISTRYINDEX, scripts_of(L)->codes);
     lua_pushvalue(L, index);
-    sandbox *box = sandbox_of(L);
-    uint32_t owner = sandbox_disown(box);
+    guard *guard = guard_of(L);
+    uint32_t owner = guard_suspend_owner(guard);
     lua_rawsetp(L, -2, address);
-    box->meter.owner = owner;
+    guard->meter.owner = owner;
     lua_pop(L, 1);
     return (skulk_code){run, address, NULL};
 }
 
 // Pushes the message handler, the code's function and its agent.
 static void push_callee(lua_State *L, const skulk_scripts *scripts) {
-    lua_pushcfunction(L, sandbox_blame_with_traceback);
+    lua_pushcfunction(L, blame_handler_with_traceback);
     lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->codes);
     lua_rawgetp(L, -1, scripts->call->user);
     lua_remove(L, -2);
@@ -42,10 +42,11 @@ static void fail_for_memory(skulk_scripts *scripts) {
     if (lua_rawgetp(L, -1, scripts->call->user) == LUA_TFUNCTION) lua_getinfo(L, ">S", &function);
     char text[512];
     snprintf(text, sizeof text, "%s:%d: out of memory: the scripts may hold %zu MiB, and a string %d MiB",
-             function.source + 1, function.linedefined, scripts->box.limit >> 20, MOST_STRING_BYTES >> 20);
+             function.source + 1, function.linedefined, scripts->guard.heap.limit >> 20,
+             MOST_STRING_BYTES >> 20);
     lua_settop(L, 0);
     skulk_call_fail(scripts->call, text);
-    scripts->box.meter.overrun = OVERRUN_MEMORY;
+    scripts->guard.meter.overrun = OVERRUN_MEMORY;
 }
 
 static void fail(skulk_scripts *scripts, lua_State *L, int status) {
@@ -89,12 +90,12 @@ static int call_function(lua_State *L) {
 
 // Calls `function` on the main thread, and faults the agent if that fails.
 static bool protect(skulk_scripts *scripts, lua_CFunction function) {
-    lua_State *L = scripts->box.L;
+    lua_State *L = scripts->guard.L;
     if (!lua_checkstack(L, 2)) {
         fail_for_memory(scripts);
         return false;
     }
-    sandbox_meter_thread(L);
+    meter_hook_thread(L);
     lua_pushcfunction(L, function);
     int status = lua_pcall(L, 0, 0, 0);
     if (status == LUA_OK) return true;
@@ -114,7 +115,7 @@ static int *reference_of(lua_State *thread) { return lua_getextraspace(thread); 
 
 static int make_thread(lua_State *L) {
     lua_State *thread = lua_newthread(L);
-    *reference_of(thread) = sandbox_refer(L);
+    *reference_of(thread) = guard_ref(L);
     scripts_of(L)->call->memory = (uintptr_t)thread;
     return 0;
 }
@@ -129,15 +130,15 @@ static bool take_thread(skulk_scripts *scripts) {
     else if (!protect(scripts, make_thread))
         return false;
     lua_State *thread = thread_of(scripts->call->memory);
-    sandbox_meter_thread(thread);
+    meter_hook_thread(thread);
     lua_pushcfunction(thread, call_function);
     return true;
 }
 
 // Only a thread that has had no error is used again: after one from the hook, its hooks would stay off.
 static void retire_thread(skulk_scripts *scripts, lua_State *thread, int status) {
-    bool is_sound = status == LUA_OK && scripts->box.meter.overrun == OVERRUN_NONE;
-    if (!is_sound || !list_push(&scripts->box.heap, &scripts->idle_threads, thread))
+    bool is_sound = status == LUA_OK && scripts->guard.meter.overrun == OVERRUN_NONE;
+    if (!is_sound || !array_push(&scripts->guard.memory, &scripts->idle_threads, thread))
         drop_thread(scripts, thread);
 }
 
@@ -148,11 +149,11 @@ void code_trim_threads(skulk_scripts *scripts, size_t kept) {
 
 static void close_thread(skulk_scripts *scripts, lua_State *thread) {
     lua_Debug waited;
-    bool is_placed = sandbox_find_where(thread, &waited);
-    int status = sandbox_close_thread(thread, scripts->box.L);
+    bool is_placed = blame_find_frame(thread, &waited);
+    int status = guard_close_thread(thread, scripts->guard.L);
     // Inside a `pcall`, no message handler has named a line; the one where the track waited is near.
     if (status != LUA_OK && is_placed && lua_type(thread, -1) == LUA_TSTRING &&
-        !sandbox_skip_position(lua_tostring(thread, -1))) {
+        !blame_skip_position(lua_tostring(thread, -1))) {
         char text[1024];
         snprintf(text, sizeof text, "%s:%d: in a __close handler: %s", waited.short_src, waited.currentline,
                  lua_tostring(thread, -1));
@@ -166,14 +167,14 @@ static void close_thread(skulk_scripts *scripts, lua_State *thread) {
 static int report_overrun(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
     lua_State *thread = thread_of(scripts->call->memory);
-    const char *where = sandbox_push_where(L, thread) ? lua_tostring(L, -1) : "?";
-    luaL_traceback(L, thread, lua_pushfstring(L, "%s: %s", where, sandbox_push_overrun(L, thread)), 0);
+    const char *where = blame_push_position(L, thread) ? lua_tostring(L, -1) : "?";
+    luaL_traceback(L, thread, lua_pushfstring(L, "%s: %s", where, meter_push_overrun(L, thread)), 0);
     skulk_call_fail(scripts->call, lua_tostring(L, -1));
     return 0;
 }
 
 static void stop_runaway(skulk_scripts *scripts, lua_State *thread) {
-    meter *account = &scripts->box.meter;
+    meter *account = &scripts->guard.meter;
     protect(scripts, report_overrun);
     overrun cause = account->overrun;
     *account =
@@ -184,17 +185,17 @@ static void stop_runaway(skulk_scripts *scripts, lua_State *thread) {
 
 static void resume(skulk_scripts *scripts) {
     skulk_call *call = scripts->call;
-    lua_State *thread = scripts->box.meter.track = thread_of(call->memory);
+    lua_State *thread = scripts->guard.meter.track = thread_of(call->memory);
     int results;
     scripts->has_waited = false;
-    int status = lua_resume(thread, scripts->box.L, 0, &results);
-    scripts->box.meter.track = NULL;
+    int status = lua_resume(thread, scripts->guard.L, 0, &results);
+    scripts->guard.meter.track = NULL;
     if (status != LUA_YIELD) {
         if (status != LUA_OK) fail(scripts, thread, status);
         retire_thread(scripts, thread, status);
     } else if (scripts->has_waited) {
         return;
-    } else if (scripts->box.meter.overrun != OVERRUN_NONE) {
+    } else if (scripts->guard.meter.overrun != OVERRUN_NONE) {
         stop_runaway(scripts, thread);
     } else {
         // A bare `coroutine.yield()` waits a step.
@@ -217,12 +218,12 @@ static void dispatch(skulk_scripts *scripts) {
 
 static void run(skulk_call *call) {
     skulk_scripts *scripts = skulk_engine_user(call->world);
-    sandbox *box = &scripts->box;
+    guard *guard = &scripts->guard;
     size_t lent = objects_lent(scripts);
     system_locale host = system_locale_enter();
-    meter outer = box->meter;
-    box->meter = (meter){.budget = call->budget};
-    sandbox_set_owner(box, call->agent);
+    meter outer = guard->meter;
+    guard->meter = (meter){.budget = call->budget};
+    guard_set_owner(guard, call->agent);
     scripts->call = call;
     dispatch(scripts);
     // Short calls can end between two ticks of the hook, so an agent that is out of budget is stopped here
@@ -233,19 +234,19 @@ static void run(skulk_call *call) {
     // Only large amounts of memory count toward the step, in whole units, so that their small variations do
     // not.
     call->work =
-        box->meter.spent + 1 + box->meter.allocated / COUNTED_BYTES * (COUNTED_BYTES / BYTES_PER_WORK);
-    bool is_hoarder = box->meter.overrun == OVERRUN_MEMORY && sandbox_holds_much(box, box->meter.owner);
-    box->meter = outer;
+        guard->meter.spent + 1 + guard->meter.allocated / COUNTED_BYTES * (COUNTED_BYTES / BYTES_PER_WORK);
+    bool is_hoarder = guard->meter.overrun == OVERRUN_MEMORY && guard_holds_much(guard, guard->meter.owner);
+    guard->meter = outer;
     objects_take_back(scripts, lent);
     if (is_hoarder) skulk_engine_evict(call->world, call->agent, "out of memory");
-    if (box->used > box->next_squeeze) scripts_relieve(scripts);
+    if (guard->heap.used > guard->heap.next_full_collection) scripts_relieve(scripts);
     system_locale_leave(host);
 }
 
 static void locate(void *user, uintptr_t memory, char *where, size_t size) {
     (void)user;
     lua_Debug frame;
-    if (memory && sandbox_find_where(thread_of(memory), &frame))
+    if (memory && blame_find_frame(thread_of(memory), &frame))
         snprintf(where, size, "%s:%d", frame.source + 1, frame.currentline);
 }
 

@@ -107,7 +107,7 @@ int define_behaviours(lua_State *L) {
     if (scripts->is_reloading) skulk_engine_set_busy(scripts->world, true);
     objects_take_back(scripts, lent);
     if (status == SKULK_OK) return 0;
-    if (status == SKULK_NO_MEMORY) return sandbox_out_of_memory(L);
+    if (status == SKULK_NO_MEMORY) return stack_raise_no_memory(L);
     lua_pushstring(L, skulk_world_error(scripts->world));
     return lua_error(L);
 }

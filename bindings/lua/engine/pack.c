@@ -11,7 +11,7 @@
 #include "lua/api/convert.h"
 #include "lua/api/vector.h"
 #include "lua/engine/scripts.h"
-#include "lua/guard/order.h"
+#include "lua/guard/keys.h"
 #include "platform/text.h"
 
 #include <math.h>
@@ -27,7 +27,7 @@ typedef struct packer {
     lua_State *L;
     skulk_packing *packing;
     text_buffer bytes;
-    LIST(uint32_t) parents; // For each table, the number of the one that first held it; 0 for a field.
+    ARRAY(uint32_t) parents; // For each table, the number of the one that first held it; 0 for a field.
     uint32_t long_strings;
 } packer;
 
@@ -89,7 +89,7 @@ static bool put_table(packer *p, uint32_t parent) {
     lua_pushvalue(L, -1);
     uint32_t number = number_key(L, (uint32_t)p->parents.count + 1);
     if (number > p->parents.count) {
-        if (!list_push(&p->bytes.heap, &p->parents, parent)) sandbox_out_of_memory(L);
+        if (!array_push(&p->bytes.heap, &p->parents, parent)) stack_raise_no_memory(L);
         lua_pushvalue(L, -1);
         lua_rawseti(L, TABLES, number);
     }
@@ -130,7 +130,7 @@ static bool put_value(packer *p, uint32_t parent) {
 static void push_step(lua_State *L, uint32_t parent, int held) {
     lua_rawgeti(L, TABLES, parent);
     int table = lua_gettop(L);
-    order_push_keys(L, table, 0);
+    keys_push_sorted(L, table);
     for (lua_Integer i = 1; lua_rawgeti(L, table + 1, i) != LUA_TNIL; i++) {
         lua_pushvalue(L, -1);
         lua_rawget(L, table);
@@ -151,7 +151,7 @@ static int refuse(packer *p, uint32_t parent) {
     int held = lua_gettop(L), path = held + 1;
     const char *what = lua_istable(L, held)      ? "a table with a metatable"
                        : lua_isuserdata(L, held) ? "a condition"
-                                                 : convert_type(L, held);
+                                                 : check_describe(L, held);
     lua_pushliteral(L, "");
     for (; parent > 0; parent = p->parents.items[parent - 1]) {
         if (lua_rawlen(L, path) < LONGEST_PATH) {
@@ -182,7 +182,7 @@ static int run_pack(lua_State *L) {
     for (uint32_t number = 1; number <= p->parents.count; number++) {
         const int table = NUMBERS + 1, keys = table + 1;
         lua_rawgeti(L, TABLES, number);
-        put(p, order_push_keys(L, table, 0), 4);
+        put(p, keys_push_sorted(L, table), 4);
         for (lua_Integer i = 1; lua_rawgeti(L, keys, i) != LUA_TNIL; i++) {
             if (!put_value(p, number)) return refuse(p, number);
             lua_rawget(L, table);
@@ -190,27 +190,27 @@ static int run_pack(lua_State *L) {
             lua_pop(L, 1);
         }
         lua_settop(L, NUMBERS);
-        if (number % 1024 == 0) sandbox_collect_some(sandbox_of(L));
+        if (number % 1024 == 0) guard_collect_some(guard_of(L));
     }
-    return p->bytes.failed ? sandbox_out_of_memory(L) : 0;
+    return p->bytes.failed ? stack_raise_no_memory(L) : 0;
 }
 
 // Scripts that are near their limit can still be saved, and loaded beside what they hold.
-static skulk_status call_with_room(sandbox *box, lua_CFunction function, void *job, skulk_error *error) {
-    size_t limit = box->limit;
-    box->limit = limit < SIZE_MAX / 32 ? 8 * limit : SIZE_MAX / 4;
-    skulk_status status = sandbox_call(box, function, job, NO_BUDGET, error);
-    box->limit = limit;
-    sandbox_collect_some(box);
+static skulk_status call_with_room(guard *guard, lua_CFunction function, void *job, skulk_error *error) {
+    size_t limit = guard->heap.limit;
+    guard->heap.limit = limit < SIZE_MAX / 32 ? 8 * limit : SIZE_MAX / 4;
+    skulk_status status = guard_call(guard, function, job, NO_BUDGET, error);
+    guard->heap.limit = limit;
+    guard_collect_some(guard);
     return status;
 }
 
 static skulk_status pack(void *user, skulk_packing *packing, skulk_error *error) {
-    sandbox *box = &((skulk_scripts *)user)->box;
-    packer p = {.L = box->L, .packing = packing, .bytes.heap = box->heap};
-    skulk_status status = call_with_room(box, run_pack, &p, error);
-    heap_free(&box->heap, p.parents.items);
-    packing->bytes = (skulk_bytes){p.bytes.data, p.bytes.length, box->heap};
+    guard *guard = &((skulk_scripts *)user)->guard;
+    packer p = {.L = guard->L, .packing = packing, .bytes.heap = guard->memory};
+    skulk_status status = call_with_room(guard, run_pack, &p, error);
+    memory_free(&guard->memory, p.parents.items);
+    packing->bytes = (skulk_bytes){p.bytes.data, p.bytes.length, guard->memory};
     return status == SKULK_BAD_DATA ? (error->status = SKULK_INVALID) : status;
 }
 
@@ -322,12 +322,12 @@ static skulk_status unpack(void *user, const void *data, size_t size, uint32_t *
                            skulk_error *error) {
     skulk_scripts *scripts = user;
     size_t lent = objects_lent(scripts);
-    unpacker u = {.L = scripts->box.L, .at = data, .left = size, .objects = objects, .count = count};
-    skulk_status status = call_with_room(&scripts->box, run_unpack, &u, error);
+    unpacker u = {.L = scripts->guard.L, .at = data, .left = size, .objects = objects, .count = count};
+    skulk_status status = call_with_room(&scripts->guard, run_unpack, &u, error);
     for (size_t i = 0; status == SKULK_OK && i < count; i++) objects_retain(scripts, objects[i]);
     objects_take_back(scripts, lent);
     if (status != SKULK_BAD_DATA) return status;
-    return fail_with(error, status, "the save's tables are damaged: %s", error->message);
+    return error_set(error, status, "the save's tables are damaged: %s", error->message);
 }
 
 void pack_serve(skulk_engine *engine) {

@@ -16,17 +16,17 @@ enum { MOST_SCRIPTS = 16384 };
 // read(file): its text; or nil, why not, and whether it is missing.
 static int native_read(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
-    const char *name = convert_text(L, 1, "the file's name");
+    const char *name = check_text(L, 1, "the file's name");
     skulk_error error;
     skulk_status status;
     if (!scripts->folder)
-        status = fail_with(&error, SKULK_NOT_FOUND, "the world has no folder of scripts");
+        status = error_set(&error, SKULK_NOT_FOUND, "the world has no folder of scripts");
     else if (scripts->sources.sources.count > MOST_SCRIPTS)
-        status = fail_with(&error, SKULK_LIMIT, "%s: a world asks for at most %d files", name, MOST_SCRIPTS);
+        status = error_set(&error, SKULK_LIMIT, "%s: a world asks for at most %d files", name, MOST_SCRIPTS);
     else
         status = sources_push(L, &scripts->sources, scripts->folder, name, &error);
     if (status == SKULK_OK) return 1;
-    if (status == SKULK_NO_MEMORY) return sandbox_out_of_memory(L);
+    if (status == SKULK_NO_MEMORY) return stack_raise_no_memory(L);
     lua_pushnil(L);
     lua_pushstring(L, error.message);
     lua_pushboolean(L, status == SKULK_NOT_FOUND);
@@ -42,12 +42,12 @@ static bool add_name(void *user, const char *name) {
 // list(): the names in the scripts' folder, a line each, for guessing what a misspelt one means.
 static int native_list(lua_State *L) {
     const skulk_scripts *scripts = scripts_of(L);
-    text_buffer names = {.heap = scripts->box.heap};
+    text_buffer names = {.heap = scripts->guard.memory};
     if (scripts->folder && !scripts->sources.files.read)
         system_list_folder(scripts->folder, add_name, &names, NULL);
-    bool is_pushed = sandbox_try_push(L, names.data, names.length);
+    bool is_pushed = stack_try_push_string(L, names.data, names.length);
     text_free(&names);
-    return is_pushed ? 1 : sandbox_out_of_memory(L);
+    return is_pushed ? 1 : stack_raise_no_memory(L);
 }
 
 static const char *behaviour_of(skulk_world *world, skulk_agent agent) {
@@ -76,14 +76,15 @@ static int native_is_in_use(lua_State *L) {
 // apart(name, f, ...): calls `f` with random numbers that come from the seed and `name` alone. So a file
 // gives the same whenever it is run, and running it leaves the world's luck as it was.
 static int native_apart(lua_State *L) {
-    sandbox *box = sandbox_of(L);
-    uint64_t (*random)(void *user) = box->random, luck = box->luck;
-    box->random = NULL;
-    box->luck = skulk_world_seed(scripts_of(L)->world);
-    for (const char *at = lua_tostring(L, 1); *at; at++) box->luck = sandbox_random(box) + (unsigned char)*at;
+    guard *guard = guard_of(L);
+    uint64_t (*random)(void *user) = guard->random.draw, luck = guard->random.state;
+    guard->random.draw = NULL;
+    guard->random.state = skulk_world_seed(scripts_of(L)->world);
+    for (const char *at = lua_tostring(L, 1); *at; at++)
+        guard->random.state = guard_draw_random(guard) + (unsigned char)*at;
     int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
-    box->random = random;
-    box->luck = luck;
+    guard->random.draw = random;
+    guard->random.state = luck;
     return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
 }
 
@@ -119,7 +120,7 @@ static int run_load(lua_State *L) {
 static skulk_status call_modules(skulk_scripts *scripts, lua_CFunction function, void *context,
                                  skulk_error *error) {
     size_t lent = objects_lent(scripts);
-    skulk_status status = sandbox_call(&scripts->box, function, context, NO_BUDGET, error);
+    skulk_status status = guard_call(&scripts->guard, function, context, NO_BUDGET, error);
     objects_take_back(scripts, lent);
     return status;
 }
@@ -152,7 +153,7 @@ static skulk_status reload_scripts(skulk_scripts *scripts, bool has_changed, sku
     skulk_engine_set_busy(scripts->world, false);
     if (status != SKULK_OK && has_changed)
         skulk_engine_report(scripts->world, SKULK_EVENT_ERROR, error->message);
-    sandbox_collect_some(&scripts->box);
+    guard_collect_some(&scripts->guard);
     return status;
 }
 
@@ -168,8 +169,8 @@ skulk_status skulk_scripts_reload(skulk_scripts *scripts) {
     skulk_error error;
     if (!scripts) return SKULK_INVALID;
     if (skulk_engine_is_busy(scripts->world)) {
-        fail_write(&error, SKULK_BUSY,
-                   "cannot reload a world from inside its own callback; do it after the step");
+        error_write(&error, SKULK_BUSY,
+                    "cannot reload a world from inside its own callback; do it after the step");
         return skulk_engine_fail(scripts->world, &error);
     }
     if (scripts->level.sources && sources_look(scripts->level.sources) != SOURCES_SAME) reload_level(scripts);

@@ -31,7 +31,7 @@ static void evict(skulk_scripts *scripts, skulk_agent agent, size_t bytes) {
     char text[512];
     snprintf(text, sizeof text,
              "%s.lua: out of memory: the scripts may hold %zu KiB, and this agent holds %zu KiB",
-             view.behaviour ? view.behaviour : "?", scripts->box.limit >> 10, bytes >> 10);
+             view.behaviour ? view.behaviour : "?", scripts->guard.heap.limit >> 10, bytes >> 10);
     skulk_engine_evict(scripts->world, agent, text);
 }
 
@@ -40,11 +40,11 @@ skulk_agent scripts_find_agent(skulk_scripts *scripts,
                                const void *wanted) {
     size_t count = 0;
     skulk_world_find(scripts->world, NULL, NULL, 0, &count);
-    skulk_agent *agents = heap_take(&scripts->box.heap, count, sizeof *agents), found = {0};
+    skulk_agent *agents = memory_zeroed(&scripts->guard.memory, count, sizeof *agents), found = {0};
     if (!agents || skulk_world_find(scripts->world, NULL, agents, count, &count) != SKULK_OK) count = 0;
     for (size_t i = 0; i < count && found.serial == 0; i++)
         if (fits(scripts->world, agents[i], wanted)) found = agents[i];
-    heap_free(&scripts->box.heap, agents);
+    memory_free(&scripts->guard.memory, agents);
     return found;
 }
 
@@ -54,22 +54,22 @@ static bool is_owner(skulk_world *world, skulk_agent agent, const void *owner) {
 }
 
 void scripts_relieve(skulk_scripts *scripts) {
-    size_t owner = sandbox_squeeze(&scripts->box);
+    size_t owner = guard_enforce_limit(&scripts->guard);
     if (owner == 0) return;
     // What it has put where it cannot be dropped, such as in a module, is not held against it twice.
-    size_t bytes = scripts->box.holders.items[owner];
-    scripts->box.holders.items[owner] = 0;
+    size_t bytes = scripts->guard.heap.held.items[owner];
+    scripts->guard.heap.held.items[owner] = 0;
     skulk_agent holder = scripts_find_agent(scripts, is_owner, &owner);
     if (holder.serial != 0) evict(scripts, holder, bytes);
 }
 
 void scripts_make_room_for_spawn(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
-    const sandbox *box = &scripts->box;
+    const guard *guard = &scripts->guard;
     // Those of the last step may not have had their turn yet.
-    if (box->used + (scripts->newborn + scripts->last_newborn + 1) * TRACK_BYTES > box->limit)
+    if (guard->heap.used + (scripts->newborn + scripts->last_newborn + 1) * TRACK_BYTES > guard->heap.limit)
         luaL_error(L, "out of memory: no room for another agent in the scripts' %I KiB",
-                   (lua_Integer)(box->limit >> 10));
+                   (lua_Integer)(guard->heap.limit >> 10));
     scripts->newborn++;
 }
 
@@ -78,20 +78,20 @@ static void after_step(void *user) {
     scripts->last_newborn = scripts->newborn;
     scripts->newborn = 0;
     code_trim_threads(scripts, MOST_IDLE_THREADS);
-    sandbox_collect_some(&scripts->box);
+    guard_collect_some(&scripts->guard);
     scripts_relieve(scripts);
 }
 
 static void destroy(void *user) {
     skulk_scripts *scripts = user;
     skulk_allocator heap = scripts->sources.heap;
-    sandbox_close(&scripts->box);
+    guard_close(&scripts->guard);
     sources_free(&scripts->sources);
-    heap_free(&heap, scripts->object_uses.items);
-    heap_free(&heap, scripts->lent.items);
-    heap_free(&heap, scripts->idle_threads.items);
-    heap_free(&heap, scripts->folder);
-    heap_free(&heap, scripts);
+    memory_free(&heap, scripts->object_uses.items);
+    memory_free(&heap, scripts->lent.items);
+    memory_free(&heap, scripts->idle_threads.items);
+    memory_free(&heap, scripts->folder);
+    memory_free(&heap, scripts);
 }
 
 static uint64_t draw_random(void *user) { return skulk_world_random(((skulk_scripts *)user)->world); }
@@ -109,7 +109,7 @@ static int set_up(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
     scripts->scratch = lua_newthread(L);
     luaL_ref(L, LUA_REGISTRYINDEX);
-    bridge_push_weak_table(L, "v");
+    stack_push_weak_table(L, "v");
     scripts->codes = luaL_ref(L, LUA_REGISTRYINDEX);
     lua_pushboolean(L, false);
     scripts->copied = luaL_ref(L, LUA_REGISTRYINDEX);
@@ -137,26 +137,26 @@ static int set_up(lua_State *L) {
 static skulk_status check_options(const char *folder, const skulk_scripts_options *options,
                                   skulk_error *error) {
     if (options->memory_limit < LEAST_MEMORY || options->memory_limit > SIZE_MAX / 4)
-        return fail_with(error, SKULK_INVALID, "\"memory_limit\" is %zu; expected bytes, from %d up",
+        return error_set(error, SKULK_INVALID, "\"memory_limit\" is %zu; expected bytes, from %d up",
                          options->memory_limit, LEAST_MEMORY);
     if (options->agent_budget < LEAST_BUDGET || options->step_budget < LEAST_BUDGET)
-        return fail_with(error, SKULK_INVALID, "\"agent_budget\" and \"step_budget\" must be at least %d",
+        return error_set(error, SKULK_INVALID, "\"agent_budget\" and \"step_budget\" must be at least %d",
                          LEAST_BUDGET);
     if (folder && *folder && !options->files.read && !system_stamp(folder).is_folder)
-        return fail_with(error, SKULK_NOT_FOUND, "%s: there is no such folder of scripts", folder);
+        return error_set(error, SKULK_NOT_FOUND, "%s: there is no such folder of scripts", folder);
     return SKULK_OK;
 }
 
 static skulk_status start(skulk_scripts *scripts, const char *folder, skulk_scripts_options *options,
                           skulk_error *error) {
     skulk_allocator heap = scripts->sources.heap;
-    if (folder && !(scripts->folder = heap_copy_text(&heap, folder, strlen(folder))))
-        return fail_no_memory(error);
-    TRY(sandbox_open(&scripts->box, heap, options->memory_limit, error));
-    scripts->box.random = draw_random;
-    scripts->box.print = print_line;
-    scripts->box.user = scripts;
-    TRY(sandbox_call(&scripts->box, set_up, options, NO_BUDGET, error));
+    if (folder && !(scripts->folder = memory_copy_span(&heap, folder, strlen(folder))))
+        return error_no_memory(error);
+    TRY(guard_open(&scripts->guard, heap, options->memory_limit, error));
+    scripts->guard.random.draw = draw_random;
+    scripts->guard.print = print_line;
+    scripts->guard.user = scripts;
+    TRY(guard_call(&scripts->guard, set_up, options, NO_BUDGET, error));
 
     skulk_engine engine;
     skulk_engine_init(&engine);
@@ -172,18 +172,18 @@ static skulk_status start(skulk_scripts *scripts, const char *folder, skulk_scri
     pack_serve(&engine);
     reload_serve(&engine);
     skulk_status status = skulk_engine_attach(scripts->world, &engine);
-    return status == SKULK_OK ? SKULK_OK : fail_with(error, status, "%s", skulk_world_error(scripts->world));
+    return status == SKULK_OK ? SKULK_OK : error_set(error, status, "%s", skulk_world_error(scripts->world));
 }
 
 static skulk_status create(skulk_world *world, const char *folder, const skulk_scripts_options *options,
                            skulk_scripts **out, skulk_error *error) {
     skulk_scripts_options chosen;
     skulk_scripts_options_init(&chosen);
-    TRY(options_merge(&chosen, sizeof chosen, options, "skulk_scripts_options_init", error));
+    TRY(options_read(&chosen, sizeof chosen, options, "skulk_scripts_options_init", error));
     TRY(check_options(folder, &chosen, error));
     skulk_allocator heap = skulk_engine_allocator(world);
-    skulk_scripts *scripts = heap_take(&heap, 1, sizeof *scripts);
-    if (!scripts) return fail_no_memory(error);
+    skulk_scripts *scripts = memory_zeroed(&heap, 1, sizeof *scripts);
+    if (!scripts) return error_no_memory(error);
     scripts->world = world;
     scripts->sources = (source_list){.heap = heap, .files = chosen.files};
     scripts->watches = chosen.watch;
@@ -214,7 +214,7 @@ static int call_host(lua_State *L) {
     const host_function *target = lua_touserdata(L, lua_upvalueindex(1));
     skulk_scripts *scripts = scripts_of(L);
     int count = lua_gettop(L);
-    sandbox_charge(L, HOST_CALL_WORK);
+    meter_charge(L, HOST_CALL_WORK);
     luaL_checkstack(L, count + LUA_MINSTACK, "too many arguments");
     skulk_value *arguments = lua_newuserdatauv(L, (size_t)count * sizeof *arguments, 0);
     for (int i = 0; i < count; i++)
@@ -222,11 +222,11 @@ static int call_host(lua_State *L) {
     skulk_host_call call = {
         .world = scripts->world, .user = target->user, .arguments = arguments, .count = (size_t)count};
     if (scripts->call) call.agent = scripts->call->agent;
-    uint64_t spent = scripts->box.meter.spent;
+    uint64_t spent = scripts->guard.meter.spent;
     target->function(&call);
     // The host's work and time are not the script's.
-    scripts->box.meter.spent = spent;
-    scripts->box.meter.last_tick = 0;
+    scripts->guard.meter.spent = spent;
+    scripts->guard.meter.last_clock = 0;
     if (call.error) return luaL_error(L, "host.%s: %s", lua_tostring(L, lua_upvalueindex(2)), call.error);
     size_t more = call.more && call.more_count < UINT16_MAX ? call.more_count : 0;
     luaL_checkstack(L, (int)more + LUA_MINSTACK, "too many results");
@@ -260,8 +260,8 @@ static skulk_status add_to(skulk_scripts *scripts, addition what, const char *mi
     skulk_error error;
     if (!scripts) return SKULK_INVALID;
     if (!what.name || missing)
-        fail_write(&error, SKULK_INVALID, "\"%s\" is NULL", what.name ? missing : "name");
-    else if (sandbox_call(&scripts->box, add, &what, NO_BUDGET, &error) == SKULK_OK)
+        error_write(&error, SKULK_INVALID, "\"%s\" is NULL", what.name ? missing : "name");
+    else if (guard_call(&scripts->guard, add, &what, NO_BUDGET, &error) == SKULK_OK)
         return SKULK_OK;
     return skulk_engine_fail(scripts->world, &error);
 }

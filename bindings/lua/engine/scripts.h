@@ -14,7 +14,7 @@ typedef struct level_watch {
 } level_watch;
 
 struct skulk_scripts {
-    sandbox box;
+    guard guard;
     skulk_world *world;
     bridge *side;
     char *folder; ///< May be NULL.
@@ -35,13 +35,13 @@ struct skulk_scripts {
     int codes;   ///< Weak: the function behind each skulk_code, under its address.
     int copied;  ///< What the last copy_out points into.
 
-    LIST(lua_State *) idle_threads; ///< Of tracks that have ended, for the next to start.
-    LIST(uint32_t) object_uses;     ///< By reference.
-    LIST(uint32_t) lent;
+    ARRAY(lua_State *) idle_threads; ///< Of tracks that have ended, for the next to start.
+    ARRAY(uint32_t) object_uses;     ///< By reference.
+    ARRAY(uint32_t) lent;
 };
 
 /// For a thread of the scripts' state.
-static inline skulk_scripts *scripts_of(lua_State *L) { return sandbox_of(L)->user; }
+static inline skulk_scripts *scripts_of(lua_State *L) { return guard_of(L)->user; }
 
 /// Pushes `natives[name]`.
 void scripts_push_native(lua_State *L, const char *name);

@@ -1,6 +1,5 @@
 #include "lua/engine/sources.h"
 
-#include "platform/fail.h"
 #include "platform/files.h"
 
 #include <string.h>
@@ -27,17 +26,17 @@ static uint64_t digest(skulk_status status, const skulk_bytes *file) {
 static source *find_or_add(source_list *list, const char *path) {
     for (size_t i = 0; i < list->sources.count; i++)
         if (strcmp(list->sources.items[i].path, path) == 0) return &list->sources.items[i];
-    char *copy = heap_copy_text(&list->heap, path, strlen(path));
-    if (copy && list_push(&list->heap, &list->sources, (source){.path = copy}))
+    char *copy = memory_copy_span(&list->heap, path, strlen(path));
+    if (copy && array_push(&list->heap, &list->sources, (source){.path = copy}))
         return &list->sources.items[list->sources.count - 1];
-    heap_free(&list->heap, copy);
+    memory_free(&list->heap, copy);
     return NULL;
 }
 
 skulk_status sources_read(source_list *list, const char *path, size_t limit, skulk_bytes *out,
                           skulk_error *error) {
     source *known = find_or_add(list, path);
-    if (!known) return fail_no_memory(error);
+    if (!known) return error_no_memory(error);
     if (!list->files.read) known->stamp = system_stamp(path);
     skulk_status status = file_read(&list->files, &list->heap, path, limit, out, error);
     known->read = known->seen = digest(status, out);
@@ -49,10 +48,11 @@ skulk_status sources_push(lua_State *L, source_list *list, const char *folder, c
     skulk_bytes file = {0};
     char *path = file_join(&list->heap, folder, name);
     skulk_status status =
-        path ? sources_read(list, path, MOST_STRING_BYTES, &file, error) : fail_no_memory(error);
-    if (status == SKULK_OK && !sandbox_try_push(L, file.data, file.size)) status = fail_no_memory(error);
+        path ? sources_read(list, path, MOST_STRING_BYTES, &file, error) : error_no_memory(error);
+    if (status == SKULK_OK && !stack_try_push_string(L, file.data, file.size))
+        status = error_no_memory(error);
     skulk_bytes_free(&file);
-    heap_free(&list->heap, path);
+    memory_free(&list->heap, path);
     return status;
 }
 
@@ -88,7 +88,7 @@ void sources_accept(source_list *list) {
 }
 
 void sources_free(source_list *list) {
-    for (size_t i = 0; i < list->sources.count; i++) heap_free(&list->heap, list->sources.items[i].path);
-    heap_free(&list->heap, list->sources.items);
+    for (size_t i = 0; i < list->sources.count; i++) memory_free(&list->heap, list->sources.items[i].path);
+    memory_free(&list->heap, list->sources.items);
     *list = (source_list){0};
 }

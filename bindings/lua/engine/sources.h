@@ -3,7 +3,12 @@
 #ifndef SKULK_LUA_SOURCES_H
 #define SKULK_LUA_SOURCES_H
 
-#include "lua/guard/sandbox.h"
+#include "lua/common/check.h"
+#include "lua/common/order.h"
+#include "lua/common/userdata.h"
+#include "lua/guard/blame.h"
+#include "lua/guard/memory.h"
+#include "lua/guard/naming.h"
 #include "platform/system.h"
 
 /// That of the level readers.
@@ -19,14 +24,14 @@ typedef struct source {
 typedef struct source_list {
     skulk_allocator heap;
     skulk_files files;
-    LIST(source) sources;
+    ARRAY(source) sources;
 } source_list;
 
 /// As file_read. From now on the file is looked at, even if it is missing.
 skulk_status sources_read(source_list *list, const char *path, size_t limit, skulk_bytes *out,
                           skulk_error *error);
 
-/// The same for a script, whose text it pushes on a sandbox's stack. It raises no error.
+/// The same for a script, whose text it pushes on a guard's stack. It raises no error.
 skulk_status sources_push(lua_State *L, source_list *list, const char *folder, const char *name,
                           skulk_error *error);
 

@@ -13,12 +13,12 @@ static skulk_call *waiting_call(lua_State *L, const skulk_scripts *scripts, cons
     }
     skulk_call *call = scripts->call;
     if (!call || (call->kind != SKULK_CALL_START && call->kind != SKULK_CALL_RESUME) ||
-        !scripts->box.meter.track)
+        !scripts->guard.meter.track)
         luaL_error(
             L,
             "%s cannot be called here: only a track can wait, not enter, exit, a handler, a test or a file",
             name);
-    if (L != scripts->box.meter.track)
+    if (L != scripts->guard.meter.track)
         luaL_error(L, "%s cannot be called in a script's own coroutine; use skulk.race or skulk.all", name);
     if (!lua_isyieldable(L)) luaL_error(L, "%s cannot be called from inside a function such as gsub", name);
     return call;
@@ -43,14 +43,14 @@ static int suspend(lua_State *L, skulk_scripts *scripts, skulk_status status) {
 
 // A number, or the name of a field that holds one.
 static double read_amount(lua_State *L, int index, skulk_agent agent, const char *what) {
-    if (lua_type(L, index) != LUA_TSTRING) return convert_size(L, index, what);
+    if (lua_type(L, index) != LUA_TSTRING) return check_non_negative(L, index, what);
     const skulk_scripts *scripts = scripts_of(L);
     const char *name = lua_tostring(L, index);
     skulk_value value;
     skulk_engine_get(scripts->world, agent, name, &value);
     what = lua_pushfstring(L, "%s, the field \"%s\",", what, name);
     convert_push(L, scripts->side, &value);
-    return convert_size(L, -1, what);
+    return check_non_negative(L, -1, what);
 }
 
 static int track_wait(lua_State *L) {
@@ -85,20 +85,20 @@ static int track_give_up(lua_State *L) {
 }
 
 void waiting_add_natives(lua_State *L) {
-    sandbox_add_functions(
+    stack_add_functions(
         L,
         (const luaL_Reg[]){{"wait", track_wait}, {"branch", track_branch}, {"give_up", track_give_up}, {0}});
 }
 
 static const agent_handle *mover(lua_State *L, const char *name) {
     const agent_handle *self = bridge_check_agent(L, NULL, 1);
-    waiting_call(L, self->side->scripts, name);
-    sandbox_charge(L, MOVE_WORK);
+    waiting_call(L, self->bridge->scripts, name);
+    meter_charge(L, MOVE_WORK);
     return self;
 }
 
 static int make_move(lua_State *L, const agent_handle *self, skulk_move move) {
-    skulk_scripts *scripts = self->side->scripts;
+    skulk_scripts *scripts = self->bridge->scripts;
     return suspend(L, scripts, skulk_call_move(scripts->call, self->id, &move));
 }
 
@@ -112,7 +112,7 @@ static skulk_move blank_move(skulk_move_kind kind) {
 // No target is as gone as a removed one, so `self:follow(self.target)` is always safe.
 static skulk_move move_after(lua_State *L, const agent_handle *self, skulk_move_kind kind) {
     skulk_move move = blank_move(kind);
-    if (!lua_isnil(L, 2)) move.target = bridge_check_agent(L, self->side, 2)->id;
+    if (!lua_isnil(L, 2)) move.target = bridge_check_agent(L, self->bridge, 2)->id;
     return move;
 }
 
@@ -151,10 +151,10 @@ static int agent_wander(lua_State *L) {
 
 static int agent_act(lua_State *L) {
     const agent_handle *self = mover(L, "act");
-    skulk_scripts *scripts = self->side->scripts;
-    const char *name = convert_text(L, 2, "the action's name");
+    skulk_scripts *scripts = self->bridge->scripts;
+    const char *name = check_text(L, 2, "the action's name");
     lua_settop(L, 3);
-    skulk_value data = convert_plain(L, self->side, 3, "the action's data");
+    skulk_value data = convert_plain(L, self->bridge, 3, "the action's data");
     return suspend(L, scripts, skulk_call_act(scripts->call, self->id, name, data));
 }
 
@@ -166,5 +166,5 @@ void waiting_add_methods(lua_State *L) {
                                        {"wander", agent_wander},
                                        {"act", agent_act},
                                        {0}};
-    sandbox_add_functions(L, methods);
+    stack_add_functions(L, methods);
 }

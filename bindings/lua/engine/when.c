@@ -3,9 +3,6 @@
 #include "lua/api/convert.h"
 #include "lua/engine/scripts.h"
 
-#define CONDITION_TYPE "skulk.Condition"
-#define RULE_TYPE "skulk.Rule"
-
 enum { MOST_PARTS = 255 };
 
 const skulk_condition *when_to_condition(lua_State *L, int index) {
@@ -37,8 +34,8 @@ static int push_condition(lua_State *L, skulk_condition made, int part_count, in
 }
 
 static skulk_amount read_amount(lua_State *L, int index, const char *what) {
-    if (lua_type(L, index) == LUA_TSTRING) return (skulk_amount){.field = convert_text(L, index, what)};
-    return (skulk_amount){.number = convert_size(L, index, what)};
+    if (lua_type(L, index) == LUA_TSTRING) return (skulk_amount){.field = check_text(L, index, what)};
+    return (skulk_amount){.number = check_non_negative(L, index, what)};
 }
 
 static int with_amount(lua_State *L, skulk_when kind, const char *what) {
@@ -46,15 +43,15 @@ static int with_amount(lua_State *L, skulk_when kind, const char *what) {
 }
 
 static int with_name(lua_State *L, skulk_when kind, const char *what) {
-    return push_condition(L, (skulk_condition){.kind = kind, .name = convert_text(L, 1, what)}, 0, 1);
+    return push_condition(L, (skulk_condition){.kind = kind, .name = check_text(L, 1, what)}, 0, 1);
 }
 
 static int with_tag(lua_State *L, skulk_when kind) {
-    skulk_condition made = {.kind = kind, .name = convert_text(L, 1, "the tag to look for")};
+    skulk_condition made = {.kind = kind, .name = check_text(L, 1, "the tag to look for")};
     made.amount = read_amount(L, 2, "the range to look in");
     if (!lua_isnoneornil(L, 3)) {
-        convert_check_keys(L, 3, "the condition's options", (const char *const[]){"claim", NULL});
-        made.claim = convert_option(L, 3, "claim", LUA_TBOOLEAN) && lua_toboolean(L, -1);
+        check_keys(L, 3, "the condition's options", (const char *const[]){"claim", NULL});
+        made.claim = check_push_option(L, 3, "claim", LUA_TBOOLEAN) && lua_toboolean(L, -1);
     }
     lua_settop(L, 2);
     return push_condition(L, made, 0, 2);
@@ -98,9 +95,9 @@ static int condition_held(lua_State *L) {
 
 static int condition_go(lua_State *L) {
     skulk_rule made = {.when = *(const skulk_condition *)luaL_checkudata(L, 1, CONDITION_TYPE)};
-    made.go = convert_text(L, 2, "the state to go to");
+    made.go = check_text(L, 2, "the state to go to");
     lua_settop(L, 2);
-    if (!sandbox_push_where(L, L)) lua_pushnil(L);
+    if (!blame_push_position(L, L)) lua_pushnil(L);
     made.where = lua_tostring(L, 3);
     *(skulk_rule *)lua_newuserdatauv(L, sizeof made, 3) = made;
     lua_insert(L, 1);
@@ -118,11 +115,11 @@ void when_add_natives(lua_State *L) {
     bridge_new_type(L, RULE_TYPE, none);
     bridge_new_type(L, CONDITION_TYPE, none);
     lua_newtable(L);
-    sandbox_add_functions(L, methods);
+    stack_add_functions(L, methods);
     lua_setfield(L, -2, "__index");
     lua_pop(L, 2);
     lua_newtable(L);
-    sandbox_add_functions(L, conditions);
+    stack_add_functions(L, conditions);
     lua_setfield(L, -2, "when");
     lua_pushcfunction(L, native_negate);
     lua_setfield(L, -2, "negate");

@@ -1,51 +1,74 @@
 // Finds the script's file and line that an error belongs to.
-#include "lua/guard/sandbox.h"
+#include "lua/guard/blame.h"
+
+#include "lua/guard/guard.h"
 
 #include <string.h>
 
-bool sandbox_find_where(lua_State *thread, lua_Debug *frame) {
-    for (int level = 0; level < 100 && lua_getstack(thread, level, frame); level++)
-        if (lua_getinfo(thread, "Sl", frame) && frame->source[0] == '@' && frame->currentline > 0)
-            return true;
+enum { MOST_FRAMES_SEARCHED = 100 };
+
+bool blame_find_frame(lua_State *thread, lua_Debug *frame) {
+    for (int level = 0; level < MOST_FRAMES_SEARCHED && lua_getstack(thread, level, frame); level++) {
+        if (!lua_getinfo(thread, "Sl", frame)) continue;
+        bool is_from_file = frame->source[0] == '@';
+        if (is_from_file && frame->currentline > 0) return true;
+    }
     return false;
 }
 
-bool sandbox_push_where(lua_State *L, lua_State *thread) {
+bool blame_push_position(lua_State *L, lua_State *thread) {
     lua_Debug frame;
-    if (!sandbox_find_where(thread, &frame)) return false;
-    lua_pushfstring(L, "%s:%d", frame.source + 1, frame.currentline);
+    if (!blame_find_frame(thread, &frame)) return false;
+
+    lua_pushfstring(L, "%s:%d", blame_file_of(&frame), frame.currentline);
     return true;
 }
 
-const char *sandbox_skip_position(const char *text) {
-    for (const char *at = text; *at && *at != '\n' && *at != '"'; at++) {
-        size_t digits = *at == ':' ? strspn(at + 1, "0123456789") : 0;
-        if (digits > 0 && at[1 + digits] == ':' && at[2 + digits] == ' ') return at + 3 + digits;
+const char *blame_skip_position(const char *text) {
+    // A position comes before the first line's end, and before any quotation mark.
+    const char *end = text + strcspn(text, "\n\"");
+
+    for (const char *at = text; at < end; at++) {
+        if (*at != ':') continue;
+        size_t digits = strspn(at + 1, "0123456789");
+        const char *after = at + 1 + digits;
+        if (digits > 0 && strncmp(after, ": ", 2) == 0) return after + 2;
     }
     return NULL;
 }
 
-int sandbox_blame(lua_State *L) {
-    meter *account = &sandbox_of(L)->meter;
-    const char *text = lua_tostring(L, 1);
-    if (!text && account->overrun == OVERRUN_NONE && luaL_callmeta(L, 1, "__tostring"))
-        text = lua_tostring(L, -1);
-    if (!text) text = lua_pushfstring(L, "the script raised a %s as its error", luaL_typename(L, 1));
-    const char *rest = sandbox_skip_position(text);
-    // A line of our own Lua means nothing to the script's author.
-    if (rest && strncmp(text, "[skulk]", 7) == 0) {
-        text = rest;
-        rest = sandbox_skip_position(text);
+// The text of the error value that a message handler is given. It may push that text.
+static const char *text_of_error(lua_State *L) {
+    enum { ERROR_VALUE = 1 };
+    const char *text = lua_tostring(L, ERROR_VALUE);
+
+    // After an overrun no more of the script may run, not even its `__tostring`.
+    bool may_run_script = !text && guard_of(L)->meter.overrun == OVERRUN_NONE;
+    if (may_run_script && luaL_callmeta(L, ERROR_VALUE, "__tostring")) text = lua_tostring(L, -1);
+
+    if (text) return text;
+    return lua_pushfstring(L, "the script raised a %s as its error", luaL_typename(L, ERROR_VALUE));
+}
+
+int blame_handler(lua_State *L) {
+    const char *text = text_of_error(L);
+    const char *after_position = blame_skip_position(text);
+
+    // A line of Skulk's own Lua means nothing to the script's author.
+    if (after_position && strncmp(text, OWN_CHUNK_NAME, strlen(OWN_CHUNK_NAME)) == 0) {
+        text = after_position;
+        after_position = blame_skip_position(text);
     }
-    if (!rest && sandbox_push_where(L, L))
+
+    if (!after_position && blame_push_position(L, L))
         lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), text);
     else
         lua_pushstring(L, text);
     return 1;
 }
 
-int sandbox_blame_with_traceback(lua_State *L) {
-    sandbox_blame(L);
+int blame_handler_with_traceback(lua_State *L) {
+    blame_handler(L);
     luaL_traceback(L, L, lua_tostring(L, -1), 1);
     return 1;
 }

@@ -1,64 +1,84 @@
-// Shows tables and functions without their addresses, which differ from run to run.
-#include "lua/api/bridge.h"
-#include "lua/guard/library.h"
+// Shows values as text without their addresses.
+#include "lua/guard/naming.h"
+
+#include "lua/guard/guard.h"
 
 #include <math.h>
-#include <string.h>
 
-#define NUMBERS "skulk.numbers"
+// The registry's key for a weak table of the number that each object has been given.
+#define NUMBERS_KEY "skulk.numbers"
 
 void naming_reset(lua_State *L) {
-    bridge_push_weak_table(L, "k");
-    lua_setfield(L, LUA_REGISTRYINDEX, NUMBERS);
-    sandbox_of(L)->named = 0;
+    stack_push_weak_table(L, "k");
+    lua_setfield(L, LUA_REGISTRYINDEX, NUMBERS_KEY);
+    guard_of(L)->named_count = 0;
 }
 
 static lua_Integer number_of(lua_State *L, int index) {
-    lua_getfield(L, LUA_REGISTRYINDEX, NUMBERS);
+    MARK_STACK(L);
+    lua_getfield(L, LUA_REGISTRYINDEX, NUMBERS_KEY);
+    int numbers = lua_gettop(L);
+
     lua_pushvalue(L, index);
-    lua_Integer number = lua_rawget(L, -2) == LUA_TNIL ? 0 : lua_tointeger(L, -1);
-    if (number == 0) {
-        number = (lua_Integer)++sandbox_of(L)->named;
+    bool is_new = lua_rawget(L, numbers) == LUA_TNIL;
+    lua_Integer number = is_new ? (lua_Integer)++guard_of(L)->named_count : lua_tointeger(L, -1);
+    if (is_new) {
         lua_pushvalue(L, index);
         lua_pushinteger(L, number);
-        lua_rawset(L, -4);
+        lua_rawset(L, numbers);
     }
+
     lua_pop(L, 2);
+    ASSERT_PUSHED(L, 0);
     return number;
 }
 
-// False if Lua's own text for the value will do.
-static bool push_name(lua_State *L, int index) {
+bool naming_push_name(lua_State *L, int index) {
+    ASSERT(index > 0);
     int type = lua_type(L, index);
+
     // Processors disagree on the sign of a NaN.
-    if (type == LUA_TNUMBER && isnan(lua_tonumber(L, index))) return lua_pushliteral(L, "nan");
-    if (type < LUA_TTABLE) return false;
+    if (type == LUA_TNUMBER && isnan(lua_tonumber(L, index))) {
+        lua_pushliteral(L, "nan");
+        return true;
+    }
+
+    bool is_object = type >= LUA_TTABLE;
+    if (!is_object) return false;
     if (luaL_getmetafield(L, index, "__tostring") != LUA_TNIL) {
         lua_pop(L, 1);
         return false;
     }
-    int top = lua_gettop(L);
-    const char *kind =
-        luaL_getmetafield(L, index, "__name") == LUA_TSTRING ? lua_tostring(L, -1) : lua_typename(L, type);
-    lua_pushfstring(L, "%s: #%I", kind, number_of(L, index));
-    lua_copy(L, -1, top + 1);
-    lua_settop(L, top + 1);
+
+    // luaL_getmetafield may or may not push a value, so the result is put in its place afterwards.
+    int result = lua_gettop(L) + 1;
+    bool has_type_name = luaL_getmetafield(L, index, "__name") == LUA_TSTRING;
+    const char *type_name = has_type_name ? lua_tostring(L, -1) : lua_typename(L, type);
+    lua_pushfstring(L, "%s: #%I", type_name, number_of(L, index));
+    lua_copy(L, -1, result);
+    lua_settop(L, result);
     return true;
 }
 
-int naming_tostring(lua_State *L) { return push_name(L, 1) ? 1 : call_original(L); }
+const char *naming_push_joined(lua_State *L, int first, bool is_guarded) {
+    int last = lua_gettop(L);
+    luaL_Buffer text;
+    luaL_buffinit(L, &text);
 
-int naming_format(lua_State *L) {
-    size_t length;
-    const char *at = luaL_checklstring(L, 1, &length), *end = at + length;
-    sandbox_charge(L, length / 4);
-    for (int argument = 2; at < end && (at = memchr(at, '%', (size_t)(end - at))); at++) {
-        if (*++at == '%') continue;
-        at += strspn(at, "-+ #0123456789.");
-        if (*at == 'p')
-            return luaL_error(L, "scripts cannot format with %%p, since addresses differ from run to run");
-        if (*at == 's' && argument <= lua_gettop(L) && push_name(L, argument)) lua_replace(L, argument);
-        argument++;
+    for (int i = first; i <= last; i++) {
+        if (i > first) luaL_addchar(&text, ' ');
+        if (is_guarded) {
+            // The guard's `tostring` shows no addresses.
+            lua_getglobal(L, "tostring");
+            lua_pushvalue(L, i);
+            lua_call(L, 1, 1);
+        } else {
+            luaL_tolstring(L, i, NULL);
+        }
+        luaL_addvalue(&text);
     }
-    return call_original(L);
+
+    luaL_pushresult(&text);
+    ASSERT(lua_gettop(L) == last + 1);
+    return lua_tostring(L, -1);
 }

@@ -13,7 +13,7 @@ SKULK_API int luaopen_skulk(lua_State *L);
 
 static int world_step(lua_State *L) {
     const bridge *side = bridge_check(L, 1);
-    bridge_try(L, side, skulk_world_step(side->world, convert_number(L, 2, "\"dt\"")));
+    bridge_try(L, side, skulk_world_step(side->world, check_number(L, 2, "\"dt\"")));
     return 0;
 }
 
@@ -62,7 +62,7 @@ static int world_events(lua_State *L) {
 static int world_finish(lua_State *L) {
     const bridge *side = bridge_check(L, 1);
     if (!lua_isinteger(L, 2))
-        return luaL_error(L, "the action is %s; expected an event's \"action\"", convert_type(L, 2));
+        return luaL_error(L, "the action is %s; expected an event's \"action\"", check_describe(L, 2));
     lua_settop(L, 3);
     skulk_value result = convert_plain(L, side, 3, "the action's result");
     return bridge_answer(L, side, skulk_world_finish(side->world, (uint64_t)lua_tointeger(L, 2), result));
@@ -86,15 +86,15 @@ static int world_save(lua_State *L) {
     const bridge *side = bridge_check(L, 1);
     skulk_bytes save;
     bridge_try(L, side, skulk_world_save(side->world, &save));
-    bool is_pushed = sandbox_try_push(L, save.data, save.size);
+    bool is_pushed = stack_try_push_string(L, save.data, save.size);
     skulk_bytes_free(&save);
-    return is_pushed ? 1 : sandbox_out_of_memory(L);
+    return is_pushed ? 1 : stack_raise_no_memory(L);
 }
 
 static int world_load(lua_State *L) {
     const bridge *side = bridge_check(L, 1);
     if (lua_type(L, 2) != LUA_TSTRING)
-        return luaL_error(L, "the save is %s; expected a string from world:save()", convert_type(L, 2));
+        return luaL_error(L, "the save is %s; expected a string from world:save()", check_describe(L, 2));
     return succeed_or_explain(L, side,
                               skulk_world_load(side->world, lua_tostring(L, 2), (size_t)lua_rawlen(L, 2)));
 }
@@ -134,7 +134,7 @@ static int new_world(lua_State *L) {
     lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
     bridge *side = bridge_create(L);
     side->scene = scene_create(NULL);
-    if (!side->scene) return sandbox_out_of_memory(L);
+    if (!side->scene) return stack_raise_no_memory(L);
     lua_pushcfunction(L, build);
     lua_pushvalue(L, 1);
     lua_pushvalue(L, 2);
@@ -146,14 +146,14 @@ static int new_world(lua_State *L) {
 }
 
 static int open_scene(lua_State *L) {
-    const char *path = convert_text(L, 1, "the scene's file");
+    const char *path = check_text(L, 1, "the scene's file");
     skulk_scene_options options;
     skulk_scene_options_init(&options);
     if (!lua_isnoneornil(L, 2)) {
-        convert_check_keys(L, 2, "the scene's options", (const char *const[]){"seed", "watch", NULL});
-        options.has_seed = convert_option(L, 2, "seed", LUA_TNUMBER);
+        check_keys(L, 2, "the scene's options", (const char *const[]){"seed", "watch", NULL});
+        options.has_seed = check_push_option(L, 2, "seed", LUA_TNUMBER);
         if (options.has_seed) options.seed = (uint64_t)luaL_checkinteger(L, -1);
-        if (convert_option(L, 2, "watch", LUA_TBOOLEAN)) options.watch = lua_toboolean(L, -1);
+        if (check_push_option(L, 2, "watch", LUA_TBOOLEAN)) options.watch = lua_toboolean(L, -1);
     }
     lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
     bridge *side = bridge_create(L);

@@ -148,8 +148,8 @@ local function extend(own, base)
   table.move(base, 1, #base, #own + 1, own)
 end
 
-native.skulk.behaviour = native.framed(function(given)
-  local file, line = (native.where() or "?:1"):match "^(.*):(%d+)$"
+native.skulk.behaviour = native.as_c_function(function(given)
+  local file, line = (native.script_position() or "?:1"):match "^(.*):(%d+)$"
   local place = { file = file, line = tonumber(line) }
   if type(given) ~= "table" then fail(place, "skulk.behaviour takes a table, not a %s", type(given)) end
   local behaviour = check_state(given, ROOT_KEYS, place, "the behaviour", 0)

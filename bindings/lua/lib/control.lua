@@ -174,5 +174,5 @@ end
 
 skulk.tree = {}
 for name, build in next, tree do
-  skulk.tree[name] = native.framed(build)
+  skulk.tree[name] = native.as_c_function(build)
 end

@@ -85,7 +85,7 @@ local function run(name, text)
   local depth = #loading + 1
   local _ <close> = setmetatable({}, { __close = function() loading[depth] = nil end })
   loading[depth] = { name = name, module = module }
-  local ok, value = native.apart(name, native.attempt, chunk, name)
+  local ok, value = native.apart(name, native.metered_pcall, chunk, name)
   if not ok then error(value, 0) end
   -- As does an empty file, which is what an editor leaves halfway through a save.
   if value == nil then error(file .. ":1: the file returns nothing", 0) end
@@ -124,12 +124,12 @@ local function require_module(name)
   return module.value
 end
 
-native.globals.require = native.framed(function(name)
+native.globals.require = native.as_c_function(function(name)
   if type(name) ~= "string" then error(("require takes a name, not a %s"):format(type(name)), 0) end
   if name == "skulk" then return skulk end
   if name == "skulk.tree" then return skulk.tree end
   -- On a meter of its own, so that an agent that runs out of budget cannot leave a file half loaded.
-  local ok, value, work = native.attempt(require_module, name)
+  local ok, value, work = native.metered_pcall(require_module, name)
   if ok then return value end
   native.charge(work + READ_WORK)
   error(value, 0)
@@ -140,7 +140,7 @@ end)
 ---@param module skulk.Module
 ---@return table
 local function describe(name, module)
-  local ok, description = native.attempt(native.describe, name, module.value, file_of(name))
+  local ok, description = native.metered_pcall(native.describe, name, module.value, file_of(name))
   if ok then return description end
   error(description:find "^[^\n]-:%d+: " and description or file_of(name) .. ":1: " .. description, 0)
 end
@@ -154,7 +154,7 @@ function native.load_behaviour(name)
   local _ <close> = setmetatable({}, { __close = function() staging = interrupted end })
   staging = nil
   local is_missing = false
-  local ok, problem = native.attempt(function()
+  local ok, problem = native.metered_pcall(function()
     local module, why = obtain(name)
     is_missing = not module
     if not module then error(explain_missing("behaviour", name, why), 0) end
@@ -303,7 +303,7 @@ function native.reload()
     local failed, tried = {}, #groups
     problems = {}
     for _, each in ipairs(groups) do
-      local ok, problem = native.attempt(swap, each)
+      local ok, problem = native.metered_pcall(swap, each)
       if not ok then
         table.insert(failed, each)
         table.insert(problems, problem)

@@ -12,7 +12,7 @@ end
 ---@param text string
 ---@return table
 return function(file, text)
-  local ok, scene = native.attempt(native.compile(text, file))
+  local ok, scene = native.metered_pcall(native.compile(text, file))
   if not ok then error(scene, 0) end
   if type(scene) ~= "table" then
     error(

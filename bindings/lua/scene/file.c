@@ -1,4 +1,4 @@
-// Opens a scene's file. It may be a modder's, so it runs in a sandbox, as do its `host` functions.
+// Opens a scene's file. It may be a modder's, so it runs in a guard, as do its `host` functions.
 #include "lua/guard/library.h"
 #include "lua/scene/scene.h"
 #include "platform/files.h"
@@ -23,7 +23,7 @@ void scene_run_file(lua_State *L, skulk_scene *scene) {
     }
     skulk_error error;
     // The file runs before there is a world, so it has random numbers of its own.
-    scene->box.luck = scene->options.has_seed ? scene->options.seed : 0;
+    scene->guard.random.state = scene->options.has_seed ? scene->options.seed : 0;
     lua_getfield(L, LUA_REGISTRYINDEX, RUN_SCENE);
     lua_pushstring(L, scene->path);
     if (sources_push(L, &scene->sources, "", scene->path, &error) != SKULK_OK) scene_fail(L, scene, &error);
@@ -36,13 +36,13 @@ skulk_status scene_name_file(const char *path, skulk_error *error) {
     bool has_file =
         strncmp(text, path, strlen(path)) == 0 || (text[first] == ':' && memchr(text, '.', first));
     skulk_status status = error->status;
-    return has_file ? status : fail_with(error, status, "%s: %s", path, text);
+    return has_file ? status : error_set(error, status, "%s: %s", path, text);
 }
 
 static int open_file(lua_State *L) {
     skulk_scene *scene = lua_touserdata(L, 1);
     // The file gets a budget of its own; reading what it gives takes as long as that is large.
-    scene->box.meter.budget = NO_BUDGET;
+    scene->guard.meter.budget = NO_BUDGET;
     library_open(L, false);
     bridge_open(L, NULL);
     lua_setfield(L, -2, "skulk");
@@ -58,11 +58,11 @@ static int open_file(lua_State *L) {
 }
 
 static skulk_status start(skulk_scene *scene, const char *path, skulk_error *error) {
-    scene->path = heap_copy_text(&scene->options.allocator, path, strlen(path));
-    if (!scene->path) return fail_no_memory(error);
-    TRY(sandbox_open(&scene->box, scene->options.allocator, SCENE_MEMORY, error));
-    scene->box.print = print_line;
-    scene->box.user = scene;
+    scene->path = memory_copy_span(&scene->options.allocator, path, strlen(path));
+    if (!scene->path) return error_no_memory(error);
+    TRY(guard_open(&scene->guard, scene->options.allocator, SCENE_MEMORY, error));
+    scene->guard.print = print_line;
+    scene->guard.user = scene;
     return scene_call(scene, open_file, scene, error) == SKULK_OK ? SKULK_OK : scene_name_file(path, error);
 }
 
@@ -71,12 +71,12 @@ skulk_status skulk_scene_open(const char *path, const skulk_scene_options *optio
     skulk_error unasked;
     skulk_scene_options chosen;
     if (!error) error = &unasked;
-    if (!path || !out) return fail_with(error, SKULK_INVALID, "\"%s\" is NULL", path ? "out" : "path");
+    if (!path || !out) return error_set(error, SKULK_INVALID, "\"%s\" is NULL", path ? "out" : "path");
     *out = NULL;
     skulk_scene_options_init(&chosen);
-    TRY(options_merge(&chosen, sizeof chosen, options, "skulk_scene_options_init", error));
+    TRY(options_read(&chosen, sizeof chosen, options, "skulk_scene_options_init", error));
     skulk_scene *scene = scene_create(&chosen);
-    if (!scene) return fail_no_memory(error);
+    if (!scene) return error_no_memory(error);
     skulk_status status = start(scene, path, error);
     if (status == SKULK_OK)
         *out = scene;

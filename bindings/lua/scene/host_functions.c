@@ -39,12 +39,12 @@ static void call_host_function(skulk_host_call *call) {
 }
 
 void scene_add_host_functions(lua_State *L, skulk_scene *scene, int table, int kept) {
-    if (!convert_option(L, table, "host", LUA_TTABLE)) return;
+    if (!check_push_option(L, table, "host", LUA_TTABLE)) return;
     int functions = lua_gettop(L);
     for (lua_pushnil(L); lua_next(L, functions);) {
-        const char *name = convert_text(L, -2, "a name in \"host\"");
+        const char *name = check_text(L, -2, "a name in \"host\"");
         if (!lua_isfunction(L, -1))
-            luaL_error(L, "host.%s is %s; expected a function", name, convert_type(L, -1));
+            luaL_error(L, "host.%s is %s; expected a function", name, check_describe(L, -1));
         lua_Integer index = (lua_Integer)lua_rawlen(L, kept) + 1;
         lua_rawseti(L, kept, index);
         host_entry *entry = lua_newuserdatauv(L, sizeof *entry, 0);

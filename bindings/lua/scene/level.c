@@ -20,11 +20,11 @@ static skulk_status read_and_watch(void *user, const char *path, skulk_bytes *ou
 }
 
 static void read_size(const level_reader *r, const char *key, double *out) {
-    if (convert_option(r->L, r->table, key, LUA_TNONE)) *out = convert_size(r->L, -1, key);
+    if (check_push_option(r->L, r->table, key, LUA_TNONE)) *out = check_non_negative(r->L, -1, key);
 }
 
 static void read_up(const level_reader *r, skulk_up *out) {
-    if (!convert_option(r->L, r->table, "up", LUA_TSTRING)) return;
+    if (!check_push_option(r->L, r->table, "up", LUA_TSTRING)) return;
     const char *axis = lua_tostring(r->L, -1);
     if (strcmp(axis, "y") != 0 && strcmp(axis, "z") != 0)
         luaL_error(r->L, "\"up\" is \"%s\"; expected \"y\" or \"z\"", axis);
@@ -33,13 +33,13 @@ static void read_up(const level_reader *r, skulk_up *out) {
 
 static void read_wall_layers(const level_reader *r, skulk_read_options *options) {
     lua_State *L = r->L;
-    if (!convert_option(L, r->table, "wall_layers", LUA_TNONE)) return;
+    if (!check_push_option(L, r->table, "wall_layers", LUA_TNONE)) return;
     int list = lua_gettop(L);
-    options->wall_layer_count = convert_list(L, list, "\"wall_layers\"");
+    options->wall_layer_count = check_list(L, list, "\"wall_layers\"");
     const char **names = lua_newuserdatauv(L, (options->wall_layer_count + 1) * sizeof *names, 0);
     for (size_t i = 0; i < options->wall_layer_count; i++) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
-        names[i] = convert_text(L, -1, "a name in \"wall_layers\"");
+        names[i] = check_text(L, -1, "a name in \"wall_layers\"");
         lua_pop(L, 1);
     }
     options->wall_layers = names;
@@ -63,7 +63,7 @@ static skulk_read_options read_options(const level_reader *r) {
 }
 
 static skulk_status read_file(const level_reader *r, skulk_error *error) {
-    const char *path = scene_push_path(r->L, r->scene, convert_text(r->L, -1, "the level's file"));
+    const char *path = scene_push_path(r->L, r->scene, check_text(r->L, -1, "the level's file"));
     r->scene->level_file = scene_keep_text(r->L, r->scene, path);
     skulk_read_options options = read_options(r);
     r->scene->read_failure.status = SKULK_OK;
@@ -88,8 +88,8 @@ static skulk_status read_triangles(const level_reader *r, skulk_error *error) {
 }
 
 static skulk_status begin_level(const level_reader *r, skulk_error *error) {
-    if (convert_option(r->L, r->table, "file", LUA_TNONE)) return read_file(r, error);
-    if (convert_option(r->L, r->table, "triangles", LUA_TNONE)) return read_triangles(r, error);
+    if (check_push_option(r->L, r->table, "file", LUA_TNONE)) return read_file(r, error);
+    if (check_push_option(r->L, r->table, "triangles", LUA_TNONE)) return read_triangles(r, error);
     skulk_level_options options;
     skulk_level_options_init(&options);
     options.allocator = r->scene->options.allocator;
@@ -115,23 +115,23 @@ static skulk_status add_pit(const level_reader *r, skulk_error *error) {
 static const char *push_part(const level_reader *r, int item, const char *key) {
     luaL_checkstack(r->L, 4, key);
     const char *what = lua_pushfstring(r->L, "%s.%s", r->what, key);
-    convert_option(r->L, item, key, LUA_TNONE);
+    check_push_option(r->L, item, key, LUA_TNONE);
     return what;
 }
 
 static const char *optional_text(const level_reader *r, int item, const char *key) {
     const char *what = push_part(r, item, key);
-    return lua_isnil(r->L, -1) ? NULL : convert_text(r->L, -1, what);
+    return lua_isnil(r->L, -1) ? NULL : check_text(r->L, -1, what);
 }
 
 static double optional_cost(const level_reader *r, int item, double otherwise) {
     const char *what = push_part(r, item, "cost");
-    return lua_isnil(r->L, -1) ? otherwise : convert_size(r->L, -1, what);
+    return lua_isnil(r->L, -1) ? otherwise : check_non_negative(r->L, -1, what);
 }
 
 static skulk_status add_area(const level_reader *r, skulk_error *error) {
     int item = lua_gettop(r->L);
-    convert_check_keys(r->L, item, r->what, (const char *const[]){"name", "shape", "cost", NULL});
+    check_keys(r->L, item, r->what, (const char *const[]){"name", "shape", "cost", NULL});
     const char *name = optional_text(r, item, "name");
     double cost = optional_cost(r, item, 1);
     skulk_shape shape = bridge_read_shape(r->L, r->up, -1, push_part(r, item, "shape"));
@@ -141,8 +141,8 @@ static skulk_status add_area(const level_reader *r, skulk_error *error) {
 static skulk_status add_link(const level_reader *r, skulk_error *error) {
     lua_State *L = r->L;
     int item = lua_gettop(L);
-    convert_check_keys(L, item, r->what,
-                       (const char *const[]){"name", "from", "to", "cost", "both_ways", "action", NULL});
+    check_keys(L, item, r->what,
+               (const char *const[]){"name", "from", "to", "cost", "both_ways", "action", NULL});
     skulk_link link;
     skulk_link_init(&link);
     link.name = optional_text(r, item, "name");
@@ -150,21 +150,21 @@ static skulk_status add_link(const level_reader *r, skulk_error *error) {
     link.cost = optional_cost(r, item, link.cost);
     link.from = vector_check_point(L, r->up, -1, push_part(r, item, "from"));
     link.to = vector_check_point(L, r->up, -1, push_part(r, item, "to"));
-    if (convert_option(L, item, "both_ways", LUA_TBOOLEAN)) link.both_ways = lua_toboolean(L, -1);
+    if (check_push_option(L, item, "both_ways", LUA_TBOOLEAN)) link.both_ways = lua_toboolean(L, -1);
     return skulk_level_add_link(r->scene->next_level, &link, error);
 }
 
 static void add_each(level_reader *r, const char *key,
                      skulk_status (*add)(const level_reader *r, skulk_error *error)) {
     lua_State *L = r->L;
-    if (!convert_option(L, r->table, key, LUA_TTABLE)) return;
+    if (!check_push_option(L, r->table, key, LUA_TTABLE)) return;
     int list = lua_gettop(L);
-    for (size_t i = 1, count = convert_list(L, list, key); i <= count; i++) {
+    for (size_t i = 1, count = check_list(L, list, key); i <= count; i++) {
         skulk_error error;
         r->what = lua_pushfstring(L, "%s[%I]", key, (lua_Integer)i);
         lua_rawgeti(L, list, (lua_Integer)i);
         if (add(r, &error) != SKULK_OK) {
-            fail_write(&error, error.status, "%s: %s", r->what, error.message);
+            error_write(&error, error.status, "%s: %s", r->what, error.message);
             scene_fail(L, r->scene, &error);
         }
         lua_settop(L, list);
@@ -186,10 +186,10 @@ void scene_read_level(lua_State *L, skulk_scene *scene, int index) {
     }
     if (!lua_istable(L, r.table))
         luaL_error(L, "\"level\" is %s; expected a file's name, or a table with floors",
-                   convert_type(L, r.table));
-    convert_check_keys(L, r.table, "the level", keys);
+                   check_describe(L, r.table));
+    check_keys(L, r.table, "the level", keys);
     skulk_level_destroy(scene->next_level);
-    heap_free(&scene->options.allocator, scene->level_file);
+    memory_free(&scene->options.allocator, scene->level_file);
     scene->next_level = NULL;
     scene->level_file = NULL;
     skulk_error error;

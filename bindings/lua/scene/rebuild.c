@@ -67,7 +67,7 @@ static int run_rebuild(lua_State *L) {
     } else {
         lua_getfield(L, scene_push_kept(L, scene), "table");
     }
-    convert_option(L, -1, "level", LUA_TNONE);
+    check_push_option(L, -1, "level", LUA_TNONE);
     scene_read_level(L, scene, -1);
     scene_try(L, scene, skulk_world_set_level(scene->world, scene->next_level), NULL);
     job->has_new_spawns |= !have_same_spawns(scene->level, scene->next_level);

@@ -14,7 +14,7 @@ void skulk_scene_options_init(skulk_scene_options *options) {
 }
 
 skulk_scene *scene_create(const skulk_scene_options *options) {
-    skulk_scene *scene = heap_take(options ? &options->allocator : NULL, 1, sizeof *scene);
+    skulk_scene *scene = memory_zeroed(options ? &options->allocator : NULL, 1, sizeof *scene);
     if (!scene) return NULL;
     if (options)
         scene->options = *options;
@@ -29,16 +29,16 @@ skulk_status skulk_scene_close(skulk_scene *scene) {
     TRY(skulk_world_destroy(scene->world));
     skulk_allocator heap = scene->options.allocator;
     if (scene->side) scene->side->world = NULL;
-    sandbox_close(&scene->box);
+    guard_close(&scene->guard);
     thread_pool_stop(&scene->jobs);
     skulk_level_destroy(scene->level);
     skulk_level_destroy(scene->next_level);
     sources_free(&scene->sources);
-    heap_free(&heap, scene->path);
-    heap_free(&heap, scene->level_file);
-    heap_free(&heap, scene->title);
-    heap_free(&heap, scene->folder);
-    heap_free(&heap, scene);
+    memory_free(&heap, scene->path);
+    memory_free(&heap, scene->level_file);
+    memory_free(&heap, scene->title);
+    memory_free(&heap, scene->folder);
+    memory_free(&heap, scene);
     return SKULK_OK;
 }
 
@@ -53,8 +53,8 @@ void scene_try(lua_State *L, skulk_scene *scene, skulk_status status, const char
     skulk_error error;
     // A script's own message starts with its file and line already.
     bool is_placed = !what || status == SKULK_BAD_DATA;
-    fail_write(&error, status, "%s%s%s", is_placed ? "" : what, is_placed ? "" : ": ",
-               skulk_world_error(scene->world));
+    error_write(&error, status, "%s%s%s", is_placed ? "" : what, is_placed ? "" : ": ",
+                skulk_world_error(scene->world));
     scene_fail(L, scene, &error);
 }
 
@@ -67,8 +67,8 @@ const char *scene_push_path(lua_State *L, const skulk_scene *scene, const char *
 }
 
 char *scene_keep_text(lua_State *L, skulk_scene *scene, const char *text) {
-    char *copy = heap_copy_text(&scene->options.allocator, text, strlen(text));
-    if (!copy) sandbox_out_of_memory(L);
+    char *copy = memory_copy_span(&scene->options.allocator, text, strlen(text));
+    if (!copy) stack_raise_no_memory(L);
     return copy;
 }
 
@@ -82,17 +82,17 @@ int scene_push_kept(lua_State *L, const skulk_scene *scene) {
 skulk_status scene_call(skulk_scene *scene, lua_CFunction function, void *context, skulk_error *error) {
     skulk_status status = SKULK_OK;
     scene->status = SKULK_BAD_DATA;
-    if (scene->box.L) {
-        sandbox_collect_some(&scene->box);
-        status = sandbox_call(&scene->box, function, context, LOAD_BUDGET, error);
+    if (scene->guard.L) {
+        guard_collect_some(&scene->guard);
+        status = guard_call(&scene->guard, function, context, LOAD_BUDGET, error);
     } else {
         lua_State *L = scene->thread;
-        if (!lua_checkstack(L, 2)) return fail_no_memory(error);
+        if (!lua_checkstack(L, 2)) return error_no_memory(error);
         lua_pushcfunction(L, function);
         lua_pushlightuserdata(L, context);
         if (lua_pcall(L, 1, 0, 0) == LUA_OK) return SKULK_OK;
         status =
-            fail_with(error, SKULK_BAD_DATA, "%s",
+            error_set(error, SKULK_BAD_DATA, "%s",
                       lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error that is no string");
         lua_pop(L, 1);
     }
@@ -101,7 +101,7 @@ skulk_status scene_call(skulk_scene *scene, lua_CFunction function, void *contex
 
 // A whole number from 0 to `most`, or `otherwise`.
 static uint64_t read_count(lua_State *L, int table, const char *key, uint64_t most, uint64_t otherwise) {
-    if (!convert_option(L, table, key, LUA_TNUMBER)) return otherwise;
+    if (!check_push_option(L, table, key, LUA_TNUMBER)) return otherwise;
     int is_whole;
     lua_Integer count = lua_tointegerx(L, -1, &is_whole);
     if (!is_whole || (uint64_t)count > most)
@@ -112,7 +112,7 @@ static uint64_t read_count(lua_State *L, int table, const char *key, uint64_t mo
 }
 
 static bool read_flag(lua_State *L, int table, const char *key) {
-    return convert_option(L, table, key, LUA_TBOOLEAN) && lua_toboolean(L, -1);
+    return check_push_option(L, table, key, LUA_TBOOLEAN) && lua_toboolean(L, -1);
 }
 
 static void create_world(lua_State *L, skulk_scene *scene, int table) {
@@ -124,7 +124,7 @@ static void create_world(lua_State *L, skulk_scene *scene, int table) {
     if (scene->options.has_seed) options.seed = scene->options.seed;
     uint32_t threads = (uint32_t)read_count(L, table, "threads", THREAD_POOL_LIMIT, 1);
     if (scene->options.threads > 0) threads = scene->options.threads;
-    convert_option(L, table, "level", LUA_TNONE);
+    check_push_option(L, table, "level", LUA_TNONE);
     scene_read_level(L, scene, -1);
     scene->level = scene->next_level;
     scene->next_level = NULL;
@@ -132,7 +132,7 @@ static void create_world(lua_State *L, skulk_scene *scene, int table) {
         scene_fail(L, scene, &error);
     options.jobs = scene->jobs;
     if (skulk_world_create(scene->level, &options, &scene->world, &error) == SKULK_OK) return;
-    if (scene->level_file) fail_write(&error, error.status, "%s: %s", scene->level_file, error.message);
+    if (scene->level_file) error_write(&error, error.status, "%s: %s", scene->level_file, error.message);
     scene_fail(L, scene, &error);
 }
 
@@ -152,11 +152,11 @@ static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
                                       scene->path ? options.agent_budget : NO_BUDGET, options.agent_budget);
     options.step_budget = read_count(L, table, "step_budget", scene->path ? options.step_budget : NO_BUDGET,
                                      options.step_budget);
-    if (convert_option(L, table, "scripts", LUA_TSTRING))
+    if (check_push_option(L, table, "scripts", LUA_TSTRING))
         scene->folder =
-            scene_keep_text(L, scene, scene_push_path(L, scene, convert_text(L, -1, "\"scripts\"")));
+            scene_keep_text(L, scene, scene_push_path(L, scene, check_text(L, -1, "\"scripts\"")));
     else if (scene->path && !(scene->folder = file_folder(&scene->options.allocator, scene->path)))
-        sandbox_out_of_memory(L);
+        stack_raise_no_memory(L);
     scene_try(L, scene, skulk_scripts_open(scene->world, scene->folder, &options, &scene->scripts), NULL);
     scene->scripts->level =
         (level_watch){.sources = &scene->sources, .rebuild = scene_rebuild_level, .user = scene};
@@ -170,9 +170,9 @@ static int read_spawn(lua_State *L) {
 
 const skulk_spawn *scene_read_spawns(lua_State *L, skulk_scene *scene, int table, size_t *count) {
     *count = 0;
-    if (!convert_option(L, table, "agents", LUA_TTABLE)) return NULL;
+    if (!check_push_option(L, table, "agents", LUA_TTABLE)) return NULL;
     int list = lua_gettop(L);
-    *count = convert_list(L, list, "\"agents\"");
+    *count = check_list(L, list, "\"agents\"");
     lua_createtable(L, (int)*count, 1);
     skulk_spawn *spawns = lua_newuserdatauv(L, *count * sizeof *spawns, 0);
     lua_setfield(L, -2, "array");
@@ -207,7 +207,7 @@ void scene_build(lua_State *L, skulk_scene *scene, bridge *side, int index) {
                                        "agent_budget", "step_budget", NULL};
     int table = lua_absindex(L, index), top = lua_gettop(L), kept = top + 1;
     luaL_checkstack(L, 60, "the scene");
-    convert_check_keys(L, table, scene->path ? "the scene" : "the world", keys);
+    check_keys(L, table, scene->path ? "the scene" : "the world", keys);
     scene->side = side;
     lua_newtable(L);
     lua_pushvalue(L, kept);
@@ -216,7 +216,7 @@ void scene_build(lua_State *L, skulk_scene *scene, bridge *side, int index) {
     lua_setfield(L, kept, "thread");
     lua_pushvalue(L, table);
     lua_setfield(L, kept, "table");
-    const char *title = convert_option(L, table, "title", LUA_TSTRING) ? lua_tostring(L, -1) : NULL;
+    const char *title = check_push_option(L, table, "title", LUA_TSTRING) ? lua_tostring(L, -1) : NULL;
     scene->title = scene_keep_text(L, scene, title ? title : scene->path ? file_name(scene->path) : "");
 
     create_world(L, scene, table);

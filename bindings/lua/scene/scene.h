@@ -1,4 +1,4 @@
-// A world built from a Lua table: a scene's file, in a sandbox of its own, or the argument of `skulk.world`.
+// A world built from a Lua table: a scene's file, in a guard of its own, or the argument of `skulk.world`.
 #ifndef SKULK_LUA_SCENE_H
 #define SKULK_LUA_SCENE_H
 
@@ -20,7 +20,7 @@ struct skulk_scene {
     skulk_error read_failure, host_failure;
 
     // The table's own state. The world's handle there keeps what is needed later in its user value.
-    sandbox box; ///< Not opened for a host's table.
+    guard guard; ///< Not opened for a host's table.
     lua_State *thread;
     bridge *side;
 

@@ -1,0 +1,51 @@
+// The types of userdata that Skulk gives to Lua. They are named here, at the bottom, because messages and the
+// order of keys must tell them apart. Their methods are in api/ and engine/.
+#ifndef SKULK_LUA_COMMON_USERDATA_H
+#define SKULK_LUA_COMMON_USERDATA_H
+
+#include "lua/common/stack.h"
+
+#include <skulk/query.h>
+
+// The names of their metatables in the registry. `getmetatable` gives a script these names.
+#define WORLD_TYPE "skulk.World"
+#define AGENT_TYPE "skulk.Agent"
+#define OBSTACLE_TYPE "skulk.Obstacle"
+#define VECTOR_TYPE "skulk.Vector"
+#define CONDITION_TYPE "skulk.Condition"
+#define RULE_TYPE "skulk.Rule"
+
+/// The userdata of a world's handle, which api/bridge.h defines.
+typedef struct bridge bridge;
+
+typedef struct agent_handle {
+    skulk_agent id;
+    bridge *bridge;
+    bool is_held; ///< The handle has called skulk_agent_hold, so the agent stays readable after its removal.
+} agent_handle;
+
+typedef struct obstacle_handle {
+    skulk_obstacle id;
+    bridge *bridge;
+} obstacle_handle;
+
+/// Describes a type to userdata_define. Any member but `name` may be NULL.
+typedef struct userdata_type {
+    const char *name;
+    const luaL_Reg *metamethods;
+    const luaL_Reg *methods;
+    const luaL_Reg *more_methods; ///< Those that a higher layer adds.
+    /// The `__index` function, whose upvalue is the table of methods. Without one, `__index` is that table.
+    lua_CFunction index;
+} userdata_type;
+
+/// Makes the type's metatable in the registry, where scripts cannot reach it.
+void userdata_define(lua_State *L, const userdata_type *type);
+
+/// For a type's `index` function: pushes the method that its key names, or nil. Gives that value's type.
+static inline int userdata_push_method(lua_State *L) {
+    lua_pushvalue(L, 2);
+    return lua_rawget(L, lua_upvalueindex(1));
+}
+
+#endif

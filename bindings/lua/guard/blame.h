@@ -1,0 +1,28 @@
+// Finds the script's file and line that an error belongs to. Such a "file:line" is called a position.
+#ifndef SKULK_LUA_GUARD_BLAME_H
+#define SKULK_LUA_GUARD_BLAME_H
+
+#include "lua/common/stack.h"
+
+/// The chunk name of lib/*.lua, as it shows in messages.
+#define OWN_CHUNK_NAME "[skulk]"
+
+/// Message handlers for a guarded state. They make sure that the message starts with a script's position.
+int blame_handler(lua_State *L);
+int blame_handler_with_traceback(lua_State *L);
+
+/// Fills `frame` with the source and line of the innermost script on `thread`'s stack. False if there is
+/// none.
+bool blame_find_frame(lua_State *thread, lua_Debug *frame);
+
+/// Pushes on `L` the position of the innermost script on `thread`'s stack. If there is none, pushes nothing
+/// and gives false.
+bool blame_push_position(lua_State *L, lua_State *thread);
+
+/// If `text` starts like "name:123: ", gives what follows that; else NULL.
+const char *blame_skip_position(const char *text);
+
+/// The file of a script's frame. Lua puts an "@" before the source of a chunk that came from a file.
+static inline const char *blame_file_of(const lua_Debug *frame) { return frame->source + 1; }
+
+#endif

@@ -1,0 +1,10 @@
+// `string.find`, `match`, `gmatch` and `gsub`, with their work on the meter.
+#ifndef SKULK_LUA_GUARD_PATTERNS_H
+#define SKULK_LUA_GUARD_PATTERNS_H
+
+#include "lua/common/stack.h"
+
+/// Puts them in the `string` table on top.
+void patterns_add_functions(lua_State *L);
+
+#endif
