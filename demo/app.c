@@ -68,11 +68,12 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
     char *kept = heap_copy_text(NULL, path, strlen(path));
     skulk_status status = play && kept ? SKULK_OK : fail_no_memory(error);
     if (play && kept) {
-        play->listener = (session_listener){take_event, forget_world, note_reload, app};
+        play->listener = (session_listener){
+            .event = take_event, .restarted = forget_world, .reloaded = note_reload, .user = app};
         play->follows_disk = app->watches_recordings;
         play->tape.has_seed = app->has_seed && !recording_is_named(path);
         play->tape.seed = app->seed;
-        status = session_open(play, path, error);
+        status = play_begin(play, path, error);
     }
     if (!play || !kept || status != SKULK_OK) {
         close_session(play);

@@ -2,7 +2,7 @@
 #ifndef SKULK_DEMO_APP_H
 #define SKULK_DEMO_APP_H
 
-#include "cli/session.h"
+#include "cli/play.h"
 #include "journal.h"
 #include "paint/screen.h"
 #include "paint/widgets.h"

@@ -1,11 +1,11 @@
 // skulk check
 #include "cli/commands.h"
 
+#include "base/maths.h"
 #include "cli/describe.h"
-#include "cli/ground.h"
-#include "cli/lint.h"
-#include "cli/recording.h"
+#include "cli/lint/lint.h"
 #include "platform/files.h"
+#include "session/recording.h"
 
 #include <limits.h>
 #include <math.h>
@@ -87,7 +87,7 @@ static void check_place(const review *r, size_t index, uint32_t line) {
     skulk_world *world = skulk_scene_world(r->scene);
     skulk_vec floor;
     if (skulk_world_snap(world, spawn->at, 0, &floor) != SKULK_OK) return;
-    skulk_vec a = from_above(skulk_world_up(world), spawn->at), b = from_above(skulk_world_up(world), floor);
+    skulk_vec a = swap_axes(skulk_world_up(world), spawn->at), b = swap_axes(skulk_world_up(world), floor);
     skulk_vec low, high;
     skulk_world_bounds(world, &low, &high);
     // A point on the floor's very edge may move a little, since the mesh lies on a lattice.

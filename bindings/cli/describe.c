@@ -1,6 +1,6 @@
 #include "cli/describe.h"
 
-#include "cli/ground.h"
+#include "base/maths.h"
 #include "cli/json.h"
 #include "cli/quote.h"
 
@@ -29,7 +29,7 @@ static void describe_table(text_buffer *out, skulk_up up, skulk_value table) {
 
 /// Two numbers are a point on the ground, as they are wherever one is typed.
 static void describe_point(text_buffer *out, skulk_up up, skulk_vec point) {
-    skulk_vec flat = from_above(up, point);
+    skulk_vec flat = swap_axes(up, point);
     bool has_height = flat.z > SKULK_GROUND / 2 && (flat.z != 0 || up == SKULK_UP_Y);
     const double axes[] = {point.x, has_height ? point.y : flat.y, point.z};
     for (int i = 0; i < 2 + has_height; i++)

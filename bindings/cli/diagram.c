@@ -1,6 +1,6 @@
 #include "cli/diagram.h"
 
-#include "cli/outcome.h"
+#include "session/outcome.h"
 
 #include <string.h>
 

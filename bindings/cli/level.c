@@ -1,12 +1,12 @@
 // skulk path and skulk bake: the commands that take a level, or the level of a scene.
 #include "cli/commands.h"
 
-#include "cli/ground.h"
 #include "cli/json.h"
-#include "cli/outcome.h"
+#include "cli/point.h"
 #include "cli/svg.h"
 #include "platform/files.h"
 #include "platform/system.h"
+#include "session/outcome.h"
 
 #define MOST_RADIUS 1e9
 
@@ -78,8 +78,8 @@ static skulk_status find_path(skulk_scene *scene, const path_request *request, s
     options.radius = request->radius;
     const skulk_path *path = NULL;
     skulk_vec from = {0}, to = {0};
-    ground_parse_point(request->from, skulk_world_up(world), &from);
-    ground_parse_point(request->to, skulk_world_up(world), &to);
+    point_parse(request->from, skulk_world_up(world), &from);
+    point_parse(request->to, skulk_world_up(world), &to);
     TRY(world_outcome(world, skulk_world_path(world, from, to, &options, &path), error));
 
     text_buffer out = {0};
@@ -108,7 +108,7 @@ int command_path(int count, char **words) {
     int status = EXIT_FINE;
     if (!arguments_parse(&usage, &count, words, &status)) return status;
     for (int i = 1; i <= 2; i++)
-        if (!ground_parse_point(words[i], SKULK_UP_Z, &(skulk_vec){0}))
+        if (!point_parse(words[i], SKULK_UP_Z, &(skulk_vec){0}))
             return complain_of_usage(&usage, "\"%s\" is not a point; write X,Y or X,Y,Z, as in 3.5,12",
                                      words[i]);
     if (picture_would_replace_input(request.svg))

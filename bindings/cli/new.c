@@ -1,7 +1,7 @@
 // skulk new
 #include "cli/commands.h"
 
-#include "cli/lint.h"
+#include "cli/lint/lint.h"
 #include "platform/files.h"
 #include "platform/system.h"
 

@@ -3,7 +3,7 @@
 
 #include "cli/describe.h"
 #include "cli/json.h"
-#include "cli/session.h"
+#include "cli/play.h"
 #include "cli/svg.h"
 
 #include <inttypes.h>
@@ -116,7 +116,7 @@ static skulk_status check_hash(const runner *run, skulk_error *error) {
 static skulk_status run_scene(runner *run, skulk_error *error) {
     run->play.listener = (session_listener){.event = print_event, .user = run};
     run->play.follows_disk = run->watch;
-    TRY(session_open(&run->play, run->path, error));
+    TRY(play_begin(&run->play, run->path, error));
     picture_begin(&run->drawn, run->play.world);
     signal(SIGINT, interrupt);
     TRY(play_through(run, error));

@@ -3,12 +3,10 @@
 #define SKULK_CLI_SOURCE_H
 
 #include "platform/heap.h"
+#include "session/file_limits.h"
 
 /// A comment that holds this keeps `skulk check` quiet about its line.
 #define ALLOW_COMMENT "skulk: allow"
-
-/// The library runs no larger one.
-enum { MOST_SCRIPT_BYTES = 16 << 20 };
 
 typedef enum token_kind { TOKEN_END, TOKEN_NAME, TOKEN_STRING, TOKEN_OTHER } token_kind;
 

@@ -1,8 +1,8 @@
 #include "cli/specimen.h"
 
-#include "cli/outcome.h"
 #include "platform/files.h"
 #include "platform/text.h"
+#include "session/outcome.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 #include "cli/svg.h"
 
-#include "cli/ground.h"
-#include "cli/outcome.h"
+#include "base/maths.h"
 #include "cli/quote.h"
 #include "platform/files.h"
 #include "platform/system.h"
+#include "session/outcome.h"
 
 #include <math.h>
 #include <string.h>
@@ -21,7 +21,7 @@ typedef struct level_layer {
 } level_layer;
 
 static skulk_vec to_pixels(const picture *drawn, skulk_vec point) {
-    point = from_above(skulk_world_up(drawn->world), point);
+    point = swap_axes(skulk_world_up(drawn->world), point);
     return (skulk_vec){MARGIN + (point.x - drawn->low.x) * drawn->scale,
                        MARGIN + (point.y - drawn->low.y) * drawn->scale, 0};
 }
@@ -38,8 +38,8 @@ static void add_dot(text_buffer *out, skulk_vec pixel, double radius, uint32_t c
 void picture_begin(picture *drawn, skulk_world *world) {
     *drawn = (picture){.world = world};
     skulk_world_bounds(world, &drawn->low, &drawn->high);
-    drawn->low = from_above(skulk_world_up(world), drawn->low);
-    drawn->high = from_above(skulk_world_up(world), drawn->high);
+    drawn->low = swap_axes(skulk_world_up(world), drawn->low);
+    drawn->high = swap_axes(skulk_world_up(world), drawn->high);
     drawn->scale = LONG_SIDE / fmax(drawn->high.x - drawn->low.x, drawn->high.y - drawn->low.y);
 }
 

@@ -2,6 +2,7 @@
 #include "panels/panels.h"
 
 #include "cli/describe.h"
+#include "cli/point.h"
 #include "platform/number.h"
 
 #include <stdio.h>
@@ -81,7 +82,7 @@ static bool parse_value(sandbox *app, char *text, input *out) {
     } else if (length >= 2 && strchr("({", *text) && strchr(")}", text[length - 1])) {
         text[length - 1] = '\0';
         out->value = (skulk_value){.kind = SKULK_POINT};
-        return ground_parse_point(text + 1, app->view.up, &out->value.as.point);
+        return point_parse(text + 1, app->view.up, &out->value.as.point);
     } else {
         return false;
     }

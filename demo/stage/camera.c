@@ -31,7 +31,7 @@ static double twice_area(skulk_vec a, skulk_vec b, skulk_vec c) {
 static void weigh_triangle(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
     survey *s = user;
     skulk_up up = s->view->up;
-    skulk_vec a = from_above(up, corners[0]), b = from_above(up, corners[1]), c = from_above(up, corners[2]);
+    skulk_vec a = swap_axes(up, corners[0]), b = swap_axes(up, corners[1]), c = swap_axes(up, corners[2]);
     double share = ((a.z + b.z + c.z) / 3 - s->view->low.z) / (s->view->high.z - s->view->low.z);
     s->area[(int)fmin(fmax(share * BINS, 0), BINS - 1)] += fabs(twice_area(a, b, c));
     s->total += fabs(twice_area(a, b, c));
@@ -65,8 +65,8 @@ void camera_look_at_level(camera *view, skulk_world *world) {
     *view =
         (camera){.up = skulk_world_up(world), .zoom = 1, .is_fitted = true, .floor_count = 1, .cuts = {-FAR}};
     skulk_world_bounds(world, &view->low, &view->high);
-    view->low = from_above(view->up, view->low);
-    view->high = from_above(view->up, view->high);
+    view->low = swap_axes(view->up, view->low);
+    view->high = swap_axes(view->up, view->high);
     find_floors(view, world);
     view->cuts[view->floor_count] = FAR;
     view->floor = view->floor_count - 1;
@@ -83,8 +83,8 @@ static void follow_level(camera *view, skulk_world *world) {
     skulk_up up = skulk_world_up(world);
     skulk_vec low, high;
     if (skulk_world_bounds(world, &low, &high) != SKULK_OK ||
-        (up == view->up && are_same(from_above(up, low), view->low) &&
-         are_same(from_above(up, high), view->high)))
+        (up == view->up && are_same(swap_axes(up, low), view->low) &&
+         are_same(swap_axes(up, high), view->high)))
         return;
     camera before = *view;
     camera_look_at_level(view, world);
@@ -123,7 +123,7 @@ void camera_pick_floor(camera *view, int by) {
 
 point camera_project(const camera *view, skulk_vec at) {
     point middle = box_centre(view->frame);
-    at = from_above(view->up, at);
+    at = swap_axes(view->up, at);
     // A range may be as large as a script likes; a float must still hold its ring.
     double x = (at.x - view->x) * view->zoom, y = (at.y - view->y) * view->zoom;
     return (point){middle.x + (float)SDL_clamp(x, -1e9, 1e9), middle.y + (float)SDL_clamp(y, -1e9, 1e9)};
@@ -137,8 +137,8 @@ skulk_vec camera_unproject(const camera *view, point at) {
 
 static void probe_triangle(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
     probe *p = user;
-    skulk_vec a = from_above(p->up, corners[0]), b = from_above(p->up, corners[1]),
-              c = from_above(p->up, corners[2]);
+    skulk_vec a = swap_axes(p->up, corners[0]), b = swap_axes(p->up, corners[1]),
+              c = swap_axes(p->up, corners[2]);
     double whole = twice_area(a, b, c);
     if (whole == 0) return;
     double u = twice_area(p->at, b, c) / whole, v = twice_area(a, p->at, c) / whole;
@@ -151,12 +151,12 @@ skulk_vec camera_pick(const camera *view, skulk_world *world, skulk_vec at) {
     skulk_draw_options options;
     skulk_draw_options_init(&options);
     options.parts = SKULK_PART_FLOOR | SKULK_PART_AREA;
-    options.low = from_above(view->up, (skulk_vec){at.x, at.y, -FAR});
-    options.high = from_above(view->up, (skulk_vec){at.x, at.y, view->cuts[view->floor + 1]});
+    options.low = swap_axes(view->up, (skulk_vec){at.x, at.y, -FAR});
+    options.high = swap_axes(view->up, (skulk_vec){at.x, at.y, view->cuts[view->floor + 1]});
     options.triangle = probe_triangle;
     options.user = &p;
     if (view->high.z > view->low.z) skulk_world_draw(world, &options);
-    return from_above(view->up, p.at);
+    return swap_axes(view->up, p.at);
 }
 
 skulk_draw_options camera_options(const camera *view, int floor) {
@@ -167,7 +167,7 @@ skulk_draw_options camera_options(const camera *view, int floor) {
     high.z = view->cuts[floor + 1];
     skulk_draw_options options;
     skulk_draw_options_init(&options);
-    options.low = from_above(view->up, low);
-    options.high = from_above(view->up, high);
+    options.low = swap_axes(view->up, low);
+    options.high = swap_axes(view->up, high);
     return options;
 }

@@ -1,9 +1,9 @@
 // The level seen from above, with y running down the screen as it does in grids and in Tiled. Points here are
-// those of from_above.
+// those of swap_axes.
 #ifndef SKULK_DEMO_CAMERA_H
 #define SKULK_DEMO_CAMERA_H
 
-#include "cli/ground.h"
+#include "base/maths.h"
 #include "paint/canvas.h"
 
 #include <skulk/draw.h>

@@ -66,7 +66,7 @@ static void label_range(void *user, const skulk_range_view *range) {
     char text[REMARK_SIZE * 2];
     snprintf(text, sizeof text, "%s %.4g%s%s", range->field ? range->field : verbs[range->kind],
              range->radius, range->go ? " \xE2\x86\x92 " : "", range->go ? range->go : "");
-    skulk_vec facing = from_above(l->app->view.up, owner->agent.facing);
+    skulk_vec facing = swap_axes(l->app->view.up, owner->agent.facing);
     float first = range->kind == SKULK_WHEN_SEES ? (float)atan2(facing.y, facing.x) : -TURN / 4;
     // Walls may cut a cone short, so its label stays near the eye.
     if (range->kind == SKULK_WHEN_SEES) radius = fmin(radius, owner->radius + 60);

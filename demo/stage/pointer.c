@@ -30,12 +30,12 @@ thing stage_find_thing(sandbox *app) {
     skulk_vec at = camera_unproject(&app->view, app->ui.pointer);
     for (size_t i = app->play->blocks.count; i-- > 0;) {
         const block *obstacle = &app->play->blocks.items[i];
-        skulk_vec centre = from_above(app->view.up, obstacle->at);
+        skulk_vec centre = swap_axes(app->view.up, obstacle->at);
         if (fmax(fabs(at.x - centre.x), fabs(at.y - centre.y)) < obstacle->width / 2)
             return (thing){THING_BLOCK, i, centre};
     }
     size_t wall = 0;
-    if (skulk_level_find_wall(session_level(app->play), from_above(app->view.up, at), &wall))
+    if (skulk_level_find_wall(session_level(app->play), swap_axes(app->view.up, at), &wall))
         return (thing){THING_WALL, wall, at};
     return (thing){.kind = THING_FLOOR};
 }
@@ -81,9 +81,9 @@ static void drag(sandbox *app) {
     } else if (hand->held.kind == THING_AGENT) {
         drag_agent(app, to);
     } else if (hand->held.kind == THING_BLOCK) {
-        app_do(app, (input){.kind = INPUT_PUSH, .subject = hand->held.subject, .at = from_above(up, to)});
+        app_do(app, (input){.kind = INPUT_PUSH, .subject = hand->held.subject, .at = swap_axes(up, to)});
     } else if (app_do(app,
-                      (input){.kind = INPUT_WALL, .subject = hand->held.subject, .at = from_above(up, by)})) {
+                      (input){.kind = INPUT_WALL, .subject = hand->held.subject, .at = swap_axes(up, by)})) {
         hand->reached = now;
     }
     hand->last = app->ui.pointer;

@@ -45,7 +45,7 @@ static void draw_in_detail(sandbox *app, const figure *body) {
     canvas_disc(paint, body->at, radius, faded(colour, body->agent.is_final ? 0.45F : 1));
     if (body->agent.is_faulted) canvas_ring(paint, body->at, radius + 2, 2, COLOUR_RED);
     if (radius < 4.5F || body->agent.is_final) return;
-    skulk_vec facing = from_above(app->view.up, body->agent.facing);
+    skulk_vec facing = swap_axes(app->view.up, body->agent.facing);
     point ahead = {(float)facing.x * radius, (float)facing.y * radius};
     for (int side = -1; side <= 1; side += 2) {
         point eye = {body->at.x + 0.48F * ahead.x - 0.34F * (float)side * ahead.y,
@@ -116,7 +116,7 @@ static void follow_chosen(sandbox *app) {
     skulk_agent_view agent;
     if (!app->follows_chosen || app->hand.is_drag || !app_read(app, app->chosen, &agent) || !agent.has_body)
         return;
-    skulk_vec at = from_above(view->up, agent.position);
+    skulk_vec at = swap_axes(view->up, agent.position);
     view->x = at.x;
     view->y = at.y;
     view->is_fitted = false;

@@ -1,7 +1,7 @@
 #include "support/test.h"
 
 #include "cli/describe.h"
-#include "cli/session.h"
+#include "session/session.h"
 
 #include <signal.h>
 #include <stdio.h>

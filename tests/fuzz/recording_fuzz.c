@@ -1,6 +1,6 @@
 #include "fuzz/reading.h"
 
-#include "cli/session.h"
+#include "session/session.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "cli/recording.h"
+#include "session/recording.h"
 
 #include "platform/files.h"
 

@@ -1,9 +1,9 @@
 // The mistakes that a behaviour can load with. Each check errs toward silence: a host may give any field,
 // so a name is reported only where it is near one that is known.
-#ifndef SKULK_CLI_LINT_H
-#define SKULK_CLI_LINT_H
+#ifndef SKULK_CLI_LINT_LINT_H
+#define SKULK_CLI_LINT_LINT_H
 
-#include "cli/findings.h"
+#include "cli/lint/findings.h"
 #include "cli/specimen.h"
 
 /// How many tokens a check reads to either side of one, so that a very long line costs no more than its

@@ -1,5 +1,5 @@
 // Misspelt calls of the API. Inside a function, Lua would find them only when it got there.
-#include "cli/lint.h"
+#include "cli/lint/lint.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // Misspelt fields, and fields that hide a method.
-#include "cli/lint.h"
+#include "cli/lint/lint.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "cli/findings.h"
+#include "cli/lint/findings.h"
 
 #include "cli/console.h"
 #include "cli/describe.h"

@@ -1,6 +1,6 @@
 // A world keeps the message of a failed call; the tools pass theirs along in a skulk_error.
-#ifndef SKULK_CLI_OUTCOME_H
-#define SKULK_CLI_OUTCOME_H
+#ifndef SKULK_SESSION_OUTCOME_H
+#define SKULK_SESSION_OUTCOME_H
 
 #include "platform/fail.h"
 

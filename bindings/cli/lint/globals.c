@@ -1,5 +1,5 @@
 // Names that their file never declares. Scripts cannot make globals, so each is nil, or an error to assign.
-#include "cli/lint.h"
+#include "cli/lint/lint.h"
 
 #include "platform/text.h"
 

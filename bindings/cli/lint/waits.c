@@ -1,5 +1,5 @@
 // Waits where nothing can wait, conditions that are taken for booleans, and tags that nobody has.
-#include "cli/lint.h"
+#include "cli/lint/lint.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 // A scene in play, with the part of the host that the command and the sandbox share. The world is a function
 // of the recording alone: files are served from it, and every change goes through it, so that playing it
 // again from the first step gives the same world to the bit.
-#ifndef SKULK_CLI_SESSION_H
-#define SKULK_CLI_SESSION_H
+#ifndef SKULK_SESSION_SESSION_H
+#define SKULK_SESSION_SESSION_H
 
-#include "cli/outcome.h"
-#include "cli/recording.h"
+#include "session/outcome.h"
+#include "session/recording.h"
 
 #include <skulk/skulk.h>
 
@@ -15,6 +15,7 @@ typedef struct session_listener {
     /// Files have been read again, and their events follow. `problem` is NULL if all are good. May be NULL.
     void (*reloaded)(void *user, const char *problem);
     void *user;
+    void (*progress)(void *user, double done); ///< A level is being baked. May be NULL.
 } session_listener;
 
 typedef struct pending_action {

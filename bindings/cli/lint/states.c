@@ -1,5 +1,5 @@
 // States that code names but that do not exist, and states that nothing leads to.
-#include "cli/lint.h"
+#include "cli/lint/lint.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 // What `skulk check` has found.
-#ifndef SKULK_CLI_FINDINGS_H
-#define SKULK_CLI_FINDINGS_H
+#ifndef SKULK_CLI_LINT_FINDINGS_H
+#define SKULK_CLI_LINT_FINDINGS_H
 
 #include "cli/name_set.h"
 #include "cli/source.h"

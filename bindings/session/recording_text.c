@@ -1,7 +1,6 @@
 // A recording as text: a record a line, in words of printable ASCII, so that it survives mail and editors.
-#include "cli/recording.h"
+#include "session/recording.h"
 
-#include "cli/ground.h"
 #include "platform/number.h"
 
 #include <inttypes.h>
@@ -148,7 +147,13 @@ static bool read_count(const char *word, uint64_t *out) {
 }
 
 static bool read_point(const char *word, skulk_vec *out) {
-    return strchr(word, ',') != strrchr(word, ',') && ground_parse_point(word, SKULK_UP_Z, out);
+    const char *first_comma = strchr(word, ',');
+    const char *last_comma = strrchr(word, ',');
+    if (first_comma == last_comma) return false;
+
+    return number_parse(word, (size_t)(first_comma - word), &out->x) &&
+           number_parse(first_comma + 1, (size_t)(last_comma - first_comma - 1), &out->y) &&
+           number_parse(last_comma + 1, strlen(last_comma + 1), &out->z);
 }
 
 static bool read_value(char *word, skulk_value *out) {

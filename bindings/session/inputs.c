@@ -1,7 +1,7 @@
 // What each input does to the world. One that fails changes nothing.
-#include "cli/session.h"
+#include "session/session.h"
 
-#include "cli/ground.h"
+#include "base/maths.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -62,10 +62,10 @@ static skulk_status spawn_hero(session *play, const input *item) {
 static skulk_shape square(const session *play, skulk_vec centre, double width, skulk_vec corners[4]) {
     skulk_up up = skulk_world_up(play->world);
     for (int i = 0; i < 4; i++) {
-        skulk_vec corner = from_above(up, centre);
+        skulk_vec corner = swap_axes(up, centre);
         corner.x += (i == 1 || i == 2 ? width : -width) / 2;
         corner.y += (i >= 2 ? width : -width) / 2;
-        corners[i] = from_above(up, corner);
+        corners[i] = swap_axes(up, corner);
     }
     return (skulk_shape){corners, 4};
 }

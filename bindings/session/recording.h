@@ -1,14 +1,13 @@
 // All that went into a run: every version of every file that the scene read, and every input with its step.
 // docs/tools.md describes the stored form.
-#ifndef SKULK_CLI_RECORDING_H
-#define SKULK_CLI_RECORDING_H
+#ifndef SKULK_SESSION_RECORDING_H
+#define SKULK_SESSION_RECORDING_H
 
 #include "platform/heap.h"
 #include "platform/system.h"
 #include "platform/text.h"
 
 #define RECORDING_EXTENSION ".skrec"
-#define RECORDING_KEEPS_SEED "a recording keeps its own seed, so --seed does not apply"
 
 enum {
     STEPS_PER_SECOND = 60,

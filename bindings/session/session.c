@@ -1,17 +1,13 @@
-#include "cli/session.h"
+#include "session/session.h"
 
-#include "cli/console.h"
-#include "cli/source.h"
 #include "platform/files.h"
+#include "session/file_limits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /// An action that is due within this of a step's end is due in that step.
 #define TIME_SLACK 1e-9
-
-/// The library's own limit. It can apply it only to bytes that it has been given.
-enum { MOST_LEVEL_BYTES = 512 << 20 };
 
 /// Adds the file's contents as a version; or, if it is missing, a version that says so.
 static skulk_status add_disk_version(recording *tape, const char *path) {
@@ -63,8 +59,8 @@ skulk_status session_restart(session *play, skulk_error *error) {
     options.has_seed = play->tape.has_seed;
     options.seed = (uint64_t)play->tape.seed;
     options.watch = 0;
-    options.progress = console_progress;
-    options.progress_user = "Baking";
+    options.progress = play->listener.progress;
+    options.progress_user = play->listener.user;
 
     skulk_scene *scene = NULL;
     wind_files(&play->tape, 0);
@@ -91,13 +87,6 @@ static void explain_from_disk(const char *path, skulk_error *error) {
     skulk_scene_close(scene);
 }
 
-static bool is_behaviour(const char *path) {
-    lua_source source = {0};
-    bool is_one = source_read_file(&source, path, MOST_SCRIPT_BYTES) && source.is_behaviour;
-    source_free(&source);
-    return is_one;
-}
-
 skulk_status session_open(session *play, const char *path, skulk_error *error) {
     play->is_replay = recording_is_named(path);
     if (play->is_replay) {
@@ -110,8 +99,6 @@ skulk_status session_open(session *play, const char *path, skulk_error *error) {
     play->tape.scene = heap_copy_text(NULL, path, strlen(path));
     if (!play->tape.scene) return fail_no_memory(error);
     skulk_status status = session_restart(play, error);
-    if (status != SKULK_OK && is_behaviour(path))
-        return fail_with(error, status, "%s: is a behaviour; name a scene that spawns it", path);
     if (status == SKULK_NOT_FOUND || (status != SKULK_OK && play->has_refused_file))
         explain_from_disk(path, error);
     return status;
