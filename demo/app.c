@@ -41,7 +41,7 @@ static void note_reload(void *user, const char *problem) {
 
 static void close_session(session *play) {
     if (play) session_close(play);
-    heap_free(NULL, play);
+    memory_free(NULL, play);
 }
 
 static void show_new_scene(sandbox *app) {
@@ -55,7 +55,7 @@ static void show_new_scene(sandbox *app) {
         text_free(&valid);
     }
     camera_look_at_level(&app->view, app->play->world);
-    heap_free(NULL, app->behaviour);
+    memory_free(NULL, app->behaviour);
     app->behaviour = NULL;
     app->tool = TOOL_NONE;
     app->timing_count = 0;
@@ -64,9 +64,9 @@ static void show_new_scene(sandbox *app) {
 }
 
 skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
-    session *play = heap_take(NULL, 1, sizeof *play);
-    char *kept = heap_copy_text(NULL, path, strlen(path));
-    skulk_status status = play && kept ? SKULK_OK : fail_no_memory(error);
+    session *play = memory_zeroed(NULL, 1, sizeof *play);
+    char *kept = memory_copy_text(NULL, path);
+    skulk_status status = play && kept ? SKULK_OK : error_no_memory(error);
     if (play && kept) {
         play->listener = (session_listener){
             .event = take_event, .restarted = forget_world, .reloaded = note_reload, .user = app};
@@ -77,7 +77,7 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
     }
     if (!play || !kept || status != SKULK_OK) {
         close_session(play);
-        heap_free(NULL, kept);
+        memory_free(NULL, kept);
         return status;
     }
     if (!app->play)
@@ -85,7 +85,7 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
             app->overlays[i] = i != OVERLAY_MESH && i != OVERLAY_VELOCITIES && i != OVERLAY_TIMINGS;
     bool is_restart = app->path && strcmp(app->path, kept) == 0;
     close_session(app->play);
-    heap_free(NULL, app->path);
+    memory_free(NULL, app->path);
     app->play = play;
     app->path = kept;
     app->is_paused = app->is_seeking = false;
@@ -95,21 +95,21 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
 }
 
 void app_open_later(sandbox *app, const char *path) {
-    heap_free(NULL, app->next_path);
-    app->next_path = heap_copy_text(NULL, path, strlen(path));
+    memory_free(NULL, app->next_path);
+    app->next_path = memory_copy_text(NULL, path);
 }
 
 void app_close(sandbox *app) {
     close_session(app->play);
     journal_clear(&app->log);
     name_set_free(&app->menu_items);
-    heap_free(NULL, app->path);
-    heap_free(NULL, app->next_path);
-    heap_free(NULL, app->behaviour);
-    heap_free(NULL, app->figures.items);
-    heap_free(NULL, app->dots.items);
-    heap_free(NULL, app->ids.items);
-    heap_free(NULL, app->positions.items);
+    memory_free(NULL, app->path);
+    memory_free(NULL, app->next_path);
+    memory_free(NULL, app->behaviour);
+    memory_free(NULL, app->figures.items);
+    memory_free(NULL, app->dots.items);
+    memory_free(NULL, app->ids.items);
+    memory_free(NULL, app->positions.items);
     widgets_free(&app->ui);
     screen_close(&app->glass);
 }
@@ -182,7 +182,7 @@ static void open_next(sandbox *app) {
     app->next_path = NULL;
     if (path && app_open(app, path, &error) != SKULK_OK)
         journal_say(&app->log, MESSAGE_REFUSAL, "%s", error.message);
-    heap_free(NULL, path);
+    memory_free(NULL, path);
 }
 
 skulk_status app_frame(sandbox *app, double seconds, skulk_error *error) {

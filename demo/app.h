@@ -97,10 +97,10 @@ typedef struct sandbox {
     box stage;
     camera view;
     bool overlays[OVERLAYS];
-    LIST(dot) dots;
-    LIST(figure) figures;
-    LIST(skulk_agent) ids;
-    LIST(skulk_vec) positions;
+    ARRAY(dot) dots;
+    ARRAY(figure) figures;
+    ARRAY(skulk_agent) ids;
+    ARRAY(skulk_vec) positions;
     tally tallies[MOST_TALLIES];
     size_t tally_count, body_count, frames;
     timing timings[MOST_TIMINGS];

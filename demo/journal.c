@@ -11,8 +11,8 @@
 #define LOG_SECONDS 2.5
 
 void journal_clear(journal *log) {
-    heap_free(NULL, log->dossiers.items);
-    heap_free(NULL, log->glances.items);
+    memory_free(NULL, log->dossiers.items);
+    memory_free(NULL, log->glances.items);
     name_set_free(&log->texts);
     palette_clear(&log->colours);
     *log = (journal){0};
@@ -20,7 +20,7 @@ void journal_clear(journal *log) {
 
 dossier *journal_dossier(journal *log, skulk_agent agent) {
     while (log->dossiers.count <= agent.slot)
-        if (!list_push(NULL, &log->dossiers, (dossier){0})) return NULL;
+        if (!array_push(NULL, &log->dossiers, (dossier){0})) return NULL;
     dossier *file = &log->dossiers.items[agent.slot];
     if (file->serial != agent.serial) *file = (dossier){.serial = agent.serial, .hurt_at = -INFINITY};
     return file;
@@ -72,7 +72,7 @@ void journal_age(journal *log, double seconds) {
 
 glance journal_glance(journal *log, skulk_world *world, skulk_agent id, bool afresh) {
     while (log->glances.count <= id.slot)
-        if (!list_push(NULL, &log->glances, (glance){0})) return (glance){.colour = COLOUR_GREY};
+        if (!array_push(NULL, &log->glances, (glance){0})) return (glance){.colour = COLOUR_GREY};
     glance *look = &log->glances.items[id.slot];
     if (look->serial == id.serial && !afresh) return *look;
     skulk_agent_view agent;

@@ -2,9 +2,9 @@
 #ifndef SKULK_DEMO_JOURNAL_H
 #define SKULK_DEMO_JOURNAL_H
 
+#include "base/error.h"
 #include "cli/name_set.h"
 #include "cli/palette.h"
-#include "platform/fail.h"
 
 enum { KEPT_CHANGES = 3, KEPT_MESSAGES = 4, REMARK_SIZE = 64, MESSAGE_SIZE = 400, PLAIN_HEALTH = 100 };
 
@@ -49,8 +49,8 @@ typedef struct notice {
 
 /// A zeroed one is empty.
 typedef struct journal {
-    LIST(dossier) dossiers; ///< By the agent's slot.
-    LIST(glance) glances;
+    ARRAY(dossier) dossiers; ///< By the agent's slot.
+    ARRAY(glance) glances;
     name_set texts; ///< What state changes point to, and other names that must last.
     palette colours;
     notice messages[KEPT_MESSAGES]; ///< The oldest first.

@@ -80,11 +80,11 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
 static skulk_status open_first_scene(sandbox *app, const char *scene, skulk_error *error) {
     if (scene) return app_open(app, scene, error);
     char *folder = scenes_folder(), *path = folder ? file_join(NULL, folder, "zombies.lua") : NULL;
-    heap_free(NULL, folder);
+    memory_free(NULL, folder);
     if (!path)
-        return fail_with(error, SKULK_NOT_FOUND, "skulk-demo: cannot find the sample scenes; name a scene");
+        return error_set(error, SKULK_NOT_FOUND, "skulk-demo: cannot find the sample scenes; name a scene");
     skulk_status status = app_open(app, path, error);
-    heap_free(NULL, path);
+    memory_free(NULL, path);
     return status;
 }
 
@@ -129,7 +129,7 @@ static skulk_status serve(sandbox *app, const request *asked, skulk_error *error
 
 int main(int count, char **words) {
     console_begin("skulk-demo");
-    sandbox *app = heap_take(NULL, 1, sizeof *app);
+    sandbox *app = memory_zeroed(NULL, 1, sizeof *app);
     if (!app) return complain("skulk-demo: out of memory");
     request asked = {0};
     int status = EXIT_FINE;
@@ -140,6 +140,6 @@ int main(int count, char **words) {
         if (!app->glass.window && app->log.fault_count > 0) status = EXIT_FAULT;
         app_close(app);
     }
-    heap_free(NULL, app);
+    memory_free(NULL, app);
     return console_end(status);
 }

@@ -19,15 +19,15 @@ char *scenes_folder(void) {
     static const char *const places[] = {"../share/skulk/scripts/scenes", "../scripts/scenes",
                                          "../../scripts/scenes"};
     static const char here[] = "scripts/scenes";
-    if (system_stamp("scripts/scenes/zombies.lua").exists) return heap_copy_text(NULL, here, strlen(here));
+    if (system_stamp("scripts/scenes/zombies.lua").exists) return memory_copy_text(NULL, here);
     char *program = system_executable(NULL), *folder = NULL;
     for (size_t i = 0; program && !folder && i < COUNT_OF(places); i++) {
         folder = file_beside(NULL, program, places[i]);
         if (!folder || system_stamp(folder).is_folder) continue;
-        heap_free(NULL, folder);
+        memory_free(NULL, folder);
         folder = NULL;
     }
-    heap_free(NULL, program);
+    memory_free(NULL, program);
     return folder;
 }
 
@@ -49,7 +49,7 @@ static bool consider(void *user, const char *name) {
             name_set_add(&s->app->menu_items, name, strlen(name) - strlen(".lua"));
     }
     source_free(&source);
-    heap_free(NULL, path);
+    memory_free(NULL, path);
     return s->app->menu_items.names.count < MOST_LISTED;
 }
 
@@ -67,6 +67,6 @@ void scenes_open_menu(sandbox *app, menu_kind menu) {
     char *own = file_folder(NULL, app->path), *samples = scenes_folder();
     look_in(app, own);
     look_in(app, samples);
-    heap_free(NULL, own);
-    heap_free(NULL, samples);
+    memory_free(NULL, own);
+    memory_free(NULL, samples);
 }

@@ -12,7 +12,7 @@ int complain_of_usage(const usage_spec *usage, const char *format, ...) {
     skulk_error wrong;
     va_list arguments;
     va_start(arguments, format);
-    fail_write_list(&wrong, SKULK_INVALID, format, arguments);
+    error_write_list(&wrong, SKULK_INVALID, format, arguments);
     va_end(arguments);
     console_say("%s: %s\n%.*s\nSee `%s --help`.", usage->program, wrong.message,
                 (int)strcspn(usage->help, "\n"), usage->help, usage->program);

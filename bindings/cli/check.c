@@ -197,7 +197,7 @@ static skulk_status check_file(findings *found, const char *path, skulk_error *e
     lua_source source = {0};
     skulk_status status = SKULK_OK;
     if (!source_read(&source, path, is_lua ? bytes.data : "", bytes.size))
-        status = fail_no_memory(error);
+        status = error_no_memory(error);
     else if (is_lua && !source.is_scene)
         check_script(found, &source);
     else

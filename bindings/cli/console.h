@@ -2,7 +2,7 @@
 #ifndef SKULK_CLI_CONSOLE_H
 #define SKULK_CLI_CONSOLE_H
 
-#include "platform/fail.h"
+#include "base/error.h"
 
 enum { EXIT_FINE = 0, EXIT_FAULT = 1, EXIT_USAGE = 2 };
 

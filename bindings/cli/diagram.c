@@ -5,7 +5,7 @@
 #include <string.h>
 
 static char *keep(diagram *chart, const char *text) {
-    char *copy = heap_copy_text(NULL, text ? text : "", text ? strlen(text) : 0);
+    char *copy = memory_copy_span(NULL, text ? text : "", text ? strlen(text) : 0);
     chart->failed |= !copy;
     return copy;
 }
@@ -24,14 +24,14 @@ bool diagram_holds(const diagram *chart, size_t outer, size_t inner) {
 static void add_state(void *user, const skulk_state_view *view) {
     diagram *chart = user;
     if (chart->failed) return;
-    size_t parent = chart->states.count - 1;
+    size_t parent = chart->states.count > 0 ? chart->states.count - 1 : NO_STATE;
     while (parent != NO_STATE && chart->states.items[parent].depth >= view->depth)
         parent = chart->states.items[parent].parent;
     diagram_state state = {keep(chart, view->name), keep(chart, view->where), parent, NO_STATE, view->depth,
                            view->is_final};
-    if (!chart->failed && list_push(NULL, &chart->states, state)) return;
-    heap_free(NULL, state.name);
-    heap_free(NULL, state.where);
+    if (!chart->failed && array_push(NULL, &chart->states, state)) return;
+    memory_free(NULL, state.name);
+    memory_free(NULL, state.where);
     chart->failed = true;
 }
 
@@ -47,8 +47,8 @@ static void add_edge(void *user, const skulk_edge_view *view) {
                          NULL, view->is_rule};
     if (edge.from == NO_STATE || (view->to && edge.to == NO_STATE)) return;
     edge.label = keep(chart, view->label);
-    if (!chart->failed && list_push(NULL, &chart->edges, edge)) return;
-    heap_free(NULL, edge.label);
+    if (!chart->failed && array_push(NULL, &chart->edges, edge)) return;
+    memory_free(NULL, edge.label);
     chart->failed = true;
 }
 
@@ -56,16 +56,16 @@ skulk_status diagram_read(diagram *out, skulk_world *world, const char *behaviou
     TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_state, out), error));
     TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_start, out), error));
     TRY(world_outcome(world, skulk_inspect_edges(world, behaviour, add_edge, out), error));
-    return out->failed ? fail_no_memory(error) : SKULK_OK;
+    return out->failed ? error_no_memory(error) : SKULK_OK;
 }
 
 void diagram_free(diagram *chart) {
     for (size_t i = 0; i < chart->states.count; i++) {
-        heap_free(NULL, chart->states.items[i].name);
-        heap_free(NULL, chart->states.items[i].where);
+        memory_free(NULL, chart->states.items[i].name);
+        memory_free(NULL, chart->states.items[i].where);
     }
-    for (size_t i = 0; i < chart->edges.count; i++) heap_free(NULL, chart->edges.items[i].label);
-    heap_free(NULL, chart->states.items);
-    heap_free(NULL, chart->edges.items);
+    for (size_t i = 0; i < chart->edges.count; i++) memory_free(NULL, chart->edges.items[i].label);
+    memory_free(NULL, chart->states.items);
+    memory_free(NULL, chart->edges.items);
     *chart = (diagram){0};
 }

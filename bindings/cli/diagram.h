@@ -2,7 +2,7 @@
 #ifndef SKULK_CLI_DIAGRAM_H
 #define SKULK_CLI_DIAGRAM_H
 
-#include "platform/heap.h"
+#include "base/array.h"
 
 #include <skulk/skulk.h>
 
@@ -23,8 +23,8 @@ typedef struct diagram_edge {
 
 /// State 0 is the root, and each state comes before its children.
 typedef struct diagram {
-    LIST(diagram_state) states;
-    LIST(diagram_edge) edges;
+    ARRAY(diagram_state) states;
+    ARRAY(diagram_edge) edges;
     bool failed;
 } diagram;
 

@@ -87,7 +87,7 @@ static skulk_status find_path(skulk_scene *scene, const path_request *request, s
         write_json(&out, path);
     else
         write_lines(&out, path, skulk_world_up(world) == SKULK_UP_Z && drawn.low.z == 0 && drawn.high.z == 0);
-    skulk_status status = out.failed ? fail_no_memory(error) : SKULK_OK;
+    skulk_status status = out.failed ? error_no_memory(error) : SKULK_OK;
     if (status == SKULK_OK && request->svg) {
         picture_add_path(&drawn, path, request->radius);
         status = picture_save(&drawn, skulk_scene_title(scene), request->svg, error);

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "platform/heap.h"
+#include "base/array.h"
 
 #include <skulk/engine.h>
 

@@ -23,11 +23,11 @@ bool name_set_holds(const name_set *set, const char *name) {
 }
 
 bool name_set_add(name_set *set, const char *name, size_t length) {
-    char *copy = heap_copy_text(NULL, name, length);
+    char *copy = memory_copy_span(NULL, name, length);
     bool is_new = !copy || !name_set_holds(set, copy);
-    if (!copy || !is_new || !list_reserve(NULL, &set->names, set->names.count + 1)) {
+    if (!copy || !is_new || !array_reserve(NULL, &set->names, set->names.count + 1)) {
         set->failed |= is_new;
-        heap_free(NULL, copy);
+        memory_free(NULL, copy);
         return is_new;
     }
     size_t index = locate(set, copy);
@@ -48,7 +48,7 @@ const char *name_set_suggest(const name_set *set, const char *name) {
 }
 
 void name_set_free(name_set *set) {
-    for (size_t i = 0; i < set->names.count; i++) heap_free(NULL, set->names.items[i]);
-    heap_free(NULL, set->names.items);
+    for (size_t i = 0; i < set->names.count; i++) memory_free(NULL, set->names.items[i]);
+    memory_free(NULL, set->names.items);
     *set = (name_set){0};
 }

@@ -2,11 +2,11 @@
 #ifndef SKULK_CLI_NAME_SET_H
 #define SKULK_CLI_NAME_SET_H
 
-#include "platform/heap.h"
+#include "base/array.h"
 
 /// Sorted, and each name once. It owns copies. A zeroed one is empty.
 typedef struct name_set {
-    LIST(char *) names;
+    ARRAY(char *) names;
     bool failed;
 } name_set;
 

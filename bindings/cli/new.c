@@ -112,9 +112,9 @@ static void remove_folders(char *path, size_t kept) {
 
 static skulk_status write_file(const new_file *file, skulk_error *error) {
     char *folder = file_folder(NULL, file->path);
-    if (!folder) return fail_no_memory(error);
+    if (!folder) return error_no_memory(error);
     skulk_status status = system_make_folder(folder, error);
-    heap_free(NULL, folder);
+    memory_free(NULL, folder);
     TRY(status);
     return system_write_file(file->path, file->text, strlen(file->text), error);
 }
@@ -142,13 +142,13 @@ static bool is_written(const new_file *file) {
 
 static skulk_status make_project(const char *folder, new_file *files, size_t count, skulk_error *error) {
     for (size_t i = 0; i < count; i++)
-        if (!(files[i].path = file_join(NULL, folder, files[i].name))) return fail_no_memory(error);
+        if (!(files[i].path = file_join(NULL, folder, files[i].name))) return error_no_memory(error);
     // A try that was killed has left the first few, and this one goes on from there.
     size_t done = 0;
     while (done + 1 < count && is_written(&files[done])) done++;
     for (size_t i = done; i < count; i++)
         if (system_stamp(files[i].path).exists)
-            return fail_with(error, SKULK_IO,
+            return error_set(error, SKULK_IO,
                              "%s: is there already, so nothing was written; name a new folder",
                              files[i].path);
     TRY(write_files(files + done, count - done, error));
@@ -169,6 +169,6 @@ int command_new(int count, char **words) {
                         {".skulk/skulk.lua", embedded_lua("annotations", NULL), NULL}};
     skulk_error error;
     if (make_project(words[0], files, COUNT_OF(files), &error) != SKULK_OK) status = complain(error.message);
-    for (size_t i = 0; i < COUNT_OF(files); i++) heap_free(NULL, files[i].path);
+    for (size_t i = 0; i < COUNT_OF(files); i++) memory_free(NULL, files[i].path);
     return status;
 }

@@ -56,14 +56,14 @@ static void choose_colours(scheme *made) {
 
 static void free_scheme(scheme *made) {
     diagram_free(&made->chart);
-    heap_free(NULL, made->behaviour);
-    heap_free(NULL, made->colours);
-    heap_free(NULL, made);
+    memory_free(NULL, made->behaviour);
+    memory_free(NULL, made->colours);
+    memory_free(NULL, made);
 }
 
 void palette_clear(palette *colours) {
     for (size_t i = 0; i < colours->schemes.count; i++) free_scheme(colours->schemes.items[i]);
-    heap_free(NULL, colours->schemes.items);
+    memory_free(NULL, colours->schemes.items);
     *colours = (palette){0};
 }
 
@@ -71,12 +71,12 @@ const scheme *palette_scheme(palette *colours, skulk_world *world, const char *b
     if (!behaviour) return NULL;
     for (size_t i = 0; i < colours->schemes.count; i++)
         if (strcmp(colours->schemes.items[i]->behaviour, behaviour) == 0) return colours->schemes.items[i];
-    scheme *made = heap_take(NULL, 1, sizeof *made);
+    scheme *made = memory_zeroed(NULL, 1, sizeof *made);
     if (!made) return NULL;
-    made->behaviour = heap_copy_text(NULL, behaviour, strlen(behaviour));
+    made->behaviour = memory_copy_text(NULL, behaviour);
     if (diagram_read(&made->chart, world, behaviour, NULL) == SKULK_OK)
-        made->colours = heap_take(NULL, made->chart.states.count, sizeof *made->colours);
-    if (!made->behaviour || !made->colours || !list_push(NULL, &colours->schemes, made)) {
+        made->colours = memory_zeroed(NULL, made->chart.states.count, sizeof *made->colours);
+    if (!made->behaviour || !made->colours || !array_push(NULL, &colours->schemes, made)) {
         free_scheme(made);
         return NULL;
     }

@@ -29,7 +29,7 @@ typedef struct scheme {
 
 /// A zeroed one is empty. Clear it when the world or its scripts change.
 typedef struct palette {
-    LIST(scheme *) schemes;
+    ARRAY(scheme *) schemes;
 } palette;
 
 void palette_clear(palette *colours);

@@ -20,6 +20,6 @@ skulk_status play_begin(session *session, const char *path, skulk_error *error) 
     session->listener.progress = show_baking;
     skulk_status status = session_open(session, path, error);
     if (status != SKULK_OK && is_behaviour_file(path))
-        return fail_with(error, status, "%s: is a behaviour; name a scene that spawns it", path);
+        return error_set(error, status, "%s: is a behaviour; name a scene that spawns it", path);
     return status;
 }

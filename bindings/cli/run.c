@@ -52,7 +52,7 @@ static void interrupt(int number) {
 static void print_event(void *user, const skulk_event *event) {
     runner *run = user;
     if (event->kind == SKULK_EVENT_ERROR && run->errors++ == 0)
-        fail_write(&run->first_error, SKULK_BAD_DATA, "%s", event->message);
+        error_write(&run->first_error, SKULK_BAD_DATA, "%s", event->message);
     if (event->kind == SKULK_EVENT_RELOAD) palette_clear(&run->drawn.colours);
     text_cut(&run->line, 0);
     if (run->json)
@@ -91,7 +91,7 @@ static skulk_status play_through(runner *run, skulk_error *error) {
         TRY(session_step(play, error));
         keep_pace(run, began, steps);
     }
-    return run->line.failed ? fail_no_memory(error) : SKULK_OK;
+    return run->line.failed ? error_no_memory(error) : SKULK_OK;
 }
 
 static skulk_status check_hash(const runner *run, skulk_error *error) {
@@ -106,10 +106,10 @@ static skulk_status check_hash(const runner *run, skulk_error *error) {
                       skulk_world_time(play->world), hash);
     if (!is_promised || hash == play->tape.hash) return SKULK_OK;
     const char *maker = play->tape.maker ? play->tape.maker : SKULK_VERSION;
-    fail_write(error, SKULK_BAD_DATA, "%s: the replay ended unlike the run that was recorded", run->path);
+    error_write(error, SKULK_BAD_DATA, "%s: the replay ended unlike the run that was recorded", run->path);
     if (strcmp(maker, SKULK_VERSION) == 0)
-        return fail_with(error, SKULK_BAD_DATA, "%s; has the file been changed?", error->message);
-    return fail_with(error, SKULK_BAD_DATA, "%s, by Skulk %.40s; this is " SKULK_VERSION, error->message,
+        return error_set(error, SKULK_BAD_DATA, "%s; has the file been changed?", error->message);
+    return error_set(error, SKULK_BAD_DATA, "%s, by Skulk %.40s; this is " SKULK_VERSION, error->message,
                      maker);
 }
 
@@ -129,8 +129,8 @@ static skulk_status run_scene(runner *run, skulk_error *error) {
     }
     TRY(check_hash(run, error));
     if (run->errors == 0) return SKULK_OK;
-    if (run->errors == 1) return fail_with(error, SKULK_BAD_DATA, "%s", run->first_error.message);
-    return fail_with(error, SKULK_BAD_DATA, "%s\n(the first of %zu errors)", run->first_error.message,
+    if (run->errors == 1) return error_set(error, SKULK_BAD_DATA, "%s", run->first_error.message);
+    return error_set(error, SKULK_BAD_DATA, "%s\n(the first of %zu errors)", run->first_error.message,
                      run->errors);
 }
 

@@ -81,7 +81,7 @@ static bool skip_comment(scanner *s) {
         while (s->at < s->end && *s->at != '\n' && *s->at != '\r') *s->out++ = *s->at++;
     *s->out = '\0';
     s->out = text;
-    return !strstr(text, ALLOW_COMMENT) || list_push(NULL, &s->source->allowed_lines, line);
+    return !strstr(text, ALLOW_COMMENT) || array_push(NULL, &s->source->allowed_lines, line);
 }
 
 static bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -118,7 +118,7 @@ static bool scan(scanner *s) {
             token found = {.line = s->line, .text = s->out};
             found.kind = scan_token(s);
             *s->out++ = '\0';
-            if (!list_push(NULL, &s->source->padded, found)) return false;
+            if (!array_push(NULL, &s->source->padded, found)) return false;
         }
     }
     return true;
@@ -179,13 +179,13 @@ static void find_scopes(lua_source *source) {
 
 static bool add_margin(lua_source *source) {
     for (int i = 0; i < TOKEN_MARGIN; i++)
-        if (!list_push(NULL, &source->padded, (token){.kind = TOKEN_END, .text = ""})) return false;
+        if (!array_push(NULL, &source->padded, (token){.kind = TOKEN_END, .text = ""})) return false;
     return true;
 }
 
 bool source_read(lua_source *out, const char *path, const char *text, size_t size) {
-    out->path = heap_copy_text(NULL, path, strlen(path));
-    out->texts = heap_take(NULL, size + 1, 2);
+    out->path = memory_copy_text(NULL, path);
+    out->texts = memory_zeroed(NULL, size + 1, 2);
     scanner s = {out, text, text + size, out->texts, 1};
     if (!out->path || !out->texts || !add_margin(out) || !scan(&s) || !add_margin(out)) return false;
     out->first = out->padded.items + TOKEN_MARGIN;
@@ -203,9 +203,9 @@ bool source_read_file(lua_source *out, const char *path, size_t limit) {
 }
 
 void source_free(lua_source *source) {
-    heap_free(NULL, source->path);
-    heap_free(NULL, source->texts);
-    heap_free(NULL, source->padded.items);
-    heap_free(NULL, source->allowed_lines.items);
+    memory_free(NULL, source->path);
+    memory_free(NULL, source->texts);
+    memory_free(NULL, source->padded.items);
+    memory_free(NULL, source->allowed_lines.items);
     *source = (lua_source){0};
 }

@@ -2,7 +2,7 @@
 #ifndef SKULK_CLI_SOURCE_H
 #define SKULK_CLI_SOURCE_H
 
-#include "platform/heap.h"
+#include "base/array.h"
 #include "session/file_limits.h"
 
 /// A comment that holds this keeps `skulk check` quiet about its line.
@@ -32,9 +32,9 @@ enum { TOKEN_MARGIN = 8 };
 
 typedef struct lua_source {
     char *path, *texts;
-    LIST(token) padded;
+    ARRAY(token) padded;
     const token *first;
-    LIST(uint32_t) allowed_lines;
+    ARRAY(uint32_t) allowed_lines;
     bool is_behaviour, is_scene; ///< It calls `behaviour`; or else it has a key that a scene has.
 } lua_source;
 

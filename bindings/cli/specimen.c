@@ -33,7 +33,7 @@ static skulk_status read_source(void *user, const char *path, skulk_bytes *out) 
     lua_source source = {0};
     skulk_status status = read_from_above(loaded, path, &found, out);
     if (status == SKULK_OK && !(source_read(&source, text_string(&found), out->data, out->size) &&
-                                list_push(NULL, &loaded->sources, source))) {
+                                array_push(NULL, &loaded->sources, source))) {
         source_free(&source);
         skulk_bytes_free(out);
         status = SKULK_NO_MEMORY;
@@ -64,14 +64,14 @@ static skulk_status make_world_beside(specimen *out, const char *path, skulk_err
     skulk_bytes_free(&bytes);
     const char *name = file_name(path);
     out->path = path;
-    out->name = heap_copy_text(NULL, name, strlen(name) - strlen(file_extension(name)));
+    out->name = memory_copy_span(NULL, name, strlen(name) - strlen(file_extension(name)));
     char *folder = file_folder(NULL, path);
     if (!folder || !out->name) {
-        heap_free(NULL, folder);
-        return fail_no_memory(error);
+        memory_free(NULL, folder);
+        return error_no_memory(error);
     }
     skulk_status status = make_world(out, folder, true, error);
-    heap_free(NULL, folder);
+    memory_free(NULL, folder);
     return status;
 }
 
@@ -85,14 +85,14 @@ static skulk_status load(specimen *out, const char *name, skulk_error *error) {
         size_t before = strlen(path) - length;
         if (strlen(path) > length && path[before - 1] == '/' &&
             strncmp(path + before, error->message, length) == 0)
-            return fail_with(error, status, "%.*s%s", (int)before, path, error->message);
+            return error_set(error, status, "%.*s%s", (int)before, path, error->message);
     }
     return status;
 }
 
 skulk_status specimen_load(specimen *out, const char *folder, const char *name, skulk_error *error) {
-    out->name = heap_copy_text(NULL, name, strlen(name));
-    if (!out->name) return fail_no_memory(error);
+    out->name = memory_copy_text(NULL, name);
+    if (!out->name) return error_no_memory(error);
     TRY(make_world(out, folder, true, error));
     skulk_status status = load(out, name, error);
     if (status != SKULK_NOT_FOUND && !out->has_refused_file) return status;
@@ -107,7 +107,7 @@ skulk_status specimen_load_file(specimen *out, const char *path, skulk_error *er
     TRY(make_world_beside(out, path, error));
     skulk_status status = load(out, out->name, error);
     if (status != SKULK_OK && out->sources.count > 0 && out->sources.items[0].is_scene)
-        return fail_with(error, status, "%s: is a scene; name a behaviour's file", path);
+        return error_set(error, status, "%s: is a scene; name a behaviour's file", path);
     return status;
 }
 
@@ -127,7 +127,7 @@ void specimen_free(specimen *loaded) {
     skulk_world_destroy(loaded->world);
     diagram_free(&loaded->chart);
     for (size_t i = 0; i < loaded->sources.count; i++) source_free(&loaded->sources.items[i]);
-    heap_free(NULL, loaded->sources.items);
-    heap_free(NULL, loaded->name);
+    memory_free(NULL, loaded->sources.items);
+    memory_free(NULL, loaded->name);
     *loaded = (specimen){0};
 }

@@ -12,7 +12,7 @@ typedef struct specimen {
     const char *path;      ///< Of the behaviour's own file, where that is known.
     bool has_refused_file; ///< One was there, but too large or unreadable.
     diagram chart;
-    LIST(lua_source) sources; ///< Its own file comes first.
+    ARRAY(lua_source) sources; ///< Its own file comes first.
 } specimen;
 
 /// Each fills a zeroed `out`, which must then stay where it is. Free it also on failure. `error` is not NULL.

@@ -45,9 +45,9 @@ void picture_begin(picture *drawn, skulk_world *world) {
 
 void picture_free(picture *drawn) {
     for (size_t i = 0; i < drawn->trails.count; i++) text_free(&drawn->trails.items[i].points);
-    heap_free(NULL, drawn->trails.items);
-    heap_free(NULL, drawn->legend.items);
-    heap_free(NULL, drawn->bodies.items);
+    memory_free(NULL, drawn->trails.items);
+    memory_free(NULL, drawn->legend.items);
+    memory_free(NULL, drawn->bodies.items);
     palette_clear(&drawn->colours);
     text_free(&drawn->shapes);
 }
@@ -101,13 +101,13 @@ static void add_to_legend(picture *drawn, const char *state, uint32_t colour) {
         if (drawn->legend.items[i].colour == colour && strcmp(drawn->legend.items[i].state, state) == 0)
             return;
     if (drawn->legend.count < MOST_LEGEND_ITEMS &&
-        !list_push(NULL, &drawn->legend, (legend_item){state, colour}))
+        !array_push(NULL, &drawn->legend, (legend_item){state, colour}))
         drawn->shapes.failed = true;
 }
 
 static void trace_agent(picture *drawn, const skulk_agent_view *agent) {
     while (drawn->trails.count <= agent->id.slot) {
-        drawn->shapes.failed |= !list_push(NULL, &drawn->trails, (trail){0});
+        drawn->shapes.failed |= !array_push(NULL, &drawn->trails, (trail){0});
         if (drawn->shapes.failed) return;
     }
     trail *way = &drawn->trails.items[agent->id.slot];
@@ -127,7 +127,7 @@ static void trace_agent(picture *drawn, const skulk_agent_view *agent) {
 static void visit_bodies(picture *drawn, void (*visit)(picture *drawn, const skulk_agent_view *agent)) {
     size_t count = 0;
     skulk_world_positions(drawn->world, NULL, NULL, 0, &count);
-    drawn->shapes.failed |= !list_reserve(NULL, &drawn->bodies, count + 1);
+    drawn->shapes.failed |= !array_reserve(NULL, &drawn->bodies, count + 1);
     if (drawn->shapes.failed) return;
     skulk_world_positions(drawn->world, drawn->bodies.items, NULL, count, &count);
     for (size_t i = 0; i < count; i++) {
@@ -229,7 +229,7 @@ skulk_status picture_save(picture *drawn, const char *title, const char *path, s
     visit_bodies(drawn, add_body);
     text_buffer out = {0};
     skulk_status status = world_outcome(drawn->world, write_document(drawn, title, &out), error);
-    if (status == SKULK_OK && (out.failed || drawn->shapes.failed)) status = fail_no_memory(error);
+    if (status == SKULK_OK && (out.failed || drawn->shapes.failed)) status = error_no_memory(error);
     if (status == SKULK_OK) status = system_write_file(path, out.data, out.length, error);
     text_free(&out);
     return status;

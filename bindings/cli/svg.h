@@ -28,9 +28,9 @@ typedef struct picture {
     double scale;        ///< Pixels to a unit.
     text_buffer shapes;
     palette colours;
-    LIST(trail) trails; ///< By the agent's slot.
-    LIST(legend_item) legend;
-    LIST(skulk_agent) bodies;
+    ARRAY(trail) trails; ///< By the agent's slot.
+    ARRAY(legend_item) legend;
+    ARRAY(skulk_agent) bodies;
     bool is_full; ///< Trails have reached their limit, and stop there.
 } picture;
 

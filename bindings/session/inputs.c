@@ -73,7 +73,7 @@ static skulk_shape square(const session *play, skulk_vec centre, double width, s
 static skulk_status add_block(session *play, const input *item, skulk_error *error) {
     skulk_vec corners[4];
     block added = {.at = item->at, .width = skulk_value_number(item->value, 1)};
-    if (!list_reserve(NULL, &play->blocks, play->blocks.count + 1)) return fail_no_memory(error);
+    if (!array_reserve(NULL, &play->blocks, play->blocks.count + 1)) return error_no_memory(error);
     skulk_shape shape = square(play, added.at, added.width, corners);
     TRY(world_outcome(play->world, skulk_obstacle_add(play->world, shape, &added.id), error));
     play->blocks.items[play->blocks.count++] = added;
@@ -81,7 +81,7 @@ static skulk_status add_block(session *play, const input *item, skulk_error *err
 }
 
 static skulk_status change_block(session *play, const input *item, skulk_error *error) {
-    if (item->subject >= play->blocks.count) return fail_with(error, SKULK_GONE, "there is no such obstacle");
+    if (item->subject >= play->blocks.count) return error_set(error, SKULK_GONE, "there is no such obstacle");
     block *changed = &play->blocks.items[item->subject];
     if (item->kind == INPUT_UNBLOCK) {
         TRY(world_outcome(play->world, skulk_obstacle_remove(play->world, changed->id), error));
@@ -129,7 +129,7 @@ static skulk_status command_agent(skulk_world *world, skulk_agent agent, const i
 
 static skulk_status resolve(session *play, uint64_t serial, skulk_agent *out, skulk_error *error) {
     *out = session_agent(play, serial);
-    if (!out->serial) return fail_with(error, SKULK_GONE, "there is no agent #%" PRIu64, serial);
+    if (!out->serial) return error_set(error, SKULK_GONE, "there is no agent #%" PRIu64, serial);
     return SKULK_OK;
 }
 

@@ -5,32 +5,32 @@
 #include <string.h>
 
 static void free_input(input *dropped) {
-    heap_free(NULL, dropped->name);
-    if (dropped->value.kind == SKULK_STRING) heap_free(NULL, dropped->value.as.string.text);
+    memory_free(NULL, dropped->name);
+    if (dropped->value.kind == SKULK_STRING) memory_free(NULL, dropped->value.as.string.text);
 }
 
 void recording_free(recording *tape) {
-    for (size_t i = 0; i < tape->files.count; i++) heap_free(NULL, tape->files.items[i].path);
-    for (size_t i = 0; i < tape->versions.count; i++) heap_free(NULL, tape->versions.items[i].data);
+    for (size_t i = 0; i < tape->files.count; i++) memory_free(NULL, tape->files.items[i].path);
+    for (size_t i = 0; i < tape->versions.count; i++) memory_free(NULL, tape->versions.items[i].data);
     recording_drop(tape, 0, false);
-    heap_free(NULL, tape->files.items);
-    heap_free(NULL, tape->versions.items);
-    heap_free(NULL, tape->inputs.items);
-    heap_free(NULL, tape->maker);
-    heap_free(NULL, tape->scene);
+    memory_free(NULL, tape->files.items);
+    memory_free(NULL, tape->versions.items);
+    memory_free(NULL, tape->inputs.items);
+    memory_free(NULL, tape->maker);
+    memory_free(NULL, tape->scene);
     *tape = (recording){0};
 }
 
 bool recording_add_version(recording *tape, char *data, size_t size) {
-    if (list_push(NULL, &tape->versions, (file_version){data, size})) return true;
-    heap_free(NULL, data);
+    if (array_push(NULL, &tape->versions, (file_version){data, size})) return true;
+    memory_free(NULL, data);
     return false;
 }
 
 bool recording_add_file(recording *tape, const char *path, size_t version) {
-    recorded_file file = {heap_copy_text(NULL, path, strlen(path)), version, version, {0}, {0}};
-    if (file.path && list_push(NULL, &tape->files, file)) return true;
-    heap_free(NULL, file.path);
+    recorded_file file = {memory_copy_text(NULL, path), version, version, {0}, {0}};
+    if (file.path && array_push(NULL, &tape->files, file)) return true;
+    memory_free(NULL, file.path);
     return false;
 }
 
@@ -38,11 +38,11 @@ bool recording_insert(recording *tape, size_t index, const input *added) {
     input copy = *added;
     const char *name = added->name ? added->name : "";
     bool is_text = copy.value.kind == SKULK_STRING;
-    copy.name = heap_copy_text(NULL, name, strlen(name));
+    copy.name = memory_copy_text(NULL, name);
     if (is_text)
         copy.value.as.string.text =
-            heap_copy_text(NULL, copy.value.as.string.text, copy.value.as.string.length);
-    if (!copy.name || (is_text && !copy.value.as.string.text) || !list_push(NULL, &tape->inputs, copy)) {
+            memory_copy_span(NULL, copy.value.as.string.text, copy.value.as.string.length);
+    if (!copy.name || (is_text && !copy.value.as.string.text) || !array_push(NULL, &tape->inputs, copy)) {
         free_input(&copy);
         return false;
     }
@@ -61,7 +61,7 @@ void recording_drop(recording *tape, size_t index, bool only_edits) {
         else
             free_input(item);
     }
-    tape->inputs.count = kept;
+    tape->inputs.count = (uint32_t)kept;
 }
 
 bool recording_is_named(const char *path) {

@@ -3,7 +3,7 @@
 #ifndef SKULK_SESSION_RECORDING_H
 #define SKULK_SESSION_RECORDING_H
 
-#include "platform/heap.h"
+#include "base/array.h"
 #include "platform/system.h"
 #include "platform/text.h"
 
@@ -64,9 +64,9 @@ typedef struct recording {
     uint32_t steps;
     bool has_hash;
     uint64_t hash; ///< The world's, after `steps`.
-    LIST(recorded_file) files;
-    LIST(file_version) versions;
-    LIST(input) inputs; ///< In the order of their steps.
+    ARRAY(recorded_file) files;
+    ARRAY(file_version) versions;
+    ARRAY(input) inputs; ///< In the order of their steps.
 } recording;
 
 void recording_free(recording *tape);

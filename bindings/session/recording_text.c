@@ -102,7 +102,7 @@ static bool refuse(parser *p, skulk_status status, const char *format, ...) PRIN
 static bool refuse(parser *p, skulk_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    fail_write_list(&p->why, status, format, arguments);
+    error_write_list(&p->why, status, format, arguments);
     va_end(arguments);
     return false;
 }
@@ -219,7 +219,7 @@ static bool read_contents(parser *p) {
     size_t length = 0;
     if (strcmp(p->words[1], "nil") == 0) return stored(p, recording_add_version(p->tape, NULL, 0));
     if (!read_bytes(p->words[1], &length)) return false;
-    char *copy = heap_copy_text(NULL, p->words[1], length);
+    char *copy = memory_copy_span(NULL, p->words[1], length);
     return stored(p, copy && recording_add_version(p->tape, copy, length));
 }
 
@@ -241,7 +241,7 @@ static bool is_first(parser *p, bool has_been_given) {
 static bool keep_text(parser *p, char **out) {
     char *word = p->words[1];
     return is_first(p, *out != NULL) && read_text(word) &&
-           stored(p, (*out = heap_copy_text(NULL, word, strlen(word))) != NULL);
+           stored(p, (*out = memory_copy_text(NULL, word)) != NULL);
 }
 
 static bool read_maker(parser *p) { return keep_text(p, &p->tape->maker); }
@@ -330,7 +330,7 @@ skulk_status recording_parse(recording *tape, const char *path, char *text, size
         number++;
         bool is_last = next == end;
         if (!is_last && *next == '\0')
-            return fail_with(error, SKULK_BAD_DATA, "%s:%zu: holds a zero byte; a recording is ASCII text",
+            return error_set(error, SKULK_BAD_DATA, "%s:%zu: holds a zero byte; a recording is ASCII text",
                              path, number);
         next += next[0] == '\r' && next[1] == '\n';
         *next = '\0';
@@ -338,9 +338,9 @@ skulk_status recording_parse(recording *tape, const char *path, char *text, size
         if (read_record(&p)) continue;
         // Half a line says nothing of what the whole was.
         if (is_last && p.has_begun && !p.has_ended && strcmp(p.words[0], "end") != 0) break;
-        return fail_with(error, p.why.status, "%s:%zu: %s", path, number, p.why.message);
+        return error_set(error, p.why.status, "%s:%zu: %s", path, number, p.why.message);
     }
     if (p.has_ended) return SKULK_OK;
-    return fail_with(error, SKULK_BAD_DATA, "%s:%zu: the recording is %s", path, number > 0 ? number : 1,
+    return error_set(error, SKULK_BAD_DATA, "%s:%zu: the recording is %s", path, number > 0 ? number : 1,
                      p.has_begun ? "cut off: it has no \"end\" line" : "empty");
 }

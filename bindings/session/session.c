@@ -33,7 +33,7 @@ static skulk_status serve_file(void *user, const char *path, skulk_bytes *out) {
     }
     const file_version *version = &tape->versions.items[tape->files.items[index].current];
     if (!version->data) return SKULK_NOT_FOUND;
-    *out = (skulk_bytes){.data = heap_copy_text(NULL, version->data, version->size), .size = version->size};
+    *out = (skulk_bytes){.data = memory_copy_span(NULL, version->data, version->size), .size = version->size};
     return out->data ? SKULK_OK : SKULK_NO_MEMORY;
 }
 
@@ -94,10 +94,10 @@ skulk_status session_open(session *play, const char *path, skulk_error *error) {
         return session_restart(play, error);
     }
     if (system_stamp(path).is_folder)
-        return fail_with(error, SKULK_IO, "%s: is a folder; name a scene, a level or a recording", path);
+        return error_set(error, SKULK_IO, "%s: is a folder; name a scene, a level or a recording", path);
     play->follows_disk = true;
-    play->tape.scene = heap_copy_text(NULL, path, strlen(path));
-    if (!play->tape.scene) return fail_no_memory(error);
+    play->tape.scene = memory_copy_text(NULL, path);
+    if (!play->tape.scene) return error_no_memory(error);
     skulk_status status = session_restart(play, error);
     if (status == SKULK_NOT_FOUND || (status != SKULK_OK && play->has_refused_file))
         explain_from_disk(path, error);
@@ -107,8 +107,8 @@ skulk_status session_open(session *play, const char *path, skulk_error *error) {
 void session_close(session *play) {
     close_world(play);
     recording_free(&play->tape);
-    heap_free(NULL, play->actions.items);
-    heap_free(NULL, play->blocks.items);
+    memory_free(NULL, play->actions.items);
+    memory_free(NULL, play->blocks.items);
     *play = (session){0};
 }
 
@@ -131,7 +131,8 @@ static void take_events(session *play) {
         if (event->kind != SKULK_EVENT_ACTION) continue;
         double seconds = skulk_value_number(skulk_value_get(event->data, "seconds"), 0);
         pending_action action = {event->action, skulk_world_time(play->world) + (seconds > 0 ? seconds : 0)};
-        if (!list_push(NULL, &play->actions, action)) skulk_world_finish(play->world, action.id, skulk_nil());
+        if (!array_push(NULL, &play->actions, action))
+            skulk_world_finish(play->world, action.id, skulk_nil());
     }
 }
 
@@ -145,7 +146,7 @@ static void finish_actions(session *play) {
         else
             play->actions.items[kept++] = action;
     }
-    play->actions.count = kept;
+    play->actions.count = (uint32_t)kept;
 }
 
 void session_settle(session *play) {
@@ -160,7 +161,7 @@ void session_settle(session *play) {
 
 skulk_status session_step(session *play, skulk_error *error) {
     if (play->step >= MOST_SECONDS * STEPS_PER_SECOND)
-        return fail_with(error, SKULK_LIMIT, "a run may last %d seconds", MOST_SECONDS);
+        return error_set(error, SKULK_LIMIT, "a run may last %d seconds", MOST_SECONDS);
     session_settle(play);
     finish_actions(play);
     TRY(world_outcome(play->world, skulk_world_step(play->world, 1.0 / STEPS_PER_SECOND), error));
@@ -177,12 +178,12 @@ skulk_status session_input(session *play, input item, skulk_error *error) {
     session_settle(play);
     item.step = play->step;
     if (!item.name) item.name = "";
-    if (!list_reserve(NULL, &play->tape.inputs, play->next_input + 1)) return fail_no_memory(error);
+    if (!array_reserve(NULL, &play->tape.inputs, play->next_input + 1)) return error_no_memory(error);
     TRY(session_apply(play, &item, error));
     recording_drop(&play->tape, play->next_input, false);
     play->tape.steps = play->step;
     play->tape.has_hash = false;
-    if (!recording_insert(&play->tape, play->next_input, &item)) return fail_no_memory(error);
+    if (!recording_insert(&play->tape, play->next_input, &item)) return error_no_memory(error);
     play->next_input++;
     take_events(play);
     return SKULK_OK;
@@ -207,7 +208,7 @@ static bool has_changed(session *play, recorded_file *file) {
     file->compared = stamp;
     file_version *found = &tape->versions.items[tape->versions.count - 1];
     if (!are_same(found, &tape->versions.items[file->current])) return true;
-    heap_free(NULL, found->data);
+    memory_free(NULL, found->data);
     tape->versions.count--;
     return false;
 }
@@ -221,13 +222,13 @@ skulk_status session_watch(session *play, skulk_error *error) {
     for (size_t i = 0; i < tape->files.count; i++) {
         if (!has_changed(play, &tape->files.items[i])) continue;
         input edit = {play->step, INPUT_FILE, i, .value = skulk_integer((int64_t)tape->versions.count - 1)};
-        if (!recording_insert(tape, place++, &edit)) return fail_no_memory(error);
+        if (!recording_insert(tape, place++, &edit)) return error_no_memory(error);
     }
     play->may_be_stale = false;
     if (place == play->next_input) return SKULK_OK;
     tape->has_hash = false;
     if (!recording_insert(tape, place, &(input){.step = play->step, .kind = INPUT_RELOAD}))
-        return fail_no_memory(error);
+        return error_no_memory(error);
     session_settle(play);
     return SKULK_OK;
 }
@@ -238,14 +239,14 @@ skulk_status session_save(session *play, const char *path, skulk_error *error) {
     recording so_far = play->tape;
     so_far.maker = version;
     so_far.steps = play->step;
-    so_far.inputs.count = play->next_input;
+    so_far.inputs.count = (uint32_t)play->next_input;
     so_far.has_hash = true;
     TRY(world_outcome(play->world, skulk_world_hash(play->world, &so_far.hash), error));
     text_buffer text = {0};
     recording_write(&so_far, &text);
-    skulk_status status = text.failed ? fail_no_memory(error) : SKULK_OK;
+    skulk_status status = text.failed ? error_no_memory(error) : SKULK_OK;
     if (text.length > MOST_RECORDING_BYTES)
-        status = fail_with(error, SKULK_LIMIT, FILE_TOO_LARGE, path, (size_t)MOST_RECORDING_BYTES);
+        status = error_set(error, SKULK_LIMIT, FILE_TOO_LARGE, path, (size_t)MOST_RECORDING_BYTES);
     if (status == SKULK_OK) status = system_write_file(path, text.data, text.length, error);
     text_free(&text);
     return status;

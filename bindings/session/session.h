@@ -40,10 +40,10 @@ typedef struct session {
     skulk_level *edited; ///< The scene's level with walls moved; NULL until one is.
     uint32_t step;
     size_t next_input;
-    bool has_refused_file;        ///< One was there, but too large or unreadable.
-    bool may_be_stale;            ///< Since going back, the files have not been compared with the disk.
-    LIST(pending_action) actions; ///< In the order of their ids.
-    LIST(block) blocks;
+    bool has_refused_file;         ///< One was there, but too large or unreadable.
+    bool may_be_stale;             ///< Since going back, the files have not been compared with the disk.
+    ARRAY(pending_action) actions; ///< In the order of their ids.
+    ARRAY(block) blocks;
 } session;
 
 /// Opens a scene, a level or a recording into a zeroed `play`, which must then stay where it is. Set

@@ -1,7 +1,7 @@
 #include "paint/atlas.h"
 
-#include "platform/fail.h"
-#include "platform/heap.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,11 +39,11 @@ static skulk_status open_fonts(atlas *sheet, float scale, skulk_error *error) {
     for (int i = 0; i < FONT_KINDS; i++) {
         int size = (int)lroundf(styles[i].size * scale);
         if (chosen && *chosen && !(sheet->fonts[i] = TTF_OpenFont(chosen, size)))
-            return fail_with(error, SKULK_IO, "%s: SKULK_FONT names no font: %s", chosen, TTF_GetError());
+            return error_set(error, SKULK_IO, "%s: SKULK_FONT names no font: %s", chosen, TTF_GetError());
         for (size_t k = 0; k < COUNT_OF(faces) && !sheet->fonts[i]; k++)
             sheet->fonts[i] = TTF_OpenFont(faces[k][styles[i].is_bold], size);
         if (!sheet->fonts[i])
-            return fail_with(
+            return error_set(
                 error, SKULK_NOT_FOUND,
                 "no font found: install Inter or DejaVu Sans, or set SKULK_FONT to a font's file");
         TTF_SetFontHinting(sheet->fonts[i], TTF_HINTING_LIGHT_SUBPIXEL);
@@ -84,8 +84,8 @@ static void clear(atlas *sheet) {
 }
 
 skulk_status atlas_prepare(atlas *sheet, float scale, skulk_error *error) {
-    if (!sheet->coverage) sheet->coverage = heap_take(NULL, ATLAS_SIDE, ATLAS_SIDE);
-    if (!sheet->coverage) return fail_no_memory(error);
+    if (!sheet->coverage) sheet->coverage = memory_zeroed(NULL, ATLAS_SIDE, ATLAS_SIDE);
+    if (!sheet->coverage) return error_no_memory(error);
     bool is_rescaled = scale != sheet->scale;
     if (is_rescaled) TRY(open_fonts(sheet, scale, error));
     if (is_rescaled || sheet->shelf_y > ATLAS_SIDE * 2 / 3 || sheet->text_count > ATLAS_TEXTS / 2)
@@ -95,7 +95,7 @@ skulk_status atlas_prepare(atlas *sheet, float scale, skulk_error *error) {
 
 void atlas_free(atlas *sheet) {
     close_fonts(sheet);
-    heap_free(NULL, sheet->coverage);
+    memory_free(NULL, sheet->coverage);
     sheet->coverage = NULL;
 }
 

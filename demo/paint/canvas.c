@@ -29,9 +29,9 @@ void canvas_end(canvas *paint) { canvas_clip(paint, paint->whole); }
 
 void canvas_free(canvas *paint) {
     atlas_free(&paint->sheet);
-    heap_free(NULL, paint->vertices.items);
-    heap_free(NULL, paint->indices.items);
-    heap_free(NULL, paint->batches.items);
+    memory_free(NULL, paint->vertices.items);
+    memory_free(NULL, paint->indices.items);
+    memory_free(NULL, paint->batches.items);
 }
 
 /// The nearest edge of a device pixel.
@@ -41,7 +41,7 @@ void canvas_clip(canvas *paint, box area) {
     int x = (int)lroundf(area.x * paint->scale), y = (int)lroundf(area.y * paint->scale);
     SDL_Rect clip = {x, y, (int)lroundf((area.x + area.width) * paint->scale) - x,
                      (int)lroundf((area.y + area.height) * paint->scale) - y};
-    (void)list_push(NULL, &paint->batches, (batch){clip, paint->vertices.count, paint->indices.count});
+    (void)array_push(NULL, &paint->batches, (batch){clip, paint->vertices.count, paint->indices.count});
 }
 
 /// Makes room for a shape, and gives the index of its first vertex; -1 if it cannot.
@@ -49,8 +49,8 @@ static int begin_shape(canvas *paint, int vertices, int triangles) {
     size_t all_vertices = paint->vertices.count + (size_t)vertices;
     size_t all_indices = paint->indices.count + 3 * (size_t)triangles;
     bool fits = all_vertices <= paint->vertices.capacity && all_indices <= paint->indices.capacity;
-    fits = fits || (list_reserve(NULL, &paint->vertices, all_vertices) &&
-                    list_reserve(NULL, &paint->indices, all_indices));
+    fits = fits || (array_reserve(NULL, &paint->vertices, all_vertices) &&
+                    array_reserve(NULL, &paint->indices, all_indices));
     if (!fits || paint->batches.count == 0) return -1;
     return (int)(paint->vertices.count - paint->batches.items[paint->batches.count - 1].first_vertex);
 }

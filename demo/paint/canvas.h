@@ -3,11 +3,12 @@
 #ifndef SKULK_DEMO_CANVAS_H
 #define SKULK_DEMO_CANVAS_H
 
+#include "base/array.h"
+#include "base/maths.h"
 #include "paint/atlas.h"
-#include "platform/heap.h"
 
 #define NO_LIMIT 1e4F
-#define TURN 6.2831853F
+#define TURN ((float)(2 * PI))
 
 typedef struct point {
     float x, y;
@@ -27,9 +28,9 @@ typedef struct canvas {
     atlas sheet;
     float scale;
     box whole;
-    LIST(SDL_Vertex) vertices;
-    LIST(int) indices;
-    LIST(batch) batches; ///< Each ends where the next begins; canvas_end adds an empty last one.
+    ARRAY(SDL_Vertex) vertices;
+    ARRAY(int) indices;
+    ARRAY(batch) batches; ///< Each ends where the next begins; canvas_end adds an empty last one.
 } canvas;
 
 static inline bool box_holds(box area, point at) {

@@ -13,7 +13,7 @@
 #define PLAIN_DPI 96.0F
 
 static skulk_status fail_in_sdl(skulk_error *error, const char *doing) {
-    return fail_with(error, SKULK_IO, "cannot %s: %s", doing, SDL_GetError());
+    return error_set(error, SKULK_IO, "cannot %s: %s", doing, SDL_GetError());
 }
 
 static bool is_set(const char *variable) {
@@ -209,7 +209,7 @@ skulk_status screen_save(screen *glass, canvas *paint, const char *path, skulk_e
     SDL_FreeSurface(bytes);
     skulk_status status = SKULK_OK;
     if (!is_packed || png.failed)
-        status = fail_no_memory(error);
+        status = error_no_memory(error);
     else
         status = system_write_file(path, png.data, png.length, error);
     text_free(&png);

@@ -69,7 +69,7 @@ bool widgets_take(widgets *ui, const SDL_Event *event, float points_per_unit) {
 
 void widgets_free(widgets *ui) {
     canvas_free(&ui->paint);
-    heap_free(NULL, ui->placements.items);
+    memory_free(NULL, ui->placements.items);
 }
 
 const box *widgets_find(const widgets *ui, const char *name) {
@@ -92,7 +92,7 @@ bool ui_is_grabbed(const widgets *ui, const char *name) { return is_named(ui->gr
 bool ui_area(widgets *ui, const char *name, box area) {
     placement here = {.area = area};
     set_name(here.name, name);
-    (void)list_push(NULL, &ui->placements, here);
+    (void)array_push(NULL, &ui->placements, here);
     if (!ui_hovers(ui, area)) return false;
     ui->is_taken = true;
     if (ui->pressed == SDL_BUTTON_LEFT) set_name(ui->grabbed, name);

@@ -24,7 +24,7 @@ typedef struct placement {
 typedef struct widgets {
     canvas paint;
     box clip;
-    LIST(placement) placements;
+    ARRAY(placement) placements;
 
     point pointer;
     Uint8 pressed, released, held; ///< SDL's number of a mouse button, or 0.

@@ -55,7 +55,7 @@ static void draw_field(void *user, const skulk_field_view *field) {
         ui_text_right(ui, FONT_SMALL, (point){value.x + value.width - 7, box_centre(value).y},
                       value.width - 7, colour, text_string(&text));
     else if (ui_field(ui, name, value, text_string(&text), colour) && !s->edited)
-        s->edited = heap_copy_text(NULL, field->name, strlen(field->name));
+        s->edited = memory_copy_text(NULL, field->name);
     text_free(&text);
 }
 
@@ -102,7 +102,7 @@ float panel_fields(sandbox *app, const skulk_agent_view *agent, box area) {
         journal_say(&app->log, MESSAGE_REFUSAL,
                     "%s is no value for %s; write 1.5, true, \"text\", (3, 4), #2 for an agent, or nil",
                     app->ui.typed, s.edited);
-    heap_free(NULL, s.edited);
+    memory_free(NULL, s.edited);
     size_t rows = (s.cells + 1) / 2;
     return (float)rows * ROW;
 }

@@ -149,7 +149,7 @@ static void draw_list(column *c) {
     float top = c->rest.y + 6;
     size_t first = (size_t)fmaxf((clip.y - top) / LIST_ROW, 0), count = 0;
     size_t last = (size_t)fmaxf((clip.y + clip.height - top) / LIST_ROW, 0);
-    if (!list_reserve(NULL, &app->ids, last + 1)) return;
+    if (!array_reserve(NULL, &app->ids, last + 1)) return;
     skulk_world_find(app->play->world, NULL, app->ids.items, last + 1, &count);
     c->rest.y = top + (float)count * LIST_ROW;
     for (size_t i = first; i < count && i <= last; i++)

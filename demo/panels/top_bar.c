@@ -54,8 +54,8 @@ static void pick(sandbox *app, const char *item) {
         app_open_later(app, item);
         return;
     }
-    heap_free(NULL, app->behaviour);
-    app->behaviour = heap_copy_text(NULL, item, strlen(item));
+    memory_free(NULL, app->behaviour);
+    app->behaviour = memory_copy_text(NULL, item);
     app->tool = TOOL_AGENT;
 }
 

@@ -13,8 +13,10 @@ void stage_list_bodies(sandbox *app) {
     size_t count = 0;
     app->ids.count = 0;
     skulk_world_positions(app->play->world, NULL, NULL, 0, &count);
-    if (list_reserve(NULL, &app->ids, count + 1) && list_reserve(NULL, &app->positions, count + 1))
-        skulk_world_positions(app->play->world, app->ids.items, app->positions.items, count, &app->ids.count);
+    if (!array_reserve(NULL, &app->ids, count + 1) || !array_reserve(NULL, &app->positions, count + 1))
+        return;
+    skulk_world_positions(app->play->world, app->ids.items, app->positions.items, count, &count);
+    app->ids.count = (uint32_t)count;
 }
 
 static void add_to_tally(sandbox *app, const glance *look) {
@@ -46,10 +48,11 @@ static void find_dots(sandbox *app) {
 
 void stage_take_census(sandbox *app) {
     stage_list_bodies(app);
-    app->dots.count = app->figures.count = app->tally_count = 0;
+    app->dots.count = app->figures.count = 0;
+    app->tally_count = 0;
     app->body_count = app->ids.count;
     app->frames++;
-    if (list_reserve(NULL, &app->dots, app->ids.count + 1)) find_dots(app);
+    if (array_reserve(NULL, &app->dots, app->ids.count + 1)) find_dots(app);
 
     for (size_t i = 0; i < app->dots.count; i++) {
         const dot *seen = &app->dots.items[i];
@@ -60,6 +63,6 @@ void stage_take_census(sandbox *app) {
                        .colour = seen->colour};
         skulk_agent_view_init(&body.agent);
         if (skulk_agent_read(app->play->world, seen->id, &body.agent) == SKULK_OK)
-            (void)list_push(NULL, &app->figures, body);
+            (void)array_push(NULL, &app->figures, body);
     }
 }

@@ -121,12 +121,12 @@ static void on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind(vo
 }
 
 static skulk_status parse(const char *text, size_t size, text_buffer *written, skulk_error *error) {
-    char *copy = heap_copy_text(NULL, text, size);
+    char *copy = memory_copy_span(NULL, text, size);
     recording tape = {0};
     skulk_status status = recording_parse(&tape, "a.skrec", copy, size, error);
     if (status == SKULK_OK && written) recording_write(&tape, written);
     recording_free(&tape);
-    heap_free(NULL, copy);
+    memory_free(NULL, copy);
     return status;
 }
 

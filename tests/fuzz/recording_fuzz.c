@@ -14,18 +14,18 @@ static void write_and_read_again(const recording *tape) {
     text_buffer first = {0}, second = {0};
     recording again = {0};
     recording_write(tape, &first);
-    char *copy = heap_copy_text(NULL, first.data, first.length);
+    char *copy = memory_copy_span(NULL, first.data, first.length);
     if (recording_parse(&again, "b.skrec", copy, first.length, NULL) != SKULK_OK) abort();
     recording_write(&again, &second);
     if (strcmp(first.data, second.data) != 0) abort();
     recording_free(&again);
-    heap_free(NULL, copy);
+    memory_free(NULL, copy);
     text_free(&first);
     text_free(&second);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    char *text = heap_copy_text(NULL, (const char *)data, size);
+    char *text = memory_copy_span(NULL, (const char *)data, size);
     session play = {.listener = {ignore}, .is_replay = true};
     if (recording_parse(&play.tape, "a.skrec", text, size, NULL) == SKULK_OK) {
         write_and_read_again(&play.tape);
@@ -33,6 +33,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         while (status == SKULK_OK && play.step < MOST_STEPS) status = session_step(&play, NULL);
     }
     session_close(&play);
-    heap_free(NULL, text);
+    memory_free(NULL, text);
     return 0;
 }

@@ -2,9 +2,9 @@
 #ifndef SKULK_CLI_LINT_FINDINGS_H
 #define SKULK_CLI_LINT_FINDINGS_H
 
+#include "base/error.h"
 #include "cli/name_set.h"
 #include "cli/source.h"
-#include "platform/fail.h"
 
 typedef struct findings {
     name_set printed;

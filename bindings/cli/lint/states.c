@@ -109,9 +109,9 @@ void lint_states(findings *found, const specimen *loaded) {
     for (size_t i = 0; i < loaded->sources.count; i++)
         if (is_judged(loaded, i)) find_unknown(found, &loaded->sources.items[i], i == 0, &states);
 
-    bool *reached = heap_take(NULL, chart->states.count, sizeof *reached);
+    bool *reached = memory_zeroed(NULL, chart->states.count, sizeof *reached);
     if (reached && loaded->sources.count > 0) find_unreachable(found, loaded, reached);
     found->printed.failed |= states.failed || !reached;
-    heap_free(NULL, reached);
+    memory_free(NULL, reached);
     name_set_free(&states);
 }
