@@ -43,23 +43,34 @@ static void everybody_arrives_in_random_mazes_of_one_lane(void **state) {
         expect_flow(crowd_scene_maze(seed, 8), SETTINGS[seed % 2], 200);
 }
 
-static void the_shared_scenes_take_about_as_long_as_with_detour_crowd(void **state) {
+/// Skips the test if the scene's files are not there.
+static void expect_shared_flow(const char *name, double seconds) {
+    char map[128];
+    char trips[128];
+    snprintf(map, sizeof map, "../shared/data/crowds/%s.map", name);
+    snprintf(trips, sizeof trips, "../shared/data/crowds/%s.crowd", name);
+
+    crowd_scene scene;
+    if (!crowd_scene_read(name, map, trips, &scene)) skip();
+    expect_flow(scene, SETTINGS[1], seconds);
+}
+
+static void the_shared_scenes_take_about_as_long_as_detour_crowd_was_recorded_to(void **state) {
+    // These are simulated seconds, which no machine changes. `make bench T=crowd_flow` measures them again.
     static const struct {
         const char *name;
-        double seconds;
-    } scenes[] = {{"doorway", 46.6},
-                  {"counterflow", 47},
-                  {"circle", 44.2},
-                  {"two-way-door", 28.3},
-                  {"single-file", 21}};
-    for (size_t i = 0; i < sizeof scenes / sizeof scenes[0]; i++) {
-        char map[128], trips[128];
-        snprintf(map, sizeof map, "../shared/data/crowds/%s.map", scenes[i].name);
-        snprintf(trips, sizeof trips, "../shared/data/crowds/%s.crowd", scenes[i].name);
-        crowd_scene scene;
-        if (!crowd_scene_read(scenes[i].name, map, trips, &scene)) skip();
-        expect_flow(scene, SETTINGS[1], 1.4 * scenes[i].seconds);
-    }
+        double detour_crowd_seconds;
+    } recorded[] = {{"doorway", 46.6}, {"counterflow", 47}, {"circle", 44.2}, {"two-way-door", 28.3}};
+    const double allowed_ratio = 1.4;
+
+    for (size_t i = 0; i < sizeof recorded / sizeof recorded[0]; i++)
+        expect_shared_flow(recorded[i].name, allowed_ratio * recorded[i].detour_crowd_seconds);
+}
+
+static void the_shared_single_file_scene_ends_within_a_limit_of_our_own(void **state) {
+    // DetourCrowd deadlocks in this scene, so it has no time to compare with.
+    const double chosen_limit_seconds = 29.4;
+    expect_shared_flow("single-file", chosen_limit_seconds);
 }
 
 static uint64_t hash_of(skulk_world *world) {
@@ -159,7 +170,8 @@ int main(void) {
         cmocka_unit_test(crowds_get_through_doors_corridors_and_crossings_at_any_step_and_scale),
         cmocka_unit_test(everybody_arrives_in_random_rooms),
         cmocka_unit_test(everybody_arrives_in_random_mazes_of_one_lane),
-        cmocka_unit_test(the_shared_scenes_take_about_as_long_as_with_detour_crowd),
+        cmocka_unit_test(the_shared_scenes_take_about_as_long_as_detour_crowd_was_recorded_to),
+        cmocka_unit_test(the_shared_single_file_scene_ends_within_a_limit_of_our_own),
         cmocka_unit_test(any_number_of_threads_gives_the_same_bits),
         cmocka_unit_test(a_crowd_saved_in_a_crush_goes_on_as_if_it_had_not_been),
         cmocka_unit_test(steps_stop_allocating_once_the_crowd_is_under_way),
