@@ -1,225 +1,273 @@
-// Agents' handles: their fields, and the commands that take effect at once.
+// The fields and methods of agents' handles. The methods that wait are in engine/waiting.c.
+#include "lua/api/agent.h"
+
 #include "lua/api/convert.h"
+#include "lua/api/handles.h"
 #include "lua/api/vector.h"
-#include "lua/engine/scripts.h"
+#include "lua/common/check.h"
+#include "lua/guard/naming.h"
 
 #include <string.h>
 
-enum { FIELD_WORK = 4, COMMAND_WORK = 40, SIGHT_WORK = 200 };
+// What calls cost a script: setting a field, any method, and more for a method that searches the level.
+enum { SET_FIELD_WORK = 4, METHOD_WORK = 40, LEVEL_QUERY_WORK = 200 };
 
-agent_handle *bridge_to_agent(lua_State *L, const bridge *side, int index) {
-    agent_handle *handle = luaL_testudata(L, index, AGENT_TYPE);
-    if (handle && side && handle->bridge != side)
-        luaL_error(L, "agent #%I is from another world", (lua_Integer)handle->id.serial);
-    return handle;
-}
-
-agent_handle *bridge_check_agent(lua_State *L, const bridge *side, int index) {
-    agent_handle *handle = bridge_to_agent(L, side, index);
-    if (!handle) luaL_typeerror(L, index, index == 1 ? "agent (call it with a colon)" : "agent");
-    bridge_world(L, handle->bridge);
-    return handle;
-}
+// Metamethods
 
 static int agent_gc(lua_State *L) {
-    agent_handle *handle = luaL_checkudata(L, 1, AGENT_TYPE);
-    if (handle->is_held && handle->bridge->world) skulk_agent_let_go(handle->bridge->world, handle->id);
-    handle->is_held = false;
+    agent_handle *self = luaL_checkudata(L, SELF_INDEX, AGENT_TYPE);
+    if (self->is_held && self->bridge->world) skulk_agent_let_go(self->bridge->world, self->id);
+    self->is_held = false;
     return 0;
 }
 
 static int agent_tostring(lua_State *L) {
-    const agent_handle *self = luaL_checkudata(L, 1, AGENT_TYPE);
+    const agent_handle *self = luaL_checkudata(L, SELF_INDEX, AGENT_TYPE);
     skulk_agent_view view;
     skulk_agent_view_init(&view);
     skulk_agent_read(self->bridge->world, self->id, &view);
-    lua_pushfstring(L, "%s #%I",
-                    view.behaviour ? view.behaviour
-                    : view.tag     ? view.tag
-                                   : "agent",
-                    (lua_Integer)self->id.serial);
+
+    const char *name = view.behaviour ? view.behaviour : view.tag;
+    lua_pushfstring(L, "%s #%I", name ? name : "agent", (lua_Integer)self->id.serial);
     return 1;
 }
 
-// Only Lua calls a metamethod, and only on its own type.
-static const agent_handle *indexed(lua_State *L, const char **name) {
-    if (lua_type(L, 2) != LUA_TSTRING)
-        luaL_error(L, "an agent's fields have names, and this key is %s", check_describe(L, 2));
-    *name = lua_tostring(L, 2);
-    return lua_touserdata(L, 1);
+static const char *check_field_name(lua_State *L) {
+    if (lua_type(L, KEY_INDEX) != LUA_TSTRING)
+        luaL_error(L, "an agent's fields have names, and this key is %s", check_describe(L, KEY_INDEX));
+    return lua_tostring(L, KEY_INDEX);
 }
 
-// What a name means if the agent has no value for it.
-static int index_missing(lua_State *L, const agent_handle *self, const char *name) {
-    lua_pushvalue(L, 2);
-    if (lua_rawget(L, lua_upvalueindex(1)) != LUA_TNIL) return 1;
-    if (strcmp(name, "world") == 0) bridge_push_world(L, self->bridge);
-    if (strcmp(name, "exists") == 0) lua_pushboolean(L, false);
-    if (strcmp(name, "id") == 0) lua_pushinteger(L, (lua_Integer)self->id.serial);
-    return 1;
+// Gives nil if the agent is gone, or its world is closed.
+static skulk_value get_field(lua_State *L, const agent_handle *self, const char *name) {
+    const bridge *bridge = self->bridge;
+    skulk_value value = {.kind = SKULK_NIL};
+    if (!bridge->world) return value;
+
+    // Scripts get objects as they are, and hosts get copies.
+    skulk_world *world = bridge_world(L, bridge);
+    skulk_status status = bridge_is_for_scripts(bridge) ? skulk_engine_get(world, self->id, name, &value)
+                                                        : skulk_agent_get(world, self->id, name, &value);
+    bridge_try_unless_gone(L, bridge, status);
+    return value;
+}
+
+// Leaves on top what a name means when the agent has no value for it: a method, one of three names that every
+// handle knows, or nil.
+static void push_fallback(lua_State *L, const agent_handle *self, const char *name) {
+    if (userdata_push_method(L) != LUA_TNIL) return;
+
+    if (strcmp(name, "world") == 0)
+        handles_push_world(L, self->bridge);
+    else if (strcmp(name, "exists") == 0)
+        lua_pushboolean(L, false);
+    else if (strcmp(name, "id") == 0)
+        lua_pushinteger(L, (lua_Integer)self->id.serial);
+}
+
+// Makes the table on top the field's value, in place of the core's copy, so that what a script puts in it
+// stays.
+static void adopt_table(lua_State *L, const agent_handle *self, const char *name) {
+    object_table *objects = self->bridge->objects;
+    uint32_t loan_count = objects_loan_count(objects);
+    skulk_value table = objects_lend(objects, L, -1);
+    skulk_engine_adopt(self->bridge->world, self->id, name, table.as.object);
+    objects_end_loans(objects, loan_count);
 }
 
 static int agent_index(lua_State *L) {
-    const char *name;
-    const agent_handle *self = indexed(L, &name);
-    bridge *side = self->bridge;
-    skulk_value value = {.kind = SKULK_NIL};
-    if (side->world) {
-        skulk_status status = (side->scripts ? skulk_engine_get : skulk_agent_get)(bridge_world(L, side),
-                                                                                   self->id, name, &value);
-        if (status != SKULK_GONE) bridge_try(L, side, status);
-    }
-    if (value.kind == SKULK_NIL) return index_missing(L, self, name);
-    if (value.kind == SKULK_POINT) {
-        vector_push_shared(L, side->up, value.as.point);
-        return 1;
-    }
-    side->is_borrowing = true;
-    convert_push(L, side, &value);
-    side->is_borrowing = false;
-    if (value.kind == SKULK_TABLE && side->scripts) {
-        // From now on the field is this very table, so that what a script puts in it stays.
-        size_t lent = objects_lent(side->scripts);
-        skulk_engine_adopt(side->world, self->id, name, objects_lend(side->scripts, L, -1).as.object);
-        objects_take_back(side->scripts, lent);
+    const char *name = check_field_name(L);
+    const agent_handle *self = lua_touserdata(L, SELF_INDEX);
+    bridge *bridge = self->bridge;
+    skulk_value value = get_field(L, self, name);
+
+    if (value.kind == SKULK_NIL) {
+        push_fallback(L, self, name);
+    } else if (value.kind == SKULK_POINT) {
+        vector_push_cached(L, bridge->up, value.as.point);
+    } else {
+        bridge->is_borrowing = true;
+        convert_push(L, bridge, &value);
+        bridge->is_borrowing = false;
+        if (value.kind == SKULK_TABLE && bridge_is_for_scripts(bridge)) adopt_table(L, self, name);
     }
     return 1;
 }
 
 static int agent_newindex(lua_State *L) {
-    const char *name;
-    const agent_handle *self = indexed(L, &name);
-    const bridge *side = self->bridge;
-    if (side->scripts) (strcmp(name, "radius") == 0 ? meter_charge_slow : meter_charge)(L, FIELD_WORK);
-    size_t lent = objects_lent(side->scripts);
-    skulk_value value = convert_field(L, side, 3, name);
-    skulk_status status = skulk_agent_set(bridge_world(L, side), self->id, name, value);
-    objects_take_back(side->scripts, lent);
-    if (status != SKULK_GONE) bridge_try(L, side, status);
+    const char *name = check_field_name(L);
+    const agent_handle *self = lua_touserdata(L, SELF_INDEX);
+    bridge *bridge = self->bridge;
+
+    if (bridge_is_for_scripts(bridge)) {
+        // A new radius may need a mesh of its own.
+        if (strcmp(name, "radius") == 0)
+            meter_charge_slow(L, SET_FIELD_WORK);
+        else
+            meter_charge(L, SET_FIELD_WORK);
+    }
+
+    uint32_t loan_count = objects_loan_count(bridge->objects);
+    skulk_value value = convert_field(L, bridge, VALUE_INDEX, name);
+    skulk_status status = skulk_agent_set(bridge_world(L, bridge), self->id, name, value);
+    objects_end_loans(bridge->objects, loan_count);
+
+    bridge_try_unless_gone(L, bridge, status);
     return 0;
 }
 
-// The agent that a command is called on.
-static const agent_handle *commanded(lua_State *L) {
-    const agent_handle *self = bridge_check_agent(L, NULL, 1);
-    bridge_charge(L, self->bridge, COMMAND_WORK);
+// Methods. Most take one argument after the agent.
+
+enum { ARGUMENT_INDEX = 2 };
+
+// Every method starts here: it gives the agent that the method is called on, and charges for the call.
+static const agent_handle *begin_method(lua_State *L) {
+    const agent_handle *self = handles_check_agent(L, NULL, SELF_INDEX);
+    bridge_charge(L, self->bridge, METHOD_WORK);
     return self;
 }
 
-static skulk_vec point_argument(lua_State *L, const agent_handle *self, int index, const char *what) {
-    return vector_check_point(L, self->bridge->up, index, what);
-}
-
-skulk_move bridge_read_move(lua_State *L, const agent_handle *self, skulk_move_kind kind, const char *what) {
+skulk_move agent_read_move(lua_State *L, const agent_handle *self, int index, skulk_move_kind kind,
+                           const char *what) {
     skulk_move move;
     skulk_move_init(&move);
     move.kind = kind;
-    const agent_handle *other = bridge_to_agent(L, self->bridge, 2);
-    if (other)
-        move.target = other->id;
+
+    const agent_handle *target = handles_to_agent(L, self->bridge, index);
+    if (target)
+        move.target = target->id;
     else
-        move.point = point_argument(L, self, 2, what);
+        move.point = vector_check_point(L, self->bridge->up, index, what);
     return move;
 }
 
 static int agent_set_destination(lua_State *L) {
-    const agent_handle *self = commanded(L);
-    skulk_move move = bridge_read_move(L, self, SKULK_MOVE_TO, "the destination");
-    return bridge_answer(L, self->bridge, skulk_agent_move(self->bridge->world, self->id, &move));
+    const agent_handle *self = begin_method(L);
+    skulk_move move = agent_read_move(L, self, ARGUMENT_INDEX, SKULK_MOVE_TO, "the destination");
+    return bridge_return_status(L, self->bridge, skulk_agent_move(self->bridge->world, self->id, &move));
 }
 
-static int command(lua_State *L, skulk_status (*call)(skulk_world *world, skulk_agent agent)) {
-    const agent_handle *self = commanded(L);
-    return bridge_answer(L, self->bridge, call(self->bridge->world, self->id));
+static int run_command(lua_State *L, skulk_status (*command)(skulk_world *world, skulk_agent agent)) {
+    const agent_handle *self = begin_method(L);
+    return bridge_return_status(L, self->bridge, command(self->bridge->world, self->id));
 }
 
-static int agent_stop(lua_State *L) { return command(L, skulk_agent_stop); }
-static int agent_release(lua_State *L) { return command(L, skulk_agent_release); }
-static int agent_remove(lua_State *L) { return command(L, skulk_agent_remove); }
+static int agent_stop(lua_State *L) { return run_command(L, skulk_agent_stop); }
+static int agent_release(lua_State *L) { return run_command(L, skulk_agent_release); }
+static int agent_remove(lua_State *L) { return run_command(L, skulk_agent_remove); }
 
 static int agent_teleport(lua_State *L) {
-    const agent_handle *self = commanded(L);
-    skulk_vec to = point_argument(L, self, 2, "the point to teleport to");
-    bridge_charge(L, self->bridge, SIGHT_WORK);
-    return bridge_answer(L, self->bridge, skulk_agent_teleport(self->bridge->world, self->id, to));
+    const agent_handle *self = begin_method(L);
+    const bridge *bridge = self->bridge;
+    skulk_vec point = vector_check_point(L, bridge->up, ARGUMENT_INDEX, "the point to teleport to");
+
+    bridge_charge(L, bridge, LEVEL_QUERY_WORK);
+    return bridge_return_status(L, bridge, skulk_agent_teleport(bridge->world, self->id, point));
+}
+
+// Gives `storage`, filled in; or NULL if the argument is absent.
+static const skulk_vec *optional_point(lua_State *L, skulk_up up, int index, const char *what,
+                                       skulk_vec *storage) {
+    if (lua_isnoneornil(L, index)) return NULL;
+    *storage = vector_check_point(L, up, index, what);
+    return storage;
 }
 
 static int agent_set_position(lua_State *L) {
-    const agent_handle *self = commanded(L);
-    skulk_vec position = point_argument(L, self, 2, "the position"), velocity, facing;
-    bool has_velocity = !lua_isnoneornil(L, 3), has_facing = !lua_isnoneornil(L, 4);
-    if (has_velocity) velocity = point_argument(L, self, 3, "the velocity");
-    if (has_facing) facing = point_argument(L, self, 4, "the facing");
-    return bridge_answer(L, self->bridge,
-                         skulk_agent_set_position(self->bridge->world, self->id, position,
-                                                  has_velocity ? &velocity : NULL,
-                                                  has_facing ? &facing : NULL));
+    enum { POSITION = 2, VELOCITY, FACING };
+    const agent_handle *self = begin_method(L);
+    const bridge *bridge = self->bridge;
+
+    skulk_vec velocity_storage;
+    skulk_vec facing_storage;
+    skulk_vec position = vector_check_point(L, bridge->up, POSITION, "the position");
+    const skulk_vec *velocity = optional_point(L, bridge->up, VELOCITY, "the velocity", &velocity_storage);
+    const skulk_vec *facing = optional_point(L, bridge->up, FACING, "the facing", &facing_storage);
+
+    skulk_status status = skulk_agent_set_position(bridge->world, self->id, position, velocity, facing);
+    return bridge_return_status(L, bridge, status);
 }
 
 static int agent_face(lua_State *L) {
-    const agent_handle *self = commanded(L);
+    const agent_handle *self = begin_method(L);
     skulk_world *world = self->bridge->world;
-    skulk_move toward = bridge_read_move(L, self, SKULK_MOVE_TO, "what to face");
+    skulk_move toward = agent_read_move(L, self, ARGUMENT_INDEX, SKULK_MOVE_TO, "what to face");
+
     if (toward.target.serial != 0) {
         skulk_value position;
         skulk_status status = skulk_agent_get(world, toward.target, "position", &position);
-        if (status != SKULK_OK) return bridge_answer(L, self->bridge, status);
+        if (status != SKULK_OK) return bridge_return_status(L, self->bridge, status);
         if (position.kind != SKULK_POINT) return luaL_error(L, "the agent to face has no body");
         toward.point = position.as.point;
     }
-    return bridge_answer(L, self->bridge, skulk_agent_face(world, self->id, toward.point));
+    return bridge_return_status(L, self->bridge, skulk_agent_face(world, self->id, toward.point));
 }
 
 static int agent_distance(lua_State *L) {
-    const agent_handle *self = commanded(L);
+    const agent_handle *self = begin_method(L);
     skulk_world *world = self->bridge->world;
-    skulk_move to = bridge_read_move(L, self, SKULK_MOVE_TO, "what to measure to");
+    skulk_move to = agent_read_move(L, self, ARGUMENT_INDEX, SKULK_MOVE_TO, "what to measure to");
+
+    // The core gives a distance for a removed agent too.
     double distance;
     skulk_status status = to.target.serial != 0
                               ? skulk_agent_distance(world, self->id, to.target, &distance)
                               : skulk_agent_distance_to(world, self->id, to.point, &distance);
-    if (status != SKULK_GONE) bridge_try(L, self->bridge, status);
-    lua_pushnumber(L, distance);
+    bridge_try_unless_gone(L, self->bridge, status);
+    return stack_return_number(L, distance);
+}
+
+typedef skulk_status pair_query(skulk_world *world, skulk_agent agent, skulk_agent other, bool *out);
+
+// Asks something about two agents. The answer is false if either is gone.
+static int ask_about_other(lua_State *L, pair_query *query) {
+    const agent_handle *self = begin_method(L);
+    const bridge *bridge = self->bridge;
+    const agent_handle *other = handles_check_agent(L, bridge, ARGUMENT_INDEX);
+    bridge_charge(L, bridge, LEVEL_QUERY_WORK);
+
+    bool answer;
+    skulk_status status = query(bridge->world, self->id, other->id, &answer);
+    bridge_try_unless_gone(L, bridge, status);
+    lua_pushboolean(L, status == SKULK_OK && answer);
     return 1;
 }
 
-static int ask(lua_State *L,
-               skulk_status (*call)(skulk_world *world, skulk_agent agent, skulk_agent other, bool *out)) {
-    const agent_handle *self = commanded(L), *other = bridge_check_agent(L, self->bridge, 2);
-    bool answer;
-    bridge_charge(L, self->bridge, SIGHT_WORK);
-    skulk_status status = call(self->bridge->world, self->id, other->id, &answer);
-    return bridge_answer(L, self->bridge, status == SKULK_OK && !answer ? SKULK_GONE : status);
+static int agent_can_see(lua_State *L) { return ask_about_other(L, skulk_agent_can_see); }
+static int agent_claim(lua_State *L) { return ask_about_other(L, skulk_agent_claim); }
+
+typedef skulk_status event_sender(skulk_world *world, skulk_agent agent, const char *name, skulk_value data);
+
+static int post_event(lua_State *L, event_sender *send) {
+    enum { NAME = 2, DATA };
+    const agent_handle *self = begin_method(L);
+    const char *name = check_text(L, NAME, "the event's name");
+
+    lua_settop(L, DATA);
+    skulk_value data = convert_plain(L, self->bridge, DATA, "the event's data");
+    return bridge_return_status(L, self->bridge, send(self->bridge->world, self->id, name, data));
 }
 
-static int agent_can_see(lua_State *L) { return ask(L, skulk_agent_can_see); }
-static int agent_claim(lua_State *L) { return ask(L, skulk_agent_claim); }
-
-static int post(lua_State *L, skulk_status (*call)(skulk_world *world, skulk_agent agent, const char *name,
-                                                   skulk_value data)) {
-    const agent_handle *self = commanded(L);
-    const char *name = check_text(L, 2, "the event's name");
-    lua_settop(L, 3);
-    skulk_value data = convert_plain(L, self->bridge, 3, "the event's data");
-    return bridge_answer(L, self->bridge, call(self->bridge->world, self->id, name, data));
-}
-
-static int agent_send(lua_State *L) { return post(L, skulk_agent_send); }
-static int agent_emit(lua_State *L) { return post(L, skulk_agent_emit); }
+static int agent_send(lua_State *L) { return post_event(L, skulk_agent_send); }
+static int agent_emit(lua_State *L) { return post_event(L, skulk_agent_emit); }
 
 static int agent_log(lua_State *L) {
-    const agent_handle *self = commanded(L);
-    const char *text = naming_push_joined(L, 2, self->bridge->scripts != NULL);
-    return bridge_answer(L, self->bridge, skulk_agent_log(bridge_world(L, self->bridge), self->id, text));
+    const agent_handle *self = begin_method(L);
+    const bridge *bridge = self->bridge;
+    const char *text = naming_push_joined(L, ARGUMENT_INDEX, bridge_is_for_scripts(bridge));
+
+    // A host's `__tostring` may have closed the world meanwhile.
+    skulk_world *world = bridge_world(L, bridge);
+    return bridge_return_status(L, bridge, skulk_agent_log(world, self->id, text));
 }
 
 static int agent_go(lua_State *L) {
-    const agent_handle *self = commanded(L);
-    return bridge_answer(L, self->bridge,
-                         skulk_agent_go(self->bridge->world, self->id, check_text(L, 2, "the state")));
+    const agent_handle *self = begin_method(L);
+    const char *state = check_text(L, ARGUMENT_INDEX, "the state");
+    return bridge_return_status(L, self->bridge, skulk_agent_go(self->bridge->world, self->id, state));
 }
 
-void bridge_open_agents(lua_State *L) {
+void agent_define_type(lua_State *L, const luaL_Reg *more_methods) {
     static const luaL_Reg metamethods[] = {
         {"__gc", agent_gc}, {"__tostring", agent_tostring}, {"__newindex", agent_newindex}, {0}};
     static const luaL_Reg methods[] = {{"set_destination", agent_set_destination},
@@ -237,11 +285,9 @@ void bridge_open_agents(lua_State *L) {
                                        {"go", agent_go},
                                        {"remove", agent_remove},
                                        {0}};
-    bridge_new_type(L, AGENT_TYPE, metamethods);
-    lua_newtable(L);
-    stack_add_functions(L, methods);
-    waiting_add_methods(L);
-    lua_pushcclosure(L, agent_index, 1);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 1);
+    userdata_define(L, &(userdata_type){.name = AGENT_TYPE,
+                                        .metamethods = metamethods,
+                                        .methods = methods,
+                                        .more_methods = more_methods,
+                                        .index = agent_index});
 }

@@ -1,203 +1,247 @@
+// Converts between Lua's values and skulk_value.
 #include "lua/api/convert.h"
 
+#include "lua/api/handles.h"
 #include "lua/api/vector.h"
-#include "lua/engine/scripts.h"
-#include "lua/guard/keys.h"
+#include "lua/common/check.h"
+#include "lua/common/order.h"
 
-#include <math.h>
-#include <string.h>
+enum { MOST_DEPTH = 32, MOST_ENTRIES = 200000 };
 
-// Longer strings stay in Lua, where they count against the scripts' memory.
-enum { MOST_DEPTH = 32, MOST_ENTRIES = 200000, LONGEST_FIELD_STRING = 256 };
+// A script's longer strings stay in Lua, where they count against the scripts' memory.
+enum { LONGEST_FIELD_STRING = 256 };
 
-bool convert_view(lua_State *L, const bridge *side, int index, skulk_value *out) {
-    switch (lua_type(L, index)) {
-    case LUA_TNONE:
-    case LUA_TNIL: out->kind = SKULK_NIL; return true;
-    case LUA_TBOOLEAN: *out = skulk_boolean(lua_toboolean(L, index)); return true;
-    case LUA_TNUMBER:
-        *out = lua_isinteger(L, index) ? skulk_integer(lua_tointeger(L, index))
-                                       : skulk_number(lua_tonumber(L, index));
+// What each entry of a table of fields costs a script.
+enum { FIELD_ENTRY_WORK = 16 };
+
+// The room on the stack that one level of nested tables needs.
+enum { SLOTS_PER_COPIED_TABLE = 6, SLOTS_PER_PUSHED_TABLE = 8, SLOTS_FOR_FIELDS = 8 };
+
+// From Lua
+
+bool convert_view(lua_State *L, const bridge *bridge, int index, skulk_value *out) {
+    if (stack_view_scalar(L, index, out)) return true;
+    if (lua_type(L, index) != LUA_TUSERDATA) return false;
+
+    const agent_handle *agent = handles_to_agent(L, bridge, index);
+    if (agent) {
+        *out = skulk_agent_value(agent->id);
         return true;
-    case LUA_TSTRING:
-        out->kind = SKULK_STRING;
-        out->as.string.text = lua_tolstring(L, index, &out->as.string.length);
-        return true;
-    case LUA_TUSERDATA: {
-        const agent_handle *agent = bridge_to_agent(L, side, index);
-        *out = agent ? skulk_agent_value(agent->id) : skulk_point((skulk_vec){0});
-        return agent || vector_view(L, side ? side->up : SKULK_UP_Z, index, &out->as.point);
     }
-    default: return false;
-    }
+
+    *out = skulk_point((skulk_vec){0});
+    return vector_view(L, bridge->up, index, &out->as.point);
 }
 
-// A value is walked twice: with no room, to check it and count its entries, and then into the room.
+// A value is walked twice. The first walk checks it and counts its entries, and the second fills a buffer.
 typedef struct copier {
     lua_State *L;
-    const bridge *side;
+    bridge *bridge;
     const char *what;
-    size_t entries, bytes;
-    skulk_entry *room, *room_end;
+    size_t entry_count;
+    size_t string_bytes;
+    skulk_entry *unused; // The rest of the buffer; NULL in the first walk.
+    skulk_entry *buffer_end;
 } copier;
 
-static size_t count_keys(lua_State *L, int index) {
-    size_t count = 0;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) count++;
-    return count;
+// For the value that is not inside any table.
+enum { NO_KEY = 0 };
+
+static skulk_value copy_value(copier *copier, int index, int depth, int key);
+
+// Gives room for a table's entries, or NULL in the first walk.
+static skulk_entry *take_entries(copier *copier, size_t count) {
+    skulk_entry *entries = copier->unused;
+    copier->entry_count += count;
+
+    // The first walk charges as it goes, since a copy that fails has cost as much.
+    if (!entries && bridge_is_for_scripts(copier->bridge)) {
+        copier->bridge->entries_copied += count;
+        meter_charge(copier->L, count * ENTRY_WORK);
+    }
+
+    // Between the two walks, a finalizer of the host's could have made a table grow.
+    bool overflows = entries && count > (size_t)(copier->buffer_end - entries);
+    if (copier->entry_count > MOST_ENTRIES || overflows)
+        luaL_error(copier->L, "%s has more than %d entries", copier->what, MOST_ENTRIES);
+
+    if (entries) copier->unused += count;
+    return entries;
 }
 
-// As it goes, since a copy that fails has cost as much.
-static void charge(const copier *c, size_t entries) {
-    if (c->side->scripts) c->side->scripts->entries_read += entries;
-    bridge_charge(c->L, c->side, entries * ENTRY_WORK);
-}
-
-static skulk_value copy_value(copier *c, int index, int depth, int key);
-
-static skulk_value copy_table(copier *c, int index, int depth) {
-    lua_State *L = c->L;
+static skulk_value copy_table(copier *copier, int table, int depth) {
+    lua_State *L = copier->L;
     if (depth >= MOST_DEPTH)
-        luaL_error(L, "%s nests tables more than %d deep, or holds itself", c->what, MOST_DEPTH);
-    luaL_checkstack(L, 6, c->what);
-    size_t count = count_keys(L, index), filled = 0;
-    c->entries += count;
-    if (!c->room) charge(c, count);
-    // Between the two walks a finalizer of the host's could have made a table grow.
-    if (c->entries > MOST_ENTRIES || (c->room && count > (size_t)(c->room_end - c->room)))
-        luaL_error(L, "%s has more than %d entries", c->what, MOST_ENTRIES);
-    skulk_entry *entries = c->room;
-    if (entries) c->room += count;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        luaL_error(L, "%s nests tables more than %d deep, or holds itself", copier->what, MOST_DEPTH);
+    luaL_checkstack(L, SLOTS_PER_COPIED_TABLE, copier->what);
+
+    size_t count = stack_count_keys(L, table);
+    skulk_entry *entries = take_entries(copier, count);
+
+    int key = lua_gettop(L) + 1;
+    int value = key + 1;
+    size_t filled = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+        ASSERT(lua_gettop(L) == value);
         skulk_entry entry;
-        int key = lua_gettop(L) - 1;
-        if (!convert_view(L, c->side, key, &entry.key))
-            luaL_error(L, "%s has %s as a key, which cannot be copied", c->what, check_describe(L, key));
-        if (entry.key.kind == SKULK_STRING) c->bytes += entry.key.as.string.length;
-        entry.value = copy_value(c, key + 1, depth + 1, key);
+        if (!convert_view(L, copier->bridge, key, &entry.key))
+            luaL_error(L, "%s has %s as a key, which cannot be copied", copier->what, check_describe(L, key));
+        if (entry.key.kind == SKULK_STRING) copier->string_bytes += entry.key.as.string.length;
+
+        entry.value = copy_value(copier, value, depth + 1, key);
         if (entries) entries[filled++] = entry;
     }
+
     if (entries) order_sort(entries, count);
     return skulk_table(entries, count);
 }
 
-static skulk_value copy_value(copier *c, int index, int depth, int key) {
-    lua_State *L = c->L;
+static void raise_not_plain(const copier *copier, int index, int key) {
+    lua_State *L = copier->L;
+    const char *type = check_describe(L, index);
+    bool has_name = key != NO_KEY && lua_type(L, key) == LUA_TSTRING;
+    const char *place = has_name ? lua_pushfstring(L, " in \"%s\"", lua_tostring(L, key)) : "";
+
+    luaL_error(
+        L, "%s %s %s%s, which cannot be copied; use booleans, numbers, strings, points, agents and tables",
+        copier->what, key == NO_KEY ? "is" : "has", type, place);
+}
+
+// `key` is the index of the key that the value stands under, for messages.
+static skulk_value copy_value(copier *copier, int index, int depth, int key) {
+    if (lua_istable(copier->L, index)) return copy_table(copier, index, depth);
+
     skulk_value value = {0};
-    if (lua_istable(L, index)) return copy_table(c, index, depth);
-    if (!convert_view(L, c->side, index, &value)) {
-        const char *type = check_describe(L, index);
-        const char *place = key && lua_type(L, key) == LUA_TSTRING
-                                ? lua_pushfstring(L, " in \"%s\"", lua_tostring(L, key))
-                                : "";
-        luaL_error(
-            L,
-            "%s %s %s%s, which cannot be copied; use booleans, numbers, strings, points, agents and tables",
-            c->what, key ? "has" : "is", type, place);
-    }
-    if (value.kind == SKULK_STRING) c->bytes += value.as.string.length;
+    if (!convert_view(copier->L, copier->bridge, index, &value)) raise_not_plain(copier, index, key);
+    if (value.kind == SKULK_STRING) copier->string_bytes += value.as.string.length;
     return value;
 }
 
-skulk_value convert_plain(lua_State *L, const bridge *side, int index, const char *what) {
-    copier c = {.L = L, .side = side, .what = what};
+skulk_value convert_plain(lua_State *L, bridge *bridge, int index, const char *what) {
+    MARK_STACK(L);
     index = lua_absindex(L, index);
-    skulk_value value = copy_value(&c, index, 0, 0);
-    bridge_charge(L, side, c.bytes / BYTES_PER_WORK);
-    if (value.kind != SKULK_TABLE) {
+    copier copier = {.L = L, .bridge = bridge, .what = what};
+    skulk_value value = copy_value(&copier, index, 0, NO_KEY);
+    bridge_charge(L, bridge, copier.string_bytes / BYTES_PER_WORK);
+
+    if (value.kind == SKULK_TABLE) {
+        // The buffer is the anchor.
+        copier.unused = lua_newuserdatauv(L, copier.entry_count * sizeof *copier.unused, 0);
+        copier.buffer_end = copier.unused + copier.entry_count;
+        copier.entry_count = 0;
+        value = copy_value(&copier, index, 0, NO_KEY);
+    } else {
         lua_pushnil(L);
-        return value;
     }
-    c.room = lua_newuserdatauv(L, c.entries * sizeof *c.room, 0);
-    c.room_end = c.room + c.entries;
-    c.entries = 0;
-    return copy_value(&c, index, 0, 0);
+    ASSERT_PUSHED(L, 1);
+    return value;
 }
 
-skulk_value convert_field(lua_State *L, const bridge *side, int index, const char *what) {
-    if (!side->scripts) return convert_plain(L, side, index, what);
+skulk_value convert_field(lua_State *L, bridge *bridge, int index, const char *what) {
+    if (!bridge_is_for_scripts(bridge)) return convert_plain(L, bridge, index, what);
+
     skulk_value value;
-    if (!convert_view(L, side, index, &value) ||
-        (value.kind == SKULK_STRING && value.as.string.length > LONGEST_FIELD_STRING))
-        value = objects_lend(side->scripts, L, index);
+    bool is_copied = convert_view(L, bridge, index, &value);
+    if (is_copied && value.kind == SKULK_STRING) is_copied = value.as.string.length <= LONGEST_FIELD_STRING;
+    if (!is_copied) value = objects_lend(bridge->objects, L, index);
+
     lua_pushnil(L);
     return value;
 }
 
-static bool is_among(const char *name, const char *const *names) {
-    while (*names && strcmp(*names, name) != 0) names++;
-    return *names != NULL;
-}
-
-const skulk_entry *convert_fields(lua_State *L, const bridge *side, int index, const char *const *skipped,
-                                  size_t *count) {
-    index = lua_absindex(L, index);
-    size_t room = count_keys(L, index);
-    luaL_checkstack(L, 8, "fields");
-    bridge_charge(L, side, room * 16);
-    lua_createtable(L, 1, 0);
-    int anchors = lua_gettop(L);
-    skulk_entry *entries = lua_newuserdatauv(L, room * sizeof *entries, 0);
-    lua_rawseti(L, anchors, 1);
-    *count = 0;
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+// Fills in the keys of up to `capacity` entries, in order, and gives how many.
+static size_t list_field_names(lua_State *L, int table, const char *const *skipped, skulk_entry *entries,
+                               size_t capacity) {
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) { // Stack: name, value
         if (lua_type(L, -2) != LUA_TSTRING)
             luaL_error(L, "a field's name is %s; expected a string", check_describe(L, -2));
-        if (*count < room && !is_among(lua_tostring(L, -2), skipped))
-            entries[(*count)++].key = skulk_string(lua_tostring(L, -2));
+
+        const char *name = lua_tostring(L, -2);
+        if (count < capacity && !check_is_among(name, skipped)) entries[count++].key = skulk_string(name);
     }
-    order_sort(entries, *count);
+    order_sort(entries, count);
+    return count;
+}
+
+const skulk_entry *convert_fields(lua_State *L, bridge *bridge, int index, const char *const *skipped,
+                                  size_t *count) {
+    MARK_STACK(L);
+    int table = lua_absindex(L, index);
+    size_t capacity = stack_count_keys(L, table);
+    luaL_checkstack(L, SLOTS_FOR_FIELDS, "fields");
+    bridge_charge(L, bridge, capacity * FIELD_ENTRY_WORK);
+
+    // The anchor is a list of the entries' buffer, and of the anchors of their values.
+    lua_createtable(L, 1, 0);
+    int anchors = lua_gettop(L);
+    skulk_entry *entries = lua_newuserdatauv(L, capacity * sizeof *entries, 0);
+    stack_append(L, anchors);
+    *count = list_field_names(L, table, skipped, entries, capacity);
+
+    int value = anchors + 1;
     for (size_t i = 0; i < *count; i++) {
         const char *name = entries[i].key.as.string.text;
-        check_push_option(L, index, name, LUA_TNONE);
-        const char *what = lua_istable(L, -1) || !convert_view(L, side, -1, &entries[i].value)
-                               ? lua_pushfstring(L, "the field \"%s\"", name)
-                               : name;
-        entries[i].value = convert_field(L, side, anchors + 1, what);
-        if (!lua_isnil(L, -1)) lua_rawseti(L, anchors, (lua_Integer)lua_rawlen(L, anchors) + 1);
+        check_push_option(L, table, name, LUA_TNONE);
+
+        // Most values are simple, and cannot fail, so they are spared the making of a description.
+        bool is_simple = convert_view(L, bridge, value, &entries[i].value);
+        const char *what = is_simple ? name : lua_pushfstring(L, "the field \"%s\"", name);
+        entries[i].value = convert_field(L, bridge, value, what);
+
+        if (!lua_isnil(L, -1)) stack_append(L, anchors);
         lua_settop(L, anchors);
     }
+    ASSERT_PUSHED(L, 1);
     return entries;
 }
 
-static void push_table(lua_State *L, bridge *side, const skulk_entry *entries, size_t count, int depth);
+// To Lua
 
-static void push_value(lua_State *L, bridge *side, const skulk_value *value, int depth) {
+static void push_value(lua_State *L, bridge *bridge, const skulk_value *value, int depth);
+
+static void push_table(lua_State *L, bridge *bridge, const skulk_entry *entries, size_t count, int depth) {
+    bool lacks_entries = count > 0 && !entries;
+    if (depth >= MOST_DEPTH || lacks_entries) {
+        luaL_error(L, "the host gave a table that is NULL, or nested too deep");
+        return;
+    }
+    luaL_checkstack(L, SLOTS_PER_PUSHED_TABLE, "a table");
+
+    // The first key is a good guess at which part of the table needs the room.
+    bool looks_like_list = count > 0 && entries[0].key.kind == SKULK_INTEGER;
+    int size = count < MOST_ENTRIES ? (int)count : MOST_ENTRIES;
+    lua_createtable(L, looks_like_list ? size : 0, looks_like_list ? 0 : size);
+
+    for (size_t i = 0; i < count; i++) {
+        push_value(L, bridge, &entries[i].key, depth + 1);
+        push_value(L, bridge, &entries[i].value, depth + 1); // Stack: table, key, value
+        lua_rawset(L, -3);
+    }
+}
+
+static void push_value(lua_State *L, bridge *bridge, const skulk_value *value, int depth) {
+    MARK_STACK(L);
     switch (value->kind) {
     case SKULK_BOOLEAN: lua_pushboolean(L, value->as.boolean); break;
     case SKULK_INTEGER: lua_pushinteger(L, value->as.integer); break;
     case SKULK_NUMBER: lua_pushnumber(L, value->as.number); break;
-    case SKULK_POINT: vector_push(L, side->up, value->as.point); break;
-    case SKULK_AGENT: bridge_push_agent(L, side, value->as.agent); break;
-    case SKULK_TABLE: push_table(L, side, value->as.table.entries, value->as.table.count, depth); break;
+    case SKULK_POINT: vector_push(L, bridge->up, value->as.point); break;
+    case SKULK_AGENT: handles_push_agent(L, bridge, value->as.agent); break;
+    case SKULK_TABLE: push_table(L, bridge, value->as.table.entries, value->as.table.count, depth); break;
     case SKULK_STRING:
         if (!value->as.string.text) luaL_error(L, "the host gave a string whose text is NULL");
         lua_pushlstring(L, value->as.string.text, value->as.string.length);
         break;
     case SKULK_OBJECT:
-        if (side->scripts) {
-            objects_push(side->scripts, L, value->as.object);
-            break;
-        }
-        // fall through
+        if (bridge_is_for_scripts(bridge))
+            objects_push(bridge->objects, L, value->as.object);
+        else
+            lua_pushnil(L);
+        break;
     default: lua_pushnil(L);
     }
+    ASSERT_PUSHED(L, 1);
 }
 
-static void push_table(lua_State *L, bridge *side, const skulk_entry *entries, size_t count, int depth) {
-    if (depth >= MOST_DEPTH || (count > 0 && !entries)) {
-        luaL_error(L, "the host gave a table that is NULL, or nested too deep");
-        return;
-    }
-    luaL_checkstack(L, 8, "a table");
-    bool is_list = count > 0 && entries[0].key.kind == SKULK_INTEGER;
-    int size = count < MOST_ENTRIES ? (int)count : MOST_ENTRIES;
-    lua_createtable(L, is_list ? size : 0, is_list ? 0 : size);
-    for (size_t i = 0; i < count; i++) {
-        push_value(L, side, &entries[i].key, depth + 1);
-        push_value(L, side, &entries[i].value, depth + 1);
-        lua_rawset(L, -3);
-    }
-}
-
-void convert_push(lua_State *L, bridge *side, const skulk_value *value) { push_value(L, side, value, 0); }
+void convert_push(lua_State *L, bridge *bridge, const skulk_value *value) { push_value(L, bridge, value, 0); }

@@ -1,126 +1,206 @@
-// One handle for each world, agent and obstacle in a Lua state, so that handles can be compared and used as
-// keys.
-#include "lua/api/bridge.h"
+// Finds or makes the one handle of a world, an agent or an obstacle.
+//
+// A bridge files its handles in two tables. The living table has agents by serial. It is strong, because a
+// script's own weak table would otherwise forget an agent that is still there. The weak table has all else:
+//
+//   WORLD_KEY                the world's handle
+//   LIVING_KEY               the living table, which the world's handle keeps alive
+//   LIVING_KEY + serial      an agent that has been removed
+//   -serial                  an obstacle
+#include "lua/api/handles.h"
 
-#include "lua/engine/scripts.h"
+#include "lua/guard/memory.h"
 
-// A side's weak table has these two; then removed agents under REMOVED plus their serials, and obstacles
-// under the negatives of theirs. LIVING, which the world's handle keeps, has the other agents by serial:
-// those must outlast a collection, or a weak table would forget an agent that is still there.
-enum { WORLD = 1, LIVING = 2, REMOVED = 2 };
+enum { WORLD_KEY = 1, LIVING_KEY = 2 };
 
-enum { FEW_HANDLES = 64 };
+// The user values of a world's handle, and the one in which other handles keep their world alive.
+enum { LIVING_USER_VALUE = WORLD_FREE_USER_VALUE + 1, WORLD_USER_VALUE_COUNT = LIVING_USER_VALUE };
+enum { OWNER_USER_VALUE = 1 };
 
-bridge *bridge_create(lua_State *L) {
-    bridge *side = lua_newuserdatauv(L, sizeof *side, 2);
-    *side = (bridge){.handles = LUA_NOREF, .until_sweep = FEW_HANDLES};
+enum { LEAST_HANDLES_PER_SWEEP = 64 };
+
+static lua_Integer living_key(skulk_agent id) { return (lua_Integer)id.serial; }
+static lua_Integer removed_key(skulk_agent id) { return LIVING_KEY + (lua_Integer)id.serial; }
+static lua_Integer obstacle_key(skulk_obstacle id) { return -(lua_Integer)id.serial; }
+
+// Worlds
+
+bridge *handles_new_world(lua_State *L) {
+    bridge *bridge = lua_newuserdatauv(L, sizeof *bridge, WORLD_USER_VALUE_COUNT);
+    *bridge = (struct bridge){.handles = LUA_NOREF, .until_sweep = LEAST_HANDLES_PER_SWEEP};
     luaL_setmetatable(L, WORLD_TYPE);
+    int world = lua_gettop(L);
+    int weak = world + 1;
+
     stack_push_weak_table(L, "v");
-    lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, WORLD);
+    lua_pushvalue(L, world);
+    lua_rawseti(L, weak, WORLD_KEY);
+
     lua_newtable(L);
     lua_pushvalue(L, -1);
-    lua_setiuservalue(L, -4, 2);
-    lua_rawseti(L, -2, LIVING);
-    side->handles = luaL_ref(L, LUA_REGISTRYINDEX);
-    return side;
+    lua_setiuservalue(L, world, LIVING_USER_VALUE);
+    lua_rawseti(L, weak, LIVING_KEY);
+
+    bridge->handles = luaL_ref(L, LUA_REGISTRYINDEX);
+    ASSERT(lua_gettop(L) == world);
+    return bridge;
 }
 
-// A world that only a finalizer still names is no longer in its weak table.
-static int push_handles(lua_State *L, const bridge *side, int which) {
-    if (!side->world || lua_rawgeti(L, LUA_REGISTRYINDEX, side->handles) != LUA_TTABLE ||
-        lua_rawgeti(L, -1, which) == LUA_TNIL)
-        luaL_error(L, "the world has been closed");
+void handles_close_world(lua_State *L, bridge *bridge) {
+    luaL_unref(L, LUA_REGISTRYINDEX, bridge->handles);
+    *bridge = (struct bridge){.handles = LUA_NOREF};
+}
+
+// Pushes the weak table, and above it what that holds under WORLD_KEY or LIVING_KEY. Gives the table's index.
+static int push_weak_table_and(lua_State *L, const bridge *bridge, int key) {
+    bool is_open = bridge->world && lua_rawgeti(L, LUA_REGISTRYINDEX, bridge->handles) == LUA_TTABLE;
+
+    // A world that only a finalizer still names is no longer in its weak table.
+    if (!is_open || lua_rawgeti(L, -1, key) == LUA_TNIL) luaL_error(L, "the world has been closed");
     return lua_gettop(L) - 1;
 }
 
-void bridge_push_world(lua_State *L, const bridge *side) {
-    push_handles(L, side, WORLD);
-    lua_remove(L, -2);
+// Leaves the top value at `index`, and drops all above it.
+static void keep_only_top(lua_State *L, int index) {
+    lua_replace(L, index);
+    lua_settop(L, index);
 }
 
-// After a load, a serial can belong to another agent than the old handle's.
-static bool is_handle_of(lua_State *L, const bridge *side, skulk_agent id) {
-    const agent_handle *known = lua_touserdata(L, -1);
-    return known && known->id.slot == id.slot &&
-           (known->id.world == id.world || skulk_agent_is(side->world, known->id, id));
+void handles_push_world(lua_State *L, const bridge *bridge) {
+    lua_remove(L, push_weak_table_and(L, bridge, WORLD_KEY));
 }
 
-static void sweep(lua_State *L, bridge *side, int weak) {
-    size_t kept = 0;
-    for (lua_pushnil(L); lua_next(L, weak + 1);) {
-        const agent_handle *each = lua_touserdata(L, -1);
-        if (skulk_agent_exists(side->world, each->id)) {
-            kept++;
+// Agents
+
+// Pushes `table[key]`, and gives whether that is the handle of `id`. After a load, a serial can belong to
+// another agent than the one that an old handle stands for.
+static bool push_filed_agent(lua_State *L, const bridge *bridge, int table, lua_Integer key, skulk_agent id) {
+    lua_rawgeti(L, table, key);
+    const agent_handle *filed = lua_touserdata(L, -1);
+    if (!filed || filed->id.slot != id.slot) return false;
+    return filed->id.world == id.world || skulk_agent_is(bridge->world, filed->id, id);
+}
+
+// Moves the handles of removed agents to the weak table, where they can be collected.
+static void sweep_removed(lua_State *L, bridge *bridge, int weak, int living) {
+    MARK_STACK(L);
+    size_t living_count = 0;
+    for (lua_pushnil(L); lua_next(L, living);) { // Stack: key, handle
+        const agent_handle *handle = lua_touserdata(L, -1);
+        skulk_agent id = handle->id;
+        if (skulk_agent_exists(bridge->world, id)) {
+            living_count++;
             lua_pop(L, 1);
-            continue;
+        } else {
+            lua_rawseti(L, weak, removed_key(id));
+            lua_pushnil(L);
+            lua_rawseti(L, living, living_key(id));
         }
-        lua_rawseti(L, weak, REMOVED + (lua_Integer)each->id.serial);
-        lua_pushnil(L);
-        lua_rawseti(L, weak + 1, (lua_Integer)each->id.serial);
     }
-    side->until_sweep = FEW_HANDLES + kept / 4;
+    ASSERT_PUSHED(L, 0);
+
+    // Sweeping again once the table has grown by a quarter keeps the cost for each handle constant.
+    bridge->until_sweep = LEAST_HANDLES_PER_SWEEP + living_count / 4;
 }
 
-static void push_new_agent(lua_State *L, bridge *side, skulk_agent id, int weak) {
-    // The scripts' world outlives them all; a host's is kept alive by its agents.
-    *(agent_handle *)lua_newuserdatauv(L, sizeof(agent_handle), side->scripts ? 0 : 1) =
-        (agent_handle){id, side, false};
+static void push_new_agent(lua_State *L, bridge *bridge, skulk_agent id, int weak) {
+    // The scripts' world outlives all its handles, but a host's is kept alive by those of its agents.
+    bool keeps_world = !bridge_is_for_scripts(bridge);
+    agent_handle *handle = lua_newuserdatauv(L, sizeof *handle, keeps_world ? 1 : 0);
+    *handle = (agent_handle){.id = id, .bridge = bridge};
     luaL_setmetatable(L, AGENT_TYPE);
-    if (side->scripts) return;
-    lua_rawgeti(L, weak, WORLD);
-    lua_setiuservalue(L, -2, 1);
+
+    if (keeps_world) {
+        lua_rawgeti(L, weak, WORLD_KEY);
+        lua_setiuservalue(L, -2, OWNER_USER_VALUE);
+    }
 }
 
-void bridge_push_agent(lua_State *L, bridge *side, skulk_agent id) {
+// Files a handle in the living table: the one that a sweep has moved, or a new one. It ends up on top.
+static void file_agent(lua_State *L, bridge *bridge, skulk_agent id, int weak, int living) {
+    // Handles serve all agents, so none is charged for them.
+    uint32_t owner = bridge->guard ? guard_suspend_owner(bridge->guard) : NO_OWNER;
+
+    if (bridge->until_sweep == 0) sweep_removed(L, bridge, weak, living);
+    bridge->until_sweep--;
+
+    if (!push_filed_agent(L, bridge, weak, removed_key(id), id)) push_new_agent(L, bridge, id, weak);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, living, living_key(id));
+
+    if (bridge->guard) guard_resume_owner(bridge->guard, owner);
+}
+
+void handles_push_agent(lua_State *L, bridge *bridge, skulk_agent id) {
     if (id.serial == 0) {
         lua_pushnil(L);
         return;
     }
-    int weak = push_handles(L, side, LIVING);
-    lua_rawgeti(L, weak + 1, (lua_Integer)id.serial);
-    if (!is_handle_of(L, side, id)) {
-        // These serve everybody, so no script is charged for them.
-        uint32_t owner = side->scripts ? guard_suspend_owner(&side->scripts->guard) : 0;
-        if (side->until_sweep == 0) sweep(L, side, weak);
-        side->until_sweep--;
-        lua_rawgeti(L, weak, REMOVED + (lua_Integer)id.serial);
-        if (!is_handle_of(L, side, id)) push_new_agent(L, side, id, weak);
-        lua_pushvalue(L, -1);
-        lua_rawseti(L, weak + 1, (lua_Integer)id.serial);
-        if (side->scripts) side->scripts->guard.meter.owner = owner;
-    }
+
+    MARK_STACK(L);
+    int weak = push_weak_table_and(L, bridge, LIVING_KEY);
+    int living = weak + 1;
+    if (!push_filed_agent(L, bridge, living, living_key(id), id)) file_agent(L, bridge, id, weak, living);
+
     agent_handle *handle = lua_touserdata(L, -1);
-    if (!handle->is_held) handle->is_held = skulk_agent_hold(side->world, id) == SKULK_OK;
-    lua_replace(L, weak);
-    lua_settop(L, weak);
+    if (!handle->is_held) handle->is_held = skulk_agent_hold(bridge->world, id) == SKULK_OK;
+    keep_only_top(L, weak);
+    ASSERT_PUSHED(L, 1);
 }
 
-obstacle_handle *bridge_new_obstacle(lua_State *L, bridge *side) {
-    obstacle_handle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
-    *handle = (obstacle_handle){.bridge = side};
-    luaL_setmetatable(L, OBSTACLE_TYPE);
-    bridge_push_world(L, side);
-    lua_setiuservalue(L, -2, 1);
+agent_handle *handles_to_agent(lua_State *L, const bridge *bridge, int index) {
+    agent_handle *handle = luaL_testudata(L, index, AGENT_TYPE);
+    if (!handle || !bridge) return handle;
+
+    if (handle->bridge != bridge)
+        luaL_error(L, "agent #%I is from another world", (lua_Integer)handle->id.serial);
     return handle;
 }
 
-void bridge_file_obstacle(lua_State *L, const obstacle_handle *handle) {
-    int weak = push_handles(L, handle->bridge, WORLD);
-    lua_pushvalue(L, weak - 1);
-    lua_rawseti(L, weak, -(lua_Integer)handle->id.serial);
-    lua_settop(L, weak - 1);
+agent_handle *handles_check_agent(lua_State *L, const bridge *bridge, int index) {
+    agent_handle *handle = handles_to_agent(L, bridge, index);
+    if (!handle) {
+        luaL_typeerror(L, index, index == SELF_INDEX ? "agent (call it with a colon)" : "agent");
+        return NULL;
+    }
+
+    bridge_world(L, handle->bridge);
+    return handle;
 }
 
-void bridge_push_obstacle(lua_State *L, bridge *side, skulk_obstacle id) {
-    int weak = push_handles(L, side, WORLD);
-    lua_rawgeti(L, weak, -(lua_Integer)id.serial);
-    const obstacle_handle *known = lua_touserdata(L, -1);
-    if (!known || known->id.world != id.world) {
-        obstacle_handle *made = bridge_new_obstacle(L, side);
-        made->id = id;
-        bridge_file_obstacle(L, made);
+// Obstacles
+
+obstacle_handle *handles_new_obstacle(lua_State *L, bridge *bridge) {
+    obstacle_handle *handle = lua_newuserdatauv(L, sizeof *handle, 1);
+    *handle = (obstacle_handle){.bridge = bridge};
+    luaL_setmetatable(L, OBSTACLE_TYPE);
+
+    handles_push_world(L, bridge);
+    lua_setiuservalue(L, -2, OWNER_USER_VALUE);
+    return handle;
+}
+
+void handles_file_obstacle(lua_State *L, const obstacle_handle *handle) {
+    int index = lua_gettop(L);
+    ASSERT(lua_touserdata(L, index) == handle);
+
+    int weak = push_weak_table_and(L, handle->bridge, WORLD_KEY);
+    lua_pushvalue(L, index);
+    lua_rawseti(L, weak, obstacle_key(handle->id));
+    lua_settop(L, index);
+}
+
+void handles_push_obstacle(lua_State *L, bridge *bridge, skulk_obstacle id) {
+    MARK_STACK(L);
+    int weak = push_weak_table_and(L, bridge, WORLD_KEY);
+    lua_rawgeti(L, weak, obstacle_key(id));
+    const obstacle_handle *filed = lua_touserdata(L, -1);
+
+    if (!filed || filed->id.world != id.world) {
+        obstacle_handle *handle = handles_new_obstacle(L, bridge);
+        handle->id = id;
+        handles_file_obstacle(L, handle);
     }
-    lua_replace(L, weak);
-    lua_settop(L, weak);
+    keep_only_top(L, weak);
+    ASSERT_PUSHED(L, 1);
 }

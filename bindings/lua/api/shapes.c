@@ -1,76 +1,101 @@
-// Outlines in Lua: lists of points, with a `height` for those that have two numbers.
-#include "lua/api/convert.h"
+// Makes and reads shapes.
+#include "lua/api/shapes.h"
+
+#include "base/maths.h"
 #include "lua/api/vector.h"
+#include "lua/common/check.h"
 
-#define HALF_TURN 3.14159265358979323846
+#include <skulk/engine.h>
 
-enum { CIRCLE_SIDES = 32 };
+enum { LEAST_CORNERS = 3, BOX_CORNERS = 4, CIRCLE_CORNERS = 32 };
 
-static void add_corner(lua_State *L, double x, double y) {
+// Pushes a shape with no corners yet, and gives its index. The height is its maker's last, optional argument.
+static int push_empty_shape(lua_State *L, int corner_count, int height_argument) {
+    lua_settop(L, height_argument);
+    lua_createtable(L, corner_count, 0);
+    int shape = lua_gettop(L);
+
+    if (!lua_isnil(L, height_argument)) {
+        lua_pushnumber(L, check_number(L, height_argument, "the shape's height"));
+        lua_setfield(L, shape, "height");
+    }
+    return shape;
+}
+
+static void add_corner(lua_State *L, int shape, double x, double y) {
     lua_createtable(L, 2, 0);
     lua_pushnumber(L, x);
     lua_rawseti(L, -2, 1);
     lua_pushnumber(L, y);
     lua_rawseti(L, -2, 2);
-    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-}
-
-static void begin_shape(lua_State *L, int corners, int height_argument) {
-    lua_settop(L, height_argument);
-    lua_createtable(L, corners, 0);
-    if (lua_isnil(L, height_argument)) return;
-    lua_pushnumber(L, check_number(L, height_argument, "the shape's height"));
-    lua_setfield(L, -2, "height");
+    stack_append(L, shape);
 }
 
 static int shape_box(lua_State *L) {
-    double x1 = check_number(L, 1, "the box's x1"), y1 = check_number(L, 2, "the box's y1");
-    double x2 = check_number(L, 3, "the box's x2"), y2 = check_number(L, 4, "the box's y2");
-    begin_shape(L, 4, 5);
-    add_corner(L, x1, y1);
-    add_corner(L, x2, y1);
-    add_corner(L, x2, y2);
-    add_corner(L, x1, y2);
+    enum { X1 = 1, Y1, X2, Y2, HEIGHT };
+    double x1 = check_number(L, X1, "the box's x1");
+    double y1 = check_number(L, Y1, "the box's y1");
+    double x2 = check_number(L, X2, "the box's x2");
+    double y2 = check_number(L, Y2, "the box's y2");
+
+    int shape = push_empty_shape(L, BOX_CORNERS, HEIGHT);
+    add_corner(L, shape, x1, y1);
+    add_corner(L, shape, x2, y1);
+    add_corner(L, shape, x2, y2);
+    add_corner(L, shape, x1, y2);
     return 1;
 }
 
-// Its sides touch the circle, so that nobody walks inside a round wall.
 static int shape_circle(lua_State *L) {
-    double x = check_number(L, 1, "the circle's x"), y = check_number(L, 2, "the circle's y");
-    double reach =
-        check_non_negative(L, 3, "the circle's radius") / skulk_direction(HALF_TURN / CIRCLE_SIDES).x;
-    begin_shape(L, CIRCLE_SIDES, 4);
-    for (int i = 0; i < CIRCLE_SIDES; i++) {
-        skulk_vec unit = skulk_direction((2 * i + 1) * HALF_TURN / CIRCLE_SIDES);
-        add_corner(L, x + unit.x * reach, y + unit.y * reach);
+    enum { X = 1, Y, RADIUS, HEIGHT };
+    double x = check_number(L, X, "the circle's x");
+    double y = check_number(L, Y, "the circle's y");
+    double radius = check_non_negative(L, RADIUS, "the circle's radius");
+
+    // The polygon's sides touch the circle from outside, so that nobody walks inside a round wall.
+    double corner_distance = radius / skulk_direction(PI / CIRCLE_CORNERS).x;
+
+    int shape = push_empty_shape(L, CIRCLE_CORNERS, HEIGHT);
+    for (int i = 0; i < CIRCLE_CORNERS; i++) {
+        skulk_vec direction = skulk_direction((2 * i + 1) * PI / CIRCLE_CORNERS);
+        add_corner(L, shape, x + direction.x * corner_distance, y + direction.y * corner_distance);
     }
     return 1;
 }
 
-void bridge_add_shapes(lua_State *L) {
+void shapes_add_functions(lua_State *L) {
     static const luaL_Reg functions[] = {{"box", shape_box}, {"circle", shape_circle}, {0}};
     stack_add_functions(L, functions);
 }
 
-skulk_shape bridge_read_shape(lua_State *L, skulk_up up, int index, const char *what) {
-    index = lua_absindex(L, index);
-    if (!lua_istable(L, index))
+skulk_shape shapes_read(lua_State *L, skulk_up up, int index, const char *what) {
+    MARK_STACK(L);
+    int shape = lua_absindex(L, index);
+    if (!lua_istable(L, shape))
         luaL_error(L, "%s is %s; expected a list of points, such as skulk.box(0, 0, 4, 4)", what,
-                   check_describe(L, index));
-    double height = check_push_option(L, index, "height", LUA_TNONE) ? check_number(L, -1, "a shape's height")
-                                                                     : SKULK_GROUND;
+                   check_describe(L, shape));
+
+    double shape_height = SKULK_GROUND;
+    if (check_push_option(L, shape, "height", LUA_TNONE))
+        shape_height = check_number(L, -1, "a shape's height");
     lua_pop(L, 1);
-    size_t count = (size_t)lua_rawlen(L, index);
-    if (count < 3 || count > INT32_MAX)
-        luaL_error(L, "%s has %I points; expected at least 3", what, (lua_Integer)count);
+
+    size_t count = (size_t)lua_rawlen(L, shape);
+    if (count < LEAST_CORNERS || count > INT32_MAX)
+        luaL_error(L, "%s has %I points; expected at least %d", what, (lua_Integer)count, LEAST_CORNERS);
+
     skulk_vec *points = lua_newuserdatauv(L, count * sizeof *points, 0);
-    const char *corner = lua_pushfstring(L, "a point of %s", what);
+    const char *what_point = lua_pushfstring(L, "a point of %s", what);
     for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, index, (lua_Integer)i + 1);
-        points[i] = vector_check_point(L, up, -1, corner);
-        if (*vector_height(up, &points[i]) == SKULK_GROUND) *vector_height(up, &points[i]) = height;
+        lua_rawgeti(L, shape, (lua_Integer)i + 1); // Stack: points, what_point, point
+        points[i] = vector_check_point(L, up, -1, what_point);
         lua_pop(L, 1);
+
+        double *height = vector_height(up, &points[i]);
+        if (*height == SKULK_GROUND) *height = shape_height;
     }
+
     lua_pop(L, 1);
+    ASSERT_PUSHED(L, 1);
     return (skulk_shape){points, count};
 }

@@ -42,10 +42,21 @@ typedef struct userdata_type {
 /// Makes the type's metatable in the registry, where scripts cannot reach it.
 void userdata_define(lua_State *L, const userdata_type *type);
 
-/// For a type's `index` function: pushes the method that its key names, or nil. Gives that value's type.
+/// The arguments of `__index` and `__newindex`. Only Lua calls these, and only on their own type.
+enum { SELF_INDEX = 1, KEY_INDEX, VALUE_INDEX };
+
+/// For a type's `index` function: pushes the method that the key names, or nil. Gives that value's type.
 static inline int userdata_push_method(lua_State *L) {
-    lua_pushvalue(L, 2);
+    lua_pushvalue(L, KEY_INDEX);
     return lua_rawget(L, lua_upvalueindex(1));
+}
+
+/// For a type's `index` function: whether the key is `name`.
+static inline bool userdata_key_is(lua_State *L, const char *name) {
+    lua_pushstring(L, name);
+    bool is_equal = lua_rawequal(L, KEY_INDEX, -1);
+    lua_pop(L, 1);
+    return is_equal;
 }
 
 #endif

@@ -31,7 +31,7 @@ static void push_callee(lua_State *L, const skulk_scripts *scripts) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->codes);
     lua_rawgetp(L, -1, scripts->call->user);
     lua_remove(L, -2);
-    bridge_push_agent(L, scripts->side, scripts->call->agent);
+    handles_push_agent(L, scripts->side, scripts->call->agent);
 }
 
 // Lua gives no place for an allocation that failed, so the place is where the function is.
@@ -83,7 +83,7 @@ static int call_function(lua_State *L) {
     if (call->kind == SKULK_CALL_EXIT) lua_pushstring(L, call->reason);
     if (call->kind == SKULK_CALL_HANDLER) {
         convert_push(L, scripts->side, &call->value);
-        bridge_push_agent(L, scripts->side, call->sender);
+        handles_push_agent(L, scripts->side, call->sender);
     }
     return take_result(L, lua_pcallk(L, lua_gettop(L) - 2, 1, 1, 0, take_result), 0);
 }
@@ -219,7 +219,7 @@ static void dispatch(skulk_scripts *scripts) {
 static void run(skulk_call *call) {
     skulk_scripts *scripts = skulk_engine_user(call->world);
     guard *guard = &scripts->guard;
-    size_t lent = objects_lent(scripts);
+    uint32_t lent = objects_loan_count(&scripts->objects);
     system_locale host = system_locale_enter();
     meter outer = guard->meter;
     guard->meter = (meter){.budget = call->budget};
@@ -237,7 +237,7 @@ static void run(skulk_call *call) {
         guard->meter.spent + 1 + guard->meter.allocated / COUNTED_BYTES * (COUNTED_BYTES / BYTES_PER_WORK);
     bool is_hoarder = guard->meter.overrun == OVERRUN_MEMORY && guard_holds_much(guard, guard->meter.owner);
     guard->meter = outer;
-    objects_take_back(scripts, lent);
+    objects_end_loans(&scripts->objects, lent);
     if (is_hoarder) skulk_engine_evict(call->world, call->agent, "out of memory");
     if (guard->heap.used > guard->heap.next_full_collection) scripts_relieve(scripts);
     system_locale_leave(host);

@@ -85,7 +85,7 @@ static void read_behaviour(lua_State *L, void *out) {
     skulk_behaviour_init(behaviour);
     read_state(L, &behaviour->root);
     behaviour->keeps_sight = flag_at(L, "keeps_sight");
-    behaviour->anchor = objects_lend(scripts, L, -1);
+    behaviour->anchor = objects_lend(&scripts->objects, L, -1);
     lua_getfield(L, -1, "params");
     behaviour->params =
         convert_fields(L, scripts->side, -1, (const char *const[]){NULL}, &behaviour->param_count);
@@ -99,13 +99,13 @@ int define_behaviours(lua_State *L) {
     lua_settop(L, DESCRIPTIONS);
     lua_newtable(L);
     lua_pushvalue(L, DESCRIPTIONS);
-    size_t lent = objects_lent(scripts);
+    uint32_t lent = objects_loan_count(&scripts->objects);
     const skulk_behaviour *behaviours = read_list(L, sizeof *behaviours, read_behaviour, &count);
     // A reload keeps the world busy while it runs files, and must let go of it for the swap.
     if (scripts->is_reloading) skulk_engine_set_busy(scripts->world, false);
     skulk_status status = skulk_world_define(scripts->world, behaviours, count);
     if (scripts->is_reloading) skulk_engine_set_busy(scripts->world, true);
-    objects_take_back(scripts, lent);
+    objects_end_loans(&scripts->objects, lent);
     if (status == SKULK_OK) return 0;
     if (status == SKULK_NO_MEMORY) return stack_raise_no_memory(L);
     lua_pushstring(L, skulk_world_error(scripts->world));

@@ -99,7 +99,7 @@ static bool put_table(packer *p, uint32_t parent) {
 // Puts the value on top, which the table `parent` holds. False if it cannot be stored.
 static bool put_value(packer *p, uint32_t parent) {
     lua_State *L = p->L;
-    const bridge *side = scripts_of(L)->side;
+    bridge *side = scripts_of(L)->side;
     skulk_value value;
     if (lua_istable(L, -1)) return put_table(p, parent);
     if (!convert_view(L, side, lua_gettop(L), &value)) {
@@ -163,7 +163,7 @@ static int refuse(packer *p, uint32_t parent) {
         lua_replace(L, held);
     }
     for (size_t i = p->packing->count; i-- > 0; lua_pop(L, 1)) {
-        objects_push(scripts_of(L), L, p->packing->objects[i]);
+        objects_push(&scripts_of(L)->objects, L, p->packing->objects[i]);
         if (lua_rawequal(L, -1, held)) p->packing->culprit = i;
     }
     lua_pushfstring(L, lua_rawlen(L, path) > 0 ? "it has %s at %s" : "it is %s", what, lua_tostring(L, path));
@@ -175,7 +175,7 @@ static int run_pack(lua_State *L) {
     lua_newtable(L);
     lua_newtable(L);
     for (size_t i = 0; i < p->packing->count; i++) {
-        objects_push(scripts_of(L), L, p->packing->objects[i]);
+        objects_push(&scripts_of(L)->objects, L, p->packing->objects[i]);
         if (!put_value(p, 0)) return refuse(p, 0);
         lua_pop(L, 1);
     }
@@ -266,9 +266,9 @@ static void take_handle(unpacker *u, bridge *side, bool is_agent) {
     if (serial == 0 || serial > INT64_MAX / 2) luaL_error(u->L, "an id is out of range");
     skulk_agent id = skulk_engine_agent(side->world, serial, is_agent ? (uint32_t)take(u, 4) : 0);
     if (is_agent)
-        bridge_push_agent(u->L, side, id);
+        handles_push_agent(u->L, side, id);
     else
-        bridge_push_obstacle(u->L, side, (skulk_obstacle){id.serial, id.world});
+        handles_push_obstacle(u->L, side, (skulk_obstacle){id.serial, id.world});
 }
 
 static void take_value(unpacker *u) {
@@ -286,7 +286,7 @@ static void take_value(unpacker *u) {
     case 't': take_earlier(u, TABLES); break;
     case 'a':
     case 'o': take_handle(u, side, letter == 'a'); break;
-    case 'w': bridge_push_world(L, side); break;
+    case 'w': handles_push_world(L, side); break;
     case 'v':
         point.x = take_number(u);
         point.y = take_number(u);
@@ -303,7 +303,7 @@ static int run_unpack(lua_State *L) {
     lua_newtable(L);
     for (size_t i = 0; i < u->count; i++) {
         take_value(u);
-        u->objects[i] = objects_lend(scripts_of(L), L, -1).as.object;
+        u->objects[i] = objects_lend(&scripts_of(L)->objects, L, -1).as.object;
         lua_pop(L, 1);
     }
     for (uint32_t number = 1; number <= u->tables; number++) {
@@ -321,11 +321,11 @@ static int run_unpack(lua_State *L) {
 static skulk_status unpack(void *user, const void *data, size_t size, uint32_t *objects, size_t count,
                            skulk_error *error) {
     skulk_scripts *scripts = user;
-    size_t lent = objects_lent(scripts);
+    uint32_t lent = objects_loan_count(&scripts->objects);
     unpacker u = {.L = scripts->guard.L, .at = data, .left = size, .objects = objects, .count = count};
     skulk_status status = call_with_room(&scripts->guard, run_unpack, &u, error);
-    for (size_t i = 0; status == SKULK_OK && i < count; i++) objects_retain(scripts, objects[i]);
-    objects_take_back(scripts, lent);
+    for (size_t i = 0; status == SKULK_OK && i < count; i++) objects_retain(&scripts->objects, objects[i]);
+    objects_end_loans(&scripts->objects, lent);
     if (status != SKULK_BAD_DATA) return status;
     return error_set(error, status, "the save's tables are damaged: %s", error->message);
 }

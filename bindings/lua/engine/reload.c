@@ -119,9 +119,9 @@ static int run_load(lua_State *L) {
 
 static skulk_status call_modules(skulk_scripts *scripts, lua_CFunction function, void *context,
                                  skulk_error *error) {
-    size_t lent = objects_lent(scripts);
+    uint32_t lent = objects_loan_count(&scripts->objects);
     skulk_status status = guard_call(&scripts->guard, function, context, NO_BUDGET, error);
-    objects_take_back(scripts, lent);
+    objects_end_loans(&scripts->objects, lent);
     return status;
 }
 
@@ -218,7 +218,7 @@ static int run_end_load(lua_State *L) {
     lua_call(L, 1, 0);
     if (!is_loaded) return 0;
     code_trim_threads(scripts_of(L), 0);
-    vector_forget_shared(L);
+    vector_clear_cache(L);
     naming_reset(L);
     return 0;
 }

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LEAST_MEMORY = 512 << 10, LEAST_BUDGET = 1000, HOST_CALL_WORK = 100, TRACK_BYTES = 1536 };
+enum { LEAST_MEMORY = 512 << 10, LEAST_BUDGET = 1000, HOST_CALL_WORK = 100 };
 enum { MOST_IDLE_THREADS = 128, LEAST_CORE_MEMORY = 64 << 20 };
 
 void skulk_scripts_options_init(skulk_scripts_options *options) {
@@ -63,20 +63,9 @@ void scripts_relieve(skulk_scripts *scripts) {
     if (holder.serial != 0) evict(scripts, holder, bytes);
 }
 
-void scripts_make_room_for_spawn(lua_State *L) {
-    skulk_scripts *scripts = scripts_of(L);
-    const guard *guard = &scripts->guard;
-    // Those of the last step may not have had their turn yet.
-    if (guard->heap.used + (scripts->newborn + scripts->last_newborn + 1) * TRACK_BYTES > guard->heap.limit)
-        luaL_error(L, "out of memory: no room for another agent in the scripts' %I KiB",
-                   (lua_Integer)(guard->heap.limit >> 10));
-    scripts->newborn++;
-}
-
 static void after_step(void *user) {
     skulk_scripts *scripts = user;
-    scripts->last_newborn = scripts->newborn;
-    scripts->newborn = 0;
+    bridge_end_step(scripts->side);
     code_trim_threads(scripts, MOST_IDLE_THREADS);
     guard_collect_some(&scripts->guard);
     scripts_relieve(scripts);
@@ -87,8 +76,7 @@ static void destroy(void *user) {
     skulk_allocator heap = scripts->sources.heap;
     guard_close(&scripts->guard);
     sources_free(&scripts->sources);
-    memory_free(&heap, scripts->object_uses.items);
-    memory_free(&heap, scripts->lent.items);
+    objects_free(&scripts->objects);
     memory_free(&heap, scripts->idle_threads.items);
     memory_free(&heap, scripts->folder);
     memory_free(&heap, scripts);
@@ -115,11 +103,13 @@ static int set_up(lua_State *L) {
     scripts->copied = luaL_ref(L, LUA_REGISTRYINDEX);
 
     library_open(L, options->trusted);
-    bridge_open(L, NULL);
+    api_open(L, NULL, WAITING_METHODS);
     lua_setfield(L, -2, "skulk");
-    scripts->side = bridge_create(L);
+    scripts->side = handles_new_world(L);
     scripts->side->world = scripts->world;
-    scripts->side->scripts = scripts;
+    scripts->objects = (object_table){.memory = &scripts->sources.heap, .scratch = scripts->scratch};
+    scripts->side->guard = &scripts->guard;
+    scripts->side->objects = &scripts->objects;
     scripts->side->up = skulk_world_up(scripts->world);
     lua_setfield(L, -2, "world");
     waiting_add_natives(L);

@@ -2,8 +2,16 @@
 #ifndef SKULK_LUA_SCRIPTS_H
 #define SKULK_LUA_SCRIPTS_H
 
-#include "lua/api/bridge.h"
+#include "lua/api/agent.h"
+#include "lua/api/api.h"
+#include "lua/api/handles.h"
+#include "lua/api/shapes.h"
+#include "lua/api/world.h"
+#include "lua/common/check.h"
 #include "lua/engine/sources.h"
+#include "lua/guard/blame.h"
+#include "lua/guard/memory.h"
+#include "lua/guard/naming.h"
 
 /// A scene's level, which reloads with its scripts.
 typedef struct level_watch {
@@ -26,9 +34,6 @@ struct skulk_scripts {
     lua_State *scratch; ///< A thread that never runs, so its stack always has room.
     skulk_call *call;   ///< The one that is running, or NULL.
     bool has_waited;    ///< It has asked the scheduler for a wait.
-    /// How many agents scripts have spawned: in this step, and in the one before.
-    size_t newborn, last_newborn;
-    uint64_t entries_read; ///< Of tables that were copied.
 
     // References in the registry.
     int natives; ///< What lib/*.lua shares with C.
@@ -36,8 +41,7 @@ struct skulk_scripts {
     int copied;  ///< What the last copy_out points into.
 
     ARRAY(lua_State *) idle_threads; ///< Of tracks that have ended, for the next to start.
-    ARRAY(uint32_t) object_uses;     ///< By reference.
-    ARRAY(uint32_t) lent;
+    object_table objects;
 };
 
 /// For a thread of the scripts' state.
@@ -45,9 +49,6 @@ static inline skulk_scripts *scripts_of(lua_State *L) { return guard_of(L)->user
 
 /// Pushes `natives[name]`.
 void scripts_push_native(lua_State *L, const char *name);
-/// Raises an error unless there is memory for one more agent's track. A script that spawns without end holds
-/// little itself, so this is where it is stopped.
-void scripts_make_room_for_spawn(lua_State *L);
 /// The oldest agent that `fits`; a zeroed id if there is none, or memory runs out.
 skulk_agent scripts_find_agent(skulk_scripts *scripts,
                                bool (*fits)(skulk_world *world, skulk_agent agent, const void *wanted),
@@ -55,15 +56,8 @@ skulk_agent scripts_find_agent(skulk_scripts *scripts,
 /// Evicts whoever holds too much, if memory is over its limit.
 void scripts_relieve(skulk_scripts *scripts);
 
-// objects.c: Lua values in the core's fields.
+// fields.c: Lua values in the core's fields.
 
-/// Makes an object of the value, and holds it until objects_take_back, so that an error cannot leak it.
-skulk_value objects_lend(skulk_scripts *scripts, lua_State *L, int index);
-/// How many are lent, to give to objects_take_back. Both allow NULL.
-size_t objects_lent(const skulk_scripts *scripts);
-void objects_take_back(skulk_scripts *scripts, size_t keep);
-void objects_push(const skulk_scripts *scripts, lua_State *L, uint32_t object);
-void objects_retain(skulk_scripts *scripts, uint32_t object);
 /// Each `serve` fills in the engine's functions that its file has.
 void objects_serve(skulk_engine *engine);
 
@@ -82,7 +76,7 @@ void code_trim_threads(skulk_scripts *scripts, size_t kept);
 // waiting.c: the calls that suspend a track.
 
 /// Each adds to the table on top: an agent's moves and `act`; `wait`, `branch` and `give_up`.
-void waiting_add_methods(lua_State *L);
+extern const luaL_Reg WAITING_METHODS[];
 void waiting_add_natives(lua_State *L);
 
 // when.c: conditions and rules.

@@ -91,14 +91,14 @@ void waiting_add_natives(lua_State *L) {
 }
 
 static const agent_handle *mover(lua_State *L, const char *name) {
-    const agent_handle *self = bridge_check_agent(L, NULL, 1);
-    waiting_call(L, self->bridge->scripts, name);
+    const agent_handle *self = handles_check_agent(L, NULL, 1);
+    waiting_call(L, self->bridge->guard ? scripts_of(L) : NULL, name);
     meter_charge(L, MOVE_WORK);
     return self;
 }
 
 static int make_move(lua_State *L, const agent_handle *self, skulk_move move) {
-    skulk_scripts *scripts = self->bridge->scripts;
+    skulk_scripts *scripts = scripts_of(L);
     return suspend(L, scripts, skulk_call_move(scripts->call, self->id, &move));
 }
 
@@ -112,13 +112,13 @@ static skulk_move blank_move(skulk_move_kind kind) {
 // No target is as gone as a removed one, so `self:follow(self.target)` is always safe.
 static skulk_move move_after(lua_State *L, const agent_handle *self, skulk_move_kind kind) {
     skulk_move move = blank_move(kind);
-    if (!lua_isnil(L, 2)) move.target = bridge_check_agent(L, self->bridge, 2)->id;
+    if (!lua_isnil(L, 2)) move.target = handles_check_agent(L, self->bridge, 2)->id;
     return move;
 }
 
 static int agent_move_to(lua_State *L) {
     const agent_handle *self = mover(L, "move_to");
-    return make_move(L, self, bridge_read_move(L, self, SKULK_MOVE_TO, "the goal of move_to"));
+    return make_move(L, self, agent_read_move(L, self, 2, SKULK_MOVE_TO, "the goal of move_to"));
 }
 
 static int agent_follow(lua_State *L) {
@@ -137,7 +137,7 @@ static int agent_flee(lua_State *L) {
     const agent_handle *self = mover(L, "flee");
     // With no target it fails as `follow` does, so `self:flee(self.target, 8)` is always safe.
     skulk_move move = lua_isnil(L, 2) ? blank_move(SKULK_MOVE_FOLLOW)
-                                      : bridge_read_move(L, self, SKULK_MOVE_FLEE, "what to flee from");
+                                      : agent_read_move(L, self, 2, SKULK_MOVE_FLEE, "what to flee from");
     move.distance = read_amount(L, 3, self->id, "the distance to flee");
     return make_move(L, self, move);
 }
@@ -151,20 +151,17 @@ static int agent_wander(lua_State *L) {
 
 static int agent_act(lua_State *L) {
     const agent_handle *self = mover(L, "act");
-    skulk_scripts *scripts = self->bridge->scripts;
+    skulk_scripts *scripts = scripts_of(L);
     const char *name = check_text(L, 2, "the action's name");
     lua_settop(L, 3);
     skulk_value data = convert_plain(L, self->bridge, 3, "the action's data");
     return suspend(L, scripts, skulk_call_act(scripts->call, self->id, name, data));
 }
 
-void waiting_add_methods(lua_State *L) {
-    static const luaL_Reg methods[] = {{"move_to", agent_move_to},
-                                       {"follow", agent_follow},
-                                       {"escort", agent_escort},
-                                       {"flee", agent_flee},
-                                       {"wander", agent_wander},
-                                       {"act", agent_act},
-                                       {0}};
-    stack_add_functions(L, methods);
-}
+const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},
+                                    {"follow", agent_follow},
+                                    {"escort", agent_escort},
+                                    {"flee", agent_flee},
+                                    {"wander", agent_wander},
+                                    {"act", agent_act},
+                                    {0}};

@@ -111,13 +111,9 @@ void when_add_natives(lua_State *L) {
         {"after", when_after},   {"near", when_near},     {"sees", when_sees},     {"hears", when_hears},
         {"within", when_within}, {"beyond", when_beyond}, {"hidden", when_hidden}, {"event", when_event},
         {"test", when_test},     {"any", when_any},       {"all", when_all},       {0}};
-    static const luaL_Reg methods[] = {{"go", condition_go}, {"held", condition_held}, {0}}, none[] = {{0}};
-    bridge_new_type(L, RULE_TYPE, none);
-    bridge_new_type(L, CONDITION_TYPE, none);
-    lua_newtable(L);
-    stack_add_functions(L, methods);
-    lua_setfield(L, -2, "__index");
-    lua_pop(L, 2);
+    static const luaL_Reg methods[] = {{"go", condition_go}, {"held", condition_held}, {0}};
+    userdata_define(L, &(userdata_type){.name = RULE_TYPE});
+    userdata_define(L, &(userdata_type){.name = CONDITION_TYPE, .methods = methods});
     lua_newtable(L);
     stack_add_functions(L, conditions);
     lua_setfield(L, -2, "when");

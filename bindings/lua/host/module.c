@@ -12,7 +12,7 @@ enum { WORLD_KILOBYTES = 1024 };
 SKULK_API int luaopen_skulk(lua_State *L);
 
 static int world_step(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
+    bridge *side = bridge_check(L, 1);
     bridge_try(L, side, skulk_world_step(side->world, check_number(L, 2, "\"dt\"")));
     return 0;
 }
@@ -60,16 +60,17 @@ static int world_events(lua_State *L) {
 }
 
 static int world_finish(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
+    bridge *side = bridge_check(L, 1);
     if (!lua_isinteger(L, 2))
         return luaL_error(L, "the action is %s; expected an event's \"action\"", check_describe(L, 2));
     lua_settop(L, 3);
     skulk_value result = convert_plain(L, side, 3, "the action's result");
-    return bridge_answer(L, side, skulk_world_finish(side->world, (uint64_t)lua_tointeger(L, 2), result));
+    return bridge_return_status(L, side,
+                                skulk_world_finish(side->world, (uint64_t)lua_tointeger(L, 2), result));
 }
 
 // True, or false and why. Only a call from the wrong place is the caller's own mistake.
-static int succeed_or_explain(lua_State *L, const bridge *side, skulk_status status) {
+static int succeed_or_explain(lua_State *L, bridge *side, skulk_status status) {
     if (status == SKULK_BUSY) bridge_try(L, side, status);
     lua_pushboolean(L, status == SKULK_OK);
     if (status == SKULK_OK) return 1;
@@ -78,12 +79,12 @@ static int succeed_or_explain(lua_State *L, const bridge *side, skulk_status sta
 }
 
 static int world_reload(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
+    bridge *side = bridge_check(L, 1);
     return succeed_or_explain(L, side, skulk_scripts_reload(skulk_scene_scripts(side->scene)));
 }
 
 static int world_save(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
+    bridge *side = bridge_check(L, 1);
     skulk_bytes save;
     bridge_try(L, side, skulk_world_save(side->world, &save));
     bool is_pushed = stack_try_push_string(L, save.data, save.size);
@@ -92,7 +93,7 @@ static int world_save(lua_State *L) {
 }
 
 static int world_load(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
+    bridge *side = bridge_check(L, 1);
     if (lua_type(L, 2) != LUA_TSTRING)
         return luaL_error(L, "the save is %s; expected a string from world:save()", check_describe(L, 2));
     return succeed_or_explain(L, side,
@@ -100,7 +101,7 @@ static int world_load(lua_State *L) {
 }
 
 static int world_hash(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
+    bridge *side = bridge_check(L, 1);
     uint64_t hash;
     char text[17];
     bridge_try(L, side, skulk_world_hash(side->world, &hash));
@@ -110,8 +111,8 @@ static int world_hash(lua_State *L) {
 }
 
 static int world_prepare_paths(lua_State *L) {
-    const bridge *side = bridge_check(L, 1);
-    return bridge_answer(L, side, skulk_world_prepare_paths(side->world, bridge_read_radius(L, 2)));
+    bridge *side = bridge_check(L, 1);
+    return bridge_return_status(L, side, skulk_world_prepare_paths(side->world, world_read_radius(L, 2)));
 }
 
 static int world_close(lua_State *L) {
@@ -132,7 +133,7 @@ static int build(lua_State *L) {
 static int new_world(lua_State *L) {
     lua_settop(L, 1);
     lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
-    bridge *side = bridge_create(L);
+    bridge *side = handles_new_world(L);
     side->scene = scene_create(NULL);
     if (!side->scene) return stack_raise_no_memory(L);
     lua_pushcfunction(L, build);
@@ -156,7 +157,7 @@ static int open_scene(lua_State *L) {
         if (check_push_option(L, 2, "watch", LUA_TBOOLEAN)) options.watch = lua_toboolean(L, -1);
     }
     lua_gc(L, LUA_GCSTEP, WORLD_KILOBYTES);
-    bridge *side = bridge_create(L);
+    bridge *side = handles_new_world(L);
     skulk_error error;
     if (skulk_scene_open(path, &options, &side->scene, &error) != SKULK_OK) {
         lua_pushstring(L, error.message);
@@ -174,7 +175,7 @@ int luaopen_skulk(lua_State *L) {
                                        {"hash", world_hash},     {"prepare_paths", world_prepare_paths},
                                        {"close", world_close},   {0}};
     luaL_checkversion(L);
-    bridge_open(L, methods);
+    api_open(L, methods, WAITING_METHODS);
     luaL_setfuncs(L, (const luaL_Reg[]){{"world", new_world}, {"scene", open_scene}, {0}}, 0);
     luaL_getmetatable(L, WORLD_TYPE);
     luaL_setfuncs(L, (const luaL_Reg[]){{"__gc", world_close}, {"__close", world_close}, {0}}, 0);

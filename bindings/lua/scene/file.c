@@ -44,12 +44,12 @@ static int open_file(lua_State *L) {
     // The file gets a budget of its own; reading what it gives takes as long as that is large.
     scene->guard.meter.budget = NO_BUDGET;
     library_open(L, false);
-    bridge_open(L, NULL);
+    api_open(L, NULL, WAITING_METHODS);
     lua_setfield(L, -2, "skulk");
     library_run(L, "scene", -1);
     lua_setfield(L, LUA_REGISTRYINDEX, RUN_SCENE);
     scene_run_file(L, scene);
-    bridge *side = bridge_create(L);
+    bridge *side = handles_new_world(L);
     // The scene points to the handle until it closes, also if building fails and empties the stack.
     lua_pushvalue(L, -1);
     luaL_ref(L, LUA_REGISTRYINDEX);

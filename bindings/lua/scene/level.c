@@ -78,7 +78,7 @@ static skulk_status read_triangles(const level_reader *r, skulk_error *error) {
     lua_State *L = r->L;
     int list = lua_gettop(L);
     skulk_read_options options = read_options(r);
-    skulk_shape corners = bridge_read_shape(L, options.up, list, "\"triangles\"");
+    skulk_shape corners = shapes_read(L, options.up, list, "\"triangles\"");
     if (corners.count % 3 != 0)
         luaL_error(L, "\"triangles\" has %I points; expected three for each", (lua_Integer)corners.count);
     uint32_t *indices = lua_newuserdatauv(L, corners.count * sizeof *indices, 0);
@@ -100,7 +100,7 @@ static skulk_status begin_level(const level_reader *r, skulk_error *error) {
 
 // Each of these adds the item on top.
 
-static skulk_shape shape_on_top(const level_reader *r) { return bridge_read_shape(r->L, r->up, -1, r->what); }
+static skulk_shape shape_on_top(const level_reader *r) { return shapes_read(r->L, r->up, -1, r->what); }
 static skulk_status add_floor(const level_reader *r, skulk_error *error) {
     return skulk_level_add_floor(r->scene->next_level, shape_on_top(r), error);
 }
@@ -134,7 +134,7 @@ static skulk_status add_area(const level_reader *r, skulk_error *error) {
     check_keys(r->L, item, r->what, (const char *const[]){"name", "shape", "cost", NULL});
     const char *name = optional_text(r, item, "name");
     double cost = optional_cost(r, item, 1);
-    skulk_shape shape = bridge_read_shape(r->L, r->up, -1, push_part(r, item, "shape"));
+    skulk_shape shape = shapes_read(r->L, r->up, -1, push_part(r, item, "shape"));
     return skulk_level_add_area(r->scene->next_level, name, shape, cost, error);
 }
 

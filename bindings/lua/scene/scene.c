@@ -73,7 +73,7 @@ char *scene_keep_text(lua_State *L, skulk_scene *scene, const char *text) {
 }
 
 int scene_push_kept(lua_State *L, const skulk_scene *scene) {
-    bridge_push_world(L, scene->side);
+    handles_push_world(L, scene->side);
     lua_getiuservalue(L, -1, 1);
     lua_remove(L, -2);
     return lua_gettop(L);
@@ -164,7 +164,7 @@ static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
 
 // Takes the spawn's table, the world's handle and where to put the spawn.
 static int read_spawn(lua_State *L) {
-    bridge_read_spawn(L, lua_touserdata(L, 2), 1, lua_touserdata(L, 3));
+    world_read_spawn(L, lua_touserdata(L, 2), 1, lua_touserdata(L, 3));
     return 1;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SKULK_LUA_SCENE_H
 #define SKULK_LUA_SCENE_H
 
-#include "lua/api/bridge.h"
+#include "lua/engine/scripts.h"
 #include "lua/engine/sources.h"
 
 struct skulk_scene {
