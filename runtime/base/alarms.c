@@ -1,20 +1,25 @@
+// Growing a set of alarms, and collecting those that are due.
 #include "base/alarms.h"
 
 #include "base/maths.h"
 
 #include <float.h>
 
+static void turn_page_off(alarm_page *page) {
+    for (int row = 0; row < ALARM_FAN; row++) {
+        page->row_bound[row] = INFINITY;
+        for (int column = 0; column < ALARM_FAN; column++) page->at[row][column] = INFINITY;
+    }
+}
+
 bool alarms_reserve(const skulk_allocator *memory, alarm_set *alarms, uint32_t count) {
-    uint32_t pages = (count + ALARM_FAN * ALARM_FAN - 1) / (ALARM_FAN * ALARM_FAN);
-    if (!array_reserve(memory, &alarms->pages, pages) || !array_reserve(memory, &alarms->page_bound, pages))
-        return false;
-    while (alarms->pages.count < pages) {
-        alarm_page *page = &alarms->pages.items[alarms->pages.count++];
+    uint32_t page_count = (count + ALARMS_PER_PAGE - 1) / ALARMS_PER_PAGE;
+    if (!array_reserve(memory, &alarms->pages, page_count)) return false;
+    if (!array_reserve(memory, &alarms->page_bound, page_count)) return false;
+
+    while (alarms->pages.count < page_count) {
+        turn_page_off(&alarms->pages.items[alarms->pages.count++]);
         alarms->page_bound.items[alarms->page_bound.count++] = INFINITY;
-        for (int row = 0; row < ALARM_FAN; row++) {
-            page->row_bound[row] = INFINITY;
-            for (int i = 0; i < ALARM_FAN; i++) page->at[row][i] = INFINITY;
-        }
     }
     return true;
 }
@@ -24,8 +29,12 @@ void alarms_free(const skulk_allocator *memory, alarm_set *alarms) {
     array_free(memory, &alarms->page_bound);
 }
 
-static double earliest(const double *at) {
-    double even = lesser(at[0], at[2]), odd = lesser(at[1], at[3]);
+// The least of the values. Two running minimums let the processor compare several at once.
+static double earliest(const double at[ALARM_FAN]) {
+    _Static_assert(ALARM_FAN % 4 == 0, "the loop takes four values at a time");
+
+    double even = lesser(at[0], at[2]);
+    double odd = lesser(at[1], at[3]);
     for (int i = 4; i < ALARM_FAN; i += 4) {
         even = lesser(even, lesser(at[i], at[i + 2]));
         odd = lesser(odd, lesser(at[i + 1], at[i + 3]));
@@ -33,8 +42,9 @@ static double earliest(const double *at) {
     return lesser(even, odd);
 }
 
-// Lists the places in a row that are due. Which are due is past guessing, so it does not branch.
-static uint32_t list_due(const double *at, double now, uint32_t *due) {
+// Lists the indices of the values that are due, and returns how many there are. It does not branch, because
+// the processor could not predict which are due.
+static uint32_t list_due(const double at[ALARM_FAN], double now, uint32_t due[ALARM_FAN]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < ALARM_FAN; i++) {
         due[count] = i;
@@ -43,23 +53,39 @@ static uint32_t list_due(const double *at, double now, uint32_t *due) {
     return count;
 }
 
-uint32_t alarms_collect(alarm_set *alarms, double now, uint64_t *due) {
+// Does the work of alarms_collect for the page that starts at `first_slot`.
+static uint32_t collect_page(alarm_page *page, uint32_t first_slot, double now, uint64_t *due) {
     uint32_t due_count = 0;
-    // An alarm that is off must not go, however late it is.
-    now = lesser(now, DBL_MAX);
-    for (uint32_t index = 0; index < alarms->pages.count; index++) {
-        if (alarms->page_bound.items[index] > now) continue;
-        alarm_page *page = &alarms->pages.items[index];
-        uint32_t rows[ALARM_FAN], places[ALARM_FAN];
-        for (uint32_t r = 0, row_count = list_due(page->row_bound, now, rows); r < row_count; r++) {
-            double *row = page->at[rows[r]];
-            for (uint32_t i = 0, count = list_due(row, now, places); i < count; i++) {
-                row[places[i]] = INFINITY;
-                due[due_count++] = (index * ALARM_FAN + rows[r]) * ALARM_FAN + places[i];
-            }
-            page->row_bound[rows[r]] = earliest(row);
+    uint32_t rows[ALARM_FAN];
+    uint32_t row_count = list_due(page->row_bound, now, rows);
+
+    for (uint32_t i = 0; i < row_count; i++) {
+        uint32_t row = rows[i];
+        uint32_t columns[ALARM_FAN];
+        uint32_t column_count = list_due(page->at[row], now, columns);
+
+        for (uint32_t k = 0; k < column_count; k++) {
+            page->at[row][columns[k]] = INFINITY;
+            due[due_count++] = first_slot + row * ALARM_FAN + columns[k];
         }
-        alarms->page_bound.items[index] = earliest(page->row_bound);
+        page->row_bound[row] = earliest(page->at[row]);
+    }
+    return due_count;
+}
+
+uint32_t alarms_collect(alarm_set *alarms, double now, uint64_t *due) {
+    ASSERT(alarms->page_bound.count == alarms->pages.count);
+
+    // An alarm that is off must not come due, however late it is.
+    now = lesser(now, DBL_MAX);
+
+    uint32_t due_count = 0;
+    for (uint32_t i = 0; i < alarms->pages.count; i++) {
+        if (alarms->page_bound.items[i] > now) continue;
+
+        alarm_page *page = &alarms->pages.items[i];
+        due_count += collect_page(page, i * ALARMS_PER_PAGE, now, due + due_count);
+        alarms->page_bound.items[i] = earliest(page->row_bound);
     }
     return due_count;
 }

@@ -1,3 +1,4 @@
+// The encoding of numbers and strings in stored files, and the frame around a file.
 #include "base/bytes.h"
 
 #include "base/error.h"
@@ -7,7 +8,12 @@
 
 enum { MAGIC_SIZE = 8, VERSION_SIZE = 4, CHECKSUM_SIZE = 8 };
 
+// Processors disagree on the bits of a NaN, so every NaN is written as this one.
+#define STORED_NAN 0x7ff8000000000000U
+
 static uint64_t little_endian(const uint8_t *bytes, size_t size) {
+    ASSERT(size <= sizeof(uint64_t));
+
     uint64_t value = 0;
     for (size_t i = 0; i < size; i++) value |= (uint64_t)bytes[i] << (8 * i);
     return value;
@@ -16,22 +22,26 @@ static uint64_t little_endian(const uint8_t *bytes, size_t size) {
 uint64_t hash_bytes(const void *data, size_t size) {
     const uint8_t *at = data;
     uint64_t hash = random_mix((uint64_t)size + 1);
-    for (; size >= 8; at += 8, size -= 8) hash = random_mix(hash ^ little_endian(at, 8)) + 1;
+
+    const size_t word = sizeof hash;
+    for (; size >= word; at += word, size -= word) hash = random_mix(hash ^ little_endian(at, word)) + 1;
     return random_mix(hash ^ little_endian(at, size));
 }
 
 void write_raw(writer *out, const void *data, size_t size) {
     if (out->failed || size == 0) return;
+
     if (size > INT32_MAX || !array_reserve(out->memory, &out->bytes, out->bytes.count + size)) {
         out->failed = true;
         return;
     }
+
     memcpy(out->bytes.items + out->bytes.count, data, size);
     out->bytes.count += (uint32_t)size;
 }
 
 static void write_integer(writer *out, uint64_t value, size_t size) {
-    uint8_t bytes[8];
+    uint8_t bytes[sizeof value];
     for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)(value >> (8 * i));
     write_raw(out, bytes, size);
 }
@@ -41,8 +51,7 @@ void write_u32(writer *out, uint32_t value) { write_integer(out, value, 4); }
 void write_u64(writer *out, uint64_t value) { write_integer(out, value, 8); }
 
 void write_f64(writer *out, double value) {
-    // Processors disagree on the bits of a NaN.
-    uint64_t bits = 0x7ff8000000000000U;
+    uint64_t bits = STORED_NAN;
     if (!isnan(value)) memcpy(&bits, &value, sizeof bits);
     write_u64(out, bits);
 }
@@ -53,6 +62,7 @@ void write_vec3(writer *out, vec3 value) {
     write_f64(out, value.z);
 }
 
+// The stored size counts the final zero, so a size of 0 is left to stand for NULL.
 void write_text(writer *out, const char *text) {
     size_t size = text ? strlen(text) + 1 : 0;
     write_u32(out, (uint32_t)size);
@@ -60,6 +70,8 @@ void write_text(writer *out, const char *text) {
 }
 
 void write_header(writer *out, const char *magic, uint32_t version) {
+    ASSERT(strlen(magic) == MAGIC_SIZE);
+
     write_raw(out, magic, MAGIC_SIZE);
     write_u32(out, version);
 }
@@ -70,9 +82,17 @@ skulk_status writer_finish(writer *out, skulk_bytes *file, skulk_error *error) {
         array_free(out->memory, &out->bytes);
         return error_no_memory(error);
     }
+
     *file = (skulk_bytes){out->bytes.items, out->bytes.count, *out->memory};
     *out = (writer){.memory = out->memory};
     return SKULK_OK;
+}
+
+static bool has_right_checksum(const uint8_t *bytes, size_t size) {
+    if (size < MAGIC_SIZE + VERSION_SIZE + CHECKSUM_SIZE) return false;
+
+    size_t checked_size = size - CHECKSUM_SIZE;
+    return hash_bytes(bytes, checked_size) == little_endian(bytes + checked_size, CHECKSUM_SIZE);
 }
 
 skulk_status reader_open(reader *in, const void *data, size_t size, const char *magic, uint32_t newest,
@@ -81,9 +101,9 @@ skulk_status reader_open(reader *in, const void *data, size_t size, const char *
     if (!data || size == 0) return error_set(error, SKULK_BAD_DATA, "the %s is empty", what);
     if (memcmp(data, magic, size < MAGIC_SIZE ? size : MAGIC_SIZE) != 0)
         return error_set(error, SKULK_BAD_DATA, "this is not a Skulk %s", what);
-    if (size < MAGIC_SIZE + VERSION_SIZE + CHECKSUM_SIZE ||
-        hash_bytes(data, size - CHECKSUM_SIZE) != little_endian(bytes + size - CHECKSUM_SIZE, CHECKSUM_SIZE))
+    if (!has_right_checksum(bytes, size))
         return error_set(error, SKULK_BAD_DATA, "the %s is damaged or cut off: its checksum is wrong", what);
+
     *in = (reader){.at = bytes + MAGIC_SIZE, .left = size - MAGIC_SIZE - CHECKSUM_SIZE};
     *version = read_u32(in);
     if (*version == 0 || *version > newest)
@@ -99,6 +119,7 @@ bool read_check(reader *in, bool holds) {
 
 const void *read_raw(reader *in, size_t size) {
     if (!read_check(in, size <= in->left)) return NULL;
+
     const uint8_t *data = in->at;
     in->at += size;
     in->left -= size;
@@ -136,11 +157,16 @@ vec3 read_vec3(reader *in) {
 
 const char *read_text(reader *in) {
     uint32_t size = read_u32(in);
-    const char *text = size ? read_raw(in, size) : NULL;
-    return text && read_check(in, text[size - 1] == '\0') ? text : NULL;
+    if (size == 0) return NULL;
+
+    const char *text = read_raw(in, size);
+    if (!text) return NULL;
+    return read_check(in, text[size - 1] == '\0') ? text : NULL;
 }
 
 uint32_t read_count(reader *in, size_t item_size) {
+    ASSERT(item_size > 0);
+
     uint32_t count = read_u32(in);
     return read_check(in, count <= in->left / item_size) ? count : 0;
 }

@@ -1,3 +1,4 @@
+// Writing the messages of errors, and reading a host's options.
 #include "base/error.h"
 
 #include <stdio.h>
@@ -33,12 +34,15 @@ decimal_text decimal_format(double number) {
 skulk_status options_read(void *defaults, size_t size, const void *given, const char *init,
                           skulk_error *error) {
     if (!given) return SKULK_OK;
+
     size_t given_size;
     memcpy(&given_size, given, sizeof given_size);
     if (given_size < sizeof given_size || given_size > size)
         return error_set(error, SKULK_INVALID,
                          "a struct has size %zu, and this Skulk knows %zu; fill it with %s", given_size, size,
                          init);
+
+    // The result is a whole struct of this version, and its size says so.
     memcpy(defaults, given, given_size);
     memcpy(defaults, &size, sizeof size);
     return SKULK_OK;

@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 
+/// Has the compiler check the arguments from number `first` on against the format in argument number `text`.
 #if defined(__GNUC__) && !defined(_WIN32)
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 #else
@@ -19,8 +20,8 @@
         if (tried != SKULK_OK) return tried; \
     } while (0)
 
-/// The old message may be one of the arguments. Write a fraction with `%s` and DECIMAL, since `%g` follows
-/// the host's locale.
+/// These two fill `error`, unless it is NULL. The old message may be one of the arguments. Write a fraction
+/// with `%s` and DECIMAL, since `%g` follows the host's locale.
 void error_write(skulk_error *error, skulk_status status, const char *format, ...) PRINTF_LIKE(3, 4);
 void error_write_list(skulk_error *error, skulk_status status, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
@@ -29,19 +30,21 @@ typedef struct decimal_text {
     char text[32];
 } decimal_text;
 
+/// The function behind DECIMAL.
 decimal_text decimal_format(double number);
 
 /// `number` as `%g` writes it, but with a decimal point in every locale. The text lasts to the end of the
 /// statement.
 #define DECIMAL(number) (decimal_format(number).text)
 
-/// Fills `error`, which may be NULL, and gives `status`. A macro, so that analysers see that it is no
-/// success.
+/// Fills `error`, which may be NULL, and gives `status`. It is a macro so that analysers see that the result
+/// is a failure.
 #define error_set(error, status, ...) (error_write((error), (status), __VA_ARGS__), (skulk_status)(status))
 #define error_no_memory(error) error_set((error), SKULK_NO_MEMORY, "out of memory")
 
 /// Copies a host's options over `defaults`, as far as their leading `size` says, so that a struct from an
-/// older header works. `given` may be NULL. `init` names the call that should have filled it.
+/// older header works. `given` may be NULL. Fails with SKULK_INVALID if that size is impossible; `init` then
+/// names the call that should have filled the struct.
 skulk_status options_read(void *defaults, size_t size, const void *given, const char *init,
                           skulk_error *error);
 

@@ -1,15 +1,19 @@
+// Allocation through the host's allocator, or through the C library's.
 #include "base/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_hosts(const skulk_allocator *memory) { return memory && memory->reallocate; }
+static bool has_host_allocator(const skulk_allocator *memory) { return memory && memory->reallocate; }
 
 void *memory_resize(const skulk_allocator *memory, void *block, size_t count, size_t item_size) {
     if (item_size != 0 && count > PTRDIFF_MAX / item_size) return NULL;
+
+    // To an allocator, a size of 0 would mean "free the block".
     size_t size = count * item_size;
     if (size == 0) size = 1;
-    return is_hosts(memory) ? memory->reallocate(memory->user, block, size) : realloc(block, size);
+
+    return has_host_allocator(memory) ? memory->reallocate(memory->user, block, size) : realloc(block, size);
 }
 
 void *memory_take(const skulk_allocator *memory, size_t count, size_t item_size) {
@@ -24,7 +28,8 @@ void *memory_zeroed(const skulk_allocator *memory, size_t count, size_t item_siz
 
 void memory_free(const skulk_allocator *memory, const void *block) {
     if (!block) return;
-    if (is_hosts(memory))
+
+    if (has_host_allocator(memory))
         memory->reallocate(memory->user, (void *)block, 0);
     else
         free((void *)block);
@@ -45,10 +50,12 @@ char *memory_copy_text(const skulk_allocator *memory, const char *text) {
 
 void memory_prefetch(uintptr_t address, size_t size) {
 #ifdef __GNUC__
-    const uintptr_t line = 64;
-    for (uintptr_t offset = 0; offset < address % line + size; offset += line)
-        __builtin_prefetch(
-            (const void *)(address + offset - address % line)); // NOLINT(performance-no-int-to-ptr)
+    const uintptr_t cache_line = 64;
+    uintptr_t lead = address % cache_line;
+    for (uintptr_t offset = 0; offset < lead + size; offset += cache_line) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch((const void *)(address - lead + offset));
+    }
 #else
     (void)address;
     (void)size;

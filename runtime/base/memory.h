@@ -12,15 +12,23 @@
 /// An index that refers to nothing.
 #define NONE UINT32_MAX
 
-/// Room for `count` items, or NULL. A count of 0 gives a block too, so NULL always means failure.
+/// Allocates room for `count` items, or gives NULL. A count of 0 gives a block too, so NULL always means
+/// failure.
 void *memory_take(const skulk_allocator *memory, size_t count, size_t item_size);
+
+/// As memory_take, with every byte zero.
 void *memory_zeroed(const skulk_allocator *memory, size_t count, size_t item_size);
-/// On failure returns NULL, and `block` stays as it was.
+
+/// Resizes `block`, which may be NULL. On failure it gives NULL, and `block` stays as it was.
 void *memory_resize(const skulk_allocator *memory, void *block, size_t count, size_t item_size);
+
+/// Frees `block`, which may be NULL.
 void memory_free(const skulk_allocator *memory, const void *block);
 
+/// Copies a string, for the caller to free. NULL if memory runs out.
 char *memory_copy_text(const skulk_allocator *memory, const char *text);
-/// Copies `length` bytes, and puts a zero after them.
+
+/// The same for `length` bytes, after which it puts a zero.
 char *memory_copy_span(const skulk_allocator *memory, const char *text, size_t length);
 
 /// Asks the processor for memory that is about to be read. Any address is harmless.

@@ -7,6 +7,7 @@
 
 void skulk_bytes_free(skulk_bytes *bytes) {
     if (!bytes) return;
+
     memory_free(&bytes->allocator, bytes->data);
     *bytes = (skulk_bytes){0};
 }

@@ -15,12 +15,13 @@ static inline uint64_t random_mix(uint64_t x) {
     return x ^ (x >> 31);
 }
 
+/// The stream's next 64 bits.
 static inline uint64_t random_bits(random_stream *stream) {
     stream->state += 0x9e3779b97f4a7c15U;
     return random_mix(stream->state);
 }
 
-/// At least 0 and below 1.
+/// The stream's next number, at least 0 and below 1. It has the 53 random bits that a double can hold.
 static inline double random_unit(random_stream *stream) {
     return (double)(random_bits(stream) >> 11) * 0x1p-53;
 }

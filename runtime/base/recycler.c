@@ -1,3 +1,4 @@
+// The recycler's free lists, one for each size of block.
 #include "base/recycler.h"
 
 #include <string.h>
@@ -9,56 +10,75 @@ enum { MOST_STOCKED_BYTES = 1 };
 enum { MOST_STOCKED_BYTES = 512 << 10 };
 #endif
 
-// What stands before each block.
+// The header that stands before each block.
 typedef union recycled {
-    uint64_t grains;      // While it is in use.
-    union recycled *next; // While it is in stock.
+    uint64_t grains;      // The block's size, while it is in use.
+    union recycled *next; // The next in its list, while it is in stock.
 } recycled;
 
-static recycled *take(recycler *pool, size_t grains) {
-    recycled *head = grains < RECYCLER_CLASSES ? pool->stock[grains] : NULL;
-    if (head) {
-        pool->stock[grains] = head->next;
-        pool->stocked_bytes -= grains * RECYCLER_GRAIN;
+// Takes a block from the stock, or else from the source. NULL if memory runs out.
+static recycled *take_block(recycler *recycler, size_t grains) {
+    size_t size = grains * RECYCLER_GRAIN;
+    recycled *header = grains < RECYCLER_CLASSES ? recycler->stock[grains] : NULL;
+    if (header) {
+        recycler->stock[grains] = header->next;
+        recycler->stocked_bytes -= size;
     } else {
-        head = memory_take(pool->source, grains, RECYCLER_GRAIN);
+        header = memory_take(recycler->source, grains, RECYCLER_GRAIN);
+        if (!header) return NULL;
     }
-    if (!head) return NULL;
-    head->grains = grains;
-    pool->used_bytes += grains * RECYCLER_GRAIN;
-    return head;
+
+    header->grains = grains;
+    recycler->used_bytes += size;
+    return header;
 }
 
-static void give_back(recycler *pool, recycled *head) {
-    size_t grains = (size_t)head->grains, size = grains * RECYCLER_GRAIN;
-    pool->used_bytes -= size;
-    if (grains >= RECYCLER_CLASSES || pool->stocked_bytes + size > MOST_STOCKED_BYTES) {
-        memory_free(pool->source, head);
+static void give_back_block(recycler *recycler, recycled *header) {
+    size_t grains = (size_t)header->grains;
+    size_t size = grains * RECYCLER_GRAIN;
+    ASSERT(grains > 0 && size <= recycler->used_bytes);
+    recycler->used_bytes -= size;
+
+    bool fits_in_stock = grains < RECYCLER_CLASSES && recycler->stocked_bytes + size <= MOST_STOCKED_BYTES;
+    if (!fits_in_stock) {
+        memory_free(recycler->source, header);
         return;
     }
-    head->next = pool->stock[grains];
-    pool->stock[grains] = head;
-    pool->stocked_bytes += size;
+
+    header->next = recycler->stock[grains];
+    recycler->stock[grains] = header;
+    recycler->stocked_bytes += size;
 }
 
 static void *reallocate(void *user, void *block, size_t size) {
-    recycled *old = block ? (recycled *)block - 1 : NULL, *fresh = NULL;
-    size_t old_size = old ? (size_t)old->grains * RECYCLER_GRAIN - sizeof *old : 0;
-    if (size > 0) {
-        if (size <= old_size) return block;
-        fresh = take(user, (size + sizeof *fresh + RECYCLER_GRAIN - 1) / RECYCLER_GRAIN);
-        if (!fresh) return NULL;
-        if (old) memcpy(fresh + 1, block, old_size);
+    recycler *recycler = user;
+    recycled *old = block ? (recycled *)block - 1 : NULL;
+    if (size == 0) {
+        if (old) give_back_block(recycler, old);
+        return NULL;
     }
-    if (old) give_back(user, old);
-    return fresh ? fresh + 1 : NULL;
+
+    size_t old_size = old ? (size_t)old->grains * RECYCLER_GRAIN - sizeof *old : 0;
+    if (size <= old_size) return block;
+
+    size_t grains = (size + sizeof(recycled) + RECYCLER_GRAIN - 1) / RECYCLER_GRAIN;
+    recycled *grown = take_block(recycler, grains);
+    if (!grown) return NULL;
+
+    if (old) {
+        memcpy(grown + 1, block, old_size);
+        give_back_block(recycler, old);
+    }
+    return grown + 1;
 }
 
-void recycler_init(recycler *pool, const skulk_allocator *source) {
-    *pool = (recycler){.allocator = {reallocate, pool}, .source = source};
+void recycler_init(recycler *recycler, const skulk_allocator *source) {
+    *recycler = (struct recycler){.allocator = {reallocate, recycler}, .source = source};
 }
 
-void recycler_empty(recycler *pool) {
+void recycler_empty(recycler *recycler) {
     for (size_t grains = 0; grains < RECYCLER_CLASSES; grains++)
-        while (pool->stock[grains]) memory_free(pool->source, take(pool, grains));
+        while (recycler->stock[grains]) memory_free(recycler->source, take_block(recycler, grains));
+
+    ASSERT(recycler->stocked_bytes == 0);
 }

@@ -5,18 +5,23 @@
 
 #include "base/memory.h"
 
-enum { RECYCLER_GRAIN = 16, RECYCLER_CLASSES = 64 };
+enum {
+    RECYCLER_GRAIN = 16,   ///< Every block, with its header, is a whole number of grains of this many bytes.
+    RECYCLER_CLASSES = 64, ///< Only a block of fewer grains than this is kept in stock.
+};
 
 typedef struct recycler {
-    skulk_allocator allocator; ///< Its blocks are aligned to 8 bytes.
+    skulk_allocator allocator; ///< What its users allocate through. The blocks are aligned to 8 bytes.
     const skulk_allocator *source;
-    union recycled *stock[RECYCLER_CLASSES];
-    size_t stocked_bytes, used_bytes;
+    union recycled *stock[RECYCLER_CLASSES]; ///< A list of free blocks for each number of grains.
+    size_t stocked_bytes;
+    size_t used_bytes;
 } recycler;
 
-/// `pool` must not move afterwards.
-void recycler_init(recycler *pool, const skulk_allocator *source);
-/// Gives the stock back. Blocks in use are their owners' to free, before this.
-void recycler_empty(recycler *pool);
+/// Starts an empty recycler that takes its memory from `source`. Neither may move afterwards.
+void recycler_init(recycler *recycler, const skulk_allocator *source);
+
+/// Gives the stock back to the source. Blocks in use are their owners' to free, before this.
+void recycler_empty(recycler *recycler);
 
 #endif

@@ -1,9 +1,11 @@
+// A stable merge sort for keyed items, and a heap sort for bare keys.
 #include "base/sort.h"
 
 #include "base/heap_sort.h"
 
 #include <string.h>
 
+// Up to this many items, an insertion sort is the faster.
 enum { SHORT_RUN = 12 };
 
 static void insertion_sort(sort_item *items, size_t count) {
@@ -15,19 +17,31 @@ static void insertion_sort(sort_item *items, size_t count) {
     }
 }
 
-// A merge sort that skips halves already in order, so nearly sorted input takes linear time.
+// Merges the sorted items before `half` with those from there on. Of equal keys, the left one goes first.
+static void merge(sort_item *items, sort_item *spare, size_t half, size_t count) {
+    memcpy(spare, items, half * sizeof *items);
+
+    // Once the left half is used up, the rest of the right one is in place already.
+    size_t left = 0;
+    size_t right = half;
+    for (size_t to = 0; left < half; to++) {
+        bool right_is_next = right < count && items[right].key < spare[left].key;
+        items[to] = right_is_next ? items[right++] : spare[left++];
+    }
+}
+
 void sort_items(sort_item *items, sort_item *spare, size_t count) {
     if (count <= SHORT_RUN) {
         insertion_sort(items, count);
         return;
     }
+
     size_t half = count / 2;
     sort_items(items, spare, half);
     sort_items(items + half, spare, count - half);
-    if (items[half - 1].key <= items[half].key) return;
-    memcpy(spare, items, half * sizeof *items);
-    for (size_t left = 0, right = half, to = 0; left < half; to++)
-        items[to] = right < count && items[right].key < spare[left].key ? items[right++] : spare[left++];
+
+    // Halves that are in order need no merge, so nearly sorted input takes linear time.
+    if (items[half - 1].key > items[half].key) merge(items, spare, half, count);
 }
 
 static bool key_is_before(const uint64_t *a, const uint64_t *b) { return *a < *b; }
@@ -38,8 +52,11 @@ void sort_keys(uint64_t *keys, size_t count) { heap_sort_keys(keys, count); }
 
 uint64_t sort_key(double value) {
     const uint64_t sign = (uint64_t)1 << 63;
-    uint64_t bits;
     if (value == 0) return sign;
+
+    // The bits of a double rise with its magnitude. So a negative one has them inverted, and a positive one
+    // is lifted above all of those.
+    uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits & sign ? ~bits : bits | sign;
 }

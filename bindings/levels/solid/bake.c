@@ -1,5 +1,5 @@
+#include "base/maths.h"
 #include "levels/solid/solid.h"
-#include "levels/turns.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -110,7 +110,7 @@ static skulk_status move_into_voxels(bake *job, const skulk_faces *geometry) {
 
 /// Marks the triangles that face `side` (1 for up, -1 for down) within the slope, and says if there are any.
 static bool mark_walkable(bake *job, double side, double *voxels) {
-    double least = turn_by_degrees(job->reading->options.max_slope).cosine - 1e-6;
+    double least = vec2_from_degrees(job->reading->options.max_slope).x - 1e-6;
     bool any = false;
     *voxels = 0;
     for (size_t i = 0; i < job->scene.triangle_count; i++) {

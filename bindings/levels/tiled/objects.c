@@ -1,6 +1,6 @@
 // Objects, with what their templates and tiles add to them.
+#include "base/maths.h"
 #include "levels/tiled/tiled.h"
-#include "levels/turns.h"
 #include "platform/text.h"
 
 const element *tiled_property(const element *owner, const char *name) {
@@ -75,8 +75,8 @@ skulk_status tiled_read_object(tiled_map *map, const element *node, double x, do
     TRY(read_size(map, node, out));
     // Tiled takes the template's size unless the object has both a width and a height of its own.
     if (out->base && !(out->width > 0 && out->height > 0)) TRY(read_size(map, out->base, out));
-    turn_ratios turn = turn_by_degrees(rotation);
-    out->placing = (transform){turn.cosine, -turn.sine, x + own_x, turn.sine, turn.cosine, y + own_y};
+    vec2 turn = vec2_from_degrees(rotation);
+    out->placing = (transform){turn.x, -turn.y, x + own_x, turn.y, turn.x, y + own_y};
     if (!out->tile.set) return SKULK_OK;
 
     TRY(tiled_reuse(map, out->tile.tile->node, node->where));

@@ -1,7 +1,7 @@
 // The outline of an object of each shape.
+#include "base/maths.h"
 #include "levels/scan.h"
 #include "levels/tiled/tiled.h"
-#include "levels/turns.h"
 #include "platform/number.h"
 
 #include <string.h>
@@ -45,15 +45,15 @@ static skulk_status add_listed_points(tiled_map *map, const tiled_object *object
 static skulk_status add_rounded(tiled_map *map, const tiled_object *object, double across, double down) {
     int corners = FEWEST_CURVE_CORNERS;
     while (corners < MOST_CURVE_CORNERS &&
-           fmax(fabs(across), fabs(down)) * (1 - turn_by_degrees(180.0 / corners).cosine) > CURVE_ERROR)
+           fmax(fabs(across), fabs(down)) * (1 - vec2_from_degrees(180.0 / corners).x) > CURVE_ERROR)
         corners *= 2;
     for (int quarter = 0; quarter < 4; quarter++) {
         double x = quarter == 0 || quarter == 3 ? object->width - across : across;
         double y = quarter < 2 ? object->height - down : down;
         bool runs_straight = quarter % 2 ? object->height != 2 * down : object->width != 2 * across;
         for (int i = 0; i < corners / 4 + runs_straight; i++) {
-            turn_ratios turn = turn_by_degrees(90 * quarter + 360.0 * i / corners);
-            TRY(add_point(map, object, object->placing, x + across * turn.cosine, y + down * turn.sine));
+            vec2 turn = vec2_from_degrees(90 * quarter + 360.0 * i / corners);
+            TRY(add_point(map, object, object->placing, x + across * turn.x, y + down * turn.y));
         }
     }
     return SKULK_OK;
