@@ -49,6 +49,10 @@ const char *value_kind_name(skulk_kind kind) {
     return (size_t)kind < COUNT_OF(names) ? names[kind] : "no value";
 }
 
+// Copies.
+
+enum { MOST_ENTRIES = VALUE_MOST_BYTES / sizeof(skulk_entry) };
+
 // Blocks are handed out in multiples of this, so that the entries after a string stay aligned.
 static size_t padded(size_t size) { return (size + 7) & ~(size_t)7; }
 
@@ -70,7 +74,7 @@ static const char *measure(const skulk_value *value, int depth, size_t *size) {
         size_t count = value->as.table.count;
         if (count > 0 && !value->as.table.entries) return "holds a table whose entries are NULL";
         if (depth >= VALUE_MOST_DEPTH) return TOO_DEEP;
-        if (count > VALUE_MOST_BYTES / sizeof(skulk_entry)) return TOO_LARGE;
+        if (count > MOST_ENTRIES) return TOO_LARGE;
         *size += count * sizeof(skulk_entry);
         for (size_t i = 0; i < count; i++) {
             const skulk_entry *entry = &value->as.table.entries[i];
@@ -139,99 +143,154 @@ void value_free(const skulk_allocator *memory, skulk_value *copy) {
     *copy = skulk_nil();
 }
 
+// The encoded form.
+
+/// The first byte of an encoded value. Saves and baked levels hold these numbers, so they never change.
+enum {
+    TAG_NIL = 0,
+    TAG_BOOLEAN = 1,
+    TAG_INTEGER = 2,
+    TAG_NUMBER = 3,
+    TAG_STRING = 4,
+    TAG_POINT = 5,
+    TAG_AGENT = 6,
+    TAG_TABLE = 7,
+    TAG_OBJECT = 8
+};
+
+/// An encoded entry has at least the tags of its key and its value.
+enum { LEAST_ENCODED_ENTRY_SIZE = 2 };
+
 void value_write(writer *out, const skulk_value *value) {
-    write_u8(out, (uint8_t)value->kind);
     switch (value->kind) {
-    case SKULK_NIL: break;
-    case SKULK_BOOLEAN: write_u8(out, value->as.boolean); break;
-    case SKULK_INTEGER: write_u64(out, (uint64_t)value->as.integer); break;
-    case SKULK_NUMBER: write_f64(out, value->as.number); break;
-    case SKULK_POINT: write_vec3(out, value->as.point); break;
-    case SKULK_OBJECT: write_u32(out, value->as.object); break;
-    case SKULK_AGENT:
-        write_u64(out, value->as.agent.serial);
-        write_u32(out, value->as.agent.slot);
+    case SKULK_NIL: write_u8(out, TAG_NIL); break;
+    case SKULK_BOOLEAN:
+        write_u8(out, TAG_BOOLEAN);
+        write_u8(out, value->as.boolean);
+        break;
+    case SKULK_INTEGER:
+        write_u8(out, TAG_INTEGER);
+        write_u64(out, (uint64_t)value->as.integer);
+        break;
+    case SKULK_NUMBER:
+        write_u8(out, TAG_NUMBER);
+        write_f64(out, value->as.number);
         break;
     case SKULK_STRING:
+        write_u8(out, TAG_STRING);
         write_u32(out, (uint32_t)value->as.string.length);
         write_raw(out, value->as.string.text, value->as.string.length);
         break;
+    case SKULK_POINT:
+        write_u8(out, TAG_POINT);
+        write_vec3(out, value->as.point);
+        break;
+    case SKULK_AGENT:
+        write_u8(out, TAG_AGENT);
+        write_u64(out, value->as.agent.serial);
+        write_u32(out, value->as.agent.slot);
+        break;
     case SKULK_TABLE:
+        write_u8(out, TAG_TABLE);
         write_u32(out, (uint32_t)value->as.table.count);
         for (size_t i = 0; i < value->as.table.count; i++) {
             value_write(out, &value->as.table.entries[i].key);
             value_write(out, &value->as.table.entries[i].value);
         }
         break;
+    case SKULK_OBJECT:
+        write_u8(out, TAG_OBJECT);
+        write_u32(out, value->as.object);
+        break;
     }
 }
 
-// A value is read twice: first with no room, to check it and find its size, then into its block.
-typedef struct decoding {
+/// A value is decoded twice: first with no room, to check it and find its block's size, and then for good.
+typedef struct decoder {
     reader *in;
     uint32_t world;
-    size_t size;
-    char *room;
-} decoding;
+    size_t block_size;
+    char *room; ///< The unused part of the block, or NULL.
+} decoder;
 
-static skulk_value decode(decoding *d, int depth);
+static skulk_value decode(decoder *decoder, int depth);
 
-static skulk_value decode_table(decoding *d, int depth) {
-    uint32_t count = read_count(d->in, 2);
-    if (!read_check(d->in, depth < VALUE_MOST_DEPTH && count <= VALUE_MOST_BYTES / sizeof(skulk_entry)))
-        return skulk_nil();
-    d->size += count * sizeof(skulk_entry);
-    skulk_entry *entries = d->room ? place_entries(count, &d->room) : NULL;
-    for (uint32_t i = 0; i < count && read_check(d->in, d->size <= VALUE_MOST_BYTES); i++) {
+static skulk_value decode_string(decoder *decoder) {
+    uint32_t length = read_count(decoder->in, 1);
+    const char *text = read_raw(decoder->in, length);
+    decoder->block_size += padded((size_t)length + 1);
+    return decoder->room ? place_string(text, length, &decoder->room) : skulk_string("");
+}
+
+static skulk_value decode_table(decoder *decoder, int depth) {
+    reader *in = decoder->in;
+    uint32_t count = read_count(in, LEAST_ENCODED_ENTRY_SIZE);
+    if (!read_check(in, depth < VALUE_MOST_DEPTH && count <= MOST_ENTRIES)) return skulk_nil();
+
+    decoder->block_size += count * sizeof(skulk_entry);
+    skulk_entry *entries = decoder->room ? place_entries(count, &decoder->room) : NULL;
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (!read_check(in, decoder->block_size <= VALUE_MOST_BYTES)) break;
         skulk_entry entry;
-        entry.key = decode(d, depth + 1);
-        entry.value = decode(d, depth + 1);
-        read_check(d->in, entry.key.kind != SKULK_NIL);
+        entry.key = decode(decoder, depth + 1);
+        entry.value = decode(decoder, depth + 1);
+        read_check(in, entry.key.kind != SKULK_NIL);
         if (entries) entries[i] = entry;
     }
     return skulk_table(entries, count);
 }
 
-static skulk_value decode(decoding *d, int depth) {
-    switch (read_u8(d->in)) {
-    case SKULK_NIL: return skulk_nil();
-    case SKULK_BOOLEAN: return skulk_boolean(read_u8(d->in) != 0);
-    case SKULK_INTEGER: return skulk_integer((int64_t)read_u64(d->in));
-    case SKULK_NUMBER: {
-        double number = read_f64(d->in);
-        read_check(d->in, !isnan(number));
+static skulk_value decode(decoder *decoder, int depth) {
+    reader *in = decoder->in;
+    switch (read_u8(in)) {
+    case TAG_NIL: return skulk_nil();
+    case TAG_BOOLEAN: return skulk_boolean(read_u8(in) != 0);
+    case TAG_INTEGER: return skulk_integer((int64_t)read_u64(in));
+    case TAG_NUMBER: {
+        double number = read_f64(in);
+        read_check(in, !isnan(number));
         return skulk_number(number);
     }
-    case SKULK_POINT: return skulk_point(read_vec3(d->in));
-    case SKULK_TABLE: return decode_table(d, depth);
-    case SKULK_OBJECT:
-        read_check(d->in, depth == 0);
-        return (skulk_value){SKULK_OBJECT, {.object = read_u32(d->in)}};
-    case SKULK_AGENT: {
-        uint64_t serial = read_u64(d->in);
-        return skulk_agent_value((skulk_agent){serial, read_u32(d->in), d->world});
+    case TAG_STRING: return decode_string(decoder);
+    case TAG_POINT: return skulk_point(read_vec3(in));
+    case TAG_AGENT: {
+        uint64_t serial = read_u64(in);
+        uint32_t slot = read_u32(in);
+        return skulk_agent_value((skulk_agent){serial, slot, decoder->world});
     }
-    case SKULK_STRING: {
-        uint32_t length = read_count(d->in, 1);
-        const char *text = read_raw(d->in, length);
-        d->size += padded((size_t)length + 1);
-        return d->room ? place_string(text, length, &d->room) : skulk_string("");
-    }
-    default: read_check(d->in, false); return skulk_nil();
+    case TAG_TABLE: return decode_table(decoder, depth);
+    case TAG_OBJECT: read_check(in, depth == 0); return (skulk_value){SKULK_OBJECT, {.object = read_u32(in)}};
+    default: read_check(in, false); return skulk_nil();
     }
 }
 
-bool value_read(const skulk_allocator *memory, reader *in, uint32_t world, skulk_value *out) {
-    reader again = *in;
-    decoding first = {.in = in, .world = world};
-    skulk_value value = decode(&first, 0);
+encoded_value value_scan(reader *in) {
+    encoded_value encoded = {.bytes = *in};
+    decoder scanner = {.in = in};
+    encoded.has_block = has_block(decode(&scanner, 0).kind);
+    encoded.block_size = scanner.block_size;
+    read_check(in, encoded.block_size <= VALUE_MOST_BYTES);
+    return encoded;
+}
+
+bool value_decode(const skulk_allocator *memory, const encoded_value *encoded, uint32_t world,
+                  skulk_value *out) {
+    reader in = encoded->bytes;
+    decoder decoder = {.in = &in, .world = world};
     *out = skulk_nil();
-    if (!read_check(in, first.size <= VALUE_MOST_BYTES)) return true;
-    if (has_block(value.kind)) {
-        decoding second = {.in = &again, .world = world, .room = memory_take(memory, first.size, 1)};
-        if (!second.room) return false;
-        value = decode(&second, 0);
+    if (encoded->has_block) {
+        decoder.room = memory_take(memory, encoded->block_size, 1);
+        if (!decoder.room) return false;
     }
-    *out = value;
+
+    *out = decode(&decoder, 0);
+    ASSERT(!in.failed && decoder.block_size == encoded->block_size);
     return true;
+}
+
+bool value_read(const skulk_allocator *memory, reader *in, uint32_t world, skulk_value *out) {
+    encoded_value encoded = value_scan(in);
+    *out = skulk_nil();
+    return in->failed || value_decode(memory, &encoded, world, out);
 }

@@ -14,9 +14,35 @@ void value_free(const skulk_allocator *memory, skulk_value *copy);
 /// The size of the block that a copy holds.
 size_t value_size(const skulk_value *copy);
 
+// Saves and baked levels encode a value as a u8 tag, and then:
+//
+// | Tag | Kind    | Bytes                                                         |
+// |-----|---------|---------------------------------------------------------------|
+// | 0   | nil     | None.                                                         |
+// | 1   | boolean | A u8.                                                         |
+// | 2   | integer | An i64.                                                       |
+// | 3   | number  | An f64 that is not NaN.                                       |
+// | 4   | string  | A u32 length, and that many bytes.                            |
+// | 5   | point   | Three finite f64.                                             |
+// | 6   | agent   | A u64 serial and a u32 slot.                                  |
+// | 7   | table   | A u32 count, and that many keys, none nil, each with its value. |
+// | 8   | object  | A u32. An object is never inside a table.                     |
+
+/// A value that has been checked, and is still in a file's bytes.
+typedef struct encoded_value {
+    reader bytes;
+    bool has_block; ///< It is a string or a table.
+    size_t block_size;
+} encoded_value;
+
 void value_write(writer *out, const skulk_value *value);
-/// Reads a copy, giving its agents the id of `world`. Damaged data fails `in` and gives nil; the result is
-/// false only if memory runs out.
+
+/// Checks the next value, and steps over it. Damaged data fails `in`, and the result must then not be used.
+encoded_value value_scan(reader *in);
+/// Makes a copy, and gives its agents the id of `world`. False, with nil, if memory runs out.
+bool value_decode(const skulk_allocator *memory, const encoded_value *encoded, uint32_t world,
+                  skulk_value *out);
+/// Scans and decodes. Damaged data fails `in` and gives nil; the result is false only if memory runs out.
 bool value_read(const skulk_allocator *memory, reader *in, uint32_t world, skulk_value *out);
 
 /// "a string", "nil" and so on, for messages.

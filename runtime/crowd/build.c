@@ -16,8 +16,6 @@ static const size_t NUMBERS[] = {offsetof(body_traits, radius),     offsetof(bod
 static const double SIZE_SECONDS = 0.1;
 static const double USUAL_SWARM_SIZES = 8;
 
-enum { SAVED_DRIVEN = 1, SAVED_ROUNDED = 2 };
-
 static double number_of(const body_traits *traits, size_t index) {
     double number;
     memcpy(&number, (const char *)traits + NUMBERS[index], sizeof number);
@@ -83,9 +81,9 @@ static skulk_status make_build(build_shelf *shelf, const body_traits *traits, bo
     return SKULK_OK;
 }
 
-static skulk_status acquire(build_shelf *shelf, const body_traits *traits, bool is_rounded,
-                            const nav_price *prices, uint32_t price_count, body_build **out,
-                            skulk_error *error) {
+skulk_status build_acquire_as(build_shelf *shelf, const body_traits *traits, bool is_rounded,
+                              const nav_price *prices, uint32_t price_count, body_build **out,
+                              skulk_error *error) {
     uint32_t place = shelf_place(shelf, traits, price_count);
     body_build *build = shelf->recent[place];
     if (!build || build->is_rounded != is_rounded || !build_is_alike(build, traits, prices, price_count)) {
@@ -100,8 +98,8 @@ static skulk_status acquire(build_shelf *shelf, const body_traits *traits, bool 
 
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
                            uint32_t price_count, body_build **out, skulk_error *error) {
-    return acquire(shelf, traits, nav_must_round(shelf->nav, traits->radius), prices, price_count, out,
-                   error);
+    return build_acquire_as(shelf, traits, nav_must_round(shelf->nav, traits->radius), prices, price_count,
+                            out, error);
 }
 
 skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
@@ -109,7 +107,7 @@ skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, cons
                                  skulk_error *error) {
     if (traits->radius != old->traits.radius)
         return build_acquire(shelf, traits, prices, price_count, out, error);
-    return acquire(shelf, traits, old->is_rounded, prices, price_count, out, error);
+    return build_acquire_as(shelf, traits, old->is_rounded, prices, price_count, out, error);
 }
 
 void build_release(build_shelf *shelf, body_build *build) {
@@ -124,42 +122,4 @@ void build_release(build_shelf *shelf, body_build *build) {
 void build_shelf_free(build_shelf *shelf) {
     memory_free(shelf->memory, shelf->spare);
     shelf->spare = NULL;
-}
-
-void build_write(const body_build *build, writer *out) {
-    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) write_f64(out, number_of(&build->traits, i));
-    write_u32(out, build->traits.swarm);
-    write_u8(out, (build->traits.driven ? SAVED_DRIVEN : 0) | (build->is_rounded ? SAVED_ROUNDED : 0));
-    write_u32(out, build->price_count);
-    for (uint32_t i = 0; i < build->price_count; i++) {
-        write_u32(out, build->prices[i].name);
-        write_f64(out, build->prices[i].cost);
-    }
-}
-
-skulk_status build_read(build_shelf *shelf, reader *in, body_build **out, skulk_error *error) {
-    body_traits traits = {0};
-    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
-        double number = read_finite(in);
-        read_check(in, number >= 0 || NUMBERS[i] == offsetof(body_traits, priority));
-        memcpy((char *)&traits + NUMBERS[i], &number, sizeof number);
-    }
-    traits.swarm = read_u32(in);
-    uint8_t flags = read_u8(in);
-    read_check(in, flags <= (SAVED_DRIVEN | SAVED_ROUNDED));
-    traits.driven = flags & SAVED_DRIVEN;
-    uint32_t price_count = read_count(in, sizeof(uint32_t) + sizeof(double));
-    nav_price *prices = memory_take(shelf->memory, price_count, sizeof *prices);
-    if (!prices) return error_no_memory(error);
-    for (uint32_t i = 0; i < price_count; i++) {
-        prices[i].name = read_u32(in);
-        prices[i].cost = read_f64(in);
-        read_check(in, prices[i].cost >= 0);
-    }
-    *out = NULL;
-    skulk_status status =
-        in->failed ? SKULK_OK
-                   : acquire(shelf, &traits, flags & SAVED_ROUNDED, prices, price_count, out, error);
-    memory_free(shelf->memory, prices);
-    return status;
 }

@@ -34,15 +34,15 @@ skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const 
 skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
                                  const nav_price *prices, uint32_t price_count, body_build **out,
                                  skulk_error *error);
+/// The same for a body from a save, which says whether its mesh is for a rounded radius.
+skulk_status build_acquire_as(build_shelf *shelf, const body_traits *traits, bool is_rounded,
+                              const nav_price *prices, uint32_t price_count, body_build **out,
+                              skulk_error *error);
 bool build_is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
                     uint32_t price_count);
 /// `build` may be NULL.
 void build_release(build_shelf *shelf, body_build *build);
 /// Once every build is released.
 void build_shelf_free(build_shelf *shelf);
-
-void build_write(const body_build *build, writer *out);
-/// Damaged data fails `in`, and gives SKULK_OK with no build.
-skulk_status build_read(build_shelf *shelf, reader *in, body_build **out, skulk_error *error);
 
 #endif

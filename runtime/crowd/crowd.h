@@ -107,10 +107,6 @@ order crowd_current_order(const crowd *crowd, uint32_t slot);
 uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most);
 bool crowd_has(const crowd *crowd, uint32_t slot);
 
-/// All that decides the bodies' future, traits and prices included, with no cache and no face index.
-void crowd_write(const crowd *crowd, writer *out);
-/// Reads into an empty crowd, trusting nothing: every body is below `slot_count`. On failure, destroy it.
-skulk_status crowd_read(crowd *crowd, reader *in, uint32_t slot_count, skulk_error *error);
 /// Moves every body to the nearest floor of an edited level, and has it plan again. Prices are dropped, for
 /// the caller to set anew. On failure the crowd is still on its old nav.
 skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error);

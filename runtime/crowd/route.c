@@ -1,7 +1,5 @@
 #include "crowd/route.h"
 
-#include "crowd/members.h"
-
 /// A corner is stored this share of its distance from the end clear of its wall, which is more than rounding
 /// to a float can move it.
 static const double ROUNDING_ROOM = 2.5e-7;
@@ -41,8 +39,7 @@ void route_clear(route_pool *pool, route *route) {
     *route = (struct route){.block = NONE};
 }
 
-/// Empties the route, and gives it a block if it is to have corners.
-static bool make_room(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count) {
+bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count) {
     if (count > 0 && route->block == NONE && pool->unused == NONE &&
         pool->blocks.count == pool->blocks.capacity) {
         // The pool is a good part of a walker's memory, so it grows by little at a time.
@@ -124,7 +121,7 @@ bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, co
     const nav_corner *corners = path->corners.items;
     uint32_t first = path->corners.count == 1 || corners[0].link != NONE ? 0 : 1,
              last = last_corner(path, first);
-    if (!make_room(memory, pool, route, last - first)) return false;
+    if (!route_reserve(memory, pool, route, last - first)) return false;
     route->end = corners[last].at;
     route->is_part = last + 1 < path->corners.count;
     route->behind = vec2_pack(vec2_sub(plan(corners[0].at), plan(route->end)));
@@ -150,32 +147,4 @@ void route_redirect(route *route, vec2 from, vec3 end) {
     route->is_part = false;
     route->rest = 0;
     route->behind = vec2_pack(vec2_sub(from, plan(end)));
-}
-
-static const member ROUTE_MEMBERS[] = {DOUBLES(route, end), FLOATS(route, aim),     FLOATS(route, behind),
-                                       FLOATS(route, past), FLOATS(route, beyond),  FLOATS(route, turn_speed),
-                                       FLOATS(route, rest), INTEGER(route, is_part)};
-static const member BLOCK_MEMBERS[] = {FLOATS(route_block, corners), SHORTS(route_block, heights),
-                                       INTEGER(route_block, link_at), FLOATS(route_block, height_unit),
-                                       INTEGER(route_block, link)};
-
-void route_write(const route_pool *pool, const route *route, writer *out) {
-    write_u8(out, route->left);
-    members_write(route, ROUTE_MEMBERS, COUNT_OF(ROUTE_MEMBERS), out);
-    if (route->left > 0)
-        members_write(&pool->blocks.items[route->block], BLOCK_MEMBERS, COUNT_OF(BLOCK_MEMBERS), out);
-}
-
-bool route_read(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t link_count,
-                reader *in) {
-    uint32_t count = read_u8(in);
-    if (!read_check(in, count <= ROUTE_CORNERS)) return true;
-    if (!make_room(memory, pool, route, count)) return false;
-    members_read(route, ROUTE_MEMBERS, COUNT_OF(ROUTE_MEMBERS), in);
-    if (count == 0) return true;
-    route_block *block = &pool->blocks.items[route->block];
-    members_read(block, BLOCK_MEMBERS, COUNT_OF(BLOCK_MEMBERS), in);
-    read_check(in, block->link == NONE || block->link < link_count);
-    route->at_link = route_link(pool, route) != NONE;
-    return true;
 }

@@ -38,6 +38,9 @@ typedef struct route {
 /// Replaces a route with `path`, which has at least one corner. False, with no change, if memory runs out.
 bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, const nav_path *path,
                const body_build *build);
+/// Empties a route, and gives it a blank block if `count`, the corners that it is to have, is above 0. False,
+/// with no change, if memory runs out.
+bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count);
 void route_clear(route_pool *pool, route *route);
 /// Goes on to the next corner.
 void route_advance(const route_pool *pool, route *route, const body_build *build);
@@ -59,10 +62,5 @@ static inline vec2 route_point(const route *route, vec2f offset) {
 static inline double route_length(const route *route, vec2 from) {
     return vec2_distance(route_point(route, route->aim), from) + route->beyond;
 }
-
-void route_write(const route_pool *pool, const route *route, writer *out);
-/// Into an empty route. False only if memory runs out.
-bool route_read(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t link_count,
-                reader *in);
 
 #endif

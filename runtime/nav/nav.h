@@ -72,10 +72,6 @@ typedef struct nav_change {
 const nav_change *nav_changes(const nav *nav, uint32_t *count);
 void nav_forget_changes(nav *nav);
 
-/// Obstacles, costs and the radii that count as in use, for saves.
-void nav_write(const nav *nav, writer *out);
-/// Reads them into a nav of the same level that has had no changes. On failure, destroy it.
-skulk_status nav_read(nav *nav, reader *in, skulk_error *error);
 /// Makes a nav of the same level with no obstacles or switches, to read a save into.
 skulk_status nav_create_bare(const nav *like, nav **out, skulk_error *error);
 /// Gives a nav of an edited level the obstacles, with their ids, and the costs of the old one.

@@ -1,7 +1,8 @@
 // The questions that steering asks of a mesh, which have no public call of their own.
-#include "nav/oracle.h"
+#include "nav/save.h"
 
 #include "nav/nav.h"
+#include "nav/save.h"
 #include "path/rough.h"
 
 #include <stdlib.h>
@@ -175,15 +176,13 @@ static void radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_ac
         assert_close(clearance_for(first, 0.501 + 0.001 * i), i < 16 ? 0.501 + 0.001 * i : 0.625, 1e-6);
         nav_end_step(first, 0.1);
     }
-    writer save = {.memory = &memory};
-    nav_write(first, &save);
+    nav_snapshot snapshot = nav_take_snapshot(first);
     assert_ok(nav_create_bare(first, &level, NULL));
-    assert_ok(nav_read(level, &(reader){save.bytes.items, save.bytes.count, false}, NULL));
+    assert_ok(nav_restore_snapshot(level, &snapshot, NULL));
     assert_close(clearance_for(level, 0.501), 0.501, 1e-6);
     assert_close(clearance_for(level, 0.6), 0.625, 1e-6);
     nav_end_step(level, 57);
     assert_close(clearance_for(level, 0.6), 0.6, 1e-6);
-    free(save.bytes.items);
     nav_destroy(level);
     nav_destroy(first);
 }

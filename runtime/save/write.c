@@ -1,14 +1,20 @@
-// Writes saves, and hashes them. save.h has the format.
-#include "world/save.h"
+// Writes a save, with its agents and messages. version1.h has the format.
+#include "save/write.h"
 
-#include "base/value.h"
 #include "brain/agents.h"
+#include "brain/fields.h"
 #include "brain/messages.h"
 #include "brain/orders.h"
 #include "brain/remains.h"
-#include "world/world.h"
+#include "save/file.h"
+#include "save/save.h"
+#include "save/version1.h"
 
 #include <inttypes.h>
+
+_Static_assert((int)MOST_AGENTS <= (int)V1_MOST_SLOTS, "the reader must accept every slot");
+_Static_assert((int)MOST_STATE_DEPTH <= (int)V1_MOST_STATE_DEPTH, "the reader must accept every state");
+_Static_assert((int)MOST_FIELDS <= (int)V1_MOST_FIELDS, "the reader must accept every field");
 
 typedef struct saver {
     brain *mind;
@@ -83,11 +89,15 @@ static skulk_status pack_objects(saver *s) {
 }
 
 static uint8_t flags_of(const brain *mind, const agent *who) {
-    return (uint8_t)(who->exists * SAVED_EXISTS | who->is_final * SAVED_FINAL |
-                     who->is_faulted * SAVED_FAULTED | agents_has_claim(mind, who) * SAVED_CLAIM |
-                     who->target_was_seen * SAVED_TARGET_SEEN |
-                     (who->mover || who->move_is_orphan) * SAVED_TRACK_MOVE |
-                     orders_at_link(who) * SAVED_AT_LINK);
+    uint8_t flags = 0;
+    if (who->exists) flags |= V1_AGENT_EXISTS;
+    if (who->is_final) flags |= V1_AGENT_FINAL;
+    if (who->is_faulted) flags |= V1_AGENT_FAULTED;
+    if (agents_has_claim(mind, who)) flags |= V1_AGENT_CLAIMS_TARGET;
+    if (who->target_was_seen) flags |= V1_AGENT_TARGET_SEEN;
+    if (who->mover || who->move_is_orphan) flags |= V1_AGENT_TRACK_MOVE;
+    if (orders_at_link(who)) flags |= V1_AGENT_AT_LINK;
+    return flags;
 }
 
 static void write_agent(saver *s, const agent *who) {
@@ -150,9 +160,10 @@ static uint32_t slots_in_use(const cast *all) {
 static void write_world(saver *s, uint64_t seed) {
     const cast *all = &s->mind->cast;
     writer *out = &s->out;
-    write_header(out, SAVE_MAGIC, SAVE_VERSION);
+    write_header(out, SAVE_MAGIC, V1_VERSION);
     write_u64(out, nav_fingerprint(all->nav));
     write_u64(out, seed);
+    // The ids of actions are never given out twice, even after a load, so a hash leaves them out.
     write_u64(out, s->is_hash ? 0 : s->mind->last_action);
     write_behaviours(s);
     write_f64(out, all->time);
@@ -164,20 +175,19 @@ static void write_world(saver *s, uint64_t seed) {
     write_u32(out, (uint32_t)s->packing.count);
     write_u32(out, (uint32_t)s->packing.bytes.size);
     write_raw(out, s->packing.bytes.data, s->packing.bytes.size);
-    nav_write(all->nav, out);
-    crowd_write(all->bodies, out);
+    write_nav(out, all->nav);
+    write_crowd(out, all->bodies);
     write_agents(s);
     write_messages(s);
 }
 
-static skulk_status make_save(skulk_world *world, bool is_hash, skulk_bytes *file) {
-    brain *mind = &world->mind;
+static skulk_status make_save(brain *mind, uint64_t seed, bool is_hash, skulk_bytes *file) {
     saver s = {.mind = mind, .out = {.memory = mind->memory}, .is_hash = is_hash};
     // Packing marks the remains that objects name.
     skulk_status status = pack_objects(&s);
     if (status == SKULK_OK) {
         remains_mark_cast(mind);
-        write_world(&s, world->options.seed);
+        write_world(&s, seed);
         status = writer_finish(&s.out, file, mind->error);
     }
     remains_unmark(mind);
@@ -185,17 +195,14 @@ static skulk_status make_save(skulk_world *world, bool is_hash, skulk_bytes *fil
     return status;
 }
 
-skulk_status skulk_world_save(skulk_world *world, skulk_bytes *out) {
-    TRY(world_enter_idle(world, "save"));
-    NEED(world, out);
-    return make_save(world, false, out);
+skulk_status save_write(brain *mind, uint64_t seed, skulk_bytes *out) {
+    return make_save(mind, seed, false, out);
 }
 
-skulk_status skulk_world_hash(skulk_world *world, uint64_t *out) {
+skulk_status save_hash(brain *mind, uint64_t seed, uint64_t *out) {
     skulk_bytes file;
-    TRY(world_enter_idle(world, "hash"));
-    NEED(world, out);
-    TRY(make_save(world, true, &file));
+    TRY(make_save(mind, seed, true, &file));
+
     *out = hash_bytes(file.data, file.size);
     skulk_bytes_free(&file);
     return SKULK_OK;

@@ -1,0 +1,23 @@
+// Carries the wire structs of a checked save over to the live state, member by member. Each function fails
+// with SKULK_BAD_DATA if the save does not fit the level or itself, and with SKULK_NO_MEMORY. What it was
+// filling must then be destroyed.
+#ifndef SKULK_SAVE_RESTORE_H
+#define SKULK_SAVE_RESTORE_H
+
+#include "brain/brain.h"
+#include "save/version1.h"
+
+/// Fills a nav from nav_create_bare.
+skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, skulk_error *error);
+
+/// Fills an empty crowd, whose nav has been restored.
+skulk_status restore_crowd(crowd *crowd, const v1_crowd *saved, uint32_t slot_count, skulk_error *error);
+
+/// Fills the brain's cast, which has its slots and its bodies. `objects` holds the engine's handles, by their
+/// numbers in the save.
+skulk_status restore_agents(brain *mind, v1_list agents, const index_array *objects);
+
+/// Sends the messages again, once the agents are there.
+skulk_status restore_messages(brain *mind, v1_list messages);
+
+#endif
