@@ -1,5 +1,5 @@
 // The questions that steering asks of a mesh, which have no public call of their own.
-#include "nav/save.h"
+#include "nav/oracle.h"
 
 #include "nav/nav.h"
 #include "nav/save.h"
