@@ -1,111 +1,144 @@
-// Turns the descriptions that lib/behaviour.lua makes, and has checked, into the public structs. Their
-// strings point into the descriptions, and their arrays are userdata in a table at ARRAYS.
+// Turns the descriptions that lib/behaviour.lua has made and checked into the public structs. The structs'
+// strings point into the descriptions, and their arrays are userdata that last until the world has copied
+// them.
+#include "lua/engine/define.h"
+
 #include "lua/api/convert.h"
-#include "lua/engine/scripts.h"
+#include "lua/engine/code.h"
+#include "lua/engine/conditions.h"
 
-enum { DESCRIPTIONS = 1, ARRAYS };
+// The bottom of the stack throughout: the argument, and a list that keeps the arrays alive.
+enum { DESCRIPTIONS = 1, ANCHORS };
 
-static void keep_top(lua_State *L) { lua_rawseti(L, ARRAYS, (lua_Integer)lua_rawlen(L, ARRAYS) + 1); }
+// The room on the stack that one level of nested states needs.
+enum { SLOTS_PER_LIST = 8 };
 
-// Each reads a key of the table on top.
+// Fills `out` from the value on top, which it leaves there.
+typedef void item_reader(lua_State *L, void *out);
 
-static const char *text_at(lua_State *L, const char *key) {
+// Reads the list on top into an array.
+static const void *read_list(lua_State *L, size_t item_size, item_reader *read_item, size_t *count) {
+    luaL_checkstack(L, SLOTS_PER_LIST, "states");
+    int list = lua_gettop(L);
+    *count = (size_t)lua_rawlen(L, list);
+    char *items = lua_newuserdatauv(L, *count * item_size, 0);
+    stack_append(L, ANCHORS);
+
+    for (size_t i = 0; i < *count; i++) {
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
+        read_item(L, items + i * item_size);
+        lua_pop(L, 1);
+        ASSERT(lua_gettop(L) == list);
+    }
+    return items;
+}
+
+// Each of these reads one key of the table on top.
+
+static const char *get_text(lua_State *L, const char *key) {
     lua_getfield(L, -1, key);
     const char *text = lua_tostring(L, -1);
     lua_pop(L, 1);
     return text;
 }
 
-static bool flag_at(lua_State *L, const char *key) {
+static bool get_flag(lua_State *L, const char *key) {
     lua_getfield(L, -1, key);
     bool flag = lua_toboolean(L, -1);
     lua_pop(L, 1);
     return flag;
 }
 
-static skulk_code code_at(lua_State *L, const char *key) {
-    const char *where = text_at(L, "where");
-    skulk_code code = lua_getfield(L, -1, key) == LUA_TFUNCTION ? code_of(L, -1) : (skulk_code){0};
+// The code takes the table's `where` as its own.
+static skulk_code get_code(lua_State *L, const char *key) {
+    skulk_code code = {0};
+    if (lua_getfield(L, -1, key) == LUA_TFUNCTION) code = code_from_function(L, -1);
     lua_pop(L, 1);
-    code.where = where;
+
+    code.where = get_text(L, "where");
     return code;
 }
 
-// Reads the list on top, with each item on top in turn for `read`.
-static const void *read_list(lua_State *L, size_t item_size, void (*read)(lua_State *L, void *out),
-                             size_t *count) {
-    luaL_checkstack(L, 8, "states");
-    *count = (size_t)lua_rawlen(L, -1);
-    char *items = lua_newuserdatauv(L, *count * item_size, 0);
-    keep_top(L);
-    for (size_t i = 0; i < *count; i++) {
-        lua_rawgeti(L, -1, (lua_Integer)i + 1);
-        read(L, items + i * item_size);
-        lua_pop(L, 1);
-    }
-    return items;
-}
-
-static const void *list_at(lua_State *L, const char *key, size_t item_size,
-                           void (*read)(lua_State *L, void *out), size_t *count) {
+static const void *get_list(lua_State *L, const char *key, size_t item_size, item_reader *read_item,
+                            size_t *count) {
     lua_getfield(L, -1, key);
-    const void *items = read_list(L, item_size, read, count);
+    const void *items = read_list(L, item_size, read_item, count);
     lua_pop(L, 1);
     return items;
 }
 
+// The item_readers
+
 static void read_handler(lua_State *L, void *out) {
-    *(skulk_handler *)out = (skulk_handler){text_at(L, "event"), code_at(L, "code")};
+    skulk_handler *handler = out;
+    handler->event = get_text(L, "event");
+    handler->code = get_code(L, "code");
 }
-static void read_rule(lua_State *L, void *out) { *(skulk_rule *)out = *when_to_rule(L, -1); }
-static void read_track(lua_State *L, void *out) { *(skulk_code *)out = code_at(L, "code"); }
+
+static void read_rule(lua_State *L, void *out) {
+    const skulk_rule *rule = conditions_to_rule(L, -1);
+    *(skulk_rule *)out = *rule;
+}
+
+static void read_track(lua_State *L, void *out) { *(skulk_code *)out = get_code(L, "code"); }
 
 static void read_mention(lua_State *L, void *out) {
-    *(skulk_mention *)out = (skulk_mention){text_at(L, "state"), text_at(L, "label"), text_at(L, "where")};
+    skulk_mention *mention = out;
+    mention->state = get_text(L, "state");
+    mention->label = get_text(L, "label");
+    mention->where = get_text(L, "where");
 }
 
 static void read_state(lua_State *L, void *out) {
     skulk_state *state = out;
-    state->name = text_at(L, "name");
-    state->where = text_at(L, "where");
-    state->start = text_at(L, "start");
-    state->is_final = flag_at(L, "final");
-    state->enter = code_at(L, "enter");
-    state->exit = code_at(L, "exit");
-    state->handlers = list_at(L, "handlers", sizeof(skulk_handler), read_handler, &state->handler_count);
-    state->rules = list_at(L, "rules", sizeof(skulk_rule), read_rule, &state->rule_count);
-    state->tracks = list_at(L, "tracks", sizeof(skulk_code), read_track, &state->track_count);
-    state->mentions = list_at(L, "mentions", sizeof(skulk_mention), read_mention, &state->mention_count);
-    state->states = list_at(L, "states", sizeof(skulk_state), read_state, &state->state_count);
+    state->name = get_text(L, "name");
+    state->where = get_text(L, "where");
+    state->start = get_text(L, "start");
+    state->is_final = get_flag(L, "final");
+    state->enter = get_code(L, "enter");
+    state->exit = get_code(L, "exit");
+
+    state->handlers = get_list(L, "handlers", sizeof(skulk_handler), read_handler, &state->handler_count);
+    state->rules = get_list(L, "rules", sizeof(skulk_rule), read_rule, &state->rule_count);
+    state->tracks = get_list(L, "tracks", sizeof(skulk_code), read_track, &state->track_count);
+    state->mentions = get_list(L, "mentions", sizeof(skulk_mention), read_mention, &state->mention_count);
+    state->states = get_list(L, "states", sizeof(skulk_state), read_state, &state->state_count);
 }
 
 static void read_behaviour(lua_State *L, void *out) {
+    static const char *const no_names[] = {NULL};
     skulk_scripts *scripts = scripts_of(L);
     skulk_behaviour *behaviour = out;
     skulk_behaviour_init(behaviour);
     read_state(L, &behaviour->root);
-    behaviour->keeps_sight = flag_at(L, "keeps_sight");
+    behaviour->keeps_sight = get_flag(L, "keeps_sight");
+
+    // The core holds the description, and with it the functions, for as long as it has the behaviour.
     behaviour->anchor = objects_lend(&scripts->objects, L, -1);
+
     lua_getfield(L, -1, "params");
-    behaviour->params =
-        convert_fields(L, scripts->side, -1, (const char *const[]){NULL}, &behaviour->param_count);
-    keep_top(L);
+    behaviour->params = convert_fields(L, scripts->bridge, -1, no_names, &behaviour->param_count);
+    stack_append(L, ANCHORS);
     lua_pop(L, 1);
 }
 
 int define_behaviours(lua_State *L) {
     skulk_scripts *scripts = scripts_of(L);
-    size_t count;
+    uint32_t loan_count = objects_loan_count(&scripts->objects);
     lua_settop(L, DESCRIPTIONS);
     lua_newtable(L);
+    ASSERT(lua_gettop(L) == ANCHORS);
+
+    size_t count;
     lua_pushvalue(L, DESCRIPTIONS);
-    uint32_t lent = objects_loan_count(&scripts->objects);
     const skulk_behaviour *behaviours = read_list(L, sizeof *behaviours, read_behaviour, &count);
+
     // A reload keeps the world busy while it runs files, and must let go of it for the swap.
     if (scripts->is_reloading) skulk_engine_set_busy(scripts->world, false);
     skulk_status status = skulk_world_define(scripts->world, behaviours, count);
     if (scripts->is_reloading) skulk_engine_set_busy(scripts->world, true);
-    objects_end_loans(&scripts->objects, lent);
+    objects_end_loans(&scripts->objects, loan_count);
+
     if (status == SKULK_OK) return 0;
     if (status == SKULK_NO_MEMORY) return stack_raise_no_memory(L);
     lua_pushstring(L, skulk_world_error(scripts->world));

@@ -1,336 +1,283 @@
-// The tables in agents' fields, as bytes for a save. Tables that are shared, or hold themselves, come back
-// so.
-//
-// First each field's value; then each table, in the order of first mention, as a u32 count and its keys and
-// values. Numbers are little-endian. A value is a letter and what follows it:
-//
-//   T, F, w: true, false, the world          t: a table's u32 number, from 1
-//   i: an i64; f: an f64; v: three f64s      s: a u32 length, and a string's bytes
-//   a: an agent's u64 serial and u32 slot    S: the u32 number, from 1, of an earlier long string
-//   o: an obstacle's u64 serial              ?: what cannot be stored; only in a hash
+// Writes objects in the format that pack.h describes. Tables are written breadth first, so deep nesting needs
+// no deep recursion.
+#include "lua/engine/pack.h"
+
+#include "base/bytes.h"
 #include "lua/api/convert.h"
-#include "lua/api/vector.h"
+#include "lua/common/check.h"
 #include "lua/engine/scripts.h"
 #include "lua/guard/keys.h"
-#include "platform/text.h"
+#include "lua/guard/memory.h"
 
-#include <math.h>
-#include <string.h>
+// The bottom of the stack throughout. TABLES lists the tables by number. NUMBERS gives the number of each
+// table and long string.
+enum { TABLES = CONTEXT_INDEX + 1, NUMBERS };
 
-enum { LONG_STRING = 64, LONGEST_PATH = 200 };
+// In place of a table's number, for a value that stands directly in a field.
+enum { NO_PARENT = 0 };
 
-// The stack of both jobs. Packing keeps the number of each table and long string in NUMBERS; unpacking, the
-// long strings.
-enum { JOB = 1, TABLES, NUMBERS };
+// The path in a message gets no more steps once it has this many bytes.
+enum { LONGEST_PATH = 200 };
+
+// Each table leaves its list of keys as garbage.
+enum { TABLES_PER_COLLECTION = 1024 };
 
 typedef struct packer {
     lua_State *L;
+    skulk_scripts *scripts;
     skulk_packing *packing;
-    text_buffer bytes;
-    ARRAY(uint32_t) parents; // For each table, the number of the one that first held it; 0 for a field.
-    uint32_t long_strings;
+    writer out;
+    index_array parents; // For each table, the number of the one that first held it. It is for messages.
+    uint32_t long_string_count;
 } packer;
 
-static void put(packer *p, uint64_t number, size_t size) {
-    unsigned char bytes[sizeof number];
-    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (unsigned char)(number >> (8 * i));
-    text_add_bytes(&p->bytes, bytes, size);
-}
-
-static bool put_letter(packer *p, char letter, uint64_t number, size_t size) {
-    text_add_bytes(&p->bytes, &letter, 1);
-    put(p, number, size);
-    return true;
-}
-
-static uint64_t bits_of(double number) {
-    // Processors disagree on the bits of a NaN.
-    uint64_t bits = 0x7ff8000000000000U;
-    if (!isnan(number)) memcpy(&bits, &number, sizeof bits);
-    return bits;
-}
-
-// The number that the key on top has, which is `fresh` if it had none. Pops the key.
-static uint32_t number_key(lua_State *L, uint32_t fresh) {
+// Pops a table or a string, and gives its number. If it has none yet, it gets `next_number`.
+static uint32_t pop_and_number(lua_State *L, uint32_t next_number) {
+    MARK_STACK(L);
     lua_pushvalue(L, -1);
-    uint32_t number = lua_rawget(L, NUMBERS) == LUA_TNIL ? fresh : (uint32_t)lua_tointeger(L, -1);
+    bool is_new = lua_rawget(L, NUMBERS) == LUA_TNIL;
+    uint32_t number = is_new ? next_number : (uint32_t)lua_tointeger(L, -1);
     lua_pop(L, 1);
-    lua_pushinteger(L, number);
+
+    lua_pushinteger(L, number); // Stack: value, number
     lua_rawset(L, NUMBERS);
+    ASSERT_PUSHED(L, -1);
     return number;
 }
 
-static bool put_string(packer *p, const char *text, size_t length) {
-    lua_State *L = p->L;
-    if (length >= LONG_STRING) {
-        // By its address first, since telling two equal ones apart means reading both.
-        if (lua_rawgetp(L, NUMBERS, text) == LUA_TNIL) {
-            lua_copy(L, -2, -1);
-            lua_pushinteger(L, number_key(L, p->long_strings + 1));
-            lua_pushvalue(L, -1);
-            lua_rawsetp(L, NUMBERS, text);
-        }
-        uint32_t number = (uint32_t)lua_tointeger(L, -1);
-        lua_pop(L, 1);
-        if (number <= p->long_strings) return put_letter(p, 'S', number, 4);
-        p->long_strings++;
-    }
-    put_letter(p, 's', length, 4);
-    text_add_bytes(&p->bytes, text, length);
-    return true;
+// The number of the long string on top, whose bytes are at `text`. It is looked up by its address first,
+// since telling that two long strings are equal means reading both.
+static uint32_t number_long_string(const packer *packer, const char *text) {
+    lua_State *L = packer->L;
+    bool is_known = lua_rawgetp(L, NUMBERS, text) != LUA_TNIL;
+    uint32_t number = (uint32_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    if (is_known) return number;
+
+    lua_pushvalue(L, -1);
+    number = pop_and_number(L, packer->long_string_count + 1);
+    lua_pushinteger(L, number);
+    lua_rawsetp(L, NUMBERS, text);
+    return number;
 }
 
-static bool put_table(packer *p, uint32_t parent) {
-    lua_State *L = p->L;
-    if (!p->packing->lenient && lua_getmetatable(L, -1)) {
+// Each pack_ function writes the value on top, and leaves it there.
+
+static void pack_string(packer *packer, const char *text, size_t length) {
+    if (length >= PACK_LONG_STRING) {
+        uint32_t number = number_long_string(packer, text);
+        if (number <= packer->long_string_count) {
+            write_u8(&packer->out, PACK_REPEATED_STRING);
+            write_u32(&packer->out, number);
+            return;
+        }
+        packer->long_string_count++;
+    }
+
+    write_u8(&packer->out, PACK_STRING);
+    write_u32(&packer->out, (uint32_t)length);
+    write_raw(&packer->out, text, length);
+}
+
+// Writes only the table's number. A table that is new is queued, and its entries follow later.
+static bool pack_table(packer *packer, uint32_t parent) {
+    lua_State *L = packer->L;
+    if (!packer->packing->lenient && lua_getmetatable(L, -1)) {
         lua_pop(L, 1);
         return false;
     }
+
     lua_pushvalue(L, -1);
-    uint32_t number = number_key(L, (uint32_t)p->parents.count + 1);
-    if (number > p->parents.count) {
-        if (!array_push(&p->bytes.heap, &p->parents, parent)) stack_raise_no_memory(L);
+    uint32_t number = pop_and_number(L, packer->parents.count + 1);
+    if (number > packer->parents.count) {
+        if (!array_push(packer->out.memory, &packer->parents, parent)) stack_raise_no_memory(L);
         lua_pushvalue(L, -1);
         lua_rawseti(L, TABLES, number);
     }
-    return put_letter(p, 't', number, 4);
+
+    write_u8(&packer->out, PACK_TABLE);
+    write_u32(&packer->out, number);
+    return true;
 }
 
-// Puts the value on top, which the table `parent` holds. False if it cannot be stored.
-static bool put_value(packer *p, uint32_t parent) {
-    lua_State *L = p->L;
-    bridge *side = scripts_of(L)->side;
-    skulk_value value;
-    if (lua_istable(L, -1)) return put_table(p, parent);
-    if (!convert_view(L, side, lua_gettop(L), &value)) {
-        const obstacle_handle *obstacle = luaL_testudata(L, -1, OBSTACLE_TYPE);
-        if (obstacle) return put_letter(p, 'o', obstacle->id.serial, 8);
-        if (luaL_testudata(L, -1, WORLD_TYPE)) return put_letter(p, 'w', 0, 0);
-        return p->packing->lenient && put_letter(p, '?', 0, 0);
-    }
-    switch (value.kind) {
-    case SKULK_INTEGER: return put_letter(p, 'i', (uint64_t)value.as.integer, 8);
-    case SKULK_NUMBER: return put_letter(p, 'f', bits_of(value.as.number), 8);
-    case SKULK_STRING: return put_string(p, value.as.string.text, value.as.string.length);
+static void pack_plain(packer *packer, const skulk_value *value) {
+    writer *out = &packer->out;
+    switch (value->kind) {
+    case SKULK_INTEGER:
+        write_u8(out, PACK_INTEGER);
+        write_u64(out, (uint64_t)value->as.integer);
+        break;
+    case SKULK_NUMBER:
+        write_u8(out, PACK_FLOAT);
+        write_f64(out, value->as.number);
+        break;
     case SKULK_POINT:
-        put_letter(p, 'v', bits_of(value.as.point.x), 8);
-        put(p, bits_of(value.as.point.y), 8);
-        put(p, bits_of(value.as.point.z), 8);
-        return true;
+        write_u8(out, PACK_VECTOR);
+        write_vec3(out, value->as.point);
+        break;
     case SKULK_AGENT:
-        skulk_engine_mention(side->world, value.as.agent);
-        put_letter(p, 'a', value.as.agent.serial, 8);
-        put(p, value.as.agent.slot, 4);
-        return true;
-    default: return put_letter(p, lua_toboolean(L, -1) ? 'T' : 'F', 0, 0);
+        skulk_engine_mention(packer->scripts->world, value->as.agent);
+        write_u8(out, PACK_AGENT);
+        write_u64(out, value->as.agent.serial);
+        write_u32(out, value->as.agent.slot);
+        break;
+    case SKULK_STRING: pack_string(packer, value->as.string.text, value->as.string.length); break;
+    default: write_u8(out, lua_toboolean(packer->L, -1) ? PACK_TRUE : PACK_FALSE);
     }
 }
 
-// Pushes how the table `parent` holds the value at `held`, as ".name" or "[1]".
-static void push_step(lua_State *L, uint32_t parent, int held) {
+// `parent` is the table that holds the value. Gives false if the value cannot be stored.
+static bool pack_value(packer *packer, uint32_t parent) {
+    lua_State *L = packer->L;
+    if (lua_istable(L, -1)) return pack_table(packer, parent);
+
+    skulk_value value;
+    if (convert_view(L, packer->scripts->bridge, lua_gettop(L), &value)) {
+        pack_plain(packer, &value);
+        return true;
+    }
+
+    const obstacle_handle *obstacle = luaL_testudata(L, -1, OBSTACLE_TYPE);
+    if (obstacle) {
+        write_u8(&packer->out, PACK_OBSTACLE);
+        write_u64(&packer->out, obstacle->id.serial);
+    } else if (luaL_testudata(L, -1, WORLD_TYPE)) {
+        write_u8(&packer->out, PACK_WORLD);
+    } else if (packer->packing->lenient) {
+        write_u8(&packer->out, PACK_UNSTORABLE);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+// Saying what cannot be stored, and where it is
+
+// Pushes how the table `parent` holds the value at `child`, as ".name" or "[1]".
+static void push_path_step(lua_State *L, uint32_t parent, int child) {
     lua_rawgeti(L, TABLES, parent);
     int table = lua_gettop(L);
+    int keys = table + 1;
+    int key = keys + 1;
     keys_push_sorted(L, table);
-    for (lua_Integer i = 1; lua_rawgeti(L, table + 1, i) != LUA_TNIL; i++) {
-        lua_pushvalue(L, -1);
+
+    for (lua_Integer i = 1; lua_rawgeti(L, keys, i) != LUA_TNIL; i++) {
+        lua_pushvalue(L, key);
         lua_rawget(L, table);
-        bool holds = lua_rawequal(L, -1, held) || lua_rawequal(L, -2, held);
-        lua_pop(L, holds ? 1 : 2);
-        if (holds) break;
+        if (lua_rawequal(L, -1, child) || lua_rawequal(L, key, child)) break;
+        lua_settop(L, keys);
     }
-    int type = lua_type(L, -1);
-    lua_pushfstring(L, type == LUA_TSTRING ? ".%s" : "[%s]",
-                    type == LUA_TSTRING || type == LUA_TNUMBER ? lua_tostring(L, -1) : lua_typename(L, type));
+
+    int type = lua_type(L, key);
+    bool has_text = type == LUA_TSTRING || type == LUA_TNUMBER;
+    const char *text = has_text ? lua_tostring(L, key) : lua_typename(L, type);
+    lua_pushfstring(L, type == LUA_TSTRING ? ".%s" : "[%s]", text);
     lua_replace(L, table);
     lua_settop(L, table);
 }
 
-// Raises the error for the value on top, and finds the field that leads to it.
-static int refuse(packer *p, uint32_t parent) {
-    lua_State *L = p->L;
-    int held = lua_gettop(L), path = held + 1;
-    const char *what = lua_istable(L, held)      ? "a table with a metatable"
-                       : lua_isuserdata(L, held) ? "a condition"
-                                                 : check_describe(L, held);
+static const char *describe_unstorable(lua_State *L, int index) {
+    if (lua_istable(L, index)) return "a table with a metatable";
+    if (lua_isuserdata(L, index)) return "a condition";
+    return check_describe(L, index);
+}
+
+// Tells the core the first of its objects that is the value at `index`.
+static void name_culprit(const packer *packer, int index) {
+    lua_State *L = packer->L;
+    for (size_t i = 0; i < packer->packing->count; i++) {
+        objects_push(&packer->scripts->objects, L, packer->packing->objects[i]);
+        bool is_culprit = lua_rawequal(L, -1, index);
+        lua_pop(L, 1);
+        if (is_culprit) {
+            packer->packing->culprit = i;
+            return;
+        }
+    }
+}
+
+// Raises the error for the value on top, which the table `parent` holds.
+static void raise_unstorable(const packer *packer, uint32_t parent) {
+    lua_State *L = packer->L;
+    int child = lua_gettop(L);
+    int path = child + 1;
+    const char *what = describe_unstorable(L, child);
+
+    // Climb from parent to parent up to a field's own object, and build the path from its end.
     lua_pushliteral(L, "");
-    for (; parent > 0; parent = p->parents.items[parent - 1]) {
+    for (; parent != NO_PARENT; parent = packer->parents.items[parent - 1]) {
         if (lua_rawlen(L, path) < LONGEST_PATH) {
-            push_step(L, parent, held);
-            lua_insert(L, path);
+            push_path_step(L, parent, child);
+            lua_insert(L, path); // Stack: child, step, path
             lua_concat(L, 2);
         }
         lua_rawgeti(L, TABLES, parent);
-        lua_replace(L, held);
+        lua_replace(L, child);
     }
-    for (size_t i = p->packing->count; i-- > 0; lua_pop(L, 1)) {
-        objects_push(&scripts_of(L)->objects, L, p->packing->objects[i]);
-        if (lua_rawequal(L, -1, held)) p->packing->culprit = i;
+    name_culprit(packer, child);
+
+    if (lua_rawlen(L, path) > 0)
+        lua_pushfstring(L, "it has %s at %s", what, lua_tostring(L, path));
+    else
+        lua_pushfstring(L, "it is %s", what);
+    lua_error(L);
+}
+
+// The whole job
+
+static void pack_or_raise(packer *packer, uint32_t parent) {
+    MARK_STACK(packer->L);
+    if (!pack_value(packer, parent)) raise_unstorable(packer, parent);
+    ASSERT_PUSHED(packer->L, 0);
+}
+
+static void pack_entries(packer *packer, uint32_t number) {
+    enum { TABLE = NUMBERS + 1, KEYS };
+    lua_State *L = packer->L;
+    ASSERT(lua_gettop(L) == NUMBERS);
+    lua_rawgeti(L, TABLES, number);
+    write_u32(&packer->out, (uint32_t)keys_push_sorted(L, TABLE));
+
+    for (lua_Integer i = 1; lua_rawgeti(L, KEYS, i) != LUA_TNIL; i++) {
+        pack_or_raise(packer, number);
+        lua_rawget(L, TABLE); // The value takes its key's place.
+        pack_or_raise(packer, number);
+        lua_pop(L, 1);
     }
-    lua_pushfstring(L, lua_rawlen(L, path) > 0 ? "it has %s at %s" : "it is %s", what, lua_tostring(L, path));
-    return lua_error(L);
+    lua_settop(L, NUMBERS);
 }
 
 static int run_pack(lua_State *L) {
-    packer *p = lua_touserdata(L, JOB);
+    packer *packer = lua_touserdata(L, CONTEXT_INDEX);
     lua_newtable(L);
     lua_newtable(L);
-    for (size_t i = 0; i < p->packing->count; i++) {
-        objects_push(&scripts_of(L)->objects, L, p->packing->objects[i]);
-        if (!put_value(p, 0)) return refuse(p, 0);
+    ASSERT(lua_gettop(L) == NUMBERS);
+
+    for (size_t i = 0; i < packer->packing->count; i++) {
+        objects_push(&packer->scripts->objects, L, packer->packing->objects[i]);
+        pack_or_raise(packer, NO_PARENT);
         lua_pop(L, 1);
     }
-    for (uint32_t number = 1; number <= p->parents.count; number++) {
-        const int table = NUMBERS + 1, keys = table + 1;
-        lua_rawgeti(L, TABLES, number);
-        put(p, keys_push_sorted(L, table), 4);
-        for (lua_Integer i = 1; lua_rawgeti(L, keys, i) != LUA_TNIL; i++) {
-            if (!put_value(p, number)) return refuse(p, number);
-            lua_rawget(L, table);
-            if (!put_value(p, number)) return refuse(p, number);
-            lua_pop(L, 1);
-        }
-        lua_settop(L, NUMBERS);
-        if (number % 1024 == 0) guard_collect_some(guard_of(L));
+
+    // The count grows as entries mention new tables.
+    for (uint32_t number = 1; number <= packer->parents.count; number++) {
+        pack_entries(packer, number);
+        if (number % TABLES_PER_COLLECTION == 0) guard_collect_some(guard_of(L));
     }
-    return p->bytes.failed ? stack_raise_no_memory(L) : 0;
+    return packer->out.failed ? stack_raise_no_memory(L) : 0;
 }
 
-// Scripts that are near their limit can still be saved, and loaded beside what they hold.
-static skulk_status call_with_room(guard *guard, lua_CFunction function, void *job, skulk_error *error) {
-    size_t limit = guard->heap.limit;
-    guard->heap.limit = limit < SIZE_MAX / 32 ? 8 * limit : SIZE_MAX / 4;
-    skulk_status status = guard_call(guard, function, job, NO_BUDGET, error);
-    guard->heap.limit = limit;
-    guard_collect_some(guard);
-    return status;
-}
-
-static skulk_status pack(void *user, skulk_packing *packing, skulk_error *error) {
-    guard *guard = &((skulk_scripts *)user)->guard;
-    packer p = {.L = guard->L, .packing = packing, .bytes.heap = guard->memory};
-    skulk_status status = call_with_room(guard, run_pack, &p, error);
-    memory_free(&guard->memory, p.parents.items);
-    packing->bytes = (skulk_bytes){p.bytes.data, p.bytes.length, guard->memory};
-    return status == SKULK_BAD_DATA ? (error->status = SKULK_INVALID) : status;
-}
-
-typedef struct unpacker {
-    lua_State *L;
-    const unsigned char *at;
-    size_t left;
-    uint32_t *objects;
-    size_t count;
-    uint32_t tables, long_strings;
-} unpacker;
-
-static const unsigned char *take_bytes(unpacker *u, size_t size) {
-    if (size > u->left) luaL_error(u->L, "they are cut off");
-    u->at += size;
-    u->left -= size;
-    return u->at - size;
-}
-
-static uint64_t take(unpacker *u, size_t size) {
-    const unsigned char *bytes = take_bytes(u, size);
-    uint64_t number = 0;
-    while (size-- > 0) number = number << 8 | bytes[size];
-    return number;
-}
-
-static double take_number(unpacker *u) {
-    uint64_t bits = take(u, 8);
-    double number;
-    memcpy(&number, &bits, sizeof number);
-    return number;
-}
-
-static void take_string(unpacker *u) {
-    size_t length = (size_t)take(u, 4);
-    lua_pushlstring(u->L, (const char *)take_bytes(u, length), length);
-    if (length < LONG_STRING) return;
-    lua_pushvalue(u->L, -1);
-    lua_rawseti(u->L, NUMBERS, ++u->long_strings);
-}
-
-static void take_earlier(unpacker *u, int list) {
-    lua_Integer number = (lua_Integer)take(u, 4);
-    if (list == TABLES && number == (lua_Integer)u->tables + 1) {
-        lua_newtable(u->L);
-        lua_rawseti(u->L, TABLES, ++u->tables);
-    }
-    if (lua_rawgeti(u->L, list, number) == LUA_TNIL) luaL_error(u->L, "a value is out of order");
-}
-
-static void take_handle(unpacker *u, bridge *side, bool is_agent) {
-    uint64_t serial = take(u, 8);
-    if (serial == 0 || serial > INT64_MAX / 2) luaL_error(u->L, "an id is out of range");
-    skulk_agent id = skulk_engine_agent(side->world, serial, is_agent ? (uint32_t)take(u, 4) : 0);
-    if (is_agent)
-        handles_push_agent(u->L, side, id);
-    else
-        handles_push_obstacle(u->L, side, (skulk_obstacle){id.serial, id.world});
-}
-
-static void take_value(unpacker *u) {
-    lua_State *L = u->L;
-    bridge *side = scripts_of(L)->side;
-    uint64_t letter = take(u, 1);
-    skulk_vec point;
-    switch (letter) {
-    case 'T':
-    case 'F': lua_pushboolean(L, letter == 'T'); break;
-    case 'i': lua_pushinteger(L, (lua_Integer)take(u, 8)); break;
-    case 'f': lua_pushnumber(L, take_number(u)); break;
-    case 's': take_string(u); break;
-    case 'S': take_earlier(u, NUMBERS); break;
-    case 't': take_earlier(u, TABLES); break;
-    case 'a':
-    case 'o': take_handle(u, side, letter == 'a'); break;
-    case 'w': handles_push_world(L, side); break;
-    case 'v':
-        point.x = take_number(u);
-        point.y = take_number(u);
-        point.z = take_number(u);
-        vector_push(L, side->up, point);
-        break;
-    default: luaL_error(L, "a value is of no known kind");
-    }
-}
-
-static int run_unpack(lua_State *L) {
-    unpacker *u = lua_touserdata(L, JOB);
-    lua_newtable(L);
-    lua_newtable(L);
-    for (size_t i = 0; i < u->count; i++) {
-        take_value(u);
-        u->objects[i] = objects_lend(&scripts_of(L)->objects, L, -1).as.object;
-        lua_pop(L, 1);
-    }
-    for (uint32_t number = 1; number <= u->tables; number++) {
-        lua_rawgeti(L, TABLES, number);
-        for (uint64_t count = take(u, 4); count > 0; count--) {
-            take_value(u);
-            take_value(u);
-            lua_rawset(L, -3);
-        }
-        lua_pop(L, 1);
-    }
-    return 0;
-}
-
-static skulk_status unpack(void *user, const void *data, size_t size, uint32_t *objects, size_t count,
-                           skulk_error *error) {
+skulk_status pack_objects(void *user, skulk_packing *packing, skulk_error *error) {
     skulk_scripts *scripts = user;
-    uint32_t lent = objects_loan_count(&scripts->objects);
-    unpacker u = {.L = scripts->guard.L, .at = data, .left = size, .objects = objects, .count = count};
-    skulk_status status = call_with_room(&scripts->guard, run_unpack, &u, error);
-    for (size_t i = 0; status == SKULK_OK && i < count; i++) objects_retain(&scripts->objects, objects[i]);
-    objects_end_loans(&scripts->objects, lent);
-    if (status != SKULK_BAD_DATA) return status;
-    return error_set(error, status, "the save's tables are damaged: %s", error->message);
-}
+    packer packer = {
+        .L = scripts->guard.L, .scripts = scripts, .packing = packing, .out.memory = &scripts->memory};
+    skulk_status status = guard_call_with_headroom(&scripts->guard, run_pack, &packer, error);
+    array_free(&scripts->memory, &packer.parents);
 
-void pack_serve(skulk_engine *engine) {
-    engine->pack = pack;
-    engine->unpack = unpack;
+    // The core frees the bytes, also after a failure.
+    packing->bytes = (skulk_bytes){packer.out.bytes.items, packer.out.bytes.count, scripts->memory};
+    if (status != SKULK_BAD_DATA) return status;
+
+    error->status = SKULK_INVALID;
+    return SKULK_INVALID;
 }

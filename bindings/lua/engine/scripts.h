@@ -1,99 +1,65 @@
-// The Lua engine of one world: what its files share.
-#ifndef SKULK_LUA_SCRIPTS_H
-#define SKULK_LUA_SCRIPTS_H
+// The state of one world's Lua engine. The engine serves the core through skulk_engine: it loads behaviours,
+// runs their code, and saves their tables. open.c puts it together.
+#ifndef SKULK_LUA_ENGINE_SCRIPTS_H
+#define SKULK_LUA_ENGINE_SCRIPTS_H
 
-#include "lua/api/agent.h"
-#include "lua/api/api.h"
-#include "lua/api/handles.h"
-#include "lua/api/shapes.h"
-#include "lua/api/world.h"
-#include "lua/common/check.h"
+#include "lua/api/bridge.h"
 #include "lua/engine/sources.h"
-#include "lua/guard/blame.h"
-#include "lua/guard/memory.h"
-#include "lua/guard/naming.h"
 
 /// A scene's level, which reloads with its scripts.
 typedef struct level_watch {
-    source_list *sources;
+    source_list *sources; ///< NULL if there is no scene.
     skulk_status (*rebuild)(void *user, skulk_error *error);
     void *user;
-    skulk_error failure; ///< Of the last rebuild.
+    skulk_error result; ///< Of the last rebuild.
 } level_watch;
 
-struct skulk_scripts {
-    guard guard;
-    skulk_world *world;
-    bridge *side;
-    char *folder; ///< May be NULL.
-    source_list sources;
+/// When to reload, which reload.c decides.
+typedef struct reload_state {
+    bool is_watching;      ///< Steps poll the files.
+    bool has_added_source; ///< The host has given a text since the last reload.
+    double last_poll;      ///< By the clock.
+    double game_time_since_poll;
     level_watch level;
-    bool watches, has_new_source, is_reloading;
-    double last_look, stepped_since_look;
+} reload_state;
 
+struct skulk_scripts {
+    skulk_allocator memory;
+    skulk_world *world;
+    guard guard;    ///< Its `user` is this struct.
+    bridge *bridge; ///< Lua owns it.
+    object_table objects;
     lua_State *scratch; ///< A thread that never runs, so its stack always has room.
-    skulk_call *call;   ///< The one that is running, or NULL.
-    bool has_waited;    ///< It has asked the scheduler for a wait.
 
     // References in the registry.
-    int natives; ///< What lib/*.lua shares with C.
-    int codes;   ///< Weak: the function behind each skulk_code, under its address.
-    int copied;  ///< What the last copy_out points into.
+    int natives;   ///< See guard/library.h.
+    int functions; ///< A weak table of the function behind each skulk_code, under its address.
+    int last_copy; ///< The anchor of the last object that was copied for the core.
 
-    ARRAY(lua_State *) idle_threads; ///< Of tracks that have ended, for the next to start.
-    object_table objects;
+    // The running code: code.c, threads.c and waiting.c.
+    skulk_call *call;       ///< NULL while none is running.
+    bool has_asked_to_wait; ///< The running track has asked the scheduler for a wait.
+    ARRAY(lua_State *) idle_threads;
+
+    // The files: modules.c and reload.c.
+    char *folder; ///< May be NULL.
+    source_list sources;
+    bool is_reloading; ///< Files are running for a reload, which keeps the world busy.
+    reload_state reload;
 };
 
-/// For a thread of the scripts' state.
+/// The engine of any thread of the scripts' state.
 static inline skulk_scripts *scripts_of(lua_State *L) { return guard_of(L)->user; }
 
 /// Pushes `natives[name]`.
 void scripts_push_native(lua_State *L, const char *name);
-/// The oldest agent that `fits`; a zeroed id if there is none, or memory runs out.
-skulk_agent scripts_find_agent(skulk_scripts *scripts,
-                               bool (*fits)(skulk_world *world, skulk_agent agent, const void *wanted),
-                               const void *wanted);
-/// Evicts whoever holds too much, if memory is over its limit.
-void scripts_relieve(skulk_scripts *scripts);
 
-// fields.c: Lua values in the core's fields.
+typedef bool agent_filter(skulk_world *world, skulk_agent agent, const void *wanted);
 
-/// Each `serve` fills in the engine's functions that its file has.
-void objects_serve(skulk_engine *engine);
+/// The oldest agent that passes `filter`; a zeroed id if there is none, or if memory runs out.
+skulk_agent scripts_find_agent(skulk_scripts *scripts, agent_filter *filter, const void *wanted);
 
-// pack.c: objects in a save.
-
-void pack_serve(skulk_engine *engine);
-
-// code.c: calling Lua for the scheduler.
-
-/// The function at `index`, which something else must keep alive for as long as the code is in use.
-skulk_code code_of(lua_State *L, int index);
-void code_serve(skulk_engine *engine);
-/// Lets go of all but `kept` of the idle threads.
-void code_trim_threads(skulk_scripts *scripts, size_t kept);
-
-// waiting.c: the calls that suspend a track.
-
-/// Each adds to the table on top: an agent's moves and `act`; `wait`, `branch` and `give_up`.
-extern const luaL_Reg WAITING_METHODS[];
-void waiting_add_natives(lua_State *L);
-
-// when.c: conditions and rules.
-
-void when_add_natives(lua_State *L);
-/// NULL if the value is none.
-const skulk_condition *when_to_condition(lua_State *L, int index);
-const skulk_rule *when_to_rule(lua_State *L, int index);
-
-// define.c
-
-/// define(descriptions): hands lib/behaviour.lua's descriptions to the world.
-int define_behaviours(lua_State *L);
-
-// reload.c: modules, and reloading.
-
-void reload_serve(skulk_engine *engine);
-void reload_add_natives(lua_State *L);
+/// If Lua's memory is over its limit even after a full collection, evicts the agent that holds most.
+void scripts_enforce_memory_limit(skulk_scripts *scripts);
 
 #endif

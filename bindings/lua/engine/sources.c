@@ -1,94 +1,117 @@
+// Reads files, and notices when their contents change.
 #include "lua/engine/sources.h"
 
 #include "platform/files.h"
 
 #include <string.h>
 
-enum { SMALL_FILE = 64 << 10 };
+// A file up to this size is read at every poll, whatever its stamp says.
+enum { SMALL_FILE_BYTES = 64 * KIB };
 
-// 0 stands for a file that could not be read.
-static uint64_t digest(skulk_status status, const skulk_bytes *file) {
-    if (status != SKULK_OK) return 0;
-    const unsigned char *at = file->data;
+// The digest of a file that could not be read. All others are odd.
+enum { NO_DIGEST = 0 };
+
+// A quick multiply-and-shift hash. It is never stored, so the order of bytes in a word does not matter.
+static uint64_t digest_of(skulk_status status, const skulk_bytes *file) {
+    if (status != SKULK_OK) return NO_DIGEST;
+
+    const unsigned char *bytes = file->data;
     uint64_t hash = file->size;
-    for (size_t left = file->size; left > 0;) {
+    for (size_t offset = 0; offset < file->size; offset += sizeof(uint64_t)) {
         uint64_t word = 0;
-        size_t size = left < sizeof word ? left : sizeof word;
-        memcpy(&word, at, size);
+        size_t left = file->size - offset;
+        memcpy(&word, bytes + offset, left < sizeof word ? left : sizeof word);
         hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
         hash ^= hash >> 29;
-        at += size;
-        left -= size;
     }
     return hash | 1;
 }
 
+static bool reads_from_disk(const source_list *list) { return !list->files.read; }
+
+// Gives NULL if memory runs out.
 static source *find_or_add(source_list *list, const char *path) {
-    for (size_t i = 0; i < list->sources.count; i++)
+    for (uint32_t i = 0; i < list->sources.count; i++)
         if (strcmp(list->sources.items[i].path, path) == 0) return &list->sources.items[i];
-    char *copy = memory_copy_span(&list->heap, path, strlen(path));
-    if (copy && array_push(&list->heap, &list->sources, (source){.path = copy}))
-        return &list->sources.items[list->sources.count - 1];
-    memory_free(&list->heap, copy);
-    return NULL;
+
+    char *copy = memory_copy_text(&list->memory, path);
+    if (!copy) return NULL;
+    if (!array_push(&list->memory, &list->sources, (source){.path = copy})) {
+        memory_free(&list->memory, copy);
+        return NULL;
+    }
+    return &list->sources.items[list->sources.count - 1];
 }
 
 skulk_status sources_read(source_list *list, const char *path, size_t limit, skulk_bytes *out,
                           skulk_error *error) {
-    source *known = find_or_add(list, path);
-    if (!known) return error_no_memory(error);
-    if (!list->files.read) known->stamp = system_stamp(path);
-    skulk_status status = file_read(&list->files, &list->heap, path, limit, out, error);
-    known->read = known->seen = digest(status, out);
+    source *source = find_or_add(list, path);
+    if (!source) return error_no_memory(error);
+
+    // The stamp comes first, so that an edit during the read shows at the next poll.
+    if (reads_from_disk(list)) source->stamp = system_stamp(path);
+    skulk_status status = file_read(&list->files, &list->memory, path, limit, out, error);
+    source->read_digest = digest_of(status, out);
+    source->polled_digest = source->read_digest;
     return status;
 }
 
 skulk_status sources_push(lua_State *L, source_list *list, const char *folder, const char *name,
                           skulk_error *error) {
+    char *path = file_join(&list->memory, folder, name);
+    if (!path) return error_no_memory(error);
+
     skulk_bytes file = {0};
-    char *path = file_join(&list->heap, folder, name);
-    skulk_status status =
-        path ? sources_read(list, path, MOST_STRING_BYTES, &file, error) : error_no_memory(error);
+    skulk_status status = sources_read(list, path, MOST_STRING_BYTES, &file, error);
     if (status == SKULK_OK && !stack_try_push_string(L, file.data, file.size))
         status = error_no_memory(error);
+
     skulk_bytes_free(&file);
-    memory_free(&list->heap, path);
+    memory_free(&list->memory, path);
     return status;
 }
 
-static uint64_t look_at(const source_list *list, source *known) {
-    if (!list->files.read) {
-        file_stamp stamp = system_stamp(known->path);
-        bool is_same = file_stamps_equal(stamp, known->stamp);
-        known->stamp = stamp;
-        if (is_same && (!stamp.exists || stamp.size > SMALL_FILE)) return known->seen;
+// Gives the digest of what the file holds now.
+static uint64_t poll_source(const source_list *list, source *source) {
+    if (reads_from_disk(list)) {
+        file_stamp stamp = system_stamp(source->path);
+        bool has_same_stamp = file_stamps_equal(stamp, source->stamp);
+        bool is_cheap_to_read = stamp.exists && stamp.size <= SMALL_FILE_BYTES;
+        source->stamp = stamp;
+        if (has_same_stamp && !is_cheap_to_read) return source->polled_digest;
     }
+
+    // Running out of memory says nothing about the file.
     skulk_bytes file = {0};
-    skulk_status status = file_read(&list->files, &list->heap, known->path, LARGEST_SOURCE, &file, NULL);
-    uint64_t found = status == SKULK_NO_MEMORY ? known->seen : digest(status, &file);
+    skulk_status status =
+        file_read(&list->files, &list->memory, source->path, MOST_SOURCE_BYTES, &file, NULL);
+    uint64_t digest = status == SKULK_NO_MEMORY ? source->polled_digest : digest_of(status, &file);
     skulk_bytes_free(&file);
-    return found;
+    return digest;
 }
 
-source_news sources_look(source_list *list) {
-    source_news news = SOURCES_SAME;
-    for (size_t i = 0; i < list->sources.count; i++) {
-        source *known = &list->sources.items[i];
-        uint64_t found = look_at(list, known);
-        if (found != known->read && news != SOURCES_CHANGING)
-            news = found == known->seen ? SOURCES_CHANGED : SOURCES_CHANGING;
-        known->seen = found;
+source_change sources_poll(source_list *list) {
+    source_change change = SOURCES_UNCHANGED;
+    for (uint32_t i = 0; i < list->sources.count; i++) {
+        source *source = &list->sources.items[i];
+        uint64_t digest = poll_source(list, source);
+        if (digest != source->read_digest && change != SOURCES_CHANGING)
+            change = digest == source->polled_digest ? SOURCES_CHANGED : SOURCES_CHANGING;
+        source->polled_digest = digest;
     }
-    return news;
+    return change;
 }
 
 void sources_accept(source_list *list) {
-    for (size_t i = 0; i < list->sources.count; i++)
-        list->sources.items[i].read = list->sources.items[i].seen;
+    for (uint32_t i = 0; i < list->sources.count; i++) {
+        source *source = &list->sources.items[i];
+        source->read_digest = source->polled_digest;
+    }
 }
 
 void sources_free(source_list *list) {
-    for (size_t i = 0; i < list->sources.count; i++) memory_free(&list->heap, list->sources.items[i].path);
-    memory_free(&list->heap, list->sources.items);
+    for (uint32_t i = 0; i < list->sources.count; i++)
+        memory_free(&list->memory, list->sources.items[i].path);
+    array_free(&list->memory, &list->sources);
     *list = (source_list){0};
 }

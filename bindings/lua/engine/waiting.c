@@ -1,161 +1,209 @@
-// The calls that suspend a track. Each asks the scheduler for a wait and yields; its continuation gives the
-// result.
+// The calls that suspend a track. Each asks the scheduler for a wait, and yields. When the scheduler resumes
+// the track, a continuation returns the result of the wait.
+#include "lua/engine/waiting.h"
+
+#include "lua/api/agent.h"
 #include "lua/api/convert.h"
+#include "lua/api/handles.h"
 #include "lua/api/vector.h"
-#include "lua/engine/scripts.h"
+#include "lua/common/check.h"
+#include "lua/engine/code.h"
+#include "lua/engine/conditions.h"
 
-enum { MOVE_WORK = 100 };
+// What a move or an action costs a script.
+enum { METHOD_WORK = 100 };
 
-static skulk_call *waiting_call(lua_State *L, const skulk_scripts *scripts, const char *name) {
-    if (!scripts) {
-        luaL_error(L, "%s waits, so only a script's track can call it; a host has set_destination", name);
-        return NULL;
-    }
+#define NO_TIMEOUT (-1.0)
+
+// Gives the running call, or raises an error if the function `name` could not suspend it.
+static skulk_call *check_can_wait(lua_State *L, const char *name) {
+    const skulk_scripts *scripts = scripts_of(L);
     skulk_call *call = scripts->call;
-    if (!call || (call->kind != SKULK_CALL_START && call->kind != SKULK_CALL_RESUME) ||
-        !scripts->guard.meter.track)
+    bool is_track = call && (call->kind == SKULK_CALL_START || call->kind == SKULK_CALL_RESUME);
+
+    // A file that a track requires runs on a meter of its own, which has no track.
+    const lua_State *track = scripts->guard.meter.track;
+    if (!is_track || !track)
         luaL_error(
             L,
             "%s cannot be called here: only a track can wait, not enter, exit, a handler, a test or a file",
             name);
-    if (L != scripts->guard.meter.track)
+    if (L != track)
         luaL_error(L, "%s cannot be called in a script's own coroutine; use skulk.race or skulk.all", name);
     if (!lua_isyieldable(L)) luaL_error(L, "%s cannot be called from inside a function such as gsub", name);
     return call;
 }
 
-static int give_result(lua_State *L, int status, lua_KContext unused) {
+// The continuation of every wait. It returns the wait's result, and the reason if there is one.
+static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
     (void)status;
     (void)unused;
     const skulk_scripts *scripts = scripts_of(L);
-    convert_push(L, scripts->side, &scripts->call->value);
-    if (!scripts->call->reason) return 1;
-    lua_pushstring(L, scripts->call->reason);
+    const skulk_call *call = scripts->call;
+    ASSERT(call);
+
+    convert_push(L, scripts->bridge, &call->value);
+    if (!call->reason) return 1;
+    lua_pushstring(L, call->reason);
     return 2;
 }
 
-// The arguments stay on the stack, which keeps a condition's tests and a race's branches alive.
-static int suspend(lua_State *L, skulk_scripts *scripts, skulk_status status) {
-    bridge_try(L, scripts->side, status);
-    scripts->has_waited = true;
-    return lua_yieldk(L, 0, 0, give_result);
+// Yields, if `status` says that the scheduler has accepted the wait. The arguments stay on the stack
+// meanwhile, which keeps a condition's tests and a race's branches alive.
+static int suspend(lua_State *L, skulk_status status) {
+    skulk_scripts *scripts = scripts_of(L);
+    bridge_try(L, scripts->bridge, status);
+    scripts->has_asked_to_wait = true;
+    return lua_yieldk(L, 0, 0, return_wait_result);
 }
 
-// A number, or the name of a field that holds one.
+// Reads a number, or the field of `agent` that a string names. It may push values.
 static double read_amount(lua_State *L, int index, skulk_agent agent, const char *what) {
     if (lua_type(L, index) != LUA_TSTRING) return check_non_negative(L, index, what);
+
     const skulk_scripts *scripts = scripts_of(L);
     const char *name = lua_tostring(L, index);
     skulk_value value;
     skulk_engine_get(scripts->world, agent, name, &value);
-    what = lua_pushfstring(L, "%s, the field \"%s\",", what, name);
-    convert_push(L, scripts->side, &value);
-    return check_non_negative(L, -1, what);
+
+    const char *what_field = lua_pushfstring(L, "%s, the field \"%s\",", what, name);
+    convert_push(L, scripts->bridge, &value);
+    return check_non_negative(L, -1, what_field);
 }
 
-static int track_wait(lua_State *L) {
-    skulk_scripts *scripts = scripts_of(L);
-    skulk_call *call = waiting_call(L, scripts, "wait");
-    // `wait(self.typo)` is a mistake, and not a wait of one step.
-    if (lua_gettop(L) == 0) return suspend(L, scripts, skulk_call_wait(call, 0));
-    const skulk_condition *condition = lua_type(L, 1) == LUA_TUSERDATA ? when_to_condition(L, 1) : NULL;
-    if (condition) {
-        double timeout = lua_isnoneornil(L, 2) ? -1 : read_amount(L, 2, call->agent, "the timeout");
-        return suspend(L, scripts, skulk_call_wait_for(call, condition, timeout));
+// Natives
+
+// wait(), wait(seconds) or wait(condition [, timeout])
+static int native_wait(lua_State *L) {
+    enum { AWAITED = 1, TIMEOUT };
+    skulk_call *call = check_can_wait(L, "wait");
+
+    // Only a call with no argument waits one step: `wait(self.typo)` is a mistake.
+    if (lua_gettop(L) == 0) return suspend(L, skulk_call_wait(call, 0));
+
+    if (lua_type(L, AWAITED) == LUA_TUSERDATA) {
+        const skulk_condition *condition = conditions_to_condition(L, AWAITED);
+        if (condition) {
+            bool has_timeout = !lua_isnoneornil(L, TIMEOUT);
+            double timeout = has_timeout ? read_amount(L, TIMEOUT, call->agent, "the timeout") : NO_TIMEOUT;
+            return suspend(L, skulk_call_wait_for(call, condition, timeout));
+        }
+        if (conditions_to_rule(L, AWAITED))
+            return luaL_error(L, "wait takes a condition, not a rule; leave out the :go");
     }
-    if (when_to_rule(L, 1)) return luaL_error(L, "wait takes a condition, not a rule; leave out the :go");
-    return suspend(L, scripts, skulk_call_wait(call, read_amount(L, 1, call->agent, "the time to wait")));
+
+    double seconds = read_amount(L, AWAITED, call->agent, "the time to wait");
+    return suspend(L, skulk_call_wait(call, seconds));
 }
 
-// branch(all, f, g, ...): gives the index, from 0, of the last to end.
-static int track_branch(lua_State *L) {
-    skulk_scripts *scripts = scripts_of(L);
-    bool all = lua_toboolean(L, 1);
-    skulk_call *call = waiting_call(L, scripts, all ? "skulk.all" : "skulk.race");
-    int count = lua_gettop(L) - 1;
+// branch(waits_for_all, f, g, ...) runs the functions side by side. It gives the index, from 0, of the last
+// to end.
+static int native_branch(lua_State *L) {
+    enum { WAITS_FOR_ALL = 1, FIRST_FUNCTION };
+    bool waits_for_all = lua_toboolean(L, WAITS_FOR_ALL);
+    skulk_call *call = check_can_wait(L, waits_for_all ? "skulk.all" : "skulk.race");
+
+    int count = lua_gettop(L) - WAITS_FOR_ALL;
     skulk_code *codes = lua_newuserdatauv(L, (size_t)count * sizeof *codes, 0);
-    for (int i = 0; i < count; i++) codes[i] = code_of(L, i + 2);
-    return suspend(L, scripts, skulk_call_branch(call, codes, (size_t)count, all));
+    for (int i = 0; i < count; i++) codes[i] = code_from_function(L, FIRST_FUNCTION + i);
+    return suspend(L, skulk_call_branch(call, codes, (size_t)count, waits_for_all));
 }
 
-// give_up(): the running branch is to be the last.
-static int track_give_up(lua_State *L) {
+// give_up() makes the running branch the last: once it ends, the others are cancelled.
+static int native_give_up(lua_State *L) {
     skulk_call_give(scripts_of(L)->call, skulk_boolean(false));
     return 0;
 }
 
 void waiting_add_natives(lua_State *L) {
-    stack_add_functions(
-        L,
-        (const luaL_Reg[]){{"wait", track_wait}, {"branch", track_branch}, {"give_up", track_give_up}, {0}});
+    static const luaL_Reg natives[] = {
+        {"wait", native_wait}, {"branch", native_branch}, {"give_up", native_give_up}, {0}};
+    stack_add_functions(L, natives);
 }
 
-static const agent_handle *mover(lua_State *L, const char *name) {
-    const agent_handle *self = handles_check_agent(L, NULL, 1);
-    waiting_call(L, self->bridge->guard ? scripts_of(L) : NULL, name);
-    meter_charge(L, MOVE_WORK);
+// The methods of agents. Most take a target or a point after the agent.
+
+enum { TARGET_INDEX = 2 };
+
+// Every method starts here: it gives the agent that the method is called on, and charges for the call.
+static const agent_handle *begin_method(lua_State *L, const char *name) {
+    const agent_handle *self = handles_check_agent(L, NULL, SELF_INDEX);
+    if (!bridge_is_for_scripts(self->bridge))
+        luaL_error(L, "%s waits, so only a script's track can call it; a host has set_destination", name);
+
+    check_can_wait(L, name);
+    meter_charge(L, METHOD_WORK);
     return self;
 }
 
-static int make_move(lua_State *L, const agent_handle *self, skulk_move move) {
-    skulk_scripts *scripts = scripts_of(L);
-    return suspend(L, scripts, skulk_call_move(scripts->call, self->id, &move));
+static int wait_for_move(lua_State *L, const agent_handle *self, const skulk_move *move) {
+    return suspend(L, skulk_call_move(scripts_of(L)->call, self->id, move));
 }
 
-static skulk_move blank_move(skulk_move_kind kind) {
+static skulk_move move_of_kind(skulk_move_kind kind) {
     skulk_move move;
     skulk_move_init(&move);
     move.kind = kind;
     return move;
 }
 
-// No target is as gone as a removed one, so `self:follow(self.target)` is always safe.
-static skulk_move move_after(lua_State *L, const agent_handle *self, skulk_move_kind kind) {
-    skulk_move move = blank_move(kind);
-    if (!lua_isnil(L, 2)) move.target = handles_check_agent(L, self->bridge, 2)->id;
+// A nil target is as gone as a removed one, so `self:follow(self.target)` is always safe.
+static skulk_move read_move_after_agent(lua_State *L, const agent_handle *self, skulk_move_kind kind) {
+    skulk_move move = move_of_kind(kind);
+    if (!lua_isnil(L, TARGET_INDEX)) move.target = handles_check_agent(L, self->bridge, TARGET_INDEX)->id;
     return move;
 }
 
 static int agent_move_to(lua_State *L) {
-    const agent_handle *self = mover(L, "move_to");
-    return make_move(L, self, agent_read_move(L, self, 2, SKULK_MOVE_TO, "the goal of move_to"));
+    const agent_handle *self = begin_method(L, "move_to");
+    skulk_move move = agent_read_move(L, self, TARGET_INDEX, SKULK_MOVE_TO, "the goal of move_to");
+    return wait_for_move(L, self, &move);
 }
 
 static int agent_follow(lua_State *L) {
-    const agent_handle *self = mover(L, "follow");
-    return make_move(L, self, move_after(L, self, SKULK_MOVE_FOLLOW));
+    const agent_handle *self = begin_method(L, "follow");
+    skulk_move move = read_move_after_agent(L, self, SKULK_MOVE_FOLLOW);
+    return wait_for_move(L, self, &move);
 }
 
 static int agent_escort(lua_State *L) {
-    const agent_handle *self = mover(L, "escort");
-    skulk_move move = move_after(L, self, SKULK_MOVE_ESCORT);
-    move.point = vector_check_point(L, SKULK_UP_Z, 3, "the place to keep");
-    return make_move(L, self, move);
+    enum { OFFSET = 3 };
+    const agent_handle *self = begin_method(L, "escort");
+    skulk_move move = read_move_after_agent(L, self, SKULK_MOVE_ESCORT);
+
+    // The offset is on the leader's own two axes, whichever axis is up in the level.
+    move.point = vector_check_point(L, SKULK_UP_Z, OFFSET, "the place to keep");
+    return wait_for_move(L, self, &move);
 }
 
 static int agent_flee(lua_State *L) {
-    const agent_handle *self = mover(L, "flee");
+    enum { DISTANCE = 3 };
+    const agent_handle *self = begin_method(L, "flee");
+
     // With no target it fails as `follow` does, so `self:flee(self.target, 8)` is always safe.
-    skulk_move move = lua_isnil(L, 2) ? blank_move(SKULK_MOVE_FOLLOW)
-                                      : agent_read_move(L, self, 2, SKULK_MOVE_FLEE, "what to flee from");
-    move.distance = read_amount(L, 3, self->id, "the distance to flee");
-    return make_move(L, self, move);
+    skulk_move move = lua_isnil(L, TARGET_INDEX)
+                          ? move_of_kind(SKULK_MOVE_FOLLOW)
+                          : agent_read_move(L, self, TARGET_INDEX, SKULK_MOVE_FLEE, "what to flee from");
+    move.distance = read_amount(L, DISTANCE, self->id, "the distance to flee");
+    return wait_for_move(L, self, &move);
 }
 
 static int agent_wander(lua_State *L) {
-    const agent_handle *self = mover(L, "wander");
-    skulk_move move = blank_move(SKULK_MOVE_WANDER);
-    move.distance = read_amount(L, 2, self->id, "the radius to wander in");
-    return make_move(L, self, move);
+    enum { RADIUS = 2 };
+    const agent_handle *self = begin_method(L, "wander");
+    skulk_move move = move_of_kind(SKULK_MOVE_WANDER);
+    move.distance = read_amount(L, RADIUS, self->id, "the radius to wander in");
+    return wait_for_move(L, self, &move);
 }
 
 static int agent_act(lua_State *L) {
-    const agent_handle *self = mover(L, "act");
-    skulk_scripts *scripts = scripts_of(L);
-    const char *name = check_text(L, 2, "the action's name");
-    lua_settop(L, 3);
-    skulk_value data = convert_plain(L, self->bridge, 3, "the action's data");
-    return suspend(L, scripts, skulk_call_act(scripts->call, self->id, name, data));
+    enum { NAME = 2, DATA };
+    const agent_handle *self = begin_method(L, "act");
+    const char *name = check_text(L, NAME, "the action's name");
+
+    lua_settop(L, DATA);
+    skulk_value data = convert_plain(L, self->bridge, DATA, "the action's data");
+    return suspend(L, skulk_call_act(scripts_of(L)->call, self->id, name, data));
 }
 
 const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},

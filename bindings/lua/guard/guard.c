@@ -12,6 +12,7 @@ enum { LUA_5_4 = 504 };
 enum { COLLECTOR_STEP_LOG2 = 10 };
 
 skulk_status guard_open(guard *guard, skulk_allocator memory, size_t limit, skulk_error *error) {
+    ASSERT(limit <= MOST_MEMORY_LIMIT);
     *guard = (struct guard){
         .memory = memory, .heap = {.limit = limit, .next_full_collection = limit}, .meter.budget = NO_BUDGET};
 
@@ -68,6 +69,18 @@ skulk_status guard_call(guard *guard, lua_CFunction function, void *context, uin
 
     system_locale_leave(host_locale);
     guard->meter = outer;
+    return status;
+}
+
+skulk_status guard_call_with_headroom(guard *guard, lua_CFunction function, void *context,
+                                      skulk_error *error) {
+    enum { HEADROOM = 8 };
+    size_t limit = guard->heap.limit;
+    guard->heap.limit = limit < MOST_MEMORY_LIMIT / HEADROOM ? HEADROOM * limit : MOST_MEMORY_LIMIT;
+    skulk_status status = guard_call(guard, function, context, NO_BUDGET, error);
+    guard->heap.limit = limit;
+
+    guard_collect_some(guard);
     return status;
 }
 

@@ -9,6 +9,9 @@
 
 enum { KIB = 1024, MIB = 1024 * KIB, MOST_STRING_BYTES = 16 * MIB };
 
+/// It leaves room to add to a limit without overflow.
+#define MOST_MEMORY_LIMIT (SIZE_MAX / 4)
+
 /// Where `math.random` gets its bits.
 typedef struct guard_random {
     uint64_t (*draw)(void *user); ///< Takes the guard's `user`. While it is NULL, the bits come from `state`.
@@ -60,6 +63,11 @@ void guard_close(guard *guard);
 /// its own. A Lua error comes back as "file:line: message", with SKULK_BAD_DATA or SKULK_NO_MEMORY.
 skulk_status guard_call(guard *guard, lua_CFunction function, void *context, uint64_t budget,
                         skulk_error *error);
+
+/// As guard_call, with no budget and several times the memory limit. So scripts that are near their limit can
+/// still be saved, and a save can be loaded beside what they hold.
+skulk_status guard_call_with_headroom(guard *guard, lua_CFunction function, void *context,
+                                      skulk_error *error);
 
 /// Closes the variables of a suspended thread, and gives Lua's status. After an error, the message is on top
 /// of `thread`.

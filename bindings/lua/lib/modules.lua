@@ -54,12 +54,12 @@ local function read(name)
   if name == "" or #name > 255 or leaves_folder then
     return nil, "a script is named by its path inside the folder", true
   end
-  return native.read(file_of(name))
+  return native.read_file(file_of(name))
 end
 
 local function explain_missing(kind, name, why)
   local names = native.sorted_keys(native.sources)
-  for stem in native.list():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do
+  for stem in native.list_folder():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do
     table.insert(names, stem)
   end
   table.sort(names)
@@ -85,7 +85,7 @@ local function run(name, text)
   local depth = #loading + 1
   local _ <close> = setmetatable({}, { __close = function() loading[depth] = nil end })
   loading[depth] = { name = name, module = module }
-  local ok, value = native.apart(name, native.metered_pcall, chunk, name)
+  local ok, value = native.call_with_own_random(name, native.metered_pcall, chunk, name)
   if not ok then error(value, 0) end
   -- As does an empty file, which is what an editor leaves halfway through a save.
   if value == nil then error(file .. ":1: the file returns nothing", 0) end
@@ -118,7 +118,7 @@ end
 local function require_module(name)
   local module, why = obtain(name)
   if not module then error(explain_missing("module", name, why), 0) end
-  local user = #loading > 0 and loading[#loading].module or running[native.running()]
+  local user = #loading > 0 and loading[#loading].module or running[native.running_behaviour()]
   if user then user.requires[name] = true end
   module.is_root = module.is_root or #loading == 0
   return module.value
@@ -284,7 +284,7 @@ local function swap(changed)
   for name in pairs(changed) do
     table.insert(files, file_of(name))
   end
-  native.announce(table.concat(files, ", "))
+  native.report_reload(table.concat(files, ", "))
 end
 
 ---@return string? problem The first, if any file could not be reloaded.

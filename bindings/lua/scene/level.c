@@ -16,7 +16,7 @@ typedef struct level_reader {
 
 static skulk_status read_and_watch(void *user, const char *path, skulk_bytes *out) {
     skulk_scene *scene = user;
-    return sources_read(&scene->sources, path, LARGEST_SOURCE, out, &scene->read_failure);
+    return sources_read(&scene->sources, path, MOST_SOURCE_BYTES, out, &scene->read_failure);
 }
 
 static void read_size(const level_reader *r, const char *key, double *out) {

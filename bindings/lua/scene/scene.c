@@ -20,7 +20,7 @@ skulk_scene *scene_create(const skulk_scene_options *options) {
         scene->options = *options;
     else
         skulk_scene_options_init(&scene->options);
-    scene->sources = (source_list){.heap = scene->options.allocator, .files = scene->options.files};
+    scene->sources = (source_list){.memory = scene->options.allocator, .files = scene->options.files};
     return scene;
 }
 
@@ -158,8 +158,7 @@ static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
     else if (scene->path && !(scene->folder = file_folder(&scene->options.allocator, scene->path)))
         stack_raise_no_memory(L);
     scene_try(L, scene, skulk_scripts_open(scene->world, scene->folder, &options, &scene->scripts), NULL);
-    scene->scripts->level =
-        (level_watch){.sources = &scene->sources, .rebuild = scene_rebuild_level, .user = scene};
+    reload_watch_level(scene->scripts, &scene->sources, scene_rebuild_level, scene);
 }
 
 // Takes the spawn's table, the world's handle and where to put the spawn.

@@ -2,8 +2,15 @@
 #ifndef SKULK_LUA_SCENE_H
 #define SKULK_LUA_SCENE_H
 
-#include "lua/engine/scripts.h"
+#include "lua/api/api.h"
+#include "lua/api/handles.h"
+#include "lua/api/shapes.h"
+#include "lua/api/world.h"
+#include "lua/common/check.h"
+#include "lua/engine/reload.h"
 #include "lua/engine/sources.h"
+#include "lua/engine/waiting.h"
+#include "lua/guard/memory.h"
 
 struct skulk_scene {
     skulk_scene_options options;

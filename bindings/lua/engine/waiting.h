@@ -1,0 +1,14 @@
+// The calls that suspend a track.
+#ifndef SKULK_LUA_ENGINE_WAITING_H
+#define SKULK_LUA_ENGINE_WAITING_H
+
+#include "lua/common/stack.h"
+
+/// An agent's moves and `act`, for api_open. A host's agents have them too, to say what a host can call
+/// instead.
+extern const luaL_Reg WAITING_METHODS[];
+
+/// Adds `wait`, `branch` and `give_up` to the table of natives on top.
+void waiting_add_natives(lua_State *L);
+
+#endif
