@@ -1,204 +1,266 @@
-// A scene's `level`: the name of a file, or a table of shapes, which may start from a file or from triangles.
-#include "lua/api/convert.h"
+// Reads a scene's `level`. Options are left on the stack as they are read, which keeps their strings and
+// arrays alive, and scene_read_level clears them all at its end.
+#include "lua/scene/level.h"
+
+#include "lua/api/shapes.h"
 #include "lua/api/vector.h"
-#include "lua/scene/scene.h"
+#include "lua/common/check.h"
 
 #include <skulk/readers.h>
 #include <string.h>
 
+// The room on the stack for all of a level's options, and for one member of an item.
+enum { SLOTS_FOR_LEVEL = 40, SLOTS_PER_MEMBER = 4 };
+
 typedef struct level_reader {
     lua_State *L;
     skulk_scene *scene;
-    int table;
+    int table; // The index of the level's table.
     skulk_up up;
-    const char *what; // The item being read.
+    const char *what; // The item being read, as in "walls[3]".
 } level_reader;
 
-static skulk_status read_and_watch(void *user, const char *path, skulk_bytes *out) {
-    skulk_scene *scene = user;
-    return sources_read(&scene->sources, path, MOST_SOURCE_BYTES, out, &scene->read_failure);
+// Options. Each of these leaves `out` as it is if its key is absent.
+
+static void read_number_option(const level_reader *reader, const char *key, double *out) {
+    if (check_push_option(reader->L, reader->table, key, LUA_TNONE))
+        *out = check_non_negative(reader->L, -1, key);
 }
 
-static void read_size(const level_reader *r, const char *key, double *out) {
-    if (check_push_option(r->L, r->table, key, LUA_TNONE)) *out = check_non_negative(r->L, -1, key);
+static void read_up_option(const level_reader *reader, skulk_up *out) {
+    if (!check_push_option(reader->L, reader->table, "up", LUA_TSTRING)) return;
+
+    const char *axis = lua_tostring(reader->L, -1);
+    if (strcmp(axis, "y") == 0)
+        *out = SKULK_UP_Y;
+    else if (strcmp(axis, "z") == 0)
+        *out = SKULK_UP_Z;
+    else
+        luaL_error(reader->L, "\"up\" is \"%s\"; expected \"y\" or \"z\"", axis);
 }
 
-static void read_up(const level_reader *r, skulk_up *out) {
-    if (!check_push_option(r->L, r->table, "up", LUA_TSTRING)) return;
-    const char *axis = lua_tostring(r->L, -1);
-    if (strcmp(axis, "y") != 0 && strcmp(axis, "z") != 0)
-        luaL_error(r->L, "\"up\" is \"%s\"; expected \"y\" or \"z\"", axis);
-    *out = *axis == 'y' ? SKULK_UP_Y : SKULK_UP_Z;
-}
-
-static void read_wall_layers(const level_reader *r, skulk_read_options *options) {
-    lua_State *L = r->L;
-    if (!check_push_option(L, r->table, "wall_layers", LUA_TNONE)) return;
+static void read_wall_layers(const level_reader *reader, skulk_read_options *out) {
+    lua_State *L = reader->L;
+    if (!check_push_option(L, reader->table, "wall_layers", LUA_TNONE)) return;
     int list = lua_gettop(L);
-    options->wall_layer_count = check_list(L, list, "\"wall_layers\"");
-    const char **names = lua_newuserdatauv(L, (options->wall_layer_count + 1) * sizeof *names, 0);
-    for (size_t i = 0; i < options->wall_layer_count; i++) {
+    size_t count = check_list(L, list, "\"wall_layers\"");
+
+    const char **names = lua_newuserdatauv(L, (count + 1) * sizeof *names, 0);
+    for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
         names[i] = check_text(L, -1, "a name in \"wall_layers\"");
         lua_pop(L, 1);
     }
-    options->wall_layers = names;
+    out->wall_layers = names;
+    out->wall_layer_count = count;
 }
 
-static skulk_read_options read_options(const level_reader *r) {
+// The level's reader gets every file through this, so that all of them are watched.
+static skulk_status read_and_watch(void *user, const char *path, skulk_bytes *out) {
+    skulk_scene *scene = user;
+    return sources_read(&scene->sources, path, MOST_SOURCE_BYTES, out, &scene->read_error);
+}
+
+static skulk_read_options gather_read_options(const level_reader *reader) {
+    skulk_scene *scene = reader->scene;
     skulk_read_options options;
     skulk_read_options_init(&options);
-    options.allocator = r->scene->options.allocator;
-    options.files = (skulk_files){read_and_watch, r->scene};
-    options.progress = r->scene->options.progress;
-    options.progress_user = r->scene->options.progress_user;
-    read_up(r, &options.up);
-    read_up(r, &options.flat_up);
-    read_wall_layers(r, &options);
-    read_size(r, "cell_size", &options.cell_size);
-    read_size(r, "agent_height", &options.agent_height);
-    read_size(r, "max_climb", &options.max_climb);
-    read_size(r, "max_slope", &options.max_slope);
+    options.allocator = scene->options.allocator;
+    options.files = (skulk_files){read_and_watch, scene};
+    options.progress = scene->options.progress;
+    options.progress_user = scene->options.progress_user;
+
+    read_up_option(reader, &options.up);
+    read_up_option(reader, &options.flat_up);
+    read_wall_layers(reader, &options);
+    read_number_option(reader, "cell_size", &options.cell_size);
+    read_number_option(reader, "agent_height", &options.agent_height);
+    read_number_option(reader, "max_climb", &options.max_climb);
+    read_number_option(reader, "max_slope", &options.max_slope);
     return options;
 }
 
-static skulk_status read_file(const level_reader *r, skulk_error *error) {
-    const char *path = scene_push_path(r->L, r->scene, check_text(r->L, -1, "the level's file"));
-    r->scene->level_file = scene_keep_text(r->L, r->scene, path);
-    skulk_read_options options = read_options(r);
-    r->scene->read_failure.status = SKULK_OK;
-    skulk_status status = skulk_level_read(path, &options, &r->scene->next_level, error);
+// The three ways to start a level
+
+// The file's name is on top.
+static skulk_status start_from_file(const level_reader *reader, skulk_error *error) {
+    lua_State *L = reader->L;
+    skulk_scene *scene = reader->scene;
+    const char *path = scene_push_path(L, scene, check_text(L, -1, "the level's file"));
+    scene->level_file = scene_copy_text(L, scene, path);
+    skulk_read_options options = gather_read_options(reader);
+
+    scene->read_error.status = SKULK_OK;
+    skulk_status status = skulk_level_read(path, &options, &scene->next_level, error);
+
     // Through a callback, a reader learns only that a file could not be read, and not why.
-    if ((status == SKULK_IO || status == SKULK_LIMIT) && r->scene->read_failure.status == status)
-        *error = r->scene->read_failure;
+    bool is_unreadable = status == SKULK_IO || status == SKULK_LIMIT;
+    if (is_unreadable && scene->read_error.status == status) *error = scene->read_error;
     return status;
 }
 
-static skulk_status read_triangles(const level_reader *r, skulk_error *error) {
-    lua_State *L = r->L;
+// The list of the triangles' corners is on top.
+static skulk_status start_from_triangles(const level_reader *reader, skulk_error *error) {
+    lua_State *L = reader->L;
     int list = lua_gettop(L);
-    skulk_read_options options = read_options(r);
+    skulk_read_options options = gather_read_options(reader);
     skulk_shape corners = shapes_read(L, options.up, list, "\"triangles\"");
     if (corners.count % 3 != 0)
         luaL_error(L, "\"triangles\" has %I points; expected three for each", (lua_Integer)corners.count);
+
+    // No corner is shared.
     uint32_t *indices = lua_newuserdatauv(L, corners.count * sizeof *indices, 0);
     for (uint32_t i = 0; i < corners.count; i++) indices[i] = i;
+
     skulk_faces faces = {corners.points, corners.count, indices, NULL, corners.count / 3};
-    return skulk_level_read_geometry(&faces, &options, &r->scene->next_level, error);
+    return skulk_level_read_geometry(&faces, &options, &reader->scene->next_level, error);
 }
 
-static skulk_status begin_level(const level_reader *r, skulk_error *error) {
-    if (check_push_option(r->L, r->table, "file", LUA_TNONE)) return read_file(r, error);
-    if (check_push_option(r->L, r->table, "triangles", LUA_TNONE)) return read_triangles(r, error);
+static skulk_status start_empty(const level_reader *reader, skulk_error *error) {
     skulk_level_options options;
     skulk_level_options_init(&options);
-    options.allocator = r->scene->options.allocator;
-    read_up(r, &options.up);
-    read_size(r, "max_climb", &options.max_climb);
-    return skulk_level_create(&options, &r->scene->next_level, error);
+    options.allocator = reader->scene->options.allocator;
+    read_up_option(reader, &options.up);
+    read_number_option(reader, "max_climb", &options.max_climb);
+    return skulk_level_create(&options, &reader->scene->next_level, error);
 }
 
-// Each of these adds the item on top.
-
-static skulk_shape shape_on_top(const level_reader *r) { return shapes_read(r->L, r->up, -1, r->what); }
-static skulk_status add_floor(const level_reader *r, skulk_error *error) {
-    return skulk_level_add_floor(r->scene->next_level, shape_on_top(r), error);
-}
-static skulk_status add_wall(const level_reader *r, skulk_error *error) {
-    return skulk_level_add_wall(r->scene->next_level, shape_on_top(r), error);
-}
-static skulk_status add_pit(const level_reader *r, skulk_error *error) {
-    return skulk_level_add_pit(r->scene->next_level, shape_on_top(r), error);
+static skulk_status start_level(const level_reader *reader, skulk_error *error) {
+    if (check_push_option(reader->L, reader->table, "file", LUA_TNONE)) return start_from_file(reader, error);
+    if (check_push_option(reader->L, reader->table, "triangles", LUA_TNONE))
+        return start_from_triangles(reader, error);
+    return start_empty(reader, error);
 }
 
-// Pushes `item[key]`, and gives its name for messages.
-static const char *push_part(const level_reader *r, int item, const char *key) {
-    luaL_checkstack(r->L, 4, key);
-    const char *what = lua_pushfstring(r->L, "%s.%s", r->what, key);
-    check_push_option(r->L, item, key, LUA_TNONE);
+// The members of an area or a link, whose table is at `item`
+
+// Pushes `item[key]`, and gives its name for messages, as in "links[2].from".
+static const char *push_member(const level_reader *reader, int item, const char *key) {
+    luaL_checkstack(reader->L, SLOTS_PER_MEMBER, key);
+    const char *what = lua_pushfstring(reader->L, "%s.%s", reader->what, key);
+    check_push_option(reader->L, item, key, LUA_TNONE);
     return what;
 }
 
-static const char *optional_text(const level_reader *r, int item, const char *key) {
-    const char *what = push_part(r, item, key);
-    return lua_isnil(r->L, -1) ? NULL : check_text(r->L, -1, what);
+static const char *read_optional_text(const level_reader *reader, int item, const char *key) {
+    const char *what = push_member(reader, item, key);
+    return lua_isnil(reader->L, -1) ? NULL : check_text(reader->L, -1, what);
 }
 
-static double optional_cost(const level_reader *r, int item, double otherwise) {
-    const char *what = push_part(r, item, "cost");
-    return lua_isnil(r->L, -1) ? otherwise : check_non_negative(r->L, -1, what);
+static double read_cost(const level_reader *reader, int item, double default_cost) {
+    const char *what = push_member(reader, item, "cost");
+    return lua_isnil(reader->L, -1) ? default_cost : check_non_negative(reader->L, -1, what);
 }
 
-static skulk_status add_area(const level_reader *r, skulk_error *error) {
-    int item = lua_gettop(r->L);
-    check_keys(r->L, item, r->what, (const char *const[]){"name", "shape", "cost", NULL});
-    const char *name = optional_text(r, item, "name");
-    double cost = optional_cost(r, item, 1);
-    skulk_shape shape = shapes_read(r->L, r->up, -1, push_part(r, item, "shape"));
-    return skulk_level_add_area(r->scene->next_level, name, shape, cost, error);
+static skulk_vec read_point(const level_reader *reader, int item, const char *key) {
+    const char *what = push_member(reader, item, key);
+    return vector_check_point(reader->L, reader->up, -1, what);
 }
 
-static skulk_status add_link(const level_reader *r, skulk_error *error) {
-    lua_State *L = r->L;
-    int item = lua_gettop(L);
-    check_keys(L, item, r->what,
-               (const char *const[]){"name", "from", "to", "cost", "both_ways", "action", NULL});
+// Items
+
+// Adds the item at `item` to the scene's `next_level`.
+typedef skulk_status item_adder(const level_reader *reader, int item, skulk_error *error);
+
+static skulk_shape read_shape_item(const level_reader *reader, int item) {
+    return shapes_read(reader->L, reader->up, item, reader->what);
+}
+
+static skulk_status add_floor(const level_reader *reader, int item, skulk_error *error) {
+    return skulk_level_add_floor(reader->scene->next_level, read_shape_item(reader, item), error);
+}
+
+static skulk_status add_wall(const level_reader *reader, int item, skulk_error *error) {
+    return skulk_level_add_wall(reader->scene->next_level, read_shape_item(reader, item), error);
+}
+
+static skulk_status add_pit(const level_reader *reader, int item, skulk_error *error) {
+    return skulk_level_add_pit(reader->scene->next_level, read_shape_item(reader, item), error);
+}
+
+static skulk_status add_area(const level_reader *reader, int item, skulk_error *error) {
+    check_keys(reader->L, item, reader->what, NAME_LIST("name", "shape", "cost"));
+    const char *name = read_optional_text(reader, item, "name");
+    double cost = read_cost(reader, item, 1);
+    const char *what_shape = push_member(reader, item, "shape");
+    skulk_shape shape = shapes_read(reader->L, reader->up, -1, what_shape);
+    return skulk_level_add_area(reader->scene->next_level, name, shape, cost, error);
+}
+
+static skulk_status add_link(const level_reader *reader, int item, skulk_error *error) {
+    lua_State *L = reader->L;
+    check_keys(L, item, reader->what, NAME_LIST("name", "from", "to", "cost", "both_ways", "action"));
+
     skulk_link link;
     skulk_link_init(&link);
-    link.name = optional_text(r, item, "name");
-    link.action = optional_text(r, item, "action");
-    link.cost = optional_cost(r, item, link.cost);
-    link.from = vector_check_point(L, r->up, -1, push_part(r, item, "from"));
-    link.to = vector_check_point(L, r->up, -1, push_part(r, item, "to"));
+    link.name = read_optional_text(reader, item, "name");
+    link.action = read_optional_text(reader, item, "action");
+    link.cost = read_cost(reader, item, link.cost);
+    link.from = read_point(reader, item, "from");
+    link.to = read_point(reader, item, "to");
     if (check_push_option(L, item, "both_ways", LUA_TBOOLEAN)) link.both_ways = lua_toboolean(L, -1);
-    return skulk_level_add_link(r->scene->next_level, &link, error);
+    return skulk_level_add_link(reader->scene->next_level, &link, error);
 }
 
-static void add_each(level_reader *r, const char *key,
-                     skulk_status (*add)(const level_reader *r, skulk_error *error)) {
-    lua_State *L = r->L;
-    if (!check_push_option(L, r->table, key, LUA_TTABLE)) return;
+// Adds each item of the list under `key`, if there is one.
+static void add_items(level_reader *reader, const char *key, item_adder *add) {
+    lua_State *L = reader->L;
+    if (!check_push_option(L, reader->table, key, LUA_TTABLE)) return;
     int list = lua_gettop(L);
-    for (size_t i = 1, count = check_list(L, list, key); i <= count; i++) {
+    lua_Integer count = (lua_Integer)check_list(L, list, key);
+
+    for (lua_Integer i = 1; i <= count; i++) {
+        reader->what = lua_pushfstring(L, "%s[%I]", key, i);
+        lua_rawgeti(L, list, i);
+
         skulk_error error;
-        r->what = lua_pushfstring(L, "%s[%I]", key, (lua_Integer)i);
-        lua_rawgeti(L, list, (lua_Integer)i);
-        if (add(r, &error) != SKULK_OK) {
-            error_write(&error, error.status, "%s: %s", r->what, error.message);
-            scene_fail(L, r->scene, &error);
+        if (add(reader, lua_gettop(L), &error) != SKULK_OK) {
+            error_write(&error, error.status, "%s: %s", reader->what, error.message);
+            scene_raise(L, reader->scene, &error);
         }
         lua_settop(L, list);
     }
 }
 
-void scene_read_level(lua_State *L, skulk_scene *scene, int index) {
+// Leaves the level's table on top, and gives its index. A file's name stands for `{ file = name }`.
+static int push_level_table(lua_State *L, int scene_table) {
     static const char *const keys[] = {"floors",       "walls",     "pits",      "areas",       "links",
                                        "up",           "file",      "triangles", "wall_layers", "cell_size",
                                        "agent_height", "max_climb", "max_slope", NULL};
-    int top = lua_gettop(L);
-    level_reader r = {.L = L, .scene = scene, .table = lua_absindex(L, index)};
-    luaL_checkstack(L, 40, "the level");
-    if (lua_type(L, r.table) == LUA_TSTRING) {
+    check_push_option(L, scene_table, "level", LUA_TNONE);
+    if (lua_type(L, -1) == LUA_TSTRING) {
         lua_createtable(L, 0, 1);
-        lua_pushvalue(L, r.table);
+        lua_insert(L, -2); // Stack: table, name
         lua_setfield(L, -2, "file");
-        r.table = lua_gettop(L);
     }
-    if (!lua_istable(L, r.table))
+
+    int table = lua_gettop(L);
+    if (!lua_istable(L, table))
         luaL_error(L, "\"level\" is %s; expected a file's name, or a table with floors",
-                   check_describe(L, r.table));
-    check_keys(L, r.table, "the level", keys);
+                   check_describe(L, table));
+    check_keys(L, table, "the level", keys);
+    return table;
+}
+
+void scene_read_level(lua_State *L, skulk_scene *scene, int table) {
+    int top = lua_gettop(L);
+    luaL_checkstack(L, SLOTS_FOR_LEVEL, "the level");
+    level_reader reader = {.L = L, .scene = scene, .table = push_level_table(L, table)};
+
+    // An earlier read that failed may have left its level behind.
     skulk_level_destroy(scene->next_level);
-    memory_free(&scene->options.allocator, scene->level_file);
     scene->next_level = NULL;
+    memory_free(&scene->options.allocator, scene->level_file);
     scene->level_file = NULL;
+
     skulk_error error;
-    if (begin_level(&r, &error) != SKULK_OK) scene_fail(L, scene, &error);
-    r.up = skulk_level_up(scene->next_level);
-    add_each(&r, "floors", add_floor);
-    add_each(&r, "walls", add_wall);
-    add_each(&r, "pits", add_pit);
-    add_each(&r, "areas", add_area);
-    add_each(&r, "links", add_link);
+    if (start_level(&reader, &error) != SKULK_OK) scene_raise(L, scene, &error);
+    reader.up = skulk_level_up(scene->next_level);
+
+    add_items(&reader, "floors", add_floor);
+    add_items(&reader, "walls", add_wall);
+    add_items(&reader, "pits", add_pit);
+    add_items(&reader, "areas", add_area);
+    add_items(&reader, "links", add_link);
     lua_settop(L, top);
 }
