@@ -8,6 +8,7 @@ enum { NUMBER_TEXT_SIZE = 32 };
 
 /// True if the `length` bytes of `text` are one finite decimal number, such as `-1.5e3`, and nothing else.
 bool number_parse(const char *text, size_t length, double *out);
+
 /// The same for a whole number that fits 64 bits.
 bool number_parse_integer(const char *text, size_t length, int64_t *out);
 

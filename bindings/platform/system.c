@@ -1,13 +1,12 @@
-// system.h, for POSIX.
+// The calls of system.h, for POSIX.
 #define _XOPEN_SOURCE 700
 
 #include "platform/system.h"
 
 #ifndef _WIN32
 
-#include "platform/fail.h"
-#include "platform/files.h"
-#include "platform/heap.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -27,45 +26,64 @@
 #define O_TMPFILE __O_TMPFILE
 #endif
 
-enum { LONGEST_PATH = 4096, MOST_LINKS = 40, MOST_DRAFTS = 1000, NANOSECONDS = 1000000000 };
+enum {
+    LONGEST_PATH = 4096,
+    LONGEST_TEMPORARY_NAME = 64,
+    MOST_LINKS = 40, // As many as Linux follows in one path.
+    MOST_TEMPORARY_NAMES = 1000,
+    NANOSECONDS_PER_SECOND = 1000000000,
+};
 
-static skulk_status fail_from_errno(skulk_error *error, const char *path, const char *doing) {
+// Permissions. The process's umask takes its share from those of a new file or folder.
+enum { PRIVATE_FILE_MODE = 0600, NEW_FILE_MODE = 0666, NEW_FOLDER_MODE = 0777, PERMISSION_BITS = 0777 };
+
+// Fails with "path: cannot `action`", and the reason that errno gives.
+static skulk_status fail_from_errno(skulk_error *error, const char *path, const char *action) {
     int code = errno;
     char reason[128];
     if (strerror_r(code, reason, sizeof reason) != 0) snprintf(reason, sizeof reason, "error %d", code);
-    return fail_with(error, SKULK_IO, "%s: cannot %s: %s", path, doing, reason);
+    return error_set(error, SKULK_IO, "%s: cannot %s: %s", path, action, reason);
 }
 
+// `out` has its allocator set. It is the caller's to free, even after a failure.
 static skulk_status read_open_file(int file, const char *path, size_t limit, skulk_bytes *out,
                                    skulk_error *error) {
-    struct stat about;
-    if (fstat(file, &about) != 0) return fail_from_errno(error, path, "be read");
-    if (S_ISDIR(about.st_mode)) return fail_with(error, SKULK_IO, "%s: is a folder, not a file", path);
-    if (!S_ISREG(about.st_mode))
-        return fail_with(error, SKULK_IO, "%s: is a pipe or device, not a file", path);
-    if ((uint64_t)about.st_size > limit) return fail_with(error, SKULK_LIMIT, FILE_TOO_LARGE, path, limit);
+    struct stat info;
+    if (fstat(file, &info) != 0) return fail_from_errno(error, path, "be read");
+    if (S_ISDIR(info.st_mode)) return error_set(error, SKULK_IO, "%s: is a folder, not a file", path);
+    if (!S_ISREG(info.st_mode))
+        return error_set(error, SKULK_IO, "%s: is a pipe or device, not a file", path);
+    if ((uint64_t)info.st_size > limit) return error_set(error, SKULK_LIMIT, FILE_TOO_LARGE, path, limit);
 
-    size_t size = (size_t)about.st_size;
-    char *data = out->data = heap_resize(&out->allocator, NULL, size + 1, 1);
-    if (!data) return fail_with(error, SKULK_NO_MEMORY, "%s: out of memory", path);
+    size_t size = (size_t)info.st_size;
+    char *data = memory_take(&out->allocator, size + 1, 1);
+    if (!data) return error_set(error, SKULK_NO_MEMORY, "%s: out of memory", path);
+    out->data = data;
+
+    // A file that has shrunk meanwhile ends early.
     while (out->size < size) {
-        ssize_t got = read(file, data + out->size, size - out->size);
-        if (got == 0) break;
-        if (got < 0 && errno != EINTR) return fail_from_errno(error, path, "be read");
-        if (got > 0) out->size += (size_t)got;
+        ssize_t count = read(file, data + out->size, size - out->size);
+        if (count < 0 && errno == EINTR) continue;
+        if (count < 0) return fail_from_errno(error, path, "be read");
+        if (count == 0) break;
+        out->size += (size_t)count;
     }
     data[out->size] = '\0';
     return SKULK_OK;
 }
 
-skulk_status system_read_file(const skulk_allocator *heap, const char *path, size_t limit, skulk_bytes *out,
+skulk_status system_read_file(const skulk_allocator *memory, const char *path, size_t limit, skulk_bytes *out,
                               skulk_error *error) {
-    *out = (skulk_bytes){.allocator = heap ? *heap : (skulk_allocator){0}};
+    *out = (skulk_bytes){.allocator = memory ? *memory : (skulk_allocator){0}};
+
     // Without O_NONBLOCK, opening a pipe would wait for a writer.
     int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0 && (errno == ENOENT || errno == ENOTDIR))
-        return fail_with(error, SKULK_NOT_FOUND, "%s: no such file", path);
-    if (file < 0) return fail_from_errno(error, path, "be read");
+    if (file < 0) {
+        bool is_missing = errno == ENOENT || errno == ENOTDIR;
+        if (is_missing) return error_set(error, SKULK_NOT_FOUND, "%s: no such file", path);
+        return fail_from_errno(error, path, "be read");
+    }
+
     skulk_status status = read_open_file(file, path, limit, out, error);
     close(file);
     if (status != SKULK_OK) skulk_bytes_free(out);
@@ -76,111 +94,170 @@ skulk_status system_read_file(const skulk_allocator *heap, const char *path, siz
 
 static bool write_all(int file, const char *data, size_t size) {
     while (size > 0) {
-        ssize_t put = write(file, data, size);
-        if (put < 0 && errno == EINTR) continue;
-        if (put == 0) errno = ENOSPC;
-        if (put <= 0) return false;
-        data += put;
-        size -= (size_t)put;
+        ssize_t count = write(file, data, size);
+        if (count < 0 && errno == EINTR) continue;
+        if (count == 0) errno = ENOSPC;
+        if (count <= 0) return false;
+
+        data += count;
+        size -= (size_t)count;
     }
     return true;
 }
 
-/// Whether all went well before, and in closing.
-static bool close_after(int file, bool good) {
+// Closes the file, and returns whether both the work on it and the closing succeeded. The first failure is
+// the one that stays in errno.
+static bool close_after(int file, bool succeeded) {
+    if (succeeded) return close(file) == 0;
+
     int code = errno;
-    if (good) return close(file) == 0;
     close(file);
     errno = code;
     return false;
 }
 
-/// A file's replacement. It is made beside the file, since no rename leads to another disk.
-typedef struct draft {
-    char target[LONGEST_PATH], folder[LONGEST_PATH], name[LONGEST_PATH + 64];
-    const struct stat *old; ///< NULL if there is no such file yet.
+// A file is replaced by writing a temporary one, and renaming that over it. The temporary file is made in the
+// same folder, since no rename leads to another disk.
+typedef struct replacement {
+    char target[LONGEST_PATH]; // The file itself, and not a link to it.
+    char folder[LONGEST_PATH];
+    char temporary[LONGEST_PATH + LONGEST_TEMPORARY_NAME];
+    const struct stat *old; // NULL if there is no such file yet.
     const void *data;
     size_t size;
-} draft;
+} replacement;
 
-/// Follows links by hand, as realpath does not find a file that is yet to be made.
-static bool find_target(draft *job, const char *path) {
+// Sets the target and its folder. It follows links by hand, as realpath does not find a file that is yet to
+// be made.
+static bool find_target(replacement *replacement, const char *path) {
+    char *target = replacement->target;
     char link[LONGEST_PATH];
-    size_t kept = 0;
-    for (int hops = 0; hops <= MOST_LINKS; hops++, path = link) {
-        if (path[0] == '/') kept = 0;
-        errno = ENAMETOOLONG;
-        if (kept + strlen(path) >= LONGEST_PATH - 1) return false;
-        memcpy(job->target + kept, path, strlen(path) + 1);
-        kept = (size_t)(file_name(job->target) - job->target);
-        snprintf(job->folder, sizeof job->folder, "%.*s.", (int)kept, job->target);
-        ssize_t length = readlink(job->target, link, sizeof link - 1);
+    size_t folder_length = 0;
+
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        // A relative link starts from the folder that holds it.
+        if (path[0] == '/') folder_length = 0;
+        if (folder_length + strlen(path) >= LONGEST_PATH - 1) {
+            errno = ENAMETOOLONG;
+            return false;
+        }
+        memcpy(target + folder_length, path, strlen(path) + 1);
+        folder_length = (size_t)(file_name(target) - target);
+        snprintf(replacement->folder, sizeof replacement->folder, "%.*s.", (int)folder_length, target);
+
+        ssize_t length = readlink(target, link, sizeof link - 1);
         if (length < 0) return true;
         link[length] = '\0';
+        path = link;
     }
+
     errno = ELOOP;
     return false;
 }
 
-static bool fill_draft(const draft *job, int file) {
-    // Only root may give a file away, and some disks keep no owners or permissions.
-    if (job->old && fchown(file, job->old->st_uid, job->old->st_gid) != 0) errno = 0;
-    if (job->old) fchmod(file, job->old->st_mode & 0777);
-    return write_all(file, job->data, job->size) && fsync(file) == 0;
+static bool fill_temporary(const replacement *replacement, int file) {
+    // The old owner and permissions are kept where they can be. Only root may give a file away, and some
+    // disks keep neither.
+    const struct stat *old = replacement->old;
+    if (old) {
+        if (fchown(file, old->st_uid, old->st_gid) != 0) errno = 0;
+        fchmod(file, old->st_mode & PERMISSION_BITS);
+    }
+
+    if (!write_all(file, replacement->data, replacement->size)) return false;
+    return fsync(file) == 0;
 }
 
-/// Where the system can, the draft has no name until it is whole, so that a kill leaves nothing behind.
-static bool write_nameless_draft(const draft *job) {
+// Writes a temporary file that has no name until it is whole, so that a kill leaves nothing behind. Not every
+// system and disk can do this.
+static bool write_nameless_temporary(const replacement *replacement) {
 #ifdef O_TMPFILE
-    int file = open(job->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    int file = open(replacement->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, NEW_FILE_MODE);
     if (file < 0) return false;
+    if (!fill_temporary(replacement, file)) return close_after(file, false);
+
     char handle[32];
     snprintf(handle, sizeof handle, "/proc/self/fd/%d", file);
-    return close_after(file, fill_draft(job, file) &&
-                                 linkat(AT_FDCWD, handle, AT_FDCWD, job->name, AT_SYMLINK_FOLLOW) == 0);
+    bool is_named = linkat(AT_FDCWD, handle, AT_FDCWD, replacement->temporary, AT_SYMLINK_FOLLOW) == 0;
+    return close_after(file, is_named);
 #else
-    (void)job;
+    (void)replacement;
     return false;
 #endif
 }
 
-static bool write_named_draft(const draft *job) {
-    int file = open(job->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, job->old ? 0600 : 0666);
-    return file >= 0 && close_after(file, fill_draft(job, file));
+static bool write_named_temporary(const replacement *replacement) {
+    // The old file may be private, so the new one is too until it has the old permissions.
+    mode_t mode = replacement->old ? PRIVATE_FILE_MODE : NEW_FILE_MODE;
+    int file = open(replacement->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (file < 0) return false;
+    return close_after(file, fill_temporary(replacement, file));
 }
 
-static bool replace_target(draft *job) {
-    bool written;
-    int attempt = 0;
-    do {
-        snprintf(job->name, sizeof job->name, "%s/.skulk-%ld-%d.tmp", job->folder, (long)getpid(), attempt);
-        written = write_nameless_draft(job) || write_named_draft(job);
-    } while (!written && errno == EEXIST && ++attempt < MOST_DRAFTS);
-    if (!written || rename(job->name, job->target) != 0) {
-        int code = errno;
-        if (written || code != EEXIST) unlink(job->name);
-        errno = code;
+static void remove_temporary(const replacement *replacement) {
+    int code = errno;
+    unlink(replacement->temporary);
+    errno = code;
+}
+
+// Writes the temporary file under the first name that is free. A name that is taken is somebody else's file.
+static bool write_temporary(replacement *replacement) {
+    for (int attempt = 0; attempt < MOST_TEMPORARY_NAMES; attempt++) {
+        snprintf(replacement->temporary, sizeof replacement->temporary, "%s/.skulk-%ld-%d.tmp",
+                 replacement->folder, (long)getpid(), attempt);
+        if (write_nameless_temporary(replacement)) return true;
+        if (write_named_temporary(replacement)) return true;
+        if (errno == EEXIST) continue;
+
+        remove_temporary(replacement);
+        break;
+    }
+    return false;
+}
+
+static bool replace_target(replacement *replacement) {
+    if (!write_temporary(replacement)) return false;
+    if (rename(replacement->temporary, replacement->target) != 0) {
+        remove_temporary(replacement);
         return false;
     }
-    // The new name outlasts a power cut once its folder is on the disk. Not every system can be asked to.
-    int folder = open(job->folder, O_RDONLY | O_CLOEXEC);
+
+    // The new name outlasts a power cut once its folder is on the disk. Not every system can be asked for
+    // that.
+    int folder = open(replacement->folder, O_RDONLY | O_CLOEXEC);
     if (folder >= 0) close_after(folder, fsync(folder) == 0);
     return true;
 }
 
+static bool stream_is_file(int stream, const struct stat *file) {
+    struct stat info;
+    if (fstat(stream, &info) != 0) return false;
+    return info.st_dev == file->st_dev && info.st_ino == file->st_ino;
+}
+
+static bool write_in_place(const char *path, const void *data, size_t size) {
+    int file = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+    if (file < 0) return false;
+    return close_after(file, write_all(file, data, size));
+}
+
 static bool write_file(const char *path, const void *data, size_t size) {
-    struct stat old, stream;
-    bool exists = stat(path, &old) == 0;
-    // A shell may have sent /dev/stdout to a plain file, and be adding to it.
-    for (int file = STDOUT_FILENO; exists && file <= STDERR_FILENO; file++)
-        if (fstat(file, &stream) == 0 && stream.st_dev == old.st_dev && stream.st_ino == old.st_ino)
-            return write_all(file, data, size);
-    if (exists && !S_ISREG(old.st_mode)) {
-        int file = open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
-        return file >= 0 && close_after(file, write_all(file, data, size));
+    replacement replacement = {.data = data, .size = size};
+
+    struct stat old;
+    if (stat(path, &old) == 0) {
+        // A shell may have sent /dev/stdout to a plain file, and be adding to it.
+        if (stream_is_file(STDOUT_FILENO, &old)) return write_all(STDOUT_FILENO, data, size);
+        if (stream_is_file(STDERR_FILENO, &old)) return write_all(STDERR_FILENO, data, size);
+        if (!S_ISREG(old.st_mode)) return write_in_place(path, data, size);
+
+        // A rename would replace even a read-only file.
+        if (access(path, W_OK) != 0) return false;
+        replacement.old = &old;
     }
-    draft job = {.old = exists ? &old : NULL, .data = data, .size = size};
-    return (!exists || access(path, W_OK) == 0) && find_target(&job, path) && replace_target(&job);
+
+    if (!find_target(&replacement, path)) return false;
+    return replace_target(&replacement);
 }
 
 skulk_status system_write_file(const char *path, const void *data, size_t size, skulk_error *error) {
@@ -188,48 +265,55 @@ skulk_status system_write_file(const char *path, const void *data, size_t size, 
 }
 
 static int64_t in_nanoseconds(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS + (uint64_t)time.tv_nsec);
+    return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)time.tv_nsec);
 }
 
 file_stamp system_stamp(const char *path) {
-    struct stat about;
-    if (stat(path, &about) != 0) return (file_stamp){0};
+    struct stat info;
+    if (stat(path, &info) != 0) return (file_stamp){0};
+
     return (file_stamp){.exists = true,
-                        .is_folder = S_ISDIR(about.st_mode),
-                        .modified = in_nanoseconds(about.st_mtim),
-                        .changed = in_nanoseconds(about.st_ctim),
-                        .size = (uint64_t)about.st_size,
-                        .inode = about.st_ino};
+                        .is_folder = S_ISDIR(info.st_mode),
+                        .modified = in_nanoseconds(info.st_mtim),
+                        .changed = in_nanoseconds(info.st_ctim),
+                        .size = (uint64_t)info.st_size,
+                        .inode = info.st_ino};
 }
 
 skulk_status system_list_folder(const char *path, bool (*visit)(void *user, const char *name), void *user,
                                 skulk_error *error) {
     DIR *folder = opendir(path);
-    if (!folder && errno == ENOENT) return fail_with(error, SKULK_NOT_FOUND, "%s: no such folder", path);
+    if (!folder && errno == ENOENT) return error_set(error, SKULK_NOT_FOUND, "%s: no such folder", path);
     if (!folder) return fail_from_errno(error, path, "be listed");
+
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
         if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0) continue;
         if (!visit(user, entry->d_name)) break;
     }
+
     closedir(folder);
     return SKULK_OK;
 }
 
 skulk_status system_make_folder(const char *path, skulk_error *error) {
+    // A failure to make a folder above it shows when the last one is made.
     char above[LONGEST_PATH];
     for (size_t i = 0; path[i] && i < sizeof above; i++) {
         above[i] = '\0';
-        if (path[i] == '/' && i > 0) mkdir(above, 0777);
+        if (path[i] == '/' && i > 0) mkdir(above, NEW_FOLDER_MODE);
         above[i] = path[i];
     }
-    if (mkdir(path, 0777) == 0 || (errno == EEXIST && system_stamp(path).is_folder)) return SKULK_OK;
+
+    if (mkdir(path, NEW_FOLDER_MODE) == 0) return SKULK_OK;
+    if (errno == EEXIST && system_stamp(path).is_folder) return SKULK_OK;
     return fail_from_errno(error, path, "be made");
 }
 
-char *system_executable(const skulk_allocator *heap) {
+char *system_executable(const skulk_allocator *memory) {
     char path[LONGEST_PATH];
     ssize_t length = readlink("/proc/self/exe", path, sizeof path);
-    return length > 0 && length < LONGEST_PATH ? heap_copy_text(heap, path, (size_t)length) : NULL;
+    if (length <= 0 || length >= LONGEST_PATH) return NULL;
+    return memory_copy_span(memory, path, (size_t)length);
 }
 
 bool system_stderr_is_terminal(void) { return isatty(STDERR_FILENO) == 1; }
@@ -237,13 +321,14 @@ bool system_stderr_is_terminal(void) { return isatty(STDERR_FILENO) == 1; }
 double system_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS;
+    return (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS_PER_SECOND;
 }
 
 void system_sleep(double seconds) {
     if (!(seconds > 0 && seconds < INT32_MAX)) return;
+
     struct timespec span = {.tv_sec = (time_t)seconds};
-    span.tv_nsec = (long)((seconds - (double)span.tv_sec) * NANOSECONDS);
+    span.tv_nsec = (long)((seconds - (double)span.tv_sec) * NANOSECONDS_PER_SECOND);
     nanosleep(&span, NULL);
 }
 
@@ -269,19 +354,21 @@ static void *thread_main(void *argument) {
     return NULL;
 }
 
-system_thread *system_thread_start(const skulk_allocator *heap, void (*run)(void *context), void *context) {
-    system_thread *thread = heap_take(heap, 1, sizeof *thread);
+system_thread *system_thread_start(const skulk_allocator *memory, void (*run)(void *context), void *context) {
+    system_thread *thread = memory_zeroed(memory, 1, sizeof *thread);
     if (!thread) return NULL;
+
     thread->run = run;
     thread->context = context;
     if (pthread_create(&thread->handle, NULL, thread_main, thread) == 0) return thread;
-    heap_free(heap, thread);
+
+    memory_free(memory, thread);
     return NULL;
 }
 
-void system_thread_join(const skulk_allocator *heap, system_thread *thread) {
+void system_thread_join(const skulk_allocator *memory, system_thread *thread) {
     pthread_join(thread->handle, NULL);
-    heap_free(heap, thread);
+    memory_free(memory, thread);
 }
 
 void system_thread_yield(void) { sched_yield(); }
@@ -291,20 +378,22 @@ struct system_monitor {
     pthread_cond_t woken;
 };
 
-system_monitor *system_monitor_create(const skulk_allocator *heap) {
-    system_monitor *monitor = heap_take(heap, 1, sizeof *monitor);
-    if (monitor && pthread_mutex_init(&monitor->lock, NULL) == 0) {
+system_monitor *system_monitor_create(const skulk_allocator *memory) {
+    system_monitor *monitor = memory_zeroed(memory, 1, sizeof *monitor);
+    if (!monitor) return NULL;
+
+    if (pthread_mutex_init(&monitor->lock, NULL) == 0) {
         if (pthread_cond_init(&monitor->woken, NULL) == 0) return monitor;
         pthread_mutex_destroy(&monitor->lock);
     }
-    heap_free(heap, monitor);
+    memory_free(memory, monitor);
     return NULL;
 }
 
-void system_monitor_destroy(const skulk_allocator *heap, system_monitor *monitor) {
+void system_monitor_destroy(const skulk_allocator *memory, system_monitor *monitor) {
     pthread_cond_destroy(&monitor->woken);
     pthread_mutex_destroy(&monitor->lock);
-    heap_free(heap, monitor);
+    memory_free(memory, monitor);
 }
 
 void system_monitor_lock(system_monitor *monitor) { pthread_mutex_lock(&monitor->lock); }

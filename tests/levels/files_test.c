@@ -1,7 +1,7 @@
 // What holds for every format, and the two plain text ones.
 #include "levels/reading.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 #include "platform/system.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #include "levels/reading.h"
 #include "support/counting.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <signal.h>
 #include <stdio.h>

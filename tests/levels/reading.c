@@ -1,7 +1,7 @@
 #include "levels/reading.h"
 
+#include "base/array.h"
 #include "platform/files.h"
-#include "platform/heap.h"
 #include "platform/system.h"
 
 #include <locale.h>
@@ -15,14 +15,14 @@ typedef struct memory_file {
 skulk_read_options options;
 skulk_error error;
 
-static LIST(memory_file) files;
-static LIST(skulk_level *) levels;
-static LIST(skulk_world *) worlds;
+static ARRAY(memory_file) files;
+static ARRAY(skulk_level *) levels;
+static ARRAY(skulk_world *) worlds;
 
 static skulk_status read_from_memory(void *user, const char *path, skulk_bytes *out) {
     for (size_t i = files.count; i-- > 0;) {
         if (strcmp(files.items[i].name, path) != 0) continue;
-        *out = (skulk_bytes){.data = heap_copy_text(NULL, files.items[i].data, files.items[i].size),
+        *out = (skulk_bytes){.data = memory_copy_span(NULL, files.items[i].data, files.items[i].size),
                              .size = files.items[i].size};
         return SKULK_OK;
     }
@@ -31,8 +31,8 @@ static skulk_status read_from_memory(void *user, const char *path, skulk_bytes *
 
 int reading_reset(void **state) {
     for (; files.count > 0; files.count--) {
-        heap_free(NULL, files.items[files.count - 1].name);
-        heap_free(NULL, files.items[files.count - 1].data);
+        memory_free(NULL, files.items[files.count - 1].name);
+        memory_free(NULL, files.items[files.count - 1].data);
     }
     while (worlds.count > 0) skulk_world_destroy(worlds.items[--worlds.count]);
     while (levels.count > 0) skulk_level_destroy(levels.items[--levels.count]);
@@ -43,8 +43,8 @@ int reading_reset(void **state) {
 }
 
 void put_bytes(const char *name, const void *data, size_t size) {
-    memory_file file = {heap_copy_text(NULL, name, strlen(name)), heap_copy_text(NULL, data, size), size};
-    assert_true(list_push(NULL, &files, file));
+    memory_file file = {memory_copy_span(NULL, name, strlen(name)), memory_copy_span(NULL, data, size), size};
+    assert_true(array_push(NULL, &files, file));
 }
 
 void put_file(const char *name, const char *format, ...) {
@@ -95,14 +95,14 @@ skulk_status try_reading(const char *name) {
 const skulk_level *read_level(const char *name) {
     skulk_level *level;
     if (skulk_level_read(name, &options, &level, &error) != SKULK_OK) test_fail("%s", error.message);
-    assert_true(list_push(NULL, &levels, level));
+    assert_true(array_push(NULL, &levels, level));
     return level;
 }
 
 skulk_world *world_of(const skulk_level *level) {
     skulk_world *world;
     if (skulk_world_create(level, NULL, &world, &error) != SKULK_OK) test_fail("%s", error.message);
-    assert_true(list_push(NULL, &worlds, world));
+    assert_true(array_push(NULL, &worlds, world));
     return world;
 }
 

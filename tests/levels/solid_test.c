@@ -1,6 +1,6 @@
 #include "levels/reading.h"
 
-#include "platform/heap.h"
+#include "base/array.h"
 
 #include <stdio.h>
 
@@ -169,12 +169,12 @@ static void among_random_planks_and_crates_no_floor_leaps_to_another_storey(void
 }
 
 typedef struct edge_list {
-    LIST(skulk_vec) ends;
+    ARRAY(skulk_vec) ends;
 } edge_list;
 
 static void note_edge(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
     edge_list *edges = user;
-    assert_true(list_push(NULL, &edges->ends, ends[0]) && list_push(NULL, &edges->ends, ends[1]));
+    assert_true(array_push(NULL, &edges->ends, ends[0]) && array_push(NULL, &edges->ends, ends[1]));
 }
 
 static bool has_floor_at(skulk_world *world, skulk_vec at) {
@@ -196,7 +196,7 @@ static void triangles_that_meet_in_a_t_leave_no_crack_in_the_floor(void **state)
             has_floor_at(world, (skulk_vec){at.x - x, at.y, at.z - z}))
             test_fail("the floor is on both sides of its edge at %g, %g, %g", at.x, at.y, at.z);
     }
-    heap_free(NULL, edges.ends.items);
+    memory_free(NULL, edges.ends.items);
 }
 
 static double hill(double x, double y) { return 3 * sin(x / 7) * cos(y / 9) + 0.6 * sin(x / 2.1 + y / 3); }

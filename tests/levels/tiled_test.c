@@ -1,6 +1,6 @@
 #include "levels/reading.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "support/test.h"
 
+#include "base/memory.h"
 #include "platform/files.h"
-#include "platform/heap.h"
 #include "platform/number.h"
 #include "platform/pool.h"
 #include "platform/system.h"
@@ -61,7 +61,7 @@ static void a_decimal_comma_locale_changes_nothing_and_is_kept(void **state) {
 
 static void assert_new_path(char *path, const char *wanted) {
     assert_string_equal(path, wanted);
-    heap_free(NULL, path);
+    memory_free(NULL, path);
 }
 
 static void paths_join_and_split(void **state) {
@@ -85,7 +85,7 @@ static void a_tidy_path_has_no_step_that_leads_nowhere(void **state) {
                               {"..a/.b/c..", "..a/.b/c.."},
                               {"a/..", ""}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char *path = heap_copy_text(NULL, cases[i][0], strlen(cases[i][0]));
+        char *path = memory_copy_span(NULL, cases[i][0], strlen(cases[i][0]));
         file_tidy(path);
         assert_new_path(path, cases[i][1]);
     }

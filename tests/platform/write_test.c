@@ -3,8 +3,8 @@
 
 #include "support/test.h"
 
+#include "base/memory.h"
 #include "platform/files.h"
-#include "platform/heap.h"
 #include "platform/system.h"
 
 #include <fcntl.h>
