@@ -37,7 +37,7 @@ static int push_function(lua_State *L, const skulk_scripts *scripts) {
 
 // Faults
 
-// Lua gives no position for an allocation that failed, so the message names where the function starts.
+// Lua gives no location for an allocation that failed, so the message names where the function starts.
 static void fault_for_memory(skulk_scripts *scripts) {
     lua_Debug function = {.source = "@?"};
     if (push_function(scripts->scratch, scripts) == LUA_TFUNCTION)
@@ -136,8 +136,8 @@ static void end_track(skulk_scripts *scripts, lua_State *thread, int status) {
     threads_retire(scripts, thread, status == LUA_OK && scripts->guard.meter.overrun == OVERRUN_NONE);
 }
 
-static bool is_message_without_position(lua_State *L, int index) {
-    return lua_type(L, index) == LUA_TSTRING && !blame_skip_position(lua_tostring(L, index));
+static bool is_message_without_location(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING && !blame_skip_location(lua_tostring(L, index));
 }
 
 // Ends a suspended track, which runs its `__close` handlers.
@@ -148,7 +148,7 @@ static void cancel_track(skulk_scripts *scripts, lua_State *thread) {
 
     if (status != LUA_OK) {
         // Inside a `pcall`, no message handler has named a line. The one where the track waited is near.
-        if (knows_wait && is_message_without_position(thread, -1)) {
+        if (knows_wait && is_message_without_location(thread, -1)) {
             char message[MESSAGE_SIZE];
             snprintf(message, sizeof message, "%s:%d: in a __close handler: %s", wait.short_src,
                      wait.currentline, lua_tostring(thread, -1));
@@ -163,8 +163,8 @@ static void cancel_track(skulk_scripts *scripts, lua_State *thread) {
 static int report_overrun(lua_State *L) {
     skulk_call *call = scripts_of(L)->call;
     lua_State *thread = thread_of(call->memory);
-    const char *position = blame_push_position(L, thread) ? lua_tostring(L, -1) : "?";
-    const char *message = lua_pushfstring(L, "%s: %s", position, meter_push_overrun(L, thread));
+    const char *location = blame_push_location(L, thread) ? lua_tostring(L, -1) : "?";
+    const char *message = lua_pushfstring(L, "%s: %s", location, meter_push_overrun(L, thread));
 
     luaL_traceback(L, thread, message, 0);
     skulk_call_fail(call, lua_tostring(L, -1));

@@ -130,13 +130,13 @@ static int condition_held(lua_State *L) {
 }
 
 static int condition_go(lua_State *L) {
-    enum { STATE = 2, POSITION };
+    enum { STATE = 2, LOCATION };
     const skulk_condition *self = luaL_checkudata(L, SELF_INDEX, CONDITION_TYPE);
     skulk_rule rule = {.when = *self, .go = check_text(L, STATE, "the state to go to")};
 
     lua_settop(L, STATE);
-    if (!blame_push_position(L, L)) lua_pushnil(L);
-    rule.where = lua_tostring(L, POSITION);
+    if (!blame_push_location(L, L)) lua_pushnil(L);
+    rule.where = lua_tostring(L, LOCATION);
 
     skulk_rule *stored = push_userdata_keeping_stack(L, sizeof rule, RULE_TYPE);
     *stored = rule;

@@ -16,7 +16,7 @@ bool blame_find_frame(lua_State *thread, lua_Debug *frame) {
     return false;
 }
 
-bool blame_push_position(lua_State *L, lua_State *thread) {
+bool blame_push_location(lua_State *L, lua_State *thread) {
     lua_Debug frame;
     if (!blame_find_frame(thread, &frame)) return false;
 
@@ -24,8 +24,8 @@ bool blame_push_position(lua_State *L, lua_State *thread) {
     return true;
 }
 
-const char *blame_skip_position(const char *text) {
-    // A position comes before the first line's end, and before any quotation mark.
+const char *blame_skip_location(const char *text) {
+    // A location comes before the first line's end, and before any quotation mark.
     const char *end = text + strcspn(text, "\n\"");
 
     for (const char *at = text; at < end; at++) {
@@ -52,15 +52,15 @@ static const char *text_of_error(lua_State *L) {
 
 int blame_handler(lua_State *L) {
     const char *text = text_of_error(L);
-    const char *after_position = blame_skip_position(text);
+    const char *after_location = blame_skip_location(text);
 
     // A line of Skulk's own Lua means nothing to the script's author.
-    if (after_position && strncmp(text, OWN_CHUNK_NAME, strlen(OWN_CHUNK_NAME)) == 0) {
-        text = after_position;
-        after_position = blame_skip_position(text);
+    if (after_location && strncmp(text, OWN_CHUNK_NAME, strlen(OWN_CHUNK_NAME)) == 0) {
+        text = after_location;
+        after_location = blame_skip_location(text);
     }
 
-    if (!after_position && blame_push_position(L, L))
+    if (!after_location && blame_push_location(L, L))
         lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), text);
     else
         lua_pushstring(L, text);

@@ -1,4 +1,4 @@
-// Finds the script's file and line that an error belongs to. Such a "file:line" is called a position.
+// Finds the script's file and line that an error belongs to. Such a "file:line" is called a location.
 #ifndef SKULK_LUA_GUARD_BLAME_H
 #define SKULK_LUA_GUARD_BLAME_H
 
@@ -7,7 +7,7 @@
 /// The chunk name of lib/*.lua, as it shows in messages.
 #define OWN_CHUNK_NAME "[skulk]"
 
-/// Message handlers for a guarded state. They make sure that the message starts with a script's position.
+/// Message handlers for a guarded state. They make sure that the message starts with a script's location.
 int blame_handler(lua_State *L);
 int blame_handler_with_traceback(lua_State *L);
 
@@ -15,12 +15,12 @@ int blame_handler_with_traceback(lua_State *L);
 /// none.
 bool blame_find_frame(lua_State *thread, lua_Debug *frame);
 
-/// Pushes on `L` the position of the innermost script on `thread`'s stack. If there is none, pushes nothing
+/// Pushes on `L` the location of the innermost script on `thread`'s stack. If there is none, pushes nothing
 /// and gives false.
-bool blame_push_position(lua_State *L, lua_State *thread);
+bool blame_push_location(lua_State *L, lua_State *thread);
 
 /// If `text` starts like "name:123: ", gives what follows that; else NULL.
-const char *blame_skip_position(const char *text);
+const char *blame_skip_location(const char *text);
 
 /// The file of a script's frame. Lua puts an "@" before the source of a chunk that came from a file.
 static inline const char *blame_file_of(const lua_Debug *frame) { return frame->source + 1; }

@@ -48,8 +48,8 @@ static int native_metered_pcall(lua_State *L) {
     return lua_gettop(L);
 }
 
-// script_position() gives the "file:line" of the innermost running script, or nothing.
-static int native_script_position(lua_State *L) { return blame_push_position(L, L) ? 1 : 0; }
+// script_location() gives the "file:line" of the innermost running script, or nothing.
+static int native_script_location(lua_State *L) { return blame_push_location(L, L) ? 1 : 0; }
 
 static int call_upvalue(lua_State *L) {
     int argument_count = lua_gettop(L);
@@ -140,7 +140,7 @@ void library_run(lua_State *L, const char *name, int natives) {
 void library_open(lua_State *L, bool trusted) {
     static const luaL_Reg functions[] = {{"charge", native_charge},
                                          {"metered_pcall", native_metered_pcall},
-                                         {"script_position", native_script_position},
+                                         {"script_location", native_script_location},
                                          {"as_c_function", native_as_c_function},
                                          {"suggest", native_suggest},
                                          {"compile_text", compile_text},

@@ -1,14 +1,20 @@
--- `skulk.behaviour`: checks what a designer wrote, merges it with what it extends, and describes it for
--- define.c.
+-- `skulk.behaviour`, in three stages: it checks what a designer wrote, merges that with the behaviour that it
+-- extends, and later describes the result for engine/define.c.
 
 ---@type skulk.Natives
 local native = ...
 
-local pairs, locate, place_of = native.pairs, native.locate, native.place_of
+local pairs, locate_key, locate_function = native.pairs, native.locate_key, native.locate_function
 
-local MOST_DEPTH = 15
--- Reading a behaviour's text only helps its diagram, and spares it some looks, so it stops after this much.
-local MOST_BYTES_READ, LINE_BYTES = 1500000, 20
+local MOST_DEPTH <const> = 15
+
+-- Scanning a behaviour's text only helps its diagram, and spares its agents some tests of sight. So the scan
+-- stops after this many bytes, of which each line counts some more than it has.
+local MOST_BYTES_SCANNED <const> = 1500000
+local EXTRA_BYTES_PER_LINE <const> = 20
+-- How much of what follows a `return` is searched for the names of states.
+local LONGEST_RETURN <const> = 500
+
 local STATE_KEYS = { "run", "enter", "exit", "on", "final", "states", "start" }
 local ROOT_KEYS = { "params", "extends", table.unpack(STATE_KEYS) }
 local KEY_TYPES = {
@@ -23,87 +29,143 @@ local KEY_TYPES = {
   extends = "table",
 }
 
----Where each checked state was written. Being a key here is also what makes a table a checked state.
----@type table<table, skulk.Place>
-local places = setmetatable({}, { __mode = "k" })
+---Where each checked state was written.
+---@type table<table, skulk.Location>
+local locations = setmetatable({}, { __mode = "k" })
+
+---The tables that `skulk.behaviour` has given out.
+---@type table<table, true>
 local behaviours = setmetatable({}, { __mode = "k" })
 
----@param place skulk.Place
-local function show(place) return place.file .. ":" .. place.line end
+---@param location skulk.Location
+---@return string
+local function format_location(location) return location.file .. ":" .. location.line end
 
----@param place skulk.Place
+---@param location skulk.Location
 ---@param format string
-local function fail(place, format, ...) error(show(place) .. ": " .. format:format(...), 0) end
-
-local function is_rule(value) return getmetatable(value) == "skulk.Rule" end
-
-local function check_item(item, place, title)
-  if type(item) == "function" or is_rule(item) then return end
-  if getmetatable(item) == "skulk.Condition" then
-    fail(place, '%s has a condition that goes nowhere; add :go "State"', title)
-  end
-  fail(place, "%s has a %s in its list; expected a rule or a function", title, type(item))
+---@param ... any
+local function fail(location, format, ...)
+  error(format_location(location) .. ": " .. format:format(...), 0)
 end
 
-local function check_key(key, value, keys, place, title)
+-- Checking. `title` names the state in messages.
+
+---@param value any
+---@return boolean
+local function is_rule(value) return getmetatable(value) == "skulk.Rule" end
+
+---Checks an item of a state's list, which is a track or a rule.
+---@param item any
+---@param location skulk.Location
+---@param title string
+local function check_item(item, location, title)
+  if type(item) == "function" or is_rule(item) then return end
+  if getmetatable(item) == "skulk.Condition" then
+    fail(location, '%s has a condition that goes nowhere; add :go "State"', title)
+  end
+  fail(location, "%s has a %s in its list; expected a rule or a function", title, type(item))
+end
+
+---@param key any
+---@param value any
+---@param known_keys string[]
+---@param location skulk.Location
+---@param title string
+local function check_key(key, value, known_keys, location, title)
   local is_known = false
-  for _, known in ipairs(keys) do
+  for _, known in ipairs(known_keys) do
     is_known = is_known or key == known
   end
   if not is_known then
-    local hint = native.suggest(tostring(key), keys)
-    if hint == "" then hint = "; its keys are " .. table.concat(keys, ", ") end
-    fail(locate(place, key), '%s has the unknown key "%s"%s', title, tostring(key), hint)
+    local hint = native.suggest(tostring(key), known_keys)
+    if hint == "" then hint = "; its keys are " .. table.concat(known_keys, ", ") end
+    fail(locate_key(location, key), '%s has the unknown key "%s"%s', title, tostring(key), hint)
   end
-  if type(value) ~= KEY_TYPES[key] then
-    fail(locate(place, key), '"%s" of %s is a %s; expected a %s', key, title, type(value), KEY_TYPES[key])
+
+  local expected = KEY_TYPES[key]
+  if type(value) ~= expected then
+    fail(locate_key(location, key), '"%s" of %s is a %s; expected a %s', key, title, type(value), expected)
   end
 end
 
-local function copy_named(given, place, what)
+---Copies a table whose keys must all be strings.
+---@param given table?
+---@param location skulk.Location
+---@param what string
+---@return table<string, any>
+local function copy_named(given, location, what)
   local result = {}
   for name, value in pairs(given or {}) do
-    if type(name) ~= "string" then fail(place, "%s has an item without a name", what) end
+    if type(name) ~= "string" then fail(location, "%s has an item without a name", what) end
     result[name] = value
   end
   return result
 end
 
----Gives a checked copy of a state, in which `on` and `states` are always there.
-local function check_state(given, keys, place, title, depth)
-  if depth > MOST_DEPTH then fail(place, "states are nested more than %d deep", MOST_DEPTH) end
+---@param given table?
+---@param location skulk.Location
+---@param title string
+---@return table<string, function|false> # False takes away a handler that would be inherited.
+local function check_handlers(given, location, title)
+  local handlers = copy_named(given, location, '"on" of ' .. title)
+  for event, handler in pairs(handlers) do
+    if handler and type(handler) ~= "function" then
+      local handler_location = locate_key(location, event)
+      fail(handler_location, 'the handler of "%s" is a %s; expected a function', event, type(handler))
+    end
+  end
+  return handlers
+end
+
+---@param given any
+---@param known_keys string[]
+---@param location skulk.Location
+---@param title string
+---@param depth integer
+---@return table # A checked copy, in which `on` and `states` are always there.
+local function check_state(given, known_keys, location, title, depth)
+  if depth > MOST_DEPTH then fail(location, "states are nested more than %d deep", MOST_DEPTH) end
+
+  -- A lone function or rule stands for a state with just that.
   if type(given) == "function" then given = { run = given } end
   if is_rule(given) then given = { given } end
   if type(given) ~= "table" then
-    fail(place, "%s is a %s; expected a table or a function", title, type(given))
+    fail(location, "%s is a %s; expected a table or a function", title, type(given))
   end
+
   local state = {}
-  places[state] = places[given] or place
-  -- In order, so the list closes up over any nil.
+  locations[state] = locations[given] or location
+
+  -- The keys come in order, so the list closes up over any nil.
   for key, value in pairs(given) do
     if math.type(key) == "integer" then
-      check_item(value, place, title)
+      check_item(value, location, title)
       state[#state + 1] = value
     else
-      check_key(key, value, keys, place, title)
+      check_key(key, value, known_keys, location, title)
       state[key] = value
     end
   end
-  state.on = copy_named(state.on, place, '"on" of ' .. title)
-  for event, handler in pairs(state.on) do
-    if handler and type(handler) ~= "function" then
-      fail(locate(place, event), 'the handler of "%s" is a %s; expected a function', event, type(handler))
-    end
-  end
-  state.states = copy_named(state.states, place, '"states" of ' .. title)
-  local list = next(state.states) and locate(place, "states") or place
+  state.on = check_handlers(state.on, location, title)
+
+  -- A child that is false takes away one that would be inherited.
+  state.states = copy_named(state.states, location, '"states" of ' .. title)
+  local children_location = next(state.states) and locate_key(location, "states") or location
   for name, child in pairs(state.states) do
-    state.states[name] = child
-      and check_state(child, STATE_KEYS, locate(list, name), ('state "%s"'):format(name), depth + 1)
+    if child then
+      local child_location, child_title = locate_key(children_location, name), ('state "%s"'):format(name)
+      state.states[name] = check_state(child, STATE_KEYS, child_location, child_title, depth + 1)
+    end
   end
   return state
 end
 
+-- Extending
+
+---Adds the names of all the states inside `state`, at any depth, to `names`.
+---@param state table
+---@param names table<string, true>
+---@return table<string, true> names
 local function collect_names(state, names)
   for name, child in pairs(state.states) do
     names[name] = true
@@ -112,100 +174,149 @@ local function collect_names(state, names)
   return names
 end
 
----Copies the base's states, with each that `own` has at its top in the old one's place, and without those
----that it has deeper down. Takes what it has used out of `own`.
-local function inherit_states(base, own, own_names)
+---Copies the states inside `base`. Where `overrides` has one of the same name, that takes its place, and is
+---removed from `overrides`. A state that the new behaviour has deeper down is left out.
+---@param base table
+---@param overrides table<string, table|false> The new behaviour's top states.
+---@param own_names table<string, true> The names of all its states.
+---@return table<string, table|false>
+local function inherit_states(base, overrides, own_names)
   local states = {}
   for name, state in pairs(base.states) do
-    if own[name] ~= nil then
-      states[name], own[name] = own[name], nil
+    if overrides[name] ~= nil then
+      states[name] = overrides[name]
+      overrides[name] = nil
     elseif state and not own_names[name] then
       local copy = {}
       for key, value in pairs(state) do
         copy[key] = value
       end
-      copy.states = inherit_states(state, own, own_names)
-      states[name], places[copy] = copy, places[state]
+      copy.states = inherit_states(state, overrides, own_names)
+      locations[copy] = locations[state]
+      states[name] = copy
     end
   end
   return states
 end
 
-local function extend(own, base)
-  local states = inherit_states(base, own.states, collect_names(own, {}))
-  for name, state in pairs(own.states) do
+---Gives `behaviour` all of `base` that it does not set itself.
+---@param behaviour table
+---@param base table
+local function extend(behaviour, base)
+  local states = inherit_states(base, behaviour.states, collect_names(behaviour, {}))
+  for name, state in pairs(behaviour.states) do
     states[name] = state
   end
-  own.states = states
+  behaviour.states = states
+
   for _, group in ipairs { "params", "on" } do
     for name, value in pairs(base[group]) do
-      if own[group][name] == nil then own[group][name] = value end
+      if behaviour[group][name] == nil then behaviour[group][name] = value end
     end
   end
   for _, key in ipairs { "run", "enter", "exit", "final", "start" } do
-    if own[key] == nil then own[key] = base[key] end
+    if behaviour[key] == nil then behaviour[key] = base[key] end
   end
-  table.move(base, 1, #base, #own + 1, own)
+
+  -- The base's rules and tracks come after the behaviour's own.
+  table.move(base, 1, #base, #behaviour + 1, behaviour)
 end
 
 native.skulk.behaviour = native.as_c_function(function(given)
-  local file, line = (native.script_position() or "?:1"):match "^(.*):(%d+)$"
-  local place = { file = file, line = tonumber(line) }
-  if type(given) ~= "table" then fail(place, "skulk.behaviour takes a table, not a %s", type(given)) end
-  local behaviour = check_state(given, ROOT_KEYS, place, "the behaviour", 0)
-  behaviour.params = copy_named(behaviour.params, place, '"params"')
+  local file, line = (native.script_location() or "?:1"):match "^(.*):(%d+)$"
+  local location = { file = file, line = tonumber(line) }
+  if type(given) ~= "table" then fail(location, "skulk.behaviour takes a table, not a %s", type(given)) end
+
+  local behaviour = check_state(given, ROOT_KEYS, location, "the behaviour", 0)
+  behaviour.params = copy_named(behaviour.params, location, '"params"')
+
   if behaviour.extends then
     if not behaviours[behaviour.extends] then
-      fail(locate(place, "extends"), '"extends" is not a behaviour; write extends = require "name"')
+      fail(locate_key(location, "extends"), '"extends" is not a behaviour; write extends = require "name"')
     end
     extend(behaviour, behaviour.extends)
   end
+
   behaviours[behaviour] = true
   return behaviour
 end)
 
----Notes the states that `code` may name, for diagrams, and whether it reads `last_seen`.
-local function scan(code, label, description, root)
-  if root.unread < 0 then return end
-  local found = {}
-  local function mention(name, place, line)
-    if found[name or false] then return end
-    found[name or false] = true
-    table.insert(description.mentions, { state = name, label = label, where = place.file .. ":" .. line })
+-- Describing. A description has the members of skulk_state, and the root's also those of skulk_behaviour.
+-- While it is being made, the root also holds `state_names` and `bytes_left`, for the scan.
+
+---Calls `mention` for each state that a line may go to, by `return` or `self:go`. It is called with nil for
+---`self.previous`.
+---@param text string
+---@param state_names table<string, true>
+---@param mention fun(name: string?)
+local function find_mentions(text, state_names, mention)
+  local target = text:match "%f[%w_]return%f[^%w_](.*)" or text:match "self:go(.*)"
+  if not target then return end
+  if target:find "^[%s(]*self%.previous%f[^%w_]" then mention(nil) end
+
+  -- A quoted name does not count if it is being compared, or belongs to a rule.
+  for before, _, name in target:sub(1, LONGEST_RETURN):gmatch "([^\"']*)([\"'])(.-)%2" do
+    local has_other_use = before:find "[=~]=%s*$" or before:find "%):go[%s(]*$"
+    if state_names[name] and not has_other_use then mention(name) end
   end
-  native.visit_lines(code, behaviours, function(text, place, line)
-    root.unread = root.unread - #text - LINE_BYTES
-    root.keeps_sight = root.keeps_sight or root.unread < 0
-    if root.unread < 0 then return false end
-    text = text:gsub("%-%-.*", "")
-    root.keeps_sight = root.keeps_sight or text:find("last_seen", 1, true) ~= nil
-    local rest = text:match "%f[%w_]return%f[^%w_](.*)" or text:match "self:go(.*)" or ""
-    if rest:find "^[%s(]*self%.previous%f[^%w_]" then mention(nil, place, line) end
-    for before, _, name in rest:sub(1, 500):gmatch "([^\"']*)([\"'])(.-)%2" do
-      local is_other = before:find "[=~]=%s*$" or before:find "%):go[%s(]*$"
-      if root.names[name] and not is_other then mention(name, place, line) end
+end
+
+---Reads the text of `code`, to note the states that it may go to, for diagrams, and whether it reads
+---`last_seen`.
+---@param code function
+---@param label string What the diagram calls the code.
+---@param description table That of the code's state.
+---@param root table
+local function scan(code, label, description, root)
+  if root.bytes_left < 0 then return end
+  local mentioned = {}
+
+  native.visit_lines(code, behaviours, function(text, start, line)
+    root.bytes_left = root.bytes_left - #text - EXTRA_BYTES_PER_LINE
+    if root.bytes_left < 0 then
+      -- What is left unread may use `last_seen`.
+      root.keeps_sight = true
+      return false
     end
+
+    text = text:gsub("%-%-.*", "")
+    if text:find("last_seen", 1, true) then root.keeps_sight = true end
+
+    find_mentions(text, root.state_names, function(name)
+      local key = name or false
+      if mentioned[key] then return end
+      mentioned[key] = true
+      table.insert(description.mentions, { state = name, label = label, where = start.file .. ":" .. line })
+    end)
     return true
   end)
 end
 
-local function by_place(a, b) return a.line < b.line end
+local function is_on_earlier_line(a, b) return a.line < b.line end
 
+---@param name string
+---@param state table
+---@param root table
+---@param description table The table to fill.
+---@return table description
 local function describe_state(name, state, root, description)
-  local place = places[state]
-  description.name, description.where, description.line = name, show(place), place.line
+  local location = locations[state]
+  description.name, description.where, description.line = name, format_location(location), location.line
   description.start, description.final = state.start, state.final
-  description.enter, description.exit = state.enter, state.exit
   for _, list in ipairs { "handlers", "rules", "tracks", "mentions", "states" } do
     description[list] = {}
   end
+
   local function describe_code(code, label)
     scan(code, label, description, root)
-    return { code = code, where = show(place_of(code) or place) }
+    return { code = code, where = format_location(locate_function(code) or location) }
   end
+
   for _, key in ipairs { "enter", "exit" } do
+    description[key] = state[key]
     if state[key] then scan(state[key], key, description, root) end
   end
+
   for event, handler in pairs(state.on) do
     if handler then
       local described = describe_code(handler, "on " .. event)
@@ -213,26 +324,29 @@ local function describe_state(name, state, root, description)
       table.insert(description.handlers, described)
     end
   end
+
   if state.run then description.tracks[1] = describe_code(state.run, "run") end
   for _, item in ipairs(state) do
     if is_rule(item) then
       table.insert(description.rules, item)
     else
-      check_item(item, place, name)
+      check_item(item, location, name)
       table.insert(description.tracks, describe_code(item, "track"))
     end
   end
+
+  -- The children are listed in the order in which they were written.
   for child_name, child in pairs(state.states) do
     if child then table.insert(description.states, describe_state(child_name, child, root, {})) end
   end
-  table.sort(description.states, by_place)
+  table.sort(description.states, is_on_earlier_line)
   return description
 end
 
 ---@param name string
 ---@param value any What the behaviour's file returned.
 ---@param file string
----@return table
+---@return table # The description, for `native.define`.
 function native.describe(name, value, file)
   if not behaviours[value] then
     error(
@@ -240,10 +354,13 @@ function native.describe(name, value, file)
       0
     )
   end
-  -- Checked again, since a script can change a behaviour's table after making it.
-  local behaviour = check_state(value, ROOT_KEYS, places[value], "the behaviour", 0)
-  local root =
-    { params = copy_named(behaviour.params, places[value], '"params"'), names = collect_names(behaviour, {}) }
-  root.unread = MOST_BYTES_READ
+
+  -- It is checked again, since a script can change a behaviour's table after making it.
+  local behaviour = check_state(value, ROOT_KEYS, locations[value], "the behaviour", 0)
+  local root = {
+    params = copy_named(behaviour.params, locations[value], '"params"'),
+    state_names = collect_names(behaviour, {}),
+    bytes_left = MOST_BYTES_SCANNED,
+  }
   return describe_state(name, behaviour, root, root)
 end

@@ -1,7 +1,10 @@
--- What scripts see of Lua. They get copies of the libraries, so nothing that they assign can reach our own
--- code.
+-- Builds the globals that scripts see. They get copies of the libraries, so nothing that they assign can
+-- reach Skulk's own code.
+--
+-- What runs here for a script counts against its budget, so a change to the instructions of `pairs`, `next`
+-- or `sort` moves the point at which a budget cuts a run short.
 
----What C shares with the files of this folder, and they with each other.
+---What C shares with the files of this folder, and they with each other. Scripts never see it.
 ---@class skulk.Natives
 ---@field [string] any
 
@@ -12,95 +15,131 @@ local charge, sorted_keys, first_key = native.charge, native.sorted_keys, native
 local raw_next, raw_coroutine = next, coroutine
 
 local COROUTINE_WORK = 1000 -- A new thread can run this many instructions before the hook first counts.
+local LAST_ASCII <const> = 127
+
+-- The level, for `error`, of the script that called a function which then called a check.
+local CALLER_OF_CALLER <const> = 3
 
 ---@param value any
----@param name string
-local function need_table(value, name)
+---@param name string The function that takes it.
+local function check_table(value, name)
   if type(value) ~= "table" then
-    error(("bad argument #1 to '%s' (table expected, got %s)"):format(name, type(value)), 3)
+    error(("bad argument #1 to '%s' (table expected, got %s)"):format(name, type(value)), CALLER_OF_CALLER)
   end
 end
 
--- Finding a table's least key means looking at all of them. So that emptying a large table with `next` is not
--- quadratic, its keys are listed once, and the first of those that is still there starts each walk.
-local starts, walks = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
+-- `next` and `pairs`, which give keys in the order of `sorted_keys`
+
+---Where the traversals of a large table start. Finding its least key means looking at all of them. So that
+---emptying it with `next` is not quadratic, its keys are listed once, and the first of those that is still
+---there starts each traversal.
+---@class skulk.Start
+---@field keys any[]
+---@field index integer That of the key that was last given out.
+---@field is_fresh boolean No traversal has gone on from that key yet.
+
+---The order in which `next` is going through a table.
+---@class skulk.Traversal
+---@field keys any[]
+---@field indices table<any, integer> The index of each key in `keys`.
+
+---@type table<table, skulk.Start>, table<table, skulk.Traversal>
+local starts, traversals = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
 
 ---@param t table
 ---@param keys any[]
 ---@param from integer
----@return integer?
+---@return integer? # The first index, from `from` on, whose key `t` still has.
 local function find_present(t, keys, from)
-  for place = from, #keys do
-    if rawget(t, keys[place]) ~= nil then return place end
+  for index = from, #keys do
+    if rawget(t, keys[index]) ~= nil then return index end
   end
 end
 
 ---@param t table
-local function start_walk(t)
+---@return any # The key that `next(t)` gives.
+local function start_traversal(t)
   local is_small, key = first_key(t)
   local start = starts[t]
   if is_small then
-    starts[t], walks[t] = nil, nil
+    starts[t], traversals[t] = nil, nil
     return key
   end
-  local place = start and find_present(t, start.keys, start.place)
-  if not place then
-    start, place = { keys = sorted_keys(t) }, 1
+
+  local index = start and find_present(t, start.keys, start.index)
+  if not index then
+    start, index = { keys = sorted_keys(t) }, 1
   end
-  starts[t], start.place, start.is_fresh = start, place, true
-  return start.keys[place]
+  starts[t], start.index, start.is_fresh = start, index, true
+  return start.keys[index]
 end
 
 ---@param t table
 ---@param key any
-local function continue_walk(t, key)
-  local start, walk = starts[t], walks[t]
-  local is_first = start and start.is_fresh and rawequal(key, start.keys[start.place])
+---@return any # The key that `next(t, key)` gives.
+local function continue_traversal(t, key)
+  local start, traversal = starts[t], traversals[t]
+  local is_first = start and start.is_fresh and rawequal(key, start.keys[start.index])
   if start then start.is_fresh = false end
-  if is_first or not (walk and walk.places[key]) then
-    walk = { keys = sorted_keys(t, key), places = {} }
-    for place = 1, #walk.keys do
-      walk.places[walk.keys[place]] = place
+
+  -- A new traversal lists the keys afresh. `key` is listed too, since the script may have removed it.
+  if is_first or not (traversal and traversal.indices[key]) then
+    traversal = { keys = sorted_keys(t, key), indices = {} }
+    for index = 1, #traversal.keys do
+      traversal.indices[traversal.keys[index]] = index
     end
-    -- Keys that were added after the list was made may be less than the one that the walk started with.
-    if is_first and walk.places[key] > 1 then
-      local least, place = walk.keys[1], walk.places[key]
-      walk.keys[1], walk.places[key], walk.keys[place], walk.places[least] = key, 1, least, place
+
+    -- A key that was added after the start's list was made may be less than the key that came first. So
+    -- that it is not skipped, the first key changes places with the least.
+    if is_first and traversal.indices[key] > 1 then
+      local least, index = traversal.keys[1], traversal.indices[key]
+      traversal.keys[1], traversal.indices[key], traversal.keys[index], traversal.indices[least] =
+        key, 1, least, index
     end
-    walks[t] = walk
+    traversals[t] = traversal
   end
-  return walk.keys[find_present(t, walk.keys, walk.places[key] + 1)]
+
+  return traversal.keys[find_present(t, traversal.keys, traversal.indices[key] + 1)]
 end
 
 ---@param t table
 ---@param key any
+---@return any key
+---@return any value
 local function ordered_next(t, key)
-  need_table(t, "next")
+  check_table(t, "next")
   if key == nil then
-    key = start_walk(t)
+    key = start_traversal(t)
   else
-    key = continue_walk(t, key)
+    key = continue_traversal(t, key)
   end
+
   if key == nil then return nil end
   return key, rawget(t, key)
 end
 
 ---@param t table
+---@return function iterator
+---@return any state
+---@return any first
 local function ordered_pairs(t)
-  local meta = debug.getmetatable(t)
-  local custom = meta and rawget(meta, "__pairs")
-  if custom then
-    local step, state, first = custom(t)
-    return step, state, first
+  local metatable = debug.getmetatable(t)
+  local custom_pairs = metatable and rawget(metatable, "__pairs")
+  if custom_pairs then
+    local iterator, state, first = custom_pairs(t)
+    return iterator, state, first
   end
-  need_table(t, "pairs")
-  local keys, at = sorted_keys(t), 0
-  return function(of, last)
-    -- It stands for `next`, so it may be asked about any key.
-    if last ~= keys[at] and of then return ordered_next(of, last) end
+
+  check_table(t, "pairs")
+  local keys, index = sorted_keys(t), 0
+  return function(asked_table, last_key)
+    -- The iterator stands for `next`, so it may be asked about any key.
+    if last_key ~= keys[index] and asked_table then return ordered_next(asked_table, last_key) end
+
+    -- Pass over the keys that have been removed meanwhile.
     while true do
-      at = at + 1
-      local key = keys[at]
+      index = index + 1
+      local key = keys[index]
       if key == nil then return nil end
       local value = rawget(t, key)
       if value ~= nil then return key, value end
@@ -110,36 +149,48 @@ local function ordered_pairs(t)
     nil
 end
 
-local function less(a, b) return a < b end
+-- `table.sort`
 
----A merge sort. Lua's own is not stable, picks pivots by the clock, and hides its work from the hook.
+local function is_less(a, b) return a < b end
+
+---A bottom-up merge sort. Lua's own is not stable, picks pivots by the clock, and hides its work from the
+---hook.
 ---@param list any[]
----@param before? fun(a: any, b: any): boolean
-local function stable_sort(list, before)
-  need_table(list, "sort")
-  before = before or less
+---@param is_before? fun(a: any, b: any): boolean
+local function stable_sort(list, is_before)
+  check_table(list, "sort")
+  is_before = is_before or is_less
   local count = #list
+
+  -- Each pass merges pairs of sorted runs of `width` items, from one buffer into the other.
   local from, to, width = table.move(list, 1, count, 1, {}), {}, 1
   while width < count do
     for first = 1, count, 2 * width do
       local left, right = first, first + width
       local middle, last = right, math.min(first + 2 * width - 1, count)
-      for place = first, last do
-        if right <= last and (left >= middle or before(from[right], from[left])) then
-          to[place], right = from[right], right + 1
+      for index = first, last do
+        -- A tie goes to the left run, which keeps the sort stable.
+        if right <= last and (left >= middle or is_before(from[right], from[left])) then
+          to[index], right = from[right], right + 1
         else
-          to[place], left = from[left], left + 1
+          to[index], left = from[left], left + 1
         end
       end
     end
     from, to, width = to, from, width * 2
   end
+
   table.move(from, 1, count, 1, list)
 end
 
+-- Skulk's own Lua needs both too.
 rawset(table, "sort", stable_sort)
 native.pairs = ordered_pairs
 
+-- Coroutines
+
+---@param library table
+---@return table
 local function copy(library)
   local result = {}
   for name, value in raw_next, library do
@@ -148,39 +199,44 @@ local function copy(library)
   return result
 end
 
+---@return table # A `coroutine` library that can neither keep an overrun in nor touch a track's thread.
 local function guard_coroutines()
-  local guarded, own = copy(raw_coroutine), setmetatable({}, { __mode = "k" })
+  local guarded, made_by_scripts = copy(raw_coroutine), setmetatable({}, { __mode = "k" })
 
   local function results_or_raise(ok, ...)
     if ok then return ... end
     error((...), 0)
   end
 
+  -- Charging nothing raises the error of an overrun, if there has been one.
   local function unless_overrun(...)
     charge(0)
     return ...
   end
 
-  local function need_own(thread, name)
-    if not own[thread] then error(("coroutine.%s needs a coroutine that a script made"):format(name), 3) end
+  local function check_made_by_script(thread, name)
+    if not made_by_scripts[thread] then
+      error(("coroutine.%s needs a coroutine that a script made"):format(name), CALLER_OF_CALLER)
+    end
   end
 
-  -- A thread that dies in the hook keeps its hooks off, so its variables are closed before, by this pcall.
   function guarded.create(body)
     if type(body) ~= "function" then error("a coroutine needs a function", 2) end
     charge(COROUTINE_WORK)
+
+    -- A thread that dies in the hook keeps its hooks off, so this pcall closes its variables before that.
     local thread = raw_coroutine.create(function(...) return results_or_raise(pcall(body, ...)) end)
-    own[thread] = true
+    made_by_scripts[thread] = true
     return thread
   end
 
   function guarded.resume(thread, ...)
-    need_own(thread, "resume")
+    check_made_by_script(thread, "resume")
     return unless_overrun(raw_coroutine.resume(thread, ...))
   end
 
   function guarded.close(thread)
-    need_own(thread, "close")
+    check_made_by_script(thread, "close")
     return raw_coroutine.close(thread)
   end
 
@@ -192,6 +248,9 @@ local function guard_coroutines()
   return guarded
 end
 
+-- The globals
+
+-- A script's `_G` is an empty table that reads from `visible`, so that every assignment to it is caught.
 local visible = { pairs = ordered_pairs, next = ordered_next, coroutine = guard_coroutines() }
 local globals = setmetatable({}, {
   __index = visible,
@@ -201,10 +260,9 @@ local globals = setmetatable({}, {
   __metatable = false,
 })
 
-for name in
-  ([[_VERSION assert error getmetatable ipairs pcall print rawequal rawget rawlen rawset select
-  setmetatable tonumber tostring type xpcall]]):gmatch "%S+"
-do
+local BASE_NAMES <const> = [[_VERSION assert error getmetatable ipairs pcall print rawequal rawget rawlen
+  rawset select setmetatable tonumber tostring type xpcall]]
+for name in BASE_NAMES:gmatch "%S+" do
   visible[name] = _G[name]
 end
 for _, name in ipairs { "math", "string", "table", "utf8" } do
@@ -213,13 +271,17 @@ end
 visible._G = globals
 
 ---The world collects in slices of its own, so a script can only ask how much is in use.
+---@param what? string
+---@return number
 function visible.collectgarbage(what) return what == "count" and collectgarbage "count" or 0 end
 
+---Prints a warning, and ignores control messages such as "@on".
 function visible.warn(first, ...)
   if select("#", ...) > 0 or not tostring(first):find "^@" then print(table.concat { first, ... }) end
 end
 
 ---@param reader fun(): string?
+---@return string
 local function read_pieces(reader)
   local pieces = {}
   for piece in reader do
@@ -229,6 +291,11 @@ local function read_pieces(reader)
   return table.concat(pieces)
 end
 
+---As Lua's own, but on the meter, with the scripts' globals, and with bytecode for trusted scripts alone.
+---@param source string|function
+---@param name? string
+---@param mode? string
+---@param ... any The environment, which counts even if it is nil.
 function visible.load(source, name, mode, ...)
   if type(source) == "function" then
     local ok, text = pcall(read_pieces, source)
@@ -237,6 +304,7 @@ function visible.load(source, name, mode, ...)
   end
   if type(source) ~= "string" then error("bad argument #1 to 'load' (string or function expected)", 2) end
   charge(#source)
+
   local environment = globals
   if select("#", ...) > 0 then environment = ... end
   return native.compile_text(source, name, native.trusted and mode or "t", environment)
@@ -247,32 +315,49 @@ if native.trusted then
   function visible.loadfile(path, mode) return loadfile(path, mode, globals) end
   function visible.dofile(path) return assert(loadfile(path, "bt", globals))() end
 else
+  -- The real `string` is within a script's reach too, through the methods of strings.
   visible.string.dump = nil
   rawset(string, "dump", nil)
 end
 
--- Methods of strings are ours first, and then any that a script has added.
+-- The methods of strings are Skulk's first, and then any that a script has added to its `string`.
 setmetatable(string, { __index = visible.string })
 getmetatable("").__metatable = false
 
----Compiles a script's file, as editors save it.
+-- Compiling files
+
+-- How a file can start.
+local UTF16_LITTLE_ENDIAN <const> = "^\255\254"
+local UTF16_BIG_ENDIAN <const> = "^\254\255"
+local UTF16_UNMARKED <const> = "^[^\27]?\0"
+local UTF8_MARK <const> = "^\239\187\191"
+local BYTECODE <const> = "^\27Lua"
+
+---Compiles a script's file, in any form that an editor may have saved it, or raises an error that says what
+---is wrong with it.
 ---@param text string
 ---@param file string
 ---@return function
 function native.compile(text, file)
-  if text:find "^\255\254" or text:find "^\254\255" or text:find "^[^\27]?\0" then
+  if text:find(UTF16_LITTLE_ENDIAN) or text:find(UTF16_BIG_ENDIAN) or text:find(UTF16_UNMARKED) then
     error(file .. ":1: the file is saved as UTF-16; save it as UTF-8", 0)
   end
-  if text:find "^\27Lua" and not native.trusted then
+  if text:find(BYTECODE) and not native.trusted then
     error(file .. ":1: the file is bytecode, not text", 0)
   end
-  if text:find "^\239\187\191" then text = text:sub(4) end
+
+  -- Drop a byte order mark, and turn a first line such as "#!/usr/bin/lua" into a comment.
+  if text:find(UTF8_MARK) then text = text:sub(4) end
   if text:find "^#" then text = "--" .. text end
+
   local chunk, problem = native.compile_text(text, "@" .. file, native.trusted and "bt" or "t", globals, true)
   if chunk then return chunk end
-  -- Lua shortens a long name.
+
+  -- Lua shortens a long name, so the message gets the file's own in its place.
   problem = tostring(problem):match ":%d+: .*" or (": " .. tostring(problem))
-  if tonumber(problem:match "near '<\\(%d+)>'$" or 0) > 127 then
+
+  -- Lua shows a byte that it cannot print by its number.
+  if tonumber(problem:match "near '<\\(%d+)>'$" or 0) > LAST_ASCII then
     problem = problem
       .. ": outside strings and comments, Lua takes no accents, curly quotes or special spaces"
   end

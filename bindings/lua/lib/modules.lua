@@ -1,28 +1,35 @@
--- `require`, and reloading. A reload runs the changed files and all that depend on them on the side, and
--- swaps them in only if every one is good. Files that have no dependents in common are reloaded apart, so
--- that a typo in one enemy does not hold up another.
+-- `require`, loading behaviours, and reloading. A module is one of the scripts' files with what it returned.
+--
+-- A reload stages the changed files and all that depend on them: it runs them on the side, and swaps them in
+-- only if every one is good. Files that have no dependents in common are reloaded apart, so that a typo in
+-- one enemy does not hold up another.
 
 ---@type skulk.Natives
 local native = ...
 
 local pairs, skulk = native.pairs, native.skulk
 
-local READ_WORK = 5000 -- Instructions that take as long as looking for a file.
+local READ_WORK <const> = 5000 -- Instructions that take as long as looking for a file.
+local LONGEST_NAME <const> = 255
 
 ---@class skulk.Module
 ---@field text string
----@field value any Nil from a load until the file is needed, and run, again.
+---@field value any What the file returned. After a save is loaded it is nil, until the file is run again.
 ---@field requires table<string, true>
 ---@field is_behaviour? boolean The world has it as a behaviour.
----@field is_root? boolean Running code has required it, so no file does.
+---@field is_root? boolean An agent's running code has required it, and not a file as it ran.
 
+---The modules that are in play, by name.
 ---@type table<string, skulk.Module>
-local running = {}
+local live = {}
+
+---The new texts of some modules, by name. The text is false for a file that is gone.
+---@alias skulk.Changes table<string, string|false>
 
 ---A reload that is under way.
 ---@class skulk.Staging
----@field texts table<string, string|false> False for a file that is gone.
 ---@field stale table<string, true> The modules that are outdated.
+---@field texts skulk.Changes The text that each of those is to be run from.
 ---@field fresh table<string, skulk.Module> Those that have been run again.
 
 ---@type skulk.Staging?
@@ -32,6 +39,11 @@ local staging
 ---@type { name: string, module: skulk.Module }[]
 local loading = {}
 
+---@param action function
+---@return table # A value for a `<close>` variable, which calls `action` at the end of its scope.
+local function on_close(action) return setmetatable({}, { __close = action }) end
+
+-- What the host has added, which engine/host_calls.c fills in: texts in place of files, and functions.
 native.sources, native.host = {}, {}
 
 skulk.host = setmetatable(native.host, {
@@ -41,85 +53,133 @@ skulk.host = setmetatable(native.host, {
   end,
 })
 
+-- Reading and running files
+
 ---@param name string
+---@return string
 local function file_of(name) return (name:gsub("%.", "/")) .. ".lua" end
+
+---@param name string
+---@return boolean
+local function is_inside_folder(name)
+  if name == "" or #name > LONGEST_NAME then return false end
+  local is_absolute_or_hidden = name:find "^[./\\]"
+  local has_drive_or_zero = name:find "[:\0]"
+  local goes_up = name:find("..", 1, true)
+  return not (is_absolute_or_hidden or has_drive_or_zero or goes_up)
+end
 
 ---@param name string
 ---@return string? text
 ---@return string? why_not
 ---@return boolean? is_missing
-local function read(name)
+local function read_text(name)
   if native.sources[name] then return native.sources[name] end
-  local leaves_folder = name:find "^[./\\]" or name:find("..", 1, true) or name:find "[:\0]"
-  if name == "" or #name > 255 or leaves_folder then
-    return nil, "a script is named by its path inside the folder", true
-  end
+  if not is_inside_folder(name) then return nil, "a script is named by its path inside the folder", true end
   return native.read_file(file_of(name))
 end
 
+---@param kind "module"|"behaviour"
+---@param name string
+---@param why string?
+---@return string # A message, with a guess at what was meant.
 local function explain_missing(kind, name, why)
   local names = native.sorted_keys(native.sources)
   for stem in native.list_folder():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do
     table.insert(names, stem)
   end
   table.sort(names)
-  return ('there is no %s "%s"%s: %s'):format(kind, name, native.suggest(name:gsub("%.lua$", ""), names), why)
+
+  local hint = native.suggest(name:gsub("%.lua$", ""), names)
+  return ('there is no %s "%s"%s: %s'):format(kind, name, hint, why)
+end
+
+---Raises an error if the file of `name` is running already.
+---@param name string
+local function check_no_circle(name)
+  for depth, outer in ipairs(loading) do
+    if outer.name == name then
+      local circle = {}
+      for index = depth, #loading do
+        table.insert(circle, loading[index].name)
+      end
+      error(("files require each other in a circle: %s -> %s"):format(table.concat(circle, " -> "), name), 0)
+    end
+  end
 end
 
 ---@param name string
 ---@param text string
 ---@return skulk.Module
-local function run(name, text)
-  local file, module = file_of(name), { text = text, requires = {} }
-  for depth, outer in ipairs(loading) do
-    if outer.name == name then
-      local circle = {}
-      for at = depth, #loading do
-        table.insert(circle, loading[at].name)
-      end
-      error(("files require each other in a circle: %s -> %s"):format(table.concat(circle, " -> "), name), 0)
-    end
-  end
-  native.note_text(file, text)
+local function run_file(name, text)
+  check_no_circle(name)
+  local file = file_of(name)
+  native.remember_text(file, text)
   local chunk = native.compile(text, file)
+
+  local module = { text = text, requires = {} }
   local depth = #loading + 1
-  local _ <close> = setmetatable({}, { __close = function() loading[depth] = nil end })
+  local _ <close> = on_close(function() loading[depth] = nil end)
   loading[depth] = { name = name, module = module }
+
   local ok, value = native.call_with_own_random(name, native.metered_pcall, chunk, name)
   if not ok then error(value, 0) end
-  -- As does an empty file, which is what an editor leaves halfway through a save.
+
+  -- An empty file returns nothing too, and that is what an editor leaves halfway through a save.
   if value == nil then error(file .. ":1: the file returns nothing", 0) end
   module.value = value
   return module
 end
 
----The module as it is to be from now on, run if need be.
+---@param name string
+---@return skulk.Module? # The module that is up to date, if there is one.
+local function find_current(name)
+  if not staging then return live[name] end
+  if staging.fresh[name] then return staging.fresh[name] end
+  if not staging.stale[name] then return live[name] end
+end
+
+---Gives the module as it is to be from now on, and runs its file if need be. It raises any error but that the
+---file is missing.
 ---@param name string
 ---@return skulk.Module? module
----@return string? why_not If its file is missing.
-local function obtain(name)
-  local module = staging and staging.fresh[name] or not (staging and staging.stale[name]) and running[name]
-  if module and module.value == nil then
-    local fresh = run(name, module.text)
-    fresh.is_behaviour, fresh.is_root = module.is_behaviour, module.is_root
-    module, running[name] = fresh, fresh
+---@return string? why_missing
+local function get_module(name)
+  local current = find_current(name)
+  if current and current.value ~= nil then return current end
+
+  -- The load of a save has dropped its value, and kept its text.
+  if current then
+    local module = run_file(name, current.text)
+    module.is_behaviour, module.is_root = current.is_behaviour, current.is_root
+    live[name] = module
+    return module
   end
-  if module then return module end
-  local text, why, is_missing = staging and staging.texts[name], nil, nil
+
+  local text = staging and staging.texts[name]
   if not text then
-    text, why, is_missing = read(name)
+    local found, why_not, is_missing = read_text(name)
+    if is_missing then return nil, why_not end
+    text = found or error(why_not, 0)
   end
-  if not text then return nil, is_missing and why or error(why, 0) end
-  module = run(name, text);
-  (staging and staging.fresh or running)[name] = module
+
+  local module = run_file(name, text)
+  local modules = staging and staging.fresh or live
+  modules[name] = module
   return module
 end
 
+-- `require`
+
+---@param name string
+---@return any
 local function require_module(name)
-  local module, why = obtain(name)
-  if not module then error(explain_missing("module", name, why), 0) end
-  local user = #loading > 0 and loading[#loading].module or running[native.running_behaviour()]
-  if user then user.requires[name] = true end
+  local module, why_missing = get_module(name)
+  if not module then error(explain_missing("module", name, why_missing), 0) end
+
+  -- The file that is running depends on it; or else the behaviour whose code is.
+  local dependent = #loading > 0 and loading[#loading].module or live[native.running_behaviour()]
+  if dependent then dependent.requires[name] = true end
   module.is_root = module.is_root or #loading == 0
   return module.value
 end
@@ -128,188 +188,250 @@ native.globals.require = native.as_c_function(function(name)
   if type(name) ~= "string" then error(("require takes a name, not a %s"):format(type(name)), 0) end
   if name == "skulk" then return skulk end
   if name == "skulk.tree" then return skulk.tree end
-  -- On a meter of its own, so that an agent that runs out of budget cannot leave a file half loaded.
+
+  -- It has a meter of its own, so that an agent that runs out of budget cannot leave a file half loaded.
   local ok, value, work = native.metered_pcall(require_module, name)
   if ok then return value end
+
+  -- A failure is not remembered, and can be repeated without end, so the caller pays for it.
   native.charge(work + READ_WORK)
   error(value, 0)
 end)
 
----It has a budget of its own, and one that runs out is blamed on the file.
+-- Behaviours
+
+---Describing has a budget of its own, and running out of that is blamed on the file.
 ---@param name string
 ---@param module skulk.Module
 ---@return table
 local function describe(name, module)
-  local ok, description = native.metered_pcall(native.describe, name, module.value, file_of(name))
-  if ok then return description end
-  error(description:find "^[^\n]-:%d+: " and description or file_of(name) .. ":1: " .. description, 0)
+  local ok, result = native.metered_pcall(native.describe, name, module.value, file_of(name))
+  if ok then return result end
+
+  local has_location = result:find "^[^\n]-:%d+: "
+  error(has_location and result or file_of(name) .. ":1: " .. result, 0)
 end
 
+---@param name string
+---@return boolean
+local function is_required(name)
+  for _, module in pairs(live) do
+    if module.requires[name] then return true end
+  end
+  return false
+end
+
+---Runs a behaviour's file, and defines it in the world.
 ---@param name string
 ---@return string? problem
 ---@return boolean? is_missing
 function native.load_behaviour(name)
   -- A host function can spawn in the middle of a reload, and that behaviour is not part of it.
   local interrupted = staging
-  local _ <close> = setmetatable({}, { __close = function() staging = interrupted end })
+  local _ <close> = on_close(function() staging = interrupted end)
   staging = nil
+
   local is_missing = false
   local ok, problem = native.metered_pcall(function()
-    local module, why = obtain(name)
+    local module, why_missing = get_module(name)
     is_missing = not module
-    if not module then error(explain_missing("behaviour", name, why), 0) end
+    if not module then error(explain_missing("behaviour", name, why_missing), 0) end
     native.define { describe(name, module) }
     module.is_behaviour = true
   end)
   if ok then return nil end
+
   -- No agent runs it, so the next spawn is to read the file afresh.
-  local is_needed = false
-  for _, module in pairs(running) do
-    is_needed = is_needed or module.requires[name] ~= nil
-  end
-  if not is_needed then running[name] = nil end
+  if not is_required(name) then live[name] = nil end
   return problem, is_missing
 end
 
+-- Loading a save
+
+---The modules to go back to if the save is refused.
 ---@type table<string, skulk.Module>?
-local before_load
+local live_before_load
 
 ---Drops all that the files have made, and keeps their texts: loading a save reads no edits.
 function native.begin_load()
-  local kept = {}
-  for name, old in next, running do
-    kept[name] = {
-      text = old.text,
-      requires = old.requires,
-      is_behaviour = old.is_behaviour,
-      is_root = old.is_root,
+  local emptied = {}
+  for name, module in next, live do
+    emptied[name] = {
+      text = module.text,
+      requires = module.requires,
+      is_behaviour = module.is_behaviour,
+      is_root = module.is_root,
     }
   end
-  before_load, running = running, kept
+  live_before_load = live
+  live = emptied
 end
 
 ---@param is_loaded boolean
 function native.end_load(is_loaded)
-  running, before_load = not is_loaded and before_load or running, nil
+  if not is_loaded and live_before_load then live = live_before_load end
+  live_before_load = nil
 end
 
----@return table<string, string[]> # The modules that require each.
-local function find_users()
-  local users = {}
-  for name, module in pairs(running) do
-    for needed in next, module.requires do
-      users[needed] = users[needed] or {}
-      table.insert(users[needed], name)
+-- Reloading
+
+---@return table<string, string[]> # For each module, those that require it.
+local function find_dependents()
+  local dependents = {}
+  for name, module in pairs(live) do
+    for required in next, module.requires do
+      dependents[required] = dependents[required] or {}
+      table.insert(dependents[required], name)
     end
   end
-  return users
+  return dependents
 end
 
 ---Adds `name`, and all that depend on it, to `stale`.
-local function outdate(name, users, stale)
+---@param name string
+---@param dependents table<string, string[]>
+---@param stale table<string, true>
+---@return table<string, true> stale
+local function mark_stale(name, dependents, stale)
   if stale[name] then return stale end
   stale[name] = true
-  for _, user in ipairs(users[name] or {}) do
-    outdate(user, users, stale)
+  for _, dependent in ipairs(dependents[name] or {}) do
+    mark_stale(dependent, dependents, stale)
   end
   return stale
 end
 
----Splits the changed files, whose new texts are false if they are gone, into groups that outdate nothing in
----common.
----@param changed table<string, string|false>
----@return table<string, string|false>[]
-local function group(changed)
-  -- A forest in which the modules that one change outdates have one root.
-  local users, parents = find_users(), {}
-  local function root_of(name)
+---Splits the changes into groups that make no module stale in common.
+---@param changes skulk.Changes
+---@return skulk.Changes[]
+local function split_into_groups(changes)
+  -- A union-find forest, in which all the modules that one change makes stale are in one set.
+  local dependents, parents = find_dependents(), {}
+  local function find_set(name)
     if not parents[name] then return name end
-    parents[name] = root_of(parents[name])
+    parents[name] = find_set(parents[name])
     return parents[name]
   end
-  for name in pairs(changed) do
-    for other in next, outdate(name, users, {}) do
-      if root_of(other) ~= root_of(name) then parents[root_of(other)] = root_of(name) end
+  for name in pairs(changes) do
+    for stale_name in next, mark_stale(name, dependents, {}) do
+      local set, other_set = find_set(name), find_set(stale_name)
+      if other_set ~= set then parents[other_set] = set end
     end
   end
-  local groups, by_root = {}, {}
-  for name, text in pairs(changed) do
-    if not by_root[root_of(name)] then
-      groups[#groups + 1] = {}
-      by_root[root_of(name)] = groups[#groups]
+
+  local groups, group_of_set = {}, {}
+  for name, text in pairs(changes) do
+    local set = find_set(name)
+    if not group_of_set[set] then
+      group_of_set[set] = {}
+      table.insert(groups, group_of_set[set])
     end
-    by_root[root_of(name)][name] = text
+    group_of_set[set][name] = text
   end
   return groups
 end
 
----Runs and checks one group, and swaps it in.
-local function swap(changed)
-  local stage, users = { texts = {}, stale = {}, fresh = {} }, find_users()
-  for name in pairs(changed) do
-    outdate(name, users, stage.stale)
+---@param changes skulk.Changes
+---@return skulk.Staging
+local function plan_stage(changes)
+  local stage = { stale = {}, texts = {}, fresh = {} }
+  local dependents = find_dependents()
+  for name in pairs(changes) do
+    mark_stale(name, dependents, stage.stale)
   end
+
+  -- A module that only depends on a changed one is run again from its old text.
   for name in pairs(stage.stale) do
-    stage.texts[name] = changed[name] == nil and running[name].text or changed[name]
+    stage.texts[name] = changes[name] == nil and live[name].text or changes[name]
   end
-  local _ <close> = setmetatable({}, { __close = function() staging = nil end })
+  return stage
+end
+
+---Runs the stale modules that are in use by themselves. The others run if those still require them.
+---@param stage skulk.Staging
+---@return table[] # The descriptions of the behaviours among them.
+local function run_stage(stage)
+  local _ <close> = on_close(function() staging = nil end)
   staging = stage
-  local descriptions, files = {}, {}
+
+  local descriptions = {}
   for name in pairs(stage.stale) do
-    local old = running[name]
+    local old = live[name]
     if old and (old.is_behaviour or old.is_root) then
-      local module, why = obtain(name)
+      local module, why_missing = get_module(name)
       if not module then
-        error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why), 0)
+        error(("%s:1: the file is gone, so its old code plays on (%s)"):format(file_of(name), why_missing), 0)
       end
       if old.is_behaviour then table.insert(descriptions, describe(name, module)) end
       module.is_behaviour, module.is_root = old.is_behaviour, old.is_root
     end
   end
-  staging = nil
-  -- The swap runs `enter` and `exit`, which may require, so the new modules are in place before it.
-  local before, after = running, {}
+  return descriptions
+end
+
+---Swaps in the staged modules and their behaviours, or raises an error and swaps nothing.
+---@param stage skulk.Staging
+---@param descriptions table[]
+local function commit_stage(stage, descriptions)
+  local before, after = live, {}
   for name, module in next, before do
-    after[name] = not stage.stale[name] and module or nil
+    if not stage.stale[name] then after[name] = module end
   end
   for name, module in next, stage.fresh do
     after[name] = module
   end
-  running = after
+
+  -- Defining runs `enter` and `exit`, which may require, so the new modules are in place before it.
+  live = after
   local ok, problem = pcall(native.define, descriptions)
   if not ok then
-    running = before
+    live = before
     error(problem, 0)
   end
-  for name in pairs(changed) do
+end
+
+---@param changes skulk.Changes
+local function reload_group(changes)
+  local stage = plan_stage(changes)
+  commit_stage(stage, run_stage(stage))
+
+  local files = {}
+  for name in pairs(changes) do
     table.insert(files, file_of(name))
   end
   native.report_reload(table.concat(files, ", "))
 end
 
+---@return skulk.Changes
+local function find_changes()
+  local changes = {}
+  for name, module in pairs(live) do
+    local text = read_text(name) or false
+
+    -- Deleting the file of a behaviour that no agent has is no mistake.
+    local is_deleted_behaviour = not text and module.is_behaviour
+    local is_harmless = is_deleted_behaviour and not native.is_in_use(name)
+    if text ~= module.text and not is_harmless then changes[name] = text end
+  end
+  return changes
+end
+
 ---@return string? problem The first, if any file could not be reloaded.
 function native.reload()
-  local changed = {}
-  for name, module in pairs(running) do
-    local text = read(name) or false
-    -- Deleting an enemy that nobody is playing is no mistake.
-    local is_idle = not text and module.is_behaviour and not native.is_in_use(name)
-    if text ~= module.text and not is_idle then changed[name] = text end
-  end
+  local groups = split_into_groups(find_changes())
+
   -- A group that fails may need one that comes after it, so they are tried again for as long as that helps.
-  local groups = group(changed)
-  local problems
-  repeat
-    local failed, tried = {}, #groups
-    problems = {}
-    for _, each in ipairs(groups) do
-      local ok, problem = native.metered_pcall(swap, each)
+  while true do
+    local failed, first_problem = {}, nil
+    for _, changes in ipairs(groups) do
+      local ok, problem = native.metered_pcall(reload_group, changes)
       if not ok then
-        table.insert(failed, each)
-        table.insert(problems, problem)
+        table.insert(failed, changes)
+        first_problem = first_problem or problem
       end
     end
+
+    if #failed == 0 or #failed == #groups then return first_problem end
     groups = failed
-  until #groups == 0 or #groups == tried
-  return problems[1]
+  end
 end

@@ -1,8 +1,10 @@
--- Runs a scene's file, and gives its table.
+-- Gives the function that runs a scene's file.
 
 ---@type skulk.Natives
 local native = ...
 
+---@param name string
+---@return table
 function native.globals.require(name)
   if name == "skulk" then return native.skulk end
   error(('a scene can require only "skulk", not "%s"'):format(tostring(name)), 2)
@@ -10,7 +12,7 @@ end
 
 ---@param file string
 ---@param text string
----@return table
+---@return table # The scene's table.
 return function(file, text)
   local ok, scene = native.metered_pcall(native.compile(text, file))
   if not ok then error(scene, 0) end
@@ -20,6 +22,9 @@ return function(file, text)
       0
     )
   end
-  local is_level = rawget(scene, "level") == nil and (rawget(scene, "floors") or rawget(scene, "file"))
-  return is_level and { level = scene } or scene
+
+  -- A file may return a bare level, which stands for a scene of that level.
+  local has_level_keys = rawget(scene, "floors") or rawget(scene, "file")
+  if has_level_keys and rawget(scene, "level") == nil then return { level = scene } end
+  return scene
 end
