@@ -290,3 +290,13 @@ test("work that a script sets off in the core counts against it", function()
   end
   rig.contains(r:fault(), "it.lua:1:", "flood of events")
 end)
+
+test("a table that passes itself off as a rule is refused", function()
+  local r = rig.new { it = [[{ setmetatable({}, { __metatable = "skulk.Rule" }) }]] }
+  rig.raises(function() r:spawn "it" end, "it.lua:1:", "has a table in its list")
+end)
+
+test("calling the metamethod of skulk.host on what is no table faults the agent alone", function()
+  local message = contain "getmetatable(skulk.host).__index(5, 'roar')"
+  rig.contains(message, "it.lua:1:", 'the host has no function "roar"')
+end)

@@ -5,7 +5,6 @@
 
 #include "lua/api/convert.h"
 #include "lua/engine/code.h"
-#include "lua/engine/conditions.h"
 
 // The bottom of the stack throughout: the argument, and a list that keeps the arrays alive.
 enum { DESCRIPTIONS = 1, ANCHORS };
@@ -76,7 +75,7 @@ static void read_handler(lua_State *L, void *out) {
 }
 
 static void read_rule(lua_State *L, void *out) {
-    const skulk_rule *rule = conditions_to_rule(L, -1);
+    const skulk_rule *rule = luaL_checkudata(L, -1, RULE_TYPE);
     *(skulk_rule *)out = *rule;
 }
 

@@ -87,6 +87,7 @@ size_t keys_push_sorted(lua_State *L, int table) { return push_sorted(L, table, 
 // sorted_keys(table [, extra]) gives a sorted list of the table's keys, with `extra` among them.
 static int native_sorted_keys(lua_State *L) {
     enum { TABLE = 1, EXTRA };
+    luaL_checktype(L, TABLE, LUA_TTABLE);
     lua_settop(L, EXTRA);
     push_sorted(L, TABLE, lua_isnil(L, EXTRA) ? NO_EXTRA_KEY : EXTRA);
     return 1;
@@ -95,6 +96,7 @@ static int native_sorted_keys(lua_State *L) {
 // first_key(table) gives whether the table is small and, if so, its least key. It makes no garbage.
 static int native_first_key(lua_State *L) {
     enum { TABLE = 1, LEAST, KEY };
+    luaL_checktype(L, TABLE, LUA_TTABLE);
     lua_settop(L, TABLE);
     lua_pushnil(L);
 

@@ -50,9 +50,10 @@ end
 
 -- Checking. `title` names the state in messages.
 
+---A script's table can give any name as its `__metatable`, so the name alone proves nothing.
 ---@param value any
 ---@return boolean
-local function is_rule(value) return getmetatable(value) == "skulk.Rule" end
+local function is_rule(value) return type(value) == "userdata" and getmetatable(value) == "skulk.Rule" end
 
 ---Checks an item of a state's list, which is a track or a rule.
 ---@param item any

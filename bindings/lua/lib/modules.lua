@@ -47,8 +47,9 @@ local function on_close(action) return setmetatable({}, { __close = action }) en
 native.sources, native.host = {}, {}
 
 skulk.host = setmetatable(native.host, {
-  __index = function(host, name)
-    local hint = native.suggest(tostring(name), native.sorted_keys(host))
+  -- A script can call this itself, with any first argument.
+  __index = function(_, name)
+    local hint = native.suggest(tostring(name), native.sorted_keys(native.host))
     error(('the host has no function "%s"%s'):format(tostring(name), hint), 2)
   end,
 })
