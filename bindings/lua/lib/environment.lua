@@ -35,8 +35,8 @@ end
 ---there starts each traversal.
 ---@class skulk.Start
 ---@field keys any[]
----@field index integer That of the key that was last given out.
----@field is_fresh boolean No traversal has gone on from that key yet.
+---@field index? integer That of the key that was last given out.
+---@field is_fresh? boolean No traversal has gone on from that key yet.
 
 ---The order in which `next` is going through a table.
 ---@class skulk.Traversal
