@@ -1,3 +1,4 @@
+-- Scripts that loop, hoard or flood: the guard stops the guilty agent, and the others play on.
 local rig = require "tests.lua.rig"
 
 local WALKER =

@@ -1,3 +1,4 @@
+-- What a Lua host sees: worlds, handles, events and scenes.
 local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 

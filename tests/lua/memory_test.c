@@ -23,10 +23,11 @@
     "    function() wait(when.test(function() return self.got end)) end)"                                \
     "  self:emit 'done' end } } }"
 
+// Serves the scene and its one script. `user` points to whether the script has been edited.
 static skulk_status read_file(void *user, const char *path, skulk_bytes *out) {
-    const char *text = strcmp(path, "scene.lua") == 0 ? SCENE
-                       : *(const int *)user           ? SCRIPT " -- edited"
-                                                      : SCRIPT;
+    const char *script = *(const bool *)user ? SCRIPT " -- edited" : SCRIPT;
+    const char *text = strcmp(path, "scene.lua") == 0 ? SCENE : script;
+
     *out = (skulk_bytes){.data = malloc(strlen(text)), .size = strlen(text)};
     if (!out->data) return SKULK_NO_MEMORY;
     memcpy(out->data, text, out->size);
@@ -37,9 +38,11 @@ static void expect_success_or_no_memory(skulk_status status, const char *message
     if (status != SKULK_OK && !strstr(message, "memory")) test_fail("status %d: %s", status, message);
 }
 
-static bool finishes(skulk_world *world, skulk_agent agent) {
+// Plays the few steps that the script needs, and gives whether `agent` got to its end.
+static bool plays_to_end(skulk_world *world, skulk_agent agent) {
+    enum { STEPS = 4 };
     bool is_done = false;
-    for (int step = 0; step < 4; step++) {
+    for (int step = 0; step < STEPS; step++) {
         expect_success_or_no_memory(skulk_world_step(world, 1.0 / 60), skulk_world_error(world));
         for (const skulk_event *event; (event = skulk_world_next_event(world));) {
             is_done |= event->kind == SKULK_EVENT_EMIT && event->agent.serial == agent.serial;
@@ -50,12 +53,15 @@ static bool finishes(skulk_world *world, skulk_agent agent) {
     return is_done;
 }
 
-static void play(skulk_scene *scene, int *edits) {
+// Steps, reloads, saves and loads.
+static void play(skulk_scene *scene, bool *is_edited) {
     skulk_world *world = skulk_scene_world(scene);
-    skulk_bytes save = {0};
-    finishes(world, (skulk_agent){0});
-    *edits = 1;
+    plays_to_end(world, (skulk_agent){0});
+
+    *is_edited = true;
     expect_success_or_no_memory(skulk_scripts_reload(skulk_scene_scripts(scene)), skulk_world_error(world));
+
+    skulk_bytes save = {0};
     expect_success_or_no_memory(skulk_world_save(world, &save), skulk_world_error(world));
     if (save.data)
         expect_success_or_no_memory(skulk_world_load(world, save.data, save.size), skulk_world_error(world));
@@ -70,54 +76,69 @@ static void expect_it_still_works(skulk_world *world) {
     spawn.at = (skulk_vec){18, 4, 0};
     spawn.tag = "Prey";
     assert_int_equal(skulk_agent_spawn(world, &spawn, NULL), SKULK_OK);
+
     spawn = (skulk_spawn){sizeof spawn, true, {16, 4, 0}, "it", NULL, &bag, 1};
     assert_int_equal(skulk_agent_spawn(world, &spawn, &agent), SKULK_OK);
-    assert_true(finishes(world, agent));
+    assert_true(plays_to_end(world, agent));
 }
 
 // Refuses `count` requests in a row, since Lua asks again after a refusal.
-typedef struct drought {
+typedef struct failing_heap {
     test_heap heap;
     long count;
-} drought;
+} failing_heap;
 
-static void *refuse_some(void *user, void *block, size_t size) {
-    drought *dry = user;
-    if (dry->heap.fail_at == dry->heap.requests && --dry->count > 0) dry->heap.fail_at++;
-    return test_heap_allocator(&dry->heap).reallocate(&dry->heap, block, size);
+static void *reallocate_or_refuse(void *user, void *block, size_t size) {
+    failing_heap *failing = user;
+    if (failing->heap.fail_at == failing->heap.requests && --failing->count > 0) failing->heap.fail_at++;
+    return test_heap_allocator(&failing->heap).reallocate(&failing->heap, block, size);
 }
 
-// Gives how many requests were made before the world was there, and in all.
-static void run(long fail_at, long count, long *opening, long *requests) {
-    int edits = 0;
-    drought dry = {{.fail_at = fail_at}, count};
+typedef struct request_counts {
+    long opening; // Those that opening the scene made.
+    long total;
+} request_counts;
+
+// Opens and plays the scene, with `count` requests refused from number `fail_at` on; -1 refuses none.
+static request_counts run_with_failure(long fail_at, long count) {
+    bool is_edited = false;
+    failing_heap failing = {{.fail_at = fail_at}, count};
     skulk_scene_options options;
     skulk_scene_options_init(&options);
-    options.allocator = (skulk_allocator){refuse_some, &dry};
-    options.files = (skulk_files){read_file, &edits};
+    options.allocator = (skulk_allocator){reallocate_or_refuse, &failing};
+    options.files = (skulk_files){read_file, &is_edited};
+
     skulk_scene *scene;
     skulk_error error;
     skulk_status status = skulk_scene_open("scene.lua", &options, &scene, &error);
     expect_success_or_no_memory(status, error.message);
-    *opening = dry.heap.requests;
-    if (status == SKULK_OK) play(scene, &edits);
-    *requests = dry.heap.requests;
-    dry.heap.fail_at = -1;
+    request_counts counts = {.opening = failing.heap.requests};
+    if (status == SKULK_OK) play(scene, &is_edited);
+    counts.total = failing.heap.requests;
+
+    // With memory back, the world must work, and then free all that it holds.
+    failing.heap.fail_at = -1;
     if (status == SKULK_OK) expect_it_still_works(skulk_scene_world(scene));
     skulk_scene_close(scene);
-    if (dry.heap.blocks != 0) test_fail("failing request %ld leaks %ld blocks", fail_at, dry.heap.blocks);
+    if (failing.heap.blocks != 0)
+        test_fail("failing request %ld leaks %ld blocks", fail_at, failing.heap.blocks);
+    return counts;
 }
 
 static void each_failed_allocation_gives_an_error_no_leak_and_a_world_that_works(void **state) {
     (void)state;
-    long opening, requests, ignored;
-    run(-1, 0, &opening, &requests);
-    assert_true(requests > opening + 100);
-    // Most requests are Lua's, in compiling; SKULK_TEST_THOROUGH leaves none out.
+    request_counts counts = run_with_failure(-1, 0);
+    assert_true(counts.total > counts.opening + 100);
+
+    // Most requests are Lua's, in compiling, so a sample of them fails. SKULK_TEST_THOROUGH leaves none out.
+    enum { OPENING_STRIDE = 17, PLAYING_STRIDE = 3, LASTING_FAILURE_STRIDE = 4 };
     bool is_thorough = getenv("SKULK_TEST_THOROUGH");
-    for (long at = 1; at <= requests; at += is_thorough ? 1 : at < opening ? 17 : 3) {
-        run(at, 2, &ignored, &ignored);
-        if (is_thorough || at % 4 == 0) run(at, LONG_MAX, &ignored, &ignored);
+    for (long at = 1; at <= counts.total;) {
+        run_with_failure(at, 2);
+        if (is_thorough || at % LASTING_FAILURE_STRIDE == 0) run_with_failure(at, LONG_MAX);
+
+        long stride = at < counts.opening ? OPENING_STRIDE : PLAYING_STRIDE;
+        at += is_thorough ? 1 : stride;
     }
 }
 

@@ -1,3 +1,4 @@
+-- Editing scripts and levels while the world plays.
 local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 

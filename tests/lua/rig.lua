@@ -1,6 +1,13 @@
 -- A world with scripts of its own in a temporary folder, and a record of its events.
 local skulk = require "skulk"
 
+---@class Rig
+---@field world table
+---@field scripts string The folder of its scripts.
+---@field events table[] All that have been collected.
+---@field rate number Steps in a second.
+---@field allows_errors? boolean Without it, an error event fails the test.
+---@field on_event? fun(event: table) Called with each event as it is collected.
 local rig = {}
 rig.__index = rig
 
@@ -10,6 +17,7 @@ rig.FIELD = { floors = { skulk.box(0, 0, 100, 100) } }
 
 local folders = 0
 
+---@return string # A new, empty folder.
 function rig.folder()
   folders = folders + 1
   local path = ("%s/%d-%d"):format(os.getenv "TMPDIR" or "/tmp", os.time(), folders)
@@ -28,6 +36,9 @@ function rig.read_file(path)
 end
 
 ---`scripts` has each module's text by name. One that starts with `{` is the table of a behaviour.
+---@param scripts? table<string, string>
+---@param options? table More keys for `skulk.world`.
+---@return Rig
 function rig.new(scripts, options)
   local self = setmetatable({ events = {}, rate = 60 }, rig)
   local scene = { level = rig.FIELD }
@@ -44,17 +55,23 @@ function rig.new(scripts, options)
 end
 
 ---A world with one agent of one behaviour, which is called "it".
+---@param behaviour string
+---@param spawn? table The agent's fields.
+---@param options? table
+---@return Rig rig
+---@return table agent
 function rig.one(behaviour, spawn, options)
   local self = rig.new({ it = behaviour }, options)
   return self, self:spawn("it", spawn)
 end
 
+---Writes or replaces the script `name`, with the prelude before it.
 function rig:write(name, text)
   if text:find "^%s*{" then text = "return skulk.behaviour " .. text end
   rig.write_file(("%s/%s.lua"):format(self.scripts, name), rig.PRELUDE .. text)
 end
 
----At (50, 50) unless told; `at = false` makes one without a body.
+---Spawns an agent at (50, 50), unless `fields` has an `at`. With `at = false` it has no body.
 function rig:spawn(behaviour, fields)
   local spawn = { behaviour = behaviour, at = { 50, 50 } }
   for key, value in pairs(fields or {}) do
@@ -64,11 +81,12 @@ function rig:spawn(behaviour, fields)
   return self.world:spawn(spawn)
 end
 
----A body that stands just where it is put.
+---Spawns a body that stands just where it is put.
 function rig:player(x, y, tag)
   return self.world:spawn { at = { x, y }, tag = tag or "Player", driven = true }
 end
 
+---Moves the world's events into `events`.
 function rig:collect()
   for _, event in ipairs(self.world:events()) do
     self.events[#self.events + 1] = event
@@ -99,18 +117,18 @@ function rig:play_until(done, most_seconds)
   return self.world.time - start
 end
 
+---Gives the events of a kind so far. With `name`, only those that have it, or that go to that state.
 function rig:of(kind, name)
   self:collect()
   local found = {}
   for _, event in ipairs(self.events) do
-    if event.kind == kind and (not name or event.name == name or event.to == name) then
-      found[#found + 1] = event
-    end
+    local has_name = not name or event.name == name or event.to == name
+    if event.kind == kind and has_name then found[#found + 1] = event end
   end
   return found
 end
 
----One key of each event of a kind, joined by spaces.
+---Gives one key of each event of a kind, joined by spaces.
 function rig:joined(kind, key)
   local words = {}
   for index, event in ipairs(self:of(kind)) do
@@ -130,12 +148,14 @@ function rig:fault(steps)
   return errors[1].message
 end
 
+---Fails unless `text` holds each of the other arguments, as plain text.
 function rig.contains(text, ...)
   for _, part in ipairs { ... } do
     if not tostring(text):find(part, 1, true) then error(("%q does not hold %q"):format(text, part), 2) end
   end
 end
 
+---Fails unless `run` raises an error that holds each of the other arguments.
 function rig.raises(run, ...)
   local ok, message = pcall(run)
   if ok then error("no error was raised", 2) end

@@ -1,3 +1,4 @@
+-- The conditions that look and listen, and the targets and claims that they give.
 local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 

@@ -1,3 +1,4 @@
+-- States, rules and handlers, and the order in which they run.
 local rig = require "tests.lua.rig"
 
 -- Gives every state a logging enter and exit.

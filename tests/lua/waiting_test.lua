@@ -1,3 +1,4 @@
+-- Tracks that wait: for time, conditions, moves, actions, races and trees.
 local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 
