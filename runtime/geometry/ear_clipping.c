@@ -37,12 +37,12 @@ static double ear_cut(const vec3 *points, const ear *ears, vec3 normal, uint32_t
 
 bool cut_into_triangles(const skulk_allocator *memory, ear_cutter *cutter, const vec3 *points, uint32_t count,
                         bool from_above) {
-    begin_part(cutter->work, WORK_FOR_POINT * (int64_t)count);
+    budget_begin_part(cutter->work, WORK_FOR_POINT * (int64_t)count);
     if (!spend(cutter->work, WORK_PER_PAIR * (int64_t)count * count) ||
         !array_reserve(memory, &cutter->ears, count) ||
         !array_reserve(memory, &cutter->corners, 3 * (size_t)count))
         return false;
-    end_part(cutter->work);
+    budget_end_part(cutter->work);
     cutter->corners.count = 3 * (count - 2);
     uint32_t *triangles = cutter->corners.items;
     vec3 normal = outline_normal(points, count);

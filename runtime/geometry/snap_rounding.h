@@ -4,25 +4,25 @@
 #ifndef SKULK_GEOMETRY_SNAP_ROUNDING_H
 #define SKULK_GEOMETRY_SNAP_ROUNDING_H
 
-#include "geometry/strokes.h"
+#include "geometry/segments.h"
 
-typedef struct piece {
+typedef struct fragment {
     uint32_t from, to; ///< In `points`.
-    uint32_t channel;
+    uint32_t shape;
     int32_t weight;
-} piece;
+} fragment;
 
 typedef struct arrangement {
     ipoint_array points; ///< Sorted by x, then y. The box's corners are among them.
-    ARRAY(piece) pieces;
+    ARRAY(fragment) fragments;
     sort_array order, passed;
     ARRAY(ibox) boxes;
     budget *work;
 } arrangement;
 
 /// The strokes lie in `box`. False if memory or `work` runs out.
-bool arrange(const skulk_allocator *memory, arrangement *out, const stroke *strokes, uint32_t count,
-             ibox box);
+bool snap_round(const skulk_allocator *memory, arrangement *out, const isegment *segments, uint32_t count,
+                ibox box);
 void arrangement_free(const skulk_allocator *memory, arrangement *arranged);
 
 #endif

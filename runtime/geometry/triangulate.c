@@ -2,25 +2,25 @@
 
 enum { WORK_PER_POINT = 200, WORK_PER_FLIP = 48, WORK_PER_STEP = 16, MOST_IN_ORDER = 512 };
 
-static uint32_t next(const triangulation *mesh, uint32_t e) { return mesh->halves.items[e].next; }
-static uint32_t origin(const triangulation *mesh, uint32_t e) { return mesh->halves.items[e].origin; }
+static uint32_t next(const triangulation *mesh, uint32_t e) { return mesh->half_edges.items[e].next; }
+static uint32_t origin(const triangulation *mesh, uint32_t e) { return mesh->half_edges.items[e].origin; }
 static ipoint start(const triangulation *mesh, uint32_t e) { return mesh->points[origin(mesh, e)]; }
 /// The corner of a half's triangle that is not on it.
 static ipoint apex(const triangulation *mesh, uint32_t e) { return start(mesh, next(mesh, e) ^ 1); }
 
 /// There is room for it. Returns the half that leaves `from`.
 static uint32_t add_edge(triangulation *mesh, uint32_t from, uint32_t to) {
-    uint32_t e = mesh->halves.count;
-    mesh->halves.items[e] = (half_edge){from, NONE, NONE, false};
-    mesh->halves.items[e + 1] = (half_edge){to, NONE, NONE, false};
-    mesh->halves.count += 2;
+    uint32_t e = mesh->half_edges.count;
+    mesh->half_edges.items[e] = (half_edge){from, NONE, NONE, false};
+    mesh->half_edges.items[e + 1] = (half_edge){to, NONE, NONE, false};
+    mesh->half_edges.count += 2;
     return e;
 }
 
 static void join(triangulation *mesh, uint32_t a, uint32_t b, uint32_t c) {
-    mesh->halves.items[a].next = b;
-    mesh->halves.items[b].next = c;
-    mesh->halves.items[c].next = a;
+    mesh->half_edges.items[a].next = b;
+    mesh->half_edges.items[b].next = c;
+    mesh->half_edges.items[c].next = a;
 }
 
 /// Turns an edge into the other diagonal of its two triangles.
@@ -28,8 +28,8 @@ static void flip(triangulation *mesh, uint32_t e) {
     uint32_t e1 = next(mesh, e), e2 = next(mesh, e1), t1 = next(mesh, e ^ 1), t2 = next(mesh, t1);
     mesh->leaving.items[origin(mesh, e)] = t1;
     mesh->leaving.items[origin(mesh, e ^ 1)] = e1;
-    mesh->halves.items[e].origin = origin(mesh, t2);
-    mesh->halves.items[e ^ 1].origin = origin(mesh, e2);
+    mesh->half_edges.items[e].origin = origin(mesh, t2);
+    mesh->half_edges.items[e ^ 1].origin = origin(mesh, e2);
     join(mesh, e, e2, t1);
     join(mesh, e ^ 1, t2, e1);
 }
@@ -48,8 +48,8 @@ static bool improve(const skulk_allocator *memory, triangulation *mesh, bool aft
     index_array *stack = &mesh->doubtful;
     while (stack->count) {
         uint32_t e = stack->items[--stack->count];
-        const half_edge *pair = &mesh->halves.items[e & ~1U];
-        if (pair[0].mark != NONE || pair[0].outside || pair[1].outside ||
+        const half_edge *pair = &mesh->half_edges.items[e & ~1U];
+        if (pair[0].constraint != NONE || pair[0].is_outside || pair[1].is_outside ||
             !in_circle(start(mesh, e), start(mesh, e ^ 1), apex(mesh, e), apex(mesh, e ^ 1)))
             continue;
         if (!spend(mesh->work, WORK_PER_FLIP) || !array_reserve(memory, stack, stack->count + 4))
@@ -74,15 +74,15 @@ static uint32_t way_out(const triangulation *mesh, uint32_t e, ipoint at) {
 
 /// A half of a triangle that holds `at`.
 static uint32_t find_triangle(const triangulation *mesh, uint32_t e, ipoint at) {
-    if (mesh->halves.items[e].outside) e ^= 1;
-    for (uint32_t steps = 0; steps < mesh->halves.count; steps++) {
+    if (mesh->half_edges.items[e].is_outside) e ^= 1;
+    for (uint32_t steps = 0; steps < mesh->half_edges.count; steps++) {
         uint32_t out = way_out(mesh, e, at);
         if (out == NONE) return e;
         spend(mesh->work, 2 * WORK_PER_STEP);
         e = out ^ 1;
     }
     // Among triangles that are not quite Delaunay, a walk can go round in a circle.
-    for (e = 0; mesh->halves.items[e].outside || way_out(mesh, e, at) != NONE;) e++;
+    for (e = 0; mesh->half_edges.items[e].is_outside || way_out(mesh, e, at) != NONE;) e++;
     return e;
 }
 
@@ -99,13 +99,13 @@ static void split_side(triangulation *mesh, uint32_t to_point, uint32_t from_poi
 static void insert_on_edge(triangulation *mesh, uint32_t e, uint32_t point) {
     uint32_t from = origin(mesh, e), after = next(mesh, e), twin_after = next(mesh, e ^ 1);
     uint32_t first = add_edge(mesh, from, point);
-    mesh->halves.items[e].origin = point;
+    mesh->half_edges.items[e].origin = point;
     mesh->leaving.items[from] = first;
     mesh->leaving.items[point] = e;
     split_side(mesh, first, e, after);
-    if (mesh->halves.items[e ^ 1].outside) {
-        mesh->halves.items[e ^ 1].next = first ^ 1;
-        mesh->halves.items[first ^ 1] = (half_edge){point, twin_after, NONE, true};
+    if (mesh->half_edges.items[e ^ 1].is_outside) {
+        mesh->half_edges.items[e ^ 1].next = first ^ 1;
+        mesh->half_edges.items[first ^ 1] = (half_edge){point, twin_after, NONE, true};
     } else {
         split_side(mesh, e ^ 1, first ^ 1, twin_after);
     }
@@ -133,11 +133,11 @@ static void start_with_box(triangulation *mesh, uint32_t count) {
     while (mesh->points[corners[1] - 1].x == mesh->points[count - 1].x) corners[1]--;
     while (mesh->points[corners[3] + 1].x == mesh->points[0].x) corners[3]++;
     for (uint32_t i = 0; i < count; i++) mesh->leaving.items[i] = NONE;
-    mesh->halves.count = mesh->marks.count = mesh->doubtful.count = 0;
+    mesh->half_edges.count = mesh->constraints.count = mesh->doubtful.count = 0;
     for (uint32_t i = 0; i < 4; i++) {
         uint32_t e = mesh->leaving.items[corners[i]] = add_edge(mesh, corners[i], corners[(i + 1) % 4]);
-        mesh->halves.items[e + 1].outside = true;
-        mesh->halves.items[e + 1].next = (e + 7) % 8;
+        mesh->half_edges.items[e + 1].is_outside = true;
+        mesh->half_edges.items[e + 1].next = (e + 7) % 8;
     }
     uint32_t diagonal = add_edge(mesh, corners[2], corners[0]);
     join(mesh, 0, 2, diagonal);
@@ -151,7 +151,8 @@ static uint32_t half_toward(const triangulation *mesh, uint32_t from, ipoint to)
         ipoint edge = ipoint_sub(start(mesh, e ^ 1), at);
         int64_t side = cross(along, edge);
         if (side == 0 && dot(along, edge) > 0) return e;
-        if (side < 0 && !mesh->halves.items[e].outside && cross(along, ipoint_sub(apex(mesh, e), at)) > 0)
+        if (side < 0 && !mesh->half_edges.items[e].is_outside &&
+            cross(along, ipoint_sub(apex(mesh, e), at)) > 0)
             return e;
         spend(mesh->work, WORK_PER_STEP / 2);
     }
@@ -187,7 +188,7 @@ static bool clear_the_way(const skulk_allocator *memory, triangulation *mesh, ui
     return true;
 }
 
-static bool insert_piece(const skulk_allocator *memory, triangulation *mesh, piece edge) {
+static bool insert_piece(const skulk_allocator *memory, triangulation *mesh, fragment edge) {
     ipoint to = mesh->points[edge.to];
     while (edge.from != edge.to) {
         uint32_t e = half_toward(mesh, edge.from, to);
@@ -195,13 +196,14 @@ static bool insert_piece(const skulk_allocator *memory, triangulation *mesh, pie
             if (!clear_the_way(memory, mesh, e, to)) return false;
             e = half_toward(mesh, edge.from, to);
         }
-        if (!spend(mesh->work, WORK_PER_STEP) || !array_reserve(memory, &mesh->marks, mesh->marks.count + 2))
+        if (!spend(mesh->work, WORK_PER_STEP) ||
+            !array_reserve(memory, &mesh->constraints, mesh->constraints.count + 2))
             return false;
         for (uint32_t side = 0; side < 2; side++) {
-            half_edge *half = &mesh->halves.items[e ^ side];
-            mesh->marks.items[mesh->marks.count] =
-                (edge_mark){edge.channel, half->mark, side ? -edge.weight : edge.weight};
-            half->mark = mesh->marks.count++;
+            half_edge *half = &mesh->half_edges.items[e ^ side];
+            mesh->constraints.items[mesh->constraints.count] =
+                (edge_constraint){edge.shape, half->constraint, side ? -edge.weight : edge.weight};
+            half->constraint = mesh->constraints.count++;
         }
         edge.from = origin(mesh, e ^ 1);
     }
@@ -235,7 +237,7 @@ static bool insert_points(const skulk_allocator *memory, triangulation *mesh, ui
 bool triangulate(const skulk_allocator *memory, triangulation *out, const arrangement *arranged) {
     uint32_t count = arranged->points.count;
     if (!spend(out->work, WORK_PER_POINT * (int64_t)count) ||
-        !array_reserve(memory, &out->halves, 6 * (size_t)count) ||
+        !array_reserve(memory, &out->half_edges, 6 * (size_t)count) ||
         !array_reserve(memory, &out->leaving, count) || !array_reserve(memory, &out->doubtful, 4))
         return false;
     out->points = arranged->points.items;
@@ -245,15 +247,16 @@ bool triangulate(const skulk_allocator *memory, triangulation *out, const arrang
     while (2 * stride < count) stride *= 2;
     for (; stride > 0; stride /= 2)
         if (!insert_points(memory, out, count, stride)) return false;
-    uint32_t pieces = arranged->pieces.count, step = scattering_step(pieces);
-    for (uint32_t done = 0, k = 0; done < pieces; done++, k += k + step < pieces ? step : step - pieces)
-        if (!insert_piece(memory, out, arranged->pieces.items[k])) return false;
+    uint32_t fragments = arranged->fragments.count, step = scattering_step(fragments);
+    for (uint32_t done = 0, k = 0; done < fragments;
+         done++, k += k + step < fragments ? step : step - fragments)
+        if (!insert_piece(memory, out, arranged->fragments.items[k])) return false;
     return improve(memory, out, false);
 }
 
 void triangulation_free(const skulk_allocator *memory, triangulation *mesh) {
-    array_free(memory, &mesh->halves);
-    array_free(memory, &mesh->marks);
+    array_free(memory, &mesh->half_edges);
+    array_free(memory, &mesh->constraints);
     array_free(memory, &mesh->leaving);
     array_free(memory, &mesh->doubtful);
     array_free(memory, &mesh->crossing);

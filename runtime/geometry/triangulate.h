@@ -7,20 +7,22 @@
 /// Half of an edge, with its triangle on its left. Halves come in pairs: the other of `e` is `e ^ 1`.
 typedef struct half_edge {
     uint32_t origin, next;
-    uint32_t mark; ///< The first of the marks on this half, or NONE.
-    bool outside;  ///< It runs round the outside of the box.
+    uint32_t constraint; ///< The first of the marks on this half, or NONE.
+    bool is_outside;     ///< It runs round the outside of the box.
 } half_edge;
 
+static inline uint32_t half_edge_twin(uint32_t edge) { return edge ^ 1; }
+
 /// Stepping onto a half's triangle, across that half, changes a channel's winding by `weight`.
-typedef struct edge_mark {
-    uint32_t channel, next;
+typedef struct edge_constraint {
+    uint32_t shape, next;
     int32_t weight;
-} edge_mark;
+} edge_constraint;
 
 typedef struct triangulation {
     const ipoint *points;
-    ARRAY(half_edge) halves;
-    ARRAY(edge_mark) marks;
+    ARRAY(half_edge) half_edges;
+    ARRAY(edge_constraint) constraints;
     index_array leaving; ///< For each point, a half that starts there.
     index_array doubtful, crossing;
     budget *work;

@@ -1,6 +1,6 @@
 // Closes the cracks that rounding opens between shapes which touch along a slanted edge.
 #include "geometry/box_tree.h"
-#include "geometry/strokes.h"
+#include "geometry/segments.h"
 
 /// Rounding a point and both ends of an edge can part them by up to the square root of 2.
 #define WELD_DISTANCE 1.5
@@ -10,15 +10,15 @@ typedef struct welder {
     const skulk_allocator *memory;
     ipoint_array ends;
     box_tree tree;
-    stroke edge;
+    isegment edge;
     sort_array near; ///< The ends that `edge` must pass, by their distance along it.
     budget work;
     bool failed;
 } welder;
 
-static bool index_ends(welder *weld, const stroke_array *strokes) {
-    for (uint32_t i = 0; i < strokes->count; i++) {
-        const stroke *edge = &strokes->items[i];
+static bool index_ends(welder *weld, const segment_array *segments) {
+    for (uint32_t i = 0; i < segments->count; i++) {
+        const isegment *edge = &segments->items[i];
         bool starts_anew = i == 0 || !same_point(edge->from, edge[-1].to);
         if ((starts_anew &&
              !array_push(weld->memory, &weld->near, (sort_item){point_key(edge->from), 2 * i})) ||
@@ -28,7 +28,7 @@ static bool index_ends(welder *weld, const stroke_array *strokes) {
     if (!sort_array_sort(weld->memory, &weld->near)) return false;
     for (uint32_t i = 0; i < weld->near.count; i++) {
         sort_item end = weld->near.items[i];
-        const stroke *edge = &strokes->items[end.index / 2];
+        const isegment *edge = &segments->items[end.index / 2];
         if (i > 0 && end.key == weld->near.items[i - 1].key) continue;
         if (!array_push(weld->memory, &weld->ends, end.index & 1 ? edge->to : edge->from)) return false;
     }
@@ -47,39 +47,39 @@ static bool index_ends(welder *weld, const stroke_array *strokes) {
 static bool note_end(void *user, uint32_t item) {
     welder *weld = user;
     ipoint along = ipoint_sub(weld->edge.to, weld->edge.from), end = weld->ends.items[item];
-    if (passes_within(&weld->edge, end, WELD_DISTANCE))
+    if (segment_passes_within(&weld->edge, end, WELD_DISTANCE))
         weld->failed = !array_push(weld->memory, &weld->near,
                                    (sort_item){(uint64_t)dot(along, ipoint_sub(end, weld->edge.from)), item});
     return !weld->failed;
 }
 
-static bool weld_stroke(welder *weld, stroke_array *strokes, uint32_t index) {
-    stroke edge = weld->edge = strokes->items[index];
+static bool weld_stroke(welder *weld, segment_array *segments, uint32_t index) {
+    isegment edge = weld->edge = segments->items[index];
     weld->near.count = 0;
     int64_t nodes = box_tree_along(&weld->tree, (vec3){edge.from.x, edge.from.y, 0},
                                    (vec3){edge.to.x, edge.to.y, 0}, note_end, weld);
     if (weld->failed || !sort_array_sort(weld->memory, &weld->near)) return false;
     for (uint32_t i = 0; i < weld->near.count; i++) {
         ipoint at = weld->ends.items[weld->near.items[i].index];
-        if (!array_push(weld->memory, strokes,
-                        (stroke){edge.from, at, edge.from, at, edge.channel, edge.weight}))
+        if (!array_push(weld->memory, segments,
+                        (isegment){edge.from, at, edge.from, at, edge.shape, edge.weight}))
             return false;
         edge.from = edge.line_from = at;
     }
-    strokes->items[index] = edge;
+    segments->items[index] = edge;
     spend(&weld->work, WORK_PER_NODE * nodes + WORK_PER_BEND * (int64_t)weld->near.count);
     return true;
 }
 
-bool strokes_weld(const skulk_allocator *memory, stroke_array *strokes) {
+bool segments_weld(const skulk_allocator *memory, segment_array *segments) {
     // Only a tangle can use up this much, and the rest of that is left unwelded.
     welder weld = {.memory = memory, .work.left = MOST_EXCESS / 2};
     bool done = true;
-    for (uint32_t i = 0, count = strokes->count; done && i < count && weld.work.left >= 0; i++) {
-        if (!is_slanted(&strokes->items[i])) continue;
-        begin_part(&weld.work, WORK_FOR_STROKE);
-        done = (weld.ends.count || index_ends(&weld, strokes)) && weld_stroke(&weld, strokes, i);
-        end_part(&weld.work);
+    for (uint32_t i = 0, count = segments->count; done && i < count && weld.work.left >= 0; i++) {
+        if (!segment_is_slanted(&segments->items[i])) continue;
+        budget_begin_part(&weld.work, WORK_FOR_STROKE);
+        done = (weld.ends.count || index_ends(&weld, segments)) && weld_stroke(&weld, segments, i);
+        budget_end_part(&weld.work);
     }
     array_free(memory, &weld.ends);
     array_free(memory, &weld.near);

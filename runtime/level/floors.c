@@ -10,11 +10,11 @@ uint32_t floors_level_surface(prepared_level *prepared, double height, double cl
 }
 
 /// The id of a new channel on `surface`. NONE if that is, or memory runs out.
-static uint32_t add_channel(prepared_level *prepared, channel_kind kind, uint32_t surface_id) {
+static uint32_t add_channel(prepared_level *prepared, shape_role kind, uint32_t surface_id) {
     if (surface_id == NONE) return NONE;
     const surface *plane = &prepared->surfaces.items[surface_id];
-    channel made = {kind, surface_id, {0, 0}, prepared->box, plane->low, plane->high};
-    return array_push(&prepared->memory, &prepared->channels, made) ? prepared->channels.count - 1 : NONE;
+    prepared_shape made = {kind, surface_id, {0, 0}, prepared->box, plane->low, plane->high};
+    return array_push(&prepared->memory, &prepared->shapes, made) ? prepared->shapes.count - 1 : NONE;
 }
 
 static ipoint grid_corner(const prepared_level *prepared, const level_grid *grid, uint32_t x, uint32_t y) {
@@ -29,8 +29,8 @@ typedef struct run {
 } run;
 
 static bool add_run(prepared_level *prepared, ipoint start, ipoint end, int32_t side, uint32_t channel_id) {
-    return side == 0 || strokes_add(&prepared->memory, &prepared->strokes, side > 0 ? start : end,
-                                    side > 0 ? end : start, channel_id);
+    return side == 0 || segments_add(&prepared->memory, &prepared->segments, side > 0 ? start : end,
+                                     side > 0 ? end : start, channel_id);
 }
 
 /// Outlines the cells that are at least `least`. `columns` has an idle run for each line between columns, and
@@ -95,8 +95,8 @@ static bool add_grid(prepared_level *prepared, const level_grid *grid) {
     double scale = prepared->lattice.scale,
            size = (double)count * grid->cell_width * grid->cell_depth * scale * scale;
     uint32_t plane = floors_level_surface(prepared, grid->origin.z, prepared->climb, 2 * size);
-    uint32_t floor_id = add_channel(prepared, CHANNEL_FLOOR, plane),
-             pit_id = add_channel(prepared, CHANNEL_PIT, plane);
+    uint32_t floor_id = add_channel(prepared, ROLE_FLOOR, plane),
+             pit_id = add_channel(prepared, ROLE_PIT, plane);
     run *columns = memory_zeroed(&prepared->memory, grid->width + 1, sizeof *columns);
     uint8_t *empty = memory_zeroed(&prepared->memory, grid->width, 1);
     bool added = floor_id != NONE && pit_id != NONE && columns && empty &&
@@ -140,9 +140,9 @@ static bool add_plane(floor_builder *builder, const vec3 *points, uint32_t count
         return false;
     plane.size = fabs(outline_area(builder->outline.items, builder->outline.count));
     if (!prepared->flat && !array_push(&prepared->memory, &prepared->surfaces, plane)) return false;
-    uint32_t id = add_channel(prepared, CHANNEL_FLOOR, prepared->surfaces.count - 1);
-    return id != NONE && strokes_add_outline(&prepared->memory, &prepared->strokes, builder->outline.items,
-                                             builder->outline.count, id);
+    uint32_t id = add_channel(prepared, ROLE_FLOOR, prepared->surfaces.count - 1);
+    return id != NONE && segments_add_outline(&prepared->memory, &prepared->segments, builder->outline.items,
+                                              builder->outline.count, id);
 }
 
 /// Adds an outline as one surface if it is plane, and else as one for each of its triangles.
@@ -164,25 +164,25 @@ static bool add_outline(floor_builder *builder, const vec3 *points, uint32_t cou
 static bool add_level_faces(floor_builder *builder, const skulk_level *level) {
     prepared_level *prepared = builder->prepared;
     if (!sort_array_sort(&prepared->memory, &builder->level_faces)) return false;
-    uint32_t id = NONE, first = prepared->strokes.count;
+    uint32_t id = NONE, first = prepared->segments.count;
     for (uint32_t i = 0; i < builder->level_faces.count; i++) {
         const sort_item *face = &builder->level_faces.items[i];
         const level_shape *shape = &level->shapes.items[face->index];
         const vec3 *points = &level->points.items[shape->first];
         if (i == 0 || face->key != face[-1].key)
-            id = add_channel(prepared, CHANNEL_FLOOR, floors_level_surface(prepared, points[0].z, 0, 0));
-        uint32_t before = prepared->strokes.count;
+            id = add_channel(prepared, ROLE_FLOOR, floors_level_surface(prepared, points[0].z, 0, 0));
+        uint32_t before = prepared->segments.count;
         ipoint_array *outline = &builder->outline;
         if (id == NONE ||
             !lattice_outline(&prepared->memory, &prepared->lattice, points, shape->count, outline) ||
-            !strokes_add_outline(&prepared->memory, &prepared->strokes, outline->items, outline->count, id))
+            !segments_add_outline(&prepared->memory, &prepared->segments, outline->items, outline->count, id))
             return false;
         double area = outline_area(outline->items, outline->count);
-        prepared->surfaces.items[prepared->channels.items[id].index].size += fabs(area);
-        for (uint32_t k = before; area < 0 && k < prepared->strokes.count; k++)
-            prepared->strokes.items[k].weight = -1;
+        prepared->surfaces.items[prepared->shapes.items[id].index].size += fabs(area);
+        for (uint32_t k = before; area < 0 && k < prepared->segments.count; k++)
+            prepared->segments.items[k].weight = -1;
     }
-    return strokes_cancel(&prepared->memory, &prepared->strokes, first);
+    return segments_cancel(&prepared->memory, &prepared->segments, first);
 }
 
 static bool add_shapes(floor_builder *builder, const skulk_level *level) {

@@ -61,9 +61,9 @@ static void measure(prepared_level *prepared, const skulk_level *level) {
     prepared->climb = level->max_climb;
 }
 
-channel prepared_shape_channel(const prepared_level *prepared, channel_kind kind, const vec3 *points,
-                               size_t count, ibox box) {
-    channel made = {.kind = kind, .box = box, .low = INFINITY, .high = -INFINITY};
+prepared_shape prepared_shape_channel(const prepared_level *prepared, shape_role kind, const vec3 *points,
+                                      size_t count, ibox box) {
+    prepared_shape made = {.role = kind, .box = box, .low = INFINITY, .high = -INFINITY};
     // A shape stands on a floor up to a step above its top, or hangs over one up to two below its bottom.
     double slack = prepared->climb + 16 / prepared->lattice.scale;
     for (size_t i = 0; i < count; i++) {
@@ -74,7 +74,7 @@ channel prepared_shape_channel(const prepared_level *prepared, channel_kind kind
     return made;
 }
 
-bool channel_reaches(const channel *shape, const surface *plane) {
+bool shape_reaches_surface(const prepared_shape *shape, const surface *plane) {
     if (plane->high < shape->low || plane->low > shape->high) return false;
     ibox box = shape->box;
     vec2 lowest = {plane->slope_x > 0 ? box.low.x : box.high.x, plane->slope_y > 0 ? box.low.y : box.high.y};
@@ -128,7 +128,7 @@ static bool add_gated_outline(prepared_level *prepared, const ipoint_array *outl
         for (int64_t k = 1; k <= parts; k++) {
             ipoint next = {from.x + scale_exactly(to.x - from.x, k, parts),
                            from.y + scale_exactly(to.y - from.y, k, parts)};
-            if (!strokes_add(&prepared->memory, &prepared->strokes, last, next, channel_id)) return false;
+            if (!segments_add(&prepared->memory, &prepared->segments, last, next, channel_id)) return false;
             last = next;
         }
     }
@@ -151,21 +151,19 @@ static bool add_area(prepared_level *prepared, const level_shape *shape, ibox bo
 static bool add_overlay(prepared_level *prepared, const level_shape *shape, const vec3 *points,
                         ipoint_array *outline) {
     if (!lattice_outline(&prepared->memory, &prepared->lattice, points, shape->count, outline)) return false;
-    channel_kind kind = shape->kind == SHAPE_WALL  ? CHANNEL_WALL
-                        : shape->kind == SHAPE_PIT ? CHANNEL_PIT
-                                                   : CHANNEL_AREA;
-    channel made = prepared_shape_channel(prepared, kind, points, shape->count,
-                                          outline_box(outline->items, outline->count));
+    shape_role kind = shape->kind == SHAPE_WALL ? ROLE_WALL : shape->kind == SHAPE_PIT ? ROLE_PIT : ROLE_AREA;
+    prepared_shape made = prepared_shape_channel(prepared, kind, points, shape->count,
+                                                 outline_box(outline->items, outline->count));
     // Where a pit has no floor to lie on, it lies on a surface of its own.
-    if (kind == CHANNEL_PIT)
+    if (kind == ROLE_PIT)
         made.index = floors_level_surface(
             prepared, is_ground(points[0].z) ? prepared->bounds.low.z : points[0].z, 0, 0);
-    if (made.index == NONE || (kind == CHANNEL_AREA && !add_area(prepared, shape, made.box, &made.index)))
+    if (made.index == NONE || (kind == ROLE_AREA && !add_area(prepared, shape, made.box, &made.index)))
         return false;
-    uint32_t id = prepared->channels.count;
-    if (!array_push(&prepared->memory, &prepared->channels, made)) return false;
-    if (kind == CHANNEL_AREA) return add_gated_outline(prepared, outline, id);
-    return strokes_add_outline(&prepared->memory, &prepared->strokes, outline->items, outline->count, id);
+    uint32_t id = prepared->shapes.count;
+    if (!array_push(&prepared->memory, &prepared->shapes, made)) return false;
+    if (kind == ROLE_AREA) return add_gated_outline(prepared, outline, id);
+    return segments_add_outline(&prepared->memory, &prepared->segments, outline->items, outline->count, id);
 }
 
 static bool add_solid(prepared_level *prepared, ear_cutter *cutter, const vec3 *points, uint32_t count) {
@@ -180,7 +178,7 @@ static bool add_solid(prepared_level *prepared, ear_cutter *cutter, const vec3 *
 static bool add_shapes(prepared_level *prepared, const skulk_level *level, ear_cutter *cutter) {
     ipoint_array outline = {0};
     bool added = array_push(&prepared->memory, &prepared->areas, (prepared_area){NONE, 1, prepared->box});
-    for (uint32_t i = 0; added && i < level->shapes.count && prepared->strokes.count <= MOST_EDGES; i++) {
+    for (uint32_t i = 0; added && i < level->shapes.count && prepared->segments.count <= MOST_EDGES; i++) {
         const level_shape *shape = &level->shapes.items[i];
         const vec3 *points = &level->points.items[shape->first];
         if (shape->kind == SHAPE_SOLID)
@@ -235,9 +233,9 @@ static skulk_status add_strokes(prepared_level *prepared, const skulk_level *lev
                          "too many solids, or floors that are not plane, have hundreds of points; the limit "
                          "is about 50 of 1,000 points, so cut them into smaller faces");
     if (!added) return error_no_memory(error);
-    if (prepared->strokes.count > MOST_EDGES) return refuse_edges(error);
+    if (prepared->segments.count > MOST_EDGES) return refuse_edges(error);
     if (is_hopeless_tangle(prepared)) return refuse_tangle(0, error);
-    return strokes_weld(&prepared->memory, &prepared->strokes) ? SKULK_OK : error_no_memory(error);
+    return segments_weld(&prepared->memory, &prepared->segments) ? SKULK_OK : error_no_memory(error);
 }
 
 static skulk_status fill(prepared_level *prepared, const skulk_level *level, skulk_error *error) {
@@ -273,10 +271,10 @@ void prepared_level_release(prepared_level *prepared) {
     for (uint32_t i = 0; i < prepared->names.count; i++) memory_free(&memory, prepared->names.items[i]);
     for (uint32_t i = 0; i < prepared->links.count; i++)
         memory_free(&memory, prepared->links.items[i].action);
-    array_free(&memory, &prepared->strokes);
-    array_free(&memory, &prepared->channels);
+    array_free(&memory, &prepared->segments);
+    array_free(&memory, &prepared->shapes);
     array_free(&memory, &prepared->surfaces);
-    array_free(&memory, &prepared->cuts);
+    array_free(&memory, &prepared->collisions);
     array_free(&memory, &prepared->areas);
     array_free(&memory, &prepared->links);
     array_free(&memory, &prepared->names);

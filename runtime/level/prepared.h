@@ -3,7 +3,7 @@
 #define SKULK_LEVEL_PREPARED_H
 
 #include "geometry/box_tree.h"
-#include "geometry/strokes.h"
+#include "geometry/segments.h"
 
 /// A plane that some floor lies in. Heights are in the level's units, and slopes per lattice unit.
 typedef struct surface {
@@ -14,26 +14,28 @@ typedef struct surface {
     double size;  ///< Where two surfaces run into each other, the smaller is the floor.
 } surface;
 
-typedef enum channel_kind {
-    CHANNEL_FLOOR,
-    CHANNEL_WALL,
-    CHANNEL_PIT,
-    CHANNEL_AREA,
+typedef enum shape_role {
+    ROLE_FLOOR,
+    ROLE_WALL,
+    ROLE_PIT,
+    ROLE_AREA,
     CHANNEL_OBSTACLE,
-    CHANNEL_ROOM, ///< Where it winds above zero, a body is clear of every wall.
-    CHANNEL_BAND  ///< Too near one wall, on the surfaces that it lists.
-} channel_kind;
+    ROLE_FREE_SPACE, ///< Where it winds above zero, a body is clear of every wall.
+    ROLE_WALL_MARGIN ///< Too near one wall, on the surfaces that it lists.
+} shape_role;
 
-typedef struct channel {
-    channel_kind kind;
+typedef struct prepared_shape {
+    shape_role role;
     uint32_t index; ///< A surface for floors and pits, or an area.
     range surfaces; ///< Of a band.
     /// Other shapes apply to the surfaces that come between these heights inside this box.
     ibox box;
     double low, high;
-} channel;
+} prepared_shape;
 
-typedef ARRAY(channel) channel_array;
+typedef ARRAY(prepared_shape) prepared_shape_array;
+
+enum { PLAIN_FLOOR_AREA = 0 };
 
 /// Areas of one name and cost are one area. Area 0 is plain floor.
 typedef struct prepared_area {
@@ -65,10 +67,10 @@ typedef struct prepared_level {
     bool flat;     ///< All floor is at one height, on surface 0.
     bool stacked;  ///< Some floor lies over another.
     bool surveyed; ///< `stacked` and `cuts` are known.
-    stroke_array strokes;
-    channel_array channels;
+    segment_array segments;
+    prepared_shape_array shapes;
     ARRAY(surface) surfaces;
-    sort_array cuts; ///< Sorted keys, from cut_key, of the surfaces that run into each other.
+    sort_array collisions; ///< Sorted keys, from collision_key, of the surfaces that run into each other.
     ARRAY(prepared_area) areas;
     ARRAY(prepared_link) links;
     ARRAY(char *) names;
@@ -91,8 +93,8 @@ static inline const char *prepared_name(const prepared_level *prepared, uint32_t
 }
 
 /// A channel for a shape with these points, which lies in `box`.
-channel prepared_shape_channel(const prepared_level *prepared, channel_kind kind, const vec3 *points,
-                               size_t count, ibox box);
+prepared_shape prepared_shape_channel(const prepared_level *prepared, shape_role kind, const vec3 *points,
+                                      size_t count, ibox box);
 
 static inline double surface_height(const surface *plane, vec2 at) {
     return clamp(plane->height + plane->slope_x * (at.x - plane->anchor.x) +
@@ -100,7 +102,9 @@ static inline double surface_height(const surface *plane, vec2 at) {
                  plane->low, plane->high);
 }
 
-static inline uint64_t cut_key(uint32_t winner, uint32_t loser) { return (uint64_t)winner << 32 | loser; }
+static inline uint64_t collision_key(uint32_t winner, uint32_t loser) {
+    return (uint64_t)winner << 32 | loser;
+}
 
 /// Whether a body can step between two surfaces across the edge from `a` to `b`.
 bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other, ipoint a, ipoint b);
@@ -108,6 +112,6 @@ bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other,
 void surface_reach(const prepared_level *prepared, uint32_t id, double *lowest, double *highest);
 /// Whether two surfaces come within a step of each other over a triangle.
 bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t other, const ipoint corners[3]);
-bool channel_reaches(const channel *shape, const surface *plane);
+bool shape_reaches_surface(const prepared_shape *shape, const surface *plane);
 
 #endif

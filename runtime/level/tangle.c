@@ -9,18 +9,18 @@ enum { SAMPLE = 2048, LEAST_STROKES = 1 << 17, LEAST_HITS = 12 };
 #define WHAT_IS_ALLOWED "the limit is about 100,000 crossings, besides a few for each corner"
 
 bool is_hopeless_tangle(const prepared_level *prepared) {
-    uint32_t count = prepared->strokes.count, stride = count / SAMPLE, hits = 0;
+    uint32_t count = prepared->segments.count, stride = count / SAMPLE, hits = 0;
     if (count < LEAST_STROKES) return false;
-    const stroke *sample[SAMPLE];
+    const isegment *sample[SAMPLE];
     bool is_paired[SAMPLE] = {false};
     for (uint32_t i = 0; i < SAMPLE; i++) {
-        const stroke *edge = sample[i] = &prepared->strokes.items[i * stride + random_mix(i + 1) % stride];
-        const channel *shape = &prepared->channels.items[edge->channel];
+        const isegment *edge = sample[i] = &prepared->segments.items[i * stride + random_mix(i + 1) % stride];
+        const prepared_shape *shape = &prepared->shapes.items[edge->shape];
         if (!boxes_meet(box_around(edge->from, edge->to), prepared->box)) continue;
         // Each stroke of the sample counts in one crossing at most, so that no few long ones can decide.
         for (uint32_t k = 0; k < i && !is_paired[i]; k++) {
-            const channel *other = &prepared->channels.items[sample[k]->channel];
-            if (is_paired[k] || !strokes_cross(edge, sample[k]) || shape->low > other->high ||
+            const prepared_shape *other = &prepared->shapes.items[sample[k]->shape];
+            if (is_paired[k] || !segments_cross(edge, sample[k]) || shape->low > other->high ||
                 other->low > shape->high)
                 continue;
             is_paired[i] = is_paired[k] = true;

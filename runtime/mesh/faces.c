@@ -1,202 +1,251 @@
+// Makes faces in four steps. Each layer of each triangle becomes a polygon. Neighbouring polygons are paired
+// as twins. Diagonals are removed wherever the result stays convex. What is left is copied into the mesh.
 #include "mesh/faces.h"
+
+#include "mesh/pools.h"
 
 enum { WORK_PER_SIDE = 64, WORK_PER_PAIR = 2 };
 
-static range layers_of(const layering *found, uint32_t half) {
-    uint32_t id = found->region_of.items[half];
-    return id == NONE ? (range){0, 0} : found->regions.items[id].layers;
-}
+/// Gives each half-edge a run of sides, one for each of its layers, and makes room for them all.
+static bool reserve_sides(const skulk_allocator *memory, face_merger *merger, uint32_t edge_count,
+                          const layering *layering) {
+    if (!array_reserve(memory, &merger->first_side, edge_count)) return false;
 
-static bool add_sides(const skulk_allocator *memory, face_maker *maker, const triangulation *triangles,
-                      const layering *found) {
-    const half_edge *halves = triangles->halves.items;
     size_t total = 0;
-    if (!array_reserve(memory, &maker->first_side, triangles->halves.count)) return false;
-    uint32_t *first = maker->first_side.items;
-    for (uint32_t e = 0; e < triangles->halves.count; e++) {
-        first[e] = (uint32_t)total;
-        int64_t count = layers_of(found, e).count;
-        total += (size_t)count;
-        if (!spend(found->work,
-                   count * (WORK_PER_SIDE + WORK_PER_PAIR * (int64_t)layers_of(found, e ^ 1).count)))
-            return false;
+    for (uint32_t edge = 0; edge < edge_count; edge++) {
+        int64_t own = layering_layers_at(layering, edge).count;
+        int64_t opposite = layering_layers_at(layering, half_edge_twin(edge)).count;
+        if (!spend(layering->work, own * (WORK_PER_SIDE + WORK_PER_PAIR * opposite))) return false;
+
+        merger->first_side.items[edge] = (uint32_t)total;
+        total += (size_t)own;
     }
-    if (!array_reserve(memory, &maker->sides, total) || !array_reserve(memory, &maker->diagonals, total))
-        return false;
-    maker->sides.count = (uint32_t)total;
-    for (uint32_t e = 0; e < triangles->halves.count; e++) {
-        range list = layers_of(found, e);
-        uint32_t next = halves[e].next;
-        for (uint32_t k = 0; k < list.count; k++)
-            maker->sides.items[first[e] + k] = (face_side){triangles->points[halves[e].origin],
-                                                           first[next] + k,
-                                                           first[halves[next].next] + k,
-                                                           NONE,
-                                                           list.first + k,
-                                                           NONE};
-    }
+
+    // At most half of the sides are listed as diagonals, which leaves the room that sorting them needs.
+    if (!array_reserve(memory, &merger->sides, total)) return false;
+    if (!array_reserve(memory, &merger->diagonals, total)) return false;
+    merger->sides.count = (uint32_t)total;
+    merger->diagonals.count = 0;
     return true;
 }
 
-/// Pairs the layers on either side of an edge: each with its own surface if it can, else with one that it
-/// meets.
-static void pair_sides(face_maker *maker, const prepared_level *level, const layering *found, uint32_t e) {
-    uint32_t left = layers_of(found, e).count, right = layers_of(found, e ^ 1).count;
-    uint32_t first = maker->first_side.items[e], second = maker->first_side.items[e ^ 1];
-    for (int pass = 0; pass < (level->flat ? 1 : 2); pass++)
-        for (uint32_t i = first; i < first + left; i++)
-            for (uint32_t k = second; k < second + right && maker->sides.items[i].twin == NONE; k++) {
-                face_side *a = &maker->sides.items[i], *b = &maker->sides.items[k];
-                const layer *one = &found->layers.items[a->layer], *other = &found->layers.items[b->layer];
-                if (b->twin != NONE ||
-                    (pass == 0 ? one->surface != other->surface
-                               : !surfaces_join(level, one->surface, other->surface, a->at, b->at)))
-                    continue;
-                a->twin = k;
-                b->twin = i;
-                ipoint along = ipoint_sub(a->at, b->at);
-                if (pass == 0 && one->area == other->area && one->kind == other->kind)
-                    maker->diagonals.items[maker->diagonals.count++] =
-                        (sort_item){~(uint64_t)dot(along, along), i};
-            }
+static void make_triangles(face_merger *merger, const triangulation *triangulation,
+                           const layering *layering) {
+    const half_edge *edges = triangulation->half_edges.items;
+    const uint32_t *first_side = merger->first_side.items;
+
+    for (uint32_t edge = 0; edge < triangulation->half_edges.count; edge++) {
+        range layers = layering_layers_at(layering, edge);
+        uint32_t next = edges[edge].next;
+        for (uint32_t i = 0; i < layers.count; i++) {
+            merger->sides.items[first_side[edge] + i] = (face_side){
+                .at = triangulation->points[edges[edge].origin],
+                .next = first_side[next] + i,
+                .previous = first_side[edges[next].next] + i,
+                .twin = NONE,
+                .layer = layers.first + i,
+                .edge = NONE,
+            };
+        }
+    }
 }
 
-/// Whether the corner at the start of `side` stays convex without it.
-static bool stays_convex(const face_side *sides, const face_side *side) {
-    ipoint in = ipoint_sub(side->at, sides[side->previous].at);
-    ipoint out = ipoint_sub(sides[sides[sides[side->twin].next].next].at, side->at);
+static range sides_of(const face_merger *merger, const layering *layering, uint32_t edge) {
+    return (range){merger->first_side.items[edge], layering_layers_at(layering, edge).count};
+}
+
+/// Pairs each side in `left` with one in `right` that has the same surface. If their layers are alike in all
+/// else too, the edge between them is a diagonal.
+static void pair_same_surfaces(face_merger *merger, const layer *layers, range left, range right) {
+    face_side *sides = merger->sides.items;
+    for (uint32_t i = left.first; i < left.first + left.count; i++) {
+        const layer *one = &layers[sides[i].layer];
+        for (uint32_t k = right.first; k < right.first + right.count; k++) {
+            const layer *other = &layers[sides[k].layer];
+            if (sides[k].twin != NONE || one->surface != other->surface) continue;
+
+            sides[i].twin = k;
+            sides[k].twin = i;
+            if (one->area == other->area && one->kind == other->kind) {
+                // The key is inverted so that the longest diagonal sorts first.
+                ipoint along = ipoint_sub(sides[i].at, sides[k].at);
+                merger->diagonals.items[merger->diagonals.count++] =
+                    (sort_item){~(uint64_t)dot(along, along), i};
+            }
+            break;
+        }
+    }
+}
+
+/// Pairs each side in `left` that has no twin yet with one in `right` that a body can step to.
+static void pair_steps(face_side *sides, const prepared_level *level, const layer *layers, range left,
+                       range right) {
+    for (uint32_t i = left.first; i < left.first + left.count; i++) {
+        for (uint32_t k = right.first; k < right.first + right.count && sides[i].twin == NONE; k++) {
+            if (sides[k].twin != NONE) continue;
+            uint32_t one = layers[sides[i].layer].surface;
+            uint32_t other = layers[sides[k].layer].surface;
+            if (!surfaces_join(level, one, other, sides[i].at, sides[k].at)) continue;
+
+            sides[i].twin = k;
+            sides[k].twin = i;
+        }
+    }
+}
+
+static void pair_sides(face_merger *merger, const prepared_level *level, const layering *layering,
+                       uint32_t edge_count) {
+    for (uint32_t edge = 0; edge < edge_count; edge += 2) {
+        range left = sides_of(merger, layering, edge);
+        range right = sides_of(merger, layering, half_edge_twin(edge));
+        pair_same_surfaces(merger, layering->layers.items, left, right);
+        if (!level->flat) pair_steps(merger->sides.items, level, layering->layers.items, left, right);
+    }
+}
+
+/// Whether the corner at the start of `diagonal` stays convex, or straight, once the diagonal is gone.
+static bool stays_convex(const face_side *sides, const face_side *diagonal) {
+    const face_side *outgoing = &sides[sides[diagonal->twin].next];
+    ipoint in = ipoint_sub(diagonal->at, sides[diagonal->previous].at);
+    ipoint out = ipoint_sub(sides[outgoing->next].at, diagonal->at);
     int64_t turn = cross(in, out);
     return turn > 0 || (turn == 0 && dot(in, out) > 0);
 }
 
-static void chain(face_side *sides, uint32_t from, uint32_t to) {
+static void chain_sides(face_side *sides, uint32_t from, uint32_t to) {
     sides[from].next = to;
     sides[to].previous = from;
 }
 
-/// Takes out every diagonal that it can, longest first, and every corner in the middle of a straight wall.
-static void merge(face_maker *maker) {
-    face_side *sides = maker->sides.items;
-    sort_items(maker->diagonals.items, maker->diagonals.items + maker->diagonals.count,
-               maker->diagonals.count);
-    for (uint32_t i = 0; i < maker->diagonals.count; i++) {
-        face_side *side = &sides[maker->diagonals.items[i].index], *twin = &sides[side->twin];
+/// Removes every diagonal that it can, longest first.
+static void remove_diagonals(face_merger *merger) {
+    face_side *sides = merger->sides.items;
+    sort_array *diagonals = &merger->diagonals;
+    ASSERT(2 * diagonals->count <= diagonals->capacity);
+    sort_items(diagonals->items, diagonals->items + diagonals->count, diagonals->count);
+
+    for (uint32_t i = 0; i < diagonals->count; i++) {
+        face_side *side = &sides[diagonals->items[i].index];
+        face_side *twin = &sides[side->twin];
         if (!stays_convex(sides, side) || !stays_convex(sides, twin)) continue;
-        chain(sides, side->previous, twin->next);
-        chain(sides, twin->previous, side->next);
-        side->next = twin->next = NONE;
+
+        chain_sides(sides, side->previous, twin->next);
+        chain_sides(sides, twin->previous, side->next);
+        side->next = NONE;
+        twin->next = NONE;
     }
-    for (uint32_t i = 0; i < maker->sides.count; i++) {
+}
+
+/// Removes each corner in the middle of a straight wall. A corner at which a neighbour joins must stay.
+static void remove_straight_corners(face_merger *merger) {
+    face_side *sides = merger->sides.items;
+    for (uint32_t i = 0; i < merger->sides.count; i++) {
         face_side *side = &sides[i];
-        if (side->next == NONE || side->twin != NONE || sides[side->previous].twin != NONE ||
-            orient(sides[side->previous].at, side->at, sides[side->next].at) != 0)
-            continue;
-        chain(sides, side->previous, side->next);
+        if (side->next == NONE) continue;
+
+        const face_side *previous = &sides[side->previous];
+        bool is_between_walls = side->twin == NONE && previous->twin == NONE;
+        if (!is_between_walls || orient(previous->at, side->at, sides[side->next].at) != 0) continue;
+
+        chain_sides(sides, side->previous, side->next);
         side->next = NONE;
     }
 }
 
-uint32_t take_edge(nav_mesh *mesh) {
-    uint32_t e = mesh->edges.unused;
-    if (e == NONE) return mesh->edges.count++;
-    mesh->edges.unused = mesh->edges.items[e].next;
-    return e;
+/// Whether the segment from `a` to `b` lies on a side of `box`.
+static bool lies_on_boundary(ibox box, ipoint a, ipoint b) {
+    bool on_left_or_right = a.x == b.x && (a.x == box.low.x || a.x == box.high.x);
+    bool on_bottom_or_top = a.y == b.y && (a.y == box.low.y || a.y == box.high.y);
+    return on_left_or_right || on_bottom_or_top;
 }
 
-void give_back_edge(nav_mesh *mesh, uint32_t e) {
-    mesh->edges.items[e].next = mesh->edges.unused;
-    mesh->edges.items[e].face = NONE;
-    mesh->edges.unused = e;
-}
-
-void link_edges(nav_mesh *mesh, uint32_t a, uint32_t b) {
-    mesh_edge *one = &mesh->edges.items[a], *other = &mesh->edges.items[b];
-    one->twin = b;
-    other->twin = a;
-    if (mesh->faces.items[one->face].kind != FACE_FLOOR || mesh->faces.items[other->face].kind != FACE_FLOOR)
-        return;
-    one->across = b;
-    other->across = a;
-}
-
-static bool on_border(ibox box, ipoint a, ipoint b) {
-    return (a.x == b.x && (a.x == box.low.x || a.x == box.high.x)) ||
-           (a.y == b.y && (a.y == box.low.y || a.y == box.high.y));
-}
-
-static void add_face(nav_mesh *mesh, mesh_node *leaf, face_side *sides, uint32_t first, layer cover) {
-    uint32_t id = mesh->faces.unused, s = first;
-    if (id == NONE)
-        id = mesh->faces.count++;
-    else
-        mesh->faces.unused = mesh->faces.items[id].next;
+/// Copies the polygon that has the side `first` into the mesh, and links it to the faces copied before it.
+static void add_face(nav_mesh *mesh, mesh_node *leaf, face_side *sides, uint32_t first, layer layer) {
+    // Each edge refers to its neighbours, so all the indices are taken before any edge is filled.
+    uint32_t id = mesh_take_face(mesh);
+    uint32_t current = first;
     do {
-        sides[s].edge = take_edge(mesh);
-        s = sides[s].next;
-    } while (s != first);
+        sides[current].edge = mesh_take_edge(mesh);
+        current = sides[current].next;
+    } while (current != first);
+
     mesh_face *face = &mesh->faces.items[id];
-    *face = (mesh_face){EMPTY_BOX, sides[first].edge, leaf->faces, cover.surface, cover.area, cover.kind};
+    *face = (mesh_face){
+        .box = EMPTY_BOX,
+        .edge = sides[first].edge,
+        .next = leaf->faces,
+        .surface = layer.surface,
+        .area = layer.area,
+        .kind = layer.kind,
+    };
     leaf->faces = id;
+
     do {
-        const face_side *side = &sides[s], *next = &sides[side->next];
-        bool on_seam = on_border(leaf->box, side->at, next->at);
-        mesh->edges.items[side->edge] =
-            (mesh_edge){side->at, next->edge, sides[side->previous].edge, NONE, NONE, id, on_seam, false};
-        mesh->seam_count += on_seam;
+        const face_side *side = &sides[current];
+        const face_side *next = &sides[side->next];
+        const face_side *previous = &sides[side->previous];
+        ASSERT(next->previous == current && !same_point(side->at, next->at));
+        ASSERT(orient(previous->at, side->at, next->at) >= 0);
+
+        bool on_seam = lies_on_boundary(leaf->box, side->at, next->at);
+        mesh->edges.items[side->edge] = (mesh_edge){
+            .at = side->at,
+            .next = next->edge,
+            .previous = previous->edge,
+            .twin = NONE,
+            .across = NONE,
+            .face = id,
+            .on_seam = on_seam,
+        };
+        if (on_seam) mesh->seam_count++;
         face->box = box_with(face->box, side->at);
-        if (cover.kind == FACE_FLOOR) leaf->floor_area += (double)orient(sides[first].at, side->at, next->at);
-        if (side->twin != NONE && sides[side->twin].edge != NONE)
-            link_edges(mesh, side->edge, sides[side->twin].edge);
-        s = side->next;
-    } while (s != first);
+        if (layer.kind == FACE_FLOOR) leaf->floor_area += (double)orient(sides[first].at, side->at, next->at);
+
+        if (side->twin != NONE) {
+            const face_side *twin = &sides[side->twin];
+            ASSERT(twin->twin == current && same_point(twin->at, next->at));
+            if (twin->edge != NONE) mesh_link_edges(mesh, side->edge, twin->edge);
+        }
+        current = side->next;
+    } while (current != first);
 }
 
-bool make_faces(const skulk_allocator *memory, face_maker *maker, nav_mesh *mesh, mesh_node *leaf,
-                const triangulation *triangles, const layering *found) {
-    if (found->layers.count == 0) return true;
-    if (!add_sides(memory, maker, triangles, found) ||
-        !array_reserve(memory, &mesh->edges, (size_t)mesh->edges.count + maker->sides.count) ||
-        !array_reserve(memory, &mesh->faces, (size_t)mesh->faces.count + maker->sides.count / 3))
+static void copy_to_mesh(face_merger *merger, nav_mesh *mesh, mesh_node *leaf, const layer *layers) {
+    face_side *sides = merger->sides.items;
+    for (uint32_t i = 0; i < merger->sides.count; i++)
+        if (sides[i].next != NONE && sides[i].edge == NONE)
+            add_face(mesh, leaf, sides, i, layers[sides[i].layer]);
+
+    // Borders can be counted only now that all the faces are linked.
+    for (uint32_t i = 0; i < merger->sides.count; i++) {
+        if (sides[i].edge == NONE) continue;
+        leaf->sides += layers[sides[i].layer].kind == FACE_FLOOR;
+        leaf->borders += is_border(mesh, sides[i].edge);
+    }
+}
+
+bool faces_add(const skulk_allocator *memory, face_merger *merger, nav_mesh *mesh, mesh_node *leaf,
+               const triangulation *triangulation, const layering *layering) {
+    ASSERT(mesh_node_is_leaf(leaf));
+    if (layering->layers.count == 0) return true;
+
+    // Reserve for the case that nothing merges. After this, nothing can fail.
+    uint32_t edge_count = triangulation->half_edges.count;
+    if (!reserve_sides(memory, merger, edge_count, layering)) return false;
+    if (!array_reserve(memory, &mesh->edges, (size_t)mesh->edges.count + merger->sides.count)) return false;
+    if (!array_reserve(memory, &mesh->faces, (size_t)mesh->faces.count + merger->sides.count / 3))
         return false;
-    maker->diagonals.count = 0;
-    for (uint32_t e = 0; e < triangles->halves.count; e += 2) pair_sides(maker, mesh->level, found, e);
-    merge(maker);
-    for (uint32_t i = 0; i < maker->sides.count; i++) {
-        const face_side *side = &maker->sides.items[i];
-        if (side->next != NONE && side->edge == NONE)
-            add_face(mesh, leaf, maker->sides.items, i, found->layers.items[side->layer]);
-    }
-    for (uint32_t i = 0; i < maker->sides.count; i++) {
-        const face_side *side = &maker->sides.items[i];
-        if (side->edge == NONE) continue;
-        leaf->sides += found->layers.items[side->layer].kind == FACE_FLOOR;
-        leaf->borders += is_border(mesh, side->edge);
-    }
+
+    make_triangles(merger, triangulation, layering);
+    pair_sides(merger, mesh->level, layering, edge_count);
+    remove_diagonals(merger);
+    remove_straight_corners(merger);
+    copy_to_mesh(merger, mesh, leaf, layering->layers.items);
     return true;
 }
 
-void remove_faces(nav_mesh *mesh, const mesh_node *leaf) {
-    for (uint32_t id = leaf->faces, after; id != NONE; id = after) {
-        mesh_face *face = &mesh->faces.items[id];
-        // Last to first, so that the next face to take them has them in order.
-        for (uint32_t e = mesh->edges.items[face->edge].previous;;) {
-            mesh_edge edge = mesh->edges.items[e];
-            if (edge.twin != NONE)
-                mesh->edges.items[edge.twin].twin = mesh->edges.items[edge.twin].across = NONE;
-            mesh->seam_count -= edge.on_seam && !edge.is_split;
-            give_back_edge(mesh, e);
-            if (e == face->edge) break;
-            e = edge.previous;
-        }
-        after = face->next;
-        face->kind = FACE_UNUSED;
-        face->next = mesh->faces.unused;
-        mesh->faces.unused = id;
-    }
-}
-
-void face_maker_free(const skulk_allocator *memory, face_maker *maker) {
-    array_free(memory, &maker->sides);
-    array_free(memory, &maker->first_side);
-    array_free(memory, &maker->diagonals);
+void face_merger_free(const skulk_allocator *memory, face_merger *merger) {
+    array_free(memory, &merger->sides);
+    array_free(memory, &merger->first_side);
+    array_free(memory, &merger->diagonals);
 }

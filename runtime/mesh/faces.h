@@ -1,36 +1,31 @@
-// Joins the layers of a leaf's triangles into convex faces (Hertel and Mehlhorn, 1983), and adds them to a
-// mesh.
+// Merges the triangles of a leaf into convex faces (Hertel and Mehlhorn, 1983), and adds them to a mesh.
 #ifndef SKULK_MESH_FACES_H
 #define SKULK_MESH_FACES_H
 
 #include "mesh/layers.h"
 
-/// A side of one layer of one triangle; later, of a face. `next` is NONE once it is gone.
+/// A half-edge of a polygon that is being merged. At first each layer of each triangle is one polygon.
 typedef struct face_side {
-    ipoint at;
-    uint32_t next, previous, twin;
-    uint32_t layer;
-    uint32_t edge; ///< What it became in the mesh.
+    ipoint at;               ///< Where it starts.
+    uint32_t next, previous; ///< Around its polygon. `next` is NONE once merging has removed the side.
+    uint32_t twin;           ///< NONE if no layer joins it from the other side.
+    uint32_t layer;          ///< In the layering.
+    uint32_t edge;           ///< The edge of the mesh that it became, or NONE.
 } face_side;
 
-typedef struct face_maker {
+/// Working memory, which is reused from leaf to leaf. A zeroed one is ready.
+typedef struct face_merger {
     ARRAY(face_side) sides;
-    index_array first_side; ///< For each half.
-    sort_array diagonals;
-} face_maker;
+    index_array first_side; ///< For each half-edge of the triangulation. Its layers' sides follow in order.
+    sort_array diagonals;   ///< One side of each pair of twins that merging may remove.
+} face_merger;
 
-/// Gives `leaf` its faces, not yet stitched to those of other leaves. On failure the mesh is as it was.
-bool make_faces(const skulk_allocator *memory, face_maker *maker, nav_mesh *mesh, mesh_node *leaf,
-                const triangulation *triangles, const layering *found);
+/// Adds faces to `leaf`, and to its totals. They are linked to each other, and not yet stitched to those of
+/// other leaves. False, with the mesh as it was, if memory or the layering's work runs out.
+bool faces_add(const skulk_allocator *memory, face_merger *merger, nav_mesh *mesh, mesh_node *leaf,
+               const triangulation *triangulation, const layering *layering);
 
-/// Frees a leaf's faces, and unlinks their neighbours from them.
-void remove_faces(nav_mesh *mesh, const mesh_node *leaf);
-
-/// The pool must have room.
-uint32_t take_edge(nav_mesh *mesh);
-void give_back_edge(nav_mesh *mesh, uint32_t e);
-void link_edges(nav_mesh *mesh, uint32_t a, uint32_t b);
-
-void face_maker_free(const skulk_allocator *memory, face_maker *maker);
+/// Frees its arrays. It can be used again afterwards.
+void face_merger_free(const skulk_allocator *memory, face_merger *merger);
 
 #endif

@@ -1,20 +1,20 @@
-// Strokes that keep the centre of a body away from walls and obstacles. Round corners are polygons whose
-// sides are 99.1% of the radius from the corner and whose vertices are within the radius. So no path comes 1%
-// too near a wall, and no gap as wide as the body is closed.
+// Inflates the walls of a level by a radius, which gives the segments of the mesh for that radius.
+//
+// The walls are read from the bare mesh, which has radius 0 and no obstacles. There, overlapping shapes have
+// already been merged, and a wall is any edge of a floor face with no floor beyond it.
 #ifndef SKULK_MESH_INFLATE_H
 #define SKULK_MESH_INFLATE_H
 
+#include "geometry/budget.h"
 #include "mesh/mesh.h"
 
-/// Fills `strokes`, and the channels of `mesh`, from the walls of `bare`. False if memory or `work` runs out.
-bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare, stroke_array *strokes,
-                   budget *work);
+/// Appends the segments for the radius of `mesh` to `segments`, and their new shapes to those of `mesh`.
+/// False if memory or `work` runs out.
+bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
+                   segment_array *segments, budget *work);
 
-/// Whether one corner of a wall is too near all of a box. This spares a huge radius most of its work.
-bool is_all_too_near(const nav_mesh *bare, ibox box, int32_t reach);
-
-/// Adds an obstacle grown by `reach`, in the channel `first_channel` and the next.
-bool inflate_obstacle(const skulk_allocator *memory, stroke_array *strokes, const ipoint_array *outline,
-                      int32_t reach, uint32_t first_channel);
+/// True only if all of `box` is within `radius` of one corner of a wall, so that it has no floor. This quick
+/// test spares a huge radius most of its work.
+bool inflate_covers_box(const nav_mesh *bare, ibox box, int32_t radius);
 
 #endif

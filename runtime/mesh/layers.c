@@ -1,21 +1,32 @@
+// Finds regions by flood fill. The winding numbers of a new region are those of the region that it was
+// entered from, changed by the constraints on the edge between the two.
 #include "mesh/layers.h"
 
-enum { WORK_PER_WINDING = 3, WORK_PER_PAIR = 16 };
+enum { WORK_PER_WINDING = 3 };
 
 typedef struct layer_finder {
     const skulk_allocator *memory;
-    layering *out;
+    layering *layering;
     const nav_mesh *mesh;
-    const triangulation *triangles;
+    const triangulation *triangulation;
 } layer_finder;
 
-static bool is_cut(const prepared_level *level, uint32_t winner, uint32_t loser) {
-    uint64_t key = cut_key(winner, loser);
-    uint32_t low = 0, high = level->cuts.count;
+/// The shape of a region's winding number `i`.
+static const prepared_shape *covering_shape(const layer_finder *finder, const region *region, uint32_t i) {
+    const layering *layering = finder->layering;
+    ASSERT(i < region->windings.count);
+    return layering_shape(layering, finder->mesh, layering->windings.items[region->windings.first + i].shape);
+}
+
+/// Whether the survey found that two surfaces run into each other, and that `winner` is the floor there.
+static bool displaces(const prepared_level *level, uint32_t winner, uint32_t loser) {
+    uint64_t key = collision_key(winner, loser);
+    uint32_t low = 0;
+    uint32_t high = level->collisions.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (level->cuts.items[middle].key == key) return true;
-        if (level->cuts.items[middle].key < key)
+        if (level->collisions.items[middle].key == key) return true;
+        if (level->collisions.items[middle].key < key)
             low = middle + 1;
         else
             high = middle;
@@ -23,190 +34,244 @@ static bool is_cut(const prepared_level *level, uint32_t winner, uint32_t loser)
     return false;
 }
 
-static bool in_band(const nav_mesh *mesh, const channel *band, uint32_t surface_id) {
-    for (uint32_t i = 0; i < band->surfaces.count; i++)
-        if (mesh->band_surfaces.items[band->surfaces.first + i] == surface_id) return true;
+static bool margin_applies_to(const nav_mesh *mesh, const prepared_shape *margin, uint32_t surface) {
+    for (uint32_t i = 0; i < margin->surfaces.count; i++)
+        if (mesh->margin_surfaces.items[margin->surfaces.first + i] == surface) return true;
     return false;
 }
 
-/// Lays the shapes that cover a region on one of its floors.
-static layer cover(const layer_finder *finder, const winding *windings, uint32_t count, uint32_t surface_id) {
+/// Changes a layer for one shape that covers its region. The latest kind of face wins, and the latest area.
+static void apply_shape(const layer_finder *finder, const prepared_shape *shape, layer *layer) {
     const prepared_level *level = finder->mesh->level;
-    layer made = {surface_id, 0, FACE_FLOOR};
-    spend(finder->out->work, WORK_PER_WINDING * (int64_t)count);
-    for (uint32_t i = 0; i < count; i++) {
-        const channel *shape = channel_of(finder->mesh, finder->out, windings[i].channel);
-        face_kind kind = FACE_FLOOR;
-        if (shape->kind == CHANNEL_FLOOR) {
-            if (is_cut(level, shape->index, surface_id)) kind = FACE_UNUSED;
-        } else if (shape->kind == CHANNEL_BAND) {
-            spend(finder->out->work, shape->surfaces.count / 2);
-            if (in_band(finder->mesh, shape, surface_id)) kind = FACE_UNUSED;
-        } else if (shape->kind != CHANNEL_ROOM &&
-                   channel_reaches(shape, &level->surfaces.items[surface_id])) {
-            if (shape->kind == CHANNEL_AREA && shape->index > made.area) made.area = shape->index;
-            if (shape->kind == CHANNEL_PIT) kind = FACE_PIT;
-            if (shape->kind == CHANNEL_OBSTACLE) kind = FACE_OBSTACLE;
-            if (shape->kind == CHANNEL_WALL) kind = FACE_WALL;
-        }
-        if (kind > made.kind) made.kind = kind;
+    const surface *surface = &level->surfaces.items[layer->surface];
+    face_kind kind = FACE_FLOOR;
+
+    switch (shape->role) {
+    case ROLE_FLOOR:
+        if (displaces(level, shape->index, layer->surface)) kind = FACE_UNUSED;
+        break;
+    case ROLE_WALL_MARGIN:
+        spend(finder->layering->work, shape->surfaces.count / 2);
+        if (margin_applies_to(finder->mesh, shape, layer->surface)) kind = FACE_UNUSED;
+        break;
+    case ROLE_AREA:
+        if (shape->index > layer->area && shape_reaches_surface(shape, surface)) layer->area = shape->index;
+        break;
+    case ROLE_PIT:
+        if (shape_reaches_surface(shape, surface)) kind = FACE_PIT;
+        break;
+    case CHANNEL_OBSTACLE:
+        if (shape_reaches_surface(shape, surface)) kind = FACE_OBSTACLE;
+        break;
+    case ROLE_WALL:
+        if (shape_reaches_surface(shape, surface)) kind = FACE_WALL;
+        break;
+    case ROLE_FREE_SPACE: break;
     }
-    if (made.kind != FACE_FLOOR) made.area = 0;
-    return made;
+    if (kind > layer->kind) layer->kind = kind;
 }
 
-static bool is_kept(const nav_mesh *mesh, face_kind kind) {
-    if (mesh->lattice_radius > 0) return kind == FACE_FLOOR;
-    // Where floors are stacked, an eye must not look through a wall just because there is floor below it.
-    return kind < FACE_WALL || (kind == FACE_WALL && !mesh->level->flat);
+/// Starts from plain floor on `surface`, and lays on it every shape that covers the region.
+static layer make_layer(const layer_finder *finder, const region *region, uint32_t surface) {
+    layer layer = {.surface = surface, .area = PLAIN_FLOOR_AREA, .kind = FACE_FLOOR};
+    spend(finder->layering->work, WORK_PER_WINDING * (int64_t)region->windings.count);
+
+    for (uint32_t i = 0; i < region->windings.count; i++)
+        apply_shape(finder, covering_shape(finder, region, i), &layer);
+    if (layer.kind != FACE_FLOOR) layer.area = PLAIN_FLOOR_AREA;
+    return layer;
 }
 
-/// Adds a layer for each surface that a channel of this kind puts in the region.
-static void add_layers(const layer_finder *finder, region *area, channel_kind kind) {
-    layering *out = finder->out;
-    const winding *windings = &out->windings.items[area->windings.first];
-    for (uint32_t i = 0; i < area->windings.count && out->work->left >= 0; i++) {
-        const channel *shape = channel_of(finder->mesh, finder->out, windings[i].channel);
-        if (shape->kind != kind) continue;
+/// Whether one of the layers that the newest region has so far already stands for `shape`. For a pit, that is
+/// any layer that it lies on.
+static bool has_layer_for(const layer_finder *finder, const region *region, const prepared_shape *shape) {
+    const layering *layering = finder->layering;
+    const surface *surfaces = finder->mesh->level->surfaces.items;
+
+    for (uint32_t i = region->layers.first; i < layering->layers.count; i++) {
+        uint32_t existing = layering->layers.items[i].surface;
+        bool stands_for_it = shape->role == ROLE_PIT ? shape_reaches_surface(shape, &surfaces[existing])
+                                                     : existing == shape->index;
+        if (stands_for_it) return true;
+    }
+    return false;
+}
+
+/// Adds a layer for each surface that a shape with this role puts in the newest region.
+static void add_layers(const layer_finder *finder, const region *region, shape_role role) {
+    layering *layering = finder->layering;
+    for (uint32_t i = 0; i < region->windings.count && !budget_is_overdrawn(layering->work); i++) {
+        const prepared_shape *shape = covering_shape(finder, region, i);
+        if (shape->role != role) continue;
+
         double height = finder->mesh->level->surfaces.items[shape->index].low;
-        bool wanted = height >= out->low && height <= out->high;
-        for (uint32_t k = area->layers.first; wanted && k < out->layers.count; k++)
-            wanted = kind == CHANNEL_PIT
-                         ? !channel_reaches(
-                               shape, &finder->mesh->level->surfaces.items[out->layers.items[k].surface])
-                         : out->layers.items[k].surface != shape->index;
-        if (wanted)
-            out->layers.items[out->layers.count++] =
-                cover(finder, windings, area->windings.count, shape->index);
+        bool is_in_storey = height >= layering->low && height <= layering->high;
+        if (!is_in_storey || has_layer_for(finder, region, shape)) continue;
+
+        ASSERT(layering->layers.count < layering->layers.capacity);
+        layering->layers.items[layering->layers.count++] = make_layer(finder, region, shape->index);
     }
 }
 
-static void choose_layers(const layer_finder *finder, region *area) {
-    layering *out = finder->out;
+static bool is_in_free_space(const layer_finder *finder, const region *region) {
+    const shape_winding *windings = &finder->layering->windings.items[region->windings.first];
+    for (uint32_t i = 0; i < region->windings.count; i++)
+        if (windings[i].number > 0 && covering_shape(finder, region, i)->role == ROLE_FREE_SPACE) return true;
+    return false;
+}
+
+static bool becomes_face(const nav_mesh *mesh, face_kind kind) {
+    if (mesh_is_inflated(mesh)) return kind == FACE_FLOOR;
+    // Where floors differ in height, an eye must not see through a wall just because floor lies below it.
+    if (kind == FACE_WALL) return !mesh->level->flat;
+    return kind != FACE_UNUSED;
+}
+
+/// Gives the newest region its layers, from its windings.
+static void choose_layers(const layer_finder *finder, region *region) {
+    layering *layering = finder->layering;
     const nav_mesh *mesh = finder->mesh;
-    area->layers = (range){out->layers.count, 0};
-    bool needs_room = mesh->lattice_radius > 0 && !mesh->level->stacked;
-    for (uint32_t i = 0; i < area->windings.count; i++) {
-        winding inside = out->windings.items[area->windings.first + i];
-        if (inside.count > 0 && channel_of(finder->mesh, finder->out, inside.channel)->kind == CHANNEL_ROOM)
-            needs_room = false;
-    }
-    if (needs_room) return;
-    add_layers(finder, area, mesh->lattice_radius > 0 && mesh->level->flat ? CHANNEL_ROOM : CHANNEL_FLOOR);
-    if (mesh->lattice_radius == 0) add_layers(finder, area, CHANNEL_PIT);
-    for (uint32_t i = area->layers.first; i < out->layers.count; i++)
-        if (is_kept(mesh, out->layers.items[i].kind))
-            out->layers.items[area->layers.first + area->layers.count++] = out->layers.items[i];
-    out->layers.count = area->layers.first + area->layers.count;
+    region->layers = (range){layering->layers.count, 0};
+
+    bool has_free_space = mesh_is_inflated(mesh) && !mesh->level->stacked;
+    if (has_free_space && !is_in_free_space(finder, region)) return;
+
+    bool free_space_is_floor = mesh_is_inflated(mesh) && mesh->level->flat;
+    add_layers(finder, region, free_space_is_floor ? ROLE_FREE_SPACE : ROLE_FLOOR);
+    if (!mesh_is_inflated(mesh)) add_layers(finder, region, ROLE_PIT);
+
+    // Drop the layers that this mesh has no faces for.
+    layer *layers = layering->layers.items;
+    uint32_t end = region->layers.first;
+    for (uint32_t i = region->layers.first; i < layering->layers.count; i++)
+        if (becomes_face(mesh, layers[i].kind)) layers[end++] = layers[i];
+    layering->layers.count = end;
+    region->layers.count = end - region->layers.first;
 }
 
-/// Adds the region that is entered across the half `e`, from one with the windings `before`.
-static bool add_region(const layer_finder *finder, range before, uint32_t e) {
-    layering *out = finder->out;
-    const edge_mark *marks = finder->triangles->marks.items;
-    uint32_t first = out->windings.count, most = before.count;
-    for (uint32_t m = finder->triangles->halves.items[e].mark; m != NONE; m = marks[m].next) most++;
-    if (!spend(out->work, (int64_t)most * (WORK_PER_WINDING + (int64_t)(most - before.count) / 2)) ||
-        !array_reserve(finder->memory, &out->windings, (size_t)first + most + 1) ||
-        !array_reserve(finder->memory, &out->layers, (size_t)out->layers.count + most))
+/// Changes a list of `count` windings for crossing one constraint, and returns the new count. The list has
+/// room for one more.
+static uint32_t cross_constraint(shape_winding *windings, uint32_t count, const edge_constraint *constraint) {
+    uint32_t i = 0;
+    while (i < count && windings[i].shape != constraint->shape) i++;
+    if (i == count) windings[count++] = (shape_winding){constraint->shape, 0};
+
+    windings[i].number += constraint->weight;
+    if (windings[i].number == 0) windings[i] = windings[--count];
+    return count;
+}
+
+/// Adds the region on the left of the half-edge `entry`. `before` is the windings on its right.
+static bool add_region(const layer_finder *finder, range before, uint32_t entry) {
+    layering *layering = finder->layering;
+    const edge_constraint *constraints = finder->triangulation->constraints.items;
+    uint32_t first_constraint = finder->triangulation->half_edges.items[entry].constraint;
+
+    // Each constraint can add one winding, and each winding one layer. A constraint searches half the list.
+    uint32_t constraint_count = 0;
+    for (uint32_t i = first_constraint; i != NONE; i = constraints[i].next) constraint_count++;
+    uint32_t most = before.count + constraint_count;
+    uint32_t first = layering->windings.count;
+    if (!spend(layering->work, (int64_t)most * (WORK_PER_WINDING + (int64_t)constraint_count / 2)))
         return false;
-    winding *list = &out->windings.items[first];
+    if (!array_reserve(finder->memory, &layering->windings, (size_t)first + most + 1)) return false;
+    if (!array_reserve(finder->memory, &layering->layers, (size_t)layering->layers.count + most))
+        return false;
+
+    shape_winding *windings = &layering->windings.items[first];
     uint32_t count = before.count;
-    for (uint32_t i = 0; i < count; i++) list[i] = out->windings.items[before.first + i];
-    for (uint32_t m = finder->triangles->halves.items[e].mark; m != NONE; m = marks[m].next) {
-        uint32_t at = 0;
-        while (at < count && list[at].channel != marks[m].channel) at++;
-        if (at == count) list[count++] = (winding){marks[m].channel, 0};
-        list[at].count += marks[m].weight;
-        if (list[at].count == 0) list[at] = list[--count];
-    }
-    out->windings.count += count;
-    region made = {{first, count}, {0, 0}};
-    choose_layers(finder, &made);
-    return out->work->left >= 0 && array_push(finder->memory, &out->regions, made);
+    for (uint32_t i = 0; i < count; i++) windings[i] = layering->windings.items[before.first + i];
+    for (uint32_t i = first_constraint; i != NONE; i = constraints[i].next)
+        count = cross_constraint(windings, count, &constraints[i]);
+    ASSERT(count <= most);
+    layering->windings.count += count;
+
+    region region = {.windings = {first, count}};
+    choose_layers(finder, &region);
+    if (budget_is_overdrawn(layering->work)) return false;
+    return array_push(finder->memory, &layering->regions, region);
 }
 
-/// Gives the newest region every triangle that can be reached from `e` without crossing a stroke.
-static void fill_region(layering *out, const half_edge *halves, uint32_t e) {
-    out->inside.items[0] = e;
-    for (out->inside.count = 1; out->inside.count;) {
-        e = out->inside.items[--out->inside.count];
-        if (out->region_of.items[e] != NONE) continue;
-        for (int i = 0; i < 3; i++, e = halves[e].next) {
-            out->region_of.items[e] = out->regions.count - 1;
-            if (halves[e ^ 1].outside || out->region_of.items[e ^ 1] != NONE) continue;
-            index_array *list = halves[e].mark == NONE ? &out->inside : &out->beyond;
-            list->items[list->count++] = e ^ 1;
+/// Gives the newest region every triangle that can be reached from `entry` without crossing a constraint, and
+/// notes the half-edges beyond its constraints.
+static void fill_region(layering *layering, const half_edge *edges, uint32_t entry) {
+    uint32_t *region_of = layering->region_of.items;
+    layering->same_region.items[0] = entry;
+    layering->same_region.count = 1;
+
+    while (layering->same_region.count > 0) {
+        uint32_t edge = layering->same_region.items[--layering->same_region.count];
+        if (region_of[edge] != NONE) continue;
+
+        for (int side = 0; side < 3; side++, edge = edges[edge].next) {
+            region_of[edge] = layering->regions.count - 1;
+            uint32_t twin = half_edge_twin(edge);
+            if (edges[twin].is_outside || region_of[twin] != NONE) continue;
+
+            bool is_constrained = edges[edge].constraint != NONE;
+            index_array *stack = is_constrained ? &layering->other_regions : &layering->same_region;
+            ASSERT(stack->count < stack->capacity);
+            stack->items[stack->count++] = twin;
         }
     }
 }
 
-bool find_layers(const skulk_allocator *memory, layering *out, const nav_mesh *mesh,
-                 const triangulation *triangles, ibox box) {
-    layer_finder finder = {memory, out, mesh, triangles};
-    const half_edge *halves = triangles->halves.items;
-    uint32_t count = triangles->halves.count;
-    if (!array_reserve(memory, &out->region_of, count) || !array_reserve(memory, &out->inside, count) ||
-        !array_reserve(memory, &out->beyond, count))
-        return false;
-    for (uint32_t e = 0; e < count; e++) out->region_of.items[e] = NONE;
-    out->regions.count = out->windings.count = out->layers.count = out->beyond.count = 0;
-    // Nothing winds below the box, so the count starts on its bottom edge.
-    uint32_t bottom = 0;
-    while (triangles->points[halves[bottom].origin].y != box.low.y || !halves[bottom ^ 1].outside ||
-           triangles->points[halves[bottom ^ 1].origin].y != box.low.y)
-        bottom++;
+/// A half-edge on the bottom of the box, whose triangle is inside.
+static uint32_t bottom_edge(const triangulation *triangulation, ibox box) {
+    const half_edge *edges = triangulation->half_edges.items;
+    for (uint32_t edge = 0;; edge++) {
+        ASSERT(edge < triangulation->half_edges.count);
+        const half_edge *twin = &edges[half_edge_twin(edge)];
+        bool is_on_bottom = triangulation->points[edges[edge].origin].y == box.low.y &&
+                            triangulation->points[twin->origin].y == box.low.y;
+        if (is_on_bottom && twin->is_outside) return edge;
+    }
+}
+
+/// Empties a layering, and makes room for `edge_count` half-edges.
+static bool reset(const skulk_allocator *memory, layering *layering, uint32_t edge_count) {
+    if (!array_reserve(memory, &layering->region_of, edge_count)) return false;
+    if (!array_reserve(memory, &layering->same_region, edge_count)) return false;
+    if (!array_reserve(memory, &layering->other_regions, edge_count)) return false;
+
+    for (uint32_t edge = 0; edge < edge_count; edge++) layering->region_of.items[edge] = NONE;
+    layering->regions.count = 0;
+    layering->windings.count = 0;
+    layering->layers.count = 0;
+    layering->other_regions.count = 0;
+    return true;
+}
+
+bool layering_find(const skulk_allocator *memory, layering *layering, const nav_mesh *mesh,
+                   const triangulation *triangulation, ibox box) {
+    if (!reset(memory, layering, triangulation->half_edges.count)) return false;
+    layer_finder finder = {memory, layering, mesh, triangulation};
+    const half_edge *edges = triangulation->half_edges.items;
+    const uint32_t *region_of = layering->region_of.items;
+
+    // Clipping leaves every winding number zero below the box, so the count starts on its bottom.
+    uint32_t bottom = bottom_edge(triangulation, box);
     if (!add_region(&finder, (range){0, 0}, bottom)) return false;
-    fill_region(out, halves, bottom);
-    while (out->beyond.count) {
-        uint32_t e = out->beyond.items[--out->beyond.count];
-        if (out->region_of.items[e] != NONE) continue;
-        if (!add_region(&finder, out->regions.items[out->region_of.items[e ^ 1]].windings, e)) return false;
-        fill_region(out, halves, e);
+    fill_region(layering, edges, bottom);
+
+    while (layering->other_regions.count > 0) {
+        uint32_t entry = layering->other_regions.items[--layering->other_regions.count];
+        if (region_of[entry] != NONE) continue;
+
+        uint32_t previous = region_of[half_edge_twin(entry)];
+        ASSERT(previous != NONE);
+        if (!add_region(&finder, layering->regions.items[previous].windings, entry)) return false;
+        fill_region(layering, edges, entry);
     }
     return true;
 }
 
-static uint64_t cut_between(const prepared_level *level, uint32_t a, uint32_t b) {
-    const surface *one = &level->surfaces.items[a], *other = &level->surfaces.items[b];
-    bool wins = one->size != other->size   ? one->size < other->size
-                : one->high != other->high ? one->high > other->high
-                                           : a < b;
-    return wins ? cut_key(a, b) : cut_key(b, a);
-}
-
-bool survey_layers(const skulk_allocator *memory, const layering *found, const prepared_level *level,
-                   const triangulation *triangles, sort_array *cuts, bool *stacked) {
-    const half_edge *halves = triangles->halves.items;
-    for (uint32_t e = 0; e < triangles->halves.count; e++) {
-        uint32_t second = halves[e].next, third = halves[second].next;
-        if (halves[e].outside || second < e || third < e) continue;
-        range list = found->regions.items[found->region_of.items[e]].layers;
-        ipoint corners[3] = {triangles->points[halves[e].origin], triangles->points[halves[second].origin],
-                             triangles->points[halves[third].origin]};
-        if (!spend(found->work, WORK_PER_PAIR * (int64_t)list.count * list.count / 2)) return false;
-        for (uint32_t i = 1; i < list.count; i++)
-            for (uint32_t k = 0; k < i; k++) {
-                uint32_t a = found->layers.items[list.first + i].surface,
-                         b = found->layers.items[list.first + k].surface;
-                *stacked = true;
-                // The surface that a pit lies on by itself has no size, and cuts nothing.
-                if (level->surfaces.items[a].size > 0 && level->surfaces.items[b].size > 0 &&
-                    surfaces_collide(level, a, b, corners) &&
-                    !array_push(memory, cuts, (sort_item){cut_between(level, a, b), 0}))
-                    return false;
-            }
-        if (cuts->count > cuts->capacity / 2 && !sort_array_tidy(memory, cuts)) return false;
-    }
-    return true;
-}
-
-void layering_free(const skulk_allocator *memory, layering *found) {
-    array_free(memory, &found->region_of);
-    array_free(memory, &found->regions);
-    array_free(memory, &found->windings);
-    array_free(memory, &found->layers);
-    array_free(memory, &found->inside);
-    array_free(memory, &found->beyond);
-    array_free(memory, &found->obstacles);
+void layering_free(const skulk_allocator *memory, layering *layering) {
+    array_free(memory, &layering->obstacle_shapes);
+    array_free(memory, &layering->region_of);
+    array_free(memory, &layering->regions);
+    array_free(memory, &layering->windings);
+    array_free(memory, &layering->layers);
+    array_free(memory, &layering->same_region);
+    array_free(memory, &layering->other_regions);
 }

@@ -1,49 +1,65 @@
 // Finds what covers each triangle of a leaf: which floors, and on each of them which area, pit or obstacle.
+//
+// The triangles fall into regions, which the shapes' segments part from each other. A region is inside the
+// shapes whose winding number there is not zero. It has one layer for each floor that those shapes put in it.
 #ifndef SKULK_MESH_LAYERS_H
 #define SKULK_MESH_LAYERS_H
 
 #include "geometry/triangulate.h"
 #include "mesh/mesh.h"
 
+/// One floor of a region. Its members become those of the faces that are made from it.
 typedef struct layer {
     uint32_t surface, area;
     face_kind kind;
 } layer;
 
-typedef struct winding {
-    uint32_t channel;
-    int32_t count;
-} winding;
+typedef struct shape_winding {
+    uint32_t shape;
+    int32_t number; ///< Never zero.
+} shape_winding;
 
-/// Triangles that no stroke parts.
+/// Connected triangles that no segment parts.
 typedef struct region {
-    range windings, layers;
+    range windings, layers; ///< In the layering's arrays.
 } region;
 
+/// Zero it, but for `work`. Its memory is reused from leaf to leaf.
 typedef struct layering {
-    index_array region_of; ///< For each half that is not outside.
-    ARRAY(region) regions;
-    ARRAY(winding) windings;
-    ARRAY(layer) layers;
-    index_array inside, beyond;
-    /// The channels of the leaf's obstacles. Their ids follow those of the mesh's own.
-    channel_array obstacles;
+    // What the caller sets.
     budget *work;
-    double low, high; ///< Only surfaces between these heights get layers.
+    prepared_shape_array obstacle_shapes; ///< The leaf's. Their indices follow those of the mesh's shapes.
+    double low, high;                     ///< Only surfaces that start between these heights get layers.
+
+    // The result.
+    index_array region_of; ///< For each half-edge of the triangulation; NONE for those outside its box.
+    ARRAY(region) regions;
+    ARRAY(shape_winding) windings;
+    ARRAY(layer) layers;
+
+    // The half-edges that the flood fill has yet to enter.
+    index_array same_region, other_regions;
 } layering;
 
-static inline const channel *channel_of(const nav_mesh *mesh, const layering *found, uint32_t id) {
-    return id < mesh->channels.count ? &mesh->channels.items[id]
-                                     : &found->obstacles.items[id - mesh->channels.count];
+/// The shape that a segment of the leaf belongs to: one of the mesh's, or an obstacle's.
+static inline const prepared_shape *layering_shape(const layering *layering, const nav_mesh *mesh,
+                                                   uint32_t shape) {
+    if (shape < mesh->shapes.count) return &mesh->shapes.items[shape];
+    ASSERT(shape - mesh->shapes.count < layering->obstacle_shapes.count);
+    return &layering->obstacle_shapes.items[shape - mesh->shapes.count];
 }
 
-bool find_layers(const skulk_allocator *memory, layering *out, const nav_mesh *mesh,
-                 const triangulation *triangles, ibox box);
+/// The layers of the triangle on the left of a half-edge. There are none outside the box.
+static inline range layering_layers_at(const layering *layering, uint32_t edge) {
+    uint32_t region = layering->region_of.items[edge];
+    return region == NONE ? (range){0, 0} : layering->regions.items[region].layers;
+}
 
-/// Adds to `cuts` the surfaces that run into each other in this leaf, and sets `stacked` if any overlap.
-bool survey_layers(const skulk_allocator *memory, const layering *found, const prepared_level *level,
-                   const triangulation *triangles, sort_array *cuts, bool *stacked);
+/// Finds the layers of a triangulation of `box`. False if memory or work runs out.
+bool layering_find(const skulk_allocator *memory, layering *layering, const nav_mesh *mesh,
+                   const triangulation *triangulation, ibox box);
 
-void layering_free(const skulk_allocator *memory, layering *found);
+/// Frees its arrays. It can be used again afterwards.
+void layering_free(const skulk_allocator *memory, layering *layering);
 
 #endif

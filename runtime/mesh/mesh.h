@@ -1,54 +1,71 @@
-// A mesh of convex faces. Its box is halved again and again, down to leaves with few corners; each leaf is
-// meshed alone, from the strokes in it, and then stitched to its neighbours. So a change rebuilds only the
-// leaves that it touches, and a mesh depends on its level, radius and obstacles, never on their history.
-// Indices do depend on history: nothing may be decided by their order.
+// A navigation mesh: convex faces, joined by half-edges, in the leaves of a k-d tree.
+//
+// The level's box is halved again and again, down to leaves with few corners. Each leaf is meshed alone, from
+// the segments inside it, and then stitched to its neighbours along the seams between them. So a change
+// rebuilds only the leaves that it touches.
+//
+// A mesh depends on its level, radius and obstacles, and never on their history. The indices of its edges,
+// faces and nodes do depend on history, so nothing may be decided by their order.
 #ifndef SKULK_MESH_MESH_H
 #define SKULK_MESH_MESH_H
 
 #include "level/prepared.h"
+#include "mesh/build.h"
 #include "mesh/queries.h"
 
-/// One side of a face, which is on its left.
+/// A half-edge: one side of one face. The face is on its left, so a face's edges run anticlockwise.
 typedef struct mesh_edge {
-    ipoint at; ///< Where it starts.
-    uint32_t next, previous;
-    uint32_t twin;   ///< The same side, of the face beyond; or NONE.
-    uint32_t across; ///< `twin`, if both faces are floor; else NONE.
-    uint32_t face;
-    bool on_seam;  ///< It lies on the border of its leaf.
-    bool is_split; ///< It was cut from `previous`, to match the faces beyond a seam.
+    ipoint at;               ///< Where it starts. It ends where `next` starts.
+    uint32_t next, previous; ///< Around its face.
+    uint32_t twin;           ///< The opposite half-edge, of the neighbouring face; or NONE.
+    uint32_t across;         ///< `twin` if both faces are floor, and otherwise NONE.
+    uint32_t face;           ///< NONE while the edge is unused.
+    bool on_seam;            ///< It lies on the boundary of its leaf.
+    bool is_split;           ///< Stitching cut it from `previous`, to match the faces beyond a seam.
 } mesh_edge;
 
-/// Only a mesh of radius 0 has faces that are not floor. They are for eyes, and for drawing.
+/// Only a mesh of radius 0 has faces that are not floor. They serve sight and drawing.
+/// The order matters: where several shapes cover a floor, the later kind wins.
 typedef enum face_kind { FACE_FLOOR, FACE_PIT, FACE_OBSTACLE, FACE_WALL, FACE_UNUSED } face_kind;
 
+/// A convex polygon. Neighbouring edges may lie on one line.
 typedef struct mesh_face {
     ibox box;
-    uint32_t edge;
-    uint32_t next; ///< In its leaf.
-    uint32_t surface, area;
+    uint32_t edge;          ///< One of its edges.
+    uint32_t next;          ///< The next face of its leaf, or NONE.
+    uint32_t surface, area; ///< Indices into the level's arrays.
     face_kind kind;
 } mesh_face;
 
+/// A node of the k-d tree. It has two children or none, and only a leaf has faces.
 typedef struct mesh_node {
     ibox box;
-    uint32_t low, high; ///< Children; NONE in a leaf.
-    uint32_t faces;     ///< The first of a leaf's.
-    /// A tile is a leaf of the bare level, and keeps its strokes. Obstacles may divide it further.
+    uint32_t low, high; ///< The children on either side of the dividing line; NONE in a leaf.
+    uint32_t faces;     ///< The first face of a leaf, or NONE.
+
+    /// A tile is a node that would be a leaf if there were no obstacles. Obstacles may divide it further. It
+    /// keeps the level's segments inside it, from which any node at or below it can be rebuilt.
     bool is_tile;
-    range strokes;
-    double floor_area;       ///< Doubled. Always summed from its halves, so that history adds no rounding.
-    uint32_t sides, borders; ///< How many its floor faces had before stitching, and how many are borders.
-    int64_t excess;          ///< Of the work that it took; see budget.h.
+    range segments; ///< A tile's, in the mesh's `segments`.
+
+    // Totals over the leaves at or below this node. A parent's are always summed afresh from its children's,
+    // so that history adds no rounding.
+    double floor_area; ///< Twice the area of the floor faces, in lattice units.
+    uint32_t sides;    ///< How many edges the floor faces had before stitching.
+    uint32_t borders;  ///< For how many of those is_border holds.
+    int64_t excess;    ///< The work that meshing took beyond its allowance; see geometry/budget.h.
 } mesh_node;
 
-/// An array whose unused items are chained, to be used again.
+/// An ARRAY with a free list, which starts at `unused`. See pools.h.
 #define POOL(type)                \
     struct {                      \
         type *items;              \
         uint32_t count, capacity; \
         uint32_t unused;          \
     }
+
+/// The index of the node whose box is the whole level's.
+enum { MESH_ROOT = 0 };
 
 typedef struct graph graph;
 enum { GRAPHS_PER_MESH = 6 };
@@ -61,86 +78,76 @@ struct nav_mesh {
     int32_t lattice_radius; ///< The radius in lattice units.
     uint32_t users;
     uint64_t last_used;
+
     POOL(mesh_edge) edges;
     POOL(mesh_face) faces;
-    POOL(mesh_node) nodes; ///< The first is the root.
-    uint32_t seam_count;   ///< Of edges that are on a seam, and not split.
-    int64_t spare_work;    ///< The most excess that its leaves may have.
-    stroke_array strokes;
-    channel_array channels;
-    index_array band_surfaces;
+    POOL(mesh_node) nodes;
+
+    // What a rebuild needs.
+    uint32_t seam_count;         ///< How many edges are on a seam, not counting the split ones.
+    int64_t most_excess;         ///< The most excess that the leaves may have in all.
+    segment_array segments;      ///< Those of every tile.
+    prepared_shape_array shapes; ///< The level's shapes, and then those that inflating added.
+    index_array margin_surfaces; ///< The lists of surfaces that the wall margins in `shapes` refer to.
+
     graph *graphs[GRAPHS_PER_MESH]; ///< What searches have learnt, the latest used first.
 };
 
-typedef struct obstacle {
-    ibox box;
-    uint64_t id;
-    vec3 *points;
-    uint32_t point_count;
-    ipoint_array outline;
-    channel shape;
-} obstacle;
-
-typedef ARRAY(obstacle) obstacle_array;
-
-/// A point of a mesh, on the lattice. The face holds it, perhaps on its border.
+/// A point of a mesh, on the lattice. The face holds it, perhaps on an edge.
 typedef struct mesh_point {
     ipoint at;
     uint32_t face;
 } mesh_point;
 
-static inline ipoint edge_end(const nav_mesh *mesh, uint32_t e) {
-    return mesh->edges.items[mesh->edges.items[e].next].at;
+/// A mesh with no nodes yet, or NULL if memory runs out.
+nav_mesh *mesh_create_empty(const skulk_allocator *memory, const prepared_level *level, double radius);
+/// Accepts NULL. The mesh's graphs must have been destroyed.
+void mesh_destroy(nav_mesh *mesh);
+
+/// Whether the mesh is for a radius above 0.
+static inline bool mesh_is_inflated(const nav_mesh *mesh) { return mesh->lattice_radius > 0; }
+
+static inline bool mesh_node_is_leaf(const mesh_node *node) { return node->low == NONE; }
+
+/// Whether `face`, which may be any number, is the index of a floor face.
+static inline bool mesh_has_floor_face(const nav_mesh *mesh, uint32_t face) {
+    return face < mesh->faces.count && mesh->faces.items[face].kind == FACE_FLOOR;
 }
 
-/// Whether an edge inside a leaf is where the floor, or an area of it, ends.
-static inline bool is_border(const nav_mesh *mesh, uint32_t e) {
-    const mesh_edge *edges = mesh->edges.items, *edge = &edges[e];
+static inline ipoint edge_end(const nav_mesh *mesh, uint32_t edge) {
+    return mesh->edges.items[mesh->edges.items[edge].next].at;
+}
+
+/// Whether the floor, or an area of it, ends at an edge. An edge on a seam never counts.
+static inline bool is_border(const nav_mesh *mesh, uint32_t id) {
+    const mesh_edge *edges = mesh->edges.items;
     const mesh_face *faces = mesh->faces.items;
-    return !edge->on_seam && faces[edge->face].kind == FACE_FLOOR &&
-           (edge->across == NONE || faces[edges[edge->across].face].area != faces[edge->face].area);
+    const mesh_edge *edge = &edges[id];
+
+    if (edge->on_seam || faces[edge->face].kind != FACE_FLOOR) return false;
+    return edge->across == NONE || faces[edges[edge->across].face].area != faces[edge->face].area;
 }
 
+/// The height of a face, in the level's units, at a position in lattice units.
 static inline double face_height(const nav_mesh *mesh, uint32_t face, vec2 at) {
     return surface_height(&mesh->level->surfaces.items[mesh->faces.items[face].surface], at);
 }
 
-/// Goes through the faces whose boxes meet a box, in an order that history does not change.
+/// Each level of the tree about halves one side of a box of 32-bit numbers, and leaves are far larger than 1.
+enum { MESH_MOST_DEPTH = 64 };
+
+/// Iterates over the faces whose boxes meet a box, in an order that history does not change.
 typedef struct face_cursor {
     const nav_mesh *mesh;
     ibox box;
-    uint32_t face, depth;
-    uint32_t stack[64];
+    uint32_t face;                   ///< The next face to test in the current leaf, or NONE.
+    uint32_t depth;                  ///< How many nodes are in `stack`.
+    uint32_t stack[MESH_MOST_DEPTH]; ///< The nodes that are still to be visited.
 } face_cursor;
 
+/// Starts a cursor. It holds nothing that needs freeing.
 void faces_in_box(face_cursor *cursor, const nav_mesh *mesh, ibox box);
-/// NONE when there are no more.
+/// The next face, of any kind; NONE when there are no more.
 uint32_t next_face(face_cursor *cursor);
-
-/// The room to build in, shared by all of a nav's meshes.
-typedef struct mesh_builder mesh_builder;
-mesh_builder *mesh_builder_create(const skulk_allocator *memory);
-void mesh_builder_destroy(mesh_builder *builder);
-/// After a build has failed: whether that was for shapes too tangled, and not for memory.
-bool mesh_builder_refused(const mesh_builder *builder);
-skulk_status mesh_builder_failure(const mesh_builder *builder, skulk_error *error);
-
-/// Builds the mesh of radius 0. The first call for a ground also settles which of its surfaces run into each
-/// other and which are stacked. NULL on failure.
-nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level, const obstacle_array *obstacles);
-/// `bare` is a mesh of radius 0 with no obstacles.
-nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius,
-                               const obstacle_array *obstacles);
-/// Its graphs must be gone.
-void mesh_destroy(nav_mesh *mesh);
-
-/// Builds, aside, what must replace the parts of `mesh` near two boxes, now that the obstacles there have
-/// changed. Prepare every mesh, then call one of the two that follow; neither can fail.
-bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles,
-                  const ibox changed[2]);
-/// Undoes the preparing of the last mesh, if that is `only`; or of all, for NULL.
-void mesh_abandon(mesh_builder *builder, const nav_mesh *only);
-/// Calls `rebuilt` with each box that was replaced.
-void mesh_commit(mesh_builder *builder, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user);
 
 #endif

@@ -1,140 +1,187 @@
+// Follows straight lines across a mesh.
+//
+// A trace finds where its line leaves the current face, steps into the face beyond, and repeats. Every test
+// is exact and is made against the original line, so no error builds up on the way. Walks and slides are
+// series of traces.
 #include "mesh/walk.h"
 
 #include "level/level.h"
-#include "mesh/locate.h"
-#include "mesh/prices.h"
+#include "mesh/crossing.h"
+#include "mesh/point.h"
 
-enum { MOST_GRAZES = 32, MOST_SLIDES = 16, MOST_NEAR_FACES = 192 };
+/// The most traces in one walk, and in one slide.
+enum { MOST_WALK_TRACES = 32, MOST_SLIDE_TRACES = 16 };
 
-static double face_cost(const tracer *tracer, uint32_t face) {
-    const prepared_area *area = &tracer->mesh->level->areas.items[tracer->mesh->faces.items[face].area];
-    return price_of(tracer->mesh, area->name, area->cost, tracer->prices, tracer->price_count);
-}
+/// The furthest that a target may be from the start along either axis. That is outside every level, and near
+/// enough for the exact tests not to overflow.
+#define FURTHEST_TARGET (1.25 * LATTICE_REACH)
 
-/// The other side of `e`, if the walker may cross it; else NONE.
-static inline uint32_t pass(const tracer *tracer, uint32_t e) {
-    const mesh_edge *edges = tracer->mesh->edges.items, *edge = &edges[e];
-    const mesh_face *faces = tracer->mesh->faces.items;
-    if (tracer->rule == WALK_EYE)
-        return edge->twin != NONE && faces[edges[edge->twin].face].kind <= FACE_PIT ? edge->twin : NONE;
-    if (tracer->rule == WALK_FLOOR || edge->across == NONE || tracer->mesh->level->areas.count == 1)
-        return edge->across;
-    uint32_t beyond = edges[edge->across].face;
-    if (faces[beyond].area == faces[edge->face].area) return edge->across;
-    double here = face_cost(tracer, edge->face), there = face_cost(tracer, beyond);
-    return here == there || (tracer->rule == WALK_ALLOWED && !isinf(there)) ? edge->across : NONE;
-}
-
-static bool opens_toward(const nav_mesh *mesh, uint32_t e, ipoint along) {
-    const mesh_edge *edges = mesh->edges.items;
-    return cross(ipoint_sub(edge_end(mesh, e), edges[e].at), along) >= 0 &&
-           cross(ipoint_sub(edges[e].at, edges[edges[e].previous].at), along) >= 0;
-}
-
-/// Turns about the start of `first` to the face in which the line goes on. Returns that face's edge from the
-/// same corner, or NONE.
-static uint32_t round_corner(tracer *tracer, uint32_t first, ipoint along) {
-    const mesh_edge *edges = tracer->mesh->edges.items;
-    tracer->walls[0] = tracer->walls[1] = NONE;
-    for (uint32_t e = first; tracer->walls[0] == NONE;) {
-        uint32_t turned = pass(tracer, edges[e].previous);
-        if (turned == NONE) tracer->walls[0] = edges[e].previous;
-        if (turned == NONE || turned == first) break;
-        if (opens_toward(tracer->mesh, turned, along)) return turned;
-        e = turned;
-    }
-    for (uint32_t e = first;;) {
-        uint32_t beyond = pass(tracer, e);
-        if (beyond == NONE) tracer->walls[1] = e;
-        if (beyond == NONE || edges[beyond].next == first) return NONE;
-        e = edges[beyond].next;
-        if (opens_toward(tracer->mesh, e, along)) return e;
-    }
-}
-
-/// Where a line leaves a face: through the middle of `edge`, or at the corner where that starts.
-typedef struct way_out {
-    uint32_t edge;
+/// Where a line leaves a face: through the inside of `edge`, or at the corner where `edge` starts.
+typedef struct face_exit {
+    uint32_t edge; ///< NONE if the line misses the face.
     bool at_corner;
-    bool grazes;           ///< An edge lies along the line.
-    int64_t before, after; ///< How far to the left the ends of `edge` are; or how far along the corner is.
-} way_out;
 
-static inline way_out leave_face(const mesh_edge *edges, uint32_t first, ipoint from, ipoint along) {
-    way_out out = {NONE, true, false, INT64_MIN, 0};
-    uint32_t e = first;
-    int64_t side = cross(along, ipoint_sub(edges[e].at, from));
+    // For an exit through an edge: how far left of the line its ends are, times the line's length.
+    int64_t start_side, end_side;
+
+    // For an exit at a corner.
+    int64_t corner_progress; ///< How far along the line the corner is, times the line's length.
+    bool follows_edge;       ///< One of the face's edges lies on the line.
+} face_exit;
+
+/// Finds where the line from `from` in the direction `along` leaves the face that has the edge `first`.
+static inline face_exit find_exit(const mesh_edge *edges, uint32_t first, ipoint from, ipoint along) {
+    face_exit corner = {.edge = NONE, .at_corner = true, .corner_progress = INT64_MIN};
+    uint32_t edge = first;
+    int64_t side = cross(along, ipoint_sub(edges[edge].at, from));
     do {
-        uint32_t next = edges[e].next;
+        // Edges run anticlockwise, so the line leaves through the one that goes from its right to its left.
+        uint32_t next = edges[edge].next;
         int64_t next_side = cross(along, ipoint_sub(edges[next].at, from));
-        if (side < 0 && next_side > 0) return (way_out){e, false, false, side, next_side};
+        if (side < 0 && next_side > 0)
+            return (face_exit){.edge = edge, .start_side = side, .end_side = next_side};
+
+        // If no edge does, it leaves at the furthest of the corners that lie on it.
         if (side == 0) {
-            int64_t reach = dot(along, ipoint_sub(edges[e].at, from));
-            out.grazes |= next_side == 0;
-            if (reach > out.before) out.edge = e;
-            if (reach > out.before) out.before = reach;
+            int64_t progress = dot(along, ipoint_sub(edges[edge].at, from));
+            corner.follows_edge |= next_side == 0;
+            if (progress > corner.corner_progress) {
+                corner.edge = edge;
+                corner.corner_progress = progress;
+            }
         }
         side = next_side;
-        e = next;
-    } while (e != first);
-    return out;
+        edge = next;
+    } while (edge != first);
+    return corner;
 }
 
-static vec2 exit_point(const nav_mesh *mesh, way_out out) {
-    vec2 a = ipoint_to_vec2(mesh->edges.items[out.edge].at), b = ipoint_to_vec2(edge_end(mesh, out.edge));
-    if (out.at_corner) return a;
-    return vec2_add(a, vec2_scale(vec2_sub(b, a), (double)out.before / (double)(out.before - out.after)));
+static inline vec2 exit_position(const nav_mesh *mesh, face_exit leaving) {
+    vec2 start = ipoint_to_vec2(mesh->edges.items[leaving.edge].at);
+    if (leaving.at_corner) return start;
+
+    vec2 end = ipoint_to_vec2(edge_end(mesh, leaving.edge));
+    double fraction = (double)leaving.start_side / (double)(leaving.start_side - leaving.end_side);
+    return vec2_add(start, vec2_scale(vec2_sub(end, start), fraction));
 }
 
-/// What is saved, from `from` to `to` along the border of a face, where the ground beyond is cheaper.
-static double saving_along(const tracer *tracer, uint32_t face, vec2 from, vec2 to, ipoint start,
-                           ipoint along) {
+/// Whether the direction `along` points into the face of `edge`, from the corner where `edge` starts.
+static bool corner_opens_toward(const nav_mesh *mesh, uint32_t edge, ipoint along) {
+    const mesh_edge *edges = mesh->edges.items;
+    ipoint corner = edges[edge].at;
+    return cross(ipoint_sub(edge_end(mesh, edge), corner), along) >= 0 &&
+           cross(ipoint_sub(corner, edges[edges[edge].previous].at), along) >= 0;
+}
+
+/// Goes through the faces around the corner where `first` starts, to the one in which the line goes on.
+/// Returns that face's edge from the same corner. Returns NONE if walls are in the way, and records them.
+static uint32_t pass_corner(tracer *tracer, uint32_t first, ipoint along) {
+    const mesh_edge *edges = tracer->mesh->edges.items;
+    tracer->walls[0] = NONE;
+    tracer->walls[1] = NONE;
+
+    // Try anticlockwise, as far as a wall or all the way round.
+    for (uint32_t edge = first;;) {
+        uint32_t incoming = edges[edge].previous;
+        edge = tracer_cross(tracer, incoming);
+        if (edge == NONE) tracer->walls[0] = incoming;
+        if (edge == NONE || edge == first) break;
+        if (corner_opens_toward(tracer->mesh, edge, along)) return edge;
+    }
+
+    // Then try clockwise.
+    for (uint32_t edge = first;;) {
+        uint32_t twin = tracer_cross(tracer, edge);
+        if (twin == NONE) tracer->walls[1] = edge;
+        if (twin == NONE || edges[twin].next == first) return NONE;
+        edge = edges[twin].next;
+        if (corner_opens_toward(tracer->mesh, edge, along)) return edge;
+    }
+}
+
+/// The part of a line that is inside one face.
+typedef struct line_part {
+    ipoint origin, along; ///< The whole line.
+    vec2 from, to;
+} line_part;
+
+/// A line that runs along an edge pays for the cheaper of the two faces. Returns what that saves on `cost`,
+/// which is what `face` charges for a unit of length.
+static double saving_along_edges(const tracer *tracer, uint32_t face, double cost, line_part part) {
     const nav_mesh *mesh = tracer->mesh;
     const mesh_edge *edges = mesh->edges.items;
-    double saving = 0, cost = lesser(face_cost(tracer, face), MOST_AREA_COST);
-    uint32_t first = mesh->faces.items[face].edge, e = first;
+    double saving = 0;
+
+    uint32_t first = mesh->faces.items[face].edge;
+    uint32_t edge = first;
     do {
-        ipoint a = edges[e].at, b = edge_end(mesh, e);
-        if (edges[e].across != NONE && cross(along, ipoint_sub(a, start)) == 0 &&
-            cross(along, ipoint_sub(b, start)) == 0)
-            saving += greater(cost - face_cost(tracer, edges[edges[e].across].face), 0) *
-                      vec2_distance(nearest_on_segment(from, to, ipoint_to_vec2(a)),
-                                    nearest_on_segment(from, to, ipoint_to_vec2(b)));
-        e = edges[e].next;
-    } while (e != first);
+        ipoint start = edges[edge].at;
+        ipoint end = edge_end(mesh, edge);
+        bool is_on_line = cross(part.along, ipoint_sub(start, part.origin)) == 0 &&
+                          cross(part.along, ipoint_sub(end, part.origin)) == 0;
+        if (is_on_line && edges[edge].across != NONE) {
+            double cost_beyond = tracer_face_cost(tracer, edges[edges[edge].across].face);
+            double shared = vec2_distance(nearest_on_segment(part.from, part.to, ipoint_to_vec2(start)),
+                                          nearest_on_segment(part.from, part.to, ipoint_to_vec2(end)));
+            saving += greater(cost - cost_beyond, 0) * shared;
+        }
+        edge = edges[edge].next;
+    } while (edge != first);
     return saving;
 }
 
-bool mesh_trace(tracer *tracer, mesh_point *where, ipoint to) {
+/// A barred face costs the most that any other can, so that sums stay finite.
+static inline double cost_of_part(const tracer *tracer, uint32_t face, line_part part, bool follows_edge) {
+    double unit_cost = lesser(tracer_face_cost(tracer, face), MOST_AREA_COST);
+    double cost = unit_cost * vec2_distance(part.from, part.to);
+    if (follows_edge) cost -= saving_along_edges(tracer, face, unit_cost, part);
+    return greater(cost, 0);
+}
+
+bool mesh_trace(tracer *tracer, mesh_point *point, ipoint to) {
     const nav_mesh *mesh = tracer->mesh;
     const mesh_edge *edges = mesh->edges.items;
-    ipoint from = where->at, along = ipoint_sub(to, from);
-    vec2 last = ipoint_to_vec2(from);
+    ipoint from = point->at;
+    ipoint along = ipoint_sub(to, from);
+
     tracer->cost = 0;
-    tracer->walls[0] = tracer->walls[1] = NONE;
+    tracer->walls[0] = NONE;
+    tracer->walls[1] = NONE;
     if (same_point(from, to)) return true;
-    for (uint32_t e = mesh->faces.items[where->face].edge;;) {
-        way_out out = leave_face(edges, e, from, along);
-        if (out.edge == NONE) return false;
-        bool arrived = out.at_corner ? out.before >= dot(along, along)
-                                     : orient(edges[out.edge].at, edge_end(mesh, out.edge), to) >= 0;
+    ASSERT(point->face < mesh->faces.count);
+
+    vec2 paid_up_to = ipoint_to_vec2(from);
+    for (uint32_t entry = mesh->faces.items[point->face].edge;;) {
+        face_exit leaving = find_exit(edges, entry, from, along);
+        if (leaving.edge == NONE) return false;
+
+        // The line ends in this face unless its end is beyond the exit.
+        bool arrived = leaving.at_corner
+                           ? leaving.corner_progress >= dot(along, along)
+                           : orient(edges[leaving.edge].at, edge_end(mesh, leaving.edge), to) >= 0;
         if (tracer->sums_cost) {
-            vec2 end = arrived ? ipoint_to_vec2(to) : exit_point(mesh, out);
-            double cost = lesser(face_cost(tracer, edges[e].face), MOST_AREA_COST) * vec2_distance(last, end);
-            if (out.grazes) cost -= saving_along(tracer, edges[e].face, last, end, from, along);
-            tracer->cost += greater(cost, 0);
-            last = end;
+            vec2 end = arrived ? ipoint_to_vec2(to) : exit_position(mesh, leaving);
+            line_part part = {from, along, paid_up_to, end};
+            tracer->cost += cost_of_part(tracer, edges[entry].face, part, leaving.follows_edge);
+            paid_up_to = end;
         }
         if (arrived) {
-            *where = (mesh_point){to, edges[e].face};
+            *point = (mesh_point){to, edges[entry].face};
             return true;
         }
-        e = out.at_corner ? round_corner(tracer, out.edge, along) : pass(tracer, out.edge);
-        if (e != NONE) continue;
-        if (!out.at_corner) tracer->walls[0] = out.edge;
-        if (!out.at_corner) tracer->walls[1] = NONE;
-        where->face = edges[out.edge].face;
-        where->at = nearest_point_in_face(mesh, where->face, exit_point(mesh, out));
+
+        // Step into the next face.
+        entry =
+            leaving.at_corner ? pass_corner(tracer, leaving.edge, along) : tracer_cross(tracer, leaving.edge);
+        if (entry != NONE) continue;
+
+        // A wall is in the way. At a corner, pass_corner has recorded it.
+        if (!leaving.at_corner) {
+            tracer->walls[0] = leaving.edge;
+            tracer->walls[1] = NONE;
+        }
+        point->face = edges[leaving.edge].face;
+        point->at = nearest_point_in_face(mesh, point->face, exit_position(mesh, leaving));
         return false;
     }
 }
@@ -143,170 +190,105 @@ bool mesh_trace_between(tracer *tracer, mesh_point from, mesh_point to) {
     mesh_point end = from;
     if (!mesh_trace(tracer, &end, to.at)) return false;
     if (end.face == to.face) return true;
-    struct tracer back = *tracer;
-    return same_floor(tracer->mesh, end, to) && mesh_trace(&back, &to, from.at);
+    if (!same_floor(tracer->mesh, end, to)) return false;
+
+    // Two faces hold the end, and a wall of no thickness may part them. If one does, it blocks the way back.
+    // The copy keeps the results of the first trace for the caller.
+    struct tracer backward = *tracer;
+    return mesh_trace(&backward, &to, from.at);
 }
 
-/// The lattice point for a target, brought nearer along the same line if it is far outside the level.
-static ipoint aim(ipoint from, vec2 to) {
+/// Rounds a target to the lattice. One that is far outside the level is brought nearer along the same line.
+static ipoint lattice_target(ipoint from, vec2 to) {
     vec2 along = vec2_sub(to, ipoint_to_vec2(from));
-    double far = greater(fabs(along.x), fabs(along.y)) / (1.25 * LATTICE_REACH);
-    return nearest_point(far > 1 && isfinite(far) ? vec2_add(ipoint_to_vec2(from), vec2_scale(along, 1 / far))
-                                                  : to);
+    double overshoot = greater(fabs(along.x), fabs(along.y)) / FURTHEST_TARGET;
+    if (overshoot > 1 && isfinite(overshoot))
+        return nearest_point(vec2_add(ipoint_to_vec2(from), vec2_scale(along, 1 / overshoot)));
+    return nearest_point(to);
 }
 
-/// Moves along a wall that stopped the walker, to its nearest point to `to`. True if that is a corner, from
-/// which the way may be open again.
-static bool follow_wall(const tracer *tracer, mesh_point *where, vec2 to) {
+/// Moves `point` along the walls that stopped the last trace, to where they come nearest to `to`. True if it
+/// moved to the end of a wall, from which the way may be open again.
+static bool follow_wall(const tracer *tracer, mesh_point *point, vec2 to) {
     const nav_mesh *mesh = tracer->mesh;
-    double least = squared_distance(ipoint_to_vec2(where->at), to);
-    bool at_corner = false;
-    for (int i = 0; i < 2; i++) {
+    double least_squared = squared_distance(ipoint_to_vec2(point->at), to);
+    bool is_at_end = false;
+
+    for (size_t i = 0; i < COUNT_OF(tracer->walls); i++) {
         if (tracer->walls[i] == NONE) continue;
         const mesh_edge *wall = &mesh->edges.items[tracer->walls[i]];
-        vec2 a = ipoint_to_vec2(wall->at), b = ipoint_to_vec2(edge_end(mesh, tracer->walls[i])),
-             near = nearest_on_segment(a, b, to);
-        if (squared_distance(near, to) >= least) continue;
-        least = squared_distance(near, to);
-        at_corner = squared_distance(near, a) == 0 || squared_distance(near, b) == 0;
-        *where = (mesh_point){nearest_point_in_face(mesh, wall->face, near), wall->face};
+        vec2 start = ipoint_to_vec2(wall->at);
+        vec2 end = ipoint_to_vec2(edge_end(mesh, tracer->walls[i]));
+
+        vec2 nearest = nearest_on_segment(start, end, to);
+        double squared = squared_distance(nearest, to);
+        if (squared >= least_squared) continue;
+
+        least_squared = squared;
+        is_at_end = squared_distance(nearest, start) == 0 || squared_distance(nearest, end) == 0;
+        *point = (mesh_point){nearest_point_in_face(mesh, wall->face, nearest), wall->face};
     }
-    return at_corner;
+    return is_at_end;
 }
 
-static bool is_near(vec2 at, vec2 from, vec2 to) {
-    return squared_distance(at, nearest_on_segment(from, to, at)) <= ROUNDING * ROUNDING;
+static bool is_on_line_but_for_rounding(ipoint point, ipoint from, ipoint to) {
+    vec2 at = ipoint_to_vec2(point);
+    vec2 nearest = nearest_on_segment(ipoint_to_vec2(from), ipoint_to_vec2(to), at);
+    return squared_distance(at, nearest) <= ROUNDING * ROUNDING;
 }
 
-/// Moves to an end of a wall that stopped the walker, if that is as good as on the line. False if neither is.
-static bool graze_wall(const tracer *tracer, mesh_point *where, ipoint from, ipoint target) {
+/// If the last trace only grazed the end of a wall, moves `point` to that end, so that the walk can go on
+/// from there. False if no end of those walls is on the line from `from` to `target`.
+static bool move_to_grazed_corner(const tracer *tracer, mesh_point *point, ipoint from, ipoint target) {
     const mesh_edge *edges = tracer->mesh->edges.items;
-    ipoint stop = where->at;
-    double least = ipoint_distance(stop, target) + ROUNDING;
-    bool moved = false, was_at_corner = tracer->walls[1] != NONE;
-    for (int i = 0; i < 4; i++) {
-        uint32_t wall = tracer->walls[i / 2];
+    ipoint stop = point->at;
+    bool stopped_at_corner = tracer->walls[1] != NONE;
+    double least_left = ipoint_distance(stop, target) + ROUNDING;
+    bool moved = false;
+
+    for (size_t i = 0; i < COUNT_OF(tracer->walls); i++) {
+        uint32_t wall = tracer->walls[i];
         if (wall == NONE) continue;
-        ipoint end = i % 2 ? edge_end(tracer->mesh, wall) : edges[wall].at;
-        if (ipoint_distance(end, target) >= least || (was_at_corner && same_point(end, stop)) ||
-            !is_near(ipoint_to_vec2(end), ipoint_to_vec2(from), ipoint_to_vec2(target)))
-            continue;
-        least = ipoint_distance(end, target);
-        *where = (mesh_point){end, edges[wall].face};
-        moved = true;
+
+        const ipoint ends[] = {edges[wall].at, edge_end(tracer->mesh, wall)};
+        for (size_t k = 0; k < COUNT_OF(ends); k++) {
+            double left = ipoint_distance(ends[k], target);
+            bool has_been_tried = stopped_at_corner && same_point(ends[k], stop);
+            if (left >= least_left || has_been_tried) continue;
+            if (!is_on_line_but_for_rounding(ends[k], from, target)) continue;
+
+            least_left = left;
+            *point = (mesh_point){ends[k], edges[wall].face};
+            moved = true;
+        }
     }
     return moved;
 }
 
-bool mesh_walk(tracer *tracer, mesh_point *where, vec2 to) {
-    ipoint from = where->at, target = aim(from, to);
-    for (int i = 0; i < MOST_GRAZES; i++) {
-        if (mesh_trace(tracer, where, target)) return true;
-        mesh_point along_wall = *where;
-        follow_wall(tracer, &along_wall, ipoint_to_vec2(target));
-        if (ipoint_distance(along_wall.at, target) <= ROUNDING) {
-            *where = along_wall;
+bool mesh_walk(tracer *tracer, mesh_point *point, vec2 to) {
+    ipoint from = point->at;
+    ipoint target = lattice_target(from, to);
+
+    for (int i = 0; i < MOST_WALK_TRACES; i++) {
+        if (mesh_trace(tracer, point, target)) return true;
+
+        // A target that rounding has put just beyond the wall counts as reached.
+        mesh_point on_wall = *point;
+        follow_wall(tracer, &on_wall, ipoint_to_vec2(target));
+        if (ipoint_distance(on_wall.at, target) <= ROUNDING) {
+            *point = on_wall;
             return true;
         }
-        if (!graze_wall(tracer, where, from, target)) break;
+
+        if (!move_to_grazed_corner(tracer, point, from, target)) break;
     }
     return false;
 }
 
-static void slide(tracer *tracer, mesh_point *where, vec2 to) {
-    ipoint target = aim(where->at, to);
-    for (int i = 0; i < MOST_SLIDES; i++)
-        if (mesh_trace(tracer, where, target) || !follow_wall(tracer, where, ipoint_to_vec2(target))) return;
-}
-
-static inline bool move_spot(tracer *tracer, nav_spot *spot, vec2 to, bool slides) {
-    const nav_mesh *mesh = tracer->mesh;
-    vec2 target = to_lattice(&mesh->level->lattice, to);
-    mesh_point where = {nearest_point(target), spot->face};
-    if (where.face < mesh->faces.count && mesh->faces.items[where.face].kind == FACE_FLOOR &&
-        face_holds(mesh, where.face, where.at)) {
-        spot->at = (vec3){to.x, to.y, face_height(mesh, where.face, target)};
-        return true;
+void mesh_slide(tracer *tracer, mesh_point *point, vec2 to) {
+    ipoint target = lattice_target(point->at, to);
+    for (int i = 0; i < MOST_SLIDE_TRACES; i++) {
+        if (mesh_trace(tracer, point, target)) return;
+        if (!follow_wall(tracer, point, ipoint_to_vec2(target))) return;
     }
-    if (!mesh_point_of_spot(mesh, *spot, &where)) return false;
-    bool arrived = !slides && mesh_walk(tracer, &where, target);
-    if (slides) slide(tracer, &where, target);
-    *spot = spot_of(mesh, where, to);
-    return arrived;
-}
-
-bool nav_walk(const nav_mesh *mesh, nav_spot *spot, vec2 to) {
-    return move_spot(&(tracer){.mesh = mesh}, spot, to, false);
-}
-
-bool nav_walk_even(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices, uint32_t count) {
-    return move_spot(&(tracer){.mesh = mesh, .rule = WALK_EVEN, .prices = prices, .price_count = count}, spot,
-                     to, false);
-}
-
-void nav_slide(const nav_mesh *mesh, nav_spot *spot, vec2 to) {
-    move_spot(&(tracer){.mesh = mesh}, spot, to, true);
-}
-
-void nav_slide_priced(const nav_mesh *mesh, nav_spot *spot, vec2 to, const nav_price *prices,
-                      uint32_t count) {
-    move_spot(&(tracer){.mesh = mesh, .rule = WALK_ALLOWED, .prices = prices, .price_count = count}, spot, to,
-              true);
-}
-
-typedef struct wall_list {
-    nav_wall *walls; ///< In lattice units, until the end.
-    uint32_t count, most;
-    vec2 at;
-} wall_list;
-
-static bool comes_before(const wall_list *list, nav_wall a, double distance, nav_wall b) {
-    double other = squared_distance(nearest_on_segment(b.from, b.to, list->at), list->at);
-    if (distance != other) return distance < other;
-    return a.from.x != b.from.x ? a.from.x < b.from.x : a.from.y < b.from.y;
-}
-
-static void list_wall(wall_list *list, nav_wall wall, double distance) {
-    uint32_t at = list->count;
-    if (list->count < list->most) list->count++;
-    for (; at > 0 && comes_before(list, wall, distance, list->walls[at - 1]); at--)
-        if (at < list->most) list->walls[at] = list->walls[at - 1];
-    if (at < list->most) list->walls[at] = wall;
-}
-
-/// The squared distance to a wall; or infinity, if a cheap test shows that it is above `limit`.
-static inline double distance_within(nav_wall wall, vec2 at, double limit) {
-    vec2 along = vec2_sub(wall.to, wall.from);
-    double off = vec2_cross(along, vec2_sub(at, wall.from));
-    if (off * off > limit * vec2_dot(along, along)) return INFINITY;
-    return squared_distance(nearest_on_segment(wall.from, wall.to, at), at);
-}
-
-uint32_t nav_walls_near_priced(const nav_mesh *mesh, nav_spot spot, double reach, const nav_price *prices,
-                               uint32_t price_count, nav_wall *out, uint32_t most) {
-    const tracer tracer = {.mesh = mesh, .rule = WALK_ALLOWED, .prices = prices, .price_count = price_count};
-    const lattice *lattice = &mesh->level->lattice;
-    const mesh_edge *edges = mesh->edges.items;
-    mesh_point where;
-    if (!mesh_point_of_spot(mesh, spot, &where)) return 0;
-    wall_list list = {out, 0, most, ipoint_to_vec2(where.at)};
-    double limit = reach * lattice->scale * reach * lattice->scale;
-    uint32_t faces[MOST_NEAR_FACES], count = 1;
-    faces[0] = where.face;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t first = mesh->faces.items[faces[i]].edge, e = first;
-        do {
-            nav_wall side = {ipoint_to_vec2(edges[e].at), ipoint_to_vec2(edge_end(mesh, e))};
-            double distance = distance_within(side, list.at, limit);
-            uint32_t beyond = distance <= limit ? pass(&tracer, e) : NONE, known = 0;
-            if (distance <= limit && beyond == NONE) list_wall(&list, side, distance);
-            while (beyond != NONE && known < count && faces[known] != edges[beyond].face) known++;
-            if (known == count && count < MOST_NEAR_FACES) faces[count++] = edges[beyond].face;
-            e = edges[e].next;
-        } while (e != first);
-    }
-    for (uint32_t i = 0; i < list.count; i++)
-        out[i] = (nav_wall){from_lattice(lattice, nearest_point(out[i].from)),
-                            from_lattice(lattice, nearest_point(out[i].to))};
-    return list.count;
 }

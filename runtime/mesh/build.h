@@ -1,0 +1,49 @@
+// Building meshes, and rebuilding parts of them when obstacles change.
+//
+// A build fails for one of two reasons: memory runs out, or the shapes are too tangled for the budget of work
+// (geometry/budget.h). The builder remembers which it was.
+#ifndef SKULK_MESH_BUILD_H
+#define SKULK_MESH_BUILD_H
+
+#include "mesh/obstacle.h"
+#include "mesh/queries.h"
+
+/// The working memory of builds. One builder can serve all the meshes of a level, one at a time.
+typedef struct mesh_builder mesh_builder;
+
+/// NULL if memory runs out. `memory` must outlive the builder.
+mesh_builder *mesh_builder_create(const skulk_allocator *memory);
+/// Accepts NULL.
+void mesh_builder_destroy(mesh_builder *builder);
+
+/// Whether the build that has just failed was refused as too tangled, and did not run out of memory.
+bool mesh_builder_refused(const mesh_builder *builder);
+/// Gives the status and the message for the build that has just failed.
+skulk_status mesh_builder_failure(const mesh_builder *builder, skulk_error *error);
+
+// Whole meshes. The caller frees them with mesh_destroy, before it releases the level.
+
+/// Builds the mesh of radius 0, or returns NULL. The first call for a level also surveys it: it records in
+/// `level` whether any floors are stacked, and which surfaces run into each other.
+nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level, const obstacle_array *obstacles);
+
+/// Builds the mesh for a radius, or returns NULL. `bare` is a mesh of radius 0 with no obstacles, and is
+/// needed only during the call.
+nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius,
+                               const obstacle_array *obstacles);
+
+// Changes, in two phases so that all meshes change or none does. Prepare every mesh, and then call
+// mesh_commit or mesh_abandon. Neither of those can fail.
+
+/// Builds replacements for the parts of `mesh` near two boxes, in which `obstacles` has changed. Queries do
+/// not see the replacements yet. After a failure, the caller must abandon at least this mesh.
+bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles,
+                  const ibox changed[2]);
+
+/// Discards the replacements for `only`, which is the mesh that was prepared last. NULL discards them all.
+void mesh_abandon(mesh_builder *builder, const nav_mesh *only);
+
+/// Puts every replacement into its mesh, and calls `rebuilt` with the box of each.
+void mesh_commit(mesh_builder *builder, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user);
+
+#endif

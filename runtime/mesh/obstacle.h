@@ -1,0 +1,19 @@
+// An obstacle: an outline that is carved out of every mesh during play. The meshes read obstacles, and the
+// caller owns them.
+#ifndef SKULK_MESH_OBSTACLE_H
+#define SKULK_MESH_OBSTACLE_H
+
+#include "level/prepared.h"
+
+typedef struct obstacle {
+    ibox box; ///< Holds the outline, with room for rounding. No mesh has an obstacle whose box is empty.
+    uint64_t id;
+    vec3 *points; ///< As they were given.
+    uint32_t point_count;
+    ipoint_array outline; ///< The same points, on the lattice.
+    prepared_shape shape; ///< Says which floors it stands on.
+} obstacle;
+
+typedef ARRAY(obstacle) obstacle_array;
+
+#endif

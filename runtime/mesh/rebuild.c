@@ -1,0 +1,176 @@
+// Rebuilds the parts of a mesh that a change of obstacles touches.
+//
+// Preparing descends the k-d tree toward the change. It keeps each divided node that would still be divided,
+// and builds a replacement for any other. Replacements live in the mesh's own pools, and no node refers to
+// them until they are committed.
+#include "mesh/pools.h"
+#include "mesh/subdivide.h"
+
+/// Listing a cell's obstacles goes through all obstacles, and halving the list costs less the shorter it is.
+/// So the listing is put off on the way down. To keep the listings few, it is not put off past this many
+/// forks, which are nodes where the change touches both children.
+enum { MOST_UNLISTED_FORKS = 2 };
+
+/// What is known at a node on the way down.
+typedef struct descent {
+    const ibox *changed; ///< Two boxes.
+    kd_cell cell;        ///< It has segments only if `in_tile`, and obstacles only if `has_obstacle_list`.
+    bool in_tile;
+    bool has_obstacle_list;
+    int forks; ///< How many there have been above this node.
+} descent;
+
+static bool is_touched(const nav_mesh *mesh, uint32_t id, const ibox changed[2]) {
+    ibox reach = box_grown(mesh->nodes.items[id].box, mesh->lattice_radius);
+    return boxes_meet(reach, changed[0]) || boxes_meet(reach, changed[1]);
+}
+
+/// Whether some node at or below this one is divided and untouched. That node is still crowded, and then so
+/// is this one, which need not have its corners counted.
+static bool has_untouched_division(const nav_mesh *mesh, uint32_t id, const ibox changed[2]) {
+    const mesh_node *node = &mesh->nodes.items[id];
+    if (mesh_node_is_leaf(node)) return false;
+    if (!is_touched(mesh, id, changed)) return true;
+    return has_untouched_division(mesh, node->low, changed) ||
+           has_untouched_division(mesh, node->high, changed);
+}
+
+static bool build_replacement(mesh_builder *builder, uint32_t id, kd_cell cell) {
+    // The replacement is recorded before it is built, so that mesh_abandon frees it after a failure.
+    if (!array_reserve(builder->memory, &builder->replacements, builder->replacements.count + 1))
+        return false;
+    uint32_t new_node = mesh_add_node(builder->memory, builder->mesh, cell.box);
+    if (new_node == NONE) return false;
+    builder->replacements.items[builder->replacements.count++] = (replacement){builder->mesh, id, new_node};
+
+    return subdivide_cell(builder, new_node, cell, true);
+}
+
+/// Builds the replacements that are needed at or below a node which the change touches.
+static bool prepare_node(mesh_builder *builder, uint32_t id, descent here) {
+    nav_mesh *mesh = builder->mesh;
+    const mesh_node node = mesh->nodes.items[id]; // A copy, since adding nodes may move them.
+
+    if (node.is_tile) {
+        ASSERT(!here.in_tile);
+        here.in_tile = true;
+        if (!segments_copy(builder->memory, &builder->segment_stack, &mesh->segments, node.segments,
+                           &here.cell.segments))
+            return false;
+    }
+
+    // Obstacles have no say in how the tree is divided above the tiles.
+    bool stays_divided = !here.in_tile;
+    if (!here.has_obstacle_list) {
+        stays_divided = stays_divided || has_untouched_division(mesh, id, here.changed);
+        here.has_obstacle_list = !stays_divided || here.forks > MOST_UNLISTED_FORKS;
+        if (here.has_obstacle_list && !cell_list_obstacles(builder, &here.cell)) return false;
+    }
+    if (!stays_divided && !mesh_node_is_leaf(&node))
+        stays_divided = cell_is_crowded(builder, &here.cell, ALL_CORNERS);
+    if (!stays_divided) return build_replacement(builder, id, here.cell);
+
+    // Go on into the children that the change touches.
+    const uint32_t children[] = {[LOW_HALF] = node.low, [HIGH_HALF] = node.high};
+    const bool touched[] = {[LOW_HALF] = is_touched(mesh, node.low, here.changed),
+                            [HIGH_HALF] = is_touched(mesh, node.high, here.changed)};
+    if (touched[LOW_HALF] && touched[HIGH_HALF]) here.forks++;
+
+    uint32_t segment_top = builder->segment_stack.count;
+    uint32_t obstacle_top = builder->obstacle_stack.count;
+    for (cell_half half = LOW_HALF; half <= HIGH_HALF; half++) {
+        if (!touched[half]) continue;
+
+        descent below = here;
+        if (!cell_push_half(builder, &here.cell, half, &below.cell)) return false;
+        if (!prepare_node(builder, children[half], below)) return false;
+
+        ASSERT(builder->segment_stack.count >= segment_top && builder->obstacle_stack.count >= obstacle_top);
+        builder->segment_stack.count = segment_top;
+        builder->obstacle_stack.count = obstacle_top;
+    }
+    return true;
+}
+
+/// The excess that the builder's mesh will have once its replacements, from `first` on, are committed.
+static int64_t excess_after_commit(const mesh_builder *builder, uint32_t first) {
+    const mesh_node *nodes = builder->mesh->nodes.items;
+    int64_t excess = nodes[MESH_ROOT].excess;
+    for (uint32_t i = first; i < builder->replacements.count; i++) {
+        const replacement *replacement = &builder->replacements.items[i];
+        ASSERT(replacement->mesh == builder->mesh);
+        excess += nodes[replacement->new_node].excess - nodes[replacement->old_node].excess;
+    }
+    return excess;
+}
+
+bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles,
+                  const ibox changed[2]) {
+    mesh_builder_start(builder, mesh, obstacles);
+    uint32_t first = builder->replacements.count;
+
+    descent root = {.changed = changed, .cell.box = mesh->level->box};
+    if (is_touched(mesh, MESH_ROOT, changed) && !prepare_node(builder, MESH_ROOT, root)) return false;
+
+    // The leaves that stay count too. So a change is refused just if a mesh built afresh would be, and a
+    // save can always be loaded.
+    builder->work.left = mesh->most_excess;
+    if (!spend(&builder->work, excess_after_commit(builder, first))) return false;
+
+    return stitch_reserve(builder->memory, &builder->stitcher, mesh);
+}
+
+void mesh_abandon(mesh_builder *builder, const nav_mesh *only) {
+    while (builder->replacements.count > 0) {
+        replacement last = builder->replacements.items[builder->replacements.count - 1];
+        if (only && last.mesh != only) break;
+
+        mesh_remove_node(last.mesh, last.new_node);
+        builder->replacements.count--;
+    }
+    mesh_builder_shrink(builder);
+}
+
+/// Updates the totals of the nodes on the way from `id` down to `changed`, deepest first.
+static void update_totals(nav_mesh *mesh, uint32_t id, uint32_t changed) {
+    if (id == changed) return;
+    const mesh_node *nodes = mesh->nodes.items;
+    const mesh_node *node = &nodes[id];
+    ASSERT(!mesh_node_is_leaf(node));
+
+    bool is_in_low = box_holds(nodes[node->low].box, nodes[changed].box.high);
+    update_totals(mesh, is_in_low ? node->low : node->high, changed);
+    mesh_sum_children(mesh, id);
+}
+
+/// Swaps the contents of the two nodes, so that the parent need not change, and frees the old contents.
+static void replace_node(replacement replacement) {
+    mesh_node *nodes = replacement.mesh->nodes.items;
+    mesh_node old = nodes[replacement.old_node];
+    mesh_node fresh = nodes[replacement.new_node];
+    ASSERT(same_point(old.box.low, fresh.box.low) && same_point(old.box.high, fresh.box.high));
+
+    fresh.is_tile = old.is_tile;
+    fresh.segments = old.segments;
+    nodes[replacement.old_node] = fresh;
+    nodes[replacement.new_node] = old;
+
+    mesh_remove_node(replacement.mesh, replacement.new_node);
+    update_totals(replacement.mesh, MESH_ROOT, replacement.old_node);
+}
+
+void mesh_commit(mesh_builder *builder, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user) {
+    const replacement *replacements = builder->replacements.items;
+    uint32_t count = builder->replacements.count;
+
+    // Replacements may be neighbours, so all are in place before any is stitched.
+    for (uint32_t i = 0; i < count; i++) replace_node(replacements[i]);
+
+    for (uint32_t i = 0; i < count; i++) {
+        nav_mesh *mesh = replacements[i].mesh;
+        ibox box = mesh->nodes.items[replacements[i].old_node].box;
+        stitch_box(&builder->stitcher, mesh, box);
+        rebuilt(user, mesh, box);
+    }
+    builder->replacements.count = 0;
+}
