@@ -71,8 +71,8 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
         play->listener = (session_listener){
             .event = take_event, .restarted = forget_world, .reloaded = note_reload, .user = app};
         play->follows_disk = app->watches_recordings;
-        play->tape.has_seed = app->has_seed && !recording_is_named(path);
-        play->tape.seed = app->seed;
+        play->recording.has_seed = app->has_seed && !recording_has_extension(path);
+        play->recording.seed = app->seed;
         status = play_begin(play, path, error);
     }
     if (!play || !kept || status != SKULK_OK) {
@@ -89,7 +89,7 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
     app->play = play;
     app->path = kept;
     app->is_paused = app->is_seeking = false;
-    session_settle(play);
+    session_catch_up(play);
     if (!is_restart) show_new_scene(app);
     return SKULK_OK;
 }

@@ -18,7 +18,7 @@
 uint32_t clock_step(const sandbox *app) { return app->is_seeking ? app->sought : app->play->step; }
 
 void clock_seek(sandbox *app, double step) {
-    app->sought = (uint32_t)fmin(fmax(step, 0), app->play->tape.steps);
+    app->sought = (uint32_t)fmin(fmax(step, 0), app->play->recording.steps);
     app->is_seeking = app->is_paused = true;
 }
 
@@ -39,7 +39,7 @@ static void seek(sandbox *app) {
     double deadline = system_seconds() + SEEK_SECONDS;
     bool works = app->sought >= play->step || succeeds(app, session_restart(play, &error), &error);
     skulk_inspect_set_clock(play->world, NULL, NULL);
-    session_settle(play);
+    session_catch_up(play);
     while (works && play->step < app->sought && system_seconds() < deadline) {
         works = succeeds(app, session_step(play, &error), &error);
         journal_age(&app->log, 1.0 / STEPS_PER_SECOND);
@@ -71,7 +71,7 @@ static void note_timing(void *user, const skulk_timing_view *view) {
 static bool step_once(sandbox *app) {
     session *play = app->play;
     skulk_error error;
-    bool is_timed = app->overlays[OVERLAY_TIMINGS], was_in_past = play->step < play->tape.steps;
+    bool is_timed = app->overlays[OVERLAY_TIMINGS], was_in_past = play->step < play->recording.steps;
     skulk_inspect_set_clock(play->world, is_timed ? read_clock : NULL, NULL);
     if (!succeeds(app, session_step(play, &error), &error)) return false;
     for (size_t i = 0; is_timed && i < app->timing_count; i++) {
@@ -80,7 +80,7 @@ static bool step_once(sandbox *app) {
     }
     if (is_timed) skulk_inspect_timings(play->world, note_timing, app);
     hero_after_step(app);
-    if (!play->is_replay || !was_in_past || play->step < play->tape.steps) return true;
+    if (!play->is_replay || !was_in_past || play->step < play->recording.steps) return true;
     journal_say(&app->log, MESSAGE_NOTE, "The recording ends here.");
     app->is_paused = true;
     return false;
@@ -91,7 +91,7 @@ static void watch(sandbox *app, double seconds) {
     session *play = app->play;
     bool plays_on = !app->is_paused || app->wants_step;
     app->since_watch += seconds;
-    if (!plays_on && play->step < play->tape.steps) {
+    if (!plays_on && play->step < play->recording.steps) {
         app->since_watch = WATCH_SECONDS;
     } else if (app->since_watch >= WATCH_SECONDS || play->may_be_stale) {
         skulk_error error;
@@ -121,7 +121,7 @@ void clock_advance(sandbox *app, double seconds) {
 
 void clock_save_recording(sandbox *app) {
     if (app->is_seeking) return;
-    const char *scene = file_name(app->play->tape.scene);
+    const char *scene = file_name(app->play->recording.scene);
     int length = (int)(strlen(scene) - strlen(file_extension(scene))), number = 0;
     char path[MESSAGE_SIZE];
     do {

@@ -66,7 +66,7 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
     else if (SDL_max(out->glass.width, out->glass.height) * scale > MOST_PIXELS_A_SIDE)
         *status =
             complain_of_usage(&usage, "--size times --scale may be %d pixels a side", MOST_PIXELS_A_SIDE);
-    else if (app->has_seed && count > 0 && recording_is_named(words[0]))
+    else if (app->has_seed && count > 0 && recording_has_extension(words[0]))
         *status = complain_of_usage(&usage, RECORDING_KEEPS_SEED);
     else if (out->screenshot && !text_same_any_case(file_extension(out->screenshot), ".png"))
         *status = complain_of_usage(&usage, "a screenshot's name must end in .png, which \"%s\" does not",
@@ -98,7 +98,7 @@ static skulk_status play_in_window(sandbox *app, uint32_t steps, skulk_error *er
         TRY(app_frame(app, fmin(now - last, LONGEST_FRAME), error));
         last = now;
         bool is_replay_over =
-            app->play->is_replay && app->is_paused && app->play->step == app->play->tape.steps;
+            app->play->is_replay && app->is_paused && app->play->step == app->play->recording.steps;
         if (is_replay_over && steps != UINT32_MAX) app->is_paused = false;
     } while (!app->is_done && app->play->step < steps);
     return SKULK_OK;
@@ -110,7 +110,8 @@ static skulk_status serve(sandbox *app, const request *asked, skulk_error *error
     const char *screenshot = asked->screenshot;
     if (!app->glass.window && !screenshot)
         screenshot = system_stamp("build").is_folder ? "build/skulk-demo.png" : "skulk-demo.png";
-    uint32_t steps = app->play->is_replay ? app->play->tape.steps : UNATTENDED_SECONDS * STEPS_PER_SECOND;
+    uint32_t steps =
+        app->play->is_replay ? app->play->recording.steps : UNATTENDED_SECONDS * STEPS_PER_SECOND;
     if (!screenshot) steps = UINT32_MAX;
     if (asked->has_seconds) steps = (uint32_t)llround(asked->seconds * STEPS_PER_SECOND);
 

@@ -5,7 +5,7 @@
 #include "cli/describe.h"
 #include "cli/lint/lint.h"
 #include "platform/files.h"
-#include "session/recording.h"
+#include "session/recording_format.h"
 
 #include <limits.h>
 #include <math.h>
@@ -185,10 +185,10 @@ static skulk_status check_scene(findings *found, const lua_source *source, skulk
 }
 
 static skulk_status check_file(findings *found, const char *path, skulk_error *error) {
-    if (recording_is_named(path)) {
-        recording tape = {0};
-        skulk_status status = recording_read(&tape, path, error);
-        recording_free(&tape);
+    if (recording_has_extension(path)) {
+        recording recording = {0};
+        skulk_status status = recording_read(&recording, path, error);
+        recording_free(&recording);
         return status;
     }
     bool is_lua = text_same_any_case(file_extension(path), ".lua");

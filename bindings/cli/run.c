@@ -76,7 +76,7 @@ static void keep_pace(runner *run, double began, uint32_t steps) {
 
 static uint32_t count_steps(const runner *run) {
     if (run->has_seconds) return (uint32_t)llround(run->seconds * STEPS_PER_SECOND);
-    if (run->play.is_replay) return run->play.tape.steps;
+    if (run->play.is_replay) return run->play.recording.steps;
     return (run->watch ? MOST_SECONDS : DEFAULT_SECONDS) * STEPS_PER_SECOND;
 }
 
@@ -84,7 +84,7 @@ static skulk_status play_through(runner *run, skulk_error *error) {
     session *play = &run->play;
     uint32_t steps = count_steps(run);
     double began = system_seconds();
-    session_settle(play);
+    session_catch_up(play);
     while (play->step < steps && !is_interrupted && !console_has_failed() && !run->line.failed) {
         if (run->svg && play->step % STEPS_PER_TRACE == 0) picture_trace(&run->drawn);
         if (run->watch && play->step % STEPS_PER_LOOK == 0) TRY(session_watch(play, error));
@@ -96,7 +96,7 @@ static skulk_status play_through(runner *run, skulk_error *error) {
 
 static skulk_status check_hash(const runner *run, skulk_error *error) {
     const session *play = &run->play;
-    bool is_promised = play->tape.has_hash && play->step == play->tape.steps && !run->watch;
+    bool is_promised = play->recording.has_hash && play->step == play->recording.steps && !run->watch;
     if (!is_promised && !run->hash) return SKULK_OK;
     uint64_t hash = 0;
     TRY(world_outcome(play->world, skulk_world_hash(play->world, &hash), error));
@@ -104,8 +104,8 @@ static skulk_status check_hash(const runner *run, skulk_error *error) {
         console_print(run->json ? "{\"time\":%.6f,\"kind\":\"hash\",\"hash\":\"%016" PRIx64 "\"}\n"
                                 : "%8.3f  hash      %016" PRIx64 "\n",
                       skulk_world_time(play->world), hash);
-    if (!is_promised || hash == play->tape.hash) return SKULK_OK;
-    const char *maker = play->tape.maker ? play->tape.maker : SKULK_VERSION;
+    if (!is_promised || hash == play->recording.hash) return SKULK_OK;
+    const char *maker = play->recording.skulk_version ? play->recording.skulk_version : SKULK_VERSION;
     error_write(error, SKULK_BAD_DATA, "%s: the replay ended unlike the run that was recorded", run->path);
     if (strcmp(maker, SKULK_VERSION) == 0)
         return error_set(error, SKULK_BAD_DATA, "%s; has the file been changed?", error->message);
@@ -138,7 +138,7 @@ int command_run(int count, char **words) {
     runner run = {0};
     const option_spec options[] = {
         {"--seconds", .given = &run.has_seconds, .number = &run.seconds, .most = MOST_SECONDS},
-        {"--seed", .given = &run.play.tape.has_seed, .integer = &run.play.tape.seed},
+        {"--seed", .given = &run.play.recording.has_seed, .integer = &run.play.recording.seed},
         {"--watch", .given = &run.watch},
         {"--json", .given = &run.json},
         {"--svg", .text = &run.svg},
@@ -147,7 +147,7 @@ int command_run(int count, char **words) {
     int status = EXIT_FINE;
     if (!arguments_parse(&usage, &count, words, &status)) return status;
     run.path = words[0];
-    if (run.play.tape.has_seed && recording_is_named(run.path))
+    if (run.play.recording.has_seed && recording_has_extension(run.path))
         return complain_of_usage(&usage, RECORDING_KEEPS_SEED);
     if (picture_would_replace_input(run.svg)) return complain_of_usage(&usage, PICTURE_OVER_INPUT, run.svg);
 

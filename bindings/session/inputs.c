@@ -1,97 +1,132 @@
-// What each input does to the world. One that fails changes nothing.
-#include "session/session.h"
+// Carries out each kind of input. Stored recordings replay through this file, so what an existing kind does
+// must stay as it is.
+#include "session/inputs.h"
 
 #include "base/maths.h"
+#include "session/spawns.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { HERO_RADII_PER_SECOND = 20 };
+enum { PLAYER_RADII_PER_SECOND = 20, SQUARE_CORNERS = 4, DEFAULT_OBSTACLE_WIDTH = 1 };
 
-skulk_agent session_agent(session *play, uint64_t serial) {
+skulk_agent session_agent(session *session, uint64_t serial) {
     skulk_agent agent;
-    skulk_world_agent(play->world, serial, &agent);
+    skulk_world_agent(session->world, serial, &agent);
     return agent;
 }
 
-const skulk_level *session_level(const session *play) {
-    return play->edited ? play->edited : skulk_scene_level(play->scene);
+const skulk_level *session_level(const session *session) {
+    return session->edited_level ? session->edited_level : skulk_scene_level(session->scene);
 }
 
-static void reload(session *play) {
-    uintptr_t before = (uintptr_t)skulk_scene_level(play->scene);
-    bool is_good = skulk_scripts_reload(skulk_scene_scripts(play->scene)) == SKULK_OK;
-    if (play->listener.reloaded)
-        play->listener.reloaded(play->listener.user, is_good ? NULL : skulk_world_error(play->world));
-    if ((uintptr_t)skulk_scene_level(play->scene) == before) return;
-    skulk_level_destroy(play->edited);
-    play->edited = NULL;
-}
+static void reload(session *session) {
+    // The old level may be freed, so its address is kept as a number.
+    uintptr_t old_level = (uintptr_t)skulk_scene_level(session->scene);
+    skulk_status status = skulk_scripts_reload(skulk_scene_scripts(session->scene));
 
-/// Gives the newcomer the tag and fields that the scene gave the first of its kind, such as waypoints.
-static skulk_status spawn_another(session *play, const input *item) {
-    const skulk_level *level = skulk_scene_level(play->scene);
-    size_t listed = skulk_scene_spawn_count(play->scene);
-    skulk_spawn spawn;
-    skulk_spawn_init(&spawn);
-    for (size_t i = 0; i < listed + skulk_level_spawn_count(level); i++) {
-        const skulk_spawn *model =
-            i < listed ? skulk_scene_spawn(play->scene, i) : skulk_level_spawn(level, i - listed);
-        if (!model->behaviour || strcmp(model->behaviour, item->name) != 0) continue;
-        spawn = *model;
-        break;
+    if (session->listener.reloaded) {
+        const char *problem = status == SKULK_OK ? NULL : skulk_world_error(session->world);
+        session->listener.reloaded(session->listener.user, problem);
     }
-    spawn.behaviour = item->name;
-    spawn.at = item->at;
-    return skulk_agent_spawn(play->world, &spawn, NULL);
+
+    // A new level takes the place of the one with moved walls.
+    if ((uintptr_t)skulk_scene_level(session->scene) != old_level) {
+        skulk_level_destroy(session->edited_level);
+        session->edited_level = NULL;
+    }
 }
 
-static skulk_status spawn_hero(session *play, const input *item) {
-    const skulk_entry fields[] = {
-        {skulk_string("radius"), item->value},
-        {skulk_string("speed"), skulk_number(HERO_RADII_PER_SECOND * skulk_value_number(item->value, 0))}};
+/// The scene's first spawn with this behaviour, or NULL.
+static const skulk_spawn *find_spawn(const skulk_scene *scene, const char *behaviour) {
+    for (size_t i = 0; i < spawns_count(scene); i++) {
+        const skulk_spawn *spawn = spawns_get(scene, i);
+        if (spawn->behaviour && strcmp(spawn->behaviour, behaviour) == 0) return spawn;
+    }
+    return NULL;
+}
+
+/// The new agent gets the tag and the fields, such as waypoints, that the scene gave the first of its kind.
+static skulk_status spawn_agent(session *session, const input *input, skulk_error *error) {
     skulk_spawn spawn;
     skulk_spawn_init(&spawn);
-    spawn.at = item->at;
+    const skulk_spawn *first_of_kind = find_spawn(session->scene, input->name);
+    if (first_of_kind) spawn = *first_of_kind;
+
+    spawn.behaviour = input->name;
+    spawn.at = input->at;
+    return world_outcome(session->world, skulk_agent_spawn(session->world, &spawn, NULL), error);
+}
+
+static skulk_status spawn_player(session *session, const input *input, skulk_error *error) {
+    double speed = PLAYER_RADII_PER_SECOND * skulk_value_number(input->value, 0);
+    const skulk_entry fields[] = {{skulk_string("radius"), input->value},
+                                  {skulk_string("speed"), skulk_number(speed)}};
+
+    skulk_spawn spawn;
+    skulk_spawn_init(&spawn);
+    spawn.at = input->at;
     spawn.tag = "Player";
     spawn.fields = fields;
     spawn.field_count = COUNT_OF(fields);
-    return skulk_agent_spawn(play->world, &spawn, NULL);
+    return world_outcome(session->world, skulk_agent_spawn(session->world, &spawn, NULL), error);
 }
 
-static skulk_shape square(const session *play, skulk_vec centre, double width, skulk_vec corners[4]) {
-    skulk_up up = skulk_world_up(play->world);
-    for (int i = 0; i < 4; i++) {
+/// The shape points to `corners`, which this fills.
+static skulk_shape make_square(skulk_up up, skulk_vec centre, double width,
+                               skulk_vec corners[SQUARE_CORNERS]) {
+    static const vec2 signs[SQUARE_CORNERS] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+
+    for (int i = 0; i < SQUARE_CORNERS; i++) {
         skulk_vec corner = swap_axes(up, centre);
-        corner.x += (i == 1 || i == 2 ? width : -width) / 2;
-        corner.y += (i >= 2 ? width : -width) / 2;
+        corner.x += signs[i].x * width / 2;
+        corner.y += signs[i].y * width / 2;
         corners[i] = swap_axes(up, corner);
     }
-    return (skulk_shape){corners, 4};
+    return (skulk_shape){corners, SQUARE_CORNERS};
 }
 
-static skulk_status add_block(session *play, const input *item, skulk_error *error) {
-    skulk_vec corners[4];
-    block added = {.at = item->at, .width = skulk_value_number(item->value, 1)};
-    if (!array_reserve(NULL, &play->blocks, play->blocks.count + 1)) return error_no_memory(error);
-    skulk_shape shape = square(play, added.at, added.width, corners);
-    TRY(world_outcome(play->world, skulk_obstacle_add(play->world, shape, &added.id), error));
-    play->blocks.items[play->blocks.count++] = added;
+static skulk_status add_obstacle(session *session, const input *input, skulk_error *error) {
+    size_t count = session->obstacles.count;
+    if (!array_reserve(NULL, &session->obstacles, count + 1)) return error_no_memory(error);
+
+    skulk_world *world = session->world;
+    square_obstacle obstacle = {.centre = input->at};
+    obstacle.width = skulk_value_number(input->value, DEFAULT_OBSTACLE_WIDTH);
+    skulk_vec corners[SQUARE_CORNERS];
+    skulk_shape shape = make_square(skulk_world_up(world), obstacle.centre, obstacle.width, corners);
+    TRY(world_outcome(world, skulk_obstacle_add(world, shape, &obstacle.id), error));
+
+    session->obstacles.items[session->obstacles.count++] = obstacle;
     return SKULK_OK;
 }
 
-static skulk_status change_block(session *play, const input *item, skulk_error *error) {
-    if (item->subject >= play->blocks.count) return error_set(error, SKULK_GONE, "there is no such obstacle");
-    block *changed = &play->blocks.items[item->subject];
-    if (item->kind == INPUT_UNBLOCK) {
-        TRY(world_outcome(play->world, skulk_obstacle_remove(play->world, changed->id), error));
-        changed->width = 0;
-        return SKULK_OK;
-    }
-    skulk_vec corners[4];
-    skulk_shape shape = square(play, item->at, changed->width, corners);
-    TRY(world_outcome(play->world, skulk_obstacle_move(play->world, changed->id, shape), error));
-    changed->at = item->at;
+static skulk_status find_obstacle(session *session, uint64_t index, square_obstacle **out,
+                                  skulk_error *error) {
+    if (index >= session->obstacles.count) return error_set(error, SKULK_GONE, "there is no such obstacle");
+    *out = &session->obstacles.items[index];
+    return SKULK_OK;
+}
+
+static skulk_status move_obstacle(session *session, const input *input, skulk_error *error) {
+    square_obstacle *obstacle = NULL;
+    TRY(find_obstacle(session, input->subject, &obstacle, error));
+
+    skulk_world *world = session->world;
+    skulk_vec corners[SQUARE_CORNERS];
+    skulk_shape shape = make_square(skulk_world_up(world), input->at, obstacle->width, corners);
+    TRY(world_outcome(world, skulk_obstacle_move(world, obstacle->id, shape), error));
+
+    obstacle->centre = input->at;
+    return SKULK_OK;
+}
+
+static skulk_status remove_obstacle(session *session, const input *input, skulk_error *error) {
+    square_obstacle *obstacle = NULL;
+    TRY(find_obstacle(session, input->subject, &obstacle, error));
+    TRY(world_outcome(session->world, skulk_obstacle_remove(session->world, obstacle->id), error));
+
+    obstacle->width = 0;
     return SKULK_OK;
 }
 
@@ -103,54 +138,67 @@ static skulk_status copy_level(const skulk_level *level, skulk_level **out, skul
     return status;
 }
 
-static skulk_status move_wall(session *play, const input *item, skulk_error *error) {
+/// The wall moves in a copy of the level, so that a failure leaves the one in play as it was.
+static skulk_status move_wall(session *session, const input *input, skulk_error *error) {
     skulk_level *level = NULL;
-    TRY(copy_level(session_level(play), &level, error));
-    skulk_status status = skulk_level_move_wall(level, (size_t)item->subject, item->at, error);
+    TRY(copy_level(session_level(session), &level, error));
+
+    skulk_status status = skulk_level_move_wall(level, (size_t)input->subject, input->at, error);
     if (status == SKULK_OK)
-        status = world_outcome(play->world, skulk_world_set_level(play->world, level), error);
-    skulk_level_destroy(status == SKULK_OK ? play->edited : level);
-    if (status == SKULK_OK) play->edited = level;
-    return status;
-}
-
-static skulk_status command_agent(skulk_world *world, skulk_agent agent, const input *item) {
-    const skulk_entry damage = {skulk_string("damage"), item->value};
-    switch (item->kind) {
-    case INPUT_WALK: return skulk_agent_set_destination(world, agent, item->at);
-    case INPUT_SEND: return skulk_agent_send(world, agent, item->name, item->value);
-    case INPUT_HIT: return skulk_agent_send(world, agent, "hit", skulk_table(&damage, 1));
-    case INPUT_SET: return skulk_agent_set(world, agent, item->name, item->value);
-    case INPUT_GO: return skulk_agent_go(world, agent, item->name);
-    case INPUT_TELEPORT: return skulk_agent_teleport(world, agent, item->at);
-    default: return skulk_agent_remove(world, agent);
+        status = world_outcome(session->world, skulk_world_set_level(session->world, level), error);
+    if (status != SKULK_OK) {
+        skulk_level_destroy(level);
+        return status;
     }
+
+    skulk_level_destroy(session->edited_level);
+    session->edited_level = level;
+    return SKULK_OK;
 }
 
-static skulk_status resolve(session *play, uint64_t serial, skulk_agent *out, skulk_error *error) {
-    *out = session_agent(play, serial);
+static skulk_status find_agent(session *session, uint64_t serial, skulk_agent *out, skulk_error *error) {
+    *out = session_agent(session, serial);
     if (!out->serial) return error_set(error, SKULK_GONE, "there is no agent #%" PRIu64, serial);
     return SKULK_OK;
 }
 
-skulk_status session_apply(session *play, const input *item, skulk_error *error) {
-    switch (item->kind) {
-    case INPUT_FILE:
-        play->tape.files.items[item->subject].current = (size_t)item->value.as.integer;
-        return SKULK_OK;
-    case INPUT_RELOAD: reload(play); return SKULK_OK;
-    case INPUT_SPAWN: return world_outcome(play->world, spawn_another(play, item), error);
-    case INPUT_HERO: return world_outcome(play->world, spawn_hero(play, item), error);
-    case INPUT_BLOCK: return add_block(play, item, error);
-    case INPUT_PUSH:
-    case INPUT_UNBLOCK: return change_block(play, item, error);
-    case INPUT_WALL: return move_wall(play, item, error);
-    default: break;
-    }
-    input resolved = *item;
+/// Carries out an input whose subject is an agent.
+static skulk_status command_agent(session *session, const input *input, skulk_error *error) {
+    // An input holds only the serials of agents, and the world needs their whole ids.
     skulk_agent agent;
-    TRY(resolve(play, item->subject, &agent, error));
-    if (item->value.kind == SKULK_AGENT)
-        TRY(resolve(play, item->value.as.agent.serial, &resolved.value.as.agent, error));
-    return world_outcome(play->world, command_agent(play->world, agent, &resolved), error);
+    skulk_value value = input->value;
+    TRY(find_agent(session, input->subject, &agent, error));
+    if (value.kind == SKULK_AGENT) TRY(find_agent(session, value.as.agent.serial, &value.as.agent, error));
+
+    skulk_world *world = session->world;
+    const skulk_entry damage = {skulk_string("damage"), value};
+    skulk_status status;
+    switch (input->kind) {
+    case INPUT_WALK: status = skulk_agent_set_destination(world, agent, input->at); break;
+    case INPUT_SEND: status = skulk_agent_send(world, agent, input->name, value); break;
+    case INPUT_HIT: status = skulk_agent_send(world, agent, "hit", skulk_table(&damage, 1)); break;
+    case INPUT_SET: status = skulk_agent_set(world, agent, input->name, value); break;
+    case INPUT_GO: status = skulk_agent_go(world, agent, input->name); break;
+    case INPUT_TELEPORT: status = skulk_agent_teleport(world, agent, input->at); break;
+    default:
+        ASSERT(input->kind == INPUT_REMOVE);
+        status = skulk_agent_remove(world, agent);
+        break;
+    }
+    return world_outcome(world, status, error);
+}
+
+skulk_status input_apply(session *session, const input *input, skulk_error *error) {
+    ASSERT(session->world && input->name);
+    switch (input->kind) {
+    case INPUT_EDIT_FILE: recording_apply_edit(&session->recording, input); return SKULK_OK;
+    case INPUT_RELOAD: reload(session); return SKULK_OK;
+    case INPUT_SPAWN: return spawn_agent(session, input, error);
+    case INPUT_SPAWN_PLAYER: return spawn_player(session, input, error);
+    case INPUT_ADD_OBSTACLE: return add_obstacle(session, input, error);
+    case INPUT_MOVE_OBSTACLE: return move_obstacle(session, input, error);
+    case INPUT_REMOVE_OBSTACLE: return remove_obstacle(session, input, error);
+    case INPUT_MOVE_WALL: return move_wall(session, input, error);
+    default: return command_agent(session, input, error);
+    }
 }

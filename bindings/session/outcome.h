@@ -1,4 +1,4 @@
-// A world keeps the message of a failed call; the tools pass theirs along in a skulk_error.
+// Carries the message of a failed call from a world, which keeps it, to a skulk_error.
 #ifndef SKULK_SESSION_OUTCOME_H
 #define SKULK_SESSION_OUTCOME_H
 
@@ -6,9 +6,11 @@
 
 #include <skulk/world.h>
 
-/// Gives `status`, and for a failure copies the world's message.
+/// Gives `status`, which a call on `world` has just returned. For a failure it also fills `error`, which
+/// may be NULL, with the world's message.
 static inline skulk_status world_outcome(const skulk_world *world, skulk_status status, skulk_error *error) {
-    return status == SKULK_OK ? status : error_set(error, status, "%s", skulk_world_error(world));
+    if (status == SKULK_OK) return SKULK_OK;
+    return error_set(error, status, "%s", skulk_world_error(world));
 }
 
 #endif

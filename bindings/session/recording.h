@@ -1,49 +1,49 @@
 // All that went into a run: every version of every file that the scene read, and every input with its step.
-// docs/tools.md describes the stored form.
+// recording_format.h has the stored form.
 #ifndef SKULK_SESSION_RECORDING_H
 #define SKULK_SESSION_RECORDING_H
 
 #include "base/array.h"
 #include "platform/system.h"
-#include "platform/text.h"
-
-#define RECORDING_EXTENSION ".skrec"
 
 enum {
-    STEPS_PER_SECOND = 60,
+    STEPS_PER_SECOND = 60, ///< Stored recordings count in these steps, so this cannot change.
     MOST_SECONDS = 7 * 24 * 3600,
-    MOST_RECORDED_FILES = 1 << 15,
-    MOST_RECORDING_BYTES = 1 << 30
+    MOST_STEPS_IN_RUN = MOST_SECONDS * STEPS_PER_SECOND,
+    MOST_RECORDED_FILES = 1 << 15
 };
 
+/// Recordings store these by name, so their order is free.
 typedef enum input_kind {
-    INPUT_FILE,     ///< File `subject` now has the contents `value`, an index of `versions`.
-    INPUT_RELOAD,   ///< Scripts and level are read again.
-    INPUT_WALK,     ///< Agent `subject` sets out for `at`.
-    INPUT_SEND,     ///< It gets the event `name`, with `value` as its data.
-    INPUT_HIT,      ///< It gets the event "hit", with `value` as its `damage`.
-    INPUT_SET,      ///< Its field `name` becomes `value`.
-    INPUT_GO,       ///< It goes to the state `name`.
-    INPUT_TELEPORT, ///< It is put at `at`.
-    INPUT_REMOVE,
-    INPUT_SPAWN,   ///< An agent with the behaviour `name` appears at `at`.
-    INPUT_BLOCK,   ///< A square obstacle, `value` wide, appears at `at`.
-    INPUT_PUSH,    ///< Obstacle `subject` moves to `at`.
-    INPUT_UNBLOCK, ///< It goes.
-    INPUT_WALL,    ///< The level's wall `subject` moves by `at`.
-    INPUT_HERO,    ///< A "Player" with no behaviour, and the radius `value`, appears at `at`.
+    INPUT_EDIT_FILE,       ///< File `subject` now has the contents `value`, an index of `versions`.
+    INPUT_RELOAD,          ///< The scripts and the level are read again.
+    INPUT_WALK,            ///< Agent `subject` sets out for `at`.
+    INPUT_SEND,            ///< Agent `subject` gets the event `name`, with `value` as its data.
+    INPUT_HIT,             ///< Agent `subject` gets the event "hit", with `value` as its `damage`.
+    INPUT_SET,             ///< The field `name` of agent `subject` becomes `value`.
+    INPUT_GO,              ///< Agent `subject` goes to the state `name`.
+    INPUT_TELEPORT,        ///< Agent `subject` is put at `at`.
+    INPUT_REMOVE,          ///< Agent `subject` is removed.
+    INPUT_SPAWN,           ///< An agent with the behaviour `name` appears at `at`.
+    INPUT_SPAWN_PLAYER,    ///< A "Player" with no behaviour, and the radius `value`, appears at `at`.
+    INPUT_ADD_OBSTACLE,    ///< A square obstacle, `value` wide, appears at `at`.
+    INPUT_MOVE_OBSTACLE,   ///< Obstacle `subject` moves to `at`.
+    INPUT_REMOVE_OBSTACLE, ///< Obstacle `subject` is removed.
+    INPUT_MOVE_WALL,       ///< The level's wall `subject` moves by `at`.
     INPUT_KINDS
 } input_kind;
 
+/// One thing that was done to the world from outside.
 typedef struct input {
     uint32_t step; ///< How many steps came before it.
     input_kind kind;
-    uint64_t subject; ///< An agent's serial, or an index.
+    uint64_t subject; ///< An agent's serial, or the index of a file, an obstacle or a wall.
     const char *name; ///< NULL counts as "".
     skulk_vec at;
-    skulk_value value; ///< No table. Of an agent, only the serial counts.
+    skulk_value value; ///< It is never a table. Of an agent, only the serial counts.
 } input;
 
+/// What a file held at some moment.
 typedef struct file_version {
     char *data; ///< NULL where there was no such file.
     size_t size;
@@ -51,40 +51,50 @@ typedef struct file_version {
 
 typedef struct recorded_file {
     char *path;
-    size_t first, current;     ///< Indices of `versions`: as first read, and at the step being played.
-    file_stamp compared, seen; ///< On the disk: when its contents were last compared, and at the last look.
+    size_t first_version;   ///< An index of `versions`: the file as it was first read.
+    size_t current_version; ///< An index of `versions`: the file at the step that is being played.
+
+    // These two are not stored. They serve to notice changes on the disk.
+    file_stamp compared_stamp; ///< The stamp when the contents were last compared.
+    file_stamp polled_stamp;   ///< The stamp at the last poll.
 } recorded_file;
 
 /// A zeroed one is empty. It owns all that it points to.
 typedef struct recording {
-    char *maker; ///< The version of Skulk that wrote it, if it came from a file that says.
-    char *scene;
+    char *skulk_version; ///< The version that wrote it, if it came from a file that says; or NULL.
+    char *scene;         ///< The path of the scene or the level.
     bool has_seed;
     int64_t seed;
     uint32_t steps;
     bool has_hash;
-    uint64_t hash; ///< The world's, after `steps`.
+    uint64_t hash; ///< The world's hash after `steps`.
     ARRAY(recorded_file) files;
     ARRAY(file_version) versions;
     ARRAY(input) inputs; ///< In the order of their steps.
 } recording;
 
-void recording_free(recording *tape);
+/// Frees all that it owns, and leaves it empty.
+void recording_free(recording *recording);
 
-// These three are false if memory ran out.
-/// Takes `data` over, also on failure.
-bool recording_add_version(recording *tape, char *data, size_t size);
-bool recording_add_file(recording *tape, const char *path, size_t version);
-bool recording_insert(recording *tape, size_t index, const input *added);
+/// Appends a version, and takes `data` over, also on failure. False if memory ran out.
+bool recording_add_version(recording *recording, char *data, size_t size);
+/// Frees the newest version, to which nothing may refer.
+void recording_drop_last_version(recording *recording);
 
-/// Drops the inputs from `index` on: all of them, or only changes of files and reloads.
-void recording_drop(recording *tape, size_t index, bool only_edits);
+/// Appends a file that starts out as `version`. It copies `path`. False if memory ran out.
+bool recording_add_file(recording *recording, const char *path, size_t version);
+/// NULL if the recording holds no such file. The pointer lasts until a file is added.
+const recorded_file *recording_find_file(const recording *recording, const char *path);
+/// Carries out an INPUT_EDIT_FILE: its version becomes the file's current one.
+void recording_apply_edit(recording *recording, const input *edit);
+/// Makes each file's current version what it was just before the input `index`.
+void recording_seek_files(recording *recording, size_t index);
 
-bool recording_is_named(const char *path);
-void recording_write(const recording *tape, text_buffer *out);
-/// Fills a zeroed `tape` from `text`, which a zero byte follows, and overwrites it. `path` is for messages.
-/// Free it also on failure.
-skulk_status recording_parse(recording *tape, const char *path, char *text, size_t size, skulk_error *error);
-skulk_status recording_read(recording *tape, const char *path, skulk_error *error);
+/// Puts a deep copy of `added` at `index`. False, with nothing changed, if memory ran out.
+bool recording_insert_input(recording *recording, size_t index, const input *added);
+/// Drops all the inputs from `first` on.
+void recording_drop_inputs(recording *recording, size_t first);
+/// Drops the edits of files and the reloads from `first` on, and keeps the other inputs.
+void recording_drop_edits(recording *recording, size_t first);
 
 #endif

@@ -1,74 +1,83 @@
-// A scene in play, with the part of the host that the command and the sandbox share. The world is a function
-// of the recording alone: files are served from it, and every change goes through it, so that playing it
-// again from the first step gives the same world to the bit.
+// A scene in play, with the part of a host that the command and the sandbox share.
+//
+// The world is a function of the recording alone. Files are served from it, and every change goes through
+// it, so that playing it again from the first step gives the same world to the bit.
 #ifndef SKULK_SESSION_SESSION_H
 #define SKULK_SESSION_SESSION_H
 
+#include "session/actions.h"
 #include "session/outcome.h"
-#include "session/recording.h"
+#include "session/recording_format.h"
 
 #include <skulk/skulk.h>
 
+/// What a session tells its owner. All but `event` may be NULL.
 typedef struct session_listener {
+    /// Gets each of the world's events, which lasts only for the call.
     void (*event)(void *user, const skulk_event *event);
-    void (*restarted)(void *user); ///< The world is a new one, at its first step. May be NULL.
-    /// Files have been read again, and their events follow. `problem` is NULL if all are good. May be NULL.
+    /// The world is a new one, at its first step.
+    void (*restarted)(void *user);
+    /// Files have been read again, and their events follow. `problem` is NULL if all of them are good.
     void (*reloaded)(void *user, const char *problem);
+    /// A level is being baked. `done` goes from 0 to 1.
+    void (*progress)(void *user, double done);
     void *user;
-    void (*progress)(void *user, double done); ///< A level is being baked. May be NULL.
 } session_listener;
 
-typedef struct pending_action {
-    uint64_t id;
-    double due;
-} pending_action;
-
-typedef struct block {
+/// An obstacle that an input has added.
+typedef struct square_obstacle {
     skulk_obstacle id;
-    skulk_vec at;
-    double width; ///< 0 once it is gone.
-} block;
+    skulk_vec centre;
+    double width; ///< 0 once it has been removed.
+} square_obstacle;
 
 typedef struct session {
-    recording tape;
+    recording recording;
     session_listener listener;
-    bool is_replay;    ///< It came from a file.
+    bool is_replay;    ///< The recording came from a file.
     bool follows_disk; ///< Files may be read from the disk, and session_watch looks there.
 
+    // The world, and what belongs to it. A restart replaces all of this.
     skulk_scene *scene;
     skulk_world *world;
-    skulk_level *edited; ///< The scene's level with walls moved; NULL until one is.
+    skulk_level *edited_level; ///< The scene's level with walls moved; NULL until one is.
+    action_list actions;
+    ARRAY(square_obstacle) obstacles; ///< Inputs name them by index, so a removed one keeps its place.
+
+    // How far the recording has been played.
     uint32_t step;
     size_t next_input;
-    bool has_refused_file;         ///< One was there, but too large or unreadable.
-    bool may_be_stale;             ///< Since going back, the files have not been compared with the disk.
-    ARRAY(pending_action) actions; ///< In the order of their ids.
-    ARRAY(block) blocks;
+
+    bool has_unreadable_file; ///< A file was on the disk, but too large or unreadable.
+    bool may_be_stale;        ///< The files have not been compared with the disk since the last restart.
 } session;
 
-/// Opens a scene, a level or a recording into a zeroed `play`, which must then stay where it is. Set
-/// `listener` and the tape's seed first; `follows_disk` matters only for a recording. Close it also on
-/// failure. Events wait for session_settle or the first step.
-skulk_status session_open(session *play, const char *path, skulk_error *error);
-void session_close(session *play);
+/// Opens a scene, a level or a recording into a zeroed `session`, which must then stay where it is. Set
+/// `listener` and the recording's seed first; `follows_disk` matters only for a recording. Close the session
+/// also on failure. Events wait for session_catch_up or the first step.
+skulk_status session_open(session *session, const char *path, skulk_error *error);
+/// Frees the world and the recording, and leaves the session zeroed.
+void session_close(session *session);
 
-/// Applies the recorded inputs that are due, and hands out events.
-void session_settle(session *play);
-skulk_status session_step(session *play, skulk_error *error);
+/// Applies the recorded inputs that are due at this step, and hands the world's events to the listener.
+void session_catch_up(session *session);
+/// Plays one step. Past the recording's end, that makes the recording longer, up to SKULK_LIMIT.
+skulk_status session_step(session *session, skulk_error *error);
 /// Goes back to the first step, and keeps the recording. On failure the world is as it was.
-skulk_status session_restart(session *play, skulk_error *error);
+skulk_status session_restart(session *session, skulk_error *error);
 
 /// Does something new now. If it works it is recorded, in place of all that was recorded after this moment.
-skulk_status session_input(session *play, input item, skulk_error *error);
-/// Reloads files that differ on the disk. In the past, later reloads are forgotten, and other inputs kept.
-skulk_status session_watch(session *play, skulk_error *error);
-/// Writes the run up to this moment.
-skulk_status session_save(session *play, const char *path, skulk_error *error);
+/// Edits of files are not given here: they come from session_watch.
+skulk_status session_input(session *session, input input, skulk_error *error);
+/// Reloads the files that differ on the disk. Before the recording's end, this forgets the later reloads,
+/// and keeps the other inputs. It fails only if memory runs out.
+skulk_status session_watch(session *session, skulk_error *error);
+/// Writes the run up to this moment to a file, with the world's hash.
+skulk_status session_save(session *session, const char *path, skulk_error *error);
 
 /// The agent with this serial; a zeroed one if it is not there.
-skulk_agent session_agent(session *play, uint64_t serial);
-const skulk_level *session_level(const session *play);
-/// Carries out an input. It is for session.c; others call session_input.
-skulk_status session_apply(session *play, const input *item, skulk_error *error);
+skulk_agent session_agent(session *session, uint64_t serial);
+/// The level that is in play. It lasts until the session next changes.
+const skulk_level *session_level(const session *session);
 
 #endif

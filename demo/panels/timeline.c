@@ -33,14 +33,14 @@ static bool symbol_button(widgets *ui, const char *name, point at, symbol shown)
 
 /// A tick for each input, and a taller one for each reload.
 static void draw_inputs(sandbox *app, box track, float per_step) {
-    const recording *tape = &app->play->tape;
+    const recording *recording = &app->play->recording;
     float last = -INFINITY;
-    for (size_t i = 0; i < tape->inputs.count; i++) {
-        const input *item = &tape->inputs.items[i];
+    for (size_t i = 0; i < recording->inputs.count; i++) {
+        const input *item = &recording->inputs.items[i];
         float x = track.x + (float)item->step * per_step;
         if (item->kind == INPUT_RELOAD) {
             canvas_box(&app->ui.paint, (box){x - 1, track.y - 8, 2, 6}, COLOUR_GREEN);
-        } else if (item->kind != INPUT_FILE && x >= last + 2) {
+        } else if (item->kind != INPUT_EDIT_FILE && x >= last + 2) {
             canvas_box(&app->ui.paint, (box){x, track.y + track.height + 3, 1, 4}, INK_FAINT);
             last = x;
         }
@@ -49,7 +49,7 @@ static void draw_inputs(sandbox *app, box track, float per_step) {
 
 static void draw_track(sandbox *app, box track) {
     widgets *ui = &app->ui;
-    uint32_t steps = app->play->tape.steps;
+    uint32_t steps = app->play->recording.steps;
     // The scale doubles when it is outgrown, so that marks hold still.
     float span = 10 * STEPS_PER_SECOND;
     while (span < (float)steps) span *= 2;

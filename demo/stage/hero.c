@@ -12,7 +12,7 @@ enum { STEPS_BETWEEN_WALKS = 6, MOST_STRUCK = 32, REACH_IN_RADII = 4 };
 #define TAKE_CONTROL "take_control"
 
 bool hero_is_controlled(const sandbox *app) {
-    const input *inputs = app->play->tape.inputs.items;
+    const input *inputs = app->play->recording.inputs.items;
     for (size_t i = 0; i < app->play->next_input; i++)
         if (inputs[i].kind == INPUT_SEND && inputs[i].subject == app->log.hero.serial &&
             strcmp(inputs[i].name, TAKE_CONTROL) == 0)
@@ -43,12 +43,12 @@ static skulk_vec under_pointer(sandbox *app) {
 }
 
 bool hero_is_wanted(const sandbox *app) {
-    return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->tape.scene), ".lua");
+    return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->recording.scene), ".lua");
 }
 
 /// Tiled's maps are in pixels; the other formats are in cells or metres.
 static double radius_for_level(const sandbox *app) {
-    const char *extension = file_extension(app->play->tape.scene);
+    const char *extension = file_extension(app->play->recording.scene);
     bool is_tiled = text_same_any_case(extension, ".tmx") || text_same_any_case(extension, ".tmj") ||
                     text_same_any_case(extension, ".json");
     return is_tiled ? 6 : 0.4;
@@ -56,7 +56,7 @@ static double radius_for_level(const sandbox *app) {
 
 void hero_walk_to_pointer(sandbox *app) {
     if (hero_is_wanted(app)) {
-        app_do(app, (input){.kind = INPUT_HERO,
+        app_do(app, (input){.kind = INPUT_SPAWN_PLAYER,
                             .at = under_pointer(app),
                             .value = skulk_number(radius_for_level(app))});
         return;
@@ -70,7 +70,7 @@ void hero_after_step(sandbox *app) {
         walk(app, app->walked_to);
     }
     // In the past, following would wipe out the recording that is being played.
-    bool follows = app->hero_follows_pointer && app->play->step == app->play->tape.steps &&
+    bool follows = app->hero_follows_pointer && app->play->step == app->play->recording.steps &&
                    !app->hand.is_held && box_holds(app->stage, app->ui.pointer) &&
                    app->play->step >= app->walked_at + STEPS_BETWEEN_WALKS;
     point last = camera_project(&app->view, app->walked_to);

@@ -34,7 +34,7 @@ static void take_time_key(sandbox *app, SDL_Keycode key) {
 static void remove_something(sandbox *app) {
     thing found = stage_find_thing(app);
     if (found.kind == THING_BLOCK)
-        app_do(app, (input){.kind = INPUT_UNBLOCK, .subject = found.subject});
+        app_do(app, (input){.kind = INPUT_REMOVE_OBSTACLE, .subject = found.subject});
     else if (app->chosen)
         app_do(app, (input){.kind = INPUT_REMOVE, .subject = app->chosen});
 }

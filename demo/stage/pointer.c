@@ -28,9 +28,9 @@ thing stage_find_thing(sandbox *app) {
     thing agent = find_agent(app);
     if (agent.kind == THING_AGENT) return agent;
     skulk_vec at = camera_unproject(&app->view, app->ui.pointer);
-    for (size_t i = app->play->blocks.count; i-- > 0;) {
-        const block *obstacle = &app->play->blocks.items[i];
-        skulk_vec centre = swap_axes(app->view.up, obstacle->at);
+    for (size_t i = app->play->obstacles.count; i-- > 0;) {
+        const square_obstacle *obstacle = &app->play->obstacles.items[i];
+        skulk_vec centre = swap_axes(app->view.up, obstacle->centre);
         if (fmax(fabs(at.x - centre.x), fabs(at.y - centre.y)) < obstacle->width / 2)
             return (thing){THING_BLOCK, i, centre};
     }
@@ -52,7 +52,8 @@ static const char *behaviour_to_spawn(sandbox *app) {
 void stage_place(sandbox *app, tool_kind tool) {
     skulk_vec at = camera_pick(&app->view, app->play->world, camera_unproject(&app->view, app->ui.pointer));
     if (tool == TOOL_OBSTACLE)
-        app_do(app, (input){.kind = INPUT_BLOCK, .at = at, .value = skulk_number(stage_block_width(app))});
+        app_do(app,
+               (input){.kind = INPUT_ADD_OBSTACLE, .at = at, .value = skulk_number(stage_block_width(app))});
     else if (behaviour_to_spawn(app))
         app_do(app, (input){.kind = INPUT_SPAWN, .name = behaviour_to_spawn(app), .at = at});
     else
@@ -81,9 +82,11 @@ static void drag(sandbox *app) {
     } else if (hand->held.kind == THING_AGENT) {
         drag_agent(app, to);
     } else if (hand->held.kind == THING_BLOCK) {
-        app_do(app, (input){.kind = INPUT_PUSH, .subject = hand->held.subject, .at = swap_axes(up, to)});
-    } else if (app_do(app,
-                      (input){.kind = INPUT_WALL, .subject = hand->held.subject, .at = swap_axes(up, by)})) {
+        app_do(app,
+               (input){.kind = INPUT_MOVE_OBSTACLE, .subject = hand->held.subject, .at = swap_axes(up, to)});
+    } else if (app_do(app, (input){.kind = INPUT_MOVE_WALL,
+                                   .subject = hand->held.subject,
+                                   .at = swap_axes(up, by)})) {
         hand->reached = now;
     }
     hand->last = app->ui.pointer;

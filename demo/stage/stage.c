@@ -96,9 +96,9 @@ static void draw_hand(sandbox *app) {
     if (app->tool != TOOL_NONE) return;
     thing found = app->hand.is_held ? app->hand.held : stage_find_thing(app);
     if (found.kind == THING_WALL) outline_wall(app, (size_t)found.subject);
-    if (found.kind == THING_BLOCK && found.subject < app->play->blocks.count) {
-        const block *obstacle = &app->play->blocks.items[found.subject];
-        outline_square(app, camera_project(&app->view, obstacle->at), obstacle->width);
+    if (found.kind == THING_BLOCK && found.subject < app->play->obstacles.count) {
+        const square_obstacle *obstacle = &app->play->obstacles.items[found.subject];
+        outline_square(app, camera_project(&app->view, obstacle->centre), obstacle->width);
     }
 }
 

@@ -30,7 +30,7 @@ static skulk_status measure(sandbox *app, const char *view, skulk_error *error) 
         TRY(screen_capture(&app->glass, &app->ui.paint, error));
         pixels[i] = cpu_ms() - began - steps[i] - batches[i];
     }
-    printf("%-12s %7zu %10zu %8zu", view, app->dots.count, app->ui.paint.indices.count / 3,
+    printf("%-12s %7u %10u %8u", view, app->dots.count, app->ui.paint.indices.count / 3,
            app->ui.paint.batches.count - 1);
     print_times(steps);
     print_times(batches);

@@ -37,7 +37,7 @@ static void open_room(session *play) {
 
 static uint64_t hash_at(session *play, uint32_t step) {
     if (step < play->step) assert_int_equal(session_restart(play, NULL), SKULK_OK);
-    session_settle(play);
+    session_catch_up(play);
     while (play->step < step) assert_int_equal(session_step(play, NULL), SKULK_OK);
     uint64_t hash;
     assert_int_equal(skulk_world_hash(play->world, &hash), SKULK_OK);
@@ -59,9 +59,9 @@ static void act_at_random(session *play) {
                                   skulk_point((skulk_vec){1 / 3., -2, SKULK_GROUND}),
                                   skulk_agent_value((skulk_agent){.serial = 2})};
     item.value = values[lrand48() % 7];
-    if (item.kind == INPUT_WALL) item.at = (skulk_vec){drand48() - 0.5, drand48() - 0.5, 0};
+    if (item.kind == INPUT_MOVE_WALL) item.at = (skulk_vec){drand48() - 0.5, drand48() - 0.5, 0};
     if (item.kind == INPUT_REMOVE && lrand48() % 4) return;
-    if (item.kind <= INPUT_RELOAD) {
+    if (item.kind == INPUT_EDIT_FILE || item.kind == INPUT_RELOAD) {
         save_enemy((int)(lrand48() % 8) + 1);
         play->may_be_stale = true;
         assert_int_equal(session_watch(play, NULL), SKULK_OK);
@@ -82,7 +82,7 @@ static void any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_f
             while (lrand48() % 3 == 0) act_at_random(&play);
             hashes[step] = hash_at(&play, step);
         }
-        assert_true(play.tape.inputs.count > 20);
+        assert_true(play.recording.inputs.count > 20);
         assert_int_equal(session_save(&play, test_scratch("run.skrec"), NULL), SKULK_OK);
         remove(test_scratch("enemy.lua"));
         assert_int_equal(session_open(&replay, test_scratch("run.skrec"), NULL), SKULK_OK);
@@ -91,7 +91,7 @@ static void any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_f
             assert_int_equal(hash_at(&play, step), hashes[step]);
         }
         assert_int_equal(hash_at(&replay, STEPS), hashes[STEPS]);
-        assert_int_equal(replay.tape.hash, hashes[STEPS]);
+        assert_int_equal(replay.recording.hash, hashes[STEPS]);
         session_close(&play);
         session_close(&replay);
     }
@@ -122,10 +122,10 @@ static void on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind(vo
 
 static skulk_status parse(const char *text, size_t size, text_buffer *written, skulk_error *error) {
     char *copy = memory_copy_span(NULL, text, size);
-    recording tape = {0};
-    skulk_status status = recording_parse(&tape, "a.skrec", copy, size, error);
-    if (status == SKULK_OK && written) recording_write(&tape, written);
-    recording_free(&tape);
+    recording recorded = {0};
+    skulk_status status = recording_parse(&recorded, "a.skrec", copy, size, error);
+    if (status == SKULK_OK && written) recording_write(&recorded, written);
+    recording_free(&recorded);
     memory_free(NULL, copy);
     return status;
 }
@@ -173,18 +173,19 @@ static void every_record_and_input_of_version_1_still_does_what_it_did(void **st
                   {5, "speed", "5"}};
     session play = {.listener = {ignore}};
     assert_int_equal(session_open(&play, SAMPLE, NULL), SKULK_OK);
-    const recording *tape = &play.tape;
-    assert_string_equal(tape->maker, "0.1.0");
-    assert_true(tape->has_seed && tape->seed == 7 && tape->steps == 120 && tape->hash == 0x0123456789ABCDEF);
-    assert_null(tape->versions.items[tape->files.items[3].first].data);
+    const recording *recorded = &play.recording;
+    assert_string_equal(recorded->skulk_version, "0.1.0");
+    assert_true(recorded->has_seed && recorded->seed == 7 && recorded->steps == 120 &&
+                recorded->hash == 0x0123456789ABCDEF);
+    assert_null(recorded->versions.items[recorded->files.items[3].first_version].data);
     uint32_t kinds = 0;
-    for (size_t i = 0; i < tape->inputs.count; i++) kinds |= 1U << tape->inputs.items[i].kind;
+    for (size_t i = 0; i < recorded->inputs.count; i++) kinds |= 1U << recorded->inputs.items[i].kind;
     assert_int_equal(kinds, (1U << INPUT_KINDS) - 1);
 
     hash_at(&play, 7);
     assert_field(&play, 2, "mood", "\"before\"");
     assert_true(!is_floor(&play, 5.9, 15.9) && !is_floor(&play, 5, 10) && !is_floor(&play, 9.5, 6.2));
-    hash_at(&play, tape->steps);
+    hash_at(&play, recorded->steps);
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         assert_field(&play, fields[i].serial, fields[i].name, fields[i].value);
     assert_int_equal(session_agent(&play, 3).serial, 0);

@@ -83,9 +83,9 @@ static void after_any_input_the_recording_replays_to_the_same_hash(void **state)
         assert_int_equal(screen_capture(&app->glass, &app->ui.paint, NULL), SKULK_OK);
         uint64_t played = hash_now();
         uint32_t step = app->play->step;
-        assert_true(app->play->tape.inputs.count > 0 || more);
+        assert_true(app->play->recording.inputs.count > 0 || more);
         assert_int_equal(session_restart(app->play, NULL), SKULK_OK);
-        session_settle(app->play);
+        session_catch_up(app->play);
         while (app->play->step < step) assert_int_equal(session_step(app->play, NULL), SKULK_OK);
         if (hash_now() != played) test_fail("round %ld ended on another hash", round);
         driver_close(NULL);
