@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/describe.h"
-#include "cli/quote.h"
+#include "cli/escape.h"
 #include "panels/panels.h"
 #include "stage/stage.h"
 
@@ -50,7 +50,7 @@ static void show_new_scene(sandbox *app) {
         snprintf(title, sizeof title, "Skulk - %s", skulk_scene_title(app->play->scene));
         // SDL takes only UTF-8, which a file's name, or a title that has been cut, need not be.
         text_buffer valid = {0};
-        quote(&valid, QUOTE_LINE, title);
+        escape_text(&valid, ESCAPE_LINE, title);
         SDL_SetWindowTitle(app->glass.window, text_string(&valid));
         text_free(&valid);
     }
@@ -73,7 +73,7 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
         play->follows_disk = app->watches_recordings;
         play->recording.has_seed = app->has_seed && !recording_has_extension(path);
         play->recording.seed = app->seed;
-        status = play_begin(play, path, error);
+        status = open_for_play(play, path, error);
     }
     if (!play || !kept || status != SKULK_OK) {
         close_session(play);

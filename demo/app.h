@@ -2,7 +2,7 @@
 #ifndef SKULK_DEMO_APP_H
 #define SKULK_DEMO_APP_H
 
-#include "cli/play.h"
+#include "cli/open.h"
 #include "journal.h"
 #include "paint/screen.h"
 #include "paint/widgets.h"

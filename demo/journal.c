@@ -101,9 +101,9 @@ bool journal_health(journal *log, skulk_world *world, const skulk_agent_view *ag
 static void note_change(journal *log, dossier *file, const skulk_event *event) {
     memmove(file->changes + 1, file->changes, (KEPT_CHANGES - 1) * sizeof *file->changes);
     file->changes[0] =
-        (state_change){event->time, event->from ? name_set_keep(&log->texts, event->from) : NULL,
-                       name_set_keep(&log->texts, event->to ? event->to : ""),
-                       name_set_keep(&log->texts, event->message ? event->message : "")};
+        (state_change){event->time, event->from ? name_set_intern(&log->texts, event->from) : NULL,
+                       name_set_intern(&log->texts, event->to ? event->to : ""),
+                       name_set_intern(&log->texts, event->message ? event->message : "")};
     file->change_count += file->change_count < KEPT_CHANGES;
 }
 

@@ -51,30 +51,29 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
     double scale = 0;
     bool no_window = false;
     const option_spec options[] = {
-        {"--seconds", .given = &out->has_seconds, .number = &out->seconds, .most = MOST_SECONDS},
+        {"--seconds", .given = &out->has_seconds, .number = &out->seconds, .max = MOST_SECONDS},
         {"--screenshot", .text = &out->screenshot},
         {"--no-window", .given = &no_window},
         {"--size", .text = &size},
-        {"--scale", .number = &scale, .least = 1, .most = MOST_SCALE},
+        {"--scale", .number = &scale, .min = 1, .max = MOST_SCALE},
         {"--seed", .given = &app->has_seed, .integer = &app->seed},
         {"--watch", .given = &app->watches_recordings}};
     const usage_spec usage = {"skulk-demo", help, options, COUNT_OF(options), 0, 1, "one scene"};
     if (!arguments_parse(&usage, &count, words, status)) return false;
     if (!parse_size(size, &out->glass))
-        *status = complain_of_usage(&usage, "--size takes WxH, from %dx%d to %dx%d, not \"%s\"", LEAST_WIDTH,
-                                    LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE, size);
+        *status = usage_error(&usage, "--size takes WxH, from %dx%d to %dx%d, not \"%s\"", LEAST_WIDTH,
+                              LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE, size);
     else if (SDL_max(out->glass.width, out->glass.height) * scale > MOST_PIXELS_A_SIDE)
-        *status =
-            complain_of_usage(&usage, "--size times --scale may be %d pixels a side", MOST_PIXELS_A_SIDE);
+        *status = usage_error(&usage, "--size times --scale may be %d pixels a side", MOST_PIXELS_A_SIDE);
     else if (app->has_seed && count > 0 && recording_has_extension(words[0]))
-        *status = complain_of_usage(&usage, RECORDING_KEEPS_SEED);
+        *status = usage_error(&usage, RECORDING_KEEPS_SEED);
     else if (out->screenshot && !text_same_any_case(file_extension(out->screenshot), ".png"))
-        *status = complain_of_usage(&usage, "a screenshot's name must end in .png, which \"%s\" does not",
-                                    out->screenshot);
+        *status = usage_error(&usage, "a screenshot's name must end in .png, which \"%s\" does not",
+                              out->screenshot);
     out->scene = count > 0 ? words[0] : NULL;
     out->glass.scale = (float)scale;
     out->glass.has_window = !no_window;
-    return *status == EXIT_FINE;
+    return *status == EXIT_OK;
 }
 
 static skulk_status open_first_scene(sandbox *app, const char *scene, skulk_error *error) {
@@ -131,12 +130,12 @@ static skulk_status serve(sandbox *app, const request *asked, skulk_error *error
 int main(int count, char **words) {
     console_begin("skulk-demo");
     sandbox *app = memory_zeroed(NULL, 1, sizeof *app);
-    if (!app) return complain("skulk-demo: out of memory");
+    if (!app) return console_fault("skulk-demo: out of memory");
     request asked = {0};
-    int status = EXIT_FINE;
+    int status = EXIT_OK;
     if (parse_request(app, &asked, count - 1, words + 1, &status)) {
         skulk_error error;
-        if (serve(app, &asked, &error) != SKULK_OK) status = complain(error.message);
+        if (serve(app, &asked, &error) != SKULK_OK) status = console_fault(error.message);
         // In a window, faults are part of the work, and have been seen.
         if (!app->glass.window && app->log.fault_count > 0) status = EXIT_FAULT;
         app_close(app);

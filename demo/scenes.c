@@ -1,7 +1,7 @@
 // Finds the scenes and behaviours that the menus offer.
 #include "app.h"
 
-#include "cli/source.h"
+#include "cli/lua_source.h"
 #include "platform/files.h"
 
 #include <string.h>
@@ -43,12 +43,12 @@ static bool consider(void *user, const char *name) {
     if (is_listed(s, name)) return true;
     char *path = file_join(NULL, s->folder, name);
     lua_source source = {0};
-    if (path && source_read_file(&source, path, LARGEST_LISTED)) {
-        if (s->menu == MENU_SCENES && source.is_scene) name_set_add(&s->app->menu_items, path, strlen(path));
+    if (path && lua_source_read_file(&source, path, LARGEST_LISTED)) {
+        if (s->menu == MENU_SCENES && source.is_scene) name_set_add(&s->app->menu_items, path);
         if (s->menu == MENU_BEHAVIOURS && source.is_behaviour)
-            name_set_add(&s->app->menu_items, name, strlen(name) - strlen(".lua"));
+            name_set_add_span(&s->app->menu_items, name, strlen(name) - strlen(".lua"));
     }
-    source_free(&source);
+    lua_source_free(&source);
     memory_free(NULL, path);
     return s->app->menu_items.names.count < MOST_LISTED;
 }

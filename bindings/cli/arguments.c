@@ -1,95 +1,133 @@
+// Sorts the words of a command line into options, their values, and operands.
 #include "cli/arguments.h"
 
+#include "base/assert.h"
+#include "cli/ascii.h"
 #include "platform/number.h"
 
 #include <skulk/engine.h>
 
 #include <string.h>
 
+/// The most options that a command may have, with --help and --version.
 enum { MOST_OPTIONS = 16 };
 
-int complain_of_usage(const usage_spec *usage, const char *format, ...) {
-    skulk_error wrong;
+int usage_error(const usage_spec *usage, const char *format, ...) {
+    skulk_error error;
     va_list arguments;
     va_start(arguments, format);
-    error_write_list(&wrong, SKULK_INVALID, format, arguments);
+    error_write_list(&error, SKULK_INVALID, format, arguments);
     va_end(arguments);
-    console_say("%s: %s\n%.*s\nSee `%s --help`.", usage->program, wrong.message,
-                (int)strcspn(usage->help, "\n"), usage->help, usage->program);
+
+    int synopsis_length = (int)strcspn(usage->help, "\n");
+    console_say("%s: %s\n%.*s\nSee `%s --help`.", usage->program, error.message, synopsis_length, usage->help,
+                usage->program);
     return EXIT_USAGE;
 }
 
-/// A point such as -1,2 is an operand.
+/// A lone "-" is an operand, and so is a point such as -1,2.
 static bool is_option(const char *word) {
-    return word[0] == '-' && word[1] && !strchr("0123456789.", word[1]);
+    if (word[0] != '-' || word[1] == '\0') return false;
+    return !ascii_is_digit(word[1]) && word[1] != '.';
 }
 
 static const option_spec *find_option(const usage_spec *usage, const char *name) {
-    const char *names[MOST_OPTIONS] = {"--help", "--version"};
-    size_t count = 2;
     for (size_t i = 0; i < usage->option_count; i++) {
-        const option_spec *known = &usage->options[i];
-        if (strcmp(name, known->name) == 0) return known;
-        if (known->short_name && strcmp(name, known->short_name) == 0) return known;
-        if (count < MOST_OPTIONS) names[count++] = known->name;
+        const option_spec *option = &usage->options[i];
+        if (strcmp(name, option->name) == 0) return option;
+        if (option->short_name && strcmp(name, option->short_name) == 0) return option;
     }
-    const char *meant = skulk_suggest(name, names, count);
-    if (meant)
-        complain_of_usage(usage, "unknown option %s (did you mean %s?)", name, meant);
-    else
-        complain_of_usage(usage, "unknown option %s", name);
     return NULL;
 }
 
-static int take_value(const usage_spec *usage, const option_spec *option, const char *value) {
-    if (!value || !*value) return complain_of_usage(usage, "%s needs a value", option->name);
-    if (option->text) *option->text = value;
-    if (option->integer && !number_parse_integer(value, strlen(value), option->integer))
-        return complain_of_usage(usage, "%s takes a whole number, not \"%s\"", option->name, value);
-    if (option->number && !(number_parse(value, strlen(value), option->number) &&
-                            *option->number >= option->least && *option->number <= option->most))
-        return complain_of_usage(usage, "%s takes a number from %.0f to %.0f, not \"%s\"", option->name,
-                                 option->least, option->most, value);
-    return EXIT_FINE;
+static int refuse_unknown_option(const usage_spec *usage, const char *name) {
+    const char *names[MOST_OPTIONS] = {"--help", "--version"};
+    size_t count = 2;
+    ASSERT(count + usage->option_count <= MOST_OPTIONS);
+    for (size_t i = 0; i < usage->option_count && count < MOST_OPTIONS; i++)
+        names[count++] = usage->options[i].name;
+
+    const char *suggestion = skulk_suggest(name, names, count);
+    if (suggestion) return usage_error(usage, "unknown option %s (did you mean %s?)", name, suggestion);
+    return usage_error(usage, "unknown option %s", name);
 }
 
-/// Takes the option at `*index`, and its value from after its `=` or from the next word.
-static int take_option(const usage_spec *usage, int count, char **words, int *index) {
-    char *word = words[*index], *value = strchr(word, '=');
+static bool parse_number_in_range(const option_spec *option, const char *value) {
+    if (!number_parse(value, strlen(value), option->number)) return false;
+    return *option->number >= option->min && *option->number <= option->max;
+}
+
+static int store_value(const usage_spec *usage, const option_spec *option, const char *value) {
+    if (!value || !*value) return usage_error(usage, "%s needs a value", option->name);
+
+    if (option->text) *option->text = value;
+    if (option->integer && !number_parse_integer(value, strlen(value), option->integer))
+        return usage_error(usage, "%s takes a whole number, not \"%s\"", option->name, value);
+    if (option->number && !parse_number_in_range(option, value))
+        return usage_error(usage, "%s takes a number from %.0f to %.0f, not \"%s\"", option->name,
+                           option->min, option->max, value);
+    return EXIT_OK;
+}
+
+/// Takes the option at `*index`. Its value follows an `=`, or is the next word, to which `*index` then moves.
+static int parse_option(const usage_spec *usage, int count, char **words, int *index) {
+    char *name = words[*index];
+    char *value = strchr(name, '=');
     if (value) *value++ = '\0';
-    const option_spec *option = find_option(usage, word);
-    if (!option) return EXIT_USAGE;
+
+    const option_spec *option = find_option(usage, name);
+    if (!option) return refuse_unknown_option(usage, name);
     if (option->given) *option->given = true;
-    if (!option->text && !option->number && !option->integer)
-        return value ? complain_of_usage(usage, "%s takes no value", option->name) : EXIT_FINE;
-    if (!value && *index + 1 < count && !is_option(words[*index + 1])) value = words[++*index];
-    return take_value(usage, option, value);
+
+    bool takes_value = option->text || option->number || option->integer;
+    if (!takes_value) return value ? usage_error(usage, "%s takes no value", option->name) : EXIT_OK;
+
+    bool is_value_next = !value && *index + 1 < count && !is_option(words[*index + 1]);
+    if (is_value_next) value = words[++*index];
+    return store_value(usage, option, value);
+}
+
+/// Answers --help or --version. False if `word` is neither.
+static bool print_information(const usage_spec *usage, const char *word) {
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
+        console_print("%s", usage->help);
+        return true;
+    }
+    if (strcmp(word, "--version") == 0) {
+        int first_word_length = (int)strcspn(usage->program, " ");
+        console_print("%.*s %s\n", first_word_length, usage->program, SKULK_VERSION);
+        return true;
+    }
+    return false;
+}
+
+static int check_operand_count(const usage_spec *usage, int count, char **operands) {
+    if (count < usage->min_operands) return usage_error(usage, "needs %s", usage->operands);
+    if (count > usage->max_operands)
+        return usage_error(usage, "takes only %s, but \"%s\" follows", usage->operands,
+                           operands[usage->max_operands]);
+    return EXIT_OK;
 }
 
 bool arguments_parse(const usage_spec *usage, int *count, char **words, int *status) {
-    int operands = 0;
-    bool past_options = false;
-    *status = EXIT_FINE;
-    for (int i = 0; i < *count && *status == EXIT_FINE; i++) {
-        if (past_options || !is_option(words[i])) {
-            words[operands++] = words[i];
+    int operand_count = 0;
+    bool is_past_options = false;
+    *status = EXIT_OK;
+
+    for (int i = 0; i < *count; i++) {
+        if (is_past_options || !is_option(words[i])) {
+            words[operand_count++] = words[i];
         } else if (strcmp(words[i], "--") == 0) {
-            past_options = true;
-        } else if (strcmp(words[i], "--help") == 0 || strcmp(words[i], "-h") == 0) {
-            console_print("%s", usage->help);
-            return false;
-        } else if (strcmp(words[i], "--version") == 0) {
-            console_print("%.*s %s\n", (int)strcspn(usage->program, " "), usage->program, SKULK_VERSION);
+            is_past_options = true;
+        } else if (print_information(usage, words[i])) {
             return false;
         } else {
-            *status = take_option(usage, *count, words, &i);
+            *status = parse_option(usage, *count, words, &i);
+            if (*status != EXIT_OK) return false;
         }
     }
-    if (*status == EXIT_FINE && operands < usage->least)
-        *status = complain_of_usage(usage, "needs %s", usage->needs);
-    if (*status == EXIT_FINE && operands > usage->most)
-        *status =
-            complain_of_usage(usage, "takes only %s, but \"%s\" follows", usage->needs, words[usage->most]);
-    *count = operands;
-    return *status == EXIT_FINE;
+
+    *count = operand_count;
+    *status = check_operand_count(usage, operand_count, words);
+    return *status == EXIT_OK;
 }

@@ -1,4 +1,5 @@
-// Values and events, in words.
+// Puts values and events into words. Each function appends one line's worth of text, safe for a terminal and
+// with no line break, to `out`, which notes it if memory runs out.
 #ifndef SKULK_CLI_DESCRIBE_H
 #define SKULK_CLI_DESCRIBE_H
 
@@ -6,15 +7,21 @@
 
 #include <skulk/agent.h>
 
-/// Much as Lua would spell it, on one line, with numbers rounded for reading. `up` is the level's.
+/// What to call an agent with this behaviour and tag, either of which may be NULL.
+static inline const char *agent_label(const char *behaviour, const char *tag) {
+    if (behaviour) return behaviour;
+    return tag ? tag : "agent";
+}
+
+/// A value, much as Lua would spell it, with numbers rounded for reading. `up` is the level's.
 void describe_value(text_buffer *out, skulk_up up, skulk_value value);
-/// Such as `zombie #4`.
+/// An agent, such as `zombie #4`.
 void describe_agent(text_buffer *out, const skulk_agent_view *agent);
-/// On one line, and without its traceback.
+/// An error's message, without its traceback.
 void describe_message(text_buffer *out, const char *message);
-/// What happened and to whom, on one line, without the time.
+/// What happened and to whom.
 void describe_event(text_buffer *out, skulk_world *world, const skulk_event *event);
-/// The same after its time, as `skulk run` prints it.
+/// The same after the event's time and kind, as `skulk run` prints it.
 void describe_event_line(text_buffer *out, skulk_world *world, const skulk_event *event);
 
 #endif

@@ -1,71 +1,96 @@
+// Builds a diagram from the library's views of a behaviour, which name states by text.
 #include "cli/diagram.h"
 
 #include "session/outcome.h"
 
 #include <string.h>
 
-static char *keep(diagram *chart, const char *text) {
-    char *copy = memory_copy_span(NULL, text ? text : "", text ? strlen(text) : 0);
-    chart->failed |= !copy;
-    return copy;
-}
-
-size_t diagram_find(const diagram *chart, const char *name) {
-    for (size_t i = 1; name && i < chart->states.count; i++)
-        if (strcmp(chart->states.items[i].name, name) == 0) return i;
+size_t diagram_find(const diagram *diagram, const char *name) {
+    if (!name) return NO_STATE;
+    for (size_t i = ROOT_STATE + 1; i < diagram->states.count; i++)
+        if (strcmp(diagram->states.items[i].name, name) == 0) return i;
     return NO_STATE;
 }
 
-bool diagram_holds(const diagram *chart, size_t outer, size_t inner) {
-    while (inner != NO_STATE && inner != outer) inner = chart->states.items[inner].parent;
+bool diagram_contains(const diagram *diagram, size_t outer, size_t inner) {
+    ASSERT(inner == NO_STATE || inner < diagram->states.count);
+    while (inner != NO_STATE && inner != outer) inner = diagram->states.items[inner].parent;
     return inner != NO_STATE;
 }
 
-static void add_state(void *user, const skulk_state_view *view) {
-    diagram *chart = user;
-    if (chart->failed) return;
-    size_t parent = chart->states.count > 0 ? chart->states.count - 1 : NO_STATE;
-    while (parent != NO_STATE && chart->states.items[parent].depth >= view->depth)
-        parent = chart->states.items[parent].parent;
-    diagram_state state = {keep(chart, view->name), keep(chart, view->where), parent, NO_STATE, view->depth,
-                           view->is_final};
-    if (!chart->failed && array_push(NULL, &chart->states, state)) return;
-    memory_free(NULL, state.name);
-    memory_free(NULL, state.where);
-    chart->failed = true;
+/// NULL counts as "".
+static char *copy_text(diagram *diagram, const char *text) {
+    char *copy = memory_copy_text(NULL, text ? text : "");
+    if (!copy) diagram->failed = true;
+    return copy;
 }
 
-static void add_start(void *user, const skulk_state_view *view) {
-    diagram *chart = user;
-    size_t parent = view->parent ? diagram_find(chart, view->name) : 0;
-    if (!chart->failed && view->start) chart->states.items[parent].start = diagram_find(chart, view->start);
+static void free_state(diagram_state *state) {
+    memory_free(NULL, state->name);
+    memory_free(NULL, state->where);
+}
+
+/// The parent of the next state. States come depth first, so it is the last state or one of its ancestors.
+static size_t find_parent(const diagram *diagram, uint32_t depth) {
+    if (diagram->states.count == 0) return NO_STATE;
+
+    size_t parent = diagram->states.count - 1;
+    while (parent != NO_STATE && diagram->states.items[parent].depth >= depth)
+        parent = diagram->states.items[parent].parent;
+    return parent;
+}
+
+static void add_state(void *user, const skulk_state_view *view) {
+    diagram *diagram = user;
+    if (diagram->failed) return;
+
+    diagram_state state = {.start = NO_STATE, .depth = view->depth, .is_final = view->is_final};
+    state.parent = find_parent(diagram, view->depth);
+    state.name = copy_text(diagram, view->name);
+    state.where = copy_text(diagram, view->where);
+    if (diagram->failed || !array_push(NULL, &diagram->states, state)) {
+        free_state(&state);
+        diagram->failed = true;
+    }
+}
+
+static void set_start(void *user, const skulk_state_view *view) {
+    diagram *diagram = user;
+    if (diagram->failed || !view->start) return;
+
+    size_t state = view->parent ? diagram_find(diagram, view->name) : ROOT_STATE;
+    ASSERT(state < diagram->states.count);
+    diagram->states.items[state].start = diagram_find(diagram, view->start);
 }
 
 static void add_edge(void *user, const skulk_edge_view *view) {
-    diagram *chart = user;
-    diagram_edge edge = {view->from ? diagram_find(chart, view->from) : 0, diagram_find(chart, view->to),
-                         NULL, view->is_rule};
-    if (edge.from == NO_STATE || (view->to && edge.to == NO_STATE)) return;
-    edge.label = keep(chart, view->label);
-    if (!chart->failed && array_push(NULL, &chart->edges, edge)) return;
-    memory_free(NULL, edge.label);
-    chart->failed = true;
-}
+    diagram *diagram = user;
+    diagram_edge edge = {.is_rule = view->is_rule};
+    edge.from = view->from ? diagram_find(diagram, view->from) : ROOT_STATE;
+    edge.to = diagram_find(diagram, view->to);
 
-skulk_status diagram_read(diagram *out, skulk_world *world, const char *behaviour, skulk_error *error) {
-    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_state, out), error));
-    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_start, out), error));
-    TRY(world_outcome(world, skulk_inspect_edges(world, behaviour, add_edge, out), error));
-    return out->failed ? error_no_memory(error) : SKULK_OK;
-}
+    bool has_unknown_end = edge.from == NO_STATE || (view->to && edge.to == NO_STATE);
+    if (has_unknown_end) return;
 
-void diagram_free(diagram *chart) {
-    for (size_t i = 0; i < chart->states.count; i++) {
-        memory_free(NULL, chart->states.items[i].name);
-        memory_free(NULL, chart->states.items[i].where);
+    edge.label = copy_text(diagram, view->label);
+    if (diagram->failed || !array_push(NULL, &diagram->edges, edge)) {
+        memory_free(NULL, edge.label);
+        diagram->failed = true;
     }
-    for (size_t i = 0; i < chart->edges.count; i++) memory_free(NULL, chart->edges.items[i].label);
-    memory_free(NULL, chart->states.items);
-    memory_free(NULL, chart->edges.items);
-    *chart = (diagram){0};
+}
+
+skulk_status diagram_read(diagram *diagram, skulk_world *world, const char *behaviour, skulk_error *error) {
+    // A state's start comes after it, so starts are looked up in a second pass.
+    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_state, diagram), error));
+    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, set_start, diagram), error));
+    TRY(world_outcome(world, skulk_inspect_edges(world, behaviour, add_edge, diagram), error));
+    return diagram->failed ? error_no_memory(error) : SKULK_OK;
+}
+
+void diagram_free(diagram *diagram) {
+    for (size_t i = 0; i < diagram->states.count; i++) free_state(&diagram->states.items[i]);
+    for (size_t i = 0; i < diagram->edges.count; i++) memory_free(NULL, diagram->edges.items[i].label);
+    memory_free(NULL, diagram->states.items);
+    memory_free(NULL, diagram->edges.items);
+    *diagram = (struct diagram){0};
 }

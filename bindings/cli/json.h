@@ -1,4 +1,4 @@
-// Values and events as JSON.
+// Writes values and events as JSON. Each function appends to `out`, which notes it if memory runs out.
 #ifndef SKULK_CLI_JSON_H
 #define SKULK_CLI_JSON_H
 
@@ -6,12 +6,13 @@
 
 #include <skulk/world.h>
 
+/// A string in double quotes.
 void json_string(text_buffer *out, const char *text, size_t length);
-/// Infinity is null.
+/// A number that reads back exactly. One that is not finite is null.
 void json_number(text_buffer *out, double number);
-/// A height of SKULK_GROUND is null.
+/// An array of three numbers. A height of SKULK_GROUND is null.
 void json_point(text_buffer *out, skulk_vec point);
-/// Its keys are those of an event in Lua.
+/// An object whose keys are those of an event in Lua.
 void json_event(text_buffer *out, const skulk_event *event);
 
 /// Whether the table's keys are 1, 2, 3 and so on. An empty one is no list.

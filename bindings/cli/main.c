@@ -1,6 +1,7 @@
+// The `skulk` program: finds the command that its first word names, and runs it.
 #include "cli/commands.h"
 
-#include "base/array.h"
+#include "base/memory.h"
 
 #include <skulk/engine.h>
 
@@ -19,30 +20,47 @@ static const char help[] =
     "`skulk COMMAND --help` lists a command's options; `skulk --version` the version.\n"
     "Exit status: 0, 1 for a fault in your files, 2 for wrong usage.\n";
 
-static const struct {
+typedef struct command {
     const char *name;
     int (*run)(int count, char **words);
-} commands[] = {{"run", command_run},   {"check", command_check}, {"graph", command_graph},
-                {"path", command_path}, {"bake", command_bake},   {"new", command_new}};
+} command;
+
+static const command commands[] = {
+    {"run", command_run},   {"check", command_check}, {"graph", command_graph},
+    {"path", command_path}, {"bake", command_bake},   {"new", command_new},
+};
+
+/// Answers a first word that is no command: --help, --version, a mistake, or none at all.
+static int answer_without_command(int count, char **words) {
+    const usage_spec usage = {
+        .program = "skulk", .help = help, .min_operands = 1, .max_operands = 1, .operands = "a command"};
+    int status = EXIT_OK;
+    if (count > 1) count = 1;
+    if (!arguments_parse(&usage, &count, words, &status)) return status;
+
+    const char *names[COUNT_OF(commands)];
+    for (size_t i = 0; i < COUNT_OF(commands); i++) names[i] = commands[i].name;
+    const char *suggestion = skulk_suggest(words[0], names, COUNT_OF(names));
+    if (!suggestion) return usage_error(&usage, "unknown command \"%s\"", words[0]);
+    return usage_error(&usage, "unknown command \"%s\" (did you mean %s?)", words[0], suggestion);
+}
 
 static int dispatch(int count, char **words) {
-    const char *names[COUNT_OF(commands)];
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (count > 0 && strcmp(words[0], commands[i].name) == 0)
-            return commands[i].run(count - 1, words + 1);
-        names[i] = commands[i].name;
-    }
-    const usage_spec usage = {.program = "skulk", .help = help, .least = 1, .most = 1, .needs = "a command"};
-    int status = EXIT_FINE, first = count > 0;
-    if (!arguments_parse(&usage, &first, words, &status)) return status;
-    const char *meant = skulk_suggest(words[0], names, COUNT_OF(names));
-    if (meant) return complain_of_usage(&usage, "unknown command \"%s\" (did you mean %s?)", words[0], meant);
-    return complain_of_usage(&usage, "unknown command \"%s\"", words[0]);
+    for (size_t i = 0; count > 0 && i < COUNT_OF(commands); i++)
+        if (strcmp(words[0], commands[i].name) == 0) return commands[i].run(count - 1, words + 1);
+    return answer_without_command(count, words);
+}
+
+/// `skulk help COMMAND` means `skulk COMMAND --help`, and `skulk help` means `skulk --help`.
+static int dispatch_help(int count, char **words) {
+    char option[] = "--help";
+    if (count == 0) return dispatch(1, (char *[]){option});
+    return dispatch(2, (char *[]){words[0], option});
 }
 
 int main(int count, char **words) {
     console_begin("skulk");
-    if (count < 2 || strcmp(words[1], "help") != 0) return console_end(dispatch(count - 1, words + 1));
-    char option[] = "--help", *asked[] = {count > 2 ? words[2] : option, option};
-    return console_end(dispatch(2, asked));
+    bool asks_for_help = count > 1 && strcmp(words[1], "help") == 0;
+    int status = asks_for_help ? dispatch_help(count - 2, words + 2) : dispatch(count - 1, words + 1);
+    return console_end(status);
 }

@@ -1,12 +1,14 @@
+// A set of names as a sorted array.
 #include "cli/name_set.h"
 
 #include <skulk/engine.h>
 
 #include <string.h>
 
-/// Where `name` is, or belongs.
-static size_t locate(const name_set *set, const char *name) {
-    size_t low = 0, high = set->names.count;
+/// The index at which `name` is, or belongs.
+static size_t lower_bound(const name_set *set, const char *name) {
+    size_t low = 0;
+    size_t high = set->names.count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
         if (strcmp(set->names.items[middle], name) < 0)
@@ -17,33 +19,50 @@ static size_t locate(const name_set *set, const char *name) {
     return low;
 }
 
-bool name_set_holds(const name_set *set, const char *name) {
-    size_t index = locate(set, name);
-    return index < set->names.count && strcmp(set->names.items[index], name) == 0;
+/// The set's own copy of `name`, or NULL.
+static const char *find(const name_set *set, const char *name) {
+    size_t index = lower_bound(set, name);
+    if (index == set->names.count || strcmp(set->names.items[index], name) != 0) return NULL;
+    return set->names.items[index];
 }
 
-bool name_set_add(name_set *set, const char *name, size_t length) {
+bool name_set_contains(const name_set *set, const char *name) { return find(set, name) != NULL; }
+
+bool name_set_add_span(name_set *set, const char *name, size_t length) {
     char *copy = memory_copy_span(NULL, name, length);
-    bool is_new = !copy || !name_set_holds(set, copy);
-    if (!copy || !is_new || !array_reserve(NULL, &set->names, set->names.count + 1)) {
-        set->failed |= is_new;
+    if (copy && name_set_contains(set, copy)) {
         memory_free(NULL, copy);
-        return is_new;
+        return false;
     }
-    size_t index = locate(set, copy);
+
+    size_t count = set->names.count;
+    if (!copy || !array_reserve(NULL, &set->names, count + 1)) {
+        memory_free(NULL, copy);
+        set->failed = true;
+        return true;
+    }
+
+    size_t index = lower_bound(set, copy);
     char **place = &set->names.items[index];
-    memmove(place + 1, place, (set->names.count++ - index) * sizeof *place);
+    memmove(place + 1, place, (count - index) * sizeof *place);
     *place = copy;
+    set->names.count++;
     return true;
 }
 
-const char *name_set_keep(name_set *set, const char *name) {
-    if (!name_set_holds(set, name)) name_set_add(set, name, strlen(name));
-    return name_set_holds(set, name) ? set->names.items[locate(set, name)] : "";
+bool name_set_add(name_set *set, const char *name) {
+    if (name_set_contains(set, name)) return false;
+    return name_set_add_span(set, name, strlen(name));
+}
+
+const char *name_set_intern(name_set *set, const char *name) {
+    name_set_add(set, name);
+    const char *copy = find(set, name);
+    return copy ? copy : "";
 }
 
 const char *name_set_suggest(const name_set *set, const char *name) {
-    if (name_set_holds(set, name)) return NULL;
+    if (name_set_contains(set, name)) return NULL;
     return skulk_suggest(name, (const char *const *)set->names.items, set->names.count);
 }
 

@@ -30,7 +30,7 @@ static box node_box(const layout *l, size_t state) {
                  NODE_WIDTH - indent, NODE_HEIGHT};
 }
 
-static bool is_active(const layout *l, size_t state) { return diagram_holds(l->chart, state, l->active); }
+static bool is_active(const layout *l, size_t state) { return diagram_contains(l->chart, state, l->active); }
 
 /// In a final state, nothing of its parents runs.
 static bool is_live(const layout *l, const diagram_edge *edge) {
@@ -130,9 +130,9 @@ static void draw_node(const layout *l, size_t index) {
 }
 
 float panel_diagram(sandbox *app, const skulk_agent_view *agent, box area) {
-    const scheme *known = palette_scheme(&app->log.colours, app->play->world, agent->behaviour);
+    const colour_scheme *known = palette_scheme(&app->log.colours, app->play->world, agent->behaviour);
     if (!known) return 0;
-    const diagram *chart = &known->chart;
+    const diagram *chart = &known->diagram;
     skulk_value previous = skulk_nil();
     skulk_agent_get(app->play->world, agent->id, "previous", &previous);
     layout l = {app, agent, chart, diagram_find(chart, agent->state), .area = area};

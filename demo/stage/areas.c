@@ -29,7 +29,7 @@ static area_label *label_for(area_labels *labels, const char *name) {
         if (strcmp(labels->items[i].name, name) == 0) return &labels->items[i];
     if (labels->count == MOST_NAMED_AREAS) return NULL;
     labels->items[labels->count] =
-        (area_label){name_set_keep(&labels->app->log.texts, name), .distance = INFINITY};
+        (area_label){name_set_intern(&labels->app->log.texts, name), .distance = INFINITY};
     return &labels->items[labels->count++];
 }
 

@@ -27,7 +27,7 @@ uint32_t colour_of_state(sandbox *app, const figure *owner, const char *state) {
 static void note_ring(void *user, const skulk_range_view *range) {
     painter *p = user;
     if (!range->go || p->ring_count == MOST_RINGS) return;
-    p->rings[p->ring_count].state = name_set_keep(&p->app->log.texts, range->go);
+    p->rings[p->ring_count].state = name_set_intern(&p->app->log.texts, range->go);
     p->rings[p->ring_count++].colour = colour_of_state(p->app, p->owner, range->go);
 }
 

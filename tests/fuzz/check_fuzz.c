@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!file || fwrite(data, 1, size, file) != size || fclose(file) != 0) abort();
     char *words[] = {path};
     int status = command_check(1, words);
-    if (status != EXIT_FINE && status != EXIT_FAULT) abort();
-    if (status == EXIT_FINE) command_graph(1, words);
+    if (status != EXIT_OK && status != EXIT_FAULT) abort();
+    if (status == EXIT_OK) command_graph(1, words);
     return 0;
 }

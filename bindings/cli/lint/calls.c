@@ -1,53 +1,64 @@
-// Misspelt calls of the API. Inside a function, Lua would find them only when it got there.
-#include "cli/lint/lint.h"
+// Finds misspelt calls of the API. Inside a function, Lua would find them only when it got there.
+#include "cli/lint/checks.h"
 
-#include <string.h>
+/// A table of the API, under the name that scripts usually give it.
+typedef struct api_table {
+    const char *variable;
+    const char *separator; ///< A colon for methods, and a dot for functions.
+    const char *prefix;    ///< How the annotations start the declaration of each of its functions.
+    const char *message;   ///< The unknown name follows this.
+} api_table;
 
-/// What scripts usually call a thing, and how the annotations declare its functions.
-static const struct {
-    const char *holder, *mark, *declared, *in_words;
-} families[] = {{"self", ":", "\nfunction Agent:", "an agent has no method"},
-                {"target", ":", "\nfunction Agent:", "an agent has no method"},
-                {"world", ":", "\nfunction World:", "the world has no method"},
-                {"skulk", ".", "\nfunction skulk.", "skulk has no function"},
-                {"when", ".", "\nfunction when.", "there is no condition"},
-                {"tree", ".", "\nfunction tree.", "there is no tree node"}};
+static const api_table api_tables[] = {
+    {"self", ":", AGENT_METHOD_PREFIX, "an agent has no method"},
+    {"target", ":", AGENT_METHOD_PREFIX, "an agent has no method"},
+    {"world", ":", WORLD_METHOD_PREFIX, "the world has no method"},
+    {"skulk", ".", "\nfunction skulk.", "skulk has no function"},
+    {"when", ".", "\nfunction when.", "there is no condition"},
+    {"tree", ".", "\nfunction tree.", "there is no tree node"},
+};
 
-void lint_learn_declared(name_set *out, const char *declared) {
-    const char *at = embedded_lua("annotations", NULL);
-    while ((at = strstr(at, declared))) {
-        at += strlen(declared);
-        name_set_add(out, at, strcspn(at, "( \n"));
-    }
+/// A field may hold a function, and a script may have a table of its own by one of the API's names.
+static bool may_be_scripts_own(const linter *linter, const token *name) {
+    bool is_declaration = token_is(name - 3, "function");
+    if (is_declaration || name->scope == SCOPE_METHOD) return true;
+    return name_set_contains(&linter->vocabulary.fields, name->text);
 }
 
-static void check_family(findings *found, const lua_source *source, size_t family, const name_set *known,
-                         const vocabulary *words) {
-    for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        if (!token_is_call(at) || !token_is(at - 1, families[family].mark) ||
-            !token_is(at - 2, families[family].holder))
-            continue;
-        // A field may hold a function, and a script may have a table of its own by one of these names.
-        if (at->scope == SCOPE_METHOD || token_is(at - 3, "function") || name_set_holds(known, at->text) ||
-            name_set_holds(&words->fields, at->text))
-            continue;
-        const char *meant = name_set_suggest(known, at->text);
-        bool is_agent = token_is(at - 2, "self") && (at->scope == SCOPE_TRACK || at->cannot_wait);
-        if (token_is(at - 2, "self") && name_set_holds(&words->world_methods, at->text))
-            report(found, source, at->line, NULL, "\"%s\" is the world's method; write self.world:%s",
-                   at->text, at->text);
-        else if (meant || is_agent)
-            report(found, source, at->line, meant, "%s \"%s\"", families[family].in_words, at->text);
+static void check_call(const linter *linter, const lua_source *source, const token *name,
+                       const api_table *table, const name_set *functions) {
+    if (name_set_contains(functions, name->text) || may_be_scripts_own(linter, name)) return;
+
+    bool is_on_self = token_is(name - 2, "self");
+    if (is_on_self && name_set_contains(&linter->vocabulary.world_methods, name->text)) {
+        report(linter->findings, source, name->line, NULL,
+               "\"%s\" is the world's method; write self.world:%s", name->text, name->text);
+        return;
     }
+
+    // In a state's own functions `self` is surely an agent, so there any unknown name is a mistake.
+    bool is_in_state = name->scope == SCOPE_TRACK || name->cannot_wait;
+    bool is_on_agent = is_on_self && is_in_state;
+    const char *suggestion = name_set_suggest(functions, name->text);
+    if (suggestion || is_on_agent)
+        report(linter->findings, source, name->line, suggestion, "%s \"%s\"", table->message, name->text);
 }
 
-void lint_calls(findings *found, const specimen *loaded, const vocabulary *words) {
-    for (size_t family = 0; family < COUNT_OF(families); family++) {
-        name_set known = {0};
-        lint_learn_declared(&known, families[family].declared);
-        for (size_t i = 0; i < loaded->sources.count; i++)
-            if (is_judged(loaded, i)) check_family(found, &loaded->sources.items[i], family, &known, words);
-        found->printed.failed |= known.failed;
-        name_set_free(&known);
+static void check_calls_of_table(const linter *linter, const api_table *table) {
+    name_set functions = {0};
+    add_annotated_functions(&functions, table->prefix);
+
+    for (size_t i = 0; i < linter->behaviour->sources.count; i++) {
+        if (!is_source_checked(linter, i)) continue;
+
+        const lua_source *source = &linter->behaviour->sources.items[i];
+        for (const token *at = source->first; at->kind != TOKEN_END; at++)
+            if (token_is_call(at) && token_is_member_of(at, table->variable, table->separator))
+                check_call(linter, source, at, table, &functions);
     }
+    findings_release_set(linter->findings, &functions);
+}
+
+void check_calls(const linter *linter) {
+    for (size_t i = 0; i < COUNT_OF(api_tables); i++) check_calls_of_table(linter, &api_tables[i]);
 }

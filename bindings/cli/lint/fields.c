@@ -1,135 +1,64 @@
-// Misspelt fields, and fields that hide a method.
-#include "cli/lint/lint.h"
+// Finds misspelt fields, and fields that hide a method.
+#include "cli/lint/checks.h"
 
-#include <string.h>
+#include "cli/ascii.h"
+#include "cli/lint/patterns.h"
 
-static void add_name(name_set *set, const char *name) { name_set_add(set, name, strlen(name)); }
-
-static bool is_own_field(const token *at) {
-    return at->kind == TOKEN_NAME && token_is(at - 1, ".") && token_is(at - 2, "self") &&
-           !token_is(at - 3, ".") && at->scope != SCOPE_METHOD;
-}
-
-/// Whether it stands before the `=` of an assignment, alone or as in `a.x, a.y = ...`.
-static bool is_assigned(const token *field) {
-    for (int seen = 0; seen < LONGEST_LOOK && token_is(field + 1, ",") && token_is(field + 3, "."); seen += 4)
-        field += 4;
-    return token_is(field + 1, "=");
-}
-
-/// `self.x = self.x - 1` gives `x` no first value; `self.x = (self.x or 0) - 1` does.
-static bool is_set_from_itself(const token *field) {
-    for (const token *at = field + 2; at->kind != TOKEN_END && at->line == field->line; at++) {
-        if (at - field > LONGEST_LOOK) break;
-        if (token_is_any(at, "; end then else")) break;
-        if (is_own_field(at) && strcmp(at->text, field->text) == 0) return !token_is_any(at + 1, "or and =");
+void check_field_write(const linter *linter, const lua_source *source, uint32_t line, const char *name,
+                       const name_set *candidates) {
+    if (name_set_contains(&linter->vocabulary.agent_methods, name)) {
+        report(linter->findings, source, line, NULL, "field \"%s\" hides the method self:%s()", name, name);
+        return;
     }
-    return false;
+    if (name_set_contains(&linter->vocabulary.read_names, name)) return;
+
+    // The host may read the field, so the first letters must agree: "weight" is no misspelling of "height".
+    const char *suggestion = name_set_suggest(candidates, name);
+    if (suggestion && ascii_to_lower(suggestion[0]) == ascii_to_lower(name[0]))
+        report(linter->findings, source, line, suggestion, "field \"%s\" is set, but nothing reads it", name);
 }
 
-/// The annotations declare each of an agent's fields under `---@class ...Agent`.
-static void learn_builtin(vocabulary *out) {
-    static const char field[] = "---@field ", heading[] = "---@class ";
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyz_";
-    bool is_in_agent = false;
-    for (const char *line = embedded_lua("annotations", NULL); line; line = strchr(line, '\n')) {
-        line += *line == '\n';
-        if (strncmp(line, heading, strlen(heading)) == 0) {
-            const char *name = line + strlen(heading), *end = name + strcspn(name, " :\n");
-            is_in_agent = end - name >= 5 && strncmp(end - 5, "Agent", 5) == 0;
-        } else if (is_in_agent && strncmp(line, field, strlen(field)) == 0) {
-            size_t length = strspn(line + strlen(field), letters);
-            if (length > 0) name_set_add(&out->builtin, line + strlen(field), length);
-        }
-    }
+static void check_field_read(const linter *linter, const lua_source *source, const token *field) {
+    if (name_set_contains(&linter->vocabulary.agent_methods, field->text)) return;
+
+    const char *suggestion = name_set_suggest(&linter->vocabulary.fields, field->text);
+    if (suggestion)
+        report(linter->findings, source, field->line, suggestion, "field \"%s\" is read, but nothing sets it",
+               field->text);
 }
 
-static void learn_param(void *user, const skulk_field_view *field) {
-    vocabulary *words = user;
-    add_name(&words->fields, field->name);
-    if (field->origin == SKULK_FROM_DEFAULT) add_name(&words->builtin, field->name);
+/// If `name` makes a condition that takes a distance or a time, this is where that amount starts. Otherwise
+/// it is NULL.
+static const token *amount_of_condition(const token *name) {
+    if (token_is(name - 1, ":") && token_is(name, "held")) return token_first_argument(name);
+    if (!token_is_member_of(name, "when", ".")) return NULL;
+    if (token_is_any(name, "after within beyond")) return token_first_argument(name);
+
+    // These two take a tag first, as in `near ( "Player" , amount`.
+    if (token_is_any(name, "near sees") && token_is(name + 3, ",")) return name + 4;
+    return NULL;
 }
 
-static void learn_source(vocabulary *out, const lua_source *source) {
-    for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        bool is_member = at->kind == TOKEN_NAME && token_is_any(at - 1, ". :");
-        if (at->kind == TOKEN_STRING || (is_member && !is_assigned(at))) add_name(&out->read, at->text);
-    }
-}
-
-/// A field that is set and never read does not vouch for itself.
-static void learn_assignments(vocabulary *out, const lua_source *source) {
-    for (const token *at = source->first; at->kind != TOKEN_END; at++)
-        if (token_is(at - 1, ".") && is_assigned(at) && !is_set_from_itself(at) &&
-            name_set_holds(&out->read, at->text))
-            add_name(&out->fields, at->text);
-}
-
-static void add_all(name_set *to, const name_set *from) {
-    for (size_t i = 0; i < from->names.count; i++) add_name(to, from->names.items[i]);
-}
-
-bool vocabulary_learn(vocabulary *out, const specimen *loaded) {
-    learn_builtin(out);
-    lint_learn_declared(&out->methods, "\nfunction Agent:");
-    lint_learn_declared(&out->world_methods, "\nfunction World:");
-    add_name(&out->builtin, "colours");
-    if (loaded->world) skulk_inspect_params(loaded->world, loaded->name, learn_param, out);
-    add_all(&out->fields, &out->builtin);
-    for (size_t i = 0; i < loaded->sources.count; i++) learn_source(out, &loaded->sources.items[i]);
-    for (size_t i = 0; i < loaded->sources.count; i++) learn_assignments(out, &loaded->sources.items[i]);
-    return !(out->methods.failed || out->world_methods.failed || out->builtin.failed || out->fields.failed ||
-             out->read.failed);
-}
-
-void vocabulary_free(vocabulary *words) {
-    name_set_free(&words->methods);
-    name_set_free(&words->world_methods);
-    name_set_free(&words->builtin);
-    name_set_free(&words->fields);
-    name_set_free(&words->read);
-}
-
-void lint_given_field(findings *found, const lua_source *source, uint32_t line, const vocabulary *words,
-                      const char *name, const name_set *known) {
-    const char *meant = name_set_holds(&words->read, name) ? NULL : name_set_suggest(known, name);
-    if (name_set_holds(&words->methods, name))
-        report(found, source, line, NULL, "field \"%s\" hides the method self:%s()", name, name);
-    else if (meant &&
-             (meant[0] | 0x20) == (name[0] | 0x20)) // The host may read it: "weight" is no slip for "height".
-        report(found, source, line, meant, "field \"%s\" is set, but nothing reads it", name);
-}
-
-static void check_read(findings *found, const lua_source *source, const token *at, const vocabulary *words) {
-    const char *meant =
-        name_set_holds(&words->methods, at->text) ? NULL : name_set_suggest(&words->fields, at->text);
-    if (meant) report(found, source, at->line, meant, "field \"%s\" is read, but nothing sets it", at->text);
-}
-
-/// The amount of the condition that `name` makes, if that is a field's name; otherwise NULL.
+/// An amount that is a whole string names a field. This gives that string, or NULL.
 static const token *field_in_condition(const token *name) {
-    const token *amount = NULL;
-    bool is_when = token_is(name - 1, ".") && token_is(name - 2, "when");
-    if (is_when && token_is_any(name, "near sees") && token_is(name + 3, ",")) amount = name + 4;
-    if (is_when && token_is_any(name, "after within beyond")) amount = token_argument(name);
-    if (token_is(name - 1, ":") && token_is(name, "held")) amount = token_argument(name);
-    return amount && amount->kind == TOKEN_STRING && !token_is(amount + 1, "..") ? amount : NULL;
+    const token *amount = amount_of_condition(name);
+    if (!amount || amount->kind != TOKEN_STRING) return NULL;
+    return token_is(amount + 1, "..") ? NULL : amount;
 }
 
-static void check_source(findings *found, const lua_source *source, const vocabulary *words) {
+static void check_fields_in_source(const linter *linter, const lua_source *source) {
+    const vocabulary *vocabulary = &linter->vocabulary;
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
+        const token *named_field = field_in_condition(at);
         if (at->is_param && token_is_key(at))
-            lint_given_field(found, source, at->line, words, at->text, &words->builtin);
-        else if (is_own_field(at) && is_assigned(at))
-            lint_given_field(found, source, at->line, words, at->text, &words->fields);
-        else if (is_own_field(at))
-            check_read(found, source, at, words);
-        else if (field_in_condition(at))
-            check_read(found, source, field_in_condition(at), words);
+            check_field_write(linter, source, at->line, at->text, &vocabulary->builtin_fields);
+        else if (is_agent_field(at) && is_assigned(at))
+            check_field_write(linter, source, at->line, at->text, &vocabulary->fields);
+        else if (is_agent_field(at))
+            check_field_read(linter, source, at);
+        else if (named_field)
+            check_field_read(linter, source, named_field);
     }
 }
 
-void lint_fields(findings *found, const specimen *loaded, const vocabulary *words) {
-    for (size_t i = 0; i < loaded->sources.count; i++)
-        if (is_judged(loaded, i)) check_source(found, &loaded->sources.items[i], words);
-}
+void check_fields(const linter *linter) { check_each_source(linter, check_fields_in_source); }

@@ -1,72 +1,103 @@
-// Names that their file never declares. Scripts cannot make globals, so each is nil, or an error to assign.
-#include "cli/lint/lint.h"
+// Finds names that their file never declares. Scripts cannot make globals, so such a name reads as nil, and
+// assigning to it is an error.
+#include "cli/lint/checks.h"
 
 #include "platform/text.h"
 
-#include <string.h>
+static const char lua_keywords[] = "and break do else elseif end false for function goto if in local nil "
+                                   "not or repeat return then true until while";
 
-static const char keywords[] = "and break do else elseif end false for function goto if in local nil not or "
-                               "repeat return then true until while";
-static const char library[] = "_G _VERSION assert collectgarbage coroutine debug dofile error getmetatable "
-                              "io ipairs load loadfile math "
-                              "next os package pairs pcall print rawequal rawget rawlen rawset require "
-                              "select setmetatable string table "
-                              "tonumber tostring type utf8 warn xpcall";
+static const char lua_globals[] = "_ENV _G _VERSION assert collectgarbage coroutine debug dofile error "
+                                  "getmetatable io ipairs load loadfile math next os package pairs pcall "
+                                  "print rawequal rawget rawlen rawset require select setmetatable string "
+                                  "table tonumber tostring type utf8 warn xpcall";
 
-static void declare(name_set *declared, const char *name) { name_set_add(declared, name, strlen(name)); }
+/// The members of `skulk` that scripts usually copy into locals.
+static const char skulk_members[] = "wait when tree race all vec behaviour";
 
-/// Such as `a, b <const>, c`.
+/// Declares the names of a list such as `a, b <const>, c`.
 static void declare_list(name_set *declared, const token *at) {
-    for (; at->kind == TOKEN_NAME; at++) {
-        declare(declared, at->text);
+    while (at->kind == TOKEN_NAME) {
+        name_set_add(declared, at->text);
         at++;
+
+        // An attribute is declared too, so that it is not taken for a global.
         if (token_is(at, "<")) {
-            declare(declared, at[1].text);
+            name_set_add(declared, at[1].text);
             at += 3;
         }
+
         if (!token_is(at, ",")) return;
+        at++;
     }
+}
+
+static bool is_in_function_name(const token *at) { return at->kind == TOKEN_NAME || token_is_any(at, ". :"); }
+
+/// Declares a function's parameters, and gives the token that should open their list.
+static const token *declare_parameters(name_set *declared, const token *keyword) {
+    const token *at = keyword + 1;
+    for (; at[1].kind != TOKEN_END && is_in_function_name(at); at++)
+        if (token_is(at, ":")) name_set_add(declared, "self");
+
+    declare_list(declared, at + 1);
+    return at;
 }
 
 /// Scopes are not told apart: a name that is declared anywhere in the file counts everywhere in it.
-static void find_declared(name_set *declared, const lua_source *source) {
+static void find_declarations(name_set *declared, const lua_source *source) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        if (token_is_any(at, "local for goto")) declare_list(declared, at + 1 + token_is(at + 1, "function"));
-        if (token_is(at, "::") && token_is(at + 2, "::")) declare(declared, at[1].text);
-        if (!token_is(at, "function")) continue;
-        for (at++; at[1].kind != TOKEN_END && (at->kind == TOKEN_NAME || token_is_any(at, ". :")); at++)
-            if (token_is(at, ":")) declare(declared, "self");
-        if (at->kind == TOKEN_END) return;
-        declare_list(declared, at + 1);
+        if (token_is_any(at, "local for goto"))
+            declare_list(declared, token_is(at + 1, "function") ? at + 2 : at + 1);
+
+        bool starts_label = token_is(at, "::") && token_is(at + 2, "::");
+        if (starts_label) name_set_add(declared, at[1].text);
+
+        if (token_is(at, "function")) at = declare_parameters(declared, at);
     }
 }
 
-static void check_source(findings *found, const lua_source *source, const vocabulary *words) {
-    name_set declared = {0}, seen = {0};
-    find_declared(&declared, source);
-    bool has_own_globals = name_set_holds(&declared, "_ENV");
-    for (const token *at = source->first; at->kind != TOKEN_END && !has_own_globals; at++) {
-        if (at->kind != TOKEN_NAME || token_is_any(at - 1, ". :") || token_is_key(at) ||
-            name_set_holds(&declared, at->text) || token_is_any(at, keywords) || token_is_any(at, library) ||
-            token_is(at, "_ENV") || !name_set_add(&seen, at->text, strlen(at->text)))
-            continue;
-        text_buffer meant = {0};
-        if (name_set_holds(&words->fields, at->text))
-            text_format(&meant, "self.%s", at->text);
-        else if (name_set_holds(&words->methods, at->text))
-            text_format(&meant, "self:%s", at->text);
-        else if (token_is_any(at, "wait when tree race all vec behaviour"))
-            text_format(&meant, "skulk.%s", at->text);
-        report(found, source, at->line, meant.data ? meant.data : name_set_suggest(&declared, at->text),
-               "\"%s\" is not declared in this file", at->text);
-        text_free(&meant);
-    }
-    found->printed.failed |= declared.failed || seen.failed;
-    name_set_free(&declared);
-    name_set_free(&seen);
+static bool is_undeclared_variable(const token *at, const name_set *declared) {
+    if (at->kind != TOKEN_NAME) return false;
+    if (token_is_any(at - 1, ". :") || token_is_key(at)) return false;
+    if (name_set_contains(declared, at->text)) return false;
+    return !token_is_any(at, lua_keywords) && !token_is_any(at, lua_globals);
 }
 
-void lint_globals(findings *found, const specimen *loaded, const vocabulary *words) {
-    for (size_t i = 0; i < loaded->sources.count; i++)
-        if (is_judged(loaded, i)) check_source(found, &loaded->sources.items[i], words);
+/// What the script may have left out before the name, such as "self."; or NULL.
+static const char *missing_prefix(const vocabulary *vocabulary, const token *name) {
+    if (name_set_contains(&vocabulary->fields, name->text)) return "self.";
+    if (name_set_contains(&vocabulary->agent_methods, name->text)) return "self:";
+    return token_is_any(name, skulk_members) ? "skulk." : NULL;
 }
+
+static void report_undeclared(const linter *linter, const lua_source *source, const token *name,
+                              const name_set *declared) {
+    text_buffer prefixed = {0};
+    const char *prefix = missing_prefix(&linter->vocabulary, name);
+    if (prefix) text_format(&prefixed, "%s%s", prefix, name->text);
+
+    const char *suggestion = prefixed.data ? prefixed.data : name_set_suggest(declared, name->text);
+    report(linter->findings, source, name->line, suggestion, "\"%s\" is not declared in this file",
+           name->text);
+    text_free(&prefixed);
+}
+
+static void check_globals_in_source(const linter *linter, const lua_source *source) {
+    name_set declared = {0};
+    find_declarations(&declared, source);
+
+    // A file with an _ENV of its own may have any globals. In any other, each name is reported once.
+    name_set reported = {0};
+    if (!name_set_contains(&declared, "_ENV")) {
+        for (const token *at = source->first; at->kind != TOKEN_END; at++) {
+            if (!is_undeclared_variable(at, &declared)) continue;
+            if (name_set_add(&reported, at->text)) report_undeclared(linter, source, at, &declared);
+        }
+    }
+
+    findings_release_set(linter->findings, &declared);
+    findings_release_set(linter->findings, &reported);
+}
+
+void check_globals(const linter *linter) { check_each_source(linter, check_globals_in_source); }

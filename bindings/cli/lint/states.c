@@ -1,117 +1,180 @@
-// States that code names but that do not exist, and states that nothing leads to.
-#include "cli/lint/lint.h"
+// Finds states that code names but that do not exist, and states that nothing leads to.
+#include "cli/lint/checks.h"
 
-#include <stdlib.h>
+#include "cli/lint/patterns.h"
+
 #include <string.h>
 
-/// Whether the string is the whole of what is returned, or one branch of an `and`/`or` that is.
+/// Whether the string is the whole of what is returned, or one branch of an `and` or an `or` that is.
 static bool is_returned(const token *string) {
-    if (!token_is_any(string - 1, "return and or") || token_is_any(string + 1, "== ~= .. :")) return false;
+    if (!token_is_any(string - 1, "return and or")) return false;
+    if (token_is_any(string + 1, "== ~= .. :")) return false;
+
+    // Walk back to the start of the expression, past whole brackets.
     int depth = 0;
-    for (const token *at = string - 1; at->kind != TOKEN_END && depth >= 0 && string - at < LONGEST_LOOK;
-         at--) {
-        depth += token_is_any(at, ") } ]") - token_is_any(at, "( { [");
+    for (const token *at = string - 1; at->kind != TOKEN_END && string - at < LONGEST_LOOKAROUND; at--) {
+        if (token_is_any(at, ") } ]")) depth++;
+        if (token_is_any(at, "( { [")) depth--;
+        if (depth < 0) return false;
         if (depth == 0 && token_is_any(at, "return = , if elseif while until then do"))
             return token_is(at, "return");
     }
     return false;
 }
 
-/// The `go` in `:go "State"`, or NULL.
-static const token *go_before(const token *string) {
-    const token *name = string - (token_is(string - 1, "(") ? 2 : 1);
-    return token_is(name, "go") && token_is(name - 1, ":") && !token_is(string + 1, "..") ? name : NULL;
+/// Whether the string is the whole argument of `:go`.
+static bool is_argument_of_go(const token *string) {
+    if (token_is(string + 1, "..")) return false;
+    const token *callee = token_callee(string);
+    return token_is(callee, "go") && token_is(callee - 1, ":");
 }
 
-static void find_unknown(findings *found, const lua_source *source, bool is_own, const name_set *states) {
-    for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        if (at->kind != TOKEN_STRING || at->scope == SCOPE_METHOD || name_set_holds(states, at->text))
-            continue;
-        const token *go = go_before(at);
-        bool goes = go && token_is(go - 2, "self"), returns = is_returned(at);
-        if (!goes && !returns) continue;
-        const char *meant = name_set_suggest(states, at->text);
-        // Any other function may return any string: "idle" is no slip for "Idle" there, but "Idel" is.
-        bool is_slip = meant && meant[0] == at->text[0];
-        if (is_slip || (is_own && (goes || at->scope == SCOPE_TRACK)))
-            report(found, source, at->line, meant, "%s \"%s\", which is not a state",
-                   goes ? "goes to" : "returns", at->text);
+// Unknown states.
+
+static void check_state_name(const linter *linter, const lua_source *source, const token *string,
+                             const name_set *states) {
+    bool goes = is_argument_of_go(string) && token_is_member_of(token_callee(string), "self", ":");
+    if (!goes && !is_returned(string)) return;
+
+    // In the behaviour's own file, `self:go` and a track's result must name one of its states.
+    bool is_own_file = source == &linter->behaviour->sources.items[0];
+    bool must_be_state = is_own_file && (goes || string->scope == SCOPE_TRACK);
+
+    // Any other function may return any string. There "Idel" is taken for a misspelling of "Idle", but
+    // "idle" is not.
+    const char *suggestion = name_set_suggest(states, string->text);
+    bool is_misspelt = suggestion && suggestion[0] == string->text[0];
+
+    if (must_be_state || is_misspelt)
+        report(linter->findings, source, string->line, suggestion, "%s \"%s\", which is not a state",
+               goes ? "goes to" : "returns", string->text);
+}
+
+static void check_unknown_states(const linter *linter) {
+    const diagram *diagram = &linter->behaviour->diagram;
+    name_set states = {0};
+    for (size_t i = ROOT_STATE + 1; i < diagram->states.count; i++)
+        name_set_add(&states, diagram->states.items[i].name);
+
+    for (size_t i = 0; i < linter->behaviour->sources.count; i++) {
+        if (!is_source_checked(linter, i)) continue;
+
+        const lua_source *source = &linter->behaviour->sources.items[i];
+        for (const token *at = source->first; at->kind != TOKEN_END; at++) {
+            if (at->kind != TOKEN_STRING || at->scope == SCOPE_METHOD) continue;
+            if (!name_set_contains(&states, at->text)) check_state_name(linter, source, at, &states);
+        }
     }
+    findings_release_set(linter->findings, &states);
 }
 
-static void enter(const diagram *chart, size_t state, bool *reached) {
-    while (chart->states.items[state].start != NO_STATE) state = chart->states.items[state].start;
-    for (; state != NO_STATE; state = chart->states.items[state].parent) reached[state] = true;
+// Unreachable states. `reached` has a flag for each state of the diagram.
+
+/// Marks all that is active once `state` has been entered: the leaf that it starts in, and that leaf's
+/// ancestors. True if any of them is new.
+static bool mark_entered(const diagram *diagram, size_t state, bool *reached) {
+    ASSERT(state < diagram->states.count);
+    while (diagram->states.items[state].start != NO_STATE) state = diagram->states.items[state].start;
+
+    bool is_new = !reached[state];
+    for (; state != NO_STATE; state = diagram->states.items[state].parent) reached[state] = true;
+    return is_new;
 }
 
-static bool has_code_edge_to(const diagram *chart, size_t state) {
-    for (size_t i = 0; i < chart->edges.count; i++)
-        if (chart->edges.items[i].to == state && !chart->edges.items[i].is_rule) return true;
+static bool has_edge_from_code(const diagram *diagram, size_t to) {
+    for (size_t i = 0; i < diagram->edges.count; i++) {
+        const diagram_edge *edge = &diagram->edges.items[i];
+        if (edge->to == to && !edge->is_rule) return true;
+    }
     return false;
 }
 
-/// A name that is kept in a table, or returned by a helper, may be used from any state.
-static void enter_loose_mentions(const diagram *chart, const lua_source *source, bool *reached) {
+/// Whether this mention of a state may lead there in a way that the diagram does not show. A name that is
+/// kept in a table, or returned by a helper, may be used from any state.
+static bool may_be_hidden_edge(const diagram *diagram, const token *string, size_t state) {
+    bool is_comparison_or_key = token_is_any(string - 1, "== ~= [");
+    if (is_comparison_or_key || token_is(string - 2, "start")) return false;
+
+    // The diagram shows rules, and the states that tracks name.
+    if (string->scope == SCOPE_FILE) return !is_argument_of_go(string);
+    if (string->scope != SCOPE_TRACK) return true;
+    bool is_transition = is_argument_of_go(string) || is_returned(string);
+    return !is_transition || !has_edge_from_code(diagram, state);
+}
+
+static void mark_mentioned(const diagram *diagram, const lua_source *source, bool *reached) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        size_t state = at->kind == TOKEN_STRING ? diagram_find(chart, at->text) : NO_STATE;
-        if (state == NO_STATE || token_is_any(at - 1, "== ~= [") || token_is(at - 2, "start")) continue;
-        bool is_rule = at->scope == SCOPE_FILE && go_before(at);
-        bool is_edge = at->scope == SCOPE_TRACK && (go_before(at) || is_returned(at));
-        if (!is_rule && !(is_edge && has_code_edge_to(chart, state))) enter(chart, state, reached);
+        if (at->kind != TOKEN_STRING) continue;
+
+        size_t state = diagram_find(diagram, at->text);
+        if (state != NO_STATE && may_be_hidden_edge(diagram, at, state))
+            mark_entered(diagram, state, reached);
     }
 }
 
-static void follow_edges(const diagram *chart, bool *reached) {
-    for (size_t before = 0, now = 1; now != before;) {
-        before = now;
-        for (size_t i = 0; i < chart->edges.count; i++)
-            if (reached[chart->edges.items[i].from] && chart->edges.items[i].to != NO_STATE)
-                enter(chart, chart->edges.items[i].to, reached);
-        now = 0;
-        for (size_t i = 0; i < chart->states.count; i++) now += reached[i];
+/// Follows edges from the states that have been reached, until no more are found.
+static void follow_edges(const diagram *diagram, bool *reached) {
+    bool has_grown = true;
+    while (has_grown) {
+        has_grown = false;
+        for (size_t i = 0; i < diagram->edges.count; i++) {
+            const diagram_edge *edge = &diagram->edges.items[i];
+            if (!reached[edge->from] || edge->to == NO_STATE) continue;
+            if (mark_entered(diagram, edge->to, reached)) has_grown = true;
+        }
     }
 }
 
 /// The line of the state's key in `source`; 0 if it is defined elsewhere.
 static uint32_t line_of_state(const lua_source *source, const char *name) {
-    uint32_t line = 0;
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        const token *equals = at + (token_is(at - 1, "[") ? 2 : 1);
-        // In `colours`, a state's name has a string after it.
-        if (token_is(equals, "=") && equals[1].kind != TOKEN_STRING && !line && strcmp(at->text, name) == 0)
-            line = at->line;
+        if (strcmp(at->text, name) != 0) continue;
+
+        // The key is `Name =` or `["Name"] =`. If a string follows, it is a key of `colours` instead.
+        const token *equals = token_is(at - 1, "[") ? at + 2 : at + 1;
+        if (token_is(equals, "=") && equals[1].kind != TOKEN_STRING) return at->line;
     }
-    return line;
+    return 0;
 }
 
-static void find_unreachable(findings *found, const specimen *loaded, bool *reached) {
-    const diagram *chart = &loaded->chart;
-    const lua_source *own = &loaded->sources.items[0];
-    enter(chart, 0, reached);
-    for (size_t i = 0; i < loaded->sources.count; i++)
-        enter_loose_mentions(chart, &loaded->sources.items[i], reached);
-    follow_edges(chart, reached);
-    for (size_t i = 1; i < chart->states.count; i++) {
-        const diagram_state *state = &chart->states.items[i];
-        uint32_t line = reached[i] || !reached[state->parent] ? 0 : line_of_state(own, state->name);
-        if (line > 0)
-            report(found, own, line, NULL,
-                   "state \"%s\" is unreachable: nothing leads to it (if the host sets it, add \"-- %s\")",
-                   state->name, ALLOW_COMMENT);
+static void report_unreached(const linter *linter, const bool *reached) {
+    const diagram *diagram = &linter->behaviour->diagram;
+    const lua_source *own_file = &linter->behaviour->sources.items[0];
+
+    for (size_t i = ROOT_STATE + 1; i < diagram->states.count; i++) {
+        // The children of an unreachable state are not reported too.
+        const diagram_state *state = &diagram->states.items[i];
+        if (reached[i] || !reached[state->parent]) continue;
+
+        uint32_t line = line_of_state(own_file, state->name);
+        if (line == 0) continue;
+        report(linter->findings, own_file, line, NULL,
+               "state \"%s\" is unreachable: nothing leads to it (if the host sets it, add \"-- %s\")",
+               state->name, ALLOW_COMMENT);
     }
 }
 
-void lint_states(findings *found, const specimen *loaded) {
-    const diagram *chart = &loaded->chart;
-    name_set states = {0};
-    for (size_t i = 1; i < chart->states.count; i++)
-        name_set_add(&states, chart->states.items[i].name, strlen(chart->states.items[i].name));
-    for (size_t i = 0; i < loaded->sources.count; i++)
-        if (is_judged(loaded, i)) find_unknown(found, &loaded->sources.items[i], i == 0, &states);
+static void check_unreachable_states(const linter *linter) {
+    const loaded_behaviour *behaviour = linter->behaviour;
+    const diagram *diagram = &behaviour->diagram;
+    if (behaviour->sources.count == 0) return;
 
-    bool *reached = memory_zeroed(NULL, chart->states.count, sizeof *reached);
-    if (reached && loaded->sources.count > 0) find_unreachable(found, loaded, reached);
-    found->printed.failed |= states.failed || !reached;
+    bool *reached = memory_zeroed(NULL, diagram->states.count, sizeof *reached);
+    if (!reached) {
+        linter->findings->is_out_of_memory = true;
+        return;
+    }
+
+    mark_entered(diagram, ROOT_STATE, reached);
+    for (size_t i = 0; i < behaviour->sources.count; i++)
+        mark_mentioned(diagram, &behaviour->sources.items[i], reached);
+    follow_edges(diagram, reached);
+
+    report_unreached(linter, reached);
     memory_free(NULL, reached);
-    name_set_free(&states);
+}
+
+void check_states(const linter *linter) {
+    check_unknown_states(linter);
+    check_unreachable_states(linter);
 }

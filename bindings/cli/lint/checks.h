@@ -1,0 +1,50 @@
+// The checks for mistakes that a behaviour can load with. Each has a file of its own in this folder.
+//
+// Every check errs toward silence. A host may give an agent any field, so a name is reported only where it
+// is near one that is known.
+#ifndef SKULK_CLI_LINT_CHECKS_H
+#define SKULK_CLI_LINT_CHECKS_H
+
+#include "cli/lint/findings.h"
+#include "cli/lint/vocabulary.h"
+
+/// What a check works on, and where it reports.
+typedef struct linter {
+    findings *findings;
+    const loaded_behaviour *behaviour;
+    vocabulary vocabulary;
+} linter;
+
+/// Whether the checks read this one of the behaviour's sources. They read its own file and its modules. A
+/// behaviour that it extends is checked by itself.
+static inline bool is_source_checked(const linter *linter, size_t index) {
+    return index == 0 || !linter->behaviour->sources.items[index].is_behaviour;
+}
+
+typedef void source_check(const linter *linter, const lua_source *source);
+
+/// Runs `check` on each source that is checked.
+static inline void check_each_source(const linter *linter, source_check *check) {
+    for (size_t i = 0; i < linter->behaviour->sources.count; i++)
+        if (is_source_checked(linter, i)) check(linter, &linter->behaviour->sources.items[i]);
+}
+
+/// Reports states that code names but that do not exist, and states that nothing leads to.
+void check_states(const linter *linter);
+/// Reports misspelt fields, and fields that hide a method.
+void check_fields(const linter *linter);
+/// Reports misspelt calls of the API.
+void check_calls(const linter *linter);
+/// Reports names that their file never declares.
+void check_globals(const linter *linter);
+/// Reports waits where nothing can wait, and conditions that are taken for booleans.
+void check_waits(const linter *linter);
+/// Reports misspelt tags in conditions. `tags` are those of a scene's spawns.
+void check_tags(const linter *linter, const name_set *tags);
+
+/// Checks one field that is given a value: in `params`, by an assignment, or at a spawn. `candidates` are
+/// the names that it may be a misspelling of.
+void check_field_write(const linter *linter, const lua_source *source, uint32_t line, const char *name,
+                       const name_set *candidates);
+
+#endif

@@ -1,0 +1,26 @@
+// A Lua file as tokens that know where they stand, for the checks that loading it cannot make.
+#ifndef SKULK_CLI_LUA_SOURCE_H
+#define SKULK_CLI_LUA_SOURCE_H
+
+#include "cli/lexer.h"
+
+typedef struct lua_source {
+    char *path;
+    lexed_text lexed;
+    const token *first; ///< The tokens run from here up to a TOKEN_END.
+    bool is_behaviour;  ///< It calls `behaviour`.
+    bool is_scene;      ///< It does not, and it sets a key that a scene has.
+} lua_source;
+
+/// Fills a zeroed `source` from `text`, which a zero byte follows. It keeps no pointer to its arguments.
+/// False if memory ran out; free the source even then.
+bool lua_source_read(lua_source *source, const char *path, const char *text, size_t size);
+/// The same for a file. False also if it is not Lua, cannot be read, or is larger than `limit`.
+bool lua_source_read_file(lua_source *source, const char *path, size_t limit);
+/// Frees all that it owns, and leaves it zeroed.
+void lua_source_free(lua_source *source);
+
+/// Whether `path` ends in .lua, in any case.
+bool has_lua_extension(const char *path);
+
+#endif
