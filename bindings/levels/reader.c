@@ -1,57 +1,72 @@
+// The readers' messages, and the walls of flat formats.
 #include "levels/reader.h"
 
+#include "base/maths.h"
 #include "platform/text.h"
 
-#include <math.h>
 #include <string.h>
 
+// A message quotes the file, which may hold anything.
 static void make_printable(char *text) {
-    for (const char *end = text + strlen(text); text < end;) {
-        size_t length = *text >= ' ' && *text <= '~' ? 1 : text_wide_length(text, (size_t)(end - text));
+    const char *end = text + strlen(text);
+    while (text < end) {
+        bool is_printable_ascii = *text >= ' ' && *text <= '~';
+        size_t length = is_printable_ascii ? 1 : text_wide_length(text, (size_t)(end - text));
         if (length == 0) *text++ = '?';
         text += length;
     }
 }
 
-void reader_report(const reader *reading, place where, skulk_status status, const char *format, ...) {
-    skulk_error *error = reading->error;
+void reader_report(const level_reader *reader, location where, skulk_status status, const char *format, ...) {
+    ASSERT(status != SKULK_OK);
+    skulk_error *error = reader->error;
+    if (!error) return;
+
     va_list arguments;
     va_start(arguments, format);
-    fail_write_list(error, status, format, arguments);
+    error_write_list(error, status, format, arguments);
     va_end(arguments);
-    if (!error) return;
+
     if (where.line > 0)
-        fail_write(error, status, "%s:%zu: %s", where.path, where.line, error->message);
+        error_write(error, status, "%s:%zu: %s", where.path, where.line, error->message);
     else
-        fail_write(error, status, "%s: %s", where.path, error->message);
+        error_write(error, status, "%s: %s", where.path, error->message);
     make_printable(error->message);
 }
 
-skulk_status reader_blame(const reader *reading, place where, skulk_status status) {
+skulk_status reader_locate_error(const level_reader *reader, location where, skulk_status status) {
+    if (status == SKULK_OK) return SKULK_OK;
+
     if (status == SKULK_INVALID) status = SKULK_BAD_DATA;
-    if (status != SKULK_OK && reading->error)
-        reader_report(reading, where, status, "%s", reading->error->message);
+    if (reader->error) reader_report(reader, where, status, "%s", reader->error->message);
     return status;
 }
 
-skulk_vec reader_point(const reader *reading, skulk_vec flat) {
-    return reading->options.flat_up == SKULK_UP_Y ? (skulk_vec){flat.x, flat.z, flat.y} : flat;
+skulk_vec reader_point(const level_reader *reader, skulk_vec flat) {
+    return swap_axes(reader->options.flat_up, flat);
 }
 
-skulk_status reader_add_wall(const reader *reading, place where, skulk_vec *points, size_t count) {
-    for (size_t i = 0; i < count; i++) points[i] = reader_point(reading, points[i]);
-    return reader_blame(reading, where,
-                        skulk_level_add_wall(reading->level, (skulk_shape){points, count}, reading->error));
+skulk_status reader_add_wall(const level_reader *reader, location where, skulk_vec *points, size_t count) {
+    for (size_t i = 0; i < count; i++) points[i] = reader_point(reader, points[i]);
+
+    skulk_status status = skulk_level_add_wall(reader->level, (skulk_shape){points, count}, reader->error);
+    return reader_locate_error(reader, where, status);
 }
 
-skulk_status reader_add_fence(const reader *reading, place where, skulk_vec a, skulk_vec b,
-                              double half_width) {
-    double length = sqrt((b.x - a.x) * (b.x - a.x) + (b.y - a.y) * (b.y - a.y));
+skulk_status reader_add_thin_wall(const level_reader *reader, location where, skulk_vec a, skulk_vec b,
+                                  double half_width) {
+    vec2 line = vec2_sub(plan(b), plan(a));
+    double length = vec2_length(line);
     if (length == 0) return SKULK_OK;
-    double x = (b.x - a.x) / length * half_width, y = (b.y - a.y) / length * half_width;
-    skulk_vec corners[] = {{a.x - x + y, a.y - y - x, SKULK_GROUND},
-                           {b.x + x + y, b.y + y - x, SKULK_GROUND},
-                           {b.x + x - y, b.y + y + x, SKULK_GROUND},
-                           {a.x - x - y, a.y - y + x, SKULK_GROUND}};
-    return reader_add_wall(reading, where, corners, COUNT_OF(corners));
+
+    // Each corner is half a width past its end of the line, and half a width to one side.
+    vec2 ahead = {line.x / length * half_width, line.y / length * half_width};
+    vec2 left = {-ahead.y, ahead.x};
+    skulk_vec corners[] = {
+        {a.x - ahead.x - left.x, a.y - ahead.y - left.y, SKULK_GROUND},
+        {b.x + ahead.x - left.x, b.y + ahead.y - left.y, SKULK_GROUND},
+        {b.x + ahead.x + left.x, b.y + ahead.y + left.y, SKULK_GROUND},
+        {a.x - ahead.x + left.x, a.y - ahead.y + left.y, SKULK_GROUND},
+    };
+    return reader_add_wall(reader, where, corners, COUNT_OF(corners));
 }

@@ -1,65 +1,77 @@
-// What the readers of all formats share.
+// What the readers of all formats share: the level that is being filled, and errors that name a file and
+// line.
 #ifndef SKULK_LEVELS_READER_H
 #define SKULK_LEVELS_READER_H
 
-#include "platform/fail.h"
-#include "platform/heap.h"
+#include "base/array.h"
+#include "base/error.h"
 
 #include <skulk/readers.h>
 
-// These stand in docs/limits.md.
+// These limits are listed in docs/limits.md.
 #define READ_MAX_FILE_BYTES ((size_t)512 << 20)
 #define READ_MAX_CELLS ((int64_t)8192 * 8192)
 
-/// One reading of one level.
-typedef struct reader {
+/// The state of one call that reads a level.
+typedef struct level_reader {
     skulk_read_options options;
-    const skulk_allocator *heap;
-    skulk_level *level; ///< Empty at first; the format's reader fills it.
-    skulk_error *error;
-} reader;
+    const skulk_allocator *memory;
+    skulk_level *level; ///< It is empty at first, and the format's reader fills it.
+    skulk_error *error; ///< May be NULL.
+} level_reader;
 
+/// A file in memory. Its text need not end in a zero.
 typedef struct source_file {
     const char *path;
     const char *text;
     size_t size;
 } source_file;
 
-/// A line of 0 stands for the file as a whole.
-typedef struct place {
+/// What a message is about. Lines count from 1, and 0 stands for the file as a whole.
+typedef struct location {
     const char *path;
     size_t line;
-} place;
+} location;
 
-skulk_status read_grid_file(reader *reading, source_file file);
-skulk_status read_mesh_file(reader *reading, source_file file);
-skulk_status read_obj_file(reader *reading, source_file file);
-skulk_status read_tiled_file(reader *reading, source_file source);
+static inline location whole_file(const char *path) { return (location){path, 0}; }
 
-/// Fails with "file:line: message".
-#define fail_at(reading, where, status, ...) \
-    (reader_report((reading), (where), (status), __VA_ARGS__), (skulk_status)(status))
-#define bad_data(reading, where, ...) fail_at((reading), (where), SKULK_BAD_DATA, __VA_ARGS__)
-#define no_memory_at(reading, where) fail_at((reading), (where), SKULK_NO_MEMORY, "out of memory")
-/// Fails because `what` needs an outside library that this build does not have.
-#define left_out(reading, where, what, library)                                                             \
-    fail_at((reading), (where), SKULK_UNSUPPORTED, "%s needs %s, which this Skulk was built without", what, \
-            library)
-
-/// Bytes of the file that are not printable UTF-8 come out as "?".
-void reader_report(const reader *reading, place where, skulk_status status, const char *format, ...)
+/// Writes "file:line: message" to the reader's error. Bytes that are not printable UTF-8 come out as "?".
+void reader_report(const level_reader *reader, location where, skulk_status status, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
-/// Passes on the status of a call that was given `reading->error`, with `where` put before its message.
-/// What is a wrong argument to that call is wrong data to ours.
-skulk_status reader_blame(const reader *reading, place where, skulk_status status);
+/// These report a failure, and give its status.
+#define fail_at(reader, where, status, ...) \
+    (reader_report((reader), (where), (status), __VA_ARGS__), (skulk_status)(status))
+#define bad_data(reader, where, ...) fail_at((reader), (where), SKULK_BAD_DATA, __VA_ARGS__)
+#define past_limit(reader, where, ...) fail_at((reader), (where), SKULK_LIMIT, __VA_ARGS__)
+#define unsupported(reader, where, ...) fail_at((reader), (where), SKULK_UNSUPPORTED, __VA_ARGS__)
+#define no_memory_at(reader, where) fail_at((reader), (where), SKULK_NO_MEMORY, "out of memory")
 
-/// A point of a flat file, which has z for its height, in the level's axes.
-skulk_vec reader_point(const reader *reading, skulk_vec flat);
-/// Adds a wall of a flat file. It turns `points` into the level's axes where they are.
-skulk_status reader_add_wall(const reader *reading, place where, skulk_vec *points, size_t count);
-/// Adds a wall along the line from `a` to `b`, which reaches `half_width` past it on all sides.
-skulk_status reader_add_fence(const reader *reading, place where, skulk_vec a, skulk_vec b,
-                              double half_width);
+/// Fails because `what` needs an outside library that this build does not have.
+#define missing_library(reader, where, what, library) \
+    unsupported((reader), (where), "%s needs %s, which this Skulk was built without", what, library)
+
+/// As array_push and array_reserve, but they give a status, and report a lack of memory at `where`.
+#define reader_push(reader, where, array, ...) \
+    (array_push((reader)->memory, array, __VA_ARGS__) ? SKULK_OK : no_memory_at((reader), (where)))
+#define reader_reserve(reader, where, array, wanted) \
+    (array_reserve((reader)->memory, array, wanted) ? SKULK_OK : no_memory_at((reader), (where)))
+
+/// Passes on the status of a call that was given the reader's error, and puts `where` before its message.
+/// SKULK_INVALID becomes SKULK_BAD_DATA, since that call's arguments came from the file.
+skulk_status reader_locate_error(const level_reader *reader, location where, skulk_status status);
+
+// A flat format has z for its height. The calls below take its points, and turn them into the level's axes.
+
+/// A point of a flat file, in the level's axes.
+skulk_vec reader_point(const level_reader *reader, skulk_vec flat);
+
+/// Adds a wall with this outline to the level. It overwrites `points`.
+skulk_status reader_add_wall(const level_reader *reader, location where, skulk_vec *points, size_t count);
+
+/// Adds a wall along the line from `a` to `b`, which reaches `half_width` past it on all sides. A line of no
+/// length adds nothing.
+skulk_status reader_add_thin_wall(const level_reader *reader, location where, skulk_vec a, skulk_vec b,
+                                  double half_width);
 
 #endif

@@ -1,7 +1,12 @@
+// Drives Recast through its steps: rasterise the triangles, divide the open floor into regions, trace their
+// contours, and mesh each of those. Lengths are in cells, and y is up.
+//
+// In Recast's words, a span is a run of voxels in one column. A heightfield holds the solid spans, and a
+// compact heightfield the open ones, where an agent can stand.
 #include "levels/solid/recast.h"
 
 extern "C" {
-#include "platform/fail.h"
+#include "base/error.h"
 }
 
 #include <Recast.h>
@@ -16,315 +21,461 @@ extern "C" {
 
 namespace {
 
-// Lengths are in cells.
-constexpr int SMALLEST_ISLAND = 8 * 8, MERGE_REGIONS_UNDER = 20 * 20, POLYGON_CORNERS = 6;
-constexpr float HEIGHT_SAMPLE_SPACINGS[] = {3, 3.7F, 4.6F, 6.1F}, HEIGHT_ERROR_IN_VOXELS = 2;
-// Enough to straighten the steps of a slanted wall. Any more would cut into walls, as there is no margin.
-constexpr float OUTLINE_ERROR = 0.9F;
-// No region crosses a block of this side, so that none has more hills than a detail mesh can follow.
-constexpr int BLOCK = 64;
+constexpr int SMALLEST_ISLAND = RECAST_SMALLEST_ISLAND_SIDE * RECAST_SMALLEST_ISLAND_SIDE;
+constexpr int MERGE_REGIONS_UNDER = 20 * 20;
 constexpr int REGION_ATTEMPTS = 4;
 
-// These stand in docs/limits.md. Recast joins storeys by 6 bits, and takes a region's 16th bit for a flag.
-constexpr int MAX_STOREYS = 62, MAX_REGIONS = RC_BORDER_REG - 1, MAX_SPANS = 1 << 25, MAX_STACKING = 1 << 28;
+// No region crosses a block of this side, so that none has more hills than a detail mesh can follow.
+constexpr int BLOCK_SIDE = 64;
 
-template <typename T> using owned = std::unique_ptr<T, void (*)(T *)>;
+// This is enough to straighten the steps of a slanted wall. Any more would cut into walls, as there is no
+// margin.
+constexpr float CONTOUR_ERROR = 0.9F;
+constexpr int POLYGON_CORNERS = 6;
 
-skulk_status past_limit(skulk_error *error, int limit, const char *of, const char *advice) {
-    return fail_with(error, SKULK_LIMIT, "the geometry is past the limit of %d %s; %s", limit, of, advice);
+// A polygon's heights are sampled at each of these spacings in turn, until its detail mesh comes out whole.
+// It is whole if twice its area is within AREA_TOLERANCE of twice the polygon's.
+constexpr float HEIGHT_SAMPLE_SPACINGS[] = {3, 3.7F, 4.6F, 6.1F};
+constexpr float HEIGHT_ERROR_IN_VOXELS = 2;
+constexpr double AREA_TOLERANCE = 0.1;
+
+// The share of the work that is done after each step, and the share that meshing takes.
+constexpr double DONE_RASTERISING = 0.3;
+constexpr double DONE_FILTERING = 0.4;
+constexpr double DONE_REGIONS = 0.7;
+constexpr double DONE_CONTOURS = 0.75;
+constexpr double SHARE_OF_MESHING = 0.2;
+
+// These limits are listed in docs/limits.md. Recast joins storeys by 6 bits, and takes a region's 16th bit
+// for a flag.
+constexpr int MAX_STOREYS = 62;
+constexpr int MAX_REGIONS = RC_BORDER_REG - 1;
+constexpr int MAX_SPANS = 1 << 25;
+constexpr int MAX_STACKING = 1 << 28;
+
+skulk_status past_limit(skulk_error *error, int limit, const char *of_what, const char *advice) {
+    return error_set(error, SKULK_LIMIT, "the geometry is past the limit of %d %s; %s", limit, of_what,
+                     advice);
 }
 
-/// Recast checks its large allocations, but crashes if one of its growing lists gets no memory. Its allocator
-/// is the whole process's, and so not ours to replace. Before a step that grows lists, this asks for as much
-/// as they could take, and gives it back.
-bool has_room(int spans) {
-    // A long narrow strip of floor, the worst of those measured, takes 36.
-    constexpr size_t BYTES_FOR_A_SPAN = 48, BYTES_BESIDES = 1 << 20;
-    void *room = rcAlloc(size_t(spans) * BYTES_FOR_A_SPAN + BYTES_BESIDES, RC_ALLOC_TEMP);
+// Recast checks its large allocations, but crashes if one of its growing lists gets no memory. Its allocator
+// is the whole process's, and so not ours to replace. Before a step that grows lists, this asks for as much
+// as they could take, and gives it back.
+bool has_room(int span_count) {
+    // A long narrow strip of floor, the worst of those measured, takes 36 bytes for a span.
+    constexpr size_t BYTES_FOR_A_SPAN = 48;
+    constexpr size_t BYTES_BESIDES = 1 << 20;
+
+    void *room = rcAlloc(size_t(span_count) * BYTES_FOR_A_SPAN + BYTES_BESIDES, RC_ALLOC_TEMP);
     rcFree(room);
     return room != nullptr;
 }
 
-/// Recast gives false for a limit and for a lack of memory alike, and tells only its log which it was.
-struct listening_context : rcContext {
+// Recast gives false for a limit and for a lack of memory alike, and tells only its log which it was.
+struct logging_context : rcContext {
     bool overflowed = false;
 
-    listening_context() { enableTimer(false); }
+    logging_context() { enableTimer(false); }
+
     void doLog(const rcLogCategory, const char *message, const int) override {
         overflowed |= std::strstr(message, "overflow") != nullptr;
     }
 };
 
-/// What the triangles have cost so far. Recast walks up a column to add to it, so time goes with the square
-/// of the surfaces that are stacked there.
-struct expense {
-    double stacking = 0;
-    int spans = 0;
-    const rcSpanPool *counted = nullptr;
+// Rasterising.
 
-    // One column stands for all of a triangle's. Which one moves on by two irrational steps each time.
-    void add(const rcHeightfield &solid, const skulk_vec *corners, size_t index) {
-        double u = std::fmod(double(index) * 0.7548776662, 1), v = std::fmod(double(index) * 0.5698402910, 1);
-        if (u + v > 1) u = 1 - u, v = 1 - v;
-        int x = int(corners[0].x + u * (corners[1].x - corners[0].x) + v * (corners[2].x - corners[0].x));
-        int z = int(corners[0].z + u * (corners[1].z - corners[0].z) + v * (corners[2].z - corners[0].z));
-        int column = rcClamp(z, 0, solid.height - 1) * solid.width + rcClamp(x, 0, solid.width - 1),
-            depth = 0;
-        for (const rcSpan *span = solid.spans[column]; span; span = span->next) depth++;
-        stacking += depth * (cells_covered(corners) + 1);
-        for (const rcSpanPool *pool = solid.pools; pool != counted; pool = pool->next)
-            spans += RC_SPANS_PER_POOL;
-        counted = solid.pools;
+// Picks one of the columns that triangle number `index` covers. The choice moves on by two irrational steps
+// from each triangle to the next, so that it is spread evenly.
+int sample_column(const rcHeightfield &solid, const skulk_vec corners[3], size_t index) {
+    constexpr double U_STEP = 0.7548776662;
+    constexpr double V_STEP = 0.5698402910;
+
+    double u = std::fmod(double(index) * U_STEP, 1);
+    double v = std::fmod(double(index) * V_STEP, 1);
+    if (u + v > 1) {
+        u = 1 - u;
+        v = 1 - v;
+    }
+
+    int x = int(corners[0].x + u * (corners[1].x - corners[0].x) + v * (corners[2].x - corners[0].x));
+    int z = int(corners[0].z + u * (corners[1].z - corners[0].z) + v * (corners[2].z - corners[0].z));
+    return rcClamp(z, 0, solid.height - 1) * solid.width + rcClamp(x, 0, solid.width - 1);
+}
+
+// What the triangles have cost so far.
+struct raster_cost {
+    // A measure of time. Recast walks up a column to add to it, so time goes with the square of the number of
+    // surfaces that are stacked there.
+    double stacking = 0;
+
+    // A measure of memory. Recast puts each new pool of spans at the head of its list.
+    int span_count = 0;
+    const rcSpanPool *newest_counted_pool = nullptr;
+
+    void add_triangle(const rcHeightfield &solid, const skulk_vec corners[3], size_t index) {
+        // One column stands for all of the triangle's.
+        int column = sample_column(solid, corners, index);
+        int stacked = 0;
+        for (const rcSpan *span = solid.spans[column]; span; span = span->next) stacked++;
+        stacking += stacked * (cells_covered(corners) + 1);
+
+        for (const rcSpanPool *pool = solid.pools; pool != newest_counted_pool; pool = pool->next)
+            span_count += RC_SPANS_PER_POOL;
+        newest_counted_pool = solid.pools;
     }
 };
 
-skulk_status add_triangles(rcContext &context, const voxel_scene &scene, const recast_listener &listener,
-                           rcHeightfield &solid, skulk_error *error) {
-    expense spent;
+skulk_status rasterise_triangles(rcContext &context, const voxel_scene &scene,
+                                 const recast_listener &listener, rcHeightfield &solid, skulk_error *error) {
+    raster_cost cost;
     for (size_t i = 0; i < scene.triangle_count; i++) {
-        skulk_vec exact[3];
-        scene_triangle(&scene, i, exact);
-        float corners[3][3];
-        for (size_t k = 0; k < 3; k++) {
-            const float corner[] = {float(exact[k].x), float(exact[k].y), float(exact[k].z)};
-            rcVcopy(corners[k], corner);
-        }
-        unsigned char area = scene.walkable[i] ? RC_WALKABLE_AREA : RC_NULL_AREA;
-        if (!rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], area, solid, scene.climb))
-            return SKULK_NO_MEMORY;
-        spent.add(solid, exact, i);
-        if (spent.spans > MAX_SPANS)
+        skulk_vec corners[3];
+        voxel_scene_triangle(&scene, i, corners);
+        const float a[] = {float(corners[0].x), float(corners[0].y), float(corners[0].z)};
+        const float b[] = {float(corners[1].x), float(corners[1].y), float(corners[1].z)};
+        const float c[] = {float(corners[2].x), float(corners[2].y), float(corners[2].z)};
+
+        unsigned char area = scene.is_walkable[i] ? RC_WALKABLE_AREA : RC_NULL_AREA;
+        if (!rcRasterizeTriangle(&context, a, b, c, area, solid, scene.climb)) return SKULK_NO_MEMORY;
+
+        cost.add_triangle(solid, corners, i);
+        if (cost.span_count > MAX_SPANS)
             return past_limit(error, MAX_SPANS, "cells of surface", "raise cell_size");
-        if (spent.stacking > MAX_STACKING)
+        if (cost.stacking > MAX_STACKING)
             return past_limit(error, MAX_STACKING, "cells that faces cover, times the surfaces stacked there",
                               "raise cell_size");
-        listener.progress(listener.user, 0.3 * double(i) / double(scene.triangle_count));
+        listener.progress(listener.user, DONE_RASTERISING * double(i) / double(scene.triangle_count));
     }
     return SKULK_OK;
 }
 
-skulk_status count_floor(const rcHeightfield &solid, skulk_error *error) {
-    int cells = 0;
+skulk_status check_floor_limits(const rcHeightfield &solid, skulk_error *error) {
+    int cell_count = 0;
     for (int column = 0; column < solid.width * solid.height; column++) {
         int storeys = 0;
         for (const rcSpan *span = solid.spans[column]; span; span = span->next)
             storeys += span->area != RC_NULL_AREA;
         if (storeys > MAX_STOREYS)
             return past_limit(error, MAX_STOREYS, "storeys over one point", "make it several levels");
-        cells += storeys;
+        cell_count += storeys;
     }
-    return cells <= RECAST_MAX_CELLS
-               ? SKULK_OK
-               : past_limit(error, RECAST_MAX_CELLS, "cells of floor", "raise cell_size");
+
+    if (cell_count <= RECAST_MAX_CELLS) return SKULK_OK;
+    return past_limit(error, RECAST_MAX_CELLS, "cells of floor", "raise cell_size");
 }
 
-skulk_status rasterise(rcContext &context, const voxel_scene &scene, const recast_listener &listener,
-                       rcCompactHeightfield &open, skulk_error *error) {
-    auto layer = float(scene.layer);
-    const float low[] = {0, 0, 0},
-                high[] = {float(scene.width), layer * RC_SPAN_MAX_HEIGHT, float(scene.depth)};
+skulk_status find_open_spans(rcContext &context, const voxel_scene &scene, const recast_listener &listener,
+                             rcCompactHeightfield &open, skulk_error *error) {
+    auto voxel_height = float(scene.voxel_height);
+    const float low[] = {0, 0, 0};
+    const float high[] = {float(scene.width), voxel_height * RC_SPAN_MAX_HEIGHT, float(scene.depth)};
     rcHeightfield solid;
-    if (!rcCreateHeightfield(&context, solid, scene.width, scene.depth, low, high, 1, layer))
+    if (!rcCreateHeightfield(&context, solid, scene.width, scene.depth, low, high, 1, voxel_height))
         return SKULK_NO_MEMORY;
-    TRY(add_triangles(context, scene, listener, solid, error));
+    TRY(rasterise_triangles(context, scene, listener, solid, error));
+
     rcFilterLowHangingWalkableObstacles(&context, scene.climb, solid);
     rcFilterLedgeSpans(&context, scene.headroom, scene.climb, solid);
     rcFilterWalkableLowHeightSpans(&context, scene.headroom, solid);
-    TRY(count_floor(solid, error));
-    listener.progress(listener.user, 0.4);
-    return rcBuildCompactHeightfield(&context, scene.headroom, scene.climb, solid, open) ? SKULK_OK
-                                                                                         : SKULK_NO_MEMORY;
+    TRY(check_floor_limits(solid, error));
+    listener.progress(listener.user, DONE_FILTERING);
+
+    if (!rcBuildCompactHeightfield(&context, scene.headroom, scene.climb, solid, open))
+        return SKULK_NO_MEMORY;
+    return SKULK_OK;
 }
 
-/// Colours the blocks as a chessboard.
-void mark_blocks(rcCompactHeightfield &open) {
+// Regions. Recast never joins spans of different area ids, so colouring them with those decides where a
+// region must end.
+
+// Colours the blocks as a chessboard, with the area ids 1 and 2.
+void colour_blocks(rcCompactHeightfield &open) {
     for (int z = 0; z < open.height; z++) {
         for (int x = 0; x < open.width; x++) {
             rcCompactCell cell = open.cells[z * open.width + x];
-            for (int i = 0; i < cell.count; i++)
-                open.areas[cell.index + i] = (x / BLOCK + z / BLOCK) % 2 ? 1 : 2;
+            bool is_odd_block = (x / BLOCK_SIDE + z / BLOCK_SIDE) % 2 != 0;
+            for (int i = 0; i < cell.count; i++) open.areas[cell.index + i] = is_odd_block ? 1 : 2;
         }
     }
 }
 
-struct extent {
+// The heights that a region covers, in voxels. A zeroed one has no span yet.
+struct region_extent {
     int low, high;
-    bool is_stacked;
+    bool is_stacked; // There is another floor above or below some part of it.
 };
 
-/// Where floors are stacked, a region that climbs a whole storey may pass over or beside itself, and its
-/// polygons then mix the two. This colours each such region in bands of height, and says whether there was
-/// one.
-bool mark_climbers(rcCompactHeightfield &open, extent *regions) {
-    for (const rcCompactCell *cell = open.cells; cell < open.cells + open.width * open.height; cell++) {
-        for (const rcCompactSpan *span = open.spans + cell->index;
-             span < open.spans + cell->index + cell->count; span++) {
-            extent &region = regions[span->reg];
-            region.low = region.high ? std::min<int>(region.low, span->y) : span->y;
-            region.high = std::max<int>(region.high, span->y);
-            region.is_stacked |= cell->count > 1;
+void measure_regions(const rcCompactHeightfield &open, region_extent *extents) {
+    for (int column = 0; column < open.width * open.height; column++) {
+        rcCompactCell cell = open.cells[column];
+        for (int i = 0; i < cell.count; i++) {
+            const rcCompactSpan &span = open.spans[cell.index + i];
+            ASSERT(span.reg <= open.maxRegions);
+
+            region_extent &extent = extents[span.reg];
+            extent.low = extent.high != 0 ? std::min<int>(extent.low, span.y) : span.y;
+            extent.high = std::max<int>(extent.high, span.y);
+            extent.is_stacked |= cell.count > 1;
         }
     }
-    bool any = false;
+}
+
+// Where floors are stacked, a region that climbs a whole storey may pass over or beside itself, and its
+// polygons then mix the two. This colours each such region in bands of height, and returns whether there was
+// one.
+bool colour_climbing_regions(rcCompactHeightfield &open, const region_extent *extents) {
+    bool found_any = false;
     for (int i = 0; i < open.spanCount; i++) {
-        extent region = regions[open.spans[i].reg];
-        if (open.spans[i].reg == 0 || !region.is_stacked || region.high - region.low < open.walkableHeight)
-            continue;
-        open.areas[i] = (unsigned char)(open.areas[i] + (open.spans[i].y / open.walkableHeight % 2 ? 2 : 4));
-        any = true;
+        const rcCompactSpan &span = open.spans[i];
+        if (span.reg == 0) continue;
+
+        region_extent extent = extents[span.reg];
+        bool climbs_a_storey = extent.high - extent.low >= open.walkableHeight;
+        if (!extent.is_stacked || !climbs_a_storey) continue;
+
+        // Adding an even number keeps the two colours of the chessboard apart.
+        bool is_odd_band = span.y / open.walkableHeight % 2 != 0;
+        open.areas[i] = (unsigned char)(open.areas[i] + (is_odd_band ? 2 : 4));
+        found_any = true;
     }
-    return any;
+    return found_any;
 }
 
-skulk_status find_regions(listening_context &context, rcCompactHeightfield &open, skulk_error *error) {
-    mark_blocks(open);
-    for (int attempt = 1;; attempt++) {
-        if (!rcBuildDistanceField(&context, open) || !has_room(open.spanCount)) return SKULK_NO_MEMORY;
-        bool built = rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER);
-        if (!built && !context.overflowed) return SKULK_NO_MEMORY;
-        // Recast would take these for a tile's border, and leave their floor out.
-        auto is_past = [](const rcCompactSpan &span) { return span.reg > MAX_REGIONS; };
-        if (!built || std::any_of(open.spans, open.spans + open.spanCount, is_past))
-            return past_limit(error, MAX_REGIONS, "regions of floor", "raise cell_size");
-        std::unique_ptr<extent[]> regions(new (std::nothrow) extent[open.maxRegions + 1U]());
-        if (!regions) return SKULK_NO_MEMORY;
-        if (attempt == REGION_ATTEMPTS || !mark_climbers(open, regions.get())) return SKULK_OK;
+skulk_status build_regions(logging_context &context, rcCompactHeightfield &open, skulk_error *error) {
+    if (!rcBuildDistanceField(&context, open)) return SKULK_NO_MEMORY;
+    if (!has_room(open.spanCount)) return SKULK_NO_MEMORY;
+
+    bool is_built = rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER);
+    if (!is_built && !context.overflowed) return SKULK_NO_MEMORY;
+
+    // Recast would take the regions past the limit for a tile's border, and leave their floor out.
+    auto is_past_limit = [](const rcCompactSpan &span) { return span.reg > MAX_REGIONS; };
+    if (!is_built || std::any_of(open.spans, open.spans + open.spanCount, is_past_limit))
+        return past_limit(error, MAX_REGIONS, "regions of floor", "raise cell_size");
+    return SKULK_OK;
+}
+
+// Builds the regions, and builds them again while some climb too far.
+skulk_status find_regions(logging_context &context, rcCompactHeightfield &open, skulk_error *error) {
+    colour_blocks(open);
+    TRY(build_regions(context, open, error));
+
+    for (int attempt = 1; attempt < REGION_ATTEMPTS; attempt++) {
+        std::unique_ptr<region_extent[]> extents(new (std::nothrow) region_extent[open.maxRegions + 1U]());
+        if (!extents) return SKULK_NO_MEMORY;
+
+        measure_regions(open, extents.get());
+        if (!colour_climbing_regions(open, extents.get())) break;
+        TRY(build_regions(context, open, error));
     }
+    return SKULK_OK;
 }
 
-double plan_area(const skulk_vec *p) {
-    return (p[1].z - p[0].z) * (p[2].x - p[0].x) - (p[1].x - p[0].x) * (p[2].z - p[0].z);
-}
+// Meshing.
 
-/// One polygon of a region, which can be given as its own corners or as its detail mesh.
+// A polygon can be cut into a fan of its own corners, or into the triangles of its detail mesh.
+enum class triangulation { fan, detail };
+
+// One polygon of a region, with its part of the detail mesh. The vertices of that part start with the
+// polygon's corners, and go on with the samples of height.
 struct polygon {
     const rcPolyMesh &mesh;
-    const rcPolyMeshDetail &detail;
+    rcPolyMeshDetail &detail;
     int index;
 
-    int triangle_count(bool detailed) const {
-        if (detailed) return int(detail.meshes[4 * index + 3]);
-        int corners = 0;
-        while (corners < mesh.nvp && mesh.polys[2 * mesh.nvp * index + corners] != RC_MESH_NULL_IDX)
-            corners++;
-        return corners - 2;
+    // Recast keeps these four numbers for each part.
+    int first_vertex() const { return int(detail.meshes[4 * index]); }
+    int vertex_count() const { return int(detail.meshes[4 * index + 1]); }
+    int first_detail_triangle() const { return int(detail.meshes[4 * index + 2]); }
+    int detail_triangle_count() const { return int(detail.meshes[4 * index + 3]); }
+
+    // The x, y and z of one of the part's vertices.
+    float *vertex(int i) const {
+        ASSERT(i >= 0 && i < vertex_count());
+        return &detail.verts[3 * (first_vertex() + i)];
     }
 
-    // A detail mesh starts with its polygon's corners, and Recast lifts it by a voxel.
-    void triangle(bool detailed, int i, skulk_vec *corners) const {
-        const unsigned *part = &detail.meshes[4 * index];
+    // Recast keeps `nvp` corners for each polygon, and then as many neighbours.
+    int corner_count() const {
+        const unsigned short *corners = &mesh.polys[2 * mesh.nvp * index];
+        int count = 0;
+        while (count < mesh.nvp && corners[count] != RC_MESH_NULL_IDX) count++;
+        return count;
+    }
+
+    int triangle_count(triangulation kind) const {
+        return kind == triangulation::detail ? detail_triangle_count() : corner_count() - 2;
+    }
+
+    // Which of the part's vertices is corner `k` of triangle `i`. A detail triangle is three of them, and
+    // flags.
+    int triangle_vertex(triangulation kind, int i, int k) const {
+        if (kind == triangulation::detail) return detail.tris[4 * (first_detail_triangle() + i) + k];
+        return k == 0 ? 0 : i + k;
+    }
+
+    // Recast lifts a detail mesh by a voxel, which this takes off again.
+    void get_triangle(triangulation kind, int i, skulk_vec corners[3]) const {
         for (int k = 0; k < 3; k++) {
-            int vertex = detailed ? detail.tris[4 * (int(part[2]) + i) + k] : k ? i + k : 0;
-            const float *p = &detail.verts[3 * (int(part[0]) + vertex)];
-            corners[k] = {p[0], p[1] - mesh.ch, p[2]};
+            const float *point = vertex(triangle_vertex(kind, i, k));
+            corners[k] = {point[0], point[1] - mesh.ch, point[2]};
         }
     }
 
-    double area(bool detailed) const {
+    // Twice the area of the triangles, as seen from above.
+    double double_area(triangulation kind) const {
         double sum = 0;
-        skulk_vec corners[3];
-        for (int i = 0; i < triangle_count(detailed); i++) {
-            triangle(detailed, i, corners);
-            sum += std::fabs(plan_area(corners));
+        for (int i = 0; i < triangle_count(kind); i++) {
+            skulk_vec p[3];
+            get_triangle(kind, i, p);
+            sum += std::fabs((p[1].z - p[0].z) * (p[2].x - p[0].x) - (p[1].x - p[0].x) * (p[2].z - p[0].z));
         }
         return sum;
     }
+
+    // Now and then a detail mesh has a hole or a fold.
+    bool has_whole_detail() const {
+        return std::fabs(double_area(triangulation::detail) - double_area(triangulation::fan)) <
+               AREA_TOLERANCE;
+    }
 };
 
-/// Whether a vertex of a detail mesh is on the ground of `region`, or right beside it.
-bool is_grounded(const rcCompactHeightfield &open, int region, const float *vertex) {
-    int column = int(vertex[0]), row = int(vertex[2]);
-    for (int z = std::max(row - 1, 0); z <= std::min(row + 1, open.height - 1); z++) {
-        for (int x = std::max(column - 1, 0); x <= std::min(column + 1, open.width - 1); x++) {
-            rcCompactCell cell = open.cells[z * open.width + x];
-            for (const rcCompactSpan *span = open.spans + cell.index;
-                 span < open.spans + cell.index + cell.count; span++)
-                if (span->reg == region &&
-                    std::fabs(vertex[1] / open.ch - 1 - float(span->y)) <= float(open.walkableClimb + 1))
-                    return true;
-        }
+// Whether a column has a span of `region` within a step of `height`, which is in voxels.
+bool has_floor_near(const rcCompactHeightfield &open, int x, int z, int region, float height) {
+    rcCompactCell cell = open.cells[z * open.width + x];
+    for (int i = 0; i < cell.count; i++) {
+        const rcCompactSpan &span = open.spans[cell.index + i];
+        if (span.reg == region && std::fabs(height - float(span.y)) <= float(open.walkableClimb + 1))
+            return true;
     }
     return false;
 }
 
-/// Where an outline strays off its floor, Recast takes a sample's height from another storey, or gives it
-/// 65,535. The height of the nearest sound vertex serves better. The polygon's corners are always sound.
-void mend_heights(const rcCompactHeightfield &open, const polygon &piece, float *vertices) {
-    float *first = vertices + 3 * piece.detail.meshes[4 * piece.index];
-    float *samples = first + 3 * (piece.triangle_count(false) + 2),
-          *end = first + 3 * piece.detail.meshes[4 * piece.index + 1];
-    for (float *sample = samples; sample < end; sample += 3)
-        if (!is_grounded(open, piece.mesh.regs[piece.index], sample)) sample[1] = NAN;
-    for (float *lost = samples; lost < end; lost += 3) {
-        if (!std::isnan(lost[1])) continue;
-        float nearest = INFINITY;
-        for (const float *other = first; other < end; other += 3) {
-            float distance = rcSqr(other[0] - lost[0]) + rcSqr(other[2] - lost[2]);
-            if (other == lost || std::isnan(other[1]) || distance >= nearest) continue;
-            nearest = distance;
-            lost[1] = other[1];
-        }
+// Whether a vertex of a detail mesh is on the floor of `region`, or right beside it.
+bool is_on_floor(const rcCompactHeightfield &open, int region, const float *vertex) {
+    int column = int(vertex[0]);
+    int row = int(vertex[2]);
+    float height = vertex[1] / open.ch - 1;
+
+    for (int z = std::max(row - 1, 0); z <= std::min(row + 1, open.height - 1); z++)
+        for (int x = std::max(column - 1, 0); x <= std::min(column + 1, open.width - 1); x++)
+            if (has_floor_near(open, x, z, region, height)) return true;
+    return false;
+}
+
+// Gives vertex number `lost` the height of the nearest other one whose height is not NaN.
+void copy_nearest_height(const polygon &polygon, int lost) {
+    float *vertex = polygon.vertex(lost);
+    float nearest = INFINITY;
+    for (int i = 0; i < polygon.vertex_count(); i++) {
+        const float *other = polygon.vertex(i);
+        if (i == lost || std::isnan(other[1])) continue;
+
+        float distance = rcSqr(other[0] - vertex[0]) + rcSqr(other[2] - vertex[2]);
+        if (distance >= nearest) continue;
+        nearest = distance;
+        vertex[1] = other[1];
     }
 }
 
-/// Gives the polygons that are not yet flagged as given. Now and then a detail mesh has a hole or a fold; its
-/// polygon then waits for another spacing or, after the last, goes without detail.
-bool give_polygons(rcContext &context, const rcCompactHeightfield &open, rcPolyMesh &mesh, float spacing,
-                   bool is_last, const recast_listener &listener) {
-    if (std::count(mesh.flags, mesh.flags + mesh.npolys, 0) == 0) return true;
-    if (!has_room(0)) return false;
-    owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-    if (!detail ||
-        !rcBuildPolyMeshDetail(&context, mesh, open, spacing, HEIGHT_ERROR_IN_VOXELS * open.ch, *detail))
-        return false;
-    for (int i = 0; i < mesh.npolys; i++) {
-        polygon piece{mesh, *detail, i};
-        bool is_whole = std::fabs(piece.area(true) - piece.area(false)) < 0.1;
-        if (mesh.flags[i] || !(is_whole || is_last)) continue;
-        mesh.flags[i] = 1;
-        mend_heights(open, piece, detail->verts);
-        for (int k = 0; k < piece.triangle_count(is_whole); k++) {
-            skulk_vec corners[3];
-            piece.triangle(is_whole, k, corners);
-            if (!listener.triangle(listener.user, corners)) return false;
-        }
+// Where a contour strays off its floor, Recast takes a sample's height from another storey, or gives it
+// 65,535. The height of the nearest sound vertex serves better. The polygon's corners are always sound.
+void repair_heights(const rcCompactHeightfield &open, const polygon &polygon) {
+    int region = polygon.mesh.regs[polygon.index];
+    int first_sample = polygon.corner_count();
+
+    for (int i = first_sample; i < polygon.vertex_count(); i++)
+        if (!is_on_floor(open, region, polygon.vertex(i))) polygon.vertex(i)[1] = NAN;
+
+    for (int i = first_sample; i < polygon.vertex_count(); i++)
+        if (std::isnan(polygon.vertex(i)[1])) copy_nearest_height(polygon, i);
+}
+
+// From here on, a function that returns a bool gives false if memory runs out.
+
+bool emit_triangles(const polygon &polygon, triangulation kind, const recast_listener &listener) {
+    for (int i = 0; i < polygon.triangle_count(kind); i++) {
+        skulk_vec corners[3];
+        polygon.get_triangle(kind, i, corners);
+        if (!listener.add_triangle(listener.user, corners)) return false;
     }
     return true;
 }
 
-// Region by region, since one rcPolyMesh holds no more than 65,535 vertices.
-bool give_region(rcContext &context, const rcCompactHeightfield &open, rcContourSet &outlines, int index,
+// Builds the detail mesh at one spacing, and emits the polygons that are still pending. One whose detail is
+// not whole waits for another spacing or, after the last, goes without detail.
+bool emit_polygons(rcContext &context, const rcCompactHeightfield &open, rcPolyMesh &mesh, float spacing,
+                   bool is_last_spacing, const recast_listener &listener) {
+    // A polygon's flags are for Recast's user, and start at zero.
+    enum : unsigned short { PENDING, EMITTED };
+    if (std::count(mesh.flags, mesh.flags + mesh.npolys, PENDING) == 0) return true;
+    if (!has_room(0)) return false;
+
+    std::unique_ptr<rcPolyMeshDetail, void (*)(rcPolyMeshDetail *)> detail(rcAllocPolyMeshDetail(),
+                                                                           rcFreePolyMeshDetail);
+    if (!detail) return false;
+    if (!rcBuildPolyMeshDetail(&context, mesh, open, spacing, HEIGHT_ERROR_IN_VOXELS * open.ch, *detail))
+        return false;
+
+    for (int i = 0; i < mesh.npolys; i++) {
+        if (mesh.flags[i] == EMITTED) continue;
+
+        polygon polygon{mesh, *detail, i};
+        bool is_whole = polygon.has_whole_detail();
+        if (!is_whole && !is_last_spacing) continue;
+
+        mesh.flags[i] = EMITTED;
+        repair_heights(open, polygon);
+        if (!emit_triangles(polygon, is_whole ? triangulation::detail : triangulation::fan, listener))
+            return false;
+    }
+    return true;
+}
+
+// Each region is meshed alone, since one rcPolyMesh holds no more than 65,535 vertices.
+bool emit_region(rcContext &context, const rcCompactHeightfield &open, rcContourSet &contours, int index,
                  const recast_listener &listener) {
+    // For this one call, the set is narrowed to the region's contour.
     rcPolyMesh mesh;
-    int count = outlines.nconts;
-    outlines.conts += index;
-    outlines.nconts = 1;
-    bool good = rcBuildPolyMesh(&context, outlines, POLYGON_CORNERS, mesh);
-    outlines.conts -= index;
-    outlines.nconts = count;
-    for (const float &spacing : HEIGHT_SAMPLE_SPACINGS)
-        good = good && give_polygons(context, open, mesh, spacing,
-                                     &spacing + 1 == std::end(HEIGHT_SAMPLE_SPACINGS), listener);
-    return good;
+    int contour_count = contours.nconts;
+    contours.conts += index;
+    contours.nconts = 1;
+    bool is_built = rcBuildPolyMesh(&context, contours, POLYGON_CORNERS, mesh);
+    contours.conts -= index;
+    contours.nconts = contour_count;
+    if (!is_built) return false;
+
+    for (const float &spacing : HEIGHT_SAMPLE_SPACINGS) {
+        bool is_last_spacing = &spacing + 1 == std::end(HEIGHT_SAMPLE_SPACINGS);
+        if (!emit_polygons(context, open, mesh, spacing, is_last_spacing, listener)) return false;
+    }
+    return true;
+}
+
+bool emit_regions(rcContext &context, rcCompactHeightfield &open, const recast_listener &listener) {
+    rcContourSet contours;
+    if (!has_room(open.spanCount)) return false;
+    if (!rcBuildContours(&context, open, CONTOUR_ERROR, 0, contours, 0)) return false;
+
+    for (int i = 0; i < contours.nconts; i++) {
+        bool has_area = contours.conts[i].nverts >= 3;
+        if (has_area && !emit_region(context, open, contours, i, listener)) return false;
+        listener.progress(listener.user, DONE_CONTOURS + SHARE_OF_MESHING * i / contours.nconts);
+    }
+    return true;
 }
 
 } // namespace
 
 skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener,
                                skulk_error *error) {
-    listening_context context;
+    logging_context context;
     rcCompactHeightfield open;
-    TRY(rasterise(context, *scene, *listener, open, error));
+    TRY(find_open_spans(context, *scene, *listener, open, error));
     if (open.spanCount == 0) return SKULK_OK;
+
     TRY(find_regions(context, open, error));
-    listener->progress(listener->user, 0.7);
-    rcContourSet outlines;
-    if (!has_room(open.spanCount) || !rcBuildContours(&context, open, OUTLINE_ERROR, 0, outlines, 0))
-        return SKULK_NO_MEMORY;
-    for (int i = 0; i < outlines.nconts; i++) {
-        if (outlines.conts[i].nverts >= 3 && !give_region(context, open, outlines, i, *listener))
-            return SKULK_NO_MEMORY;
-        listener->progress(listener->user, 0.75 + 0.2 * i / outlines.nconts);
-    }
-    return SKULK_OK;
+    listener->progress(listener->user, DONE_REGIONS);
+
+    return emit_regions(context, open, *listener) ? SKULK_OK : SKULK_NO_MEMORY;
 }

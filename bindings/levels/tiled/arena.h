@@ -4,17 +4,21 @@
 
 #include <skulk/types.h>
 
-/// One with only its `heap` set is empty.
+/// A zeroed arena with its `memory` set is empty.
 typedef struct arena {
-    const skulk_allocator *heap;
+    const skulk_allocator *memory;
     struct arena_block *blocks;
-    char *free;
-    size_t left;
+    char *unused; ///< The rest of the block that small requests are cut from.
+    size_t unused_size;
 } arena;
 
-/// Zeroed room for `count` items, or NULL.
-void *arena_take(arena *memory, size_t count, size_t item_size);
-const char *arena_copy_text(arena *memory, const char *text, size_t length);
-void arena_free(arena *memory);
+/// Zeroed room for `count` items, aligned as a double is. NULL if memory runs out.
+void *arena_take(arena *arena, size_t count, size_t item_size);
+
+/// Copies `length` bytes, and puts a zero after them. NULL if memory runs out.
+const char *arena_copy_text(arena *arena, const char *text, size_t length);
+
+/// Frees all that was taken, and leaves the arena empty.
+void arena_free(arena *arena);
 
 #endif

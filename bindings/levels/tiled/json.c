@@ -1,8 +1,9 @@
-#include "levels/tiled/tree.h"
+// Tiled's JSON, parsed by cJSON, and then converted to the elements that the XML would have had.
+#include "levels/tiled/parse.h"
 
 #ifdef SKULK_WITH_CJSON
 
-#include "levels/scan.h"
+#include "levels/scanner.h"
 #include "platform/number.h"
 #include "platform/system.h"
 #include "platform/text.h"
@@ -12,246 +13,352 @@
 #include <math.h>
 #include <string.h>
 
+#define DATA_KEY "\"data\""
+
 typedef struct json_file {
-    forest *trees;
-    tree_source source;
-    char *text;      ///< What cJSON is given.
-    LIST(int) lines; ///< Of each `{`, since cJSON keeps none.
-    size_t next_line;
+    tree_builder *builder;
+    const level_reader *reader;
+    parse_input input;
+    char *text; // The copy of the input that cJSON is given.
+
+    // cJSON keeps no lines, so these are noted beforehand: the line of each `{` in turn.
+    ARRAY(int) object_lines;
+    uint32_t numbered_objects;
 } json_file;
 
-static place place_of_byte(const json_file *json, const char *byte) {
-    place where = json->source.start;
-    for (const char *at = json->text; at < byte; at++) where.line += text_ends_line(at) && at[1];
-    return where;
-}
+static bool is_same(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
-static place place_of(const json_file *json, const cJSON *object) {
-    return (place){json->source.start.path, (size_t)object->valueint};
-}
+// The first pass, over the text.
 
-/// cJSON takes 64 bytes for each number, so the cells after a "data" key become one string, as in a CSV
-/// layer.
+// A line break that ends the file starts no new line.
+static bool new_line_follows(const char *at) { return text_ends_line(at) && at[1]; }
+
+// cJSON takes 64 bytes for each number, so the list of cells after a "data" key is turned into one string, as
+// in a CSV layer.
 static void quote_cells(char *after_key) {
-    char *open = after_key + strspn(after_key, " \t\r\n:");
+    char *open = after_key + strspn(after_key, WHITESPACE ":");
     if (*open != '[') return;
-    char *close = open + 1 + strspn(open + 1, " \t\r\n,0123456789+-.eE");
-    if (*close == ']' && close > open + 1) *open = *close = '"';
+
+    size_t length = strspn(open + 1, WHITESPACE ",0123456789+-.eE");
+    char *close = open + 1 + length;
+    if (length == 0 || *close != ']') return;
+
+    *open = '"';
+    *close = '"';
 }
 
-/// Finds the lines of objects, and refuses what is too deep, too much or cut off before cJSON builds any of
-/// it.
-static skulk_status survey(json_file *json) {
-    const reader *reading = json->trees->reading;
-    place where = json->source.start;
-    size_t values = 0;
+// Finds the lines of objects, and refuses what is too deep, too large or cut off before cJSON builds any of
+// it.
+static skulk_status prepare_text(json_file *json) {
+    location where = json->input.start;
+    size_t value_count = 0;
     int depth = 0;
     bool in_string = false;
+
     for (char *at = json->text; *at; at++) {
-        where.line += text_ends_line(at) && at[1];
+        where.line += new_line_follows(at);
         if (in_string) {
             in_string = *at != '"';
             if (*at == '\\' && at[1]) at++;
-        } else if (*at == '"') {
-            in_string = true;
-            if (strncmp(at, "\"data\"", 6) == 0) quote_cells(at + 6);
-        } else if (*at == '}' || *at == ']') {
-            depth--;
-        } else if (*at == '{' || *at == '[' || *at == ',') {
-            depth += *at != ',';
-            if (depth > TREE_MAX_DEPTH || ++values > TREE_MAX_ITEMS)
-                return fail_at(reading, where, SKULK_LIMIT, "past the limit of %d values, or of %d nested",
-                               TREE_MAX_ITEMS, TREE_MAX_DEPTH);
-            if (*at == '{' && !list_push(reading->heap, &json->lines, (int)where.line))
-                return no_memory_at(reading, where);
+            continue;
         }
+
+        switch (*at) {
+        case '"':
+            in_string = true;
+            if (strncmp(at, DATA_KEY, strlen(DATA_KEY)) == 0) quote_cells(at + strlen(DATA_KEY));
+            break;
+        case '{':
+        case '[':
+            depth++;
+            value_count++;
+            break;
+        case '}':
+        case ']': depth--; break;
+        case ',': value_count++; break;
+        default: break;
+        }
+
+        if (depth > TREE_MAX_DEPTH || value_count > TREE_MAX_ITEMS)
+            return past_limit(json->reader, where, "past the limit of %d values, or of %d nested",
+                              TREE_MAX_ITEMS, TREE_MAX_DEPTH);
+        if (*at == '{') TRY(reader_push(json->reader, where, &json->object_lines, (int)where.line));
     }
-    return depth > 0 ? bad_data(reading, where, "the file is cut off: it ends before its last }") : SKULK_OK;
-}
 
-/// Objects have no use for `valueint`, so each keeps its line there.
-static void number_lines(json_file *json, cJSON *item) {
-    if (cJSON_IsObject(item) && json->next_line < json->lines.count)
-        item->valueint = json->lines.items[json->next_line++];
-    for (cJSON *child = item->child; child; child = child->next) number_lines(json, child);
-}
-
-static skulk_status add_scalar(json_file *json, element *node, const char *name, const cJSON *value) {
-    char number[NUMBER_TEXT_SIZE];
-    if (cJSON_IsString(value)) return tree_add_attribute(json->trees, node, name, value->valuestring);
-    if (cJSON_IsNumber(value))
-        return tree_add_attribute(json->trees, node, name, number_format(value->valuedouble, number));
-    if (cJSON_IsBool(value))
-        return tree_add_attribute(json->trees, node, name, cJSON_IsTrue(value) ? "true" : "false");
+    if (depth > 0) return bad_data(json->reader, where, "the file is cut off: it ends before its last }");
     return SKULK_OK;
 }
 
-static const char *type_of(const cJSON *value) {
+// Objects have no use for `valueint`, so each keeps its line there.
+static void number_objects(json_file *json, cJSON *item) {
+    if (cJSON_IsObject(item) && json->numbered_objects < json->object_lines.count)
+        item->valueint = json->object_lines.items[json->numbered_objects++];
+    for (cJSON *child = item->child; child; child = child->next) number_objects(json, child);
+}
+
+static location locate_object(const json_file *json, const cJSON *object) {
+    ASSERT(cJSON_IsObject(object));
+    return (location){json->input.start.path, (size_t)object->valueint};
+}
+
+static location locate_byte(const json_file *json, const char *byte) {
+    location where = json->input.start;
+    for (const char *at = json->text; at < byte; at++) where.line += new_line_follows(at);
+    return where;
+}
+
+// Converting to elements. In cJSON, a member of an object has its key in `string`.
+
+static const cJSON *get_member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+// NULL unless the member is there, and is a string.
+static const char *get_string(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(get_member(object, key));
+}
+
+// Adds a string, a number or a boolean as an attribute, and passes over any other value.
+static skulk_status add_scalar(json_file *json, tree_element *element, const char *name, const cJSON *value) {
+    char number[NUMBER_TEXT_SIZE];
+    const char *text = NULL;
+    if (cJSON_IsString(value)) text = value->valuestring;
+    if (cJSON_IsNumber(value)) text = number_format(value->valuedouble, number);
+    if (cJSON_IsBool(value)) text = cJSON_IsTrue(value) ? "true" : "false";
+
+    return text ? tree_add_attribute(json->builder, element, name, text) : SKULK_OK;
+}
+
+// The type of a property that does not name its own.
+static const char *infer_type(const cJSON *value) {
     if (cJSON_IsObject(value)) return "class";
     if (cJSON_IsArray(value)) return "list";
     if (cJSON_IsNumber(value)) return value->valuedouble == floor(value->valuedouble) ? "int" : "float";
     return cJSON_IsBool(value) ? "bool" : "string";
 }
 
-static const char *text_member(const cJSON *object, const char *key) {
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+typedef struct json_property {
+    const char *name; // May be NULL.
+    const char *type;
+    const cJSON *value;
+} json_property;
+
+// Tiled writes a property or an item of a list as {name, type, value}. But it writes a class's members as
+// plain values, and so it did all properties before 1.2. Other programs write plain items too.
+static json_property unwrap_property(const cJSON *given) {
+    const cJSON *value = given->string ? NULL : get_member(given, "value");
+    if (!value) return (json_property){given->string, infer_type(given), given};
+
+    const char *type = get_string(given, "type");
+    return (json_property){get_string(given, "name"), type ? type : infer_type(value), value};
 }
 
-static skulk_status add_properties(json_file *json, element *owner, const cJSON *properties);
+static skulk_status add_properties(json_file *json, tree_element *owner, const cJSON *properties);
 
-/// Adds a <property> or an <item>. Tiled writes each as {name, type, value}, but a class's members as plain
-/// values, and so it did all properties before 1.2. Other programs write plain items too.
-static skulk_status add_value(json_file *json, element *owner, const char *kind, const cJSON *given) {
-    const cJSON *value = given->string ? NULL : cJSON_GetObjectItemCaseSensitive(given, "value");
-    const char *name = value ? text_member(given, "name") : given->string;
-    const char *type = value ? text_member(given, "type") : NULL;
-    if (!value) value = given;
-    place where = cJSON_IsObject(given) ? place_of(json, given) : owner->where;
-    bool is_item = strcmp(kind, "item") == 0;
-    if (!name && !is_item)
-        return bad_data(json->trees->reading, where, "a property needs a name and a value");
-    element *node;
-    TRY(tree_add_element(json->trees, owner, kind, where, &node));
-    if (!is_item) TRY(tree_add_attribute(json->trees, node, "name", name));
-    TRY(tree_add_attribute(json->trees, node, "type", type ? type : type_of(value)));
-    if (cJSON_IsObject(value)) return add_properties(json, node, value);
-    for (const cJSON *item = value->child; item; item = item->next) TRY(add_value(json, node, "item", item));
-    return add_scalar(json, node, "value", value);
+// Adds a <property>, or an <item> of a list, as `element_name` says.
+static skulk_status add_property(json_file *json, tree_element *parent, const char *element_name,
+                                 const cJSON *given) {
+    json_property property = unwrap_property(given);
+    location where = cJSON_IsObject(given) ? locate_object(json, given) : parent->where;
+    bool needs_name = is_same(element_name, "property");
+    if (needs_name && !property.name)
+        return bad_data(json->reader, where, "a property needs a name and a value");
+
+    tree_element *element;
+    TRY(tree_add_element(json->builder, parent, element_name, where, &element));
+    if (needs_name) TRY(tree_add_attribute(json->builder, element, "name", property.name));
+    TRY(tree_add_attribute(json->builder, element, "type", property.type));
+
+    if (cJSON_IsObject(property.value)) return add_properties(json, element, property.value);
+    for (const cJSON *item = property.value->child; item; item = item->next)
+        TRY(add_property(json, element, "item", item));
+    return add_scalar(json, element, "value", property.value);
 }
 
-static skulk_status add_properties(json_file *json, element *owner, const cJSON *properties) {
-    element *list;
-    TRY(tree_add_element(json->trees, owner, "properties", owner->where, &list));
-    for (const cJSON *item = properties->child; item; item = item->next)
-        TRY(add_value(json, list, "property", item));
+static skulk_status add_properties(json_file *json, tree_element *owner, const cJSON *properties) {
+    tree_element *list;
+    TRY(tree_add_element(json->builder, owner, "properties", owner->where, &list));
+
+    for (const cJSON *property = properties->child; property; property = property->next)
+        TRY(add_property(json, list, "property", property));
     return SKULK_OK;
 }
 
-static skulk_status add_points(json_file *json, element *owner, const cJSON *points) {
-    element *shape;
-    TRY(tree_add_element(json->trees, owner, points->string, owner->where, &shape));
-    text_buffer text = {.heap = *json->trees->reading->heap};
-    const cJSON *point = points->child;
-    for (; point; point = point->next) {
-        const cJSON *x = cJSON_GetObjectItemCaseSensitive(point, "x"),
-                    *y = cJSON_GetObjectItemCaseSensitive(point, "y");
-        if (!cJSON_IsNumber(x) || !cJSON_IsNumber(y)) break;
-        text_format(&text, "%.17g,%.17g ", x->valuedouble, y->valuedouble);
+// Writes the points as the XML has them, as far as they are sound. Returns whether all were.
+static bool format_points(const cJSON *points, text_buffer *text) {
+    for (const cJSON *point = points->child; point; point = point->next) {
+        const cJSON *x = get_member(point, "x");
+        const cJSON *y = get_member(point, "y");
+        if (!cJSON_IsNumber(x) || !cJSON_IsNumber(y)) return false;
+        text_format(text, "%.17g,%.17g ", x->valuedouble, y->valuedouble);
     }
-    skulk_status status = text.failed ? no_memory_at(json->trees->reading, owner->where)
-                          : point
-                              ? bad_data(json->trees->reading, owner->where,
-                                         "each point of the %s needs a number for x and for y", shape->name)
-                              : tree_add_attribute(json->trees, shape, "points", text_string(&text));
+    return true;
+}
+
+// Adds a <polygon> or a <polyline>.
+static skulk_status add_point_list(json_file *json, tree_element *owner, const cJSON *points) {
+    tree_element *shape;
+    TRY(tree_add_element(json->builder, owner, points->string, owner->where, &shape));
+
+    text_buffer text = {.heap = *json->reader->memory};
+    bool is_sound = format_points(points, &text);
+
+    skulk_status status;
+    if (text.failed)
+        status = no_memory_at(json->reader, owner->where);
+    else if (!is_sound)
+        status = bad_data(json->reader, owner->where, "each point of the %s needs a number for x and for y",
+                          shape->name);
+    else
+        status = tree_add_attribute(json->builder, shape, "points", text_string(&text));
     text_free(&text);
     return status;
 }
 
-static skulk_status convert(json_file *json, element *parent, const char *name, const cJSON *object,
-                            element **out);
+// The cells are base64, or a list that quote_cells has made a string, or an empty list.
+static skulk_status add_cells(json_file *json, tree_element *layer, const cJSON *data) {
+    bool is_empty_list = cJSON_IsArray(data) && !data->child;
+    const char *cells = is_empty_list ? "" : cJSON_GetStringValue(data);
+    if (!cells)
+        return bad_data(json->reader, layer->where, "\"data\" must be a list of tile numbers, or base64");
 
-static const char *layer_name(const cJSON *layer) {
-    const char *type = text_member(layer, "type");
-    return !type || strcmp(type, "tilelayer") == 0 ? "layer" : type;
+    return tree_set_text(json->builder, layer, cells, strlen(cells));
 }
 
-static skulk_status add_list(json_file *json, element *owner, const char *item_name, const cJSON *list) {
+// The name of the element that each item of the list under `key` becomes, or NULL if Tiled has no such list.
+static const char *list_item_name(const char *key) {
+    static const struct {
+        const char *key;
+        const char *item_name;
+    } lists[] = {
+        {"layers", "layer"},        {"tilesets", "tileset"}, {"tiles", "tile"},
+        {"tileproperties", "tile"}, {"objects", "object"},   {"chunks", "chunk"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (is_same(key, lists[i].key)) return lists[i].item_name;
+    return NULL;
+}
+
+// A layer's type is the name of its element, but for a layer of tiles.
+static const char *layer_element_name(const cJSON *layer) {
+    const char *type = get_string(layer, "type");
+    return !type || is_same(type, "tilelayer") ? "layer" : type;
+}
+
+static skulk_status add_object(json_file *json, tree_element *parent, const char *name, const cJSON *object,
+                               tree_element **out);
+
+static skulk_status add_list(json_file *json, tree_element *owner, const char *item_name, const cJSON *list) {
     if (cJSON_IsObject(list))
-        return fail_at(json->trees->reading, place_of(json, list), SKULK_UNSUPPORTED,
-                       "\"%s\" is an object, as before Tiled 1.2; save the file again with a newer Tiled",
-                       list->string);
+        return unsupported(json->reader, locate_object(json, list),
+                           "\"%s\" is an object, as before Tiled 1.2; save the file again with a newer Tiled",
+                           list->string);
+
     for (const cJSON *item = list->child; item; item = item->next) {
-        element *child;
         if (!cJSON_IsObject(item))
-            return bad_data(json->trees->reading, owner->where, "\"%s\" must be a list of objects",
-                            list->string);
-        TRY(convert(json, owner, strcmp(item_name, "layer") == 0 ? layer_name(item) : item_name, item,
-                    &child));
+            return bad_data(json->reader, owner->where, "\"%s\" must be a list of objects", list->string);
+
+        const char *name = is_same(item_name, "layer") ? layer_element_name(item) : item_name;
+        tree_element *child;
+        TRY(add_object(json, owner, name, item, &child));
     }
     return SKULK_OK;
 }
 
-static skulk_status add_member(json_file *json, element *node, const cJSON *member) {
-    static const char *const lists[][2] = {{"layers", "layer"},   {"tilesets", "tileset"},
-                                           {"tiles", "tile"},     {"tileproperties", "tile"},
-                                           {"objects", "object"}, {"chunks", "chunk"}};
+static skulk_status add_member(json_file *json, tree_element *element, const cJSON *member) {
     const char *key = member->string;
-    element *child;
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        if (strcmp(key, lists[i][0]) == 0) return add_list(json, node, lists[i][1], member);
-    if (strcmp(key, "properties") == 0) return add_properties(json, node, member);
-    if ((strcmp(key, "polygon") == 0 || strcmp(key, "polyline") == 0) && cJSON_IsArray(member))
-        return add_points(json, node, member);
-    if ((strcmp(key, "ellipse") == 0 || strcmp(key, "capsule") == 0 || strcmp(key, "point") == 0) &&
-        cJSON_IsTrue(member))
-        return tree_add_element(json->trees, node, key, node->where, &child);
-    if (strcmp(key, "data") == 0) {
-        const char *cells = cJSON_IsArray(member) && !member->child ? "" : cJSON_GetStringValue(member);
-        if (!cells)
-            return bad_data(json->trees->reading, node->where,
-                            "\"data\" must be a list of tile numbers, or base64");
-        node->text = arena_copy_text(&json->trees->memory, cells, strlen(cells));
-        return node->text ? SKULK_OK : no_memory_at(json->trees->reading, node->where);
-    }
-    return cJSON_IsObject(member) ? convert(json, node, key, member, &child)
-                                  : add_scalar(json, node, key, member);
+    const char *item_name = list_item_name(key);
+    if (item_name) return add_list(json, element, item_name, member);
+    if (is_same(key, "properties")) return add_properties(json, element, member);
+    if (is_same(key, "data")) return add_cells(json, element, member);
+
+    // An object's shape is a child in the XML. Here it is a list of points, or a flag.
+    tree_element *child;
+    bool is_shape_with_points = is_same(key, "polygon") || is_same(key, "polyline");
+    bool is_shape_flag = is_same(key, "ellipse") || is_same(key, "capsule") || is_same(key, "point");
+    if (is_shape_with_points && cJSON_IsArray(member)) return add_point_list(json, element, member);
+    if (is_shape_flag && cJSON_IsTrue(member))
+        return tree_add_element(json->builder, element, key, element->where, &child);
+
+    if (cJSON_IsObject(member)) return add_object(json, element, key, member, &child);
+    return add_scalar(json, element, key, member);
 }
 
-static skulk_status convert(json_file *json, element *parent, const char *name, const cJSON *object,
-                            element **out) {
-    TRY(tree_add_element(json->trees, parent, name, place_of(json, object), out));
+static skulk_status add_object(json_file *json, tree_element *parent, const char *name, const cJSON *object,
+                               tree_element **out) {
+    TRY(tree_add_element(json->builder, parent, name, locate_object(json, object), out));
     for (const cJSON *member = object->child; member; member = member->next)
         TRY(add_member(json, *out, member));
     return SKULK_OK;
 }
 
-/// cJSON stops at the fault, or a byte after it.
-static skulk_status explain(const json_file *json, const char *stop) {
+// Parsing.
+
+// cJSON stops at the fault, or a byte after it. The message quotes its line from a little before there.
+static skulk_status report_syntax_error(const json_file *json, const char *stop) {
+    enum { MOST_SHOWN_BEFORE = 20 };
+    const char *earliest = stop - json->text > MOST_SHOWN_BEFORE ? stop - MOST_SHOWN_BEFORE : json->text;
+
     const char *start = stop;
-    while (start > json->text && stop - start < 20 && start[-1] != '\n' && start[-1] != '\r') start--;
+    while (start > earliest && !strchr("\r\n", start[-1])) start--;
     start += strspn(start, " \t");
-    word around = {start, strcspn(start, "\r\n")};
-    return bad_data(json->trees->reading, place_of_byte(json, stop), "the JSON is wrong at or before: %.*s",
-                    WORD_SHOWN(around));
+
+    word quoted = {start, strcspn(start, "\r\n")};
+    return bad_data(json->reader, locate_byte(json, stop), "the JSON is wrong at or before: %.*s",
+                    WORD_SHOWN(quoted));
 }
 
-static skulk_status parse(json_file *json, element **out) {
-    TRY(survey(json));
-    const char *end = json->text;
+static skulk_status run_parser(const json_file *json, cJSON **out) {
+    // cJSON gives NULL for a lack of memory too, and only malloc's errno tells the two apart.
+    const char *stop = json->text;
     system_locale host = system_locale_enter();
-    // cJSON gives NULL for a lack of memory too; only malloc's errno tells the two apart.
     errno = 0;
-    cJSON *root = cJSON_ParseWithOpts(json->text, &end, true);
-    bool ran_out = errno == ENOMEM;
+    *out = cJSON_ParseWithOpts(json->text, &stop, true);
+    bool is_out_of_memory = errno == ENOMEM;
     system_locale_leave(host);
-    if (!root && ran_out) return no_memory_at(json->trees->reading, place_of_byte(json, end));
-    if (!root) return explain(json, end);
-    number_lines(json, root);
-    skulk_status status = convert(json, NULL, json->source.root_name, root, out);
+
+    if (*out) return SKULK_OK;
+    if (is_out_of_memory) return no_memory_at(json->reader, locate_byte(json, stop));
+    return report_syntax_error(json, stop);
+}
+
+static skulk_status build_tree(json_file *json, tree_element **out) {
+    cJSON *root;
+    TRY(prepare_text(json));
+    TRY(run_parser(json, &root));
+
+    number_objects(json, root);
+    skulk_status status = add_object(json, NULL, json->input.root_name, root, out);
     cJSON_Delete(root);
     return status;
 }
 
-skulk_status tree_from_json(forest *trees, tree_source source, const element **out) {
-    const reader *reading = trees->reading;
-    json_file json = {
-        .trees = trees, .source = source, .text = heap_copy_text(reading->heap, source.text, source.size)};
-    element *root = NULL;
-    skulk_status status = json.text ? parse(&json, &root) : no_memory_at(reading, source.start);
-    heap_free(reading->heap, json.text);
-    heap_free(reading->heap, json.lines.items);
+skulk_status parse_json(tree_builder *builder, parse_input input, const tree_element **out) {
+    const level_reader *reader = builder->reader;
+    json_file json = {.builder = builder, .reader = reader, .input = input};
+    json.text = memory_copy_span(reader->memory, input.text, input.size);
+    if (!json.text) return no_memory_at(reader, input.start);
+
+    tree_element *root = NULL;
+    skulk_status status = build_tree(&json, &root);
+    memory_free(reader->memory, json.text);
+    array_free(reader->memory, &json.object_lines);
+    TRY(status);
+
+    const char *type = element_attribute(root, "type");
+    if (type && !is_same(type, input.root_name))
+        return bad_data(reader, root->where, "the file's type is \"%.40s\", where a Tiled %s has \"%s\"",
+                        type, input.root_name, input.root_name);
     *out = root;
-    const char *type = element_value(root, "type");
-    if (status != SKULK_OK || !type || strcmp(type, source.root_name) == 0) return status;
-    return bad_data(reading, root->where, "the file's type is \"%.40s\", where a Tiled %s has \"%s\"", type,
-                    source.root_name, source.root_name);
+    return SKULK_OK;
 }
 
 #else
 
-skulk_status tree_from_json(forest *trees, tree_source source, const element **out) {
+skulk_status parse_json(tree_builder *builder, parse_input input, const tree_element **out) {
     (void)out;
-    return left_out(trees->reading, ((place){source.start.path, 0}), "Tiled's JSON format", "cJSON");
+    return missing_library(builder->reader, whole_file(input.start.path), "Tiled's JSON format", "cJSON");
 }
 
 #endif

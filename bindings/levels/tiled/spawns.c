@@ -1,4 +1,4 @@
-// Objects with a `behaviour`, and points with a `tag`, become spawns, and their properties fields.
+// Objects with a `behaviour`, and points with a `tag`, become spawns. Their properties become fields.
 #include "levels/tiled/tiled.h"
 #include "platform/number.h"
 #include "platform/text.h"
@@ -6,231 +6,332 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct spawner {
-    tiled_map *map;
-    const tiled_object **by_id;
-    arena memory; ///< Of the spawn at hand.
-} spawner;
+// A spawn may get these besides its properties: `waypoints` and `name`.
+enum { IMPLICIT_FIELD_COUNT = 2 };
 
-typedef struct field_list {
+typedef struct spawn_reader {
+    tiled_map *map;
+    const tiled_object **objects_by_id;
+    arena arena; // It holds the values of the spawn at hand.
+} spawn_reader;
+
+// The entries of a table that is being filled.
+typedef struct entry_list {
     skulk_entry *entries;
     size_t count;
-} field_list;
+    size_t capacity;
+} entry_list;
 
-typedef struct named_property {
-    const char *name;
-    const element *node;
-    size_t rank;
-} named_property;
+// Which objects are spawns.
 
+// NULL if the object has no such property.
 static const char *behaviour_of(const tiled_object *object) {
-    const element *property = tiled_object_property(object, "behaviour");
+    const tree_element *property = tiled_object_property(object, "behaviour");
     if (!property) property = tiled_object_property(object, "behavior");
-    return property ? tiled_property_text(property) : NULL;
+    return property ? property_text(property) : NULL;
 }
 
 static const char *tag_of(const tiled_object *object) {
-    return tiled_property_text(tiled_object_property(object, "tag"));
+    return property_text(tiled_object_property(object, "tag"));
 }
 
 bool tiled_is_spawn(const tiled_object *object) {
     const char *behaviour = behaviour_of(object);
-    // Maps put tags on walls and triggers for reasons of their own, so a tag alone counts only on a point.
-    return (behaviour && *behaviour) ||
-           (*tag_of(object) && (behaviour || element_is(object->shape, "point")));
+    if (behaviour && *behaviour) return true;
+    if (!*tag_of(object)) return false;
+
+    // Maps put tags on walls and triggers for reasons of their own. So a tag counts only on a point, or
+    // beside a `behaviour` that was left empty.
+    return behaviour || element_is(object->shape, "point");
 }
 
-static bool is_route(const tiled_object *object) {
-    return element_is(object->shape, "polyline") || element_is(object->shape, "polygon");
+// Tables.
+
+static skulk_status make_entry_list(spawn_reader *spawns, size_t capacity, location where, entry_list *out) {
+    *out = (entry_list){.entries = arena_take(&spawns->arena, capacity, sizeof *out->entries),
+                        .capacity = capacity};
+    return out->entries ? SKULK_OK : no_memory_at(spawns->map->reader, where);
 }
 
-/// Where a route starts, or the middle of any other object. Its points, too, if `route` is wanted.
-static skulk_status locate(spawner *job, const tiled_object *object, skulk_vec *at, skulk_value *route) {
-    const reader *reading = job->map->reading;
+// A table holds no nil, so that is left out.
+static void add_entry(entry_list *list, skulk_value key, skulk_value value) {
+    if (value.kind == SKULK_NIL) return;
+
+    ASSERT(list->count < list->capacity);
+    list->entries[list->count++] = (skulk_entry){key, value};
+}
+
+// Appends to a sequence, whose keys count from 1.
+static void add_item(entry_list *list, skulk_value value) {
+    add_entry(list, skulk_integer((int64_t)list->count + 1), value);
+}
+
+static skulk_value as_table(entry_list list) { return skulk_table(list.entries, list.count); }
+
+// Where objects are.
+
+static skulk_vec level_point(const spawn_reader *spawns, double x, double y) {
+    return reader_point(spawns->map->reader, (skulk_vec){x, y, 0});
+}
+
+// A polygon or a polyline is a route: its position is its start, and `route` becomes the list of its points.
+// The position of any other object is its middle, and `route` becomes nil.
+static skulk_status locate_object(spawn_reader *spawns, const tiled_object *object, skulk_vec *position,
+                                  skulk_value *route) {
     outline shape;
-    TRY(tiled_object_outline(job->map, object, &shape));
+    TRY(tiled_object_outline(spawns->map, object, &shape));
+    bool is_route = tiled_object_has_point_list(object);
+
     // The corners of a rectangle, an ellipse or a capsule come in opposite pairs.
-    skulk_vec a = shape.points[0], b = shape.points[is_route(object) ? 0 : shape.count / 2];
-    *at = reader_point(reading, (skulk_vec){(a.x + b.x) / 2, (a.y + b.y) / 2, 0});
+    skulk_vec a = shape.points[0];
+    skulk_vec b = is_route ? a : shape.points[shape.count / 2];
+    *position = level_point(spawns, (a.x + b.x) / 2, (a.y + b.y) / 2);
     *route = skulk_nil();
-    if (!is_route(object)) return SKULK_OK;
-    skulk_entry *points = arena_take(&job->memory, shape.count, sizeof *points);
-    if (!points) return no_memory_at(reading, shape.where);
+    if (!is_route) return SKULK_OK;
+
+    entry_list points;
+    TRY(make_entry_list(spawns, shape.count, shape.where, &points));
     for (size_t i = 0; i < shape.count; i++)
-        points[i] = (skulk_entry){
-            skulk_integer((int64_t)i + 1),
-            skulk_point(reader_point(reading, (skulk_vec){shape.points[i].x, shape.points[i].y, 0}))};
-    *route = skulk_table(points, shape.count);
+        add_item(&points, skulk_point(level_point(spawns, shape.points[i].x, shape.points[i].y)));
+    *route = as_table(points);
     return SKULK_OK;
 }
 
-static int by_id(const void *a, const void *b) {
-    const tiled_object *first = *(const tiled_object *const *)a, *second = *(const tiled_object *const *)b;
+// Objects that share an id stay in the file's order, which is that of their addresses in the map's array.
+static int compare_object_ids(const void *a, const void *b) {
+    const tiled_object *first = *(const tiled_object *const *)a;
+    const tiled_object *second = *(const tiled_object *const *)b;
     if (first->id != second->id) return first->id < second->id ? -1 : 1;
     return (first > second) - (first < second);
 }
 
-static skulk_status read_reference(spawner *job, const element *property, skulk_value *out) {
-    int64_t id = 0;
-    TRY(element_integer(job->map->reading, property, "value", 0, INT64_MAX, &id));
-    *out = skulk_nil();
-    if (id == 0) return SKULK_OK;
-    size_t low = 0, count = job->map->objects.count;
-    for (size_t high = count; low < high;) {
+// The first object with this id, or NULL.
+static const tiled_object *find_object(const spawn_reader *spawns, int64_t id) {
+    size_t count = spawns->map->objects.count;
+    size_t low = 0;
+    size_t high = count;
+    while (low < high) {
         size_t middle = (low + high) / 2;
-        if (job->by_id[middle]->id < id)
+        if (spawns->objects_by_id[middle]->id < id)
             low = middle + 1;
         else
             high = middle;
     }
-    if (low == count || job->by_id[low]->id != id)
-        return bad_data(job->map->reading, property->where,
+    return low < count && spawns->objects_by_id[low]->id == id ? spawns->objects_by_id[low] : NULL;
+}
+
+// The values of properties. Lists and classes hold values in turn, as deep as the tree is.
+
+static skulk_status read_value(spawn_reader *spawns, const tree_element *property, skulk_value *out);
+
+// A reference to an object becomes that object's route or position. One that is not set becomes nil.
+static skulk_status read_reference(spawn_reader *spawns, const tree_element *property, skulk_value *out) {
+    tiled_map *map = spawns->map;
+    int64_t id = 0;
+    TRY(element_integer(map->reader, property, "value", 0, INT64_MAX, &id));
+    *out = skulk_nil();
+    if (id == 0) return SKULK_OK;
+
+    const tiled_object *object = find_object(spawns, id);
+    if (!object)
+        return bad_data(map->reader, property->where,
                         "%s \"%.100s\" points to object %s, which the map does not have", property->name,
-                        element_text(property, "name"), tiled_property_text(property));
-    skulk_vec at;
-    TRY(tiled_reuse(job->map, job->by_id[low]->shape, property->where));
-    TRY(locate(job, job->by_id[low], &at, out));
-    if (out->kind == SKULK_NIL) *out = skulk_point(at);
+                        element_string(property, "name"), property_text(property));
+    TRY(tiled_count_reuse(map, object->shape, property->where));
+
+    skulk_vec position;
+    skulk_value route;
+    TRY(locate_object(spawns, object, &position, &route));
+    *out = route.kind != SKULK_NIL ? route : skulk_point(position);
     return SKULK_OK;
 }
 
-static skulk_status read_fields(spawner *job, const element *const *owners, size_t owner_count,
-                                field_list *out);
-static skulk_status read_list(spawner *job, const element *list, skulk_value *out);
+static skulk_status read_list(spawn_reader *spawns, const tree_element *list, skulk_value *out) {
+    entry_list items;
+    TRY(tiled_count_points(spawns->map, list->child_count, list->where));
+    TRY(make_entry_list(spawns, list->child_count, list->where, &items));
 
-/// Of a <property>, or of an <item> of a list. Nil for an object that is not set.
-static skulk_status read_value(spawner *job, const element *property, skulk_value *out) {
-    const char *type = element_text(property, "type"), *text = tiled_property_text(property);
-    bool is_integer = strcmp(type, "int") == 0;
-    int64_t integer;
-    double number;
-    field_list members;
-    if (strcmp(type, "object") == 0) return read_reference(job, property, out);
-    if (strcmp(type, "list") == 0) return read_list(job, property, out);
-    if (strcmp(type, "class") == 0) {
-        TRY(read_fields(job, &property, 1, &members));
-        *out = skulk_table(members.entries, members.count);
-    } else if (strcmp(type, "bool") == 0) {
-        *out = skulk_boolean(value_is_true(text));
-    } else if (is_integer && number_parse_integer(text, strlen(text), &integer)) {
-        *out = skulk_integer(integer);
-    } else if (is_integer || strcmp(type, "float") == 0) {
-        if (!number_parse(text, strlen(text), &number))
-            return bad_data(job->map->reading, property->where,
-                            "%s \"%.100s\" is \"%.40s\", and must be a finite number", property->name,
-                            element_text(property, "name"), text);
-        *out = skulk_number(number);
-    } else {
-        *out = skulk_string(text);
+    for (const tree_element *item = list->first_child; item; item = item->next) {
+        skulk_value value;
+        TRY(read_value(spawns, item, &value));
+        add_item(&items, value);
     }
+    *out = as_table(items);
     return SKULK_OK;
 }
 
-static skulk_status take_entries(spawner *job, size_t count, place where, field_list *out) {
-    TRY(tiled_count_points(job->map, count, where));
-    *out = (field_list){arena_take(&job->memory, count, sizeof *out->entries), 0};
-    return out->entries ? SKULK_OK : no_memory_at(job->map->reading, where);
-}
+typedef struct named_property {
+    const char *name;
+    const tree_element *element;
+    size_t rank; // Of equal names, the lowest rank wins.
+} named_property;
 
-static skulk_status read_list(spawner *job, const element *list, skulk_value *out) {
-    field_list items;
-    TRY(take_entries(job, list->child_count, list->where, &items));
-    for (const element *item = list->first; item; item = item->next) {
-        skulk_entry *entry = &items.entries[items.count];
-        entry->key = skulk_integer((int64_t)items.count + 1);
-        TRY(read_value(job, item, &entry->value));
-        items.count += entry->value.kind != SKULK_NIL;
-    }
-    *out = skulk_table(items.entries, items.count);
-    return SKULK_OK;
-}
-
-static int by_name(const void *a, const void *b) {
-    const named_property *first = a, *second = b;
+static int compare_property_names(const void *a, const void *b) {
+    const named_property *first = a;
+    const named_property *second = b;
     int order = strcmp(first->name, second->name);
-    return order ? order : (first->rank > second->rank) - (first->rank < second->rank);
+    if (order != 0) return order;
+    return (first->rank > second->rank) - (first->rank < second->rank);
 }
 
-/// Of equal names, the first owner's wins. There is room left for a spawn's two fields of its own.
-static skulk_status read_fields(spawner *job, const element *const *owners, size_t owner_count,
-                                field_list *out) {
-    size_t room = 2, count = 0;
+static size_t count_properties(const tree_element *const *owners, size_t owner_count) {
+    size_t count = 0;
     for (size_t i = 0; i < owner_count; i++) {
-        const element *list = element_child(owners[i], "properties");
-        if (list) room += list->child_count;
+        const tree_element *list = element_child(owners[i], "properties");
+        if (list) count += list->child_count;
     }
-    TRY(take_entries(job, room, owners[0]->where, out));
-    named_property *all = arena_take(&job->memory, room, sizeof *all);
-    if (!all) return no_memory_at(job->map->reading, owners[0]->where);
+    return count;
+}
+
+// Fills `out` with the properties of all the owners, by name.
+static void sort_properties(const tree_element *const *owners, size_t owner_count, named_property *out) {
+    size_t count = 0;
     for (size_t i = 0; i < owner_count; i++) {
-        const element *list = element_child(owners[i], "properties");
-        for (const element *node = list ? list->first : NULL; node; node = node->next, count++)
-            all[count] = (named_property){element_text(node, "name"), node, count};
+        const tree_element *list = element_child(owners[i], "properties");
+        if (!list) continue;
+
+        for (const tree_element *property = list->first_child; property; property = property->next) {
+            out[count] = (named_property){element_string(property, "name"), property, count};
+            count++;
+        }
     }
-    qsort(all, count, sizeof *all, by_name);
+    qsort(out, count, sizeof *out, compare_property_names);
+}
+
+// Reads the properties of all the owners, and leaves room for a spawn's implicit fields. Of equal names, the
+// first owner's wins. Any owner but the first may be NULL.
+static skulk_status read_fields(spawn_reader *spawns, const tree_element *const *owners, size_t owner_count,
+                                entry_list *out) {
+    location where = owners[0]->where;
+    size_t count = count_properties(owners, owner_count);
+    TRY(tiled_count_points(spawns->map, count + IMPLICIT_FIELD_COUNT, where));
+    TRY(make_entry_list(spawns, count + IMPLICIT_FIELD_COUNT, where, out));
+
+    named_property *properties = arena_take(&spawns->arena, count, sizeof *properties);
+    if (!properties) return no_memory_at(spawns->map->reader, where);
+    sort_properties(owners, owner_count, properties);
+
     for (size_t i = 0; i < count; i++) {
-        if (i > 0 && strcmp(all[i].name, all[i - 1].name) == 0) continue;
-        skulk_entry *entry = &out->entries[out->count];
-        entry->key = skulk_string(all[i].name);
-        TRY(read_value(job, all[i].node, &entry->value));
-        out->count += entry->value.kind != SKULK_NIL;
+        bool is_overridden = i > 0 && strcmp(properties[i].name, properties[i - 1].name) == 0;
+        if (is_overridden) continue;
+
+        skulk_value value;
+        TRY(read_value(spawns, properties[i].element, &value));
+        add_entry(out, skulk_string(properties[i].name), value);
     }
     return SKULK_OK;
 }
 
-static void add_unless_there(field_list *fields, const char *name, skulk_value value) {
-    if (skulk_value_get(skulk_table(fields->entries, fields->count), name).kind == SKULK_NIL)
-        fields->entries[fields->count++] = (skulk_entry){skulk_string(name), value};
+static skulk_status read_class(spawn_reader *spawns, const tree_element *property, skulk_value *out) {
+    entry_list members;
+    TRY(read_fields(spawns, &property, 1, &members));
+    *out = as_table(members);
+    return SKULK_OK;
 }
 
-/// Drops the properties that are parts of the spawn itself.
-static void keep_fields(field_list *fields) {
+static skulk_status read_float(const level_reader *reader, const tree_element *property, skulk_value *out) {
+    const char *text = property_text(property);
+    double number;
+    if (!number_parse(text, strlen(text), &number))
+        return bad_data(reader, property->where, "%s \"%.100s\" is \"%.40s\", and must be a finite number",
+                        property->name, element_string(property, "name"), text);
+
+    *out = skulk_number(number);
+    return SKULK_OK;
+}
+
+// An "int" that has a fraction, or is too large, is read as a float.
+static skulk_status read_int(const level_reader *reader, const tree_element *property, skulk_value *out) {
+    const char *text = property_text(property);
+    int64_t integer;
+    if (!number_parse_integer(text, strlen(text), &integer)) return read_float(reader, property, out);
+
+    *out = skulk_integer(integer);
+    return SKULK_OK;
+}
+
+// Reads a <property>, or an <item> of a list. Any type that is not named here, such as a colour, is a string.
+static skulk_status read_value(spawn_reader *spawns, const tree_element *property, skulk_value *out) {
+    const char *type = element_string(property, "type");
+    if (strcmp(type, "object") == 0) return read_reference(spawns, property, out);
+    if (strcmp(type, "list") == 0) return read_list(spawns, property, out);
+    if (strcmp(type, "class") == 0) return read_class(spawns, property, out);
+    if (strcmp(type, "int") == 0) return read_int(spawns->map->reader, property, out);
+    if (strcmp(type, "float") == 0) return read_float(spawns->map->reader, property, out);
+
+    if (strcmp(type, "bool") == 0)
+        *out = skulk_boolean(property_is_true(property));
+    else
+        *out = skulk_string(property_text(property));
+    return SKULK_OK;
+}
+
+// Spawns.
+
+// Drops the properties that are parts of the spawn itself.
+static void drop_behaviour_and_tag(entry_list *fields) {
     size_t kept = 0;
     for (size_t i = 0; i < fields->count; i++) {
         const char *name = fields->entries[i].key.as.string.text;
-        if (!text_same_any_case(name, "behaviour") && !text_same_any_case(name, "behavior") &&
-            !text_same_any_case(name, "tag"))
-            fields->entries[kept++] = fields->entries[i];
+        bool is_behaviour = text_same_any_case(name, "behaviour") || text_same_any_case(name, "behavior");
+        if (is_behaviour || text_same_any_case(name, "tag")) continue;
+        fields->entries[kept++] = fields->entries[i];
     }
     fields->count = kept;
 }
 
-static skulk_status add_spawn(spawner *job, const tiled_object *object) {
-    const reader *reading = job->map->reading;
-    const element *owners[] = {object->own, object->base, object->tile.set ? object->tile.tile->node : NULL};
-    const char *name = element_text(object->own, "name"), *behaviour = behaviour_of(object),
-               *tag = tag_of(object);
-    if (!*name) name = element_text(object->base, "name");
+// A property of the same name wins.
+static void add_implicit_field(entry_list *fields, const char *name, skulk_value value) {
+    if (skulk_value_get(as_table(*fields), name).kind == SKULK_NIL)
+        add_entry(fields, skulk_string(name), value);
+}
+
+static skulk_status add_spawn(spawn_reader *spawns, const tiled_object *object) {
     skulk_spawn spawn;
     skulk_spawn_init(&spawn);
-    field_list fields;
     skulk_value route;
-    TRY(locate(job, object, &spawn.at, &route));
-    TRY(read_fields(job, owners, COUNT_OF(owners), &fields));
-    keep_fields(&fields);
-    if (route.kind != SKULK_NIL) add_unless_there(&fields, "waypoints", route);
-    if (*name) add_unless_there(&fields, "name", skulk_string(name));
+    TRY(locate_object(spawns, object, &spawn.at, &route));
+
+    const char *behaviour = behaviour_of(object);
+    const char *tag = tag_of(object);
     spawn.behaviour = behaviour && *behaviour ? behaviour : NULL;
     spawn.tag = *tag ? tag : NULL;
+
+    const tree_element *owners[] = {object->element, object->template_object,
+                                    tiled_object_tile_element(object)};
+    entry_list fields;
+    TRY(read_fields(spawns, owners, COUNT_OF(owners), &fields));
+    drop_behaviour_and_tag(&fields);
+
+    const char *name = element_string(object->element, "name");
+    if (!*name) name = element_string(object->template_object, "name");
+    add_implicit_field(&fields, "waypoints", route);
+    if (*name) add_implicit_field(&fields, "name", skulk_string(name));
     spawn.fields = fields.entries;
     spawn.field_count = fields.count;
-    return reader_blame(reading, object->own->where,
-                        skulk_level_add_spawn(reading->level, &spawn, reading->error));
+
+    const level_reader *reader = spawns->map->reader;
+    skulk_status status = skulk_level_add_spawn(reader->level, &spawn, reader->error);
+    return reader_locate_error(reader, object->element->where, status);
 }
 
 skulk_status tiled_add_spawns(tiled_map *map) {
     const tiled_object *objects = map->objects.items;
     size_t count = map->objects.count;
     if (count == 0) return SKULK_OK;
-    spawner job = {
-        map, arena_take(&map->trees.memory, count, sizeof *job.by_id), {.heap = map->reading->heap}};
-    if (!job.by_id) return no_memory_at(map->reading, objects[0].own->where);
-    for (size_t i = 0; i < count; i++) job.by_id[i] = &objects[i];
-    qsort(job.by_id, count, sizeof *job.by_id, by_id);
+
+    const tiled_object **by_id = arena_take(&map->trees.arena, count, sizeof *by_id);
+    if (!by_id) return no_memory_at(map->reader, objects[0].element->where);
+    for (size_t i = 0; i < count; i++) by_id[i] = &objects[i];
+    qsort(by_id, count, sizeof *by_id, compare_object_ids);
+
+    spawn_reader spawns = {.map = map, .objects_by_id = by_id, .arena.memory = map->reader->memory};
     for (size_t i = 0; i < count; i++) {
         if (!tiled_is_spawn(&objects[i])) continue;
-        skulk_status status = add_spawn(&job, &objects[i]);
-        arena_free(&job.memory);
+
+        // The level copies the spawn's values, so they can be freed at once.
+        skulk_status status = add_spawn(&spawns, &objects[i]);
+        arena_free(&spawns.arena);
         TRY(status);
     }
     return SKULK_OK;

@@ -1,131 +1,137 @@
-// Maps of the Tiled editor, read by its "TMX Map Format" and "JSON Map Format" references. y points down.
+// Maps of the Tiled editor, read by its "TMX Map Format" and "JSON Map Format" references. Lengths are in
+// pixels, and y points down.
+//
+// This header has the state of reading one map, and the steps that share it. Each file calls only those that
+// are listed above it, and map.c calls them all. A call that fails has reported the file and line.
 #ifndef SKULK_LEVELS_TILED_H
 #define SKULK_LEVELS_TILED_H
 
-#include "levels/tiled/transform.h"
-#include "levels/tiled/tree.h"
+#include "levels/tiled/properties.h"
+#include "levels/tiled/tiles.h"
 
-// These stand in docs/limits.md.
+// These limits are listed in docs/limits.md.
 enum { TILED_MAX_FILES = 4096, TILED_MAX_TILES = 1 << 28, TILED_MAX_POINTS = 1 << 23 };
 
-/// The high bits of a tile's number. The fourth is for hexagonal maps.
-#define FLIP_ACROSS 0x80000000U
-#define FLIP_DOWN 0x40000000U
-#define FLIP_DIAGONAL 0x20000000U
-#define TILE_NUMBER 0x0FFFFFFFU
-
-typedef struct outline {
-    skulk_vec *points;
-    size_t count;
-    bool is_closed;
-    place where;
-} outline;
-
-typedef struct tile {
-    int64_t id;
-    const element *node; ///< NULL for a tile about which its tileset says nothing.
-    double width, height;
-    bool is_solid;
-    outline *shapes; ///< From its top left corner.
-    size_t shape_count;
-} tile;
-
-typedef struct tileset {
-    const element *node;
-    int64_t count; ///< Of its tiles, or -1 if it does not say.
-    bool fits_grid, keeps_aspect, is_isometric;
-    double offset_x, offset_y;
-    double anchor_x, anchor_y; ///< Where a tile object's position is, as shares of its size.
-    tile plain;
-    tile *tiles; ///< By rising id.
-    size_t tile_count;
-} tileset;
-
-/// A tile as a layer or an object uses it.
-typedef struct tile_use {
-    const tileset *set; ///< NULL where there is no tile.
-    const tile *tile;
-    uint32_t flips;
-} tile_use;
-
-typedef struct numbered_tileset {
-    int64_t first;
-    const tileset *set;
-} numbered_tileset;
-
-typedef struct linked_file {
+/// A tileset or a template in a file of its own.
+typedef struct external_file {
     const char *path;
-    const element *root;
-    const tileset *set; ///< If it is one.
-} linked_file;
+    const tree_element *root;
+    const tileset *tileset; ///< NULL until it has been read as one.
+} external_file;
 
 /// An object, with what its template and its tile add to it.
 typedef struct tiled_object {
-    const element *own, *base; ///< `base` is the template's, or NULL.
-    const element *shape;      ///< NULL for a rectangle or a tile.
-    tile_use tile;
+    const tree_element *element;
+    const tree_element *template_root;   ///< NULL if it has no template.
+    const tree_element *template_object; ///< The <object> in that.
+    const tree_element *shape;           ///< NULL for a rectangle or a tile.
+    tile_use tile_use;
     int64_t id;
     double width, height;
-    transform placing;
+    transform placement; ///< From its own box to the map.
 } tiled_object;
 
+/// A layer or a group of layers, with what the groups around it add.
+typedef struct tiled_layer {
+    const tree_element *element;
+    vec2 offset;
+    bool is_wall;
+} tiled_layer;
+
+/// Cells, from (`left`, `top`) up to but without (`right`, `bottom`). An empty box is all zero.
+typedef struct cell_box {
+    int64_t left, top, right, bottom;
+} cell_box;
+
+/// A rectangle of tiles: one chunk of a layer in an infinite map, or else a whole layer.
+typedef struct tile_chunk {
+    tiled_layer layer;
+    const tree_element *data;    ///< It names the encoding.
+    const tree_element *element; ///< Its text is the cells.
+    cell_box box;
+} tile_chunk;
+
 typedef struct tiled_map {
-    const reader *reading;
-    forest trees;
+    const level_reader *reader;
+    tree_builder trees; ///< Its arena also holds the tilesets, and the external files.
+
+    // The map's header, which map.c reads.
+    const tree_element *root;
     double tile_width, tile_height;
-    LIST(numbered_tileset) tilesets; ///< By rising first number.
-    LIST(linked_file *) files;       ///< By path.
-    LIST(tiled_object) objects;
-    LIST(skulk_vec) points; ///< Scratch, for one outline.
-    size_t bytes_read, bytes_reused, points_made;
-    bool has_walls;
+    cell_box box;
+    bool is_infinite;
+
+    ARRAY(external_file *) external_files; ///< By path. It belongs to external.c.
+    ARRAY(tileset_use) tilesets;           ///< By first gid. It belongs to tilesets.c.
+    ARRAY(tiled_layer) layers;             ///< In the file's order. It belongs to layers.c.
+    ARRAY(tiled_object) objects;           ///< In the file's order. It belongs to object_layers.c.
+    ARRAY(tile_chunk) chunks;              ///< In the file's order. It belongs to tile_layers.c.
+    ARRAY(skulk_vec) outline_points;       ///< Of the latest outline. It belongs to outlines.c.
+
+    // What has been counted against the limits.
+    size_t bytes_read;
+    size_t bytes_reused;
+    size_t point_count;
+    int64_t tile_count;
+
+    bool has_walls; ///< There is a wall layer, or something has made a wall.
 } tiled_map;
 
-// links.c
+// limits.c
 
-/// Reads the file that the attribute `key` of `from` names, once however often it is named.
-skulk_status tiled_link(tiled_map *map, const element *from, const char *key, const char *root_name,
-                        linked_file **out);
-/// Counts one more use of a template, a tile or a route. Each use costs what `node` would if written out
-/// there, so a small file could otherwise ask for any time and memory. `node` may be NULL.
-skulk_status tiled_reuse(tiled_map *map, const element *node, place where);
+/// Counts one more use of a template, a tile or a route, which may be NULL. Each use costs what the element
+/// would if it were written out there, since a small file could otherwise ask for any time and memory.
+skulk_status tiled_count_reuse(tiled_map *map, const tree_element *element, location where);
 
-// tilesets.c
+/// Counts points of shapes, or fields of spawns, against the map's limit.
+skulk_status tiled_count_points(tiled_map *map, size_t count, location where);
 
-/// Reads a <tileset> of a map or of a template.
-skulk_status tiled_read_tileset(tiled_map *map, const element *node, numbered_tileset *out);
-/// Finds the tile numbered `gid`, which is not 0, among `sets`.
-skulk_status tiled_find_tile(const tiled_map *map, const numbered_tileset *sets, size_t count, uint32_t gid,
-                             place where, tile_use *out);
-/// From a tile's own pixels to the box (0, 0) to (`width`, `height`) that it is drawn in.
-transform tiled_tile_transform(tile_use use, double width, double height);
+// external.c
+
+/// Gives the file that the attribute `key` of `from` names, whose root must be called `root_name`. The file
+/// is read once, however often it is named, and lasts as long as the map.
+skulk_status tiled_load_external(tiled_map *map, const tree_element *from, const char *key,
+                                 const char *root_name, external_file **out);
 
 // objects.c
 
-/// (`x`, `y`) is its layer's offset. Without `with_tile`, its tile is passed over.
-skulk_status tiled_read_object(tiled_map *map, const element *node, double x, double y, bool with_tile,
-                               tiled_object *out);
+/// Starts to read an <object>: finds its template and its shape.
+skulk_status tiled_begin_object(tiled_map *map, const tree_element *element, tiled_object *out);
 
-/// The <property> of that name in any case, or NULL. `owner` may be NULL.
-const element *tiled_property(const element *owner, const char *name);
-const char *tiled_property_text(const element *property);
-/// An object's own, else its template's, else its tile's.
-const element *tiled_object_property(const tiled_object *object, const char *name);
+/// Goes on to read its id, its size and its placement, in a layer with this `offset`.
+skulk_status tiled_place_object(const tiled_map *map, vec2 offset, tiled_object *object);
 
-// outlines.c
+/// The <object>'s own property of this name, else its template's, else its tile's, else NULL.
+const tree_element *tiled_object_property(const tiled_object *object, const char *name);
 
-/// The object's outline on the map, which lasts until the next call. A point or a text has one point.
+/// The <tile> of a tile object, or NULL.
+const tree_element *tiled_object_tile_element(const tiled_object *object);
+
+/// Whether the object is a polygon or a polyline.
+bool tiled_object_has_point_list(const tiled_object *object);
+
+// outlines.c. An outline that these give lasts until the next call of either.
+
+/// Gives the object's outline on the map. A point or a text has one point.
 skulk_status tiled_object_outline(tiled_map *map, const tiled_object *object, outline *out);
-/// Counts points, or fields, against the limit of the map.
-skulk_status tiled_count_points(tiled_map *map, size_t count, place where);
+
+/// Gives a transformed copy of one of a tile's shapes, for a use of the tile at `where`.
+skulk_status tiled_transform_outline(tiled_map *map, outline shape, transform by, location where,
+                                     outline *out);
+
+// tilesets.c
+
+/// Reads a <tileset> of a map or of a template. It lasts as long as the map.
+skulk_status tiled_read_tileset(tiled_map *map, const tree_element *element, tileset_use *out);
+
+/// Reads all of the map's own tilesets.
+skulk_status tiled_read_map_tilesets(tiled_map *map);
 
 // walls.c
 
-bool tiled_names_wall(const char *name);
-/// Whether a layer, tile or tileset has a wall's class, or a true `collides` or `solid`.
-bool tiled_is_solid(const element *node);
-/// Adds the shapes of `use`, placed `by`.
-skulk_status tiled_add_tile_shapes(tiled_map *map, tile_use use, transform by, place where);
+/// Adds the shapes of a tile to the level as walls, for a use of the tile at `where`.
+skulk_status tiled_add_tile_walls(tiled_map *map, const tile *tile, transform by, location where);
+
 /// Adds the walls, if any, that an object makes.
 skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object, bool in_wall_layer);
 
@@ -133,7 +139,45 @@ skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object, 
 
 /// Whether the object stands for an agent.
 bool tiled_is_spawn(const tiled_object *object);
-/// Adds all spawns among `map->objects`, in their order.
+
+/// Adds all spawns among the map's objects to the level, in their order.
 skulk_status tiled_add_spawns(tiled_map *map);
+
+// layers.c
+
+/// Lists the map's layers, and works out which are walls. Fails if `wall_layers` names one that is not there.
+skulk_status tiled_list_layers(tiled_map *map);
+
+enum { LAYER_NAMES_SIZE = 700 };
+
+/// Writes the names of the first layers for a message, and returns `out`.
+const char *tiled_layer_names(const tiled_map *map, char out[LAYER_NAMES_SIZE]);
+
+// object_layers.c
+
+/// Appends a layer's objects to the map's, and adds their walls to the level.
+skulk_status tiled_read_object_layer(tiled_map *map, tiled_layer layer);
+
+// tile_layers.c
+
+/// Reads the position and size of a map, a layer or a chunk. A width or height that it lacks stays as in
+/// `box`.
+skulk_status tiled_read_box(const level_reader *reader, const tree_element *element, cell_box *box);
+
+/// Appends the chunks of a tile layer to the map's, without decoding them.
+skulk_status tiled_list_chunks(tiled_map *map, tiled_layer layer);
+
+/// The map's floor, as one skulk_cell for each cell.
+typedef struct floor_grid {
+    uint8_t *cells;
+    cell_box box;
+} floor_grid;
+
+/// Decodes all chunks into a new grid, and adds the walls that do not fit its cells to the level. The cells
+/// are the caller's to free, even after a failure.
+skulk_status tiled_read_chunks(tiled_map *map, floor_grid *out);
+
+/// Adds the grid to the level. Fails if it has no floor.
+skulk_status tiled_add_floor(const tiled_map *map, const floor_grid *grid);
 
 #endif

@@ -5,65 +5,81 @@
 #include "levels/reader.h"
 #include "levels/tiled/arena.h"
 
-// These stand in docs/limits.md.
+// These limits are listed in docs/limits.md.
 enum { TREE_MAX_DEPTH = 128, TREE_MAX_ITEMS = 1 << 23, TREE_MAX_ATTRIBUTES = 256 };
 
-typedef struct attribute {
-    const char *name, *value;
-    const struct attribute *next;
-} attribute;
+/// The characters that XML and JSON take as white space.
+#define WHITESPACE " \t\r\n"
 
-typedef struct element {
+typedef struct tree_attribute {
     const char *name;
-    place where;
-    const attribute *attributes;
-    const char *text; ///< Of tile data and of properties; else "".
-    struct element *first, *last, *next;
-    uint32_t attribute_count, child_count;
-} element;
+    const char *value;
+    const struct tree_attribute *next;
+} tree_attribute;
 
-/// The trees of all files of one map.
-typedef struct forest {
-    const reader *reading;
-    arena memory;
-    size_t items; ///< Elements and attributes.
-} forest;
+typedef struct tree_element {
+    const char *name;
+    location where;
+    const char *text; ///< It is "" but for tile data and properties.
 
-/// Gives the root of `file`, which must be called `root_name`. The tree does not point into the file's text.
-skulk_status tree_parse(forest *trees, source_file file, const char *root_name, const element **out);
+    const tree_attribute *attributes;
+    struct tree_element *first_child;
+    struct tree_element *last_child;
+    struct tree_element *next; ///< The next child of its parent.
+    uint32_t attribute_count;
+    uint32_t child_count;
+} tree_element;
 
-/// What tree_parse hands to the parser of a format.
-typedef struct tree_source {
-    place start; ///< Of the text, which begins at the file's first < or {.
-    const char *text;
-    size_t size;
-    const char *encoding; ///< NULL unless a byte order mark settles it.
-    const char *root_name;
-} tree_source;
+/// Builds the trees of all of one map's files. They last until its arena is freed.
+typedef struct tree_builder {
+    const level_reader *reader;
+    arena arena;
+    size_t item_count; ///< Of elements and attributes.
+} tree_builder;
 
-skulk_status tree_from_xml(forest *trees, tree_source source, const element **out);
-skulk_status tree_from_json(forest *trees, tree_source source, const element **out);
+// The calls that build copy their strings. They fail with SKULK_LIMIT or SKULK_NO_MEMORY.
 
-/// `parent` is NULL for a root.
-skulk_status tree_add_element(forest *trees, element *parent, const char *name, place where, element **out);
-skulk_status tree_add_attribute(forest *trees, element *owner, const char *name, const char *value);
+/// Adds an element as the last child of `parent`, which is NULL for a root.
+skulk_status tree_add_element(tree_builder *builder, tree_element *parent, const char *name, location where,
+                              tree_element **out);
 
-bool element_is(const element *node, const char *name);
-/// These two give NULL if there is no such thing, or `node` is NULL.
-const element *element_child(const element *node, const char *name);
-const char *element_value(const element *node, const char *name);
-/// "" if there is none.
-const char *element_text(const element *node, const char *name);
+/// Adds an attribute, which hides any earlier one of its name.
+skulk_status tree_add_attribute(tree_builder *builder, tree_element *element, const char *name,
+                                const char *value);
 
-/// About how many bytes `node` and all in it take when written out; 0 for NULL.
-size_t element_size(const element *node);
+/// Sets an element's text to `length` bytes.
+skulk_status tree_set_text(tree_builder *builder, tree_element *element, const char *text, size_t length);
 
-/// Each leaves `out` as it is where `node` is NULL or has no such attribute.
-skulk_status element_number(const reader *reading, const element *node, const char *name, double *out);
-skulk_status element_integer(const reader *reading, const element *node, const char *name, int64_t least,
-                             int64_t most, int64_t *out);
+// The calls that read take a NULL element as one that has no name and holds nothing.
 
-/// Whether an attribute's or a property's value says yes.
-bool value_is_true(const char *value);
+/// Whether the element has this name.
+bool element_is(const tree_element *element, const char *name);
+
+/// The first child of this name, or NULL.
+const tree_element *element_child(const tree_element *element, const char *name);
+
+/// The value of an attribute, or NULL if there is none.
+const char *element_attribute(const tree_element *element, const char *name);
+
+/// The value of an attribute, or "" if there is none.
+const char *element_string(const tree_element *element, const char *name);
+
+/// Whether an attribute has exactly this value.
+bool element_string_is(const tree_element *element, const char *name, const char *value);
+
+/// Reads an attribute as a finite number, or fails with SKULK_BAD_DATA. If there is no such attribute, `out`
+/// stays as it is.
+skulk_status element_number(const level_reader *reader, const tree_element *element, const char *name,
+                            double *out);
+
+/// The same for a whole number from `least` to `most`.
+skulk_status element_integer(const level_reader *reader, const tree_element *element, const char *name,
+                             int64_t least, int64_t most, int64_t *out);
+
+/// About how many bytes the element and all in it take when written out.
+size_t element_size(const tree_element *element);
+
+/// Whether the value of an attribute or a property says yes.
+bool text_is_true(const char *value);
 
 #endif

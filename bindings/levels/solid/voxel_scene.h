@@ -1,0 +1,39 @@
+// A scene's triangles in the space of the voxels, where a cell is 1 wide, y is up, and no coordinate is below
+// 0. Both C and C++ include this.
+#ifndef SKULK_LEVELS_VOXEL_SCENE_H
+#define SKULK_LEVELS_VOXEL_SCENE_H
+
+#include "base/assert.h"
+
+#include <skulk/types.h>
+
+#include <math.h>
+
+/// It borrows its arrays.
+typedef struct voxel_scene {
+    const skulk_vec *vertices;
+    const uint32_t *indices;
+    const uint8_t *is_walkable; ///< For each triangle, whether it is level enough to stand on.
+    size_t triangle_count;
+
+    int width, depth;    ///< In cells, along x and along z.
+    double voxel_height; ///< In cells.
+    int headroom;        ///< The room that a floor needs above it, in voxels.
+    int climb;           ///< The tallest step, in voxels.
+} voxel_scene;
+
+/// Copies out the corners of one triangle.
+static inline void voxel_scene_triangle(const voxel_scene *scene, size_t index, skulk_vec corners[3]) {
+    ASSERT(index < scene->triangle_count);
+    for (size_t k = 0; k < 3; k++) corners[k] = scene->vertices[scene->indices[3 * index + k]];
+}
+
+/// About how many columns of voxels a triangle touches: those within it, and those along its edges.
+static inline double cells_covered(const skulk_vec corners[3]) {
+    skulk_vec u = {corners[1].x - corners[0].x, 0, corners[1].z - corners[0].z};
+    skulk_vec v = {corners[2].x - corners[0].x, 0, corners[2].z - corners[0].z};
+    double area = fabs(u.z * v.x - u.x * v.z) / 2;
+    return area + fabs(u.x) + fabs(u.z) + fabs(v.x) + fabs(v.z);
+}
+
+#endif

@@ -1,0 +1,43 @@
+// Looking up custom properties and classes.
+#include "levels/tiled/properties.h"
+
+#include "platform/text.h"
+
+const tree_element *property_find(const tree_element *owner, const char *name) {
+    const tree_element *list = element_child(owner, "properties");
+    if (!list) return NULL;
+
+    for (const tree_element *property = list->first_child; property; property = property->next)
+        if (text_same_any_case(element_string(property, "name"), name)) return property;
+    return NULL;
+}
+
+const char *property_text(const tree_element *property) {
+    if (!property) return "";
+
+    // Tiled writes a value of several lines as the element's text.
+    const char *value = element_attribute(property, "value");
+    return value ? value : property->text;
+}
+
+bool property_is_true(const tree_element *property) { return text_is_true(property_text(property)); }
+
+// Tiled 1.9 calls it `class`. The versions before and after call it `type`, but for layers and tilesets.
+const char *element_class(const tree_element *element) {
+    const char *name = element_string(element, "class");
+    return *name ? name : element_string(element, "type");
+}
+
+bool name_means_wall(const char *name) {
+    static const char *const wall_names[] = {"wall", "walls", "collision"};
+
+    for (size_t i = 0; i < COUNT_OF(wall_names); i++)
+        if (text_same_any_case(name, wall_names[i])) return true;
+    return false;
+}
+
+bool element_is_solid(const tree_element *element) {
+    if (name_means_wall(element_class(element))) return true;
+    return property_is_true(property_find(element, "collides")) ||
+           property_is_true(property_find(element, "solid"));
+}
