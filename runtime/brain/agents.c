@@ -255,13 +255,13 @@ bool agents_look(brain *mind, agent *who, const agent *other) {
     return true;
 }
 
-bool agents_body(const brain *mind, const agent *who, upright *out) {
+bool agents_body(const brain *mind, const agent *who, body_axis *out) {
     if (who->has_body) {
-        *out = senses_body(&mind->cast.senses, who->slot);
+        *out = senses_body_axis(&mind->cast.senses, who->slot);
         return true;
     }
     const field *last = fields_find(&who->fields, NAME_POSITION);
-    if (last) *out = (upright){swap_axes(mind->up, last->value.as.point), fields_traits(mind, who).height};
+    if (last) *out = (body_axis){swap_axes(mind->up, last->value.as.point), fields_traits(mind, who).height};
     return last != NULL;
 }
 

@@ -49,7 +49,7 @@ bool agents_set_tag(brain *mind, agent *who, uint32_t tag);
 void agents_wake(brain *mind, agent *who);
 
 /// Where it stands or last stood, in the core's axes. False if it never had a body.
-bool agents_body(const brain *mind, const agent *who, upright *out);
+bool agents_body(const brain *mind, const agent *who, body_axis *out);
 
 /// Puts `who` in the list of `other`, which may be NULL, and takes it out of the one that it was in.
 void agents_tie(brain *mind, agent *who, tie_kind kind, agent *other);

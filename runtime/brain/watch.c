@@ -92,8 +92,8 @@ static truth look_for_tag(check *c, const node *condition, finding *out) {
     double range = amount(c, condition), slack;
     if (!who->has_body || isnan(range)) return NO;
     if (!may_look(c)) return UNKNOWN;
-    lookout query = {who->slot, condition->name, range, condition->claim, condition->kind == SKULK_WHEN_SEES,
-                     who->cone};
+    nearest_query query = {
+        who->slot, condition->name, range, condition->claim, condition->kind == SKULK_WHEN_SEES, who->cone};
     uint32_t slot = senses_nearest(&mind->cast.senses, &query, &slack);
     c->now->tags |= name_bit(mind, condition->name);
     if (slot != NONE) {
@@ -114,8 +114,9 @@ static truth look_at_target(check *c, const node *condition) {
     if (!may_look(c)) return UNKNOWN;
     if (condition->kind == SKULK_WHEN_HIDDEN) return sensed_with(c, !agents_look(mind, who, target), 0);
 
-    upright a = senses_body(&mind->cast.senses, who->slot), b = senses_body(&mind->cast.senses, target->slot);
-    bool in_range = senses_in_range(senses_distance(a, b), range);
+    body_axis a = senses_body_axis(&mind->cast.senses, who->slot),
+              b = senses_body_axis(&mind->cast.senses, target->slot);
+    bool in_range = range_includes(range, range_between(a, b));
     // The distance that counts lies between the one seen from above and the one in space.
     double flat = vec2_distance(plan(a.feet), plan(b.feet));
     double slack = in_range ? range - flat - fabs(a.feet.z - b.feet.z) : flat - range * (1 + 2e-9);

@@ -234,7 +234,7 @@ skulk_status skulk_agent_face(skulk_world *world, skulk_agent id, skulk_vec poin
 }
 
 // Where the agent stands or last stood. `status` becomes SKULK_GONE if it has been removed.
-static skulk_status locate(skulk_world *world, skulk_agent id, upright *out, skulk_status *status) {
+static skulk_status locate(skulk_world *world, skulk_agent id, body_axis *out, skulk_status *status) {
     agent *who;
     skulk_status found = world_get_agent(world, id, &who);
     if (found != SKULK_OK) *status = found;
@@ -243,19 +243,19 @@ static skulk_status locate(skulk_world *world, skulk_agent id, upright *out, sku
 }
 
 skulk_status skulk_agent_distance(skulk_world *world, skulk_agent id, skulk_agent other, double *out) {
-    upright a = {0}, b = {0};
+    body_axis a = {0}, b = {0};
     skulk_status status = SKULK_OK;
     TRY(world_enter(world));
     NEED(world, out);
     *out = INFINITY;
     TRY(locate(world, id, &a, &status));
     TRY(locate(world, other, &b, &status));
-    *out = senses_distance(a, b);
+    *out = range_between(a, b);
     return status;
 }
 
 skulk_status skulk_agent_distance_to(skulk_world *world, skulk_agent id, skulk_vec point, double *out) {
-    upright a = {0};
+    body_axis a = {0};
     vec3 at;
     skulk_status status = SKULK_OK;
     TRY(world_enter(world));
@@ -263,7 +263,7 @@ skulk_status skulk_agent_distance_to(skulk_world *world, skulk_agent id, skulk_v
     *out = INFINITY;
     TRY(world_take_point(world, "point", point, &at));
     TRY(locate(world, id, &a, &status));
-    *out = senses_distance_to(a, at);
+    *out = range_to_point(a, at);
     return status;
 }
 

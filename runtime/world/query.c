@@ -125,7 +125,8 @@ skulk_status skulk_world_find(skulk_world *world, const char *tag, skulk_agent *
     TRY(world_enter(world));
     NEED(world, count);
     senses *eyes = &world->mind.cast.senses;
-    bool is_listed = tag ? senses_tagged(eyes, names_find(&world->mind.names, tag)) : senses_all(eyes);
+    bool is_listed =
+        tag ? senses_list_tagged(eyes, names_find(&world->mind.names, tag)) : senses_list_all(eyes);
     return hand_out_found(world, is_listed, agents, capacity, count);
 }
 
@@ -139,7 +140,7 @@ skulk_status skulk_world_within(skulk_world *world, skulk_vec point, double radi
     senses *eyes = &world->mind.cast.senses;
     uint32_t name = tag ? names_find(&world->mind.names, tag) : NONE;
     eyes->found.count = 0;
-    bool is_listed = (tag && name == NONE) || senses_within(eyes, at, radius, name);
+    bool is_listed = (tag && name == NONE) || senses_list_within(eyes, at, radius, name);
     return hand_out_found(world, is_listed, agents, capacity, count);
 }
 

@@ -52,10 +52,8 @@ skulk_status world_furnish(skulk_world *world) {
     const skulk_allocator *memory = world->mind.memory;
     TRY(crowd_create(memory, all->nav, world->options.jobs, world->options.seed, &all->bodies,
                      &world->error));
-    all->senses = (senses){.memory = memory,
-                           .nav = all->nav,
-                           .bodies = all->bodies,
-                           .host = {world->options.sight ? ask_host_sight : NULL, world}};
+    host_sight sight = {world->options.sight ? ask_host_sight : NULL, world};
+    senses_init(&all->senses, memory, all->nav, all->bodies, sight);
     return SKULK_OK;
 }
 
@@ -255,7 +253,7 @@ skulk_status skulk_world_noise(skulk_world *world, const char *name, skulk_vec a
     TRY(world_check_distance(world, "radius", radius));
     brain *mind = &world->mind;
     senses *ears = &mind->cast.senses;
-    if (!senses_within(ears, point, radius, NONE)) return error_no_memory(&world->error);
+    if (!senses_list_within(ears, point, radius, NONE)) return error_no_memory(&world->error);
     if (is_ground(point.z) && ears->found.count > 0) {
         nav_spot floor;
         TRY(world_snap(world, point, 0, &floor));
