@@ -1,3 +1,4 @@
+// Values: the public calls that make and read them, copies that own their memory, and the encoded form.
 #include "base/value.h"
 
 #include "base/error.h"
@@ -24,12 +25,12 @@ skulk_value skulk_table(const skulk_entry *entries, size_t count) {
 
 skulk_value skulk_value_get(skulk_value table, const char *key) {
     if (table.kind != SKULK_TABLE || !table.as.table.entries || !key) return skulk_nil();
+
     size_t length = strlen(key);
     for (size_t i = 0; i < table.as.table.count; i++) {
         const skulk_entry *entry = &table.as.table.entries[i];
-        if (entry->key.kind == SKULK_STRING && entry->key.as.string.length == length &&
-            memcmp(entry->key.as.string.text, key, length) == 0)
-            return entry->value;
+        bool may_match = entry->key.kind == SKULK_STRING && entry->key.as.string.length == length;
+        if (may_match && memcmp(entry->key.as.string.text, key, length) == 0) return entry->value;
     }
     return skulk_nil();
 }
@@ -53,37 +54,53 @@ const char *value_kind_name(skulk_kind kind) {
 
 enum { MOST_ENTRIES = VALUE_MOST_BYTES / sizeof(skulk_entry) };
 
-// Blocks are handed out in multiples of this, so that the entries after a string stay aligned.
-static size_t padded(size_t size) { return (size + 7) & ~(size_t)7; }
+/// The parts of a block start at multiples of this, so that the entries after a string stay aligned.
+enum { BLOCK_ALIGNMENT = 8 };
 
-static const char TOO_LARGE[] = "is larger than 16 MiB",
-                  TOO_DEEP[] = "nests tables more than 32 deep, or holds itself";
+static size_t padded(size_t size) { return (size + BLOCK_ALIGNMENT - 1) & ~(size_t)(BLOCK_ALIGNMENT - 1); }
 
-// Adds the block that `value` needs to `size`, and returns what is wrong with it, or NULL.
-static const char *measure(const skulk_value *value, int depth, size_t *size) {
-    if ((unsigned)value->kind > SKULK_OBJECT) return "holds a value of no known kind";
-    if (value->kind == SKULK_OBJECT && depth > 0) return "holds a script's object inside a table";
-    if (value->kind == SKULK_NUMBER && isnan(value->as.number)) return depth > 0 ? "holds NaN" : "is NaN";
-    if (value->kind == SKULK_POINT && !vec3_is_finite(value->as.point))
-        return "holds a point with NaN or infinity";
-    if (value->kind == SKULK_STRING) {
-        if (!value->as.string.text) return "holds a string whose text is NULL";
-        if (value->as.string.length > VALUE_MOST_BYTES) return TOO_LARGE;
-        *size += padded(value->as.string.length + 1);
-    } else if (value->kind == SKULK_TABLE) {
-        size_t count = value->as.table.count;
-        if (count > 0 && !value->as.table.entries) return "holds a table whose entries are NULL";
-        if (depth >= VALUE_MOST_DEPTH) return TOO_DEEP;
-        if (count > MOST_ENTRIES) return TOO_LARGE;
-        *size += count * sizeof(skulk_entry);
-        for (size_t i = 0; i < count; i++) {
-            const skulk_entry *entry = &value->as.table.entries[i];
-            const char *wrong = entry->key.kind != SKULK_NIL ? measure(&entry->key, depth + 1, size)
-                                                             : "holds a table with nil as a key";
-            if (!wrong) wrong = measure(&entry->value, depth + 1, size);
-            if (wrong) return wrong;
-        }
+// These two problems are limits, and are told from the others by their addresses.
+static const char TOO_LARGE[] = "is larger than 16 MiB";
+static const char TOO_DEEP[] = "nests tables more than 32 deep, or holds itself";
+
+static const char *measure(const skulk_value *value, int depth, size_t *size);
+
+static const char *measure_string(const skulk_value *string, size_t *size) {
+    if (!string->as.string.text) return "holds a string whose text is NULL";
+    if (string->as.string.length > VALUE_MOST_BYTES) return TOO_LARGE;
+
+    *size += padded(string->as.string.length + 1);
+    return *size > VALUE_MOST_BYTES ? TOO_LARGE : NULL;
+}
+
+static const char *measure_table(const skulk_value *table, int depth, size_t *size) {
+    size_t count = table->as.table.count;
+    if (count > 0 && !table->as.table.entries) return "holds a table whose entries are NULL";
+    if (depth >= VALUE_MOST_DEPTH) return TOO_DEEP;
+    if (count > MOST_ENTRIES) return TOO_LARGE;
+
+    *size += count * sizeof(skulk_entry);
+    for (size_t i = 0; i < count; i++) {
+        const skulk_entry *entry = &table->as.table.entries[i];
+        if (entry->key.kind == SKULK_NIL) return "holds a table with nil as a key";
+
+        const char *problem = measure(&entry->key, depth + 1, size);
+        if (!problem) problem = measure(&entry->value, depth + 1, size);
+        if (problem) return problem;
     }
+    return *size > VALUE_MOST_BYTES ? TOO_LARGE : NULL;
+}
+
+/// Adds the room that `value` needs in a block to `size`. Returns what is wrong with the value, or NULL.
+static const char *measure(const skulk_value *value, int depth, size_t *size) {
+    skulk_kind kind = value->kind;
+    if (kind == SKULK_STRING) return measure_string(value, size);
+    if (kind == SKULK_TABLE) return measure_table(value, depth, size);
+
+    if ((unsigned)kind > SKULK_OBJECT) return "holds a value of no known kind";
+    if (kind == SKULK_OBJECT && depth > 0) return "holds a script's object inside a table";
+    if (kind == SKULK_NUMBER && isnan(value->as.number)) return depth > 0 ? "holds NaN" : "is NaN";
+    if (kind == SKULK_POINT && !vec3_is_finite(value->as.point)) return "holds a point with NaN or infinity";
     return *size > VALUE_MOST_BYTES ? TOO_LARGE : NULL;
 }
 
@@ -92,6 +109,8 @@ size_t value_size(const skulk_value *copy) {
     measure(copy, 0, &size);
     return size;
 }
+
+// Each of the next three copies into the unused part of a block, at `*room`, and moves that on.
 
 static skulk_value place_string(const char *text, size_t length, char **room) {
     char *copy = *room;
@@ -111,6 +130,7 @@ static skulk_value place(const skulk_value *value, char **room) {
     if (value->kind == SKULK_STRING)
         return place_string(value->as.string.text, value->as.string.length, room);
     if (value->kind != SKULK_TABLE) return *value;
+
     skulk_entry *entries = place_entries(value->as.table.count, room);
     for (size_t i = 0; i < value->as.table.count; i++) {
         entries[i].key = place(&value->as.table.entries[i].key, room);
@@ -124,16 +144,23 @@ static bool has_block(skulk_kind kind) { return kind == SKULK_STRING || kind == 
 skulk_status value_copy(const skulk_allocator *memory, const skulk_value *value, const char *what,
                         skulk_value *out, skulk_error *error) {
     size_t size = 0;
-    const char *wrong = measure(value, 0, &size);
-    skulk_status status = wrong == TOO_LARGE || wrong == TOO_DEEP ? SKULK_LIMIT : SKULK_INVALID;
-    if (wrong) return error_set(error, status, "%s %s", what, wrong);
+    const char *problem = measure(value, 0, &size);
+    if (problem) {
+        skulk_status status = problem == TOO_LARGE || problem == TOO_DEEP ? SKULK_LIMIT : SKULK_INVALID;
+        return error_set(error, status, "%s %s", what, problem);
+    }
+
     if (!has_block(value->kind)) {
         *out = *value;
         return SKULK_OK;
     }
-    char *room = memory_take(memory, size, 1);
-    if (!room) return error_no_memory(error);
+
+    // The outermost string or table comes first in the block, so freeing that frees all.
+    char *block = memory_take(memory, size, 1);
+    if (!block) return error_no_memory(error);
+    char *room = block;
     *out = place(value, &room);
+    ASSERT(room == block + size);
     return SKULK_OK;
 }
 

@@ -2,7 +2,8 @@
 //
 // A body comes back in two halves. Its traits, pose and order mean the same whatever steers it. Its route,
 // steering and presence, and the planner's queues, belong to the steering of Skulk 0.1.0: other steering can
-// drop them and plan afresh, keeping only the progress along a link (see V1_BODY_ON_LINK).
+// drop them and plan afresh. It must keep two things of that half: the progress along a link (see
+// V1_BODY_ON_LINK), and where a driven body stands (see v1_presence).
 #include "crowd/planner.h"
 #include "save/crowd_codes.h"
 #include "save/file.h"

@@ -254,7 +254,8 @@ enum v1_presence_flag {
     V1_PRESENCE_FLAGS = (1 << 12) - 1
 };
 
-/// What a body shows its neighbours. Like v1_steering, a body can do without it.
+/// What a body shows its neighbours. Like v1_steering, a body can do without it, except that `x` and `y` are
+/// the only record of where the host put a driven body.
 typedef struct v1_presence {
     double x, y;
     float z;
@@ -278,6 +279,8 @@ typedef struct v1_body {
     uint8_t detours;  ///< How many it has tried since it last walked freely.
     uint32_t flags;   ///< Of v1_body_flag.
     float look_in;    ///< Seconds until it next looks for neighbours.
+    /// A driven body may stand off the mesh. This is then the nearest point on the mesh, and the body itself
+    /// is at its presence's `x` and `y`, and at `driven_z`.
     v1_point position;
     v1_vector velocity;
     float vertical_velocity;
