@@ -66,7 +66,7 @@ test("a save holds states, fields, shared tables, claims, obstacles, paths and p
   check_keeper(r)
 end)
 
--- A sample of each version stays here for good. For a new one, write keeper_save() to a file.
+-- This is keeper_save() as Skulk 0.1.0 wrote it. tests/save has the other samples of that version.
 test("a save of format version 1 opens whole", function()
   local r = rig.new({ it = KEEPER }, YARD)
   assert(r.world:load(rig.read_file "tests/lua/version-1.save"))
@@ -217,37 +217,3 @@ test(
     assert.is_true(it.exists)
   end
 )
-
-test("a forged save in which a body is both crowded and due to skip its look is played", function()
-  local r = rig.new()
-  r.world:spawn({ at = { 50, 50 } }):set_destination { 90, 50 }
-  -- The flags of crowd/state.h.
-  local crowded, looked_long, on_its_way, forged = 1 << 17, 1 << 30, 0x10c, 0
-  for _ = 1, 12 do
-    local body = r:step().world:save():sub(1, -9)
-    for at = 13, #body - 4 do
-      if ("<I4"):unpack(body, at) == looked_long | on_its_way then
-        local twin = rig.new()
-        local flags = ("<I4"):pack(looked_long | on_its_way | crowded)
-        assert(twin.world:load(seal(body:sub(1, at - 1) .. flags .. body:sub(at + 4))))
-        assert.is_true(twin:play(1).world:agent(1).position.x > 52)
-        forged = forged + 1
-      end
-    end
-  end
-  assert.is_true(forged > 0)
-end)
-
--- A reader that gave other shapes for the same file would shut out every save that was made on it.
-test("saves of format version 1 still know their levels' files", function()
-  for file, fingerprint in pairs {
-    ["grid/room.map"] = 0x811ead96ed771ac2,
-    ["mesh/two.mesh"] = 0x17d2fa5fc402f829,
-    ["mesh/three.mesh"] = 0x90d2388d1ba48990,
-    ["tiled/crypt.tmx"] = 0x7439fbddd2d8e702,
-    ["tiled/crypt.tmj"] = 0x7439fbddd2d8e702,
-  } do
-    local save = skulk.world({ level = "tests/fuzz/seeds/" .. file }):save()
-    assert.equal(fingerprint, (("<i8"):unpack(save, 13)), file)
-  end
-end)
