@@ -5,6 +5,7 @@ ignore = { "212/self", "432/self" }
 
 files["tests"] = { std = "+busted" }
 files["bindings/luajit"] = { std = "luajit" }
+files["tests/released/*/luajit"] = { std = "luajit" }
 files["demo/embed/love"] = { std = "luajit+love" }
 -- Annotations for editors declare functions without bodies.
 files["bindings/lua/lib/annotations.lua"] = { unused = false, unused_args = false }

@@ -1,0 +1,178 @@
+-- Uses all of a host's Lua API and prints what it sees. Lua 5.4 and LuaJIT must print the same.
+local skulk = require "skulk"
+
+local function show(value)
+  if type(value) == "number" then return ("%.9g"):format(value + 0) end
+  if type(value) ~= "table" and type(value) ~= "userdata" then return tostring(value) end
+  if getmetatable(value) then return value.id and tostring(value) or show { value:unpack() } end
+  local parts = {}
+  for key, item in pairs(value) do
+    parts[#parts + 1] = key .. "=" .. show(item)
+  end
+  table.sort(parts)
+  return "{" .. table.concat(parts, " ") .. "}"
+end
+
+local function say(label, ...) print(label, show { ... }) end
+
+local function refused(word, ...)
+  local succeeded, message = pcall(...)
+  say("refused " .. word, succeeded, tostring(message):find(word, 1, true) ~= nil)
+end
+
+local folder = os.getenv "TMPDIR" or "/tmp"
+local function write_caller(text)
+  local file = assert(io.open(folder .. "/caller.lua", "w"))
+  file:write(text)
+  file:close()
+end
+
+local CALLER = [[local skulk = require "skulk"
+local pair = skulk.host.pair
+return skulk.behaviour { start = "Call", states = {
+  Call = function(self)
+    self:emit("results", { pair(self, { 1, "two", at = self.position }) })
+    self:emit("played", self:act("wave", { seconds = 1.5 }))
+    self:emit("heard", skulk.wait(skulk.when.hears "bang"))
+    skulk.host.fail()
+  end,
+  Rest = {} } }]]
+write_caller(CALLER)
+
+local world = skulk.world {
+  level = {
+    floors = { skulk.box(0, 0, 20, 20) },
+    walls = {
+      skulk.box(9, 6, 11, 14),
+      skulk.circle(4, 4, 1.25),
+      { skulk.vec(1, 8), { x = 3, y = 8 }, { 2, 10 } },
+    },
+    areas = { { name = 'mud "deep"', shape = skulk.box(0, 15, 20, 17), cost = 3 } },
+  },
+  scripts = folder,
+  seed = 7,
+  host = {
+    pair = function(agent, list) return agent.id + 0.5, list end,
+    fail = function() error("no dice", 0) end,
+  },
+  agents = { { at = { 15, 3 }, behaviour = "caller", tag = "Caller", loot = { gold = 3 } } },
+}
+local caller = world:find("Caller")[1]
+local hero = world:spawn { at = { 2, 2 }, tag = "Player", speed = 4.5, home = skulk.vec(1, 2) }
+local ghost = world:spawn { at = { 18, 18 }, driven = true }
+
+local function play(steps)
+  for _ = 1, steps do
+    world:step(1 / 30)
+    for _, event in ipairs(world:events()) do
+      if event.kind == "error" then event.message = event.message:match "no dice" end
+      if event.kind == "state" or event.kind == "reload" then event.message = nil end
+      say("event", event)
+      if event.kind == "action" then world:finish(event.action, "well") end
+    end
+  end
+end
+
+local crate = world:add_obstacle(skulk.box(5, 9, 7, 11))
+say("path", world:path({ 2, 12 }, { 18, 19 }, { radius = 0.5, costs = { ['mud "deep"'] = 1 } }))
+say("obstacle", crate:move(skulk.circle(6, 12, 1)), crate:remove(), crate:remove())
+say(
+  "queries",
+  world:snap({ 10, 7.5 }, 0.5),
+  world:random_point(),
+  world:raycast({ 2, 12 }, { 18, 12 }),
+  world:bounds()
+)
+say("costs", world:set_cost('mud "deep"', false), world:path({ 2, 2 }, { 2, 19 }).complete)
+say("commands", hero:set_destination { 7, 2 }, ghost:set_position({ 17, 18 }, { 1, 0 }), hero:face(ghost))
+say(
+  "senses",
+  hero:can_see(caller),
+  hero:claim(caller),
+  hero.target == caller,
+  hero:release(),
+  hero:distance(ghost)
+)
+say(
+  "posts",
+  caller:send("unheard"),
+  ghost:send("hit", { by = hero }),
+  hero:emit("shout", 2),
+  hero:log("a", 1, true)
+)
+play(45)
+say("noise", world:noise("bang", { 14, 3 }, 5))
+play(3)
+hero.mood, hero.stop = { "calm" }, false
+say("fields", hero.mood, hero.stop, hero.home, caller.loot, hero.position, hero.world == world, world.time)
+hero.stop = nil
+say("near", world:within({ 15, 5 }, 9), hero:stop(), hero:teleport { 3, 13 }, hero:distance { 0, 9 })
+
+local save = world:save()
+say("gone", ghost:remove(), ghost.exists, ghost.position, ghost:stop())
+say("load", world:load(save), ghost.exists, world:find()[3] == ghost, (world:load "junk"))
+write_caller "return {"
+say("reload", (world:reload()))
+write_caller(CALLER .. " ")
+say("reload", world:reload(), caller:go "Rest")
+play(2)
+say("hash", world:hash())
+
+local v = skulk.vec(3, 4)
+say(
+  "vectors",
+  v + { 1, 1, 1 },
+  2 * -v / 4,
+  v:normalized(),
+  v:rotated(30),
+  v:dot(v),
+  v:distance { 0, 0 },
+  v == v * 1
+)
+refused("Nowhere", caller.go, caller, "Nowhere")
+refused("speed", function() hero.speed = -1 end)
+refused("the destination", hero.set_destination, hero, "north")
+refused("floors", skulk.world, { level = { flors = {} } })
+local post = world:add_obstacle(skulk.box(1, 1, 2, 2))
+say("ids", world:agent(hero.id) == hero, world:agent(99), world:obstacle(post.id) == post, tostring(post))
+say("more", world:obstacle(99), skulk.version, v[1], v[2], v[3], v[4])
+for _, case in ipairs {
+  { "dt", world.step, world, true },
+  { "dt", world.step, world },
+  { "the action", world.finish, world, 1.5 },
+  { "the id", world.agent, world, "1" },
+  { "the spawn", world.spawn, world },
+  { '"tag"', world.spawn, world, { tag = 5 } },
+  { '"at"', world.spawn, world, { at = false } },
+  { '"behaviour"', world.spawn, world, { behavior = "caller" } },
+  { "raduis", world.path, world, { 1, 1 }, { 2, 2 }, { raduis = 1 } },
+  { '"to"', world.path, world, { 1, 1 }, { 2, 2, 2, 2 } },
+  { "NaN", world.raycast, world, { 1, 1 }, { 2, 0 / 0 } },
+  { "raduis", world.snap, world, { 1, 1 }, { raduis = 1 } },
+  { "the radius", world.within, world, { 1, 1 } },
+  { "the tag", world.find, world, {} },
+  { "name", world.noise, world, nil, { 1, 1 }, 1 },
+  { "the save", world.load, world },
+  { "shape", world.add_obstacle, world, 5 },
+  { "zero byte", hero.send, hero, "hit\0me" },
+  { "the state", hero.go, hero, {} },
+  { "agent", hero.can_see, hero, { 1, 1 } },
+  { "field", function() return hero[1] end },
+  { "y2", skulk.box, 0, 0, 1 },
+  { "radius", skulk.circle, 0, 0, -1 },
+  { "sede", skulk.scene, "demo/embed/yard.map", { sede = 1 } },
+  { "agents", skulk.world, { level = "demo/embed/yard.map", agents = { at = { 1, 1 } } } },
+  { "host", skulk.world, { level = "demo/embed/yard.map", host = { roll = 4 } } },
+} do
+  refused(case[1], case[2], case[3], case[4], case[5], case[6])
+end
+local names = {}
+for name in pairs(skulk) do
+  names[name] = true
+end
+say("the module", names)
+world:close()
+refused("closed", world.step, world, 1)
+
+local yard = skulk.scene("tests/fuzz/seeds/obj/yard.obj", { seed = 1 })
+say("y is up", yard:snap { 2, 3 } + { 1, 1 }, yard:spawn({ at = { 13, 3 } }).position)

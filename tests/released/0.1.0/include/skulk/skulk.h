@@ -1,0 +1,25 @@
+/// All of Skulk. A host reads a level (readers.h), creates a world on it (world.h), opens a folder of scripts
+/// (scripts.h), and then spawns agents (agent.h) and steps.
+#ifndef SKULK_SKULK_H
+#define SKULK_SKULK_H
+
+#include <skulk/agent.h>
+#include <skulk/draw.h>
+#include <skulk/engine.h>
+#include <skulk/inspect.h>
+#include <skulk/level.h>
+#include <skulk/machine.h>
+#include <skulk/query.h>
+#include <skulk/world.h>
+
+// The bindings' headers, where they are installed beside the core's.
+#ifdef __has_include
+#if __has_include(<skulk/readers.h>)
+#include <skulk/readers.h>
+#endif
+#if __has_include(<skulk/scene.h>)
+#include <skulk/scene.h>
+#endif
+#endif
+
+#endif

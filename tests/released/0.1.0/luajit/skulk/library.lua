@@ -1,0 +1,148 @@
+-- Opens libskulk, and declares as much of its headers as the wrapper uses.
+local ffi = require "ffi"
+
+ffi.cdef [[
+enum { SKULK_OK = 0, SKULK_GONE = 2, SKULK_NOT_FOUND = 3, SKULK_LIMIT = 5,
+  SKULK_NO_MEMORY = 6, SKULK_BUSY = 7, SKULK_IO = 9 };
+enum { SKULK_NIL, SKULK_BOOLEAN, SKULK_INTEGER, SKULK_NUMBER, SKULK_STRING,
+  SKULK_POINT, SKULK_AGENT, SKULK_TABLE };
+enum { SKULK_UP_Y = 1 };
+typedef struct skulk_world skulk_world;
+typedef struct skulk_level skulk_level;
+typedef struct skulk_scene skulk_scene;
+typedef struct skulk_scripts skulk_scripts;
+typedef struct skulk_entry skulk_entry;
+typedef struct { int status; char message[1024]; } skulk_error;
+typedef struct { double x, y, z; } skulk_vec;
+typedef struct { uint64_t serial; uint32_t slot, world; } skulk_agent;
+typedef struct { uint64_t serial; uint32_t world; } skulk_obstacle;
+typedef struct { void *reallocate, *user; } skulk_allocator;
+typedef struct { void *data; size_t size; skulk_allocator allocator; } skulk_bytes;
+typedef struct { int (*read)(void *, const char *, skulk_bytes *); void *user; } skulk_files;
+typedef struct { const skulk_vec *points; size_t count; } skulk_shape;
+typedef struct {
+  int kind;
+  union {
+    bool boolean; int64_t integer; double number; skulk_vec point; skulk_agent agent; uint32_t object;
+    struct { const char *text; size_t length; } string;
+    struct { const skulk_entry *entries; size_t count; } table;
+  } as;
+} skulk_value;
+struct skulk_entry { skulk_value key, value; };
+typedef struct {
+  size_t size; bool has_body; skulk_vec at; const char *behaviour, *tag;
+  const skulk_entry *fields; size_t field_count;
+} skulk_spawn;
+typedef struct { size_t size; int kind; skulk_agent target; skulk_vec point; double distance; } skulk_move;
+typedef struct { size_t size; double radius; skulk_value costs; } skulk_path_options;
+typedef struct { const skulk_vec *points; size_t count; double length, cost; bool complete; } skulk_path;
+typedef struct {
+  int kind; bool has_position; double time; skulk_agent agent; const char *tag; skulk_vec position;
+  const char *from, *to, *name; skulk_value data; skulk_agent sender; uint64_t action; const char *message;
+} skulk_event;
+typedef struct {
+  size_t size; skulk_allocator allocator; skulk_files files; bool has_seed; uint64_t seed; int watch;
+  uint32_t threads; bool level_only; void *progress, *progress_user;
+} skulk_scene_options;
+typedef struct {
+  skulk_world *world; skulk_agent agent; void *user; const skulk_value *arguments; size_t count;
+  skulk_value result; const skulk_value *more; size_t more_count; const char *error;
+} skulk_host_call;
+
+void skulk_bytes_free(skulk_bytes *);
+const char *skulk_version(void);
+skulk_vec skulk_direction(double);
+const char *skulk_event_kind_name(int);
+int skulk_scene_open(const char *, const skulk_scene_options *, skulk_scene **, skulk_error *);
+int skulk_scene_close(skulk_scene *);
+skulk_world *skulk_scene_world(const skulk_scene *);
+skulk_scripts *skulk_scene_scripts(const skulk_scene *);
+const skulk_level *skulk_scene_level(const skulk_scene *);
+int skulk_scripts_reload(skulk_scripts *);
+int skulk_scripts_add_function(skulk_scripts *, const char *, void (*)(skulk_host_call *), void *);
+
+const char *skulk_world_error(const skulk_world *);
+int skulk_world_up(const skulk_world *);
+double skulk_world_time(const skulk_world *);
+int skulk_world_populate(skulk_world *, const skulk_level *);
+int skulk_world_step(skulk_world *, double);
+const skulk_event *skulk_world_next_event(skulk_world *);
+int skulk_world_finish(skulk_world *, uint64_t, skulk_value);
+int skulk_world_noise(skulk_world *, const char *, skulk_vec, double);
+int skulk_world_save(skulk_world *, skulk_bytes *);
+int skulk_world_load(skulk_world *, const void *, size_t);
+int skulk_world_hash(skulk_world *, uint64_t *);
+int skulk_world_path(skulk_world *, skulk_vec, skulk_vec, const skulk_path_options *, const skulk_path **);
+int skulk_world_prepare_paths(skulk_world *, double);
+int skulk_world_snap(skulk_world *, skulk_vec, double, skulk_vec *);
+int skulk_world_random_point(skulk_world *, double, skulk_vec *);
+int skulk_world_raycast(skulk_world *, skulk_vec, skulk_vec, bool *, skulk_vec *);
+int skulk_world_bounds(skulk_world *, skulk_vec *, skulk_vec *);
+int skulk_world_find(skulk_world *, const char *, skulk_agent *, size_t, size_t *);
+int skulk_world_within(skulk_world *, skulk_vec, double, const char *, skulk_agent *, size_t, size_t *);
+int skulk_world_set_cost(skulk_world *, const char *, skulk_value);
+int skulk_world_agent(skulk_world *, uint64_t, skulk_agent *);
+int skulk_world_obstacle(skulk_world *, uint64_t, skulk_obstacle *);
+int skulk_obstacle_add(skulk_world *, skulk_shape, skulk_obstacle *);
+int skulk_obstacle_move(skulk_world *, skulk_obstacle, skulk_shape);
+int skulk_obstacle_remove(skulk_world *, skulk_obstacle);
+
+int skulk_agent_spawn(skulk_world *, const skulk_spawn *, skulk_agent *);
+bool skulk_agent_is(const skulk_world *, skulk_agent, skulk_agent);
+int skulk_agent_hold(skulk_world *, skulk_agent);
+int skulk_agent_let_go(skulk_world *, skulk_agent);
+int skulk_agent_get(skulk_world *, skulk_agent, const char *, skulk_value *);
+int skulk_agent_set(skulk_world *, skulk_agent, const char *, skulk_value);
+int skulk_agent_move(skulk_world *, skulk_agent, const skulk_move *);
+int skulk_agent_stop(skulk_world *, skulk_agent);
+int skulk_agent_release(skulk_world *, skulk_agent);
+int skulk_agent_remove(skulk_world *, skulk_agent);
+int skulk_agent_teleport(skulk_world *, skulk_agent, skulk_vec);
+int skulk_agent_face(skulk_world *, skulk_agent, skulk_vec);
+int skulk_agent_set_position(skulk_world *, skulk_agent, skulk_vec, const skulk_vec *, const skulk_vec *);
+int skulk_agent_distance(skulk_world *, skulk_agent, skulk_agent, double *);
+int skulk_agent_distance_to(skulk_world *, skulk_agent, skulk_vec, double *);
+int skulk_agent_can_see(skulk_world *, skulk_agent, skulk_agent, bool *);
+int skulk_agent_claim(skulk_world *, skulk_agent, skulk_agent, bool *);
+int skulk_agent_send(skulk_world *, skulk_agent, const char *, skulk_value);
+int skulk_agent_emit(skulk_world *, skulk_agent, const char *, skulk_value);
+int skulk_agent_log(skulk_world *, skulk_agent, const char *);
+int skulk_agent_go(skulk_world *, skulk_agent, const char *);
+
+void *dlopen(const char *, int);
+char *dlerror(void);
+void *malloc(size_t);
+]]
+
+local FILE = "libskulk.so.0"
+local RTLD_NOW, RTLD_DEEPBIND = 2, 8
+
+---@return string[]
+local function places()
+  local named = os.getenv "SKULK_LIBRARY"
+  if named then return { named } end
+  local love = package.loaded.love
+  local found = {}
+  if love and love.filesystem then
+    found =
+      { love.filesystem.getSource() .. "/" .. FILE, love.filesystem.getSourceBaseDirectory() .. "/" .. FILE }
+  end
+  local prefix = debug.getinfo(1, "S").source:match "^@(.*)/share/lua/5%.1/skulk/library%.lua$"
+  found[#found + 1] = prefix and prefix .. "/lib/" .. FILE
+  found[#found + 1] = FILE
+  return found
+end
+
+if ffi.os ~= "Linux" then return ffi.load(os.getenv "SKULK_LIBRARY" or "skulk") end
+
+-- LuaJIT's own lua_ functions are global, and would answer the library's calls to Lua 5.4. With deep
+-- binding, it looks among its own dependencies first. ffi.load then finds it open already.
+local reasons, dlerror = {}, ffi.C.dlerror -- Looking it up later would clear the message.
+for _, path in ipairs(places()) do
+  if ffi.C.dlopen(path, RTLD_NOW + RTLD_DEEPBIND) ~= nil then return ffi.load(path) end
+  reasons[#reasons + 1] = ffi.string(dlerror())
+end
+error(
+  "cannot open Skulk's library; install it, or set SKULK_LIBRARY:\n  " .. table.concat(reasons, "\n  "),
+  0
+)
