@@ -24,8 +24,8 @@ enum { LEAST_HEADROOM = 3, MOST_HEADROOM = UINT8_MAX, HEADROOM_ALLOWANCE = 2 };
 // The host hears of progress in steps of at least this share.
 #define PROGRESS_STEP 0.01
 
-// The sign of the height of a face's normal.
-typedef enum facing { FACING_UP = 1, FACING_DOWN = -1 } facing;
+// The way that a face's normal points.
+typedef enum facing { FACING_UP, FACING_DOWN } facing;
 
 typedef struct floor_finder {
     const level_reader *reader;
@@ -215,7 +215,8 @@ static bool mark_triangles_facing(floor_finder *finder, facing facing) {
         skulk_vec normal = triangle_normal(corners[0], corners[1], corners[2]);
         double length = sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
 
-        finder->is_walkable[i] = facing * normal.y > least_cosine * length;
+        double rise = facing == FACING_UP ? normal.y : -normal.y;
+        finder->is_walkable[i] = rise > least_cosine * length;
         found_any |= finder->is_walkable[i];
     }
     return found_any;
