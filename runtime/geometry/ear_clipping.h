@@ -1,29 +1,36 @@
-// Cuts an outline in space into triangles, by taking off one corner after another (Meisters, 1975).
+// Cuts an outline in three dimensions into triangles, by clipping off one ear after another (Meisters, 1975).
+// An ear is a convex corner whose triangle holds no other corner.
 #ifndef SKULK_GEOMETRY_EAR_CLIPPING_H
 #define SKULK_GEOMETRY_EAR_CLIPPING_H
 
+#include "base/array.h"
+#include "base/maths.h"
 #include "geometry/budget.h"
-#include "geometry/lattice.h"
 
-typedef struct ear {
-    uint32_t before, after;
-    double cut; ///< The squared length of the cut that takes this corner off; infinite if none can.
-} ear;
+/// A corner of what is left of the outline, in a circular list.
+typedef struct ear_corner {
+    uint32_t previous, next;
+    double cut_squared; ///< The squared length of the cut that clips it off; infinite if it is no ear.
+} ear_corner;
 
-/// Zero it, but for `work`.
-typedef struct ear_cutter {
+/// Zero it, but for `work`. Its memory is reused from outline to outline.
+typedef struct ear_clipper {
     budget *work;
-    ARRAY(ear) ears;
-    index_array corners; ///< Three for each triangle of the last outline.
-} ear_cutter;
+    ARRAY(ear_corner) corners;
+    index_array triangles; ///< The result: three indices of points for each triangle.
+} ear_clipper;
 
-/// The normal of an outline, as long as twice its area.
+/// The direction from which an outline is seen, to tell its convex corners.
+typedef enum ear_view { EARS_FROM_ABOVE, EARS_FACE_ON } ear_view;
+
+/// The normal of an outline, with a length of twice its area.
 vec3 outline_normal(const vec3 *points, uint32_t count);
 
-/// Takes the shortest cuts first. The outline is seen from above, or else face on. False if memory or `work`
-/// runs out.
-bool cut_into_triangles(const skulk_allocator *memory, ear_cutter *cutter, const vec3 *points, uint32_t count,
-                        bool from_above);
-void ear_cutter_free(const skulk_allocator *memory, ear_cutter *cutter);
+/// Cuts an outline of at least three points into `count - 2` triangles, and makes the shortest cuts first.
+/// False if memory or work runs out.
+bool clip_ears(const skulk_allocator *memory, ear_clipper *clipper, const vec3 *points, uint32_t count,
+               ear_view view);
+
+void ear_clipper_free(const skulk_allocator *memory, ear_clipper *clipper);
 
 #endif

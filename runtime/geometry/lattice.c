@@ -1,19 +1,39 @@
+// Chooses a level's lattice, and puts outlines on it.
 #include "geometry/lattice.h"
 
-lattice lattice_fit(vec2 low, vec2 high) {
-    double extent = greater(greater(high.x - low.x, high.y - low.y), 1e-12);
-    double furthest = greater(greater(fabs(low.x), fabs(high.x)), greater(fabs(low.y), fabs(high.y)));
-    // The second bound lets a point far from zero go to the lattice and back without loss.
-    double most = lesser((2.0 * LATTICE_FLOOR - 1024) / extent, 0x1p48 / greater(furthest, extent));
+/// A smaller level is given the lattice of one this wide, so that the scale stays finite.
+#define SMALLEST_EXTENT 1e-12
+/// Lattice units that are kept free within LATTICE_FLOOR, for rounding and for a border around the floors.
+#define SPARE_WIDTH 1024
+/// A scaled coordinate up to this size goes to the lattice and back without loss, however far the level is
+/// from zero.
+#define LARGEST_SCALED_COORDINATE 0x1p48
+/// The scale has a factor of five for every so many of its bits, and at most so many of them in all.
+enum { BITS_PER_FIVE = 5, MOST_FIVES = 9 };
+
+/// The largest scale up to `most` that is a power of two times a few fives. The fives put decimal fractions
+/// on the lattice.
+static double round_scale(double most) {
     int bits;
     (void)frexp(most, &bits);
+
     double scale = 1;
-    for (int fives = 0; fives < bits / 5 && fives < 9; fives++) scale *= 5;
+    for (int fives = 0; fives < bits / BITS_PER_FIVE && fives < MOST_FIVES; fives++) scale *= 5;
     while (scale * 2 <= most) scale *= 2;
     while (scale > most) scale /= 2;
-    vec2 middle = vec2_scale(vec2_add(low, high), scale / 2);
+    return scale;
+}
+
+lattice lattice_fit(vec2 low, vec2 high) {
+    double extent = greater(greater(high.x - low.x, high.y - low.y), SMALLEST_EXTENT);
+    double furthest = greater(greater(fabs(low.x), fabs(high.x)), greater(fabs(low.y), fabs(high.y)));
+    double most_that_fits = (2.0 * LATTICE_FLOOR - SPARE_WIDTH) / extent;
+    double most_without_loss = LARGEST_SCALED_COORDINATE / greater(furthest, extent);
+    double scale = round_scale(lesser(most_that_fits, most_without_loss));
+
     // An even origin keeps round numbers even, and so off the odd lines that divide a mesh.
-    return (lattice){scale, {2 * floor(middle.x / 2), 2 * floor(middle.y / 2)}};
+    vec2 centre = vec2_scale(vec2_add(low, high), scale / 2);
+    return (lattice){scale, {2 * floor(centre.x / 2), 2 * floor(centre.y / 2)}};
 }
 
 int32_t scale_exactly(int32_t length, int64_t part, int64_t whole) {
@@ -21,37 +41,61 @@ int32_t scale_exactly(int32_t length, int64_t part, int64_t whole) {
         part = -part;
         whole = -whole;
     }
-    int64_t guess = (int64_t)((double)length * ((double)part / (double)whole));
-    // The products overflow, but their difference is small, so arithmetic that wraps finds it.
-    uint64_t wrapped = (uint64_t)(int64_t)length * (uint64_t)part - (uint64_t)guess * (uint64_t)whole;
-    int64_t rest = wrapped >> 63 ? -(int64_t)(0 - wrapped) : (int64_t)wrapped;
-    for (; rest < 0; rest += whole) guess--;
-    for (; rest >= whole; rest -= whole) guess++;
-    return (int32_t)(guess + (rest >= whole - rest));
+    ASSERT(whole > 0 && part >= -whole && part <= whole);
+
+    // Floating point gives a quotient that is nearly right. The two products that make its remainder
+    // overflow, but their difference is small, so arithmetic that wraps finds it.
+    int64_t quotient = (int64_t)((double)length * ((double)part / (double)whole));
+    uint64_t wrapped = (uint64_t)(int64_t)length * (uint64_t)part - (uint64_t)quotient * (uint64_t)whole;
+    int64_t remainder = wrapped > INT64_MAX ? -(int64_t)(0 - wrapped) : (int64_t)wrapped;
+
+    // Correct the quotient until the remainder is in range, and then round it.
+    for (; remainder < 0; remainder += whole) quotient--;
+    for (; remainder >= whole; remainder -= whole) quotient++;
+    bool rounds_up = remainder >= whole - remainder;
+    return (int32_t)(quotient + rounds_up);
 }
 
-static bool add_clamped(const skulk_allocator *memory, vec2 a, ipoint_array *out) {
-    ipoint point = nearest_point(
-        (vec2){clamp(a.x, -LATTICE_REACH, LATTICE_REACH), clamp(a.y, -LATTICE_REACH, LATTICE_REACH)});
-    return (out->count && same_point(out->items[out->count - 1], point)) || array_push(memory, out, point);
+/// Appends a point, clamped to LATTICE_REACH and rounded, unless it repeats the last one.
+static bool add_clamped(const skulk_allocator *memory, vec2 at, ipoint_array *out) {
+    vec2 clamped = {clamp(at.x, -LATTICE_REACH, LATTICE_REACH), clamp(at.y, -LATTICE_REACH, LATTICE_REACH)};
+    ipoint point = nearest_point(clamped);
+    if (out->count > 0 && same_point(out->items[out->count - 1], point)) return true;
+    return array_push(memory, out, point);
 }
 
-/// Adds the points at which an edge crosses the lines that bound the lattice, so that clamping bends it only
-/// outside them.
-static bool add_crossings(const skulk_allocator *memory, vec2 a, vec2 b, ipoint_array *out) {
-    double shares[4];
-    uint32_t count = 0;
-    for (int side = 0; side < 4; side++) {
-        double line = side & 1 ? LATTICE_REACH : -LATTICE_REACH;
-        double from = side & 2 ? a.y : a.x, to = side & 2 ? b.y : b.x;
-        if ((from < line) == (to < line)) continue;
-        double share = (line - from) / (to - from);
-        uint32_t at = count++;
-        for (; at > 0 && shares[at - 1] > share; at--) shares[at] = shares[at - 1];
-        shares[at] = share;
+/// How far along an edge it crosses each of the four lines that bound the lattice, in rising order.
+typedef struct bound_crossings {
+    double fractions[4];
+    uint32_t count;
+} bound_crossings;
+
+/// Notes where one coordinate passes `bound` on its way from `from` to `to`, if it does.
+static void note_crossing(bound_crossings *crossings, double from, double to, double bound) {
+    if ((from < bound) == (to < bound)) return;
+    double fraction = (bound - from) / (to - from);
+
+    uint32_t slot = crossings->count++;
+    for (; slot > 0 && crossings->fractions[slot - 1] > fraction; slot--)
+        crossings->fractions[slot] = crossings->fractions[slot - 1];
+    crossings->fractions[slot] = fraction;
+}
+
+/// Appends the start of an edge, and the points at which it crosses the lattice's bounds. With those,
+/// clamping bends the edge only outside the bounds.
+static bool add_edge(const skulk_allocator *memory, vec2 from, vec2 to, ipoint_array *out) {
+    if (!add_clamped(memory, from, out)) return false;
+
+    bound_crossings crossings = {.count = 0};
+    note_crossing(&crossings, from.x, to.x, -LATTICE_REACH);
+    note_crossing(&crossings, from.x, to.x, LATTICE_REACH);
+    note_crossing(&crossings, from.y, to.y, -LATTICE_REACH);
+    note_crossing(&crossings, from.y, to.y, LATTICE_REACH);
+
+    for (uint32_t i = 0; i < crossings.count; i++) {
+        vec2 at = vec2_add(from, vec2_scale(vec2_sub(to, from), crossings.fractions[i]));
+        if (!add_clamped(memory, at, out)) return false;
     }
-    for (uint32_t i = 0; i < count; i++)
-        if (!add_clamped(memory, vec2_add(a, vec2_scale(vec2_sub(b, a), shares[i])), out)) return false;
     return true;
 }
 
@@ -59,9 +103,11 @@ bool lattice_outline(const skulk_allocator *memory, const lattice *lattice, cons
                      ipoint_array *out) {
     out->count = 0;
     for (size_t i = 0; i < count; i++) {
-        vec2 a = to_lattice(lattice, plan(points[i])), b = to_lattice(lattice, plan(points[(i + 1) % count]));
-        if (!add_clamped(memory, a, out) || !add_crossings(memory, a, b, out)) return false;
+        vec2 from = to_lattice(lattice, plan(points[i]));
+        vec2 to = to_lattice(lattice, plan(points[(i + 1) % count]));
+        if (!add_edge(memory, from, to, out)) return false;
     }
+
     if (out->count > 1 && same_point(out->items[0], out->items[out->count - 1])) out->count--;
     return true;
 }

@@ -1,2 +1,2 @@
 // The name by which path/heap.h includes the array helpers.
-#include "geometry/segments.h"
+#include "geometry/arrays.h"

@@ -111,7 +111,7 @@ static bool add_grid(prepared_level *prepared, const level_grid *grid) {
 typedef struct floor_builder {
     prepared_level *prepared;
     ipoint_array outline;
-    ear_cutter *cutter;
+    ear_clipper *cutter;
     sort_array level_faces; ///< By height.
 } floor_builder;
 
@@ -151,9 +151,9 @@ static bool add_outline(floor_builder *builder, const vec3 *points, uint32_t cou
     surface plane = {.height = points[0].z, .low = points[0].z, .high = points[0].z, .climb = climb};
     if (is_level(points, count, SKULK_UP_Z) || fit_plane(prepared, points, count, &plane))
         return add_plane(builder, points, count, plane);
-    if (!cut_into_triangles(&prepared->memory, builder->cutter, points, count, true)) return false;
-    for (uint32_t i = 0; i < builder->cutter->corners.count; i += 3) {
-        const uint32_t *index = &builder->cutter->corners.items[i];
+    if (!clip_ears(&prepared->memory, builder->cutter, points, count, EARS_FROM_ABOVE)) return false;
+    for (uint32_t i = 0; i < builder->cutter->triangles.count; i += 3) {
+        const uint32_t *index = &builder->cutter->triangles.items[i];
         vec3 corners[3] = {points[index[0]], points[index[1]], points[index[2]]};
         if (fit_plane(prepared, corners, 3, &plane) && !add_plane(builder, corners, 3, plane)) return false;
     }
@@ -201,7 +201,7 @@ static bool add_shapes(floor_builder *builder, const skulk_level *level) {
     return add_level_faces(builder, level);
 }
 
-bool floors_add(prepared_level *prepared, const skulk_level *level, ear_cutter *cutter) {
+bool floors_add(prepared_level *prepared, const skulk_level *level, ear_clipper *cutter) {
     if (prepared->flat && floors_level_surface(prepared, 0, 0, 0) == NONE) return false;
     for (uint32_t i = 0; i < level->grids.count; i++)
         if (!add_grid(prepared, &level->grids.items[i])) return false;

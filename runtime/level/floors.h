@@ -10,7 +10,7 @@
 bool floors_grids_exceed(const skulk_level *level, uint32_t most);
 
 /// False if memory or the cutter's work runs out.
-bool floors_add(prepared_level *prepared, const skulk_level *level, ear_cutter *cutter);
+bool floors_add(prepared_level *prepared, const skulk_level *level, ear_clipper *cutter);
 
 /// The id of a new level surface; in a flat ground, of its only one. NONE if memory runs out.
 uint32_t floors_level_surface(prepared_level *prepared, double height, double climb, double size);

@@ -1,6 +1,7 @@
 #include "level/prepared.h"
 
 #include "base/error.h"
+#include "geometry/weld.h"
 #include "level/floors.h"
 #include "level/tangle.h"
 
@@ -166,16 +167,16 @@ static bool add_overlay(prepared_level *prepared, const level_shape *shape, cons
     return segments_add_outline(&prepared->memory, &prepared->segments, outline->items, outline->count, id);
 }
 
-static bool add_solid(prepared_level *prepared, ear_cutter *cutter, const vec3 *points, uint32_t count) {
-    bool added = cut_into_triangles(&prepared->memory, cutter, points, count, false);
-    const uint32_t *index = cutter->corners.items;
-    for (uint32_t i = 0; added && i < cutter->corners.count; i += 3)
+static bool add_solid(prepared_level *prepared, ear_clipper *cutter, const vec3 *points, uint32_t count) {
+    bool added = clip_ears(&prepared->memory, cutter, points, count, EARS_FACE_ON);
+    const uint32_t *index = cutter->triangles.items;
+    for (uint32_t i = 0; added && i < cutter->triangles.count; i += 3)
         added = array_push(&prepared->memory, &prepared->solids,
                            (solid){points[index[i]], points[index[i + 1]], points[index[i + 2]]});
     return added;
 }
 
-static bool add_shapes(prepared_level *prepared, const skulk_level *level, ear_cutter *cutter) {
+static bool add_shapes(prepared_level *prepared, const skulk_level *level, ear_clipper *cutter) {
     ipoint_array outline = {0};
     bool added = array_push(&prepared->memory, &prepared->areas, (prepared_area){NONE, 1, prepared->box});
     for (uint32_t i = 0; added && i < level->shapes.count && prepared->segments.count <= MOST_EDGES; i++) {
@@ -225,9 +226,9 @@ static skulk_status refuse_edges(skulk_error *error) {
 static skulk_status add_strokes(prepared_level *prepared, const skulk_level *level, skulk_error *error) {
     if (floors_grids_exceed(level, MOST_EDGES)) return refuse_edges(error);
     budget work = {MOST_EXCESS, 0};
-    ear_cutter cutter = {.work = &work};
+    ear_clipper cutter = {.work = &work};
     bool added = floors_add(prepared, level, &cutter) && add_shapes(prepared, level, &cutter);
-    ear_cutter_free(&prepared->memory, &cutter);
+    ear_clipper_free(&prepared->memory, &cutter);
     if (work.left < 0)
         return error_set(error, SKULK_LIMIT,
                          "too many solids, or floors that are not plane, have hundreds of points; the limit "

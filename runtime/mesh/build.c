@@ -1,6 +1,7 @@
 // Builds whole meshes: gathers the segments of the level, subdivides them into leaves, and stitches those.
 #include "mesh/build.h"
 
+#include "geometry/clip.h"
 #include "mesh/inflate.h"
 #include "mesh/pools.h"
 #include "mesh/subdivide.h"

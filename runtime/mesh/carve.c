@@ -1,6 +1,7 @@
 // Turns the obstacles of a leaf into segments, and plugs the cracks that rounding leaves beside them.
 #include "mesh/carve.h"
 
+#include "geometry/clip.h"
 #include "mesh/offset.h"
 
 enum {

@@ -2,6 +2,8 @@
 // the tree comes out just as it would in a whole new mesh.
 #include "mesh/cell.h"
 
+#include "geometry/clip.h"
+
 /// The most corners in a leaf without obstacles, and in one with some. Large leaves make large faces, which
 /// are fast to search. Small leaves are fast to rebuild.
 enum { MOST_TILE_CORNERS = 96, MOST_CARVED_CORNERS = 16, MOST_INFLATED_CARVED_CORNERS = 32 };

@@ -9,6 +9,7 @@
 #ifndef SKULK_MESH_MESH_H
 #define SKULK_MESH_MESH_H
 
+#include "geometry/budget.h"
 #include "level/prepared.h"
 #include "mesh/build.h"
 #include "mesh/queries.h"
