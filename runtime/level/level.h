@@ -1,60 +1,59 @@
-// What a level holds: its shapes just as they were given, checked, and turned to the core's axes.
+// A level as the host gave it: its shapes, grids, links and spawns. They have been checked and turned to the
+// core's axes, and are otherwise unchanged. prepared.h has the form that meshes are built from.
 #ifndef SKULK_LEVEL_LEVEL_H
 #define SKULK_LEVEL_LEVEL_H
 
 #include "base/bytes.h"
+#include "level/checks.h"
 
-#define MOST_COORDINATE 1e12
+/// The highest cost of an area that is not barred.
 #define MOST_AREA_COST 1e6
-enum {
-    MOST_LEVEL_POINTS = 1 << 24,
-    MOST_OUTLINE_POINTS = 1 << 20,
-    MOST_SLOPED_POINTS = 1 << 12,
-    MOST_GRID_CELLS = 1 << 28,
-    MOST_LINKS = 1 << 16
-};
 
-/// In bytes, as write_vec3 stores it.
+/// Limits on a whole level.
+enum { MOST_LEVEL_POINTS = 1 << 24, MOST_GRID_CELLS = 1 << 28, MOST_LINKS = 1 << 16 };
+
+/// The bytes that write_vec3 stores for a point.
 enum { POINT_SIZE = 24 };
 
-/// These numbers are stored in baked levels.
+/// Files hold other numbers for these, from baked_format.h, so the order here is free to change.
 typedef enum shape_kind {
-    SHAPE_FLOOR,
+    SHAPE_FLOOR, ///< A floor outline. It joins others that are within the level's `max_climb`.
     SHAPE_WALL,
     SHAPE_PIT,
     SHAPE_AREA,
-    SHAPE_FACE,
-    SHAPE_SOLID,
-    SHAPE_KINDS
+    SHAPE_FACE, ///< A floor polygon of a 3D model. It joins only the floors that it touches.
+    SHAPE_SOLID ///< A polygon that blocks sight.
 } shape_kind;
 
 typedef struct level_shape {
     shape_kind kind;
-    uint32_t first, count; ///< In `points`.
-    char *name;            ///< Of an area.
-    double cost;
+    uint32_t first, count; ///< In the level's `points`.
+    char *name;            ///< An area's, or NULL.
+    double cost;           ///< An area's. It is 1 for any other shape.
 } level_shape;
 
 typedef struct level_link {
-    char *name, *action;
+    char *name, *action; ///< Either may be NULL.
     vec3 from, to;
-    double cost;
+    double cost; ///< -1 stands for the link's length.
     bool both_ways;
 } level_link;
 
 typedef struct level_grid {
-    uint8_t *cells;
+    uint8_t *cells; ///< A skulk_cell for each, row by row.
     uint32_t width, depth;
     vec3 origin;
     double cell_width, cell_depth;
 } level_grid;
 
 typedef struct level_spawn {
-    skulk_spawn spawn; ///< Points into the rest, and stays in the level's own axes.
+    /// What the host reads back. It points into the members below, and stays in the level's own axes.
+    skulk_spawn spawn;
     char *behaviour, *tag;
     skulk_value fields;
 } level_spawn;
 
+/// It owns all that its members point to.
 struct skulk_level {
     skulk_allocator memory;
     skulk_up up;
@@ -64,22 +63,26 @@ struct skulk_level {
     ARRAY(level_link) links;
     ARRAY(level_grid) grids;
     ARRAY(level_spawn) spawns;
-    size_t cell_count;
+    size_t cell_count; ///< Of all the grids.
 };
 
-/// Refuses an outline that is too short, too long, not finite, out of range or all on one line. Its points
-/// have `up` as their height. `what` names it in messages.
-skulk_status check_outline(const vec3 *points, size_t count, skulk_up up, const char *what,
-                           skulk_error *error);
+static inline bool shape_kind_is_floor(shape_kind kind) { return kind == SHAPE_FLOOR || kind == SHAPE_FACE; }
 
-/// Whether all the points are at one height.
-bool is_level(const vec3 *points, size_t count, skulk_up up);
+static inline const vec3 *level_shape_points(const skulk_level *level, const level_shape *shape) {
+    ASSERT(shape->first + shape->count <= level->points.count);
+    return &level->points.items[shape->first];
+}
 
-/// Covers all but the spawns.
-uint64_t level_fingerprint(const skulk_level *level);
+static inline size_t level_grid_cell_count(const level_grid *grid) {
+    return (size_t)grid->width * grid->depth;
+}
 
-/// Adds a shape of any kind, in the level's axes.
+/// Checks and copies a shape of any kind, given in the level's axes. `name` and `cost` are an area's, and are
+/// NULL and 1 for any other kind. On failure the level is as it was.
 skulk_status level_add_shape(skulk_level *level, shape_kind kind, skulk_shape shape, const char *name,
                              double cost, skulk_error *error);
+
+/// A hash of everything but the spawns. A save holds it, to tell whether it is loaded into the same level.
+uint64_t level_fingerprint(const skulk_level *level);
 
 #endif

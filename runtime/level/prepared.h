@@ -1,90 +1,121 @@
-// A level made ready for meshing: its shapes as strokes on the lattice, and all else that never changes.
+// A level made ready for meshing: its shapes as segments on the lattice, and all else about it that never
+// changes in play. It keeps no pointer into the skulk_level that it was made from.
+//
+// Positions are in lattice units. Heights stay in the level's own units.
 #ifndef SKULK_LEVEL_PREPARED_H
 #define SKULK_LEVEL_PREPARED_H
 
 #include "geometry/box_tree.h"
 #include "geometry/segments.h"
 
-/// A plane that some floor lies in. Heights are in the level's units, and slopes per lattice unit.
+/// A plane that some floor lies in.
 typedef struct surface {
     ipoint anchor;
-    double height, slope_x, slope_y;
-    double low, high;
-    double climb; ///< The highest step by which it joins another.
-    double size;  ///< Where two surfaces run into each other, the smaller is the floor.
+    double height;           ///< At `anchor`.
+    double slope_x, slope_y; ///< The rise for each lattice unit.
+    double low, high;        ///< The lowest and highest points of that floor.
+    double climb;            ///< The highest step by which it joins another surface.
+    double size;             ///< Twice its floor's area. Of two that collide, the smaller is the floor.
 } surface;
 
+/// What a shape does to the positions inside it.
 typedef enum shape_role {
     ROLE_FLOOR,
     ROLE_WALL,
     ROLE_PIT,
     ROLE_AREA,
+
+    // Only meshes have shapes with these roles.
     CHANNEL_OBSTACLE,
     ROLE_FREE_SPACE, ///< Where it winds above zero, a body is clear of every wall.
-    ROLE_WALL_MARGIN ///< Too near one wall, on the surfaces that it lists.
+    ROLE_WALL_MARGIN ///< A body inside it is too near one wall, on the surfaces that it lists.
 } shape_role;
 
+/// What the segments with one `shape` index have in common.
 typedef struct prepared_shape {
     shape_role role;
-    uint32_t index; ///< A surface for floors and pits, or an area.
-    range surfaces; ///< Of a band.
-    /// Other shapes apply to the surfaces that come between these heights inside this box.
+    uint32_t index; ///< The surface of a floor, the surface that a pit has to itself, or the area of an area.
+    range surfaces; ///< A wall margin's, in its mesh's `margin_surfaces`.
+
+    /// A wall, pit, area or obstacle applies to the surfaces that come between these heights inside this box.
     ibox box;
     double low, high;
 } prepared_shape;
 
 typedef ARRAY(prepared_shape) prepared_shape_array;
 
+/// The area of the floor that no area shape covers. Where shapes overlap, the one with the higher area wins.
 enum { PLAIN_FLOOR_AREA = 0 };
 
-/// Areas of one name and cost are one area. Area 0 is plain floor.
+/// Area shapes that follow each other with the same name and cost are one area.
 typedef struct prepared_area {
-    uint32_t name;
+    uint32_t name; ///< In `names`, or NONE.
     double cost;
     ibox box;
 } prepared_area;
 
 typedef struct prepared_link {
-    uint32_t name;
-    char *action;
-    vec3 from, to; ///< Moved onto the floor, once there is a mesh.
+    uint32_t name; ///< In `names`, or NONE.
+    char *action;  ///< May be NULL.
+    vec3 from, to; ///< In the level's units. They are moved onto the floor once there is a mesh.
     double cost;   ///< Below zero for its length.
     bool both_ways;
 } prepared_link;
 
+/// A triangle that blocks sight, in the level's units.
 typedef struct solid {
     vec3 a, b, c;
 } solid;
 
 typedef struct prepared_level {
     skulk_allocator memory;
-    uint32_t users;
-    lattice lattice;
-    box3 bounds;
-    ibox box;
+    uint32_t users; ///< A reference count.
     uint64_t fingerprint;
-    double climb;
-    bool flat;     ///< All floor is at one height, on surface 0.
-    bool stacked;  ///< Some floor lies over another.
-    bool surveyed; ///< `stacked` and `cuts` are known.
+
+    lattice lattice;
+    box3 bounds;  ///< Of the floors, in the level's units.
+    ibox box;     ///< The same on the lattice, with a narrow border.
+    double climb; ///< The level's `max_climb`.
+    bool flat;    ///< All floor is at one height, on surface 0.
+
     segment_array segments;
     prepared_shape_array shapes;
     ARRAY(surface) surfaces;
-    sort_array collisions; ///< Sorted keys, from collision_key, of the surfaces that run into each other.
     ARRAY(prepared_area) areas;
     ARRAY(prepared_link) links;
-    ARRAY(char *) names;
-    index_array name_slots; ///< A hash table of `names`.
+
+    ARRAY(char *) names;    ///< The distinct names of areas and links.
+    index_array name_slots; ///< A hash table of indices into `names`.
+
     ARRAY(solid) solids;
     box_tree solid_tree;
+
+    // What the survey finds while the first mesh is built. A flat level needs no survey.
+    bool surveyed;
+    bool stacked;          ///< Some floor lies over another.
+    sort_array collisions; ///< The sorted collision_key of each pair of surfaces that run into each other.
 } prepared_level;
 
+// Making one (prepare.c).
+
+/// Prepares a level, and gives it one user. Fails with SKULK_BAD_DATA if the level has no floor, and with
+/// SKULK_LIMIT if its shapes are too many or too tangled.
 skulk_status prepared_level_create(const skulk_allocator *memory, const skulk_level *level,
                                    prepared_level **out, skulk_error *error);
-/// Frees it when its last user has let go.
+
+// Its lifetime and its names (prepared.c).
+
+/// Takes away one user, and frees the level if that was the last. Accepts NULL.
 void prepared_level_release(prepared_level *prepared);
 
-/// NONE if no area or link is so named.
+/// Makes the table for up to `most` names. Call it once, before any other call about names. False if memory
+/// runs out.
+bool prepared_reserve_names(prepared_level *prepared, uint32_t most);
+
+/// Finds a name, or adds a copy of it. NULL gives NONE. False if memory runs out.
+bool prepared_add_name(prepared_level *prepared, const char *name, uint32_t *id);
+
+/// NONE for NULL, and if no area or link has that name.
 uint32_t prepared_find_name(const prepared_level *prepared, const char *name);
 
 /// NULL for NONE.
@@ -92,26 +123,39 @@ static inline const char *prepared_name(const prepared_level *prepared, uint32_t
     return name == NONE ? NULL : prepared->names.items[name];
 }
 
-/// A channel for a shape with these points, which lies in `box`.
-prepared_shape prepared_shape_channel(const prepared_level *prepared, shape_role kind, const vec3 *points,
-                                      size_t count, ibox box);
+// Heights (surfaces.c).
 
-static inline double surface_height(const surface *plane, vec2 at) {
-    return clamp(plane->height + plane->slope_x * (at.x - plane->anchor.x) +
-                     plane->slope_y * (at.y - plane->anchor.y),
-                 plane->low, plane->high);
+/// The height of a surface at a position. Beyond its floor, it never rises or falls past that floor's own
+/// extremes.
+static inline double surface_height(const surface *surface, vec2 at) {
+    double on_plane = surface->height + surface->slope_x * (at.x - surface->anchor.x) +
+                      surface->slope_y * (at.y - surface->anchor.y);
+    return clamp(on_plane, surface->low, surface->high);
 }
 
+/// Adds a horizontal surface, and returns its index; or NONE if memory runs out. A flat level only ever has
+/// one surface, so there every call gives that one.
+uint32_t prepared_add_horizontal_surface(prepared_level *prepared, double height, double climb, double size);
+
+/// Whether a body can step between two surfaces across the edge from `a` to `b`.
+bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other, ipoint a, ipoint b);
+
+/// Gives a range of heights for a surface. The ranges of any two surfaces that can join overlap.
+void surface_reach(const prepared_level *prepared, uint32_t id, double *lowest, double *highest);
+
+/// Whether two surfaces come within a step of each other anywhere over a triangle.
+bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t other, const ipoint corners[3]);
+
+/// Says that where two surfaces collide, `winner` is the floor.
 static inline uint64_t collision_key(uint32_t winner, uint32_t loser) {
     return (uint64_t)winner << 32 | loser;
 }
 
-/// Whether a body can step between two surfaces across the edge from `a` to `b`.
-bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other, ipoint a, ipoint b);
-/// A range of heights that overlaps that of every surface which this one can join.
-void surface_reach(const prepared_level *prepared, uint32_t id, double *lowest, double *highest);
-/// Whether two surfaces come within a step of each other over a triangle.
-bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t other, const ipoint corners[3]);
-bool shape_reaches_surface(const prepared_shape *shape, const surface *plane);
+/// Describes a wall, pit, area or obstacle that has these points, and lies in `box`. Its `index` is 0.
+prepared_shape prepared_shape_channel(const prepared_level *prepared, shape_role role, const vec3 *points,
+                                      size_t count, ibox box);
+
+/// Whether a wall, pit, area or obstacle applies to a surface.
+bool shape_reaches_surface(const prepared_shape *shape, const surface *surface);
 
 #endif
