@@ -2,7 +2,7 @@
 #ifndef SKULK_PLATFORM_TEXT_H
 #define SKULK_PLATFORM_TEXT_H
 
-#include "platform/fail.h"
+#include "base/error.h"
 
 /// A growing string. A zeroed one is empty, and uses the C library's memory. Once memory runs out `failed` is
 /// set and further additions do nothing, so one check at the end serves.
