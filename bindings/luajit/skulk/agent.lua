@@ -1,143 +1,170 @@
--- The metatable of agents' handles: fields, and the commands that take effect at once.
+-- The metatable of agents' handles: fields, and the commands that take effect at once. A command gives false
+-- if the agent is gone.
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
-local Link = require "skulk.link"
+local Context = require "skulk.context"
+local values = require "skulk.values"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
 local methods = {}
 
+--- Checks the `self` of a method, and that its world is open.
 ---@param handle any
----@return skulk.Link, any skulk_world, any skulk_agent
-local function open(handle)
-  local link, id = Link.of_agent(handle)
-  if not link then error("expected an agent; call its methods with a colon", 0) end
-  return link, link:open(), id
+---@return skulk.Context, any skulk_world, any skulk_agent
+local function unwrap(handle)
+  local context, id = Context.of_agent(handle)
+  if not context then error("expected an agent; call its methods with a colon", 0) end
+  return context, context:checked_pointer(), id
 end
 
+-- The commands that take nothing.
 for _, name in ipairs { "stop", "release", "remove" } do
+  local symbol = "skulk_agent_" .. name
   methods[name] = function(self)
-    local link, world, id = open(self)
-    return link:answer(C["skulk_agent_" .. name](world, id))
+    local context, world, id = unwrap(self)
+    return context:check_unless_gone(C[symbol](world, id))
   end
 end
 
+-- The commands that take an event's name and its data.
+for _, name in ipairs { "send", "emit" } do
+  local symbol = "skulk_agent_" .. name
+  methods[name] = function(self, event, data)
+    local context, world, id = unwrap(self)
+    check.text(event, "the event's name")
+    return context:check_unless_gone(C[symbol](world, id, event, values.to_c(context, data)))
+  end
+end
+
+-- The calls that take another agent, and answer yes or no.
+for _, name in ipairs { "can_see", "claim" } do
+  local symbol = "skulk_agent_" .. name
+  methods[name] = function(self, other)
+    local context, world, id = unwrap(self)
+    if not Context.of_agent(other) then error(("%s takes an agent"):format(name), 0) end
+    local _, _, other_id = unwrap(other)
+
+    local answer = ffi.new "bool[1]" --[[@as any]]
+    return context:check_unless_gone(C[symbol](world, id, other_id, answer)) and answer[0]
+  end
+end
+
+--- Sends the agent to a state.
 ---@param state string
 ---@return boolean
 function methods:go(state)
-  local link, world, id = open(self)
-  return link:answer(C.skulk_agent_go(world, id, check.text(state, "the state")))
+  local context, world, id = unwrap(self)
+  return context:check_unless_gone(C.skulk_agent_go(world, id, check.text(state, "the state")))
 end
 
+--- Logs its arguments, with spaces between them.
+---@param ... any
 ---@return boolean
 function methods:log(...)
   local words = { ... }
   for i = 1, select("#", ...) do
     words[i] = tostring(words[i])
   end
-  local link, world, id = open(self)
-  return link:answer(C.skulk_agent_log(world, id, table.concat(words, " ")))
+
+  local context, world, id = unwrap(self)
+  return context:check_unless_gone(C.skulk_agent_log(world, id, table.concat(words, " ")))
 end
 
-for _, name in ipairs { "send", "emit" } do
-  methods[name] = function(self, event, data)
-    local link, world, id = open(self)
-    return link:answer(
-      C["skulk_agent_" .. name](world, id, check.text(event, "the event's name"), link:to_c(data))
-    )
-  end
-end
-
-for _, name in ipairs { "can_see", "claim" } do
-  methods[name] = function(self, other)
-    local link, world, id = open(self)
-    local answer = ffi.new "bool[1]" --[[@as any]]
-    if not Link.of_agent(other) then error(("%s takes an agent"):format(name), 0) end
-    return link:answer(C["skulk_agent_" .. name](world, id, select(3, open(other)), answer)) and answer[0]
-  end
-end
-
+--- Sets the agent walking.
 ---@param goal table A point or an agent.
 ---@return boolean
 function methods:set_destination(goal)
-  local link, world, id = open(self)
-  local _, target = Link.of_agent(goal)
-  local point = not target and link:point(goal, "the destination") or nil
-  local move = ffi.new("skulk_move", { size = ffi.sizeof "skulk_move", target = target, point = point })
-  return link:answer(C.skulk_agent_move(world, id, move))
+  local context, world, id = unwrap(self)
+  local move = ffi.new("skulk_move", { size = ffi.sizeof "skulk_move" }) --[[@as any]]
+  local _, target = Context.of_agent(goal)
+  if target then
+    move.target = target
+  else
+    move.point = context:point(goal, "the destination")
+  end
+  return context:check_unless_gone(C.skulk_agent_move(world, id, move))
 end
 
+--- Puts the agent at a point at once.
 ---@param point table
 ---@return boolean
 function methods:teleport(point)
-  local link, world, id = open(self)
-  return link:answer(C.skulk_agent_teleport(world, id, link:point(point, "the point to teleport to")))
+  local context, world, id = unwrap(self)
+  local at = context:point(point, "the point to teleport to")
+  return context:check_unless_gone(C.skulk_agent_teleport(world, id, at))
 end
 
+--- Tells the world where the host has moved the agent.
 ---@param position table
 ---@param velocity table?
 ---@param facing table?
 ---@return boolean
 function methods:set_position(position, velocity, facing)
-  local link, world, id = open(self)
-  return link:answer(
-    C.skulk_agent_set_position(
-      world,
-      id,
-      link:point(position, "the position"),
-      velocity and link:point(velocity, "the velocity"),
-      facing and link:point(facing, "the facing")
-    )
-  )
+  local context, world, id = unwrap(self)
+  local c_position = context:point(position, "the position")
+  local c_velocity = velocity and context:point(velocity, "the velocity")
+  local c_facing = facing and context:point(facing, "the facing")
+  return context:check_unless_gone(C.skulk_agent_set_position(world, id, c_position, c_velocity, c_facing))
 end
 
+--- Turns the agent. It gives false also if `toward` is an agent that is gone.
 ---@param toward table A point or an agent.
 ---@return boolean
 function methods:face(toward)
-  local link, world, id = open(self)
-  if Link.of_agent(toward) then
+  local context, world, id = unwrap(self)
+  if Context.of_agent(toward) then
     if not toward.exists then return false end
     toward = toward.position
   end
-  return link:answer(C.skulk_agent_face(world, id, link:point(toward, "what to face")))
+  return context:check_unless_gone(C.skulk_agent_face(world, id, context:point(toward, "what to face")))
 end
 
 ---@param to table A point or an agent.
 ---@return number
 function methods:distance(to)
-  local link, world, id = open(self)
-  local _, other = Link.of_agent(to)
+  local context, world, id = unwrap(self)
   local distance = ffi.new "double[1]" --[[@as any]]
-  link:answer(
-    other and C.skulk_agent_distance(world, id, other, distance)
-      or C.skulk_agent_distance_to(world, id, link:point(to, "what to measure to"), distance)
-  )
+  local _, other_id = Context.of_agent(to)
+
+  local status
+  if other_id then
+    status = C.skulk_agent_distance(world, id, other_id, distance)
+  else
+    status = C.skulk_agent_distance_to(world, id, context:point(to, "what to measure to"), distance)
+  end
+  context:check_unless_gone(status)
   return distance[0]
 end
 
 local Agent = {}
 
+-- A field hides a method of the same name, as it does in scripts.
 function Agent:__index(name)
-  local link, id = Link.of_agent(self)
-  ---@cast link skulk.Link
+  local context, id = Context.of_agent(self)
+  ---@cast context skulk.Context
   check.text(name, "the name of an agent's field")
-  if link.pointer then
+
+  if context.pointer then
     local field = ffi.new "skulk_value"
-    link:answer(C.skulk_agent_get(link.pointer, id, name, field))
-    local value = link:from_c(field)
+    context:check_unless_gone(C.skulk_agent_get(context.pointer, id, name, field))
+    local value = values.from_c(context, field)
     if value ~= nil then return value end
   end
+
+  -- These answer even after the world has been closed.
   if name == "exists" then return false end
-  return name == "id" and tonumber(id.serial) or name == "world" and link.world or methods[name]
+  if name == "id" then return tonumber(id.serial) end
+  if name == "world" then return context.world end
+  return methods[name]
 end
 
 function Agent:__newindex(name, value)
-  local link, world, id = open(self)
-  link:answer(
-    C.skulk_agent_set(world, id, check.text(name, "the name of an agent's field"), link:to_c(value))
-  )
+  local context, world, id = unwrap(self)
+  check.text(name, "the name of an agent's field")
+  context:check_unless_gone(C.skulk_agent_set(world, id, name, values.to_c(context, value)))
 end
 
 function Agent:__tostring() return ("%s #%d"):format(self.behaviour or self.tag or "agent", self.id) end

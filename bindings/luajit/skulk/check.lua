@@ -1,32 +1,51 @@
 -- Checks arguments. The FFI would take true for 1 and 1.5 for 1, and cut a name at a zero byte, and its own
 -- errors name no argument.
+--
+-- Each check gives its value back, or raises an error in which `what` names the value.
 local check = {}
+
+local INT64_LIMIT = 2 ^ 63
+
+---@param value any
+---@return string
+local function describe(value)
+  if value ~= value then return "NaN" end
+  if value == nil or type(value) == "number" then return tostring(value) end
+  return "a " .. type(value)
+end
 
 ---@param what string
 ---@param found any
----@param wanted string
-local function refuse(what, found, wanted)
-  local kind = type(found) == "number" and tostring(found) or found == nil and "nil" or "a " .. type(found)
-  error(("%s is %s; expected %s"):format(what, found ~= found and "NaN" or kind, wanted), 0)
+---@param expected string
+local function refuse(what, found, expected)
+  error(("%s is %s; expected %s"):format(what, describe(found), expected), 0)
 end
 
+--- False for NaN and the infinities.
+---@param number number
+---@return boolean
+function check.is_finite(number) return number - number == 0 end
+
+--- A value of the Lua type `kind`.
 ---@param value any
 ---@param kind type
----@param what string Names the value in a message.
+---@param what string
 ---@return any
 function check.type(value, kind, what)
   if type(value) ~= kind then refuse(what, value, "a " .. kind) end
   return value
 end
 
+--- A finite number.
 ---@param value any
 ---@param what string
 ---@return number
 function check.number(value, what)
-  if type(value) ~= "number" or value - value ~= 0 then refuse(what, value, "a finite number") end
+  if type(value) ~= "number" or not check.is_finite(value) then refuse(what, value, "a finite number") end
   return value
 end
 
+--- A finite number from 0 up.
 ---@param value any
 ---@param what string
 ---@return number
@@ -35,25 +54,27 @@ function check.size(value, what)
   return value
 end
 
+--- A whole number that fits 64 bits.
 ---@param value any
 ---@param what string
 ---@return integer
 function check.integer(value, what)
-  if type(value) ~= "number" or value % 1 ~= 0 or math.abs(value) >= 2 ^ 63 then
-    refuse(what, value, "an integer")
-  end
+  local is_whole = type(value) == "number" and value % 1 == 0
+  if not is_whole or math.abs(value) >= INT64_LIMIT then refuse(what, value, "an integer") end
   return value
 end
 
+--- A string that C can take whole.
 ---@param value any
 ---@param what string
 ---@return string
 function check.text(value, what)
-  if check.type(value, "string", what):find("\0", 1, true) then error(what .. " holds a zero byte", 0) end
+  check.type(value, "string", what)
+  if value:find("\0", 1, true) then error(what .. " holds a zero byte", 0) end
   return value
 end
 
---- Lets nil pass.
+--- Nil, or a value that passes `rule`.
 ---@param rule fun(value: any, what: string): any
 ---@param value any
 ---@param what string
@@ -63,16 +84,27 @@ function check.optional(rule, value, what)
   return rule(value, what)
 end
 
---- Gives a table that has none but the keys that follow; for nil, an empty one.
+---@param value any
+---@param ... string
+---@return boolean
+local function is_one_of(value, ...)
+  for i = 1, select("#", ...) do
+    if value == select(i, ...) then return true end
+  end
+  return false
+end
+
+--- A table that has none but the keys that follow. For nil, it gives an empty one.
 ---@param options any
 ---@param what string
 ---@param ... string
 ---@return table
 function check.options(options, what, ...)
   if options == nil then return {} end
-  local keys = table.concat({ ... }, ", ")
+
   for key in pairs(check.type(options, "table", what)) do
-    if not (", " .. keys .. ", "):find(", " .. tostring(key) .. ", ", 1, true) then
+    if not is_one_of(key, ...) then
+      local keys = table.concat({ ... }, ", ")
       error(('%s has the unknown key "%s"; its keys are %s'):format(what, tostring(key), keys), 0)
     end
   end

@@ -1,4 +1,5 @@
--- Opens libskulk, and declares as much of its headers as the wrapper uses.
+-- Opens libskulk, and declares as much of its headers as the wrapper uses. Each enum is written as an int.
+-- tests/embed/luajit_test.lua holds these declarations to the headers.
 local ffi = require "ffi"
 
 ffi.cdef [[
@@ -114,35 +115,48 @@ char *dlerror(void);
 void *malloc(size_t);
 ]]
 
-local FILE = "libskulk.so.0"
+local FILE_NAME = "libskulk.so.0"
 local RTLD_NOW, RTLD_DEEPBIND = 2, 8
 
+--- Where to look for the library, in order.
 ---@return string[]
-local function places()
-  local named = os.getenv "SKULK_LIBRARY"
-  if named then return { named } end
+local function candidate_paths()
+  local chosen = os.getenv "SKULK_LIBRARY"
+  if chosen then return { chosen } end
+  local paths = {}
+
+  -- A game may bring it in its own folder, or beside its archive.
   local love = package.loaded.love
-  local found = {}
   if love and love.filesystem then
-    found =
-      { love.filesystem.getSource() .. "/" .. FILE, love.filesystem.getSourceBaseDirectory() .. "/" .. FILE }
+    paths[#paths + 1] = love.filesystem.getSource() .. "/" .. FILE_NAME
+    paths[#paths + 1] = love.filesystem.getSourceBaseDirectory() .. "/" .. FILE_NAME
   end
+
+  -- If this file has been installed, the library is under the same prefix.
   local prefix = debug.getinfo(1, "S").source:match "^@(.*)/share/lua/5%.1/skulk/library%.lua$"
-  found[#found + 1] = prefix and prefix .. "/lib/" .. FILE
-  found[#found + 1] = FILE
-  return found
+  if prefix then paths[#paths + 1] = prefix .. "/lib/" .. FILE_NAME end
+
+  -- A bare name leaves the search to the system.
+  paths[#paths + 1] = FILE_NAME
+  return paths
 end
 
-if ffi.os ~= "Linux" then return ffi.load(os.getenv "SKULK_LIBRARY" or "skulk") end
+--- LuaJIT's own lua_ functions are global, and would answer the library's calls to Lua 5.4. With deep
+--- binding, the library looks among its own dependencies first. ffi.load then finds it open already.
+---@return any
+local function load_with_deep_binding()
+  -- Looking this function up after a failure would clear the message.
+  local dlerror = ffi.C.dlerror
 
--- LuaJIT's own lua_ functions are global, and would answer the library's calls to Lua 5.4. With deep
--- binding, it looks among its own dependencies first. ffi.load then finds it open already.
-local reasons, dlerror = {}, ffi.C.dlerror -- Looking it up later would clear the message.
-for _, path in ipairs(places()) do
-  if ffi.C.dlopen(path, RTLD_NOW + RTLD_DEEPBIND) ~= nil then return ffi.load(path) end
-  reasons[#reasons + 1] = ffi.string(dlerror())
+  local reasons = {}
+  for _, path in ipairs(candidate_paths()) do
+    if ffi.C.dlopen(path, RTLD_NOW + RTLD_DEEPBIND) ~= nil then return ffi.load(path) end
+    reasons[#reasons + 1] = ffi.string(dlerror())
+  end
+
+  local listed = table.concat(reasons, "\n  ")
+  error("cannot open Skulk's library; install it, or set SKULK_LIBRARY:\n  " .. listed, 0)
 end
-error(
-  "cannot open Skulk's library; install it, or set SKULK_LIBRARY:\n  " .. table.concat(reasons, "\n  "),
-  0
-)
+
+if ffi.os == "Linux" then return load_with_deep_binding() end
+return ffi.load(os.getenv "SKULK_LIBRARY" or "skulk")

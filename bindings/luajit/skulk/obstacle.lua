@@ -1,4 +1,4 @@
--- Obstacles' handles.
+-- Obstacles' handles, and their methods.
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
@@ -7,82 +7,96 @@ local vector = require "skulk.vector"
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
-local ID, LINK = {}, {}
+-- Keys in a handle that no name can equal.
+local ID, CONTEXT = {}, {}
 
 ---@class skulk.Obstacle
 ---@field id integer
 local Obstacle = {}
 Obstacle.__index = Obstacle
 
----@param link skulk.Link
+--- Checks and converts a shape, and passes it to `call`, for whose length it lasts.
+---@param context skulk.Context
 ---@param shape table
----@param call fun(outline: any): integer
+---@param call fun(c_shape: any): integer
 ---@return integer status
-local function with_shape(link, shape, call)
-  local points = ffi.new("skulk_vec[?]", #check.type(shape, "table", "the obstacle's shape")) --[[@as any]]
+local function with_c_shape(context, shape, call)
+  check.type(shape, "table", "the obstacle's shape")
   local height = check.optional(check.number, shape.height, "a shape's height")
+
+  local points = ffi.new("skulk_vec[?]", #shape) --[[@as any]]
   for i = 1, #shape do
-    points[i - 1] = vector.to_c(shape[i], link.y_up, "a point of the obstacle's shape", height)
+    points[i - 1] = vector.to_c(shape[i], context.y_up, "a point of the obstacle's shape", height)
   end
-  -- No tail call: this frame is what keeps `points` from the collector.
-  return (call(ffi.new("skulk_shape", points, #shape)))
+
+  -- This must be no tail call, since this frame is what keeps `points` from the collector.
+  local status = call(ffi.new("skulk_shape", points, #shape))
+  return status
 end
 
+--- Checks the `self` of a method, and that its world is open.
 ---@param handle any
----@return skulk.Link, any skulk_world, any skulk_obstacle
-local function open(handle)
+---@return skulk.Context, any skulk_world, any skulk_obstacle
+local function unwrap(handle)
   if getmetatable(handle) ~= Obstacle then error("expected an obstacle; call its methods with a colon", 0) end
-  return handle[LINK], handle[LINK]:open(), handle[ID]
+  local context = handle[CONTEXT]
+  return context, context:checked_pointer(), handle[ID]
 end
 
+--- Gives the obstacle a new shape. False if it is gone.
 ---@param shape table
 ---@return boolean
 function Obstacle:move(shape)
-  local link, world, id = open(self)
-  local function move(outline) return C.skulk_obstacle_move(world, id, outline) end
-  return link:answer(with_shape(link, shape, move))
+  local context, world, id = unwrap(self)
+  local function move(c_shape) return C.skulk_obstacle_move(world, id, c_shape) end
+  return context:check_unless_gone(with_c_shape(context, shape, move))
 end
 
+--- False if it is gone already.
 ---@return boolean
 function Obstacle:remove()
-  local link, world, id = open(self)
-  return link:answer(C.skulk_obstacle_remove(world, id))
+  local context, world, id = unwrap(self)
+  return context:check_unless_gone(C.skulk_obstacle_remove(world, id))
 end
 
 function Obstacle:__tostring() return ("obstacle #%d"):format(self.id) end
 
---- One obstacle has one handle. After a load, its serial may be another's.
----@param link skulk.Link
+--- One obstacle has one handle.
+---@param context skulk.Context
 ---@param id any skulk_obstacle
 ---@return skulk.Obstacle
-local function handle_of(link, id)
+local function handle_of(context, id)
+  -- After a load, the serial may be another obstacle's.
   local serial = tonumber(id.serial) --[[@as integer]]
-  local known = link.obstacles[serial]
+  local known = context.obstacles[serial]
   if known and known[ID].world == id.world then return known end
-  local handle = setmetatable({ id = serial, [ID] = id, [LINK] = link }, Obstacle)
-  link.obstacles[serial] = handle
+
+  local handle = setmetatable({ id = serial, [ID] = id, [CONTEXT] = context }, Obstacle)
+  context.obstacles[serial] = handle
   return handle
 end
 
 local obstacle = {}
 
----@param link skulk.Link
+--- Adds an obstacle to an open world.
+---@param context skulk.Context
 ---@param shape table
 ---@return skulk.Obstacle
-function obstacle.add(link, shape)
+function obstacle.add(context, shape)
   local id = ffi.new "skulk_obstacle"
-  link:check(
-    with_shape(link, shape, function(outline) return C.skulk_obstacle_add(link.pointer, outline, id) end)
-  )
-  return handle_of(link, id)
+  local function add(c_shape) return C.skulk_obstacle_add(context.pointer, c_shape, id) end
+  context:check(with_c_shape(context, shape, add))
+  return handle_of(context, id)
 end
 
----@param link skulk.Link
+--- The obstacle with this serial in an open world, or nil.
+---@param context skulk.Context
 ---@param serial integer
 ---@return skulk.Obstacle?
-function obstacle.find(link, serial)
+function obstacle.find(context, serial)
   local id = ffi.new "skulk_obstacle"
-  return C.skulk_world_obstacle(link.pointer, serial, id) == C.SKULK_OK and handle_of(link, id) or nil
+  if C.skulk_world_obstacle(context.pointer, serial, id) ~= C.SKULK_OK then return nil end
+  return handle_of(context, id)
 end
 
 return obstacle

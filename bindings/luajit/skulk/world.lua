@@ -1,15 +1,21 @@
--- The methods of worlds.
+-- The methods of worlds. They are those of the Lua 5.4 module, and raise an error where it does.
 local ffi = require "ffi"
 local Agent = require "skulk.agent"
 local C = require "skulk.library"
 local check = require "skulk.check"
-local Link = require "skulk.link"
+local Context = require "skulk.context"
 local obstacle = require "skulk.obstacle"
+local values = require "skulk.values"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
-local LINK = {}
+-- A list of agents is first asked for with room for this many.
+local FIRST_LIST_CAPACITY = 64
+local HASH_DIGITS = 16
+
+-- The key of a world's context, which no name can equal.
+local CONTEXT = {}
 
 ---@type fun(type: string, ...): any
 local new = ffi.new
@@ -21,293 +27,373 @@ local World = {}
 local metatable = { __tostring = function() return "world" end }
 
 function metatable.__index(world, key)
-  if key == "time" then return C.skulk_world_time(world[LINK]:open()) end
+  if key == "time" then return C.skulk_world_time(world[CONTEXT]:checked_pointer()) end
   return World[key]
 end
 
 ---@param world any
----@return skulk.Link
-local function link_of(world)
-  local link = type(world) == "table" and rawget(world, LINK)
-  return link or error("expected a world; call its methods with a colon", 0)
+---@return skulk.Context
+local function context_of(world)
+  local context = type(world) == "table" and rawget(world, CONTEXT)
+  return context or error("expected a world; call its methods with a colon", 0)
 end
 
+--- Checks the `self` of a method, and that it is open.
 ---@param world any
----@return skulk.Link, any skulk_world
-local function open(world)
-  local link = link_of(world)
-  return link, link:open()
+---@return skulk.Context, any skulk_world
+local function unwrap(world)
+  local context = context_of(world)
+  return context, context:checked_pointer()
 end
 
----@param wish table `at`, `behaviour`, `tag`, and fields.
----@return table agent
-function World:spawn(wish)
-  local link, world = open(self)
+---@param description table
+---@return table
+local function fields_of_spawn(description)
   local fields = {}
-  for key, value in pairs(check.type(wish, "table", "the spawn")) do
+  for key, value in pairs(description) do
     fields[key] = value
   end
   fields.at, fields.behaviour, fields.tag = nil, nil, nil
-  if fields.behavior and not wish.behaviour then
+
+  if fields.behavior and not description.behaviour then
     error('the spawn has the key "behavior" (did you mean "behaviour"?)', 0)
   end
-  local given, id = link:to_c(fields), new "skulk_agent"
-  link:check(C.skulk_agent_spawn(
-    world,
-    new("skulk_spawn", {
-      size = ffi.sizeof "skulk_spawn",
-      has_body = wish.at ~= nil,
-      at = wish.at ~= nil and link:point(wish.at, '"at"') or nil,
-      behaviour = check.optional(check.text, wish.behaviour, '"behaviour"'),
-      tag = check.optional(check.text, wish.tag, '"tag"'),
-      fields = given.as.table.entries,
-      field_count = given.as.table.count,
-    }),
-    id
-  ))
-  return link:agent(id) --[[@as table]]
+  return fields
 end
 
+--- Adds an agent. Without `at`, it has no body.
+---@param description table `at`, `behaviour`, `tag`, and fields.
+---@return table agent
+function World:spawn(description)
+  local context, world = unwrap(self)
+  check.type(description, "table", "the spawn")
+
+  -- The spawn points into `fields`, which this local keeps from the collector.
+  local fields = values.to_c(context, fields_of_spawn(description))
+  local has_body = description.at ~= nil
+  local spawn = new("skulk_spawn", {
+    size = ffi.sizeof "skulk_spawn",
+    has_body = has_body,
+    at = has_body and context:point(description.at, '"at"') or nil,
+    behaviour = check.optional(check.text, description.behaviour, '"behaviour"'),
+    tag = check.optional(check.text, description.tag, '"tag"'),
+    fields = fields.as.table.entries,
+    field_count = fields.as.table.count,
+  })
+
+  local id = new "skulk_agent"
+  context:check(C.skulk_agent_spawn(world, spawn, id))
+  return context:agent(id) --[[@as table]]
+end
+
+--- Plays `dt` seconds.
 ---@param dt number
 function World:step(dt)
-  local link, world = open(self)
-  link:let_go_of_dropped()
-  link:check(C.skulk_world_step(world, check.number(dt, '"dt"')))
+  local context, world = unwrap(self)
+  context:release_collected()
+  context:check(C.skulk_world_step(world, check.number(dt, '"dt"')))
 end
 
-local function text(pointer) return pointer ~= nil and ffi.string(pointer) or nil end
+---@param pointer any A C string, or NULL.
+---@return string?
+local function optional_string(pointer) return pointer ~= nil and ffi.string(pointer) or nil end
 
+---@param context skulk.Context
+---@param event any skulk_event
+---@return table
+local function copy_event(context, event)
+  local copy = {
+    kind = optional_string(C.skulk_event_kind_name(event.kind)),
+    time = event.time,
+    agent = context:agent(event.agent),
+    tag = optional_string(event.tag),
+    position = event.has_position and context:vector(event.position) or nil,
+    from = context:agent(event.sender) or optional_string(event.from),
+    to = optional_string(event.to),
+    name = optional_string(event.name),
+    data = values.from_c(context, event.data),
+    action = event.action ~= 0 and tonumber(event.action) or nil,
+    message = optional_string(event.message),
+  }
+
+  -- Two kinds have keys of their own in Lua. An arrival has a message only if it fell short.
+  if copy.kind == "error" then
+    copy.state = copy.from
+    copy.from = nil
+  elseif copy.kind == "arrived" then
+    copy.complete = not copy.message
+    copy.reason = copy.message
+    copy.message = nil
+  end
+  return copy
+end
+
+--- Takes the events that have come since the last call, oldest first.
 ---@return table[]
 function World:events()
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local events = {}
   while true do
     local event = C.skulk_world_next_event(world)
     if event == nil then return events end
-    local copy = {
-      kind = text(C.skulk_event_kind_name(event.kind)),
-      time = event.time,
-      agent = link:agent(event.agent),
-      tag = text(event.tag),
-      position = event.has_position and link:vector(event.position) or nil,
-      from = link:agent(event.sender) or text(event.from),
-      to = text(event.to),
-      name = text(event.name),
-      data = link:from_c(event.data),
-      action = event.action ~= 0 and tonumber(event.action) or nil,
-      message = text(event.message),
-    }
-    if copy.kind == "error" then
-      copy.state, copy.from = copy.from, nil
-    end
-    if copy.kind == "arrived" then
-      copy.complete, copy.reason, copy.message = not copy.message, copy.message, nil
-    end
-    events[#events + 1] = copy
+    events[#events + 1] = copy_event(context, event)
   end
 end
 
+--- Ends an action that a script waits on, and gives it `result`.
 ---@param action integer
 ---@param result any
 ---@return boolean
 function World:finish(action, result)
-  local link, world = open(self)
-  return link:answer(C.skulk_world_finish(world, check.integer(action, "the action"), link:to_c(result)))
+  local context, world = unwrap(self)
+  check.integer(action, "the action")
+  return context:check_unless_gone(C.skulk_world_finish(world, action, values.to_c(context, result)))
 end
 
+--- Takes a radius as a number or as `{ radius = number }`. It is 0 by default.
+---@param option any
+---@return number
 local function radius_of(option)
   if type(option) == "table" then option = check.options(option, "the options", "radius").radius end
   return check.optional(check.size, option, "the radius") or 0
 end
 
+--- The shortest path, as a list of points with `length`, `cost` and `complete`.
 ---@param from table
 ---@param to table
 ---@param options { radius: number?, costs: table? }?
 ---@return table
 function World:path(from, to, options)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   options = check.options(options, "the path's options", "radius", "costs")
-  local costs, found = link:to_c(options.costs), new "const skulk_path *[1]"
-  local wish = new("skulk_path_options", ffi.sizeof "skulk_path_options", radius_of(options.radius), costs)
-  link:check(C.skulk_world_path(world, link:point(from, '"from"'), link:point(to, '"to"'), wish, found))
-  local path = { length = found[0].length, cost = found[0].cost, complete = found[0].complete }
-  for i = 1, tonumber(found[0].count) do
-    path[i] = link:vector(found[0].points[i - 1])
+
+  -- `path_options` points into `costs`, which this local keeps from the collector.
+  local costs = values.to_c(context, options.costs)
+  local radius = radius_of(options.radius)
+  local path_options = new("skulk_path_options", ffi.sizeof "skulk_path_options", radius, costs)
+
+  local start, goal = context:point(from, '"from"'), context:point(to, '"to"')
+  local out = new "const skulk_path *[1]"
+  context:check(C.skulk_world_path(world, start, goal, path_options, out))
+
+  local found = out[0]
+  local path = { length = found.length, cost = found.cost, complete = found.complete }
+  for i = 1, tonumber(found.count) do
+    path[i] = context:vector(found.points[i - 1])
   end
   return path
 end
 
+--- The nearest point at which a body of this radius can stand.
 ---@param point table
 ---@param radius number|{ radius: number }?
 ---@return skulk.Vector
 function World:snap(point, radius)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local nearest = new "skulk_vec"
-  link:check(C.skulk_world_snap(world, link:point(point, "the point"), radius_of(radius), nearest))
-  return link:vector(nearest)
+  context:check(C.skulk_world_snap(world, context:point(point, "the point"), radius_of(radius), nearest))
+  return context:vector(nearest)
 end
 
+--- A random point at which a body of this radius can stand.
 ---@param radius number|{ radius: number }?
 ---@return skulk.Vector
 function World:random_point(radius)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local point = new "skulk_vec"
-  link:check(C.skulk_world_random_point(world, radius_of(radius), point))
-  return link:vector(point)
+  context:check(C.skulk_world_random_point(world, radius_of(radius), point))
+  return context:vector(point)
 end
 
+--- Does now the work that the first paths for this radius would do.
 ---@param radius number|{ radius: number }?
 ---@return boolean
 function World:prepare_paths(radius)
-  local link, world = open(self)
-  return link:answer(C.skulk_world_prepare_paths(world, radius_of(radius)))
+  local context, world = unwrap(self)
+  return context:check_unless_gone(C.skulk_world_prepare_paths(world, radius_of(radius)))
 end
 
+--- Where a wall stops the ray between two points; nil if none does.
 ---@param from table
 ---@param to table
 ---@return skulk.Vector? hit
 function World:raycast(from, to)
-  local link, world = open(self)
-  local blocked, hit = new "bool[1]", new "skulk_vec"
-  link:check(C.skulk_world_raycast(world, link:point(from, '"from"'), link:point(to, '"to"'), blocked, hit))
-  return blocked[0] and link:vector(hit) or nil
+  local context, world = unwrap(self)
+  local start, goal = context:point(from, '"from"'), context:point(to, '"to"')
+  local is_blocked, hit = new "bool[1]", new "skulk_vec"
+  context:check(C.skulk_world_raycast(world, start, goal, is_blocked, hit))
+  return is_blocked[0] and context:vector(hit) or nil
 end
 
+--- The corners of the level's box.
 ---@return skulk.Vector low, skulk.Vector high
 function World:bounds()
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local low, high = new "skulk_vec", new "skulk_vec"
-  link:check(C.skulk_world_bounds(world, low, high))
-  return link:vector(low), link:vector(high)
+  context:check(C.skulk_world_bounds(world, low, high))
+  return context:vector(low), context:vector(high)
 end
 
----@param link skulk.Link
+--- Runs a query that fills an array of ids, and gives their handles.
+---@param context skulk.Context
 ---@param query fun(ids: any, capacity: integer, count: any): integer
 ---@return table[]
-local function list_agents(link, query)
-  local count, agents = new("size_t[1]", 64), {}
+local function list_agents(context, query)
+  -- A query counts all that it finds, so if the array was too small, the next one fits.
+  local count = new("size_t[1]", FIRST_LIST_CAPACITY)
   local ids
   repeat
     local capacity = tonumber(count[0]) --[[@as integer]]
     ids = new("skulk_agent[?]", capacity)
-    link:check(query(ids, capacity, count))
+    context:check(query(ids, capacity, count))
   until count[0] <= capacity
+
+  local agents = {}
   for i = 1, tonumber(count[0]) do
-    agents[i] = link:agent(ids[i - 1])
+    agents[i] = context:agent(ids[i - 1])
   end
   return agents
 end
 
+--- The agents with this tag; all of them, without one.
 ---@param tag string?
 ---@return table[]
 function World:find(tag)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   check.optional(check.text, tag, "the tag")
-  return list_agents(link, function(...) return C.skulk_world_find(world, tag, ...) end)
+  return list_agents(context, function(...) return C.skulk_world_find(world, tag, ...) end)
 end
 
+--- The agents within `radius` of a point.
 ---@param point table
 ---@param radius number
 ---@param tag string?
 ---@return table[]
 function World:within(point, radius, tag)
-  local link, world = open(self)
-  local at = link:point(point, "the point")
+  local context, world = unwrap(self)
+  local at = context:point(point, "the point")
   check.size(radius, "the radius")
   check.optional(check.text, tag, "the tag")
-  return list_agents(link, function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
+  return list_agents(context, function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
 end
 
+--- In the next step, `when.hears(name)` holds for the agents within `radius` of the point.
 ---@param name string
 ---@param point table
 ---@param radius number
 ---@return boolean
 function World:noise(name, point, radius)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   check.text(name, "the noise's name")
   check.size(radius, "the noise's radius")
-  return link:answer(C.skulk_world_noise(world, name, link:point(point, "the noise's point"), radius))
+  local at = context:point(point, "the noise's point")
+  return context:check_unless_gone(C.skulk_world_noise(world, name, at, radius))
 end
 
+--- Sets the cost of the areas and links with this name.
 ---@param name string
 ---@param cost number|boolean?
 ---@return boolean
 function World:set_cost(name, cost)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   check.text(name, "the name of the area or link")
-  return link:answer(C.skulk_world_set_cost(world, name, link:to_c(cost)))
+  return context:check_unless_gone(C.skulk_world_set_cost(world, name, values.to_c(context, cost)))
 end
 
+--- Blocks a shape, until the obstacle is moved or removed.
 ---@param shape table
 ---@return skulk.Obstacle
-function World:add_obstacle(shape) return obstacle.add((open(self)), shape) end
+function World:add_obstacle(shape)
+  local context = unwrap(self)
+  return obstacle.add(context, shape)
+end
 
+--- The obstacle with this id, or nil.
 ---@param id integer
 ---@return skulk.Obstacle?
-function World:obstacle(id) return obstacle.find((open(self)), check.integer(id, "the id")) end
+function World:obstacle(id)
+  local context = unwrap(self)
+  return obstacle.find(context, check.integer(id, "the id"))
+end
 
+--- The agent with this id, or nil.
 ---@param id integer
 ---@return table? agent
 function World:agent(id)
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local found = new "skulk_agent"
   local status = C.skulk_world_agent(world, check.integer(id, "the id"), found)
-  return status ~= C.SKULK_NOT_FOUND and link:answer(status) and link:agent(found) or nil
+  if status == C.SKULK_NOT_FOUND or not context:check_unless_gone(status) then return nil end
+  return context:agent(found)
 end
 
----@param link skulk.Link
+--- Gives true, or false and the message. A call while the world is busy is the host's mistake, and raises.
+---@param context skulk.Context
 ---@param status integer
 ---@return boolean, string?
-local function succeed_or_explain(link, status)
-  if status == C.SKULK_BUSY then link:check(status) end
+local function succeed_or_explain(context, status)
+  if status == C.SKULK_BUSY then context:check(status) end
   if status == C.SKULK_OK then return true end
-  return false, link:message()
+  return false, context:message()
 end
 
+--- Reads the scripts again. Gives true, or false and what is wrong with them.
 ---@return boolean, string?
 function World:reload()
-  local link = open(self)
-  return succeed_or_explain(link, C.skulk_scripts_reload(C.skulk_scene_scripts(link.scene)))
+  local context = unwrap(self)
+  return succeed_or_explain(context, C.skulk_scripts_reload(C.skulk_scene_scripts(context.scene)))
 end
 
+--- The state of the world, as bytes.
 ---@return string
 function World:save()
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local bytes = new "skulk_bytes"
-  link:check(C.skulk_world_save(world, bytes))
+  context:check(C.skulk_world_save(world, bytes))
+
+  -- The bytes are freed even if the copy runs out of memory.
   local is_copied, save = pcall(ffi.string, bytes.data, bytes.size)
   C.skulk_bytes_free(bytes)
-  return is_copied and save or error(save, 0)
+  if not is_copied then error(save, 0) end
+  return save
 end
 
+--- Goes back to a save. Gives true, or false and why it was refused.
 ---@param save string
 ---@return boolean, string?
 function World:load(save)
-  local link, world = open(self)
-  return succeed_or_explain(link, C.skulk_world_load(world, check.type(save, "string", "the save"), #save))
+  local context, world = unwrap(self)
+  check.type(save, "string", "the save")
+  return succeed_or_explain(context, C.skulk_world_load(world, save, #save))
 end
 
+--- Hexadecimal digits that are equal for equal runs.
 ---@return string
 function World:hash()
-  local link, world = open(self)
+  local context, world = unwrap(self)
   local hash = new "uint64_t[1]"
-  link:check(C.skulk_world_hash(world, hash))
-  return bit.tohex(hash[0], 16)
+  context:check(C.skulk_world_hash(world, hash))
+  return bit.tohex(hash[0], HASH_DIGITS)
 end
 
+--- Frees the world now, without waiting for the collector. A second call does nothing.
 function World:close()
-  local link = link_of(self)
-  if not link.pointer then return end
-  link:check(C.skulk_scene_close(link.scene))
-  ffi.gc(link.scene, nil --[[@as any]])
-  link.scene, link.pointer = nil, nil
+  local context = context_of(self)
+  if not context.pointer then return end
+  context:check(C.skulk_scene_close(context.scene))
+
+  -- The collector must not close it a second time.
+  ffi.gc(context.scene, nil --[[@as any]])
+  context.scene, context.pointer = nil, nil
 end
 
 --- Gives the world that owns `scene` from now on.
----@param scene any
----@return skulk.World, skulk.Link
-return function(scene)
+---@param scene any skulk_scene
+---@return skulk.World, skulk.Context
+local function wrap_scene(scene)
   local world = setmetatable({}, metatable)
-  world[LINK] = Link.new(ffi.gc(scene, C.skulk_scene_close), world, Agent)
-  return world, world[LINK]
+  world[CONTEXT] = Context.new(ffi.gc(scene, C.skulk_scene_close), world, Agent)
+  return world, world[CONTEXT]
 end
+
+return wrap_scene

@@ -1,0 +1,118 @@
+-- Converts between Lua's values and skulk_value.
+local ffi = require "ffi"
+local C = require "skulk.library"
+local Context = require "skulk.context"
+local vector = require "skulk.vector"
+
+local DEEPEST_TABLE = 64
+local LARGEST_EXACT_INTEGER = 2 ^ 53
+
+local values = {}
+
+--- Gives a copy that points to nothing of the library's. A value that only scripts can use gives nil.
+---@param context skulk.Context
+---@param value any skulk_value
+---@return any
+function values.from_c(context, value)
+  local kind, as = value.kind, value.as
+  if kind == C.SKULK_BOOLEAN then return as.boolean end
+  if kind == C.SKULK_INTEGER then return tonumber(as.integer) end
+  if kind == C.SKULK_NUMBER then return as.number end
+  if kind == C.SKULK_STRING then return ffi.string(as.string.text, as.string.length) end
+  if kind == C.SKULK_POINT then return context:vector(as.point) end
+  if kind == C.SKULK_AGENT then return context:agent(as.agent) end
+  if kind ~= C.SKULK_TABLE then return nil end
+
+  local copy = {}
+  for i = 0, tonumber(as.table.count) - 1 do
+    local entry = as.table.entries[i]
+    copy[values.from_c(context, entry.key)] = values.from_c(context, entry.value)
+  end
+  return copy
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function comes_before(a, b)
+  if type(a) ~= type(b) then return type(a) < type(b) end
+  if type(a) == "number" or type(a) == "string" then return a < b end
+  return tostring(a) < tostring(b)
+end
+
+--- LuaJIT's `pairs` has no fixed order, and runs are to repeat.
+---@param source table
+---@return any[]
+local function sorted_keys(source)
+  local keys = {}
+  for key in pairs(source) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, comes_before)
+  return keys
+end
+
+--- LuaJIT has one type of number, so a whole one is taken for an integer.
+---@param out any skulk_value
+---@param number number
+local function fill_number(out, number)
+  if number % 1 == 0 and math.abs(number) <= LARGEST_EXACT_INTEGER then
+    out.kind, out.as.integer = C.SKULK_INTEGER, number
+  else
+    out.kind, out.as.number = C.SKULK_NUMBER, number
+  end
+end
+
+---@param context skulk.Context
+---@param out any skulk_value
+---@param value any
+---@param anchors any[] Gets all that `out` points to, since a C pointer keeps nothing from the collector.
+---@param depth integer
+local function fill(context, out, value, anchors, depth)
+  local kind = type(value)
+  local _, agent_id = Context.of_agent(value)
+
+  if value == nil then
+    out.kind = C.SKULK_NIL
+  elseif kind == "boolean" then
+    out.kind, out.as.boolean = C.SKULK_BOOLEAN, value
+  elseif kind == "number" then
+    fill_number(out, value)
+  elseif kind == "string" then
+    anchors[#anchors + 1] = value
+    out.kind, out.as.string.text, out.as.string.length = C.SKULK_STRING, value, #value
+  elseif vector.is(value) then
+    out.kind, out.as.point = C.SKULK_POINT, context:point(value, "the point")
+  elseif agent_id then
+    out.kind, out.as.agent = C.SKULK_AGENT, agent_id
+  elseif kind ~= "table" then
+    error(("a %s cannot go to the world"):format(kind), 0)
+  elseif depth >= DEEPEST_TABLE then
+    error("a table that is nested too deeply, or holds itself, cannot go to the world", 0)
+  else
+    local keys = sorted_keys(value)
+    local entries = ffi.new("skulk_entry[?]", #keys) --[[@as any]]
+    anchors[#anchors + 1] = entries
+    for i, key in ipairs(keys) do
+      fill(context, entries[i - 1].key, key, anchors, depth + 1)
+      fill(context, entries[i - 1].value, value[key], anchors, depth + 1)
+    end
+    out.kind, out.as.table.entries, out.as.table.count = C.SKULK_TABLE, entries, #keys
+  end
+end
+
+local anchors_of = setmetatable({}, { __mode = "k" })
+
+--- What the result points to lasts as long as the result does. A value that cannot be converted is an error.
+---@param context skulk.Context
+---@param value any
+---@return any skulk_value
+function values.to_c(context, value)
+  local out = ffi.new "skulk_value"
+  local anchors = {}
+  fill(context, out, value, anchors, 0)
+  anchors_of[out] = anchors
+  return out
+end
+
+return values
