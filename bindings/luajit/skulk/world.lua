@@ -67,6 +67,7 @@ end
 function World:spawn(description)
   local context, world = unwrap(self)
   check.type(description, "table", "the spawn")
+  if Context.of_agent(description) then error("the spawn is an agent; expected a table", 0) end
 
   -- The spawn points into `fields`, which this local keeps from the collector.
   local fields = values.to_c(context, fields_of_spawn(description))
