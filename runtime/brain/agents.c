@@ -1,311 +1,226 @@
+// Keeps the table of agents.
 #include "brain/agents.h"
 
-#include "brain/fields.h"
-#include "brain/orders.h"
-#include "brain/registry.h"
-#include "brain/states.h"
-#include "brain/tracks.h"
+#include "brain/internal.h"
 
 #include <inttypes.h>
 
-id_standing agents_judge(const brain *mind, skulk_agent id) {
-    return lineage_judge(&mind->agent_lineage, &mind->cast.agent_ids, id.serial, id.world);
+// Ids.
+
+id_validity agents_check_id(const brain *brain, skulk_agent id) {
+    return id_history_check(&brain->agent_history, &brain->sim.agent_ids, id.serial, id.world);
 }
 
-agent *agents_find(const brain *mind, skulk_agent id) {
-    const cast *all = &mind->cast;
-    if (id.world != all->agent_ids.mark && agents_judge(mind, id) != ID_GOOD) return NULL;
-    agent *who = id.slot < all->slots.count ? all->slots.items[id.slot] : NULL;
-    if (who && who->serial == id.serial) return who;
-    const map_value *remains = map_find(&all->remains_by_serial, id.serial);
-    return remains ? remains->pointer : NULL;
+skulk_agent agents_make_id(const brain *brain, uint64_t serial, uint32_t slot) {
+    return (skulk_agent){serial, slot, brain->sim.agent_ids.stamp};
 }
 
-static skulk_status gone(brain *mind, uint64_t serial) {
-    return error_set(mind->error, SKULK_GONE, "agent #%" PRIu64 " has been removed", serial);
+agent *agents_find(const brain *brain, skulk_agent id) {
+    const simulation *sim = &brain->sim;
+    if (id.world != sim->agent_ids.stamp && agents_check_id(brain, id) != ID_VALID) return NULL;
+
+    agent *agent = id.slot < sim->slots.count ? sim->slots.items[id.slot] : NULL;
+    if (agent && agent->serial == id.serial) return agent;
+
+    const map_value *tombstone = map_find(&sim->tombstones_by_serial, id.serial);
+    return tombstone ? tombstone->pointer : NULL;
 }
 
-skulk_status agents_get(brain *mind, skulk_agent id, agent **out) {
-    *out = agents_find(mind, id);
+bool agents_exists(const brain *brain, skulk_agent id) {
+    const agent *agent = agents_find(brain, id);
+    return agent && agent->exists;
+}
+
+bool agents_are_same(const brain *brain, skulk_agent id, skulk_agent other) {
+    if (id.serial != other.serial || id.slot != other.slot) return false;
+
+    id_validity validity = agents_check_id(brain, id);
+    if (id.world == other.world) return validity != ID_FOREIGN;
+    return validity == ID_VALID && agents_check_id(brain, other) == ID_VALID;
+}
+
+static skulk_status fail_as_removed(brain *brain, uint64_t serial) {
+    return error_set(brain->error, SKULK_GONE, "agent #%" PRIu64 " has been removed", serial);
+}
+
+skulk_status agents_get(brain *brain, skulk_agent id, agent **out) {
+    *out = agents_find(brain, id);
     if (*out && (*out)->exists) return SKULK_OK;
-    if (agents_judge(mind, id) == ID_FOREIGN)
-        return error_set(mind->error, SKULK_INVALID, "the agent's id is %s",
+
+    if (agents_check_id(brain, id) == ID_FOREIGN)
+        return error_set(brain->error, SKULK_INVALID, "the agent's id is %s",
                          id.serial ? "not from this world" : "zero");
-    return gone(mind, id.serial);
+    return fail_as_removed(brain, id.serial);
 }
 
-static bool file_by_serial(brain *mind, agent *who) {
-    map_value *entry = map_put(mind->memory, &mind->cast.by_serial, who->serial);
-    if (entry)
-        entry->pointer = who;
-    else
-        map_free(mind->memory, &mind->cast.by_serial);
-    return entry != NULL;
-}
-
-skulk_status agents_get_by_serial(brain *mind, uint64_t serial, agent **out) {
-    cast *all = &mind->cast;
-    for (uint32_t slot = all->by_serial.count > 0 ? 0 : all->slots.count; slot-- > 0;) {
-        agent *who = all->slots.items[slot];
-        if (who && who->exists && !file_by_serial(mind, who)) return error_no_memory(mind->error);
+// The map holds every living agent or none, so it is emptied if memory runs out.
+static bool index_by_serial(brain *brain, agent *agent) {
+    map_value *entry = map_put(brain->memory, &brain->sim.agents_by_serial, agent->serial);
+    if (!entry) {
+        map_free(brain->memory, &brain->sim.agents_by_serial);
+        return false;
     }
-    const map_value *entry = map_find(&all->by_serial, serial);
-    *out = entry ? entry->pointer : NULL;
-    return entry ? SKULK_OK : gone(mind, serial);
+
+    entry->pointer = agent;
+    return true;
 }
 
-skulk_status agents_need_body(brain *mind, const agent *who) {
-    if (who->has_body) return SKULK_OK;
-    return error_set(mind->error, SKULK_INVALID, "agent #%" PRIu64 " has no body; spawn it with \"at\"",
-                     who->serial);
+static skulk_status index_all_by_serial(brain *brain) {
+    for (uint32_t slot = brain->sim.slots.count; slot-- > 0;) {
+        agent *agent = agent_in_slot(brain, slot);
+        if (!agent || !agent->exists) continue;
+        if (!index_by_serial(brain, agent)) return error_no_memory(brain->error);
+    }
+    return SKULK_OK;
 }
 
-skulk_status agents_reserve(brain *mind, uint32_t count) {
-    cast *all = &mind->cast;
-    const skulk_allocator *memory = mind->memory;
+skulk_status agents_id_of_serial(brain *brain, uint64_t serial, skulk_agent *out) {
+    const simulation *sim = &brain->sim;
+    if (serial == 0 || serial >= sim->agent_ids.next_serial)
+        return error_set(brain->error, SKULK_NOT_FOUND, "the world has had no agent #%" PRIu64, serial);
+
+    if (sim->agents_by_serial.count == 0) TRY(index_all_by_serial(brain));
+    const map_value *entry = map_find(&sim->agents_by_serial, serial);
+    if (!entry) return fail_as_removed(brain, serial);
+
+    *out = agent_id(brain, entry->pointer);
+    return SKULK_OK;
+}
+
+skulk_status agents_check_not_final(brain *brain, const agent *agent) {
+    if (!agent->is_final) return SKULK_OK;
+    return error_set(brain->error, SKULK_GONE, "agent #%" PRIu64 " is in a final state", agent->serial);
+}
+
+skulk_status agents_check_authority(brain *brain, const agent *agent) {
+    bool is_own_code = brain->running && brain->running->agent == agent;
+    return is_own_code ? SKULK_OK : agents_check_not_final(brain, agent);
+}
+
+// Records.
+
+skulk_status agents_reserve_slots(brain *brain, uint32_t count) {
     if (count > MOST_AGENTS)
-        return error_set(mind->error, SKULK_LIMIT, "a world holds at most %d agents", MOST_AGENTS);
-    if (!array_reserve(memory, &all->slots, count) || !array_reserve(memory, &all->free_slots, count) ||
-        !array_reserve(memory, &all->watched_tags, count) || !array_reserve(memory, &all->due, count) ||
+        return error_set(brain->error, SKULK_LIMIT, "a world holds at most %d agents", MOST_AGENTS);
 
-        !alarms_reserve(memory, &all->timers, count) || !alarms_reserve(memory, &all->odometers, count))
-        return error_no_memory(mind->error);
-    while (all->slots.count < count) {
-        all->slots.items[all->slots.count++] = NULL;
-        all->watched_tags.items[all->watched_tags.count++] = 0;
+    // All that has an item for each slot grows here, so that waking and removing an agent cannot fail.
+    simulation *sim = &brain->sim;
+    const skulk_allocator *memory = brain->memory;
+    if (!array_reserve(memory, &sim->slots, count)) return error_no_memory(brain->error);
+    if (!array_reserve(memory, &sim->free_slots, count)) return error_no_memory(brain->error);
+    if (!array_reserve(memory, &sim->watched_tags, count)) return error_no_memory(brain->error);
+    if (!array_reserve(memory, &sim->due, count)) return error_no_memory(brain->error);
+    if (!alarms_reserve(memory, &sim->time_alarms, count)) return error_no_memory(brain->error);
+    if (!alarms_reserve(memory, &sim->odometer_alarms, count)) return error_no_memory(brain->error);
+
+    while (sim->slots.count < count) {
+        sim->slots.items[sim->slots.count++] = NULL;
+        sim->watched_tags.items[sim->watched_tags.count++] = 0;
     }
     return SKULK_OK;
 }
 
-agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot, uint32_t kind) {
-    agent *who = memory_take(mind->memory, 1, sizeof *who + (kind == NONE ? 0 : sizeof(thinker)));
-    if (!who) return NULL;
-    *who =
-        (agent){.serial = serial, .slot = slot, .kind = kind, .tag = NONE, .state = NONE, .going_to = NONE};
-    if (kind != NONE) *who->head = (thinker){0};
-    for (int i = 0; i < TIE_KINDS; i++) who->ties[i] = (tie){NONE, NONE, NONE, NONE};
-    return who;
+agent *agents_allocate(brain *brain, uint64_t serial, uint32_t slot, uint32_t behaviour_index) {
+    bool has_behaviour = behaviour_index != NONE;
+    size_t size = sizeof(agent) + (has_behaviour ? sizeof(machine) : 0);
+    agent *agent = memory_take(brain->memory, 1, size);
+    if (!agent) return NULL;
+
+    *agent = (struct agent){.serial = serial,
+                            .slot = slot,
+                            .behaviour_index = behaviour_index,
+                            .tag = NONE,
+                            .state = NONE,
+                            .pending_state = NONE};
+    for (int kind = 0; kind < REFERENCE_KINDS; kind++)
+        agent->references[kind] = (reference){NONE, NONE, NONE, NONE};
+    if (has_behaviour) *agent->machine = (machine){0};
+    return agent;
 }
 
-void agents_free_states(brain *mind, agent *who) {
-    if (who->kind == NONE) return;
-    memory_free(mind->memory, who->head->levels);
-    memory_free(&mind->small.allocator, who->head->memos);
-    who->head->levels = NULL;
-    who->head->memos = NULL;
-    who->depth = 0;
-}
+skulk_status agents_register(brain *brain, agent *agent) {
+    ASSERT(!agent->exists && agent_in_slot(brain, agent->slot) == agent);
+    if (!senses_add(&brain->sim.senses, agent->slot, agent->serial, agent->has_body))
+        return error_no_memory(brain->error);
 
-void agents_free(brain *mind, agent *who) {
-    if (!who) return;
-    for (uint32_t depth = 0; depth < who->depth; depth++) tracks_free(mind, who->head->levels[depth].tracks);
-    orders_free(mind, who);
-    fields_free(mind, &who->fields);
-    agents_free_states(mind, who);
-    memory_free(mind->memory, who);
-}
-
-static skulk_status give_fields(brain *mind, agent *who, const skulk_spawn *spawn) {
-    size_t count = spawn->field_count + (spawn->tag != NULL);
-    if (count <= MOST_FIELDS && !array_reserve(&mind->small.allocator, &who->fields, count))
-        return error_no_memory(mind->error);
-    TRY(fields_fill(mind, &who->fields, spawn->fields, spawn->field_count));
-    if (!spawn->tag) return SKULK_OK;
-    skulk_entry tag = {skulk_string("tag"), skulk_string(spawn->tag)};
-    return fields_fill(mind, &who->fields, &tag, 1);
-}
-
-static skulk_status give_body(brain *mind, agent *who, skulk_vec at) {
-    body_traits traits = fields_traits(mind, who);
-    TRY(crowd_add(mind->cast.bodies, who->slot, swap_axes(mind->up, at), &traits, mind->error));
-    who->has_body = true;
+    agent->exists = true;
+    if (brain->sim.agents_by_serial.count > 0) index_by_serial(brain, agent);
     return SKULK_OK;
 }
 
-// Each step is one that agents_uncreate knows how to take back.
-static skulk_status bring_in(brain *mind, agent *who, const skulk_spawn *spawn) {
-    if (who->kind != NONE) TRY(states_make_room(mind, who, agent_behaviour(mind, who), 0));
-    TRY(give_fields(mind, who, spawn));
-    if (spawn->has_body) TRY(give_body(mind, who, spawn->at));
-    if (!senses_add(&mind->cast.senses, who->slot, who->serial, who->has_body))
-        return error_no_memory(mind->error);
-    who->exists = true;
-    if (mind->cast.by_serial.count > 0) file_by_serial(mind, who);
-    TRY(fields_apply(mind, who));
-    const field *target = fields_find(&who->fields, NAME_TARGET);
-    if (target) agents_set_target(mind, who, target->value.as.agent);
-    fields_forget(mind, who, NAME_TARGET);
-    agents_wake(mind, who);
-    return SKULK_OK;
+void agents_unregister(brain *brain, agent *agent) {
+    simulation *sim = &brain->sim;
+    agents_refer_to_target(brain, agent, NULL);
+    map_remove(&sim->agents_by_serial, agent->serial);
+    if (agent->exists) senses_remove(&sim->senses, agent->slot);
+    if (agent->has_body) crowd_remove(sim->crowd, agent->slot);
+
+    agent->exists = false;
+    agent->has_body = false;
 }
 
-skulk_status agents_create(brain *mind, const skulk_spawn *spawn, agent **out) {
-    cast *all = &mind->cast;
-    uint32_t kind = NONE;
-    if (spawn->has_body && !vec3_is_finite(spawn->at))
-        return error_set(mind->error, SKULK_INVALID, "\"at\" holds NaN or infinity");
-    TRY(calls_check_room_for_agent(mind));
-    if (spawn->behaviour) TRY(registry_find(mind, spawn->behaviour, &kind));
-    if (all->free_slots.count == 0) {
-        TRY(agents_reserve(mind, all->slots.count + 1));
-        all->free_slots.items[all->free_slots.count++] = all->slots.count - 1;
-    }
-    agent *who = agents_blank(mind, all->agent_ids.next_serial,
-                              all->free_slots.items[all->free_slots.count - 1], kind);
-    if (!who) return error_no_memory(mind->error);
-    all->agent_ids.next_serial++;
-    all->free_slots.count--;
-    all->slots.items[who->slot] = who;
-    skulk_status status = bring_in(mind, who, spawn);
-    if (status != SKULK_OK)
-        agents_uncreate(mind, who);
-    else
-        *out = who;
-    return status;
+void agents_vacate_slot(brain *brain, const agent *agent) {
+    simulation *sim = &brain->sim;
+    ASSERT(!agent->exists && agent_in_slot(brain, agent->slot) == agent);
+    ASSERT(sim->free_slots.count < sim->free_slots.capacity);
+
+    sim->slots.items[agent->slot] = NULL;
+    sim->free_slots.items[sim->free_slots.count++] = agent->slot;
+    sim->watched_tags.items[agent->slot] = 0;
 }
 
-static void take_out(brain *mind, agent *who) {
-    agents_tie(mind, who, TIE_TARGET, NULL);
-    map_remove(&mind->cast.by_serial, who->serial);
-    if (who->exists) senses_remove(&mind->cast.senses, who->slot);
-    if (who->has_body) crowd_remove(mind->cast.bodies, who->slot);
-    who->exists = who->has_body = false;
+// What agents notice of each other.
+
+void agents_wake(brain *brain, agent *agent) {
+    if (!agent_has_behaviour(agent) || !agent->exists) return;
+
+    agent->machine->rules_are_dirty = true;
+    alarms_set(&brain->sim.time_alarms, agent->slot, NEXT_STEP);
 }
 
-void agents_uncreate(brain *mind, agent *who) {
-    cast *all = &mind->cast;
-    take_out(mind, who);
-    all->slots.items[who->slot] = NULL;
-    all->free_slots.items[all->free_slots.count++] = who->slot;
-    all->agent_ids.next_serial--;
-    agents_free(mind, who);
+void agents_wake_slot(brain *brain, uint32_t slot) {
+    agent *agent = agent_in_slot(brain, slot);
+    if (agent) agents_wake(brain, agent);
 }
 
-void agents_wake(brain *mind, agent *who) {
-    if (who->kind == NONE || !who->exists) return;
-    who->head->is_restless = true;
-    alarms_set(&mind->cast.timers, who->slot, NEXT_STEP);
+bool agents_set_tag(brain *brain, agent *agent, uint32_t tag) {
+    // An agent in a final state keeps its tag, but nobody finds it by that.
+    uint32_t sensed_tag = agent->is_final ? NONE : tag;
+    if (!senses_set_tag(&brain->sim.senses, agent->slot, sensed_tag)) return false;
+
+    if (sensed_tag != NONE) brain->sim.new_tags |= name_bit(brain, sensed_tag);
+    agent->tag = tag;
+    return true;
 }
 
-void agents_tie(brain *mind, agent *who, tie_kind kind, agent *other) {
-    agent **slots = mind->cast.slots.items;
-    tie *own = &who->ties[kind];
-    if (own->after != NONE) slots[own->after]->ties[kind].before = own->before;
-    if (own->before != NONE)
-        slots[own->before]->ties[kind].after = own->after;
+static reference *reference_in_slot(const brain *brain, uint32_t slot, reference_kind kind) {
+    return &agent_in_slot(brain, slot)->references[kind];
+}
+
+static void set_reference(brain *brain, agent *agent, reference_kind kind, struct agent *other) {
+    // Leave the old list.
+    reference *own = &agent->references[kind];
+    if (own->next != NONE) reference_in_slot(brain, own->next, kind)->previous = own->previous;
+    if (own->previous != NONE)
+        reference_in_slot(brain, own->previous, kind)->next = own->next;
     else if (own->to != NONE)
-        slots[own->to]->ties[kind].first = own->after;
-    own->to = own->before = own->after = NONE;
+        reference_in_slot(brain, own->to, kind)->first_referrer = own->next;
+
+    own->to = own->previous = own->next = NONE;
     if (!other) return;
+
+    // Join the new one, at its head.
+    ASSERT(other->exists);
     own->to = other->slot;
-    own->after = other->ties[kind].first;
-    if (own->after != NONE) slots[own->after]->ties[kind].before = who->slot;
-    other->ties[kind].first = who->slot;
+    own->next = other->references[kind].first_referrer;
+    if (own->next != NONE) reference_in_slot(brain, own->next, kind)->previous = agent->slot;
+    other->references[kind].first_referrer = agent->slot;
 }
 
-agent *agents_target(const brain *mind, const agent *who) {
-    uint32_t slot = who->ties[TIE_TARGET].to;
-    return slot == NONE ? NULL : mind->cast.slots.items[slot];
+void agents_refer_to_target(brain *brain, agent *agent, struct agent *other) {
+    set_reference(brain, agent, REFERENCE_TARGET, other);
 }
 
-static uint32_t *claimant_of(const brain *mind, const agent *who) {
-    return &mind->cast.senses.agents.items[who->slot].claimant;
-}
-
-bool agents_has_claim(const brain *mind, const agent *who) {
-    const agent *target = agents_target(mind, who);
-    return target && *claimant_of(mind, target) == who->slot;
-}
-
-// A lookout polls while anybody with its tag is in range, claimed or not, so a release need wake nobody.
-void agents_release(brain *mind, agent *who) {
-    if (agents_has_claim(mind, who)) *claimant_of(mind, agents_target(mind, who)) = NONE;
-}
-
-void agents_set_target(brain *mind, agent *who, skulk_agent target) {
-    agent *other = agents_find(mind, target);
-    if (other && other == agents_find(mind, who->target)) return;
-    agents_release(mind, who);
-    who->target = agents_judge(mind, target) == ID_GOOD
-                      ? (skulk_agent){target.serial, target.slot, mind->cast.agent_ids.mark}
-                      : (skulk_agent){0};
-    who->target_was_seen = false;
-    fields_forget(mind, who, NAME_LAST_SEEN);
-    agents_tie(mind, who, TIE_TARGET, who->exists && other && other->exists ? other : NULL);
-    agents_wake(mind, who);
-}
-
-bool agents_claim(brain *mind, agent *who, agent *other) {
-    if (!agent_in_play(who) || who->is_faulted || !agent_in_play(other)) return false;
-    if (*claimant_of(mind, other) != NONE && *claimant_of(mind, other) != who->slot) return false;
-    agents_set_target(mind, who, agent_id(mind, other));
-    *claimant_of(mind, other) = who->slot;
-    return true;
-}
-
-bool agents_can_see(const brain *mind, const agent *who, const agent *other) {
-    return who->has_body && other->has_body &&
-           senses_can_see(&mind->cast.senses, who->slot, who->cone, other->slot);
-}
-
-bool agents_look(brain *mind, agent *who, const agent *other) {
-    if (!agents_can_see(mind, who, other)) return false;
-    if (other == agents_target(mind, who))
-        fields_note(mind, who, NAME_LAST_SEEN, fields_pose(mind, other, NAME_POSITION));
-    return true;
-}
-
-bool agents_body(const brain *mind, const agent *who, body_axis *out) {
-    if (who->has_body) {
-        *out = senses_body_axis(&mind->cast.senses, who->slot);
-        return true;
-    }
-    const field *last = fields_find(&who->fields, NAME_POSITION);
-    if (last) *out = (body_axis){swap_axes(mind->up, last->value.as.point), fields_traits(mind, who).height};
-    return last != NULL;
-}
-
-static void wake_hunters(brain *mind, const agent *who) {
-    agent **slots = mind->cast.slots.items;
-    for (uint32_t at = who->ties[TIE_TARGET].first; at != NONE; at = slots[at]->ties[TIE_TARGET].after)
-        agents_wake(mind, slots[at]);
-}
-
-// What an agent's removal and its entering a final state have in common.
-static void leave_play(brain *mind, agent *who) {
-    agent **slots = mind->cast.slots.items;
-    agents_release(mind, who);
-    *claimant_of(mind, who) = NONE;
-    while (who->ties[TIE_MOVE].first != NONE)
-        orders_stop(mind, slots[who->ties[TIE_MOVE].first], OUTCOME_GONE);
-    orders_stop(mind, who, OUTCOME_GONE);
-}
-
-void agents_remove(brain *mind, agent *who) {
-    if (!who->exists) return;
-    fields_keep_pose(mind, who);
-    leave_play(mind, who);
-    wake_hunters(mind, who);
-    orders_end_actions(mind, who);
-    while (who->ties[TIE_TARGET].first != NONE)
-        agents_tie(mind, mind->cast.slots.items[who->ties[TIE_TARGET].first], TIE_TARGET, NULL);
-    take_out(mind, who);
-    states_queue(mind, who);
-}
-
-bool agents_set_tag(brain *mind, agent *who, uint32_t tag) {
-    uint32_t shown = who->is_final ? NONE : tag;
-    if (!senses_set_tag(&mind->cast.senses, who->slot, shown)) return false;
-    if (shown != NONE) mind->cast.changed_tags |= name_bit(mind, shown);
-    who->tag = tag;
-    return true;
-}
-
-bool agents_set_final(brain *mind, agent *who, bool is_final) {
-    if (is_final == who->is_final || !who->exists) return true;
-    who->is_final = is_final;
-    if (is_final) leave_play(mind, who);
-    wake_hunters(mind, who);
-    if (who->has_body) crowd_retire(mind->cast.bodies, who->slot, is_final);
-    return agents_set_tag(mind, who, who->tag);
+void agents_refer_to_move_goal(brain *brain, agent *agent, struct agent *other) {
+    set_reference(brain, agent, REFERENCE_MOVE_GOAL, other);
 }

@@ -1,68 +1,76 @@
-// Agents' records: making, finding and removing them, and their targets and claims.
+// The table of agents: finding them by id, waking them, and keeping their tags and references.
 #ifndef SKULK_BRAIN_AGENTS_H
 #define SKULK_BRAIN_AGENTS_H
 
-#include "brain/brain.h"
+#include "brain/id_history.h"
+#include "brain/types.h"
 
-static inline skulk_agent agent_id(const brain *mind, const agent *who) {
-    return (skulk_agent){who->serial, who->slot, mind->cast.agent_ids.mark};
-}
+/// As the time of an alarm: due in the next step, whatever its length.
+#define NEXT_STEP (-INFINITY)
 
-/// NULL if it has none.
-static inline behaviour *agent_behaviour(const brain *mind, const agent *who) {
-    return who->kind == NONE ? NULL : mind->behaviours.items[who->kind];
-}
+/// Sums of steps and sums of waits round differently, so a timer that is this near is due.
+#define TIME_TOLERANCE 1e-6
 
-/// Whether conditions and moves still count it.
-static inline bool agent_in_play(const agent *who) { return who && who->exists && !who->is_final; }
+// Ids.
 
-id_standing agents_judge(const brain *mind, skulk_agent id);
-/// The record of a living or removed agent; NULL if there is none.
-agent *agents_find(const brain *mind, skulk_agent id);
-/// As agents_find, with an error unless the agent exists.
-skulk_status agents_get(brain *mind, skulk_agent id, agent **out);
+id_validity agents_check_id(const brain *brain, skulk_agent id);
 
-skulk_status agents_get_by_serial(brain *mind, uint64_t serial, agent **out);
-skulk_status agents_need_body(brain *mind, const agent *who);
+/// The id that this world now gives to the agent with this serial and slot.
+skulk_agent agents_make_id(const brain *brain, uint64_t serial, uint32_t slot);
 
-/// Makes an agent, and tells nobody yet.
-skulk_status agents_create(brain *mind, const skulk_spawn *spawn, agent **out);
-/// Takes back the last agents_create.
-void agents_uncreate(brain *mind, agent *who);
+/// The record of a living agent, or the tombstone of a removed one. NULL if there is neither.
+agent *agents_find(const brain *brain, skulk_agent id);
 
-/// For loads: makes sure of `count` slots, and puts a blank record in one.
-skulk_status agents_reserve(brain *mind, uint32_t count);
-agent *agents_blank(brain *mind, uint64_t serial, uint32_t slot, uint32_t kind);
-/// Frees its active states, whose tracks must be gone.
-void agents_free_states(brain *mind, agent *who);
-/// Frees a record and all that it owns, and runs none of its code. NULL is allowed.
-void agents_free(brain *mind, agent *who);
+bool agents_exists(const brain *brain, skulk_agent id);
 
-/// The agent is gone from now on; states_settle unwinds it.
-void agents_remove(brain *mind, agent *who);
-/// Enters or leaves a final state, as far as the others can tell. False if memory ran out.
-bool agents_set_final(brain *mind, agent *who, bool is_final);
-/// Gives it the tag, and wakes those who look for it. False if memory ran out.
-bool agents_set_tag(brain *mind, agent *who, uint32_t tag);
+/// Whether two ids name one agent, even if a load has come between them.
+bool agents_are_same(const brain *brain, skulk_agent id, skulk_agent other);
 
-/// It gets a turn in the next step.
-void agents_wake(brain *mind, agent *who);
+/// Sets `out` as agents_find does. Fails with SKULK_GONE if the agent has been removed, and with
+/// SKULK_INVALID if the id is not from this world.
+skulk_status agents_get(brain *brain, skulk_agent id, agent **out);
 
-/// Where it stands or last stood, in the core's axes. False if it never had a body.
-bool agents_body(const brain *mind, const agent *who, body_axis *out);
+/// Fails with SKULK_NOT_FOUND if no agent has had the serial, and with SKULK_GONE if it has been removed.
+skulk_status agents_id_of_serial(brain *brain, uint64_t serial, skulk_agent *out);
 
-/// Puts `who` in the list of `other`, which may be NULL, and takes it out of the one that it was in.
-void agents_tie(brain *mind, agent *who, tie_kind kind, agent *other);
+/// Fails with SKULK_GONE if the agent is in a final state.
+skulk_status agents_check_not_final(brain *brain, const agent *agent);
 
-/// Its target, if that exists.
-agent *agents_target(const brain *mind, const agent *who);
-void agents_set_target(brain *mind, agent *who, skulk_agent target);
-bool agents_has_claim(const brain *mind, const agent *who);
-/// False if `other` is out of play, or somebody else's.
-bool agents_claim(brain *mind, agent *who, agent *other);
-void agents_release(brain *mind, agent *who);
-bool agents_can_see(const brain *mind, const agent *who, const agent *other);
-/// The same, and notes `last_seen` if `other` is its target.
-bool agents_look(brain *mind, agent *who, const agent *other);
+/// Whether the agent takes moves and changes of state from the code that is running. In a final state it
+/// takes them only from its own, and this fails with SKULK_GONE.
+skulk_status agents_check_authority(brain *brain, const agent *agent);
+
+// Records.
+
+/// Makes sure that there are `count` slots. The new ones are empty, but not yet in the list of free slots.
+skulk_status agents_reserve_slots(brain *brain, uint32_t count);
+
+/// A record with no fields or states, which is in no slot yet. NULL if memory runs out.
+agent *agents_allocate(brain *brain, uint64_t serial, uint32_t slot, uint32_t behaviour_index);
+
+/// Makes the agent in a slot exist, and adds it to the senses. Its body must be in the crowd already.
+skulk_status agents_register(brain *brain, agent *agent);
+
+/// Takes the agent out of the senses and the crowd, so that it no longer exists. It keeps its slot.
+void agents_unregister(brain *brain, agent *agent);
+
+/// Frees the slot of an agent that no longer exists. The caller then owns the record.
+void agents_vacate_slot(brain *brain, const agent *agent);
+
+// What agents notice of each other.
+
+/// Gives the agent a turn in the next step, in which all its rules are checked.
+void agents_wake(brain *brain, agent *agent);
+
+/// The same for the agent in `slot`, if there is one.
+void agents_wake_slot(brain *brain, uint32_t slot);
+
+/// Gives the agent the tag, and has the next step wake those who look for it. False if memory runs out.
+bool agents_set_tag(brain *brain, agent *agent, uint32_t tag);
+
+/// Each makes the agent refer to `other`, which may be NULL, in place of the one before. The other must
+/// exist.
+void agents_refer_to_target(brain *brain, agent *agent, struct agent *other);
+void agents_refer_to_move_goal(brain *brain, agent *agent, struct agent *other);
 
 #endif

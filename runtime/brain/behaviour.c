@@ -1,247 +1,362 @@
-// Checks a public skulk_behaviour, and compiles it.
-#include "brain/calls.h"
-#include "brain/fields.h"
+// Checks a public skulk_behaviour and compiles it, in two passes. The first gives each state its index. The
+// second adds what names other states: starts and rules.
+#include "brain/behaviour.h"
 
-#include <string.h>
+#include "brain/budget.h"
+#include "brain/core_fields.h"
+#include "brain/internal.h"
+#include "brain/values.h"
 
-typedef struct builder {
-    brain *mind;
-    behaviour *kind;
-    const char *where; // Of the part being compiled, for messages.
-} builder;
+// Reading a compiled behaviour.
 
-static const skulk_allocator *memory_of(const brain *mind) { return &mind->small.allocator; }
-
-uint32_t behaviour_state(const behaviour *kind, uint32_t name) {
-    for (uint32_t i = 1; i < kind->states.count; i++)
-        if (kind->states.items[i].name == name) return i;
+uint32_t behaviour_find_state(const behaviour *behaviour, uint32_t name) {
+    for (uint32_t i = ROOT_STATE + 1; i < behaviour->states.count; i++)
+        if (behaviour->states.items[i].name == name) return i;
     return NONE;
 }
 
-void behaviour_explain_missing(const name_table *names, const behaviour *kind, const char *name,
+void behaviour_explain_missing(const name_table *names, const behaviour *behaviour, const char *name,
                                phrase *words) {
-    guess search = {.name = name};
-    for (uint32_t i = 1; i < kind->states.count; i++)
-        guess_offer(&search, names_text(names, kind->states.items[i].name));
-    phrase_add(words, "\"%.255s\", which does not exist", name);
-    phrase_add_guess(words, &search);
+    guess guess = {.name = name};
+    for (uint32_t i = ROOT_STATE + 1; i < behaviour->states.count; i++)
+        guess_offer(&guess, names_text(names, behaviour->states.items[i].name));
+
+    phrase_add(words, "\"%.*s\", which does not exist", NAME_MOST_BYTES, name);
+    phrase_add_guess(words, &guess);
 }
 
-uint32_t behaviour_chain(const behaviour *kind, uint32_t target, uint32_t chain[MOST_STATE_DEPTH]) {
-    const state *states = kind->states.items;
-    while (states[target].start != NONE) target = states[target].start;
-    for (uint32_t at = target; at != NONE; at = states[at].parent) chain[states[at].depth] = at;
-    return states[target].depth + 1;
+state_chain behaviour_chain(const behaviour *behaviour, uint32_t index) {
+    ASSERT(index < behaviour->states.count);
+    const state *states = behaviour->states.items;
+
+    uint32_t leaf = index;
+    while (states[leaf].start != NONE) leaf = states[leaf].start;
+
+    state_chain chain = {.count = states[leaf].depth + 1};
+    for (uint32_t i = leaf; i != NONE; i = states[i].parent) {
+        chain.states[states[i].depth] = i;
+        if (states[i].is_final && !chain.is_final) {
+            chain.is_final = true;
+            chain.first_live = states[i].depth;
+        }
+    }
+    return chain;
 }
 
-// Swaps `text` for the behaviour's own copy; "" for NULL.
-static skulk_status keep_text(builder *b, const char **text) {
-    // Every part of a behaviour has a text, so this is where its size is checked.
-    if (b->kind->rules.count + b->kind->nodes.count + b->kind->handlers.count + b->kind->tracks.count +
-            b->kind->mentions.count >=
-        MOST_BEHAVIOUR_PARTS)
-        return error_set(b->mind->error, SKULK_LIMIT,
+index_range behaviour_timers(const behaviour *behaviour, const state *state) {
+    index_range rules = state->rules;
+    if (rules.first == rules.end) return (index_range){0, 0};
+
+    // Timers are in the order of the rules, so a state's end where those of the next rule begin.
+    bool has_later_rule = rules.end < behaviour->rules.count;
+    uint32_t end = has_later_rule ? behaviour->rules.items[rules.end].first_timer : behaviour->timer_count;
+    return (index_range){behaviour->rules.items[rules.first].first_timer, end};
+}
+
+// What both passes use.
+
+typedef struct compiler {
+    brain *brain;
+    const skulk_allocator *memory;
+    skulk_error *error;
+    behaviour *behaviour;
+    const char *where; // Of the part that is being compiled, for messages. It may be NULL.
+} compiler;
+
+static skulk_status check_size(compiler *compiler) {
+    const behaviour *behaviour = compiler->behaviour;
+    uint32_t part_count = behaviour->rules.count + behaviour->nodes.count + behaviour->handlers.count +
+                          behaviour->tracks.count + behaviour->mentions.count;
+    if (part_count >= MOST_BEHAVIOUR_PARTS)
+        return error_set(compiler->error, SKULK_LIMIT,
                          "a behaviour has at most %d rules, conditions, handlers and tracks",
                          MOST_BEHAVIOUR_PARTS);
-    TRY(calls_check_room(b->mind));
-    char *copy = memory_copy_text(memory_of(b->mind), *text ? *text : "");
-    if (!copy || !array_push(memory_of(b->mind), &b->kind->texts, copy)) {
-        memory_free(memory_of(b->mind), copy);
-        return error_no_memory(b->mind->error);
+
+    return budget_check_memory(compiler->brain);
+}
+
+// Swaps `text` for the behaviour's own copy, which is "" for NULL.
+static skulk_status keep_text(compiler *compiler, const char **text) {
+    // Every part of a behaviour has a text, so this is where its size is checked.
+    TRY(check_size(compiler));
+
+    char *copy = memory_copy_text(compiler->memory, *text ? *text : "");
+    if (!copy) return error_no_memory(compiler->error);
+    if (!array_push(compiler->memory, &compiler->behaviour->texts, copy)) {
+        memory_free(compiler->memory, copy);
+        return error_no_memory(compiler->error);
     }
+
     *text = copy;
     return SKULK_OK;
 }
 
-static skulk_status keep_code(builder *b, skulk_code *code, const char *what) {
-    if (!code->function) return error_set(b->mind->error, SKULK_INVALID, "%s has no function", what);
-    return keep_text(b, &code->where);
+// The first pass.
+
+static skulk_status keep_code(compiler *compiler, skulk_code *code, const char *what) {
+    if (!code->function) return error_set(compiler->error, SKULK_INVALID, "%s has no function", what);
+    return keep_text(compiler, &code->where);
 }
 
-static skulk_status add_handlers(builder *b, const skulk_state *given, span *out) {
-    out->first = b->kind->handlers.count;
-    for (size_t i = 0; i < given->handler_count; i++) {
-        handler made = {.code = given->handlers[i].code};
-        TRY(keep_code(b, &made.code, "a handler"));
-        if (!array_reserve(memory_of(b->mind), &b->kind->handlers, b->kind->handlers.count + 1))
-            return error_no_memory(b->mind->error);
-        TRY(names_hold(&b->mind->names, given->handlers[i].event, "a handler's event", &made.event,
-                       b->mind->error));
-        b->kind->handlers.items[b->kind->handlers.count++] = made;
+static skulk_status add_handlers(compiler *compiler, const skulk_state *source, index_range *range) {
+    behaviour *behaviour = compiler->behaviour;
+    range->first = behaviour->handlers.count;
+
+    for (size_t i = 0; i < source->handler_count; i++) {
+        handler handler = {.code = source->handlers[i].code};
+        TRY(keep_code(compiler, &handler.code, "a handler"));
+
+        // The room comes first, so that the name is never held without a handler to release it.
+        if (!array_reserve(compiler->memory, &behaviour->handlers, behaviour->handlers.count + 1))
+            return error_no_memory(compiler->error);
+        TRY(names_hold(&compiler->brain->names, source->handlers[i].event, "a handler's event",
+                       &handler.event, compiler->error));
+        behaviour->handlers.items[behaviour->handlers.count++] = handler;
     }
-    out->end = b->kind->handlers.count;
+
+    range->end = behaviour->handlers.count;
     return SKULK_OK;
 }
 
-static skulk_status add_tracks(builder *b, const skulk_state *given, span *out) {
-    out->first = b->kind->tracks.count;
-    for (size_t i = 0; i < given->track_count; i++) {
-        skulk_code code = given->tracks[i];
-        TRY(keep_code(b, &code, "a track"));
-        if (!array_push(memory_of(b->mind), &b->kind->tracks, code)) return error_no_memory(b->mind->error);
+static skulk_status add_tracks(compiler *compiler, const skulk_state *source, index_range *range) {
+    behaviour *behaviour = compiler->behaviour;
+    range->first = behaviour->tracks.count;
+
+    for (size_t i = 0; i < source->track_count; i++) {
+        skulk_code code = source->tracks[i];
+        TRY(keep_code(compiler, &code, "a track"));
+        if (!array_push(compiler->memory, &behaviour->tracks, code)) return error_no_memory(compiler->error);
     }
-    out->end = b->kind->tracks.count;
+
+    range->end = behaviour->tracks.count;
     return SKULK_OK;
 }
 
-static skulk_status add_mentions(builder *b, const skulk_state *given, span *out) {
-    out->first = b->kind->mentions.count;
-    for (size_t i = 0; i < given->mention_count; i++) {
-        skulk_mention mention = given->mentions[i];
-        if (mention.state) TRY(keep_text(b, &mention.state));
-        TRY(keep_text(b, &mention.label));
-        TRY(keep_text(b, &mention.where));
-        if (!array_push(memory_of(b->mind), &b->kind->mentions, mention))
-            return error_no_memory(b->mind->error);
+static skulk_status add_mentions(compiler *compiler, const skulk_state *source, index_range *range) {
+    behaviour *behaviour = compiler->behaviour;
+    range->first = behaviour->mentions.count;
+
+    for (size_t i = 0; i < source->mention_count; i++) {
+        skulk_mention mention = source->mentions[i];
+        if (mention.state) TRY(keep_text(compiler, &mention.state));
+        TRY(keep_text(compiler, &mention.label));
+        TRY(keep_text(compiler, &mention.where));
+        if (!array_push(compiler->memory, &behaviour->mentions, mention))
+            return error_no_memory(compiler->error);
     }
-    out->end = b->kind->mentions.count;
+
+    range->end = behaviour->mentions.count;
     return SKULK_OK;
 }
 
-static skulk_status check_lists(const skulk_state *given, skulk_error *error) {
-    if ((given->handler_count && !given->handlers) || (given->rule_count && !given->rules) ||
-        (given->track_count && !given->tracks) || (given->state_count && !given->states) ||
-        (given->mention_count && !given->mentions))
-        return error_set(error, SKULK_INVALID, "state \"%s\" has a count for a list that is NULL",
-                         given->name);
+static bool is_missing(const void *list, size_t count) { return count > 0 && !list; }
+
+static skulk_status check_lists(const skulk_state *source, skulk_error *error) {
+    bool lacks_a_list = is_missing(source->handlers, source->handler_count) ||
+                        is_missing(source->rules, source->rule_count) ||
+                        is_missing(source->tracks, source->track_count) ||
+                        is_missing(source->states, source->state_count) ||
+                        is_missing(source->mentions, source->mention_count);
+    if (!lacks_a_list) return SKULK_OK;
+    return error_set(error, SKULK_INVALID, "state \"%s\" has a count for a list that is NULL", source->name);
+}
+
+static skulk_status name_state(compiler *compiler, const skulk_state *source, state *state) {
+    const char *what = state->parent == NONE ? "a behaviour's name" : "a state's name";
+    TRY(names_pin(&compiler->brain->names, source->name, what, &state->name, compiler->error));
+
+    if (behaviour_find_state(compiler->behaviour, state->name) == NONE) return SKULK_OK;
+    return error_set(compiler->error, SKULK_BAD_DATA,
+                     "two states are named \"%s\"; names are unique in a behaviour", source->name);
+}
+
+// Adds a state, and then its children.
+static skulk_status add_state(compiler *compiler, const skulk_state *source, uint32_t parent) {
+    behaviour *behaviour = compiler->behaviour;
+    if (source->where) compiler->where = source->where;
+
+    uint32_t index = behaviour->states.count;
+    uint32_t depth = parent == NONE ? 0 : behaviour_state(behaviour, parent)->depth + 1;
+    if (index > MOST_STATES || depth >= MOST_STATE_DEPTH)
+        return error_set(compiler->error, SKULK_LIMIT, "a behaviour has at most %d states, nested %d deep",
+                         MOST_STATES, MOST_STATE_DEPTH - 1);
+
+    state state = {.parent = parent,
+                   .depth = depth,
+                   .start = NONE,
+                   .is_final = source->is_final,
+                   .where = source->where,
+                   .enter = source->enter,
+                   .exit = source->exit};
+    TRY(name_state(compiler, source, &state));
+    TRY(check_lists(source, compiler->error));
+    TRY(keep_text(compiler, &state.where));
+    state.enter.where = state.where;
+    state.exit.where = state.where;
+
+    TRY(add_handlers(compiler, source, &state.handlers));
+    TRY(add_tracks(compiler, source, &state.tracks));
+    TRY(add_mentions(compiler, source, &state.mentions));
+
+    if (!array_push(compiler->memory, &behaviour->states, state)) return error_no_memory(compiler->error);
+    if (depth >= behaviour->most_active_states) behaviour->most_active_states = depth + 1;
+
+    for (size_t i = 0; i < source->state_count; i++) TRY(add_state(compiler, &source->states[i], index));
     return SKULK_OK;
 }
 
-static skulk_status add_state(builder *b, const skulk_state *given, uint32_t parent) {
-    behaviour *kind = b->kind;
-    skulk_error *error = b->mind->error;
-    state made = {.parent = parent,
-                  .depth = parent == NONE ? 0 : kind->states.items[parent].depth + 1,
-                  .start = NONE,
-                  .is_final = given->is_final,
-                  .where = given->where,
-                  .enter = given->enter,
-                  .exit = given->exit};
-    if (given->where) b->where = given->where;
-    if (kind->states.count > MOST_STATES || made.depth >= MOST_STATE_DEPTH)
-        return error_set(error, SKULK_LIMIT, "a behaviour has at most %d states, nested %d deep", MOST_STATES,
-                         MOST_STATE_DEPTH - 1);
-    TRY(names_pin(&b->mind->names, given->name, parent == NONE ? "a behaviour's name" : "a state's name",
-                  &made.name, error));
-    if (behaviour_state(kind, made.name) != NONE)
-        return error_set(error, SKULK_BAD_DATA,
-                         "two states are named \"%s\"; names are unique in a behaviour", given->name);
-    TRY(check_lists(given, error));
-    TRY(keep_text(b, &made.where));
-    TRY(add_handlers(b, given, &made.handlers));
-    TRY(add_tracks(b, given, &made.tracks));
-    TRY(add_mentions(b, given, &made.mentions));
-    made.enter.where = made.exit.where = made.where;
-    uint32_t index = kind->states.count;
-    if (!array_push(memory_of(b->mind), &kind->states, made)) return error_no_memory(error);
-    if (made.depth >= kind->level_count) kind->level_count = made.depth + 1;
-    for (size_t i = 0; i < given->state_count; i++) TRY(add_state(b, &given->states[i], index));
-    return SKULK_OK;
-}
+// The second pass.
 
-static skulk_status find_state(builder *b, uint32_t from, const char *verb, const char *name, uint32_t *out) {
-    const name_table *names = &b->mind->names;
-    *out = name ? behaviour_state(b->kind, names_find(names, name)) : NONE;
+// Finds the state `name`, which the state at `from` "goes to" or "starts in", as `verb` says.
+static skulk_status resolve_state(compiler *compiler, uint32_t from, const char *verb, const char *name,
+                                  uint32_t *out) {
+    const behaviour *behaviour = compiler->behaviour;
+    const name_table *names = &compiler->brain->names;
+    *out = name ? behaviour_find_state(behaviour, names_find(names, name)) : NONE;
     if (*out != NONE) return SKULK_OK;
-    phrase words = {0};
-    behaviour_explain_missing(names, b->kind, name ? name : "", &words);
-    return error_set(b->mind->error, SKULK_BAD_DATA, "%s \"%s\" %s %s", from == 0 ? "behaviour" : "state",
-                     names_text(names, b->kind->states.items[from].name), verb, words.text);
+
+    phrase missing = {0};
+    behaviour_explain_missing(names, behaviour, name ? name : "", &missing);
+    return error_set(compiler->error, SKULK_BAD_DATA, "%s \"%s\" %s %s",
+                     from == ROOT_STATE ? "behaviour" : "state",
+                     names_text(names, behaviour_state(behaviour, from)->name), verb, missing.text);
 }
 
-static skulk_status add_rule(builder *b, uint32_t from, const skulk_rule *given) {
-    behaviour *kind = b->kind;
-    rule made = {.node = kind->nodes.count, .memo = kind->memo_count, .where = given->where};
+static skulk_status add_condition(compiler *compiler, const skulk_condition *source, rule *rule) {
+    behaviour *behaviour = compiler->behaviour;
     condition_size size;
-    if (given->where) b->where = given->where;
-    TRY(find_state(b, from, "goes to", given->go, &made.go));
-    TRY(condition_measure(&given->when, &size, b->mind->error));
-    if (!array_reserve(memory_of(b->mind), &kind->nodes, kind->nodes.count + size.nodes))
-        return error_no_memory(b->mind->error);
-    kind->nodes.count += size.nodes;
-    kind->memo_count += size.memos;
-    TRY(condition_compile(&b->mind->names, &given->when, &kind->nodes.items[made.node], size.nodes,
-                          b->mind->error));
+    TRY(condition_measure(source, &size, compiler->error));
+    if (!array_reserve(compiler->memory, &behaviour->nodes, behaviour->nodes.count + size.nodes))
+        return error_no_memory(compiler->error);
 
-    phrase label = {0}, cause = {0};
-    condition_describe(&b->mind->names, &kind->nodes.items[made.node], &label);
-    phrase_add(&cause, "%s%s%s", given->where ? given->where : "", given->where ? ": " : "", label.text);
-    made.label = label.text;
-    made.cause = cause.text;
-    TRY(keep_text(b, &made.where));
-    TRY(keep_text(b, &made.label));
-    TRY(keep_text(b, &made.cause));
-    return array_push(memory_of(b->mind), &kind->rules, made) ? SKULK_OK : error_no_memory(b->mind->error);
+    // The nodes count before they are compiled, so that behaviour_destroy releases them after a failure.
+    rule->first_node = behaviour->nodes.count;
+    rule->first_timer = behaviour->timer_count;
+    behaviour->nodes.count += size.nodes;
+    behaviour->timer_count += size.timers;
+
+    condition_node *nodes = &behaviour->nodes.items[rule->first_node];
+    return condition_compile(&compiler->brain->names, source, nodes, size.nodes, compiler->error);
 }
 
-static skulk_status set_start(builder *b, uint32_t index, const skulk_state *given) {
-    state *parent = &b->kind->states.items[index];
-    if (!given->start && given->state_count == 0) return SKULK_OK;
-    if (!given->start)
-        return error_set(b->mind->error, SKULK_BAD_DATA, "\"%s\" has states but no start; add start = \"%s\"",
-                         given->name, given->states[0].name);
-    TRY(find_state(b, index, "starts in", given->start, &parent->start));
-    // Any state inside will do: entering it enters those between.
-    for (uint32_t at = b->kind->states.items[parent->start].parent; at != NONE;
-         at = b->kind->states.items[at].parent)
-        if (at == index) return SKULK_OK;
-    return error_set(b->mind->error, SKULK_BAD_DATA,
-                     "\"%s\" starts in \"%s\", which is not one of its own states", given->name,
-                     given->start);
-}
+static skulk_status add_rule(compiler *compiler, uint32_t from, const skulk_rule *source) {
+    behaviour *behaviour = compiler->behaviour;
+    if (source->where) compiler->where = source->where;
 
-// Once every state has its index, visits them again in the same order, and adds what names other states.
-static skulk_status link_state(builder *b, const skulk_state *given, uint32_t *next) {
-    uint32_t index = (*next)++;
-    if (given->where) b->where = given->where;
-    TRY(set_start(b, index, given));
-    span rules = {.first = b->kind->rules.count};
-    for (size_t i = 0; i < given->rule_count; i++) TRY(add_rule(b, index, &given->rules[i]));
-    rules.end = b->kind->rules.count;
-    b->kind->states.items[index].rules = rules;
-    for (size_t i = 0; i < given->state_count; i++) TRY(link_state(b, &given->states[i], next));
+    rule rule = {.where = source->where};
+    TRY(resolve_state(compiler, from, "goes to", source->go, &rule.next_state));
+    TRY(add_condition(compiler, &source->when, &rule));
+
+    phrase label = {0};
+    condition_describe(&compiler->brain->names, behaviour_condition(behaviour, &rule), &label);
+    phrase explanation = {0};
+    if (source->where) phrase_add(&explanation, "%s: ", source->where);
+    phrase_add(&explanation, "%s", label.text);
+
+    rule.label = label.text;
+    rule.explanation = explanation.text;
+    TRY(keep_text(compiler, &rule.where));
+    TRY(keep_text(compiler, &rule.label));
+    TRY(keep_text(compiler, &rule.explanation));
+
+    if (!array_push(compiler->memory, &behaviour->rules, rule)) return error_no_memory(compiler->error);
     return SKULK_OK;
 }
 
-static skulk_status build(builder *b, const skulk_behaviour *given) {
-    uint32_t next = 0;
-    TRY(add_state(b, &given->root, NONE));
-    b->kind->name = b->kind->states.items[0].name;
-    TRY(link_state(b, &given->root, &next));
-    b->where = given->root.where;
-    TRY(fields_fill(b->mind, &b->kind->params, given->params, given->param_count));
-    if (fields_find(&b->kind->params, NAME_TARGET))
-        return error_set(b->mind->error, SKULK_BAD_DATA, "\"target\" cannot be in params; give it at spawn");
-    b->kind->keeps_sight = given->keeps_sight;
-    return values_keep(b->mind, &given->anchor, "the anchor", &b->kind->anchor);
+static bool is_inside(const behaviour *behaviour, uint32_t inner, uint32_t outer) {
+    const state *states = behaviour->states.items;
+    for (uint32_t i = states[inner].parent; i != NONE; i = states[i].parent)
+        if (i == outer) return true;
+    return false;
 }
 
-skulk_status behaviour_create(brain *mind, const skulk_behaviour *given, behaviour **out) {
-    builder b = {mind, memory_zeroed(memory_of(mind), 1, sizeof(behaviour)), NULL};
-    if (!b.kind) return error_no_memory(mind->error);
-    skulk_status status = build(&b, given);
+static skulk_status set_start(compiler *compiler, uint32_t index, const skulk_state *source) {
+    if (!source->start && source->state_count == 0) return SKULK_OK;
+    if (!source->start)
+        return error_set(compiler->error, SKULK_BAD_DATA,
+                         "\"%s\" has states but no start; add start = \"%s\"", source->name,
+                         source->states[0].name);
+
+    state *state = &compiler->behaviour->states.items[index];
+    TRY(resolve_state(compiler, index, "starts in", source->start, &state->start));
+
+    // Any state inside will do, since entering it enters those between.
+    if (is_inside(compiler->behaviour, state->start, index)) return SKULK_OK;
+    return error_set(compiler->error, SKULK_BAD_DATA,
+                     "\"%s\" starts in \"%s\", which is not one of its own states", source->name,
+                     source->start);
+}
+
+// Visits the states in the order of the first pass, so `next_index` gives each the index that it had there.
+static skulk_status connect_state(compiler *compiler, const skulk_state *source, uint32_t *next_index) {
+    behaviour *behaviour = compiler->behaviour;
+    uint32_t index = (*next_index)++;
+    if (source->where) compiler->where = source->where;
+    TRY(set_start(compiler, index, source));
+
+    uint32_t first_rule = behaviour->rules.count;
+    for (size_t i = 0; i < source->rule_count; i++) TRY(add_rule(compiler, index, &source->rules[i]));
+    behaviour->states.items[index].rules = (index_range){first_rule, behaviour->rules.count};
+
+    for (size_t i = 0; i < source->state_count; i++)
+        TRY(connect_state(compiler, &source->states[i], next_index));
+    return SKULK_OK;
+}
+
+// The whole.
+
+static skulk_status compile(compiler *compiler, const skulk_behaviour *source) {
+    behaviour *behaviour = compiler->behaviour;
+    TRY(add_state(compiler, &source->root, NONE));
+    behaviour->name = behaviour_state(behaviour, ROOT_STATE)->name;
+
+    uint32_t next_index = ROOT_STATE;
+    TRY(connect_state(compiler, &source->root, &next_index));
+    ASSERT(next_index == behaviour->states.count);
+
+    compiler->where = source->root.where;
+    TRY(field_list_fill(compiler->brain, &behaviour->params, source->params, source->param_count));
+    if (field_list_find(&behaviour->params, NAME_TARGET))
+        return error_set(compiler->error, SKULK_BAD_DATA, "\"target\" cannot be in params; give it at spawn");
+
+    behaviour->keeps_sight = source->keeps_sight;
+    return values_keep(compiler->brain, &source->anchor, "the anchor", &behaviour->anchor);
+}
+
+skulk_status behaviour_create(brain *brain, const skulk_behaviour *source, behaviour **out) {
+    behaviour *behaviour = memory_zeroed(brain_pool(brain), 1, sizeof *behaviour);
+    if (!behaviour) return error_no_memory(brain->error);
+
+    compiler compiler = {
+        .brain = brain, .memory = brain_pool(brain), .error = brain->error, .behaviour = behaviour};
+    skulk_status status = compile(&compiler, source);
     if (status == SKULK_OK) {
-        *out = b.kind;
+        *out = behaviour;
         return SKULK_OK;
     }
-    behaviour_destroy(mind, b.kind);
-    return b.where ? error_set(mind->error, status, "%s: %s", b.where, mind->error->message) : status;
+
+    behaviour_destroy(brain, behaviour);
+    if (compiler.where) error_write(brain->error, status, "%s: %s", compiler.where, brain->error->message);
+    return status;
 }
 
-void behaviour_destroy(brain *mind, behaviour *kind) {
-    if (!kind) return;
-    for (uint32_t i = 0; i < kind->handlers.count; i++)
-        names_release(&mind->names, kind->handlers.items[i].event);
-    for (uint32_t i = 0; i < kind->texts.count; i++) memory_free(memory_of(mind), kind->texts.items[i]);
-    condition_release(&mind->names, kind->nodes.items, kind->nodes.count);
-    fields_free(mind, &kind->params);
-    values_drop(mind, &kind->anchor);
-    array_free(memory_of(mind), &kind->states);
-    array_free(memory_of(mind), &kind->handlers);
-    array_free(memory_of(mind), &kind->rules);
-    array_free(memory_of(mind), &kind->nodes);
-    array_free(memory_of(mind), &kind->tracks);
-    array_free(memory_of(mind), &kind->mentions);
-    array_free(memory_of(mind), &kind->texts);
-    memory_free(memory_of(mind), kind);
+void behaviour_destroy(brain *brain, behaviour *behaviour) {
+    if (!behaviour) return;
+    const skulk_allocator *memory = brain_pool(brain);
+
+    for (uint32_t i = 0; i < behaviour->handlers.count; i++)
+        names_release(&brain->names, behaviour->handlers.items[i].event);
+    for (uint32_t i = 0; i < behaviour->texts.count; i++) memory_free(memory, behaviour->texts.items[i]);
+    condition_release(&brain->names, behaviour->nodes.items, behaviour->nodes.count);
+    field_list_free(brain, &behaviour->params);
+    values_release(brain, &behaviour->anchor);
+
+    array_free(memory, &behaviour->states);
+    array_free(memory, &behaviour->handlers);
+    array_free(memory, &behaviour->rules);
+    array_free(memory, &behaviour->nodes);
+    array_free(memory, &behaviour->tracks);
+    array_free(memory, &behaviour->mentions);
+    array_free(memory, &behaviour->texts);
+    memory_free(memory, behaviour);
 }

@@ -1,59 +1,27 @@
-// Behaviours and conditions, compiled from the public structs into flat arrays of interned names.
+// Behaviours, compiled from the public structs into flat arrays. Names are interned, and states are indices.
 #ifndef SKULK_BRAIN_BEHAVIOUR_H
 #define SKULK_BRAIN_BEHAVIOUR_H
 
-#include "base/names.h"
-#include "base/phrase.h"
-
-#include <skulk/machine.h>
+#include "brain/condition.h"
+#include "brain/field_list.h"
 
 enum { MOST_STATES = 4096, MOST_STATE_DEPTH = 16, MOST_BEHAVIOUR_PARTS = 65536 };
-enum { MOST_CONDITION_PARTS = 256, MOST_CONDITION_DEPTH = 16 };
 
-typedef struct brain brain;
+/// The index of the state that holds all the others. It has the behaviour's name.
+enum { ROOT_STATE = 0 };
 
-/// A condition is its nodes in prefix order: a node's parts follow it.
-typedef struct node {
-    uint8_t kind; ///< A skulk_when.
-    bool claim;
-    bool holds;    ///< There is a `held` in it, which must be checked even when the result is known.
-    uint16_t size; ///< Of it with all its parts.
-    uint16_t memo; ///< Where `held` and `test` keep a time, among the condition's memos.
-    uint32_t name, field;
-    double number;
-    void (*test)(skulk_call *call);
-    void *test_user;
-} node;
-
-typedef struct condition_size {
-    uint32_t nodes, memos;
-} condition_size;
-
-skulk_status condition_measure(const skulk_condition *given, condition_size *size, skulk_error *error);
-/// Fills `nodes`, which must be released even after a failure.
-skulk_status condition_compile(name_table *names, const skulk_condition *given, node *nodes, uint32_t count,
-                               skulk_error *error);
-void condition_release(name_table *names, const node *nodes, uint32_t count);
-/// As a script would write it, without the `when.`.
-void condition_describe(const name_table *names, const node *condition, phrase *words);
-
-typedef struct field {
-    uint32_t name;
-    bool from_spawn;
-    skulk_value value;
-} field;
-
-typedef ARRAY(field) field_array;
-
-typedef struct span {
+/// The items of an array from `first` up to, and not including, `end`.
+typedef struct index_range {
     uint32_t first, end;
-} span;
+} index_range;
 
 typedef struct rule {
-    uint32_t node, memo;
-    uint32_t go;
-    const char *where, *label;
-    const char *cause; ///< Both together, for the state event.
+    uint32_t first_node;  ///< Of its condition, in the behaviour's `nodes`.
+    uint32_t first_timer; ///< Of its condition, in a machine's `timers`.
+    uint32_t next_state;
+    const char *where;
+    const char *label;       ///< Its condition, as a script would write it.
+    const char *explanation; ///< `where` and `label` together, for the state event.
 } rule;
 
 typedef struct handler {
@@ -62,44 +30,74 @@ typedef struct handler {
 } handler;
 
 typedef struct state {
-    uint32_t name, depth;
-    uint32_t parent, start; ///< NONE for the root, and for a state without children.
+    uint32_t name;
+    uint32_t depth;  ///< 0 for the root.
+    uint32_t parent; ///< NONE for the root.
+    uint32_t start;  ///< NONE for a state without children.
     bool is_final;
     const char *where;
     skulk_code enter, exit;
-    span handlers, rules, tracks, mentions;
+    index_range handlers, rules, tracks, mentions; ///< In the behaviour's arrays of those names.
 } state;
 
-/// State 0 is the root.
+/// Every `where` in it is "file:line" or "", and never NULL.
 typedef struct behaviour {
     uint32_t name;
-    ARRAY(state) states;
+    ARRAY(state) states; ///< Each comes before its children.
     ARRAY(handler) handlers;
     ARRAY(rule) rules;
-    ARRAY(node) nodes;
+    ARRAY(condition_node) nodes;
     ARRAY(skulk_code) tracks;
     ARRAY(skulk_mention) mentions;
     ARRAY(char *) texts; ///< Owns every string above.
-    field_array params;
-    uint32_t memo_count, level_count;
+    field_list params;
+
+    uint32_t timer_count;        ///< Of all its rules together.
+    uint32_t most_active_states; ///< How many of its states can be active at once.
     bool keeps_sight;
     skulk_value anchor;
 
-    double seconds; ///< Spent in the last step.
+    // What its agents took in the last step.
+    double seconds;
     uint64_t turns;
 } behaviour;
 
 typedef ARRAY(behaviour *) behaviour_array;
 
-skulk_status behaviour_create(brain *mind, const skulk_behaviour *given, behaviour **out);
-void behaviour_destroy(brain *mind, behaviour *kind);
+/// The states that are active together, from the root inward.
+typedef struct state_chain {
+    uint32_t states[MOST_STATE_DEPTH];
+    uint32_t count;
+    bool is_final;       ///< One of them is a final state.
+    uint32_t first_live; ///< The depth of the innermost that is, or 0.
+} state_chain;
 
-/// The state with this name, never the root; or NONE.
-uint32_t behaviour_state(const behaviour *kind, uint32_t name);
-/// Adds `"name", which does not exist`, with a guess.
-void behaviour_explain_missing(const name_table *names, const behaviour *kind, const char *name,
+/// Checks and compiles `source`. The caller owns the result.
+skulk_status behaviour_create(brain *brain, const skulk_behaviour *source, behaviour **out);
+
+/// `behaviour` may be NULL.
+void behaviour_destroy(brain *brain, behaviour *behaviour);
+
+static inline const state *behaviour_state(const behaviour *behaviour, uint32_t index) {
+    ASSERT(index < behaviour->states.count);
+    return &behaviour->states.items[index];
+}
+
+static inline const condition_node *behaviour_condition(const behaviour *behaviour, const rule *rule) {
+    return &behaviour->nodes.items[rule->first_node];
+}
+
+/// The index of the state with this name, which is never the root. NONE if there is none.
+uint32_t behaviour_find_state(const behaviour *behaviour, uint32_t name);
+
+/// Adds `"name", which does not exist`, and a guess at the state that was meant.
+void behaviour_explain_missing(const name_table *names, const behaviour *behaviour, const char *name,
                                phrase *words);
-/// Fills `chain` with the states that are active once `target` is entered, root first. Returns how many.
-uint32_t behaviour_chain(const behaviour *kind, uint32_t target, uint32_t chain[MOST_STATE_DEPTH]);
+
+/// The states that are active once the one at `index` is entered: its parents, itself, and its start states.
+state_chain behaviour_chain(const behaviour *behaviour, uint32_t index);
+
+/// The timers that the rules of a state use.
+index_range behaviour_timers(const behaviour *behaviour, const state *state);
 
 #endif

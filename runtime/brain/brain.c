@@ -1,56 +1,197 @@
-// Makes and frees the scheduler.
-#include "brain/agents.h"
+// Makes and frees the scheduler and its simulation.
+#include "brain/brain.h"
+
+#include "brain/actions.h"
+#include "brain/budget.h"
+#include "brain/core_fields.h"
 #include "brain/events.h"
 #include "brain/fields.h"
+#include "brain/internal.h"
+#include "brain/lifecycle.h"
 #include "brain/messages.h"
-#include "brain/remains.h"
+#include "brain/registry.h"
+#include "brain/spawn.h"
+#include "brain/states.h"
+#include "brain/tombstones.h"
 
-skulk_status brain_init(brain *mind, skulk_world *world, const skulk_allocator *memory, skulk_up up,
-                        skulk_error *error) {
-    *mind = (brain){.world = world,
-                    .memory = memory,
-                    .error = error,
-                    .up = up,
-                    .names = {.memory = &mind->small.allocator}};
-    recycler_init(&mind->small, memory);
-    mind->engine = brain_no_engine();
-    // Nothing in a run depends on this. It only lets one world tell another's ids from its own.
-    uint32_t mark = (uint32_t)random_mix((uintptr_t)world);
-    mind->agent_lineage.first_mark = mind->obstacle_lineage.first_mark = mark;
-    mind->cast.agent_ids = mind->cast.obstacle_ids = generation_first(mark);
-    return fields_name_core(mind);
+// The simulation.
+
+nav *brain_nav(const brain *brain) { return brain->sim.nav; }
+crowd *brain_crowd(const brain *brain) { return brain->sim.crowd; }
+random_stream *brain_random(brain *brain) { return &brain->sim.random; }
+double brain_time(const brain *brain) { return brain->sim.time; }
+
+skulk_status brain_create_crowd(brain *brain, uint64_t seed) {
+    simulation *sim = &brain->sim;
+    ASSERT(sim->nav && !sim->crowd);
+
+    TRY(crowd_create(brain->memory, sim->nav, brain->jobs, seed, &sim->crowd, brain->error));
+    senses_init(&sim->senses, brain->memory, sim->nav, sim->crowd, brain->host_sight);
+    return SKULK_OK;
 }
 
-void brain_free_cast(brain *mind) {
-    cast *all = &mind->cast;
-    messages_free(mind);
-    for (uint32_t slot = 0; slot < all->slots.count; slot++) agents_free(mind, all->slots.items[slot]);
-    remains_free(mind);
-    array_free(mind->memory, &all->slots);
-    array_free(mind->memory, &all->free_slots);
-    array_free(mind->memory, &all->watched_tags);
-    array_free(mind->memory, &all->due);
-    alarms_free(mind->memory, &all->timers);
-    alarms_free(mind->memory, &all->odometers);
-    map_free(mind->memory, &all->actions);
-    map_free(mind->memory, &all->by_serial);
-    if (all->senses.memory) senses_free(&all->senses);
-    if (all->bodies) crowd_destroy(all->bodies);
-    if (all->nav) nav_destroy(all->nav);
-    *all = (cast){.agent_ids = all->agent_ids, .obstacle_ids = all->obstacle_ids};
+void brain_free_simulation(brain *brain) {
+    simulation *sim = &brain->sim;
+    const skulk_allocator *memory = brain->memory;
+
+    messages_free(brain);
+    for (uint32_t slot = 0; slot < sim->slots.count; slot++) spawn_free_agent(brain, sim->slots.items[slot]);
+    tombstones_free(brain);
+
+    array_free(memory, &sim->slots);
+    array_free(memory, &sim->free_slots);
+    array_free(memory, &sim->watched_tags);
+    array_free(memory, &sim->due);
+    alarms_free(memory, &sim->time_alarms);
+    alarms_free(memory, &sim->odometer_alarms);
+    map_free(memory, &sim->open_actions);
+    map_free(memory, &sim->agents_by_serial);
+
+    senses_free(&sim->senses);
+    if (sim->crowd) crowd_destroy(sim->crowd);
+    if (sim->nav) nav_destroy(sim->nav);
+
+    // The engine may still let go of agents as it closes, and their ids are checked then.
+    *sim = (simulation){.agent_ids = sim->agent_ids, .obstacle_ids = sim->obstacle_ids};
 }
 
-void brain_free(brain *mind) {
-    mind->busy++;
-    brain_free_cast(mind);
-    for (uint32_t i = 0; i < mind->behaviours.count; i++) behaviour_destroy(mind, mind->behaviours.items[i]);
-    array_free(mind->memory, &mind->behaviours);
-    if (mind->engine.close) mind->engine.close(mind->engine.user);
-    events_free(mind);
-    array_free(mind->memory, &mind->given);
-    array_free(mind->memory, &mind->agent_lineage.cuts);
-    array_free(mind->memory, &mind->obstacle_lineage.cuts);
-    map_free(mind->memory, &mind->holds);
-    names_free(&mind->names);
-    recycler_empty(&mind->small);
+static skulk_status replace_nav(brain *brain, const skulk_level *level) {
+    simulation *sim = &brain->sim;
+    nav *nav;
+    TRY(nav_create(brain->memory, level, &nav, brain->error));
+
+    skulk_status status = nav_inherit(nav, sim->nav, brain->error);
+    if (status == SKULK_OK) status = crowd_change_nav(sim->crowd, nav, brain->error);
+    if (status != SKULK_OK) {
+        nav_destroy(nav);
+        return status;
+    }
+
+    nav_destroy(sim->nav);
+    sim->nav = nav;
+    senses_set_nav(&sim->senses, nav);
+    return SKULK_OK;
+}
+
+skulk_status brain_change_level(brain *brain, const skulk_level *level) {
+    TRY(replace_nav(brain, level));
+
+    // The old level's links are gone, and the names in `costs` have other ids in the new one.
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        agent *agent = agent_in_slot(brain, slot);
+        if (!agent || !agent->has_body) continue;
+
+        actions_abort_crossing(brain, agent);
+        if (fields_apply_costs(brain, agent) != SKULK_OK)
+            lifecycle_fault(brain, agent, brain->error->message);
+    }
+
+    states_settle(brain);
+    return SKULK_OK;
+}
+
+// The script engine.
+
+skulk_engine brain_default_engine(void) {
+    return (skulk_engine){.size = sizeof(skulk_engine),
+                          .agent_budget = LARGEST_BUDGET,
+                          .step_budget = LARGEST_BUDGET,
+                          .memory_budget = SIZE_MAX};
+}
+
+skulk_status brain_attach_engine(brain *brain, const skulk_engine *engine) {
+    if (brain->has_engine) return error_set(brain->error, SKULK_INVALID, "the world has its scripts already");
+
+    brain->has_engine = true;
+    brain->engine = *engine;
+    if (engine->agent_budget > LARGEST_BUDGET) brain->engine.agent_budget = LARGEST_BUDGET;
+    if (engine->step_budget > LARGEST_BUDGET) brain->engine.step_budget = LARGEST_BUDGET;
+    return SKULK_OK;
+}
+
+const skulk_engine *brain_engine(const brain *brain) { return &brain->engine; }
+
+// Making and freeing.
+
+static void init_ids(brain *brain) {
+    // Nothing in a run depends on this address. It only lets one world tell another's ids from its own.
+    uint32_t stamp = (uint32_t)random_mix((uintptr_t)brain->world);
+
+    brain->agent_history.first_stamp = stamp;
+    brain->obstacle_history.first_stamp = stamp;
+    brain->sim.agent_ids = id_generation_first(stamp);
+    brain->sim.obstacle_ids = id_generation_first(stamp);
+}
+
+skulk_status brain_create(const brain_setup *setup, brain **out) {
+    brain *brain = memory_take(setup->memory, 1, sizeof *brain);
+    if (!brain) return error_no_memory(setup->error);
+
+    *brain = (struct brain){.world = setup->world,
+                            .memory = setup->memory,
+                            .error = setup->error,
+                            .up = skulk_level_up(setup->level),
+                            .engine = brain_default_engine(),
+                            .jobs = setup->jobs,
+                            .host_sight = setup->host_sight};
+    recycler_init(&brain->pool, setup->memory);
+    brain->names.memory = brain_pool(brain);
+    brain->sim.random.state = random_mix(setup->seed);
+    init_ids(brain);
+    *out = brain;
+
+    TRY(core_fields_intern_names(brain));
+    TRY(nav_create(brain->memory, setup->level, &brain->sim.nav, brain->error));
+    return brain_create_crowd(brain, setup->seed);
+}
+
+void brain_destroy(brain *brain) {
+    if (!brain) return;
+    const skulk_allocator *memory = brain->memory;
+
+    // The engine closes once every object has been released. It may call back meanwhile, which must settle
+    // nothing.
+    brain->busy_depth++;
+    brain_free_simulation(brain);
+    registry_free(brain);
+    if (brain->engine.close) brain->engine.close(brain->engine.user);
+
+    events_free(brain);
+    array_free(memory, &brain->test_results);
+    id_history_free(memory, &brain->agent_history);
+    id_history_free(memory, &brain->obstacle_history);
+    map_free(memory, &brain->holds);
+    names_free(&brain->names);
+    recycler_empty(&brain->pool);
+    memory_free(memory, brain);
+}
+
+// Being busy.
+
+bool brain_is_busy(const brain *brain) { return brain->busy_depth > 0 || brain->is_stepping; }
+
+void brain_begin_busy(brain *brain) { brain->busy_depth++; }
+
+void brain_end_busy(brain *brain) {
+    if (brain->busy_depth > 0) brain->busy_depth--;
+    states_settle(brain);
+}
+
+void brain_set_stepping(brain *brain, bool is_stepping) { brain->is_stepping = is_stepping; }
+
+// Timing.
+
+void brain_set_clock(brain *brain, double (*clock)(void *user), void *user) {
+    brain->clock = clock;
+    brain->clock_user = user;
+}
+
+double brain_read_clock(const brain *brain) { return read_clock(brain); }
+
+void brain_reset_timings(brain *brain) {
+    for (uint32_t i = 0; i < brain->behaviours.count; i++) {
+        behaviour *behaviour = brain->behaviours.items[i];
+        behaviour->seconds = 0;
+        behaviour->turns = 0;
+    }
 }

@@ -1,72 +1,45 @@
+// Runs a behaviour's code, and charges its work.
 #include "brain/calls.h"
 
-#include "brain/agents.h"
+#include "brain/budget.h"
+#include "brain/internal.h"
 
-// About what a record and a body take.
-enum { AGENT_BYTES = 1024 };
-
-static uint64_t left_of(uint64_t budget, uint64_t spent) { return spent < budget ? budget - spent : 0; }
-
-static uint64_t budget_for(const brain *mind, const call *made) {
-    uint64_t budget = left_of(mind->engine.agent_budget, made->who->head->work);
-    // Tidying up is owed even to an agent that has just run out.
-    if (call_is_tidying(made) && budget < mind->engine.agent_budget / 64)
-        budget = mind->engine.agent_budget / 64;
-    // Turns stop at the step's budget. This stops what one turn can set off: exits that spawn and remove
-    // others.
-    uint64_t round = left_of(mind->engine.step_budget * 2 + mind->engine.agent_budget, mind->round_work);
-    return budget < round ? budget : round;
+static bool is_cleanup(const call *call) {
+    return call->view.kind == SKULK_CALL_EXIT || call->view.kind == SKULK_CALL_CANCEL;
 }
 
-void calls_make(brain *mind, call *made, const skulk_code *code) {
-    calls_renew(mind, made->who);
-    made->view.world = mind->world;
-    made->view.agent = agent_id(mind, made->who);
-    made->view.user = code->user;
-    uint64_t budget = made->view.budget = budget_for(mind, made);
-    made->where = code->where;
-    made->next_state = NONE;
+void calls_run(brain *brain, call *call, const skulk_code *code) {
+    ASSERT(code->function);
 
-    mind->running = made;
-    mind->busy++;
-    code->function(&made->view);
-    mind->busy--;
-    mind->running = NULL;
+    uint64_t budget = budget_for_call(brain, call->agent, is_cleanup(call));
+    call->view.world = brain->world;
+    call->view.agent = agent_id(brain, call->agent);
+    call->view.user = code->user;
+    call->view.budget = budget;
+    call->where = code->where;
+    call->next_state = NONE;
 
-    // Work that was refused, however much was asked for, is not held against the others.
-    uint64_t work = made->view.work < budget ? made->view.work : budget;
-    made->who->head->work += work;
-    mind->round_work += work;
+    brain->running = call;
+    brain->busy_depth++;
+    code->function(&call->view);
+    brain->busy_depth--;
+    brain->running = NULL;
+
+    // Work that was refused, however much was asked for, is not held against the other agents.
+    uint64_t work = call->view.work < budget ? call->view.work : budget;
+    call->agent->machine->work += work;
+    brain->period_work += work;
 }
 
-// Events and messages have limits of their own.
-static uint64_t bytes_held(const brain *mind) {
-    return left_of(mind->small.used_bytes,
-                   mind->events.bytes + mind->cast.sent_bytes + mind->cast.inbox_bytes);
+skulk_status calls_find(brain *brain, const skulk_call *view, call **out) {
+    *out = brain->running;
+    if (*out && &(*out)->view == view) return SKULK_OK;
+    return error_set(brain->error, SKULK_INVALID, "this is not the call that is running");
 }
 
-bool calls_have_room(const brain *mind) { return bytes_held(mind) <= mind->engine.memory_budget; }
+bool calls_any_running(const brain *brain) { return brain->running != NULL; }
 
-static skulk_status no_room(brain *mind, const char *what) {
-    return error_set(
-        mind->error, SKULK_LIMIT,
-        "out of memory: no room for %s in the %zu KiB that scripts may fill with agents and their fields",
-        what, mind->engine.memory_budget >> 10);
-}
-
-skulk_status calls_check_room(brain *mind) {
-    return !mind->running || calls_have_room(mind) ? SKULK_OK : no_room(mind, "more");
-}
-
-// The quarter more is for the innocent, who go on setting fields beside a script that has run away.
-skulk_status calls_check_room_for_field(brain *mind) {
-    bool has_room = bytes_held(mind) / 5 * 4 <= mind->engine.memory_budget;
-    return !mind->running || has_room ? SKULK_OK : no_room(mind, "another field");
-}
-
-skulk_status calls_check_room_for_agent(brain *mind) {
-    const cast *all = &mind->cast;
-    uint64_t agents = all->slots.count - all->free_slots.count + all->remains.count;
-    bool has_room = bytes_held(mind) + agents * AGENT_BYTES <= mind->engine.memory_budget;
-    return !mind->running || has_room ? SKULK_OK : no_room(mind, "another agent");
+bool calls_is_cleaning_up(const brain *brain, const agent *agent) {
+    const call *running = brain->running;
+    return running && running->agent == agent && is_cleanup(running);
 }

@@ -1,112 +1,168 @@
-// Checks, compiles and describes conditions. watch.c evaluates them.
-#include "brain/behaviour.h"
+// Checks, compiles and describes conditions.
+#include "brain/condition.h"
 
 #include <math.h>
 
-typedef struct syntax {
+// What a kind of condition takes.
+typedef struct condition_syntax {
     char word[8];
-    bool has_name, has_amount;
+    bool has_name;
+    bool has_amount;
+    bool is_range;  // Its amount is a distance, which a debugger draws.
+    bool has_timer; // It keeps a time from one evaluation to the next.
     uint16_t most_parts;
-} syntax;
+} condition_syntax;
 
-static const syntax SYNTAX[] = {
-    [SKULK_WHEN_AFTER] = {"after", false, true, 0},
-    [SKULK_WHEN_NEAR] = {"near", true, true, 0},
-    [SKULK_WHEN_SEES] = {"sees", true, true, 0},
-    [SKULK_WHEN_HEARS] = {"hears", true, false, 0},
-    [SKULK_WHEN_WITHIN] = {"within", false, true, 0},
-    [SKULK_WHEN_BEYOND] = {"beyond", false, true, 0},
-    [SKULK_WHEN_HIDDEN] = {"hidden", false, false, 0},
-    [SKULK_WHEN_EVENT] = {"event", true, false, 0},
-    [SKULK_WHEN_TEST] = {"test", false, true, 0},
-    [SKULK_WHEN_ANY] = {"any", false, false, MOST_CONDITION_PARTS},
-    [SKULK_WHEN_ALL] = {"all", false, false, MOST_CONDITION_PARTS},
-    [SKULK_WHEN_HELD] = {"held", false, true, 1},
-    [SKULK_WHEN_NOT] = {"not", false, false, 1},
+static const condition_syntax SYNTAX[] = {
+    [SKULK_WHEN_AFTER] = {"after", .has_amount = true},
+    [SKULK_WHEN_NEAR] = {"near", .has_name = true, .has_amount = true, .is_range = true},
+    [SKULK_WHEN_SEES] = {"sees", .has_name = true, .has_amount = true, .is_range = true},
+    [SKULK_WHEN_HEARS] = {"hears", .has_name = true},
+    [SKULK_WHEN_WITHIN] = {"within", .has_amount = true, .is_range = true},
+    [SKULK_WHEN_BEYOND] = {"beyond", .has_amount = true, .is_range = true},
+    [SKULK_WHEN_HIDDEN] = {.word = "hidden"},
+    [SKULK_WHEN_EVENT] = {"event", .has_name = true},
+    [SKULK_WHEN_TEST] = {"test", .has_amount = true, .has_timer = true},
+    [SKULK_WHEN_ANY] = {"any", .most_parts = MOST_CONDITION_PARTS},
+    [SKULK_WHEN_ALL] = {"all", .most_parts = MOST_CONDITION_PARTS},
+    [SKULK_WHEN_HELD] = {"held", .has_amount = true, .has_timer = true, .most_parts = 1},
+    [SKULK_WHEN_NOT] = {"not", .most_parts = 1},
 };
 
-static bool has_memo(skulk_when kind) { return kind == SKULK_WHEN_HELD || kind == SKULK_WHEN_TEST; }
+static const condition_syntax *syntax_of(skulk_when kind) {
+    ASSERT((size_t)kind < COUNT_OF(SYNTAX));
+    return &SYNTAX[kind];
+}
 
-static skulk_status measure(const skulk_condition *given, int depth, condition_size *size,
-                            skulk_error *error) {
-    if ((size_t)given->kind >= COUNT_OF(SYNTAX))
-        return error_set(error, SKULK_INVALID, "a condition has no known kind");
-    const syntax *form = &SYNTAX[given->kind];
-    if (++size->nodes > MOST_CONDITION_PARTS || depth >= MOST_CONDITION_DEPTH)
-        return error_set(error, SKULK_LIMIT, "a condition has more than %d parts, or nests more than %d deep",
-                         MOST_CONDITION_PARTS, MOST_CONDITION_DEPTH);
-    if (form->has_amount && !given->amount.field &&
-        !(isfinite(given->amount.number) && given->amount.number >= 0))
-        return error_set(error, SKULK_INVALID, "the amount of \"%s\" is %g; expected a number from 0 up",
-                         form->word, given->amount.number);
-    if (given->kind == SKULK_WHEN_TEST && !given->test.function)
+bool condition_is_range(const condition_node *node) { return syntax_of(node->kind)->is_range; }
+
+// Checking.
+
+static skulk_status check_arguments(const skulk_condition *source, skulk_error *error) {
+    const condition_syntax *syntax = syntax_of(source->kind);
+
+    double number = source->amount.number;
+    bool uses_number = syntax->has_amount && !source->amount.field;
+    if (uses_number && !(isfinite(number) && number >= 0))
+        return error_set(error, SKULK_INVALID, "the amount of \"%s\" is %s; expected a number from 0 up",
+                         syntax->word, DECIMAL(number));
+
+    if (source->kind == SKULK_WHEN_TEST && !source->test.function)
         return error_set(error, SKULK_INVALID, "the condition \"test\" has no function");
-    size->memos += has_memo(given->kind);
-    if (form->most_parts == 0) return SKULK_OK;
-    if (!given->parts || given->part_count == 0 || given->part_count > form->most_parts)
+
+    size_t part_count = source->parts ? source->part_count : 0;
+    bool has_right_parts = part_count >= 1 && part_count <= syntax->most_parts;
+    if (syntax->most_parts > 0 && !has_right_parts)
         return error_set(error, SKULK_INVALID, "the condition \"%s\" has %zu parts; expected 1 to %d",
-                         form->word, given->parts ? given->part_count : 0, form->most_parts);
-    for (size_t i = 0; i < given->part_count; i++) TRY(measure(&given->parts[i], depth + 1, size, error));
+                         syntax->word, part_count, syntax->most_parts);
     return SKULK_OK;
 }
 
-skulk_status condition_measure(const skulk_condition *given, condition_size *size, skulk_error *error) {
-    *size = (condition_size){0};
-    return measure(given, 0, size, error);
+// A kind that takes no parts ignores any that the host has given it.
+static size_t count_parts(const skulk_condition *source) {
+    return syntax_of(source->kind)->most_parts > 0 ? source->part_count : 0;
 }
 
-static skulk_status compile(name_table *names, const skulk_condition *given, node *out, uint16_t *memos,
-                            skulk_error *error) {
-    const syntax *form = &SYNTAX[given->kind];
-    out->kind = (uint8_t)given->kind;
-    out->claim = given->claim;
-    out->holds = given->kind == SKULK_WHEN_HELD;
-    out->number = given->amount.number;
-    out->test = given->test.function;
-    out->test_user = given->test.user;
-    if (has_memo(given->kind)) out->memo = (*memos)++;
-    if (form->has_name) TRY(names_hold(names, given->name, "the name in a condition", &out->name, error));
-    if (form->has_amount && given->amount.field)
-        TRY(names_hold(names, given->amount.field, "the field in a condition", &out->field, error));
-    for (size_t i = 0; form->most_parts > 0 && i < given->part_count; i++) {
-        node *part = out + out->size;
-        TRY(compile(names, &given->parts[i], part, memos, error));
-        out->size = (uint16_t)(out->size + part->size);
-        out->holds |= part->holds;
+static skulk_status measure_node(const skulk_condition *source, int depth, condition_size *size,
+                                 skulk_error *error) {
+    if ((size_t)source->kind >= COUNT_OF(SYNTAX))
+        return error_set(error, SKULK_INVALID, "a condition has no known kind");
+
+    size->nodes++;
+    if (size->nodes > MOST_CONDITION_PARTS || depth >= MOST_CONDITION_DEPTH)
+        return error_set(error, SKULK_LIMIT, "a condition has more than %d parts, or nests more than %d deep",
+                         MOST_CONDITION_PARTS, MOST_CONDITION_DEPTH);
+
+    TRY(check_arguments(source, error));
+    if (syntax_of(source->kind)->has_timer) size->timers++;
+
+    for (size_t i = 0; i < count_parts(source); i++)
+        TRY(measure_node(&source->parts[i], depth + 1, size, error));
+    return SKULK_OK;
+}
+
+skulk_status condition_measure(const skulk_condition *source, condition_size *size, skulk_error *error) {
+    *size = (condition_size){0};
+    return measure_node(source, 0, size, error);
+}
+
+// Compiling.
+
+static skulk_status compile_node(name_table *names, const skulk_condition *source, condition_node *node,
+                                 uint16_t *timer_count, skulk_error *error) {
+    const condition_syntax *syntax = syntax_of(source->kind);
+    node->kind = (uint8_t)source->kind;
+    node->claims = source->claim;
+    node->contains_held = source->kind == SKULK_WHEN_HELD;
+    node->number = source->amount.number;
+    node->test = source->test.function;
+    node->test_user = source->test.user;
+    if (syntax->has_timer) node->timer = (*timer_count)++;
+
+    if (syntax->has_name) TRY(names_hold(names, source->name, "the name in a condition", &node->name, error));
+    if (syntax->has_amount && source->amount.field)
+        TRY(names_hold(names, source->amount.field, "the field in a condition", &node->field, error));
+
+    for (size_t i = 0; i < count_parts(source); i++) {
+        condition_node *part = node + node->size;
+        TRY(compile_node(names, &source->parts[i], part, timer_count, error));
+        node->size = (uint16_t)(node->size + part->size);
+        node->contains_held |= part->contains_held;
     }
     return SKULK_OK;
 }
 
-skulk_status condition_compile(name_table *names, const skulk_condition *given, node *nodes, uint32_t count,
-                               skulk_error *error) {
-    for (uint32_t i = 0; i < count; i++) nodes[i] = (node){.size = 1, .name = NONE, .field = NONE};
-    uint16_t memos = 0;
-    return compile(names, given, nodes, &memos, error);
+skulk_status condition_compile(name_table *names, const skulk_condition *source, condition_node *nodes,
+                               uint32_t count, skulk_error *error) {
+    for (uint32_t i = 0; i < count; i++) nodes[i] = (condition_node){.size = 1, .name = NONE, .field = NONE};
+
+    uint16_t timer_count = 0;
+    TRY(compile_node(names, source, nodes, &timer_count, error));
+    ASSERT(nodes[0].size == count);
+    return SKULK_OK;
 }
 
-void condition_release(name_table *names, const node *nodes, uint32_t count) {
+void condition_release(name_table *names, const condition_node *nodes, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         names_release(names, nodes[i].name);
         names_release(names, nodes[i].field);
     }
 }
 
-void condition_describe(const name_table *names, const node *condition, phrase *words) {
-    const syntax *form = &SYNTAX[condition->kind];
-    bool is_held = condition->kind == SKULK_WHEN_HELD;
-    if (is_held) condition_describe(names, condition + 1, words);
-    phrase_add(words, "%s%s(", is_held ? ":" : "", form->word);
-    if (form->has_name)
-        phrase_add(words, "\"%s\"%s", names_text(names, condition->name), form->has_amount ? ", " : "");
-    if (condition->field != NONE)
-        phrase_add(words, "\"%s\"", names_text(names, condition->field));
-    else if (form->has_amount && (condition->kind != SKULK_WHEN_TEST || condition->number > 0))
-        phrase_add_number(words, condition->number);
-    if (condition->claim) phrase_add(words, ", claim");
-    for (const node *part = condition + 1; !is_held && part < condition + condition->size;
-         part += part->size) {
-        if (part > condition + 1) phrase_add(words, ", ");
+// Describing.
+
+static void describe_arguments(const name_table *names, const condition_node *node, phrase *words) {
+    const condition_syntax *syntax = syntax_of(node->kind);
+    if (syntax->has_name)
+        phrase_add(words, "\"%s\"%s", names_text(names, node->name), syntax->has_amount ? ", " : "");
+
+    // A test that runs in every step is written without its interval.
+    bool omits_number = node->kind == SKULK_WHEN_TEST && node->number <= 0;
+    if (node->field != NONE)
+        phrase_add(words, "\"%s\"", names_text(names, node->field));
+    else if (syntax->has_amount && !omits_number)
+        phrase_add_number(words, node->number);
+
+    if (node->claims) phrase_add(words, ", claim");
+}
+
+static void describe_parts(const name_table *names, const condition_node *node, phrase *words) {
+    for (const condition_node *part = node + 1; part < condition_end(node); part = condition_end(part)) {
+        if (part > node + 1) phrase_add(words, ", ");
         condition_describe(names, part, words);
     }
+}
+
+void condition_describe(const name_table *names, const condition_node *node, phrase *words) {
+    // Scripts write `held` as a method of its one part.
+    bool is_method = node->kind == SKULK_WHEN_HELD;
+    if (is_method) {
+        describe_parts(names, node, words);
+        phrase_add(words, ":");
+    }
+
+    phrase_add(words, "%s(", syntax_of(node->kind)->word);
+    describe_arguments(names, node, words);
+    if (!is_method) describe_parts(names, node, words);
     phrase_add(words, ")");
 }

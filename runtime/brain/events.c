@@ -1,23 +1,43 @@
+// Copies events into the host's queue, and hands them out.
 #include "brain/events.h"
 
 #include "base/value.h"
-#include "brain/agents.h"
-#include "brain/fields.h"
-#include "brain/orders.h"
+#include "brain/bodies.h"
+#include "brain/core_fields.h"
+#include "brain/internal.h"
+#include "brain/open_actions.h"
+#include "brain/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-static void destroy(brain *mind, queued_event *old) {
-    if (!old) return;
-    values_drop(mind, &old->view.data);
-    memory_free(&mind->small.allocator, old);
+// The queue.
+
+static void destroy(brain *brain, queued_event *queued) {
+    if (!queued) return;
+
+    values_release(brain, &queued->event.data);
+    memory_free(brain_pool(brain), queued);
 }
 
-static queued_event *unlink_oldest(event_queue *queue) {
+static void push_newest(event_queue *queue, queued_event *queued) {
+    if (queue->last)
+        queue->last->next = queued;
+    else
+        queue->first = queued;
+
+    queue->last = queued;
+    queue->count++;
+    queue->bytes += queued->bytes;
+}
+
+// NULL if the queue is empty.
+static queued_event *pop_oldest(event_queue *queue) {
     queued_event *oldest = queue->first;
     if (!oldest) return NULL;
+    ASSERT(queue->count > 0 && queue->bytes >= oldest->bytes);
+
     queue->first = oldest->next;
     if (!queue->first) queue->last = NULL;
     queue->count--;
@@ -25,68 +45,96 @@ static queued_event *unlink_oldest(event_queue *queue) {
     return oldest;
 }
 
-static void drop_overflow(brain *mind) {
-    event_queue *queue = &mind->events;
-    while (queue->first && (queue->count > MOST_EVENTS || queue->bytes > MOST_EVENT_BYTES)) {
-        queued_event *oldest = unlink_oldest(queue);
-        if (oldest->view.kind == SKULK_EVENT_ACTION) orders_drop_action(mind, oldest->view.action);
-        queue->lost++;
-        destroy(mind, oldest);
+static bool is_overfull(const event_queue *queue) {
+    return queue->count > MOST_EVENTS || queue->bytes > MOST_EVENT_BYTES;
+}
+
+static void drop_overflow(brain *brain) {
+    event_queue *queue = &brain->events;
+    while (queue->first && is_overfull(queue)) {
+        queued_event *oldest = pop_oldest(queue);
+
+        // The host cannot finish an action that it never hears of, so whoever waits for that is told.
+        if (oldest->event.kind == SKULK_EVENT_ACTION) {
+            action *action = open_actions_find(brain, oldest->event.action);
+            if (action) open_actions_conclude(brain, action, OUTCOME_DROPPED);
+        }
+
+        queue->lost_count++;
+        destroy(brain, oldest);
     }
 }
 
-static size_t size_of(const char *text) { return text ? strlen(text) + 1 : 0; }
+// Posting.
 
-skulk_status events_post(brain *mind, const agent *who, skulk_event view) {
-    size_t name_size = size_of(view.name), message_size = size_of(view.message);
-    size_t size = sizeof(queued_event) + name_size + message_size;
-    skulk_value data = view.data;
-    if (data.kind != SKULK_NIL) TRY(values_keep_plain(mind, &data, "the data", &view.data));
-    queued_event *made = memory_take(&mind->small.allocator, size, 1);
-    if (!made) {
-        values_drop(mind, &view.data);
-        return error_no_memory(mind->error);
-    }
-    char *texts = (char *)(made + 1);
-    if (view.name) view.name = memcpy(texts, view.name, name_size);
-    if (view.message) view.message = memcpy(texts + name_size, view.message, message_size);
-    view.time = mind->cast.time;
-    if (who) {
-        skulk_value position = fields_pose(mind, who, NAME_POSITION);
-        view.agent = agent_id(mind, who);
-        view.tag = name_text(mind, who->tag);
-        view.has_position = position.kind == SKULK_POINT;
-        if (view.has_position) view.position = position.as.point;
-    }
-    *made = (queued_event){NULL, size + value_size(&view.data), view};
+static size_t text_size(const char *text) { return text ? strlen(text) + 1 : 0; }
 
-    event_queue *queue = &mind->events;
-    *(queue->last ? &queue->last->next : &queue->first) = made;
-    queue->last = made;
-    queue->count++;
-    queue->bytes += made->bytes;
-    drop_overflow(mind);
+static void stamp(const brain *brain, const agent *agent, skulk_event *event) {
+    event->time = brain->sim.time;
+    if (!agent) return;
+
+    event->agent = agent_id(brain, agent);
+    event->tag = name_text(brain, agent->tag);
+
+    skulk_value position = bodies_pose(brain, agent, NAME_POSITION);
+    event->has_position = position.kind == SKULK_POINT;
+    if (event->has_position) event->position = position.as.point;
+}
+
+skulk_status events_post(brain *brain, const agent *agent, skulk_event event) {
+    size_t name_size = text_size(event.name);
+    size_t message_size = text_size(event.message);
+    size_t block_size = sizeof(queued_event) + name_size + message_size;
+
+    skulk_value data = event.data;
+    if (data.kind != SKULK_NIL) TRY(values_keep_plain(brain, &data, "the data", &event.data));
+
+    queued_event *queued = memory_take(brain_pool(brain), block_size, 1);
+    if (!queued) {
+        values_release(brain, &event.data);
+        return error_no_memory(brain->error);
+    }
+
+    char *texts = (char *)(queued + 1);
+    if (event.name) event.name = memcpy(texts, event.name, name_size);
+    if (event.message) event.message = memcpy(texts + name_size, event.message, message_size);
+    stamp(brain, agent, &event);
+    *queued = (queued_event){.bytes = block_size + value_size(&event.data), .event = event};
+
+    push_newest(&brain->events, queued);
+    drop_overflow(brain);
     return SKULK_OK;
 }
 
-void events_tell(brain *mind, const agent *who, skulk_event view) {
-    if (events_post(mind, who, view) != SKULK_OK) mind->events.lost++;
+void events_notify(brain *brain, const agent *agent, skulk_event event) {
+    if (events_post(brain, agent, event) != SKULK_OK) brain->events.lost_count++;
 }
 
-const skulk_event *events_take(brain *mind) {
-    event_queue *queue = &mind->events;
-    destroy(mind, queue->taken);
-    queue->taken = queue->lost > 0 ? NULL : unlink_oldest(queue);
-    if (queue->lost == 0) return queue->taken ? &queue->taken->view : NULL;
-    snprintf(queue->notice_text, sizeof queue->notice_text,
-             "%" PRIu64 " events were dropped unread; take the events after every step", queue->lost);
-    queue->notice = (skulk_event){.kind = SKULK_EVENT_ERROR,
-                                  .time = queue->first ? queue->first->view.time : mind->cast.time,
-                                  .message = queue->notice_text};
-    queue->lost = 0;
-    return &queue->notice;
+// Taking.
+
+// The report needs no memory, since a lack of that may be what it is about.
+static const skulk_event *report_losses(brain *brain) {
+    event_queue *queue = &brain->events;
+    snprintf(queue->loss_text, sizeof queue->loss_text,
+             "%" PRIu64 " events were dropped unread; take the events after every step", queue->lost_count);
+    queue->lost_count = 0;
+
+    // It comes before the oldest event that is left, so it must not be later than that.
+    double time = queue->first ? queue->first->event.time : brain->sim.time;
+    queue->loss_report = (skulk_event){.kind = SKULK_EVENT_ERROR, .time = time, .message = queue->loss_text};
+    return &queue->loss_report;
 }
 
-void events_free(brain *mind) {
-    while (events_take(mind)) continue;
+const skulk_event *events_take(brain *brain) {
+    event_queue *queue = &brain->events;
+    destroy(brain, queue->taken);
+    queue->taken = NULL;
+    if (queue->lost_count > 0) return report_losses(brain);
+
+    queue->taken = pop_oldest(queue);
+    return queue->taken ? &queue->taken->event : NULL;
+}
+
+void events_free(brain *brain) {
+    while (events_take(brain)) continue;
 }

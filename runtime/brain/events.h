@@ -1,25 +1,22 @@
-// The queue of events for the host.
+// The queue of events for the host. If the host leaves too many unread, the oldest are lost, and it gets an
+// error event that says how many.
 #ifndef SKULK_BRAIN_EVENTS_H
 #define SKULK_BRAIN_EVENTS_H
 
-#include "brain/brain.h"
+#include "brain/types.h"
 
 enum { MOST_EVENTS = 1 << 18, MOST_EVENT_BYTES = 128 << 20 };
 
-/// Its name and message follow it in the same block.
-typedef struct queued_event {
-    struct queued_event *next;
-    size_t bytes;
-    skulk_event view;
-} queued_event;
+/// Queues a copy of `event`, stamped with the time and with `agent`, which may be NULL. Its `from` and `to`
+/// are not copied, so they must be pinned names. Fails if its data cannot be copied, or memory runs out.
+skulk_status events_post(brain *brain, const agent *agent, skulk_event event);
 
-/// Queues a copy of `view`, stamped with the time and with `who`, which may be NULL. Its `from` and `to` must
-/// be pinned names.
-skulk_status events_post(brain *mind, const agent *who, skulk_event view);
-/// The same where nobody could be told of a failure: the event then counts as lost.
-void events_tell(brain *mind, const agent *who, skulk_event view);
+/// The same, where nobody could be told of a failure. The event then counts as lost.
+void events_notify(brain *brain, const agent *agent, skulk_event event);
 
-const skulk_event *events_take(brain *mind);
-void events_free(brain *mind);
+/// The oldest unread event, which lasts until the next call. NULL if there is none.
+const skulk_event *events_take(brain *brain);
+
+void events_free(brain *brain);
 
 #endif

@@ -1,91 +1,41 @@
-// Agents' fields. A read finds the agent's own value, else the one given at spawn, else the behaviour's
-// params, else the core's default.
+// An agent's fields, as scripts read and set them. A read finds the agent's own value, else the one that was
+// given at its spawn, else its behaviour's param, else the core's default.
 #ifndef SKULK_BRAIN_FIELDS_H
 #define SKULK_BRAIN_FIELDS_H
 
-#include "brain/values.h"
+#include "brain/types.h"
+#include "crowd/crowd.h"
 
 #include <skulk/inspect.h>
 
-enum { MOST_FIELDS = 1024 };
+// Reading. The agent may be a tombstone. A value lasts until the field changes.
 
-/// The names that the core knows are the first to be interned, so these are their ids.
-enum {
-    NAME_ID,
-    NAME_POSITION,
-    NAME_VELOCITY,
-    NAME_FACING,
-    NAME_DESIRED_VELOCITY,
-    NAME_STATE,
-    NAME_STATE_TIME,
-    NAME_CAUSE,
-    NAME_LAST_SEEN,
-    NAME_EXISTS,
-    NAME_WORLD,
-    NAME_PREVIOUS,
-    NAME_BEHAVIOUR,
-    NAME_TARGET, // The first that can be set.
-    NAME_TAG,
-    NAME_COSTS,
-    NAME_DRIVEN, // The first with a default.
-    NAME_SPEED,  // The first number.
-    NAME_ACCELERATION,
-    NAME_TURN_RATE,
-    NAME_RADIUS,
-    NAME_HEIGHT,
-    NAME_STOP_DISTANCE,
-    NAME_PRIORITY,
-    NAME_SEPARATION,
-    NAME_COHESION,
-    NAME_ALIGNMENT,
-    NAME_SWARM_RANGE,
-    NAME_FOV,
-    NAME_THINK,
-    CORE_NAME_COUNT
-};
+/// `name` is an interned name, or NONE, which reads as nil. `origin` may be NULL.
+skulk_value fields_get(const brain *brain, const agent *agent, uint32_t name, skulk_origin *origin);
 
-// fields.c: storing and reading.
+skulk_value fields_get_by_text(const brain *brain, const agent *agent, const char *name);
 
-skulk_status fields_name_core(brain *mind);
-/// Adds the values of a spawn, or params.
-skulk_status fields_fill(brain *mind, field_array *fields, const skulk_entry *entries, size_t count);
-void fields_free(brain *mind, field_array *fields);
-/// An own value before a spawn's; NULL if there is neither.
-field *fields_find(const field_array *fields, uint32_t name);
+/// 0 if the field holds no number.
+double fields_number(const brain *brain, const agent *agent, uint32_t name);
 
-/// What a script reads. `origin` may be NULL.
-skulk_value fields_get(const brain *mind, const agent *who, uint32_t name, skulk_origin *origin);
-skulk_status fields_set(brain *mind, agent *who, const char *text, const skulk_value *value);
+/// The fields that steering reads.
+body_traits fields_body_traits(const brain *brain, const agent *agent);
 
-/// Stores or drops one of the read-only values. If memory runs out, it reads as nil.
-void fields_note(brain *mind, agent *who, uint32_t name, skulk_value value);
-void fields_forget(brain *mind, agent *who, uint32_t name);
+// Writing.
 
-/// Position, velocity, facing or desired velocity; nil without a body.
-skulk_value fields_pose(const brain *mind, const agent *who, uint32_t name);
-/// Notes what can no longer be worked out once the agent is removed.
-void fields_keep_pose(brain *mind, agent *who);
-/// Replaces objects by plain copies, or drops them.
-void fields_make_plain(brain *mind, agent *who);
-void fields_drop_objects(brain *mind, agent *who);
+/// Gives the agent its own value, or drops that for nil. After a failure, the field is as it was.
+skulk_status fields_set(brain *brain, agent *agent, const char *name, const skulk_value *value);
 
-// traits.c: the fields that the core itself reads.
+/// Replaces the plain table in a field by the engine's `object`. Fails with SKULK_NOT_FOUND if there is none.
+skulk_status fields_adopt_object(brain *brain, agent *agent, const char *name, uint32_t object);
 
-/// Whether the core can use `value` for the field `name`.
-skulk_status fields_check(brain *mind, uint32_t name, const skulk_value *value);
-/// Nil unless `name` is one of the core's. `speed` is what acceleration follows.
-skulk_value fields_default(uint32_t name, double speed);
-body_traits fields_traits(const brain *mind, const agent *who);
-/// Hands the agent's values to the crowd and the senses.
-skulk_status fields_apply(brain *mind, agent *who);
-skulk_status fields_apply_costs(brain *mind, agent *who);
+/// Removes the fields that hold objects of the engine.
+void fields_drop_objects(brain *brain, agent *agent);
 
-enum { MOST_PRICES = 256 };
+/// Hands the values of the core's fields to the crowd and the senses. The agent must exist.
+skulk_status fields_apply(brain *brain, agent *agent);
 
-/// Reads what an area or a link is to cost: INFINITY for false, and below zero for true and nil.
-skulk_status fields_read_cost(brain *mind, const char *name, const skulk_value *value, double *out);
-/// Reads a `costs` table. Names that the level lacks are passed over, since a behaviour serves many levels.
-skulk_status fields_read_costs(brain *mind, const skulk_value *costs, nav_price prices[MOST_PRICES],
-                               uint32_t *count);
+/// The same for `costs` alone. The agent must have a body.
+skulk_status fields_apply_costs(brain *brain, const agent *agent);
 
 #endif

@@ -1,152 +1,251 @@
+// Carries messages from the outbox to the agents' inboxes.
 #include "brain/messages.h"
 
 #include "base/value.h"
 #include "brain/agents.h"
 #include "brain/events.h"
+#include "brain/internal.h"
 #include "brain/values.h"
 
-static void destroy(brain *mind, message *old) {
-    names_release(&mind->names, old->name);
-    values_drop(mind, &old->data);
-    memory_free(&mind->small.allocator, old);
+// Small messages may fill twice the limit, so that whoever floods the outbox is the first to be refused.
+enum { MIB = 1 << 20, MOST_OUTBOX_BYTES = 128 * MIB, SMALL_MESSAGE_BYTES = 512 };
+
+static void destroy(brain *brain, message *message) {
+    names_release(&brain->names, message->name);
+    values_release(brain, &message->data);
+    memory_free(brain_pool(brain), message);
 }
 
-static size_t size_of(const message *item) { return sizeof *item + value_size(&item->data); }
+static size_t size_of(const message *message) { return sizeof *message + value_size(&message->data); }
 
-static void count_sent(cast *all, const message *sent) {
-    all->sent_count++;
-    all->sent_bytes += size_of(sent);
+// The outbox.
+
+static void count_in_outbox(simulation *sim, const message *message) {
+    sim->outbox_count++;
+    sim->outbox_bytes += size_of(message);
 }
 
-static skulk_status check_room(brain *mind, size_t size) {
-    if (mind->is_loading ||
-        mind->cast.sent_bytes + size <= (size_t)MOST_MESSAGE_BYTES * (size > SMALL_MESSAGE_BYTES ? 1 : 2))
-        return SKULK_OK;
-    return error_set(mind->error, SKULK_LIMIT, "more than %d MiB of events were sent in one step",
-                     MOST_MESSAGE_BYTES >> 20);
+static void append_to_outbox(simulation *sim, message *message) {
+    if (sim->outbox_last)
+        sim->outbox_last->next = message;
+    else
+        sim->outbox_first = message;
+
+    sim->outbox_last = message;
+    count_in_outbox(sim, message);
 }
 
-skulk_status messages_send(brain *mind, message draft, const char *name) {
-    cast *all = &mind->cast;
-    message *made = array_reserve(mind->memory, &all->inbox, all->inbox.count + all->sent_count + 1)
-                        ? memory_take(&mind->small.allocator, 1, sizeof *made)
-                        : NULL;
-    if (!made) return error_no_memory(mind->error);
-    *made = (message){.to = draft.to, .from = draft.from, .name = NONE, .is_noise = draft.is_noise};
-    skulk_status status = names_hold(&mind->names, name, "the event's name", &made->name, mind->error);
-    if (status == SKULK_OK) status = values_keep_plain(mind, &draft.data, "the data", &made->data);
-    if (status == SKULK_OK) status = check_room(mind, size_of(made));
+static void prepend_to_outbox(simulation *sim, message *message) {
+    message->next = sim->outbox_first;
+    sim->outbox_first = message;
+    if (!sim->outbox_last) sim->outbox_last = message;
+    count_in_outbox(sim, message);
+}
+
+// Frees the messages after `last_kept`, or all of them if that is NULL.
+static void truncate_outbox(brain *brain, message *last_kept) {
+    simulation *sim = &brain->sim;
+    message **link = last_kept ? &last_kept->next : &sim->outbox_first;
+    while (*link) {
+        message *message = *link;
+        *link = message->next;
+
+        sim->outbox_count--;
+        sim->outbox_bytes -= size_of(message);
+        destroy(brain, message);
+    }
+    sim->outbox_last = last_kept;
+}
+
+void messages_free(brain *brain) {
+    ASSERT(brain->sim.inbox.count == 0);
+    truncate_outbox(brain, NULL);
+    array_free(brain->memory, &brain->sim.inbox);
+}
+
+// Sending.
+
+static skulk_status check_room(brain *brain, size_t size) {
+    size_t limit = (size_t)MOST_OUTBOX_BYTES * (size > SMALL_MESSAGE_BYTES ? 1 : 2);
+    if (brain->is_loading || brain->sim.outbox_bytes + size <= limit) return SKULK_OK;
+    return error_set(brain->error, SKULK_LIMIT, "more than %d MiB of events were sent in one step",
+                     MOST_OUTBOX_BYTES / MIB);
+}
+
+static skulk_status fill(brain *brain, message *message, const char *name, const skulk_value *data) {
+    TRY(names_hold(&brain->names, name, "the event's name", &message->name, brain->error));
+    TRY(values_keep_plain(brain, data, "the data", &message->data));
+    return check_room(brain, size_of(message));
+}
+
+skulk_status messages_send(brain *brain, const message *draft, const char *name) {
+    // The inbox grows now, so that delivery cannot fail. What is in it may be delivered again.
+    simulation *sim = &brain->sim;
+    if (!array_reserve(brain->memory, &sim->inbox, sim->inbox.count + sim->outbox_count + 1))
+        return error_no_memory(brain->error);
+
+    message *message = memory_take(brain_pool(brain), 1, sizeof *message);
+    if (!message) return error_no_memory(brain->error);
+    *message =
+        (struct message){.to = draft->to, .from = draft->from, .name = NONE, .is_noise = draft->is_noise};
+
+    skulk_status status = fill(brain, message, name, &draft->data);
     if (status != SKULK_OK) {
-        destroy(mind, made);
+        destroy(brain, message);
         return status;
     }
-    *(all->last_sent ? &all->last_sent->next : &all->first_sent) = made;
-    all->last_sent = made;
-    count_sent(all, made);
+
+    append_to_outbox(sim, message);
     return SKULK_OK;
 }
 
-void messages_take_back(brain *mind, message *last) {
-    cast *all = &mind->cast;
-    for (message **link = last ? &last->next : &all->first_sent; *link;) {
-        message *old = *link;
-        *link = old->next;
-        all->sent_count--;
-        all->sent_bytes -= size_of(old);
-        destroy(mind, old);
-    }
-    all->last_sent = last;
+skulk_status messages_send_event(brain *brain, const agent *receiver, const char *name, skulk_value data) {
+    message draft = {.to = agent_id(brain, receiver), .data = data};
+    if (brain->running) draft.from = brain->running->view.agent;
+    return messages_send(brain, &draft, name);
 }
 
-// Who will read it; NULL if nobody will, after passing it to the host if it is the host's.
-static agent *route(brain *mind, const message *sent) {
-    agent *who = agents_find(mind, sent->to);
-    if (!who || !who->exists || who->is_faulted) return NULL;
-    if (who->kind != NONE) return who;
-    events_tell(mind, who,
-                (skulk_event){.kind = SKULK_EVENT_MESSAGE,
-                              .name = name_text(mind, sent->name),
-                              .data = sent->data,
-                              .sender = sent->from});
+skulk_status messages_send_noise(brain *brain, slot_list listeners, const char *name, vec3 point) {
+    message *last_before = brain->sim.outbox_last;
+    message draft = {.is_noise = true, .data = skulk_point(swap_axes(brain->up, point))};
+
+    for (uint32_t i = 0; i < listeners.count; i++) {
+        const agent *listener = agent_in_slot(brain, listeners.items[i].index);
+        if (!agent_has_behaviour(listener)) continue;
+
+        draft.to = agent_id(brain, listener);
+        skulk_status status = messages_send(brain, &draft, name);
+        if (status != SKULK_OK) {
+            truncate_outbox(brain, last_before);
+            return status;
+        }
+    }
+    return SKULK_OK;
+}
+
+// Delivery is a counting sort by receiver, in two passes over the outbox. Between them, a receiver's
+// `inbox_end` is the count of its messages, and its `inbox_first` is NONE.
+
+// The agent whose code will read the message, or NULL. If it is for the host, this passes it on.
+static agent *route(brain *brain, const message *message) {
+    agent *receiver = agents_find(brain, message->to);
+    if (!receiver || !agent_is_running(receiver)) return NULL;
+    if (agent_has_behaviour(receiver)) return receiver;
+
+    skulk_event event = {.kind = SKULK_EVENT_MESSAGE,
+                         .name = name_text(brain, message->name),
+                         .data = message->data,
+                         .sender = message->from};
+    events_notify(brain, receiver, event);
     return NULL;
 }
 
-// A counting sort by receiver. Between the two passes `inbox_end` is a count, and `inbox_first` is NONE.
-void messages_deliver(brain *mind) {
-    cast *all = &mind->cast;
-    for (message **link = &all->first_sent; *link;) {
-        message *sent = *link;
-        agent *who = route(mind, sent);
-        if (who) {
-            who->head->inbox_first = NONE;
-            who->head->inbox_end++;
-            link = &sent->next;
-        } else {
-            *link = sent->next;
-            destroy(mind, sent);
-        }
-    }
-    for (message *sent = all->first_sent; sent; sent = sent->next) {
-        agent *who = agents_find(mind, sent->to);
-        if (who->head->inbox_first == NONE) {
-            who->head->inbox_first = all->inbox.count;
-            all->inbox.count += who->head->inbox_end;
-            who->head->inbox_end = who->head->inbox_first;
-            agents_wake(mind, who);
-        }
-        all->inbox.items[who->head->inbox_end++] = sent;
-    }
-    all->first_sent = all->last_sent = NULL;
-    all->inbox_bytes = all->sent_bytes;
-    all->sent_count = all->sent_bytes = 0;
-}
-
-void messages_clear(brain *mind) {
-    cast *all = &mind->cast;
-    all->inbox_base += all->inbox.count;
-    all->inbox_bytes = 0;
-    while (all->inbox.count > 0) {
-        message *old = all->inbox.items[--all->inbox.count];
-        agent *who = agents_find(mind, old->to);
-        if (who) who->head->inbox_first = who->head->inbox_end = 0;
-        if (!who || !who->is_deferred) {
-            destroy(mind, old);
+// The first pass also frees the messages that no code will read.
+static void count_by_receiver(brain *brain) {
+    message **link = &brain->sim.outbox_first;
+    while (*link) {
+        message *message = *link;
+        agent *receiver = route(brain, message);
+        if (!receiver) {
+            *link = message->next;
+            destroy(brain, message);
             continue;
         }
-        old->next = all->first_sent;
-        all->first_sent = old;
-        if (!all->last_sent) all->last_sent = old;
-        count_sent(all, old);
+
+        receiver->machine->inbox_first = NONE;
+        receiver->machine->inbox_end++;
+        link = &message->next;
     }
 }
 
-void messages_free(brain *mind) {
-    messages_take_back(mind, NULL);
-    array_free(mind->memory, &mind->cast.inbox);
+static void fill_inboxes(brain *brain) {
+    simulation *sim = &brain->sim;
+    for (message *message = sim->outbox_first; message; message = message->next) {
+        agent *receiver = agents_find(brain, message->to);
+        machine *machine = receiver->machine;
+
+        // Its first message sets aside the places of all.
+        if (machine->inbox_first == NONE) {
+            machine->inbox_first = sim->inbox.count;
+            sim->inbox.count += machine->inbox_end;
+            machine->inbox_end = machine->inbox_first;
+            agents_wake(brain, receiver);
+        }
+
+        ASSERT(sim->inbox.count <= sim->inbox.capacity);
+        sim->inbox.items[machine->inbox_end++] = message;
+    }
 }
 
-static bool is_spent(const message *item, const agent *who) {
-    if (item->is_spent || item->seen_by_entry == 0) return item->is_spent;
-    return item->seen_at_depth >= who->depth ||
-           who->head->levels[item->seen_at_depth].entry != item->seen_by_entry;
+void messages_deliver(brain *brain) {
+    simulation *sim = &brain->sim;
+    ASSERT(sim->inbox.count == 0);
+    count_by_receiver(brain);
+    fill_inboxes(brain);
+
+    sim->inbox_bytes = sim->outbox_bytes;
+    sim->outbox_first = sim->outbox_last = NULL;
+    sim->outbox_count = sim->outbox_bytes = 0;
 }
 
-message *messages_next(const brain *mind, agent *who, uint64_t *cursor) {
-    const cast *all = &mind->cast;
-    while (who->head->inbox_first < who->head->inbox_end &&
-           is_spent(all->inbox.items[who->head->inbox_first], who))
-        who->head->inbox_first++;
-    if (*cursor < all->inbox_base + who->head->inbox_first)
-        *cursor = all->inbox_base + who->head->inbox_first;
-    while (*cursor < all->inbox_base + who->head->inbox_end) {
-        message *item = all->inbox.items[(*cursor)++ - all->inbox_base];
-        if (!is_spent(item, who)) return item;
+void messages_clear_inboxes(brain *brain) {
+    simulation *sim = &brain->sim;
+    sim->inbox_base += sim->inbox.count;
+    sim->inbox_bytes = 0;
+
+    // This goes from the last to the first, so those that return to the front of the outbox keep their order.
+    while (sim->inbox.count > 0) {
+        message *message = sim->inbox.items[--sim->inbox.count];
+        agent *receiver = agents_find(brain, message->to);
+        if (receiver) receiver->machine->inbox_first = receiver->machine->inbox_end = 0;
+
+        if (receiver && receiver->is_deferred)
+            prepend_to_outbox(sim, message);
+        else
+            destroy(brain, message);
+    }
+}
+
+// Reading.
+
+static bool is_spent(const message *message, const agent *agent) {
+    if (message->is_spent) return true;
+    if (message->seen_entry_epoch == 0) return false;
+
+    // It is spent once the state that acted on it has been left, even if that has been entered again.
+    if (message->seen_at_depth >= agent->depth) return true;
+    return agent_state_at(agent, message->seen_at_depth)->entry_epoch != message->seen_entry_epoch;
+}
+
+uint64_t messages_first_cursor(const brain *brain, const agent *agent) {
+    return brain->sim.inbox_base + agent->machine->inbox_first;
+}
+
+message *messages_next(const brain *brain, agent *agent, uint64_t *cursor) {
+    const simulation *sim = &brain->sim;
+    machine *machine = agent->machine;
+    ASSERT(machine->inbox_first <= machine->inbox_end && machine->inbox_end <= sim->inbox.count);
+
+    // Spent messages at the front are dropped for good, so that no later search goes through them again.
+    while (machine->inbox_first < machine->inbox_end &&
+           is_spent(sim->inbox.items[machine->inbox_first], agent))
+        machine->inbox_first++;
+
+    uint64_t first = messages_first_cursor(brain, agent);
+    if (*cursor < first) *cursor = first;
+
+    while (*cursor < sim->inbox_base + machine->inbox_end) {
+        message *message = sim->inbox.items[*cursor - sim->inbox_base];
+        (*cursor)++;
+        if (!is_spent(message, agent)) return message;
     }
     return NULL;
 }
 
-void messages_mark_seen(message *seen, const agent *who, uint32_t depth) {
-    if (seen->seen_by_entry != 0 && seen->seen_at_depth > depth) return;
-    seen->seen_at_depth = (uint8_t)depth;
-    seen->seen_by_entry = who->head->levels[depth].entry;
+void messages_mark_seen(message *message, const agent *agent, uint32_t depth) {
+    bool was_seen_deeper = message->seen_entry_epoch != 0 && message->seen_at_depth > depth;
+    if (was_seen_deeper) return;
+
+    message->seen_at_depth = (uint8_t)depth;
+    message->seen_entry_epoch = agent_state_at(agent, depth)->entry_epoch;
 }

@@ -1,38 +1,43 @@
 // Events and noises on their way to agents. Each arrives in the step after it was sent, and is gone after
-// that step's turn.
+// that step.
 #ifndef SKULK_BRAIN_MESSAGES_H
 #define SKULK_BRAIN_MESSAGES_H
 
-#include "brain/brain.h"
+#include "brain/types.h"
+#include "sense/senses.h"
 
-/// Small ones may take as much again, so that one who floods the queue is the first to be refused.
-enum { MOST_MESSAGE_BYTES = 128 << 20, SMALL_MESSAGE_BYTES = 512 };
+// Sending. Each call copies the name and the data, and fails with SKULK_LIMIT if the step has sent too much.
 
-struct message {
-    message *next;
-    skulk_agent to, from;
-    uint32_t name;
-    bool is_noise; ///< Then `data` is its point.
-    bool is_spent;
-    /// The last state to act on it. Once that is left, the message is spent, so that no hit lands twice.
-    uint8_t seen_at_depth;
-    uint32_t seen_by_entry; ///< 0 if none has.
-    skulk_value data;
-};
+/// Sends a message with the `to`, `from`, `is_noise` and `data` of `draft`.
+skulk_status messages_send(brain *brain, const message *draft, const char *name);
 
-skulk_status messages_send(brain *mind, message draft, const char *name);
+/// Sends an event from the agent whose code is running, or else from the host.
+skulk_status messages_send_event(brain *brain, const agent *receiver, const char *name, skulk_value data);
 
-/// Drops those that were sent after `last`, which is what `last_sent` was.
-void messages_take_back(brain *mind, message *last);
-/// Hands what was sent to the inboxes, or to the host, and wakes the receivers.
-void messages_deliver(brain *mind);
-/// Empties the inboxes. Agents whose turn was put off get their messages again.
-void messages_clear(brain *mind);
-void messages_free(brain *mind);
+/// Sends a noise to each of `listeners` that has a behaviour or, after a failure, to none.
+skulk_status messages_send_noise(brain *brain, slot_list listeners, const char *name, vec3 point);
 
-/// The agent's first message from `*cursor` on that is not spent; NULL if there is none. Moves `*cursor` past
-/// it.
-message *messages_next(const brain *mind, agent *who, uint64_t *cursor);
-void messages_mark_seen(message *seen, const agent *who, uint32_t depth);
+// A step.
+
+/// Moves what was sent to the inboxes, and wakes the receivers. The host gets what is sent to an agent that
+/// has no behaviour.
+void messages_deliver(brain *brain);
+
+/// Empties the inboxes. An agent whose turn was deferred gets its messages again in the next step.
+void messages_clear_inboxes(brain *brain);
+
+/// Frees what is on its way. The inboxes must be empty.
+void messages_free(brain *brain);
+
+// Reading. A cursor counts messages from the first that the world delivered, so an old one stays good.
+
+/// The cursor of the agent's first message that may not be spent.
+uint64_t messages_first_cursor(const brain *brain, const agent *agent);
+
+/// The agent's first message from `*cursor` on that is not spent, or NULL. Moves `*cursor` past it.
+message *messages_next(const brain *brain, agent *agent, uint64_t *cursor);
+
+/// Records that the agent's state at `depth` has acted on the message.
+void messages_mark_seen(message *message, const agent *agent, uint32_t depth);
 
 #endif

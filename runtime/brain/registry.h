@@ -2,27 +2,32 @@
 #ifndef SKULK_BRAIN_REGISTRY_H
 #define SKULK_BRAIN_REGISTRY_H
 
-#include "brain/brain.h"
+#include "brain/types.h"
 
-/// NONE if it is not there.
-uint32_t registry_index(const brain *mind, const char *name);
-/// Asks the engine for a behaviour that is not there yet.
-skulk_status registry_find(brain *mind, const char *name, uint32_t *kind);
+/// The index of the behaviour with this interned name, or NONE.
+uint32_t registry_find(const brain *brain, uint32_t name);
 
-/// Restarts the agents whose behaviour has a replaced version in `old`, by index, or all of them if that is
-/// NULL; and revives those that have faulted.
-void registry_restart(brain *mind, behaviour *const *old);
+/// Gives the index of a behaviour, and asks the engine to load it if it is not there yet. Fails as the engine
+/// does, or with SKULK_NOT_FOUND.
+skulk_status registry_require(brain *brain, const char *name, uint32_t *index);
 
-/// As skulk_world_define, whose arguments have been checked.
-skulk_status registry_define(brain *mind, const skulk_behaviour *given, size_t count);
+void registry_free(brain *brain);
 
-// A load gathers the behaviours of its new cast beside the old ones, as recruits.
+// A load stages the behaviours of its new simulation beside those in use, so that it can still fail.
 
-/// Starts with those that the engine will not make afresh.
-skulk_status registry_begin_recruiting(brain *mind);
-skulk_status registry_recruit(brain *mind, const char *name);
-void registry_swap_recruits(brain *mind);
-/// Frees those that are not the world's own too.
-void registry_dismiss_recruits(brain *mind);
+/// Stages those of the world's behaviours that the engine will not make afresh.
+skulk_status registry_begin_staging(brain *brain);
+
+/// As registry_require, for the staged behaviours.
+skulk_status registry_require_staged(brain *brain, const char *name);
+
+/// Compiles and stages `count` behaviours. One whose name is staged already is dropped.
+skulk_status registry_stage(brain *brain, const skulk_behaviour *sources, size_t count);
+
+/// Exchanges the staged behaviours with those in use.
+void registry_swap_staged(brain *brain);
+
+/// Frees the staged behaviours, except for those that are in use too.
+void registry_end_staging(brain *brain);
 
 #endif

@@ -1,43 +1,30 @@
-// Changes of state, faults, and the unwinding that callbacks leave for later.
+// Changes of state, with their `exit` and `enter` code, and the settling that callbacks leave for later.
 #ifndef SKULK_BRAIN_STATES_H
 #define SKULK_BRAIN_STATES_H
 
-#include "brain/watch.h"
-
-/// Gives the agent room for the states and memos of `kind` and of its present behaviour, and for `depth`
-/// states.
-skulk_status states_make_room(brain *mind, agent *who, const behaviour *kind, uint32_t depth);
+#include "brain/behaviour.h"
 
 /// Why a state is entered.
-typedef struct motive {
-    skulk_value cause;
-    const char *explanation;
-    double due;     ///< When the timer that causes it ran out; 0 if none does.
-    message *event; ///< Used up by the change; may be NULL.
-} motive;
+typedef struct transition {
+    skulk_value cause;       ///< What scripts read as `cause`.
+    const char *explanation; ///< For the state event.
+    double due;              ///< When the timer that causes it ran out, or 0 if no timer does.
+    message *message;        ///< The one that causes it, and that it spends. May be NULL.
+} transition;
 
-/// Goes to `target`, an index in the agent's behaviour, now. No callback may be running.
-void states_change(brain *mind, agent *who, uint32_t target, const motive *why);
-/// After a call of a track or a handler: settles, and goes to the state that it named. True if the pass is
-/// void.
-bool states_follow(turn *now, const call *made, message *event);
+/// Goes now to the state at `index` in the agent's behaviour. No callback may be running. An agent that
+/// changes state over and over without waiting faults instead.
+void states_change(brain *brain, agent *agent, uint32_t index, const transition *transition);
 
-/// These count at once, and leave the unwinding to states_settle.
-skulk_status states_go(brain *mind, agent *who, const char *name);
-void states_fault(brain *mind, agent *who, const char *text);
-void states_queue(brain *mind, agent *who);
-/// Unwinds the queued agents, unless a callback is running.
-void states_settle(brain *mind);
+/// Records that `message` has caused a change of state.
+void states_spend_message(agent *agent, message *message);
 
-/// Restarts the agent in the code that its behaviour has now, after a reload or a load; and revives it if
-/// asked. `old` has the `exit` of each state that it must leave.
-void states_resettle(brain *mind, agent *who, const behaviour *old, bool revive);
+/// Does what lifecycle.h has queued: makes the changes that `go` asked for, and unwinds the agents that have
+/// faulted or been removed. While the scheduler is busy, it does nothing.
+void states_settle(brain *brain);
 
-/// Names, or NONE. They take a `go` as done.
-uint32_t states_innermost(const brain *mind, const agent *who);
-uint32_t states_previous(const brain *mind, const agent *who);
-double states_time(const brain *mind, const agent *who);
-/// Whether the state at `depth` is as good as left.
-bool states_is_leaving(const brain *mind, const agent *who, uint32_t depth);
+/// Moves the agent, whose tracks have been cancelled, to the same state in the code that its behaviour has
+/// now, or else to the start. `old` has the `exit` of each state that it must leave.
+void states_migrate(brain *brain, agent *agent, const behaviour *old);
 
 #endif

@@ -1,238 +1,226 @@
-// One step of thinking: finds the agents that are due, and gives each its turn.
-#include "brain/agents.h"
+// Runs an agent's turn. The functions of a pass give true if it has been interrupted.
+#include "brain/think.h"
+
+#include "brain/calls.h"
+#include "brain/evaluate.h"
+#include "brain/internal.h"
 #include "brain/messages.h"
-#include "brain/remains.h"
+#include "brain/replies.h"
+#include "brain/resume.h"
 #include "brain/states.h"
-#include "brain/tracks.h"
-#include "brain/values.h"
+#include "brain/targets.h"
 
-enum { TRACK_BYTES = 1280 };
+// 2^32 divided by the golden ratio. Its multiples spread evenly round 2^32, however many there are.
+#define GOLDEN_STEP 0x9e3779b9U
 
-static bool run_handlers(turn *now, const behaviour *kind, const state *at) {
-    agent *who = now->who;
-    if (at->handlers.first == at->handlers.end) return false;
-    for (message *item; (item = messages_next(now->mind, who, &who->head->levels[now->depth].cursor));) {
-        for (uint32_t i = at->handlers.first; i < at->handlers.end && !item->is_noise; i++) {
-            if (kind->handlers.items[i].event != item->name) continue;
-            call made = {.view = {.kind = SKULK_CALL_HANDLER, .value = item->data, .sender = item->from},
-                         .who = who,
-                         .depth = now->depth};
-            messages_mark_seen(item, who, now->depth);
-            calls_make(now->mind, &made, &kind->handlers.items[i].code);
-            if (states_follow(now, &made, item)) return true;
-        }
+// An odometer alarm is set early by this share of its distance, so that rounding never makes it late.
+#define ODOMETER_MARGIN 1e-6
+
+// Handlers.
+
+static bool handle_message(turn *turn, const behaviour *behaviour, const state *state, message *message) {
+    for (uint32_t i = state->handlers.first; i < state->handlers.end; i++) {
+        const handler *handler = &behaviour->handlers.items[i];
+        if (handler->event != message->name) continue;
+
+        call call = {.view = {.kind = SKULK_CALL_HANDLER, .value = message->data, .sender = message->from},
+                     .agent = turn->agent,
+                     .depth = turn->depth};
+        messages_mark_seen(message, turn->agent, turn->depth);
+        calls_run(turn->brain, &call, &handler->code);
+        if (turn_finish_call(turn, &call, message)) return true;
     }
     return false;
 }
 
-static bool is_active(const agent *who, const behaviour *kind, uint32_t index) {
-    uint32_t depth = kind->states.items[index].depth;
-    return depth < who->depth && who->head->levels[depth].state == index;
+static bool run_handlers(turn *turn, const behaviour *behaviour, const state *state) {
+    if (state->handlers.first == state->handlers.end) return false;
+
+    uint64_t *cursor = &agent_state_at(turn->agent, turn->depth)->message_cursor;
+    for (message *message; (message = messages_next(turn->brain, turn->agent, cursor));) {
+        if (message->is_noise) continue;
+        if (handle_message(turn, behaviour, state, message)) return true;
+    }
+    return false;
 }
 
-static bool check_rules(turn *now, const behaviour *kind, const state *at) {
-    agent *who = now->who;
-    for (uint32_t i = at->rules.first; i < at->rules.end; i++) {
-        const rule *each = &kind->rules.items[i];
-        const node *condition = &kind->nodes.items[each->node];
-        bool may_fire = !is_active(who, kind, each->go);
-        if (!may_fire && !condition->holds) continue;
-        watch what = {condition, who->head->memos ? who->head->memos + each->memo : NULL,
-                      who->head->levels[now->depth].since, 0, false};
-        finding found;
-        bool holds = watch_check(now, &what, &found);
-        if (turn_interrupted(now)) return true;
-        if (!holds || !may_fire) continue;
-        watch_accept(now, &found);
-        states_change(now->mind, who, each->go, &(motive){found.value, each->cause, found.due, found.event});
-        turn_interrupted(now);
+// Rules.
+
+static bool is_active(const agent *agent, const behaviour *behaviour, uint32_t index) {
+    uint32_t depth = behaviour_state(behaviour, index)->depth;
+    return depth < agent->depth && agent_state_at(agent, depth)->index == index;
+}
+
+static bool check_rule(turn *turn, const behaviour *behaviour, const rule *rule) {
+    agent *agent = turn->agent;
+    const condition_node *root = behaviour_condition(behaviour, rule);
+
+    // A rule that leads to an active state cannot fire, but a `held` in it must go on keeping time.
+    bool may_fire = !is_active(agent, behaviour, rule->next_state);
+    if (!may_fire && !root->contains_held) return false;
+
+    double *timers = agent->machine->timers;
+    condition_use use = {.root = root,
+                         .timers = timers ? timers + rule->first_timer : NULL,
+                         .since = agent_state_at(agent, turn->depth)->since};
+    condition_match match;
+    bool holds = evaluate_condition(turn, &use, &match);
+    if (turn_settle(turn)) return true;
+    if (!holds || !may_fire) return false;
+
+    evaluate_accept(turn, &match);
+    transition transition = {
+        .cause = match.value, .explanation = rule->explanation, .due = match.due, .message = match.message};
+    states_change(turn->brain, agent, rule->next_state, &transition);
+    turn_settle(turn);
+    return true;
+}
+
+static bool run_rules(turn *turn, const behaviour *behaviour, const state *state) {
+    machine *machine = turn->agent->machine;
+    if (turn->skips_rules && !machine->rules_are_dirty) return false;
+
+    // The rules keep their own time to wake, apart from the tracks', so that a later turn can skip them.
+    double tracks_due = turn->wake_time;
+    turn->wake_time = machine->rules_due;
+
+    for (uint32_t i = state->rules.first; i < state->rules.end; i++)
+        if (check_rule(turn, behaviour, &behaviour->rules.items[i])) return true;
+
+    machine->rules_due = turn->wake_time;
+    turn->wake_time = tracks_due;
+    return false;
+}
+
+// A pass.
+
+static void begin_pass(turn *turn) {
+    machine *machine = turn->agent->machine;
+    turn->epoch = machine->epoch;
+    turn->wake_time = INFINITY;
+    turn->slack = INFINITY;
+
+    turn->skips_rules = !machine->rules_are_dirty && !turn_is_due(turn, machine->rules_due);
+    machine->rules_are_dirty = false;
+
+    // What the rules watch is gathered afresh if they are checked, and else carried over.
+    if (turn->skips_rules) {
+        turn->watched_tags = turn->brain->sim.watched_tags.items[turn->slot];
+    } else {
+        turn->watched_tags = 0;
+        machine->watched_fields = 0;
+        machine->rules_due = INFINITY;
+    }
+}
+
+static bool run_pass(turn *turn) {
+    agent *agent = turn->agent;
+    begin_pass(turn);
+
+    // An agent's first turn enters its start states.
+    if (agent->depth == 0) {
+        states_change(turn->brain, agent, ROOT_STATE, &(transition){.explanation = "start"});
+        turn_settle(turn);
         return true;
     }
-    return false;
-}
 
-static bool run_rules(turn *now, const behaviour *kind, const state *at) {
-    if (now->is_quiet && !now->who->head->is_restless) return false;
-    double tracks_due = now->wake_at;
-    now->wake_at = now->who->head->rules_due;
-    if (check_rules(now, kind, at)) return true;
-    now->who->head->rules_due = now->wake_at;
-    now->wake_at = tracks_due;
-    return false;
-}
-
-// True if it was cut short by a change, a fault or a removal.
-static bool run_pass(turn *now) {
-    agent *who = now->who;
-    const behaviour *kind = agent_behaviour(now->mind, who);
-    now->epoch = who->head->epoch;
-    now->wake_at = now->slack = INFINITY;
-    now->is_quiet = !who->head->is_restless && !turn_is_due(now, who->head->rules_due);
-    now->tags = now->is_quiet ? now->mind->cast.watched_tags.items[who->slot] : 0;
-    who->head->is_restless = false;
-    if (!now->is_quiet) {
-        who->head->watched_fields = 0;
-        who->head->rules_due = INFINITY;
-    }
-    if (who->depth == 0) {
-        states_change(now->mind, who, 0, &(motive){.explanation = "start"});
-        turn_interrupted(now);
-        return true;
-    }
-    for (now->depth = who->head->first_live; now->depth < who->depth; now->depth++) {
-        const state *at = &kind->states.items[who->head->levels[now->depth].state];
-        if (run_handlers(now, kind, at) || run_rules(now, kind, at) || tracks_run(now)) return true;
+    const behaviour *behaviour = agent_behaviour(turn->brain, agent);
+    for (turn->depth = agent->machine->first_live; turn->depth < agent->depth; turn->depth++) {
+        const state *state = behaviour_state(behaviour, agent_state_at(agent, turn->depth)->index);
+        if (run_handlers(turn, behaviour, state)) return true;
+        if (run_rules(turn, behaviour, state)) return true;
+        if (resume_tracks(turn)) return true;
     }
     return false;
 }
 
-// Each agent looks at multiples of its `think`, offset by the golden ratio, which spreads any number evenly.
-static void plan_looks(turn *now) {
-    const agent *who = now->who;
-    const cast *all = &now->mind->cast;
-    now->looks = true;
-    now->next_look = NEXT_STEP;
-    if (who->head->think <= TIME_SLACK) return;
-    double offset = (double)(uint32_t)(who->serial * 0x9e3779b9U) * 0x1p-32 * who->head->think;
-    double last = floor((all->time + TIME_SLACK - offset) / who->head->think) * who->head->think + offset;
-    now->looks = who->is_deferred || last > all->last_time + TIME_SLACK;
-    now->next_look = last + who->head->think;
+// The turn.
+
+bool think_can_take_turn(const agent *agent) {
+    if (!agent || !agent_has_behaviour(agent)) return false;
+    return agent_is_running(agent);
 }
 
-static void keep_sight(turn *now) {
-    const agent *target = agents_target(now->mind, now->who);
-    if (!agent_in_play(target) ||
-        !(now->who->target_was_seen || agent_behaviour(now->mind, now->who)->keeps_sight))
+// Each agent senses at multiples of its `think` interval. Its serial shifts those, so that the agents of a
+// crowd are staggered.
+static void schedule_sensing(turn *turn) {
+    const agent *agent = turn->agent;
+    double interval = agent->machine->think_interval;
+    if (interval <= TIME_TOLERANCE) {
+        turn->senses_now = true;
+        turn->next_sensing = NEXT_STEP;
         return;
-    if (now->looks) agents_look(now->mind, now->who, target);
-    turn_wake_at(now, now->next_look);
-}
-
-static void fall_asleep(const turn *now) {
-    cast *all = &now->mind->cast;
-    agent *who = now->who;
-    all->watched_tags.items[who->slot] = now->tags;
-    all->any_watched_tags |= now->tags;
-    alarms_set(&all->timers, who->slot,
-               who->head->is_restless ? NEXT_STEP : lesser(now->wake_at, who->head->rules_due));
-    if (now->is_quiet && now->slack == INFINITY) return;
-    double reading = crowd_odometer(all->bodies) + now->slack / 2 * (1 - 1e-6);
-    alarms_set(&all->odometers, who->slot,
-               now->is_quiet ? lesser(reading, alarms_get(&all->odometers, who->slot)) : reading);
-}
-
-static bool can_think(const brain *mind, uint32_t slot, uint64_t serial) {
-    const agent *who = mind->cast.slots.items[slot];
-    return who && who->serial == serial && who->kind != NONE && who->exists && !who->is_faulted;
-}
-
-static void take_turn(brain *mind, agent *who) {
-    turn now = {.mind = mind, .who = who, .serial = who->serial, .slot = who->slot};
-    behaviour *kind = agent_behaviour(mind, who);
-    double start = brain_clock(mind);
-    plan_looks(&now);
-    who->is_deferred = false;
-    bool is_alive = true;
-    while (is_alive && run_pass(&now)) {
-        is_alive = can_think(mind, now.slot, now.serial);
-        if (is_alive) who->head->is_restless = true;
     }
-    if (is_alive) {
-        keep_sight(&now);
-        fall_asleep(&now);
+
+    double phase = (double)(uint32_t)(agent->serial * GOLDEN_STEP) * 0x1p-32;
+    double offset = phase * interval;
+    double latest = floor((turn->time + TIME_TOLERANCE - offset) / interval) * interval + offset;
+
+    // An agent whose turn was deferred may have missed its time.
+    bool is_in_this_step = latest > turn->brain->sim.previous_time + TIME_TOLERANCE;
+    turn->senses_now = is_in_this_step || agent->is_deferred;
+    turn->next_sensing = latest + interval;
+}
+
+// Runs passes until one gets to its end. False if the agent has stopped running instead.
+static bool run_passes(turn *turn) {
+    while (run_pass(turn)) {
+        agent *agent = agent_in_slot(turn->brain, turn->slot);
+        if (!think_can_take_turn(agent) || agent->serial != turn->serial) return false;
+        agent->machine->rules_are_dirty = true;
     }
-    while (mind->given.count > 0) values_drop(mind, &mind->given.items[--mind->given.count]);
-    kind->turns++;
-    kind->seconds += brain_clock(mind) - start;
+    return true;
 }
 
-static void wake_slot(brain *mind, uint64_t slot) {
-    agent *who = mind->cast.slots.items[slot];
-    if (who) agents_wake(mind, who);
+static void refresh_last_seen(turn *turn) {
+    brain *brain = turn->brain;
+    agent *agent = turn->agent;
+    const struct agent *target = agent_target(brain, agent);
+    if (!agent_is_in_play(target)) return;
+    if (!agent->target_was_seen && !agent_behaviour(brain, agent)->keeps_sight) return;
+
+    if (turn->senses_now) targets_look(brain, agent, target);
+    turn_wake_at(turn, turn->next_sensing);
 }
 
-static void wake_lookouts(brain *mind) {
-    cast *all = &mind->cast;
-    uint32_t changed = all->changed_tags & all->any_watched_tags;
-    all->changed_tags = 0;
-    for (uint32_t slot = 0; changed != 0 && slot < all->watched_tags.count; slot++)
-        if (all->watched_tags.items[slot] & changed) wake_slot(mind, slot);
-    uint32_t count = alarms_collect(&all->odometers, crowd_odometer(all->bodies), all->due.items);
-    for (uint32_t i = 0; i < count; i++) wake_slot(mind, all->due.items[i]);
+static void set_alarms(const turn *turn) {
+    simulation *sim = &turn->brain->sim;
+    const machine *machine = turn->agent->machine;
+    sim->watched_tags.items[turn->slot] = turn->watched_tags;
+    sim->any_watched_tags |= turn->watched_tags;
+
+    double wake_time = machine->rules_are_dirty ? NEXT_STEP : lesser(turn->wake_time, machine->rules_due);
+    alarms_set(&sim->time_alarms, turn->slot, wake_time);
+
+    // If the rules were skipped, the odometer alarm that they set stands, unless a track needs an earlier
+    // one.
+    if (turn->skips_rules && turn->slack == INFINITY) return;
+
+    // Both bodies may move, so each gets half of the slack.
+    double reading = crowd_odometer(sim->crowd) + turn->slack / 2 * (1 - ODOMETER_MARGIN);
+    if (turn->skips_rules) reading = lesser(reading, alarms_get(&sim->odometer_alarms, turn->slot));
+    alarms_set(&sim->odometer_alarms, turn->slot, reading);
 }
 
-static uint64_t place_of(const agent *who, uint64_t first) {
-    return (who->serial - first) << SLOT_BITS | who->slot;
-}
+void think_take_turn(brain *brain, agent *agent) {
+    ASSERT(think_can_take_turn(agent));
+    behaviour *behaviour = agent_behaviour(brain, agent);
+    double started_at = read_clock(brain);
 
-// In the order of spawning, but starting with the first whom the last step's budget left out.
-static void list_due(cast *all) {
-    uint32_t count = alarms_collect(&all->timers, all->time + TIME_SLACK, all->due.items);
-    all->due.count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const agent *who = all->slots.items[all->due.items[i]];
-        if (who) all->due.items[all->due.count++] = place_of(who, all->first_deferred);
+    turn turn = {.brain = brain,
+                 .agent = agent,
+                 .time = brain->sim.time,
+                 .serial = agent->serial,
+                 .slot = agent->slot};
+    schedule_sensing(&turn);
+    agent->is_deferred = false;
+
+    if (run_passes(&turn)) {
+        refresh_last_seen(&turn);
+        set_alarms(&turn);
     }
-    sort_keys(all->due.items, all->due.count);
-}
+    if (brain->test_results.count > 0) replies_release_results(brain);
 
-static agent *due_agent(const cast *all, uint32_t index) {
-    return index < all->due.count ? all->slots.items[all->due.items[index] % MOST_AGENTS] : NULL;
-}
-
-static const track *first_track(const agent *who) {
-    return who && who->depth > 0 ? who->head->levels[who->depth - 1].tracks : NULL;
-}
-
-// An agent that has slept is in no cache, and is a chain of pointers; so each link is asked for some turns
-// before the next is needed. A track's memory may be any number, but for a script engine it is where its
-// stack is near.
-static void look_ahead(const cast *all, uint32_t index) {
-    const agent *far = due_agent(all, index + 8), *nearer = due_agent(all, index + 6);
-    const track *second = first_track(due_agent(all, index + 4)),
-                *next = first_track(due_agent(all, index + 2));
-    if (far) memory_prefetch((uintptr_t)far, sizeof *far + sizeof(thinker));
-    if (nearer && nearer->depth > 0) {
-        memory_prefetch((uintptr_t)nearer->head->levels, nearer->depth * sizeof(active));
-        memory_prefetch((uintptr_t)nearer->fields.items, sizeof(field));
-    }
-    if (second) memory_prefetch((uintptr_t)second, sizeof *second);
-    if (next) memory_prefetch(next->memory, TRACK_BYTES);
-}
-
-// Kahan's sum, so that hours of steps add up to the exact time.
-static void pass_time(cast *all, double dt) {
-    double added = dt - all->time_error, sum = all->time + added;
-    all->last_time = all->time;
-    if (dt == 0) return;
-    all->time_error = (sum - all->time) - added;
-    all->time = sum;
-}
-
-void brain_think(brain *mind, double dt) {
-    cast *all = &mind->cast;
-    mind->step++;
-    brain_begin_round(mind);
-    pass_time(all, dt);
-    messages_deliver(mind);
-    wake_lookouts(mind);
-    list_due(all);
-    uint64_t first = all->first_deferred;
-    all->first_deferred = 0;
-    for (uint32_t i = 0; i < all->due.count; i++) {
-        agent *who = due_agent(all, i);
-        if (!who || place_of(who, first) != all->due.items[i] || !can_think(mind, who->slot, who->serial))
-            continue;
-        look_ahead(all, i);
-        if (mind->round_work <= mind->engine.step_budget) {
-            take_turn(mind, who);
-            continue;
-        }
-        if (all->first_deferred == 0) all->first_deferred = who->serial;
-        who->is_deferred = true;
-        agents_wake(mind, who);
-    }
-    messages_clear(mind);
-    if (all->first_deferred == 0) orders_stop_orphans(mind);
-    remains_sweep(mind);
+    behaviour->turns++;
+    behaviour->seconds += read_clock(brain) - started_at;
 }

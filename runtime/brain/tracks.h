@@ -1,78 +1,32 @@
-// Tracks: code that waits. A track that waits for its branches has them as a list of its own.
+// Makes, cancels and frees lists of tracks: those of a state, and the branches of a track.
 #ifndef SKULK_BRAIN_TRACKS_H
 #define SKULK_BRAIN_TRACKS_H
 
-#include "brain/calls.h"
-#include "brain/orders.h"
-#include "brain/watch.h"
+#include "brain/track.h"
 
-enum { MOST_BRANCHES = 1024, MOST_BRANCH_DEPTH = 64, MOST_RESUMES = 1000 };
+/// Why tracks are cancelled.
+typedef enum cancel_reason {
+    CANCEL_FOR_GOOD,
+    CANCEL_TO_RESTART ///< For a reload or a load. The moves that they wait for go on until the restart.
+} cancel_reason;
 
-typedef enum wait_kind {
-    WAIT_START, ///< It has not been called yet.
-    WAIT_NONE,  ///< It is running, or has ended.
-    WAIT_STEP,
-    WAIT_TIME,
-    WAIT_CONDITION,
-    WAIT_MOVE,
-    WAIT_ACTION,
-    WAIT_RACE,
-    WAIT_ALL
-} wait_kind;
+/// Makes a list with a track for each of `codes`. Each takes the clock, cursor, slot and nesting of `model`.
+skulk_status tracks_create(brain *brain, const track *model, const skulk_code *codes, size_t count,
+                           track **out);
 
-/// A wait's own condition. Its memos follow its nodes.
-typedef struct awaited {
-    double since;
-    bool forced;
-    node nodes[];
-} awaited;
+/// Frees a list of tracks and all that they wait for. It runs no code, and tells nobody.
+void tracks_free(brain *brain, track *list);
 
-struct track {
-    track *next;
-    skulk_code code;
-    uintptr_t memory;
-    /// The time that it has waited up to. That is behind the world's by the part of a step that a timer
-    /// overran, and the next timer counts from it, so waits never drift.
-    double clock;
-    double due;
-    uint64_t cursor;     ///< It has had the messages before this one.
-    uint32_t slot;       ///< Its agent's.
-    uint32_t step;       ///< When its wait began.
-    uint16_t index;      ///< Among its parent's branches.
-    uint16_t last_ended; ///< Among its own.
-    uint8_t nesting;
-    uint8_t wait;    ///< A wait_kind.
-    uint8_t outcome; ///< Of a move or an action, once `is_resolved`.
-    bool is_resolved;
-    bool ends_all; ///< Its end is that of its parent's `all`.
-    union {
-        awaited *condition;
-        agent *mover;
-        action *action;
-        track *branches;
-    } on;
-};
+void tracks_free_condition(brain *brain, awaited_condition *condition);
 
-// tracks.c: running and cancelling.
+/// Ends the waits of a list of tracks, lets their code clean up, and frees them. They belong to the agent's
+/// state at `depth`.
+void tracks_cancel_list(brain *brain, agent *agent, uint32_t depth, track **list, cancel_reason reason);
 
-/// Makes the tracks of the state that `now` is at, if it has none yet, and runs those that are ready. True if
-/// the pass is void.
-bool tracks_run(turn *now);
-/// Ends the tracks of one of an agent's states. If they are `restarting`, their moves go on until then.
-void tracks_cancel(brain *mind, agent *who, uint32_t depth, bool restarting);
-/// Frees a list of tracks, and runs no code.
-void tracks_free(brain *mind, track *list);
-/// The move or the action that it waits for has ended.
-void tracks_resolve(brain *mind, track *waiting, outcome result);
-/// Makes a list of tracks like `model`, one for each code.
-skulk_status tracks_make(brain *mind, const track *model, const skulk_code *codes, size_t count, track **out);
+/// The same for all the tracks of that state. They start again in the agent's next turn, if the state runs.
+void tracks_cancel_state(brain *brain, agent *agent, uint32_t depth, cancel_reason reason);
 
-// waits.c: what a running track asks for.
-
-skulk_status waits_time(brain *mind, call *made, double seconds);
-skulk_status waits_condition(brain *mind, call *made, const skulk_condition *condition, double timeout);
-skulk_status waits_move(brain *mind, call *made, skulk_agent id, const skulk_move *move);
-skulk_status waits_action(brain *mind, call *made, skulk_agent id, const char *name, skulk_value data);
-skulk_status waits_branches(brain *mind, call *made, const skulk_code *codes, size_t count, bool all);
+/// The same for all the agent's states, from the innermost outward, with CANCEL_TO_RESTART.
+void tracks_cancel_to_restart(brain *brain, agent *agent);
 
 #endif

@@ -1,55 +1,64 @@
+// Copies and frees values, and counts the scheduler's uses of the engine's objects.
 #include "brain/values.h"
 
 #include "base/value.h"
 #include "brain/agents.h"
+#include "brain/internal.h"
 
-static skulk_status check_agents(brain *mind, const skulk_value *value, const char *what) {
-    if (value->kind == SKULK_AGENT && agents_judge(mind, value->as.agent) == ID_FOREIGN)
-        return error_set(mind->error, SKULK_INVALID, "%s holds an agent that is not from this world", what);
-    for (size_t i = 0; value->kind == SKULK_TABLE && i < value->as.table.count; i++) {
-        TRY(check_agents(mind, &value->as.table.entries[i].key, what));
-        TRY(check_agents(mind, &value->as.table.entries[i].value, what));
+// Fails if the value names an agent of another world, at any depth.
+static skulk_status check_agent_ids(brain *brain, const skulk_value *value, const char *what) {
+    if (value->kind == SKULK_AGENT && agents_check_id(brain, value->as.agent) == ID_FOREIGN)
+        return error_set(brain->error, SKULK_INVALID, "%s holds an agent that is not from this world", what);
+    if (value->kind != SKULK_TABLE) return SKULK_OK;
+
+    for (size_t i = 0; i < value->as.table.count; i++) {
+        TRY(check_agent_ids(brain, &value->as.table.entries[i].key, what));
+        TRY(check_agent_ids(brain, &value->as.table.entries[i].value, what));
     }
     return SKULK_OK;
 }
 
-static skulk_status refuse_object(brain *mind, const char *what) {
-    return error_set(mind->error, SKULK_INVALID, "%s is a script's object, but the world has no scripts",
+static skulk_status refuse_object(brain *brain, const char *what) {
+    return error_set(brain->error, SKULK_INVALID, "%s is a script's object, but the world has no scripts",
                      what);
 }
 
-skulk_status values_keep(brain *mind, const skulk_value *value, const char *what, skulk_value *out) {
+skulk_status values_keep(brain *brain, const skulk_value *value, const char *what, skulk_value *out) {
     if (value->kind == SKULK_OBJECT) {
-        if (!mind->engine.retain) return refuse_object(mind, what);
-        mind->engine.retain(mind->engine.user, value->as.object);
+        if (!brain->engine.retain) return refuse_object(brain, what);
+        brain->engine.retain(brain->engine.user, value->as.object);
     }
-    TRY(value_copy(&mind->small.allocator, value, what, out, mind->error));
-    skulk_status status = check_agents(mind, out, what);
-    if (status != SKULK_OK) values_drop(mind, out);
+
+    // The copy comes first, since it checks that the value is safe to walk.
+    TRY(value_copy(brain_pool(brain), value, what, out, brain->error));
+    skulk_status status = check_agent_ids(brain, out, what);
+    if (status != SKULK_OK) values_release(brain, out);
     return status;
 }
 
-skulk_status values_view(brain *mind, const skulk_value *value, const char *what, skulk_value *out) {
+skulk_status values_view_plain(brain *brain, const skulk_value *value, const char *what, skulk_value *out) {
     if (value->kind != SKULK_OBJECT) {
         *out = *value;
         return SKULK_OK;
     }
-    if (!mind->engine.copy_out) return refuse_object(mind, what);
-    uint64_t entries = 0;
-    skulk_status status =
-        mind->engine.copy_out(mind->engine.user, value->as.object, out, &entries, mind->error);
-    return status == SKULK_OK ? SKULK_OK
-                              : error_set(mind->error, status, "%s: %s", what, mind->error->message);
+
+    const skulk_engine *engine = &brain->engine;
+    if (!engine->copy_out) return refuse_object(brain, what);
+
+    uint64_t entry_count = 0;
+    skulk_status status = engine->copy_out(engine->user, value->as.object, out, &entry_count, brain->error);
+    if (status != SKULK_OK) return error_set(brain->error, status, "%s: %s", what, brain->error->message);
+    return SKULK_OK;
 }
 
-skulk_status values_keep_plain(brain *mind, const skulk_value *value, const char *what, skulk_value *out) {
+skulk_status values_keep_plain(brain *brain, const skulk_value *value, const char *what, skulk_value *out) {
     skulk_value plain;
-    TRY(values_view(mind, value, what, &plain));
-    return values_keep(mind, &plain, what, out);
+    TRY(values_view_plain(brain, value, what, &plain));
+    return values_keep(brain, &plain, what, out);
 }
 
-void values_drop(brain *mind, skulk_value *kept) {
-    if (kept->kind == SKULK_OBJECT && mind->engine.release)
-        mind->engine.release(mind->engine.user, kept->as.object);
-    value_free(&mind->small.allocator, kept);
+void values_release(brain *brain, skulk_value *kept) {
+    if (kept->kind == SKULK_OBJECT && brain->engine.release)
+        brain->engine.release(brain->engine.user, kept->as.object);
+    value_free(brain_pool(brain), kept);
 }

@@ -1,21 +1,26 @@
-// Values that the scheduler owns, which may be the script engine's objects.
+// Values that the scheduler owns, which may be objects of the script engine. In each call, `what` names the
+// value in messages.
 #ifndef SKULK_BRAIN_VALUES_H
 #define SKULK_BRAIN_VALUES_H
 
-#include "brain/brain.h"
+#include "brain/types.h"
 
-/// Checks `value` and copies it; an object is shared. `what` names it in messages.
-skulk_status values_keep(brain *mind, const skulk_value *value, const char *what, skulk_value *out);
-/// The same, but an object is copied too.
-skulk_status values_keep_plain(brain *mind, const skulk_value *value, const char *what, skulk_value *out);
-/// Leaves nil.
-void values_drop(brain *mind, skulk_value *kept);
+/// Checks `value` and gives a copy, which values_release frees. An object is not copied, but retained.
+skulk_status values_keep(brain *brain, const skulk_value *value, const char *what, skulk_value *out);
 
-/// `value` itself or, for an object, a plain copy that lasts until the engine's next call.
-skulk_status values_view(brain *mind, const skulk_value *value, const char *what, skulk_value *out);
+/// The same, but an object is copied too, as plain values.
+skulk_status values_keep_plain(brain *brain, const skulk_value *value, const char *what, skulk_value *out);
 
+/// Frees a value that was kept, and leaves nil.
+void values_release(brain *brain, skulk_value *kept);
+
+/// Gives `value` itself or, for an object, a plain copy that lasts until the engine's next call.
+skulk_status values_view_plain(brain *brain, const skulk_value *value, const char *what, skulk_value *out);
+
+/// As in Lua, only nil and false are not true.
 static inline bool value_is_true(const skulk_value *value) {
-    return value->kind != SKULK_NIL && (value->kind != SKULK_BOOLEAN || value->as.boolean);
+    if (value->kind == SKULK_BOOLEAN) return value->as.boolean;
+    return value->kind != SKULK_NIL;
 }
 
 #endif

@@ -1,108 +1,172 @@
-// Starts the waits that tracks ask for. tracks.c ends them.
+// Checks what a track asks to wait for, and starts it.
+#include "brain/waits.h"
+
+#include "brain/actions.h"
+#include "brain/active_states.h"
+#include "brain/budget.h"
+#include "brain/internal.h"
+#include "brain/moves.h"
 #include "brain/tracks.h"
 
-#include "brain/agents.h"
-#include "brain/states.h"
+enum { MOST_BRANCHES = 1024, MOST_BRANCH_NESTING = 64 };
 
-// A condition of so many takes less than the track that waits for it.
+// A condition of so few nodes takes less memory than the track that waits for it, so it is never refused.
 enum { FEW_NODES = 16 };
 
-static skulk_status check_may_wait(brain *mind, const call *made) {
-    if (!made->track) return error_set(mind->error, SKULK_INVALID, "only a track can wait");
-    if (made->track->wait != WAIT_NONE)
-        return error_set(mind->error, SKULK_INVALID, "the track waits already");
+static skulk_status check_may_wait(brain *brain, const call *call) {
+    if (!call->track) return error_set(brain->error, SKULK_INVALID, "only a track can wait");
+    if (call->track->wait != WAIT_NONE)
+        return error_set(brain->error, SKULK_INVALID, "the track waits already");
     return SKULK_OK;
 }
 
-static skulk_status begin(const brain *mind, track *running, wait_kind kind) {
-    running->wait = (uint8_t)kind;
-    running->step = mind->step;
-    running->is_resolved = false;
-    return SKULK_OK;
+static void begin_wait(const brain *brain, track *track, wait_kind kind) {
+    ASSERT(track->wait == WAIT_NONE);
+    track->wait = (uint8_t)kind;
+    track->wait_step = brain->step;
+    track->has_outcome = false;
 }
 
-skulk_status waits_time(brain *mind, call *made, double seconds) {
-    TRY(check_may_wait(mind, made));
+// Time.
+
+skulk_status waits_for_time(brain *brain, call *call, double seconds) {
+    TRY(check_may_wait(brain, call));
     if (!(isfinite(seconds) && seconds >= 0))
-        return error_set(mind->error, SKULK_INVALID, "the wait is %g seconds; expected a number from 0 up",
-                         seconds);
-    made->track->due = made->track->clock + seconds;
-    return begin(mind, made->track, seconds > 0 ? WAIT_TIME : WAIT_STEP);
+        return error_set(brain->error, SKULK_INVALID, "the wait is %s seconds; expected a number from 0 up",
+                         DECIMAL(seconds));
+
+    track *track = call->track;
+    track->due = track->clock + seconds;
+    begin_wait(brain, track, seconds > 0 ? WAIT_TIME : WAIT_STEP);
+    return SKULK_OK;
 }
 
-skulk_status waits_condition(brain *mind, call *made, const skulk_condition *condition, double timeout) {
+// Conditions.
+
+static skulk_status compile_awaited(brain *brain, const skulk_condition *source, awaited_condition **out) {
     condition_size size;
-    TRY(check_may_wait(mind, made));
-    if (!isfinite(timeout)) return error_set(mind->error, SKULK_INVALID, "the timeout is NaN or infinity");
-    TRY(condition_measure(condition, &size, mind->error));
-    size_t bytes = sizeof(awaited) + size.nodes * sizeof(node) + size.memos * sizeof(double);
-    if (size.nodes > FEW_NODES) TRY(calls_check_room(mind));
-    awaited *own = memory_take(&mind->small.allocator, bytes, 1);
-    if (!own) return error_no_memory(mind->error);
-    skulk_status status = condition_compile(&mind->names, condition, own->nodes, size.nodes, mind->error);
+    TRY(condition_measure(source, &size, brain->error));
+    if (size.nodes > FEW_NODES) TRY(budget_check_memory(brain));
+
+    size_t bytes =
+        sizeof(awaited_condition) + size.nodes * sizeof(condition_node) + size.timers * sizeof(double);
+    awaited_condition *condition = memory_take(brain_pool(brain), bytes, 1);
+    if (!condition) return error_no_memory(brain->error);
+
+    skulk_status status =
+        condition_compile(&brain->names, source, condition->nodes, size.nodes, brain->error);
     if (status != SKULK_OK) {
-        condition_release(&mind->names, own->nodes, size.nodes);
-        memory_free(&mind->small.allocator, own);
+        condition_release(&brain->names, condition->nodes, size.nodes);
+        memory_free(brain_pool(brain), condition);
         return status;
     }
-    double *memos = (double *)(own->nodes + size.nodes);
-    for (uint32_t i = 0; i < size.memos; i++) memos[i] = NAN;
-    track *running = made->track;
-    own->since = running->clock;
-    own->forced = timeout == 0;
-    running->on.condition = own;
-    running->due = timeout < 0 ? INFINITY : running->clock + timeout;
-    return begin(mind, running, WAIT_CONDITION);
+
+    double *timers = awaited_timers(condition);
+    for (uint32_t i = 0; i < size.timers; i++) timers[i] = NAN;
+    *out = condition;
+    return SKULK_OK;
 }
 
-// A move or an action on somebody who is gone is no mistake: it fails, a step later.
-static skulk_status begin_order(brain *mind, track *running, wait_kind kind, skulk_status started) {
+skulk_status waits_for_condition(brain *brain, call *call, const skulk_condition *source, double timeout) {
+    TRY(check_may_wait(brain, call));
+    if (!isfinite(timeout)) return error_set(brain->error, SKULK_INVALID, "the timeout is NaN or infinity");
+
+    awaited_condition *condition;
+    TRY(compile_awaited(brain, source, &condition));
+
+    track *track = call->track;
+    condition->since = track->clock;
+    condition->senses_now = timeout == 0;
+    track->on.condition = condition;
+    track->due = timeout < 0 ? INFINITY : track->clock + timeout;
+    begin_wait(brain, track, WAIT_CONDITION);
+    return SKULK_OK;
+}
+
+// Moves and actions.
+
+// Finds the agent that is to move or to act.
+static skulk_status find_subject(brain *brain, const call *call, skulk_agent id, agent **out) {
+    TRY(agents_get(brain, id, out));
+
+    // A track that has just left its state, or removed its agent, starts nothing more.
+    return active_states_is_leaving(brain, call->agent, call->depth) ? SKULK_GONE : SKULK_OK;
+}
+
+// `started` is the status of starting the move or the action.
+static skulk_status await_outcome(brain *brain, track *track, wait_kind kind, skulk_status started) {
     if (started != SKULK_OK && started != SKULK_GONE) return started;
-    begin(mind, running, kind);
+
+    begin_wait(brain, track, kind);
     if (started == SKULK_GONE) {
-        running->is_resolved = true;
-        running->outcome = OUTCOME_GONE;
+        track->has_outcome = true;
+        track->outcome = OUTCOME_GONE;
     }
     return SKULK_OK;
 }
 
-// A track that has just left its state, or removed its agent, starts nothing more.
-static skulk_status find_subject(brain *mind, const call *made, skulk_agent id, agent **out) {
-    TRY(agents_get(mind, id, out));
-    return states_is_leaving(mind, made->who, made->depth) ? SKULK_GONE : SKULK_OK;
+static skulk_status start_move(brain *brain, call *call, skulk_agent id, const skulk_move *move) {
+    track *track = call->track;
+    TRY(find_subject(brain, call, id, &track->on.mover));
+    return moves_start(brain, track->on.mover, move, track);
 }
 
-skulk_status waits_move(brain *mind, call *made, skulk_agent id, const skulk_move *move) {
-    TRY(check_may_wait(mind, made));
-    skulk_status status = find_subject(mind, made, id, &made->track->on.mover);
-    if (status == SKULK_OK) status = orders_move(mind, made->track->on.mover, move, made->track);
-    return begin_order(mind, made->track, WAIT_MOVE, status);
+skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const skulk_move *move) {
+    TRY(check_may_wait(brain, call));
+
+    skulk_status started = start_move(brain, call, mover, move);
+    return await_outcome(brain, call->track, WAIT_MOVE, started);
 }
 
-skulk_status waits_action(brain *mind, call *made, skulk_agent id, const char *name, skulk_value data) {
+static skulk_status start_action(brain *brain, call *call, skulk_agent id, const char *name,
+                                 skulk_value data) {
+    track *track = call->track;
+    track->on.action = NULL;
+
     agent *actor;
-    TRY(check_may_wait(mind, made));
-    made->track->on.action = NULL;
-    skulk_status status = find_subject(mind, made, id, &actor);
-    if (status == SKULK_OK) status = orders_check_authority(mind, actor);
-    if (status == SKULK_OK)
-        status = orders_act(mind, actor, name, data, made->track, &made->track->on.action);
-    return begin_order(mind, made->track, WAIT_ACTION, status);
+    TRY(find_subject(brain, call, id, &actor));
+    TRY(agents_check_authority(brain, actor));
+    return actions_start(brain, actor, name, data, track, &track->on.action);
 }
 
-skulk_status waits_branches(brain *mind, call *made, const skulk_code *codes, size_t count, bool all) {
-    TRY(check_may_wait(mind, made));
-    track *running = made->track, model = *running;
-    if (!codes || count == 0 || count > MOST_BRANCHES)
-        return error_set(mind->error, SKULK_INVALID, "a race needs 1 to %d branches", MOST_BRANCHES);
-    if (++model.nesting > MOST_BRANCH_DEPTH)
-        return error_set(mind->error, SKULK_LIMIT, "races are nested more than %d deep", MOST_BRANCH_DEPTH);
+skulk_status waits_for_action(brain *brain, call *call, skulk_agent actor, const char *name,
+                              skulk_value data) {
+    TRY(check_may_wait(brain, call));
+
+    skulk_status started = start_action(brain, call, actor, name, data);
+    return await_outcome(brain, call->track, WAIT_ACTION, started);
+}
+
+// Branches.
+
+static skulk_status check_branches(brain *brain, const track *parent, const skulk_code *codes, size_t count) {
+    bool has_right_count = count >= 1 && count <= MOST_BRANCHES;
+    if (!codes || !has_right_count)
+        return error_set(brain->error, SKULK_INVALID, "a race needs 1 to %d branches", MOST_BRANCHES);
+    if (parent->nesting >= MOST_BRANCH_NESTING)
+        return error_set(brain->error, SKULK_LIMIT, "races are nested more than %d deep",
+                         MOST_BRANCH_NESTING);
+
     for (size_t i = 0; i < count; i++)
         if (!codes[i].function)
-            return error_set(mind->error, SKULK_INVALID, "branch %zu has no function", i + 1);
-    TRY(tracks_make(mind, &model, codes, count, &running->on.branches));
-    // The scheduler owns the parent's text, and not the branches'.
-    for (track *branch = running->on.branches; branch; branch = branch->next)
-        branch->code.where = running->code.where;
-    return begin(mind, running, all ? WAIT_ALL : WAIT_RACE);
+            return error_set(brain->error, SKULK_INVALID, "branch %zu has no function", i + 1);
+    return SKULK_OK;
+}
+
+skulk_status waits_for_branches(brain *brain, call *call, const skulk_code *codes, size_t count,
+                                bool waits_for_all) {
+    TRY(check_may_wait(brain, call));
+    track *parent = call->track;
+    TRY(check_branches(brain, parent, codes, count));
+
+    track model = *parent;
+    model.nesting++;
+    TRY(tracks_create(brain, &model, codes, count, &parent->on.branches));
+
+    // The branches' own `where` texts may not outlive this call, but the behaviour owns the parent's.
+    for (track *branch = parent->on.branches; branch; branch = branch->next)
+        branch->code.where = parent->code.where;
+
+    begin_wait(brain, parent, waits_for_all ? WAIT_ALL : WAIT_RACE);
+    return SKULK_OK;
 }

@@ -4,7 +4,8 @@
 #ifndef SKULK_SAVE_RESTORE_H
 #define SKULK_SAVE_RESTORE_H
 
-#include "brain/brain.h"
+#include "brain/types.h"
+#include "crowd/crowd.h"
 #include "save/version1.h"
 
 /// Fills a nav from nav_create_bare.
@@ -13,11 +14,11 @@ skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *
 /// Fills an empty crowd, whose nav has been restored.
 skulk_status restore_crowd(crowd *crowd, const v1_crowd *saved, uint32_t slot_count, skulk_error *error);
 
-/// Fills the brain's cast, which has its slots and its bodies. `objects` holds the engine's handles, by their
-/// numbers in the save.
-skulk_status restore_agents(brain *mind, v1_list agents, const index_array *objects);
+/// Fills the brain's simulation, which has its slots and its bodies. `objects` holds the engine's handles, by
+/// their numbers in the save.
+skulk_status restore_agents(brain *brain, v1_list agents, const index_array *objects);
 
 /// Sends the messages again, once the agents are there.
-skulk_status restore_messages(brain *mind, v1_list messages);
+skulk_status restore_messages(brain *brain, v1_list messages);
 
 #endif

@@ -8,22 +8,17 @@
 #ifndef SKULK_SAVE_SAVE_H
 #define SKULK_SAVE_SAVE_H
 
-#include "brain/brain.h"
+#include "brain/types.h"
 
 /// Writes a save, which the caller frees. Fails if a field holds an object that the engine cannot store.
-skulk_status save_write(brain *mind, uint64_t seed, skulk_bytes *out);
+skulk_status save_write(brain *brain, uint64_t seed, skulk_bytes *out);
 
 /// Hashes what a save would hold. An object that cannot be stored is no error here.
-skulk_status save_hash(brain *mind, uint64_t seed, uint64_t *out);
+skulk_status save_hash(brain *brain, uint64_t seed, uint64_t *out);
 
-/// What a load needs of the world that owns the brain.
-typedef struct load_target {
-    uint64_t *seed; ///< The world's seed. It is the save's by the time that the scripts are read again.
-    /// Gives the new cast, which has its nav, a crowd and senses.
-    skulk_status (*furnish)(skulk_world *world);
-} load_target;
-
-/// Replaces the brain's cast with a save's, trusting nothing in it. On failure the old cast plays on.
-skulk_status save_load(brain *mind, const load_target *target, const void *data, size_t size);
+/// Replaces the brain's simulation with a save's, trusting nothing in it. On failure the old one plays on.
+///
+/// `seed` is the world's. It becomes the save's before the scripts are read again, since they may ask for it.
+skulk_status save_load(brain *brain, uint64_t *seed, const void *data, size_t size);
 
 #endif

@@ -1,11 +1,10 @@
 // Writes a save, with its agents and messages. version1.h has the format.
 #include "save/write.h"
 
-#include "brain/agents.h"
-#include "brain/fields.h"
-#include "brain/messages.h"
-#include "brain/orders.h"
-#include "brain/remains.h"
+#include "brain/internal.h"
+#include "brain/open_actions.h"
+#include "brain/targets.h"
+#include "brain/tombstones.h"
 #include "save/file.h"
 #include "save/save.h"
 #include "save/version1.h"
@@ -17,11 +16,11 @@ _Static_assert((int)MOST_STATE_DEPTH <= (int)V1_MOST_STATE_DEPTH, "the reader mu
 _Static_assert((int)MOST_FIELDS <= (int)V1_MOST_FIELDS, "the reader must accept every field");
 
 typedef struct saver {
-    brain *mind;
+    brain *brain;
     writer out;
     bool is_hash;
-    skulk_packing packing;
-    uint32_t objects_written;
+    skulk_packing packing;    ///< The objects in agents' fields, as the engine has packed them.
+    uint32_t objects_written; ///< In the save, an object is its number in the order of writing.
 } saver;
 
 static void write_id(writer *out, skulk_agent id) {
@@ -29,179 +28,244 @@ static void write_id(writer *out, skulk_agent id) {
     write_u32(out, id.slot);
 }
 
-static void write_behaviour(saver *s, const agent *who, bool *is_written) {
-    if (!who || who->kind == NONE || is_written[who->kind] || !(who->exists || who->is_marked)) return;
-    is_written[who->kind] = true;
-    write_text(&s->out, name_text(s->mind, agent_behaviour(s->mind, who)->name));
-    write_u8(&s->out, who->exists);
-}
+// The engine's objects.
 
-// By first use, since their indices depend on what else has been loaded.
-static void write_behaviours(saver *s) {
-    const brain *mind = s->mind;
-    const cast *all = &mind->cast;
-    bool *is_written = memory_zeroed(mind->memory, mind->behaviours.count, sizeof *is_written);
-    if (!is_written) {
-        s->out.failed = true;
-        return;
-    }
-    for (uint32_t slot = 0; slot < all->slots.count; slot++)
-        write_behaviour(s, all->slots.items[slot], is_written);
-    for (uint32_t i = 0; i < all->remains.count; i++) write_behaviour(s, all->remains.items[i], is_written);
-    write_text(&s->out, NULL);
-    memory_free(mind->memory, is_written);
-}
+/// Lists the objects in the fields of living agents, in the order that write_agent numbers them.
+static bool list_objects(const brain *brain, index_array *objects) {
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        const agent *agent = agent_in_slot(brain, slot);
+        if (!agent) continue;
 
-// Lists the objects in fields, and gives the field that holds the one at `wanted`, with its agent.
-static const field *list_objects(saver *s, index_array *objects, size_t wanted, const agent **holder) {
-    const cast *all = &s->mind->cast;
-    objects->count = 0;
-    for (uint32_t slot = 0; slot < all->slots.count; slot++) {
-        *holder = all->slots.items[slot];
-        for (uint32_t i = 0; *holder && i < (*holder)->fields.count; i++) {
-            const field *each = &(*holder)->fields.items[i];
-            if (each->value.kind != SKULK_OBJECT) continue;
-            if (objects->count == wanted) return each;
-            s->out.failed |= !array_push(s->mind->memory, objects, each->value.as.object);
+        for (uint32_t i = 0; i < agent->fields.count; i++) {
+            const skulk_value *value = &agent->fields.items[i].value;
+            if (value->kind != SKULK_OBJECT) continue;
+            if (!array_push(brain->memory, objects, value->as.object)) return false;
         }
     }
-    return NULL;
+    return true;
 }
 
-static skulk_status pack_objects(saver *s) {
-    brain *mind = s->mind;
-    index_array objects = {0};
-    const agent *holder;
-    list_objects(s, &objects, SIZE_MAX, &holder);
-    s->packing = (skulk_packing){
-        .objects = objects.items, .count = objects.count, .lenient = s->is_hash, .culprit = SIZE_MAX};
-    skulk_status status = SKULK_OK;
-    if (objects.count > 0 && !s->out.failed)
-        status = mind->engine.pack
-                     ? mind->engine.pack(mind->engine.user, &s->packing, mind->error)
-                     : error_set(mind->error, SKULK_UNSUPPORTED, "the engine cannot store its objects");
-    const field *culprit = status == SKULK_OK ? NULL : list_objects(s, &objects, s->packing.culprit, &holder);
-    if (culprit)
-        error_write(mind->error, status, "cannot save the field \"%s\" of agent #%" PRIu64 ": %s",
-                    name_text(mind, culprit->name), holder->serial, mind->error->message);
-    array_free(mind->memory, &objects);
+/// Starts the error with the field that holds the object at `number` in that list, if there is one.
+static void name_field_in_error(brain *brain, skulk_status status, size_t number) {
+    size_t passed = 0;
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        const agent *agent = agent_in_slot(brain, slot);
+        if (!agent) continue;
+
+        for (uint32_t i = 0; i < agent->fields.count; i++) {
+            const field *field = &agent->fields.items[i];
+            if (field->value.kind != SKULK_OBJECT) continue;
+            if (passed++ != number) continue;
+
+            error_write(brain->error, status, "cannot save the field \"%s\" of agent #%" PRIu64 ": %s",
+                        name_text(brain, field->name), agent->serial, brain->error->message);
+            return;
+        }
+    }
+}
+
+static skulk_status pack_listed_objects(saver *saver, const index_array *objects) {
+    brain *brain = saver->brain;
+    const skulk_engine *engine = &brain->engine;
+    if (objects->count == 0) return SKULK_OK;
+    if (!engine->pack)
+        return error_set(brain->error, SKULK_UNSUPPORTED, "the engine cannot store its objects");
+
+    saver->packing = (skulk_packing){
+        .objects = objects->items, .count = objects->count, .lenient = saver->is_hash, .culprit = SIZE_MAX};
+    skulk_status status = engine->pack(engine->user, &saver->packing, brain->error);
+    if (status != SKULK_OK) name_field_in_error(brain, status, saver->packing.culprit);
     return status;
 }
 
-static uint8_t flags_of(const brain *mind, const agent *who) {
+static skulk_status pack_objects(saver *saver) {
+    brain *brain = saver->brain;
+    index_array objects = {0};
+    bool is_listed = list_objects(brain, &objects);
+
+    skulk_status status = is_listed ? pack_listed_objects(saver, &objects) : error_no_memory(brain->error);
+    array_free(brain->memory, &objects);
+    return status;
+}
+
+// Behaviours.
+
+/// `agent` may be NULL. `is_written` has an item for each behaviour.
+static void write_behaviour_of(saver *saver, const agent *agent, bool *is_written) {
+    bool is_saved = agent && (agent->exists || agent->is_marked);
+    if (!is_saved || !agent_has_behaviour(agent)) return;
+    if (is_written[agent->behaviour_index]) return;
+
+    is_written[agent->behaviour_index] = true;
+    write_text(&saver->out, name_text(saver->brain, agent_behaviour(saver->brain, agent)->name));
+    write_u8(&saver->out, agent->exists);
+}
+
+/// They go in the order of first use, since their indices depend on what else has been loaded.
+static void write_behaviours(saver *saver) {
+    const brain *brain = saver->brain;
+    const simulation *sim = &brain->sim;
+    bool *is_written = memory_zeroed(brain->memory, brain->behaviours.count, sizeof *is_written);
+    if (!is_written) {
+        saver->out.failed = true;
+        return;
+    }
+
+    for (uint32_t slot = 0; slot < sim->slots.count; slot++)
+        write_behaviour_of(saver, sim->slots.items[slot], is_written);
+    for (uint32_t i = 0; i < sim->tombstones.count; i++)
+        write_behaviour_of(saver, sim->tombstones.items[i], is_written);
+    write_text(&saver->out, NULL);
+
+    memory_free(brain->memory, is_written);
+}
+
+// Agents and messages.
+
+static uint8_t flags_of(const brain *brain, const agent *agent) {
     uint8_t flags = 0;
-    if (who->exists) flags |= V1_AGENT_EXISTS;
-    if (who->is_final) flags |= V1_AGENT_FINAL;
-    if (who->is_faulted) flags |= V1_AGENT_FAULTED;
-    if (agents_has_claim(mind, who)) flags |= V1_AGENT_CLAIMS_TARGET;
-    if (who->target_was_seen) flags |= V1_AGENT_TARGET_SEEN;
-    if (who->mover || who->move_is_orphan) flags |= V1_AGENT_TRACK_MOVE;
-    if (orders_at_link(who)) flags |= V1_AGENT_AT_LINK;
+    if (agent->exists) flags |= V1_AGENT_EXISTS;
+    if (agent->is_final) flags |= V1_AGENT_FINAL;
+    if (agent->is_faulted) flags |= V1_AGENT_FAULTED;
+    if (targets_has_claim(brain, agent)) flags |= V1_AGENT_CLAIMS_TARGET;
+    if (agent->target_was_seen) flags |= V1_AGENT_TARGET_SEEN;
+    if (agent->move_waiter || agent->move_is_orphan) flags |= V1_AGENT_TRACK_MOVE;
+    if (open_actions_crossing(agent)) flags |= V1_AGENT_AT_LINK;
     return flags;
 }
 
-static void write_agent(saver *s, const agent *who) {
-    const brain *mind = s->mind;
-    const behaviour *kind = agent_behaviour(mind, who);
-    writer *out = &s->out;
-    write_id(out, agent_id(mind, who));
-    write_u8(out, flags_of(mind, who));
-    write_text(out, kind ? name_text(mind, kind->name) : NULL);
-    write_text(out, name_text(mind, who->state));
-    write_text(out, name_text(mind, who->tag));
-    write_id(out, who->target);
-    write_u8(out, who->depth);
-    for (uint32_t depth = 0; depth < who->depth; depth++) {
-        const active *level = &who->head->levels[depth];
-        write_text(out, name_text(mind, level->name));
-        write_text(out, name_text(mind, level->previous));
-        write_f64(out, level->since);
+static void write_active_states(saver *saver, const agent *agent) {
+    writer *out = &saver->out;
+    write_u8(out, agent->depth);
+
+    for (uint32_t depth = 0; depth < agent->depth; depth++) {
+        const active_state *active = agent_state_at(agent, depth);
+        write_text(out, name_text(saver->brain, active->name));
+        write_text(out, name_text(saver->brain, active->previous));
+        write_f64(out, active->since);
     }
-    write_u32(out, who->fields.count);
-    for (uint32_t i = 0; i < who->fields.count; i++) {
-        const field *each = &who->fields.items[i];
-        skulk_value value = each->value;
-        if (value.kind == SKULK_OBJECT) value.as.object = s->objects_written++;
-        write_text(out, name_text(mind, each->name));
-        write_u8(out, each->from_spawn);
+}
+
+static void write_fields(saver *saver, const field_list *fields) {
+    writer *out = &saver->out;
+    write_u32(out, fields->count);
+
+    for (uint32_t i = 0; i < fields->count; i++) {
+        const field *field = &fields->items[i];
+        skulk_value value = field->value;
+        if (value.kind == SKULK_OBJECT) value.as.object = saver->objects_written++;
+
+        write_text(out, name_text(saver->brain, field->name));
+        write_u8(out, field->from_spawn);
         value_write(out, &value);
     }
 }
 
-static void write_agents(saver *s) {
-    const cast *all = &s->mind->cast;
-    uint32_t count = all->slots.count - all->free_slots.count;
-    for (uint32_t i = 0; i < all->remains.count; i++) count += all->remains.items[i]->is_marked;
-    write_u32(&s->out, count);
-    for (uint32_t slot = 0; slot < all->slots.count; slot++)
-        if (all->slots.items[slot]) write_agent(s, all->slots.items[slot]);
-    for (uint32_t i = 0; i < all->remains.count; i++)
-        if (all->remains.items[i]->is_marked) write_agent(s, all->remains.items[i]);
+static void write_agent(saver *saver, const agent *agent) {
+    const brain *brain = saver->brain;
+    const behaviour *behaviour = agent_behaviour(brain, agent);
+    writer *out = &saver->out;
+
+    write_id(out, agent_id(brain, agent));
+    write_u8(out, flags_of(brain, agent));
+    write_text(out, behaviour ? name_text(brain, behaviour->name) : NULL);
+    write_text(out, name_text(brain, agent->state));
+    write_text(out, name_text(brain, agent->tag));
+    write_id(out, agent->target);
+    write_active_states(saver, agent);
+    write_fields(saver, &agent->fields);
 }
 
-static void write_messages(saver *s) {
-    write_u32(&s->out, (uint32_t)s->mind->cast.sent_count);
-    for (const message *sent = s->mind->cast.first_sent; sent; sent = sent->next) {
-        write_id(&s->out, sent->to);
-        write_id(&s->out, sent->from);
-        write_u8(&s->out, sent->is_noise);
-        write_text(&s->out, name_text(s->mind, sent->name));
-        value_write(&s->out, &sent->data);
+/// Writes the living agents, and then the tombstones that are marked.
+static void write_agents(saver *saver) {
+    const simulation *sim = &saver->brain->sim;
+
+    uint32_t count = sim->slots.count - sim->free_slots.count;
+    for (uint32_t i = 0; i < sim->tombstones.count; i++)
+        if (sim->tombstones.items[i]->is_marked) count++;
+    write_u32(&saver->out, count);
+
+    for (uint32_t slot = 0; slot < sim->slots.count; slot++)
+        if (sim->slots.items[slot]) write_agent(saver, sim->slots.items[slot]);
+    for (uint32_t i = 0; i < sim->tombstones.count; i++)
+        if (sim->tombstones.items[i]->is_marked) write_agent(saver, sim->tombstones.items[i]);
+}
+
+static void write_messages(saver *saver) {
+    const simulation *sim = &saver->brain->sim;
+    writer *out = &saver->out;
+    write_u32(out, (uint32_t)sim->outbox_count);
+
+    for (const message *message = sim->outbox_first; message; message = message->next) {
+        write_id(out, message->to);
+        write_id(out, message->from);
+        write_u8(out, message->is_noise);
+        write_text(out, name_text(saver->brain, message->name));
+        value_write(out, &message->data);
     }
 }
 
-// Free slots at the end are left out, since a failed spawn can leave one.
-static uint32_t slots_in_use(const cast *all) {
-    uint32_t count = all->slots.count;
-    while (count > 0 && !all->slots.items[count - 1]) count--;
+// The whole.
+
+/// Free slots at the end are left out, since a failed spawn can leave one.
+static uint32_t slots_in_use(const simulation *sim) {
+    uint32_t count = sim->slots.count;
+    while (count > 0 && !sim->slots.items[count - 1]) count--;
     return count;
 }
 
-static void write_world(saver *s, uint64_t seed) {
-    const cast *all = &s->mind->cast;
-    writer *out = &s->out;
+static void write_world(saver *saver, uint64_t seed) {
+    const simulation *sim = &saver->brain->sim;
+    writer *out = &saver->out;
+
     write_header(out, SAVE_MAGIC, V1_VERSION);
-    write_u64(out, nav_fingerprint(all->nav));
+    write_u64(out, nav_fingerprint(sim->nav));
     write_u64(out, seed);
+
     // The ids of actions are never given out twice, even after a load, so a hash leaves them out.
-    write_u64(out, s->is_hash ? 0 : s->mind->last_action);
-    write_behaviours(s);
-    write_f64(out, all->time);
-    write_f64(out, all->time_error);
-    write_u64(out, all->random.state);
-    write_u64(out, all->agent_ids.next_serial);
-    write_u64(out, all->obstacle_ids.next_serial);
-    write_u32(out, slots_in_use(all));
-    write_u32(out, (uint32_t)s->packing.count);
-    write_u32(out, (uint32_t)s->packing.bytes.size);
-    write_raw(out, s->packing.bytes.data, s->packing.bytes.size);
-    write_nav(out, all->nav);
-    write_crowd(out, all->bodies);
-    write_agents(s);
-    write_messages(s);
+    write_u64(out, saver->is_hash ? 0 : saver->brain->last_action_id);
+    write_behaviours(saver);
+
+    write_f64(out, sim->time);
+    write_f64(out, sim->time_error);
+    write_u64(out, sim->random.state);
+    write_u64(out, sim->agent_ids.next_serial);
+    write_u64(out, sim->obstacle_ids.next_serial);
+    write_u32(out, slots_in_use(sim));
+
+    write_u32(out, (uint32_t)saver->packing.count);
+    write_u32(out, (uint32_t)saver->packing.bytes.size);
+    write_raw(out, saver->packing.bytes.data, saver->packing.bytes.size);
+
+    write_nav(out, sim->nav);
+    write_crowd(out, sim->crowd);
+    write_agents(saver);
+    write_messages(saver);
 }
 
-static skulk_status make_save(brain *mind, uint64_t seed, bool is_hash, skulk_bytes *file) {
-    saver s = {.mind = mind, .out = {.memory = mind->memory}, .is_hash = is_hash};
-    // Packing marks the remains that objects name.
-    skulk_status status = pack_objects(&s);
+static skulk_status make_save(brain *brain, uint64_t seed, bool is_hash, skulk_bytes *file) {
+    saver saver = {.brain = brain, .out = {.memory = brain->memory}, .is_hash = is_hash};
+
+    // A save holds only the tombstones that it names. Packing marks those that objects name.
+    skulk_status status = pack_objects(&saver);
     if (status == SKULK_OK) {
-        remains_mark_cast(mind);
-        write_world(&s, seed);
-        status = writer_finish(&s.out, file, mind->error);
+        tombstones_mark_simulation(brain);
+        write_world(&saver, seed);
+        status = writer_finish(&saver.out, file, brain->error);
     }
-    remains_unmark(mind);
-    skulk_bytes_free(&s.packing.bytes);
+
+    tombstones_clear_marks(brain);
+    skulk_bytes_free(&saver.packing.bytes);
     return status;
 }
 
-skulk_status save_write(brain *mind, uint64_t seed, skulk_bytes *out) {
-    return make_save(mind, seed, false, out);
+skulk_status save_write(brain *brain, uint64_t seed, skulk_bytes *out) {
+    return make_save(brain, seed, false, out);
 }
 
-skulk_status save_hash(brain *mind, uint64_t seed, uint64_t *out) {
+skulk_status save_hash(brain *brain, uint64_t seed, uint64_t *out) {
     skulk_bytes file;
-    TRY(make_save(mind, seed, true, &file));
+    TRY(make_save(brain, seed, true, &file));
 
     *out = hash_bytes(file.data, file.size);
     skulk_bytes_free(&file);

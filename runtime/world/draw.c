@@ -1,32 +1,36 @@
-// Debug shapes. Points are in the core's axes here, and go back to the level's as they leave.
+// The public calls of skulk/draw.h: the level and its agents as lines and triangles, for debugging.
+//
+// Points are in the core's axes here, and go back to the level's as they leave for the host.
 #include <skulk/draw.h>
 
-#include "base/error.h"
-#include "base/maths.h"
-#include "base/memory.h"
-#include "nav/nav.h"
+#include "brain/core_fields.h"
 #include "world/world.h"
 
-#include <skulk/skulk.h>
+#include <skulk/inspect.h>
 
-enum { BODY_SIDES = 16, RING_SIDES = 64, RAYS_PER_TURN = 360, MOST_RANGES = 32 };
+enum {
+    BODY_SIDES = 16,     // Of the polygon that stands for a body.
+    RANGE_SIDES = 64,    // Of the one that stands for a range.
+    RAYS_PER_TURN = 360, // In a field of view that goes all the way round.
+    MOST_RANGES = 32     // Of one agent.
+};
 
+// Further than anything in a level.
 #define EVERYWHERE 1e29
+
+// A velocity is drawn as the way that the body would go in this many seconds.
 #define VELOCITY_SECONDS 0.5
 
 typedef struct drawing {
     skulk_world *world;
     skulk_draw_options options;
-    skulk_up up;
-    box3 box;
-    skulk_mark mark;
+    box3 box;        // Only what is in it is drawn.
+    skulk_mark mark; // Says what the next shapes are.
 } drawing;
 
-typedef struct range_list {
-    skulk_range_view items[MOST_RANGES];
-    uint32_t count;
-} range_list;
+// Shapes.
 
+// As 0xRRGGBBAA.
 static uint32_t colour_of(skulk_part part) {
     switch (part) {
     case SKULK_PART_FLOOR: return 0x3A4459C0;
@@ -44,217 +48,309 @@ static uint32_t colour_of(skulk_part part) {
     }
 }
 
-/// Whether `part` is wanted. If so, the next shapes are marked as it.
-static bool begin(drawing *d, skulk_part part, const char *name) {
-    if (!(d->options.parts & part)) return false;
-    d->mark.part = part;
-    d->mark.colour = colour_of(part);
-    d->mark.name = name;
+// Whether the host wants `part`. If so, the next shapes are marked as that. `name` may be NULL.
+static bool begin_part(drawing *drawing, skulk_part part, const char *name) {
+    if (!(drawing->options.parts & part)) return false;
+
+    drawing->mark.part = part;
+    drawing->mark.colour = colour_of(part);
+    drawing->mark.name = name;
     return true;
 }
 
-static void line(const drawing *d, vec3 from, vec3 to) {
-    const skulk_vec ends[2] = {swap_axes(d->up, from), swap_axes(d->up, to)};
-    d->world->is_sealed = true;
-    if (d->options.line) d->options.line(d->options.user, ends, &d->mark);
-    d->world->is_sealed = false;
+// Goes from the level's axes to the core's, and back.
+static vec3 convert_axes(const drawing *drawing, vec3 point) { return swap_axes(drawing->world->up, point); }
+
+static void draw_line(const drawing *drawing, vec3 from, vec3 to) {
+    if (!drawing->options.line) return;
+    const skulk_vec ends[] = {convert_axes(drawing, from), convert_axes(drawing, to)};
+
+    drawing->world->refuses_calls = true;
+    drawing->options.line(drawing->options.user, ends, &drawing->mark);
+    drawing->world->refuses_calls = false;
 }
 
-static void triangle(const drawing *d, vec3 a, vec3 b, vec3 c) {
-    const skulk_vec corners[3] = {swap_axes(d->up, a), swap_axes(d->up, b), swap_axes(d->up, c)};
-    d->world->is_sealed = true;
-    if (d->options.triangle) d->options.triangle(d->options.user, corners, &d->mark);
-    d->world->is_sealed = false;
+static void draw_triangle(const drawing *drawing, vec3 a, vec3 b, vec3 c) {
+    if (!drawing->options.triangle) return;
+    const skulk_vec corners[] = {convert_axes(drawing, a), convert_axes(drawing, b),
+                                 convert_axes(drawing, c)};
+
+    drawing->world->refuses_calls = true;
+    drawing->options.triangle(drawing->options.user, corners, &drawing->mark);
+    drawing->world->refuses_calls = false;
 }
 
-static vec3 offset(vec3 from, vec2 way, double distance) {
-    return (vec3){from.x + way.x * distance, from.y + way.y * distance, from.z};
+// The point at the same height that is `scale` times `direction` away.
+static vec3 point_along(vec3 from, vec2 direction, double scale) {
+    return (vec3){from.x + direction.x * scale, from.y + direction.y * scale, from.z};
 }
 
-static void ring(const drawing *d, vec3 centre, double radius, int sides) {
-    vec3 last = offset(centre, (vec2){1, 0}, radius);
+static void draw_circle(const drawing *drawing, vec3 centre, double radius, int sides) {
+    vec3 previous = point_along(centre, (vec2){1, 0}, radius);
     for (int i = 1; i <= sides; i++) {
-        vec3 next = offset(centre, vec2_from_angle(2 * PI * (i % sides) / sides), radius);
-        line(d, last, next);
-        last = next;
+        vec3 next = point_along(centre, vec2_from_angle(2 * PI * (i % sides) / sides), radius);
+        draw_line(drawing, previous, next);
+        previous = next;
     }
 }
 
-static bool meets_box(box3 box, vec3 a, vec3 b) {
-    return greater(a.x, b.x) >= box.low.x && lesser(a.x, b.x) <= box.high.x &&
-           greater(a.y, b.y) >= box.low.y && lesser(a.y, b.y) <= box.high.y &&
-           greater(a.z, b.z) >= box.low.z && lesser(a.z, b.z) <= box.high.z;
+static bool spans_overlap(double a, double b, double low, double high) {
+    return greater(a, b) >= low && lesser(a, b) <= high;
 }
 
-static bool is_at_height(const drawing *d, const nav_face_view *face) {
+// Whether the bounds of the segment from `a` to `b` touch the box.
+static bool segment_may_be_in(box3 box, vec3 a, vec3 b) {
+    return spans_overlap(a.x, b.x, box.low.x, box.high.x) && spans_overlap(a.y, b.y, box.low.y, box.high.y) &&
+           spans_overlap(a.z, b.z, box.low.z, box.high.z);
+}
+
+// The level.
+
+// A face belongs to the storey that its mean height is in.
+static bool is_at_drawn_height(const drawing *drawing, const nav_face_view *face) {
     double sum = 0;
     for (uint32_t i = 0; i < face->count; i++) sum += face->corners[i].z;
-    return sum / face->count >= d->box.low.z && sum / face->count <= d->box.high.z;
+
+    double height = sum / face->count;
+    return height >= drawing->box.low.z && height <= drawing->box.high.z;
+}
+
+static skulk_part part_of_face(const nav_face_view *face) {
+    if (face->kind == NAV_PIT) return SKULK_PART_PIT;
+    if (face->kind == NAV_OBSTACLE) return SKULK_PART_OBSTACLE;
+    return face->area ? SKULK_PART_AREA : SKULK_PART_FLOOR;
 }
 
 static void fill_face(void *user, const nav_face_view *face) {
-    drawing *d = user;
-    skulk_part part = face->kind == NAV_PIT        ? SKULK_PART_PIT
-                      : face->kind == NAV_OBSTACLE ? SKULK_PART_OBSTACLE
-                      : face->area                 ? SKULK_PART_AREA
-                                                   : SKULK_PART_FLOOR;
-    if (!is_at_height(d, face) || !begin(d, part, part == SKULK_PART_AREA ? face->area : NULL)) return;
+    drawing *drawing = user;
+    if (!is_at_drawn_height(drawing, face)) return;
+
+    skulk_part part = part_of_face(face);
+    if (!begin_part(drawing, part, part == SKULK_PART_AREA ? face->area : NULL)) return;
+
     for (uint32_t i = 2; i < face->count; i++)
-        triangle(d, face->corners[0], face->corners[i - 1], face->corners[i]);
+        draw_triangle(drawing, face->corners[0], face->corners[i - 1], face->corners[i]);
 }
 
 static void outline_face(void *user, const nav_face_view *face) {
-    drawing *d = user;
-    if (face->kind != NAV_FLOOR || !is_at_height(d, face)) return;
+    drawing *drawing = user;
+    if (face->kind != NAV_FLOOR || !is_at_drawn_height(drawing, face)) return;
+
     for (uint32_t i = 0; i < face->count; i++) {
-        vec3 from = face->corners[i], to = face->corners[(i + 1) % face->count];
-        // Two faces share each inner edge, and run along it in opposite ways: one of them draws it.
-        bool is_mine = face->is_wall[i] || from.x < to.x || (from.x == to.x && from.y < to.y);
-        if (is_mine && begin(d, face->is_wall[i] ? SKULK_PART_WALL : SKULK_PART_MESH, NULL))
-            line(d, from, to);
+        vec3 from = face->corners[i];
+        vec3 to = face->corners[(i + 1) % face->count];
+
+        // Two faces share each inner edge, and run along it in opposite directions. Only one draws it.
+        bool runs_forward = from.x < to.x || (from.x == to.x && from.y < to.y);
+        if (!face->is_wall[i] && !runs_forward) continue;
+
+        skulk_part part = face->is_wall[i] ? SKULK_PART_WALL : SKULK_PART_MESH;
+        if (begin_part(drawing, part, NULL)) draw_line(drawing, from, to);
     }
 }
 
-static skulk_status draw_level(drawing *d) {
-    nav *level = world_nav(d->world);
-    nav_mesh *mesh = NULL;
-    TRY(nav_mesh_acquire(level, d->options.radius, &mesh, &d->world->error));
-    if (d->options.triangle) nav_visit_faces(mesh, d->box, fill_face, d);
-    if (d->options.line) nav_visit_faces(mesh, d->box, outline_face, d);
-    nav_mesh_release(level, mesh);
+static skulk_status draw_level(drawing *drawing) {
+    nav *nav = brain_nav(drawing->world->brain);
 
-    for (uint32_t i = 0; i < nav_link_count(level); i++) {
-        vec3 from, to;
-        nav_link_ends(level, i, &from, &to);
-        if (meets_box(d->box, from, to) && begin(d, SKULK_PART_LINK, nav_link_name(level, i)))
-            line(d, from, to);
+    nav_mesh *mesh = NULL;
+    TRY(nav_mesh_acquire(nav, drawing->options.radius, &mesh, &drawing->world->error));
+    if (drawing->options.triangle) nav_visit_faces(mesh, drawing->box, fill_face, drawing);
+    if (drawing->options.line) nav_visit_faces(mesh, drawing->box, outline_face, drawing);
+    nav_mesh_release(nav, mesh);
+
+    for (uint32_t link = 0; link < nav_link_count(nav); link++) {
+        vec3 from;
+        vec3 to;
+        nav_link_ends(nav, link, &from, &to);
+        if (!segment_may_be_in(drawing->box, from, to)) continue;
+        if (begin_part(drawing, SKULK_PART_LINK, nav_link_name(nav, link))) draw_line(drawing, from, to);
     }
     return SKULK_OK;
 }
 
-static void note_range(void *user, const skulk_range_view *range) {
+// An agent's ranges.
+
+typedef struct range_list {
+    skulk_range_view items[MOST_RANGES];
+    uint32_t count;
+} range_list;
+
+static bool is_sight(const skulk_range_view *range) { return range->kind == SKULK_WHEN_SEES; }
+
+// Lists each range that can be drawn, unless an earlier one would look the same.
+static void collect_range(void *user, const skulk_range_view *range) {
     range_list *ranges = user;
+    bool can_be_drawn = range->radius > 0 && range->radius < EVERYWHERE;
+    if (!can_be_drawn || ranges->count == MOST_RANGES) return;
+
     for (uint32_t i = 0; i < ranges->count; i++) {
-        const skulk_range_view *known = &ranges->items[i];
-        bool are_alike = (known->kind == SKULK_WHEN_SEES) == (range->kind == SKULK_WHEN_SEES);
-        if (are_alike && known->radius == range->radius) return;
+        const skulk_range_view *earlier = &ranges->items[i];
+        if (is_sight(earlier) == is_sight(range) && earlier->radius == range->radius) return;
     }
-    if (ranges->count < MOST_RANGES && range->radius > 0 && range->radius < EVERYWHERE)
-        ranges->items[ranges->count++] = *range;
+    ranges->items[ranges->count++] = *range;
 }
 
-static void draw_cone(const drawing *d, const skulk_agent_view *agent, double radius) {
+// Draws the field of view as a fan of rays, each of which ends at the first wall.
+static void draw_field_of_view(const drawing *drawing, const skulk_agent_view *view, double radius) {
     skulk_value fov = skulk_nil();
-    skulk_agent_get(d->world, agent->id, "fov", &fov);
-    double degrees = clamp(skulk_value_number(fov, 360), 0, 360), width = degrees * RADIANS_PER_DEGREE;
-    double first = vec2_angle(plan(swap_axes(d->up, agent->facing))) - width / 2;
-    int rays = 1 + (int)(degrees / 360 * RAYS_PER_TURN);
+    skulk_agent_get(drawing->world, view->id, "fov", &fov);
+    double degrees = clamp(skulk_value_number(fov, FULL_TURN_DEGREES), 0, FULL_TURN_DEGREES);
 
-    vec3 eye = swap_axes(d->up, agent->position), last = eye;
-    for (int i = 0; i <= rays; i++) {
-        skulk_vec end = swap_axes(d->up, offset(eye, vec2_from_angle(first + width * i / rays), radius));
-        bool blocked = false;
-        skulk_world_raycast(d->world, agent->position, end, &blocked, &end);
-        vec3 next = swap_axes(d->up, end);
-        next.z = eye.z;
-        if (i > 0) triangle(d, eye, last, next);
-        last = next;
+    double width = degrees * RADIANS_PER_DEGREE;
+    double first_angle = vec2_angle(plan(convert_axes(drawing, view->facing))) - width / 2;
+    int triangle_count = 1 + (int)(degrees / FULL_TURN_DEGREES * RAYS_PER_TURN);
+
+    vec3 apex = convert_axes(drawing, view->position);
+    vec3 previous = apex;
+    for (int i = 0; i <= triangle_count; i++) {
+        vec2 direction = vec2_from_angle(first_angle + width * i / triangle_count);
+        skulk_vec end = convert_axes(drawing, point_along(apex, direction, radius));
+        bool is_blocked = false;
+        skulk_world_raycast(drawing->world, view->position, end, &is_blocked, &end);
+
+        vec3 next = convert_axes(drawing, end);
+        next.z = apex.z;
+        if (i > 0) draw_triangle(drawing, apex, previous, next);
+        previous = next;
     }
 }
 
-static skulk_status draw_ranges(drawing *d, const skulk_agent_view *agent) {
-    if (!agent->state || !(d->options.parts & (SKULK_PART_SIGHT | SKULK_PART_RANGE))) return SKULK_OK;
+static skulk_status draw_ranges(drawing *drawing, const skulk_agent_view *view) {
+    bool are_wanted = drawing->options.parts & (SKULK_PART_SIGHT | SKULK_PART_RANGE);
+    if (!are_wanted || !view->state) return SKULK_OK;
+
     range_list ranges = {.count = 0};
-    TRY(skulk_inspect_ranges(d->world, agent->id, note_range, &ranges));
+    TRY(skulk_inspect_ranges(drawing->world, view->id, collect_range, &ranges));
+
     for (uint32_t i = 0; i < ranges.count; i++) {
         const skulk_range_view *range = &ranges.items[i];
-        bool is_sight = range->kind == SKULK_WHEN_SEES;
-        if (!begin(d, is_sight ? SKULK_PART_SIGHT : SKULK_PART_RANGE, range->go)) continue;
-        if (is_sight)
-            draw_cone(d, agent, range->radius);
+        if (!begin_part(drawing, is_sight(range) ? SKULK_PART_SIGHT : SKULK_PART_RANGE, range->go)) continue;
+
+        if (is_sight(range))
+            draw_field_of_view(drawing, view, range->radius);
         else
-            ring(d, swap_axes(d->up, agent->position), range->radius, RING_SIDES);
+            draw_circle(drawing, convert_axes(drawing, view->position), range->radius, RANGE_SIDES);
     }
     return SKULK_OK;
 }
 
-static skulk_status draw_path(const drawing *d, const skulk_agent_view *agent) {
+// Agents.
+
+static skulk_status read_view(const drawing *drawing, skulk_agent id, skulk_agent_view *view) {
+    skulk_agent_view_init(view);
+    return skulk_agent_read(drawing->world, id, view);
+}
+
+static skulk_status draw_path(drawing *drawing, const skulk_agent_view *view) {
+    if (!view->is_moving || !begin_part(drawing, SKULK_PART_PATH, NULL)) return SKULK_OK;
+
     const skulk_vec *corners = NULL;
     size_t count = 0;
-    vec3 last = swap_axes(d->up, agent->position);
-    TRY(skulk_inspect_path(d->world, agent->id, &corners, &count));
+    TRY(skulk_inspect_path(drawing->world, view->id, &corners, &count));
+
+    vec3 previous = convert_axes(drawing, view->position);
     for (size_t i = 0; i < count; i++) {
-        line(d, last, swap_axes(d->up, corners[i]));
-        last = swap_axes(d->up, corners[i]);
+        vec3 next = convert_axes(drawing, corners[i]);
+        draw_line(drawing, previous, next);
+        previous = next;
     }
     return SKULK_OK;
 }
 
-static skulk_status draw_agent(drawing *d, skulk_agent id) {
-    skulk_agent_view agent;
-    skulk_agent_view_init(&agent);
-    skulk_status status = skulk_agent_read(d->world, id, &agent);
-    if (status != SKULK_OK || !agent.has_body) return status == SKULK_GONE ? SKULK_OK : status;
-    vec3 at = swap_axes(d->up, agent.position);
-    if (!d->options.agents && !meets_box(d->box, at, at)) return SKULK_OK;
+static void draw_claim(drawing *drawing, const skulk_agent_view *view) {
+    if (!view->has_claim || !begin_part(drawing, SKULK_PART_CLAIM, NULL)) return;
 
-    d->mark.agent = id;
-    TRY(draw_ranges(d, &agent));
-    if (agent.is_moving && begin(d, SKULK_PART_PATH, NULL)) TRY(draw_path(d, &agent));
-    if (agent.has_claim && begin(d, SKULK_PART_CLAIM, NULL)) {
-        skulk_agent_view other;
-        skulk_agent_view_init(&other);
-        if (skulk_agent_read(d->world, agent.target, &other) == SKULK_OK && other.has_body)
-            line(d, at, swap_axes(d->up, other.position));
+    skulk_agent_view target;
+    if (read_view(drawing, view->target, &target) != SKULK_OK || !target.has_body) return;
+    draw_line(drawing, convert_axes(drawing, view->position), convert_axes(drawing, target.position));
+}
+
+static void draw_body(drawing *drawing, const skulk_agent_view *view) {
+    vec3 position = convert_axes(drawing, view->position);
+    vec2 velocity = plan(convert_axes(drawing, view->velocity));
+    vec2 facing = plan(convert_axes(drawing, view->facing));
+
+    if (vec2_length(velocity) > 0 && begin_part(drawing, SKULK_PART_VELOCITY, NULL))
+        draw_line(drawing, position, point_along(position, velocity, VELOCITY_SECONDS));
+
+    if (begin_part(drawing, SKULK_PART_BODY, view->state)) {
+        draw_circle(drawing, position, view->radius, BODY_SIDES);
+        draw_line(drawing, position, point_along(position, facing, view->radius));
     }
-    vec2 velocity = plan(swap_axes(d->up, agent.velocity));
-    if (vec2_length(velocity) > 0 && begin(d, SKULK_PART_VELOCITY, NULL))
-        line(d, at, offset(at, velocity, VELOCITY_SECONDS));
-    if (begin(d, SKULK_PART_BODY, agent.state)) {
-        ring(d, at, agent.radius, BODY_SIDES);
-        line(d, at, offset(at, plan(swap_axes(d->up, agent.facing)), agent.radius));
-    }
+}
+
+static skulk_status draw_agent(drawing *drawing, skulk_agent id) {
+    skulk_agent_view view;
+    skulk_status status = read_view(drawing, id, &view);
+    if (status == SKULK_GONE) return SKULK_OK;
+    if (status != SKULK_OK || !view.has_body) return status;
+
+    // Agents that the host has listed are drawn wherever they are.
+    vec3 position = convert_axes(drawing, view.position);
+    if (!drawing->options.agents && !segment_may_be_in(drawing->box, position, position)) return SKULK_OK;
+
+    drawing->mark.agent = id;
+    TRY(draw_ranges(drawing, &view));
+    TRY(draw_path(drawing, &view));
+    draw_claim(drawing, &view);
+    draw_body(drawing, &view);
     return SKULK_OK;
 }
 
-static skulk_status draw_agents(drawing *d, const skulk_agent *agents, size_t count) {
-    for (size_t i = 0; i < count; i++) TRY(draw_agent(d, agents[i]));
+static skulk_status draw_agents(drawing *drawing, const skulk_agent *ids, size_t count) {
+    for (size_t i = 0; i < count; i++) TRY(draw_agent(drawing, ids[i]));
     return SKULK_OK;
 }
 
-static skulk_status draw_everybody(drawing *d) {
+static skulk_status draw_all_agents(drawing *drawing) {
+    skulk_world *world = drawing->world;
     size_t count = 0;
-    TRY(skulk_world_positions(d->world, NULL, NULL, 0, &count));
-    skulk_allocator memory = skulk_engine_allocator(d->world);
-    skulk_agent *agents = memory_take(&memory, count, sizeof *agents);
-    if (!agents) return error_no_memory(&d->world->error);
-    skulk_status status = skulk_world_positions(d->world, agents, NULL, count, &count);
-    if (status == SKULK_OK) status = draw_agents(d, agents, count);
-    memory_free(&memory, agents);
+    TRY(skulk_world_positions(world, NULL, NULL, 0, &count));
+
+    skulk_agent *ids = memory_take(&world->options.allocator, count, sizeof *ids);
+    if (!ids) return error_no_memory(&world->error);
+
+    skulk_status status = skulk_world_positions(world, ids, NULL, count, &count);
+    if (status == SKULK_OK) status = draw_agents(drawing, ids, count);
+    memory_free(&world->options.allocator, ids);
     return status;
 }
 
+// The public calls.
+
 void skulk_draw_options_init(skulk_draw_options *options) {
     if (!options) return;
+
     *options = (skulk_draw_options){.size = sizeof *options,
                                     .parts = SKULK_PARTS_OF_LEVEL | SKULK_PARTS_OF_AGENTS,
                                     .low = {-EVERYWHERE, -EVERYWHERE, -EVERYWHERE},
                                     .high = {EVERYWHERE, EVERYWHERE, EVERYWHERE}};
 }
 
+static skulk_status read_options(skulk_world *world, const skulk_draw_options *given,
+                                 skulk_draw_options *out) {
+    if (!given) return error_set(&world->error, SKULK_INVALID, "options is NULL");
+    skulk_draw_options_init(out);
+    TRY(options_read(out, sizeof *out, given, "skulk_draw_options_init", &world->error));
+
+    if (!vec3_is_finite(out->low) || !vec3_is_finite(out->high))
+        return error_set(&world->error, SKULK_INVALID, "the box to draw, low to high, must be finite");
+    if (!(out->radius >= 0 && out->radius < EVERYWHERE))
+        return error_set(&world->error, SKULK_INVALID, "radius must be a finite number, 0 or more");
+    return SKULK_OK;
+}
+
 skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *options) {
     TRY(world_enter(world));
-    if (!options) return error_set(&world->error, SKULK_INVALID, "options is NULL");
-    drawing d = {.world = world, .up = skulk_world_up(world)};
-    skulk_draw_options_init(&d.options);
-    TRY(options_read(&d.options, sizeof d.options, options, "skulk_draw_options_init", &world->error));
-    if (!vec3_is_finite(d.options.low) || !vec3_is_finite(d.options.high))
-        return error_set(&world->error, SKULK_INVALID, "the box to draw, low to high, must be finite");
-    if (!(d.options.radius >= 0 && d.options.radius < EVERYWHERE))
-        return error_set(&world->error, SKULK_INVALID, "radius must be a finite number, 0 or more");
-    d.box = (box3){swap_axes(d.up, d.options.low), swap_axes(d.up, d.options.high)};
 
-    if (d.options.parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&d));
-    if (!(d.options.parts & SKULK_PARTS_OF_AGENTS)) return SKULK_OK;
-    return d.options.agents ? draw_agents(&d, d.options.agents, d.options.agent_count) : draw_everybody(&d);
+    drawing drawing = {.world = world};
+    const skulk_draw_options *chosen = &drawing.options;
+    TRY(read_options(world, options, &drawing.options));
+    drawing.box = (box3){convert_axes(&drawing, chosen->low), convert_axes(&drawing, chosen->high)};
+
+    if (chosen->parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&drawing));
+    if (!(chosen->parts & SKULK_PARTS_OF_AGENTS)) return SKULK_OK;
+
+    if (chosen->agents) return draw_agents(&drawing, chosen->agents, chosen->agent_count);
+    return draw_all_agents(&drawing);
 }

@@ -1,99 +1,115 @@
-// The calls of engine.h.
-#include "world/world.h"
-
+// The public calls of skulk/engine.h, for those who bind a script language.
 #include "brain/agents.h"
 #include "brain/events.h"
 #include "brain/fields.h"
-#include "brain/remains.h"
+#include "brain/lifecycle.h"
 #include "brain/states.h"
+#include "brain/tombstones.h"
+#include "world/world.h"
+
+// Attaching.
 
 void skulk_engine_init(skulk_engine *engine) {
-    if (engine) *engine = brain_no_engine();
+    if (engine) *engine = brain_default_engine();
 }
 
 skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine) {
-    skulk_engine chosen;
     TRY(world_enter_idle(world, "attach an engine to"));
     NEED(world, engine);
+
+    skulk_engine chosen;
     skulk_engine_init(&chosen);
     TRY(options_read(&chosen, sizeof chosen, engine, "skulk_engine_init", &world->error));
-    if (world->has_engine)
-        return error_set(&world->error, SKULK_INVALID, "the world has its scripts already");
-    if (chosen.agent_budget > LARGEST_BUDGET) chosen.agent_budget = LARGEST_BUDGET;
-    if (chosen.step_budget > LARGEST_BUDGET) chosen.step_budget = LARGEST_BUDGET;
-    world->mind.engine = chosen;
-    world->has_engine = true;
-    return SKULK_OK;
+    return brain_attach_engine(world->brain, &chosen);
 }
 
-void *skulk_engine_user(const skulk_world *world) { return world ? world->mind.engine.user : NULL; }
+void *skulk_engine_user(const skulk_world *world) { return world ? brain_engine(world->brain)->user : NULL; }
 
 skulk_allocator skulk_engine_allocator(const skulk_world *world) {
     return world ? world->options.allocator : (skulk_allocator){0};
 }
 
+// Being busy.
+
 bool skulk_engine_is_busy(const skulk_world *world) {
-    return world && (world->mind.busy > 0 || world->mind.stepping || world->is_sealed);
+    if (!world) return false;
+    return world->refuses_calls || brain_is_busy(world->brain);
 }
 
 void skulk_engine_set_busy(skulk_world *world, bool busy) {
     if (!world) return;
+
     if (busy)
-        world->mind.busy++;
-    else if (world->mind.busy > 0)
-        world->mind.busy--;
-    states_settle(&world->mind);
+        brain_begin_busy(world->brain);
+    else
+        brain_end_busy(world->brain);
 }
 
+// Objects in fields.
+
 skulk_status skulk_engine_get(skulk_world *world, skulk_agent id, const char *name, skulk_value *out) {
-    agent *who;
     TRY(world_enter(world));
     NEED(world, name);
     NEED(world, out);
-    skulk_status status = agents_get(&world->mind, id, &who);
-    *out = who ? fields_get(&world->mind, who, names_find(&world->mind.names, name), NULL) : skulk_nil();
+
+    // A removed agent gives SKULK_GONE, and its last value too if that has been kept.
+    agent *agent;
+    skulk_status status = agents_get(world->brain, id, &agent);
+    *out = agent ? fields_get_by_text(world->brain, agent, name) : skulk_nil();
     return status;
 }
 
 skulk_status skulk_engine_adopt(skulk_world *world, skulk_agent id, const char *name, uint32_t object) {
-    agent *who;
-    skulk_value kept;
-    TRY(world_get_agent(world, id, &who));
+    agent *agent;
+    TRY(world_enter_agent(world, id, &agent));
     NEED(world, name);
-    field *entry = fields_find(&who->fields, names_find(&world->mind.names, name));
-    if (!entry || entry->value.kind != SKULK_TABLE)
-        return error_set(&world->error, SKULK_NOT_FOUND, "the agent has no table of its own in \"%s\"", name);
-    TRY(values_keep(&world->mind, &(skulk_value){SKULK_OBJECT, {.object = object}}, name, &kept));
-    values_drop(&world->mind, &entry->value);
-    entry->value = kept;
-    return SKULK_OK;
-}
 
-void skulk_engine_mention(skulk_world *world, skulk_agent id) {
-    if (world) remains_mark(&world->mind, id);
-}
-
-skulk_agent skulk_engine_agent(const skulk_world *world, uint64_t serial, uint32_t slot) {
-    return world ? (skulk_agent){serial, slot, world->mind.cast.agent_ids.mark} : (skulk_agent){0};
+    return fields_adopt_object(world->brain, agent, name, object);
 }
 
 skulk_status skulk_engine_evict(skulk_world *world, skulk_agent id, const char *message) {
-    agent *who;
-    TRY(world_get_agent(world, id, &who));
+    agent *agent;
+    TRY(world_enter_agent(world, id, &agent));
     NEED(world, message);
-    states_fault(&world->mind, who, message);
-    fields_drop_objects(&world->mind, who);
-    states_settle(&world->mind);
+
+    lifecycle_fault(world->brain, agent, message);
+    fields_drop_objects(world->brain, agent);
+    states_settle(world->brain);
     return SKULK_OK;
 }
+
+// Saves.
+
+void skulk_engine_mention(skulk_world *world, skulk_agent id) {
+    if (world) tombstones_mark(world->brain, id);
+}
+
+skulk_agent skulk_engine_agent(const skulk_world *world, uint64_t serial, uint32_t slot) {
+    return world ? agents_make_id(world->brain, serial, slot) : (skulk_agent){0};
+}
+
+// Telling the host.
 
 skulk_status skulk_engine_report(skulk_world *world, skulk_event_kind kind, const char *message) {
     TRY(world_enter(world));
     NEED(world, message);
-    if (kind != SKULK_EVENT_LOG && kind != SKULK_EVENT_ERROR && kind != SKULK_EVENT_RELOAD)
+
+    bool is_report = kind == SKULK_EVENT_LOG || kind == SKULK_EVENT_ERROR || kind == SKULK_EVENT_RELOAD;
+    if (!is_report)
         return error_set(&world->error, SKULK_INVALID, "an engine reports only log, error and reload events");
-    return events_post(&world->mind, NULL, (skulk_event){.kind = kind, .message = message});
+    return events_post(world->brain, NULL, (skulk_event){.kind = kind, .message = message});
 }
+
+skulk_status skulk_engine_fail(skulk_world *world, const skulk_error *error) {
+    TRY(world_enter(world));
+    NEED(world, error);
+
+    // The engine's message need not end in a zero.
+    int most_length = (int)sizeof error->message - 1;
+    return error_set(&world->error, error->status, "%.*s", most_length, error->message);
+}
+
+// Trigonometry.
 
 skulk_vec skulk_direction(double radians) {
     vec2 unit = vec2_from_angle(radians);
@@ -101,9 +117,3 @@ skulk_vec skulk_direction(double radians) {
 }
 
 double skulk_angle(double x, double y) { return vec2_angle((vec2){x, y}); }
-
-skulk_status skulk_engine_fail(skulk_world *world, const skulk_error *error) {
-    TRY(world_enter(world));
-    NEED(world, error);
-    return error_set(&world->error, error->status, "%.*s", (int)sizeof error->message - 1, error->message);
-}

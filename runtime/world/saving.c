@@ -5,19 +5,17 @@
 skulk_status skulk_world_save(skulk_world *world, skulk_bytes *out) {
     TRY(world_enter_idle(world, "save"));
     NEED(world, out);
-    return save_write(&world->mind, world->options.seed, out);
+    return save_write(world->brain, world->options.seed, out);
 }
 
 skulk_status skulk_world_hash(skulk_world *world, uint64_t *out) {
     TRY(world_enter_idle(world, "hash"));
     NEED(world, out);
-    return save_hash(&world->mind, world->options.seed, out);
+    return save_hash(world->brain, world->options.seed, out);
 }
 
 skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size) {
     TRY(world_enter_idle(world, "load"));
     NEED(world, data);
-
-    load_target target = {.seed = &world->options.seed, .furnish = world_furnish};
-    return save_load(&world->mind, &target, data, size);
+    return save_load(world->brain, &world->options.seed, data, size);
 }

@@ -1,59 +1,72 @@
-// What the files of the public API share.
+// The world, and what the files of its public calls share.
+//
+// A public call checks its arguments, turns points into the core's axes, and asks the layers below. Their
+// failures leave their messages in the world's `error`.
 #ifndef SKULK_WORLD_WORLD_H
 #define SKULK_WORLD_WORLD_H
 
 #include "brain/brain.h"
+#include "nav/nav.h"
 
 #include <skulk/query.h>
 
-typedef enum phase { PHASE_SCRIPTS, PHASE_THINK, PHASE_MOVE, PHASE_COUNT } phase;
+/// The parts of a step that are timed.
+typedef enum step_phase { PHASE_SCRIPTS, PHASE_THINK, PHASE_MOVE, PHASE_COUNT } step_phase;
 
 struct skulk_world {
     skulk_world_options options;
     skulk_error error;
     skulk_up up;
-    brain mind;
-    bool has_engine;
-    bool is_sealed; ///< The host's ray cast or drawing is running, in the middle of a search.
-    double seconds[PHASE_COUNT];
+    brain *brain;
 
-    // What queries hand out.
-    nav_path route;
+    /// The host's ray cast or drawing callback is running, in the middle of a search. Every call is refused.
+    bool refuses_calls;
+
+    double phase_seconds[PHASE_COUNT]; ///< Of the last step.
+
+    // What skulk_world_path hands out, which lasts until the next path.
+    nav_path found_path;
     skulk_path path;
-    ARRAY(skulk_vec) path_points, points;
+    ARRAY(skulk_vec) path_points;
+
+    ARRAY(skulk_vec) points; ///< An obstacle's outline, or the corners that skulk_inspect_path hands out.
 };
 
-static inline nav *world_nav(skulk_world *world) { return world->mind.cast.nav; }
+// entry.c has the checks with which public calls begin.
 
-/// Every public call starts with this.
+/// Every public call that can fail starts with this. It fails with SKULK_INVALID if `world` is NULL, and with
+/// SKULK_BUSY from inside a ray cast or a drawing callback.
 static inline skulk_status world_enter(skulk_world *world) {
     if (!world) return SKULK_INVALID;
-    return world->is_sealed
-               ? error_set(&world->error, SKULK_BUSY, "a ray cast or drawing callback must not call Skulk")
-               : SKULK_OK;
+    if (!world->refuses_calls) return SKULK_OK;
+    return error_set(&world->error, SKULK_BUSY, "a ray cast or drawing callback must not call Skulk");
 }
 
-/// The same for a call that is not safe inside a callback. `what` is its verb.
-skulk_status world_enter_idle(skulk_world *world, const char *what);
+/// The same for a call that is not safe inside any callback. `verb` says what it does, for the message.
+skulk_status world_enter_idle(skulk_world *world, const char *verb);
 
-/// Returns from a public call if one of its pointers is NULL.
+/// As world_enter, and then as agents_get. `out` is set even after a failure.
+skulk_status world_enter_agent(skulk_world *world, skulk_agent id, agent **out);
+
+/// Returns from a public call if one of its pointers is NULL. The message names the argument as it is spelt.
 #define NEED(world, pointer)                                                                          \
     do {                                                                                              \
         if (!(pointer)) return error_set(&(world)->error, SKULK_INVALID, "\"%s\" is NULL", #pointer); \
     } while (0)
 
-/// Checks a point of the host's, and gives it in the core's axes.
-skulk_status world_take_point(skulk_world *world, const char *name, skulk_vec point, vec3 *out);
+/// Checks that a point of the host's is finite, and gives it in the core's axes. `name` is the argument's.
+skulk_status world_read_point(skulk_world *world, const char *name, skulk_vec point, vec3 *out);
+
+/// Checks that a distance is finite and not negative.
 skulk_status world_check_distance(skulk_world *world, const char *name, double distance);
-/// Checks a move of the host's, which may be from an older header.
-skulk_status world_take_move(skulk_world *world, const skulk_move *move, skulk_move *out);
 
-/// As agents_get, after world_enter.
-skulk_status world_get_agent(skulk_world *world, skulk_agent id, agent **out);
-/// `point` is in the core's axes.
-skulk_status world_snap(skulk_world *world, vec3 point, double radius, nav_spot *out);
+/// Copies a move of the host's, which may be from an older header.
+skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_move *out);
 
-/// Gives the cast, which has its nav, a crowd and senses.
-skulk_status world_furnish(skulk_world *world);
+// navigation.c.
+
+/// Finds the nearest point to `point` that a body of `radius` fits. Fails with SKULK_NOT_FOUND if there is
+/// none.
+skulk_status world_snap(skulk_world *world, vec3 point, double radius, vec3 *out);
 
 #endif

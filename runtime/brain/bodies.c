@@ -1,0 +1,56 @@
+// Passes questions and commands about an agent's body on to the crowd and the senses.
+#include "brain/bodies.h"
+
+#include "brain/core_fields.h"
+#include "brain/internal.h"
+
+#include <inttypes.h>
+
+skulk_status bodies_require(brain *brain, const agent *agent) {
+    if (agent->has_body) return SKULK_OK;
+    return error_set(brain->error, SKULK_INVALID, "agent #%" PRIu64 " has no body; spawn it with \"at\"",
+                     agent->serial);
+}
+
+static vec3 read_pose(const crowd *crowd, uint32_t slot, uint32_t name) {
+    if (name == NAME_POSITION) return crowd_position(crowd, slot);
+    if (name == NAME_VELOCITY) return crowd_velocity(crowd, slot);
+    if (name == NAME_DESIRED_VELOCITY) return crowd_desired_velocity(crowd, slot);
+
+    vec2 facing = crowd_facing(crowd, slot);
+    return (vec3){facing.x, facing.y, 0};
+}
+
+skulk_value bodies_pose(const brain *brain, const agent *agent, uint32_t name) {
+    ASSERT(name_is_pose(name));
+    if (!agent->has_body) return field_list_get(&agent->fields, name);
+    return skulk_point(swap_axes(brain->up, read_pose(brain->sim.crowd, agent->slot, name)));
+}
+
+bool bodies_can_see(const brain *brain, const agent *agent, const struct agent *other) {
+    if (!agent->has_body || !other->has_body) return false;
+    return senses_can_see(&brain->sim.senses, agent->slot, agent->fov_cosine, other->slot);
+}
+
+void bodies_face(brain *brain, const agent *agent, vec3 point) {
+    ASSERT(agent->has_body);
+    crowd *crowd = brain->sim.crowd;
+
+    vec2 direction = vec2_sub(plan(point), plan(crowd_position(crowd, agent->slot)));
+    if (vec2_length(direction) > 0) crowd_face(crowd, agent->slot, direction);
+}
+
+skulk_status bodies_drive(brain *brain, const agent *agent, vec3 position, const vec3 *velocity,
+                          const vec2 *facing) {
+    ASSERT(agent->has_body);
+    if (!crowd_traits(brain->sim.crowd, agent->slot)->driven)
+        return error_set(brain->error, SKULK_INVALID,
+                         "agent #%" PRIu64 " is not driven; set \"driven\", or use teleport", agent->serial);
+
+    crowd_drive(brain->sim.crowd, agent->slot, position, velocity, facing);
+    return SKULK_OK;
+}
+
+uint32_t bodies_path(brain *brain, const agent *agent, vec3 *corners, uint32_t most) {
+    return agent->has_body ? crowd_path(brain->sim.crowd, agent->slot, corners, most) : 0;
+}

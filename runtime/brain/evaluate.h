@@ -1,0 +1,38 @@
+// Evaluates conditions, and tells the turn how long the agent can sleep before any of them could change.
+#ifndef SKULK_BRAIN_EVALUATE_H
+#define SKULK_BRAIN_EVALUATE_H
+
+#include "brain/condition.h"
+#include "brain/turn.h"
+
+/// A condition, as one rule or one wait of one agent uses it.
+typedef struct condition_use {
+    const condition_node *root;
+    double *timers;          ///< Each is NaN until it is first set.
+    double since;            ///< The time that `after` counts from.
+    uint64_t message_cursor; ///< Messages before this one do not count.
+    bool senses_now;         ///< Check range and sight now, whatever the agent's `think` is.
+} condition_use;
+
+/// What a condition that holds has found.
+typedef struct condition_match {
+    skulk_value value; ///< Becomes the `cause`, or the wait's result. It lasts for the turn.
+    double due;        ///< If the condition is just a timer: when that ran out. Else 0.
+
+    const condition_node *finder; ///< The `near` or `sees` that found `agent`, or NULL.
+    skulk_agent agent;
+
+    message *message;        ///< The first that it used, or NULL.
+    uint64_t message_cursor; ///< Past the last that it used.
+} condition_match;
+
+/// Whether the condition holds. It may run tests and fault the agent, so call turn_settle next.
+bool evaluate_condition(turn *turn, const condition_use *use, condition_match *match);
+
+/// Acts on a match: marks its message as seen, and takes the agent that it found as the target.
+void evaluate_accept(turn *turn, const condition_match *match);
+
+/// The amount of a node, for this agent. NaN if it comes from a field that holds no number.
+double evaluate_amount(const brain *brain, const agent *agent, const condition_node *node);
+
+#endif

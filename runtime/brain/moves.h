@@ -1,0 +1,36 @@
+// Moves: what an agent's body is told to do. The crowd carries each out as an order, and reports its end.
+//
+// To add a kind of move, add it to the end of `skulk_move_kind`, give the crowd an order for it, and give
+// each of them a row in the tables in moves.c.
+#ifndef SKULK_BRAIN_MOVES_H
+#define SKULK_BRAIN_MOVES_H
+
+#include "base/phrase.h"
+#include "brain/types.h"
+
+/// Starts a move in place of the one before. `waiter` will wait for it, unless that is NULL. Fails with
+/// SKULK_GONE if the agent or the move's target is out of play.
+skulk_status moves_start(brain *brain, agent *agent, const skulk_move *move, track *waiter);
+
+/// Ends the agent's move, if it has one, and brakes. The track that waits for the move gets `outcome`.
+void moves_stop(brain *brain, agent *agent, outcome outcome);
+
+/// Places the body as a spawn would be. Its move goes on from there.
+skulk_status moves_teleport(brain *brain, agent *agent, vec3 position);
+
+/// The track that waits for the agent's move is cancelled for good, so the move stops.
+void moves_cancel(brain *brain, agent *agent);
+
+/// That track is cancelled, but will be restarted. The move goes on until moves_stop_orphans.
+void moves_orphan(brain *brain, agent *agent);
+
+/// Stops the orphaned moves that no restarted track has replaced.
+void moves_stop_orphans(brain *brain);
+
+/// Passes on what the crowd reports of its last step: the ends of moves, and arrivals at links.
+void moves_collect_reports(brain *brain);
+
+/// Adds the agent's move as a debugger shows it, such as `follow #1`. The agent must have a body.
+void moves_describe(const brain *brain, const agent *agent, phrase *words);
+
+#endif

@@ -1,0 +1,29 @@
+// What the host asks about agents. Nothing here changes a run.
+#ifndef SKULK_BRAIN_QUERIES_H
+#define SKULK_BRAIN_QUERIES_H
+
+#include "brain/types.h"
+#include "sense/senses.h"
+
+/// All of an agent's view but its `size`. The agent may be a tombstone.
+skulk_agent_view queries_agent_view(const brain *brain, const agent *agent);
+
+/// Where the agent stands, or last stood. False if it never had a body.
+bool queries_body_axis(const brain *brain, const agent *agent, body_axis *out);
+
+/// Copies the ids and positions of up to `capacity` bodies, and returns how many bodies there are. Either
+/// array may be NULL.
+size_t queries_positions(const brain *brain, skulk_agent *ids, skulk_vec *positions, size_t capacity);
+
+// Lists. In each, a `tag` that is NULL matches everybody. A list lasts until the next is made.
+
+/// The agents that have the tag, in the order of spawning.
+skulk_status queries_tagged(brain *brain, const char *tag, slot_list *out);
+
+/// The bodies with the tag that are within `radius` of `point`, nearest first.
+skulk_status queries_within(brain *brain, vec3 point, double radius, const char *tag, slot_list *out);
+
+/// Copies the ids of up to `capacity` of the listed agents. `ids` may be NULL.
+void queries_copy_ids(const brain *brain, slot_list list, skulk_agent *ids, size_t capacity);
+
+#endif

@@ -1,0 +1,149 @@
+// Swaps new versions of behaviours in. All that can fail is done before anything changes.
+#include "brain/reload.h"
+
+#include "brain/active_states.h"
+#include "brain/agents.h"
+#include "brain/budget.h"
+#include "brain/fields.h"
+#include "brain/internal.h"
+#include "brain/lifecycle.h"
+#include "brain/registry.h"
+#include "brain/states.h"
+#include "brain/tracks.h"
+
+// Restarting agents.
+
+// `old` is the version of its behaviour that the agent has been running.
+static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool revives) {
+    tracks_cancel_to_restart(brain, agent);
+    if (revives) agent->is_faulted = false;
+
+    // The new version may have other params.
+    if (agent->exists && fields_apply(brain, agent) != SKULK_OK)
+        lifecycle_fault(brain, agent, brain->error->message);
+
+    agents_wake(brain, agent);
+    states_migrate(brain, agent, old);
+}
+
+// Restarts the agents whose behaviour has an old version in `replaced`, by index, and those that have
+// faulted. If `replaced` is NULL, it restarts all.
+static void restart_agents(brain *brain, behaviour *const *replaced) {
+    // Agents that the restarts spawn are in the new code already.
+    uint64_t first_new_serial = brain->sim.agent_ids.next_serial;
+    budget_begin_period(brain);
+    brain->busy_depth++;
+
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        agent *agent = agent_in_slot(brain, slot);
+        if (!agent || !agent_has_behaviour(agent)) continue;
+        if (agent->serial >= first_new_serial) continue;
+
+        // A restart cannot be deferred as a turn can, so each gets the period's whole budget.
+        brain->period_work = 0;
+
+        // An agent that has faulted during this reload is still queued to unwind, and waits for the next.
+        bool revives = agent->is_faulted && !agent->is_queued;
+        const behaviour *present = agent_behaviour(brain, agent);
+        const behaviour *old = replaced ? replaced[agent->behaviour_index] : present;
+        if (old || revives) restart_agent(brain, agent, old ? old : present, revives);
+    }
+    brain->busy_depth--;
+}
+
+void reload_restart_all(brain *brain) { restart_agents(brain, NULL); }
+
+// Defining behaviours.
+
+typedef struct definition {
+    // By the index in the registry, with NULL where nothing changes. It holds the new versions until they are
+    // swapped in, and from then on the old ones.
+    behaviour **versions;
+    uint32_t count; // How many behaviours the registry will have.
+    bool replaces_any;
+} definition;
+
+// Finds the index for a new version. If one call defines a name twice, the later takes the earlier's place.
+static uint32_t assign_index(const brain *brain, definition *definition, uint32_t name) {
+    uint32_t index = registry_find(brain, name);
+    if (index != NONE) {
+        definition->replaces_any = true;
+        return index;
+    }
+
+    for (index = brain->behaviours.count; index < definition->count; index++)
+        if (definition->versions[index]->name == name) return index;
+    return definition->count++;
+}
+
+static skulk_status compile_all(brain *brain, definition *definition, const skulk_behaviour *sources,
+                                size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        behaviour *behaviour;
+        TRY(behaviour_create(brain, &sources[i], &behaviour));
+
+        uint32_t index = assign_index(brain, definition, behaviour->name);
+        behaviour_destroy(brain, definition->versions[index]);
+        definition->versions[index] = behaviour;
+    }
+
+    if (!array_reserve(brain->memory, &brain->behaviours, definition->count))
+        return error_no_memory(brain->error);
+    return SKULK_OK;
+}
+
+// Gives each agent room for the states and timers of its new version, so that its restart cannot fail.
+static skulk_status prepare_agents(brain *brain, const definition *definition) {
+    if (brain->busy_depth > 0 || brain->is_stepping)
+        return error_set(brain->error, SKULK_BUSY, "a behaviour cannot be replaced from inside a callback");
+
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        agent *agent = agent_in_slot(brain, slot);
+        if (!agent || !agent_has_behaviour(agent)) continue;
+
+        const behaviour *new_version = definition->versions[agent->behaviour_index];
+        if (new_version) TRY(active_states_reserve(brain, agent, new_version, 0));
+    }
+    return SKULK_OK;
+}
+
+static void swap_versions(brain *brain, definition *definition) {
+    behaviour_array *behaviours = &brain->behaviours;
+    while (behaviours->count < definition->count) behaviours->items[behaviours->count++] = NULL;
+
+    for (uint32_t index = 0; index < definition->count; index++) {
+        behaviour *new_version = definition->versions[index];
+        if (!new_version) continue;
+
+        definition->versions[index] = behaviours->items[index];
+        behaviours->items[index] = new_version;
+    }
+}
+
+static skulk_status define(brain *brain, definition *definition, const skulk_behaviour *sources,
+                           size_t count) {
+    TRY(compile_all(brain, definition, sources, count));
+    if (definition->replaces_any) TRY(prepare_agents(brain, definition));
+
+    swap_versions(brain, definition);
+    if (definition->replaces_any) restart_agents(brain, definition->versions);
+    return SKULK_OK;
+}
+
+skulk_status reload_define(brain *brain, const skulk_behaviour *sources, size_t count) {
+    if (brain->is_staging) return registry_stage(brain, sources, count);
+
+    definition definition = {.count = brain->behaviours.count};
+    definition.versions = memory_zeroed(brain->memory, definition.count + count, sizeof *definition.versions);
+    if (!definition.versions) return error_no_memory(brain->error);
+
+    skulk_status status = define(brain, &definition, sources, count);
+
+    // This frees the old versions or, after a failure, the new ones.
+    for (uint32_t index = 0; index < definition.count; index++)
+        behaviour_destroy(brain, definition.versions[index]);
+    memory_free(brain->memory, definition.versions);
+
+    states_settle(brain);
+    return status;
+}

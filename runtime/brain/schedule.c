@@ -1,0 +1,147 @@
+// Wakes sleeping agents, and orders their turns.
+#include "brain/schedule.h"
+
+#include "brain/budget.h"
+#include "brain/internal.h"
+#include "brain/messages.h"
+#include "brain/moves.h"
+#include "brain/think.h"
+#include "brain/tombstones.h"
+#include "brain/track.h"
+
+// How many turns ahead of its use each part of an agent is prefetched.
+enum { AHEAD_RECORD = 8, AHEAD_STATES = 6, AHEAD_TRACK = 4, AHEAD_STACK = 2 };
+
+// About what a script engine's coroutine and its first frames take.
+enum { COROUTINE_BYTES = 1280 };
+
+// Kahan's sum, so that hours of steps add up to the exact time.
+static void pass_time(simulation *sim, double dt) {
+    sim->previous_time = sim->time;
+    if (dt == 0) return;
+
+    double corrected = dt - sim->time_error;
+    double sum = sim->time + corrected;
+    sim->time_error = (sum - sim->time) - corrected;
+    sim->time = sum;
+}
+
+// Waking.
+
+// Wakes the agents that look for a tag that somebody has just been given.
+static void wake_for_new_tags(brain *brain) {
+    simulation *sim = &brain->sim;
+    uint32_t tags = sim->new_tags & sim->any_watched_tags;
+    sim->new_tags = 0;
+    if (tags == 0) return;
+
+    for (uint32_t slot = 0; slot < sim->watched_tags.count; slot++)
+        if (sim->watched_tags.items[slot] & tags) agents_wake_slot(brain, slot);
+}
+
+// Wakes the agents for whom bodies have moved far enough to cross a range.
+static void wake_for_movement(brain *brain) {
+    simulation *sim = &brain->sim;
+    uint64_t *slots = sim->due.items;
+    uint32_t count = alarms_collect(&sim->odometer_alarms, crowd_odometer(sim->crowd), slots);
+    for (uint32_t i = 0; i < count; i++) agents_wake_slot(brain, (uint32_t)slots[i]);
+}
+
+// The order of turns.
+
+// Keys sort in the order of spawning, starting with `first_serial`: earlier serials wrap round to the end.
+// The low SLOT_BITS of a key are the agent's slot.
+static uint64_t turn_key(const agent *agent, uint64_t first_serial) {
+    return (agent->serial - first_serial) << SLOT_BITS | agent->slot;
+}
+
+// Fills `due` with the sorted keys of the agents whose time has come.
+static void list_due(simulation *sim, uint64_t first_serial) {
+    // The slots that the alarms give are turned into keys in place.
+    uint32_t count = alarms_collect(&sim->time_alarms, sim->time + TIME_TOLERANCE, sim->due.items);
+    sim->due.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const agent *agent = sim->slots.items[sim->due.items[i]];
+        if (agent) sim->due.items[sim->due.count++] = turn_key(agent, first_serial);
+    }
+    sort_keys(sim->due.items, sim->due.count);
+}
+
+// Whoever now has the slot of the key at `index`. NULL if nobody does, or the index is past the end.
+static agent *due_agent(const simulation *sim, uint32_t index) {
+    if (index >= sim->due.count) return NULL;
+    return sim->slots.items[sim->due.items[index] % MOST_AGENTS];
+}
+
+// Prefetching.
+
+// The first track of the innermost state of an agent, which may be NULL.
+static const track *first_track(const agent *agent) {
+    if (!agent || agent->depth == 0) return NULL;
+    return agent_state_at(agent, agent->depth - 1U)->tracks;
+}
+
+// An agent that has slept is in no cache, and is a chain of pointers. So each part of the chain is asked for
+// some turns before the next is needed.
+static void prefetch_later_turns(const simulation *sim, uint32_t index) {
+    const agent *record = due_agent(sim, index + AHEAD_RECORD);
+    if (record) memory_prefetch((uintptr_t)record, sizeof *record + sizeof(machine));
+
+    const agent *with_states = due_agent(sim, index + AHEAD_STATES);
+    if (with_states && with_states->depth > 0) {
+        memory_prefetch((uintptr_t)with_states->machine->states, with_states->depth * sizeof(active_state));
+        memory_prefetch((uintptr_t)with_states->fields.items, sizeof(field));
+    }
+
+    const track *later_track = first_track(due_agent(sim, index + AHEAD_TRACK));
+    if (later_track) memory_prefetch((uintptr_t)later_track, sizeof *later_track);
+
+    // A track's `memory` may be any number, but for a script engine it is an address near its stack.
+    const track *sooner_track = first_track(due_agent(sim, index + AHEAD_STACK));
+    if (sooner_track) memory_prefetch(sooner_track->memory, COROUTINE_BYTES);
+}
+
+// The step.
+
+static void defer_turn(brain *brain, agent *agent) {
+    if (brain->sim.first_deferred == 0) brain->sim.first_deferred = agent->serial;
+    agent->is_deferred = true;
+    agents_wake(brain, agent);
+}
+
+static void run_turns(brain *brain) {
+    simulation *sim = &brain->sim;
+    uint64_t first_serial = sim->first_deferred;
+    sim->first_deferred = 0;
+    list_due(sim, first_serial);
+
+    for (uint32_t i = 0; i < sim->due.count; i++) {
+        // An earlier turn may have stopped this agent, or given its slot to another.
+        agent *agent = due_agent(sim, i);
+        if (!agent || turn_key(agent, first_serial) != sim->due.items[i]) continue;
+        if (!think_can_take_turn(agent)) continue;
+
+        prefetch_later_turns(sim, i);
+        if (brain->period_work <= brain->engine.step_budget)
+            think_take_turn(brain, agent);
+        else
+            defer_turn(brain, agent);
+    }
+}
+
+void schedule_step(brain *brain, double dt) {
+    ASSERT(brain->is_stepping);
+    brain->step++;
+    budget_begin_period(brain);
+    pass_time(&brain->sim, dt);
+
+    messages_deliver(brain);
+    wake_for_new_tags(brain);
+    wake_for_movement(brain);
+    run_turns(brain);
+    messages_clear_inboxes(brain);
+
+    // Once no turn is left over, every restarted track has had its chance to take up its move.
+    if (brain->sim.first_deferred == 0) moves_stop_orphans(brain);
+    tombstones_collect(brain);
+}

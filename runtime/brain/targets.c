@@ -1,0 +1,68 @@
+// Keeps an agent's target, claim and `last_seen` in step with each other.
+#include "brain/targets.h"
+
+#include "brain/agents.h"
+#include "brain/bodies.h"
+#include "brain/core_fields.h"
+#include "brain/internal.h"
+
+bool targets_has_claim(const brain *brain, const agent *agent) {
+    const struct agent *target = agent_target(brain, agent);
+    return target && senses_claimant(&brain->sim.senses, target->slot) == agent->slot;
+}
+
+// This need wake nobody. An agent that looks for a tag stays awake for as long as anybody with that tag is in
+// range, claimed or not.
+void targets_release_claim(brain *brain, const agent *agent) {
+    if (targets_has_claim(brain, agent))
+        senses_set_claimant(&brain->sim.senses, agent_target(brain, agent)->slot, NONE);
+}
+
+void targets_set(brain *brain, agent *agent, skulk_agent id) {
+    struct agent *target = agents_find(brain, id);
+    if (target && target == agents_find(brain, agent->target)) return;
+
+    targets_release_claim(brain, agent);
+    agent->target_was_seen = false;
+    field_list_forget(brain, &agent->fields, NAME_LAST_SEEN);
+
+    bool is_valid = agents_check_id(brain, id) == ID_VALID;
+    agent->target = is_valid ? agents_make_id(brain, id.serial, id.slot) : (skulk_agent){0};
+
+    bool both_exist = agent->exists && target && target->exists;
+    agents_refer_to_target(brain, agent, both_exist ? target : NULL);
+    agents_wake(brain, agent);
+}
+
+void targets_wake_pursuers(brain *brain, const agent *target) {
+    uint32_t slot = target->references[REFERENCE_TARGET].first_referrer;
+    while (slot != NONE) {
+        agent *pursuer = agent_in_slot(brain, slot);
+        agents_wake(brain, pursuer);
+        slot = pursuer->references[REFERENCE_TARGET].next;
+    }
+}
+
+bool targets_claim(brain *brain, agent *agent, struct agent *other) {
+    bool can_claim = agent_is_in_play(agent) && !agent->is_faulted;
+    if (!can_claim || !agent_is_in_play(other)) return false;
+
+    uint32_t claimant = senses_claimant(&brain->sim.senses, other->slot);
+    if (claimant != NONE && claimant != agent->slot) return false;
+
+    targets_set(brain, agent, agent_id(brain, other));
+    senses_set_claimant(&brain->sim.senses, other->slot, agent->slot);
+    ASSERT(targets_has_claim(brain, agent));
+    return true;
+}
+
+void targets_record_sighting(brain *brain, agent *agent, const struct agent *target) {
+    field_list_record(brain, &agent->fields, NAME_LAST_SEEN, bodies_pose(brain, target, NAME_POSITION));
+}
+
+bool targets_look(brain *brain, agent *agent, const struct agent *other) {
+    if (!bodies_can_see(brain, agent, other)) return false;
+
+    if (other == agent_target(brain, agent)) targets_record_sighting(brain, agent, other);
+    return true;
+}

@@ -1,0 +1,77 @@
+// The record of a track: a piece of a behaviour's code that can wait, such as a Lua coroutine.
+//
+// tracks.h makes and cancels tracks, waits.h begins their waits, and resume.h ends those and runs the code.
+#ifndef SKULK_BRAIN_TRACK_H
+#define SKULK_BRAIN_TRACK_H
+
+#include "brain/agents.h"
+#include "brain/condition.h"
+
+typedef enum wait_kind {
+    WAIT_START, ///< It has not been called yet.
+    WAIT_NONE,  ///< It is running, or has ended.
+    WAIT_STEP,
+    WAIT_TIME,
+    WAIT_CONDITION,
+    WAIT_MOVE,
+    WAIT_ACTION,
+    WAIT_RACE, ///< For the first of its branches to end.
+    WAIT_ALL   ///< For all of its branches to end.
+} wait_kind;
+
+/// The condition that a track waits for. Its timers follow its nodes in the same block.
+typedef struct awaited_condition {
+    double since;
+    bool senses_now; ///< Range and sight are checked at once, whatever the agent's `think` is.
+    condition_node nodes[];
+} awaited_condition;
+
+struct track {
+    track *next; ///< Of the same state, or among the branches of the same track.
+    skulk_code code;
+    uintptr_t memory; ///< The code's own word.
+
+    /// The time that it has waited up to. That is behind the world's by the part of a step that a timer
+    /// overran. The next timer counts from it, so waits never drift.
+    double clock;
+    double due; ///< When its timer or its timeout runs out.
+
+    uint64_t message_cursor; ///< It has had the messages before this one.
+    uint32_t slot;           ///< Of its agent.
+    uint32_t wait_step;      ///< The step in which its wait began.
+
+    uint16_t branch_index;      ///< Among its parent's branches.
+    uint16_t last_ended_branch; ///< Among its own.
+    uint8_t nesting;            ///< How many tracks it is a branch within.
+
+    uint8_t wait;    ///< A wait_kind.
+    uint8_t outcome; ///< Of its move or action, once `has_outcome`.
+    bool has_outcome;
+    bool ends_siblings; ///< When it ends, so does its parent's wait for all branches.
+
+    /// What it waits for, by `wait`.
+    union {
+        awaited_condition *condition; ///< Owned.
+        agent *mover;                 ///< Not to be read once `has_outcome`.
+        action *action;               ///< Owned. NULL if it could not be started.
+        track *branches;              ///< Owned.
+    } on;
+};
+
+static inline double *awaited_timers(awaited_condition *condition) {
+    return (double *)(condition->nodes + condition->nodes[0].size);
+}
+
+static inline bool track_has_branches(const track *track) {
+    return track->wait == WAIT_RACE || track->wait == WAIT_ALL;
+}
+
+/// Tells the track that the move or the action that it waits for has ended, and wakes its agent.
+static inline void track_set_outcome(brain *brain, track *track, outcome outcome) {
+    ASSERT(track->wait == WAIT_MOVE || track->wait == WAIT_ACTION);
+    track->has_outcome = true;
+    track->outcome = (uint8_t)outcome;
+    agents_wake_slot(brain, track->slot);
+}
+
+#endif

@@ -1,0 +1,23 @@
+// Begins the waits that a running track asks for. resume.h ends them.
+//
+// Each function does what the skulk_call_ function of its kind promises. It fails with SKULK_INVALID unless
+// the call is of a track that has not yet asked to wait.
+#ifndef SKULK_BRAIN_WAITS_H
+#define SKULK_BRAIN_WAITS_H
+
+#include "brain/types.h"
+
+skulk_status waits_for_time(brain *brain, call *call, double seconds);
+
+skulk_status waits_for_condition(brain *brain, call *call, const skulk_condition *source, double timeout);
+
+/// With these two, an agent that is gone is no error: the wait ends a step later, with OUTCOME_GONE.
+skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const skulk_move *move);
+skulk_status waits_for_action(brain *brain, call *call, skulk_agent actor, const char *name,
+                              skulk_value data);
+
+/// Waits for all of the branches if `waits_for_all`, and else for the first to end.
+skulk_status waits_for_branches(brain *brain, call *call, const skulk_code *codes, size_t count,
+                                bool waits_for_all);
+
+#endif

@@ -1,0 +1,40 @@
+// The checks with which public calls begin: that the world may be called now, and that arguments are sound.
+#include "brain/agents.h"
+#include "world/world.h"
+
+skulk_status world_enter_idle(skulk_world *world, const char *verb) {
+    TRY(world_enter(world));
+    if (!brain_is_busy(world->brain)) return SKULK_OK;
+    return error_set(&world->error, SKULK_BUSY,
+                     "cannot %s a world from inside its own callback; do it after the step", verb);
+}
+
+skulk_status world_enter_agent(skulk_world *world, skulk_agent id, agent **out) {
+    *out = NULL;
+    TRY(world_enter(world));
+    return agents_get(world->brain, id, out);
+}
+
+skulk_status world_read_point(skulk_world *world, const char *name, skulk_vec point, vec3 *out) {
+    if (!vec3_is_finite(point))
+        return error_set(&world->error, SKULK_INVALID, "\"%s\" holds NaN or infinity", name);
+
+    *out = swap_axes(world->up, point);
+    return SKULK_OK;
+}
+
+skulk_status world_check_distance(skulk_world *world, const char *name, double distance) {
+    if (isfinite(distance) && distance >= 0) return SKULK_OK;
+    return error_set(&world->error, SKULK_INVALID, "\"%s\" is %s; expected a number from 0 up", name,
+                     DECIMAL(distance));
+}
+
+void skulk_move_init(skulk_move *move) {
+    if (move) *move = (skulk_move){.size = sizeof *move};
+}
+
+skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_move *out) {
+    NEED(world, move);
+    skulk_move_init(out);
+    return options_read(out, sizeof *out, move, "skulk_move_init", &world->error);
+}

@@ -1,0 +1,142 @@
+// The public calls that ask about the level: paths, points, rays and bounds.
+//
+// A call holds a mesh for no longer than it runs, since the meshes that are in use bear on the run.
+#include "brain/core_fields.h"
+#include "world/world.h"
+
+static skulk_status acquire_mesh(skulk_world *world, double radius, nav_mesh **out) {
+    TRY(world_check_distance(world, "radius", radius));
+    return nav_mesh_acquire(brain_nav(world->brain), radius, out, &world->error);
+}
+
+static void release_mesh(skulk_world *world, nav_mesh *mesh) {
+    nav_mesh_release(brain_nav(world->brain), mesh);
+}
+
+static skulk_status fail_for_no_floor(skulk_world *world, double radius) {
+    return error_set(&world->error, SKULK_NOT_FOUND, "no floor is wide enough for a radius of %s",
+                     DECIMAL(radius));
+}
+
+// Paths.
+
+void skulk_path_options_init(skulk_path_options *options) {
+    if (options) *options = (skulk_path_options){.size = sizeof *options};
+}
+
+// Copies the path that was found into the host's form, in the level's axes.
+static skulk_status hand_out_path(skulk_world *world, const skulk_path **out) {
+    const nav_path *found = &world->found_path;
+    uint32_t count = found->corners.count;
+    if (!array_reserve(&world->options.allocator, &world->path_points, count))
+        return error_no_memory(&world->error);
+
+    skulk_vec *points = world->path_points.items;
+    for (uint32_t i = 0; i < count; i++) points[i] = swap_axes(world->up, found->corners.items[i].at);
+
+    world->path = (skulk_path){points, count, found->length, found->cost, found->complete};
+    *out = &world->path;
+    return SKULK_OK;
+}
+
+skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
+                              const skulk_path_options *options, const skulk_path **out) {
+    TRY(world_enter(world));
+    NEED(world, out);
+
+    skulk_path_options chosen;
+    skulk_path_options_init(&chosen);
+    TRY(options_read(&chosen, sizeof chosen, options, "skulk_path_options_init", &world->error));
+
+    nav_price prices[MOST_PRICES];
+    nav_query query = {.from.face = NONE, .prices = prices};
+    TRY(world_read_point(world, "from", from, &query.from.at));
+    TRY(world_read_point(world, "to", to, &query.to));
+    TRY(core_fields_read_costs(world->brain, &chosen.costs, prices, &query.price_count));
+
+    TRY(acquire_mesh(world, chosen.radius, &query.mesh));
+    skulk_status status = nav_find_path(brain_nav(world->brain), &query, &world->found_path, &world->error);
+    release_mesh(world, query.mesh);
+
+    return status == SKULK_OK ? hand_out_path(world, out) : status;
+}
+
+skulk_status skulk_world_prepare_paths(skulk_world *world, double radius) {
+    TRY(world_enter(world));
+
+    nav_mesh *mesh;
+    TRY(acquire_mesh(world, radius, &mesh));
+    skulk_status status = nav_prepare(brain_nav(world->brain), mesh, UINT64_MAX, &world->error);
+    release_mesh(world, mesh);
+    return status;
+}
+
+// Points.
+
+skulk_status world_snap(skulk_world *world, vec3 point, double radius, vec3 *out) {
+    nav_mesh *mesh;
+    nav_spot spot;
+    TRY(acquire_mesh(world, radius, &mesh));
+    bool is_found = nav_snap(mesh, point, &spot);
+    release_mesh(world, mesh);
+    if (!is_found) return fail_for_no_floor(world, radius);
+
+    *out = spot.at;
+    return SKULK_OK;
+}
+
+skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius, skulk_vec *out) {
+    vec3 core_point;
+    TRY(world_enter(world));
+    NEED(world, out);
+    TRY(world_read_point(world, "point", point, &core_point));
+
+    vec3 snapped;
+    TRY(world_snap(world, core_point, radius, &snapped));
+    *out = swap_axes(world->up, snapped);
+    return SKULK_OK;
+}
+
+skulk_status skulk_world_random_point(skulk_world *world, double radius, skulk_vec *out) {
+    TRY(world_enter(world));
+    NEED(world, out);
+
+    nav_mesh *mesh;
+    nav_spot spot;
+    TRY(acquire_mesh(world, radius, &mesh));
+    bool is_found = nav_random_spot(mesh, brain_random(world->brain), &spot);
+    release_mesh(world, mesh);
+    if (!is_found) return fail_for_no_floor(world, radius);
+
+    *out = swap_axes(world->up, spot.at);
+    return SKULK_OK;
+}
+
+// Rays and bounds.
+
+skulk_status skulk_world_raycast(skulk_world *world, skulk_vec from, skulk_vec to, bool *blocked,
+                                 skulk_vec *end) {
+    vec3 core_from;
+    vec3 core_to;
+    TRY(world_enter(world));
+    NEED(world, blocked);
+    TRY(world_read_point(world, "from", from, &core_from));
+    TRY(world_read_point(world, "to", to, &core_to));
+
+    // The ray runs between the very points, so neither end is raised to an eye.
+    vec3 hit;
+    *blocked = !nav_sight(brain_nav(world->brain), core_from, 0, core_to, 0, &hit);
+    if (end) *end = *blocked ? swap_axes(world->up, hit) : to;
+    return SKULK_OK;
+}
+
+skulk_status skulk_world_bounds(skulk_world *world, skulk_vec *low, skulk_vec *high) {
+    TRY(world_enter(world));
+    NEED(world, low);
+    NEED(world, high);
+
+    box3 bounds = nav_bounds(brain_nav(world->brain));
+    *low = swap_axes(world->up, bounds.low);
+    *high = swap_axes(world->up, bounds.high);
+    return SKULK_OK;
+}
