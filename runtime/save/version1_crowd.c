@@ -1,6 +1,7 @@
 // Reads the bodies and the planner's queues in a save of version 1.
 #include "save/version1_parts.h"
 
+#include <float.h>
 #include <string.h>
 
 enum { STORED_PRICE_SIZE = 12 };
@@ -12,10 +13,29 @@ static const double LARGEST_SQUARED_DIRECTION = 1.01;
 
 // Numbers and vectors.
 
+/// Steps over `size` bytes, at most 8, and gives them; or zeros, if the data ends first. A body is some 130
+/// numbers, and is decoded twice in a load, so these few functions are inline where base/bytes.h's are not.
+static inline const uint8_t *take_bytes(reader *in, size_t size) {
+    static const uint8_t ZEROS[sizeof(uint64_t)] = {0};
+    ASSERT(size <= sizeof ZEROS);
+    if (size > in->left) {
+        in->failed = true;
+        return ZEROS;
+    }
+
+    const uint8_t *bytes = in->at;
+    in->at += size;
+    in->left -= size;
+    return bytes;
+}
+
+static inline uint32_t u32_at(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 static uint16_t read_u16(reader *in) {
-    uint8_t low = read_u8(in);
-    uint8_t high = read_u8(in);
-    return (uint16_t)(low | high << 8);
+    const uint8_t *bytes = take_bytes(in, sizeof(uint16_t));
+    return (uint16_t)(bytes[0] | bytes[1] << 8);
 }
 
 static int16_t read_i16(reader *in) {
@@ -25,8 +45,8 @@ static int16_t read_i16(reader *in) {
     return number;
 }
 
-static float read_float(reader *in) {
-    uint32_t bits = read_u32(in);
+static inline float read_float(reader *in) {
+    uint32_t bits = u32_at(take_bytes(in, sizeof bits));
     float number;
     memcpy(&number, &bits, sizeof number);
 
@@ -35,17 +55,19 @@ static float read_float(reader *in) {
     return number;
 }
 
-static double read_double(reader *in) {
-    double number = read_f64(in);
-    if (!(fabs(number) <= LARGEST_NUMBER)) in->failed = true;
+static inline double read_double_between(reader *in, double least, double most) {
+    const uint8_t *bytes = take_bytes(in, sizeof(uint64_t));
+    uint64_t bits = u32_at(bytes) | (uint64_t)u32_at(bytes + sizeof(uint32_t)) << 32;
+    double number;
+    memcpy(&number, &bits, sizeof number);
+
+    if (!(number >= least && number <= most)) in->failed = true;
     return number;
 }
 
-static double read_magnitude(reader *in) {
-    double number = read_finite(in);
-    read_check(in, number >= 0);
-    return number;
-}
+static double read_double(reader *in) { return read_double_between(in, -LARGEST_NUMBER, LARGEST_NUMBER); }
+
+static double read_magnitude(reader *in) { return read_double_between(in, 0, DBL_MAX); }
 
 static v1_point read_position(reader *in) {
     v1_point point;
