@@ -1,39 +1,56 @@
-// One run, one hash: with every compiler, optimisation, platform and number of threads.
-#include "stage.h"
+// A seeded run has one hash, with every compiler, optimisation, platform and number of threads.
+#include "fixture.h"
 
 // Any change to steering, paths or the format of a save changes this. Then put in the new one, and check it
 // with `make test-repeat test-windows test-web`.
 #define GOLDEN_HASH 0x0e062495a046908cU
 
+// One agent in three is a hunter, and the others walk. One in thirty is prey.
+enum { AGENT_COUNT = 1500, HUNTER_EVERY = 3, PREY_EVERY = 30 };
+
+// Stands in for the host's threads, with the jobs in reverse order. It counts the batches that had several.
 static void run_backwards(void *user, void (*job)(void *context, uint32_t index), void *context,
                           uint32_t count) {
-    *(uint32_t *)user += count > 1;
+    uint32_t *shared_batches = user;
+    if (count > 1) (*shared_batches)++;
+
     while (count-- > 0) job(context, count);
 }
 
-static skulk_vec somewhere(skulk_world *world) {
+static skulk_vec random_point(skulk_world *world) {
     skulk_vec point;
     assert_ok(skulk_world_random_point(world, 0.5, &point));
     return point;
 }
 
+static void spawn_crowd(skulk_world *world) {
+    for (int i = 0; i < AGENT_COUNT; i++) {
+        bool is_hunter = i % HUNTER_EVERY == 0;
+        bool is_prey = i % PREY_EVERY == 1;
+
+        skulk_vec at = random_point(world);
+        skulk_agent agent =
+            fixture_spawn(world, is_hunter ? "hunter" : NULL, is_prey ? "Prey" : NULL, at.x, at.y);
+        if (!is_hunter) assert_ok(skulk_agent_set_destination(world, agent, random_point(world)));
+    }
+}
+
+// Plays for two seconds, with an obstacle that appears after the first, and gives the hash.
 static uint64_t play(skulk_jobs jobs) {
-    const skulk_vec crate[] = {{30, 30, 0}, {41.5, 33, 0}, {35, 47.25, 0}};
     skulk_world_options options;
     skulk_world_options_init(&options);
     options.seed = 2026;
     options.jobs = jobs;
-    skulk_world *world = stage_world(&options);
-    stage_define_hunter(world);
-    for (int i = 0; i < 1500; i++) {
-        skulk_vec at = somewhere(world);
-        skulk_agent agent =
-            stage_spawn(world, i % 3 ? NULL : "hunter", i % 30 == 1 ? "Prey" : NULL, at.x, at.y);
-        if (i % 3) assert_ok(skulk_agent_set_destination(world, agent, somewhere(world)));
-    }
-    stage_step(world, 60);
+
+    skulk_world *world = fixture_world(&options);
+    fixture_define_hunter(world);
+    spawn_crowd(world);
+
+    const skulk_vec crate[] = {{30, 30, 0}, {41.5, 33, 0}, {35, 47.25, 0}};
+    fixture_step(world, STEPS_PER_SECOND);
     assert_ok(skulk_obstacle_add(world, (skulk_shape){crate, 3}, NULL));
-    stage_step(world, 60);
+    fixture_step(world, STEPS_PER_SECOND);
+
     uint64_t hash;
     assert_ok(skulk_world_hash(world, &hash));
     skulk_world_destroy(world);
@@ -42,10 +59,11 @@ static uint64_t play(skulk_jobs jobs) {
 
 static void a_seeded_run_has_the_same_hash_everywhere(void **state) {
     (void)state;
-    uint32_t shared_out = 0;
     assert_int_equal(play((skulk_jobs){0}), GOLDEN_HASH);
-    assert_int_equal(play((skulk_jobs){run_backwards, &shared_out, 3}), GOLDEN_HASH);
-    assert_true(shared_out > 0);
+
+    uint32_t shared_batches = 0;
+    assert_int_equal(play((skulk_jobs){run_backwards, &shared_batches, 3}), GOLDEN_HASH);
+    assert_true(shared_batches > 0);
 }
 
 int main(void) {
