@@ -47,8 +47,15 @@ static void write_integer(writer *out, uint64_t value, size_t size) {
 }
 
 void write_u8(writer *out, uint8_t value) { write_integer(out, value, 1); }
+void write_u16(writer *out, uint16_t value) { write_integer(out, value, 2); }
 void write_u32(writer *out, uint32_t value) { write_integer(out, value, 4); }
 void write_u64(writer *out, uint64_t value) { write_integer(out, value, 8); }
+
+void write_f32(writer *out, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    write_u32(out, bits);
+}
 
 void write_f64(writer *out, double value) {
     uint64_t bits = STORED_NAN;
@@ -67,6 +74,21 @@ void write_text(writer *out, const char *text) {
     size_t size = text ? strlen(text) + 1 : 0;
     write_u32(out, (uint32_t)size);
     write_raw(out, text, size);
+}
+
+uint32_t write_begin_sized(writer *out) {
+    write_u32(out, 0);
+    return out->bytes.count;
+}
+
+void write_end_sized(writer *out, uint32_t begun) {
+    if (out->failed) return;
+
+    // The size is written over its placeholder, for which there is room already.
+    uint32_t end = out->bytes.count;
+    out->bytes.count = begun - (uint32_t)sizeof(uint32_t);
+    write_u32(out, end - begun);
+    out->bytes.count = end;
 }
 
 void write_header(writer *out, const char *magic, uint32_t version) {
@@ -112,36 +134,6 @@ skulk_status reader_open(reader *in, const void *data, size_t size, const char *
     return SKULK_OK;
 }
 
-bool read_check(reader *in, bool holds) {
-    if (!holds) in->failed = true;
-    return !in->failed;
-}
-
-const void *read_raw(reader *in, size_t size) {
-    if (!read_check(in, size <= in->left)) return NULL;
-
-    const uint8_t *data = in->at;
-    in->at += size;
-    in->left -= size;
-    return data;
-}
-
-static uint64_t read_integer(reader *in, size_t size) {
-    const uint8_t *bytes = read_raw(in, size);
-    return bytes ? little_endian(bytes, size) : 0;
-}
-
-uint8_t read_u8(reader *in) { return (uint8_t)read_integer(in, 1); }
-uint32_t read_u32(reader *in) { return (uint32_t)read_integer(in, 4); }
-uint64_t read_u64(reader *in) { return read_integer(in, 8); }
-
-double read_f64(reader *in) {
-    uint64_t bits = read_u64(in);
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
 double read_finite(reader *in) {
     double value = read_f64(in);
     return read_check(in, isfinite(value)) ? value : 0;
@@ -162,6 +154,12 @@ const char *read_text(reader *in) {
     const char *text = read_raw(in, size);
     if (!text) return NULL;
     return read_check(in, text[size - 1] == '\0') ? text : NULL;
+}
+
+reader read_sized(reader *in) {
+    uint32_t size = read_u32(in);
+    const uint8_t *bytes = read_raw(in, size);
+    return in->failed ? (reader){.failed = true} : (reader){.at = bytes, .left = size};
 }
 
 uint32_t read_count(reader *in, size_t item_size) {

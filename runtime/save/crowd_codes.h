@@ -4,6 +4,9 @@
 
 #include "crowd/crowd.h"
 
+/// The layout of the steering in a save. It goes up with every change to what that holds or means.
+enum { STEERING_LAYOUT = 1 };
+
 uint32_t body_flags_to_v1(uint32_t live);
 uint32_t body_flags_from_v1(uint32_t stored);
 

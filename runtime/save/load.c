@@ -16,7 +16,7 @@ _Static_assert((int)V1_MOST_SLOTS <= (int)MOST_AGENTS, "a simulation must hold e
 
 typedef struct loader {
     brain *brain;
-    v1_save save;
+    v2_save save;
     index_array objects; ///< The engine's handles, which the loader holds until the end.
 } loader;
 
@@ -24,18 +24,18 @@ typedef struct loader {
 
 static skulk_status unpack_objects(loader *loader) {
     brain *brain = loader->brain;
-    const v1_save *save = &loader->save;
+    const v2_save *save = &loader->save;
     const skulk_engine *engine = &brain->engine;
-    if (save->object_count == 0) return SKULK_OK;
+    if (save->objects.count == 0) return SKULK_OK;
     if (!engine->unpack)
         return error_set(brain->error, SKULK_UNSUPPORTED,
                          "the save holds scripts' tables; open the scripts before loading it");
 
     index_array *objects = &loader->objects;
-    if (!array_reserve(brain->memory, objects, save->object_count)) return error_no_memory(brain->error);
-    TRY(engine->unpack(engine->user, save->object_bytes, save->object_bytes_size, objects->items,
-                       save->object_count, brain->error));
-    objects->count = save->object_count;
+    if (!array_reserve(brain->memory, objects, save->objects.count)) return error_no_memory(brain->error);
+    TRY(engine->unpack(engine->user, save->objects.bytes, save->objects.size, objects->items,
+                       save->objects.count, brain->error));
+    objects->count = save->objects.count;
     return SKULK_OK;
 }
 
@@ -50,24 +50,24 @@ static void release_objects(loader *loader) {
 /// Fills the empty simulation that is in place. `old` is the one that it is to replace.
 static skulk_status restore_simulation(loader *loader, const simulation *old) {
     brain *brain = loader->brain;
-    const v1_save *save = &loader->save;
+    const v2_save *save = &loader->save;
     simulation *sim = &brain->sim;
 
-    sim->time = save->time;
-    sim->previous_time = save->time;
-    sim->time_error = save->time_error;
-    sim->random.state = save->random_state;
-    sim->agent_ids = id_generation_after(old->agent_ids, save->next_agent_serial);
-    sim->obstacle_ids = id_generation_after(old->obstacle_ids, save->next_obstacle_serial);
-    TRY(agents_reserve_slots(brain, save->slot_count));
+    sim->time = save->counters.time;
+    sim->previous_time = save->counters.time;
+    sim->time_error = save->counters.time_error;
+    sim->random.state = save->counters.random_state;
+    sim->agent_ids = id_generation_after(old->agent_ids, save->counters.next_agent_serial);
+    sim->obstacle_ids = id_generation_after(old->obstacle_ids, save->counters.next_obstacle_serial);
+    TRY(agents_reserve_slots(brain, save->counters.slot_count));
     TRY(unpack_objects(loader));
 
     TRY(nav_create_bare(old->nav, &sim->nav, brain->error));
-    TRY(restore_nav(brain->memory, sim->nav, &save->nav, brain->error));
+    if (save->has_nav) TRY(restore_nav(brain->memory, sim->nav, &save->nav, brain->error));
     nav_forget_changes(sim->nav);
 
     TRY(brain_create_crowd(brain, save->seed));
-    TRY(restore_crowd(sim->crowd, &save->crowd, save->slot_count, brain->error));
+    TRY(restore_crowd(sim->crowd, save, brain->error));
     TRY(restore_agents(brain, save->agents, &loader->objects));
     return restore_messages(brain, save->messages);
 }
@@ -159,12 +159,22 @@ static skulk_status replace_code_and_simulation(loader *loader, uint64_t *seed) 
     return status;
 }
 
-skulk_status save_load(brain *brain, uint64_t *seed, const void *data, size_t size) {
+/// Reads a save of any version, as one of the newest.
+static skulk_status read_save(const void *data, size_t size, v2_save *out, skulk_error *error) {
     reader in;
     uint32_t version;
+    TRY(reader_open(&in, data, size, SAVE_MAGIC, V2_VERSION, "save", &version, error));
+    if (version == V2_VERSION) return v2_read_save(&in, out, error);
+
+    v1_save old;
+    TRY(v1_read_save(&in, &old, error));
+    *out = v2_from_version1(&old);
+    return SKULK_OK;
+}
+
+skulk_status save_load(brain *brain, uint64_t *seed, const void *data, size_t size) {
     loader loader = {.brain = brain};
-    TRY(reader_open(&in, data, size, SAVE_MAGIC, V1_VERSION, "save", &version, brain->error));
-    TRY(v1_read_save(&in, &loader.save, brain->error));
+    TRY(read_save(data, size, &loader.save, brain->error));
     if (loader.save.level_fingerprint != nav_fingerprint(brain->sim.nav))
         return error_set(brain->error, SKULK_BAD_DATA, "the save is from another level");
 

@@ -6,13 +6,13 @@
 
 #include "brain/types.h"
 #include "crowd/crowd.h"
-#include "save/version1.h"
+#include "save/version2.h"
 
 /// Fills a nav from nav_create_bare.
 skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, skulk_error *error);
 
 /// Fills an empty crowd, whose nav has been restored.
-skulk_status restore_crowd(crowd *crowd, const v1_crowd *saved, uint32_t slot_count, skulk_error *error);
+skulk_status restore_crowd(crowd *crowd, const v2_save *save, skulk_error *error);
 
 /// Fills the brain's simulation, which has its slots and its bodies. `objects` holds the engine's handles, by
 /// their numbers in the save.

@@ -1,13 +1,10 @@
-// Restores a crowd from a v1_crowd.
-//
-// A body comes back in two halves. Its traits, pose and order mean the same whatever steers it. Its route,
-// steering and presence, and the planner's queues, belong to the steering of Skulk 0.1.0: other steering can
-// drop them and plan afresh. It must keep two things of that half: the progress along a link (see
-// V1_BODY_ON_LINK), and where a driven body stands (see v1_presence).
+// Restores a crowd: as it was if the save's steering has today's layout, and else from the bodies alone,
+// which then plan afresh.
 #include "crowd/planner.h"
 #include "save/crowd_codes.h"
 #include "save/file.h"
 #include "save/restore.h"
+#include "save/version1_parts.h"
 
 _Static_assert((int)V1_ROUTE_CORNERS <= (int)ROUTE_CORNERS, "a route must hold its saved corners");
 _Static_assert((int)V1_MOST_NEIGHBOURS <= (int)MOST_CLOSE, "a body must hold its saved neighbours");
@@ -236,7 +233,12 @@ static skulk_status restore_body(crowd *crowd, const v1_body *saved, uint32_t em
     return SKULK_OK;
 }
 
-skulk_status restore_crowd(crowd *crowd, const v1_crowd *saved, uint32_t slot_count, skulk_error *error) {
+static skulk_status restore_with_steering(crowd *crowd, reader in, uint32_t slot_count, skulk_error *error) {
+    v1_crowd steering;
+    const v1_crowd *saved = &steering;
+    v1_read_crowd(&in, slot_count, &steering);
+    if (in.failed) return error_damaged_bodies(error);
+
     uint32_t empty_slot = slot_count;
     if (!crowd_reserve(crowd, (size_t)empty_slot + 1)) return error_no_memory(error);
 
@@ -247,5 +249,85 @@ skulk_status restore_crowd(crowd *crowd, const v1_crowd *saved, uint32_t slot_co
     v1_list bodies = saved->bodies;
     for (v1_body body; v1_next_body(&bodies, &body);) TRY(restore_body(crowd, &body, empty_slot, error));
     restore_planner(crowd, saved);
+    return SKULK_OK;
+}
+
+// Without steering.
+
+/// Gives a body that is on a link a route to its far end. It plans again from there.
+static skulk_status restore_crossing(crowd *crowd, const v2_body *saved, body *body, skulk_error *error) {
+    bool is_played = saved->crossing == V2_CROSSING_PLAYED;
+    if (is_played && (saved->link >= nav_link_count(crowd->nav) || !has_order(body)))
+        return error_damaged_bodies(error);
+
+    nav_corner corners[] = {{body->spot.at, is_played ? saved->link : NONE},
+                            {point_from_v1(saved->link_end), NONE}};
+    nav_path path = {.corners = {corners, COUNT_OF(corners), COUNT_OF(corners)}};
+    if (!route_set(crowd->memory, &crowd->routes, &body->route, &path, body->build))
+        return error_no_memory(error);
+
+    body->flags |= HAS_ROUTE | ROUTE_OUTDATED | (is_played ? AT_LINK : ON_LINK);
+    return SKULK_OK;
+}
+
+static skulk_status restore_bare_body(crowd *crowd, const v2_body *saved, skulk_error *error) {
+    uint32_t slot = saved->slot;
+    if (crowd_has(crowd, slot)) return error_damaged_bodies(error);
+
+    body *body = &crowd->bodies[slot];
+    body->route = (route){.block = NONE};
+    TRY(restore_traits(crowd, &saved->traits, body, error));
+
+    v1_body old = {.position = saved->position,
+                   .flags = saved->crossing == V2_CROSSING_WALKED ? V1_BODY_ON_LINK : 0,
+                   .velocity = saved->velocity,
+                   .vertical_velocity = saved->vertical_velocity,
+                   .facing = saved->facing,
+                   .turn_to = saved->turn_to,
+                   .driven_time = saved->driven_time,
+                   .driven_z = saved->position.z,
+                   .order = saved->order,
+                   .is_retired = saved->flags & V2_BODY_RETIRED,
+                   .has_arrived = saved->flags & V2_BODY_ARRIVED};
+    restore_position(crowd, &old, body);
+    restore_motion(&old, body);
+    restore_order(&old, body);
+
+    body->flags = NEWCOMER;
+    if (saved->flags & V2_BODY_TURNING) body->flags |= TURNING;
+    if (saved->flags & V2_BODY_VELOCITY_GIVEN) body->flags |= TOLD_VELOCITY;
+    if (saved->flags & V2_BODY_POINT_CHOSEN) body->flags |= POINT_CHOSEN;
+    if (saved->crossing != V2_CROSSING_NONE) TRY(restore_crossing(crowd, saved, body, error));
+
+    body->drive = body->aim = body->velocity;
+    body->swerve = (vec2f){1, 0};
+    body->sight = 1;
+    body->rank.priority = body->build->priority;
+    if (is_escort(body)) body->escort.bearing = body->facing;
+
+    vec3 at = body->build->traits.driven ? point_from_v1(saved->position) : body->spot.at;
+    crowd->now[slot] = (presence){.at = plan(at),
+                                  .z = narrow(at.z),
+                                  .velocity = body->velocity,
+                                  .rank = {body->build->priority, STANDING_CLAIM}};
+    crowd_file(crowd, slot);
+    crowd->next[slot] = crowd->now[slot];
+    crowd_wake(crowd, slot);
+    if (has_order(body)) planner_ask(crowd, slot);
+    return SKULK_OK;
+}
+
+skulk_status restore_crowd(crowd *crowd, const v2_save *save, skulk_error *error) {
+    uint32_t slot_count = save->counters.slot_count;
+    if (save->steering.layout == STEERING_LAYOUT)
+        return restore_with_steering(crowd, save->steering.state, slot_count, error);
+
+    if (!crowd_reserve(crowd, (size_t)slot_count + 1)) return error_no_memory(error);
+    crowd->has_lost_bodies = true;
+    crowd->random.state = save->crowd.random_state;
+    crowd->time = save->crowd.time;
+
+    v2_body_list bodies = save->crowd.bodies;
+    for (v2_body body; v2_next_body(&bodies, &body);) TRY(restore_bare_body(crowd, &body, error));
     return SKULK_OK;
 }

@@ -1,10 +1,9 @@
 // Saves, hashes and loads all that decides a world's future. Errors go to the brain's.
 //
-// A save is written in the newest version of the format, which is 1. Each version has a reader, which decodes
-// the bytes into wire structs and is never changed once that version is released; the restore_*.c files then
-// carry those structs over to the live state. So any change to what is written needs a new version, with a
-// reader of its own and samples in tests/save, while a change to the live state needs only an edit of the
-// restore code.
+// A save is written in the newest version of the format, which is 2. Each version has a reader, which decodes
+// the bytes into wire structs. An older one's are migrated, and the restore_*.c files then carry the newest
+// structs over to the live state. So a change to the live state needs only an edit of the restore code, and
+// something new to save needs only a new section, or a new member at the end of one.
 #ifndef SKULK_SAVE_SAVE_H
 #define SKULK_SAVE_SAVE_H
 

@@ -374,23 +374,29 @@ typedef struct v1_message {
 
 // The whole.
 
-typedef struct v1_save {
-    uint64_t level_fingerprint;
-    uint64_t seed;
-    uint64_t last_action_id;
-    v1_list behaviours; ///< Of v1_behaviour. The list has no count, and ends with a NULL name.
+typedef struct v1_counters {
     double time;
     double time_error; ///< What rounding has dropped from `time`.
     uint64_t random_state;
     uint64_t next_agent_serial;
     uint64_t next_obstacle_serial;
     uint32_t slot_count; ///< Every slot in use is below it.
+} v1_counters;
 
-    // The objects in agents' fields, as the script engine packed them. The Lua binding has its own format.
-    uint32_t object_count;
-    uint32_t object_bytes_size;
-    const uint8_t *object_bytes;
+/// The objects in agents' fields, as the script engine packed them. The Lua binding has its own format.
+typedef struct v1_objects {
+    uint32_t count;
+    uint32_t size;
+    const uint8_t *bytes;
+} v1_objects;
 
+typedef struct v1_save {
+    uint64_t level_fingerprint;
+    uint64_t seed;
+    uint64_t last_action_id;
+    v1_list behaviours; ///< Of v1_behaviour. The list has no count, and ends with a NULL name.
+    v1_counters counters;
+    v1_objects objects;
     v1_nav nav;
     v1_crowd crowd;
     v1_list agents;   ///< Of v1_agent: the living by slot, then the removed ones that anything saved names.
@@ -401,7 +407,7 @@ typedef struct v1_save {
 /// nothing: `out` points into the file. Fails with SKULK_BAD_DATA.
 ///
 /// Three kinds of check are left to the caller: what must fit the level or the scripts, that no slot or
-/// serial comes twice, and that an object's number is below `object_count`.
+/// serial comes twice, and that an object's number is below the count of objects.
 skulk_status v1_read_save(reader *in, v1_save *out, skulk_error *error);
 
 /// Each takes the first record off a list of its kind, and gives false if there is none. Pass a copy of the

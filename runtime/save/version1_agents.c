@@ -64,12 +64,12 @@ static void read_agent(reader *in, v1_agent *agent) {
     }
 }
 
-static void check_agent(reader *in, const v1_save *save, const v1_agent *agent) {
-    read_check(in, agent->id.serial != 0 && agent->id.serial < save->next_agent_serial);
-    read_check(in, agent->target.serial < save->next_agent_serial);
+static void check_agent(reader *in, const v1_counters *counters, const v1_agent *agent) {
+    read_check(in, agent->id.serial != 0 && agent->id.serial < counters->next_agent_serial);
+    read_check(in, agent->target.serial < counters->next_agent_serial);
 
     bool exists = agent->flags & V1_AGENT_EXISTS;
-    if (exists) read_check(in, agent->id.slot < save->slot_count);
+    if (exists) read_check(in, agent->id.slot < counters->slot_count);
     if (agent->state_count > 0) read_check(in, exists && agent->behaviour);
 }
 
@@ -86,22 +86,22 @@ void v1_read_behaviours(reader *in, v1_list *out) {
     for (v1_behaviour behaviour; read_behaviour(in, &behaviour);) out->count++;
 }
 
-void v1_read_agents(reader *in, const v1_save *save, v1_list *out) {
+void v1_read_agents(reader *in, const v1_counters *counters, v1_list *out) {
     *out = v1_begin_list(in, 1);
     for (uint32_t i = 0; i < out->count && !in->failed; i++) {
         v1_agent agent;
         read_agent(in, &agent);
-        check_agent(in, save, &agent);
+        check_agent(in, counters, &agent);
     }
 }
 
-void v1_read_messages(reader *in, const v1_save *save, v1_list *out) {
+void v1_read_messages(reader *in, const v1_counters *counters, v1_list *out) {
     *out = v1_begin_list(in, 1);
     for (uint32_t i = 0; i < out->count && !in->failed; i++) {
         v1_message message;
         read_message(in, &message);
-        read_check(in, message.to.serial < save->next_agent_serial);
-        read_check(in, message.from.serial < save->next_agent_serial);
+        read_check(in, message.to.serial < counters->next_agent_serial);
+        read_check(in, message.from.serial < counters->next_agent_serial);
     }
 }
 

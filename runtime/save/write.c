@@ -1,4 +1,4 @@
-// Writes a save, with its agents and messages. version1.h has the format.
+// Writes a save, with its agents and messages. version2.h has the format.
 #include "save/write.h"
 
 #include "brain/internal.h"
@@ -7,7 +7,7 @@
 #include "brain/tombstones.h"
 #include "save/file.h"
 #include "save/save.h"
-#include "save/version1.h"
+#include "save/version2.h"
 
 #include <inttypes.h>
 
@@ -18,6 +18,7 @@ _Static_assert((int)MOST_FIELDS <= (int)V1_MOST_FIELDS, "the reader must accept 
 typedef struct saver {
     brain *brain;
     writer out;
+    uint64_t seed;
     bool is_hash;
     skulk_packing packing;    ///< The objects in agents' fields, as the engine has packed them.
     uint32_t objects_written; ///< In the save, an object is its number in the order of writing.
@@ -214,17 +215,14 @@ static uint32_t slots_in_use(const simulation *sim) {
     return count;
 }
 
-static void write_world(saver *saver, uint64_t seed) {
+static void write_world(saver *saver) {
     const simulation *sim = &saver->brain->sim;
     writer *out = &saver->out;
-
-    write_header(out, SAVE_MAGIC, V1_VERSION);
     write_u64(out, nav_fingerprint(sim->nav));
-    write_u64(out, seed);
+    write_u64(out, saver->seed);
 
     // The ids of actions are never given out twice, even after a load, so a hash leaves them out.
     write_u64(out, saver->is_hash ? 0 : saver->brain->last_action_id);
-    write_behaviours(saver);
 
     write_f64(out, sim->time);
     write_f64(out, sim->time_error);
@@ -232,25 +230,46 @@ static void write_world(saver *saver, uint64_t seed) {
     write_u64(out, sim->agent_ids.next_serial);
     write_u64(out, sim->obstacle_ids.next_serial);
     write_u32(out, slots_in_use(sim));
+}
 
-    write_u32(out, (uint32_t)saver->packing.count);
-    write_u32(out, (uint32_t)saver->packing.bytes.size);
-    write_raw(out, saver->packing.bytes.data, saver->packing.bytes.size);
+static void write_objects(saver *saver) {
+    write_u32(&saver->out, (uint32_t)saver->packing.count);
+    write_u32(&saver->out, (uint32_t)saver->packing.bytes.size);
+    write_raw(&saver->out, saver->packing.bytes.data, saver->packing.bytes.size);
+}
 
-    write_nav(out, sim->nav);
-    write_crowd(out, sim->crowd);
-    write_agents(saver);
-    write_messages(saver);
+static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
+static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
+static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
+
+static void write_sections(saver *saver) {
+    static const struct {
+        const char *name;
+        void (*write)(struct saver *saver);
+    } SECTIONS[] = {
+        {V2_SECTION_WORLD, write_world},           {V2_SECTION_BEHAVIOURS, write_behaviours},
+        {V2_SECTION_OBJECTS, write_objects},       {V2_SECTION_NAV, write_nav_section},
+        {V2_SECTION_BODIES, write_bodies_section}, {V2_SECTION_STEERING, write_steering_section},
+        {V2_SECTION_AGENTS, write_agents},         {V2_SECTION_MESSAGES, write_messages},
+    };
+
+    write_header(&saver->out, SAVE_MAGIC, V2_VERSION);
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        write_raw(&saver->out, SECTIONS[i].name, V2_SECTION_NAME_SIZE);
+        uint32_t begun = write_begin_sized(&saver->out);
+        SECTIONS[i].write(saver);
+        write_end_sized(&saver->out, begun);
+    }
 }
 
 static skulk_status make_save(brain *brain, uint64_t seed, bool is_hash, skulk_bytes *file) {
-    saver saver = {.brain = brain, .out = {.memory = brain->memory}, .is_hash = is_hash};
+    saver saver = {.brain = brain, .out = {.memory = brain->memory}, .seed = seed, .is_hash = is_hash};
 
     // A save holds only the tombstones that it names. Packing marks those that objects name.
     skulk_status status = pack_objects(&saver);
     if (status == SKULK_OK) {
         tombstones_mark_simulation(brain);
-        write_world(&saver, seed);
+        write_sections(&saver);
         status = writer_finish(&saver.out, file, brain->error);
     }
 

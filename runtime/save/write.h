@@ -1,4 +1,4 @@
-// The parts of the writer. Each names every member that it writes, at the width that version1.h gives it.
+// The parts of the writer. Each names every member that it writes, at the width that version2.h gives it.
 #ifndef SKULK_SAVE_WRITE_H
 #define SKULK_SAVE_WRITE_H
 
@@ -8,7 +8,10 @@
 /// Writes the obstacles, the costs, and the radii that count as in use.
 void write_nav(writer *out, const nav *nav);
 
-/// Writes all that decides the bodies' future, traits and prices included, with no cache and no face index.
-void write_crowd(writer *out, const crowd *crowd);
+/// Writes what the bodies are, whatever steers them: their traits, poses and orders.
+void write_bodies(writer *out, const crowd *crowd);
+
+/// Writes all else that decides the bodies' future, with no cache and no face index.
+void write_steering(writer *out, crowd *crowd);
 
 #endif

@@ -1,28 +1,15 @@
-// Writes a crowd as a v1_crowd.
+// Writes the bodies as a v2_crowd, and their steering.
 #include "crowd/state.h"
 #include "save/crowd_codes.h"
-#include "save/version1.h"
+#include "save/version2.h"
 #include "save/write.h"
-
-#include <string.h>
 
 _Static_assert((int)ROUTE_CORNERS == (int)V1_ROUTE_CORNERS, "a route is written whole");
 _Static_assert((int)MOST_CLOSE <= (int)V1_MOST_NEIGHBOURS, "the reader must accept every neighbour");
 _Static_assert(COUNT_OF(((crowd *)NULL)->beacons) == V1_SHARED_GOALS, "every beacon is written");
 _Static_assert(NONE == V1_NONE, "slots and links are written as they are");
 
-static void write_u16(writer *out, uint16_t number) {
-    uint8_t bytes[] = {(uint8_t)number, (uint8_t)(number >> 8)};
-    write_raw(out, bytes, sizeof bytes);
-}
-
 static void write_i16(writer *out, int16_t number) { write_u16(out, (uint16_t)number); }
-
-static void write_f32(writer *out, float number) {
-    uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    write_u32(out, bits);
-}
 
 static void write_vector(writer *out, vec2f vector) {
     write_f32(out, vector.x);
@@ -92,7 +79,7 @@ static void write_order(writer *out, const crowd *crowd, const body *body) {
     write_u32(out, target);
 }
 
-static void write_steering(writer *out, const body *body) {
+static void write_body_steering(writer *out, const body *body) {
     write_vector(out, body->aim);
     write_f32(out, body->decide_at);
     write_f32(out, body->span);
@@ -165,7 +152,7 @@ static void write_body(writer *out, const crowd *crowd, uint32_t slot) {
     write_vector(out, body->facing);
     write_vector(out, body->turn_to);
 
-    write_steering(out, body);
+    write_body_steering(out, body);
     if (body->build->traits.driven) {
         write_f64(out, body->driven.time);
         write_f64(out, body->driven.z);
@@ -184,7 +171,8 @@ static void write_queue(writer *out, const crowd *crowd, queue_kind kind) {
     write_u32(out, V1_NONE);
 }
 
-void write_crowd(writer *out, const crowd *crowd) {
+void write_steering(writer *out, crowd *crowd) {
+    write_u32(out, STEERING_LAYOUT);
     write_u64(out, crowd->random.state);
     write_f64(out, crowd->work_credit);
     write_f64(out, crowd->time);
@@ -199,4 +187,60 @@ void write_crowd(writer *out, const crowd *crowd) {
 
     write_queue(out, crowd, QUEUE_URGENT);
     write_queue(out, crowd, QUEUE_LATER);
+}
+
+static uint8_t stored_flags(const body *body) {
+    uint8_t flags = 0;
+    if (body->retired) flags |= V2_BODY_RETIRED;
+    if (body->gathered) flags |= V2_BODY_ARRIVED;
+    if (body->flags & TURNING) flags |= V2_BODY_TURNING;
+    if (body->flags & TOLD_VELOCITY) flags |= V2_BODY_VELOCITY_GIVEN;
+    if (body->flags & POINT_CHOSEN) flags |= V2_BODY_POINT_CHOSEN;
+    return flags;
+}
+
+static void write_crossing(writer *out, const crowd *crowd, const body *body) {
+    const route *route = &body->route;
+    if (body->flags & AT_LINK) {
+        write_u8(out, V2_CROSSING_PLAYED);
+        write_u32(out, route_link(&crowd->routes, route));
+        write_vec3(out, route_corner(&crowd->routes, route, route->left - 1U));
+    } else if (body->flags & ON_LINK) {
+        write_u8(out, V2_CROSSING_WALKED);
+        write_u32(out, V1_NONE);
+        write_vec3(out, route_corner(&crowd->routes, route, route->left));
+    } else {
+        write_u8(out, V2_CROSSING_NONE);
+    }
+}
+
+static void write_bare_body(writer *out, const crowd *crowd, uint32_t slot) {
+    const body *body = &crowd->bodies[slot];
+    uint32_t begun = write_begin_sized(out);
+    write_u32(out, slot);
+    write_traits(out, body->build);
+    write_order(out, crowd, body);
+    write_u8(out, stored_flags(body));
+
+    write_vec3(out, crowd_position(crowd, slot));
+    write_vector(out, body->velocity);
+    write_f32(out, body->climb);
+    write_vector(out, body->facing);
+    write_vector(out, body->turn_to);
+
+    if (body->build->traits.driven) write_f64(out, body->driven.time);
+    write_crossing(out, crowd, body);
+    write_end_sized(out, begun);
+}
+
+void write_bodies(writer *out, const crowd *crowd) {
+    write_u64(out, crowd->random.state);
+    write_f64(out, crowd->time);
+
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < crowd->capacity; slot++) count += crowd_has(crowd, slot);
+    write_u32(out, count);
+
+    for (uint32_t slot = 0; slot < crowd->capacity; slot++)
+        if (crowd_has(crowd, slot)) write_bare_body(out, crowd, slot);
 }

@@ -1,4 +1,5 @@
 local rig = require "tests.lua.rig"
+local seal = require("tests.save.sections").seal
 local skulk = require "skulk"
 
 local KEEPER = [[{ start = "Idle", on = { note = function(self, data) self:log(data.word) end }, states = {
@@ -145,20 +146,6 @@ test(
     assert.equal(hash, r.world:hash())
   end
 )
-
--- The checksum of base/bytes.c, so that damage gets past it.
-local function seal(bytes)
-  local function mix(x)
-    x = (x ~ x >> 30) * 0xbf58476d1ce4e5b9
-    x = (x ~ x >> 27) * 0x94d049bb133111eb
-    return x ~ x >> 31
-  end
-  local hash, whole = mix(#bytes + 1), #bytes // 8 * 8
-  for at = 1, whole, 8 do
-    hash = mix(hash ~ ("<i8"):unpack(bytes, at)) + 1
-  end
-  return bytes .. ("<i8"):pack(mix(hash ~ ("<i8"):unpack(bytes:sub(whole + 1) .. ("\0"):rep(8))))
-end
 
 test("a forged save is refused or played, and never breaks the world", function()
   local body, r = keeper_save():sub(1, -9), rig.new({ it = KEEPER }, YARD)

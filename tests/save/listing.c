@@ -437,18 +437,18 @@ void listing_of_save(listing *listing, const v1_save *save) {
     put_integer(listing, "fingerprint", save->level_fingerprint);
     put_integer(listing, "seed", save->seed);
     put_integer(listing, "last_action", save->last_action_id);
-    put_double(listing, "time", save->time);
-    put_double(listing, "time_error", save->time_error);
-    put_integer(listing, "random.state", save->random_state);
-    put_integer(listing, "agent_ids.next_serial", save->next_agent_serial);
-    put_integer(listing, "obstacle_ids.next_serial", save->next_obstacle_serial);
-    put_integer(listing, "slots", save->slot_count);
+    put_double(listing, "time", save->counters.time);
+    put_double(listing, "time_error", save->counters.time_error);
+    put_integer(listing, "random.state", save->counters.random_state);
+    put_integer(listing, "agent_ids.next_serial", save->counters.next_agent_serial);
+    put_integer(listing, "obstacle_ids.next_serial", save->counters.next_obstacle_serial);
+    put_integer(listing, "slots", save->counters.slot_count);
 
     begin_line(listing, "objects");
-    put_integer(listing, "count", save->object_count);
-    put_integer(listing, "size", save->object_bytes_size);
-    if (save->object_count > 0)
-        put_integer(listing, "hash", hash_bytes(save->object_bytes, save->object_bytes_size));
+    put_integer(listing, "count", save->objects.count);
+    put_integer(listing, "size", save->objects.size);
+    if (save->objects.count > 0)
+        put_integer(listing, "hash", hash_bytes(save->objects.bytes, save->objects.size));
 
     v1_list behaviours = save->behaviours;
     for (v1_behaviour behaviour; v1_next_behaviour(&behaviours, &behaviour);) {

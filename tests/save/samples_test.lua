@@ -140,18 +140,24 @@ function endings.groups(r)
   local leader, cart = the(r, "Leader"), the(r, "Cart")
   local left, right = r.world:agent(3), r.world:agent(2)
   local wanderer, coward, admirer = r.world:agent(8), r.world:agent(9), r.world:agent(10)
-  local furthest_flight = 0
+  local furthest_flight, bats_to_come = 0, r.world:find "Bat"
+  assert.equal(4, #bats_to_come)
   for _ = 1, 40 * 60 do
     cart:set_position(cart.position + cart.desired_velocity / 60)
     r:step()
     furthest_flight = math.max(furthest_flight, coward:distance(leader))
+
+    -- A bat that has arrived is drawn off again by its swarm.
+    for i = #bats_to_come, 1, -1 do
+      if bats_to_come[i]:distance(bats_to_come[i].goal) < 0.6 then table.remove(bats_to_come, i) end
+    end
   end
 
   assert.near(0, leader:distance(leader.goal), 0.5)
   assert.near(0, cart:distance(cart.goal), 0.5)
   assert.near(3, left:distance(right), 0.3)
   assert.is_true(left:distance(leader) < 2.5 and left.position.y > right.position.y)
-  assert.equal(4, #r.world:within({ 30, 20 }, 3, "Bat"))
+  assert.same({}, bats_to_come)
 
   assert.same({ "Done", "Done", "Done" }, { wanderer.state, coward.state, admirer.state })
   assert.is_true(furthest_flight >= 32)
