@@ -7,8 +7,6 @@
 #define CLEARANCE 0.991
 /// Just above 15 degrees, so that a right angle takes six steps however it is rounded.
 #define WIDEST_ARC_STEP (15.0001 * RADIANS_PER_DEGREE)
-/// Enough for a whole turn.
-enum { MOST_ARC_POINTS = 25 };
 
 /// Two sides whose directions have a cosine below this all but double back, and get no mitre.
 #define SHARPEST_MITRE_COSINE (-0.999)
@@ -53,15 +51,7 @@ static vec2 left_normal(ipoint along, double length) {
 /// Rotates `a` by the angle of the unit vector `by`.
 static vec2 rotated(vec2 a, vec2 by) { return (vec2){a.x * by.x - a.y * by.y, a.x * by.y + a.y * by.x}; }
 
-/// Whether a corner becomes an arc. At the tip of a wall with no thickness, or at the post of a stair, the
-/// two sides may seem to turn left although the corner is reflex.
-static bool is_round(ipoint in, ipoint out, bool is_reflex) {
-    return offset_turns_right(in, out) || (is_reflex && dot(in, out) <= 0);
-}
-
-/// Gives the vertices of the arc around a round corner, relative to that corner, and returns how many there
-/// are. The arc's sides are tangents of the circle of radius `distance`.
-static uint32_t arc_points(ipoint in, ipoint out, double distance, vec2 points[MOST_ARC_POINTS]) {
+uint32_t offset_arc_points(ipoint in, ipoint out, double distance, vec2 points[MOST_ARC_POINTS]) {
     double angle = fabs(vec2_angle((vec2){(double)dot(in, out), (double)cross(in, out)}));
     if (cross(in, out) > 0) angle = 2 * PI - angle;
     uint32_t count = (uint32_t)(angle / WIDEST_ARC_STEP) + 1;
@@ -79,9 +69,9 @@ static void add_corner(contour *contour, ipoint before, ipoint at, ipoint after,
     ipoint in = ipoint_sub(at, before);
     ipoint out = ipoint_sub(after, at);
 
-    if (is_round(in, out, is_reflex)) {
+    if (offset_is_round(in, out, is_reflex)) {
         vec2 arc[MOST_ARC_POINTS];
-        uint32_t count = arc_points(in, out, distance, arc);
+        uint32_t count = offset_arc_points(in, out, distance, arc);
         for (uint32_t i = 0; i < count; i++) contour_add(contour, at, arc[i]);
         return;
     }
@@ -141,10 +131,11 @@ bool offset_wall(offset_job job, ipoint from, ipoint to, ipoint after, bool is_r
     contour_add(&contour, to, vec2_add(into_wall, past_end));
 
     // Come back along the outer side, by way of the fan if there is one.
-    if (is_round(in, out, is_reflex)) {
+    if (offset_is_round(in, out, is_reflex)) {
         vec2 arc[MOST_ARC_POINTS];
         contour_add(&contour, to, left_normal(out, distance));
-        for (uint32_t i = arc_points(in, out, distance, arc); i-- > 0;) contour_add(&contour, to, arc[i]);
+        for (uint32_t i = offset_arc_points(in, out, distance, arc); i-- > 0;)
+            contour_add(&contour, to, arc[i]);
     } else {
         contour_add(&contour, to, vec2_add(left_normal(in, distance), past_end));
     }

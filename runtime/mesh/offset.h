@@ -23,6 +23,19 @@ static inline bool offset_turns_right(ipoint in, ipoint out) {
     return cross(in, out) < 0 || (cross(in, out) == 0 && dot(in, out) < 0);
 }
 
+/// Whether a corner becomes an arc. At the tip of a wall with no thickness, or at the post of a stair, the
+/// two sides may seem to turn left although the corner is reflex.
+static inline bool offset_is_round(ipoint in, ipoint out, bool is_reflex) {
+    return offset_turns_right(in, out) || (is_reflex && dot(in, out) <= 0);
+}
+
+/// Enough for a whole turn.
+enum { MOST_ARC_POINTS = 25 };
+
+/// Gives the vertices of the arc around a round corner, relative to that corner, and returns how many there
+/// are. The arc's sides are tangents of the circle of radius `distance`.
+uint32_t offset_arc_points(ipoint in, ipoint out, double distance, vec2 points[MOST_ARC_POINTS]);
+
 /// Adds a loop of walls, moved to its left. `is_reflex` says for each point whether more than half a turn of
 /// floor lies around it.
 bool offset_loop(offset_job job, const ipoint *points, const bool *is_reflex, uint32_t count);

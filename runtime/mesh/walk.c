@@ -152,6 +152,7 @@ bool mesh_trace(tracer *tracer, mesh_point *point, ipoint to) {
 
     vec2 paid_up_to = ipoint_to_vec2(from);
     for (uint32_t entry = mesh->faces.items[point->face].edge;;) {
+        tracer->faces_crossed++;
         face_exit leaving = find_exit(edges, entry, from, along);
         if (leaving.edge == NONE) return false;
 

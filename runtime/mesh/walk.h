@@ -23,6 +23,7 @@ typedef struct tracer {
     double cost; ///< The length of the last trace, weighted by the costs of its faces, if `sums_cost`.
     /// What stopped the last trace: one edge and NONE, or the two edges that meet at a corner.
     uint32_t walls[2];
+    uint32_t faces_crossed; ///< By all traces so far, for those who count their work.
 } tracer;
 
 /// Moves `point` along the exact line to `to`. False if something stopped it first, and then `point` is where
