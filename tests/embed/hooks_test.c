@@ -2,7 +2,7 @@
 // used.
 #include "embed/misuse.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -193,7 +193,7 @@ static skulk_status read_packed(void *user, const char *path, skulk_bytes *out) 
                            "#self.hoard) end } }"}};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         if (strcmp(path, files[i][0]) != 0) continue;
-        *out = (skulk_bytes){.data = heap_copy_text(NULL, files[i][1], strlen(files[i][1])),
+        *out = (skulk_bytes){.data = memory_copy_span(NULL, files[i][1], strlen(files[i][1])),
                              .size = strlen(files[i][1])};
         return SKULK_OK;
     }

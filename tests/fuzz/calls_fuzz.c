@@ -1,7 +1,7 @@
 // Any sequence of calls on a scene with scripts. Bodies stay finite, and every save loads.
 #include "fuzz/reading.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 // a scene that is hard for Recast; in the second form nearly all do.
 #include "fuzz/reading.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,13 +11,13 @@
 enum { MOST_CELLS_ACROSS = 100, MOST_CORNERS = 256 };
 
 static double largest_number(const uint8_t *data, size_t size) {
-    char *text = heap_copy_text(NULL, (const char *)data, size);
+    char *text = memory_copy_span(NULL, (const char *)data, size);
     double largest = 0;
     for (const char *at = text; at < text + size; at++) {
         double number = at == text || at[-1] <= ' ' ? fabs(strtod(at, NULL)) : 0;
         if (number < 1e5) largest = fmax(largest, number); // Larger ones meet a limit at once.
     }
-    heap_free(NULL, text);
+    memory_free(NULL, text);
     return largest;
 }
 

@@ -1,7 +1,7 @@
 #include "fuzz/reading.h"
 
 #include "base/bytes.h"
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -34,7 +34,7 @@ void fuzz_use_level(skulk_level *level) {
 // Each four bytes are a place, a way to change it, and a value.
 skulk_bytes fuzz_patch(skulk_bytes file, const uint8_t *data, size_t size) {
     static const double numbers[] = {0, -1, 1e-300, 1e9, -1e12, 1e30, -1e30, 1e308};
-    uint8_t *bytes = (uint8_t *)heap_copy_text(NULL, file.data, file.size);
+    uint8_t *bytes = (uint8_t *)memory_copy_span(NULL, file.data, file.size);
     size_t end = file.size - sizeof(uint64_t);
     for (; size >= 4; data += 4, size -= 4) {
         uint8_t *at = bytes + (size_t)(data[0] | data[1] << 8) % end;

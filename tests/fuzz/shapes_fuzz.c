@@ -1,8 +1,8 @@
 // Builds a level from arbitrary polygons, changes its obstacles, and checks its meshes and paths.
 #include "fuzz/reading.h"
 
-#include "path/rough.h"
 #include "nav/state.h"
+#include "path/rough.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 // text.
 #include "fuzz/reading.h"
 
-#include "platform/heap.h"
+#include "base/memory.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ static skulk_status read_linked(void *user, const char *path, skulk_bytes *out) 
     while ((at += length_of_file(at, end)) < end) {
         size_t size = length_of_file(++at, end);
         if (size <= name || memcmp(at, path, name) != 0 || at[name] != '\n') continue;
-        *out = (skulk_bytes){.data = heap_copy_text(NULL, at + name, size - name), .size = size - name};
+        *out = (skulk_bytes){.data = memory_copy_span(NULL, at + name, size - name), .size = size - name};
         return SKULK_OK;
     }
     const char *text = strcmp(path, "linked.tsx") == 0 ? "<tileset tilecount='4'/>"
@@ -26,7 +26,7 @@ static skulk_status read_linked(void *user, const char *path, skulk_bytes *out) 
                            ? "<template><object width='4' height='4'/></template>"
                            : NULL;
     if (!text) return SKULK_NOT_FOUND;
-    *out = (skulk_bytes){.data = heap_copy_text(NULL, text, strlen(text)), .size = strlen(text)};
+    *out = (skulk_bytes){.data = memory_copy_span(NULL, text, strlen(text)), .size = strlen(text)};
     return SKULK_OK;
 }
 

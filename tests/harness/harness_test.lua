@@ -45,14 +45,22 @@ describe("the checks #plain", function()
     for file, header in pairs {
       ["runtime/nav/a.c"] = '"crowd/crowd.h"',
       ["runtime/base/a.c"] = "<unistd.h>",
-      ["runtime/world/a.c"] = '"../../bindings/platform/heap.h"',
-      ["bindings/lua/a.c"] = '"base/array.h"',
+      ["runtime/world/a.c"] = '"../../bindings/platform/files.h"',
+      ["runtime/geometry/a.c"] = '"level/level.h"',
+      ["runtime/mesh/a.c"] = '"path/graph.h"',
+      ["runtime/path/a.c"] = '"nav/nav.h"',
+      ["runtime/planner/a.c"] = '"crowd/crowd.h"',
+      ["runtime/save/a.c"] = '"world/world.h"',
+      ["runtime/world/b.c"] = '"brain/internal.h"',
+      ["bindings/lua/a.c"] = '"nav/nav.h"',
+      ["bindings/lua/api/a.c"] = '"lua/engine/scripts.h"',
+      ["bindings/session/a.c"] = '"cli/console.h"',
       ["bindings/levels/a.c"] = "<sys/stat.h>",
       ["bindings/cli/a.c"] = '"lua/bridge.h"',
-      ["demo/embed/a.c"] = '"cli/session.h"',
+      ["demo/embed/a.c"] = '"session/session.h"',
     } do
-      local line = "mkdir -p $(dirname %s) runtime/base bindings/cli; echo '#include %s' >%s; "
-        .. "touch runtime/base/array.h bindings/cli/session.h; lua5.4 %s/tests/harness/includes.lua %s"
+      local line = "mkdir -p $(dirname %s) runtime/nav bindings/session; echo '#include %s' >%s; "
+        .. "touch runtime/nav/nav.h bindings/session/session.h; lua5.4 %s/tests/harness/includes.lua %s"
       local result = run(shell.folder(), line:format(file, header, file, shell.quote(shell.root), file))
       holds(result.err, file .. ":1: includes")
       assert.equal(1, result.status)
