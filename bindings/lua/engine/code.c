@@ -19,6 +19,9 @@ enum { CLOSING_BUDGET = 50000 };
 // run to run do not count.
 enum { ALLOCATION_UNIT = 16 * MIB };
 
+// About what a new thread has.
+enum { TRACK_STACK_SLOTS = 32 };
+
 enum { MESSAGE_SIZE = 1024 };
 
 static lua_State *thread_of(uintptr_t memory) {
@@ -157,6 +160,10 @@ static void cancel_track(skulk_scripts *scripts, lua_State *thread) {
             fault(scripts, thread, status);
         }
     }
+
+    // Closing has shrunk the stack, and the next track would grow it again. Now the allocator still has the
+    // old block at hand, which matters when a reload cancels thousands. A failure does no harm.
+    if (status == LUA_OK) lua_checkstack(thread, TRACK_STACK_SLOTS);
     end_track(scripts, thread, status);
 }
 

@@ -7,6 +7,7 @@
 #include "lua/engine/modules.h"
 #include "lua/engine/pack.h"
 #include "lua/engine/reload.h"
+#include "lua/engine/source_text.h"
 #include "lua/engine/threads.h"
 #include "lua/engine/waiting.h"
 #include "lua/guard/library.h"
@@ -103,6 +104,7 @@ static int fill_state(lua_State *L) {
     waiting_add_natives(L);
     conditions_add_natives(L);
     modules_add_natives(L);
+    source_text_add_natives(L);
 
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         library_run(L, files[i], natives);

@@ -9,9 +9,9 @@ enum { MOST_FRAMES_SEARCHED = 100 };
 
 bool blame_find_frame(lua_State *thread, lua_Debug *frame) {
     for (int level = 0; level < MOST_FRAMES_SEARCHED && lua_getstack(thread, level, frame); level++) {
-        if (!lua_getinfo(thread, "Sl", frame)) continue;
-        bool is_from_file = frame->source[0] == '@';
-        if (is_from_file && frame->currentline > 0) return true;
+        // A C function has no line, and asking for that alone is far cheaper.
+        bool has_line = lua_getinfo(thread, "l", frame) && frame->currentline > 0;
+        if (has_line && lua_getinfo(thread, "S", frame) && frame->source[0] == '@') return true;
     }
     return false;
 }

@@ -251,6 +251,9 @@ end)
 ---@param state_names table<string, true>
 ---@param mention fun(name: string?)
 local function find_mentions(text, state_names, mention)
+  -- Most lines have neither, and a plain search finds that out far sooner than a pattern.
+  if not text:find("return", 1, true) and not text:find("self:go", 1, true) then return end
+
   local target = text:match "%f[%w_]return%f[^%w_](.*)" or text:match "self:go(.*)"
   if not target then return end
   if target:find "^[%s(]*self%.previous%f[^%w_]" then mention(nil) end
@@ -280,7 +283,8 @@ local function scan(code, label, description, root)
       return false
     end
 
-    text = text:gsub("%-%-.*", "")
+    local comment_start = text:find("--", 1, true)
+    if comment_start then text = text:sub(1, comment_start - 1) end
     if text:find("last_seen", 1, true) then root.keeps_sight = true end
 
     find_mentions(text, root.state_names, function(name)

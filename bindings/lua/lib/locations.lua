@@ -7,9 +7,6 @@ local native = ...
 local MOST_DEPTH <const> = 12
 local MOST_ITEMS <const> = 256
 
--- These match `name =` and `["name"] =`, but not `==`.
-local KEY_PATTERNS = { "%f[%w_]([%w_]+)%s*=%f[^=]", "%[[\"']([^\"']*)[\"']%]%s*=%f[^=]" }
-
 ---@class skulk.Location
 ---@field file string
 ---@field line integer
@@ -35,14 +32,8 @@ end
 local function lines_of(file)
   local source = sources[file]
   if not source then return {} end
-  if source.lines then return source.lines end
-
-  local lines = {}
-  for line in (source.text:gsub("\r\n?", "\n") .. "\n"):gmatch "([^\n]*)\n" do
-    lines[#lines + 1] = line
-  end
-  source.lines = lines
-  return lines
+  source.lines = source.lines or native.split_lines(source.text)
+  return source.lines
 end
 
 ---@param file string
@@ -50,19 +41,8 @@ end
 local function key_lines_of(file)
   local source = sources[file]
   if not source then return {} end
-  if source.key_lines then return source.key_lines end
-
-  local key_lines = {}
-  for line, text in ipairs(lines_of(file)) do
-    for _, pattern in ipairs(KEY_PATTERNS) do
-      for key in text:gmatch(pattern) do
-        key_lines[key] = key_lines[key] or {}
-        table.insert(key_lines[key], line)
-      end
-    end
-  end
-  source.key_lines = key_lines
-  return key_lines
+  source.key_lines = source.key_lines or native.find_key_lines(source.text)
+  return source.key_lines
 end
 
 ---Tables do not know their lines, so this looks for `key =` in the text: from `near` on, and then before it.
