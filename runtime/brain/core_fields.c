@@ -57,17 +57,25 @@ skulk_status core_fields_intern_names(brain *brain) {
     return SKULK_OK;
 }
 
-skulk_value core_fields_default(uint32_t name, double speed) {
+double core_fields_default_number(uint32_t name, double speed) {
     switch (name) {
-    case NAME_DRIVEN: return skulk_boolean(false);
-    case NAME_SPEED: return skulk_integer(DEFAULT_SPEED);
-    case NAME_ACCELERATION: return skulk_number(speed * DEFAULT_ACCELERATION_PER_SPEED);
-    case NAME_RADIUS: return skulk_number(DEFAULT_RADIUS);
-    case NAME_HEIGHT: return skulk_integer(DEFAULT_HEIGHT);
+    case NAME_SPEED: return DEFAULT_SPEED;
+    case NAME_ACCELERATION: return speed * DEFAULT_ACCELERATION_PER_SPEED;
+    case NAME_RADIUS: return DEFAULT_RADIUS;
+    case NAME_HEIGHT: return DEFAULT_HEIGHT;
     case NAME_TURN_RATE:
-    case NAME_FOV: return skulk_integer(FULL_TURN_DEGREES);
-    default: return name >= FIRST_NUMBER_NAME && name_is_core(name) ? skulk_integer(0) : skulk_nil();
+    case NAME_FOV: return FULL_TURN_DEGREES;
+    default: return 0;
     }
+}
+
+skulk_value core_fields_default(uint32_t name, double speed) {
+    if (name == NAME_DRIVEN) return skulk_boolean(false);
+    if (name < FIRST_NUMBER_NAME || !name_is_core(name)) return skulk_nil();
+
+    double number = core_fields_default_number(name, speed);
+    bool is_whole = name != NAME_ACCELERATION && name != NAME_RADIUS;
+    return is_whole ? skulk_integer((int64_t)number) : skulk_number(number);
 }
 
 static skulk_status check_kind(brain *brain, uint32_t name, const skulk_value *value, skulk_kind expected) {

@@ -66,6 +66,8 @@ skulk_status core_fields_intern_names(brain *brain);
 
 /// Nil unless the core has a default for `name`. That of `acceleration` follows from `speed`.
 skulk_value core_fields_default(uint32_t name, double speed);
+/// The same for a field that holds a number.
+double core_fields_default_number(uint32_t name, double speed);
 
 /// Fails with SKULK_INVALID if the field is read-only, or the core cannot use `value` for it.
 skulk_status core_fields_check(brain *brain, uint32_t name, const skulk_value *value);

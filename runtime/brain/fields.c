@@ -60,7 +60,7 @@ skulk_value fields_get(const brain *brain, const agent *agent, uint32_t name, sk
     }
 
     const behaviour *behaviour = agent_behaviour(brain, agent);
-    const field *param = behaviour ? field_list_find(&behaviour->params, name) : NULL;
+    const field *param = behaviour ? field_list_find_in_layer(&behaviour->params, name, true) : NULL;
     if (param) {
         *origin = SKULK_FROM_PARAMS;
         return param->value;
@@ -79,50 +79,94 @@ double fields_number(const brain *brain, const agent *agent, uint32_t name) {
     return skulk_value_number(fields_get(brain, agent, name, NULL), 0);
 }
 
+// Reading all of the core's fields at once, which every spawn and every restart does.
+
+// By name: the value that a read finds among the agent's fields and its params, or NULL for the default.
+typedef struct core_values {
+    const skulk_value *of[CORE_NAME_COUNT];
+} core_values;
+
+// Lays one layer of `fields` over what has been gathered.
+static void gather_layer(const field_list *fields, bool from_spawn, core_values *values) {
+    for (uint32_t i = 0; i < fields->count; i++) {
+        const field *field = &fields->items[i];
+        if (name_is_core(field->name) && field->from_spawn == from_spawn)
+            values->of[field->name] = &field->value;
+    }
+}
+
+static void gather_core_values(const brain *brain, const agent *agent, core_values *values) {
+    *values = (core_values){0};
+
+    const behaviour *behaviour = agent_behaviour(brain, agent);
+    if (behaviour) gather_layer(&behaviour->params, true, values);
+    gather_layer(&agent->fields, true, values);
+    gather_layer(&agent->fields, false, values);
+}
+
+static double core_number(const core_values *values, uint32_t name) {
+    if (values->of[name]) return skulk_value_number(*values->of[name], 0);
+
+    double speed = name == NAME_ACCELERATION ? core_number(values, NAME_SPEED) : 0;
+    return core_fields_default_number(name, speed);
+}
+
+// NULL if the agent has no tag.
+static const skulk_value *tag_in(const core_values *values) {
+    const skulk_value *tag = values->of[NAME_TAG];
+    return tag && tag->kind == SKULK_STRING ? tag : NULL;
+}
+
 // Bodies swarm with those of the same tag. The number comes from the tag's text, since no result may depend
 // on the id of a name.
-static uint32_t swarm_of(const brain *brain, const agent *agent) {
-    skulk_value tag = fields_get(brain, agent, NAME_TAG, NULL);
-    if (tag.kind != SKULK_STRING) return 0;
-    return (uint32_t)hash_bytes(tag.as.string.text, tag.as.string.length);
+static uint32_t swarm_of(const skulk_value *tag) {
+    return tag ? (uint32_t)hash_bytes(tag->as.string.text, tag->as.string.length) : 0;
+}
+
+static body_traits traits_from(const core_values *values) {
+    const skulk_value *driven = values->of[NAME_DRIVEN];
+    return (body_traits){
+        .radius = core_number(values, NAME_RADIUS),
+        .height = core_number(values, NAME_HEIGHT),
+        .speed = core_number(values, NAME_SPEED),
+        .acceleration = core_number(values, NAME_ACCELERATION),
+        .turn_rate = core_number(values, NAME_TURN_RATE),
+        .stop_distance = core_number(values, NAME_STOP_DISTANCE),
+        .priority = core_number(values, NAME_PRIORITY),
+        .separation = core_number(values, NAME_SEPARATION),
+        .cohesion = core_number(values, NAME_COHESION),
+        .alignment = core_number(values, NAME_ALIGNMENT),
+        .swarm_range = core_number(values, NAME_SWARM_RANGE),
+        .swarm = swarm_of(tag_in(values)),
+        .driven = driven && value_is_true(driven),
+    };
 }
 
 body_traits fields_body_traits(const brain *brain, const agent *agent) {
-    skulk_value driven = fields_get(brain, agent, NAME_DRIVEN, NULL);
-    return (body_traits){
-        .radius = fields_number(brain, agent, NAME_RADIUS),
-        .height = fields_number(brain, agent, NAME_HEIGHT),
-        .speed = fields_number(brain, agent, NAME_SPEED),
-        .acceleration = fields_number(brain, agent, NAME_ACCELERATION),
-        .turn_rate = fields_number(brain, agent, NAME_TURN_RATE),
-        .stop_distance = fields_number(brain, agent, NAME_STOP_DISTANCE),
-        .priority = fields_number(brain, agent, NAME_PRIORITY),
-        .separation = fields_number(brain, agent, NAME_SEPARATION),
-        .cohesion = fields_number(brain, agent, NAME_COHESION),
-        .alignment = fields_number(brain, agent, NAME_ALIGNMENT),
-        .swarm_range = fields_number(brain, agent, NAME_SWARM_RANGE),
-        .swarm = swarm_of(brain, agent),
-        .driven = value_is_true(&driven),
-    };
+    core_values values;
+    gather_core_values(brain, agent, &values);
+    return traits_from(&values);
 }
 
 // Handing the core's fields on.
 
-skulk_status fields_apply_costs(brain *brain, const agent *agent) {
+// `costs` may be NULL.
+static skulk_status apply_costs(brain *brain, const agent *agent, const skulk_value *costs) {
     ASSERT(agent->has_body);
-    skulk_value costs = fields_get(brain, agent, NAME_COSTS, NULL);
-
     nav_price prices[MOST_PRICES];
-    uint32_t count;
-    TRY(core_fields_read_costs(brain, &costs, prices, &count));
+    uint32_t count = 0;
+    if (costs) TRY(core_fields_read_costs(brain, costs, prices, &count));
     return crowd_set_prices(brain->sim.crowd, agent->slot, prices, count, brain->error);
 }
 
-static skulk_status apply_tag(brain *brain, agent *agent) {
-    skulk_value text = fields_get(brain, agent, NAME_TAG, NULL);
+skulk_status fields_apply_costs(brain *brain, const agent *agent) {
+    skulk_value costs = fields_get(brain, agent, NAME_COSTS, NULL);
+    return apply_costs(brain, agent, &costs);
+}
+
+static skulk_status apply_tag(brain *brain, agent *agent, const skulk_value *text) {
     uint32_t tag = NONE;
-    if (text.kind == SKULK_STRING)
-        TRY(names_pin(&brain->names, text.as.string.text, "the tag", &tag, brain->error));
+    if (text) TRY(names_pin(&brain->names, text->as.string.text, "the tag", &tag, brain->error));
 
     if (tag == agent->tag) return SKULK_OK;
     return agents_set_tag(brain, agent, tag) ? SKULK_OK : error_no_memory(brain->error);
@@ -135,14 +179,17 @@ static double cosine_of_half(double fov_degrees) {
 
 skulk_status fields_apply(brain *brain, agent *agent) {
     ASSERT(agent->exists);
-    TRY(apply_tag(brain, agent));
-    agent->fov_cosine = cosine_of_half(fields_number(brain, agent, NAME_FOV));
-    if (agent_has_behaviour(agent)) agent->machine->think_interval = fields_number(brain, agent, NAME_THINK);
+    core_values values;
+    gather_core_values(brain, agent, &values);
+
+    TRY(apply_tag(brain, agent, tag_in(&values)));
+    agent->fov_cosine = cosine_of_half(core_number(&values, NAME_FOV));
+    if (agent_has_behaviour(agent)) agent->machine->think_interval = core_number(&values, NAME_THINK);
     if (!agent->has_body) return SKULK_OK;
 
-    body_traits traits = fields_body_traits(brain, agent);
+    body_traits traits = traits_from(&values);
     TRY(crowd_set_traits(brain->sim.crowd, agent->slot, &traits, brain->error));
-    return fields_apply_costs(brain, agent);
+    return apply_costs(brain, agent, values.of[NAME_COSTS]);
 }
 
 // Writing.

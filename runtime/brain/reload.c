@@ -7,6 +7,7 @@
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
+#include "brain/prefetch.h"
 #include "brain/registry.h"
 #include "brain/states.h"
 #include "brain/tracks.h"
@@ -26,6 +27,10 @@ static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool
     states_migrate(brain, agent, old);
 }
 
+static agent *agent_in_any_slot(const brain *brain, uint32_t slot) {
+    return slot < brain->sim.slots.count ? agent_in_slot(brain, slot) : NULL;
+}
+
 // Restarts the agents whose behaviour has an old version in `replaced`, by index, and those that have
 // faulted. If `replaced` is NULL, it restarts all.
 static void restart_agents(brain *brain, behaviour *const *replaced) {
@@ -35,6 +40,7 @@ static void restart_agents(brain *brain, behaviour *const *replaced) {
     brain->busy_depth++;
 
     for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        prefetch_agents_after(brain, agent_in_any_slot, slot);
         agent *agent = agent_in_slot(brain, slot);
         if (!agent || !agent_has_behaviour(agent)) continue;
         if (agent->serial >= first_new_serial) continue;
@@ -92,10 +98,24 @@ static skulk_status compile_all(brain *brain, definition *definition, const skul
     return SKULK_OK;
 }
 
+// Whether any new version has deeper states or more timers than the one that it replaces.
+static bool needs_more_room(const brain *brain, const definition *definition) {
+    for (uint32_t index = 0; index < brain->behaviours.count; index++) {
+        const behaviour *old = brain->behaviours.items[index];
+        const behaviour *new_version = definition->versions[index];
+        if (!new_version) continue;
+
+        if (new_version->most_active_states > old->most_active_states) return true;
+        if (new_version->timer_count > old->timer_count) return true;
+    }
+    return false;
+}
+
 // Gives each agent room for the states and timers of its new version, so that its restart cannot fail.
 static skulk_status prepare_agents(brain *brain, const definition *definition) {
     if (brain->busy_depth > 0 || brain->is_stepping)
         return error_set(brain->error, SKULK_BUSY, "a behaviour cannot be replaced from inside a callback");
+    if (!needs_more_room(brain, definition)) return SKULK_OK;
 
     for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
         agent *agent = agent_in_slot(brain, slot);

@@ -1,19 +1,15 @@
 // Wakes sleeping agents, and orders their turns.
 #include "brain/schedule.h"
 
+#include "brain/agents.h"
 #include "brain/budget.h"
+#include "brain/condition.h"
 #include "brain/internal.h"
 #include "brain/messages.h"
 #include "brain/moves.h"
+#include "brain/prefetch.h"
 #include "brain/think.h"
 #include "brain/tombstones.h"
-#include "brain/track.h"
-
-// How many turns ahead of its use each part of an agent is prefetched.
-enum { AHEAD_RECORD = 8, AHEAD_STATES = 6, AHEAD_TRACK = 4, AHEAD_STACK = 2 };
-
-// About what a script engine's coroutine and its first frames take.
-enum { COROUTINE_BYTES = 1280 };
 
 // Kahan's sum, so that hours of steps add up to the exact time.
 static void pass_time(simulation *sim, double dt) {
@@ -68,37 +64,10 @@ static void list_due(simulation *sim, uint64_t first_serial) {
 }
 
 // Whoever now has the slot of the key at `index`. NULL if nobody does, or the index is past the end.
-static agent *due_agent(const simulation *sim, uint32_t index) {
+static agent *due_agent(const brain *brain, uint32_t index) {
+    const simulation *sim = &brain->sim;
     if (index >= sim->due.count) return NULL;
     return sim->slots.items[sim->due.items[index] % MOST_AGENTS];
-}
-
-// Prefetching.
-
-// The first track of the innermost state of an agent, which may be NULL.
-static const track *first_track(const agent *agent) {
-    if (!agent || agent->depth == 0) return NULL;
-    return agent_state_at(agent, agent->depth - 1U)->tracks;
-}
-
-// An agent that has slept is in no cache, and is a chain of pointers. So each part of the chain is asked for
-// some turns before the next is needed.
-static void prefetch_later_turns(const simulation *sim, uint32_t index) {
-    const agent *record = due_agent(sim, index + AHEAD_RECORD);
-    if (record) memory_prefetch((uintptr_t)record, sizeof *record + sizeof(machine));
-
-    const agent *with_states = due_agent(sim, index + AHEAD_STATES);
-    if (with_states && with_states->depth > 0) {
-        memory_prefetch((uintptr_t)with_states->machine->states, with_states->depth * sizeof(active_state));
-        memory_prefetch((uintptr_t)with_states->fields.items, sizeof(field));
-    }
-
-    const track *later_track = first_track(due_agent(sim, index + AHEAD_TRACK));
-    if (later_track) memory_prefetch((uintptr_t)later_track, sizeof *later_track);
-
-    // A track's `memory` may be any number, but for a script engine it is an address near its stack.
-    const track *sooner_track = first_track(due_agent(sim, index + AHEAD_STACK));
-    if (sooner_track) memory_prefetch(sooner_track->memory, COROUTINE_BYTES);
 }
 
 // The step.
@@ -117,11 +86,11 @@ static void run_turns(brain *brain) {
 
     for (uint32_t i = 0; i < sim->due.count; i++) {
         // An earlier turn may have stopped this agent, or given its slot to another.
-        agent *agent = due_agent(sim, i);
+        agent *agent = due_agent(brain, i);
         if (!agent || turn_key(agent, first_serial) != sim->due.items[i]) continue;
         if (!think_can_take_turn(agent)) continue;
 
-        prefetch_later_turns(sim, i);
+        prefetch_agents_after(brain, due_agent, i);
         if (brain->period_work <= brain->engine.step_budget)
             think_take_turn(brain, agent);
         else

@@ -275,7 +275,7 @@ const scenario MAP_SCENARIOS[] = {
                 {.name = "the load itself", .frames = 1, .make_calls = load, .is_loading = true},
                 PHASE("the steps after a load", 2 * PHASE_FRAMES, resume_after_load)}},
     {.name = "reload",
-     .phases = {WARM_UP(PHASE_FRAMES, start_great_chase),
+     .phases = {WARM_UP(2 * PHASE_FRAMES, start_great_chase),
                 PHASE("1,000 zombies are reloaded", PHASE_FRAMES, reload_zombie)}},
     {0}};
 

@@ -19,6 +19,9 @@ enum { OWNER_USER_VALUE = 1 };
 
 enum { LEAST_HANDLES_PER_SWEEP = 64 };
 
+// The registry has the metatable of agents under this address too, which is found far sooner than a name.
+static const char AGENT_METATABLE_KEY = 0;
+
 static lua_Integer living_key(skulk_agent id) { return (lua_Integer)id.serial; }
 static lua_Integer removed_key(skulk_agent id) { return LIVING_KEY + (lua_Integer)id.serial; }
 static lua_Integer obstacle_key(skulk_obstacle id) { return -(lua_Integer)id.serial; }
@@ -31,6 +34,10 @@ bridge *handles_new_world(lua_State *L) {
     luaL_setmetatable(L, WORLD_TYPE);
     int world = lua_gettop(L);
     int weak = world + 1;
+
+    luaL_getmetatable(L, AGENT_TYPE);
+    ASSERT(lua_istable(L, -1));
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &AGENT_METATABLE_KEY);
 
     stack_push_weak_table(L, "v");
     lua_pushvalue(L, world);
@@ -148,8 +155,19 @@ void handles_push_agent(lua_State *L, bridge *bridge, skulk_agent id) {
     ASSERT_PUSHED(L, 1);
 }
 
+// As luaL_testudata, which nearly every call of a script would otherwise pay for.
+static agent_handle *test_agent(lua_State *L, int index) {
+    agent_handle *handle = lua_touserdata(L, index);
+    if (!handle || !lua_getmetatable(L, index)) return NULL;
+
+    lua_rawgetp(L, LUA_REGISTRYINDEX, &AGENT_METATABLE_KEY);
+    bool is_agent = lua_rawequal(L, -1, -2);
+    lua_pop(L, 2);
+    return is_agent ? handle : NULL;
+}
+
 agent_handle *handles_to_agent(lua_State *L, const bridge *bridge, int index) {
-    agent_handle *handle = luaL_testudata(L, index, AGENT_TYPE);
+    agent_handle *handle = test_agent(L, index);
     if (!handle || !bridge) return handle;
 
     if (handle->bridge != bridge)

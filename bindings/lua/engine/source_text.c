@@ -100,7 +100,8 @@ static void add_key_line(lua_State *L, text_span key, lua_Integer number) {
     ASSERT_PUSHED(L, 0);
 }
 
-// find_key_lines(text) gives, for each name that stands before a single `=`, the lines where it does, in order.
+// find_key_lines(text) gives, for each name that stands before a single `=`, the lines where it does, in
+// order.
 static int native_find_key_lines(lua_State *L) {
     text_span rest = begin_native(L);
     text_span line;

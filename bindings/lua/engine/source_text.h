@@ -1,5 +1,5 @@
-// Indexes the text of a script for lib/locations.lua. Patterns could do it, but would take a third of the time
-// of every reload.
+// Indexes the text of a script for lib/locations.lua. Patterns could do it, but would take a third of the
+// time of every reload.
 #ifndef SKULK_LUA_ENGINE_SOURCE_TEXT_H
 #define SKULK_LUA_ENGINE_SOURCE_TEXT_H
 
