@@ -101,7 +101,7 @@ static int turns_to(int way) { return way <= WAYS / 2 ? way : way - WAYS; }
 /// The best way that no wall blocks, or 0.
 static int best_way(const walker *walker, const survey *survey, double distance) {
     nav_spot centre = walker->body->spot;
-    nav_walk(walker->build->mesh, &centre, survey->centre);
+    disc_walk(&walker->build->disc, &centre, survey->centre);
     uint32_t tried = 0;
     for (int i = 0; i < MOST_TRIES; i++) {
         int best = 0;
@@ -112,8 +112,8 @@ static int best_way(const walker *walker, const survey *survey, double distance)
             if (cost < least && !(tried >> way & 1)) least = cost, best = way;
         }
         nav_spot spot = centre;
-        if (best == 0 || nav_walk(walker->build->mesh, &spot,
-                                  vec2_along(survey->centre, survey->ways[best], survey->stops[best])))
+        if (best == 0 || disc_walk(&walker->build->disc, &spot,
+                                   vec2_along(survey->centre, survey->ways[best], survey->stops[best])))
             return best;
         tried |= 1U << best | 1U << (best + 1) % WAYS | 1U << (best - 1);
         tried &= ~1U;

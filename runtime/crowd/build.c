@@ -58,56 +58,41 @@ static void draw_figures(body_build *build) {
             lesser(traits->swarm_range > 0 ? traits->swarm_range : USUAL_SWARM_SIZES * build->size, VAST);
 }
 
-static skulk_status make_build(build_shelf *shelf, const body_traits *traits, bool is_rounded,
-                               const nav_price *prices, uint32_t price_count, body_build **out,
-                               skulk_error *error) {
+static skulk_status make_build(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
+                               uint32_t price_count, body_build **out, skulk_error *error) {
     if (!shelf->spare) shelf->spare = memory_take(shelf->memory, 1, sizeof *shelf->spare);
     if (!shelf->spare) return error_no_memory(error);
-    body_build made = {.traits = *traits, .is_rounded = is_rounded, .price_count = price_count};
+    body_build made = {.traits = *traits, .price_count = price_count};
     draw_figures(&made);
     if (price_count > 0) {
         made.prices = memory_take(shelf->memory, price_count, sizeof *prices);
         if (!made.prices) return error_no_memory(error);
         memcpy(made.prices, prices, price_count * sizeof *prices);
     }
-    skulk_status status = nav_mesh_acquire_as(shelf->nav, traits->radius, is_rounded, &made.mesh, error);
+    skulk_status status = nav_mesh_acquire(shelf->nav, 0, &made.mesh, error);
     if (status != SKULK_OK) {
         memory_free(shelf->memory, made.prices);
         return status;
     }
+    made.disc = (disc){made.mesh, made.radius, made.prices, price_count};
     *shelf->spare = made;
     *out = shelf->spare;
     shelf->spare = NULL;
     return SKULK_OK;
 }
 
-skulk_status build_acquire_as(build_shelf *shelf, const body_traits *traits, bool is_rounded,
-                              const nav_price *prices, uint32_t price_count, body_build **out,
-                              skulk_error *error) {
+skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
+                           uint32_t price_count, body_build **out, skulk_error *error) {
     uint32_t place = shelf_place(shelf, traits, price_count);
     body_build *build = shelf->recent[place];
-    if (!build || build->is_rounded != is_rounded || !build_is_alike(build, traits, prices, price_count)) {
-        TRY(make_build(shelf, traits, is_rounded, prices, price_count, &build, error));
+    if (!build || !build_is_alike(build, traits, prices, price_count)) {
+        TRY(make_build(shelf, traits, prices, price_count, &build, error));
         build->shelf_place = place;
         shelf->recent[place] = build;
     }
     build->users++;
     *out = build;
     return SKULK_OK;
-}
-
-skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
-                           uint32_t price_count, body_build **out, skulk_error *error) {
-    return build_acquire_as(shelf, traits, nav_must_round(shelf->nav, traits->radius), prices, price_count,
-                            out, error);
-}
-
-skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
-                                 const nav_price *prices, uint32_t price_count, body_build **out,
-                                 skulk_error *error) {
-    if (traits->radius != old->traits.radius)
-        return build_acquire(shelf, traits, prices, price_count, out, error);
-    return build_acquire_as(shelf, traits, old->is_rounded, prices, price_count, out, error);
 }
 
 void build_release(build_shelf *shelf, body_build *build) {

@@ -1,9 +1,10 @@
-// A body's build: its traits, prices and mesh, and the figures that steering draws from them. Bodies that are
+// A body's build: its traits and prices, and the figures that steering draws from them. Bodies that are
 // alike share one, which keeps a horde small and in the cache.
 #ifndef SKULK_CROWD_BUILD_H
 #define SKULK_CROWD_BUILD_H
 
 #include "crowd/crowd.h"
+#include "mesh/disc.h"
 
 typedef struct body_build {
     double radius, speed, acceleration; ///< The traits, within bounds that keep the sums finite.
@@ -11,8 +12,8 @@ typedef struct body_build {
     double headroom;                    ///< Heights that differ by more are on different floors.
     double swarm_range;                 ///< 0 if it does not swarm.
     float priority;
-    bool is_rounded; ///< Its mesh is for a larger radius, since too many were in use when it was made.
-    nav_mesh *mesh;
+    disc disc;      ///< Its shape on `mesh`, with its prices.
+    nav_mesh *mesh; ///< The mesh of radius 0, which all bodies share.
     nav_price *prices;
     uint32_t price_count;
     uint32_t users;
@@ -30,14 +31,6 @@ typedef struct build_shelf {
 
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
                            uint32_t price_count, body_build **out, skulk_error *error);
-/// The same for a body that has the build `old`. It keeps its mesh unless its radius changes.
-skulk_status build_acquire_after(build_shelf *shelf, const body_build *old, const body_traits *traits,
-                                 const nav_price *prices, uint32_t price_count, body_build **out,
-                                 skulk_error *error);
-/// The same for a body from a save, which says whether its mesh is for a rounded radius.
-skulk_status build_acquire_as(build_shelf *shelf, const body_traits *traits, bool is_rounded,
-                              const nav_price *prices, uint32_t price_count, body_build **out,
-                              skulk_error *error);
 bool build_is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
                     uint32_t price_count);
 /// `build` may be NULL.

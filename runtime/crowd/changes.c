@@ -9,16 +9,12 @@ static void find_feet(crowd *crowd, uint32_t slot) {
     if (body->flags & ON_LINK && !body->build->traits.driven) return;
     vec3 at = crowd_position(crowd, slot);
     nav_spot spot;
-    if (!nav_snap(body->build->mesh, at, &spot)) spot = (nav_spot){at, NONE};
+    crowd_find_place(crowd, body->build, at, &spot);
     bool moves = !body->build->traits.driven && (spot.at.x != at.x || spot.at.y != at.y || spot.at.z != at.z);
     if (moves) crowd_shift(crowd, slot, spot.at);
     crowd->has_stranded |= spot.face == NONE;
     body->spot = spot;
     body->room = 0;
-}
-
-static bool box_holds(box3 box, vec2 at) {
-    return at.x >= box.low.x && at.x <= box.high.x && at.y >= box.low.y && at.y <= box.high.y;
 }
 
 static double distance_to_box(box3 box, vec2 at) {
@@ -36,11 +32,15 @@ static bool leg_meets_box(box3 box, vec2 from, vec2 to) {
 
 static bool is_affected(const crowd *crowd, const body *body, const nav_change *change) {
     const route *route = &body->route;
+    double radius = body->build->radius;
+    box3 box = change->box;
+    box.low = (vec3){box.low.x - radius, box.low.y - radius, box.low.z};
+    box.high = (vec3){box.high.x + radius, box.high.y + radius, box.high.z};
     vec2 start = plan(body->spot.at), from = start;
     double length = 0;
     for (uint32_t left = route->left + 1U; left-- > 0;) {
         vec2 to = plan(route_corner(&crowd->routes, route, left));
-        if (leg_meets_box(change->box, from, to)) return true;
+        if (leg_meets_box(box, from, to)) return true;
         length += vec2_distance(from, to);
         from = to;
     }
@@ -54,7 +54,7 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
     if (!(body->flags & ROUTE_COMPLETE) || body->flags & ROUTE_PRICED || body->build->price_count > 0 ||
         nav_has_shortcuts(crowd->nav))
         return true;
-    return distance_to_box(change->box, start) + distance_to_box(change->box, from) < length;
+    return distance_to_box(box, start) + distance_to_box(box, from) < length;
 }
 
 static void notice_underfoot(crowd *crowd, box3 box) {
@@ -63,11 +63,15 @@ static void notice_underfoot(crowd *crowd, box3 box) {
     grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};
     uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->awake, crowd->capacity);
     for (uint32_t i = 0; i < count; i++)
-        if (box_holds(box, crowd->now[crowd->awake[i]].at)) find_feet(crowd, crowd->awake[i]);
+        if (distance_to_box(box, crowd->now[crowd->awake[i]].at) <=
+            crowd->bodies[crowd->awake[i]].build->radius)
+            find_feet(crowd, crowd->awake[i]);
 }
 
 static void notice_on_route(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
     body *body = &crowd->bodies[slot];
+    // Its room ends a radius short of the walls, so a change beyond its face may have shrunk it.
+    body->room = 0;
     if (body->build->traits.driven) find_feet(crowd, slot);
     if (!(body->flags & HAS_ROUTE) || !has_order(body)) return;
     for (uint32_t i = 0; i < count && !(body->flags & ROUTE_OUTDATED); i++) {

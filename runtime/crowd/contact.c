@@ -259,7 +259,7 @@ static void seek_escape(walker *walker, const bounds *bounds, const standing *st
         double score = -vec2_dot(way, course_of(by)) - vec2_dot(way, toward);
         if (vec2_dot(way, toward) > 0.5 || score <= best) continue;
         nav_spot spot = body->spot;
-        nav_slide(walker->build->mesh, &spot, vec2_along(plan(spot.at), way, length));
+        disc_slide(&walker->build->disc, &spot, vec2_along(plan(spot.at), way, length));
         if (vec2_distance(plan(spot.at), plan(body->spot.at)) < 0.9 * length) continue;
         best = score;
         body->own.escape = vec2_pack(way);

@@ -59,6 +59,7 @@ void crowd_destroy(crowd *crowd) {
     array_free(memory, &crowd->reports);
     array_free(memory, &crowd->routes.blocks);
     array_free(memory, &crowd->path.corners);
+    disc_places_end(&crowd->places);
     void *blocks[] = {crowd->bodies, crowd->presence_block, crowd->awake_bits,
                       crowd->awake,  crowd->errands,        crowd};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(memory, blocks[i]);
@@ -112,6 +113,7 @@ void crowd_wake(crowd *crowd, uint32_t slot) {
     crowd->now[slot].flags &= (uint16_t)~ASLEEP;
     crowd->bodies[slot].flags |= LOOK_NOW;
     crowd->bodies[slot].calm = 0;
+    crowd->bodies[slot].room = 0;
 }
 
 void crowd_file(crowd *crowd, uint32_t slot) {
@@ -171,11 +173,29 @@ void crowd_drop_route(crowd *crowd, body *body) {
     body->flags |= LOOK_NOW;
 }
 
+static disc_places_result search_place(crowd *crowd, const body_build *build, vec3 at, nav_spot *spot) {
+    disc_places_restart(&crowd->places, crowd->memory, build->mesh, build->radius, at, NULL);
+    disc_place place;
+    uint64_t work = 0;
+    disc_places_result result = DISC_PLACES_PENDING;
+    while (result == DISC_PLACES_PENDING) result = disc_places_next(&crowd->places, &place, &work);
+
+    *spot = result == DISC_PLACE_FOUND ? place.spot : (nav_spot){at, NONE};
+    return result;
+}
+
+bool crowd_find_place(crowd *crowd, const body_build *build, vec3 at, nav_spot *spot) {
+    disc_places_result result = search_place(crowd, build, at, spot);
+    return result == DISC_PLACES_NO_MEMORY ? nav_snap(build->mesh, at, spot) : result == DISC_PLACE_FOUND;
+}
+
 /// Finds the floor for a body put at `at`, and where it then stands.
-static skulk_status find_floor(const crowd *crowd, const body_build *build, vec3 *at, nav_spot *spot,
+static skulk_status find_floor(crowd *crowd, const body_build *build, vec3 *at, nav_spot *spot,
                                skulk_error *error) {
     if (build->traits.driven) *at = crowd_within_bounds(crowd, *at);
-    bool found = nav_snap(build->mesh, *at, spot);
+    disc_places_result result = search_place(crowd, build, *at, spot);
+    if (result == DISC_PLACES_NO_MEMORY) return error_no_memory(error);
+    bool found = result == DISC_PLACE_FOUND;
     if (!found) *spot = (nav_spot){{at->x, at->y, is_ground(at->z) ? 0 : at->z}, NONE};
     if (build->traits.driven) {
         if (is_ground(at->z)) at->z = spot->at.z;
@@ -210,7 +230,10 @@ static void prepare_paths(crowd *crowd, const body_build *build) {
         if (crowd->prepared_radii[i] == build->radius) return;
     crowd->prepared_radii[crowd->prepared_count++] = build->radius;
     // It changes no result, so failing is no matter.
-    nav_prepare(crowd->nav, build->mesh, PREPARING_WORK, NULL);
+    nav_mesh *mesh;
+    if (nav_mesh_acquire(crowd->nav, build->radius, &mesh, NULL) != SKULK_OK) return;
+    nav_prepare(crowd->nav, mesh, PREPARING_WORK, NULL);
+    nav_mesh_release(crowd->nav, mesh);
 }
 
 skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *traits, skulk_error *error) {
@@ -276,13 +299,13 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
     body *body = &crowd->bodies[slot];
     body_build *build, *old = body->build;
     if (build_is_alike(old, traits, prices, price_count)) return SKULK_OK;
-    TRY(build_acquire_after(&crowd->shelf, old, traits, prices, price_count, &build, error));
+    TRY(build_acquire(&crowd->shelf, traits, prices, price_count, &build, error));
     vec3 at = crowd_position(crowd, slot);
     nav_spot spot = body->spot;
     if (body->flags & ON_LINK && !traits->driven) {
         spot.at = at;
-    } else if (build->mesh != old->mesh || (old->traits.driven && !traits->driven)) {
-        if (!nav_snap(build->mesh, at, &spot)) spot = (nav_spot){at, NONE};
+    } else if (build->radius != old->radius || (old->traits.driven && !traits->driven)) {
+        crowd_find_place(crowd, build, at, &spot);
         plan_again(crowd, slot);
     }
     crowd_shift(crowd, slot, traits->driven ? at : spot.at);
@@ -378,9 +401,8 @@ uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most) {
         return count;
     // The rest is not kept, so it is found again, and not charged for. Without memory it is left out.
     nav_query query = planner_query(body, goal_point(crowd, body));
-    if (!nav_snap(query.mesh, body->route.end, &query.from) ||
-        nav_find_path(crowd->nav, &query, &crowd->path, NULL) != SKULK_OK)
-        return count;
+    query.from.at = body->route.end;
+    if (planner_find(crowd, body, query, NULL) != SKULK_OK) return count;
     for (uint32_t i = 1; i < crowd->path.corners.count; i++, count++)
         if (count < most) corners[count] = crowd->path.corners.items[i].at;
     return count;

@@ -73,7 +73,7 @@ skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, sk
     nav_query query = planner_query(body, to);
     query.avoid = blockers.discs;
     query.avoid_count = blockers.count;
-    TRY(planner_run(crowd, &query, error));
+    TRY(planner_run(crowd, body, &query, error));
     *found = crowd->path.complete;
     if (*found && body->flags & WANTS_DETOUR && !is_escort(body))
         body->single.blocked_at = vec2_pack(plan(body->spot.at));

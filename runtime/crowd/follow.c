@@ -24,7 +24,7 @@ static bool has_reached(const walker *walker, nav_spot spot, vec3 to, double sla
 bool follow_sees(const walker *walker, vec3 to, double slack) {
     nav_spot spot = walker->body->spot;
     if (spot.face == NONE) return false;
-    nav_walk(walker->build->mesh, &spot, plan(to));
+    disc_walk(&walker->build->disc, &spot, plan(to));
     return has_reached(walker, spot, to, slack);
 }
 
@@ -32,7 +32,7 @@ bool follow_may_cut(const walker *walker, vec3 to, double slack) {
     const body_build *build = walker->build;
     nav_spot spot = walker->body->spot;
     if (spot.face == NONE) return false;
-    nav_walk_even(build->mesh, &spot, plan(to), build->prices, build->price_count);
+    disc_walk_even(&build->disc, &spot, plan(to));
     return has_reached(walker, spot, to, slack);
 }
 

@@ -15,8 +15,8 @@ static const double FAINT_PULL = 0.05;
 static double narrowing(const walker *walker, nav_spot spine, nav_spot post, vec2 ahead, double speed) {
     double range = speed * NARROWING_SECONDS;
     vec2 from = plan(post.at), middle = plan(spine.at);
-    if (range == 0 || nav_walk(walker->build->mesh, &post, vec2_along(from, ahead, range))) return 1;
-    nav_walk(walker->build->mesh, &spine, vec2_along(middle, ahead, range));
+    if (range == 0 || disc_walk(&walker->build->disc, &post, vec2_along(from, ahead, range))) return 1;
+    disc_walk(&walker->build->disc, &spine, vec2_along(middle, ahead, range));
     double clear = vec2_distance(from, plan(post.at));
     // A wall that stops the leader too is not a door.
     if (vec2_distance(middle, plan(spine.at)) < clear + walker->build->size / 2) return 1;
@@ -26,18 +26,18 @@ static double narrowing(const walker *walker, nav_spot spine, nav_spot post, vec
 /// Along the leader's line first and then out to the side. What walls take from the width goes to the length,
 /// so the formation folds into a file, with the left and the right taking turns.
 static nav_spot find_post(const walker *walker, nav_spot spine, vec2 ahead, double speed) {
-    const nav_mesh *mesh = walker->build->mesh;
+    const disc *disc = &walker->build->disc;
     vec2 place = {narrow(walker->body->order.point.x), narrow(walker->body->order.point.y)};
-    nav_slide(mesh, &spine, vec2_along(plan(spine.at), ahead, place.x));
+    disc_slide(disc, &spine, vec2_along(plan(spine.at), ahead, place.x));
     nav_spot post = spine;
-    nav_walk(mesh, &post, vec2_along(plan(spine.at), vec2_left(ahead), place.y));
+    disc_walk(disc, &post, vec2_along(plan(spine.at), vec2_left(ahead), place.y));
     double width =
         vec2_distance(plan(post.at), plan(spine.at)) * narrowing(walker, spine, post, ahead, speed);
     double lost = fabs(place.y) - width;
     if (lost <= walker->build->size / 100) return post;
     double back = lost / 2 + (place.y < 0 ? 2.2 * walker->build->size * lost / fabs(place.y) : 0);
-    nav_slide(mesh, &spine, vec2_along(plan(spine.at), ahead, -back));
-    nav_walk(mesh, &spine, vec2_along(plan(spine.at), vec2_left(ahead), place.y < 0 ? -width : width));
+    disc_slide(disc, &spine, vec2_along(plan(spine.at), ahead, -back));
+    disc_walk(disc, &spine, vec2_along(plan(spine.at), vec2_left(ahead), place.y < 0 ? -width : width));
     return spine;
 }
 

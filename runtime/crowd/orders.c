@@ -85,12 +85,12 @@ void crowd_face(crowd *crowd, uint32_t slot, vec2 direction) {
     crowd_wake(crowd, slot);
 }
 
-static void follow_floor(body *body, vec3 at) {
+static void follow_floor(crowd *crowd, body *body, vec3 at) {
     const body_build *build = body->build;
-    if (body->spot.face != NONE && nav_walk(build->mesh, &body->spot, plan(at)) &&
+    if (body->spot.face != NONE && disc_walk(&build->disc, &body->spot, plan(at)) &&
         (is_ground(at.z) || fabs(body->spot.at.z - at.z) <= build->headroom))
         return;
-    if (!nav_snap(build->mesh, at, &body->spot))
+    if (!crowd_find_place(crowd, build, at, &body->spot))
         body->spot = (nav_spot){{at.x, at.y, is_ground(at.z) ? body->driven.z : at.z}, NONE};
 }
 
@@ -100,7 +100,7 @@ void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, con
     if (!(presence->flags & DRIVEN)) return;
     vec3 from = crowd_position(crowd, slot);
     at = crowd_within_bounds(crowd, at);
-    follow_floor(body, at);
+    follow_floor(crowd, body, at);
     if (is_ground(at.z)) at.z = body->spot.at.z;
     vec3 moved = {at.x - from.x, at.y - from.y, at.z - from.z};
     double seconds = crowd->time - body->driven.time;
@@ -131,7 +131,7 @@ void crowd_finish_link(crowd *crowd, uint32_t slot, bool crossed) {
         route_advance(&crowd->routes, &body->route, body->build);
         vec3 to = route_corner(&crowd->routes, &body->route, body->route.left);
         nav_spot spot;
-        if (!nav_snap(body->build->mesh, to, &spot)) spot = (nav_spot){to, NONE};
+        crowd_find_place(crowd, body->build, to, &spot);
         crowd_shift(crowd, slot, spot.at);
         body->spot = spot;
     }

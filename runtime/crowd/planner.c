@@ -42,22 +42,43 @@ void planner_ask(crowd *crowd, uint32_t slot) {
 
 nav_query planner_query(const body *body, vec3 to) {
     const body_build *build = body->build;
-    return (nav_query){.mesh = build->mesh,
-                       .from = body->spot,
-                       .to = to,
-                       .prices = build->prices,
-                       .price_count = build->price_count};
+    return (nav_query){
+        .from = body->spot, .to = to, .prices = build->prices, .price_count = build->price_count};
 }
 
-skulk_status planner_run(crowd *crowd, const nav_query *query, skulk_error *error) {
-    TRY(nav_find_path(crowd->nav, query, &crowd->path, error));
+/// The answer for a body that has no floor to walk on: a path that ends where it starts.
+static skulk_status stay_put(crowd *crowd, vec3 at, skulk_error *error) {
+    crowd->path.corners.count = 0;
+    crowd->path.complete = false;
+    crowd->path.length = crowd->path.cost = 0;
+    crowd->path.work = 0;
+    if (!array_push(crowd->memory, &crowd->path.corners, (nav_corner){at, NONE}))
+        return error_no_memory(error);
+    return SKULK_OK;
+}
+
+skulk_status planner_find(crowd *crowd, const body *body, nav_query query, skulk_error *error) {
+    TRY(nav_mesh_acquire(crowd->nav, body->build->radius, &query.mesh, error));
+
+    // A point with no radius keeps its face, which says on which side of a thin wall it is.
+    bool has_face = query.mesh == body->build->mesh && query.from.at.x == body->spot.at.x &&
+                    query.from.at.y == body->spot.at.y;
+    bool has_floor = has_face || nav_snap(query.mesh, query.from.at, &query.from);
+    skulk_status status = has_floor ? nav_find_path(crowd->nav, &query, &crowd->path, error)
+                                    : stay_put(crowd, query.from.at, error);
+    nav_mesh_release(crowd->nav, query.mesh);
+    return status;
+}
+
+skulk_status planner_run(crowd *crowd, const body *body, const nav_query *query, skulk_error *error) {
+    TRY(planner_find(crowd, body, *query, error));
     crowd->work_credit -= crowd->path.work + WORK_PER_SEARCH;
     return SKULK_OK;
 }
 
 skulk_status planner_search(crowd *crowd, const body *body, vec3 to, skulk_error *error) {
     nav_query query = planner_query(body, to);
-    return planner_run(crowd, &query, error);
+    return planner_run(crowd, body, &query, error);
 }
 
 static vec3 point_to_seek(crowd *crowd, const body *body) {
@@ -75,15 +96,7 @@ static vec3 point_to_seek(crowd *crowd, const body *body) {
 
 static skulk_status find_path(crowd *crowd, uint32_t slot, vec3 to, bool *is_detour, skulk_error *error) {
     body *body = &crowd->bodies[slot];
-    if (body->spot.face == NONE) {
-        // Obstacles cover all of the floor that it fits.
-        crowd->path.corners.count = 0;
-        crowd->path.complete = false;
-        crowd->path.length = crowd->path.cost = 0;
-        return array_push(crowd->memory, &crowd->path.corners, (nav_corner){body->spot.at, NONE})
-                   ? SKULK_OK
-                   : error_no_memory(error);
-    }
+    if (body->spot.face == NONE) return stay_put(crowd, body->spot.at, error);
     if (body->order.kind == ORDER_FLEE) return roam_flee(crowd, body, error);
     if (body->order.kind == ORDER_WANDER && !(body->flags & POINT_CHOSEN))
         return roam_wander(crowd, body, error);

@@ -9,8 +9,10 @@ void planner_enqueue(crowd *crowd, uint32_t slot, queue_kind kind);
 skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error);
 
 nav_query planner_query(const body *body, vec3 to);
+/// Answers a query in `crowd->path`. It holds the mesh of the body's radius for just that long.
+skulk_status planner_find(crowd *crowd, const body *body, nav_query query, skulk_error *error);
 /// Each leaves its answer in `crowd->path`, and charges for it.
-skulk_status planner_run(crowd *crowd, const nav_query *query, skulk_error *error);
+skulk_status planner_run(crowd *crowd, const body *body, const nav_query *query, skulk_error *error);
 skulk_status planner_search(crowd *crowd, const body *body, vec3 to, skulk_error *error);
 
 // detour.c

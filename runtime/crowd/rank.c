@@ -66,17 +66,17 @@ void rank_note_retreat(const contact *contact, double speed, standing *standing)
 
 /// How far the body would have to back before another could pass it, counting up to `most_paces` widths.
 static double way_to_back(const walker *walker, int most_paces) {
-    const nav_mesh *mesh = walker->build->mesh;
+    const disc *disc = &walker->build->disc;
     nav_spot spot = walker->body->spot;
     double width = 2 * walker->build->radius;
     vec2 back = vec2_scale(course_of(walker->me), -width);
     int paces = 0;
     for (; paces < most_paces && spot.face != NONE; paces++) {
         nav_spot left = spot, right = spot;
-        if (nav_walk(mesh, &left, vec2_add(plan(spot.at), vec2_left(back)))) break;
-        nav_walk(mesh, &right, vec2_sub(plan(spot.at), vec2_left(back)));
+        if (disc_walk(disc, &left, vec2_add(plan(spot.at), vec2_left(back)))) break;
+        disc_walk(disc, &right, vec2_sub(plan(spot.at), vec2_left(back)));
         if (vec2_distance(plan(left.at), plan(right.at)) > 0.99 * width) break;
-        nav_slide(mesh, &spot, vec2_add(plan(spot.at), back));
+        disc_slide(disc, &spot, vec2_add(plan(spot.at), back));
     }
     return paces * width;
 }

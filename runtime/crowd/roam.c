@@ -26,12 +26,12 @@ skulk_status roam_wander(crowd *crowd, body *body, skulk_error *error) {
         vec2 way = vec2_turn(vec2_unpack(body->facing), vec2_from_angle(angle));
         double wanted = range * (0.4 + 0.6 * random_unit(&crowd->random));
         nav_spot spot = body->spot;
-        bool clear = nav_walk(body->build->mesh, &spot, vec2_along(from, way, wanted));
+        bool clear = disc_walk(&body->build->disc, &spot, vec2_along(from, way, wanted));
         double length = vec2_distance(from, plan(spot.at));
         if (!clear) {
             length *= 0.75;
             spot = body->spot;
-            nav_walk(body->build->mesh, &spot, vec2_along(from, way, length));
+            disc_walk(&body->build->disc, &spot, vec2_along(from, way, length));
         }
         if (length > longest) longest = length, best = spot;
         if (length >= 0.35 * range) break;
@@ -68,7 +68,7 @@ skulk_status roam_flee(crowd *crowd, const body *body, skulk_error *error) {
     vec2 away = vec2_unit_or(vec2_sub(from, threat), vec2_unpack(body->facing));
     double enough = lesser(body->order.distance, VAST), far = enough * FLEE_BEYOND;
     nav_spot straight = body->spot;
-    if (nav_walk(body->build->mesh, &straight, vec2_along(threat, away, far))) {
+    if (disc_walk(&body->build->disc, &straight, vec2_along(threat, away, far))) {
         TRY(planner_search(crowd, body, straight.at, error));
         if (crowd->path.complete) return SKULK_OK;
     }

@@ -5,6 +5,7 @@
 
 #include "crowd/grid.h"
 #include "crowd/route.h"
+#include "mesh/disc_places.h"
 
 /// Seconds between a body's looks around. Between looks it minds only its close neighbours.
 #define LOOK_SECONDS 0.1
@@ -235,6 +236,7 @@ struct crowd {
     double prepared_radii[3];
     uint32_t prepared_count;
     nav_path path;
+    disc_places places; ///< Kept between searches for the memory that it holds.
     random_stream random;
 
     double time;
@@ -297,6 +299,10 @@ static inline void crowd_mark_awake(crowd *crowd, uint32_t slot, bool is_awake) 
 
 /// `point`, or the nearest to it that is not absurdly far from the level.
 vec3 crowd_within_bounds(const crowd *crowd, vec3 point);
+/// Finds the nearest place to `at` where a body of this build fits. If there is none, returns false and gives
+/// `at` with no face. Without memory it gives the nearest floor, on which the body can walk clear of the
+/// wall.
+bool crowd_find_place(crowd *crowd, const body_build *build, vec3 at, nav_spot *spot);
 /// Brings `awake` up to date.
 void crowd_list_awake(crowd *crowd);
 /// Makes room for slots below `count`.

@@ -93,7 +93,7 @@ static vec2 stop_short(walker *walker, nav_spot from) {
     }
     if (share < 1) {
         body->spot = from;
-        nav_walk(walker->build->mesh, &body->spot, vec2_along(plan(from.at), moved, share));
+        disc_walk(&walker->build->disc, &body->spot, vec2_along(plan(from.at), moved, share));
         moved = vec2_sub(plan(body->spot.at), plan(from.at));
     }
     body->flags |= STRAYED | BUMPED;
@@ -118,7 +118,7 @@ static vec2 move(walker *walker, vec2 velocity) {
     }
     vec2 to = vec2_along(plan(from.at), velocity, walker->dt);
     body->room = 0;
-    nav_slide_priced(build->mesh, &body->spot, to, build->prices, build->price_count);
+    disc_slide(&build->disc, &body->spot, to);
     if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(walker, from);
     double climb = body->spot.at.z - from.at.z;
     body_set_velocity(body, (vec3){velocity.x, velocity.y, climb == 0 ? 0 : climb / walker->dt});

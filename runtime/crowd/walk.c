@@ -38,7 +38,7 @@ static wish look_and_wish(walker *walker, view *view) {
     body->flags &= ~(uint32_t)LOOK_NOW;
     if (body->room < walker->build->speed * LOOK_SECONDS && has_order(body) &&
         !(walker->was->flags & DRIVEN) && !(body->flags & SETTLED))
-        body->room = (float)(0.999 * lesser(nav_room(walker->build->mesh, body->spot), VAST));
+        body->room = (float)(0.999 * lesser(disc_room(&walker->build->disc, body->spot), VAST));
     look_around(walker, far, view);
     if (far && walker->build->swarm_range > 0 && !is_escort(body)) group_swarm(walker, view);
     if (!has_order(body) || walker_has_reported(walker) || body->flags & AT_LINK) return goal_wish(walker);

@@ -73,8 +73,7 @@ static inline double braking_speed(const walker *walker, double distance) {
 static inline uint32_t walker_walls(const walker *walker, double range, nav_wall walls[MOST_WALLS]) {
     const body_build *build = walker->build;
     if (range < walker->body->room || walker->body->spot.face == NONE) return 0;
-    return nav_walls_near_priced(build->mesh, walker->body->spot, range, build->prices, build->price_count,
-                                 walls, MOST_WALLS);
+    return disc_walls_near(&build->disc, walker->body->spot, range, walls, MOST_WALLS);
 }
 
 static inline void walker_ask_route(walker *walker) {

@@ -358,6 +358,14 @@ void disc_places_begin(disc_places *places, const skulk_allocator *memory, const
     };
 }
 
+void disc_places_restart(disc_places *places, const skulk_allocator *memory, const nav_mesh *mesh,
+                         double radius, vec3 point, const face_filter *filter) {
+    disc_places old = *places;
+    disc_places_begin(places, memory, mesh, radius, point, filter);
+    places->heap.items = old.heap.items;
+    places->heap.capacity = old.heap.capacity;
+}
+
 static disc_places_result give(const disc_places *places, mesh_point where, disc_place *out) {
     const nav_mesh *mesh = places->probe.mesh;
     double distance = distance_to(places, where) / mesh->level->lattice.scale;

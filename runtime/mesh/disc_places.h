@@ -43,6 +43,11 @@ typedef enum disc_places_result {
 void disc_places_begin(disc_places *places, const skulk_allocator *memory, const nav_mesh *mesh,
                        double radius, vec3 point, const face_filter *filter);
 
+/// Starts another search in place of one that has not been ended, and keeps its memory. `places` may be
+/// zeroed.
+void disc_places_restart(disc_places *places, const skulk_allocator *memory, const nav_mesh *mesh,
+                         double radius, vec3 point, const face_filter *filter);
+
 /// Takes one step, and adds its work to `work`, in about nanoseconds. A step looks at one leaf, one face or
 /// the faces along one wall. It allocates nothing if it gives the point itself first. After
 /// DISC_PLACES_NO_MEMORY the search can only be ended.

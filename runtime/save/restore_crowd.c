@@ -46,9 +46,7 @@ static skulk_status restore_traits(crowd *crowd, const v1_traits *saved, body *b
     for (v1_price price; v1_next_price(&saved_prices, &price);)
         prices[price_count++] = (nav_price){.name = price.name, .cost = price.cost};
 
-    bool is_rounded = saved->flags & V1_TRAIT_ROUNDED;
-    skulk_status status =
-        build_acquire_as(&crowd->shelf, &traits, is_rounded, prices, price_count, &body->build, error);
+    skulk_status status = build_acquire(&crowd->shelf, &traits, prices, price_count, &body->build, error);
     memory_free(crowd->memory, prices);
     return status;
 }
@@ -58,7 +56,7 @@ static void restore_position(crowd *crowd, const v1_body *saved, body *body) {
     body->spot.at = point_from_v1(saved->position);
 
     nav_spot nearest;
-    if (!nav_snap(body->build->mesh, body->spot.at, &nearest)) {
+    if (!crowd_find_place(crowd, body->build, body->spot.at, &nearest)) {
         body->spot.face = NONE;
         crowd->has_stranded = true;
         return;

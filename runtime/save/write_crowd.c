@@ -38,7 +38,6 @@ static void write_traits(writer *out, const body_build *build) {
 
     uint8_t flags = 0;
     if (traits->driven) flags |= V1_TRAIT_DRIVEN;
-    if (build->is_rounded) flags |= V1_TRAIT_ROUNDED;
     write_u8(out, flags);
 
     write_u32(out, build->price_count);
