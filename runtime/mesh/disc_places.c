@@ -4,6 +4,7 @@
 // rest goes back on the heap.
 #include "mesh/disc_places.h"
 
+#include "mesh/offset.h"
 #include "mesh/walk.h"
 
 enum { WORK_TO_LOCATE = 400, WORK_PER_STEP = 60, WORK_PER_PUSH = 30, WORK_PER_TRACE = 200 };
@@ -12,8 +13,6 @@ enum { WORK_TO_LOCATE = 400, WORK_PER_STEP = 60, WORK_PER_PUSH = 30, WORK_PER_TR
 /// they are cut, in lattice units. A span's own walls must not cut it, and a cut end must fit once rounded.
 #define SPAN_MARGIN 2.0
 #define CUT_MARGIN 1.0
-/// With sides that turn by no more than this, a polygon round the clearance stays within the radius.
-#define WIDEST_TURN (15.0001 * RADIANS_PER_DEGREE)
 /// A point further away than this, in lattice units, is brought nearer, so that distances keep their digits.
 #define FURTHEST_TARGET 0x1p42
 #define GREATEST_HEIGHT 1e15
@@ -175,10 +174,9 @@ static bool open_inside(disc_places *places, uint32_t face) {
     return is_given || !fits_at_target(places, where) || push_place(places, where);
 }
 
-/// The unit vector from an edge into its face.
-static vec2 inward_normal(const nav_mesh *mesh, uint32_t edge) {
-    vec2 along = ipoint_to_vec2(ipoint_sub(edge_end(mesh, edge), mesh->edges.items[edge].at));
-    return vec2_scale((vec2){-along.y, along.x}, 1 / vec2_length(along));
+/// The unit vector at a right angle to the left of `along`. For an edge, it points into the face.
+static vec2 left_normal(ipoint along) {
+    return vec2_scale((vec2){-along.y, along.x}, 1 / vec2_length(ipoint_to_vec2(along)));
 }
 
 static bool open_edge(disc_places *places, uint32_t id) {
@@ -190,7 +188,7 @@ static bool open_edge(disc_places *places, uint32_t id) {
 
     bool has_radius = places->probe.clearance > 0;
     if (edge->across == NONE && has_radius) {
-        vec2 offset = vec2_scale(inward_normal(mesh, id), span_offset(places));
+        vec2 offset = vec2_scale(left_normal(ipoint_sub(end, edge->at)), span_offset(places));
         return push_span(places, CANDIDATE_WALL_SPAN, id, vec2_add(from, offset), vec2_add(to, offset)) &&
                push_box(places, CANDIDATE_CORNER, id, (ibox){end, end});
     }
@@ -211,49 +209,40 @@ static bool open_face(disc_places *places, uint32_t face) {
     return open_inside(places, face);
 }
 
-/// By how much the floor round the end of a wall exceeds half a turn, up to another half.
-static double jut_angle(const nav_mesh *mesh, uint32_t wall) {
+/// Turns about the end of a wall to the next wall, and gives the way that one runs. Sets `is_reflex` if more
+/// than half a turn of floor lies between them.
+static ipoint next_wall_direction(const nav_mesh *mesh, uint32_t wall, bool *is_reflex) {
     const mesh_edge *edges = mesh->edges.items;
     ipoint corner = edge_end(mesh, wall);
     ipoint in = ipoint_sub(corner, edges[wall].at);
 
-    // Turn about the corner to the next wall. The corner juts if any edge on the way is to the right.
-    bool juts = false;
-    ipoint out;
+    *is_reflex = false;
     for (uint32_t edge = edges[wall].next;; edge = edges[edges[edge].across].next) {
-        out = ipoint_sub(edge_end(mesh, edge), corner);
-        juts |= cross(in, out) < 0;
-        if (edges[edge].across == NONE) break;
+        ipoint out = ipoint_sub(edge_end(mesh, edge), corner);
+        *is_reflex |= offset_turns_right(in, out);
+        if (edges[edge].across == NONE) return out;
     }
-    if (!juts) return 0;
-
-    // At the post of a stair, more than a whole turn of floor may lie round the corner.
-    double angle = vec2_angle((vec2){(double)dot(in, out), (double)-cross(in, out)});
-    return angle > 0 ? angle : angle + 2 * PI;
-}
-
-static vec2 rotated(vec2 vector, vec2 by) {
-    return (vec2){vector.x * by.x - vector.y * by.y, vector.x * by.y + vector.y * by.x};
 }
 
 /// Pushes the sides of the polygon round the end of a wall. The first and last continue the walls' spans.
 static bool open_corner(disc_places *places, uint32_t wall) {
     const nav_mesh *mesh = places->probe.mesh;
-    double angle = jut_angle(mesh, wall);
-    if (angle == 0) return true;
+    ipoint corner = edge_end(mesh, wall);
+    ipoint in = ipoint_sub(corner, mesh->edges.items[wall].at);
+    bool is_reflex;
+    ipoint out = next_wall_direction(mesh, wall, &is_reflex);
+    if (!is_reflex) return true;
 
-    uint32_t vertex_count = (uint32_t)(angle / WIDEST_TURN) + 1;
-    vec2 half_turn = vec2_from_angle(-angle / (2 * vertex_count));
-    vec2 corner = ipoint_to_vec2(edge_end(mesh, wall));
-    vec2 tangent_point = vec2_scale(inward_normal(mesh, wall), span_offset(places));
-    vec2 from = vec2_add(corner, tangent_point);
+    vec2 offsets[MOST_ARC_POINTS + 2];
+    double offset = span_offset(places);
+    offsets[0] = vec2_scale(left_normal(in), offset);
+    uint32_t count = 1 + offset_arc_points(in, out, offset, offsets + 1);
+    offsets[count] = vec2_scale(left_normal(out), offset);
 
-    for (uint32_t i = 0; i <= vertex_count; i++) {
-        vec2 vertex = vec2_scale(rotated(tangent_point, half_turn), 1 / half_turn.x);
-        vec2 to = vec2_add(corner, i < vertex_count ? vertex : tangent_point);
+    for (uint32_t i = 0; i < count; i++) {
+        vec2 from = vec2_add(ipoint_to_vec2(corner), offsets[i]);
+        vec2 to = vec2_add(ipoint_to_vec2(corner), offsets[i + 1]);
         if (!push_span(places, CANDIDATE_CORNER_SPAN, wall, from, to)) return false;
-        tangent_point = rotated(rotated(tangent_point, half_turn), half_turn);
-        from = to;
     }
     return true;
 }
@@ -355,6 +344,7 @@ void disc_places_begin(disc_places *places, const skulk_allocator *memory, const
         .target = excess > 1 ? vec2_scale(target, 1 / excess) : target,
         .height = mesh->level->stacked ? lesser(point.z, GREATEST_HEIGHT) : SKULK_GROUND,
         .first = {.face = NONE},
+        .furthest = INFINITY,
     };
 }
 
@@ -403,7 +393,8 @@ static disc_places_result step(disc_places *places, disc_place *out) {
         places->stage = PLACES_SEARCHING;
         if (!push_node(places, 0)) return DISC_PLACES_NO_MEMORY;
     }
-    if (places->heap.count == 0) return DISC_PLACES_DONE;
+    double furthest = places->furthest * places->probe.mesh->level->lattice.scale;
+    if (places->heap.count == 0 || places->heap.items[0].distance > furthest) return DISC_PLACES_DONE;
 
     disc_candidate candidate = pop(places);
     if (candidate.kind == CANDIDATE_PLACE)

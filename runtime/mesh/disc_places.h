@@ -20,6 +20,9 @@ typedef struct disc_places {
     vec3 point;
     vec2 target;   ///< The point in lattice units.
     double height; ///< The height that places are compared with, or the ground if none matters.
+    /// The search ends at this distance, in the level's units. It starts infinite, and the caller may lower
+    /// it.
+    double furthest;
     enum { PLACES_NEW, PLACES_LOCATED, PLACES_SEARCHING } stage;
     mesh_point first;           ///< The point itself, if that was given first. Else its face is NONE.
     ARRAY(disc_candidate) heap; ///< What is left to look at, the nearest first.

@@ -365,6 +365,16 @@ static void a_search_fails_cleanly_without_memory_and_needs_none_where_the_disc_
     }
     assert_true(heap.fail_at > 1 && spot.at.x < 2 * disc->radius);
 
+    disc_places places;
+    disc_places_begin(&places, &memory, disc->mesh, disc->radius, (vec3){-5, 3, 0}, NULL);
+    places.furthest = 4.9;
+    disc_place place;
+    uint64_t work = 0;
+    disc_places_result result = DISC_PLACES_PENDING;
+    while (result == DISC_PLACES_PENDING) result = disc_places_next(&places, &place, &work);
+    assert_int_equal(result, DISC_PLACES_DONE);
+    disc_places_end(&places);
+
     assert_int_equal(disc_nearest_place(&memory, disc->mesh, 7, far, NULL, &spot), DISC_PLACES_DONE);
     assert_int_equal(disc_nearest_place(&memory, disc->mesh, 1e300, far, NULL, &spot), DISC_PLACES_DONE);
     assert_int_equal(disc_nearest_place(&memory, disc->mesh, 0, far, NULL, &spot), DISC_PLACE_FOUND);
