@@ -37,6 +37,13 @@ skulk_agent fixture_spawn(skulk_world *world, const char *behaviour, const char 
     return agent;
 }
 
+skulk_agent_view fixture_read(skulk_world *world, skulk_agent agent) {
+    skulk_agent_view view;
+    skulk_agent_view_init(&view);
+    assert_ok(skulk_agent_read(world, agent, &view));
+    return view;
+}
+
 void fixture_step(skulk_world *world, int steps) {
     while (steps-- > 0) assert_ok(skulk_world_step(world, 1.0 / STEPS_PER_SECOND));
 }
@@ -55,6 +62,13 @@ const char *fixture_take_events(skulk_world *world) {
         assert_true(length < sizeof list);
     }
     return list;
+}
+
+void fixture_define_track(skulk_world *world, const char *name, skulk_code track) {
+    skulk_behaviour behaviour;
+    skulk_behaviour_init(&behaviour);
+    behaviour.root = (skulk_state){.name = name, .tracks = &track, .track_count = 1};
+    assert_ok(skulk_world_define(world, &behaviour, 1));
 }
 
 // The hunter.

@@ -20,11 +20,17 @@ skulk_world *fixture_world(const skulk_world_options *options);
 /// `behaviour` and `tag` may be NULL.
 skulk_agent fixture_spawn(skulk_world *world, const char *behaviour, const char *tag, double x, double y);
 
+/// The view of an agent that exists.
+skulk_agent_view fixture_read(skulk_world *world, skulk_agent agent);
+
 void fixture_step(skulk_world *world, int steps);
 
 /// Takes all the events, and lists the states that were entered and the texts of logs and errors. The list
 /// lasts until the next call.
 const char *fixture_take_events(skulk_world *world);
+
+/// Defines a behaviour that has one track, and no states.
+void fixture_define_track(skulk_world *world, const char *name, skulk_code track);
 
 /// Defines the behaviour "hunter", which has three states:
 ///
