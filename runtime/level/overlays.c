@@ -67,7 +67,7 @@ bool overlay_add(prepared_level *prepared, const level_shape *given, const vec3 
     ipoint_array *outline = scratch;
     if (!lattice_outline(&prepared->memory, &prepared->lattice, points, given->count, outline)) return false;
     ibox box = outline_box(outline->items, outline->count);
-    prepared_shape shape = prepared_shape_channel(prepared, role_of(given->kind), points, given->count, box);
+    prepared_shape shape = prepared_shape_of(prepared, role_of(given->kind), points, given->count, box);
 
     if (shape.role == ROLE_PIT) {
         // Where a pit has no floor to lie on, it lies on a surface of its own.

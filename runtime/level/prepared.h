@@ -26,7 +26,7 @@ typedef enum shape_role {
     ROLE_AREA,
 
     // Only meshes have shapes with these roles.
-    CHANNEL_OBSTACLE,
+    ROLE_OBSTACLE,
     ROLE_FREE_SPACE, ///< Where it winds above zero, a body is clear of every wall.
     ROLE_WALL_MARGIN ///< A body inside it is too near one wall, on the surfaces that it lists.
 } shape_role;
@@ -152,7 +152,7 @@ static inline uint64_t collision_key(uint32_t winner, uint32_t loser) {
 }
 
 /// Describes a wall, pit, area or obstacle that has these points, and lies in `box`. Its `index` is 0.
-prepared_shape prepared_shape_channel(const prepared_level *prepared, shape_role role, const vec3 *points,
+prepared_shape prepared_shape_of(const prepared_level *prepared, shape_role role, const vec3 *points,
                                       size_t count, ibox box);
 
 /// Whether a wall, pit, area or obstacle applies to a surface.

@@ -72,7 +72,7 @@ bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t oth
     return lesser(a, lesser(b, c)) <= step && greater(a, greater(b, c)) >= -step;
 }
 
-prepared_shape prepared_shape_channel(const prepared_level *prepared, shape_role role, const vec3 *points,
+prepared_shape prepared_shape_of(const prepared_level *prepared, shape_role role, const vec3 *points,
                                       size_t count, ibox box) {
     prepared_shape shape = {.role = role, .box = box, .low = INFINITY, .high = -INFINITY};
 

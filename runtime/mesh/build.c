@@ -39,7 +39,6 @@ static bool fill_mesh(mesh_builder *builder, const nav_mesh *bare) {
     ASSERT(mesh->nodes.count == 0);
 
     kd_cell root = {.box = mesh->level->box};
-    if (!cell_list_obstacles(builder, &root)) return false;
     if (mesh_add_node(memory, mesh, root.box) == NONE) return false;
     if (!copy_level_shapes(memory, mesh)) return false;
     if (!push_level_segments(builder, bare)) return false;
@@ -59,13 +58,13 @@ static bool fill_mesh(mesh_builder *builder, const nav_mesh *bare) {
 
 /// `bare` is NULL for the mesh of radius 0.
 static nav_mesh *build_mesh(mesh_builder *builder, const prepared_level *level, const nav_mesh *bare,
-                            double radius, const obstacle_array *obstacles) {
+                            double radius) {
     // If the first allocation fails, that must not be taken for a refusal left by an earlier build.
     builder->work.left = 0;
     nav_mesh *mesh = mesh_create_empty(builder->memory, level, radius);
     if (!mesh) return NULL;
 
-    mesh_builder_start(builder, mesh, obstacles);
+    mesh_builder_start(builder, mesh, NULL);
     bool built = fill_mesh(builder, bare);
     mesh_builder_shrink(builder);
     if (built) return mesh;
@@ -75,20 +74,19 @@ static nav_mesh *build_mesh(mesh_builder *builder, const prepared_level *level, 
 }
 
 /// Builds the mesh of radius 0, and learns on the way which floors are stacked and which collide.
-static nav_mesh *build_and_survey(mesh_builder *builder, prepared_level *level,
-                                  const obstacle_array *obstacles) {
+static nav_mesh *build_and_survey(mesh_builder *builder, prepared_level *level) {
     level->stacked = false;
     builder->level_to_survey = level;
-    nav_mesh *mesh = build_mesh(builder, level, NULL, 0, obstacles);
+    nav_mesh *mesh = build_mesh(builder, level, NULL, 0);
     builder->level_to_survey = NULL;
     return mesh;
 }
 
-nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level, const obstacle_array *obstacles) {
-    if (level->flat || level->surveyed) return build_mesh(builder, level, NULL, 0, obstacles);
+nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level) {
+    if (level->flat || level->surveyed) return build_mesh(builder, level, NULL, 0);
 
     level->surveyed = true;
-    nav_mesh *mesh = build_and_survey(builder, level, obstacles);
+    nav_mesh *mesh = build_and_survey(builder, level);
     if (!mesh) return NULL;
 
     // Once the loser of each collision is cut away, the floors may no longer be stacked. So survey again.
@@ -98,7 +96,7 @@ nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level, const o
         level->collisions = builder->collisions;
         builder->collisions = (sort_array){0};
 
-        mesh = build_and_survey(builder, level, obstacles);
+        mesh = build_and_survey(builder, level);
         if (!mesh) return NULL;
     }
 
@@ -108,10 +106,9 @@ nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level, const o
     if (is_as_without_survey) return mesh;
 
     mesh_destroy(mesh);
-    return build_mesh(builder, level, NULL, 0, obstacles);
+    return build_mesh(builder, level, NULL, 0);
 }
 
-nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius,
-                               const obstacle_array *obstacles) {
-    return build_mesh(builder, bare->level, bare, radius, obstacles);
+nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius) {
+    return build_mesh(builder, bare->level, bare, radius);
 }

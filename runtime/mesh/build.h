@@ -5,7 +5,7 @@
 #ifndef SKULK_MESH_BUILD_H
 #define SKULK_MESH_BUILD_H
 
-#include "mesh/obstacle.h"
+#include "mesh/obstacle_tree.h"
 #include "mesh/queries.h"
 
 /// The working memory of builds. One builder can serve all the meshes of a level, one at a time.
@@ -21,24 +21,27 @@ bool mesh_builder_refused(const mesh_builder *builder);
 /// Gives the status and the message for the build that has just failed.
 skulk_status mesh_builder_failure(const mesh_builder *builder, skulk_error *error);
 
-// Whole meshes. The caller frees them with mesh_destroy, before it releases the level.
+// Whole meshes, with no obstacles. The caller frees them with mesh_destroy, before it releases the level.
 
 /// Builds the mesh of radius 0, or returns NULL. The first call for a level also surveys it: it records in
 /// `level` whether any floors are stacked, and which surfaces run into each other.
-nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level, const obstacle_array *obstacles);
+nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level);
 
 /// Builds the mesh for a radius, or returns NULL. `bare` is a mesh of radius 0 with no obstacles, and is
 /// needed only during the call.
-nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius,
-                               const obstacle_array *obstacles);
+nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius);
 
 // Changes, in two phases so that all meshes change or none does. Prepare every mesh, and then call
 // mesh_commit or mesh_abandon. Neither of those can fail.
 
+/// Whether a change is refused if it leaves the mesh too tangled. A state on the way between two that are
+/// allowed need not be allowed itself.
+typedef enum tangle_rule { CARVE_WITHIN_BUDGET, CARVE_ANY_TANGLE } tangle_rule;
+
 /// Builds replacements for the parts of `mesh` near two boxes, in which `obstacles` has changed. Queries do
 /// not see the replacements yet. After a failure, the caller must abandon at least this mesh.
-bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles,
-                  const ibox changed[2]);
+bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles,
+                  const ibox changed[2], tangle_rule rule);
 
 /// Discards the replacements for `only`, which is the mesh that was prepared last. NULL discards them all.
 void mesh_abandon(mesh_builder *builder, const nav_mesh *only);

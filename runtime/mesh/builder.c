@@ -15,7 +15,7 @@ mesh_builder *mesh_builder_create(const skulk_allocator *memory) {
     return builder;
 }
 
-void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles) {
+void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles) {
     builder->mesh = mesh;
     builder->radius = mesh->radius;
     builder->obstacles = obstacles;
@@ -26,6 +26,7 @@ void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_ar
     builder->obstacle_stack.count = 0;
     builder->offsets.segments.count = 0;
     builder->offsets.entries.count = 0;
+    map_free(builder->memory, &builder->offsets.entry_of);
 }
 
 bool mesh_builder_refused(const mesh_builder *builder) { return budget_is_overdrawn(&builder->work); }
@@ -52,7 +53,7 @@ void mesh_builder_destroy(mesh_builder *builder) {
     mesh_builder_shrink(builder);
     array_free(memory, &builder->obstacle_stack);
     array_free(memory, &builder->offsets.entries);
-    array_free(memory, &builder->offsets.entry_of);
+    map_free(memory, &builder->offsets.entry_of);
     stitcher_free(memory, &builder->stitcher);
     array_free(memory, &builder->collisions);
     array_free(memory, &builder->replacements);

@@ -2,22 +2,16 @@
 #ifndef SKULK_MESH_BUILDER_H
 #define SKULK_MESH_BUILDER_H
 
+#include "base/map.h"
 #include "mesh/build.h"
 #include "mesh/faces.h"
 #include "mesh/stitch.h"
 
-typedef struct cached_offset {
-    uint32_t obstacle;
-    range segments;
-} cached_offset;
-
 /// The offset outlines of large obstacles, kept for the other leaves of one build. carve.c fills it.
 typedef struct offset_cache {
     segment_array segments;
-    ARRAY(cached_offset) entries;
-    /// For each obstacle, where its entry may be. This is never cleared, so it is right only if that entry
-    /// exists and names the obstacle.
-    index_array entry_of;
+    ARRAY(range) entries;
+    map entry_of; ///< By the obstacle's id.
 } offset_cache;
 
 /// A subtree that mesh_prepare has built, to take the place of one of the mesh's.
@@ -31,13 +25,13 @@ struct mesh_builder {
 
     // The current job, from mesh_builder_start.
     nav_mesh *mesh;
-    double radius; ///< The mesh's, kept for the message after a failed mesh is destroyed.
-    const obstacle_array *obstacles;
+    double radius;                  ///< The mesh's, kept for the message after a failed mesh is destroyed.
+    const obstacle_tree *obstacles; ///< NULL while a whole mesh is built.
     budget work;
 
     // What the cells on the way down the tree hold; see cell.h.
     segment_array segment_stack;
-    index_array obstacle_stack; ///< Indices into `obstacles`.
+    ARRAY(const obstacle *) obstacle_stack;
 
     // Working memory for the steps of a build, in the order in which they run.
     sort_array sort_scratch;
@@ -58,7 +52,7 @@ struct mesh_builder {
 };
 
 /// Begins a job on `mesh`, with empty stacks and a full budget.
-void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles);
+void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles);
 
 /// Frees the working memory that only a whole mesh or a refused change makes large. Pending replacements can
 /// still be committed afterwards.

@@ -27,29 +27,30 @@ static bool add_small_obstacle(mesh_builder *builder, const ipoint_array *outlin
 
 /// Finds an obstacle's offset outline in the cache, or adds it. Its shapes are numbered from 0. False if
 /// memory runs out.
-static bool find_cached_offset(mesh_builder *builder, uint32_t index, range *segments) {
+static bool find_cached_offset(mesh_builder *builder, const obstacle *obstacle, range *segments) {
     offset_cache *cache = &builder->offsets;
-    if (!fill_to(builder->memory, &cache->entry_of, builder->obstacles->count, 0)) return false;
-
-    uint32_t entry = cache->entry_of.items[index];
-    if (entry < cache->entries.count && cache->entries.items[entry].obstacle == index) {
-        *segments = cache->entries.items[entry].segments;
+    const map_value *known = map_find(&cache->entry_of, obstacle->id);
+    if (known) {
+        *segments = cache->entries.items[known->number];
         return true;
     }
 
     uint32_t first = cache->segments.count;
     offset_job job = {builder->memory, &cache->segments, 0, builder->mesh->lattice_radius};
-    if (!offset_obstacle(job, &builder->obstacles->items[index].outline)) return false;
-
+    if (!offset_obstacle(job, &obstacle->outline)) return false;
     *segments = (range){first, cache->segments.count - first};
-    cache->entry_of.items[index] = cache->entries.count;
-    return array_push(builder->memory, &cache->entries, (cached_offset){index, *segments});
+    if (!array_push(builder->memory, &cache->entries, *segments)) return false;
+
+    map_value *entry = map_put(builder->memory, &cache->entry_of, obstacle->id);
+    if (entry) entry->number = cache->entries.count - 1;
+    return entry != NULL;
 }
 
 /// Adds only the segments that overlap `box` in x, since no others affect the winding numbers in it.
-static bool add_large_obstacle(mesh_builder *builder, uint32_t index, ibox box, uint32_t first_shape) {
+static bool add_large_obstacle(mesh_builder *builder, const obstacle *obstacle, ibox box,
+                               uint32_t first_shape) {
     range cached;
-    if (!find_cached_offset(builder, index, &cached)) return false;
+    if (!find_cached_offset(builder, obstacle, &cached)) return false;
     if (!spend(&builder->work, WORK_PER_CACHED_SEGMENT * (int64_t)cached.count)) return false;
 
     segment_array *stack = &builder->segment_stack;
@@ -71,10 +72,9 @@ static bool add_obstacle(mesh_builder *builder, const kd_cell *cell, uint32_t i)
     prepared_shape_array *shapes = &builder->layering.obstacle_shapes;
     uint32_t first_shape = builder->mesh->shapes.count + shapes->count;
 
-    bool added =
-        obstacle->outline.count <= MOST_UNCACHED_POINTS
-            ? add_small_obstacle(builder, &obstacle->outline, first_shape)
-            : add_large_obstacle(builder, cell_obstacle_index(builder, cell, i), cell->box, first_shape);
+    bool added = obstacle->outline.count <= MOST_UNCACHED_POINTS
+                     ? add_small_obstacle(builder, &obstacle->outline, first_shape)
+                     : add_large_obstacle(builder, obstacle, cell->box, first_shape);
     if (!added) return false;
 
     for (int k = 0; k < SHAPES_PER_OBSTACLE; k++)

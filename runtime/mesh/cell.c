@@ -2,6 +2,7 @@
 // the tree comes out just as it would in a whole new mesh.
 #include "mesh/cell.h"
 
+#include "base/heap_sort.h"
 #include "geometry/clip.h"
 
 /// The most corners in a leaf without obstacles, and in one with some. Large leaves make large faces, which
@@ -17,16 +18,24 @@ enum { FEW_POSITIONS = 4 };
 /// Where a cell is divided, as a fraction of its longer side.
 #define NEARLY_HALF 0.4913706
 
-bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell) {
-    index_array *stack = &builder->obstacle_stack;
-    ibox reach = box_grown(cell->box, builder->mesh->lattice_radius);
+typedef const obstacle *obstacle_pointer;
 
-    uint32_t first = stack->count;
-    for (uint32_t i = 0; i < builder->obstacles->count; i++) {
-        if (!boxes_meet(builder->obstacles->items[i].box, reach)) continue;
-        if (!array_push(builder->memory, stack, i)) return false;
-    }
-    cell->obstacles = (range){first, stack->count - first};
+static bool has_lower_id(const obstacle_pointer *one, const obstacle_pointer *other) {
+    return (*one)->id < (*other)->id;
+}
+
+DEFINE_HEAP_SORT(sort_by_id, obstacle_pointer, has_lower_id)
+
+bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell) {
+    obstacle_cursor cursor;
+    obstacles_in_box(&cursor, builder->obstacles, box_grown(cell->box, builder->mesh->lattice_radius));
+
+    uint32_t first = builder->obstacle_stack.count;
+    for (const obstacle *obstacle; (obstacle = next_obstacle(&cursor)) != NULL;)
+        if (!array_push(builder->memory, &builder->obstacle_stack, obstacle)) return false;
+
+    cell->obstacles = (range){first, builder->obstacle_stack.count - first};
+    if (cell->obstacles.count > 1) sort_by_id(&builder->obstacle_stack.items[first], cell->obstacles.count);
     return true;
 }
 
@@ -58,14 +67,16 @@ bool cell_push_half(mesh_builder *builder, const kd_cell *cell, cell_half half, 
     half_plane plane = dividing_plane(cell->box, half);
     out->box = box_within(cell->box, plane);
 
-    index_array *stack = &builder->obstacle_stack;
-    if (!array_reserve(builder->memory, stack, stack->count + cell->obstacles.count)) return false;
+    uint32_t first = builder->obstacle_stack.count;
+    if (!array_reserve(builder->memory, &builder->obstacle_stack, first + cell->obstacles.count))
+        return false;
     ibox reach = box_grown(out->box, builder->mesh->lattice_radius);
-    uint32_t first = stack->count;
-    for (uint32_t i = 0; i < cell->obstacles.count; i++)
-        if (boxes_meet(cell_obstacle(builder, cell, i)->box, reach))
-            stack->items[stack->count++] = cell_obstacle_index(builder, cell, i);
-    out->obstacles = (range){first, stack->count - first};
+    for (uint32_t i = 0; i < cell->obstacles.count; i++) {
+        const obstacle *obstacle = cell_obstacle(builder, cell, i);
+        if (boxes_meet(obstacle->box, reach))
+            builder->obstacle_stack.items[builder->obstacle_stack.count++] = obstacle;
+    }
+    out->obstacles = (range){first, builder->obstacle_stack.count - first};
 
     out->segments = cell->segments;
     return segments_clip(builder->memory, &builder->segment_stack, &out->segments, plane,

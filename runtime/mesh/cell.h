@@ -18,14 +18,9 @@ typedef enum cell_half { LOW_HALF, HIGH_HALF } cell_half;
 /// Which corners a question about a cell counts.
 typedef enum corner_set { LEVEL_CORNERS, ALL_CORNERS } corner_set;
 
-/// The index among all obstacles of a cell's obstacle `i`.
-static inline uint32_t cell_obstacle_index(const mesh_builder *builder, const kd_cell *cell, uint32_t i) {
+static inline const obstacle *cell_obstacle(const mesh_builder *builder, const kd_cell *cell, uint32_t i) {
     ASSERT(i < cell->obstacles.count);
     return builder->obstacle_stack.items[cell->obstacles.first + i];
-}
-
-static inline const obstacle *cell_obstacle(const mesh_builder *builder, const kd_cell *cell, uint32_t i) {
-    return &builder->obstacles->items[cell_obstacle_index(builder, cell, i)];
 }
 
 /// Whether nothing lies above a cell's contents on either stack.
@@ -34,7 +29,7 @@ static inline bool cell_is_on_top(const mesh_builder *builder, const kd_cell *ce
            cell->obstacles.first + cell->obstacles.count == builder->obstacle_stack.count;
 }
 
-/// Finds a cell's obstacles by testing every obstacle, and pushes them. False if memory runs out.
+/// Finds a cell's obstacles and pushes them, by rising id. False if memory runs out.
 bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell);
 
 /// Makes `out` one half of `cell`, and pushes its contents. False if memory runs out.

@@ -60,7 +60,7 @@ static void apply_shape(const layer_finder *finder, const prepared_shape *shape,
     case ROLE_PIT:
         if (shape_reaches_surface(shape, surface)) kind = FACE_PIT;
         break;
-    case CHANNEL_OBSTACLE:
+    case ROLE_OBSTACLE:
         if (shape_reaches_surface(shape, surface)) kind = FACE_OBSTACLE;
         break;
     case ROLE_WALL:

@@ -11,7 +11,6 @@
 
 #include "geometry/budget.h"
 #include "level/prepared.h"
-#include "mesh/build.h"
 #include "mesh/queries.h"
 
 /// A half-edge: one side of one face. The face is on its left, so a face's edges run anticlockwise.
@@ -68,17 +67,12 @@ typedef struct mesh_node {
 /// The index of the node whose box is the whole level's.
 enum { MESH_ROOT = 0 };
 
-typedef struct graph graph;
-enum { GRAPHS_PER_MESH = 6 };
-
 struct nav_mesh {
     const prepared_level *level;
     const nav_mesh *base;     ///< The mesh of radius 0.
     const double *name_costs; ///< From nav_set_cost; below zero where the level's own cost holds.
     double radius;
     int32_t lattice_radius; ///< The radius in lattice units.
-    uint32_t users;
-    uint64_t last_used;
 
     POOL(mesh_edge) edges;
     POOL(mesh_face) faces;
@@ -90,8 +84,6 @@ struct nav_mesh {
     segment_array segments;      ///< Those of every tile.
     prepared_shape_array shapes; ///< The level's shapes, and then those that inflating added.
     index_array margin_surfaces; ///< The lists of surfaces that the wall margins in `shapes` refer to.
-
-    graph *graphs[GRAPHS_PER_MESH]; ///< What searches have learnt, the latest used first.
 };
 
 /// A point of a mesh, on the lattice. The face holds it, perhaps on an edge.
@@ -102,7 +94,7 @@ typedef struct mesh_point {
 
 /// A mesh with no nodes yet, or NULL if memory runs out.
 nav_mesh *mesh_create_empty(const skulk_allocator *memory, const prepared_level *level, double radius);
-/// Accepts NULL. The mesh's graphs must have been destroyed.
+/// Accepts NULL.
 void mesh_destroy(nav_mesh *mesh);
 
 /// Whether the mesh is for a radius above 0.

@@ -6,14 +6,12 @@
 #include "level/prepared.h"
 
 typedef struct obstacle {
-    ibox box; ///< Holds the outline, with room for rounding. No mesh has an obstacle whose box is empty.
+    ibox box; ///< Holds the outline, with room for rounding.
     uint64_t id;
     vec3 *points; ///< As they were given.
     uint32_t point_count;
     ipoint_array outline; ///< The same points, on the lattice.
     prepared_shape shape; ///< Says which floors it stands on.
 } obstacle;
-
-typedef ARRAY(obstacle) obstacle_array;
 
 #endif

@@ -6,18 +6,12 @@
 #include "mesh/pools.h"
 #include "mesh/subdivide.h"
 
-/// Listing a cell's obstacles goes through all obstacles, and halving the list costs less the shorter it is.
-/// So the listing is put off on the way down. To keep the listings few, it is not put off past this many
-/// forks, which are nodes where the change touches both children.
-enum { MOST_UNLISTED_FORKS = 2 };
-
 /// What is known at a node on the way down.
 typedef struct descent {
     const ibox *changed; ///< Two boxes.
     kd_cell cell;        ///< It has segments only if `in_tile`, and obstacles only if `has_obstacle_list`.
     bool in_tile;
     bool has_obstacle_list;
-    int forks; ///< How many there have been above this node.
 } descent;
 
 static bool is_touched(const nav_mesh *mesh, uint32_t id, const ibox changed[2]) {
@@ -63,7 +57,7 @@ static bool prepare_node(mesh_builder *builder, uint32_t id, descent here) {
     bool stays_divided = !here.in_tile;
     if (!here.has_obstacle_list) {
         stays_divided = stays_divided || has_untouched_division(mesh, id, here.changed);
-        here.has_obstacle_list = !stays_divided || here.forks > MOST_UNLISTED_FORKS;
+        here.has_obstacle_list = !stays_divided;
         if (here.has_obstacle_list && !cell_list_obstacles(builder, &here.cell)) return false;
     }
     if (!stays_divided && !mesh_node_is_leaf(&node))
@@ -74,7 +68,6 @@ static bool prepare_node(mesh_builder *builder, uint32_t id, descent here) {
     const uint32_t children[] = {[LOW_HALF] = node.low, [HIGH_HALF] = node.high};
     const bool touched[] = {[LOW_HALF] = is_touched(mesh, node.low, here.changed),
                             [HIGH_HALF] = is_touched(mesh, node.high, here.changed)};
-    if (touched[LOW_HALF] && touched[HIGH_HALF]) here.forks++;
 
     uint32_t segment_top = builder->segment_stack.count;
     uint32_t obstacle_top = builder->obstacle_stack.count;
@@ -104,9 +97,11 @@ static int64_t excess_after_commit(const mesh_builder *builder, uint32_t first) 
     return excess;
 }
 
-bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *obstacles,
-                  const ibox changed[2]) {
+bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles,
+                  const ibox changed[2], tangle_rule rule) {
+    int64_t most_excess = rule == CARVE_ANY_TANGLE ? INT64_MAX / 2 : mesh->most_excess;
     mesh_builder_start(builder, mesh, obstacles);
+    builder->work.left = most_excess;
     uint32_t first = builder->replacements.count;
 
     descent root = {.changed = changed, .cell.box = mesh->level->box};
@@ -114,7 +109,7 @@ bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_array *o
 
     // The leaves that stay count too. So a change is refused just if a mesh built afresh would be, and a
     // save can always be loaded.
-    builder->work.left = mesh->most_excess;
+    builder->work.left = most_excess;
     if (!spend(&builder->work, excess_after_commit(builder, first))) return false;
 
     return stitch_reserve(builder->memory, &builder->stitcher, mesh);

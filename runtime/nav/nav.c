@@ -1,88 +1,54 @@
-// A nav's life, what can be read of its level, and its list of changes.
+// A nav's life, and what can be read of its level.
 #include "base/error.h"
-#include "mesh/prices.h"
-#include "nav/state.h"
-#include "path/hubs.h"
+#include "nav/costs.h"
+#include "nav/obstacles.h"
+#include "nav/radii.h"
 
-enum { MOST_CHANGES = 64, SMALL_TABLE_WORK = 12000000 };
+/// A table that takes a few hundredths of a second is better built with its world than during play.
+enum { SMALL_TABLE_WORK = 50000000 };
 
 void nav_destroy(nav *nav) {
     if (!nav) return;
+
     const skulk_allocator *memory = nav->memory;
-    while (nav->meshes.count) nav_drop_mesh(nav, nav->meshes.count - 1);
-    for (uint32_t i = 0; i < nav->obstacles.count; i++) obstacle_free(memory, &nav->obstacles.items[i]);
-    landmarks_destroy(nav->landmarks.marks);
-    mesh_builder_destroy(nav->builder);
-    prepared_level_release(nav->level);
-    search_free(memory, &nav->query);
-    array_free(memory, &nav->meshes);
-    array_free(memory, &nav->obstacles);
+    radii_free(nav);
+    obstacle_list_free(memory, &nav->obstacles);
+    pathfinder_free(&nav->pathfinder);
+    price_table_free(&nav->asker_prices, nav->level);
     array_free(memory, &nav->changes);
-    array_free(memory, &nav->bends);
     memory_free(memory, nav->name_costs);
+    bare_level_release(nav->bare);
     memory_free(memory, nav);
 }
 
-static bool start(nav *nav) {
-    uint32_t names = nav->level->names.count;
-    nav->builder = mesh_builder_create(nav->memory);
-    nav->name_costs = memory_take(nav->memory, names, sizeof *nav->name_costs);
-    if (!nav->builder || !nav->name_costs || !array_reserve(nav->memory, &nav->meshes, 1) ||
-        !array_reserve(nav->memory, &nav->changes, MOST_CHANGES))
-        return false;
-    for (uint32_t i = 0; i < names; i++) nav->name_costs[i] = -1;
-    nav_mesh *base = mesh_create_base(nav->builder, nav->level, &nav->obstacles);
-    if (!base) return false;
-    base->name_costs = nav->name_costs;
-    nav->meshes.items[nav->meshes.count++] = base;
-    costs_changed(nav);
+/// `old` may be NULL.
+static bool fill_nav(nav *nav, struct nav *old) {
+    uint32_t name_count = nav->level->names.count;
+    nav->name_costs = memory_take(nav->memory, name_count, sizeof *nav->name_costs);
+    if (!nav->name_costs) return false;
+    for (uint32_t i = 0; i < name_count; i++) nav->name_costs[i] = -1;
+
+    if (!array_reserve(nav->memory, &nav->changes, MOST_CHANGES)) return false;
+    if (!price_table_init(&nav->asker_prices, nav->level, NULL, 0)) return false;
+    if (!(old ? radii_take_over(nav, old) : radii_start(nav))) return false;
+
+    // The roadmaps that were taken over must see that the costs have changed.
+    if (old) nav->cost_version = old->cost_version;
+    costs_note_change(nav);
     return true;
 }
 
-/// Takes over one use of `ground`, even if it fails.
-static skulk_status create(const skulk_allocator *memory, prepared_level *level, nav **out,
+static skulk_status create(const skulk_allocator *memory, bare_level *bare, nav *old, nav **out,
                            skulk_error *error) {
     nav *made = memory_zeroed(memory, 1, sizeof *made);
-    if (!made) {
-        prepared_level_release(level);
-        return error_no_memory(error);
-    }
+    if (!made) return error_no_memory(error);
+
     made->memory = memory;
-    made->level = level;
-    bool started = start(made);
-    if (started && made->meshes.items[0]->nodes.items[0].floor_area > 0) {
-        *out = made;
-        return SKULK_OK;
-    }
-    skulk_status status =
-        started         ? error_set(error, SKULK_BAD_DATA, "the level has no floor: all of it is wall or pit")
-        : made->builder ? mesh_builder_failure(made->builder, error)
-                        : error_no_memory(error);
-    nav_destroy(made);
-    return status;
-}
-
-static void drop_to_floor(const nav_mesh *mesh, vec3 *point) {
-    nav_spot spot;
-    if (nav_snap(mesh, *point, &spot)) *point = spot.at;
-}
-
-skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level, nav **out,
-                        skulk_error *error) {
-    *out = NULL;
-    if (!level) return error_set(error, SKULK_INVALID, "level is NULL");
-    prepared_level *prepared;
-    nav *made = NULL;
-    TRY(prepared_level_create(memory, level, &prepared, error));
-    skulk_status status = create(memory, prepared, &made, error);
-    if (!made) return status;
-    nav_mesh *base = made->meshes.items[0];
-    for (uint32_t i = 0; i < prepared->links.count; i++) {
-        drop_to_floor(base, &prepared->links.items[i].from);
-        drop_to_floor(base, &prepared->links.items[i].to);
-    }
-    // A table that takes a few hundredths of a second is better built now than during play.
-    if (base->faces.count <= SMALL_MESH && nav_prepare(made, base, SMALL_TABLE_WORK, NULL) != SKULK_OK) {
+    made->bare = bare_level_retain(bare);
+    made->level = bare->level;
+    made->obstacle_version = 1;
+    made->pathfinder.scratch.memory = memory;
+    if (!fill_nav(made, old)) {
         nav_destroy(made);
         return error_no_memory(error);
     }
@@ -90,10 +56,43 @@ skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level,
     return SKULK_OK;
 }
 
-skulk_status nav_create_bare(const nav *like, nav **out, skulk_error *error) {
+skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level, nav **out,
+                        skulk_error *error) {
     *out = NULL;
-    like->level->users++;
-    return create(like->memory, like->level, out, error);
+    if (!level) return error_set(error, SKULK_INVALID, "level is NULL");
+    bare_level *bare;
+    TRY(bare_level_create(memory, level, &bare, error));
+
+    bare_mesh *base = bare->meshes.items[0];
+    bool is_small = base->mesh->faces.count <= SMALL_MESH_FACES;
+    bool has_failed = is_small && !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK);
+
+    skulk_status status = has_failed ? error_no_memory(error) : create(memory, bare, NULL, out, error);
+    bare_level_release(bare);
+    return status;
+}
+
+skulk_status nav_create_successor(nav *old, nav **out, skulk_error *error) {
+    *out = NULL;
+    return create(old->memory, old->bare, old, out, error);
+}
+
+skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
+    nav->last_obstacle = old->last_obstacle;
+    nav->lease_count = old->lease_count;
+    for (uint32_t i = 0; i < old->lease_count; i++) nav->leases[i] = old->leases[i];
+
+    for (uint32_t i = 0; i < old->level->names.count; i++) {
+        uint32_t name = nav_find_name(nav, old->level->names.items[i]);
+        if (name != NONE) nav->name_costs[name] = old->name_costs[i];
+    }
+    costs_note_change(nav);
+
+    for (uint32_t i = 0; i < old->obstacles.count; i++) {
+        const obstacle *obstacle = &old->obstacles.items[i]->obstacle;
+        TRY(obstacles_append(nav, obstacle->id, obstacle->points, obstacle->point_count, error));
+    }
+    return obstacles_carve_all(nav, error);
 }
 
 box3 nav_bounds(const nav *nav) { return nav->level->bounds; }
@@ -111,27 +110,7 @@ const char *nav_link_name(const nav *nav, uint32_t link) {
 }
 
 void nav_link_ends(const nav *nav, uint32_t link, vec3 *from, vec3 *to) {
+    ASSERT(link < nav_link_count(nav));
     *from = nav->level->links.items[link].from;
     *to = nav->level->links.items[link].to;
 }
-
-void nav_note_change(nav *nav, ibox box, bool opened) {
-    const prepared_level *level = nav->level;
-    vec2 low = from_lattice(&level->lattice, (ipoint){box.low.x - 1, box.low.y - 1});
-    vec2 high = from_lattice(&level->lattice, (ipoint){box.high.x + 1, box.high.y + 1});
-    nav_change change = {{{low.x, low.y, level->bounds.low.z}, {high.x, high.y, level->bounds.high.z}},
-                         opened};
-    if (nav->changes.count == MOST_CHANGES) {
-        const nav_change *last = &nav->changes.items[--nav->changes.count];
-        change.box = box3_with(box3_with(change.box, last->box.low), last->box.high);
-        change.opened |= last->opened;
-    }
-    nav->changes.items[nav->changes.count++] = change;
-}
-
-const nav_change *nav_changes(const nav *nav, uint32_t *count) {
-    *count = nav->changes.count;
-    return nav->changes.items;
-}
-
-void nav_forget_changes(nav *nav) { nav->changes.count = 0; }

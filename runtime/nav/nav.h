@@ -44,8 +44,11 @@ bool nav_has_shortcuts(const nav *nav);
 
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error);
 
-/// Builds now the table that queries at the level's prices would else build bit by bit, or as much of it as
-/// `most_work` allows. It changes no result.
+/// Builds now all that queries and the planner need for a radius, or about `most_work` nanoseconds of it. It
+/// changes no result. `*progress`, unless that is NULL, goes from 0 to 1, which it is once all is done.
+skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, double *progress,
+                               skulk_error *error);
+/// Builds only the table for a mesh that has been acquired, or as much of it as `most_work` allows.
 skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error);
 
 /// What the host plays to cross a link; NULL if it is walked.
@@ -72,8 +75,10 @@ typedef struct nav_change {
 const nav_change *nav_changes(const nav *nav, uint32_t *count);
 void nav_forget_changes(nav *nav);
 
-/// Makes a nav of the same level with no obstacles or switches, to read a save into.
-skulk_status nav_create_bare(const nav *like, nav **out, skulk_error *error);
+/// Makes a nav of the same level, to take the place of `old`. It shares all that has been built for the bare
+/// level, and takes over the caches of `old`, which goes on working. Before any other use, fill it from a
+/// save (save.h) or with nav_inherit: only the obstacles that differ are then carved.
+skulk_status nav_create_successor(nav *old, nav **out, skulk_error *error);
 /// Gives a nav of an edited level the obstacles, with their ids, and the costs of the old one.
 skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error);
 

@@ -1,165 +1,127 @@
-// Obstacles.
+// Adds, moves and removes obstacles. A change is carved at once out of the mesh of radius 0 and of those in
+// use.
+#include "nav/obstacles.h"
+
 #include "base/error.h"
-#include "level/level.h"
-#include "mesh/prices.h"
-#include "nav/state.h"
+#include "nav/changes.h"
+#include "nav/radii.h"
 
-#include <string.h>
-
-enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, MOST_POINTS_IN_ALL = 1 << 20 };
-
-void obstacle_free(const skulk_allocator *memory, obstacle *shape) {
-    memory_free(memory, shape->points);
-    array_free(memory, &shape->outline);
+static uint32_t point_count_of(const obstacle_record *record) {
+    return record ? record->obstacle.point_count : 0;
 }
 
-/// `replaced` is how many points the obstacle had before.
-static skulk_status make_obstacle(const nav *nav, uint64_t id, const vec3 *points, size_t count,
-                                  uint32_t replaced, obstacle *out, skulk_error *error) {
-    if (count > MOST_OBSTACLE_POINTS)
-        return error_set(error, SKULK_LIMIT, "the obstacle has %zu points; the limit is %d", count,
-                         MOST_OBSTACLE_POINTS);
-    if (nav->obstacle_points - replaced + count > MOST_POINTS_IN_ALL)
+/// Makes the record that is to be obstacle `id`, if the nav's limits allow it, and room for it in the list.
+static skulk_status make_record(nav *nav, uint64_t id, const vec3 *points, size_t count,
+                                obstacle_record **out, skulk_error *error) {
+    const obstacle_record *old = obstacle_list_find(&nav->obstacles, id);
+    if (!old && nav->obstacles.count == MOST_OBSTACLES)
+        return error_set(error, SKULK_LIMIT, "a world may have %d obstacles", MOST_OBSTACLES);
+
+    size_t other_points = nav->obstacle_points - point_count_of(old);
+    if (count <= MOST_OBSTACLE_POINTS && other_points + count > MOST_POINTS_OF_ALL_OBSTACLES)
         return error_set(error, SKULK_LIMIT, "a world's obstacles may have %d points in all",
-                         MOST_POINTS_IN_ALL);
-    TRY(check_outline(points, count, SKULK_UP_Z, "obstacle", error));
-    *out = (obstacle){
-        .id = id, .points = memory_take(nav->memory, count, sizeof *points), .point_count = (uint32_t)count};
-    if (!out->points || !lattice_outline(nav->memory, &nav->level->lattice, points, count, &out->outline)) {
-        obstacle_free(nav->memory, out);
+                         MOST_POINTS_OF_ALL_OBSTACLES);
+
+    if (!array_reserve(nav->memory, &nav->obstacles, (size_t)nav->obstacles.count + 1))
         return error_no_memory(error);
-    }
-    for (size_t i = 0; i < count; i++) out->points[i] = points[i];
-    out->box = outline_box(out->outline.items, out->outline.count);
-    out->shape = prepared_shape_channel(nav->level, CHANNEL_OBSTACLE, points, count, out->box);
-    out->box = box_grown(out->box, 2);
-    return SKULK_OK;
+    return obstacle_record_create(nav->level, id, points, count, out, error);
 }
 
-typedef struct rebuilding {
-    nav *nav;
-    bool opened;
-} rebuilding;
-
-static void note_rebuilt(void *user, nav_mesh *mesh, ibox box) {
-    const rebuilding *change = user;
-    for (int i = 0; i < GRAPHS_PER_MESH; i++)
-        if (mesh->graphs[i]) graph_note_change(mesh->graphs[i], box);
-    // An idle mesh is only a cache, and must not decide who plans again.
-    if (mesh->users > 0) nav_note_change(change->nav, box, change->opened);
+static void put_in_list(nav *nav, uint64_t id, obstacle_record *record) {
+    nav->obstacle_points -= point_count_of(obstacle_list_find(&nav->obstacles, id));
+    nav->obstacle_points += point_count_of(record);
+    obstacle_list_put(nav->memory, &nav->obstacles, id, record);
+    nav->obstacle_version++;
 }
 
-/// Makes every mesh match the list of obstacles, which has changed in two boxes; or none, if that fails.
-static bool rebuild(nav *nav, ibox left, ibox entered) {
-    radii_keep_few_idle(nav);
-    for (uint32_t i = 0; i < nav->meshes.count;) {
-        nav_mesh *mesh = nav->meshes.items[i];
-        if (mesh_prepare(nav->builder, mesh, &nav->obstacles, (ibox[]){left, entered})) {
-            i++;
-            continue;
-        }
-        // Nor may an idle mesh have a change refused.
-        bool is_idle = i > 0 && mesh->users == 0 && mesh_builder_refused(nav->builder);
-        mesh_abandon(nav->builder, is_idle ? mesh : NULL);
-        if (!is_idle) return false;
-        nav_drop_mesh(nav, i);
+static bool is_kept_current(const nav *nav, uint32_t at) { return at == 0 || nav->radii.items[at].users > 0; }
+
+/// Stages a change in every mesh that is kept current; or in none, if one fails.
+static bool stage_everywhere(nav *nav, uint64_t id, obstacle_record *record) {
+    mesh_builder *builder = nav->bare->builder;
+    for (uint32_t at = 0; at < nav->radii.count; at++) {
+        if (!is_kept_current(nav, at)) continue;
+
+        radius_cache *cache = &nav->radii.items[at];
+        radius_cache_pass_on_changes(cache);
+        if (carved_mesh_stage(cache->carved, builder, id, record, CARVE_WITHIN_BUDGET)) continue;
+
+        mesh_abandon(builder, NULL);
+        for (uint32_t staged = 0; staged <= at; staged++)
+            if (is_kept_current(nav, staged)) carved_mesh_unstage(nav->radii.items[staged].carved);
+        return false;
     }
-    mesh_commit(nav->builder, note_rebuilt, &(rebuilding){nav, left.low.x <= left.high.x});
     return true;
 }
 
-skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
-    if (nav->obstacles.count == MOST_OBSTACLES)
-        return error_set(error, SKULK_LIMIT, "a world may have %d obstacles", MOST_OBSTACLES);
-    if (!array_reserve(nav->memory, &nav->obstacles, nav->obstacles.count + 1)) return error_no_memory(error);
-    obstacle *made = &nav->obstacles.items[nav->obstacles.count];
-    TRY(make_obstacle(nav, id, points, count, 0, made, error));
-    nav->obstacles.count++;
-    nav->obstacle_points += made->point_count;
+/// Makes `record` obstacle `id`, or removes that if it is NULL. On failure nothing has changed.
+static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *record, skulk_error *error) {
+    if (!stage_everywhere(nav, id, record)) return mesh_builder_failure(nav->bare->builder, error);
+
+    bool has_opened = obstacle_list_find(&nav->obstacles, id) != NULL;
+    carved_meshes_commit(nav->bare->builder);
+    put_in_list(nav, id, record);
+
+    for (uint32_t at = 0; at < nav->radii.count; at++) {
+        if (!is_kept_current(nav, at)) continue;
+        radius_cache *cache = &nav->radii.items[at];
+        carved_mesh_settle(cache->carved);
+        cache->obstacle_version = nav->obstacle_version;
+
+        const changed_boxes *rebuilt = &cache->carved->rebuilt;
+        for (uint32_t i = 0; cache->users > 0 && i < rebuilt->count; i++)
+            changes_add(nav, rebuilt->boxes[i], has_opened);
+    }
     return SKULK_OK;
 }
 
-static void discard(nav *nav, obstacle *shape) {
-    nav->obstacle_points -= shape->point_count;
-    obstacle_free(nav->memory, shape);
-    memmove(shape, shape + 1,
-            (size_t)(nav->obstacles.items + --nav->obstacles.count - shape) * sizeof *shape);
+/// Gives obstacle `id` an outline, whether or not it has one.
+static skulk_status place_obstacle(nav *nav, uint64_t id, const vec3 *points, size_t count,
+                                   skulk_error *error) {
+    obstacle_record *record;
+    TRY(make_record(nav, id, points, count, &record, error));
+
+    skulk_status status = SKULK_OK;
+    if (!obstacle_records_are_alike(record, obstacle_list_find(&nav->obstacles, id)))
+        status = change_obstacle(nav, id, record, error);
+    obstacle_record_release(nav->memory, record);
+    return status;
+}
+
+static skulk_status check_exists(const nav *nav, uint64_t id, skulk_error *error) {
+    if (obstacle_list_find(&nav->obstacles, id)) return SKULK_OK;
+    return error_set(error, SKULK_GONE, "the obstacle has been removed");
 }
 
 skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64_t *id, skulk_error *error) {
-    TRY(obstacles_append(nav, nav->last_obstacle + 1, points, count, error));
-    if (!rebuild(nav, EMPTY_BOX, nav->obstacles.items[nav->obstacles.count - 1].box)) {
-        discard(nav, &nav->obstacles.items[nav->obstacles.count - 1]);
-        return mesh_builder_failure(nav->builder, error);
-    }
+    TRY(place_obstacle(nav, nav->last_obstacle + 1, points, count, error));
     *id = ++nav->last_obstacle;
     return SKULK_OK;
 }
 
-static skulk_status find(const nav *nav, uint64_t id, obstacle **out, skulk_error *error) {
-    uint32_t low = 0, high = nav->obstacles.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        *out = &nav->obstacles.items[middle];
-        if ((*out)->id == id) return SKULK_OK;
-        if ((*out)->id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return error_set(error, SKULK_GONE, "the obstacle has been removed");
-}
-
 skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
-    obstacle *shape, moved;
-    TRY(find(nav, id, &shape, error));
-    TRY(make_obstacle(nav, id, points, count, shape->point_count, &moved, error));
-    if (count == shape->point_count && memcmp(moved.points, shape->points, count * sizeof *points) == 0) {
-        obstacle_free(nav->memory, &moved);
-        return SKULK_OK;
-    }
-    obstacle before = *shape;
-    *shape = moved;
-    bool rebuilt = rebuild(nav, before.box, moved.box);
-    if (!rebuilt) *shape = before;
-    nav->obstacle_points += shape->point_count - before.point_count;
-    obstacle_free(nav->memory, rebuilt ? &before : &moved);
-    return rebuilt ? SKULK_OK : mesh_builder_failure(nav->builder, error);
+    TRY(check_exists(nav, id, error));
+    return place_obstacle(nav, id, points, count, error);
 }
 
 skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
-    obstacle *shape;
-    TRY(find(nav, id, &shape, error));
-    ibox box = shape->box;
-    shape->box = EMPTY_BOX;
-    if (!rebuild(nav, box, EMPTY_BOX)) {
-        shape->box = box;
-        return mesh_builder_failure(nav->builder, error);
-    }
-    discard(nav, shape);
+    TRY(check_exists(nav, id, error));
+    return change_obstacle(nav, id, NULL, error);
+}
+
+skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
+    ASSERT(obstacle_list_position(&nav->obstacles, id) == nav->obstacles.count);
+    obstacle_record *record;
+    TRY(make_record(nav, id, points, count, &record, error));
+
+    // Lists compare fastest where they share their records.
+    obstacle_record *carved = obstacle_list_find(&nav_carved_base(nav)->obstacles, id);
+    put_in_list(nav, id, obstacle_records_are_alike(carved, record) ? carved : record);
+    obstacle_record_release(nav->memory, record);
     return SKULK_OK;
 }
 
 skulk_status obstacles_carve_all(nav *nav, skulk_error *error) {
-    ibox all = EMPTY_BOX;
-    for (uint32_t i = 0; i < nav->obstacles.count; i++) all = box_union(all, nav->obstacles.items[i].box);
-    if (!rebuild(nav, EMPTY_BOX, all)) return mesh_builder_failure(nav->builder, error);
-    costs_changed(nav);
-    nav_forget_changes(nav);
-    return SKULK_OK;
-}
-
-skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
-    nav->last_obstacle = old->last_obstacle;
-    memcpy(nav->leases, old->leases, sizeof nav->leases);
-    nav->lease_count = old->lease_count;
-    for (uint32_t i = 0; i < old->obstacles.count; i++) {
-        const obstacle *shape = &old->obstacles.items[i];
-        TRY(obstacles_append(nav, shape->id, shape->points, shape->point_count, error));
-    }
-    for (uint32_t i = 0; i < old->level->names.count; i++) {
-        uint32_t name = nav_find_name(nav, old->level->names.items[i]);
-        if (name != NONE) nav->name_costs[name] = old->name_costs[i];
-    }
-    return obstacles_carve_all(nav, error);
+    nav->obstacle_version++;
+    return radius_cache_catch_up(nav, &nav->radii.items[0], error);
 }

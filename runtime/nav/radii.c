@@ -1,14 +1,168 @@
-// Which mesh serves which radius. That depends only on the meshes in use and on the claims, which a save
-// holds. Idle meshes are a cache.
+// Decides which mesh serves which radius, and keeps the caches of each.
+//
+// Each radius takes a mesh of its own, so past a limit further ones are rounded up. That depends only on the
+// meshes in use and on the leases, which a save holds, and never on the idle caches.
+#include "nav/radii.h"
+
 #include "base/error.h"
-#include "nav/state.h"
 
-#include <string.h>
-
-/// A radius of fewer lattice units than this is as good as none.
-enum { LEAST_REACH = 16 };
-/// More idle meshes than the few are kept only if they are small, and until an obstacle changes.
+/// More idle caches than the few are kept only if they are small.
 enum { FEW_IDLE = 4, MOST_IDLE = 16, MOST_IDLE_EDGES = 1 << 20 };
+
+// The list of caches.
+
+/// Where the cache for `radius` is in the list, or would go.
+static uint32_t position_in_list(const nav *nav, double radius) {
+    uint32_t at = 0;
+    while (at < nav->radii.count && nav->radii.items[at].radius < radius) at++;
+    return at;
+}
+
+static radius_cache *find_cache(const nav *nav, double radius) {
+    uint32_t at = position_in_list(nav, radius);
+    return at < nav->radii.count && nav->radii.items[at].radius == radius ? &nav->radii.items[at] : NULL;
+}
+
+radius_cache *radii_cache_of(const nav *nav, const nav_mesh *mesh) {
+    radius_cache *cache = find_cache(nav, mesh->radius);
+    ASSERT(cache && cache->carved && &cache->carved->mesh == mesh);
+    return cache;
+}
+
+static skulk_status add_cache(nav *nav, double radius, skulk_error *error) {
+    if (!array_reserve(nav->memory, &nav->radii, (size_t)nav->radii.count + 1)) return error_no_memory(error);
+    bare_mesh *bare;
+    TRY(bare_mesh_acquire(nav->bare, radius, &bare, error));
+
+    uint32_t at = position_in_list(nav, radius);
+    for (uint32_t i = nav->radii.count++; i > at; i--) nav->radii.items[i] = nav->radii.items[i - 1];
+    nav->radii.items[at] = (radius_cache){.radius = radius, .bare = bare};
+    return SKULK_OK;
+}
+
+static void drop_cache(nav *nav, uint32_t at) {
+    radius_cache *cache = &nav->radii.items[at];
+    for (int i = 0; i < ROADMAPS_PER_RADIUS; i++) roadmap_destroy(cache->roadmaps[i]);
+    carved_mesh_destroy(cache->carved);
+    bare_mesh_release(nav->bare, cache->bare);
+
+    nav->radii.count--;
+    for (uint32_t i = at; i < nav->radii.count; i++) nav->radii.items[i] = nav->radii.items[i + 1];
+}
+
+/// Drops the idle caches that were used longest ago, until there are few enough.
+static void drop_idle_caches(nav *nav) {
+    for (;;) {
+        uint32_t oldest = NONE;
+        uint32_t idle_count = 0;
+        uint64_t idle_edges = 0;
+        for (uint32_t i = 1; i < nav->radii.count; i++) {
+            const radius_cache *cache = &nav->radii.items[i];
+            if (cache->users > 0) continue;
+
+            idle_count++;
+            idle_edges += cache->bare->mesh->edges.count;
+            if (oldest == NONE || cache->last_used < nav->radii.items[oldest].last_used) oldest = i;
+        }
+
+        if (idle_count <= (idle_edges > MOST_IDLE_EDGES ? FEW_IDLE : MOST_IDLE)) return;
+        drop_cache(nav, oldest);
+    }
+}
+
+/// Makes a carved mesh the cache's, and points it and the cache's roadmaps at what the nav has.
+static void adopt_mesh(nav *nav, radius_cache *cache, carved_mesh *carved) {
+    cache->carved = carved;
+    carved->mesh.name_costs = nav->name_costs;
+    carved->mesh.base = &nav_carved_base(nav)->mesh;
+    for (int i = 0; i < ROADMAPS_PER_RADIUS; i++)
+        if (cache->roadmaps[i]) cache->roadmaps[i]->graph.mesh = &carved->mesh;
+}
+
+bool radii_start(nav *nav) {
+    return add_cache(nav, 0, NULL) == SKULK_OK &&
+           radius_cache_catch_up(nav, nav->radii.items, NULL) == SKULK_OK;
+}
+
+bool radii_take_over(nav *nav, struct nav *old) {
+    nav->clock = old->clock;
+    for (uint32_t i = 0; i < old->radii.count; i++) {
+        radius_cache *theirs = &old->radii.items[i];
+        if (add_cache(nav, theirs->radius, NULL) != SKULK_OK) return false;
+        radius_cache *ours = &nav->radii.items[i];
+        ours->last_used = theirs->last_used;
+        if (!theirs->carved) continue;
+
+        bool is_needed_there = i == 0 || theirs->users > 0;
+        carved_mesh *carved = is_needed_there ? carved_mesh_copy(theirs->carved) : theirs->carved;
+        if (!carved) return false;
+        radius_cache_pass_on_changes(theirs);
+        if (!is_needed_there) theirs->carved = NULL;
+
+        for (int k = 0; k < ROADMAPS_PER_RADIUS; k++) {
+            ours->roadmaps[k] = theirs->roadmaps[k];
+            theirs->roadmaps[k] = NULL;
+        }
+        adopt_mesh(nav, ours, carved);
+    }
+    return true;
+}
+
+void radii_free(nav *nav) {
+    while (nav->radii.count) drop_cache(nav, nav->radii.count - 1);
+    array_free(nav->memory, &nav->radii);
+}
+
+// One cache.
+
+skulk_status radius_cache_catch_up(nav *nav, radius_cache *cache, skulk_error *error) {
+    if (cache->carved && cache->obstacle_version == nav->obstacle_version) return SKULK_OK;
+
+    if (!cache->carved) {
+        carved_mesh *carved = carved_mesh_create(cache->bare->mesh);
+        if (!carved) return error_no_memory(error);
+        adopt_mesh(nav, cache, carved);
+    }
+
+    if (!carved_mesh_set(cache->carved, nav->bare->builder, &nav->obstacles))
+        return mesh_builder_failure(nav->bare->builder, error);
+    cache->obstacle_version = nav->obstacle_version;
+    return SKULK_OK;
+}
+
+void radius_cache_pass_on_changes(radius_cache *cache) {
+    changed_boxes *rebuilt = &cache->carved->rebuilt;
+    for (int i = 0; i < ROADMAPS_PER_RADIUS; i++)
+        for (uint32_t k = 0; cache->roadmaps[i] && k < rebuilt->count; k++)
+            changed_boxes_add(&cache->roadmaps[i]->changes, rebuilt->boxes[k]);
+    rebuilt->count = 0;
+}
+
+static bool has_prices(const roadmap *roadmap, const nav_price *prices, uint32_t count) {
+    return roadmap && price_table_has_own(&roadmap->graph.prices, prices, count);
+}
+
+roadmap *radius_cache_roadmap(nav *nav, radius_cache *cache, const nav_price *prices, uint32_t price_count) {
+    ASSERT(cache->carved && cache->obstacle_version == nav->obstacle_version);
+    radius_cache_pass_on_changes(cache);
+
+    roadmap **roadmaps = cache->roadmaps;
+    uint32_t at = 0;
+    while (at < ROADMAPS_PER_RADIUS - 1 && roadmaps[at] && !has_prices(roadmaps[at], prices, price_count))
+        at++;
+    if (!has_prices(roadmaps[at], prices, price_count)) {
+        roadmap_destroy(roadmaps[at]);
+        roadmaps[at] = roadmap_create(&cache->carved->mesh, prices, price_count, true);
+        if (!roadmaps[at]) return NULL;
+    }
+
+    roadmap *roadmap = roadmaps[at];
+    for (; at > 0; at--) roadmaps[at] = roadmaps[at - 1];
+    roadmaps[0] = roadmap;
+    return roadmap_update(roadmap, nav->cost_version) ? roadmap : NULL;
+}
+
+// Rounding.
 
 /// Rounds up to one of four sizes between each power of two and the next.
 static double radius_class(const nav *nav, double radius) {
@@ -17,52 +171,44 @@ static double radius_class(const nav *nav, double radius) {
     return ldexp(ceil(fraction * 8) / 8, exponent);
 }
 
-/// Where the mesh for `radius` is in the list, or would go.
-static uint32_t place_in_list(const nav *nav, double radius) {
-    uint32_t at = 0;
-    while (at < nav->meshes.count && nav->meshes.items[at]->radius < radius) at++;
-    return at;
-}
-
-static nav_mesh *find_mesh(const nav *nav, double radius) {
-    uint32_t at = place_in_list(nav, radius);
-    return at < nav->meshes.count && nav->meshes.items[at]->radius == radius ? nav->meshes.items[at] : NULL;
-}
-
-static bool is_in_use(const nav *nav, double radius) {
-    const nav_mesh *mesh = find_mesh(nav, radius);
-    return mesh && mesh->users > 0;
-}
-
+/// The index of a radius's lease, or the count of leases.
 static uint32_t find_lease(const nav *nav, double radius) {
     uint32_t at = 0;
     while (at < nav->lease_count && nav->leases[at].radius != radius) at++;
     return at;
 }
 
-/// Whether it would add one to the radii that are kept exact.
+static bool is_leased(const nav *nav, double radius) { return find_lease(nav, radius) < nav->lease_count; }
+
+/// Whether a radius would add one to those that are kept exact.
 static bool is_new(const nav *nav, double radius) {
-    return radius * nav->level->lattice.scale >= LEAST_REACH && !is_in_use(nav, radius) &&
-           find_lease(nav, radius) == nav->lease_count && radius != radius_class(nav, radius);
+    if (bare_level_effective_radius(nav->bare, radius) == 0 || radius == radius_class(nav, radius))
+        return false;
+
+    const radius_cache *cache = find_cache(nav, radius);
+    return !(cache && cache->users > 0) && !is_leased(nav, radius);
 }
 
 bool nav_must_round(const nav *nav, double radius) {
-    if (nav->meshes.count + nav->lease_count <= EXACT_RADII || !is_new(nav, radius)) return false;
-    uint32_t count = nav->lease_count;
-    for (uint32_t i = 1; i < nav->meshes.count; i++) {
-        const nav_mesh *mesh = nav->meshes.items[i];
-        count += mesh->users > 0 && mesh->radius != radius_class(nav, mesh->radius) &&
-                 find_lease(nav, mesh->radius) == nav->lease_count;
+    if (nav->radii.count + nav->lease_count <= EXACT_RADII || !is_new(nav, radius)) return false;
+
+    uint32_t exact_count = nav->lease_count;
+    for (uint32_t i = 1; i < nav->radii.count; i++) {
+        const radius_cache *cache = &nav->radii.items[i];
+        bool is_exact = cache->radius != radius_class(nav, cache->radius);
+        exact_count += cache->users > 0 && is_exact && !is_leased(nav, cache->radius);
     }
-    return count >= EXACT_RADII;
+    return exact_count >= EXACT_RADII;
 }
 
-/// A script that took a new radius at every call would else have a mesh built at every call.
+/// Without leases, a script that took a new radius in every call would have a mesh built in every call.
 static void take_lease(nav *nav, double radius) {
     uint32_t at = find_lease(nav, radius);
     if (at == nav->lease_count && !is_new(nav, radius)) return;
+
+    ASSERT(at < EXACT_RADII);
     nav->leases[at] = (radius_lease){radius, LEASE_SECONDS};
-    nav->lease_count += at == nav->lease_count;
+    if (at == nav->lease_count) nav->lease_count++;
 }
 
 void nav_begin_step(nav *nav) { nav->is_stepping = true; }
@@ -77,63 +223,44 @@ void nav_end_step(nav *nav, double dt) {
     nav->lease_count = kept;
 }
 
-/// There is room for it in the list.
-static nav_mesh *add_mesh(nav *nav, double radius) {
-    nav_mesh *base = nav->meshes.items[0];
-    nav_mesh *bare =
-        nav->obstacles.count ? mesh_create_base(nav->builder, nav->level, &(obstacle_array){0}) : base;
-    nav_mesh *mesh = bare ? mesh_create_inflated(nav->builder, bare, radius, &nav->obstacles) : NULL;
-    if (bare != base) mesh_destroy(bare);
-    if (!mesh) return NULL;
-    mesh->base = base;
-    mesh->name_costs = nav->name_costs;
-    uint32_t at = place_in_list(nav, radius);
-    nav_mesh **meshes = nav->meshes.items;
-    memmove(meshes + at + 1, meshes + at, (nav->meshes.count++ - at) * sizeof(nav_mesh *));
-    return meshes[at] = mesh;
+// Acquiring.
+
+skulk_status radii_check(double radius, skulk_error *error) {
+    if (radius >= 0 && isfinite(radius)) return SKULK_OK;
+    return error_set(error, SKULK_INVALID, "a radius must be a finite number, 0 or more");
 }
 
-void nav_drop_mesh(nav *nav, uint32_t at) {
-    nav_mesh **meshes = nav->meshes.items;
-    for (int i = 0; i < GRAPHS_PER_MESH; i++) graph_destroy(meshes[at]->graphs[i]);
-    mesh_destroy(meshes[at]);
-    memmove(meshes + at, meshes + at + 1, (--nav->meshes.count - at) * sizeof(nav_mesh *));
+static skulk_status find_as(nav *nav, double radius, bool is_rounded, radius_cache **out,
+                            skulk_error *error) {
+    TRY(radii_check(radius, error));
+    radius = bare_level_effective_radius(nav->bare, radius);
+    if (is_rounded) radius = radius_class(nav, radius);
+
+    bool is_added = !find_cache(nav, radius);
+    if (is_added) TRY(add_cache(nav, radius, error));
+    find_cache(nav, radius)->last_used = ++nav->clock;
+    if (is_added) drop_idle_caches(nav);
+
+    *out = find_cache(nav, radius);
+    if (nav->is_stepping && (*out)->users == 0) take_lease(nav, radius);
+    return SKULK_OK;
 }
 
-/// Drops the idle meshes that were used longest ago, until there are no more than `most`.
-static void trim(nav *nav, uint32_t most) {
-    for (nav_mesh **meshes = nav->meshes.items;;) {
-        uint32_t oldest = 0, count = 0;
-        uint64_t edges = 0;
-        for (uint32_t i = 1; i < nav->meshes.count; i++) {
-            if (meshes[i]->users > 0) continue;
-            count++;
-            edges += meshes[i]->edges.count;
-            if (oldest == 0 || meshes[i]->last_used < meshes[oldest]->last_used) oldest = i;
-        }
-        if (count <= (edges > MOST_IDLE_EDGES ? FEW_IDLE : most)) return;
-        nav_drop_mesh(nav, oldest);
-    }
+skulk_status radii_find(nav *nav, double radius, radius_cache **out, skulk_error *error) {
+    return find_as(nav, radius, nav_must_round(nav, radius), out, error);
 }
-
-void radii_keep_few_idle(nav *nav) { trim(nav, FEW_IDLE); }
 
 skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh **out, skulk_error *error) {
-    if (!(radius >= 0 && isfinite(radius)))
-        return error_set(error, SKULK_INVALID, "a radius must be a finite number, 0 or more");
+    TRY(radii_check(radius, error));
     if (!rounded && nav_must_round(nav, radius))
         return error_set(error, SKULK_BAD_DATA, "the save is damaged: it keeps more than %d radii exact",
                          EXACT_RADII);
-    if (radius * nav->level->lattice.scale < LEAST_REACH) radius = 0;
-    if (rounded) radius = radius_class(nav, radius);
-    nav_mesh *mesh = find_mesh(nav, radius);
-    if (!array_reserve(nav->memory, &nav->meshes, nav->meshes.count + !mesh)) return error_no_memory(error);
-    if (!mesh) mesh = add_mesh(nav, radius);
-    if (!mesh) return mesh_builder_failure(nav->builder, error);
-    if (nav->is_stepping && mesh->users == 0) take_lease(nav, radius);
-    mesh->users++;
-    mesh->last_used = ++nav->acquisitions;
-    *out = mesh;
+
+    radius_cache *cache;
+    TRY(find_as(nav, radius, rounded, &cache, error));
+    TRY(radius_cache_catch_up(nav, cache, error));
+    cache->users++;
+    *out = &cache->carved->mesh;
     return SKULK_OK;
 }
 
@@ -142,5 +269,9 @@ skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_err
 }
 
 void nav_mesh_release(nav *nav, nav_mesh *mesh) {
-    if (mesh && --mesh->users == 0) trim(nav, MOST_IDLE);
+    if (!mesh) return;
+
+    radius_cache *cache = radii_cache_of(nav, mesh);
+    ASSERT(cache->users > 0);
+    if (--cache->users == 0) drop_idle_caches(nav);
 }

@@ -1,8 +1,8 @@
 // Hands what changes during play to a save, and takes it back from one.
 #include "nav/save.h"
 
-#include "level/level.h"
-#include "nav/state.h"
+#include "nav/costs.h"
+#include "nav/obstacles.h"
 
 _Static_assert((int)NAV_SNAPSHOT_LEASES == (int)EXACT_RADII, "a snapshot holds as many leases as a nav");
 
@@ -19,12 +19,11 @@ nav_snapshot nav_take_snapshot(const nav *nav) {
 
 nav_saved_obstacle nav_saved_obstacle_at(const nav *nav, uint32_t index) {
     ASSERT(index < nav->obstacles.count);
-    const obstacle *obstacle = &nav->obstacles.items[index];
+    const obstacle *obstacle = &nav->obstacles.items[index]->obstacle;
     return (nav_saved_obstacle){obstacle->id, obstacle->points, obstacle->point_count};
 }
 
 skulk_status nav_restore_obstacle(nav *nav, const nav_saved_obstacle *saved, skulk_error *error) {
-    ASSERT(nav->obstacles.count == 0 || saved->id > nav->obstacles.items[nav->obstacles.count - 1].id);
     return obstacles_append(nav, saved->id, saved->points, saved->point_count, error);
 }
 
@@ -35,6 +34,7 @@ skulk_status nav_restore_snapshot(nav *nav, const nav_snapshot *snapshot, skulk_
 
     nav->last_obstacle = snapshot->last_obstacle_id;
     for (uint32_t i = 0; i < snapshot->cost_count; i++) nav->name_costs[i] = snapshot->costs[i];
+    costs_note_change(nav);
 
     nav->lease_count = snapshot->lease_count;
     for (uint32_t i = 0; i < snapshot->lease_count; i++) {

@@ -33,7 +33,7 @@ typedef struct nav_snapshot {
 nav_snapshot nav_take_snapshot(const nav *nav);
 nav_saved_obstacle nav_saved_obstacle_at(const nav *nav, uint32_t index);
 
-/// Copies an obstacle into a nav from nav_create_bare. Ids must rise. Fails as nav_obstacle_add does.
+/// Copies an obstacle into a nav from nav_create_successor. Ids must rise. Fails as nav_obstacle_add does.
 skulk_status nav_restore_obstacle(nav *nav, const nav_saved_obstacle *saved, skulk_error *error);
 
 /// Copies in the rest, once the nav has all its obstacles, and builds its mesh. The snapshot must have a cost

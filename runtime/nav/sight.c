@@ -166,7 +166,7 @@ static vec3 at_eye(const nav_mesh *mesh, vec3 feet, double eye) {
 }
 
 bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit) {
-    const nav_mesh *mesh = nav->meshes.items[0];
+    const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
     const prepared_level *level = mesh->level;
     ray line = {
         .mesh = mesh, .from = at_eye(mesh, from, from_eye), .to = at_eye(mesh, to, to_eye), .clear = 2};

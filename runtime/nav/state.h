@@ -1,12 +1,13 @@
-// What a nav holds.
+// What a nav holds. It is private to this folder, and to the tests.
 #ifndef SKULK_NAV_STATE_H
 #define SKULK_NAV_STATE_H
 
+#include "nav/bare_level.h"
+#include "nav/carved_mesh.h"
 #include "nav/nav.h"
-#include "path/bends.h"
-#include "path/search.h"
+#include "path/pathfinder.h"
 
-enum { EXACT_RADII = 16 };
+enum { EXACT_RADII = 16, ROADMAPS_PER_RADIUS = 6, MOST_CHANGES = 64 };
 #define LEASE_SECONDS 60.0
 
 /// A radius that was taken up during a step counts as in use for a while, whoever holds it.
@@ -14,39 +15,56 @@ typedef struct radius_lease {
     double radius, seconds_left;
 } radius_lease;
 
+/// What a nav has for one radius.
+typedef struct radius_cache {
+    double radius;
+    bare_mesh *bare;
+    /// NULL until something needs it. It has today's obstacles while the cache has users, and always for
+    /// radius 0. Otherwise it catches up when it is next needed.
+    carved_mesh *carved;
+    uint64_t obstacle_version;              ///< The nav's, when `carved` last caught up.
+    roadmap *roadmaps[ROADMAPS_PER_RADIUS]; ///< On `carved`, each for other prices. The latest used is first.
+
+    uint32_t users;
+    uint64_t last_used;
+} radius_cache;
+
+/// For tests and benchmarks. No result depends on it.
+typedef struct nav_statistics {
+    uint64_t bare_answers[PATH_METHOD_COUNT];   ///< Queries that the bare level's path answered, by method.
+    uint64_t carved_answers[PATH_METHOD_COUNT]; ///< Those that were answered on a carved mesh.
+    uint64_t search_steps;
+    uint64_t settled_ties; ///< Searches that found a tie, and asked a table.
+} nav_statistics;
+
 struct nav {
     const skulk_allocator *memory;
-    prepared_level *level;
-    mesh_builder *builder;
-    ARRAY(nav_mesh *) meshes; ///< By rising radius, from 0. Changes are listed in this order.
-    uint64_t acquisitions;
+    bare_level *bare;
+    const prepared_level *level; ///< The bare level's.
+
+    obstacle_list obstacles;
+    uint64_t last_obstacle;    ///< The highest id so far.
+    uint32_t obstacle_points;  ///< Of them all.
+    uint64_t obstacle_version; ///< It grows with each change.
+
+    double *name_costs;    ///< From nav_set_cost; below zero where the level's own cost holds.
+    uint64_t cost_version; ///< It grows with each change.
+    bool has_shortcuts;
+
+    ARRAY(nav_change) changes;
+
+    ARRAY(radius_cache) radii; ///< By rising radius, from 0.
+    uint64_t clock;
     radius_lease leases[EXACT_RADII];
     uint32_t lease_count;
     bool is_stepping;
-    obstacle_array obstacles; ///< By rising id.
-    uint64_t last_obstacle;
-    uint32_t obstacle_points; ///< Of them all.
-    double *name_costs;
-    uint64_t cost_version;
-    bool has_shortcuts;
-    ARRAY(nav_change) changes;
-    landmark_cache landmarks;
-    search query;
-    bend_array bends;
+
+    pathfinder pathfinder;
+    price_table asker_prices; ///< Those of the query that is being answered.
+    nav_statistics statistics;
 };
 
-/// Adds to nav_changes, which always has room: when it is full, the last entry grows.
-void nav_note_change(nav *nav, ibox box, bool opened);
-/// Takes a mesh out of the list, and frees it with its graphs.
-void nav_drop_mesh(nav *nav, uint32_t at);
-/// Each idle mesh makes a change of obstacles slower.
-void radii_keep_few_idle(nav *nav);
-/// Call it whenever `name_costs` has been written to.
-void costs_changed(nav *nav);
-/// Appends an obstacle to the list, and leaves the meshes as they are.
-skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error);
-/// Carves all the obstacles of a nav that had none, at once.
-skulk_status obstacles_carve_all(nav *nav, skulk_error *error);
-void obstacle_free(const skulk_allocator *memory, obstacle *shape);
+/// The mesh of radius 0, with today's obstacles.
+static inline carved_mesh *nav_carved_base(const nav *nav) { return nav->radii.items[0].carved; }
 
 #endif

@@ -1,243 +1,246 @@
-// The graph that paths are found in, for one mesh and one set of prices. Its nodes are where a path can bend:
-// the corners that jut into the floor, the gates where the cost changes, and the ends of links. An arc joins
-// two that see each other over ground of one cost, and only touches a corner. Nodes and arcs are found when a
-// search first needs them, and forgotten where the mesh changes.
+// The nodes of the visibility graph, for one mesh and one table of prices.
 //
-// Weights are integers, and each has a few low bits that are a hash of its ends. So sums do not depend on
-// their order, no two ways tie, and every method of search, warm or cold, finds the very same path.
+// A node is a place where a shortest path can bend: a corner that juts into the floor, a gate where the cost
+// changes, or the end of a link. An arc joins two nodes that see each other over ground of one cost, and is
+// tangent to any corner at its ends. This file finds nodes, when they are first asked for, and says what an
+// arc between two would be. visibility.h finds the arcs.
+//
+// Weights are integers, so a sum does not depend on its order. The low bits of each are a hash of the arc's
+// ends, so two paths of equal length hardly ever tie, and every method of search finds the very same one.
 #ifndef SKULK_PATH_GRAPH_H
 #define SKULK_PATH_GRAPH_H
 
 #include "mesh/locate.h"
+#include "path/prices.h"
 #include "path/query.h"
 
-#define FAR ((uint64_t)1 << 62)
-/// Marks a node that is reached by its link, not on foot.
+/// The weight of a way that does not exist. Two of these can be added without overflow.
+#define UNREACHED ((uint64_t)1 << 62)
+/// A flag on the id of a node that is reached by its link, and not on foot.
 #define BY_LINK 0x80000000U
-/// A reach that takes in the whole level.
-#define ALL_THE_WAY LATTICE_REACH
+/// In `node_of_edge`, for a vertex that has not been examined.
 #define UNCLASSIFIED (NONE - 1)
-/// The weight of a lattice unit at cost 1, unless some area is very dear. An arc's hashed bits are below it.
-#define UNIT_WEIGHT 0x1p20
-/// A turn of LOOSEST_TURN radians away from a corner, between arcs of at least LONG_ARC, adds more weight
-/// than their hashed bits can take off.
+/// The salt of both ends of a path.
+#define ENDPOINT_SALT 0x9e3779b9U
+
+/// A turn of LOOSEST_TURN radians away from a corner, between arcs that weigh at least LONG_ARC, adds more
+/// weight than their hashed bits can take off.
 #define LOOSEST_TURN 0.01
 #define LONG_ARC (0x1p17 * UNIT_WEIGHT)
 
-/// A line that touches a corner runs with its walls or against them, at some slant between the two. A heading
-/// says how: from 0 to 32767 with them, and from 32768 on against them. A taut path that comes in on a low
-/// heading leaves on one no higher; on a high heading, on one no lower. Only corners have headings.
+/// A tangent to a corner runs with the corner's two walls or against them, at some slant between the two. Its
+/// heading says how: from 0 to 32767 it runs with them, and from 32768 on against them. A taut path that
+/// arrives on a low heading leaves on one that is no higher; on a high heading, on one that is no lower.
+/// Every heading at a node that is not a corner is 0.
 enum { AGAINST_WALLS = 1 << 15, LAST_HEADING = UINT16_MAX };
 
 typedef struct arc {
     uint64_t weight;
     uint32_t to;
     uint16_t leaving; ///< Its heading at its start. A node's arcs are sorted by this.
-    uint16_t onward;  ///< The furthest heading on which a path can go on from its end.
+    uint16_t onward;  ///< The furthest heading on which a taut path can go on from its end.
 } arc;
 
 typedef ARRAY(arc) arc_array;
 
+/// A corner and a gate lie on vertices of the mesh. A point, such as a link's end, lies anywhere in a face.
 typedef enum node_kind { NODE_CORNER, NODE_GATE, NODE_POINT, NODE_UNUSED } node_kind;
 
 typedef struct graph_node {
     ipoint at;
-    ipoint in, out; ///< The directions of a corner's walls. Zero for other nodes.
+    ipoint in, out; ///< The directions of a corner's walls. They are zero for other nodes.
     float balance;  ///< The length of `in` over that of `out`.
-    /// A path this far from taut may still weigh least, by its hashed bits. 0 if the node has no headings.
+    /// A path that is this many headings from taut may still weigh least, by its hashed bits. It is 0 if the
+    /// node has no headings.
     uint16_t slack;
-    uint16_t lowest, highest; ///< Of the headings that its arcs leave on; the widest, until they are known.
-    uint32_t salt;
-    node_kind kind;
-    uint32_t edge; ///< One that starts here; for a point, its face; in an unused node, the next.
-    uint32_t slot; ///< Where it may be in the list of arcs that is being made.
-    range arcs;    ///< `first` is NONE until they are found.
-    int32_t reach; ///< It has all its arcs of up to this length, and maybe more.
-    uint32_t work; ///< That finding them took.
-    ibox seen;     ///< Holds all that its arcs depend on.
-    range faces;   ///< The same, more exactly, in `seen_faces`; or empty.
+    uint8_t kind;  ///< A node_kind.
+    uint32_t salt; ///< The node's share of the hash of its arcs.
+    /// An edge that starts here. For a point it is the face, or NONE if the point has no place on the mesh.
+    /// For an unused node it is the next unused one.
+    uint32_t edge;
 } graph_node;
 
+/// An entry in a face's list of the points that it holds.
 typedef struct face_point {
     uint32_t node, next;
 } face_point;
 
-/// A stretch of directions from some origin, which enters a face by `edge`.
-typedef struct cone {
-    ipoint right, left;
-    uint32_t edge;
-} cone;
-
-/// A node sees the part of a face that lies in a cone; all of it, if the cone's sides are zero.
-typedef struct sighting {
-    ipoint at, right, left;
-    uint32_t node, face;
-} sighting;
-
-typedef ARRAY(sighting) sighting_array;
-
-enum { LANDMARKS = 8 };
-
-/// Where a point lies among the landmarks, in lattice units.
-typedef struct bearing {
-    float distances[LANDMARKS];
-    float doubt; ///< How wrong they may be. Below zero until they are known.
-} bearing;
-
-typedef struct search_tree search_tree;
-typedef struct hub_table hub_table;
-enum { TREES_PER_GRAPH = 4, MOST_PENDING = 32, MOST_ARCS = 1 << 22, MOST_SEEN_FACES = 1 << 23 };
-
-/// The parts of the mesh that can be walked within, and those that links lead to from one of them.
-typedef struct graph_parts {
-    bool known;
-    index_array of_face, open;
-    index_array first_end, next_end; ///< The link ends in each part.
-    index_array reached;             ///< For each part, `stamp` if `origin` reaches it.
-    uint32_t origin, stamp;
-    vec3 last_goal; ///< With `origin`, it led to `last_nearest`, unless that has no face.
-    mesh_point last_nearest;
-} graph_parts;
-
-struct graph {
+typedef struct graph {
     const skulk_allocator *memory;
     const nav_mesh *mesh;
-    ARRAY(nav_price) prices;
-    uint64_t cost_version;
-    double *area_costs, *link_costs;
-    uint32_t link_count;
-    bool plain;   ///< Every area costs 1.
-    bool uniform; ///< Every area costs 1, or is barred.
-    double cheapest;
-    double scale; ///< The weight of a lattice unit at cost 1.
-    /// Searches run back from the goal, unless this is set.
-    bool forward;
-    nav_disc discs[NAV_MOST_DISCS]; ///< With plans and radii in lattice units. No arc crosses one.
-    uint32_t disc_count;
+    price_table prices;
+    bool failed; ///< Memory ran out, so nodes are missing until graph_reset.
 
-    POOL(graph_node) nodes;  ///< Link i has its ends at 2i and 2i + 1.
-    index_array node_of;     ///< For the start of each edge: a node, NONE or UNCLASSIFIED.
-    ARRAY(bearing) bearings; ///< For the nodes, once there are landmarks.
-    arc_array arcs;
-    uint32_t dead_arcs;
-    /// Once its mesh has changed, a graph notes which faces each node sees, so that the next change spoils
-    /// fewer.
-    uint32_t change_count;
-    index_array seen_faces;
-    index_array last_change; ///< For each face, the count when a change last touched it.
-    index_array first_point; ///< For each face; empty if there are no points.
+    POOL(graph_node) nodes;   ///< Link i has its ends at 2i and 2i + 1.
+    index_array node_of_edge; ///< For the start of each edge: a node, NONE or UNCLASSIFIED.
+    index_array first_point;  ///< For each face, into `points`. It is empty if there are no points.
     ARRAY(face_point) points;
-    index_array shortcuts; ///< The ends at which links start that cost less than walking could.
+    index_array shortcuts; ///< The ends at which those links start that cost less than walking could.
 
-    ibox pending[MOST_PENDING]; ///< Where the mesh has changed since the last query.
-    uint32_t pending_count;
-    bool stale;               ///< All must be forgotten before the next query.
-    bool failed;              ///< Memory ran out in this query.
-    budget work;              ///< What looking and searching may yet take. Only a search heeds it.
-    bool is_judged, is_glade; ///< See glade.h.
-    uint32_t wasted_tables;   ///< How many in a row were spoilt before they were done.
-    uint64_t effort;          ///< Steps of plain search that a table has not yet been given.
+    nav_disc discs[NAV_MOST_DISCS]; ///< No arc crosses one. Their plans and radii are in lattice units.
+    uint32_t disc_count;
+} graph;
 
-    graph_parts parts;
-    search_tree *trees[TREES_PER_GRAPH];
-    hub_table *table;
-    ARRAY(cone) cones;
-    index_array fan;
-    sort_array order;
-};
+/// Starts a graph with no nodes. Resolve or relax its prices, and then call graph_reset and
+/// graph_place_links. False if memory runs out; free the graph even then.
+bool graph_init(graph *graph, const nav_mesh *mesh, const nav_price *prices, uint32_t price_count);
+/// Accepts a zeroed graph.
+void graph_free(graph *graph);
 
-/// The mesh's graph for these prices, brought up to date. NULL if memory runs out.
-graph *graph_for(nav_mesh *mesh, const nav_price *prices, uint32_t count, uint64_t cost_version);
-/// A new graph whose arcs keep out of the query's discs, which shrink to leave `start` and `goal` outside.
-graph *graph_create_avoiding(const nav_query *query, ipoint start, ipoint goal);
-/// A new graph of plain floor, with no links.
-graph *graph_create_bare(const nav_mesh *mesh);
-void graph_destroy(graph *ways);
-/// After a query, gives back the memory of its arcs if that has grown too large.
-void graph_trim(graph *ways);
-void graph_note_change(graph *ways, ibox box);
+/// Forgets every node, and leaves the ends of the links with no place. False if memory runs out.
+bool graph_reset(graph *graph);
+/// Puts the ends of every link on the mesh as it now is. False if memory runs out.
+bool graph_place_links(graph *graph);
+/// Adds a point, and returns false if memory runs out.
+bool graph_add_point(graph *graph, mesh_point place);
+/// Frees a corner or a gate. The caller marks the edges that lead to it as UNCLASSIFIED.
+void graph_remove_node(graph *graph, uint32_t id);
 
-/// Makes room for a bearing for each node. False if memory runs out.
-bool graph_has_bearings(graph *ways);
-
-/// The node at the start of an edge, or NONE. The edge may be of any face.
-uint32_t graph_node_at(graph *ways, uint32_t e);
+/// The node at the start of an edge, or NONE. The edge may be unused, or of any kind of face.
+uint32_t graph_node_at(graph *graph, uint32_t edge);
 /// The same, for an edge of open floor that is UNCLASSIFIED.
-uint32_t graph_classify(graph *ways, uint32_t e);
-/// Finds a node's arcs anew, at least as far as `reach`. Adds what it sees to `sightings`, unless that is
-/// NULL.
-void graph_find_arcs(graph *ways, uint32_t id, int32_t reach, sighting_array *sightings);
-void graph_forget_arcs(graph *ways);
-/// Replaces `out` with arcs to all that a path from `from` could first bend at, within `reach`.
-void graph_look(graph *ways, mesh_point from, int32_t reach, arc_array *out);
-/// After graph_fan, does the same from every node's sightings, sorted by face. Those of face i start at
-/// `first[i]`.
-void graph_look_up(graph *ways, mesh_point from, const sighting *sightings, const uint32_t *first,
-                   arc_array *out);
-/// Fills `fan` with the faces that hold a place and can be walked to without leaving it.
-void graph_fan(graph *ways, mesh_point at);
-bool graph_crosses_disc(const graph *ways, mesh_point from, mesh_point to);
+uint32_t graph_classify(graph *graph, uint32_t edge);
 
-/// Works out `parts`, and what can be reached from `from`.
-void graph_reach_from(graph *ways, uint32_t from);
-/// After graph_reach_from.
-bool graph_reaches(const graph *ways, uint32_t face);
-void graph_parts_free(const skulk_allocator *memory, graph_parts *parts);
+/// Replaces `fan` with the faces that hold a place and can be walked to without leaving it. False if memory
+/// runs out.
+bool graph_fan(const graph *graph, mesh_point place, index_array *fan);
 
-static inline double graph_face_cost(const graph *ways, uint32_t face) {
-    return ways->area_costs[ways->mesh->faces.items[face].area];
+/// A point in a gap of no width is on both sides of it.
+enum { MOST_SIDES_OF_POINT = 4 };
+
+typedef struct point_sides {
+    mesh_point places[MOST_SIDES_OF_POINT];
+    uint32_t count;
+} point_sides;
+
+/// Lists a place for each side of a point, the given one first. `fan` is scratch. False if memory runs out.
+bool graph_find_sides(const graph *graph, mesh_point place, index_array *fan, point_sides *sides);
+
+bool graph_crosses_disc(const graph *graph, mesh_point from, mesh_point to);
+/// The cost of the straight walk between two places, in lattice units. It is infinite if there is none.
+double graph_straight_cost(const graph *graph, mesh_point from, mesh_point to);
+
+/// What crossing a link costs, in the level's units.
+double graph_link_cost(const graph *graph, uint32_t link);
+uint64_t graph_link_weight(const graph *graph, uint32_t link);
+
+/// The salt of a node at `at`. `variety` tells apart the nodes that share a point of the plan.
+static inline uint32_t node_salt(ipoint at, uint64_t variety) {
+    return (uint32_t)random_mix(point_key(at) + random_mix(variety)) | 1;
 }
 
-/// Whether a node's arcs are known as far as `reach`.
-static inline bool has_arcs(const graph_node *node, int32_t reach) {
-    return node->arcs.first != NONE && node->reach >= reach;
+static inline uint32_t graph_link_end_count(const graph *graph) {
+    return 2 * graph->mesh->level->links.count;
 }
 
-/// The other side of `e`, unless that is wall or barred.
-static inline uint32_t graph_across(const graph *ways, uint32_t e) {
-    const mesh_edge *edges = ways->mesh->edges.items;
-    uint32_t beyond = edges[e].across;
-    return ways->plain || beyond == NONE || !isinf(graph_face_cost(ways, edges[beyond].face)) ? beyond : NONE;
+static inline double graph_face_cost(const graph *graph, uint32_t face) {
+    return graph->prices.area_costs[graph->mesh->faces.items[face].area];
 }
 
-static inline mesh_point node_place(const graph *ways, uint32_t id) {
-    const graph_node *node = &ways->nodes.items[id];
-    return (mesh_point){node->at,
-                        node->kind == NODE_POINT ? node->edge : ways->mesh->edges.items[node->edge].face};
+static inline bool graph_bars_face(const graph *graph, uint32_t face) {
+    return isinf(graph_face_cost(graph, face));
+}
+
+/// The other side of an edge, or NONE if that is wall or barred.
+static inline uint32_t graph_across(const graph *graph, uint32_t edge) {
+    const mesh_edge *edges = graph->mesh->edges.items;
+    uint32_t beyond = edges[edge].across;
+    if (graph->prices.is_plain || beyond == NONE) return beyond;
+    return graph_bars_face(graph, edges[beyond].face) ? NONE : beyond;
+}
+
+/// Whether a node is in use and on the mesh.
+static inline bool graph_has_place(const graph *graph, uint32_t id) {
+    const graph_node *node = &graph->nodes.items[id];
+    return node->kind != NODE_UNUSED && node->edge != NONE;
+}
+
+static inline mesh_point graph_place(const graph *graph, uint32_t id) {
+    const graph_node *node = &graph->nodes.items[id];
+    uint32_t face = node->kind == NODE_POINT ? node->edge : graph->mesh->edges.items[node->edge].face;
+    return (mesh_point){node->at, face};
 }
 
 /// Whether a path can enter a link at this end.
-static inline bool can_enter_link(const graph *ways, uint32_t end) {
-    const graph_node *ends = &ways->nodes.items[end & ~1U];
-    return (end % 2 == 0 || ways->mesh->level->links.items[end / 2].both_ways) && ends[0].edge != NONE &&
-           ends[1].edge != NONE && !isinf(ways->link_costs[end / 2]);
+static inline bool graph_can_enter_link(const graph *graph, uint32_t end) {
+    uint32_t link = end / 2;
+    bool is_two_way = graph->mesh->level->links.items[link].both_ways || graph->prices.links_go_both_ways;
+    bool is_placed = graph_has_place(graph, end) && graph_has_place(graph, end ^ 1);
+    return (end % 2 == 0 || is_two_way) && is_placed && !isinf(graph->prices.link_costs[link]);
 }
 
-/// Whether a search that runs with the links, or back against them, can cross one from this node.
-static inline bool can_cross_link(const graph *ways, uint32_t id, bool forward) {
-    return id < 2 * ways->link_count && can_enter_link(ways, forward ? id : id ^ 1);
+/// Whether a search that runs forward, or back from the goal, can cross a link from this node.
+static inline bool graph_can_cross_link(const graph *graph, uint32_t id, bool forward) {
+    return id < graph_link_end_count(graph) && graph_can_enter_link(graph, forward ? id : id ^ 1);
 }
 
-/// The arcs by which a path may go on from a node. They must be known.
-static inline range taut_arcs(const graph *ways, uint32_t id, uint16_t onward) {
-    range all = ways->nodes.items[id].arcs;
-    const arc *arcs = ways->arcs.items;
-    uint32_t count = 0, end = all.first + all.count;
+/// The arc along a link, from one of its ends.
+static inline arc graph_link_arc(const graph *graph, uint32_t end) {
+    return (arc){.weight = graph_link_weight(graph, end / 2), .to = end ^ 1};
+}
+
+/// Whether a line in the direction `along` touches a node without entering its walls.
+static inline bool node_is_tangent(const graph_node *node, ipoint along) {
+    int64_t of_in = cross(node->in, along);
+    int64_t of_out = cross(node->out, along);
+    return ((of_in <= 0) | (of_out <= 0)) & ((of_in >= 0) | (of_out >= 0));
+}
+
+/// The heading of a tangent.
+static inline int32_t node_heading(const graph_node *node, ipoint along) {
+    if (node->slack == 0) return 0;
+
+    int64_t past_in = cross(along, node->in);
+    int64_t before_out = cross(node->out, along);
+    double rest = fabs((double)before_out) * node->balance;
+    int32_t slant = (int32_t)((AGAINST_WALLS - 1) * rest / (rest + fabs((double)past_in)));
+    return past_in + before_out > 0 ? slant : AGAINST_WALLS + slant;
+}
+
+/// Turns a heading away from its corner's walls, or toward them if `by` is below zero.
+static inline uint16_t heading_loosened(int32_t heading, int32_t by) {
+    if (heading < AGAINST_WALLS) return (uint16_t)imax(imin(heading + by, AGAINST_WALLS - 1), 0);
+    return (uint16_t)imin(imax(heading - by, AGAINST_WALLS), LAST_HEADING);
+}
+
+/// A slack turn adds weight by its square, and by the lighter of its two arcs. So a light arc needs more
+/// slack than its node gives.
+static inline int32_t node_added_slack(const graph_node *node, uint64_t weight) {
+    if (weight >= (uint64_t)LONG_ARC) return 0;
+    return (int32_t)lesser(node->slack * (sqrt(LONG_ARC / (double)weight) - 1), AGAINST_WALLS);
+}
+
+/// The `leaving` of an arc that starts at a node.
+static inline uint16_t node_leaving(const graph_node *node, ipoint along, uint64_t weight) {
+    return heading_loosened(node_heading(node, along), -node_added_slack(node, weight));
+}
+
+/// The part of an arc's weight that is a hash of its ends. It is below UNIT_WEIGHT.
+static inline uint32_t arc_hash(uint32_t salt, uint32_t other_salt) { return (salt * other_salt) >> 12; }
+
+/// The arc to a node that lies `along` from a place with `salt`, over ground that weighs `rate` for each
+/// lattice unit. Its `leaving` is 0.
+static inline arc arc_to_node(const graph_node *node, uint32_t id, ipoint along, double rate, uint32_t salt) {
+    // This covers the rounding down, so that no arc weighs less than a bound on its length.
+    const uint64_t least_weight = 4;
+
+    uint64_t weight = (uint64_t)(int64_t)(sqrt((double)dot(along, along)) * rate);
+    weight += least_weight + arc_hash(salt, node->salt);
+    int32_t slack = node->slack + node_added_slack(node, weight);
+    return (arc){weight, id, 0, heading_loosened(node_heading(node, along), slack)};
+}
+
+/// Of a node's arcs, which are `all` of `arcs`, those by which a taut path can go on.
+static inline range taut_arcs(const arc *arcs, range all, uint16_t onward) {
+    uint32_t count = 0;
     if (onward < AGAINST_WALLS) {
         while (count < all.count && arcs[all.first + count].leaving <= onward) count++;
         return (range){all.first, count};
     }
+
+    uint32_t end = all.first + all.count;
     while (count < all.count && arcs[end - 1 - count].leaving >= onward) count++;
     return (range){end - count, count};
 }
-
-/// Whether a path that comes by this arc can only end here.
-static inline bool is_dead_end(const graph_node *node, uint16_t onward) {
-    return onward < AGAINST_WALLS ? node->lowest > onward : node->highest < onward;
-}
-
-/// What crossing a link costs, in the level's units.
-double graph_link_cost(const graph *ways, uint32_t link);
-uint64_t graph_link_weight(const graph *ways, uint32_t link);
 
 #endif

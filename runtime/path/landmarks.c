@@ -1,177 +1,120 @@
+// Chooses landmarks far from each other, and searches the whole graph from each.
 #include "path/landmarks.h"
 
-#include "mesh/walk.h"
-#include "path/search.h"
+enum { CANDIDATES = 64, NODES_PER_STEP = 4096, WORK_PER_NODE = 200, WORK_PER_TRACE = 300 };
 
-/// How far into its face a place is moved, in lattice units, to be sure which side of a wall it is on.
-#define INSET 32.0
-#define NO_BEARING ((bearing){.doubt = INFINITY})
+/// Distances are kept as floats, and are sums of weights that have hashed bits.
+#define RELATIVE_DOUBT 1e-5
 
-enum { CANDIDATES = 64, SLICE_WORK = 1 << 26 };
-
-/// Distances from each landmark, in lattice units; infinite where there is no way.
-typedef struct distances {
-    float from[LANDMARKS];
-} distances;
-
-struct landmarks {
-    nav_mesh *bare;
-    graph *ways;
-    /// The first search only finds a far corner to be the first landmark.
-    uint32_t searches_done;
-    mesh_point root, places[LANDMARKS];
-    /// For each node, by the shortest path that goes on round it. Its true distance is in `ways->bearings`.
-    ARRAY(distances) round_nodes;
-    double doubt; ///< What rounding can add to a distance.
-    arc_array seen;
-};
-
-bool landmarks_are_ready(const landmarks *marks) { return marks && marks->searches_done > LANDMARKS; }
-
-void landmarks_destroy(landmarks *marks) {
-    if (!marks) return;
-    const skulk_allocator *memory = &marks->bare->level->memory;
-    graph_destroy(marks->ways);
-    mesh_destroy(marks->bare);
-    array_free(memory, &marks->round_nodes);
-    array_free(memory, &marks->seen);
-    memory_free(memory, marks);
+void landmarks_free(const skulk_allocator *memory, landmarks *landmarks) {
+    array_free(memory, &landmarks->round_nodes);
+    array_free(memory, &landmarks->seen);
+    dijkstra_free(memory, &landmarks->search);
 }
 
-static landmarks *create(mesh_builder *builder, prepared_level *level) {
-    landmarks *marks = memory_zeroed(&level->memory, 1, sizeof *marks);
-    if (!marks) return NULL;
-    marks->bare = mesh_create_base(builder, level, &(obstacle_array){0});
-    if (!marks->bare) {
-        memory_free(&level->memory, marks);
-        return NULL;
-    }
-    marks->ways = graph_create_bare(marks->bare);
-    nav_spot spot;
-    if (marks->ways && nav_random_spot(marks->bare, &(random_stream){0}, &spot) &&
-        mesh_point_of_spot(marks->bare, spot, &marks->root))
-        return marks;
-    landmarks_destroy(marks);
-    return NULL;
-}
+bool landmarks_measure(landmarks *landmarks, graph *graph, path_scratch *scratch, mesh_point place,
+                       int64_t most_work, landmark_distances *out) {
+    landmarks->seen.count = 0;
+    sweep sweep = {.arcs = &landmarks->seen, .most_cones = (uint32_t)(most_work / WORK_PER_CONE)};
+    sweep_from_point(graph, scratch, place, &sweep);
+    if (sweep.was_cut_short || scratch->failed) return false;
 
-static bearing measure(landmarks *marks, mesh_point where) {
-    graph *ways = marks->ways;
-    graph_look(ways, where, ALL_THE_WAY, &marks->seen);
-    if (ways->failed) return NO_BEARING;
-    bearing found = {.doubt = (float)(marks->doubt + 8 * INSET)};
-    for (int i = 0; i < LANDMARKS; i++) {
-        tracer straight = {.mesh = marks->bare};
-        bool in_sight = mesh_trace_between(&straight, marks->places[i], where);
-        found.distances[i] = in_sight ? (float)ipoint_distance(where.at, marks->places[i].at) : INFINITY;
-    }
-    for (uint32_t k = 0; k < marks->seen.count; k++) {
-        arc last = marks->seen.items[k];
-        float length = (float)((double)last.weight / ways->scale);
-        for (int i = 0; i < LANDMARKS && last.to < marks->round_nodes.count; i++) {
-            float by_node = marks->round_nodes.items[last.to].from[i] + length;
-            found.distances[i] = by_node < found.distances[i] ? by_node : found.distances[i];
+    // Most lines to a landmark meet a wall at once.
+    for (int i = 0; i < LANDMARK_COUNT; i++)
+        out->from[i] = (float)graph_straight_cost(graph, place, landmarks->places[i]);
+    scratch->work += LANDMARK_COUNT * WORK_PER_TRACE;
+
+    for (uint32_t k = 0; k < landmarks->seen.count; k++) {
+        arc last = landmarks->seen.items[k];
+        float length = (float)((double)last.weight / graph->prices.scale);
+        const landmark_distances *round_node = &landmarks->round_nodes.items[last.to];
+        for (int i = 0; i < LANDMARK_COUNT; i++) {
+            float by_node = round_node->from[i] + length;
+            out->from[i] = by_node < out->from[i] ? by_node : out->from[i];
         }
     }
-    // Every place in a part that no landmark reaches gets the same distance, and so no bound.
-    for (int i = 0; i < LANDMARKS; i++)
-        if (isinf(found.distances[i])) found.distances[i] = 0;
-    return found;
+
+    for (int i = 0; i < LANDMARK_COUNT; i++)
+        if (isinf(out->from[i])) out->from[i] = 0;
+    return true;
 }
 
-/// Of some corners, the furthest from the first `count` landmarks.
-static mesh_point furthest_corner(landmarks *marks, uint32_t count) {
-    mesh_point best = marks->root;
+/// Of some random nodes, the furthest from the first `count` landmarks.
+static mesh_point furthest_node(landmarks *landmarks, graph *graph, path_scratch *scratch, uint32_t count) {
+    mesh_point best = landmarks->root;
     double furthest = 0;
-    for (uint64_t i = 0; i < CANDIDATES && marks->round_nodes.count; i++) {
-        mesh_point corner = node_place(
-            marks->ways, (uint32_t)(random_mix(i + (uint64_t)count * CANDIDATES) % marks->round_nodes.count));
-        bearing found = measure(marks, corner);
+    for (uint64_t i = 0; i < CANDIDATES && graph->nodes.count; i++) {
+        uint32_t id = (uint32_t)(random_mix(i + (uint64_t)count * CANDIDATES) % graph->nodes.count);
+        landmark_distances distances;
+        if (!graph_has_place(graph, id)) continue;
+        if (!landmarks_measure(landmarks, graph, scratch, graph_place(graph, id), 0, &distances)) break;
+
         double nearest = INFINITY;
-        for (uint32_t k = 0; k < count; k++) nearest = lesser(nearest, found.distances[k]);
-        if (nearest > furthest) best = corner;
+        for (uint32_t k = 0; k < count; k++) nearest = lesser(nearest, distances.from[k]);
+        if (nearest > furthest) best = graph_place(graph, id);
         furthest = greater(furthest, nearest);
     }
     return best;
 }
 
-/// Keeps the result of a finished search, and picks the next landmark.
-static bool finish_search(landmarks *marks) {
-    graph *ways = marks->ways;
-    if (!array_reserve(ways->memory, &marks->round_nodes, ways->nodes.count)) return false;
-    for (; marks->round_nodes.count < ways->nodes.count; marks->round_nodes.count++)
-        for (int i = 0; i < LANDMARKS; i++)
-            marks->round_nodes.items[marks->round_nodes.count].from[i] = INFINITY;
-    uint32_t which = marks->searches_done ? marks->searches_done - 1 : 0;
-    for (uint32_t i = which; i < LANDMARKS; i++) marks->places[i] = marks->root;
-    marks->searches_done++;
-    for (uint32_t id = 0; id < ways->nodes.count; id++) {
-        uint64_t weight = search_spread_weight(ways, id);
-        marks->round_nodes.items[id].from[which] =
-            weight < FAR ? (float)((double)weight / ways->scale) : INFINITY;
-        if (weight < FAR) marks->doubt = greater(marks->doubt, 1e-5 * (double)weight / ways->scale);
+static build_status start_building(landmarks *landmarks, const graph *graph, const arc_list *arcs) {
+    nav_spot spot;
+    if (!nav_random_spot(graph->mesh, &(random_stream){0}, &spot)) return BUILD_TOO_LARGE;
+    if (!mesh_point_of_spot(graph->mesh, spot, &landmarks->root)) return BUILD_TOO_LARGE;
+
+    if (!dijkstra_init(&landmarks->search, graph, arcs)) return BUILD_NO_MEMORY;
+    if (!array_reserve(graph->memory, &landmarks->round_nodes, graph->nodes.count)) return BUILD_NO_MEMORY;
+
+    landmarks->round_nodes.count = graph->nodes.count;
+    for (uint32_t id = 0; id < graph->nodes.count; id++)
+        for (int i = 0; i < LANDMARK_COUNT; i++) landmarks->round_nodes.items[id].from[i] = INFINITY;
+    return BUILD_GOING_ON;
+}
+
+static bool start_search(landmarks *landmarks, graph *graph, path_scratch *scratch) {
+    dijkstra_clear(&landmarks->search);
+    landmarks->is_searching = true;
+    landmarks->seen.count = 0;
+    sweep_from_point(graph, scratch, landmarks->root, &(sweep){.arcs = &landmarks->seen});
+
+    for (uint32_t i = 0; i < landmarks->seen.count; i++)
+        if (!dijkstra_seed(&landmarks->search, landmarks->seen.items[i])) return false;
+    return !scratch->failed;
+}
+
+/// Keeps the distances that a search has found, and picks the root of the next.
+static build_status finish_search(landmarks *landmarks, graph *graph, path_scratch *scratch) {
+    uint32_t landmark = landmarks->searches_done ? landmarks->searches_done - 1 : 0;
+    for (uint32_t i = landmark; i < LANDMARK_COUNT; i++) landmarks->places[i] = landmarks->root;
+
+    for (uint32_t id = 0; id < graph->nodes.count; id++) {
+        uint64_t weight = landmarks->search.visits[id].weight;
+        double distance = weight < UNREACHED ? (double)weight / graph->prices.scale : INFINITY;
+        landmarks->round_nodes.items[id].from[landmark] = (float)distance;
+        if (weight < UNREACHED) landmarks->doubt = greater(landmarks->doubt, 2 * RELATIVE_DOUBT * distance);
     }
-    if (!landmarks_are_ready(marks)) marks->root = furthest_corner(marks, which + 1);
-    return !ways->failed;
+
+    landmarks->is_searching = false;
+    if (++landmarks->searches_done > LANDMARK_COUNT) {
+        dijkstra_free(graph->memory, &landmarks->search);
+        return BUILD_DONE;
+    }
+    landmarks->root = furthest_node(landmarks, graph, scratch, landmark + 1);
+    return scratch->failed ? BUILD_NO_MEMORY : BUILD_GOING_ON;
 }
 
-void landmarks_earn(landmark_cache *cache, mesh_builder *builder, prepared_level *level, uint32_t face_count,
-                    uint32_t steps) {
-    cache->search_steps += steps;
-    if (landmarks_are_ready(cache->marks) || cache->search_steps < 4 * (uint64_t)face_count) return;
-    if (!cache->marks) cache->marks = create(builder, level);
-    landmarks *marks = cache->marks;
-    if (steps > MOST_SLICE_STEPS) steps = MOST_SLICE_STEPS;
-    if (marks) marks->ways->work.left = SLICE_WORK;
-    if (marks && marks->ways->arcs.count > MOST_ARCS) graph_forget_arcs(marks->ways);
-    if (marks &&
-        (search_spread(marks->ways, marks->root, steps) ? finish_search(marks) : !marks->ways->failed))
-        return;
-    landmarks_destroy(marks);
-    cache->marks = NULL;
-    cache->search_steps = 0;
-}
+build_status landmarks_step(landmarks *landmarks, graph *graph, const arc_list *arcs, path_scratch *scratch) {
+    ASSERT(graph->prices.is_plain && graph->prices.links_go_both_ways);
+    dijkstra *search = &landmarks->search;
+    if (!search->visits) return start_building(landmarks, graph, arcs);
+    if (!landmarks->is_searching && !start_search(landmarks, graph, scratch)) return BUILD_NO_MEMORY;
 
-/// A point a little inside a place's face. False if the face is too thin to have one there.
-static bool step_inside(const nav_mesh *mesh, mesh_point *where) {
-    if (!is_on_edge(mesh, *where)) return true;
-    vec2 inward = {0, 0};
-    uint32_t first = mesh->faces.items[where->face].edge, e = first;
-    do {
-        inward = vec2_add(inward, ipoint_to_vec2(ipoint_sub(mesh->edges.items[e].at, where->at)));
-        e = mesh->edges.items[e].next;
-    } while (e != first);
-    where->at = nearest_point(
-        vec2_add(ipoint_to_vec2(where->at), vec2_scale(inward, INSET / greater(vec2_length(inward), 1))));
-    return face_holds(mesh, where->face, where->at) && !is_on_edge(mesh, *where);
-}
+    for (int i = 0; i < NODES_PER_STEP; i++) {
+        uint32_t id = dijkstra_next(search);
+        if (id == NONE) return finish_search(landmarks, graph, scratch);
 
-/// The node of a bare face that is within `reach` of a place in it, or NONE.
-static uint32_t node_near(const landmarks *marks, mesh_point where, double reach) {
-    const nav_mesh *bare = marks->bare;
-    uint32_t first = bare->faces.items[where.face].edge, e = first;
-    do {
-        uint32_t id = marks->ways->node_of.items[e];
-        if (id < UNCLASSIFIED && squared_distance(ipoint_to_vec2(bare->edges.items[e].at),
-                                                  ipoint_to_vec2(where.at)) <= reach * reach)
-            return id;
-        e = bare->edges.items[e].next;
-    } while (e != first);
-    return NONE;
-}
-
-bearing landmarks_bearing(landmarks *marks, const nav_mesh *mesh, mesh_point where) {
-    graph *ways = marks->ways;
-    mesh_point bare;
-    if (!step_inside(mesh, &where) ||
-        !mesh_locate(marks->bare, mesh_point_position(mesh, where), NULL, &bare) ||
-        !same_point(bare.at, where.at))
-        return NO_BEARING;
-    // Most corners of a mesh lie round one of the bare level's, whose bearing they can share.
-    uint32_t id = node_near(marks, bare, mesh->lattice_radius + 2 * INSET);
-    if (id == NONE || !graph_has_bearings(ways)) return measure(marks, bare);
-    if (ways->bearings.items[id].doubt < 0) ways->bearings.items[id] = measure(marks, node_place(ways, id));
-    bearing found = ways->bearings.items[id];
-    found.doubt += (float)ipoint_distance(bare.at, ways->nodes.items[id].at);
-    return found;
+        scratch->work += WORK_PER_NODE;
+        if (!dijkstra_expand(search, id, dijkstra_taut_arcs(search, id), true)) return BUILD_NO_MEMORY;
+    }
+    return BUILD_GOING_ON;
 }

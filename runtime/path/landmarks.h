@@ -1,35 +1,40 @@
-// Lower bounds on distance, from the true distances to a few far corners of the bare level (Goldberg and
-// Harrelson, 2005). A radius, an obstacle or a barred area only makes ways longer, so one set serves every
-// search of a nav, through every change. Like a hub table, it is built a slice at a time by the searches that
-// lack it.
+// Lower bounds on distance for a level that is too large for a hub table. They come from the true distances
+// to a few far corners, by the triangle inequality (Goldberg and Harrelson, 2005).
 #ifndef SKULK_PATH_LANDMARKS_H
 #define SKULK_PATH_LANDMARKS_H
 
-#include "path/graph.h"
+#include "path/full_graph.h"
 
-typedef struct landmarks landmarks;
+enum { LANDMARK_COUNT = 8 };
 
-typedef struct landmark_cache {
-    landmarks *marks;
-    uint64_t search_steps; ///< In all, until there are landmarks.
-} landmark_cache;
+/// In lattice units.
+typedef struct landmark_distances {
+    float from[LANDMARK_COUNT];
+} landmark_distances;
 
-/// Builds in proportion to the steps that a search has just taken. Running out of memory only undoes that.
-void landmarks_earn(landmark_cache *cache, mesh_builder *builder, prepared_level *level, uint32_t face_count,
-                    uint32_t steps);
-/// These two take NULL.
-bool landmarks_are_ready(const landmarks *marks);
-void landmarks_destroy(landmarks *marks);
+/// The graph must have the relaxed prices, so that distances are the same both ways. A zeroed one is ready
+/// for its first step.
+typedef struct landmarks {
+    mesh_point places[LANDMARK_COUNT];
+    /// For each node, by the shortest path that goes on round it. They are infinite where there is none.
+    ARRAY(landmark_distances) round_nodes;
+    double doubt; ///< What rounding can add to the difference of two distances.
 
-/// Where a place of any of the nav's meshes lies among them.
-bearing landmarks_bearing(landmarks *marks, const nav_mesh *mesh, mesh_point where);
+    uint32_t searches_done; ///< The first search only finds a far corner, to be the first landmark.
+    bool is_searching;
+    mesh_point root;
+    dijkstra search;
+    arc_array seen;
+} landmarks;
 
-/// No walk between the two is shorter than this, in lattice units. It may be below zero.
-static inline float bearings_apart(const bearing *a, const bearing *b) {
-    float gaps[LANDMARKS], most = 0;
-    for (int i = 0; i < LANDMARKS; i++) gaps[i] = fabsf(a->distances[i] - b->distances[i]);
-    for (int i = 0; i < LANDMARKS; i++) most = gaps[i] > most ? gaps[i] : most;
-    return most - a->doubt - b->doubt;
-}
+void landmarks_free(const skulk_allocator *memory, landmarks *landmarks);
+
+/// Takes a step of about a millisecond, and charges `scratch`. Call it again only after BUILD_GOING_ON.
+build_status landmarks_step(landmarks *landmarks, graph *graph, const arc_list *arcs, path_scratch *scratch);
+
+/// Finds a point's distances from the landmarks. One that cannot reach it gives 0, and so no bound. If
+/// `most_work` is not 0, it gives up and returns false rather than take much more than that.
+bool landmarks_measure(landmarks *landmarks, graph *graph, path_scratch *scratch, mesh_point place,
+                       int64_t most_work, landmark_distances *out);
 
 #endif

@@ -14,7 +14,8 @@ enum { NAV_MOST_DISCS = 32 };
 
 /// Queries with the same mesh, prices and goal share one search, so give a horde the very same `to`.
 typedef struct nav_query {
-    nav_mesh *mesh;
+    nav_mesh *mesh; ///< One that has been acquired; or NULL, and then `radius` says which.
+    double radius;
     nav_spot from; ///< With NONE for its face, it need not be on the mesh, and is no body's.
     vec3 to;       ///< Need not be on the mesh.
     const nav_price *prices;

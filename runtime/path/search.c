@@ -1,286 +1,384 @@
+// Grows search trees by A*.
 #include "path/search.h"
 
 #include "path/heap.h"
 
-enum { REQUEUES_PER_STEP = 8, SHORTEST_REACH = 1 << 20, LONG_REACH = ALL_THE_WAY / 4 };
-/// Each search takes the bearings of all link ends, so with more links it does without landmarks.
-enum { MOST_LINKS_FOR_LANDMARKS = 2048 };
+enum { SHORTEST_REACH = 1 << 20, LONG_REACH = UNLIMITED_REACH / 4, REQUEUES_PER_STEP = 8 };
+/// A guided search compares every link with the guide's, so with more links it does without a guide.
+enum { MOST_LINKS_WITH_GUIDE = 2048 };
+
+/// A tree first looks this many times as far as its path is likely to be long, and then this many times
+/// further at each try.
+#define FIRST_REACH 1.25
+#define WIDER_REACH 4.0
 
 typedef struct visit {
     uint64_t weight; ///< From the root.
-    uint32_t parent; ///< Perhaps with BY_LINK; NONE next to the root.
+    uint32_t parent; ///< Perhaps with BY_LINK. It is NONE next to the root.
     uint16_t onward;
-    bool is_open;
-    bool sees_tip;
+    bool is_open : 1;
+    bool sees_tip : 1;
+    bool is_tied : 1; ///< Another parent gives the same weight.
 } visit;
 
 struct search_tree {
-    mesh_point root; ///< Has no face while the tree is empty.
-    /// It has looked only this far from each node, so it is sure only of ways that are no longer. Thus a
-    /// short trip across a vast hall costs no more than in a small one.
+    mesh_point root; ///< It has no face while the tree is empty.
+    /// The tree has looked only this far from each node, so it is sure only of paths that are no longer. Thus
+    /// a short trip across a vast hall costs no more than in a small one.
     int32_t reach;
     uint32_t uses;
-    /// Steps taken, and nodes queued anew for another tip. Once those are more, it stops aiming at tips.
+
+    /// How many nodes it has expanded, and how many it has queued anew for another tip. Once the second cost
+    /// more, it stops aiming at tips and grows evenly.
     uint64_t steps, requeued;
     bool is_aimless;
+
     ARRAY(visit) visits; ///< For each node.
     index_array touched;
     sort_array open;
 };
 
-/// Bounds on the weight from any node to the tip: by the straight line, and by the landmarks.
-typedef struct guess {
-    ipoint tip;
-    double rate;
-    uint64_t by_shortcut; ///< The least that a way by a link can weigh, if that beats the straight line.
-    landmarks *marks;
-    bearing tip_bearing;
-    uint64_t by_link; ///< The least that a way by any link can weigh.
-    bool came_near;   ///< A node that sees the tip has been reached more cheaply.
-} guess;
+/// All that one run of a search works with.
+typedef struct search_context {
+    search *search;
+    graph *graph;
+    search_caches *caches;
+    path_scratch *scratch;
+    search_tree *tree;
+    heuristic heuristic;
+    bool has_neared_tip; ///< A node that sees the tip has got a new weight.
+} search_context;
 
-void search_tree_clear(search_tree *tree) {
-    if (!tree) return;
+// Trees.
+
+static void clear_tree(search_tree *tree) {
     for (uint32_t i = 0; i < tree->touched.count; i++)
-        tree->visits.items[tree->touched.items[i]] = (visit){.weight = FAR};
-    tree->touched.count = tree->open.count = tree->uses = 0;
-    tree->steps = tree->requeued = 0;
-    tree->is_aimless = false;
+        tree->visits.items[tree->touched.items[i]] = (visit){.weight = UNREACHED};
+    tree->touched.count = 0;
+    tree->open.count = 0;
     tree->root.face = NONE;
+    tree->uses = 0;
+    tree->steps = 0;
+    tree->requeued = 0;
+    tree->is_aimless = false;
 }
 
-void search_tree_destroy(const skulk_allocator *memory, search_tree *tree) {
-    if (!tree) return;
-    array_free(memory, &tree->visits);
-    array_free(memory, &tree->touched);
-    array_free(memory, &tree->open);
-    memory_free(memory, tree);
+void search_caches_forget_trees(search_caches *caches) {
+    for (int i = 0; i < KEPT_TREES; i++)
+        if (caches->trees[i]) clear_tree(caches->trees[i]);
 }
 
-void search_free(const skulk_allocator *memory, search *query) {
-    array_free(memory, &query->from_root);
-    array_free(memory, &query->from_tip);
-    array_free(memory, &query->route);
-}
-
-static inline uint64_t by_landmarks(graph *ways, const guess *bound, uint32_t id) {
-    bearing *own = &ways->bearings.items[id];
-    if (own->doubt < 0) *own = landmarks_bearing(bound->marks, ways->mesh, node_place(ways, id));
-    float apart = bearings_apart(own, &bound->tip_bearing);
-    return apart > 0 ? (uint64_t)(int64_t)(apart * bound->rate) : 0;
-}
-
-static guess guess_for(graph *ways, const search *query, int32_t reach) {
-    guess made = {
-        .tip = query->tip.at, .rate = ways->cheapest * ways->scale, .by_shortcut = FAR, .by_link = FAR};
-    for (uint32_t i = 0; i < ways->shortcuts.count; i++) {
-        uint32_t end = ways->shortcuts.items[i];
-        uint64_t weight =
-            (uint64_t)(ipoint_distance(ways->nodes.items[end ^ ways->forward].at, made.tip) * made.rate) +
-            graph_link_weight(ways, end / 2) - 2;
-        if (weight < made.by_shortcut) made.by_shortcut = weight;
+void search_caches_free(const skulk_allocator *memory, search_caches *caches) {
+    for (int i = 0; i < KEPT_TREES; i++) {
+        search_tree *tree = caches->trees[i];
+        if (!tree) continue;
+        array_free(memory, &tree->visits);
+        array_free(memory, &tree->touched);
+        array_free(memory, &tree->open);
+        memory_free(memory, tree);
+        caches->trees[i] = NULL;
     }
-    if (!query->marks || reach < LONG_REACH || ways->link_count > MOST_LINKS_FOR_LANDMARKS ||
-        !graph_has_bearings(ways))
-        return made;
-    made.marks = query->marks;
-    made.tip_bearing = landmarks_bearing(made.marks, ways->mesh, query->tip);
-    for (uint32_t end = 0; end < 2 * ways->link_count; end++) {
-        if (!can_enter_link(ways, end)) continue;
-        uint64_t weight = by_landmarks(ways, &made, end) + graph_link_weight(ways, end / 2);
-        if (weight < made.by_link) made.by_link = weight;
-    }
-    return made;
+    arc_cache_free(memory, &caches->arcs);
+    anchor_cache_free(memory, &caches->anchors);
 }
 
-static inline uint64_t weight_to_tip(graph *ways, const guess *bound, uint32_t id) {
-    uint64_t straight =
-        (uint64_t)(int64_t)(ipoint_distance(ways->nodes.items[id].at, bound->tip) * bound->rate);
-    if (straight > bound->by_shortcut) straight = bound->by_shortcut;
-    if (!bound->marks) return straight;
-    uint64_t winding = by_landmarks(ways, bound, id);
-    if (winding > bound->by_link) winding = bound->by_link;
-    return winding > straight ? winding : straight;
+void search_free(const skulk_allocator *memory, search *search) {
+    array_free(memory, &search->from_root);
+    array_free(memory, &search->from_tip);
+    array_free(memory, &search->route);
+    distance_bound_free(memory, &search->bound);
 }
 
-/// Makes room for every node found so far, and for `more` in the queue.
-static bool make_room(graph *ways, search_tree *tree, const guess *bound, uint32_t more) {
-    ways->failed |= bound->marks && !graph_has_bearings(ways);
-    ways->failed |= !array_reserve(ways->memory, &tree->visits, ways->nodes.count) ||
-                    !array_reserve(ways->memory, &tree->touched, ways->nodes.count) ||
-                    !array_reserve(ways->memory, &tree->open, (size_t)tree->open.count + more);
-    while (!ways->failed && tree->visits.count < ways->nodes.count)
-        tree->visits.items[tree->visits.count++] = (visit){.weight = FAR};
-    return !ways->failed;
-}
-
-static inline void relax(graph *ways, search_tree *tree, guess *bound, arc step, uint32_t parent,
-                         uint64_t weight) {
-    visit *next = &tree->visits.items[step.to];
-    weight += step.weight;
-    if (weight >= next->weight) return;
-    if (next->weight == FAR) tree->touched.items[tree->touched.count++] = step.to;
-    const graph_node *node = &ways->nodes.items[step.to];
-    // A dead end is known only once its arcs are.
-    bool is_open = !is_dead_end(node, step.onward) || ways->is_glade;
-    *next = (visit){weight, parent, step.onward, is_open, next->sees_tip};
-    bound->came_near |= next->sees_tip;
-    if (next->is_open) heap_push(&tree->open, weight + weight_to_tip(ways, bound, step.to), step.to);
-}
-
-/// The tree with this root; or else an empty one. Those that have served more than one query last longest.
-static search_tree *tree_for(graph *ways, mesh_point root) {
-    uint32_t at = 0, spare = TREES_PER_GRAPH - 1;
-    for (; at < TREES_PER_GRAPH; at++) {
-        const search_tree *tree = ways->trees[at];
+/// The tree with this root, or else an empty one. Those that have served more than one query last longest.
+/// NULL if memory runs out.
+static search_tree *tree_for(const skulk_allocator *memory, search_caches *caches, mesh_point root) {
+    search_tree **trees = caches->trees;
+    uint32_t at = 0;
+    uint32_t spare = KEPT_TREES - 1;
+    for (; at < KEPT_TREES; at++) {
+        const search_tree *tree = trees[at];
         if (tree && tree->root.face == root.face && same_point(tree->root.at, root.at)) break;
         if (!tree || (tree->uses <= 1 && at > 0)) spare = at;
     }
-    if (at == TREES_PER_GRAPH) {
+
+    if (at == KEPT_TREES) {
         at = spare;
-        if (!ways->trees[at]) ways->trees[at] = memory_zeroed(ways->memory, 1, sizeof(search_tree));
-        search_tree_clear(ways->trees[at]);
+        if (!trees[at]) trees[at] = memory_zeroed(memory, 1, sizeof(search_tree));
+        if (!trees[at]) return NULL;
+        clear_tree(trees[at]);
     }
-    search_tree *tree = ways->trees[at];
-    for (; at > 0; at--) ways->trees[at] = ways->trees[at - 1];
-    ways->failed |= !tree;
-    return ways->trees[0] = tree;
+
+    search_tree *tree = trees[at];
+    for (; at > 0; at--) trees[at] = trees[at - 1];
+    trees[0] = tree;
+    return tree;
 }
 
-/// Orders the queue for a new tip.
-static void aim(graph *ways, search_tree *tree, const guess *bound) {
+/// Starts the tree again, unless it already looks as far as `length`.
+static void widen_tree(search_tree *tree, double length) {
+    bool looks_far_enough = tree->reach >= length || tree->reach == UNLIMITED_REACH;
+    if (tree->root.face != NONE && looks_far_enough) return;
+
+    uint32_t uses = tree->uses;
+    clear_tree(tree);
+    tree->uses = uses;
+
+    tree->reach = SHORTEST_REACH;
+    while (tree->reach < length && tree->reach < UNLIMITED_REACH) tree->reach *= 2;
+    if (tree->reach > LONG_REACH) tree->reach = UNLIMITED_REACH;
+}
+
+/// The tree finds every path that weighs less than this.
+static uint64_t horizon(const search_context *context) {
+    const price_table *prices = &context->graph->prices;
+    int32_t reach = context->tree->reach;
+    return reach == UNLIMITED_REACH ? UNREACHED : (uint64_t)(reach * prices->cheapest * prices->scale);
+}
+
+/// Makes room for every node that has been found so far, and for `more` in the queue.
+static bool make_room(search_context *context, uint32_t more) {
+    const skulk_allocator *memory = context->graph->memory;
+    search_tree *tree = context->tree;
+    uint32_t count = context->graph->nodes.count;
+
+    bool has_room = array_reserve(memory, &tree->open, (size_t)tree->open.count + more) &&
+                    array_reserve(memory, &tree->visits, count) &&
+                    array_reserve(memory, &tree->touched, count) &&
+                    arc_cache_cover(&context->caches->arcs, context->graph);
+    context->scratch->failed |= !has_room;
+    if (context->scratch->failed) return false;
+
+    while (tree->visits.count < count)
+        tree->visits.items[tree->visits.count++] = (visit){.weight = UNREACHED};
+    return true;
+}
+
+// Growing.
+
+/// Orders the parents that tie, by what no history changes. The root comes first.
+static bool parent_is_before(const graph *graph, uint32_t parent, uint32_t other) {
+    if (parent == NONE || other == NONE) return parent == NONE;
+
+    const graph_node *one = &graph->nodes.items[parent & ~BY_LINK];
+    const graph_node *two = &graph->nodes.items[other & ~BY_LINK];
+    if (!same_point(one->at, two->at)) return point_key(one->at) < point_key(two->at);
+    return one->salt != two->salt ? one->salt < two->salt : (parent & BY_LINK) < (other & BY_LINK);
+}
+
+/// Offers a path to the end of an arc. It comes from `parent`, whose weight and heuristic are given.
+static inline void relax(search_context *context, arc step, uint32_t parent, uint64_t parent_weight,
+                         uint64_t parent_heuristic) {
+    search_tree *tree = context->tree;
+    visit *next = &tree->visits.items[step.to];
+    uint64_t weight = parent_weight + step.weight;
+    if (weight > next->weight || weight >= UNREACHED) return;
+
+    bool is_tied = weight == next->weight;
+    if (is_tied) {
+        if (parent == next->parent) return;
+        next->is_tied = true;
+        if (!parent_is_before(context->graph, parent, next->parent)) return;
+    }
+
+    if (next->weight == UNREACHED) tree->touched.items[tree->touched.count++] = step.to;
+    context->has_neared_tip |= next->sees_tip;
+
+    // Whether a node is known to be a dead end depends on the cache, so a dense graph does not ask.
+    bool is_open =
+        context->search->is_dense || !arc_cache_is_dead_end(&context->caches->arcs, step.to, step.onward);
+    *next = (visit){weight, parent, step.onward, is_open, next->sees_tip, is_tied};
+    if (!is_open) return;
+
+    heuristic_hint hint = {NONE, 0};
+    if (!(parent & BY_LINK))
+        hint = (heuristic_hint){parent, parent_heuristic > step.weight ? parent_heuristic - step.weight : 0};
+    heap_push(&tree->open, weight + heuristic_weight(&context->heuristic, step.to, hint), step.to);
+}
+
+/// `key` is the one that the node was queued with.
+static bool expand(search_context *context, uint32_t id, uint64_t key) {
+    arc_cache *cache = &context->caches->arcs;
+    arc_cache_fill(cache, context->graph, context->scratch, id, context->tree->reach);
+    if (context->scratch->failed) return false;
+
+    visit here = context->tree->visits.items[id];
+    range arcs = taut_arcs(cache->arcs.items, cache->of_node.items[id].arcs, here.onward);
+    if (!make_room(context, arcs.count + 1)) return false;
+
+    for (uint32_t i = 0; i < arcs.count; i++)
+        relax(context, cache->arcs.items[arcs.first + i], id, here.weight, key - here.weight);
+    if (graph_can_cross_link(context->graph, id, context->search->runs_forward))
+        relax(context, graph_link_arc(context->graph, id), id | BY_LINK, here.weight, 0);
+    return true;
+}
+
+/// The last node of a path, next to the tip.
+typedef struct finish {
+    uint64_t weight;
+    uint32_t node; ///< NONE if no path beats the weight that the search was given.
+    bool is_tied;
+} finish;
+
+/// The lightest path to the tip, by the weights that have been found so far.
+static finish best_finish(const search_context *context) {
+    const arc_array *from_tip = &context->search->from_tip;
+    finish best = {context->search->weight, NONE, false};
+    for (uint32_t i = 0; i < from_tip->count; i++) {
+        arc last = from_tip->items[i];
+        uint64_t weight = context->tree->visits.items[last.to].weight + last.weight;
+        if (weight < best.weight) {
+            best = (finish){weight, last.to, false};
+        } else if (weight == best.weight && best.node != NONE) {
+            best.is_tied = true;
+            if (parent_is_before(context->graph, last.to, best.node)) best.node = last.to;
+        }
+    }
+    return best;
+}
+
+/// Expands nodes until none could lead to a path as light as the best. False if it gave up.
+static bool grow(search_context *context) {
+    search *search = context->search;
+    search_tree *tree = context->tree;
+    uint64_t limit = horizon(context);
+
+    context->has_neared_tip = true;
+    while (tree->open.count) {
+        if (context->has_neared_tip) {
+            uint64_t best = best_finish(context).weight;
+            if (best < limit) limit = best;
+            context->has_neared_tip = false;
+        }
+        if (tree->open.items[0].key > limit) break;
+        if (search->steps >= search->most_steps || context->scratch->work > search->work_limit) return false;
+
+        sort_item top = heap_pop(&tree->open);
+        if (!tree->visits.items[top.index].is_open) continue;
+        tree->visits.items[top.index].is_open = false;
+        search->steps++;
+        tree->steps++;
+        if (!expand(context, top.index, top.key)) return false;
+    }
+    return true;
+}
+
+/// Orders the queue for a new heuristic, and drops the nodes that stand in it twice or are closed.
+static void requeue(search_context *context) {
+    search_tree *tree = context->tree;
     uint32_t count = tree->open.count;
     tree->open.count = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t id = tree->open.items[i].index;
-        visit *node = &tree->visits.items[id];
-        if (node->is_open) heap_push(&tree->open, node->weight + weight_to_tip(ways, bound, id), id);
-        node->is_open = false;
+        visit *visit = &tree->visits.items[id];
+        if (!visit->is_open) continue;
+
+        uint64_t rest = heuristic_weight(&context->heuristic, id, (heuristic_hint){NONE, 0});
+        heap_push(&tree->open, visit->weight + rest, id);
+        visit->is_open = false;
     }
+
     for (uint32_t i = 0; i < tree->open.count; i++)
         tree->visits.items[tree->open.items[i].index].is_open = true;
 }
 
-/// The best node next to the tip, by the weights found so far; or NONE if none beats `best`.
-static uint32_t best_finish(const search_tree *tree, const arc_array *from_tip, uint64_t *best) {
-    uint32_t found = NONE;
-    for (uint32_t i = 0; i < from_tip->count; i++) {
-        arc last = from_tip->items[i];
-        if (tree->visits.items[last.to].weight + last.weight >= *best) continue;
-        *best = tree->visits.items[last.to].weight + last.weight;
-        found = last.to;
-    }
-    return found;
-}
+static bool plant(search_context *context) {
+    search *search = context->search;
+    search->from_root.count = 0;
+    sweep sweep = {.arcs = &search->from_root, .reach = context->tree->reach};
+    sweep_from_point(context->graph, context->scratch, search->root, &sweep);
+    if (!make_room(context, search->from_root.count)) return false;
 
-static bool expand(graph *ways, search_tree *tree, guess *bound, uint32_t id) {
-    if (has_arcs(&ways->nodes.items[id], tree->reach))
-        spend(&ways->work, ways->nodes.items[id].work);
-    else
-        graph_find_arcs(ways, id, tree->reach, NULL);
-    visit here = tree->visits.items[id];
-    range arcs = taut_arcs(ways, id, here.onward);
-    if (!make_room(ways, tree, bound, arcs.count + 1)) return false;
-    for (uint32_t i = 0; i < arcs.count; i++)
-        relax(ways, tree, bound, ways->arcs.items[arcs.first + i], id, here.weight);
-    if (can_cross_link(ways, id, ways->forward))
-        relax(ways, tree, bound, (arc){graph_link_weight(ways, id / 2), id ^ 1, 0, 0}, id | BY_LINK,
-              here.weight);
+    for (uint32_t i = 0; i < search->from_root.count; i++)
+        relax(context, search->from_root.items[i], NONE, 0, 0);
+    context->tree->root = search->root;
     return true;
 }
 
-/// The tree finds every way that weighs less than this.
-static uint64_t horizon(const graph *ways, const search_tree *tree) {
-    return tree->reach == ALL_THE_WAY ? FAR : (uint64_t)(tree->reach * ways->cheapest * ways->scale);
+static void choose_heuristic(search_context *context) {
+    search *search = context->search;
+    context->heuristic = (heuristic){0};
+    if (context->tree->is_aimless) return;
+
+    context->heuristic = heuristic_of_straight_line(context->graph, search->tip.at, search->runs_forward);
+    if (!search->guide || context->graph->mesh->level->links.count > MOST_LINKS_WITH_GUIDE) return;
+    // On a short trip, landmarks cost more than they save.
+    if (search->guide->kind == GUIDE_LANDMARKS && context->tree->reach < LONG_REACH) return;
+
+    ASSERT(!search->runs_forward && !search->is_dense);
+    heuristic_add_guide(&context->heuristic, search->guide, search->tip, &search->bound,
+                        &context->caches->anchors, context->scratch);
+    search->was_guided = context->heuristic.bound != NULL;
 }
 
-static bool grow(graph *ways, search_tree *tree, search *query, guess *bound) {
-    uint64_t best = query->best < horizon(ways, tree) ? query->best : horizon(ways, tree);
-    best_finish(tree, &query->from_tip, &best);
-    while (tree->open.count && tree->open.items[0].key < best) {
-        if (query->steps == query->most_steps || ways->work.left < 0) return false;
-        uint32_t id = heap_pop(&tree->open).index;
-        if (!tree->visits.items[id].is_open) continue;
-        tree->visits.items[id].is_open = bound->came_near = false;
-        query->steps++;
-        tree->steps++;
-        if (!expand(ways, tree, bound, id)) return false;
-        if (bound->came_near) best_finish(tree, &query->from_tip, &best);
-    }
-    return true;
+static void mark_nodes_that_see_tip(search_context *context, bool sees_tip) {
+    const arc_array *from_tip = &context->search->from_tip;
+    for (uint32_t i = 0; i < from_tip->count; i++)
+        context->tree->visits.items[from_tip->items[i].to].sees_tip = sees_tip;
 }
 
-static void mark_tip(search_tree *tree, const arc_array *from_tip, bool sees) {
-    for (uint32_t i = 0; i < from_tip->count; i++) tree->visits.items[from_tip->items[i].to].sees_tip = sees;
-}
+/// Grows the tree until the best path within its horizon is known. False if it gave up.
+static bool grow_to_tip(search_context *context) {
+    search *search = context->search;
+    search_tree *tree = context->tree;
+    search->from_tip.count = 0;
+    sweep sweep = {.arcs = &search->from_tip, .reach = tree->reach};
+    sweep_from_point(context->graph, context->scratch, search->tip, &sweep);
 
-static bool plant(graph *ways, search_tree *tree, guess *bound, mesh_point root, arc_array *from_root) {
-    graph_look(ways, root, tree->reach, from_root);
-    if (!make_room(ways, tree, bound, from_root->count)) return false;
-    for (uint32_t i = 0; i < from_root->count; i++) relax(ways, tree, bound, from_root->items[i], NONE, 0);
-    tree->root = root;
-    return true;
-}
-
-bool search_spread(graph *ways, mesh_point root, uint32_t steps) {
-    search_tree *tree = tree_for(ways, root);
-    search all = {.best = FAR, .most_steps = steps};
-    guess none = {0};
-    if (tree) tree->reach = ALL_THE_WAY;
-    bool planted = tree && (tree->root.face != NONE || plant(ways, tree, &none, root, &all.from_root));
-    search_free(ways->memory, &all);
-    return planted && grow(ways, tree, &all, &none);
-}
-
-uint64_t search_spread_weight(const graph *ways, uint32_t id) {
-    return id < ways->trees[0]->visits.count ? ways->trees[0]->visits.items[id].weight : FAR;
-}
-
-/// Grows the tree until the best way within its horizon is known. False if it gave up.
-static bool grow_to_tip(graph *ways, search_tree *tree, search *query) {
-    graph_look(ways, query->tip, tree->reach, &query->from_tip);
     bool was_aimless = tree->is_aimless;
     tree->requeued += tree->open.count;
-    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps && !ways->forward;
-    guess bound = tree->is_aimless ? (guess){0} : guess_for(ways, query, tree->reach);
-    if (!make_room(ways, tree, &bound, 0)) return false;
-    if (!was_aimless) aim(ways, tree, &bound);
-    if (tree->root.face == NONE && !plant(ways, tree, &bound, query->root, &query->from_root)) return false;
-    mark_tip(tree, &query->from_tip, true);
-    bool finished = grow(ways, tree, query, &bound);
-    mark_tip(tree, &query->from_tip, false);
-    return finished;
+    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps && !search->runs_forward;
+    choose_heuristic(context);
+
+    if (!make_room(context, 0)) return false;
+    if (!was_aimless) requeue(context);
+    if (tree->root.face == NONE && !plant(context)) return false;
+
+    mark_nodes_that_see_tip(context, true);
+    bool has_finished = grow(context);
+    mark_nodes_that_see_tip(context, false);
+    return has_finished && !context->scratch->failed;
 }
 
-/// Starts the tree again, unless it looks as far as `length` already.
-static void widen(search_tree *tree, double length) {
-    if (tree->root.face != NONE && (tree->reach >= length || tree->reach == ALL_THE_WAY)) return;
-    uint32_t uses = tree->uses;
-    search_tree_clear(tree);
-    tree->uses = uses;
-    for (tree->reach = SHORTEST_REACH; tree->reach < length && tree->reach < ALL_THE_WAY;) tree->reach *= 2;
-    if (tree->reach > LONG_REACH) tree->reach = ALL_THE_WAY;
-}
+static bool trace_route(search_context *context, finish best) {
+    search *search = context->search;
+    search->weight = best.weight;
+    search->is_tied = best.is_tied;
 
-bool search_run(graph *ways, search *query) {
-    query->route.count = 0;
-    search_tree *tree = tree_for(ways, query->root);
-    if (!tree) return false;
-    tree->uses++;
-    uint32_t id;
-    if (ways->is_glade) search_tree_clear(tree);
-    widen(tree, ways->is_glade
-                    ? ALL_THE_WAY
-                    : 1.25 * ipoint_distance(query->root.at, query->tip.at) / greater(ways->cheapest, 1e-9));
-    for (;; widen(tree, 4.0 * tree->reach)) {
-        if (!grow_to_tip(ways, tree, query)) return false;
-        uint64_t best = query->best;
-        id = best_finish(tree, &query->from_tip, &best);
-        if (best > horizon(ways, tree)) continue;
-        query->best = best;
-        break;
+    for (uint32_t id = best.node; id != NONE;) {
+        const visit *visit = &context->tree->visits.items[id & ~BY_LINK];
+        if (!array_push(context->graph->memory, &search->route, id)) return false;
+        search->is_tied |= visit->is_tied;
+        id = visit->parent;
     }
-    for (; id != NONE && !ways->failed; id = tree->visits.items[id & ~BY_LINK].parent)
-        ways->failed = !array_push(ways->memory, &query->route, id);
-    return !ways->failed;
+    return true;
+}
+
+bool search_run(search *search, graph *graph, search_caches *caches, path_scratch *scratch) {
+    search->route.count = 0;
+    search->was_guided = false;
+    search->is_tied = false;
+    search_tree *tree = tree_for(graph->memory, caches, search->root);
+    scratch->failed |= !tree;
+    if (!tree) return false;
+
+    tree->uses++;
+    if (search->is_dense) {
+        clear_tree(tree);
+        widen_tree(tree, UNLIMITED_REACH);
+    } else {
+        double cost = greater(ipoint_distance(search->root.at, search->tip.at), search->likely_cost);
+        widen_tree(tree, FIRST_REACH * cost / greater(graph->prices.cheapest, 1e-9));
+    }
+
+    search_context context = {
+        .search = search, .graph = graph, .caches = caches, .scratch = scratch, .tree = tree};
+    while (grow_to_tip(&context)) {
+        finish best = best_finish(&context);
+        if (best.weight <= horizon(&context)) {
+            scratch->failed |= !trace_route(&context, best);
+            return !scratch->failed;
+        }
+        widen_tree(tree, WIDER_REACH * tree->reach);
+    }
+    return false;
 }

@@ -62,7 +62,7 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     TRY(agents_reserve_slots(brain, save->counters.slot_count));
     TRY(unpack_objects(loader));
 
-    TRY(nav_create_bare(old->nav, &sim->nav, brain->error));
+    TRY(nav_create_successor(old->nav, &sim->nav, brain->error));
     if (save->has_nav) TRY(restore_nav(brain->memory, sim->nav, &save->nav, brain->error));
     nav_forget_changes(sim->nav);
 

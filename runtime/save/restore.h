@@ -8,7 +8,7 @@
 #include "crowd/crowd.h"
 #include "save/version2.h"
 
-/// Fills a nav from nav_create_bare.
+/// Fills a nav from nav_create_successor.
 skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, skulk_error *error);
 
 /// Fills an empty crowd, whose nav has been restored.

@@ -35,7 +35,7 @@ static double time_mesh(const skulk_level *level) {
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double start = maps_seconds();
-        maps_require(nav_create_bare(first, &again, NULL) == SKULK_OK, "a mesh");
+        maps_require(nav_create_successor(first, &again, NULL) == SKULK_OK, "a mesh");
         best = fmin(best, maps_seconds() - start);
         nav_destroy(again);
     }

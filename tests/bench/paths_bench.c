@@ -62,7 +62,7 @@ static void time_table(const skulk_level *level, double *milliseconds, double *m
     nav *first = NULL, *bare = NULL;
     nav_mesh *mesh = NULL;
     maps_require(nav_create(&memory, level, &first, NULL) == SKULK_OK &&
-                     nav_create_bare(first, &bare, NULL) == SKULK_OK &&
+                     nav_create_successor(first, &bare, NULL) == SKULK_OK &&
                      nav_mesh_acquire(bare, 0, &mesh, NULL) == SKULK_OK,
                  "a mesh");
     double start = maps_seconds(), before = (double)bytes;

@@ -2,7 +2,7 @@
 #include "fuzz/reading.h"
 
 #include "nav/state.h"
-#include "path/rough.h"
+#include "path/face_search.h"
 
 #include <stdlib.h>
 
@@ -72,8 +72,8 @@ static void check_mesh(const nav_mesh *mesh) {
     const mesh_edge *edges = mesh->edges.items;
     for (uint32_t e = 0; e < mesh->edges.count; e++) {
         if (edges[e].face == NONE) continue;
-        ipoint in = minus(edges[e].at, edges[edges[e].previous].at),
-               out = minus(edge_end(mesh, e), edges[e].at);
+        ipoint in = ipoint_sub(edges[e].at, edges[edges[e].previous].at),
+               out = ipoint_sub(edge_end(mesh, e), edges[e].at);
         REQUIRE(edges[edges[e].next].previous == e && edges[edges[e].next].face == edges[e].face);
         REQUIRE(cross(in, out) > 0 || (cross(in, out) == 0 && dot(in, out) > 0));
         uint32_t twin = edges[e].twin;
@@ -96,7 +96,8 @@ static void check_path(const nav_mesh *mesh, const nav_path *path) {
     for (uint32_t i = 0; i < path->corners.count; i++) {
         nav_spot spot;
         REQUIRE(nav_snap(mesh, corners[i].at, &spot));
-        REQUIRE(vec2_distance(plan(spot.at), plan(corners[i].at)) * mesh->ground->grid.scale <= 2 * ROUNDING);
+        REQUIRE(vec2_distance(plan(spot.at), plan(corners[i].at)) * mesh->level->lattice.scale <=
+                2 * ROUNDING);
     }
 }
 
@@ -115,25 +116,33 @@ static bool ask(subject *world, int which, vec3 from, vec3 to, const nav_disc *a
 }
 
 /// Each leg of a rough way is a link, or a straight walk.
-static void check_rough_way(const nav *level, nav_mesh *mesh, vec3 from, vec3 to) {
-    graph *ways = graph_for(mesh, NULL, 0, level->cost_version);
-    place start, goal;
-    if (!locate(mesh, from, NULL, &start) || !locate(mesh, to, NULL, &goal) ||
-        isinf(graph_face_cost(ways, start.face)))
-        return;
-    graph_reach_from(ways, start.face);
-    if (!graph_reaches(ways, goal.face)) return;
+static void check_rough_legs(roadmap *roadmap, vec3 from, vec3 to) {
+    const graph *graph = &roadmap->graph;
+    mesh_point start;
+    mesh_point goal;
+    if (!mesh_locate(graph->mesh, from, NULL, &start) || !mesh_locate(graph->mesh, to, NULL, &goal)) return;
+    if (graph_bars_face(graph, start.face)) return;
+    REQUIRE(components_flood_from(&roadmap->components, graph, start.face));
+    if (!components_reach(&roadmap->components, goal.face)) return;
+
     bend_array bends = {0};
-    rough_search(ways, start, goal, &bends);
-    REQUIRE(same_point(bends.items[0].where.at, start.at) &&
-            same_point(bends.items[bends.count - 1].where.at, goal.at));
-    bends_refine(ways, &bends, 0);
+    REQUIRE(face_search_run(graph, start, goal, &bends));
+    REQUIRE(same_point(bends.items[0].place.at, start.at) &&
+            same_point(bends.items[bends.count - 1].place.at, goal.at));
+    REQUIRE(bends_refine(graph, &bends, 0));
     for (const bend *leg = bends.items; leg + 1 < bends.items + bends.count; leg++) {
-        walker how = graph_walker(ways);
-        place end = leg->where;
-        REQUIRE(leg->link != NONE || trace(&how, &end, leg[1].where.at));
+        tracer tracer = price_table_tracer(&graph->prices, graph->mesh);
+        mesh_point end = leg->place;
+        REQUIRE(leg->link != NONE || mesh_trace(&tracer, &end, leg[1].place.at));
     }
     free(bends.items);
+}
+
+static void check_rough_way(const nav_mesh *mesh, vec3 from, vec3 to) {
+    roadmap *roadmap = roadmap_create(mesh, NULL, 0, false);
+    REQUIRE(roadmap && roadmap_update(roadmap, 1));
+    check_rough_legs(roadmap, from, to);
+    roadmap_destroy(roadmap);
 }
 
 static void wander(input *in, subject *world) {
@@ -146,7 +155,7 @@ static void wander(input *in, subject *world) {
     world->price.cost = COSTS[take(in) % COUNT_OF(COSTS)];
     ask(world, which, from, to, NULL);
     world->price.cost = -1;
-    check_rough_way(world->nav, world->meshes[which], from, to);
+    check_rough_way(world->meshes[which], from, to);
     (void)nav_sight(world->nav, from, which, to, which, NULL);
     if (!nav_snap(world->meshes[which], from, &spot)) return;
     nav_slide_priced(world->meshes[which], &spot, plan(to), NULL, 0);
@@ -184,7 +193,7 @@ static bool are_alike(const nav_path *a, const nav_path *b) {
 /// A world that is built in one go, and has its tables, gives the same paths as the one that was played with.
 static void compare(input *in, subject *played, double radius) {
     subject fresh = {.price.cost = -1};
-    REQUIRE(nav_create_bare(played->nav, &fresh.nav, NULL) == SKULK_OK &&
+    REQUIRE(nav_create_successor(played->nav, &fresh.nav, NULL) == SKULK_OK &&
             nav_inherit(fresh.nav, played->nav, NULL) == SKULK_OK);
     for (int which = 0; which < 2; which++) {
         REQUIRE(nav_mesh_acquire(fresh.nav, which * radius, &fresh.meshes[which], NULL) == SKULK_OK);

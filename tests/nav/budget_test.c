@@ -22,7 +22,7 @@ static void a_mesh_that_a_load_builds_is_charged_what_the_first_one_was(void **s
     add_floor(level, SHAPE(AT3(14 + third, 11 + third, 3.5), AT(6, 4), AT(0, 12)));
     nav *first, *again;
     assert_ok(nav_create(&memory, level, &first, NULL));
-    assert_ok(nav_create_bare(first, &again, NULL));
+    assert_ok(nav_create_successor(first, &again, NULL));
     assert_int_equal(excess_of(first), excess_of(again));
     nav_destroy(again);
     nav_destroy(first);

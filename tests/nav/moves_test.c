@@ -3,7 +3,8 @@
 
 #include "nav/nav.h"
 #include "nav/save.h"
-#include "path/rough.h"
+#include "path/face_search.h"
+#include "path/roadmap.h"
 
 #include <stdlib.h>
 
@@ -123,7 +124,8 @@ static void a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_
         random_stream random;
         nav_mesh *mesh;
         nav *level = random_nav(seed, &random, 0.05, &mesh);
-        graph *ways = graph_for(mesh, NULL, 0, 1);
+        roadmap *roadmap = roadmap_create(mesh, NULL, 0, false);
+        assert_true(roadmap_update(roadmap, 1));
         bend_array bends = {0};
         for (int i = 0; i < 10; i++) {
             nav_query query = {.mesh = mesh};
@@ -138,19 +140,20 @@ static void a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_
                 !mesh_point_of_spot(mesh, to, &goal))
                 continue;
             bends.count = 0;
-            rough_search(ways, start, goal, &bends);
-            bends_refine(ways, &bends, 0);
-            assert_true(same_point(bends.items[0].where.at, start.at) &&
-                        same_point(bends.items[bends.count - 1].where.at, goal.at));
+            assert_true(face_search_run(&roadmap->graph, start, goal, &bends));
+            assert_true(bends_refine(&roadmap->graph, &bends, 0));
+            assert_true(same_point(bends.items[0].place.at, start.at) &&
+                        same_point(bends.items[bends.count - 1].place.at, goal.at));
             for (uint32_t k = 1; k < bends.count; k++) {
-                vec3 a = mesh_point_position(mesh, bends.items[k - 1].where),
-                     b = mesh_point_position(mesh, bends.items[k].where);
+                vec3 a = mesh_point_position(mesh, bends.items[k - 1].place),
+                     b = mesh_point_position(mesh, bends.items[k].place);
                 assert_true(scene_clearance(&plan_of_seed, a, b) >= 0.0495);
                 rough += distance(a, b);
             }
             shortest += path.length;
         }
         free(bends.items);
+        roadmap_destroy(roadmap);
         nav_destroy(level);
     }
     assert_close(rough / shortest, 1.05, 0.05);
@@ -177,7 +180,7 @@ static void radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_ac
         nav_end_step(first, 0.1);
     }
     nav_snapshot snapshot = nav_take_snapshot(first);
-    assert_ok(nav_create_bare(first, &level, NULL));
+    assert_ok(nav_create_successor(first, &level, NULL));
     assert_ok(nav_restore_snapshot(level, &snapshot, NULL));
     assert_close(clearance_for(level, 0.501), 0.501, 1e-6);
     assert_close(clearance_for(level, 0.6), 0.625, 1e-6);

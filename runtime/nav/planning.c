@@ -1,0 +1,140 @@
+// Gives a planner the state of a nav, and lower bounds on cost.
+#include "nav/planning.h"
+
+#include "base/error.h"
+#include "nav/state.h"
+
+enum { MOST_WORK_IN_ONE_CALL = 150000, WORK_PER_AIM = 500, WORK_PER_PRICE = 10, WORK_PER_LOOKUP = 60 };
+
+const obstacle_list *nav_obstacles(const nav *nav) { return &nav->obstacles; }
+const carved_mesh *nav_current_mesh(const nav *nav) { return nav_carved_base(nav); }
+const nav_mesh *nav_bare_mesh(const nav *nav) { return nav->bare->meshes.items[0]->mesh; }
+mesh_builder *nav_builder(nav *nav) { return nav->bare->builder; }
+uint64_t nav_obstacle_version(const nav *nav) { return nav->obstacle_version; }
+uint64_t nav_cost_version(const nav *nav) { return nav->cost_version; }
+
+void nav_bound_free(nav_bound *bound) {
+    if (bound->bare) {
+        distance_bound_free(bound->scratch.memory, &bound->distances);
+        path_scratch_free(&bound->scratch);
+        price_table_free(&bound->prices, bound->bare->level);
+        bare_mesh_release(bound->bare, bound->mesh);
+        bare_level_release(bound->bare);
+    }
+    *bound = (nav_bound){.work = bound->work};
+}
+
+/// Makes a bound a user of a level. False if memory runs out.
+static bool attach_to_level(nav_bound *bound, bare_level *bare) {
+    if (bound->bare == bare) return true;
+
+    nav_bound_free(bound);
+    bound->bare = bare_level_retain(bare);
+    bound->scratch.memory = &bare->level->memory;
+    if (price_table_init(&bound->prices, bare->level, NULL, 0)) return true;
+    nav_bound_free(bound);
+    return false;
+}
+
+/// Makes a bound a user of the mesh for a radius; or of that for radius 0, if the radius makes the level too
+/// tangled.
+static skulk_status attach_to_mesh(nav_bound *bound, double radius, skulk_error *error) {
+    bare_mesh *mesh;
+    skulk_status status = bare_mesh_acquire(bound->bare, radius, &mesh, error);
+    if (status == SKULK_LIMIT) status = bare_mesh_acquire(bound->bare, 0, &mesh, error);
+    TRY(status);
+
+    bare_mesh_keep(bound->bare, mesh);
+    bare_mesh_release(bound->bare, bound->mesh);
+    bound->mesh = mesh;
+    return SKULK_OK;
+}
+
+/// Finishes the guides in turn, until one is not refused. `*out` is NULL if all are.
+static bool finish_best_guide(const guide_slots *slots, guide **out) {
+    *out = NULL;
+    for (uint32_t i = 0; i < slots->count && !*out; i++) {
+        if (!guide_slot_build(slots->items[i], INT64_MAX)) return false;
+        if (guide_is_ready(*slots->items[i].guide)) *out = *slots->items[i].guide;
+    }
+    return true;
+}
+
+/// The most that a path can save by links that cost the asker less than `ratio` times the guide's cost. No
+/// path takes a link twice.
+static double link_saving(const price_table *prices, const graph *of_guide, double ratio) {
+    double saving = 0;
+    for (uint32_t link = 0; link < of_guide->mesh->level->links.count; link++) {
+        bool has_own_cost = prices->link_costs[link] >= 0;
+        if (has_own_cost && graph_can_enter_link(of_guide, 2 * link))
+            saving += greater(ratio * graph_link_cost(of_guide, link) - prices->link_costs[link], 0);
+    }
+    return saving;
+}
+
+/// Moves the scratch's work to the bound's total. False if memory has run out.
+static bool finish_call(nav_bound *bound) {
+    bool has_failed = bound->scratch.failed;
+    bound->work += bound->scratch.work;
+    bound->scratch.work = 0;
+    bound->scratch.failed = false;
+    return !has_failed;
+}
+
+skulk_status nav_bound_aim(nav *nav, nav_bound *bound, const nav_bound_goal *goal, skulk_error *error) {
+    const prepared_level *level = nav->level;
+    bound->kind = NAV_BOUND_NONE;
+    if (!attach_to_level(bound, nav->bare)) return error_no_memory(error);
+    TRY(attach_to_mesh(bound, goal->radius, error));
+
+    nav_mesh priced = *bound->mesh->mesh;
+    priced.name_costs = goal->name_costs;
+    if (!price_table_set_own(&bound->prices, level, goal->prices, goal->price_count))
+        return error_no_memory(error);
+    price_table_resolve(&bound->prices, &priced);
+    bound->work += WORK_PER_AIM + WORK_PER_PRICE * ((int64_t)level->areas.count + level->links.count);
+
+    guide *guide;
+    guide_slots slots =
+        bare_level_guides_for(bound->bare, bound->mesh, &bound->prices, GUIDE_MAY_BE_APPROXIMATE);
+    if (!finish_best_guide(&slots, &guide)) return error_no_memory(error);
+    if (!guide) return SKULK_OK;
+
+    bound->radius = guide->graph.mesh->radius;
+    bound->ratio = prices_least_ratio(&bound->prices, &guide->graph.prices, level);
+    bound->saving = link_saving(&bound->prices, &guide->graph, bound->ratio);
+    ASSERT(bound->ratio > 0);
+
+    distance_bound_aim(&bound->distances, guide, &bound->scratch, goal->at, BOUND_TO_TARGET,
+                       MOST_WORK_IN_ONE_CALL);
+    if (!finish_call(bound)) return error_no_memory(error);
+    if (bound->distances.is_aimed)
+        bound->kind = guide->kind == GUIDE_LANDMARKS ? NAV_BOUND_LANDMARKS : NAV_BOUND_TABLE;
+    return SKULK_OK;
+}
+
+static double cost_of_distance(const nav_bound *bound, double distance) {
+    return greater(distance * bound->ratio / bound->bare->level->lattice.scale - bound->saving, 0);
+}
+
+bool nav_bound_from_node(nav_bound *bound, ipoint at, double height, double *cost) {
+    *cost = 0;
+    if (bound->kind == NAV_BOUND_NONE) return false;
+
+    bound->work += WORK_PER_LOOKUP;
+    uint32_t id = guide_find_node(bound->distances.guide, at, height);
+    if (id == NONE) return false;
+
+    *cost = cost_of_distance(bound, distance_bound_of_node(&bound->distances, &bound->scratch, id));
+    return finish_call(bound);
+}
+
+bool nav_bound_from_point(nav_bound *bound, vec3 point, double *cost) {
+    *cost = 0;
+    if (bound->kind == NAV_BOUND_NONE) return true;
+
+    double distance =
+        distance_bound_of_point(&bound->distances, &bound->scratch, point, MOST_WORK_IN_ONE_CALL);
+    *cost = cost_of_distance(bound, distance);
+    return finish_call(bound);
+}

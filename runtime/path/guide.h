@@ -1,0 +1,98 @@
+// What is worked out ahead of time for a mesh that never changes: a hub table, or landmarks. Either gives
+// lower bounds on distance (bound.h), and a table answers whole queries too.
+//
+// A guide is built a slice at a time. What it comes to, and whether it is refused as too large, depends on
+// the mesh and the prices alone, and not on the slicing. It shares nothing but the mesh, so two guides can be
+// built on two threads.
+#ifndef SKULK_PATH_GUIDE_H
+#define SKULK_PATH_GUIDE_H
+
+#include "path/hub_builder.h"
+#include "path/landmarks.h"
+
+/// A mesh of no more faces gets a table in a moment.
+enum { SMALL_MESH_FACES = 4096 };
+
+typedef enum guide_kind {
+    GUIDE_TABLE,         ///< At the level's own prices.
+    GUIDE_RELAXED_TABLE, ///< At the relaxed prices.
+    GUIDE_LANDMARKS      ///< At the relaxed prices.
+} guide_kind;
+
+typedef enum guide_stage {
+    GUIDE_JUDGING,
+    GUIDE_NUMBERING_NODES,
+    GUIDE_FINDING_ARCS,
+    GUIDE_FILING_VIEWS,
+    GUIDE_LABELLING,
+    GUIDE_MEASURING_ANCHORS,
+    GUIDE_READY,
+    GUIDE_REFUSED ///< It would be too large.
+} guide_stage;
+
+/// A place's distance to a hub or a landmark, in lattice units at cost 1.
+typedef struct hub_distance {
+    uint32_t hub;
+    float distance;
+} hub_distance;
+
+typedef ARRAY(hub_distance) hub_distance_array;
+
+typedef struct guide {
+    guide_kind kind;
+    guide_stage stage;
+    graph graph;
+    hub_table table;
+    landmarks landmarks;
+
+    /// A table's labels serve only paths that are tangent to their node. So one node of each chain, its
+    /// anchor, also has its distances to the hubs by way of any direction. With landmarks every node is an
+    /// anchor.
+    hub_distance_array distances;
+    index_array first_distance[2]; ///< For each side and node, and then where the last one's end.
+    index_array node_slots;        ///< A hash table of the corners and gates, by where they lie.
+
+    // These serve only the building.
+    uint32_t cursor;
+    path_scratch scratch; ///< Its `work` is all that the building has taken.
+    arc_list arcs;
+    node_view_array unfiled_views;
+    index_array unfiled_faces;
+    hub_builder *hub_builder;
+    hub_ways ways;
+} guide;
+
+/// A guide on which no work has been done. The mesh must outlive it. NULL if memory runs out.
+guide *guide_create(const nav_mesh *mesh, guide_kind kind);
+/// Accepts NULL.
+void guide_destroy(guide *guide);
+
+/// Builds for about `work` nanoseconds, or until it is ready or refused. False if memory runs out, and then
+/// the guide can only be destroyed.
+bool guide_build(guide *guide, int64_t work);
+
+/// From 0 to 1, which it is once the guide is ready or refused.
+double guide_progress(const guide *guide);
+
+static inline bool guide_is_ready(const guide *guide) { return guide && guide->stage == GUIDE_READY; }
+static inline bool guide_is_refused(const guide *guide) { return guide && guide->stage == GUIDE_REFUSED; }
+
+// The rest is for a guide that is ready.
+
+/// The corner or gate at a lattice point. On stacked floors, `height` says which floor is meant. NONE if
+/// there is none, or if there are two, on the two sides of a gap of no width.
+uint32_t guide_find_node(const guide *guide, ipoint at, double height);
+
+/// A node's anchor. `*offset` becomes the cost of walking there, in lattice units.
+uint32_t guide_anchor_of(const guide *guide, uint32_t id, double *offset);
+
+/// An anchor's part of `distances`. `side` is HUB_OUTBOUND or HUB_INBOUND.
+range guide_anchor_distances(const guide *guide, uint32_t anchor, uint32_t side);
+
+/// Appends the same for any point of the mesh. `ways` is scratch. If `most_work` is not 0, it gives up and
+/// returns false rather than take much more than that. It also gives up where memory runs out, and with
+/// landmarks on a point that has two sides.
+bool guide_measure(guide *guide, path_scratch *scratch, hub_ways *ways, const point_sides *sides,
+                   uint32_t side, int64_t most_work, hub_distance_array *out);
+
+#endif
