@@ -164,13 +164,33 @@ static size_t list_field_names(lua_State *L, int table, const char *const *skipp
     return count;
 }
 
+// Counts the table's keys, and tells whether all of them are among `skipped`.
+static size_t count_keys(lua_State *L, int table, const char *const *skipped, bool *are_all_skipped) {
+    size_t count = 0;
+    *are_all_skipped = true;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) { // Stack: key, value
+        count++;
+        if (*are_all_skipped)
+            *are_all_skipped = lua_type(L, -2) == LUA_TSTRING && check_is_among(lua_tostring(L, -2), skipped);
+    }
+    return count;
+}
+
 const skulk_entry *convert_fields(lua_State *L, bridge *bridge, int index, const char *const *skipped,
                                   size_t *count) {
     MARK_STACK(L);
     int table = lua_absindex(L, index);
-    size_t capacity = stack_count_keys(L, table);
     luaL_checkstack(L, SLOTS_FOR_FIELDS, "fields");
+    bool has_no_fields;
+    size_t capacity = count_keys(L, table, skipped, &has_no_fields);
     bridge_charge(L, bridge, capacity * FIELD_ENTRY_WORK);
+
+    // Most spawns have no fields, and then make no garbage. Any value but nil serves as their anchor.
+    if (has_no_fields) {
+        *count = 0;
+        lua_pushboolean(L, true);
+        return NULL;
+    }
 
     // The anchor is a list of the entries' buffer, and of the anchors of their values.
     lua_createtable(L, 1, 0);

@@ -92,6 +92,7 @@ static bool push_filed_agent(lua_State *L, const bridge *bridge, int table, lua_
 static void sweep_removed(lua_State *L, bridge *bridge, int weak, int living) {
     MARK_STACK(L);
     size_t living_count = 0;
+    bool has_found_removed = false;
     for (lua_pushnil(L); lua_next(L, living);) { // Stack: key, handle
         const agent_handle *handle = lua_touserdata(L, -1);
         skulk_agent id = handle->id;
@@ -99,6 +100,7 @@ static void sweep_removed(lua_State *L, bridge *bridge, int weak, int living) {
             living_count++;
             lua_pop(L, 1);
         } else {
+            has_found_removed = true;
             lua_rawseti(L, weak, removed_key(id));
             lua_pushnil(L);
             lua_rawseti(L, living, living_key(id));
@@ -106,8 +108,9 @@ static void sweep_removed(lua_State *L, bridge *bridge, int weak, int living) {
     }
     ASSERT_PUSHED(L, 0);
 
-    // Sweeping again once the table has grown by a quarter keeps the cost for each handle constant.
-    bridge->until_sweep = LEAST_HANDLES_PER_SWEEP + living_count / 4;
+    // Sweeping again once the table has grown by a quarter keeps the cost for each handle constant. While
+    // nobody is being removed, it may double.
+    bridge->until_sweep = LEAST_HANDLES_PER_SWEEP + (has_found_removed ? living_count / 4 : living_count);
 }
 
 static void push_new_agent(lua_State *L, bridge *bridge, skulk_agent id, int weak) {
