@@ -301,3 +301,21 @@ test("calling the metamethod of skulk.host on what is no table faults the agent 
   local message = contain "getmetatable(skulk.host).__index(5, 'roar')"
   rig.contains(message, "it.lua:1:", 'the host has no function "roar"')
 end)
+
+-- The counts are about what the default budget let release 0.1.0 do. A call may get cheaper, and never dearer.
+describe("a loop that fitted the first release's budget", function()
+  local LOOPS = {
+    { "spawns", 22400, "self.world:spawn { behaviour = 'other' }" },
+    { "spawns with fields", 16700, "self.world:spawn { behaviour = 'other', a = i, b = 'b' }:remove()" },
+    { "adds obstacles", 480, "self.world:add_obstacle(skulk.box(i / 5, 1, i / 5 + 0.1, 2))" },
+    { "sets its radius", 550000, "self.radius = 0.25 + i % 2 / 4" },
+  }
+  for _, loop in ipairs(LOOPS) do
+    test(("still fits if it %s #plain"):format(loop[1]), function()
+      local code = ("{ run = function(self) for i = 1, %d do %s end; self:log 'done' end }"):format(loop[2], loop[3])
+      local game = rig.new { it = code, other = "{}" }
+      game:spawn "it"
+      assert.equal("done", game:step():log())
+    end)
+  end
+end)

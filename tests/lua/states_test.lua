@@ -429,3 +429,46 @@ test("an agent that removes itself on the way out of a state can still speak in 
   assert.equal("bye", r:step():log())
   assert.equal("A", r:states())
 end)
+
+describe("a run of assignments to the radius", function()
+  -- The body starts 1 from the field's edge, so it has to move away for any larger radius.
+  local function log_of(code, options)
+    local game, agent = rig.one(("{ run = function(self) %s end }"):format(code), { at = { 1, 50 } }, options)
+    return game:step():log(), agent
+  end
+  local GROW = "for i = 1, 8 do self.radius = i / 2 end; "
+
+  test("leaves the body as large as the last, and clear of the walls", function()
+    local _, agent = log_of(GROW)
+    assert.equal(4, agent.radius)
+    assert.near(4, agent.position.x, 0.05)
+  end)
+
+  test("shows in all that the script reads", function()
+    assert.equal("4.0", (log_of(GROW .. "print(self.radius)")))
+    assert.equal("true", (log_of(GROW .. "print(self.position.x > 3.9)")))
+    assert.equal("1", (log_of(GROW .. "print(#self.world:within({ 4, 50 }, 0.1))")))
+    assert.equal("3", (log_of "self.radius = 1; for _ = 1, 2 do self.radius = self.radius + 1 end; print(self.radius)"))
+  end)
+
+  test("shows to the host's functions", function()
+    local host = { radius_of = function(agent) return agent.radius end }
+    assert.equal("4.0", (log_of(GROW .. "print(skulk.host.radius_of(self))", { host = host })))
+  end)
+
+  test("keeps two agents apart", function()
+    local code = "local other = self.world:spawn { at = { 50, 50 } }; other.radius = 1; other.radius = 2; "
+    assert.equal("0.5 2", (log_of(code .. "print(self.radius, other.radius)")))
+  end)
+
+  test("refuses a wrong one on its own line, and keeps the one before", function()
+    local log, agent = log_of(GROW .. "print(pcall(function() self.radius = -1 end))")
+    rig.contains(log, "false", '"radius" is -1')
+    assert.equal(4, agent.radius)
+  end)
+
+  test("may end with nil", function()
+    local _, agent = log_of(GROW .. "self.radius = nil")
+    assert.equal(0.5, agent.radius)
+  end)
+end)

@@ -38,14 +38,26 @@ static const char *check_field_name(lua_State *L) {
     return lua_tostring(L, KEY_INDEX);
 }
 
+// Whether reading the field needs bodies to be where their latest radii put them.
+static bool depends_on_places(const char *name) {
+    return strcmp(name, "position") == 0 || strcmp(name, "last_seen") == 0;
+}
+
 // Gives nil if the agent is gone, or its world is closed.
 static skulk_value get_field(lua_State *L, const agent_handle *self, const char *name) {
     const bridge *bridge = self->bridge;
     skulk_value value = {.kind = SKULK_NIL};
     if (!bridge->world) return value;
 
+    // Most reads leave a run of radii under way, since a loop that grows a body reads as it goes.
+    const resizing *resizing = bridge->resizing;
+    bool keeps_resizing = resizing && resizing->agent.serial != 0 && !depends_on_places(name);
+    bool has_later_radius = keeps_resizing && resizing->radius.kind != SKULK_NIL;
+    if (has_later_radius && resizing_is_of(resizing, self->id) && strcmp(name, "radius") == 0)
+        return resizing->radius;
+
     // Scripts get objects as they are, and hosts get copies.
-    skulk_world *world = bridge_world(L, bridge);
+    skulk_world *world = keeps_resizing ? bridge->world : bridge_world(L, bridge);
     skulk_status status = bridge_is_for_scripts(bridge) ? skulk_engine_get(world, self->id, name, &value)
                                                         : skulk_agent_get(world, self->id, name, &value);
     bridge_try_unless_gone(L, bridge, status);
@@ -94,25 +106,34 @@ static int agent_index(lua_State *L) {
     return 1;
 }
 
+static bool defer_radius(lua_State *L, const agent_handle *self) {
+    resizing *resizing = self->bridge->resizing;
+    skulk_value radius;
+    if (!resizing || !stack_view_scalar(L, VALUE_INDEX, &radius)) return false;
+    return resizing_defer(resizing, self->id, radius);
+}
+
 static int agent_newindex(lua_State *L) {
     const char *name = check_field_name(L);
     const agent_handle *self = lua_touserdata(L, SELF_INDEX);
     bridge *bridge = self->bridge;
+    bridge_charge(L, bridge, SET_FIELD_WORK);
 
-    if (bridge_is_for_scripts(bridge)) {
-        // A new radius may need a mesh of its own.
-        if (strcmp(name, "radius") == 0)
-            meter_charge_slow(L, SET_FIELD_WORK);
-        else
-            meter_charge(L, SET_FIELD_WORK);
+    // A body with a new radius may have to search far for a place.
+    bool is_radius = strcmp(name, "radius") == 0;
+    if (is_radius) {
+        if (defer_radius(L, self)) return 0;
+        bridge_charge_slow(L, bridge, 0);
     }
 
     uint32_t loan_count = objects_loan_count(bridge->objects);
     skulk_value value = convert_field(L, bridge, VALUE_INDEX, name);
     skulk_status status = skulk_agent_set(bridge_world(L, bridge), self->id, name, value);
     objects_end_loans(bridge->objects, loan_count);
-
     bridge_try_unless_gone(L, bridge, status);
+
+    bool has_set_radius = is_radius && status == SKULK_OK && value.kind != SKULK_NIL;
+    if (has_set_radius && bridge->resizing) resizing_begin(bridge->resizing, self->id);
     return 0;
 }
 

@@ -17,6 +17,8 @@ skulk_world *bridge_world(lua_State *L, const bridge *bridge) {
     if (!bridge->world) luaL_error(L, "the world has been closed");
     if (bridge->is_borrowing && is_in_finalizer(L))
         luaL_error(L, "a __gc function has interrupted a call on this world, so it cannot use it");
+
+    if (bridge->resizing) bridge_try(L, bridge, resizing_end(bridge->resizing, bridge->world));
     return bridge->world;
 }
 

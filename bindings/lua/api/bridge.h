@@ -7,6 +7,7 @@
 #define SKULK_LUA_API_BRIDGE_H
 
 #include "lua/api/objects.h"
+#include "lua/api/resizing.h"
 #include "lua/common/userdata.h"
 #include "lua/guard/guard.h"
 
@@ -30,6 +31,7 @@ struct bridge {
     // These are for the scripts' side; on a host's they stay zero.
     guard *guard;
     object_table *objects;
+    resizing *resizing;      ///< That of the behaviour's code that is running, or NULL.
     uint64_t entries_copied; ///< Of tables, ever.
     size_t spawns_this_step; ///< Agents with a behaviour that scripts have spawned.
     size_t spawns_last_step;
@@ -39,7 +41,8 @@ static inline bool bridge_is_for_scripts(const bridge *bridge) { return bridge->
 
 void bridge_attach(bridge *bridge, skulk_world *world);
 
-/// Gives the world. Raises an error if it is closed, or if a finalizer has interrupted a call on it.
+/// Gives the world, once it is up to date. Raises an error if it is closed, or if a finalizer has interrupted
+/// a call on it.
 skulk_world *bridge_world(lua_State *L, const bridge *bridge);
 /// The bridge of the world's handle at `index`, checked as by bridge_world.
 bridge *bridge_check(lua_State *L, int index);

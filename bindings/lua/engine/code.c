@@ -266,8 +266,13 @@ static void run_call(skulk_call *call) {
     guard->meter = (meter){.budget = call->budget};
     guard_set_owner(guard, call->agent);
 
+    resizing resizing = {0};
     scripts->call = call;
+    scripts->bridge->resizing = &resizing;
     dispatch(scripts);
+    scripts->bridge->resizing = NULL;
+    if (resizing_end(&resizing, call->world) != SKULK_OK) skulk_call_fail(call, "out of memory");
+
     // A short call can end before the hook counts it, so an agent that is out of budget is stopped here too.
     if (call->budget == 0)
         skulk_call_fail(call, "endless loop: the agent used up its budget of instructions in this step");

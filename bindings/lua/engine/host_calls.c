@@ -41,7 +41,8 @@ static int call_host(lua_State *L) {
     int argument_count = lua_gettop(L);
     meter_charge(L, HOST_CALL_WORK);
 
-    skulk_host_call call = {.world = scripts->world, .user = target->user, .count = (size_t)argument_count};
+    skulk_world *world = bridge_world(L, scripts->bridge);
+    skulk_host_call call = {.world = world, .user = target->user, .count = (size_t)argument_count};
     call.arguments = convert_arguments(L, scripts->bridge, argument_count);
     if (scripts->call) call.agent = scripts->call->agent;
 

@@ -64,7 +64,7 @@ static double read_amount(lua_State *L, int index, skulk_agent agent, const char
     const skulk_scripts *scripts = scripts_of(L);
     const char *name = lua_tostring(L, index);
     skulk_value value;
-    skulk_engine_get(scripts->world, agent, name, &value);
+    skulk_engine_get(bridge_world(L, scripts->bridge), agent, name, &value);
 
     const char *what_field = lua_pushfstring(L, "%s, the field \"%s\",", what, name);
     convert_push(L, scripts->bridge, &value);

@@ -53,7 +53,7 @@ void meter_hook_thread(lua_State *thread);
 
 /// Counts work that C does for a script, and raises an error if the meter has overrun.
 void meter_charge(lua_State *L, uint64_t work);
-/// The same for a call that may take far longer than its charge, such as one that builds a mesh.
+/// The same for a call that may take far longer than its charge, such as one that searches the level.
 void meter_charge_slow(lua_State *L, uint64_t work);
 /// Raises the error of an overrun again, after something that may have caught it.
 static inline void meter_raise_if_overrun(lua_State *L) { meter_charge(L, 0); }
