@@ -48,7 +48,7 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
     if (route->is_part) {
         length += route->rest;
         from = route_point(route, body->sought);
-    } else if (!change->opened) {
+    } else if (change->kind == CHANGE_CLOSED) {
         return false;
     }
     if (!(body->flags & ROUTE_COMPLETE) || body->flags & ROUTE_PRICED || body->build->price_count > 0 ||
@@ -75,7 +75,7 @@ static void notice_on_route(crowd *crowd, uint32_t slot, const nav_change *chang
     if (body->build->traits.driven) find_feet(crowd, slot);
     if (!(body->flags & HAS_ROUTE) || !has_order(body)) return;
     for (uint32_t i = 0; i < count && !(body->flags & ROUTE_OUTDATED); i++) {
-        if (!is_affected(crowd, body, &changes[i])) continue;
+        if (changes[i].kind == CHANGE_REBUILT || !is_affected(crowd, body, &changes[i])) continue;
         body->flags = (body->flags & ~(uint32_t)SETTLED) | ROUTE_OUTDATED;
         planner_ask(crowd, slot);
     }

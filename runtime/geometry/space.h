@@ -24,4 +24,10 @@ static inline box3 box3_with(box3 box, vec3 point) {
                   {greater(box.high.x, point.x), greater(box.high.y, point.y), greater(box.high.z, point.z)}};
 }
 
+/// How far a point is from a box, as seen from above.
+static inline double box3_distance_in_plan(box3 box, vec2 point) {
+    return vec2_distance(
+        point, (vec2){clamp(point.x, box.low.x, box.high.x), clamp(point.y, box.low.y, box.high.y)});
+}
+
 #endif

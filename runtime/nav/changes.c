@@ -1,20 +1,106 @@
-// The list of what has changed, from which the crowd learns whose routes to look at.
 #include "nav/changes.h"
 
-void changes_add(nav *nav, ibox box, bool opened) {
+#include "nav/planning.h"
+#include "nav/state.h"
+
+static void show(const nav *nav, ibox box, change_kind kind, change_visitor visitor) {
     const prepared_level *level = nav->level;
     vec2 low = from_lattice(&level->lattice, (ipoint){box.low.x - 1, box.low.y - 1});
     vec2 high = from_lattice(&level->lattice, (ipoint){box.high.x + 1, box.high.y + 1});
-    nav_change change = {{{low.x, low.y, level->bounds.low.z}, {high.x, high.y, level->bounds.high.z}},
-                         opened};
-
-    if (nav->changes.count == MOST_CHANGES) {
-        const nav_change *last = &nav->changes.items[--nav->changes.count];
-        change.box = box3_with(box3_with(change.box, last->box.low), last->box.high);
-        change.opened |= last->opened;
-    }
-    nav->changes.items[nav->changes.count++] = change;
+    nav_change change = {{{low.x, low.y, level->bounds.low.z}, {high.x, high.y, level->bounds.high.z}}, kind};
+    visitor.visit(visitor.user, &change);
 }
+
+// Obstacles.
+
+/// The two are convex and their boxes meet, so only a side of the face could separate them.
+static bool face_meets_box(const nav_mesh *mesh, uint32_t face, ibox box) {
+    uint32_t first = mesh->faces.items[face].edge;
+    uint32_t edge = first;
+    do {
+        ipoint from = mesh->edges.items[edge].at;
+        ipoint to = edge_end(mesh, edge);
+        ipoint innermost = {to.y > from.y ? box.low.x : box.high.x, to.x > from.x ? box.high.y : box.low.y};
+        if (orient(from, to, innermost) < 0) return false;
+        edge = mesh->edges.items[edge].next;
+    } while (edge != first);
+    return true;
+}
+
+static bool may_touch_floor(const nav *nav, const obstacle_record *record) {
+    if (!record) return false;
+
+    const nav_mesh *bare = nav_bare_mesh(nav);
+    face_cursor cursor;
+    faces_in_box(&cursor, bare, record->obstacle.box);
+    for (uint32_t face = next_face(&cursor); face != NONE; face = next_face(&cursor))
+        if (bare->faces.items[face].kind == FACE_FLOOR && face_meets_box(bare, face, record->obstacle.box))
+            return true;
+    return false;
+}
+
+void changes_of_obstacle(const nav *nav, const obstacle_record *before, const obstacle_record *after,
+                         change_visitor visitor) {
+    if (may_touch_floor(nav, after)) show(nav, after->obstacle.box, CHANGE_CLOSED, visitor);
+    if (may_touch_floor(nav, before)) show(nav, before->obstacle.box, CHANGE_OPENED, visitor);
+}
+
+// Costs.
+
+/// `own` is the level's cost. It is below zero for a link that costs its length, which is not known here.
+static void show_repricing(const nav *nav, ibox box, double own, double before, double after,
+                           change_visitor visitor) {
+    double old_cost = before < 0 ? own : before;
+    double new_cost = after < 0 ? own : after;
+    bool is_known = old_cost >= 0 && new_cost >= 0;
+
+    bool may_be_dearer = is_known ? new_cost > old_cost : !isinf(old_cost);
+    if (may_be_dearer) show(nav, box, CHANGE_CLOSED, visitor);
+
+    bool may_be_cheaper = is_known ? new_cost < old_cost : !isinf(new_cost);
+    bool may_be_below_own = after >= 0 && (own < 0 || after < own);
+    if (may_be_cheaper) show(nav, box, may_be_below_own ? CHANGE_CHEAPENED : CHANGE_OPENED, visitor);
+}
+
+void changes_of_cost(const nav *nav, uint32_t name, double before, double after, change_visitor visitor) {
+    const prepared_level *level = nav->level;
+    for (uint32_t i = 0; i < level->areas.count; i++) {
+        const prepared_area *area = &level->areas.items[i];
+        if (area->name == name) show_repricing(nav, area->box, area->cost, before, after, visitor);
+    }
+
+    for (uint32_t i = 0; i < level->links.count; i++) {
+        const prepared_link *link = &level->links.items[i];
+        if (link->name != name) continue;
+
+        ipoint from = snap_to_lattice(&level->lattice, plan(link->from));
+        ipoint to = snap_to_lattice(&level->lattice, plan(link->to));
+        show_repricing(nav, box_around(from, to), link->cost, before, after, visitor);
+    }
+}
+
+// The list.
+
+static void add_to_list(void *user, const nav_change *change) {
+    nav *nav = user;
+
+    // The last few places are kept for the first change of each kind.
+    bool is_full = nav->changes.count >= MOST_CHANGES - CHANGE_KINDS;
+    for (uint32_t i = nav->changes.count; is_full && i-- > 0;) {
+        nav_change *listed = &nav->changes.items[i];
+        if (listed->kind != change->kind) continue;
+
+        listed->box = box3_with(box3_with(listed->box, change->box.low), change->box.high);
+        return;
+    }
+
+    ASSERT(nav->changes.count < MOST_CHANGES);
+    nav->changes.items[nav->changes.count++] = *change;
+}
+
+change_visitor changes_lister(nav *nav) { return (change_visitor){add_to_list, nav}; }
+
+void changes_list_rebuilt(nav *nav, ibox box) { show(nav, box, CHANGE_REBUILT, changes_lister(nav)); }
 
 const nav_change *nav_changes(const nav *nav, uint32_t *count) {
     *count = nav->changes.count;

@@ -1,10 +1,27 @@
-// Adds to the list of changes that nav_changes gives.
+// Works out where a change of an obstacle or a cost matters to paths, and keeps the list that nav_changes
+// gives.
 #ifndef SKULK_NAV_CHANGES_H
 #define SKULK_NAV_CHANGES_H
 
-#include "nav/state.h"
+#include "nav/nav.h"
+#include "nav/obstacle_list.h"
 
-/// This always has room: when the list is full, its last entry grows.
-void changes_add(nav *nav, ibox box, bool opened);
+typedef struct change_visitor {
+    void (*visit)(void *user, const nav_change *change);
+    void *user;
+} change_visitor;
+
+/// Shows what replacing one record of an obstacle by another does. Either may be NULL. A record that touches
+/// no floor does nothing.
+void changes_of_obstacle(const nav *nav, const obstacle_record *before, const obstacle_record *after,
+                         change_visitor visitor);
+
+/// Shows what repricing a name does. A cost is below zero for the level's own.
+void changes_of_cost(const nav *nav, uint32_t name, double before, double after, change_visitor visitor);
+
+/// A visitor that adds to the nav's list. That always has room: when it is full, a box of the same kind
+/// grows.
+change_visitor changes_lister(nav *nav);
+void changes_list_rebuilt(nav *nav, ibox box);
 
 #endif

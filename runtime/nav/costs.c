@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "mesh/prices.h"
 #include "nav/changes.h"
+#include "nav/state.h"
 
 void costs_note_change(nav *nav) {
     const prepared_level *level = nav->level;
@@ -16,30 +17,6 @@ void costs_note_change(nav *nav) {
 }
 
 bool nav_has_shortcuts(const nav *nav) { return nav->has_shortcuts; }
-
-/// Lists a change for each area and link with a name. Both costs are below zero for the level's own.
-static void list_changes(nav *nav, uint32_t name, double before, double after) {
-    const prepared_level *level = nav->level;
-    for (uint32_t i = 0; i < level->areas.count; i++) {
-        const prepared_area *area = &level->areas.items[i];
-        if (area->name != name) continue;
-
-        double old_cost = before < 0 ? area->cost : before;
-        double new_cost = after < 0 ? area->cost : after;
-        changes_add(nav, area->box, new_cost < old_cost);
-    }
-
-    // A link's own cost may be its length, which is not known here.
-    bool may_be_cheaper = !isinf(after) && (after < before || before < 0);
-    for (uint32_t i = 0; i < level->links.count; i++) {
-        const prepared_link *link = &level->links.items[i];
-        if (link->name != name) continue;
-
-        ipoint from = snap_to_lattice(&level->lattice, plan(link->from));
-        ipoint to = snap_to_lattice(&level->lattice, plan(link->to));
-        changes_add(nav, box_around(from, to), may_be_cheaper);
-    }
-}
 
 skulk_status nav_set_cost(nav *nav, uint32_t name, double cost, skulk_error *error) {
     const prepared_level *level = nav->level;
@@ -54,6 +31,6 @@ skulk_status nav_set_cost(nav *nav, uint32_t name, double cost, skulk_error *err
     if (after == before) return SKULK_OK;
 
     costs_note_change(nav);
-    list_changes(nav, name, before, after);
+    changes_of_cost(nav, name, before, after, changes_lister(nav));
     return SKULK_OK;
 }

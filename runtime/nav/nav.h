@@ -66,9 +66,17 @@ skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error);
 /// level's cost again.
 skulk_status nav_set_cost(nav *nav, uint32_t name, double cost, skulk_error *error);
 
+typedef enum change_kind {
+    CHANGE_REBUILT, ///< The faces of the mesh of radius 0 there are new.
+    CHANGE_CLOSED,  ///< A path through there may be cut, or dearer.
+    CHANGE_OPENED,  ///< A path through there may be better than before, but no better than on the bare level.
+    CHANGE_CHEAPENED, ///< It may be better even than that.
+    CHANGE_KINDS
+} change_kind;
+
 typedef struct nav_change {
-    box3 box;    ///< Covers every face that was rebuilt or repriced, in every mesh.
-    bool opened; ///< Some way may have become shorter.
+    box3 box; ///< It does not allow for any radius.
+    change_kind kind;
 } nav_change;
 
 /// The changes since nav_forget_changes.

@@ -58,7 +58,7 @@ static bool stage_everywhere(nav *nav, uint64_t id, obstacle_record *record) {
 static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *record, skulk_error *error) {
     if (!stage_everywhere(nav, id, record)) return mesh_builder_failure(nav->bare->builder, error);
 
-    bool has_opened = obstacle_list_find(&nav->obstacles, id) != NULL;
+    changes_of_obstacle(nav, obstacle_list_find(&nav->obstacles, id), record, changes_lister(nav));
     carved_meshes_commit(nav->bare->builder);
     put_in_list(nav, id, record);
 
@@ -67,11 +67,10 @@ static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *reco
         radius_cache *cache = &nav->radii.items[at];
         carved_mesh_settle(cache->carved);
         cache->obstacle_version = nav->obstacle_version;
-
-        const changed_boxes *rebuilt = &cache->carved->rebuilt;
-        for (uint32_t i = 0; cache->users > 0 && i < rebuilt->count; i++)
-            changes_add(nav, rebuilt->boxes[i], has_opened);
     }
+
+    const changed_boxes *rebuilt = &nav_carved_base(nav)->rebuilt;
+    for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
     return SKULK_OK;
 }
 
