@@ -31,20 +31,20 @@ nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level);
 /// needed only during the call.
 nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, double radius);
 
-// Changes, in two phases so that all meshes change or none does. Prepare every mesh, and then call
-// mesh_commit or mesh_abandon. Neither of those can fail.
+// Changes, in two phases so that a mesh changes wholly or not at all. Prepare, and then call mesh_commit or
+// mesh_abandon. Neither of those can fail.
 
 /// Whether a change is refused if it leaves the mesh too tangled. A state on the way between two that are
 /// allowed need not be allowed itself.
 typedef enum tangle_rule { CARVE_WITHIN_BUDGET, CARVE_ANY_TANGLE } tangle_rule;
 
 /// Builds replacements for the parts of `mesh` near two boxes, in which `obstacles` has changed. Queries do
-/// not see the replacements yet. After a failure, the caller must abandon at least this mesh.
+/// not see the replacements yet. After a failure, the caller must abandon them.
 bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles,
                   const ibox changed[2], tangle_rule rule);
 
-/// Discards the replacements for `only`, which is the mesh that was prepared last. NULL discards them all.
-void mesh_abandon(mesh_builder *builder, const nav_mesh *only);
+/// Discards the replacements.
+void mesh_abandon(mesh_builder *builder);
 
 /// Puts every replacement into its mesh, and calls `rebuilt` with the box of each.
 void mesh_commit(mesh_builder *builder, void (*rebuilt)(void *user, nav_mesh *mesh, ibox box), void *user);

@@ -115,13 +115,10 @@ bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *ob
     return stitch_reserve(builder->memory, &builder->stitcher, mesh);
 }
 
-void mesh_abandon(mesh_builder *builder, const nav_mesh *only) {
+void mesh_abandon(mesh_builder *builder) {
     while (builder->replacements.count > 0) {
-        replacement last = builder->replacements.items[builder->replacements.count - 1];
-        if (only && last.mesh != only) break;
-
+        replacement last = builder->replacements.items[--builder->replacements.count];
         mesh_remove_node(last.mesh, last.new_node);
-        builder->replacements.count--;
     }
     mesh_builder_shrink(builder);
 }

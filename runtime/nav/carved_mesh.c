@@ -20,8 +20,10 @@ static bool reserve_obstacles(carved_mesh *carved, uint32_t count) {
 /// Brings the tree into step with the list. There is room.
 static void index_obstacles(carved_mesh *carved) {
     obstacle_tree_clear(&carved->tree);
-    for (uint32_t i = 0; i < carved->obstacles.count; i++)
-        obstacle_tree_add(&carved->tree, &carved->obstacles.items[i]->obstacle);
+    for (uint32_t i = 0; i < carved->obstacles.count; i++) {
+        const obstacle_record *record = carved->obstacles.items[i];
+        if (obstacle_record_is_carved(record)) obstacle_tree_add(&carved->tree, &record->obstacle);
+    }
 }
 
 carved_mesh *carved_mesh_create(const nav_mesh *bare) {
@@ -56,18 +58,14 @@ void carved_mesh_destroy(carved_mesh *carved) {
     memory_free(memory, carved);
 }
 
-/// Changes one obstacle in the list and the tree. There is room.
-static void replace_record(carved_mesh *carved, uint64_t id, obstacle_record *record) {
-    const obstacle_record *old = obstacle_list_find(&carved->obstacles, id);
-    if (old) obstacle_tree_remove(&carved->tree, &old->obstacle);
-    if (record) obstacle_tree_add(&carved->tree, &record->obstacle);
-    obstacle_list_put(memory_of(carved), &carved->obstacles, id, record);
+/// Replaces one obstacle with another in the tree. Either may be NULL. There is room.
+static void replace_in_tree(carved_mesh *carved, const obstacle_record *old, const obstacle_record *fresh) {
+    if (obstacle_record_is_carved(old)) obstacle_tree_remove(&carved->tree, &old->obstacle);
+    if (obstacle_record_is_carved(fresh)) obstacle_tree_add(&carved->tree, &fresh->obstacle);
 }
 
-static ibox box_of(const obstacle_record *record) { return record ? record->obstacle.box : EMPTY_BOX; }
-
-static bool prepare(carved_mesh *carved, mesh_builder *builder, ibox one, ibox other, tangle_rule rule) {
-    return mesh_prepare(builder, &carved->mesh, &carved->tree, (ibox[]){one, other}, rule);
+static ibox box_of(const obstacle_record *record) {
+    return obstacle_record_is_carved(record) ? record->obstacle.box : EMPTY_BOX;
 }
 
 /// Returns false, and has the builder report that memory ran out.
@@ -76,30 +74,8 @@ static bool fail_for_memory(mesh_builder *builder) {
     return false;
 }
 
-bool carved_mesh_stage(carved_mesh *carved, mesh_builder *builder, uint64_t id, obstacle_record *record,
-                       tangle_rule rule) {
-    ASSERT(!carved->unstaged);
-    carved->staged_id = id;
-    carved->unstaged = obstacle_record_retain(obstacle_list_find(&carved->obstacles, id));
-    if (record && !reserve_obstacles(carved, carved->obstacles.count + 1)) return fail_for_memory(builder);
-
-    replace_record(carved, id, record);
-    return prepare(carved, builder, box_of(carved->unstaged), box_of(record), rule);
-}
-
-void carved_mesh_settle(carved_mesh *carved) {
-    obstacle_record_release(memory_of(carved), carved->unstaged);
-    carved->unstaged = NULL;
-}
-
-void carved_mesh_unstage(carved_mesh *carved) {
-    replace_record(carved, carved->staged_id, carved->unstaged);
-    carved_mesh_settle(carved);
-}
-
-static void note_rebuilt(void *unused, nav_mesh *mesh, ibox box) {
-    (void)unused;
-    carved_mesh *carved = (carved_mesh *)mesh; // The mesh is its first member.
+static void note_rebuilt(void *user, nav_mesh *mesh, ibox box) {
+    carved_mesh *carved = user;
     changed_boxes_add(&carved->rebuilt, box);
 
     face_cursor cursor;
@@ -108,18 +84,28 @@ static void note_rebuilt(void *unused, nav_mesh *mesh, ibox box) {
     while (next_face(&cursor) != NONE) carved->work += WORK_PER_FACE;
 }
 
-void carved_meshes_commit(mesh_builder *builder) { mesh_commit(builder, note_rebuilt, NULL); }
+/// Rebuilds the mesh near two boxes, in which the tree has changed. On failure the mesh is as it was.
+static bool rebuild(carved_mesh *carved, mesh_builder *builder, ibox one, ibox other, tangle_rule rule) {
+    if (!mesh_prepare(builder, &carved->mesh, &carved->tree, (ibox[]){one, other}, rule)) {
+        mesh_abandon(builder);
+        return false;
+    }
+    mesh_commit(builder, note_rebuilt, carved);
+    return true;
+}
 
 bool carved_mesh_put(carved_mesh *carved, mesh_builder *builder, uint64_t id, obstacle_record *record,
                      tangle_rule rule) {
-    if (!carved_mesh_stage(carved, builder, id, record, rule)) {
-        mesh_abandon(builder, NULL);
-        carved_mesh_unstage(carved);
+    if (record && !reserve_obstacles(carved, carved->obstacles.count + 1)) return fail_for_memory(builder);
+
+    const obstacle_record *old = obstacle_list_find(&carved->obstacles, id);
+    replace_in_tree(carved, old, record);
+    if (!rebuild(carved, builder, box_of(old), box_of(record), rule)) {
+        replace_in_tree(carved, record, old);
         return false;
     }
 
-    carved_meshes_commit(builder);
-    carved_mesh_settle(carved);
+    obstacle_list_put(memory_of(carved), &carved->obstacles, id, record);
     carved->work += WORK_PER_CHANGE;
     return true;
 }
@@ -139,13 +125,11 @@ static bool set_at_once(carved_mesh *carved, mesh_builder *builder, const obstac
     carved->obstacles = fresh;
     index_obstacles(carved);
 
-    if (prepare(carved, builder, changed, EMPTY_BOX, CARVE_WITHIN_BUDGET)) {
-        carved_meshes_commit(builder);
+    if (rebuild(carved, builder, changed, EMPTY_BOX, CARVE_WITHIN_BUDGET)) {
         obstacle_list_free(memory, &old);
         return true;
     }
 
-    mesh_abandon(builder, NULL);
     obstacle_list_free(memory, &carved->obstacles);
     carved->obstacles = old;
     index_obstacles(carved);

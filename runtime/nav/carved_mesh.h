@@ -19,15 +19,12 @@ typedef struct carved_mesh {
     /// it the `base` of a mesh with a radius.
     nav_mesh mesh;
     obstacle_list obstacles;
-    obstacle_tree tree; ///< Of the same obstacles.
+    obstacle_tree tree; ///< Of those of them that touch the ground.
 
     changed_boxes rebuilt; ///< Covers the faces that have been rebuilt since the owner emptied it.
     /// A running total of the work of carving, in nanoseconds or so. What a change adds depends only on the
     /// obstacles before it and after it.
     int64_t work;
-
-    uint64_t staged_id;
-    obstacle_record *unstaged; ///< What that obstacle was before it was staged.
 } carved_mesh;
 
 /// These two return NULL if memory runs out. The level must outlive the copy, and so must the original's
@@ -46,14 +43,5 @@ bool carved_mesh_put(carved_mesh *carved, mesh_builder *builder, uint64_t id, ob
 /// just if a new mesh with them would be. After a failure the mesh is sound, and has made some of the
 /// changes.
 bool carved_mesh_set(carved_mesh *carved, mesh_builder *builder, const obstacle_list *wanted);
-
-// carved_mesh_put in phases, so that several meshes change or none does. Stage each, and then either commit
-// once and settle each, or abandon (mesh_abandon) and unstage each, even one whose staging failed.
-
-bool carved_mesh_stage(carved_mesh *carved, mesh_builder *builder, uint64_t id, obstacle_record *record,
-                       tangle_rule rule);
-void carved_meshes_commit(mesh_builder *builder);
-void carved_mesh_settle(carved_mesh *carved);
-void carved_mesh_unstage(carved_mesh *carved);
 
 #endif

@@ -1,6 +1,5 @@
 #include "nav/changes.h"
 
-#include "nav/planning.h"
 #include "nav/state.h"
 
 static void show(const nav *nav, ibox box, change_kind kind, change_visitor visitor) {
@@ -13,36 +12,10 @@ static void show(const nav *nav, ibox box, change_kind kind, change_visitor visi
 
 // Obstacles.
 
-/// The two are convex and their boxes meet, so only a side of the face could separate them.
-static bool face_meets_box(const nav_mesh *mesh, uint32_t face, ibox box) {
-    uint32_t first = mesh->faces.items[face].edge;
-    uint32_t edge = first;
-    do {
-        ipoint from = mesh->edges.items[edge].at;
-        ipoint to = edge_end(mesh, edge);
-        ipoint innermost = {to.y > from.y ? box.low.x : box.high.x, to.x > from.x ? box.high.y : box.low.y};
-        if (orient(from, to, innermost) < 0) return false;
-        edge = mesh->edges.items[edge].next;
-    } while (edge != first);
-    return true;
-}
-
-static bool may_touch_floor(const nav *nav, const obstacle_record *record) {
-    if (!record) return false;
-
-    const nav_mesh *bare = nav_bare_mesh(nav);
-    face_cursor cursor;
-    faces_in_box(&cursor, bare, record->obstacle.box);
-    for (uint32_t face = next_face(&cursor); face != NONE; face = next_face(&cursor))
-        if (bare->faces.items[face].kind == FACE_FLOOR && face_meets_box(bare, face, record->obstacle.box))
-            return true;
-    return false;
-}
-
 void changes_of_obstacle(const nav *nav, const obstacle_record *before, const obstacle_record *after,
                          change_visitor visitor) {
-    if (may_touch_floor(nav, after)) show(nav, after->obstacle.box, CHANGE_CLOSED, visitor);
-    if (may_touch_floor(nav, before)) show(nav, before->obstacle.box, CHANGE_OPENED, visitor);
+    if (obstacle_record_is_carved(after)) show(nav, after->obstacle.box, CHANGE_CLOSED, visitor);
+    if (obstacle_record_is_carved(before)) show(nav, before->obstacle.box, CHANGE_OPENED, visitor);
 }
 
 // Costs.

@@ -12,7 +12,7 @@ typedef struct change_visitor {
 } change_visitor;
 
 /// Shows what replacing one record of an obstacle by another does. Either may be NULL. A record that touches
-/// no floor does nothing.
+/// no floor or pit does nothing.
 void changes_of_obstacle(const nav *nav, const obstacle_record *before, const obstacle_record *after,
                          change_visitor visitor);
 

@@ -18,15 +18,16 @@ box3 nav_bounds(const nav *nav);
 /// Equal for equal levels, whatever their obstacles. A save carries it.
 uint64_t nav_fingerprint(const nav *nav);
 
-/// The mesh for `radius`, made on demand, and kept at least until it is released.
+/// The mesh for `radius`, with today's obstacles. It lasts until it is released. The mesh of radius 0 follows
+/// every change, and any other catches up only when it is acquired again. Fails if the radius makes the level
+/// too tangled.
 skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_error *error);
+/// Accepts NULL.
 void nav_mesh_release(nav *nav, nav_mesh *mesh);
-/// Whether so many meshes are in use that `radius` would now get the mesh of a larger one.
-bool nav_must_round(const nav *nav, double radius);
-/// Acquires with that answer given. Whoever holds a mesh across steps saves the answer, and loads with it.
-skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh **out, skulk_error *error);
 
-/// A new radius that is acquired between these two stays among those in use for a minute of play.
+/// Each radius takes a mesh, so a script must not be able to bring a new one in every call. A radius that is
+/// used between these two calls is leased for a minute of play. While 16 are, any other is rounded up to a
+/// class.
 void nav_begin_step(nav *nav);
 void nav_end_step(nav *nav, double dt);
 
@@ -42,6 +43,8 @@ uint32_t nav_find_name(const nav *nav, const char *name);
 /// Whether any way can cost less than its length, at the level's prices and those of nav_set_cost.
 bool nav_has_shortcuts(const nav *nav);
 
+/// Finds the shortest path with today's obstacles and costs, however long that takes. Fails with
+/// SKULK_NOT_FOUND if no floor is wide enough, and as nav_mesh_acquire does.
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error);
 
 /// Builds now all that queries and the planner need for a radius, or about `most_work` nanoseconds of it. It
@@ -79,7 +82,7 @@ typedef struct nav_change {
     change_kind kind;
 } nav_change;
 
-/// The changes since nav_forget_changes.
+/// The changes since nav_forget_changes. An obstacle that touches no floor or pit makes none.
 const nav_change *nav_changes(const nav *nav, uint32_t *count);
 void nav_forget_changes(nav *nav);
 

@@ -8,6 +8,8 @@
 
 /// Snap rounding may move an outline this many lattice units.
 enum { ROUNDING_MARGIN = 2 };
+/// Carving plugs the cracks beside an obstacle, which makes it up to this much larger.
+enum { PLUG_MARGIN = 8 };
 
 static bool fill_obstacle(const prepared_level *level, obstacle *obstacle, const vec3 *points, size_t count) {
     obstacle->points = memory_take(&level->memory, count, sizeof *points);
@@ -22,8 +24,31 @@ static bool fill_obstacle(const prepared_level *level, obstacle *obstacle, const
     return true;
 }
 
-skulk_status obstacle_record_create(const prepared_level *level, uint64_t id, const vec3 *points,
-                                    size_t count, obstacle_record **out, skulk_error *error) {
+/// Whether a box lies wholly to the right of one of a face's edges.
+static bool is_clear_of_face(const nav_mesh *mesh, uint32_t face, ibox box) {
+    uint32_t first = mesh->faces.items[face].edge;
+    uint32_t edge = first;
+    do {
+        ipoint from = mesh->edges.items[edge].at;
+        ipoint to = edge_end(mesh, edge);
+        ipoint leftmost = {to.y > from.y ? box.low.x : box.high.x, to.x > from.x ? box.high.y : box.low.y};
+        if (orient(from, to, leftmost) < 0) return true;
+        edge = mesh->edges.items[edge].next;
+    } while (edge != first);
+    return false;
+}
+
+static bool box_touches_ground(const nav_mesh *mesh, ibox box) {
+    face_cursor cursor;
+    faces_in_box(&cursor, mesh, box);
+    for (uint32_t face; (face = next_face(&cursor)) != NONE;)
+        if (mesh->faces.items[face].kind != FACE_WALL && !is_clear_of_face(mesh, face, box)) return true;
+    return false;
+}
+
+skulk_status obstacle_record_create(const nav_mesh *bare, uint64_t id, const vec3 *points, size_t count,
+                                    obstacle_record **out, skulk_error *error) {
+    const prepared_level *level = bare->level;
     if (count > MOST_OBSTACLE_POINTS)
         return error_set(error, SKULK_LIMIT, "the obstacle has %zu points; the limit is %d", count,
                          MOST_OBSTACLE_POINTS);
@@ -36,6 +61,8 @@ skulk_status obstacle_record_create(const prepared_level *level, uint64_t id, co
         obstacle_record_release(&level->memory, record);
         return error_no_memory(error);
     }
+
+    record->touches_ground = box_touches_ground(bare, box_grown(record->obstacle.box, PLUG_MARGIN));
     *out = record;
     return SKULK_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef SKULK_NAV_OBSTACLE_LIST_H
 #define SKULK_NAV_OBSTACLE_LIST_H
 
+#include "mesh/mesh.h"
 #include "mesh/obstacle.h"
 
 enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, MOST_POINTS_OF_ALL_OBSTACLES = 1 << 20 };
@@ -10,12 +11,18 @@ enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, MOST_POINTS_OF_
 typedef struct obstacle_record {
     obstacle obstacle;
     uint32_t users;
+    bool touches_ground; ///< It may lie over a floor or a pit. If not, no mesh is carved for it.
 } obstacle_record;
 
-/// Makes a record with one user. Fails as check_outline does, with SKULK_LIMIT for too many points, and with
-/// SKULK_NO_MEMORY.
-skulk_status obstacle_record_create(const prepared_level *level, uint64_t id, const vec3 *points,
-                                    size_t count, obstacle_record **out, skulk_error *error);
+/// Accepts NULL.
+static inline bool obstacle_record_is_carved(const obstacle_record *record) {
+    return record && record->touches_ground;
+}
+
+/// Makes a record with one user. `bare` is the level's mesh of radius 0 with no obstacles. Fails as
+/// check_outline does, with SKULK_LIMIT for too many points, and with SKULK_NO_MEMORY.
+skulk_status obstacle_record_create(const nav_mesh *bare, uint64_t id, const vec3 *points, size_t count,
+                                    obstacle_record **out, skulk_error *error);
 
 /// These three accept NULL. The last release frees the record.
 obstacle_record *obstacle_record_retain(obstacle_record *record);

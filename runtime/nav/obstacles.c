@@ -1,5 +1,4 @@
-// Adds, moves and removes obstacles. A change is carved at once out of the mesh of radius 0 and of those in
-// use.
+// Adds, moves and removes obstacles. A change is carved at once out of the mesh of radius 0, and of no other.
 #include "nav/obstacles.h"
 
 #include "base/error.h"
@@ -24,7 +23,7 @@ static skulk_status make_record(nav *nav, uint64_t id, const vec3 *points, size_
 
     if (!array_reserve(nav->memory, &nav->obstacles, (size_t)nav->obstacles.count + 1))
         return error_no_memory(error);
-    return obstacle_record_create(nav->level, id, points, count, out, error);
+    return obstacle_record_create(nav->bare->meshes.items[0]->mesh, id, points, count, out, error);
 }
 
 static void put_in_list(nav *nav, uint64_t id, obstacle_record *record) {
@@ -34,43 +33,19 @@ static void put_in_list(nav *nav, uint64_t id, obstacle_record *record) {
     nav->obstacle_version++;
 }
 
-static bool is_kept_current(const nav *nav, uint32_t at) { return at == 0 || nav->radii.items[at].users > 0; }
-
-/// Stages a change in every mesh that is kept current; or in none, if one fails.
-static bool stage_everywhere(nav *nav, uint64_t id, obstacle_record *record) {
-    mesh_builder *builder = nav->bare->builder;
-    for (uint32_t at = 0; at < nav->radii.count; at++) {
-        if (!is_kept_current(nav, at)) continue;
-
-        radius_cache *cache = &nav->radii.items[at];
-        radius_cache_pass_on_changes(cache);
-        if (carved_mesh_stage(cache->carved, builder, id, record, CARVE_WITHIN_BUDGET)) continue;
-
-        mesh_abandon(builder, NULL);
-        for (uint32_t staged = 0; staged <= at; staged++)
-            if (is_kept_current(nav, staged)) carved_mesh_unstage(nav->radii.items[staged].carved);
-        return false;
-    }
-    return true;
-}
-
 /// Makes `record` obstacle `id`, or removes that if it is NULL. On failure nothing has changed.
 static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *record, skulk_error *error) {
-    if (!stage_everywhere(nav, id, record)) return mesh_builder_failure(nav->bare->builder, error);
+    radius_cache *base = &nav->radii.items[0];
+    radius_cache_pass_on_changes(base);
+    if (!carved_mesh_put(base->carved, nav->bare->builder, id, record, CARVE_WITHIN_BUDGET))
+        return mesh_builder_failure(nav->bare->builder, error);
 
     changes_of_obstacle(nav, obstacle_list_find(&nav->obstacles, id), record, changes_lister(nav));
-    carved_meshes_commit(nav->bare->builder);
-    put_in_list(nav, id, record);
-
-    for (uint32_t at = 0; at < nav->radii.count; at++) {
-        if (!is_kept_current(nav, at)) continue;
-        radius_cache *cache = &nav->radii.items[at];
-        carved_mesh_settle(cache->carved);
-        cache->obstacle_version = nav->obstacle_version;
-    }
-
-    const changed_boxes *rebuilt = &nav_carved_base(nav)->rebuilt;
+    const changed_boxes *rebuilt = &base->carved->rebuilt;
     for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
+
+    put_in_list(nav, id, record);
+    base->obstacle_version = nav->obstacle_version;
     return SKULK_OK;
 }
 

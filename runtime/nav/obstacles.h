@@ -8,7 +8,7 @@
 /// nav_obstacle_add does.
 skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error);
 
-/// Makes the mesh of radius 0 match the list. No other mesh may be in use.
+/// Makes the mesh of radius 0 match the list.
 skulk_status obstacles_carve_all(nav *nav, skulk_error *error);
 
 #endif

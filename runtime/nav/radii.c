@@ -1,7 +1,7 @@
 // Decides which mesh serves which radius, and keeps the caches of each.
 //
-// Each radius takes a mesh of its own, so past a limit further ones are rounded up. That depends only on the
-// meshes in use and on the leases, which a save holds, and never on the idle caches.
+// Each radius takes a mesh of its own, so past a limit the further ones that scripts use are rounded up. That
+// depends only on the leases, which a save holds, and never on the caches.
 #include "nav/radii.h"
 
 #include "base/error.h"
@@ -178,37 +178,18 @@ static uint32_t find_lease(const nav *nav, double radius) {
     return at;
 }
 
-static bool is_leased(const nav *nav, double radius) { return find_lease(nav, radius) < nav->lease_count; }
+/// Leases a radius, or renews its lease, if this is a step. Returns the radius that serves for it.
+static double lease_or_round(nav *nav, double radius) {
+    double rounded = radius_class(nav, radius);
+    if (radius == rounded) return radius;
 
-/// Whether a radius would add one to those that are kept exact.
-static bool is_new(const nav *nav, double radius) {
-    if (bare_level_effective_radius(nav->bare, radius) == 0 || radius == radius_class(nav, radius))
-        return false;
-
-    const radius_cache *cache = find_cache(nav, radius);
-    return !(cache && cache->users > 0) && !is_leased(nav, radius);
-}
-
-bool nav_must_round(const nav *nav, double radius) {
-    if (nav->radii.count + nav->lease_count <= EXACT_RADII || !is_new(nav, radius)) return false;
-
-    uint32_t exact_count = nav->lease_count;
-    for (uint32_t i = 1; i < nav->radii.count; i++) {
-        const radius_cache *cache = &nav->radii.items[i];
-        bool is_exact = cache->radius != radius_class(nav, cache->radius);
-        exact_count += cache->users > 0 && is_exact && !is_leased(nav, cache->radius);
-    }
-    return exact_count >= EXACT_RADII;
-}
-
-/// Without leases, a script that took a new radius in every call would have a mesh built in every call.
-static void take_lease(nav *nav, double radius) {
     uint32_t at = find_lease(nav, radius);
-    if (at == nav->lease_count && !is_new(nav, radius)) return;
+    if (at == EXACT_RADII) return rounded;
+    if (!nav->is_stepping) return radius;
 
-    ASSERT(at < EXACT_RADII);
     nav->leases[at] = (radius_lease){radius, LEASE_SECONDS};
     if (at == nav->lease_count) nav->lease_count++;
+    return radius;
 }
 
 void nav_begin_step(nav *nav) { nav->is_stepping = true; }
@@ -230,42 +211,26 @@ skulk_status radii_check(double radius, skulk_error *error) {
     return error_set(error, SKULK_INVALID, "a radius must be a finite number, 0 or more");
 }
 
-static skulk_status find_as(nav *nav, double radius, bool is_rounded, radius_cache **out,
-                            skulk_error *error) {
+skulk_status radii_find(nav *nav, double radius, radius_cache **out, skulk_error *error) {
     TRY(radii_check(radius, error));
-    radius = bare_level_effective_radius(nav->bare, radius);
-    if (is_rounded) radius = radius_class(nav, radius);
+    radius = lease_or_round(nav, bare_level_effective_radius(nav->bare, radius));
 
-    bool is_added = !find_cache(nav, radius);
-    if (is_added) TRY(add_cache(nav, radius, error));
+    bool is_new = !find_cache(nav, radius);
+    if (is_new) TRY(add_cache(nav, radius, error));
     find_cache(nav, radius)->last_used = ++nav->clock;
-    if (is_added) drop_idle_caches(nav);
+    if (is_new) drop_idle_caches(nav);
 
     *out = find_cache(nav, radius);
-    if (nav->is_stepping && (*out)->users == 0) take_lease(nav, radius);
-    return SKULK_OK;
-}
-
-skulk_status radii_find(nav *nav, double radius, radius_cache **out, skulk_error *error) {
-    return find_as(nav, radius, nav_must_round(nav, radius), out, error);
-}
-
-skulk_status nav_mesh_acquire_as(nav *nav, double radius, bool rounded, nav_mesh **out, skulk_error *error) {
-    TRY(radii_check(radius, error));
-    if (!rounded && nav_must_round(nav, radius))
-        return error_set(error, SKULK_BAD_DATA, "the save is damaged: it keeps more than %d radii exact",
-                         EXACT_RADII);
-
-    radius_cache *cache;
-    TRY(find_as(nav, radius, rounded, &cache, error));
-    TRY(radius_cache_catch_up(nav, cache, error));
-    cache->users++;
-    *out = &cache->carved->mesh;
     return SKULK_OK;
 }
 
 skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_error *error) {
-    return nav_mesh_acquire_as(nav, radius, nav_must_round(nav, radius), out, error);
+    radius_cache *cache;
+    TRY(radii_find(nav, radius, &cache, error));
+    TRY(radius_cache_catch_up(nav, cache, error));
+    cache->users++;
+    *out = &cache->carved->mesh;
+    return SKULK_OK;
 }
 
 void nav_mesh_release(nav *nav, nav_mesh *mesh) {

@@ -10,7 +10,7 @@
 enum { EXACT_RADII = 16, ROADMAPS_PER_RADIUS = 6, MOST_CHANGES = 64 };
 #define LEASE_SECONDS 60.0
 
-/// A radius that was taken up during a step counts as in use for a while, whoever holds it.
+/// A radius that was used during a step stays exact for a while.
 typedef struct radius_lease {
     double radius, seconds_left;
 } radius_lease;
@@ -19,8 +19,8 @@ typedef struct radius_lease {
 typedef struct radius_cache {
     double radius;
     bare_mesh *bare;
-    /// NULL until something needs it. It has today's obstacles while the cache has users, and always for
-    /// radius 0. Otherwise it catches up when it is next needed.
+    /// NULL until something needs it. For radius 0 it always has today's obstacles, and for any other it
+    /// catches up when it is next needed.
     carved_mesh *carved;
     uint64_t obstacle_version;              ///< The nav's, when `carved` last caught up.
     roadmap *roadmaps[ROADMAPS_PER_RADIUS]; ///< On `carved`, each for other prices. The latest used is first.

@@ -1,6 +1,4 @@
 // The public calls that ask about the level: paths, points, rays and bounds.
-//
-// A call holds a mesh for no longer than it runs, since the meshes that are in use bear on the run.
 #include "brain/core_fields.h"
 #include "world/world.h"
 
@@ -54,21 +52,30 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     TRY(world_read_point(world, "to", to, &query.to));
     TRY(core_fields_read_costs(world->brain, &chosen.costs, prices, &query.price_count));
 
-    TRY(acquire_mesh(world, chosen.radius, &query.mesh));
-    skulk_status status = nav_find_path(brain_nav(world->brain), &query, &world->found_path, &world->error);
-    release_mesh(world, query.mesh);
+    TRY(world_check_distance(world, "radius", chosen.radius));
+    query.radius = chosen.radius;
 
-    return status == SKULK_OK ? hand_out_path(world, out) : status;
+    TRY(nav_find_path(brain_nav(world->brain), &query, &world->found_path, &world->error));
+    return hand_out_path(world, out);
+}
+
+static skulk_status prepare_paths(skulk_world *world, double radius, int64_t most_work, double *progress) {
+    TRY(world_check_distance(world, "radius", radius));
+    return nav_prepare_paths(brain_nav(world->brain), radius, most_work, progress, &world->error);
 }
 
 skulk_status skulk_world_prepare_paths(skulk_world *world, double radius) {
     TRY(world_enter(world));
+    return prepare_paths(world, radius, INT64_MAX, NULL);
+}
 
-    nav_mesh *mesh;
-    TRY(acquire_mesh(world, radius, &mesh));
-    skulk_status status = nav_prepare(brain_nav(world->brain), mesh, UINT64_MAX, &world->error);
-    release_mesh(world, mesh);
-    return status;
+skulk_status skulk_world_prepare_paths_slice(skulk_world *world, double radius, double seconds,
+                                             double *progress) {
+    const double most_nanoseconds = 1e18;
+    TRY(world_enter(world));
+    NEED(world, progress);
+    TRY(world_check_distance(world, "seconds", seconds));
+    return prepare_paths(world, radius, (int64_t)clamp(seconds * 1e9, 1, most_nanoseconds), progress);
 }
 
 // Points.

@@ -15,6 +15,15 @@ skulk_level *maps_read(const char *file);
 /// A square grid of rooms with doors and pillars.
 skulk_level *maps_generate(size_t side);
 
+typedef struct maps_box {
+    double left, top, right, bottom;
+} maps_box;
+
+/// Lists up to `most` of the doors between those rooms, and returns how many.
+size_t maps_list_doors(size_t side, maps_box *doors, size_t most);
+/// Writes a level's convex faces as a `.mesh` that the peers can read. It has no neighbours.
+void maps_write_mesh(const skulk_level *level, const char *path);
+
 /// `bytes` may be NULL.
 skulk_world *maps_world(const skulk_level *level, size_t *bytes);
 skulk_vec maps_random_point(skulk_world *world, double radius);

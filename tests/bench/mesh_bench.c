@@ -1,7 +1,7 @@
 // Building a level's mesh, beside Recast, and rebuilding it round a moved obstacle.
 #include "bench/maps.h"
 
-#include "nav/nav.h"
+#include "nav/bare_level.h"
 
 #include <stdio.h>
 
@@ -30,16 +30,18 @@ static double time_start(const skulk_level *level, double radius, size_t *bytes)
 /// Milliseconds for the mesh of radius 0 alone, with no reading, table or query.
 static double time_mesh(const skulk_level *level) {
     const skulk_allocator memory = {0};
-    nav *first = NULL, *again = NULL;
-    maps_require(nav_create(&memory, level, &first, NULL) == SKULK_OK, "a mesh");
+    bare_level *bare = NULL;
+    maps_require(bare_level_create(&memory, level, &bare, NULL) == SKULK_OK, "a mesh");
+
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         double start = maps_seconds();
-        maps_require(nav_create_successor(first, &again, NULL) == SKULK_OK, "a mesh");
+        nav_mesh *mesh = mesh_create_base(bare->builder, bare->level);
         best = fmin(best, maps_seconds() - start);
-        nav_destroy(again);
+        maps_require(mesh != NULL, "a mesh");
+        mesh_destroy(mesh);
     }
-    nav_destroy(first);
+    bare_level_release(bare);
     return best * 1e3;
 }
 

@@ -162,11 +162,13 @@ static void queries_refuse_wrong_arguments(void **state) {
     skulk_vec point, other;
     size_t count;
     bool blocked;
+    double progress;
     MISUSE(skulk_world_path(WORLD, a_point(1, 1), a_point(5, 5), path_options(), NEEDED(&path)));
     MISUSE(skulk_world_snap(WORLD, a_point(1, 1), an_amount(0.5), NEEDED(&point)));
     MISUSE(skulk_world_random_point(WORLD, an_amount(0.5), NEEDED(&point)));
     MISUSE(skulk_world_raycast(WORLD, a_point(1, 1), a_point(5, 5), NEEDED(&blocked), NULL));
     MISUSE(skulk_world_prepare_paths(WORLD, an_amount(0.5)));
+    MISUSE(skulk_world_prepare_paths_slice(WORLD, an_amount(0.5), an_amount(0.01), NEEDED(&progress)));
     MISUSE(skulk_world_bounds(WORLD, NEEDED(&point), NEEDED(&other)));
     MISUSE(skulk_world_find(WORLD, NULL, &found, 1, NEEDED(&count)));
     MISUSE(skulk_world_within(WORLD, a_point(1, 1), an_amount(5), NULL, &found, 1, NEEDED(&count)));

@@ -84,6 +84,7 @@ static void check_mesh(const nav_mesh *mesh) {
 typedef struct subject {
     nav *nav;
     nav_mesh *meshes[2];
+    bool is_too_tangled; ///< For the mesh with a radius.
     nav_path path;
     nav_price price; ///< Every query's own, for the level's first name; none if below zero.
 } subject;
@@ -163,6 +164,13 @@ static void wander(input *in, subject *world) {
     REQUIRE(nav_random_spot(world->meshes[which], &(random_stream){take(in)}, &spot));
 }
 
+/// A mesh with a radius takes in changes when it is acquired.
+static void catch_up(subject *world) {
+    nav_mesh *again;
+    world->is_too_tangled = nav_mesh_acquire(world->nav, world->meshes[1]->radius, &again, NULL) != SKULK_OK;
+    if (!world->is_too_tangled) nav_mesh_release(world->nav, again);
+}
+
 static void act(input *in, subject *world, uint64_t ids[OBSTACLES]) {
     unsigned action = take(in);
     uint64_t *id = &ids[(action >> 3) % OBSTACLES];
@@ -178,6 +186,7 @@ static void act(input *in, subject *world, uint64_t ids[OBSTACLES]) {
     } else {
         wander(in, world);
     }
+    catch_up(world);
 }
 
 static bool are_alike(const nav_path *a, const nav_path *b) {
@@ -191,13 +200,14 @@ static bool are_alike(const nav_path *a, const nav_path *b) {
 }
 
 /// A world that is built in one go, and has its tables, gives the same paths as the one that was played with.
-static void compare(input *in, subject *played, double radius) {
+static void compare(input *in, const skulk_level *level, subject *played, double radius) {
+    static const skulk_allocator memory = {0};
     subject fresh = {.price.cost = -1};
-    REQUIRE(nav_create_successor(played->nav, &fresh.nav, NULL) == SKULK_OK &&
+    REQUIRE(nav_create(&memory, level, &fresh.nav, NULL) == SKULK_OK &&
             nav_inherit(fresh.nav, played->nav, NULL) == SKULK_OK);
     for (int which = 0; which < 2; which++) {
         REQUIRE(nav_mesh_acquire(fresh.nav, which * radius, &fresh.meshes[which], NULL) == SKULK_OK);
-        REQUIRE(nav_prepare(fresh.nav, fresh.meshes[which], 10000000, NULL) == SKULK_OK);
+        REQUIRE(nav_prepare_paths(fresh.nav, which * radius, 40000000, NULL, NULL) == SKULK_OK);
         check_mesh(played->meshes[which]);
         const mesh_node *ours = played->meshes[which]->nodes.items,
                         *theirs = fresh.meshes[which]->nodes.items;
@@ -234,8 +244,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     REQUIRE(status != SKULK_NO_MEMORY);
     if (status == SKULK_OK) {
         uint64_t ids[OBSTACLES] = {0};
-        for (unsigned left = take(&in) % MOST_ACTIONS; left > 0; left--) act(&in, &world, ids);
-        compare(&in, &world, radius);
+        for (unsigned left = take(&in) % MOST_ACTIONS; left > 0 && !world.is_too_tangled; left--)
+            act(&in, &world, ids);
+        if (!world.is_too_tangled) compare(&in, level, &world, radius);
     }
     free(world.path.corners.items);
     nav_destroy(world.nav);

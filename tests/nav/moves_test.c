@@ -190,21 +190,6 @@ static void radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_ac
     nav_destroy(first);
 }
 
-static void past_16_radii_in_use_a_radius_is_rounded_up_by_at_most_a_quarter(void **state) {
-    skulk_level *shapes = new_level();
-    add_floor(shapes, BOX(0, 0, 20, 20));
-    nav_mesh *mesh;
-    nav *level = into_nav(shapes, 0, &mesh);
-    for (int i = 0; i < 200; i++) {
-        double radius = 0.301 + 0.01 * i;
-        nav_spot spot;
-        assert_ok(nav_mesh_acquire(level, radius, &mesh, NULL));
-        assert_true(nav_snap(mesh, AT(0, 10), &spot));
-        assert_true(spot.at.x >= 0.99 * radius && spot.at.x <= (i < 16 ? 1 : 1.25) * radius);
-    }
-    nav_destroy(level);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_shoved_body_slides_along_walls_and_never_into_one),
@@ -214,7 +199,6 @@ int main(void) {
         cmocka_unit_test(a_path_goes_round_discs_unless_they_plug_the_way),
         cmocka_unit_test(a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_shortest),
         cmocka_unit_test(radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_across_a_save),
-        cmocka_unit_test(past_16_radii_in_use_a_radius_is_rounded_up_by_at_most_a_quarter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -157,6 +157,18 @@ static int world_prepare_paths(lua_State *L) {
     return bridge_return_status(L, bridge, skulk_world_prepare_paths(bridge->world, radius));
 }
 
+static int world_prepare_paths_slice(lua_State *L) {
+    enum { SECONDS = 2, RADIUS };
+    const bridge *bridge = bridge_check(L, SELF_INDEX);
+    double seconds = luaL_checknumber(L, SECONDS);
+    double radius = world_read_radius(L, RADIUS);
+
+    double progress;
+    bridge_try(L, bridge, skulk_world_prepare_paths_slice(bridge->world, radius, seconds, &progress));
+    lua_pushnumber(L, progress);
+    return 1;
+}
+
 // It is also `__gc` and `__close`, so it allows a world that is closed already.
 static int world_close(lua_State *L) {
     bridge *bridge = luaL_checkudata(L, SELF_INDEX, WORLD_TYPE);
@@ -232,11 +244,17 @@ static int world_from_file(lua_State *L) {
 
 int luaopen_skulk(lua_State *L) {
     static const luaL_Reg functions[] = {{"world", world_from_table}, {"scene", world_from_file}, {0}};
-    static const luaL_Reg methods[] = {{"step", world_step},     {"events", world_events},
-                                       {"finish", world_finish}, {"reload", world_reload},
-                                       {"save", world_save},     {"load", world_load},
-                                       {"hash", world_hash},     {"prepare_paths", world_prepare_paths},
-                                       {"close", world_close},   {0}};
+    static const luaL_Reg methods[] = {{"step", world_step},
+                                       {"events", world_events},
+                                       {"finish", world_finish},
+                                       {"reload", world_reload},
+                                       {"save", world_save},
+                                       {"load", world_load},
+                                       {"hash", world_hash},
+                                       {"prepare_paths", world_prepare_paths},
+                                       {"prepare_paths_slice", world_prepare_paths_slice},
+                                       {"close", world_close},
+                                       {0}};
     static const luaL_Reg metamethods[] = {{"__gc", world_close}, {"__close", world_close}, {0}};
 
     luaL_checkversion(L);

@@ -321,6 +321,12 @@ function HostWorld:hash() end
 ---@param radius? number|{ radius: number }
 function HostWorld:prepare_paths(radius) end
 
+---Does about `seconds` of that work, for a progress bar.
+---@param seconds number
+---@param radius? number|{ radius: number }
+---@return number progress From 0 to 1, which it is once all is done.
+function HostWorld:prepare_paths_slice(seconds, radius) end
+
 ---Frees the world now. A `<close>` variable and the collector do so too.
 function HostWorld:close() end
 

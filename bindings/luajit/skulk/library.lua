@@ -75,6 +75,7 @@ int skulk_world_load(skulk_world *, const void *, size_t);
 int skulk_world_hash(skulk_world *, uint64_t *);
 int skulk_world_path(skulk_world *, skulk_vec, skulk_vec, const skulk_path_options *, const skulk_path **);
 int skulk_world_prepare_paths(skulk_world *, double);
+int skulk_world_prepare_paths_slice(skulk_world *, double, double, double *);
 int skulk_world_snap(skulk_world *, skulk_vec, double, skulk_vec *);
 int skulk_world_random_point(skulk_world *, double, skulk_vec *);
 int skulk_world_raycast(skulk_world *, skulk_vec, skulk_vec, bool *, skulk_vec *);

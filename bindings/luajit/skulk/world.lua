@@ -214,6 +214,17 @@ function World:prepare_paths(radius)
   return context:check_unless_gone(C.skulk_world_prepare_paths(world, radius_of(radius)))
 end
 
+--- Does about `seconds` of that work, for a progress bar.
+---@param seconds number
+---@param radius number|{ radius: number }?
+---@return number progress From 0 to 1, which it is once all is done.
+function World:prepare_paths_slice(seconds, radius)
+  local context, world = unwrap(self)
+  local progress = new "double[1]"
+  context:check(C.skulk_world_prepare_paths_slice(world, radius_of(radius), seconds, progress))
+  return progress[0]
+end
+
 --- Where a wall stops the ray between two points; nil if none does.
 ---@param from table
 ---@param to table

@@ -31,9 +31,14 @@ SKULK_API void skulk_path_options_init(skulk_path_options *options);
 SKULK_API skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
                                         const skulk_path_options *options, const skulk_path **out);
 
-/// For a loading screen: makes the mesh and the search table for `radius` now, which are otherwise made as
-/// paths are asked for. It changes no result.
+/// For a loading screen: makes the meshes and the tables that paths and bodies of `radius` need, which are
+/// otherwise made when they are first needed. It changes no result.
 SKULK_API skulk_status skulk_world_prepare_paths(skulk_world *world, double radius);
+/// The same for a progress bar: does about `seconds` of that work, by a count and not by the clock, and
+/// always some. `progress` goes from 0 to 1, and is 1 once all is done. The first slice also builds the
+/// radius's mesh.
+SKULK_API skulk_status skulk_world_prepare_paths_slice(skulk_world *world, double radius, double seconds,
+                                                       double *progress);
 
 /// The nearest point where a body of `radius` fits, and a random one. Both fail as skulk_world_path does. The
 /// second draws from the world's seed, so unlike the other queries it changes the run.
