@@ -1,21 +1,8 @@
 // Keeping bodies and routes true to a level that changes.
 #include "base/error.h"
+#include "crowd/footing.h"
+#include "crowd/motion.h"
 #include "crowd/planner.h"
-#include "crowd/walker.h"
-
-/// Finds the body's face again, and moves it out from under an obstacle.
-static void find_feet(crowd *crowd, uint32_t slot) {
-    body *body = &crowd->bodies[slot];
-    if (body->flags & ON_LINK && !body->build->traits.driven) return;
-    vec3 at = crowd_position(crowd, slot);
-    nav_spot spot;
-    crowd_find_place(crowd, body->build, at, &spot);
-    bool moves = !body->build->traits.driven && (spot.at.x != at.x || spot.at.y != at.y || spot.at.z != at.z);
-    if (moves) crowd_shift(crowd, slot, spot.at);
-    crowd->has_stranded |= spot.face == NONE;
-    body->spot = spot;
-    body->room = 0;
-}
 
 static double distance_to_box(box3 box, vec2 at) {
     return vec2_distance(at, (vec2){clamp(at.x, box.low.x, box.high.x), clamp(at.y, box.low.y, box.high.y)});
@@ -58,6 +45,8 @@ static bool is_affected(const crowd *crowd, const body *body, const nav_change *
 }
 
 static void notice_underfoot(crowd *crowd, box3 box) {
+    lanes_forget(&crowd->lanes, box);
+
     // Between steps the list of the awake is free to borrow.
     crowd->awake_changed = true;
     grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};
@@ -65,18 +54,19 @@ static void notice_underfoot(crowd *crowd, box3 box) {
     for (uint32_t i = 0; i < count; i++)
         if (distance_to_box(box, crowd->now[crowd->awake[i]].at) <=
             crowd->bodies[crowd->awake[i]].build->radius)
-            find_feet(crowd, crowd->awake[i]);
+            footing_restore(crowd, crowd->awake[i]);
 }
 
 static void notice_on_route(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
     body *body = &crowd->bodies[slot];
     // Its room ends a radius short of the walls, so a change beyond its face may have shrunk it.
-    body->room = 0;
-    if (body->build->traits.driven) find_feet(crowd, slot);
+    motion_forget_room(&body->motion);
+    if (body->build->traits.driven) footing_restore(crowd, slot);
     if (!(body->flags & HAS_ROUTE) || !has_order(body)) return;
     for (uint32_t i = 0; i < count && !(body->flags & ROUTE_OUTDATED); i++) {
         if (changes[i].kind == CHANGE_REBUILT || !is_affected(crowd, body, &changes[i])) continue;
-        body->flags = (body->flags & ~(uint32_t)SETTLED) | ROUTE_OUTDATED;
+        body->flags |= ROUTE_OUTDATED;
+        body_notice_change(body);
         planner_ask(crowd, slot);
     }
 }
@@ -88,7 +78,7 @@ void crowd_notice_changes(crowd *crowd) {
         bool had_stranded = crowd->has_stranded;
         crowd->has_stranded = false;
         for (uint32_t slot = 0; had_stranded && slot < crowd->capacity; slot++)
-            if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) find_feet(crowd, slot);
+            if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) footing_restore(crowd, slot);
         for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
         crowd_list_awake(crowd);
         for (uint32_t i = 0; i < crowd->awake_count; i++)
@@ -101,10 +91,8 @@ static void move_to_level(crowd *crowd, uint32_t slot, body_build *build) {
     body *body = &crowd->bodies[slot];
     build_release(&crowd->shelf, body->build);
     body->build = build;
-    body->flags &= ~(uint32_t)ON_LINK;
-    crowd_drop_route(crowd, body);
-    find_feet(crowd, slot);
-    if (has_order(body)) planner_ask(crowd, slot);
+    crowd_restart_move(crowd, slot);
+    footing_settle(crowd, slot);
 }
 
 skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
@@ -122,7 +110,7 @@ skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
             move_to_level(crowd, slot, builds[slot]);
     }
     build_shelf_free(status == SKULK_OK ? &crowd->shelf : &shelf);
-    if (status == SKULK_OK) crowd->shelf = shelf, crowd->nav = nav;
+    if (status == SKULK_OK) crowd->shelf = shelf, crowd->nav = nav, crowd->lanes.count = 0;
     memory_free(crowd->memory, builds);
     return status;
 }

@@ -1,7 +1,6 @@
 // Another route, round bodies that will not move.
 #include "base/error.h"
 #include "crowd/planner.h"
-#include "crowd/walker.h"
 
 /// Bodies within this many sizes of where it was stopped are kept clear of.
 static const double RANGE_SIZES = 20;
@@ -51,7 +50,7 @@ static void find_blockers(const crowd *crowd, uint32_t slot, vec2 around, blocke
         if (found[i] == slot || found[i] == body->order.target || (other->flags & (SOLID | WALKING)) != SOLID)
             continue;
         double distance = vec2_distance(other->at, around) - other->radius;
-        bool is_fixed = other->flags & FIXED || other->rank.priority > body->rank.priority;
+        bool is_fixed = other->flags & FIXED || other->rank.priority > body->build->priority;
         if (distance > (is_fixed ? RANGE_SIZES : STUCK_SIZES) * size) continue;
         // The search must not start inside a disc.
         double radius = lesser((me->radius + other->radius) * ROOM, 0.98 * vec2_distance(other->at, me->at));
@@ -64,10 +63,7 @@ skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, sk
     blockers blockers;
     blockers.count = 0;
     if (body->flags & WANTS_DETOUR) find_blockers(crowd, slot, crowd->now[slot].at, &blockers);
-    if (body->flags & ON_DETOUR)
-        find_blockers(crowd, slot,
-                      is_escort(body) ? crowd->now[slot].at : vec2_unpack(body->single.blocked_at),
-                      &blockers);
+    if (body->flags & ON_DETOUR) find_blockers(crowd, slot, vec2_unpack(body->blocked_at), &blockers);
     *found = false;
     if (blockers.count == 0) return SKULK_OK;
     nav_query query = planner_query(body, to);
@@ -75,7 +71,6 @@ skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, sk
     query.avoid_count = blockers.count;
     TRY(planner_run(crowd, body, &query, error));
     *found = crowd->path.complete;
-    if (*found && body->flags & WANTS_DETOUR && !is_escort(body))
-        body->single.blocked_at = vec2_pack(plan(body->spot.at));
+    if (*found && body->flags & WANTS_DETOUR) body->blocked_at = vec2_pack(plan(body->spot.at));
     return SKULK_OK;
 }

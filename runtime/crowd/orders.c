@@ -1,69 +1,90 @@
 // What the host and scripts tell a body to do.
-#include "crowd/planner.h"
-#include "crowd/walker.h"
-
-#include <string.h>
+#include "base/error.h"
+#include "crowd/crossing.h"
+#include "crowd/facing.h"
+#include "crowd/following.h"
+#include "crowd/footing.h"
+#include "crowd/formation.h"
+#include "crowd/goal.h"
+#include "crowd/motion.h"
+#include "crowd/progress.h"
+#include "crowd/routing.h"
 
 /// A new goal within this share of the way left keeps the old route until the new one is found.
 static const double NEAR_GOAL_SHARE = 0.25;
+/// No slot is this high, so an order with this target finds it gone in the next step.
+static const uint32_t LOST_TARGET = NONE - 1;
 
 static bool is_same_order(const crowd *crowd, const body *body, const order *order) {
     const struct order *old = &body->order;
     if (order->kind != old->kind || order->kind == ORDER_WANDER || order->kind == ORDER_FLEE) return false;
     if (is_pursuit(order) && (order->target != old->target || goal_is_gone(crowd, body))) return false;
-    return (order->kind != ORDER_GO_TO && order->kind != ORDER_ESCORT) ||
-           (order->point.x == old->point.x && order->point.y == old->point.y &&
-            order->point.z == old->point.z);
+    if (order->kind != ORDER_GO_TO && order->kind != ORDER_ESCORT) return true;
+    return order->point.x == old->point.x && order->point.y == old->point.y && order->point.z == old->point.z;
 }
 
+/// Whether the new order only shifts the goal of the old one by a little.
 static bool is_on_the_way(const body *body, const order *order) {
-    if (order->kind != ORDER_GO_TO || body->order.kind != ORDER_GO_TO || !(body->flags & HAS_ROUTE) ||
-        body->flags & AT_LINK)
+    if (order->kind != ORDER_GO_TO || body->order.kind != ORDER_GO_TO || !routing_has_route(body))
         return false;
-    vec2 sought = route_point(&body->route, body->sought);
-    return vec2_distance(plan(order->point), sought) <
-           NEAR_GOAL_SHARE * vec2_distance(plan(body->spot.at), sought);
+    vec2 old_goal = routing_planned_goal(body);
+    return vec2_distance(plan(order->point), old_goal) <
+           NEAR_GOAL_SHARE * vec2_distance(plan(body->spot.at), old_goal);
 }
 
-static void start_afresh(crowd *crowd, body *body) {
-    crowd_drop_route(crowd, body);
-    body->flags &= ~(uint32_t)(WANTS_ROUTE | WANTS_DETOUR | POINT_CHOSEN | MET_ANY);
-    body->stalled = body->hindered = body->cornered = body->waited = body->calm = body->traffic = 0;
-    body->deferring = body->deferred = 0;
-    body->rank = (rank){body->build->priority, 0};
-    body->detours = 0;
-}
-
-void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
-    body *body = &crowd->bodies[slot];
-    if (is_same_order(crowd, body, order) && !(body->flags & AT_LINK)) return;
-    if (is_on_the_way(body, order))
-        body->flags |= ROUTE_OUTDATED;
-    else
-        start_afresh(crowd, body);
-    crowd_wake(crowd, slot);
-    body->gathered = false;
-    if (is_escort(body) || order->kind == ORDER_ESCORT) memset(&body->escort, 0, sizeof body->escort);
+static void take_order(crowd *crowd, body *body, const order *order) {
     if (order->kind == ORDER_NONE) {
         // It stays a member of the ring round its last target.
         if (!is_pursuit(&body->order)) body->order.target = NONE;
         body->order.kind = ORDER_NONE;
         return;
     }
+
     body->order = *order;
-    if (order->kind != ORDER_ESCORT) body->order.point = crowd_within_bounds(crowd, order->point);
-    crowd->has_lost_bodies |= order->target != NONE;
-    body->flags &= ~(uint32_t)TURNING;
+    facing_release(&body->facing);
+    if (!is_escort(body)) body->order.point = crowd_within_bounds(crowd, order->point);
     if (!is_pursuit(order) && order->kind != ORDER_FLEE) body->order.target = NONE;
+
+    crowd->has_lost_bodies |= order->target != NONE;
     if (crowd_has(crowd, body->order.target)) {
         const struct body *target = &crowd->bodies[body->order.target];
         body->target_life = target->life;
-        if (is_escort(body)) body->escort.bearing = target->facing;
+        if (is_escort(body)) formation_join(&body->formation, target->facing.now);
     } else if (is_pursuit(order) || body->order.target != NONE) {
-        // No slot is this high, so the next step finds the target gone.
-        body->order.target = NONE - 1;
+        body->order.target = LOST_TARGET;
     }
-    planner_ask(crowd, slot);
+}
+
+/// Drops the route of a body that is to start afresh. One that is on a link needs it until it lands.
+static void drop_route(crowd *crowd, uint32_t slot) {
+    body *body = &crowd->bodies[slot];
+    if (is_on_link(body)) {
+        routing_outdate(body);
+        return;
+    }
+    crossing_cancel(crowd, slot);
+    routing_drop(crowd, body);
+}
+
+void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
+    body *body = &crowd->bodies[slot];
+    if (is_same_order(crowd, body, order)) return;
+
+    bool keeps_route = is_on_the_way(body, order);
+    double shift = vec2_distance(plan(order->point), plan(body->order.point));
+    take_order(crowd, body, order);
+    body->gathered = false;
+    crowd_wake(crowd, slot);
+
+    if (keeps_route) {
+        routing_outdate(body);
+        progress_move_goal(&body->progress, shift);
+    } else {
+        drop_route(crowd, slot);
+        routing_start_move(body);
+        body_start_move(crowd, slot);
+    }
+    if (has_order(body)) routing_ask(crowd, slot);
 }
 
 order crowd_current_order(const crowd *crowd, uint32_t slot) {
@@ -75,67 +96,40 @@ void crowd_face(crowd *crowd, uint32_t slot, vec2 direction) {
     body *body = &crowd->bodies[slot];
     double longest = greater(fabs(direction.x), fabs(direction.y));
     if (longest == 0) return;
-    body->turn_to =
-        vec2_pack(vec2_unit_or((vec2){direction.x / longest, direction.y / longest}, (vec2){1, 0}));
-    if (body->turn_to.x == body->facing.x && body->turn_to.y == body->facing.y && !has_order(body)) {
-        body->flags &= ~(uint32_t)TURNING;
-        return;
-    }
-    body->flags |= TURNING;
-    crowd_wake(crowd, slot);
+
+    facing_tell(&body->facing,
+                vec2_unit_or((vec2){direction.x / longest, direction.y / longest}, (vec2){1, 0}));
+    if (facing_is_turning(&body->facing) || has_order(body))
+        crowd_wake(crowd, slot);
+    else
+        facing_release(&body->facing);
 }
 
-static void follow_floor(crowd *crowd, body *body, vec3 at) {
-    const body_build *build = body->build;
-    if (body->spot.face != NONE && disc_walk(&build->disc, &body->spot, plan(at)) &&
-        (is_ground(at.z) || fabs(body->spot.at.z - at.z) <= build->headroom))
-        return;
-    if (!crowd_find_place(crowd, build, at, &body->spot))
-        body->spot = (nav_spot){{at.x, at.y, is_ground(at.z) ? body->driven.z : at.z}, NONE};
-}
-
-void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, const vec2 *facing) {
+void crowd_restart_move(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
-    presence *presence = &crowd->now[slot];
-    if (!(presence->flags & DRIVEN)) return;
-    vec3 from = crowd_position(crowd, slot);
-    at = crowd_within_bounds(crowd, at);
-    follow_floor(crowd, body, at);
-    if (is_ground(at.z)) at.z = body->spot.at.z;
-    vec3 moved = {at.x - from.x, at.y - from.y, at.z - from.z};
-    double seconds = crowd->time - body->driven.time;
-    body->flags = velocity ? body->flags | TOLD_VELOCITY : body->flags & ~(uint32_t)TOLD_VELOCITY;
-    if (!velocity && seconds > 0) moved = (vec3){moved.x / seconds, moved.y / seconds, moved.z / seconds};
-    if (velocity || seconds > 0) {
-        const vec3 *given = velocity ? velocity : &moved;
-        body_set_velocity(body, (vec3){narrow(given->x), narrow(given->y), given->z});
-    }
-    body->driven.time = crowd->time;
-    vec2 look = facing ? *facing : vec2_sub(plan(at), plan(from));
-    if (facing || !(body->flags & TURNING))
-        body->facing = vec2_pack(vec2_unit_or(look, vec2_unpack(body->facing)));
-    if (facing) body->flags &= ~(uint32_t)TURNING;
-    if (!(body->flags & TURNING)) body->turn_to = body->facing;
-    vec2f shown = body->velocity;
-    bool still = from.x == at.x && from.y == at.y && from.z == at.z && vec2_is_zero(vec2_unpack(shown));
-    if (still && presence->flags & ASLEEP) return;
-    presence->velocity = presence->intent = shown;
-    crowd_shift(crowd, slot, at);
+    crossing_cancel(crowd, slot);
+    routing_drop(crowd, body);
+    body_start_move(crowd, slot);
+    if (has_order(body)) routing_ask(crowd, slot);
+}
+
+skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *error) {
+    body *body = &crowd->bodies[slot];
+    nav_spot spot;
+    TRY(footing_accept(crowd, body->build, &to, &spot, error));
+    footing_place(crowd, slot, to, spot);
+
+    motion_set_velocity(&body->motion, (vec3){0, 0, 0});
+    motion_carry_on(&body->motion, (vec2){0, 0});
+    crowd->now[slot].velocity = crowd->now[slot].intent = (vec2f){0, 0};
+    crowd_restart_move(crowd, slot);
+    return SKULK_OK;
 }
 
 void crowd_finish_link(crowd *crowd, uint32_t slot, bool crossed) {
-    body *body = &crowd->bodies[slot];
-    if (!(body->flags & AT_LINK)) return;
-    body->flags &= ~(uint32_t)AT_LINK;
-    if (crossed) {
-        route_advance(&crowd->routes, &body->route, body->build);
-        vec3 to = route_corner(&crowd->routes, &body->route, body->route.left);
-        nav_spot spot;
-        crowd_find_place(crowd, body->build, to, &spot);
-        crowd_shift(crowd, slot, spot.at);
-        body->spot = spot;
-    }
-    if (crossed && !(body->flags & ROUTE_OUTDATED)) return;
-    crowd_drop_route(crowd, body);
-    planner_ask(crowd, slot);
+    if (crowd->bodies[slot].crossing.state != CROSSING_PLAYED) return;
+    if (crossed)
+        crossing_land(crowd, slot);
+    else
+        crowd_restart_move(crowd, slot);
 }

@@ -1,7 +1,7 @@
 #include "crowd/planner.h"
 
 #include "base/error.h"
-#include "crowd/walker.h"
+#include "crowd/goal.h"
 
 /// Search nodes for each second of play: so many in any case, and more for each body that is awake, so that
 /// planning keeps its share of a step whatever the size of the crowd.
@@ -108,18 +108,15 @@ static skulk_status plan_route(crowd *crowd, uint32_t slot, skulk_error *error) 
     body *body = &crowd->bodies[slot];
     const nav_path *path = &crowd->path;
     vec3 goal = point_to_seek(crowd, body);
-    double lost = greater(route_length(&body->route, plan(body->spot.at)) - body->nearest, 0);
-    if (!(body->flags & HAS_ROUTE)) body->hindered = 0;
     bool is_detour = false;
     TRY(find_path(crowd, slot, goal, &is_detour, error));
     if (!route_set(crowd->memory, &crowd->routes, &body->route, path, body->build))
         return error_no_memory(error);
-    // Being backed out of a passage is no progress, even if it takes a new route to get there again.
-    bool starts_over = is_detour || body->flags & (ROUTE_OUTDATED | ON_DETOUR) ||
-                       !(body->flags & HAS_ROUTE) || body->order.kind != ORDER_GO_TO;
-    body->nearest = narrow(route_length(&body->route, plan(body->spot.at)) - (starts_over ? 0 : lost));
-    body->flags &= ~(uint32_t)(ROUTE_FLAGS | STRAYED | BERTHING | WEDGING | SEEKS_EXACTLY);
-    body->flags |= HAS_ROUTE | LOOK_NOW | (path->complete ? ROUTE_COMPLETE : 0) | (is_detour ? ON_DETOUR : 0);
+    bool starts_over =
+        is_detour || body->flags & (ROUTE_OUTDATED | ON_DETOUR) || body->order.kind != ORDER_GO_TO;
+    body_take_route(body, !(body->flags & HAS_ROUTE), starts_over);
+    body->flags &= ~(uint32_t)(ROUTE_FLAGS | SEEKS_EXACTLY);
+    body->flags |= HAS_ROUTE | (path->complete ? ROUTE_COMPLETE : 0) | (is_detour ? ON_DETOUR : 0);
     if (fabs(path->cost - path->length) > path->length / 1000) body->flags |= ROUTE_PRICED;
     if (body->order.kind == ORDER_WANDER) goal = body->order.point;
     body->sought = (vec2f){narrow(goal.x - body->route.end.x), narrow(goal.y - body->route.end.y)};
@@ -131,7 +128,7 @@ static skulk_status serve(crowd *crowd, uint32_t slot, skulk_error *error) {
     body *body = &crowd->bodies[slot];
     if (!(body->flags & WANTS_ROUTE)) return SKULK_OK;
     // One that is crossing a link asks again when it lands.
-    if (body->flags & (ON_LINK | AT_LINK))
+    if (is_on_link(body))
         body->flags |= ROUTE_OUTDATED;
     else if (has_order(body) && !goal_is_gone(crowd, body))
         TRY(plan_route(crowd, slot, error));
@@ -151,4 +148,48 @@ skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error) {
         dequeue(crowd, kind);
     }
     return SKULK_OK;
+}
+
+void planner_start(crowd *crowd) {
+    crowd->routes.unused = NONE;
+    for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++) crowd->beacons[i].target = NONE;
+    for (int kind = 0; kind < QUEUE_KINDS; kind++) crowd->queues[kind].first = NONE;
+}
+
+void planner_end(crowd *crowd) {
+    array_free(crowd->memory, &crowd->routes.blocks);
+    array_free(crowd->memory, &crowd->path.corners);
+}
+
+/// Some hundredths of a second.
+enum { PREPARING_WORK = 30000000 };
+
+void planner_prepare(crowd *crowd, const body_build *build) {
+    if (crowd->time > 0 || crowd->prepared_count == COUNT_OF(crowd->prepared_radii)) return;
+    for (uint32_t i = 0; i < crowd->prepared_count; i++)
+        if (crowd->prepared_radii[i] == build->radius) return;
+    crowd->prepared_radii[crowd->prepared_count++] = build->radius;
+    // It changes no result, so failing is no matter.
+    nav_mesh *mesh;
+    if (nav_mesh_acquire(crowd->nav, build->radius, &mesh, NULL) != SKULK_OK) return;
+    nav_prepare(crowd->nav, mesh, PREPARING_WORK, NULL);
+    nav_mesh_release(crowd->nav, mesh);
+}
+
+uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most) {
+    const body *body = &crowd->bodies[slot];
+    if (!(body->flags & HAS_ROUTE)) return 0;
+    uint32_t count = 0;
+    for (uint32_t left = body->route.left + 1U; left-- > 0; count++)
+        if (count < most) corners[count] = route_corner(&crowd->routes, &body->route, left);
+    if (!body->route.is_part || !has_order(body) || body->order.kind == ORDER_FLEE ||
+        goal_is_gone(crowd, body))
+        return count;
+    // The rest is not kept, so it is found again, and not charged for. Without memory it is left out.
+    nav_query query = planner_query(body, goal_point(crowd, body));
+    query.from.at = body->route.end;
+    if (planner_find(crowd, body, query, NULL) != SKULK_OK) return count;
+    for (uint32_t i = 1; i < crowd->path.corners.count; i++, count++)
+        if (count < most) corners[count] = crowd->path.corners.items[i].at;
+    return count;
 }

@@ -4,6 +4,11 @@
 
 #include "crowd/state.h"
 
+void planner_start(crowd *crowd);
+void planner_end(crowd *crowd);
+/// Before play begins, does some of the work that the first searches would else do in its first steps.
+void planner_prepare(crowd *crowd, const body_build *build);
+
 void planner_ask(crowd *crowd, uint32_t slot);
 void planner_enqueue(crowd *crowd, uint32_t slot, queue_kind kind);
 skulk_status planner_serve(crowd *crowd, double dt, skulk_error *error);

@@ -1,80 +1,144 @@
-// Noticing a body that gets nowhere. Waiting in traffic is no fault, however long it takes; leaning on bodies
-// that do not move is.
-#include "crowd/walker.h"
+// Measures a body's progress, and acts when there is none.
+#include "crowd/progress.h"
+
+#include "crowd/arrival.h"
+#include "crowd/following.h"
+#include "crowd/routing.h"
 
 /// Getting this many sizes nearer counts as progress.
 static const double PROGRESS_SIZES = 0.5;
-/// Seconds without progress before a body settles for where it is: next to its goal, and behind others who
-/// have settled there.
+/// Seconds without progress before a body settles for where it is: next to its goal, behind others who have
+/// settled there, and among others who are still looking for places.
 static const double NEAR_GOAL_SECONDS = 0.6;
-static const double BEHIND_MATES_SECONDS = 0.8;
+static const double BEHIND_OTHERS_SECONDS = 0.8;
 static const double JOSTLING_SECONDS = 2;
+/// Walking round to a free place brings a body no nearer. Its time counts as stuck by only this share.
+static const double CIRCLING_SHARE = 0.25;
 /// Seconds of hindrance before each try of another route.
 static const double DETOUR_SECONDS = 1.2;
-/// Seconds for which a body waits behind others at its target before it reports that it is blocked.
-static const double SETTLED_SECONDS = 4;
-enum { MOST_DETOURS = 3 };
+/// A body gives up after this many seconds in which neither it nor those that it waits for get any further,
+/// or when it has backed off so many times without getting further than before.
+static const double IDLE_SECONDS = 30;
+enum { MOST_SETBACKS = 40, MOST_DETOURS = 3 };
 
-/// How fast each kind of obstruction wears out a body's patience.
-static double hindrance(const walker *walker) {
-    uint32_t flags = walker->body->flags;
-    if (flags & MET_FIXED) return flags & MET_TRAFFIC ? 0.5 : 1;
-    if (flags & MET_TRAFFIC) return 0;
-    // One that was backed a long way is not hindered while it walks that way again.
-    bool is_walking = vec2_length(vec2_unpack(walker->body->velocity)) > walker->build->speed / 2;
-    return is_walking && !(flags & MET_ANY) ? 0 : 0.5;
+void progress_start(progress *progress) {
+    *progress = (struct progress){.least_left = (float)VAST, .record_left = (float)VAST};
 }
 
-static void review_stall(walker *walker, const wish *wish) {
-    body *body = walker->body;
-    bool near_goal =
-        wish->left < walker->build->size && !body->route.is_part && body->order.kind != ORDER_APPROACH;
-    double behind_mates =
-        body->flags & (WEDGING | BERTHING | MET_TRAFFIC) ? JOSTLING_SECONDS : BEHIND_MATES_SECONDS;
-    if (!(body->flags & ROUTE_OUTDATED) && ((near_goal && body->stalled > NEAR_GOAL_SECONDS) ||
-                                            (body->flags & MET_MATE && body->stalled > behind_mates))) {
-        goal_settle(walker);
+static double speed_of(const steering *steering) {
+    return vec2_length(vec2_unpack(steering->body->motion.velocity));
+}
+
+/// Ends the move, unless it is of a kind that never ends.
+static void give_up(steering *steering) {
+    body *body = steering->body;
+    if (body->order.kind == ORDER_FOLLOW || body->order.kind == ORDER_ESCORT)
+        progress_start(&body->progress);
+    else
+        steering_report(steering, REPORT_BLOCKED);
+}
+
+static void check_patience(steering *steering, bool is_idle) {
+    progress *progress = &steering->body->progress;
+    if (is_idle) progress->idle_time += (float)LOOK_SECONDS;
+    if (progress->idle_time > IDLE_SECONDS || progress->setbacks > MOST_SETBACKS) give_up(steering);
+}
+
+/// Whether the body has come as near to its goal as others will let it.
+static bool should_settle(const steering *steering, const preference *preference) {
+    const body *body = steering->body;
+    const progress *progress = &body->progress;
+    if (routing_is_outdated(body) || progress->met == 0) return false;
+
+    bool is_next_to_goal = preference->left < steering->build->size && !body->route.is_part &&
+                           body->order.kind != ORDER_APPROACH;
+    if (is_next_to_goal && progress->stuck_time > NEAR_GOAL_SECONDS) return true;
+
+    bool jostles = body->arrival.state != ARRIVAL_APPROACHING || progress->met & MET_TRAFFIC;
+    return progress->met & MET_GOAL_TAKEN &&
+           progress->stuck_time > (jostles ? JOSTLING_SECONDS : BEHIND_OTHERS_SECONDS);
+}
+
+/// How fast what the body has met makes it try another route, from 0 to 1.
+static double hindrance(const steering *steering) {
+    const progress *progress = &steering->body->progress;
+    if (progress->met & MET_FIXTURE) return progress->met & MET_TRAFFIC ? 0.5 : 1;
+    if (progress->queue_head == HEAD_IS_BARRED) return 0.5;
+
+    // Whatever stops a body that has met nobody, another route may miss it.
+    return progress->met == 0 && speed_of(steering) < steering->build->speed / 10 ? 0.5 : 0;
+}
+
+static void review_stuck(steering *steering, const preference *preference) {
+    body *body = steering->body;
+    progress *progress = &body->progress;
+    bool is_walking = speed_of(steering) > steering->build->speed / 3;
+    bool is_circling = is_walking && body->arrival.state == ARRIVAL_CIRCLING;
+    progress->stuck_time += (float)(is_circling ? CIRCLING_SHARE * LOOK_SECONDS : LOOK_SECONDS);
+    following_note_stray(&body->following);
+    if (should_settle(steering, preference)) {
+        arrival_settle(steering);
         return;
     }
-    body->hindered += (float)(LOOK_SECONDS * hindrance(walker));
-    if (body->hindered < DETOUR_SECONDS) return;
-    body->hindered = 0;
-    if (body->detours < MOST_DETOURS) {
-        body->detours++;
-        body->flags |= WANTS_DETOUR;
-        walker_ask_route(walker);
-    } else if (body->order.kind == ORDER_FOLLOW || body->order.kind == ORDER_ESCORT) {
-        body->detours = 0;
-    } else {
-        walker_report(walker, REPORT_BLOCKED);
+
+    progress->hindered_time += (float)(LOOK_SECONDS * hindrance(steering));
+    if (progress->hindered_time < DETOUR_SECONDS) {
+        check_patience(steering, body->right_of_way.blocker == NONE ? !is_walking
+                                                                    : progress->queue_head != HEAD_GETS_ON);
+        return;
     }
+
+    progress->hindered_time = 0;
+    if (progress->detours++ < MOST_DETOURS)
+        routing_request_detour(steering);
+    else
+        give_up(steering);
 }
 
-void progress_review(walker *walker, const wish *wish) {
-    body *body = walker->body;
-    if (walker_has_reported(walker)) return;
-    if (body->flags & SETTLED) {
-        body->stalled += (float)LOOK_SECONDS;
-        if (body->order.kind == ORDER_APPROACH && body->stalled > SETTLED_SECONDS)
-            walker_report(walker, REPORT_BLOCKED);
-    } else if (wish->speed > 0 && wish->left < INFINITY) {
+static void note_progress(steering *steering, double left, double enough) {
+    body *body = steering->body;
+    progress *progress = &body->progress;
+    bool has_met_standers = progress->met & (MET_FIXTURE | MET_STANDER | MET_GOAL_TAKEN);
+    if (progress->stuck_time == 0 && !has_met_standers && !routing_is_on_detour(body)) progress->detours = 0;
+
+    // Setting out afresh is no progress in itself.
+    bool has_set_out = progress->least_left == (float)VAST;
+    progress->least_left = narrow(left);
+    if (has_set_out) return;
+    progress->stuck_time = progress->hindered_time = 0;
+    progress->queue_head = HEAD_GETS_ON;
+
+    // The goal of any order but a walk to a point may move, so no record holds for long.
+    if (left >= progress->record_left - enough && body->order.kind == ORDER_GO_TO) return;
+    progress->record_left = narrow(left);
+    progress->idle_time = 0;
+    progress->setbacks = 0;
+}
+
+void progress_review(steering *steering, const preference *preference) {
+    body *body = steering->body;
+    progress *progress = &body->progress;
+    const body_build *build = steering->build;
+
+    if (body->arrival.state == ARRIVAL_SETTLED) {
+        progress_start(progress);
+    } else if (preference->speed > 0 && preference->left < INFINITY && !steering_has_reported(steering)) {
         // A slow body is given the time that it needs.
-        double enough = lesser(PROGRESS_SIZES * walker->build->size, walker->build->speed * LOOK_SECONDS);
-        bool keeps_up = body->flags & DIRECT && !(body->flags & MET_ANY) && wish->left < walker->build->size;
-        if (wish->left < body->nearest - enough || keeps_up) {
-            body->nearest = narrow(wish->left);
-            if (body->stalled == 0 &&
-                !(body->flags & (MET_FIXED | MET_STANDING | MET_MATE | ON_DETOUR | WEDGING)))
-                body->detours = 0;
-            body->stalled = body->hindered = 0;
-        } else if (body->flags & MET_ANY || !(walker->was->flags & DRIVEN)) {
-            // Walking round to a free place brings it no nearer, but is nearly as good.
-            bool is_going_round =
-                body->flags & BERTHING && vec2_length(vec2_unpack(body->velocity)) > walker->build->speed / 3;
-            body->stalled += (float)(is_going_round ? LOOK_SECONDS / 4 : LOOK_SECONDS);
-            body->flags |= STRAYED;
-            review_stall(walker, wish);
-        }
+        double enough = lesser(PROGRESS_SIZES * build->size, build->speed * LOOK_SECONDS);
+        double left = preference->left + body->route.rest;
+        bool keeps_up = body->following.is_direct && progress->met == 0 && left < build->size;
+        if (left < progress->least_left - enough || keeps_up)
+            note_progress(steering, left, enough);
+        else if (progress->met != 0 || !is_driven(body))
+            review_stuck(steering, preference);
     }
-    body->flags &= ~(uint32_t)MET_ANY;
+    progress->met = 0;
+}
+
+void progress_review_wait(steering *steering, bool is_idle) {
+    progress *progress = &steering->body->progress;
+    progress->met = 0;
+    progress->stuck_time = progress->hindered_time = 0;
+    progress_set_out(progress);
+    if (!steering_has_reported(steering)) check_patience(steering, is_idle);
 }

@@ -1,76 +1,137 @@
-// Bodies with no order: one that has made room goes back to where it stood, and one that is still sleeps.
-#include "crowd/walker.h"
+// Takes a displaced body home, and puts a still one to sleep.
+#include "crowd/rest.h"
 
-/// Seconds at rest before a body sleeps, and before it goes back.
+#include "crowd/facing.h"
+#include "crowd/following.h"
+#include "crowd/right_of_way.h"
+
+/// Seconds at rest before a body sleeps, and before it goes back. It stops trying after as long again stuck.
 static const double SLEEP_SECONDS = 0.25;
 static const double RETURN_SECONDS = 0.6;
 /// It goes back if it is between these numbers of sizes from home, at this share of its speed.
 static const double HOME_SIZES = 0.2;
 static const double LOST_SIZES = 12;
 static const double RETURN_PACE = 0.6;
+/// Coming this many sizes nearer to home is progress, and from within the second number it is there.
+static const double PROGRESS_SIZES = 0.05;
+static const double THERE_SIZES = 0.001;
+/// Each size from home adds this much to its seniority.
+static const float SENIORITY_PER_SIZE = 0.01F;
+/// A borrowed rank is a little below the lender's.
+static const float BORROWING_LOSS = 0.05F;
 
 /// How often it tries before it asks others to make room in turn, and before it gives its place up.
 enum { POLITE_RETURNS = 1, MOST_RETURNS = 6 };
 
-static void forget_home(body *body) { body->flags &= ~(uint32_t)(HAS_HOME | RETURNING); }
+static void leave_home(rest *rest, vec3 home) {
+    rest->state = REST_DISPLACED;
+    rest->seconds = 0;
+    rest->home = plan(home);
+    rest->home_z = narrow(home.z);
+}
 
-vec2 rest_velocity(walker *walker) {
-    body *body = walker->body;
-    if (walker->build->swarm_range > 0)
-        return vec2_at_most(vec2_unpack(body->single.drift), walker->build->speed);
-    if (!(body->flags & HAS_HOME)) return (vec2){0, 0};
-    vec2 offset = vec2_sub(plan(body->route.end), walker->was->at);
-    double distance = vec2_length(offset), size = walker->build->size;
-    if (walker->was->flags & FORCED) {
-        body->flags &= ~(uint32_t)RETURNING;
-    } else if (body->flags & RETURNING) {
-        // Others may have taken its place, or stand in the way.
-        double progress = body->nearest - distance;
-        if (progress > size / 20) body->nearest = (float)distance, body->stalled = 0;
-        body->stalled += (float)walker->span;
-        if (body->stalled > RETURN_SECONDS) body->flags &= ~(uint32_t)RETURNING, body->calm = 0;
-        if (distance < size / 1000) forget_home(body);
-    } else if (body->calm >= RETURN_SECONDS) {
-        body->flags |= RETURNING;
-        body->nearest = narrow(distance);
-        body->stalled = 0;
-        if (++body->detours > MOST_RETURNS || distance < HOME_SIZES * size || distance > LOST_SIZES * size ||
-            !follow_sees(walker, body->route.end, size))
-            forget_home(body);
+void rest_leave_home(body *body) {
+    ASSERT(!has_order(body));
+    if (body->rest.state == REST_AT_HOME && body->order.target == NONE)
+        leave_home(&body->rest, body->spot.at);
+}
+
+static void change_state(rest *rest, rest_state state) {
+    rest->state = (uint8_t)state;
+    rest->seconds = 0;
+}
+
+static void set_out(steering *steering, double distance) {
+    rest *rest = &steering->body->rest;
+    double size = steering->build->size;
+    rest->nearest = narrow(distance);
+    rest->tries++;
+
+    bool is_worth_it =
+        rest->tries <= MOST_RETURNS && distance >= HOME_SIZES * size && distance <= LOST_SIZES * size;
+    vec3 home = {rest->home.x, rest->home.y, rest->home_z};
+    change_state(rest, is_worth_it && following_sees(steering, home, size) ? REST_RETURNING : REST_AT_HOME);
+}
+
+/// Others may have taken its place, or stand in the way.
+static void review_return(steering *steering, double distance) {
+    rest *rest = &steering->body->rest;
+    double size = steering->build->size;
+    if (rest->nearest - distance > PROGRESS_SIZES * size) {
+        rest->nearest = narrow(distance);
+        rest->seconds = 0;
     }
-    if (!(body->flags & RETURNING)) return (vec2){0, 0};
-    return vec2_scale(offset,
-                      lesser(RETURN_PACE * walker->build->speed, braking_speed(walker, distance)) / distance);
+
+    rest->seconds += (float)steering->elapsed;
+    if (rest->seconds > RETURN_SECONDS || steering->was->flags & MAKING_WAY)
+        change_state(rest, REST_DISPLACED);
+    if (distance < THERE_SIZES * size) change_state(rest, REST_AT_HOME);
 }
 
-float rest_claim(const walker *walker) {
-    double sizes = walker->body->nearest / walker->build->size;
-    bool barges =
-        walker->body->detours > POLITE_RETURNS && walker->body->detours < MOST_RETURNS - 1 && sizes > 1;
-    // The further from home, the better the claim.
-    return (barges ? BARGING_CLAIM : RETURNING_CLAIM) + (float)lesser(sizes, LOST_SIZES) / 100;
+vec2 rest_velocity(steering *steering) {
+    body *body = steering->body;
+    rest *rest = &body->rest;
+    if (steering->build->swarm_range > 0)
+        return vec2_at_most(vec2_unpack(body->swarm.pull), steering->build->speed);
+    if (!rest_is_away(body)) return (vec2){0, 0};
+
+    vec2 offset = vec2_sub(rest->home, steering->was->at);
+    double distance = vec2_length(offset);
+    if (rest->state == REST_RETURNING)
+        review_return(steering, distance);
+    else if (rest->seconds >= RETURN_SECONDS && !(steering->was->flags & MAKING_WAY))
+        set_out(steering, distance);
+    if (rest->state != REST_RETURNING) return (vec2){0, 0};
+
+    double speed = lesser(RETURN_PACE * steering->build->speed, braking_speed(steering, distance));
+    return vec2_scale(offset, speed / distance);
 }
 
-void rest_review(walker *walker) {
-    body *body = walker->body;
-    const presence *me = walker->me;
-    // One in the ring round a target has no place but the ring.
-    if (me->flags & FORCED && me->rank.claim > BARGING_CLAIM - 0.05F &&
-        !(body->flags & (HAS_HOME | ON_LINK)) && !(body->flags & HAS_ROUTE) && body->order.target == NONE &&
-        walker->build->swarm_range == 0 && (body->flags & HAS_RESTED || body->gathered)) {
-        body->flags |= HAS_HOME;
+float rest_seniority(const steering *steering) {
+    const rest *rest = &steering->body->rest;
+    double sizes = rest->nearest / steering->build->size;
+    bool barges = rest->tries > POLITE_RETURNS && rest->tries < MOST_RETURNS - 1 && sizes > 1;
+    return (barges ? BARGING_SENIORITY : RETURNING_SENIORITY) +
+           SENIORITY_PER_SIZE * (float)lesser(sizes, LOST_SIZES);
+}
+
+static bool is_still(const steering *steering) {
+    const body *body = steering->body;
+    const presence *shown = steering->shown;
+    if (!vec2_is_zero(vec2_unpack(shown->velocity)) || !vec2_is_zero(vec2_unpack(shown->intent)))
+        return false;
+    if (!vec2_is_zero(vec2_unpack(body->motion.momentum)) || facing_is_turning(&body->facing)) return false;
+
+    bool is_busy =
+        body->crossing.state != CROSSING_NONE || body->yielding.retreat || body->schedule.must_look;
+    return !is_busy && steering->request.wake == NONE;
+}
+
+void rest_review(steering *steering) {
+    body *body = steering->body;
+    rest *rest = &body->rest;
+    const presence *shown = steering->shown;
+
+    // One in the ring round a target has no place but the ring, and one in a swarm has none at all.
+    bool has_home =
+        rest->state == REST_AT_HOME && body->order.target == NONE && steering->build->swarm_range == 0;
+    bool is_pressed = shown->flags & MAKING_WAY && shown->rank.seniority > BARGING_SENIORITY - BORROWING_LOSS;
+    if (has_home && is_pressed) {
+        leave_home(rest, presence_point(steering->was));
+
         // Only a real walker renews its tries, so standing bodies cannot keep each other going for ever.
-        if (me->rank.claim > BARGING_CLAIM / 2) body->detours = 0;
-        body->route.end = presence_point(walker->was);
+        if (shown->rank.seniority > BARGING_SENIORITY / 2) rest->tries = 0;
     }
-    bool still = vec2_is_zero(vec2_unpack(me->velocity)) && vec2_is_zero(vec2_unpack(me->intent)) &&
-                 vec2_is_zero(vec2_unpack(body->drive)) && body->facing.x == body->turn_to.x &&
-                 body->facing.y == body->turn_to.y && !(body->flags & (ON_LINK | LOOK_NOW)) &&
-                 walker->errand.wake == NONE;
-    body->calm = still ? body->calm + (float)walker->span : 0;
-    if (still) body->flags |= HAS_RESTED;
+    if (rest->state == REST_RETURNING) return;
+
+    bool still = is_still(steering);
+    rest->seconds = still ? rest->seconds + (float)steering->elapsed : 0;
+    if (!still || rest->state == REST_DISPLACED) return;
+    rest->state = REST_AT_HOME;
+
     // One with no neighbours has nobody to wait for.
-    bool alone = body->close_count == 0 && walker->build->swarm_range == 0;
-    if (still && !(body->flags & HAS_HOME) && (alone || body->calm >= SLEEP_SECONDS))
-        walker->errand.flags |= ERRAND_SLEEP;
+    bool is_alone = body->neighbours.count == 0 && steering->build->swarm_range == 0;
+    if (!is_alone && rest->seconds < SLEEP_SECONDS) return;
+    rest->seconds = 0;
+    steering->request.flags |= REQUEST_SLEEP;
 }

@@ -1,7 +1,7 @@
 // Wandering and fleeing: orders that choose where to go.
 #include "base/error.h"
+#include "crowd/goal.h"
 #include "crowd/planner.h"
-#include "crowd/walker.h"
 
 enum { WANDER_TRIES = 8, FLEE_WAYS = 12 };
 
@@ -23,7 +23,7 @@ skulk_status roam_wander(crowd *crowd, body *body, skulk_error *error) {
         double spread = PI * lesser(0.6 + 0.3 * i, 2);
         double angle = random_unit(&crowd->random);
         angle = (angle - random_unit(&crowd->random)) * spread;
-        vec2 way = vec2_turn(vec2_unpack(body->facing), vec2_from_angle(angle));
+        vec2 way = vec2_turn(vec2_unpack(body->facing.now), vec2_from_angle(angle));
         double wanted = range * (0.4 + 0.6 * random_unit(&crowd->random));
         nav_spot spot = body->spot;
         bool clear = disc_walk(&body->build->disc, &spot, vec2_along(from, way, wanted));
@@ -65,7 +65,7 @@ static double flight_cost(const nav_path *path, vec2 threat, double enough, doub
 
 skulk_status roam_flee(crowd *crowd, const body *body, skulk_error *error) {
     vec2 threat = plan(goal_point(crowd, body)), from = plan(body->spot.at);
-    vec2 away = vec2_unit_or(vec2_sub(from, threat), vec2_unpack(body->facing));
+    vec2 away = vec2_unit_or(vec2_sub(from, threat), vec2_unpack(body->facing.now));
     double enough = lesser(body->order.distance, VAST), far = enough * FLEE_BEYOND;
     nav_spot straight = body->spot;
     if (disc_walk(&body->build->disc, &straight, vec2_along(threat, away, far))) {

@@ -1,120 +1,77 @@
-// A step of the whole crowd: plan, step each body that is awake, then run the errands that they leave.
+// A step of the whole crowd: plan routes, step each body that is awake, and then grant what they have asked
+// for.
 #include "base/error.h"
-#include "crowd/planner.h"
-#include "crowd/walker.h"
+#include "crowd/crossing.h"
+#include "crowd/deadlock.h"
+#include "crowd/formation.h"
+#include "crowd/queueing.h"
+#include "crowd/rest.h"
+#include "crowd/routing.h"
+#include "crowd/schedule.h"
+#include "crowd/yielding.h"
 
 #include <stdatomic.h>
 
-/// Bodies are dealt to threads in equal runs, so many to each. A thread takes its own first, which are in its
-/// cache, and then helps the others from the far end of theirs. It must get at least so many bodies.
-enum { RUNS_PER_THREAD = 16, LEAST_SHARE = 192, MOST_THREADS = 64 };
+/// Bodies are dealt to threads in equal batches, so many to each. A thread takes its own first, which are in
+/// its cache, and then helps the others from the far end of theirs. It must get at least LEAST_SHARE bodies.
+enum { BATCHES_PER_THREAD = 16, LEAST_SHARE = 192, MOST_THREADS = 64 };
 
-/// A leader waits for this many seconds after its escort last asked.
-static const double HOLD_SECONDS = 3 * LOOK_SECONDS;
+/// The work for each second of play that goes to tracing lanes and finding refuges: so much in any case, and
+/// more for each body that is awake. A unit takes a microsecond or two.
+static const double SEARCH_WORK = 6000;
+static const double SEARCH_WORK_PER_BODY = 4;
 
-typedef struct shift {
+/// What the threads of one step share.
+typedef struct step {
     const crowd *crowd;
     double dt;
-    uint32_t threads, run;
-    atomic_bool *is_taken;         ///< For each run.
-    double farthest[MOST_THREADS]; ///< The square of each thread's longest move.
-} shift;
+    uint32_t threads;
+    uint32_t batch_size;
+    atomic_bool *is_taken;         ///< For each batch.
+    double furthest[MOST_THREADS]; ///< The square of each thread's longest move.
+} step;
 
-void crowd_list_awake(crowd *crowd) {
-    if (!crowd->awake_changed) return;
-    crowd->awake_changed = false;
-    crowd->awake_count = 0;
-    for (uint32_t word = 0; word < crowd->capacity / 64; word++)
-        for (uint64_t bits = crowd->awake_bits[word]; bits != 0; bits &= bits - 1)
-            crowd->awake[crowd->awake_count++] = word * 64 + lowest_bit(bits);
-}
-
-/// Leaves errands in the run's own part of the crowd's list, and gives the square of the longest move.
-static double step_run(walker *walker, uint32_t first, uint32_t end) {
-    const crowd *crowd = walker->crowd;
-    errand *errands = &crowd->errands[first];
-    double farthest = 0;
+/// Steps the awake bodies from `first` up to `end`, and leaves their requests in the same part of the crowd's
+/// list. Returns the square of the longest move.
+static double step_batch(steering *steering, uint32_t first, uint32_t end) {
+    const crowd *crowd = steering->crowd;
+    request *requests = &crowd->requests[first];
+    double furthest = 0;
     for (uint32_t i = first; i < end; i++) {
-        walker->slot = crowd->awake[i];
-        walker->body = &crowd->bodies[walker->slot];
-        walker->build = walker->body->build;
-        walker->was = &crowd->now[walker->slot];
-        walker->me = &crowd->next[walker->slot];
-        vec3 from = walker->body->spot.at;
-        walk_step(walker);
-        vec3 to = walker->body->spot.at;
-        farthest = greater(farthest,
-                           vec2_square(vec2_sub(plan(to), plan(from))) + (to.z - from.z) * (to.z - from.z));
-        if (walker->errand.flags != 0 || walker->errand.wake != NONE) *errands++ = walker->errand;
+        steering->slot = crowd->awake[i];
+        steering->body = &crowd->bodies[steering->slot];
+        steering->build = steering->body->build;
+        steering->was = &crowd->now[steering->slot];
+        steering->shown = &crowd->next[steering->slot];
+
+        vec3 from = steering->body->spot.at;
+        steering_step(steering);
+        vec3 moved = vec3_sub(steering->body->spot.at, from);
+        furthest = greater(furthest, vec3_dot(moved, moved));
+        if (steering->request.flags != 0 || steering->request.wake != NONE) *requests++ = steering->request;
     }
-    if (errands < &crowd->errands[end]) errands->body = NONE;
-    return farthest;
+
+    if (requests < &crowd->requests[end]) requests->body = NONE;
+    return furthest;
 }
 
 static void step_share(void *context, uint32_t thread) {
-    shift *shift = context;
-    walker walker = {.crowd = shift->crowd, .dt = shift->dt, .turn = {1, 0}};
-    uint32_t count = shift->crowd->awake_count;
-    double farthest = 0;
-    uint32_t runs = shift->threads * RUNS_PER_THREAD, own = thread * RUNS_PER_THREAD;
-    for (uint32_t turn = 0; turn < runs; turn++) {
-        uint32_t index =
-            turn < RUNS_PER_THREAD ? own + turn : (own + runs + RUNS_PER_THREAD - 1 - turn) % runs;
-        uint32_t first = index * shift->run, end = first + shift->run;
-        if (first < count && !atomic_exchange(&shift->is_taken[index], true))
-            farthest = greater(farthest, step_run(&walker, first, end < count ? end : count));
+    step *step = context;
+    steering steering = {.crowd = step->crowd, .dt = step->dt, .turn = {1, 0}};
+    uint32_t count = step->crowd->awake_count;
+    uint32_t batches = step->threads * BATCHES_PER_THREAD;
+    uint32_t own = thread * BATCHES_PER_THREAD;
+
+    double furthest = 0;
+    for (uint32_t turn = 0; turn < batches; turn++) {
+        uint32_t helping = (own + batches + BATCHES_PER_THREAD - 1 - turn) % batches;
+        uint32_t batch = turn < BATCHES_PER_THREAD ? own + turn : helping;
+        uint32_t first = batch * step->batch_size;
+        uint32_t end = first + step->batch_size;
+        if (first < count && !atomic_exchange(&step->is_taken[batch], true))
+            furthest = greater(furthest, step_batch(&steering, first, end < count ? end : count));
     }
-    shift->farthest[thread] = farthest;
-}
-
-static void put_to_sleep(crowd *crowd, uint32_t slot) {
-    crowd_mark_awake(crowd, slot, false);
-    crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN)) | ASLEEP;
-    crowd->next[slot] = crowd->now[slot];
-}
-
-/// Has the close neighbours of a body that has just appeared look around.
-static void announce(crowd *crowd, const body *body) {
-    for (uint32_t i = 0; i < body->close_count; i++) crowd->bodies[body->close[i]].flags |= LOOK_NOW;
-}
-
-static void report(crowd *crowd, uint32_t slot, report_kind kind) {
-    body *body = &crowd->bodies[slot];
-    crowd_report report = {.body = slot, .kind = kind, .link = NONE};
-    if (kind == REPORT_AT_LINK) {
-        report.link = route_link(&crowd->routes, &body->route);
-        report.link_end = route_corner(&crowd->routes, &body->route, body->route.left - 1U);
-    }
-    // Without memory the body is left as it was, and so has the same to report again.
-    if (!array_push(crowd->memory, &crowd->reports, report)) {
-        body->flags &= ~(uint32_t)(AT_LINK | SETTLED);
-        crowd->has_lost_bodies = true;
-        return;
-    }
-    if (kind == REPORT_AT_LINK) return;
-    bool gathered = body->order.kind == ORDER_GO_TO && kind != REPORT_BLOCKED;
-    crowd_order(crowd, slot, &(order){.kind = ORDER_NONE, .target = NONE});
-    body->gathered = gathered;
-}
-
-static void run_errand(crowd *crowd, errand errand) {
-    uint32_t slot = errand.body;
-    body *body = &crowd->bodies[slot];
-    if (errand.flags & ERRAND_REFILE) grid_move(&crowd->grid, slot, crowd->now[slot].at);
-    if (errand.flags & ERRAND_PLAN) planner_ask(crowd, slot);
-    if (errand.flags & ERRAND_ANNOUNCE) announce(crowd, body);
-    if (errand.flags & ERRAND_HOLD_LEADER)
-        crowd->bodies[body->order.target].own.pace_until = (float)(crowd->time + HOLD_SECONDS);
-    if (errand.flags & ERRAND_REPORT) report(crowd, slot, (report_kind)errand.report);
-    if (errand.flags & ERRAND_SLEEP) put_to_sleep(crowd, slot);
-    if (errand.wake != NONE) crowd_wake(crowd, errand.wake);
-}
-
-static void run_errands(crowd *crowd, uint32_t run) {
-    for (uint32_t first = 0; first < crowd->awake_count; first += run)
-        for (uint32_t i = first; i < first + run && i < crowd->awake_count && crowd->errands[i].body != NONE;
-             i++)
-            run_errand(crowd, crowd->errands[i]);
+    step->furthest[thread] = furthest;
 }
 
 static uint32_t count_threads(const crowd *crowd) {
@@ -124,27 +81,116 @@ static uint32_t count_threads(const crowd *crowd) {
     return count > 0 ? count : 1;
 }
 
+// Granting requests.
+
+static void put_to_sleep(crowd *crowd, uint32_t slot) {
+    // Another may have asked it to yield since it asked to sleep.
+    if (crowd->bodies[slot].yielding.retreat) return;
+
+    crowd_mark_awake(crowd, slot, false);
+    crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN)) | ASLEEP;
+    crowd->next[slot] = crowd->now[slot];
+}
+
+/// Has the close neighbours of a body that has just appeared look around.
+static void announce(crowd *crowd, const neighbours *neighbours) {
+    for (uint32_t i = 0; i < neighbours->count; i++)
+        schedule_look_now(&crowd->bodies[neighbours->slots[i]].schedule);
+}
+
+static void end_order(crowd *crowd, uint32_t slot, report_kind kind) {
+    // Without memory the body is left as it was, and so has the same to report again.
+    body *body = &crowd->bodies[slot];
+    if (!array_push(crowd->memory, &crowd->reports,
+                    (crowd_report){.body = slot, .kind = kind, .link = NONE})) {
+        body_notice_change(body);
+        crowd->has_lost_bodies = true;
+        return;
+    }
+
+    bool has_gathered = body->order.kind == ORDER_GO_TO && kind != REPORT_BLOCKED;
+    crowd_order(crowd, slot, &(order){.kind = ORDER_NONE, .target = NONE});
+    body->gathered = has_gathered;
+    rest_start(&body->rest, has_gathered);
+    yielding_reset(crowd, slot, kind == REPORT_BLOCKED);
+}
+
+static void begin_link(crowd *crowd, uint32_t slot) {
+    body *body = &crowd->bodies[slot];
+    if (body->yielding.retreat || !array_reserve(crowd->memory, &crowd->reports, crowd->reports.count + 1))
+        return;
+    if (!crossing_begin(crowd, slot)) return;
+
+    vec3 end = route_corner(&crowd->routes, &body->route, body->route.left);
+    crowd->reports.items[crowd->reports.count++] =
+        (crowd_report){slot, REPORT_AT_LINK, body->crossing.link, end};
+}
+
+/// The requests that change only the body itself, or that others must see before they are served.
+static void grant_own(crowd *crowd, const request *request) {
+    uint32_t slot = request->body;
+    body *body = &crowd->bodies[slot];
+    if (request->flags & REQUEST_REFILE) grid_move(&crowd->grid, slot, crowd->now[slot].at);
+    if (request->flags & REQUEST_ROUTE) routing_ask(crowd, slot);
+    if (request->flags & REQUEST_ANNOUNCE) announce(crowd, &body->neighbours);
+    if (request->flags & REQUEST_SLOW_LEADER)
+        formation_slow_leader(&crowd->bodies[body->order.target].formation);
+    if (request->flags & REQUEST_REPORT) end_order(crowd, slot, (report_kind)request->report);
+    if (request->flags & REQUEST_LINK) begin_link(crowd, slot);
+    if (request->flags & REQUEST_LAND) crossing_land(crowd, slot);
+    if (request->flags & REQUEST_SLEEP) put_to_sleep(crowd, slot);
+}
+
+/// The requests that concern several bodies.
+static void grant_shared(crowd *crowd, const request *request) {
+    uint32_t slot = request->body;
+    if (request->wake != NONE) crowd_wake(crowd, request->wake);
+    if (request->flags & REQUEST_LANE) queueing_serve(crowd, slot);
+    if (request->flags & REQUEST_QUEUE) queueing_join(crowd, slot, request->waiter);
+    if (request->flags & REQUEST_YIELD) yielding_serve(crowd, slot);
+    if (request->flags & REQUEST_UNBLOCK) deadlock_resolve(crowd, slot);
+}
+
+/// Goes through the requests in the order of their slots, whichever threads made them.
+static void grant_each(crowd *crowd, uint32_t batch_size,
+                       void (*grant)(struct crowd *crowd, const request *request)) {
+    for (uint32_t first = 0; first < crowd->awake_count; first += batch_size) {
+        uint32_t end = first + batch_size < crowd->awake_count ? first + batch_size : crowd->awake_count;
+        for (uint32_t i = first; i < end && crowd->requests[i].body != NONE; i++)
+            grant(crowd, &crowd->requests[i]);
+    }
+}
+
 skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->reports.count = 0;
     crowd_list_awake(crowd);
     skulk_status status = planner_serve(crowd, dt, error);
-    atomic_bool is_taken[MOST_THREADS * RUNS_PER_THREAD];
-    shift shift = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd), .is_taken = is_taken};
-    for (uint32_t i = 0; i < shift.threads * RUNS_PER_THREAD; i++) atomic_init(&is_taken[i], false);
-    shift.run = crowd->awake_count / shift.threads / RUNS_PER_THREAD + 1;
-    if (shift.threads > 1)
-        crowd->jobs.run(crowd->jobs.user, step_share, &shift, shift.threads);
+
+    atomic_bool is_taken[MOST_THREADS * BATCHES_PER_THREAD];
+    step step = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd), .is_taken = is_taken};
+    step.batch_size = crowd->awake_count / step.threads / BATCHES_PER_THREAD + 1;
+    for (uint32_t i = 0; i < step.threads * BATCHES_PER_THREAD; i++) atomic_init(&is_taken[i], false);
+    if (step.threads > 1)
+        crowd->jobs.run(crowd->jobs.user, step_share, &step, step.threads);
     else
-        step_share(&shift, 0);
+        step_share(&step, 0);
+
     presence *stepped = crowd->next;
     crowd->next = crowd->now;
     crowd->now = stepped;
     crowd->time += dt;
     crowd->has_lost_bodies = false;
-    run_errands(crowd, shift.run);
-    double farthest = 0;
-    for (uint32_t i = 0; i < shift.threads; i++) farthest = greater(farthest, shift.farthest[i]);
-    crowd->odometer += sqrt(farthest);
+
+    double furthest = 0;
+    for (uint32_t i = 0; i < step.threads; i++) furthest = greater(furthest, step.furthest[i]);
+    crowd->odometer += sqrt(furthest);
+    crowd->odometer_read = crowd->odometer;
+
+    // Work that is left over is not saved up, but a search that overran is paid for.
+    double work = (SEARCH_WORK + SEARCH_WORK_PER_BODY * crowd->awake_count) * dt;
+    crowd->search_credit = lesser(crowd->search_credit, 0) + work;
+    grant_each(crowd, step.batch_size, grant_own);
+    grant_each(crowd, step.batch_size, grant_shared);
     crowd->odometer_read = crowd->odometer;
     return status;
 }

@@ -1,0 +1,289 @@
+// A body, and the parts that it is made of. Each part is written only by the file that has its name: others
+// read it, and call that file to change it. A zeroed part is one in which nothing has happened yet, unless
+// its header has a function to start it.
+#ifndef SKULK_CROWD_BODY_H
+#define SKULK_CROWD_BODY_H
+
+#include "crowd/presence.h"
+#include "crowd/route.h"
+
+/// When the body next looks around, and when it next decides how to move.
+typedef struct schedule {
+    float until_look;     ///< Seconds.
+    float decide_at;      ///< It decides in the step in which `until_look` falls to this.
+    float since_decision; ///< Seconds.
+    uint8_t looks;        ///< How many it has taken, modulo 256.
+    bool must_look;       ///< Something has happened that cannot wait for the next look.
+} schedule;
+
+/// How the body moves.
+typedef struct motion {
+    vec2f velocity;
+    float climb;    ///< Its velocity upward.
+    vec2f chosen;   ///< The velocity that it has decided on.
+    vec2f momentum; ///< The velocity that it has got up to, before others check it.
+    float room;     ///< How far it can move without asking the mesh. This is a cache, and changes no result.
+} motion;
+
+/// Which way the body looks.
+typedef struct facing {
+    vec2f now, wanted; ///< Unit vectors.
+    bool is_told;      ///< It is turning because it was told to, and not to look where it walks.
+} facing;
+
+enum { MOST_CLOSE = 12 };
+
+/// The bodies that this one could touch before it next looks.
+typedef struct neighbours {
+    uint8_t count;
+    bool is_overfull;   ///< There are more than it can remember, so it finds them again in every step.
+    uint16_t touchable; ///< A bit for each that it could touch before it next decides.
+    bool is_newcomer;   ///< They have yet to notice it.
+    bool lasts_two_looks;
+    float sight; ///< The share of its full range that it looks over, which is less in a throng.
+    uint32_t slots[MOST_CLOSE];
+} neighbours;
+
+/// How the body keeps to its route.
+typedef struct following {
+    bool has_strayed;  ///< It may have lost sight of the corner ahead.
+    bool has_bumped;   ///< It has met a wall since it last checked.
+    bool is_rejoining; ///< It has lost sight of the corner, and heads for `waypoint` on the leg that it left.
+    bool is_direct;    ///< The way to its target is straight, so the route's end moves with the target.
+    vec2f waypoint;    ///< From the route's end.
+    vec2f bend;        ///< Leans its course toward the way that it will go after the corner ahead.
+    float swing;       ///< How wide it rounds the corner ahead, to leave room for those inside it.
+} following;
+
+typedef enum crossing_state {
+    CROSSING_NONE,
+    CROSSING_WAITS,  ///< It stands beside a link that is full.
+    CROSSING_WALKED, ///< It is moving along a link.
+    CROSSING_PLAYED, ///< It stands at the start of a link while the host plays that.
+    CROSSING_STATES
+} crossing_state;
+
+/// How the body crosses a link.
+typedef struct crossing {
+    uint8_t state; ///< A crossing_state.
+    uint32_t link;
+} crossing;
+
+typedef enum arrival_state {
+    ARRIVAL_APPROACHING,
+    ARRIVAL_CIRCLING, ///< It heads for `waypoint`, on its way round to a free place.
+    ARRIVAL_WEDGING,  ///< The ring round its target has room for it if the others shuffle along.
+    ARRIVAL_SETTLED,  ///< It is as near to its target as it can get for now.
+    ARRIVAL_STATES
+} arrival_state;
+
+/// How the body finds a place among others who are at its goal.
+typedef struct arrival {
+    uint8_t state;  ///< An arrival_state.
+    uint8_t wedges; ///< How often it has tried to wedge itself in since it first settled.
+    union {
+        vec2f waypoint; ///< From the route's end, while it circles.
+        struct {
+            float distance, seconds; ///< From its goal, and since it settled.
+        } settled;
+    };
+} arrival;
+
+/// Whether the body is getting anywhere.
+typedef struct progress {
+    float least_left;    ///< The least way that it has had left since it last set out.
+    float record_left;   ///< The least that it has had left in this whole move.
+    float stuck_time;    ///< Seconds since `least_left` fell.
+    float hindered_time; ///< How many of those it has spent against bodies that will not move.
+    float idle_time;     ///< Seconds since `record_left` fell, less those spent behind others who got on.
+    uint8_t met;         ///< A bit for each kind of obstruction that it has met since its last look.
+    uint8_t queue_head;  ///< What holds up the front of the queue that it is in: a queue_head.
+    uint8_t detours;     ///< How many it has tried since it last walked freely.
+    uint8_t setbacks;    ///< How often it has backed off since `record_left` fell.
+} progress;
+
+/// How the body misses those ahead.
+typedef struct avoidance {
+    vec2f swerve; ///< Turns and scales its preferred velocity.
+} avoidance;
+
+/// The body's standing among those that it touches.
+typedef struct right_of_way {
+    float seniority;  ///< Its own, or its file's; 0 unless it is held up.
+    float waited;     ///< Seconds since it was itself first held up.
+    float calm;       ///< Seconds since it was last held up.
+    float traffic;    ///< From 0 to 1: how sure it is that others are coming the other way.
+    uint32_t blocker; ///< The body that is most in its way, or NONE.
+} right_of_way;
+
+typedef enum queueing_state {
+    QUEUEING_NONE,
+    QUEUEING_WAITS,    ///< For its turn, where it stands.
+    QUEUEING_LINES_UP, ///< For its turn, at its place in the line.
+    QUEUEING_ADMITTED, ///< Its turn has come, and it is on its way to the mouth.
+    QUEUEING_INSIDE,
+    QUEUEING_STATES
+} queueing_state;
+
+/// How the body takes its turn at a lane.
+typedef struct queueing {
+    uint8_t state; ///< A queueing_state.
+    uint8_t end;   ///< The mouth by which it enters.
+    uint16_t lane;
+    union {
+        float searched; ///< With no lane: how far ahead on its route it knows that there is none.
+        vec2f place;    ///< Its place in the line, from the mouth.
+    };
+} queueing;
+
+/// The body's part in untying a deadlock.
+typedef struct yielding {
+    uint16_t retreat;  ///< One more than the index of its retreat, or 0.
+    bool has_given_up; ///< Its last move ended as blocked, and it has not moved since.
+    bool has_ticket;
+    uint32_t ticket;     ///< When it got that, in ticks: see retreat.h.
+    uint32_t renewed_at; ///< When another last yielded to it, or it to another.
+} yielding;
+
+typedef enum rest_state {
+    REST_UNSETTLED, ///< It has not stood still since its last order.
+    REST_AT_HOME,
+    REST_DISPLACED, ///< It has made room, and waits before it goes back.
+    REST_RETURNING,
+    REST_STATES
+} rest_state;
+
+/// What a body does with no order.
+typedef struct rest {
+    uint8_t state; ///< A rest_state.
+    uint8_t tries; ///< To get back home.
+    float seconds; ///< For which it has been still or, on its way home, stuck.
+    float nearest; ///< The least distance from home in this try.
+    float home_z;
+    vec2 home;
+} rest;
+
+/// An escort's place beside its leader, and a leader's wait for its escorts.
+typedef struct formation {
+    vec2f bearing;  ///< The way that the formation points.
+    vec2f offset;   ///< Of its place, from its leader.
+    float rise;     ///< The same, upward.
+    float slow_for; ///< Seconds for which it slows down for an escort of its own.
+} formation;
+
+/// The pull of the body's swarm.
+typedef struct swarm {
+    vec2f pull;
+} swarm;
+
+/// What the host last said of a driven body.
+typedef struct driving {
+    double z;
+    double placed_at; ///< The time.
+    bool is_velocity_given;
+} driving;
+
+/// What the planner knows of a body's route. Steering reads these through routing.h.
+enum body_flag {
+    WANTS_ROUTE = 1 << 0,
+    WANTS_DETOUR = 1 << 1,
+    HAS_ROUTE = 1 << 2,
+    ROUTE_COMPLETE = 1 << 3,
+    ROUTE_OUTDATED = 1 << 4, ///< Good enough to walk on until the next comes, but its end ends no order.
+    ON_DETOUR = 1 << 5,
+    POINT_CHOSEN = 1 << 6,  ///< A wander has its `order.point`.
+    ROUTE_PRICED = 1 << 7,  ///< The route does not cost its length.
+    SEEKS_EXACTLY = 1 << 8, ///< Its next route goes to its target, and not to a beacon.
+    BODY_FLAGS = (1 << 9) - 1,
+
+    ROUTE_FLAGS = HAS_ROUTE | ROUTE_COMPLETE | ROUTE_OUTDATED | ROUTE_PRICED | ON_DETOUR
+};
+
+/// Those with no route to walk on meanwhile are served first.
+typedef enum queue_kind { QUEUE_URGENT, QUEUE_LATER, QUEUE_KINDS } queue_kind;
+
+typedef struct body {
+    // What every step needs comes first.
+    body_build *build; ///< NULL in an empty slot.
+    schedule schedule;
+    nav_spot spot;
+    motion motion;
+    facing facing;
+    neighbours neighbours;
+
+    // These, and `build`, change only between steps, so a body may read them in its neighbours.
+    order order;          ///< Keeps its target and point when it ends.
+    uint32_t life;        ///< Counts the bodies that have had this slot.
+    uint32_t target_life; ///< The life of `order.target` when the order was given.
+    bool retired;
+    bool gathered; ///< It stands where a walk to `order.point` ended.
+
+    // The planner's.
+    uint8_t queued; ///< A bit for each of the planner's queues that holds its slot.
+    uint32_t flags;
+    route route;
+    vec2f sought;     ///< Where the goal was when the route was planned, from the route's end.
+    vec2f blocked_at; ///< Where its detour began.
+    uint32_t queue_next[QUEUE_KINDS];
+
+    following following;
+    crossing crossing;
+    avoidance avoidance;
+    right_of_way right_of_way;
+    queueing queueing;
+    yielding yielding;
+    formation formation;
+    swarm swarm;
+    driving driving;
+    union {
+        struct {
+            progress progress;
+            arrival arrival;
+        };         // With an order.
+        rest rest; // With none.
+    };
+
+    double odometer_mark;
+} body;
+
+static inline bool has_order(const body *body) { return body->order.kind != ORDER_NONE; }
+
+static inline bool is_escort(const body *body) { return body->order.kind == ORDER_ESCORT; }
+
+static inline bool is_driven(const body *body) { return body->build->traits.driven; }
+
+static inline bool is_chase(const order *order) {
+    return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW;
+}
+
+/// Whether the order's goal moves with another body.
+static inline bool is_pursuit(const order *order) { return is_chase(order) || order->kind == ORDER_ESCORT; }
+
+/// The seconds for which a body that has an order has got no nearer to its goal.
+static inline double stuck_time_of(const body *body) {
+    return has_order(body) ? body->progress.stuck_time : 0;
+}
+
+/// Whether the body has begun a link, and has yet to land.
+static inline bool is_on_link(const body *body) {
+    return body->crossing.state == CROSSING_WALKED || body->crossing.state == CROSSING_PLAYED;
+}
+
+/// Whether the body has an order, and is in this state of its arrival.
+static inline bool is_arriving(const body *body, arrival_state state) {
+    return has_order(body) && body->arrival.state == state;
+}
+
+// What happens to a body between steps. Each of these tells the parts that it concerns.
+
+/// The body has a new route, perhaps its first for this order. `starts_over` says that its length cannot be
+/// compared with that of the last.
+void body_take_route(body *body, bool is_first, bool starts_over);
+
+/// The level has changed along the body's route, so a place that was the best may no longer be.
+void body_notice_change(body *body);
+
+/// Forgets all that the parts know of the body's move, as when it gets a new order.
+void body_start_move(crowd *crowd, uint32_t slot);
+
+#endif

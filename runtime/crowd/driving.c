@@ -1,0 +1,68 @@
+// Takes the host's word on where a driven body is, and works out the rest.
+#include "crowd/driving.h"
+
+#include "crowd/facing.h"
+#include "crowd/footing.h"
+#include "crowd/motion.h"
+
+/// A driven body that the host has not placed for this many seconds is taken to have stopped.
+static const double STOPPED_SECONDS = 0.25;
+/// The host may speed a body up at any time, so neighbours allow for this many times its present speed.
+static const double SPEED_MARGIN = 2;
+
+void driving_step(steering *steering) {
+    body *body = steering->body;
+    presence *shown = steering->shown;
+    if (steering->crowd->time - body->driving.placed_at >= STOPPED_SECONDS) {
+        shown->velocity = (vec2f){0, 0};
+        if (!body->driving.is_velocity_given) motion_set_velocity(&body->motion, (vec3){0, 0, 0});
+    }
+
+    double speed = vec2_length(vec2_unpack(shown->velocity));
+    shown->intent = shown->velocity;
+    shown->pace = (float)greater(shown->pace, speed);
+    shown->top_speed = coarse_round_up(greater(steering->build->speed, SPEED_MARGIN * speed));
+}
+
+/// Keeps the body's spot on the floor nearest to where the host has put it.
+static void follow_floor(crowd *crowd, body *body, vec3 at) {
+    const body_build *build = body->build;
+    bool has_walked = body->spot.face != NONE && disc_walk(&build->disc, &body->spot, plan(at));
+    if (has_walked && (is_ground(at.z) || fabs(body->spot.at.z - at.z) <= build->headroom)) return;
+
+    bool has_floor = footing_find(crowd, build, at, &body->spot);
+    if (!has_floor && is_ground(at.z)) body->spot.at.z = body->driving.z;
+}
+
+static void take_velocity(body *body, vec3 moved, double time, const vec3 *velocity) {
+    double seconds = time - body->driving.placed_at;
+    body->driving.is_velocity_given = velocity != NULL;
+    body->driving.placed_at = time;
+    if (!velocity && seconds == 0) return;
+
+    vec3 taken = velocity ? *velocity : (vec3){moved.x / seconds, moved.y / seconds, moved.z / seconds};
+    motion_set_velocity(&body->motion, (vec3){narrow(taken.x), narrow(taken.y), taken.z});
+}
+
+void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, const vec2 *facing) {
+    body *body = &crowd->bodies[slot];
+    presence *presence = &crowd->now[slot];
+    if (!is_driven(body)) return;
+
+    vec3 from = crowd_position(crowd, slot);
+    at = crowd_within_bounds(crowd, at);
+    follow_floor(crowd, body, at);
+    if (is_ground(at.z)) at.z = body->spot.at.z;
+    vec3 moved = vec3_sub(at, from);
+
+    take_velocity(body, moved, crowd->time, velocity);
+    if (facing || !body->facing.is_told)
+        facing_set(&body->facing,
+                   vec2_unit_or(facing ? *facing : plan(moved), vec2_unpack(body->facing.now)));
+
+    bool is_still = vec3_dot(moved, moved) == 0 && vec2_is_zero(vec2_unpack(body->motion.velocity));
+    if (is_still && presence->flags & ASLEEP) return;
+    presence->velocity = presence->intent = body->motion.velocity;
+    crowd_shift(crowd, slot, at);
+    body->driving.z = at.z;
+}

@@ -1,0 +1,309 @@
+// Steers a body from corner to corner of its route.
+#include "crowd/following.h"
+
+#include "crowd/crossing.h"
+#include "crowd/routing.h"
+#include "crowd/schedule.h"
+
+/// Within this many sizes of a corner, a body that is past it turns for the next without checking the way.
+static const double CORNER_SIZES = 1;
+/// A body that has lost sight of its corner heads for the leg that it left, this many sizes further on.
+static const double REJOIN_SIZES[] = {6, 2, 0};
+/// A walk that ends within this many sizes of a corner has reached it.
+static const double SIGHT_SLACK = 0.02;
+/// It asks for the next part of a long path this many seconds before it must have it.
+static const double NOTICE_SECONDS = 1;
+/// From BEND_SIZES before a corner, its course leans toward the point BEND_BEYOND sizes past it. At the
+/// corner, it does so by BEND_WEIGHT.
+static const double BEND_SIZES = 8;
+static const double BEND_BEYOND = 4;
+static const double BEND_WEIGHT = 1.2;
+
+/// A body swings at most this many sizes wide of a corner, and starts to from this many sizes away.
+static const double WIDEST_SWING = 12;
+static const double SWING_SIZES = 40;
+/// Others walk in the same stream if their courses are within this cosine.
+static const double SAME_STREAM = 0.3;
+/// It takes so many in sight to make a stream, and so many for it to use the whole width.
+enum { THIN_STREAM = 3, FULL_STREAM = 9 };
+/// The share of the way to its new swing that a body goes at each far look.
+static const double SWING_EASING = 0.3;
+
+/// A body that has strayed, but has met no wall, checks its route in one of so many looks.
+enum { CHECK_LOOKS = 8 };
+
+static bool has_reached(const steering *steering, nav_spot spot, vec3 to, double slack) {
+    if (squared_distance(plan(spot.at), plan(to)) > slack * slack) return false;
+    return is_ground(to.z) || fabs(spot.at.z - to.z) <= steering->build->headroom + slack;
+}
+
+bool following_sees(const steering *steering, vec3 to, double slack) {
+    nav_spot spot = steering->body->spot;
+    if (spot.face == NONE) return false;
+    disc_walk(&steering->build->disc, &spot, plan(to));
+    return has_reached(steering, spot, to, slack);
+}
+
+bool following_may_cut(const steering *steering, vec3 to, double slack) {
+    nav_spot spot = steering->body->spot;
+    if (spot.face == NONE) return false;
+    disc_walk_even(&steering->build->disc, &spot, plan(to));
+    return has_reached(steering, spot, to, slack);
+}
+
+/// The corner that is ahead when `left` remain.
+static vec3 corner_at(const steering *steering, uint32_t left) {
+    return route_corner(&steering->crowd->routes, &steering->body->route, left);
+}
+
+static bool sees_corner(const steering *steering, uint32_t left) {
+    return following_sees(steering, corner_at(steering, left), SIGHT_SLACK * steering->build->size);
+}
+
+/// Whether a point is outside the line of the next leg, or further along this leg than its corner.
+static bool is_past_corner(const route *route, vec2 at) {
+    if (route->left == 0 || route->at_link) return false;
+    vec2 offset = vec2_sub(at, route_point(route, route->aim));
+    vec2 leg = vec2_sub(vec2_unpack(route->aim), vec2_unpack(route->behind));
+    return vec2_dot(offset, vec2_unpack(route->past)) >= 0 || vec2_dot(offset, leg) > 0;
+}
+
+void following_advance(const crowd *crowd, body *body) {
+    ASSERT(body->route.left > 0);
+    route_advance(&crowd->routes, &body->route, body->build);
+    body->following.is_rejoining = false;
+}
+
+/// Heads for a point of the leg that the body has left, if it can see one.
+static bool rejoin(steering *steering) {
+    body *body = steering->body;
+    const route *route = &body->route;
+    double size = steering->build->size;
+    vec2 from = route_point(route, route->behind);
+    vec2 leg = vec2_sub(route_point(route, route->aim), from);
+    vec2 along = vec2_unit_or(leg, (vec2){0, 0});
+    double abreast = vec2_dot(vec2_sub(plan(body->spot.at), from), along);
+
+    for (size_t i = 0; i < COUNT_OF(REJOIN_SIZES); i++) {
+        vec2 point = vec2_along(from, along, clamp(abreast + REJOIN_SIZES[i] * size, 0, vec2_length(leg)));
+        if (vec2_distance(point, plan(body->spot.at)) < size / 4) continue;
+        if (!following_sees(steering, (vec3){point.x, point.y, SKULK_GROUND}, SIGHT_SLACK * size)) continue;
+
+        body->following.waypoint = vec2_pack(vec2_sub(point, plan(route->end)));
+        body->following.is_rejoining = body->following.has_strayed = true;
+        return true;
+    }
+    return false;
+}
+
+/// The unit vector from the corner ahead to the point of the route that is `distance` beyond it.
+static vec2 direction_beyond(const steering *steering, double distance) {
+    const route *route = &steering->body->route;
+    vec2 corner = route_point(route, route->aim);
+    vec2 to = corner;
+    for (uint32_t next = route->left; next-- > 0 && distance > 0;) {
+        vec2 leg = vec2_sub(plan(corner_at(steering, next)), to);
+        to = vec2_add(to, vec2_at_most(leg, distance));
+        distance -= vec2_length(leg);
+    }
+    return vec2_unit_or(vec2_sub(to, corner), (vec2){0, 0});
+}
+
+/// Those who converge on a door from all sides go the same way, though they face each other now.
+static vec2 find_bend(const steering *steering) {
+    const route *route = &steering->body->route;
+    if (route->left == 0) return (vec2){0, 0};
+
+    double size = steering->build->size;
+    double nearness =
+        1 - vec2_distance(route_point(route, route->aim), steering->was->at) / (BEND_SIZES * size);
+    if (nearness <= 0) return (vec2){0, 0};
+    return vec2_scale(direction_beyond(steering, BEND_BEYOND * size), BEND_WEIGHT * nearness);
+}
+
+/// Late enough that the next part is new, and early enough that the body need not slow for the end of this
+/// one.
+static bool needs_next_part(const steering *steering) {
+    const route *route = &steering->body->route;
+    const body_build *build = steering->build;
+    if (!route->is_part || route->left > ROUTE_CORNERS / 2) return false;
+    if (route_has_link(&steering->crowd->routes, route)) return false;
+
+    double notice = build->speed * (build->speed / build->acceleration + NOTICE_SECONDS) + build->size;
+    return route_length(route, steering->was->at) < notice;
+}
+
+void following_review(steering *steering) {
+    body *body = steering->body;
+    following *following = &body->following;
+    const route *route = &body->route;
+    if (needs_next_part(steering)) routing_request(steering);
+    following->bend = vec2_pack(find_bend(steering));
+    if (!following->has_strayed || following->is_direct || body->arrival.state == ARRIVAL_SETTLED) return;
+
+    vec2 at = plan(body->spot.at);
+    bool is_urgent = following->has_bumped || following->is_rejoining || is_past_corner(route, at);
+    if (!is_urgent && body->schedule.looks % CHECK_LOOKS != 0) return;
+    following->has_strayed = following->has_bumped = following->is_rejoining = false;
+
+    bool is_in_sight = body->arrival.state == ARRIVAL_CIRCLING;
+    while (is_past_corner(route, at) && sees_corner(steering, route->left - 1U)) {
+        following_advance(steering->crowd, body);
+        is_in_sight = true;
+    }
+    if (is_in_sight || sees_corner(steering, route->left)) return;
+    if (!rejoin(steering)) routing_request(steering);
+}
+
+/// 1 if the route turns right at the corner ahead, so that its outside is on the left; else -1.
+static double outside_of_turn(const steering *steering) {
+    const route *route = &steering->body->route;
+    vec2 next = vec2_sub(plan(corner_at(steering, route->left - 1U)), route_point(route, route->aim));
+    return vec2_cross(next, vec2_unpack(route->past)) > 0 ? 1 : -1;
+}
+
+/// How far a body can swing wide of the corner ahead before it meets the wall on the other side.
+static double width_at_corner(const steering *steering, double outside) {
+    const body_build *build = steering->build;
+    const route *route = &steering->body->route;
+    nav_spot corner = steering->body->spot;
+    nav_walk(build->mesh, &corner, route_point(route, route->aim));
+
+    // The turn may be round the end of a wall, so it is measured on the way in, in the middle and on the way
+    // out.
+    vec2 in = vec2_unit_or(vec2_sub(plan(corner.at), steering->was->at), (vec2){1, 0});
+    vec2 out = direction_beyond(steering, BEND_BEYOND * build->size);
+    const vec2 headings[] = {in, vec2_unit_or(vec2_add(in, out), in), out};
+    double width = WIDEST_SWING * build->size;
+    for (size_t i = 0; i < COUNT_OF(headings); i++) {
+        nav_spot spot = corner;
+        disc_walk(&build->disc, &spot, vec2_along(plan(corner.at), vec2_left(headings[i]), outside * width));
+        width = vec2_distance(plan(spot.at), plan(corner.at));
+    }
+    return width;
+}
+
+/// The share of the width at which a body rounds the corner ahead. It keeps its place across its stream.
+static double place_in_stream(const steering *steering, const view *view, double outside) {
+    vec2 course = course_of(steering->was);
+    int inside_count = 0;
+    int count = 0;
+    for (uint32_t i = 0; i < view->count; i++) {
+        const presence *other = &steering->crowd->now[view->seen[i].slot];
+        if (!(other->flags & WALKING) || vec2_dot(course_of(other), course) < SAME_STREAM) continue;
+        count++;
+        inside_count += outside * vec2_cross(course, vec2_unpack(view->seen[i].offset)) < 0;
+    }
+    if (count < THIN_STREAM) return 0;
+    return inside_count / (double)(count > FULL_STREAM ? count : FULL_STREAM);
+}
+
+void following_spread(steering *steering, const view *view) {
+    following *following = &steering->body->following;
+    const route *route = &steering->body->route;
+    if (view->count < THIN_STREAM && following->swing == 0) return;
+
+    double size = steering->build->size;
+    double wanted = 0;
+    bool has_turn = route->left > 0 && !route->at_link && steering->body->spot.face != NONE;
+    if (has_turn && vec2_distance(route_point(route, route->aim), steering->was->at) < SWING_SIZES * size) {
+        double outside = outside_of_turn(steering);
+        double share = place_in_stream(steering, view, outside);
+        if (share > 0) {
+            double width = width_at_corner(steering, outside);
+            following->swing = (float)lesser(following->swing, width);
+            wanted = share * width;
+        }
+    }
+
+    following->swing = narrow(following->swing + SWING_EASING * (wanted - following->swing));
+    if (following->swing < size / 10 && wanted == 0) following->swing = 0;
+    if (following->swing > 0) following->has_strayed = true;
+}
+
+/// Goes past the corners that the body has rounded.
+static void pass_corners(steering *steering) {
+    body *body = steering->body;
+    const route *route = &body->route;
+    double size = steering->build->size;
+    double stride = vec2_length(vec2_unpack(body->motion.velocity)) * DECISION_SECONDS;
+    double touching = stride + size / 1000;
+    double near = stride + CORNER_SIZES * size;
+
+    while (route->left > 0 && !route->at_link) {
+        double square = squared_distance(route_point(route, route->aim), plan(body->spot.at));
+        if (square > near * near) return;
+        if (square > touching * touching && !is_past_corner(route, plan(body->spot.at))) return;
+        following_advance(steering->crowd, body);
+        body->following.has_strayed = true;
+    }
+}
+
+/// Turns the direction to the corner ahead, which is `distance` away, so as to miss it by the body's swing.
+static vec2 swing_wide(const steering *steering, vec2 direction, double distance) {
+    const double steepest_sine = 0.9;
+    double sine = lesser(steering->body->following.swing / distance, steepest_sine);
+    return vec2_turn(direction, (vec2){sqrt(1 - sine * sine), outside_of_turn(steering) * sine});
+}
+
+/// The speed at which the body can still stop at the route's end, and take the corner that is `distance`
+/// ahead.
+static double safe_speed(const steering *steering, double distance, double left) {
+    const route *route = &steering->body->route;
+    double speed = steering->build->speed;
+    double braking = speed * speed / steering->build->acceleration + speed * DECISION_SECONDS;
+    if (left < braking) speed = lesser(speed, braking_speed(steering, left));
+    if (distance >= braking || route->left == 0) return speed;
+
+    double turn = route->at_link && crossing_must_halt(steering) ? 0 : route->turn_speed;
+    double slowing = braking_speed(steering, distance);
+    return lesser(speed, sqrt(turn * turn + slowing * slowing));
+}
+
+preference following_prefer(steering *steering, double short_by) {
+    body *body = steering->body;
+    const route *route = &body->route;
+    pass_corners(steering);
+    if (route->at_link && crossing_approach(steering)) return STAND_STILL;
+
+    // The host may put a driven body where it does not fit, so it steers for a corner from where it does.
+    vec2 from = route->left > 0 ? plan(body->spot.at) : steering->was->at;
+    vec2 offset = vec2_sub(route_point(route, route->aim), from);
+    double distance = vec2_length(offset);
+    double left = distance + route->beyond - short_by;
+    preference preference = {
+        .direction = distance > 0 ? vec2_scale(offset, 1 / distance) : vec2_unpack(body->facing.now),
+        .speed = safe_speed(steering, distance, left),
+        .straight = greater(lesser(distance, left), 0),
+        .left = left,
+        .stops = left <= distance && !route->at_link,
+    };
+
+    bool is_circling = body->arrival.state == ARRIVAL_CIRCLING;
+    if (body->following.is_rejoining || is_circling) {
+        vec2f waypoint = body->following.is_rejoining ? body->following.waypoint : body->arrival.waypoint;
+        offset = vec2_sub(route_point(route, waypoint), steering->was->at);
+        preference.direction = vec2_unit_or(offset, preference.direction);
+        preference.straight = vec2_length(offset);
+        preference.stops = false;
+        if (preference.straight <= preference.speed * DECISION_SECONDS) schedule_look_now(&body->schedule);
+    } else if (body->following.swing > 0 && route->left > 0 && !route->at_link && distance > 0) {
+        preference.direction = swing_wide(steering, preference.direction, distance);
+    }
+    return preference;
+}
+
+void following_way_ahead(const crowd *crowd, const body *body, way *out) {
+    out->points[0] = body->spot.at;
+    out->count = 1;
+    if (!has_order(body) || !routing_has_route(body) || is_on_link(body)) return;
+
+    // A copy of the route says, as it advances, where a link starts.
+    route route = body->route;
+    for (;;) {
+        out->points[out->count++] = route_corner(&crowd->routes, &route, route.left);
+        if (route.left == 0 || route_link(&crowd->routes, &route) != NONE || out->count == MOST_WAY_POINTS)
+            return;
+        route.left--;
+    }
+}

@@ -1,0 +1,26 @@
+// Puts bodies on the floor, and keeps them there when the level changes under them.
+#ifndef SKULK_CROWD_FOOTING_H
+#define SKULK_CROWD_FOOTING_H
+
+#include "crowd/state.h"
+
+/// Finds the nearest place to `at` where a body of this build fits. If there is none, returns false and gives
+/// `at` with no face. Without memory it gives the nearest floor, on which the body can walk clear of the
+/// wall.
+bool footing_find(crowd *crowd, const body_build *build, vec3 at, nav_spot *spot);
+
+/// The same for a body that the host or a script puts somewhere. Sets `at` to where it then stands: a driven
+/// body stands just where it is put. Fails with SKULK_NOT_FOUND if any other would end up far away.
+skulk_status footing_accept(crowd *crowd, const body_build *build, vec3 *at, nav_spot *spot,
+                            skulk_error *error);
+
+/// Puts a body at `position`, by other means than walking. That is the point of `spot`, unless it is driven.
+void footing_place(crowd *crowd, uint32_t slot, vec3 position, nav_spot spot);
+
+/// Puts a body on the nearest floor that it fits, wherever that is, as when it comes to another level.
+void footing_settle(crowd *crowd, uint32_t slot);
+
+/// Finds the body's face again after the level has changed, and moves it out from under an obstacle.
+void footing_restore(crowd *crowd, uint32_t slot);
+
+#endif

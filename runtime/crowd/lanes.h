@@ -1,0 +1,72 @@
+// Lanes: stretches of floor in which two bodies cannot pass, such as a door or a narrow corridor. A lane is
+// traced when a walker first comes to it, and is forgotten when nobody has used it for a while. It is open in
+// one direction at a time, like a road that is being mended.
+#ifndef SKULK_CROWD_LANES_H
+#define SKULK_CROWD_LANES_H
+
+#include "crowd/flat.h"
+#include "mesh/disc.h"
+
+enum { LANE_POINTS = 16, MOST_LANES = 1024 };
+
+/// One mouth of a lane, and those who enter by it. Times are the crowd's.
+typedef struct lane_end {
+    vec2f outward;        ///< A unit vector.
+    bool has_room;        ///< There is room to wait outside it.
+    uint16_t lined_up[2]; ///< How many have been given places on its right, and on its left.
+    float priority;       ///< The highest of those who wait.
+    double used_at;       ///< When one that enters by it was last inside, or on its way in.
+    double waited_at;     ///< When one last waited at it.
+    double waiting_since;
+} lane_end;
+
+typedef struct lane {
+    uint8_t count;    ///< Of points. It is 0 if the lane has been forgotten.
+    uint8_t last_end; ///< The end that had the last turn.
+    float radius;     ///< Of the body that it was traced for.
+    float length;
+    double turn_began;
+    double touched_at; ///< When a body last asked about it.
+    lane_end ends[2];
+    vec3 points[LANE_POINTS]; ///< Along its middle, from the first end to the second.
+} lane;
+
+typedef ARRAY(lane) lane_table;
+
+static inline vec3 lane_mouth(const lane *lane, int end) {
+    return lane->points[end == 0 ? 0 : lane->count - 1];
+}
+
+/// Whether a walk through `spot`, along the unit vector `heading`, passes between walls that are too close
+/// for two such discs.
+bool lane_is_at(const disc *disc, nav_spot spot, vec2 heading);
+
+/// Traces the lane through `spot`, where lane_is_at holds, and returns the work that took.
+uint32_t lane_trace(const disc *disc, nav_spot spot, vec2 heading, double time, lane *out);
+
+/// Whether a point is in the lane, or less than `beyond` outside a mouth. If so, sets `end` to the mouth that
+/// one who goes along `heading` there has behind it.
+bool lane_holds(const lane *lane, vec3 point, vec2 heading, double beyond, int *end);
+
+/// The lane for about this radius that a point is in, or NONE.
+uint32_t lanes_find(const lane_table *lanes, double radius, vec3 point, vec2 heading, int *end);
+
+/// Finds room for a new lane, if need be that of one that has long been idle. NONE if there is none.
+uint32_t lanes_make_room(const skulk_allocator *memory, lane_table *lanes, double time);
+
+/// Forgets the lanes that a change inside `box` may have altered.
+void lanes_forget(lane_table *lanes, box3 box);
+
+// Taking turns. Those who use a lane, or wait for it, say so about ten times a second. So nobody has to be
+// counted, and a body that is removed or stops just ceases to matter.
+
+/// Whether anybody is using the lane from this end.
+bool lane_is_used(const lane *lane, int end, double time);
+
+/// Whether a body that is outside may go in. `has_waited` says that it was waiting until now.
+bool lane_admits(const lane *lane, int end, double time, double speed, float priority, bool has_waited);
+
+void lane_note_use(lane *lane, int end, double time);
+void lane_note_wait(lane *lane, int end, double time, float priority);
+
+#endif

@@ -1,0 +1,297 @@
+// Finds the lanes on a body's route, and lines it up at those that are taken.
+#include "crowd/queueing.h"
+
+#include "crowd/following.h"
+#include "crowd/progress.h"
+#include "crowd/routing.h"
+
+/// A body asks for a lane from this many radii away, and as far again as it needs to stop.
+static const double ASKING_RADII = 7;
+/// It looks for one at points of its route that are this many radii apart, and at no more than so many at a
+/// time.
+static const double SEARCH_RADII = 1.8;
+enum { MOST_SEARCHES = 12 };
+/// A route enters a mouth that it passes within this many radii of.
+static const double MOUTH_RADII = 2.5;
+/// One that has been admitted stops holding the lane while it is stuck outside for more than this many
+/// seconds.
+static const double HOLDING_SECONDS = 3;
+
+/// The line starts so many radii out from the mouth, and so many to the side. Its places are PLACE_RADII
+/// apart. It runs outward, and after LINE_LENGTH places another starts beside it.
+static const double LINE_OUT_RADII = 2.5;
+static const double LINE_ASIDE_RADII = 3.5;
+static const double PLACE_RADII = 2.5;
+enum { LINE_LENGTH = 10 };
+/// A body is in its place within this many radii, and walks there at this share of its speed.
+static const double IN_PLACE_RADII = 0.5;
+static const double LINING_UP_PACE = 0.8;
+
+/// A walk along a body's route.
+typedef struct route_walk {
+    way way;
+    uint32_t next; ///< The point of the way that is ahead.
+    nav_spot spot;
+    vec2 heading;
+} route_walk;
+
+static void start_walk(const crowd *crowd, const body *body, route_walk *walk) {
+    following_way_ahead(crowd, body, &walk->way);
+    walk->next = 1;
+    walk->spot = body->spot;
+    walk->heading = (vec2){1, 0};
+}
+
+/// False if the route ends, or a wall is in the way, before it has gone `distance`.
+static bool walk_on(const body *body, route_walk *walk, double distance) {
+    for (; walk->next < walk->way.count; walk->next++) {
+        vec2 leg = vec2_sub(plan(walk->way.points[walk->next]), plan(walk->spot.at));
+        double length = vec2_length(leg);
+        if (length > 0) walk->heading = vec2_scale(leg, 1 / length);
+
+        vec2 to = vec2_along(plan(walk->spot.at), walk->heading, lesser(length, distance));
+        if (!nav_walk(body->build->mesh, &walk->spot, to)) return false;
+        if (length >= distance) return true;
+        distance -= length;
+    }
+    return false;
+}
+
+/// One that flees does not stop for anybody, and one with no radius needs no room.
+static bool takes_turns(const body *body) {
+    return body->build->radius > 0 && body->order.kind != ORDER_FLEE && body->spot.face != NONE;
+}
+
+static void search_route(steering *steering) {
+    body *body = steering->body;
+    const body_build *build = steering->build;
+    queueing *queueing = &body->queueing;
+    double speed = vec2_length(vec2_unpack(body->motion.velocity));
+    double horizon =
+        ASKING_RADII * build->radius + speed * (speed / build->acceleration / 2 + 2 * LOOK_SECONDS);
+    double spacing = SEARCH_RADII * build->radius;
+    double searched = greater(queueing->searched - speed * 2 * LOOK_SECONDS, 0);
+    queueing->searched = narrow(searched);
+    if (searched > horizon) return;
+
+    route_walk walk;
+    start_walk(steering->crowd, body, &walk);
+    double walked = 0;
+    for (int i = 0; i < MOST_SEARCHES && searched <= horizon; i++) {
+        if (!walk_on(body, &walk, searched - walked)) break;
+        walked = searched;
+        if (lane_is_at(&build->disc, walk.spot, walk.heading)) {
+            steering->request.flags |= REQUEST_LANE;
+            break;
+        }
+        searched += spacing;
+    }
+    queueing->searched = narrow(searched);
+}
+
+void queueing_look_ahead(steering *steering, const view *view) {
+    const body *body = steering->body;
+    if (body->queueing.state != QUEUEING_NONE || !takes_turns(body) || !routing_has_route(body)) return;
+    if (body->arrival.state == ARRIVAL_SETTLED) return;
+    search_route(steering);
+
+    // The nearest is chosen, since the view is in no fixed order.
+    const neighbour *waiter = NULL;
+    for (const neighbour *seen = view->seen; seen < view->seen + view->count; seen++) {
+        if (!(steering->crowd->now[seen->slot].flags & QUEUEING)) continue;
+        if (!waiter || seen->gap < waiter->gap || (seen->gap == waiter->gap && seen->slot < waiter->slot))
+            waiter = seen;
+    }
+    if (!waiter) return;
+    steering->request.flags |= REQUEST_QUEUE;
+    steering->request.waiter = waiter->slot;
+}
+
+void queueing_review(steering *steering) {
+    queueing *queueing = &steering->body->queueing;
+    if (queueing->state != QUEUEING_NONE) steering->request.flags |= REQUEST_LANE;
+    if (queueing_waits(queueing)) progress_review_wait(steering, false);
+}
+
+preference queueing_prefer(steering *steering) {
+    body *body = steering->body;
+    queueing *queueing = &body->queueing;
+    const lane *lane = &steering->crowd->lanes.items[queueing->lane];
+    if (queueing->state != QUEUEING_LINES_UP || lane->count == 0) return STAND_STILL;
+
+    vec2 place = vec2_add(plan(lane_mouth(lane, queueing->end)), vec2_unpack(queueing->place));
+    preference preference = prefer_point(steering, place);
+    preference.speed = lesser(preference.speed, LINING_UP_PACE * steering->build->speed);
+
+    // It stands where it is if it has got there, or has come up against another who already waits.
+    uint32_t blocker = body->right_of_way.blocker;
+    bool is_held = blocker < steering->crowd->capacity && !(steering->crowd->now[blocker].flags & WALKING) &&
+                   vec2_length(vec2_unpack(body->motion.velocity)) < preference.speed / 10;
+    if (preference.straight > IN_PLACE_RADII * steering->build->radius && !is_held) return preference;
+    queueing->state = QUEUEING_WAITS;
+    return STAND_STILL;
+}
+
+/// Whether the body's route goes in at a mouth.
+static bool enters(const crowd *crowd, const body *body, const lane *lane, int end) {
+    way way;
+    following_way_ahead(crowd, body, &way);
+    vec3 mouth = lane_mouth(lane, end);
+    vec2 outward = vec2_unpack(lane->ends[end].outward);
+    double reach = MOUTH_RADII * lane->radius;
+
+    for (uint32_t i = 0; i + 1 < way.count; i++) {
+        vec2 from = plan(way.points[i]);
+        vec2 to = plan(way.points[i + 1]);
+        bool is_near = vec2_distance(nearest_on_segment(from, to, plan(mouth)), plan(mouth)) <= reach;
+        bool goes_in =
+            vec2_dot(vec2_sub(to, from), outward) < 0 && vec2_dot(vec2_sub(to, plan(mouth)), outward) < 0;
+        if (is_near && goes_in) return true;
+    }
+    return false;
+}
+
+/// Finds the next place in the line on one side of a mouth. False if a wall is in the way.
+static bool find_place(const body *body, const lane *lane, int end, int side, vec2 *place) {
+    const lane_end *mouth = &lane->ends[end];
+    double radius = greater(lane->radius, body->build->radius);
+    int row = mouth->lined_up[side] / LINE_LENGTH;
+    double out = (LINE_OUT_RADII + PLACE_RADII * (mouth->lined_up[side] % LINE_LENGTH)) * radius;
+    double aside = (LINE_ASIDE_RADII + PLACE_RADII * row) * radius;
+
+    // One who faces the mouth has the left of its outward direction on its right.
+    vec2 offset = vec2_turn((vec2){out, side == 0 ? aside : -aside}, vec2_unpack(mouth->outward));
+    vec2 wanted = vec2_add(plan(lane_mouth(lane, end)), offset);
+    nav_spot spot = body->spot;
+    disc_slide(&body->build->disc, &spot, wanted);
+    *place = plan(spot.at);
+
+    nav_spot straight = body->spot;
+    return vec2_distance(*place, wanted) <= PLACE_RADII * radius &&
+           disc_walk(&body->build->disc, &straight, *place);
+}
+
+/// Gives the body a place on its own side of the mouth, or else on the other. With neither, it stays put.
+static void line_up(body *body, lane *lane, int end) {
+    vec2 mouth = plan(lane_mouth(lane, end));
+    vec2 seen = vec2_seen(vec2_sub(plan(body->spot.at), mouth), vec2_unpack(lane->ends[end].outward));
+    int own_side = seen.y > -LINE_ASIDE_RADII / 2 * lane->radius ? 0 : 1;
+
+    body->queueing.state = QUEUEING_WAITS;
+    for (int i = 0; i < 2; i++) {
+        int side = own_side ^ i;
+        vec2 place;
+        if (!find_place(body, lane, end, side, &place)) continue;
+
+        lane->ends[end].lined_up[side]++;
+        body->queueing.state = QUEUEING_LINES_UP;
+        body->queueing.place = vec2_pack(vec2_sub(place, mouth));
+        return;
+    }
+}
+
+/// Whether the body has to wait outside the mouth.
+static bool must_wait(const crowd *crowd, const body *body, const lane *lane) {
+    const queueing *queueing = &body->queueing;
+    if (!lane->ends[queueing->end].has_room) return false;
+
+    // One that is after another in the lane goes in to meet it.
+    if (is_pursuit(&body->order) && crowd_has(crowd, body->order.target)) {
+        const struct queueing *target = &crowd->bodies[body->order.target].queueing;
+        if (target->state != QUEUEING_NONE && target->lane == queueing->lane && !queueing_waits(target))
+            return false;
+    }
+
+    if (queueing->state == QUEUEING_ADMITTED) return lane_is_used(lane, 1 - queueing->end, crowd->time);
+    const body_build *build = body->build;
+    return !lane_admits(lane, queueing->end, crowd->time, build->speed, build->priority,
+                        queueing_waits(queueing));
+}
+
+static void serve_outside(crowd *crowd, uint32_t slot, lane *lane) {
+    body *body = &crowd->bodies[slot];
+    queueing *queueing = &body->queueing;
+    if (must_wait(crowd, body, lane)) {
+        lane_note_wait(lane, queueing->end, crowd->time, body->build->priority);
+        if (!queueing_waits(queueing)) line_up(body, lane, queueing->end);
+        return;
+    }
+
+    // From its place in the line, it may no longer see the corner that it was heading for.
+    if (queueing_waits(queueing)) following_note_bump(&body->following);
+    queueing->state = QUEUEING_ADMITTED;
+    if (body->progress.stuck_time <= HOLDING_SECONDS) lane_note_use(lane, queueing->end, crowd->time);
+}
+
+/// Finds or traces the lane at which the body's search of its route has stopped. False if it has to try
+/// again.
+static bool find_lane(crowd *crowd, body *body) {
+    route_walk walk;
+    start_walk(crowd, body, &walk);
+    if (!walk_on(body, &walk, body->queueing.searched)) return false;
+
+    int end = 0;
+    uint32_t index = lanes_find(&crowd->lanes, body->build->radius, walk.spot.at, walk.heading, &end);
+    if (index == NONE && crowd->search_credit > 0) {
+        index = lanes_make_room(crowd->memory, &crowd->lanes, crowd->time);
+        if (index == NONE) return false;
+        crowd->search_credit -=
+            lane_trace(&body->build->disc, walk.spot, walk.heading, crowd->time, &crowd->lanes.items[index]);
+    }
+    if (index == NONE) return false;
+
+    // A route may brush a mouth without going in, or come into the lane by a side passage.
+    lane *lane = &crowd->lanes.items[index];
+    lane->touched_at = crowd->time;
+    int unused;
+    if (lane_holds(lane, body->spot.at, walk.heading, 0, &unused) || enters(crowd, body, lane, end)) {
+        body->queueing = (queueing){.state = QUEUEING_NONE, .end = (uint8_t)end, .lane = (uint16_t)index};
+        return true;
+    }
+    body->queueing.searched += (float)(SEARCH_RADII * body->build->radius);
+    return false;
+}
+
+void queueing_serve(crowd *crowd, uint32_t slot) {
+    body *body = &crowd->bodies[slot];
+    queueing *queueing = &body->queueing;
+    if (!has_order(body) || body->yielding.retreat || is_on_link(body) ||
+        body->arrival.state == ARRIVAL_SETTLED) {
+        queueing_leave(queueing);
+        return;
+    }
+    if (queueing->state == QUEUEING_NONE && !find_lane(crowd, body)) return;
+
+    lane *lane = &crowd->lanes.items[queueing->lane];
+    lane->touched_at = crowd->time;
+    int end;
+    if (!queueing_waits(queueing) && lane_holds(lane, body->spot.at, course_of(&crowd->now[slot]), 0, &end)) {
+        if (queueing->state != QUEUEING_ADMITTED) queueing->end = (uint8_t)end;
+        queueing->state = QUEUEING_INSIDE;
+        lane_note_use(lane, queueing->end, crowd->time);
+    } else if (lane->count > 0 && queueing->state != QUEUEING_INSIDE &&
+               enters(crowd, body, lane, queueing->end)) {
+        serve_outside(crowd, slot, lane);
+    } else {
+        queueing_leave(queueing);
+    }
+}
+
+void queueing_join(crowd *crowd, uint32_t slot, uint32_t waiter) {
+    body *body = &crowd->bodies[slot];
+    const queueing *theirs = &crowd->bodies[waiter].queueing;
+    if (!has_order(body) || body->queueing.state != QUEUEING_NONE || !queueing_waits(theirs)) return;
+
+    lane *lane = &crowd->lanes.items[theirs->lane];
+    int end;
+    if (lane->count == 0 || body->yielding.retreat || lane_holds(lane, body->spot.at, (vec2){0, 0}, 0, &end))
+        return;
+    if (body->build->radius < lane->radius / 2 || !enters(crowd, body, lane, theirs->end)) return;
+
+    queueing alone = body->queueing;
+    body->queueing = (queueing){.state = QUEUEING_NONE, .end = theirs->end, .lane = theirs->lane};
+    if (must_wait(crowd, body, lane))
+        serve_outside(crowd, slot, lane);
+    else
+        body->queueing = alone;
+}

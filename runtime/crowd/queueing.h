@@ -1,0 +1,41 @@
+// How a body takes its turn at a lane. It watches its route for one, and asks to go in. If others are coming
+// the other way, it waits in a line beside the mouth, clear of their way out. Nobody who is inside ever
+// waits.
+#ifndef SKULK_CROWD_QUEUEING_H
+#define SKULK_CROWD_QUEUEING_H
+
+#include "crowd/neighbours.h"
+
+/// The body has no more to do with its lane. The lane finds that out by itself.
+static inline void queueing_leave(queueing *queueing) {
+    *queueing = (struct queueing){.state = QUEUEING_NONE};
+}
+
+/// The body has a new route, on which it has yet to search for lanes.
+static inline void queueing_take_route(queueing *queueing) {
+    if (queueing->state == QUEUEING_NONE) queueing->searched = 0;
+}
+
+static inline bool queueing_waits(const queueing *queueing) {
+    return queueing->state == QUEUEING_WAITS || queueing->state == QUEUEING_LINES_UP;
+}
+
+/// Searches the route ahead for a lane, and the view for a line to join. It is called at each far look.
+void queueing_look_ahead(steering *steering, const view *view);
+
+/// Has a body that has a lane ask about it. It is called at each look that is due.
+void queueing_review(steering *steering);
+
+/// How a body that waits would like to move.
+preference queueing_prefer(steering *steering);
+
+// Between steps.
+
+/// Finds the lane that the body has seen ahead, and says whether it may go in. Notes that it uses or waits
+/// for it.
+void queueing_serve(crowd *crowd, uint32_t slot);
+
+/// Puts the body in a line that it has seen, if that is for a lane on its own route.
+void queueing_join(crowd *crowd, uint32_t slot, uint32_t waiter);
+
+#endif

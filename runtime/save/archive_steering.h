@@ -1,0 +1,24 @@
+// The state of steering in a save: all that decides the bodies' future, beyond what they are. It has no cache
+// and no face index.
+#ifndef SKULK_SAVE_ARCHIVE_STEERING_H
+#define SKULK_SAVE_ARCHIVE_STEERING_H
+
+#include "crowd/state.h"
+#include "save/archive.h"
+
+/// Raise this with any change to what the functions below store, or to what that means.
+enum { STEERING_LAYOUT = 2 };
+
+/// Writes the state, or reads it into a crowd whose bodies have been restored. Each of these returns false
+/// only if memory runs out. Damage fails the archive.
+bool archive_steering(archive *archive, crowd *crowd);
+
+// archive_routes.c
+
+/// The planner's side of one body.
+bool archive_body_route(archive *archive, crowd *crowd, body *body);
+
+/// The planner's own state.
+bool archive_planner(archive *archive, crowd *crowd);
+
+#endif
