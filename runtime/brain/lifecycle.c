@@ -117,7 +117,7 @@ static void leave_play(brain *brain, agent *agent) {
 
     // Stopping a move takes the mover off the list.
     for (struct agent *mover; (mover = first_referrer(brain, agent, REFERENCE_MOVE_GOAL));)
-        moves_stop(brain, mover, OUTCOME_GONE);
+        moves_end(brain, mover, OUTCOME_GONE);
     moves_stop(brain, agent, OUTCOME_GONE);
 
     targets_wake_pursuers(brain, agent);

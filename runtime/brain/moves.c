@@ -8,6 +8,7 @@
 #include "brain/events.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "brain/messages.h"
 #include "brain/track.h"
 
 #include <inttypes.h>
@@ -51,18 +52,22 @@ static void end_move(brain *brain, agent *agent, outcome outcome) {
     agent->move_is_orphan = false;
 
     agents_refer_to_move_goal(brain, agent, NULL);
-    actions_abort_crossing(brain, agent);
 }
 
-void moves_stop(brain *brain, agent *agent, outcome outcome) {
+void moves_end(brain *brain, agent *agent, outcome outcome) {
     end_move(brain, agent, outcome);
     if (agent->has_body)
         crowd_order(brain->sim.crowd, agent->slot, &(order){.kind = ORDER_NONE, .target = NONE});
 }
 
+void moves_stop(brain *brain, agent *agent, outcome outcome) {
+    moves_end(brain, agent, outcome);
+    actions_abort_crossing(brain, agent);
+}
+
 void moves_cancel(brain *brain, agent *agent) {
     agent->move_waiter = NULL;
-    moves_stop(brain, agent, OUTCOME_REPLACED);
+    moves_end(brain, agent, OUTCOME_REPLACED);
 }
 
 void moves_orphan(brain *brain, agent *agent) {
@@ -77,7 +82,7 @@ void moves_stop_orphans(brain *brain) {
 
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) {
         agent *agent = agent_in_slot(brain, slot);
-        if (agent && agent->move_is_orphan) moves_stop(brain, agent, OUTCOME_REPLACED);
+        if (agent && agent->move_is_orphan) moves_end(brain, agent, OUTCOME_REPLACED);
     }
     sim->has_orphan_moves = false;
 }
@@ -185,6 +190,12 @@ static void report_end(brain *brain, agent *agent, report_kind kind) {
                   (skulk_event){.kind = SKULK_EVENT_ARRIVED, .message = outcome_reason(outcome)});
 }
 
+// Tells the host and the behaviour. If too much has been sent in this step, only the host hears.
+static void report_trapped(brain *brain, agent *agent) {
+    events_notify(brain, agent, (skulk_event){.kind = SKULK_EVENT_TRAPPED});
+    if (agent_has_behaviour(agent)) (void)messages_send_event(brain, agent, "trapped", skulk_nil());
+}
+
 void moves_collect_reports(brain *brain) {
     uint32_t count;
     const crowd_report *reports = crowd_reports(brain->sim.crowd, &count);
@@ -194,6 +205,8 @@ void moves_collect_reports(brain *brain) {
         ASSERT(agent);
         if (reports[i].kind == REPORT_AT_LINK)
             request_crossing(brain, agent, &reports[i]);
+        else if (reports[i].kind == REPORT_TRAPPED)
+            report_trapped(brain, agent);
         else
             report_end(brain, agent, reports[i].kind);
     }

@@ -12,7 +12,11 @@
 /// SKULK_GONE if the agent or the move's target is out of play.
 skulk_status moves_start(brain *brain, agent *agent, const skulk_move *move, track *waiter);
 
-/// Ends the agent's move, if it has one, and brakes. The track that waits for the move gets `outcome`.
+/// Ends the agent's move, if it has one, and brakes. The track that waits for the move gets `outcome`. A
+/// body that has begun a link lands first.
+void moves_end(brain *brain, agent *agent, outcome outcome);
+
+/// The same, but a link that the host is playing is cancelled.
 void moves_stop(brain *brain, agent *agent, outcome outcome);
 
 /// Places the body as a spawn would be. Its move goes on from there.

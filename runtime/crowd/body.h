@@ -55,6 +55,20 @@ typedef struct following {
     float swing;       ///< How wide it rounds the corner ahead, to leave room for those inside it.
 } following;
 
+typedef enum footing_state {
+    FOOTING_FIRM,
+    FOOTING_COVERED, ///< It no longer fits where it stands, and has yet to be moved.
+    FOOTING_TRAPPED, ///< It has nowhere to go, and stays.
+    FOOTING_STATES
+} footing_state;
+
+/// Whether the body fits where it stands. One that does not has no face.
+typedef struct footing {
+    uint8_t state;    ///< A footing_state.
+    bool is_reported; ///< That it is trapped.
+    bool may_be_free; ///< It is trapped, but the level has changed since it looked for a way out.
+} footing;
+
 typedef enum crossing_state {
     CROSSING_NONE,
     CROSSING_WAITS,  ///< It stands beside a link that is full.
@@ -227,6 +241,7 @@ typedef struct body {
     uint32_t queue_next[QUEUE_KINDS];
 
     following following;
+    footing footing;
     crossing crossing;
     avoidance avoidance;
     right_of_way right_of_way;

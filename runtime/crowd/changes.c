@@ -84,6 +84,7 @@ void crowd_notice_changes(crowd *crowd) {
         for (uint32_t i = 0; i < crowd->awake_count; i++)
             notice_on_route(crowd, crowd->awake[i], changes, count);
     }
+    footing_evict(crowd);
     nav_forget_changes(crowd->nav);
 }
 

@@ -20,11 +20,6 @@ static uint32_t link_ahead(const crowd *crowd, const body *body) {
     return route_link(&crowd->routes, &body->route);
 }
 
-static uint32_t link_capacity(const crowd *crowd, uint32_t link) {
-    ASSERT(link < nav_link_count(crowd->nav));
-    return 0;
-}
-
 /// How many bodies are on a link. Few ever are, and only links with a capacity ask.
 static uint32_t count_crossing(const crowd *crowd, uint32_t link) {
     uint32_t count = 0;
@@ -33,7 +28,7 @@ static uint32_t count_crossing(const crowd *crowd, uint32_t link) {
 }
 
 static bool is_full(const crowd *crowd, uint32_t link) {
-    uint32_t capacity = link_capacity(crowd, link);
+    uint32_t capacity = nav_link_capacity(crowd->nav, link);
     return capacity > 0 && count_crossing(crowd, link) >= capacity;
 }
 
@@ -62,7 +57,7 @@ bool crossing_approach(steering *steering) {
 }
 
 bool crossing_enter(crowd *crowd, uint32_t slot, crossing crossing) {
-    bool is_counted = crossing.link != NONE && link_capacity(crowd, crossing.link) > 0;
+    bool is_counted = crossing.link != NONE && nav_link_capacity(crowd->nav, crossing.link) > 0;
     if (is_counted && !array_push(crowd->memory, &crowd->links_in_use, crossing.link)) return false;
 
     crowd->bodies[slot].crossing = crossing;

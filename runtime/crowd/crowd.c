@@ -114,28 +114,39 @@ static void plan_again(crowd *crowd, uint32_t slot) {
     routing_outdate(body);
 }
 
+/// Finds the body a place for its new build, which it had `old` for at `at`.
+static void find_new_footing(crowd *crowd, uint32_t slot, const body_build *old, vec3 at) {
+    body *body = &crowd->bodies[slot];
+    const body_build *build = body->build;
+    bool is_let_go = old->traits.driven && !build->traits.driven;
+    bool is_resized = build->radius != old->radius;
+
+    nav_spot spot = body->spot;
+    bool is_on_walked_link = body->crossing.state == CROSSING_WALKED && !build->traits.driven;
+    if (is_on_walked_link)
+        spot.at = at;
+    else if (is_let_go || (build->traits.driven && is_resized))
+        footing_find(crowd, build, at, &spot);
+    footing_place(crowd, slot, build->traits.driven ? at : spot.at, spot);
+    if (is_on_walked_link || (!is_resized && !is_let_go)) return;
+
+    yielding_release(crowd, slot);
+    plan_again(crowd, slot);
+    if (build->radius > old->radius || spot.face == NONE) footing_restore(crowd, slot);
+}
+
 /// Tells the body's parts that it has another build than `old`.
 static void adapt(crowd *crowd, uint32_t slot, const body_build *old, vec3 at) {
     body *body = &crowd->bodies[slot];
     const body_build *build = body->build;
-    bool is_let_go = old->traits.driven && !build->traits.driven;
-
-    nav_spot spot = body->spot;
-    if (body->crossing.state == CROSSING_WALKED && !build->traits.driven) {
-        spot.at = at;
-    } else if (build->radius != old->radius || is_let_go) {
-        footing_find(crowd, build, at, &spot);
-        yielding_release(crowd, slot);
-        plan_again(crowd, slot);
-    }
-    footing_place(crowd, slot, build->traits.driven ? at : spot.at, spot);
+    find_new_footing(crowd, slot, old, at);
+    crowd_refile(crowd, slot);
+    if (body->footing.state == FOOTING_COVERED) footing_evict_one(crowd, slot);
 
     if (build->radius != old->radius || build->speed > old->speed) neighbours_note_arrival(body);
     if (build->traits.stop_distance != old->traits.stop_distance) body_notice_change(body);
     if (build->traits.driven != old->traits.driven) driving_start(&body->driving, at.z, crowd->time);
     if (build->swarm_range == 0) swarm_reset(&body->swarm);
-    grid_remove(&crowd->grid, slot);
-    crowd_file(crowd, slot);
 }
 
 static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *traits, const nav_price *prices,

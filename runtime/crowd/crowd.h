@@ -41,8 +41,9 @@ typedef enum report_kind {
     REPORT_ARRIVED,
     REPORT_UNREACHABLE, ///< It has walked as near as it can get.
     REPORT_BLOCKED,
-    REPORT_GONE,   ///< Its target was removed or retired.
-    REPORT_AT_LINK ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
+    REPORT_GONE,    ///< Its target was removed or retired.
+    REPORT_TRAPPED, ///< An obstacle covers it, and it has nowhere to go. That ends no order by itself.
+    REPORT_AT_LINK  ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
 } report_kind;
 
 /// How an order ended. An order that is replaced or stopped gets no report.
@@ -69,7 +70,8 @@ skulk_status crowd_set_traits(crowd *crowd, uint32_t slot, const body_traits *tr
 skulk_status crowd_set_prices(crowd *crowd, uint32_t slot, const nav_price *prices, uint32_t count,
                               skulk_error *error);
 
-/// Replaces the body's order; with ORDER_NONE it brakes. Reports come from crowd_step alone.
+/// Replaces the body's order; with ORDER_NONE it brakes. One that is on a link lands first. Reports come from
+/// crowd_step alone.
 void crowd_order(crowd *crowd, uint32_t slot, const order *order);
 /// Turns the body, at its `turn_rate`, to look along `direction`, until it has done so or walks off.
 void crowd_face(crowd *crowd, uint32_t slot, vec2 direction);

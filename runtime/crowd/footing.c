@@ -3,11 +3,16 @@
 
 #include "base/error.h"
 #include "crowd/driving.h"
+#include "crowd/eviction.h"
 #include "crowd/motion.h"
+#include "crowd/schedule.h"
 
 /// A point is near the floor within this many of the body's radii, or this share of the level's width.
 static const double NEAR_RADII = 4;
 static const double NEAR_SHARE = 0.05;
+
+/// The neighbours of a body that is moved are alerted within no more than this many of its radii.
+static const double ALERT_RADII = 8;
 
 static disc_places_result search(crowd *crowd, const body_build *build, vec3 at, nav_spot *spot) {
     disc_places_restart(&crowd->places, crowd->memory, build->mesh, build->radius, at, NULL);
@@ -57,6 +62,7 @@ void footing_place(crowd *crowd, uint32_t slot, vec3 position, nav_spot spot) {
     crowd_shift(crowd, slot, position);
     driving_set_height(&body->driving, position.z);
     body->spot = spot;
+    if (spot.face != NONE || is_driven(body)) body->footing = (footing){FOOTING_FIRM};
     crowd->has_stranded |= spot.face == NONE;
     crowd_show_solidity(body, &crowd->now[slot]);
 }
@@ -76,4 +82,86 @@ void footing_settle(crowd *crowd, uint32_t slot) {
     crowd->has_stranded |= spot.face == NONE;
 }
 
-void footing_restore(crowd *crowd, uint32_t slot) { footing_settle(crowd, slot); }
+void footing_restore(crowd *crowd, uint32_t slot) {
+    body *body = &crowd->bodies[slot];
+    if (is_driven(body) || body->crossing.state == CROSSING_WALKED) {
+        footing_settle(crowd, slot);
+        return;
+    }
+
+    nav_spot spot;
+    mesh_point where;
+    bool has_floor = body->spot.face != NONE ? mesh_point_of_spot(body->build->mesh, body->spot, &where)
+                                             : mesh_locate(body->build->mesh, body->spot.at, NULL, &where);
+    if (has_floor) spot = (nav_spot){body->spot.at, where.face};
+    bool is_level = has_floor && fabs(mesh_point_position(body->build->mesh, where).z - spot.at.z) <=
+                                     body->build->headroom;
+    bool fits = is_level && disc_fits(&body->build->disc, spot);
+
+    bool was_firm = body->footing.state == FOOTING_FIRM;
+    body->spot.face = fits ? spot.face : NONE;
+    motion_forget_room(&body->motion);
+    crowd_show_solidity(body, &crowd->now[slot]);
+    if (fits && was_firm) return;
+
+    crowd_wake(crowd, slot);
+    if (fits)
+        body->footing = (footing){FOOTING_FIRM};
+    else if (was_firm)
+        body->footing.state = FOOTING_COVERED;
+    else
+        body->footing.may_be_free = true;
+    crowd->has_evictions |= !fits;
+    crowd->has_stranded |= !fits;
+}
+
+/// Those near a body that has been moved must notice it before they take another step.
+static void alert_neighbours(crowd *crowd, uint32_t slot) {
+    enum { MOST_ALERTED = 64 };
+    const presence *presence = &crowd->now[slot];
+    uint32_t found[MOST_ALERTED];
+    double reach = presence->radius + crowd->top_speed * 2 * LOOK_SECONDS;
+    uint32_t count =
+        crowd_gather(crowd, presence->at, lesser(reach, ALERT_RADII * presence->radius), found, MOST_ALERTED);
+    for (uint32_t i = 0; i < count; i++) schedule_look_now(&crowd->bodies[found[i]].schedule);
+}
+
+void footing_evict_one(crowd *crowd, uint32_t slot) {
+    eviction eviction;
+    if (!eviction_plan(crowd, slot, &eviction)) {
+        footing *footing = &crowd->bodies[slot].footing;
+        footing->state = FOOTING_TRAPPED;
+        footing->may_be_free = false;
+        return;
+    }
+
+    for (const displacement *move = eviction.moves; move < eviction.moves + eviction.count; move++) {
+        footing_place(crowd, move->slot, move->spot.at, move->spot);
+        alert_neighbours(crowd, move->slot);
+    }
+}
+
+void footing_evict(crowd *crowd) {
+    if (!crowd->has_evictions) return;
+    crowd_list_awake(crowd);
+    for (uint32_t i = 0; i < crowd->awake_count; i++)
+        if (crowd->bodies[crowd->awake[i]].footing.state == FOOTING_COVERED)
+            footing_evict_one(crowd, crowd->awake[i]);
+}
+
+void footing_step(crowd *crowd) {
+    if (!crowd->has_evictions) return;
+    footing_evict(crowd);
+
+    crowd->has_evictions = false;
+    for (uint32_t i = 0; i < crowd->awake_count; i++) {
+        uint32_t slot = crowd->awake[i];
+        footing *footing = &crowd->bodies[slot].footing;
+        if (footing->may_be_free && crowd->search_credit > 0) footing_evict_one(crowd, slot);
+        if (footing->state != FOOTING_TRAPPED) continue;
+
+        crowd_report report = {.body = slot, .kind = REPORT_TRAPPED, .link = NONE};
+        if (!footing->is_reported) footing->is_reported = array_push(crowd->memory, &crowd->reports, report);
+        crowd->has_evictions |= footing_is_pending(footing);
+    }
+}

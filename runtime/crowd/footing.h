@@ -4,6 +4,11 @@
 
 #include "crowd/state.h"
 
+/// Whether a step has yet to do something about the body's footing. It stays awake until then.
+static inline bool footing_is_pending(const footing *footing) {
+    return footing->state != FOOTING_FIRM && (!footing->is_reported || footing->may_be_free);
+}
+
 /// Finds the nearest place to `at` where a body of this build fits. If there is none, returns false and gives
 /// `at` with no face. Without memory it gives the nearest floor, on which the body can walk clear of the
 /// wall.
@@ -20,7 +25,18 @@ void footing_place(crowd *crowd, uint32_t slot, vec3 position, nav_spot spot);
 /// Puts a body on the nearest floor that it fits, wherever that is, as when it comes to another level.
 void footing_settle(crowd *crowd, uint32_t slot);
 
-/// Finds the body's face again after the level has changed, and moves it out from under an obstacle.
+/// Finds the body's face again after the level, or its radius, has changed. If it no longer fits, it is
+/// marked for footing_evict.
 void footing_restore(crowd *crowd, uint32_t slot);
+
+/// Moves the marked bodies to where they fit, in the order of their slots. One that has nowhere to go is
+/// trapped.
+void footing_evict(crowd *crowd);
+
+/// The same for one.
+void footing_evict_one(crowd *crowd, uint32_t slot);
+
+/// At the start of a step: evicts, lets those who are trapped look for a way out again, and reports new ones.
+void footing_step(crowd *crowd);
 
 #endif

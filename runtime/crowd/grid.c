@@ -110,6 +110,15 @@ void grid_remove(grid *grid, uint32_t slot) {
     list_used_layers(grid);
 }
 
+void grid_resize(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radius) {
+    if (layer == layer_of(grid->nodes[slot].cell)) {
+        grid->layers[layer].reach = greater(grid->layers[layer].reach, radius);
+        return;
+    }
+    grid_remove(grid, slot);
+    grid_insert(grid, slot, layer, at, radius);
+}
+
 bool grid_is_stale(const grid *grid, uint32_t slot, vec2 at) {
     uint64_t cell = grid->nodes[slot].cell;
     return cell != cell_at(grid, layer_of(cell), at);

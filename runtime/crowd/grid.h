@@ -39,6 +39,8 @@ bool grid_reserve(const skulk_allocator *memory, grid *grid, uint32_t capacity);
 uint32_t grid_layer_for(double size);
 void grid_insert(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radius);
 void grid_remove(grid *grid, uint32_t slot);
+/// Files a body again for another radius.
+void grid_resize(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radius);
 void grid_move(grid *grid, uint32_t slot, vec2 at);
 /// Whether grid_move would have anything to do.
 bool grid_is_stale(const grid *grid, uint32_t slot, vec2 at);

@@ -22,6 +22,7 @@ static const float PILE_DEPTH = 0.25F;
 
 /// A body looks less far while it sees more than MANY_SEEN, and further while it sees under FEW_SEEN.
 enum { MANY_SEEN = 20, FEW_SEEN = 10, FEW_CLOSE = 5, MOST_FROM_LAYER = 128, MOST_FOUND = 256 };
+enum { PILE_SAMPLE = 8 };
 
 /// One search of the grid.
 typedef struct search {
@@ -93,6 +94,15 @@ static uint32_t sift(const steering *steering, search search, double near, uint3
     return kept;
 }
 
+/// Whether the first few that were found all lie deep in the body. Those are then enough to push it out.
+static bool is_in_pile(const steering *steering, const uint32_t *found) {
+    const presence *me = steering->was;
+    for (uint32_t i = 0; i < PILE_SAMPLE; i++)
+        if (squared_distance(steering->crowd->now[found[i]].at, me->at) > me->radius * me->radius)
+            return false;
+    return true;
+}
+
 /// Fills the view. Returns false, and leaves it alone, if the search saw too many to be sure of the close
 /// ones.
 static bool search_grid(const steering *steering, search search, view *view) {
@@ -107,7 +117,10 @@ static bool search_grid(const steering *steering, search search, view *view) {
     grid_query query = {.low = vec2_add(me->at, low), .high = vec2_add(me->at, high), .first = me->at};
     uint32_t found[MOST_FOUND];
     uint32_t count = grid_gather(&steering->crowd->grid, &query, MOST_FROM_LAYER, found, MOST_FOUND);
-    if (count >= MOST_FROM_LAYER && search.range > 0) return false;
+    if (count >= MOST_FROM_LAYER && is_in_pile(steering, found))
+        count = PILE_SAMPLE;
+    else if (count >= MOST_FROM_LAYER && search.range > 0)
+        return false;
     count = sift(steering, search, near, found, count);
 
     view->count = view->close_count = 0;

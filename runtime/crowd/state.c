@@ -113,7 +113,8 @@ void crowd_show_solidity(const body *body, presence *presence) {
     presence_mark(presence, DRIVEN, is_driven(body));
 }
 
-void crowd_file(crowd *crowd, uint32_t slot) {
+/// Returns the layer of the grid that the body belongs in.
+static uint32_t show_build(crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];
     const body_build *build = body->build;
     presence *presence = &crowd->now[slot];
@@ -123,12 +124,18 @@ void crowd_file(crowd *crowd, uint32_t slot) {
     crowd_show_solidity(body, presence);
     if (build->radius > 0) crowd->top_speed = greater(crowd->top_speed, coarse_value(presence->top_speed));
 
-    uint32_t layer = GRID_UNSEEN;
-    if (build->radius > 0)
-        layer = grid_layer_for(build->radius);
-    else if (build->swarm_range > 0)
-        layer = grid_layer_for(build->swarm_range * SWARM_RADIUS_SHARE);
-    grid_insert(&crowd->grid, slot, layer, presence->at, build->radius);
+    if (build->radius > 0) return grid_layer_for(build->radius);
+    return build->swarm_range > 0 ? grid_layer_for(build->swarm_range * SWARM_RADIUS_SHARE) : GRID_UNSEEN;
+}
+
+void crowd_file(crowd *crowd, uint32_t slot) {
+    grid_insert(&crowd->grid, slot, show_build(crowd, slot), crowd->now[slot].at,
+                crowd->bodies[slot].build->radius);
+}
+
+void crowd_refile(crowd *crowd, uint32_t slot) {
+    grid_resize(&crowd->grid, slot, show_build(crowd, slot), crowd->now[slot].at,
+                crowd->bodies[slot].build->radius);
 }
 
 void crowd_shift(crowd *crowd, uint32_t slot, vec3 to) {

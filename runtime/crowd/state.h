@@ -62,6 +62,7 @@ struct crowd {
     bool awake_changed;
     bool has_lost_bodies; ///< Since the last step, some order may have lost its target.
     bool has_stranded;    ///< Some body may have no floor that it fits, and so no face.
+    bool has_evictions;   ///< Some body may have a footing that needs seeing to.
     double top_speed;     ///< No body has ever been faster.
     ARRAY(crowd_report) reports;
 
@@ -114,6 +115,9 @@ void crowd_wake(crowd *crowd, uint32_t slot);
 
 /// Files a body in the grid, and shows its neighbours its build.
 void crowd_file(crowd *crowd, uint32_t slot);
+
+/// The same for a body that is filed already, and whose build has changed.
+void crowd_refile(crowd *crowd, uint32_t slot);
 
 /// Sets those flags of a presence that say how others can touch and move the body.
 void crowd_show_solidity(const body *body, presence *presence);

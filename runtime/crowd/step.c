@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "crowd/crossing.h"
 #include "crowd/deadlock.h"
+#include "crowd/footing.h"
 #include "crowd/formation.h"
 #include "crowd/queueing.h"
 #include "crowd/rest.h"
@@ -85,7 +86,7 @@ static uint32_t count_threads(const crowd *crowd) {
 
 static void put_to_sleep(crowd *crowd, uint32_t slot) {
     // Another may have asked it to yield since it asked to sleep.
-    if (crowd->bodies[slot].yielding.retreat) return;
+    if (crowd->bodies[slot].yielding.retreat || footing_is_pending(&crowd->bodies[slot].footing)) return;
 
     crowd_mark_awake(crowd, slot, false);
     crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN)) | ASLEEP;
@@ -163,6 +164,7 @@ static void grant_each(crowd *crowd, uint32_t batch_size,
 
 skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->reports.count = 0;
+    footing_step(crowd);
     crowd_list_awake(crowd);
     skulk_status status = planner_serve(crowd, dt, error);
 

@@ -40,6 +40,16 @@ static void write_link(writer *out, const level_link *link, skulk_up up) {
     write_u8(out, link->both_ways);
 }
 
+static void write_capacities(writer *out, const skulk_level *level) {
+    bool has_any = false;
+    for (uint32_t i = 0; i < level->links.count; i++) has_any |= level->links.items[i].capacity > 0;
+    if (!has_any) return;
+
+    write_raw(out, BAKED_EXTRA_CAPACITIES, BAKED_EXTRA_NAME_SIZE);
+    write_u32(out, level->links.count * (uint32_t)sizeof(uint32_t));
+    for (uint32_t i = 0; i < level->links.count; i++) write_u32(out, level->links.items[i].capacity);
+}
+
 static void write_spawn(writer *out, const level_spawn *spawn) {
     write_u8(out, spawn->spawn.has_body);
     write_vec3(out, spawn->spawn.at);
@@ -69,5 +79,6 @@ skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_
     write_u32(&file, level->spawns.count);
     for (uint32_t i = 0; i < level->spawns.count; i++) write_spawn(&file, &level->spawns.items[i]);
 
+    write_capacities(&file, level);
     return writer_finish(&file, out, error);
 }

@@ -23,6 +23,9 @@ _Static_assert(SKULK_CELL_WALL == 0 && SKULK_CELL_FLOOR == 1 && SKULK_CELL_PIT =
 /// The letters that name an extra.
 enum { BAKED_EXTRA_NAME_SIZE = 4 };
 
+/// The extra that holds a u32 for each link: its capacity, or 0. It is there only if some link has one.
+#define BAKED_EXTRA_CAPACITIES "CAPS"
+
 static inline uint8_t baked_up(skulk_up up) { return up == SKULK_UP_Y ? BAKED_Y_UP : BAKED_Z_UP; }
 
 static inline uint8_t baked_shape_kind(shape_kind kind) {

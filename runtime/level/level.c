@@ -94,6 +94,7 @@ skulk_status skulk_level_add_link(skulk_level *level, const skulk_link *link, sk
         .to = swap_axes(level->up, given.to),
         .cost = given.cost < 0 ? COST_OF_LENGTH : given.cost,
         .both_ways = given.both_ways,
+        .capacity = given.capacity < UINT32_MAX ? (uint32_t)given.capacity : 0,
     };
     TRY(check_level_point(stored.from, "link", 1, error));
     TRY(check_level_point(stored.to, "link", 2, error));

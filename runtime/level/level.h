@@ -37,6 +37,7 @@ typedef struct level_link {
     vec3 from, to;
     double cost; ///< -1 stands for the link's length.
     bool both_ways;
+    uint32_t capacity; ///< 0 for no limit.
 } level_link;
 
 typedef struct level_grid {

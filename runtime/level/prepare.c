@@ -135,6 +135,7 @@ static bool add_links(prepared_level *prepared, const skulk_level *level) {
             .to = given->to,
             .cost = given->cost,
             .both_ways = given->both_ways,
+            .capacity = given->capacity,
         };
         if (!prepared_add_name(prepared, given->name, &link.name)) return false;
         if (given->action) {

@@ -60,6 +60,7 @@ typedef struct prepared_link {
     vec3 from, to; ///< In the level's units. They are moved onto the floor once there is a mesh.
     double cost;   ///< Below zero for its length.
     bool both_ways;
+    uint32_t capacity; ///< 0 for no limit.
 } prepared_link;
 
 /// A triangle that blocks sight, in the level's units.
@@ -153,7 +154,7 @@ static inline uint64_t collision_key(uint32_t winner, uint32_t loser) {
 
 /// Describes a wall, pit, area or obstacle that has these points, and lies in `box`. Its `index` is 0.
 prepared_shape prepared_shape_of(const prepared_level *prepared, shape_role role, const vec3 *points,
-                                      size_t count, ibox box);
+                                 size_t count, ibox box);
 
 /// Whether a wall, pit, area or obstacle applies to a surface.
 bool shape_reaches_surface(const prepared_shape *shape, const surface *surface);

@@ -4,6 +4,8 @@
 #include "base/value.h"
 #include "level/baked_format.h"
 
+#include <string.h>
+
 /// Fails the reader unless the byte is 0 or 1.
 static bool read_baked_flag(reader *in) {
     uint8_t flag = read_u8(in);
@@ -101,11 +103,19 @@ static skulk_status read_list(reader *in, item_reader *read_item, skulk_level *l
     return SKULK_OK;
 }
 
-/// Extras are what a later Skulk may add for itself, and this one can do without.
-static void skip_extras(reader *in) {
-    while (in->left > 0 && read_raw(in, BAKED_EXTRA_NAME_SIZE)) {
+static void read_capacities(reader *in, uint32_t size, skulk_level *level) {
+    if (!read_check(in, size == level->links.count * sizeof(uint32_t))) return;
+    for (uint32_t i = 0; i < level->links.count; i++) level->links.items[i].capacity = read_u32(in);
+}
+
+/// Extras are what a Skulk that does not know them can do without, so any that is unknown is skipped.
+static void read_extras(reader *in, skulk_level *level) {
+    for (const void *name; in->left > 0 && (name = read_raw(in, BAKED_EXTRA_NAME_SIZE));) {
         uint32_t size = read_u32(in);
-        read_raw(in, size);
+        if (memcmp(name, BAKED_EXTRA_CAPACITIES, BAKED_EXTRA_NAME_SIZE) == 0)
+            read_capacities(in, size, level);
+        else
+            read_raw(in, size);
     }
 }
 
@@ -114,7 +124,7 @@ static skulk_status read_contents(reader *in, skulk_level *level, skulk_error *e
     TRY(read_list(in, read_grid, level, error));
     TRY(read_list(in, read_link, level, error));
     TRY(read_list(in, read_spawn, level, error));
-    skip_extras(in);
+    read_extras(in, level);
     return in->failed ? SKULK_BAD_DATA : SKULK_OK;
 }
 

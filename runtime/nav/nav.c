@@ -109,6 +109,11 @@ const char *nav_link_name(const nav *nav, uint32_t link) {
     return link < nav_link_count(nav) ? prepared_name(nav->level, nav->level->links.items[link].name) : NULL;
 }
 
+uint32_t nav_link_capacity(const nav *nav, uint32_t link) {
+    ASSERT(link < nav_link_count(nav));
+    return nav->level->links.items[link].capacity;
+}
+
 void nav_link_ends(const nav *nav, uint32_t link, vec3 *from, vec3 *to) {
     ASSERT(link < nav_link_count(nav));
     *from = nav->level->links.items[link].from;

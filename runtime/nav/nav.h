@@ -57,6 +57,8 @@ skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_err
 /// What the host plays to cross a link; NULL if it is walked.
 const char *nav_link_action(const nav *nav, uint32_t link);
 const char *nav_link_name(const nav *nav, uint32_t link);
+/// How many bodies may be on a link at once; 0 for any number.
+uint32_t nav_link_capacity(const nav *nav, uint32_t link);
 
 // Changes during play. The next query sees each one.
 

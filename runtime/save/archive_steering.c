@@ -70,6 +70,12 @@ static void archive_following(archive *archive, following *following) {
     archive_magnitude(archive, &following->swing);
 }
 
+static void archive_footing(archive *archive, footing *footing) {
+    archive_below(archive, &footing->state, FOOTING_STATES);
+    archive_bool(archive, &footing->is_reported);
+    archive_bool(archive, &footing->may_be_free);
+}
+
 /// That a body is on a link is part of what it is. This adds only whether it waits for one.
 static void archive_crossing(archive *archive, body *body) {
     bool waits = body->crossing.state == CROSSING_WAITS;
@@ -186,6 +192,7 @@ static bool archive_body(archive *archive, crowd *crowd, uint32_t slot) {
     archive_vec2f(archive, &body->motion.momentum);
     archive_neighbours(archive, crowd, slot, &body->neighbours);
     archive_following(archive, &body->following);
+    archive_footing(archive, &body->footing);
     archive_crossing(archive, body);
     archive_direction(archive, &body->avoidance.swerve);
     archive_right_of_way(archive, crowd, &body->right_of_way);

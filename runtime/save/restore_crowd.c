@@ -105,14 +105,14 @@ static skulk_status restore_body(crowd *crowd, const v2_body *saved, skulk_error
 static void start_steering(crowd *crowd) {
     for (uint32_t slot = 0; slot < crowd->capacity; slot++) {
         if (!crowd_has(crowd, slot)) continue;
-        footing_settle(crowd, slot);
+        footing_restore(crowd, slot);
         if (has_order(&crowd->bodies[slot])) routing_ask(crowd, slot);
     }
 }
 
 skulk_status restore_crowd(crowd *crowd, const v2_save *save, skulk_error *error) {
     if (!crowd_reserve(crowd, (size_t)save->counters.slot_count + 1)) return error_no_memory(error);
-    crowd->has_lost_bodies = true;
+    crowd->has_lost_bodies = crowd->has_evictions = true;
     crowd->random.state = save->crowd.random_state;
     crowd->time = save->crowd.time;
 

@@ -22,6 +22,7 @@ const char *skulk_event_kind_name(skulk_event_kind kind) {
     case SKULK_EVENT_LOG: return "log";
     case SKULK_EVENT_ERROR: return "error";
     case SKULK_EVENT_RELOAD: return "reload";
+    case SKULK_EVENT_TRAPPED: return "trapped";
     }
     return "";
 }

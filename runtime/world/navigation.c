@@ -26,13 +26,21 @@ void skulk_path_options_init(skulk_path_options *options) {
 static skulk_status hand_out_path(skulk_world *world, const skulk_path **out) {
     const nav_path *found = &world->found_path;
     uint32_t count = found->corners.count;
-    if (!array_reserve(&world->options.allocator, &world->path_points, count))
+    if (!array_reserve(&world->options.allocator, &world->path_points, count) ||
+        !array_reserve(&world->options.allocator, &world->path_links, count))
         return error_no_memory(&world->error);
+
+    const char **links = world->path_links.items;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t link = found->corners.items[i].link;
+        const char *name = nav_link_name(brain_nav(world->brain), link);
+        links[i] = link != NONE && !name ? "" : name;
+    }
 
     skulk_vec *points = world->path_points.items;
     for (uint32_t i = 0; i < count; i++) points[i] = swap_axes(world->up, found->corners.items[i].at);
 
-    world->path = (skulk_path){points, count, found->length, found->cost, found->complete};
+    world->path = (skulk_path){points, count, found->length, found->cost, found->complete, links};
     *out = &world->path;
     return SKULK_OK;
 }

@@ -41,6 +41,7 @@ static void free_world(skulk_world *world) {
     brain_destroy(world->brain);
     array_free(&memory, &world->found_path.corners);
     array_free(&memory, &world->path_points);
+    array_free(&memory, &world->path_links);
     array_free(&memory, &world->points);
     memory_free(&memory, world);
 }

@@ -28,6 +28,7 @@ struct skulk_world {
     nav_path found_path;
     skulk_path path;
     ARRAY(skulk_vec) path_points;
+    ARRAY(const char *) path_links;
 
     ARRAY(skulk_vec) points; ///< An obstacle's outline, or the corners that skulk_inspect_path hands out.
 };

@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 60
 fuzz_FLAGS := $(asan_FLAGS) -fsanitize=fuzzer-no-link
 coverage_FLAGS := -O0 --coverage -fprofile-update=atomic
 
-.PHONY: fuzz coverage test-repeat test-windows test-web cross-test
+.PHONY: fuzz coverage test-crowds test-repeat test-windows test-web cross-test
 fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	@$(call need,$(TEST_PACKAGES) clang libclang-rt-dev)
 	@$(MAKE) $(PARALLEL) VARIANT=fuzz CC=clang CXX=clang++ $(FUZZERS:%=build/fuzz/tests/fuzz/%_fuzz)
@@ -29,6 +29,10 @@ coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails 
 
 # Each is a compiler, and after the colon its flags. The last of each compiler has no vector code.
 REPEAT_BUILDS := gcc:-O0 gcc:-O3,-march=native gcc:-O2,-fno-tree-vectorize clang:-O0 clang:-O3,-march=native clang:-O2,-fno-vectorize
+
+SEEDS ?= 2000
+test-crowds: ## Try SEEDS generated crowds of each kind, and shrink any that fails to a small scene
+	@SKULK_CROWD_SEEDS=$(SEEDS) SKULK_TEST_SECONDS=86400 $(MAKE) test T=crowd/promises VARIANTS=plain
 
 test-repeat: ## Check the golden hashes with gcc and clang, at -O0 and -O3, with and without vector code
 	@$(call need,$(TEST_PACKAGES) clang)

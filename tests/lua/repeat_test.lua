@@ -79,7 +79,7 @@ test(
 )
 
 -- tests/world/repeat_test.c says when this changes, and how to check the new one.
-local GOLDEN_HASH = "8856d13b570a3b04"
+local GOLDEN_HASH = "4fcb70ad10d54bb6"
 
 test(
   "twenty processes give one hash, with any number of threads, whatever order pairs would have had",

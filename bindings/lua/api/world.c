@@ -77,9 +77,9 @@ double world_read_radius(lua_State *L, int index) {
     return read_radius_option(L, index);
 }
 
-// Pushes a list of the path's points, with its `length`, `cost` and `complete`.
+// Pushes a list of the path's points, with its `length`, `cost`, `complete` and `links`.
 static void push_path(lua_State *L, skulk_up up, const skulk_path *path) {
-    lua_createtable(L, (int)path->count, 3);
+    lua_createtable(L, (int)path->count, 4);
     int table = lua_gettop(L);
     for (size_t i = 0; i < path->count; i++) {
         vector_push(L, up, path->points[i]);
@@ -92,6 +92,14 @@ static void push_path(lua_State *L, skulk_up up, const skulk_path *path) {
     lua_setfield(L, table, "cost");
     lua_pushboolean(L, path->complete);
     lua_setfield(L, table, "complete");
+
+    lua_newtable(L);
+    for (size_t i = 0; i < path->count; i++) {
+        if (!path->links[i]) continue;
+        lua_pushstring(L, path->links[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    lua_setfield(L, table, "links");
 }
 
 static int world_path(lua_State *L) {

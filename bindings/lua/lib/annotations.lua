@@ -201,9 +201,10 @@ function Obstacle:remove() end
 ---@field length number Seen from above.
 ---@field cost number
 ---@field complete boolean If not, it ends at the nearest point that can be reached.
+---@field links table<integer, string> The name of the link that leads from point `i`, if one does; "" if it has none.
 
 ---@alias skulk.EventKind
----| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"
+---| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"|"trapped"
 
 ---@class skulk.Event
 ---@field kind skulk.EventKind
@@ -477,6 +478,7 @@ function tree.guard(condition, node) end
 ---@field name? string
 ---@field cost? number
 ---@field both_ways? boolean
+---@field capacity? integer How many bodies may be on it at once. The rest wait beside it.
 ---@field action? string
 
 ---@class skulk.Scene

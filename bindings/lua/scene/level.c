@@ -152,6 +152,18 @@ static double read_cost(const level_reader *reader, int item, double default_cos
     return lua_isnil(reader->L, -1) ? default_cost : check_non_negative(reader->L, -1, what);
 }
 
+// 0 for a link that has none.
+static size_t read_capacity(const level_reader *reader, int item) {
+    const char *what = push_member(reader, item, "capacity");
+    if (lua_isnil(reader->L, -1)) return 0;
+
+    double capacity = check_number(reader->L, -1, what);
+    if (capacity < 1 || capacity > INT32_MAX || capacity != (double)(int32_t)capacity)
+        luaL_error(reader->L, "%s is %s; expected a whole number from 1 up", what,
+                   check_describe(reader->L, -1));
+    return (size_t)capacity;
+}
+
 static skulk_vec read_point(const level_reader *reader, int item, const char *key) {
     const char *what = push_member(reader, item, key);
     return vector_check_point(reader->L, reader->up, -1, what);
@@ -189,13 +201,15 @@ static skulk_status add_area(const level_reader *reader, int item, skulk_error *
 
 static skulk_status add_link(const level_reader *reader, int item, skulk_error *error) {
     lua_State *L = reader->L;
-    check_keys(L, item, reader->what, NAME_LIST("name", "from", "to", "cost", "both_ways", "action"));
+    check_keys(L, item, reader->what,
+               NAME_LIST("name", "from", "to", "cost", "both_ways", "action", "capacity"));
 
     skulk_link link;
     skulk_link_init(&link);
     link.name = read_optional_text(reader, item, "name");
     link.action = read_optional_text(reader, item, "action");
     link.cost = read_cost(reader, item, link.cost);
+    link.capacity = read_capacity(reader, item);
     link.from = read_point(reader, item, "from");
     link.to = read_point(reader, item, "to");
     if (check_push_option(L, item, "both_ways", LUA_TBOOLEAN)) link.both_ways = lua_toboolean(L, -1);

@@ -36,7 +36,9 @@ typedef struct {
 } skulk_spawn;
 typedef struct { size_t size; int kind; skulk_agent target; skulk_vec point; double distance; } skulk_move;
 typedef struct { size_t size; double radius; skulk_value costs; } skulk_path_options;
-typedef struct { const skulk_vec *points; size_t count; double length, cost; bool complete; } skulk_path;
+typedef struct {
+  const skulk_vec *points; size_t count; double length, cost; bool complete; const char *const *links;
+} skulk_path;
 typedef struct {
   int kind; bool has_position; double time; skulk_agent agent; const char *tag; skulk_vec position;
   const char *from, *to, *name; skulk_value data; skulk_agent sender; uint64_t action; const char *message;

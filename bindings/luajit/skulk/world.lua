@@ -178,9 +178,10 @@ function World:path(from, to, options)
   context:check(C.skulk_world_path(world, start, goal, path_options, out))
 
   local found = out[0]
-  local path = { length = found.length, cost = found.cost, complete = found.complete }
+  local path = { length = found.length, cost = found.cost, complete = found.complete, links = {} }
   for i = 1, tonumber(found.count) do
     path[i] = context:vector(found.points[i - 1])
+    if found.links[i - 1] ~= nil then path.links[i] = ffi.string(found.links[i - 1]) end
   end
   return path
 end

@@ -40,6 +40,7 @@ typedef struct skulk_link {
     double cost; ///< Below zero, the default, means its length. Infinity bars it.
     bool both_ways;
     const char *action; ///< What the host plays to cross it; NULL to walk it straight.
+    size_t capacity;    ///< How many bodies may be on it at once; the rest wait. 0, the default, is no limit.
 } skulk_link;
 
 typedef enum skulk_cell { SKULK_CELL_WALL = 0, SKULK_CELL_FLOOR, SKULK_CELL_PIT } skulk_cell;

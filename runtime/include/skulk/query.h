@@ -21,6 +21,9 @@ typedef struct skulk_path {
     double length; ///< Seen from above.
     double cost;
     bool complete; ///< If not, it ends at the nearest point to the goal that can be reached.
+    /// For each point, the name of the link that leads from it to the next: "" if that has none, and NULL if
+    /// the way is walked.
+    const char *const *links;
 } skulk_path;
 
 SKULK_API void skulk_path_options_init(skulk_path_options *options);

@@ -70,7 +70,8 @@ typedef enum skulk_event_kind {
     SKULK_EVENT_LOG,     ///< `message`.
     /// `message`: a fault, in the state `from`; a file that would not reload; or a count of lost events.
     SKULK_EVENT_ERROR,
-    SKULK_EVENT_RELOAD ///< `message` names the files.
+    SKULK_EVENT_RELOAD, ///< `message` names the files.
+    SKULK_EVENT_TRAPPED ///< An obstacle covers `agent`, which has nowhere to go and stays where it is.
 } skulk_event_kind;
 
 /// What does not apply to an event is zero.
