@@ -10,6 +10,8 @@
 #include "brain/targets.h"
 #include "brain/values.h"
 
+#include <string.h>
+
 // Reading.
 
 // The recorded point can be stale if nothing watches the target, so a read takes a look of its own.
@@ -146,6 +148,35 @@ body_traits fields_body_traits(const brain *brain, const agent *agent) {
     core_values values;
     gather_core_values(brain, agent, &values);
     return traits_from(&values);
+}
+
+// It may take two values for different that are not, such as two tables.
+static bool is_surely_same(const skulk_value *value, const skulk_value *other) {
+    if (!value || !other) return value == other;
+    if (value->kind != other->kind) return false;
+
+    switch (value->kind) {
+    case SKULK_BOOLEAN: return value->as.boolean == other->as.boolean;
+    case SKULK_INTEGER: return value->as.integer == other->as.integer;
+    case SKULK_NUMBER:
+        return value->as.number == other->as.number &&
+               !signbit(value->as.number) == !signbit(other->as.number);
+    case SKULK_STRING:
+        return value->as.string.length == other->as.string.length &&
+               memcmp(value->as.string.text, other->as.string.text, value->as.string.length) == 0;
+    default: return false;
+    }
+}
+
+bool fields_have_same_core_params(const behaviour *behaviour, const struct behaviour *other) {
+    core_values values = {0};
+    core_values other_values = {0};
+    gather_layer(&behaviour->params, true, &values);
+    gather_layer(&other->params, true, &other_values);
+
+    for (uint32_t name = 0; name < CORE_NAME_COUNT; name++)
+        if (!is_surely_same(values.of[name], other_values.of[name])) return false;
+    return true;
 }
 
 // Handing the core's fields on.

@@ -3,6 +3,7 @@
 #ifndef SKULK_BRAIN_FIELDS_H
 #define SKULK_BRAIN_FIELDS_H
 
+#include "brain/behaviour.h"
 #include "brain/types.h"
 #include "crowd/crowd.h"
 
@@ -37,5 +38,8 @@ skulk_status fields_apply(brain *brain, agent *agent);
 
 /// The same for `costs` alone. The agent must have a body.
 skulk_status fields_apply_costs(brain *brain, const agent *agent);
+
+/// Whether the params of two behaviours are sure to give the same values to all of the core's fields.
+bool fields_have_same_core_params(const behaviour *behaviour, const struct behaviour *other);
 
 #endif

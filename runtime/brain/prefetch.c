@@ -10,6 +10,8 @@ enum { AHEAD_RECORD = 8, AHEAD_STATES = 6, AHEAD_TRACK = 4, AHEAD_STACK = 2 };
 // About what a script engine's coroutine and its first frames take.
 enum { COROUTINE_BYTES = 1280 };
 
+enum { MOST_PREFETCHED_FIELDS = 6 };
+
 // The first track of the innermost state of an agent, which may be NULL.
 static const track *first_track(const agent *agent) {
     if (!agent || agent->depth == 0) return NULL;
@@ -23,7 +25,12 @@ void prefetch_agents_after(const brain *brain, agent_sequence *agent_at, uint32_
     const agent *with_states = agent_at(brain, index + AHEAD_STATES);
     if (with_states && with_states->depth > 0) {
         memory_prefetch((uintptr_t)with_states->machine->states, with_states->depth * sizeof(active_state));
-        memory_prefetch((uintptr_t)with_states->fields.items, sizeof(field));
+        memory_prefetch((uintptr_t)with_states->machine->timers, sizeof(double));
+
+        const field_list *fields = &with_states->fields;
+        uint32_t field_count =
+            fields->count < MOST_PREFETCHED_FIELDS ? fields->count : MOST_PREFETCHED_FIELDS;
+        memory_prefetch((uintptr_t)fields->items, field_count * sizeof(field));
     }
 
     const track *later_track = first_track(agent_at(brain, index + AHEAD_TRACK));

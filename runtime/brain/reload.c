@@ -4,6 +4,7 @@
 #include "brain/active_states.h"
 #include "brain/agents.h"
 #include "brain/budget.h"
+#include "brain/core_fields.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
@@ -14,13 +15,33 @@
 
 // Restarting agents.
 
+// Remembers the last answer, since agents of one behaviour mostly come together.
+typedef struct params_comparison {
+    const behaviour *old;
+    bool are_same;
+} params_comparison;
+
+// Whether the core has all that the agent's fields say already. Most edits leave the core's params alone. A
+// script may have changed a table of costs, though, and a load, whose `old` is the present version, has
+// applied nothing.
+static bool has_applied_fields(const brain *brain, const agent *agent, const behaviour *old,
+                               params_comparison *comparison) {
+    const behaviour *present = agent_behaviour(brain, agent);
+    if (old == present || agent->is_faulted) return false;
+
+    if (comparison->old != old)
+        *comparison = (params_comparison){old, fields_have_same_core_params(old, present)};
+    return comparison->are_same && !field_list_find(&agent->fields, NAME_COSTS);
+}
+
 // `old` is the version of its behaviour that the agent has been running.
-static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool revives) {
+static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool revives,
+                          params_comparison *comparison) {
     tracks_cancel_to_restart(brain, agent);
+    bool needs_fields = agent->exists && !has_applied_fields(brain, agent, old, comparison);
     if (revives) agent->is_faulted = false;
 
-    // The new version may have other params.
-    if (agent->exists && fields_apply(brain, agent) != SKULK_OK)
+    if (needs_fields && fields_apply(brain, agent) != SKULK_OK)
         lifecycle_fault(brain, agent, brain->error->message);
 
     agents_wake(brain, agent);
@@ -36,6 +57,7 @@ static agent *agent_in_any_slot(const brain *brain, uint32_t slot) {
 static void restart_agents(brain *brain, behaviour *const *replaced) {
     // Agents that the restarts spawn are in the new code already.
     uint64_t first_new_serial = brain->sim.agent_ids.next_serial;
+    params_comparison comparison = {0};
     budget_begin_period(brain);
     brain->busy_depth++;
 
@@ -52,7 +74,7 @@ static void restart_agents(brain *brain, behaviour *const *replaced) {
         bool revives = agent->is_faulted && !agent->is_queued;
         const behaviour *present = agent_behaviour(brain, agent);
         const behaviour *old = replaced ? replaced[agent->behaviour_index] : present;
-        if (old || revives) restart_agent(brain, agent, old ? old : present, revives);
+        if (old || revives) restart_agent(brain, agent, old ? old : present, revives, &comparison);
     }
     brain->busy_depth--;
 }

@@ -281,3 +281,22 @@ test("a file saved as UTF-16, or with a word processor's quotes, is refused by i
     rig.raises(function() r:spawn "it" end, cause)
   end
 end)
+
+describe("a reload and the core's fields", function()
+  local WALKER = "{ params = { %s }, run = function(self) self:move_to { 95, 50 } end }"
+
+  local function speed_after_reload(before, after)
+    local game, agent = rig.one(WALKER:format(before))
+    game:play(1):write("it", WALKER:format(after))
+    assert(game.world:reload())
+    game:play(1)
+    return agent.velocity:length()
+  end
+
+  test("a body gets a param that is changed, added or taken away, and keeps one that is not", function()
+    assert.near(6, speed_after_reload("speed = 2", "speed = 6"), 0.01)
+    assert.near(6, speed_after_reload("", "speed = 6.0"), 0.01)
+    assert.near(3, speed_after_reload("speed = 2", ""), 0.01)
+    assert.near(2, speed_after_reload("speed = 2", "speed = 2, health = 1"), 0.01)
+  end)
+end)

@@ -18,8 +18,9 @@ struct bridge {
     skulk_world *world; ///< NULL until it is attached, and once it is closed.
     skulk_up up;
 
-    // handles.c keeps these two.
+    // handles.c keeps these three.
     int handles;        ///< The registry's reference to the table of handles.
+    int living_handles; ///< The same for the table of living agents, on the scripts' side alone.
     size_t until_sweep; ///< How many more handles are filed before those of removed agents are swept.
 
     /// Data that the world has lent is being pushed, so a finalizer of the host's must not call the world.

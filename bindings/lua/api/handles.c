@@ -53,6 +53,11 @@ bridge *handles_new_world(lua_State *L) {
     return bridge;
 }
 
+void handles_anchor_living(lua_State *L, bridge *bridge) {
+    lua_getiuservalue(L, -1, LIVING_USER_VALUE);
+    bridge->living_handles = luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
 void handles_close_world(lua_State *L, bridge *bridge) {
     luaL_unref(L, LUA_REGISTRYINDEX, bridge->handles);
     *bridge = (struct bridge){.handles = LUA_NOREF};
@@ -141,11 +146,26 @@ static void file_agent(lua_State *L, bridge *bridge, skulk_agent id, int weak, i
     if (bridge->guard) guard_resume_owner(bridge->guard, owner);
 }
 
+// The usual case, by the shortest way: a script names a living agent that has its handle already.
+static bool try_push_known_agent(lua_State *L, const bridge *bridge, skulk_agent id) {
+    if (!bridge_is_for_scripts(bridge) || !bridge->world) return false;
+
+    lua_rawgeti(L, LUA_REGISTRYINDEX, bridge->living_handles);
+    lua_rawgeti(L, -1, living_key(id));
+    const agent_handle *filed = lua_touserdata(L, -1);
+    bool is_known = filed && filed->is_held && filed->id.slot == id.slot && filed->id.world == id.world;
+
+    if (is_known) lua_copy(L, -1, -2);
+    lua_pop(L, is_known ? 1 : 2);
+    return is_known;
+}
+
 void handles_push_agent(lua_State *L, bridge *bridge, skulk_agent id) {
     if (id.serial == 0) {
         lua_pushnil(L);
         return;
     }
+    if (try_push_known_agent(L, bridge, id)) return;
 
     MARK_STACK(L);
     int weak = push_weak_table_and(L, bridge, LIVING_KEY);

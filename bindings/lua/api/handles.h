@@ -10,6 +10,9 @@ enum { WORLD_FREE_USER_VALUE = 1 };
 
 /// Pushes the handle of a world that is yet to be attached, and gives its bridge, which Lua owns.
 bridge *handles_new_world(lua_State *L);
+/// For the scripts' side, whose world lasts as long as its state: keeps the living agents' handles where they
+/// are found soonest. The world's handle must be on top, and stays there.
+void handles_anchor_living(lua_State *L, bridge *bridge);
 /// Marks a bridge as closed, and lets go of its handles. It may be closed already.
 void handles_close_world(lua_State *L, bridge *bridge);
 

@@ -83,6 +83,7 @@ static void create_references(lua_State *L, skulk_scripts *scripts) {
 
 static void push_world(lua_State *L, skulk_scripts *scripts) {
     scripts->bridge = handles_new_world(L);
+    handles_anchor_living(L, scripts->bridge);
     scripts->bridge->guard = &scripts->guard;
     scripts->bridge->objects = &scripts->objects;
     bridge_attach(scripts->bridge, scripts->world);

@@ -17,7 +17,12 @@ lua_State *threads_create(lua_State *L) {
 }
 
 lua_State *threads_take_idle(skulk_scripts *scripts) {
-    if (scripts->idle_threads.count == 0) return NULL;
+    // After a reload, thousands are taken in a row, and none is in a cache.
+    enum { AHEAD = 3, THREAD_BYTES = 1280 };
+    uint32_t count = scripts->idle_threads.count;
+    if (count > AHEAD) memory_prefetch((uintptr_t)scripts->idle_threads.items[count - AHEAD], THREAD_BYTES);
+
+    if (count == 0) return NULL;
     return scripts->idle_threads.items[--scripts->idle_threads.count];
 }
 
