@@ -79,6 +79,7 @@ tests_FLAGS := $(PUBLIC) -Iruntime -Ibindings -Idemo -Itests -D_XOPEN_SOURCE=700
     $(sdl_CFLAGS) -Wall
 
 # Runs repeat to the bit only if the compiler never fuses a multiply with an add, whatever CFLAGS asks for.
+# Given a processor that can, gcc 12's straight-line vectoriser does so in spite of -ffp-contract=off.
 EXACT := -fno-fast-math -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno
 flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) $(EXACT) \
     $($(firstword $(subst /, ,$(1)))_FLAGS) $(CPPFLAGS)

@@ -50,7 +50,7 @@ typedef struct behaviour {
     ARRAY(skulk_code) tracks;
     ARRAY(skulk_mention) mentions;
     ARRAY(char *) texts; ///< Owns every string above.
-    field_list params; ///< All are in the layer that is `from_spawn`.
+    field_list params;   ///< All are in the layer that is `from_spawn`.
 
     uint32_t timer_count;        ///< Of all its rules together.
     uint32_t most_active_states; ///< How many of its states can be active at once.

@@ -4,8 +4,10 @@
 #ifndef SKULK_CROWD_BODY_H
 #define SKULK_CROWD_BODY_H
 
+#include "crowd/itinerary.h"
 #include "crowd/presence.h"
 #include "crowd/route.h"
+#include "planner/footprint.h"
 
 /// When the body next looks around, and when it next decides how to move.
 typedef struct schedule {
@@ -197,24 +199,28 @@ typedef struct driving {
     bool is_velocity_given;
 } driving;
 
-/// What the planner knows of a body's route. Steering reads these through routing.h.
-enum body_flag {
-    WANTS_ROUTE = 1 << 0,
-    WANTS_DETOUR = 1 << 1,
-    HAS_ROUTE = 1 << 2,
-    ROUTE_COMPLETE = 1 << 3,
-    ROUTE_OUTDATED = 1 << 4, ///< Good enough to walk on until the next comes, but its end ends no order.
-    ON_DETOUR = 1 << 5,
-    POINT_CHOSEN = 1 << 6,  ///< A wander has its `order.point`.
-    ROUTE_PRICED = 1 << 7,  ///< The route does not cost its length.
-    SEEKS_EXACTLY = 1 << 8, ///< Its next route goes to its target, and not to a beacon.
-    BODY_FLAGS = (1 << 9) - 1,
+typedef enum route_state {
+    ROUTE_NONE,
+    ROUTE_CURRENT,
+    ROUTE_OUTDATED, ///< It is good enough to walk on until the next comes, but its end ends no order.
+    ROUTE_STATES
+} route_state;
 
-    ROUTE_FLAGS = HAS_ROUTE | ROUTE_COMPLETE | ROUTE_OUTDATED | ROUTE_PRICED | ON_DETOUR
-};
-
-/// Those with no route to walk on meanwhile are served first.
-typedef enum queue_kind { QUEUE_URGENT, QUEUE_LATER, QUEUE_KINDS } queue_kind;
+/// How the body came by its route, and what it has asked of the planner.
+typedef struct routing {
+    uint8_t state;         ///< A route_state.
+    bool is_wanted;        ///< It has asked for a new route, and waits for the answer.
+    bool wants_detour;     ///< That is to go round the bodies that have stopped it.
+    bool is_detour;        ///< Its route goes round those who stopped it at `detour_start`.
+    bool is_complete;      ///< Its path reaches the goal.
+    bool is_unobstructed;  ///< Its path is the shortest even on the level without obstacles.
+    bool is_priced;        ///< Its path does not cost its length.
+    bool has_chosen_point; ///< It wanders, and has its `order.point`.
+    vec2f planned_goal;    ///< Where the goal was when the path was planned, from the route's end.
+    vec2f detour_start;
+    itinerary itinerary; ///< From the route's end on. It is empty if the path is cheap to find again.
+    footprint footprint; ///< Of the whole path.
+} routing;
 
 typedef struct body {
     // What every step needs comes first.
@@ -232,14 +238,8 @@ typedef struct body {
     bool retired;
     bool gathered; ///< It stands where a walk to `order.point` ended.
 
-    // The planner's.
-    uint8_t queued; ///< A bit for each of the planner's queues that holds its slot.
-    uint32_t flags;
     route route;
-    vec2f sought;     ///< Where the goal was when the route was planned, from the route's end.
-    vec2f blocked_at; ///< Where its detour began.
-    uint32_t queue_next[QUEUE_KINDS];
-
+    routing routing;
     following following;
     footing footing;
     crossing crossing;

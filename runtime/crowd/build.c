@@ -83,10 +83,16 @@ static skulk_status make_build(build_shelf *shelf, const body_traits *traits, co
 
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
                            uint32_t price_count, body_build **out, skulk_error *error) {
+    if (!census_add(shelf->memory, &shelf->census, traits->radius)) return error_no_memory(error);
+
     uint32_t place = shelf_place(shelf, traits, price_count);
     body_build *build = shelf->recent[place];
     if (!build || !build_is_alike(build, traits, prices, price_count)) {
-        TRY(make_build(shelf, traits, prices, price_count, &build, error));
+        skulk_status status = make_build(shelf, traits, prices, price_count, &build, error);
+        if (status != SKULK_OK) {
+            census_remove(&shelf->census, traits->radius);
+            return status;
+        }
         build->shelf_place = place;
         shelf->recent[place] = build;
     }
@@ -96,7 +102,10 @@ skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const 
 }
 
 void build_release(build_shelf *shelf, body_build *build) {
-    if (!build || --build->users > 0) return;
+    if (!build) return;
+    census_remove(&shelf->census, build->traits.radius);
+    if (--build->users > 0) return;
+
     if (shelf->recent[build->shelf_place] == build) shelf->recent[build->shelf_place] = NULL;
     nav_mesh_release(shelf->nav, build->mesh);
     memory_free(shelf->memory, build->prices);
@@ -107,4 +116,5 @@ void build_release(build_shelf *shelf, body_build *build) {
 void build_shelf_free(build_shelf *shelf) {
     memory_free(shelf->memory, shelf->spare);
     shelf->spare = NULL;
+    census_free(shelf->memory, &shelf->census);
 }

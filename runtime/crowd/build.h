@@ -3,6 +3,7 @@
 #ifndef SKULK_CROWD_BUILD_H
 #define SKULK_CROWD_BUILD_H
 
+#include "crowd/census.h"
 #include "crowd/crowd.h"
 #include "mesh/disc.h"
 
@@ -26,7 +27,8 @@ typedef struct build_shelf {
     const skulk_allocator *memory;
     nav *nav;
     body_build *recent[64];
-    body_build *spare; ///< Kept so that a trait that changes in every step allocates nothing.
+    body_build *spare;    ///< Kept so that a trait that changes in every step allocates nothing.
+    radius_census census; ///< Of the builds' users.
 } build_shelf;
 
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,

@@ -10,6 +10,7 @@
 #include "crowd/schedule.h"
 #include "crowd/swarm.h"
 #include "crowd/yielding.h"
+#include "planner/planner.h"
 
 skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jobs, uint64_t seed,
                           crowd **out, skulk_error *error) {
@@ -21,7 +22,15 @@ skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jo
     crowd->jobs = jobs;
     crowd->random.state = random_mix(seed);
     grid_init(&crowd->grid, crowd_level_width(crowd));
-    planner_start(crowd);
+    crowd->routes.unused = NONE;
+    crowd->flight.slot = NONE;
+
+    skulk_status status = planner_create(memory, nav, routing_service(crowd), &crowd->planner, error);
+    if (status != SKULK_OK) {
+        crowd_destroy(crowd);
+        return status;
+    }
+
     *out = crowd;
     return SKULK_OK;
 }
@@ -32,7 +41,9 @@ void crowd_destroy(crowd *crowd) {
     for (uint32_t slot = 0; slot < crowd->capacity; slot++)
         build_release(&crowd->shelf, crowd->bodies[slot].build);
     build_shelf_free(&crowd->shelf);
-    planner_end(crowd);
+    planner_destroy(crowd->planner);
+    array_free(memory, &crowd->routes.blocks);
+    array_free(memory, &crowd->itineraries.chunks);
 
     grid_free(memory, &crowd->grid);
     disc_places_end(&crowd->places);
@@ -79,7 +90,6 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
         return status;
     }
 
-    planner_prepare(crowd, build);
     crowd_start_body(crowd, slot, build, at, spot);
     return SKULK_OK;
 }
@@ -89,18 +99,14 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     crossing_cancel(crowd, slot);
     yielding_reset(crowd, slot, false);
-    routing_drop(crowd, body);
+    routing_forget(crowd, slot);
     build_release(&crowd->shelf, body->build);
 
     grid_remove(&crowd->grid, slot);
     crowd_mark_awake(crowd, slot, false);
     crowd->has_lost_bodies = true;
     crowd->now[slot] = crowd->next[slot] = (presence){0};
-
-    // The planner's queues run through the slot, and pass it by when they reach it.
-    *body = (struct body){.life = body->life + 1,
-                          .queued = body->queued,
-                          .queue_next = {body->queue_next[0], body->queue_next[1]}};
+    *body = (struct body){.life = body->life + 1};
 }
 
 void crowd_retire(crowd *crowd, uint32_t slot, bool retired) {
@@ -199,6 +205,8 @@ vec3 crowd_desired_velocity(const crowd *crowd, uint32_t slot) {
 vec2 crowd_facing(const crowd *crowd, uint32_t slot) {
     return vec2_unit_or(vec2_unpack(crowd->bodies[slot].facing.now), (vec2){1, 0});
 }
+
+planner *crowd_planner(crowd *crowd) { return crowd->planner; }
 
 const body_traits *crowd_traits(const crowd *crowd, uint32_t slot) {
     return &crowd->bodies[slot].build->traits;

@@ -6,6 +6,7 @@
 #include "nav/nav.h"
 
 typedef struct crowd crowd;
+typedef struct planner planner;
 
 /// The agent's fields that steering reads. None is negative but `priority`.
 typedef struct body_traits {
@@ -107,6 +108,8 @@ const body_traits *crowd_traits(const crowd *crowd, uint32_t slot);
 order crowd_current_order(const crowd *crowd, uint32_t slot);
 /// Copies up to `most` of the corners still ahead of the body, and returns how many there are.
 uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most);
+/// The planner that finds the bodies' routes. It answers requests for paths too, in crowd_step.
+planner *crowd_planner(crowd *crowd);
 bool crowd_has(const crowd *crowd, uint32_t slot);
 
 /// Moves every body to the nearest floor of an edited level, and has it plan again. Prices are dropped, for

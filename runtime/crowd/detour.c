@@ -1,6 +1,4 @@
-// Another route, round bodies that will not move.
-#include "base/error.h"
-#include "crowd/planner.h"
+#include "crowd/detour.h"
 
 /// Bodies within this many sizes of where it was stopped are kept clear of.
 static const double RANGE_SIZES = 20;
@@ -11,30 +9,31 @@ static const double ROOM = 1.03;
 
 enum { MOST_FOUND = 256 };
 
+typedef struct blocker {
+    uint32_t slot;
+    double distance;
+    plan_disc disc;
+} blocker;
+
+/// The nearest first. The last place holds one that is about to drop out.
 typedef struct blockers {
-    nav_disc discs[NAV_MOST_DISCS];
-    double distances[NAV_MOST_DISCS];
-    uint32_t slots[NAV_MOST_DISCS];
+    blocker items[PLAN_MOST_DISCS + 1];
     uint32_t count;
 } blockers;
 
-static void keep_nearest(blockers *blockers, uint32_t slot, nav_disc disc, double distance) {
+static bool is_nearer(const blocker *one, const blocker *other) {
+    return one->distance != other->distance ? one->distance < other->distance : one->slot < other->slot;
+}
+
+static void keep_nearest(blockers *blockers, blocker found) {
     for (uint32_t i = 0; i < blockers->count; i++)
-        if (blockers->slots[i] == slot) return;
+        if (blockers->items[i].slot == found.slot) return;
+
     uint32_t at = blockers->count;
-    if (at < NAV_MOST_DISCS) blockers->count++;
-    for (; at > 0 && (blockers->distances[at - 1] > distance ||
-                      (blockers->distances[at - 1] == distance && blockers->slots[at - 1] > slot));
-         at--) {
-        if (at == NAV_MOST_DISCS) continue;
-        blockers->discs[at] = blockers->discs[at - 1];
-        blockers->distances[at] = blockers->distances[at - 1];
-        blockers->slots[at] = blockers->slots[at - 1];
-    }
-    if (at == NAV_MOST_DISCS) return;
-    blockers->discs[at] = disc;
-    blockers->distances[at] = distance;
-    blockers->slots[at] = slot;
+    for (; at > 0 && is_nearer(&found, &blockers->items[at - 1]); at--)
+        blockers->items[at] = blockers->items[at - 1];
+    blockers->items[at] = found;
+    if (blockers->count < PLAN_MOST_DISCS) blockers->count++;
 }
 
 static void find_blockers(const crowd *crowd, uint32_t slot, vec2 around, blockers *blockers) {
@@ -45,32 +44,31 @@ static void find_blockers(const crowd *crowd, uint32_t slot, vec2 around, blocke
     grid_query query = {vec2_sub(around, corner), vec2_add(around, corner), around, false};
     uint32_t found[MOST_FOUND];
     uint32_t count = grid_gather(&crowd->grid, &query, MOST_FOUND, found, MOST_FOUND);
+
     for (uint32_t i = 0; i < count; i++) {
         const presence *other = &crowd->now[found[i]];
         if (found[i] == slot || found[i] == body->order.target || (other->flags & (SOLID | WALKING)) != SOLID)
             continue;
+
         double distance = vec2_distance(other->at, around) - other->radius;
         bool is_fixed = other->flags & FIXED || other->rank.priority > body->build->priority;
         if (distance > (is_fixed ? RANGE_SIZES : STUCK_SIZES) * size) continue;
+
         // The search must not start inside a disc.
         double radius = lesser((me->radius + other->radius) * ROOM, 0.98 * vec2_distance(other->at, me->at));
-        keep_nearest(blockers, found[i], (nav_disc){presence_point(other), radius}, distance);
+        keep_nearest(blockers, (blocker){found[i], distance, {presence_point(other), radius, INFINITY}});
     }
 }
 
-skulk_status detour_search(crowd *crowd, uint32_t slot, vec3 to, bool *found, skulk_error *error) {
-    body *body = &crowd->bodies[slot];
-    blockers blockers;
-    blockers.count = 0;
-    if (body->flags & WANTS_DETOUR) find_blockers(crowd, slot, crowd->now[slot].at, &blockers);
-    if (body->flags & ON_DETOUR) find_blockers(crowd, slot, vec2_unpack(body->blocked_at), &blockers);
-    *found = false;
-    if (blockers.count == 0) return SKULK_OK;
-    nav_query query = planner_query(body, to);
-    query.avoid = blockers.discs;
-    query.avoid_count = blockers.count;
-    TRY(planner_run(crowd, body, &query, error));
-    *found = crowd->path.complete;
-    if (*found && body->flags & WANTS_DETOUR) body->blocked_at = vec2_pack(plan(body->spot.at));
-    return SKULK_OK;
+void detour_add_blockers(const crowd *crowd, uint32_t slot, plan_query *query) {
+    ASSERT(query->disc_count == 0);
+    const routing *routing = &crowd->bodies[slot].routing;
+    if (!routing->wants_detour && !routing->is_detour) return;
+
+    blockers blockers = {.count = 0};
+    if (routing->wants_detour) find_blockers(crowd, slot, crowd->now[slot].at, &blockers);
+    if (routing->is_detour) find_blockers(crowd, slot, vec2_unpack(routing->detour_start), &blockers);
+
+    for (uint32_t i = 0; i < blockers.count; i++) query->discs[i] = blockers.items[i].disc;
+    query->disc_count = blockers.count;
 }

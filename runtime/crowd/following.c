@@ -137,7 +137,7 @@ void following_review(steering *steering) {
     body *body = steering->body;
     following *following = &body->following;
     const route *route = &body->route;
-    if (needs_next_part(steering)) routing_request(steering);
+    if (needs_next_part(steering)) routing_request_next_part(steering);
     following->bend = vec2_pack(find_bend(steering));
     if (!following->has_strayed || following->is_direct || body->arrival.state == ARRIVAL_SETTLED) return;
 

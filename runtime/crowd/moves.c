@@ -12,7 +12,7 @@
 /// A route is planned again once its goal has moved by this share of the way left.
 static const double DRIFT_SHARE = 0.2;
 /// A body with no route sets off straight for its goal once it has waited this many seconds for one.
-static const double PATIENCE_SECONDS = 1;
+static const double PATIENCE_SECONDS = 0.75;
 /// How many sizes from its goal counts as there, for a body that Skulk moves and for one that the host moves.
 static const double THERE = 1e-6;
 static const double DRIVEN_THERE = 0.2;
@@ -110,7 +110,9 @@ static preference prefer_route(steering *steering) {
     motion_halt(&body->motion);
     double height_slack = steering->build->headroom + short_by + tolerance(steering);
     bool is_on_other_floor = route->left == 0 && fabs(route->end.z - body->spot.at.z) > height_slack;
-    if (route->is_part || is_on_other_floor)
+    if (route->is_part)
+        routing_request_next_part(steering);
+    else if (is_on_other_floor)
         routing_request(steering);
     else if (routing_is_final(body) ||
              (routing_is_complete(body) && arrival_is_on_goal(steering, tolerance(steering))))
@@ -195,7 +197,7 @@ static void end_pursuit(steering *steering, vec3 goal) {
     const body *body = steering->body;
     if (!routing_is_final(body)) return;
     if (goal_drift(steering, goal) > steering->build->size / 2 || body->route.is_part) {
-        routing_request_exact(steering);
+        routing_request(steering);
         return;
     }
 

@@ -81,7 +81,7 @@ void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
         progress_move_goal(&body->progress, shift);
     } else {
         drop_route(crowd, slot);
-        routing_start_move(body);
+        routing_start_move(crowd, slot);
         body_start_move(crowd, slot);
     }
     if (has_order(body)) routing_ask(crowd, slot);

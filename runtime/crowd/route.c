@@ -91,46 +91,59 @@ static vec2 clear_of_wall(const nav_corner *corner, vec2 offset) {
 }
 
 /// The corner of the path at which the route must end: as far on as fits, with no more than one link.
-static uint32_t last_corner(const nav_path *path, uint32_t first) {
-    uint32_t last = first, links = 0;
-    for (; last + 1 < path->corners.count && last - first < ROUTE_CORNERS; last++)
-        if (path->corners.items[last].link != NONE && ++links > 1) break;
+static uint32_t last_corner(const nav_corner *corners, uint32_t count, uint32_t first) {
+    uint32_t last = first;
+    uint32_t links = 0;
+    for (; last + 1 < count && last - first < ROUTE_CORNERS; last++)
+        if (corners[last].link != NONE && ++links > 1) break;
     return last;
 }
 
-static void fill_block(route_block *block, route *route, const nav_corner *corners, uint32_t first,
-                       uint32_t last) {
-    double beyond = 0, highest = 0;
-    for (uint32_t i = first; i < last; i++) highest = greater(highest, fabs(corners[i].at.z - route->end.z));
-    block->height_unit = (float)(highest / (INT16_MAX - 1));
-    for (uint32_t i = first; i < last; i++) {
-        uint32_t at = last - 1 - i;
-        vec2 offset = vec2_sub(plan(corners[i].at), plan(route->end));
-        block->corners[at] = vec2_pack(i > 0 ? clear_of_wall(&corners[i], offset) : offset);
-        if (block->height_unit > 0)
-            block->heights[at] =
-                (int16_t)clamp((corners[i].at.z - route->end.z) / block->height_unit, -INT16_MAX, INT16_MAX);
-        if (corners[i].link != NONE) block->link = corners[i].link, block->link_at = (uint8_t)at;
-        beyond += vec2_distance(plan(corners[i].at), plan(corners[i + 1].at));
-    }
-    route->beyond = (float)beyond;
+double length_of_corners(const nav_corner *corners, uint32_t first, uint32_t last) {
+    double length = 0;
+    for (uint32_t i = first; i < last; i++)
+        length += vec2_distance(plan(corners[i].at), plan(corners[i + 1].at));
+    return length;
 }
 
-bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, const nav_path *path,
-               const body_build *build) {
-    const nav_corner *corners = path->corners.items;
-    uint32_t first = path->corners.count == 1 || corners[0].link != NONE ? 0 : 1,
-             last = last_corner(path, first);
+static void fill_block(route_block *block, vec3 end, const nav_corner *corners, uint32_t first,
+                       uint32_t last) {
+    double highest = 0;
+    for (uint32_t i = first; i < last; i++) highest = greater(highest, fabs(corners[i].at.z - end.z));
+    block->height_unit = (float)(highest / (INT16_MAX - 1));
+
+    for (uint32_t i = first; i < last; i++) {
+        uint32_t at = last - 1 - i;
+        vec2 offset = vec2_sub(plan(corners[i].at), plan(end));
+        block->corners[at] = vec2_pack(i > 0 ? clear_of_wall(&corners[i], offset) : offset);
+
+        double height = block->height_unit > 0 ? (corners[i].at.z - end.z) / block->height_unit : 0;
+        block->heights[at] = (int16_t)clamp(height, -INT16_MAX, INT16_MAX);
+
+        if (corners[i].link == NONE) continue;
+        block->link = corners[i].link;
+        block->link_at = (uint8_t)at;
+    }
+}
+
+bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, const nav_corner *corners,
+               uint32_t count, const body_build *build, uint32_t *end) {
+    ASSERT(count > 0);
+
+    // The path's start is behind the body, unless a link starts there.
+    uint32_t first = count == 1 || corners[0].link != NONE ? 0 : 1;
+    uint32_t last = last_corner(corners, count, first);
     if (!route_reserve(memory, pool, route, last - first)) return false;
+
     route->end = corners[last].at;
-    route->is_part = last + 1 < path->corners.count;
+    route->is_part = last + 1 < count;
     route->behind = vec2_pack(vec2_sub(plan(corners[0].at), plan(route->end)));
-    if (last > first) fill_block(&pool->blocks.items[route->block], route, corners, first, last);
-    double rest = 0;
-    for (uint32_t i = last; i + 1 < path->corners.count; i++)
-        rest += vec2_distance(plan(corners[i].at), plan(corners[i + 1].at));
-    route->rest = (float)rest;
+    route->beyond = (float)length_of_corners(corners, first, last);
+    route->rest = (float)length_of_corners(corners, last, count - 1);
+    if (last > first) fill_block(&pool->blocks.items[route->block], route->end, corners, first, last);
+
     take_aim(pool, route, build);
+    *end = last;
     return true;
 }
 

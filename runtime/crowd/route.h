@@ -1,12 +1,17 @@
 // The path that a body follows, kept small. Only its next few corners are stored, as floats, in a block from
-// a shared pool; a longer path is planned again as they run out.
+// a shared pool; the rest of a longer path is in the body's itinerary, or is found again as they run out.
 #ifndef SKULK_CROWD_ROUTE_H
 #define SKULK_CROWD_ROUTE_H
 
 #include "crowd/build.h"
 #include "crowd/flat.h"
 
-enum { ROUTE_CORNERS = 9 };
+enum {
+    ROUTE_CORNERS = 9,
+    /// The most corners of a path that matter to a route: its start, those that are stored, the route's end,
+    /// and one that shows that the path goes on.
+    ROUTE_PATH_CORNERS = ROUTE_CORNERS + 3
+};
 
 /// Corners are counted from the route's end, which is not one of them.
 typedef struct route_block {
@@ -35,9 +40,10 @@ typedef struct route {
     uint8_t is_part;   ///< The path goes on beyond `end`.
 } route;
 
-/// Replaces a route with `path`, which has at least one corner. False, with no change, if memory runs out.
-bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, const nav_path *path,
-               const body_build *build);
+/// Replaces a route with the start of a path of `count` corners, at least one. `end` becomes the index of the
+/// corner at which the route ends. False, with no change, if memory runs out.
+bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, const nav_corner *corners,
+               uint32_t count, const body_build *build, uint32_t *end);
 /// Empties a route, and gives it a blank block if `count`, the corners that it is to have, is above 0. False,
 /// with no change, if memory runs out.
 bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count);
@@ -46,6 +52,9 @@ void route_clear(route_pool *pool, route *route);
 void route_advance(const route_pool *pool, route *route, const body_build *build);
 /// Moves the end of a route that is on its last leg.
 void route_redirect(route *route, vec2 from, vec3 end);
+
+/// The length of a path from one of its corners to a later one.
+double length_of_corners(const nav_corner *corners, uint32_t first, uint32_t last);
 
 /// The corner that is ahead when `left` remain; for 0, the end.
 vec3 route_corner(const route_pool *pool, const route *route, uint32_t left);

@@ -1,82 +1,86 @@
-// All that steering asks of the planner's side of a body, and tells it.
+// How a body gets its routes: all that steering asks of the planner, and is told by it.
 #ifndef SKULK_CROWD_ROUTING_H
 #define SKULK_CROWD_ROUTING_H
 
-#include "crowd/planner.h"
 #include "crowd/steering.h"
+#include "planner/service.h"
 
-static inline bool routing_has_route(const body *body) { return body->flags & HAS_ROUTE; }
+static inline bool routing_has_route(const body *body) { return body->routing.state != ROUTE_NONE; }
 
 /// Whether the route is good enough to walk on until the next comes, but its end ends no order.
-static inline bool routing_is_outdated(const body *body) { return body->flags & ROUTE_OUTDATED; }
+static inline bool routing_is_outdated(const body *body) { return body->routing.state == ROUTE_OUTDATED; }
 
 /// Whether the body has a route, and expects no other.
 static inline bool routing_is_final(const body *body) {
-    return (body->flags & (HAS_ROUTE | ROUTE_OUTDATED | WANTS_ROUTE)) == HAS_ROUTE;
+    return body->routing.state == ROUTE_CURRENT && !body->routing.is_wanted;
 }
 
-static inline bool routing_is_awaited(const body *body) { return body->flags & WANTS_ROUTE; }
+static inline bool routing_is_awaited(const body *body) { return body->routing.is_wanted; }
 
 /// Whether the route reaches the goal.
-static inline bool routing_is_complete(const body *body) { return body->flags & ROUTE_COMPLETE; }
+static inline bool routing_is_complete(const body *body) { return body->routing.is_complete; }
 
-static inline bool routing_is_on_detour(const body *body) { return body->flags & ON_DETOUR; }
+static inline bool routing_is_on_detour(const body *body) { return body->routing.is_detour; }
 
 /// Where the goal was when the route was planned.
-static inline vec2 routing_planned_goal(const body *body) { return route_point(&body->route, body->sought); }
+static inline vec2 routing_planned_goal(const body *body) {
+    return route_point(&body->route, body->routing.planned_goal);
+}
 
 // While bodies are stepped.
 
 static inline void routing_request(steering *steering) {
-    if (!(steering->body->flags & WANTS_ROUTE)) steering->request.flags |= REQUEST_ROUTE;
+    if (!steering->body->routing.is_wanted) steering->request.flags |= REQUEST_ROUTE;
+}
+
+/// Asks for a route that goes further along the same path.
+static inline void routing_request_next_part(steering *steering) {
+    steering->request.flags |= REQUEST_NEXT_PART;
 }
 
 /// Asks for a route round the bodies that have stopped this one.
 static inline void routing_request_detour(steering *steering) {
-    steering->body->flags |= WANTS_DETOUR;
-    routing_request(steering);
-}
-
-/// Asks for a route to the very point where the target is.
-static inline void routing_request_exact(steering *steering) {
-    steering->body->flags |= SEEKS_EXACTLY;
+    steering->body->routing.wants_detour = true;
     routing_request(steering);
 }
 
 /// Moves the end of a route that is on its last leg to a goal that the body can walk straight to.
 static inline void routing_go_direct(body *body, vec2 from, vec3 goal) {
     route_redirect(&body->route, from, goal);
-    body->sought = (vec2f){0, 0};
-    body->flags = (body->flags & ~(uint32_t)(ROUTE_OUTDATED | ON_DETOUR)) | ROUTE_COMPLETE;
+
+    routing *routing = &body->routing;
+    routing->state = ROUTE_CURRENT;
+    routing->planned_goal = (vec2f){0, 0};
+    routing->is_complete = true;
+    routing->is_detour = false;
 }
 
 // Between steps.
 
 /// Asks for a route. The body walks on the one that it has meanwhile.
-static inline void routing_ask(crowd *crowd, uint32_t slot) { planner_ask(crowd, slot); }
+void routing_ask(crowd *crowd, uint32_t slot);
+
+/// Cuts the body's next route from its itinerary, or else asks for one.
+void routing_extend(crowd *crowd, uint32_t slot);
 
 /// Keeps the route only until the next comes.
 static inline void routing_outdate(body *body) {
-    if (routing_has_route(body)) body->flags |= ROUTE_OUTDATED;
+    if (routing_has_route(body)) body->routing.state = ROUTE_OUTDATED;
 }
 
-static inline void routing_drop(crowd *crowd, body *body) {
-    route_clear(&crowd->routes, &body->route);
-    body->flags &= ~(uint32_t)ROUTE_FLAGS;
-}
+/// Takes away the body's route, and cancels what it has asked for.
+void routing_drop(crowd *crowd, body *body);
 
-/// Gives a body that has been loaded on a link a route that is just the far end. False if memory runs out.
-static inline bool routing_set_landing(crowd *crowd, body *body, vec3 end) {
-    nav_corner corner = {end, NONE};
-    nav_path path = {.corners = {&corner, 1, 1}};
-    if (!route_set(crowd->memory, &crowd->routes, &body->route, &path, body->build)) return false;
-    body->flags |= HAS_ROUTE | ROUTE_OUTDATED;
-    return true;
-}
+/// The same for a body that is being removed.
+void routing_forget(crowd *crowd, uint32_t slot);
 
 /// Forgets what the body has asked for, and what has been chosen for its last order.
-static inline void routing_start_move(body *body) {
-    body->flags &= ~(uint32_t)(WANTS_ROUTE | WANTS_DETOUR | POINT_CHOSEN);
-}
+void routing_start_move(crowd *crowd, uint32_t slot);
+
+/// Gives a body that has been loaded on a link a route that is just the far end. False if memory runs out.
+bool routing_set_landing(crowd *crowd, body *body, vec3 end);
+
+/// The calls by which the crowd's planner serves its bodies.
+plan_service routing_service(crowd *crowd);
 
 #endif

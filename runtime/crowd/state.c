@@ -5,6 +5,7 @@
 #include "crowd/motion.h"
 #include "crowd/neighbours.h"
 #include "crowd/schedule.h"
+#include "planner/planner.h"
 
 enum { CACHE_LINE = 64, SLOTS_PER_WORD = 64 };
 /// So many lanes and retreats have room from the start, so that a small crowd's steps never allocate.
@@ -75,6 +76,7 @@ bool crowd_reserve(crowd *crowd, size_t count) {
     if (!grid_reserve(crowd->memory, &crowd->grid, (uint32_t)capacity)) return false;
     if (!array_reserve(crowd->memory, &crowd->lanes, FIRST_LANES)) return false;
     if (!array_reserve(crowd->memory, &crowd->retreats, FIRST_RETREATS)) return false;
+    if (!planner_reserve(crowd->planner, (uint32_t)capacity)) return false;
     if (!widen_presences(crowd, capacity)) return false;
 
     crowd->capacity = (uint32_t)capacity;

@@ -3,6 +3,7 @@
 #define SKULK_CROWD_STATE_H
 
 #include "crowd/body.h"
+#include "crowd/flight.h"
 #include "crowd/grid.h"
 #include "crowd/lanes.h"
 #include "crowd/retreat.h"
@@ -21,7 +22,8 @@ enum request_flag {
     REQUEST_LANE = 1 << 8,        ///< It has seen a lane ahead, or is using one.
     REQUEST_QUEUE = 1 << 9,       ///< It has seen others wait at a lane.
     REQUEST_YIELD = 1 << 10,      ///< It is yielding, and asks whether it still must.
-    REQUEST_UNBLOCK = 1 << 11     ///< Its blocker will not get out of its way by itself.
+    REQUEST_UNBLOCK = 1 << 11,    ///< Its blocker will not get out of its way by itself.
+    REQUEST_NEXT_PART = 1 << 12   ///< Its route is running out, and its path goes on.
 };
 
 typedef struct request {
@@ -31,16 +33,6 @@ typedef struct request {
     uint16_t flags;
     uint8_t report; ///< A report_kind.
 } request;
-
-/// Where a target was lately. Far chasers all plan to this very point, and so share one search.
-typedef struct beacon {
-    vec3 at;
-    uint32_t target;
-} beacon;
-
-typedef struct body_queue {
-    uint32_t first, last;
-} body_queue;
 
 struct crowd {
     const skulk_allocator *memory;
@@ -72,15 +64,11 @@ struct crowd {
     double search_credit; ///< The work that is left in this step for tracing lanes and finding refuges.
     disc_places places;   ///< Kept between searches for the memory that it holds.
 
-    // The planner's.
+    planner *planner;
     route_pool routes;
-    body_queue queues[QUEUE_KINDS];
-    beacon beacons[8];
-    double work_credit;
-    double prepared_radii[3];
-    uint32_t prepared_count;
-    nav_path path;
-    random_stream random;
+    itinerary_pool itineraries;
+    flight flight;
+    random_stream random; ///< For those who wander.
 
     double time;
     double odometer, odometer_read;

@@ -10,6 +10,7 @@
 #include "crowd/routing.h"
 #include "crowd/schedule.h"
 #include "crowd/yielding.h"
+#include "planner/planner.h"
 
 #include <stdatomic.h>
 
@@ -133,6 +134,7 @@ static void grant_own(crowd *crowd, const request *request) {
     body *body = &crowd->bodies[slot];
     if (request->flags & REQUEST_REFILE) grid_move(&crowd->grid, slot, crowd->now[slot].at);
     if (request->flags & REQUEST_ROUTE) routing_ask(crowd, slot);
+    if (request->flags & REQUEST_NEXT_PART) routing_extend(crowd, slot);
     if (request->flags & REQUEST_ANNOUNCE) announce(crowd, &body->neighbours);
     if (request->flags & REQUEST_SLOW_LEADER)
         formation_slow_leader(&crowd->bodies[body->order.target].formation);
@@ -166,7 +168,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->reports.count = 0;
     footing_step(crowd);
     crowd_list_awake(crowd);
-    skulk_status status = planner_serve(crowd, dt, error);
+    skulk_status status = planner_serve(crowd->planner, crowd->time, dt, crowd->awake_count, error);
 
     atomic_bool is_taken[MOST_THREADS * BATCHES_PER_THREAD];
     step step = {.crowd = crowd, .dt = dt, .threads = count_threads(crowd), .is_taken = is_taken};

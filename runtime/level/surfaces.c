@@ -73,7 +73,7 @@ bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t oth
 }
 
 prepared_shape prepared_shape_of(const prepared_level *prepared, shape_role role, const vec3 *points,
-                                      size_t count, ibox box) {
+                                 size_t count, ibox box) {
     prepared_shape shape = {.role = role, .box = box, .low = INFINITY, .high = -INFINITY};
 
     // A shape applies to a floor that is up to one step above its top, or up to two below its bottom.

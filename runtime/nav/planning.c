@@ -117,7 +117,7 @@ static double cost_of_distance(const nav_bound *bound, double distance) {
     return greater(distance * bound->ratio / bound->bare->level->lattice.scale - bound->saving, 0);
 }
 
-bool nav_bound_from_node(nav_bound *bound, ipoint at, double height, double *cost) {
+bool nav_bound_from_node(nav_bound *bound, ipoint at, double height, double at_least, double *cost) {
     *cost = 0;
     if (bound->kind == NAV_BOUND_NONE) return false;
 
@@ -125,7 +125,7 @@ bool nav_bound_from_node(nav_bound *bound, ipoint at, double height, double *cos
     uint32_t id = guide_find_node(bound->distances.guide, at, height);
     if (id == NONE) return false;
 
-    *cost = cost_of_distance(bound, distance_bound_of_node(&bound->distances, &bound->scratch, id));
+    *cost = cost_of_distance(bound, distance_bound_of_node(&bound->distances, &bound->scratch, id, at_least));
     return finish_call(bound);
 }
 

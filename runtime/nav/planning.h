@@ -73,8 +73,9 @@ typedef struct nav_bound_goal {
 skulk_status nav_bound_aim(nav *nav, nav_bound *bound, const nav_bound_goal *goal, skulk_error *error);
 
 /// The bound, in the level's units, from the corner or gate of the bare mesh at a lattice point. `height`
-/// matters only on stacked floors. False if there is no such node.
-bool nav_bound_from_node(nav_bound *bound, ipoint at, double height, double *cost);
+/// matters only on stacked floors. The caller may know that the cost is `at_least` so many lattice
+/// units, which can save a test of the straight line. False if there is no such node.
+bool nav_bound_from_node(nav_bound *bound, ipoint at, double height, double at_least, double *cost);
 
 /// The bound from any point on the floor or near it. It takes a few microseconds. Where it would take more
 /// than about 0.15 ms, it gives 0. False if memory runs out.

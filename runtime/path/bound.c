@@ -129,7 +129,8 @@ double distance_bound_of_measured(const distance_bound *bound, path_scratch *scr
     return greater(distance * (1 - RELATIVE_MARGIN) - bound->margin, 0);
 }
 
-double distance_bound_of_node(const distance_bound *bound, path_scratch *scratch, uint32_t id) {
+double distance_bound_of_node(const distance_bound *bound, path_scratch *scratch, uint32_t id,
+                              double at_least) {
     if (!bound->is_aimed) return 0;
 
     const guide *guide = bound->guide;
@@ -139,7 +140,9 @@ double distance_bound_of_node(const distance_bound *bound, path_scratch *scratch
     const hub_distance *distances = own.count ? &guide->distances.items[own.first] : NULL;
 
     mesh_point place = graph_place(&guide->graph, anchor);
-    return greater(distance_bound_of_measured(bound, scratch, place, distances, own.count, 0) - offset, 0);
+    return greater(
+        distance_bound_of_measured(bound, scratch, place, distances, own.count, at_least - offset) - offset,
+        0);
 }
 
 double distance_bound_of_point(distance_bound *bound, path_scratch *scratch, vec3 point, int64_t most_work) {

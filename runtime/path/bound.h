@@ -44,7 +44,8 @@ double distance_bound_of_measured(const distance_bound *bound, path_scratch *scr
                                   const hub_distance *distances, uint32_t count, double at_least);
 
 /// The bound for one of the guide's nodes, by way of its anchor.
-double distance_bound_of_node(const distance_bound *bound, path_scratch *scratch, uint32_t id);
+double distance_bound_of_node(const distance_bound *bound, path_scratch *scratch, uint32_t id,
+                              double at_least);
 
 /// The bound for any point of the level, on the mesh or near it. `most_work` is as above.
 double distance_bound_of_point(distance_bound *bound, path_scratch *scratch, vec3 point, int64_t most_work);

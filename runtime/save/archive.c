@@ -1,5 +1,7 @@
 #include "save/archive.h"
 
+#include "save/version1_parts.h"
+
 /// No number in a crowd is larger. The largest is the height that stands for "on the ground", -1e30.
 static const double LARGEST_NUMBER = 2e30;
 
@@ -88,6 +90,16 @@ void archive_vec3(archive *archive, vec3 *value) {
     archive_double(archive, &value->x);
     archive_double(archive, &value->y);
     archive_double(archive, &value->z);
+}
+
+void archive_point(archive *archive, vec3 *value) {
+    if (!archive->in) {
+        write_vec3(archive->out, *value);
+        return;
+    }
+
+    v1_point point = v1_read_point(archive->in);
+    *value = (vec3){point.x, point.y, point.z};
 }
 
 void archive_count(archive *archive, uint32_t *count, size_t item_size) {

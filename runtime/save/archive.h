@@ -25,6 +25,9 @@ void archive_vec2f(archive *archive, vec2f *value);
 void archive_vec2(archive *archive, vec2 *value);
 void archive_vec3(archive *archive, vec3 *value);
 
+/// A point as a caller may give it: of any finite size, and perhaps with SKULK_GROUND for its height.
+void archive_point(archive *archive, vec3 *value);
+
 /// A cost: from 0 up, and infinite for what is barred.
 void archive_cost(archive *archive, double *value);
 

@@ -1,27 +1,28 @@
-// Archives the bodies' routes, and the planner's queues.
-#include "crowd/planner.h"
+// Archives a body's route, its itinerary, and how it came by them.
+#include "crowd/routing.h"
 #include "save/archive_steering.h"
 
-static void archive_corners(archive *archive, const crowd *crowd, route_block *block) {
+enum { STORED_CORNER_SIZE = 28 };
+
+static void archive_link(archive *archive, const crowd *crowd, uint32_t *link) {
+    archive_u32(archive, link);
+    archive_check(archive, *link == NONE || *link < nav_link_count(crowd->nav));
+}
+
+static void archive_block(archive *archive, const crowd *crowd, route_block *block) {
     for (int i = 0; i < ROUTE_CORNERS; i++) {
         archive_vec2f(archive, &block->corners[i]);
         archive_i16(archive, &block->heights[i]);
     }
     archive_u8(archive, &block->link_at);
     archive_float(archive, &block->height_unit);
-    archive_u32(archive, &block->link);
-    archive_check(archive, block->link == NONE || block->link < nav_link_count(crowd->nav));
+    archive_link(archive, crowd, &block->link);
 }
 
-bool archive_body_route(archive *archive, crowd *crowd, body *body) {
-    archive_u32(archive, &body->flags);
-    archive_vec2f(archive, &body->sought);
-    archive_vec2f(archive, &body->blocked_at);
-
-    route *route = &body->route;
+static bool archive_route(archive *archive, crowd *crowd, route *route) {
     uint8_t left = route->left;
     archive_u8(archive, &left);
-    if (!archive_check(archive, left <= ROUTE_CORNERS && body->flags <= BODY_FLAGS)) return true;
+    if (!archive_check(archive, left <= ROUTE_CORNERS)) return true;
     if (archive_is_reading(archive) && !route_reserve(crowd->memory, &crowd->routes, route, left))
         return false;
 
@@ -35,36 +36,73 @@ bool archive_body_route(archive *archive, crowd *crowd, body *body) {
     archive_u8(archive, &route->is_part);
     if (left == 0) return true;
 
-    archive_corners(archive, crowd, &crowd->routes.blocks.items[route->block]);
+    archive_block(archive, crowd, &crowd->routes.blocks.items[route->block]);
     route->at_link = route_link(&crowd->routes, route) != NONE;
     return true;
 }
 
-/// A queue is its slots, and then NONE.
-static void archive_queue(archive *archive, crowd *crowd, queue_kind kind) {
-    if (!archive_is_reading(archive)) {
-        uint32_t slot = crowd->queues[kind].first;
-        for (; slot != NONE; slot = crowd->bodies[slot].queue_next[kind])
-            if (crowd_has(crowd, slot)) archive_u32(archive, &slot);
-        archive_u32(archive, &slot);
-        return;
-    }
-
-    for (;;) {
-        uint32_t slot;
-        archive_u32(archive, &slot);
-        if (slot == NONE || !archive_check(archive, crowd_has(crowd, slot))) return;
-        planner_enqueue(crowd, slot, kind);
-    }
+static void archive_corner(archive *archive, const crowd *crowd, nav_corner *corner) {
+    archive_vec3(archive, &corner->at);
+    archive_link(archive, crowd, &corner->link);
 }
 
-bool archive_planner(archive *archive, crowd *crowd) {
-    archive_double(archive, &crowd->work_credit);
-    for (size_t i = 0; i < COUNT_OF(crowd->beacons); i++) {
-        archive_vec3(archive, &crowd->beacons[i].at);
-        archive_u32(archive, &crowd->beacons[i].target);
+static bool read_itinerary(archive *archive, crowd *crowd, uint32_t count, itinerary *itinerary) {
+    nav_corner *corners = memory_take(crowd->memory, count, sizeof *corners);
+    bool has_memory = corners && itinerary_reserve(crowd->memory, &crowd->itineraries, count);
+    if (has_memory) {
+        for (uint32_t i = 0; i < count; i++) archive_corner(archive, crowd, &corners[i]);
+        itinerary_set(&crowd->itineraries, itinerary, corners, count);
     }
 
-    for (int kind = 0; kind < QUEUE_KINDS; kind++) archive_queue(archive, crowd, (queue_kind)kind);
+    memory_free(crowd->memory, corners);
+    return has_memory;
+}
+
+static bool archive_itinerary(archive *archive, crowd *crowd, itinerary *itinerary) {
+    uint32_t count = itinerary->count;
+    archive_count(archive, &count, STORED_CORNER_SIZE);
+    if (archive_is_reading(archive)) return count == 0 || read_itinerary(archive, crowd, count, itinerary);
+
+    for (struct itinerary cursor = *itinerary; cursor.count > 0;) {
+        nav_corner corner = *itinerary_next(&crowd->itineraries, &cursor);
+        archive_corner(archive, crowd, &corner);
+    }
     return true;
+}
+
+bool archive_body_route(archive *archive, crowd *crowd, body *body) {
+    routing *routing = &body->routing;
+    archive_u8(archive, &routing->state);
+    archive_check(archive, routing->state < ROUTE_STATES);
+
+    archive_bool(archive, &routing->is_wanted);
+    archive_bool(archive, &routing->wants_detour);
+    archive_bool(archive, &routing->is_detour);
+    archive_bool(archive, &routing->is_complete);
+    archive_bool(archive, &routing->is_unobstructed);
+    archive_bool(archive, &routing->is_priced);
+    archive_vec2f(archive, &routing->planned_goal);
+    archive_vec2f(archive, &routing->detour_start);
+    archive_u64(archive, &routing->footprint.words[0]);
+    archive_u64(archive, &routing->footprint.words[1]);
+
+    return archive_route(archive, crowd, &body->route) &&
+           archive_itinerary(archive, crowd, &routing->itinerary);
+}
+
+void archive_flight(archive *archive, crowd *crowd) {
+    flight *flight = &crowd->flight;
+    archive_u32(archive, &flight->slot);
+    if (flight->slot == NONE) return;
+
+    archive_u8(archive, &flight->stage);
+    archive_u8(archive, &flight->tried);
+    archive_vec2(archive, &flight->threat);
+    archive_vec2(archive, &flight->away);
+    archive_vec3(archive, &flight->best);
+    archive_cost(archive, &flight->best_score);
+
+    bool has_points_left = flight->stage != FLIGHT_WEIGHING || flight->tried < 2 * FLIGHT_RING;
+    archive_check(archive,
+                  crowd_has(crowd, flight->slot) && flight->stage < FLIGHT_STAGES && has_points_left);
 }

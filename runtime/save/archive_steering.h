@@ -7,7 +7,7 @@
 #include "save/archive.h"
 
 /// Raise this with any change to what the functions below store, or to what that means.
-enum { STEERING_LAYOUT = 2 };
+enum { STEERING_LAYOUT = 3 };
 
 /// Writes the state, or reads it into a crowd whose bodies have been restored. Each of these returns false
 /// only if memory runs out. Damage fails the archive.
@@ -18,7 +18,12 @@ bool archive_steering(archive *archive, crowd *crowd);
 /// The planner's side of one body.
 bool archive_body_route(archive *archive, crowd *crowd, body *body);
 
-/// The planner's own state.
+/// The flight whose goal is being chosen, if there is one.
+void archive_flight(archive *archive, crowd *crowd);
+
+// archive_planner.c
+
+/// The planner's own state. Its requests must have been restored.
 bool archive_planner(archive *archive, crowd *crowd);
 
 #endif

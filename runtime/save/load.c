@@ -8,6 +8,7 @@
 #include "brain/reload.h"
 #include "brain/tracks.h"
 #include "brain/values.h"
+#include "planner/planner.h"
 #include "save/file.h"
 #include "save/restore.h"
 #include "save/save.h"
@@ -67,6 +68,9 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     nav_forget_changes(sim->nav);
 
     TRY(brain_create_crowd(brain, save->seed));
+    planner *planner = crowd_planner(sim->crowd);
+    if (crowd_planner(old->crowd)->is_prepared) TRY(planner_prepare(planner, brain->error));
+    TRY(restore_requests(planner, &save->requests, brain->error));
     TRY(restore_crowd(sim->crowd, save, brain->error));
     TRY(restore_agents(brain, save->agents, &loader->objects));
     return restore_messages(brain, save->messages);

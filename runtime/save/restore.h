@@ -11,7 +11,10 @@
 /// Fills a nav from nav_create_successor.
 skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, skulk_error *error);
 
-/// Fills an empty crowd, whose nav has been restored.
+/// Fills a planner that has had no request.
+skulk_status restore_requests(planner *planner, const v2_requests *saved, skulk_error *error);
+
+/// Fills an empty crowd, whose nav and requests have been restored.
 skulk_status restore_crowd(crowd *crowd, const v2_save *save, skulk_error *error);
 
 /// Fills the brain's simulation, which has its slots and its bodies. `objects` holds the engine's handles, by

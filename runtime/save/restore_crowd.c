@@ -51,7 +51,7 @@ static void restore_order(const v2_body *saved, body *body) {
                           .distance = saved->order.distance};
     body->retired = saved->flags & V2_BODY_RETIRED;
     body->gathered = saved->flags & V2_BODY_ARRIVED;
-    if (saved->flags & V2_BODY_POINT_CHOSEN) body->flags |= POINT_CHOSEN;
+    body->routing.has_chosen_point = saved->flags & V2_BODY_POINT_CHOSEN;
 
     // Every slot's life is 0 after a load.
     body->target_life = saved->order.has_lost_target ? NONE : 0;

@@ -241,16 +241,24 @@ static void write_objects(saver *saver) {
 static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
+static void write_requests_section(saver *saver) {
+    write_requests(&saver->out, crowd_planner(saver->brain->sim.crowd));
+}
 
 static void write_sections(saver *saver) {
     static const struct {
         const char *name;
         void (*write)(struct saver *saver);
     } SECTIONS[] = {
-        {V2_SECTION_WORLD, write_world},           {V2_SECTION_BEHAVIOURS, write_behaviours},
-        {V2_SECTION_OBJECTS, write_objects},       {V2_SECTION_NAV, write_nav_section},
-        {V2_SECTION_BODIES, write_bodies_section}, {V2_SECTION_STEERING, write_steering_section},
-        {V2_SECTION_AGENTS, write_agents},         {V2_SECTION_MESSAGES, write_messages},
+        {V2_SECTION_WORLD, write_world},
+        {V2_SECTION_BEHAVIOURS, write_behaviours},
+        {V2_SECTION_OBJECTS, write_objects},
+        {V2_SECTION_NAV, write_nav_section},
+        {V2_SECTION_BODIES, write_bodies_section},
+        {V2_SECTION_STEERING, write_steering_section},
+        {V2_SECTION_REQUESTS, write_requests_section},
+        {V2_SECTION_AGENTS, write_agents},
+        {V2_SECTION_MESSAGES, write_messages},
     };
 
     write_header(&saver->out, SAVE_MAGIC, V2_VERSION);

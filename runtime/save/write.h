@@ -14,4 +14,7 @@ void write_bodies(writer *out, const crowd *crowd);
 /// Writes all else that decides the bodies' future, with no cache and no face index.
 void write_steering(writer *out, crowd *crowd);
 
+/// Writes the requests for paths that the host has yet to collect.
+void write_requests(writer *out, const planner *planner);
+
 #endif

@@ -55,7 +55,7 @@ static uint8_t stored_flags(const body *body) {
     if (body->gathered) flags |= V2_BODY_ARRIVED;
     if (body->facing.is_told) flags |= V2_BODY_TURNING;
     if (body->driving.is_velocity_given) flags |= V2_BODY_VELOCITY_GIVEN;
-    if (body->flags & POINT_CHOSEN) flags |= V2_BODY_POINT_CHOSEN;
+    if (body->routing.has_chosen_point) flags |= V2_BODY_POINT_CHOSEN;
     return flags;
 }
 

@@ -1,5 +1,6 @@
 // The public calls that ask about the level: paths, points, rays and bounds.
 #include "brain/core_fields.h"
+#include "planner/planner.h"
 #include "world/world.h"
 
 static skulk_status acquire_mesh(skulk_world *world, double radius, nav_mesh **out) {
@@ -69,6 +70,7 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
 
 static skulk_status prepare_paths(skulk_world *world, double radius, int64_t most_work, double *progress) {
     TRY(world_check_distance(world, "radius", radius));
+    TRY(planner_prepare(crowd_planner(brain_crowd(world->brain)), &world->error));
     return nav_prepare_paths(brain_nav(world->brain), radius, most_work, progress, &world->error);
 }
 

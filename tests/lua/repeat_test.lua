@@ -79,7 +79,7 @@ test(
 )
 
 -- tests/world/repeat_test.c says when this changes, and how to check the new one.
-local GOLDEN_HASH = "4fcb70ad10d54bb6"
+local GOLDEN_HASH = "932e3ee8ec6511c2"
 
 test(
   "twenty processes give one hash, with any number of threads, whatever order pairs would have had",

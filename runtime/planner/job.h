@@ -1,0 +1,71 @@
+// One query, from the caller's points to the caller's path, done a little at a time.
+//
+// A job is a pure function of its query and its snapshot of the level: after any amount of work, it is in the
+// same state in every run. So a save need hold only the query and that amount, and a load catches up by doing
+// the work again.
+#ifndef SKULK_PLANNER_JOB_H
+#define SKULK_PLANNER_JOB_H
+
+#include "planner/reach.h"
+#include "planner/snapshot.h"
+
+typedef enum job_stage {
+    JOB_IDLE,
+    JOB_PLACING,        ///< It is finding the nearest place to the start where the disc fits.
+    JOB_LEAVING_BARRED, ///< That is in a barred area, and it is finding the nearest place outside.
+    JOB_REACHING,
+    JOB_DONE
+} job_stage;
+
+/// A zeroed one is idle. It must not move while it is in use.
+typedef struct plan_job {
+    job_stage stage;
+    plan_query query;
+    ARRAY(nav_price) prices; ///< The query's own copy.
+    uint64_t bare_work;      ///< What looking in the bare level's table took.
+    bool has_searched;       ///< The table did not give the answer, so the job works on the snapshot.
+
+    search_space space;
+    estimator estimator;
+    disc_places places;
+    disc_place origin; ///< Where the path starts.
+    disc_place start;  ///< Where the search starts: the same, unless that is in a barred area.
+    uint32_t ways_out_tried;
+    reach reach;
+    uint32_t greed_level;
+
+    plan_answer answer;
+} plan_job;
+
+/// Where a job is done. The snapshot must not change until the job is over.
+typedef struct job_site {
+    const skulk_allocator *memory;
+    nav *nav;
+    level_snapshot *snapshot;
+    const link_index *links;
+} job_site;
+
+/// Starts a job on the level as it is now. It may be done at once.
+skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_query *query, skulk_error *error);
+
+typedef struct job_progress {
+    uint64_t bare_work, work;
+} job_progress;
+
+/// Starts a job again that was not done at once, on the snapshot that it had, and brings it to where it was.
+skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_query *query,
+                             job_progress progress, skulk_error *error);
+
+/// Works until the job is done, or its work in all has come to `until`. After a failure the job is idle.
+skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error);
+
+static inline uint64_t plan_job_work(const plan_job *job) { return job->space.work; }
+
+/// The work after which a job settles for the best that it has.
+uint64_t plan_job_most_work(plan_effort effort);
+
+/// Makes the job idle. Its answer stays until it begins again.
+void plan_job_stop(plan_job *job, const skulk_allocator *memory);
+void plan_job_free(plan_job *job, const skulk_allocator *memory);
+
+#endif

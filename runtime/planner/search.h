@@ -1,0 +1,86 @@
+// A* for a disc, from pivot to pivot. It keeps nothing from one query to the next, so its work follows from
+// the query and the mesh alone, and it can be stopped and taken up again at any point.
+//
+// A node is a way of coming to a pivot. It is offered when a scan sees the pivot, at the least that it could
+// cost. Only when it comes to the top of the queue is its leg checked against the walls, and most never do.
+#ifndef SKULK_PLANNER_SEARCH_H
+#define SKULK_PLANNER_SEARCH_H
+
+#include "planner/estimate.h"
+#include "planner/face_set.h"
+#include "planner/scan.h"
+#include "planner/tangent.h"
+
+typedef enum node_stage {
+    NODE_GUESSED,   ///< Its estimate comes from the straight line and from its parent, and not yet from the
+                    ///< table.
+    NODE_ESTIMATED, ///< Its cost is the least that it could be.
+    NODE_CHECKED,   ///< The disc can make its leg, and its cost is the true one.
+    /// No cheaper way leads to it. It is in the queue again if its scan has left something out, and then its
+    /// estimate is the least by way of that.
+    NODE_SETTLED
+} node_stage;
+
+typedef struct search_node {
+    double cost;     ///< From the start.
+    double estimate; ///< Of the cost from here to the goal.
+    uint32_t parent;
+    uint32_t pivot;
+    uint32_t settled_before; ///< The node that was settled at its pivot before it, or NONE.
+    uint8_t departure;       ///< The vertex of its parent's pivot that its leg starts from.
+    uint8_t vertex;          ///< The vertex of its own pivot that its leg ends at.
+    int8_t turn;
+    uint8_t stage;
+    bool is_by_link;
+} search_node;
+
+typedef enum search_status {
+    SEARCH_GOING,
+    SEARCH_FOUND,
+    SEARCH_EXHAUSTED, ///< It has been everywhere that the disc can go, and the goal is not there.
+    SEARCH_NO_MEMORY
+} search_status;
+
+/// A zeroed one is ready for disc_search_start.
+typedef struct disc_search {
+    search_space *space;
+    estimator *estimator;
+    bool is_backward; ///< It takes links against their direction.
+
+    pivot_set pivots;
+    ARRAY(search_node) nodes; ///< The first is the start.
+    sort_array open;
+    uint32_t goal; ///< A pivot.
+    double greed;  ///< What estimates are multiplied by. At 1 the path is the shortest.
+
+    scan scan;
+    uint32_t scanning; ///< The node that the scan is from, or NONE if it is from the goal.
+    vec2 heading;      ///< That node's.
+    uint32_t scan_count;
+    face_set seen; ///< Holds every face that the disc has been found to reach.
+
+    double best_estimate;
+    uint32_t best; ///< The goal's node once it is found, and until then the settled node that seems nearest.
+} disc_search;
+
+/// `estimator` must be aimed at `goal`. It and `space` must last while the search is in use.
+search_status disc_search_start(disc_search *search, search_space *space, estimator *estimator,
+                                bool is_backward, mesh_point start, mesh_point goal);
+
+/// Does one small step more.
+search_status disc_search_continue(disc_search *search);
+
+/// Has the search make for the goal more directly. The path will cost at most `greed` times the least.
+void disc_search_set_greed(disc_search *search, double greed);
+
+/// Gives another goal to a search that has been exhausted. That takes only one scan, from the new goal.
+search_status disc_search_retarget(disc_search *search, mesh_point goal);
+
+/// Sets aside the memory that grows with the mesh, so that no later step waits for it. False if there is
+/// none.
+bool disc_search_reserve(disc_search *search, const skulk_allocator *memory, const nav_mesh *mesh);
+/// Gives back the memory of an unusually long search.
+void disc_search_trim(disc_search *search, const skulk_allocator *memory);
+void disc_search_free(disc_search *search, const skulk_allocator *memory);
+
+#endif

@@ -1,0 +1,251 @@
+// A step of the planner: who is served next, and with how much work.
+#include "base/error.h"
+#include "planner/planner.h"
+#include "planner/work.h"
+
+/// The work for each second of play: so much in any case, and more for each body that is awake. At 60 steps a
+/// second the first is a little over a millisecond a step.
+static const double WORK_PER_SECOND = 66.0 * WORK_PER_MILLISECOND;
+static const double WORK_PER_BODY_SECOND = 20.0 * WORK_PER_MICROSECOND;
+
+/// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of that.
+enum { LEISURE_SHARE = 10 };
+/// While the exact lane has work, it keeps one part in so many for itself.
+enum { EXACT_SHARE = 4 };
+
+/// An exact job that has taken this long gives way to anybody with a greater need.
+enum { PATIENT_WORK = 20 * WORK_PER_MILLISECOND };
+
+/// What choosing a client and posing its query take.
+enum { WORK_PER_TURN = 300 };
+
+// Whose turn it is.
+
+static bool is_waiting(const planner *planner, plan_need need) {
+    return queues_first(&planner->queues, need) != NONE;
+}
+
+static void take_client(planner *planner, plan_lane *lane, plan_need need) {
+    lane->owner = OWNER_CLIENT;
+    lane->client = queues_first(&planner->queues, need);
+    lane->need = need;
+    queues_leave(&planner->queues, lane->client);
+}
+
+/// Those without a route come first, but they must not keep those whose route is running out waiting for
+/// ever.
+static bool choose_for_quick_lane(planner *planner) {
+    plan_lane *lane = &planner->lanes[LANE_QUICK];
+    bool has_routeless = is_waiting(planner, NEED_ROUTE);
+    bool has_renewal = is_waiting(planner, NEED_RENEWAL);
+    if (!has_routeless && !has_renewal) return false;
+
+    planner->turn = (uint8_t)((planner->turn + 1) % RENEWAL_TURN);
+    bool is_renewal = has_renewal && (!has_routeless || planner->turn == 0);
+    take_client(planner, lane, is_renewal ? NEED_RENEWAL : NEED_ROUTE);
+
+    // Whatever the exact lane is doing for this client is out of date now.
+    plan_lane *exact = &planner->lanes[LANE_EXACT];
+    if (lane_serves(exact, lane->client)) lane_release(exact, planner->memory);
+    return true;
+}
+
+static bool has_pressing_exact_work(const planner *planner) {
+    return is_waiting(planner, NEED_ENDING) || planner->requests.waiting_count > 0;
+}
+
+/// Requests and bodies take turns, so that neither can starve the other.
+static bool choose_for_exact_lane(planner *planner, bool has_leisure) {
+    plan_lane *lane = &planner->lanes[LANE_EXACT];
+    plan_need need = is_waiting(planner, NEED_ENDING) ? NEED_ENDING : NEED_SHORTEST;
+    plan_request *request = requests_next(&planner->requests);
+
+    if (request && (!is_waiting(planner, need) || !planner->was_requests_turn)) {
+        lane->owner = OWNER_REQUEST;
+        lane->request = request->id;
+    } else if (is_waiting(planner, need)) {
+        take_client(planner, lane, need);
+    } else if (has_leisure && is_waiting(planner, NEED_RECHECK)) {
+        take_client(planner, lane, NEED_RECHECK);
+    } else {
+        return false;
+    }
+
+    planner->was_requests_turn = lane->owner == OWNER_REQUEST;
+    return true;
+}
+
+/// A long search for a body that has a way already must not hold up those who have none.
+static void preempt_exact_lane(planner *planner) {
+    plan_lane *lane = &planner->lanes[LANE_EXACT];
+    bool is_long = lane->job.stage != JOB_IDLE && plan_job_work(&lane->job) > PATIENT_WORK;
+    bool can_wait = lane->owner == OWNER_CLIENT && lane->need != NEED_ENDING;
+    if (!is_long || !can_wait || !has_pressing_exact_work(planner)) return;
+
+    queues_join(&planner->queues, lane->client, lane->need);
+    lane_release(lane, planner->memory);
+}
+
+static bool is_at_leisure(const planner *planner) {
+    const plan_lane *lane = &planner->lanes[LANE_EXACT];
+    bool holds_up_others = has_pressing_exact_work(planner) || is_waiting(planner, NEED_SHORTEST);
+    return lane->owner == OWNER_CLIENT && lane->need == NEED_RECHECK && !holds_up_others;
+}
+
+// One job.
+
+static plan_effort effort_for(plan_need need) {
+    if (need == NEED_ENDING) return PLAN_DOGGED;
+    return need < NEED_ENDING ? PLAN_QUICK : PLAN_EXACT;
+}
+
+/// False if the lane's owner wants no path after all.
+static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
+    const plan_service *service = &planner->service;
+    if (lane->owner == OWNER_CLIENT) {
+        query->effort = effort_for(lane->need);
+        query->is_for_body = true;
+        if (!service->pose(service->user, lane->client, lane->need, query)) return false;
+    } else {
+        const plan_request *request = requests_find(&planner->requests, lane->request);
+        query->from = request->from;
+        query->to = request->to;
+        query->radius = request->radius;
+        query->effort = PLAN_EXACT;
+        query->prices = request->prices.items;
+        query->price_count = request->prices.count;
+    }
+
+    // Every level has a table for radius 0 in any case.
+    query->is_common_radius = query->radius == 0 || service->is_common_radius(service->user, query->radius);
+    return true;
+}
+
+static skulk_status begin_job(planner *planner, plan_lane *lane, skulk_error *error) {
+    plan_query query = {.radius = 0};
+    if (!pose(planner, lane, &query)) {
+        lane_release(lane, planner->memory);
+        return SKULK_OK;
+    }
+
+    job_site site = {planner->memory, planner->nav, &lane->snapshot, &planner->links};
+    return plan_job_begin(&lane->job, &site, &query, error);
+}
+
+typedef struct late_notice {
+    const plan_service *service;
+    uint32_t client;
+} late_notice;
+
+static void give_late_notice(void *user, const nav_change *change) {
+    const late_notice *notice = user;
+    notice->service->notice(notice->service->user, notice->client, change);
+}
+
+static skulk_status deliver(planner *planner, plan_lane *lane, skulk_error *error) {
+    plan_job *job = &lane->job;
+    bool has_searched = job->has_searched;
+    lane_owner owner = lane->owner;
+    lane_release(lane, planner->memory);
+
+    bool asks_again = false;
+    skulk_status status = SKULK_OK;
+    if (owner == OWNER_CLIENT) {
+        const plan_service *service = &planner->service;
+        status = service->deliver(service->user, lane->client, &job->query, &job->answer, &asks_again, error);
+    } else if (!requests_answer(&planner->requests, planner->memory,
+                                requests_find(&planner->requests, lane->request), &job->answer.path)) {
+        status = error_no_memory(error);
+    }
+
+    if (status != SKULK_OK || asks_again) {
+        lane->owner = owner;
+    } else if (owner == OWNER_CLIENT && has_searched) {
+        late_notice notice = {&planner->service, lane->client};
+        snapshot_visit_changes(&lane->snapshot, planner->nav, (change_visitor){give_late_notice, &notice});
+    }
+    return status;
+}
+
+/// Gives a lane's owner up to about `allowed` of work, and adds what it took to `spent`.
+static skulk_status work_for_owner(planner *planner, plan_lane *lane, uint64_t allowed, uint64_t *spent,
+                                   skulk_error *error) {
+    plan_job *job = &lane->job;
+    uint64_t before = job->stage == JOB_IDLE ? 0 : plan_job_work(job);
+    if (job->stage == JOB_IDLE) {
+        *spent += WORK_PER_TURN;
+        TRY(begin_job(planner, lane, error));
+        if (lane->owner == OWNER_NONE) return SKULK_OK;
+    }
+
+    TRY(plan_job_run(job, before + allowed, error));
+    *spent += plan_job_work(job) - before;
+    return job->stage == JOB_DONE ? deliver(planner, lane, error) : SKULK_OK;
+}
+
+// The budget.
+
+/// The work of one step, counted from the debt that it starts with.
+typedef struct step_budget {
+    uint64_t spent, most;
+    uint64_t spent_at_leisure, most_at_leisure;
+} step_budget;
+
+static skulk_status serve_quick_lane(planner *planner, step_budget *budget, uint64_t until,
+                                     skulk_error *error) {
+    plan_lane *lane = &planner->lanes[LANE_QUICK];
+    while (budget->spent < until && (lane->owner != OWNER_NONE || choose_for_quick_lane(planner)))
+        TRY(work_for_owner(planner, lane, until - budget->spent, &budget->spent, error));
+    return SKULK_OK;
+}
+
+static skulk_status serve_exact_lane(planner *planner, step_budget *budget, skulk_error *error) {
+    plan_lane *lane = &planner->lanes[LANE_EXACT];
+    preempt_exact_lane(planner);
+
+    while (budget->spent < budget->most) {
+        bool has_leisure = budget->spent_at_leisure < budget->most_at_leisure;
+        if (lane->owner == OWNER_NONE && !choose_for_exact_lane(planner, has_leisure)) break;
+
+        bool is_leisure = is_at_leisure(planner);
+        if (is_leisure && !has_leisure) break;
+
+        uint64_t allowed = budget->most - budget->spent;
+        uint64_t leisure_left = budget->most_at_leisure - budget->spent_at_leisure;
+        if (is_leisure && leisure_left < allowed) allowed = leisure_left;
+
+        uint64_t before = budget->spent;
+        TRY(work_for_owner(planner, lane, allowed, &budget->spent, error));
+        if (is_leisure) budget->spent_at_leisure += budget->spent - before;
+    }
+    return SKULK_OK;
+}
+
+static skulk_status serve_lanes(planner *planner, step_budget *budget, skulk_error *error) {
+    TRY(serve_quick_lane(planner, budget, budget->most - budget->most / EXACT_SHARE, error));
+    TRY(serve_exact_lane(planner, budget, error));
+    return serve_quick_lane(planner, budget, budget->most, error);
+}
+
+static uint64_t excess(uint64_t spent, uint64_t most) {
+    uint64_t over = spent > most ? spent - most : 0;
+    return over < MOST_PLANNING_DEBT ? over : MOST_PLANNING_DEBT;
+}
+
+skulk_status planner_serve(planner *planner, double time, double dt, uint32_t body_count,
+                           skulk_error *error) {
+    queues_advance(&planner->queues, time);
+
+    // However short the step, it does some work.
+    uint64_t most = (uint64_t)((WORK_PER_SECOND + WORK_PER_BODY_SECOND * body_count) * dt) + LEISURE_SHARE;
+    step_budget budget = {planner->debt, most, planner->leisure_debt, most / LEISURE_SHARE};
+    skulk_status status = serve_lanes(planner, &budget, error);
+    planner->debt = excess(budget.spent, budget.most);
+    planner->leisure_debt = excess(budget.spent_at_leisure, budget.most_at_leisure);
+
+    for (int kind = 0; kind < LANE_KINDS; kind++) {
+        plan_lane *lane = &planner->lanes[kind];
+        if (lane->job.stage == JOB_IDLE) snapshot_keep_up(&lane->snapshot, planner->nav);
+    }
+    return status;
+}

@@ -1,0 +1,132 @@
+#include "planner/snapshot.h"
+
+#include "base/error.h"
+
+#define NO_VERSION UINT64_MAX
+
+enum { CHANGES_A_STEP = 2 };
+
+/// Carving one obstacle takes about as long as copying a mesh of so many edges.
+enum { EDGES_PER_CARVING = 8000 };
+
+const obstacle_list *snapshot_obstacles(const level_snapshot *snapshot) {
+    static const obstacle_list NO_OBSTACLES = {0};
+    return snapshot->carved ? &snapshot->carved->obstacles : &NO_OBSTACLES;
+}
+
+static bool copy_mesh(level_snapshot *snapshot, nav *nav) {
+    carved_mesh *copy = carved_mesh_copy(nav_current_mesh(nav));
+    if (!copy) return false;
+
+    carved_mesh_destroy(snapshot->carved);
+    snapshot->carved = copy;
+    snapshot->obstacle_version = nav_obstacle_version(nav);
+    return true;
+}
+
+bool snapshot_prepare(level_snapshot *snapshot, nav *nav) {
+    return snapshot->carved || copy_mesh(snapshot, nav);
+}
+
+/// How many obstacles differ from the nav's. It stops counting above `enough`.
+static uint32_t count_differences(const level_snapshot *snapshot, const nav *nav, uint32_t enough) {
+    uint32_t count = 0;
+    obstacle_difference difference = {.id = 0};
+    while (count <= enough && obstacle_lists_differ(snapshot_obstacles(snapshot), nav_obstacles(nav),
+                                                    difference.id, &difference))
+        count++;
+    return count;
+}
+
+/// Carves up to `most` of the obstacles that differ. False if memory runs out.
+static bool carve_differences(level_snapshot *snapshot, nav *nav, uint32_t most) {
+    carved_mesh *carved = snapshot->carved;
+    obstacle_difference difference = {.id = 0};
+    for (uint32_t count = 0;
+         obstacle_lists_differ(&carved->obstacles, nav_obstacles(nav), difference.id, &difference); count++) {
+        if (count == most) return true;
+        if (!carved_mesh_put(carved, nav_builder(nav), difference.id, difference.wanted, CARVE_ANY_TANGLE))
+            return false;
+    }
+
+    snapshot->obstacle_version = nav_obstacle_version(nav);
+    return true;
+}
+
+static bool catch_up_with_obstacles(level_snapshot *snapshot, nav *nav) {
+    if (!snapshot->carved) {
+        snapshot->obstacle_version = nav_obstacle_version(nav);
+        return nav_obstacles(nav)->count == 0 || copy_mesh(snapshot, nav);
+    }
+    if (snapshot->obstacle_version == nav_obstacle_version(nav)) return true;
+
+    uint32_t worth_a_copy = CHANGES_A_STEP + snapshot->carved->mesh.edges.count / EDGES_PER_CARVING;
+    if (count_differences(snapshot, nav, worth_a_copy) > worth_a_copy) return copy_mesh(snapshot, nav);
+    return carve_differences(snapshot, nav, worth_a_copy);
+}
+
+static bool set_costs(level_snapshot *snapshot, const skulk_allocator *memory, const nav *nav,
+                      const double *costs) {
+    uint32_t count = nav_bare_mesh(nav)->level->names.count;
+    if (!array_reserve(memory, &snapshot->name_costs, count)) return false;
+
+    for (uint32_t name = 0; name < count; name++) snapshot->name_costs.items[name] = costs[name];
+    snapshot->name_costs.count = count;
+    return true;
+}
+
+static void point_at_mesh(level_snapshot *snapshot, const nav *nav) {
+    snapshot->mesh = snapshot->carved ? snapshot->carved->mesh : *nav_bare_mesh(nav);
+    snapshot->mesh.base = &snapshot->mesh;
+    snapshot->mesh.name_costs = snapshot->name_costs.items;
+}
+
+bool snapshot_take(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav) {
+    if (!catch_up_with_obstacles(snapshot, nav)) return false;
+
+    bool has_costs = snapshot->mesh.level && snapshot->cost_version == nav_cost_version(nav);
+    if (!has_costs && !set_costs(snapshot, memory, nav, nav_current_mesh(nav)->mesh.name_costs)) return false;
+    snapshot->cost_version = nav_cost_version(nav);
+
+    point_at_mesh(snapshot, nav);
+    return true;
+}
+
+skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,
+                              const obstacle_list *obstacles, const double *name_costs, skulk_error *error) {
+    if (!set_costs(snapshot, memory, nav, name_costs)) return error_no_memory(error);
+    if (obstacles->count > 0 && !snapshot_prepare(snapshot, nav)) return error_no_memory(error);
+
+    snapshot->obstacle_version = snapshot->cost_version = NO_VERSION;
+    if (snapshot->carved && !carved_mesh_set(snapshot->carved, nav_builder(nav), obstacles))
+        return mesh_builder_failure(nav_builder(nav), error);
+
+    point_at_mesh(snapshot, nav);
+    return SKULK_OK;
+}
+
+void snapshot_keep_up(level_snapshot *snapshot, nav *nav) {
+    // If memory runs out here, the next job tries again.
+    if (snapshot->carved && snapshot->obstacle_version != nav_obstacle_version(nav))
+        carve_differences(snapshot, nav, CHANGES_A_STEP);
+}
+
+void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, change_visitor visitor) {
+    obstacle_difference difference = {.id = 0};
+    bool has_same_obstacles = snapshot->obstacle_version == nav_obstacle_version(nav);
+    while (!has_same_obstacles && obstacle_lists_differ(snapshot_obstacles(snapshot), nav_obstacles(nav),
+                                                        difference.id, &difference))
+        changes_of_obstacle(nav, difference.held, difference.wanted, visitor);
+
+    if (snapshot->cost_version == nav_cost_version(nav)) return;
+    const double *costs = nav_current_mesh(nav)->mesh.name_costs;
+    for (uint32_t name = 0; name < snapshot->name_costs.count; name++)
+        if (snapshot->name_costs.items[name] != costs[name])
+            changes_of_cost(nav, name, snapshot->name_costs.items[name], costs[name], visitor);
+}
+
+void snapshot_free(level_snapshot *snapshot, const skulk_allocator *memory) {
+    carved_mesh_destroy(snapshot->carved);
+    array_free(memory, &snapshot->name_costs);
+    *snapshot = (level_snapshot){0};
+}

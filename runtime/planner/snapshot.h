@@ -1,0 +1,43 @@
+// The level as one lane of the planner sees it: the obstacles and costs of the moment when its job began.
+//
+// While the lane has no job its snapshot is only a cache, which trails the level so that the next job has
+// little to catch up on. That is not charged to the budget, since it costs no more than the changes cost the
+// host.
+#ifndef SKULK_PLANNER_SNAPSHOT_H
+#define SKULK_PLANNER_SNAPSHOT_H
+
+#include "nav/changes.h"
+#include "nav/planning.h"
+
+/// A zeroed one has never been taken. It must not move while it is in use.
+typedef struct level_snapshot {
+    nav_mesh mesh; ///< The mesh of radius 0, with these costs. Its arrays are `carved`'s, or the bare mesh's.
+    carved_mesh *carved; ///< NULL until an obstacle needs it.
+    ARRAY(double) name_costs;
+
+    /// The nav's versions when it was last the same as the nav, or NO_VERSION.
+    uint64_t obstacle_version, cost_version;
+} level_snapshot;
+
+/// Makes it the same as the nav. False if memory runs out.
+bool snapshot_take(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav);
+
+/// Gives it a save's obstacles and costs instead. Fails if memory runs out, or if no level could have had
+/// them.
+skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,
+                              const obstacle_list *obstacles, const double *name_costs, skulk_error *error);
+
+/// Makes its copy of the mesh now, and not at the first obstacle. False if memory runs out.
+bool snapshot_prepare(level_snapshot *snapshot, nav *nav);
+
+/// Carves one or two of the changes that it lags by.
+void snapshot_keep_up(level_snapshot *snapshot, nav *nav);
+
+const obstacle_list *snapshot_obstacles(const level_snapshot *snapshot);
+
+/// Shows how the nav has changed since the snapshot was taken.
+void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, change_visitor visitor);
+
+void snapshot_free(level_snapshot *snapshot, const skulk_allocator *memory);
+
+#endif

@@ -1,0 +1,177 @@
+// Archives the planner: who waits, and the job that each lane has in hand. Of a job it keeps only the query,
+// the level as the job sees it, and how much work has been done. A load does that work again.
+#include "base/error.h"
+#include "brain/core_fields.h"
+#include "planner/planner.h"
+#include "save/archive_snapshot.h"
+#include "save/archive_steering.h"
+
+enum { STORED_PRICE_SIZE = 12 };
+
+// The queues.
+
+/// A client's rest matters only until it is over.
+static void archive_rests(archive *archive, crowd *crowd, plan_queues *queues) {
+    for (uint32_t slot = 0; slot < crowd->capacity; slot++) {
+        if (!crowd_has(crowd, slot)) continue;
+
+        plan_client *client = &queues->clients.items[slot];
+        archive_bool(archive, &client->has_changed);
+        if (client->has_changed) archive_u32(archive, &client->changed_at);
+    }
+}
+
+/// A list is its clients, each with its need, and then NONE.
+static void write_clients(archive *archive, const plan_queues *queues, client_list list) {
+    uint32_t slot = list.first;
+    for (; slot != NONE; slot = queues->clients.items[slot].next) {
+        archive_u32(archive, &slot);
+        archive_u8(archive, &queues->clients.items[slot].need);
+    }
+    archive_u32(archive, &slot);
+}
+
+static void read_clients(archive *archive, const crowd *crowd, plan_queues *queues, bool are_resting) {
+    for (;;) {
+        uint32_t slot;
+        archive_u32(archive, &slot);
+        if (slot == NONE) return;
+
+        uint8_t need;
+        archive_u8(archive, &need);
+        if (!archive_check(archive, crowd_has(crowd, slot) && need < PLAN_NEEDS)) return;
+
+        const plan_client *client = &queues->clients.items[slot];
+        if (!archive_check(archive, !client->is_waiting)) return;
+        if (are_resting)
+            queues_rest(queues, slot, (plan_need)need, client->changed_at);
+        else
+            queues_join(queues, slot, (plan_need)need);
+    }
+}
+
+static void archive_queues(archive *archive, crowd *crowd, plan_queues *queues) {
+    archive_u32(archive, &queues->now);
+    archive_rests(archive, crowd, queues);
+
+    for (int need = 0; need <= PLAN_NEEDS; need++) {
+        bool are_resting = need == PLAN_NEEDS;
+        if (archive_is_reading(archive))
+            read_clients(archive, crowd, queues, are_resting);
+        else
+            write_clients(archive, queues, are_resting ? queues->resting : queues->waiting[need]);
+    }
+}
+
+// Jobs.
+
+/// `prices` has room for MOST_PRICES, and is the query's once this returns.
+static void archive_prices(archive *archive, const nav *nav, plan_query *query, nav_price *prices) {
+    archive_count(archive, &query->price_count, STORED_PRICE_SIZE);
+    if (!archive_check(archive, query->price_count <= MOST_PRICES)) return;
+
+    for (uint32_t i = 0; i < query->price_count; i++) {
+        if (!archive_is_reading(archive)) prices[i] = query->prices[i];
+        archive_u32(archive, &prices[i].name);
+        archive_cost(archive, &prices[i].cost);
+        archive_check(archive, prices[i].name < nav_bare_mesh(nav)->level->names.count);
+    }
+    query->prices = prices;
+}
+
+static void archive_discs(archive *archive, plan_query *query) {
+    archive_u32(archive, &query->disc_count);
+    if (!archive_check(archive, query->disc_count <= PLAN_MOST_DISCS)) return;
+
+    for (uint32_t i = 0; i < query->disc_count; i++) {
+        plan_disc *disc = &query->discs[i];
+        archive_vec3(archive, &disc->centre);
+        archive_double(archive, &disc->radius);
+        archive_cost(archive, &disc->toll);
+        archive_check(archive, disc->radius >= 0);
+    }
+}
+
+static void archive_query(archive *archive, const nav *nav, plan_query *query, nav_price *prices) {
+    archive_point(archive, &query->from);
+    archive_point(archive, &query->to);
+    archive_cost(archive, &query->radius);
+    archive_check(archive, isfinite(query->radius));
+
+    uint8_t effort = (uint8_t)query->effort;
+    archive_u8(archive, &effort);
+    if (archive_check(archive, effort < PLAN_EFFORTS)) query->effort = (plan_effort)effort;
+
+    archive_bool(archive, &query->is_for_body);
+    archive_bool(archive, &query->is_common_radius);
+    archive_bool(archive, &query->accepts_obstructed);
+    archive_bool(archive, &query->must_reach);
+    archive_prices(archive, nav, query, prices);
+    archive_discs(archive, query);
+}
+
+static bool archive_job(archive *archive, planner *planner, plan_lane *lane) {
+    plan_job *job = &lane->job;
+    bool is_under_way = job->stage != JOB_IDLE;
+    archive_bool(archive, &is_under_way);
+    if (!is_under_way) return true;
+
+    plan_query query = job->query;
+    nav_price prices[MOST_PRICES];
+    job_progress progress = {job->bare_work, plan_job_work(job)};
+    archive_query(archive, planner->nav, &query, prices);
+    archive_u64(archive, &progress.bare_work);
+    archive_u64(archive, &progress.work);
+    if (!archive_snapshot(archive, planner->memory, planner->nav, &lane->snapshot)) return false;
+    if (!archive_is_reading(archive) || !archive_check(archive, progress.bare_work <= progress.work))
+        return true;
+
+    job_site site = {planner->memory, planner->nav, &lane->snapshot, &planner->links};
+    return plan_job_resume(job, &site, &query, progress, NULL) == SKULK_OK;
+}
+
+/// A request that a track waits for is not saved, since the track will ask again.
+static bool is_owner_saved(const planner *planner, const plan_lane *lane) {
+    return lane->owner != OWNER_REQUEST || requests_find(&planner->requests, lane->request)->waiter == NONE;
+}
+
+static bool archive_lane_owner(archive *archive, const crowd *crowd, plan_lane *lane, lane_owner owner) {
+    if (owner == OWNER_REQUEST) {
+        archive_u64(archive, &lane->request);
+        const plan_request *request = requests_find(&crowd->planner->requests, lane->request);
+        bool is_exact_lane = lane == &crowd->planner->lanes[LANE_EXACT];
+        return archive_check(archive, is_exact_lane && request && request->state == REQUEST_WAITING);
+    }
+
+    uint8_t need = (uint8_t)lane->need;
+    archive_u32(archive, &lane->client);
+    archive_u8(archive, &need);
+    lane->need = (plan_need)need;
+    return archive_check(archive, crowd_has(crowd, lane->client) && need < PLAN_NEEDS);
+}
+
+static bool archive_plan_lane(archive *archive, crowd *crowd, plan_lane *lane) {
+    uint8_t owner = is_owner_saved(crowd->planner, lane) ? (uint8_t)lane->owner : OWNER_NONE;
+    archive_u8(archive, &owner);
+    if (!archive_check(archive, owner <= OWNER_REQUEST) || owner == OWNER_NONE) return true;
+    if (!archive_lane_owner(archive, crowd, lane, (lane_owner)owner)) return true;
+
+    lane->owner = (lane_owner)owner;
+    return archive_job(archive, crowd->planner, lane);
+}
+
+bool archive_planner(archive *archive, crowd *crowd) {
+    planner *planner = crowd->planner;
+    archive_u64(archive, &planner->debt);
+    archive_u64(archive, &planner->leisure_debt);
+    archive_u8(archive, &planner->turn);
+    archive_bool(archive, &planner->was_requests_turn);
+    archive_check(archive,
+                  planner->debt <= MOST_PLANNING_DEBT && planner->leisure_debt <= MOST_PLANNING_DEBT);
+
+    archive_queues(archive, crowd, &planner->queues);
+    archive_flight(archive, crowd);
+    for (int kind = 0; kind < LANE_KINDS; kind++)
+        if (!archive_plan_lane(archive, crowd, &planner->lanes[kind])) return false;
+    return true;
+}

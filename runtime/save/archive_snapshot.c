@@ -1,0 +1,87 @@
+// The stored form is the obstacles that differ, each as its id and its points, of which one that the snapshot
+// lacks has none; then an id of 0; and then the snapshot's cost for every name.
+#include "save/archive_snapshot.h"
+
+#include "base/error.h"
+
+enum { STORED_POINT_SIZE = 24 };
+
+static void write_snapshot(writer *out, const nav *nav, const level_snapshot *snapshot) {
+    obstacle_difference difference = {.id = 0};
+    while (
+        obstacle_lists_differ(snapshot_obstacles(snapshot), nav_obstacles(nav), difference.id, &difference)) {
+        uint32_t count = difference.held ? difference.held->obstacle.point_count : 0;
+        write_u64(out, difference.id);
+        write_u32(out, count);
+        for (uint32_t i = 0; i < count; i++) write_vec3(out, difference.held->obstacle.points[i]);
+    }
+    write_u64(out, 0);
+
+    for (uint32_t name = 0; name < snapshot->name_costs.count; name++)
+        write_f64(out, snapshot->name_costs.items[name]);
+}
+
+/// Reads an obstacle's points. `record` becomes NULL if it has none.
+static skulk_status read_record(archive *archive, const skulk_allocator *memory, const nav *nav, uint64_t id,
+                                obstacle_record **record) {
+    *record = NULL;
+    uint32_t count = read_count(archive->in, STORED_POINT_SIZE);
+    if (count == 0) return SKULK_OK;
+
+    vec3 *points = memory_take(memory, count, sizeof *points);
+    if (!points) return SKULK_NO_MEMORY;
+    for (uint32_t i = 0; i < count; i++) archive_point(archive, &points[i]);
+
+    skulk_status status = obstacle_record_create(nav_bare_mesh(nav), id, points, count, record, NULL);
+    memory_free(memory, points);
+    return status;
+}
+
+static skulk_status read_obstacles(archive *archive, const skulk_allocator *memory, const nav *nav,
+                                   obstacle_list *list) {
+    if (!obstacle_list_copy(memory, list, nav_obstacles(nav))) return SKULK_NO_MEMORY;
+
+    uint64_t previous = 0;
+    for (uint64_t id = read_u64(archive->in); id != 0; id = read_u64(archive->in)) {
+        if (id <= previous || list->count > MOST_OBSTACLES) return SKULK_BAD_DATA;
+        if (!array_reserve(memory, list, list->count + 1)) return SKULK_NO_MEMORY;
+
+        obstacle_record *record;
+        TRY(read_record(archive, memory, nav, id, &record));
+        obstacle_list_put(memory, list, id, record);
+        obstacle_record_release(memory, record);
+        previous = id;
+    }
+    return SKULK_OK;
+}
+
+static skulk_status read_snapshot(archive *archive, const skulk_allocator *memory, nav *nav,
+                                  level_snapshot *snapshot) {
+    uint32_t name_count = nav_bare_mesh(nav)->level->names.count;
+    double *costs = memory_take(memory, name_count, sizeof *costs);
+    if (!costs) return SKULK_NO_MEMORY;
+
+    obstacle_list obstacles = {0};
+    skulk_status status = read_obstacles(archive, memory, nav, &obstacles);
+    for (uint32_t name = 0; name < name_count; name++) {
+        costs[name] = read_f64(archive->in);
+        archive_check(archive, !isnan(costs[name]));
+    }
+    if (status == SKULK_OK && !archive->in->failed)
+        status = snapshot_restore(snapshot, memory, nav, &obstacles, costs, NULL);
+
+    obstacle_list_free(memory, &obstacles);
+    memory_free(memory, costs);
+    return status;
+}
+
+bool archive_snapshot(archive *archive, const skulk_allocator *memory, nav *nav, level_snapshot *snapshot) {
+    if (!archive_is_reading(archive)) {
+        write_snapshot(archive->out, nav, snapshot);
+        return true;
+    }
+
+    skulk_status status = read_snapshot(archive, memory, nav, snapshot);
+    archive_check(archive, status == SKULK_OK);
+    return status != SKULK_NO_MEMORY;
+}
