@@ -52,7 +52,8 @@ void brain_free_simulation(brain *brain) {
     if (sim->nav) nav_destroy(sim->nav);
 
     // The engine may still let go of agents as it closes, and their ids are checked then.
-    *sim = (simulation){.agent_ids = sim->agent_ids, .obstacle_ids = sim->obstacle_ids};
+    *sim = (simulation){
+        .agent_ids = sim->agent_ids, .obstacle_ids = sim->obstacle_ids, .request_ids = sim->request_ids};
 }
 
 static skulk_status replace_nav(brain *brain, const skulk_level *level) {
@@ -119,8 +120,10 @@ static void init_ids(brain *brain) {
 
     brain->agent_history.first_stamp = stamp;
     brain->obstacle_history.first_stamp = stamp;
+    brain->request_history.first_stamp = stamp;
     brain->sim.agent_ids = id_generation_first(stamp);
     brain->sim.obstacle_ids = id_generation_first(stamp);
+    brain->sim.request_ids = id_generation_first(stamp);
 }
 
 skulk_status brain_create(const brain_setup *setup, brain **out) {
@@ -160,6 +163,7 @@ void brain_destroy(brain *brain) {
     array_free(memory, &brain->test_results);
     id_history_free(memory, &brain->agent_history);
     id_history_free(memory, &brain->obstacle_history);
+    id_history_free(memory, &brain->request_history);
     map_free(memory, &brain->holds);
     names_free(&brain->names);
     recycler_empty(&brain->pool);

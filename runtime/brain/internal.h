@@ -122,7 +122,7 @@ typedef struct simulation {
     double time_error;    ///< What the sum of the steps has lost to rounding.
     double previous_time; ///< The time before the last step.
     random_stream random;
-    id_generation agent_ids, obstacle_ids;
+    id_generation agent_ids, obstacle_ids, request_ids;
 
     // The living agents, and those that wait to be unwound (agents.c).
     ARRAY(agent *) slots;
@@ -148,6 +148,9 @@ typedef struct simulation {
     // Moves and actions (moves.c, open_actions.c).
     bool has_orphan_moves;
     map open_actions; ///< By id.
+
+    // Requests for paths (path_requests.c).
+    uint64_t last_answered_request; ///< Whoever waits for this one, or an earlier, has been woken.
 
     // Messages (messages.c). The outbox is the list of those that the next step delivers.
     message *outbox_first, *outbox_last;
@@ -182,6 +185,7 @@ struct call {
     track *track;        ///< NULL unless it may wait.
     uint32_t next_state; ///< The index of the state that it named, or NONE.
     skulk_value result;  ///< What a test gave. It lasts for the turn.
+    uint64_t request;    ///< The serial of the request for a path that it resumes from, or 0.
 };
 
 typedef struct state_change {
@@ -205,7 +209,7 @@ struct brain {
     event_queue events;
     uint64_t last_action_id;
     map holds; ///< By serial: how many times the agent is held.
-    id_history agent_history, obstacle_history;
+    id_history agent_history, obstacle_history, request_history;
 
     // Behaviours (registry.c).
     behaviour_array behaviours;

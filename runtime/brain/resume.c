@@ -6,6 +6,7 @@
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
 #include "brain/open_actions.h"
+#include "brain/path_requests.h"
 #include "brain/tracks.h"
 
 // A track whose waits end at once this many times in a row is taken to be in an endless loop.
@@ -24,6 +25,7 @@ typedef struct wait_result {
     const char *reason;
     message *message; // The one that ended the wait, or NULL.
     action *action;   // If it is not NULL, it owns `value`, and is freed once the track has had that.
+    uint64_t request; // If it is not 0, it is closed once the track has had its answer.
 } wait_result;
 
 // A track can wait for branches, which are tracks themselves, so polling calls this in turn.
@@ -60,6 +62,15 @@ static progress poll_outcome(turn *turn, track *track, wait_result *result) {
     result->reason = outcome_reason(track->outcome);
     result->action = track->wait == WAIT_ACTION ? track->on.action : NULL;
     result->value = is_done && result->action ? result->action->result : skulk_boolean(is_done);
+    return PROGRESS_ENDED;
+}
+
+static progress poll_path(turn *turn, track *track, wait_result *result) {
+    const plan_request *request = path_requests_find(turn->brain, track->on.request);
+    if (request && request->state == REQUEST_WAITING) return PROGRESS_WAITING;
+
+    track->clock = turn->time;
+    result->request = track->on.request;
     return PROGRESS_ENDED;
 }
 
@@ -113,6 +124,7 @@ static progress poll_wait(turn *turn, track *track, wait_result *result) {
     case WAIT_CONDITION: return poll_condition(turn, track, result);
     case WAIT_MOVE:
     case WAIT_ACTION: return poll_outcome(turn, track, result);
+    case WAIT_PATH: return poll_path(turn, track, result);
     case WAIT_RACE:
     case WAIT_ALL: return poll_branches(turn, track, result);
     }
@@ -129,12 +141,14 @@ static progress resume(turn *turn, track *track, const wait_result *result) {
                           .memory = track->memory},
                  .agent = turn->agent,
                  .depth = turn->depth,
-                 .track = track};
+                 .track = track,
+                 .request = result->request};
     track->wait = WAIT_NONE;
     calls_run(turn->brain, &call, &track->code);
 
     track->memory = call.view.memory;
     if (result->action) open_actions_destroy(turn->brain, result->action);
+    if (result->request) path_requests_close(turn->brain, result->request);
 
     if (turn_finish_call(turn, &call, result->message)) return PROGRESS_INTERRUPTED;
     return track->wait == WAIT_NONE ? PROGRESS_ENDED : PROGRESS_WAITING;

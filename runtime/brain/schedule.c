@@ -7,6 +7,7 @@
 #include "brain/internal.h"
 #include "brain/messages.h"
 #include "brain/moves.h"
+#include "brain/path_requests.h"
 #include "brain/prefetch.h"
 #include "brain/think.h"
 #include "brain/tombstones.h"
@@ -107,6 +108,7 @@ void schedule_step(brain *brain, double dt) {
     messages_deliver(brain);
     wake_for_new_tags(brain);
     wake_for_movement(brain);
+    path_requests_wake_waiters(brain);
     run_turns(brain);
     messages_clear_inboxes(brain);
 

@@ -15,6 +15,7 @@ typedef enum wait_kind {
     WAIT_CONDITION,
     WAIT_MOVE,
     WAIT_ACTION,
+    WAIT_PATH,
     WAIT_RACE, ///< For the first of its branches to end.
     WAIT_ALL   ///< For all of its branches to end.
 } wait_kind;
@@ -54,6 +55,7 @@ struct track {
         awaited_condition *condition; ///< Owned.
         agent *mover;                 ///< Not to be read once `has_outcome`.
         action *action;               ///< Owned. NULL if it could not be started.
+        uint64_t request;             ///< Owned. The serial of its request for a path.
         track *branches;              ///< Owned.
     } on;
 };

@@ -6,6 +6,7 @@
 #include "brain/internal.h"
 #include "brain/moves.h"
 #include "brain/open_actions.h"
+#include "brain/path_requests.h"
 
 void tracks_free_condition(brain *brain, awaited_condition *condition) {
     condition_release(&brain->names, condition->nodes, condition->nodes[0].size);
@@ -20,6 +21,7 @@ void tracks_free(brain *brain, track *list) {
         if (track_has_branches(track)) tracks_free(brain, track->on.branches);
         if (track->wait == WAIT_CONDITION) tracks_free_condition(brain, track->on.condition);
         if (track->wait == WAIT_ACTION && track->on.action) open_actions_destroy(brain, track->on.action);
+        if (track->wait == WAIT_PATH) path_requests_close(brain, track->on.request);
         memory_free(brain_pool(brain), track);
     }
 }

@@ -6,6 +6,7 @@
 #include "brain/budget.h"
 #include "brain/internal.h"
 #include "brain/moves.h"
+#include "brain/path_requests.h"
 #include "brain/tracks.h"
 
 enum { MOST_BRANCHES = 1024, MOST_BRANCH_NESTING = 64 };
@@ -135,6 +136,29 @@ skulk_status waits_for_action(brain *brain, call *call, skulk_agent actor, const
 
     skulk_status started = start_action(brain, call, actor, name, data);
     return await_outcome(brain, call->track, WAIT_ACTION, started);
+}
+
+// Paths.
+
+skulk_status waits_for_path(brain *brain, call *call, const plan_query *query) {
+    TRY(check_may_wait(brain, call));
+
+    track *track = call->track;
+    skulk_request request;
+    TRY(path_requests_open(brain, query, track->slot, &request));
+    track->on.request = request.serial;
+    begin_wait(brain, track, WAIT_PATH);
+    return SKULK_OK;
+}
+
+skulk_status waits_get_answer(brain *brain, const call *call, const plan_request **out) {
+    if (call->request == 0)
+        return error_set(brain->error, SKULK_INVALID, "the call does not resume from a request for a path");
+
+    *out = path_requests_find(brain, call->request);
+    if (*out) return SKULK_OK;
+    return error_set(brain->error, SKULK_GONE, "the path was dropped, since %d later ones were not collected",
+                     MOST_UNCOLLECTED_ANSWERS);
 }
 
 // Branches.

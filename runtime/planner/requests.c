@@ -38,20 +38,22 @@ skulk_status requests_add(request_list *list, const skulk_allocator *memory, uin
     return SKULK_OK;
 }
 
-plan_request *requests_find(const request_list *list, uint64_t id) {
+plan_request *requests_first_after(const request_list *list, uint64_t id) {
     uint32_t low = 0;
     uint32_t high = list->requests.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        plan_request *request = &list->requests.items[middle];
-        if (request->id == id) return request->state == REQUEST_CLOSED ? NULL : request;
-
-        if (request->id < id)
+        if (list->requests.items[middle].id <= id)
             low = middle + 1;
         else
             high = middle;
     }
-    return NULL;
+    return low < list->requests.count ? &list->requests.items[low] : NULL;
+}
+
+plan_request *requests_find(const request_list *list, uint64_t id) {
+    plan_request *request = requests_first_after(list, id - 1);
+    return request && request->id == id && request->state != REQUEST_CLOSED ? request : NULL;
 }
 
 plan_request *requests_next(request_list *list) {

@@ -38,6 +38,8 @@ skulk_status requests_add(request_list *list, const skulk_allocator *memory, uin
 
 /// NULL if there is no such request, or it is closed. The pointer lasts until a request is added.
 plan_request *requests_find(const request_list *list, uint64_t id);
+/// The first request with a later id, which may be closed; or NULL.
+plan_request *requests_first_after(const request_list *list, uint64_t id);
 /// The one that has waited longest, or NULL.
 plan_request *requests_next(request_list *list);
 

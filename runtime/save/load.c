@@ -60,6 +60,7 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     sim->random.state = save->counters.random_state;
     sim->agent_ids = id_generation_after(old->agent_ids, save->counters.next_agent_serial);
     sim->obstacle_ids = id_generation_after(old->obstacle_ids, save->counters.next_obstacle_serial);
+    sim->request_ids = id_generation_after(old->request_ids, save->requests.last_id + 1);
     TRY(agents_reserve_slots(brain, save->counters.slot_count));
     TRY(unpack_objects(loader));
 
@@ -104,6 +105,7 @@ static skulk_status replace_simulation(loader *loader) {
     brain *brain = loader->brain;
     if (!id_history_reserve(brain->memory, &brain->agent_history)) return error_no_memory(brain->error);
     if (!id_history_reserve(brain->memory, &brain->obstacle_history)) return error_no_memory(brain->error);
+    if (!id_history_reserve(brain->memory, &brain->request_history)) return error_no_memory(brain->error);
 
     // Set the old one aside, and fill a new one.
     simulation aside = {0};
@@ -126,6 +128,7 @@ static skulk_status replace_simulation(loader *loader) {
 
     id_history_record_load(&brain->agent_history, &brain->sim.agent_ids);
     id_history_record_load(&brain->obstacle_history, &brain->sim.obstacle_ids);
+    id_history_record_load(&brain->request_history, &brain->sim.request_ids);
     return SKULK_OK;
 }
 

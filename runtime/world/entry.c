@@ -1,5 +1,6 @@
 // The checks with which public calls begin: that the world may be called now, and that arguments are sound.
 #include "brain/agents.h"
+#include "brain/calls.h"
 #include "world/world.h"
 
 skulk_status world_enter_idle(skulk_world *world, const char *verb) {
@@ -13,6 +14,12 @@ skulk_status world_enter_agent(skulk_world *world, skulk_agent id, agent **out) 
     *out = NULL;
     TRY(world_enter(world));
     return agents_get(world->brain, id, out);
+}
+
+skulk_status world_enter_call(skulk_call *view, call **out) {
+    if (!view) return SKULK_INVALID;
+    TRY(world_enter(view->world));
+    return calls_find(view->world->brain, view, out);
 }
 
 skulk_status world_read_point(skulk_world *world, const char *name, skulk_vec point, vec3 *out) {

@@ -1,5 +1,4 @@
 // The public calls of skulk/machine.h: defining behaviours, and what their code asks of the scheduler.
-#include "brain/calls.h"
 #include "brain/reload.h"
 #include "brain/replies.h"
 #include "brain/waits.h"
@@ -25,16 +24,9 @@ skulk_status skulk_world_define(skulk_world *world, const skulk_behaviour *behav
 
 // Calls from running code.
 
-// As world_enter, and finds the scheduler's record of the call.
-static skulk_status enter_call(skulk_call *view, call **out) {
-    if (!view) return SKULK_INVALID;
-    TRY(world_enter(view->world));
-    return calls_find(view->world->brain, view, out);
-}
-
 skulk_status skulk_call_go(skulk_call *view, const char *state) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     NEED(view->world, state);
 
     return replies_go(view->world->brain, call, state);
@@ -42,13 +34,13 @@ skulk_status skulk_call_go(skulk_call *view, const char *state) {
 
 skulk_status skulk_call_give(skulk_call *view, skulk_value value) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     return replies_give(view->world->brain, call, &value);
 }
 
 skulk_status skulk_call_fail(skulk_call *view, const char *message) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     NEED(view->world, message);
 
     replies_fail(view->world->brain, call, message);
@@ -57,13 +49,13 @@ skulk_status skulk_call_fail(skulk_call *view, const char *message) {
 
 skulk_status skulk_call_wait(skulk_call *view, double seconds) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     return waits_for_time(view->world->brain, call, seconds);
 }
 
 skulk_status skulk_call_wait_for(skulk_call *view, const skulk_condition *condition, double timeout) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     NEED(view->world, condition);
 
     return waits_for_condition(view->world->brain, call, condition, timeout);
@@ -72,7 +64,7 @@ skulk_status skulk_call_wait_for(skulk_call *view, const skulk_condition *condit
 skulk_status skulk_call_move(skulk_call *view, skulk_agent id, const skulk_move *move) {
     call *call;
     skulk_move chosen;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     TRY(world_read_move(view->world, move, &chosen));
 
     return waits_for_move(view->world->brain, call, id, &chosen);
@@ -80,12 +72,12 @@ skulk_status skulk_call_move(skulk_call *view, skulk_agent id, const skulk_move 
 
 skulk_status skulk_call_act(skulk_call *view, skulk_agent id, const char *name, skulk_value data) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     return waits_for_action(view->world->brain, call, id, name, data);
 }
 
 skulk_status skulk_call_branch(skulk_call *view, const skulk_code *branches, size_t count, bool all) {
     call *call;
-    TRY(enter_call(view, &call));
+    TRY(world_enter_call(view, &call));
     return waits_for_branches(view->world->brain, call, branches, count, all);
 }

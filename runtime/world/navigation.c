@@ -12,7 +12,7 @@ static void release_mesh(skulk_world *world, nav_mesh *mesh) {
     nav_mesh_release(brain_nav(world->brain), mesh);
 }
 
-static skulk_status fail_for_no_floor(skulk_world *world, double radius) {
+skulk_status world_fail_for_no_floor(skulk_world *world, double radius) {
     return error_set(&world->error, SKULK_NOT_FOUND, "no floor is wide enough for a radius of %s",
                      DECIMAL(radius));
 }
@@ -23,9 +23,7 @@ void skulk_path_options_init(skulk_path_options *options) {
     if (options) *options = (skulk_path_options){.size = sizeof *options};
 }
 
-// Copies the path that was found into the host's form, in the level's axes.
-static skulk_status hand_out_path(skulk_world *world, const skulk_path **out) {
-    const nav_path *found = &world->found_path;
+skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, const skulk_path **out) {
     uint32_t count = found->corners.count;
     if (!array_reserve(&world->options.allocator, &world->path_points, count) ||
         !array_reserve(&world->options.allocator, &world->path_links, count))
@@ -65,7 +63,7 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     query.radius = chosen.radius;
 
     TRY(nav_find_path(brain_nav(world->brain), &query, &world->found_path, &world->error));
-    return hand_out_path(world, out);
+    return world_hand_out_path(world, &world->found_path, out);
 }
 
 static skulk_status prepare_paths(skulk_world *world, double radius, int64_t most_work, double *progress) {
@@ -96,7 +94,7 @@ skulk_status world_snap(skulk_world *world, vec3 point, double radius, vec3 *out
     TRY(acquire_mesh(world, radius, &mesh));
     bool is_found = nav_snap(mesh, point, &spot);
     release_mesh(world, mesh);
-    if (!is_found) return fail_for_no_floor(world, radius);
+    if (!is_found) return world_fail_for_no_floor(world, radius);
 
     *out = spot.at;
     return SKULK_OK;
@@ -123,7 +121,7 @@ skulk_status skulk_world_random_point(skulk_world *world, double radius, skulk_v
     TRY(acquire_mesh(world, radius, &mesh));
     bool is_found = nav_random_spot(mesh, brain_random(world->brain), &spot);
     release_mesh(world, mesh);
-    if (!is_found) return fail_for_no_floor(world, radius);
+    if (!is_found) return world_fail_for_no_floor(world, radius);
 
     *out = swap_axes(world->up, spot.at);
     return SKULK_OK;

@@ -49,6 +49,9 @@ skulk_status world_enter_idle(skulk_world *world, const char *verb);
 /// As world_enter, and then as agents_get. `out` is set even after a failure.
 skulk_status world_enter_agent(skulk_world *world, skulk_agent id, agent **out);
 
+/// As world_enter, and finds the scheduler's record of the call, which must be the one that is running.
+skulk_status world_enter_call(skulk_call *view, call **out);
+
 /// Returns from a public call if one of its pointers is NULL. The message names the argument as it is spelt.
 #define NEED(world, pointer)                                                                          \
     do {                                                                                              \
@@ -65,6 +68,12 @@ skulk_status world_check_distance(skulk_world *world, const char *name, double d
 skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_move *out);
 
 // navigation.c.
+
+/// Copies a path into the host's form, in the level's axes. The copy lasts until the next.
+skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, const skulk_path **out);
+
+/// Fails with SKULK_NOT_FOUND, and says that no floor is wide enough.
+skulk_status world_fail_for_no_floor(skulk_world *world, double radius);
 
 /// Finds the nearest point to `point` that a body of `radius` fits. Fails with SKULK_NOT_FOUND if there is
 /// none.

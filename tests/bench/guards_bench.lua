@@ -84,7 +84,8 @@ end
 local level, level_name = large_level()
 print("In a loop, on " .. level_name)
 for _, loop in ipairs(WORLD_LOOPS) do
-  measure(loop[1], ("local world, at = self.world, self.position; while true do %s end"):format(loop[2]), level)
+  local code = ("local world, at = self.world, self.position; while true do %s end"):format(loop[2])
+  measure(loop[1], code, level)
 end
 
 os.remove(path)

@@ -159,11 +159,16 @@ static void queries_refuse_wrong_arguments(void **state) {
     const skulk_path *path;
     skulk_agent found;
     skulk_obstacle obstacle;
+    skulk_request request;
     skulk_vec point, other;
     size_t count;
     bool blocked;
     double progress;
     MISUSE(skulk_world_path(WORLD, a_point(1, 1), a_point(5, 5), path_options(), NEEDED(&path)));
+    MISUSE(skulk_world_request_path(WORLD, a_point(1, 1), a_point(5, 5), path_options(), NEEDED(&request)));
+    MISUSE(skulk_request_poll(WORLD, a_request(), NEEDED(&path)));
+    MISUSE(skulk_request_cancel(WORLD, a_request()));
+    MISUSE(skulk_world_request(WORLD, spoil("a serial that never was") ? 99 : 1, NEEDED(&request)));
     MISUSE(skulk_world_snap(WORLD, a_point(1, 1), an_amount(0.5), NEEDED(&point)));
     MISUSE(skulk_world_random_point(WORLD, an_amount(0.5), NEEDED(&point)));
     MISUSE(skulk_world_raycast(WORLD, a_point(1, 1), a_point(5, 5), NEEDED(&blocked), NULL));
@@ -271,7 +276,7 @@ static void behaviours_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_world_define(WORLD, a_behaviour(), 1));
 }
 
-enum { GO, GIVE, FAIL, WAIT, WAIT_FOR, MOVE, ACT, BRANCH, REQUESTS };
+enum { GO, GIVE, FAIL, WAIT, WAIT_FOR, MOVE, ACT, PATH, BRANCH, REQUESTS };
 static skulk_status answer;
 
 static void request(skulk_call *call) {
@@ -294,6 +299,7 @@ static void request(skulk_call *call) {
         answer = skulk_call_act(call, spoil("another world's agent") ? set.foreign : set.guard, NEEDED("bow"),
                                 a_value());
         break;
+    case PATH: answer = skulk_call_request_path(call, a_point(1, 1), a_point(5, 5), path_options()); break;
     default: answer = skulk_call_branch(call, NEEDED(&branch), 1, true); break;
     }
 }
@@ -316,6 +322,8 @@ static void requests_of_code_refuse_wrong_arguments(void **state) {
     assert_int_equal(skulk_call_wait_for(NULL, NULL, 1), SKULK_INVALID);
     assert_int_equal(skulk_call_move(NULL, set.guard, NULL), SKULK_INVALID);
     assert_int_equal(skulk_call_act(NULL, set.guard, "bow", skulk_nil()), SKULK_INVALID);
+    assert_int_equal(skulk_call_request_path(NULL, (skulk_vec){0}, (skulk_vec){0}, NULL), SKULK_INVALID);
+    assert_int_equal(skulk_call_path(NULL, NULL), SKULK_INVALID);
     assert_int_equal(skulk_call_branch(NULL, NULL, 0, true), SKULK_INVALID);
 }
 

@@ -33,6 +33,12 @@ static skulk_obstacle add_crate(skulk_world *world) {
     return crate;
 }
 
+static skulk_request ask_for_path(skulk_world *world) {
+    skulk_request request;
+    must(skulk_world_request_path(world, (skulk_vec){1, 1, 0}, (skulk_vec){5, 5, 0}, NULL, &request));
+    return request;
+}
+
 static void strike_stage(void) {
     skulk_world_destroy(set.world);
     skulk_world_destroy(set.other_world);
@@ -69,6 +75,10 @@ void misuse_begin(void) {
     set.foreign_crate = add_crate(set.other_world);
     set.removed_crate = add_crate(set.world);
     must(skulk_obstacle_remove(set.world, set.removed_crate));
+    set.request = ask_for_path(set.world);
+    set.foreign_request = ask_for_path(set.other_world);
+    set.cancelled_request = ask_for_path(set.world);
+    must(skulk_request_cancel(set.world, set.cancelled_request));
 
     must(skulk_world_save(set.world, &set.save));
     must(skulk_world_hash(set.world, &set.hash));
@@ -142,6 +152,15 @@ skulk_obstacle an_obstacle(void) {
     if (spoil("a removed obstacle")) return set.removed_crate;
     if (spoil("another world's obstacle")) return set.foreign_crate;
     return set.crate;
+}
+
+skulk_request a_request(void) {
+    if (spoil("a zeroed request")) return (skulk_request){0};
+    if (spoil("a cancelled request")) return set.cancelled_request;
+    if (spoil("another world's request")) return set.foreign_request;
+    if (spoil("a request that never was"))
+        return (skulk_request){set.request.serial + 1000, set.request.world};
+    return set.request;
 }
 
 double a_number(double good) { return spoil("NaN") ? NAN : spoil("infinity") ? INFINITY : good; }

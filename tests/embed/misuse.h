@@ -14,6 +14,7 @@ typedef struct stage {
     skulk_scripts *scripts;
     skulk_agent guard, hero, removed, foreign; ///< The guard has the behaviour "guard"; the hero is driven.
     skulk_obstacle crate, removed_crate, foreign_crate;
+    skulk_request request, cancelled_request, foreign_request;
     skulk_bytes save;
     uint64_t hash; ///< What a refused call must leave.
     skulk_error error;
@@ -48,6 +49,7 @@ bool spoil(const char *how);
 
 skulk_agent an_agent(skulk_agent good);
 skulk_obstacle an_obstacle(void);
+skulk_request a_request(void);
 double a_number(double good);
 /// A number that may not be negative.
 double an_amount(double good);

@@ -100,7 +100,12 @@ say(
   hero:emit("shout", 2),
   hero:log("a", 1, true)
 )
+local request = world:request_path({ 2, 2 }, { 18, 12 }, { radius = 0.5 })
+local unwanted = world:request_path({ 2, 2 }, { 3, 3 })
+say("asked", request, request:poll(), unwanted:cancel(), unwanted:cancel(), unwanted:poll())
 play(45)
+say("answered", request:poll(), request:poll() == request:poll(), request:cancel())
+say("requests", world:request(request.id), world:request(99), world:request(request.id):poll())
 say("noise", world:noise("bang", { 14, 3 }, 5))
 play(3)
 hero.mood, hero.stop = { "calm" }, false
@@ -147,6 +152,8 @@ for _, case in ipairs {
   { '"behaviour"', world.spawn, world, { behavior = "caller" } },
   { "raduis", world.path, world, { 1, 1 }, { 2, 2 }, { raduis = 1 } },
   { '"to"', world.path, world, { 1, 1 }, { 2, 2, 2, 2 } },
+  { "raduis", world.request_path, world, { 1, 1 }, { 2, 2 }, { raduis = 1 } },
+  { "the id", world.request, world, "1" },
   { "NaN", world.raycast, world, { 1, 1 }, { 2, 0 / 0 } },
   { "raduis", world.snap, world, { 1, 1 }, { raduis = 1 } },
   { "the radius", world.within, world, { 1, 1 } },

@@ -302,7 +302,7 @@ test("calling the metamethod of skulk.host on what is no table faults the agent 
   rig.contains(message, "it.lua:1:", 'the host has no function "roar"')
 end)
 
--- The counts are about what the default budget let release 0.1.0 do. A call may get cheaper, and never dearer.
+-- The counts are about what the default budget let release 0.1.0 do. No call may get dearer.
 describe("a loop that fitted the first release's budget", function()
   local LOOPS = {
     { "spawns", 22400, "self.world:spawn { behaviour = 'other' }" },
@@ -312,8 +312,8 @@ describe("a loop that fitted the first release's budget", function()
   }
   for _, loop in ipairs(LOOPS) do
     test(("still fits if it %s #plain"):format(loop[1]), function()
-      local code = ("{ run = function(self) for i = 1, %d do %s end; self:log 'done' end }"):format(loop[2], loop[3])
-      local game = rig.new { it = code, other = "{}" }
+      local code = ("for i = 1, %d do %s end; self:log 'done'"):format(loop[2], loop[3])
+      local game = rig.new { it = "{ run = function(self) " .. code .. " end }", other = "{}" }
       game:spawn "it"
       assert.equal("done", game:step():log())
     end)

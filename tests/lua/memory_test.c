@@ -20,6 +20,7 @@
     "  self.bag[3] = skulk.host.echo({ self }); self:send('poke', { 'x' })"                              \
     "  self.world:spawn { behaviour = 'it' }:remove()"                                                   \
     "  skulk.race(function() self:follow(self.target) end, function() self:act 'roar' end,"              \
+    "    function() self.world:request_path({ 1, 1 }, { 19, 8 }); wait(9) end,"                          \
     "    function() wait(when.test(function() return self.got end)) end)"                                \
     "  self:emit 'done' end } } }"
 

@@ -448,7 +448,7 @@ describe("a run of assignments to the radius", function()
     assert.equal("4.0", (log_of(GROW .. "print(self.radius)")))
     assert.equal("true", (log_of(GROW .. "print(self.position.x > 3.9)")))
     assert.equal("1", (log_of(GROW .. "print(#self.world:within({ 4, 50 }, 0.1))")))
-    assert.equal("3", (log_of "self.radius = 1; for _ = 1, 2 do self.radius = self.radius + 1 end; print(self.radius)"))
+    assert.equal("6.0", (log_of(GROW .. "self.radius = self.radius + 2; print(self.radius)")))
   end)
 
   test("shows to the host's functions", function()

@@ -3,6 +3,7 @@
 
 #include "lua/api/agent.h"
 #include "lua/api/obstacle.h"
+#include "lua/api/request.h"
 #include "lua/api/shapes.h"
 #include "lua/api/vector.h"
 #include "lua/api/world.h"
@@ -11,6 +12,7 @@ void api_open(lua_State *L, const luaL_Reg *world_methods, const luaL_Reg *agent
     MARK_STACK(L);
     world_define_type(L, world_methods);
     obstacle_define_type(L);
+    request_define_type(L);
     agent_define_type(L, agent_methods);
 
     lua_newtable(L);

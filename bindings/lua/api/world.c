@@ -4,6 +4,8 @@
 #include "lua/api/convert.h"
 #include "lua/api/handles.h"
 #include "lua/api/obstacle.h"
+#include "lua/api/paths.h"
+#include "lua/api/request.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 
@@ -65,63 +67,27 @@ static int world_spawn(lua_State *L) {
 
 // Questions about the level
 
-static double read_radius_option(lua_State *L, int options) {
-    return check_push_option(L, options, "radius", LUA_TNONE) ? check_non_negative(L, -1, "\"radius\"") : 0;
-}
-
 double world_read_radius(lua_State *L, int index) {
     if (lua_isnoneornil(L, index)) return 0;
     if (!lua_istable(L, index)) return check_non_negative(L, index, "the radius");
 
     check_keys(L, index, "the options", NAME_LIST("radius"));
-    return read_radius_option(L, index);
-}
-
-// Pushes a list of the path's points, with its `length`, `cost`, `complete` and `links`.
-static void push_path(lua_State *L, skulk_up up, const skulk_path *path) {
-    lua_createtable(L, (int)path->count, 4);
-    int table = lua_gettop(L);
-    for (size_t i = 0; i < path->count; i++) {
-        vector_push(L, up, path->points[i]);
-        lua_rawseti(L, table, (lua_Integer)i + 1);
-    }
-
-    lua_pushnumber(L, path->length);
-    lua_setfield(L, table, "length");
-    lua_pushnumber(L, path->cost);
-    lua_setfield(L, table, "cost");
-    lua_pushboolean(L, path->complete);
-    lua_setfield(L, table, "complete");
-
-    lua_newtable(L);
-    for (size_t i = 0; i < path->count; i++) {
-        if (!path->links[i]) continue;
-        lua_pushstring(L, path->links[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    lua_setfield(L, table, "links");
+    return check_push_option(L, index, "radius", LUA_TNONE) ? check_non_negative(L, -1, "\"radius\"") : 0;
 }
 
 static int world_path(lua_State *L) {
-    enum { FROM = 2, TO, OPTIONS };
     bridge *bridge = begin_method(L, PATH_WORK);
-    skulk_vec from = vector_check_point(L, bridge->up, FROM, "\"from\"");
-    skulk_vec to = vector_check_point(L, bridge->up, TO, "\"to\"");
-
-    skulk_path_options options;
-    skulk_path_options_init(&options);
-    if (!lua_isnoneornil(L, OPTIONS)) {
-        check_keys(L, OPTIONS, "the path's options", NAME_LIST("radius", "costs"));
-        options.radius = read_radius_option(L, OPTIONS);
-        check_push_option(L, OPTIONS, "costs", LUA_TTABLE);
-        options.costs = convert_plain(L, bridge, -1, "\"costs\"");
-    }
+    path_arguments asked = paths_read_arguments(L, bridge);
 
     const skulk_path *path;
-    bridge_try(L, bridge, skulk_world_path(bridge->world, from, to, &options, &path));
-    bridge->is_borrowing = true;
-    push_path(L, bridge->up, path);
-    bridge->is_borrowing = false;
+    bridge_try(L, bridge, skulk_world_path(bridge->world, asked.from, asked.to, &asked.options, &path));
+    paths_push(L, bridge, path);
+    return 1;
+}
+
+// For scripts, engine/waiting.c puts a method that waits in its place.
+static int world_request_path(lua_State *L) {
+    request_open(L, begin_method(L, NO_WORK));
     return 1;
 }
 
@@ -244,8 +210,7 @@ static int world_within(lua_State *L) {
     return return_agents(L, bridge, &query);
 }
 
-// The `id` that Lua sees is a serial.
-static uint64_t check_serial(lua_State *L) {
+uint64_t world_check_serial(lua_State *L) {
     enum { ID = 2 };
     if (!lua_isinteger(L, ID)) luaL_error(L, "the id is %s; expected an integer", check_describe(L, ID));
     return (uint64_t)lua_tointeger(L, ID);
@@ -254,7 +219,7 @@ static uint64_t check_serial(lua_State *L) {
 static int world_agent(lua_State *L) {
     bridge *bridge = begin_method(L, NO_WORK);
     skulk_agent agent = {0};
-    skulk_status status = skulk_world_agent(bridge->world, check_serial(L), &agent);
+    skulk_status status = skulk_world_agent(bridge->world, world_check_serial(L), &agent);
     if (status != SKULK_NOT_FOUND) bridge_try_unless_gone(L, bridge, status);
 
     handles_push_agent(L, bridge, agent);
@@ -264,7 +229,7 @@ static int world_agent(lua_State *L) {
 static int world_obstacle(lua_State *L) {
     bridge *bridge = begin_method(L, NO_WORK);
     skulk_obstacle obstacle;
-    if (skulk_world_obstacle(bridge->world, check_serial(L), &obstacle) == SKULK_OK)
+    if (skulk_world_obstacle(bridge->world, world_check_serial(L), &obstacle) == SKULK_OK)
         handles_push_obstacle(L, bridge, obstacle);
     else
         lua_pushnil(L);
@@ -324,6 +289,7 @@ void world_define_type(lua_State *L, const luaL_Reg *more_methods) {
     static const luaL_Reg metamethods[] = {{"__tostring", world_tostring}, {0}};
     static const luaL_Reg methods[] = {{"spawn", world_spawn},
                                        {"path", world_path},
+                                       {"request_path", world_request_path},
                                        {"snap", world_snap},
                                        {"random_point", world_random_point},
                                        {"raycast", world_raycast},

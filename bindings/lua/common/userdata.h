@@ -11,6 +11,7 @@
 #define WORLD_TYPE "skulk.World"
 #define AGENT_TYPE "skulk.Agent"
 #define OBSTACLE_TYPE "skulk.Obstacle"
+#define REQUEST_TYPE "skulk.Request"
 #define VECTOR_TYPE "skulk.Vector"
 #define CONDITION_TYPE "skulk.Condition"
 #define RULE_TYPE "skulk.Rule"

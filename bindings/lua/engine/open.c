@@ -98,7 +98,7 @@ static int fill_state(lua_State *L) {
 
     library_open(L, options->trusted);
     int natives = lua_gettop(L);
-    api_open(L, NULL, WAITING_METHODS);
+    api_open(L, WAITING_WORLD_METHODS, WAITING_METHODS);
     lua_setfield(L, natives, "skulk");
     push_world(L, scripts);
     lua_setfield(L, natives, "world");

@@ -5,13 +5,14 @@
 #include "lua/api/agent.h"
 #include "lua/api/convert.h"
 #include "lua/api/handles.h"
+#include "lua/api/paths.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/engine/code.h"
 #include "lua/engine/conditions.h"
 
-// What a move or an action costs a script.
-enum { METHOD_WORK = 100 };
+// What a move or an action costs a script; a request for a path; and each point of its answer.
+enum { METHOD_WORK = 100, REQUEST_WORK = 200, PATH_POINT_WORK = 16 };
 
 #define NO_TIMEOUT (-1.0)
 
@@ -34,7 +35,7 @@ static skulk_call *check_can_wait(lua_State *L, const char *name) {
     return call;
 }
 
-// The continuation of every wait. It returns the wait's result, and the reason if there is one.
+// The continuation of most waits. It returns the wait's result, and the reason if there is one.
 static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
     (void)status;
     (void)unused;
@@ -50,12 +51,14 @@ static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
 
 // Yields, if `status` says that the scheduler has accepted the wait. The arguments stay on the stack
 // meanwhile, which keeps a condition's tests and a race's branches alive.
-static int suspend(lua_State *L, skulk_status status) {
+static int suspend_until(lua_State *L, skulk_status status, lua_KFunction continuation) {
     skulk_scripts *scripts = scripts_of(L);
     bridge_try(L, scripts->bridge, status);
     scripts->has_asked_to_wait = true;
-    return lua_yieldk(L, 0, 0, return_wait_result);
+    return lua_yieldk(L, 0, 0, continuation);
 }
+
+static int suspend(lua_State *L, skulk_status status) { return suspend_until(L, status, return_wait_result); }
 
 // Reads a number, or the field of `agent` that a string names. It may push values.
 static double read_amount(lua_State *L, int index, skulk_agent agent, const char *what) {
@@ -213,3 +216,28 @@ const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},
                                     {"wander", agent_wander},
                                     {"act", agent_act},
                                     {0}};
+
+// The method of worlds
+
+static int return_path(lua_State *L, int status, lua_KContext unused) {
+    (void)status;
+    (void)unused;
+    const skulk_scripts *scripts = scripts_of(L);
+    const skulk_path *path;
+    bridge_try(L, scripts->bridge, skulk_call_path(scripts->call, &path));
+
+    meter_charge(L, path->count * PATH_POINT_WORK);
+    paths_push(L, scripts->bridge, path);
+    return 1;
+}
+
+static int world_request_path(lua_State *L) {
+    bridge *bridge = bridge_check(L, SELF_INDEX);
+    skulk_call *call = check_can_wait(L, "request_path");
+    meter_charge(L, REQUEST_WORK);
+
+    path_arguments asked = paths_read_arguments(L, bridge);
+    return suspend_until(L, skulk_call_request_path(call, asked.from, asked.to, &asked.options), return_path);
+}
+
+const luaL_Reg WAITING_WORLD_METHODS[] = {{"request_path", world_request_path}, {0}};

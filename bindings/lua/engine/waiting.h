@@ -8,6 +8,9 @@
 /// instead.
 extern const luaL_Reg WAITING_METHODS[];
 
+/// The `request_path` of scripts, for api_open, which takes the place of a host's.
+extern const luaL_Reg WAITING_WORLD_METHODS[];
+
 /// Adds `wait`, `branch` and `give_up` to the table of natives on top.
 void waiting_add_natives(lua_State *L);
 

@@ -3,6 +3,7 @@
 #include "lua/api/api.h"
 #include "lua/api/convert.h"
 #include "lua/api/handles.h"
+#include "lua/api/request.h"
 #include "lua/api/world.h"
 #include "lua/common/check.h"
 #include "lua/engine/waiting.h"
@@ -169,6 +170,12 @@ static int world_prepare_paths_slice(lua_State *L) {
     return 1;
 }
 
+static int world_request(lua_State *L) {
+    bridge *bridge = bridge_check(L, SELF_INDEX);
+    request_push_by_serial(L, bridge, world_check_serial(L));
+    return 1;
+}
+
 // It is also `__gc` and `__close`, so it allows a world that is closed already.
 static int world_close(lua_State *L) {
     bridge *bridge = luaL_checkudata(L, SELF_INDEX, WORLD_TYPE);
@@ -253,6 +260,7 @@ int luaopen_skulk(lua_State *L) {
                                        {"hash", world_hash},
                                        {"prepare_paths", world_prepare_paths},
                                        {"prepare_paths_slice", world_prepare_paths_slice},
+                                       {"request", world_request},
                                        {"close", world_close},
                                        {0}};
     static const luaL_Reg metamethods[] = {{"__gc", world_close}, {"__close", world_close}, {0}};

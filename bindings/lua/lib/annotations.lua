@@ -203,6 +203,18 @@ function Obstacle:remove() end
 ---@field complete boolean If not, it ends at the nearest point that can be reached.
 ---@field links table<integer, string> The name of the link that leads from point `i`, if one does; "" if it has none.
 
+---A path that a host has asked for.
+---@class skulk.Request
+---@field id integer
+local Request = {}
+
+---Nil until the path has been found, and from then on the path. False and "gone" if it was cancelled.
+---@return skulk.Path|false|nil path, "gone"? why_not
+function Request:poll() end
+
+---@return boolean was_open
+function Request:cancel() end
+
 ---@alias skulk.EventKind
 ---| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"|"trapped"
 
@@ -235,6 +247,13 @@ function World:spawn(spawn) end
 ---@param options? { radius: number?, costs: table<string, number|boolean>? }
 ---@return skulk.Path
 function World:path(from, to, options) end
+
+---In a track: waits while the steps to come find the same path.
+---@param from skulk.Point
+---@param to skulk.Point
+---@param options? { radius: number?, costs: table<string, number|boolean>? }
+---@return skulk.Path
+function World:request_path(from, to, options) end
 
 ---The nearest point where a body of that radius fits.
 ---@param point skulk.Point
@@ -304,6 +323,18 @@ function HostWorld:events() end
 ---@param action integer
 ---@param result? any
 function HostWorld:finish(action, result) end
+
+---Asks for a path, which the steps to come find a little at a time.
+---@param from skulk.Point
+---@param to skulk.Point
+---@param options? { radius: number?, costs: table<string, number|boolean>? }
+---@return skulk.Request
+function HostWorld:request_path(from, to, options) end
+
+---The request with this `id`; nil if there never was one.
+---@param id integer
+---@return skulk.Request?
+function HostWorld:request(id) end
 
 ---@return boolean ok, string? problem
 function HostWorld:reload() end

@@ -5,6 +5,7 @@ local C = require "skulk.library"
 local check = require "skulk.check"
 local Context = require "skulk.context"
 local obstacle = require "skulk.obstacle"
+local paths = require "skulk.paths"
 local values = require "skulk.values"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
@@ -164,27 +165,19 @@ end
 ---@param to table
 ---@param options { radius: number?, costs: table? }?
 ---@return table
-function World:path(from, to, options)
-  local context, world = unwrap(self)
-  options = check.options(options, "the path's options", "radius", "costs")
+function World:path(from, to, options) return paths.find(unwrap(self), from, to, options) end
 
-  -- `path_options` points into `costs`, which this local keeps from the collector.
-  local costs = values.to_c(context, options.costs)
-  local radius = radius_of(options.radius)
-  local path_options = new("skulk_path_options", ffi.sizeof "skulk_path_options", radius, costs)
+--- Asks for the same path, which the steps to come find a little at a time.
+---@param from table
+---@param to table
+---@param options { radius: number?, costs: table? }?
+---@return skulk.Request
+function World:request_path(from, to, options) return paths.request(unwrap(self), from, to, options) end
 
-  local start, goal = context:point(from, '"from"'), context:point(to, '"to"')
-  local out = new "const skulk_path *[1]"
-  context:check(C.skulk_world_path(world, start, goal, path_options, out))
-
-  local found = out[0]
-  local path = { length = found.length, cost = found.cost, complete = found.complete, links = {} }
-  for i = 1, tonumber(found.count) do
-    path[i] = context:vector(found.points[i - 1])
-    if found.links[i - 1] ~= nil then path.links[i] = ffi.string(found.links[i - 1]) end
-  end
-  return path
-end
+--- The request with this id, or nil.
+---@param id integer
+---@return skulk.Request?
+function World:request(id) return paths.find_request(unwrap(self), check.integer(id, "the id")) end
 
 --- The nearest point at which a body of this radius can stand.
 ---@param point table

@@ -3,6 +3,7 @@
 #define SKULK_MACHINE_H
 
 #include <skulk/agent.h>
+#include <skulk/query.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -148,6 +149,13 @@ SKULK_API skulk_status skulk_call_move(skulk_call *call, skulk_agent agent, cons
 /// Has the host play an action on any agent. Resumes with its result, or false and "dropped" or "gone".
 SKULK_API skulk_status skulk_call_act(skulk_call *call, skulk_agent agent, const char *name,
                                       skulk_value data);
+/// Asks for a path, as skulk_world_request_path does. Resumes with true once skulk_call_path can give it. A
+/// track that is cancelled drops its request.
+SKULK_API skulk_status skulk_call_request_path(skulk_call *call, skulk_vec from, skulk_vec to,
+                                               const skulk_path_options *options);
+/// In the call that resumes from skulk_call_request_path: gives the path as skulk_world_path does, or fails
+/// as that does. It does not wait.
+SKULK_API skulk_status skulk_call_path(skulk_call *call, const skulk_path **out);
 /// Runs `count` tracks side by side. Resumes when all have ended or, unless `all`, when one has, and then
 /// cancels the others. The result is the index of the last to end.
 SKULK_API skulk_status skulk_call_branch(skulk_call *call, const skulk_code *branches, size_t count,

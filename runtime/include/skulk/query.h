@@ -34,6 +34,30 @@ SKULK_API void skulk_path_options_init(skulk_path_options *options);
 SKULK_API skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
                                         const skulk_path_options *options, const skulk_path **out);
 
+/// The id of a request for a path. It is never given to another.
+typedef struct skulk_request {
+    uint64_t serial;
+    uint32_t world;
+} skulk_request;
+
+/// Asks for the path that skulk_world_path gives, and leaves the search to the steps to come, each of which
+/// does a bounded part of it. Requests are answered in the order of asking, each on the level as it is when
+/// its search begins. They share their work with the bodies' own searches, so asking, polling and cancelling
+/// are input to a run. Fails with SKULK_LIMIT if 65,536 are waiting.
+SKULK_API skulk_status skulk_world_request_path(skulk_world *world, skulk_vec from, skulk_vec to,
+                                                const skulk_path_options *options, skulk_request *out);
+
+/// Sets `out` to NULL while the request is waiting. Once it has been answered, this gives the path as
+/// skulk_world_path does, or fails as that does, and closes the request. Fails with SKULK_GONE on one that is
+/// closed. A world keeps the newest 65,536 answers that have not been collected.
+SKULK_API skulk_status skulk_request_poll(skulk_world *world, skulk_request request, const skulk_path **out);
+
+/// Closes the request, whether it has been answered or not. Fails with SKULK_GONE if it is closed already.
+SKULK_API skulk_status skulk_request_cancel(skulk_world *world, skulk_request request);
+
+/// The id of the request with this `serial`, open or closed, for a host whose own save has kept that.
+SKULK_API skulk_status skulk_world_request(skulk_world *world, uint64_t serial, skulk_request *out);
+
 /// For a loading screen: makes the meshes and the tables that paths and bodies of `radius` need, which are
 /// otherwise made when they are first needed. It changes no result.
 SKULK_API skulk_status skulk_world_prepare_paths(skulk_world *world, double radius);
