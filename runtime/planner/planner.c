@@ -68,6 +68,11 @@ static void carry_prices_over(plan_request *request, const nav *old, const nav *
     request->prices.count = kept;
 }
 
+/// An answer names its links by their numbers, which mean nothing in another level.
+static void forget_links(plan_request *request) {
+    for (uint32_t i = 0; i < request->path.corners.count; i++) request->path.corners.items[i].link = NONE;
+}
+
 skulk_status planner_change_nav(planner *planner, nav *nav, skulk_error *error) {
     link_index links = {0};
     if (!link_index_build(planner->memory, &links, nav_bare_mesh(nav)->level)) return error_no_memory(error);
@@ -80,8 +85,11 @@ skulk_status planner_change_nav(planner *planner, nav *nav, skulk_error *error) 
         free_lane(lane, planner->memory);
     }
 
-    for (uint32_t i = 0; i < planner->requests.requests.count; i++)
-        carry_prices_over(&planner->requests.requests.items[i], planner->nav, nav);
+    for (uint32_t i = 0; i < planner->requests.requests.count; i++) {
+        plan_request *request = &planner->requests.requests.items[i];
+        carry_prices_over(request, planner->nav, nav);
+        forget_links(request);
+    }
     planner->nav = nav;
     planner->is_prepared = false;
     return SKULK_OK;

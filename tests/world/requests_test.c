@@ -143,6 +143,38 @@ static void a_request_is_answered_on_an_edited_level(void **state) {
     skulk_world_destroy(world);
 }
 
+static void an_answer_through_a_link_outlives_that_link(void **state) {
+    (void)state;
+    skulk_level *plain = fixture_level();
+    skulk_level *linked = fixture_level();
+    skulk_link link;
+    skulk_link_init(&link);
+    link.from = (skulk_vec){46, 30, 0};
+    link.to = (skulk_vec){54, 30, 0};
+    assert_ok(skulk_level_add_link(linked, &link, NULL));
+
+    skulk_world *world;
+    skulk_request request;
+    assert_ok(skulk_world_create(linked, NULL, &world, NULL));
+    assert_ok(skulk_world_request_path(world, WEST, EAST, NULL, &request));
+    fixture_step(world, STEPS_PER_SECOND);
+    assert_ok(skulk_world_set_level(world, plain));
+
+    skulk_bytes save;
+    assert_ok(skulk_world_save(world, &save));
+    assert_ok(skulk_world_load(world, save.data, save.size));
+    skulk_bytes_free(&save);
+
+    const skulk_path *path;
+    assert_ok(await(world, request, &path));
+    assert_close(path->length, EAST.x - WEST.x, 1e-6);
+    assert_null(path->links[1]);
+
+    skulk_world_destroy(world);
+    skulk_level_destroy(linked);
+    skulk_level_destroy(plain);
+}
+
 // Each call that runs out of memory is simply made again.
 #define UNTIL_MEMORY(call)                                \
     do {                                                  \
@@ -196,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_track_sleeps_while_its_request_waits),
         cmocka_unit_test(too_many_waiting_requests_are_refused_and_old_answers_dropped),
         cmocka_unit_test(a_request_is_answered_on_an_edited_level),
+        cmocka_unit_test(an_answer_through_a_link_outlives_that_link),
         cmocka_unit_test(no_failed_allocation_loses_a_request_or_leaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
