@@ -2,7 +2,11 @@
 #include "geometry/arrays.h"
 
 bool fill_to(const skulk_allocator *memory, index_array *array, uint32_t count, uint32_t value) {
-    if (!array_reserve(memory, array, count)) return false;
+    // Most of these arrays have an item for each face or edge, and each obstacle adds a few of those. Without
+    // room to spare, the first obstacle on a vast level would have them all copied in the middle of a frame.
+    enum { ITEMS_PER_SPARE = 32 };
+    size_t wanted = count > array->capacity ? (size_t)count + count / ITEMS_PER_SPARE : count;
+    if (!array_reserve(memory, array, wanted)) return false;
 
     for (uint32_t i = array->count; i < count; i++) array->items[i] = value;
     if (count > array->count) array->count = count;
