@@ -123,6 +123,12 @@ typedef struct avoidance {
     vec2f swerve; ///< Turns and scales its preferred velocity.
 } avoidance;
 
+/// Keeps the body from shuffling to and fro in a crush.
+typedef struct poise {
+    int16_t heading_x, heading_y; ///< The way that it last set off in, with INT16_MAX for 1.
+    float since_reversal;         ///< Seconds since it last turned back.
+} poise;
+
 /// The body's standing among those that it touches.
 typedef struct right_of_way {
     float seniority;  ///< Its own, or its file's; 0 unless it is held up.
@@ -155,7 +161,7 @@ typedef struct queueing {
 /// The body's part in untying a deadlock.
 typedef struct yielding {
     uint16_t retreat;  ///< One more than the index of its retreat, or 0.
-    bool has_given_up; ///< Its last move ended as blocked, and it has not moved since.
+    bool has_given_up; ///< Its last move ended as blocked.
     bool has_ticket;
     uint32_t ticket;     ///< When it got that, in ticks: see retreat.h.
     uint32_t renewed_at; ///< When another last yielded to it, or it to another.
@@ -245,6 +251,7 @@ typedef struct body {
     crossing crossing;
     avoidance avoidance;
     right_of_way right_of_way;
+    poise poise;
     queueing queueing;
     yielding yielding;
     formation formation;

@@ -6,25 +6,26 @@
 #include "crowd/following.h"
 #include "crowd/goal.h"
 #include "crowd/motion.h"
+#include "crowd/poise.h"
 #include "crowd/progress.h"
 #include "crowd/right_of_way.h"
 
 /// Seconds in which a body that gives way lets a gap close, and in which overlapping bodies part.
-static const double YIELD_SECONDS = 0.1;
+static const double YIELD_SECONDS = 0.12;
 static const double PARTING_SECONDS = 0.1;
 /// However slight an overlap, a body leaves it at this share of its speed.
 static const double LEAST_PARTING = 0.05;
 /// The room that a body leaves before one that it follows and one that it makes way for, as shares of the two
 /// radii. It shrinks by ROOM_FADE as the other gets up to speed.
-static const double FOLLOWING_ROOM = 0.15;
+static const double FOLLOWING_ROOM = 0.2;
 static const double YIELDING_ROOM = 0.1;
 static const double ROOM_FADE = 1.4;
 /// How far a follower believes the one in front that it will go on, and that it will back.
 static const double TRUST = 0.85;
-static const double HEED = 0.6;
+static const double HEED = 0.75;
 /// A follower backs at no more than this share of its speed, and RETREAT_GROWTH more for each second that it
 /// has been stuck; unless the one in front is making way.
-static const double RETREAT = 0.06;
+static const double RETREAT = 0.1;
 static const double RETREAT_GROWTH = 0.025;
 /// How hard a body steps off the line of one that it makes way for, and away from a wall in a crush.
 static const double SIDESTEP = 0.7;
@@ -325,5 +326,6 @@ decision contacts_decide(steering *steering, const preference *preference, vec2 
     }
 
     right_of_way_update(steering, &encounters);
+    decision.chosen = poise_steady(steering, &encounters, decision.has_contacts, decision.chosen);
     return decision;
 }

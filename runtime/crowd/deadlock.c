@@ -11,10 +11,13 @@
 static const double STANDER_SECONDS = 1;
 static const double CYCLE_SECONDS = 2;
 static const double STALEMATE_SECONDS = 8;
-/// In a throng, jams come and go, and a retreat upsets many others. So each close neighbour beyond the first
-/// few gives the right of way this many seconds more.
+/// In a throng, jams come and go, and a retreat upsets many others. So each walker within THRONG_RADII,
+/// beyond the first few, gives the right of way THRONG_SECONDS more; until the body has been idle for
+/// DEAD_STOP_SECONDS.
+static const double THRONG_RADII = 8;
 static const double THRONG_SECONDS = 2;
-enum { FEW_NEIGHBOURS = 4 };
+static const double DEAD_STOP_SECONDS = 10;
+enum { FEW_IN_THRONG = 4, MOST_IN_THRONG = 96 };
 /// Seconds for which a retreat is held up before it pushes one that it could pass.
 static const double PUSHING_SECONDS = 0.3;
 /// Seconds for which a body is cornered before its leader backs out instead, and waits before it is moved
@@ -82,10 +85,10 @@ static queue_head find_head(const crowd *crowd, uint32_t first, bool *is_cycle) 
         uint16_t flags = crowd->now[slot].flags;
         *is_cycle = slot == first;
         if (*is_cycle) return gets_on ? HEAD_GETS_ON : HEAD_IS_STUCK;
-        if (flags & (WAITING | QUEUEING) || body->yielding.retreat) {
-            const retreat *retreat = retreat_of(crowd, body);
-            if (!retreat || retreat->state != RETREAT_CORNERED) return HEAD_GETS_ON;
-        }
+        if (queueing_is_stuck(crowd, &body->queueing)) return HEAD_IS_STUCK;
+        const retreat *retreat = retreat_of(crowd, body);
+        bool waits_its_turn = queueing_waits(&body->queueing) || body->crossing.state == CROSSING_WAITS;
+        if (waits_its_turn || (retreat && retreat->state != RETREAT_CORNERED)) return HEAD_GETS_ON;
 
         if (!(flags & WALKING) || !has_order(body) || body->yielding.retreat) {
             bool is_barred = flags & FIXED || body->yielding.has_given_up;
@@ -242,9 +245,32 @@ static bool may_move_stander(const crowd *crowd, uint32_t slot, uint32_t stander
     if (arrival_has_taken_goal(crowd, stander, slot) && !(walker->progress.met & MET_STANDER)) return false;
 
     // One of higher priority is asked only when a search for a way round it has failed.
-    bool is_superior =
-        !(crowd->now[stander].flags & WAITING) && other->build->priority > walker->build->priority;
+    bool is_superior = !(crowd->now[stander].flags & (WAITING | QUEUEING)) &&
+                       other->build->priority > walker->build->priority;
     return !is_superior || walker->progress.detours > 0;
+}
+
+/// Whether the right of way has had its chance with two walkers that have room to pass each other.
+static bool has_waited_enough(const crowd *crowd, uint32_t slot, uint32_t blocker, bool is_cycle) {
+    const progress *progress = &crowd->bodies[slot].progress;
+    double waited = lesser(progress->stuck_time, crowd->bodies[blocker].progress.stuck_time);
+    double needed = is_cycle ? CYCLE_SECONDS : STALEMATE_SECONDS;
+    if (waited < needed || (!is_cycle && progress->queue_head != HEAD_IS_STUCK)) return false;
+
+    const presence *me = &crowd->now[slot];
+    double reach = THRONG_RADII * me->radius;
+    uint32_t found[MOST_IN_THRONG];
+    uint32_t count = crowd_gather(crowd, me->at, reach, found, MOST_IN_THRONG);
+    int throng = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const presence *other = &crowd->now[found[i]];
+        throng += other->flags & WALKING && vec2_distance(other->at, me->at) < reach;
+    }
+
+    // A throng that has come to a dead stop gets less time than one that still churns.
+    double delay = THRONG_SECONDS * greater(throng - FEW_IN_THRONG, 0);
+    if (progress->idle_time >= DEAD_STOP_SECONDS) delay = 0;
+    return waited >= needed + delay;
 }
 
 void deadlock_resolve(crowd *crowd, uint32_t slot) {
@@ -271,10 +297,6 @@ void deadlock_resolve(crowd *crowd, uint32_t slot) {
         bool is_held = is_in_lane || stuck_time >= STANDER_SECONDS;
         if (is_held && may_move_stander(crowd, slot, blocker)) yielding_make_way(crowd, blocker, slot);
     } else if (blocker != body->order.target && slot != other->order.target && !is_on_link(other)) {
-        double throng = greater(body->neighbours.count - FEW_NEIGHBOURS, 0);
-        double waited = lesser(stuck_time, other->progress.stuck_time) - THRONG_SECONDS * throng;
-        bool is_stalemate = body->progress.queue_head == HEAD_IS_STUCK && waited >= STALEMATE_SECONDS;
-        if (is_in_lane || (is_cycle && waited >= CYCLE_SECONDS) || is_stalemate)
-            contest(crowd, slot, blocker);
+        if (is_in_lane || has_waited_enough(crowd, slot, blocker, is_cycle)) contest(crowd, slot, blocker);
     }
 }

@@ -22,8 +22,21 @@ static const double BEND_WEIGHT = 1.2;
 /// A body swings at most this many sizes wide of a corner, and starts to from this many sizes away.
 static const double WIDEST_SWING = 12;
 static const double SWING_SIZES = 40;
+/// A gap that leaves the centre no more than NARROW_SIZES is filled without swinging. Of what a wider one
+/// leaves beyond that, a body may use WIDTH_GAIN times as much.
+static const double NARROW_SIZES = 3.2;
+static const double WIDTH_GAIN = 1.2;
+/// A body sees little of its stream, so it takes itself for this many times as far across as those in sight
+/// say.
+static const double PLACE_GAIN = 1.2;
+/// Each size of swing adds this share to the speed at which the body takes the corner.
+static const double SWING_SPEED = 0.2;
+/// The sine of the greatest angle by which it heads wide.
+static const double STEEPEST_SWING = 0.97;
+/// It turns for the next corner once the way there misses this one by this share of its swing.
+static const double PASSING_SWING = 0.9;
 /// Others walk in the same stream if their courses are within this cosine.
-static const double SAME_STREAM = 0.3;
+static const double STREAM_COSINE = 0.3;
 /// It takes so many in sight to make a stream, and so many for it to use the whole width.
 enum { THIN_STREAM = 3, FULL_STREAM = 9 };
 /// The share of the way to its new swing that a body goes at each far look.
@@ -60,12 +73,22 @@ static bool sees_corner(const steering *steering, uint32_t left) {
     return following_sees(steering, corner_at(steering, left), SIGHT_SLACK * steering->build->size);
 }
 
-/// Whether a point is outside the line of the next leg, or further along this leg than its corner.
-static bool is_past_corner(const route *route, vec2 at) {
+/// Whether the body can turn for the next corner: it is outside the line of the next leg by its swing, or it
+/// has drawn level with the corner.
+static bool is_past_corner(const steering *steering) {
+    const body *body = steering->body;
+    const route *route = &body->route;
     if (route->left == 0 || route->at_link) return false;
-    vec2 offset = vec2_sub(at, route_point(route, route->aim));
-    vec2 leg = vec2_sub(vec2_unpack(route->aim), vec2_unpack(route->behind));
-    return vec2_dot(offset, vec2_unpack(route->past)) >= 0 || vec2_dot(offset, leg) > 0;
+
+    vec2 corner = route_point(route, route->aim);
+    vec2 offset = vec2_sub(plan(body->spot.at), corner);
+    double swing = body->following.swing;
+    if (vec2_dot(offset, vec2_unpack(route->past)) >= PASSING_SWING * swing) return true;
+
+    // One that swings wide goes on round the corner until it heads the way of the next leg.
+    vec2 leg_in = vec2_sub(vec2_unpack(route->aim), vec2_unpack(route->behind));
+    if (swing == 0) return vec2_dot(offset, leg_in) > 0;
+    return vec2_dot(offset, vec2_sub(plan(corner_at(steering, route->left - 1U)), corner)) > 0;
 }
 
 void following_advance(const crowd *crowd, body *body) {
@@ -97,12 +120,12 @@ static bool rejoin(steering *steering) {
 }
 
 /// The unit vector from the corner ahead to the point of the route that is `distance` beyond it.
-static vec2 direction_beyond(const steering *steering, double distance) {
-    const route *route = &steering->body->route;
+static vec2 direction_beyond(const crowd *crowd, const body *body, double distance) {
+    const route *route = &body->route;
     vec2 corner = route_point(route, route->aim);
     vec2 to = corner;
     for (uint32_t next = route->left; next-- > 0 && distance > 0;) {
-        vec2 leg = vec2_sub(plan(corner_at(steering, next)), to);
+        vec2 leg = vec2_sub(plan(route_corner(&crowd->routes, route, next)), to);
         to = vec2_add(to, vec2_at_most(leg, distance));
         distance -= vec2_length(leg);
     }
@@ -118,7 +141,8 @@ static vec2 find_bend(const steering *steering) {
     double nearness =
         1 - vec2_distance(route_point(route, route->aim), steering->was->at) / (BEND_SIZES * size);
     if (nearness <= 0) return (vec2){0, 0};
-    return vec2_scale(direction_beyond(steering, BEND_BEYOND * size), BEND_WEIGHT * nearness);
+    return vec2_scale(direction_beyond(steering->crowd, steering->body, BEND_BEYOND * size),
+                      BEND_WEIGHT * nearness);
 }
 
 /// Late enough that the next part is new, and early enough that the body need not slow for the end of this
@@ -141,13 +165,12 @@ void following_review(steering *steering) {
     following->bend = vec2_pack(find_bend(steering));
     if (!following->has_strayed || following->is_direct || body->arrival.state == ARRIVAL_SETTLED) return;
 
-    vec2 at = plan(body->spot.at);
-    bool is_urgent = following->has_bumped || following->is_rejoining || is_past_corner(route, at);
+    bool is_urgent = following->has_bumped || following->is_rejoining || is_past_corner(steering);
     if (!is_urgent && body->schedule.looks % CHECK_LOOKS != 0) return;
     following->has_strayed = following->has_bumped = following->is_rejoining = false;
 
     bool is_in_sight = body->arrival.state == ARRIVAL_CIRCLING;
-    while (is_past_corner(route, at) && sees_corner(steering, route->left - 1U)) {
+    while (is_past_corner(steering) && sees_corner(steering, route->left - 1U)) {
         following_advance(steering->crowd, body);
         is_in_sight = true;
     }
@@ -156,31 +179,35 @@ void following_review(steering *steering) {
 }
 
 /// 1 if the route turns right at the corner ahead, so that its outside is on the left; else -1.
-static double outside_of_turn(const steering *steering) {
-    const route *route = &steering->body->route;
-    vec2 next = vec2_sub(plan(corner_at(steering, route->left - 1U)), route_point(route, route->aim));
+static double outside_of_turn(const crowd *crowd, const route *route) {
+    vec2 next =
+        vec2_sub(plan(route_corner(&crowd->routes, route, route->left - 1U)), route_point(route, route->aim));
     return vec2_cross(next, vec2_unpack(route->past)) > 0 ? 1 : -1;
 }
 
-/// How far a body can swing wide of the corner ahead before it meets the wall on the other side.
-static double width_at_corner(const steering *steering, double outside) {
-    const body_build *build = steering->build;
-    const route *route = &steering->body->route;
-    nav_spot corner = steering->body->spot;
+gap following_find_gap(const crowd *crowd, const body *body) {
+    const body_build *build = body->build;
+    const route *route = &body->route;
+    ASSERT(route->left > 0);
+    nav_spot corner = body->spot;
     nav_walk(build->mesh, &corner, route_point(route, route->aim));
 
     // The turn may be round the end of a wall, so it is measured on the way in, in the middle and on the way
     // out.
-    vec2 in = vec2_unit_or(vec2_sub(plan(corner.at), steering->was->at), (vec2){1, 0});
-    vec2 out = direction_beyond(steering, BEND_BEYOND * build->size);
-    const vec2 headings[] = {in, vec2_unit_or(vec2_add(in, out), in), out};
-    double width = WIDEST_SWING * build->size;
+    vec2 in = vec2_unit_or(vec2_sub(plan(corner.at), plan(body->spot.at)), (vec2){1, 0});
+    vec2 out = direction_beyond(crowd, body, BEND_BEYOND * build->size);
+    const vec2 headings[] = {vec2_unit_or(vec2_add(in, out), in), in, out};
+    double outside = outside_of_turn(crowd, route);
+
+    gap gap = {.width = WIDEST_SWING * build->size};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         nav_spot spot = corner;
-        disc_walk(&build->disc, &spot, vec2_along(plan(corner.at), vec2_left(headings[i]), outside * width));
-        width = vec2_distance(plan(spot.at), plan(corner.at));
+        vec2 across = vec2_scale(vec2_left(headings[i]), outside);
+        if (disc_walk(&build->disc, &spot, vec2_along(plan(corner.at), across, gap.width)) && i > 0) continue;
+        gap.across = across;
+        gap.width = vec2_distance(plan(spot.at), plan(corner.at));
     }
-    return width;
+    return gap;
 }
 
 /// The share of the width at which a body rounds the corner ahead. It keeps its place across its stream.
@@ -190,11 +217,13 @@ static double place_in_stream(const steering *steering, const view *view, double
     int count = 0;
     for (uint32_t i = 0; i < view->count; i++) {
         const presence *other = &steering->crowd->now[view->seen[i].slot];
-        if (!(other->flags & WALKING) || vec2_dot(course_of(other), course) < SAME_STREAM) continue;
+        if (!(other->flags & WALKING) || vec2_dot(course_of(other), course) < STREAM_COSINE) continue;
         count++;
         inside_count += outside * vec2_cross(course, vec2_unpack(view->seen[i].offset)) < 0;
     }
-    if (count < THIN_STREAM) return 0;
+
+    // With others coming the other way, keeping right matters more.
+    if (count < THIN_STREAM || steering->body->right_of_way.traffic > 0) return 0;
     return inside_count / (double)(count > FULL_STREAM ? count : FULL_STREAM);
 }
 
@@ -207,12 +236,13 @@ void following_spread(steering *steering, const view *view) {
     double wanted = 0;
     bool has_turn = route->left > 0 && !route->at_link && steering->body->spot.face != NONE;
     if (has_turn && vec2_distance(route_point(route, route->aim), steering->was->at) < SWING_SIZES * size) {
-        double outside = outside_of_turn(steering);
+        double outside = outside_of_turn(steering->crowd, &steering->body->route);
         double share = place_in_stream(steering, view, outside);
         if (share > 0) {
-            double width = width_at_corner(steering, outside);
+            double width = following_find_gap(steering->crowd, steering->body).width;
+            width = lesser(width, WIDTH_GAIN * greater(width - NARROW_SIZES * size, 0));
             following->swing = (float)lesser(following->swing, width);
-            wanted = share * width;
+            wanted = lesser(PLACE_GAIN * share, 1) * width;
         }
     }
 
@@ -233,7 +263,7 @@ static void pass_corners(steering *steering) {
     while (route->left > 0 && !route->at_link) {
         double square = squared_distance(route_point(route, route->aim), plan(body->spot.at));
         if (square > near * near) return;
-        if (square > touching * touching && !is_past_corner(route, plan(body->spot.at))) return;
+        if (square > touching * touching && !is_past_corner(steering)) return;
         following_advance(steering->crowd, body);
         body->following.has_strayed = true;
     }
@@ -241,9 +271,20 @@ static void pass_corners(steering *steering) {
 
 /// Turns the direction to the corner ahead, which is `distance` away, so as to miss it by the body's swing.
 static vec2 swing_wide(const steering *steering, vec2 direction, double distance) {
-    const double steepest_sine = 0.9;
-    double sine = lesser(steering->body->following.swing / distance, steepest_sine);
-    return vec2_turn(direction, (vec2){sqrt(1 - sine * sine), outside_of_turn(steering) * sine});
+    double sine = lesser(steering->body->following.swing / distance, STEEPEST_SWING);
+    return vec2_turn(direction, (vec2){sqrt(1 - sine * sine),
+                                       outside_of_turn(steering->crowd, &steering->body->route) * sine});
+}
+
+/// Whether the body is moving across the line to the corner ahead too fast to come over the corner itself. If
+/// it kept its speed, it would circle round that for ever.
+static bool would_miss(const steering *steering, double distance) {
+    const body *body = steering->body;
+    vec2 toward =
+        vec2_unit_or(vec2_sub(route_point(&body->route, body->route.aim), steering->was->at), (vec2){1, 0});
+    vec2 velocity = vec2_seen(vec2_unpack(body->motion.velocity), toward);
+    return velocity.x < 0 ||
+           4 * fabs(velocity.y) * vec2_length(velocity) > steering->build->acceleration * distance;
 }
 
 /// The speed at which the body can still stop at the route's end, and take the corner that is `distance`
@@ -255,7 +296,10 @@ static double safe_speed(const steering *steering, double distance, double left)
     if (left < braking) speed = lesser(speed, braking_speed(steering, left));
     if (distance >= braking || route->left == 0) return speed;
 
-    double turn = route->at_link && crossing_must_halt(steering) ? 0 : route->turn_speed;
+    // A wider turn can be taken faster.
+    double turn =
+        route->turn_speed * (1 + SWING_SPEED * steering->body->following.swing / steering->build->size);
+    if (route->at_link && (crossing_must_halt(steering) || would_miss(steering, distance))) turn = 0;
     double slowing = braking_speed(steering, distance);
     return lesser(speed, sqrt(turn * turn + slowing * slowing));
 }

@@ -35,6 +35,15 @@ void following_review(steering *steering);
 /// Sets how wide the body rounds the corner ahead, so that a crowd uses the whole width of a door or a bend.
 void following_spread(steering *steering, const view *view);
 
+/// The room for a body's centre between a corner and the wall that faces it.
+typedef struct gap {
+    vec2 across; ///< A unit vector.
+    double width;
+} gap;
+
+/// The gap at the corner ahead, as far as the body would ever swing wide of it.
+gap following_find_gap(const crowd *crowd, const body *body);
+
 /// Goes on to the next corner.
 void following_advance(const crowd *crowd, body *body);
 

@@ -126,19 +126,39 @@ static void alert_neighbours(crowd *crowd, uint32_t slot) {
     for (uint32_t i = 0; i < count; i++) schedule_look_now(&crowd->bodies[found[i]].schedule);
 }
 
-void footing_evict_one(crowd *crowd, uint32_t slot) {
+static bool try_evict(crowd *crowd, uint32_t slot) {
     eviction eviction;
-    if (!eviction_plan(crowd, slot, &eviction)) {
-        footing *footing = &crowd->bodies[slot].footing;
-        footing->state = FOOTING_TRAPPED;
-        footing->may_be_free = false;
-        return;
-    }
+    if (!eviction_plan(crowd, slot, &eviction)) return false;
 
     for (const displacement *move = eviction.moves; move < eviction.moves + eviction.count; move++) {
         footing_place(crowd, move->slot, move->spot.at, move->spot);
         alert_neighbours(crowd, move->slot);
     }
+    return true;
+}
+
+/// Those who were evicted before a body was found to be trapped counted on its leaving, and must move again.
+static void clear_trapped(crowd *crowd, uint32_t slot) {
+    enum { MOST_TOUCHING = 16 };
+    const presence *trapped = &crowd->now[slot];
+    uint32_t found[MOST_TOUCHING];
+    uint32_t count = crowd_gather(crowd, trapped->at, trapped->radius, found, MOST_TOUCHING);
+    for (uint32_t i = 0; i < count; i++) {
+        const presence *other = &crowd->now[found[i]];
+        bool overlaps =
+            vec2_distance(other->at, trapped->at) < (1 - OVERLAP) * (trapped->radius + other->radius);
+        if (overlaps && (other->flags & (SOLID | FIXED)) == SOLID) try_evict(crowd, found[i]);
+    }
+}
+
+void footing_evict_one(crowd *crowd, uint32_t slot) {
+    if (try_evict(crowd, slot)) return;
+
+    footing *footing = &crowd->bodies[slot].footing;
+    bool is_new = footing->state == FOOTING_COVERED;
+    footing->state = FOOTING_TRAPPED;
+    footing->may_be_free = false;
+    if (is_new) clear_trapped(crowd, slot);
 }
 
 void footing_evict(crowd *crowd) {

@@ -25,6 +25,8 @@ static const double HEIGHT_RADII = 4;
 /// There is room to wait at a mouth if a body that is so many radii out can step aside by the second number.
 static const double OUTSIDE_RADII = 3;
 static const double ASIDE_RADII = 2.2;
+/// One that is shorter than this many radii, and has no room at one end, is a nook.
+static const double NOOK_RADII = 3;
 /// A lane serves bodies whose radii are within this factor of the one that it was traced for.
 static const double SIMILAR_RADIUS = 1.6;
 /// Seconds for which word of a use or a wait holds, and after which an idle lane may be forgotten.
@@ -158,10 +160,13 @@ uint32_t lane_trace(const disc *disc, nav_spot spot, vec2 heading, double time, 
     tracing back = onward;
     back.heading = vec2_scale(onward.heading, -1);
 
-    double long_ago = time - IDLE_SECONDS;
+    double long_ago = time - 2 * IDLE_SECONDS;
     lane_end unused = {.used_at = long_ago, .waited_at = long_ago, .waiting_since = long_ago};
-    *out = (lane){
-        .radius = (float)disc->radius, .turn_began = time, .touched_at = time, .ends = {unused, unused}};
+    *out = (lane){.radius = (float)disc->radius,
+                  .turn_began = time,
+                  .moved_at = time,
+                  .touched_at = time,
+                  .ends = {unused, unused}};
 
     // The points behind are found from the middle outward, and so are stored in reverse.
     vec3 behind[LANE_POINTS / 2];
@@ -203,17 +208,45 @@ bool lane_holds(const lane *lane, vec3 point, vec2 heading, double beyond, int *
     return true;
 }
 
+/// A quick test, which a point that is far from the lane fails.
+static bool may_hold(const lane *lane, vec3 point) {
+    double furthest = lane->length + 2 * HOLDING_RADII * lane->radius;
+    return lane->count > 0 && squared_distance(plan(lane->points[0]), plan(point)) <= furthest * furthest;
+}
+
 uint32_t lanes_find(const lane_table *lanes, double radius, vec3 point, vec2 heading, int *end) {
     for (uint32_t i = 0; i < lanes->count; i++) {
         const lane *lane = &lanes->items[i];
-        double furthest = lane->length + 2 * HOLDING_RADII * lane->radius;
-        if (lane->count == 0 || squared_distance(plan(lane->points[0]), plan(point)) > furthest * furthest)
-            continue;
+        if (!may_hold(lane, point)) continue;
 
         bool is_similar = radius <= SIMILAR_RADIUS * lane->radius && lane->radius <= SIMILAR_RADIUS * radius;
         if (is_similar && lane_holds(lane, point, heading, INFINITY, end)) return i;
     }
     return NONE;
+}
+
+void lanes_list_busy(const lane_table *lanes, double time, busy_lanes *out) {
+    out->count = 0;
+    for (uint32_t i = 0; i < lanes->count && out->count < MOST_BUSY_LANES; i++) {
+        const lane *lane = &lanes->items[i];
+        double waited_at = greater(lane->ends[0].waited_at, lane->ends[1].waited_at);
+        if (lane->count > 0 && time - waited_at < IDLE_SECONDS) out->items[out->count++] = (uint16_t)i;
+    }
+}
+
+uint32_t lanes_find_busy(const lane_table *lanes, const busy_lanes *busy, double radius, vec3 point,
+                         vec2 heading, int *end) {
+    for (uint32_t i = 0; i < busy->count; i++) {
+        const lane *lane = &lanes->items[busy->items[i]];
+        if (lane->radius >= radius && may_hold(lane, point) &&
+            lane_holds(lane, point, heading, INFINITY, end))
+            return busy->items[i];
+    }
+    return NONE;
+}
+
+bool lane_is_nook(const lane *lane) {
+    return lane->length < NOOK_RADII * lane->radius && !(lane->ends[0].has_room && lane->ends[1].has_room);
 }
 
 uint32_t lanes_make_room(const skulk_allocator *memory, lane_table *lanes, double time) {
@@ -257,7 +290,10 @@ bool lane_admits(const lane *lane, int end, double time, double speed, float pri
     return time - greater(far->waiting_since, lane->turn_began) < turn;
 }
 
-void lane_note_use(lane *lane, int end, double time) {
+bool lane_is_stuck(const lane *lane, double time) { return time - lane->moved_at > IDLE_SECONDS; }
+
+void lane_note_use(lane *lane, int end, double time, bool gets_on) {
+    if (gets_on) lane->moved_at = time;
     if (!lane_is_used(lane, end, time) && !lane_is_used(lane, 1 - end, time)) {
         lane->last_end = (uint8_t)end;
         lane->turn_began = time;

@@ -26,12 +26,22 @@ typedef struct lane {
     float radius;     ///< Of the body that it was traced for.
     float length;
     double turn_began;
+    double moved_at;   ///< When one that uses it last got any further.
     double touched_at; ///< When a body last asked about it.
     lane_end ends[2];
     vec3 points[LANE_POINTS]; ///< Along its middle, from the first end to the second.
 } lane;
 
 typedef ARRAY(lane) lane_table;
+
+enum { MOST_BUSY_LANES = 32 };
+
+/// The lanes at which somebody has lately had to wait. Smaller bodies take their turns at these too, though
+/// they could pass each other, for they could not pass the larger ones.
+typedef struct busy_lanes {
+    uint16_t items[MOST_BUSY_LANES];
+    uint32_t count;
+} busy_lanes;
 
 static inline vec3 lane_mouth(const lane *lane, int end) {
     return lane->points[end == 0 ? 0 : lane->count - 1];
@@ -51,6 +61,15 @@ bool lane_holds(const lane *lane, vec3 point, vec2 heading, double beyond, int *
 /// The lane for about this radius that a point is in, or NONE.
 uint32_t lanes_find(const lane_table *lanes, double radius, vec3 point, vec2 heading, int *end);
 
+void lanes_list_busy(const lane_table *lanes, double time, busy_lanes *out);
+
+/// The busy lane for at least this radius that a point is in, or NONE.
+uint32_t lanes_find_busy(const lane_table *lanes, const busy_lanes *busy, double radius, vec3 point,
+                         vec2 heading, int *end);
+
+/// Whether a lane is only a nook in a wall, which leads nowhere.
+bool lane_is_nook(const lane *lane);
+
 /// Finds room for a new lane, if need be that of one that has long been idle. NONE if there is none.
 uint32_t lanes_make_room(const skulk_allocator *memory, lane_table *lanes, double time);
 
@@ -66,7 +85,10 @@ bool lane_is_used(const lane *lane, int end, double time);
 /// Whether a body that is outside may go in. `has_waited` says that it was waiting until now.
 bool lane_admits(const lane *lane, int end, double time, double speed, float priority, bool has_waited);
 
-void lane_note_use(lane *lane, int end, double time);
+/// Whether those who use the lane have long got no further.
+bool lane_is_stuck(const lane *lane, double time);
+
+void lane_note_use(lane *lane, int end, double time, bool gets_on);
 void lane_note_wait(lane *lane, int end, double time, float priority);
 
 #endif

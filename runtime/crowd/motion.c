@@ -11,6 +11,9 @@ static const double DEFLECTION = 0.004;
 static const double MOMENTUM_SECONDS = 0.05;
 /// A body scrambles out of the way of a driven one, which will not wait, at this many times its acceleration.
 static const double SCRAMBLE = 8;
+/// One that another holds up closes up at this many times. Else every body would come to a door from a
+/// standing start, and the door would pass an eighth fewer.
+static const double CLOSING_UP = 2;
 /// In sharing out a gap, each body counts as closing it by at least this share of the two radii a second.
 static const double LEAST_CLOSING = 0.02;
 /// Room is stored and used up a little short, so that rounding never overstates it.
@@ -59,7 +62,10 @@ uint32_t motion_wall_planes(const steering *steering, double seconds, half_plane
 
 static vec2 accelerate(const steering *steering, vec2 from, vec2 to) {
     double most = steering->build->acceleration * steering->dt;
-    if (rank_is_urgent(steering->was->rank)) most *= SCRAMBLE;
+    if (rank_is_urgent(steering->was->rank))
+        most *= SCRAMBLE;
+    else if (steering->body->right_of_way.blocker != NONE)
+        most *= CLOSING_UP;
 
     vec2 change = vec2_sub(to, from);
     double square = vec2_square(change);

@@ -19,6 +19,8 @@ static const double DETOUR_SECONDS = 1.2;
 /// A body gives up after this many seconds in which neither it nor those that it waits for get any further,
 /// or when it has backed off so many times without getting further than before.
 static const double IDLE_SECONDS = 30;
+/// Walking freely but getting no further counts by this share: it may be walking back after a retreat.
+static const double WALKING_IDLE_SHARE = 0.1;
 enum { MOST_SETBACKS = 40, MOST_DETOURS = 3 };
 
 void progress_start(progress *progress) {
@@ -38,9 +40,10 @@ static void give_up(steering *steering) {
         steering_report(steering, REPORT_BLOCKED);
 }
 
-static void check_patience(steering *steering, bool is_idle) {
+/// `share` is how much of the time since the last look counts as idle.
+static void check_patience(steering *steering, double share) {
     progress *progress = &steering->body->progress;
-    if (is_idle) progress->idle_time += (float)LOOK_SECONDS;
+    progress->idle_time += (float)(share * LOOK_SECONDS);
     if (progress->idle_time > IDLE_SECONDS || progress->setbacks > MOST_SETBACKS) give_up(steering);
 }
 
@@ -83,8 +86,9 @@ static void review_stuck(steering *steering, const preference *preference) {
 
     progress->hindered_time += (float)(LOOK_SECONDS * hindrance(steering));
     if (progress->hindered_time < DETOUR_SECONDS) {
-        check_patience(steering, body->right_of_way.blocker == NONE ? !is_walking
-                                                                    : progress->queue_head != HEAD_GETS_ON);
+        bool is_idle =
+            body->right_of_way.blocker == NONE ? !is_walking : progress->queue_head != HEAD_GETS_ON;
+        check_patience(steering, is_idle ? 1 : is_walking * WALKING_IDLE_SHARE);
         return;
     }
 
@@ -140,5 +144,5 @@ void progress_review_wait(steering *steering, bool is_idle) {
     progress->met = 0;
     progress->stuck_time = progress->hindered_time = 0;
     progress_set_out(progress);
-    if (!steering_has_reported(steering)) check_patience(steering, is_idle);
+    if (!steering_has_reported(steering)) check_patience(steering, is_idle ? 1 : 0);
 }

@@ -80,7 +80,11 @@ static void search_route(steering *steering) {
     for (int i = 0; i < MOST_SEARCHES && searched <= horizon; i++) {
         if (!walk_on(body, &walk, searched - walked)) break;
         walked = searched;
-        if (lane_is_at(&build->disc, walk.spot, walk.heading)) {
+        const crowd *crowd = steering->crowd;
+        int end;
+        uint32_t busy = lanes_find_busy(&crowd->lanes, &crowd->busy_lanes, build->radius, walk.spot.at,
+                                        walk.heading, &end);
+        if (busy != NONE || lane_is_at(&build->disc, walk.spot, walk.heading)) {
             steering->request.flags |= REQUEST_LANE;
             break;
         }
@@ -110,7 +114,8 @@ void queueing_look_ahead(steering *steering, const view *view) {
 void queueing_review(steering *steering) {
     queueing *queueing = &steering->body->queueing;
     if (queueing->state != QUEUEING_NONE) steering->request.flags |= REQUEST_LANE;
-    if (queueing_waits(queueing)) progress_review_wait(steering, false);
+    if (queueing_waits(queueing))
+        progress_review_wait(steering, queueing_is_stuck(steering->crowd, queueing));
 }
 
 preference queueing_prefer(steering *steering) {
@@ -125,7 +130,12 @@ preference queueing_prefer(steering *steering) {
 
     // It stands where it is if it has got there, or has come up against another who already waits.
     uint32_t blocker = body->right_of_way.blocker;
-    bool is_held = blocker < steering->crowd->capacity && !(steering->crowd->now[blocker].flags & WALKING) &&
+    bool has_met_line =
+        blocker != NONE && (steering->crowd->now[blocker].flags & (WALKING | QUEUEING)) != WALKING;
+    vec2 from_mouth = vec2_sub(steering->was->at, plan(lane_mouth(lane, queueing->end)));
+    double aside = fabs(vec2_cross(from_mouth, vec2_unpack(lane->ends[queueing->end].outward)));
+    bool is_clear = aside > (LINE_ASIDE_RADII - IN_PLACE_RADII) * lane->radius;
+    bool is_held = ((has_met_line && is_clear) || body->right_of_way.waited > HOLDING_SECONDS) &&
                    vec2_length(vec2_unpack(body->motion.velocity)) < preference.speed / 10;
     if (preference.straight > IN_PLACE_RADII * steering->build->radius && !is_held) return preference;
     queueing->state = QUEUEING_WAITS;
@@ -220,7 +230,30 @@ static void serve_outside(crowd *crowd, uint32_t slot, lane *lane) {
     // From its place in the line, it may no longer see the corner that it was heading for.
     if (queueing_waits(queueing)) following_note_bump(&body->following);
     queueing->state = QUEUEING_ADMITTED;
-    if (body->progress.stuck_time <= HOLDING_SECONDS) lane_note_use(lane, queueing->end, crowd->time);
+    if (body->progress.stuck_time <= HOLDING_SECONDS)
+        lane_note_use(lane, queueing->end, crowd->time, body->progress.stuck_time == 0);
+}
+
+/// The lane that a walk along the body's route has come to, which is traced if it is new. NONE if there is no
+/// room for it, or no work left in this step.
+static uint32_t lane_for_walk(crowd *crowd, const body *body, const route_walk *walk, int *end) {
+    lane_table *lanes = &crowd->lanes;
+    double radius = body->build->radius;
+    uint32_t index = lanes_find_busy(lanes, &crowd->busy_lanes, radius, walk->spot.at, walk->heading, end);
+    if (index == NONE) index = lanes_find(lanes, radius, walk->spot.at, walk->heading, end);
+    if (index != NONE || crowd->search_credit <= 0) return index;
+
+    // A walk notices a door from some way off, so only its middle shows whether it is known already.
+    lane traced;
+    crowd->search_credit -= lane_trace(&body->build->disc, walk->spot, walk->heading, crowd->time, &traced);
+    for (uint32_t i = 0; i < traced.count && index == NONE; i++)
+        index = lanes_find(lanes, radius, traced.points[i], walk->heading, end);
+    if (index != NONE && traced.length < ASKING_RADII * radius) return index;
+
+    *end = 0;
+    index = lanes_make_room(crowd->memory, lanes, crowd->time);
+    if (index != NONE) lanes->items[index] = traced;
+    return index;
 }
 
 /// Finds or traces the lane at which the body's search of its route has stopped. False if it has to try
@@ -231,20 +264,16 @@ static bool find_lane(crowd *crowd, body *body) {
     if (!walk_on(body, &walk, body->queueing.searched)) return false;
 
     int end = 0;
-    uint32_t index = lanes_find(&crowd->lanes, body->build->radius, walk.spot.at, walk.heading, &end);
-    if (index == NONE && crowd->search_credit > 0) {
-        index = lanes_make_room(crowd->memory, &crowd->lanes, crowd->time);
-        if (index == NONE) return false;
-        crowd->search_credit -=
-            lane_trace(&body->build->disc, walk.spot, walk.heading, crowd->time, &crowd->lanes.items[index]);
-    }
+    uint32_t index = lane_for_walk(crowd, body, &walk, &end);
     if (index == NONE) return false;
 
     // A route may brush a mouth without going in, or come into the lane by a side passage.
     lane *lane = &crowd->lanes.items[index];
     lane->touched_at = crowd->time;
     int unused;
-    if (lane_holds(lane, body->spot.at, walk.heading, 0, &unused) || enters(crowd, body, lane, end)) {
+    bool is_on_route =
+        lane_holds(lane, body->spot.at, walk.heading, 0, &unused) || enters(crowd, body, lane, end);
+    if (is_on_route && !lane_is_nook(lane)) {
         body->queueing = (queueing){.state = QUEUEING_NONE, .end = (uint8_t)end, .lane = (uint16_t)index};
         return true;
     }
@@ -268,7 +297,7 @@ void queueing_serve(crowd *crowd, uint32_t slot) {
     if (!queueing_waits(queueing) && lane_holds(lane, body->spot.at, course_of(&crowd->now[slot]), 0, &end)) {
         if (queueing->state != QUEUEING_ADMITTED) queueing->end = (uint8_t)end;
         queueing->state = QUEUEING_INSIDE;
-        lane_note_use(lane, queueing->end, crowd->time);
+        lane_note_use(lane, queueing->end, crowd->time, body->progress.stuck_time == 0);
     } else if (lane->count > 0 && queueing->state != QUEUEING_INSIDE &&
                enters(crowd, body, lane, queueing->end)) {
         serve_outside(crowd, slot, lane);
@@ -286,7 +315,7 @@ void queueing_join(crowd *crowd, uint32_t slot, uint32_t waiter) {
     int end;
     if (lane->count == 0 || body->yielding.retreat || lane_holds(lane, body->spot.at, (vec2){0, 0}, 0, &end))
         return;
-    if (body->build->radius < lane->radius / 2 || !enters(crowd, body, lane, theirs->end)) return;
+    if (!enters(crowd, body, lane, theirs->end)) return;
 
     queueing alone = body->queueing;
     body->queueing = (queueing){.state = QUEUEING_NONE, .end = theirs->end, .lane = theirs->lane};

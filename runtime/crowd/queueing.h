@@ -20,6 +20,11 @@ static inline bool queueing_waits(const queueing *queueing) {
     return queueing->state == QUEUEING_WAITS || queueing->state == QUEUEING_LINES_UP;
 }
 
+/// Whether the body waits for others who are getting nowhere.
+static inline bool queueing_is_stuck(const crowd *crowd, const queueing *queueing) {
+    return queueing_waits(queueing) && lane_is_stuck(&crowd->lanes.items[queueing->lane], crowd->time);
+}
+
 /// Searches the route ahead for a lane, and the view for a line to join. It is called at each far look.
 void queueing_look_ahead(steering *steering, const view *view);
 

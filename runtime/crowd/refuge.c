@@ -32,6 +32,7 @@ typedef struct search {
     const refuge_query *query;
     const body *body; ///< The one whose disc slides.
     uint32_t ignored; ///< Another that is no obstacle, or NONE.
+    vec2 forbidden;   ///< The search may not set out in this direction. It is zero if it may in any.
     vec2 axis;
     double spacing;
     node nodes[MOST_NODES];
@@ -80,6 +81,7 @@ static void start_search(search *search, const crowd *crowd, const refuge_query 
     search->query = query;
     search->body = &crowd->bodies[slot];
     search->ignored = NONE;
+    search->forbidden = (vec2){0, 0};
     search->axis = vec2_from_angle(ATTEMPT_ANGLE * query->attempt);
     search->spacing = greater(SPACING_RADII * search->body->build->size, SPACING_SHARE * reach);
     search->is_full = false;
@@ -142,6 +144,12 @@ static double crowding(const search *search, const occupants *occupants, vec3 fr
     return cost;
 }
 
+static bool sets_out_wrongly(const search *search, vec3 at) {
+    vec2 offset = vec2_sub(plan(at), plan(search->nodes[0].spot.at));
+    double near = 2 * search->spacing + search->body->build->radius;
+    return vec2_dot(offset, search->forbidden) > 0 && vec2_square(offset) < near * near;
+}
+
 static void expand(search *search, uint16_t index) {
     static const vec2 STEPS[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}, {1, 1}, {-1, 1}, {-1, -1}, {1, -1}};
     const node from = search->nodes[index];
@@ -155,7 +163,7 @@ static void expand(search *search, uint16_t index) {
 
         disc_slide(&search->body->build->disc, &next.spot, to);
         uint16_t *entry = find_cell(search, next.spot.at, next.cell);
-        if (*entry != NO_NODE) continue;
+        if (*entry != NO_NODE || sets_out_wrongly(search, next.spot.at)) continue;
 
         double length = vec2_distance(plan(from.spot.at), plan(next.spot.at));
         next.length = from.length + length;
@@ -308,7 +316,8 @@ bool refuge_find_fork(crowd *crowd, const refuge_query *query, uint32_t cornered
     search search;
     bool is_other_larger = other->build->radius > leader->build->radius;
     start_search(&search, crowd, query, is_other_larger ? cornered : query->leader, reach);
-    if (is_other_larger) search.ignored = query->leader;
+    search.ignored = is_other_larger ? query->leader : cornered;
+    search.forbidden = vec2_sub(plan(other->spot.at), plan(leader->spot.at));
 
     uint16_t last = NO_NODE;
     uint16_t branch = NO_NODE;
@@ -334,6 +343,7 @@ bool refuge_find_fork(crowd *crowd, const refuge_query *query, uint32_t cornered
     bool swaps = query->attempt % 2 == 1 && fork != branch;
     write_path(&search, leader, swaps ? branch : last, leader_path);
     write_path(&search, other, swaps ? last : branch, cornered_path);
+    leader_path->is_partial |= fork == branch;
     leader_path->junction = cornered_path->junction = search.nodes[fork].spot.at;
     return true;
 }

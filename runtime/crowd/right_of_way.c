@@ -195,6 +195,7 @@ static rank own_rank(steering *steering, const encounters *encounters) {
         keep_seniority(steering, encounters);
         double ticket_age = retreat_precedence(steering->crowd, body);
         if (ticket_age > 0) return (rank){HIGHEST_PRIORITY, (float)lesser(ticket_age, URGENT_SENIORITY / 4)};
+        if (steering->shown->flags & QUEUEING) priority = -HIGHEST_PRIORITY;
         return (rank){priority, body->right_of_way.seniority};
     }
 

@@ -2,6 +2,7 @@
 #include "crowd/routing.h"
 
 #include "base/error.h"
+#include "crowd/congestion.h"
 #include "crowd/detour.h"
 #include "crowd/following.h"
 #include "crowd/goal.h"
@@ -230,6 +231,7 @@ static bool pose(void *user, uint32_t slot, plan_need need, plan_query *query) {
     query->accepts_obstructed = need == NEED_ROUTE && !chooses_goal;
     if (!chooses_goal) detour_add_blockers(crowd, slot, query);
     query->must_reach = query->disc_count > 0;
+    congestion_add_tolls(crowd, slot, query);
     return true;
 }
 

@@ -3,6 +3,7 @@
 #define SKULK_CROWD_STATE_H
 
 #include "crowd/body.h"
+#include "crowd/bottleneck.h"
 #include "crowd/flight.h"
 #include "crowd/grid.h"
 #include "crowd/lanes.h"
@@ -23,7 +24,8 @@ enum request_flag {
     REQUEST_QUEUE = 1 << 9,       ///< It has seen others wait at a lane.
     REQUEST_YIELD = 1 << 10,      ///< It is yielding, and asks whether it still must.
     REQUEST_UNBLOCK = 1 << 11,    ///< Its blocker will not get out of its way by itself.
-    REQUEST_NEXT_PART = 1 << 12   ///< Its route is running out, and its path goes on.
+    REQUEST_NEXT_PART = 1 << 12,  ///< Its route is running out, and its path goes on.
+    REQUEST_COUNT = 1 << 13       ///< It is delayed, or is bound through a bottleneck.
 };
 
 typedef struct request {
@@ -60,6 +62,8 @@ struct crowd {
 
     index_array links_in_use; ///< The link of each body that is on one with a capacity, in no order.
     lane_table lanes;
+    busy_lanes busy_lanes; ///< Made from `lanes` at the start of each step.
+    bottleneck_table bottlenecks;
     retreat_array retreats;
     double search_credit; ///< The work that is left in this step for tracing lanes and finding refuges.
     disc_places places;   ///< Kept between searches for the memory that it holds.

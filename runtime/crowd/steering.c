@@ -4,6 +4,7 @@
 
 #include "crowd/arrival.h"
 #include "crowd/avoidance.h"
+#include "crowd/congestion.h"
 #include "crowd/contacts.h"
 #include "crowd/crossing.h"
 #include "crowd/deadlock.h"
@@ -72,10 +73,12 @@ static preference look_and_prefer(steering *steering, view *view) {
     if (look.is_far && activity == WAITING_IN_LINE) avoidance_choose(steering, view, &preference);
     if (!look.is_due || activity == STANDING_BY || activity == RESTING) return preference;
 
-    if (activity == YIELDING)
+    if (activity == YIELDING) {
         yielding_review(steering);
-    else
+    } else {
         queueing_review(steering);
+        congestion_watch(steering);
+    }
     deadlock_watch(steering);
     return preference;
 }

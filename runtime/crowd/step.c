@@ -1,6 +1,7 @@
 // A step of the whole crowd: plan routes, step each body that is awake, and then grant what they have asked
 // for.
 #include "base/error.h"
+#include "crowd/congestion.h"
 #include "crowd/crossing.h"
 #include "crowd/deadlock.h"
 #include "crowd/footing.h"
@@ -150,6 +151,7 @@ static void grant_shared(crowd *crowd, const request *request) {
     if (request->wake != NONE) crowd_wake(crowd, request->wake);
     if (request->flags & REQUEST_LANE) queueing_serve(crowd, slot);
     if (request->flags & REQUEST_QUEUE) queueing_join(crowd, slot, request->waiter);
+    if (request->flags & REQUEST_COUNT) congestion_count(crowd, slot);
     if (request->flags & REQUEST_YIELD) yielding_serve(crowd, slot);
     if (request->flags & REQUEST_UNBLOCK) deadlock_resolve(crowd, slot);
 }
@@ -167,6 +169,8 @@ static void grant_each(crowd *crowd, uint32_t batch_size,
 skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->reports.count = 0;
     footing_step(crowd);
+    congestion_step(&crowd->bottlenecks, dt);
+    lanes_list_busy(&crowd->lanes, crowd->time, &crowd->busy_lanes);
     crowd_list_awake(crowd);
     skulk_status status = planner_serve(crowd->planner, crowd->time, dt, crowd->awake_count, error);
 

@@ -194,7 +194,6 @@ static void begin(crowd *crowd, uint32_t slot, uint32_t leader, uint32_t pusher,
     queueing_leave(&body->queueing);
     avoidance_reset(&body->avoidance);
     body->schedule.must_look = true;
-    if (path) body->yielding.has_given_up = false;
     if (!has_order(body)) rest_leave_home(body);
     if (has_order(body) && is_new) progress_note_setback(&body->progress);
 }
@@ -311,6 +310,25 @@ static bool needs_new_refuge(const crowd *crowd, const retreat *retreat, const c
     return is_in_way && (retreat->path.is_partial || retreat->seconds > IN_THE_WAY_SECONDS);
 }
 
+static bool has_stopped_short(const retreat *retreat) {
+    return retreat->state == RETREAT_WAITING && retreat->path.is_partial;
+}
+
+/// A leader that backs out waits for the one that it lets out to reach its own branch, and gives up if either
+/// cannot. If the fork is further than one search or one path goes, the two set out for it again.
+static void serve_swap(crowd *crowd, const retreat *own, const retreat *other) {
+    uint32_t slot = own->body;
+    bool is_joined = other && other != own && other->leader == slot;
+    if (is_joined && (has_stopped_short(own) || has_stopped_short(other))) {
+        if (crowd->search_credit > 0 && !yielding_swap(crowd, slot, other->body))
+            yielding_release(crowd, slot);
+        return;
+    }
+
+    bool is_stuck = own->state == RETREAT_MOVING && own->seconds > LEADER_SECONDS / 2;
+    if (!is_joined || other->state != RETREAT_MOVING || is_stuck) yielding_release(crowd, slot);
+}
+
 void yielding_serve(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     retreat *retreat = retreat_of(crowd, body);
@@ -338,10 +356,7 @@ void yielding_serve(crowd *crowd, uint32_t slot) {
     refuge_query query;
     make_query(crowd, slot, retreat->leader, retreat->pusher, &query);
     if (is_backing) {
-        // It waits for the one that it lets out to reach its own branch, and gives up if either cannot.
-        bool is_over = !pushers || pushers->leader != slot || pushers->state != RETREAT_MOVING;
-        bool is_stuck = retreat->state == RETREAT_MOVING && retreat->seconds > LEADER_SECONDS / 2;
-        if (is_over || is_stuck) yielding_release(crowd, slot);
+        serve_swap(crowd, retreat, pushers);
     } else if (has_passed(crowd, retreat, &query.claims) &&
                !claims_find(&query.claims, body->spot.at, IN_THE_WAY)) {
         finish(crowd, retreat);

@@ -92,6 +92,12 @@ static void archive_right_of_way(archive *archive, const crowd *crowd, right_of_
     archive_check(archive, right_of_way->blocker == NONE || right_of_way->blocker < crowd->capacity);
 }
 
+static void archive_poise(archive *archive, poise *poise) {
+    archive_i16(archive, &poise->heading_x);
+    archive_i16(archive, &poise->heading_y);
+    archive_magnitude(archive, &poise->since_reversal);
+}
+
 static void archive_queueing(archive *archive, const crowd *crowd, body *body) {
     queueing *queueing = &body->queueing;
     archive_below(archive, &queueing->state, QUEUEING_STATES);
@@ -196,6 +202,7 @@ static bool archive_body(archive *archive, crowd *crowd, uint32_t slot) {
     archive_crossing(archive, body);
     archive_direction(archive, &body->avoidance.swerve);
     archive_right_of_way(archive, crowd, &body->right_of_way);
+    archive_poise(archive, &body->poise);
     archive_queueing(archive, crowd, body);
     archive_yielding(archive, &body->yielding);
     archive_formation(archive, body);
@@ -236,6 +243,7 @@ static void archive_lane(archive *archive, lane *lane) {
     archive_magnitude(archive, &lane->radius);
     archive_magnitude(archive, &lane->length);
     archive_double(archive, &lane->turn_began);
+    archive_double(archive, &lane->moved_at);
     archive_double(archive, &lane->touched_at);
     archive_lane_end(archive, &lane->ends[0]);
     archive_lane_end(archive, &lane->ends[1]);
@@ -254,6 +262,24 @@ static bool archive_lanes(archive *archive, crowd *crowd) {
         archive_lane(archive, &crowd->lanes.items[i]);
     }
     return true;
+}
+
+static void archive_head_count(archive *archive, head_count *count) {
+    archive_u16(archive, &count->bound);
+    archive_u16(archive, &count->delayed);
+}
+
+static void archive_bottlenecks(archive *archive, bottleneck_table *table) {
+    archive_float(archive, &table->round_age);
+    if (!archive_below(archive, &table->count, MOST_BOTTLENECKS + 1)) return;
+
+    for (bottleneck *bottleneck = table->items; bottleneck < table->items + table->count; bottleneck++) {
+        archive_vec3(archive, &bottleneck->centre);
+        archive_magnitude(archive, &bottleneck->radius);
+        archive_magnitude(archive, &bottleneck->toll_per_body);
+        archive_head_count(archive, &bottleneck->last);
+        archive_head_count(archive, &bottleneck->current);
+    }
 }
 
 static void archive_retreat(archive *archive, const crowd *crowd, retreat *retreat) {
@@ -293,6 +319,7 @@ static bool archive_retreats(archive *archive, crowd *crowd) {
 bool archive_steering(archive *archive, crowd *crowd) {
     archive_double(archive, &crowd->search_credit);
     archive_double(archive, &crowd->top_speed);
+    archive_bottlenecks(archive, &crowd->bottlenecks);
     if (!archive_lanes(archive, crowd)) return false;
 
     for (uint32_t slot = 0; slot < crowd->capacity; slot++)

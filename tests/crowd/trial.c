@@ -95,6 +95,39 @@ static void judge_pair(match *match, int one, int other) {
         match->result.overlap = overlap;
 }
 
+/// Whether a convex floor lies under a point, and comes within `slack` of its height.
+static bool floor_holds(const trial_floor *floor, skulk_vec point, double slack) {
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (size_t i = 0; i < floor->count; i++) {
+        skulk_vec a = floor->corners[i];
+        skulk_vec b = floor->corners[(i + 1) % floor->count];
+        if ((b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x) < -1e-9) return false;
+        lowest = fmin(lowest, a.z);
+        highest = fmax(highest, a.z);
+    }
+    return point.z >= lowest - slack && point.z <= highest + slack;
+}
+
+/// Whether there is floor under points all round the rim of a body, at the 99% of its radius that is
+/// promised.
+static bool is_clear_of_walls(const trial *trial, skulk_vec centre, double radius) {
+    enum { RIM_POINTS = 7 };
+    int last = 0;
+    for (int i = 0; i < RIM_POINTS; i++) {
+        double angle = centre.x + 2 * acos(-1) * i / RIM_POINTS;
+        skulk_vec rim = {centre.x + 0.99 * radius * cos(angle), centre.y + 0.99 * radius * sin(angle),
+                         centre.z};
+
+        int tried = 0;
+        while (!floor_holds(&trial->floors[last], rim, radius)) {
+            if (++tried == trial->floor_count) return false;
+            last = (last + 1) % trial->floor_count;
+        }
+    }
+    return true;
+}
+
 static void judge_step(match *match, bool checks_floor) {
     const trial *trial = match->trial;
     skulk_agent_view view;
@@ -109,13 +142,9 @@ static void judge_step(match *match, bool checks_floor) {
         for (int other = 0; other < i; other++)
             if (!match->has_left[other]) judge_pair(match, i, other);
 
-        // A snap allows for a polygon round each corner. On a stacked slope it also moves a point downhill.
-        double slack = trial->kind == TRIAL_SPIRAL ? 0.1 : 0.01;
-        skulk_vec on_floor;
         double radius = trial->bodies[i].radius;
-        if (!checks_floor || is_near_link(trial, view.position, radius)) continue;
-        if (skulk_world_snap(match->world, view.position, radius, &on_floor) != SKULK_OK) abort();
-        match->result.left_floor |= plan_distance(on_floor, view.position) > slack * radius;
+        if (checks_floor && !is_near_link(trial, view.position, 3 * radius))
+            match->result.left_floor |= !is_clear_of_walls(trial, view.position, radius);
     }
 }
 
