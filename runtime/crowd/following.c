@@ -9,6 +9,8 @@
 static const double CORNER_SIZES = 1;
 /// A body that has lost sight of its corner heads for the leg that it left, this many sizes further on.
 static const double REJOIN_SIZES[] = {6, 2, 0};
+/// It asks for a new route instead once it has been stuck for this many seconds.
+static const double REJOINING_SECONDS = 0.3;
 /// A walk that ends within this many sizes of a corner has reached it.
 static const double SIGHT_SLACK = 0.02;
 /// It asks for the next part of a long path this many seconds before it must have it.
@@ -175,7 +177,9 @@ void following_review(steering *steering) {
         is_in_sight = true;
     }
     if (is_in_sight || sees_corner(steering, route->left)) return;
-    if (!rejoin(steering)) routing_request(steering);
+
+    // In a crush, the way back to the leg runs across the stream, so a new route does better.
+    if (!rejoin(steering) || body->progress.stuck_time > REJOINING_SECONDS) routing_request(steering);
 }
 
 /// 1 if the route turns right at the corner ahead, so that its outside is on the left; else -1.
