@@ -20,6 +20,9 @@ static const double LEAST_PARTING = 0.05;
 static const double FOLLOWING_ROOM = 0.2;
 static const double YIELDING_ROOM = 0.1;
 static const double ROOM_FADE = 1.4;
+/// At the mouth of a lane it leaves this much more, and backs as fast as it must, so that the first can turn
+/// in.
+static const double MOUTH_ROOM = 0.2;
 /// How far a follower believes the one in front that it will go on, and that it will back.
 static const double TRUST = 0.85;
 static const double HEED = 0.75;
@@ -79,6 +82,10 @@ static contact make_contact(const steering *steering, uint32_t slot, vec2 offset
     bool is_on_same_point = distance <= radii * 1e-9;
     bool shares_goal = me->flags & other->flags & NEAR_GOAL && arrival_shares_goal(steering, slot);
     bool both_travel = me->flags & other->flags & WALKING && !shares_goal;
+    double alignment = both_travel ? vec2_dot(course_of(me), course_of(other)) : NOT_ALIGNED;
+
+    // Two who come to a mouth from its two sides face each other, but are not opposed.
+    if (both_travel && me->flags & other->flags & ADMITTED) alignment = 1;
     return (contact){
         .other = other,
         .slot = slot,
@@ -86,7 +93,7 @@ static contact make_contact(const steering *steering, uint32_t slot, vec2 offset
         .gap = distance - radii * (1 - CONTACT_SLOP),
         .radii = radii,
         .shares_goal = shares_goal,
-        .alignment = both_travel ? vec2_dot(course_of(me), course_of(other)) : NOT_ALIGNED,
+        .alignment = alignment,
     };
 }
 
@@ -172,10 +179,12 @@ static double yielding_speed(const steering *steering, const contact *contact, r
     const presence *other = contact->other;
     double speed = steering->build->speed;
     vec2 velocity = vec2_unpack(other->velocity);
+    bool is_at_mouth = steering->was->flags & other->flags & ADMITTED;
     double room = 0;
     if (other->flags & WALKING) {
         double fade = greater(1 - ROOM_FADE * fabs(vec2_dot(velocity, course_of(other))) / speed, 0);
         room = (relation == FOLLOWS ? FOLLOWING_ROOM : YIELDING_ROOM) * contact->radii * fade;
+        if (is_at_mouth) room += MOUTH_ROOM * contact->radii * fade;
     }
 
     double theirs = vec2_dot(vec2_unpack(other->intent), contact->normal);
@@ -185,7 +194,7 @@ static double yielding_speed(const steering *steering, const contact *contact, r
     }
 
     double most = theirs + (contact->gap - room - fabs(theirs) * steering->dt / 2) * (1 / YIELD_SECONDS);
-    if (relation == YIELDS || other->flags & MAKING_WAY) return most;
+    if (relation == YIELDS || other->flags & MAKING_WAY || is_at_mouth) return most;
     return greater(most, -(RETREAT + RETREAT_GROWTH * stuck_time_of(steering->body)) * speed);
 }
 

@@ -205,6 +205,10 @@ gap following_find_gap(const crowd *crowd, const body *body) {
 
     gap gap = {.width = WIDEST_SWING * build->size};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
+        // The corner may be the first of an arc, and still outside a door.
+        if (i + 1 == COUNT_OF(headings))
+            disc_slide(&build->disc, &corner, vec2_along(plan(corner.at), out, CORNER_SIZES * build->size));
+
         nav_spot spot = corner;
         vec2 across = vec2_scale(vec2_left(headings[i]), outside);
         if (disc_walk(&build->disc, &spot, vec2_along(plan(corner.at), across, gap.width)) && i > 0) continue;

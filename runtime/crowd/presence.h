@@ -21,7 +21,8 @@ enum presence_flag {
     INSISTING = 1 << 9, ///< It has been stuck for so long that it no longer lets those beside it go first.
     WAITING = 1 << 10,  ///< It stands only until its turn comes, or another has passed.
     QUEUEING = 1 << 11, ///< It waits for its turn at a lane, or is on its way to do so.
-    PRESENCE_FLAGS = (1 << 12) - 1
+    ADMITTED = 1 << 12, ///< Its turn at a lane has come, and it is on its way to the mouth.
+    PRESENCE_FLAGS = (1 << 13) - 1
 };
 
 /// Of two bodies that are opposed, the one with the lower priority gives way, and else the less senior.

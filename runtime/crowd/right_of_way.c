@@ -47,11 +47,25 @@ static bool rank_is_above(rank one, rank other) {
     return one.priority != other.priority ? one.priority > other.priority : one.seniority > other.seniority;
 }
 
+/// Of two that are bound for one point, the nearer goes first.
+static relation relate_by_distance(const steering *steering, const contact *contact, vec2 point) {
+    double lead = squared_distance(steering->was->at, point) - squared_distance(contact->other->at, point);
+    return lead > 0 || (lead == 0 && contact->slot < steering->slot) ? FOLLOWS : PRESSES;
+}
+
 static relation relate_in_stream(const steering *steering, const contact *contact) {
     const presence *me = steering->was;
     const presence *other = contact->other;
     if ((me->flags ^ other->flags) & MAKING_WAY) return me->flags & MAKING_WAY ? PRESSES : YIELDS;
     if (me->hops != other->hops) return me->hops < other->hops ? PRESSES : YIELDS;
+
+    // At the mouth of a lane the nearer goes first. That orders them all, so no three can wedge each other.
+    const queueing *queueing = &steering->body->queueing;
+    if (me->flags & other->flags & ADMITTED && queueing->state == QUEUEING_ADMITTED) {
+        const lane *lane = &steering->crowd->lanes.items[queueing->lane];
+        if (lane->count > 0)
+            return relate_by_distance(steering, contact, plan(lane_mouth(lane, queueing->end)));
+    }
 
     vec2 stream = vec2_add(course_of(me), course_of(other));
     vec2 place = vec2_seen(contact->normal, stream);
@@ -66,13 +80,6 @@ static relation relate_in_stream(const steering *steering, const contact *contac
     else if (is_abreast && me->rank.priority != other->rank.priority)
         lead += other->rank.priority > me->rank.priority ? PRECEDENCE : -PRECEDENCE;
     return lead > 0 || (lead == 0 && contact->slot < steering->slot) ? FOLLOWS : PRESSES;
-}
-
-static relation relate_near_goal(const steering *steering, const contact *contact) {
-    vec2 goal = plan(goal_point(steering->crowd, steering->body));
-    bool is_other_nearer =
-        squared_distance(contact->other->at, goal) < squared_distance(steering->was->at, goal);
-    return is_other_nearer ? FOLLOWS : PRESSES;
 }
 
 /// Whether the body must go round the other, and not ask it to make room.
@@ -135,7 +142,7 @@ relation right_of_way_relate(const steering *steering, const contact *contact) {
     if (me->flags & DRIVEN && !(other->flags & DRIVEN)) return PRESSES;
     if (may_stand_firm(steering, contact)) return SKIRTS;
     if (contact->shares_goal && !((me->flags | other->flags) & MAKING_WAY))
-        return relate_near_goal(steering, contact);
+        return relate_by_distance(steering, contact, plan(goal_point(steering->crowd, body)));
     if (contact->alignment > SAME_WAY) return relate_in_stream(steering, contact);
     if (rank_is_above(me->rank, other->rank)) return PRESSES;
     return rank_is_above(other->rank, me->rank) || contact->slot < steering->slot ? YIELDS : PRESSES;

@@ -93,11 +93,12 @@ static void show_preference(steering *steering, const preference *preference) {
     bool waits =
         activity == YIELDING || activity == WAITING_IN_LINE || body->crossing.state == CROSSING_WAITS;
 
-    shown->flags &=
-        (uint16_t) ~(WALKING | MAKING_WAY | NEAR_GOAL | SHUFFLING | DISPLACED | WAITING | QUEUEING);
+    shown->flags &= (uint16_t) ~(WALKING | MAKING_WAY | NEAR_GOAL | SHUFFLING | DISPLACED | WAITING |
+                                 QUEUEING | ADMITTED);
     if (walks) shown->flags |= is_near_goal ? WALKING | NEAR_GOAL : WALKING;
     if (!walks && waits) shown->flags |= WAITING;
     if (activity == WAITING_IN_LINE) shown->flags |= QUEUEING;
+    if (body->queueing.state == QUEUEING_ADMITTED) shown->flags |= ADMITTED;
     if (is_arriving(body, ARRIVAL_WEDGING)) shown->flags |= SHUFFLING;
     if (rest_is_away(body)) shown->flags |= DISPLACED;
 
