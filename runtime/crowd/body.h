@@ -219,7 +219,7 @@ typedef struct routing {
     bool wants_detour;     ///< That is to go round the bodies that have stopped it.
     bool is_detour;        ///< Its route goes round those who stopped it at `detour_start`.
     bool is_complete;      ///< Its path reaches the goal.
-    bool is_unobstructed;  ///< Its path is the shortest even on the level without obstacles.
+    bool is_unobstructed;  ///< Its path is as good as the shortest on the level without obstacles.
     bool is_priced;        ///< Its path does not cost its length.
     bool has_chosen_point; ///< It wanders, and has its `order.point`.
     vec2f planned_goal;    ///< Where the goal was when the path was planned, from the route's end.

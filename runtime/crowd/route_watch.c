@@ -4,7 +4,7 @@
 #include "planner/planner.h"
 
 /// A body that would come to a cut within so many seconds, or sizes, needs another route at once.
-static const double SOON_SECONDS = 2;
+static const double SOON_SECONDS = 4;
 static const double SOON_SIZES = 4;
 
 static box3 box_grown_in_plan(box3 box, double by) {
@@ -89,7 +89,7 @@ static void notice(crowd *crowd, uint32_t slot, const nav_change *change, footpr
         body_notice_change(body);
     }
     planner_ask_after_change(crowd->planner, slot,
-                             is_soon || body->order.kind == ORDER_FLEE ? NEED_RENEWAL : NEED_SHORTEST);
+                             is_soon || body->order.kind == ORDER_FLEE ? NEED_RENEWAL : NEED_REROUTE);
 }
 
 static footprint cells_near(const crowd *crowd, const nav_change *change, double radius) {

@@ -171,7 +171,7 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     routing->wants_detour &= routing->is_wanted;
     routing->is_detour = is_detour;
     routing->is_complete = path->complete;
-    routing->is_unobstructed = answer->quality == PLAN_UNOBSTRUCTED;
+    routing->is_unobstructed = answer->quality == PLAN_UNOBSTRUCTED || answer->quality == PLAN_MENDED;
     routing->is_priced = fabs(path->cost - path->length) > PRICED_SHARE * path->length;
     set_planned_goal(body, flees ? crowd->flight.threat : plan(query->to));
 

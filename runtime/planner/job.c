@@ -18,6 +18,9 @@ enum { GREED_LEVELS = 4 };
 /// The nearest ways out of a barred area may be behind walls. So many are tried.
 enum { MOST_WAYS_OUT = 16 };
 
+/// The search for one stretch of a path that is being mended takes no more than this.
+enum { MOST_STRETCH_WORK = 150 * WORK_PER_MICROSECOND };
+
 typedef struct effort_limits {
     greed_level levels[GREED_LEVELS];
     uint64_t most_work;
@@ -112,6 +115,7 @@ static void look_for_start(plan_job *job, vec3 near, const face_filter *filter) 
 static void start_reaching(plan_job *job) {
     disc_places_end(&job->places);
     reach_start(&job->reach, &job->space, &job->estimator, job->start.where);
+    if (job->query.is_for_body && job->repair_until == 0) reach_set_greed(&job->reach, NEAR_ENOUGH_TO_SHORTEST);
     job->stage = JOB_REACHING;
 }
 
@@ -171,7 +175,7 @@ static void note_haste(plan_job *job) {
 /// Searches until the work has come to `until`, or the search must get greedier.
 static bool continue_reaching(plan_job *job, uint64_t until) {
     const effort_limits *limits = &EFFORT_LIMITS[job->query.effort];
-    if (job->greed_level < GREED_LEVELS) {
+    if (job->repair_until == 0 && job->greed_level < GREED_LEVELS) {
         const greed_level *next = &limits->levels[job->greed_level];
         if (job->space.work >= next->work) {
             reach_set_greed(&job->reach, next->greed);
@@ -199,39 +203,98 @@ static bool give_up(plan_job *job) {
     return stay_at_origin(job);
 }
 
+// One search after another.
+
+/// Starts the search for the whole query, or for a stretch of it. False if memory runs out.
+static bool start_search(plan_job *job, const plan_query *query) {
+    const job_site *site = &job->site;
+    uint64_t work = job->space.work;
+    if (!space_open(&job->space, site->memory, &site->snapshot->mesh, site->links, query)) return false;
+    job->space.work += work;
+
+    // A stretch is too short to gain by the table.
+    bool is_whole = query == &job->query;
+    estimator_open(&job->estimator, &job->space, is_whole ? site->nav : NULL);
+    job->repair_until = is_whole ? 0 : job->space.work + MOST_STRETCH_WORK;
+
+    job->greed_level = 0;
+    job->ways_out_tried = 0;
+    job->answer.quality = PLAN_SHORTEST;
+    job->answer.path.corners.count = 0;
+    look_for_start(job, query->from, NULL);
+    job->stage = JOB_PLACING;
+    return true;
+}
+
+/// Starts the search for the next stretch, or else ends the job with the mended path.
+static bool continue_repair(plan_job *job) {
+    path_repair *repair = &job->repair;
+    repair_status status = repair_continue(repair, job->site.memory, job->site.snapshot, &job->space.work);
+    if (status != REPAIR_DONE) return status == REPAIR_NEEDS_STRETCH && start_search(job, &repair->stretch);
+
+    nav_path spare = job->answer.path;
+    job->answer.path = repair->mended;
+    repair->mended = spare;
+    measure(&job->answer.path);
+
+    bool is_near_enough = job->answer.path.cost <= NEAR_ENOUGH_TO_SHORTEST * repair->bare.cost;
+    job->answer.quality = is_near_enough ? PLAN_MENDED : PLAN_PROVISIONAL;
+    job->repair_until = 0;
+    job->stage = JOB_DONE;
+    return true;
+}
+
+/// The search for a stretch is over, or has taken too long.
+static bool end_stretch(plan_job *job) {
+    path_repair *repair = &job->repair;
+    if (job->stage != JOB_DONE || !repair_accepts(repair, &job->answer.path)) return start_search(job, &job->query);
+    if (!repair_splice(repair, job->site.memory, &job->answer.path)) return false;
+
+    // Any way will do to set off on.
+    bool will_do = repair_is_near_enough(repair) || job->query.effort != PLAN_EXACT;
+    return will_do ? continue_repair(job) : start_search(job, &job->query);
+}
+
+/// Does one small step, which ends soon after the work has come to `until`.
+static bool continue_job(plan_job *job, uint64_t until) {
+    uint64_t most = job->repair_until > 0 ? job->repair_until : plan_job_most_work(job->query.effort);
+    if (job->space.work >= most) return job->repair_until > 0 ? end_stretch(job) : give_up(job);
+
+    job->answer.path.complete = false;
+    bool has_memory;
+    if (job->stage == JOB_PLACING)
+        has_memory = continue_placing(job);
+    else if (job->stage == JOB_LEAVING_BARRED)
+        has_memory = continue_leaving(job);
+    else
+        has_memory = continue_reaching(job, until < most ? until : most);
+
+    return has_memory && (job->stage != JOB_DONE || job->repair_until == 0 || end_stretch(job));
+}
+
 skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error) {
     ASSERT(job->stage != JOB_IDLE);
-    uint64_t most = plan_job_most_work(job->query.effort);
+    while (job->stage != JOB_DONE && job->space.work < until) {
+        if (continue_job(job, until)) continue;
 
-    bool has_memory = true;
-    while (has_memory && job->stage != JOB_DONE && job->space.work < until) {
-        if (job->space.work >= most)
-            has_memory = give_up(job);
-        else if (job->stage == JOB_PLACING)
-            has_memory = continue_placing(job);
-        else if (job->stage == JOB_LEAVING_BARRED)
-            has_memory = continue_leaving(job);
-        else
-            has_memory = continue_reaching(job, until < most ? until : most);
+        plan_job_stop(job, job->site.memory);
+        return error_no_memory(error);
     }
-    if (has_memory) return SKULK_OK;
-
-    plan_job_stop(job, job->space.memory);
-    return error_no_memory(error);
+    return SKULK_OK;
 }
 
 // A job's life.
 
-static bool take_query(plan_job *job, const skulk_allocator *memory, const plan_query *query) {
+static bool take_query(plan_job *job, const job_site *site, const plan_query *query) {
     ASSERT(job->stage == JOB_IDLE);
-    if (!array_reserve(memory, &job->prices, query->price_count)) return false;
+    if (!array_reserve(site->memory, &job->prices, query->price_count)) return false;
     for (uint32_t i = 0; i < query->price_count; i++) job->prices.items[i] = query->prices[i];
     job->prices.count = query->price_count;
 
+    job->site = *site;
     job->query = *query;
     job->query.prices = job->prices.items;
-    job->bare_work = 0;
-    job->has_searched = false;
+    job->has_searched = job->began_with_repair = false;
     job->answer.is_unfinished = false;
     return true;
 }
@@ -248,64 +311,68 @@ static bool crosses_a_disc(const plan_query *query, const nav_path *path) {
     return false;
 }
 
-/// Looks the path up in the bare level's table, and ends the job if that path will do.
-static skulk_status try_bare_path(plan_job *job, nav *nav, skulk_error *error) {
+static skulk_status find_bare_path(plan_job *job, nav_bare_answer *answer, skulk_error *error) {
     const plan_query *query = &job->query;
-    nav_path *path = &job->answer.path;
-    nav_bare_query bare_query = {query->radius,      query->from,   query->to,
-                                 query->is_for_body, query->prices, query->price_count};
-    nav_bare_answer bare;
-    TRY(nav_find_bare_path(nav, &bare_query, path, &bare, error));
+    nav_bare_query bare_query = {query->radius, query->from, query->to, query->is_for_body, query->prices, query->price_count};
+    return nav_find_bare_path(job->site.nav, &bare_query, &job->repair.bare, answer, error);
+}
 
-    job->bare_work = (uint64_t)bare.work;
-    if (!bare.has_path) return SKULK_OK;
+static bool bars_anything(const plan_query *query) {
+    for (uint32_t i = 0; i < query->price_count; i++)
+        if (isinf(query->prices[i].cost)) return true;
+    return query->disc_count > 0;
+}
 
-    job->bare_work += WORK_PER_NEAR_POINT * (uint64_t)query->disc_count * path->corners.count;
-    bool is_answer = bare.is_current && !crosses_a_disc(query, path);
-    if (is_answer || (query->accepts_obstructed && query->disc_count == 0 && query->price_count == 0)) {
-        job->answer.quality = is_answer ? PLAN_UNOBSTRUCTED : PLAN_PROVISIONAL;
-        job->answer.is_unfinished = !is_answer && !path->complete;
-        job->space.work = job->bare_work;
-        job->stage = JOB_DONE;
-    }
-    return SKULK_OK;
+/// Ends the job with the bare path, if that will do.
+static void try_bare_path(plan_job *job, const nav_bare_answer *bare) {
+    const plan_query *query = &job->query;
+    job->bare_work += WORK_PER_NEAR_POINT * (uint64_t)query->disc_count * job->repair.bare.corners.count;
+    bool is_answer = bare->is_current && !crosses_a_disc(query, &job->repair.bare);
+    if (!is_answer && (!query->accepts_obstructed || bars_anything(query))) return;
+
+    nav_path spare = job->answer.path;
+    job->answer.path = job->repair.bare;
+    job->repair.bare = spare;
+
+    job->answer.quality = is_answer ? PLAN_UNOBSTRUCTED : PLAN_PROVISIONAL;
+    job->answer.is_unfinished = !is_answer && !job->answer.path.complete;
+    job->space.work = job->bare_work;
+    job->stage = JOB_DONE;
 }
 
 /// The snapshot must be ready.
-static skulk_status start_searching(plan_job *job, const job_site *site, skulk_error *error) {
-    if (!space_open(&job->space, site->memory, &site->snapshot->mesh, site->links, &job->query))
-        return error_no_memory(error);
-    job->space.work += job->bare_work;
-    estimator_open(&job->estimator, &job->space, site->nav);
-
+static skulk_status start_on_snapshot(plan_job *job, skulk_error *error) {
     job->has_searched = true;
-    job->greed_level = 0;
-    job->ways_out_tried = 0;
-    job->answer.quality = PLAN_SHORTEST;
-    job->answer.path.corners.count = 0;
+    job->space.work = job->bare_work;
 
-    look_for_start(job, job->query.from, NULL);
-    job->stage = JOB_PLACING;
-    return SKULK_OK;
+    bool has_memory = job->began_with_repair ? repair_start(&job->repair, job->site.memory, &job->query) && continue_repair(job)
+                                             : start_search(job, &job->query);
+    return has_memory ? SKULK_OK : error_no_memory(error);
 }
 
-skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_query *query,
-                            skulk_error *error) {
-    if (!take_query(job, site->memory, query)) return error_no_memory(error);
+skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_query *query, skulk_error *error) {
+    if (!take_query(job, site, query)) return error_no_memory(error);
 
-    if (query->is_common_radius && !query->must_reach) TRY(try_bare_path(job, site->nav, error));
+    nav_bare_answer bare = {.has_path = false};
+    if (query->is_common_radius && !query->must_reach) TRY(find_bare_path(job, &bare, error));
+    job->bare_work = (uint64_t)bare.work;
+    if (bare.has_path) try_bare_path(job, &bare);
     if (job->stage == JOB_DONE) return SKULK_OK;
 
     if (!snapshot_take(site->snapshot, site->memory, site->nav)) return error_no_memory(error);
-    return start_searching(job, site, error);
+    job->began_with_repair = bare.has_path && repair_may_serve(query, &job->repair.bare, site->snapshot);
+    return start_on_snapshot(job, error);
 }
 
-skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_query *query,
-                             job_progress progress, skulk_error *error) {
-    if (!take_query(job, site->memory, query)) return error_no_memory(error);
+skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_query *query, job_progress progress, skulk_error *error) {
+    if (!take_query(job, site, query)) return error_no_memory(error);
 
+    nav_bare_answer bare = {.has_path = false};
+    if (progress.began_with_repair) TRY(find_bare_path(job, &bare, error));
     job->bare_work = progress.bare_work;
-    TRY(start_searching(job, site, error));
+    job->began_with_repair = bare.has_path && repair_may_serve(query, &job->repair.bare, site->snapshot);
+
+    TRY(start_on_snapshot(job, error));
     return plan_job_run(job, progress.work, error);
 }
 
@@ -318,6 +385,7 @@ void plan_job_stop(plan_job *job, const skulk_allocator *memory) {
 void plan_job_free(plan_job *job, const skulk_allocator *memory) {
     disc_places_end(&job->places);
     reach_free(&job->reach, memory);
+    repair_free(&job->repair, memory);
     estimator_free(&job->estimator);
     space_free(&job->space);
     array_free(memory, &job->prices);

@@ -7,7 +7,7 @@
 #define SKULK_PLANNER_JOB_H
 
 #include "planner/reach.h"
-#include "planner/snapshot.h"
+#include "planner/repair.h"
 
 typedef enum job_stage {
     JOB_IDLE,
@@ -17,6 +17,14 @@ typedef enum job_stage {
     JOB_DONE
 } job_stage;
 
+/// Where a job is done. The snapshot must not change until the job is over.
+typedef struct job_site {
+    const skulk_allocator *memory;
+    nav *nav;
+    level_snapshot *snapshot;
+    const link_index *links;
+} job_site;
+
 /// A zeroed one is idle. It must not move while it is in use.
 typedef struct plan_job {
     job_stage stage;
@@ -25,6 +33,12 @@ typedef struct plan_job {
     uint64_t bare_work;      ///< What looking in the bare level's table took.
     bool has_searched;       ///< The table did not give the answer, so the job works on the snapshot.
 
+    job_site site;
+    path_repair repair;
+    bool began_with_repair;
+    uint64_t repair_until; ///< The work at which it gives up mending the bare path; 0 if it is not doing that.
+
+    // The search in hand, which is for a stretch of that path or for the whole query.
     search_space space;
     estimator estimator;
     disc_places places;
@@ -37,19 +51,12 @@ typedef struct plan_job {
     plan_answer answer;
 } plan_job;
 
-/// Where a job is done. The snapshot must not change until the job is over.
-typedef struct job_site {
-    const skulk_allocator *memory;
-    nav *nav;
-    level_snapshot *snapshot;
-    const link_index *links;
-} job_site;
-
 /// Starts a job on the level as it is now. It may be done at once.
 skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_query *query, skulk_error *error);
 
 typedef struct job_progress {
     uint64_t bare_work, work;
+    bool began_with_repair;
 } job_progress;
 
 /// Starts a job again that was not done at once, on the snapshot that it had, and brings it to where it was.

@@ -9,7 +9,8 @@ typedef enum plan_need {
     NEED_ROUTE,    ///< It has no route, and stands until it gets one.
     NEED_RENEWAL,  ///< Its route will soon be of no use.
     NEED_ENDING,   ///< A quick search found no end to its route.
-    NEED_SHORTEST, ///< Its route is provisional, or is cut further on.
+    NEED_SHORTEST, ///< Its route is provisional.
+    NEED_REROUTE, ///< Its route is cut, but too far ahead for it to get there soon.
     NEED_RECHECK,  ///< Something has changed that may or may not matter to it.
     PLAN_NEEDS
 } plan_need;
@@ -17,6 +18,9 @@ typedef enum plan_need {
 /// After a change has sent a client to the planner, further changes send it again only this many milliseconds
 /// later. So a crate that slides has a route looked into twice a second, and not in every step.
 enum { REST_MILLISECONDS = 500 };
+
+/// A client with NEED_REROUTE is served at leisure, unless it has waited this many milliseconds.
+enum { OVERDUE_MILLISECONDS = 3000 };
 
 typedef struct plan_client {
     uint32_t previous, next;
@@ -61,6 +65,11 @@ void queues_advance(plan_queues *queues, double seconds);
 /// NONE if nobody waits with that need.
 static inline uint32_t queues_first(const plan_queues *queues, plan_need need) {
     return queues->waiting[need].first;
+}
+
+/// Whether a client that a change has sent to the planner has waited too long for leisure.
+static inline bool queues_is_overdue(const plan_queues *queues, uint32_t client) {
+    return queues->now - queues->clients.items[client].changed_at >= OVERDUE_MILLISECONDS;
 }
 
 /// Whether a change has sent a client to the planner so lately that another would make it rest.

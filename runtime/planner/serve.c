@@ -4,12 +4,12 @@
 #include "planner/work.h"
 
 /// The work for each second of play: so much in any case, and more for each body that is awake. At 60 steps a
-/// second the first is a little over a millisecond a step.
-static const double WORK_PER_SECOND = 66.0 * WORK_PER_MILLISECOND;
-static const double WORK_PER_BODY_SECOND = 20.0 * WORK_PER_MICROSECOND;
+/// second the first is 0.6 ms a step.
+static const double WORK_PER_SECOND = 36.0 * WORK_PER_MILLISECOND;
+static const double WORK_PER_BODY_SECOND = 10.0 * WORK_PER_MICROSECOND;
 
 /// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of that.
-enum { LEISURE_SHARE = 10 };
+enum { LEISURE_SHARE = 12 };
 /// While the exact lane has work, it keeps one part in so many for itself.
 enum { EXACT_SHARE = 4 };
 
@@ -54,19 +54,34 @@ static bool has_pressing_exact_work(const planner *planner) {
     return is_waiting(planner, NEED_ENDING) || planner->requests.waiting_count > 0;
 }
 
+/// The greatest need for the exact lane that a client has; or PLAN_NEEDS.
+static plan_need greatest_exact_need(const planner *planner) {
+    int need = NEED_ENDING;
+    while (need < PLAN_NEEDS && !is_waiting(planner, (plan_need)need)) need++;
+    return (plan_need)need;
+}
+
+static bool can_wait_for_leisure(const planner *planner, uint32_t client, plan_need need) {
+    return need > NEED_REROUTE || (need == NEED_REROUTE && !queues_is_overdue(&planner->queues, client));
+}
+
+static bool has_pressing_client(const planner *planner) {
+    plan_need need = greatest_exact_need(planner);
+    return need < PLAN_NEEDS && !can_wait_for_leisure(planner, queues_first(&planner->queues, need), need);
+}
+
 /// Requests and bodies take turns, so that neither can starve the other.
 static bool choose_for_exact_lane(planner *planner, bool has_leisure) {
     plan_lane *lane = &planner->lanes[LANE_EXACT];
-    plan_need need = is_waiting(planner, NEED_ENDING) ? NEED_ENDING : NEED_SHORTEST;
+    plan_need need = greatest_exact_need(planner);
+    bool is_pressing = has_pressing_client(planner);
     plan_request *request = requests_next(&planner->requests);
 
-    if (request && (!is_waiting(planner, need) || !planner->was_requests_turn)) {
+    if (request && (!is_pressing || !planner->was_requests_turn)) {
         lane->owner = OWNER_REQUEST;
         lane->request = request->id;
-    } else if (is_waiting(planner, need)) {
+    } else if (is_pressing || (has_leisure && need < PLAN_NEEDS)) {
         take_client(planner, lane, need);
-    } else if (has_leisure && is_waiting(planner, NEED_RECHECK)) {
-        take_client(planner, lane, NEED_RECHECK);
     } else {
         return false;
     }
@@ -88,8 +103,8 @@ static void preempt_exact_lane(planner *planner) {
 
 static bool is_at_leisure(const planner *planner) {
     const plan_lane *lane = &planner->lanes[LANE_EXACT];
-    bool holds_up_others = has_pressing_exact_work(planner) || is_waiting(planner, NEED_SHORTEST);
-    return lane->owner == OWNER_CLIENT && lane->need == NEED_RECHECK && !holds_up_others;
+    bool holds_up_others = planner->requests.waiting_count > 0 || has_pressing_client(planner);
+    return lane->owner == OWNER_CLIENT && can_wait_for_leisure(planner, lane->client, lane->need) && !holds_up_others;
 }
 
 // One job.

@@ -21,7 +21,7 @@ enum {
     WORK_PER_OFFER = 80,
     WORK_PER_POP = 80,
     WORK_PER_TRACED_FACE = 25,
-    WORK_PER_FLOODED_FACE = 30
+    WORK_PER_FLOODED_FACE = 50
 };
 
 #endif

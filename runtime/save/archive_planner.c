@@ -118,10 +118,11 @@ static bool archive_job(archive *archive, planner *planner, plan_lane *lane) {
 
     plan_query query = job->query;
     nav_price prices[MOST_PRICES];
-    job_progress progress = {job->bare_work, plan_job_work(job)};
+    job_progress progress = {job->bare_work, plan_job_work(job), job->began_with_repair};
     archive_query(archive, planner->nav, &query, prices);
     archive_u64(archive, &progress.bare_work);
     archive_u64(archive, &progress.work);
+    archive_bool(archive, &progress.began_with_repair);
     if (!archive_snapshot(archive, planner->memory, planner->nav, &lane->snapshot)) return false;
     if (!archive_is_reading(archive) || !archive_check(archive, progress.bare_work <= progress.work))
         return true;
