@@ -18,12 +18,15 @@ static void notice_underfoot(crowd *crowd, box3 box) {
             footing_restore(crowd, crowd->awake[i]);
 }
 
-static void notice_around(crowd *crowd, uint32_t slot) {
+static void notice_around(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
     body *body = &crowd->bodies[slot];
+    if (is_driven(body)) footing_restore(crowd, slot);
 
     // Its room ends a radius short of the walls, so a change beyond its face may have shrunk it.
-    motion_forget_room(&body->motion);
-    if (is_driven(body)) footing_restore(crowd, slot);
+    double reach = body->motion.room + body->build->radius;
+    for (uint32_t i = 0; i < count && body->motion.room > 0; i++)
+        if (box3_distance_in_plan(changes[i].box, plan(body->spot.at)) <= reach)
+            motion_forget_room(&body->motion);
 }
 
 void crowd_notice_changes(crowd *crowd) {
@@ -36,7 +39,8 @@ void crowd_notice_changes(crowd *crowd) {
             if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) footing_restore(crowd, slot);
         for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
         crowd_list_awake(crowd);
-        for (uint32_t i = 0; i < crowd->awake_count; i++) notice_around(crowd, crowd->awake[i]);
+        for (uint32_t i = 0; i < crowd->awake_count; i++)
+            notice_around(crowd, crowd->awake[i], changes, count);
         crowd_list_awake(crowd);
         for (uint32_t i = 0; i < count; i++)
             if (changes[i].kind != CHANGE_REBUILT) route_watch_notice_all(crowd, &changes[i]);

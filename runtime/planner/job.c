@@ -115,7 +115,8 @@ static void look_for_start(plan_job *job, vec3 near, const face_filter *filter) 
 static void start_reaching(plan_job *job) {
     disc_places_end(&job->places);
     reach_start(&job->reach, &job->space, &job->estimator, job->start.where);
-    if (job->query.is_for_body && job->repair_until == 0) reach_set_greed(&job->reach, NEAR_ENOUGH_TO_SHORTEST);
+    if (job->query.is_for_body && job->repair_until == 0)
+        reach_set_greed(&job->reach, NEAR_ENOUGH_TO_SHORTEST);
     job->stage = JOB_REACHING;
 }
 
@@ -247,7 +248,8 @@ static bool continue_repair(plan_job *job) {
 /// The search for a stretch is over, or has taken too long.
 static bool end_stretch(plan_job *job) {
     path_repair *repair = &job->repair;
-    if (job->stage != JOB_DONE || !repair_accepts(repair, &job->answer.path)) return start_search(job, &job->query);
+    if (job->stage != JOB_DONE || !repair_accepts(repair, &job->answer.path))
+        return start_search(job, &job->query);
     if (!repair_splice(repair, job->site.memory, &job->answer.path)) return false;
 
     // Any way will do to set off on.
@@ -313,7 +315,8 @@ static bool crosses_a_disc(const plan_query *query, const nav_path *path) {
 
 static skulk_status find_bare_path(plan_job *job, nav_bare_answer *answer, skulk_error *error) {
     const plan_query *query = &job->query;
-    nav_bare_query bare_query = {query->radius, query->from, query->to, query->is_for_body, query->prices, query->price_count};
+    nav_bare_query bare_query = {query->radius,      query->from,   query->to,
+                                 query->is_for_body, query->prices, query->price_count};
     return nav_find_bare_path(job->site.nav, &bare_query, &job->repair.bare, answer, error);
 }
 
@@ -345,12 +348,14 @@ static skulk_status start_on_snapshot(plan_job *job, skulk_error *error) {
     job->has_searched = true;
     job->space.work = job->bare_work;
 
-    bool has_memory = job->began_with_repair ? repair_start(&job->repair, job->site.memory, &job->query) && continue_repair(job)
-                                             : start_search(job, &job->query);
+    bool has_memory = job->began_with_repair
+                          ? repair_start(&job->repair, job->site.memory, &job->query) && continue_repair(job)
+                          : start_search(job, &job->query);
     return has_memory ? SKULK_OK : error_no_memory(error);
 }
 
-skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_query *query, skulk_error *error) {
+skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_query *query,
+                            skulk_error *error) {
     if (!take_query(job, site, query)) return error_no_memory(error);
 
     nav_bare_answer bare = {.has_path = false};
@@ -364,7 +369,8 @@ skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_quer
     return start_on_snapshot(job, error);
 }
 
-skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_query *query, job_progress progress, skulk_error *error) {
+skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_query *query,
+                             job_progress progress, skulk_error *error) {
     if (!take_query(job, site, query)) return error_no_memory(error);
 
     nav_bare_answer bare = {.has_path = false};

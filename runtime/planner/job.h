@@ -36,7 +36,8 @@ typedef struct plan_job {
     job_site site;
     path_repair repair;
     bool began_with_repair;
-    uint64_t repair_until; ///< The work at which it gives up mending the bare path; 0 if it is not doing that.
+    uint64_t
+        repair_until; ///< The work at which it gives up mending the bare path; 0 if it is not doing that.
 
     // The search in hand, which is for a stretch of that path or for the whole query.
     search_space space;

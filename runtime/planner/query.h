@@ -55,7 +55,8 @@ typedef enum plan_quality {
     /// away
     /// cannot give a shorter one, and it is cheap to find again.
     PLAN_UNOBSTRUCTED,
-    /// That path, mended where obstacles touch it, and as good as the shortest. Taking one away cannot give a better.
+    /// That path, mended where obstacles touch it, and as good as the shortest. Taking one away cannot give a
+    /// better.
     PLAN_MENDED,
     /// The shortest path on the level as it is, or the best that any search will find.
     PLAN_SHORTEST,

@@ -10,7 +10,7 @@ typedef enum plan_need {
     NEED_RENEWAL,  ///< Its route will soon be of no use.
     NEED_ENDING,   ///< A quick search found no end to its route.
     NEED_SHORTEST, ///< Its route is provisional.
-    NEED_REROUTE, ///< Its route is cut, but too far ahead for it to get there soon.
+    NEED_REROUTE,  ///< Its route is cut, but too far ahead for it to get there soon.
     NEED_RECHECK,  ///< Something has changed that may or may not matter to it.
     PLAN_NEEDS
 } plan_need;

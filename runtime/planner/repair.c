@@ -2,7 +2,8 @@
 
 #include "planner/work.h"
 
-/// A leg counts as touched within this many radii of an obstacle's box, which covers the polygons round its corners.
+/// A leg counts as touched within this many radii of an obstacle's box, which covers the polygons round its
+/// corners.
 static const double TOUCHING_RADII = 1.05;
 
 /// A stretch's ends may move by this share of the radius, to where the disc fits.
@@ -44,11 +45,13 @@ static bool line_meets_box(vec2 from, vec2 to, ibox box) {
 }
 
 /// Whether an obstacle may touch the leg that starts at a corner of the bare path.
-static bool is_touched(const path_repair *repair, const level_snapshot *snapshot, uint32_t corner, uint64_t *work) {
+static bool is_touched(const path_repair *repair, const level_snapshot *snapshot, uint32_t corner,
+                       uint64_t *work) {
     const lattice *lattice = &snapshot->mesh.level->lattice;
     ipoint from = snap_to_lattice(lattice, plan(repair->bare.corners.items[corner].at));
     ipoint to = snap_to_lattice(lattice, plan(repair->bare.corners.items[corner + 1].at));
-    int32_t margin = (int32_t)lesser(TOUCHING_RADII * repair->stretch.radius * lattice->scale + ROUNDING, LATTICE_REACH);
+    int32_t margin =
+        (int32_t)lesser(TOUCHING_RADII * repair->stretch.radius * lattice->scale + ROUNDING, LATTICE_REACH);
     ibox box = {{imin(from.x, to.x), imin(from.y, to.y)}, {imax(from.x, to.x), imax(from.y, to.y)}};
 
     obstacle_cursor cursor;
@@ -71,7 +74,8 @@ static bool is_part_of_bend(const path_repair *repair, uint32_t corner) {
     return length_of_leg(repair, corner) < repair->stretch.radius;
 }
 
-repair_status repair_continue(path_repair *repair, const skulk_allocator *memory, const level_snapshot *snapshot, uint64_t *work) {
+repair_status repair_continue(path_repair *repair, const skulk_allocator *memory,
+                              const level_snapshot *snapshot, uint64_t *work) {
     const nav_corner *corners = repair->bare.corners.items;
     uint32_t last = repair->bare.corners.count - 1;
 
@@ -99,14 +103,16 @@ bool repair_accepts(const path_repair *repair, const nav_path *answer) {
 
     const plan_query *stretch = &repair->stretch;
     double start_shift = vec2_distance(plan(answer->corners.items[0].at), plan(stretch->from));
-    double end_shift = vec2_distance(plan(answer->corners.items[answer->corners.count - 1].at), plan(stretch->to));
+    double end_shift =
+        vec2_distance(plan(answer->corners.items[answer->corners.count - 1].at), plan(stretch->to));
     return greater(start_shift, end_shift) <= MOST_SHIFT * stretch->radius;
 }
 
 bool repair_splice(path_repair *repair, const skulk_allocator *memory, const nav_path *answer) {
     nav_path *mended = &repair->mended;
     mended->cost += answer->cost;
-    for (; repair->corner < repair->stretch_end; repair->corner++) mended->cost -= length_of_leg(repair, repair->corner);
+    for (; repair->corner < repair->stretch_end; repair->corner++)
+        mended->cost -= length_of_leg(repair, repair->corner);
 
     // The answer starts with the corner at which the path ends so far, and a link may start there.
     mended->corners.count--;

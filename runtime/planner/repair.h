@@ -1,7 +1,8 @@
-// Mends the bare level's shortest path where obstacles lie across it. Only the stretches that they touch are searched again, which takes a small
-// part of the work of a whole search.
+// Mends the bare level's shortest path where obstacles lie across it. Only the stretches that they touch are
+// searched again, which takes a small part of the work of a whole search.
 //
-// No path among obstacles can cost less than the bare one. So a mended path that costs hardly more is as good as the shortest, and it is proved to be.
+// No path among obstacles can cost less than the bare one. So a mended path that costs hardly more is as good
+// as the shortest, and it is proved to be.
 #ifndef SKULK_PLANNER_REPAIR_H
 #define SKULK_PLANNER_REPAIR_H
 
@@ -34,7 +35,8 @@ typedef enum repair_status {
 } repair_status;
 
 /// Goes along the bare path to the next stretch that an obstacle may touch, and adds to `work`.
-repair_status repair_continue(path_repair *repair, const skulk_allocator *memory, const level_snapshot *snapshot, uint64_t *work);
+repair_status repair_continue(path_repair *repair, const skulk_allocator *memory,
+                              const level_snapshot *snapshot, uint64_t *work);
 
 /// Whether the answer for the stretch in hand joins the corners at its two ends.
 bool repair_accepts(const path_repair *repair, const nav_path *answer);

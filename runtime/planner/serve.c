@@ -4,8 +4,8 @@
 #include "planner/work.h"
 
 /// The work for each second of play: so much in any case, and more for each body that is awake. At 60 steps a
-/// second the first is 0.6 ms a step.
-static const double WORK_PER_SECOND = 36.0 * WORK_PER_MILLISECOND;
+/// second the first is 0.5 ms a step.
+static const double WORK_PER_SECOND = 30.0 * WORK_PER_MILLISECOND;
 static const double WORK_PER_BODY_SECOND = 10.0 * WORK_PER_MICROSECOND;
 
 /// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of that.
@@ -104,7 +104,8 @@ static void preempt_exact_lane(planner *planner) {
 static bool is_at_leisure(const planner *planner) {
     const plan_lane *lane = &planner->lanes[LANE_EXACT];
     bool holds_up_others = planner->requests.waiting_count > 0 || has_pressing_client(planner);
-    return lane->owner == OWNER_CLIENT && can_wait_for_leisure(planner, lane->client, lane->need) && !holds_up_others;
+    return lane->owner == OWNER_CLIENT && can_wait_for_leisure(planner, lane->client, lane->need) &&
+           !holds_up_others;
 }
 
 // One job.
