@@ -181,7 +181,8 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
 
     // A flight's goal is only a guess, so the shortest way there is not worth a search.
     if (answer->quality == PLAN_PROVISIONAL && !flees)
-        planner_ask(crowd->planner, slot, answer->is_unfinished ? NEED_ENDING : NEED_SHORTEST);
+        planner_ask(crowd->planner, slot,
+                    answer->is_unfinished && !answer->is_well_guided ? NEED_ENDING : NEED_SHORTEST);
     return SKULK_OK;
 }
 
@@ -196,7 +197,7 @@ static vec3 choose_goal(crowd *crowd, uint32_t slot, plan_query *query) {
     if (body->order.kind != ORDER_FLEE) return goal;
 
     if (crowd->flight.slot != slot) flight_start(&crowd->flight, slot, body, plan(goal));
-    if (crowd->flight.stage == FLIGHT_WEIGHING) query->effort = PLAN_GLANCE;
+    query->effort = crowd->flight.stage == FLIGHT_WEIGHING ? PLAN_GLANCE : PLAN_QUICK;
     return flight_next_goal(&crowd->flight, body);
 }
 

@@ -13,6 +13,7 @@ static const double RADII_SAVED_AT_LINKS = 4;
 void estimator_open(estimator *estimator, search_space *space, nav *nav) {
     estimator->space = space;
     estimator->nav = nav;
+    estimator->is_bound_aimed = false;
 }
 
 void estimator_free(estimator *estimator) { nav_bound_free(&estimator->bound); }
@@ -72,6 +73,10 @@ static bool aim_bound(estimator *estimator) {
 
 static bool has_bound(const estimator *estimator) {
     return estimator->nav && estimator->bound.kind != NAV_BOUND_NONE;
+}
+
+bool estimator_has_table(const estimator *estimator) {
+    return estimator->is_bound_aimed && estimator->bound.kind == NAV_BOUND_TABLE;
 }
 
 /// Makes an estimate of what the bound has just given for a place `offset` from `from`, and charges for it.

@@ -24,6 +24,9 @@ typedef struct estimator {
 
 /// `space` must last while the estimator is in use. `nav` may be NULL.
 void estimator_open(estimator *estimator, search_space *space, nav *nav);
+/// Whether it has been aimed, and knows the bare level's exact distances to its goal.
+bool estimator_has_table(const estimator *estimator);
+
 void estimator_free(estimator *estimator);
 
 void estimator_aim(estimator *estimator, mesh_point goal);

@@ -35,6 +35,8 @@ static const effort_limits EFFORT_LIMITS[PLAN_EFFORTS] = {
                       {MICROSECONDS(200), 1.5},
                       {MICROSECONDS(300), 3}},
                      MICROSECONDS(500)},
+    [PLAN_HASTY] = {{{0, 1.1}, {MICROSECONDS(100), 1.2}, {MICROSECONDS(150), 1.5}, {MICROSECONDS(175), 3}},
+                    MICROSECONDS(200)},
     [PLAN_QUICK] =
         {{{MICROSECONDS(300), 1.03}, {MICROSECONDS(600), 1.15}, {MILLISECONDS(1), 1.5}, {MILLISECONDS(2), 3}},
          MILLISECONDS(5)},
@@ -198,6 +200,7 @@ static bool give_up(plan_job *job) {
     bool is_short = job->query.effort < PLAN_DOGGED;
     job->answer.quality = is_short ? PLAN_PROVISIONAL : PLAN_SHORTEST;
     job->answer.is_unfinished = is_short;
+    job->answer.is_well_guided = estimator_has_table(&job->estimator);
     if (job->stage == JOB_REACHING) return finish(job, false);
 
     if (job->stage == JOB_PLACING) job->origin.spot.at = job->query.from;
@@ -297,7 +300,7 @@ static bool take_query(plan_job *job, const job_site *site, const plan_query *qu
     job->query = *query;
     job->query.prices = job->prices.items;
     job->has_searched = job->began_with_repair = false;
-    job->answer.is_unfinished = false;
+    job->answer.is_unfinished = job->answer.is_well_guided = false;
     return true;
 }
 

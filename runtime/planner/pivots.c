@@ -254,6 +254,14 @@ double pivots_cost_round(pivot_set *set, search_space *space, uint32_t id, int f
             vertices[i].edge_cost = a.face == NONE || b.face == NONE ? INFINITY : space_leg_cost(space, a, b);
         }
         cost += vertices[i].edge_cost;
+
+        // That cost is for the way up the polygon. On the way down, a path enters the discs that it else
+        // would leave.
+        if (from > to && space->disc_count > 0 && !isinf(cost)) {
+            mesh_point low = vertices[i].place;
+            mesh_point high = vertices[i + 1].place;
+            cost += space_leg_toll(space, high, low) - space_leg_toll(space, low, high);
+        }
     }
     return cost;
 }

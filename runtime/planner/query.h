@@ -19,6 +19,8 @@ typedef struct plan_disc {
 typedef enum plan_effort {
     /// A fraction of a millisecond, for one of many goals that are being weighed.
     PLAN_GLANCE,
+    /// Less still, to get one of a great many bodies under way. It may find only the first part of the path.
+    PLAN_HASTY,
     /// A few milliseconds, to get a body under way. The longer it takes, the less it cares for the shortest
     /// path.
     PLAN_QUICK,
@@ -69,7 +71,8 @@ typedef enum plan_quality {
 typedef struct plan_answer {
     nav_path path; ///< It has no corners if no floor is wide enough.
     plan_quality quality;
-    bool is_unfinished; ///< It is provisional, and a longer search may find that it ends somewhere else.
+    bool is_unfinished;  ///< It is provisional, and a longer search may find that it ends somewhere else.
+    bool is_well_guided; ///< A table guided the search, so an exact one would not take long.
 } plan_answer;
 
 #endif

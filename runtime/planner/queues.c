@@ -86,6 +86,12 @@ void queues_join_after_change(plan_queues *queues, uint32_t client, plan_need ne
     }
 }
 
+bool queues_is_longer(const plan_queues *queues, plan_need need, uint32_t count) {
+    uint32_t client = queues_first(queues, need);
+    for (; client != NONE && count > 0; count--) client = queues->clients.items[client].next;
+    return client != NONE;
+}
+
 void queues_advance(plan_queues *queues, double seconds) {
     queues->now = (uint32_t)fmod(seconds * 1000, 0x1p32);
 

@@ -62,6 +62,9 @@ void queues_forget(plan_queues *queues, uint32_t client);
 /// Sets the clock, and ends the rests that are over.
 void queues_advance(plan_queues *queues, double seconds);
 
+/// Whether more than `count` wait with a need.
+bool queues_is_longer(const plan_queues *queues, plan_need need, uint32_t count);
+
 /// NONE if nobody waits with that need.
 static inline uint32_t queues_first(const plan_queues *queues, plan_need need) {
     return queues->waiting[need].first;

@@ -10,11 +10,15 @@ static const double WORK_PER_BODY_SECOND = 10.0 * WORK_PER_MICROSECOND;
 
 /// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of that.
 enum { LEISURE_SHARE = 12 };
-/// While the exact lane has work, it keeps one part in so many for itself.
-enum { EXACT_SHARE = 4 };
+/// While the exact lane has work, it keeps one part in so many for itself; and less while bodies stand and
+/// wait.
+enum { EXACT_SHARE = 4, EXACT_SHARE_IN_A_RUSH = 16 };
 
 /// An exact job that has taken this long gives way to anybody with a greater need.
 enum { PATIENT_WORK = 20 * WORK_PER_MILLISECOND };
+
+/// While more than so many stand and wait for a route, each gets only a hasty search.
+enum { LONG_QUEUE = 8 };
 
 /// What choosing a client and posing its query take.
 enum { WORK_PER_TURN = 300 };
@@ -110,7 +114,8 @@ static bool is_at_leisure(const planner *planner) {
 
 // One job.
 
-static plan_effort effort_for(plan_need need) {
+static plan_effort effort_for(const planner *planner, plan_need need) {
+    if (need == NEED_ROUTE && queues_is_longer(&planner->queues, NEED_ROUTE, LONG_QUEUE)) return PLAN_HASTY;
     if (need == NEED_ENDING) return PLAN_DOGGED;
     return need < NEED_ENDING ? PLAN_QUICK : PLAN_EXACT;
 }
@@ -119,7 +124,7 @@ static plan_effort effort_for(plan_need need) {
 static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
     const plan_service *service = &planner->service;
     if (lane->owner == OWNER_CLIENT) {
-        query->effort = effort_for(lane->need);
+        query->effort = effort_for(planner, lane->need);
         query->is_for_body = true;
         if (!service->pose(service->user, lane->client, lane->need, query)) return false;
     } else {
@@ -238,7 +243,8 @@ static skulk_status serve_exact_lane(planner *planner, step_budget *budget, skul
 }
 
 static skulk_status serve_lanes(planner *planner, step_budget *budget, skulk_error *error) {
-    TRY(serve_quick_lane(planner, budget, budget->most - budget->most / EXACT_SHARE, error));
+    uint64_t kept = budget->most / (is_waiting(planner, NEED_ROUTE) ? EXACT_SHARE_IN_A_RUSH : EXACT_SHARE);
+    TRY(serve_quick_lane(planner, budget, budget->most - kept, error));
     TRY(serve_exact_lane(planner, budget, error));
     return serve_quick_lane(planner, budget, budget->most, error);
 }

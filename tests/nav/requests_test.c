@@ -45,17 +45,19 @@ static const skulk_path *requested_path(skulk_world *world, skulk_vec from, skul
     return path;
 }
 
-/// The mesh goes round a corner by a polygon, and the disc may start or end inside that.
-static void compare(skulk_world *world, skulk_vec from, skulk_vec to, double radius, uint64_t seed) {
-    skulk_path wanted = *find_path(world, from, to, radius);
-    const skulk_path *found = requested_path(world, from, to, radius);
+static double cost_if_complete(const skulk_path *path) { return path->complete ? path->cost : INFINITY; }
 
-    bool has_same_cost = fabs(found->cost - wanted.cost) <= 0.2 * radius + 1e-4;
-    if (found->complete != wanted.complete || (wanted.complete && !has_same_cost))
-        test_fail("seed %d, radius %g, from %.9g, %.9g to %.9g, %.9g: complete %d at %.9g, and should be %d "
-                  "at %.9g",
-                  (int)seed, radius, from.x, from.y, to.x, to.y, found->complete, found->cost,
-                  wanted.complete, wanted.cost);
+/// The mesh goes round a corner by a polygon. The disc may start inside that, and fits through a gap that it
+/// just closes.
+static void compare(skulk_world *world, skulk_vec from, skulk_vec to, double radius, uint64_t seed) {
+    double most = cost_if_complete(find_path(world, from, to, radius));
+    double least = fmin(most, cost_if_complete(find_path(world, from, to, 0.98 * radius)));
+    double found = cost_if_complete(requested_path(world, from, to, radius));
+
+    double slack = 0.2 * radius + 1e-4;
+    if (found < least - slack || found > most + slack)
+        test_fail("seed %d, radius %g, from %.9g, %.9g to %.9g, %.9g: %.9g is not from %.9g to %.9g",
+                  (int)seed, radius, from.x, from.y, to.x, to.y, found, least, most);
 }
 
 /// A point beside a bend of the path, as near to the wall as a body gets that leans on it.
