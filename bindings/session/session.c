@@ -3,6 +3,7 @@
 
 #include "session/disk.h"
 #include "session/inputs.h"
+#include "session/prepare.h"
 
 #define STEP_SECONDS (1.0 / STEPS_PER_SECOND)
 
@@ -72,6 +73,7 @@ skulk_status session_restart(session *session, skulk_error *error) {
     session->step = 0;
     session->next_input = 0;
     session->may_be_stale = true;
+    prepare_for_agents(session->world);
 
     if (session->listener.restarted) session->listener.restarted(session->listener.user);
     return SKULK_OK;

@@ -56,7 +56,8 @@ int main(void) {
     bool failed = skulk_level_create(NULL, &level, &error) ||
                   skulk_level_add_floor(level, (skulk_shape){ground, 4}, &error) ||
                   skulk_level_add_wall(level, (skulk_shape){pillar, 4}, &error) ||
-                  skulk_world_create(level, NULL, &world, &error) || !play(world);
+                  skulk_world_create(level, NULL, &world, &error) || skulk_world_prepare_paths(world, 0) ||
+                  !play(world);
     if (failed) fprintf(stderr, "%s\n", world ? skulk_world_error(world) : error.message);
     skulk_world_destroy(world);
     skulk_level_destroy(level);

@@ -113,6 +113,7 @@ class Game {
         skulk_level_destroy(level);
         if (!good) throw std::runtime_error(error.message);
         world.reset(made);
+        if (skulk_world_prepare_paths(made, 0) != SKULK_OK) throw std::runtime_error(skulk_world_error(made));
     }
 
     b2Body *add_body(b2Vec2 at, b2BodyType type, const b2Shape &shape, float density) {

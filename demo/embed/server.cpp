@@ -54,7 +54,7 @@ Result run_match(const skulk_level *level, uint64_t seed) {
     Result result;
     if (skulk_world_create(level, &options, &world, &error) != SKULK_OK)
         result.error = error.message;
-    else if (!play(world, result))
+    else if (skulk_world_prepare_paths(world, 0) != SKULK_OK || !play(world, result))
         result.error = skulk_world_error(world);
     skulk_world_destroy(world);
     return result;

@@ -8,6 +8,7 @@ local COLOURS = { Idle = { 0.45, 0.6, 0.8 }, Chase = { 0.95, 0.75, 0.3 }, Attack
 
 local world =
   skulk.world { level = { floors = { skulk.box(0, 0, 20, 15) }, walls = WALLS }, scripts = ".", watch = true }
+world:prepare_paths(0.4)
 local hero = world:spawn { at = { 3, 7 }, tag = "Player", speed = 5, radius = 0.4, health = 100 }
 for y = 2, 13, 4 do
   world:spawn { at = { 18, y }, behaviour = "brute", tag = "Brute" }
