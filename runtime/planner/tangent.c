@@ -37,7 +37,7 @@ bool tangent_of_circles(const pivot_arrival *source, const pivot *target, turn_d
 
     // The tangent is the line between the centres, turned until it clears both circles. A point may lie a
     // little inside a circle, as a body does that leans on a corner.
-    double sine = (source->turn * from->radius - turn * target->radius) / distance;
+    double sine = ((int)source->turn * from->radius - (int)turn * target->radius) / distance;
     bool joins_two_circles = source->turn != TURN_ANY && turn != TURN_ANY;
     if (joins_two_circles && fabs(sine) > 1 + LOOSE_OVERLAP) return false;
     sine = clamp(sine, -1, 1);
@@ -145,6 +145,6 @@ bool tangent_of_polygons(const pivot_arrival *source, const pivot *target, const
 
     // The path arrives and leaves at one vertex, so it must turn toward the wall there.
     vec2 onward = ipoint_to_vec2(ipoint_sub(vertices[leg.to].place.at, source->vertices[leg.from].place.at));
-    double turn_away = source->turn * vec2_cross(source->heading, onward);
+    double turn_away = (int)source->turn * vec2_cross(source->heading, onward);
     return turn_away <= LOOSE_TURN * vec2_length(onward) + ROUNDING;
 }

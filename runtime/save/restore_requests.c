@@ -12,13 +12,12 @@ static skulk_status error_damaged_requests(skulk_error *error) {
 
 static skulk_status read_corners(const planner *planner, v1_list corners, nav_path *path,
                                  skulk_error *error) {
-    if (!array_reserve(planner->memory, &path->corners, corners.count)) return error_no_memory(error);
-
-    for (v2_corner corner; v2_next_corner(&corners, &corner);) {
-        if (corner.link != V1_NONE && corner.link >= nav_link_count(planner->nav))
+    for (v2_corner saved; v2_next_corner(&corners, &saved);) {
+        if (saved.link != V1_NONE && saved.link >= nav_link_count(planner->nav))
             return error_damaged_requests(error);
-        path->corners.items[path->corners.count++] =
-            (nav_corner){point_from_v1(corner.position), corner.link};
+
+        nav_corner corner = {point_from_v1(saved.position), saved.link};
+        if (!array_push(planner->memory, &path->corners, corner)) return error_no_memory(error);
     }
     return SKULK_OK;
 }
