@@ -38,7 +38,7 @@ void body_start_move(crowd *crowd, uint32_t slot) {
 
     if (has_order(body)) {
         progress_start(&body->progress);
-        body->arrival = (arrival){ARRIVAL_APPROACHING};
+        body->arrival = (arrival){.state = ARRIVAL_APPROACHING};
     } else {
         rest_start(&body->rest, false);
     }

@@ -134,7 +134,7 @@ void crossing_cancel(crowd *crowd, uint32_t slot) {
         break;
     }
 
-    body->crossing = (crossing){CROSSING_NONE};
+    body->crossing = (crossing){.state = CROSSING_NONE};
     crowd_show_solidity(body, &crowd->now[slot]);
 }
 

@@ -62,7 +62,7 @@ void footing_place(crowd *crowd, uint32_t slot, vec3 position, nav_spot spot) {
     crowd_shift(crowd, slot, position);
     driving_set_height(&body->driving, position.z);
     body->spot = spot;
-    if (spot.face != NONE || is_driven(body)) body->footing = (footing){FOOTING_FIRM};
+    if (spot.face != NONE || is_driven(body)) body->footing = (footing){.state = FOOTING_FIRM};
     crowd->has_stranded |= spot.face == NONE;
     crowd_show_solidity(body, &crowd->now[slot]);
 }
@@ -106,7 +106,7 @@ void footing_restore(crowd *crowd, uint32_t slot) {
 
     crowd_wake(crowd, slot);
     if (fits)
-        body->footing = (footing){FOOTING_FIRM};
+        body->footing = (footing){.state = FOOTING_FIRM};
     else if (was_firm)
         body->footing.state = FOOTING_COVERED;
     else

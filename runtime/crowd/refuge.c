@@ -180,9 +180,9 @@ static void expand(search *search, uint16_t index) {
 /// Closes the cheapest open node, and returns it; or NO_NODE.
 static uint16_t close_cheapest(search *search) {
     uint16_t best = NO_NODE;
-    for (uint16_t i = 0; i < search->count; i++)
+    for (uint32_t i = 0; i < search->count; i++)
         if (search->nodes[i].is_open && (best == NO_NODE || search->nodes[i].cost < search->nodes[best].cost))
-            best = i;
+            best = (uint16_t)i;
     if (best != NO_NODE) search->nodes[best].is_open = false;
     return best;
 }
