@@ -79,7 +79,7 @@ static inline uint8_t read_u8(reader *in) {
 
 static inline uint16_t read_u16(reader *in) {
     const uint8_t *bytes = read_raw(in, 2);
-    return bytes ? (uint16_t)(bytes[0] | bytes[1] << 8) : 0;
+    return (uint16_t)(bytes ? bytes[0] | bytes[1] << 8 : 0);
 }
 
 static inline uint32_t read_u32(reader *in) {
