@@ -174,11 +174,11 @@ static bool own_prices_are_relaxed(const bare_level *bare) {
 
 static guide_slot relaxed_table_slot(const bare_level *bare, bare_mesh *mesh) {
     if (own_prices_are_relaxed(bare)) return bare_mesh_table_slot(mesh);
-    return (guide_slot){&mesh->relaxed_table, mesh->mesh, GUIDE_RELAXED_TABLE};
+    return (guide_slot){&mesh->relaxed_table, mesh->mesh, GUIDE_RELAXED_TABLE, NULL};
 }
 
 static guide_slot landmarks_slot(bare_level *bare) {
-    return (guide_slot){&bare->landmarks, bare->meshes.items[0]->mesh, GUIDE_LANDMARKS};
+    return (guide_slot){&bare->landmarks, bare->meshes.items[0]->mesh, GUIDE_LANDMARKS, NULL};
 }
 
 static void add_slot(guide_slots *slots, guide_slot slot) {
@@ -220,7 +220,10 @@ guide_slots bare_level_all_guides(bare_level *bare, bare_mesh *mesh) {
 }
 
 bool guide_slot_build(guide_slot slot, int64_t work) {
-    if (!*slot.guide) *slot.guide = guide_create(slot.mesh, slot.kind);
+    if (!*slot.guide) {
+        const nav_price *prices = slot.prices ? slot.prices->own.items : NULL;
+        *slot.guide = guide_create(slot.mesh, slot.kind, prices, slot.prices ? slot.prices->own.count : 0);
+    }
     if (*slot.guide && guide_build(*slot.guide, work)) return true;
 
     guide_destroy(*slot.guide);

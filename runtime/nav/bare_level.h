@@ -57,6 +57,7 @@ typedef struct guide_slot {
     guide **guide;
     const nav_mesh *mesh;
     guide_kind kind;
+    const price_table *prices; ///< Whose asker's prices it has, or NULL.
 } guide_slot;
 
 enum { MOST_GUIDE_SLOTS = 5 };
@@ -67,7 +68,7 @@ typedef struct guide_slots {
 } guide_slots;
 
 static inline guide_slot bare_mesh_table_slot(bare_mesh *mesh) {
-    return (guide_slot){&mesh->table, mesh->mesh, GUIDE_TABLE};
+    return (guide_slot){&mesh->table, mesh->mesh, GUIDE_TABLE, NULL};
 }
 
 /// Whether a guide may have gates, between which its distances are only close to the least.

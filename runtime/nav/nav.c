@@ -64,7 +64,7 @@ skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level,
     TRY(bare_level_create(memory, level, &bare, error));
 
     bare_mesh *base = bare->meshes.items[0];
-    bool is_small = base->mesh->faces.count <= SMALL_MESH_FACES;
+    bool is_small = mesh_is_small(base->mesh);
     bool has_failed = is_small && !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK);
 
     skulk_status status = has_failed ? error_no_memory(error) : create(memory, bare, NULL, out, error);

@@ -7,10 +7,12 @@
 #include "nav/bare_path.h"
 #include "nav/planning.h"
 #include "nav/radii.h"
+#include "path/density.h"
 
 /// A search pays for this many nanoseconds of building with each step, which makes it about four times as
 /// slow. No search pays for more steps than the most.
 enum { WORK_PER_SEARCH_STEP = 500, MOST_PAYING_STEPS = 4096 };
+enum { MOST_DOUBLINGS = 8 };
 
 static guide *first_ready(const guide_slots *slots) {
     for (uint32_t i = 0; i < slots->count; i++)
@@ -18,22 +20,39 @@ static guide *first_ready(const guide_slots *slots) {
     return NULL;
 }
 
-/// Has the last search pay for a slice of the best guide that is not refused, unless that is ready.
-static void pay_for_guide(nav *nav, bare_mesh *bare, const guide_slots *slots) {
-    uint32_t steps = nav->pathfinder.steps;
-    nav->statistics.search_steps += steps;
+/// Has the last query's searches pay for a slice of a guide. Running out of memory only undoes the building.
+static void pay_for(const nav *nav, guide_slot slot) {
+    uint32_t steps = nav->pathfinder.steps < MOST_PAYING_STEPS ? nav->pathfinder.steps : MOST_PAYING_STEPS;
+    (void)guide_slot_build(slot, WORK_PER_SEARCH_STEP * (int64_t)steps);
+}
 
+/// Pays for the best of the bare level's guides that is not refused, unless that is ready.
+static void pay_for_bare_guide(const nav *nav, bare_mesh *bare, const guide_slots *slots) {
     uint32_t best = 0;
     while (best < slots->count && guide_is_refused(*slots->items[best].guide)) best++;
-    if (steps == 0 || best == slots->count || guide_is_ready(*slots->items[best].guide)) return;
+    if (best == slots->count || guide_is_ready(*slots->items[best].guide)) return;
 
     // A radius that is seldom asked for never starts on a guide.
-    bare->search_steps += steps;
-    if (bare->search_steps <= bare->mesh->faces.count) return;
+    bare->search_steps += nav->pathfinder.steps;
+    if (bare->search_steps > bare->mesh->faces.count) pay_for(nav, slots->items[best]);
+}
 
-    int64_t work = WORK_PER_SEARCH_STEP * (int64_t)(steps < MOST_PAYING_STEPS ? steps : MOST_PAYING_STEPS);
-    // Running out of memory only undoes the building.
-    if (!guide_slot_build(slots->items[best], work)) bare->search_steps = 0;
+/// Answers a request from a table if that is ready, and otherwise by a search.
+static skulk_status find_with_or_without(nav *nav, guide_slot table, path_request request, nav_path *path,
+                                         skulk_error *error) {
+    if (!guide_is_ready(*table.guide)) {
+        TRY(pathfinder_find(&nav->pathfinder, &request, path, error));
+        nav->statistics.search_steps += nav->pathfinder.steps;
+        if (!nav->pathfinder.has_tie || request.avoid_count > 0) return SKULK_OK;
+
+        // A table might settle the tie the other way, so wherever there can be a table, it decides.
+        if (!guide_slot_build(table, INT64_MAX)) return error_no_memory(error);
+        if (!guide_is_ready(*table.guide)) return SKULK_OK;
+        nav->statistics.settled_ties++;
+    }
+
+    request.table = *table.guide;
+    return pathfinder_find(&nav->pathfinder, &request, path, error);
 }
 
 /// Finds the shortest path on a bare mesh, at the level's own prices. `request` has its ends.
@@ -43,25 +62,28 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
     request.roadmap = bare->roadmap;
     request.from.face = NONE;
     request.table_query = &bare->table_query;
+    guide_slot table = bare_mesh_table_slot(bare);
+    if (guide_is_ready(bare->table)) return find_with_or_without(nav, table, request, path, error);
 
-    if (!guide_is_ready(bare->table)) {
-        guide_slots slots =
-            bare_level_guides_for(nav->bare, bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
-        request.guide = first_ready(&slots);
-        TRY(pathfinder_find(&nav->pathfinder, &request, path, error));
+    guide_slots guides = bare_level_guides_for(nav->bare, bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
+    request.guide = first_ready(&guides);
+    TRY(find_with_or_without(nav, table, request, path, error));
+    pay_for_bare_guide(nav, bare, guide_is_refused(bare->table) ? &guides : &(guide_slots){{table}, 1});
+    return SKULK_OK;
+}
 
-        guide_slots own_table = {{bare_mesh_table_slot(bare)}, 1};
-        pay_for_guide(nav, bare, guide_is_refused(bare->table) ? &slots : &own_table);
-        if (!nav->pathfinder.has_tie) return SKULK_OK;
+/// Gives a carved mesh's roadmap the verdict on density of the bare one, if the two are alike enough.
+static bool inherit_density(nav *nav, roadmap *roadmap, bare_mesh *bare) {
+    if (roadmap->density != DENSITY_UNKNOWN) return true;
+    if (!mesh_is_lightly_carved(roadmap->graph.mesh, bare->mesh)) return true;
+    // Prices that make gates of borders can make a graph dense.
+    if (!roadmap->graph.prices.is_uniform || !nav->bare->own_prices.is_plain) return true;
 
-        // A table might settle the tie the other way, so wherever there can be a table, it decides.
-        if (!guide_slot_build(own_table.items[0], INT64_MAX)) return error_no_memory(error);
-        if (!guide_is_ready(bare->table)) return SKULK_OK;
-        nav->statistics.settled_ties++;
-    }
-
-    request.table = bare->table;
-    return pathfinder_find(&nav->pathfinder, &request, path, error);
+    path_scratch *scratch = &nav->pathfinder.scratch;
+    scratch->failed = !roadmap_update(bare->roadmap, BARE_COST_VERSION);
+    if (!scratch->failed && !roadmap_is_dense(bare->roadmap, scratch))
+        roadmap->density = bare->roadmap->density;
+    return !scratch->failed;
 }
 
 /// Finds the shortest path with today's obstacles, at the nav's `asker_prices`.
@@ -69,15 +91,23 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
                                         skulk_error *error) {
     const price_table *prices = &nav->asker_prices;
     TRY(radius_cache_catch_up(nav, cache, error));
-    request.roadmap = radius_cache_roadmap(nav, cache, prices->own.items, prices->own.count);
-    if (!request.roadmap) return error_no_memory(error);
+    roadmap *roadmap = radius_cache_roadmap(nav, cache, prices->own.items, prices->own.count);
+    if (!roadmap || !inherit_density(nav, roadmap, cache->bare)) return error_no_memory(error);
 
-    guide_slots slots = bare_level_guides_for(nav->bare, cache->bare, prices, GUIDE_MUST_BE_EXACT);
-    request.guide = first_ready(&slots);
-    TRY(pathfinder_find(&nav->pathfinder, &request, path, error));
-
+    guide_slots guides = bare_level_guides_for(nav->bare, cache->bare, prices, GUIDE_MUST_BE_EXACT);
+    guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, prices};
+    request.roadmap = roadmap;
+    request.table_query = &roadmap->table_query;
+    request.guide = first_ready(&guides);
+    TRY(find_with_or_without(nav, table, request, path, error));
     nav->statistics.carved_answers[nav->pathfinder.method]++;
-    pay_for_guide(nav, cache->bare, &slots);
+    pay_for_bare_guide(nav, cache->bare, &guides);
+
+    // Obstacles and prices that stay put earn a table of their own. A mesh that keeps changing waits ever
+    // longer before it tries again.
+    uint32_t doublings = roadmap->wasted_tables < MOST_DOUBLINGS ? roadmap->wasted_tables : MOST_DOUBLINGS;
+    roadmap->quiet_steps += nav->pathfinder.steps;
+    if (roadmap->quiet_steps > (uint64_t)roadmap->graph.mesh->faces.count << doublings) pay_for(nav, table);
     return SKULK_OK;
 }
 

@@ -76,7 +76,7 @@ static void adopt_mesh(nav *nav, radius_cache *cache, carved_mesh *carved) {
     carved->mesh.name_costs = nav->name_costs;
     carved->mesh.base = &nav_carved_base(nav)->mesh;
     for (int i = 0; i < ROADMAPS_PER_RADIUS; i++)
-        if (cache->roadmaps[i]) cache->roadmaps[i]->graph.mesh = &carved->mesh;
+        if (cache->roadmaps[i]) roadmap_move_to(cache->roadmaps[i], &carved->mesh);
 }
 
 bool radii_start(nav *nav) {

@@ -2,6 +2,8 @@
 #include "path/density.h"
 
 enum { DENSITY_SAMPLES = 16, SIZE_SAMPLES = 64, OPENNESS_SAMPLES = 8 };
+/// So many borders make no graph dense.
+enum { FEW_BORDERS = 4096 };
 
 /// A graph is dense if sweeping from all of its nodes takes more work than this, and so much for each.
 #define WORK_FOR_ANY_GRAPH 0x1p32
@@ -77,6 +79,11 @@ bool graph_is_dense(graph *graph, path_scratch *scratch) {
 
     graph_size size = sample_nodes(graph, scratch, DENSITY_SAMPLES, 0);
     return size.work > WORK_FOR_ANY_GRAPH + WORK_FOR_NODE * candidates;
+}
+
+bool mesh_is_lightly_carved(const nav_mesh *carved, const nav_mesh *bare) {
+    uint32_t before = bare->nodes.items[MESH_ROOT].borders;
+    return carved->nodes.items[MESH_ROOT].borders <= before + before / 4 + FEW_BORDERS;
 }
 
 /// Whether the sweeps from at least half of some random points are too long to be quick.

@@ -16,8 +16,12 @@
 /// A sweep of more cones than this takes too long for a call whose time is bounded.
 enum { MOST_CONES_IN_QUICK_SWEEP = 4000 };
 
-/// Neither of these two leaves a charge in `scratch`.
+/// Neither this nor graph_estimate_size leaves a charge in `scratch`.
 bool graph_is_dense(graph *graph, path_scratch *scratch);
+
+/// Whether a carved mesh has so few more borders than its bare one that it counts as dense just if that is.
+/// That spares a sample after every change.
+bool mesh_is_lightly_carved(const nav_mesh *carved, const nav_mesh *bare);
 
 typedef struct graph_size {
     double nodes, arcs;

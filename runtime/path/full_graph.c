@@ -9,10 +9,8 @@ static uint32_t next_wall(const graph *graph, uint32_t wall) {
     return edge;
 }
 
-void graph_number_nodes(graph *graph, uint32_t edge) {
+static void number_from_edge(graph *graph, uint32_t edge) {
     const nav_mesh *mesh = graph->mesh;
-    uint32_t face = mesh->edges.items[edge].face;
-    if (face == NONE || mesh->faces.items[face].kind != FACE_FLOOR || graph_bars_face(graph, face)) return;
     if (graph->node_of_edge.items[edge] != UNCLASSIFIED) return;
 
     // Turn clockwise round the vertex, to the wall that starts there if there is one.
@@ -26,6 +24,18 @@ void graph_number_nodes(graph *graph, uint32_t edge) {
 
     for (; graph->node_of_edge.items[wall] == UNCLASSIFIED; wall = next_wall(graph, wall))
         graph_classify(graph, wall);
+}
+
+void graph_number_nodes(graph *graph, uint32_t face) {
+    const nav_mesh *mesh = graph->mesh;
+    if (mesh->faces.items[face].kind != FACE_FLOOR || graph_bars_face(graph, face)) return;
+
+    uint32_t first = mesh->faces.items[face].edge;
+    uint32_t edge = first;
+    do {
+        number_from_edge(graph, edge);
+        edge = mesh->edges.items[edge].next;
+    } while (edge != first);
 }
 
 void arc_list_free(const skulk_allocator *memory, arc_list *list) {

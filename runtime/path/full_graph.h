@@ -1,5 +1,5 @@
 // A graph with all of its nodes and arcs found, as tables and landmarks need it, and Dijkstra's search on it.
-// The mesh must never change. The numbering of the nodes then depends on the mesh and the prices alone.
+// The numbering of the nodes depends on the mesh and the prices alone, and not on the mesh's history.
 #ifndef SKULK_PATH_FULL_GRAPH_H
 #define SKULK_PATH_FULL_GRAPH_H
 
@@ -9,9 +9,10 @@
 /// How a step of building something from a full graph has ended.
 typedef enum build_status { BUILD_GOING_ON, BUILD_DONE, BUILD_TOO_LARGE, BUILD_NO_MEMORY } build_status;
 
-/// Classifies the vertex at the start of an edge. If that is a wall, it goes on along it, so that the corners
-/// of one wall get consecutive ids. Call it for every edge in turn, on a graph that has just been reset.
-void graph_number_nodes(graph *graph, uint32_t edge);
+/// Classifies the vertices of a face. From one that is on a wall it goes on along that, so that the corners
+/// of one wall get consecutive ids. Call it for every face in the order of a face_cursor, on a graph that has
+/// just been reset.
+void graph_number_nodes(graph *graph, uint32_t face);
 
 /// The arcs of the nodes from 0 on. A zeroed one is empty.
 typedef struct arc_list {

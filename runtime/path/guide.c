@@ -15,18 +15,18 @@ enum { MOST_LANDMARK_NODES = 1 << 20, MOST_LANDMARK_ARCS = 1 << 24 };
 
 /// Unless the mesh is small, a face has its views kept only if it is at least this fraction of the floor.
 enum { SMALLEST_INDEXED_SHARE = 1 << 14 };
-enum { WORK_PER_EDGE = 40, WORK_PER_SWEEP = 500, WORK_PER_VIEW = 15, VIEWS_PER_STEP = 4096 };
+enum { WORK_PER_FACE = 200, WORK_PER_SWEEP = 500, WORK_PER_VIEW = 15, VIEWS_PER_STEP = 4096 };
 
 static bool is_table(const guide *guide) { return guide->kind != GUIDE_LANDMARKS; }
 
-guide *guide_create(const nav_mesh *mesh, guide_kind kind) {
+guide *guide_create(const nav_mesh *mesh, guide_kind kind, const nav_price *prices, uint32_t price_count) {
     const skulk_allocator *memory = &mesh->level->memory;
     guide *guide = memory_zeroed(memory, 1, sizeof *guide);
     if (!guide) return NULL;
 
     guide->kind = kind;
     guide->scratch.memory = memory;
-    if (!graph_init(&guide->graph, mesh, NULL, 0)) {
+    if (!graph_init(&guide->graph, mesh, prices, price_count)) {
         guide_destroy(guide);
         return NULL;
     }
@@ -184,7 +184,7 @@ static build_status judge(guide *guide) {
     if (!reset_graph(graph)) return BUILD_NO_MEMORY;
 
     graph_size size = graph_estimate_size(graph, &guide->scratch);
-    bool is_small = is_table(guide) && graph->mesh->faces.count <= SMALL_MESH_FACES;
+    bool is_small = is_table(guide) && mesh_is_small(graph->mesh);
     if (size.is_wide_open && !is_small) return BUILD_TOO_LARGE;
     if (size.nodes > most_nodes(guide) || size.arcs > most_arcs(guide)) return BUILD_TOO_LARGE;
     if (size.work > (is_table(guide) ? MOST_SWEEPING_FOR_TABLE : MOST_SWEEPING_FOR_LANDMARKS))
@@ -212,7 +212,7 @@ static bool choose_indexed_faces(guide *guide) {
     if (!array_reserve(guide->graph.memory, &index->has_face, mesh->faces.count)) return false;
 
     double least_area = mesh->nodes.items[0].floor_area / SMALLEST_INDEXED_SHARE;
-    if (mesh->faces.count <= SMALL_MESH_FACES) least_area = 0;
+    if (mesh_is_small(mesh)) least_area = 0;
     for (uint32_t face = 0; face < mesh->faces.count; face++) {
         bool is_floor = mesh->faces.items[face].kind == FACE_FLOOR;
         index->has_face.items[face] = is_floor && face_area(mesh, face) >= least_area;
@@ -223,13 +223,17 @@ static bool choose_indexed_faces(guide *guide) {
 
 static build_status number_nodes(guide *guide) {
     graph *graph = &guide->graph;
-    if (guide->cursor == graph->mesh->edges.count) {
+    if (guide->cursor++ == 0) faces_in_box(&guide->faces, graph->mesh, graph->mesh->level->box);
+    guide->faces.mesh = graph->mesh; // The mesh may have been replaced by a copy.
+
+    uint32_t face = next_face(&guide->faces);
+    if (face == NONE) {
         if (!index_nodes(guide)) return BUILD_NO_MEMORY;
         return !is_table(guide) || choose_indexed_faces(guide) ? BUILD_DONE : BUILD_NO_MEMORY;
     }
 
-    graph_number_nodes(graph, guide->cursor++);
-    guide->scratch.work += WORK_PER_EDGE;
+    graph_number_nodes(graph, face);
+    guide->scratch.work += WORK_PER_FACE;
     if (graph->failed) return BUILD_NO_MEMORY;
     return graph->nodes.count > most_nodes(guide) ? BUILD_TOO_LARGE : BUILD_GOING_ON;
 }

@@ -10,11 +10,13 @@
 #include "path/hub_builder.h"
 #include "path/landmarks.h"
 
-/// A mesh of no more faces gets a table in a moment.
-enum { SMALL_MESH_FACES = 4096 };
+/// Whether a mesh gets a table in a moment.
+static inline bool mesh_is_small(const nav_mesh *mesh) {
+    return mesh->nodes.items[MESH_ROOT].sides <= 1 << 14;
+}
 
 typedef enum guide_kind {
-    GUIDE_TABLE,         ///< At the level's own prices.
+    GUIDE_TABLE,         ///< At the mesh's prices, and the asker's.
     GUIDE_RELAXED_TABLE, ///< At the relaxed prices.
     GUIDE_LANDMARKS      ///< At the relaxed prices.
 } guide_kind;
@@ -54,6 +56,7 @@ typedef struct guide {
 
     // These serve only the building.
     uint32_t cursor;
+    face_cursor faces;
     path_scratch scratch; ///< Its `work` is all that the building has taken.
     arc_list arcs;
     node_view_array unfiled_views;
@@ -62,8 +65,9 @@ typedef struct guide {
     hub_ways ways;
 } guide;
 
-/// A guide on which no work has been done. The mesh must outlive it. NULL if memory runs out.
-guide *guide_create(const nav_mesh *mesh, guide_kind kind);
+/// A guide on which no work has been done. The mesh must outlive it, and stay as it is. NULL if memory runs
+/// out.
+guide *guide_create(const nav_mesh *mesh, guide_kind kind, const nav_price *prices, uint32_t price_count);
 /// Accepts NULL.
 void guide_destroy(guide *guide);
 

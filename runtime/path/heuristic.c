@@ -223,6 +223,10 @@ static anchor_tie tie_of_node(const heuristic *heuristic, uint32_t id, uint32_t 
     return cache->of_node.items[id];
 }
 
+static uint64_t weight_of_distance(const heuristic *heuristic, double distance) {
+    return (uint64_t)(int64_t)clamp(distance * heuristic->guide_rate - heuristic->saving, 0, MOST_WEIGHT);
+}
+
 uint64_t heuristic_by_guide(const heuristic *heuristic, uint32_t id, heuristic_hint hint) {
     anchor_tie tie = tie_of_node(heuristic, id, hint.neighbour);
     if (tie.anchor >= UNCLASSIFIED) return 0;
@@ -238,6 +242,11 @@ uint64_t heuristic_by_guide(const heuristic *heuristic, uint32_t id, heuristic_h
         anchor->aim = cache->aim_count;
     }
 
-    double weight = (anchor->bound - tie.offset) * heuristic->guide_rate - heuristic->saving;
-    return (uint64_t)(int64_t)clamp(weight, 0, MOST_WEIGHT);
+    return weight_of_distance(heuristic, anchor->bound - tie.offset);
+}
+
+uint64_t heuristic_by_guide_at(const heuristic *heuristic, mesh_point place) {
+    vec3 point = mesh_point_position(heuristic->graph->mesh, place);
+    return weight_of_distance(heuristic,
+                              distance_bound_of_point(heuristic->bound, heuristic->scratch, point, 0));
 }

@@ -66,19 +66,17 @@ typedef struct heuristic_hint {
     uint64_t at_least;  ///< The neighbour's heuristic, less the weight of the arc between them; or 0.
 } heuristic_hint;
 
-/// The guide's part of heuristic_weight.
+/// The bound that the guide gives, if there is one. It costs far more than that of the straight line.
 uint64_t heuristic_by_guide(const heuristic *heuristic, uint32_t id, heuristic_hint hint);
+/// The same for any place of the graph's mesh.
+uint64_t heuristic_by_guide_at(const heuristic *heuristic, mesh_point place);
 
-static inline uint64_t heuristic_weight(const heuristic *heuristic, uint32_t id, heuristic_hint hint) {
+static inline uint64_t heuristic_by_straight_line(const heuristic *heuristic, uint32_t id) {
     if (!heuristic->graph) return 0;
 
     double span = ipoint_distance(heuristic->graph->nodes.items[id].at, heuristic->target);
     uint64_t straight = (uint64_t)(int64_t)(span * heuristic->rate);
-    if (straight > heuristic->by_shortcut) straight = heuristic->by_shortcut;
-    if (!heuristic->bound) return straight;
-
-    uint64_t guided = heuristic_by_guide(heuristic, id, hint);
-    return guided > straight ? guided : straight;
+    return straight < heuristic->by_shortcut ? straight : heuristic->by_shortcut;
 }
 
 #endif

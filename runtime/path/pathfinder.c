@@ -24,6 +24,7 @@ typedef struct query {
     path_scratch *scratch;
 
     mesh_point start, goal;
+    bool is_dense;            ///< It has needed a search, in a dense graph.
     const graph *route_graph; ///< The graph whose nodes the search's route names.
 } query;
 
@@ -39,13 +40,6 @@ void pathfinder_free(pathfinder *pathfinder) {
 static uint64_t straight_weight(const graph *graph, mesh_point start, mesh_point goal) {
     double cost = graph_straight_cost(graph, start, goal);
     return isinf(cost) ? UNREACHED : (uint64_t)(cost * graph->prices.scale);
-}
-
-static bool is_dense(query *query) {
-    roadmap *roadmap = query->roadmap;
-    if (roadmap->density == DENSITY_UNKNOWN)
-        roadmap->density = graph_is_dense(query->graph, query->scratch) ? DENSITY_DENSE : DENSITY_SPARSE;
-    return roadmap->density == DENSITY_DENSE;
 }
 
 static bool can_reach(query *query, mesh_point start, mesh_point goal) {
@@ -119,7 +113,10 @@ static bool find_route(query *query, mesh_point start, mesh_point goal) {
 
     // A dense graph never has a table.
     guide *table = query->request->table;
-    if (!table) return is_dense(query) ? search_dense_graph(query) : search_sparse_graph(query);
+    if (!table) {
+        query->is_dense = roadmap_is_dense(query->roadmap, query->scratch);
+        return query->is_dense ? search_dense_graph(query) : search_sparse_graph(query);
+    }
 
     query->pathfinder->method = PATH_BY_TABLE;
     query->route_graph = &table->graph;
@@ -383,8 +380,7 @@ static bool answer(query *query, nav_path *path) {
 
     find_route_toward_goal(query);
     if (query->scratch->failed) return false;
-    if (query->roadmap->density == DENSITY_DENSE)
-        path->work = (uint32_t)(query->scratch->work / WORK_PER_CHARGE);
+    if (query->is_dense) path->work = (uint32_t)(query->scratch->work / WORK_PER_CHARGE);
     path->complete = is_complete(query);
     roadmap_trim(query->roadmap);
     if (query->request->avoid_count) return finish_round_discs(*query, path);

@@ -1,6 +1,8 @@
 // Forgets the nodes and arcs that a change of the mesh or of the prices may have made wrong.
 #include "path/roadmap.h"
 
+#include "path/density.h"
+
 /// An area's border may be this many lattice units from its shape, by rounding.
 enum { AREA_MARGIN = 4 };
 
@@ -29,10 +31,20 @@ roadmap *roadmap_create(const nav_mesh *mesh, const nav_price *prices, uint32_t 
     return NULL;
 }
 
+static void drop_table(roadmap *roadmap) {
+    if (roadmap->table)
+        roadmap->wasted_tables = guide_is_ready(roadmap->table) ? 0 : roadmap->wasted_tables + 1;
+    guide_destroy(roadmap->table);
+    roadmap->table = NULL;
+    roadmap->quiet_steps = 0;
+    hub_query_free(roadmap->graph.memory, &roadmap->table_query);
+}
+
 void roadmap_destroy(roadmap *roadmap) {
     if (!roadmap) return;
 
     const skulk_allocator *memory = roadmap->graph.memory;
+    drop_table(roadmap);
     search_caches_free(memory, &roadmap->caches);
     components_free(memory, &roadmap->components);
     array_free(memory, &roadmap->last_change);
@@ -152,6 +164,7 @@ bool roadmap_update(roadmap *roadmap, uint64_t cost_version) {
     if (!has_new_link_cost && !roadmap->is_stale && roadmap->changes.count == 0) return true;
 
     search_caches_forget_trees(&roadmap->caches);
+    drop_table(roadmap);
     roadmap->components.are_known = false;
     roadmap->density = DENSITY_UNKNOWN;
 
@@ -164,6 +177,19 @@ bool roadmap_update(roadmap *roadmap, uint64_t cost_version) {
     roadmap->changes.count = 0;
     roadmap->is_stale = !is_updated;
     return is_updated;
+}
+
+bool roadmap_is_dense(roadmap *roadmap, path_scratch *scratch) {
+    if (roadmap->density == DENSITY_UNKNOWN) {
+        bool is_dense = graph_is_dense(&roadmap->graph, scratch);
+        if (!scratch->failed) roadmap->density = is_dense ? DENSITY_DENSE : DENSITY_SPARSE;
+    }
+    return roadmap->density == DENSITY_DENSE;
+}
+
+void roadmap_move_to(roadmap *roadmap, const nav_mesh *copy) {
+    roadmap->graph.mesh = copy;
+    if (roadmap->table && !guide_is_refused(roadmap->table)) roadmap->table->graph.mesh = copy;
 }
 
 void roadmap_trim(roadmap *roadmap) {

@@ -25,6 +25,12 @@ typedef struct roadmap {
     components components;
     density_verdict density;
 
+    /// For a mesh that may change: a table that searches pay for while it does not. Any change drops it.
+    guide *table;
+    hub_query table_query;
+    uint64_t quiet_steps;   ///< Of the searches since the last change.
+    uint32_t wasted_tables; ///< How many in a row were dropped before they were ready.
+
     uint64_t cost_version; ///< Of the mesh's `name_costs`, when the prices were resolved.
     changed_boxes changes; ///< Its owner adds every box of the mesh that is rebuilt.
     bool is_stale;         ///< All must be forgotten before the next query.
@@ -41,6 +47,12 @@ void roadmap_destroy(roadmap *roadmap);
 /// Forgets what changes have spoilt. Call it before each query. `cost_version` is above 0, and differs
 /// whenever the mesh's `name_costs` do. False if memory runs out; a later call tries again.
 bool roadmap_update(roadmap *roadmap, uint64_t cost_version);
+
+/// Whether the graph is dense. False if memory runs out, which `scratch` then says.
+bool roadmap_is_dense(roadmap *roadmap, path_scratch *scratch);
+
+/// Points a roadmap at a copy of its mesh.
+void roadmap_move_to(roadmap *roadmap, const nav_mesh *copy);
 
 /// Gives back the memory of the arcs, if that has grown too large to keep between queries.
 void roadmap_trim(roadmap *roadmap);

@@ -18,7 +18,8 @@ typedef struct visit {
     uint16_t onward;
     bool is_open : 1;
     bool sees_tip : 1;
-    bool is_tied : 1; ///< Another parent gives the same weight.
+    bool is_tied : 1;   ///< Another parent gives the same weight.
+    bool is_guided : 1; ///< It has been queued with the guide's bound, and not only with the straight line.
 } visit;
 
 struct search_tree {
@@ -165,9 +166,19 @@ static bool parent_is_before(const graph *graph, uint32_t parent, uint32_t other
     return one->salt != two->salt ? one->salt < two->salt : (parent & BY_LINK) < (other & BY_LINK);
 }
 
-/// Offers a path to the end of an arc. It comes from `parent`, whose weight and heuristic are given.
+/// Queues a node with the guide's bound. `key` is the least that a whole path through it is known to weigh.
+static void queue_with_guide(search_context *context, uint32_t id, uint64_t key) {
+    visit *visit = &context->tree->visits.items[id];
+    heuristic_hint hint = {visit->parent & BY_LINK ? NONE : visit->parent, key - visit->weight};
+    uint64_t guided = visit->weight + heuristic_by_guide(&context->heuristic, id, hint);
+    visit->is_guided = true;
+    heap_push(&context->tree->open, guided > key ? guided : key, id);
+}
+
+/// Offers a path to the end of an arc. It comes from `parent`, whose weight is given. `parent_key` is the
+/// least that a whole path by that walk can weigh, or 0.
 static inline void relax(search_context *context, arc step, uint32_t parent, uint64_t parent_weight,
-                         uint64_t parent_heuristic) {
+                         uint64_t parent_key) {
     search_tree *tree = context->tree;
     visit *next = &tree->visits.items[step.to];
     uint64_t weight = parent_weight + step.weight;
@@ -186,13 +197,15 @@ static inline void relax(search_context *context, arc step, uint32_t parent, uin
     // Whether a node is known to be a dead end depends on the cache, so a dense graph does not ask.
     bool is_open =
         context->search->is_dense || !arc_cache_is_dead_end(&context->caches->arcs, step.to, step.onward);
-    *next = (visit){weight, parent, step.onward, is_open, next->sees_tip, is_tied};
+    *next = (visit){weight, parent, step.onward, is_open, next->sees_tip, is_tied, false};
     if (!is_open) return;
 
-    heuristic_hint hint = {NONE, 0};
-    if (!(parent & BY_LINK))
-        hint = (heuristic_hint){parent, parent_heuristic > step.weight ? parent_heuristic - step.weight : 0};
-    heap_push(&tree->open, weight + heuristic_weight(&context->heuristic, step.to, hint), step.to);
+    // The guide is asked only about the nodes that the straight line does not rule out.
+    uint64_t key = weight + heuristic_by_straight_line(&context->heuristic, step.to);
+    if (context->heuristic.bound && key <= parent_key)
+        queue_with_guide(context, step.to, parent_key);
+    else
+        heap_push(&tree->open, key, step.to);
 }
 
 /// `key` is the one that the node was queued with.
@@ -206,7 +219,7 @@ static bool expand(search_context *context, uint32_t id, uint64_t key) {
     if (!make_room(context, arcs.count + 1)) return false;
 
     for (uint32_t i = 0; i < arcs.count; i++)
-        relax(context, cache->arcs.items[arcs.first + i], id, here.weight, key - here.weight);
+        relax(context, cache->arcs.items[arcs.first + i], id, here.weight, key);
     if (graph_can_cross_link(context->graph, id, context->search->runs_forward))
         relax(context, graph_link_arc(context->graph, id), id | BY_LINK, here.weight, 0);
     return true;
@@ -253,8 +266,15 @@ static bool grow(search_context *context) {
         if (search->steps >= search->most_steps || context->scratch->work > search->work_limit) return false;
 
         sort_item top = heap_pop(&tree->open);
-        if (!tree->visits.items[top.index].is_open) continue;
-        tree->visits.items[top.index].is_open = false;
+        visit *visit = &tree->visits.items[top.index];
+        if (!visit->is_open) continue;
+        if (context->heuristic.bound && !visit->is_guided) {
+            uint64_t straight = heuristic_by_straight_line(&context->heuristic, top.index);
+            queue_with_guide(context, top.index, visit->weight + straight);
+            continue;
+        }
+
+        visit->is_open = false;
         search->steps++;
         tree->steps++;
         if (!expand(context, top.index, top.key)) return false;
@@ -272,8 +292,8 @@ static void requeue(search_context *context) {
         visit *visit = &tree->visits.items[id];
         if (!visit->is_open) continue;
 
-        uint64_t rest = heuristic_weight(&context->heuristic, id, (heuristic_hint){NONE, 0});
-        heap_push(&tree->open, visit->weight + rest, id);
+        heap_push(&tree->open, visit->weight + heuristic_by_straight_line(&context->heuristic, id), id);
+        visit->is_guided = false;
         visit->is_open = false;
     }
 
@@ -288,8 +308,9 @@ static bool plant(search_context *context) {
     sweep_from_point(context->graph, context->scratch, search->root, &sweep);
     if (!make_room(context, search->from_root.count)) return false;
 
+    uint64_t key = context->heuristic.bound ? heuristic_by_guide_at(&context->heuristic, search->root) : 0;
     for (uint32_t i = 0; i < search->from_root.count; i++)
-        relax(context, search->from_root.items[i], NONE, 0, 0);
+        relax(context, search->from_root.items[i], NONE, 0, key);
     context->tree->root = search->root;
     return true;
 }
