@@ -58,27 +58,31 @@ static void write_spawn(writer *out, const level_spawn *spawn) {
     value_write(out, &spawn->fields);
 }
 
+void level_write(const skulk_level *level, writer *out) {
+    write_header(out, BAKED_MAGIC, BAKED_VERSION);
+    write_u8(out, baked_up(level->up));
+    write_f64(out, level->max_climb);
+
+    write_u32(out, level->shapes.count);
+    for (uint32_t i = 0; i < level->shapes.count; i++) write_shape(out, level, &level->shapes.items[i]);
+
+    write_u32(out, level->grids.count);
+    for (uint32_t i = 0; i < level->grids.count; i++) write_grid(out, &level->grids.items[i], level->up);
+
+    write_u32(out, level->links.count);
+    for (uint32_t i = 0; i < level->links.count; i++) write_link(out, &level->links.items[i], level->up);
+
+    write_u32(out, level->spawns.count);
+    for (uint32_t i = 0; i < level->spawns.count; i++) write_spawn(out, &level->spawns.items[i]);
+
+    write_capacities(out, level);
+}
+
 skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_error *error) {
     if (!level || !out) return error_set(error, SKULK_INVALID, "%s is NULL", level ? "out" : "level");
     *out = (skulk_bytes){0};
 
     writer file = {.memory = &level->memory};
-    write_header(&file, BAKED_MAGIC, BAKED_VERSION);
-    write_u8(&file, baked_up(level->up));
-    write_f64(&file, level->max_climb);
-
-    write_u32(&file, level->shapes.count);
-    for (uint32_t i = 0; i < level->shapes.count; i++) write_shape(&file, level, &level->shapes.items[i]);
-
-    write_u32(&file, level->grids.count);
-    for (uint32_t i = 0; i < level->grids.count; i++) write_grid(&file, &level->grids.items[i], level->up);
-
-    write_u32(&file, level->links.count);
-    for (uint32_t i = 0; i < level->links.count; i++) write_link(&file, &level->links.items[i], level->up);
-
-    write_u32(&file, level->spawns.count);
-    for (uint32_t i = 0; i < level->spawns.count; i++) write_spawn(&file, &level->spawns.items[i]);
-
-    write_capacities(&file, level);
+    level_write(level, &file);
     return writer_finish(&file, out, error);
 }

@@ -22,6 +22,10 @@ _Static_assert(SKULK_CELL_WALL == 0 && SKULK_CELL_FLOOR == 1 && SKULK_CELL_PIT =
 
 /// The letters that name an extra.
 enum { BAKED_EXTRA_NAME_SIZE = 4 };
+#define BAKED_EXTRA_PATH_TABLES "HUBS"
+
+/// Writes all of a baked level but for its path tables and its checksum.
+void level_write(const skulk_level *level, writer *out);
 
 /// The extra that holds a u32 for each link: its capacity, or 0. It is there only if some link has one.
 #define BAKED_EXTRA_CAPACITIES "CAPS"

@@ -59,6 +59,7 @@ void skulk_level_destroy(skulk_level *level) {
     array_free(&memory, &level->links);
     array_free(&memory, &level->grids);
     array_free(&memory, &level->spawns);
+    array_free(&memory, &level->path_tables);
     memory_free(&memory, level);
 }
 

@@ -65,6 +65,8 @@ struct skulk_level {
     ARRAY(level_grid) grids;
     ARRAY(level_spawn) spawns;
     size_t cell_count; ///< Of all the grids.
+
+    ARRAY(uint8_t) path_tables; ///< The extra of a baked level that holds them, not yet checked; or empty.
 };
 
 static inline bool shape_kind_is_floor(shape_kind kind) { return kind == SHAPE_FLOOR || kind == SHAPE_FACE; }

@@ -103,20 +103,34 @@ static skulk_status read_list(reader *in, item_reader *read_item, skulk_level *l
     return SKULK_OK;
 }
 
-static void read_capacities(reader *in, uint32_t size, skulk_level *level) {
-    if (!read_check(in, size == level->links.count * sizeof(uint32_t))) return;
-    for (uint32_t i = 0; i < level->links.count; i++) level->links.items[i].capacity = read_u32(in);
+static bool read_capacities(reader extra, skulk_level *level) {
+    if (extra.left != level->links.count * sizeof(uint32_t)) return false;
+    for (uint32_t i = 0; i < level->links.count; i++) level->links.items[i].capacity = read_u32(&extra);
+    return true;
+}
+
+/// The tables are checked only when a world is made of the level. False if memory runs out.
+static bool keep_path_tables(reader extra, skulk_level *level) {
+    if (!array_reserve(&level->memory, &level->path_tables, extra.left)) return false;
+    if (extra.left > 0) memcpy(level->path_tables.items, extra.at, extra.left);
+    level->path_tables.count = (uint32_t)extra.left;
+    return true;
 }
 
 /// Extras are what a Skulk that does not know them can do without, so any that is unknown is skipped.
-static void read_extras(reader *in, skulk_level *level) {
-    for (const void *name; in->left > 0 && (name = read_raw(in, BAKED_EXTRA_NAME_SIZE));) {
-        uint32_t size = read_u32(in);
+static skulk_status read_extras(reader *in, skulk_level *level, skulk_error *error) {
+    while (in->left > 0) {
+        const void *name = read_raw(in, BAKED_EXTRA_NAME_SIZE);
+        reader extra = read_sized(in);
+        if (in->failed) break;
+
         if (memcmp(name, BAKED_EXTRA_CAPACITIES, BAKED_EXTRA_NAME_SIZE) == 0)
-            read_capacities(in, size, level);
-        else
-            read_raw(in, size);
+            read_check(in, read_capacities(extra, level));
+        if (memcmp(name, BAKED_EXTRA_PATH_TABLES, BAKED_EXTRA_NAME_SIZE) == 0 &&
+            !keep_path_tables(extra, level))
+            return error_no_memory(error);
     }
+    return SKULK_OK;
 }
 
 static skulk_status read_contents(reader *in, skulk_level *level, skulk_error *error) {
@@ -124,7 +138,7 @@ static skulk_status read_contents(reader *in, skulk_level *level, skulk_error *e
     TRY(read_list(in, read_grid, level, error));
     TRY(read_list(in, read_link, level, error));
     TRY(read_list(in, read_spawn, level, error));
-    read_extras(in, level);
+    TRY(read_extras(in, level, error));
     return in->failed ? SKULK_BAD_DATA : SKULK_OK;
 }
 

@@ -164,6 +164,11 @@ void bare_mesh_keep(bare_level *bare, bare_mesh *mesh) {
     bare_mesh_release(bare, oldest);
 }
 
+bool bare_mesh_find_components(bare_mesh *mesh) {
+    return roadmap_update(mesh->roadmap, BARE_COST_VERSION) &&
+           components_find(&mesh->roadmap->components, &mesh->roadmap->graph);
+}
+
 // Guides.
 
 /// Whether the table at the level's own prices is of use at any others, so that no relaxed one is needed.

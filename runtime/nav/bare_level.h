@@ -52,6 +52,9 @@ void bare_mesh_release(bare_level *bare, bare_mesh *mesh);
 /// call.
 void bare_mesh_keep(bare_level *bare, bare_mesh *mesh);
 
+/// Finds the connected components now, and not in the first query that needs them. False if memory runs out.
+bool bare_mesh_find_components(bare_mesh *mesh);
+
 /// Where a guide is kept, whether or not it has been begun.
 typedef struct guide_slot {
     guide **guide;

@@ -118,6 +118,28 @@ static bool touches_obstacle(nav *nav, const nav_mesh *mesh, vec3 goal) {
     return legs_touch_obstacle(tree, rest, 2, OBSTACLE_MARGIN, work);
 }
 
+static bool find_obstacle_at_link_end(const nav *nav, const graph *graph) {
+    int32_t reach = graph->mesh->lattice_radius + OBSTACLE_MARGIN;
+    int64_t uncharged = 0;
+    for (uint32_t end = 0; end < graph_link_end_count(graph); end++) {
+        if (!graph_has_place(graph, end)) continue;
+        bend place = {.place = graph_place(graph, end), .link = NONE};
+        if (legs_touch_obstacle(&nav_carved_base(nav)->tree, &place, 1, reach, &uncharged)) return true;
+    }
+    return false;
+}
+
+/// An obstacle pushes the end of a link aside by up to two radii, which may make a way by that link shorter.
+static bool may_have_moved_link(nav *nav, const bare_mesh *bare) {
+    if (bare->mesh->lattice_radius == 0 || nav->level->links.count == 0) return false;
+
+    link_verdict *known = &nav->moved_links;
+    if (known->radius != bare->mesh->radius || known->obstacle_version != nav->obstacle_version)
+        *known = (link_verdict){bare->mesh->radius, nav->obstacle_version,
+                                find_obstacle_at_link_end(nav, &bare->roadmap->graph)};
+    return known->may_have_moved;
+}
+
 // Prices.
 
 static bool is_raised_face(const nav *nav, const nav_mesh *mesh, uint32_t face) {
@@ -168,6 +190,6 @@ static bool touches_raised_price(nav *nav, const bare_mesh *bare, vec3 goal) {
 
 bool bare_path_is_current(nav *nav, const bare_mesh *bare, vec3 goal, price_change prices) {
     if (prices == PRICES_ARE_LOWERED || nav->pathfinder.has_guessed_side) return false;
-    if (touches_obstacle(nav, bare->mesh, goal)) return false;
+    if (touches_obstacle(nav, bare->mesh, goal) || may_have_moved_link(nav, bare)) return false;
     return prices == PRICES_ARE_OWN || !touches_raised_price(nav, bare, goal);
 }

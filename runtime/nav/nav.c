@@ -3,6 +3,7 @@
 #include "nav/costs.h"
 #include "nav/obstacles.h"
 #include "nav/radii.h"
+#include "nav/stored_tables.h"
 
 /// A table that takes a few hundredths of a second is better built with its world than during play.
 enum { SMALL_TABLE_WORK = 50000000 };
@@ -64,8 +65,9 @@ skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level,
     TRY(bare_level_create(memory, level, &bare, error));
 
     bare_mesh *base = bare->meshes.items[0];
-    bool is_small = mesh_is_small(base->mesh);
-    bool has_failed = is_small && !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK);
+    bool has_failed = !stored_tables_load(bare, level);
+    if (!has_failed && mesh_is_small(base->mesh))
+        has_failed = !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK);
 
     skulk_status status = has_failed ? error_no_memory(error) : create(memory, bare, NULL, out, error);
     bare_level_release(bare);

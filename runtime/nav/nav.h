@@ -51,6 +51,8 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
 /// changes no result. `*progress`, unless that is NULL, goes from 0 to 1, which it is once all is done.
 skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, double *progress,
                                skulk_error *error);
+/// Does as much of that as can be shared among the host's threads. nav_prepare_paths does the rest.
+skulk_status nav_prepare_on_threads(nav *nav, double radius, const skulk_jobs *jobs, skulk_error *error);
 /// Builds only the table for a mesh that has been acquired, or as much of it as `most_work` allows.
 skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error);
 

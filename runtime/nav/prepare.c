@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "nav/radii.h"
 
+#include <stdatomic.h>
+
 /// The first guide that is neither ready nor refused. False if there is none.
 static bool find_unsettled(const guide_slots *slots, guide_slot *out) {
     for (uint32_t i = 0; i < slots->count; i++) {
@@ -39,20 +41,82 @@ static double progress_of(const guide_slots *slots) {
     return done / whole;
 }
 
-static bool find_components(bare_mesh *bare) {
-    return roadmap_update(bare->roadmap, BARE_COST_VERSION) &&
-           components_find(&bare->roadmap->components, &bare->roadmap->graph);
+// Building on the host's threads. Guides share nothing but the level's allocator, so each can have a thread.
+
+/// Jobs must never call the host's allocator at the same time.
+typedef struct locked_allocator {
+    skulk_allocator inner;
+    atomic_flag is_locked;
+} locked_allocator;
+
+static void *reallocate_in_turn(void *user, void *block, size_t size) {
+    locked_allocator *allocator = user;
+    while (atomic_flag_test_and_set_explicit(&allocator->is_locked, memory_order_acquire)) continue;
+
+    void *result = NULL;
+    if (size > 0)
+        result = memory_resize(&allocator->inner, block, size, 1);
+    else
+        memory_free(&allocator->inner, block);
+
+    atomic_flag_clear_explicit(&allocator->is_locked, memory_order_release);
+    return result;
+}
+
+typedef struct shared_building {
+    guide_slots slots;
+    uint32_t job_count;
+    bool has_failed[MOST_GUIDE_SLOTS];
+} shared_building;
+
+static void build_share(void *context, uint32_t index) {
+    shared_building *building = context;
+    for (uint32_t i = index; i < building->slots.count; i += building->job_count)
+        building->has_failed[i] = !guide_slot_build(building->slots.items[i], INT64_MAX);
+}
+
+/// Finishes side by side the guides that are known to be needed, if there are several.
+static bool build_guides_on_threads(bare_level *level, bare_mesh *bare, const skulk_jobs *jobs) {
+    guide_slots all = bare_level_all_guides(level, bare);
+    shared_building building = {0};
+    for (uint32_t i = 0; i < all.count; i++)
+        if (!guide_slot_is_settled(all.items[i])) building.slots.items[building.slots.count++] = all.items[i];
+    building.job_count = building.slots.count < jobs->threads ? building.slots.count : jobs->threads;
+    if (!jobs->run || building.job_count < 2) return true;
+
+    // All that a guide allocates goes through a pointer to the level's allocator.
+    skulk_allocator *memory = &level->level->memory;
+    locked_allocator locked = {*memory, ATOMIC_FLAG_INIT};
+    *memory = (skulk_allocator){reallocate_in_turn, &locked};
+    jobs->run(jobs->user, build_share, &building, building.job_count);
+    *memory = locked.inner;
+
+    for (uint32_t i = 0; i < building.slots.count; i++)
+        if (building.has_failed[i]) return false;
+    return true;
+}
+
+/// Builds and keeps the mesh for a radius, and finds its components and those for radius 0.
+static skulk_status prepare_mesh(nav *nav, double radius, bare_mesh **out, skulk_error *error) {
+    TRY(radii_check(radius, error));
+    TRY(bare_mesh_acquire(nav->bare, radius, out, error));
+    bare_mesh_keep(nav->bare, *out);
+    bare_mesh_release(nav->bare, *out);
+
+    bool are_found = bare_mesh_find_components(*out) && bare_mesh_find_components(nav->bare->meshes.items[0]);
+    return are_found ? SKULK_OK : error_no_memory(error);
+}
+
+skulk_status nav_prepare_on_threads(nav *nav, double radius, const skulk_jobs *jobs, skulk_error *error) {
+    bare_mesh *bare;
+    TRY(prepare_mesh(nav, radius, &bare, error));
+    return build_guides_on_threads(nav->bare, bare, jobs) ? SKULK_OK : error_no_memory(error);
 }
 
 skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, double *progress,
                                skulk_error *error) {
-    TRY(radii_check(radius, error));
     bare_mesh *bare;
-    TRY(bare_mesh_acquire(nav->bare, radius, &bare, error));
-    bare_mesh_keep(nav->bare, bare);
-    bare_mesh_release(nav->bare, bare);
-
-    if (!find_components(bare) || !find_components(nav->bare->meshes.items[0])) return error_no_memory(error);
+    TRY(prepare_mesh(nav, radius, &bare, error));
     if (!build_guides(nav->bare, bare, most_work)) return error_no_memory(error);
 
     guide_slots slots = bare_level_all_guides(nav->bare, bare);

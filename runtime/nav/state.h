@@ -29,6 +29,13 @@ typedef struct radius_cache {
     uint64_t last_used;
 } radius_cache;
 
+/// Whether an obstacle stands near the end of any link, as last worked out.
+typedef struct link_verdict {
+    double radius;
+    uint64_t obstacle_version;
+    bool may_have_moved;
+} link_verdict;
+
 /// For tests and benchmarks. No result depends on it.
 typedef struct nav_statistics {
     uint64_t bare_answers[PATH_METHOD_COUNT];   ///< Queries that the bare level's path answered, by method.
@@ -61,6 +68,7 @@ struct nav {
 
     pathfinder pathfinder;
     price_table asker_prices; ///< Those of the query that is being answered.
+    link_verdict moved_links;
     nav_statistics statistics;
 };
 

@@ -55,6 +55,13 @@ void arc_list_add_node(arc_list *list, graph *graph, path_scratch *scratch, uint
     list->first_arc.items[id + 1] = list->arcs.count;
 }
 
+const arc *arc_list_find(const arc_list *list, uint32_t from, uint32_t to) {
+    range arcs = arc_list_of_node(list, from);
+    for (uint32_t i = arcs.first; i < arcs.first + arcs.count; i++)
+        if (list->arcs.items[i].to == to) return &list->arcs.items[i];
+    return NULL;
+}
+
 bool dijkstra_init(dijkstra *search, const graph *graph, const arc_list *arcs) {
     uint32_t count = graph->nodes.count;
     *search = (dijkstra){.graph = graph, .arcs = arcs};

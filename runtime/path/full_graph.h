@@ -30,6 +30,9 @@ static inline range arc_list_of_node(const arc_list *list, uint32_t id) {
     return (range){first[0], first[1] - first[0]};
 }
 
+/// NULL if there is no arc between two nodes.
+const arc *arc_list_find(const arc_list *list, uint32_t from, uint32_t to);
+
 typedef struct dijkstra_visit {
     uint64_t weight;
     uint32_t parent; ///< Perhaps with BY_LINK. It is NONE for a seed.

@@ -139,6 +139,7 @@ uint32_t graph_classify(graph *graph, uint32_t edge) {
         if (!survey.has_two_costs && cross(survey.in, survey.out) < 0)
             shape_corner(&node, survey.in, survey.out,
                          graph_face_cost(graph, edges[first].face) * graph->prices.scale);
+        node.is_post = !survey.has_two_costs && node.kind == NODE_GATE;
         id = add_node(graph, node);
     }
 

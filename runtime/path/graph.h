@@ -54,6 +54,7 @@ typedef struct graph_node {
     /// node has no headings.
     uint16_t slack;
     uint8_t kind;  ///< A node_kind.
+    bool is_post;  ///< A gate round which the floor winds more than once.
     uint32_t salt; ///< The node's share of the hash of its arcs.
     /// An edge that starts here. For a point it is the face, or NONE if the point has no place on the mesh.
     /// For an unused node it is the next unused one.

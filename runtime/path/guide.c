@@ -114,8 +114,6 @@ uint32_t guide_find_node(const guide *guide, ipoint at, double height) {
 
 // Anchors.
 
-static uint32_t side_count(const guide *guide) { return guide->table.is_directed ? 2 : 1; }
-
 uint32_t guide_anchor_of(const guide *guide, uint32_t id, double *offset) {
     *offset = 0;
     if (!is_table(guide)) return id;
@@ -295,20 +293,18 @@ static build_status file_views(guide *guide) {
 
     array_free(memory, &guide->unfiled_views);
     array_free(memory, &guide->unfiled_faces);
-    guide->hub_builder = hub_builder_create(&guide->graph, &guide->arcs, &guide->table);
-    return guide->hub_builder ? BUILD_DONE : BUILD_NO_MEMORY;
+    return hub_table_find_chains(&guide->table, &guide->graph, &guide->arcs) ? BUILD_DONE : BUILD_NO_MEMORY;
+}
+
+static build_status label_table(guide *guide) {
+    if (!guide->hub_builder)
+        guide->hub_builder = hub_builder_create(&guide->graph, &guide->arcs, &guide->table);
+    return guide->hub_builder ? hub_builder_step(guide->hub_builder, &guide->scratch.work) : BUILD_NO_MEMORY;
 }
 
 static build_status label_nodes(guide *guide) {
-    build_status status =
-        is_table(guide) ? hub_builder_step(guide->hub_builder, &guide->scratch.work)
-                        : landmarks_step(&guide->landmarks, &guide->graph, &guide->arcs, &guide->scratch);
-    if (status != BUILD_DONE) return status;
-
-    hub_builder_destroy(guide->hub_builder);
-    guide->hub_builder = NULL;
-    arc_list_free(guide->graph.memory, &guide->arcs);
-    return BUILD_DONE;
+    if (is_table(guide)) return label_table(guide);
+    return landmarks_step(&guide->landmarks, &guide->graph, &guide->arcs, &guide->scratch);
 }
 
 static build_status measure_anchor(guide *guide) {
@@ -318,7 +314,7 @@ static build_status measure_anchor(guide *guide) {
     bool is_anchor = id < graph->nodes.count && graph_has_place(graph, id);
     is_anchor = is_anchor && guide_anchor_of(guide, id, &offset) == id;
 
-    for (uint32_t side = 0; side < side_count(guide); side++) {
+    for (uint32_t side = 0; side < hub_table_side_count(&guide->table); side++) {
         if (!array_push(graph->memory, &guide->first_distance[side], guide->distances.count))
             return BUILD_NO_MEMORY;
         if (!is_anchor) continue;
@@ -341,9 +337,16 @@ static build_status take_step(guide *guide) {
     }
 }
 
-bool guide_build(guide *guide, int64_t work) {
+static void begin_next_stage(guide *guide) {
+    guide->stage++;
+    guide->cursor = 0;
+    if (guide->stage == GUIDE_MEASURING_ANCHORS || guide->stage == GUIDE_READY) free_scaffolding(guide);
+}
+
+/// Builds for about `work`, but not into the stage `end`. False if memory runs out.
+static bool build_until(guide *guide, guide_stage end, int64_t work) {
     int64_t work_before = guide->scratch.work;
-    while (guide->stage < GUIDE_READY && guide->scratch.work - work_before < work) {
+    while (guide->stage < end && guide->scratch.work - work_before < work) {
         build_status status = take_step(guide);
         if (status == BUILD_NO_MEMORY || guide->scratch.failed) return false;
 
@@ -351,12 +354,24 @@ bool guide_build(guide *guide, int64_t work) {
             free_contents(guide);
             guide->stage = GUIDE_REFUSED;
         } else if (status == BUILD_DONE) {
-            guide->stage++;
-            guide->cursor = 0;
-            if (guide->stage == GUIDE_READY) free_scaffolding(guide);
+            begin_next_stage(guide);
         }
     }
     return true;
+}
+
+bool guide_build(guide *guide, int64_t work) { return build_until(guide, GUIDE_READY, work); }
+
+stored_table guide_build_from_stored(guide *guide, reader labels) {
+    ASSERT(is_table(guide) && guide->stage == GUIDE_JUDGING);
+    if (!build_until(guide, GUIDE_LABELLING, INT64_MAX)) return STORED_TABLE_NO_MEMORY;
+    if (guide->stage != GUIDE_LABELLING) return STORED_TABLE_DOES_NOT_FIT;
+
+    stored_table verdict = hub_table_read(&guide->table, &guide->graph, &guide->arcs, labels);
+    if (verdict != STORED_TABLE_FITS) return verdict;
+
+    begin_next_stage(guide);
+    return guide_build(guide, INT64_MAX) ? STORED_TABLE_FITS : STORED_TABLE_NO_MEMORY;
 }
 
 double guide_progress(const guide *guide) {
@@ -371,8 +386,8 @@ double guide_progress(const guide *guide) {
     case GUIDE_FINDING_ARCS: return labelling * share_of_nodes;
     case GUIDE_FILING_VIEWS: return labelling;
     case GUIDE_LABELLING: {
-        double share = is_table(guide) ? hub_builder_progress(guide->hub_builder)
-                                       : guide->landmarks.searches_done / (LANDMARK_COUNT + 1.0);
+        double share = guide->landmarks.searches_done / (LANDMARK_COUNT + 1.0);
+        if (guide->hub_builder) share = hub_builder_progress(guide->hub_builder);
         return labelling + (measuring - labelling) * share;
     }
     case GUIDE_MEASURING_ANCHORS: return measuring + (1 - measuring) * share_of_nodes;

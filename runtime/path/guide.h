@@ -8,6 +8,7 @@
 #define SKULK_PATH_GUIDE_H
 
 #include "path/hub_builder.h"
+#include "path/hub_storage.h"
 #include "path/landmarks.h"
 
 /// Whether a mesh gets a table in a moment.
@@ -74,6 +75,10 @@ void guide_destroy(guide *guide);
 /// Builds for about `work` nanoseconds, or until it is ready or refused. False if memory runs out, and then
 /// the guide can only be destroyed.
 bool guide_build(guide *guide, int64_t work);
+
+/// Builds the whole of a new table, with stored labels in place of the longest stage. If they do not fit, the
+/// table is left unfinished. If memory runs out, it can only be destroyed.
+stored_table guide_build_from_stored(guide *guide, reader labels);
 
 /// From 0 to 1, which it is once the guide is ready or refused.
 double guide_progress(const guide *guide);

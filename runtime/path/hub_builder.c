@@ -5,9 +5,6 @@
 enum { SAMPLE_TREES = 24, MOST_LABELS = 1 << 23 };
 enum { WORK_PER_NODE = 80, WORK_PER_ARC = 6, WORK_PER_TESTED_LABEL = 2, WORK_PER_PACKED_LABEL = 50 };
 
-/// The edges of a rounded corner are about a quarter of its radius long.
-#define LONGEST_CHAIN_ARC_IN_RADII 0.5
-
 /// A label while the table is built. Its chain keeps these in the order of their hubs.
 typedef struct draft_label {
     uint64_t weight; ///< From its own node.
@@ -55,55 +52,7 @@ static uint32_t place_in_chain(const hub_builder *builder, uint32_t id) {
 
 static uint32_t chain_of(const hub_builder *builder, uint32_t id) { return id - place_in_chain(builder, id); }
 
-static uint32_t chain_length(const hub_builder *builder, uint32_t chain) {
-    return builder->table->nodes.items[chain].ahead[HUB_WITH_WALLS] + 1U;
-}
-
 // Chains.
-
-/// The arc between two nodes, if there is one and it runs in `direction` at both ends.
-static const arc *find_arc(const hub_builder *builder, uint32_t from, uint32_t to, uint32_t direction) {
-    range arcs = arc_list_of_node(builder->arcs, from);
-    for (uint32_t i = 0; i < arcs.count; i++) {
-        const arc *arc = &builder->arcs->arcs.items[arcs.first + i];
-        if (arc->to != to) continue;
-        return hub_direction(arc->leaving) == direction && hub_direction(arc->onward) == direction ? arc
-                                                                                                   : NULL;
-    }
-    return NULL;
-}
-
-/// The weight of the arc from a node to the next, if the two can be neighbours in a chain; and otherwise 0.
-static uint64_t chain_weight_after(const hub_builder *builder, uint32_t id) {
-    if (id + 1 == builder->node_count) return 0;
-    const graph_node *nodes = &builder->graph->nodes.items[id];
-    double longest = LONGEST_CHAIN_ARC_IN_RADII * builder->graph->mesh->lattice_radius;
-    if (ipoint_distance(nodes[0].at, nodes[1].at) > longest) return 0;
-
-    const arc *onward = find_arc(builder, id, id + 1, HUB_WITH_WALLS);
-    const arc *back = find_arc(builder, id + 1, id, HUB_AGAINST_WALLS);
-    return onward && back && onward->weight == back->weight ? onward->weight : 0;
-}
-
-static void find_chains(hub_builder *builder) {
-    hub_node *nodes = builder->table->nodes.items;
-    for (uint32_t first = 0; first < builder->node_count;) {
-        nodes[first] = (hub_node){0};
-        uint32_t length = 1;
-        for (; length < HUB_LONGEST_CHAIN; length++) {
-            uint64_t weight = chain_weight_after(builder, first + length - 1);
-            if (weight == 0) break;
-            nodes[first + length] = (hub_node){.offset = nodes[first + length - 1].offset + weight};
-        }
-
-        for (uint32_t place = 0; place < length; place++) {
-            nodes[first + place].ahead[HUB_WITH_WALLS] = (uint8_t)(length - 1 - place);
-            nodes[first + place].ahead[HUB_AGAINST_WALLS] = (uint8_t)place;
-        }
-        first += length;
-    }
-    builder->table->nodes.count = builder->node_count;
-}
 
 /// Fills `weights` with the weight along the chain from a node to each place of it.
 static void weights_along_chain(const hub_builder *builder, uint32_t id,
@@ -111,7 +60,7 @@ static void weights_along_chain(const hub_builder *builder, uint32_t id,
     const hub_node *nodes = builder->table->nodes.items;
     uint32_t chain = chain_of(builder, id);
     uint64_t own = nodes[id].offset;
-    for (uint32_t place = 0; place < chain_length(builder, chain); place++) {
+    for (uint32_t place = 0; place < hub_chain_length(builder->table, chain); place++) {
         uint64_t other = nodes[chain + place].offset;
         weights[place] = other > own ? other - own : own - other;
     }
@@ -319,12 +268,7 @@ static void append_run(hub_builder *builder, uint32_t chain, uint32_t side, uint
     }
     sort_items(order, order + count, count);
 
-    for (uint32_t place = 0; place < chain_length(builder, chain); place++) {
-        hub_node *node = &table->nodes.items[chain + place];
-        node->runs[side][direction] = table->labels.count;
-        if (builder->side_count == 1) node->runs[HUB_INBOUND][direction] = table->labels.count;
-    }
-
+    hub_table_begin_run(table, chain, side, direction);
     ASSERT(table->labels.count + count < table->labels.capacity);
     uint16_t *positions = &builder->positions.items[builder->first_position[side].items[chain]];
     for (uint32_t i = 0; i < count; i++) {
@@ -344,7 +288,7 @@ static build_status sort_next_chain(hub_builder *builder) {
     }
 
     uint32_t chain = builder->cursor;
-    builder->cursor += chain_length(builder, chain);
+    builder->cursor += hub_chain_length(builder->table, chain);
     for (uint32_t side = 0; side < builder->side_count; side++) {
         draft_array *drafts = &builder->drafts[side][chain];
         builder->first_position[side].items[chain] = builder->positions.count;
@@ -378,7 +322,7 @@ static build_status link_next_chain(hub_builder *builder) {
 
     hub_table *table = builder->table;
     const hub_node *node = &table->nodes.items[builder->cursor];
-    builder->cursor += chain_length(builder, builder->cursor);
+    builder->cursor += hub_chain_length(builder->table, builder->cursor);
     for (uint32_t side = 0; side < builder->side_count; side++) {
         link_run(builder, side, &table->labels.items[node->runs[side][HUB_WITH_WALLS]]);
         link_run(builder, side, &table->labels.items[node->runs[side][HUB_AGAINST_WALLS]]);
@@ -387,12 +331,6 @@ static build_status link_next_chain(hub_builder *builder) {
 }
 
 // The builder.
-
-static bool has_one_way_link(const graph *graph) {
-    for (uint32_t end = 0; end < graph_link_end_count(graph); end += 2)
-        if (graph_can_enter_link(graph, end) != graph_can_enter_link(graph, end + 1)) return true;
-    return false;
-}
 
 static bool allocate(hub_builder *builder) {
     const skulk_allocator *memory = builder->memory;
@@ -411,28 +349,25 @@ static bool allocate(hub_builder *builder) {
     if (!builder->root_to_hub || !builder->source_draft) return false;
 
     return dijkstra_init(&builder->search, builder->graph, builder->arcs) &&
-           array_reserve(memory, &builder->settled, count) &&
-           array_reserve(memory, &builder->table->nodes, count);
+           array_reserve(memory, &builder->settled, count);
 }
 
 hub_builder *hub_builder_create(const graph *graph, const arc_list *arcs, hub_table *table) {
-    ASSERT(graph->nodes.count <= HUB_MOST_NODES);
+    ASSERT(table->nodes.count == graph->nodes.count);
     hub_builder *builder = memory_zeroed(graph->memory, 1, sizeof *builder);
     if (!builder) return NULL;
 
-    table->is_directed = has_one_way_link(graph);
     builder->memory = graph->memory;
     builder->graph = graph;
     builder->arcs = arcs;
     builder->table = table;
     builder->node_count = graph->nodes.count;
-    builder->side_count = table->is_directed ? 2 : 1;
+    builder->side_count = hub_table_side_count(table);
     if (!allocate(builder)) {
         hub_builder_destroy(builder);
         return NULL;
     }
 
-    find_chains(builder);
     for (uint32_t id = 0; id < builder->node_count; id++) {
         builder->root_to_hub[id] = UNREACHED;
         builder->ranking[id] = (sort_item){arc_list_of_node(arcs, id).count, id};

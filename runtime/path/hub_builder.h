@@ -2,12 +2,12 @@
 #ifndef SKULK_PATH_HUB_BUILDER_H
 #define SKULK_PATH_HUB_BUILDER_H
 
-#include "path/full_graph.h"
-#include "path/hub_table.h"
+#include "path/hub_chains.h"
 
 typedef struct hub_builder hub_builder;
 
-/// The builder fills `table`, but for its views. All three must outlive it. NULL if memory runs out.
+/// The builder gives labels to `table`, which has its chains. All three must outlive it. NULL if memory runs
+/// out.
 hub_builder *hub_builder_create(const graph *graph, const arc_list *arcs, hub_table *table);
 /// Accepts NULL.
 void hub_builder_destroy(hub_builder *builder);

@@ -64,6 +64,14 @@ static inline void see_vertex(viewer *viewer, uint32_t edge, ipoint along) {
         add_arc(viewer, id, along);
 }
 
+/// The end of a path has no arc to a vertex that it lies on, unless that is a post. A straight walk from a
+/// post may set out on the wrong storey, so a path that only needs to change storeys must be able to bend
+/// there.
+static void see_own_vertex(viewer *viewer, uint32_t edge) {
+    uint32_t id = viewer->id == NONE ? graph_node_at(viewer->graph, edge) : NONE;
+    if (id != NONE && viewer->graph->nodes.items[id].is_post) add_arc(viewer, id, (ipoint){0, 0});
+}
+
 static inline bool is_between(ipoint right, ipoint along, ipoint left) {
     return cross(right, along) >= 0 && cross(along, left) >= 0;
 }
@@ -201,7 +209,10 @@ static void sweep_own_face(viewer *viewer, uint32_t face) {
     do {
         ipoint right = ipoint_sub(viewer->edges[edge].at, viewer->place.at);
         ipoint left = ipoint_sub(edge_end(graph->mesh, edge), viewer->place.at);
-        if (right.x != 0 || right.y != 0) see_vertex(viewer, edge, right);
+        if (right.x != 0 || right.y != 0)
+            see_vertex(viewer, edge, right);
+        else
+            see_own_vertex(viewer, edge);
         if (cross(right, left) > 0 && viewer->edges[edge].across != NONE)
             start_cone(viewer, edge, right, left);
         edge = viewer->edges[edge].next;
@@ -294,7 +305,7 @@ static bool look_up_face(const view_index *index, const graph *graph, path_scrat
         uint32_t id = arcs->items[i].to;
         const graph_node *node = &graph->nodes.items[id];
         ipoint along = ipoint_sub(node->at, from);
-        bool is_own_vertex = same_point(node->at, from) && node->kind != NODE_POINT;
+        bool is_own_vertex = same_point(node->at, from) && node->kind != NODE_POINT && !node->is_post;
         if (node_is_tangent(node, along) && !is_own_vertex)
             arcs->items[arcs->count++] = arc_to_node(node, id, along, rate, ENDPOINT_SALT);
     }

@@ -74,6 +74,8 @@ static skulk_status prepare_paths(skulk_world *world, double radius, int64_t mos
 
 skulk_status skulk_world_prepare_paths(skulk_world *world, double radius) {
     TRY(world_enter(world));
+    TRY(world_check_distance(world, "radius", radius));
+    TRY(nav_prepare_on_threads(brain_nav(world->brain), radius, &world->options.jobs, &world->error));
     return prepare_paths(world, radius, INT64_MAX, NULL);
 }
 

@@ -65,6 +65,8 @@ describe("usage", function()
       ["path a 1,2 3"] = '"3" is not a point',
       ["graph a --format png"] = "dot or mermaid",
       ["bake a.map"] = "needs -o",
+      ["bake a.map -o a.skulk --radii 0.4,wide"] = "--radii takes up to 8 radii",
+      ["bake a.map -o a.skulk --radii 1 --no-tables"] = "not both",
       ["bake a.map -o a.map"] = "must end in .skulk",
     } do
       local result = run(folder, "skulk " .. line)
@@ -131,7 +133,7 @@ describe("skulk path", function()
     function()
       assert.equal(
         output(folder, "skulk path scene.lua 1,5 9,5 --radius 0.5"),
-        output(folder, "skulk bake scene.lua -o room.skulk && skulk path room.skulk 1,5 9,5 --radius 0.5")
+        output(folder, "skulk bake scene.lua -o room.skulk --radii 0.5,1 && skulk path room.skulk 1,5 9,5 --radius 0.5")
       )
     end
   )

@@ -93,6 +93,7 @@ static void levels_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_level_add_solids(LEVEL, some_faces(), ERROR));
     MISUSE(skulk_level_add_spawn(LEVEL, a_spawn(), ERROR));
     MISUSE(dropping(skulk_level_bake(LEVEL, NEEDED(&bytes_made), ERROR)));
+    MISUSE(dropping(skulk_level_bake_prepared(LEVEL, NEEDED(&(double){0.5}), 1, NEEDED(&bytes_made), ERROR)));
     skulk_bytes baked;
     assert_int_equal(skulk_level_bake(set.level, &baked, NULL), SKULK_OK);
     MISUSE(dropping(skulk_level_unbake(NEEDED(baked.data), baked.size, NULL, NEEDED(&level_made), ERROR)));

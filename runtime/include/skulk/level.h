@@ -110,6 +110,11 @@ SKULK_API skulk_status skulk_level_move_wall(skulk_level *level, size_t id, skul
 
 /// Turns a level into the bytes of a `.skulk` file. Free them with skulk_bytes_free.
 SKULK_API skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_error *error);
+/// The same, with the path tables for radius 0 and up to 8 other `radii`, which can take seconds to build. A
+/// world that is made of the unbaked level starts as if skulk_world_prepare_paths had been called for each. A
+/// level too large for a table gets none. Fails as skulk_world_create does.
+SKULK_API skulk_status skulk_level_bake_prepared(const skulk_level *level, const double *radii, size_t count,
+                                                 skulk_bytes *out, skulk_error *error);
 /// Makes a level from such bytes. `allocator` may be NULL. Fails with SKULK_BAD_DATA if they are damaged, and
 /// with SKULK_UNSUPPORTED if they are in a later format.
 SKULK_API skulk_status skulk_level_unbake(const void *data, size_t size, const skulk_allocator *allocator,

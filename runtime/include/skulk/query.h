@@ -59,7 +59,7 @@ SKULK_API skulk_status skulk_request_cancel(skulk_world *world, skulk_request re
 SKULK_API skulk_status skulk_world_request(skulk_world *world, uint64_t serial, skulk_request *out);
 
 /// For a loading screen: makes the meshes and the tables that paths and bodies of `radius` need, which are
-/// otherwise made when they are first needed. It changes no result.
+/// otherwise made when they are first needed. It uses the world's `jobs`, and changes no result.
 SKULK_API skulk_status skulk_world_prepare_paths(skulk_world *world, double radius);
 /// The same for a progress bar: does about `seconds` of that work, by a count and not by the clock, and
 /// always some. `progress` goes from 0 to 1, and is 1 once all is done. The first slice also builds the
