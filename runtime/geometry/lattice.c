@@ -123,3 +123,22 @@ ibox outline_box(const ipoint *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) box = box_with(box, points[i]);
     return box;
 }
+
+convexity outline_convexity(const ipoint *points, uint32_t count) {
+    uint32_t left_turns = 0;
+    uint32_t right_turns = 0;
+    uint32_t local_minima = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        ipoint before = points[(i + count - 1) % count];
+        ipoint at = points[i];
+        ipoint after = points[(i + 1) % count];
+        left_turns += orient(before, at, after) > 0;
+        right_turns += orient(before, at, after) < 0;
+        local_minima += point_key(at) < point_key(before) && point_key(at) < point_key(after);
+    }
+
+    // A star also turns one way only, but it goes round more than once.
+    if (local_minima != 1) return NOT_CONVEX;
+    if (left_turns == count) return CONVEX_ANTICLOCKWISE;
+    return right_turns == count ? CONVEX_CLOCKWISE : NOT_CONVEX;
+}

@@ -145,4 +145,9 @@ double outline_area(const ipoint *points, uint32_t count);
 
 ibox outline_box(const ipoint *points, uint32_t count);
 
+typedef enum convexity { NOT_CONVEX, CONVEX_ANTICLOCKWISE, CONVEX_CLOCKWISE } convexity;
+
+/// An outline with three points in line does not count as convex.
+convexity outline_convexity(const ipoint *points, uint32_t count);
+
 #endif

@@ -26,6 +26,15 @@ static bool has_lower_id(const obstacle_pointer *one, const obstacle_pointer *ot
 
 DEFINE_HEAP_SORT(sort_by_id, obstacle_pointer, has_lower_id)
 
+static void find_occluders(const mesh_builder *builder, kd_cell *cell) {
+    cell->occluders.count = 0;
+    if (cell->obstacles.count == 0) return;
+
+    const obstacle_pointer *obstacles = &builder->obstacle_stack.items[cell->obstacles.first];
+    cell->occluders =
+        occluders_find(box_grown(cell->box, builder->mesh->lattice_radius), obstacles, cell->obstacles.count);
+}
+
 bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell) {
     obstacle_cursor cursor;
     obstacles_in_box(&cursor, builder->obstacles, box_grown(cell->box, builder->mesh->lattice_radius));
@@ -36,6 +45,7 @@ bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell) {
 
     cell->obstacles = (range){first, builder->obstacle_stack.count - first};
     if (cell->obstacles.count > 1) sort_by_id(&builder->obstacle_stack.items[first], cell->obstacles.count);
+    find_occluders(builder, cell);
     return true;
 }
 
@@ -77,10 +87,33 @@ bool cell_push_half(mesh_builder *builder, const kd_cell *cell, cell_half half, 
             builder->obstacle_stack.items[builder->obstacle_stack.count++] = obstacle;
     }
     out->obstacles = (range){first, builder->obstacle_stack.count - first};
+    find_occluders(builder, out);
 
     out->segments = cell->segments;
     return segments_clip(builder->memory, &builder->segment_stack, &out->segments, plane,
                          &builder->sort_scratch);
+}
+
+void cell_drop_hidden_obstacles(mesh_builder *builder, kd_cell *cell) {
+    ASSERT(cell_is_on_top(builder, cell));
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < cell->obstacles.count; i++) {
+        const obstacle *obstacle = cell_obstacle(builder, cell, i);
+        if (!occluders_hide(&cell->occluders, obstacle))
+            builder->obstacle_stack.items[cell->obstacles.first + kept++] = obstacle;
+    }
+
+    cell->obstacles.count = kept;
+    cell->occluders.count = 0;
+    builder->obstacle_stack.count = cell->obstacles.first + kept;
+}
+
+/// How many of an obstacle's corners are in a cell; none if it is hidden.
+static uint32_t count_obstacle_corners(const kd_cell *cell, const obstacle *obstacle) {
+    uint32_t corners = 0;
+    for (uint32_t i = 0; i < obstacle->outline.count; i++)
+        corners += box_holds(cell->box, obstacle->outline.items[i]);
+    return corners > 0 && !occluders_hide(&cell->occluders, obstacle) ? corners : 0;
 }
 
 uint32_t cell_count_corners(const mesh_builder *builder, const kd_cell *cell, corner_set set,
@@ -91,11 +124,8 @@ uint32_t cell_count_corners(const mesh_builder *builder, const kd_cell *cell, co
     if (set == LEVEL_CORNERS) return corners;
 
     uint32_t weight = mesh_is_inflated(builder->mesh) ? INFLATED_CORNER_WEIGHT : 1;
-    ibox box = cell->box;
-    for (uint32_t i = 0; i < cell->obstacles.count && corners < enough; i++) {
-        const ipoint_array *outline = &cell_obstacle(builder, cell, i)->outline;
-        for (uint32_t k = 0; k < outline->count; k++) corners += weight * box_holds(box, outline->items[k]);
-    }
+    for (uint32_t i = 0; i < cell->obstacles.count && corners < enough; i++)
+        corners += weight * count_obstacle_corners(cell, cell_obstacle(builder, cell, i));
     return corners;
 }
 

@@ -6,11 +6,13 @@
 #define SKULK_MESH_CELL_H
 
 #include "mesh/builder.h"
+#include "mesh/occlusion.h"
 
 typedef struct kd_cell {
     ibox box;
-    range segments;  ///< In the segment stack. They are clipped to the box.
-    range obstacles; ///< In the obstacle stack: those that come within the mesh's radius of the box.
+    range segments;      ///< In the segment stack. They are clipped to the box.
+    range obstacles;     ///< In the obstacle stack: those that come within the mesh's radius of the box.
+    occluders occluders; ///< Among those.
 } kd_cell;
 
 typedef enum cell_half { LOW_HALF, HIGH_HALF } cell_half;
@@ -35,11 +37,15 @@ bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell);
 /// Makes `out` one half of `cell`, and pushes its contents. False if memory runs out.
 bool cell_push_half(mesh_builder *builder, const kd_cell *cell, cell_half half, kd_cell *out);
 
+/// Drops the obstacles that are hidden from a cell that is to be a leaf. It must be on top.
+void cell_drop_hidden_obstacles(mesh_builder *builder, kd_cell *cell);
+
 /// Counts the corners in a cell, as a measure of the work of meshing it. It may stop at `enough`.
 uint32_t cell_count_corners(const mesh_builder *builder, const kd_cell *cell, corner_set set,
                             uint32_t enough);
 
-/// Whether a cell has too many corners to be a leaf. If one half of a cell has, then so has the whole.
+/// Whether a cell has too many corners to be a leaf. Those of hidden obstacles do not count. If one half of a
+/// cell has, and the whole has no occluders, then so has the whole.
 bool cell_is_crowded(const mesh_builder *builder, const kd_cell *cell, corner_set set);
 
 #endif

@@ -121,6 +121,7 @@ static int64_t allowance_for(const mesh_builder *builder, const kd_cell *cell) {
 bool leaf_build(mesh_builder *builder, uint32_t id, kd_cell cell) {
     ASSERT(builder->mesh->nodes.items[id].faces == NONE);
 
+    cell_drop_hidden_obstacles(builder, &cell);
     budget_begin_part(&builder->work, allowance_for(builder, &cell));
     bool built = mesh_cell(builder, id, cell);
     builder->mesh->nodes.items[id].excess = budget_end_part(&builder->work);

@@ -11,6 +11,8 @@ typedef struct obstacle {
     vec3 *points; ///< As they were given.
     uint32_t point_count;
     ipoint_array outline; ///< The same points, on the lattice.
+    convexity convexity;
+    uint64_t hash; ///< Of the outline and the heights that it reaches. Obstacles that share it are copies.
     prepared_shape shape; ///< Says which floors it stands on.
 } obstacle;
 

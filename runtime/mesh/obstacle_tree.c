@@ -5,6 +5,7 @@ enum { MORTON_BITS = 32 };
 
 typedef struct obstacle_key {
     uint32_t morton;
+    uint64_t hash;
     uint64_t id;
 } obstacle_key;
 
@@ -25,12 +26,13 @@ static obstacle_key key_of(const obstacle *obstacle) {
     ibox box = obstacle->box;
     uint32_t x = spread_bits(coarse_middle(box.low.x, box.high.x));
     uint32_t y = spread_bits(coarse_middle(box.low.y, box.high.y));
-    return (obstacle_key){x << 1 | y, obstacle->id};
+    return (obstacle_key){x << 1 | y, obstacle->hash, obstacle->id};
 }
 
 /// Bit 0 is the most significant.
 static uint32_t key_bit(obstacle_key key, uint32_t bit) {
     if (bit < MORTON_BITS) return key.morton >> (MORTON_BITS - 1 - bit) & 1;
+    if (bit < OBSTACLE_PLACE_BITS) return (uint32_t)(key.hash >> (OBSTACLE_PLACE_BITS - 1 - bit) & 1);
     return (uint32_t)(key.id >> (OBSTACLE_KEY_BITS - 1 - bit) & 1);
 }
 
@@ -140,7 +142,8 @@ const obstacle *next_obstacle(obstacle_cursor *cursor) {
         if (!boxes_meet(node->box, cursor->box)) continue;
         if (node->obstacle) return node->obstacle;
 
-        cursor->stack[cursor->depth++] = node->children[1];
+        bool holds_only_copies = node->bit >= OBSTACLE_PLACE_BITS;
+        if (!holds_only_copies) cursor->stack[cursor->depth++] = node->children[1];
         cursor->stack[cursor->depth++] = node->children[0];
     }
     return NULL;

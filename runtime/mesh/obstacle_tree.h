@@ -8,8 +8,8 @@
 
 #include "mesh/obstacle.h"
 
-/// A key is 32 bits of Morton code, and then the obstacle's id.
-enum { OBSTACLE_KEY_BITS = 96 };
+/// A key is 32 bits of Morton code, then the obstacle's hash, and then its id.
+enum { OBSTACLE_PLACE_BITS = 96, OBSTACLE_KEY_BITS = OBSTACLE_PLACE_BITS + 64 };
 
 typedef struct obstacle_tree_node {
     ibox box;
@@ -37,13 +37,13 @@ void obstacle_tree_add(obstacle_tree *tree, const obstacle *obstacle);
 /// The tree must hold it.
 void obstacle_tree_remove(obstacle_tree *tree, const obstacle *obstacle);
 
-/// Iterates over the obstacles whose boxes meet a box.
+/// Iterates over the obstacles whose boxes meet a box. Of several copies it gives only the first.
 typedef struct obstacle_cursor {
     const obstacle_tree *tree;
     ibox box;
     uint32_t visited; ///< How many nodes it has tested.
     uint32_t depth;
-    uint32_t stack[OBSTACLE_KEY_BITS + 1];
+    uint32_t stack[OBSTACLE_PLACE_BITS + 1];
 } obstacle_cursor;
 
 /// Starts a cursor. It holds nothing that needs freeing.

@@ -143,27 +143,6 @@ bool offset_wall(offset_job job, ipoint from, ipoint to, ipoint after, bool is_r
     return contour_close(&contour);
 }
 
-typedef enum convexity { NOT_CONVEX, CONVEX_ANTICLOCKWISE, CONVEX_CLOCKWISE } convexity;
-
-static convexity convexity_of(const ipoint *points, uint32_t count) {
-    uint32_t left_turns = 0;
-    uint32_t right_turns = 0;
-    uint32_t local_minima = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        ipoint before = points[(i + count - 1) % count];
-        ipoint at = points[i];
-        ipoint after = points[(i + 1) % count];
-        left_turns += orient(before, at, after) > 0;
-        right_turns += orient(before, at, after) < 0;
-        local_minima += point_key(at) < point_key(before) && point_key(at) < point_key(after);
-    }
-
-    // A star also turns one way only, but it goes round more than once.
-    if (local_minima != 1) return NOT_CONVEX;
-    if (left_turns == count) return CONVEX_ANTICLOCKWISE;
-    return right_turns == count ? CONVEX_CLOCKWISE : NOT_CONVEX;
-}
-
 bool offset_obstacle(offset_job job, const ipoint_array *outline) {
     const ipoint *points = outline->items;
     uint32_t count = outline->count;
@@ -173,7 +152,7 @@ bool offset_obstacle(offset_job job, const ipoint_array *outline) {
     second_shape.shape++;
 
     // A convex outline needs one curve. It is followed clockwise, which puts its outside on the left.
-    convexity convexity = convexity_of(points, count);
+    convexity convexity = outline_convexity(points, count);
     if (convexity == CONVEX_CLOCKWISE) return add_loop(second_shape, points, NULL, count, LOOP_FORWARD);
     if (convexity == CONVEX_ANTICLOCKWISE) return add_loop(second_shape, points, NULL, count, LOOP_BACKWARD);
 

@@ -20,7 +20,7 @@ static bool is_touched(const nav_mesh *mesh, uint32_t id, const ibox changed[2])
 }
 
 /// Whether some node at or below this one is divided and untouched. That node is still crowded, and then so
-/// is this one, which need not have its corners counted.
+/// is this one unless it has occluders, so it need not have its corners counted.
 static bool has_untouched_division(const nav_mesh *mesh, uint32_t id, const ibox changed[2]) {
     const mesh_node *node = &mesh->nodes.items[id];
     if (mesh_node_is_leaf(node)) return false;
@@ -56,7 +56,9 @@ static bool prepare_node(mesh_builder *builder, uint32_t id, descent here) {
     // Obstacles have no say in how the tree is divided above the tiles.
     bool stays_divided = !here.in_tile;
     if (!here.has_obstacle_list) {
-        stays_divided = stays_divided || has_untouched_division(mesh, id, here.changed);
+        ibox reach = box_grown(node.box, mesh->lattice_radius);
+        stays_divided = stays_divided || (has_untouched_division(mesh, id, here.changed) &&
+                                          !box_may_have_occluders(builder->obstacles, reach));
         here.has_obstacle_list = !stays_divided;
         if (here.has_obstacle_list && !cell_list_obstacles(builder, &here.cell)) return false;
     }

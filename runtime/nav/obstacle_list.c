@@ -11,6 +11,14 @@ enum { ROUNDING_MARGIN = 2 };
 /// Carving plugs the cracks beside an obstacle, which makes it up to this much larger.
 enum { PLUG_MARGIN = 8 };
 
+static uint64_t hash_of(const obstacle *obstacle) {
+    uint64_t hash = random_mix(sort_key(obstacle->shape.low));
+    hash = random_mix(hash + sort_key(obstacle->shape.high));
+    for (uint32_t i = 0; i < obstacle->outline.count; i++)
+        hash = random_mix(hash + 1 + point_key(obstacle->outline.items[i]));
+    return hash;
+}
+
 static bool fill_obstacle(const prepared_level *level, obstacle *obstacle, const vec3 *points, size_t count) {
     obstacle->points = memory_take(&level->memory, count, sizeof *points);
     if (!obstacle->points) return false;
@@ -21,6 +29,8 @@ static bool fill_obstacle(const prepared_level *level, obstacle *obstacle, const
     ibox box = outline_box(obstacle->outline.items, obstacle->outline.count);
     obstacle->shape = prepared_shape_of(level, ROLE_OBSTACLE, points, count, box);
     obstacle->box = box_grown(box, ROUNDING_MARGIN);
+    obstacle->convexity = outline_convexity(obstacle->outline.items, obstacle->outline.count);
+    obstacle->hash = hash_of(obstacle);
     return true;
 }
 

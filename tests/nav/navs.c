@@ -38,7 +38,7 @@ skulk_level *varied_level(uint64_t seed) {
     add_area(level, "gate", shape_of(&gate), seed % 3 == 1 ? INFINITY : 1);
     add_area(level, "mud", shape_of(&mud), seed % 7 == 3 ? 3 : 1);
     add_link(level, "jump", AT(-1, -1), AT(9, 13), seed % 5 < 2 ? 4 : 40, seed % 4 < 2);
-    if (seed % 5 == 1) add_link(level, NULL, AT(13.9, 1), AT(2, 8), 6, false);
+    if (seed % 5 == 1) add_link(level, NULL, AT(13.9, 1), AT(2.03, 8.11), 6, false);
 
     if (seed % 6 == 5) {
         add_floor(level, RAMP(-1, 4, 0, 3, 7, 3));
