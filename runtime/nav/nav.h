@@ -53,8 +53,6 @@ skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, doubl
                                skulk_error *error);
 /// Does as much of that as can be shared among the host's threads. nav_prepare_paths does the rest.
 skulk_status nav_prepare_on_threads(nav *nav, double radius, const skulk_jobs *jobs, skulk_error *error);
-/// Builds only the table for a mesh that has been acquired, or as much of it as `most_work` allows.
-skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error);
 
 /// What the host plays to cross a link; NULL if it is walked.
 const char *nav_link_action(const nav *nav, uint32_t link);

@@ -43,7 +43,7 @@ static skulk_status find_with_or_without(nav *nav, guide_slot table, path_reques
     if (!guide_is_ready(*table.guide)) {
         TRY(pathfinder_find(&nav->pathfinder, &request, path, error));
         nav->statistics.search_steps += nav->pathfinder.steps;
-        if (!nav->pathfinder.has_tie || request.avoid_count > 0) return SKULK_OK;
+        if (!nav->pathfinder.has_tie) return SKULK_OK;
 
         // A table might settle the tie the other way, so wherever there can be a table, it decides.
         if (!guide_slot_build(table, INT64_MAX)) return error_no_memory(error);
@@ -131,7 +131,7 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
 
     path_request request = {.from = query->from, .to = query->to, .is_for_body = query->from.face != NONE};
     price_change prices = bare_path_compare_prices(nav);
-    if (prices != PRICES_ARE_LOWERED && query->avoid_count == 0) {
+    if (prices != PRICES_ARE_LOWERED) {
         TRY(find_on_bare_mesh(nav, cache->bare, request, path, error));
         if (bare_path_is_current(nav, cache->bare, query->to, prices)) {
             nav->statistics.bare_answers[nav->pathfinder.method]++;
@@ -141,8 +141,6 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
         request.likely_cost = path->cost;
     }
 
-    request.avoid = query->avoid;
-    request.avoid_count = query->avoid_count;
     return find_on_carved_mesh(nav, cache, request, path, error);
 }
 

@@ -123,9 +123,3 @@ skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, doubl
     if (progress) *progress = progress_of(&slots);
     return SKULK_OK;
 }
-
-skulk_status nav_prepare(nav *nav, nav_mesh *mesh, uint64_t most_work, skulk_error *error) {
-    int64_t nanoseconds = most_work > INT64_MAX / 4 ? INT64_MAX : 4 * (int64_t)most_work;
-    guide_slot slot = bare_mesh_table_slot(radii_cache_of(nav, mesh)->bare);
-    return guide_slot_build(slot, nanoseconds) ? SKULK_OK : error_no_memory(error);
-}

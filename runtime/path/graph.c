@@ -215,26 +215,9 @@ bool graph_find_sides(const graph *graph, mesh_point place, index_array *fan, po
 
 // Straight walks.
 
-bool graph_crosses_disc(const graph *graph, mesh_point from, mesh_point to) {
-    const prepared_level *level = graph->mesh->level;
-    for (uint32_t i = 0; i < graph->disc_count; i++) {
-        const nav_disc *disc = &graph->discs[i];
-        vec2 near = nearest_on_segment(ipoint_to_vec2(from.at), ipoint_to_vec2(to.at), plan(disc->centre));
-        if (squared_distance(near, plan(disc->centre)) >= disc->radius * disc->radius) continue;
-        if (!level->stacked) return true;
-
-        double from_height = mesh_point_position(graph->mesh, from).z;
-        double to_height = mesh_point_position(graph->mesh, to).z;
-        if (disc->centre.z >= lesser(from_height, to_height) - level->climb &&
-            disc->centre.z <= greater(from_height, to_height) + level->climb)
-            return true;
-    }
-    return false;
-}
-
 double graph_straight_cost(const graph *graph, mesh_point from, mesh_point to) {
     tracer tracer = price_table_tracer(&graph->prices, graph->mesh);
-    if (!mesh_trace_between(&tracer, from, to) || graph_crosses_disc(graph, from, to)) return INFINITY;
+    if (!mesh_trace_between(&tracer, from, to)) return INFINITY;
     return tracer.sums_cost ? tracer.cost : ipoint_distance(from.at, to.at);
 }
 
@@ -283,17 +266,6 @@ static bool list_point(graph *graph, uint32_t id, index_array *fan) {
         *first = graph->points.count - 1;
     }
     return true;
-}
-
-bool graph_add_point(graph *graph, mesh_point place) {
-    graph_node node = {.at = place.at, .kind = NODE_POINT, .edge = place.face};
-    node.salt = node_salt(place.at, graph->nodes.count);
-    uint32_t id = add_node(graph, node);
-
-    index_array fan = {0};
-    bool is_listed = id != NONE && list_point(graph, id, &fan);
-    array_free(graph->memory, &fan);
-    return is_listed;
 }
 
 static bool list_shortcuts(graph *graph) {

@@ -78,8 +78,6 @@ typedef struct graph {
     ARRAY(face_point) points;
     index_array shortcuts; ///< The ends at which those links start that cost less than walking could.
 
-    nav_disc discs[NAV_MOST_DISCS]; ///< No arc crosses one. Their plans and radii are in lattice units.
-    uint32_t disc_count;
 } graph;
 
 /// Starts a graph with no nodes. Resolve or relax its prices, and then call graph_reset and
@@ -92,8 +90,6 @@ void graph_free(graph *graph);
 bool graph_reset(graph *graph);
 /// Puts the ends of every link on the mesh as it now is. False if memory runs out.
 bool graph_place_links(graph *graph);
-/// Adds a point, and returns false if memory runs out.
-bool graph_add_point(graph *graph, mesh_point place);
 /// Frees a corner or a gate. The caller marks the edges that lead to it as UNCLASSIFIED.
 void graph_remove_node(graph *graph, uint32_t id);
 
@@ -117,7 +113,6 @@ typedef struct point_sides {
 /// Lists a place for each side of a point, the given one first. `fan` is scratch. False if memory runs out.
 bool graph_find_sides(const graph *graph, mesh_point place, index_array *fan, point_sides *sides);
 
-bool graph_crosses_disc(const graph *graph, mesh_point from, mesh_point to);
 /// The cost of the straight walk between two places, in lattice units. It is infinite if there is none.
 double graph_straight_cost(const graph *graph, mesh_point from, mesh_point to);
 

@@ -35,13 +35,13 @@ void anchor_cache_clear(anchor_cache *cache) {
     cache->aim_count = 0;
 }
 
-heuristic heuristic_of_straight_line(const graph *graph, ipoint target, bool forward) {
+heuristic heuristic_of_straight_line(const graph *graph, ipoint target) {
     heuristic heuristic = {.graph = graph, .target = target, .by_shortcut = UNREACHED};
     heuristic.rate = graph->prices.cheapest * graph->prices.scale;
 
     for (uint32_t i = 0; i < graph->shortcuts.count; i++) {
         uint32_t entry = graph->shortcuts.items[i];
-        ipoint near_target = graph->nodes.items[forward ? entry ^ 1 : entry].at;
+        ipoint near_target = graph->nodes.items[entry].at;
         uint64_t on_foot = (uint64_t)(ipoint_distance(near_target, target) * heuristic.rate);
         // The 2 that each link's weight includes covers the rounding of the walk.
         uint64_t weight = on_foot + graph_link_weight(graph, entry / 2) - 2;

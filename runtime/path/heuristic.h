@@ -51,8 +51,8 @@ typedef struct heuristic {
     double saving;     ///< The most that links can save over the guide's, as a weight.
 } heuristic;
 
-/// The heuristic of the straight line, for a search that runs `forward` or back from the goal.
-heuristic heuristic_of_straight_line(const graph *graph, ipoint target, bool forward);
+/// The heuristic of the straight line, for a search that runs back from the goal.
+heuristic heuristic_of_straight_line(const graph *graph, ipoint target);
 
 /// Adds a guide to the heuristic of a search that runs back to `start`. The guide must be ready, and its
 /// prices uniform: with gates a table's distances are not quite the least. Nothing is added if it gives no

@@ -5,12 +5,9 @@
 #include "path/density.h"
 #include "path/face_search.h"
 
-/// In the units of a path's `work`, and how many nanoseconds make one of those.
-enum { CHARGE_PER_QUERY = 16, CHARGE_PER_BEND = 2, CHARGE_PER_AVOIDING_STEP = 4, WORK_PER_CHARGE = 512 };
 /// In nanoseconds or so.
 enum { WORK_PER_QUERY = 1500, WORK_PER_BEND = 30, WORK_PER_PRICED_BEND = 4000, WORK_FOR_NEAREST = 20000 };
 
-enum { MOST_AVOIDING_STEPS = 2000, MOST_AVOIDING_WORK = 1 << 27, POINTS_ROUND_DISC = 8 };
 /// Finding the connected components costs about as much as one step of a search for so many faces.
 enum { FACES_PER_STEP = 16 };
 
@@ -97,7 +94,6 @@ static bool find_route(query *query, mesh_point start, mesh_point goal) {
     search *search = query->search;
     search->root = goal;
     search->tip = start;
-    search->runs_forward = false;
     search->is_dense = false;
     search->guide = NULL;
     search->likely_cost = 0;
@@ -180,12 +176,10 @@ static void add_bend(query *query, mesh_point place, uint32_t border) {
 static void add_route(query *query) {
     const index_array *route = &query->search->route;
     bend_array *bends = &query->pathfinder->bends;
-    bool is_reversed = query->search->runs_forward;
 
     for (uint32_t i = 0; i < route->count && !query->scratch->failed; i++) {
-        uint32_t at = is_reversed ? route->count - 1 - i : i;
-        uint32_t id = route->items[at] & ~BY_LINK;
-        bool is_landing = i > 0 && route->items[is_reversed ? at + 1 : at] & BY_LINK;
+        uint32_t id = route->items[i] & ~BY_LINK;
+        bool is_landing = i > 0 && route->items[i] & BY_LINK;
         if (is_landing) bends->items[bends->count - 1].link = id / 2;
 
         const graph_node *node = &query->route_graph->nodes.items[id];
@@ -296,79 +290,8 @@ static bool finish(query *query, nav_path *path) {
     if (query->request->is_for_body && mesh->lattice_radius == 0 && !mesh->level->flat)
         bends_clear_tips(query->graph, bends);
 
-    // The charge follows from the result alone, since what a search really cost depends on the caches.
-    path->work += CHARGE_PER_QUERY + CHARGE_PER_BEND * bends->count;
     query->scratch->work += WORK_PER_QUERY + WORK_PER_BEND * (int64_t)bends->count;
     return write_path(query, path);
-}
-
-// Going round discs.
-
-/// Adds points by which a path can go round a disc, which is in lattice units.
-static bool surround_disc(graph *graph, nav_disc disc) {
-    const lattice *lattice = &graph->mesh->level->lattice;
-    for (int i = 0; i < POINTS_ROUND_DISC; i++) {
-        // The points lie a little beyond the polygon whose sides touch the disc.
-        vec2 offset =
-            vec2_scale(vec2_from_angle(2 * PI * i / POINTS_ROUND_DISC), 1.09 * disc.radius + ROUNDING);
-        vec2 at = from_lattice(lattice, nearest_point(vec2_add(plan(disc.centre), offset)));
-
-        mesh_point place;
-        if (!mesh_locate(graph->mesh, (vec3){at.x, at.y, disc.centre.z}, NULL, &place)) continue;
-        if (!graph_bars_face(graph, place.face) && !graph_add_point(graph, place)) return false;
-    }
-    return true;
-}
-
-/// Gives a graph the request's discs, which shrink to leave the start and the goal outside.
-static bool add_discs(graph *graph, const query *query) {
-    const lattice *lattice = &graph->mesh->level->lattice;
-    for (uint32_t i = 0; i < query->request->avoid_count && i < NAV_MOST_DISCS; i++) {
-        nav_disc given = query->request->avoid[i];
-        ipoint centre = snap_to_lattice(lattice, plan(given.centre));
-        nav_disc disc = {{centre.x, centre.y, given.centre.z}, given.radius * lattice->scale};
-        if (!surround_disc(graph, disc)) return false;
-
-        double nearer_end =
-            lesser(ipoint_distance(centre, query->start.at), ipoint_distance(centre, query->goal.at));
-        disc.radius = lesser(disc.radius, 0.98 * nearer_end);
-        graph->discs[graph->disc_count++] = disc;
-    }
-    return true;
-}
-
-/// Finds and writes the path round the request's discs, in a roadmap of its own.
-static bool finish_round_discs(query query, nav_path *path) {
-    const price_table *prices = &query.graph->prices;
-    roadmap *roadmap = roadmap_create(query.graph->mesh, prices->own.items, prices->own.count, false);
-    if (!roadmap || !roadmap_update(roadmap, 1) || !add_discs(&roadmap->graph, &query)) {
-        roadmap_destroy(roadmap);
-        return false;
-    }
-    query.roadmap = roadmap;
-    query.graph = &roadmap->graph;
-    query.route_graph = query.graph;
-
-    search *search = query.search;
-    search->root = query.start;
-    search->tip = query.goal;
-    search->runs_forward = true;
-    search->is_dense = false;
-    search->guide = NULL;
-    search->likely_cost = 0;
-    search->work_limit = query.scratch->work + MOST_AVOIDING_WORK;
-    search->weight = straight_weight(query.graph, query.start, query.goal);
-    if (run_search(&query, MOST_AVOIDING_STEPS) && search->weight < UNREACHED) {
-        add_whole_way(&query);
-    } else {
-        add_bend(&query, query.start, NONE);
-        path->complete = false;
-    }
-
-    path->work += CHARGE_PER_AVOIDING_STEP * (search->steps + POINTS_ROUND_DISC * query.graph->disc_count);
-    bool is_written = finish(&query, path);
-    roadmap_destroy(roadmap);
-    return is_written;
 }
 
 static bool answer(query *query, nav_path *path) {
@@ -380,10 +303,8 @@ static bool answer(query *query, nav_path *path) {
 
     find_route_toward_goal(query);
     if (query->scratch->failed) return false;
-    if (query->is_dense) path->work = (uint32_t)(query->scratch->work / WORK_PER_CHARGE);
     path->complete = is_complete(query);
     roadmap_trim(query->roadmap);
-    if (query->request->avoid_count) return finish_round_discs(*query, path);
 
     add_whole_way(query);
     return finish(query, path);
@@ -413,7 +334,6 @@ skulk_status pathfinder_find(pathfinder *pathfinder, const path_request *request
     pathfinder->steps = 0;
     pathfinder->has_tie = false;
     pathfinder->has_guessed_side = false;
-    path->work = 0;
     if (answer(&query, path)) return SKULK_OK;
 
     // The caches may have been left half made.

@@ -22,8 +22,6 @@ typedef struct path_request {
     vec3 to;
     /// A body is on one side of any gap of no width, and keeps clear of the tips of ramps.
     bool is_for_body;
-    const nav_disc *avoid; ///< As in a nav_query.
-    uint32_t avoid_count;
 
     // The rest only saves time, and may be zero.
     guide *table;           ///< A table that is ready, for this very mesh and these very prices.

@@ -4,14 +4,6 @@
 
 #include "mesh/queries.h"
 
-/// Ground that the centre of a body must keep out of, for one query.
-typedef struct nav_disc {
-    vec3 centre;
-    double radius;
-} nav_disc;
-
-enum { NAV_MOST_DISCS = 32 };
-
 /// Queries with the same mesh, prices and goal share one search, so give a horde the very same `to`.
 typedef struct nav_query {
     nav_mesh *mesh; ///< One that has been acquired; or NULL, and then `radius` says which.
@@ -20,9 +12,6 @@ typedef struct nav_query {
     vec3 to;       ///< Need not be on the mesh.
     const nav_price *prices;
     uint32_t price_count;
-    /// If a search of bounded size finds no way round these, the path is its start alone, and not complete.
-    const nav_disc *avoid;
-    uint32_t avoid_count;
 } nav_query;
 
 typedef struct nav_corner {
@@ -37,7 +26,6 @@ typedef struct nav_path {
     /// It ends at the goal or, if the goal is on a floor but too near a wall for this radius, as near as
     /// fits. Otherwise it ends at the nearest point that can be reached.
     bool complete;
-    uint32_t work; ///< What to charge against a step's budget; one unit is about half a microsecond.
 } nav_path;
 
 #endif

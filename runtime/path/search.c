@@ -220,7 +220,7 @@ static bool expand(search_context *context, uint32_t id, uint64_t key) {
 
     for (uint32_t i = 0; i < arcs.count; i++)
         relax(context, cache->arcs.items[arcs.first + i], id, here.weight, key);
-    if (graph_can_cross_link(context->graph, id, context->search->runs_forward))
+    if (graph_can_cross_link(context->graph, id, false))
         relax(context, graph_link_arc(context->graph, id), id | BY_LINK, here.weight, 0);
     return true;
 }
@@ -320,12 +320,12 @@ static void choose_heuristic(search_context *context) {
     context->heuristic = (heuristic){0};
     if (context->tree->is_aimless) return;
 
-    context->heuristic = heuristic_of_straight_line(context->graph, search->tip.at, search->runs_forward);
+    context->heuristic = heuristic_of_straight_line(context->graph, search->tip.at);
     if (!search->guide || context->graph->mesh->level->links.count > MOST_LINKS_WITH_GUIDE) return;
     // On a short trip, landmarks cost more than they save.
     if (search->guide->kind == GUIDE_LANDMARKS && context->tree->reach < LONG_REACH) return;
 
-    ASSERT(!search->runs_forward && !search->is_dense);
+    ASSERT(!search->is_dense);
     heuristic_add_guide(&context->heuristic, search->guide, search->tip, &search->bound,
                         &context->caches->anchors, context->scratch);
     search->was_guided = context->heuristic.bound != NULL;
@@ -347,7 +347,7 @@ static bool grow_to_tip(search_context *context) {
 
     bool was_aimless = tree->is_aimless;
     tree->requeued += tree->open.count;
-    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps && !search->runs_forward;
+    tree->is_aimless |= tree->requeued > REQUEUES_PER_STEP * tree->steps;
     choose_heuristic(context);
 
     if (!make_room(context, 0)) return false;

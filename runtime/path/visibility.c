@@ -31,7 +31,6 @@ static void add_arc(viewer *viewer, uint32_t id, ipoint along) {
     const graph *graph = viewer->graph;
     path_scratch *scratch = viewer->scratch;
     if (id == viewer->id) return;
-    if (graph->disc_count && graph_crosses_disc(graph, viewer->place, graph_place(graph, id))) return;
 
     arc found = arc_to_node(&graph->nodes.items[id], id, along, viewer->rate, viewer->node.salt);
     found.leaving = node_leaving(&viewer->node, along, found.weight);

@@ -102,14 +102,12 @@ static void check_path(const nav_mesh *mesh, const nav_path *path) {
     }
 }
 
-static bool ask(subject *world, int which, vec3 from, vec3 to, const nav_disc *avoid) {
+static bool ask(subject *world, int which, vec3 from, vec3 to) {
     nav_query query = {.mesh = world->meshes[which],
                        .from = {from, NONE},
                        .to = to,
                        .prices = &world->price,
-                       .price_count = world->price.cost >= 0,
-                       .avoid = avoid,
-                       .avoid_count = avoid != NULL};
+                       .price_count = world->price.cost >= 0};
     skulk_status status = nav_find_path(world->nav, &query, &world->path, NULL);
     REQUIRE(status == SKULK_NOT_FOUND || status == SKULK_OK);
     if (status == SKULK_OK) check_path(query.mesh, &world->path);
@@ -151,10 +149,9 @@ static void wander(input *in, subject *world) {
     vec3 from = take_point(in), to = take_point(in);
     nav_spot spot;
     nav_wall walls[4];
-    ask(world, which, from, to, &(nav_disc){take_point(in), 1});
-    ask(world, which, from, to, NULL);
+    ask(world, which, from, to);
     world->price.cost = COSTS[take(in) % COUNT_OF(COSTS)];
-    ask(world, which, from, to, NULL);
+    ask(world, which, from, to);
     world->price.cost = -1;
     check_rough_way(world->meshes[which], from, to);
     (void)nav_sight(world->nav, from, which, to, which, NULL);
@@ -219,7 +216,7 @@ static void compare(input *in, const skulk_level *level, subject *played, double
             REQUIRE(nav_random_spot(fresh.meshes[which], &random, &to));
             if (i % 2) from.at = take_point(in);
             if (i % 2) to.at = take_point(in);
-            REQUIRE(ask(played, which, from.at, to.at, NULL) && ask(&fresh, which, from.at, to.at, NULL));
+            REQUIRE(ask(played, which, from.at, to.at) && ask(&fresh, which, from.at, to.at));
             REQUIRE(are_alike(&played->path, &fresh.path));
         }
     }

@@ -100,24 +100,6 @@ static void a_barred_area_stops_a_shove_and_a_change_of_cost_stops_an_even_walk(
     nav_destroy(level);
 }
 
-static void a_path_goes_round_discs_unless_they_plug_the_way(void **state) {
-    skulk_level *shapes = new_level();
-    add_floor(shapes, BOX(0, 0, 20, 6));
-    nav_disc discs[] = {{{10, 1, 0}, 1.5}, {{10, 3, 0}, 1.5}, {{10, 5, 0}, 1.5}};
-    nav_query query = {.from = {{2, 3, 0}, NONE}, .to = {18, 3, 0}, .avoid = discs, .avoid_count = 2};
-    nav *level = into_nav(shapes, 0.5, &query.mesh);
-    nav_path path = {0};
-    assert_ok(nav_find_path(level, &query, &path, NULL));
-    assert_true(path.complete);
-    assert_close(path.length, 2 * sqrt(64 - 2.25) + 3 * asin(1.5 / 8), 0.06);
-    assert_true(path.corners.items[1].at.y >= 4.5);
-    query.avoid_count = 3;
-    assert_ok(nav_find_path(level, &query, &path, NULL));
-    assert_false(path.complete);
-    free(path.corners.items);
-    nav_destroy(level);
-}
-
 static void a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_shortest(void **state) {
     double rough = 0, shortest = 0;
     for (uint64_t seed = 0; seed < seed_count(20); seed++) {
@@ -196,7 +178,6 @@ int main(void) {
         cmocka_unit_test(a_walk_reaches_each_corner_of_a_path_in_turn),
         cmocka_unit_test(the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_more),
         cmocka_unit_test(a_barred_area_stops_a_shove_and_a_change_of_cost_stops_an_even_walk),
-        cmocka_unit_test(a_path_goes_round_discs_unless_they_plug_the_way),
         cmocka_unit_test(a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_shortest),
         cmocka_unit_test(radii_that_are_taken_up_in_steps_count_as_in_use_for_a_minute_and_across_a_save),
     };
