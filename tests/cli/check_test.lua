@@ -105,7 +105,12 @@ describe("skulk check", function()
     ["an assignment to a global"] = { "self.speed = 5", "alarm = true", 20, '"alarm" is not declared' },
     ["a wait in enter"] = { "self.speed = 5", "self:act 'roar'", 20, '"act" waits' },
     ["a wait in a handler"] = { 'then return "Dead"', 'then wait(1) return "Dead"', 10, '"wait" waits' },
-    ["a request for a path in enter"] = { "self.speed = 5", "self.world:request_path({ 0, 0 }, { 1, 1 })", 20, '"request_path" waits' },
+    ["a request for a path in enter"] = {
+      "self.speed = 5",
+      "self.world:request_path({ 0, 0 }, { 1, 1 })",
+      20,
+      '"request_path" waits',
+    },
     ["a condition in an if"] = {
       "wait(self.cooldown)",
       "if when.within(1) then wait() end",

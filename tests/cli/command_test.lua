@@ -133,7 +133,8 @@ describe("skulk path", function()
     function()
       assert.equal(
         output(folder, "skulk path scene.lua 1,5 9,5 --radius 0.5"),
-        output(folder, "skulk bake scene.lua -o room.skulk --radii 0.5,1 && skulk path room.skulk 1,5 9,5 --radius 0.5")
+        output(folder, "skulk bake scene.lua -o room.skulk --radii 0.5,1"
+          .. " && skulk path room.skulk 1,5 9,5 --radius 0.5")
       )
     end
   )

@@ -6,7 +6,8 @@ local box = skulk.box
 ---Two islands, joined by one link with these keys.
 local function islands(link, scripts)
   link.from, link.to = { 9, 5 }, { 15, 5 }
-  return rig.new(scripts, { level = { floors = { box(0, 0, 10, 10), box(14, 0, 30, 10) }, links = { link } } })
+  local floors = { box(0, 0, 10, 10), box(14, 0, 30, 10) }
+  return rig.new(scripts, { level = { floors = floors, links = { link } } })
 end
 
 ---Plays until the host is asked to play a link, and gives that action.
@@ -149,7 +150,7 @@ test("a faster chaser heads a runner off, and its move ends on contact", functio
   end
 end)
 
-test("a body that has nowhere to go stays, its host and behaviour are told once, and it goes on when free", function()
+test("a trapped body stays, its host and behaviour are told once, and it goes on when free", function()
   local level = { floors = { box(0, 0, 3, 3), box(3.2, 0, 20, 20) } }
   local r = rig.new({
     it = [[{ start = "Free", states = { Free = { when.event("trapped"):go "Stuck" }, Stuck = {} } }]],

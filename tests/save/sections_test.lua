@@ -57,7 +57,8 @@ end)
 
 test("a section that is absent is empty", function()
   local world = busy_world()
-  local bare = loaded(sections.edit(world:save(), function(name, bytes) return name == "WRLD" and bytes or nil end))
+  local function keep_world(name, bytes) return name == "WRLD" and bytes or nil end
+  local bare = loaded(sections.edit(world:save(), keep_world))
 
   assert.equal(world.time, bare.time)
   assert.same({}, bare:find())
@@ -74,7 +75,7 @@ test("a save without the world's section, or with a section twice, is refused", 
   rig.contains(select(2, new_world():load(sections.join(list))), "damaged")
 end)
 
-test("steering of another layout is dropped, and the bodies go on from where they are to their goals", function()
+test("steering of another layout is dropped, and the bodies go on from where they are", function()
   local world = busy_world()
   local copy = loaded(sections.edit(world:save(), function(name, bytes)
     return name == "STER" and ("<I4"):pack(0xffff) .. "of a later Skulk" or bytes
@@ -82,7 +83,10 @@ test("steering of another layout is dropped, and the bodies go on from where the
 
   for i, agent in ipairs(copy:find()) do
     local original = world:agent(i)
-    assert.same({ original.position, original.velocity, original.facing }, { agent.position, agent.velocity, agent.facing })
+    assert.same(
+      { original.position, original.velocity, original.facing },
+      { agent.position, agent.velocity, agent.facing }
+    )
   end
 
   for _ = 1, 30 * 60 do

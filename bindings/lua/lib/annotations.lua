@@ -201,7 +201,7 @@ function Obstacle:remove() end
 ---@field length number Seen from above.
 ---@field cost number
 ---@field complete boolean If not, it ends at the nearest point that can be reached.
----@field links table<integer, string> The name of the link that leads from point `i`, if one does; "" if it has none.
+---@field links table<integer, string> The name of the link from point `i`, if any; "" if it has no name.
 
 ---A path that a host has asked for.
 ---@class skulk.Request
@@ -216,7 +216,8 @@ function Request:poll() end
 function Request:cancel() end
 
 ---@alias skulk.EventKind
----| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"|"trapped"
+---| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"
+---| "trapped"
 
 ---@class skulk.Event
 ---@field kind skulk.EventKind

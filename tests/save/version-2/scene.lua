@@ -1,4 +1,4 @@
--- The scene of the sample of version 2. A wall with a door and a gap stands between the walkers and their goals.
+-- The scene of the sample of version 2. A wall with a door and a gap parts the walkers from their goals.
 local skulk = require "skulk"
 
 local scene = { WALKERS = 36, FILE = "tests/save/version-2/hall.save" }
