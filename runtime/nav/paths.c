@@ -28,6 +28,7 @@ static void pay_for(const nav *nav, guide_slot slot) {
 
 /// Pays for the best of the bare level's guides that is not refused, unless that is ready.
 static void pay_for_bare_guide(const nav *nav, bare_mesh *bare, const guide_slots *slots) {
+    ASSERT(slots->count <= COUNT_OF(slots->items));
     uint32_t best = 0;
     while (best < slots->count && guide_is_refused(*slots->items[best].guide)) best++;
     if (best == slots->count || guide_is_ready(*slots->items[best].guide)) return;
@@ -68,7 +69,9 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
     guide_slots guides = bare_level_guides_for(nav->bare, bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
     request.guide = first_ready(&guides);
     TRY(find_with_or_without(nav, table, request, path, error));
-    pay_for_bare_guide(nav, bare, guide_is_refused(bare->table) ? &guides : &(guide_slots){{table}, 1});
+
+    guide_slots own_table = {.items = {table}, .count = 1};
+    pay_for_bare_guide(nav, bare, guide_is_refused(bare->table) ? &guides : &own_table);
     return SKULK_OK;
 }
 

@@ -118,6 +118,7 @@ double distance_bound_of_measured(const distance_bound *bound, path_scratch *scr
 
     double distance;
     if (bound->guide->kind == GUIDE_LANDMARKS) {
+        if (count < LANDMARK_COUNT) return 0;
         distance = distance_by_landmarks(bound->of_hub.items, distances);
     } else {
         // Hubs serve only paths that bend.
@@ -137,7 +138,7 @@ double distance_bound_of_node(const distance_bound *bound, path_scratch *scratch
     double offset;
     uint32_t anchor = guide_anchor_of(guide, id, &offset);
     range own = guide_anchor_distances(guide, anchor, distance_bound_side(bound));
-    const hub_distance *distances = own.count ? &guide->distances.items[own.first] : NULL;
+    const hub_distance *distances = own.count > 0 ? &guide->distances.items[own.first] : NULL;
 
     mesh_point place = graph_place(&guide->graph, anchor);
     return greater(

@@ -86,6 +86,7 @@ static result play(const crowd_scene *scene, run run) {
     skulk_agent *agents = calloc((size_t)scene->trip_count, sizeof *agents);
     if (!agents || thread_pool_start(&rules.world.allocator, run.threads, &rules.world.jobs, NULL)) abort();
     skulk_world *world = crowd_scene_world(scene, &rules);
+    if (skulk_world_prepare_paths(world, scene->trips[0].radius) != SKULK_OK) abort();
     for (int i = 0; i < scene->trip_count; i++) {
         agents[i] = crowd_scene_spawn(world, &scene->trips[i], 1);
         if (run.walkers > 0 && i >= run.walkers) skulk_agent_stop(world, agents[i]);

@@ -181,7 +181,7 @@ static void find_tips_that_tie(double *low, double *high) {
     static uint32_t hashes[TIP_PLACES];
     for (int i = 0; i < TIP_PLACES; i++) {
         double y = 20 + i / 8.0;
-        ipoint at = snap_to_lattice(&nav->level->lattice, (vec2){HALL_SIDE / 2, y});
+        ipoint at = snap_to_lattice(&nav->level->lattice, (vec2){HALL_SIDE / 2.0, y});
         hashes[i] = arc_hash(ENDPOINT_SALT, node_salt(at, 0));
         for (int k = 0; k + 64 < i; k++) {
             if (hashes[k] != hashes[i]) continue;

@@ -50,7 +50,7 @@ static void on_the_bare_level_a_bound_is_the_shortest_length_from_every_point_an
             // The oracle's nodes lie just off the corners. Where two walls cross, the corner is no node.
             for (size_t k = scene.floor_count; k < scene.count; k++) {
                 vec3 corner = scene.polygons[k].points[0];
-                if (!nav_bound_from_node(&bound, snap_to_lattice(&nav->level->lattice, plan(corner)), 0,
+                if (!nav_bound_from_node(&bound, snap_to_lattice(&nav->level->lattice, plan(corner)), 0, 0,
                                          &cost))
                     continue;
                 for (size_t node = 0; node < scene.node_count; node++) {
@@ -60,8 +60,8 @@ static void on_the_bare_level_a_bound_is_the_shortest_length_from_every_point_an
                     corners_found++;
                 }
             }
-            assert_false(
-                nav_bound_from_node(&bound, snap_to_lattice(&nav->level->lattice, plan(query.to)), 0, &cost));
+            assert_false(nav_bound_from_node(&bound, snap_to_lattice(&nav->level->lattice, plan(query.to)), 0,
+                                             0, &cost));
         }
         nav_destroy(nav);
     }
