@@ -22,14 +22,16 @@ static bool keys_share_seam(uint64_t a, uint64_t b) {
 }
 
 bool stitch_reserve(const skulk_allocator *memory, stitcher *stitcher, nav_mesh *mesh) {
-    // Each end of an edge on a seam can split one edge on the other side.
-    size_t most_splits = 2 * (size_t)mesh->seam_count;
+    size_t most_splits = stitch_most_splits(mesh);
     size_t most_loose = mesh->seam_count + most_splits;
 
     if (!array_reserve(memory, &mesh->edges, mesh->edges.count + most_splits)) return false;
-    if (!array_reserve(memory, &stitcher->loose, most_loose)) return false;
-    // Sorting needs as much room again.
-    return array_reserve(memory, &stitcher->order, 2 * most_loose);
+    if (most_loose <= stitcher->loose.capacity && 2 * most_loose <= stitcher->order.capacity) return true;
+
+    // The old arrays hold nothing that is worth copying. Sorting needs as much room again.
+    size_t room = most_loose + most_loose / 2;
+    stitcher_free(memory, stitcher);
+    return array_reserve(memory, &stitcher->loose, room) && array_reserve(memory, &stitcher->order, 2 * room);
 }
 
 /// Joins to a loose edge the loose pieces that were split from it, for neighbours that are now gone.

@@ -19,6 +19,9 @@ typedef struct stitcher {
     sort_array order; ///< The loose edges by seam, and then by `low`. Its count is that of `loose`.
 } stitcher;
 
+/// The most edges that stitching can add: each end of an edge on a seam can split one on the other side.
+static inline uint32_t stitch_most_splits(const nav_mesh *mesh) { return 2 * mesh->seam_count; }
+
 /// Makes all the room that stitching any part of `mesh` can need, so that committing a change cannot fail.
 /// False if memory runs out.
 bool stitch_reserve(const skulk_allocator *memory, stitcher *stitcher, nav_mesh *mesh);
