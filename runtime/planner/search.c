@@ -110,7 +110,7 @@ static bool look_estimate_up(disc_search *search, search_node *node) {
 /// may never come to the top of the queue, so the table is not asked about it until it does.
 static void guess(disc_search *search, search_node *node) {
     node->stage = NODE_ESTIMATED;
-    if (node->pivot == search->goal) return;
+    if (search->exploration || node->pivot == search->goal) return;
 
     double straight =
         estimate_by_straight_line(search->estimator, vertex_at(search, node->pivot, node->vertex));
@@ -121,6 +121,7 @@ static void guess(disc_search *search, search_node *node) {
 }
 
 static bool offer(disc_search *search, search_node node) {
+    if (search->exploration && node.cost > search->exploration->furthest) return true;
     if (is_dominated(search, &node)) return true;
 
     guess(search, &node);
@@ -275,6 +276,9 @@ static bool continue_scan(disc_search *search) {
     if (scan->faces.count > 0) {
         uint32_t face = scan->faces.items[--scan->faces.count];
         if (search->scanning != NONE) face_set_add(&search->seen, face);
+
+        const exploration *exploration = search->exploration;
+        if (exploration && !exploration->see_face(exploration->user, face, search->scanning)) return false;
         return see_link_ends(search, face) && see_pivots_round_discs(search, face);
     }
 
@@ -360,6 +364,12 @@ static scan_ellipse ellipse_for(const disc_search *search, const search_node *no
     return ellipse;
 }
 
+/// A search with no goal scans as far round a node as it has yet to go.
+static scan_ellipse circle_for(const disc_search *search, const search_node *node) {
+    double radius = (search->exploration->furthest - node->cost) / search->space->cheapest;
+    return (scan_ellipse){pivot_of(search, node)->centre.at, 2 * radius + ellipse_margin(search)};
+}
+
 static bool start_scan(disc_search *search, uint32_t id) {
     search_node *node = &search->nodes.items[id];
     const pivot *pivot = pivot_of(search, node);
@@ -374,7 +384,7 @@ static bool start_scan(disc_search *search, uint32_t id) {
         sector.margin = 2 * search->space->radius;
     }
 
-    scan_ellipse ellipse = ellipse_for(search, node);
+    scan_ellipse ellipse = search->exploration ? circle_for(search, node) : ellipse_for(search, node);
     node->stage = NODE_SETTLED;
     search->scanning = id;
     search->scan_count++;
@@ -391,6 +401,8 @@ static search_status settle(disc_search *search, uint32_t id) {
     pivot *pivot = &search->pivots.pivots.items[node->pivot];
     node->settled_before = pivot->last_settled;
     pivot->last_settled = id;
+    if (search->exploration)
+        return offer_link(search, id) && start_scan(search, id) ? SEARCH_GOING : SEARCH_NO_MEMORY;
 
     bool is_best_way;
     search->heading = heading_of(search, node);
@@ -440,7 +452,7 @@ static search_status advance_node(disc_search *search, uint32_t id) {
 static bool finish_scan(disc_search *search) {
     double least = search->scan.least_left_out;
     search->scan.least_left_out = INFINITY;
-    if (isinf(least)) return true;
+    if (isinf(least) || search->exploration) return true;
 
     search_node *node = &search->nodes.items[search->scanning];
     node->estimate = (least - ellipse_margin(search)) * search->space->cheapest;
@@ -460,11 +472,10 @@ bool disc_search_reserve(disc_search *search, const skulk_allocator *memory, con
     return pivots_reset(&search->pivots, memory, mesh) && face_set_reset(&search->seen, memory, mesh);
 }
 
-search_status disc_search_start(disc_search *search, search_space *space, estimator *estimator,
-                                bool is_backward, mesh_point start, mesh_point goal) {
+/// Empties the search, but for a node at `start` that has yet to be settled. False if memory runs out.
+static bool restart(disc_search *search, search_space *space, mesh_point start) {
     search->space = space;
-    search->estimator = estimator;
-    search->is_backward = is_backward;
+    search->goal = NONE;
     search->greed = TIE_BREAKING_GREED;
     search->nodes.count = 0;
     search->open.count = 0;
@@ -474,11 +485,45 @@ search_status disc_search_start(disc_search *search, search_space *space, estima
     scan_stop(&search->scan);
 
     search_node first = {.parent = NONE, .stage = NODE_CHECKED};
-    bool is_ready = disc_search_reserve(search, space->memory, space->mesh) &&
-                    pivots_add_point(&search->pivots, space, start, &first.pivot) &&
-                    pivots_add_point(&search->pivots, space, goal, &search->goal) &&
-                    array_push(space->memory, &search->nodes, first);
+    return disc_search_reserve(search, space->memory, space->mesh) &&
+           pivots_add_point(&search->pivots, space, start, &first.pivot) &&
+           array_push(space->memory, &search->nodes, first);
+}
+
+search_status disc_search_start(disc_search *search, search_space *space, estimator *estimator,
+                                bool is_backward, mesh_point start, mesh_point goal) {
+    search->estimator = estimator;
+    search->exploration = NULL;
+    search->is_backward = is_backward;
+
+    bool is_ready =
+        restart(search, space, start) && pivots_add_point(&search->pivots, space, goal, &search->goal);
     return is_ready ? settle(search, START_NODE) : SEARCH_NO_MEMORY;
+}
+
+search_status disc_search_explore(disc_search *search, search_space *space, const exploration *exploration,
+                                  mesh_point start) {
+    search->estimator = NULL;
+    search->exploration = exploration;
+    search->is_backward = false;
+    return restart(search, space, start) ? settle(search, START_NODE) : SEARCH_NO_MEMORY;
+}
+
+bool disc_search_cost_by(disc_search *search, uint32_t node, mesh_point point, double *cost) {
+    ASSERT(search->nodes.items[node].stage == NODE_SETTLED);
+    pivot_set *pivots = &search->pivots;
+    uint32_t end;
+    if (!pivots_add_point(pivots, search->space, point, &end)) return false;
+
+    search_node last;
+    vec2 heading = heading_of(search, &search->nodes.items[node]);
+    if (!find_leg(search, node, heading, end, TURN_ANY, &last)) return false;
+    *cost = last.parent == NONE ? INFINITY : checked_cost(search, &last);
+
+    // The point was the last pivot to be added, and its one vertex the last vertex.
+    pivots->pivots.count--;
+    pivots->vertices.count--;
+    return true;
 }
 
 search_status disc_search_retarget(disc_search *search, mesh_point goal) {

@@ -41,11 +41,20 @@ typedef enum search_status {
     SEARCH_NO_MEMORY
 } search_status;
 
+/// What a search that has no goal is for. Such a search goes everywhere, the nearest places first.
+typedef struct exploration {
+    double furthest; ///< It leaves out what costs more than this.
+    /// Is told of each face that comes into view of a settled node, perhaps twice. False if memory runs out.
+    bool (*see_face)(void *user, uint32_t face, uint32_t node);
+    void *user;
+} exploration;
+
 /// A zeroed one is ready for disc_search_start.
 typedef struct disc_search {
     search_space *space;
-    estimator *estimator;
-    bool is_backward; ///< It takes links against their direction.
+    estimator *estimator;           ///< NULL if it has no goal,
+    const exploration *exploration; ///< and this if it has one.
+    bool is_backward;               ///< It takes links against their direction.
 
     pivot_set pivots;
     ARRAY(search_node) nodes; ///< The first is the start.
@@ -66,6 +75,15 @@ typedef struct disc_search {
 /// `estimator` must be aimed at `goal`. It and `space` must last while the search is in use.
 search_status disc_search_start(disc_search *search, search_space *space, estimator *estimator,
                                 bool is_backward, mesh_point start, mesh_point goal);
+
+/// Starts a search that has no goal, and so ends with SEARCH_EXHAUSTED. `space` and `exploration` must last
+/// while it is in use.
+search_status disc_search_explore(disc_search *search, search_space *space, const exploration *exploration,
+                                  mesh_point start);
+
+/// What the way to `point` costs whose last bend is at a settled node; infinite if there is no such way. The
+/// disc must fit at `point`. False if memory runs out.
+bool disc_search_cost_by(disc_search *search, uint32_t node, mesh_point point, double *cost);
 
 /// Does one small step more.
 search_status disc_search_continue(disc_search *search);

@@ -69,6 +69,7 @@ bool space_open(search_space *space, const skulk_allocator *memory, const nav_me
     space->query = query;
     space->goal = meant_point(mesh, query->to);
     space->work = WORK_PER_JOB;
+    space->counts_length = false;
     space->probe = disc_probe_for(mesh, query->radius);
     space->radius = space->probe.clearance / DISC_CLEARANCE;
 
@@ -78,6 +79,19 @@ bool space_open(search_space *space, const skulk_allocator *memory, const nav_me
 }
 
 void space_free(search_space *space) { array_free(space->memory, &space->area_costs); }
+
+void space_count_length(search_space *space) {
+    ASSERT(space->disc_count == 0);
+    space->counts_length = space->is_uniform = space->is_plain = true;
+    space->cheapest = space->dearest = 1;
+
+    for (uint32_t i = 0; i < space->area_costs.count; i++) {
+        if (isinf(space->area_costs.items[i]))
+            space->is_plain = false;
+        else
+            space->area_costs.items[i] = 1;
+    }
+}
 
 void space_clear_discs_from(search_space *space, ipoint point) {
     for (uint32_t i = 0; i < space->disc_count; i++) {
@@ -232,7 +246,9 @@ uint32_t space_next_link_end(search_space *space, link_cursor *cursor) {
 
 double space_link_price(const search_space *space, uint32_t link) {
     const prepared_link *entry = &space->mesh->level->links.items[link];
-    return price_of(space->mesh, entry->name, entry->cost, space->query->prices, space->query->price_count);
+    const plan_query *query = space->query;
+    double price = price_of(space->mesh, entry->name, entry->cost, query->prices, query->price_count);
+    return space->counts_length && !isinf(price) ? -1 : price;
 }
 
 bool space_can_enter_link(const search_space *space, uint32_t end) {

@@ -28,10 +28,11 @@ typedef struct search_space {
     double radius;
 
     ARRAY(double) area_costs;
-    double dearest;  ///< The greatest cost of any ground that is not barred.
-    double cheapest; ///< The least cost of any ground.
-    bool is_plain;   ///< Every area costs 1.
-    bool is_uniform; ///< Every area costs 1 or is barred, and no disc takes a toll.
+    double dearest;     ///< The greatest cost of any ground that is not barred.
+    double cheapest;    ///< The least cost of any ground.
+    bool is_plain;      ///< Every area costs 1.
+    bool is_uniform;    ///< Every area costs 1 or is barred, and no disc takes a toll.
+    bool counts_length; ///< Whatever is not barred costs its length, links too.
 
     space_disc discs[PLAN_MOST_DISCS];
     uint32_t disc_count;
@@ -44,6 +45,9 @@ typedef struct search_space {
 bool space_open(search_space *space, const skulk_allocator *memory, const nav_mesh *mesh,
                 const link_index *links, const plan_query *query);
 void space_free(search_space *space);
+
+/// Has an open space count the length of a way, and not its cost. What is barred stays so.
+void space_count_length(search_space *space);
 
 /// Shrinks the discs to keep out of, so that none holds `point`.
 void space_clear_discs_from(search_space *space, ipoint point);
