@@ -4,6 +4,7 @@
 
 #include "brain/budget.h"
 #include "brain/core_fields.h"
+#include "brain/edition.h"
 #include "brain/internal.h"
 #include "brain/values.h"
 
@@ -319,6 +320,8 @@ static skulk_status compile(compiler *compiler, const skulk_behaviour *source) {
     if (field_list_find(&behaviour->params, NAME_TARGET))
         return error_set(compiler->error, SKULK_BAD_DATA, "\"target\" cannot be in params; give it at spawn");
 
+    TRY(edition_check(source->edition, compiler->error));
+    behaviour->edition = source->edition;
     behaviour->keeps_sight = source->keeps_sight;
     return values_keep(compiler->brain, &source->anchor, "the anchor", &behaviour->anchor);
 }

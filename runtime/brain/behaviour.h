@@ -54,6 +54,7 @@ typedef struct behaviour {
 
     uint32_t timer_count;        ///< Of all its rules together.
     uint32_t most_active_states; ///< How many of its states can be active at once.
+    uint32_t edition;            ///< 0 for the world's.
     bool keeps_sight;
     skulk_value anchor;
 

@@ -134,6 +134,8 @@ skulk_status brain_create(const brain_setup *setup, brain **out) {
                             .memory = setup->memory,
                             .error = setup->error,
                             .up = skulk_level_up(setup->level),
+                            .edition = setup->edition,
+                            .least_edition = setup->edition,
                             .engine = brain_default_engine(),
                             .jobs = setup->jobs,
                             .host_sight = setup->host_sight};

@@ -15,6 +15,7 @@ typedef struct brain_setup {
 
     const skulk_level *level;
     uint64_t seed;
+    uint32_t edition;
     skulk_jobs jobs;
     host_sight host_sight;
 } brain_setup;

@@ -199,6 +199,8 @@ struct brain {
     recycler pool; ///< Serves all that code can make the scheduler hold, except for agents' records.
     skulk_error *error;
     skulk_up up;
+    uint32_t edition;       ///< The world's.
+    uint32_t least_edition; ///< That of its options. A load may raise the world's above it.
     name_table names;
     skulk_engine engine;
     bool has_engine;

@@ -3,6 +3,7 @@
 #include "brain/actions.h"
 #include "brain/brain.h"
 #include "brain/budget.h"
+#include "brain/edition.h"
 #include "brain/internal.h"
 #include "brain/registry.h"
 #include "brain/reload.h"
@@ -184,6 +185,8 @@ skulk_status save_load(brain *brain, uint64_t *seed, const void *data, size_t si
     TRY(read_save(data, size, &loader.save, brain->error));
     if (loader.save.level_fingerprint != nav_fingerprint(brain->sim.nav))
         return error_set(brain->error, SKULK_BAD_DATA, "the save is from another level");
+    if (loader.save.edition > LATEST_EDITION)
+        return error_set(brain->error, SKULK_BAD_DATA, "the save is of a later edition than this Skulk has");
 
     brain_begin_busy(brain);
     skulk_status status = replace_code_and_simulation(&loader, seed);
@@ -191,6 +194,10 @@ skulk_status save_load(brain *brain, uint64_t *seed, const void *data, size_t si
         // No action gets an id that either the world or the save has used.
         if (loader.save.last_action_id > brain->last_action_id)
             brain->last_action_id = loader.save.last_action_id;
+
+        // A game that has moved to a later edition stays there when it loads its players' older saves.
+        uint32_t edition = loader.save.edition;
+        brain->edition = edition > brain->least_edition ? edition : brain->least_edition;
         reload_restart_all(brain);
     }
 

@@ -6,6 +6,7 @@
 
 typedef enum section_kind {
     WORLD,
+    EDITION,
     BEHAVIOURS,
     OBJECTS,
     NAV,
@@ -21,6 +22,7 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [WORLD] = V2_SECTION_WORLD,       [BEHAVIOURS] = V2_SECTION_BEHAVIOURS, [OBJECTS] = V2_SECTION_OBJECTS,
     [NAV] = V2_SECTION_NAV,           [BODIES] = V2_SECTION_BODIES,         [STEERING] = V2_SECTION_STEERING,
     [REQUESTS] = V2_SECTION_REQUESTS, [AGENTS] = V2_SECTION_AGENTS,         [MESSAGES] = V2_SECTION_MESSAGES,
+    [EDITION] = V2_SECTION_EDITION,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -62,6 +64,8 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
 
     read_world(&sections[WORLD], out);
     if (in->failed || sections[WORLD].failed) return error_damaged_save(error);
+
+    if (sections[EDITION].left > 0) out->edition = read_u32(&sections[EDITION]);
 
     out->has_nav = sections[NAV].left > 0;
     if (out->has_nav) v1_read_nav(&sections[NAV], &out->nav);

@@ -3,12 +3,13 @@
 // A file is SAVE_MAGIC, a u32 version, its sections, and a u64 checksum. A section is four letters that name
 // it, a u32 size, and that many bytes. Three rules let the format grow without a new version:
 // - A reader skips a section whose name it does not know.
-// - A section that is absent is empty. Only the world's must be there.
+// - A section that is absent is empty, and one that is empty is not written. Only the world's must be there.
 // - A reader ignores what follows the members that it knows, in a section and in a body.
 //
 // | Name | Holds                                                                                    |
 // |------|------------------------------------------------------------------------------------------|
 // | WRLD | The members of v2_save from `level_fingerprint` to `slot_count`.                         |
+// | EDTN | The world's edition, as a u32. It is absent for edition 1.                               |
 // | CODE | The behaviours, as in version 1.                                                         |
 // | OBJS | The engine's objects, as in version 1.                                                   |
 // | NAVI | A v1_nav.                                                                                |
@@ -30,6 +31,7 @@
 enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 
 #define V2_SECTION_WORLD "WRLD"
+#define V2_SECTION_EDITION "EDTN"
 #define V2_SECTION_BEHAVIOURS "CODE"
 #define V2_SECTION_OBJECTS "OBJS"
 #define V2_SECTION_NAV "NAVI"
@@ -123,6 +125,7 @@ typedef struct v2_save {
     uint64_t seed;
     uint64_t last_action_id;
     v1_counters counters;
+    uint32_t edition; ///< 0 if the save names none.
 
     v1_list behaviours;
     v1_objects objects;

@@ -1,6 +1,7 @@
 // Writes a save, with its agents and messages. version2.h has the format.
 #include "save/write.h"
 
+#include "brain/edition.h"
 #include "brain/internal.h"
 #include "brain/open_actions.h"
 #include "brain/targets.h"
@@ -232,6 +233,11 @@ static void write_world(saver *saver) {
     write_u32(out, slots_in_use(sim));
 }
 
+static void write_edition(saver *saver) {
+    uint32_t edition = edition_of_world(saver->brain);
+    if (edition > EDITION_1) write_u32(&saver->out, edition);
+}
+
 static void write_objects(saver *saver) {
     write_u32(&saver->out, (uint32_t)saver->packing.count);
     write_u32(&saver->out, (uint32_t)saver->packing.bytes.size);
@@ -251,6 +257,7 @@ static void write_sections(saver *saver) {
         void (*write)(struct saver *saver);
     } SECTIONS[] = {
         {V2_SECTION_WORLD, write_world},
+        {V2_SECTION_EDITION, write_edition},
         {V2_SECTION_BEHAVIOURS, write_behaviours},
         {V2_SECTION_OBJECTS, write_objects},
         {V2_SECTION_NAV, write_nav_section},
@@ -263,10 +270,15 @@ static void write_sections(saver *saver) {
 
     write_header(&saver->out, SAVE_MAGIC, V2_VERSION);
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        uint32_t start = saver->out.bytes.count;
         write_raw(&saver->out, SECTIONS[i].name, V2_SECTION_NAME_SIZE);
         uint32_t begun = write_begin_sized(&saver->out);
+        uint32_t contents_start = saver->out.bytes.count;
         SECTIONS[i].write(saver);
         write_end_sized(&saver->out, begun);
+
+        // An empty section is left out, so a feature that a world does not use leaves its hash alone.
+        if (saver->out.bytes.count == contents_start) saver->out.bytes.count = start;
     }
 }
 

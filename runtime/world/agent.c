@@ -2,6 +2,7 @@
 #include "brain/agents.h"
 #include "brain/bodies.h"
 #include "brain/calls.h"
+#include "brain/edition.h"
 #include "brain/events.h"
 #include "brain/fields.h"
 #include "brain/lifecycle.h"
@@ -106,12 +107,20 @@ skulk_status skulk_world_positions(skulk_world *world, skulk_agent *agents, skul
     return SKULK_OK;
 }
 
+uint32_t skulk_agent_edition(const skulk_world *world, skulk_agent id) {
+    return world ? edition_for_host(world->brain, agents_find(world->brain, id)) : 0;
+}
+
 skulk_status skulk_agent_get(skulk_world *world, skulk_agent id, const char *name, skulk_value *out) {
     skulk_status status = skulk_engine_get(world, id, name, out);
     if (status != SKULK_OK && status != SKULK_GONE) return status;
 
-    // The host gets a plain copy of an engine's object.
+    // The host may see the agent in a later edition than the running code does.
     skulk_value found = *out;
+    const agent *agent = found.kind == SKULK_NIL ? agents_find(world->brain, id) : NULL;
+    if (agent) found = edition_read(world->brain, edition_for_host(world->brain, agent), agent, name);
+
+    // The host gets a plain copy of an engine's object.
     *out = skulk_nil();
     TRY(values_view_plain(world->brain, &found, name, out));
     return status;

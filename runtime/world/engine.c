@@ -1,5 +1,6 @@
 // The public calls of skulk/engine.h, for those who bind a script language.
 #include "brain/agents.h"
+#include "brain/edition.h"
 #include "brain/events.h"
 #include "brain/fields.h"
 #include "brain/lifecycle.h"
@@ -47,6 +48,10 @@ void skulk_engine_set_busy(skulk_world *world, bool busy) {
 
 // Objects in fields.
 
+uint32_t skulk_engine_edition(const skulk_world *world) {
+    return world ? edition_of_running_code(world->brain) : 0;
+}
+
 skulk_status skulk_engine_get(skulk_world *world, skulk_agent id, const char *name, skulk_value *out) {
     TRY(world_enter(world));
     NEED(world, name);
@@ -55,7 +60,7 @@ skulk_status skulk_engine_get(skulk_world *world, skulk_agent id, const char *na
     // A removed agent gives SKULK_GONE, and its last value too if that has been kept.
     agent *agent;
     skulk_status status = agents_get(world->brain, id, &agent);
-    *out = agent ? fields_get_by_text(world->brain, agent, name) : skulk_nil();
+    *out = agent ? edition_read(world->brain, skulk_engine_edition(world), agent, name) : skulk_nil();
     return status;
 }
 

@@ -4,22 +4,44 @@
 #include "brain/waits.h"
 #include "world/world.h"
 
+#include <string.h>
+
 // Behaviours.
 
 void skulk_behaviour_init(skulk_behaviour *behaviour) {
     if (behaviour) *behaviour = (skulk_behaviour){.size = sizeof *behaviour};
 }
 
+// The host's behaviours may be from an older header, and so lie closer together than today's.
+static skulk_status read_behaviours(skulk_world *world, const skulk_behaviour *given, size_t count,
+                                    skulk_behaviour *out) {
+    const size_t first_released_size = offsetof(skulk_behaviour, edition);
+    for (size_t i = 0; i < count; i++) {
+        const char *item = (const char *)given + i * given->size;
+        size_t size;
+        memcpy(&size, item, sizeof size);
+        if (size != given->size || (size != sizeof *out && size != first_released_size))
+            return error_set(&world->error, SKULK_INVALID,
+                             "behaviour %zu has a wrong size; fill it with skulk_behaviour_init", i + 1);
+
+        skulk_behaviour_init(&out[i]);
+        TRY(options_read(&out[i], sizeof *out, item, "skulk_behaviour_init", &world->error));
+    }
+    return SKULK_OK;
+}
+
 skulk_status skulk_world_define(skulk_world *world, const skulk_behaviour *behaviours, size_t count) {
     TRY(world_enter(world));
     NEED(world, behaviours);
 
-    for (size_t i = 0; i < count; i++) {
-        if (behaviours[i].size != sizeof *behaviours)
-            return error_set(&world->error, SKULK_INVALID,
-                             "behaviour %zu has a wrong size; fill it with skulk_behaviour_init", i + 1);
-    }
-    return reload_define(world->brain, behaviours, count);
+    const skulk_allocator *memory = &world->options.allocator;
+    skulk_behaviour *chosen = memory_zeroed(memory, count, sizeof *chosen);
+    if (!chosen) return error_no_memory(&world->error);
+
+    skulk_status status = read_behaviours(world, behaviours, count, chosen);
+    if (status == SKULK_OK) status = reload_define(world->brain, chosen, count);
+    memory_free(memory, chosen);
+    return status;
 }
 
 // Calls from running code.

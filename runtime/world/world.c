@@ -1,6 +1,7 @@
 // The public calls that make and destroy a world, give it a level, and read its settings.
 #include "world/world.h"
 
+#include "brain/edition.h"
 #include "brain/spawn.h"
 #include "brain/states.h"
 
@@ -9,7 +10,7 @@ const char *skulk_version(void) { return SKULK_VERSION; }
 // Making and destroying.
 
 void skulk_world_options_init(skulk_world_options *options) {
-    if (options) *options = (skulk_world_options){.size = sizeof *options};
+    if (options) *options = (skulk_world_options){.size = sizeof *options, .edition = EDITION_1};
 }
 
 static bool ask_host_sight(void *user, vec3 from, vec3 to) {
@@ -29,6 +30,7 @@ static skulk_status create_brain(skulk_world *world, const skulk_level *level) {
                          .error = &world->error,
                          .level = level,
                          .seed = options->seed,
+                         .edition = options->edition != 0 ? options->edition : EDITION_1,
                          .jobs = options->jobs,
                          .host_sight = {.is_clear = options->sight ? ask_host_sight : NULL, .user = world}};
     return brain_create(&setup, &world->brain);
@@ -55,6 +57,7 @@ skulk_status skulk_world_create(const skulk_level *level, const skulk_world_opti
     skulk_world_options chosen;
     skulk_world_options_init(&chosen);
     TRY(options_read(&chosen, sizeof chosen, options, "skulk_world_options_init", error));
+    TRY(edition_check(chosen.edition, error));
 
     skulk_world *world = memory_zeroed(&chosen.allocator, 1, sizeof *world);
     if (!world) return error_no_memory(error);
@@ -111,6 +114,8 @@ double skulk_world_time(const skulk_world *world) { return world ? brain_time(wo
 skulk_up skulk_world_up(const skulk_world *world) { return world ? world->up : SKULK_UP_Z; }
 
 uint64_t skulk_world_seed(const skulk_world *world) { return world ? world->options.seed : 0; }
+
+uint32_t skulk_world_edition(const skulk_world *world) { return world ? edition_of_world(world->brain) : 0; }
 
 uint64_t skulk_world_random(skulk_world *world) {
     return world ? random_bits(brain_random(world->brain)) : 0;

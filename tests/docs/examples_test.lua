@@ -51,6 +51,7 @@ for _, page in ipairs {
   "README.md",
   "docs/tutorial.md",
   "docs/behaviours.md",
+  "docs/editions.md",
   "docs/navigation.md",
   "docs/crowds.md",
   "docs/repeating.md",

@@ -2,6 +2,7 @@
 #include "lua/api/agent.h"
 
 #include "lua/api/convert.h"
+#include "lua/api/edition.h"
 #include "lua/api/handles.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
@@ -67,7 +68,9 @@ static skulk_value get_field(lua_State *L, const agent_handle *self, const char 
 // Leaves on top what a name means when the agent has no value for it: a method, one of three names that every
 // handle knows, or nil.
 static void push_fallback(lua_State *L, const agent_handle *self, const char *name) {
-    if (userdata_push_method(L) != LUA_TNIL) return;
+    int type = userdata_push_method(L);
+    if (type == LUA_TTABLE) edition_resolve_mark(L, self);
+    if (type != LUA_TNIL) return;
 
     if (strcmp(name, "world") == 0)
         handles_push_world(L, self->bridge);
@@ -311,4 +314,5 @@ void agent_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                         .methods = methods,
                                         .more_methods = more_methods,
                                         .index = agent_index});
+    edition_mark_new_names(L);
 }

@@ -8,6 +8,7 @@ void bridge_attach(bridge *bridge, skulk_world *world) {
     ASSERT(world && !bridge->world);
     bridge->world = world;
     bridge->up = skulk_world_up(world);
+    bridge->edition = skulk_world_edition(world);
 }
 
 // From Lua 5.4.4 on, the collector answers -1 inside a finalizer.

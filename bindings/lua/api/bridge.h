@@ -17,6 +17,8 @@
 struct bridge {
     skulk_world *world; ///< NULL until it is attached, and once it is closed.
     skulk_up up;
+    uint32_t edition;        ///< The world's, when it was attached.
+    const char *hidden_name; ///< The last name of edition 2 that the running code has read in edition 1.
 
     // handles.c keeps these three.
     int handles;        ///< The registry's reference to the table of handles.

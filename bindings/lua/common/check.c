@@ -72,6 +72,16 @@ bool check_is_among(const char *name, const char *const *names) {
     return *names != NULL;
 }
 
+uint32_t check_edition(lua_State *L, int table) {
+    if (!check_push_option(L, table, "edition", LUA_TNUMBER)) return 0;
+
+    check_number(L, -1, "\"edition\"");
+    lua_Integer edition = lua_tointeger(L, -1);
+    if (edition != 1 && edition != 2)
+        luaL_error(L, "\"edition\" is %s; expected 1 or 2", luaL_tolstring(L, -1, NULL));
+    return (uint32_t)edition;
+}
+
 const char *check_push_suggestion(lua_State *L, const char *name, const char *const *names, size_t count) {
     const char *best = skulk_suggest(name, names, count);
     return best ? lua_pushfstring(L, " (did you mean \"%s\"?)", best) : lua_pushliteral(L, "");

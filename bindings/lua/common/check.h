@@ -28,6 +28,9 @@ bool check_push_option(lua_State *L, int table, const char *key, int type);
 /// Pushes the boolean option `table[key]`, and gives it; false if it is absent.
 bool check_push_flag(lua_State *L, int table, const char *key);
 
+/// Pushes the option `table.edition`, and gives it; 0 if it is absent.
+uint32_t check_edition(lua_State *L, int table);
+
 /// Pushes and gives ` (did you mean "other"?)` if `name` is near one of `names`, and else "".
 const char *check_push_suggestion(lua_State *L, const char *name, const char *const *names, size_t count);
 

@@ -4,6 +4,7 @@
 #include "lua/engine/code.h"
 
 #include "lua/api/convert.h"
+#include "lua/api/edition.h"
 #include "lua/api/handles.h"
 #include "lua/engine/threads.h"
 #include "lua/guard/blame.h"
@@ -22,7 +23,7 @@ enum { ALLOCATION_UNIT = 16 * MIB };
 // About what a new thread has.
 enum { TRACK_STACK_SLOTS = 32 };
 
-enum { MESSAGE_SIZE = 1024 };
+enum { MESSAGE_SIZE = 1024, TRACEBACK_SIZE = 4096 };
 
 static lua_State *thread_of(uintptr_t memory) {
     lua_State *thread;
@@ -67,7 +68,10 @@ static void fault(skulk_scripts *scripts, lua_State *L, int status) {
 
     // The message handler makes every other error a string.
     bool is_string = lua_type(L, -1) == LUA_TSTRING;
-    skulk_call_fail(scripts->call, is_string ? lua_tostring(L, -1) : "error in a __close handler");
+    const char *message = is_string ? lua_tostring(L, -1) : "error in a __close handler";
+    char explained[TRACEBACK_SIZE];
+    skulk_call_fail(scripts->call,
+                    edition_explain_error(scripts->bridge, message, explained, sizeof explained));
 }
 
 // Calling the function
@@ -269,6 +273,7 @@ static void run_call(skulk_call *call) {
     resizing resizing = {0};
     scripts->call = call;
     scripts->bridge->resizing = &resizing;
+    scripts->bridge->hidden_name = NULL;
     dispatch(scripts);
     scripts->bridge->resizing = NULL;
     if (resizing_end(&resizing, call->world) != SKULK_OK) skulk_call_fail(call, "out of memory");

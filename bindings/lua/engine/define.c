@@ -111,6 +111,9 @@ static void read_behaviour(lua_State *L, void *out) {
     skulk_behaviour_init(behaviour);
     read_state(L, &behaviour->root);
     behaviour->keeps_sight = get_flag(L, "keeps_sight");
+    lua_getfield(L, -1, "edition");
+    behaviour->edition = (uint32_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
 
     // The core holds the description, and with it the functions, for as long as it has the behaviour.
     behaviour->anchor = objects_lend(&scripts->objects, L, -1);

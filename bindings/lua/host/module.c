@@ -226,7 +226,8 @@ static skulk_scene_options read_scene_options(lua_State *L, int table) {
     skulk_scene_options_init(&options);
     if (lua_isnoneornil(L, table)) return options;
 
-    check_keys(L, table, "the scene's options", NAME_LIST("seed", "watch"));
+    check_keys(L, table, "the scene's options", NAME_LIST("seed", "watch", "edition"));
+    options.edition = check_edition(L, table);
     options.has_seed = check_push_option(L, table, "seed", LUA_TNUMBER);
     if (options.has_seed) options.seed = (uint64_t)luaL_checkinteger(L, -1);
     if (check_push_option(L, table, "watch", LUA_TBOOLEAN)) options.watch = lua_toboolean(L, -1);

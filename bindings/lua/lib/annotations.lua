@@ -488,6 +488,7 @@ function tree.guard(condition, node) end
 ---@class skulk.Behaviour: skulk.State
 ---@field params? table<string, any>
 ---@field extends? skulk.Behaviour
+---@field edition? 1|2 The edition of its code, in any world. By default, the world's.
 
 ---@class skulk.Level
 ---@field floors? skulk.Shape[]
@@ -517,6 +518,7 @@ function tree.guard(condition, node) end
 ---@field level string|skulk.Level
 ---@field scripts? string The folder of behaviours.
 ---@field agents? skulk.Spawn[]
+---@field edition? 1|2 New programs should say 2. The default is 1.
 ---@field seed? integer
 ---@field watch? boolean
 ---@field threads? integer
@@ -560,7 +562,7 @@ function skulk.world(scene) end
 
 ---For hosts: the world of a scene's file.
 ---@param path string
----@param options? { seed: integer?, watch: boolean? }
+---@param options? { seed: integer?, watch: boolean?, edition: integer? }
 ---@return skulk.HostWorld
 function skulk.scene(path, options) end
 

@@ -16,7 +16,7 @@ local EXTRA_BYTES_PER_LINE <const> = 20
 local LONGEST_RETURN <const> = 500
 
 local STATE_KEYS = { "run", "enter", "exit", "on", "final", "states", "start" }
-local ROOT_KEYS = { "params", "extends", table.unpack(STATE_KEYS) }
+local ROOT_KEYS = { "params", "extends", "edition", table.unpack(STATE_KEYS) }
 local KEY_TYPES = {
   run = "function",
   enter = "function",
@@ -27,6 +27,7 @@ local KEY_TYPES = {
   start = "string",
   params = "table",
   extends = "table",
+  edition = "number",
 }
 
 ---Where each checked state was written.
@@ -86,6 +87,9 @@ local function check_key(key, value, known_keys, location, title)
   local expected = KEY_TYPES[key]
   if type(value) ~= expected then
     fail(locate_key(location, key), '"%s" of %s is a %s; expected a %s', key, title, type(value), expected)
+  end
+  if key == "edition" and value ~= 1 and value ~= 2 then
+    fail(locate_key(location, key), '"edition" is %s; expected 1 or 2', value == value and value or "NaN")
   end
 end
 
@@ -215,7 +219,7 @@ local function extend(behaviour, base)
       if behaviour[group][name] == nil then behaviour[group][name] = value end
     end
   end
-  for _, key in ipairs { "run", "enter", "exit", "final", "start" } do
+  for _, key in ipairs { "run", "enter", "exit", "final", "start", "edition" } do
     if behaviour[key] == nil then behaviour[key] = base[key] end
   end
 
@@ -364,6 +368,7 @@ function native.describe(name, value, file)
   local behaviour = check_state(value, ROOT_KEYS, locations[value], "the behaviour", 0)
   local root = {
     params = copy_named(behaviour.params, locations[value], '"params"'),
+    edition = behaviour.edition,
     state_names = collect_names(behaviour, {}),
     bytes_left = MOST_BYTES_SCANNED,
   }

@@ -60,6 +60,8 @@ static void create_world(lua_State *L, skulk_scene *scene, int table) {
     if (scene->options.has_seed) options.seed = scene->options.seed;
     uint32_t thread_count = (uint32_t)read_whole_option(L, table, "threads", THREAD_POOL_LIMIT, 1);
     if (scene->options.threads > 0) thread_count = scene->options.threads;
+    options.edition = check_edition(L, table);
+    if (scene->options.edition > 0) options.edition = scene->options.edition;
 
     scene_read_level(L, scene, table);
     scene_commit_level(scene);
@@ -124,9 +126,9 @@ static void keep_spawns(lua_State *L, skulk_scene *scene, int table) {
 }
 
 void scene_build(lua_State *L, skulk_scene *scene, bridge *bridge, int index) {
-    static const char *const keys[] = {"level",        "scripts",     "seed",  "watch",   "threads",
-                                       "host",         "agents",      "title", "trusted", "memory_limit",
-                                       "agent_budget", "step_budget", NULL};
+    static const char *const keys[] = {"level",        "scripts",     "seed",    "watch",   "threads",
+                                       "host",         "agents",      "title",   "trusted", "memory_limit",
+                                       "agent_budget", "step_budget", "edition", NULL};
     int table = lua_absindex(L, index);
     int world = lua_gettop(L);
     ASSERT(lua_touserdata(L, world) == bridge);

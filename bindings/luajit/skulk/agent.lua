@@ -139,6 +139,15 @@ function methods:distance(to)
   return distance[0]
 end
 
+-- Every other method is new in edition 2, and reads as nil in edition 1. This list never grows.
+local FIRST_EDITION_METHODS = {}
+for name in
+  ([[set_destination set_position stop teleport face distance can_see claim release send emit log go
+  remove]]):gmatch "%S+"
+do
+  FIRST_EDITION_METHODS[name] = true
+end
+
 local Agent = {}
 
 -- A field hides a method of the same name, as it does in scripts.
@@ -158,6 +167,9 @@ function Agent:__index(name)
   if name == "exists" then return false end
   if name == "id" then return tonumber(id.serial) end
   if name == "world" then return context.world end
+
+  local is_new = methods[name] and not FIRST_EDITION_METHODS[name]
+  if is_new and context.pointer and C.skulk_agent_edition(context.pointer, id) < 2 then return nil end
   return methods[name]
 end
 

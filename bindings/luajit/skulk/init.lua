@@ -91,7 +91,7 @@ local function populate(world, context, description)
 end
 
 --- Makes a world from a table.
----@param description table `level`, `scripts`, `seed`, `watch`, `threads`, `host`, `agents`.
+---@param description table `level`, `scripts`, `edition`, `seed`, `watch`, `threads`, `host`, `agents`.
 ---@return skulk.World
 function skulk.world(description)
   local plain_data = {}
@@ -121,15 +121,19 @@ end
 
 --- Makes a world from a scene's file. The options take the place of the scene's own.
 ---@param path string
----@param options { seed: integer?, watch: boolean? }?
+---@param options { seed: integer?, watch: boolean?, edition: integer? }?
 ---@return skulk.World
 function skulk.scene(path, options)
   check.text(path, "the scene's file")
-  options = check.options(options, "the scene's options", "seed", "watch")
+  options = check.options(options, "the scene's options", "seed", "watch", "edition")
   local seed = check.optional(check.integer, options.seed, '"seed"')
   local watch = watch_option(options.watch)
+  local edition = check.optional(check.integer, options.edition, '"edition"')
+  if edition and edition ~= 1 and edition ~= 2 then
+    error(('"edition" is %s; expected 1 or 2'):format(edition), 0)
+  end
 
-  local world = open_scene(path, { has_seed = seed ~= nil, seed = seed, watch = watch }, {})
+  local world = open_scene(path, { has_seed = seed ~= nil, seed = seed, watch = watch, edition = edition }, {})
   return world
 end
 

@@ -46,7 +46,7 @@ typedef struct {
 } skulk_event;
 typedef struct {
   size_t size; skulk_allocator allocator; skulk_files files; bool has_seed; uint64_t seed; int watch;
-  uint32_t threads; bool level_only; void *progress, *progress_user;
+  uint32_t threads; bool level_only; void *progress, *progress_user; uint32_t edition;
 } skulk_scene_options;
 typedef struct {
   skulk_world *world; skulk_agent agent; void *user; const skulk_value *arguments; size_t count;
@@ -99,6 +99,7 @@ int skulk_obstacle_remove(skulk_world *, skulk_obstacle);
 
 int skulk_agent_spawn(skulk_world *, const skulk_spawn *, skulk_agent *);
 bool skulk_agent_is(const skulk_world *, skulk_agent, skulk_agent);
+uint32_t skulk_agent_edition(const skulk_world *, skulk_agent);
 int skulk_agent_hold(skulk_world *, skulk_agent);
 int skulk_agent_let_go(skulk_world *, skulk_agent);
 int skulk_agent_get(skulk_world *, skulk_agent, const char *, skulk_value *);

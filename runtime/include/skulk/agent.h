@@ -23,6 +23,10 @@ SKULK_API bool skulk_agent_exists(const skulk_world *world, skulk_agent agent);
 /// out.
 SKULK_API bool skulk_agent_is(const skulk_world *world, skulk_agent agent, skulk_agent other);
 
+/// The edition in which a host sees the agent: its behaviour's or the world's, whichever is later. 0 for a
+/// NULL world.
+SKULK_API uint32_t skulk_agent_edition(const skulk_world *world, skulk_agent agent);
+
 /// An agent at a glance. Its strings last as long as the world. Fill it with skulk_agent_view_init.
 typedef struct skulk_agent_view {
     size_t size;

@@ -81,7 +81,10 @@ SKULK_API bool skulk_engine_is_busy(const skulk_world *world);
 /// call with true needs one with false.
 SKULK_API void skulk_engine_set_busy(skulk_world *world, bool busy);
 
-/// As skulk_agent_get, but gives objects as they are.
+/// The edition of the behaviour whose code is running; the world's if none is. 0 for NULL.
+SKULK_API uint32_t skulk_engine_edition(const skulk_world *world);
+
+/// As skulk_agent_get, but gives objects as they are, and has the names of skulk_engine_edition.
 SKULK_API skulk_status skulk_engine_get(skulk_world *world, skulk_agent agent, const char *name,
                                         skulk_value *out);
 /// Replaces the plain table that the field reads as by the engine's own copy, so that scripts can change it.

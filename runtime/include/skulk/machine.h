@@ -118,6 +118,7 @@ typedef struct skulk_behaviour {
     /// was found by sight, or while a condition looks at it.
     bool keeps_sight;
     skulk_value anchor; ///< A script engine's object, released when this version's code is out of use.
+    uint32_t edition;   ///< 1 or 2; or 0, the default, for the world's.
 } skulk_behaviour;
 
 SKULK_API void skulk_behaviour_init(skulk_behaviour *behaviour);

@@ -22,6 +22,9 @@ typedef struct skulk_world_options {
     /// not call Skulk. May be NULL.
     bool (*sight)(void *user, skulk_vec from, skulk_vec to);
     void *sight_user;
+
+    /// 1, the default, or 2, which new programs should ask for: see docs/editions.md.
+    uint32_t edition;
 } skulk_world_options;
 
 SKULK_API void skulk_world_options_init(skulk_world_options *options);
@@ -54,6 +57,8 @@ SKULK_API skulk_up skulk_world_up(const skulk_world *world);
 
 /// The seed of its options or, after a load, of the world that was saved; 0 for NULL.
 SKULK_API uint64_t skulk_world_seed(const skulk_world *world);
+/// The edition of its options, or that of the save that it last loaded if that is later; 0 for NULL.
+SKULK_API uint32_t skulk_world_edition(const skulk_world *world);
 /// The next 64 bits of the world's seeded random numbers, which a save holds; 0 for NULL.
 SKULK_API uint64_t skulk_world_random(skulk_world *world);
 

@@ -23,6 +23,7 @@ typedef struct skulk_scene_options {
     /// Called during a long bake with the share done, from 0 to 1. May be NULL.
     void (*progress)(void *user, double done);
     void *progress_user;
+    uint32_t edition; ///< 0, the default, leaves it to the scene.
 } skulk_scene_options;
 
 SKULK_API void skulk_scene_options_init(skulk_scene_options *options);
