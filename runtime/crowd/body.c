@@ -11,6 +11,16 @@
 #include "crowd/schedule.h"
 #include "crowd/yielding.h"
 
+bool body_need_annex(const skulk_allocator *memory, body *body) {
+    if (!body->annex) body->annex = memory_zeroed(memory, 1, sizeof *body->annex);
+    return body->annex != NULL;
+}
+
+bool body_prepare_for(const skulk_allocator *memory, body *body, const body_build *build) {
+    bool is_plain = !build->traits.driven && build->swarm_range == 0;
+    return is_plain || body_need_annex(memory, body);
+}
+
 void body_take_route(body *body, bool is_first, bool starts_over) {
     ASSERT(has_order(body));
     following_reset(&body->following);

@@ -4,6 +4,7 @@
 #ifndef SKULK_CROWD_BODY_H
 #define SKULK_CROWD_BODY_H
 
+#include "crowd/annex.h"
 #include "crowd/itinerary.h"
 #include "crowd/presence.h"
 #include "crowd/route.h"
@@ -185,25 +186,10 @@ typedef struct rest {
     vec2 home;
 } rest;
 
-/// An escort's place beside its leader, and a leader's wait for its escorts.
-typedef struct formation {
-    vec2f bearing;  ///< The way that the formation points.
-    vec2f offset;   ///< Of its place, from its leader.
-    float rise;     ///< The same, upward.
-    float slow_for; ///< Seconds for which it slows down for an escort of its own.
-} formation;
-
-/// The pull of the body's swarm.
-typedef struct swarm {
-    vec2f pull;
-} swarm;
-
-/// What the host last said of a driven body.
-typedef struct driving {
-    double z;
-    double placed_at; ///< The time.
-    bool is_velocity_given;
-} driving;
+/// A leader's wait for its escorts. formation.c writes it.
+typedef struct leading {
+    float slow_for; ///< Seconds for which it slows down for one that has fallen behind.
+} leading;
 
 typedef enum route_state {
     ROUTE_NONE,
@@ -228,21 +214,25 @@ typedef struct routing {
     footprint footprint; ///< Of the whole path.
 } routing;
 
+/// A walker takes at most 1 KiB in all, and this is nearly half of that. A part that few bodies need goes in
+/// the annex.
 typedef struct body {
     // What every step needs comes first.
-    body_build *build; ///< NULL in an empty slot.
-    schedule schedule;
     nav_spot spot;
     motion motion;
+    body_build *build; ///< NULL in an empty slot.
+    schedule schedule;
     facing facing;
     neighbours neighbours;
+    right_of_way right_of_way;
 
     // These, and `build`, change only between steps, so a body may read them in its neighbours.
+    bool retired;
+    bool gathered;        ///< It stands where a walk to `order.point` ended.
     order order;          ///< Keeps its target and point when it ends.
     uint32_t life;        ///< Counts the bodies that have had this slot.
     uint32_t target_life; ///< The life of `order.target` when the order was given.
-    bool retired;
-    bool gathered; ///< It stands where a walk to `order.point` ended.
+    annex *annex;         ///< May be NULL, unless the body is driven or swarms.
 
     route route;
     routing routing;
@@ -250,13 +240,10 @@ typedef struct body {
     footing footing;
     crossing crossing;
     avoidance avoidance;
-    right_of_way right_of_way;
     poise poise;
     queueing queueing;
     yielding yielding;
-    formation formation;
-    swarm swarm;
-    driving driving;
+    leading leading;
     union {
         struct {
             progress progress;
@@ -295,6 +282,12 @@ static inline bool is_on_link(const body *body) {
 static inline bool is_arriving(const body *body, arrival_state state) {
     return has_order(body) && body->arrival.state == state;
 }
+
+/// Gives the body a zeroed annex if it has none. False if memory runs out.
+bool body_need_annex(const skulk_allocator *memory, body *body);
+
+/// The same, but only if a body of this build needs one.
+bool body_prepare_for(const skulk_allocator *memory, body *body, const body_build *build);
 
 // What happens to a body between steps. Each of these tells the parts that it concerns.
 

@@ -1,3 +1,4 @@
+// Makes builds, finds them again by a hash of their traits, and counts their users.
 #include "crowd/build.h"
 
 #include "base/error.h"
@@ -5,6 +6,7 @@
 
 #include <string.h>
 
+/// Where each of the traits that is a number lies.
 static const size_t NUMBERS[] = {offsetof(body_traits, radius),     offsetof(body_traits, height),
                                  offsetof(body_traits, speed),      offsetof(body_traits, acceleration),
                                  offsetof(body_traits, turn_rate),  offsetof(body_traits, stop_distance),
@@ -44,15 +46,17 @@ bool build_is_alike(const body_build *build, const body_traits *traits, const na
     return true;
 }
 
-static void draw_figures(body_build *build) {
+static void derive_figures(body_build *build) {
     const body_traits *traits = &build->traits;
     build->radius = lesser(traits->radius, VAST);
     build->speed = lesser(traits->speed, VAST / 4);
     build->acceleration = clamp(traits->acceleration, 1 / VAST, VAST);
     build->priority = narrow(traits->priority);
+
     build->size = greater(build->radius > 0 ? build->radius : build->speed * SIZE_SECONDS, 1 / VAST);
     build->headroom = traits->height > 0 ? traits->height / 2 : build->size;
     if (build->radius > 0) build->headroom = lesser(build->headroom, 2 * build->radius);
+
     if (traits->separation > 0 || traits->cohesion > 0 || traits->alignment > 0)
         build->swarm_range =
             lesser(traits->swarm_range > 0 ? traits->swarm_range : USUAL_SWARM_SIZES * build->size, VAST);
@@ -62,18 +66,21 @@ static skulk_status make_build(build_shelf *shelf, const body_traits *traits, co
                                uint32_t price_count, body_build **out, skulk_error *error) {
     if (!shelf->spare) shelf->spare = memory_take(shelf->memory, 1, sizeof *shelf->spare);
     if (!shelf->spare) return error_no_memory(error);
+
     body_build made = {.traits = *traits, .price_count = price_count};
-    draw_figures(&made);
+    derive_figures(&made);
     if (price_count > 0) {
         made.prices = memory_take(shelf->memory, price_count, sizeof *prices);
         if (!made.prices) return error_no_memory(error);
         memcpy(made.prices, prices, price_count * sizeof *prices);
     }
+
     skulk_status status = nav_mesh_acquire(shelf->nav, 0, &made.mesh, error);
     if (status != SKULK_OK) {
         memory_free(shelf->memory, made.prices);
         return status;
     }
+
     made.disc = (disc){made.mesh, made.radius, made.prices, price_count};
     *shelf->spare = made;
     *out = shelf->spare;
@@ -96,6 +103,7 @@ skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const 
         build->shelf_place = place;
         shelf->recent[place] = build;
     }
+
     build->users++;
     *out = build;
     return SKULK_OK;

@@ -31,13 +31,19 @@ typedef struct build_shelf {
     radius_census census; ///< Of the builds' users.
 } build_shelf;
 
+/// Gives a build with these traits and a copy of these prices. Release it when done. Fails if memory runs
+/// out.
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
                            uint32_t price_count, body_build **out, skulk_error *error);
+
+/// Whether build_acquire would give a build like this one.
 bool build_is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
                     uint32_t price_count);
-/// `build` may be NULL.
+
+/// Frees a build when its last user lets go. `build` may be NULL.
 void build_release(build_shelf *shelf, body_build *build);
-/// Once every build is released.
+
+/// Call it once every build has been released.
 void build_shelf_free(build_shelf *shelf);
 
 #endif

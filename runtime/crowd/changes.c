@@ -74,8 +74,12 @@ skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
             move_to_level(crowd, slot, builds[slot]);
     }
     build_shelf_free(status == SKULK_OK ? &crowd->shelf : &shelf);
-    if (status == SKULK_OK)
-        crowd->shelf = shelf, crowd->nav = nav, crowd->lanes.count = crowd->bottlenecks.count = 0;
     memory_free(crowd->memory, builds);
-    return status;
+    if (status != SKULK_OK) return status;
+
+    crowd->shelf = shelf;
+    crowd->nav = nav;
+    crowd->lanes.count = 0;
+    crowd->bottlenecks.count = 0;
+    return SKULK_OK;
 }

@@ -16,10 +16,6 @@ static const double DRIVEN_LANDING = 0.2;
 /// A body waits for a full link this many sizes from its start, and its braking distance more.
 static const double WAITING_SIZES = 3;
 
-static uint32_t link_ahead(const crowd *crowd, const body *body) {
-    return route_link(&crowd->routes, &body->route);
-}
-
 /// How many bodies are on a link. Few ever are, and only links with a capacity ask.
 static uint32_t count_crossing(const crowd *crowd, uint32_t link) {
     uint32_t count = 0;
@@ -35,7 +31,7 @@ static bool is_full(const crowd *crowd, uint32_t link) {
 bool crossing_must_halt(const steering *steering) {
     const crowd *crowd = steering->crowd;
     return routing_is_outdated(steering->body) ||
-           nav_link_action(crowd->nav, link_ahead(crowd, steering->body));
+           nav_link_action(crowd->nav, route_link(&steering->body->route));
 }
 
 bool crossing_approach(steering *steering) {
@@ -46,7 +42,7 @@ bool crossing_approach(steering *steering) {
 
     double waiting_distance = WAITING_SIZES * build->size + speed * speed / build->acceleration;
     bool is_near = distance < waiting_distance || body->crossing.state == CROSSING_WAITS;
-    bool waits = is_near && is_full(steering->crowd, link_ahead(steering->crowd, body));
+    bool waits = is_near && is_full(steering->crowd, route_link(&body->route));
     body->crossing.state = waits ? CROSSING_WAITS : CROSSING_NONE;
     if (waits) return true;
 
@@ -67,7 +63,7 @@ bool crossing_enter(crowd *crowd, uint32_t slot, crossing crossing) {
 
 bool crossing_begin(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
-    uint32_t link = link_ahead(crowd, body);
+    uint32_t link = route_link(&body->route);
     if (link == NONE || is_on_link(body) || is_full(crowd, link)) return false;
 
     // Without memory the body stays where it is, and asks again.

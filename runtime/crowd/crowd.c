@@ -38,11 +38,13 @@ skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jo
 void crowd_destroy(crowd *crowd) {
     if (!crowd) return;
     const skulk_allocator *memory = crowd->memory;
-    for (uint32_t slot = 0; slot < crowd->capacity; slot++)
+    for (uint32_t slot = 0; slot < crowd->capacity; slot++) {
         build_release(&crowd->shelf, crowd->bodies[slot].build);
+        memory_free(memory, crowd->bodies[slot].annex);
+    }
     build_shelf_free(&crowd->shelf);
     planner_destroy(crowd->planner);
-    array_free(memory, &crowd->routes.blocks);
+    route_pool_free(memory, &crowd->routes);
     array_free(memory, &crowd->itineraries.chunks);
 
     grid_free(memory, &crowd->grid);
@@ -53,7 +55,8 @@ void crowd_destroy(crowd *crowd) {
     array_free(memory, &crowd->retreats);
 
     void *blocks[] = {crowd->bodies, crowd->presence_block, crowd->awake_bits,
-                      crowd->awake,  crowd->requests,       crowd};
+                      crowd->awake,  crowd->results,        crowd->asking_bits,
+                      crowd};
     for (size_t i = 0; i < COUNT_OF(blocks); i++) memory_free(memory, blocks[i]);
 }
 
@@ -68,7 +71,7 @@ void crowd_start_body(crowd *crowd, uint32_t slot, body_build *build, vec3 at, n
     schedule_start(&body->schedule, slot);
     neighbours_start(&body->neighbours);
     facing_set(&body->facing, (vec2){1, 0});
-    driving_start(&body->driving, at.z, crowd->time);
+    if (is_driven(body)) driving_start(&body->annex->driving, at.z, crowd->time);
     body_start_move(crowd, slot);
 
     crowd->now[slot] =
@@ -85,6 +88,8 @@ skulk_status crowd_add(crowd *crowd, uint32_t slot, vec3 at, const body_traits *
 
     nav_spot spot;
     skulk_status status = footing_accept(crowd, build, &at, &spot, error);
+    if (status == SKULK_OK && !body_prepare_for(crowd->memory, &crowd->bodies[slot], build))
+        status = error_no_memory(error);
     if (status != SKULK_OK) {
         build_release(&crowd->shelf, build);
         return status;
@@ -101,11 +106,12 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     yielding_reset(crowd, slot, false);
     routing_forget(crowd, slot);
     build_release(&crowd->shelf, body->build);
+    memory_free(crowd->memory, body->annex);
 
     grid_remove(&crowd->grid, slot);
     crowd_mark_awake(crowd, slot, false);
     crowd->has_lost_bodies = true;
-    crowd->now[slot] = crowd->next[slot] = (presence){0};
+    crowd->now[slot] = (presence){0};
     *body = (struct body){.life = body->life + 1};
 }
 
@@ -145,14 +151,15 @@ static void find_new_footing(crowd *crowd, uint32_t slot, const body_build *old,
 static void adapt(crowd *crowd, uint32_t slot, const body_build *old, vec3 at) {
     body *body = &crowd->bodies[slot];
     const body_build *build = body->build;
+    if (build->traits.driven && !old->traits.driven) driving_start(&body->annex->driving, at.z, crowd->time);
+    if (build->swarm_range == 0 && old->swarm_range > 0) swarm_reset(&body->annex->swarm);
+
     find_new_footing(crowd, slot, old, at);
     crowd_refile(crowd, slot);
     if (body->footing.state == FOOTING_COVERED) footing_evict_one(crowd, slot);
 
     if (build->radius != old->radius || build->speed > old->speed) neighbours_note_arrival(body);
     if (build->traits.stop_distance != old->traits.stop_distance) body_notice_change(body);
-    if (build->traits.driven != old->traits.driven) driving_start(&body->driving, at.z, crowd->time);
-    if (build->swarm_range == 0) swarm_reset(&body->swarm);
 }
 
 static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *traits, const nav_price *prices,
@@ -162,7 +169,14 @@ static skulk_status rebuild(crowd *crowd, uint32_t slot, const body_traits *trai
     if (build_is_alike(old, traits, prices, price_count)) return SKULK_OK;
 
     vec3 at = crowd_position(crowd, slot);
-    TRY(build_acquire(&crowd->shelf, traits, prices, price_count, &body->build, error));
+    body_build *build;
+    TRY(build_acquire(&crowd->shelf, traits, prices, price_count, &build, error));
+    if (!body_prepare_for(crowd->memory, body, build)) {
+        build_release(&crowd->shelf, build);
+        return error_no_memory(error);
+    }
+
+    body->build = build;
     adapt(crowd, slot, old, at);
     build_release(&crowd->shelf, old);
     return SKULK_OK;

@@ -13,9 +13,9 @@ static const double SPEED_MARGIN = 2;
 void driving_step(steering *steering) {
     body *body = steering->body;
     presence *shown = steering->shown;
-    if (steering->crowd->time - body->driving.placed_at >= STOPPED_SECONDS) {
+    if (steering->crowd->time - body->annex->driving.placed_at >= STOPPED_SECONDS) {
         shown->velocity = (vec2f){0, 0};
-        if (!body->driving.is_velocity_given) motion_set_velocity(&body->motion, (vec3){0, 0, 0});
+        if (!body->annex->driving.is_velocity_given) motion_set_velocity(&body->motion, (vec3){0, 0, 0});
     }
 
     double speed = vec2_length(vec2_unpack(shown->velocity));
@@ -31,13 +31,13 @@ static void follow_floor(crowd *crowd, body *body, vec3 at) {
     if (has_walked && (is_ground(at.z) || fabs(body->spot.at.z - at.z) <= build->headroom)) return;
 
     bool has_floor = footing_find(crowd, build, at, &body->spot);
-    if (!has_floor && is_ground(at.z)) body->spot.at.z = body->driving.z;
+    if (!has_floor && is_ground(at.z)) body->spot.at.z = body->annex->driving.z;
 }
 
 static void take_velocity(body *body, vec3 moved, double time, const vec3 *velocity) {
-    double seconds = time - body->driving.placed_at;
-    body->driving.is_velocity_given = velocity != NULL;
-    body->driving.placed_at = time;
+    double seconds = time - body->annex->driving.placed_at;
+    body->annex->driving.is_velocity_given = velocity != NULL;
+    body->annex->driving.placed_at = time;
     if (!velocity && seconds == 0) return;
 
     vec3 taken = velocity ? *velocity : (vec3){moved.x / seconds, moved.y / seconds, moved.z / seconds};
@@ -64,5 +64,5 @@ void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, con
     if (is_still && presence->flags & ASLEEP) return;
     presence->velocity = presence->intent = body->motion.velocity;
     crowd_shift(crowd, slot, at);
-    body->driving.z = at.z;
+    body->annex->driving.z = at.z;
 }

@@ -153,7 +153,7 @@ static bool needs_next_part(const steering *steering) {
     const route *route = &steering->body->route;
     const body_build *build = steering->build;
     if (!route->is_part || route->left > ROUTE_CORNERS / 2) return false;
-    if (route_has_link(&steering->crowd->routes, route)) return false;
+    if (route_has_link(route)) return false;
 
     double notice = build->speed * (build->speed / build->acceleration + NOTICE_SECONDS) + build->size;
     return route_length(route, steering->was->at) < notice;
@@ -354,8 +354,7 @@ void following_way_ahead(const crowd *crowd, const body *body, way *out) {
     route route = body->route;
     for (;;) {
         out->points[out->count++] = route_corner(&crowd->routes, &route, route.left);
-        if (route.left == 0 || route_link(&crowd->routes, &route) != NONE || out->count == MOST_WAY_POINTS)
-            return;
+        if (route.left == 0 || route_link(&route) != NONE || out->count == MOST_WAY_POINTS) return;
         route.left--;
     }
 }

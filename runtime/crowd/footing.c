@@ -60,7 +60,7 @@ skulk_status footing_accept(crowd *crowd, const body_build *build, vec3 *at, nav
 void footing_place(crowd *crowd, uint32_t slot, vec3 position, nav_spot spot) {
     body *body = &crowd->bodies[slot];
     crowd_shift(crowd, slot, position);
-    driving_set_height(&body->driving, position.z);
+    if (is_driven(body)) driving_set_height(&body->annex->driving, position.z);
     body->spot = spot;
     if (spot.face != NONE || is_driven(body)) body->footing = (footing){.state = FOOTING_FIRM};
     crowd->has_stranded |= spot.face == NONE;

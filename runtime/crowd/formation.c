@@ -53,8 +53,15 @@ static nav_spot find_place(const steering *steering, nav_spot spine, vec2 ahead,
     return spine;
 }
 
+bool formation_join(crowd *crowd, body *body) {
+    if (!body_need_annex(crowd->memory, body)) return false;
+    body->annex->formation = (formation){.bearing = vec2_pack(crowd_facing(crowd, body->order.target))};
+    return true;
+}
+
 void formation_find_place(steering *steering) {
-    formation *formation = &steering->body->formation;
+    if (!formation_is_joined(steering->body)) return;
+    formation *formation = &steering->body->annex->formation;
     const body_build *build = steering->build;
     uint32_t slot = steering->body->order.target;
     const presence *leader = &steering->crowd->now[slot];
@@ -79,11 +86,11 @@ void formation_find_place(steering *steering) {
         steering->request.flags |= REQUEST_SLOW_LEADER;
 }
 
-void formation_slow_leader(formation *formation) { formation->slow_for = (float)WAITING_SECONDS; }
+void formation_slow_leader(leading *leading) { leading->slow_for = (float)WAITING_SECONDS; }
 
 double formation_limit_speed(steering *steering, double speed) {
-    formation *formation = &steering->body->formation;
-    if (formation->slow_for == 0) return speed;
-    formation->slow_for = (float)greater(formation->slow_for - steering->elapsed, 0);
+    leading *leading = &steering->body->leading;
+    if (leading->slow_for == 0) return speed;
+    leading->slow_for = (float)greater(leading->slow_for - steering->elapsed, 0);
     return lesser(speed, WAITING_PACE * steering->build->speed);
 }

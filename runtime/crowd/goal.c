@@ -13,8 +13,8 @@ vec3 goal_point(const crowd *crowd, const body *body) {
     if (body->order.target == NONE) return body->order.point;
 
     vec3 at = presence_point(&crowd->now[body->order.target]);
-    if (!is_escort(body)) return at;
-    const formation *formation = &body->formation;
+    if (!is_escort(body) || !body->annex) return at;
+    const formation *formation = &body->annex->formation;
     return (vec3){at.x + formation->offset.x, at.y + formation->offset.y, at.z + formation->rise};
 }
 

@@ -1,14 +1,14 @@
+// A spatial hash. Each bucket is a doubly linked list that runs through the bodies' nodes.
 #include "crowd/grid.h"
 
 #include <string.h>
 
-enum {
-    AXIS_BITS = 29,
-    LAYER_SHIFT = 2 * AXIS_BITS,
-    UNIT_LAYER = 28,
-    UNSEEN_CELLS_ACROSS = 256,
-    SWEEP_CELLS = 64
-};
+/// A cell's number holds its layer, its row and its column, from the highest bits down.
+enum { AXIS_BITS = 29, LAYER_SHIFT = 2 * AXIS_BITS };
+/// The layer for a radius of 1, and how many cells of GRID_UNSEEN span the level.
+enum { UNIT_LAYER = 28, UNSEEN_CELLS_ACROSS = 256 };
+/// A box of up to SWEEP_CELLS is searched in one sweep.
+enum { SWEEP_CELLS = 64, FEWEST_BUCKETS = 256 };
 
 static const uint64_t NO_CELL = UINT64_MAX;
 /// The width of a cell, in the largest radii of its layer.
@@ -48,7 +48,10 @@ static void link_node(grid *grid, uint32_t slot, uint64_t cell) {
 static void unlink_node(grid *grid, uint32_t slot) {
     grid_node node = grid->nodes[slot];
     if (node.next != NONE) grid->nodes[node.next].previous = node.previous;
-    *(node.previous != NONE ? &grid->nodes[node.previous].next : bucket_of(grid, node.cell)) = node.next;
+    if (node.previous != NONE)
+        grid->nodes[node.previous].next = node.next;
+    else
+        *bucket_of(grid, node.cell) = node.next;
     grid->nodes[slot].cell = NO_CELL;
 }
 
@@ -75,7 +78,9 @@ bool grid_reserve(const skulk_allocator *memory, grid *grid, uint32_t capacity) 
     grid_node *nodes = memory_resize(memory, grid->nodes, capacity, sizeof *nodes);
     if (!nodes) return false;
     grid->nodes = nodes;
-    size_t bucket_count = 256;
+
+    // There are half as many buckets again as slots, or more. With new ones, every body is filed again.
+    size_t bucket_count = FEWEST_BUCKETS;
     while (bucket_count < capacity + (size_t)capacity / 2) bucket_count *= 2;
     if (bucket_count - 1 != grid->bucket_mask) {
         uint32_t *buckets = memory_resize(memory, grid->buckets, bucket_count, sizeof *buckets);
@@ -83,9 +88,11 @@ bool grid_reserve(const skulk_allocator *memory, grid *grid, uint32_t capacity) 
         memset(buckets, 0xff, bucket_count * sizeof *buckets);
         grid->buckets = buckets;
         grid->bucket_mask = (uint32_t)(bucket_count - 1);
+
         for (uint32_t slot = 0; slot < grid->capacity; slot++)
             if (nodes[slot].cell != NO_CELL) link_node(grid, slot, nodes[slot].cell);
     }
+
     for (; grid->capacity < capacity; grid->capacity++) nodes[grid->capacity].cell = NO_CELL;
     return true;
 }
@@ -119,11 +126,6 @@ void grid_resize(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radi
     grid_insert(grid, slot, layer, at, radius);
 }
 
-bool grid_is_stale(const grid *grid, uint32_t slot, vec2 at) {
-    uint64_t cell = grid->nodes[slot].cell;
-    return cell != cell_at(grid, layer_of(cell), at);
-}
-
 void grid_move(grid *grid, uint32_t slot, vec2 at) {
     uint64_t cell = cell_at(grid, layer_of(grid->nodes[slot].cell), at);
     if (cell == grid->nodes[slot].cell) return;
@@ -131,6 +133,7 @@ void grid_move(grid *grid, uint32_t slot, vec2 at) {
     link_node(grid, slot, cell);
 }
 
+/// Adds the bodies of one cell to the `count` that `slots` has, and returns how many it then has.
 static uint32_t gather_cell(const grid *grid, uint64_t cell, uint32_t *slots, uint32_t count, uint32_t most) {
     for (uint32_t slot = *bucket_of(grid, cell); slot != NONE && count < most;) {
         slots[count] = slot;
@@ -175,6 +178,7 @@ static uint32_t sweep_box(const grid *grid, uint64_t corner, uint32_t columns, u
             sweep.heads[sweep.count] = *bucket_of(grid, cell);
             sweep.count += sweep.heads[sweep.count] != NONE;
         }
+
     uint32_t count = finish_sweep(grid, &sweep, slots, 0, most);
     return sweep.count == 0 ? count : NONE;
 }
@@ -187,12 +191,14 @@ static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query 
     uint32_t bottom = cell_along(layer, query->low.y - layer->reach);
     uint32_t top = cell_along(layer, query->high.y + layer->reach);
     uint64_t cell_count = (uint64_t)(right - left + 1) * (top - bottom + 1);
+
     uint32_t count = NONE;
     if (cell_count <= SWEEP_CELLS)
         count =
             sweep_box(grid, cell_of(index, left, bottom), right - left + 1, top - bottom + 1, slots, most);
     if (count != NONE) return count;
     count = 0;
+
     // A box of more cells than there are slots, such as a giant's among insects, reads the slots instead.
     if (cell_count > grid->capacity) {
         for (uint32_t slot = 0; slot < grid->capacity && count < most; slot++) {
@@ -203,6 +209,8 @@ static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query 
         }
         return count;
     }
+
+    // The list may fill up, so the cell that matters most comes first.
     uint64_t first = cell_at(grid, index, query->first);
     count = gather_cell(grid, first, slots, count, most);
     for (uint32_t row = bottom; row <= top; row++)

@@ -32,18 +32,22 @@ typedef struct grid {
 /// `extent` is about the width of the level.
 void grid_init(grid *grid, double extent);
 void grid_free(const skulk_allocator *memory, grid *grid);
-/// Makes room for slots below `capacity`.
+
+/// Makes room for slots below `capacity`. False if memory runs out.
 bool grid_reserve(const skulk_allocator *memory, grid *grid, uint32_t capacity);
 
 /// The layer for bodies of about this radius, which is above 0.
 uint32_t grid_layer_for(double size);
+
+/// Files a body that is not in the grid.
 void grid_insert(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radius);
 void grid_remove(grid *grid, uint32_t slot);
+
 /// Files a body again for another radius.
 void grid_resize(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radius);
+
+/// Files a body again if it is in another cell at `at`.
 void grid_move(grid *grid, uint32_t slot, vec2 at);
-/// Whether grid_move would have anything to do.
-bool grid_is_stale(const grid *grid, uint32_t slot, vec2 at);
 
 typedef struct grid_query {
     vec2 low, high;

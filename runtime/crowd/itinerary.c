@@ -11,8 +11,10 @@ static uint32_t chunks_for(uint32_t count) {
 
 bool itinerary_reserve(const skulk_allocator *memory, itinerary_pool *pool, uint32_t count) {
     uint32_t needed = chunks_for(count);
-    return needed <= pool->unused_count ||
-           array_reserve(memory, &pool->chunks, pool->chunks.count + needed - pool->unused_count);
+    if (needed <= pool->unused_count) return true;
+
+    uint32_t total = pool->chunks.count + needed - pool->unused_count;
+    return total <= LAST_ITINERARY_CHUNK && array_reserve(memory, &pool->chunks, total);
 }
 
 static uint32_t take_chunk(itinerary_pool *pool) {
@@ -47,7 +49,7 @@ void itinerary_set(itinerary_pool *pool, itinerary *itinerary, const nav_corner 
         chunk->next = next;
         next = name;
     }
-    *itinerary = (struct itinerary){.chunk = next, .count = count};
+    *itinerary = (struct itinerary){.chunk = next & LAST_ITINERARY_CHUNK, .count = count};
 }
 
 void itinerary_skip(itinerary_pool *pool, itinerary *itinerary, uint32_t count) {

@@ -6,7 +6,7 @@
 
 #include "path/query.h"
 
-enum { ITINERARY_CHUNK_CORNERS = 7 };
+enum { ITINERARY_CHUNK_CORNERS = 7, LAST_ITINERARY_CHUNK = (1 << 29) - 1 };
 
 /// Chunks are named by one more than their index, so that 0 is none.
 typedef struct itinerary_chunk {
@@ -23,9 +23,9 @@ typedef struct itinerary_pool {
 
 /// A zeroed one is empty. A copy serves as a cursor.
 typedef struct itinerary {
-    uint32_t chunk; ///< The one that holds its first corner.
+    uint32_t chunk : 29; ///< The one that holds its first corner.
+    uint32_t place : 3;  ///< Of the first corner in that chunk.
     uint32_t count;
-    uint8_t place; ///< Of the first corner in that chunk.
 } itinerary;
 
 /// Makes sure that an itinerary of `count` corners can be set. False if memory runs out.
@@ -48,7 +48,7 @@ static inline const nav_corner *itinerary_next(const itinerary_pool *pool, itine
     cursor->count--;
     cursor->place++;
     if (cursor->place == ITINERARY_CHUNK_CORNERS || cursor->count == 0) {
-        cursor->chunk = chunk->next;
+        cursor->chunk = chunk->next & LAST_ITINERARY_CHUNK;
         cursor->place = 0;
     }
     return corner;

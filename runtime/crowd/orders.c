@@ -42,17 +42,15 @@ static void take_order(crowd *crowd, body *body, const order *order) {
 
     body->order = *order;
     facing_release(&body->facing);
+    formation_leave(body);
     if (!is_escort(body)) body->order.point = crowd_within_bounds(crowd, order->point);
     if (!is_pursuit(order) && order->kind != ORDER_FLEE) body->order.target = NONE;
 
     crowd->has_lost_bodies |= order->target != NONE;
-    if (crowd_has(crowd, body->order.target)) {
-        const struct body *target = &crowd->bodies[body->order.target];
-        body->target_life = target->life;
-        if (is_escort(body)) formation_join(&body->formation, target->facing.now);
-    } else if (is_pursuit(order) || body->order.target != NONE) {
+    if (crowd_has(crowd, body->order.target))
+        body->target_life = crowd->bodies[body->order.target].life;
+    else if (is_pursuit(order) || body->order.target != NONE)
         body->order.target = LOST_TARGET;
-    }
 }
 
 /// Drops the route of a body that is to start afresh. One that is on a link needs it until it lands.

@@ -1,4 +1,4 @@
-// What a body shows its neighbours. A step reads every presence from one array and writes it to another, so
+// What a body shows its neighbours. No presence changes until every body has taken its step, so
 // bodies can be stepped in any order and on any number of threads.
 #ifndef SKULK_CROWD_PRESENCE_H
 #define SKULK_CROWD_PRESENCE_H
@@ -11,7 +11,7 @@ enum presence_flag {
     SOLID = 1 << 0,      ///< It has a radius, and is not on a link.
     FIXED = 1 << 1,      ///< Nothing moves it aside.
     DRIVEN = 1 << 2,     ///< The host moves it.
-    ASLEEP = 1 << 3,     ///< Steps pass it by. Both of its presences are the same.
+    ASLEEP = 1 << 3,     ///< Steps pass it by.
     WALKING = 1 << 4,    ///< It would rather be somewhere else.
     NEAR_GOAL = 1 << 5,  ///< It is near enough to its goal to look for a free place there.
     MAKING_WAY = 1 << 6, ///< It is stepping aside, and has borrowed the rank of the one that it does so for.
@@ -39,8 +39,10 @@ typedef uint16_t coarse_float;
 typedef struct presence {
     vec2 at;
     float z, radius;
-    coarse_float height, top_speed;
     vec2f velocity;
+
+    // The rest is the body's stance.
+    coarse_float height, top_speed;
     vec2f intent;               ///< The velocity that it means to have, after giving way.
     float pace;                 ///< The speed that it would have with nobody about.
     int16_t course_x, course_y; ///< The way that it is bound over its next few steps: see course_of.
@@ -49,6 +51,21 @@ typedef struct presence {
     uint8_t hops;    ///< How many bodies a borrowed rank has passed through.
     uint8_t traffic; ///< How sure it is that others are coming the other way, with 255 for certain.
 } presence;
+
+/// A copy of the second half of a presence, which does not follow from the body's motion.
+typedef struct stance {
+    uint32_t words[(sizeof(presence) - offsetof(presence, height)) / sizeof(uint32_t)];
+} stance;
+
+static inline stance stance_of(const presence *presence) {
+    stance stance;
+    memcpy(&stance, (const char *)presence + offsetof(struct presence, height), sizeof stance);
+    return stance;
+}
+
+static inline void presence_take_stance(presence *presence, const stance *stance) {
+    memcpy((char *)presence + offsetof(struct presence, height), stance, sizeof *stance);
+}
 
 static inline coarse_float coarse_round_up(double number) {
     float narrowed = narrow(number);

@@ -72,7 +72,7 @@ vec2 rest_velocity(steering *steering) {
     body *body = steering->body;
     rest *rest = &body->rest;
     if (steering->build->swarm_range > 0)
-        return vec2_at_most(vec2_unpack(body->swarm.pull), steering->build->speed);
+        return vec2_at_most(vec2_unpack(body->annex->swarm.pull), steering->build->speed);
     if (!rest_is_away(body)) return (vec2){0, 0};
 
     vec2 offset = vec2_sub(rest->home, steering->was->at);

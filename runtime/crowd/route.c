@@ -1,3 +1,4 @@
+// Cuts a route from a path, and works out how to take each of its corners.
 #include "crowd/route.h"
 
 /// A corner is stored this share of its distance from the end clear of its wall, which is more than rounding
@@ -14,47 +15,66 @@ static vec2 offset_at(const route_pool *pool, const route *route, uint32_t left)
 
 vec3 route_corner(const route_pool *pool, const route *route, uint32_t left) {
     if (left == 0) return route->end;
-    const route_block *block = &pool->blocks.items[route->block];
-    vec2 at = route_point(route, block->corners[left - 1]);
-    return (vec3){at.x, at.y, route->end.z + (double)block->height_unit * block->heights[left - 1]};
+    vec2 at = route_point(route, pool->blocks.items[route->block].corners[left - 1]);
+    if (!pool->heights) return (vec3){at.x, at.y, route->end.z};
+
+    const route_heights *heights = &pool->heights[route->block];
+    return (vec3){at.x, at.y, route->end.z + (double)heights->unit * heights->units[left - 1]};
 }
 
-uint32_t route_link(const route_pool *pool, const route *route) {
-    if (route->left == 0) return NONE;
-    const route_block *block = &pool->blocks.items[route->block];
-    return block->link_at == route->left - 1 ? block->link : NONE;
+uint32_t route_link(const route *route) {
+    return route->left > 0 && route->link_at == route->left - 1 ? route->link : NONE;
 }
 
-bool route_has_link(const route_pool *pool, const route *route) {
-    if (route->left == 0) return false;
-    const route_block *block = &pool->blocks.items[route->block];
-    return block->link != NONE && block->link_at < route->left;
-}
+bool route_has_link(const route *route) { return route->link != NONE && route->link_at < route->left; }
 
 void route_clear(route_pool *pool, route *route) {
     if (route->block != NONE) {
-        pool->blocks.items[route->block].link = pool->unused;
+        pool->blocks.items[route->block].next_unused = pool->unused;
         pool->unused = route->block;
     }
     *route = (struct route){.block = NONE};
 }
 
-bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count) {
-    if (count > 0 && route->block == NONE && pool->unused == NONE &&
-        pool->blocks.count == pool->blocks.capacity) {
-        // The pool is a good part of a walker's memory, so it grows by little at a time.
-        uint32_t capacity = pool->blocks.capacity + pool->blocks.capacity / 32 + 32;
-        route_block *items = memory_resize(memory, pool->blocks.items, capacity, sizeof *items);
-        if (!items) return false;
-        pool->blocks.items = items;
-        pool->blocks.capacity = capacity;
+void route_pool_free(const skulk_allocator *memory, route_pool *pool) {
+    array_free(memory, &pool->blocks);
+    memory_free(memory, pool->heights);
+}
+
+/// The pool is a good part of a walker's memory, so it grows by little at a time.
+static bool grow_pool(const skulk_allocator *memory, route_pool *pool) {
+    uint32_t capacity = pool->blocks.capacity + pool->blocks.capacity / 32 + 32;
+    route_block *items = memory_resize(memory, pool->blocks.items, capacity, sizeof *items);
+    if (!items) return false;
+    pool->blocks.items = items;
+
+    if (pool->heights) {
+        route_heights *heights = memory_resize(memory, pool->heights, capacity, sizeof *heights);
+        if (!heights) return false;
+        pool->heights = heights;
     }
+    pool->blocks.capacity = capacity;
+    return true;
+}
+
+bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count,
+                   bool is_level) {
+    bool is_full = pool->unused == NONE && pool->blocks.count == pool->blocks.capacity;
+    if (count > 0 && route->block == NONE && is_full && !grow_pool(memory, pool)) return false;
+    if (count > 0 && !is_level && !pool->heights) {
+        pool->heights = memory_zeroed(memory, pool->blocks.capacity, sizeof *pool->heights);
+        if (!pool->heights) return false;
+    }
+
     route_clear(pool, route);
     if (count == 0) return true;
+
     route->left = (uint8_t)count;
+    route->link = NONE;
     route->block = pool->unused != NONE ? pool->unused : pool->blocks.count++;
-    if (pool->unused != NONE) pool->unused = pool->blocks.items[route->block].link;
-    pool->blocks.items[route->block] = (route_block){.link = NONE};
+    if (pool->unused != NONE) pool->unused = pool->blocks.items[route->block].next_unused;
+    pool->blocks.items[route->block] = (route_block){0};
+    if (pool->heights) pool->heights[route->block] = (route_heights){0};
     return true;
 }
 
@@ -63,7 +83,7 @@ static void take_aim(const route_pool *pool, route *route, const body_build *bui
     vec2 aim = offset_at(pool, route, route->left);
     route->aim = vec2_pack(aim);
     route->turn_speed = (float)VAST;
-    route->at_link = route_link(pool, route) != NONE;
+    route->at_link = route_link(route) != NONE;
     if (route->left == 0) {
         route->beyond = 0;
         return;
@@ -106,23 +126,32 @@ double length_of_corners(const nav_corner *corners, uint32_t first, uint32_t las
     return length;
 }
 
-static void fill_block(route_block *block, vec3 end, const nav_corner *corners, uint32_t first,
+/// How far above or below the last of these corners any of them is.
+static double greatest_rise(const nav_corner *corners, uint32_t first, uint32_t last) {
+    double rise = 0;
+    for (uint32_t i = first; i < last; i++) rise = greater(rise, fabs(corners[i].at.z - corners[last].at.z));
+    return rise;
+}
+
+static void fill_block(route_pool *pool, route *route, const nav_corner *corners, uint32_t first,
                        uint32_t last) {
-    double highest = 0;
-    for (uint32_t i = first; i < last; i++) highest = greater(highest, fabs(corners[i].at.z - end.z));
-    block->height_unit = (float)(highest / (INT16_MAX - 1));
+    float height_unit = (float)(greatest_rise(corners, first, last) / (INT16_MAX - 1));
+    if (height_unit > 0) pool->heights[route->block].unit = height_unit;
 
     for (uint32_t i = first; i < last; i++) {
         uint32_t at = last - 1 - i;
-        vec2 offset = vec2_sub(plan(corners[i].at), plan(end));
-        block->corners[at] = vec2_pack(i > 0 ? clear_of_wall(&corners[i], offset) : offset);
+        vec2 offset = vec2_sub(plan(corners[i].at), plan(route->end));
+        pool->blocks.items[route->block].corners[at] =
+            vec2_pack(i > 0 ? clear_of_wall(&corners[i], offset) : offset);
 
-        double height = block->height_unit > 0 ? (corners[i].at.z - end.z) / block->height_unit : 0;
-        block->heights[at] = (int16_t)clamp(height, -INT16_MAX, INT16_MAX);
+        if (height_unit > 0) {
+            double units = (corners[i].at.z - route->end.z) / height_unit;
+            pool->heights[route->block].units[at] = (int16_t)clamp(units, -INT16_MAX, INT16_MAX);
+        }
 
         if (corners[i].link == NONE) continue;
-        block->link = corners[i].link;
-        block->link_at = (uint8_t)at;
+        route->link = corners[i].link;
+        route->link_at = (uint8_t)at;
     }
 }
 
@@ -133,14 +162,15 @@ bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, co
     // The path's start is behind the body, unless a link starts there.
     uint32_t first = count == 1 || corners[0].link != NONE ? 0 : 1;
     uint32_t last = last_corner(corners, count, first);
-    if (!route_reserve(memory, pool, route, last - first)) return false;
+    if (!route_reserve(memory, pool, route, last - first, greatest_rise(corners, first, last) == 0))
+        return false;
 
     route->end = corners[last].at;
     route->is_part = last + 1 < count;
     route->behind = vec2_pack(vec2_sub(plan(corners[0].at), plan(route->end)));
     route->beyond = (float)length_of_corners(corners, first, last);
     route->rest = (float)length_of_corners(corners, last, count - 1);
-    if (last > first) fill_block(&pool->blocks.items[route->block], route->end, corners, first, last);
+    if (last > first) fill_block(pool, route, corners, first, last);
 
     take_aim(pool, route, build);
     *end = last;

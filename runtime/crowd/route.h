@@ -13,17 +13,20 @@ enum {
     ROUTE_PATH_CORNERS = ROUTE_CORNERS + 3
 };
 
-/// Corners are counted from the route's end, which is not one of them.
-typedef struct route_block {
-    vec2f corners[ROUTE_CORNERS];
-    int16_t heights[ROUTE_CORNERS]; ///< In units of `height_unit`.
-    uint8_t link_at;                ///< The corner where `link` starts. A route has at most one.
-    float height_unit;
-    uint32_t link; ///< In an unused block, the next unused one.
+typedef union route_block {
+    vec2f corners[ROUTE_CORNERS]; ///< From the route's end, which is not one of them.
+    uint32_t next_unused;
 } route_block;
+
+/// How far above the route's end each corner of a block is.
+typedef struct route_heights {
+    float unit;
+    int16_t units[ROUTE_CORNERS];
+} route_heights;
 
 typedef struct route_pool {
     ARRAY(route_block) blocks;
+    route_heights *heights; ///< One for each block; or NULL, as long as every route has been level.
     uint32_t unused;
 } route_pool;
 
@@ -35,18 +38,23 @@ typedef struct route {
     float turn_speed;  ///< How fast `aim` can be rounded.
     float rest;        ///< The length of the path beyond `end`.
     uint32_t block;    ///< NONE if it has no corners.
+    uint32_t link;     ///< A route has at most one. It is NONE if the route has corners, but no link.
+    uint8_t link_at;   ///< The corner of the block where `link` starts.
     uint8_t left;      ///< Corners ahead. They are the block's first so many, in reverse.
     uint8_t at_link;   ///< A link starts at `aim`.
     uint8_t is_part;   ///< The path goes on beyond `end`.
 } route;
+
+void route_pool_free(const skulk_allocator *memory, route_pool *pool);
 
 /// Replaces a route with the start of a path of `count` corners, at least one. `end` becomes the index of the
 /// corner at which the route ends. False, with no change, if memory runs out.
 bool route_set(const skulk_allocator *memory, route_pool *pool, route *route, const nav_corner *corners,
                uint32_t count, const body_build *build, uint32_t *end);
 /// Empties a route, and gives it a blank block if `count`, the corners that it is to have, is above 0. False,
-/// with no change, if memory runs out.
-bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count);
+/// with no change, if memory runs out. Unless it `is_level`, the pool then has heights.
+bool route_reserve(const skulk_allocator *memory, route_pool *pool, route *route, uint32_t count,
+                   bool is_level);
 void route_clear(route_pool *pool, route *route);
 /// Goes on to the next corner.
 void route_advance(const route_pool *pool, route *route, const body_build *build);
@@ -59,10 +67,10 @@ double length_of_corners(const nav_corner *corners, uint32_t first, uint32_t las
 /// The corner that is ahead when `left` remain; for 0, the end.
 vec3 route_corner(const route_pool *pool, const route *route, uint32_t left);
 /// The link that starts at the corner ahead, or NONE.
-uint32_t route_link(const route_pool *pool, const route *route);
+uint32_t route_link(const route *route);
 
 /// Whether a link starts at any corner ahead.
-bool route_has_link(const route_pool *pool, const route *route);
+bool route_has_link(const route *route);
 
 static inline vec2 route_point(const route *route, vec2f offset) {
     return vec2_add(plan(route->end), vec2_unpack(offset));

@@ -5,6 +5,7 @@
 #include "crowd/congestion.h"
 #include "crowd/detour.h"
 #include "crowd/following.h"
+#include "crowd/formation.h"
 #include "crowd/goal.h"
 #include "crowd/route_watch.h"
 #include "crowd/wander.h"
@@ -73,8 +74,7 @@ static uint32_t list_way_ahead(const crowd *crowd, const body *body, nav_corner 
     corners[count++] = (nav_corner){{behind.x, behind.y, body->spot.at.z}, NONE};
 
     for (; route.left > 0; route.left--)
-        corners[count++] = (nav_corner){route_corner(&crowd->routes, &route, route.left),
-                                        route_link(&crowd->routes, &route)};
+        corners[count++] = (nav_corner){route_corner(&crowd->routes, &route, route.left), route_link(&route)};
 
     itinerary cursor = body->routing.itinerary;
     while (count < ROUTE_PATH_CORNERS && cursor.count > 0)
@@ -154,6 +154,8 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     body *body = &crowd->bodies[slot];
     routing *routing = &body->routing;
     const nav_path *path = &answer->path;
+    if (is_escort(body) && !formation_is_joined(body) && !formation_join(crowd, body))
+        return error_no_memory(error);
     if (!cut_route(crowd, body, query, answer)) return error_no_memory(error);
 
     bool is_first = routing->state == ROUTE_NONE;

@@ -7,7 +7,7 @@
 #include "crowd/schedule.h"
 #include "planner/planner.h"
 
-enum { CACHE_LINE = 64, SLOTS_PER_WORD = 64 };
+enum { CACHE_LINE = 64 };
 /// So many lanes and retreats have room from the start, so that a small crowd's steps never allocate.
 enum { FIRST_LANES = 16, FIRST_RETREATS = 32 };
 
@@ -42,21 +42,17 @@ static bool widen(const crowd *crowd, void *items, size_t from, size_t to, size_
     return true;
 }
 
-/// Both arrays of presences share a block, in which each presence starts a cache line.
+/// Each presence starts a cache line.
 static bool widen_presences(crowd *crowd, size_t capacity) {
-    char *block = memory_zeroed(crowd->memory, 2 * capacity + 1, sizeof(presence));
+    char *block = memory_zeroed(crowd->memory, capacity + 1, sizeof(presence));
     if (!block) return false;
 
     presence *now = (presence *)(void *)(block + (CACHE_LINE - (uintptr_t)block % CACHE_LINE) % CACHE_LINE);
-    if (crowd->capacity > 0) {
-        memcpy(now, crowd->now, crowd->capacity * sizeof *now);
-        memcpy(now + capacity, crowd->next, crowd->capacity * sizeof *now);
-    }
+    if (crowd->capacity > 0) memcpy(now, crowd->now, crowd->capacity * sizeof *now);
 
     memory_free(crowd->memory, crowd->presence_block);
     crowd->presence_block = block;
     crowd->now = now;
-    crowd->next = now + capacity;
     return true;
 }
 
@@ -71,8 +67,10 @@ bool crowd_reserve(crowd *crowd, size_t count) {
     if (!widen(crowd, &crowd->bodies, old, capacity, sizeof *crowd->bodies)) return false;
     if (!widen(crowd, &crowd->awake_bits, old / SLOTS_PER_WORD, words, sizeof *crowd->awake_bits))
         return false;
+    if (!widen(crowd, &crowd->asking_bits, old / SLOTS_PER_WORD, words, sizeof *crowd->asking_bits))
+        return false;
     if (!widen(crowd, &crowd->awake, old, capacity, sizeof *crowd->awake)) return false;
-    if (!widen(crowd, &crowd->requests, old, capacity, sizeof *crowd->requests)) return false;
+    if (!widen(crowd, &crowd->results, old, capacity, sizeof *crowd->results)) return false;
     if (!grid_reserve(crowd->memory, &crowd->grid, (uint32_t)capacity)) return false;
     if (!array_reserve(crowd->memory, &crowd->lanes, FIRST_LANES)) return false;
     if (!array_reserve(crowd->memory, &crowd->retreats, FIRST_RETREATS)) return false;
@@ -184,7 +182,7 @@ vec3 crowd_position(const crowd *crowd, uint32_t slot) {
     const presence *presence = &crowd->now[slot];
     const body *body = &crowd->bodies[slot];
     return (vec3){presence->at.x, presence->at.y,
-                  presence->flags & DRIVEN ? body->driving.z : body->spot.at.z};
+                  presence->flags & DRIVEN ? body->annex->driving.z : body->spot.at.z};
 }
 
 double crowd_odometer(crowd *crowd) { return crowd->odometer_read = crowd->odometer; }

@@ -12,7 +12,7 @@
 
 /// While bodies are stepped, each writes only to itself. What it needs done to anything else, it asks for.
 enum request_flag {
-    REQUEST_REFILE = 1 << 0,      ///< It has moved to another cell of the grid.
+    REQUEST_SHOW = 1 << 0,        ///< It has a new stance.
     REQUEST_ROUTE = 1 << 1,       ///< It wants a new route.
     REQUEST_REPORT = 1 << 2,      ///< It has `report` to make.
     REQUEST_ANNOUNCE = 1 << 3,    ///< Its close neighbours must look around, and notice it.
@@ -29,12 +29,18 @@ enum request_flag {
 };
 
 typedef struct request {
-    uint32_t body;
     uint32_t wake;   ///< A sleeper in its way, or NONE.
     uint32_t waiter; ///< One that it has seen waiting at a lane, with REQUEST_QUEUE.
     uint16_t flags;
     uint8_t report; ///< A report_kind.
 } request;
+
+/// What a body's step leaves to be done once all have been stepped. Its `request.flags` are 0 if that is
+/// nothing, and else have at least REQUEST_SHOW.
+typedef struct step_result {
+    request request;
+    stance stance;
+} step_result;
 
 struct crowd {
     const skulk_allocator *memory;
@@ -45,13 +51,14 @@ struct crowd {
     // By slot.
     uint32_t capacity;
     body *bodies;
-    presence *now, *next;
+    presence *now;
     void *presence_block;
+    step_result *results;
     uint64_t *awake_bits;
+    uint64_t *asking_bits; ///< Of the bodies whose requests have yet to be granted.
     grid grid;
 
     uint32_t *awake; ///< The awake slots, rising; made from `awake_bits` when they have changed.
-    request *requests;
     uint32_t awake_count;
     bool awake_changed;
     bool has_lost_bodies; ///< Since the last step, some order may have lost its target.
@@ -77,6 +84,8 @@ struct crowd {
     double time;
     double odometer, odometer_read;
 };
+
+enum { SLOTS_PER_WORD = 64 };
 
 /// The position of a word's lowest bit. Multiplying a de Bruijn sequence by one bit leaves a different number
 /// in its top six for each.
@@ -117,7 +126,8 @@ void crowd_show_solidity(const body *body, presence *presence);
 /// Puts a body somewhere by other means than walking. The caller sets its spot.
 void crowd_shift(crowd *crowd, uint32_t slot, vec3 to);
 
-/// Fills an empty slot with a body that stands at `at`, and has no order. It takes over the use of `build`.
+/// Fills an empty slot with a body that stands at `at`, and has no order. It takes over the use of `build`,
+/// for which body_prepare_for must have been called.
 void crowd_start_body(crowd *crowd, uint32_t slot, body_build *build, vec3 at, nav_spot spot);
 
 /// Takes the body off any link, and has it set about its order afresh from where it stands.

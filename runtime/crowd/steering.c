@@ -119,7 +119,7 @@ static vec2 wanted_velocity(steering *steering, const preference *preference) {
     if (activity != TRAVELLING) return wanted;
     wanted = right_of_way_keep_right(steering, preference, wanted);
     if (steering->build->swarm_range > 0 && !is_escort(body))
-        wanted = swarm_deflect(&body->swarm, preference, wanted);
+        wanted = swarm_deflect(&body->annex->swarm, preference, wanted);
     return vec2_at_most(wanted, preference->speed);
 }
 
@@ -167,7 +167,7 @@ void steering_step(steering *steering) {
     body *body = steering->body;
     presence *shown = steering->shown;
     *shown = *steering->was;
-    steering->request = (request){.body = steering->slot, .wake = NONE};
+    steering->request = (request){.wake = NONE};
     steering->close = body->neighbours.slots;
     steering->close_count = body->neighbours.count;
     schedule_pass_time(&body->schedule, steering->dt);
@@ -191,14 +191,7 @@ void steering_step(steering *steering) {
     }
     facing_step(steering);
 
-    if (shown->flags & DRIVEN) {
-        driving_step(steering);
-    } else {
-        shown->at = plan(body->spot.at);
-        shown->z = (float)body->spot.at.z;
-        shown->velocity = body->motion.velocity;
-        if (grid_is_stale(&steering->crowd->grid, steering->slot, shown->at))
-            steering->request.flags |= REQUEST_REFILE;
-    }
+    if (shown->flags & DRIVEN) driving_step(steering);
+    steering_show_motion(body, shown);
     if (decides && !has_order(body)) rest_review(steering);
 }

@@ -25,7 +25,7 @@ typedef struct steering {
     body *body;
     const body_build *build;
     const presence *was; ///< What the body showed after the last step.
-    presence *shown;     ///< What it will show after this one.
+    presence *shown;     ///< What it will show after this one. Only its stance is kept.
     request request;
 
     double dt;
@@ -77,6 +77,17 @@ static inline void steering_report(steering *steering, report_kind kind) {
 
 static inline bool steering_has_reported(const steering *steering) {
     return steering->request.flags & REQUEST_REPORT;
+}
+
+/// Brings up to date all of a presence that is not its stance. A driven body is where the host has put it.
+static inline void steering_show_motion(const body *body, presence *presence) {
+    if (presence->flags & DRIVEN) {
+        presence->velocity = presence->intent;
+        return;
+    }
+    presence->at = plan(body->spot.at);
+    presence->z = (float)body->spot.at.z;
+    presence->velocity = body->motion.velocity;
 }
 
 /// Steps the body in `steering->slot`, and fills `steering->request`.

@@ -34,33 +34,39 @@ typedef struct step {
     double furthest[MOST_THREADS]; ///< The square of each thread's longest move.
 } step;
 
-/// Steps the awake bodies from `first` up to `end`, and leaves their requests in the same part of the crowd's
-/// list. Returns the square of the longest move.
+static void keep_result(const steering *steering) {
+    stance old = stance_of(steering->was);
+    step_result result = {steering->request, stance_of(steering->shown)};
+    bool has_request = result.request.flags != 0 || result.request.wake != NONE;
+    if (!has_request && memcmp(&old, &result.stance, sizeof old) == 0) return;
+
+    result.request.flags |= REQUEST_SHOW;
+    steering->crowd->results[steering->slot] = result;
+}
+
+/// Steps the awake bodies from `first` up to `end`. Returns the square of the longest move.
 static double step_batch(steering *steering, uint32_t first, uint32_t end) {
     const crowd *crowd = steering->crowd;
-    request *requests = &crowd->requests[first];
     double furthest = 0;
     for (uint32_t i = first; i < end; i++) {
         steering->slot = crowd->awake[i];
         steering->body = &crowd->bodies[steering->slot];
         steering->build = steering->body->build;
         steering->was = &crowd->now[steering->slot];
-        steering->shown = &crowd->next[steering->slot];
 
         vec3 from = steering->body->spot.at;
         steering_step(steering);
         vec3 moved = vec3_sub(steering->body->spot.at, from);
         furthest = greater(furthest, vec3_dot(moved, moved));
-        if (steering->request.flags != 0 || steering->request.wake != NONE) *requests++ = steering->request;
+        keep_result(steering);
     }
-
-    if (requests < &crowd->requests[end]) requests->body = NONE;
     return furthest;
 }
 
 static void step_share(void *context, uint32_t thread) {
     step *step = context;
-    steering steering = {.crowd = step->crowd, .dt = step->dt, .turn = {1, 0}};
+    presence shown;
+    steering steering = {.crowd = step->crowd, .shown = &shown, .dt = step->dt, .turn = {1, 0}};
     uint32_t count = step->crowd->awake_count;
     uint32_t batches = step->threads * BATCHES_PER_THREAD;
     uint32_t own = thread * BATCHES_PER_THREAD;
@@ -84,6 +90,24 @@ static uint32_t count_threads(const crowd *crowd) {
     return count > 0 ? count : 1;
 }
 
+/// Now that no body reads another's presence, brings them all up to date. Notes who has asked for more.
+static void show_steps(crowd *crowd) {
+    for (uint32_t i = 0; i < crowd->awake_count; i++) {
+        uint32_t slot = crowd->awake[i];
+        presence *presence = &crowd->now[slot];
+        step_result *result = &crowd->results[slot];
+        if (result->request.flags != 0) {
+            presence_take_stance(presence, &result->stance);
+            result->request.flags &= (uint16_t)~REQUEST_SHOW;
+            uint64_t asks = result->request.flags != 0 || result->request.wake != NONE;
+            crowd->asking_bits[slot / SLOTS_PER_WORD] |= asks << slot % SLOTS_PER_WORD;
+        }
+
+        steering_show_motion(&crowd->bodies[slot], presence);
+        grid_move(&crowd->grid, slot, presence->at);
+    }
+}
+
 // Granting requests.
 
 static void put_to_sleep(crowd *crowd, uint32_t slot) {
@@ -92,7 +116,6 @@ static void put_to_sleep(crowd *crowd, uint32_t slot) {
 
     crowd_mark_awake(crowd, slot, false);
     crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN)) | ASLEEP;
-    crowd->next[slot] = crowd->now[slot];
 }
 
 /// Has the close neighbours of a body that has just appeared look around.
@@ -130,15 +153,13 @@ static void begin_link(crowd *crowd, uint32_t slot) {
 }
 
 /// The requests that change only the body itself, or that others must see before they are served.
-static void grant_own(crowd *crowd, const request *request) {
-    uint32_t slot = request->body;
+static void grant_own(crowd *crowd, uint32_t slot, const request *request) {
     body *body = &crowd->bodies[slot];
-    if (request->flags & REQUEST_REFILE) grid_move(&crowd->grid, slot, crowd->now[slot].at);
     if (request->flags & REQUEST_ROUTE) routing_ask(crowd, slot);
     if (request->flags & REQUEST_NEXT_PART) routing_extend(crowd, slot);
     if (request->flags & REQUEST_ANNOUNCE) announce(crowd, &body->neighbours);
     if (request->flags & REQUEST_SLOW_LEADER)
-        formation_slow_leader(&crowd->bodies[body->order.target].formation);
+        formation_slow_leader(&crowd->bodies[body->order.target].leading);
     if (request->flags & REQUEST_REPORT) end_order(crowd, slot, (report_kind)request->report);
     if (request->flags & REQUEST_LINK) begin_link(crowd, slot);
     if (request->flags & REQUEST_LAND) crossing_land(crowd, slot);
@@ -146,8 +167,7 @@ static void grant_own(crowd *crowd, const request *request) {
 }
 
 /// The requests that concern several bodies.
-static void grant_shared(crowd *crowd, const request *request) {
-    uint32_t slot = request->body;
+static void grant_shared(crowd *crowd, uint32_t slot, const request *request) {
     if (request->wake != NONE) crowd_wake(crowd, request->wake);
     if (request->flags & REQUEST_LANE) queueing_serve(crowd, slot);
     if (request->flags & REQUEST_QUEUE) queueing_join(crowd, slot, request->waiter);
@@ -157,12 +177,21 @@ static void grant_shared(crowd *crowd, const request *request) {
 }
 
 /// Goes through the requests in the order of their slots, whichever threads made them.
-static void grant_each(crowd *crowd, uint32_t batch_size,
-                       void (*grant)(struct crowd *crowd, const request *request)) {
-    for (uint32_t first = 0; first < crowd->awake_count; first += batch_size) {
-        uint32_t end = first + batch_size < crowd->awake_count ? first + batch_size : crowd->awake_count;
-        for (uint32_t i = first; i < end && crowd->requests[i].body != NONE; i++)
-            grant(crowd, &crowd->requests[i]);
+static void grant_requests(crowd *crowd) {
+    uint32_t words = crowd->capacity / SLOTS_PER_WORD;
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint64_t bits = crowd->asking_bits[word]; bits != 0; bits &= bits - 1) {
+            uint32_t slot = word * SLOTS_PER_WORD + lowest_bit(bits);
+            grant_own(crowd, slot, &crowd->results[slot].request);
+        }
+    }
+
+    for (uint32_t word = 0; word < words; word++) {
+        for (uint64_t *bits = &crowd->asking_bits[word]; *bits != 0; *bits &= *bits - 1) {
+            uint32_t slot = word * SLOTS_PER_WORD + lowest_bit(*bits);
+            grant_shared(crowd, slot, &crowd->results[slot].request);
+            crowd->results[slot].request.flags = 0;
+        }
     }
 }
 
@@ -183,9 +212,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     else
         step_share(&step, 0);
 
-    presence *stepped = crowd->next;
-    crowd->next = crowd->now;
-    crowd->now = stepped;
+    show_steps(crowd);
     crowd->time += dt;
     crowd->has_lost_bodies = false;
 
@@ -197,8 +224,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     // Work that is left over is not saved up, but a search that overran is paid for.
     double work = (SEARCH_WORK + SEARCH_WORK_PER_BODY * crowd->awake_count) * dt;
     crowd->search_credit = lesser(crowd->search_credit, 0) + work;
-    grant_each(crowd, step.batch_size, grant_own);
-    grant_each(crowd, step.batch_size, grant_shared);
+    grant_requests(crowd);
     crowd->odometer_read = crowd->odometer;
     return status;
 }

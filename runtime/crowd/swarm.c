@@ -50,14 +50,15 @@ void swarm_review(steering *steering, const view *view) {
         count++;
     }
 
-    swarm_reset(&steering->body->swarm);
+    swarm_reset(&steering->body->annex->swarm);
     if (count == 0) return;
     double alignment =
         has_order(steering->body) ? traits->alignment : lesser(traits->alignment, IDLE_ALIGNMENT);
     vec2 pull = vec2_add(weighted(apart, traits->separation), weighted(together, traits->cohesion / count));
     pull = vec2_add(pull, weighted(along, alignment / count));
     if (vec2_length(pull) >= FAINT_PULL)
-        steering->body->swarm.pull = vec2_pack(vec2_scale(vec2_at_most(pull, STRONGEST_PULL), build->speed));
+        steering->body->annex->swarm.pull =
+            vec2_pack(vec2_scale(vec2_at_most(pull, STRONGEST_PULL), build->speed));
 }
 
 vec2 swarm_deflect(const swarm *swarm, const preference *preference, vec2 velocity) {

@@ -9,21 +9,24 @@ static void archive_link(archive *archive, const crowd *crowd, uint32_t *link) {
     archive_check(archive, *link == NONE || *link < nav_link_count(crowd->nav));
 }
 
-static void archive_block(archive *archive, const crowd *crowd, route_block *block) {
-    for (int i = 0; i < ROUTE_CORNERS; i++) {
-        archive_vec2f(archive, &block->corners[i]);
-        archive_i16(archive, &block->heights[i]);
-    }
-    archive_u8(archive, &block->link_at);
-    archive_float(archive, &block->height_unit);
-    archive_link(archive, crowd, &block->link);
+/// Only a route that is not level stores heights, whether or not the pool has any.
+static void archive_block(archive *archive, route_pool *pool, uint32_t block, bool is_level) {
+    for (int i = 0; i < ROUTE_CORNERS; i++) archive_vec2f(archive, &pool->blocks.items[block].corners[i]);
+    if (is_level) return;
+
+    archive_float(archive, &pool->heights[block].unit);
+    for (int i = 0; i < ROUTE_CORNERS; i++) archive_i16(archive, &pool->heights[block].units[i]);
 }
 
 static bool archive_route(archive *archive, crowd *crowd, route *route) {
     uint8_t left = route->left;
     archive_u8(archive, &left);
     if (!archive_check(archive, left <= ROUTE_CORNERS)) return true;
-    if (archive_is_reading(archive) && !route_reserve(crowd->memory, &crowd->routes, route, left))
+
+    route_pool *pool = &crowd->routes;
+    bool is_level = route->left == 0 || !pool->heights || pool->heights[route->block].unit == 0;
+    archive_bool(archive, &is_level);
+    if (archive_is_reading(archive) && !route_reserve(crowd->memory, pool, route, left, is_level))
         return false;
 
     archive_vec3(archive, &route->end);
@@ -36,8 +39,10 @@ static bool archive_route(archive *archive, crowd *crowd, route *route) {
     archive_u8(archive, &route->is_part);
     if (left == 0) return true;
 
-    archive_block(archive, crowd, &crowd->routes.blocks.items[route->block]);
-    route->at_link = route_link(&crowd->routes, route) != NONE;
+    archive_block(archive, pool, route->block, is_level);
+    archive_u8(archive, &route->link_at);
+    archive_link(archive, crowd, &route->link);
+    route->at_link = route_link(route) != NONE;
     return true;
 }
 

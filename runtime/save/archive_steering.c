@@ -1,6 +1,7 @@
 // Archives each part of each body, and the lanes and retreats that bodies share.
 #include "save/archive_steering.h"
 
+#include "crowd/formation.h"
 #include "crowd/progress.h"
 
 /// No direction is longer than this, squared, whatever rounding has done to it.
@@ -120,13 +121,19 @@ static void archive_yielding(archive *archive, yielding *yielding) {
     archive_u32(archive, &yielding->renewed_at);
 }
 
-static void archive_formation(archive *archive, body *body) {
-    formation *formation = &body->formation;
-    archive_magnitude(archive, &formation->slow_for);
-    if (!is_escort(body)) return;
+/// False if memory runs out.
+static bool archive_formation(archive *archive, const crowd *crowd, body *body) {
+    archive_magnitude(archive, &body->leading.slow_for);
+    bool is_joined = is_escort(body) && formation_is_joined(body);
+    archive_bool(archive, &is_joined);
+    if (!is_joined || !archive_check(archive, is_escort(body))) return true;
+    if (!body_need_annex(crowd->memory, body)) return false;
+
+    formation *formation = &body->annex->formation;
     archive_direction(archive, &formation->bearing);
     archive_vec2f(archive, &formation->offset);
     archive_float(archive, &formation->rise);
+    return true;
 }
 
 static void archive_progress(archive *archive, progress *progress) {
@@ -205,8 +212,8 @@ static bool archive_body(archive *archive, crowd *crowd, uint32_t slot) {
     archive_poise(archive, &body->poise);
     archive_queueing(archive, crowd, body);
     archive_yielding(archive, &body->yielding);
-    archive_formation(archive, body);
-    archive_vec2f(archive, &body->swarm.pull);
+    if (!archive_formation(archive, crowd, body)) return false;
+    if (body->build->swarm_range > 0) archive_vec2f(archive, &body->annex->swarm.pull);
 
     if (has_order(body)) {
         archive_progress(archive, &body->progress);
@@ -219,7 +226,6 @@ static bool archive_body(archive *archive, crowd *crowd, uint32_t slot) {
     archive_presence(archive, body, presence);
     if (archive_is_reading(archive)) {
         crowd_show_solidity(body, presence);
-        crowd->next[slot] = *presence;
         crowd_mark_awake(crowd, slot, !(presence->flags & ASLEEP));
     }
     return archive_body_route(archive, crowd, body);

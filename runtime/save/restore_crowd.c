@@ -2,7 +2,6 @@
 // that is then laid over it; and else the body plans afresh.
 #include "crowd/crossing.h"
 #include "crowd/footing.h"
-#include "crowd/formation.h"
 #include "crowd/motion.h"
 #include "crowd/routing.h"
 #include "save/archive_steering.h"
@@ -65,10 +64,10 @@ static void restore_pose(const v2_body *saved, body *body, presence *presence) {
     body->facing = (facing){.now = vector_from_v1(saved->facing),
                             .wanted = vector_from_v1(saved->turn_to),
                             .is_told = saved->flags & V2_BODY_TURNING};
-    if (is_escort(body)) formation_join(&body->formation, body->facing.now);
 
-    if (is_driven(body)) body->driving.placed_at = saved->driven_time;
-    body->driving.is_velocity_given = saved->flags & V2_BODY_VELOCITY_GIVEN;
+    if (!is_driven(body)) return;
+    body->annex->driving.placed_at = saved->driven_time;
+    body->annex->driving.is_velocity_given = saved->flags & V2_BODY_VELOCITY_GIVEN;
 }
 
 /// Gives a body that is on a link a route to its far end. It plans again from there.
@@ -90,6 +89,10 @@ static skulk_status restore_body(crowd *crowd, const v2_body *saved, skulk_error
     if (crowd_has(crowd, slot)) return error_damaged_bodies(error);
     body_build *build;
     TRY(restore_traits(crowd, &saved->traits, &build, error));
+    if (!body_prepare_for(crowd->memory, &crowd->bodies[slot], build)) {
+        build_release(&crowd->shelf, build);
+        return error_no_memory(error);
+    }
 
     // The body stays on the very point where it was saved. Its face is found afterwards.
     vec3 at = point_from_v1(saved->position);

@@ -54,7 +54,7 @@ static uint8_t stored_flags(const body *body) {
     if (body->retired) flags |= V2_BODY_RETIRED;
     if (body->gathered) flags |= V2_BODY_ARRIVED;
     if (body->facing.is_told) flags |= V2_BODY_TURNING;
-    if (body->driving.is_velocity_given) flags |= V2_BODY_VELOCITY_GIVEN;
+    if (is_driven(body) && body->annex->driving.is_velocity_given) flags |= V2_BODY_VELOCITY_GIVEN;
     if (body->routing.has_chosen_point) flags |= V2_BODY_POINT_CHOSEN;
     return flags;
 }
@@ -83,7 +83,7 @@ static void write_body(writer *out, const crowd *crowd, uint32_t slot) {
     write_vector(out, body->facing.now);
     write_vector(out, body->facing.wanted);
 
-    if (body->build->traits.driven) write_f64(out, body->driving.placed_at);
+    if (body->build->traits.driven) write_f64(out, body->annex->driving.placed_at);
     write_crossing(out, crowd, body);
     write_end_sized(out, begun);
 }

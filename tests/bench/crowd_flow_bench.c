@@ -3,6 +3,7 @@
 
 #include "support/crowds.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -69,17 +70,73 @@ static void play_generated(crowd_scene scene) {
     crowd_scene_free(&scene);
 }
 
+enum { MILLERS = 200, MILLING_SECONDS = 30, RATE = 60 };
+
+static skulk_vec random_goal(uint64_t *random) {
+    double x = 1 + 22 * crowd_random(random);
+    return (skulk_vec){x, 1 + 22 * crowd_random(random), 0};
+}
+
+/// A body reverses when it moves, at 0.1 or more, against the way that it last moved. The crowd is dense and
+/// mixed, and each body gets a new goal when it arrives.
+static void count_reversals(void) {
+    crowd_scene scene = crowd_scene_blank("", 24, 24);
+    crowd_scene_fill(&scene, 0, 0, 24, 24, SKULK_CELL_FLOOR);
+    skulk_world *world = crowd_scene_world(&scene, &(crowd_rules){0});
+    uint64_t random = 1;
+    skulk_agent agents[MILLERS];
+    for (int i = 0; i < MILLERS; i++) {
+        int row = i / 16;
+        trip trip = {.from = {1 + i % 16 * 1.45, 1 + row * 1.7, 0}, .to = random_goal(&random)};
+        trip.radius = 0.3 + 0.24 * crowd_random(&random);
+        trip.speed = 1.5 + 4.5 * crowd_random(&random);
+        agents[i] = crowd_scene_spawn(world, &trip, 1);
+        skulk_agent_set(world, agents[i], "priority", skulk_number(i % 3));
+    }
+
+    skulk_vec last[MILLERS] = {0};
+    int reversals[MILLERS] = {0};
+    int most = 0;
+    int all = 0;
+    skulk_agent_view view;
+    skulk_agent_view_init(&view);
+    for (int step = 0; step < MILLING_SECONDS * RATE; step++) {
+        skulk_world_step(world, 1.0 / RATE);
+        for (const skulk_event *event; (event = skulk_world_next_event(world));)
+            if (event->kind == SKULK_EVENT_ARRIVED)
+                skulk_agent_set_destination(world, event->agent, random_goal(&random));
+
+        for (int i = 0; i < MILLERS; i++) {
+            skulk_agent_read(world, agents[i], &view);
+            if (hypot(view.velocity.x, view.velocity.y) < 0.1) continue;
+            bool reverses = view.velocity.x * last[i].x + view.velocity.y * last[i].y < 0;
+            last[i] = view.velocity;
+            all += reverses;
+            reversals[i] += reverses;
+            if (reversals[i] > most) most = reversals[i];
+        }
+    }
+
+    printf("Reversals a second in a dense mixed crowd: %.2f for the worst body, and %.2f on average\n",
+           (double)most / MILLING_SECONDS, (double)all / MILLERS / MILLING_SECONDS);
+    skulk_world_destroy(world);
+    crowd_scene_free(&scene);
+}
+
 int main(void) {
-    static const char *const shared[] = {"doorway", "counterflow", "circle", "two-way-door", "single-file"};
+    static const char *const shared[] = {"doorway",     "counterflow", "circle",   "two-way-door",
+                                         "single-file", "side-door",   "two-doors"};
     printf("%-22s %-20s %9s %8s %8s %6s %7s\n", "scene", "", "arrive", "last", "overlap", "wall", "speed");
     for (size_t i = 0; i < sizeof shared / sizeof shared[0]; i++) play_shared(shared[i]);
     play_generated(crowd_scene_passage(1, 1, 40, 40));
     play_generated(crowd_scene_passage(1, 15, 12, 12));
+    play_generated(crowd_scene_passage(1, 100, 30, 30));
     play_generated(crowd_scene_passage(3, 8, 100, 100));
     play_generated(crowd_scene_counterflow(3, 20));
     play_generated(crowd_scene_crossing(5, 10));
     play_generated(crowd_scene_rooms(1, 150, false));
     play_generated(crowd_scene_rooms(2, 100, true));
     play_generated(crowd_scene_maze(1, 12));
+    count_reversals();
     return 0;
 }
