@@ -2,6 +2,7 @@
 // one platform to the next, and runs would not repeat.
 #include "base/maths.h"
 
+#include "base/angles.h"
 #include "base/assert.h"
 
 // On an eighth of a turn, ten terms of the Taylor series of the cosine and of the sine are exact to a double.
@@ -27,7 +28,10 @@ static vec2 turn_by_quarters(vec2 a, double quarters) {
 
 vec2 vec2_from_angle(double radians) {
     if (!isfinite(radians)) return (vec2){NAN, NAN};
-    if (fabs(radians) > LARGEST_EXACT_ANGLE) radians = fmod(radians, 2 * PI);
+    if (fabs(radians) > LARGEST_EXACT_ANGLE) {
+        reduced_angle reduced = angle_reduce(radians);
+        return turn_by_quarters(vec2_from_angle(reduced.rest), reduced.quarters);
+    }
 
     // A quarter turn is taken in two parts, the first short enough that its multiples are exact.
     const double quarter_high = 1.57079632673412561417;

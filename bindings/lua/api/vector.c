@@ -242,7 +242,12 @@ static int vector_normalized(lua_State *L) {
 // Turns about the up axis.
 static int vector_rotated(lua_State *L) {
     vector vector = check_self(L);
-    skulk_vec turn = skulk_direction(luaL_checknumber(L, OPERAND_INDEX) * RADIANS_PER_DEGREE);
+
+    // Turning a huge angle into radians would round away its fraction of a turn.
+    const double most_degrees = 1e6;
+    double degrees = luaL_checknumber(L, OPERAND_INDEX);
+    if (fabs(degrees) > most_degrees) degrees = fmod(degrees, 360);
+    skulk_vec turn = skulk_direction(degrees * RADIANS_PER_DEGREE);
 
     skulk_vec before = swap_axes(vector.up, vector.xyz);
     skulk_vec after = {before.x * turn.x - before.y * turn.y, before.x * turn.y + before.y * turn.x,

@@ -1,6 +1,7 @@
 // A `math` library that repeats to the bit. It takes only `sqrt` and exact functions from libm.
 #include "lua/guard/maths.h"
 
+#include "base/angles.h"
 #include "lua/guard/guard.h"
 
 #include <math.h>
@@ -10,6 +11,9 @@
 #define LN2_HIGH 6.93147180369123816490e-01
 #define LN2_LOW 1.90821492927058770002e-10
 #define SQRT_HALF 0.70710678118654752
+
+// A sine or a cosine below this, for each radian of its angle, needs that angle reduced exactly.
+#define NEAR_AXIS 1e-10
 
 enum {
     // Past this, e^x and e^-x are out of the range of a double.
@@ -53,23 +57,35 @@ static double logarithm(double x) {
     return doublings * LN2_HIGH + (2 * ratio * sum + doublings * LN2_LOW);
 }
 
-static int math_sin(lua_State *L) {
-    return stack_return_number(L, skulk_direction(luaL_checknumber(L, 1)).y);
+// The cosine and the sine. The core's are good to about 1e-26 for each radian, which is too coarse for one
+// that is itself next to 0, and so for a steep tangent.
+static skulk_vec direction_of(double radians) {
+    if (radians == 0) return (skulk_vec){.x = 1, .y = radians}; // The sine keeps the sign of a zero.
+
+    skulk_vec direction = skulk_direction(radians);
+    bool is_next_to_axis = fmin(fabs(direction.x), fabs(direction.y)) < NEAR_AXIS * fabs(radians);
+    if (!is_next_to_axis) return direction;
+
+    reduced_angle reduced = angle_reduce(radians);
+    direction = skulk_direction(reduced.rest);
+    for (uint32_t i = 0; i < reduced.quarters; i++)
+        direction = (skulk_vec){.x = -direction.y, .y = direction.x};
+    return direction;
 }
 
-static int math_cos(lua_State *L) {
-    return stack_return_number(L, skulk_direction(luaL_checknumber(L, 1)).x);
-}
+static int math_sin(lua_State *L) { return stack_return_number(L, direction_of(luaL_checknumber(L, 1)).y); }
+
+static int math_cos(lua_State *L) { return stack_return_number(L, direction_of(luaL_checknumber(L, 1)).x); }
 
 static int math_tan(lua_State *L) {
-    skulk_vec direction = skulk_direction(luaL_checknumber(L, 1));
+    skulk_vec direction = direction_of(luaL_checknumber(L, 1));
     return stack_return_number(L, direction.y / direction.x);
 }
 
 static int math_asin(lua_State *L) {
     double sine = luaL_checknumber(L, 1);
     double cosine = sqrt((1 - sine) * (1 + sine));
-    return stack_return_number(L, skulk_angle(cosine, sine));
+    return stack_return_number(L, copysign(skulk_angle(cosine, sine), sine));
 }
 
 static int math_acos(lua_State *L) {
@@ -99,9 +115,10 @@ static int math_log(lua_State *L) {
     // Scripts count digits and doublings with it, so a whole power must come out whole.
     double whole = floor(result + 0.5);
     double power = 1;
-    if (whole <= LARGEST_WHOLE_POWER)
-        for (int i = 0; i < whole; i++) power *= base;
-    return stack_return_number(L, power == x ? whole : result);
+    if (fabs(whole) <= LARGEST_WHOLE_POWER)
+        for (int i = 0; i < fabs(whole); i++) power *= base;
+    if (whole < 0) power = 1 / power;
+    return stack_return_number(L, whole != 0 && power == x ? whole : result);
 }
 
 static int math_random(lua_State *L) {
