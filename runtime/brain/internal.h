@@ -145,6 +145,9 @@ typedef struct simulation {
     // The queue to settle (lifecycle.c).
     agent *first_queued, *last_queued;
 
+    // Restarting (reload.c).
+    bool is_just_loaded; ///< It comes from a save, and has not been stepped.
+
     // Moves and actions (moves.c, open_actions.c).
     bool has_orphan_moves;
     map open_actions; ///< By id.

@@ -52,9 +52,14 @@ static agent *agent_in_any_slot(const brain *brain, uint32_t slot) {
     return slot < brain->sim.slots.count ? agent_in_slot(brain, slot) : NULL;
 }
 
-// Restarts the agents whose behaviour has an old version in `replaced`, by index, and those that have
-// faulted. If `replaced` is NULL, it restarts all.
-static void restart_agents(brain *brain, behaviour *const *replaced) {
+typedef enum restart_scope {
+    RESTART_ALL,     // Those that have faulted stay so.
+    RESTART_FAULTED, // They are revived.
+    RESTART_REPLACED // Those whose behaviour has a new version; and the faulted, which are revived.
+} restart_scope;
+
+// `replaced` is for RESTART_REPLACED alone. By index, it has the old version of each behaviour, or NULL.
+static void restart_agents(brain *brain, restart_scope scope, behaviour *const *replaced) {
     // Agents that the restarts spawn are in the new code already.
     uint64_t first_new_serial = brain->sim.agent_ids.next_serial;
     params_comparison comparison = {0};
@@ -71,15 +76,34 @@ static void restart_agents(brain *brain, behaviour *const *replaced) {
         brain->period_work = 0;
 
         // An agent that has faulted during this reload is still queued to unwind, and waits for the next.
-        bool revives = agent->is_faulted && !agent->is_queued;
+        bool revives = scope != RESTART_ALL && agent->is_faulted && !agent->is_queued;
         const behaviour *present = agent_behaviour(brain, agent);
-        const behaviour *old = replaced ? replaced[agent->behaviour_index] : present;
-        if (old || revives) restart_agent(brain, agent, old ? old : present, revives, &comparison);
+        const behaviour *old = scope == RESTART_REPLACED ? replaced[agent->behaviour_index] : NULL;
+        if (scope == RESTART_ALL || old || revives)
+            restart_agent(brain, agent, old ? old : present, revives, &comparison);
     }
     brain->busy_depth--;
 }
 
-void reload_restart_all(brain *brain) { restart_agents(brain, NULL); }
+void reload_restart_all(brain *brain) {
+    restart_agents(brain, RESTART_ALL, NULL);
+    brain->sim.is_just_loaded = true;
+}
+
+void reload_resume_after_load(brain *brain) {
+    simulation *sim = &brain->sim;
+    if (!sim->is_just_loaded) return;
+    sim->is_just_loaded = false;
+
+    // A save holds no actions, so a body whose link the host was playing asks for that again.
+    for (uint32_t slot = 0; slot < sim->slots.count; slot++) {
+        const agent *agent = agent_in_slot(brain, slot);
+        if (agent && agent->has_body) crowd_finish_link(sim->crowd, slot, false);
+    }
+
+    restart_agents(brain, RESTART_FAULTED, NULL);
+    states_settle(brain);
+}
 
 // Defining behaviours.
 
@@ -168,7 +192,7 @@ static skulk_status define(brain *brain, definition *definition, const skulk_beh
     if (definition->replaces_any) TRY(prepare_agents(brain, definition));
 
     swap_versions(brain, definition);
-    if (definition->replaces_any) restart_agents(brain, definition->versions);
+    if (definition->replaces_any) restart_agents(brain, RESTART_REPLACED, definition->versions);
     return SKULK_OK;
 }
 

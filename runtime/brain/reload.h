@@ -7,7 +7,11 @@
 /// Does what skulk_world_define promises, once the arguments have been checked.
 skulk_status reload_define(brain *brain, const skulk_behaviour *sources, size_t count);
 
-/// Restarts every agent that has a behaviour, after a load, and revives those that have faulted.
+/// Restarts every agent that has a behaviour, after a load.
 void reload_restart_all(brain *brain);
+
+/// At the start of the first step after a load, revives the agents that have faulted, and starts again the
+/// links that the host was playing. Until then the world is just what was saved, and has the same hash.
+void reload_resume_after_load(brain *brain);
 
 #endif

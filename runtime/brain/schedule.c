@@ -9,6 +9,7 @@
 #include "brain/moves.h"
 #include "brain/path_requests.h"
 #include "brain/prefetch.h"
+#include "brain/reload.h"
 #include "brain/think.h"
 #include "brain/tombstones.h"
 
@@ -101,6 +102,7 @@ static void run_turns(brain *brain) {
 
 void schedule_step(brain *brain, double dt) {
     ASSERT(brain->is_stepping);
+    reload_resume_after_load(brain);
     brain->step++;
     budget_begin_period(brain);
     pass_time(&brain->sim, dt);

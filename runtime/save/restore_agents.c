@@ -166,9 +166,6 @@ static skulk_status restore_relations(brain *brain, uint8_t flags, agent *agent)
         if (goal < sim->slots.count && sim->slots.items[goal])
             agents_refer_to_move_goal(brain, agent, sim->slots.items[goal]);
         if (flags & V1_AGENT_TRACK_MOVE) moves_orphan(brain, agent);
-
-        // Its action is not in the save, so it asks for the crossing again.
-        if (flags & V1_AGENT_AT_LINK) crowd_finish_link(sim->crowd, agent->slot, false);
     }
 
     // An agent with a behaviour applies its fields when it restarts, where a bad value faults that agent and

@@ -3,7 +3,6 @@
 
 #include "brain/edition.h"
 #include "brain/internal.h"
-#include "brain/open_actions.h"
 #include "brain/targets.h"
 #include "brain/tombstones.h"
 #include "save/file.h"
@@ -132,7 +131,6 @@ static uint8_t flags_of(const brain *brain, const agent *agent) {
     if (targets_has_claim(brain, agent)) flags |= V1_AGENT_CLAIMS_TARGET;
     if (agent->target_was_seen) flags |= V1_AGENT_TARGET_SEEN;
     if (agent->move_waiter || agent->move_is_orphan) flags |= V1_AGENT_TRACK_MOVE;
-    if (open_actions_crossing(agent)) flags |= V1_AGENT_AT_LINK;
     return flags;
 }
 

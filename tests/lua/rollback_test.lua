@@ -116,3 +116,31 @@ test("under random commands, a load gives the future that it gives in a new worl
     end
   end
 end)
+
+test("under random commands, a load gives the hash of its save, at links and with faults too", function()
+  local counts = { action = 0, error = 0 }
+  for seed = 1, SEEDS do
+    local world, copy = new_world(seed), new_world(0)
+    math.randomseed(seed)
+    for _ = 1, 8 do
+      spawn(world)
+    end
+    world:spawn({ at = { 28, 2 } }):set_destination { 37, 5 }
+    world:spawn { at = { 2, 2 }, behaviour = "guard", waypoints = "none" }
+
+    -- The host finishes no action, so those who come to the jump stay there.
+    for step = 1, 80 do
+      local agent = pick(world:find())
+      if math.random(2) == 1 and agent.position then pick(COMMANDS)(world, agent) end
+      world:step(pick { 1 / 60, 0.07, 0.2, 0 })
+      for _, event in ipairs(world:events()) do
+        local counts_here = event.kind == "error" or event.name == "leap"
+        if counts_here and counts[event.kind] then counts[event.kind] = counts[event.kind] + 1 end
+      end
+
+      assert(copy:load(world:save()))
+      assert.equal(world:hash(), copy:hash(), ("seed %d, step %d"):format(seed, step))
+    end
+  end
+  assert.is_true(counts.action > 0 and counts.error > 0)
+end)
