@@ -204,7 +204,7 @@ end)
 
 test("scripts have no io, os, debug, bytecode, __gc or files outside their folder", function()
   local r = rig.one [[{ run = function(self)
-    self:log(io, os, debug, package, dofile, loadfile, string.dump, ("").dump, getmetatable "",
+    self:log(io, os, debug, package.loadlib, dofile, loadfile, string.dump, ("").dump, getmetatable "",
       getmetatable(self))
     self:log((load "\27Lua"), load "return io" ())
     for _, name in ipairs { "../it", "/etc/passwd", "io", "a/../../it", "C:it" } do

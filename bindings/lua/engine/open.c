@@ -91,7 +91,7 @@ static void push_world(lua_State *L, skulk_scripts *scripts) {
 
 static int fill_state(lua_State *L) {
     // Each of these files of lib/ needs those before it.
-    static const char *const files[] = {"locations", "behaviour", "control", "modules"};
+    static const char *const files[] = {"locations", "behaviour", "control", "search", "modules"};
     const skulk_scripts_options *options = lua_touserdata(L, CONTEXT_INDEX);
     skulk_scripts *scripts = scripts_of(L);
     create_references(L, scripts);

@@ -7,6 +7,12 @@
 
 enum { MOST_FRAMES_SEARCHED = 100 };
 
+// What a traceback costs a script.
+enum { TRACEBACK_WORK = 2000 };
+
+// In a message handler, the level of the function that has raised the error.
+enum { RAISER_LEVEL = 1 };
+
 bool blame_find_frame(lua_State *thread, lua_Debug *frame) {
     for (int level = 0; level < MOST_FRAMES_SEARCHED && lua_getstack(thread, level, frame); level++) {
         // A C function has no line, and asking for that alone is far cheaper.
@@ -50,6 +56,78 @@ static const char *text_of_error(lua_State *L) {
     return lua_pushfstring(L, "the script raised a %s as its error", luaL_typename(L, ERROR_VALUE));
 }
 
+// Errors that go on from one thread to another
+
+// The arguments of blame_raise_again.
+enum { RAISED_VALUE = 1, RAISED_LOCATION, RAISED_FRAMES };
+
+int blame_raise_again(lua_State *L) {
+    // The arguments stay in this call's frame, where a message handler finds them.
+    lua_settop(L, RAISED_FRAMES);
+    lua_pushvalue(L, RAISED_VALUE);
+    return lua_error(L);
+}
+
+// If the function at `level` is blame_raise_again, and that argument of it is a string, this pushes it.
+static bool push_raised_text(lua_State *L, int level, int argument) {
+    lua_Debug frame;
+    if (!lua_getstack(L, level, &frame) || !lua_getinfo(L, "f", &frame)) return false;
+    bool is_raised_again = lua_tocfunction(L, -1) == blame_raise_again;
+    lua_pop(L, 1);
+    if (!is_raised_again || !lua_getlocal(L, &frame, argument)) return false;
+
+    if (lua_type(L, -1) == LUA_TSTRING) return true;
+    lua_pop(L, 1);
+    return false;
+}
+
+// Pushes the location of the error that the function at `level` has raised, if it has one.
+static bool push_error_location(lua_State *L, int level) {
+    return push_raised_text(L, level, RAISED_LOCATION) || blame_push_location(L, L);
+}
+
+// The frames of Skulk's own Lua mean nothing to a script's author.
+static bool is_scripts_frame(const char *line) {
+    static const char *const hidden[] = {("\n\t" OWN_CHUNK_NAME), "\n\t[C]: in ?",
+                                         "\n\t[C]: in field 'raise_again'"};
+    for (size_t i = 0; i < COUNT_OF(hidden); i++)
+        if (strncmp(line, hidden[i], strlen(hidden[i])) == 0) return false;
+    return true;
+}
+
+// Pushes the frames of the error that the function at `level` has raised, each after a line break.
+static void push_error_frames(lua_State *L, int level) {
+    MARK_STACK(L);
+    if (!push_raised_text(L, level, RAISED_FRAMES)) lua_pushliteral(L, "");
+    luaL_traceback(L, L, NULL, level);
+    const char *line = strchr(lua_tostring(L, -1), '\n');
+
+    luaL_Buffer frames;
+    luaL_buffinit(L, &frames);
+    while (line) {
+        const char *next = strchr(line + 1, '\n');
+        if (is_scripts_frame(line))
+            luaL_addlstring(&frames, line, next ? (size_t)(next - line) : strlen(line));
+        line = next;
+    }
+    luaL_pushresult(&frames); // Stack: earlier frames, traceback, frames
+
+    lua_remove(L, -2);
+    lua_concat(L, 2);
+    ASSERT_PUSHED(L, 1);
+}
+
+int blame_describe_stack(lua_State *L) {
+    int level = (int)luaL_checkinteger(L, 1);
+    meter_charge(L, TRACEBACK_WORK);
+
+    if (!push_error_location(L, level)) lua_pushnil(L);
+    push_error_frames(L, level);
+    return 2;
+}
+
+// Message handlers
+
 int blame_handler(lua_State *L) {
     const char *text = text_of_error(L);
     const char *after_location = blame_skip_location(text);
@@ -60,7 +138,7 @@ int blame_handler(lua_State *L) {
         after_location = blame_skip_location(text);
     }
 
-    if (!after_location && blame_push_location(L, L))
+    if (!after_location && push_error_location(L, RAISER_LEVEL))
         lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), text);
     else
         lua_pushstring(L, text);
@@ -69,6 +147,8 @@ int blame_handler(lua_State *L) {
 
 int blame_handler_with_traceback(lua_State *L) {
     blame_handler(L);
-    luaL_traceback(L, L, lua_tostring(L, -1), 1);
+    lua_pushliteral(L, "\nstack traceback:");
+    push_error_frames(L, RAISER_LEVEL);
+    lua_concat(L, 3);
     return 1;
 }

@@ -11,6 +11,13 @@
 int blame_handler(lua_State *L);
 int blame_handler_with_traceback(lua_State *L);
 
+/// describe_stack(level), inside a message handler, gives the location and the frames of the error that the
+/// function at that level has raised.
+int blame_describe_stack(lua_State *L);
+/// raise_again(value, location, frames) raises an error that was caught on another thread. The handlers
+/// above show it with that location, and with those frames before this thread's.
+int blame_raise_again(lua_State *L);
+
 /// Fills `frame` with the source and line of the innermost script on `thread`'s stack. False if there is
 /// none.
 bool blame_find_frame(lua_State *thread, lua_Debug *frame);

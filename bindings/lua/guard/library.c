@@ -66,6 +66,23 @@ static int native_as_c_function(lua_State *L) {
     return 1;
 }
 
+// The arguments of `redirect`, and the upvalues of the function that it gives.
+enum { REDIRECTED_FUNCTION = 1, REDIRECTED_FROM, REDIRECTED_TO };
+
+static int call_redirected(lua_State *L) {
+    if (lua_rawequal(L, 1, lua_upvalueindex(REDIRECTED_FROM)))
+        lua_copy(L, lua_upvalueindex(REDIRECTED_TO), 1);
+    return lua_tocfunction(L, lua_upvalueindex(REDIRECTED_FUNCTION))(L);
+}
+
+// redirect(f, from, to) gives a function that is the plain C function `f`, but that takes `to` in place of a
+// first argument `from`.
+static int native_redirect(lua_State *L) {
+    ASSERT(lua_iscfunction(L, REDIRECTED_FUNCTION) && lua_gettop(L) == REDIRECTED_TO);
+    lua_pushcclosure(L, call_redirected, REDIRECTED_TO);
+    return 1;
+}
+
 // suggest(name, names) gives ` (did you mean "other"?)`, or "".
 static int native_suggest(lua_State *L) {
     enum { NAME = 1, NAMES };
@@ -142,6 +159,9 @@ void library_open(lua_State *L, bool trusted) {
                                          {"metered_pcall", native_metered_pcall},
                                          {"script_location", native_script_location},
                                          {"as_c_function", native_as_c_function},
+                                         {"redirect", native_redirect},
+                                         {"describe_stack", blame_describe_stack},
+                                         {"raise_again", blame_raise_again},
                                          {"suggest", native_suggest},
                                          {"compile_text", compile_text},
                                          {0}};
@@ -153,6 +173,9 @@ void library_open(lua_State *L, bool trusted) {
     keys_add_natives(L);
     lua_pushboolean(L, trusted);
     lua_setfield(L, natives, "trusted");
+
+    library_run(L, "traversal", natives);
+    lua_pop(L, 1);
 
     // This is the table that the scripts' globals are read from.
     library_run(L, "environment", natives);

@@ -67,6 +67,7 @@ static bool fits_escape(int c, int letter) {
     case 'u': is_member = is_upper(c); break;
     case 'w': is_member = is_alphanumeric(c); break;
     case 'x': is_member = is_digit(c) || is_between(to_lower(c), 'a', 'f'); break;
+    case 'z': is_member = c == 0; break; // The manual has dropped this class, and Lua has not.
     default: return c == letter;
     }
     return is_member != is_upper(letter);

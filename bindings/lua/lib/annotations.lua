@@ -472,6 +472,17 @@ function tree.cooldown(name, seconds, node) end
 ---@return skulk.Node
 function tree.guard(condition, node) end
 
+---Runs the first whose condition holds, and cancels it as soon as an earlier one's does. A node gets its
+---condition's value after the agent. The last option may be a bare node.
+---@param options ([skulk.Condition, fun(self: skulk.Agent, value: any): any]|skulk.Node)[]
+---@return skulk.Node
+function tree.priority(options) end
+
+---Tries the nodes from the highest score down, until one succeeds. A score of false or nil leaves one out.
+---@param options [skulk.Amount|(fun(self: skulk.Agent): number|false|nil), skulk.Node][]
+---@return skulk.Node
+function tree.best(options) end
+
 ---Runs as a coroutine, and may return a state's name.
 ---@alias skulk.Track fun(self: skulk.Agent): any
 

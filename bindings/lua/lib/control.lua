@@ -22,26 +22,37 @@ end
 
 -- Running functions side by side
 
----An error goes on from its branch to the caller, so that `pcall` works around a race as around any call. Its
----message names its own line, and the traceback of a fault is then the caller's.
+-- How many calls lie between `describe_stack` and the function that raised an error: itself, the message
+-- handler, and the guard's wrapper of that.
+local HANDLER_LEVELS <const> = 3
+
+---An error goes on from its branch to the caller, so that `pcall` works around a race as around any call. The
+---traceback of a fault has the branch's frames, and then the caller's.
 ---@param waits_for_all boolean
 ---@param name string For messages.
 ---@param ... function
 ---@return any ... The results of the last to end.
 local function run_branches(waits_for_all, name, ...)
   local branches, results = table.pack(...), {}
+
+  local location, frames
+  local function note_stack(problem)
+    location, frames = native.describe_stack(HANDLER_LEVELS)
+    return problem
+  end
+
   for index = 1, branches.n do
     local body = check_function(branches[index], ("argument %d of %s"):format(index, name))
     branches[index] = function(self)
       -- The first of these results says whether the branch ended without an error.
-      results[index] = table.pack(pcall(body, self))
+      results[index] = table.pack(xpcall(body, note_stack, self))
       if not results[index][1] then native.give_up() end
     end
   end
 
   -- `branch` counts from 0.
   local last = results[native.branch(waits_for_all, table.unpack(branches, 1, branches.n)) + 1]
-  if not last[1] then error(last[2], 0) end
+  if not last[1] then native.raise_again(last[2], location, frames) end
   return table.unpack(last, 2, last.n)
 end
 
@@ -201,12 +212,19 @@ function builders.cooldown(name, seconds, node)
   end
 end
 
+---@param value any
+---@param what string
+---@return userdata
+local function check_condition(value, what)
+  if getmetatable(value) == "skulk.Condition" then return value end
+  if getmetatable(value) == "skulk.Rule" then error(what .. " is a rule; leave out the :go", 0) end
+  error(("%s is %s; expected one from skulk.when"):format(what, type(value)), 0)
+end
+
 ---@param condition userdata
 ---@param node function
 function builders.guard(condition, node)
-  if getmetatable(condition) ~= "skulk.Condition" then
-    error(("the condition of guard is %s; expected one from skulk.when"):format(type(condition)), 0)
-  end
+  check_condition(condition, "the condition of guard")
   check_function(node, "the node of guard")
 
   local broken = native.negate(condition)
@@ -214,6 +232,115 @@ function builders.guard(condition, node)
 
   -- That branch comes first, so that the node does not run in the step in which the condition breaks.
   return function() return wait(condition, 0) and race(fail_when_broken, node) and true or false end
+end
+
+---@param list any Each item is `{ condition, node }`, but the last may be a bare node.
+---@return userdata[] conditions
+---@return function[] nodes
+local function read_priorities(list)
+  local options, conditions, nodes = copy_list(list, "priority"), {}, {}
+  for index = 1, options.n do
+    local option, what = options[index], ("option %d of priority"):format(index)
+    if type(option) == "table" then
+      conditions[index] = check_condition(option[1], "the condition in " .. what)
+      nodes[index] = check_function(option[2], "the node in " .. what)
+    elseif type(option) == "function" and index == options.n then
+      nodes[index] = option
+    else
+      error(what .. " is not { condition, node }; only the last may be a bare node", 0)
+    end
+  end
+  return conditions, nodes
+end
+
+---@param list any[]
+function builders.priority(list)
+  local conditions, nodes = read_priorities(list)
+
+  -- A watcher gives its option's index, and what the condition gave. The condition is not asked again, since
+  -- an event would be gone by then.
+  local watchers = {}
+  for index, condition in ipairs(conditions) do
+    watchers[index] = function() return index, wait(condition) end
+  end
+
+  local function find_first_that_holds()
+    for index, condition in ipairs(conditions) do
+      local value = wait(condition, 0)
+      if value ~= nil then return index, value end
+    end
+    return #conditions + 1, nil
+  end
+
+  ---Runs one option's node until it ends, or until an earlier option's condition holds.
+  ---@return integer? # The earlier option, if that has cut in.
+  ---@return any # What its condition gave; or else the node's result.
+  local function run_option(self, index, value)
+    if index == 1 then return nil, nodes[1](self, value) end
+
+    -- The watchers come first, so that the node does not run in the step in which it is cancelled.
+    local branches = table.move(watchers, 1, index - 1, 1, {})
+    branches[index] = function() return nil, nodes[index](self, value) end
+    return race(table.unpack(branches))
+  end
+
+  return function(self)
+    ---@type integer?, any
+    local index, value = find_first_that_holds()
+    if not nodes[index] then return false end
+
+    while index do
+      index, value = run_option(self, index, value)
+    end
+    return value and true or false
+  end
+end
+
+---@param self table The agent.
+---@param score function|number|string A function of the agent, a number, or the name of a field.
+---@param what string
+---@return number|false|nil # False or nil if the option is out of the question.
+local function read_score(self, score, what)
+  local value = score --[[@as any]]
+  if type(score) == "function" then value = score(self) end
+  if type(score) == "string" then value = self[score] end
+
+  local is_number = type(value) == "number" and value == value
+  if is_number or not value then return value end
+  local found = value ~= value and "NaN" or type(value)
+  error(("%s is %s; expected a number, or false"):format(what, found), 0)
+end
+
+---@param list table[] Each is `{ score, node }`.
+function builders.best(list)
+  local options, scorers, nodes, titles = copy_list(list, "best"), {}, {}, {}
+
+  -- A tree that is a whole track has no line of a script on its stack, so its errors name where it was built.
+  local location = native.script_location() or "?:1"
+  for index = 1, options.n do
+    local option, what = options[index], ("option %d of best"):format(index)
+    if type(option) ~= "table" then error(what .. " is not { score, node }", 0) end
+
+    local is_amount = type(option[1]) == "number" or type(option[1]) == "string"
+    scorers[index] = is_amount and option[1] or check_function(option[1], "the score in " .. what)
+    nodes[index] = check_function(option[2], "the node in " .. what)
+    titles[index] = ("%s: the score in %s"):format(location, what)
+  end
+
+  return function(self)
+    local ranking, scores = {}, {}
+    for index, scorer in ipairs(scorers) do
+      scores[index] = read_score(self, scorer, titles[index])
+      if scores[index] then table.insert(ranking, index) end
+    end
+
+    -- The sort is stable, so of equal scores the one that is listed first wins.
+    table.sort(ranking, function(a, b) return scores[a] > scores[b] end)
+    for _, index in ipairs(ranking) do
+      if nodes[index](self) then return true end
+    end
+    return false
+  end
 end
 
 skulk.tree = {}

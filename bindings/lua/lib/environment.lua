@@ -11,7 +11,7 @@
 ---@type skulk.Natives
 local native = ...
 
-local charge, sorted_keys, first_key = native.charge, native.sorted_keys, native.first_key
+local charge, check_table = native.charge, native.check_table
 local raw_next, raw_coroutine = next, coroutine
 
 local COROUTINE_WORK = 1000 -- A new thread can run this many instructions before the hook first counts.
@@ -19,135 +19,6 @@ local LAST_ASCII <const> = 127
 
 -- The level, for `error`, of the script that called a function which then called a check.
 local CALLER_OF_CALLER <const> = 3
-
----@param value any
----@param name string The function that takes it.
-local function check_table(value, name)
-  if type(value) ~= "table" then
-    error(("bad argument #1 to '%s' (table expected, got %s)"):format(name, type(value)), CALLER_OF_CALLER)
-  end
-end
-
--- `next` and `pairs`, which give keys in the order of `sorted_keys`
-
----Where the traversals of a large table start. Finding its least key means looking at all of them. So that
----emptying it with `next` is not quadratic, its keys are listed once, and the first of those that is still
----there starts each traversal.
----@class skulk.Start
----@field keys any[]
----@field index? integer That of the key that was last given out.
----@field is_fresh? boolean No traversal has gone on from that key yet.
-
----The order in which `next` is going through a table.
----@class skulk.Traversal
----@field keys any[]
----@field indices table<any, integer> The index of each key in `keys`.
-
----@type table<table, skulk.Start>, table<table, skulk.Traversal>
-local starts, traversals = setmetatable({}, { __mode = "k" }), setmetatable({}, { __mode = "k" })
-
----@param t table
----@param keys any[]
----@param from integer
----@return integer? # The first index, from `from` on, whose key `t` still has.
-local function find_present(t, keys, from)
-  for index = from, #keys do
-    if rawget(t, keys[index]) ~= nil then return index end
-  end
-end
-
----@param t table
----@return any # The key that `next(t)` gives.
-local function start_traversal(t)
-  local is_small, key = first_key(t)
-  local start = starts[t]
-  if is_small then
-    starts[t], traversals[t] = nil, nil
-    return key
-  end
-
-  local index = start and find_present(t, start.keys, start.index)
-  if not index then
-    start, index = { keys = sorted_keys(t) }, 1
-  end
-  starts[t], start.index, start.is_fresh = start, index, true
-  return start.keys[index]
-end
-
----@param t table
----@param key any
----@return any # The key that `next(t, key)` gives.
-local function continue_traversal(t, key)
-  local start, traversal = starts[t], traversals[t]
-  local is_first = start and start.is_fresh and rawequal(key, start.keys[start.index])
-  if start then start.is_fresh = false end
-
-  -- A new traversal lists the keys afresh. `key` is listed too, since the script may have removed it.
-  if is_first or not (traversal and traversal.indices[key]) then
-    traversal = { keys = sorted_keys(t, key), indices = {} }
-    for index = 1, #traversal.keys do
-      traversal.indices[traversal.keys[index]] = index
-    end
-
-    -- A key that was added after the start's list was made may be less than the key that came first. So
-    -- that it is not skipped, the first key changes places with the least.
-    if is_first and traversal.indices[key] > 1 then
-      local least, index = traversal.keys[1], traversal.indices[key]
-      traversal.keys[1], traversal.indices[key], traversal.keys[index], traversal.indices[least] =
-        key, 1, least, index
-    end
-    traversals[t] = traversal
-  end
-
-  return traversal.keys[find_present(t, traversal.keys, traversal.indices[key] + 1)]
-end
-
----@param t table
----@param key any
----@return any key
----@return any value
-local function ordered_next(t, key)
-  check_table(t, "next")
-  if key == nil then
-    key = start_traversal(t)
-  else
-    key = continue_traversal(t, key)
-  end
-
-  if key == nil then return nil end
-  return key, rawget(t, key)
-end
-
----@param t table
----@return function iterator
----@return any state
----@return any first
-local function ordered_pairs(t)
-  local metatable = debug.getmetatable(t)
-  local custom_pairs = metatable and rawget(metatable, "__pairs")
-  if custom_pairs then
-    local iterator, state, first = custom_pairs(t)
-    return iterator, state, first
-  end
-
-  check_table(t, "pairs")
-  local keys, index = sorted_keys(t), 0
-  return function(asked_table, last_key)
-    -- The iterator stands for `next`, so it may be asked about any key.
-    if last_key ~= keys[index] and asked_table then return ordered_next(asked_table, last_key) end
-
-    -- Pass over the keys that have been removed meanwhile.
-    while true do
-      index = index + 1
-      local key = keys[index]
-      if key == nil then return nil end
-      local value = rawget(t, key)
-      if value ~= nil then return key, value end
-    end
-  end,
-    t,
-    nil
-end
 
 -- `table.sort`
 
@@ -159,8 +30,11 @@ local function is_less(a, b) return a < b end
 ---@param is_before? fun(a: any, b: any): boolean
 local function stable_sort(list, is_before)
   check_table(list, "sort")
-  is_before = is_before or is_less
   local count = #list
+  if count > 1 and is_before ~= nil and type(is_before) ~= "function" then
+    error(("bad argument #2 to 'sort' (function expected, got %s)"):format(type(is_before)), 2)
+  end
+  is_before = is_before or is_less
 
   -- Each pass merges pairs of sorted runs of `width` items, from one buffer into the other.
   local from, to, width = table.move(list, 1, count, 1, {}), {}, 1
@@ -183,9 +57,8 @@ local function stable_sort(list, is_before)
   table.move(from, 1, count, 1, list)
 end
 
--- Skulk's own Lua needs both too.
+-- Skulk's own Lua needs it too.
 rawset(table, "sort", stable_sort)
-native.pairs = ordered_pairs
 
 -- Coroutines
 
@@ -251,7 +124,8 @@ end
 -- The globals
 
 -- A script's `_G` is an empty table that reads from `visible`, so that every assignment to it is caught.
-local visible = { pairs = ordered_pairs, next = ordered_next, coroutine = guard_coroutines() }
+-- `pairs`, `next`, `rawget` and `rawset` take it for `visible`.
+local visible = { pairs = native.pairs, next = native.next, coroutine = guard_coroutines() }
 local globals = setmetatable({}, {
   __index = visible,
   __newindex = function(_, name)
@@ -260,15 +134,17 @@ local globals = setmetatable({}, {
   __metatable = false,
 })
 
-local BASE_NAMES <const> = [[_VERSION assert error getmetatable ipairs pcall print rawequal rawget rawlen
-  rawset select setmetatable tonumber tostring type xpcall]]
+local BASE_NAMES <const> = [[_VERSION assert error getmetatable ipairs pcall print rawequal rawlen
+  select setmetatable tonumber tostring type xpcall]]
 for name in BASE_NAMES:gmatch "%S+" do
   visible[name] = _G[name]
 end
 for _, name in ipairs { "math", "string", "table", "utf8" } do
   visible[name] = copy(_G[name])
 end
-visible._G = globals
+visible.rawget = native.redirect(rawget, globals, visible)
+visible.rawset = native.redirect(rawset, globals, visible)
+visible._G, native.global_proxy = globals, globals
 
 ---The world collects in slices of its own, so a script can only ask how much is in use.
 ---@param what? string
@@ -284,11 +160,14 @@ end
 ---@return string
 local function read_pieces(reader)
   local pieces = {}
-  for piece in reader do
-    if piece == "" then break end
+  while true do
+    local piece = reader()
+    if piece == nil or piece == "" then return table.concat(pieces) end
+    if type(piece) ~= "string" and type(piece) ~= "number" then
+      error("reader function must return a string", 0)
+    end
     pieces[#pieces + 1] = piece
   end
-  return table.concat(pieces)
 end
 
 ---As Lua's own, but on the meter, with the scripts' globals, and with bytecode for trusted scripts alone.
@@ -302,13 +181,24 @@ function visible.load(source, name, mode, ...)
     if not ok then return nil, text end
     source, name = text, name or "=(load)"
   end
-  if type(source) ~= "string" then error("bad argument #1 to 'load' (string or function expected)", 2) end
+  if type(source) == "number" then source = tostring(source) end
+  if type(source) ~= "string" then
+    error(("bad argument #1 to 'load' (function expected, got %s)"):format(type(source)), 2)
+  end
   charge(#source)
+
+  -- A mode of the wrong type is left for the compiler to refuse.
+  if not native.trusted and mode == nil then mode = "t" end
+  if not native.trusted and type(mode) == "string" then mode = mode:gsub("b", "") end
 
   local environment = globals
   if select("#", ...) > 0 then environment = ... end
-  return native.compile_text(source, name, native.trusted and mode or "t", environment)
+  return native.compile_text(source, name, mode, environment)
 end
+
+---What `require` gives for the name of a standard library.
+---@type table<string, table>
+native.libraries = { _G = globals }
 
 if native.trusted then
   visible.io, visible.os, visible.debug = io, os, debug
@@ -318,6 +208,10 @@ else
   -- The real `string` is within a script's reach too, through the methods of strings.
   visible.string.dump = nil
   rawset(string, "dump", nil)
+end
+
+for name in ("coroutine debug io math os string table utf8"):gmatch "%S+" do
+  native.libraries[name] = visible[name]
 end
 
 -- The methods of strings are Skulk's first, and then any that a script has added to its `string`.

@@ -7,13 +7,14 @@
 ---@type skulk.Natives
 local native = ...
 
-local pairs, skulk = native.pairs, native.skulk
+local pairs, skulk, package = native.pairs, native.skulk, native.libraries.package
+local file_of, read_text, explain_missing = native.file_of, native.read_text, native.explain_missing
 
 local READ_WORK <const> = 5000 -- Instructions that take as long as looking for a file.
-local LONGEST_NAME <const> = 255
 
 ---@class skulk.Module
----@field text string
+---@field text string|false False for a standard library.
+---@field returns_nothing? boolean Its file does, so its value is `true`.
 ---@field value any What the file returned. After a save is loaded it is nil, until the file is run again.
 ---@field requires table<string, true>
 ---@field is_behaviour? boolean The world has it as a behaviour.
@@ -43,8 +44,8 @@ local loading = {}
 ---@return table # A value for a `<close>` variable, which calls `action` at the end of its scope.
 local function on_close(action) return setmetatable({}, { __close = action }) end
 
--- What the host has added, which engine/host_calls.c fills in: texts in place of files, and functions.
-native.sources, native.host = {}, {}
+-- The functions that the host has added. engine/host_calls.c fills it in.
+native.host = {}
 
 skulk.host = setmetatable(native.host, {
   -- A script can call this itself, with any first argument.
@@ -54,45 +55,14 @@ skulk.host = setmetatable(native.host, {
   end,
 })
 
--- Reading and running files
+-- Running files
 
 ---@param name string
----@return string
-local function file_of(name) return (name:gsub("%.", "/")) .. ".lua" end
-
----@param name string
----@return boolean
-local function is_inside_folder(name)
-  if name == "" or #name > LONGEST_NAME then return false end
-  local is_absolute_or_hidden = name:find "^[./\\]"
-  local has_drive_or_zero = name:find "[:\0]"
-  local goes_up = name:find("..", 1, true)
-  return not (is_absolute_or_hidden or has_drive_or_zero or goes_up)
-end
-
----@param name string
----@return string? text
----@return string? why_not
----@return boolean? is_missing
-local function read_text(name)
-  if native.sources[name] then return native.sources[name] end
-  if not is_inside_folder(name) then return nil, "a script is named by its path inside the folder", true end
-  return native.read_file(file_of(name))
-end
-
----@param kind "module"|"behaviour"
----@param name string
----@param why string?
----@return string # A message, with a guess at what was meant.
-local function explain_missing(kind, name, why)
-  local names = native.sorted_keys(native.sources)
-  for stem in native.list_folder():gmatch "([^\n]*)%.[Ll][Uu][Aa]\n" do
-    table.insert(names, stem)
+---@return skulk.Module? # The module, if its file is running.
+local function find_loading(name)
+  for _, outer in ipairs(loading) do
+    if outer.name == name then return outer.module end
   end
-  table.sort(names)
-
-  local hint = native.suggest(name:gsub("%.lua$", ""), names)
-  return ('there is no %s "%s"%s: %s'):format(kind, name, hint, why)
 end
 
 ---Raises an error if the file of `name` is running already.
@@ -118,17 +88,23 @@ local function run_file(name, text)
   native.remember_text(file, text)
   local chunk = native.compile(text, file)
 
+  -- An empty file is what an editor leaves halfway through a save.
+  local is_empty = not text:find "[^%s\239\187\191]"
+  if is_empty then error(file .. ":1: the file returns nothing", 0) end
+
   local module = { text = text, requires = {} }
   local depth = #loading + 1
   local _ <close> = on_close(function() loading[depth] = nil end)
   loading[depth] = { name = name, module = module }
 
-  local ok, value = native.call_with_own_random(name, native.metered_pcall, chunk, name)
+  local ok, value = native.call_with_own_random(name, native.metered_pcall, chunk, name, file)
   if not ok then error(value, 0) end
 
-  -- An empty file returns nothing too, and that is what an editor leaves halfway through a save.
-  if value == nil then error(file .. ":1: the file returns nothing", 0) end
-  module.value = value
+  -- As in Lua, the file may have put its value in `package.loaded` instead.
+  if value ~= nil then module.value = value end
+  if module.value == nil then
+    module.value, module.returns_nothing = true, true
+  end
   return module
 end
 
@@ -149,8 +125,12 @@ local function get_module(name)
   local current = find_current(name)
   if current and current.value ~= nil then return current end
 
+  -- A file that has put itself in `package.loaded` may be required by those that it requires.
+  local running = find_loading(name)
+  if running and running.value ~= nil then return running end
+
   -- The load of a save has dropped its value, and kept its text.
-  if current then
+  if current and current.text then
     local module = run_file(name, current.text)
     module.is_behaviour, module.is_root = current.is_behaviour, current.is_root
     live[name] = module
@@ -160,21 +140,90 @@ local function get_module(name)
   local text = staging and staging.texts[name]
   if not text then
     local found, why_not, is_missing = read_text(name)
-    if is_missing then return nil, why_not end
-    text = found or error(why_not, 0)
+    if is_missing and not native.libraries[name] then return nil, why_not end
+    if not found and not is_missing then error(why_not, 0) end
+    text = found
   end
 
-  local module = run_file(name, text)
+  -- A file comes before the standard library of its name.
+  local module = text and run_file(name, text)
+    or { text = false, value = native.libraries[name], requires = {} }
   local modules = staging and staging.fresh or live
   modules[name] = module
   return module
 end
 
--- `require`
+-- `require` and `package.loaded`
+
+---The values that scripts have provided without a file: by name those that were put in `package.loaded`, and
+---by loader those that came from `package.preload`, so that a new version of a loader is run anew.
+---@type table<string|function, any>
+local provided = setmetatable({}, { __mode = "k" })
+
+---@param name string
+---@return function?
+local function find_preloader(name)
+  local preload = rawget(package, "preload")
+  local loader = type(preload) == "table" and rawget(preload, name)
+  return type(loader) == "function" and loader or nil
+end
+
+---@param name string
+---@return any # Nil unless the module needs no file, and no code to be run.
+local function find_provided(name)
+  if name == "skulk" then return skulk end
+  if name == "skulk.tree" then return skulk.tree end
+  if provided[name] ~= nil then return provided[name] end
+  return provided[find_preloader(name)]
+end
+
+---@param name any
+---@return any # What `require` has given for it, or nil.
+local function find_loaded(name)
+  if type(name) ~= "string" then return nil end
+  if find_provided(name) ~= nil then return find_provided(name) end
+
+  local module = find_loading(name) or find_current(name)
+  if module and module.text then return module.value end
+  return native.libraries[name]
+end
+
+package.loaded = setmetatable({}, {
+  __index = function(_, name) return find_loaded(name) end,
+
+  __newindex = function(_, name, value)
+    local running = find_loading(name)
+    if running then
+      running.value = value
+    elseif type(name) == "string" then
+      provided[name] = value
+    end
+  end,
+
+  __pairs = function()
+    local all = { skulk = skulk }
+    for _, group in ipairs { native.libraries, live, provided } do
+      for name in pairs(group) do
+        all[name] = find_loaded(name)
+      end
+    end
+    return pairs(all)
+  end,
+
+  __metatable = false,
+})
 
 ---@param name string
 ---@return any
 local function require_module(name)
+  local loader = find_preloader(name)
+  if loader then
+    local value = native.call_with_own_random(name, loader, name, ":preload:")
+    if value == nil then value = provided[name] or true end
+    provided[loader] = value
+    return value
+  end
+
   local module, why_missing = get_module(name)
   if not module then error(explain_missing("module", name, why_missing), 0) end
 
@@ -187,8 +236,8 @@ end
 
 native.globals.require = native.as_c_function(function(name)
   if type(name) ~= "string" then error(("require takes a name, not a %s"):format(type(name)), 0) end
-  if name == "skulk" then return skulk end
-  if name == "skulk.tree" then return skulk.tree end
+  local ready = find_provided(name)
+  if ready ~= nil then return ready end
 
   -- It has a meter of its own, so that an agent that runs out of budget cannot leave a file half loaded.
   local ok, value, work = native.metered_pcall(require_module, name)
@@ -206,6 +255,8 @@ end)
 ---@param module skulk.Module
 ---@return table
 local function describe(name, module)
+  if module.returns_nothing then error(file_of(name) .. ":1: the file returns nothing", 0) end
+
   local ok, result = native.metered_pcall(native.describe, name, module.value, file_of(name))
   if ok then return result end
 
@@ -235,8 +286,10 @@ function native.load_behaviour(name)
   local is_missing = false
   local ok, problem = native.metered_pcall(function()
     local module, why_missing = get_module(name)
-    is_missing = not module
-    if not module then error(explain_missing("behaviour", name, why_missing), 0) end
+    is_missing = not (module and module.text)
+    if not module or is_missing then
+      error(explain_missing("behaviour", name, why_missing or "it is a standard library"), 0)
+    end
     native.define { describe(name, module) }
     module.is_behaviour = true
   end)
@@ -249,9 +302,9 @@ end
 
 -- Loading a save
 
----The modules to go back to if the save is refused.
----@type table<string, skulk.Module>?
-local live_before_load
+---What to go back to if the save is refused.
+---@type table<string, skulk.Module>?, table?
+local live_before_load, provided_before_load
 
 ---Drops all that the files have made, and keeps their texts: loading a save reads no edits.
 function native.begin_load()
@@ -264,14 +317,16 @@ function native.begin_load()
       is_root = module.is_root,
     }
   end
-  live_before_load = live
-  live = emptied
+  live_before_load, provided_before_load = live, provided
+  live, provided = emptied, setmetatable({}, { __mode = "k" })
 end
 
 ---@param is_loaded boolean
 function native.end_load(is_loaded)
-  if not is_loaded and live_before_load then live = live_before_load end
-  live_before_load = nil
+  if not is_loaded and live_before_load then
+    live, provided = live_before_load, assert(provided_before_load)
+  end
+  live_before_load, provided_before_load = nil, nil
 end
 
 -- Reloading
@@ -391,16 +446,21 @@ local function commit_stage(stage, descriptions)
   end
 end
 
+---Tells the host that these modules' files are in play, if there are any.
+---@param names table<string, any>
+local function report_reload(names)
+  local files = {}
+  for name in pairs(names) do
+    table.insert(files, file_of(name))
+  end
+  if #files > 0 then native.report_reload(table.concat(files, ", ")) end
+end
+
 ---@param changes skulk.Changes
 local function reload_group(changes)
   local stage = plan_stage(changes)
   commit_stage(stage, run_stage(stage))
-
-  local files = {}
-  for name in pairs(changes) do
-    table.insert(files, file_of(name))
-  end
-  native.report_reload(table.concat(files, ", "))
+  report_reload(changes)
 end
 
 ---@return skulk.Changes
@@ -417,9 +477,27 @@ local function find_changes()
   return changes
 end
 
+---The changes that the last reload has refused.
+---@type skulk.Changes[]
+local refused = {}
+
+---A refused change that has been undone leaves nothing to swap, but the host is still showing its error.
+---@param changes skulk.Changes Those that there are now.
+local function report_undone(changes)
+  local undone = {}
+  for _, group in ipairs(refused) do
+    for name in next, group do
+      if changes[name] == nil then undone[name] = true end
+    end
+  end
+  report_reload(undone)
+end
+
 ---@return string? problem The first, if any file could not be reloaded.
 function native.reload()
-  local groups = split_into_groups(find_changes())
+  local all_changes = find_changes()
+  local groups = split_into_groups(all_changes)
+  report_undone(all_changes)
 
   -- A group that fails may need one that comes after it, so they are tried again for as long as that helps.
   while true do
@@ -432,6 +510,7 @@ function native.reload()
       end
     end
 
+    refused = failed
     if #failed == 0 or #failed == #groups then return first_problem end
     groups = failed
   end

@@ -7,7 +7,8 @@ local native = ...
 ---@return table
 function native.globals.require(name)
   if name == "skulk" then return native.skulk end
-  error(('a scene can require only "skulk", not "%s"'):format(tostring(name)), 2)
+  if native.libraries[name] then return native.libraries[name] end
+  error(('a scene can require only "skulk" and the standard libraries, not "%s"'):format(tostring(name)), 2)
 end
 
 ---@param file string
