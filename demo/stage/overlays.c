@@ -51,6 +51,8 @@ static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mar
         point part = {from.x + (to.x - from.x) * 0.6F, from.y + (to.y - from.y) * 0.6F};
         canvas_line(paint, from, part, 1.25F,
                     faded(colour_of_ring(p, mark->name), p->is_chosen ? 0.7F : 0.25F));
+    } else if (mark->part == SKULK_PART_SLOT || mark->part == SKULK_PART_QUEUE) {
+        canvas_line(paint, from, to, mark->part == SKULK_PART_SLOT ? 2.5F : 1.5F, mark->colour);
     } else if (mark->part == SKULK_PART_CLAIM) {
         canvas_line(paint, from, to, 1.5F, faded(COLOUR_RED, 0.7F));
     } else {
@@ -76,7 +78,7 @@ static uint32_t parts_for(const sandbox *app, bool is_chosen) {
     const bool *on = app->overlays;
     bool has_senses = is_chosen || app->dots.count <= MOST_WITH_SENSES;
     return (on[OVERLAY_PATHS] ? SKULK_PART_PATH : 0U) | (on[OVERLAY_VELOCITIES] ? SKULK_PART_VELOCITY : 0U) |
-           (on[OVERLAY_CLAIMS] ? SKULK_PART_CLAIM : 0U) |
+           (on[OVERLAY_CLAIMS] ? SKULK_PART_CLAIM | SKULK_PART_SLOT | SKULK_PART_QUEUE : 0U) |
            (has_senses && on[OVERLAY_SIGHT] ? SKULK_PART_SIGHT : 0U) |
            (has_senses && on[OVERLAY_RANGES] && (is_chosen || !app->chosen) ? SKULK_PART_RANGE : 0U);
 }

@@ -36,6 +36,7 @@ void brain_free_simulation(brain *brain) {
 
     messages_free(brain);
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) spawn_free_agent(brain, sim->slots.items[slot]);
+    tactics_free(brain);
     tombstones_free(brain);
 
     array_free(memory, &sim->slots);

@@ -83,8 +83,7 @@ static void describe_awaited_condition(const brain *brain, const track *track, p
 
 static void describe_wait(const brain *brain, const track *track, phrase *words) {
     // Once a move or an action has ended, only the step is left to wait for.
-    bool awaits_outcome = track->wait == WAIT_MOVE || track->wait == WAIT_ACTION;
-    wait_kind kind = awaits_outcome && track->has_outcome ? WAIT_STEP : (wait_kind)track->wait;
+    wait_kind kind = track_awaits_outcome(track) && track->has_outcome ? WAIT_STEP : (wait_kind)track->wait;
 
     switch (kind) {
     case WAIT_START:
@@ -95,6 +94,7 @@ static void describe_wait(const brain *brain, const track *track, phrase *words)
     case WAIT_MOVE: moves_describe(brain, track->on.mover, words); break;
     case WAIT_ACTION: phrase_add(words, "act \"%s\"", name_text(brain, track->on.action->name)); break;
     case WAIT_PATH: phrase_add(words, "request_path"); break;
+    case WAIT_SLOT: occupancy_describe(brain, track->on.occupancy, words); break;
     case WAIT_RACE: phrase_add(words, "race"); break;
     case WAIT_ALL: phrase_add(words, "all"); break;
     }

@@ -10,6 +10,7 @@
 #include "base/recycler.h"
 #include "brain/behaviour.h"
 #include "brain/id_history.h"
+#include "brain/tactics.h"
 #include "sense/senses.h"
 
 enum { SLOT_BITS = 20, MOST_AGENTS = 1 << SLOT_BITS };
@@ -151,6 +152,8 @@ typedef struct simulation {
     // Moves and actions (moves.c, open_actions.c).
     bool has_orphan_moves;
     map open_actions; ///< By id.
+
+    tactics tactics;
 
     // Requests for paths (path_requests.c).
     uint64_t last_answered_request; ///< Whoever waits for this one, or an earlier, has been woken.

@@ -110,7 +110,7 @@ static agent *first_referrer(const brain *brain, const agent *agent, reference_k
     return slot == NONE ? NULL : agent_in_slot(brain, slot);
 }
 
-// Ends the claims and the moves that the agent has any part in, and wakes those whose target it is.
+// Ends the claims, moves and named slots that the agent has any part in, and wakes those whose target it is.
 static void leave_play(brain *brain, agent *agent) {
     targets_release_claim(brain, agent);
     senses_set_claimant(&brain->sim.senses, agent->slot, NONE);
@@ -119,6 +119,7 @@ static void leave_play(brain *brain, agent *agent) {
     for (struct agent *mover; (mover = first_referrer(brain, agent, REFERENCE_MOVE_GOAL));)
         moves_end(brain, mover, OUTCOME_GONE);
     moves_stop(brain, agent, OUTCOME_GONE);
+    tactics_leave_play(brain, agent);
 
     targets_wake_pursuers(brain, agent);
 }

@@ -65,6 +65,15 @@ static progress poll_outcome(turn *turn, track *track, wait_result *result) {
     return PROGRESS_ENDED;
 }
 
+// A named slot that has room admits at once.
+static progress poll_slot(turn *turn, track *track, wait_result *result) {
+    if (!track->has_outcome || track->outcome != OUTCOME_DONE) return poll_outcome(turn, track, result);
+
+    occupancy_confirm(track);
+    if (track->wait_step != turn->brain->step) track->clock = turn->time;
+    return PROGRESS_ENDED;
+}
+
 static progress poll_path(turn *turn, track *track, wait_result *result) {
     const plan_request *request = path_requests_find(turn->brain, track->on.request);
     if (request && request->state == REQUEST_WAITING) return PROGRESS_WAITING;
@@ -125,6 +134,7 @@ static progress poll_wait(turn *turn, track *track, wait_result *result) {
     case WAIT_MOVE:
     case WAIT_ACTION: return poll_outcome(turn, track, result);
     case WAIT_PATH: return poll_path(turn, track, result);
+    case WAIT_SLOT: return poll_slot(turn, track, result);
     case WAIT_RACE:
     case WAIT_ALL: return poll_branches(turn, track, result);
     }

@@ -106,6 +106,7 @@ void schedule_step(brain *brain, double dt) {
     brain->step++;
     budget_begin_period(brain);
     pass_time(&brain->sim, dt);
+    tactics_begin_step(brain, dt);
 
     messages_deliver(brain);
     wake_for_new_tags(brain);
@@ -115,6 +116,10 @@ void schedule_step(brain *brain, double dt) {
     messages_clear_inboxes(brain);
 
     // Once no turn is left over, every restarted track has had its chance to take up its move.
-    if (brain->sim.first_deferred == 0) moves_stop_orphans(brain);
+    if (brain->sim.first_deferred == 0) {
+        moves_stop_orphans(brain);
+        tactics_end_orphans(brain);
+    }
+    tactics_end_turns(brain);
     tombstones_collect(brain);
 }

@@ -19,11 +19,8 @@ enum { MOST_CHANGES = 16 };
 
 // Leaving and entering.
 
-// Cancels the tracks of the state at `depth`, and runs the `exit` that it has in `behaviour`.
-static void leave_state(brain *brain, agent *agent, uint32_t depth, const behaviour *behaviour,
-                        const char *reason) {
-    tracks_cancel_state(brain, agent, depth, CANCEL_FOR_GOOD);
-
+static void run_exit(brain *brain, agent *agent, uint32_t depth, const behaviour *behaviour,
+                     const char *reason) {
     // A state from a save has no index if the behaviour has lost it since.
     active_state *active = agent_state_at(agent, depth);
     bool owes_exit = active->is_entered && active->index != NONE;
@@ -35,6 +32,15 @@ static void leave_state(brain *brain, agent *agent, uint32_t depth, const behavi
 
     call call = {.view = {.kind = SKULK_CALL_EXIT, .reason = reason}, .agent = agent, .depth = depth};
     calls_run(brain, &call, code);
+}
+
+// Cancels the tracks of the state at `depth`, runs the `exit` that it has in `behaviour`, and ends its
+// leases.
+static void leave_state(brain *brain, agent *agent, uint32_t depth, const behaviour *behaviour,
+                        const char *reason) {
+    tracks_cancel_state(brain, agent, depth, CANCEL_FOR_GOOD);
+    run_exit(brain, agent, depth, behaviour, reason);
+    leases_expire(brain, agent, depth);
 }
 
 static void reset_timers(agent *agent, const behaviour *behaviour, const state *state) {
@@ -49,8 +55,10 @@ static void enter_states(brain *brain, agent *agent, const state_chain *chain) {
 
     // A final state stops the states outside it, before any `enter` runs.
     agent->machine->first_live = (uint8_t)chain->first_live;
-    for (uint32_t depth = chain->first_live; depth-- > 0;)
+    for (uint32_t depth = chain->first_live; depth-- > 0;) {
         tracks_cancel_state(brain, agent, depth, CANCEL_FOR_GOOD);
+        leases_expire(brain, agent, depth);
+    }
     if (!lifecycle_set_final(brain, agent, chain->is_final)) lifecycle_fault(brain, agent, "out of memory");
 
     for (uint32_t depth = 0; depth < agent->depth && agent_is_running(agent); depth++) {
@@ -195,6 +203,7 @@ static void unwind(brain *brain, agent *agent) {
     agent->state = active_states_innermost(brain, agent);
     agent->pending_state = NONE;
     events_notify(brain, agent, (skulk_event){.kind = SKULK_EVENT_REMOVED});
+    tactics_forget(brain, agent);
     tombstones_bury(brain, agent);
 }
 

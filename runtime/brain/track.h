@@ -16,6 +16,7 @@ typedef enum wait_kind {
     WAIT_MOVE,
     WAIT_ACTION,
     WAIT_PATH,
+    WAIT_SLOT,
     WAIT_RACE, ///< For the first of its branches to end.
     WAIT_ALL   ///< For all of its branches to end.
 } wait_kind;
@@ -56,6 +57,7 @@ struct track {
         agent *mover;                 ///< Not to be read once `has_outcome`.
         action *action;               ///< Owned. NULL if it could not be started.
         uint64_t request;             ///< Owned. The serial of its request for a path.
+        struct occupancy *occupancy;  ///< NULL once that has ended, or if it could not be asked for.
         track *branches;              ///< Owned.
     } on;
 };
@@ -68,9 +70,13 @@ static inline bool track_has_branches(const track *track) {
     return track->wait == WAIT_RACE || track->wait == WAIT_ALL;
 }
 
-/// Tells the track that the move or the action that it waits for has ended, and wakes its agent.
+static inline bool track_awaits_outcome(const track *track) {
+    return track->wait == WAIT_MOVE || track->wait == WAIT_ACTION || track->wait == WAIT_SLOT;
+}
+
+/// Tells the track how the move, the action or the wait for a named slot has ended, and wakes its agent.
 static inline void track_set_outcome(brain *brain, track *track, outcome outcome) {
-    ASSERT(track->wait == WAIT_MOVE || track->wait == WAIT_ACTION);
+    ASSERT(track_awaits_outcome(track));
     track->has_outcome = true;
     track->outcome = (uint8_t)outcome;
     agents_wake_slot(brain, track->slot);

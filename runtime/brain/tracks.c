@@ -52,7 +52,7 @@ skulk_status tracks_create(brain *brain, const track *model, const skulk_code *c
     return SKULK_OK;
 }
 
-// Ends the move or the action that the track waits for, if it waits for one.
+// Ends the move, the action or the wait for a named slot, if the track waits for one.
 static void cancel_wait(brain *brain, track *track, cancel_reason reason) {
     if (track->wait == WAIT_MOVE && !track->has_outcome) {
         ASSERT(track->on.mover->move_waiter == track);
@@ -61,6 +61,8 @@ static void cancel_wait(brain *brain, track *track, cancel_reason reason) {
         else
             moves_cancel(brain, track->on.mover);
     }
+
+    if (track->wait == WAIT_SLOT) occupancy_cancel_wait(brain, track, reason == CANCEL_TO_RESTART);
 
     if (track->wait == WAIT_ACTION && track->on.action) {
         actions_cancel(brain, track->on.action);

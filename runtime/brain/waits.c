@@ -138,6 +138,31 @@ skulk_status waits_for_action(brain *brain, call *call, skulk_agent actor, const
     return await_outcome(brain, call->track, WAIT_ACTION, started);
 }
 
+// Named slots.
+
+static skulk_status ask_for_slot(brain *brain, const call *call, skulk_agent id, skulk_agent owner,
+                                 slot_request *request, occupancy **out) {
+    TRY(find_subject(brain, call, id, &request->occupant));
+    if (owner.serial == 0) return SKULK_GONE;
+
+    TRY(agents_get(brain, owner, &request->owner));
+    return occupancy_ask(brain, request, out);
+}
+
+skulk_status waits_for_slot(brain *brain, call *call, skulk_agent occupant, skulk_agent owner,
+                            const char *name, double capacity) {
+    TRY(check_may_wait(brain, call));
+
+    occupancy *occupancy = NULL;
+    slot_request request = {.name = name, .capacity = capacity};
+    skulk_status asked = ask_for_slot(brain, call, occupant, owner, &request, &occupancy);
+    TRY(await_outcome(brain, call->track, WAIT_SLOT, asked));
+
+    call->track->on.occupancy = NULL;
+    if (asked == SKULK_OK) occupancy_await(occupancy, call->track);
+    return SKULK_OK;
+}
+
 // Paths.
 
 skulk_status waits_for_path(brain *brain, call *call, const plan_query *query) {

@@ -17,6 +17,10 @@ skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const s
 skulk_status waits_for_action(brain *brain, call *call, skulk_agent actor, const char *name,
                               skulk_value data);
 
+/// The same holds here, and a zeroed `owner` counts as gone.
+skulk_status waits_for_slot(brain *brain, call *call, skulk_agent occupant, skulk_agent owner,
+                            const char *name, double capacity);
+
 skulk_status waits_for_path(brain *brain, call *call, const plan_query *query);
 
 /// Finds the answered request that the call resumes from. Fails with SKULK_INVALID if it resumes from another

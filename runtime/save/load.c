@@ -74,7 +74,7 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     if (crowd_planner(old->crowd)->is_prepared) TRY(planner_prepare(planner, brain->error));
     TRY(restore_requests(planner, &save->requests, brain->error));
     TRY(restore_crowd(sim->crowd, save, brain->error));
-    TRY(restore_agents(brain, save->agents, &loader->objects));
+    TRY(restore_agents(brain, save->agents, save->tactics, &loader->objects));
     return restore_messages(brain, save->messages);
 }
 

@@ -19,7 +19,7 @@ skulk_status restore_crowd(crowd *crowd, const v2_save *save, skulk_error *error
 
 /// Fills the brain's simulation, which has its slots and its bodies. `objects` holds the engine's handles, by
 /// their numbers in the save.
-skulk_status restore_agents(brain *brain, v1_list agents, const index_array *objects);
+skulk_status restore_agents(brain *brain, v1_list agents, v2_tactics tactics, const index_array *objects);
 
 /// Sends the messages again, once the agents are there.
 skulk_status restore_messages(brain *brain, v1_list messages);

@@ -13,6 +13,7 @@
 #include "brain/values.h"
 #include "save/file.h"
 #include "save/restore.h"
+#include "save/tactics.h"
 
 _Static_assert((int)V1_MOST_STATE_DEPTH <= (int)MOST_STATE_DEPTH, "an agent must hold its saved states");
 _Static_assert((int)V1_MOST_FIELDS <= (int)MOST_FIELDS, "an agent must hold its saved fields");
@@ -173,7 +174,7 @@ static skulk_status restore_relations(brain *brain, uint8_t flags, agent *agent)
     return agent_has_behaviour(agent) ? SKULK_OK : fields_apply(brain, agent);
 }
 
-static skulk_status restore_all(restorer *restorer, v1_list agents) {
+static skulk_status restore_all(restorer *restorer, v1_list agents, v2_tactics tactics) {
     brain *brain = restorer->brain;
     simulation *sim = &brain->sim;
     if (!array_reserve(brain->memory, &restorer->flags, sim->slots.count))
@@ -187,6 +188,7 @@ static skulk_status restore_all(restorer *restorer, v1_list agents) {
         sim->free_slots.items[sim->free_slots.count++] = slot;
     }
 
+    TRY(restore_tactics(brain, tactics));
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) {
         agent *agent = sim->slots.items[slot];
         if (agent) TRY(restore_relations(brain, restorer->flags.items[slot], agent));
@@ -194,9 +196,9 @@ static skulk_status restore_all(restorer *restorer, v1_list agents) {
     return SKULK_OK;
 }
 
-skulk_status restore_agents(brain *brain, v1_list agents, const index_array *objects) {
+skulk_status restore_agents(brain *brain, v1_list agents, v2_tactics tactics, const index_array *objects) {
     restorer restorer = {.brain = brain, .objects = objects};
-    skulk_status status = restore_all(&restorer, agents);
+    skulk_status status = restore_all(&restorer, agents, tactics);
     array_free(brain->memory, &restorer.flags);
     map_free(brain->memory, &restorer.serials);
     return status;

@@ -15,6 +15,7 @@ typedef enum section_kind {
     REQUESTS,
     AGENTS,
     MESSAGES,
+    SLOTS,
     SECTION_KINDS
 } section_kind;
 
@@ -22,7 +23,7 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [WORLD] = V2_SECTION_WORLD,       [BEHAVIOURS] = V2_SECTION_BEHAVIOURS, [OBJECTS] = V2_SECTION_OBJECTS,
     [NAV] = V2_SECTION_NAV,           [BODIES] = V2_SECTION_BODIES,         [STEERING] = V2_SECTION_STEERING,
     [REQUESTS] = V2_SECTION_REQUESTS, [AGENTS] = V2_SECTION_AGENTS,         [MESSAGES] = V2_SECTION_MESSAGES,
-    [EDITION] = V2_SECTION_EDITION,
+    [EDITION] = V2_SECTION_EDITION,   [SLOTS] = V2_SECTION_SLOTS,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -80,6 +81,7 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     if (sections[REQUESTS].left > 0) v2_read_requests(&sections[REQUESTS], &out->requests);
     if (sections[AGENTS].left > 0) v1_read_agents(&sections[AGENTS], &out->counters, &out->agents);
     if (sections[MESSAGES].left > 0) v1_read_messages(&sections[MESSAGES], &out->counters, &out->messages);
+    out->tactics = (v2_tactics){.slots = sections[SLOTS]};
 
     for (int kind = 0; kind < SECTION_KINDS; kind++)
         if (sections[kind].failed) return error_damaged_save(error);

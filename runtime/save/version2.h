@@ -18,6 +18,7 @@
 // | ASKS | A v2_requests.                                                                           |
 // | AGNT | The agents, as in version 1.                                                             |
 // | MAIL | The messages, as in version 1.                                                           |
+// | SLOT | Named slots: see tactics_slots.c.                                                        |
 //
 // The state of steering lets bodies play on exactly as they would have. It is the one section that mirrors
 // the live state, so a Skulk with another layout drops it, and its bodies plan their routes afresh.
@@ -40,6 +41,7 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_REQUESTS "ASKS"
 #define V2_SECTION_AGENTS "AGNT"
 #define V2_SECTION_MESSAGES "MAIL"
+#define V2_SECTION_SLOTS "SLOT"
 
 // Bodies.
 
@@ -118,6 +120,13 @@ typedef struct v2_requests {
     v1_list requests; ///< Of v2_request, by rising id.
 } v2_requests;
 
+// Tactics.
+
+/// The contents of the sections that save/tactics.h reads. They are checked as they are restored.
+typedef struct v2_tactics {
+    reader slots;
+} v2_tactics;
+
 // The whole.
 
 typedef struct v2_save {
@@ -136,6 +145,7 @@ typedef struct v2_save {
     v2_requests requests;
     v1_list agents;
     v1_list messages;
+    v2_tactics tactics;
 } v2_save;
 
 /// Reads all that follows the version in a file, as v1_read_save does.

@@ -7,6 +7,7 @@
 #include "brain/tombstones.h"
 #include "save/file.h"
 #include "save/save.h"
+#include "save/tactics.h"
 #include "save/version2.h"
 
 #include <inttypes.h>
@@ -242,6 +243,7 @@ static void write_objects(saver *saver) {
     write_raw(&saver->out, saver->packing.bytes.data, saver->packing.bytes.size);
 }
 
+static void write_slots_section(saver *saver) { write_slots(&saver->out, saver->brain); }
 static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
@@ -264,6 +266,7 @@ static void write_sections(saver *saver) {
         {V2_SECTION_REQUESTS, write_requests_section},
         {V2_SECTION_AGENTS, write_agents},
         {V2_SECTION_MESSAGES, write_messages},
+        {V2_SECTION_SLOTS, write_slots_section},
     };
 
     write_header(&saver->out, SAVE_MAGIC, V2_VERSION);

@@ -7,13 +7,18 @@
 #include "world/world.h"
 
 #include <skulk/inspect.h>
+#include <skulk/tactics.h>
 
 enum {
     BODY_SIDES = 16,     // Of the polygon that stands for a body.
     RANGE_SIDES = 64,    // Of the one that stands for a range.
     RAYS_PER_TURN = 360, // In a field of view that goes all the way round.
-    MOST_RANGES = 32     // Of one agent.
+    MOST_RANGES = 32,    // Of one agent.
+    MOST_IN_SLOT = 256   // Of one slot's occupants, and of its queue.
 };
+
+// Every part that is not the level's is an agent's.
+#define AGENT_PARTS (~(uint32_t)SKULK_PARTS_OF_LEVEL)
 
 // Further than anything in a level.
 #define EVERYWHERE 1e29
@@ -44,6 +49,8 @@ static uint32_t colour_of(skulk_part part) {
     case SKULK_PART_PATH: return 0x5AA9F5FF;
     case SKULK_PART_CLAIM: return 0xF0645AFF;
     case SKULK_PART_VELOCITY: return 0x62CE8BFF;
+    case SKULK_PART_SLOT: return 0x4FD6C8FF;
+    case SKULK_PART_QUEUE: return 0x4FD6C860;
     default: return 0xDCE2EEFF;
     }
 }
@@ -265,6 +272,37 @@ static void draw_claim(drawing *drawing, const skulk_agent_view *view) {
     draw_line(drawing, convert_axes(drawing, view->position), convert_axes(drawing, target.position));
 }
 
+// Draws a line to each of the agents that has a body: from `from`, or else from the one before.
+static void draw_lines_to(const drawing *drawing, vec3 from, const skulk_agent *ids, size_t count,
+                          bool is_chain) {
+    for (size_t i = 0; i < count && i < MOST_IN_SLOT; i++) {
+        skulk_agent_view other;
+        if (read_view(drawing, ids[i], &other) != SKULK_OK || !other.has_body) continue;
+
+        vec3 to = convert_axes(drawing, other.position);
+        draw_line(drawing, from, to);
+        if (is_chain) from = to;
+    }
+}
+
+static void draw_slot(void *user, const skulk_slot_view *slot) {
+    drawing *drawing = user;
+    skulk_agent_view owner;
+    if (read_view(drawing, drawing->mark.agent, &owner) != SKULK_OK) return;
+    vec3 position = convert_axes(drawing, owner.position);
+
+    skulk_agent ids[MOST_IN_SLOT];
+    size_t count = 0;
+    if (begin_part(drawing, SKULK_PART_SLOT, slot->name)) {
+        skulk_agent_occupants(drawing->world, owner.id, slot->name, ids, MOST_IN_SLOT, &count);
+        draw_lines_to(drawing, position, ids, count, false);
+    }
+    if (begin_part(drawing, SKULK_PART_QUEUE, slot->name)) {
+        skulk_agent_queue(drawing->world, owner.id, slot->name, ids, MOST_IN_SLOT, &count);
+        draw_lines_to(drawing, position, ids, count, true);
+    }
+}
+
 static void draw_body(drawing *drawing, const skulk_agent_view *view) {
     vec3 position = convert_axes(drawing, view->position);
     vec2 velocity = plan(convert_axes(drawing, view->velocity));
@@ -293,6 +331,8 @@ static skulk_status draw_agent(drawing *drawing, skulk_agent id) {
     TRY(draw_ranges(drawing, &view));
     TRY(draw_path(drawing, &view));
     draw_claim(drawing, &view);
+    if (drawing->options.parts & (SKULK_PART_SLOT | SKULK_PART_QUEUE))
+        TRY(skulk_inspect_slots(drawing->world, id, draw_slot, drawing));
     draw_body(drawing, &view);
     return SKULK_OK;
 }
@@ -322,7 +362,7 @@ void skulk_draw_options_init(skulk_draw_options *options) {
     if (!options) return;
 
     *options = (skulk_draw_options){.size = sizeof *options,
-                                    .parts = SKULK_PARTS_OF_LEVEL | SKULK_PARTS_OF_AGENTS,
+                                    .parts = SKULK_PARTS_OF_LEVEL | AGENT_PARTS,
                                     .low = {-EVERYWHERE, -EVERYWHERE, -EVERYWHERE},
                                     .high = {EVERYWHERE, EVERYWHERE, EVERYWHERE}};
 }
@@ -349,7 +389,7 @@ skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *opti
     drawing.box = (box3){convert_axes(&drawing, chosen->low), convert_axes(&drawing, chosen->high)};
 
     if (chosen->parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&drawing));
-    if (!(chosen->parts & SKULK_PARTS_OF_AGENTS)) return SKULK_OK;
+    if (!(chosen->parts & AGENT_PARTS)) return SKULK_OK;
 
     if (chosen->agents) return draw_agents(&drawing, chosen->agents, chosen->agent_count);
     return draw_all_agents(&drawing);

@@ -54,6 +54,7 @@ for _, page in ipairs {
   "docs/editions.md",
   "docs/navigation.md",
   "docs/crowds.md",
+  "docs/tactics.md",
   "docs/repeating.md",
 } do
   test(("the examples of %s run"):format(page), function() assert.is_true(run_page(page) > 0) end)

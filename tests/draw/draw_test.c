@@ -2,7 +2,7 @@
 
 #include <skulk/skulk.h>
 
-enum { PARTS = 13 };
+enum { PARTS = 32 };
 
 /// The area of each part's triangles and the length of its lines, seen from above.
 typedef struct totals {
@@ -227,6 +227,34 @@ static void a_walker_shows_its_path_velocity_and_claim_and_drawing_changes_nothi
     assert_int_equal(hashes[0], hashes[1]);
 }
 
+static void ask_for_seat(skulk_call *call) {
+    if (call->kind == SKULK_CALL_START)
+        skulk_call_occupy(call, call->agent, *(skulk_agent *)call->user, "seat", -1);
+}
+
+static void a_slot_shows_its_occupant_and_its_queue_in_order(void **state) {
+    skulk_world *world = world_of(room(SKULK_UP_Z), NULL);
+    skulk_agent bench = spawn(world, 1, 1, NULL);
+    skulk_behaviour sitter;
+    skulk_behaviour_init(&sitter);
+    sitter.root = (skulk_state){
+        .name = "sitter", .tracks = &(skulk_code){ask_for_seat, &bench, NULL}, .track_count = 1};
+    assert_int_equal(skulk_world_define(world, &sitter, 1), SKULK_OK);
+
+    spawn(world, 3, 1, "sitter");
+    spawn(world, 1, 4, "sitter");
+    spawn(world, 5, 4, "sitter");
+    assert_int_equal(skulk_world_step(world, 0), SKULK_OK);
+
+    totals sum;
+    skulk_draw_options options = adding_to(&sum, SKULK_UP_Z);
+    assert_int_equal(skulk_world_draw(world, &options), SKULK_OK);
+    assert_drawn(sum, SKULK_PART_SLOT, 2, 1e-9);
+    assert_drawn(sum, SKULK_PART_QUEUE, 3 + 4, 1e-9);
+    assert_string_equal(sum.names[index_of(SKULK_PART_QUEUE)], "seat");
+    skulk_world_destroy(world);
+}
+
 static void meddle(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
     skulk_obstacle crate;
     assert_int_equal(skulk_world_step(user, 0.1), SKULK_BUSY);
@@ -284,6 +312,7 @@ int main(void) {
         cmocka_unit_test(a_wall_that_an_editor_moves_is_drawn_where_it_went),
         cmocka_unit_test(rings_and_cones_come_from_the_rules_and_walls_cut_cones_short),
         cmocka_unit_test(a_walker_shows_its_path_velocity_and_claim_and_drawing_changes_nothing),
+        cmocka_unit_test(a_slot_shows_its_occupant_and_its_queue_in_order),
         cmocka_unit_test(a_callback_cannot_change_the_world_that_is_being_drawn),
         cmocka_unit_test(wrong_options_and_refused_memory_get_an_error_that_says_why),
     };

@@ -74,7 +74,7 @@ describe("the C interface #plain", function()
 
   test("each call is tried with wrong arguments", function()
     local tried = {}
-    for name in shell.run("cd tests/embed; cat arguments_test.c misuse.c"):gmatch "(skulk_[%w_]+)%(" do
+    for name in shell.run("cd tests/embed; cat *arguments_test.c misuse.c"):gmatch "(skulk_[%w_]+)%(" do
       tried[#tried + 1] = name
     end
     assert.equal("", lacking(tried, calls))

@@ -40,7 +40,8 @@ static void check_condition(const linter *linter, const lua_source *source, cons
 
 static bool is_waiting_call(const token *at) {
     if (!token_is_call(at)) return false;
-    if (token_is_member_of(at, "self", ":")) return token_is_any(at, "move_to follow escort flee wander act");
+    if (token_is_member_of(at, "self", ":"))
+        return token_is_any(at, "move_to follow escort flee wander act occupy");
     if (token_is_member_of(at, "world", ":")) return token_is(at, "request_path");
     if (token_is_member_of(at, "skulk", ".")) return token_is_any(at, "wait race all");
     return token_is(at, "wait") && !token_is_any(at - 1, ". :");

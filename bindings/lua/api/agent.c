@@ -4,6 +4,7 @@
 #include "lua/api/convert.h"
 #include "lua/api/edition.h"
 #include "lua/api/handles.h"
+#include "lua/api/slots.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/guard/naming.h"
@@ -165,6 +166,18 @@ skulk_move agent_read_move(lua_State *L, const agent_handle *self, int index, sk
     return move;
 }
 
+double agent_read_amount(lua_State *L, bridge *bridge, skulk_agent agent, int index, const char *what) {
+    if (lua_type(L, index) != LUA_TSTRING) return check_non_negative(L, index, what);
+
+    const char *name = lua_tostring(L, index);
+    skulk_value value;
+    skulk_engine_get(bridge_world(L, bridge), agent, name, &value);
+
+    const char *what_field = lua_pushfstring(L, "%s, the field \"%s\",", what, name);
+    convert_push(L, bridge, &value);
+    return check_non_negative(L, -1, what_field);
+}
+
 static int agent_set_destination(lua_State *L) {
     const agent_handle *self = begin_method(L);
     skulk_move move = agent_read_move(L, self, ARGUMENT_INDEX, SKULK_MOVE_TO, "the destination");
@@ -314,5 +327,6 @@ void agent_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                         .methods = methods,
                                         .more_methods = more_methods,
                                         .index = agent_index});
+    userdata_add_methods(L, AGENT_TYPE, SLOT_METHODS);
     edition_mark_new_names(L);
 }

@@ -12,4 +12,7 @@ void agent_define_type(lua_State *L, const luaL_Reg *more_methods);
 skulk_move agent_read_move(lua_State *L, const agent_handle *self, int index, skulk_move_kind kind,
                            const char *what);
 
+/// Reads a number from 0 up, or the field of `agent` that a string names. It may push values.
+double agent_read_amount(lua_State *L, bridge *bridge, skulk_agent agent, int index, const char *what);
+
 #endif

@@ -22,3 +22,14 @@ void userdata_define(lua_State *L, const userdata_type *type) {
     lua_pop(L, 1);
     ASSERT_PUSHED(L, 0);
 }
+
+void userdata_add_methods(lua_State *L, const char *name, const luaL_Reg *methods) {
+    MARK_STACK(L);
+    luaL_getmetatable(L, name);
+    lua_getfield(L, -1, "__index");
+    lua_getupvalue(L, -1, 1); // Stack: metatable, index, methods
+    stack_add_functions(L, methods);
+
+    lua_pop(L, 3);
+    ASSERT_PUSHED(L, 0);
+}

@@ -43,6 +43,9 @@ typedef struct userdata_type {
 /// Makes the type's metatable in the registry, where scripts cannot reach it.
 void userdata_define(lua_State *L, const userdata_type *type);
 
+/// Adds methods to a type that has been defined with an `index`.
+void userdata_add_methods(lua_State *L, const char *name, const luaL_Reg *methods);
+
 /// The arguments of `__index` and `__newindex`. Only Lua calls these, and only on their own type.
 enum { SELF_INDEX = 1, KEY_INDEX, VALUE_INDEX };
 

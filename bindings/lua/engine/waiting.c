@@ -6,10 +6,13 @@
 #include "lua/api/convert.h"
 #include "lua/api/handles.h"
 #include "lua/api/paths.h"
+#include "lua/api/slots.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/engine/code.h"
 #include "lua/engine/conditions.h"
+
+#include <skulk/tactics.h>
 
 // What a move or an action costs a script; a request for a path; and each point of its answer.
 enum { METHOD_WORK = 100, REQUEST_WORK = 200, PATH_POINT_WORK = 16 };
@@ -60,18 +63,8 @@ static int suspend_until(lua_State *L, skulk_status status, lua_KFunction contin
 
 static int suspend(lua_State *L, skulk_status status) { return suspend_until(L, status, return_wait_result); }
 
-// Reads a number, or the field of `agent` that a string names. It may push values.
 static double read_amount(lua_State *L, int index, skulk_agent agent, const char *what) {
-    if (lua_type(L, index) != LUA_TSTRING) return check_non_negative(L, index, what);
-
-    const skulk_scripts *scripts = scripts_of(L);
-    const char *name = lua_tostring(L, index);
-    skulk_value value;
-    skulk_engine_get(bridge_world(L, scripts->bridge), agent, name, &value);
-
-    const char *what_field = lua_pushfstring(L, "%s, the field \"%s\",", what, name);
-    convert_push(L, scripts->bridge, &value);
-    return check_non_negative(L, -1, what_field);
+    return agent_read_amount(L, scripts_of(L)->bridge, agent, index, what);
 }
 
 // Natives
@@ -209,13 +202,19 @@ static int agent_act(lua_State *L) {
     return suspend(L, skulk_call_act(scripts_of(L)->call, self->id, name, data));
 }
 
-const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},
-                                    {"follow", agent_follow},
-                                    {"escort", agent_escort},
-                                    {"flee", agent_flee},
-                                    {"wander", agent_wander},
-                                    {"act", agent_act},
-                                    {0}};
+static int agent_occupy(lua_State *L) {
+    if (!bridge_is_for_scripts(handles_check_agent(L, NULL, SELF_INDEX)->bridge))
+        return slots_try_to_occupy(L);
+
+    const agent_handle *self = begin_method(L, "occupy");
+    slot_arguments asked = slots_read_arguments(L, self);
+    return suspend(L,
+                   skulk_call_occupy(scripts_of(L)->call, self->id, asked.owner, asked.name, asked.capacity));
+}
+
+const luaL_Reg WAITING_METHODS[] = {
+    {"move_to", agent_move_to}, {"follow", agent_follow}, {"escort", agent_escort}, {"flee", agent_flee},
+    {"wander", agent_wander},   {"act", agent_act},       {"occupy", agent_occupy}, {0}};
 
 // The method of worlds
 

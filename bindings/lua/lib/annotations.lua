@@ -115,6 +115,36 @@ function Agent:wander(radius) end
 ---@return any result, ("dropped"|"gone")? why_not
 function Agent:act(name, data) end
 
+---Waits for its turn at a slot of `owner`, and keeps it until `vacate`, or until the track's state is left.
+---A host's call does not wait, and gives false and "full" if there is no room.
+---@param owner skulk.Agent?
+---@param slot string
+---@param capacity? skulk.Amount By default the last one given, else the owner's field `slot`, else 1.
+---@return boolean admitted, ("gone"|"replaced"|"full")? why_not
+function Agent:occupy(owner, slot, capacity) end
+
+---Leaves the slot, or its queue.
+---@param owner skulk.Agent?
+---@param slot string
+---@return boolean was_in_it
+function Agent:vacate(owner, slot) end
+
+---Those who occupy its slot, in the order of asking.
+---@param slot string
+---@return skulk.Agent[]
+function Agent:occupants(slot) end
+
+---Those who wait for its slot, in the order of asking.
+---@param slot string
+---@return skulk.Agent[]
+function Agent:queue(slot) end
+
+---1 at the head of the slot's queue, and so on; nil if it is not waiting there.
+---@param owner skulk.Agent?
+---@param slot string
+---@return integer?
+function Agent:place_in_queue(owner, slot) end
+
 ---Starts walking, and does not wait.
 ---@param goal skulk.Point|skulk.Agent
 ---@return boolean exists

@@ -10,15 +10,13 @@ local values = require "skulk.values"
 jit.off(true, true)
 
 local methods = {}
-
---- Checks the `self` of a method, and that its world is open.
----@param handle any
----@return skulk.Context, any skulk_world, any skulk_agent
-local function unwrap(handle)
-  local context, id = Context.of_agent(handle)
-  if not context then error("expected an agent; call its methods with a colon", 0) end
-  return context, context:checked_pointer(), id
+for _, part in ipairs { "skulk.slots" } do
+  for name, method in pairs(require(part)) do
+    methods[name] = method
+  end
 end
+
+local unwrap = Context.unwrap_agent
 
 -- The commands that take nothing.
 for _, name in ipairs { "stop", "release", "remove" } do

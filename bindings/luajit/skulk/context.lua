@@ -16,6 +16,9 @@ local vector = require "skulk.vector"
 local Context = {}
 Context.__index = Context
 
+-- A list of agents is first asked for with room for this many.
+local FIRST_LIST_CAPACITY = 64
+
 -- Keys in a handle that no field's name can equal.
 local ID, CONTEXT = {}, {}
 
@@ -80,6 +83,16 @@ function Context.of_agent(handle)
   return rawget(handle, CONTEXT), rawget(handle, ID)
 end
 
+--- Checks that a value is an agent, and that its world is open.
+---@param handle any
+---@param complaint string? The error for any other value. By default it is that for the `self` of a method.
+---@return skulk.Context, any skulk_world, any skulk_agent
+function Context.unwrap_agent(handle, complaint)
+  local context, id = Context.of_agent(handle)
+  if not context then error(complaint or "expected an agent; call its methods with a colon", 0) end
+  return context, context:checked_pointer(), id
+end
+
 --- The agent's handle; nil for a zeroed id. One agent has one handle, which holds the agent, so that its
 --- last values stay readable after its removal.
 ---@param id any skulk_agent
@@ -102,6 +115,26 @@ function Context:agent(id)
   handle = setmetatable({ [ID] = own_id, [CONTEXT] = self }, self.agent_metatable)
   self.agents[serial] = handle
   return handle
+end
+
+--- Runs a query that fills an array of ids, and gives their handles.
+---@param query fun(ids: any, capacity: integer, count: any): integer
+---@return table[]
+function Context:list_agents(query)
+  -- A query counts all that it finds, so if the array was too small, the next one fits.
+  local count = ffi.new("size_t[1]", FIRST_LIST_CAPACITY) --[[@as any]]
+  local ids
+  repeat
+    local capacity = tonumber(count[0]) --[[@as integer]]
+    ids = ffi.new("skulk_agent[?]", capacity)
+    self:check(query(ids, capacity, count))
+  until count[0] <= capacity
+
+  local agents = {}
+  for i = 1, tonumber(count[0]) do
+    agents[i] = self:agent(ids[i - 1])
+  end
+  return agents
 end
 
 --- Lets go of the agents whose handles have been collected.

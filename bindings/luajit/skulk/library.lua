@@ -119,6 +119,11 @@ int skulk_agent_send(skulk_world *, skulk_agent, const char *, skulk_value);
 int skulk_agent_emit(skulk_world *, skulk_agent, const char *, skulk_value);
 int skulk_agent_log(skulk_world *, skulk_agent, const char *);
 int skulk_agent_go(skulk_world *, skulk_agent, const char *);
+int skulk_agent_occupy(skulk_world *, skulk_agent, skulk_agent, const char *, int64_t, bool *);
+int skulk_agent_vacate(skulk_world *, skulk_agent, skulk_agent, const char *, bool *);
+int skulk_agent_occupants(skulk_world *, skulk_agent, const char *, skulk_agent *, size_t, size_t *);
+int skulk_agent_queue(skulk_world *, skulk_agent, const char *, skulk_agent *, size_t, size_t *);
+int skulk_agent_place_in_queue(skulk_world *, skulk_agent, skulk_agent, const char *, size_t *);
 
 void *dlopen(const char *, int);
 char *dlerror(void);

@@ -11,8 +11,6 @@ local values = require "skulk.values"
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
--- A list of agents is first asked for with room for this many.
-local FIRST_LIST_CAPACITY = 64
 local HASH_DIGITS = 16
 
 -- The key of a world's context, which no name can equal.
@@ -240,34 +238,13 @@ function World:bounds()
   return context:vector(low), context:vector(high)
 end
 
---- Runs a query that fills an array of ids, and gives their handles.
----@param context skulk.Context
----@param query fun(ids: any, capacity: integer, count: any): integer
----@return table[]
-local function list_agents(context, query)
-  -- A query counts all that it finds, so if the array was too small, the next one fits.
-  local count = new("size_t[1]", FIRST_LIST_CAPACITY)
-  local ids
-  repeat
-    local capacity = tonumber(count[0]) --[[@as integer]]
-    ids = new("skulk_agent[?]", capacity)
-    context:check(query(ids, capacity, count))
-  until count[0] <= capacity
-
-  local agents = {}
-  for i = 1, tonumber(count[0]) do
-    agents[i] = context:agent(ids[i - 1])
-  end
-  return agents
-end
-
 --- The agents with this tag; all of them, without one.
 ---@param tag string?
 ---@return table[]
 function World:find(tag)
   local context, world = unwrap(self)
   check.optional(check.text, tag, "the tag")
-  return list_agents(context, function(...) return C.skulk_world_find(world, tag, ...) end)
+  return context:list_agents(function(...) return C.skulk_world_find(world, tag, ...) end)
 end
 
 --- The agents within `radius` of a point.
@@ -280,7 +257,7 @@ function World:within(point, radius, tag)
   local at = context:point(point, "the point")
   check.size(radius, "the radius")
   check.optional(check.text, tag, "the tag")
-  return list_agents(context, function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
+  return context:list_agents(function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
 end
 
 --- In the next step, `when.hears(name)` holds for the agents within `radius` of the point.

@@ -25,7 +25,10 @@ typedef enum skulk_part {
     SKULK_PART_VELOCITY = 1 << 11, ///< A line: where the agent will be in half a second.
     SKULK_PART_BODY = 1 << 12,     ///< Lines: the outline and the facing; `name` is the state.
     SKULK_PARTS_OF_LEVEL = (1 << 7) - 1,
-    SKULK_PARTS_OF_AGENTS = (1 << 13) - (1 << 7)
+    SKULK_PARTS_OF_AGENTS = (1 << 13) - (1 << 7), ///< Those from sight to body.
+
+    SKULK_PART_SLOT = 1 << 13, ///< Lines from a slot's owner to each occupant; `name` is the slot's.
+    SKULK_PART_QUEUE = 1 << 14 ///< Lines from the owner through those who wait for that slot, in their order.
 } skulk_part;
 
 /// What comes with each shape. It lasts for that call.

@@ -10,6 +10,7 @@
 #include <skulk/level.h>
 #include <skulk/machine.h>
 #include <skulk/query.h>
+#include <skulk/tactics.h>
 #include <skulk/world.h>
 
 // The bindings' headers, where they are installed beside the core's.

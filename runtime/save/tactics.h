@@ -1,0 +1,30 @@
+// The sections of a save that hold what brain/tactics.h does. Each has a file, which starts with its format.
+//
+// A writer writes nothing if no agent has any part in its section. A reader runs once the agents are there.
+// It fails with SKULK_BAD_DATA or SKULK_NO_MEMORY, and the simulation must then be destroyed.
+#ifndef SKULK_SAVE_TACTICS_H
+#define SKULK_SAVE_TACTICS_H
+
+#include "base/bytes.h"
+#include "brain/leases.h"
+#include "save/version2.h"
+
+void write_slots(writer *out, const brain *brain);
+skulk_status restore_slots(brain *brain, reader *in);
+
+/// Reads each section that the save has.
+skulk_status restore_tactics(brain *brain, v2_tactics sections);
+
+// What the sections share. Each reader fails `in` on what the simulation does not have.
+
+/// A u32: the slot of a living agent.
+skulk_status read_living_agent(brain *brain, reader *in, agent **out);
+
+/// A u32 slot, which is V1_NONE for the host, and a text that names the state, which is NULL for the root.
+void write_lease_holder(writer *out, const brain *brain, lease_holder holder);
+lease_holder read_lease_holder(const brain *brain, reader *in);
+
+/// Fails with SKULK_BAD_DATA if `in` has failed, or unless `holds`.
+skulk_status check_section(brain *brain, reader *in, bool holds);
+
+#endif
