@@ -2,20 +2,12 @@
 // It follows only the nesting of brackets and blocks, and parses nothing else.
 #include "cli/lua_source.h"
 
+#include "cli/ascii.h"
 #include "platform/files.h"
 #include "platform/text.h"
 
 /// Lua itself refuses to nest deeper than 200.
 enum { DEEPEST_NESTING = 256 };
-
-/// What a table constructor is to a behaviour.
-typedef enum table_role {
-    ROLE_NONE,
-    ROLE_STATE,    ///< A state, or the behaviour itself.
-    ROLE_STATES,   ///< A state's `states`.
-    ROLE_HANDLERS, ///< A state's `on`.
-    ROLE_PARAMS    ///< A state's `params`.
-} table_role;
 
 /// What holds inside an open bracket or block.
 typedef struct nesting {
@@ -28,9 +20,12 @@ static table_role role_of_table(const token *brace, table_role outer) {
     if (token_is(token_callee(brace), "behaviour")) return ROLE_STATE;
     if (!token_is(brace - 1, "=")) return ROLE_NONE;
     if (outer == ROLE_STATES) return ROLE_STATE;
-    if (outer != ROLE_STATE) return ROLE_NONE;
+    if (outer == ROLE_SENSES) return ROLE_SENSE;
 
     const token *key = brace - 2;
+    if (token_is(key, "colours")) return ROLE_COLOURS;
+    if (outer != ROLE_STATE) return ROLE_NONE;
+    if (token_is(key, "senses")) return ROLE_SENSES;
     if (token_is(key, "params")) return ROLE_PARAMS;
     if (token_is(key, "states")) return ROLE_STATES;
     if (token_is(key, "on")) return ROLE_HANDLERS;
@@ -74,7 +69,7 @@ static void mark_scopes(token *first) {
         nesting current = stack[depth];
         at->scope = current.scope;
         at->cannot_wait = current.cannot_wait;
-        at->is_param = current.role == ROLE_PARAMS;
+        at->table = current.role;
 
         bool opens = token_is_any(at, "{ ( [ function do if repeat");
         bool closes = token_is_any(at, "} ) ] end until");
@@ -89,6 +84,12 @@ static bool calls_behaviour(const token *at) {
 
 static bool sets_key_of_scene(const token *at) {
     if (at->scope != SCOPE_FILE || !token_is_any(at, "level agents scripts")) return false;
+
+    // A module may have a `level` too, such as a monster's.
+    const token *value = at + 2;
+    bool is_number = value->kind == TOKEN_OTHER && ascii_is_digit(value->text[0]);
+    if (is_number || token_is(value, "function")) return false;
+
     bool is_assigned_member = token_is(at - 1, ".") && token_is(at + 1, "=");
     return is_assigned_member || token_is_key(at);
 }

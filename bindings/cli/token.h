@@ -19,10 +19,22 @@ typedef enum token_scope {
     SCOPE_OTHER
 } token_scope;
 
+/// What a table constructor is to a behaviour.
+typedef enum table_role {
+    ROLE_NONE,
+    ROLE_STATE,    ///< A state, or the behaviour itself.
+    ROLE_STATES,   ///< A state's `states`.
+    ROLE_HANDLERS, ///< A state's `on`.
+    ROLE_PARAMS,   ///< A state's `params`.
+    ROLE_SENSES,   ///< The behaviour's `senses`.
+    ROLE_SENSE,    ///< One of those.
+    ROLE_COLOURS   ///< The field `colours`.
+} table_role;
+
 typedef struct token {
     token_kind kind;
     token_scope scope;
-    bool is_param;    ///< It stands directly in a `params` table.
+    table_role table; ///< That of the table in which it stands directly.
     bool cannot_wait; ///< Its function is a state's `enter`, `exit` or handler.
     uint32_t line;    ///< 0 for TOKEN_END.
     const char *text; ///< A string's comes without its quotes.
@@ -49,5 +61,17 @@ bool token_is_call(const token *at);
 const token *token_first_argument(const token *name);
 /// The reverse: the name that is called, supposing that `argument` starts a first argument.
 const token *token_callee(const token *argument);
+/// Where the argument at `index`, from 0, starts; NULL if the call has fewer.
+const token *token_argument(const token *name, int index);
+
+/// The token after the bracket that closes `opener`; or the TOKEN_END.
+const token *token_after_brackets(const token *opener);
+/// Where the first item of the table that `brace` opens starts; NULL if it is empty, or `brace` is no `{`.
+/// `brace` may be NULL.
+const token *token_first_item(const token *brace);
+/// Given the start of an item in a table or among arguments, the start of the next; NULL after the last.
+const token *token_next_item(const token *item);
+/// Whether the token, which may be NULL, is a string and no mere part of an expression.
+bool token_is_whole_string(const token *at);
 
 #endif

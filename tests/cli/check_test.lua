@@ -60,7 +60,7 @@ describe("skulk check", function()
       ["enemy.lua"] = enemy,
       ["scene.lua"] = scene,
       ["Énemy 2.LUA"] = saved,
-      ["tools.lua"] = "local level = 1 return {}",
+      ["tools.lua"] = "local level = 1 return { level = 3 }",
     }
     assert.equal("", output(shell.folder(files), "skulk check *"))
     assert.equal("", output(".", "skulk check scripts/*.lua scripts/*/*.lua"))
@@ -193,6 +193,59 @@ describe("skulk check", function()
       17,
       "cooldwon"
     )
+  end)
+
+  test("reports a mistake once in a folder of files, by whatever paths they reach each other", function()
+    local folder = shell.folder()
+    output(folder, "mkdir -p game/scenes game/.skulk empty")
+    shell.write(folder .. "/game/enemy.lua", changed(enemy, "self.cooldown", "self.cooldwon"))
+    shell.write(folder .. "/game/scenes/scene.lua", changed(scene, '"."', '".."'))
+    shell.write(folder .. "/game/.skulk/hidden.lua", "x =")
+
+    for _, words in ipairs { "game", "game/*.lua game/scenes/*", '"$PWD/game/enemy.lua" ./game/scenes' } do
+      local result = run(folder, "skulk check " .. words)
+      assert.matches("^[^\n]*enemy.lua:17: [^\n]*cooldwon[^\n]*\n$", result.out)
+      assert.equal(1, result.status)
+    end
+    holds(run(folder, "skulk check empty").out, "no Lua files")
+  end)
+
+  test("counts a state that is chosen from a table as reached, but not one that only has a colour", function()
+    local function check(head, choice)
+      local text = '%s return require("skulk").behaviour { start = "Think", states = {\n'
+        .. "Think = function(self) %s end,\nEat = {} } }"
+      return run(shell.folder { ["a.lua"] = text:format(head, choice) }, "skulk check a.lua").out
+    end
+    local draw = "for name in pairs(ODDS) do return name end"
+    assert.equal("", check("local ODDS = { Eat = 3 }", draw))
+    assert.equal("", check("local ODDS = { Eat = function() return 3 end }", draw))
+    assert.equal("", check('local ODDS = { ["Eat"] = { weight = 3 } }', draw))
+    assert.equal("", check("", "return self.routine[1]"))
+    assert.equal("", check("", "self:go(self.plan)"))
+    assert.equal("", check("", 'return "E" .. self.rest'))
+
+    holds(check("", "return self:move_to(self.route[1])"), '"Eat" is unreachable')
+    holds(check("", 'self.colours = { Eat = "red" }; return self.previous'), '"Eat" is unreachable')
+  end)
+
+  test("lets code ask for what other versions of Lua have, but not count on it", function()
+    local portable = [[(loadstring or load)("")((table.unpack or unpack) {})
+      if setfenv then setfenv(1, {}) end]]
+    local files = { ["enemy.lua"] = changed(enemy, "wait(self.cooldown)", "do " .. portable .. " end") }
+    assert.equal("", output(shell.folder(files), "skulk check enemy.lua"))
+
+    files["enemy.lua"] = changed(enemy, "wait(self.cooldown)", "wait(unpack { 1 })")
+    expect(files, "enemy.lua", "enemy.lua", 17, 'did you mean "table.unpack"')
+  end)
+
+  test("warns of a <close> variable that is held across a wait, and still ends with 0", function()
+    local function check(code)
+      local folder = shell.folder { ["a.lua"] = changed(enemy, "wait(self.cooldown)", code) }
+      return output(folder, "skulk check a.lua")
+    end
+    assert.matches('^a.lua:17: warning: .*"token".*self:occupy', check "local token <close> = nil; wait(1)")
+    assert.equal("", check "do local token <close> = nil end; wait(1)")
+    assert.equal("", check "local token <close> = nil; wait(1) -- skulk: allow")
   end)
 
   test("knows what an extended behaviour defines", function()

@@ -11,7 +11,7 @@ static const char help[] =
     "Finds mistakes in behaviours, scenes and levels without playing them, and prints each as\n"
     "file:line: message. It finds what would not load, unknown and unreachable states, misspelt\n"
     "keys, fields, methods and tags, a field that hides a method, undeclared names, waits where\n"
-    "nothing can wait, and spawns off the floor.\n"
+    "nothing can wait, and spawns off the floor. A folder stands for all the Lua files under it.\n"
     "\n"
     "The comment \"-- " ALLOW_COMMENT "\" keeps it quiet about a line.\n";
 
@@ -27,7 +27,7 @@ int command_check(int count, char **words) {
     if (!arguments_parse(&usage, &count, words, &status)) return status;
 
     findings findings = {0};
-    for (int i = 0; i < count; i++) lint_file(&findings, words[i]);
+    for (int i = 0; i < count; i++) lint_path(&findings, words[i]);
 
     if (findings.count > 0) status = EXIT_FAULT;
     if (findings.is_out_of_memory) status = console_fault("skulk check: out of memory");

@@ -21,6 +21,7 @@ static const char scene_text[] =
     "\n"
     "return {\n"
     "  title = \"My first enemy\",\n"
+    "  edition = 2,\n"
     "  scripts = \".\",\n"
     "  level = {\n"
     "    floors = { skulk.box(0, 0, 30, 20) },\n"

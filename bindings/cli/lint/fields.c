@@ -50,7 +50,7 @@ static void check_fields_in_source(const linter *linter, const lua_source *sourc
     const vocabulary *vocabulary = &linter->vocabulary;
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
         const token *named_field = field_in_condition(at);
-        if (at->is_param && token_is_key(at))
+        if (at->table == ROLE_PARAMS && token_is_key(at))
             check_field_write(linter, source, at->line, at->text, &vocabulary->builtin_fields);
         else if (is_agent_field(at) && is_assigned(at))
             check_field_write(linter, source, at->line, at->text, &vocabulary->fields);

@@ -3,17 +3,44 @@
 
 #include "cli/console.h"
 #include "cli/describe.h"
+#include "platform/paths.h"
+#include "platform/system.h"
 
-void report_message(findings *findings, const char *message) {
+#include <inttypes.h>
+#include <string.h>
+
+/// Adds a finding as it is compared with others. A scene and a command line can reach one file by different
+/// paths, so the file is named by what it is on the disk.
+static void add_identity(text_buffer *out, const char *finding) {
+    const char *colon = strstr(finding, ".lua:");
+    const char *rest = colon ? colon + strlen(".lua") : finding;
+
+    char *path = memory_copy_span(NULL, finding, (size_t)(rest - finding));
+    file_stamp stamp = path ? system_stamp(path) : (file_stamp){0};
+    if (stamp.exists)
+        text_format(out, "%s %" PRIu64 " %" PRId64 "%s", file_name(path), stamp.inode, stamp.modified, rest);
+    else
+        text_add(out, finding);
+    memory_free(NULL, path);
+}
+
+static void print_once(findings *findings, const char *message) {
     text_buffer line = {0};
+    text_buffer identity = {0};
     describe_message(&line, message);
+    add_identity(&identity, text_string(&line));
 
-    findings->count++;
-    bool is_new = name_set_add(&findings->printed, text_string(&line));
+    bool is_new = name_set_add(&findings->printed, text_string(&identity));
     if (is_new) console_print("%s\n", text_string(&line));
 
-    if (line.failed || findings->printed.failed) findings->is_out_of_memory = true;
+    if (line.failed || identity.failed || findings->printed.failed) findings->is_out_of_memory = true;
+    text_free(&identity);
     text_free(&line);
+}
+
+void report_message(findings *findings, const char *message) {
+    findings->count++;
+    print_once(findings, message);
 }
 
 static bool is_allowed(const lua_source *source, uint32_t line) {
@@ -40,6 +67,22 @@ void report(findings *findings, const lua_source *source, uint32_t line, const c
 
     if (message.failed) findings->is_out_of_memory = true;
     report_message(findings, text_string(&message));
+    text_free(&message);
+}
+
+void report_warning(findings *findings, const lua_source *source, uint32_t line, const char *format, ...) {
+    if (is_allowed(source, line)) return;
+
+    text_buffer message = {0};
+    text_format(&message, "%s:%u: warning: ", source->path, (unsigned)line);
+
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(&message, format, arguments);
+    va_end(arguments);
+
+    if (message.failed) findings->is_out_of_memory = true;
+    print_once(findings, text_string(&message));
     text_free(&message);
 }
 

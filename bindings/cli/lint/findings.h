@@ -9,7 +9,7 @@
 /// A zeroed one is empty.
 typedef struct findings {
     name_set printed;
-    size_t count;          ///< Repeats included.
+    size_t count;          ///< Repeats included, and warnings not.
     bool is_out_of_memory; ///< Some check could not be finished.
 } findings;
 
@@ -20,6 +20,10 @@ void report_message(findings *findings, const char *message);
 /// `suggestion` is not NULL, the message ends by asking whether that was meant.
 void report(findings *findings, const lua_source *source, uint32_t line, const char *suggestion,
             const char *format, ...) PRINTF_LIKE(5, 6);
+
+/// The same for code that may well be right. A warning is printed, but is not counted.
+void report_warning(findings *findings, const lua_source *source, uint32_t line, const char *format, ...)
+    PRINTF_LIKE(4, 5);
 
 /// Frees a set that a check has used, and notes it if memory ran out while the set was filled.
 void findings_release_set(findings *findings, name_set *set);

@@ -12,6 +12,10 @@ static const char lua_globals[] = "_ENV _G _VERSION assert collectgarbage corout
                                   "print rawequal rawget rawlen rawset require select setmetatable string "
                                   "table tonumber tostring type utf8 warn xpcall";
 
+/// Code that runs on several versions of Lua asks whether it has these.
+static const char other_versions_globals[] =
+    "bit bit32 getfenv jit loadstring module newproxy setfenv unpack";
+
 /// The members of `skulk` that scripts usually copy into locals.
 static const char skulk_members[] = "wait when tree race all vec behaviour";
 
@@ -44,11 +48,20 @@ static const token *declare_parameters(name_set *declared, const token *keyword)
     return at;
 }
 
+/// Whether the code is ready for the name to be nil, as in `(loadstring or load)` and `if setfenv then`.
+static bool is_tested(const token *name) {
+    if (token_is_any(name - 1, ". :")) return false;
+    bool is_fallback = token_is_any(name - 1, "or not") && !token_is_call(name);
+    return is_fallback || token_is_any(name + 1, "or and then == ~=") || token_is(token_callee(name), "type");
+}
+
 /// Scopes are not told apart: a name that is declared anywhere in the file counts everywhere in it.
 static void find_declarations(name_set *declared, const lua_source *source) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
         if (token_is_any(at, "local for goto"))
             declare_list(declared, token_is(at + 1, "function") ? at + 2 : at + 1);
+
+        if (token_is_any(at, other_versions_globals) && is_tested(at)) name_set_add(declared, at->text);
 
         bool starts_label = token_is(at, "::") && token_is(at + 2, "::");
         if (starts_label) name_set_add(declared, at[1].text);
@@ -68,6 +81,7 @@ static bool is_undeclared_variable(const token *at, const name_set *declared) {
 static const char *missing_prefix(const vocabulary *vocabulary, const token *name) {
     if (name_set_contains(&vocabulary->fields, name->text)) return "self.";
     if (name_set_contains(&vocabulary->agent_methods, name->text)) return "self:";
+    if (token_is(name, "unpack")) return "table.";
     return token_is_any(name, skulk_members) ? "skulk." : NULL;
 }
 

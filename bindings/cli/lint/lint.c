@@ -4,8 +4,12 @@
 #include "cli/lint/scene.h"
 #include "cli/lint/script.h"
 #include "platform/files.h"
+#include "platform/system.h"
 #include "session/file_limits.h"
 #include "session/recording_format.h"
+
+/// Links can make folders nest without end.
+enum { DEEPEST_FOLDER = 8 };
 
 /// A recording is good if it can be read.
 static skulk_status lint_recording(const char *path, skulk_error *error) {
@@ -38,7 +42,7 @@ static skulk_status lint_script_or_scene(findings *findings, const char *path, s
     return status;
 }
 
-void lint_file(findings *findings, const char *path) {
+static void lint_file(findings *findings, const char *path) {
     skulk_error error;
     skulk_status status;
     if (recording_has_extension(path))
@@ -47,4 +51,44 @@ void lint_file(findings *findings, const char *path) {
         status = lint_script_or_scene(findings, path, &error);
 
     if (status != SKULK_OK) report_message(findings, error.message);
+}
+
+static bool add_unless_hidden(void *user, const char *name) {
+    if (name[0] != '.') name_set_add(user, name);
+    return true;
+}
+
+/// Lints the Lua files in a folder and in those inside it, by name. Gives how many there were.
+static size_t lint_folder(findings *findings, const char *folder, int depth) {
+    name_set names = {0};
+    skulk_error error;
+    if (system_list_folder(folder, add_unless_hidden, &names, &error) != SKULK_OK)
+        report_message(findings, error.message);
+
+    size_t count = 0;
+    for (size_t i = 0; i < names.names.count; i++) {
+        char *path = file_join(NULL, folder, names.names.items[i]);
+        if (!path) {
+            findings->is_out_of_memory = true;
+        } else if (system_stamp(path).is_folder) {
+            if (depth < DEEPEST_FOLDER) count += lint_folder(findings, path, depth + 1);
+        } else if (has_lua_extension(path)) {
+            lint_file(findings, path);
+            count++;
+        }
+        memory_free(NULL, path);
+    }
+
+    findings_release_set(findings, &names);
+    return count;
+}
+
+void lint_path(findings *findings, const char *path) {
+    if (!system_stamp(path).is_folder) {
+        lint_file(findings, path);
+    } else if (lint_folder(findings, path, 0) == 0) {
+        skulk_error error;
+        error_write(&error, SKULK_NOT_FOUND, "%s: is a folder with no Lua files", path);
+        report_message(findings, error.message);
+    }
 }

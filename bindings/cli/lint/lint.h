@@ -4,7 +4,8 @@
 
 #include "cli/lint/findings.h"
 
-/// Lints a behaviour, a module, a scene, a level or a recording. A file that cannot be read is a finding too.
-void lint_file(findings *findings, const char *path);
+/// Lints a behaviour, a module, a scene, a level, a recording, or all the Lua files under a folder. A file
+/// that cannot be read is a finding too.
+void lint_path(findings *findings, const char *path);
 
 #endif

@@ -102,14 +102,58 @@ static bool may_be_hidden_edge(const diagram *diagram, const token *string, size
     return !is_transition || !has_edge_from_code(diagram, state);
 }
 
+/// Whether a table starts as `{ weight = 3 }` or `{ 3, 5 }` do, and as no state does.
+static bool holds_only_settings(const token *brace) {
+    const token *first = brace + 1;
+    if (token_is_key(first)) return !token_is_any(first, "run enter exit on final states start params");
+    return first->kind != TOKEN_NAME && !token_is(first, "}");
+}
+
+/// Whether the token is a key of a script's own table, such as one of weights by state.
+static bool is_key_of_own_table(const token *at) {
+    bool is_in_brackets = at->kind == TOKEN_STRING && token_is(at - 1, "[") && token_is(at + 2, "=");
+    bool is_key = token_is_key(at) || (is_in_brackets && token_is_any(at - 2, "{ , ;"));
+    const token *start = is_in_brackets ? at - 1 : at;
+    if (!is_key || start->table != ROLE_NONE) return false;
+
+    // The table of states may itself be built outside the behaviour.
+    const token *value = is_in_brackets ? at + 3 : at + 2;
+    return !token_is(value, "{") || holds_only_settings(value);
+}
+
 static void mark_mentioned(const diagram *diagram, const lua_source *source, bool *reached) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        if (at->kind != TOKEN_STRING) continue;
+        bool is_key = is_key_of_own_table(at);
+        if (at->kind != TOKEN_STRING && !is_key) continue;
 
         size_t state = diagram_find(diagram, at->text);
-        if (state != NO_STATE && may_be_hidden_edge(diagram, at, state))
+        if (state != NO_STATE && (is_key || may_be_hidden_edge(diagram, at, state)))
             mark_entered(diagram, state, reached);
     }
+}
+
+/// Whether the expression that starts here looks a state's name up, or puts one together.
+static bool is_computed_name(const token *start) {
+    bool is_field = is_agent_field(start + 2) && !token_is_any(start + 3, "== ~= < > <= >= and . : (");
+    if (is_field) return !token_is(start + 2, "previous");
+
+    // The arguments of a call are passed over.
+    const token *at = start;
+    while (at->line == start->line && at - start < LONGEST_LOOKAROUND && !token_is_any(at, ") , ; end")) {
+        if (token_is_any(at, "[ ..")) return true;
+        at = token_is_any(at, "( {") ? token_after_brackets(at) : at + 1;
+    }
+    return false;
+}
+
+/// Whether the code goes to a state whose name need not be in its text: a spawn may hold the table of names.
+static bool goes_to_computed_state(const lua_source *source) {
+    for (const token *at = source->first; at->kind != TOKEN_END; at++) {
+        bool is_go = token_is(at, "go") && token_is_member_of(at, "self", ":");
+        bool is_result = token_is(at, "return") && at->scope == SCOPE_TRACK;
+        if ((is_go || is_result) && is_computed_name(is_go ? token_first_argument(at) : at + 1)) return true;
+    }
+    return false;
 }
 
 /// Follows edges from the states that have been reached, until no more are found.
@@ -158,6 +202,8 @@ static void check_unreachable_states(const linter *linter) {
     const loaded_behaviour *behaviour = linter->behaviour;
     const diagram *diagram = &behaviour->diagram;
     if (behaviour->sources.count == 0) return;
+    for (size_t i = 0; i < behaviour->sources.count; i++)
+        if (goes_to_computed_state(&behaviour->sources.items[i])) return;
 
     bool *reached = memory_zeroed(NULL, diagram->states.count, sizeof *reached);
     if (!reached) {
