@@ -136,9 +136,12 @@ static void take_agent_event(journal *log, skulk_world *world, const skulk_event
     if (!file) return;
     if (event->agent.slot < log->glances.count) log->glances.items[event->agent.slot].serial = 0;
     if (event->kind == SKULK_EVENT_STATE) note_change(log, file, event);
-    if (event->kind == SKULK_EVENT_LOG || event->kind == SKULK_EVENT_EMIT ||
-        event->kind == SKULK_EVENT_ACTION)
-        note_remark(file, event);
+
+    // A shot shows as a line, and needs no word.
+    bool is_deed = event->kind == SKULK_EVENT_EMIT || event->kind == SKULK_EVENT_ACTION;
+    bool is_shot = is_deed && skulk_value_get(event->data, "at").kind != SKULK_NIL;
+    if (event->kind == SKULK_EVENT_LOG || (is_deed && !is_shot)) note_remark(file, event);
+
     if (event->kind == SKULK_EVENT_MESSAGE && strcmp(event->name, "hit") == 0)
         file->damage += skulk_value_number(skulk_value_get(event->data, "damage"), 0);
     if (event->kind == SKULK_EVENT_SPAWNED || event->agent.serial == log->hero.serial)
@@ -147,6 +150,7 @@ static void take_agent_event(journal *log, skulk_world *world, const skulk_event
 
 void journal_take(journal *log, skulk_world *world, const skulk_event *event) {
     if (event->agent.serial) take_agent_event(log, world, event);
+    effects_take_event(&log->effects, world, event);
     if (event->kind == SKULK_EVENT_LOG) journal_say(log, MESSAGE_NOTE, "%s", event->message);
     if (event->kind == SKULK_EVENT_ERROR) {
         journal_say(log, MESSAGE_FAULT, "%s", event->message);

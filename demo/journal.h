@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/name_set.h"
 #include "cli/palette.h"
+#include "effects.h"
 
 enum { KEPT_CHANGES = 3, KEPT_MESSAGES = 4, REMARK_SIZE = 64, MESSAGE_SIZE = 400, PLAIN_HEALTH = 100 };
 
@@ -53,6 +54,7 @@ typedef struct journal {
     ARRAY(glance) glances;
     name_set texts; ///< What state changes point to, and other names that must last.
     palette colours;
+    effect_list effects;
     notice messages[KEPT_MESSAGES]; ///< The oldest first.
     uint32_t message_count, fault_count;
     skulk_agent hero; ///< The first agent tagged "Player".

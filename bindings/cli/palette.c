@@ -122,13 +122,13 @@ const colour_scheme *palette_scheme(palette *palette, skulk_world *world, const 
 
 bool is_player(const skulk_agent_view *agent) { return agent->tag && strcmp(agent->tag, "Player") == 0; }
 
-/// What the agent's field `colours` gives for `state`, or NO_COLOUR.
+/// What the agent's field `colours` gives for `state`, or NO_COLOUR. A lone colour, such as a team's, is for
+/// every state.
 static uint32_t own_colour(skulk_world *world, const skulk_agent_view *agent, const char *state) {
-    if (!state) return NO_COLOUR;
-
     skulk_value colours = skulk_nil();
     skulk_agent_get(world, agent->id, "colours", &colours);
-    return parse_colour(skulk_value_get(colours, state));
+    if (colours.kind == SKULK_STRING) return parse_colour(colours);
+    return state ? parse_colour(skulk_value_get(colours, state)) : NO_COLOUR;
 }
 
 uint32_t palette_colour(palette *palette, skulk_world *world, const skulk_agent_view *agent,

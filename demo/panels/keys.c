@@ -1,6 +1,8 @@
 // The keys, on the screen. stage/keys.c acts on them.
 #include "panels/panels.h"
 
+#include "stage/stage.h"
+
 #include <string.h>
 
 #define LEFT "\xE2\x86\x90"
@@ -20,6 +22,7 @@ static const key_help most_used[] = {
 static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {"Click", "walk there, or choose an agent"},
                                     {"Space", "attack"},
+                                    {"Q E T G", "the hero's abilities"},
                                     {"M", "the hero follows the mouse"},
                                     {"R", "restart"},
                                     {"Tab", "scenes"},
@@ -30,7 +33,6 @@ static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {"N", "add an agent at the pointer"},
                                     {"H", "hit the chosen agent"},
                                     {"Delete", "remove it, or an obstacle"},
-                                    {"Esc", "choose nobody"},
                                     {NULL, "TIME"},
                                     {"P", "pause, or play on"},
                                     {LEFT " " ARROW, "2 seconds back, or forward"},
@@ -42,6 +44,7 @@ static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {"W A S D", "pan; or drag the floor"},
                                     {"Home", "show the whole level"},
                                     {"F", "follow the chosen agent"},
+                                    {"Esc", "choose nobody"},
                                     {"PgUp PgDn", "pick a floor"},
                                     {"1\xE2\x80\x93"
                                      "8",
@@ -64,21 +67,35 @@ static float key_caps(widgets *ui, point at, const char *keys) {
     return x - at.x;
 }
 
-void panel_key_strip(sandbox *app) {
+/// Draws one key of the strip, if it fits, and moves `at` past it.
+static void add_to_strip(sandbox *app, point *at, key_help help, uint32_t colour) {
+    enum { CAP_ROOM = 60 };
     widgets *ui = &app->ui;
+    if (at->x + canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, help.does) + CAP_ROOM > app->stage.width)
+        return;
+
+    at->x += key_caps(ui, *at, help.key) + 4;
+    at->x += canvas_text(&ui->paint, FONT_SMALL, *at, NO_LIMIT, colour, help.does) + 16;
+}
+
+void panel_key_strip(sandbox *app) {
     box strip = {app->stage.x, app->stage.y + app->stage.height - KEY_STRIP_HEIGHT, app->stage.width,
                  KEY_STRIP_HEIGHT};
-    canvas_box(&ui->paint, strip, COLOUR_VOID);
+    canvas_box(&app->ui.paint, strip, COLOUR_VOID);
     point at = {16, box_centre(strip).y};
-    const key_help choosing = {"Click", "choose"};
+
+    // What is special to the scene comes first, and stands out.
+    ability abilities[MOST_ABILITIES];
+    size_t ability_count = abilities_list(app, abilities);
+    for (size_t i = 0; i < ability_count; i++)
+        add_to_strip(app, &at, (key_help){abilities[i].key, abilities[i].event}, COLOUR_ORANGE);
+
     bool has_hero = app->log.hero.serial != 0;
     for (size_t i = 0; i < COUNT_OF(most_used); i++) {
-        const key_help *help = &most_used[i];
-        if (!has_hero && strcmp(help->key, "Space") == 0) continue;
-        if (!has_hero && strcmp(help->key, "Click") == 0) help = &choosing;
-        if (at.x + canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, help->does) + 60 > strip.width) break;
-        at.x += key_caps(ui, at, help->key) + 4;
-        at.x += canvas_text(&ui->paint, FONT_SMALL, at, NO_LIMIT, INK_FAINT, help->does) + 16;
+        key_help help = most_used[i];
+        if (!has_hero && strcmp(help.key, "Space") == 0) continue;
+        if (!has_hero && strcmp(help.key, "Click") == 0) help.does = "choose";
+        add_to_strip(app, &at, help, INK_FAINT);
     }
 }
 

@@ -40,7 +40,7 @@ static void find_dots(sandbox *app) {
         if (look.name) add_to_tally(app, &look);
         dot body = {id, camera_project(view, app->positions.items[i]),
                     (float)SDL_clamp(look.radius * view->zoom, least_radius, 1e6), look.colour};
-        bool is_shown = swap_axes(view->up, app->positions.items[i]).z <= view->cuts[view->floor + 1];
+        bool is_shown = stage_shows_height(app, app->positions.items[i]);
         if (is_shown && (box_holds(box_inset(app->stage, -body.radius), body.at) || id.serial == app->chosen))
             app->dots.items[app->dots.count++] = body;
     }

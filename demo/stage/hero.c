@@ -64,6 +64,16 @@ void hero_walk_to_pointer(sandbox *app) {
     if (walk(app, under_pointer(app))) app->mark = (ripple){.at = app->walked_to, .colour = COLOUR_WHITE};
 }
 
+void hero_send_pointer(sandbox *app, const char *event) {
+    skulk_agent_view hero;
+    if (!take_control(app, &hero)) return;
+
+    skulk_vec at = under_pointer(app);
+    app->mark = (ripple){.at = at, .colour = COLOUR_ORANGE};
+    app_do(app,
+           (input){.kind = INPUT_SEND, .subject = hero.id.serial, .name = event, .value = skulk_point(at)});
+}
+
 void hero_after_step(sandbox *app) {
     if (app->owes_walk) {
         app->owes_walk = false;

@@ -59,6 +59,7 @@ static void take_single_key(sandbox *app, SDL_Keycode key) {
     if (key >= SDLK_1 && key < SDLK_1 + OVERLAYS) app->overlays[key - SDLK_1] ^= true;
     if ((key == SDLK_o || key == SDLK_n) && is_on_stage)
         stage_place(app, key == SDLK_o ? TOOL_OBSTACLE : TOOL_AGENT);
+    if (is_on_stage) abilities_take_key(app, key);
     if (key == SDLK_DELETE || key == SDLK_BACKSPACE) remove_something(app);
     if (key == SDLK_ESCAPE) back_out(app);
     if (key == SDLK_TAB) toggle_menu(app, MENU_SCENES);

@@ -120,5 +120,6 @@ void stage_take_pointer(sandbox *app) {
     hand->is_drag |= hypotf(ui->pointer.x - hand->start.x, ui->pointer.y - hand->start.y) > DRAG_DISTANCE;
     if (hand->is_drag && (ui->pointer.x != hand->last.x || ui->pointer.y != hand->last.y)) drag(app);
     if (!hand->is_drag && ui->released == SDL_BUTTON_LEFT) click(app);
+    if (!hand->is_drag && ui->released == SDL_BUTTON_RIGHT) abilities_use(app, 0);
     if (!ui->held) *hand = (gesture){0};
 }

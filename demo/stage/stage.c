@@ -130,6 +130,7 @@ void stage_draw(sandbox *app) {
     stage_take_census(app);
     stage_draw_level(app);
     stage_draw_overlays(app);
+    stage_draw_effects(app);
     draw_ripple(app);
     draw_bodies(app);
     draw_hand(app);

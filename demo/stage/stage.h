@@ -14,6 +14,16 @@ static inline box figure_box(const figure *body) {
     return box_inset((box){body->at.x, body->at.y, 0, 0}, -0.8F * body->radius);
 }
 
+/// Whether the point is on the floor that is shown, or below it.
+static inline bool stage_shows_height(const sandbox *app, skulk_vec at) {
+    return swap_axes(app->view.up, at).z <= app->view.cuts[app->view.floor + 1];
+}
+
+/// A length in the level as one on the screen, kept small enough to draw.
+static inline float stage_scale(const sandbox *app, double length) {
+    return (float)SDL_min(length * app->view.zoom, 1e6);
+}
+
 void stage_draw(sandbox *app);
 void stage_draw_level(sandbox *app);
 void stage_name_areas(sandbox *app, int floor);
@@ -47,7 +57,26 @@ bool hero_is_controlled(const sandbox *app);
 bool hero_is_wanted(const sandbox *app);
 void hero_walk_to_pointer(sandbox *app);
 void hero_attack(sandbox *app);
+/// Sends the hero an event, whose data is the point under the pointer.
+void hero_send_pointer(sandbox *app, const char *event);
 void hero_after_step(sandbox *app);
 void stage_hit(sandbox *app, uint64_t serial);
+
+// abilities.c
+enum { MOST_ABILITIES = 4, ABILITY_NAME_SIZE = 256 };
+
+typedef struct ability {
+    const char *key;
+    char event[ABILITY_NAME_SIZE];
+} ability;
+
+/// Gives how many the hero has.
+size_t abilities_list(sandbox *app, ability out[MOST_ABILITIES]);
+/// Does nothing if the hero has no ability of that index.
+void abilities_use(sandbox *app, size_t index);
+void abilities_take_key(sandbox *app, SDL_Keycode key);
+
+// effects.c
+void stage_draw_effects(sandbox *app);
 
 #endif

@@ -443,6 +443,31 @@ static void at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_doe
 
 #define in_window(test) cmocka_unit_test_setup_teardown(test, open_scene, driver_close)
 
+static void the_heros_abilities_get_keys_and_its_blast_is_drawn(void **state) {
+    test_scratch_file("mage.lua",
+                      "return require('skulk').behaviour {\n"
+                      "  params = { tag = 'Player', abilities = { 'blast', 'blink' } },\n"
+                      "  on = { blink = function(self, to) self:teleport(to) end,\n"
+                      "    blast = function(self, at) self:emit('fire', { at = at, radius = 3 }) end } }");
+    driver_open(test_scratch_file("mage-scene.lua",
+                                  "return { level = { floors = { require('skulk').box(0, 0, 30, 20) } },\n"
+                                  "  agents = { { at = { 5, 10 }, behaviour = 'mage' } } }"),
+                1);
+    frames(1);
+    point aim = spot(20, 10);
+    uint32_t floor = pixel(spot(22, 10));
+
+    xdotool("mousemove %.0f %.0f click 3", aim.x, aim.y);
+    frames(3);
+    assert_true(pixel(spot(22, 10)) >> 24 > (floor >> 24) + 50);
+    assert_int_equal(pixel(spot(24, 10)), floor);
+
+    press("e");
+    frames(40);
+    assert_stands_at(HERO, 20, 10);
+    assert_int_equal(pixel(spot(22, 10)), floor);
+}
+
 int main(int count, char **arguments) {
     driver_enter_xvfb(arguments);
     const struct CMUnitTest tests[] = {
@@ -461,6 +486,7 @@ int main(int count, char **arguments) {
         in_window(keys_work_on_russian_and_french_keyboards_and_a_held_switch_switches_once),
         in_window(a_level_that_is_saved_larger_is_still_shown_whole),
         in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
+        cmocka_unit_test_teardown(the_heros_abilities_get_keys_and_its_blast_is_drawn, driver_close),
         cmocka_unit_test_teardown(the_window_gets_a_title_in_utf8_whatever_the_scene_gives, driver_close),
         cmocka_unit_test_teardown(on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it,
                                   driver_close),
