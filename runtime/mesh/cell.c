@@ -95,7 +95,7 @@ bool cell_push_half(mesh_builder *builder, const kd_cell *cell, cell_half half, 
 }
 
 void cell_drop_hidden_obstacles(mesh_builder *builder, kd_cell *cell) {
-    ASSERT(cell_is_on_top(builder, cell));
+    ASSERT(cell->obstacles.first + cell->obstacles.count == builder->obstacle_stack.count);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < cell->obstacles.count; i++) {
         const obstacle *obstacle = cell_obstacle(builder, cell, i);
