@@ -46,6 +46,7 @@ static void free_scaffolding(guide *guide) {
     array_free(memory, &guide->unfiled_views);
     array_free(memory, &guide->unfiled_faces);
     hub_ways_free(memory, &guide->ways);
+    array_free(memory, &guide->hub_nodes);
     path_scratch_free(&guide->scratch);
 }
 
@@ -307,8 +308,26 @@ static build_status label_nodes(guide *guide) {
     return landmarks_step(&guide->landmarks, &guide->graph, &guide->arcs, &guide->scratch);
 }
 
+/// Of the distances from `first` on, which are those of the guide's `ways`, drops all that no bound needs.
+static void drop_needless_distances(guide *guide, uint32_t side, uint32_t first) {
+    hub_distance_array *distances = &guide->distances;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < distances->count; i++) {
+        uint32_t hub = distances->items[i].hub;
+        uint32_t id = guide->hub_nodes.items[hub];
+        if (id == NONE ||
+            !hub_ways_is_needless(&guide->ways, &guide->table, side, hub, id, &guide->scratch.work))
+            distances->items[kept++] = distances->items[i];
+    }
+    distances->count = kept;
+}
+
 static build_status measure_anchor(guide *guide) {
     const graph *graph = &guide->graph;
+    bool needs_hubs = guide->cursor == 0 && is_table(guide);
+    if (needs_hubs && !hub_table_list_hubs(&guide->table, graph->memory, &guide->hub_nodes))
+        return BUILD_NO_MEMORY;
+
     uint32_t id = guide->cursor++;
     double offset;
     bool is_anchor = id < graph->nodes.count && graph_has_place(graph, id);
@@ -319,9 +338,11 @@ static build_status measure_anchor(guide *guide) {
             return BUILD_NO_MEMORY;
         if (!is_anchor) continue;
 
+        uint32_t first = guide->distances.count;
         point_sides own_side = {{graph_place(graph, id)}, 1};
         if (!guide_measure(guide, &guide->scratch, &guide->ways, &own_side, side, 0, &guide->distances))
             return BUILD_NO_MEMORY;
+        if (is_table(guide)) drop_needless_distances(guide, side, first);
     }
     return id == graph->nodes.count ? BUILD_DONE : BUILD_GOING_ON;
 }

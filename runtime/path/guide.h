@@ -64,6 +64,7 @@ typedef struct guide {
     index_array unfiled_faces;
     hub_builder *hub_builder;
     hub_ways ways;
+    index_array hub_nodes; ///< By rank.
 } guide;
 
 /// A guide on which no work has been done. The mesh must outlive it, and stay as it is. NULL if memory runs

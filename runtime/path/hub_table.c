@@ -77,6 +77,42 @@ bool hub_ways_find(hub_ways *ways, const hub_table *table, graph *graph, path_sc
     return true;
 }
 
+/// All the labels of a node for one direction of travel.
+static taut_labels labels_of(const hub_table *table, uint32_t side, uint32_t id, uint32_t direction) {
+    uint16_t loosest = direction == HUB_WITH_WALLS ? AGAINST_WALLS - 1 : AGAINST_WALLS;
+    return hub_table_labels_after(table, side, (arc){.to = id, .onward = loosest});
+}
+
+bool hub_table_list_hubs(const hub_table *table, const skulk_allocator *memory, index_array *nodes) {
+    if (!fill_to(memory, nodes, table->nodes.count, NONE)) return false;
+
+    // A hub is the node that has the label which leads no further.
+    for (uint32_t id = 0; id < table->nodes.count; id++) {
+        taut_labels labels = labels_of(table, HUB_OUTBOUND, id, HUB_WITH_WALLS);
+        for (const hub_label *label = labels.label; label->key <= labels.limit; label++) {
+            bool is_own = hub_label_ahead(label) == table->nodes.items[id].ahead[HUB_WITH_WALLS];
+            if (is_own && label->next == HUB_END) nodes->items[label->key & HUB_NODE_MASK] = id;
+        }
+    }
+    return true;
+}
+
+bool hub_ways_is_needless(const hub_ways *ways, const hub_table *table, uint32_t side, uint32_t hub,
+                          uint32_t id, int64_t *work) {
+    const hub_way *of_hub = ways->of_hub.items;
+    uint32_t other_side = side == HUB_OUTBOUND ? HUB_INBOUND : HUB_OUTBOUND;
+    for (uint32_t direction = HUB_WITH_WALLS; direction <= HUB_AGAINST_WALLS; direction++) {
+        taut_labels labels = labels_of(table, other_side, id, direction);
+        for (const hub_label *label = labels.label; label->key <= labels.limit; label++) {
+            uint32_t higher = label->key & HUB_NODE_MASK;
+            *work += WORK_PER_LABEL;
+            if (higher < hub && of_hub[higher].weight + labels.base + label->weight <= of_hub[hub].weight)
+                return true;
+        }
+    }
+    return false;
+}
+
 /// Appends the nodes of a way, from its first to the hub.
 static void append_way(const hub_table *table, path_scratch *scratch, uint32_t side, arc first,
                        uint32_t label_index, index_array *route) {

@@ -121,6 +121,14 @@ void hub_ways_free(const skulk_allocator *memory, hub_ways *ways);
 bool hub_ways_find(hub_ways *ways, const hub_table *table, graph *graph, path_scratch *scratch,
                    const point_sides *sides, uint32_t side, int64_t most_work);
 
+/// Fills `nodes` with the node of each hub, by rank. False if memory runs out.
+bool hub_table_list_hubs(const hub_table *table, const skulk_allocator *memory, index_array *nodes);
+
+/// Whether the way to a hub, which is the node `id`, is needless: one of higher rank leads there for no more.
+/// Most are, since each arc of the place brings hubs of its own. `side` is that of the ways.
+bool hub_ways_is_needless(const hub_ways *ways, const hub_table *table, uint32_t side, uint32_t hub,
+                          uint32_t id, int64_t *work);
+
 /// What queries keep between them: the ways to the last goal, since a horde asks for one goal. A zeroed one
 /// is empty. It serves one table only.
 typedef struct hub_query {
