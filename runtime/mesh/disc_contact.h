@@ -7,9 +7,10 @@
 #define SKULK_MESH_DISC_CONTACT_H
 
 #include "mesh/locate.h"
+#include "mesh/offset.h"
 
-/// The share of its radius by which a disc keeps off the walls. The inflated meshes use the same.
-#define DISC_CLEARANCE 0.991
+/// The share of its radius by which a disc keeps off the walls.
+#define DISC_CLEARANCE OFFSET_CLEARANCE
 
 /// Questions about one disc, and the work that they have taken.
 typedef struct disc_probe {

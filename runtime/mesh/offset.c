@@ -2,9 +2,6 @@
 // corner that sticks out and becomes an arc, and a left turn is an inside corner and becomes a mitre.
 #include "mesh/offset.h"
 
-/// The part of the radius by which walls are moved. It is just below the cosine of half of WIDEST_ARC_STEP,
-/// which keeps the vertices of arcs within the radius.
-#define CLEARANCE 0.991
 /// Just above 15 degrees, so that a right angle takes six steps however it is rounded.
 #define WIDEST_ARC_STEP (15.0001 * RADIANS_PER_DEGREE)
 
@@ -65,7 +62,7 @@ uint32_t offset_arc_points(ipoint in, ipoint out, double distance, vec2 points[M
 }
 
 static void add_corner(contour *contour, ipoint before, ipoint at, ipoint after, bool is_reflex) {
-    double distance = contour->job.radius * CLEARANCE;
+    double distance = contour->job.radius * OFFSET_CLEARANCE;
     ipoint in = ipoint_sub(at, before);
     ipoint out = ipoint_sub(after, at);
 
@@ -118,7 +115,7 @@ bool offset_loop(offset_job job, const ipoint *points, const bool *is_reflex, ui
 
 bool offset_wall(offset_job job, ipoint from, ipoint to, ipoint after, bool is_reflex) {
     contour contour = {.job = job};
-    double distance = job.radius * CLEARANCE;
+    double distance = job.radius * OFFSET_CLEARANCE;
     ipoint in = ipoint_sub(to, from);
     ipoint out = ipoint_sub(after, to);
 

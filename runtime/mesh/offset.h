@@ -10,6 +10,10 @@
 
 #include "geometry/segments.h"
 
+/// The part of the radius by which walls are moved. It is just below the cosine of half the widest step of an
+/// arc, which keeps the vertices of arcs within the radius.
+#define OFFSET_CLEARANCE 0.991
+
 /// How far to offset, and where the result goes. Every function here returns false if memory runs out.
 typedef struct offset_job {
     const skulk_allocator *memory;

@@ -74,6 +74,13 @@ static inline guide_slot bare_mesh_table_slot(bare_mesh *mesh) {
     return (guide_slot){&mesh->table, mesh->mesh, GUIDE_TABLE, NULL};
 }
 
+/// NULL if none is ready.
+static inline guide *guide_slots_first_ready(const guide_slots *slots) {
+    for (uint32_t i = 0; i < slots->count; i++)
+        if (guide_is_ready(*slots->items[i].guide)) return *slots->items[i].guide;
+    return NULL;
+}
+
 /// Whether a guide may have gates, between which its distances are only close to the least.
 typedef enum guide_exactness { GUIDE_MAY_BE_APPROXIMATE, GUIDE_MUST_BE_EXACT } guide_exactness;
 

@@ -96,8 +96,7 @@ static bool legs_touch_obstacle(const obstacle_tree *tree, const bend *bends, ui
     return touches;
 }
 
-static bool touches_obstacle(nav *nav, const nav_mesh *mesh, vec3 goal) {
-    const obstacle_tree *tree = &nav_carved_base(nav)->tree;
+static bool touches_obstacle(nav *nav, const nav_mesh *mesh, const obstacle_tree *tree, vec3 goal) {
     const bend_array *bends = &nav->pathfinder.bends;
     int64_t *work = &nav->pathfinder.scratch.work;
     if (tree->count == 0) return false;
@@ -129,8 +128,7 @@ static bool find_obstacle_at_link_end(const nav *nav, const graph *graph) {
     return false;
 }
 
-/// An obstacle pushes the end of a link aside by up to two radii, which may make a way by that link shorter.
-static bool may_have_moved_link(nav *nav, const bare_mesh *bare) {
+bool bare_path_may_have_moved_link(nav *nav, const bare_mesh *bare) {
     if (bare->mesh->lattice_radius == 0 || nav->level->links.count == 0) return false;
 
     link_verdict *known = &nav->moved_links;
@@ -188,8 +186,14 @@ static bool touches_raised_price(nav *nav, const bare_mesh *bare, vec3 goal) {
                        snap_to_lattice(&nav->level->lattice, plan(goal)));
 }
 
+bool bare_path_is_clear(nav *nav, const bare_mesh *bare, const obstacle_tree *obstacles, vec3 goal,
+                        price_change prices) {
+    if (touches_obstacle(nav, bare->mesh, obstacles, goal)) return false;
+    return prices == PRICES_ARE_OWN || !touches_raised_price(nav, bare, goal);
+}
+
 bool bare_path_is_current(nav *nav, const bare_mesh *bare, vec3 goal, price_change prices) {
     if (prices == PRICES_ARE_LOWERED || nav->pathfinder.has_guessed_side) return false;
-    if (touches_obstacle(nav, bare->mesh, goal) || may_have_moved_link(nav, bare)) return false;
-    return prices == PRICES_ARE_OWN || !touches_raised_price(nav, bare, goal);
+    return !bare_path_may_have_moved_link(nav, bare) &&
+           bare_path_is_clear(nav, bare, &nav_carved_base(nav)->tree, goal, prices);
 }

@@ -16,4 +16,12 @@ price_change bare_path_compare_prices(const nav *nav);
 /// pathfinder's scratch, and depends on no cache.
 bool bare_path_is_current(nav *nav, const bare_mesh *bare, vec3 goal, price_change prices);
 
+// The two parts of that test.
+
+/// An obstacle pushes the end of a link aside by up to two radii, which may make a way by that link shorter.
+bool bare_path_may_have_moved_link(nav *nav, const bare_mesh *bare);
+/// Whether the path touches none of `obstacles`, and no raised price.
+bool bare_path_is_clear(nav *nav, const bare_mesh *bare, const obstacle_tree *obstacles, vec3 goal,
+                        price_change prices);
+
 #endif

@@ -1,24 +1,19 @@
 // Answers path queries. The bare level's path comes first, and is the answer if nothing has touched it.
-// Otherwise a search on the carved mesh follows, guided by the bare level's distances.
+// Otherwise a search follows, guided by the bare level's distances: on an obstacle graph where that can
+// answer, and else on the carved mesh.
 //
 // Tables and landmarks that have not been prepared are built a slice at a time, by the searches that lack
 // them.
 #include "base/error.h"
-#include "nav/bare_path.h"
 #include "nav/planning.h"
 #include "nav/radii.h"
+#include "nav/uncarved_path.h"
 #include "path/density.h"
 
 /// A search pays for this many nanoseconds of building with each step, which makes it about four times as
 /// slow. No search pays for more steps than the most.
 enum { WORK_PER_SEARCH_STEP = 500, MOST_PAYING_STEPS = 4096 };
 enum { MOST_DOUBLINGS = 8 };
-
-static guide *first_ready(const guide_slots *slots) {
-    for (uint32_t i = 0; i < slots->count; i++)
-        if (guide_is_ready(*slots->items[i].guide)) return *slots->items[i].guide;
-    return NULL;
-}
 
 /// Has the last query's searches pay for a slice of a guide. Running out of memory only undoes the building.
 static void pay_for(const nav *nav, guide_slot slot) {
@@ -67,7 +62,7 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
     if (guide_is_ready(bare->table)) return find_with_or_without(nav, table, request, path, error);
 
     guide_slots guides = bare_level_guides_for(nav->bare, bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
-    request.guide = first_ready(&guides);
+    request.guide = guide_slots_first_ready(&guides);
     TRY(find_with_or_without(nav, table, request, path, error));
 
     guide_slots own_table = {.items = {table}, .count = 1};
@@ -101,7 +96,7 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
     guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, prices};
     request.roadmap = roadmap;
     request.table_query = &roadmap->table_query;
-    request.guide = first_ready(&guides);
+    request.guide = guide_slots_first_ready(&guides);
     TRY(find_with_or_without(nav, table, request, path, error));
     nav->statistics.carved_answers[nav->pathfinder.method]++;
     pay_for_bare_guide(nav, cache->bare, &guides);
@@ -142,6 +137,16 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
         }
         if (nav->pathfinder.scratch.failed) return error_no_memory(error);
         request.likely_cost = path->cost;
+
+        bool is_found;
+        TRY(uncarved_path_find(nav, cache, &request, prices, path, &is_found, error));
+        if (is_found) {
+            nav->statistics.uncarved_answers[nav->pathfinder.method]++;
+            guide_slots guides =
+                bare_level_guides_for(nav->bare, cache->bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
+            pay_for_bare_guide(nav, cache->bare, &guides);
+            return SKULK_OK;
+        }
     }
 
     return find_on_carved_mesh(nav, cache, request, path, error);

@@ -44,6 +44,7 @@ static void drop_cache(nav *nav, uint32_t at) {
     radius_cache *cache = &nav->radii.items[at];
     for (int i = 0; i < ROADMAPS_PER_RADIUS; i++) roadmap_destroy(cache->roadmaps[i]);
     carved_mesh_destroy(cache->carved);
+    uncarved_obstacles_free(&cache->uncarved, nav->memory);
     bare_mesh_release(nav->bare, cache->bare);
 
     nav->radii.count--;
@@ -91,6 +92,9 @@ bool radii_take_over(nav *nav, struct nav *old) {
         if (add_cache(nav, theirs->radius, NULL) != SKULK_OK) return false;
         radius_cache *ours = &nav->radii.items[i];
         ours->last_used = theirs->last_used;
+        ours->uncarved = theirs->uncarved;
+        ours->uncarved.version = 0;
+        theirs->uncarved = (uncarved_obstacles){0};
         if (!theirs->carved) continue;
 
         bool is_needed_there = i == 0 || theirs->users > 0;

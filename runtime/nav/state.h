@@ -5,6 +5,7 @@
 #include "nav/bare_level.h"
 #include "nav/carved_mesh.h"
 #include "nav/nav.h"
+#include "nav/uncarved_obstacles.h"
 #include "path/pathfinder.h"
 
 enum { EXACT_RADII = 16, ROADMAPS_PER_RADIUS = 6, MOST_CHANGES = 64 };
@@ -25,6 +26,10 @@ typedef struct radius_cache {
     uint64_t obstacle_version;              ///< The nav's, when `carved` last caught up.
     roadmap *roadmaps[ROADMAPS_PER_RADIUS]; ///< On `carved`, each for other prices. The latest used is first.
 
+    uncarved_obstacles uncarved;
+    uint32_t
+        queries_in_doubt; ///< So many more ask `carved` whether their goal is in reach before they search.
+
     uint32_t users;
     uint64_t last_used;
 } radius_cache;
@@ -38,8 +43,9 @@ typedef struct link_verdict {
 
 /// For tests and benchmarks. No result depends on it.
 typedef struct nav_statistics {
-    uint64_t bare_answers[PATH_METHOD_COUNT];   ///< Queries that the bare level's path answered, by method.
-    uint64_t carved_answers[PATH_METHOD_COUNT]; ///< Those that were answered on a carved mesh.
+    uint64_t bare_answers[PATH_METHOD_COUNT];     ///< Queries that the bare level's path answered, by method.
+    uint64_t uncarved_answers[PATH_METHOD_COUNT]; ///< Those that were answered on an obstacle graph.
+    uint64_t carved_answers[PATH_METHOD_COUNT];   ///< Those that were answered on a carved mesh.
     uint64_t search_steps;
     uint64_t settled_ties; ///< Searches that found a tie, and asked a table.
 } nav_statistics;

@@ -52,7 +52,10 @@ static void find_arcs(arc_cache *cache, graph *graph, path_scratch *scratch, uin
     int64_t work_before = scratch->work;
     sweep sweep = {.arcs = &cache->arcs, .reach = reach};
     if (cache->notes_faces && first_face < 2 * MOST_SEEN_FACES) sweep.faces = &cache->seen_faces;
-    sweep_from_node(graph, scratch, id, &sweep);
+    if (cache->source)
+        cache->source->from_node(cache->source->user, scratch, id, &sweep);
+    else
+        sweep_from_node(graph, scratch, id, &sweep);
 
     cached_arcs found = NO_ARCS;
     found.arcs = (range){first_arc, cache->arcs.count - first_arc};
@@ -60,7 +63,7 @@ static void find_arcs(arc_cache *cache, graph *graph, path_scratch *scratch, uin
     found.reach = sweep.was_cut_short ? reach : UNLIMITED_REACH;
     found.work = (uint32_t)lesser((double)(scratch->work - work_before), UINT32_MAX);
 
-    bool has_headings = graph->nodes.items[id].kind == NODE_CORNER && found.arcs.count > 0;
+    bool has_headings = node_is_corner(&graph->nodes.items[id]) && found.arcs.count > 0;
     if (has_headings && !sweep.was_cut_short) {
         found.lowest = cache->arcs.items[first_arc].leaving;
         found.highest = cache->arcs.items[cache->arcs.count - 1].leaving;

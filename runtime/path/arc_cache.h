@@ -14,8 +14,16 @@ typedef struct cached_arcs {
     range faces;   ///< The faces that they depend on, in `seen_faces`; or empty, if those were not noted.
 } cached_arcs;
 
+/// Stands in for sweep_from_node and sweep_from_point, where the mesh alone does not say what the arcs are.
+typedef struct arc_source {
+    void (*from_node)(void *user, path_scratch *scratch, uint32_t id, sweep *sweep);
+    void (*from_point)(void *user, path_scratch *scratch, mesh_point from, sweep *sweep);
+    void *user;
+} arc_source;
+
 /// A zeroed one is empty.
 typedef struct arc_cache {
+    const arc_source *source; ///< NULL for plain sweeps. Its owner sets it.
     ARRAY(cached_arcs) of_node;
     ARRAY(ibox) seen_boxes; ///< For each node, a box round all that its arcs depend on.
     arc_array arcs;

@@ -86,8 +86,7 @@ bool mesh_is_lightly_carved(const nav_mesh *carved, const nav_mesh *bare) {
     return carved->nodes.items[MESH_ROOT].borders <= before + before / 4 + FEW_BORDERS;
 }
 
-/// Whether the sweeps from at least half of some random points are too long to be quick.
-static bool is_wide_open(graph *graph, path_scratch *scratch) {
+bool graph_is_wide_open(graph *graph, path_scratch *scratch) {
     int64_t work_before = scratch->work;
     random_stream random = {0};
     arc_array arcs = {0};
@@ -112,6 +111,6 @@ static bool is_wide_open(graph *graph, path_scratch *scratch) {
 
 graph_size graph_estimate_size(graph *graph, path_scratch *scratch) {
     graph_size size = sample_nodes(graph, scratch, SIZE_SAMPLES, MOST_CONES_IN_QUICK_SWEEP);
-    size.is_wide_open = is_wide_open(graph, scratch);
+    size.is_wide_open = graph_is_wide_open(graph, scratch);
     return size;
 }

@@ -16,8 +16,12 @@
 /// A sweep of more cones than this takes too long for a call whose time is bounded.
 enum { MOST_CONES_IN_QUICK_SWEEP = 4000 };
 
-/// Neither this nor graph_estimate_size leaves a charge in `scratch`.
+// None of these leaves a charge in `scratch`.
+
 bool graph_is_dense(graph *graph, path_scratch *scratch);
+
+/// Whether the sweeps from at least half of some random points are too long to be quick.
+bool graph_is_wide_open(graph *graph, path_scratch *scratch);
 
 /// Whether a carved mesh has so few more borders than its bare one that it counts as dense just if that is.
 /// That spares a sample after every change.

@@ -39,7 +39,7 @@ static uint32_t add_node(graph *graph, graph_node node) {
 
 void graph_remove_node(graph *graph, uint32_t id) {
     graph_node *node = &graph->nodes.items[id];
-    ASSERT(node->kind == NODE_CORNER || node->kind == NODE_GATE);
+    ASSERT(node->kind != NODE_POINT && node->kind != NODE_UNUSED);
     node->kind = NODE_UNUSED;
     node->edge = graph->nodes.unused;
     graph->nodes.unused = id;
@@ -149,6 +149,15 @@ uint32_t graph_classify(graph *graph, uint32_t edge) {
         edge = turn_left(graph, edge);
     } while (edge != NONE && edge != first);
     return id;
+}
+
+uint32_t graph_add_loose_corner(graph *graph, mesh_point place, ipoint in, ipoint out) {
+    ASSERT(cross(in, out) < 0);
+    graph_node node = {.at = place.at, .edge = place.face};
+    node.salt = node_salt(place.at, graph->mesh->faces.items[place.face].surface);
+    shape_corner(&node, in, out, graph_face_cost(graph, place.face) * graph->prices.scale);
+    node.kind = NODE_LOOSE_CORNER;
+    return add_node(graph, node);
 }
 
 uint32_t graph_node_at(graph *graph, uint32_t edge) {

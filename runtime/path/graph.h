@@ -44,7 +44,8 @@ typedef struct arc {
 typedef ARRAY(arc) arc_array;
 
 /// A corner and a gate lie on vertices of the mesh. A point, such as a link's end, lies anywhere in a face.
-typedef enum node_kind { NODE_CORNER, NODE_GATE, NODE_POINT, NODE_UNUSED } node_kind;
+/// So does a loose corner, which belongs to an obstacle that is not in the mesh. No sweep sees it.
+typedef enum node_kind { NODE_CORNER, NODE_GATE, NODE_POINT, NODE_LOOSE_CORNER, NODE_UNUSED } node_kind;
 
 typedef struct graph_node {
     ipoint at;
@@ -56,7 +57,7 @@ typedef struct graph_node {
     uint8_t kind;  ///< A node_kind.
     bool is_post;  ///< A gate round which the floor winds more than once.
     uint32_t salt; ///< The node's share of the hash of its arcs.
-    /// An edge that starts here. For a point it is the face, or NONE if the point has no place on the mesh.
+    /// An edge that starts here. For a point or a loose corner it is the face, or NONE if there is none.
     /// For an unused node it is the next unused one.
     uint32_t edge;
 } graph_node;
@@ -90,7 +91,9 @@ void graph_free(graph *graph);
 bool graph_reset(graph *graph);
 /// Puts the ends of every link on the mesh as it now is. False if memory runs out.
 bool graph_place_links(graph *graph);
-/// Frees a corner or a gate. The caller marks the edges that lead to it as UNCLASSIFIED.
+/// Adds a loose corner, whose walls turn right from `in` to `out`. NONE if memory runs out.
+uint32_t graph_add_loose_corner(graph *graph, mesh_point place, ipoint in, ipoint out);
+/// Frees any node but a point. The caller marks the edges that lead to it as UNCLASSIFIED.
 void graph_remove_node(graph *graph, uint32_t id);
 
 /// The node at the start of an edge, or NONE. The edge may be unused, or of any kind of face.
@@ -153,8 +156,8 @@ static inline bool graph_has_place(const graph *graph, uint32_t id) {
 
 static inline mesh_point graph_place(const graph *graph, uint32_t id) {
     const graph_node *node = &graph->nodes.items[id];
-    uint32_t face = node->kind == NODE_POINT ? node->edge : graph->mesh->edges.items[node->edge].face;
-    return (mesh_point){node->at, face};
+    bool is_on_vertex = node->kind == NODE_CORNER || node->kind == NODE_GATE;
+    return (mesh_point){node->at, is_on_vertex ? graph->mesh->edges.items[node->edge].face : node->edge};
 }
 
 /// Whether a path can enter a link at this end.
@@ -173,6 +176,10 @@ static inline bool graph_can_cross_link(const graph *graph, uint32_t id, bool fo
 /// The arc along a link, from one of its ends.
 static inline arc graph_link_arc(const graph *graph, uint32_t end) {
     return (arc){.weight = graph_link_weight(graph, end / 2), .to = end ^ 1};
+}
+
+static inline bool node_is_corner(const graph_node *node) {
+    return node->kind == NODE_CORNER || node->kind == NODE_LOOSE_CORNER;
 }
 
 /// Whether a line in the direction `along` touches a node without entering its walls.

@@ -15,8 +15,10 @@ enum { FACES_PER_STEP = 16 };
 typedef struct query {
     pathfinder *pathfinder;
     const path_request *request;
-    roadmap *roadmap;
+    roadmap *roadmap; ///< NULL on an obstacle graph.
     graph *graph;
+    search_caches *caches;
+    const nav_mesh *base; ///< The mesh of radius 0, with the same obstacles.
     search *search;
     path_scratch *scratch;
 
@@ -50,7 +52,7 @@ static bool run_search(query *query, uint32_t most_steps) {
     search *search = query->search;
     search->steps = 0;
     search->most_steps = most_steps;
-    bool has_finished = search_run(search, query->graph, &query->roadmap->caches, query->scratch);
+    bool has_finished = search_run(search, query->graph, query->caches, query->scratch);
 
     pathfinder->steps += search->steps;
     pathfinder->has_tie |= search->is_tied;
@@ -88,19 +90,25 @@ static bool search_sparse_graph(query *query) {
     return run_search(query, NONE) && search->weight < UNREACHED;
 }
 
-/// Leaves the route and its weight in the search. False if the goal is out of reach.
-static bool find_route(query *query, mesh_point start, mesh_point goal) {
-    const graph *graph = query->graph;
+static void pose_search(query *query, mesh_point start, mesh_point goal) {
     search *search = query->search;
     search->root = goal;
     search->tip = start;
     search->is_dense = false;
     search->guide = NULL;
     search->likely_cost = 0;
+    search->least_weight = 0;
     search->work_limit = INT64_MAX;
     search->route.count = 0;
-    query->route_graph = graph;
+    query->route_graph = query->graph;
     query->pathfinder->method = PATH_BY_STRAIGHT_LINE;
+}
+
+/// Leaves the route and its weight in the search. False if the goal is out of reach.
+static bool find_route(query *query, mesh_point start, mesh_point goal) {
+    const graph *graph = query->graph;
+    search *search = query->search;
+    pose_search(query, start, goal);
     if (graph_bars_face(graph, goal.face)) return false;
 
     search->weight = straight_weight(graph, start, goal);
@@ -241,7 +249,7 @@ static bool is_complete(const query *query) {
     if (short_by <= ROUNDING && !mesh->level->stacked) return true;
 
     // A point with no radius must be able to walk the rest, and arrive on the floor that was meant.
-    const nav_mesh *base = mesh->base;
+    const nav_mesh *base = query->base;
     tracer tracer = price_table_tracer(&query->graph->prices, base);
     mesh_point end;
     mesh_point meant;
@@ -318,6 +326,8 @@ skulk_status pathfinder_find(pathfinder *pathfinder, const path_request *request
                    .request = request,
                    .roadmap = roadmap,
                    .graph = &roadmap->graph,
+                   .caches = &roadmap->caches,
+                   .base = roadmap->graph.mesh->base,
                    .search = &pathfinder->search,
                    .scratch = &pathfinder->scratch};
 
@@ -339,4 +349,49 @@ skulk_status pathfinder_find(pathfinder *pathfinder, const path_request *request
     // The caches may have been left half made.
     roadmap->is_stale = true;
     return error_no_memory(error);
+}
+
+// On an obstacle graph.
+
+static route_outcome find_route_uncarved(query *query, const uncarved_request *request, uint32_t most_steps) {
+    const graph *graph = query->graph;
+    search *search = query->search;
+    pose_search(query, query->start, query->goal);
+    if (graph_bars_face(graph, query->goal.face)) return ROUTE_NO_WAY;
+
+    bool is_blocked = grown_shapes_block(&request->obstacle_graph->shapes, query->start.at, query->goal.at);
+    search->weight = is_blocked ? UNREACHED : straight_weight(graph, query->start, query->goal);
+    if (search->weight < UNREACHED && graph->shortcuts.count == 0) return ROUTE_FOUND;
+
+    // An obstacle graph's nodes have all their arcs in any case, so the search gains nothing by looking less
+    // far.
+    search->guide = request->guide;
+    search->likely_cost = UNLIMITED_REACH;
+    search->least_weight = request->least_weight;
+    if (!run_search(query, most_steps)) return ROUTE_GAVE_UP;
+    return search->weight < UNREACHED ? ROUTE_FOUND : ROUTE_NO_WAY;
+}
+
+route_outcome pathfinder_find_uncarved(pathfinder *pathfinder, const uncarved_request *request,
+                                       uint32_t most_steps, nav_path *path) {
+    query query = {.pathfinder = pathfinder,
+                   .request = &(path_request){.from = {request->from, NONE}, .to = request->to},
+                   .graph = &request->obstacle_graph->graph,
+                   .caches = &request->obstacle_graph->caches,
+                   .base = request->base,
+                   .search = &pathfinder->search,
+                   .scratch = &pathfinder->scratch,
+                   .start = request->start,
+                   .goal = request->goal};
+    pathfinder->bends.count = 0;
+    pathfinder->steps = 0;
+
+    route_outcome outcome = find_route_uncarved(&query, request, most_steps);
+    if (query.scratch->failed) return ROUTE_NO_MEMORY;
+    if (outcome != ROUTE_FOUND) return outcome;
+
+    path->complete = is_complete(&query);
+    add_whole_way(&query);
+    query.scratch->failed |= !finish(&query, path);
+    return query.scratch->failed ? ROUTE_NO_MEMORY : ROUTE_FOUND;
 }

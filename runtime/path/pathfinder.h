@@ -3,6 +3,7 @@
 #define SKULK_PATH_PATHFINDER_H
 
 #include "path/bends.h"
+#include "path/obstacle_graph.h"
 #include "path/roadmap.h"
 
 /// How a path was found. No result depends on this, but for the last.
@@ -48,5 +49,21 @@ void pathfinder_free(pathfinder *pathfinder);
 /// Fills `path`. Fails with SKULK_NOT_FOUND if the mesh has no floor, and with SKULK_NO_MEMORY.
 skulk_status pathfinder_find(pathfinder *pathfinder, const path_request *request, nav_path *path,
                              skulk_error *error);
+
+typedef struct uncarved_request {
+    obstacle_graph *obstacle_graph;
+    const nav_mesh *base;   ///< The mesh of radius 0, with the obstacles carved out of it.
+    vec3 from, to;          ///< As the caller gave them.
+    mesh_point start, goal; ///< Where the path starts and ends. No obstacle covers them.
+    guide *guide;           ///< As in a search,
+    uint64_t least_weight;  ///< and so is this.
+} uncarved_request;
+
+typedef enum route_outcome { ROUTE_FOUND, ROUTE_NO_WAY, ROUTE_GAVE_UP, ROUTE_NO_MEMORY } route_outcome;
+
+/// Fills `path` with the way between two places, if a search of up to `most_steps` finds one. Asking again
+/// goes on from where it gave up.
+route_outcome pathfinder_find_uncarved(pathfinder *pathfinder, const uncarved_request *request,
+                                       uint32_t most_steps, nav_path *path);
 
 #endif

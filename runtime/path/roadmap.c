@@ -167,6 +167,7 @@ bool roadmap_update(roadmap *roadmap, uint64_t cost_version) {
     drop_table(roadmap);
     roadmap->components.are_known = false;
     roadmap->density = DENSITY_UNKNOWN;
+    roadmap->openness = OPENNESS_UNKNOWN;
 
     bool is_updated;
     if (roadmap->is_stale)
@@ -185,6 +186,14 @@ bool roadmap_is_dense(roadmap *roadmap, path_scratch *scratch) {
         if (!scratch->failed) roadmap->density = is_dense ? DENSITY_DENSE : DENSITY_SPARSE;
     }
     return roadmap->density == DENSITY_DENSE;
+}
+
+bool roadmap_is_wide_open(roadmap *roadmap, path_scratch *scratch) {
+    if (roadmap->openness == OPENNESS_UNKNOWN) {
+        bool is_wide_open = graph_is_wide_open(&roadmap->graph, scratch);
+        if (!scratch->failed) roadmap->openness = is_wide_open ? OPENNESS_WIDE : OPENNESS_WALLED;
+    }
+    return roadmap->openness == OPENNESS_WIDE;
 }
 
 void roadmap_move_to(roadmap *roadmap, const nav_mesh *copy) {

@@ -18,12 +18,14 @@ typedef struct changed_boxes {
 void changed_boxes_add(changed_boxes *changes, ibox box);
 
 typedef enum density_verdict { DENSITY_UNKNOWN, DENSITY_SPARSE, DENSITY_DENSE } density_verdict;
+typedef enum openness_verdict { OPENNESS_UNKNOWN, OPENNESS_WALLED, OPENNESS_WIDE } openness_verdict;
 
 typedef struct roadmap {
     graph graph;
     search_caches caches;
     components components;
     density_verdict density;
+    openness_verdict openness;
 
     /// For a mesh that may change: a table that searches pay for while it does not. Any change drops it.
     guide *table;
@@ -50,6 +52,9 @@ bool roadmap_update(roadmap *roadmap, uint64_t cost_version);
 
 /// Whether the graph is dense. False if memory runs out, which `scratch` then says.
 bool roadmap_is_dense(roadmap *roadmap, path_scratch *scratch);
+
+/// The same for graph_is_wide_open.
+bool roadmap_is_wide_open(roadmap *roadmap, path_scratch *scratch);
 
 /// Points a roadmap at a copy of its mesh.
 void roadmap_move_to(roadmap *roadmap, const nav_mesh *copy);

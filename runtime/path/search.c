@@ -301,14 +301,23 @@ static void requeue(search_context *context) {
         tree->visits.items[tree->open.items[i].index].is_open = true;
 }
 
+static void find_arcs_from_end(search_context *context, mesh_point end, arc_array *arcs) {
+    const arc_source *source = context->caches->arcs.source;
+    sweep sweep = {.arcs = arcs, .reach = context->tree->reach};
+    arcs->count = 0;
+    if (source)
+        source->from_point(source->user, context->scratch, end, &sweep);
+    else
+        sweep_from_point(context->graph, context->scratch, end, &sweep);
+}
+
 static bool plant(search_context *context) {
     search *search = context->search;
-    search->from_root.count = 0;
-    sweep sweep = {.arcs = &search->from_root, .reach = context->tree->reach};
-    sweep_from_point(context->graph, context->scratch, search->root, &sweep);
+    find_arcs_from_end(context, search->root, &search->from_root);
     if (!make_room(context, search->from_root.count)) return false;
 
-    uint64_t key = context->heuristic.bound ? heuristic_by_guide_at(&context->heuristic, search->root) : 0;
+    uint64_t key = context->heuristic.bound ? search->least_weight : 0;
+    if (context->heuristic.bound && key == 0) key = heuristic_by_guide_at(&context->heuristic, search->root);
     for (uint32_t i = 0; i < search->from_root.count; i++)
         relax(context, search->from_root.items[i], NONE, 0, key);
     context->tree->root = search->root;
@@ -341,9 +350,7 @@ static void mark_nodes_that_see_tip(search_context *context, bool sees_tip) {
 static bool grow_to_tip(search_context *context) {
     search *search = context->search;
     search_tree *tree = context->tree;
-    search->from_tip.count = 0;
-    sweep sweep = {.arcs = &search->from_tip, .reach = tree->reach};
-    sweep_from_point(context->graph, context->scratch, search->tip, &sweep);
+    find_arcs_from_end(context, search->tip, &search->from_tip);
 
     bool was_aimless = tree->is_aimless;
     tree->requeued += tree->open.count;

@@ -26,12 +26,13 @@ void search_caches_forget_trees(search_caches *caches);
 /// One search. Keep it for the next, which then allocates nothing.
 typedef struct search {
     // What is asked.
-    mesh_point root, tip; ///< The goal, and the start.
-    bool is_dense;        ///< The search must take the same work whatever has been kept.
-    guide *guide;         ///< NULL, or one that heuristic_add_guide accepts.
-    double likely_cost;   ///< In lattice units, or 0. A good guess saves some work.
-    uint32_t most_steps;  ///< It gives up when `steps` has come to this.
-    int64_t work_limit;   ///< Or when the scratch's `work` has passed this.
+    mesh_point root, tip;  ///< The goal, and the start.
+    bool is_dense;         ///< The search must take the same work whatever has been kept.
+    guide *guide;          ///< NULL, or one that heuristic_add_guide accepts.
+    double likely_cost;    ///< In lattice units, or 0. A good guess saves some work.
+    uint64_t least_weight; ///< The guide's bound for the whole way, if that is known; or 0.
+    uint32_t most_steps;   ///< It gives up when `steps` has come to this.
+    int64_t work_limit;    ///< Or when the scratch's `work` has passed this.
 
     // What is found.
     uint64_t weight; ///< First the weight to beat, and then that of `route`.

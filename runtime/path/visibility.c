@@ -242,8 +242,7 @@ void sweep_from_point(graph *graph, path_scratch *scratch, mesh_point from, swee
     sweep_all_round(&viewer);
 }
 
-/// Sorts the arcs from `first` on by heading, using the room past their end.
-static bool sort_arcs(path_scratch *scratch, arc_array *all, uint32_t first) {
+bool arcs_sort_by_heading(path_scratch *scratch, arc_array *all, uint32_t first) {
     uint32_t count = all->count - first;
     if (count < 2) return true;
     if (!array_reserve(scratch->memory, &scratch->order, 2 * (size_t)count)) return false;
@@ -269,8 +268,8 @@ void sweep_from_node(graph *graph, path_scratch *scratch, uint32_t id, sweep *sw
     viewer.node = graph->nodes.items[id];
     sweep_all_round(&viewer);
 
-    if (viewer.node.kind == NODE_CORNER)
-        scratch->failed |= !sort_arcs(scratch, sweep->arcs, viewer.first_arc);
+    if (node_is_corner(&viewer.node))
+        scratch->failed |= !arcs_sort_by_heading(scratch, sweep->arcs, viewer.first_arc);
 }
 
 // The index of views.

@@ -57,6 +57,9 @@ void sweep_from_point(graph *graph, path_scratch *scratch, mesh_point from, swee
 /// Finds a node's arcs, sorted by their headings.
 void sweep_from_node(graph *graph, path_scratch *scratch, uint32_t id, sweep *sweep);
 
+/// Sorts the arcs from `first` on by heading, using the room past their end. False if memory runs out.
+bool arcs_sort_by_heading(path_scratch *scratch, arc_array *all, uint32_t first);
+
 /// What every node sees, filed by face, so that the arcs from a point can be looked up with no sweep.
 typedef struct view_index {
     node_view_array views;

@@ -116,7 +116,7 @@ static void among_obstacles_every_path_is_as_short_as_brute_force_says(void **st
 
 static void a_path_that_nothing_touches_needs_no_carved_mesh_for_its_radius(void **state) {
     nav *nav = nav_of_level(rooms_level(4));
-    add_nav_obstacle(nav, BOX(27, 27, 29, 29));
+    add_nav_obstacle(nav, SHAPE(AT(27, 27), AT(28, 27.1), AT(29, 27), AT(29, 29), AT(27, 29)));
     assert_true(ask_nav(nav, (nav_query){.radius = 0.4, .from.at = AT(2, 2), .to = AT(14, 14)})->complete);
     assert_null(nav->radii.items[1].carved);
 
@@ -132,7 +132,8 @@ static void searches_earn_a_table_for_a_new_radius_and_one_for_obstacles_that_st
     assert_true(nav->statistics.bare_answers[PATH_BY_SEARCH_WITH_TABLE] > 0);
     assert_true(nav->statistics.bare_answers[PATH_BY_TABLE] > 0);
 
-    add_nav_obstacle(nav, BOX(10, 20, 38, 28));
+    // An obstacle graph cannot hold an obstacle that is not convex.
+    add_nav_obstacle(nav, SHAPE(AT(10, 20), AT(24, 21), AT(38, 20), AT(38, 28), AT(10, 28)));
     for (int i = 0; i < 1500; i++) ask_nav(nav, random_query(nav, &random, 0.3));
     nav->statistics = (nav_statistics){0};
     for (int i = 0; i < 50; i++) assert_as_plain_search(nav, random_query(nav, &random, 0.3), 0);

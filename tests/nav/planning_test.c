@@ -214,7 +214,7 @@ static void a_successor_shares_the_tables_and_carves_only_what_differs(void **st
     const nav_query query = {.radius = 0.3, .from.at = AT(2, 2), .to = AT(12, 12)};
     nav *old = nav_of_level(rooms_level(6));
     prepare_fully(old, query.radius);
-    add_nav_obstacle(old, BOX(11, 11, 13, 13));
+    add_nav_obstacle(old, SHAPE(AT(11, 11), AT(12, 11.1), AT(13, 11), AT(13, 13), AT(11, 13)));
     add_nav_obstacle(old, BOX(35, 35, 37, 37));
     double cost = ask_nav(old, query)->cost;
     const carved_mesh *with_radius = old->radii.items[1].carved;
