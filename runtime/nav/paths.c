@@ -21,16 +21,20 @@ static void pay_for(const nav *nav, guide_slot slot) {
     (void)guide_slot_build(slot, WORK_PER_SEARCH_STEP * (int64_t)steps);
 }
 
-/// Pays for the best of the bare level's guides that is not refused, unless that is ready.
-static void pay_for_bare_guide(const nav *nav, bare_mesh *bare, const guide_slots *slots) {
-    ASSERT(slots->count <= COUNT_OF(slots->items));
-    uint32_t best = 0;
-    while (best < slots->count && guide_is_refused(*slots->items[best].guide)) best++;
-    if (best == slots->count || guide_is_ready(*slots->items[best].guide)) return;
+/// Pays for one of the bare level's guides, unless it is ready or refused.
+static void pay_for_bare_guide(const nav *nav, bare_mesh *bare, guide_slot slot) {
+    if (guide_slot_is_settled(slot)) return;
 
     // A radius that is seldom asked for never starts on a guide.
     bare->search_steps += nav->pathfinder.steps;
-    if (bare->search_steps > bare->mesh->faces.count) pay_for(nav, slots->items[best]);
+    if (bare->search_steps > bare->mesh->faces.count) pay_for(nav, slot);
+}
+
+/// The same for the best of several that is not refused.
+static void pay_for_best_guide(const nav *nav, bare_mesh *bare, const guide_slots *slots) {
+    uint32_t best = 0;
+    while (best < slots->count && guide_is_refused(*slots->items[best].guide)) best++;
+    if (best < slots->count) pay_for_bare_guide(nav, bare, slots->items[best]);
 }
 
 /// Answers a request from a table if that is ready, and otherwise by a search.
@@ -65,8 +69,10 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
     request.guide = guide_slots_first_ready(&guides);
     TRY(find_with_or_without(nav, table, request, path, error));
 
-    guide_slots own_table = {.items = {table}, .count = 1};
-    pay_for_bare_guide(nav, bare, guide_is_refused(bare->table) ? &guides : &own_table);
+    if (guide_is_refused(bare->table))
+        pay_for_best_guide(nav, bare, &guides);
+    else
+        pay_for_bare_guide(nav, bare, table);
     return SKULK_OK;
 }
 
@@ -99,7 +105,7 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
     request.guide = guide_slots_first_ready(&guides);
     TRY(find_with_or_without(nav, table, request, path, error));
     nav->statistics.carved_answers[nav->pathfinder.method]++;
-    pay_for_bare_guide(nav, cache->bare, &guides);
+    pay_for_best_guide(nav, cache->bare, &guides);
 
     // Obstacles and prices that stay put earn a table of their own. A mesh that keeps changing waits ever
     // longer before it tries again.
@@ -144,7 +150,7 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
             nav->statistics.uncarved_answers[nav->pathfinder.method]++;
             guide_slots guides =
                 bare_level_guides_for(nav->bare, cache->bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
-            pay_for_bare_guide(nav, cache->bare, &guides);
+            pay_for_best_guide(nav, cache->bare, &guides);
             return SKULK_OK;
         }
     }
