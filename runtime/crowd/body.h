@@ -228,6 +228,7 @@ typedef struct body {
 
     // These, and `build`, change only between steps, so a body may read them in its neighbours.
     bool retired;
+    bool is_sliding;      ///< slides.c moves it.
     bool gathered;        ///< It stands where a walk to `order.point` ended.
     order order;          ///< Keeps its target and point when it ends.
     uint32_t life;        ///< Counts the bodies that have had this slot.
@@ -260,6 +261,11 @@ static inline bool has_order(const body *body) { return body->order.kind != ORDE
 static inline bool is_escort(const body *body) { return body->order.kind == ORDER_ESCORT; }
 
 static inline bool is_driven(const body *body) { return body->build->traits.driven; }
+
+static inline bool is_flying(const body *body) { return body->build->traits.flying; }
+
+/// Whether steering passes the body by: see slides.h.
+static inline bool is_held(const body *body) { return body->is_sliding || body->build->traits.frozen; }
 
 static inline bool is_chase(const order *order) {
     return order->kind == ORDER_APPROACH || order->kind == ORDER_FOLLOW;

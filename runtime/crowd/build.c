@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "crowd/flat.h"
+#include "nav/airspace.h"
 
 #include <string.h>
 
@@ -24,8 +25,12 @@ static double number_of(const body_traits *traits, size_t index) {
     return number;
 }
 
+static uint32_t flags_of(const body_traits *traits) {
+    return (uint32_t)(traits->driven | traits->passes << 1 | traits->frozen << 2 | traits->flying << 3);
+}
+
 static uint32_t shelf_place(const build_shelf *shelf, const body_traits *traits, uint32_t price_count) {
-    uint64_t hash = (uint64_t)traits->swarm << 32 | price_count << 1 | traits->driven;
+    uint64_t hash = (uint64_t)traits->swarm << 32 | price_count << 4 | flags_of(traits);
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++) {
         uint64_t bits;
         memcpy(&bits, (const char *)traits + NUMBERS[i], sizeof bits);
@@ -36,7 +41,7 @@ static uint32_t shelf_place(const build_shelf *shelf, const body_traits *traits,
 
 bool build_is_alike(const body_build *build, const body_traits *traits, const nav_price *prices,
                     uint32_t price_count) {
-    if (build->traits.swarm != traits->swarm || build->traits.driven != traits->driven ||
+    if (build->traits.swarm != traits->swarm || flags_of(&build->traits) != flags_of(traits) ||
         build->price_count != price_count)
         return false;
     for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
@@ -69,13 +74,16 @@ static skulk_status make_build(build_shelf *shelf, const body_traits *traits, co
 
     body_build made = {.traits = *traits, .price_count = price_count};
     derive_figures(&made);
+    made.nav = shelf->nav;
+    if (traits->flying) TRY(nav_open_airspace(shelf->nav, &made.nav, error));
+
     if (price_count > 0) {
         made.prices = memory_take(shelf->memory, price_count, sizeof *prices);
         if (!made.prices) return error_no_memory(error);
         memcpy(made.prices, prices, price_count * sizeof *prices);
     }
 
-    skulk_status status = nav_mesh_acquire(shelf->nav, 0, &made.mesh, error);
+    skulk_status status = nav_mesh_acquire(made.nav, 0, &made.mesh, error);
     if (status != SKULK_OK) {
         memory_free(shelf->memory, made.prices);
         return status;
@@ -115,7 +123,7 @@ void build_release(build_shelf *shelf, body_build *build) {
     if (--build->users > 0) return;
 
     if (shelf->recent[build->shelf_place] == build) shelf->recent[build->shelf_place] = NULL;
-    nav_mesh_release(shelf->nav, build->mesh);
+    nav_mesh_release(build->nav, build->mesh);
     memory_free(shelf->memory, build->prices);
     memory_free(shelf->memory, shelf->spare);
     shelf->spare = build;

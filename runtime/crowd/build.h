@@ -14,7 +14,8 @@ typedef struct body_build {
     double swarm_range;                 ///< 0 if it does not swarm.
     float priority;
     disc disc;      ///< Its shape on `mesh`, with its prices.
-    nav_mesh *mesh; ///< The mesh of radius 0, which all bodies share.
+    nav *nav;       ///< The crowd's, or its airspace.
+    nav_mesh *mesh; ///< That nav's mesh of radius 0.
     nav_price *prices;
     uint32_t price_count;
     uint32_t users;

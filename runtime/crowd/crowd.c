@@ -51,6 +51,7 @@ void crowd_destroy(crowd *crowd) {
     disc_places_end(&crowd->places);
     array_free(memory, &crowd->reports);
     array_free(memory, &crowd->links_in_use);
+    array_free(memory, &crowd->slides);
     array_free(memory, &crowd->lanes);
     array_free(memory, &crowd->retreats);
 
@@ -104,6 +105,7 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     crossing_cancel(crowd, slot);
     yielding_reset(crowd, slot, false);
+    slides_forget(crowd, slot);
     routing_forget(crowd, slot);
     build_release(&crowd->shelf, body->build);
     memory_free(crowd->memory, body->annex);
@@ -147,6 +149,19 @@ static void find_new_footing(crowd *crowd, uint32_t slot, const body_build *old,
     if (build->radius > old->radius || spot.face == NONE) footing_restore(crowd, slot);
 }
 
+/// The body has taken off or landed, so its face is of another mesh, and its neighbours are others.
+static void change_element(crowd *crowd, uint32_t slot) {
+    body *body = &crowd->bodies[slot];
+    if (is_on_link(body))
+        plan_again(crowd, slot);
+    else
+        crowd_restart_move(crowd, slot);
+
+    if (body->crossing.state != CROSSING_WALKED || is_driven(body)) body->spot.face = NONE;
+    footing_restore(crowd, slot);
+    neighbours_note_arrival(body);
+}
+
 /// Tells the body's parts that it has another build than `old`.
 static void adapt(crowd *crowd, uint32_t slot, const body_build *old, vec3 at) {
     body *body = &crowd->bodies[slot];
@@ -154,6 +169,7 @@ static void adapt(crowd *crowd, uint32_t slot, const body_build *old, vec3 at) {
     if (build->traits.driven && !old->traits.driven) driving_start(&body->annex->driving, at.z, crowd->time);
     if (build->swarm_range == 0 && old->swarm_range > 0) swarm_reset(&body->annex->swarm);
 
+    if (build->traits.flying != old->traits.flying) change_element(crowd, slot);
     find_new_footing(crowd, slot, old, at);
     crowd_refile(crowd, slot);
     if (body->footing.state == FOOTING_COVERED) footing_evict_one(crowd, slot);
@@ -203,12 +219,13 @@ vec3 crowd_velocity(const crowd *crowd, uint32_t slot) {
 
     // Storing it may have rounded it up.
     double most = greater(body->build->speed, vec2_length(velocity) * (1 - 0x1p-23));
-    if (!is_driven(body)) velocity = vec2_at_most(velocity, most);
+    if (!is_driven(body) && !body->is_sliding) velocity = vec2_at_most(velocity, most);
     return (vec3){velocity.x, velocity.y, body->motion.climb};
 }
 
 vec3 crowd_desired_velocity(const crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];
+    if (is_held(body)) return (vec3){body->motion.momentum.x, body->motion.momentum.y, 0};
     if (body->crossing.state == CROSSING_WALKED) return crossing_velocity(crowd, slot);
 
     vec2f stored = is_driven(body) ? body->motion.momentum : crowd->now[slot].intent;

@@ -19,6 +19,9 @@ typedef struct body_traits {
     double swarm_range;                     ///< How far those look; 0 for a few radii.
     uint32_t swarm;                         ///< Bodies swarm with those that have the same number.
     bool driven;
+    bool passes; ///< It does not brake for its goal, since another order will follow.
+    bool frozen; ///< It neither moves nor turns, and its order waits.
+    bool flying; ///< It moves in the nav's airspace, and meets only others who fly.
 } body_traits;
 
 typedef enum order_kind {
@@ -44,6 +47,8 @@ typedef enum report_kind {
     REPORT_BLOCKED,
     REPORT_GONE,    ///< Its target was removed or retired.
     REPORT_TRAPPED, ///< An obstacle covers it, and it has nowhere to go. That ends no order by itself.
+    REPORT_WALL,    ///< Its dash has run into a wall, a pit or a barred area.
+    REPORT_BODY,    ///< Its dash has run into `other`.
     REPORT_AT_LINK  ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
 } report_kind;
 
@@ -53,6 +58,7 @@ typedef struct crowd_report {
     report_kind kind;
     uint32_t link;
     vec3 link_end;
+    uint32_t other;
 } crowd_report;
 
 /// `memory` and `nav` must outlive the crowd.
@@ -76,6 +82,8 @@ skulk_status crowd_set_prices(crowd *crowd, uint32_t slot, const nav_price *pric
 void crowd_order(crowd *crowd, uint32_t slot, const order *order);
 /// Turns the body, at its `turn_rate`, to look along `direction`, until it has done so or walks off.
 void crowd_face(crowd *crowd, uint32_t slot, vec2 direction);
+/// Turns the body at once to look along a unit vector.
+void crowd_set_facing(crowd *crowd, uint32_t slot, vec2 direction);
 /// Places the body as crowd_add does, at rest. Its order goes on from there.
 skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *error);
 /// The host's word on a driven body. `velocity` and `facing` may be NULL: they then follow from its movement.

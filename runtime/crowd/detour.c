@@ -49,6 +49,7 @@ static void find_blockers(const crowd *crowd, uint32_t slot, vec2 around, blocke
         const presence *other = &crowd->now[found[i]];
         if (found[i] == slot || found[i] == body->order.target || (other->flags & (SOLID | WALKING)) != SOLID)
             continue;
+        if (!presences_can_meet(me, other)) continue;
 
         double distance = vec2_distance(other->at, around) - other->radius;
         bool is_fixed = other->flags & FIXED || other->rank.priority > body->build->priority;

@@ -3,6 +3,7 @@
 #include "crowd/eviction.h"
 
 #include "crowd/neighbours.h"
+#include "nav/airspace.h"
 #include "nav/planning.h"
 
 /// So many of the nearest places are tried, within so much work, before the floor is searched.
@@ -249,11 +250,27 @@ static bool search_floor(const evictee *evictee, double step, eviction *out) {
     return false;
 }
 
+/// Finds the body on the level without obstacles. One that has stopped flying over a pit is not on that, and
+/// leaves by air.
+static bool find_start(evictee *evictee, vec3 at) {
+    evictee->bare.mesh = nav_bare_mesh(evictee->build->nav);
+    if (!nav_snap(evictee->bare.mesh, at, &evictee->start)) return false;
+
+    double rounding = ROUNDING / evictee->bare.mesh->level->lattice.scale;
+    bool is_level = fabs(evictee->start.at.z - at.z) <= evictee->build->headroom;
+    if (is_level && vec2_distance(plan(evictee->start.at), plan(at)) <= rounding) return true;
+
+    nav *airspace;
+    if (nav_open_airspace(evictee->crowd->nav, &airspace, NULL) != SKULK_OK) return false;
+    evictee->bare.mesh = nav_bare_mesh(airspace);
+    return nav_snap(evictee->bare.mesh, at, &evictee->start);
+}
+
 bool eviction_plan(crowd *crowd, uint32_t slot, eviction *out) {
     const body *body = &crowd->bodies[slot];
     evictee evictee = {
-        crowd, slot, body->build, {nav_bare_mesh(crowd->nav), body->build->radius, NULL, 0}, body->spot};
-    if (!nav_snap(evictee.bare.mesh, body->spot.at, &evictee.start)) return false;
+        .crowd = crowd, .slot = slot, .build = body->build, .bare.radius = body->build->radius};
+    if (!find_start(&evictee, body->spot.at)) return false;
 
     // One that has grown too large for the level's own walls here squeezes out.
     if (!disc_fits(&evictee.bare, evictee.start)) evictee.bare.radius = 0;

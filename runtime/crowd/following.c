@@ -295,13 +295,19 @@ static bool would_miss(const steering *steering, double distance) {
            4 * fabs(velocity.y) * vec2_length(velocity) > steering->build->acceleration * distance;
 }
 
+bool following_passes(const body *body) {
+    bool ends_on_goal = routing_is_final(body) && routing_is_complete(body) && !body->route.is_part;
+    return body->build->traits.passes && body->order.kind == ORDER_GO_TO && ends_on_goal;
+}
+
 /// The speed at which the body can still stop at the route's end, and take the corner that is `distance`
 /// ahead.
 static double safe_speed(const steering *steering, double distance, double left) {
     const route *route = &steering->body->route;
     double speed = steering->build->speed;
     double braking = speed * speed / steering->build->acceleration + speed * DECISION_SECONDS;
-    if (left < braking) speed = lesser(speed, braking_speed(steering, left));
+    bool brakes = left < braking && (!following_passes(steering->body) || would_miss(steering, distance));
+    if (brakes) speed = lesser(speed, braking_speed(steering, left));
     if (distance >= braking || route->left == 0) return speed;
 
     // A wider turn can be taken faster.
@@ -328,7 +334,7 @@ preference following_prefer(steering *steering, double short_by) {
         .speed = safe_speed(steering, distance, left),
         .straight = greater(lesser(distance, left), 0),
         .left = left,
-        .stops = left <= distance && !route->at_link,
+        .stops = left <= distance && !route->at_link && !following_passes(body),
     };
 
     bool is_circling = body->arrival.state == ARRIVAL_CIRCLING;

@@ -47,6 +47,9 @@ gap following_find_gap(const crowd *crowd, const body *body);
 /// Goes on to the next corner.
 void following_advance(const crowd *crowd, body *body);
 
+/// Whether the body is to run through the end of its route, and not brake for it.
+bool following_passes(const body *body);
+
 /// Toward the corner ahead, so as to stop `short_by` before the route's end.
 preference following_prefer(steering *steering, double short_by);
 

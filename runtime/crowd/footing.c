@@ -115,8 +115,7 @@ void footing_restore(crowd *crowd, uint32_t slot) {
     crowd->has_stranded |= !fits;
 }
 
-/// Those near a body that has been moved must notice it before they take another step.
-static void alert_neighbours(crowd *crowd, uint32_t slot) {
+void footing_alert_neighbours(crowd *crowd, uint32_t slot) {
     enum { MOST_ALERTED = 64 };
     const presence *presence = &crowd->now[slot];
     uint32_t found[MOST_ALERTED];
@@ -132,7 +131,7 @@ static bool try_evict(crowd *crowd, uint32_t slot) {
 
     for (const displacement *move = eviction.moves; move < eviction.moves + eviction.count; move++) {
         footing_place(crowd, move->slot, move->spot.at, move->spot);
-        alert_neighbours(crowd, move->slot);
+        footing_alert_neighbours(crowd, move->slot);
     }
     return true;
 }
@@ -147,6 +146,7 @@ static void clear_trapped(crowd *crowd, uint32_t slot) {
         const presence *other = &crowd->now[found[i]];
         bool overlaps =
             vec2_distance(other->at, trapped->at) < (1 - OVERLAP) * (trapped->radius + other->radius);
+        if (!presences_can_meet(trapped, other)) continue;
         if (overlaps && (other->flags & (SOLID | FIXED)) == SOLID) try_evict(crowd, found[i]);
     }
 }

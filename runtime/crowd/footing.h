@@ -22,6 +22,9 @@ skulk_status footing_accept(crowd *crowd, const body_build *build, vec3 *at, nav
 /// Puts a body at `position`, by other means than walking. That is the point of `spot`, unless it is driven.
 void footing_place(crowd *crowd, uint32_t slot, vec3 position, nav_spot spot);
 
+/// Those near a body that has been put somewhere must notice it before they take another step.
+void footing_alert_neighbours(crowd *crowd, uint32_t slot);
+
 /// Puts a body on the nearest floor that it fits, wherever that is, as when it comes to another level.
 void footing_settle(crowd *crowd, uint32_t slot);
 

@@ -16,6 +16,8 @@ static const double PATIENCE_SECONDS = 0.75;
 /// How many sizes from its goal counts as there, for a body that Skulk moves and for one that the host moves.
 static const double THERE = 1e-6;
 static const double DRIVEN_THERE = 0.2;
+/// A body that does not brake has passed its goal from this many sizes away, or from one step.
+static const double PASSING_SIZES = 0.5;
 /// The share of a coordinate that rounding may have changed.
 static const double COORDINATE_ROUNDING = 1e-14;
 /// An escort closes a gap to its place in about this many seconds, and is there within this many sizes.
@@ -94,6 +96,16 @@ static preference prefer_without_route(steering *steering) {
                         .left = INFINITY};
 }
 
+/// Whether a body that does not brake, and has `left` to go, is as good as on its goal.
+static bool has_passed(const steering *steering, double left, double short_by) {
+    const body *body = steering->body;
+    if (!following_passes(body) || body->route.at_link) return false;
+
+    double near = greater(PASSING_SIZES * steering->build->size, steering->build->speed * steering->dt);
+    bool is_level = fabs(body->route.end.z - body->spot.at.z) <= steering->build->headroom + short_by + near;
+    return left <= (short_by > 0 ? tolerance(steering) : near) && is_level;
+}
+
 static preference prefer_route(steering *steering) {
     body *body = steering->body;
     const route *route = &body->route;
@@ -104,6 +116,10 @@ static preference prefer_route(steering *steering) {
     }
 
     preference preference = following_prefer(steering, short_by * (1 - CONTACT_SLOP));
+    if (has_passed(steering, preference.left, short_by)) {
+        arrival_settle(steering);
+        return preference;
+    }
     if (preference.left > tolerance(steering) || route->at_link) return preference;
 
     // A body that came too fast to brake stops dead, so as not to overshoot.
@@ -160,23 +176,26 @@ static preference prefer_closing_in(steering *steering, vec2 offset, vec2 target
     double receding = greater(vec2_dot(target_velocity, toward), 0);
     bool is_target_still = vec2_is_zero(target_velocity);
     bool is_approach = body->order.kind == ORDER_APPROACH;
+    bool passes = is_approach && steering->build->traits.passes;
 
     double slack = reach > 0 && !(steering->was->flags & DRIVEN) ? 0 : tolerance(steering);
     if (is_approach && receding < steering->build->speed) slack += receding * steering->dt * CATCHING_STEPS;
     if (distance <= reach + slack && (is_approach || is_target_still)) {
         if (is_approach) steering_report(steering, REPORT_ARRIVED);
-        if (is_target_still && distance >= reach * (1 - 2 * CONTACT_SLOP)) motion_halt(&body->motion);
+        bool halts = is_target_still && !passes && distance >= reach * (1 - 2 * CONTACT_SLOP);
+        if (halts) motion_halt(&body->motion);
         arrival_settle(steering);
         return STAND_STILL;
     }
 
     double left = distance - reach * (1 - CONTACT_SLOP / 2);
     double closing = left > 0 ? braking_speed(steering, left) : left / ESCORT_SECONDS;
+    if (passes) closing = steering->build->speed;
     preference preference = {.direction = toward,
                              .speed = clamp(receding + closing, 0, steering->build->speed),
                              .straight = greater(left + receding * steering->dt, 0),
                              .left = left,
-                             .stops = true};
+                             .stops = !passes};
 
     if (body->arrival.state == ARRIVAL_CIRCLING) {
         offset = vec2_sub(route_point(&body->route, body->arrival.waypoint), steering->was->at);

@@ -36,6 +36,8 @@ void neighbours_start(neighbours *neighbours) {
 }
 
 bool neighbours_are_level(const presence *one, const presence *other) {
+    if (!presences_can_meet(one, other)) return false;
+
     double rise = other->z - one->z;
     double beyond = rise > 0 ? rise - coarse_value(one->height) : -rise - coarse_value(other->height);
     if (beyond <= 0) return true;
@@ -46,14 +48,11 @@ bool neighbours_are_level(const presence *one, const presence *other) {
     return beyond <= STEEPEST * run;
 }
 
-/// Heights alone cannot tell a slope or a step from another storey, so this asks the mesh.
-static bool shares_floor(const steering *steering, const presence *other) {
-    const body_build *build = steering->build;
-    if (fabsf(other->z - steering->was->z) <= build->headroom / 2 || !build->mesh->level->stacked)
-        return true;
-    if ((other->flags | steering->was->flags) & DRIVEN || steering->body->spot.face == NONE) return true;
+bool neighbours_share_floor(const body_build *build, nav_spot spot, const presence *me,
+                            const presence *other) {
+    if (fabsf(other->z - me->z) <= build->headroom / 2 || !build->mesh->level->stacked) return true;
+    if ((other->flags | me->flags) & DRIVEN || spot.face == NONE) return true;
 
-    nav_spot spot = steering->body->spot;
     nav_walk(build->mesh, &spot, other->at);
     return fabs(spot.at.z - other->z) <= build->headroom + vec2_distance(plan(spot.at), other->at);
 }
@@ -126,7 +125,7 @@ static bool search_grid(const steering *steering, search search, view *view) {
     view->count = view->close_count = 0;
     for (uint32_t i = 0; i < count; i++) {
         const presence *other = &steering->crowd->now[found[i]];
-        bool is_level = other->z == me->z;
+        bool is_level = other->z == me->z && presences_can_meet(me, other);
         if (!is_level && !neighbours_are_level(me, other)) continue;
 
         vec2 offset = vec2_sub(other->at, me->at);
@@ -135,7 +134,7 @@ static bool search_grid(const steering *steering, search search, view *view) {
         double closing = speed + lesser(coarse_value(other->top_speed), fastest);
         bool is_close = seen.gap <= closing * seconds && me->flags & other->flags & SOLID;
         if (!is_close && view->count == MOST_SEEN) continue;
-        if (!is_level && !shares_floor(steering, other)) continue;
+        if (!is_level && !neighbours_share_floor(steering->build, steering->body->spot, me, other)) continue;
 
         if (is_close)
             add_close(view, seen);

@@ -40,7 +40,13 @@ void neighbours_look(steering *steering, bool is_far, view *view);
 /// Finds only those that the body could touch in this step, for one that cannot remember them all.
 void neighbours_glance(steering *steering, view *view);
 
-/// Whether two bodies are at heights where they could touch, on a slope between them if need be.
+/// Whether two bodies are at heights where they could touch, on a slope between them if need be. One that
+/// flies is level with none that walks.
 bool neighbours_are_level(const presence *one, const presence *other);
+
+/// Heights alone cannot tell a slope or a step from another storey, so this asks the mesh about two bodies
+/// that are level. `me` has this build, and stands on `spot`.
+bool neighbours_share_floor(const body_build *build, nav_spot spot, const presence *me,
+                            const presence *other);
 
 #endif

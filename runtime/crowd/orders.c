@@ -103,6 +103,10 @@ void crowd_face(crowd *crowd, uint32_t slot, vec2 direction) {
         facing_release(&body->facing);
 }
 
+void crowd_set_facing(crowd *crowd, uint32_t slot, vec2 direction) {
+    facing_set(&crowd->bodies[slot].facing, direction);
+}
+
 void crowd_restart_move(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     crossing_cancel(crowd, slot);

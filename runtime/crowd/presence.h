@@ -22,7 +22,8 @@ enum presence_flag {
     WAITING = 1 << 10,  ///< It stands only until its turn comes, or another has passed.
     QUEUEING = 1 << 11, ///< It waits for its turn at a lane, or is on its way to do so.
     ADMITTED = 1 << 12, ///< Its turn at a lane has come, and it is on its way to the mouth.
-    PRESENCE_FLAGS = (1 << 13) - 1
+    FLYING = 1 << 13,   ///< It meets only others who fly.
+    PRESENCE_FLAGS = (1 << 14) - 1
 };
 
 /// Of two bodies that are opposed, the one with the lower priority gives way, and else the less senior.
@@ -83,6 +84,11 @@ static inline double coarse_value(coarse_float coarse) {
 
 static inline void presence_mark(presence *presence, unsigned flag, bool holds) {
     presence->flags = (uint16_t)(holds ? presence->flags | flag : presence->flags & ~flag);
+}
+
+/// Whether both walk, or both fly.
+static inline bool presences_can_meet(const presence *one, const presence *other) {
+    return !((one->flags ^ other->flags) & FLYING);
 }
 
 /// A unit vector, as nearly as it was stored.

@@ -59,6 +59,8 @@ static bool walk_on(const body *body, route_walk *walk, double distance) {
 
 /// One that flees does not stop for anybody, and one with no radius needs no room.
 static bool takes_turns(const body *body) {
+    // The lanes are those of walkers.
+    if (is_flying(body)) return false;
     return body->build->radius > 0 && body->order.kind != ORDER_FLEE && body->spot.face != NONE;
 }
 

@@ -226,6 +226,7 @@ static bool pose(void *user, uint32_t slot, plan_need need, plan_query *query) {
     query->from = body->spot.at;
     query->to = choose_goal(crowd, slot, query);
     query->radius = body->build->radius;
+    query->flies = is_flying(body);
     query->prices = body->build->prices;
     query->price_count = body->build->price_count;
 
@@ -234,7 +235,7 @@ static bool pose(void *user, uint32_t slot, plan_need need, plan_query *query) {
     query->accepts_obstructed = need == NEED_ROUTE && !chooses_goal;
     if (!chooses_goal) detour_add_blockers(crowd, slot, query);
     query->must_reach = query->disc_count > 0;
-    congestion_add_tolls(crowd, slot, query);
+    if (!query->flies) congestion_add_tolls(crowd, slot, query);
     return true;
 }
 
@@ -318,7 +319,7 @@ static uint32_t list_unkept_rest(crowd *crowd, const body *body, vec3 *corners, 
                             true,          build->prices,   build->price_count};
     nav_bare_answer answer;
     nav_path path = {0};
-    if (nav_find_bare_path(crowd->nav, &query, &path, &answer, NULL) == SKULK_OK && answer.has_path)
+    if (nav_find_bare_path(build->nav, &query, &path, &answer, NULL) == SKULK_OK && answer.has_path)
         for (uint32_t i = 1; i < path.corners.count; i++)
             count = list_corner(corners, count, most, path.corners.items[i].at);
 

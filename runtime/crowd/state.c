@@ -109,8 +109,9 @@ void crowd_wake(crowd *crowd, uint32_t slot) {
 void crowd_show_solidity(const body *body, presence *presence) {
     bool is_fixed = is_driven(body) || body->build->speed == 0 || body->crossing.state == CROSSING_PLAYED;
     presence_mark(presence, SOLID, presence->radius > 0 && body->crossing.state != CROSSING_WALKED);
-    presence_mark(presence, FIXED, is_fixed || body->spot.face == NONE);
+    presence_mark(presence, FIXED, is_fixed || is_held(body) || body->spot.face == NONE);
     presence_mark(presence, DRIVEN, is_driven(body));
+    presence_mark(presence, FLYING, is_flying(body));
 }
 
 /// Returns the layer of the grid that the body belongs in.

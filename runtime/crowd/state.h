@@ -9,6 +9,7 @@
 #include "crowd/grid.h"
 #include "crowd/lanes.h"
 #include "crowd/retreat.h"
+#include "crowd/slides.h"
 #include "mesh/disc_places.h"
 
 /// While bodies are stepped, each writes only to itself. What it needs done to anything else, it asks for.
@@ -69,6 +70,7 @@ struct crowd {
     ARRAY(crowd_report) reports;
 
     index_array links_in_use; ///< The link of each body that is on one with a capacity, in no order.
+    slide_array slides;
     lane_table lanes;
     busy_lanes busy_lanes; ///< Made from `lanes` at the start of each step.
     bottleneck_table bottlenecks;

@@ -77,7 +77,7 @@ static preference look_and_prefer(steering *steering, view *view) {
         yielding_review(steering);
     } else {
         queueing_review(steering);
-        congestion_watch(steering);
+        if (!is_flying(body)) congestion_watch(steering);
     }
     deadlock_watch(steering);
     return preference;
@@ -163,11 +163,27 @@ static void walk_link(steering *steering) {
     facing_choose(steering, &STAND_STILL);
 }
 
+/// A body that slides or is frozen decides nothing. Its neighbours see it stand.
+static void hold(steering *steering) {
+    presence *shown = steering->shown;
+    shown->flags &= SOLID | FIXED | DRIVEN | FLYING;
+    shown->intent = (vec2f){0, 0};
+    shown->pace = 0;
+
+    if (!steering->build->traits.frozen) facing_step(steering);
+    if (shown->flags & DRIVEN) driving_step(steering);
+}
+
 void steering_step(steering *steering) {
     body *body = steering->body;
     presence *shown = steering->shown;
     *shown = *steering->was;
     steering->request = (request){.wake = NONE};
+    if (is_held(body)) {
+        hold(steering);
+        return;
+    }
+
     steering->close = body->neighbours.slots;
     steering->close_count = body->neighbours.count;
     schedule_pass_time(&body->schedule, steering->dt);

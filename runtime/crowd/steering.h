@@ -87,7 +87,7 @@ static inline void steering_show_motion(const body *body, presence *presence) {
     }
     presence->at = plan(body->spot.at);
     presence->z = (float)body->spot.at.z;
-    presence->velocity = body->motion.velocity;
+    presence->velocity = body->is_sliding ? (vec2f){0, 0} : body->motion.velocity;
 }
 
 /// Steps the body in `steering->slot`, and fills `steering->request`.

@@ -115,7 +115,7 @@ static void put_to_sleep(crowd *crowd, uint32_t slot) {
     if (crowd->bodies[slot].yielding.retreat || footing_is_pending(&crowd->bodies[slot].footing)) return;
 
     crowd_mark_awake(crowd, slot, false);
-    crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN)) | ASLEEP;
+    crowd->now[slot].flags = (crowd->now[slot].flags & (SOLID | FIXED | DRIVEN | FLYING)) | ASLEEP;
 }
 
 /// Has the close neighbours of a body that has just appeared look around.
@@ -149,7 +149,7 @@ static void begin_link(crowd *crowd, uint32_t slot) {
 
     vec3 end = route_corner(&crowd->routes, &body->route, body->route.left);
     crowd->reports.items[crowd->reports.count++] =
-        (crowd_report){slot, REPORT_AT_LINK, body->crossing.link, end};
+        (crowd_report){.body = slot, .kind = REPORT_AT_LINK, .link = body->crossing.link, .link_end = end};
 }
 
 /// The requests that change only the body itself, or that others must see before they are served.
@@ -198,6 +198,7 @@ static void grant_requests(crowd *crowd) {
 skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     crowd->reports.count = 0;
     footing_step(crowd);
+    slides_step(crowd, dt);
     congestion_step(&crowd->bottlenecks, dt);
     lanes_list_busy(&crowd->lanes, crowd->time, &crowd->busy_lanes);
     crowd_list_awake(crowd);

@@ -268,6 +268,7 @@ static uint32_t find_follower(const crowd *crowd, const retreat *retreat) {
         const body *other = &crowd->bodies[found[i]];
         double distance = vec2_distance(crowd->now[found[i]].at, plan(junction));
         if (found[i] == retreat->leader || other->yielding.retreat || distance >= reach) continue;
+        if (is_flying(other) != is_flying(yielder)) continue;
         if (!is_still_leading(crowd, found[i]) || other->progress.stuck_time > STUCK_SECONDS) continue;
 
         claims claims = {.height_slack = yielder->build->headroom};

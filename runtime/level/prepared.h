@@ -74,10 +74,11 @@ typedef struct prepared_level {
     uint64_t fingerprint;
 
     lattice lattice;
-    box3 bounds;  ///< Of the floors, in the level's units.
-    ibox box;     ///< The same on the lattice, with a narrow border.
-    double climb; ///< The level's `max_climb`.
-    bool flat;    ///< All floor is at one height, on surface 0.
+    box3 bounds;         ///< Of the floors, in the level's units.
+    ibox box;            ///< The same on the lattice, with a narrow border.
+    double climb;        ///< The level's `max_climb`.
+    bool flat;           ///< All floor is at one height, on surface 0.
+    bool pits_are_floor; ///< It is a level for those who fly: see airborne.h.
 
     segment_array segments;
     prepared_shape_array shapes;

@@ -58,7 +58,7 @@ static void apply_shape(const layer_finder *finder, const prepared_shape *shape,
         if (shape->index > layer->area && shape_reaches_surface(shape, surface)) layer->area = shape->index;
         break;
     case ROLE_PIT:
-        if (shape_reaches_surface(shape, surface)) kind = FACE_PIT;
+        if (!level->pits_are_floor && shape_reaches_surface(shape, surface)) kind = FACE_PIT;
         break;
     case ROLE_OBSTACLE:
         if (shape_reaches_surface(shape, surface)) kind = FACE_OBSTACLE;

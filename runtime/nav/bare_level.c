@@ -2,6 +2,7 @@
 #include "nav/bare_level.h"
 
 #include "base/error.h"
+#include "level/airborne.h"
 
 /// A radius of fewer lattice units than this is as good as none.
 enum { LEAST_LATTICE_RADIUS = 16 };
@@ -76,7 +77,11 @@ skulk_status bare_level_create(const skulk_allocator *memory, const skulk_level 
                                skulk_error *error) {
     prepared_level *prepared;
     TRY(prepared_level_create(memory, level, &prepared, error));
-    bare_level *bare = memory_zeroed(memory, 1, sizeof *bare);
+    return bare_level_adopt(prepared, out, error);
+}
+
+skulk_status bare_level_adopt(prepared_level *prepared, bare_level **out, skulk_error *error) {
+    bare_level *bare = memory_zeroed(&prepared->memory, 1, sizeof *bare);
     if (!bare) {
         prepared_level_release(prepared);
         return error_no_memory(error);
@@ -84,6 +89,7 @@ skulk_status bare_level_create(const skulk_allocator *memory, const skulk_level 
 
     bare->users = 1;
     bare->level = prepared;
+    bare->has_airspace = !prepared->pits_are_floor && airborne_differs(prepared);
     skulk_status status = fill_level(bare, error);
     if (status == SKULK_OK)
         *out = bare;
@@ -102,6 +108,7 @@ void bare_level_release(bare_level *bare) {
 
     prepared_level *level = bare->level;
     const skulk_allocator *memory = &level->memory;
+    bare_level_release(bare->airspace);
     guide_destroy(bare->landmarks);
     for (uint32_t i = 0; i < bare->meshes.count; i++) destroy_mesh(memory, bare->meshes.items[i]);
     array_free(memory, &bare->meshes);

@@ -31,11 +31,16 @@ typedef struct bare_level {
     ARRAY(bare_mesh *) meshes; ///< The first is for radius 0.
     uint64_t clock;
     guide *landmarks; ///< On the mesh of radius 0. NULL until they are begun.
+
+    bool has_airspace;           ///< Those who fly find the level different, and need a nav of their own.
+    struct bare_level *airspace; ///< That nav's; NULL until it is needed.
 } bare_level;
 
 /// Prepares a level and builds its mesh of radius 0. Fails if it has no floor, or is too tangled.
 skulk_status bare_level_create(const skulk_allocator *memory, const skulk_level *level, bare_level **out,
                                skulk_error *error);
+/// The same for a level that has been prepared. It takes over the caller's use of that, even if it fails.
+skulk_status bare_level_adopt(prepared_level *prepared, bare_level **out, skulk_error *error);
 bare_level *bare_level_retain(bare_level *bare);
 /// Accepts NULL. The last release frees it.
 void bare_level_release(bare_level *bare);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "mesh/prices.h"
+#include "nav/airspace.h"
 #include "nav/changes.h"
 #include "nav/state.h"
 
@@ -31,6 +32,7 @@ skulk_status nav_set_cost(nav *nav, uint32_t name, double cost, skulk_error *err
     if (after == before) return SKULK_OK;
 
     costs_note_change(nav);
+    airspace_follow_costs(nav);
     changes_of_cost(nav, name, before, after, changes_lister(nav));
     return SKULK_OK;
 }

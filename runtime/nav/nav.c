@@ -12,6 +12,7 @@ void nav_destroy(nav *nav) {
     if (!nav) return;
 
     const skulk_allocator *memory = nav->memory;
+    nav_destroy(nav->airspace);
     radii_free(nav);
     obstacle_list_free(memory, &nav->obstacles);
     pathfinder_free(&nav->pathfinder);
@@ -57,6 +58,13 @@ static skulk_status create(const skulk_allocator *memory, bare_level *bare, nav 
     return SKULK_OK;
 }
 
+skulk_status nav_create_on(const skulk_allocator *memory, bare_level *bare, nav **out, skulk_error *error) {
+    bare_mesh *base = bare->meshes.items[0];
+    if (mesh_is_small(base->mesh) && !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK))
+        return error_no_memory(error);
+    return create(memory, bare, NULL, out, error);
+}
+
 skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level, nav **out,
                         skulk_error *error) {
     *out = NULL;
@@ -64,12 +72,8 @@ skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level,
     bare_level *bare;
     TRY(bare_level_create(memory, level, &bare, error));
 
-    bare_mesh *base = bare->meshes.items[0];
-    bool has_failed = !stored_tables_load(bare, level);
-    if (!has_failed && mesh_is_small(base->mesh))
-        has_failed = !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK);
-
-    skulk_status status = has_failed ? error_no_memory(error) : create(memory, bare, NULL, out, error);
+    skulk_status status =
+        stored_tables_load(bare, level) ? nav_create_on(memory, bare, out, error) : error_no_memory(error);
     bare_level_release(bare);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "nav/obstacles.h"
 
 #include "base/error.h"
+#include "nav/airspace.h"
 #include "nav/changes.h"
 #include "nav/radii.h"
 
@@ -21,7 +22,8 @@ static skulk_status make_record(nav *nav, uint64_t id, const vec3 *points, size_
         return error_set(error, SKULK_LIMIT, "a world's obstacles may have %d points in all",
                          MOST_POINTS_OF_ALL_OBSTACLES);
 
-    if (!array_reserve(nav->memory, &nav->obstacles, (size_t)nav->obstacles.count + 1))
+    if (!array_reserve(nav->memory, &nav->obstacles, (size_t)nav->obstacles.count + 1) ||
+        !airspace_reserve_obstacle(nav))
         return error_no_memory(error);
     return obstacle_record_create(nav->bare->meshes.items[0]->mesh, id, points, count, out, error);
 }
@@ -46,6 +48,7 @@ static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *reco
 
     put_in_list(nav, id, record);
     base->obstacle_version = nav->obstacle_version;
+    airspace_put_obstacle(nav, id, record);
     return SKULK_OK;
 }
 

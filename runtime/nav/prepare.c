@@ -120,6 +120,11 @@ skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, doubl
     if (!build_guides(nav->bare, bare, most_work)) return error_no_memory(error);
 
     guide_slots slots = bare_level_all_guides(nav->bare, bare);
-    if (progress) *progress = progress_of(&slots);
+    double own = progress_of(&slots);
+
+    // Those who fly come last, and plan with the tables for radius 0 alone.
+    double in_air = nav->airspace ? 0 : own;
+    if (nav->airspace && own == 1) TRY(nav_prepare_paths(nav->airspace, 0, most_work, &in_air, error));
+    if (progress) *progress = (own + in_air) / 2;
     return SKULK_OK;
 }

@@ -5,6 +5,7 @@
 #include "nav/radii.h"
 
 #include "base/error.h"
+#include "nav/airspace.h"
 
 /// More idle caches than the few are kept only if they are small.
 enum { FEW_IDLE = 4, MOST_IDLE = 16, MOST_IDLE_EDGES = 1 << 20 };
@@ -196,7 +197,10 @@ static double lease_or_round(nav *nav, double radius) {
     return radius;
 }
 
-void nav_begin_step(nav *nav) { nav->is_stepping = true; }
+void nav_begin_step(nav *nav) {
+    nav->is_stepping = true;
+    airspace_catch_up(nav);
+}
 
 void nav_end_step(nav *nav, double dt) {
     nav->is_stepping = false;

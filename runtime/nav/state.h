@@ -54,6 +54,7 @@ struct nav {
     const skulk_allocator *memory;
     bare_level *bare;
     const prepared_level *level; ///< The bare level's.
+    nav *airspace;               ///< NULL until it is needed: see airspace.h.
 
     obstacle_list obstacles;
     uint64_t last_obstacle;    ///< The highest id so far.
@@ -77,6 +78,9 @@ struct nav {
     link_verdict moved_links;
     nav_statistics statistics;
 };
+
+/// Makes a nav with no obstacles, as one more user of `bare`.
+skulk_status nav_create_on(const skulk_allocator *memory, bare_level *bare, nav **out, skulk_error *error);
 
 /// The mesh of radius 0, with today's obstacles.
 static inline carved_mesh *nav_carved_base(const nav *nav) { return nav->radii.items[0].carved; }

@@ -18,6 +18,7 @@ typedef struct plan_lane {
 
     plan_job job;
     level_snapshot snapshot;
+    level_snapshot air_snapshot; ///< Of the nav's airspace, for the jobs of bodies that fly.
 } plan_lane;
 
 static inline bool lane_serves(const plan_lane *lane, uint32_t client) {

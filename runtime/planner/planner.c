@@ -2,6 +2,7 @@
 #include "planner/planner.h"
 
 #include "base/error.h"
+#include "nav/airspace.h"
 
 skulk_status planner_create(const skulk_allocator *memory, nav *nav, plan_service service, planner **out,
                             skulk_error *error) {
@@ -24,6 +25,7 @@ skulk_status planner_create(const skulk_allocator *memory, nav *nav, plan_servic
 static void free_lane(plan_lane *lane, const skulk_allocator *memory) {
     plan_job_free(&lane->job, memory);
     snapshot_free(&lane->snapshot, memory);
+    snapshot_free(&lane->air_snapshot, memory);
     *lane = (plan_lane){.owner = OWNER_NONE};
 }
 
@@ -36,6 +38,16 @@ void planner_destroy(planner *planner) {
     queues_free(&planner->queues, memory);
     link_index_free(memory, &planner->links);
     memory_free(memory, planner);
+}
+
+skulk_status planner_find_site(planner *planner, plan_lane *lane, const plan_query *query, job_site *out,
+                               skulk_error *error) {
+    nav *nav = planner->nav;
+    if (query->flies) TRY(nav_open_airspace(planner->nav, &nav, error));
+
+    level_snapshot *snapshot = nav == planner->nav ? &lane->snapshot : &lane->air_snapshot;
+    *out = (job_site){planner->memory, nav, snapshot, &planner->links};
+    return SKULK_OK;
 }
 
 bool planner_reserve(planner *planner, uint32_t count) {

@@ -45,6 +45,10 @@ skulk_status planner_create(const skulk_allocator *memory, nav *nav, plan_servic
 /// Takes NULL.
 void planner_destroy(planner *planner);
 
+/// Gives the nav, and the snapshot of it, on which a lane answers a query. Fails if memory runs out.
+skulk_status planner_find_site(planner *planner, plan_lane *lane, const plan_query *query, job_site *out,
+                               skulk_error *error);
+
 /// Makes room for clients below `count`. False if memory runs out.
 bool planner_reserve(planner *planner, uint32_t count);
 

@@ -38,6 +38,8 @@ typedef struct plan_query {
 
     /// A body of radius 0 keeps clear of the tips of ramps.
     bool is_for_body;
+    /// It is for a body that flies, and so is searched in the nav's airspace.
+    bool flies;
     /// Many bodies have this radius, so it is worth a table of its own, which is built if it was not
     /// prepared.
     bool is_common_radius;

@@ -137,8 +137,9 @@ static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
         query->price_count = request->prices.count;
     }
 
-    // Every level has a table for radius 0 in any case.
-    query->is_common_radius = query->radius == 0 || service->is_common_radius(service->user, query->radius);
+    // Every level has a table for radius 0 in any case. Those who fly get no other.
+    bool is_common = !query->flies && service->is_common_radius(service->user, query->radius);
+    query->is_common_radius = query->radius == 0 || is_common;
     return true;
 }
 
@@ -149,7 +150,8 @@ static skulk_status begin_job(planner *planner, plan_lane *lane, skulk_error *er
         return SKULK_OK;
     }
 
-    job_site site = {planner->memory, planner->nav, &lane->snapshot, &planner->links};
+    job_site site;
+    TRY(planner_find_site(planner, lane, &query, &site, error));
     return plan_job_begin(&lane->job, &site, &query, error);
 }
 
@@ -183,7 +185,8 @@ static skulk_status deliver(planner *planner, plan_lane *lane, skulk_error *erro
         lane->owner = owner;
     } else if (owner == OWNER_CLIENT && has_searched) {
         late_notice notice = {&planner->service, lane->client};
-        snapshot_visit_changes(&lane->snapshot, planner->nav, (change_visitor){give_late_notice, &notice});
+        snapshot_visit_changes(job->site.snapshot, job->site.nav,
+                               (change_visitor){give_late_notice, &notice});
     }
     return status;
 }

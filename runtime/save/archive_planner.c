@@ -102,7 +102,13 @@ static void archive_query(archive *archive, const nav *nav, plan_query *query, n
     archive_u8(archive, &effort);
     if (archive_check(archive, effort < PLAN_EFFORTS)) query->effort = (plan_effort)effort;
 
-    archive_bool(archive, &query->is_for_body);
+    // Only a body flies.
+    enum { FOR_NO_BODY, FOR_WALKER, FOR_FLYER };
+    uint8_t asker = query->flies ? FOR_FLYER : query->is_for_body ? FOR_WALKER : FOR_NO_BODY;
+    archive_u8(archive, &asker);
+    query->is_for_body = asker != FOR_NO_BODY;
+    query->flies = asker == FOR_FLYER;
+
     archive_bool(archive, &query->is_common_radius);
     archive_bool(archive, &query->accepts_obstructed);
     archive_bool(archive, &query->must_reach);
@@ -123,11 +129,13 @@ static bool archive_job(archive *archive, planner *planner, plan_lane *lane) {
     archive_u64(archive, &progress.bare_work);
     archive_u64(archive, &progress.work);
     archive_bool(archive, &progress.began_with_repair);
-    if (!archive_snapshot(archive, planner->memory, planner->nav, &lane->snapshot)) return false;
+
+    job_site site;
+    if (planner_find_site(planner, lane, &query, &site, NULL) != SKULK_OK) return false;
+    if (!archive_snapshot(archive, planner->memory, site.nav, site.snapshot)) return false;
     if (!archive_is_reading(archive) || !archive_check(archive, progress.bare_work <= progress.work))
         return true;
 
-    job_site site = {planner->memory, planner->nav, &lane->snapshot, &planner->links};
     return plan_job_resume(job, &site, &query, progress, NULL) == SKULK_OK;
 }
 

@@ -1,0 +1,77 @@
+// Makes a nav's airspace, and keeps it up with the nav.
+#include "nav/airspace.h"
+
+#include "base/error.h"
+#include "level/airborne.h"
+#include "nav/changes.h"
+#include "nav/costs.h"
+#include "nav/obstacles.h"
+#include "nav/radii.h"
+
+/// The navs of one level share the bare level of their airspaces, so a load builds no mesh or table again.
+static skulk_status open_bare_airspace(bare_level *bare, skulk_error *error) {
+    if (bare->airspace) return SKULK_OK;
+
+    prepared_level *level = airborne_level_create(bare->level);
+    if (!level) return error_no_memory(error);
+    return bare_level_adopt(level, &bare->airspace, error);
+}
+
+static skulk_status fill_airspace(nav *air, const nav *ground, skulk_error *error) {
+    if (!obstacle_list_copy(air->memory, &air->obstacles, &ground->obstacles)) return error_no_memory(error);
+    return obstacles_carve_all(air, error);
+}
+
+skulk_status nav_open_airspace(nav *nav, struct nav **out, skulk_error *error) {
+    *out = nav->bare->has_airspace ? nav->airspace : nav;
+    if (*out) return SKULK_OK;
+
+    struct nav *air;
+    TRY(open_bare_airspace(nav->bare, error));
+    TRY(nav_create_on(nav->memory, nav->bare->airspace, &air, error));
+    skulk_status status = fill_airspace(air, nav, error);
+    if (status != SKULK_OK) {
+        nav_destroy(air);
+        return status;
+    }
+
+    *out = nav->airspace = air;
+    airspace_follow_costs(nav);
+    return SKULK_OK;
+}
+
+bool airspace_reserve_obstacle(nav *nav) {
+    struct nav *air = nav->airspace;
+    return !air || array_reserve(air->memory, &air->obstacles, (size_t)air->obstacles.count + 1);
+}
+
+void airspace_put_obstacle(nav *nav, uint64_t id, obstacle_record *record) {
+    struct nav *air = nav->airspace;
+    if (!air) return;
+
+    obstacle_list_put(air->memory, &air->obstacles, id, record);
+    air->obstacle_version++;
+    airspace_catch_up(nav);
+}
+
+void airspace_catch_up(nav *nav) {
+    struct nav *air = nav->airspace;
+    if (!air || air->radii.items[0].obstacle_version == air->obstacle_version) return;
+
+    // After a failure the mesh is sound, and has made some of the changes.
+    radius_cache *base = &air->radii.items[0];
+    radius_cache_pass_on_changes(base);
+    (void)radius_cache_catch_up(air, base, NULL);
+
+    const changed_boxes *rebuilt = &base->carved->rebuilt;
+    for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
+}
+
+void airspace_follow_costs(nav *nav) {
+    struct nav *air = nav->airspace;
+    if (!air) return;
+
+    for (uint32_t name = 0; name < nav->level->names.count; name++)
+        air->name_costs[name] = nav->name_costs[name];
+    costs_note_change(air);
+}
