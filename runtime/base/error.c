@@ -31,6 +31,14 @@ decimal_text decimal_format(double number) {
     return decimal;
 }
 
+void options_init(void *out, size_t size, const void *defaults, size_t defaults_size) {
+    if (!out || size < sizeof size) return;
+
+    memset(out, 0, size);
+    memcpy(out, defaults, size < defaults_size ? size : defaults_size);
+    memcpy(out, &size, sizeof size);
+}
+
 skulk_status options_read(void *defaults, size_t size, const void *given, const char *init,
                           skulk_error *error) {
     if (!given) return SKULK_OK;

@@ -42,6 +42,11 @@ decimal_text decimal_format(double number);
 #define error_set(error, status, ...) (error_write((error), (status), __VA_ARGS__), (skulk_status)(status))
 #define error_no_memory(error) error_set((error), SKULK_NO_MEMORY, "out of memory")
 
+/// Fills a host's struct of `size` bytes with as much of `defaults` as fits, and sets its leading `size`. A
+/// host that was compiled against an older header has room for no more than that header's struct. `out` may
+/// be NULL.
+void options_init(void *out, size_t size, const void *defaults, size_t defaults_size);
+
 /// Copies a host's options over `defaults`, as far as their leading `size` says, so that a struct from an
 /// older header works. `given` may be NULL. Fails with SKULK_INVALID if that size is impossible; `init` then
 /// names the call that should have filled the struct.

@@ -123,7 +123,7 @@ skulk_status names_pin(name_table *names, const char *text, const char *what, ui
         if (names->pinned == MOST_PINNED) {
             names_release(names, name);
             return error_set(error, SKULK_LIMIT,
-                             "%s: a world has at most %d different tags, states and behaviours", what,
+                             "%s: a world has at most %d different states, senses and behaviours", what,
                              MOST_PINNED);
         }
         entry->holders = PINNED;
@@ -132,6 +132,10 @@ skulk_status names_pin(name_table *names, const char *text, const char *what, ui
 
     *out = name;
     return SKULK_OK;
+}
+
+void names_keep(name_table *names, uint32_t name) {
+    if (name != NONE) held_entry(names, name)->holders = PINNED;
 }
 
 void names_retain(name_table *names, uint32_t name) {

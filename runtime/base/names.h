@@ -38,6 +38,10 @@ skulk_status names_hold(name_table *names, const char *text, const char *what, u
 skulk_status names_pin(name_table *names, const char *text, const char *what, uint32_t *out,
                        skulk_error *error);
 
+/// Keeps a name that is held for the life of the table, without counting it among the pinned ones. It does
+/// nothing with NONE.
+void names_keep(name_table *names, uint32_t name);
+
 /// Adds a hold on a name that is held already. It does nothing with NONE.
 void names_retain(name_table *names, uint32_t name);
 

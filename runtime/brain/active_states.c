@@ -30,6 +30,9 @@ void active_states_free(brain *brain, agent *agent) {
     machine *machine = agent->machine;
     memory_free(brain->memory, machine->states);
     memory_free(brain_pool(brain), machine->timers);
+    array_free(brain_pool(brain), &machine->memories);
+    noise_release(brain, machine->heard.noise);
+    machine->heard = (heard_noise){0};
     machine->states = NULL;
     machine->timers = NULL;
     agent->depth = 0;

@@ -112,6 +112,8 @@ skulk_status agents_reserve_slots(brain *brain, uint32_t count) {
     if (!array_reserve(memory, &sim->due, count)) return error_no_memory(brain->error);
     if (!alarms_reserve(memory, &sim->time_alarms, count)) return error_no_memory(brain->error);
     if (!alarms_reserve(memory, &sim->odometer_alarms, count)) return error_no_memory(brain->error);
+    if (!awareness_reserve(brain, count) || !noises_reserve(brain, count))
+        return error_no_memory(brain->error);
 
     while (sim->slots.count < count) {
         sim->slots.items[sim->slots.count++] = NULL;
@@ -184,11 +186,11 @@ void agents_wake_slot(brain *brain, uint32_t slot) {
 }
 
 bool agents_set_tag(brain *brain, agent *agent, uint32_t tag) {
-    // An agent in a final state keeps its tag, but nobody finds it by that.
-    uint32_t sensed_tag = agent->is_final ? NONE : tag;
-    if (!senses_set_tag(&brain->sim.senses, agent->slot, sensed_tag)) return false;
+    if (!senses_set_tag(&brain->sim.senses, agent->slot, tag, agent->is_final)) return false;
+    if (tag != NONE) brain->sim.new_tags |= tag_bit(brain, tag, agent->is_final);
 
-    if (sensed_tag != NONE) brain->sim.new_tags |= name_bit(brain, sensed_tag);
+    names_retain(&brain->names, tag);
+    names_release(&brain->names, agent->tag);
     agent->tag = tag;
     return true;
 }

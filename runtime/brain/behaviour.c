@@ -6,6 +6,7 @@
 #include "brain/core_fields.h"
 #include "brain/edition.h"
 #include "brain/internal.h"
+#include "brain/state_params.h"
 #include "brain/values.h"
 
 // Reading a compiled behaviour.
@@ -240,6 +241,18 @@ static skulk_status add_condition(compiler *compiler, const skulk_condition *sou
     return condition_compile(&compiler->brain->names, source, nodes, size.nodes, compiler->error);
 }
 
+static skulk_status check_senses_exist(compiler *compiler, const condition_node *root) {
+    const sense_list *senses = &compiler->behaviour->senses;
+    for (const condition_node *node = root; node < condition_end(root); node++) {
+        if (node->kind != SKULK_WHEN_AWARE || sense_list_find(senses, node->name)) continue;
+
+        phrase words = {0};
+        sense_list_explain_missing(compiler->brain, senses, name_text(compiler->brain, node->name), &words);
+        return error_set(compiler->error, SKULK_BAD_DATA, "%s", words.text);
+    }
+    return SKULK_OK;
+}
+
 static skulk_status add_rule(compiler *compiler, uint32_t from, const skulk_rule *source) {
     behaviour *behaviour = compiler->behaviour;
     if (source->where) compiler->where = source->where;
@@ -247,6 +260,7 @@ static skulk_status add_rule(compiler *compiler, uint32_t from, const skulk_rule
     rule rule = {.where = source->where};
     TRY(resolve_state(compiler, from, "goes to", source->go, &rule.next_state));
     TRY(add_condition(compiler, &source->when, &rule));
+    TRY(check_senses_exist(compiler, behaviour_condition(behaviour, &rule)));
 
     phrase label = {0};
     condition_describe(&compiler->brain->names, behaviour_condition(behaviour, &rule), &label);
@@ -311,6 +325,11 @@ static skulk_status compile(compiler *compiler, const skulk_behaviour *source) {
     TRY(add_state(compiler, &source->root, NONE));
     behaviour->name = behaviour_state(behaviour, ROOT_STATE)->name;
 
+    brain *brain = compiler->brain;
+    compiler->where = source->root.where;
+    TRY(state_params_compile(brain, behaviour, source->state_params, source->state_params_count));
+    TRY(sense_list_compile(brain, source->senses, source->sense_count, &behaviour->senses, &compiler->where));
+
     uint32_t next_index = ROOT_STATE;
     TRY(connect_state(compiler, &source->root, &next_index));
     ASSERT(next_index == behaviour->states.count);
@@ -351,7 +370,10 @@ void behaviour_destroy(brain *brain, behaviour *behaviour) {
         names_release(&brain->names, behaviour->handlers.items[i].event);
     for (uint32_t i = 0; i < behaviour->texts.count; i++) memory_free(memory, behaviour->texts.items[i]);
     condition_release(&brain->names, behaviour->nodes.items, behaviour->nodes.count);
+    for (uint32_t i = 0; i < behaviour->states.count; i++)
+        field_list_free(brain, &behaviour->states.items[i].params);
     field_list_free(brain, &behaviour->params);
+    sense_list_free(brain, &behaviour->senses);
     values_release(brain, &behaviour->anchor);
 
     array_free(memory, &behaviour->states);

@@ -4,6 +4,7 @@
 
 #include "brain/condition.h"
 #include "brain/field_list.h"
+#include "brain/sense_list.h"
 
 enum { MOST_STATES = 4096, MOST_STATE_DEPTH = 16, MOST_BEHAVIOUR_PARTS = 65536 };
 
@@ -38,6 +39,7 @@ typedef struct state {
     const char *where;
     skulk_code enter, exit;
     index_range handlers, rules, tracks, mentions; ///< In the behaviour's arrays of those names.
+    field_list params;                             ///< As the behaviour's are. The root has none of its own.
 } state;
 
 /// Every `where` in it is "file:line" or "", and never NULL.
@@ -51,11 +53,14 @@ typedef struct behaviour {
     ARRAY(skulk_mention) mentions;
     ARRAY(char *) texts; ///< Owns every string above.
     field_list params;   ///< All are in the layer that is `from_spawn`.
+    sense_list senses;
 
     uint32_t timer_count;        ///< Of all its rules together.
     uint32_t most_active_states; ///< How many of its states can be active at once.
     uint32_t edition;            ///< 0 for the world's.
     bool keeps_sight;
+    bool has_state_params;
+    bool has_core_state_params; ///< A state has a param for one of the core's fields.
     skulk_value anchor;
 
     // What its agents took in the last step.

@@ -32,6 +32,14 @@ bool bodies_can_see(const brain *brain, const agent *agent, const struct agent *
     return senses_can_see(&brain->sim.senses, agent->slot, agent->fov_cosine, other->slot);
 }
 
+bool bodies_can_see_point(const brain *brain, const agent *agent, vec3 point) {
+    if (!agent->has_body) return false;
+
+    const senses *senses = &brain->sim.senses;
+    return senses_can_see_axis(senses, agent->slot, agent->fov_cosine,
+                               senses_axis_at(senses, agent->slot, point));
+}
+
 void bodies_face(brain *brain, const agent *agent, vec3 point) {
     ASSERT(agent->has_body);
     crowd *crowd = brain->sim.crowd;

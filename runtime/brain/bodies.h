@@ -14,6 +14,9 @@ skulk_value bodies_pose(const brain *brain, const agent *agent, uint32_t name);
 /// Whether `other` is in the agent's sight. False if either has no body.
 bool bodies_can_see(const brain *brain, const agent *agent, const struct agent *other);
 
+/// The same for a body of the agent's own height that stood at `point`.
+bool bodies_can_see_point(const brain *brain, const agent *agent, vec3 point);
+
 /// Starts turning the body toward `point`.
 void bodies_face(brain *brain, const agent *agent, vec3 point);
 

@@ -13,6 +13,7 @@
 #include "brain/spawn.h"
 #include "brain/states.h"
 #include "brain/tombstones.h"
+#include "brain/walked.h"
 
 // The simulation.
 
@@ -35,6 +36,10 @@ void brain_free_simulation(brain *brain) {
     const skulk_allocator *memory = brain->memory;
 
     messages_free(brain);
+    tellings_free(brain);
+    path_noises_free(brain);
+    noises_free(brain);
+    awareness_free(brain);
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) spawn_free_agent(brain, sim->slots.items[slot]);
     tactics_free(brain);
     tombstones_free(brain);
@@ -72,6 +77,7 @@ static skulk_status replace_nav(brain *brain, const skulk_level *level) {
     nav_destroy(sim->nav);
     sim->nav = nav;
     senses_set_nav(&sim->senses, nav);
+    path_noises_restart(brain);
     return SKULK_OK;
 }
 
@@ -164,6 +170,8 @@ void brain_destroy(brain *brain) {
 
     events_free(brain);
     array_free(memory, &brain->test_results);
+    array_free(memory, &brain->finder.candidates);
+    walked_free(brain, &brain->finder.field);
     id_history_free(memory, &brain->agent_history);
     id_history_free(memory, &brain->obstacle_history);
     id_history_free(memory, &brain->request_history);

@@ -5,10 +5,7 @@
 #ifndef SKULK_BRAIN_CONDITION_H
 #define SKULK_BRAIN_CONDITION_H
 
-#include "base/names.h"
-#include "base/phrase.h"
-
-#include <skulk/machine.h>
+#include "brain/condition_options.h"
 
 enum { MOST_CONDITION_PARTS = 256, MOST_CONDITION_DEPTH = 16 };
 
@@ -19,15 +16,23 @@ typedef struct condition_node {
 
     /// It is or contains a `held`, so it must be evaluated even when the result is known without it.
     bool contains_held;
+    /// It is or contains a `below`, an `above` or an `is`, so a handler can make it hold.
+    bool contains_field;
 
     uint16_t size;  ///< The count of nodes in it, with all its parts.
     uint16_t timer; ///< For `held` and `test`: the index of its timer, among those of the whole condition.
-    uint32_t name;  ///< The tag, event or noise, or NONE.
+    uint32_t name;  ///< The tag, event, noise, sense, field or area, or NONE.
     uint32_t field; ///< The field that holds its amount. If it is NONE, `number` is the amount.
     double number;
     void (*test)(skulk_call *call);
     void *test_user;
+    condition_options *options; ///< Owned; NULL if it was given none.
 } condition_node;
+
+/// Never NULL.
+static inline const condition_options *condition_node_options(const condition_node *node) {
+    return node->options ? node->options : condition_options_default();
+}
 
 typedef struct condition_size {
     uint32_t nodes;
@@ -44,7 +49,7 @@ skulk_status condition_measure(const skulk_condition *source, condition_size *si
 skulk_status condition_compile(name_table *names, const skulk_condition *source, condition_node *nodes,
                                uint32_t count, skulk_error *error);
 
-/// Releases the names that `count` nodes hold.
+/// Releases the names and the options that `count` nodes hold.
 void condition_release(name_table *names, const condition_node *nodes, uint32_t count);
 
 /// Whether the node's amount is a distance from the agent.

@@ -36,6 +36,12 @@ static const struct {
     {NULL, NULL},
 };
 
+bool edition_is_new_name(const char *name) {
+    for (size_t i = 0; NEW_NAMES[i].name; i++)
+        if (strcmp(name, NEW_NAMES[i].name) == 0) return true;
+    return false;
+}
+
 skulk_value edition_read(const brain *brain, uint32_t edition, const agent *agent, const char *name) {
     skulk_value value = fields_get_by_text(brain, agent, name);
     if (value.kind != SKULK_NIL || edition < EDITION_2) return value;

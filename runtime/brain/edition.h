@@ -21,6 +21,9 @@ uint32_t edition_of_running_code(const brain *brain);
 /// The one in which a host sees `agent`, which may be NULL.
 uint32_t edition_for_host(const brain *brain, const agent *agent);
 
+/// Whether it is one of the read-only names of edition 2.
+bool edition_is_new_name(const char *name);
+
 /// Reads `agent.name` as a program of this `edition` does: a field, or else a read-only name that the edition
 /// has. The agent may be a tombstone.
 skulk_value edition_read(const brain *brain, uint32_t edition, const agent *agent, const char *name);

@@ -1,14 +1,10 @@
-// Evaluates each kind of condition.
-//
-// A function here has two duties: to answer, and to make sure that the agent wakes before that answer could
-// change. It does so with a time (turn_wake_at), a slack, a watched tag, or a watched field. Messages and
-// changes of target wake the agent by themselves.
-#include "brain/evaluate.h"
-
-#include "base/value.h"
+// Evaluates conditions: those of time, messages and tests here, and those that have parts. evaluation.h says
+// what each must do.
 #include "brain/budget.h"
 #include "brain/calls.h"
 #include "brain/core_fields.h"
+#include "brain/edition.h"
+#include "brain/evaluation.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
@@ -16,22 +12,11 @@
 #include "brain/targets.h"
 #include "brain/values.h"
 
-// Three-valued logic, in an order where `any` is the greatest of its parts and `all` the least. Between two
-// sensings, or two runs of a test, the answer is unknown: that fires no rule, and breaks no `held`.
-typedef enum truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } truth;
-
 // Looking through this many messages counts as one unit of work.
 enum { MESSAGES_PER_WORK = 8 };
 
-typedef struct evaluation {
-    turn *turn;
-    const condition_use *use;
-    bool is_forced;    // Sense and run tests now, even if they are not due.
-    bool is_momentary; // Something has held that will not be known to hold in the next step.
-} evaluation;
-
-// Conditions nest, so `any`, `all`, `held` and `not` call this in turn.
-static truth evaluate_node(evaluation *evaluation, const condition_node *node, condition_match *match);
+// Conditions nest, so `any`, `all`, `held` and `no` call this in turn.
+static truth evaluate_node(evaluation *evaluation, const condition_node *node, node_match *match);
 
 // Amounts.
 
@@ -52,38 +37,43 @@ static const char *where_of_node(const turn *turn, const condition_node *node) {
     return behaviour_state(behaviour, agent_state_at(turn->agent, turn->depth)->index)->where;
 }
 
-static void fault_for_amount(turn *turn, const condition_node *node) {
-    brain *brain = turn->brain;
-    const char *field_name = name_text(brain, node->field);
-    skulk_kind kind = fields_get(brain, turn->agent, node->field, NULL).kind;
-
-    // A field that is nil may be a misspelt param.
-    guess guess = {.name = field_name};
-    if (kind == SKULK_NIL) {
-        const field_list *params = &agent_behaviour(brain, turn->agent)->params;
-        for (uint32_t i = 0; i < params->count; i++)
-            guess_offer(&guess, name_text(brain, params->items[i].name));
-    }
-
+void evaluation_fault(turn *turn, const condition_node *node, const char *problem) {
     phrase words = {0};
     phrase_add_where(&words, where_of_node(turn, node));
-    condition_describe(&brain->names, node, &words);
-    phrase_add(&words, " needs a number, but the field \"%s\" is %s", field_name,
-               kind == SKULK_NUMBER ? "NaN" : value_kind_name(kind));
-    phrase_add_guess(&words, &guess);
-    lifecycle_fault(brain, turn->agent, words.text);
+    condition_describe(&turn->brain->names, node, &words);
+    phrase_add(&words, "%s", problem);
+    lifecycle_fault(turn->brain, turn->agent, words.text);
 }
 
-// As evaluate_amount, but watches the field, and faults the agent if that holds no number.
-static double watch_amount(turn *turn, const condition_node *node) {
+void evaluation_fault_for_field(turn *turn, const condition_node *node, uint32_t field, const char *wanted) {
+    phrase problem = {0};
+    fields_explain_kind(turn->brain, turn->agent, field, wanted, &problem);
+    evaluation_fault(turn, node, problem.text);
+}
+
+skulk_value evaluation_watch_field(turn *turn, uint32_t name) {
+    const brain *brain = turn->brain;
+    agent *agent = turn->agent;
+    agent->machine->watched_fields |= name_bit(brain, name);
+
+    // Names that the core works out, such as `state_time`, change without being assigned.
+    skulk_value value = fields_get(brain, agent, name, NULL);
+    bool is_new_name = value.kind == SKULK_NIL && edition_is_new_name(name_text(brain, name));
+    if (name_is_read_only(name) || is_new_name) turn_wake_at(turn, NEXT_STEP);
+
+    return is_new_name ? edition_read(brain, edition_of_agent(brain, agent), agent, name_text(brain, name))
+                       : value;
+}
+
+double evaluation_watch_amount(turn *turn, const condition_node *node) {
     if (node->field == NONE) return node->number;
 
-    // Fields that the core works out, such as `state_time`, change without being set.
+    // An amount from one of the core's fields is checked in every step.
     if (name_is_core(node->field)) turn_wake_at(turn, NEXT_STEP);
     turn->agent->machine->watched_fields |= name_bit(turn->brain, node->field);
 
     double amount = evaluate_amount(turn->brain, turn->agent, node);
-    if (isnan(amount)) fault_for_amount(turn, node);
+    if (isnan(amount)) evaluation_fault_for_field(turn, node, node->field, "a number");
     return amount;
 }
 
@@ -97,15 +87,14 @@ static bool watch_time(turn *turn, double time) {
     return false;
 }
 
-static truth evaluate_after(evaluation *evaluation, const condition_node *node, condition_match *match) {
-    match->due = evaluation->use->since + watch_amount(evaluation->turn, node);
+static truth evaluate_after(evaluation *evaluation, const condition_node *node, node_match *match) {
+    match->due = evaluation->use->since + evaluation_watch_amount(evaluation->turn, node);
     return watch_time(evaluation->turn, match->due) ? TRUTH_YES : TRUTH_NO;
 }
 
 // Range and sight.
 
-// Whether range and sight may be checked now. If not, the agent wakes when they may.
-static bool may_sense(const evaluation *evaluation) {
+bool evaluation_may_sense(const evaluation *evaluation) {
     turn *turn = evaluation->turn;
     if (evaluation->is_forced || turn->senses_now) return true;
 
@@ -113,9 +102,7 @@ static bool may_sense(const evaluation *evaluation) {
     return false;
 }
 
-// Gives a sensed answer, which stands until two bodies have moved `slack` between them. With no slack, it is
-// sensed again at the next chance.
-static truth answer_with_slack(evaluation *evaluation, bool holds, double slack) {
+truth evaluation_answer(evaluation *evaluation, bool holds, double slack) {
     turn *turn = evaluation->turn;
     if (slack > 0)
         turn->slack = lesser(turn->slack, slack);
@@ -129,74 +116,6 @@ static truth answer_with_slack(evaluation *evaluation, bool holds, double slack)
         evaluation->is_momentary = true;
     }
     return holds ? TRUTH_YES : TRUTH_NO;
-}
-
-// Serves `near` and `sees`.
-static truth evaluate_nearest(evaluation *evaluation, const condition_node *node, condition_match *match) {
-    turn *turn = evaluation->turn;
-    brain *brain = turn->brain;
-    const agent *agent = turn->agent;
-
-    double range = watch_amount(turn, node);
-    if (!agent->has_body || isnan(range)) return TRUTH_NO;
-    if (!may_sense(evaluation)) return TRUTH_UNKNOWN;
-
-    nearest_query query = {.slot = agent->slot,
-                           .tag = node->name,
-                           .range = range,
-                           .skips_claimed = node->claims,
-                           .needs_sight = node->kind == SKULK_WHEN_SEES,
-                           .fov_cosine = agent->fov_cosine};
-    double slack;
-    uint32_t slot = senses_nearest(&brain->sim.senses, &query, &slack);
-    turn->watched_tags |= name_bit(brain, node->name);
-
-    if (slot != NONE) {
-        match->finder = node;
-        match->agent = agent_id(brain, agent_in_slot(brain, slot));
-        match->value = skulk_agent_value(match->agent);
-    }
-    return answer_with_slack(evaluation, slot != NONE, slack);
-}
-
-// The agent's target, if that is in play and both have bodies. Else NULL, and the target counts as gone.
-static const agent *target_to_sense(const turn *turn) {
-    const agent *target = agent_target(turn->brain, turn->agent);
-    if (!agent_is_in_play(target)) return NULL;
-    return target->has_body && turn->agent->has_body ? target : NULL;
-}
-
-// Serves `within` and `beyond`.
-static truth evaluate_target_range(evaluation *evaluation, const condition_node *node) {
-    turn *turn = evaluation->turn;
-    bool wants_in_range = node->kind == SKULK_WHEN_WITHIN;
-    double range = watch_amount(turn, node);
-
-    const agent *target = target_to_sense(turn);
-    if (!target) return wants_in_range ? TRUTH_NO : TRUTH_YES;
-    if (!may_sense(evaluation)) return TRUTH_UNKNOWN;
-
-    const senses *senses = &turn->brain->sim.senses;
-    body_axis own = senses_body_axis(senses, turn->agent->slot);
-    body_axis other = senses_body_axis(senses, target->slot);
-    bool is_in_range = range_includes(range, range_between(own, other));
-
-    // The distance that counts lies between the one seen from above and the one in space.
-    double from_above = vec2_distance(plan(own.feet), plan(other.feet));
-    double rise = fabs(own.feet.z - other.feet.z);
-    double slack = is_in_range ? range - from_above - rise : from_above - range_outer_bound(range);
-    return answer_with_slack(evaluation, is_in_range == wants_in_range, slack);
-}
-
-static truth evaluate_hidden(evaluation *evaluation) {
-    turn *turn = evaluation->turn;
-    const agent *target = target_to_sense(turn);
-    if (!target) return TRUTH_YES;
-    if (!may_sense(evaluation)) return TRUTH_UNKNOWN;
-
-    // The least movement can change what is seen, so there is no slack.
-    bool is_seen = targets_look(turn->brain, turn->agent, target);
-    return answer_with_slack(evaluation, !is_seen, 0);
 }
 
 // Messages.
@@ -224,16 +143,30 @@ static bool message_matches(const message *message, const condition_node *node) 
     return message->name == node->name && message->is_noise == wants_noise;
 }
 
+bool evaluate_mentions(const condition_node *root, const message *message) {
+    for (const condition_node *node = root; node < condition_end(root); node++) {
+        bool is_for_messages = node->kind == SKULK_WHEN_EVENT || node->kind == SKULK_WHEN_HEARS;
+        if (is_for_messages && message_matches(message, node)) return true;
+    }
+    return false;
+}
+
 // Serves `event` and `hears`.
-static truth evaluate_message(evaluation *evaluation, const condition_node *node, condition_match *match) {
+static truth evaluate_message(evaluation *evaluation, const condition_node *node, node_match *match) {
     turn *turn = evaluation->turn;
     uint64_t cursor = evaluation->use->message_cursor;
+    uint64_t end = UINT64_MAX;
+    if (!evaluation->sees_whole_step) {
+        if (cursor < evaluation->use->first_message) cursor = evaluation->use->first_message;
+        end = turn->message_end;
+    }
+
     uint64_t start = messages_first_cursor(turn->brain, turn->agent);
     if (cursor > start) start = cursor;
 
-    message *message = messages_next(turn->brain, turn->agent, &cursor);
+    message *message = messages_next(turn->brain, turn->agent, &cursor, end);
     while (message && !message_matches(message, node))
-        message = messages_next(turn->brain, turn->agent, &cursor);
+        message = messages_next(turn->brain, turn->agent, &cursor, end);
 
     if (!charge_for_messages(turn, cursor - start)) return TRUTH_NO;
     if (!message) return TRUTH_NO;
@@ -250,9 +183,9 @@ static truth evaluate_message(evaluation *evaluation, const condition_node *node
 
 // Tests.
 
-static truth evaluate_test(evaluation *evaluation, const condition_node *node, condition_match *match) {
+static truth evaluate_test(evaluation *evaluation, const condition_node *node, node_match *match) {
     turn *turn = evaluation->turn;
-    double interval = watch_amount(turn, node);
+    double interval = evaluation_watch_amount(turn, node);
 
     // Each run counts from when the last was due, so that runs do not drift. A test that has fallen a whole
     // interval behind counts from now.
@@ -279,9 +212,9 @@ static truth evaluate_test(evaluation *evaluation, const condition_node *node, c
 
 // Conditions that have parts.
 
-static truth evaluate_held(evaluation *evaluation, const condition_node *node, condition_match *match) {
+static truth evaluate_held(evaluation *evaluation, const condition_node *node, node_match *match) {
     turn *turn = evaluation->turn;
-    double seconds = watch_amount(turn, node);
+    double seconds = evaluation_watch_amount(turn, node);
     double *held_since = &evaluation->use->timers[node->timer];
 
     // When the time has just run out, the part is sensed at once, and not up to a `think` interval late.
@@ -289,6 +222,7 @@ static truth evaluate_held(evaluation *evaluation, const condition_node *node, c
     bool has_just_ended =
         turn_is_due(turn, end) && !turn_is_due(turn, end + turn->agent->machine->think_interval);
     struct evaluation inner = *evaluation;
+    inner.sees_whole_step = true;
     if (has_just_ended) inner.is_forced = true;
 
     truth part = evaluate_node(&inner, node + 1, match);
@@ -303,41 +237,42 @@ static truth evaluate_held(evaluation *evaluation, const condition_node *node, c
 }
 
 static truth evaluate_not(evaluation *evaluation, const condition_node *node) {
-    condition_match unused;
+    bool saw_whole_step = evaluation->sees_whole_step;
+    evaluation->sees_whole_step = true;
+    node_match unused;
     truth part = evaluate_node(evaluation, node + 1, &unused);
+    evaluation->sees_whole_step = saw_whole_step;
+
     if (part == TRUTH_UNKNOWN) return TRUTH_UNKNOWN;
     return part == TRUTH_YES ? TRUTH_NO : TRUTH_YES;
 }
 
 // The match is that of the first part that holds.
-static truth evaluate_any(evaluation *evaluation, const condition_node *node, condition_match *match) {
+static truth evaluate_any(evaluation *evaluation, const condition_node *node, node_match *match) {
     truth result = TRUTH_NO;
     for (const condition_node *part = node + 1; part < condition_end(node); part = condition_end(part)) {
         if (result == TRUTH_YES && !part->contains_held) continue;
 
-        condition_match part_match;
+        node_match part_match;
+        uint32_t finding_count = evaluation->findings->count;
         truth answer = evaluate_node(evaluation, part, &part_match);
+        if (result == TRUTH_YES) evaluation->findings->count = finding_count;
         if (answer == TRUTH_YES && result != TRUTH_YES) *match = part_match;
         if (answer > result) result = answer;
     }
     return result;
 }
 
-// The match of `all` has the first part's value, and the first agent and the first message that were found.
-static void merge_match(condition_match *whole, const condition_match *part, bool is_first_part) {
+// The match of `all` has the first part's value, and the first message that was found.
+static void merge_match(node_match *whole, const node_match *part, bool is_first_part) {
     if (is_first_part) whole->value = part->value;
-    if (!whole->finder) {
-        whole->finder = part->finder;
-        whole->agent = part->agent;
-    }
-
     if (!whole->message) whole->message = part->message;
     if (part->message_cursor > whole->message_cursor) whole->message_cursor = part->message_cursor;
 }
 
 // Forces an answer from each part of `all` that was unknown. `was_unknown` goes by the offset from the first.
 static truth force_unknown_parts(const evaluation *evaluation, const condition_node *node,
-                                 const bool *was_unknown, condition_match *match) {
+                                 const bool *was_unknown, node_match *match) {
     struct evaluation forced = *evaluation;
     forced.is_forced = true;
 
@@ -345,7 +280,7 @@ static truth force_unknown_parts(const evaluation *evaluation, const condition_n
     for (const condition_node *part = first; part < condition_end(node); part = condition_end(part)) {
         if (!was_unknown[part - first]) continue;
 
-        condition_match part_match;
+        node_match part_match;
         truth answer = evaluate_node(&forced, part, &part_match);
         merge_match(match, &part_match, part == first);
         if (answer != TRUTH_YES) return answer;
@@ -353,10 +288,12 @@ static truth force_unknown_parts(const evaluation *evaluation, const condition_n
     return TRUTH_YES;
 }
 
-static truth evaluate_all(evaluation *evaluation, const condition_node *node, condition_match *match) {
+static truth evaluate_all(evaluation *evaluation, const condition_node *node, node_match *match) {
     ASSERT(node->size <= MOST_CONDITION_PARTS);
     bool was_momentary = evaluation->is_momentary;
+    bool saw_whole_step = evaluation->sees_whole_step;
     evaluation->is_momentary = false;
+    evaluation->sees_whole_step = true;
 
     truth result = TRUTH_YES;
     bool was_unknown[MOST_CONDITION_PARTS];
@@ -365,7 +302,7 @@ static truth evaluate_all(evaluation *evaluation, const condition_node *node, co
         was_unknown[part - first] = false;
         if (result == TRUTH_NO && !part->contains_held) continue;
 
-        condition_match part_match;
+        node_match part_match;
         truth answer = evaluate_node(evaluation, part, &part_match);
         was_unknown[part - first] = answer == TRUTH_UNKNOWN;
         if (answer == TRUTH_YES) merge_match(match, &part_match, part == first);
@@ -378,21 +315,27 @@ static truth evaluate_all(evaluation *evaluation, const condition_node *node, co
 
     bool is_momentary = evaluation->is_momentary && result == TRUTH_YES;
     evaluation->is_momentary = was_momentary || is_momentary;
+    evaluation->sees_whole_step = saw_whole_step;
     return result;
 }
 
 // The whole.
 
-static truth evaluate_node(evaluation *evaluation, const condition_node *node, condition_match *match) {
-    *match = (condition_match){.value = {SKULK_BOOLEAN, {.boolean = true}}};
-
+static truth evaluate_kind(evaluation *evaluation, const condition_node *node, node_match *match) {
     switch ((skulk_when)node->kind) {
     case SKULK_WHEN_AFTER: return evaluate_after(evaluation, node, match);
     case SKULK_WHEN_NEAR:
     case SKULK_WHEN_SEES: return evaluate_nearest(evaluation, node, match);
+    case SKULK_WHEN_AWARE: return evaluate_aware(evaluation, node, match);
     case SKULK_WHEN_WITHIN:
-    case SKULK_WHEN_BEYOND: return evaluate_target_range(evaluation, node);
-    case SKULK_WHEN_HIDDEN: return evaluate_hidden(evaluation);
+    case SKULK_WHEN_BEYOND:
+    case SKULK_WHEN_REACHES: return evaluate_range(evaluation, node);
+    case SKULK_WHEN_HIDDEN:
+    case SKULK_WHEN_VISIBLE: return evaluate_sight(evaluation, node);
+    case SKULK_WHEN_INSIDE: return evaluate_inside(evaluation, node);
+    case SKULK_WHEN_BELOW:
+    case SKULK_WHEN_ABOVE: return evaluate_threshold(evaluation, node);
+    case SKULK_WHEN_IS: return evaluate_is(evaluation, node);
     case SKULK_WHEN_HEARS:
     case SKULK_WHEN_EVENT: return evaluate_message(evaluation, node, match);
     case SKULK_WHEN_TEST: return evaluate_test(evaluation, node, match);
@@ -400,28 +343,64 @@ static truth evaluate_node(evaluation *evaluation, const condition_node *node, c
     case SKULK_WHEN_ALL: return evaluate_all(evaluation, node, match);
     case SKULK_WHEN_HELD: return evaluate_held(evaluation, node, match);
     case SKULK_WHEN_NOT: return evaluate_not(evaluation, node);
+    case SKULK_WHEN_WITH_OPTIONS: break; // No node has this kind.
     }
     return TRUTH_NO;
 }
 
-bool evaluate_condition(turn *turn, const condition_use *use, condition_match *match) {
-    evaluation evaluation = {.turn = turn, .use = use, .is_forced = use->senses_now};
-    return evaluate_node(&evaluation, use->root, match) == TRUTH_YES;
+static truth evaluate_node(evaluation *evaluation, const condition_node *node, node_match *match) {
+    *match = (node_match){.value = {SKULK_BOOLEAN, {.boolean = true}}};
+    uint32_t finding_count = evaluation->findings->count;
+
+    // Whom a part has found counts only if all that it is inside holds too.
+    truth answer = evaluate_kind(evaluation, node, match);
+    if (answer != TRUTH_YES) evaluation->findings->count = finding_count;
+    return answer;
 }
 
-void evaluate_accept(turn *turn, const condition_match *match) {
-    brain *brain = turn->brain;
-    agent *agent = turn->agent;
-    if (match->message) messages_mark_seen(match->message, agent, turn->depth);
-    if (!match->finder) return;
+bool evaluate_condition(turn *turn, const condition_use *use, condition_match *match) {
+    match->findings.count = 0;
+    evaluation evaluation = {
+        .turn = turn, .use = use, .findings = &match->findings, .is_forced = use->senses_now};
 
+    node_match found;
+    if (evaluate_node(&evaluation, use->root, &found) != TRUTH_YES) return false;
+
+    match->value = found.value;
+    match->due = found.due;
+    match->message = found.message;
+    match->message_cursor = found.message_cursor;
+    return true;
+}
+
+static void take_as_target(brain *brain, agent *agent, const finding *finding) {
     // A test in the same condition may have removed the agent that was found.
-    struct agent *found = agents_find(brain, match->agent);
-    targets_set(brain, agent, match->agent);
-    if (match->finder->claims) targets_claim(brain, agent, found);
+    struct agent *found = agents_find(brain, finding->agent);
+    targets_set(brain, agent, finding->agent);
+    if (finding->finder->claims) targets_claim(brain, agent, found);
 
-    if (found && match->finder->kind == SKULK_WHEN_SEES) {
+    if (found && finding->is_seen) {
         agent->target_was_seen = true;
         targets_record_sighting(brain, agent, found);
     }
+}
+
+static void put_into_field(brain *brain, agent *agent, uint32_t field, skulk_agent found) {
+    skulk_value value = skulk_agent_value(found);
+    if (fields_set(brain, agent, name_text(brain, field), &value) != SKULK_OK)
+        lifecycle_fault(brain, agent, brain->error->message);
+}
+
+void evaluate_accept(turn *turn, const condition_match *match) {
+    if (match->message) messages_mark_seen(match->message, turn->agent, turn->depth);
+
+    // This goes from the last to the first, so that the first for each place wins.
+    const finding *target = NULL;
+    for (uint32_t i = match->findings.count; i-- > 0;) {
+        const finding *finding = &match->findings.items[i];
+        const condition_options *options = condition_node_options(finding->finder);
+        if (options->into != NONE) put_into_field(turn->brain, turn->agent, options->into, finding->agent);
+        if (!options->keeps_target) target = finding;
+    }
+    if (target) take_as_target(turn->brain, turn->agent, target);
 }

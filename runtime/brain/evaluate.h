@@ -11,26 +11,42 @@ typedef struct condition_use {
     double *timers;          ///< Each is NaN until it is first set.
     double since;            ///< The time that `after` counts from.
     uint64_t message_cursor; ///< Messages before this one do not count.
+    uint64_t first_message;  ///< Nor do those before this one, but inside `all`, `no` and `held`.
     bool senses_now;         ///< Check range and sight now, whatever the agent's `think` is.
 } condition_use;
+
+/// An agent that a `near`, a `sees` or an `aware` has found.
+typedef struct finding {
+    const condition_node *finder;
+    skulk_agent agent;
+    bool is_seen;
+} finding;
+
+typedef struct finding_list {
+    uint32_t count;
+    finding items[MOST_CONDITION_PARTS];
+} finding_list;
 
 /// What a condition that holds has found.
 typedef struct condition_match {
     skulk_value value; ///< Becomes the `cause`, or the wait's result. It lasts for the turn.
     double due;        ///< If the condition is just a timer: when that ran out. Else 0.
 
-    const condition_node *finder; ///< The `near` or `sees` that found `agent`, or NULL.
-    skulk_agent agent;
-
     message *message;        ///< The first that it used, or NULL.
     uint64_t message_cursor; ///< Past the last that it used.
+
+    finding_list findings; ///< Of the parts that make it hold.
 } condition_match;
 
 /// Whether the condition holds. It may run tests and fault the agent, so call turn_settle next.
 bool evaluate_condition(turn *turn, const condition_use *use, condition_match *match);
 
-/// Acts on a match: marks its message as seen, and takes the agent that it found as the target.
+/// Acts on a match: marks its message as seen, and puts each agent that it found where that is to
+/// go. Of several for one place, the first counts.
 void evaluate_accept(turn *turn, const condition_match *match);
+
+/// Whether the condition waits for a message of this name and kind.
+bool evaluate_mentions(const condition_node *root, const message *message);
 
 /// The amount of a node, for this agent. NaN if it comes from a field that holds no number.
 double evaluate_amount(const brain *brain, const agent *agent, const condition_node *node);

@@ -18,6 +18,7 @@ static void destroy(brain *brain, queued_event *queued) {
     if (!queued) return;
 
     values_release(brain, &queued->event.data);
+    names_release(&brain->names, queued->tag);
     memory_free(brain_pool(brain), queued);
 }
 
@@ -99,7 +100,9 @@ skulk_status events_post(brain *brain, const agent *agent, skulk_event event) {
     if (event.name) event.name = memcpy(texts, event.name, name_size);
     if (event.message) event.message = memcpy(texts + name_size, event.message, message_size);
     stamp(brain, agent, &event);
-    *queued = (queued_event){.bytes = block_size + value_size(&event.data), .event = event};
+    *queued = (queued_event){
+        .bytes = block_size + value_size(&event.data), .tag = agent ? agent->tag : NONE, .event = event};
+    names_retain(&brain->names, queued->tag);
 
     push_newest(&brain->events, queued);
     drop_overflow(brain);

@@ -1,12 +1,14 @@
 // Reads and sets an agent's fields, and hands the core's own on to the parts that use them.
 #include "brain/fields.h"
 
+#include "base/value.h"
 #include "brain/active_states.h"
 #include "brain/agents.h"
 #include "brain/bodies.h"
 #include "brain/budget.h"
 #include "brain/core_fields.h"
 #include "brain/internal.h"
+#include "brain/state_params.h"
 #include "brain/targets.h"
 #include "brain/values.h"
 
@@ -56,13 +58,17 @@ skulk_value fields_get(const brain *brain, const agent *agent, uint32_t name, sk
     if (!name_is_stored(name)) return get_built_in(brain, agent, name);
 
     const field *own = field_list_find(&agent->fields, name);
-    if (own) {
-        if (own->from_spawn) *origin = SKULK_FROM_SPAWN;
+    if (own && !own->from_spawn) return own->value;
+
+    const behaviour *behaviour = agent_behaviour(brain, agent);
+    const field *param =
+        behaviour && behaviour->has_state_params ? state_params_find(brain, agent, name) : NULL;
+    if (own && !param) {
+        *origin = SKULK_FROM_SPAWN;
         return own->value;
     }
 
-    const behaviour *behaviour = agent_behaviour(brain, agent);
-    const field *param = behaviour ? field_list_find_in_layer(&behaviour->params, name, true) : NULL;
+    if (!param && behaviour) param = field_list_find_in_layer(&behaviour->params, name, true);
     if (param) {
         *origin = SKULK_FROM_PARAMS;
         return param->value;
@@ -79,6 +85,23 @@ skulk_value fields_get_by_text(const brain *brain, const agent *agent, const cha
 
 double fields_number(const brain *brain, const agent *agent, uint32_t name) {
     return skulk_value_number(fields_get(brain, agent, name, NULL), 0);
+}
+
+void fields_explain_kind(const brain *brain, const agent *agent, uint32_t name, const char *wanted,
+                         phrase *words) {
+    skulk_value value = fields_get(brain, agent, name, NULL);
+
+    // A field that is nil may be a misspelt param.
+    guess guess = {.name = name_text(brain, name)};
+    if (value.kind == SKULK_NIL) {
+        const field_list *params = &agent_behaviour(brain, agent)->params;
+        for (uint32_t i = 0; i < params->count; i++)
+            guess_offer(&guess, name_text(brain, params->items[i].name));
+    }
+
+    phrase_add(words, " needs %s, but the field \"%s\" is %s", wanted, guess.name,
+               value_kind_name(value.kind));
+    phrase_add_guess(words, &guess);
 }
 
 // Reading all of the core's fields at once, which every spawn and every restart does.
@@ -103,6 +126,10 @@ static void gather_core_values(const brain *brain, const agent *agent, core_valu
     const behaviour *behaviour = agent_behaviour(brain, agent);
     if (behaviour) gather_layer(&behaviour->params, true, values);
     gather_layer(&agent->fields, true, values);
+
+    active_params params;
+    state_params_list(brain, agent, &params);
+    while (params.count > 0) gather_layer(params.lists[--params.count], true, values);
     gather_layer(&agent->fields, false, values);
 }
 
@@ -197,15 +224,11 @@ skulk_status fields_apply_costs(brain *brain, const agent *agent) {
 
 static skulk_status apply_tag(brain *brain, agent *agent, const skulk_value *text) {
     uint32_t tag = NONE;
-    if (text) TRY(names_pin(&brain->names, text->as.string.text, "the tag", &tag, brain->error));
+    if (text) TRY(names_hold(&brain->names, text->as.string.text, "the tag", &tag, brain->error));
 
-    if (tag == agent->tag) return SKULK_OK;
-    return agents_set_tag(brain, agent, tag) ? SKULK_OK : error_no_memory(brain->error);
-}
-
-static double cosine_of_half(double fov_degrees) {
-    if (fov_degrees >= FULL_TURN_DEGREES) return FOV_COSINE_ALL_ROUND;
-    return vec2_from_angle(fov_degrees / 2 * RADIANS_PER_DEGREE).x;
+    bool is_set = tag == agent->tag || agents_set_tag(brain, agent, tag);
+    names_release(&brain->names, tag);
+    return is_set ? SKULK_OK : error_no_memory(brain->error);
 }
 
 skulk_status fields_apply(brain *brain, agent *agent) {
@@ -214,7 +237,7 @@ skulk_status fields_apply(brain *brain, agent *agent) {
     gather_core_values(brain, agent, &values);
 
     TRY(apply_tag(brain, agent, tag_in(&values)));
-    agent->fov_cosine = cosine_of_half(core_number(&values, NAME_FOV));
+    agent->fov_cosine = senses_fov_cosine(core_number(&values, NAME_FOV));
     if (agent_has_behaviour(agent)) agent->machine->think_interval = core_number(&values, NAME_THINK);
     if (!agent->has_body) return SKULK_OK;
 
@@ -248,12 +271,15 @@ static void restore_old_value(brain *brain, agent *agent, field *field, skulk_va
     *brain->error = error;
 }
 
-// Whether a change to this field may make one of the agent's conditions hold. A condition that takes its
-// amount from a core field is checked in every step anyway.
+// Whether a change to this field may make one of the agent's conditions hold.
 static bool affects_conditions(const brain *brain, const agent *agent, uint32_t name) {
     if (!agent_has_behaviour(agent)) return false;
-    if (name_is_core(name)) return name == NAME_FOV || name == NAME_THINK;
-    return (agent->machine->watched_fields & name_bit(brain, name)) != 0;
+    if (name == NAME_FOV || name == NAME_THINK) return true;
+
+    // The default of `acceleration` follows `speed`.
+    uint32_t changed = name_bit(brain, name);
+    if (name == NAME_SPEED) changed |= name_bit(brain, NAME_ACCELERATION);
+    return (agent->machine->watched_fields & changed) != 0;
 }
 
 static skulk_status set_own_value(brain *brain, agent *agent, uint32_t name, const skulk_value *value) {
@@ -280,6 +306,7 @@ static skulk_status set_own_value(brain *brain, agent *agent, uint32_t name, con
     values_release(brain, &old);
     if (field->value.kind == SKULK_NIL) field_list_erase(brain, fields, field);
     if (affects_conditions(brain, agent, name)) agents_wake(brain, agent);
+    awareness_notice_field(brain, agent, name);
     return SKULK_OK;
 }
 
@@ -301,7 +328,8 @@ skulk_status fields_set(brain *brain, agent *agent, const char *name, const skul
 
 skulk_status fields_adopt_object(brain *brain, agent *agent, const char *name, uint32_t object) {
     field *field = field_list_find(&agent->fields, names_find(&brain->names, name));
-    if (!field || field->value.kind != SKULK_TABLE)
+    bool is_hidden = field && field->from_spawn && state_params_find(brain, agent, field->name);
+    if (!field || is_hidden || field->value.kind != SKULK_TABLE)
         return error_set(brain->error, SKULK_NOT_FOUND, "the agent has no table of its own in \"%s\"", name);
 
     skulk_value kept;

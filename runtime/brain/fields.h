@@ -1,5 +1,6 @@
-// An agent's fields, as scripts read and set them. A read finds the agent's own value, else the one that was
-// given at its spawn, else its behaviour's param, else the core's default.
+// An agent's fields, as scripts read and set them. A read finds the agent's own value, else a param of an
+// active state, else the value that was given at its spawn, else its behaviour's param, else the core's
+// default.
 #ifndef SKULK_BRAIN_FIELDS_H
 #define SKULK_BRAIN_FIELDS_H
 
@@ -18,6 +19,10 @@ skulk_value fields_get_by_text(const brain *brain, const agent *agent, const cha
 
 /// 0 if the field holds no number.
 double fields_number(const brain *brain, const agent *agent, uint32_t name);
+
+/// Adds that the field does not hold what is `wanted`, such as "a number", with a guess at a misspelt param.
+void fields_explain_kind(const brain *brain, const agent *agent, uint32_t name, const char *wanted,
+                         phrase *words);
 
 /// The fields that steering reads.
 body_traits fields_body_traits(const brain *brain, const agent *agent);

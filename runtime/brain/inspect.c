@@ -9,6 +9,7 @@
 #include "brain/moves.h"
 #include "brain/open_actions.h"
 #include "brain/registry.h"
+#include "brain/state_params.h"
 #include "brain/track.h"
 #include "brain/values.h"
 
@@ -44,6 +45,10 @@ static uint32_t next_field_name(const brain *brain, const agent *agent, const ch
 
     const behaviour *behaviour = agent_behaviour(brain, agent);
     if (behaviour) offer_names(brain, &search, &behaviour->params);
+
+    active_params params;
+    state_params_list(brain, agent, &params);
+    for (uint32_t i = 0; i < params.count; i++) offer_names(brain, &search, params.lists[i]);
     return search.best;
 }
 
@@ -248,7 +253,7 @@ skulk_status inspect_edges(brain *brain, const char *name, edge_visitor *visit, 
 
 skulk_status inspect_params(brain *brain, const char *name, field_visitor *visit, void *user) {
     // An agent with no fields of its own reads just the params and the defaults.
-    agent blank = {0};
+    agent blank = {.state = NONE};
     TRY(registry_require(brain, name, &blank.behaviour_index));
 
     inspect_fields(brain, &blank, visit, user);

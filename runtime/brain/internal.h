@@ -8,9 +8,12 @@
 
 #include "base/alarms.h"
 #include "base/recycler.h"
+#include "brain/awareness.h"
 #include "brain/behaviour.h"
 #include "brain/id_history.h"
+#include "brain/path_noises.h"
 #include "brain/tactics.h"
+#include "brain/tellings.h"
 #include "sense/senses.h"
 
 enum { SLOT_BITS = 20, MOST_AGENTS = 1 << SLOT_BITS };
@@ -28,6 +31,7 @@ typedef struct active_state {
     bool is_started;      ///< Its tracks have been made.
     double since;
     uint64_t message_cursor; ///< Its handlers have seen the messages before this one.
+    uint64_t first_message;  ///< Those before this one were taken before its tracks began.
     track *tracks;
 } active_state;
 
@@ -47,6 +51,9 @@ typedef struct machine {
 
     uint32_t inbox_first, inbox_end; ///< Its messages, in the simulation's `inbox`.
     uint32_t watched_fields;         ///< The name_bit of each field that its conditions read.
+
+    memory_list memories; ///< Of its senses.
+    heard_noise heard;    ///< The loudest noise of this step.
 
     uint8_t first_live; ///< The depth of its innermost final state, or 0. The states outside do not run.
     uint8_t change_count;
@@ -69,7 +76,7 @@ struct agent {
     uint64_t serial;
     uint32_t slot;
     uint32_t behaviour_index; ///< NONE if it has no behaviour.
-    uint32_t tag;             ///< A name, or NONE.
+    uint32_t tag;             ///< A name that it holds, or NONE.
     uint32_t state;           ///< The name of its innermost state, or NONE.
     field_list fields;
 
@@ -89,6 +96,7 @@ struct agent {
     bool is_final;
     bool is_faulted;
     bool target_was_seen; ///< Its target was found by sight, so `last_seen` is kept fresh.
+    bool is_watched;      ///< A condition has asked about it by `of`, and must be woken when it goes.
     bool is_queued;       ///< It is in the queue to settle.
     bool is_deferred;     ///< The step's budget ran out before its turn.
     bool is_marked;       ///< It is a tombstone that something names.
@@ -111,6 +119,7 @@ struct message {
     uint32_t seen_entry_epoch;
 
     skulk_value data;
+    heard_noise heard; ///< For a noise.
 };
 
 /// All that a load replaces.
@@ -143,6 +152,12 @@ typedef struct simulation {
     ARRAY(uint64_t) due;     ///< The turn keys of the agents that think in this step.
     uint64_t first_deferred; ///< The serial of the first agent that the last step left out, or 0.
 
+    // Senses and noises.
+    sense_alarms sense_alarms;
+    telling_list tellings;
+    hearing hearing;
+    path_noise_queue path_noises;
+
     // The queue to settle (lifecycle.c).
     agent *first_queued, *last_queued;
 
@@ -170,6 +185,7 @@ typedef struct simulation {
 typedef struct queued_event {
     struct queued_event *next;
     size_t bytes;
+    uint32_t tag; ///< It holds this name, whose text the event points to.
     skulk_event event;
 } queued_event;
 
@@ -198,6 +214,15 @@ typedef struct state_change {
     uint64_t serial;
     uint32_t state; ///< The name of the state that the agent went to.
 } state_change;
+
+/// Each item's `index` is a slot.
+typedef ARRAY(sort_item) candidate_list;
+
+/// What a `near` or `sees` with filters works in (evaluate_finders.c).
+typedef struct finder_scratch {
+    candidate_list candidates;
+    struct distance_field *field;
+} finder_scratch;
 
 struct brain {
     skulk_world *world; ///< It is only handed to callbacks.
@@ -236,6 +261,7 @@ struct brain {
     bool is_stepping;
     call *running;
     ARRAY(skulk_value) test_results; ///< Owns what tests have given during this turn.
+    finder_scratch finder;
 
     state_change recent_changes[RECENT_CHANGE_COUNT]; ///< A ring.
     uint32_t total_changes;
@@ -260,6 +286,13 @@ static inline const char *name_text(const brain *brain, uint32_t name) {
 /// A name's bit in a mask of names, which others may share. The top five bits of its hash choose it.
 static inline uint32_t name_bit(const brain *brain, uint32_t name) {
     return 1U << (brain->names.entries.items[name].hash >> (32 - 5));
+}
+
+/// The bit of a tag in a mask of tags. Those in a final state have another bit, so that a death wakes only
+/// those who look for bodies.
+static inline uint32_t tag_bit(const brain *brain, uint32_t tag, bool is_final) {
+    uint32_t bit = name_bit(brain, tag);
+    return is_final ? bit << 16 | bit >> 16 : bit;
 }
 
 /// NULL for a free slot.

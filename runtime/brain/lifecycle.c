@@ -133,6 +133,8 @@ bool lifecycle_set_final(brain *brain, agent *agent, bool is_final) {
     else
         targets_wake_pursuers(brain, agent);
 
+    memories_prune(brain, agent);
+    awareness_wake(brain, agent);
     if (agent->has_body) crowd_retire(brain->sim.crowd, agent->slot, is_final);
 
     // This hides its tag from the senses, or shows it again.

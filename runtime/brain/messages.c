@@ -13,6 +13,7 @@ enum { MIB = 1 << 20, MOST_OUTBOX_BYTES = 128 * MIB, SMALL_MESSAGE_BYTES = 512 }
 static void destroy(brain *brain, message *message) {
     names_release(&brain->names, message->name);
     values_release(brain, &message->data);
+    noise_release(brain, message->heard.noise);
     memory_free(brain_pool(brain), message);
 }
 
@@ -42,8 +43,7 @@ static void prepend_to_outbox(simulation *sim, message *message) {
     count_in_outbox(sim, message);
 }
 
-// Frees the messages after `last_kept`, or all of them if that is NULL.
-static void truncate_outbox(brain *brain, message *last_kept) {
+void messages_take_back(brain *brain, message *last_kept) {
     simulation *sim = &brain->sim;
     message **link = last_kept ? &last_kept->next : &sim->outbox_first;
     while (*link) {
@@ -59,7 +59,7 @@ static void truncate_outbox(brain *brain, message *last_kept) {
 
 void messages_free(brain *brain) {
     ASSERT(brain->sim.inbox.count == 0);
-    truncate_outbox(brain, NULL);
+    messages_take_back(brain, NULL);
     array_free(brain->memory, &brain->sim.inbox);
 }
 
@@ -105,21 +105,14 @@ skulk_status messages_send_event(brain *brain, const agent *receiver, const char
     return messages_send(brain, &draft, name);
 }
 
-skulk_status messages_send_noise(brain *brain, slot_list listeners, const char *name, vec3 point) {
-    message *last_before = brain->sim.outbox_last;
-    message draft = {.is_noise = true, .data = skulk_point(swap_axes(brain->up, point))};
+skulk_status messages_send_noise(brain *brain, const agent *listener, heard_noise heard) {
+    const noise *noise = heard.noise;
+    message draft = {.to = agent_id(brain, listener),
+                     .is_noise = true,
+                     .data = skulk_point(swap_axes(brain->up, noise->position))};
+    TRY(messages_send(brain, &draft, name_text(brain, noise->name)));
 
-    for (uint32_t i = 0; i < listeners.count; i++) {
-        const agent *listener = agent_in_slot(brain, listeners.items[i].index);
-        if (!agent_has_behaviour(listener)) continue;
-
-        draft.to = agent_id(brain, listener);
-        skulk_status status = messages_send(brain, &draft, name);
-        if (status != SKULK_OK) {
-            truncate_outbox(brain, last_before);
-            return status;
-        }
-    }
+    brain->sim.outbox_last->heard = (heard_noise){noise_retain(heard.noise), heard.loudness};
     return SKULK_OK;
 }
 
@@ -221,7 +214,7 @@ uint64_t messages_first_cursor(const brain *brain, const agent *agent) {
     return brain->sim.inbox_base + agent->machine->inbox_first;
 }
 
-message *messages_next(const brain *brain, agent *agent, uint64_t *cursor) {
+message *messages_next(const brain *brain, agent *agent, uint64_t *cursor, uint64_t end) {
     const simulation *sim = &brain->sim;
     machine *machine = agent->machine;
     ASSERT(machine->inbox_first <= machine->inbox_end && machine->inbox_end <= sim->inbox.count);
@@ -234,7 +227,7 @@ message *messages_next(const brain *brain, agent *agent, uint64_t *cursor) {
     uint64_t first = messages_first_cursor(brain, agent);
     if (*cursor < first) *cursor = first;
 
-    while (*cursor < sim->inbox_base + machine->inbox_end) {
+    while (*cursor < end && *cursor < sim->inbox_base + machine->inbox_end) {
         message *message = sim->inbox.items[*cursor - sim->inbox_base];
         (*cursor)++;
         if (!is_spent(message, agent)) return message;

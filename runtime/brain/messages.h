@@ -3,8 +3,7 @@
 #ifndef SKULK_BRAIN_MESSAGES_H
 #define SKULK_BRAIN_MESSAGES_H
 
-#include "brain/types.h"
-#include "sense/senses.h"
+#include "brain/noises.h"
 
 // Sending. Each call copies the name and the data, and fails with SKULK_LIMIT if the step has sent too much.
 
@@ -14,8 +13,11 @@ skulk_status messages_send(brain *brain, const message *draft, const char *name)
 /// Sends an event from the agent whose code is running, or else from the host.
 skulk_status messages_send_event(brain *brain, const agent *receiver, const char *name, skulk_value data);
 
-/// Sends a noise to each of `listeners` that has a behaviour or, after a failure, to none.
-skulk_status messages_send_noise(brain *brain, slot_list listeners, const char *name, vec3 point);
+/// Sends a noise to an agent that has a behaviour. The message takes a hold on it.
+skulk_status messages_send_noise(brain *brain, const agent *listener, heard_noise heard);
+
+/// Frees the messages that have been sent after `last_kept`, or all that are on their way if that is NULL.
+void messages_take_back(brain *brain, message *last_kept);
 
 // A step.
 
@@ -34,8 +36,9 @@ void messages_free(brain *brain);
 /// The cursor of the agent's first message that may not be spent.
 uint64_t messages_first_cursor(const brain *brain, const agent *agent);
 
-/// The agent's first message from `*cursor` on that is not spent, or NULL. Moves `*cursor` past it.
-message *messages_next(const brain *brain, agent *agent, uint64_t *cursor);
+/// The agent's first message from `*cursor` on, and before `end`, that is not spent; or NULL. Moves
+/// `*cursor` past it.
+message *messages_next(const brain *brain, agent *agent, uint64_t *cursor, uint64_t end);
 
 /// Records that the agent's state at `depth` has acted on the message.
 void messages_mark_seen(message *message, const agent *agent, uint32_t depth);

@@ -6,6 +6,7 @@
 #include "brain/core_fields.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "brain/name_lists.h"
 #include "brain/targets.h"
 
 // One agent.
@@ -20,7 +21,8 @@ static bool is_moving(const brain *brain, const agent *agent) {
     return agent->has_body && crowd_current_order(brain->sim.crowd, agent->slot).kind != ORDER_NONE;
 }
 
-skulk_agent_view queries_agent_view(const brain *brain, const agent *agent) {
+skulk_agent_view queries_agent_view(brain *brain, const agent *agent) {
+    names_keep(&brain->names, agent->tag);
     const behaviour *behaviour = agent_behaviour(brain, agent);
     return (skulk_agent_view){
         .id = agent_id(brain, agent),
@@ -74,26 +76,42 @@ size_t queries_positions(const brain *brain, skulk_agent *ids, skulk_vec *positi
     return count;
 }
 
-skulk_status queries_tagged(brain *brain, const char *tag, slot_list *out) {
+// Fills `names`, to which `out` then points. Nobody has a tag that is not interned, so those are left out.
+static skulk_status find_tags(brain *brain, const tag_texts *tags, uint32_t names[MOST_LISTED_NAMES],
+                              tag_list *out) {
+    TRY(name_list_check(tags->items, tags->count, "the list of tags", brain->error));
+
+    index_array list = {.items = names, .capacity = MOST_LISTED_NAMES};
+    for (size_t i = 0; i < tags->count; i++) {
+        uint32_t name = names_find(&brain->names, tags->items[i]);
+        if (name != NONE && !name_list_has(&list, name)) names[list.count++] = name;
+    }
+
+    *out = (tag_list){names, list.count};
+    return SKULK_OK;
+}
+
+skulk_status queries_tagged(brain *brain, const tag_texts *tags, slot_list *out) {
+    uint32_t names[MOST_LISTED_NAMES];
+    tag_list list = {0};
+    if (tags) TRY(find_tags(brain, tags, names, &list));
+
     senses *senses = &brain->sim.senses;
-    bool is_listed =
-        tag ? senses_list_tagged(senses, names_find(&brain->names, tag)) : senses_list_all(senses);
+    bool is_listed = tags ? senses_list_tagged(senses, list) : senses_list_all(senses);
     if (!is_listed) return error_no_memory(brain->error);
 
     *out = senses_found(senses);
     return SKULK_OK;
 }
 
-skulk_status queries_within(brain *brain, vec3 point, double radius, const char *tag, slot_list *out) {
-    // Nobody has a tag that was never interned, but the senses would take its NONE to mean any tag.
-    uint32_t name = tag ? names_find(&brain->names, tag) : NONE;
-    if (tag && name == NONE) {
-        *out = (slot_list){0};
-        return SKULK_OK;
-    }
+skulk_status queries_within(brain *brain, vec3 point, double radius, const tag_texts *tags, slot_list *out) {
+    uint32_t names[MOST_LISTED_NAMES];
+    tag_list list = {0};
+    if (tags) TRY(find_tags(brain, tags, names, &list));
 
-    if (!senses_list_within(&brain->sim.senses, point, radius, name)) return error_no_memory(brain->error);
-    *out = senses_found(&brain->sim.senses);
+    senses *senses = &brain->sim.senses;
+    if (!senses_list_within(senses, point, radius, tags ? &list : NULL)) return error_no_memory(brain->error);
+    *out = senses_found(senses);
     return SKULK_OK;
 }
 

@@ -28,6 +28,7 @@ static bool has_applied_fields(const brain *brain, const agent *agent, const beh
                                params_comparison *comparison) {
     const behaviour *present = agent_behaviour(brain, agent);
     if (old == present || agent->is_faulted) return false;
+    if (old->has_core_state_params || present->has_core_state_params) return false;
 
     if (comparison->old != old)
         *comparison = (params_comparison){old, fields_have_same_core_params(old, present)};
@@ -45,6 +46,8 @@ static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool
         lifecycle_fault(brain, agent, brain->error->message);
 
     agents_wake(brain, agent);
+    memories_prune(brain, agent);
+    awareness_wake(brain, agent);
     states_migrate(brain, agent, old);
 }
 

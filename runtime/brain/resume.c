@@ -101,6 +101,7 @@ static progress poll_condition(turn *turn, track *track, wait_result *result) {
                          .timers = awaited_timers(condition),
                          .since = condition->since,
                          .message_cursor = track->message_cursor,
+                         .first_message = agent_state_at(turn->agent, turn->depth)->first_message,
                          .senses_now = condition->senses_now};
     condition_match match;
     bool holds = evaluate_condition(turn, &use, &match);
@@ -124,7 +125,17 @@ static progress poll_branches(turn *turn, track *track, wait_result *result) {
     return progress;
 }
 
+// While later messages are to come, a wait from an earlier step ends only by the message that is being taken.
+static bool is_held_back(const turn *turn, const track *track) {
+    if (!turn->early_message || track->wait_step == turn->brain->step) return false;
+    if (track->wait == WAIT_START || track_has_branches(track)) return false;
+    return track->wait != WAIT_CONDITION ||
+           !evaluate_mentions(track->on.condition->nodes, turn->early_message);
+}
+
 static progress poll_wait(turn *turn, track *track, wait_result *result) {
+    if (is_held_back(turn, track)) return PROGRESS_WAITING;
+
     switch ((wait_kind)track->wait) {
     case WAIT_START:
     case WAIT_NONE: return PROGRESS_ENDED;
@@ -256,6 +267,7 @@ bool resume_tracks(turn *turn) {
             return turn_settle(turn);
         }
         active->is_started = true;
+        active->first_message = turn->first_message;
     }
     return run_list(turn, &active->tracks, NULL) == PROGRESS_INTERRUPTED;
 }

@@ -10,6 +10,7 @@
 #include "brain/path_requests.h"
 #include "brain/prefetch.h"
 #include "brain/reload.h"
+#include "brain/states.h"
 #include "brain/think.h"
 #include "brain/tombstones.h"
 
@@ -108,7 +109,15 @@ void schedule_step(brain *brain, double dt) {
     pass_time(&brain->sim, dt);
     tactics_begin_step(brain, dt);
 
+    path_noises_serve(brain, dt);
     messages_deliver(brain);
+
+    // Awareness fills and fades, then rises with what is heard and told, and only then are rules checked.
+    awareness_step(brain);
+    noises_listen(brain);
+    tellings_deliver(brain);
+    states_settle(brain);
+
     wake_for_new_tags(brain);
     wake_for_movement(brain);
     path_requests_wake_waiters(brain);

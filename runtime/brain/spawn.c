@@ -20,6 +20,7 @@ void spawn_free_agent(brain *brain, agent *agent) {
         tracks_free(brain, agent_state_at(agent, depth)->tracks);
     open_actions_abandon(brain, agent);
     field_list_free(brain, &agent->fields);
+    names_release(&brain->names, agent->tag);
     active_states_free(brain, agent);
     memory_free(brain->memory, agent);
 }

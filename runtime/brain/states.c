@@ -9,6 +9,7 @@
 #include "brain/events.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
+#include "brain/state_params.h"
 #include "brain/tombstones.h"
 #include "brain/tracks.h"
 
@@ -90,11 +91,15 @@ static uint32_t innermost_name(const agent *agent) {
     return agent->depth > 1 ? agent_state_at(agent, agent->depth - 1U)->name : NONE;
 }
 
-// Brings the agent's `state` up to date, and tells the host.
+// Brings the agent's `state` up to date, with the params that go by it, and tells the host.
 static void announce_state(brain *brain, agent *agent, const char *explanation) {
     uint32_t from = agent->state;
     agent->state = innermost_name(agent);
     if (from == NONE && agent->state == NONE) return;
+
+    // The new state's params may change the numbers of its body and its senses.
+    state_params_apply(brain, agent);
+    if (agent_behaviour(brain, agent)->has_state_params) awareness_wake(brain, agent);
 
     skulk_event event = {.kind = SKULK_EVENT_STATE,
                          .from = name_text(brain, from),

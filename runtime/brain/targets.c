@@ -34,7 +34,16 @@ void targets_set(brain *brain, agent *agent, skulk_agent id) {
     agents_wake(brain, agent);
 }
 
+static uint32_t watch_bit(const agent *agent) { return 1U << agent->serial % 32; }
+
+uint32_t targets_watch(agent *other) {
+    other->is_watched = true;
+    return watch_bit(other);
+}
+
 void targets_wake_pursuers(brain *brain, const agent *target) {
+    if (target->is_watched) brain->sim.new_tags |= watch_bit(target);
+
     uint32_t slot = target->references[REFERENCE_TARGET].first_referrer;
     while (slot != NONE) {
         agent *pursuer = agent_in_slot(brain, slot);

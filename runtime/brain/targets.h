@@ -10,7 +10,11 @@
 /// its claim and its `last_seen`.
 void targets_set(brain *brain, agent *agent, skulk_agent id);
 
-/// Wakes the agents whose target this one is.
+/// For a condition that asks about an agent other than its target: gives the bit to watch among the tags, so
+/// that targets_wake_pursuers wakes it too.
+uint32_t targets_watch(agent *other);
+
+/// Wakes the agents whose target this one is, and in the next step those who watch it.
 void targets_wake_pursuers(brain *brain, const agent *target);
 
 bool targets_has_claim(const brain *brain, const agent *agent);

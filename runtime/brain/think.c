@@ -2,6 +2,7 @@
 #include "brain/think.h"
 
 #include "brain/calls.h"
+#include "brain/edition.h"
 #include "brain/evaluate.h"
 #include "brain/internal.h"
 #include "brain/messages.h"
@@ -9,12 +10,6 @@
 #include "brain/resume.h"
 #include "brain/states.h"
 #include "brain/targets.h"
-
-// 2^32 divided by the golden ratio. Its multiples spread evenly round 2^32, however many there are.
-#define GOLDEN_STEP 0x9e3779b9U
-
-// An odometer alarm is set early by this share of its distance, so that rounding never makes it late.
-#define ODOMETER_MARGIN 1e-6
 
 // Handlers.
 
@@ -37,7 +32,9 @@ static bool run_handlers(turn *turn, const behaviour *behaviour, const state *st
     if (state->handlers.first == state->handlers.end) return false;
 
     uint64_t *cursor = &agent_state_at(turn->agent, turn->depth)->message_cursor;
-    for (message *message; (message = messages_next(turn->brain, turn->agent, cursor));) {
+    if (*cursor < turn->first_message) *cursor = turn->first_message;
+
+    for (message *message; (message = messages_next(turn->brain, turn->agent, cursor, turn->message_end));) {
         if (message->is_noise) continue;
         if (handle_message(turn, behaviour, state, message)) return true;
     }
@@ -55,6 +52,9 @@ static bool check_rule(turn *turn, const behaviour *behaviour, const rule *rule)
     agent *agent = turn->agent;
     const condition_node *root = behaviour_condition(behaviour, rule);
 
+    const message *early = turn->early_message;
+    if (early && !root->contains_field && !evaluate_mentions(root, early)) return false;
+
     // A rule that leads to an active state cannot fire, but a `held` in it must go on keeping time.
     bool may_fire = !is_active(agent, behaviour, rule->next_state);
     if (!may_fire && !root->contains_held) return false;
@@ -62,7 +62,8 @@ static bool check_rule(turn *turn, const behaviour *behaviour, const rule *rule)
     double *timers = agent->machine->timers;
     condition_use use = {.root = root,
                          .timers = timers ? timers + rule->first_timer : NULL,
-                         .since = agent_state_at(agent, turn->depth)->since};
+                         .since = agent_state_at(agent, turn->depth)->since,
+                         .first_message = turn->first_message};
     condition_match match;
     bool holds = evaluate_condition(turn, &use, &match);
     if (turn_settle(turn)) return true;
@@ -120,6 +121,7 @@ static bool run_pass(turn *turn) {
     // An agent's first turn enters its start states.
     if (agent->depth == 0) {
         states_change(turn->brain, agent, ROOT_STATE, &(transition){.explanation = "start"});
+        awareness_start(turn->brain, agent);
         turn_settle(turn);
         return true;
     }
@@ -141,25 +143,12 @@ bool think_can_take_turn(const agent *agent) {
     return agent_is_running(agent);
 }
 
-// Each agent senses at multiples of its `think` interval. Its serial shifts those, so that the agents of a
-// crowd are staggered.
 static void schedule_sensing(turn *turn) {
-    const agent *agent = turn->agent;
-    double interval = agent->machine->think_interval;
-    if (interval <= TIME_TOLERANCE) {
-        turn->senses_now = true;
-        turn->next_sensing = NEXT_STEP;
-        return;
-    }
-
-    double phase = (double)(uint32_t)(agent->serial * GOLDEN_STEP) * 0x1p-32;
-    double offset = phase * interval;
-    double latest = floor((turn->time + TIME_TOLERANCE - offset) / interval) * interval + offset;
+    sensing_times times = turn_sensing_times(turn->agent, turn->brain->sim.previous_time, turn->time);
 
     // An agent whose turn was deferred may have missed its time.
-    bool is_in_this_step = latest > turn->brain->sim.previous_time + TIME_TOLERANCE;
-    turn->senses_now = is_in_this_step || agent->is_deferred;
-    turn->next_sensing = latest + interval;
+    turn->senses_now = times.is_now || turn->agent->is_deferred;
+    turn->next_sensing = times.next;
 }
 
 // Runs passes until one gets to its end. False if the agent has stopped running instead.
@@ -170,6 +159,36 @@ static bool run_passes(turn *turn) {
         agent->machine->rules_are_dirty = true;
     }
     return true;
+}
+
+// Gives each message but the last its passes, and leaves the turn set for the last. False if the agent has
+// stopped running.
+static bool take_early_messages(turn *turn) {
+    brain *brain = turn->brain;
+    agent *agent = turn->agent;
+    uint64_t cursor = 0;
+
+    for (const message *message; (message = messages_next(brain, agent, &cursor, UINT64_MAX));) {
+        turn->first_message = cursor - 1;
+        turn->message_end = cursor;
+
+        uint64_t further = cursor;
+        if (!messages_next(brain, agent, &further, UINT64_MAX)) break;
+
+        turn->early_message = message;
+        if (!run_passes(turn)) return false;
+        turn->early_message = NULL;
+
+        // Messages run out, so the changes that they have driven are no cycle.
+        agent->machine->change_count = 0;
+        agent->machine->rules_are_dirty = true;
+    }
+    return true;
+}
+
+static bool has_ordered_messages(const brain *brain, const agent *agent) {
+    const machine *machine = agent->machine;
+    return machine->inbox_end - machine->inbox_first > 1 && edition_of_agent(brain, agent) >= EDITION_2;
 }
 
 static void refresh_last_seen(turn *turn) {
@@ -196,8 +215,7 @@ static void set_alarms(const turn *turn) {
     // one.
     if (turn->skips_rules && turn->slack == INFINITY) return;
 
-    // Both bodies may move, so each gets half of the slack.
-    double reading = crowd_odometer(sim->crowd) + turn->slack / 2 * (1 - ODOMETER_MARGIN);
+    double reading = turn_odometer_alarm(sim->crowd, turn->slack);
     if (turn->skips_rules) reading = lesser(reading, alarms_get(&sim->odometer_alarms, turn->slot));
     alarms_set(&sim->odometer_alarms, turn->slot, reading);
 }
@@ -211,11 +229,13 @@ void think_take_turn(brain *brain, agent *agent) {
                  .agent = agent,
                  .time = brain->sim.time,
                  .serial = agent->serial,
-                 .slot = agent->slot};
+                 .slot = agent->slot,
+                 .message_end = UINT64_MAX};
     schedule_sensing(&turn);
     agent->is_deferred = false;
 
-    if (run_passes(&turn)) {
+    bool is_running = !has_ordered_messages(brain, agent) || take_early_messages(&turn);
+    if (is_running && run_passes(&turn)) {
         refresh_last_seen(&turn);
         set_alarms(&turn);
     }

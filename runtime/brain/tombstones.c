@@ -127,8 +127,17 @@ static void mark_value(const brain *brain, const skulk_value *value, agent **sta
     }
 }
 
+// `noise` may be NULL.
+static void mark_noise(const brain *brain, const noise *noise, agent **stack) {
+    if (!noise) return;
+
+    mark_id(brain, noise->from, stack);
+    mark_value(brain, &noise->data, stack);
+}
+
 static void mark_named_by(const brain *brain, const agent *holder, agent **stack) {
     mark_id(brain, holder->target, stack);
+    if (agent_has_behaviour(holder)) mark_noise(brain, holder->machine->heard.noise, stack);
     for (uint32_t i = 0; i < holder->fields.count; i++)
         mark_value(brain, &holder->fields.items[i].value, stack);
 }
@@ -157,7 +166,11 @@ void tombstones_mark_simulation(brain *brain) {
     for (const message *message = sim->outbox_first; message; message = message->next) {
         mark_id(brain, message->from, &stack);
         mark_value(brain, &message->data, &stack);
+        mark_noise(brain, message->heard.noise, &stack);
     }
+
+    for (uint32_t i = 0; i < sim->path_noises.noises.count; i++)
+        mark_noise(brain, sim->path_noises.noises.items[i], &stack);
     finish_marking(brain, stack);
 }
 

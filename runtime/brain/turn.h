@@ -7,6 +7,7 @@
 #define SKULK_BRAIN_TURN_H
 
 #include "brain/agents.h"
+#include "crowd/crowd.h"
 
 typedef struct turn {
     brain *brain;
@@ -19,6 +20,14 @@ typedef struct turn {
     uint32_t epoch; ///< The machine's, at the start of the pass.
 
     uint32_t depth; ///< Of the state that the pass has come to.
+
+    // Handlers and rules see the messages between these two cursors. In edition 1 those are all of the
+    // step's. In edition 2 each message has passes of its own, in the order of sending.
+    uint64_t first_message, message_end;
+
+    /// The message that the pass is for, if later ones are to come; else NULL. Such a pass runs only what
+    /// that message can set off. So no timer ends a state or a wait until every message has been taken.
+    const message *early_message;
 
     // An agent checks range and sight only once in each `think` seconds.
     bool senses_now;
@@ -38,6 +47,17 @@ static inline void turn_wake_at(turn *turn, double time) { turn->wake_time = les
 
 /// Whether `time` has come. NaN never does.
 static inline bool turn_is_due(const turn *turn, double time) { return time <= turn->time + TIME_TOLERANCE; }
+
+/// When an agent checks range and sight.
+typedef struct sensing_times {
+    bool is_now; ///< In the step from `previous_time` to `time`.
+    double next;
+} sensing_times;
+
+sensing_times turn_sensing_times(const agent *agent, double previous_time, double time);
+
+/// The reading of the odometer at which two bodies may have moved `slack` between them.
+double turn_odometer_alarm(crowd *crowd, double slack);
 
 /// Settles what the last callback asked for. True if the pass has been interrupted.
 bool turn_settle(turn *turn);

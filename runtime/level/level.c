@@ -73,9 +73,12 @@ static bool copy_optional_text(const skulk_allocator *memory, const char *text, 
 
 // Links.
 
-void skulk_link_init(skulk_link *link) {
-    if (link) *link = (skulk_link){.size = sizeof *link, .cost = COST_OF_LENGTH};
+void skulk_link_init_sized(skulk_link *link, size_t size) {
+    const skulk_link defaults = {.cost = COST_OF_LENGTH};
+    options_init(link, size, &defaults, sizeof defaults);
 }
+
+void(skulk_link_init)(skulk_link *link) { skulk_link_init_sized(link, offsetof(skulk_link, capacity)); }
 
 /// Copies the texts into `link`, and appends it. If memory runs out, the caller frees what was copied.
 static bool store_link(skulk_level *level, level_link *link, const char *name, const char *action) {

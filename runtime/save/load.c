@@ -11,6 +11,7 @@
 #include "brain/values.h"
 #include "planner/planner.h"
 #include "save/file.h"
+#include "save/perception.h"
 #include "save/restore.h"
 #include "save/save.h"
 
@@ -75,7 +76,9 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     TRY(restore_requests(planner, &save->requests, brain->error));
     TRY(restore_crowd(sim->crowd, save, brain->error));
     TRY(restore_agents(brain, save->agents, save->tactics, &loader->objects));
-    return restore_messages(brain, save->messages);
+    TRY(restore_messages(brain, save->messages));
+    TRY(restore_senses(brain, save->senses));
+    return restore_hearing(brain, save->hearing);
 }
 
 /// Exchanges the simulation that is in place with `other`, and with them their behaviours.

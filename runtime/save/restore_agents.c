@@ -146,9 +146,8 @@ static skulk_status restore_agent(restorer *restorer, const v1_agent *saved) {
     agent->target = restore_id(brain, saved->target);
 
     // A living agent gets its tag from its fields.
-    uint32_t tag;
-    TRY(restore_name(brain, saved->tag, &tag));
-    if (!agent->exists) agent->tag = tag;
+    if (!agent->exists && saved->tag)
+        TRY(names_hold(&brain->names, saved->tag, "a name in the save", &agent->tag, brain->error));
 
     TRY(restore_states(brain, saved, agent));
     return restore_fields(restorer, saved->fields, agent);

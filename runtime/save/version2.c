@@ -15,6 +15,8 @@ typedef enum section_kind {
     REQUESTS,
     AGENTS,
     MESSAGES,
+    SENSES,
+    HEARING,
     SLOTS,
     SECTION_KINDS
 } section_kind;
@@ -23,7 +25,8 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [WORLD] = V2_SECTION_WORLD,       [BEHAVIOURS] = V2_SECTION_BEHAVIOURS, [OBJECTS] = V2_SECTION_OBJECTS,
     [NAV] = V2_SECTION_NAV,           [BODIES] = V2_SECTION_BODIES,         [STEERING] = V2_SECTION_STEERING,
     [REQUESTS] = V2_SECTION_REQUESTS, [AGENTS] = V2_SECTION_AGENTS,         [MESSAGES] = V2_SECTION_MESSAGES,
-    [EDITION] = V2_SECTION_EDITION,   [SLOTS] = V2_SECTION_SLOTS,
+    [EDITION] = V2_SECTION_EDITION,   [SENSES] = V2_SECTION_SENSES,         [HEARING] = V2_SECTION_HEARING,
+    [SLOTS] = V2_SECTION_SLOTS,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -81,6 +84,8 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     if (sections[REQUESTS].left > 0) v2_read_requests(&sections[REQUESTS], &out->requests);
     if (sections[AGENTS].left > 0) v1_read_agents(&sections[AGENTS], &out->counters, &out->agents);
     if (sections[MESSAGES].left > 0) v1_read_messages(&sections[MESSAGES], &out->counters, &out->messages);
+    out->senses = sections[SENSES];
+    out->hearing = sections[HEARING];
     out->tactics = (v2_tactics){.slots = sections[SLOTS]};
 
     for (int kind = 0; kind < SECTION_KINDS; kind++)

@@ -18,6 +18,8 @@
 // | ASKS | A v2_requests.                                                                           |
 // | AGNT | The agents, as in version 1.                                                             |
 // | MAIL | The messages, as in version 1.                                                           |
+// | SENS | What senses remember and have been told: see perception.h.                               |
+// | HEAR | What MAIL does not say of noises: see perception.h.                                      |
 // | SLOT | Named slots: see tactics_slots.c.                                                        |
 //
 // The state of steering lets bodies play on exactly as they would have. It is the one section that mirrors
@@ -41,6 +43,8 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_REQUESTS "ASKS"
 #define V2_SECTION_AGENTS "AGNT"
 #define V2_SECTION_MESSAGES "MAIL"
+#define V2_SECTION_SENSES "SENS"
+#define V2_SECTION_HEARING "HEAR"
 #define V2_SECTION_SLOTS "SLOT"
 
 // Bodies.
@@ -145,6 +149,7 @@ typedef struct v2_save {
     v2_requests requests;
     v1_list agents;
     v1_list messages;
+    reader senses, hearing; ///< They are checked as they are restored.
     v2_tactics tactics;
 } v2_save;
 

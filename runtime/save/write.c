@@ -6,6 +6,7 @@
 #include "brain/targets.h"
 #include "brain/tombstones.h"
 #include "save/file.h"
+#include "save/perception.h"
 #include "save/save.h"
 #include "save/tactics.h"
 #include "save/version2.h"
@@ -247,6 +248,8 @@ static void write_slots_section(saver *saver) { write_slots(&saver->out, saver->
 static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
+static void write_senses_section(saver *saver) { write_senses(&saver->out, saver->brain); }
+static void write_hearing_section(saver *saver) { write_hearing(&saver->out, saver->brain); }
 static void write_requests_section(saver *saver) {
     write_requests(&saver->out, crowd_planner(saver->brain->sim.crowd));
 }
@@ -266,6 +269,8 @@ static void write_sections(saver *saver) {
         {V2_SECTION_REQUESTS, write_requests_section},
         {V2_SECTION_AGENTS, write_agents},
         {V2_SECTION_MESSAGES, write_messages},
+        {V2_SECTION_SENSES, write_senses_section},
+        {V2_SECTION_HEARING, write_hearing_section},
         {V2_SECTION_SLOTS, write_slots_section},
     };
 

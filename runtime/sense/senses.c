@@ -1,6 +1,9 @@
 // Keeps agents in a k-d tree for each tag, and answers questions of range and sight from those trees.
 #include "sense/senses.h"
 
+#include "mesh/locate.h"
+#include "nav/planning.h"
+
 // Both ends of a line of sight are this far up their bodies, so that walls hide two agents from each other
 // alike.
 #define EYE_LEVEL 0.75
@@ -8,8 +11,7 @@
 // A body on the very edge of a field of view is inside it, whatever the rounding.
 #define FOV_TOLERANCE 1e-9
 
-// Where a tag's two trees are, from the first.
-enum { TREE_OF_BODIES, TREE_OF_BODILESS, TREES_PER_TAG };
+#define ALL_ROUND_DEGREES 360.0
 
 void senses_init(senses *senses, const skulk_allocator *memory, const nav *nav, const crowd *crowd,
                  host_sight host_sight) {
@@ -19,10 +21,13 @@ void senses_init(senses *senses, const skulk_allocator *memory, const nav *nav, 
 void senses_free(senses *senses) {
     const skulk_allocator *memory = senses->memory;
 
-    for (uint32_t i = 0; i < senses->tag_trees.count; i++)
-        array_free(memory, &senses->tag_trees.items[i].entries);
-    array_free(memory, &senses->tag_trees);
-    map_free(memory, &senses->first_tree_of_tag);
+    for (uint32_t i = 0; i < senses->tag_groups.count; i++) {
+        tag_group *group = &senses->tag_groups.items[i];
+        for (int tree = 0; tree < TREES_PER_TAG; tree++) array_free(memory, &group->trees[tree].entries);
+    }
+    array_free(memory, &senses->tag_groups);
+    array_free(memory, &senses->free_groups);
+    map_free(memory, &senses->group_of_tag);
     array_free(memory, &senses->tag_entry_of_slot);
 
     array_free(memory, &senses->all_bodies.entries);
@@ -61,25 +66,57 @@ static bool gather_all_bodies(senses *senses) {
 // A map has no key 0, and a name's id can be 0.
 static uint64_t key_of_tag(uint32_t tag) { return (uint64_t)tag + 1; }
 
-// The index of the first of a tag's trees, or NONE if no agent has ever had the tag.
-static uint32_t find_tag_trees(const senses *senses, uint32_t tag) {
-    const map_value *first = map_find(&senses->first_tree_of_tag, key_of_tag(tag));
-    return first ? first->number : NONE;
+// NULL if no agent has the tag.
+static tag_group *find_group(const senses *senses, uint32_t tag) {
+    const map_value *index = map_find(&senses->group_of_tag, key_of_tag(tag));
+    return index ? &senses->tag_groups.items[index->number] : NULL;
 }
 
-// The same, but makes the trees if need be. NONE if memory runs out.
-static uint32_t find_or_add_tag_trees(senses *senses, uint32_t tag) {
-    uint32_t first = find_tag_trees(senses, tag);
-    if (first != NONE) return first;
+// The index of the tag's group, which it takes from the free ones or makes if need be. NONE if memory runs
+// out.
+static uint32_t obtain_group(senses *senses, uint32_t tag) {
+    const map_value *found = map_find(&senses->group_of_tag, key_of_tag(tag));
+    if (found) return found->number;
 
-    first = senses->tag_trees.count;
-    if (!array_reserve(senses->memory, &senses->tag_trees, first + TREES_PER_TAG)) return NONE;
-    map_value *entry = map_put(senses->memory, &senses->first_tree_of_tag, key_of_tag(tag));
+    // There is room for every group among the free ones, so that leaving a tag cannot fail.
+    index_array *free_groups = &senses->free_groups;
+    if (free_groups->count == 0) {
+        if (!array_reserve(senses->memory, free_groups, senses->tag_groups.count + 1)) return NONE;
+        if (!array_push(senses->memory, &senses->tag_groups, (tag_group){0})) return NONE;
+        free_groups->items[free_groups->count++] = senses->tag_groups.count - 1;
+    }
+
+    map_value *entry = map_put(senses->memory, &senses->group_of_tag, key_of_tag(tag));
     if (!entry) return NONE;
+    entry->number = free_groups->items[--free_groups->count];
+    senses->tag_groups.items[entry->number].tag = tag;
+    return entry->number;
+}
 
-    entry->number = first;
-    for (int i = 0; i < TREES_PER_TAG; i++) senses->tag_trees.items[senses->tag_trees.count++] = (kd_tree){0};
-    return first;
+static void free_group_if_empty(senses *senses, uint32_t index) {
+    const tag_group *group = &senses->tag_groups.items[index];
+    if (group->member_count > 0) return;
+
+    map_remove(&senses->group_of_tag, key_of_tag(group->tag));
+    senses->free_groups.items[senses->free_groups.count++] = index;
+}
+
+// Runs the search on one tree of each of the tags.
+static void search_tags(senses *senses, tag_list tags, tag_tree tree, const kd_search *search) {
+    for (uint32_t i = 0; i < tags.count; i++) {
+        tag_group *group = find_group(senses, tags.items[i]);
+        if (group)
+            kd_tree_search(&group->trees[tree], senses->tag_entry_of_slot.items, senses->crowd, search);
+    }
+}
+
+static size_t count_tagged(const senses *senses, tag_list tags) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < tags.count; i++) {
+        const tag_group *group = find_group(senses, tags.items[i]);
+        if (group) count += group->member_count;
+    }
+    return count;
 }
 
 // Agents.
@@ -96,13 +133,13 @@ bool senses_add(senses *senses, uint32_t slot, uint64_t serial, bool has_body) {
     if (joins_all_bodies && !add_to_all_bodies(senses, slot)) return false;
 
     senses->agents.items[slot] =
-        (sensed_agent){.serial = serial, .tree = NONE, .claimant = NONE, .has_body = has_body};
+        (sensed_agent){.serial = serial, .group = NONE, .claimant = NONE, .has_body = has_body};
     return true;
 }
 
 void senses_remove(senses *senses, uint32_t slot) {
     ASSERT(senses_claimant(senses, slot) == NONE);
-    senses_set_tag(senses, slot, NONE);
+    senses_set_tag(senses, slot, NONE, false);
 
     if (senses->agents.items[slot].has_body && senses->has_all_bodies) {
         uint32_t *entry_of_slot = senses->body_entry_of_slot.items;
@@ -111,25 +148,43 @@ void senses_remove(senses *senses, uint32_t slot) {
     senses->agents.items[slot] = (sensed_agent){0};
 }
 
-bool senses_set_tag(senses *senses, uint32_t slot, uint32_t tag) {
+static bool join_group(senses *senses, uint32_t slot, uint32_t index, tag_tree tree) {
+    tag_group *group = &senses->tag_groups.items[index];
+    if (!kd_tree_add(senses->memory, &group->trees[tree], senses->tag_entry_of_slot.items, slot)) {
+        free_group_if_empty(senses, index);
+        return false;
+    }
+
+    group->member_count++;
+    return true;
+}
+
+bool senses_set_tag(senses *senses, uint32_t slot, uint32_t tag, bool is_final) {
     ASSERT(slot < senses->agents.count && senses->agents.items[slot].serial != 0);
     sensed_agent *agent = &senses->agents.items[slot];
     uint32_t *entry_of_slot = senses->tag_entry_of_slot.items;
-    uint32_t old_entry = agent->tree == NONE ? NONE : entry_of_slot[slot];
+    uint32_t old_entry = agent->group == NONE ? NONE : entry_of_slot[slot];
+
+    tag_tree tree = is_final ? TREE_OF_FINAL_BODIES : TREE_OF_BODIES;
+    if (!agent->has_body) tree = TREE_OF_BODILESS;
 
     // Join the new tree before leaving the old one, since only joining can fail.
-    uint32_t tree = NONE;
-    if (tag != NONE) {
-        uint32_t first = find_or_add_tag_trees(senses, tag);
-        if (first == NONE) return false;
-
-        tree = first + (agent->has_body ? TREE_OF_BODIES : TREE_OF_BODILESS);
-        if (tree == agent->tree) return true;
-        if (!kd_tree_add(senses->memory, &senses->tag_trees.items[tree], entry_of_slot, slot)) return false;
+    uint32_t group = NONE;
+    if (tag != NONE && (agent->has_body || !is_final)) {
+        group = obtain_group(senses, tag);
+        if (group == NONE) return false;
+        if (group == agent->group && tree == agent->tree) return true;
+        if (!join_group(senses, slot, group, tree)) return false;
     }
 
-    if (old_entry != NONE) kd_tree_remove(&senses->tag_trees.items[agent->tree], entry_of_slot, old_entry);
-    agent->tree = tree;
+    if (old_entry != NONE) {
+        tag_group *old = &senses->tag_groups.items[agent->group];
+        kd_tree_remove(&old->trees[agent->tree], entry_of_slot, old_entry);
+        old->member_count--;
+        free_group_if_empty(senses, agent->group);
+    }
+    agent->group = group;
+    agent->tree = (uint8_t)tree;
     return true;
 }
 
@@ -140,6 +195,31 @@ body_axis senses_body_axis(const senses *senses, uint32_t slot) {
     return (body_axis){crowd_position(senses->crowd, slot), crowd_traits(senses->crowd, slot)->height};
 }
 
+body_axis senses_axis_at(const senses *senses, uint32_t slot, vec3 point) {
+    body_axis own = senses_body_axis(senses, slot);
+    if (is_ground(point.z)) {
+        nav_spot floor;
+        point.z = nav_snap(&nav_current_mesh(senses->nav)->mesh, point, &floor) ? floor.at.z : own.feet.z;
+    }
+    return (body_axis){point, own.height};
+}
+
+const char *senses_area_under(const senses *senses, uint32_t slot) {
+    const nav_mesh *mesh = &nav_current_mesh(senses->nav)->mesh;
+    vec3 feet = crowd_position(senses->crowd, slot);
+    mesh_point floor;
+    if (!mesh_locate(mesh, feet, NULL, &floor)) return NULL;
+
+    // A body that is driven, or on a link, may be off the floor.
+    if (ipoint_distance(floor.at, snap_to_lattice(&mesh->level->lattice, plan(feet))) > ROUNDING) return NULL;
+    return prepared_name(mesh->level, mesh->level->areas.items[mesh->faces.items[floor.face].area].name);
+}
+
+double senses_fov_cosine(double degrees) {
+    if (degrees >= ALL_ROUND_DEGREES) return FOV_COSINE_ALL_ROUND;
+    return vec2_from_angle(degrees / 2 * RADIANS_PER_DEGREE).x;
+}
+
 static bool is_outside_fov(const senses *senses, uint32_t slot, double fov_cosine, vec2 direction) {
     if (fov_cosine <= FOV_COSINE_ALL_ROUND) return false;
 
@@ -148,8 +228,11 @@ static bool is_outside_fov(const senses *senses, uint32_t slot, double fov_cosin
 }
 
 bool senses_can_see(const senses *senses, uint32_t slot, double fov_cosine, uint32_t other) {
+    return senses_can_see_axis(senses, slot, fov_cosine, senses_body_axis(senses, other));
+}
+
+bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine, body_axis to) {
     body_axis from = senses_body_axis(senses, slot);
-    body_axis to = senses_body_axis(senses, other);
     if (is_outside_fov(senses, slot, fov_cosine, vec2_sub(plan(to.feet), plan(from.feet)))) return false;
 
     double from_eye = from.height * EYE_LEVEL;
@@ -182,6 +265,14 @@ static bool beats_best(const nearest_search *search, uint32_t slot, double dista
     return agents[slot].serial < agents[search->best].serial;
 }
 
+bool senses_may_match(const senses *senses, const nearest_query *query, uint32_t slot) {
+    uint32_t claimant = senses_claimant(senses, slot);
+    bool is_claimed_by_another = claimant != NONE && claimant != query->slot;
+    if (query->skips_claimed && is_claimed_by_another) return false;
+
+    return !query->needs_sight || senses_can_see(senses, query->slot, query->fov_cosine, slot);
+}
+
 static void consider_nearest(void *user, uint32_t slot, double distance_from_above) {
     nearest_search *search = user;
     const senses *senses = search->senses;
@@ -194,18 +285,22 @@ static void consider_nearest(void *user, uint32_t slot, double distance_from_abo
         search->tree_search.range = greater(search->closest, range_outer_bound(query->range));
     if (!range_includes(query->range, distance_from_above)) return;
 
-    uint32_t claimant = senses_claimant(senses, slot);
-    bool is_claimed_by_another = claimant != NONE && claimant != query->slot;
-    if (query->skips_claimed && is_claimed_by_another) return;
-
     // Sight costs the most, so it is tested last.
     double distance = range_between(senses_body_axis(senses, query->slot), senses_body_axis(senses, slot));
     if (!beats_best(search, slot, distance)) return;
-    if (query->needs_sight && !senses_can_see(senses, query->slot, query->fov_cosine, slot)) return;
+    if (!senses_may_match(senses, query, slot)) return;
 
     search->best = slot;
     search->best_distance = distance;
     search->tree_search.range = distance;
+}
+
+static tag_tree tree_for(const nearest_query *query) {
+    return query->finds_final ? TREE_OF_FINAL_BODIES : TREE_OF_BODIES;
+}
+
+static double slack_of(const nearest_query *query, double closest) {
+    return closest == INFINITY ? INFINITY : greater(0, closest - range_outer_bound(query->range));
 }
 
 uint32_t senses_nearest(senses *senses, const nearest_query *query, double *slack) {
@@ -214,15 +309,9 @@ uint32_t senses_nearest(senses *senses, const nearest_query *query, double *slac
                                      .range = INFINITY,
                                      .visit = consider_nearest,
                                      .user = &search};
+    search_tags(senses, query->tags, tree_for(query), &search.tree_search);
 
-    uint32_t first = find_tag_trees(senses, query->tag);
-    if (first != NONE) {
-        kd_tree *tree = &senses->tag_trees.items[first + TREE_OF_BODIES];
-        kd_tree_search(tree, senses->tag_entry_of_slot.items, senses->crowd, &search.tree_search);
-    }
-
-    bool is_alone = search.closest == INFINITY;
-    *slack = is_alone ? INFINITY : greater(0, search.closest - range_outer_bound(query->range));
+    *slack = slack_of(query, search.closest);
     return search.best;
 }
 
@@ -242,72 +331,123 @@ static void add_to_list(senses *senses, uint32_t slot) {
 }
 
 static void sort_list(senses *senses) {
-    sort_items(senses->found.items, senses->sort_space.items, senses->found.count);
+    if (senses->found.count > 1)
+        sort_items(senses->found.items, senses->sort_space.items, senses->found.count);
 }
 
-typedef struct within_search {
+// Lists the bodies within a range of an upright line.
+typedef struct range_search {
+    kd_search tree_search;
     senses *senses;
-    vec3 point;
+    body_axis centre;
+    bool is_point; // The centre has no height of its own, and takes each body's.
     double range;
-} within_search;
 
-static double distance_to_body(const within_search *search, uint32_t slot) {
-    return range_to_point(senses_body_axis(search->senses, slot), search->point);
+    uint32_t skipped; // A slot, or NONE.
+    double closest;   // As in nearest_search.
+} range_search;
+
+static double distance_to_body(const range_search *search, uint32_t slot) {
+    body_axis body = senses_body_axis(search->senses, slot);
+    return search->is_point ? range_to_point(body, search->centre.feet) : range_between(search->centre, body);
 }
 
-static void consider_within(void *user, uint32_t slot, double distance_from_above) {
-    (void)distance_from_above;
-    within_search *search = user;
+static void consider_in_range(void *user, uint32_t slot, double distance_from_above) {
+    range_search *search = user;
+    if (slot == search->skipped) return;
+
+    search->closest = lesser(search->closest, distance_from_above);
+    search->tree_search.range = greater(search->closest, range_outer_bound(search->range));
     if (range_includes(search->range, distance_to_body(search, slot))) add_to_list(search->senses, slot);
 }
 
-static bool list_within_tree(within_search *search, kd_tree *tree, uint32_t *entry_of_slot) {
+// `tree_range` is how far the trees are searched at first.
+static void begin_range_search(range_search *search, double tree_range) {
+    search->closest = INFINITY;
+    search->tree_search = (kd_search){
+        .centre = plan(search->centre.feet), .range = tree_range, .visit = consider_in_range, .user = search};
+}
+
+// The sort is stable, so the older of two equals comes first.
+static void sort_by_distance(const range_search *search) {
     senses *senses = search->senses;
-    if (!begin_list(senses, tree->entries.count)) return false;
-
-    kd_search tree_search = {.centre = plan(search->point),
-                             .range = range_outer_bound(search->range),
-                             .visit = consider_within,
-                             .user = search};
-    kd_tree_search(tree, entry_of_slot, senses->crowd, &tree_search);
-
-    // Sort by serial and then by distance. The sort is stable, so the older of two equals comes first.
     sort_list(senses);
+
     for (uint32_t i = 0; i < senses->found.count; i++) {
         sort_item *item = &senses->found.items[i];
         item->key = sort_key(distance_to_body(search, item->index));
     }
     sort_list(senses);
+}
+
+bool senses_list_in_range(senses *senses, const nearest_query *query, double *slack) {
+    if (!begin_list(senses, count_tagged(senses, query->tags))) return false;
+
+    range_search search = {.senses = senses,
+                           .centre = senses_body_axis(senses, query->slot),
+                           .range = query->range,
+                           .skipped = query->slot};
+    begin_range_search(&search, INFINITY);
+    search_tags(senses, query->tags, tree_for(query), &search.tree_search);
+
+    sort_by_distance(&search);
+    *slack = slack_of(query, search.closest);
     return true;
 }
 
-bool senses_list_within(senses *senses, vec3 point, double range, uint32_t tag) {
-    within_search search = {senses, point, range};
-    if (tag == NONE) {
-        if (!gather_all_bodies(senses)) return false;
-        return list_within_tree(&search, &senses->all_bodies, senses->body_entry_of_slot.items);
+// Leaves the list unsorted.
+static bool list_near_point(range_search *search, const tag_list *tags) {
+    senses *senses = search->senses;
+    search->is_point = true;
+    search->skipped = NONE;
+    begin_range_search(search, range_outer_bound(search->range));
+
+    if (tags) {
+        if (!begin_list(senses, count_tagged(senses, *tags))) return false;
+        search_tags(senses, *tags, TREE_OF_BODIES, &search->tree_search);
+        return true;
     }
 
-    uint32_t first = find_tag_trees(senses, tag);
-    if (first == NONE) return begin_list(senses, 0);
-
-    kd_tree *tree = &senses->tag_trees.items[first + TREE_OF_BODIES];
-    return list_within_tree(&search, tree, senses->tag_entry_of_slot.items);
+    if (!gather_all_bodies(senses) || !begin_list(senses, senses->all_bodies.entries.count)) return false;
+    kd_tree_search(&senses->all_bodies, senses->body_entry_of_slot.items, senses->crowd,
+                   &search->tree_search);
+    return true;
 }
 
-bool senses_list_tagged(senses *senses, uint32_t tag) {
-    uint32_t first = find_tag_trees(senses, tag);
-    if (first == NONE) return begin_list(senses, 0);
+bool senses_list_within(senses *senses, vec3 point, double range, const tag_list *tags) {
+    range_search search = {.senses = senses, .centre.feet = point, .range = range};
+    if (!list_near_point(&search, tags)) return false;
 
-    const kd_tree *trees = &senses->tag_trees.items[first];
-    size_t most = (size_t)trees[TREE_OF_BODIES].entries.count + trees[TREE_OF_BODILESS].entries.count;
-    if (!begin_list(senses, most)) return false;
+    sort_by_distance(&search);
+    return true;
+}
 
-    for (const kd_tree *tree = trees; tree < trees + TREES_PER_TAG; tree++) {
-        for (uint32_t i = 0; i < tree->entries.count; i++) {
-            uint32_t slot = tree->entries.items[i].slot;
-            if (slot != NONE) add_to_list(senses, slot);
-        }
+bool senses_list_round(senses *senses, vec2 centre, double range) {
+    // A point on the ground is level with every floor.
+    range_search search = {
+        .senses = senses, .centre.feet = {centre.x, centre.y, SKULK_GROUND}, .range = range};
+    if (!list_near_point(&search, NULL)) return false;
+
+    sort_list(senses);
+    return true;
+}
+
+static void list_tree(senses *senses, const kd_tree *tree) {
+    for (uint32_t i = 0; i < tree->entries.count; i++) {
+        uint32_t slot = tree->entries.items[i].slot;
+        if (slot != NONE) add_to_list(senses, slot);
+    }
+}
+
+bool senses_list_tagged(senses *senses, tag_list tags) {
+    if (!begin_list(senses, count_tagged(senses, tags))) return false;
+
+    for (uint32_t i = 0; i < tags.count; i++) {
+        const tag_group *group = find_group(senses, tags.items[i]);
+        if (!group) continue;
+
+        list_tree(senses, &group->trees[TREE_OF_BODIES]);
+        list_tree(senses, &group->trees[TREE_OF_BODILESS]);
     }
     sort_list(senses);
     return true;

@@ -4,9 +4,11 @@
 #include <skulk/draw.h>
 
 #include "brain/core_fields.h"
+#include "brain/inspect_senses.h"
 #include "world/world.h"
 
 #include <skulk/inspect.h>
+#include <skulk/senses.h>
 #include <skulk/tactics.h>
 
 enum {
@@ -17,14 +19,25 @@ enum {
     MOST_IN_SLOT = 256   // Of one slot's occupants, and of its queue.
 };
 
-// Every part that is not the level's is an agent's.
-#define AGENT_PARTS (~(uint32_t)SKULK_PARTS_OF_LEVEL)
+// Every part that is not the level's, but for noises, is an agent's.
+#define AGENT_PARTS (~(uint32_t)(SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE))
 
 // Further than anything in a level.
 #define EVERYWHERE 1e29
 
 // A velocity is drawn as the way that the body would go in this many seconds.
 #define VELOCITY_SECONDS 0.5
+
+// In radii of the body: the arc of its first sense, the gap to that of the next, and a memory's diamond.
+#define AWARENESS_RADII 1.5
+#define AWARENESS_GAP_RADII 0.3
+#define MEMORY_RADII 0.8
+
+// The cross at a noise, as a share of its radius.
+#define NOISE_CROSS_SHARE 0.04
+
+// The colour of an awareness that is full.
+#define ALERT_COLOUR 0xF0645AFFU
 
 typedef struct drawing {
     skulk_world *world;
@@ -51,6 +64,9 @@ static uint32_t colour_of(skulk_part part) {
     case SKULK_PART_VELOCITY: return 0x62CE8BFF;
     case SKULK_PART_SLOT: return 0x4FD6C8FF;
     case SKULK_PART_QUEUE: return 0x4FD6C860;
+    case SKULK_PART_AWARENESS: return 0xF2CB57FF;
+    case SKULK_PART_MEMORY: return 0xF29B57FF;
+    case SKULK_PART_NOISE: return 0xA8D8FFFF;
     default: return 0xDCE2EEFF;
     }
 }
@@ -198,11 +214,9 @@ static void collect_range(void *user, const skulk_range_view *range) {
 }
 
 // Draws the field of view as a fan of rays, each of which ends at the first wall.
-static void draw_field_of_view(const drawing *drawing, const skulk_agent_view *view, double radius) {
-    skulk_value fov = skulk_nil();
-    skulk_agent_get(drawing->world, view->id, "fov", &fov);
-    double degrees = clamp(skulk_value_number(fov, FULL_TURN_DEGREES), 0, FULL_TURN_DEGREES);
-
+static void draw_field_of_view(const drawing *drawing, const skulk_agent_view *view, double radius,
+                               double fov) {
+    double degrees = clamp(fov, 0, FULL_TURN_DEGREES);
     double width = degrees * RADIANS_PER_DEGREE;
     double first_angle = vec2_angle(plan(convert_axes(drawing, view->facing))) - width / 2;
     int triangle_count = 1 + (int)(degrees / FULL_TURN_DEGREES * RAYS_PER_TURN);
@@ -229,16 +243,95 @@ static skulk_status draw_ranges(drawing *drawing, const skulk_agent_view *view) 
     range_list ranges = {.count = 0};
     TRY(skulk_inspect_ranges(drawing->world, view->id, collect_range, &ranges));
 
+    skulk_value fov = skulk_nil();
+    skulk_agent_get(drawing->world, view->id, "fov", &fov);
+
     for (uint32_t i = 0; i < ranges.count; i++) {
         const skulk_range_view *range = &ranges.items[i];
         if (!begin_part(drawing, is_sight(range) ? SKULK_PART_SIGHT : SKULK_PART_RANGE, range->go)) continue;
 
         if (is_sight(range))
-            draw_field_of_view(drawing, view, range->radius);
+            draw_field_of_view(drawing, view, range->radius, skulk_value_number(fov, FULL_TURN_DEGREES));
         else
             draw_circle(drawing, convert_axes(drawing, view->position), range->radius, RANGE_SIDES);
     }
     return SKULK_OK;
+}
+
+// Senses and noises.
+
+// Makes the next shapes as faint as `share` says.
+static void fade_mark(drawing *drawing, double share) {
+    drawing->mark.colour = (drawing->mark.colour & ~0xFFU) | (uint32_t)(clamp(share, 0, 1) * 0xFF);
+}
+
+typedef struct sense_drawing {
+    drawing *drawing;
+    const skulk_agent_view *view;
+    int arc_count;
+} sense_drawing;
+
+static void draw_awareness(sense_drawing *senses, double awareness) {
+    drawing *drawing = senses->drawing;
+    if (awareness >= 1) drawing->mark.colour = ALERT_COLOUR;
+
+    vec3 centre = convert_axes(drawing, senses->view->position);
+    double radius = senses->view->radius * (AWARENESS_RADII + AWARENESS_GAP_RADII * senses->arc_count++);
+    int sides = (int)ceil(awareness * 2 * BODY_SIDES);
+
+    vec3 previous = point_along(centre, (vec2){0, -1}, radius);
+    for (int i = 1; i <= sides; i++) {
+        vec3 next = point_along(centre, vec2_from_angle(2 * PI * awareness * i / sides - PI / 2), radius);
+        draw_line(drawing, previous, next);
+        previous = next;
+    }
+}
+
+static void draw_sense(void *user, const skulk_sense_view *sense) {
+    sense_drawing *senses = user;
+    drawing *drawing = senses->drawing;
+
+    bool has_sight = sense->sight > 0 && sense->sight < EVERYWHERE;
+    if (has_sight && begin_part(drawing, SKULK_PART_SIGHT, sense->name))
+        draw_field_of_view(drawing, senses->view, sense->sight, sense->fov);
+    if (sense->awareness > 0 && begin_part(drawing, SKULK_PART_AWARENESS, sense->name))
+        draw_awareness(senses, sense->awareness);
+}
+
+static void draw_memory(void *user, const skulk_memory *memory) {
+    enum { DIAMOND_SIDES = 4 };
+    const sense_drawing *senses = user;
+    drawing *drawing = senses->drawing;
+
+    // One who is in sight is drawn there anyway.
+    bool is_in_sight = memory->by == SKULK_BY_SIGHT && memory->age == 0;
+    if (is_in_sight || !begin_part(drawing, SKULK_PART_MEMORY, memory->sense)) return;
+
+    vec3 place = convert_axes(drawing, memory->position);
+    fade_mark(drawing, (1 + 3 * memory->awareness) / 4);
+    draw_circle(drawing, place, senses->view->radius * MEMORY_RADII, DIAMOND_SIDES);
+    fade_mark(drawing, (1 + 3 * memory->awareness) / 16);
+    draw_line(drawing, convert_axes(drawing, senses->view->position), place);
+}
+
+static skulk_status draw_senses(drawing *drawing, const skulk_agent_view *view) {
+    sense_drawing senses = {.drawing = drawing, .view = view};
+    TRY(skulk_inspect_senses(drawing->world, view->id, draw_sense, &senses));
+    return skulk_inspect_memories(drawing->world, view->id, draw_memory, &senses);
+}
+
+static void draw_noise(void *user, const skulk_noise_view *noise) {
+    drawing *drawing = user;
+    vec3 centre = convert_axes(drawing, noise->position);
+    if (noise->radius >= EVERYWHERE || !segment_may_be_in(drawing->box, centre, centre)) return;
+    if (!begin_part(drawing, SKULK_PART_NOISE, noise->name)) return;
+
+    fade_mark(drawing, 1 - noise->age / NOISE_SHOWN_SECONDS);
+    draw_circle(drawing, centre, noise->radius, RANGE_SIDES);
+
+    double arm = noise->radius * NOISE_CROSS_SHARE;
+    draw_line(drawing, point_along(centre, (vec2){1, 1}, -arm), point_along(centre, (vec2){1, 1}, arm));
+    draw_line(drawing, point_along(centre, (vec2){1, -1}, -arm), point_along(centre, (vec2){1, -1}, arm));
 }
 
 // Agents.
@@ -329,6 +422,7 @@ static skulk_status draw_agent(drawing *drawing, skulk_agent id) {
 
     drawing->mark.agent = id;
     TRY(draw_ranges(drawing, &view));
+    TRY(draw_senses(drawing, &view));
     TRY(draw_path(drawing, &view));
     draw_claim(drawing, &view);
     if (drawing->options.parts & (SKULK_PART_SLOT | SKULK_PART_QUEUE))
@@ -362,7 +456,7 @@ void skulk_draw_options_init(skulk_draw_options *options) {
     if (!options) return;
 
     *options = (skulk_draw_options){.size = sizeof *options,
-                                    .parts = SKULK_PARTS_OF_LEVEL | AGENT_PARTS,
+                                    .parts = SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE | AGENT_PARTS,
                                     .low = {-EVERYWHERE, -EVERYWHERE, -EVERYWHERE},
                                     .high = {EVERYWHERE, EVERYWHERE, EVERYWHERE}};
 }
@@ -389,6 +483,7 @@ skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *opti
     drawing.box = (box3){convert_axes(&drawing, chosen->low), convert_axes(&drawing, chosen->high)};
 
     if (chosen->parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&drawing));
+    if (!chosen->agents) TRY(skulk_inspect_noises(world, draw_noise, &drawing));
     if (!(chosen->parts & AGENT_PARTS)) return SKULK_OK;
 
     if (chosen->agents) return draw_agents(&drawing, chosen->agents, chosen->agent_count);

@@ -1,8 +1,6 @@
-// The public calls through which the host takes events, finishes actions, and makes noises.
+// The public calls through which the host takes events and finishes actions.
 #include "brain/events.h"
 #include "brain/actions.h"
-#include "brain/messages.h"
-#include "brain/queries.h"
 #include "world/world.h"
 
 const skulk_event *skulk_world_next_event(skulk_world *world) {
@@ -30,24 +28,4 @@ const char *skulk_event_kind_name(skulk_event_kind kind) {
 skulk_status skulk_world_finish(skulk_world *world, uint64_t action, skulk_value result) {
     TRY(world_enter(world));
     return actions_finish(world->brain, action, &result);
-}
-
-skulk_status skulk_world_noise(skulk_world *world, const char *name, skulk_vec at, double radius) {
-    vec3 point;
-    TRY(world_enter(world));
-    NEED(world, name);
-    TRY(world_read_point(world, "at", at, &point));
-    TRY(world_check_distance(world, "radius", radius));
-
-    slot_list listeners;
-    TRY(queries_within(world->brain, point, radius, NULL, &listeners));
-    if (listeners.count == 0) return SKULK_OK;
-
-    // Listeners get the point, so "on the ground" must become a real height.
-    if (is_ground(point.z)) {
-        vec3 on_floor;
-        TRY(world_snap(world, point, 0, &on_floor));
-        point.z = on_floor.z;
-    }
-    return messages_send_noise(world->brain, listeners, name, point);
 }

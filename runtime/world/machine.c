@@ -8,8 +8,13 @@
 
 // Behaviours.
 
-void skulk_behaviour_init(skulk_behaviour *behaviour) {
-    if (behaviour) *behaviour = (skulk_behaviour){.size = sizeof *behaviour};
+void skulk_behaviour_init_sized(skulk_behaviour *behaviour, size_t size) {
+    const skulk_behaviour defaults = {0};
+    options_init(behaviour, size, &defaults, sizeof defaults);
+}
+
+void(skulk_behaviour_init)(skulk_behaviour *behaviour) {
+    skulk_behaviour_init_sized(behaviour, offsetof(skulk_behaviour, edition));
 }
 
 // The host's behaviours may be from an older header, and so lie closer together than today's.

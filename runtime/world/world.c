@@ -9,8 +9,13 @@ const char *skulk_version(void) { return SKULK_VERSION; }
 
 // Making and destroying.
 
-void skulk_world_options_init(skulk_world_options *options) {
-    if (options) *options = (skulk_world_options){.size = sizeof *options, .edition = EDITION_1};
+void skulk_world_options_init_sized(skulk_world_options *options, size_t size) {
+    const skulk_world_options defaults = {.edition = EDITION_1};
+    options_init(options, size, &defaults, sizeof defaults);
+}
+
+void(skulk_world_options_init)(skulk_world_options *options) {
+    skulk_world_options_init_sized(options, offsetof(skulk_world_options, edition));
 }
 
 static bool ask_host_sight(void *user, vec3 from, vec3 to) {

@@ -433,6 +433,10 @@ static void calls_without_a_status_take_null(void **state) {
     assert_true(skulk_level_spawn_count(NULL) == 0 && !skulk_level_spawn(NULL, 0) &&
                 !skulk_level_spawn(set.level, 0));
     assert_int_equal(skulk_world_seed(NULL), 0);
+    skulk_world_options_init_sized(NULL, 0);
+    skulk_behaviour_init_sized(NULL, 0);
+    skulk_link_init_sized(NULL, 0);
+    skulk_scene_options_init_sized(NULL, 0);
     assert_int_equal(skulk_world_edition(NULL), 0);
     assert_int_equal(skulk_engine_edition(NULL), 0);
     assert_int_equal(skulk_agent_edition(NULL, (skulk_agent){0}), 0);

@@ -163,7 +163,11 @@ for _, case in ipairs {
   { "shape", world.add_obstacle, world, 5 },
   { "zero byte", hero.send, hero, "hit\0me" },
   { "the state", hero.go, hero, {} },
-  { "agent", hero.can_see, hero, { 1, 1 } },
+  { "agent", hero.can_see, hero, 1 },
+  { "frm", world.noise, world, "bang", { 1, 1 }, 1, { frm = hero } },
+  { '"path"', world.noise, world, "bang", { 1, 1 }, 1, { by = "air" } },
+  { '"from"', world.noise, world, "bang", { 1, 1 }, 1, { from = 1 } },
+  { "the tag", world.within, world, { 1, 1 }, 1, { "Player", 5 } },
   { "field", function() return hero[1] end },
   { "y2", skulk.box, 0, 0, 1 },
   { "radius", skulk.circle, 0, 0, -1 },
@@ -171,7 +175,7 @@ for _, case in ipairs {
   { "agents", skulk.world, { level = "demo/embed/yard.map", agents = { at = { 1, 1 } } } },
   { "host", skulk.world, { level = "demo/embed/yard.map", host = { roll = 4 } } },
 } do
-  refused(case[1], case[2], case[3], case[4], case[5], case[6])
+  refused(case[1], case[2], case[3], case[4], case[5], case[6], case[7])
 end
 local names = {}
 for name in pairs(skulk) do
@@ -180,6 +184,22 @@ end
 say("the module", names)
 world:close()
 refused("closed", world.step, world, 1)
+
+write_caller [[return require("skulk").behaviour { params = { earshot = 9 },
+  senses = { foe = { tags = "Player", hears = "step" } } }]]
+local level = { floors = { skulk.box(0, 0, 20, 20) }, walls = { skulk.box(9, 6, 11, 14) } }
+local night = skulk.world { edition = 2, level = level, scripts = folder }
+local thief = night:spawn { at = { 8, 10 }, tag = "Player" }
+local near = night:spawn { at = { 12, 10 }, behaviour = "caller", tag = "Guard" }
+local far = night:spawn { at = { 19, 10 }, behaviour = "caller", tag = "Captain" }
+night:noise("step", thief.position, 11, { from = thief, data = { on = "gravel" }, by = "path" })
+night:step(0.01)
+say("senses", hero.recall == nil, near:heard(), near:recall "foe", far:heard() == nil, far:recall "foe" == nil)
+say("telling", far:tell(near, "foe"), near:tell({ "Guard", "Captain" }, "foe", "earshot"))
+night:step(0.01)
+say("told", far:recall "foe", near:can_see { 8, 10 }, near:can_see(far.position))
+say("tags", night:find { "Captain", "Player" }, night:within({ 20, 10 }, 9, { "Guard", "Captain" }))
+refused("foe", near.recall, near, "fow")
 
 local yard = skulk.scene("tests/fuzz/seeds/obj/yard.obj", { seed = 1 })
 say("y is up", yard:snap { 2, 3 } + { 1, 1 }, yard:spawn({ at = { 13, 3 } }).position)

@@ -41,8 +41,8 @@ test("a load takes the save's edition, but never goes below the world's own", fu
   assert(new:load(old_save))
   assert.equal(2, edition_in_save(new))
 
-  local later = sections.edit(new:save(), function(name, bytes) return name == "EDTN" and "\3\0\0\0" or bytes end)
-  rig.contains(select(2, new:load(later)), "later edition")
+  local function make_later(name, bytes) return name == "EDTN" and ("<I4"):pack(3) or bytes end
+  rig.contains(select(2, new:load(sections.edit(new:save(), make_later))), "later edition")
 end)
 
 test("only a script of edition 1 that fails on a new name is told how to turn it on", function()
@@ -54,4 +54,23 @@ test("only a script of edition 1 that fails on a new name is told how to turn it
   end
   assert.no.matches("edition", fault_of "if not self.link then return self.typo.x end")
   assert.no.matches("edition", fault_of("return self.link.x", 2))
+end)
+
+test("a new name is nil in edition 1, and a field hides it in edition 2", function()
+  local PROBE = "{ %s run = function(self) self.found = type(self.other.heard) end }"
+  for _, case in ipairs {
+    { world = 1, behaviour = "", script = "nil", host = "nil" },
+    { world = 2, behaviour = "", script = "function", host = "function" },
+    { world = 1, behaviour = "edition = 2,", script = "function", host = "function" },
+    { world = 2, behaviour = "edition = 1,", script = "nil", host = "function" },
+  } do
+    local r, it = rig.one(PROBE:format(case.behaviour), nil, { edition = case.world })
+    it.other = r:player(1, 1)
+    assert.same({ case.script, case.host }, { r:step() and it.found, type(it.heard) })
+    it.heard = "a rumour"
+    assert.equal("a rumour", it.heard)
+  end
+
+  local r = rig.one '{ run = function(self) self:recall "foe" end }'
+  rig.contains(r:fault(1), '"recall" is new in edition 2')
 end)

@@ -129,7 +129,7 @@ test(
     end
     refused(r.world, "", "empty")
     refused(r.world, "hello", "not a Skulk save")
-    for at = 9, #save, 37 do
+    for at = 9, #save - 1, 37 do
       refused(r.world, save:sub(1, at), "damaged")
       refused(
         r.world,

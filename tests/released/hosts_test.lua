@@ -31,6 +31,20 @@ test("the copies of 0.1.0 are as they were released", function()
 end)
 
 describe("a host of 0.1.0 #plain", function()
+  test("has each of its structs filled up to the size that it knows, and no further", function()
+    local lines = { "#include <skulk/skulk.h>", "#include <stdio.h>", "int main(void) {" }
+    local CHECK = [[{ struct { NAME it; char after[512]; } s; s.after[0] = 1; NAME_init(&s.it);
+      puts(s.it.size == sizeof s.it && s.after[0] == 1 ? "fits" : "NAME has grown: see options_init"); }]]
+    for name in shell.run("cat %s/include/skulk/*.h", RELEASE):gmatch "void (skulk_[%w_]+)_init%(" do
+      table.insert(lines, (CHECK:gsub("NAME", name)))
+    end
+    shell.write(shell.scratch .. "/inits.c", table.concat(lines, "\n") .. "}\n")
+
+    local others, fitting = compile_and_run(("cc '%s/inits.c'"):format(shell.scratch)):gsub("fits\n", "")
+    assert.equal("", others)
+    assert.is_true(fitting > 10)
+  end)
+
   test("in C plays a scripted zombie", function()
     assert.matches("start %-> Idle.*Idle %-> Chase.*Chase %-> Attack\n$", compile_and_run "cc minimal.c")
   end)

@@ -4,15 +4,21 @@
 #include "lua/api/convert.h"
 #include "lua/api/edition.h"
 #include "lua/api/handles.h"
+#include "lua/api/senses.h"
 #include "lua/api/slots.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/guard/naming.h"
 
+#include <skulk/senses.h>
+#include <stdio.h>
 #include <string.h>
 
 // What calls cost a script: setting a field, any method, and more for a method that searches the level.
 enum { SET_FIELD_WORK = 4, METHOD_WORK = 40, LEVEL_QUERY_WORK = 200 };
+
+// Room for the longest name of a tag or a behaviour.
+enum { NAME_SIZE = 256 };
 
 // Metamethods
 
@@ -25,12 +31,14 @@ static int agent_gc(lua_State *L) {
 
 static int agent_tostring(lua_State *L) {
     const agent_handle *self = luaL_checkudata(L, SELF_INDEX, AGENT_TYPE);
-    skulk_agent_view view;
-    skulk_agent_view_init(&view);
-    skulk_agent_read(self->bridge->world, self->id, &view);
+    skulk_value name = skulk_nil();
+    skulk_agent_get(self->bridge->world, self->id, "behaviour", &name);
+    if (name.kind != SKULK_STRING) skulk_agent_get(self->bridge->world, self->id, "tag", &name);
 
-    const char *name = view.behaviour ? view.behaviour : view.tag;
-    lua_pushfstring(L, "%s #%I", name ? name : "agent", (lua_Integer)self->id.serial);
+    // A host's finalizer may change the tag while Lua makes the string.
+    char text[NAME_SIZE];
+    snprintf(text, sizeof text, "%s", name.kind == SKULK_STRING ? name.as.string.text : "agent");
+    lua_pushfstring(L, "%s #%I", text, (lua_Integer)self->id.serial);
     return 1;
 }
 
@@ -270,7 +278,24 @@ static int ask_about_other(lua_State *L, pair_query *query) {
     return 1;
 }
 
-static int agent_can_see(lua_State *L) { return ask_about_other(L, skulk_agent_can_see); }
+static int agent_can_see(lua_State *L) {
+    bool is_point = lua_istable(L, ARGUMENT_INDEX) || luaL_testudata(L, ARGUMENT_INDEX, VECTOR_TYPE);
+    if (!is_point) return ask_about_other(L, skulk_agent_can_see);
+
+    const agent_handle *self = begin_method(L);
+    const bridge *bridge = self->bridge;
+    if (!edition_has_new_names(self))
+        return luaL_error(L, "can_see takes an agent; it takes a point too with `edition = 2`");
+
+    skulk_vec point = vector_check_point(L, bridge->up, ARGUMENT_INDEX, "the point to see");
+    bridge_charge(L, bridge, LEVEL_QUERY_WORK);
+
+    bool is_seen = false;
+    bridge_try_unless_gone(L, bridge, skulk_agent_can_see_point(bridge->world, self->id, point, &is_seen));
+    lua_pushboolean(L, is_seen);
+    return 1;
+}
+
 static int agent_claim(lua_State *L) { return ask_about_other(L, skulk_agent_claim); }
 
 typedef skulk_status event_sender(skulk_world *world, skulk_agent agent, const char *name, skulk_value data);
@@ -314,6 +339,9 @@ void agent_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                        {"face", agent_face},
                                        {"distance", agent_distance},
                                        {"can_see", agent_can_see},
+                                       {"recall", senses_recall},
+                                       {"tell", senses_tell},
+                                       {"heard", senses_heard},
                                        {"claim", agent_claim},
                                        {"release", agent_release},
                                        {"send", agent_send},

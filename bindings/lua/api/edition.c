@@ -45,7 +45,7 @@ void edition_mark_new_names(lua_State *L) {
     ASSERT_PUSHED(L, 0);
 }
 
-static bool has_new_names(const agent_handle *agent) {
+bool edition_has_new_names(const agent_handle *agent) {
     const bridge *bridge = agent->bridge;
     if (bridge_is_for_scripts(bridge)) return skulk_engine_edition(bridge->world) >= 2;
 
@@ -55,7 +55,7 @@ static bool has_new_names(const agent_handle *agent) {
 }
 
 void edition_resolve_mark(lua_State *L, const agent_handle *agent) {
-    if (has_new_names(agent)) {
+    if (edition_has_new_names(agent)) {
         lua_rawgeti(L, -1, MARK_METHOD);
     } else {
         // The mark keeps the text alive.

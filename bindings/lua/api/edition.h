@@ -10,6 +10,9 @@
 /// Marks the new names among the methods of the type of agents, which has just been defined.
 void edition_mark_new_names(lua_State *L);
 
+/// Whether whoever is calling sees the agent in edition 2.
+bool edition_has_new_names(const agent_handle *agent);
+
 /// Takes the mark on top, which was found among the methods in place of a function. Leaves there what the
 /// name means to whoever reads it from `agent`: its method, or nil.
 void edition_resolve_mark(lua_State *L, const agent_handle *agent);

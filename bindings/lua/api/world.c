@@ -6,8 +6,11 @@
 #include "lua/api/obstacle.h"
 #include "lua/api/paths.h"
 #include "lua/api/request.h"
+#include "lua/api/senses.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
+
+#include <skulk/senses.h>
 
 // What calls cost a script, in instructions that take about as long.
 enum {
@@ -144,8 +147,8 @@ static int world_bounds(lua_State *L) {
 // Finding agents
 
 typedef struct agent_query {
-    const char *tag;         // NULL for any.
-    const skulk_vec *centre; // NULL for everywhere.
+    const tag_argument *tags; // NULL for any.
+    const skulk_vec *centre;  // NULL for everywhere.
     double radius;
 } agent_query;
 
@@ -154,12 +157,17 @@ static size_t run_query(lua_State *L, const bridge *bridge, const agent_query *q
                         size_t capacity) {
     skulk_world *world = bridge_world(L, bridge);
     size_t count = 0;
+    const tag_argument *tags = query->tags;
     skulk_status status;
-    if (query->centre)
-        status =
-            skulk_world_within(world, *query->centre, query->radius, query->tag, agents, capacity, &count);
+    if (query->centre && tags)
+        status = skulk_world_within_any(world, *query->centre, query->radius, tags->items, tags->count,
+                                        agents, capacity, &count);
+    else if (query->centre)
+        status = skulk_world_within(world, *query->centre, query->radius, NULL, agents, capacity, &count);
+    else if (tags)
+        status = skulk_world_find_any(world, tags->items, tags->count, agents, capacity, &count);
     else
-        status = skulk_world_find(world, query->tag, agents, capacity, &count);
+        status = skulk_world_find(world, NULL, agents, capacity, &count);
 
     bridge_try(L, bridge, status);
     return count;
@@ -189,14 +197,18 @@ static int return_agents(lua_State *L, bridge *bridge, const agent_query *query)
     return 1;
 }
 
-static const char *optional_tag(lua_State *L, int index) {
-    return lua_isnoneornil(L, index) ? NULL : check_text(L, index, "the tag");
+// Gives `storage`, filled in; or NULL if the argument is absent.
+static const tag_argument *optional_tags(lua_State *L, int index, tag_argument *storage) {
+    if (lua_isnoneornil(L, index)) return NULL;
+    senses_read_tags(L, index, "the tag", storage);
+    return storage;
 }
 
 static int world_find(lua_State *L) {
     enum { TAG = 2 };
     bridge *bridge = begin_method(L, NO_WORK);
-    agent_query query = {.tag = optional_tag(L, TAG)};
+    tag_argument tags;
+    agent_query query = {.tags = optional_tags(L, TAG, &tags)};
     return return_agents(L, bridge, &query);
 }
 
@@ -206,7 +218,8 @@ static int world_within(lua_State *L) {
     skulk_vec centre = vector_check_point(L, bridge->up, CENTRE, "the point");
     double radius = check_non_negative(L, RADIUS, "the radius");
 
-    agent_query query = {.tag = optional_tag(L, TAG), .centre = &centre, .radius = radius};
+    tag_argument tags;
+    agent_query query = {.tags = optional_tags(L, TAG, &tags), .centre = &centre, .radius = radius};
     return return_agents(L, bridge, &query);
 }
 
@@ -237,21 +250,6 @@ static int world_obstacle(lua_State *L) {
 }
 
 // Changing the world
-
-static int world_noise(lua_State *L) {
-    enum { NAME = 2, POINT, RADIUS };
-    const bridge *bridge = begin_method(L, QUERY_WORK);
-    const char *name = check_text(L, NAME, "the noise's name");
-    skulk_vec point = vector_check_point(L, bridge->up, POINT, "the noise's point");
-    double radius = check_non_negative(L, RADIUS, "the noise's radius");
-
-    // A script pays for each agent in earshot.
-    if (bridge_is_for_scripts(bridge)) {
-        agent_query earshot = {.centre = &point, .radius = radius};
-        meter_charge(L, run_query(L, bridge, &earshot, NULL, 0) * FOUND_AGENT_WORK);
-    }
-    return bridge_return_status(L, bridge, skulk_world_noise(bridge->world, name, point, radius));
-}
 
 static int world_set_cost(lua_State *L) {
     enum { NAME = 2, COST };
@@ -298,7 +296,7 @@ void world_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                        {"agent", world_agent},
                                        {"obstacle", world_obstacle},
                                        {"within", world_within},
-                                       {"noise", world_noise},
+                                       {"noise", senses_noise},
                                        {"set_cost", world_set_cost},
                                        {"add_obstacle", world_add_obstacle},
                                        {0}};

@@ -107,6 +107,8 @@ static int call_function(lua_State *L) {
 
     handles_push_agent(L, scripts->bridge, call->agent);
     if (call->kind == SKULK_CALL_EXIT) lua_pushstring(L, call->reason);
+    if (call->kind == SKULK_CALL_TEST && call->value.kind == SKULK_AGENT)
+        handles_push_agent(L, scripts->bridge, call->value.as.agent);
     if (call->kind == SKULK_CALL_HANDLER) {
         convert_push(L, scripts->bridge, &call->value);
         handles_push_agent(L, scripts->bridge, call->sender);

@@ -6,6 +6,8 @@
 #include "lua/api/convert.h"
 #include "lua/engine/code.h"
 
+#include <skulk/senses.h>
+
 // The bottom of the stack throughout: the argument, and a list that keeps the arrays alive.
 enum { DESCRIPTIONS = 1, ANCHORS };
 
@@ -46,6 +48,23 @@ static bool get_flag(lua_State *L, const char *key) {
     bool flag = lua_toboolean(L, -1);
     lua_pop(L, 1);
     return flag;
+}
+
+// Leaves `amount` as it is if the key is absent.
+static void get_amount(lua_State *L, const char *key, skulk_amount *amount) {
+    int type = lua_getfield(L, -1, key);
+    if (type == LUA_TSTRING) *amount = (skulk_amount){.field = lua_tostring(L, -1)};
+    if (type == LUA_TNUMBER) *amount = (skulk_amount){.number = lua_tonumber(L, -1)};
+    lua_pop(L, 1);
+}
+
+static const skulk_entry *get_params(lua_State *L, size_t *count) {
+    static const char *const no_names[] = {NULL};
+    lua_getfield(L, -1, "params");
+    const skulk_entry *params = convert_fields(L, scripts_of(L)->bridge, -1, no_names, count);
+    stack_append(L, ANCHORS);
+    lua_pop(L, 1);
+    return params;
 }
 
 // The code takes the table's `where` as its own.
@@ -104,8 +123,30 @@ static void read_state(lua_State *L, void *out) {
     state->states = get_list(L, "states", sizeof(skulk_state), read_state, &state->state_count);
 }
 
+static void read_state_params(lua_State *L, void *out) {
+    skulk_state_params *params = out;
+    params->state = get_text(L, "state");
+    params->params = get_params(L, &params->param_count);
+}
+
+static void read_name(lua_State *L, void *out) { *(const char **)out = lua_tostring(L, -1); }
+
+static void read_sense(lua_State *L, void *out) {
+    skulk_sense *sense = out;
+    skulk_sense_init(sense);
+    sense->name = get_text(L, "name");
+    sense->where = get_text(L, "where");
+    sense->scale = get_text(L, "scale");
+    sense->tags = get_list(L, "tags", sizeof *sense->tags, read_name, &sense->tag_count);
+    sense->hears = get_list(L, "hears", sizeof *sense->hears, read_name, &sense->hears_count);
+
+    get_amount(L, "sight", &sense->sight);
+    get_amount(L, "fov", &sense->fov);
+    get_amount(L, "fill", &sense->fill);
+    get_amount(L, "fade", &sense->fade);
+}
+
 static void read_behaviour(lua_State *L, void *out) {
-    static const char *const no_names[] = {NULL};
     skulk_scripts *scripts = scripts_of(L);
     skulk_behaviour *behaviour = out;
     skulk_behaviour_init(behaviour);
@@ -118,10 +159,10 @@ static void read_behaviour(lua_State *L, void *out) {
     // The core holds the description, and with it the functions, for as long as it has the behaviour.
     behaviour->anchor = objects_lend(&scripts->objects, L, -1);
 
-    lua_getfield(L, -1, "params");
-    behaviour->params = convert_fields(L, scripts->bridge, -1, no_names, &behaviour->param_count);
-    stack_append(L, ANCHORS);
-    lua_pop(L, 1);
+    behaviour->params = get_params(L, &behaviour->param_count);
+    behaviour->senses = get_list(L, "senses", sizeof(skulk_sense), read_sense, &behaviour->sense_count);
+    behaviour->state_params = get_list(L, "state_params", sizeof(skulk_state_params), read_state_params,
+                                       &behaviour->state_params_count);
 }
 
 int define_behaviours(lua_State *L) {

@@ -22,6 +22,9 @@ local Vector = {}
 ---A number, or the name of a field that holds one, read live.
 ---@alias skulk.Amount number|string
 
+---A tag, or a list of tags of which any will do.
+---@alias skulk.Tags string|string[]
+
 ---@alias skulk.Failure "unreachable"|"gone"|"blocked"|"replaced"
 
 ---@return number
@@ -173,9 +176,41 @@ function Agent:face(what) end
 ---@return number
 function Agent:distance(what) end
 
----@param other skulk.Agent
+---@param what skulk.Point|skulk.Agent
 ---@return boolean
-function Agent:can_see(other) end
+function Agent:can_see(what) end
+
+---What a sense knows of another agent, as that was last sensed.
+---@class skulk.Memory
+---@field agent skulk.Agent
+---@field position skulk.Vector
+---@field velocity skulk.Vector
+---@field awareness number From 0 to 1.
+---@field age number Seconds since it was sensed.
+---@field by "sight"|"hearing"|"told"
+
+---Edition 2: the memory of the one that the sense is most aware of; nil if there is none.
+---@param sense string
+---@return skulk.Memory
+function Agent:recall(sense) end
+
+---Edition 2: in the next step, the others' senses of that name learn what `recall` gives now.
+---@param whom skulk.Tags|skulk.Agent
+---@param sense string
+---@param radius? skulk.Amount
+---@return boolean told False if there was nothing to tell.
+function Agent:tell(whom, sense, radius) end
+
+---@class skulk.Heard
+---@field name string
+---@field position skulk.Vector
+---@field loudness number From 1 at the noise to 0 at its radius.
+---@field from? skulk.Agent
+---@field data? any
+
+---Edition 2: the loudest noise of this step; nil if there was none.
+---@return skulk.Heard
+function Agent:heard() end
 
 ---Makes `other` its claim and its target, unless somebody else has claimed it.
 ---@param other skulk.Agent
@@ -305,21 +340,27 @@ function World:raycast(from, to) end
 function World:bounds() end
 
 ---In the order of spawning. Without a tag, everybody.
----@param tag? string
+---@param tag? skulk.Tags
 ---@return skulk.Agent[]
 function World:find(tag) end
 
 ---Nearest first.
 ---@param point skulk.Point
 ---@param radius number
----@param tag? string
+---@param tag? skulk.Tags
 ---@return skulk.Agent[]
 function World:within(point, radius, tag) end
+
+---@class skulk.NoiseOptions
+---@field from? skulk.Agent Whom senses become aware of.
+---@field data? any It is copied.
+---@field by? "path" It goes round walls, and not through them.
 
 ---@param name string
 ---@param point skulk.Point
 ---@param radius number
-function World:noise(name, point, radius) end
+---@param options? skulk.NoiseOptions
+function World:noise(name, point, radius, options) end
 
 ---Switches the areas and links of one name for everybody.
 ---@param name string
@@ -414,19 +455,40 @@ local when = {}
 ---@return skulk.Condition
 function when.after(seconds) end
 
+---@class skulk.IntoOptions
+---@field into? string|false The field that gets the agent, in place of `target`; with false, none does.
+
+---@class skulk.FinderOptions: skulk.IntoOptions
+---@field claim? boolean Only one that nobody else has claimed, which it then claims.
+---@field where? fun(self: skulk.Agent, other: skulk.Agent): any Asked only about those in range and sight.
+---@field final? boolean Only agents in a final state.
+---@field by? "path" The distance is walked.
+---@field vacant? string Only those whose slot of this name has room.
+
+---@class skulk.OfOptions
+---@field of? string The field that holds the agent or vector to ask about, in place of `target`.
+
 ---Gives the nearest agent with the tag, and sets `target`.
----@param tag string
+---@param tag skulk.Tags
 ---@param range skulk.Amount
----@param options? { claim: boolean }
+---@param options? skulk.FinderOptions
 ---@return skulk.Condition
 function when.near(tag, range, options) end
 
 ---As `near`, within `fov` and with no wall between.
----@param tag string
+---@param tag skulk.Tags
 ---@param range skulk.Amount
----@param options? { claim: boolean }
+---@param options? skulk.FinderOptions
 ---@return skulk.Condition
 function when.sees(tag, range, options) end
+
+---The sense is aware of somebody to that level at least. Gives that agent, and sets `target`.
+---@param sense string
+---@param level? skulk.Amount From 0 to 1, which is the default.
+---@param options? skulk.IntoOptions
+---@return skulk.Condition
+---@overload fun(sense: string, options: skulk.IntoOptions): skulk.Condition
+function when.aware(sense, level, options) end
 
 ---Gives the point of the noise.
 ---@param name string
@@ -434,17 +496,56 @@ function when.sees(tag, range, options) end
 function when.hears(name) end
 
 ---@param range skulk.Amount
+---@param options? skulk.OfOptions
 ---@return skulk.Condition
-function when.within(range) end
+function when.within(range, options) end
 
 ---`target` is further, or gone.
 ---@param range skulk.Amount
+---@param options? skulk.OfOptions
 ---@return skulk.Condition
-function when.beyond(range) end
+function when.beyond(range, options) end
+
+---`target` is within the range, with no wall between, whichever way the agent faces.
+---@param range skulk.Amount
+---@param options? skulk.OfOptions
+---@return skulk.Condition
+function when.reaches(range, options) end
 
 ---`target` is out of sight, or gone.
+---@param options? skulk.OfOptions
 ---@return skulk.Condition
-function when.hidden() end
+function when.hidden(options) end
+
+---`target` is in sight.
+---@param options? skulk.OfOptions
+---@return skulk.Condition
+function when.visible(options) end
+
+---@param field string
+---@param threshold skulk.Amount
+---@return skulk.Condition
+function when.below(field, threshold) end
+
+---@param field string
+---@param threshold skulk.Amount
+---@return skulk.Condition
+function when.above(field, threshold) end
+
+---The field equals the value or, without one, is truthy.
+---@param field string
+---@param value? boolean|number|string|skulk.Vector|skulk.Agent
+---@return skulk.Condition
+function when.is(field, value) end
+
+---The body is in an area of that name.
+---@param area string
+---@return skulk.Condition
+function when.inside(area) end
+
+---@param condition skulk.Condition
+---@return skulk.Condition
+function when.no(condition) end
 
 ---Gives the event's data, or true.
 ---@param name string
@@ -525,9 +626,20 @@ function tree.best(options) end
 ---@field states? table<string, skulk.State|skulk.Track|skulk.Rule|false>
 ---@field start? string
 ---@field final? boolean
+---@field params? table<string, any> Values of fields while the state is active; in a behaviour, defaults.
+
+---@class skulk.Sense
+---@field tags skulk.Tags Those whom it notices.
+---@field sight? skulk.Amount How far it sees; 0 by default.
+---@field fov? skulk.Amount Degrees; the agent's `fov` by default.
+---@field hears? string|string[] The names of the noises that it hears.
+---@field fill? skulk.Amount Seconds of close sight that fill awareness; 1 by default.
+---@field fade? skulk.Amount Seconds out of sight that empty it; 5 by default.
+---@field scale? string A field of the other agent that multiplies the rate of filling.
 
 ---@class skulk.Behaviour: skulk.State
----@field params? table<string, any>
+---@field senses? table<string, skulk.Sense|false>
+---@field keeps_sight? boolean False spares a horde the look in each step that keeps `last_seen` fresh.
 ---@field extends? skulk.Behaviour
 ---@field edition? 1|2 The edition of its code, in any world. By default, the world's.
 

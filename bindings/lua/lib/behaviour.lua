@@ -8,15 +8,15 @@ local pairs, locate_key, locate_function = native.pairs, native.locate_key, nati
 
 local MOST_DEPTH <const> = 15
 
--- Scanning a behaviour's text only helps its diagram, and spares its agents some tests of sight. So the scan
--- stops after this many bytes, of which each line counts some more than it has.
+-- Scanning a behaviour's text only helps its diagram. So the scan stops after this many bytes, of which each
+-- line counts some more than it has.
 local MOST_BYTES_SCANNED <const> = 1500000
 local EXTRA_BYTES_PER_LINE <const> = 20
 -- How much of what follows a `return` is searched for the names of states.
 local LONGEST_RETURN <const> = 500
 
-local STATE_KEYS = { "run", "enter", "exit", "on", "final", "states", "start" }
-local ROOT_KEYS = { "params", "extends", "edition", table.unpack(STATE_KEYS) }
+local STATE_KEYS = { "run", "enter", "exit", "on", "final", "states", "start", "params" }
+local ROOT_KEYS = { "senses", "extends", "edition", "keeps_sight", table.unpack(STATE_KEYS) }
 local KEY_TYPES = {
   run = "function",
   enter = "function",
@@ -28,7 +28,11 @@ local KEY_TYPES = {
   params = "table",
   extends = "table",
   edition = "number",
+  senses = "table",
+  keeps_sight = "boolean",
 }
+
+local SENSE_KEYS = { "tags", "sight", "fov", "hears", "fill", "fade", "scale" }
 
 ---Where each checked state was written.
 ---@type table<table, skulk.Location>
@@ -69,11 +73,10 @@ local function check_item(item, location, title)
 end
 
 ---@param key any
----@param value any
 ---@param known_keys string[]
 ---@param location skulk.Location
 ---@param title string
-local function check_key(key, value, known_keys, location, title)
+local function check_key_is_known(key, known_keys, location, title)
   local is_known = false
   for _, known in ipairs(known_keys) do
     is_known = is_known or key == known
@@ -83,6 +86,15 @@ local function check_key(key, value, known_keys, location, title)
     if hint == "" then hint = "; its keys are " .. table.concat(known_keys, ", ") end
     fail(locate_key(location, key), '%s has the unknown key "%s"%s', title, tostring(key), hint)
   end
+end
+
+---@param key any
+---@param value any
+---@param known_keys string[]
+---@param location skulk.Location
+---@param title string
+local function check_key(key, value, known_keys, location, title)
+  check_key_is_known(key, known_keys, location, title)
 
   local expected = KEY_TYPES[key]
   if type(value) ~= expected then
@@ -122,12 +134,74 @@ local function check_handlers(given, location, title)
   return handlers
 end
 
+---@param value any
+---@return boolean
+local function is_name(value) return type(value) == "string" and not value:find("\0", 1, true) end
+
+---@param given any
+---@return string[]? # A copy of a list of names, or a list of the one name. Nil for anything else.
+local function as_names(given)
+  if type(given) ~= "table" then return is_name(given) and { given } or nil end
+
+  local names = {}
+  for key, name in pairs(given) do
+    if key ~= #names + 1 or not is_name(name) then return nil end
+    names[key] = name
+  end
+  return names
+end
+
+---@param key string
+---@param value any
+---@return any checked # Nil if the value will not do.
+---@return string expected
+local function check_sense_value(key, value)
+  if key == "tags" or key == "hears" then return as_names(value), "a name, or a list of names" end
+  if key == "scale" then return is_name(value) and value or nil, "the name of a field of the other agent" end
+
+  local is_amount = is_name(value) or (type(value) == "number" and value >= 0)
+  return is_amount and value or nil, "a number from 0 up, or a field's name"
+end
+
+---@param given any
+---@param location skulk.Location
+---@param title string
+---@return table # A checked copy.
+local function check_sense(given, location, title)
+  if type(given) ~= "table" then fail(location, "%s is a %s; expected a table", title, type(given)) end
+
+  local sense = { tags = {}, hears = {} }
+  locations[sense] = locations[given] or location
+  for key, value in pairs(given) do
+    check_key_is_known(key, SENSE_KEYS, location, title)
+    local checked, expected = check_sense_value(key, value)
+    if not checked then
+      local found = type(value) == "number" and (value == value and value or "NaN") or "a " .. type(value)
+      fail(locate_key(location, key), '"%s" of %s is %s; expected %s', key, title, found, expected)
+    end
+    sense[key] = checked
+  end
+  return sense
+end
+
+---@param given table?
+---@param location skulk.Location
+---@return table<string, table|false> # False takes away a sense that would be inherited.
+local function check_senses(given, location)
+  local senses = copy_named(given, location, '"senses"')
+  local senses_location = next(senses) and locate_key(location, "senses") or location
+  for name, sense in pairs(senses) do
+    senses[name] = sense and check_sense(sense, locate_key(senses_location, name), ('the sense "%s"'):format(name))
+  end
+  return senses
+end
+
 ---@param given any
 ---@param known_keys string[]
 ---@param location skulk.Location
 ---@param title string
 ---@param depth integer
----@return table # A checked copy, in which `on` and `states` are always there.
+---@return table # A checked copy, in which `on`, `params` and `states` are always there.
 local function check_state(given, known_keys, location, title, depth)
   if depth > MOST_DEPTH then fail(location, "states are nested more than %d deep", MOST_DEPTH) end
 
@@ -152,6 +226,8 @@ local function check_state(given, known_keys, location, title, depth)
     end
   end
   state.on = check_handlers(state.on, location, title)
+  state.params = copy_named(state.params, location, depth == 0 and '"params"' or '"params" of ' .. title)
+  if depth == 0 then state.senses = check_senses(state.senses, location) end
 
   -- A child that is false takes away one that would be inherited.
   state.states = copy_named(state.states, location, '"states" of ' .. title)
@@ -214,12 +290,12 @@ local function extend(behaviour, base)
   end
   behaviour.states = states
 
-  for _, group in ipairs { "params", "on" } do
+  for _, group in ipairs { "params", "on", "senses" } do
     for name, value in pairs(base[group]) do
       if behaviour[group][name] == nil then behaviour[group][name] = value end
     end
   end
-  for _, key in ipairs { "run", "enter", "exit", "final", "start", "edition" } do
+  for _, key in ipairs { "run", "enter", "exit", "final", "start", "edition", "keeps_sight" } do
     if behaviour[key] == nil then behaviour[key] = base[key] end
   end
 
@@ -233,7 +309,6 @@ native.skulk.behaviour = native.as_c_function(function(given)
   if type(given) ~= "table" then fail(location, "skulk.behaviour takes a table, not a %s", type(given)) end
 
   local behaviour = check_state(given, ROOT_KEYS, location, "the behaviour", 0)
-  behaviour.params = copy_named(behaviour.params, location, '"params"')
 
   if behaviour.extends then
     if not behaviours[behaviour.extends] then
@@ -269,8 +344,7 @@ local function find_mentions(text, state_names, mention)
   end
 end
 
----Reads the text of `code`, to note the states that it may go to, for diagrams, and whether it reads
----`last_seen`.
+---Reads the text of `code`, to note the states that it may go to, for diagrams.
 ---@param code function
 ---@param label string What the diagram calls the code.
 ---@param description table That of the code's state.
@@ -281,15 +355,10 @@ local function scan(code, label, description, root)
 
   native.visit_lines(code, behaviours, function(text, start, line)
     root.bytes_left = root.bytes_left - #text - EXTRA_BYTES_PER_LINE
-    if root.bytes_left < 0 then
-      -- What is left unread may use `last_seen`.
-      root.keeps_sight = true
-      return false
-    end
+    if root.bytes_left < 0 then return false end
 
     local comment_start = text:find("--", 1, true)
     if comment_start then text = text:sub(1, comment_start - 1) end
-    if text:find("last_seen", 1, true) then root.keeps_sight = true end
 
     find_mentions(text, root.state_names, function(name)
       local key = name or false
@@ -314,6 +383,10 @@ local function describe_state(name, state, root, description)
   description.start, description.final = state.start, state.final
   for _, list in ipairs { "handlers", "rules", "tracks", "mentions", "states" } do
     description[list] = {}
+  end
+
+  if description ~= root and next(state.params) then
+    table.insert(root.state_params, { state = name, params = state.params })
   end
 
   local function describe_code(code, label)
@@ -367,10 +440,20 @@ function native.describe(name, value, file)
   -- It is checked again, since a script can change a behaviour's table after making it.
   local behaviour = check_state(value, ROOT_KEYS, locations[value], "the behaviour", 0)
   local root = {
-    params = copy_named(behaviour.params, locations[value], '"params"'),
+    params = behaviour.params,
+    state_params = {},
+    senses = {},
+    keeps_sight = behaviour.keeps_sight ~= false,
     edition = behaviour.edition,
     state_names = collect_names(behaviour, {}),
     bytes_left = MOST_BYTES_SCANNED,
   }
+
+  for sense_name, sense in pairs(behaviour.senses) do
+    if sense then
+      sense.name, sense.where = sense_name, format_location(locations[sense])
+      table.insert(root.senses, sense)
+    end
+  end
   return describe_state(name, behaviour, root, root)
 end

@@ -8,8 +8,13 @@
 
 #include <string.h>
 
-void skulk_scene_options_init(skulk_scene_options *options) {
-    if (options) *options = (skulk_scene_options){.size = sizeof *options, .watch = -1};
+void skulk_scene_options_init_sized(skulk_scene_options *options, size_t size) {
+    const skulk_scene_options defaults = {.watch = -1};
+    options_init(options, size, &defaults, sizeof defaults);
+}
+
+void(skulk_scene_options_init)(skulk_scene_options *options) {
+    skulk_scene_options_init_sized(options, offsetof(skulk_scene_options, edition));
 }
 
 skulk_scene *scene_create(const skulk_scene_options *options) {

@@ -10,7 +10,7 @@ local values = require "skulk.values"
 jit.off(true, true)
 
 local methods = {}
-for _, part in ipairs { "skulk.slots" } do
+for _, part in ipairs { "skulk.senses", "skulk.slots" } do
   for name, method in pairs(require(part)) do
     methods[name] = method
   end
@@ -37,17 +37,15 @@ for _, name in ipairs { "send", "emit" } do
   end
 end
 
--- The calls that take another agent, and answer yes or no.
-for _, name in ipairs { "can_see", "claim" } do
-  local symbol = "skulk_agent_" .. name
-  methods[name] = function(self, other)
-    local context, world, id = unwrap(self)
-    if not Context.of_agent(other) then error(("%s takes an agent"):format(name), 0) end
-    local _, _, other_id = unwrap(other)
+--- Makes the other its claim and its target, unless somebody else has claimed it.
+---@param other table
+---@return boolean
+function methods:claim(other)
+  local context, world, id = unwrap(self)
+  local _, _, other_id = unwrap(other, "claim takes an agent")
 
-    local answer = ffi.new "bool[1]" --[[@as any]]
-    return context:check_unless_gone(C[symbol](world, id, other_id, answer)) and answer[0]
-  end
+  local claimed = ffi.new "bool[1]" --[[@as any]]
+  return context:check_unless_gone(C.skulk_agent_claim(world, id, other_id, claimed)) and claimed[0]
 end
 
 --- Sends the agent to a state.
@@ -166,9 +164,9 @@ function Agent:__index(name)
   if name == "id" then return tonumber(id.serial) end
   if name == "world" then return context.world end
 
-  local is_new = methods[name] and not FIRST_EDITION_METHODS[name]
-  if is_new and context.pointer and C.skulk_agent_edition(context.pointer, id) < 2 then return nil end
-  return methods[name]
+  if FIRST_EDITION_METHODS[name] then return methods[name] end
+  local edition = context.pointer and C.skulk_agent_edition(context.pointer, id) or context.edition
+  return edition >= 2 and methods[name] or nil
 end
 
 function Agent:__newindex(name, value)

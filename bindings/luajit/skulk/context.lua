@@ -7,6 +7,7 @@ local vector = require "skulk.vector"
 ---@field scene any The skulk_scene, which owns the world; nil once it is closed.
 ---@field pointer any The skulk_world; nil once it is closed.
 ---@field world table The object that the host holds.
+---@field edition integer The world's, when it was made.
 ---@field y_up boolean
 ---@field agents table<number, table> The handles that are still in use, by serial.
 ---@field obstacles table<number, table> The same for obstacles.
@@ -32,6 +33,7 @@ function Context.new(scene, world, agent_metatable)
     scene = scene,
     pointer = pointer,
     world = world,
+    edition = C.skulk_world_edition(pointer),
     y_up = C.skulk_world_up(pointer) == C.SKULK_UP_Y,
     agents = setmetatable({}, { __mode = "v" }),
     obstacles = setmetatable({}, { __mode = "v" }),

@@ -133,8 +133,8 @@ function skulk.scene(path, options)
     error(('"edition" is %s; expected 1 or 2'):format(edition), 0)
   end
 
-  local world = open_scene(path, { has_seed = seed ~= nil, seed = seed, watch = watch, edition = edition }, {})
-  return world
+  local chosen = { has_seed = seed ~= nil, seed = seed, watch = watch, edition = edition }
+  return (open_scene(path, chosen, {}))
 end
 
 return skulk

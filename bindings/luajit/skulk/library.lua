@@ -52,6 +52,17 @@ typedef struct {
   skulk_world *world; skulk_agent agent; void *user; const skulk_value *arguments; size_t count;
   skulk_value result; const skulk_value *more; size_t more_count; const char *error;
 } skulk_host_call;
+typedef struct {
+  size_t size; const char *sense; skulk_agent agent; skulk_vec position, velocity; double awareness, age;
+  int by;
+} skulk_memory;
+typedef struct {
+  size_t size; skulk_agent agent; const char *const *tags; size_t tag_count; double radius;
+} skulk_audience;
+typedef struct { size_t size; skulk_agent from; skulk_value data; bool by_path; } skulk_noise_options;
+typedef struct {
+  size_t size; const char *name; skulk_vec position; double loudness; skulk_agent from; skulk_value data;
+} skulk_heard;
 
 void skulk_bytes_free(skulk_bytes *);
 const char *skulk_version(void);
@@ -66,13 +77,14 @@ int skulk_scripts_reload(skulk_scripts *);
 int skulk_scripts_add_function(skulk_scripts *, const char *, void (*)(skulk_host_call *), void *);
 
 const char *skulk_world_error(const skulk_world *);
+uint32_t skulk_world_edition(const skulk_world *);
 int skulk_world_up(const skulk_world *);
 double skulk_world_time(const skulk_world *);
 int skulk_world_populate(skulk_world *, const skulk_level *);
 int skulk_world_step(skulk_world *, double);
 const skulk_event *skulk_world_next_event(skulk_world *);
 int skulk_world_finish(skulk_world *, uint64_t, skulk_value);
-int skulk_world_noise(skulk_world *, const char *, skulk_vec, double);
+int skulk_world_noise_with(skulk_world *, const char *, skulk_vec, double, const skulk_noise_options *);
 int skulk_world_save(skulk_world *, skulk_bytes *);
 int skulk_world_load(skulk_world *, const void *, size_t);
 int skulk_world_hash(skulk_world *, uint64_t *);
@@ -90,6 +102,9 @@ int skulk_world_raycast(skulk_world *, skulk_vec, skulk_vec, bool *, skulk_vec *
 int skulk_world_bounds(skulk_world *, skulk_vec *, skulk_vec *);
 int skulk_world_find(skulk_world *, const char *, skulk_agent *, size_t, size_t *);
 int skulk_world_within(skulk_world *, skulk_vec, double, const char *, skulk_agent *, size_t, size_t *);
+int skulk_world_find_any(skulk_world *, const char *const *, size_t, skulk_agent *, size_t, size_t *);
+int skulk_world_within_any(
+  skulk_world *, skulk_vec, double, const char *const *, size_t, skulk_agent *, size_t, size_t *);
 int skulk_world_set_cost(skulk_world *, const char *, skulk_value);
 int skulk_world_agent(skulk_world *, uint64_t, skulk_agent *);
 int skulk_world_obstacle(skulk_world *, uint64_t, skulk_obstacle *);
@@ -114,6 +129,10 @@ int skulk_agent_set_position(skulk_world *, skulk_agent, skulk_vec, const skulk_
 int skulk_agent_distance(skulk_world *, skulk_agent, skulk_agent, double *);
 int skulk_agent_distance_to(skulk_world *, skulk_agent, skulk_vec, double *);
 int skulk_agent_can_see(skulk_world *, skulk_agent, skulk_agent, bool *);
+int skulk_agent_can_see_point(skulk_world *, skulk_agent, skulk_vec, bool *);
+int skulk_agent_recall(skulk_world *, skulk_agent, const char *, skulk_memory *);
+int skulk_agent_tell(skulk_world *, skulk_agent, const skulk_audience *, const char *, bool *);
+int skulk_agent_heard(skulk_world *, skulk_agent, skulk_heard *);
 int skulk_agent_claim(skulk_world *, skulk_agent, skulk_agent, bool *);
 int skulk_agent_send(skulk_world *, skulk_agent, const char *, skulk_value);
 int skulk_agent_emit(skulk_world *, skulk_agent, const char *, skulk_value);

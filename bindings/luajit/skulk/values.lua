@@ -1,6 +1,7 @@
 -- Converts between Lua's values and skulk_value.
 local ffi = require "ffi"
 local C = require "skulk.library"
+local check = require "skulk.check"
 local Context = require "skulk.context"
 local vector = require "skulk.vector"
 
@@ -113,6 +114,21 @@ function values.to_c(context, value)
   fill(context, out, value, anchors, 0)
   anchors_of[out] = anchors
   return out
+end
+
+--- A tag or a list of tags, as an array. The texts stay the caller's.
+---@param tags any
+---@param what string Names one of them in a message.
+---@return any array, integer count
+function values.tags_to_c(tags, what)
+  local list = type(tags) == "table" and tags or { check.text(tags, what) }
+  if #list == 0 then error(what .. " is a list of 0; expected one at least", 0) end
+
+  local array = ffi.new("const char *[?]", #list) --[[@as any]]
+  for i = 1, #list do
+    array[i - 1] = check.text(list[i], what)
+  end
+  return array, #list
 end
 
 return values

@@ -238,39 +238,62 @@ function World:bounds()
   return context:vector(low), context:vector(high)
 end
 
---- The agents with this tag; all of them, without one.
----@param tag string?
+--- The agents with this tag, or one of a list; all of them, without one.
+---@param tag string|string[]?
 ---@return table[]
 function World:find(tag)
   local context, world = unwrap(self)
-  check.optional(check.text, tag, "the tag")
-  return context:list_agents(function(...) return C.skulk_world_find(world, tag, ...) end)
+  if tag == nil then
+    return context:list_agents(function(...) return C.skulk_world_find(world, nil, ...) end)
+  end
+
+  local tags, count = values.tags_to_c(tag, "the tag")
+  return context:list_agents(function(...) return C.skulk_world_find_any(world, tags, count, ...) end)
 end
 
 --- The agents within `radius` of a point.
 ---@param point table
 ---@param radius number
----@param tag string?
+---@param tag string|string[]?
 ---@return table[]
 function World:within(point, radius, tag)
   local context, world = unwrap(self)
   local at = context:point(point, "the point")
   check.size(radius, "the radius")
-  check.optional(check.text, tag, "the tag")
-  return context:list_agents(function(...) return C.skulk_world_within(world, at, radius, tag, ...) end)
+  if tag == nil then
+    return context:list_agents(function(...) return C.skulk_world_within(world, at, radius, nil, ...) end)
+  end
+
+  local tags, count = values.tags_to_c(tag, "the tag")
+  return context:list_agents(
+    function(...) return C.skulk_world_within_any(world, at, radius, tags, count, ...) end
+  )
 end
 
 --- In the next step, `when.hears(name)` holds for the agents within `radius` of the point.
 ---@param name string
 ---@param point table
 ---@param radius number
+---@param options { from: table?, data: any, by: "path"? }?
 ---@return boolean
-function World:noise(name, point, radius)
+function World:noise(name, point, radius, options)
   local context, world = unwrap(self)
   check.text(name, "the noise's name")
   check.size(radius, "the noise's radius")
   local at = context:point(point, "the noise's point")
-  return context:check_unless_gone(C.skulk_world_noise(world, name, at, radius))
+
+  options = check.options(options, "the noise's options", "from", "data", "by")
+  if options.by ~= nil and options.by ~= "path" then
+    error(('"by" is "%s"; expected "path", or none'):format(tostring(options.by)), 0)
+  end
+  local _, from = Context.of_agent(options.from)
+  if options.from ~= nil and not from then error('"from" is no agent', 0) end
+
+  -- A local keeps alive what the data points to.
+  local data = values.to_c(context, options.data)
+  local chosen = new("skulk_noise_options", { size = ffi.sizeof "skulk_noise_options", from = from })
+  chosen.data, chosen.by_path = data, options.by == "path"
+  return context:check_unless_gone(C.skulk_world_noise_with(world, name, at, radius, chosen))
 end
 
 --- Sets the cost of the areas and links with this name.

@@ -18,7 +18,7 @@ typedef enum skulk_part {
     SKULK_PART_MESH = 1 << 4,      ///< Lines between the convex faces that paths are searched on.
     SKULK_PART_WALL = 1 << 5,      ///< Lines where the floor ends.
     SKULK_PART_LINK = 1 << 6,      ///< A line from `from` to `to`; `name` is the link's.
-    SKULK_PART_SIGHT = 1 << 7,     ///< Triangles: what a live `when.sees` covers, cut short by walls.
+    SKULK_PART_SIGHT = 1 << 7,     ///< Triangles: what a sense or a `when.sees` covers, cut short by walls.
     SKULK_PART_RANGE = 1 << 8,     ///< Lines: a ring for each other live range; `name` is its rule's state.
     SKULK_PART_PATH = 1 << 9,      ///< Lines, from the agent on.
     SKULK_PART_CLAIM = 1 << 10,    ///< A line from the holder to the claimed.
@@ -28,7 +28,18 @@ typedef enum skulk_part {
     SKULK_PARTS_OF_AGENTS = (1 << 13) - (1 << 7), ///< Those from sight to body.
 
     SKULK_PART_SLOT = 1 << 13, ///< Lines from a slot's owner to each occupant; `name` is the slot's.
-    SKULK_PART_QUEUE = 1 << 14 ///< Lines from the owner through those who wait for that slot, in their order.
+    SKULK_PART_QUEUE =
+        1 << 14, ///< Lines from the owner through those who wait for that slot, in their order.
+
+    /// Lines: an arc round the body for each sense, which closes as its awareness fills. `name` is the
+    /// sense's.
+    SKULK_PART_AWARENESS = 1 << 15,
+    /// Lines: a diamond where a sense remembers somebody whom it does not see, and a line to that from the
+    /// agent.
+    SKULK_PART_MEMORY = 1 << 16,
+    /// Lines: a ring that fades at the radius of each noise of the last second, and a cross where it sounded.
+    /// `name` is the noise's. A noise is nobody's, so it is left out if `agents` is given.
+    SKULK_PART_NOISE = 1 << 17
 } skulk_part;
 
 /// What comes with each shape. It lasts for that call.
@@ -61,8 +72,8 @@ typedef struct skulk_draw_options {
 
 SKULK_API void skulk_draw_options_init(skulk_draw_options *options);
 
-/// Gives the level's triangles, then its lines, then each agent's shapes: painting in that order works.
-/// Agents that have been removed, or have no body, are passed over.
+/// Gives the level's triangles, then its lines, then noises, then each agent's shapes: painting in that order
+/// works. Agents that have been removed, or have no body, are passed over.
 SKULK_API skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *options);
 
 #ifdef __cplusplus

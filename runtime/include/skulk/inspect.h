@@ -41,7 +41,7 @@ SKULK_API skulk_status skulk_inspect_tracks(skulk_world *world, skulk_agent agen
                                             void *user);
 
 typedef struct skulk_range_view {
-    skulk_when kind; ///< Near, sees, within or beyond.
+    skulk_when kind; ///< Near, sees, within, beyond or reaches.
     double radius;
     const char *field; ///< Where the radius comes from, or NULL.
     const char *go;    ///< The rule's state; NULL for a track's wait.

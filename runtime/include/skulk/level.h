@@ -64,7 +64,10 @@ typedef struct skulk_faces {
 } skulk_faces;
 
 SKULK_API void skulk_level_options_init(skulk_level_options *options);
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_link_init(skulk_link *link);
+SKULK_API void skulk_link_init_sized(skulk_link *link, size_t size);
+#define skulk_link_init(link) skulk_link_init_sized(link, sizeof(skulk_link))
 
 /// Makes an empty level, to be freed with skulk_level_destroy. `options` may be NULL.
 SKULK_API skulk_status skulk_level_create(const skulk_level_options *options, skulk_level **out,

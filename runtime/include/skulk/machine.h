@@ -47,19 +47,27 @@ typedef struct skulk_amount {
 } skulk_amount;
 
 typedef enum skulk_when {
-    SKULK_WHEN_AFTER,  ///< `amount` seconds.
-    SKULK_WHEN_NEAR,   ///< An agent with the tag `name`, within `amount`; maybe with `claim`.
-    SKULK_WHEN_SEES,   ///< The same, in sight.
-    SKULK_WHEN_HEARS,  ///< The noise `name`.
-    SKULK_WHEN_WITHIN, ///< `target` is at most `amount` away.
-    SKULK_WHEN_BEYOND, ///< It is further, or gone.
-    SKULK_WHEN_HIDDEN, ///< It is out of sight, or gone.
-    SKULK_WHEN_EVENT,  ///< The event `name`.
-    SKULK_WHEN_TEST,   ///< `test` gives neither nil nor false; asked every `amount` seconds.
-    SKULK_WHEN_ANY,    ///< One of `parts`.
-    SKULK_WHEN_ALL,    ///< All of them.
-    SKULK_WHEN_HELD,   ///< Its one part has held for `amount` seconds.
-    SKULK_WHEN_NOT     ///< Its one part does not hold.
+    SKULK_WHEN_AFTER,   ///< `amount` seconds.
+    SKULK_WHEN_NEAR,    ///< An agent with the tag `name`, within `amount`; maybe with `claim`.
+    SKULK_WHEN_SEES,    ///< The same, in sight.
+    SKULK_WHEN_HEARS,   ///< The noise `name`.
+    SKULK_WHEN_WITHIN,  ///< `target` is at most `amount` away.
+    SKULK_WHEN_BEYOND,  ///< It is further, or gone.
+    SKULK_WHEN_HIDDEN,  ///< It is out of sight, or gone.
+    SKULK_WHEN_EVENT,   ///< The event `name`.
+    SKULK_WHEN_TEST,    ///< `test` gives neither nil nor false; asked every `amount` seconds.
+    SKULK_WHEN_ANY,     ///< One of `parts`.
+    SKULK_WHEN_ALL,     ///< All of them.
+    SKULK_WHEN_HELD,    ///< Its one part has held for `amount` seconds.
+    SKULK_WHEN_NOT,     ///< Its one part does not hold.
+    SKULK_WHEN_AWARE,   ///< The sense `name` is aware of somebody, to the level `amount` at least.
+    SKULK_WHEN_VISIBLE, ///< `target` is in sight.
+    SKULK_WHEN_REACHES, ///< It is at most `amount` away, with no wall between.
+    SKULK_WHEN_BELOW,   ///< The field `name` is less than `amount`.
+    SKULK_WHEN_ABOVE,   ///< It is greater.
+    SKULK_WHEN_IS,      ///< It is neither nil nor false, or equals the `value` of the condition's options.
+    SKULK_WHEN_INSIDE,  ///< The body is in the area `name`.
+    SKULK_WHEN_WITH_OPTIONS ///< What skulk_condition_with makes: see senses.h.
 } skulk_when;
 
 typedef struct skulk_condition {
@@ -108,6 +116,14 @@ typedef struct skulk_state {
     size_t mention_count;
 } skulk_state;
 
+/// Values of fields while a state is active. They come after the agent's own, and before those of its spawn
+/// and of outer states.
+typedef struct skulk_state_params {
+    const char *state;
+    const skulk_entry *params; ///< Keys are strings.
+    size_t param_count;
+} skulk_state_params;
+
 /// Fill it with skulk_behaviour_init. Its `size` also tells which version of the structs inside it is meant.
 typedef struct skulk_behaviour {
     size_t size;
@@ -119,9 +135,16 @@ typedef struct skulk_behaviour {
     bool keeps_sight;
     skulk_value anchor; ///< A script engine's object, released when this version's code is out of use.
     uint32_t edition;   ///< 1 or 2; or 0, the default, for the world's.
+    const struct skulk_sense *senses; ///< See senses.h.
+    size_t sense_count;
+    const skulk_state_params *state_params;
+    size_t state_params_count;
 } skulk_behaviour;
 
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_behaviour_init(skulk_behaviour *behaviour);
+SKULK_API void skulk_behaviour_init_sized(skulk_behaviour *behaviour, size_t size);
+#define skulk_behaviour_init(behaviour) skulk_behaviour_init_sized(behaviour, sizeof(skulk_behaviour))
 
 /// Checks and copies `count` behaviours: all of them, or none. One that has an earlier one's name replaces it
 /// as a reload does, and revives faulted agents; that is SKULK_BUSY from inside a callback.

@@ -10,6 +10,7 @@
 #include <skulk/level.h>
 #include <skulk/machine.h>
 #include <skulk/query.h>
+#include <skulk/senses.h>
 #include <skulk/tactics.h>
 #include <skulk/world.h>
 

@@ -27,7 +27,10 @@ typedef struct skulk_world_options {
     uint32_t edition;
 } skulk_world_options;
 
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_world_options_init(skulk_world_options *options);
+SKULK_API void skulk_world_options_init_sized(skulk_world_options *options, size_t size);
+#define skulk_world_options_init(options) skulk_world_options_init_sized(options, sizeof(skulk_world_options))
 
 /// `options` may be NULL. Fails with SKULK_BAD_DATA if the level has no floor.
 SKULK_API skulk_status skulk_world_create(const skulk_level *level, const skulk_world_options *options,

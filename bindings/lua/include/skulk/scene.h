@@ -26,7 +26,10 @@ typedef struct skulk_scene_options {
     uint32_t edition; ///< 0, the default, leaves it to the scene.
 } skulk_scene_options;
 
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_scene_options_init(skulk_scene_options *options);
+SKULK_API void skulk_scene_options_init_sized(skulk_scene_options *options, size_t size);
+#define skulk_scene_options_init(options) skulk_scene_options_init_sized(options, sizeof(skulk_scene_options))
 
 /// Builds the world that the scene at `path` describes. Paths in it are relative to its file. A level's file
 /// is a scene too, with its scripts beside it. `options` may be NULL.
