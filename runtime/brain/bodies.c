@@ -2,7 +2,12 @@
 #include "brain/bodies.h"
 
 #include "brain/core_fields.h"
+#include "brain/fields.h"
+#include "brain/gait.h"
+#include "brain/gaze.h"
 #include "brain/internal.h"
+#include "brain/pace.h"
+#include "crowd/slides.h"
 
 #include <inttypes.h>
 
@@ -40,6 +45,37 @@ bool bodies_can_see_point(const brain *brain, const agent *agent, vec3 point) {
                                senses_axis_at(senses, agent->slot, point));
 }
 
+skulk_status bodies_set_traits(brain *brain, const agent *agent, body_traits traits) {
+    ASSERT(agent->has_body);
+    crowd *crowd = brain->sim.crowd;
+    traits.flying = crowd_traits(crowd, agent->slot)->flying;
+    gait_adjust_traits(brain, agent, &traits);
+    pace_adjust_traits(brain, agent, &traits);
+    return crowd_set_traits(crowd, agent->slot, &traits, brain->error);
+}
+
+skulk_status bodies_refresh_traits(brain *brain, const agent *agent) {
+    return bodies_set_traits(brain, agent, fields_body_traits(brain, agent));
+}
+
+skulk_status bodies_set_flying(brain *brain, const agent *agent, bool is_flying) {
+    ASSERT(agent->has_body);
+    body_traits traits = *crowd_traits(brain->sim.crowd, agent->slot);
+    traits.flying = is_flying;
+    return crowd_set_traits(brain->sim.crowd, agent->slot, &traits, brain->error);
+}
+
+skulk_status bodies_push(brain *brain, const agent *agent, vec2 velocity, double seconds) {
+    ASSERT(agent->has_body);
+    if (greater(fabs(velocity.x), fabs(velocity.y)) > FASTEST_PUSH)
+        return error_set(brain->error, SKULK_INVALID, "the velocity must be at most %.0f along each axis",
+                         FASTEST_PUSH);
+    if (!crowd_reserve_slide(brain->sim.crowd)) return error_no_memory(brain->error);
+
+    crowd_push(brain->sim.crowd, agent->slot, velocity, seconds, pace_of(brain, agent));
+    return SKULK_OK;
+}
+
 void bodies_face(brain *brain, const agent *agent, vec3 point) {
     ASSERT(agent->has_body);
     crowd *crowd = brain->sim.crowd;
@@ -54,6 +90,10 @@ skulk_status bodies_drive(brain *brain, const agent *agent, vec3 position, const
     if (!crowd_traits(brain->sim.crowd, agent->slot)->driven)
         return error_set(brain->error, SKULK_INVALID,
                          "agent #%" PRIu64 " is not driven; set \"driven\", or use teleport", agent->serial);
+
+    // A body with a gaze does not turn to where the host has moved it.
+    vec2 own_facing = crowd_facing(brain->sim.crowd, agent->slot);
+    if (!facing && gaze_is_fixed(brain, agent)) facing = &own_facing;
 
     crowd_drive(brain->sim.crowd, agent->slot, position, velocity, facing);
     return SKULK_OK;

@@ -3,6 +3,7 @@
 #define SKULK_BRAIN_BODIES_H
 
 #include "brain/types.h"
+#include "crowd/crowd.h"
 
 /// Fails with SKULK_INVALID if the agent has no body.
 skulk_status bodies_require(brain *brain, const agent *agent);
@@ -16,6 +17,17 @@ bool bodies_can_see(const brain *brain, const agent *agent, const struct agent *
 
 /// The same for a body of the agent's own height that stood at `point`.
 bool bodies_can_see_point(const brain *brain, const agent *agent, vec3 point);
+
+/// Gives the body the traits that come from its agent's fields, as its gait and its pace change them.
+skulk_status bodies_set_traits(brain *brain, const agent *agent, body_traits traits);
+
+/// The same with the fields as they are, after the gait or the pace has changed.
+skulk_status bodies_refresh_traits(brain *brain, const agent *agent);
+
+skulk_status bodies_set_flying(brain *brain, const agent *agent, bool is_flying);
+
+/// Fails with SKULK_INVALID if the velocity is absurd.
+skulk_status bodies_push(brain *brain, const agent *agent, vec2 velocity, double seconds);
 
 /// Starts turning the body toward `point`.
 void bodies_face(brain *brain, const agent *agent, vec3 point);

@@ -21,6 +21,7 @@ nav *brain_nav(const brain *brain) { return brain->sim.nav; }
 crowd *brain_crowd(const brain *brain) { return brain->sim.crowd; }
 random_stream *brain_random(brain *brain) { return &brain->sim.random; }
 double brain_time(const brain *brain) { return brain->sim.time; }
+double brain_dt(const brain *brain) { return brain->sim.dt; }
 
 skulk_status brain_create_crowd(brain *brain, uint64_t seed) {
     simulation *sim = &brain->sim;

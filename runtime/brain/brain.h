@@ -33,6 +33,7 @@ nav *brain_nav(const brain *brain);
 crowd *brain_crowd(const brain *brain);
 random_stream *brain_random(brain *brain);
 double brain_time(const brain *brain);
+double brain_dt(const brain *brain);
 
 /// Gives a simulation that has only its nav an empty crowd, and senses.
 skulk_status brain_create_crowd(brain *brain, uint64_t seed);

@@ -47,6 +47,8 @@ static const condition_syntax *syntax_of(skulk_when kind) {
     return &SYNTAX[kind];
 }
 
+bool condition_has_timer(const condition_node *node) { return syntax_of(node->kind)->has_timer; }
+
 bool condition_is_range(const condition_node *node) { return syntax_of(node->kind)->is_range; }
 
 // Checking.

@@ -52,6 +52,9 @@ skulk_status condition_compile(name_table *names, const skulk_condition *source,
 /// Releases the names and the options that `count` nodes hold.
 void condition_release(name_table *names, const condition_node *nodes, uint32_t count);
 
+/// Whether the node keeps a time from one evaluation to the next.
+bool condition_has_timer(const condition_node *node);
+
 /// Whether the node's amount is a distance from the agent.
 bool condition_is_range(const condition_node *node);
 

@@ -7,9 +7,6 @@
 
 #include <string.h>
 
-// No number in a core field, and no cost, is larger.
-#define LARGEST_NUMBER 1e9
-
 #define LEVELS_OWN_COST (-1.0)
 
 #define DEFAULT_RADIUS 0.5

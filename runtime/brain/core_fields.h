@@ -48,6 +48,9 @@ enum {
     FIRST_NUMBER_NAME = NAME_SPEED
 };
 
+/// No number in a core field, and no cost, is larger.
+#define LARGEST_NUMBER 1e9
+
 enum { FULL_TURN_DEGREES = 360, MOST_PRICES = 256 };
 
 static inline bool name_is_core(uint32_t name) { return name < CORE_NAME_COUNT; }

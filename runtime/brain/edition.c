@@ -3,6 +3,7 @@
 
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "brain/status.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -33,6 +34,12 @@ static const struct {
     const char *name;
     skulk_value (*get)(const brain *brain, const agent *agent);
 } NEW_NAMES[] = {
+    {"destination", status_destination},
+    {"remaining", status_remaining},
+    {"link", status_link},
+    {"fault", status_fault},
+    {"current_pace", status_pace},
+    {"is_flying", status_flying},
     {NULL, NULL},
 };
 

@@ -241,8 +241,7 @@ skulk_status fields_apply(brain *brain, agent *agent) {
     if (agent_has_behaviour(agent)) agent->machine->think_interval = core_number(&values, NAME_THINK);
     if (!agent->has_body) return SKULK_OK;
 
-    body_traits traits = traits_from(&values);
-    TRY(crowd_set_traits(brain->sim.crowd, agent->slot, &traits, brain->error));
+    TRY(bodies_set_traits(brain, agent, traits_from(&values)));
     return apply_costs(brain, agent, values.of[NAME_COSTS]);
 }
 

@@ -131,6 +131,7 @@ typedef struct simulation {
     double time;
     double time_error;    ///< What the sum of the steps has lost to rounding.
     double previous_time; ///< The time before the last step.
+    double dt;            ///< That step's length.
     random_stream random;
     id_generation agent_ids, obstacle_ids, request_ids;
 

@@ -9,6 +9,7 @@
 #include "brain/events.h"
 #include "brain/internal.h"
 #include "brain/moves.h"
+#include "brain/status.h"
 #include "brain/targets.h"
 
 #include <inttypes.h>
@@ -97,6 +98,7 @@ void lifecycle_fault(brain *brain, agent *agent, const char *text) {
     agent->pending_state = NONE;
     if (!agent->exists) return;
 
+    (void)status_record_fault(brain, agent, text);
     targets_release_claim(brain, agent);
     moves_stop(brain, agent, OUTCOME_REPLACED);
     queue_to_settle(brain, agent);

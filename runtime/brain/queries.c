@@ -6,6 +6,7 @@
 #include "brain/core_fields.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "brain/moves.h"
 #include "brain/name_lists.h"
 #include "brain/targets.h"
 
@@ -15,10 +16,6 @@
 static skulk_vec pose_or_zero(const brain *brain, const agent *agent, uint32_t name) {
     skulk_value pose = bodies_pose(brain, agent, name);
     return pose.kind == SKULK_POINT ? pose.as.point : (skulk_vec){0};
-}
-
-static bool is_moving(const brain *brain, const agent *agent) {
-    return agent->has_body && crowd_current_order(brain->sim.crowd, agent->slot).kind != ORDER_NONE;
 }
 
 skulk_agent_view queries_agent_view(brain *brain, const agent *agent) {
@@ -40,7 +37,7 @@ skulk_agent_view queries_agent_view(brain *brain, const agent *agent) {
         .has_body = agent->has_body || field_list_find(&agent->fields, NAME_POSITION),
         .is_final = agent->is_final,
         .is_faulted = agent->is_faulted,
-        .is_moving = is_moving(brain, agent),
+        .is_moving = moves_is_under_way(brain, agent),
         .has_claim = targets_has_claim(brain, agent),
     };
 }
@@ -61,11 +58,16 @@ bool queries_body_axis(const brain *brain, const agent *agent, body_axis *out) {
 
 // Many agents.
 
-size_t queries_positions(const brain *brain, skulk_agent *ids, skulk_vec *positions, size_t capacity) {
+size_t queries_positions(const brain *brain, const char *tag, skulk_agent *ids, skulk_vec *positions,
+                         size_t capacity) {
+    uint32_t name = tag ? names_find(&brain->names, tag) : NONE;
+    if (tag && name == NONE) return 0;
+
     size_t count = 0;
     for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
         const agent *agent = agent_in_slot(brain, slot);
         if (!agent || !agent->has_body) continue;
+        if (tag && (agent->tag != name || agent->is_final)) continue;
 
         if (count < capacity) {
             if (ids) ids[count] = agent_id(brain, agent);

@@ -13,8 +13,9 @@ skulk_agent_view queries_agent_view(brain *brain, const agent *agent);
 bool queries_body_axis(const brain *brain, const agent *agent, body_axis *out);
 
 /// Copies the ids and positions of up to `capacity` bodies, and returns how many bodies there are. Either
-/// array may be NULL.
-size_t queries_positions(const brain *brain, skulk_agent *ids, skulk_vec *positions, size_t capacity);
+/// array may be NULL, and so may `tag`, which then matches everybody.
+size_t queries_positions(const brain *brain, const char *tag, skulk_agent *ids, skulk_vec *positions,
+                         size_t capacity);
 
 // Lists. A list lasts until the next is made.
 

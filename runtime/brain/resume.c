@@ -5,7 +5,9 @@
 #include "brain/evaluate.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
+#include "brain/moves.h"
 #include "brain/open_actions.h"
+#include "brain/pace.h"
 #include "brain/path_requests.h"
 #include "brain/tracks.h"
 
@@ -23,9 +25,10 @@ typedef enum progress {
 typedef struct wait_result {
     skulk_value value;
     const char *reason;
-    message *message; // The one that ended the wait, or NULL.
-    action *action;   // If it is not NULL, it owns `value`, and is freed once the track has had that.
-    uint64_t request; // If it is not 0, it is closed once the track has had its answer.
+    skulk_agent collider; // The body that a dash has run into.
+    message *message;     // The one that ended the wait, or NULL.
+    action *action;       // If it is not NULL, it owns `value`, and is freed once the track has had that.
+    uint64_t request;     // If it is not 0, it is closed once the track has had its answer.
 } wait_result;
 
 // A track can wait for branches, which are tracks themselves, so polling calls this in turn.
@@ -60,6 +63,7 @@ static progress poll_outcome(turn *turn, track *track, wait_result *result) {
 
     bool is_done = track->outcome == OUTCOME_DONE;
     result->reason = outcome_reason(track->outcome);
+    if (track->outcome == OUTCOME_BODY) result->collider = moves_collider(turn->brain, track);
     result->action = track->wait == WAIT_ACTION ? track->on.action : NULL;
     result->value = is_done && result->action ? result->action->result : skulk_boolean(is_done);
     return PROGRESS_ENDED;
@@ -89,7 +93,7 @@ static void accept_match(turn *turn, track *track, const condition_match *match,
     if (match->message) track->message_cursor = match->message_cursor;
 
     // An `after` is a timer like any other, and a condition that held at once has taken no time.
-    if (match->due > turn->brain->sim.previous_time)
+    if (match->due > pace_step_start(turn->brain, turn->agent))
         track->clock = match->due;
     else if (track->wait_step != turn->brain->step)
         track->clock = turn->time;
@@ -159,6 +163,7 @@ static progress resume(turn *turn, track *track, const wait_result *result) {
     call call = {.view = {.kind = track->wait == WAIT_START ? SKULK_CALL_START : SKULK_CALL_RESUME,
                           .value = result->value,
                           .reason = result->reason,
+                          .sender = result->collider,
                           .memory = track->memory},
                  .agent = turn->agent,
                  .depth = turn->depth,
@@ -253,7 +258,7 @@ static skulk_status start_tracks(const turn *turn, active_state *active) {
 
     // The tracks of a new state count from its entry, which an overdue timer may have put earlier in the
     // step. Restarted tracks count from now.
-    bool is_new_state = active->since > brain->sim.previous_time;
+    bool is_new_state = active->since > pace_step_start(brain, turn->agent);
     track model = {.clock = is_new_state ? active->since : turn->time, .slot = turn->slot};
     return tracks_create(brain, &model, &behaviour->tracks.items[codes.first], codes.end - codes.first,
                          &active->tracks);

@@ -17,6 +17,7 @@
 // Kahan's sum, so that hours of steps add up to the exact time.
 static void pass_time(simulation *sim, double dt) {
     sim->previous_time = sim->time;
+    sim->dt = dt;
     if (dt == 0) return;
 
     double corrected = dt - sim->time_error;
@@ -129,6 +130,6 @@ void schedule_step(brain *brain, double dt) {
         moves_stop_orphans(brain);
         tactics_end_orphans(brain);
     }
-    tactics_end_turns(brain);
+    tactics_end_turns(brain, dt);
     tombstones_collect(brain);
 }

@@ -12,6 +12,9 @@
 #include "brain/registry.h"
 #include "brain/targets.h"
 #include "brain/tracks.h"
+#include "brain/values.h"
+
+#include <string.h>
 
 void spawn_free_agent(brain *brain, agent *agent) {
     if (!agent) return;
@@ -27,13 +30,64 @@ void spawn_free_agent(brain *brain, agent *agent) {
 
 // One agent.
 
+// The index of the spawn's `facing`, which comes among its fields but is none; or the count of those.
+static size_t find_facing(const skulk_spawn *spawn) {
+    static const char NAME[] = "facing";
+    for (size_t i = 0; spawn->fields && i < spawn->field_count; i++) {
+        const skulk_value *key = &spawn->fields[i].key;
+        bool has_length =
+            key->kind == SKULK_STRING && key->as.string.text && key->as.string.length == strlen(NAME);
+        if (has_length && memcmp(key->as.string.text, NAME, strlen(NAME)) == 0) return i;
+    }
+    return spawn->field_count;
+}
+
+// Reads a point, or a list of its two or three numbers, as a direction along the ground. Anything else gives
+// NaN.
+static vec2 read_direction(const brain *brain, const skulk_value *value) {
+    if (value->kind == SKULK_POINT) return plan(swap_axes(brain->up, value->as.point));
+
+    size_t count = value->kind == SKULK_TABLE && value->as.table.entries ? value->as.table.count : 0;
+    double numbers[] = {NAN, NAN, NAN};
+    for (size_t i = 0; i < count && count <= COUNT_OF(numbers); i++) {
+        const skulk_entry *entry = &value->as.table.entries[i];
+        bool is_listed = entry->key.kind == SKULK_INTEGER && entry->key.as.integer >= 1 &&
+                         entry->key.as.integer <= (int64_t)count;
+        if (is_listed) numbers[entry->key.as.integer - 1] = skulk_value_number(entry->value, NAN);
+    }
+
+    if (count == 2) return (vec2){numbers[0], numbers[1]};
+    return plan(swap_axes(brain->up, (vec3){numbers[0], numbers[1], numbers[2]}));
+}
+
+static skulk_status apply_facing(brain *brain, const agent *agent, const skulk_value *given) {
+    skulk_value value;
+    TRY(values_view_plain(brain, given, "\"facing\"", &value));
+    if (!agent->has_body)
+        return error_set(brain->error, SKULK_INVALID, "\"facing\" needs a body; add \"at\"");
+
+    vec2 direction = read_direction(brain, &value);
+    double longest = greater(fabs(direction.x), fabs(direction.y));
+    if (!isfinite(direction.x) || !isfinite(direction.y) || longest == 0)
+        return error_set(brain->error, SKULK_INVALID,
+                         "\"facing\" must be a direction along the ground, such as { 0, 1 }");
+
+    direction = (vec2){direction.x / longest, direction.y / longest};
+    crowd_set_facing(brain->sim.crowd, agent->slot, vec2_scale(direction, 1 / vec2_length(direction)));
+    return SKULK_OK;
+}
+
 static skulk_status add_fields(brain *brain, agent *agent, const skulk_spawn *spawn) {
     // With too many fields, filling the list gives the error that says so.
     size_t count = spawn->field_count + (spawn->tag ? 1 : 0);
     if (count <= MOST_FIELDS && !array_reserve(brain_pool(brain), &agent->fields, count))
         return error_no_memory(brain->error);
 
-    TRY(field_list_fill(brain, &agent->fields, spawn->fields, spawn->field_count));
+    size_t facing = find_facing(spawn);
+    TRY(field_list_fill(brain, &agent->fields, spawn->fields, facing));
+    if (facing < spawn->field_count)
+        TRY(field_list_fill(brain, &agent->fields, spawn->fields + facing + 1,
+                            spawn->field_count - facing - 1));
     if (!spawn->tag) return SKULK_OK;
 
     skulk_entry tag = {skulk_string("tag"), skulk_string(spawn->tag)};
@@ -62,6 +116,9 @@ static skulk_status set_up(brain *brain, agent *agent, const skulk_spawn *spawn)
     if (behaviour) TRY(active_states_reserve(brain, agent, behaviour, 0));
     TRY(add_fields(brain, agent, spawn));
     if (spawn->has_body) TRY(add_body(brain, agent, spawn->at));
+
+    size_t facing = find_facing(spawn);
+    if (facing < spawn->field_count) TRY(apply_facing(brain, agent, &spawn->fields[facing].value));
 
     TRY(agents_register(brain, agent));
     TRY(fields_apply(brain, agent));

@@ -9,6 +9,7 @@
 #include "brain/events.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
+#include "brain/pace.h"
 #include "brain/state_params.h"
 #include "brain/tombstones.h"
 #include "brain/tracks.h"
@@ -160,7 +161,7 @@ static bool count_change(brain *brain, agent *agent, const state *destination, m
 // Timers far shorter than a step lose the time instead, or catching up would pass for a cycle without a wait.
 static double time_of_change(const brain *brain, const agent *agent, double due) {
     const simulation *sim = &brain->sim;
-    bool is_overdue = due > sim->previous_time && due < sim->time - TIME_TOLERANCE;
+    bool is_overdue = due > pace_step_start(brain, agent) && due < sim->time - TIME_TOLERANCE;
     bool may_catch_up = agent->machine->change_count <= MOST_CHANGES / 2;
     return is_overdue && may_catch_up ? due : sim->time;
 }

@@ -1,5 +1,5 @@
-// What only some agents have: named slots, and the leases that tie those to states. Each part has a file of
-// its own, and this one tells them all of what happens in the scheduler.
+// What only some agents have: named slots, gaits, patrols and the like. Each part has a file of its own, and
+// this one tells them all of what happens in the scheduler.
 #ifndef SKULK_BRAIN_TACTICS_H
 #define SKULK_BRAIN_TACTICS_H
 
@@ -7,8 +7,11 @@
 
 /// A simulation's part. A zeroed one is empty.
 typedef struct tactics {
-    side_table leases;
     occupancy_table occupancy;
+
+    // Each has the records of the file that it is named after; status.c has the faults.
+    side_table leases, gaits, patrols, standoffs, gazes, paces, faults;
+    bool has_ended_gaits;
 } tactics;
 
 /// Time has passed by `dt`, and no agent has had its turn yet.
@@ -18,7 +21,7 @@ void tactics_begin_step(brain *brain, double dt);
 void tactics_end_orphans(brain *brain);
 
 /// The agents have had their turns, and the crowd is about to move.
-void tactics_end_turns(brain *brain);
+void tactics_end_turns(brain *brain, double dt);
 
 /// The agent has entered a final state, or is being removed.
 void tactics_leave_play(brain *brain, agent *agent);

@@ -55,6 +55,7 @@ struct track {
     union {
         awaited_condition *condition; ///< Owned.
         agent *mover;                 ///< Not to be read once `has_outcome`.
+        uint64_t collider;            ///< With OUTCOME_BODY: the serial of that body, and below it the slot.
         action *action;               ///< Owned. NULL if it could not be started.
         uint64_t request;             ///< Owned. The serial of its request for a path.
         struct occupancy *occupancy;  ///< NULL once that has ended, or if it could not be asked for.

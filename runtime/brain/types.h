@@ -31,7 +31,9 @@ typedef enum outcome {
     OUTCOME_BLOCKED,
     OUTCOME_GONE,
     OUTCOME_REPLACED,
-    OUTCOME_DROPPED
+    OUTCOME_DROPPED,
+    OUTCOME_WALL,
+    OUTCOME_BODY
 } outcome;
 
 /// The reason as scripts spell it. NULL for OUTCOME_DONE.
@@ -43,6 +45,8 @@ static inline const char *outcome_reason(outcome outcome) {
     case OUTCOME_GONE: return "gone";
     case OUTCOME_REPLACED: return "replaced";
     case OUTCOME_DROPPED: return "dropped";
+    case OUTCOME_WALL: return "wall";
+    case OUTCOME_BODY: return "body";
     }
     return NULL;
 }

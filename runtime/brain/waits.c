@@ -106,13 +106,13 @@ static skulk_status await_outcome(brain *brain, track *track, wait_kind kind, sk
     return SKULK_OK;
 }
 
-static skulk_status start_move(brain *brain, call *call, skulk_agent id, const skulk_move *move) {
+static skulk_status start_move(brain *brain, call *call, skulk_agent id, const move_request *move) {
     track *track = call->track;
     TRY(find_subject(brain, call, id, &track->on.mover));
     return moves_start(brain, track->on.mover, move, track);
 }
 
-skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const skulk_move *move) {
+skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const move_request *move) {
     TRY(check_may_wait(brain, call));
 
     skulk_status started = start_move(brain, call, mover, move);

@@ -5,7 +5,7 @@
 #ifndef SKULK_BRAIN_WAITS_H
 #define SKULK_BRAIN_WAITS_H
 
-#include "brain/types.h"
+#include "brain/moves.h"
 #include "planner/requests.h"
 
 skulk_status waits_for_time(brain *brain, call *call, double seconds);
@@ -13,7 +13,7 @@ skulk_status waits_for_time(brain *brain, call *call, double seconds);
 skulk_status waits_for_condition(brain *brain, call *call, const skulk_condition *source, double timeout);
 
 /// With these two, an agent that is gone is no error: the wait ends a step later, with OUTCOME_GONE.
-skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const skulk_move *move);
+skulk_status waits_for_move(brain *brain, call *call, skulk_agent mover, const move_request *move);
 skulk_status waits_for_action(brain *brain, call *call, skulk_agent actor, const char *name,
                               skulk_value data);
 

@@ -15,8 +15,9 @@ static vec3 point_from_v1(v1_point point) { return (vec3){point.x, point.y, poin
 
 static vec2f vector_from_v1(v1_vector vector) { return (vec2f){vector.x, vector.y}; }
 
-static skulk_status restore_traits(crowd *crowd, const v1_traits *saved, body_build **build,
+static skulk_status restore_traits(crowd *crowd, const v2_body *body, body_build **build,
                                    skulk_error *error) {
+    const v1_traits *saved = &body->traits;
     body_traits traits = {.radius = saved->radius,
                           .height = saved->height,
                           .speed = saved->speed,
@@ -29,7 +30,10 @@ static skulk_status restore_traits(crowd *crowd, const v1_traits *saved, body_bu
                           .alignment = saved->alignment,
                           .swarm_range = saved->swarm_range,
                           .swarm = saved->swarm,
-                          .driven = saved->flags & V1_TRAIT_DRIVEN};
+                          .driven = saved->flags & V1_TRAIT_DRIVEN,
+                          .passes = body->flags & V2_BODY_PASSES,
+                          .frozen = body->flags & V2_BODY_FROZEN,
+                          .flying = body->flags & V2_BODY_FLYING};
 
     v1_list saved_prices = saved->prices;
     nav_price *prices = memory_take(crowd->memory, saved_prices.count, sizeof *prices);
@@ -88,7 +92,7 @@ static skulk_status restore_body(crowd *crowd, const v2_body *saved, skulk_error
     uint32_t slot = saved->slot;
     if (crowd_has(crowd, slot)) return error_damaged_bodies(error);
     body_build *build;
-    TRY(restore_traits(crowd, &saved->traits, &build, error));
+    TRY(restore_traits(crowd, saved, &build, error));
     if (!body_prepare_for(crowd->memory, &crowd->bodies[slot], build)) {
         build_release(&crowd->shelf, build);
         return error_no_memory(error);

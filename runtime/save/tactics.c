@@ -15,6 +15,18 @@ skulk_status read_living_agent(brain *brain, reader *in, agent **out) {
     return check_section(brain, in, true);
 }
 
+skulk_status read_next_agent(brain *brain, reader *in, uint32_t *least_slot, agent **out) {
+    TRY(read_living_agent(brain, in, out));
+    TRY(check_section(brain, in, (*out)->slot >= *least_slot));
+    *least_slot = (*out)->slot + 1;
+    return SKULK_OK;
+}
+
+double read_between(reader *in, double least, double most) {
+    double number = read_finite(in);
+    return read_check(in, number >= least && number <= most) ? number : least;
+}
+
 void write_lease_holder(writer *out, const brain *brain, lease_holder holder) {
     write_u32(out, holder.slot);
     write_text(out, name_text(brain, holder.state));
@@ -31,5 +43,14 @@ lease_holder read_lease_holder(const brain *brain, reader *in) {
 
 skulk_status restore_tactics(brain *brain, v2_tactics sections) {
     if (sections.slots.left > 0) TRY(restore_slots(brain, &sections.slots));
+    if (sections.gaits.left > 0) TRY(restore_gaits(brain, &sections.gaits));
+    if (sections.patrols.left > 0) TRY(restore_patrols(brain, &sections.patrols));
+    if (sections.standoffs.left > 0) TRY(restore_standoffs(brain, &sections.standoffs));
+    if (sections.gazes.left > 0) TRY(restore_gazes(brain, &sections.gazes));
+    if (sections.notes.left > 0) TRY(restore_notes(brain, &sections.notes));
+
+    // A slide goes at its agent's pace.
+    if (sections.paces.left > 0) TRY(restore_paces(brain, &sections.paces));
+    if (sections.slides.left > 0) TRY(restore_slides(brain, &sections.slides));
     return SKULK_OK;
 }

@@ -1,4 +1,5 @@
-// The sections of a save that hold what brain/tactics.h does. Each has a file, which starts with its format.
+// The sections of a save that hold what brain/tactics.h does. The files that have them start with their
+// formats.
 //
 // A writer writes nothing if no agent has any part in its section. A reader runs once the agents are there.
 // It fails with SKULK_BAD_DATA or SKULK_NO_MEMORY, and the simulation must then be destroyed.
@@ -12,6 +13,27 @@
 void write_slots(writer *out, const brain *brain);
 skulk_status restore_slots(brain *brain, reader *in);
 
+void write_gaits(writer *out, const brain *brain);
+skulk_status restore_gaits(brain *brain, reader *in);
+
+void write_patrols(writer *out, const brain *brain);
+skulk_status restore_patrols(brain *brain, reader *in);
+
+void write_standoffs(writer *out, const brain *brain);
+skulk_status restore_standoffs(brain *brain, reader *in);
+
+void write_slides(writer *out, const brain *brain);
+skulk_status restore_slides(brain *brain, reader *in);
+
+void write_paces(writer *out, const brain *brain);
+skulk_status restore_paces(brain *brain, reader *in);
+
+void write_gazes(writer *out, const brain *brain);
+skulk_status restore_gazes(brain *brain, reader *in);
+
+void write_notes(writer *out, const brain *brain);
+skulk_status restore_notes(brain *brain, reader *in);
+
 /// Reads each section that the save has.
 skulk_status restore_tactics(brain *brain, v2_tactics sections);
 
@@ -19,6 +41,12 @@ skulk_status restore_tactics(brain *brain, v2_tactics sections);
 
 /// A u32: the slot of a living agent.
 skulk_status read_living_agent(brain *brain, reader *in, agent **out);
+
+/// The same in a list that goes by rising slot. `least_slot` starts at 0.
+skulk_status read_next_agent(brain *brain, reader *in, uint32_t *least_slot, agent **out);
+
+/// A finite f64 from `least` to `most`. After a failure it gives `least`.
+double read_between(reader *in, double least, double most);
 
 /// A u32 slot, which is V1_NONE for the host, and a text that names the state, which is NULL for the root.
 void write_lease_holder(writer *out, const brain *brain, lease_holder holder);

@@ -18,15 +18,27 @@ typedef enum section_kind {
     SENSES,
     HEARING,
     SLOTS,
+    GAITS,
+    PATROLS,
+    STANDOFFS,
+    SLIDES,
+    PACES,
+    GAZES,
+    NOTES,
     SECTION_KINDS
 } section_kind;
 
 static const char *const SECTION_NAMES[SECTION_KINDS] = {
-    [WORLD] = V2_SECTION_WORLD,       [BEHAVIOURS] = V2_SECTION_BEHAVIOURS, [OBJECTS] = V2_SECTION_OBJECTS,
-    [NAV] = V2_SECTION_NAV,           [BODIES] = V2_SECTION_BODIES,         [STEERING] = V2_SECTION_STEERING,
-    [REQUESTS] = V2_SECTION_REQUESTS, [AGENTS] = V2_SECTION_AGENTS,         [MESSAGES] = V2_SECTION_MESSAGES,
-    [EDITION] = V2_SECTION_EDITION,   [SENSES] = V2_SECTION_SENSES,         [HEARING] = V2_SECTION_HEARING,
-    [SLOTS] = V2_SECTION_SLOTS,
+    [WORLD] = V2_SECTION_WORLD,       [BEHAVIOURS] = V2_SECTION_BEHAVIOURS,
+    [OBJECTS] = V2_SECTION_OBJECTS,   [NAV] = V2_SECTION_NAV,
+    [BODIES] = V2_SECTION_BODIES,     [STEERING] = V2_SECTION_STEERING,
+    [REQUESTS] = V2_SECTION_REQUESTS, [AGENTS] = V2_SECTION_AGENTS,
+    [MESSAGES] = V2_SECTION_MESSAGES, [EDITION] = V2_SECTION_EDITION,
+    [SENSES] = V2_SECTION_SENSES,     [HEARING] = V2_SECTION_HEARING,
+    [SLOTS] = V2_SECTION_SLOTS,       [GAITS] = V2_SECTION_GAITS,
+    [PATROLS] = V2_SECTION_PATROLS,   [STANDOFFS] = V2_SECTION_STANDOFFS,
+    [SLIDES] = V2_SECTION_SLIDES,     [PACES] = V2_SECTION_PACES,
+    [GAZES] = V2_SECTION_GAZES,       [NOTES] = V2_SECTION_NOTES,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -86,7 +98,14 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     if (sections[MESSAGES].left > 0) v1_read_messages(&sections[MESSAGES], &out->counters, &out->messages);
     out->senses = sections[SENSES];
     out->hearing = sections[HEARING];
-    out->tactics = (v2_tactics){.slots = sections[SLOTS]};
+    out->tactics = (v2_tactics){.slots = sections[SLOTS],
+                                .gaits = sections[GAITS],
+                                .patrols = sections[PATROLS],
+                                .standoffs = sections[STANDOFFS],
+                                .slides = sections[SLIDES],
+                                .paces = sections[PACES],
+                                .gazes = sections[GAZES],
+                                .notes = sections[NOTES]};
 
     for (int kind = 0; kind < SECTION_KINDS; kind++)
         if (sections[kind].failed) return error_damaged_save(error);

@@ -21,6 +21,13 @@
 // | SENS | What senses remember and have been told: see perception.h.                               |
 // | HEAR | What MAIL does not say of noises: see perception.h.                                      |
 // | SLOT | Named slots: see tactics_slots.c.                                                        |
+// | GAIT | The options of moves. This and the next three are in tactics_moves.c.                    |
+// | PTRL | Patrols.                                                                                 |
+// | STND | Standoffs.                                                                               |
+// | SLID | Pushes and dashes.                                                                       |
+// | PACE | Paces. This and the next two are in tactics_agents.c.                                    |
+// | GAZE | Gazes.                                                                                   |
+// | NOTE | The last step's length, and the errors of faulted agents. A hash leaves it out.          |
 //
 // The state of steering lets bodies play on exactly as they would have. It is the one section that mirrors
 // the live state, so a Skulk with another layout drops it, and its bodies plan their routes afresh.
@@ -46,6 +53,13 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_SENSES "SENS"
 #define V2_SECTION_HEARING "HEAR"
 #define V2_SECTION_SLOTS "SLOT"
+#define V2_SECTION_GAITS "GAIT"
+#define V2_SECTION_PATROLS "PTRL"
+#define V2_SECTION_STANDOFFS "STND"
+#define V2_SECTION_SLIDES "SLID"
+#define V2_SECTION_PACES "PACE"
+#define V2_SECTION_GAZES "GAZE"
+#define V2_SECTION_NOTES "NOTE"
 
 // Bodies.
 
@@ -54,7 +68,10 @@ enum v2_body_flag {
     V2_BODY_ARRIVED = 1 << 1, ///< It stands where a walk to the order's `point` ended.
     V2_BODY_TURNING = 1 << 2, ///< It has been told to turn to `turn_to`.
     V2_BODY_VELOCITY_GIVEN = 1 << 3, ///< The host gave this driven body's velocity.
-    V2_BODY_POINT_CHOSEN = 1 << 4    ///< It wanders, and has chosen the order's `point`.
+    V2_BODY_POINT_CHOSEN = 1 << 4,   ///< It wanders, and has chosen the order's `point`.
+    V2_BODY_PASSES = 1 << 5,         ///< It does not brake for its goal.
+    V2_BODY_FROZEN = 1 << 6,
+    V2_BODY_FLYING = 1 << 7
 };
 
 enum v2_crossing {
@@ -128,7 +145,7 @@ typedef struct v2_requests {
 
 /// The contents of the sections that save/tactics.h reads. They are checked as they are restored.
 typedef struct v2_tactics {
-    reader slots;
+    reader slots, gaits, patrols, standoffs, slides, paces, gazes, notes;
 } v2_tactics;
 
 // The whole.

@@ -245,6 +245,12 @@ static void write_objects(saver *saver) {
 }
 
 static void write_slots_section(saver *saver) { write_slots(&saver->out, saver->brain); }
+static void write_gaits_section(saver *saver) { write_gaits(&saver->out, saver->brain); }
+static void write_patrols_section(saver *saver) { write_patrols(&saver->out, saver->brain); }
+static void write_standoffs_section(saver *saver) { write_standoffs(&saver->out, saver->brain); }
+static void write_slides_section(saver *saver) { write_slides(&saver->out, saver->brain); }
+static void write_paces_section(saver *saver) { write_paces(&saver->out, saver->brain); }
+static void write_gazes_section(saver *saver) { write_gazes(&saver->out, saver->brain); }
 static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
@@ -252,6 +258,11 @@ static void write_senses_section(saver *saver) { write_senses(&saver->out, saver
 static void write_hearing_section(saver *saver) { write_hearing(&saver->out, saver->brain); }
 static void write_requests_section(saver *saver) {
     write_requests(&saver->out, crowd_planner(saver->brain->sim.crowd));
+}
+
+/// An error's text and the length of a step that is over decide nothing, so a hash leaves them out.
+static void write_notes_section(saver *saver) {
+    if (!saver->is_hash) write_notes(&saver->out, saver->brain);
 }
 
 static void write_sections(saver *saver) {
@@ -272,6 +283,13 @@ static void write_sections(saver *saver) {
         {V2_SECTION_SENSES, write_senses_section},
         {V2_SECTION_HEARING, write_hearing_section},
         {V2_SECTION_SLOTS, write_slots_section},
+        {V2_SECTION_GAITS, write_gaits_section},
+        {V2_SECTION_PATROLS, write_patrols_section},
+        {V2_SECTION_STANDOFFS, write_standoffs_section},
+        {V2_SECTION_SLIDES, write_slides_section},
+        {V2_SECTION_PACES, write_paces_section},
+        {V2_SECTION_GAZES, write_gazes_section},
+        {V2_SECTION_NOTES, write_notes_section},
     };
 
     write_header(&saver->out, SAVE_MAGIC, V2_VERSION);

@@ -56,6 +56,9 @@ static uint8_t stored_flags(const body *body) {
     if (body->facing.is_told) flags |= V2_BODY_TURNING;
     if (is_driven(body) && body->annex->driving.is_velocity_given) flags |= V2_BODY_VELOCITY_GIVEN;
     if (body->routing.has_chosen_point) flags |= V2_BODY_POINT_CHOSEN;
+    if (body->build->traits.passes) flags |= V2_BODY_PASSES;
+    if (body->build->traits.frozen) flags |= V2_BODY_FROZEN;
+    if (body->build->traits.flying) flags |= V2_BODY_FLYING;
     return flags;
 }
 

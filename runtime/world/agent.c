@@ -16,6 +16,7 @@
 #include "brain/values.h"
 #include "world/world.h"
 
+#include <skulk/tactics.h>
 #include <string.h>
 
 // As world_enter_agent, but a removed agent can still speak and set its fields while its own code cleans up.
@@ -23,12 +24,6 @@ static skulk_status enter_agent_or_cleanup(skulk_world *world, skulk_agent id, a
     skulk_status status = world_enter_agent(world, id, out);
     if (status == SKULK_OK || !*out) return status;
     return calls_is_cleaning_up(world->brain, *out) ? SKULK_OK : status;
-}
-
-// As world_enter_agent, for an agent that must have a body.
-static skulk_status enter_body(skulk_world *world, skulk_agent id, agent **out) {
-    TRY(world_enter_agent(world, id, out));
-    return bodies_require(world->brain, *out);
 }
 
 // Spawning and removing.
@@ -103,7 +98,7 @@ skulk_status skulk_world_positions(skulk_world *world, skulk_agent *agents, skul
     TRY(world_enter(world));
     NEED(world, count);
 
-    *count = queries_positions(world->brain, agents, positions, capacity);
+    *count = queries_positions(world->brain, NULL, agents, positions, capacity);
     return SKULK_OK;
 }
 
@@ -135,12 +130,7 @@ skulk_status skulk_agent_set(skulk_world *world, skulk_agent id, const char *nam
 // Moving.
 
 skulk_status skulk_agent_move(skulk_world *world, skulk_agent id, const skulk_move *move) {
-    agent *agent;
-    skulk_move chosen;
-    TRY(world_enter_agent(world, id, &agent));
-    TRY(world_read_move(world, move, &chosen));
-
-    return moves_start(world->brain, agent, &chosen, NULL);
+    return skulk_agent_move_with(world, id, move, NULL);
 }
 
 skulk_status skulk_agent_set_destination(skulk_world *world, skulk_agent id, skulk_vec goal) {
@@ -150,7 +140,7 @@ skulk_status skulk_agent_set_destination(skulk_world *world, skulk_agent id, sku
 
 skulk_status skulk_agent_stop(skulk_world *world, skulk_agent id) {
     agent *agent;
-    TRY(enter_body(world, id, &agent));
+    TRY(world_enter_body(world, id, &agent));
     TRY(agents_check_authority(world->brain, agent));
 
     moves_stop(world->brain, agent, OUTCOME_REPLACED);
@@ -160,7 +150,7 @@ skulk_status skulk_agent_stop(skulk_world *world, skulk_agent id) {
 skulk_status skulk_agent_teleport(skulk_world *world, skulk_agent id, skulk_vec to) {
     agent *agent;
     vec3 position;
-    TRY(enter_body(world, id, &agent));
+    TRY(world_enter_body(world, id, &agent));
     TRY(world_read_point(world, "to", to, &position));
 
     return moves_teleport(world->brain, agent, position);
@@ -170,7 +160,7 @@ skulk_status skulk_agent_set_position(skulk_world *world, skulk_agent id, skulk_
                                       const skulk_vec *velocity, const skulk_vec *facing) {
     agent *agent;
     vec3 core_position;
-    TRY(enter_body(world, id, &agent));
+    TRY(world_enter_body(world, id, &agent));
     TRY(world_read_point(world, "position", position, &core_position));
 
     // A velocity that was given with no height is level.
@@ -189,7 +179,7 @@ skulk_status skulk_agent_set_position(skulk_world *world, skulk_agent id, skulk_
 skulk_status skulk_agent_face(skulk_world *world, skulk_agent id, skulk_vec point) {
     agent *agent;
     vec3 core_point;
-    TRY(enter_body(world, id, &agent));
+    TRY(world_enter_body(world, id, &agent));
     TRY(world_read_point(world, "point", point, &core_point));
 
     bodies_face(world->brain, agent, core_point);

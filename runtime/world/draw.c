@@ -391,7 +391,7 @@ static void draw_slot(void *user, const skulk_slot_view *slot) {
         draw_lines_to(drawing, position, ids, count, false);
     }
     if (begin_part(drawing, SKULK_PART_QUEUE, slot->name)) {
-        skulk_agent_queue(drawing->world, owner.id, slot->name, ids, MOST_IN_SLOT, &count);
+        skulk_agent_queue_for(drawing->world, owner.id, slot->name, ids, MOST_IN_SLOT, &count);
         draw_lines_to(drawing, position, ids, count, true);
     }
 }

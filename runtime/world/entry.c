@@ -1,5 +1,6 @@
 // The checks with which public calls begin: that the world may be called now, and that arguments are sound.
 #include "brain/agents.h"
+#include "brain/bodies.h"
 #include "brain/calls.h"
 #include "world/world.h"
 
@@ -14,6 +15,11 @@ skulk_status world_enter_agent(skulk_world *world, skulk_agent id, agent **out) 
     *out = NULL;
     TRY(world_enter(world));
     return agents_get(world->brain, id, out);
+}
+
+skulk_status world_enter_body(skulk_world *world, skulk_agent id, agent **out) {
+    TRY(world_enter_agent(world, id, out));
+    return bodies_require(world->brain, *out);
 }
 
 skulk_status world_enter_call(skulk_call *view, call **out) {

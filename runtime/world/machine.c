@@ -89,12 +89,7 @@ skulk_status skulk_call_wait_for(skulk_call *view, const skulk_condition *condit
 }
 
 skulk_status skulk_call_move(skulk_call *view, skulk_agent id, const skulk_move *move) {
-    call *call;
-    skulk_move chosen;
-    TRY(world_enter_call(view, &call));
-    TRY(world_read_move(view->world, move, &chosen));
-
-    return waits_for_move(view->world->brain, call, id, &chosen);
+    return skulk_call_move_with(view, id, move, NULL);
 }
 
 skulk_status skulk_call_act(skulk_call *view, skulk_agent id, const char *name, skulk_value data) {

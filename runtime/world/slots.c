@@ -61,8 +61,8 @@ skulk_status skulk_agent_occupants(skulk_world *world, skulk_agent owner, const 
     return list_agents(world, owner, slot, SLOT_OCCUPANTS, agents, capacity, count);
 }
 
-skulk_status skulk_agent_queue(skulk_world *world, skulk_agent owner, const char *slot, skulk_agent *agents,
-                               size_t capacity, size_t *count) {
+skulk_status skulk_agent_queue_for(skulk_world *world, skulk_agent owner, const char *slot,
+                                   skulk_agent *agents, size_t capacity, size_t *count) {
     return list_agents(world, owner, slot, SLOT_QUEUE, agents, capacity, count);
 }
 

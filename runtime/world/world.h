@@ -49,6 +49,9 @@ skulk_status world_enter_idle(skulk_world *world, const char *verb);
 /// As world_enter, and then as agents_get. `out` is set even after a failure.
 skulk_status world_enter_agent(skulk_world *world, skulk_agent id, agent **out);
 
+/// The same for an agent that must have a body.
+skulk_status world_enter_body(skulk_world *world, skulk_agent id, agent **out);
+
 /// As world_enter, and finds the scheduler's record of the call, which must be the one that is running.
 skulk_status world_enter_call(skulk_call *view, call **out);
 

@@ -43,7 +43,7 @@ end
 
 test("a slot admits one at a time, in the order of asking", function()
   local game, bench, sitters = bench_with(4)
-  assert.same(ids { table.unpack(sitters, 2) }, ids(bench:queue "seat"))
+  assert.same(ids { table.unpack(sitters, 2) }, ids(bench:queue_for "seat"))
   assert.equal(3, sitters[4]:place_in_queue(bench, "seat"))
   assert.is_nil(sitters[1]:place_in_queue(bench, "seat"))
 
@@ -72,7 +72,7 @@ test("the capacity is the one last given, else the owner's field, which is read 
   end
   assert.is_true(game:spawn():occupy(bench, "seat"))
   assert.same({ false, "full" }, { game:spawn():occupy(bench, "seat") })
-  assert.same({}, bench:queue "seat")
+  assert.same({}, bench:queue_for "seat")
 end)
 
 test("whatever ends an occupant's state gives its place to the next", function()
@@ -144,7 +144,7 @@ test("one who gives up waiting leaves the queue", function()
   end }]])
   game:spawn("hasty", { bench = bench })
   game:play(0.5)
-  assert.equal(1, #bench:queue "seat")
+  assert.equal(1, #bench:queue_for "seat")
 
   game:play(1)
   sitters[1]:go "Away"
@@ -165,7 +165,7 @@ test("a reload and a load keep the occupants, and the order of the queue", funct
   assert.equal(hash, game.world:hash())
   game:step(3)
   assert.same(ids { sitters[1], sitters[2] }, ids(bench:occupants "seat"))
-  assert.same(ids { sitters[3], sitters[4] }, ids(bench:queue "seat"))
+  assert.same(ids { sitters[3], sitters[4] }, ids(bench:queue_for "seat"))
 
   -- The places still belong to the states.
   sitters[1]:go "Away"
@@ -175,7 +175,7 @@ test("a reload and a load keep the occupants, and the order of the queue", funct
   game:write("sitter", [[{ start = "Sit", states = { Sit = {}, Away = {} } }]])
   assert(game.world:reload())
   game:step()
-  assert.same({}, bench:queue "seat")
+  assert.same({}, bench:queue_for "seat")
 end)
 
 test("slots under random use behave as a list whose first few are admitted", function()
@@ -217,7 +217,7 @@ test("slots under random use behave as a list whose first few are admitted", fun
     -- A load restarts the track of one that has vacated, which then asks again.
     if choice > 5 and choice <= 7 then user:go "Out" end
     assert.same({ table.unpack(line, 1, math.min(#line, CAPACITY)) }, ids(bench:occupants "seat"))
-    assert.same({ table.unpack(line, CAPACITY + 1) }, ids(bench:queue "seat"))
+    assert.same({ table.unpack(line, CAPACITY + 1) }, ids(bench:queue_for "seat"))
   end
 end)
 

@@ -6,6 +6,7 @@
 #include "lua/api/handles.h"
 #include "lua/api/senses.h"
 #include "lua/api/slots.h"
+#include "lua/api/tactics.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/guard/naming.h"
@@ -189,7 +190,10 @@ double agent_read_amount(lua_State *L, bridge *bridge, skulk_agent agent, int in
 static int agent_set_destination(lua_State *L) {
     const agent_handle *self = begin_method(L);
     skulk_move move = agent_read_move(L, self, ARGUMENT_INDEX, SKULK_MOVE_TO, "the destination");
-    return bridge_return_status(L, self->bridge, skulk_agent_move(self->bridge->world, self->id, &move));
+    skulk_move_options options = tactics_read_move_options(L, self, ARGUMENT_INDEX + 1, "set_destination",
+                                                           NAME_LIST("speed", "stop_distance", "pass"));
+    skulk_status status = skulk_agent_move_with(self->bridge->world, self->id, &move, &options);
+    return bridge_return_status(L, self->bridge, status);
 }
 
 static int run_command(lua_State *L, skulk_status (*command)(skulk_world *world, skulk_agent agent)) {
@@ -356,5 +360,6 @@ void agent_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                         .more_methods = more_methods,
                                         .index = agent_index});
     userdata_add_methods(L, AGENT_TYPE, SLOT_METHODS);
+    userdata_add_methods(L, AGENT_TYPE, TACTICS_AGENT_METHODS);
     edition_mark_new_names(L);
 }

@@ -13,7 +13,8 @@ static const char *const FIRST_EDITION_METHODS[] = {
     "move_to",         "follow",       "escort", "flee",     "wander", "act",      NULL};
 
 // The core gives their values.
-static const char *const NEW_READ_ONLY_NAMES[] = {"destination", "remaining", "link", "fault", NULL};
+static const char *const NEW_READ_ONLY_NAMES[] = {"destination",  "remaining", "link", "fault",
+                                                  "current_pace", "is_flying", NULL};
 
 // A mark is a list of these. A read-only name's has no method.
 enum { MARK_NAME = 1, MARK_METHOD };

@@ -120,10 +120,10 @@ static int return_list(lua_State *L, slot_lister *list) {
 }
 
 static int agent_occupants(lua_State *L) { return return_list(L, skulk_agent_occupants); }
-static int agent_queue(lua_State *L) { return return_list(L, skulk_agent_queue); }
+static int agent_queue_for(lua_State *L) { return return_list(L, skulk_agent_queue_for); }
 
 const luaL_Reg SLOT_METHODS[] = {{"vacate", agent_vacate},
                                  {"occupants", agent_occupants},
-                                 {"queue", agent_queue},
+                                 {"queue_for", agent_queue_for},
                                  {"place_in_queue", agent_place_in_queue},
                                  {0}};

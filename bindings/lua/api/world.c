@@ -7,6 +7,7 @@
 #include "lua/api/paths.h"
 #include "lua/api/request.h"
 #include "lua/api/senses.h"
+#include "lua/api/tactics.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 
@@ -273,6 +274,8 @@ static int world_index(lua_State *L) {
     const bridge *bridge = lua_touserdata(L, SELF_INDEX);
     if (userdata_key_is(L, "time"))
         lua_pushnumber(L, skulk_world_time(bridge_world(L, bridge)));
+    else if (userdata_key_is(L, "dt"))
+        lua_pushnumber(L, skulk_world_dt(bridge_world(L, bridge)));
     else
         userdata_push_method(L);
     return 1;
@@ -305,4 +308,5 @@ void world_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                         .methods = methods,
                                         .more_methods = more_methods,
                                         .index = world_index});
+    userdata_add_methods(L, WORLD_TYPE, TACTICS_WORLD_METHODS);
 }

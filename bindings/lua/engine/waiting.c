@@ -7,6 +7,7 @@
 #include "lua/api/handles.h"
 #include "lua/api/paths.h"
 #include "lua/api/slots.h"
+#include "lua/api/tactics.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/engine/code.h"
@@ -38,7 +39,8 @@ static skulk_call *check_can_wait(lua_State *L, const char *name) {
     return call;
 }
 
-// The continuation of most waits. It returns the wait's result, and the reason if there is one.
+// The continuation of most waits. It returns the wait's result, the reason if there is one, and the
+// body that a dash has run into.
 static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
     (void)status;
     (void)unused;
@@ -49,7 +51,9 @@ static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
     convert_push(L, scripts->bridge, &call->value);
     if (!call->reason) return 1;
     lua_pushstring(L, call->reason);
-    return 2;
+    if (call->sender.serial == 0) return 2;
+    handles_push_agent(L, scripts->bridge, call->sender);
+    return 3;
 }
 
 // Yields, if `status` says that the scheduler has accepted the wait. The arguments stay on the stack
@@ -132,8 +136,9 @@ static const agent_handle *begin_method(lua_State *L, const char *name) {
     return self;
 }
 
-static int wait_for_move(lua_State *L, const agent_handle *self, const skulk_move *move) {
-    return suspend(L, skulk_call_move(scripts_of(L)->call, self->id, move));
+static int wait_for_move(lua_State *L, const agent_handle *self, const skulk_move *move,
+                         const skulk_move_options *options) {
+    return suspend(L, skulk_call_move_with(scripts_of(L)->call, self->id, move, options));
 }
 
 static skulk_move move_of_kind(skulk_move_kind kind) {
@@ -150,46 +155,126 @@ static skulk_move read_move_after_agent(lua_State *L, const agent_handle *self, 
     return move;
 }
 
+// Reading an amount may push values, so a method that has one first gives each of its arguments a place.
+
 static int agent_move_to(lua_State *L) {
+    enum { OPTIONS = 3 };
     const agent_handle *self = begin_method(L, "move_to");
+    lua_settop(L, OPTIONS);
+
     skulk_move move = agent_read_move(L, self, TARGET_INDEX, SKULK_MOVE_TO, "the goal of move_to");
-    return wait_for_move(L, self, &move);
+    skulk_move_options options =
+        tactics_read_move_options(L, self, OPTIONS, "move_to", NAME_LIST("speed", "stop_distance", "pass"));
+    return wait_for_move(L, self, &move, &options);
 }
 
 static int agent_follow(lua_State *L) {
+    enum { OPTIONS = 3 };
     const agent_handle *self = begin_method(L, "follow");
     skulk_move move = read_move_after_agent(L, self, SKULK_MOVE_FOLLOW);
-    return wait_for_move(L, self, &move);
+
+    skulk_move_options options =
+        tactics_read_move_options(L, self, OPTIONS, "follow", NAME_LIST("speed", "stop_distance"));
+    return wait_for_move(L, self, &move, &options);
 }
 
 static int agent_escort(lua_State *L) {
-    enum { OFFSET = 3 };
+    enum { OFFSET = 3, OPTIONS };
     const agent_handle *self = begin_method(L, "escort");
     skulk_move move = read_move_after_agent(L, self, SKULK_MOVE_ESCORT);
 
     // The offset is on the leader's own two axes, whichever axis is up in the level.
     move.point = vector_check_point(L, SKULK_UP_Z, OFFSET, "the place to keep");
-    return wait_for_move(L, self, &move);
+    skulk_move_options options = tactics_read_move_options(L, self, OPTIONS, "escort", NAME_LIST("speed"));
+    return wait_for_move(L, self, &move, &options);
+}
+
+// With no target the move fails as `follow` does, so `self:flee(self.target, 8)` is always safe.
+static skulk_move read_move_unless_nil(lua_State *L, const agent_handle *self, skulk_move_kind kind,
+                                       const char *what) {
+    if (lua_isnil(L, TARGET_INDEX)) return move_of_kind(SKULK_MOVE_FOLLOW);
+    return agent_read_move(L, self, TARGET_INDEX, kind, what);
 }
 
 static int agent_flee(lua_State *L) {
-    enum { DISTANCE = 3 };
+    enum { DISTANCE = 3, OPTIONS };
     const agent_handle *self = begin_method(L, "flee");
+    skulk_move move = read_move_unless_nil(L, self, SKULK_MOVE_FLEE, "what to flee from");
+    lua_settop(L, OPTIONS);
 
-    // With no target it fails as `follow` does, so `self:flee(self.target, 8)` is always safe.
-    skulk_move move = lua_isnil(L, TARGET_INDEX)
-                          ? move_of_kind(SKULK_MOVE_FOLLOW)
-                          : agent_read_move(L, self, TARGET_INDEX, SKULK_MOVE_FLEE, "what to flee from");
     move.distance = read_amount(L, DISTANCE, self->id, "the distance to flee");
-    return wait_for_move(L, self, &move);
+    skulk_move_options options = tactics_read_move_options(L, self, OPTIONS, "flee", NAME_LIST("speed"));
+    return wait_for_move(L, self, &move, &options);
 }
 
 static int agent_wander(lua_State *L) {
-    enum { RADIUS = 2 };
+    enum { RADIUS = 2, OPTIONS };
     const agent_handle *self = begin_method(L, "wander");
+    lua_settop(L, OPTIONS);
+
     skulk_move move = move_of_kind(SKULK_MOVE_WANDER);
     move.distance = read_amount(L, RADIUS, self->id, "the radius to wander in");
-    return wait_for_move(L, self, &move);
+    skulk_move_options options = tactics_read_move_options(L, self, OPTIONS, "wander", NAME_LIST("speed"));
+    return wait_for_move(L, self, &move, &options);
+}
+
+// Reads a list of points into a userdata, which it leaves on top. Nil is an empty list, and a path will do.
+static void read_points(lua_State *L, const agent_handle *self, int index, skulk_move_options *options) {
+    if (lua_isnil(L, index)) return;
+    if (!lua_istable(L, index))
+        luaL_error(L, "the points to patrol are %s; expected a list", check_describe(L, index));
+
+    size_t count = (size_t)lua_rawlen(L, index);
+    meter_charge(L, count * PATH_POINT_WORK);
+    skulk_vec *points = lua_newuserdatauv(L, count * sizeof *points, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_rawgeti(L, index, (lua_Integer)i + 1);
+        points[i] = vector_check_point(L, self->bridge->up, -1, "a point to patrol");
+        lua_pop(L, 1);
+    }
+
+    options->points = points;
+    options->point_count = count;
+}
+
+static int agent_patrol(lua_State *L) {
+    enum { POINTS = 2, OPTIONS };
+    const agent_handle *self = begin_method(L, "patrol");
+    lua_settop(L, OPTIONS);
+
+    skulk_move move = move_of_kind(SKULK_MOVE_PATROL);
+    skulk_move_options options = tactics_read_move_options(
+        L, self, OPTIONS, "patrol", NAME_LIST("pause", "back_and_forth", "speed", "stop_distance"));
+    read_points(L, self, POINTS, &options);
+
+    // The core has copied the points, so the track need not keep them while it waits.
+    skulk_status status = skulk_call_move_with(scripts_of(L)->call, self->id, &move, &options);
+    lua_settop(L, SELF_INDEX);
+    return suspend(L, status);
+}
+
+static int agent_keep_range(lua_State *L) {
+    enum { LEAST = 3, MOST, OPTIONS };
+    const agent_handle *self = begin_method(L, "keep_range");
+    skulk_move move = read_move_after_agent(L, self, SKULK_MOVE_KEEP_RANGE);
+    lua_settop(L, OPTIONS);
+
+    move.distance = read_amount(L, LEAST, self->id, "the least distance");
+    skulk_move_options options =
+        tactics_read_move_options(L, self, OPTIONS, "keep_range", NAME_LIST("circle", "speed"));
+    options.most = read_amount(L, MOST, self->id, "the greatest distance");
+    return wait_for_move(L, self, &move, &options);
+}
+
+static int agent_dash(lua_State *L) {
+    enum { DISTANCE = 3, OPTIONS };
+    const agent_handle *self = begin_method(L, "dash");
+    skulk_move move = read_move_unless_nil(L, self, SKULK_MOVE_DASH, "what to dash toward");
+    lua_settop(L, OPTIONS);
+
+    move.distance = read_amount(L, DISTANCE, self->id, "the distance to dash");
+    skulk_move_options options = tactics_read_move_options(L, self, OPTIONS, "dash", NAME_LIST("speed"));
+    return wait_for_move(L, self, &move, &options);
 }
 
 static int agent_act(lua_State *L) {
@@ -212,9 +297,17 @@ static int agent_occupy(lua_State *L) {
                    skulk_call_occupy(scripts_of(L)->call, self->id, asked.owner, asked.name, asked.capacity));
 }
 
-const luaL_Reg WAITING_METHODS[] = {
-    {"move_to", agent_move_to}, {"follow", agent_follow}, {"escort", agent_escort}, {"flee", agent_flee},
-    {"wander", agent_wander},   {"act", agent_act},       {"occupy", agent_occupy}, {0}};
+const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},
+                                    {"follow", agent_follow},
+                                    {"escort", agent_escort},
+                                    {"flee", agent_flee},
+                                    {"wander", agent_wander},
+                                    {"patrol", agent_patrol},
+                                    {"keep_range", agent_keep_range},
+                                    {"dash", agent_dash},
+                                    {"act", agent_act},
+                                    {"occupy", agent_occupy},
+                                    {0}};
 
 // The method of worlds
 

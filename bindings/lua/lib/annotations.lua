@@ -50,6 +50,18 @@ function Vector:rotated(degrees) end
 ---@return number x, number y, number? z
 function Vector:unpack() end
 
+---Each holds for this move alone.
+---@class skulk.MoveOptions
+---@field speed? skulk.Amount
+---@field stop_distance? skulk.Amount
+---@field pass? boolean It does not brake, so the next move carries on at full speed.
+
+---@class skulk.PatrolOptions
+---@field pause? skulk.Amount Seconds at each point.
+---@field back_and_forth? boolean It turns back at the last point, and does not go on to the first.
+---@field speed? skulk.Amount
+---@field stop_distance? skulk.Amount
+
 ---Any other name is a field: the agent's own value, else the one given at spawn, else `params`.
 ---@class skulk.Agent
 ---@field [string] any
@@ -65,6 +77,12 @@ function Vector:unpack() end
 ---@field previous string? The innermost state before the reading state was entered from outside.
 ---@field cause any What the rule that led here gave.
 ---@field last_seen skulk.Vector? Where `target` was last in sight.
+---@field destination skulk.Vector? Where its move is taking it.
+---@field remaining number The length of the way there; 0 if it has no move.
+---@field link string|true|nil The name of the link that it is on, or true if that has none.
+---@field fault string? The error that has stopped it.
+---@field current_pace number
+---@field is_flying boolean
 ---@field world skulk.World
 ---@field target skulk.Agent Nil if it has none. A removed one stays, with `exists` false.
 ---@field tag string?
@@ -87,30 +105,56 @@ local Agent = {}
 
 ---Waits until it is at the point, or touches the agent, or is within `stop_distance`.
 ---@param goal skulk.Point|skulk.Agent
+---@param options? skulk.MoveOptions
 ---@return boolean arrived, skulk.Failure? why_not
-function Agent:move_to(goal) end
+function Agent:move_to(goal, options) end
 
 ---Waits while it keeps as near as it can.
 ---@param other skulk.Agent?
+---@param options? { speed: skulk.Amount?, stop_distance: skulk.Amount? }
 ---@return false, skulk.Failure why
-function Agent:follow(other) end
+function Agent:follow(other, options) end
 
 ---Waits while it keeps a place in a formation.
 ---@param leader skulk.Agent?
 ---@param place skulk.Point How far ahead of the leader, and how far to its left.
+---@param options? { speed: skulk.Amount? }
 ---@return false, skulk.Failure why
-function Agent:escort(leader, place) end
+function Agent:escort(leader, place, options) end
 
 ---Waits until it is `distance` away.
 ---@param from skulk.Point|skulk.Agent|nil
 ---@param distance skulk.Amount
+---@param options? { speed: skulk.Amount? }
 ---@return boolean escaped, skulk.Failure? why_not
-function Agent:flee(from, distance) end
+function Agent:flee(from, distance, options) end
 
 ---Waits while it walks to some point within `radius`.
 ---@param radius skulk.Amount
+---@param options? { speed: skulk.Amount? }
 ---@return boolean arrived, skulk.Failure? why_not
-function Agent:wander(radius) end
+function Agent:wander(radius, options) end
+
+---Waits while it walks from point to point, starting at the nearest.
+---@param points skulk.Point[]?
+---@param options? skulk.PatrolOptions
+---@return false, skulk.Failure why
+function Agent:patrol(points, options) end
+
+---Waits while it keeps between two distances of the other. `circle` is 1 to go round anticlockwise, or -1.
+---@param other skulk.Agent?
+---@param least skulk.Amount
+---@param most skulk.Amount
+---@param options? { circle: integer?, speed: skulk.Amount? }
+---@return false, skulk.Failure why
+function Agent:keep_range(other, least, most, options) end
+
+---Waits while it goes straight, without steering, until it has gone `distance` or runs into something.
+---@param toward skulk.Point|skulk.Agent|nil
+---@param distance skulk.Amount
+---@param options? { speed: skulk.Amount? }
+---@return boolean went_all_the_way, (skulk.Failure|"wall"|"body")? why_not, skulk.Agent? body
+function Agent:dash(toward, distance, options) end
 
 ---Waits while the host plays an action.
 ---@param name string
@@ -140,7 +184,7 @@ function Agent:occupants(slot) end
 ---Those who wait for its slot, in the order of asking.
 ---@param slot string
 ---@return skulk.Agent[]
-function Agent:queue(slot) end
+function Agent:queue_for(slot) end
 
 ---1 at the head of the slot's queue, and so on; nil if it is not waiting there.
 ---@param owner skulk.Agent?
@@ -150,8 +194,30 @@ function Agent:place_in_queue(owner, slot) end
 
 ---Starts walking, and does not wait.
 ---@param goal skulk.Point|skulk.Agent
+---@param options? skulk.MoveOptions
 ---@return boolean exists
-function Agent:set_destination(goal) end
+function Agent:set_destination(goal, options) end
+
+---Knocks it back. Walls, pits and bodies stop it, and its move goes on afterwards.
+---@param velocity skulk.Point
+---@param seconds skulk.Amount
+---@return boolean exists
+function Agent:push(velocity, seconds) end
+
+---Keeps its facing on something while it walks: until nil, or until the state whose code asked is left.
+---@param what skulk.Point|skulk.Agent|nil
+---@return boolean exists
+function Agent:look_at(what) end
+
+---Has its timers and its body run so many times as fast. 0 freezes both; handlers still run.
+---@param pace skulk.Amount
+---@return boolean exists
+function Agent:set_pace(pace) end
+
+---In flight it crosses pits, ignores areas, and passes over walkers. Walls still stop it.
+---@param is_flying boolean
+---@return boolean exists
+function Agent:set_flying(is_flying) end
 
 ---Moves a `driven` body.
 ---@param point skulk.Point
@@ -258,6 +324,7 @@ function Obstacle:remove() end
 ---@class skulk.Spawn
 ---@field [string] any
 ---@field at? skulk.Point Without it, the agent has no body.
+---@field facing? skulk.Point A direction along the ground; along x by default.
 ---@field behaviour? string
 ---@field tag? string
 
@@ -298,10 +365,11 @@ function Request:cancel() end
 ---@field message? string
 ---@field state? string Where an error happened.
 ---@field complete? boolean Whether an arrival is at its goal.
----@field reason? "unreachable"|"blocked" Why it is not.
+---@field reason? "unreachable"|"blocked"|"wall"|"body" Why it is not.
 
 ---@class skulk.World
 ---@field time number
+---@field dt number The seconds of this step, or of the last.
 local World = {}
 
 ---@param spawn skulk.Spawn
@@ -335,6 +403,22 @@ function World:random_point(radius) end
 ---@param to skulk.Point
 ---@return skulk.Vector? hit Where a wall stops the ray; nil if none does.
 function World:raycast(from, to) end
+
+---@param from skulk.Point
+---@param to skulk.Point
+---@param radius? number|{ radius: number }
+---@return skulk.Vector? stop Where a body that slides straight is stopped; nil if it is not.
+function World:sweep(from, to, radius) end
+
+---@param point skulk.Point
+---@return string? name Of the area there.
+function World:area_at(point) end
+
+---Four numbers for each body with the tag, or for every body: its id, x, y and z.
+---@param tag? string
+---@param into? number[] The table to fill, in place of a new one.
+---@return number[]
+function World:positions(tag, into) end
 
 ---@return skulk.Vector low, skulk.Vector high
 function World:bounds() end

@@ -10,7 +10,7 @@ local values = require "skulk.values"
 jit.off(true, true)
 
 local methods = {}
-for _, part in ipairs { "skulk.senses", "skulk.slots" } do
+for _, part in ipairs { "skulk.senses", "skulk.slots", "skulk.tactics" } do
   for name, method in pairs(require(part)) do
     methods[name] = method
   end
@@ -67,21 +67,6 @@ function methods:log(...)
 
   local context, world, id = unwrap(self)
   return context:check_unless_gone(C.skulk_agent_log(world, id, table.concat(words, " ")))
-end
-
---- Sets the agent walking.
----@param goal table A point or an agent.
----@return boolean
-function methods:set_destination(goal)
-  local context, world, id = unwrap(self)
-  local move = ffi.new("skulk_move", { size = ffi.sizeof "skulk_move" }) --[[@as any]]
-  local _, target = Context.of_agent(goal)
-  if target then
-    move.target = target
-  else
-    move.point = context:point(goal, "the destination")
-  end
-  return context:check_unless_gone(C.skulk_agent_move(world, id, move))
 end
 
 --- Puts the agent at a point at once.

@@ -36,6 +36,10 @@ typedef struct {
   const skulk_entry *fields; size_t field_count;
 } skulk_spawn;
 typedef struct { size_t size; int kind; skulk_agent target; skulk_vec point; double distance; } skulk_move;
+typedef struct {
+  size_t size; double speed, stop_distance; bool pass; const skulk_vec *points; size_t point_count;
+  double pause; bool back_and_forth; double most; int circle;
+} skulk_move_options;
 typedef struct { size_t size; double radius; skulk_value costs; } skulk_path_options;
 typedef struct {
   const skulk_vec *points; size_t count; double length, cost; bool complete; const char *const *links;
@@ -119,7 +123,7 @@ int skulk_agent_hold(skulk_world *, skulk_agent);
 int skulk_agent_let_go(skulk_world *, skulk_agent);
 int skulk_agent_get(skulk_world *, skulk_agent, const char *, skulk_value *);
 int skulk_agent_set(skulk_world *, skulk_agent, const char *, skulk_value);
-int skulk_agent_move(skulk_world *, skulk_agent, const skulk_move *);
+int skulk_agent_move_with(skulk_world *, skulk_agent, const skulk_move *, const skulk_move_options *);
 int skulk_agent_stop(skulk_world *, skulk_agent);
 int skulk_agent_release(skulk_world *, skulk_agent);
 int skulk_agent_remove(skulk_world *, skulk_agent);
@@ -141,8 +145,16 @@ int skulk_agent_go(skulk_world *, skulk_agent, const char *);
 int skulk_agent_occupy(skulk_world *, skulk_agent, skulk_agent, const char *, int64_t, bool *);
 int skulk_agent_vacate(skulk_world *, skulk_agent, skulk_agent, const char *, bool *);
 int skulk_agent_occupants(skulk_world *, skulk_agent, const char *, skulk_agent *, size_t, size_t *);
-int skulk_agent_queue(skulk_world *, skulk_agent, const char *, skulk_agent *, size_t, size_t *);
+int skulk_agent_queue_for(skulk_world *, skulk_agent, const char *, skulk_agent *, size_t, size_t *);
 int skulk_agent_place_in_queue(skulk_world *, skulk_agent, skulk_agent, const char *, size_t *);
+int skulk_agent_push(skulk_world *, skulk_agent, skulk_vec, double);
+int skulk_agent_look_at(skulk_world *, skulk_agent, skulk_value);
+int skulk_agent_set_pace(skulk_world *, skulk_agent, double);
+int skulk_agent_set_flying(skulk_world *, skulk_agent, bool);
+int skulk_world_sweep(skulk_world *, skulk_vec, skulk_vec, double, bool *, skulk_vec *);
+int skulk_world_area_at(skulk_world *, skulk_vec, const char **);
+int skulk_world_tagged_positions(skulk_world *, const char *, skulk_agent *, skulk_vec *, size_t, size_t *);
+double skulk_world_dt(const skulk_world *);
 
 void *dlopen(const char *, int);
 char *dlerror(void);

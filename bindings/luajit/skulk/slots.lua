@@ -71,7 +71,7 @@ function methods:place_in_queue(owner, slot)
 end
 
 -- The lists of those who are in a slot, and of those who wait for it.
-for _, name in ipairs { "occupants", "queue" } do
+for _, name in ipairs { "occupants", "queue_for" } do
   local symbol = "skulk_agent_" .. name
   methods[name] = function(self, slot)
     local context, world, id = Context.unwrap_agent(self)

@@ -6,6 +6,7 @@ local check = require "skulk.check"
 local Context = require "skulk.context"
 local obstacle = require "skulk.obstacle"
 local paths = require "skulk.paths"
+local positions = require "skulk.positions"
 local values = require "skulk.values"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
@@ -21,12 +22,14 @@ local new = ffi.new
 
 ---@class skulk.World
 ---@field time number
+---@field dt number
 local World = {}
 
 local metatable = { __tostring = function() return "world" end }
 
 function metatable.__index(world, key)
   if key == "time" then return C.skulk_world_time(world[CONTEXT]:checked_pointer()) end
+  if key == "dt" then return C.skulk_world_dt(world[CONTEXT]:checked_pointer()) end
   return World[key]
 end
 
@@ -227,6 +230,39 @@ function World:raycast(from, to)
   local is_blocked, hit = new "bool[1]", new "skulk_vec"
   context:check(C.skulk_world_raycast(world, start, goal, is_blocked, hit))
   return is_blocked[0] and context:vector(hit) or nil
+end
+
+--- Where a body that slides straight is stopped; nil if it is not.
+---@param from table
+---@param to table
+---@param radius number|{ radius: number }?
+---@return skulk.Vector? stop
+function World:sweep(from, to, radius)
+  local context, world = unwrap(self)
+  local start, goal = context:point(from, '"from"'), context:point(to, '"to"')
+  local is_stopped, stop = new "bool[1]", new "skulk_vec"
+  context:check(C.skulk_world_sweep(world, start, goal, radius_of(radius), is_stopped, stop))
+  return is_stopped[0] and context:vector(stop) or nil
+end
+
+--- The name of the area at a point, or nil.
+---@param point table
+---@return string?
+function World:area_at(point)
+  local context, world = unwrap(self)
+  local name = new "const char *[1]"
+  context:check(C.skulk_world_area_at(world, context:point(point, "the point"), name))
+  return optional_string(name[0])
+end
+
+--- Four numbers for each body with the tag, or for every body: its id, x, y and z.
+---@param tag string?
+---@param into number[]? The table to fill, in place of a new one.
+---@return number[]
+function World:positions(tag, into)
+  local context = unwrap(self)
+  check.optional(check.text, tag, "the tag")
+  return positions.list(context, tag, into == nil and {} or check.type(into, "table", "what to fill"))
 end
 
 --- The corners of the level's box.

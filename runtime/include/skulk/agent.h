@@ -82,7 +82,12 @@ typedef enum skulk_move_kind {
     SKULK_MOVE_FOLLOW, ///< Keeps as near to `target` as it can.
     SKULK_MOVE_ESCORT, ///< Keeps `point.x` ahead of `target` and `point.y` to its left.
     SKULK_MOVE_FLEE,   ///< Until it is `distance` from `target`, or from `point`.
-    SKULK_MOVE_WANDER  ///< To some point within `distance`.
+    SKULK_MOVE_WANDER, ///< To some point within `distance`.
+
+    // These take the skulk_move_options of tactics.h.
+    SKULK_MOVE_PATROL,     ///< From one of the options' `points` to the next, for ever.
+    SKULK_MOVE_KEEP_RANGE, ///< Keeps between `distance` and the options' `most` from `target`.
+    SKULK_MOVE_DASH        ///< Goes `distance` straight toward `target` or `point`, without steering.
 } skulk_move_kind;
 
 /// Fill it with skulk_move_init. `target` stays zeroed where `point` is meant.

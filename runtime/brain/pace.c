@@ -1,0 +1,106 @@
+// Keeps the paces that are not 1, and moves their agents' timers.
+#include "brain/pace.h"
+
+#include "brain/agents.h"
+#include "brain/bodies.h"
+#include "brain/internal.h"
+#include "brain/track.h"
+#include "crowd/slides.h"
+
+double pace_of(const brain *brain, const agent *agent) {
+    const double *pace = side_table_find(&brain->sim.tactics.paces, agent->slot);
+    return pace ? *pace : 1;
+}
+
+skulk_status pace_set(brain *brain, agent *agent, double pace) {
+    ASSERT(pace >= 0 && pace <= HIGHEST_PACE);
+    side_table *paces = &brain->sim.tactics.paces;
+    double old = pace_of(brain, agent);
+    if (pace == old) return SKULK_OK;
+
+    double *record = side_table_obtain(brain_pool(brain), paces, agent->slot, sizeof *record);
+    if (!record) return error_no_memory(brain->error);
+    *record = pace;
+    skulk_status status = agent->has_body ? bodies_refresh_traits(brain, agent) : SKULK_OK;
+    if (status != SKULK_OK) *record = old;
+    if (*record == 1) side_table_remove(brain_pool(brain), paces, agent->slot);
+    TRY(status);
+
+    if (agent->has_body) crowd_change_pace(brain->sim.crowd, agent->slot, old, pace);
+    return SKULK_OK;
+}
+
+void pace_adjust_traits(const brain *brain, const agent *agent, body_traits *traits) {
+    double pace = pace_of(brain, agent);
+    traits->frozen = pace == 0;
+    if (traits->frozen) return;
+
+    traits->speed *= pace;
+    traits->acceleration *= pace * pace;
+    traits->turn_rate *= pace;
+}
+
+double pace_step_start(const brain *brain, const agent *agent) {
+    const simulation *sim = &brain->sim;
+    double pace = pace_of(brain, agent);
+    return pace > 1 ? sim->time - pace * (sim->time - sim->previous_time) : sim->previous_time;
+}
+
+// Moving timers. One that is not running holds NaN or infinity, which stay as they are.
+
+typedef struct delay {
+    double seconds; // Below zero for an agent that gains time.
+    bool is_frozen;
+    uint32_t step;
+} delay;
+
+static void delay_condition(awaited_condition *condition, double seconds) {
+    condition->since += seconds;
+
+    double *timers = awaited_timers(condition);
+    const condition_node *root = condition->nodes;
+    for (const condition_node *node = root; node < condition_end(root); node++)
+        if (condition_has_timer(node)) timers[node->timer] += seconds;
+}
+
+static void delay_tracks(track *list, const delay *delay) {
+    for (track *track = list; track; track = track->next) {
+        track->clock += delay->seconds;
+        track->due += delay->seconds;
+        if (track->wait == WAIT_CONDITION) delay_condition(track->on.condition, delay->seconds);
+        if (track_has_branches(track)) delay_tracks(track->on.branches, delay);
+
+        // No step passes for an agent that is frozen.
+        if (track->wait == WAIT_STEP && delay->is_frozen) track->wait_step = delay->step;
+    }
+}
+
+static void delay_agent(brain *brain, agent *agent, const delay *delay) {
+    const behaviour *behaviour = agent_behaviour(brain, agent);
+    for (uint32_t depth = 0; depth < agent->depth; depth++) {
+        active_state *active = agent_state_at(agent, depth);
+        active->since += delay->seconds;
+        delay_tracks(active->tracks, delay);
+        if (agent->is_faulted) continue;
+
+        index_range timers = behaviour_timers(behaviour, behaviour_state(behaviour, active->index));
+        for (uint32_t i = timers.first; i < timers.end; i++) agent->machine->timers[i] += delay->seconds;
+    }
+
+    // An alarm that rings early does no harm, so only those of an agent that gains time are moved.
+    if (delay->seconds >= 0) return;
+    alarm_set *alarms = &brain->sim.time_alarms;
+    agent->machine->rules_due += delay->seconds;
+    alarms_set(alarms, agent->slot, alarms_get(alarms, agent->slot) + delay->seconds);
+}
+
+void pace_begin_step(brain *brain, double dt) {
+    const side_table *paces = &brain->sim.tactics.paces;
+    for (uint32_t i = 0; i < paces->count; i++) {
+        agent *agent = agent_in_slot(brain, paces->items[i].slot);
+        double pace = *(const double *)paces->items[i].record;
+        if (agent_has_behaviour(agent))
+            delay_agent(brain, agent,
+                        &(delay){.seconds = (1 - pace) * dt, .is_frozen = pace == 0, .step = brain->step});
+    }
+}
