@@ -6,6 +6,7 @@
 #include "crowd/arrival.h"
 #include "crowd/following.h"
 #include "crowd/motion.h"
+#include "crowd/queueing.h"
 
 enum { FAN = 32, MOST_THREATS = 12 };
 
@@ -216,7 +217,7 @@ void avoidance_choose(steering *steering, const view *view, const preference *pr
     // In a lane there is no way round anybody, and one that wedges itself in means to touch.
     bool is_walking = preference->speed > steering->build->speed / 100;
     bool may_swerve =
-        (steering->was->flags & (SOLID | SHUFFLING)) == SOLID && body->queueing.state != QUEUEING_INSIDE;
+        (steering->was->flags & (SOLID | SHUFFLING)) == SOLID && !queueing_is_in_file(steering->crowd, body);
     if (view->count == 0 || !is_walking || !may_swerve) return;
 
     double straight =

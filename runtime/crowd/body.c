@@ -24,7 +24,7 @@ bool body_prepare_for(const skulk_allocator *memory, body *body, const body_buil
 void body_take_route(body *body, bool is_first, bool starts_over) {
     ASSERT(has_order(body));
     following_reset(&body->following);
-    queueing_take_route(&body->queueing);
+    queueing_search_again(&body->queueing);
     schedule_look_now(&body->schedule);
     if (body->arrival.state != ARRIVAL_SETTLED) arrival_resume(&body->arrival);
 

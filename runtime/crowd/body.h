@@ -207,6 +207,7 @@ typedef struct routing {
     bool is_complete;      ///< Its path reaches the goal.
     bool is_unobstructed;  ///< Its path is as good as the shortest on the level without obstacles.
     bool is_priced;        ///< Its path does not cost its length.
+    bool avoids_queue;     ///< Tolls have sent it another way than it was going.
     bool has_chosen_point; ///< It wanders, and has its `order.point`.
     vec2f planned_goal;    ///< Where the goal was when the path was planned, from the route's end.
     vec2f detour_start;

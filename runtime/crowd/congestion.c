@@ -42,8 +42,7 @@ static bool is_near(const bottleneck *bottleneck, const body *body) {
     return squared_distance(plan(bottleneck->centre), plan(body->spot.at)) < reach * reach;
 }
 
-/// The index of the first bottleneck that the body's route goes through, or NONE.
-static uint32_t find_ahead(const crowd *crowd, const body *body) {
+uint32_t congestion_find_ahead(const crowd *crowd, const body *body) {
     const bottleneck_table *table = &crowd->bottlenecks;
     uint32_t near = 0;
     for (uint32_t i = 0; i < table->count; i++) near |= (uint32_t)is_near(&table->items[i], body) << i;
@@ -67,7 +66,8 @@ void congestion_watch(steering *steering) {
     if (body->schedule.looks % ROUND_LOOKS != 1 || steering->build->radius == 0) return;
 
     bool may_report = body->neighbours.count >= LEAST_NEIGHBOURS && is_delayed(body, steering->was);
-    if (may_report || find_ahead(steering->crowd, body) != NONE) steering->request.flags |= REQUEST_COUNT;
+    if (may_report || congestion_find_ahead(steering->crowd, body) != NONE)
+        steering->request.flags |= REQUEST_COUNT;
 }
 
 /// The walls round a corner of a route.
@@ -156,7 +156,7 @@ static bool is_worth_avoiding(const bottleneck *bottleneck, const body *body) {
 void congestion_count(crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];
     if (!has_order(body) || !routing_has_route(body) || is_on_link(body)) return;
-    uint32_t index = find_ahead(crowd, body);
+    uint32_t index = congestion_find_ahead(crowd, body);
     if (index == NONE) index = report(crowd, body);
     if (index == NONE) return;
 
@@ -192,7 +192,7 @@ void congestion_add_tolls(const crowd *crowd, uint32_t slot, plan_query *query) 
     const body *body = &crowd->bodies[slot];
     if (body->order.kind != ORDER_GO_TO || body->build->radius == 0) return;
 
-    uint32_t own = find_ahead(crowd, body);
+    uint32_t own = congestion_find_ahead(crowd, body);
     for (uint32_t i = 0; i < crowd->bottlenecks.count && query->disc_count < PLAN_MOST_DISCS; i++) {
         const bottleneck *bottleneck = &crowd->bottlenecks.items[i];
         if (!is_worth_avoiding(bottleneck, body)) continue;

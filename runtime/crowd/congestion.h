@@ -6,6 +6,9 @@
 #include "crowd/steering.h"
 #include "planner/query.h"
 
+/// The index of the first bottleneck that the body's route goes through, or NONE.
+uint32_t congestion_find_ahead(const crowd *crowd, const body *body);
+
 /// Has a walker ask to be counted, once in each round, if it is delayed or near a bottleneck. It is called at
 /// each look that is due.
 void congestion_watch(steering *steering);

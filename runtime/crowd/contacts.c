@@ -41,6 +41,9 @@ static const double SLIDE_GAIN = 1.8;
 static const double FORESIGHT_SECONDS = 0.1;
 /// A neighbour that moves at less than this share of the body's speed stands.
 static const double STANDING_SPEED = 0.1;
+/// After so many seconds without progress, one that is within this cosine of ahead may count as a blocker.
+static const double WEDGED_SECONDS = 2;
+static const double BESIDE = -0.6;
 /// One that shuffles along a ring gets back on to it in this many seconds. The ring is this share of its
 /// reach.
 static const double RING_SECONDS = 0.25;
@@ -224,6 +227,22 @@ static void weigh_blocker(const preference *preference, const contact *contact, 
     encounters->blocking = blocking;
 }
 
+/// A body that is stuck with nobody ahead of it is wedged between a wall and somebody beside it.
+static uint32_t find_wedger(const steering *steering, const preference *preference, const contact *contacts,
+                            uint32_t count) {
+    if (stuck_time_of(steering->body) < WEDGED_SECONDS || preference->speed == 0) return NONE;
+
+    uint32_t wedger = NONE;
+    double most_ahead = BESIDE;
+    for (const contact *contact = contacts; contact < contacts + count; contact++) {
+        double ahead = vec2_dot(preference->direction, contact->normal);
+        if (contact->gap > YIELDING_ROOM * contact->radii || ahead <= most_ahead) continue;
+        most_ahead = ahead;
+        wedger = contact->slot;
+    }
+    return wedger;
+}
+
 static void weigh(steering *steering, const contact *contact, const preference *preference, vec2 wanted,
                   bounds *bounds, encounters *encounters) {
     const presence *other = contact->other;
@@ -330,6 +349,7 @@ decision contacts_decide(steering *steering, const preference *preference, vec2 
         mind_ring(steering, &bounds);
         for (uint32_t i = 0; i < count; i++)
             weigh(steering, &found[i], preference, wanted, &bounds, &encounters);
+        if (encounters.blocker == NONE) encounters.blocker = find_wedger(steering, preference, found, count);
         decision = solve(steering, &bounds, wanted);
         following_note_stray(&steering->body->following);
     }

@@ -2,6 +2,7 @@
 #include "crowd/deadlock.h"
 
 #include "crowd/arrival.h"
+#include "crowd/neck.h"
 #include "crowd/progress.h"
 #include "crowd/queueing.h"
 #include "crowd/yielding.h"
@@ -41,24 +42,28 @@ static bool is_opposed(const presence *me, const presence *other) {
            vec2_dot(course_of(me), course_of(other)) < 0;
 }
 
-/// Whether the walls beside a body leave no room for the other to pass it.
-static bool is_too_narrow(const body *body, const presence *other) {
-    double needed = 2 * other->radius * PASSING_ROOM;
-    if (body->motion.room >= needed) return false;
-
+/// Whether the walls beside a body that faces along `ahead` leave it less than `needed` to step aside in.
+static bool is_too_narrow(const body *body, vec2 ahead, double needed) {
     vec2 at = plan(body->spot.at);
-    vec2 across = vec2_left(vec2_unit_or(vec2_sub(other->at, at), (vec2){1, 0}));
     double room = 0;
     for (int side = -1; side <= 1 && room < needed; side += 2) {
         nav_spot spot = body->spot;
-        if (disc_walk(&body->build->disc, &spot, vec2_along(at, across, side * needed))) return false;
+        if (disc_walk(&body->build->disc, &spot, vec2_along(at, vec2_left(ahead), side * needed)))
+            return false;
         room += vec2_distance(at, plan(spot.at));
     }
     return room < needed;
 }
 
+/// Whether the body has met the other where there is no room for the two to pass.
 static bool meets_in_lane(const body *body, const presence *me, const presence *other) {
-    return body->spot.face != NONE && is_opposed(me, other) && is_too_narrow(body, other);
+    double needed = 2 * other->radius * PASSING_ROOM;
+    if (body->spot.face == NONE || !is_opposed(me, other) || body->motion.room >= needed) return false;
+    if (is_too_narrow(body, vec2_unit_or(vec2_sub(other->at, plan(body->spot.at)), (vec2){1, 0}), needed))
+        return true;
+
+    // Two that can almost pass end up nearly side by side, so the line between them says little.
+    return me->flags & other->flags & WALKING && is_too_narrow(body, course_of(me), needed);
 }
 
 void deadlock_watch(steering *steering) {
@@ -169,9 +174,10 @@ static void let_out(crowd *crowd, uint32_t leader, uint32_t cornered) {
     bool prefers_swap = !walks || leading->progress.setbacks % SWAP_EVERY == SWAP_EVERY - 1;
     if (prefers_swap && yielding_swap(crowd, leader, cornered)) return;
 
-    // Nothing can be done for now, and the search is not repeated until the other has tried again.
+    // The leader itself may be what corners it. The search is not repeated until the other has tried again.
     if (!walks) {
         retreat_of(crowd, other)->searches = UINT8_MAX;
+        yielding_step_back(crowd, leader, cornered);
         return;
     }
     yielding_release(crowd, cornered);
@@ -244,10 +250,11 @@ static bool may_move_stander(const crowd *crowd, uint32_t slot, uint32_t stander
     if (!can_yield(crowd, stander, slot) || stander == walker->order.target) return false;
     if (arrival_has_taken_goal(crowd, stander, slot) && !(walker->progress.met & MET_STANDER)) return false;
 
-    // One of higher priority is asked only when a search for a way round it has failed.
+    // One of higher priority is asked only when a search for a way round it has failed, or the walker has had
+    // to turn back already.
     bool is_superior = !(crowd->now[stander].flags & (WAITING | QUEUEING)) &&
                        other->build->priority > walker->build->priority;
-    return !is_superior || walker->progress.detours > 0;
+    return !is_superior || walker->progress.detours > 0 || walker->progress.setbacks > 0;
 }
 
 /// Whether the right of way has had its chance with two walkers that have room to pass each other.
@@ -286,6 +293,7 @@ void deadlock_resolve(crowd *crowd, uint32_t slot) {
     bool is_cycle;
     progress_note_queue(&body->progress, find_head(crowd, slot, &is_cycle));
     if (crowd->search_credit <= 0) return;
+    if (body->progress.stuck_time > 0) neck_review(crowd, slot);
 
     const struct body *other = &crowd->bodies[blocker];
     const presence *theirs = &crowd->now[blocker];

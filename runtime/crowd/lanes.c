@@ -70,10 +70,14 @@ static bool find_span(const disc *disc, nav_spot spot, vec2 heading, double reac
     return out->width < INFINITY;
 }
 
-bool lane_is_at(const disc *disc, nav_spot spot, vec2 heading) {
+double lane_width_at(const disc *disc, nav_spot spot, vec2 heading, double reach) {
     span span;
-    return find_span(disc, spot, heading, NOTICE_RADII * disc->radius, &span) &&
-           span.width < NARROW_RADII * disc->radius;
+    find_span(disc, spot, heading, reach, &span);
+    return span.width;
+}
+
+bool lane_is_at(const disc *disc, nav_spot spot, vec2 heading) {
+    return lane_width_at(disc, spot, heading, NOTICE_RADII * disc->radius) < NARROW_RADII * disc->radius;
 }
 
 /// A walk along the middle of a lane.
@@ -255,6 +259,18 @@ uint32_t lanes_make_room(const skulk_allocator *memory, lane_table *lanes, doubl
 
     if (lanes->count == MOST_LANES || !array_push(memory, lanes, (lane){0})) return NONE;
     return lanes->count - 1;
+}
+
+void lanes_open_neck(const skulk_allocator *memory, lane_table *lanes, busy_lanes *busy, const lane *traced,
+                     double time) {
+    uint32_t index = busy->count < MOST_BUSY_LANES ? lanes_make_room(memory, lanes, time) : NONE;
+    if (index == NONE) return;
+
+    // Those in the jam have lately had to wait, but nobody is in line yet.
+    lane *lane = &lanes->items[index];
+    *lane = *traced;
+    lane->ends[0].waited_at = time - 2 * FRESH_SECONDS;
+    lanes_list_busy(lanes, time, busy);
 }
 
 void lanes_forget(lane_table *lanes, box3 box) {

@@ -47,6 +47,10 @@ static inline vec3 lane_mouth(const lane *lane, int end) {
     return lane->points[end == 0 ? 0 : lane->count - 1];
 }
 
+/// How far apart the walls are between which a walk through `spot` passes, along the unit vector `heading`.
+/// It is infinite unless both are within `reach`.
+double lane_width_at(const disc *disc, nav_spot spot, vec2 heading, double reach);
+
 /// Whether a walk through `spot`, along the unit vector `heading`, passes between walls that are too close
 /// for two such discs.
 bool lane_is_at(const disc *disc, nav_spot spot, vec2 heading);
@@ -72,6 +76,10 @@ bool lane_is_nook(const lane *lane);
 
 /// Finds room for a new lane, if need be that of one that has long been idle. NONE if there is none.
 uint32_t lanes_make_room(const skulk_allocator *memory, lane_table *lanes, double time);
+
+/// Adds a lane that has been traced through a neck, as a busy one. Does nothing if there is no room for it.
+void lanes_open_neck(const skulk_allocator *memory, lane_table *lanes, busy_lanes *busy, const lane *traced,
+                     double time);
 
 /// Forgets the lanes that a change inside `box` may have altered.
 void lanes_forget(lane_table *lanes, box3 box);

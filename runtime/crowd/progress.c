@@ -22,6 +22,8 @@ static const double IDLE_SECONDS = 30;
 /// Walking freely but getting no further counts by this share: it may be walking back after a retreat.
 static const double WALKING_IDLE_SHARE = 0.1;
 enum { MOST_SETBACKS = 40, MOST_DETOURS = 3 };
+/// Turning away from a barred way counts as so many, or it could go to and fro between two of them for ever.
+enum { DETOUR_SETBACKS = 8 };
 
 void progress_start(progress *progress) {
     *progress = (struct progress){.least_left = (float)VAST, .record_left = (float)VAST};
@@ -51,7 +53,11 @@ static void check_patience(steering *steering, double share) {
 static bool should_settle(const steering *steering, const preference *preference) {
     const body *body = steering->body;
     const progress *progress = &body->progress;
-    if (routing_is_outdated(body) || progress->met == 0) return false;
+    if (routing_is_outdated(body)) return false;
+
+    // A wall may bar the way round to a free place.
+    if (progress->met == 0)
+        return body->arrival.state == ARRIVAL_CIRCLING && progress->stuck_time > JOSTLING_SECONDS;
 
     bool is_next_to_goal = preference->left < steering->build->size && !body->route.is_part &&
                            body->order.kind != ORDER_APPROACH;
@@ -70,6 +76,17 @@ static double hindrance(const steering *steering) {
 
     // Whatever stops a body that has met nobody, another route may miss it.
     return progress->met == 0 && speed_of(steering) < steering->build->speed / 10 ? 0.5 : 0;
+}
+
+/// Whether a body that has no detours left should give up at once. It may have spent them further back, and
+/// one that only outranks it can still be asked to make way.
+static bool is_hopeless(const steering *steering) {
+    const body *body = steering->body;
+    if (body->progress.stuck_time < MOST_DETOURS * DETOUR_SECONDS) return false;
+
+    uint32_t blocker = body->right_of_way.blocker;
+    return blocker == NONE || steering->crowd->now[blocker].flags & FIXED ||
+           body->progress.queue_head == HEAD_IS_BARRED;
 }
 
 static void review_stuck(steering *steering, const preference *preference) {
@@ -93,10 +110,20 @@ static void review_stuck(steering *steering, const preference *preference) {
     }
 
     progress->hindered_time = 0;
-    if (progress->detours++ < MOST_DETOURS)
+    if (progress->detours < MOST_DETOURS) {
+        if (progress->detours++ == 0)
+            progress->setbacks = (uint8_t)lesser(progress->setbacks + DETOUR_SETBACKS, UINT8_MAX);
         routing_request_detour(steering);
-    else
+    } else if (is_hopeless(steering)) {
         give_up(steering);
+    }
+}
+
+/// No record holds for long while the goal moves.
+static bool has_still_goal(const steering *steering) {
+    const order *order = &steering->body->order;
+    if (order->kind != ORDER_APPROACH) return order->kind == ORDER_GO_TO;
+    return vec2_is_zero(vec2_unpack(steering->crowd->now[order->target].velocity));
 }
 
 static void note_progress(steering *steering, double left, double enough) {
@@ -112,8 +139,7 @@ static void note_progress(steering *steering, double left, double enough) {
     progress->stuck_time = progress->hindered_time = 0;
     progress->queue_head = HEAD_GETS_ON;
 
-    // The goal of any order but a walk to a point may move, so no record holds for long.
-    if (left >= progress->record_left - enough && body->order.kind == ORDER_GO_TO) return;
+    if (left >= progress->record_left - enough && has_still_goal(steering)) return;
     progress->record_left = narrow(left);
     progress->idle_time = 0;
     progress->setbacks = 0;

@@ -3,6 +3,7 @@
 
 #include "crowd/following.h"
 #include "crowd/progress.h"
+#include "crowd/route_walk.h"
 #include "crowd/routing.h"
 
 /// A body asks for a lane from this many radii away, and as far again as it needs to stop.
@@ -27,43 +28,6 @@ enum { LINE_LENGTH = 10 };
 static const double IN_PLACE_RADII = 0.5;
 static const double LINING_UP_PACE = 0.8;
 
-/// A walk along a body's route.
-typedef struct route_walk {
-    way way;
-    uint32_t next; ///< The point of the way that is ahead.
-    nav_spot spot;
-    vec2 heading;
-} route_walk;
-
-static void start_walk(const crowd *crowd, const body *body, route_walk *walk) {
-    following_way_ahead(crowd, body, &walk->way);
-    walk->next = 1;
-    walk->spot = body->spot;
-    walk->heading = (vec2){1, 0};
-}
-
-/// False if the route ends, or a wall is in the way, before it has gone `distance`.
-static bool walk_on(const body *body, route_walk *walk, double distance) {
-    for (; walk->next < walk->way.count; walk->next++) {
-        vec2 leg = vec2_sub(plan(walk->way.points[walk->next]), plan(walk->spot.at));
-        double length = vec2_length(leg);
-        if (length > 0) walk->heading = vec2_scale(leg, 1 / length);
-
-        vec2 to = vec2_along(plan(walk->spot.at), walk->heading, lesser(length, distance));
-        if (!nav_walk(body->build->mesh, &walk->spot, to)) return false;
-        if (length >= distance) return true;
-        distance -= length;
-    }
-    return false;
-}
-
-/// One that flees does not stop for anybody, and one with no radius needs no room.
-static bool takes_turns(const body *body) {
-    // The lanes are those of walkers.
-    if (is_flying(body)) return false;
-    return body->build->radius > 0 && body->order.kind != ORDER_FLEE && body->spot.face != NONE;
-}
-
 static void search_route(steering *steering) {
     body *body = steering->body;
     const body_build *build = steering->build;
@@ -77,10 +41,10 @@ static void search_route(steering *steering) {
     if (searched > horizon) return;
 
     route_walk walk;
-    start_walk(steering->crowd, body, &walk);
+    route_walk_start(steering->crowd, body, &walk);
     double walked = 0;
     for (int i = 0; i < MOST_SEARCHES && searched <= horizon; i++) {
-        if (!walk_on(body, &walk, searched - walked)) break;
+        if (!route_walk_on(body, &walk, searched - walked)) break;
         walked = searched;
         const crowd *crowd = steering->crowd;
         int end;
@@ -97,7 +61,8 @@ static void search_route(steering *steering) {
 
 void queueing_look_ahead(steering *steering, const view *view) {
     const body *body = steering->body;
-    if (body->queueing.state != QUEUEING_NONE || !takes_turns(body) || !routing_has_route(body)) return;
+    if (body->queueing.state != QUEUEING_NONE || !queueing_takes_turns(body) || !routing_has_route(body))
+        return;
     if (body->arrival.state == ARRIVAL_SETTLED) return;
     search_route(steering);
 
@@ -156,8 +121,8 @@ static bool enters(const crowd *crowd, const body *body, const lane *lane, int e
         vec2 from = plan(way.points[i]);
         vec2 to = plan(way.points[i + 1]);
         bool is_near = vec2_distance(nearest_on_segment(from, to, plan(mouth)), plan(mouth)) <= reach;
-        bool goes_in =
-            vec2_dot(vec2_sub(to, from), outward) < 0 && vec2_dot(vec2_sub(to, plan(mouth)), outward) < 0;
+        bool goes_in = vec2_dot(vec2_sub(from, plan(mouth)), outward) >= 0 &&
+                       vec2_dot(vec2_sub(to, plan(mouth)), outward) < 0;
         if (is_near && goes_in) return true;
     }
     return false;
@@ -262,8 +227,8 @@ static uint32_t lane_for_walk(crowd *crowd, const body *body, const route_walk *
 /// again.
 static bool find_lane(crowd *crowd, body *body) {
     route_walk walk;
-    start_walk(crowd, body, &walk);
-    if (!walk_on(body, &walk, body->queueing.searched)) return false;
+    route_walk_start(crowd, body, &walk);
+    if (!route_walk_on(body, &walk, body->queueing.searched)) return false;
 
     int end = 0;
     uint32_t index = lane_for_walk(crowd, body, &walk, &end);

@@ -6,18 +6,33 @@
 
 #include "crowd/neighbours.h"
 
+/// One that flees does not stop for anybody, and one with no radius needs no room.
+static inline bool queueing_takes_turns(const body *body) {
+    // The lanes are those of walkers.
+    if (is_flying(body)) return false;
+    return body->build->radius > 0 && body->order.kind != ORDER_FLEE && body->spot.face != NONE;
+}
+
 /// The body has no more to do with its lane. The lane finds that out by itself.
 static inline void queueing_leave(queueing *queueing) {
     *queueing = (struct queueing){.state = QUEUEING_NONE};
 }
 
-/// The body has a new route, on which it has yet to search for lanes.
-static inline void queueing_take_route(queueing *queueing) {
+/// Has the body search its route for lanes from the start, as when that is new.
+static inline void queueing_search_again(queueing *queueing) {
     if (queueing->state == QUEUEING_NONE) queueing->searched = 0;
 }
 
 static inline bool queueing_waits(const queueing *queueing) {
     return queueing->state == QUEUEING_WAITS || queueing->state == QUEUEING_LINES_UP;
+}
+
+/// Whether the body is inside a lane that leaves no way round anybody. One for larger bodies may leave some.
+static inline bool queueing_is_in_file(const crowd *crowd, const body *body) {
+    const double larger = 1.25;
+    const queueing *queueing = &body->queueing;
+    return queueing->state == QUEUEING_INSIDE &&
+           crowd->lanes.items[queueing->lane].radius < larger * body->build->radius;
 }
 
 /// Whether the body waits for others who are getting nowhere.

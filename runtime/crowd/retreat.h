@@ -26,13 +26,14 @@ typedef enum retreat_state {
 
 typedef struct retreat {
     uint32_t body;
-    uint32_t leader;  ///< This is `body` itself for a leader that backs out, to let a cornered one past.
-    uint32_t pusher;  ///< The one whose way it was in: the leader, or another that retreats.
-    uint8_t state;    ///< A retreat_state.
-    uint8_t searches; ///< How many it has made since it last got anywhere.
-    float age;        ///< Seconds since it began.
-    float seconds;    ///< Since it last got nearer to its refuge, or its state changed.
-    float least_left; ///< The least distance to the corner ahead.
+    uint32_t leader;   ///< This is `body` itself for a leader that backs out, to let a cornered one past.
+    uint32_t pusher;   ///< The one whose way it was in: the leader, or another that retreats.
+    uint8_t state;     ///< A retreat_state.
+    bool is_step_back; ///< It is its own leader, and only loosens a wedge before it goes on.
+    uint8_t searches;  ///< How many it has made since it last got anywhere.
+    float age;         ///< Seconds since it began.
+    float seconds;     ///< Since it last got nearer to its refuge, or its state changed.
+    float least_left;  ///< The least distance to the corner ahead.
     refuge_path path;
 } retreat;
 

@@ -3,6 +3,7 @@
 
 #include "crowd/arrival.h"
 #include "crowd/goal.h"
+#include "crowd/queueing.h"
 #include "crowd/rest.h"
 
 /// Between two who go the same way, being faster by the whole of one's speed counts as this far in front, and
@@ -249,7 +250,7 @@ void right_of_way_update(steering *steering, const encounters *encounters) {
 vec2 right_of_way_keep_right(const steering *steering, const preference *preference, vec2 velocity) {
     const body *body = steering->body;
     bool has_own_line =
-        steering->was->rank.priority >= HIGHEST_PRIORITY || body->queueing.state == QUEUEING_INSIDE;
+        steering->was->rank.priority >= HIGHEST_PRIORITY || queueing_is_in_file(steering->crowd, body);
     if (body->right_of_way.traffic == 0 || preference->speed == 0 || has_own_line) return velocity;
 
     double going = vec2_dot(vec2_unpack(body->motion.velocity), preference->direction) / preference->speed;

@@ -156,6 +156,7 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     const nav_path *path = &answer->path;
     if (is_escort(body) && !formation_is_joined(body) && !formation_join(crowd, body))
         return error_no_memory(error);
+    uint32_t old_bottleneck = congestion_find_ahead(crowd, body);
     if (!cut_route(crowd, body, query, answer)) return error_no_memory(error);
 
     bool is_first = routing->state == ROUTE_NONE;
@@ -175,6 +176,8 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     routing->is_complete = path->complete;
     routing->is_unobstructed = answer->quality == PLAN_UNOBSTRUCTED || answer->quality == PLAN_MENDED;
     routing->is_priced = fabs(path->cost - path->length) > PRICED_SHARE * path->length;
+    routing->avoids_queue = query->disc_count > 0 &&
+                            (routing->avoids_queue || congestion_find_ahead(crowd, body) != old_bottleneck);
     set_planned_goal(body, flees ? crowd->flight.threat : plan(query->to));
 
     body_take_route(body, is_first, starts_over);
@@ -235,7 +238,11 @@ static bool pose(void *user, uint32_t slot, plan_need need, plan_query *query) {
     query->accepts_obstructed = need == NEED_ROUTE && !chooses_goal;
     if (!chooses_goal) detour_add_blockers(crowd, slot, query);
     query->must_reach = query->disc_count > 0;
-    if (!query->flies) congestion_add_tolls(crowd, slot, query);
+
+    // One that only needs its old way afresh, as in a crush, is spared the search that tolls would take.
+    bool keeps_way =
+        need == NEED_RENEWAL && body->routing.state == ROUTE_CURRENT && !body->routing.avoids_queue;
+    if (!keeps_way && !query->flies) congestion_add_tolls(crowd, slot, query);
     return true;
 }
 

@@ -24,13 +24,18 @@ static const double STUCK_SECONDS = 1.5;
 static const double IN_THE_WAY_SECONDS = 0.4;
 /// Seconds for which a cornered body says so, before it tries its own way again.
 static const double CORNERED_SECONDS = 3;
-/// Seconds for which a body waits for a leader that is stuck.
+/// Seconds for which a body waits for a leader that is stuck, and at least the second number once it is out
+/// of the way.
 static const double LEADER_SECONDS = 8;
+static const double CHANCE_SECONDS = 2;
 /// Those who follow the leader within this many seconds and sizes are let by too, until the retreat is so
 /// old.
 static const double FOLLOWER_SECONDS = 1.5;
 static const double FOLLOWER_SIZES = 6;
 static const double OLDEST_SECONDS = 30;
+/// A step back is so many sizes long, and ends after so many seconds of standing.
+static const double STEP_BACK_SIZES = 2.5;
+static const double STEP_BACK_SECONDS = 0.7;
 /// So many searches in a row that get a body nowhere leave it cornered.
 enum { MOST_SEARCHES = 4, MOST_PUSHERS = 8, MOST_FOLLOWERS = 32 };
 
@@ -182,6 +187,7 @@ static void begin(crowd *crowd, uint32_t slot, uint32_t leader, uint32_t pusher,
 
     if (is_new) *retreat = (struct retreat){.body = slot, .leader = leader};
     retreat->pusher = pusher;
+    retreat->is_step_back = false;
     retreat->searches++;
     retreat->path = path ? *path : (refuge_path){.junction = body->spot.at};
     if (!path)
@@ -227,6 +233,27 @@ bool yielding_swap(crowd *crowd, uint32_t leader, uint32_t cornered) {
     return true;
 }
 
+void yielding_step_back(crowd *crowd, uint32_t slot, uint32_t blocker) {
+    body *body = &crowd->bodies[slot];
+    if (body->spot.face == NONE || body->yielding.retreat) return;
+
+    // Walls may bar the way straight back, so it also tries to either side of that.
+    static const vec2 TURNS[] = {{1, 0}, {0.6, 0.8}, {0.6, -0.8}};
+    vec2 at = plan(body->spot.at);
+    vec2 away = vec2_unit_or(vec2_sub(at, crowd->now[blocker].at), (vec2){1, 0});
+    refuge_path path = {.corners = {body->spot.at}, .count = 1, .junction = body->spot.at};
+    for (size_t i = 0; i < COUNT_OF(TURNS); i++) {
+        nav_spot spot = body->spot;
+        disc_slide(&body->build->disc, &spot,
+                   vec2_along(at, vec2_turn(away, TURNS[i]), STEP_BACK_SIZES * body->build->size));
+        if (squared_distance(plan(spot.at), at) > squared_distance(plan(path.corners[0]), at))
+            path.corners[0] = spot.at;
+    }
+
+    begin(crowd, slot, slot, blocker, &path);
+    if (body->yielding.retreat) retreat_of(crowd, body)->is_step_back = true;
+}
+
 // Ending.
 
 void yielding_release(crowd *crowd, uint32_t slot) {
@@ -247,12 +274,19 @@ void yielding_reset(crowd *crowd, uint32_t slot, bool has_given_up) {
     crowd->bodies[slot].yielding = (yielding){.has_given_up = has_given_up};
 }
 
-/// Whether a leader still needs others to keep out of its way.
-static bool is_still_leading(const crowd *crowd, uint32_t slot) {
+/// Whether a body is on its way, and so may need others to keep out of that.
+static bool can_lead(const crowd *crowd, uint32_t slot) {
     if (!crowd_has(crowd, slot) || leader_of(crowd, slot) != slot) return false;
     const body *leader = &crowd->bodies[slot];
     if (!has_order(leader) || is_on_link(leader) || leader->arrival.state == ARRIVAL_SETTLED) return false;
-    return !queueing_waits(&leader->queueing) && leader->progress.stuck_time < LEADER_SECONDS;
+    return !queueing_waits(&leader->queueing);
+}
+
+/// Whether a retreat has failed to free its leader. One that was stuck before it began gets a new chance.
+static bool is_in_vain(const crowd *crowd, const retreat *retreat) {
+    bool has_had_time = retreat->state == RETREAT_MOVING ? retreat->seconds > LEADER_SECONDS / 2
+                                                         : retreat->seconds > CHANCE_SECONDS;
+    return has_had_time && crowd->bodies[retreat->leader].progress.stuck_time >= LEADER_SECONDS;
 }
 
 /// A walker that will pass the junction soon after the leader, and would only send the body back; or NONE.
@@ -269,7 +303,7 @@ static uint32_t find_follower(const crowd *crowd, const retreat *retreat) {
         double distance = vec2_distance(crowd->now[found[i]].at, plan(junction));
         if (found[i] == retreat->leader || other->yielding.retreat || distance >= reach) continue;
         if (is_flying(other) != is_flying(yielder)) continue;
-        if (!is_still_leading(crowd, found[i]) || other->progress.stuck_time > STUCK_SECONDS) continue;
+        if (!can_lead(crowd, found[i]) || other->progress.stuck_time > STUCK_SECONDS) continue;
 
         claims claims = {.height_slack = yielder->build->headroom};
         claim_route(crowd, yielder, other, &claims);
@@ -330,10 +364,35 @@ static void serve_swap(crowd *crowd, const retreat *own, const retreat *other) {
     if (!is_joined || other->state != RETREAT_MOVING || is_stuck) yielding_release(crowd, slot);
 }
 
+/// Once a body has stepped back, the one that it was wedged against has the room to look for a refuge.
+static void serve_step_back(crowd *crowd, retreat *own) {
+    uint32_t slot = own->body;
+    uint32_t other = own->pusher;
+    if (own->seconds > STEP_BACK_SECONDS) {
+        yielding_release(crowd, slot);
+        return;
+    }
+    if (own->state != RETREAT_WAITING || other == slot || !crowd_has(crowd, other) ||
+        crowd->search_credit <= 0)
+        return;
+
+    own->pusher = slot;
+    const retreat *theirs = retreat_of(crowd, &crowd->bodies[other]);
+    if (!theirs || theirs->leader != slot) return;
+    retreat_remove(crowd, other);
+    yielding_make_way(crowd, other, slot);
+}
+
 void yielding_serve(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     retreat *retreat = retreat_of(crowd, body);
     if (!retreat) return;
+
+    if (retreat->is_step_back) {
+        ticket_renew(crowd, body, true);
+        serve_step_back(crowd, retreat);
+        return;
+    }
 
     // A pusher that has been handed on to another leader takes those that it has pushed along.
     const struct retreat *pushers =
@@ -341,7 +400,7 @@ void yielding_serve(crowd *crowd, uint32_t slot) {
     bool is_backing = retreat->leader == slot;
     if (pushers && pushers->state == RETREAT_WAITING && !is_backing && pushers->leader != slot)
         retreat->leader = pushers->leader;
-    if (!is_still_leading(crowd, retreat->leader)) {
+    if (!can_lead(crowd, retreat->leader) || is_in_vain(crowd, retreat)) {
         finish(crowd, retreat);
         return;
     }

@@ -28,6 +28,9 @@ void yielding_make_way(crowd *crowd, uint32_t slot, uint32_t pusher);
 /// so that they change places there. False if there is no fork.
 bool yielding_swap(crowd *crowd, uint32_t leader, uint32_t cornered);
 
+/// Has a walker back a little way from one that it is wedged against, and then try again.
+void yielding_step_back(crowd *crowd, uint32_t slot, uint32_t blocker);
+
 /// Sends the body on its way again once its leader has passed, and finds it another refuge if it needs one.
 void yielding_serve(crowd *crowd, uint32_t slot);
 

@@ -86,6 +86,7 @@ bool archive_body_route(archive *archive, crowd *crowd, body *body) {
     archive_bool(archive, &routing->is_complete);
     archive_bool(archive, &routing->is_unobstructed);
     archive_bool(archive, &routing->is_priced);
+    archive_bool(archive, &routing->avoids_queue);
     archive_vec2f(archive, &routing->planned_goal);
     archive_vec2f(archive, &routing->detour_start);
     archive_u64(archive, &routing->footprint.words[0]);

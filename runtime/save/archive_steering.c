@@ -292,6 +292,7 @@ static void archive_retreat(archive *archive, const crowd *crowd, retreat *retre
     archive_slot(archive, crowd, &retreat->leader);
     archive_slot(archive, crowd, &retreat->pusher);
     archive_below(archive, &retreat->state, RETREAT_STATES);
+    archive_bool(archive, &retreat->is_step_back);
     archive_u8(archive, &retreat->searches);
     archive_float(archive, &retreat->age);
     archive_float(archive, &retreat->seconds);

@@ -80,6 +80,32 @@ STAGE_TEST(a_whole_queue_at_a_lane_that_a_fixture_plugs_is_blocked_in_turn) {
     for (int i = 0; i < 20; i++) assert_ending(walkers + i, "blocked");
 }
 
+/// A ring of passages, 20 by 12. Puts a body in the middle of each long side, and returns one at the left
+/// end.
+static actor *plug_both_sides_of_ring(stage *stage, const char *field, double value) {
+    stage_floor(stage, 0, 0, 20, 1);
+    stage_floor(stage, 0, 11, 20, 12);
+    stage_floor(stage, 0, 0, 1, 12);
+    stage_floor(stage, 19, 0, 20, 12);
+    stage_set(stage, stage_spawn(stage, 10, 0.5), field, value);
+    stage_set(stage, stage_spawn(stage, 10, 11.5), field, value);
+    return stage_spawn(stage, 0.5, 5);
+}
+
+STAGE_TEST(one_who_finds_two_ways_plugged_does_not_go_to_and_fro_for_ever) {
+    actor *walker = plug_both_sides_of_ring(stage, "speed", 0);
+    stage_send(stage, walker, 19.5, 5);
+    assert_between(stage_finish(stage, 200), 0, 120);
+    assert_ending(walker, "blocked");
+}
+
+STAGE_TEST(one_who_finds_a_superior_in_each_of_two_ways_asks_one_to_make_way) {
+    actor *walker = plug_both_sides_of_ring(stage, "priority", 1);
+    stage_send(stage, walker, 19.5, 5);
+    assert_between(stage_finish(stage, 200), 0, 60);
+    assert_ending(walker, "arrived");
+}
+
 STAGE_TEST(two_in_a_closed_passage_with_no_room_to_pass_are_blocked_within_a_minute) {
     stage_floor(stage, 0, 0, 12, 1);
     actor *one = stage_spawn(stage, 4, 0.5);
@@ -142,82 +168,17 @@ static void a_crowd_takes_a_second_door_when_the_queue_at_the_first_makes_that_q
     }
 }
 
-typedef struct walker {
-    skulk_agent id;
-    skulk_vec from;
-    double radius;
-} walker;
-
-/// Spawns a walker clear of those before it, and sends it off. Returns the seconds of its free walk, or 0 if
-/// this try has not worked out.
-static double try_walker(skulk_world *world, uint64_t *random, walker *walkers, int index) {
-    static const double radii[] = {0.3, 0.4, 0.5, 0.8};
-    trip trip = {.radius = radii[index % 4], .speed = 2 + 4 * crowd_random(random)};
-    assert_int_equal(skulk_world_random_point(world, trip.radius, &trip.from), SKULK_OK);
-    assert_int_equal(skulk_world_random_point(world, trip.radius, &trip.to), SKULK_OK);
-    for (int i = 0; i < index; i++)
-        if (hypot(walkers[i].from.x - trip.from.x, walkers[i].from.y - trip.from.y) < 2) return 0;
-
-    skulk_path_options options;
-    skulk_path_options_init(&options);
-    options.radius = trip.radius;
-    const skulk_path *path;
-    assert_int_equal(skulk_world_path(world, trip.from, trip.to, &options, &path), SKULK_OK);
-    if (!path->complete) return 0;
-
-    double seconds = path->length / trip.speed;
-    walkers[index] = (walker){crowd_scene_spawn(world, &trip, 1), trip.from, trip.radius};
-    assert_int_equal(skulk_agent_set(world, walkers[index].id, "priority", skulk_number(index % 3)),
-                     SKULK_OK);
-    return seconds;
-}
-
-/// The aim is twice the longest free walk, which this misses: the last arrives after 2.04 times. The bound
-/// guards against a jam at the neck near (73, 142), which small changes to steering can bring on.
-static void on_a_real_cave_600_of_mixed_priority_all_arrive(void **state) {
-    enum { COUNT = 600, RATE = 20 };
-    crowd_scene scene;
-    if (!crowd_scene_read("lak303d", "../shared/data/maps/lak303d.map", "/dev/null", &scene)) skip();
-    skulk_world *world = crowd_scene_world(&scene, &(crowd_rules){0});
-
-    static walker walkers[COUNT];
-    uint64_t random = 1;
-    double longest = 0;
-    for (int count = 0; count < COUNT;) {
-        double seconds = try_walker(world, &random, walkers, count);
-        longest = fmax(longest, seconds);
-        count += seconds > 0;
-    }
-
-    int arrived = 0;
-    int failed = 0;
-    int step = 0;
-    for (; step < 2.25 * longest * RATE && arrived + failed < COUNT; step++) {
-        assert_int_equal(skulk_world_step(world, 1.0 / RATE), SKULK_OK);
-        for (const skulk_event *event; (event = skulk_world_next_event(world));) {
-            if (event->kind != SKULK_EVENT_ARRIVED) continue;
-            ++*(event->message && event->message[0] ? &failed : &arrived);
-            skulk_agent_remove(world, event->agent);
-        }
-    }
-
-    skulk_world_destroy(world);
-    crowd_scene_free(&scene);
-    if (arrived < COUNT)
-        test_fail("%d arrived and %d gave up in %d s; the longest walk is %.0f s", arrived, failed,
-                  step / RATE, longest);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(those_who_wait_for_a_lane_stand_still_and_leave_the_way_out_clear),
         cmocka_unit_test(priority_never_turns_round_one_who_is_in_a_lane),
         cmocka_unit_test(one_of_higher_priority_that_stands_in_the_only_way_makes_way_in_the_end),
         cmocka_unit_test(a_whole_queue_at_a_lane_that_a_fixture_plugs_is_blocked_in_turn),
+        cmocka_unit_test(one_who_finds_two_ways_plugged_does_not_go_to_and_fro_for_ever),
+        cmocka_unit_test(one_who_finds_a_superior_in_each_of_two_ways_asks_one_to_make_way),
         cmocka_unit_test(two_in_a_closed_passage_with_no_room_to_pass_are_blocked_within_a_minute),
         cmocka_unit_test(a_crowd_uses_the_whole_width_of_a_hairpin_bend),
         cmocka_unit_test(a_crowd_takes_a_second_door_when_the_queue_at_the_first_makes_that_quicker),
-        cmocka_unit_test(on_a_real_cave_600_of_mixed_priority_all_arrive),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,7 @@ test(
 )
 
 -- tests/world/repeat_test.c says when this changes, and how to check the new one.
-local GOLDEN_HASH = "efb5892361cf06f5"
+local GOLDEN_HASH = "8479a9d9a9ffbea9"
 
 test(
   "twenty processes give one hash, with any number of threads, whatever order pairs would have had",
