@@ -6,6 +6,8 @@
 #include "platform/files.h"
 #include "platform/text.h"
 
+#include <string.h>
+
 /// Lua itself refuses to nest deeper than 200.
 enum { DEEPEST_NESTING = 256 };
 
@@ -94,6 +96,10 @@ static bool sets_key_of_scene(const token *at) {
     return is_assigned_member || token_is_key(at);
 }
 
+static bool sets_metatable(const token *at) { return token_is(at, "setmetatable"); }
+
+static bool names_skulk(const token *at) { return strcmp(at->text, "skulk") == 0; }
+
 static bool has_token(const lua_source *source, bool (*matches)(const token *at)) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++)
         if (matches(at)) return true;
@@ -110,6 +116,7 @@ bool lua_source_read(lua_source *source, const char *path, const char *text, siz
 
     source->is_behaviour = has_token(source, calls_behaviour);
     source->is_scene = !source->is_behaviour && has_token(source, sets_key_of_scene);
+    source->is_library = has_token(source, sets_metatable) && !has_token(source, names_skulk);
     return true;
 }
 

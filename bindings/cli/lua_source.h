@@ -10,6 +10,7 @@ typedef struct lua_source {
     const token *first; ///< The tokens run from here up to a TOKEN_END.
     bool is_behaviour;  ///< It calls `behaviour`.
     bool is_scene;      ///< It does not, and it sets a key that a scene has.
+    bool is_library;    ///< It makes objects of its own, and never names Skulk. So its `self` is no agent.
 } lua_source;
 
 /// Fills a zeroed `source` from `text`, which a zero byte follows. It keeps no pointer to its arguments.

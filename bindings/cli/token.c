@@ -75,7 +75,3 @@ const token *token_next_item(const token *item) {
     bool has_next = token_is_any(at, ", ;") && at[1].kind != TOKEN_END && !closes(at + 1);
     return has_next ? at + 1 : NULL;
 }
-
-bool token_is_whole_string(const token *at) {
-    return at && at->kind == TOKEN_STRING && !token_is_any(at + 1, ".. == ~=");
-}

@@ -71,7 +71,10 @@ const token *token_after_brackets(const token *opener);
 const token *token_first_item(const token *brace);
 /// Given the start of an item in a table or among arguments, the start of the next; NULL after the last.
 const token *token_next_item(const token *item);
+
 /// Whether the token, which may be NULL, is a string and no mere part of an expression.
-bool token_is_whole_string(const token *at);
+static inline bool token_is_whole_string(const token *at) {
+    return at && at->kind == TOKEN_STRING && !token_is_any(at + 1, ".. == ~=");
+}
 
 #endif

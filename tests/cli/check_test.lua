@@ -293,3 +293,91 @@ describe("skulk check", function()
     assert.equal(1, result.status)
   end)
 end)
+
+describe("skulk check, in edition 2", function()
+  local guard = [[
+local skulk = require "skulk"
+local wait, when = skulk.wait, skulk.when
+return skulk.behaviour {
+  params = { vision = 16, health = 30, afraid = 10 },
+  senses = { intruder = { tags = { "Player", "Thief" }, sight = "vision" } },
+  start = "Post",
+  states = {
+    Post = { params = { nerve = 2 }, when.aware("intruder"):go "Fight", when.after("nerve"):go "Fight" },
+    Fight = function(self)
+      wait(when.near({ "Bench" }, 9, { into = "bench", by = "path", vacant = "seat" }))
+      self:occupy(self.bench, "seat")
+      self:move_to(self:recall("intruder").position, { speed = 2 })
+      self:tell("Guard", "intruder", self.remaining)
+      wait(when.any(when.below("health", "afraid"), when.reaches(2, { of = "bench" })))
+      self:vacate(self.bench, "seat")
+      self.world:noise("shout", self.position, 9, { from = self })
+    end,
+  },
+}
+]]
+  local post = [[
+return { edition = 2, level = { floors = { require("skulk").box(0, 0, 10, 10) } }, agents = {
+  { at = { 1, 1 }, tag = "Player" }, { at = { 5, 1 }, tag = "Bench", seat = 2 },
+  { at = { 9, 9 }, behaviour = "guard", tag = "Guard" } } }
+]]
+
+  test("is silent on a good guard, with its scene and without", function()
+    assert.equal("", output(shell.folder { ["guard.lua"] = guard, ["post.lua"] = post }, "skulk check ."))
+  end)
+
+  for name, case in pairs {
+    ["a wrong option of a move"] = { "speed = 2", "sped = 2", 12, "are pass, speed, stop_distance" },
+    ["a wrong option of a noise"] = { "from = self", "maker = self", 16, "its options are by, data, from" },
+    ["a wrong option of a condition"] = { "vacant =", "vacent =", 10, 'did you mean "vacant"' },
+    ["a wrong word in an option"] = { '"path"', '"foot"', 10, 'option "by" is "foot"' },
+    ["a wrong key of a sense"] = { "sight =", "sigth =", 5, 'did you mean "sight"' },
+    ["a wrong sense in a rule"] = { 'aware("intruder")', 'aware("intuder")', 8, 'did you mean "intruder"' },
+    ["a wrong sense to recall"] = { 'recall("intruder")', 'recall("foe")', 12, 'no sense "foe"' },
+    ["a wrong sense to tell"] = { '"intruder", self', '"intrude", self', 13, 'did you mean "intruder"' },
+    ["a wrong slot to vacate"] = { 'te(self.bench, "seat"', 'te(self.bench, "set"', 15, 'mean "seat"' },
+    ["a wrong slot in a filter"] = { 'vacant = "seat"', 'vacant = "seats"', 10, 'did you mean "seat"' },
+    ["a wrong tag in a sense"] = { '"Player"', '"Playr"', 5, 'did you mean "Player"' },
+    ["a wrong tag in a list"] = { '"Bench"', '"bench"', 10, 'did you mean "Bench"' },
+    ["a wrong field in a sense"] = { '"vision"', '"vison"', 5, 'did you mean "vision"' },
+    ["a wrong field to compare"] = { '"afraid"', '"afriad"', 14, 'did you mean "afraid"' },
+    ["a wrong field to ask about"] = { 'of = "bench"', 'of = "bnech"', 14, 'did you mean "bench"' },
+    ["a wrong param of a state"] = { '"nerve"', '"nerv"', 8, 'did you mean "nerve"' },
+    ["a new method that is hidden"] = { "afraid = 10", "afraid = 10, tell = 1", 4, "hides the method" },
+  } do
+    test("finds " .. name .. ", with its line", function()
+      local files = { ["guard.lua"] = changed(guard, case[1], case[2]), ["post.lua"] = post }
+      expect(files, "post.lua", "guard.lua", case[3], case[4])
+    end)
+  end
+
+  test("finds a slot whose capacity a spawn gives under a name that is near", function()
+    local files = { ["guard.lua"] = guard, ["post.lua"] = changed(post, "seat =", "seats =") }
+    expect(files, "post.lua", "guard.lua", 11, 'did you mean "seats"')
+  end)
+
+  test("finds each new name in a scene of edition 1, unless the behaviour asks for edition 2", function()
+    local files = { ["guard.lua"] = guard, ["post.lua"] = changed(post, "edition = 2, ", "") }
+    local found = {}
+    local result = run(shell.folder(files), "skulk check post.lua")
+    for name in result.out:gmatch '"([%w_]+)" is new in edition 2' do
+      table.insert(found, name)
+    end
+    assert.same({ "occupy", "recall", "tell", "remaining", "vacate" }, found)
+    assert.equal(1, result.status)
+
+    files["guard.lua"] = changed(guard, "start =", "edition = 2, start =")
+    assert.equal("", output(shell.folder(files), "skulk check post.lua"))
+  end)
+
+  test("is silent on a script of edition 1 whose fields have new names, and on a library's self", function()
+    local own = "self.heard, self.links = self.patrol, 1; self:log(self.heard, self.faults)"
+    local text = changed(changed(enemy, "wait(self.cooldown)", own), "speed = 3", "patrol = 3")
+    local files = {
+      ["enemy.lua"] = 'require "list"; ' .. text,
+      ["list.lua"] = "return setmetatable({}, { __call = function(self) return self.heath end })",
+      ["scene.lua"] = scene,
+    }
+    assert.equal("", output(shell.folder(files), "skulk check ."))
+  end)
+end)

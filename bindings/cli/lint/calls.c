@@ -1,28 +1,12 @@
 // Finds misspelt calls of the API. Inside a function, Lua would find them only when it got there.
 #include "cli/lint/checks.h"
 
-/// A table of the API, under the name that scripts usually give it.
-typedef struct api_table {
-    const char *variable;
-    const char *separator; ///< A colon for methods, and a dot for functions.
-    const char *prefix;    ///< How the annotations start the declaration of each of its functions.
-    const char *message;   ///< The unknown name follows this.
-} api_table;
+#include "cli/lint/patterns.h"
 
-static const api_table api_tables[] = {
-    {"self", ":", AGENT_METHOD_PREFIX, "an agent has no method"},
-    {"target", ":", AGENT_METHOD_PREFIX, "an agent has no method"},
-    {"world", ":", WORLD_METHOD_PREFIX, "the world has no method"},
-    {"skulk", ".", "\nfunction skulk.", "skulk has no function"},
-    {"when", ".", "\nfunction when.", "there is no condition"},
-    {"tree", ".", "\nfunction tree.", "there is no tree node"},
-};
-
-/// A field may hold a function, and a script may have a table of its own by one of the API's names.
-static bool may_be_scripts_own(const linter *linter, const token *name) {
+bool may_be_scripts_own(const linter *linter, const token *name) {
     bool is_declaration = token_is(name - 3, "function");
     if (is_declaration || name->scope == SCOPE_METHOD) return true;
-    return name_set_contains(&linter->vocabulary.fields, name->text);
+    return name_set_contains(&linter->vocabulary.own_fields, name->text);
 }
 
 static void check_call(const linter *linter, const lua_source *source, const token *name,
@@ -53,12 +37,11 @@ static void check_calls_of_table(const linter *linter, const api_table *table) {
 
         const lua_source *source = &linter->behaviour->sources.items[i];
         for (const token *at = source->first; at->kind != TOKEN_END; at++)
-            if (token_is_call(at) && token_is_member_of(at, table->variable, table->separator))
-                check_call(linter, source, at, table, &functions);
+            if (api_table_of_call(at) == table) check_call(linter, source, at, table, &functions);
     }
     findings_release_set(linter->findings, &functions);
 }
 
 void check_calls(const linter *linter) {
-    for (size_t i = 0; i < COUNT_OF(api_tables); i++) check_calls_of_table(linter, &api_tables[i]);
+    for (size_t i = 0; i < API_TABLE_COUNT; i++) check_calls_of_table(linter, &API_TABLES[i]);
 }

@@ -2,11 +2,26 @@
 #include "cli/lint/checks.h"
 
 #include "cli/ascii.h"
+#include "cli/lint/edition.h"
 #include "cli/lint/patterns.h"
+
+static bool is_called_on_self(const loaded_behaviour *behaviour, const char *name) {
+    for (size_t i = 0; i < behaviour->sources.count; i++)
+        for (const token *at = behaviour->sources.items[i].first; at->kind != TOKEN_END; at++)
+            if (is_call_of(at, "self", ":", name)) return true;
+    return false;
+}
+
+/// Scripts own the names of their fields, so hiding a new method is a mistake only in one that calls it.
+static bool hides_method(const linter *linter, const char *name) {
+    if (!name_set_contains(&linter->vocabulary.agent_methods, name)) return false;
+    if (!edition_is_new_method(name)) return true;
+    return linter->vocabulary.edition != 1 && is_called_on_self(linter->behaviour, name);
+}
 
 void check_field_write(const linter *linter, const lua_source *source, uint32_t line, const char *name,
                        const name_set *candidates) {
-    if (name_set_contains(&linter->vocabulary.agent_methods, name)) {
+    if (hides_method(linter, name)) {
         report(linter->findings, source, line, NULL, "field \"%s\" hides the method self:%s()", name, name);
         return;
     }
@@ -14,6 +29,8 @@ void check_field_write(const linter *linter, const lua_source *source, uint32_t 
 
     // The host may read the field, so the first letters must agree: "weight" is no misspelling of "height".
     const char *suggestion = name_set_suggest(candidates, name);
+    if (suggestion && linter->vocabulary.edition < 2 && edition_is_new_field(&linter->vocabulary, suggestion))
+        return;
     if (suggestion && ascii_to_lower(suggestion[0]) == ascii_to_lower(name[0]))
         report(linter->findings, source, line, suggestion, "field \"%s\" is set, but nothing reads it", name);
 }
@@ -27,37 +44,33 @@ static void check_field_read(const linter *linter, const lua_source *source, con
                field->text);
 }
 
-/// If `name` makes a condition that takes a distance or a time, this is where that amount starts. Otherwise
-/// it is NULL.
-static const token *amount_of_condition(const token *name) {
-    if (token_is(name - 1, ":") && token_is(name, "held")) return token_first_argument(name);
-    if (!token_is_member_of(name, "when", ".")) return NULL;
-    if (token_is_any(name, "after within beyond")) return token_first_argument(name);
+/// If the token takes an amount or the name of a field, this is where that starts; or NULL.
+static const token *amount_taken_by(const token *at) {
+    if (token_is(at - 1, ":") && token_is(at, "held")) return token_first_argument(at);
+    if (is_call_of(at, "when", ".", "after within beyond reaches below above is"))
+        return token_argument(at, 0);
+    if (is_call_of(at, "when", ".", "near sees aware")) return token_argument(at, 1);
+    if (!token_is_key(at)) return NULL;
 
-    // These two take a tag first, as in `near ( "Player" , amount`.
-    if (token_is_any(name, "near sees") && token_is(name + 3, ",")) return name + 4;
-    return NULL;
-}
-
-/// An amount that is a whole string names a field. This gives that string, or NULL.
-static const token *field_in_condition(const token *name) {
-    const token *amount = amount_of_condition(name);
-    if (!amount || amount->kind != TOKEN_STRING) return NULL;
-    return token_is(amount + 1, "..") ? NULL : amount;
+    bool is_number_of_sense = at->table == ROLE_SENSE && token_is_any(at, "sight fov fill fade");
+    return is_number_of_sense || token_is(at, "of") ? at + 2 : NULL;
 }
 
 static void check_fields_in_source(const linter *linter, const lua_source *source) {
     const vocabulary *vocabulary = &linter->vocabulary;
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
-        const token *named_field = field_in_condition(at);
+        // An amount that is a string names a field.
+        const token *amount = amount_taken_by(at);
+        const token *limit = is_call_of(at, "when", ".", "below above") ? token_argument(at, 1) : NULL;
+        if (token_is_whole_string(amount)) check_field_read(linter, source, amount);
+        if (token_is_whole_string(limit)) check_field_read(linter, source, limit);
+
         if (at->table == ROLE_PARAMS && token_is_key(at))
             check_field_write(linter, source, at->line, at->text, &vocabulary->builtin_fields);
         else if (is_agent_field(at) && is_assigned(at))
             check_field_write(linter, source, at->line, at->text, &vocabulary->fields);
         else if (is_agent_field(at))
             check_field_read(linter, source, at);
-        else if (named_field)
-            check_field_read(linter, source, named_field);
     }
 }
 

@@ -1,5 +1,26 @@
-// Recognises fields, assignments and conditions among tokens.
+// Recognises calls, fields, assignments and conditions among tokens.
 #include "cli/lint/patterns.h"
+
+const api_table API_TABLES[API_TABLE_COUNT] = {
+    {"self", ":", AGENT_METHOD_PREFIX, "an agent has no method", true},
+    {"target", ":", AGENT_METHOD_PREFIX, "an agent has no method", true},
+    {"world", ":", WORLD_METHOD_PREFIX, "the world has no method", false},
+    {"skulk", ".", "\nfunction skulk.", "skulk has no function", false},
+    {"when", ".", "\nfunction when.", "there is no condition", false},
+    {"tree", ".", "\nfunction tree.", "there is no tree node", false},
+};
+
+const api_table *api_table_of_call(const token *at) {
+    if (!token_is_call(at)) return NULL;
+
+    for (const api_table *table = API_TABLES; table < API_TABLES + API_TABLE_COUNT; table++)
+        if (token_is_member_of(at, table->variable, table->separator)) return table;
+    return NULL;
+}
+
+bool is_call_of(const token *at, const char *owner, const char *separator, const char *names) {
+    return token_is_call(at) && token_is_member_of(at, owner, separator) && token_is_any(at, names);
+}
 
 bool is_agent_field(const token *at) {
     if (at->kind != TOKEN_NAME || at->scope == SCOPE_METHOD) return false;

@@ -18,7 +18,7 @@ typedef struct scene_linter {
     skulk_scene *scene;
     size_t spawn_count;  ///< All of them, as spawns_get numbers them.
     size_t listed_count; ///< The first ones, which are in the scene's `agents` and so have lines in its file.
-    name_set tags;
+    scene_facts facts;
 } scene_linter;
 
 // Lines. A scene is code, so the line of a spawn can only be guessed from its tokens. 0 means unknown.
@@ -161,23 +161,31 @@ static bool load_behaviour(const scene_linter *linter, const char *name, loaded_
 static void check_behaviour(const scene_linter *scene_linter, const char *name) {
     loaded_behaviour behaviour = {0};
     if (*name == '\0' || load_behaviour(scene_linter, name, &behaviour)) {
-        linter linter = {.findings = scene_linter->findings, .behaviour = &behaviour};
+        linter linter = {
+            .findings = scene_linter->findings, .behaviour = &behaviour, .scene = &scene_linter->facts};
         lint_behaviour(&linter);
-        check_tags(&linter, &scene_linter->tags);
         check_spawn_fields(scene_linter, &linter, name);
         vocabulary_free(&linter.vocabulary);
     }
     loaded_behaviour_free(&behaviour);
 }
 
+static void learn_from_spawn(scene_facts *facts, const skulk_spawn *spawn) {
+    if (spawn->tag) name_set_add(&facts->tags, spawn->tag);
+
+    for (const skulk_entry *field = spawn->fields; field && field < spawn->fields + spawn->field_count;
+         field++) {
+        name_set_add(&facts->fields, field->key.as.string.text);
+        if (field->value.kind == SKULK_INTEGER) name_set_add(&facts->counts, field->key.as.string.text);
+    }
+}
+
 static void check_spawns(findings *findings, const lua_source *source, skulk_scene *scene) {
     scene_linter linter = {.findings = findings, .source = source, .scene = scene};
     linter.spawn_count = spawns_count(scene);
     linter.listed_count = skulk_scene_spawn_count(scene);
-    for (size_t i = 0; i < linter.spawn_count; i++) {
-        const char *tag = spawns_get(scene, i)->tag;
-        if (tag) name_set_add(&linter.tags, tag);
-    }
+    linter.facts.edition = skulk_world_edition(skulk_scene_world(scene));
+    for (size_t i = 0; i < linter.spawn_count; i++) learn_from_spawn(&linter.facts, spawns_get(scene, i));
 
     name_set checked = {0};
     for (size_t i = 0; i < linter.spawn_count; i++) {
@@ -187,7 +195,9 @@ static void check_spawns(findings *findings, const lua_source *source, skulk_sce
     check_positions(&linter);
 
     findings_release_set(findings, &checked);
-    findings_release_set(findings, &linter.tags);
+    findings_release_set(findings, &linter.facts.tags);
+    findings_release_set(findings, &linter.facts.fields);
+    findings_release_set(findings, &linter.facts.counts);
 }
 
 static skulk_status open_scene(const char *path, bool level_only, skulk_scene **out, skulk_error *error) {

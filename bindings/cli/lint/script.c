@@ -1,8 +1,12 @@
 // Loads a script, and runs the checks on it. A new check is called from here.
 #include "cli/lint/script.h"
 
+#include "cli/lint/edition.h"
+
 void lint_behaviour(linter *linter) {
-    if (!vocabulary_learn(&linter->vocabulary, linter->behaviour)) linter->findings->is_out_of_memory = true;
+    uint32_t world_edition = linter->scene ? linter->scene->edition : EDITION_UNKNOWN;
+    if (!vocabulary_learn(&linter->vocabulary, linter->behaviour, world_edition))
+        linter->findings->is_out_of_memory = true;
     if (!linter->behaviour->world) return;
 
     check_states(linter);
@@ -10,6 +14,11 @@ void lint_behaviour(linter *linter) {
     check_calls(linter);
     check_globals(linter);
     check_waits(linter);
+    check_options(linter);
+    check_senses(linter);
+    check_slots(linter);
+    check_edition(linter);
+    if (linter->scene) check_tags(linter);
 }
 
 static void lint_module(findings *findings, const char *path) {

@@ -2,6 +2,7 @@
 #include "cli/lint/vocabulary.h"
 
 #include "cli/annotations.h"
+#include "cli/lint/edition.h"
 #include "cli/lint/patterns.h"
 
 #include <string.h>
@@ -43,8 +44,8 @@ static void add_annotated_fields(name_set *names) {
 
 static void learn_param(void *user, const skulk_field_view *field) {
     vocabulary *vocabulary = user;
-    name_set_add(&vocabulary->fields, field->name);
-    if (field->origin == SKULK_FROM_DEFAULT) name_set_add(&vocabulary->builtin_fields, field->name);
+    bool is_builtin = field->origin == SKULK_FROM_DEFAULT;
+    name_set_add(is_builtin ? &vocabulary->builtin_fields : &vocabulary->own_fields, field->name);
 }
 
 static void learn_read_names(vocabulary *vocabulary, const lua_source *source) {
@@ -68,21 +69,41 @@ static bool is_set_from_itself(const token *field) {
 
 static void learn_assigned_fields(vocabulary *vocabulary, const lua_source *source) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++) {
+        // A state has params too, and a condition can put what it finds into a field.
+        if (at->table == ROLE_PARAMS && token_is_key(at)) name_set_add(&vocabulary->own_fields, at->text);
+        if (token_is(at, "into") && token_is_key(at) && token_is_whole_string(at + 2))
+            name_set_add(&vocabulary->own_fields, at[2].text);
+
         if (!token_is(at - 1, ".") || !is_assigned(at)) continue;
         if (is_set_from_itself(at)) continue;
 
         // A field that is set and never read may be a misspelling, so it does not count as known.
-        if (name_set_contains(&vocabulary->read_names, at->text)) name_set_add(&vocabulary->fields, at->text);
+        if (name_set_contains(&vocabulary->read_names, at->text))
+            name_set_add(&vocabulary->own_fields, at->text);
     }
 }
 
 static bool has_failed(const vocabulary *vocabulary) {
     bool lacks_method = vocabulary->agent_methods.failed || vocabulary->world_methods.failed;
-    bool lacks_field = vocabulary->builtin_fields.failed || vocabulary->fields.failed;
+    bool lacks_field =
+        vocabulary->builtin_fields.failed || vocabulary->own_fields.failed || vocabulary->fields.failed;
     return lacks_method || lacks_field || vocabulary->read_names.failed;
 }
 
-bool vocabulary_learn(vocabulary *vocabulary, const loaded_behaviour *behaviour) {
+/// A script of edition 1 may have a field of any name, so one that is near a new name is no misspelling.
+static void join_fields(vocabulary *vocabulary) {
+    const name_set *builtin = &vocabulary->builtin_fields;
+    for (size_t i = 0; i < builtin->names.count; i++) {
+        const char *name = builtin->names.items[i];
+        if (vocabulary->edition >= 2 || !edition_is_new_field(vocabulary, name))
+            name_set_add(&vocabulary->fields, name);
+    }
+    for (size_t i = 0; i < vocabulary->own_fields.names.count; i++)
+        name_set_add(&vocabulary->fields, vocabulary->own_fields.names.items[i]);
+}
+
+bool vocabulary_learn(vocabulary *vocabulary, const loaded_behaviour *behaviour, uint32_t world_edition) {
+    vocabulary->edition = edition_of_behaviour(behaviour, world_edition);
     add_annotated_functions(&vocabulary->agent_methods, AGENT_METHOD_PREFIX);
     add_annotated_functions(&vocabulary->world_methods, WORLD_METHOD_PREFIX);
 
@@ -90,14 +111,14 @@ bool vocabulary_learn(vocabulary *vocabulary, const loaded_behaviour *behaviour)
     add_annotated_fields(builtin);
     name_set_add(builtin, "colours"); // The sandbox and pictures read this one.
     if (behaviour->world) skulk_inspect_params(behaviour->world, behaviour->name, learn_param, vocabulary);
-    for (size_t i = 0; i < builtin->names.count; i++)
-        name_set_add(&vocabulary->fields, builtin->names.items[i]);
 
     // A field may be set in one file and read in another, so all the reads are learnt first.
     for (size_t i = 0; i < behaviour->sources.count; i++)
         learn_read_names(vocabulary, &behaviour->sources.items[i]);
     for (size_t i = 0; i < behaviour->sources.count; i++)
         learn_assigned_fields(vocabulary, &behaviour->sources.items[i]);
+
+    join_fields(vocabulary);
     return !has_failed(vocabulary);
 }
 
@@ -105,6 +126,7 @@ void vocabulary_free(vocabulary *vocabulary) {
     name_set_free(&vocabulary->agent_methods);
     name_set_free(&vocabulary->world_methods);
     name_set_free(&vocabulary->builtin_fields);
+    name_set_free(&vocabulary->own_fields);
     name_set_free(&vocabulary->fields);
     name_set_free(&vocabulary->read_names);
 }
