@@ -11,8 +11,8 @@
 #define MENU_ROW 26.0F
 #define MENU_WIDTH 260.0F
 
-static const char *const overlay_names[OVERLAYS] = {"Mesh",  "Paths",  "Velocities", "Claims",
-                                                    "Sight", "Ranges", "Labels",     "Timings"};
+static const char *const overlay_names[OVERLAYS] = {"Mesh",   "Paths",  "Velocities", "Claims",
+                                                    "Senses", "Ranges", "Labels",     "Timings"};
 
 /// Returns where the next control goes.
 static float menu_button(sandbox *app, menu_kind menu, const char *name, const char *label, point at,

@@ -56,11 +56,12 @@ static void label_range(void *user, const skulk_range_view *range) {
     static const char *const verbs[] = {[SKULK_WHEN_NEAR] = "near",
                                         [SKULK_WHEN_SEES] = "sees",
                                         [SKULK_WHEN_WITHIN] = "within",
-                                        [SKULK_WHEN_BEYOND] = "beyond"};
+                                        [SKULK_WHEN_BEYOND] = "beyond",
+                                        [SKULK_WHEN_REACHES] = "reaches"};
     lettering *l = user;
     const figure *owner = l->owner;
     double radius = range->radius * l->app->view.zoom;
-    if (!l->app->overlays[range->kind == SKULK_WHEN_SEES ? OVERLAY_SIGHT : OVERLAY_RANGES] ||
+    if (!l->app->overlays[range->kind == SKULK_WHEN_SEES ? OVERLAY_SENSES : OVERLAY_RANGES] ||
         !(radius > LABEL_HEIGHT && radius < 1e6))
         return;
     char text[REMARK_SIZE * 2];

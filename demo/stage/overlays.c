@@ -1,4 +1,4 @@
-// Paths, velocities, claims, sight and ranges.
+// Paths, velocities, claims and slots, senses and noises, and ranges.
 #include "stage/stage.h"
 
 #include <math.h>
@@ -6,6 +6,9 @@
 
 /// With more bodies than this in view, only the chosen agent gets cones and rings: the rest would hide them.
 enum { MOST_WITH_SENSES = 40, MOST_RINGS = 16 };
+
+#define NOISE_SECONDS 0.8
+#define COLOUR_NOISE 0xA8D8FFFFU
 
 typedef struct painter {
     sandbox *app;
@@ -37,6 +40,15 @@ static uint32_t colour_of_ring(const painter *p, const char *state) {
     return INK_DIM;
 }
 
+/// For the parts whose own colour says something, such as how aware a sense is.
+static void draw_as_suggested(const painter *p, point from, point to, const skulk_mark *mark) {
+    float width = mark->part == SKULK_PART_AWARENESS ? 2.25F : 1.25F;
+
+    // Those who are not chosen have much to remember, which would hide the chosen one's.
+    bool is_faint = mark->part == SKULK_PART_MEMORY && p->app->chosen && !p->is_chosen;
+    canvas_line(&p->app->ui.paint, from, to, width, faded(mark->colour, is_faint ? 0.35F : 1));
+}
+
 static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
     painter *p = user;
     canvas *paint = &p->app->ui.paint;
@@ -55,6 +67,8 @@ static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mar
         canvas_line(paint, from, to, mark->part == SKULK_PART_SLOT ? 2.5F : 1.5F, mark->colour);
     } else if (mark->part == SKULK_PART_CLAIM) {
         canvas_line(paint, from, to, 1.5F, faded(COLOUR_RED, 0.7F));
+    } else if (mark->part != SKULK_PART_VELOCITY) {
+        draw_as_suggested(p, from, to, mark);
     } else {
         float length = hypotf(to.x - from.x, to.y - from.y);
         canvas_line(paint, from, to, 1.25F, faded(INK, 0.75F));
@@ -76,14 +90,34 @@ static void draw_sight(void *user, const skulk_vec corners[3], const skulk_mark 
 
 static uint32_t parts_for(const sandbox *app, bool is_chosen) {
     const bool *on = app->overlays;
-    bool has_senses = is_chosen || app->dots.count <= MOST_WITH_SENSES;
-    return (on[OVERLAY_PATHS] ? SKULK_PART_PATH : 0U) | (on[OVERLAY_VELOCITIES] ? SKULK_PART_VELOCITY : 0U) |
-           (on[OVERLAY_CLAIMS] ? SKULK_PART_CLAIM | SKULK_PART_SLOT | SKULK_PART_QUEUE : 0U) |
-           (has_senses && on[OVERLAY_SIGHT] ? SKULK_PART_SIGHT : 0U) |
-           (has_senses && on[OVERLAY_RANGES] && (is_chosen || !app->chosen) ? SKULK_PART_RANGE : 0U);
+    uint32_t parts = 0;
+    if (on[OVERLAY_PATHS]) parts |= SKULK_PART_PATH;
+    if (on[OVERLAY_VELOCITIES]) parts |= SKULK_PART_VELOCITY;
+    if (on[OVERLAY_CLAIMS]) parts |= SKULK_PART_CLAIM | SKULK_PART_SLOT | SKULK_PART_QUEUE;
+    if (on[OVERLAY_SENSES]) parts |= SKULK_PART_AWARENESS;
+    if (!is_chosen && app->dots.count > MOST_WITH_SENSES) return parts;
+
+    if (on[OVERLAY_SENSES]) parts |= SKULK_PART_SIGHT | SKULK_PART_MEMORY;
+    if (on[OVERLAY_RANGES] && (is_chosen || !app->chosen)) parts |= SKULK_PART_RANGE;
+    return parts;
+}
+
+/// A wave runs out from each noise to the edge of its reach, and fades there.
+static void draw_noise(void *user, const skulk_noise_view *noise) {
+    sandbox *app = user;
+    if (noise->age >= NOISE_SECONDS || !stage_shows_height(app, noise->position)) return;
+
+    float progress = (float)(noise->age / NOISE_SECONDS);
+    float spread = sqrtf(fminf(2 * progress, 1));
+    point centre = camera_project(&app->view, noise->position);
+    canvas_ring(&app->ui.paint, centre, stage_scale(app, noise->radius) * spread, 1.25F,
+                faded(COLOUR_NOISE, 0.4F * (1 - progress)));
+    canvas_disc(&app->ui.paint, centre, 3, faded(COLOUR_NOISE, 1 - progress));
 }
 
 void stage_draw_overlays(sandbox *app) {
+    if (app->overlays[OVERLAY_SENSES]) skulk_inspect_noises(app->play->world, draw_noise, app);
+
     skulk_draw_options options;
     skulk_draw_options_init(&options);
     options.line = draw_line;

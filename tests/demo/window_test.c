@@ -468,6 +468,47 @@ static void the_heros_abilities_get_keys_and_its_blast_is_drawn(void **state) {
     assert_int_equal(pixel(spot(22, 10)), floor);
 }
 
+/// Whether switching the overlay off changes the pixel at this point of the level.
+static bool is_marked(overlay overlay, double x, double y) {
+    uint32_t pixels[2];
+    for (int i = 0; i < 2; i++) {
+        app->overlays[overlay] = i == 1;
+        assert_int_equal(app_frame(app, 0, NULL), SKULK_OK);
+        pixels[i] = pixel(spot(x, y));
+    }
+    return pixels[0] != pixels[1];
+}
+
+static void a_noise_an_awareness_a_memory_and_a_slot_are_drawn(void **state) {
+    test_scratch_file("listener.lua",
+                      "return require('skulk').behaviour {\n"
+                      "  senses = { ear = { tags = 'Player', hears = 'clap', fade = 1000 } },\n"
+                      "  run = function(self) self:occupy(self.world:agent(1), 'gaze') end }");
+    driver_open(test_scratch_file(
+                    "ear-scene.lua",
+                    "return { edition = 2, level = { floors = { require('skulk').box(0, 0, 30, 20) } },\n"
+                    "  agents = { { at = { 5, 10 }, tag = 'Player' },\n"
+                    "    { at = { 15, 10 }, behaviour = 'listener', radius = 2 } } }"),
+                1);
+    frames(2);
+    assert_true(is_marked(OVERLAY_CLAIMS, 9, 10));
+    assert_false(is_marked(OVERLAY_SENSES, 17.4, 8.2));
+
+    skulk_noise_options options;
+    skulk_noise_options_init(&options);
+    options.from = agent_numbered(HERO).id;
+    skulk_world_noise_with(app->play->world, "clap", (skulk_vec){22, 10, 0}, 8, &options);
+    frames(3);
+    assert_true(is_marked(OVERLAY_SENSES, 22, 10.06));
+
+    // Half aware, it has the right half of a ring, and a line to where it heard the clap.
+    frames(60);
+    assert_false(is_marked(OVERLAY_SENSES, 22, 10.06));
+    assert_true(is_marked(OVERLAY_SENSES, 17.4, 8.2));
+    assert_false(is_marked(OVERLAY_SENSES, 12.6, 8.2));
+    assert_true(is_marked(OVERLAY_SENSES, 19.5, 10));
+}
+
 int main(int count, char **arguments) {
     driver_enter_xvfb(arguments);
     const struct CMUnitTest tests[] = {
@@ -487,6 +528,7 @@ int main(int count, char **arguments) {
         in_window(a_level_that_is_saved_larger_is_still_shown_whole),
         in_window(scenes_open_from_the_menu_or_by_a_drop_and_a_bad_one_changes_nothing),
         cmocka_unit_test_teardown(the_heros_abilities_get_keys_and_its_blast_is_drawn, driver_close),
+        cmocka_unit_test_teardown(a_noise_an_awareness_a_memory_and_a_slot_are_drawn, driver_close),
         cmocka_unit_test_teardown(the_window_gets_a_title_in_utf8_whatever_the_scene_gives, driver_close),
         cmocka_unit_test_teardown(on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it,
                                   driver_close),
