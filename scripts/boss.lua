@@ -22,7 +22,7 @@ local ATTACKS = {
   { "meteor",           1,    8, 25,       20,     2.0,     16 },
 }
 
----A weighted option that fails at once if the target is out of its range, or it is cooling down.
+---A weighted option that fails at once if the target is out of its range or its sight, or it is cooling down.
 ---@param row any[] Of ATTACKS.
 ---@return [number, skulk.Node]
 local function attack(row)
@@ -30,7 +30,7 @@ local function attack(row)
   ---@param self skulk.Agent
   local function in_range(self)
     local distance = self:distance(self.target)
-    return distance >= from and distance <= to
+    return distance >= from and distance <= to and self:can_see(self.target)
   end
   ---@param self skulk.Agent
   local function strike(self)

@@ -36,7 +36,7 @@ return skulk.behaviour {
     Chase = {
       run = function(self) self:follow(self.target) end,
       when.beyond("lose"):go "Patrol",
-      when.within("reach"):go "Attack",
+      when.reaches("reach"):go "Attack",
     },
     Attack = {
       run = function(self)
@@ -46,7 +46,7 @@ return skulk.behaviour {
           wait(self.cooldown)
         end
       end,
-      when.beyond("reach"):go "Chase",
+      when.no(when.reaches "reach"):go "Chase",
     },
     Dead = { final = true, enter = function(self) self:emit "died" end },
   },

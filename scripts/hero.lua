@@ -3,13 +3,21 @@
 local skulk = require "skulk"
 local wait, when = skulk.wait, skulk.when
 
+---@param self skulk.Agent
+---@return skulk.Agent? # The nearest enemy in reach, with no wall between.
+local function find_victim(self)
+  for _, enemy in ipairs(self.world:within(self.position, self.reach, "Enemy")) do
+    if self:can_see(enemy) then return enemy end
+  end
+end
+
 ---Hits the nearest enemy in reach, if the last blow is long enough ago. Others hear it.
 ---@param self skulk.Agent
 local function strike(self)
   if self.world.time + 1e-6 < self.ready_at then return end
   self.ready_at = self.world.time + self.cooldown
   self.world:noise("fight", self.position, self.loudness)
-  local enemy = self.world:within(self.position, self.reach, "Enemy")[1]
+  local enemy = find_victim(self)
   self:emit("swing", { hit = enemy })
   if not enemy then return end
   self:face(enemy)
@@ -52,7 +60,7 @@ return skulk.behaviour {
       when.event("hit"):go "Fight",
     },
     Fight = function(self)
-      while wait(when.near("Enemy", "reach"), self.cooldown) do
+      while wait(when.sees("Enemy", "reach"), self.cooldown) do
         strike(self)
         wait(self.cooldown)
       end

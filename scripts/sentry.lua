@@ -32,7 +32,7 @@ return skulk.behaviour {
       enter = function(self) self.speed = self.chase_speed end,
       run = function(self) self:follow(self.target) end,
       exit = function(self) self.speed = nil end,
-      when.within("reach"):go "Attack",
+      when.reaches("reach"):go "Attack",
       when.beyond("notice"):go "Patrol",
     },
     Attack = {
@@ -43,7 +43,7 @@ return skulk.behaviour {
           wait(self.cooldown)
         end
       end,
-      when.beyond("reach"):go "Chase",
+      when.no(when.reaches "reach"):go "Chase",
     },
   },
 }

@@ -70,7 +70,7 @@ return skulk.behaviour {
     end,
     Chase = {
       run = function(self) self:follow(self.target) end,
-      when.within("reach"):go "Attack",
+      when.reaches("reach"):go "Attack",
       function(self)
         wait(when.hidden():held "memory")
         self.clue = self.last_seen or self.position
@@ -85,7 +85,7 @@ return skulk.behaviour {
           wait(self.cooldown)
         end
       end,
-      when.beyond("leave"):go "Chase",
+      when.no(when.reaches "leave"):go "Chase",
     },
     Stunned = function(self)
       wait(self.stun)

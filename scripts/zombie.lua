@@ -29,7 +29,7 @@ return skulk.behaviour {
   states = {
     Idle = { when.near("Player", "notice"):go "Chase" },
     Hunt = {
-      when.within("reach"):go "Attack",
+      when.reaches("reach"):go "Attack",
       when.beyond("lose"):held("linger"):go "Idle",
       start = "Chase",
       states = {
@@ -52,7 +52,7 @@ return skulk.behaviour {
           wait(self.cooldown)
         end
       end,
-      when.beyond("leave"):go "Chase",
+      when.no(when.reaches "leave"):go "Chase",
     },
     Dead = {
       final = true,

@@ -26,9 +26,12 @@ int main(void) {
     skulk_world *world = NULL;
     skulk_scripts *scripts;
     skulk_error error;
+    skulk_world_options options;
+    skulk_world_options_init(&options);
+    options.edition = 2;
     bool failed = skulk_level_read_memory("room.map", room, sizeof room - 1, NULL, &level, &error) ||
-                  skulk_world_create(level, NULL, &world, &error) || skulk_world_prepare_paths(world, 0) ||
-                  skulk_scripts_open(world, NULL, NULL, &scripts) ||
+                  skulk_world_create(level, &options, &world, &error) ||
+                  skulk_world_prepare_paths(world, 0) || skulk_scripts_open(world, NULL, NULL, &scripts) ||
                   skulk_scripts_add_source(scripts, "zombie", zombie) || spawn(world, 1, NULL, "Player") ||
                   spawn(world, 8, "zombie", NULL);
     for (int frame = 0; frame < 300 && !failed; frame++) {

@@ -106,6 +106,7 @@ class Game {
 
         skulk_world_options options;
         skulk_world_options_init(&options);
+        options.edition = 2;
         options.sight = Sight::test;
         options.sight_user = &physics;
         skulk_world *made = nullptr;

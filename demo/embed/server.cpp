@@ -48,6 +48,7 @@ bool play(skulk_world *world, Result &result) {
 Result run_match(const skulk_level *level, uint64_t seed) {
     skulk_world_options options;
     skulk_world_options_init(&options);
+    options.edition = 2;
     options.seed = seed;
     skulk_world *world = nullptr;
     skulk_error error;

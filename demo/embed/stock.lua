@@ -1,7 +1,7 @@
 -- A host in stock Lua 5.4. Run it in this folder: lua5.4 stock.lua
 local skulk = require "skulk"
 
-local world = skulk.world { level = "yard.map", scripts = ".", seed = 1 }
+local world = skulk.world { edition = 2, level = "yard.map", scripts = ".", seed = 1 }
 local hero = world:spawn { at = { 3, 6 }, tag = "Player", speed = 2 }
 world:spawn { at = { 17, 6 }, behaviour = "brute" }
 hero:set_destination { 3, 2 }

@@ -4,6 +4,7 @@ local circle = skulk.circle
 
 return {
   title = "The boss",
+  edition = 2,
   scripts = "..",
   watch = true,
   seed = 3,

@@ -3,6 +3,7 @@ local skulk = require "skulk"
 
 return {
   title = "A cutscene",
+  edition = 2,
   scripts = "..",
   watch = true,
   level = {

@@ -4,6 +4,7 @@ local box = skulk.box
 
 return {
   title = "Guards on patrol",
+  edition = 2,
   scripts = "..",
   watch = true,
   level = {

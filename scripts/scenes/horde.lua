@@ -18,6 +18,7 @@ end
 
 return {
   title = "Ten thousand zombies",
+  edition = 2,
   scripts = "..",
   watch = true,
   level = { floors = { skulk.box(0, 0, BLOCKS * PITCH + STREET, BLOCKS * PITCH + STREET) }, walls = walls },

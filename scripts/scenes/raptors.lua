@@ -9,6 +9,7 @@ end
 
 return {
   title = "Raptors and their prey",
+  edition = 2,
   scripts = "..",
   watch = true,
   level = { floors = { skulk.box(0, 0, 40, 40) } },

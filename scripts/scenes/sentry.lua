@@ -3,6 +3,7 @@ local skulk = require "skulk"
 
 return {
   title = "A sentry, in pixels",
+  edition = 2,
   scripts = "..",
   watch = true,
   level = { floors = { skulk.box(0, 0, 640, 400) }, walls = { skulk.box(420, 150, 450, 300) } },

@@ -10,6 +10,7 @@ end
 
 return {
   title = "Stalkers in the warehouse",
+  edition = 2,
   scripts = "..",
   watch = true,
   seed = 2,

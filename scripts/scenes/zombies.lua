@@ -17,6 +17,7 @@ end
 
 return {
   title = "Zombies in the keep",
+  edition = 2,
   scripts = "..",
   watch = true,
   seed = 1,

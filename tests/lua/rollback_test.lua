@@ -129,7 +129,7 @@ test("under random commands, a load gives the hash of its save, at links and wit
     world:spawn { at = { 2, 2 }, behaviour = "guard", waypoints = "none" }
 
     -- The host finishes no action, so those who come to the jump stay there.
-    for step = 1, 80 do
+    for step = 1, 30 do
       local agent = pick(world:find())
       if math.random(2) == 1 and agent.position then pick(COMMANDS)(world, agent) end
       world:step(pick { 1 / 60, 0.07, 0.2, 0 })

@@ -48,6 +48,18 @@ test("a zombie bites once a second, facing its target, and the host's own hero h
   assert.near(-1, zombie.facing.x, 1e-6)
 end)
 
+for _, name in ipairs { "zombie", "guard", "sentry", "stalker" } do
+  test(("a %s does not strike through a wall, but walks round it"):format(name), function()
+    local r = arena { floors = { skulk.box(0, 0, 20, 14) }, walls = { skulk.box(10, 0, 10.1, 10) } }
+    local enemy = r:spawn(name, { at = { 9.4, 7 }, radius = 0.5, chase_speed = 4, memory = 60 })
+    enemy.target = r:player(10.6, 7)
+    r:step()
+    enemy:go "Chase"
+    r:play_until(function() return #r:of("message", "hit") > 0 end)
+    assert.is_nil(r.world:raycast(enemy.position, enemy.target.position))
+  end)
+end
+
 test("a zombie that is not close enough to bite stops at 1.2", function()
   local r = arena()
   local zombie, hero = r:spawn("zombie", { reach = 0.1 }), r:player(56, 50)

@@ -6,8 +6,8 @@ local SCALE, STEP = 40, 1 / 60
 local WALLS = { skulk.box(8, 3, 10, 11), skulk.circle(14.5, 5, 1.2), skulk.box(13, 10, 17, 11) }
 local COLOURS = { Idle = { 0.45, 0.6, 0.8 }, Chase = { 0.95, 0.75, 0.3 }, Attack = { 0.9, 0.35, 0.3 } }
 
-local world =
-  skulk.world { level = { floors = { skulk.box(0, 0, 20, 15) }, walls = WALLS }, scripts = ".", watch = true }
+local level = { floors = { skulk.box(0, 0, 20, 15) }, walls = WALLS }
+local world = skulk.world { edition = 2, level = level, scripts = ".", watch = true }
 world:prepare_paths(0.4)
 local hero = world:spawn { at = { 3, 7 }, tag = "Player", speed = 5, radius = 0.4, health = 100 }
 for y = 2, 13, 4 do
