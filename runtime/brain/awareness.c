@@ -85,7 +85,7 @@ typedef struct sensing {
 
 // False if that has faulted the agent.
 static bool read_numbers(sensing *sensing) {
-    for (int number = 0; number < SENSE_NUMBERS; number++) {
+    for (sense_number number = 0; number < SENSE_NUMBERS; number++) {
         sensing->numbers[number] = awareness_number(sensing->brain, sensing->agent, sensing->sense, number);
         if (!isnan(sensing->numbers[number])) continue;
 
