@@ -2,6 +2,7 @@
 #include "brain/brain.h"
 
 #include "brain/actions.h"
+#include "brain/agents.h"
 #include "brain/budget.h"
 #include "brain/core_fields.h"
 #include "brain/events.h"
@@ -90,6 +91,8 @@ skulk_status brain_change_level(brain *brain, const skulk_level *level) {
         agent *agent = agent_in_slot(brain, slot);
         if (!agent || !agent->has_body) continue;
 
+        // It may have slept in the trust that a wall would stay.
+        agents_wake(brain, agent);
         actions_abort_crossing(brain, agent);
         if (fields_apply_costs(brain, agent) != SKULK_OK)
             lifecycle_fault(brain, agent, brain->error->message);

@@ -66,7 +66,14 @@ bool targets_claim(brain *brain, agent *agent, struct agent *other) {
 }
 
 void targets_record_sighting(brain *brain, agent *agent, const struct agent *target) {
-    field_list_record(brain, &agent->fields, NAME_LAST_SEEN, bodies_pose(brain, target, NAME_POSITION));
+    skulk_value position = bodies_pose(brain, target, NAME_POSITION);
+
+    // This runs in every step of a chase. A point owns no memory, so it can just be overwritten.
+    field *recorded = field_list_find(&agent->fields, NAME_LAST_SEEN);
+    if (recorded && position.kind == SKULK_POINT)
+        recorded->value = position;
+    else
+        field_list_record(brain, &agent->fields, NAME_LAST_SEEN, position);
 }
 
 bool targets_look(brain *brain, agent *agent, const struct agent *other) {

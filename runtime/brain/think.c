@@ -197,9 +197,18 @@ static void refresh_last_seen(turn *turn) {
     const struct agent *target = agent_target(brain, agent);
     if (!agent_is_in_play(target)) return;
     if (!agent->target_was_seen && !agent_behaviour(brain, agent)->keeps_sight) return;
+    if (!agent->has_body || !target->has_body) return;
 
-    if (turn->senses_now) targets_look(brain, agent, target);
-    turn_wake_at(turn, turn->next_sensing);
+    // A horde is mostly behind walls from its target, and sleeps while it is sure to be.
+    double slack = 0;
+    if (turn->senses_now &&
+        senses_watch(&brain->sim.senses, agent->slot, agent->fov_cosine, target->slot, &slack))
+        targets_record_sighting(brain, agent, target);
+
+    if (slack > 0)
+        turn->slack = lesser(turn->slack, slack);
+    else
+        turn_wake_at(turn, turn->next_sensing);
 }
 
 static void set_alarms(const turn *turn) {

@@ -1,4 +1,7 @@
+#include "nav/sight.h"
+
 #include "mesh/locate.h"
+#include "mesh/shadow.h"
 #include "mesh/walk.h"
 #include "nav/state.h"
 
@@ -163,6 +166,24 @@ static vec3 at_eye(const nav_mesh *mesh, vec3 feet, double eye) {
                      ? mesh_point_position(mesh, below).z
                      : mesh->level->bounds.low.z;
     return (vec3){feet.x, feet.y, feet.z + eye};
+}
+
+bool nav_sight_with_depth(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, double *depth) {
+    const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
+    const prepared_level *level = mesh->level;
+    *depth = 0;
+    if (!level->flat || level->solids.count > 0) return nav_sight(nav, from, from_eye, to, to_eye, NULL);
+
+    mesh_point eye;
+    if (!eye_place(mesh, at_eye(mesh, from, from_eye), &eye)) return false;
+
+    tracer tracer = {.mesh = mesh, .rule = WALK_EYE};
+    vec2 start = ipoint_to_vec2(eye.at);
+    vec2 end = to_lattice(&level->lattice, plan(to));
+    if (mesh_walk(&tracer, &eye, end)) return true;
+
+    *depth = mesh_shadow_depth(mesh, tracer.walls[0], start, end) / level->lattice.scale;
+    return false;
 }
 
 bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit) {

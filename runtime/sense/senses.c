@@ -3,6 +3,7 @@
 
 #include "mesh/locate.h"
 #include "nav/planning.h"
+#include "nav/sight.h"
 
 // Both ends of a line of sight are this far up their bodies, so that walls hide two agents from each other
 // alike.
@@ -243,6 +244,24 @@ bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine,
     vec3 start = {from.feet.x, from.feet.y, from.feet.z + from_eye};
     vec3 end = {to.feet.x, to.feet.y, to.feet.z + to_eye};
     return host->is_clear(host->user, start, end);
+}
+
+bool senses_watch(const senses *senses, uint32_t slot, double fov_cosine, uint32_t other, double *slack) {
+    *slack = 0;
+    if (senses->host_sight.is_clear) return senses_can_see(senses, slot, fov_cosine, other);
+
+    // A body can turn without moving, so only a wall gives slack.
+    body_axis from = senses_body_axis(senses, slot);
+    body_axis to = senses_body_axis(senses, other);
+    if (is_outside_fov(senses, slot, fov_cosine, vec2_sub(plan(to.feet), plan(from.feet)))) return false;
+
+    double depth;
+    bool is_clear = nav_sight_with_depth(senses->nav, from.feet, from.height * EYE_LEVEL, to.feet,
+                                         to.height * EYE_LEVEL, &depth);
+
+    // Each of the two is given half of a slack, and each may move the whole depth.
+    *slack = 2 * depth;
+    return is_clear;
 }
 
 // The nearest body.

@@ -113,6 +113,9 @@ double senses_fov_cosine(double degrees);
 bool senses_can_see(const senses *senses, uint32_t slot, double fov_cosine, uint32_t other);
 bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine, body_axis to);
 
+/// As senses_can_see. If it gives false, that stands until the two have moved `slack` between them.
+bool senses_watch(const senses *senses, uint32_t slot, double fov_cosine, uint32_t other, double *slack);
+
 typedef struct nearest_query {
     uint32_t slot; ///< The agent that asks.
     tag_list tags;

@@ -320,16 +320,46 @@ describe("in edition 2, the events of one step", function()
   end)
 end)
 
-test("last_seen is kept whatever the behaviour's text says, unless it turns that off", function()
-  local function last_seen(option)
-    local r, it = rig.one(('{ %s run = function() wait(when.near("Player", 50)) end }'):format(option), nil, { level = LEVEL })
-    r:player(50, 58)
-    r:step(2).world:find("Player")[1]:set_position { 51, 70 }
-    r:step(2).world:find("Player")[1]:set_position { 58, 50 }
-    return r:step(2) and it.last_seen
+test("last_seen is where a look in every step last saw the target, though no code names it", function()
+  local changes = 0
+  for seed = 1, 4 * EFFORT do
+    math.randomseed(seed)
+    local level = { floors = { box(0, 0, 40, 40) }, walls = {}, pits = { box(18, 18, 22, 22) } }
+    for i = 1, 30 do
+      local x, y, size = math.random(36), math.random(36), math.random() * 4
+      level.walls[i] = i % 3 == 0 and skulk.circle(x, y, size / 2) or box(x, y, x + size, y + math.random(3))
+    end
+    local r = rig.new({ it = "{}" }, { level = level, seed = seed })
+    local world, hunters, seen, was_seen = r.world, {}, {}, {}
+    local prey = world:spawn { at = world:random_point(0.5), speed = 5 }
+    local crate = world:add_obstacle(box(5, 5, 8, 8))
+    for i = 1, 20 do
+      hunters[i] = r:spawn("it", { at = world:random_point(0.5), target = prey, fov = i % 2 * 180 + 180 })
+    end
+
+    for step = 1, 600 do
+      if step % 60 == 1 then prey:set_destination(world:random_point(0.5)) end
+      if step % 10 == 0 then hunters[math.random(20)]:set_destination(world:random_point(0.5)) end
+      if step % 90 == 0 then crate:move(skulk.circle(math.random(40), math.random(40), 2)) end
+
+      for i, hunter in ipairs(hunters) do
+        local is_seen = hunter:can_see(prey)
+        changes = changes + (is_seen ~= was_seen[i] and 1 or 0)
+        seen[i], was_seen[i] = is_seen and prey.position or seen[i], is_seen
+        assert(seen[i] == hunter.last_seen, ("seed %d, step %d"):format(seed, step))
+      end
+      r:step()
+    end
   end
-  assert.equal(skulk.vec(51, 70, 0), last_seen "")
-  assert.is_nil(last_seen "keeps_sight = false,")
+  assert.is_true(changes > 200)
+end)
+
+test("a behaviour can turn that look off", function()
+  local r, it = rig.one("{ keeps_sight = false }", nil, { level = LEVEL })
+  it.target = r:player(50, 58)
+  r:step(2)
+  it.target:set_position { 58, 50 }
+  assert.is_nil(r:step() and it.last_seen)
 end)
 
 test("tags that nobody has any more take no room, and unread events keep theirs", function()
