@@ -7,27 +7,46 @@
 #include "brain/track.h"
 #include "crowd/slides.h"
 
-double pace_of(const brain *brain, const agent *agent) {
-    const double *pace = side_table_find(&brain->sim.tactics.paces, agent->slot);
-    return pace ? *pace : 1;
+static const pace_record USUAL_PACE = {.pace = 1, .lasting_pace = 1};
+
+static pace_record record_of(const brain *brain, const agent *agent) {
+    const pace_record *record = side_table_find(&brain->sim.tactics.paces, agent->slot);
+    return record ? *record : USUAL_PACE;
 }
 
-skulk_status pace_set(brain *brain, agent *agent, double pace) {
+double pace_of(const brain *brain, const agent *agent) { return record_of(brain, agent).pace; }
+
+skulk_status pace_set(brain *brain, agent *agent, double pace, double seconds) {
     ASSERT(pace >= 0 && pace <= HIGHEST_PACE);
     side_table *paces = &brain->sim.tactics.paces;
-    double old = pace_of(brain, agent);
-    if (pace == old) return SKULK_OK;
-
-    double *record = side_table_obtain(brain_pool(brain), paces, agent->slot, sizeof *record);
+    pace_record old = record_of(brain, agent);
+    pace_record *record = side_table_obtain(brain_pool(brain), paces, agent->slot, sizeof *record);
     if (!record) return error_no_memory(brain->error);
-    *record = pace;
-    skulk_status status = agent->has_body ? bodies_refresh_traits(brain, agent) : SKULK_OK;
+
+    *record = (pace_record){pace, seconds, seconds > 0 ? old.lasting_pace : pace};
+    bool changes_body = agent->has_body && pace != old.pace;
+    skulk_status status = changes_body ? bodies_refresh_traits(brain, agent) : SKULK_OK;
     if (status != SKULK_OK) *record = old;
-    if (*record == 1) side_table_remove(brain_pool(brain), paces, agent->slot);
+    if (record->pace == 1 && record->lasting_pace == 1)
+        side_table_remove(brain_pool(brain), paces, agent->slot);
     TRY(status);
 
-    if (agent->has_body) crowd_change_pace(brain->sim.crowd, agent->slot, old, pace);
+    if (changes_body) crowd_change_pace(brain->sim.crowd, agent->slot, old.pace, pace);
     return SKULK_OK;
+}
+
+void pace_end_turns(brain *brain, double dt) {
+    const side_table *paces = &brain->sim.tactics.paces;
+    for (uint32_t i = paces->count; i-- > 0;) {
+        pace_record *record = paces->items[i].record;
+        if (record->seconds_left == 0) continue;
+
+        // The step to come uses up its time. Without memory, the pace holds for one more.
+        if (record->seconds_left > TIME_TOLERANCE)
+            record->seconds_left = greater(record->seconds_left - dt, TIME_TOLERANCE);
+        else
+            (void)pace_set(brain, agent_in_slot(brain, paces->items[i].slot), record->lasting_pace, 0);
+    }
 }
 
 void pace_adjust_traits(const brain *brain, const agent *agent, body_traits *traits) {
@@ -98,7 +117,7 @@ void pace_begin_step(brain *brain, double dt) {
     const side_table *paces = &brain->sim.tactics.paces;
     for (uint32_t i = 0; i < paces->count; i++) {
         agent *agent = agent_in_slot(brain, paces->items[i].slot);
-        double pace = *(const double *)paces->items[i].record;
+        double pace = ((const pace_record *)paces->items[i].record)->pace;
         if (agent_has_behaviour(agent))
             delay_agent(brain, agent,
                         &(delay){.seconds = (1 - pace) * dt, .is_frozen = pace == 0, .step = brain->step});

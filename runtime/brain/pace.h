@@ -10,10 +10,21 @@
 
 enum { HIGHEST_PACE = 100 };
 
+/// The record of an agent whose pace is not 1, or is about to stop being so.
+typedef struct pace_record {
+    double pace;
+    double seconds_left; ///< Of the world's time. If it is not 0, `lasting_pace` comes back after that.
+    double lasting_pace;
+} pace_record;
+
 double pace_of(const brain *brain, const agent *agent);
 
-/// `pace` is from 0 to HIGHEST_PACE. On failure nothing has changed.
-skulk_status pace_set(brain *brain, agent *agent, double pace);
+/// `pace` is from 0 to HIGHEST_PACE. It holds for `seconds`, or for good if that is 0. On failure nothing has
+/// changed.
+skulk_status pace_set(brain *brain, agent *agent, double pace, double seconds);
+
+/// Gives their lasting paces back to the agents whose time is up.
+void pace_end_turns(brain *brain, double dt);
 
 /// Moves the timers for a step of `dt`.
 void pace_begin_step(brain *brain, double dt);

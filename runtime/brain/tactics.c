@@ -16,6 +16,7 @@ void tactics_begin_step(brain *brain, double dt) {
 void tactics_end_orphans(brain *brain) { occupancy_end_orphans(brain); }
 
 void tactics_end_turns(brain *brain, double dt) {
+    pace_end_turns(brain, dt);
     patrol_step(brain, dt);
     standoff_step(brain, dt);
     gait_drop_ended(brain);

@@ -1,9 +1,9 @@
 // The sections of paces, gazes and notes. The first two are a u32 count of records, by rising slot, and a
 // record starts with that slot, as a u32.
 //
-// | PACE | An f64.                                                                                        |
-// | GAZE | The target's u64 serial, which is 0 for none, and u32 slot; a point; a lease.                   |
-// | NOTE | The f64 length of the last step; a u32 count of faulted agents, and for each its slot and text. |
+// - PACE: f64 pace, seconds left, and lasting pace.
+// - GAZE: the target's u64 serial, which is 0 for none, and its u32 slot; a point; a lease's holder.
+// - NOTE: the f64 length of the last step; a u32 count of faulted agents, and for each its slot and text.
 #include "brain/agents.h"
 #include "brain/gaze.h"
 #include "brain/internal.h"
@@ -20,7 +20,10 @@ void write_paces(writer *out, const brain *brain) {
     write_u32(out, paces->count);
     for (uint32_t i = 0; i < paces->count; i++) {
         write_u32(out, paces->items[i].slot);
-        write_f64(out, *(const double *)paces->items[i].record);
+        const pace_record *record = paces->items[i].record;
+        write_f64(out, record->pace);
+        write_f64(out, record->seconds_left);
+        write_f64(out, record->lasting_pace);
     }
 }
 
@@ -30,10 +33,12 @@ skulk_status restore_paces(brain *brain, reader *in) {
         agent *agent;
         TRY(read_next_agent(brain, in, &least_slot, &agent));
 
-        double *pace =
+        pace_record *pace =
             side_table_obtain(brain_pool(brain), &brain->sim.tactics.paces, agent->slot, sizeof *pace);
         if (!pace) return error_no_memory(brain->error);
-        *pace = read_between(in, 0, HIGHEST_PACE);
+        pace->pace = read_between(in, 0, HIGHEST_PACE);
+        pace->seconds_left = read_between(in, 0, INFINITY);
+        pace->lasting_pace = read_between(in, 0, HIGHEST_PACE);
     }
     return check_section(brain, in, true);
 }

@@ -1,12 +1,12 @@
 // The sections of gaits, patrols, standoffs and slides. Each is a u32 count of records, by rising slot, and a
 // record starts with that slot, as a u32. A flag is a u8.
 //
-// | GAIT | f64 speed and stop distance; flags for whether it passes, and whether its move is over. | | PTRL |
-// A u32 count of points, and those; f64 pause; a flag for back and forth; u32 next point; flags for | | |
-// whether it is returning, and pausing; f64 pause left.                                            | | STND |
-// u32 other agent; f64 least, most and speed; u8 circle, plus 1; u8 phase; f64 time until review.   | | SLID
-// | A flag for whether the body is held; the push's velocity and seconds; a flag for a dash, and if   | | |
-// that is set its direction, distance, speed, last position and idle seconds. All those are f64.    |
+// - GAIT: f64 speed and stop distance; flags for whether it passes, and whether its move is over.
+// - PTRL: a u32 count of points, and those; f64 pause; a flag for back and forth; u32 next point; flags for
+//   whether it is returning, and pausing; f64 pause left.
+// - STND: u32 other agent; f64 least, most and speed; u8 circle, plus 1; u8 phase; f64 time until review.
+// - SLID: a flag for whether the body is held; the push's velocity and seconds; a flag for a dash, and if
+//   that is set its direction, distance, speed, last position and idle seconds. All those are f64.
 #include "brain/agents.h"
 #include "brain/core_fields.h"
 #include "brain/gait.h"

@@ -1,9 +1,10 @@
 // The section of named slots: a u32 count of slots, and for each of them:
 //
-// | u32  | The owner.                                                                                    |
-// | text | The name.                                                                                     |
-// | f64  | The capacity that was last given, or -1.                                                      |
-// | u32  | A count of occupancies, in the order of asking. Each is its agent, a u8 of flags, and a lease. |
+// - the owner, as a u32;
+// - the name, as a text;
+// - the capacity that was last given, or -1, as an f64;
+// - a u32 count of occupancies, in the order of asking. Each is its agent, a u8 of flags, and a lease's
+// holder.
 #include "brain/internal.h"
 #include "save/tactics.h"
 

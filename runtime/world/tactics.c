@@ -84,14 +84,25 @@ skulk_status skulk_agent_look_at(skulk_world *world, skulk_agent id, skulk_value
     return gaze_begin(brain, agent, target, point, leases_running_holder(brain));
 }
 
-skulk_status skulk_agent_set_pace(skulk_world *world, skulk_agent id, double pace) {
+static skulk_status set_pace(skulk_world *world, skulk_agent id, double pace, const double *seconds) {
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
     if (!(pace >= 0 && pace <= HIGHEST_PACE))
         return error_set(&world->error, SKULK_INVALID, "the pace is %s; expected a number from 0 to %d",
                          DECIMAL(pace), HIGHEST_PACE);
 
-    return pace_set(world->brain, agent, pace);
+    if (!seconds) return pace_set(world->brain, agent, pace, 0);
+
+    TRY(world_check_distance(world, "seconds", *seconds));
+    return *seconds > 0 ? pace_set(world->brain, agent, pace, *seconds) : SKULK_OK;
+}
+
+skulk_status skulk_agent_set_pace(skulk_world *world, skulk_agent id, double pace) {
+    return set_pace(world, id, pace, NULL);
+}
+
+skulk_status skulk_agent_set_pace_for(skulk_world *world, skulk_agent id, double pace, double seconds) {
+    return set_pace(world, id, pace, &seconds);
 }
 
 skulk_status skulk_agent_set_flying(skulk_world *world, skulk_agent id, bool flying) {

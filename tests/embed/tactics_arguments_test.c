@@ -79,6 +79,7 @@ static void commands_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_agent_look_at(WORLD, GUARD,
                                skulk_agent_value(spoil("another world's") ? set.foreign : set.hero)));
     MISUSE(skulk_agent_set_pace(WORLD, GUARD, spoil("over the limit") ? 101 : an_amount(2)));
+    MISUSE(skulk_agent_set_pace_for(WORLD, GUARD, an_amount(0), an_amount(2)));
     MISUSE(skulk_agent_set_flying(WORLD, GUARD, true));
 }
 

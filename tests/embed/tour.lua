@@ -201,5 +201,23 @@ say("told", far:recall "foe", near:can_see { 8, 10 }, near:can_see(far.position)
 say("tags", night:find { "Captain", "Player" }, night:within({ 20, 10 }, 9, { "Guard", "Captain" }))
 refused("foe", near.recall, near, "fow")
 
+level.pits, level.areas = { skulk.box(0, 15, 20, 17) }, { { name = "sand", shape = skulk.box(0, 0, 5, 5) } }
+local ring = skulk.world { edition = 2, level = level }
+local bat = ring:spawn { at = { 2, 12 }, tag = "Bat", facing = { 0, 1 }, rush = 6 }
+local troll = ring:spawn { at = { 4, 12 }, perch = 1 }
+say("slots", bat:occupy(troll, "perch"), { troll:occupy(troll, "perch") }, { bat:occupy(nil, "perch", 2) })
+say("lists", troll:occupants "perch", troll:queue_for "perch", bat:place_in_queue(troll, "perch") == nil)
+say("vacating", bat:vacate(troll, "perch"), bat:vacate(troll, "perch"), troll:occupy(bat, "perch", math.huge))
+say("commands", bat:set_flying(true), bat:look_at(troll), troll:look_at { 0, 0 }, troll:push({ 0, 9 }, 1))
+say("paces", bat:set_pace(2), troll:set_pace(0, 0.25), bat:set_destination({ 2, 19 }, { speed = "rush" }))
+ring:step(0.5)
+say("status", bat.destination, bat.remaining, bat.is_flying, bat.current_pace, bat.facing, bat.link == nil)
+say("questions", ring:sweep({ 2, 10 }, { 18, 10 }, 1), ring:area_at { 1, 1 }, ring.dt, ring:hash())
+say("positions", ring:positions(), ring:positions("Bat", ring:positions()))
+refused("sped", bat.set_destination, bat, { 1, 1 }, { sped = 1 })
+refused("pace", bat.set_pace, bat, -1)
+refused("flies", bat.set_flying, bat)
+refused("capacity", bat.occupy, bat, troll, "perch", 0.5)
+
 local yard = skulk.scene("tests/fuzz/seeds/obj/yard.obj", { seed = 1 })
 say("y is up", yard:snap { 2, 3 } + { 1, 1 }, yard:spawn({ at = { 13, 3 } }).position)

@@ -1,5 +1,6 @@
 -- The moves with options, pushes, gazes, pace, flying, and the questions that go with them.
 local rig = require "tests.lua.rig"
+local sections = require "tests.save.sections"
 local skulk = require "skulk"
 local box, vec = skulk.box, skulk.vec
 
@@ -421,6 +422,21 @@ describe("pace", function()
     end
   end)
 
+  test("for a time gives way to the lasting pace, also after a load", function()
+    local game, it = running [[
+      self:set_pace(2)
+      self:set_pace(0, 1.5)
+      wait(1)
+      return self.current_pace]]
+    game:play(1)
+    assert(game.world:load(game.world:save()))
+    assert.equal(0, it.current_pace)
+
+    -- The load has restarted the track.
+    assert.near(1 / 60 + 1.5 + 1 / 2, finish(game, it), 1e-9)
+    assert.same({ 2 }, it.result)
+  end)
+
   test("of 0 freezes timers, the body and its pushes, while handlers run", function()
     local game, it = rig.one(TIMED, nil, { edition = 2 })
     it:set_destination { 50, 60 }
@@ -622,6 +638,29 @@ describe("a brawl of every move, on random levels", function()
       assert.equal(hash, twin.world:hash())
       assert.equal(game:step(10).world:hash(), twin:step(10).world:hash())
     end
+  end)
+
+  test("is refused or harmless, whichever byte of its tactics a save has wrong", function()
+    local OWN = { SLOT = 1, GAIT = 1, PTRL = 1, STND = 1, SLID = 1, PACE = 1, GAZE = 1, NOTE = 1 }
+    local game, bodies = brawl(5)
+    bodies[1]:set_pace(0.5, 9)
+    bodies[1]:occupy(bodies[2], "seat", 2)
+    local save = game:step(5).world:save()
+
+    local refusals, section_count = 0, 0
+    for _, section in ipairs(sections.split(save)) do
+      section_count = section_count + (OWN[section.name] or 0)
+      for _ = 1, (OWN[section.name] or 0) * 12 * EFFORT do
+        local at, byte = math.random(#section.bytes), string.char(math.random(0, 4) * 255 // 4)
+        local forged = sections.edit(save, function(name, bytes)
+          return name == section.name and bytes:sub(1, at - 1) .. byte .. bytes:sub(at + 1) or bytes
+        end)
+        if not game.world:load(forged) then refusals = refusals + 1 end
+        game:step(2)
+      end
+    end
+    assert.equal(8, section_count)
+    assert.is_true(refusals > 0)
   end)
 
   test("of the host's plays on from a load as it does without one", function()

@@ -73,9 +73,17 @@ static int agent_look_at(lua_State *L) {
 }
 
 static int agent_set_pace(lua_State *L) {
+    enum { PACE = 2, SECONDS };
     const agent_handle *self = begin_command(L);
-    double pace = agent_read_amount(L, self->bridge, self->id, ARGUMENT_INDEX, "the pace");
-    return bridge_return_status(L, self->bridge, skulk_agent_set_pace(self->bridge->world, self->id, pace));
+    bridge *bridge = self->bridge;
+    lua_settop(L, SECONDS);
+
+    double pace = agent_read_amount(L, bridge, self->id, PACE, "the pace");
+    if (lua_isnil(L, SECONDS))
+        return bridge_return_status(L, bridge, skulk_agent_set_pace(bridge->world, self->id, pace));
+
+    double seconds = agent_read_amount(L, bridge, self->id, SECONDS, "the pace's time");
+    return bridge_return_status(L, bridge, skulk_agent_set_pace_for(bridge->world, self->id, pace, seconds));
 }
 
 static int agent_set_flying(lua_State *L) {

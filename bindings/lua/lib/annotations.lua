@@ -211,8 +211,9 @@ function Agent:look_at(what) end
 
 ---Has its timers and its body run so many times as fast. 0 freezes both; handlers still run.
 ---@param pace skulk.Amount
+---@param seconds? skulk.Amount Of the world's time, after which its lasting pace comes back.
 ---@return boolean exists
-function Agent:set_pace(pace) end
+function Agent:set_pace(pace, seconds) end
 
 ---In flight it crosses pits, ignores areas, and passes over walkers. Walls still stop it.
 ---@param is_flying boolean

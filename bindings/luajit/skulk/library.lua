@@ -150,6 +150,7 @@ int skulk_agent_place_in_queue(skulk_world *, skulk_agent, skulk_agent, const ch
 int skulk_agent_push(skulk_world *, skulk_agent, skulk_vec, double);
 int skulk_agent_look_at(skulk_world *, skulk_agent, skulk_value);
 int skulk_agent_set_pace(skulk_world *, skulk_agent, double);
+int skulk_agent_set_pace_for(skulk_world *, skulk_agent, double, double);
 int skulk_agent_set_flying(skulk_world *, skulk_agent, bool);
 int skulk_world_sweep(skulk_world *, skulk_vec, skulk_vec, double, bool *, skulk_vec *);
 int skulk_world_area_at(skulk_world *, skulk_vec, const char **);

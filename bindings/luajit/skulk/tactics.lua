@@ -80,10 +80,15 @@ end
 
 --- Has the agent's timers and body run so many times as fast.
 ---@param pace number|string
+---@param seconds number|string? Of the world's time, after which its lasting pace comes back.
 ---@return boolean
-function methods:set_pace(pace)
+function methods:set_pace(pace, seconds)
   local context, world, id = Context.unwrap_agent(self)
-  return context:check_unless_gone(C.skulk_agent_set_pace(world, id, amount_of(self, pace, "the pace")))
+  pace = amount_of(self, pace, "the pace")
+  if seconds == nil then return context:check_unless_gone(C.skulk_agent_set_pace(world, id, pace)) end
+
+  local time = amount_of(self, seconds, "the pace's time")
+  return context:check_unless_gone(C.skulk_agent_set_pace_for(world, id, pace, time))
 end
 
 --- Has the agent take off or land.

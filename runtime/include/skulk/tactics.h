@@ -90,6 +90,10 @@ SKULK_API skulk_status skulk_agent_look_at(skulk_world *world, skulk_agent agent
 
 /// Has the agent's timers and body run `pace` times as fast, from 0 to 100.
 SKULK_API skulk_status skulk_agent_set_pace(skulk_world *world, skulk_agent agent, double pace);
+/// The same for so many seconds of the world's time, after which the pace that was last set for good comes
+/// back.
+SKULK_API skulk_status skulk_agent_set_pace_for(skulk_world *world, skulk_agent agent, double pace,
+                                                double seconds);
 
 /// A body that flies crosses pits, ignores areas, and meets only others who fly. One that lands over a pit is
 /// moved to the nearest floor that it could fly to.
