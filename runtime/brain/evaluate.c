@@ -51,15 +51,19 @@ void evaluation_fault_for_field(turn *turn, const condition_node *node, uint32_t
     evaluation_fault(turn, node, problem.text);
 }
 
+// The other read-only names change only with the agent's state, after which all its rules are checked.
+static bool changes_by_itself(uint32_t name) {
+    return name_is_pose(name) || name == NAME_STATE_TIME || name == NAME_LAST_SEEN;
+}
+
 skulk_value evaluation_watch_field(turn *turn, uint32_t name) {
     const brain *brain = turn->brain;
     agent *agent = turn->agent;
     agent->machine->watched_fields |= name_bit(brain, name);
 
-    // Names that the core works out, such as `state_time`, change without being assigned.
     skulk_value value = fields_get(brain, agent, name, NULL);
     bool is_new_name = value.kind == SKULK_NIL && edition_is_new_name(name_text(brain, name));
-    if (name_is_read_only(name) || is_new_name) turn_wake_at(turn, NEXT_STEP);
+    if (changes_by_itself(name) || is_new_name) turn_wake_at(turn, NEXT_STEP);
 
     return is_new_name ? edition_read(brain, edition_of_agent(brain, agent), agent, name_text(brain, name))
                        : value;

@@ -54,6 +54,7 @@ for _, page in ipairs {
   "docs/editions.md",
   "docs/navigation.md",
   "docs/crowds.md",
+  "docs/senses.md",
   "docs/tactics.md",
   "docs/repeating.md",
 } do

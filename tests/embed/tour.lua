@@ -194,7 +194,8 @@ local near = night:spawn { at = { 12, 10 }, behaviour = "caller", tag = "Guard" 
 local far = night:spawn { at = { 19, 10 }, behaviour = "caller", tag = "Captain" }
 night:noise("step", thief.position, 11, { from = thief, data = { on = "gravel" }, by = "path" })
 night:step(0.01)
-say("senses", hero.recall == nil, near:heard(), near:recall "foe", far:heard() == nil, far:recall "foe" == nil)
+say("senses", hero.recall == nil, near:heard(), near:recall "foe")
+say("out of earshot", far:heard() == nil, far:recall "foe" == nil)
 say("telling", far:tell(near, "foe"), near:tell({ "Guard", "Captain" }, "foe", "earshot"))
 night:step(0.01)
 say("told", far:recall "foe", near:can_see { 8, 10 }, near:can_see(far.position))

@@ -65,14 +65,17 @@ describe("sight", function()
         local x, y = math.random(5, 90), math.random(5, 90)
         level.walls[i] = box(x, y, x + math.random(6), y + math.random(6))
       end
-      local r = rig.new({ it = watcher 'sight = "range", fill = 2, fade = 1, scale = "light"' }, { level = level })
+      local script = watcher 'sight = "range", fill = 2, fade = 1, scale = "light"'
+      local r = rig.new({ it = script }, { level = level })
       local world, guards, players, model = r.world, {}, {}, {}
       for i = 1, 8 do
         guards[i], model[i] = r:spawn("it", { at = world:random_point(0.5), fov = 200, speed = 9 }), {}
       end
 
       for step = 1, 400 do
-        if step % 100 == 1 then table.insert(players, world:spawn { at = world:random_point(1), tag = "Player" }) end
+        if step % 100 == 1 then
+          table.insert(players, world:spawn { at = world:random_point(1), tag = "Player" })
+        end
         local guard, player = guards[math.random(#guards)], players[math.random(#players)]
         if step % 7 == 0 then (step % 2 == 0 and guard or player):set_destination(world:random_point(1)) end
         if step % 23 == 0 then guard.range = math.random(30) end
@@ -210,7 +213,8 @@ describe("hearing", function()
     end
     local r = rig.new({
       it = [[{ run = function(self)
-        while wait(when.hears "bang") do self.loudness = (self.loudness or 0) + self:heard().loudness end end }]],
+        while wait(when.hears "bang") do self.loudness = (self.loudness or 0) + self:heard().loudness end
+      end }]],
     }, { level = level, edition = 2, seed = seed })
     for _ = 1, count do
       r:spawn("it", { at = r.world:random_point(0.5), driven = true })
@@ -242,7 +246,7 @@ describe("hearing", function()
     assert.is_true(heard > 40 and muffled > 4)
   end)
 
-  test("a vast noise by path is spread over steps, and outlasts saves and a level that never rests", function()
+  test("a vast noise by path takes some steps, and outlasts saves and a level that never rests", function()
     local r, source = hall(5, 500, 30)
     local world = r.world
     world:noise("bang", source, 150, { by = "path" })
@@ -295,7 +299,8 @@ describe("telling", function()
     assert.is_nil(near:recall "foe")
 
     local memory = r:step() and near:recall "foe"
-    assert.same({ player, "told", 1, player.position }, { memory.agent, memory.by, memory.awareness, memory.position })
+    assert.same({ player, "told", 1 }, { memory.agent, memory.by, memory.awareness })
+    assert.equal(player.position, memory.position)
     assert.near(STEP, memory.age, 1e-9)
     assert.same({ "Alert", player, "Calm" }, { near.state, near.target, far.state })
 
@@ -401,7 +406,8 @@ describe("senses", function()
     } do
       rig.raises(function() watching(sense) end, "it.lua:1", words)
     end
-    rig.raises(function() rig.one((watcher(""):gsub("foe =", "foo ="))) end, 'no sense "foe" (did you mean "foo"?)')
+    local renamed = watcher(""):gsub("foe =", "foo =")
+    rig.raises(function() rig.one(renamed) end, 'no sense "foe" (did you mean "foo"?)')
     rig.contains(watching('sight = "rnage"'):fault(1), '"sight" of the sense "foe"', 'did you mean "range"')
     rig.contains(rig.one('{ run = function() wait(when.aware "foe") end }'):fault(1), 'no sense "foe"')
   end)

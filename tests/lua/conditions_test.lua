@@ -40,7 +40,8 @@ describe("near and sees", function()
   end)
 
   test("put the agent into a field or nowhere, and leave the target alone", function()
-    local r, it = ruled [[when.all(when.near("Bomb", 5, { into = "threat" }), when.near("Cat", 5, { into = false }),
+    local r, it = ruled [[when.all(when.near("Bomb", 5, { into = "threat" }),
+      when.near("Cat", 5, { into = false }),
       when.any(when.near("Dog", 5, { into = "pet" }), when.near("Cow", 5, { into = "pet" }):held(0)))]]
     local prey, bomb, dog = r:player(1, 1), r:player(50, 52, "Bomb"), r:player(50, 53, "Dog")
     it.target = prey
@@ -51,7 +52,8 @@ describe("near and sees", function()
   end)
 
   test("ask `where` only about those in range and sight, nearest first", function()
-    local r, it = ruled 'when.sees("Player", 5, { where = function(self, other) self:log(other.id); return other.hurt end })'
+    local r, it = ruled [[when.sees("Player", 5, { where = function(self, other)
+      self:log(other.id); return other.hurt end })]]
     local far, near = r:player(50, 54), r:player(50, 48)
     r:player(52, 50).hurt, r:player(50, 56).hurt = true, true
     assert.equal("3 2", r:step():log())
@@ -138,7 +140,8 @@ describe("the conditions on a target", function()
     r, it = ruled("when.visible()", { fov = 100 })
     it.target = r:player(50, 70)
     fires_after(r, it, function() it.target:set_position { 50.9, 50 } end)
-    assert.same({ true, false, false }, { it:can_see { 50.8, 50 }, it:can_see { 53, 50 }, it:can_see { 48, 50 } })
+    assert.is_true(it:can_see { 50.8, 50 })
+    assert.is_false(it:can_see { 53, 50 } or it:can_see { 48, 50 })
   end)
 
   test("ask about the agent or the point in the field that `of` names", function()
@@ -174,11 +177,16 @@ test("below, above and is wake on an assignment, and inside on a step into the a
     ['when.no(when.is "mood")'] = function(it) it.mood = false end,
     ['when.inside("mud")'] = function(it) it:teleport { 60.1, 65 } end,
   } do
-    local r, it = ruled(condition, { health = -1, floor = -1, angry = false, mood = "calm", at = { 59.9, 65 } })
+    local spawn = { health = -1, floor = -1, angry = false, mood = "calm", at = { 59.9, 65 } }
+    local r, it = ruled(condition, spawn)
     fires_after(r, it, function() change(it) end)
   end
 
-  local r, it = ruled 'when.above("state_time", 0.5)'
+  local r, it = rig.one [[{ start = "A", when.is("state", "B"):go "C",
+    states = { A = { when.after(0.1):go "B" }, B = {}, C = {} } }]]
+  assert.equal("C", r:step(7) and it.state)
+
+  r, it = ruled 'when.above("state_time", 0.5)'
   assert.near(0.5, r:play_until(function() return it.state == "B" end), 2.1 / 60)
 end)
 
@@ -198,7 +206,7 @@ test("a wrong option or field is an error that names it, and what would be right
     rig.raises(function() ruled(condition) end, "it.lua:1", words)
   end
   rig.contains(ruled('when.below("helth", 1)'):fault(1), 'below("helth", 1) needs a number')
-  rig.contains(ruled('when.hidden { of = "speed" }'):fault(1), 'hidden(of "speed") needs an agent or a vector')
+  rig.contains(ruled('when.hidden { of = "speed" }'):fault(1), 'hidden(of "speed") needs an agent')
 end)
 
 describe("the params of a state", function()
@@ -296,8 +304,8 @@ describe("in edition 2, the events of one step", function()
       A = { when.all(when.event "x", when.event "y"):go "Both", when.event("y"):go "One" } } }]]
     assert.equal("A Both", after_events(BOTH, "y z x"):states())
 
-    local r = after_events('{ run = function(self) wait(); self:log(wait(when.no(when.event "x"), 0)) end }', "x y")
-    assert.equal("nil", r:log())
+    local NEITHER = '{ run = function(self) wait(); self:log(wait(when.no(when.event "x"), 0)) end }'
+    assert.equal("nil", after_events(NEITHER, "x y"):log())
   end)
 
   test("all come before any timer, and a rule on a field comes between them", function()

@@ -191,7 +191,8 @@ local function check_senses(given, location)
   local senses = copy_named(given, location, '"senses"')
   local senses_location = next(senses) and locate_key(location, "senses") or location
   for name, sense in pairs(senses) do
-    senses[name] = sense and check_sense(sense, locate_key(senses_location, name), ('the sense "%s"'):format(name))
+    local title = ('the sense "%s"'):format(name)
+    senses[name] = sense and check_sense(sense, locate_key(senses_location, name), title)
   end
   return senses
 end
