@@ -4,6 +4,9 @@
 #include "mesh/locate.h"
 #include "mesh/walk.h"
 
+/// In lattice units.
+#define BORDER_GAP 64
+
 bool disc_sweep(const disc *disc, nav_spot *spot, vec2 to) {
     const nav_mesh *mesh = disc->mesh;
     nav_spot start = *spot;
@@ -18,6 +21,12 @@ bool disc_sweep(const disc *disc, nav_spot *spot, vec2 to) {
         .mesh = mesh, .rule = WALK_ALLOWED, .prices = disc->prices, .price_count = disc->price_count};
     if (mesh_walk(&tracer, &point, to_lattice(&mesh->level->lattice, plan(spot->at)))) return is_clear;
 
-    *spot = (nav_spot){mesh_point_position(mesh, point), point.face};
+    // A point on the very border might be taken for one inside the area, so the disc stops a little short.
+    vec2 way = vec2_sub(from_lattice(&mesh->level->lattice, point.at), plan(start.at));
+    double length = vec2_length(way);
+    double kept = length - BORDER_GAP / mesh->level->lattice.scale;
+
+    *spot = start;
+    if (kept > 0) nav_walk(mesh, spot, vec2_add(plan(start.at), vec2_scale(way, kept / length)));
     return false;
 }

@@ -270,10 +270,15 @@ describe("a dash", function()
   test("is stopped by a wall, a pit and a barred area", function()
     local lava = { name = "lava", shape = box(59, 0, 70, 100) }
     for x, level in pairs { [59.5] = WALLED, [54.5] = CHASM, [59] = { floors = FIELD, areas = { lava } } } do
-      local game, it = running(DASH, { costs = { lava = false } }, level)
+      local game, it = running(DASH:gsub("51", 99), { costs = { lava = false } }, level)
       finish(game, it)
       assert.same({ false, "wall" }, it.result)
       assert_at(it, x, 50)
+
+      -- It is not so near that it gets through at the next try.
+      assert(game.world:load(game.world:save()))
+      assert_at(game:play(1) and it, x, 50)
+      assert.is_nil(game.world:area_at(it.position))
     end
   end)
 

@@ -163,6 +163,9 @@ static void a_dash_gives_its_victim_and_a_patrol_flies_over_a_pit_where_y_is_up(
 }
 
 static void steady_steps_allocate_nothing(void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // Under the sanitizer, freed blocks are not kept for reuse.
+#endif
     duel duel;
     open_duel(&duel);
     for (int which = 0; which < COMMANDS; which++) assert_int_equal(command(&duel, which), SKULK_OK);
