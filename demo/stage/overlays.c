@@ -98,6 +98,8 @@ static uint32_t parts_for(const sandbox *app, bool is_chosen) {
     if (!is_chosen && app->dots.count > MOST_WITH_SENSES) return parts;
 
     if (on[OVERLAY_SENSES]) parts |= SKULK_PART_SIGHT | SKULK_PART_MEMORY;
+    if (on[OVERLAY_CLAIMS]) parts |= SKULK_PART_POINT;
+    if (on[OVERLAY_CLAIMS] && is_chosen) parts |= SKULK_PART_WEIGHED;
     if (on[OVERLAY_RANGES] && (is_chosen || !app->chosen)) parts |= SKULK_PART_RANGE;
     return parts;
 }

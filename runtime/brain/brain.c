@@ -76,6 +76,7 @@ static skulk_status replace_nav(brain *brain, const skulk_level *level) {
         return status;
     }
 
+    point_requests_leave_nav(brain);
     nav_destroy(sim->nav);
     sim->nav = nav;
     senses_set_nav(&sim->senses, nav);

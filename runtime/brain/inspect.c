@@ -99,6 +99,7 @@ static void describe_wait(const brain *brain, const track *track, phrase *words)
     case WAIT_MOVE: moves_describe(brain, track->on.mover, words); break;
     case WAIT_ACTION: phrase_add(words, "act \"%s\"", name_text(brain, track->on.action->name)); break;
     case WAIT_PATH: phrase_add(words, "request_path"); break;
+    case WAIT_POINT: phrase_add(words, "find_point"); break;
     case WAIT_SLOT: occupancy_describe(brain, track->on.occupancy, words); break;
     case WAIT_RACE: phrase_add(words, "race"); break;
     case WAIT_ALL: phrase_add(words, "all"); break;

@@ -203,12 +203,13 @@ typedef struct event_queue {
 struct call {
     skulk_call view; ///< What the code sees.
     agent *agent;
-    uint32_t depth;      ///< Of the state whose code it is.
-    const char *where;   ///< Of that code.
-    track *track;        ///< NULL unless it may wait.
-    uint32_t next_state; ///< The index of the state that it named, or NONE.
-    skulk_value result;  ///< What a test gave. It lasts for the turn.
-    uint64_t request;    ///< The serial of the request for a path that it resumes from, or 0.
+    uint32_t depth;              ///< Of the state whose code it is.
+    const char *where;           ///< Of that code.
+    track *track;                ///< NULL unless it may wait.
+    uint32_t next_state;         ///< The index of the state that it named, or NONE.
+    skulk_value result;          ///< What a test gave. It lasts for the turn.
+    uint64_t request;            ///< The serial of the request for a path that it resumes from, or 0.
+    const point_request *search; ///< The request for a point that it resumes from, or NULL.
 };
 
 typedef struct state_change {

@@ -25,10 +25,11 @@ typedef enum progress {
 typedef struct wait_result {
     skulk_value value;
     const char *reason;
-    skulk_agent collider; // The body that a dash has run into.
-    message *message;     // The one that ended the wait, or NULL.
-    action *action;       // If it is not NULL, it owns `value`, and is freed once the track has had that.
-    uint64_t request;     // If it is not 0, it is closed once the track has had its answer.
+    skulk_agent collider;  // The body that a dash has run into.
+    message *message;      // The one that ended the wait, or NULL.
+    action *action;        // If it is not NULL, it owns `value`, and is freed once the track has had that.
+    uint64_t request;      // If it is not 0, it is closed once the track has had its answer.
+    point_request *search; // The same, if it is not NULL.
 } wait_result;
 
 // A track can wait for branches, which are tracks themselves, so polling calls this in turn.
@@ -84,6 +85,15 @@ static progress poll_path(turn *turn, track *track, wait_result *result) {
 
     track->clock = turn->time;
     result->request = track->on.request;
+    return PROGRESS_ENDED;
+}
+
+static progress poll_point(turn *turn, track *track, wait_result *result) {
+    if (!track->on.search->is_answered) return PROGRESS_WAITING;
+
+    track->clock = turn->time;
+    result->search = track->on.search;
+    result->value = skulk_boolean(result->search->answer.count > 0);
     return PROGRESS_ENDED;
 }
 
@@ -149,6 +159,7 @@ static progress poll_wait(turn *turn, track *track, wait_result *result) {
     case WAIT_MOVE:
     case WAIT_ACTION: return poll_outcome(turn, track, result);
     case WAIT_PATH: return poll_path(turn, track, result);
+    case WAIT_POINT: return poll_point(turn, track, result);
     case WAIT_SLOT: return poll_slot(turn, track, result);
     case WAIT_RACE:
     case WAIT_ALL: return poll_branches(turn, track, result);
@@ -168,13 +179,15 @@ static progress resume(turn *turn, track *track, const wait_result *result) {
                  .agent = turn->agent,
                  .depth = turn->depth,
                  .track = track,
-                 .request = result->request};
+                 .request = result->request,
+                 .search = result->search};
     track->wait = WAIT_NONE;
     calls_run(turn->brain, &call, &track->code);
 
     track->memory = call.view.memory;
     if (result->action) open_actions_destroy(turn->brain, result->action);
     if (result->request) path_requests_close(turn->brain, result->request);
+    if (result->search) point_requests_close(turn->brain, result->search);
 
     if (turn_finish_call(turn, &call, result->message)) return PROGRESS_INTERRUPTED;
     return track->wait == WAIT_NONE ? PROGRESS_ENDED : PROGRESS_WAITING;

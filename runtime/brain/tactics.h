@@ -4,13 +4,15 @@
 #define SKULK_BRAIN_TACTICS_H
 
 #include "brain/occupancy.h"
+#include "brain/point_requests.h"
 
 /// A simulation's part. A zeroed one is empty.
 typedef struct tactics {
     occupancy_table occupancy;
+    point_queue point_queue;
 
     // Each has the records of the file that it is named after; status.c has the faults.
-    side_table leases, gaits, patrols, standoffs, gazes, paces, faults;
+    side_table leases, gaits, patrols, standoffs, gazes, paces, faults, kept_points;
     bool has_ended_gaits;
 } tactics;
 

@@ -16,6 +16,7 @@ typedef enum wait_kind {
     WAIT_MOVE,
     WAIT_ACTION,
     WAIT_PATH,
+    WAIT_POINT,
     WAIT_SLOT,
     WAIT_RACE, ///< For the first of its branches to end.
     WAIT_ALL   ///< For all of its branches to end.
@@ -58,6 +59,7 @@ struct track {
         uint64_t collider;            ///< With OUTCOME_BODY: the serial of that body, and below it the slot.
         action *action;               ///< Owned. NULL if it could not be started.
         uint64_t request;             ///< Owned. The serial of its request for a path.
+        struct point_request *search; ///< Owned.
         struct occupancy *occupancy;  ///< NULL once that has ended, or if it could not be asked for.
         track *branches;              ///< Owned.
     } on;

@@ -22,6 +22,7 @@ void tracks_free(brain *brain, track *list) {
         if (track->wait == WAIT_CONDITION) tracks_free_condition(brain, track->on.condition);
         if (track->wait == WAIT_ACTION && track->on.action) open_actions_destroy(brain, track->on.action);
         if (track->wait == WAIT_PATH) path_requests_close(brain, track->on.request);
+        if (track->wait == WAIT_POINT) point_requests_close(brain, track->on.search);
         memory_free(brain_pool(brain), track);
     }
 }

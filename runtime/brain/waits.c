@@ -186,6 +186,24 @@ skulk_status waits_get_answer(brain *brain, const call *call, const plan_request
                      MOST_UNCOLLECTED_ANSWERS);
 }
 
+// Points.
+
+skulk_status waits_for_point(brain *brain, call *call, skulk_agent seeker,
+                             const skulk_point_options *options) {
+    TRY(check_may_wait(brain, call));
+
+    track *track = call->track;
+    TRY(point_requests_open(brain, seeker, options, track->slot, &track->on.search));
+    begin_wait(brain, track, WAIT_POINT);
+    return SKULK_OK;
+}
+
+skulk_status waits_get_points(brain *brain, const call *call, const point_request **out) {
+    *out = call->search;
+    if (*out) return SKULK_OK;
+    return error_set(brain->error, SKULK_INVALID, "the call does not resume from a search for a point");
+}
+
 // Branches.
 
 static skulk_status check_branches(brain *brain, const track *parent, const skulk_code *codes, size_t count) {

@@ -6,6 +6,7 @@
 #define SKULK_BRAIN_WAITS_H
 
 #include "brain/moves.h"
+#include "brain/point_requests.h"
 #include "planner/requests.h"
 
 skulk_status waits_for_time(brain *brain, call *call, double seconds);
@@ -26,6 +27,12 @@ skulk_status waits_for_path(brain *brain, call *call, const plan_query *query);
 /// Finds the answered request that the call resumes from. Fails with SKULK_INVALID if it resumes from another
 /// wait, and with SKULK_GONE if the answer has been dropped.
 skulk_status waits_get_answer(brain *brain, const call *call, const plan_request **out);
+
+skulk_status waits_for_point(brain *brain, call *call, skulk_agent seeker,
+                             const skulk_point_options *options);
+
+/// The same for a search for a point.
+skulk_status waits_get_points(brain *brain, const call *call, const point_request **out);
 
 /// Waits for all of the branches if `waits_for_all`, and else for the first to end.
 skulk_status waits_for_branches(brain *brain, call *call, const skulk_code *codes, size_t count,

@@ -64,6 +64,12 @@ typedef struct job_progress {
 skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_query *query,
                              job_progress progress, skulk_error *error);
 
+/// Starts a search on the snapshot as it is, and not on the level as it is now.
+static inline skulk_status plan_job_begin_on_snapshot(plan_job *job, const job_site *site,
+                                                      const plan_query *query, skulk_error *error) {
+    return plan_job_resume(job, site, query, (job_progress){.work = 0}, error);
+}
+
 /// Works until the job is done, or its work in all has come to `until`. After a failure the job is idle.
 skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error);
 

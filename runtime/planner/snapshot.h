@@ -22,6 +22,11 @@ typedef struct level_snapshot {
 /// Makes it the same as the nav. False if memory runs out.
 bool snapshot_take(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav);
 
+/// One that has no mesh of its own, and so lasts only until the nav changes. It needs no freeing.
+static inline level_snapshot snapshot_borrow(const nav *nav) {
+    return (level_snapshot){.mesh = nav_current_mesh(nav)->mesh};
+}
+
 /// Gives it a save's obstacles and costs instead. Fails if memory runs out, or if no level could have had
 /// them.
 skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,

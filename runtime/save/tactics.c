@@ -47,6 +47,7 @@ skulk_status restore_tactics(brain *brain, v2_tactics sections) {
     if (sections.patrols.left > 0) TRY(restore_patrols(brain, &sections.patrols));
     if (sections.standoffs.left > 0) TRY(restore_standoffs(brain, &sections.standoffs));
     if (sections.gazes.left > 0) TRY(restore_gazes(brain, &sections.gazes));
+    if (sections.points.left > 0) TRY(restore_kept_points(brain, &sections.points));
     if (sections.notes.left > 0) TRY(restore_notes(brain, &sections.notes));
 
     // A slide goes at its agent's pace.

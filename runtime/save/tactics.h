@@ -25,6 +25,9 @@ skulk_status restore_standoffs(brain *brain, reader *in);
 void write_slides(writer *out, const brain *brain);
 skulk_status restore_slides(brain *brain, reader *in);
 
+void write_kept_points(writer *out, const brain *brain);
+skulk_status restore_kept_points(brain *brain, reader *in);
+
 void write_paces(writer *out, const brain *brain);
 skulk_status restore_paces(brain *brain, reader *in);
 

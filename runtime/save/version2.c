@@ -24,6 +24,7 @@ typedef enum section_kind {
     SLIDES,
     PACES,
     GAZES,
+    POINTS,
     NOTES,
     SECTION_KINDS
 } section_kind;
@@ -39,6 +40,7 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [PATROLS] = V2_SECTION_PATROLS,   [STANDOFFS] = V2_SECTION_STANDOFFS,
     [SLIDES] = V2_SECTION_SLIDES,     [PACES] = V2_SECTION_PACES,
     [GAZES] = V2_SECTION_GAZES,       [NOTES] = V2_SECTION_NOTES,
+    [POINTS] = V2_SECTION_POINTS,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -105,6 +107,7 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
                                 .slides = sections[SLIDES],
                                 .paces = sections[PACES],
                                 .gazes = sections[GAZES],
+                                .points = sections[POINTS],
                                 .notes = sections[NOTES]};
 
     for (int kind = 0; kind < SECTION_KINDS; kind++)

@@ -27,6 +27,7 @@
 // | SLID | Pushes and dashes.                                                                       |
 // | PACE | Paces. This and the next two are in tactics_agents.c.                                    |
 // | GAZE | Gazes.                                                                                   |
+// | PNTS | Kept points: see tactics_points.c.                                                       |
 // | NOTE | The last step's length, and the errors of faulted agents. A hash leaves it out.          |
 //
 // The state of steering lets bodies play on exactly as they would have. It is the one section that mirrors
@@ -59,6 +60,7 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_SLIDES "SLID"
 #define V2_SECTION_PACES "PACE"
 #define V2_SECTION_GAZES "GAZE"
+#define V2_SECTION_POINTS "PNTS"
 #define V2_SECTION_NOTES "NOTE"
 
 // Bodies.
@@ -145,7 +147,7 @@ typedef struct v2_requests {
 
 /// The contents of the sections that save/tactics.h reads. They are checked as they are restored.
 typedef struct v2_tactics {
-    reader slots, gaits, patrols, standoffs, slides, paces, gazes, notes;
+    reader slots, gaits, patrols, standoffs, slides, paces, gazes, points, notes;
 } v2_tactics;
 
 // The whole.

@@ -251,6 +251,7 @@ static void write_standoffs_section(saver *saver) { write_standoffs(&saver->out,
 static void write_slides_section(saver *saver) { write_slides(&saver->out, saver->brain); }
 static void write_paces_section(saver *saver) { write_paces(&saver->out, saver->brain); }
 static void write_gazes_section(saver *saver) { write_gazes(&saver->out, saver->brain); }
+static void write_points_section(saver *saver) { write_kept_points(&saver->out, saver->brain); }
 static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
@@ -289,6 +290,7 @@ static void write_sections(saver *saver) {
         {V2_SECTION_SLIDES, write_slides_section},
         {V2_SECTION_PACES, write_paces_section},
         {V2_SECTION_GAZES, write_gazes_section},
+        {V2_SECTION_POINTS, write_points_section},
         {V2_SECTION_NOTES, write_notes_section},
     };
 

@@ -232,10 +232,7 @@ bool senses_can_see(const senses *senses, uint32_t slot, double fov_cosine, uint
     return senses_can_see_axis(senses, slot, fov_cosine, senses_body_axis(senses, other));
 }
 
-bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine, body_axis to) {
-    body_axis from = senses_body_axis(senses, slot);
-    if (is_outside_fov(senses, slot, fov_cosine, vec2_sub(plan(to.feet), plan(from.feet)))) return false;
-
+bool senses_is_clear_between(const senses *senses, body_axis from, body_axis to) {
     double from_eye = from.height * EYE_LEVEL;
     double to_eye = to.height * EYE_LEVEL;
     const host_sight *host = &senses->host_sight;
@@ -244,6 +241,12 @@ bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine,
     vec3 start = {from.feet.x, from.feet.y, from.feet.z + from_eye};
     vec3 end = {to.feet.x, to.feet.y, to.feet.z + to_eye};
     return host->is_clear(host->user, start, end);
+}
+
+bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine, body_axis to) {
+    body_axis from = senses_body_axis(senses, slot);
+    if (is_outside_fov(senses, slot, fov_cosine, vec2_sub(plan(to.feet), plan(from.feet)))) return false;
+    return senses_is_clear_between(senses, from, to);
 }
 
 bool senses_watch(const senses *senses, uint32_t slot, double fov_cosine, uint32_t other, double *slack) {

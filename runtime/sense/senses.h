@@ -109,6 +109,9 @@ const char *senses_area_under(const senses *senses, uint32_t slot);
 /// The cosine of half of a field of view.
 double senses_fov_cosine(double degrees);
 
+/// Whether nothing stands between the eyes of two bodies.
+bool senses_is_clear_between(const senses *senses, body_axis from, body_axis to);
+
 /// Whether `other` is in the field of view, with nothing between. `fov_cosine` is the cosine of half of it.
 bool senses_can_see(const senses *senses, uint32_t slot, double fov_cosine, uint32_t other);
 bool senses_can_see_axis(const senses *senses, uint32_t slot, double fov_cosine, body_axis to);

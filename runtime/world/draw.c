@@ -3,8 +3,10 @@
 // Points are in the core's axes here, and go back to the level's as they leave for the host.
 #include <skulk/draw.h>
 
+#include "brain/agents.h"
 #include "brain/core_fields.h"
 #include "brain/inspect_senses.h"
+#include "brain/point_requests.h"
 #include "world/world.h"
 
 #include <skulk/inspect.h>
@@ -67,6 +69,7 @@ static uint32_t colour_of(skulk_part part) {
     case SKULK_PART_AWARENESS: return 0xF2CB57FF;
     case SKULK_PART_MEMORY: return 0xF29B57FF;
     case SKULK_PART_NOISE: return 0xA8D8FFFF;
+    case SKULK_PART_POINT: return 0x62CE8BA0;
     default: return 0xDCE2EEFF;
     }
 }
@@ -396,6 +399,44 @@ static void draw_slot(void *user, const skulk_slot_view *slot) {
     }
 }
 
+static void draw_weighed_point(drawing *drawing, const weighed_point *point, double size) {
+    static const struct {
+        const char *name;
+        uint32_t colour;
+    } LOOKS[] = {
+        [POINT_FITS] = {"fits", 0x62CE8BD0},
+        [POINT_CRAMPED] = {"cramped", 0x8A93A660},
+        [POINT_OUT_OF_RANGE] = {"out of range", 0x8A93A660},
+        [POINT_OUT_OF_REACH] = {"out of reach", 0x8A93A660},
+        [POINT_TAKEN] = {"taken", 0xF2CB5790},
+        [POINT_EXPOSED] = {"exposed", 0xF0645A80},
+        [POINT_UNSEEN] = {"unseen", 0x5AA9F580},
+    };
+    if (!begin_part(drawing, SKULK_PART_WEIGHED, LOOKS[point->verdict].name)) return;
+
+    drawing->mark.colour = LOOKS[point->verdict].colour;
+    draw_line(drawing, point_along(point->at, (vec2){1, 1}, -size),
+              point_along(point->at, (vec2){1, 1}, size));
+    draw_line(drawing, point_along(point->at, (vec2){1, -1}, -size),
+              point_along(point->at, (vec2){1, -1}, size));
+}
+
+static void draw_points(drawing *drawing, const skulk_agent_view *view) {
+    const double cross_radii = 0.25;
+    const brain *brain = drawing->world->brain;
+    const agent *agent = agents_find(brain, drawing->mark.agent);
+
+    uint32_t count = 0;
+    const weighed_point *weighed = point_requests_weighed(brain, agent, &count);
+    for (uint32_t i = 0; i < count; i++) draw_weighed_point(drawing, &weighed[i], cross_radii * view->radius);
+
+    const kept_point *kept = kept_points_find(brain, agent);
+    if (kept && begin_part(drawing, SKULK_PART_POINT, NULL)) {
+        draw_circle(drawing, kept->at, view->radius, BODY_SIDES);
+        draw_line(drawing, convert_axes(drawing, view->position), kept->at);
+    }
+}
+
 static void draw_body(drawing *drawing, const skulk_agent_view *view) {
     vec3 position = convert_axes(drawing, view->position);
     vec2 velocity = plan(convert_axes(drawing, view->velocity));
@@ -427,6 +468,7 @@ static skulk_status draw_agent(drawing *drawing, skulk_agent id) {
     draw_claim(drawing, &view);
     if (drawing->options.parts & (SKULK_PART_SLOT | SKULK_PART_QUEUE))
         TRY(skulk_inspect_slots(drawing->world, id, draw_slot, drawing));
+    draw_points(drawing, &view);
     draw_body(drawing, &view);
     return SKULK_OK;
 }

@@ -12,16 +12,19 @@
     "host = { echo = function(...) return ... end }, agents = { { at = { 9, 4 }, tag = 'Prey' }," \
     "{ behaviour = 'it', at = { 6, 4 }, bag = { 1, { 'two' } } } } }"
 
-#define SCRIPT                                                                                           \
-    "local skulk = require 'skulk' local wait, when = skulk.wait, skulk.when return skulk.behaviour {"   \
-    "params = { notice = 5 }, on = { poke = function(self, data) self.got = data end }, start = 'Idle'," \
-    "states = { Idle = { when.near('Prey', 'notice', { claim = true }):held(0):go 'Busy' },"             \
-    "Busy = { exit = function(self) self:log 'out' end, run = function(self)"                            \
-    "  self.bag[3] = skulk.host.echo({ self }); self:send('poke', { 'x' })"                              \
-    "  self.world:spawn { behaviour = 'it' }:remove()"                                                   \
-    "  skulk.race(function() self:follow(self.target) end, function() self:act 'roar' end,"              \
-    "    function() self.world:request_path({ 1, 1 }, { 19, 8 }); wait(9) end,"                          \
-    "    function() wait(when.test(function() return self.got end)) end)"                                \
+#define SCRIPT                                                                                               \
+    "local skulk = require 'skulk' local wait, when = skulk.wait, skulk.when return skulk.behaviour {"       \
+    "edition = 2, params = { notice = 5 }, on = { poke = function(self, data) self.got = data end }, start " \
+    "= 'Idle',"                                                                                              \
+    "states = { Idle = { when.near('Prey', 'notice', { claim = true }):held(0):go 'Busy' },"                 \
+    "Busy = { exit = function(self) self:log 'out' end, run = function(self)"                                \
+    "  self.bag[3] = skulk.host.echo({ self }); self:send('poke', { 'x' })"                                  \
+    "  self.world:spawn { behaviour = 'it' }:remove()"                                                       \
+    "  skulk.race(function() self:follow(self.target) end, function() self:act 'roar' end,"                  \
+    "    function() self.world:request_path({ 1, 1 }, { 19, 8 }); wait(9) end,"                              \
+    "    function() self:find_point { around = self.target, hidden_from = self.target }; wait(9) end,"       \
+    "    function() self.world:random_point { around = self, within = 3, hidden_from = self }; wait(9) end," \
+    "    function() wait(when.test(function() return self.got end)) end)"                                    \
     "  self:emit 'done' end } } }"
 
 // Serves the scene and its one script. `user` points to whether the script has been edited.

@@ -5,6 +5,7 @@
 #include "lua/api/handles.h"
 #include "lua/api/obstacle.h"
 #include "lua/api/paths.h"
+#include "lua/api/points.h"
 #include "lua/api/request.h"
 #include "lua/api/senses.h"
 #include "lua/api/tactics.h"
@@ -109,7 +110,8 @@ static int world_snap(lua_State *L) {
 
 static int world_random_point(lua_State *L) {
     enum { RADIUS = 2 };
-    const bridge *bridge = begin_method(L, QUERY_WORK);
+    bridge *bridge = begin_method(L, QUERY_WORK);
+    if (points_are_options(L, bridge, RADIUS)) return points_pick(L, bridge, RADIUS);
     double radius = world_read_radius(L, RADIUS);
 
     skulk_vec point;

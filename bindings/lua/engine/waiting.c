@@ -12,6 +12,7 @@
 #include "lua/common/check.h"
 #include "lua/engine/code.h"
 #include "lua/engine/conditions.h"
+#include "lua/engine/finding.h"
 
 #include <skulk/tactics.h>
 
@@ -287,6 +288,11 @@ static int agent_act(lua_State *L) {
     return suspend(L, skulk_call_act(scripts_of(L)->call, self->id, name, data));
 }
 
+static int agent_find_point(lua_State *L) {
+    const agent_handle *self = begin_method(L, "find_point");
+    return suspend_until(L, finding_begin(L, self), finding_return_point);
+}
+
 static int agent_occupy(lua_State *L) {
     if (!bridge_is_for_scripts(handles_check_agent(L, NULL, SELF_INDEX)->bridge))
         return slots_try_to_occupy(L);
@@ -297,17 +303,12 @@ static int agent_occupy(lua_State *L) {
                    skulk_call_occupy(scripts_of(L)->call, self->id, asked.owner, asked.name, asked.capacity));
 }
 
-const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},
-                                    {"follow", agent_follow},
-                                    {"escort", agent_escort},
-                                    {"flee", agent_flee},
-                                    {"wander", agent_wander},
-                                    {"patrol", agent_patrol},
-                                    {"keep_range", agent_keep_range},
-                                    {"dash", agent_dash},
-                                    {"act", agent_act},
-                                    {"occupy", agent_occupy},
-                                    {0}};
+const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},       {"follow", agent_follow},
+                                    {"escort", agent_escort},         {"flee", agent_flee},
+                                    {"wander", agent_wander},         {"patrol", agent_patrol},
+                                    {"keep_range", agent_keep_range}, {"dash", agent_dash},
+                                    {"find_point", agent_find_point}, {"act", agent_act},
+                                    {"occupy", agent_occupy},         {0}};
 
 // The method of worlds
 

@@ -156,6 +156,23 @@ function Agent:keep_range(other, least, most, options) end
 ---@return boolean went_all_the_way, (skulk.Failure|"wall"|"body")? why_not, skulk.Agent? body
 function Agent:dash(toward, distance, options) end
 
+---@alias skulk.Place skulk.Agent|skulk.Point
+
+---Distances are those that the body would walk.
+---@class skulk.PointOptions
+---@field around? skulk.Place Where the distances count from; by default the agent.
+---@field within? skulk.Amount By default `beyond`, and what the agent walks in four seconds.
+---@field beyond? skulk.Amount
+---@field hidden_from? skulk.Place|skulk.Place[]
+---@field seen_from? skulk.Place|skulk.Place[]
+---@field apart? skulk.Amount From the points that others have found and not yet left.
+---@field prefer? "near"|"far"|fun(self: skulk.Agent, point: skulk.Vector): (number|false|nil) Highest wins.
+
+---Waits a few steps for the best point that its body fits and can reach.
+---@param options? skulk.PointOptions
+---@return skulk.Vector?
+function Agent:find_point(options) end
+
 ---Waits while the host plays an action.
 ---@param name string
 ---@param data? any
@@ -396,9 +413,19 @@ function World:request_path(from, to, options) end
 ---@return skulk.Vector
 function World:snap(point, radius) end
 
----@param radius? number|{ radius: number }
+---@class skulk.RandomPointOptions
+---@field radius? number Of the body that must fit.
+---@field around? skulk.Place The point can be walked to from here.
+---@field within? number The longest walk from `around`.
+---@field beyond? number The shortest.
+---@field costs? table<string, number|boolean> Only what they bar matters.
+---@field hidden_from? skulk.Place|skulk.Place[]
+---@field seen_from? skulk.Place|skulk.Place[]
+
+---With options, it gives nil if there is no such point.
+---@param options? number|skulk.RandomPointOptions A radius, or options.
 ---@return skulk.Vector
-function World:random_point(radius) end
+function World:random_point(options) end
 
 ---@param from skulk.Point
 ---@param to skulk.Point

@@ -41,6 +41,11 @@ typedef struct {
   double pause; bool back_and_forth; double most; int circle;
 } skulk_move_options;
 typedef struct { size_t size; double radius; skulk_value costs; } skulk_path_options;
+typedef struct { skulk_agent agent; skulk_vec point; } skulk_place;
+typedef struct {
+  size_t size; const skulk_place *around; double beyond, within; const skulk_place *hidden_from, *seen_from;
+  size_t hidden_from_count, seen_from_count; double apart; int prefer; double radius; skulk_value costs;
+} skulk_point_options;
 typedef struct {
   const skulk_vec *points; size_t count; double length, cost; bool complete; const char *const *links;
 } skulk_path;
@@ -102,6 +107,7 @@ int skulk_request_poll(skulk_world *, skulk_request, const skulk_path **);
 int skulk_request_cancel(skulk_world *, skulk_request);
 int skulk_world_snap(skulk_world *, skulk_vec, double, skulk_vec *);
 int skulk_world_random_point(skulk_world *, double, skulk_vec *);
+int skulk_world_pick_point(skulk_world *, const skulk_point_options *, skulk_vec *, bool *);
 int skulk_world_raycast(skulk_world *, skulk_vec, skulk_vec, bool *, skulk_vec *);
 int skulk_world_bounds(skulk_world *, skulk_vec *, skulk_vec *);
 int skulk_world_find(skulk_world *, const char *, skulk_agent *, size_t, size_t *);

@@ -6,6 +6,7 @@ local check = require "skulk.check"
 local Context = require "skulk.context"
 local obstacle = require "skulk.obstacle"
 local paths = require "skulk.paths"
+local points = require "skulk.points"
 local positions = require "skulk.positions"
 local values = require "skulk.values"
 
@@ -191,11 +192,13 @@ function World:snap(point, radius)
   return context:vector(nearest)
 end
 
---- A random point at which a body of this radius can stand.
----@param radius number|{ radius: number }?
----@return skulk.Vector
+--- A random point at which a body of this radius can stand. With options, it is nil if there is none.
+---@param radius number|table?
+---@return skulk.Vector?
 function World:random_point(radius)
   local context, world = unwrap(self)
+  if points.are_options(context, radius) then return points.pick(context, radius --[[@as table]]) end
+
   local point = new "skulk_vec"
   context:check(C.skulk_world_random_point(world, radius_of(radius), point))
   return context:vector(point)

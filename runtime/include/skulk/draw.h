@@ -39,7 +39,13 @@ typedef enum skulk_part {
     SKULK_PART_MEMORY = 1 << 16,
     /// Lines: a ring that fades at the radius of each noise of the last second, and a cross where it sounded.
     /// `name` is the noise's. A noise is nobody's, so it is left out if `agents` is given.
-    SKULK_PART_NOISE = 1 << 17
+    SKULK_PART_NOISE = 1 << 17,
+
+    /// Lines: a ring at the point that the agent has found and not yet left, and a line to that.
+    SKULK_PART_POINT = 1 << 18,
+    /// Lines: a cross at each point that the agent's search has just weighed. `name` is "fits", or why not:
+    /// "exposed", "unseen", "taken", "out of range", "out of reach" or "cramped".
+    SKULK_PART_WEIGHED = 1 << 19
 } skulk_part;
 
 /// What comes with each shape. It lasts for that call.
