@@ -7,7 +7,7 @@ local VILLAGERS = 14
 
 -- Stalls and benches are agents with no behaviour. A field named after a slot is that slot's capacity.
 local agents = {
-  { tag = "Well", at = { 14, 17 }, facing = { 1, 0 }, radius = 1, seconds = 2.5 },
+  { tag = "Well", at = { 14, 17 }, facing = { 1, 0 }, radius = 1, seconds = 3.5 },
   { tag = "Bakery", at = { 12, 7.5 }, facing = { 1, 0.25 }, radius = 0.8, seconds = 5, counter = 2 },
   { tag = "Bench", at = { 7, 13 }, facing = { 1, 0 }, radius = 0, seat = 2 },
   { tag = "Bench", at = { 7, 19 }, facing = { 1, 0 }, radius = 0, seat = 2 },
