@@ -8,7 +8,7 @@ VARIANT ?=
 OUT := build$(if $(VARIANT),/$(VARIANT))
 # The variants that only the tests use check their assertions.
 ASSERTIONS := -DSKULK_ASSERTIONS
-asan_FLAGS := $(ASSERTIONS) -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+asan_FLAGS := $(ASSERTIONS) -O1 -g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
 tsan_FLAGS := $(ASSERTIONS) -fsanitize=thread
 
 CFLAGS ?= -O2 -g

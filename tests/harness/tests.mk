@@ -9,20 +9,26 @@ T :=
 chosen = $(foreach file,$(sort $(wildcard $(1))),$(if $(T),$(if $(strip $(foreach word,$(T),$(findstring $(word),$(file)))),$(file)),$(file)))
 helpers = $(filter-out %_test.c.o %_bench.c.o %_fuzz.c.o,$(call objects,$(1)/*.c tests/support/*.c))
 
+# These build Skulk again from nothing, several times over. They run only when T names them.
+PACKAGE_TESTS := tests/embed/package_test.lua tests/embed/threads_test.lua
+
 C_TESTS := $(strip $(call chosen,tests/*/*_test.c))
-LUA_TESTS := $(strip $(call chosen,tests/*/*_test.lua))
+LUA_TESTS := $(filter-out $(if $(T),,$(PACKAGE_TESTS)),$(call chosen,tests/*/*_test.lua))
 BENCHMARKS := $(call chosen,tests/bench/*_bench.c tests/bench/*_bench.lua)
 PEERS := $(patsubst ../shared/peers/%.cpp,$(OUT)/peers/%,$(wildcard ../shared/peers/*.cpp))
 # "plain" is the build that users get.
 VARIANTS ?= plain asan
 
-.PHONY: test test-programs bench bench-programs
+.PHONY: test test-packages test-programs bench bench-programs
 test: ## Run the tests, plain and under ASan and UBSan; T=nav picks files, NAME=words one test, VARIANTS=plain one build
 	@$(call need,$(TEST_PACKAGES))
 	@$(foreach variant,$(VARIANTS),$(MAKE) $(PARALLEL) VARIANT=$(filter-out plain,$(variant)) test-programs &&) true
 	@JOBS=$(JOBS) VARIANTS="$(VARIANTS)" SKULK_TEST_NAME="$$NAME_GIVEN" bash tests/harness/run.sh $(LUA_TESTS) $(C_TESTS)
 # Some systems have a NAME in the environment.
 test: export NAME_GIVEN := $(if $(filter command line,$(origin NAME)),$(NAME))
+
+test-packages: ## Build and install Skulk in each way that a user can, and run hosts on it
+	@$(MAKE) test T="$(PACKAGE_TESTS)" VARIANTS=plain
 
 test-programs: build/locale/de_DE $(C_TESTS:%.c=$(OUT)/%) $(if $(LUA_TESTS)$(filter tests/cli/% tests/demo/%,$(C_TESTS)),all $(OUT)/tests/lua5.4)
 	@true
