@@ -217,7 +217,7 @@ static bool start_search(plan_job *job, const plan_query *query) {
     job->space.work += work;
 
     // A stretch is too short to gain by the table.
-    bool is_whole = query == &job->query;
+    bool is_whole = query != &job->repair.stretch;
     estimator_open(&job->estimator, &job->space, is_whole ? site->nav : NULL);
     job->repair_until = is_whole ? 0 : job->space.work + MOST_STRETCH_WORK;
 
@@ -248,16 +248,34 @@ static bool continue_repair(plan_job *job) {
     return true;
 }
 
+static bool give_up_repair(plan_job *job) {
+    const nav_path *bare = &job->repair.bare;
+    if (bare->complete) return start_search(job, &job->query);
+
+    job->stand_in = job->query;
+    job->stand_in.to = bare->corners.items[bare->corners.count - 1].at;
+    job->stand_in.must_reach = true;
+    return start_search(job, &job->stand_in);
+}
+
+/// The search for the stand-in's goal is over.
+static bool end_stand_in(plan_job *job) {
+    if (!job->answer.path.complete) return start_search(job, &job->query);
+
+    job->answer.path.complete = false;
+    return true;
+}
+
 /// The search for a stretch is over, or has taken too long.
 static bool end_stretch(plan_job *job) {
     path_repair *repair = &job->repair;
     if (job->stage != JOB_DONE || !repair_accepts(repair, &job->answer.path))
-        return start_search(job, &job->query);
+        return give_up_repair(job);
     if (!repair_splice(repair, job->site.memory, &job->answer.path)) return false;
 
     // Any way will do to set off on.
     bool will_do = repair_is_near_enough(repair) || job->query.effort != PLAN_EXACT;
-    return will_do ? continue_repair(job) : start_search(job, &job->query);
+    return will_do ? continue_repair(job) : give_up_repair(job);
 }
 
 /// Does one small step, which ends soon after the work has come to `until`.
@@ -274,7 +292,9 @@ static bool continue_job(plan_job *job, uint64_t until) {
     else
         has_memory = continue_reaching(job, until < most ? until : most);
 
-    return has_memory && (job->stage != JOB_DONE || job->repair_until == 0 || end_stretch(job));
+    if (!has_memory || job->stage != JOB_DONE) return has_memory;
+    if (job->repair_until > 0) return end_stretch(job);
+    return job->space.query != &job->stand_in || end_stand_in(job);
 }
 
 skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error) {

@@ -11,7 +11,7 @@ static const double MOST_SHIFT = 0.02;
 
 bool repair_may_serve(const plan_query *query, const nav_path *bare, const level_snapshot *snapshot) {
     if (!query->is_for_body || query->price_count > 0 || query->disc_count > 0) return false;
-    if (!bare->complete || bare->corners.count < 2 || !snapshot->carved) return false;
+    if (bare->corners.count < 2 || !snapshot->carved) return false;
 
     // A cost below zero is the level's own.
     for (uint32_t name = 0; name < snapshot->name_costs.count; name++)
@@ -32,7 +32,7 @@ bool repair_start(path_repair *repair, const skulk_allocator *memory, const plan
     nav_path *mended = &repair->mended;
     mended->corners.count = 0;
     mended->cost = repair->bare.cost;
-    mended->complete = true;
+    mended->complete = repair->bare.complete;
     return array_push(memory, &mended->corners, repair->bare.corners.items[0]);
 }
 

@@ -2,7 +2,7 @@
 // searched again, which takes a small part of the work of a whole search.
 //
 // No path among obstacles can cost less than the bare one. So a mended path that costs hardly more is as good
-// as the shortest, and it is proved to be.
+// as the shortest, and it is proved to be. Nor can any path end nearer to a goal that is out of reach.
 #ifndef SKULK_PLANNER_REPAIR_H
 #define SKULK_PLANNER_REPAIR_H
 
