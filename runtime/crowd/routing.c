@@ -239,10 +239,10 @@ static bool pose(void *user, uint32_t slot, plan_need need, plan_query *query) {
     if (!chooses_goal) detour_add_blockers(crowd, slot, query);
     query->must_reach = query->disc_count > 0;
 
-    // One that only needs its old way afresh, as in a crush, is spared the search that tolls would take.
-    bool keeps_way =
-        need == NEED_RENEWAL && body->routing.state == ROUTE_CURRENT && !body->routing.avoids_queue;
-    if (!keeps_way && !query->flies) congestion_add_tolls(crowd, slot, query);
+    // Tolls rule out the table, and make a search many times as long. So queues are weighed at leisure, and
+    // else only for a body that must not be sent back to the one that it has left.
+    bool weighs_queues = need == NEED_RECHECK || body->routing.avoids_queue;
+    if (weighs_queues && !query->flies) congestion_add_tolls(crowd, slot, query);
     return true;
 }
 
