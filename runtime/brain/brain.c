@@ -14,7 +14,6 @@
 #include "brain/spawn.h"
 #include "brain/states.h"
 #include "brain/tombstones.h"
-#include "brain/walked.h"
 
 // The simulation.
 
@@ -40,6 +39,7 @@ void brain_free_simulation(brain *brain) {
     messages_free(brain);
     tellings_free(brain);
     path_noises_free(brain);
+    walked_ranges_free(brain);
     noises_free(brain);
     awareness_free(brain);
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) spawn_free_agent(brain, sim->slots.items[slot]);
@@ -77,10 +77,10 @@ static skulk_status replace_nav(brain *brain, const skulk_level *level) {
     }
 
     point_requests_leave_nav(brain);
+    path_noises_leave_nav(brain);
     nav_destroy(sim->nav);
     sim->nav = nav;
     senses_set_nav(&sim->senses, nav);
-    path_noises_restart(brain);
     return SKULK_OK;
 }
 
@@ -175,8 +175,7 @@ void brain_destroy(brain *brain) {
 
     events_free(brain);
     array_free(memory, &brain->test_results);
-    array_free(memory, &brain->finder.candidates);
-    walked_free(brain, &brain->finder.field);
+    array_free(memory, &brain->candidates);
     id_history_free(memory, &brain->agent_history);
     id_history_free(memory, &brain->obstacle_history);
     id_history_free(memory, &brain->request_history);

@@ -158,6 +158,10 @@ bool evaluate_mentions(const condition_node *root, const message *message) {
 // Serves `event` and `hears`.
 static truth evaluate_message(evaluation *evaluation, const condition_node *node, node_match *match) {
     turn *turn = evaluation->turn;
+
+    // An `all` would otherwise look through every message in the pass of each.
+    if (turn->early_message && !(turn->message_names & name_bit(turn->brain, node->name))) return TRUTH_NO;
+
     uint64_t cursor = evaluation->use->message_cursor;
     uint64_t end = UINT64_MAX;
     if (!evaluation->sees_whole_step) {

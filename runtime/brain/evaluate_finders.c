@@ -6,16 +6,8 @@
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
 #include "brain/values.h"
-#include "brain/walked.h"
-#include "planner/work.h"
 
 #include <string.h>
-
-// A condition by path searches for no longer than this. Whom it has not reached by then does not count.
-enum { MOST_WALKING_WORK = 2 * WORK_PER_MILLISECOND };
-
-// So much of that work takes as long as one unit of the step's budget.
-enum { WALKING_WORK_PER_UNIT = 4 };
 
 static void add_finding(evaluation *evaluation, const condition_node *node, const agent *found, bool is_seen,
                         node_match *match) {
@@ -35,6 +27,8 @@ typedef struct filtered_search {
     const nearest_query *query;
     const condition_options *options;
     candidate_list *candidates;
+    bool is_urgent;  // An agent that senses only now and then has no second chance in the next step.
+    bool is_put_off; // The step has no work left to measure its walks.
 } filtered_search;
 
 static bool list_candidates(const filtered_search *search, double *slack) {
@@ -63,46 +57,33 @@ static bool may_match(const filtered_search *search, uint32_t slot) {
     return senses_may_match(&brain->sim.senses, search->query, slot);
 }
 
-static skulk_status spread_from_agent(const filtered_search *search, nav_price prices[MOST_PRICES]) {
+// Keeps the candidates that match and are within the range on foot, in the order of that distance.
+static skulk_status rank_by_walk(filtered_search *search) {
     brain *brain = search->turn->brain;
     const agent *agent = search->turn->agent;
-    distance_query query = {.from = crowd_position(brain->sim.crowd, agent->slot),
-                            .radius = crowd_traits(brain->sim.crowd, agent->slot)->radius,
-                            .furthest = search->query->range,
-                            .prices = prices};
-
-    skulk_value costs = fields_get(brain, agent, NAME_COSTS, NULL);
-    TRY(core_fields_read_costs(brain, &costs, prices, &query.price_count));
-
-    bool has_memory = walked_start(brain, &brain->finder.field, &query) &&
-                      distance_field_spread(brain->finder.field, query.furthest, MOST_WALKING_WORK);
-    return has_memory ? SKULK_OK : error_no_memory(brain->error);
-}
-
-// Keeps the candidates that match and are within the range on foot, in the order of that distance.
-static skulk_status rank_by_walk(const filtered_search *search) {
-    brain *brain = search->turn->brain;
-    const crowd *crowd = brain->sim.crowd;
-    vec2 centre = plan(crowd_position(crowd, search->query->slot));
     candidate_list *candidates = search->candidates;
 
     nav_price prices[MOST_PRICES];
-    bool has_field = false;
-    double furthest = search->query->range;
-    uint32_t kept = 0;
+    walk_question question = {.walker = agent,
+                              .range = search->query->range,
+                              .prices = prices,
+                              .goal_count = candidates->count,
+                              .is_urgent = search->is_urgent};
+    skulk_value costs = fields_get(brain, agent, NAME_COSTS, NULL);
+    TRY(core_fields_read_costs(brain, &costs, prices, &question.price_count));
 
-    for (uint32_t i = 0; i < candidates->count; i++) {
+    vec2 centre = plan(crowd_position(brain->sim.crowd, agent->slot));
+    double furthest = question.range;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < candidates->count && !search->is_put_off; i++) {
         uint32_t slot = candidates->items[i].index;
-        vec3 position = crowd_position(crowd, slot);
+        vec3 position = crowd_position(brain->sim.crowd, slot);
         if (!range_includes(furthest, vec2_distance(centre, plan(position))) || !may_match(search, slot))
             continue;
 
-        if (!has_field) TRY(spread_from_agent(search, prices));
-        has_field = true;
-
         double distance;
-        if (!distance_field_at(brain->finder.field, position, &distance))
-            return error_no_memory(brain->error);
+        TRY(walked_ranges_measure(brain, &question, position, &distance));
+        search->is_put_off = isnan(distance);
         if (!range_includes(furthest, distance)) continue;
 
         // Unless code may yet turn this one down, nobody further off matters.
@@ -110,9 +91,8 @@ static skulk_status rank_by_walk(const filtered_search *search) {
         if (!search->options->where.function) furthest = distance;
     }
 
-    if (has_field) brain->period_work += distance_field_work(brain->finder.field) / WALKING_WORK_PER_UNIT;
-    candidates->count = kept;
-    if (kept > 1) sort_items(candidates->items, candidates->items + kept, kept);
+    candidates->count = search->is_put_off ? 0 : kept;
+    if (candidates->count > 1) sort_items(candidates->items, candidates->items + kept, kept);
     return SKULK_OK;
 }
 
@@ -128,20 +108,20 @@ static bool passes_where(const filtered_search *search, uint32_t slot) {
     return value_is_true(&call.result);
 }
 
-static uint32_t find_filtered(turn *turn, const nearest_query *query, const condition_options *options,
-                              double *slack) {
+static uint32_t find_filtered(filtered_search *search, double *slack) {
+    turn *turn = search->turn;
     brain *brain = turn->brain;
-    filtered_search search = {turn, query, options, &brain->finder.candidates};
+    const candidate_list *candidates = search->candidates;
+    bool by_path = search->options->by_path;
 
-    *slack = 0;
-    skulk_status status = list_candidates(&search, slack) ? SKULK_OK : error_no_memory(brain->error);
-    if (status == SKULK_OK && options->by_path) status = rank_by_walk(&search);
+    skulk_status status = list_candidates(search, slack) ? SKULK_OK : error_no_memory(brain->error);
+    if (status == SKULK_OK && by_path && candidates->count > 0) status = rank_by_walk(search);
     if (status != SKULK_OK) lifecycle_fault(brain, turn->agent, brain->error->message);
 
-    for (uint32_t i = 0; i < search.candidates->count && agent_is_running(turn->agent); i++) {
-        uint32_t slot = search.candidates->items[i].index;
-        bool matches = options->by_path ? agent_in_slot(brain, slot)->exists : may_match(&search, slot);
-        if (matches && passes_where(&search, slot)) return slot;
+    for (uint32_t i = 0; i < candidates->count && agent_is_running(turn->agent); i++) {
+        uint32_t slot = candidates->items[i].index;
+        bool matches = by_path ? agent_in_slot(brain, slot)->exists : may_match(search, slot);
+        if (matches && passes_where(search, slot)) return slot;
     }
     return NONE;
 }
@@ -169,10 +149,19 @@ truth evaluate_nearest(evaluation *evaluation, const condition_node *node, node_
         turn->watched_tags |= tag_bit(brain, query.tags.items[i], options->is_final);
 
     // The agent stays awake while anybody is in range, so no filter has anything to watch.
-    double slack;
+    double slack = 0;
+    filtered_search search = {.turn = turn,
+                              .query = &query,
+                              .options = options,
+                              .candidates = &brain->candidates,
+                              .is_urgent = evaluation->is_forced || agent->machine->think_interval > 0};
     bool has_filter = options->where.function || options->by_path || options->vacant != NONE;
-    uint32_t slot = has_filter ? find_filtered(turn, &query, options, &slack)
-                               : senses_nearest(&brain->sim.senses, &query, &slack);
+    uint32_t slot =
+        has_filter ? find_filtered(&search, &slack) : senses_nearest(&brain->sim.senses, &query, &slack);
+    if (search.is_put_off) {
+        turn_wake_at(turn, NEXT_STEP);
+        return TRUTH_UNKNOWN;
+    }
 
     if (slot != NONE) add_finding(evaluation, node, agent_in_slot(brain, slot), query.needs_sight, match);
     return evaluation_answer(evaluation, slot != NONE, slack);

@@ -14,6 +14,7 @@
 #include "brain/path_noises.h"
 #include "brain/tactics.h"
 #include "brain/tellings.h"
+#include "brain/walked_ranges.h"
 #include "sense/senses.h"
 
 enum { SLOT_BITS = 20, MOST_AGENTS = 1 << SLOT_BITS };
@@ -158,6 +159,7 @@ typedef struct simulation {
     telling_list tellings;
     hearing hearing;
     path_noise_queue path_noises;
+    walked_ranges walked_ranges;
 
     // The queue to settle (lifecycle.c).
     agent *first_queued, *last_queued;
@@ -220,12 +222,6 @@ typedef struct state_change {
 /// Each item's `index` is a slot.
 typedef ARRAY(sort_item) candidate_list;
 
-/// What a `near` or `sees` with filters works in (evaluate_finders.c).
-typedef struct finder_scratch {
-    candidate_list candidates;
-    struct distance_field *field;
-} finder_scratch;
-
 struct brain {
     skulk_world *world; ///< It is only handed to callbacks.
     const skulk_allocator *memory;
@@ -263,7 +259,7 @@ struct brain {
     bool is_stepping;
     call *running;
     ARRAY(skulk_value) test_results; ///< Owns what tests have given during this turn.
-    finder_scratch finder;
+    candidate_list candidates;       ///< For a `near` or a `sees` with filters.
 
     state_change recent_changes[RECENT_CHANGE_COUNT]; ///< A ring.
     uint32_t total_changes;

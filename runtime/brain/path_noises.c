@@ -5,6 +5,7 @@
 #include "brain/messages.h"
 #include "brain/walked.h"
 #include "nav/planning.h"
+#include "planner/snapshot.h"
 #include "planner/work.h"
 
 #include <string.h>
@@ -13,8 +14,9 @@
 enum { WORK_PER_USUAL_STEP = 1000 * WORK_PER_MICROSECOND };
 #define USUAL_STEP (1.0 / 60)
 
-// Besides the field's own: for a noise in each step, for each body in its radius, and for each that hears it.
-enum { WORK_PER_NOISE = 1000, WORK_PER_BODY = 60, WORK_PER_LISTENER = 150 };
+// Besides the field's own: for a noise in each step, for each body in its radius, and for each that hears
+// it, which then takes a turn.
+enum { WORK_PER_NOISE = 1000, WORK_PER_BODY = 60, WORK_PER_LISTENER = 700 };
 
 skulk_status path_noises_add(brain *brain, noise *noise) {
     path_noise_queue *queue = &brain->sim.path_noises;
@@ -31,39 +33,55 @@ void path_noises_free(brain *brain) {
     path_noise_queue *queue = &brain->sim.path_noises;
     for (uint32_t i = 0; i < queue->noises.count; i++) noise_release(brain, queue->noises.items[i]);
     array_free(brain->memory, &queue->noises);
-    walked_free(brain, &queue->field);
+    path_noises_leave_nav(brain);
 }
 
 // Changes of the level.
 
-// Both parts only grow, so their sum does with any change.
-static uint64_t level_version(const nav *nav) { return nav_obstacle_version(nav) + nav_cost_version(nav); }
-
-// The field is lost. With twice the work each time, a level that never rests cannot keep a noise unheard.
-static path_noise_progress restarted(path_noise_progress progress) {
-    if (progress.work > 0 && progress.restarts < MOST_NOISE_RESTARTS) progress.restarts++;
-    progress.work = 0;
-    return progress;
-}
-
-static bool has_level_changed(const simulation *sim) {
-    return sim->path_noises.level_version != level_version(sim->nav);
+static bool has_lost_its_mesh(const simulation *sim) {
+    const path_noise_queue *queue = &sim->path_noises;
+    return !queue->progress.is_on_snapshot && queue->level_version != walked_level_version(sim->nav);
 }
 
 path_noise_progress path_noises_progress(const brain *brain) {
     path_noise_progress progress = brain->sim.path_noises.progress;
-    return has_level_changed(&brain->sim) ? restarted(progress) : progress;
+    if (progress.work == 0 || !has_lost_its_mesh(&brain->sim)) return progress;
+    return (path_noise_progress){.last_listener = progress.last_listener, .is_on_snapshot = true};
 }
 
 void path_noises_resume(brain *brain, path_noise_progress progress) {
     path_noise_queue *queue = &brain->sim.path_noises;
     queue->progress = progress;
     queue->has_field = false;
-    queue->level_version = level_version(brain->sim.nav);
+    queue->level_version = walked_level_version(brain->sim.nav);
 }
 
-void path_noises_restart(brain *brain) {
-    path_noises_resume(brain, restarted(brain->sim.path_noises.progress));
+level_snapshot *path_noises_snapshot(brain *brain) {
+    path_noise_queue *queue = &brain->sim.path_noises;
+    if (!queue->snapshot) queue->snapshot = memory_zeroed(brain->memory, 1, sizeof *queue->snapshot);
+    return queue->snapshot;
+}
+
+void path_noises_leave_nav(brain *brain) {
+    path_noise_queue *queue = &brain->sim.path_noises;
+    walked_free(brain, &queue->field);
+    if (queue->snapshot) snapshot_free(queue->snapshot, brain->memory);
+    memory_free(brain->memory, queue->snapshot);
+
+    queue->snapshot = NULL;
+    queue->has_field = false;
+    queue->progress = (path_noise_progress){.last_listener = queue->progress.last_listener};
+}
+
+// NULL if memory runs out.
+static const nav_mesh *mesh_for_oldest(brain *brain) {
+    const path_noise_progress *progress = &brain->sim.path_noises.progress;
+    if (!progress->is_on_snapshot) return &nav_current_mesh(brain->sim.nav)->mesh;
+
+    level_snapshot *snapshot = path_noises_snapshot(brain);
+    if (!snapshot) return NULL;
+    if (progress->work == 0 && !snapshot_take(snapshot, brain->memory, brain->sim.nav)) return NULL;
+    return &snapshot->mesh;
 }
 
 // One noise. Each function gives true once its part is done, and false if work or memory has run out.
@@ -87,7 +105,8 @@ static bool spread(noise_job *job) {
     const noise *noise = job->noise;
     if (!queue->has_field) {
         distance_query query = {.from = noise->position, .furthest = noise->radius};
-        if (!walked_start(job->brain, &queue->field, &query)) return false;
+        const nav_mesh *mesh = mesh_for_oldest(job->brain);
+        if (!mesh || !walked_start(job->brain, &queue->field, mesh, &query)) return false;
     }
 
     // After a load, the field first catches up with the work that it had done.
@@ -148,10 +167,10 @@ static bool serve_noise(noise_job *job) {
 void path_noises_serve(brain *brain, double dt) {
     path_noise_queue *queue = &brain->sim.path_noises;
     if (queue->noises.count == 0) return;
-    if (has_level_changed(&brain->sim)) path_noises_restart(brain);
+    if (has_lost_its_mesh(&brain->sim)) path_noises_resume(brain, path_noises_progress(brain));
 
-    uint64_t usual_budget = (uint64_t)(WORK_PER_USUAL_STEP * greater(1, dt / USUAL_STEP));
-    noise_job job = {.brain = brain, .queue = queue, .budget = usual_budget << queue->progress.restarts};
+    uint64_t budget = (uint64_t)(WORK_PER_USUAL_STEP * greater(1, dt / USUAL_STEP));
+    noise_job job = {.brain = brain, .queue = queue, .budget = budget};
 
     uint32_t done_count = 0;
     while (done_count < queue->noises.count && job.spent < job.budget) {
@@ -160,7 +179,6 @@ void path_noises_serve(brain *brain, double dt) {
 
         done_count++;
         path_noises_resume(brain, (path_noise_progress){0});
-        job.budget = usual_budget;
     }
 
     for (uint32_t i = 0; i < done_count; i++) noise_release(brain, queue->noises.items[i]);

@@ -110,6 +110,7 @@ void schedule_step(brain *brain, double dt) {
     pass_time(&brain->sim, dt);
     tactics_begin_step(brain, dt);
 
+    walked_ranges_begin_step(brain);
     path_noises_serve(brain, dt);
     messages_deliver(brain);
 

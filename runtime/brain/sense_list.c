@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { AGENTS_OWN_FOV = -1 };
+
 const char *sense_number_name(sense_number number) {
     static const char NAMES[SENSE_NUMBERS][6] = {
         [SENSE_SIGHT] = "sight", [SENSE_FOV] = "fov", [SENSE_FILL] = "fill", [SENSE_FADE] = "fade"};
@@ -14,7 +16,8 @@ const char *sense_number_name(sense_number number) {
 
 void skulk_sense_init(skulk_sense *sense) {
     if (!sense) return;
-    *sense = (skulk_sense){.size = sizeof *sense, .fov.field = "fov", .fill.number = 1, .fade.number = 5};
+    *sense = (skulk_sense){
+        .size = sizeof *sense, .fov.number = AGENTS_OWN_FOV, .fill.number = 1, .fade.number = 5};
 }
 
 const sense *sense_list_find(const sense_list *list, uint32_t name) {
@@ -61,8 +64,11 @@ static skulk_status compile_sense(brain *brain, const skulk_sense *source, sense
     TRY(name_list_hold(names, source->tags, source->tag_count, "\"tags\"", &sense->tags, error));
     TRY(name_list_hold(names, source->hears, source->hears_count, "\"hears\"", &sense->hears, error));
 
+    skulk_amount fov = source->fov;
+    if (!fov.field && fov.number == AGENTS_OWN_FOV) fov.field = "fov";
+
     TRY(compile_amount(brain, &source->sight, SENSE_SIGHT, sense));
-    TRY(compile_amount(brain, &source->fov, SENSE_FOV, sense));
+    TRY(compile_amount(brain, &fov, SENSE_FOV, sense));
     TRY(compile_amount(brain, &source->fill, SENSE_FILL, sense));
     TRY(compile_amount(brain, &source->fade, SENSE_FADE, sense));
     return source->scale ? names_hold(names, source->scale, "\"scale\"", &sense->scale, error) : SKULK_OK;

@@ -65,7 +65,7 @@ skulk_status tellings_send(brain *brain, const agent *teller, const skulk_audien
     const sense_memory *memory = memories_strongest(brain, teller, own->name);
     if (!memory) return SKULK_OK;
 
-    telling telling = {.memory = *memory, .teller = teller->serial, .radius = audience->radius};
+    telling telling = {.memory = *memory, .teller = agent_id(brain, teller), .radius = audience->radius};
     if (isfinite(audience->radius)) telling.centre = crowd_position(brain->sim.crowd, teller->slot);
 
     uint32_t count_before = brain->sim.tellings.count;
@@ -77,9 +77,8 @@ skulk_status tellings_send(brain *brain, const agent *teller, const skulk_audien
 
 // Delivering.
 
-static void deliver_to_listener(brain *brain, const telling *telling) {
-    agent *listener = agents_find(brain, telling->listener);
-    if (!listener || listener->serial == telling->teller) return;
+static void deliver_to_listener(brain *brain, const telling *telling, agent *listener) {
+    if (!listener || listener->serial == telling->teller.serial) return;
 
     if (isfinite(telling->radius)) {
         if (!listener->has_body) return;
@@ -88,6 +87,11 @@ static void deliver_to_listener(brain *brain, const telling *telling) {
         if (!range_includes(telling->radius, range_to_point(body, telling->centre))) return;
     }
     awareness_learn(brain, listener, &telling->memory);
+}
+
+static void deliver_to_teller_of(brain *brain, const telling *earlier, const telling *telling) {
+    agent *listener = agents_find(brain, earlier->teller);
+    if (listener && listener->tag == telling->tag) deliver_to_listener(brain, telling, listener);
 }
 
 // If memory runs out, nobody is told.
@@ -102,18 +106,34 @@ static void deliver_to_tag(brain *brain, const telling *telling) {
     slot_list audience = senses_found(senses);
     for (uint32_t i = 0; i < audience.count; i++) {
         agent *listener = agent_in_slot(brain, audience.items[i].index);
-        if (listener->serial != telling->teller) awareness_learn(brain, listener, &telling->memory);
+        if (listener->serial != telling->teller.serial) awareness_learn(brain, listener, &telling->memory);
     }
+}
+
+// Whether `earlier` has taught everybody but its own teller all that `telling` could.
+static bool outdoes(const telling *earlier, const telling *telling) {
+    const sense_memory *known = &earlier->memory;
+    const sense_memory *news = &telling->memory;
+    if (earlier->tag == NONE || earlier->tag != telling->tag || isfinite(earlier->radius)) return false;
+    if (known->sense != news->sense || known->serial != news->serial) return false;
+    return known->awareness >= news->awareness && known->time >= news->time;
 }
 
 void tellings_deliver(brain *brain) {
     const telling_list *tellings = &brain->sim.tellings;
+    const telling *last_to_all = NULL;
+
     for (uint32_t i = 0; i < tellings->count; i++) {
         const telling *telling = &tellings->items[i];
-        if (telling->tag == NONE)
-            deliver_to_listener(brain, telling);
-        else
+        if (telling->tag == NONE) {
+            deliver_to_listener(brain, telling, agents_find(brain, telling->listener));
+        } else if (last_to_all && outdoes(last_to_all, telling)) {
+            // When an alarm has spread, a whole garrison may tell itself the same thing in one step.
+            deliver_to_teller_of(brain, last_to_all, telling);
+        } else {
             deliver_to_tag(brain, telling);
+            last_to_all = telling;
+        }
     }
     truncate_list(brain, 0);
 }

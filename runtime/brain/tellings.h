@@ -9,7 +9,7 @@ enum { MOST_TELLINGS = 65536 };
 
 typedef struct telling {
     sense_memory memory;
-    uint64_t teller; ///< A serial. The teller is no part of its own audience.
+    skulk_agent teller; ///< It is no part of its own audience.
 
     // The audience is those who match these when it arrives.
     uint32_t tag; ///< A name that it holds; or NONE, and then `listener` is meant.

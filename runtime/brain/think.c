@@ -167,7 +167,10 @@ static bool take_early_messages(turn *turn) {
     brain *brain = turn->brain;
     agent *agent = turn->agent;
     uint64_t cursor = 0;
+    for (const message *message; (message = messages_next(brain, agent, &cursor, UINT64_MAX));)
+        turn->message_names |= name_bit(brain, message->name);
 
+    cursor = 0;
     for (const message *message; (message = messages_next(brain, agent, &cursor, UINT64_MAX));) {
         turn->first_message = cursor - 1;
         turn->message_end = cursor;

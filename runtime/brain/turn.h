@@ -28,6 +28,7 @@ typedef struct turn {
     /// The message that the pass is for, if later ones are to come; else NULL. Such a pass runs only what
     /// that message can set off. So no timer ends a state or a wait until every message has been taken.
     const message *early_message;
+    uint32_t message_names; ///< In such a pass: the name_bit of each of the step's messages.
 
     // An agent checks range and sight only once in each `think` seconds.
     bool senses_now;

@@ -5,14 +5,14 @@
 #include "nav/planning.h"
 #include "planner/planner.h"
 
-bool walked_start(brain *brain, distance_field **field, const distance_query *query) {
+bool walked_start(brain *brain, distance_field **field, const nav_mesh *mesh, const distance_query *query) {
     if (!*field) *field = memory_zeroed(brain->memory, 1, sizeof **field);
     if (!*field) return false;
 
-    const simulation *sim = &brain->sim;
-    const nav_mesh *mesh = &nav_current_mesh(sim->nav)->mesh;
-    return distance_field_start(*field, brain->memory, mesh, &crowd_planner(sim->crowd)->links, query);
+    return distance_field_start(*field, brain->memory, mesh, &crowd_planner(brain->sim.crowd)->links, query);
 }
+
+uint64_t walked_level_version(const nav *nav) { return nav_obstacle_version(nav) + nav_cost_version(nav); }
 
 void walked_free(brain *brain, distance_field **field) {
     if (*field) distance_field_free(*field, brain->memory);

@@ -3,13 +3,14 @@
 //
 // SENS has two lists:
 // - Memories: the id of the agent, a memory, and an f64 rate of filling.
-// - Tellings: a memory, the teller's u64 serial, a tag or NULL, the listener's id, a point and an f64 radius.
+// - Tellings: a memory, the teller's id, a tag or NULL, the listener's id, a point and an f64 radius.
 //
 // A memory is the name of its sense, its subject's id, an f64 awareness, an f64 time, a position, a velocity,
 // and a u8 that is 0 for sight, 1 for hearing and 2 for being told.
 //
 // HEAR has three lists, and then the progress of the first noise by path: its u64 work, the u64 serial of its
-// last listener, and its u32 restarts.
+// last listener, and a u8 that is 1 if it is on a snapshot. If it is, and has done work, that follows as
+// archive_snapshot.h has it.
 // - Noises in the mail: the u32 index of the message, an f64 loudness, and a noise. A message that is not
 //   listed is a plain noise to an agent of edition 1.
 // - The loudest noises of the last step: the id of the agent, an f64 loudness, and a noise.

@@ -3,6 +3,7 @@
 #include "brain/agents.h"
 #include "brain/internal.h"
 #include "brain/values.h"
+#include "save/archive_snapshot.h"
 #include "save/file.h"
 #include "save/perception.h"
 
@@ -79,7 +80,7 @@ static bool is_name_of_a_sense(const brain *brain, uint32_t name) {
 
 static skulk_status restore_telling(brain *brain, reader *in) {
     telling telling = {.memory = read_memory(brain, in)};
-    telling.teller = read_u64(in);
+    telling.teller = read_id(brain, in);
     const char *tag = read_text(in);
     telling.listener = read_id(brain, in);
     telling.centre = read_vec3(in);
@@ -173,10 +174,15 @@ static skulk_status restore_path_noises(noise_reader *reader) {
 
     path_noise_progress progress = {.work = read_u64(in)};
     progress.last_listener = read_u64(in);
-    progress.restarts = read_u32(in);
-    TRY(check(brain, in, progress.work <= MOST_SAVED_WORK && progress.restarts <= MOST_NOISE_RESTARTS));
+    progress.is_on_snapshot = read_u8(in) != 0;
+    TRY(check(brain, in, progress.work <= MOST_SAVED_WORK));
     path_noises_resume(brain, progress);
-    return SKULK_OK;
+    if (!progress.is_on_snapshot || progress.work == 0) return SKULK_OK;
+
+    level_snapshot *snapshot = path_noises_snapshot(brain);
+    if (!snapshot || !archive_snapshot(&(archive){.in = in}, brain->memory, brain->sim.nav, snapshot))
+        return error_no_memory(brain->error);
+    return check(brain, in, true);
 }
 
 static skulk_status restore_lists(noise_reader *reader) {

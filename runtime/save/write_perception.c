@@ -3,6 +3,7 @@
 #include "brain/agents.h"
 #include "brain/edition.h"
 #include "brain/internal.h"
+#include "save/archive_snapshot.h"
 #include "save/perception.h"
 
 _Static_assert(SKULK_BY_SIGHT == 0 && SKULK_BY_HEARING == 1 && SKULK_BY_TOLD == 2,
@@ -79,7 +80,7 @@ static uint32_t write_tellings(writer *out, const brain *brain) {
         if (!memories_subject(brain, &telling->memory)) continue;
 
         write_memory(out, brain, &telling->memory);
-        write_u64(out, telling->teller);
+        write_id(out, telling->teller);
         write_text(out, name_text(brain, telling->tag));
         write_id(out, telling->listener);
         write_vec3(out, telling->centre);
@@ -163,7 +164,10 @@ static uint32_t write_path_noises(noise_writer *writer) {
     path_noise_progress progress = path_noises_progress(writer->brain);
     write_u64(writer->out, progress.work);
     write_u64(writer->out, progress.last_listener);
-    write_u32(writer->out, progress.restarts);
+    write_u8(writer->out, progress.is_on_snapshot);
+    if (progress.is_on_snapshot && progress.work > 0)
+        archive_snapshot(&(archive){.out = writer->out}, writer->brain->memory, writer->brain->sim.nav,
+                         queue->snapshot);
     return queue->noises.count;
 }
 

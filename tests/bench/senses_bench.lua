@@ -233,14 +233,14 @@ end
 
 local function measure_chasing()
   print "\n1,000 agents and a player: ms a step"
-  local AT_ONCE, BY_PATH = 'when.near("Player", 1e4)', 'when.near("Player", 40, { by = "path" })'
+  local AT_ONCE, BY_PATH = 'when.near("Player", 1e4)', 'when.near("Player", 100, { by = "path" })'
   local rows = {
     { "chasing", CHASER:format(true, AT_ONCE) },
     { "the same, with keeps_sight = false", CHASER:format(false, AT_ONCE) },
-    { "waiting for it to come within 40 by path", CHASER:format(true, BY_PATH) },
+    { "waiting for it to come within 100 by path", CHASER:format(true, BY_PATH) },
   }
   for i, milliseconds in ipairs((compare(chase_step, rows))) do
-    print(("  %-42s %7.3f"):format(rows[i][1], milliseconds))
+    print(("  %-43s %7.3f"):format(rows[i][1], milliseconds))
   end
 end
 

@@ -266,9 +266,10 @@ describe("hearing", function()
     end
 
     assert(world:load(save))
-    for _ = 1, 12 do
+    for step = 1, 30 do
       world:add_obstacle(box(40, 40, 41, 41)):remove()
-      r:step()
+      hash = r:step().world:hash()
+      if step == 1 then assert.equal(hash, world:load(world:save()) and world:hash()) end
     end
     assert.is_true(compare_with_paths(world, source, 150) > 20)
   end)
@@ -306,6 +307,20 @@ describe("telling", function()
 
     near:tell(far, "foe")
     assert.equal("Alert", r:step() and far.state)
+  end)
+
+  test("by two at once reaches each of them too", function()
+    local r, player, seer, near = post()
+    seer:tell(near, "foe")
+    r:step()
+    player:set_position { 5, 5 }
+    r:play(0.25)
+    seer:tell("Guard", "foe")
+    near:tell("Guard", "foe")
+
+    local told = awareness(near)
+    assert.equal(told, r:step() and awareness(near))
+    assert.equal(told, awareness(seer))
   end)
 
   test("never makes anybody less aware, or gives staler news", function()

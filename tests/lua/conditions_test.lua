@@ -97,6 +97,26 @@ describe("near and sees", function()
     assert.equal(walkable, it.target)
   end)
 
+  test("by path take turns where a one-way link keeps them from sharing a search, and all get one", function()
+    local level = { floors = rig.FIELD.floors, walls = { box(49, 0, 50, 100) } }
+    level.links = { { from = { 48, 50 }, to = { 51, 50 }, both_ways = false } }
+    for i = 0, 99 do
+      table.insert(level.walls, box(20 + i % 10 * 6, 21 + i // 10 * 6, 21 + i % 10 * 6, 22 + i // 10 * 6))
+    end
+    local script = '{ run = function() wait(when.near("Player", 25, { by = "path" })) end }'
+    local r = rig.new({ it = script }, { level = level })
+    r:player(47, 52)
+    local hunters = {}
+    for i = 1, 40 do
+      hunters[i] = r:spawn("it", { at = { i <= 30 and 52 or 46, 40 + i / 2 }, driven = true })
+    end
+
+    -- Those in the east cannot get back, so they go on searching, and would use up each step's work.
+    assert.is_nil(r:step() and hunters[40].target)
+    r:play_until(function() return hunters[40].target end, 0.5)
+    assert.is_nil(r:play(0.1) and hunters[1].target)
+  end)
+
   test("by path choose the one with the shortest path, among random walls", function()
     local detours = 0
     for seed = 1, 6 * EFFORT do
@@ -111,7 +131,7 @@ describe("near and sees", function()
       local world, hunters = r.world, {}
       for i = 1, 12 do
         hunters[i] = r:spawn("it", { at = world:random_point(0.6), driven = true })
-        if i <= 5 then world:spawn { at = world:random_point(0.6), tag = "Prey", driven = true } end
+        if i <= 1 + seed % 3 * 5 then world:spawn { at = world:random_point(0.6), tag = "Prey", driven = true } end
       end
 
       r:step()

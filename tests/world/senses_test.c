@@ -1,7 +1,8 @@
 // Senses from C: with the host's own sight, as a debugger sees them, and when memory runs out.
 #include "fixture.h"
 
-// The behaviour "watcher" goes from Calm to Alert once it is fully aware of a "Player", or can walk to a "Cat".
+// The behaviour "watcher" goes from Calm to Alert once it is fully aware of a "Player", or can walk to a
+// "Cat".
 
 static skulk_status define_watcher(skulk_world *world) {
     skulk_sense sense;
@@ -21,8 +22,9 @@ static skulk_status define_watcher(skulk_world *world) {
     cats.by_path = true;
     cats.into = "pet";
 
-    const skulk_rule rules[] = {{{.kind = SKULK_WHEN_AWARE, .name = "foe", .amount.number = 1}, .go = "Alert"},
-                                {skulk_condition_with(&cats), .go = "Alert"}};
+    const skulk_rule rules[] = {
+        {{.kind = SKULK_WHEN_AWARE, .name = "foe", .amount.number = 1}, .go = "Alert"},
+        {skulk_condition_with(&cats), .go = "Alert"}};
     const skulk_state states[] = {{.name = "Calm", .rules = rules, .rule_count = 2}, {.name = "Alert"}};
     const skulk_entry tag = {skulk_string("tag"), skulk_string("Angry")};
 

@@ -19,7 +19,7 @@ typedef struct skulk_sense {
     const char *const *hears; ///< The names of the noises that it hears.
     size_t hears_count;
     skulk_amount sight; ///< How far it sees; 0 by default.
-    skulk_amount fov;   ///< Degrees; the agent's field `fov` by default.
+    skulk_amount fov;   ///< Degrees; or -1, the default, for the agent's `fov`.
     skulk_amount fill;  ///< Seconds of close sight that fill awareness; 1 by default.
     skulk_amount fade;  ///< Seconds out of sight that empty it; 5 by default. It may be infinite.
     const char *scale;  ///< A field of the other agent that multiplies the rate of filling; may be NULL.
