@@ -18,7 +18,7 @@ check: ## Check formatting, lint, warnings, Lua types and includes; F="files or 
 
 format: ## Format the C and C++; F="files or folders" formats only those
 	@$(call need,clang-format)
-	$(Q)clang-format -i $(FORMATTED) </dev/null
+	$(if $(strip $(FORMATTED)),$(Q)clang-format -i $(FORMATTED))
 
 check-format:
 	$(if $(strip $(FORMATTED)),$(Q)clang-format --dry-run --Werror $(FORMATTED))
