@@ -84,9 +84,9 @@ static void label_range(void *user, const skulk_range_view *range) {
 static void label_agent(lettering *l, const figure *body) {
     sandbox *app = l->app;
     const skulk_agent_view *agent = &body->agent;
-    const char *name = agent->is_faulted                      ? "Fault"
-                       : is_player(agent) && !agent->is_final ? agent->tag
-                                                              : agent->state;
+    bool goes_by_tag = !agent->behaviour || (is_player(agent) && !agent->is_final);
+    const char *name = goes_by_tag ? agent->tag : agent->state;
+    if (agent->is_faulted) name = "Fault";
     if (name) label_figure(l, body, agent->is_faulted ? COLOUR_RED : body->colour, name);
     const dossier *file = journal_dossier(&app->log, agent->id);
     if (!file || skulk_world_time(app->play->world) >= file->remark_until || !*file->remark) return;

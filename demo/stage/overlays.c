@@ -15,6 +15,7 @@ typedef struct painter {
     const figure *owner;
     bool is_chosen, has_path;
     point path_end;
+    float awareness; ///< That of its most aware sense.
     /// The colours of the states that rings lead to, found beforehand: a drawing callback cannot ask.
     struct {
         const char *state;
@@ -34,6 +35,11 @@ static void note_ring(void *user, const skulk_range_view *range) {
     p->rings[p->ring_count++].colour = colour_of_state(p->app, p->owner, range->go);
 }
 
+static void note_awareness(void *user, const skulk_sense_view *sense) {
+    painter *p = user;
+    p->awareness = fmaxf(p->awareness, (float)sense->awareness);
+}
+
 static uint32_t colour_of_ring(const painter *p, const char *state) {
     for (size_t i = 0; state && i < p->ring_count; i++)
         if (strcmp(p->rings[i].state, state) == 0) return p->rings[i].colour;
@@ -44,9 +50,10 @@ static uint32_t colour_of_ring(const painter *p, const char *state) {
 static void draw_as_suggested(const painter *p, point from, point to, const skulk_mark *mark) {
     float width = mark->part == SKULK_PART_AWARENESS ? 2.25F : 1.25F;
 
-    // Those who are not chosen have much to remember, which would hide the chosen one's.
-    bool is_faint = mark->part == SKULK_PART_MEMORY && p->app->chosen && !p->is_chosen;
-    canvas_line(&p->app->ui.paint, from, to, width, faded(mark->colour, is_faint ? 0.35F : 1));
+    // In a fight there are many of these, which would hide the chosen agent's.
+    bool is_plentiful = mark->part & (SKULK_PART_MEMORY | SKULK_PART_POINT | SKULK_PART_SLOT);
+    float strength = is_plentiful && !p->is_chosen ? 0.45F : 1;
+    canvas_line(&p->app->ui.paint, from, to, width, faded(mark->colour, strength));
 }
 
 static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
@@ -82,7 +89,9 @@ static void draw_sight(void *user, const skulk_vec corners[3], const skulk_mark 
     const camera *view = &p->app->view;
     canvas *paint = &p->app->ui.paint;
     point left = camera_project(view, corners[1]), right = camera_project(view, corners[2]);
-    uint32_t colour = faded(p->owner->colour, p->is_chosen ? 0.16F : 0.09F);
+
+    // A cone matters most until it has found somebody, and those of a whole squad would hide the fight.
+    uint32_t colour = faded(p->owner->colour, p->is_chosen ? 0.16F : 0.09F - 0.07F * p->awareness);
     canvas_triangle(paint, camera_project(view, corners[0]), left, right, colour);
     canvas_line(paint, left, right, 1, colour);
     (void)mark;
@@ -113,7 +122,7 @@ static void draw_noise(void *user, const skulk_noise_view *noise) {
     float spread = sqrtf(fminf(2 * progress, 1));
     point centre = camera_project(&app->view, noise->position);
     canvas_ring(&app->ui.paint, centre, stage_scale(app, noise->radius) * spread, 1.25F,
-                faded(COLOUR_NOISE, 0.4F * (1 - progress)));
+                faded(COLOUR_NOISE, 0.3F * (1 - progress)));
     canvas_disc(&app->ui.paint, centre, 3, faded(COLOUR_NOISE, 1 - progress));
 }
 
@@ -133,6 +142,8 @@ void stage_draw_overlays(sandbox *app) {
         options.user = &p;
         if (options.parts & SKULK_PART_RANGE)
             skulk_inspect_ranges(app->play->world, owner->agent.id, note_ring, &p);
+        if (options.parts & SKULK_PART_SIGHT)
+            skulk_inspect_senses(app->play->world, owner->agent.id, note_awareness, &p);
         if (options.parts) skulk_world_draw(app->play->world, &options);
         if (p.has_path)
             canvas_disc(&app->ui.paint, p.path_end, 2.5F, faded(owner->colour, p.is_chosen ? 1 : 0.6F));

@@ -44,7 +44,10 @@ static void draw_in_detail(sandbox *app, const figure *body) {
     float radius = body->radius;
     canvas_disc(paint, body->at, radius, faded(colour, body->agent.is_final ? 0.45F : 1));
     if (body->agent.is_faulted) canvas_ring(paint, body->at, radius + 2, 2, COLOUR_RED);
-    if (radius < 4.5F || body->agent.is_final) return;
+
+    // A prop, such as a bench, has no eyes.
+    bool is_prop = !body->agent.behaviour && !is_player(&body->agent);
+    if (radius < 4.5F || body->agent.is_final || is_prop) return;
     skulk_vec facing = swap_axes(app->view.up, body->agent.facing);
     point ahead = {(float)facing.x * radius, (float)facing.y * radius};
     for (int side = -1; side <= 1; side += 2) {
