@@ -29,18 +29,11 @@ static point aim(void) {
 }
 
 static void push_random_event(void) {
-    static const SDL_Keycode keys[] = {'o',          'n',
-                                       'h',          ' ',
-                                       'm',          'f',
-                                       'p',          'p',
-                                       'p',          '.',
-                                       ',',          '1',
-                                       '3',          '8',
-                                       '0',          'w',
-                                       SDLK_LEFT,    SDLK_RIGHT,
-                                       SDLK_DELETE,  SDLK_ESCAPE,
-                                       SDLK_RETURN,  SDLK_BACKSPACE,
-                                       SDLK_PAGEDOWN};
+    static const SDL_Keycode keys[] = {
+        'q',          'e', 'o',       'n',        'h',         ' ',         'm',         'f',
+        'p',          'p', 'p',       '.',        ',',         '1',         '3',         '8',
+        '0',          'w', SDLK_LEFT, SDLK_RIGHT, SDLK_DELETE, SDLK_ESCAPE, SDLK_RETURN, SDLK_BACKSPACE,
+        SDLK_PAGEDOWN};
     static const char *const texts[] = {"7", "0.2", "-1", "(3, 4)", "#1", "\"\xC3\xA9\"", "true", "1e300"};
     point at = aim();
     SDL_Event event = {.motion = {.type = SDL_MOUSEMOTION, .x = (int)at.x, .y = (int)at.y}};
@@ -67,8 +60,8 @@ static void push_random_event(void) {
 
 /// The replay draws nothing, so this also shows that looking at a world never changes it.
 static void after_any_input_the_recording_replays_to_the_same_hash(void **state) {
-    static const char *const scenes[] = {"zombies", "stalkers", "boss",   "cutscene",
-                                         "sentry",  "guards",   "raptors"};
+    static const char *const scenes[] = {"zombies", "stalkers", "boss",    "cutscene",
+                                         "sentry",  "guards",   "raptors", "squad"};
     const char *more = getenv("SKULK_MONKEY_ROUNDS");
     for (long round = 0; round < (more ? strtol(more, NULL, 10) : (long)COUNT_OF(scenes)); round++) {
         srand48(round);
