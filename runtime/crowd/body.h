@@ -25,7 +25,10 @@ typedef struct motion {
     float climb;    ///< Its velocity upward.
     vec2f chosen;   ///< The velocity that it has decided on.
     vec2f momentum; ///< The velocity that it has got up to, before others check it.
-    float room;     ///< How far it can move without asking the mesh. This is a cache, and changes no result.
+
+    // These are caches, and change no result.
+    float room;      ///< How far it can move and meet no wall.
+    float face_room; ///< How far it can also keep its face and its height.
 } motion;
 
 /// Which way the body looks.
@@ -126,7 +129,8 @@ typedef struct avoidance {
 
 /// Keeps the body from shuffling to and fro in a crush.
 typedef struct poise {
-    int16_t heading_x, heading_y; ///< The way that it last set off in, with INT16_MAX for 1.
+    int16_t heading_x, heading_y; ///< The way that it last moved, with INT16_MAX for 1.
+    float debt;                   ///< Seconds, to which each reversal adds.
     float since_reversal;         ///< Seconds since it last turned back.
 } poise;
 

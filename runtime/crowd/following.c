@@ -28,11 +28,13 @@ static const double SWING_SIZES = 40;
 /// leaves beyond that, a body may use WIDTH_GAIN times as much.
 static const double NARROW_SIZES = 3.2;
 static const double WIDTH_GAIN = 1.2;
+/// That holds for those who come straight at it. From this much of a turn on, they all need to swing.
+static const double SHARP_TURN = 0.17;
 /// A body sees little of its stream, so it takes itself for this many times as far across as those in sight
 /// say.
-static const double PLACE_GAIN = 1.2;
+static const double PLACE_GAIN = 1.8;
 /// Each size of swing adds this share to the speed at which the body takes the corner.
-static const double SWING_SPEED = 0.2;
+static const double SWING_SPEED = 0.6;
 /// The sine of the greatest angle by which it heads wide.
 static const double STEEPEST_SWING = 0.97;
 /// It turns for the next corner once the way there misses this one by this share of its swing.
@@ -203,7 +205,7 @@ gap following_find_gap(const crowd *crowd, const body *body) {
     const vec2 headings[] = {vec2_unit_or(vec2_add(in, out), in), in, out};
     double outside = outside_of_turn(crowd, route);
 
-    gap gap = {.width = WIDEST_SWING * build->size};
+    gap gap = {.width = WIDEST_SWING * build->size, .turn = 1 - greater(vec2_dot(in, out), 0)};
     for (size_t i = 0; i < COUNT_OF(headings); i++) {
         // The corner may be the first of an arc, and still outside a door.
         if (i + 1 == COUNT_OF(headings))
@@ -247,8 +249,9 @@ void following_spread(steering *steering, const view *view) {
         double outside = outside_of_turn(steering->crowd, &steering->body->route);
         double share = place_in_stream(steering, view, outside);
         if (share > 0) {
-            double width = following_find_gap(steering->crowd, steering->body).width;
-            width = lesser(width, WIDTH_GAIN * greater(width - NARROW_SIZES * size, 0));
+            gap gap = following_find_gap(steering->crowd, steering->body);
+            double narrow_width = NARROW_SIZES * size * greater(1 - gap.turn / SHARP_TURN, 0);
+            double width = lesser(gap.width, WIDTH_GAIN * greater(gap.width - narrow_width, 0));
             following->swing = (float)lesser(following->swing, width);
             wanted = lesser(PLACE_GAIN * share, 1) * width;
         }

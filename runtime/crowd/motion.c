@@ -2,6 +2,7 @@
 #include "crowd/motion.h"
 
 #include "crowd/following.h"
+#include "crowd/poise.h"
 #include "crowd/right_of_way.h"
 
 /// How far a wall may deflect a body into another, as a share of the two radii.
@@ -16,6 +17,9 @@ static const double SCRAMBLE = 8;
 static const double CLOSING_UP = 2;
 /// In sharing out a gap, each body counts as closing it by at least this share of the two radii a second.
 static const double LEAST_CLOSING = 0.02;
+/// A body measures its room as far as it walks in so many seconds, but no further than so many sizes.
+static const double ROOM_SECONDS = 1;
+static const double ROOM_SIZES = 12;
 /// Room is stored and used up a little short, so that rounding never overstates it.
 static const double ROOM_SHARE = 0.999;
 static const double ROOM_ROUNDING = 1 - 1e-6;
@@ -30,8 +34,17 @@ typedef struct enclosure {
 
 void motion_measure_room(steering *steering) {
     body *body = steering->body;
-    if (body->motion.room >= steering->build->speed * LOOK_SECONDS) return;
-    body->motion.room = (float)(ROOM_SHARE * lesser(disc_room(&steering->build->disc, body->spot), VAST));
+    motion *motion = &body->motion;
+    const body_build *build = steering->build;
+    if (body->spot.face == NONE) return;
+
+    double needed = build->speed * LOOK_SECONDS;
+    if (motion->room < needed) {
+        double reach = lesser(build->speed * ROOM_SECONDS, ROOM_SIZES * build->size);
+        motion->room = (float)(ROOM_SHARE * lesser(disc_room(&build->disc, body->spot, reach), VAST));
+    }
+    if (motion->face_room < needed && motion->room > 0)
+        motion->face_room = (float)lesser(ROOM_SHARE * nav_room(build->mesh, body->spot), motion->room);
 }
 
 uint32_t motion_walls_near(const steering *steering, double range, nav_wall walls[MOST_WALLS]) {
@@ -166,8 +179,11 @@ static vec2 move(steering *steering, vec2 velocity) {
     body *body = steering->body;
     motion *motion = &body->motion;
     double longest = (fabs(velocity.x) + fabs(velocity.y)) * steering->dt;
-    if (longest < motion->room && longest > 0) {
-        motion->room = (float)((motion->room - longest) * ROOM_ROUNDING);
+    bool is_clear = longest < motion->room;
+    bool keeps_face = longest < motion->face_room;
+    motion->room = is_clear ? (float)((motion->room - longest) * ROOM_ROUNDING) : 0;
+    motion->face_room = keeps_face ? (float)((motion->face_room - longest) * ROOM_ROUNDING) : 0;
+    if (is_clear && keeps_face && longest > 0) {
         body->spot.at.x += velocity.x * steering->dt;
         body->spot.at.y += velocity.y * steering->dt;
         motion_set_velocity(motion, (vec3){velocity.x, velocity.y, 0});
@@ -181,8 +197,10 @@ static vec2 move(steering *steering, vec2 velocity) {
     }
 
     vec2 to = vec2_along(plan(from.at), velocity, steering->dt);
-    motion->room = 0;
-    disc_slide(&steering->build->disc, &body->spot, to);
+    if (is_clear)
+        nav_slide(steering->build->mesh, &body->spot, to);
+    else
+        disc_slide(&steering->build->disc, &body->spot, to);
     if (body->spot.at.x != to.x || body->spot.at.y != to.y) velocity = stop_short(steering, from);
     motion_set_velocity(motion, (vec3){velocity.x, velocity.y, (body->spot.at.z - from.at.z) / steering->dt});
     return velocity;
@@ -202,6 +220,8 @@ void motion_step(steering *steering, const half_plane *stop) {
     vec2 momentum = accelerate(steering, vec2_unpack(motion->momentum), vec2_unpack(motion->chosen));
     bool checked = is_checked(steering, momentum);
     vec2 velocity = checked || stop ? keep_enclosed(steering, momentum, stop) : momentum;
+
+    velocity = poise_step(steering, velocity);
 
     // The host moves a driven body, and reads its momentum as the velocity that it would like.
     if (!(steering->was->flags & DRIVEN)) {

@@ -24,7 +24,7 @@ static inline void motion_carry_on(motion *motion, vec2 velocity) {
 static inline void motion_halt(motion *motion) { motion->momentum = (vec2f){0, 0}; }
 
 /// The body, or a wall near it, has moved.
-static inline void motion_forget_room(motion *motion) { motion->room = 0; }
+static inline void motion_forget_room(motion *motion) { motion->room = motion->face_room = 0; }
 
 /// Finds how far the body can move without asking the mesh, if it has used up most of what it knew.
 void motion_measure_room(steering *steering);

@@ -8,4 +8,8 @@
 /// Returns the velocity that the body has chosen, or none.
 vec2 poise_steady(steering *steering, const encounters *encounters, bool has_contacts, vec2 chosen);
 
+/// Holds back a step that would turn the body back too soon, as one that others deflect may. Notes the way
+/// that the body goes.
+vec2 poise_step(steering *steering, vec2 velocity);
+
 #endif

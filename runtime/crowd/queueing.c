@@ -24,6 +24,10 @@ static const double LINE_OUT_RADII = 2.5;
 static const double LINE_ASIDE_RADII = 3.5;
 static const double PLACE_RADII = 2.5;
 enum { LINE_LENGTH = 10 };
+/// The way out runs within this many radii of the lane's line. One that waits checks that it is clear of that
+/// once in so many looks.
+static const double WAY_OUT_RADII = 1.2;
+enum { CLEARING_LOOKS = 8 };
 /// A body is in its place within this many radii, and walks there at this share of its speed.
 static const double IN_PLACE_RADII = 0.5;
 static const double LINING_UP_PACE = 0.8;
@@ -102,7 +106,8 @@ preference queueing_prefer(steering *steering) {
     vec2 from_mouth = vec2_sub(steering->was->at, plan(lane_mouth(lane, queueing->end)));
     double aside = fabs(vec2_cross(from_mouth, vec2_unpack(lane->ends[queueing->end].outward)));
     bool is_clear = aside > (LINE_ASIDE_RADII - IN_PLACE_RADII) * lane->radius;
-    bool is_held = ((has_met_line && is_clear) || body->right_of_way.waited > HOLDING_SECONDS) &&
+    bool has_tried_enough = blocker != NONE && body->right_of_way.waited > HOLDING_SECONDS;
+    bool is_held = ((has_met_line && is_clear) || has_tried_enough) &&
                    vec2_length(vec2_unpack(body->motion.velocity)) < preference.speed / 10;
     if (preference.straight > IN_PLACE_RADII * steering->build->radius && !is_held) return preference;
     queueing->state = QUEUEING_WAITS;
@@ -167,6 +172,23 @@ static void line_up(body *body, lane *lane, int end) {
     }
 }
 
+/// Sends a body that stands in the way out of a lane straight to the side, if there is room there.
+static void clear_way_out(body *body, const lane *lane) {
+    queueing *queueing = &body->queueing;
+    vec2 mouth = plan(lane_mouth(lane, queueing->end));
+    vec2 outward = vec2_unpack(lane->ends[queueing->end].outward);
+    vec2 seen = vec2_seen(vec2_sub(plan(body->spot.at), mouth), outward);
+    bool is_in_way = fabs(seen.y) < WAY_OUT_RADII * lane->radius + body->build->radius &&
+                     seen.x < LINE_LENGTH * PLACE_RADII * lane->radius;
+    if (!is_in_way) return;
+
+    vec2 place = vec2_turn((vec2){seen.x, (seen.y < 0 ? -1 : 1) * LINE_ASIDE_RADII * lane->radius}, outward);
+    nav_spot spot = body->spot;
+    if (!disc_walk(&body->build->disc, &spot, vec2_add(mouth, place))) return;
+    queueing->state = QUEUEING_LINES_UP;
+    queueing->place = vec2_pack(place);
+}
+
 /// Whether the body has to wait outside the mouth.
 static bool must_wait(const crowd *crowd, const body *body, const lane *lane) {
     const queueing *queueing = &body->queueing;
@@ -190,7 +212,10 @@ static void serve_outside(crowd *crowd, uint32_t slot, lane *lane) {
     queueing *queueing = &body->queueing;
     if (must_wait(crowd, body, lane)) {
         lane_note_wait(lane, queueing->end, crowd->time, body->build->priority);
-        if (!queueing_waits(queueing)) line_up(body, lane, queueing->end);
+        if (!queueing_waits(queueing))
+            line_up(body, lane, queueing->end);
+        else if (queueing->state == QUEUEING_WAITS && body->schedule.looks % CLEARING_LOOKS == 0)
+            clear_way_out(body, lane);
         return;
     }
 

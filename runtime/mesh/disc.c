@@ -256,23 +256,20 @@ typedef struct nearest_wall {
 
 static bool measure_wall(void *user, uint32_t edge) {
     nearest_wall *nearest = user;
-    if (nearest->mesh->edges.items[edge].across != NONE) return true;
-
     vec2 point = nearest_on_edge(nearest->mesh, edge, nearest->centre);
     nearest->squared_distance = lesser(nearest->squared_distance, squared_distance(point, nearest->centre));
     return true;
 }
 
-double disc_room(const disc *disc, nav_spot spot) {
-    double room = nav_room(disc->mesh, spot);
-    disc_probe probe = disc_probe_for(disc->mesh, disc->radius);
-    if (room == 0 || probe.clearance == 0) return room;
+double disc_room(const disc *disc, nav_spot spot, double reach) {
+    mesh_point origin;
+    nearest_wall nearest = {.mesh = disc->mesh};
+    if (!locate_centre(disc->mesh, &spot, &origin, &nearest.centre)) return 0;
 
-    const lattice *lattice = &disc->mesh->level->lattice;
-    vec2 centre = to_lattice(lattice, plan(spot.at));
-    double reach = room * lattice->scale + probe.clearance;
-    nearest_wall nearest = {disc->mesh, centre, reach * reach};
-    mesh_point origin = {nearest_point(centre), spot.face};
-    disc_visit_borders(&probe, origin, centre, reach, measure_wall, &nearest);
-    return greater(sqrt(nearest.squared_distance) - probe.clearance - ROUNDING, 0) / lattice->scale;
+    double scale = disc->mesh->level->lattice.scale;
+    disc_probe probe = disc_probe_for(disc->mesh, disc->radius);
+    double furthest = lesser(reach * scale, LATTICE_REACH) + probe.clearance;
+    nearest.squared_distance = furthest * furthest;
+    disc_visit_borders(&probe, origin, nearest.centre, furthest, measure_wall, &nearest);
+    return greater(sqrt(nearest.squared_distance) - probe.clearance - ROUNDING, 0) / scale;
 }

@@ -28,9 +28,8 @@ bool disc_walk_even(const disc *disc, nav_spot *spot, vec2 to);
 /// As disc_walk, but slides along the walls that it meets. Barred areas are walls to a centre outside them.
 void disc_slide(const disc *disc, nav_spot *spot, vec2 to);
 
-/// A distance within which `spot` can move, meet no wall, and keep its face and its height. 0 on a slope or a
-/// stale face.
-double disc_room(const disc *disc, nav_spot spot);
+/// A distance, of at most `reach`, within which `spot` can move and meet no wall and no other area.
+double disc_room(const disc *disc, nav_spot spot, double reach);
 
 /// The nearest `most` lines that the centre cannot cross within `reach` of `spot`, nearest first. Each is a
 /// wall moved toward the centre, a short tangent to the circle round a corner, or the border of a barred

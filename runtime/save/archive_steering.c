@@ -96,6 +96,7 @@ static void archive_right_of_way(archive *archive, const crowd *crowd, right_of_
 static void archive_poise(archive *archive, poise *poise) {
     archive_i16(archive, &poise->heading_x);
     archive_i16(archive, &poise->heading_y);
+    archive_magnitude(archive, &poise->debt);
     archive_magnitude(archive, &poise->since_reversal);
 }
 

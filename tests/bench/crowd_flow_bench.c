@@ -3,7 +3,6 @@
 
 #include "support/crowds.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,57 +69,33 @@ static void play_generated(crowd_scene scene) {
     crowd_scene_free(&scene);
 }
 
-enum { MILLERS = 200, MILLING_SECONDS = 30, RATE = 60 };
+/// Writes a scene in the files that the peer reads. False if it cannot.
+static bool write_scene(const crowd_scene *scene, const char *map_path, const char *trips_path) {
+    FILE *map = fopen(map_path, "w");
+    if (!map) return false;
+    fprintf(map, "type octile\nheight %d\nwidth %d\nmap\n", scene->depth, scene->width);
+    for (int i = 0; i < scene->width * scene->depth; i++)
+        fprintf(map, "%c%s", scene->cells[i] == SKULK_CELL_FLOOR ? '.' : '@',
+                (i + 1) % scene->width ? "" : "\n");
+    if (fclose(map) != 0) return false;
 
-static skulk_vec random_goal(uint64_t *random) {
-    double x = 1 + 22 * crowd_random(random);
-    return (skulk_vec){x, 1 + 22 * crowd_random(random), 0};
+    FILE *trips = fopen(trips_path, "w");
+    if (!trips) return false;
+    for (const trip *trip = scene->trips; trip < scene->trips + scene->trip_count; trip++)
+        fprintf(trips, "%g %g %g %g\n", trip->from.x, trip->from.y, trip->to.x, trip->to.y);
+    return fclose(trips) == 0;
 }
 
-/// A body reverses when it moves, at 0.1 or more, against the way that it last moved. The crowd is dense and
-/// mixed, and each body gets a new goal when it arrives.
-static void count_reversals(void) {
-    crowd_scene scene = crowd_scene_blank("", 24, 24);
-    crowd_scene_fill(&scene, 0, 0, 24, 24, SKULK_CELL_FLOOR);
-    skulk_world *world = crowd_scene_world(&scene, &(crowd_rules){0});
-    uint64_t random = 1;
-    skulk_agent agents[MILLERS];
-    for (int i = 0; i < MILLERS; i++) {
-        int row = i / 16;
-        trip trip = {.from = {1 + i % 16 * 1.45, 1 + row * 1.7, 0}, .to = random_goal(&random)};
-        trip.radius = 0.3 + 0.24 * crowd_random(&random);
-        trip.speed = 1.5 + 4.5 * crowd_random(&random);
-        agents[i] = crowd_scene_spawn(world, &trip, 1);
-        skulk_agent_set(world, agents[i], "priority", skulk_number(i % 3));
-    }
+static void play_generated_beside_peer(crowd_scene scene) {
+    const char *folder = getenv("SKULK_PEERS");
+    char map[256], trips[256];
+    snprintf(map, sizeof map, "%s/scene.map", folder ? folder : "");
+    snprintf(trips, sizeof trips, "%s/scene.crowd", folder ? folder : "");
 
-    skulk_vec last[MILLERS] = {0};
-    int reversals[MILLERS] = {0};
-    int most = 0;
-    int all = 0;
-    skulk_agent_view view;
-    skulk_agent_view_init(&view);
-    for (int step = 0; step < MILLING_SECONDS * RATE; step++) {
-        skulk_world_step(world, 1.0 / RATE);
-        for (const skulk_event *event; (event = skulk_world_next_event(world));)
-            if (event->kind == SKULK_EVENT_ARRIVED)
-                skulk_agent_set_destination(world, event->agent, random_goal(&random));
-
-        for (int i = 0; i < MILLERS; i++) {
-            skulk_agent_read(world, agents[i], &view);
-            if (hypot(view.velocity.x, view.velocity.y) < 0.1) continue;
-            bool reverses = view.velocity.x * last[i].x + view.velocity.y * last[i].y < 0;
-            last[i] = view.velocity;
-            all += reverses;
-            reversals[i] += reverses;
-            if (reversals[i] > most) most = reversals[i];
-        }
-    }
-
-    printf("Reversals a second in a dense mixed crowd: %.2f for the worst body, and %.2f on average\n",
-           (double)most / MILLING_SECONDS, (double)all / MILLERS / MILLING_SECONDS);
-    skulk_world_destroy(world);
-    crowd_scene_free(&scene);
+    crowd_score score;
+    if (folder && write_scene(&scene, map, trips) && play_peer(map, trips, &score))
+        print_row(scene.name, "DetourCrowd", &score, scene.trip_count);
+    play_generated(scene);
 }
 
 int main(void) {
@@ -128,8 +103,10 @@ int main(void) {
                                          "single-file", "side-door",   "two-doors"};
     printf("%-22s %-20s %9s %8s %8s %6s %7s\n", "scene", "", "arrive", "last", "overlap", "wall", "speed");
     for (size_t i = 0; i < sizeof shared / sizeof shared[0]; i++) play_shared(shared[i]);
+    for (int width = 3; width <= 7; width += 2) play_generated_beside_peer(crowd_scene_hairpin(width));
     play_generated(crowd_scene_passage(1, 1, 40, 40));
     play_generated(crowd_scene_passage(1, 15, 12, 12));
+    play_generated(crowd_scene_passage(1, 100, 1, 0));
     play_generated(crowd_scene_passage(1, 100, 30, 30));
     play_generated(crowd_scene_passage(3, 8, 100, 100));
     play_generated(crowd_scene_counterflow(3, 20));
@@ -137,6 +114,10 @@ int main(void) {
     play_generated(crowd_scene_rooms(1, 150, false));
     play_generated(crowd_scene_rooms(2, 100, true));
     play_generated(crowd_scene_maze(1, 12));
-    count_reversals();
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        crowd_reversals reversals = crowd_count_reversals(seed);
+        printf("Reversals a second in a dense mixed crowd: %.2f for the worst body, and %.2f on average\n",
+               reversals.worst, reversals.mean);
+    }
     return 0;
 }

@@ -132,14 +132,7 @@ static void count_crossing(void *user, double time, int index, skulk_vec at) {
 }
 
 static void a_crowd_uses_the_whole_width_of_a_hairpin_bend(void **state) {
-    crowd_scene scene = crowd_scene_blank("hairpin", 42, 28);
-    crowd_scene_fill(&scene, 1, 1, 41, 27, SKULK_CELL_FLOOR);
-    crowd_scene_fill(&scene, 20, 1, 21, 22, SKULK_CELL_WALL);
-    for (int i = 0; i < 150; i++) {
-        int row = i / 12;
-        crowd_scene_add(&scene, 6.5 + i % 12, 2.5 + row, 24.5 + i % 12, 2.5 + row);
-    }
-
+    crowd_scene scene = crowd_scene_hairpin(5);
     tally tally = {.line = 20.5, .low = 22, .width = 5};
     crowd_score score = crowd_scene_play(&scene, &(crowd_rules){.trace = count_crossing, .user = &tally});
     assert_int_equal(score.arrived, 150);
@@ -168,6 +161,12 @@ static void a_crowd_takes_a_second_door_when_the_queue_at_the_first_makes_that_q
     }
 }
 
+static void no_body_in_a_dense_mixed_crowd_turns_back_more_than_once_a_second(void **state) {
+    crowd_reversals reversals = crowd_count_reversals(1);
+    assert_close(reversals.worst, 0, 1);
+    assert_true(reversals.mean > 0 && reversals.mean <= 0.5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(those_who_wait_for_a_lane_stand_still_and_leave_the_way_out_clear),
@@ -179,6 +178,7 @@ int main(void) {
         cmocka_unit_test(two_in_a_closed_passage_with_no_room_to_pass_are_blocked_within_a_minute),
         cmocka_unit_test(a_crowd_uses_the_whole_width_of_a_hairpin_bend),
         cmocka_unit_test(a_crowd_takes_a_second_door_when_the_queue_at_the_first_makes_that_quicker),
+        cmocka_unit_test(no_body_in_a_dense_mixed_crowd_turns_back_more_than_once_a_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -244,7 +244,7 @@ static void the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_mo
         nav_spot spot;
         for (int i = 0; i < 100 && random_free_spot(&scene, &spot); i++) {
             double gap = brute_clearance(&scene, spot.at) - DISC_CLEARANCE * scene.disc.radius;
-            assert_in_scene(&scene, disc_room(&scene.disc, spot) <= greater(gap, 0));
+            assert_in_scene(&scene, disc_room(&scene.disc, spot, 3) <= greater(gap, 0));
             if (scene.disc.mesh->level->stacked) continue;
 
             nav_wall walls[4];

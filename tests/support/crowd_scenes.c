@@ -101,6 +101,18 @@ crowd_scene crowd_scene_counterflow(int width, int rows) {
     return scene;
 }
 
+crowd_scene crowd_scene_hairpin(int width) {
+    crowd_scene scene = crowd_scene_blank("", 42, 23 + width);
+    snprintf(scene.name, sizeof scene.name, "hairpin %d", width);
+    crowd_scene_fill(&scene, 1, 1, 41, 22 + width, SKULK_CELL_FLOOR);
+    crowd_scene_fill(&scene, 20, 1, 21, 22, SKULK_CELL_WALL);
+    for (int i = 0; i < 150; i++) {
+        int row = i / 12;
+        crowd_scene_add(&scene, 6.5 + i % 12, 2.5 + row, 24.5 + i % 12, 2.5 + row);
+    }
+    return scene;
+}
+
 crowd_scene crowd_scene_circle(int count) {
     double radius = fmax(count / 6.0, 5);
     int side = 2 * (int)radius + 12;

@@ -36,6 +36,9 @@ crowd_scene crowd_scene_counterflow(int width, int rows);
 crowd_scene crowd_scene_circle(int count);
 /// Four blocks of walkers who meet where two corridors cross.
 crowd_scene crowd_scene_crossing(int width, int rows);
+/// A block of 150 walkers who go round the end of a wall, through a gap of `width`, and back along its other
+/// side.
+crowd_scene crowd_scene_hairpin(int width);
 /// Random rooms, doors, pillars and trips. With `mixed`, radii and speeds are random too.
 crowd_scene crowd_scene_rooms(uint64_t seed, int count, bool mixed);
 /// A random maze of one-lane passages, with dead ends.
@@ -67,6 +70,15 @@ skulk_world *crowd_scene_world(const crowd_scene *scene, const crowd_rules *rule
 /// Spawns a walker with an acceleration of 8, and sends it on its way.
 skulk_agent crowd_scene_spawn(skulk_world *world, const trip *trip, double scale);
 crowd_score crowd_scene_play(const crowd_scene *scene, const crowd_rules *rules);
+
+/// For each second: those of the worst body, and of the mean one.
+typedef struct crowd_reversals {
+    double worst, mean;
+} crowd_reversals;
+
+/// 200 mixed bodies cross a small room for 30 s, and each gets a new goal when it arrives. A body reverses
+/// when it moves, at 0.1 or more, against the way that it last moved.
+crowd_reversals crowd_count_reversals(uint64_t seed);
 
 /// The next of a seeded run of numbers, from 0 up to but not including 1.
 double crowd_random(uint64_t *state);
