@@ -97,7 +97,7 @@ describe("near and sees", function()
     assert.equal(walkable, it.target)
   end)
 
-  test("by path take turns where a one-way link keeps them from sharing a search, and all get one", function()
+  test("by path take turns where a one-way link keeps them from sharing a search", function()
     local level = { floors = rig.FIELD.floors, walls = { box(49, 0, 50, 100) } }
     level.links = { { from = { 48, 50 }, to = { 51, 50 }, both_ways = false } }
     for i = 0, 99 do
