@@ -121,6 +121,7 @@ static skulk_status add_record(restorer *restorer, const v1_agent *saved, uint32
 
     agent->is_final = saved->flags & V1_AGENT_FINAL;
     agent->is_faulted = saved->flags & V1_AGENT_FAULTED;
+    agent->target_was_seen = saved->flags & V1_AGENT_TARGET_SEEN;
     *out = agent;
     if (!exists) return SKULK_OK;
 
@@ -159,7 +160,6 @@ static skulk_status restore_relations(brain *brain, uint8_t flags, agent *agent)
     struct agent *target = agents_find(brain, agent->target);
     if (target && target->exists) agents_refer_to_target(brain, agent, target);
     if (flags & V1_AGENT_CLAIMS_TARGET) TRY(check(brain, targets_claim(brain, agent, target)));
-    agent->target_was_seen = flags & V1_AGENT_TARGET_SEEN;
 
     if (agent->has_body) {
         uint32_t goal = crowd_current_order(sim->crowd, agent->slot).target;
