@@ -351,6 +351,15 @@ return { edition = 2, level = { floors = { require("skulk").box(0, 0, 10, 10) } 
     end)
   end
 
+  test("finds a tag that is near one in the params of another behaviour", function()
+    local files = {
+      ["guard.lua"] = guard,
+      ["rogue.lua"] = 'return require("skulk").behaviour { params = { tag = "thief" } }',
+      ["post.lua"] = changed(post, 'tag = "Player"', 'behaviour = "rogue"'),
+    }
+    expect(files, "post.lua", "guard.lua", 5, 'did you mean "thief"')
+  end)
+
   test("finds a slot whose capacity a spawn gives under a name that is near", function()
     local files = { ["guard.lua"] = guard, ["post.lua"] = changed(post, "seat =", "seats =") }
     expect(files, "post.lua", "guard.lua", 11, 'did you mean "seats"')

@@ -11,7 +11,8 @@ static const char help[] =
     "Finds mistakes in behaviours, scenes and levels without playing them, and prints each as\n"
     "file:line: message. It finds what would not load, unknown and unreachable states, misspelt\n"
     "keys, fields, methods and tags, a field that hides a method, undeclared names, waits where\n"
-    "nothing can wait, and spawns off the floor. A folder stands for all the Lua files under it.\n"
+    "nothing can wait, and spawns off the floor. It also finds wrong options, senses and\n"
+    "slots, and names that need a later edition. A folder stands for all the Lua files under it.\n"
     "\n"
     "The comment \"-- " ALLOW_COMMENT "\" keeps it quiet about a line.\n";
 

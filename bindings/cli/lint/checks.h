@@ -11,7 +11,7 @@
 /// What a scene tells about the behaviours that it spawns.
 typedef struct scene_facts {
     uint32_t edition;
-    name_set tags;   ///< Those of its spawns.
+    name_set tags;   ///< Those of its spawns, and of their behaviours.
     name_set fields; ///< The names of the fields that its spawns give.
     name_set counts; ///< Those of them that hold a whole number.
 } scene_facts;

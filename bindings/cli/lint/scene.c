@@ -180,12 +180,38 @@ static void learn_from_spawn(scene_facts *facts, const skulk_spawn *spawn) {
     }
 }
 
+static void learn_tag_param(void *user, const skulk_field_view *field) {
+    bool is_tag = strcmp(field->name, "tag") == 0 && field->value.kind == SKULK_STRING;
+    if (is_tag) name_set_add(user, field->value.as.string.text);
+}
+
+/// Most agents get their tag from their behaviour. One that does not load is reported when it is checked.
+static void learn_from_behaviour(scene_linter *linter, const char *name) {
+    loaded_behaviour behaviour = {0};
+    skulk_error ignored;
+    if (behaviour_load_by_name(&behaviour, skulk_scene_folder(linter->scene), name, &ignored) == SKULK_OK)
+        skulk_inspect_params(behaviour.world, name, learn_tag_param, &linter->facts.tags);
+    loaded_behaviour_free(&behaviour);
+}
+
+static void learn_facts(scene_linter *linter) {
+    linter->facts.edition = skulk_world_edition(skulk_scene_world(linter->scene));
+
+    name_set behaviours = {0};
+    for (size_t i = 0; i < linter->spawn_count; i++) {
+        const skulk_spawn *spawn = spawns_get(linter->scene, i);
+        learn_from_spawn(&linter->facts, spawn);
+        if (spawn->behaviour && name_set_add(&behaviours, spawn->behaviour))
+            learn_from_behaviour(linter, spawn->behaviour);
+    }
+    findings_release_set(linter->findings, &behaviours);
+}
+
 static void check_spawns(findings *findings, const lua_source *source, skulk_scene *scene) {
     scene_linter linter = {.findings = findings, .source = source, .scene = scene};
     linter.spawn_count = spawns_count(scene);
     linter.listed_count = skulk_scene_spawn_count(scene);
-    linter.facts.edition = skulk_world_edition(skulk_scene_world(scene));
-    for (size_t i = 0; i < linter.spawn_count; i++) learn_from_spawn(&linter.facts, spawns_get(scene, i));
+    learn_facts(&linter);
 
     name_set checked = {0};
     for (size_t i = 0; i < linter.spawn_count; i++) {

@@ -136,6 +136,7 @@ static void mark_mentioned(const diagram *diagram, const lua_source *source, boo
 static bool is_computed_name(const token *start) {
     bool is_field = is_agent_field(start + 2) && !token_is_any(start + 3, "== ~= < > <= >= and . : (");
     if (is_field) return !token_is(start + 2, "previous");
+    if (start->kind == TOKEN_END) return false;
 
     // The arguments of a call are passed over.
     const token *at = start;
