@@ -6,6 +6,7 @@
 #include "brain/core_fields.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "nav/airspace.h"
 #include "planner/planner.h"
 #include "sense/random_point.h"
 
@@ -28,7 +29,7 @@ typedef struct shown_search {
 
 typedef struct point_finder {
     /// The level stands still for the length of a search.
-    level_snapshot snapshot;
+    level_snapshot snapshot, air_snapshot;
     point_request *request; ///< The one that is being searched for, or NULL.
     point_query query;
     nav_price prices[MOST_PRICES];
@@ -59,6 +60,7 @@ void point_requests_leave_nav(brain *brain) {
     point_search_free(&finder->search, memory);
     point_picker_free(&finder->picker, memory);
     snapshot_free(&finder->snapshot, memory);
+    snapshot_free(&finder->air_snapshot, memory);
     array_free(memory, &finder->taken);
     for (int i = 0; i < SHOWN_SEARCHES; i++) array_free(memory, &finder->shown[i].points);
 
@@ -175,8 +177,11 @@ static skulk_status begin_search(brain *brain, point_request *request, const age
         .apart = request->apart,
         .most_spreading = MOST_SPREADING,
     };
-    job_site site = {brain->memory, brain->sim.nav, &finder->snapshot, links_of(brain)};
-    if (!snapshot_take(&finder->snapshot, brain->memory, brain->sim.nav) ||
+    nav *nav = brain->sim.nav;
+    if (crowd_traits(brain->sim.crowd, seeker->slot)->flying) TRY(nav_open_airspace(nav, &nav, brain->error));
+    level_snapshot *snapshot = nav == brain->sim.nav ? &finder->snapshot : &finder->air_snapshot;
+    job_site site = {brain->memory, nav, snapshot, links_of(brain)};
+    if (!snapshot_take(snapshot, brain->memory, nav) ||
         !point_search_start(&finder->search, &site, query, &wishes))
         return error_no_memory(brain->error);
 

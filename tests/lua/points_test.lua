@@ -149,6 +149,14 @@ test("it keeps out of what is barred to the agent, and counts mud by its length"
   assert.is_nil(seek(game, seeker, { around = { 30, 50 }, within = 5 }))
 end)
 
+test("a flying agent finds points over a chasm, and beyond it", function()
+  local game = game_on { floors = rig.FIELD.floors, pits = { box(52, 0, 56, 100) } }
+  local walker, bat = game:spawn "seeker", game:spawn("seeker", { at = { 50, 70 } })
+  bat:set_flying(true)
+  assert.is_true(seek(game, walker, { within = 10, score = "east" }).x < 52)
+  assert.is_true(seek(game, bat, { within = 10, score = "east" }).x > 59)
+end)
+
 test("on stacked floors, a deck hides what is under it, and one-way drops are not climbed", function()
   local deck = { { 20, 0, 4 }, { 40, 0, 4 }, { 40, 20, 4 }, { 20, 20, 4 } }
   local ground = { { 0, 0, 0 }, { 40, 0, 0 }, { 40, 20, 0 }, { 0, 20, 0 } }

@@ -17,7 +17,8 @@ local points = {}
 ---@param context skulk.Context
 ---@param given any
 ---@param what string
----@return any skulk_place[], integer count
+---@return any # skulk_place[]
+---@return integer count
 local function places_of(context, given, what)
   local is_list = type(given) == "table" and not Context.of_agent(given) and type(given[1]) ~= "number"
   local list = is_list and given.x == nil and given or { given }
