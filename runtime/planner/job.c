@@ -269,8 +269,7 @@ static bool end_stand_in(plan_job *job) {
 /// The search for a stretch is over, or has taken too long.
 static bool end_stretch(plan_job *job) {
     path_repair *repair = &job->repair;
-    if (job->stage != JOB_DONE || !repair_accepts(repair, &job->answer.path))
-        return give_up_repair(job);
+    if (job->stage != JOB_DONE || !repair_accepts(repair, &job->answer.path)) return give_up_repair(job);
     if (!repair_splice(repair, job->site.memory, &job->answer.path)) return false;
 
     // Any way will do to set off on.

@@ -38,8 +38,8 @@ typedef struct plan_job {
     bool began_with_repair;
     uint64_t
         repair_until; ///< The work at which it gives up mending the bare path; 0 if it is not doing that.
-    /// The query with the end of the bare path for its goal, where that path stops short. No other can end nearer,
-    /// so a search that gets there need not go everywhere else to show that.
+    /// The query with the end of the bare path for its goal, where that path stops short. No other can end
+    /// nearer, so a search that gets there need not go everywhere else to show that.
     plan_query stand_in;
 
     // The search in hand, which is for a stretch of that path or for the whole query.

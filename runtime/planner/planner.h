@@ -35,6 +35,9 @@ struct planner {
 
     /// Work that the last steps did beyond their budgets, in all and at leisure. Later steps make up for it.
     uint64_t debt, leisure_debt;
+    /// The level may change much during a long job. Afterwards the exact lane waits for so many steps, in
+    /// which its snapshot catches up.
+    uint8_t catching_up_steps;
     uint8_t turn;           ///< Counts the quick lane's clients, up to RENEWAL_TURN.
     bool was_requests_turn; ///< The exact lane's last job was for a request.
 };

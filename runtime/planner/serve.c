@@ -17,6 +17,9 @@ enum { EXACT_SHARE = 4, EXACT_SHARE_IN_A_RUSH = 16 };
 /// An exact job that has taken this long gives way to anybody with a greater need.
 enum { PATIENT_WORK = 20 * WORK_PER_MILLISECOND };
 
+/// After a job of this much work, the exact lane waits up to so many steps for its snapshot.
+enum { LONG_JOB_WORK = 5 * WORK_PER_MILLISECOND, MOST_CATCHING_UP_STEPS = 30 };
+
 /// While more than so many stand and wait for a route, each gets only a hasty search.
 enum { LONG_QUEUE = 8 };
 
@@ -228,6 +231,8 @@ static skulk_status serve_exact_lane(planner *planner, step_budget *budget, skul
     preempt_exact_lane(planner);
 
     while (budget->spent < budget->most) {
+        if (lane->job.stage == JOB_IDLE && planner->catching_up_steps > 0) break;
+
         bool has_leisure = budget->spent_at_leisure < budget->most_at_leisure;
         if (lane->owner == OWNER_NONE && !choose_for_exact_lane(planner, has_leisure)) break;
 
@@ -252,6 +257,17 @@ static skulk_status serve_lanes(planner *planner, step_budget *budget, skulk_err
     return serve_quick_lane(planner, budget, budget->most, error);
 }
 
+/// While a job is under way its snapshot is no cache, so every run counts the same steps.
+static void count_catching_up(planner *planner) {
+    const plan_job *job = &planner->lanes[LANE_EXACT].job;
+    if (job->stage == JOB_IDLE) {
+        if (planner->catching_up_steps > 0) planner->catching_up_steps--;
+    } else if (plan_job_work(job) > LONG_JOB_WORK) {
+        planner->catching_up_steps =
+            (uint8_t)snapshot_steps_behind(job->site.snapshot, job->site.nav, MOST_CATCHING_UP_STEPS);
+    }
+}
+
 static uint64_t excess(uint64_t spent, uint64_t most) {
     uint64_t over = spent > most ? spent - most : 0;
     return over < MOST_PLANNING_DEBT ? over : MOST_PLANNING_DEBT;
@@ -267,6 +283,7 @@ skulk_status planner_serve(planner *planner, double time, double dt, uint32_t bo
     skulk_status status = serve_lanes(planner, &budget, error);
     planner->debt = excess(budget.spent, budget.most);
     planner->leisure_debt = excess(budget.spent_at_leisure, budget.most_at_leisure);
+    count_catching_up(planner);
 
     for (int kind = 0; kind < LANE_KINDS; kind++) {
         plan_lane *lane = &planner->lanes[kind];

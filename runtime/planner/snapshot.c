@@ -105,6 +105,11 @@ skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *m
     return SKULK_OK;
 }
 
+uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, uint32_t most) {
+    if (snapshot->obstacle_version == nav_obstacle_version(nav)) return 0;
+    return count_differences(snapshot, nav, most * CHANGES_A_STEP) / CHANGES_A_STEP;
+}
+
 void snapshot_keep_up(level_snapshot *snapshot, nav *nav) {
     // If memory runs out here, the next job tries again.
     if (snapshot->carved && snapshot->obstacle_version != nav_obstacle_version(nav))

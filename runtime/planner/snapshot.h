@@ -38,6 +38,9 @@ bool snapshot_prepare(level_snapshot *snapshot, nav *nav);
 /// Carves one or two of the changes that it lags by.
 void snapshot_keep_up(level_snapshot *snapshot, nav *nav);
 
+/// How many calls of snapshot_keep_up would leave it nothing to carve; or `most`, if that is less.
+uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, uint32_t most);
+
 const obstacle_list *snapshot_obstacles(const level_snapshot *snapshot);
 
 /// Shows how the nav has changed since the snapshot was taken.

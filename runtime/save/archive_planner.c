@@ -174,6 +174,7 @@ bool archive_planner(archive *archive, crowd *crowd) {
     archive_u64(archive, &planner->debt);
     archive_u64(archive, &planner->leisure_debt);
     archive_u8(archive, &planner->turn);
+    archive_u8(archive, &planner->catching_up_steps);
     archive_bool(archive, &planner->was_requests_turn);
     archive_check(archive,
                   planner->debt <= MOST_PLANNING_DEBT && planner->leisure_debt <= MOST_PLANNING_DEBT);
