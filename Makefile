@@ -9,6 +9,7 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 all: ## Build the libraries, the command, the Lua module and the sandbox, as far as what is installed allows
 
 include bindings/make/config.mk
+include bindings/make/lua.mk
 include bindings/make/build.mk
 include bindings/make/packages.mk
 include bindings/make/install.mk
@@ -20,11 +21,13 @@ SCENE ?= scripts/scenes/zombies.lua
 
 run: ## Install what is missing, build, and play the zombie scene, or SCENE=file
 	@$(call need,$(BUILD_PACKAGES))
+	@$(fetch_lua) || echo "Going on with the system's Lua."
 	@$(MAKE) $(PARALLEL) all
 	$(OUT)/skulk-demo "$(SCENE)"
 
 picture: ## Draw the README's picture, and the plot of docs/performance.md
 	@$(call need,$(BUILD_PACKAGES) lua5.4)
+	@$(fetch_lua)
 	@$(MAKE) $(PARALLEL) all docs/performance.svg
 	$(OUT)/skulk-demo scripts/scenes/zombies.lua --no-window --scale 2 --screenshot docs/sandbox.png >/dev/null
 
@@ -38,4 +41,5 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 	@echo
 	@echo '  WITHOUT="$(OPTIONAL)" leaves libraries out; V=1 shows commands.'
+	@echo '  SKULK_LUA_SOURCE=folder builds that Lua into Skulk; SYSTEM_LUA=1 uses the installed one.'
 	@echo '  VARIANT=asan, tsan or any other name builds apart, in build/NAME.'

@@ -75,7 +75,7 @@ endif()
 if(has_LUA)
   file(GLOB scripting CONFIGURE_DEPENDS "${root}/bindings/lua/*.c" "${root}/bindings/lua/*/*.c")
   # The module for a stock interpreter is no part of the library.
-  list(FILTER scripting EXCLUDE REGEX "/bindings/lua/host/[^/]*$")
+  list(FILTER scripting EXCLUDE REGEX "/bindings/lua/(host|own)/[^/]*$")
   file(GLOB library CONFIGURE_DEPENDS "${root}/bindings/lua/lib/*.lua")
   set(embedded "${CMAKE_CURRENT_BINARY_DIR}/embedded_lua.c")
   add_custom_command(OUTPUT "${embedded}" DEPENDS ${library} VERBATIM

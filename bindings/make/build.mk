@@ -8,8 +8,9 @@ PLATFORM := $(call objects,bindings/platform/*.c)
 READERS := $(call objects,bindings/levels/*.c bindings/levels/*/*.c $(call with,recast,bindings/levels/*/*.cpp))
 LUA_LIBRARY := $(sort $(wildcard bindings/lua/lib/*.lua))
 MODULE := $(call with,lua,$(call objects,bindings/lua/host/*.c))
-SCRIPTING := $(call with,lua,$(filter-out $(MODULE),$(call objects,bindings/lua/*.c bindings/lua/*/*.c)) \
-    $(OUT)/obj/embedded_lua.c.o)
+LUA_BINDING := $(filter-out $(MODULE) $(if $(OWN_LUA),,$(OUT)/obj/bindings/lua/own/%), \
+    $(call objects,bindings/lua/*.c bindings/lua/*/*.c))
+SCRIPTING := $(call with,lua,$(LUA_BINDING) $(OUT)/obj/embedded_lua.c.o $(OWN_LUA_OBJECTS))
 LIBRARY := $(CORE) $(PLATFORM) $(READERS) $(SCRIPTING)
 COMMAND := $(call with,lua,$(call objects,bindings/session/*.c bindings/cli/*.c bindings/cli/*/*.c))
 SANDBOX := $(call with,lua,$(call with,sdl,$(filter-out $(OUT)/obj/demo/embed/%,$(call objects,demo/*.c demo/*/*.c))))
@@ -25,16 +26,17 @@ all: $(LIBRARIES) $(PROGRAMS) $(if $(MODULE),$(OUT)/skulk.so)
 remember = mkdir -p $(@D); echo '$(subst ','\'',$(1))' | cmp -s - $@ || echo '$(subst ','\'',$(1))' >$@
 .PHONY: always
 $(OUT)/obj/flags: always
-	@$(call remember,$(CC) $(CFLAGS) $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $($(VARIANT)_FLAGS) $(WITH))
+	@$(call remember,$(CC) $(CFLAGS) $(CXX) $(CXXFLAGS) $(CPPFLAGS) $(LDFLAGS) $($(VARIANT)_FLAGS) $(WITH) $(OWN_LUA) $(LUA_RELEASE))
 $(OUT)/obj/sources: always
 	@$(call remember,$(LIBRARY) $(LUA_LIBRARY) $(MODULE) $(COMMAND) $(SANDBOX))
 
 say = $(if $(V),,@echo "  $(1)")
 inputs = $(filter %.o %.a,$^)
 # `ld -r` and objcopy, below, need real code, so a distribution's -flto must not count.
-CODE = $($(VARIANT)_FLAGS) -fPIC -fvisibility=hidden -fno-lto
+PLAIN_CODE := -fPIC -fvisibility=hidden -fno-lto
+CODE = $($(VARIANT)_FLAGS) $(PLAIN_CODE)
 
-$(OUT)/obj/%.o: % $(OUT)/obj/flags
+$(OUT)/obj/%.o: % $(OUT)/obj/flags | $(LUA_NAMES)
 	$(call say,compile $<)
 	@mkdir -p $(@D)
 	$(Q)$(call compiler_for,$<) $(call flags_for,$<) $(CODE) -MMD -MP -c $< -o $@
@@ -51,7 +53,7 @@ $(OUT)/libskulk.a: $(LIBRARY)
 $(OUT)/libskulk-core.a $(OUT)/libskulk.a: $(OUT)/obj/sources
 	$(call say,archive $@)
 	$(Q)$(LD) -r $(inputs) -o $(OUT)/obj/$(@F:.a=.o)
-	$(Q)$(OBJCOPY) --remove-section=.group --wildcard --keep-global-symbol='skulk_*' $(OUT)/obj/$(@F:.a=.o)
+	$(Q)$(OBJCOPY) --remove-section=.group --localize-hidden --wildcard --keep-global-symbol='skulk_*' $(OUT)/obj/$(@F:.a=.o)
 	$(Q)rm -f $@ && $(AR) rcs $@ $(OUT)/obj/$(@F:.a=.o)
 
 EXPORTS := bindings/cmake/exports.map
@@ -61,8 +63,18 @@ $(OUT)/libskulk.so: $(LIBRARY) $(EXPORTS) $(OUT)/obj/sources
 	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME),--version-script=$(EXPORTS),-Bsymbolic $(inputs) $(LIBS) -o $@
 	$(Q)ln -sf $(@F) $(OUT)/$(SONAME)
 
-# The interpreter that loads the module lends it Lua: a second copy in one process would corrupt both.
-$(OUT)/skulk.so: $(MODULE) $(LIBRARY) $(EXPORTS) $(OUT)/obj/sources
+# The module works on two Luas: on the host's for its handles and tables, and on Skulk's own for scripts. So it has
+# the code that takes a host's state twice. Every release of Lua 5.4 has one binary interface, so the second copy
+# is the same objects, with their calls renamed to the host's Lua and their own names made local.
+HOST_SIDE := $(MODULE) $(call objects,$(addprefix bindings/lua/,common/*.c api/*.c engine/waiting.c guard/naming.c)) \
+    $(filter-out %/open.c.o %/file.c.o,$(call objects,bindings/lua/scene/*.c))
+
+$(OUT)/obj/host_side.o: $(HOST_SIDE) $(LUA_OUT)/stock-names $(OUT)/obj/sources
+	$(Q)$(LD) -r $(inputs) -o $@
+	$(Q)$(OBJCOPY) --remove-section=.group --keep-global-symbol=luaopen_skulk --redefine-syms=$(LUA_OUT)/stock-names $@
+
+# Built against the system's Lua, the module runs scripts on the host's too.
+$(OUT)/skulk.so: $(if $(OWN_LUA),$(OUT)/obj/host_side.o,$(MODULE)) $(LIBRARY) $(EXPORTS) $(OUT)/obj/sources
 	$(call say,link $@)
 	$(Q)$(LINK) -shared -Wl,--version-script=$(EXPORTS),-Bsymbolic,-z,nodelete $(inputs) $(READER_LIBS) $(SYSTEM_LIBS) -o $@
 

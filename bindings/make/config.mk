@@ -50,6 +50,33 @@ lua_CFLAGS := -isystem$(LUA_INCDIR)
 lua_LIBS := $(or $(lua_LIBS),-llua)
 endif
 
+# Skulk builds a Lua of its own if it has the source: in a folder that the user names, in the source archive, or
+# from `make deps`. OWN_LUA is then the folder of lua.h.
+FETCHED_LUA := build/deps/lua
+ifeq ($(SYSTEM_LUA)$(filter lua,$(WITHOUT)),)
+LUA_FOLDER := $(or $(SKULK_LUA_SOURCE),$(wildcard deps/lua),$(FETCHED_LUA))
+OWN_LUA := $(patsubst %/lstate.h,%,$(firstword $(wildcard $(LUA_FOLDER)/src/lstate.h $(LUA_FOLDER)/lstate.h)))
+$(if $(and $(SKULK_LUA_SOURCE),$(if $(OWN_LUA),,missing)), \
+    $(error SKULK_LUA_SOURCE is $(SKULK_LUA_SOURCE), which has no lstate.h; expected the folder of Lua's source))
+endif
+
+STOCK_LUA_CFLAGS := $(lua_CFLAGS)
+STOCK_LUA_LIBS := $(lua_LIBS)
+
+ifdef OWN_LUA
+LUA_RELEASE := $(shell sed -nE 's/^.define LUA_VERSION_(MAJOR|MINOR|RELEASE)(_N)?[[:space:]]+"?([0-9]+)"?.*/\3/p' \
+    $(OWN_LUA)/lua.h | paste -sd . -)
+$(if $(filter 5.4.4 5.4.5 5.4.6 5.4.7 5.4.8,$(LUA_RELEASE)),, \
+    $(error $(OWN_LUA) holds Lua $(LUA_RELEASE); expected 5.4.4 to 5.4.8))
+
+# The tests' ASan build takes the plain build's Lua, which keeps it quick. SANITIZE_LUA=1 checks Lua's insides too.
+SHARES_LUA := $(if $(SANITIZE_LUA),,$(filter asan,$(VARIANT)))
+LUA_OUT := $(if $(SHARES_LUA),build,$(OUT))/obj/lua
+LUA_NAMES := $(LUA_OUT)/skulk_lua_names.h
+lua_CFLAGS := -DSKULK_OWN_LUA -isystem$(OWN_LUA) -I$(LUA_OUT) -Ibindings -DLUA_USER_H='"lua/own/settings.h"'
+lua_LIBS :=
+endif
+
 # Debian's Recast has no pkg-config file.
 RECAST_INCLUDE ?= /usr/include/recastnavigation
 ifneq ($(and $(if $(filter recast,$(WITHOUT)),,wanted),$(wildcard $(RECAST_INCLUDE)/Recast.h),$(shell command -v $(CXX))),)
@@ -57,7 +84,7 @@ recast_LIBS := -lRecast -lstdc++
 recast_CFLAGS := -isystem$(RECAST_INCLUDE)
 endif
 
-WITH := $(foreach name,$(OPTIONAL),$(if $($(name)_LIBS),$(name)))
+WITH := $(foreach name,$(OPTIONAL),$(if $($(name)_LIBS)$(if $(OWN_LUA),$(filter lua,$(name))),$(name)))
 with = $(if $(filter $(1),$(WITH)),$(2))
 
 READER_LIBS := $(strip $(expat_LIBS) $(cjson_LIBS) $(zlib_LIBS) $(zstd_LIBS) $(recast_LIBS))

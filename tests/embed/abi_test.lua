@@ -27,8 +27,10 @@ describe("the C interface #plain", function()
   end)
 
   test("the libraries export what the headers declare, and nothing else", function()
+    -- Besides, they export the C API of their own Lua, for modules.
     local function exports(how)
-      return shell.lines("nm --defined-only -j " .. how .. " | grep -v : | LC_ALL=C sort")
+      local filter = " | grep -vE ':|^skulk_lua(L|open)?_' | LC_ALL=C sort"
+      return shell.lines("nm --defined-only -j " .. how .. filter)
     end
     table.sort(calls)
     assert.same(calls, exports "-D build/libskulk.so")
@@ -60,6 +62,30 @@ describe("the C interface #plain", function()
   test("the module links no Lua of its own, and the library no SDL", function()
     assert.no.matches("liblua", shell.run "readelf -d build/skulk.so")
     assert.no.matches("SDL", shell.run "readelf -d build/libskulk.so")
+  end)
+
+  test("Skulk's own Lua has no name of a host's Lua, and asks for none", function()
+    if not shell.has_own_lua() then return pending "this build uses the system's Lua" end
+    local names = shell.lines "nm -gj build/obj/lua/*.o build/libskulk.a build/libskulk.so"
+    assert.is_true(#names > 500)
+    for _, name in ipairs(names) do assert.no.matches("^lua", name) end
+  end)
+
+  test("the module hands a host's state to nothing that runs on Skulk's own Lua", function()
+    if not shell.has_own_lua() then return pending "this build uses the system's Lua" end
+    -- Each of these takes no state, or is called for a guarded one alone. A function that does take a
+    -- host's state belongs in HOST_SIDE, in bindings/make/build.mk. The methods that wait refuse a host
+    -- before they call anything.
+    local safe = "^guard_ ^meter_ ^sources_ ^reload_watch_level$ ^scene_run_file$"
+    local crossing = shell.lines [[cd build/obj; nm -uj host_side.o >"$TMPDIR/wanted"
+      nm -uj bindings/lua/engine/waiting.c.o >"$TMPDIR/after-refusal"
+      nm -gj --defined-only bindings/lua/*/*.o | grep -Fxf "$TMPDIR/wanted" | grep -v ^skulk_ |
+        grep -vFxf "$TMPDIR/after-refusal"]]
+    for _, name in ipairs(crossing) do
+      local is_safe = false
+      for pattern in safe:gmatch "%S+" do is_safe = is_safe or name:find(pattern) end
+      assert(is_safe, name)
+    end
   end)
 
   test("each header compiles alone as C11 and as C++17, without Lua's", function()

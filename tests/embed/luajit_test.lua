@@ -88,11 +88,11 @@ describe("the LuaJIT wrapper #plain", function()
     assert.matches("cannot open Skulk's library.*/nowhere/libskulk.so", message)
   end)
 
-  test("says so, and does not run, where the wrong Lua answers", function()
+  test("runs scripts in a program whose global names are LuaJIT's, or says why not", function()
     local succeeded, message = try_luajit [[
       HELD = require "ffi".load(os.getenv "SKULK_LIBRARY")
       require "skulk".world { level = "demo/embed/yard.map" }]]
-    assert.is_false(succeeded)
-    assert.matches("RTLD_DEEPBIND", message)
+    assert.equal(shell.has_own_lua(), succeeded, message)
+    if not succeeded then assert.matches("another Lua than 5.4", message) end
   end)
 end)

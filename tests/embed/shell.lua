@@ -26,6 +26,9 @@ function shell.lines(command, ...)
   return lines
 end
 
+--- Whether the plain build has Skulk's own Lua in it.
+function shell.has_own_lua() return (shell.try "nm -D build/libskulk.so | grep -q 'T skulk_lua_newstate'") end
+
 function shell.write(path, text)
   basics.write(path, text)
   return path

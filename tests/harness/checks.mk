@@ -13,6 +13,7 @@ CHECKS := check-format check-includes check-lua check-types check-c
 .PHONY: check format $(CHECKS)
 check: ## Check formatting, lint, warnings, Lua types and includes; F="files or folders" checks only those
 	@$(call need,$(CHECK_PACKAGES))
+	@$(fetch_lua)
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync $(CHECKS)
 	@echo "All checks pass."
 
@@ -42,7 +43,7 @@ endif
 # Less than the analyser's default depth, to keep CI short.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
 
-build/checked/%.ok: % .clang-tidy tests/.clang-tidy bindings/make/config.mk tests/harness/checks.mk
+build/checked/%.ok: % .clang-tidy tests/.clang-tidy bindings/make/config.mk tests/harness/checks.mk | $(LUA_NAMES)
 	@mkdir -p $(@D)
 	$(Q)$(call compiler_for,$<) -g0 $(call flags_for,$<) $(if $(filter tests/%,$<),-fsyntax-only,-Werror -S) \
 	    -MMD -MP -MT $@ -MF $(@:.ok=.d) $< -o /dev/null

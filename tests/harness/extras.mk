@@ -9,6 +9,7 @@ coverage_FLAGS := -O0 --coverage -fprofile-update=atomic
 .PHONY: fuzz coverage test-crowds test-repeat test-windows test-web cross-test
 fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	@$(call need,$(TEST_PACKAGES) clang libclang-rt-dev)
+	@$(fetch_lua)
 	@$(MAKE) $(PARALLEL) VARIANT=fuzz CC=clang CXX=clang++ $(FUZZERS:%=build/fuzz/tests/fuzz/%_fuzz)
 	@for name in $(FUZZERS); do \
 	    mkdir -p build/fuzz/corpus/$$name; \

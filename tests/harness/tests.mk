@@ -22,6 +22,7 @@ VARIANTS ?= plain asan
 .PHONY: test test-packages test-programs bench bench-programs
 test: ## Run the tests, plain and under ASan and UBSan; T=nav picks files, NAME=words one test, VARIANTS=plain one build
 	@$(call need,$(TEST_PACKAGES))
+	@$(fetch_lua)
 	@$(foreach variant,$(VARIANTS),$(MAKE) $(PARALLEL) VARIANT=$(filter-out plain,$(variant)) test-programs &&) true
 	@JOBS=$(JOBS) VARIANTS="$(VARIANTS)" SKULK_TEST_NAME="$$NAME_GIVEN" bash tests/harness/run.sh $(LUA_TESTS) $(C_TESTS)
 # Some systems have a NAME in the environment.
@@ -35,6 +36,7 @@ test-programs: build/locale/de_DE $(C_TESTS:%.c=$(OUT)/%) $(if $(LUA_TESTS)$(fil
 
 bench: ## Measure Skulk, beside its peers if ../shared has them; T=paths picks files
 	@$(call need,$(BENCH_PACKAGES))
+	@$(fetch_lua)
 	@$(MAKE) $(PARALLEL) bench-programs
 	$(if $(PEERS),,@echo "Skipped: the peers and the real levels, since ../shared is not there.")
 	@export SKULK_BUILD=$(OUT) $(if $(PEERS),SKULK_PEERS=$(OUT)/peers) LUA_CPATH='$(OUT)/?.so;;' LUA_PATH='./?.lua;;'; \
@@ -57,9 +59,9 @@ $(OUT)/peers/%: ../shared/peers/%.cpp
 	$(Q)$(CXX) -std=c++17 -O2 -I$(RECAST_INCLUDE) $< -lDetourCrowd -lDetour -lRecast -o $@
 
 # A stock interpreter cannot load a module that was built with a sanitizer; this one can.
-$(OUT)/tests/lua5.4: $(OUT)/obj/tests/harness/interpreter.c.o
+$(OUT)/tests/lua5.4: tests/harness/interpreter.c $(OUT)/obj/flags
 	@mkdir -p $(@D)
-	$(Q)$(LINK) $(inputs) $(lua_LIBS) -Wl,--no-as-needed $(filter -lstdc++,$(LIBS)) -o $@
+	$(Q)$(LINK) $(STOCK_LUA_CFLAGS) $< $(STOCK_LUA_LIBS) -Wl,--no-as-needed $(filter -lstdc++,$(LIBS)) -o $@
 
 $(filter $(OUT)/tests/demo/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
 $(OUT)/tests/bench/sandbox_bench: $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
