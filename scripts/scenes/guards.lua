@@ -1,4 +1,4 @@
--- Two guards and a mini-zombie on their rounds, and a hero who slips between them.
+-- Two guards and a mini-zombie on their rounds, a stalker on the prowl, and a hero who slips between them.
 local skulk = require "skulk"
 local box = skulk.box
 
@@ -21,5 +21,6 @@ return {
     { behaviour = "guard", at = { 7, 7 }, waypoints = { { 25, 7 }, { 25, 21 }, { 7, 21 }, { 7, 7 } } },
     { behaviour = "guard", at = { 53, 5 }, waypoints = { { 35, 5 }, { 35, 19 }, { 53, 19 }, { 53, 5 } } },
     { behaviour = "mini-zombie", at = { 39, 35 }, waypoints = { { 21, 35 }, { 39, 35 } } },
+    { behaviour = "stalker", at = { 50, 28 } },
   },
 }

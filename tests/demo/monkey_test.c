@@ -60,8 +60,8 @@ static void push_random_event(void) {
 
 /// The replay draws nothing, so this also shows that looking at a world never changes it.
 static void after_any_input_the_recording_replays_to_the_same_hash(void **state) {
-    static const char *const scenes[] = {"zombies", "stalkers", "boss",    "cutscene",
-                                         "sentry",  "guards",   "raptors", "squad"};
+    static const char *const scenes[] = {"zombies", "stealth", "boss",    "cutscene",
+                                         "sentry",  "guards",  "raptors", "squad"};
     const char *more = getenv("SKULK_MONKEY_ROUNDS");
     for (long round = 0; round < (more ? strtol(more, NULL, 10) : (long)COUNT_OF(scenes)); round++) {
         srand48(round);

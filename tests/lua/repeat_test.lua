@@ -13,7 +13,7 @@ local function play(world, steps)
   return world:hash()
 end
 
-for _, name in ipairs { "zombies", "stalkers", "boss", "raptors" } do
+for _, name in ipairs { "zombies", "guards", "stealth", "boss", "raptors" } do
   test(
     ("in the %s scene, equal runs hash alike and one save gives one future, here or in a new world"):format(
       name
@@ -38,7 +38,7 @@ for _, name in ipairs { "zombies", "stalkers", "boss", "raptors" } do
 end
 
 test("looking at a world never changes its run", function()
-  local watched, alone = skulk.scene "scripts/scenes/stalkers.lua", skulk.scene "scripts/scenes/stalkers.lua"
+  local watched, alone = skulk.scene "scripts/scenes/stealth.lua", skulk.scene "scripts/scenes/stealth.lua"
   for step = 1, 400 do
     local agents = watched:find()
     for _, agent in ipairs(agents) do

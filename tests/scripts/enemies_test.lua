@@ -340,7 +340,7 @@ test("the boss dodges some blows, heals once when it is low, and then dies", fun
   assert.is_true(#r:of("state", "Dodge") > 3)
 end)
 
-for _, name in ipairs { "zombies", "guards", "sentry", "stalkers", "boss", "horde" } do
+for _, name in ipairs { "zombies", "guards", "sentry", "boss", "horde" } do
   test(("the %s scene comes to blows by itself, without an error"):format(name), function()
     local r = setmetatable(
       { world = skulk.scene(("scripts/scenes/%s.lua"):format(name)), events = {}, rate = 60 },
