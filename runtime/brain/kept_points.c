@@ -32,7 +32,7 @@ skulk_status kept_points_list_near(brain *brain, const agent *agent, vec3 centre
 
 bool kept_points_is_taken(const brain *brain, const agent *agent, vec3 at, double apart) {
     const side_table *table = &brain->sim.tactics.kept_points;
-    body_axis body = {at, crowd_traits(brain->sim.crowd, agent->slot)->height};
+    body_axis body = {at, crowd_traits(brain->sim.crowd, agent->slot)->height, 0};
     for (uint32_t i = 0; apart > 0 && i < table->count; i++) {
         const kept_point *point = table->items[i].record;
         if (table->items[i].slot != agent->slot && range_to_point(body, point->at) < apart) return true;

@@ -28,7 +28,7 @@ static skulk_status read_place(brain *brain, const skulk_place *given, const cha
 
     if (!vec3_is_finite(point))
         return error_set(brain->error, SKULK_INVALID, "\"%s\" has a point with NaN or infinity", name);
-    *out = (place){given->agent, {swap_axes(brain->up, point), height}};
+    *out = (place){given->agent, {swap_axes(brain->up, point), height, 0}};
     places_look_at(brain, out);
     return SKULK_OK;
 }

@@ -78,7 +78,7 @@ static bool meets_other_obstacle(const evictee *evictee, nav_spot from, nav_spot
     const obstacle_list *obstacles = nav_obstacles(evictee->crowd->nav);
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const obstacle *obstacle = &obstacles->items[i]->obstacle;
-        if (!boxes_meet(obstacle->box, box)) continue;
+        if (!obstacle_record_is_carved(obstacles->items[i]) || !boxes_meet(obstacle->box, box)) continue;
 
         bool is_on_floor =
             !bare->level->stacked ||

@@ -27,6 +27,7 @@ typedef enum shape_role {
 
     // Only meshes have shapes with these roles.
     ROLE_OBSTACLE,
+    ROLE_FENCE,      ///< An obstacle that eyes see through.
     ROLE_FREE_SPACE, ///< Where it winds above zero, a body is clear of every wall.
     ROLE_WALL_MARGIN ///< A body inside it is too near one wall, on the surfaces that it lists.
 } shape_role;

@@ -20,8 +20,8 @@ static inline uint32_t tracer_cross(const tracer *tracer, uint32_t id) {
     const mesh_edge *edge = &edges[id];
 
     if (tracer->rule == WALK_EYE) {
-        bool is_floor_or_pit = edge->twin != NONE && faces[edges[edge->twin].face].kind <= FACE_PIT;
-        return is_floor_or_pit ? edge->twin : NONE;
+        bool is_open = edge->twin != NONE && face_kind_lets_eyes_pass(faces[edges[edge->twin].face].kind);
+        return is_open ? edge->twin : NONE;
     }
     if (tracer->rule == WALK_FLOOR || edge->across == NONE) return edge->across;
 

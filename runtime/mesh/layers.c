@@ -60,6 +60,9 @@ static void apply_shape(const layer_finder *finder, const prepared_shape *shape,
     case ROLE_PIT:
         if (!level->pits_are_floor && shape_reaches_surface(shape, surface)) kind = FACE_PIT;
         break;
+    case ROLE_FENCE:
+        if (shape_reaches_surface(shape, surface)) kind = FACE_FENCE;
+        break;
     case ROLE_OBSTACLE:
         if (shape_reaches_surface(shape, surface)) kind = FACE_OBSTACLE;
         break;

@@ -26,7 +26,10 @@ typedef struct mesh_edge {
 
 /// Only a mesh of radius 0 has faces that are not floor. They serve sight and drawing.
 /// The order matters: where several shapes cover a floor, the later kind wins.
-typedef enum face_kind { FACE_FLOOR, FACE_PIT, FACE_OBSTACLE, FACE_WALL, FACE_UNUSED } face_kind;
+typedef enum face_kind { FACE_FLOOR, FACE_PIT, FACE_FENCE, FACE_OBSTACLE, FACE_WALL, FACE_UNUSED } face_kind;
+
+/// Whether a ray passes over a face of this kind.
+static inline bool face_kind_lets_eyes_pass(face_kind kind) { return kind <= FACE_FENCE; }
 
 /// A convex polygon. Neighbouring edges may lie on one line.
 typedef struct mesh_face {

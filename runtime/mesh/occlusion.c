@@ -107,6 +107,7 @@ static bool part_is_inside_of(side side, const obstacle *obstacle, ibox part) {
 }
 
 static bool covers(const obstacle *occluder, const obstacle *obstacle, ibox part) {
+    if (occluder->shape.role == ROLE_FENCE && obstacle->shape.role != ROLE_FENCE) return false;
     if (occluder->shape.low > obstacle->shape.low || occluder->shape.high < obstacle->shape.high)
         return false;
 

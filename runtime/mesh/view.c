@@ -8,9 +8,9 @@ enum { MOST_VIEW_CORNERS = 256 };
 typedef void face_visitor(void *user, const nav_face_view *face);
 
 static nav_face_kind view_kind(face_kind kind) {
-    ASSERT(kind == FACE_FLOOR || kind == FACE_PIT || kind == FACE_OBSTACLE);
+    ASSERT(kind == FACE_FLOOR || kind == FACE_PIT || kind == FACE_FENCE || kind == FACE_OBSTACLE);
     if (kind == FACE_PIT) return NAV_PIT;
-    return kind == FACE_OBSTACLE ? NAV_OBSTACLE : NAV_FLOOR;
+    return kind == FACE_FLOOR ? NAV_FLOOR : NAV_OBSTACLE;
 }
 
 /// An edge is drawn as a wall unless a face of the same kind lies beyond it.

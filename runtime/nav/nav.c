@@ -15,6 +15,7 @@ void nav_destroy(nav *nav) {
     nav_destroy(nav->airspace);
     radii_free(nav);
     obstacle_list_free(memory, &nav->obstacles);
+    obstacle_tree_free(memory, &nav->screens);
     pathfinder_free(&nav->pathfinder);
     price_table_free(&nav->asker_prices, nav->level);
     array_free(memory, &nav->changes);
@@ -96,7 +97,8 @@ skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
 
     for (uint32_t i = 0; i < old->obstacles.count; i++) {
         const obstacle *obstacle = &old->obstacles.items[i]->obstacle;
-        TRY(obstacles_append(nav, obstacle->id, obstacle->points, obstacle->point_count, error));
+        TRY(obstacles_append(nav, obstacle->id, obstacle->points, obstacle->point_count, obstacle->traits,
+                             error));
     }
     return obstacles_carve_all(nav, error);
 }

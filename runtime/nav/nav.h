@@ -4,6 +4,7 @@
 #define SKULK_NAV_NAV_H
 
 #include "base/bytes.h"
+#include "mesh/obstacle.h"
 #include "mesh/queries.h"
 #include "path/query.h"
 
@@ -31,8 +32,8 @@ void nav_mesh_release(nav *nav, nav_mesh *mesh);
 void nav_begin_step(nav *nav);
 void nav_end_step(nav *nav, double dt);
 
-/// Whether nothing stops an eye's ray. Walls, obstacles, floors and solids do; pits do not. Each end is a
-/// point at the feet, and the ray runs `from_eye` and `to_eye` above them. `hit` may be NULL.
+/// Whether nothing stops an eye's ray. Walls, obstacles, floors and solids do; pits and fences do not. Each
+/// end is a point at the feet, and the ray runs `from_eye` and `to_eye` above them. `hit` may be NULL.
 bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit);
 
 // Paths.
@@ -64,8 +65,14 @@ uint32_t nav_link_capacity(const nav *nav, uint32_t link);
 
 /// Ids count up from 1 and are never used again. A stale one gets SKULK_GONE.
 skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64_t *id, skulk_error *error);
+skulk_status nav_obstacle_add_with(nav *nav, const vec3 *points, size_t count, obstacle_traits traits,
+                                   uint64_t *id, skulk_error *error);
 skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error);
 skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error);
+
+/// NULL if it has been removed. The pointer lasts until the obstacle changes.
+const obstacle *nav_find_obstacle(const nav *nav, uint64_t id);
+bool nav_has_breakables(const nav *nav);
 
 /// Reprices the areas and links of one name for everybody: INFINITY bars them, and below zero gives them the
 /// level's cost again.

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "level/checks.h"
+#include "mesh/locate.h"
 
 #include <string.h>
 
@@ -16,10 +17,45 @@ static uint64_t hash_of(const obstacle *obstacle) {
     hash = random_mix(hash + sort_key(obstacle->shape.high));
     for (uint32_t i = 0; i < obstacle->outline.count; i++)
         hash = random_mix(hash + 1 + point_key(obstacle->outline.items[i]));
-    return hash;
+
+    // Each of two breakable obstacles on one spot has to be broken, so neither is a copy.
+    bool is_plain = obstacle_traits_are_equal(&obstacle->traits, &PLAIN_OBSTACLE);
+    return is_plain ? hash : random_mix(hash + obstacle->id);
 }
 
-static bool fill_obstacle(const prepared_level *level, obstacle *obstacle, const vec3 *points, size_t count) {
+/// The height of a point of an outline. One that has none is on the lowest floor there.
+static double height_of_foot(const nav_mesh *bare, vec3 point) {
+    mesh_point floor;
+    if (!is_ground(point.z)) return point.z;
+    return mesh_locate(bare, point, NULL, &floor) ? mesh_point_position(bare, floor).z
+                                                  : bare->level->bounds.low.z;
+}
+
+/// Keeps an obstacle that has a `height` to the floors that it stands on or reaches through.
+static void limit_height(const nav_mesh *bare, obstacle *obstacle) {
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    for (uint32_t i = 0; i < obstacle->point_count; i++) {
+        double foot = height_of_foot(bare, obstacle->points[i]);
+        lowest = lesser(lowest, foot);
+        highest = greater(highest, foot);
+    }
+
+    const prepared_level *level = bare->level;
+    if (level->flat) lowest = highest = level->bounds.low.z;
+    const vec3 feet[] = {{0, 0, lowest}, {0, 0, highest}};
+    prepared_shape *shape = &obstacle->shape;
+    *shape = prepared_shape_of(level, shape->role, feet, COUNT_OF(feet), shape->box);
+
+    // A floor within a step of its top lies on it, as the storey above lies on a door.
+    double step = level->climb + PLUG_MARGIN / level->lattice.scale;
+    obstacle->bottom = lowest - 2 * step;
+    obstacle->top = highest + obstacle->traits.height;
+    shape->high = greater(shape->high, obstacle->top - step);
+}
+
+static bool fill_obstacle(const nav_mesh *bare, obstacle *obstacle, const vec3 *points, size_t count) {
+    const prepared_level *level = bare->level;
     obstacle->points = memory_take(&level->memory, count, sizeof *points);
     if (!obstacle->points) return false;
     for (size_t i = 0; i < count; i++) obstacle->points[i] = points[i];
@@ -27,7 +63,13 @@ static bool fill_obstacle(const prepared_level *level, obstacle *obstacle, const
 
     if (!lattice_outline(&level->memory, &level->lattice, points, count, &obstacle->outline)) return false;
     ibox box = outline_box(obstacle->outline.items, obstacle->outline.count);
-    obstacle->shape = prepared_shape_of(level, ROLE_OBSTACLE, points, count, box);
+    bool stops_every_ray = obstacle->traits.blocks == BLOCKS_ALL && !obstacle_is_screen(obstacle);
+    obstacle->shape =
+        prepared_shape_of(level, stops_every_ray ? ROLE_OBSTACLE : ROLE_FENCE, points, count, box);
+    obstacle->bottom = -INFINITY;
+    obstacle->top = INFINITY;
+    if (!isinf(obstacle->traits.height)) limit_height(bare, obstacle);
+
     obstacle->box = box_grown(box, ROUNDING_MARGIN);
     obstacle->convexity = outline_convexity(obstacle->outline.items, obstacle->outline.count);
     obstacle->hash = hash_of(obstacle);
@@ -57,7 +99,7 @@ static bool box_touches_ground(const nav_mesh *mesh, ibox box) {
 }
 
 skulk_status obstacle_record_create(const nav_mesh *bare, uint64_t id, const vec3 *points, size_t count,
-                                    obstacle_record **out, skulk_error *error) {
+                                    obstacle_traits traits, obstacle_record **out, skulk_error *error) {
     const prepared_level *level = bare->level;
     if (count > MOST_OBSTACLE_POINTS)
         return error_set(error, SKULK_LIMIT, "the obstacle has %zu points; the limit is %d", count,
@@ -66,8 +108,8 @@ skulk_status obstacle_record_create(const nav_mesh *bare, uint64_t id, const vec
 
     obstacle_record *record = memory_take(&level->memory, 1, sizeof *record);
     if (!record) return error_no_memory(error);
-    *record = (obstacle_record){.obstacle.id = id, .users = 1};
-    if (!fill_obstacle(level, &record->obstacle, points, count)) {
+    *record = (obstacle_record){.obstacle = {.id = id, .traits = traits}, .users = 1};
+    if (!fill_obstacle(bare, &record->obstacle, points, count)) {
         obstacle_record_release(&level->memory, record);
         return error_no_memory(error);
     }
@@ -99,6 +141,7 @@ bool obstacle_records_are_alike(const obstacle_record *one, const obstacle_recor
     const obstacle *a = &one->obstacle;
     const obstacle *b = &other->obstacle;
     if (a->id != b->id || a->point_count != b->point_count) return false;
+    if (!obstacle_traits_are_equal(&a->traits, &b->traits)) return false;
     return memcmp(a->points, b->points, a->point_count * sizeof *a->points) == 0;
 }
 

@@ -16,18 +16,18 @@ typedef struct obstacle_record {
 
 /// Accepts NULL.
 static inline bool obstacle_record_is_carved(const obstacle_record *record) {
-    return record && record->touches_ground;
+    return record && record->touches_ground && record->obstacle.traits.blocks != BLOCKS_EYES;
 }
 
 /// Makes a record with one user. `bare` is the level's mesh of radius 0 with no obstacles. Fails as
 /// check_outline does, with SKULK_LIMIT for too many points, and with SKULK_NO_MEMORY.
 skulk_status obstacle_record_create(const nav_mesh *bare, uint64_t id, const vec3 *points, size_t count,
-                                    obstacle_record **out, skulk_error *error);
+                                    obstacle_traits traits, obstacle_record **out, skulk_error *error);
 
 /// These three accept NULL. The last release frees the record.
 obstacle_record *obstacle_record_retain(obstacle_record *record);
 void obstacle_record_release(const skulk_allocator *memory, obstacle_record *record);
-/// Whether two records have the same id and points, as a saved one and its original have.
+/// Whether two records have the same id, points and traits, as a saved one and its original have.
 bool obstacle_records_are_alike(const obstacle_record *one, const obstacle_record *other);
 
 /// By rising id. A list is one user of each of its records. A zeroed one is empty.

@@ -12,7 +12,7 @@ static uint32_t point_count_of(const obstacle_record *record) {
 
 /// Makes the record that is to be obstacle `id`, if the nav's limits allow it, and room for it in the list.
 static skulk_status make_record(nav *nav, uint64_t id, const vec3 *points, size_t count,
-                                obstacle_record **out, skulk_error *error) {
+                                obstacle_traits traits, obstacle_record **out, skulk_error *error) {
     const obstacle_record *old = obstacle_list_find(&nav->obstacles, id);
     if (!old && nav->obstacles.count == MOST_OBSTACLES)
         return error_set(error, SKULK_LIMIT, "a world may have %d obstacles", MOST_OBSTACLES);
@@ -23,13 +23,20 @@ static skulk_status make_record(nav *nav, uint64_t id, const vec3 *points, size_
                          MOST_POINTS_OF_ALL_OBSTACLES);
 
     if (!array_reserve(nav->memory, &nav->obstacles, (size_t)nav->obstacles.count + 1) ||
+        !obstacle_tree_reserve(nav->memory, &nav->screens, nav->screens.count + 1) ||
         !airspace_reserve_obstacle(nav))
         return error_no_memory(error);
-    return obstacle_record_create(nav->bare->meshes.items[0]->mesh, id, points, count, out, error);
+    return obstacle_record_create(nav->bare->meshes.items[0]->mesh, id, points, count, traits, out, error);
 }
 
 static void put_in_list(nav *nav, uint64_t id, obstacle_record *record) {
-    nav->obstacle_points -= point_count_of(obstacle_list_find(&nav->obstacles, id));
+    const obstacle_record *old = obstacle_list_find(&nav->obstacles, id);
+    if (old && obstacle_is_screen(&old->obstacle)) obstacle_tree_remove(&nav->screens, &old->obstacle);
+    if (record && obstacle_is_screen(&record->obstacle)) obstacle_tree_add(&nav->screens, &record->obstacle);
+
+    nav->breakable_count -= old && obstacle_is_breakable(&old->obstacle);
+    nav->breakable_count += record && obstacle_is_breakable(&record->obstacle);
+    nav->obstacle_points -= point_count_of(old);
     nav->obstacle_points += point_count_of(record);
     obstacle_list_put(nav->memory, &nav->obstacles, id, record);
     nav->obstacle_version++;
@@ -54,9 +61,9 @@ static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *reco
 
 /// Gives obstacle `id` an outline, whether or not it has one.
 static skulk_status place_obstacle(nav *nav, uint64_t id, const vec3 *points, size_t count,
-                                   skulk_error *error) {
+                                   obstacle_traits traits, skulk_error *error) {
     obstacle_record *record;
-    TRY(make_record(nav, id, points, count, &record, error));
+    TRY(make_record(nav, id, points, count, traits, &record, error));
 
     skulk_status status = SKULK_OK;
     if (!obstacle_records_are_alike(record, obstacle_list_find(&nav->obstacles, id)))
@@ -71,14 +78,19 @@ static skulk_status check_exists(const nav *nav, uint64_t id, skulk_error *error
 }
 
 skulk_status nav_obstacle_add(nav *nav, const vec3 *points, size_t count, uint64_t *id, skulk_error *error) {
-    TRY(place_obstacle(nav, nav->last_obstacle + 1, points, count, error));
+    return nav_obstacle_add_with(nav, points, count, PLAIN_OBSTACLE, id, error);
+}
+
+skulk_status nav_obstacle_add_with(nav *nav, const vec3 *points, size_t count, obstacle_traits traits,
+                                   uint64_t *id, skulk_error *error) {
+    TRY(place_obstacle(nav, nav->last_obstacle + 1, points, count, traits, error));
     *id = ++nav->last_obstacle;
     return SKULK_OK;
 }
 
 skulk_status nav_obstacle_move(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
     TRY(check_exists(nav, id, error));
-    return place_obstacle(nav, id, points, count, error);
+    return place_obstacle(nav, id, points, count, nav_find_obstacle(nav, id)->traits, error);
 }
 
 skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
@@ -86,10 +98,18 @@ skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error) {
     return change_obstacle(nav, id, NULL, error);
 }
 
-skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error) {
+const obstacle *nav_find_obstacle(const nav *nav, uint64_t id) {
+    const obstacle_record *record = obstacle_list_find(&nav->obstacles, id);
+    return record ? &record->obstacle : NULL;
+}
+
+bool nav_has_breakables(const nav *nav) { return nav->breakable_count > 0; }
+
+skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, obstacle_traits traits,
+                              skulk_error *error) {
     ASSERT(obstacle_list_position(&nav->obstacles, id) == nav->obstacles.count);
     obstacle_record *record;
-    TRY(make_record(nav, id, points, count, &record, error));
+    TRY(make_record(nav, id, points, count, traits, &record, error));
 
     // Lists compare fastest where they share their records.
     obstacle_record *carved = obstacle_list_find(&nav_carved_base(nav)->obstacles, id);

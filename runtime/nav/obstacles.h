@@ -6,7 +6,8 @@
 
 /// Appends an obstacle to the list, and leaves the meshes as they are. Ids must rise. Fails as
 /// nav_obstacle_add does.
-skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, skulk_error *error);
+skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, obstacle_traits traits,
+                              skulk_error *error);
 
 /// Makes the mesh of radius 0 match the list.
 skulk_status obstacles_carve_all(nav *nav, skulk_error *error);

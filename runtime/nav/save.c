@@ -20,11 +20,11 @@ nav_snapshot nav_take_snapshot(const nav *nav) {
 nav_saved_obstacle nav_saved_obstacle_at(const nav *nav, uint32_t index) {
     ASSERT(index < nav->obstacles.count);
     const obstacle *obstacle = &nav->obstacles.items[index]->obstacle;
-    return (nav_saved_obstacle){obstacle->id, obstacle->points, obstacle->point_count};
+    return (nav_saved_obstacle){obstacle->id, obstacle->points, obstacle->point_count, obstacle->traits};
 }
 
 skulk_status nav_restore_obstacle(nav *nav, const nav_saved_obstacle *saved, skulk_error *error) {
-    return obstacles_append(nav, saved->id, saved->points, saved->point_count, error);
+    return obstacles_append(nav, saved->id, saved->points, saved->point_count, saved->traits, error);
 }
 
 skulk_status nav_restore_snapshot(nav *nav, const nav_snapshot *snapshot, skulk_error *error) {

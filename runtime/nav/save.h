@@ -11,6 +11,7 @@ typedef struct nav_saved_obstacle {
     uint64_t id;
     const vec3 *points;
     uint32_t point_count;
+    obstacle_traits traits;
 } nav_saved_obstacle;
 
 /// A radius that was first used during a step counts as in use for a while, whoever holds it.

@@ -1,6 +1,7 @@
 #include "nav/sight.h"
 
 #include "mesh/locate.h"
+#include "mesh/obstacle_outline.h"
 #include "mesh/shadow.h"
 #include "mesh/walk.h"
 #include "nav/state.h"
@@ -83,8 +84,8 @@ static uint32_t face_below(const ray *line, double share, double *end) {
     for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
         if (!overlap(line, id, &enter, &leave) || enter > probe || leave < probe) continue;
         double above = height_above(line, id, probe), slack = height_slack(line, id);
-        bool better =
-            above < least - slack || (above <= least + slack && line->mesh->faces.items[id].kind <= FACE_PIT);
+        bool better = above < least - slack ||
+                      (above <= least + slack && face_kind_lets_eyes_pass(line->mesh->faces.items[id].kind));
         if (above < -slack || !better) continue;
         least = above;
         best = id;
@@ -98,6 +99,7 @@ static uint32_t face_below(const ray *line, double share, double *end) {
 static void hit_face(ray *line, uint32_t id) {
     const nav_mesh *mesh = line->mesh;
     face_kind kind = mesh->faces.items[id].kind;
+    if (kind == FACE_FENCE) kind = FACE_FLOOR;
     double enter, leave, end;
     if (kind == FACE_PIT || (kind == FACE_FLOOR && mesh->level->solids.count) ||
         !overlap(line, id, &enter, &leave) || enter >= line->clear)
@@ -141,7 +143,7 @@ static bool eye_place(const nav_mesh *mesh, vec3 point, mesh_point *out) {
     faces_in_box(&cursor, mesh, (ibox){at, at});
     for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
         *out = (mesh_point){at, id};
-        if (mesh->faces.items[id].kind <= FACE_PIT && face_holds(mesh, id, at)) return true;
+        if (face_kind_lets_eyes_pass(mesh->faces.items[id].kind) && face_holds(mesh, id, at)) return true;
     }
     return mesh_locate(mesh, point, NULL, out) && ipoint_distance(out->at, at) <= ROUNDING;
 }
@@ -168,43 +170,136 @@ static vec3 at_eye(const nav_mesh *mesh, vec3 feet, double eye) {
     return (vec3){feet.x, feet.y, feet.z + eye};
 }
 
-bool nav_sight_with_depth(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, double *depth) {
-    const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
-    const prepared_level *level = mesh->level;
-    *depth = 0;
-    if (!level->flat || level->solids.count > 0) return nav_sight(nav, from, from_eye, to, to_eye, NULL);
+// Screens.
 
-    mesh_point eye;
-    if (!eye_place(mesh, at_eye(mesh, from, from_eye), &eye)) return false;
+/// Narrows a part of the ray to where that is between an obstacle's bottom and its top. False if it never is.
+static bool is_at_height_of(const ray *line, const obstacle *obstacle, segment_span *span) {
+    double rise = line->to.z - line->from.z;
+    if (rise == 0) return line->from.z >= obstacle->bottom && line->from.z < obstacle->top;
 
-    tracer tracer = {.mesh = mesh, .rule = WALK_EYE};
-    vec2 start = ipoint_to_vec2(eye.at);
-    vec2 end = to_lattice(&level->lattice, plan(to));
-    if (mesh_walk(&tracer, &eye, end)) return true;
+    double at_bottom = (obstacle->bottom - line->from.z) / rise;
+    double at_top = (obstacle->top - line->from.z) / rise;
+    span->enter = greater(span->enter, lesser(at_bottom, at_top));
+    span->leave = lesser(span->leave, greater(at_bottom, at_top));
+    return span->enter < span->leave;
+}
 
-    *depth = mesh_shadow_depth(mesh, tracer.walls[0], start, end) / level->lattice.scale;
-    return false;
+/// One that has no height fills the room above its floor, and no other.
+static bool is_over_floor_of(const ray *line, const obstacle *obstacle, segment_span span) {
+    const prepared_level *level = line->mesh->level;
+    if (!level->stacked || !isinf(obstacle->traits.height)) return true;
+
+    double end;
+    uint32_t face = face_below(line, (span.enter + span.leave) / 2, &end);
+    return face == NONE ||
+           shape_reaches_surface(&obstacle->shape,
+                                 &level->surfaces.items[line->mesh->faces.items[face].surface]);
+}
+
+static void hit_screen(ray *line, const obstacle *screen) {
+    vec2 end = vec2_add(line->start, line->along);
+    if (segment_misses_box(screen->box, line->start, end, 0)) return;
+
+    for (segment_span span = {0, 0}; obstacle_next_span(screen, line->start, end, &span);) {
+        segment_span hidden = span;
+        if (!is_at_height_of(line, screen, &hidden) || !is_over_floor_of(line, screen, hidden)) continue;
+
+        line->clear = lesser(line->clear, hidden.enter);
+        return;
+    }
+}
+
+static void hit_screens(ray *line, const obstacle_tree *screens, uint64_t viewer, uint64_t seen) {
+    obstacle_cursor cursor;
+    obstacles_in_box(&cursor, screens, stretch_box(line, 0, 1));
+    for (const obstacle *screen; (screen = next_obstacle(&cursor)) != NULL;) {
+        uint64_t owner = screen->traits.owner;
+        if (owner == 0 || (owner != viewer && owner != seen)) hit_screen(line, screen);
+    }
+}
+
+// Whole rays.
+
+static ray ray_between(const nav_mesh *mesh, sight_end from, sight_end to) {
+    return (ray){.mesh = mesh,
+                 .from = at_eye(mesh, from.feet, from.eye),
+                 .to = at_eye(mesh, to.feet, to.eye),
+                 .clear = 2};
+}
+
+/// Sets the members of a ray that are in lattice units.
+static void put_on_lattice(ray *line) {
+    const lattice *lattice = &line->mesh->level->lattice;
+    line->start = to_lattice(lattice, plan(line->from));
+    line->along = vec2_sub(to_lattice(lattice, plan(line->to)), line->start);
+    line->slack = greater(4 / greater(vec2_length(line->along), 4), 1e-15);
+}
+
+/// Follows the ray through all but the screens, and sets `stop` if it is stopped.
+static bool passes_mesh(ray *line, vec3 *stop) {
+    const prepared_level *level = line->mesh->level;
+    if (level->flat && level->solids.count == 0) return flat_sight(line, stop);
+
+    put_on_lattice(line);
+    box_tree_along(&level->solid_tree, line->from, line->to, hit_solid, line);
+    if (level->solids.count == 0) hit_void(line);
+    hit_faces(line, 0);
+    *stop = point_along(line, lesser(line->clear, 1));
+    return line->clear > 1;
+}
+
+/// Sets `stop` if a screen stops the ray.
+static bool passes_screens(const nav *nav, sight_end from, sight_end to, vec3 *stop) {
+    if (nav->screens.count == 0) return true;
+
+    ray line = ray_between(&nav_carved_base(nav)->mesh, from, to);
+    put_on_lattice(&line);
+    hit_screens(&line, &nav->screens, from.agent, to.agent);
+    *stop = point_along(&line, lesser(line.clear, 1));
+    return line.clear > 1;
+}
+
+static double squared_length_between(vec3 from, vec3 to) {
+    vec3 way = vec3_sub(to, from);
+    return vec3_dot(way, way);
+}
+
+bool nav_sight_between(const nav *nav, sight_end from, sight_end to, vec3 *hit) {
+    ray line = ray_between(&nav_carved_base(nav)->mesh, from, to);
+    vec3 stop;
+    bool is_clear = passes_mesh(&line, &stop);
+    if (is_clear) stop = line.to;
+
+    vec3 screened;
+    if ((is_clear || hit) && !passes_screens(nav, from, to, &screened)) {
+        if (squared_length_between(line.from, screened) < squared_length_between(line.from, stop))
+            stop = screened;
+        is_clear = false;
+    }
+
+    if (hit) *hit = stop;
+    return is_clear;
 }
 
 bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit) {
+    return nav_sight_between(nav, (sight_end){from, from_eye, 0}, (sight_end){to, to_eye, 0}, hit);
+}
+
+bool nav_sight_with_depth(const nav *nav, sight_end from, sight_end to, double *depth) {
     const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
     const prepared_level *level = mesh->level;
-    ray line = {
-        .mesh = mesh, .from = at_eye(mesh, from, from_eye), .to = at_eye(mesh, to, to_eye), .clear = 2};
+    *depth = 0;
+    if (!level->flat || level->solids.count > 0) return nav_sight_between(nav, from, to, NULL);
+
+    mesh_point eye;
+    if (!eye_place(mesh, at_eye(mesh, from.feet, from.eye), &eye)) return false;
+
+    tracer tracer = {.mesh = mesh, .rule = WALK_EYE};
+    vec2 start = ipoint_to_vec2(eye.at);
+    vec2 end = to_lattice(&level->lattice, plan(to.feet));
     vec3 stop;
-    bool clear;
-    if (level->flat && level->solids.count == 0) {
-        clear = flat_sight(&line, &stop);
-    } else {
-        line.start = to_lattice(&level->lattice, plan(from));
-        line.along = vec2_sub(to_lattice(&level->lattice, plan(to)), line.start);
-        line.slack = greater(4 / greater(vec2_length(line.along), 4), 1e-15);
-        box_tree_along(&level->solid_tree, line.from, line.to, hit_solid, &line);
-        if (level->solids.count == 0) hit_void(&line);
-        hit_faces(&line, 0);
-        clear = line.clear > 1;
-        stop = point_along(&line, lesser(line.clear, 1));
-    }
-    if (hit) *hit = clear ? line.to : stop;
-    return clear;
+    if (mesh_walk(&tracer, &eye, end)) return passes_screens(nav, from, to, &stop);
+
+    *depth = mesh_shadow_depth(mesh, tracer.walls[0], start, end) / level->lattice.scale;
+    return false;
 }

@@ -60,6 +60,8 @@ struct nav {
     uint64_t last_obstacle;    ///< The highest id so far.
     uint32_t obstacle_points;  ///< Of them all.
     uint64_t obstacle_version; ///< It grows with each change.
+    uint32_t breakable_count;
+    obstacle_tree screens; ///< Those for which obstacle_is_screen holds.
 
     double *name_costs;    ///< From nav_set_cost; below zero where the level's own cost holds.
     uint64_t cost_version; ///< It grows with each change.

@@ -3,17 +3,24 @@
 #include "save/archive_snapshot.h"
 
 #include "base/error.h"
+#include "save/obstacle_traits.h"
 
 enum { STORED_POINT_SIZE = 24 };
+
+/// This is set in the stored id of an obstacle that is not plain. Its traits then follow its points.
+#define HAS_TRAITS (UINT64_C(1) << 63)
 
 static void write_snapshot(writer *out, const nav *nav, const level_snapshot *snapshot) {
     obstacle_difference difference = {.id = 0};
     while (
         obstacle_lists_differ(snapshot_obstacles(snapshot), nav_obstacles(nav), difference.id, &difference)) {
         uint32_t count = difference.held ? difference.held->obstacle.point_count : 0;
-        write_u64(out, difference.id);
+        obstacle_traits traits = difference.held ? difference.held->obstacle.traits : PLAIN_OBSTACLE;
+        bool is_plain = obstacle_traits_are_equal(&traits, &PLAIN_OBSTACLE);
+        write_u64(out, is_plain ? difference.id : difference.id | HAS_TRAITS);
         write_u32(out, count);
         for (uint32_t i = 0; i < count; i++) write_vec3(out, difference.held->obstacle.points[i]);
+        if (!is_plain) write_obstacle_traits(out, traits);
     }
     write_u64(out, 0);
 
@@ -32,7 +39,9 @@ static skulk_status read_record(archive *archive, const skulk_allocator *memory,
     if (!points) return SKULK_NO_MEMORY;
     for (uint32_t i = 0; i < count; i++) archive_point(archive, &points[i]);
 
-    skulk_status status = obstacle_record_create(nav_bare_mesh(nav), id, points, count, record, NULL);
+    obstacle_traits traits = id & HAS_TRAITS ? read_obstacle_traits(archive->in) : PLAIN_OBSTACLE;
+    skulk_status status =
+        obstacle_record_create(nav_bare_mesh(nav), id & ~HAS_TRAITS, points, count, traits, record, NULL);
     memory_free(memory, points);
     return status;
 }
@@ -42,12 +51,13 @@ static skulk_status read_obstacles(archive *archive, const skulk_allocator *memo
     if (!obstacle_list_copy(memory, list, nav_obstacles(nav))) return SKULK_NO_MEMORY;
 
     uint64_t previous = 0;
-    for (uint64_t id = read_u64(archive->in); id != 0; id = read_u64(archive->in)) {
+    for (uint64_t stored = read_u64(archive->in); stored != 0; stored = read_u64(archive->in)) {
+        uint64_t id = stored & ~HAS_TRAITS;
         if (id <= previous || list->count > MOST_OBSTACLES) return SKULK_BAD_DATA;
         if (!array_reserve(memory, list, list->count + 1)) return SKULK_NO_MEMORY;
 
         obstacle_record *record;
-        TRY(read_record(archive, memory, nav, id, &record));
+        TRY(read_record(archive, memory, nav, stored, &record));
         obstacle_list_put(memory, list, id, record);
         obstacle_record_release(memory, record);
         previous = id;

@@ -67,7 +67,8 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     TRY(unpack_objects(loader));
 
     TRY(nav_create_successor(old->nav, &sim->nav, brain->error));
-    if (save->has_nav) TRY(restore_nav(brain->memory, sim->nav, &save->nav, brain->error));
+    if (save->has_nav)
+        TRY(restore_nav(brain->memory, sim->nav, &save->nav, save->obstacle_traits, brain->error));
     nav_forget_changes(sim->nav);
 
     TRY(brain_create_crowd(brain, save->seed));

@@ -9,7 +9,8 @@
 #include "save/version2.h"
 
 /// Fills a nav from nav_create_successor.
-skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, skulk_error *error);
+skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, reader traits,
+                         skulk_error *error);
 
 /// Fills a planner that has had no request.
 skulk_status restore_requests(planner *planner, const v2_requests *saved, skulk_error *error);

@@ -1,17 +1,18 @@
 // Restores a nav from a v1_nav.
 #include "nav/save.h"
 #include "save/file.h"
+#include "save/obstacle_traits.h"
 #include "save/restore.h"
 
 _Static_assert((int)V1_MOST_LEASES <= (int)NAV_SNAPSHOT_LEASES, "a nav must hold every saved lease");
 
 static skulk_status restore_obstacle(const skulk_allocator *memory, nav *nav, const v1_obstacle *saved,
-                                     skulk_error *error) {
+                                     obstacle_traits traits, skulk_error *error) {
     v1_list outline = saved->outline;
     vec3 *points = memory_take(memory, outline.count, sizeof *points);
     if (!points) return error_no_memory(error);
 
-    nav_saved_obstacle obstacle = {.id = saved->id, .points = points};
+    nav_saved_obstacle obstacle = {.id = saved->id, .points = points, .traits = traits};
     for (v1_point point; v1_next_point(&outline, &point);)
         points[obstacle.point_count++] = (vec3){point.x, point.y, point.z};
 
@@ -21,12 +22,14 @@ static skulk_status restore_obstacle(const skulk_allocator *memory, nav *nav, co
     return error_damaged_nav(error);
 }
 
-skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, skulk_error *error) {
+skulk_status restore_nav(const skulk_allocator *memory, nav *nav, const v1_nav *saved, reader traits,
+                         skulk_error *error) {
     if (saved->costs.count != nav_take_snapshot(nav).cost_count) return error_damaged_nav(error);
 
     v1_list obstacles = saved->obstacles;
     for (v1_obstacle obstacle; v1_next_obstacle(&obstacles, &obstacle);)
-        TRY(restore_obstacle(memory, nav, &obstacle, error));
+        TRY(restore_obstacle(memory, nav, &obstacle, read_traits_of_obstacle(&traits, obstacle.id), error));
+    if (traits.failed || traits.left > 0) return error_damaged_nav(error);
 
     nav_snapshot snapshot = {.last_obstacle_id = saved->last_obstacle_id,
                              .obstacle_count = saved->obstacles.count,

@@ -10,6 +10,7 @@ typedef enum section_kind {
     BEHAVIOURS,
     OBJECTS,
     NAV,
+    OBSTACLES,
     BODIES,
     STEERING,
     REQUESTS,
@@ -40,7 +41,7 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [PATROLS] = V2_SECTION_PATROLS,   [STANDOFFS] = V2_SECTION_STANDOFFS,
     [SLIDES] = V2_SECTION_SLIDES,     [PACES] = V2_SECTION_PACES,
     [GAZES] = V2_SECTION_GAZES,       [NOTES] = V2_SECTION_NOTES,
-    [POINTS] = V2_SECTION_POINTS,
+    [POINTS] = V2_SECTION_POINTS,     [OBSTACLES] = V2_SECTION_OBSTACLES,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -88,6 +89,7 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     out->has_nav = sections[NAV].left > 0;
     if (out->has_nav) v1_read_nav(&sections[NAV], &out->nav);
     if (sections[NAV].failed) return error_damaged_nav(error);
+    out->obstacle_traits = sections[OBSTACLES];
 
     if (sections[BODIES].left > 0) v2_read_crowd(&sections[BODIES], out->counters.slot_count, &out->crowd);
     if (sections[STEERING].left > 0) read_steering(&sections[STEERING], &out->steering);

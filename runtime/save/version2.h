@@ -13,6 +13,7 @@
 // | CODE | The behaviours, as in version 1.                                                         |
 // | OBJS | The engine's objects, as in version 1.                                                   |
 // | NAVI | A v1_nav.                                                                                |
+// | OBST | What NAVI does not say of obstacles: see obstacle_traits.h.                              |
 // | BODY | A v2_crowd.                                                                              |
 // | STER | A u32 layout, and the state of steering and planning in that layout.                     |
 // | ASKS | A v2_requests.                                                                           |
@@ -46,6 +47,7 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_BEHAVIOURS "CODE"
 #define V2_SECTION_OBJECTS "OBJS"
 #define V2_SECTION_NAV "NAVI"
+#define V2_SECTION_OBSTACLES "OBST"
 #define V2_SECTION_BODIES "BODY"
 #define V2_SECTION_STEERING "STER"
 #define V2_SECTION_REQUESTS "ASKS"
@@ -163,6 +165,7 @@ typedef struct v2_save {
     v1_objects objects;
     bool has_nav; ///< Without it, the level has no obstacles and its own costs.
     v1_nav nav;
+    reader obstacle_traits; ///< They are checked as they are restored.
     v2_crowd crowd;
     v2_steering steering;
     v2_requests requests;

@@ -6,6 +6,7 @@
 #include "brain/targets.h"
 #include "brain/tombstones.h"
 #include "save/file.h"
+#include "save/obstacle_traits.h"
 #include "save/perception.h"
 #include "save/save.h"
 #include "save/tactics.h"
@@ -253,6 +254,9 @@ static void write_paces_section(saver *saver) { write_paces(&saver->out, saver->
 static void write_gazes_section(saver *saver) { write_gazes(&saver->out, saver->brain); }
 static void write_points_section(saver *saver) { write_kept_points(&saver->out, saver->brain); }
 static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brain->sim.nav); }
+static void write_obstacles_section(saver *saver) {
+    write_obstacle_section(&saver->out, saver->brain->sim.nav);
+}
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
 static void write_senses_section(saver *saver) { write_senses(&saver->out, saver->brain); }
@@ -276,6 +280,7 @@ static void write_sections(saver *saver) {
         {V2_SECTION_BEHAVIOURS, write_behaviours},
         {V2_SECTION_OBJECTS, write_objects},
         {V2_SECTION_NAV, write_nav_section},
+        {V2_SECTION_OBSTACLES, write_obstacles_section},
         {V2_SECTION_BODIES, write_bodies_section},
         {V2_SECTION_STEERING, write_steering_section},
         {V2_SECTION_REQUESTS, write_requests_section},

@@ -5,7 +5,7 @@ enum { WORK_PER_RAY = 400 };
 
 static bool sees(const point_query *query, body_axis watcher, vec3 at, uint64_t *work) {
     *work += WORK_PER_RAY;
-    return query->sight.is_clear(query->sight.user, watcher, (body_axis){at, query->height});
+    return query->sight.is_clear(query->sight.user, watcher, (body_axis){at, query->height, 0});
 }
 
 point_verdict point_query_judge_sight(const point_query *query, vec3 at, uint64_t *work) {

@@ -105,7 +105,7 @@ static bool place(point_search *search, point_candidate *candidate) {
 
 static bool is_taken(point_search *search, vec3 at) {
     const point_wishes *wishes = &search->wishes;
-    body_axis body = {at, search->query->height};
+    body_axis body = {at, search->query->height, 0};
     search->field.space.work += WORK_PER_NEAR_POINT * (uint64_t)wishes->taken_count;
     for (uint32_t i = 0; i < wishes->taken_count; i++)
         if (range_to_point(body, wishes->taken[i]) < wishes->apart) return true;

@@ -11,6 +11,7 @@
 typedef struct body_axis {
     vec3 feet;
     double height;
+    uint64_t agent; ///< Its serial; 0 for a mere point.
 } body_axis;
 
 /// The distance seen from above, so that a slope changes no range. If one body is wholly higher than the
@@ -26,7 +27,7 @@ static inline double range_between(body_axis from, body_axis to) {
 
 /// The same for a point, which counts as level with the body from a body's height below its feet.
 static inline double range_to_point(body_axis body, vec3 point) {
-    return range_between(body, (body_axis){point, body.height});
+    return range_between(body, (body_axis){point, body.height, 0});
 }
 
 /// Whether `distance` is at most `range`, within the tolerance.

@@ -193,7 +193,8 @@ bool senses_set_tag(senses *senses, uint32_t slot, uint32_t tag, bool is_final) 
 
 body_axis senses_body_axis(const senses *senses, uint32_t slot) {
     ASSERT(slot < senses->agents.count && senses->agents.items[slot].has_body);
-    return (body_axis){crowd_position(senses->crowd, slot), crowd_traits(senses->crowd, slot)->height};
+    return (body_axis){crowd_position(senses->crowd, slot), crowd_traits(senses->crowd, slot)->height,
+                       senses->agents.items[slot].serial};
 }
 
 body_axis senses_axis_at(const senses *senses, uint32_t slot, vec3 point) {
@@ -202,7 +203,7 @@ body_axis senses_axis_at(const senses *senses, uint32_t slot, vec3 point) {
         nav_spot floor;
         point.z = nav_snap(&nav_current_mesh(senses->nav)->mesh, point, &floor) ? floor.at.z : own.feet.z;
     }
-    return (body_axis){point, own.height};
+    return (body_axis){point, own.height, 0};
 }
 
 const char *senses_area_under(const senses *senses, uint32_t slot) {
@@ -232,14 +233,16 @@ bool senses_can_see(const senses *senses, uint32_t slot, double fov_cosine, uint
     return senses_can_see_axis(senses, slot, fov_cosine, senses_body_axis(senses, other));
 }
 
-bool senses_is_clear_between(const senses *senses, body_axis from, body_axis to) {
-    double from_eye = from.height * EYE_LEVEL;
-    double to_eye = to.height * EYE_LEVEL;
-    const host_sight *host = &senses->host_sight;
-    if (!host->is_clear) return nav_sight(senses->nav, from.feet, from_eye, to.feet, to_eye, NULL);
+static sight_end eye_of(body_axis axis) {
+    return (sight_end){axis.feet, axis.height * EYE_LEVEL, axis.agent};
+}
 
-    vec3 start = {from.feet.x, from.feet.y, from.feet.z + from_eye};
-    vec3 end = {to.feet.x, to.feet.y, to.feet.z + to_eye};
+bool senses_is_clear_between(const senses *senses, body_axis from, body_axis to) {
+    const host_sight *host = &senses->host_sight;
+    if (!host->is_clear) return nav_sight_between(senses->nav, eye_of(from), eye_of(to), NULL);
+
+    vec3 start = {from.feet.x, from.feet.y, from.feet.z + eye_of(from).eye};
+    vec3 end = {to.feet.x, to.feet.y, to.feet.z + eye_of(to).eye};
     return host->is_clear(host->user, start, end);
 }
 
@@ -259,8 +262,7 @@ bool senses_watch(const senses *senses, uint32_t slot, double fov_cosine, uint32
     if (is_outside_fov(senses, slot, fov_cosine, vec2_sub(plan(to.feet), plan(from.feet)))) return false;
 
     double depth;
-    bool is_clear = nav_sight_with_depth(senses->nav, from.feet, from.height * EYE_LEVEL, to.feet,
-                                         to.height * EYE_LEVEL, &depth);
+    bool is_clear = nav_sight_with_depth(senses->nav, eye_of(from), eye_of(to), &depth);
 
     // Each of the two is given half of a slack, and each may move the whole depth.
     *slack = 2 * depth;
