@@ -3,6 +3,7 @@
 
 #include "brain/internal.h"
 #include "brain/walked.h"
+#include "nav/airspace.h"
 #include "nav/planning.h"
 #include "planner/work.h"
 
@@ -55,10 +56,10 @@ static bool has_one_way_link(brain *brain) {
 
 // Finding and making fields.
 
-static bool serves(const kept_field *kept, const distance_query *query) {
+static bool serves(const kept_field *kept, const nav_mesh *mesh, const distance_query *query) {
     bool is_from_there =
         kept->from.x == query->from.x && kept->from.y == query->from.y && kept->from.z == query->from.z;
-    if (!kept->is_ready || !is_from_there) return false;
+    if (!kept->is_ready || kept->mesh != mesh || !is_from_there) return false;
     if (kept->radius != query->radius || kept->range != query->furthest) return false;
     if (kept->prices.count != query->price_count) return false;
 
@@ -70,7 +71,7 @@ static bool serves(const kept_field *kept, const distance_query *query) {
 }
 
 // NULL if there is none.
-static kept_field *find_field(brain *brain, const distance_query *query) {
+static kept_field *find_field(brain *brain, const nav_mesh *mesh, const distance_query *query) {
     // A script may have changed the level earlier in the step.
     walked_ranges *ranges = &brain->sim.walked_ranges;
     uint64_t version = walked_level_version(brain->sim.nav);
@@ -78,7 +79,7 @@ static kept_field *find_field(brain *brain, const distance_query *query) {
     ranges->level_version = version;
 
     for (uint32_t i = 0; i < KEPT_FIELDS; i++)
-        if (serves(&ranges->fields[i], query)) return &ranges->fields[i];
+        if (serves(&ranges->fields[i], mesh, query)) return &ranges->fields[i];
     return NULL;
 }
 
@@ -107,10 +108,11 @@ static double measure_start_gap(const kept_field *kept, const nav_mesh *mesh) {
 }
 
 // It takes the place of the oldest. NULL if memory runs out.
-static kept_field *make_field(brain *brain, distance_query query) {
+static kept_field *make_field(brain *brain, const nav_mesh *mesh, distance_query query) {
     walked_ranges *ranges = &brain->sim.walked_ranges;
     kept_field *kept = &ranges->fields[ranges->made_count++ % KEPT_FIELDS];
     kept->is_ready = false;
+    kept->mesh = mesh;
     kept->from = query.from;
     kept->radius = query.radius;
     kept->range = query.furthest;
@@ -120,7 +122,6 @@ static kept_field *make_field(brain *brain, distance_query query) {
         kept->prices.items[kept->prices.count] = query.prices[kept->prices.count];
     query.prices = kept->prices.items;
 
-    const nav_mesh *mesh = &nav_current_mesh(brain->sim.nav)->mesh;
     if (!walked_start(brain, &kept->field, mesh, &query)) return NULL;
     if (!distance_field_spread(kept->field, query.furthest, MOST_FIELD_WORK)) return NULL;
 
@@ -141,10 +142,14 @@ skulk_status walked_ranges_measure(brain *brain, const walk_question *question, 
                             .prices = question->prices,
                             .price_count = question->price_count};
 
+    nav *nav = brain->sim.nav;
+    if (crowd_traits(crowd, question->walker->slot)->flying) TRY(nav_open_airspace(nav, &nav, brain->error));
+    const nav_mesh *mesh = &nav_current_mesh(nav)->mesh;
+
     *distance = NAN;
-    kept_field *kept = find_field(brain, &query);
+    kept_field *kept = find_field(brain, mesh, &query);
     if (!kept && must_wait(&brain->sim.walked_ranges, question)) return SKULK_OK;
-    if (!kept) kept = make_field(brain, query);
+    if (!kept) kept = make_field(brain, mesh, query);
     if (!kept) return error_no_memory(brain->error);
 
     kept->is_ready = distance_field_at(kept->field, is_from_goal ? position : goal, distance);

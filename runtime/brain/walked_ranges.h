@@ -15,6 +15,7 @@ enum { KEPT_FIELDS = 8 };
 typedef struct kept_field {
     struct distance_field *field; ///< NULL until it is first needed.
     bool is_ready;
+    const nav_mesh *mesh; ///< That of the ground, or of the airspace.
     vec3 from;
     double radius, range;
     ARRAY(nav_price) prices;

@@ -97,6 +97,12 @@ describe("near and sees", function()
     assert.equal(walkable, it.target)
   end)
 
+  test("by path cross a pit for one that flies", function()
+    local r, it = ruled 'when.near("Player", 8, { by = "path" })'
+    r:player(44, 50)
+    fires_after(r, it, function() it:set_flying(true) end)
+  end)
+
   test("by path take turns where a one-way link keeps them from sharing a search", function()
     local level = { floors = rig.FIELD.floors, walls = { box(49, 0, 50, 100) } }
     level.links = { { from = { 48, 50 }, to = { 51, 50 }, both_ways = false } }

@@ -172,6 +172,9 @@ static skulk_world *busy_world(test_heap *heap, skulk_agent *player, skulk_agent
 }
 
 static void senses_in_steady_state_allocate_nothing(void **state) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // Under the sanitizer, freed blocks are not kept for reuse.
+#endif
     test_heap heap = {0};
     skulk_agent player, watcher;
     skulk_world *world = busy_world(&heap, &player, &watcher);
