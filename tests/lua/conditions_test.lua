@@ -137,7 +137,9 @@ describe("near and sees", function()
       local world, hunters = r.world, {}
       for i = 1, 12 do
         hunters[i] = r:spawn("it", { at = world:random_point(0.6), driven = true })
-        if i <= 1 + seed % 3 * 5 then world:spawn { at = world:random_point(0.6), tag = "Prey", driven = true } end
+        if i <= 1 + seed % 3 * 5 then
+          world:spawn { at = world:random_point(0.6), tag = "Prey", driven = true }
+        end
       end
 
       r:step()
