@@ -3,6 +3,7 @@
 
 #include "brain/events.h"
 #include "brain/internal.h"
+#include "brain/link_tracks.h"
 #include "brain/open_actions.h"
 #include "brain/values.h"
 
@@ -70,6 +71,8 @@ void actions_abort_all(brain *brain, agent *agent) {
 }
 
 void actions_abort_crossing(brain *brain, agent *agent) {
+    link_tracks_abort(brain, agent);
+
     action *crossing = open_actions_crossing(agent);
     if (crossing) abort_action(brain, crossing);
 }

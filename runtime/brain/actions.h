@@ -19,7 +19,7 @@ void actions_cancel(brain *brain, action *action);
 /// Ends all that is played on the agent, and tells both the host and those who wait.
 void actions_abort_all(brain *brain, agent *agent);
 
-/// The same for its crossing of a link alone, if it is at one.
+/// The same for its crossing of a link alone, whether the host plays that or its behaviour.
 void actions_abort_crossing(brain *brain, agent *agent);
 
 #endif

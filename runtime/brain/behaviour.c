@@ -320,6 +320,23 @@ static skulk_status connect_state(compiler *compiler, const skulk_state *source,
 
 // The whole.
 
+static skulk_status add_links(compiler *compiler, const skulk_behaviour *source) {
+    behaviour *behaviour = compiler->behaviour;
+    if (is_missing(source->links, source->link_count))
+        return error_set(compiler->error, SKULK_INVALID, "the behaviour has a count for links that are NULL");
+    if (!array_reserve(compiler->memory, &behaviour->links, source->link_count))
+        return error_no_memory(compiler->error);
+
+    for (size_t i = 0; i < source->link_count; i++) {
+        handler link = {.code = source->links[i].code};
+        TRY(keep_code(compiler, &link.code, "a link"));
+        TRY(names_hold(&compiler->brain->names, source->links[i].event, "a link's action", &link.event,
+                       compiler->error));
+        behaviour->links.items[behaviour->links.count++] = link;
+    }
+    return SKULK_OK;
+}
+
 static skulk_status compile(compiler *compiler, const skulk_behaviour *source) {
     behaviour *behaviour = compiler->behaviour;
     TRY(add_state(compiler, &source->root, NONE));
@@ -335,6 +352,7 @@ static skulk_status compile(compiler *compiler, const skulk_behaviour *source) {
     ASSERT(next_index == behaviour->states.count);
 
     compiler->where = source->root.where;
+    TRY(add_links(compiler, source));
     TRY(field_list_fill(compiler->brain, &behaviour->params, source->params, source->param_count));
     if (field_list_find(&behaviour->params, NAME_TARGET))
         return error_set(compiler->error, SKULK_BAD_DATA, "\"target\" cannot be in params; give it at spawn");
@@ -368,6 +386,8 @@ void behaviour_destroy(brain *brain, behaviour *behaviour) {
 
     for (uint32_t i = 0; i < behaviour->handlers.count; i++)
         names_release(&brain->names, behaviour->handlers.items[i].event);
+    for (uint32_t i = 0; i < behaviour->links.count; i++)
+        names_release(&brain->names, behaviour->links.items[i].event);
     for (uint32_t i = 0; i < behaviour->texts.count; i++) memory_free(memory, behaviour->texts.items[i]);
     condition_release(&brain->names, behaviour->nodes.items, behaviour->nodes.count);
     for (uint32_t i = 0; i < behaviour->states.count; i++)
@@ -378,6 +398,7 @@ void behaviour_destroy(brain *brain, behaviour *behaviour) {
 
     array_free(memory, &behaviour->states);
     array_free(memory, &behaviour->handlers);
+    array_free(memory, &behaviour->links);
     array_free(memory, &behaviour->rules);
     array_free(memory, &behaviour->nodes);
     array_free(memory, &behaviour->tracks);

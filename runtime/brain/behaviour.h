@@ -47,6 +47,7 @@ typedef struct behaviour {
     uint32_t name;
     ARRAY(state) states; ///< Each comes before its children.
     ARRAY(handler) handlers;
+    ARRAY(handler) links; ///< The `event` of each is the action that it plays.
     ARRAY(rule) rules;
     ARRAY(condition_node) nodes;
     ARRAY(skulk_code) tracks;

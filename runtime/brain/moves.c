@@ -10,6 +10,7 @@
 #include "brain/fields.h"
 #include "brain/gait.h"
 #include "brain/internal.h"
+#include "brain/link_tracks.h"
 #include "brain/messages.h"
 #include "brain/pace.h"
 #include "brain/patrol.h"
@@ -295,8 +296,13 @@ skulk_status moves_teleport(brain *brain, agent *agent, vec3 position) {
 
 // The crowd's reports.
 
-// Asks the host to play the link that the body has come to.
+// Has the behaviour, or else the host, play the link that the body has come to.
 static void request_crossing(brain *brain, agent *agent, const crowd_report *report) {
+    if (link_tracks_code(brain, agent)) {
+        agents_wake(brain, agent);
+        return;
+    }
+
     const nav *nav = brain->sim.nav;
     const char *link_name = nav_link_name(nav, report->link);
     skulk_entry entries[] = {

@@ -8,6 +8,7 @@
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
+#include "brain/link_tracks.h"
 #include "brain/prefetch.h"
 #include "brain/registry.h"
 #include "brain/states.h"
@@ -48,6 +49,7 @@ static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool
     agents_wake(brain, agent);
     memories_prune(brain, agent);
     awareness_wake(brain, agent);
+    if (old != agent_behaviour(brain, agent)) link_tracks_follow_reload(brain, agent);
     states_migrate(brain, agent, old);
 }
 
@@ -101,7 +103,7 @@ void reload_resume_after_load(brain *brain) {
     // A save holds no actions, so a body whose link the host was playing asks for that again.
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) {
         const agent *agent = agent_in_slot(brain, slot);
-        if (agent && agent->has_body) crowd_finish_link(sim->crowd, slot, false);
+        if (agent) link_tracks_follow_reload(brain, agent);
     }
 
     restart_agents(brain, RESTART_FAULTED, NULL);

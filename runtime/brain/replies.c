@@ -38,13 +38,13 @@ static skulk_status keep_test_result(brain *brain, call *call, const skulk_value
 
 skulk_status replies_give(brain *brain, call *call, const skulk_value *value) {
     bool is_branch = call->track && call->track->nesting > 0;
-    if (is_branch) {
+    if (is_branch || (call->track && call->track->link_role != LINK_ROLE_NONE)) {
         call->track->ends_siblings = !value_is_true(value);
         return SKULK_OK;
     }
 
     if (call->view.kind == SKULK_CALL_TEST) return keep_test_result(brain, call, value);
-    return error_set(brain->error, SKULK_INVALID, "only a test or a branch gives a value");
+    return error_set(brain->error, SKULK_INVALID, "only a test, a branch or a link's track gives a value");
 }
 
 void replies_fail(brain *brain, const call *call, const char *text) {

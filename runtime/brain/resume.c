@@ -5,6 +5,7 @@
 #include "brain/evaluate.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
+#include "brain/link_tracks.h"
 #include "brain/moves.h"
 #include "brain/open_actions.h"
 #include "brain/pace.h"
@@ -181,8 +182,14 @@ static progress resume(turn *turn, track *track, const wait_result *result) {
                  .track = track,
                  .request = result->request,
                  .search = result->search};
+    skulk_entry link[LINK_ENTRIES];
+    if (track->wait == WAIT_START && track->link_role == LINK_ROLE_PLAYS)
+        call.view.value = link_tracks_describe(turn->brain, turn->agent, link);
+
     track->wait = WAIT_NONE;
     calls_run(turn->brain, &call, &track->code);
+    if (track->wait == WAIT_NONE && track->link_role == LINK_ROLE_PLAYS)
+        link_tracks_finish(turn->brain, track);
 
     track->memory = call.view.memory;
     if (result->action) open_actions_destroy(turn->brain, result->action);
@@ -287,5 +294,8 @@ bool resume_tracks(turn *turn) {
         active->is_started = true;
         active->first_message = turn->first_message;
     }
+
+    bool may_play_link = turn->depth == 0 && agent_behaviour(turn->brain, turn->agent)->links.count > 0;
+    if (may_play_link && link_tracks_update(turn)) return true;
     return run_list(turn, &active->tracks, NULL) == PROGRESS_INTERRUPTED;
 }

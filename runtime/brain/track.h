@@ -29,6 +29,14 @@ typedef struct awaited_condition {
     condition_node nodes[];
 } awaited_condition;
 
+/// What a track has to do with the crossing of a link: see link_tracks.h.
+typedef enum link_role {
+    LINK_ROLE_NONE,
+    LINK_ROLE_PLAYS,
+    LINK_ROLE_ABORTED, ///< Its crossing is over, and it has yet to be cancelled.
+    LINK_ROLE_BRANCH   ///< It is a branch of one that plays a link.
+} link_role;
+
 struct track {
     track *next; ///< Of the same state, or among the branches of the same track.
     skulk_code code;
@@ -50,7 +58,10 @@ struct track {
     uint8_t wait;    ///< A wait_kind.
     uint8_t outcome; ///< Of its move or action, once `has_outcome`.
     bool has_outcome;
-    bool ends_siblings; ///< When it ends, so does its parent's wait for all branches.
+    /// It has given false. When it ends, so does its parent's wait for all branches; or its link is not
+    /// crossed.
+    bool ends_siblings;
+    uint8_t link_role; ///< A link_role.
 
     /// What it waits for, by `wait`.
     union {

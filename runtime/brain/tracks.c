@@ -45,6 +45,8 @@ skulk_status tracks_create(brain *brain, const track *model, const skulk_code *c
                                 .slot = model->slot,
                                 .branch_index = (uint16_t)i,
                                 .nesting = model->nesting,
+                                .link_role =
+                                    model->link_role == LINK_ROLE_NONE ? LINK_ROLE_NONE : LINK_ROLE_BRANCH,
                                 .wait = WAIT_START};
         list = track;
     }

@@ -109,6 +109,10 @@ static skulk_status await_outcome(brain *brain, track *track, wait_kind kind, sk
 static skulk_status start_move(brain *brain, call *call, skulk_agent id, const move_request *move) {
     track *track = call->track;
     TRY(find_subject(brain, call, id, &track->on.mover));
+    if (track->link_role != LINK_ROLE_NONE && track->on.mover == call->agent)
+        return error_set(
+            brain->error, SKULK_INVALID,
+            "a link's track cannot wait for a move of its own agent, which lands only when the track ends");
     return moves_start(brain, track->on.mover, move, track);
 }
 

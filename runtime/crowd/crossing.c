@@ -80,6 +80,14 @@ vec3 crossing_far_end(const crowd *crowd, const body *body) {
     return route_corner(&crowd->routes, &body->route, body->route.left);
 }
 
+bool crowd_played_link(const crowd *crowd, uint32_t slot, uint32_t *link, vec3 *end) {
+    if (!crowd_has(crowd, slot) || crowd->bodies[slot].crossing.state != CROSSING_PLAYED) return false;
+
+    *link = crowd->bodies[slot].crossing.link;
+    *end = crossing_far_end(crowd, &crowd->bodies[slot]);
+    return true;
+}
+
 vec3 crossing_velocity(const crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];
     vec3 way = vec3_sub(crossing_far_end(crowd, body), crowd_position(crowd, slot));

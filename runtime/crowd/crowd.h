@@ -88,6 +88,8 @@ void crowd_set_facing(crowd *crowd, uint32_t slot, vec2 direction);
 skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *error);
 /// The host's word on a driven body. `velocity` and `facing` may be NULL: they then follow from its movement.
 void crowd_drive(crowd *crowd, uint32_t slot, vec3 at, const vec3 *velocity, const vec2 *facing);
+/// Whether the body waits for crowd_finish_link. If so, gives its link and where it will land.
+bool crowd_played_link(const crowd *crowd, uint32_t slot, uint32_t *link, vec3 *end);
 /// Ends a REPORT_AT_LINK: the body goes on from the far end if `crossed`, else from where it stands.
 void crowd_finish_link(crowd *crowd, uint32_t slot, bool crossed);
 

@@ -91,6 +91,9 @@ static int finish_function(lua_State *L, int status, lua_KContext unused) {
         bridge_try(L, scripts->bridge, skulk_call_give(call, result));
     } else if (may_change_state && lua_type(L, -1) == LUA_TSTRING) {
         skulk_call_go(call, lua_tostring(L, -1));
+    } else if (lua_isboolean(L, -1) && !lua_toboolean(L, -1)) {
+        // This leaves a link uncrossed. The scheduler refuses it from any other code that ends here.
+        (void)skulk_call_give(call, skulk_boolean(false));
     }
     return 0;
 }
@@ -109,6 +112,8 @@ static int call_function(lua_State *L) {
     if (call->kind == SKULK_CALL_EXIT) lua_pushstring(L, call->reason);
     if (call->kind == SKULK_CALL_TEST && call->value.kind == SKULK_AGENT)
         handles_push_agent(L, scripts->bridge, call->value.as.agent);
+    if (call->kind == SKULK_CALL_START && call->value.kind == SKULK_TABLE)
+        convert_push(L, scripts->bridge, &call->value);
     if (call->kind == SKULK_CALL_HANDLER) {
         convert_push(L, scripts->bridge, &call->value);
         handles_push_agent(L, scripts->bridge, call->sender);

@@ -160,6 +160,7 @@ static void read_behaviour(lua_State *L, void *out) {
     behaviour->anchor = objects_lend(&scripts->objects, L, -1);
 
     behaviour->params = get_params(L, &behaviour->param_count);
+    behaviour->links = get_list(L, "links", sizeof(skulk_handler), read_handler, &behaviour->link_count);
     behaviour->senses = get_list(L, "senses", sizeof(skulk_sense), read_sense, &behaviour->sense_count);
     behaviour->state_params = get_list(L, "state_params", sizeof(skulk_state_params), read_state_params,
                                        &behaviour->state_params_count);

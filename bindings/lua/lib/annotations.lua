@@ -327,6 +327,13 @@ function Agent:go(state) end
 ---@return boolean existed
 function Agent:remove() end
 
+---What a function in a behaviour's `links` is given.
+---@class skulk.PlayedLink
+---@field from skulk.Vector Where the body stands.
+---@field to skulk.Vector Where it lands when the function returns.
+---@field action string
+---@field name? string
+
 ---@class skulk.Obstacle
 ---@field id integer
 local Obstacle = {}
@@ -751,6 +758,7 @@ function tree.best(options) end
 
 ---@class skulk.Behaviour: skulk.State
 ---@field senses? table<string, skulk.Sense|false>
+---@field links? table<string, false|fun(self: skulk.Agent, link: skulk.PlayedLink): string|false?> By action.
 ---@field keeps_sight? boolean False spares a horde the look in each step that keeps `last_seen` fresh.
 ---@field extends? skulk.Behaviour
 ---@field edition? 1|2 The edition of its code, in any world. By default, the world's.

@@ -16,7 +16,7 @@ local EXTRA_BYTES_PER_LINE <const> = 20
 local LONGEST_RETURN <const> = 500
 
 local STATE_KEYS = { "run", "enter", "exit", "on", "final", "states", "start", "params" }
-local ROOT_KEYS = { "senses", "extends", "edition", "keeps_sight", table.unpack(STATE_KEYS) }
+local ROOT_KEYS = { "senses", "links", "extends", "edition", "keeps_sight", table.unpack(STATE_KEYS) }
 local KEY_TYPES = {
   run = "function",
   enter = "function",
@@ -29,6 +29,7 @@ local KEY_TYPES = {
   extends = "table",
   edition = "number",
   senses = "table",
+  links = "table",
   keeps_sight = "boolean",
 }
 
@@ -197,6 +198,19 @@ local function check_senses(given, location)
   return senses
 end
 
+---@param given table?
+---@param location skulk.Location
+---@return table<string, function|false> # False takes away one that would be inherited.
+local function check_links(given, location)
+  local links = copy_named(given, location, '"links"')
+  for action, code in pairs(links) do
+    if code and type(code) ~= "function" then
+      fail(locate_key(location, "links"), '"%s" of "links" is a %s; expected a function', action, type(code))
+    end
+  end
+  return links
+end
+
 ---@param given any
 ---@param known_keys string[]
 ---@param location skulk.Location
@@ -229,6 +243,7 @@ local function check_state(given, known_keys, location, title, depth)
   state.on = check_handlers(state.on, location, title)
   state.params = copy_named(state.params, location, depth == 0 and '"params"' or '"params" of ' .. title)
   if depth == 0 then state.senses = check_senses(state.senses, location) end
+  if depth == 0 then state.links = check_links(state.links, location) end
 
   -- A child that is false takes away one that would be inherited.
   state.states = copy_named(state.states, location, '"states" of ' .. title)
@@ -291,7 +306,7 @@ local function extend(behaviour, base)
   end
   behaviour.states = states
 
-  for _, group in ipairs { "params", "on", "senses" } do
+  for _, group in ipairs { "params", "on", "senses", "links" } do
     for name, value in pairs(base[group]) do
       if behaviour[group][name] == nil then behaviour[group][name] = value end
     end
@@ -408,6 +423,14 @@ local function describe_state(name, state, root, description)
     end
   end
 
+  for action, code in pairs(state.links or {}) do
+    if code then
+      local described = describe_code(code, "link " .. action)
+      described.event = action
+      table.insert(root.links, described)
+    end
+  end
+
   if state.run then description.tracks[1] = describe_code(state.run, "run") end
   for _, item in ipairs(state) do
     if is_rule(item) then
@@ -444,6 +467,7 @@ function native.describe(name, value, file)
     params = behaviour.params,
     state_params = {},
     senses = {},
+    links = {},
     keeps_sight = behaviour.keeps_sight ~= false,
     edition = behaviour.edition,
     state_names = collect_names(behaviour, {}),

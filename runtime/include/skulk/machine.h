@@ -139,6 +139,10 @@ typedef struct skulk_behaviour {
     size_t sense_count;
     const skulk_state_params *state_params;
     size_t state_params_count;
+    /// Each plays the links whose action is its `event`, as a track and in place of the host. It starts with
+    /// a table of `from`, `to`, `action` and `name` for its `value`. The body lands when it ends.
+    const skulk_handler *links;
+    size_t link_count;
 } skulk_behaviour;
 
 // The struct has grown, so the macro passes its size. The function of that name serves older hosts.
@@ -155,7 +159,8 @@ SKULK_API skulk_status skulk_world_define(skulk_world *world, const skulk_behavi
 
 /// From a track or a handler: names the next state. A state that does not exist faults the agent.
 SKULK_API skulk_status skulk_call_go(skulk_call *call, const char *state);
-/// From a test: its result. From a branch, false makes its end that of all the branches.
+/// From a test: its result. From a branch, false makes its end that of all the branches. From a link's
+/// track, false leaves the link uncrossed.
 SKULK_API skulk_status skulk_call_give(skulk_call *call, skulk_value value);
 /// Faults the agent.
 SKULK_API skulk_status skulk_call_fail(skulk_call *call, const char *message);
