@@ -214,6 +214,9 @@ static skulk_status apply_costs(brain *brain, const agent *agent, const skulk_va
     nav_price prices[MOST_PRICES];
     uint32_t count = 0;
     if (costs) TRY(core_fields_read_costs(brain, costs, prices, &count));
+
+    double height = crowd_traits(brain->sim.crowd, agent->slot)->height;
+    nav_bar_low_ceilings(brain->sim.nav, height, prices, &count, MOST_PRICES);
     return crowd_set_prices(brain->sim.crowd, agent->slot, prices, count, brain->error);
 }
 

@@ -50,6 +50,14 @@ static void write_capacities(writer *out, const skulk_level *level) {
     for (uint32_t i = 0; i < level->links.count; i++) write_u32(out, level->links.items[i].capacity);
 }
 
+static void write_former(writer *out, const skulk_level *level) {
+    if (!level->former.exists) return;
+
+    write_raw(out, BAKED_EXTRA_FORMER, BAKED_EXTRA_NAME_SIZE);
+    write_u32(out, sizeof(uint64_t));
+    write_u64(out, level_former_fingerprint(level));
+}
+
 static void write_spawn(writer *out, const level_spawn *spawn) {
     write_u8(out, spawn->spawn.has_body);
     write_vec3(out, spawn->spawn.at);
@@ -76,6 +84,7 @@ void level_write(const skulk_level *level, writer *out) {
     for (uint32_t i = 0; i < level->spawns.count; i++) write_spawn(out, &level->spawns.items[i]);
 
     write_capacities(out, level);
+    write_former(out, level);
 }
 
 skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_error *error) {

@@ -30,6 +30,9 @@ void level_write(const skulk_level *level, writer *out);
 /// The extra that holds a u32 for each link: its capacity, or 0. It is there only if some link has one.
 #define BAKED_EXTRA_CAPACITIES "CAPS"
 
+/// The extra that holds the u64 fingerprint of the former level, if there is one.
+#define BAKED_EXTRA_FORMER "PREV"
+
 static inline uint8_t baked_up(skulk_up up) { return up == SKULK_UP_Y ? BAKED_Y_UP : BAKED_Z_UP; }
 
 static inline uint8_t baked_shape_kind(shape_kind kind) {

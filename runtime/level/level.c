@@ -60,6 +60,7 @@ void skulk_level_destroy(skulk_level *level) {
     array_free(&memory, &level->grids);
     array_free(&memory, &level->spawns);
     array_free(&memory, &level->path_tables);
+    former_level_free(&memory, &level->former);
     memory_free(&memory, level);
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/bytes.h"
 #include "level/checks.h"
+#include "level/former.h"
 
 /// The highest cost of an area that is not barred.
 #define MOST_AREA_COST 1e6
@@ -67,6 +68,7 @@ struct skulk_level {
     size_t cell_count; ///< Of all the grids.
 
     ARRAY(uint8_t) path_tables; ///< The extra of a baked level that holds them, not yet checked; or empty.
+    former_level former;
 };
 
 static inline bool shape_kind_is_floor(shape_kind kind) { return kind == SHAPE_FLOOR || kind == SHAPE_FACE; }
@@ -87,5 +89,11 @@ skulk_status level_add_shape(skulk_level *level, shape_kind kind, skulk_shape sh
 
 /// A hash of everything but the spawns. A save holds it, to tell whether it is loaded into the same level.
 uint64_t level_fingerprint(const skulk_level *level);
+
+/// The same for its former level, which must exist.
+uint64_t level_former_fingerprint(const skulk_level *level);
+
+/// Takes over `former`, as the former version of the level as it now stands.
+void level_set_former(skulk_level *level, former_level former);
 
 #endif

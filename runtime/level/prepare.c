@@ -159,6 +159,8 @@ static skulk_status prepare(prepared_level *prepared, const skulk_level *level, 
     if (!build_solid_tree(prepared)) return error_no_memory(error);
     if (!add_links(prepared, level)) return error_no_memory(error);
     prepared->fingerprint = level_fingerprint(level);
+    prepared->former_fingerprint =
+        level->former.exists ? level_former_fingerprint(level) : prepared->fingerprint;
     return SKULK_OK;
 }
 

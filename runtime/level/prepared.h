@@ -73,6 +73,8 @@ typedef struct prepared_level {
     skulk_allocator memory;
     uint32_t users; ///< A reference count.
     uint64_t fingerprint;
+    uint64_t
+        former_fingerprint; ///< Saves with this open too. It is `fingerprint` if there is no former level.
 
     lattice lattice;
     box3 bounds;         ///< Of the floors, in the level's units.

@@ -126,6 +126,9 @@ static skulk_status read_extras(reader *in, skulk_level *level, skulk_error *err
 
         if (memcmp(name, BAKED_EXTRA_CAPACITIES, BAKED_EXTRA_NAME_SIZE) == 0)
             read_check(in, read_capacities(extra, level));
+        if (memcmp(name, BAKED_EXTRA_FORMER, BAKED_EXTRA_NAME_SIZE) == 0 &&
+            read_check(in, extra.left == sizeof(uint64_t)))
+            level_set_former(level, (former_level){.hash = read_u64(&extra)});
         if (memcmp(name, BAKED_EXTRA_PATH_TABLES, BAKED_EXTRA_NAME_SIZE) == 0 &&
             !keep_path_tables(extra, level))
             return error_no_memory(error);

@@ -64,8 +64,10 @@ skulk_status skulk_level_move_wall(skulk_level *level, size_t id, skulk_vec by, 
         moved[i] = (vec3){points[i].x + shift.x, points[i].y + shift.y, points[i].z};
 
     skulk_status status = check_outline(moved, wall->count, SKULK_UP_Z, "moved wall", error);
-    if (status == SKULK_OK)
+    if (status == SKULK_OK) {
         for (uint32_t i = 0; i < wall->count; i++) points[i] = moved[i];
+        former_level_free(&level->memory, &level->former);
+    }
     memory_free(&level->memory, moved);
     return status;
 }

@@ -106,6 +106,10 @@ skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
 box3 nav_bounds(const nav *nav) { return nav->level->bounds; }
 uint64_t nav_fingerprint(const nav *nav) { return nav->level->fingerprint; }
 
+bool nav_accepts_fingerprint(const nav *nav, uint64_t fingerprint) {
+    return fingerprint == nav->level->fingerprint || fingerprint == nav->level->former_fingerprint;
+}
+
 uint32_t nav_find_name(const nav *nav, const char *name) { return prepared_find_name(nav->level, name); }
 uint32_t nav_link_count(const nav *nav) { return nav->level->links.count; }
 

@@ -18,6 +18,8 @@ void nav_destroy(nav *nav);
 box3 nav_bounds(const nav *nav);
 /// Equal for equal levels, whatever their obstacles. A save carries it.
 uint64_t nav_fingerprint(const nav *nav);
+/// Whether a save that carries `fingerprint` is of this level, or of its former version.
+bool nav_accepts_fingerprint(const nav *nav, uint64_t fingerprint);
 
 /// The mesh for `radius`, with today's obstacles. It lasts until it is released. The mesh of radius 0 follows
 /// every change, and any other catches up only when it is acquired again. Fails if the radius makes the level
@@ -40,6 +42,10 @@ bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_ey
 
 /// The id of an area's or a link's name; NONE if the level has none so named.
 uint32_t nav_find_name(const nav *nav, const char *name);
+
+/// Adds to a list of `*count` prices, which has room for `most`, those that bar the areas under ceilings
+/// lower than `height`. An area that has a price in the list keeps it.
+void nav_bar_low_ceilings(const nav *nav, double height, nav_price *prices, uint32_t *count, uint32_t most);
 
 /// Whether any way can cost less than its length, at the level's prices and those of nav_set_cost.
 bool nav_has_shortcuts(const nav *nav);

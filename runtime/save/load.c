@@ -187,7 +187,7 @@ static skulk_status read_save(const void *data, size_t size, v2_save *out, skulk
 skulk_status save_load(brain *brain, uint64_t *seed, const void *data, size_t size) {
     loader loader = {.brain = brain};
     TRY(read_save(data, size, &loader.save, brain->error));
-    if (loader.save.level_fingerprint != nav_fingerprint(brain->sim.nav))
+    if (!nav_accepts_fingerprint(brain->sim.nav, loader.save.level_fingerprint))
         return error_set(brain->error, SKULK_BAD_DATA, "the save is from another level");
     if (loader.save.edition > LATEST_EDITION)
         return error_set(brain->error, SKULK_BAD_DATA, "the save is of a later edition than this Skulk has");

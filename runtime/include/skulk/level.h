@@ -111,6 +111,11 @@ SKULK_API size_t skulk_level_wall(const skulk_level *level, size_t id, skulk_vec
 /// wall.
 SKULK_API skulk_status skulk_level_move_wall(skulk_level *level, size_t id, skulk_vec by, skulk_error *error);
 
+/// Lets saves that were made on `older` open on `level` too, as when a patch has mended it. Whatever is added
+/// to `level` from now on counts as added to `older` as well. A level keeps only the last that it was given.
+SKULK_API skulk_status skulk_level_accept_saves_of(skulk_level *level, const skulk_level *older,
+                                                   skulk_error *error);
+
 /// Turns a level into the bytes of a `.skulk` file. Free them with skulk_bytes_free.
 SKULK_API skulk_status skulk_level_bake(const skulk_level *level, skulk_bytes *out, skulk_error *error);
 /// The same, with the path tables for radius 0 and up to 8 other `radii`, which can take seconds to build. A
