@@ -1,28 +1,69 @@
 // The public calls. They check their arguments, make an empty level, and have the format's reader fill it.
+#include "base/maths.h"
 #include "levels/formats.h"
 #include "levels/solid/solid.h"
 #include "platform/files.h"
+#include "platform/pool.h"
 #include "platform/system.h"
 
-#include <math.h>
-
-void skulk_read_options_init(skulk_read_options *options) {
-    if (!options) return;
-
-    *options = (skulk_read_options){
-        .size = sizeof *options,
+void skulk_read_options_init_sized(skulk_read_options *options, size_t size) {
+    const skulk_read_options defaults = {
         .flat_up = SKULK_UP_Z,
         .up = SKULK_UP_Y,
         .cell_size = 0.3,
         .agent_height = 2,
         .max_climb = 0.9,
         .max_slope = 45,
+        .edition = 1,
     };
+    options_init(options, size, &defaults, sizeof defaults);
+}
+
+void(skulk_read_options_init)(skulk_read_options *options) {
+    skulk_read_options_init_sized(options, offsetof(skulk_read_options, note));
 }
 
 static bool is_axis(skulk_up up) { return up == SKULK_UP_Y || up == SKULK_UP_Z; }
 
 // The tests of numbers are written so that NaN fails them.
+static skulk_status check_length(const char *name, double length, skulk_error *error) {
+    if (length >= 0 && isfinite(length)) return SKULK_OK;
+    return error_set(error, SKULK_INVALID, "%s is %s, and must be 0 or more", name, DECIMAL(length));
+}
+
+static skulk_status check_names(const char *option, const char *const *names, size_t count,
+                                skulk_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!names || !names[i]) return error_set(error, SKULK_INVALID, "%s[%zu] is null", option, i);
+    return SKULK_OK;
+}
+
+static skulk_status check_materials(const skulk_read_options *options, skulk_error *error) {
+    if (options->material_count > READ_MAX_MATERIALS)
+        return error_set(error, SKULK_LIMIT, "areas_by_material has %zu materials, and the limit is %d",
+                         options->material_count, READ_MAX_MATERIALS);
+
+    const skulk_material_area *areas = options->areas_by_material;
+    for (size_t i = 0; i < options->material_count; i++) {
+        if (!areas || !areas[i].material)
+            return error_set(error, SKULK_INVALID, "areas_by_material[%zu] has no material", i);
+        if (!(areas[i].cost >= 0))
+            return error_set(error, SKULK_INVALID, "the cost of \"%.100s\" is %s, and must be 0 or more",
+                             areas[i].material, DECIMAL(areas[i].cost));
+    }
+    return SKULK_OK;
+}
+
+static skulk_status check_clip(const skulk_read_options *options, skulk_error *error) {
+    if (!options->has_clip) return SKULK_OK;
+
+    vec2 size = vec2_sub(plan(swap_axes(options->up, options->clip_high)),
+                         plan(swap_axes(options->up, options->clip_low)));
+    if (size.x > 0 && size.y > 0 && isfinite(size.x + size.y)) return SKULK_OK;
+    return error_set(error, SKULK_INVALID, "clip is %s by %s, and must be a box with a width and a depth",
+                     DECIMAL(size.x), DECIMAL(size.y));
+}
+
 static skulk_status check_options(const skulk_read_options *options, skulk_error *error) {
     if (!is_axis(options->up) || !is_axis(options->flat_up))
         return error_set(error, SKULK_INVALID, "up and flat_up must be SKULK_UP_Y or SKULK_UP_Z");
@@ -33,23 +74,32 @@ static skulk_status check_options(const skulk_read_options *options, skulk_error
     if (!(options->agent_height > 0 && isfinite(options->agent_height)))
         return error_set(error, SKULK_INVALID, "agent_height is %s, and must be above 0",
                          DECIMAL(options->agent_height));
-    if (!(options->max_climb >= 0 && isfinite(options->max_climb)))
-        return error_set(error, SKULK_INVALID, "max_climb is %s, and must be 0 or more",
-                         DECIMAL(options->max_climb));
     if (!(options->max_slope >= 0 && options->max_slope < 90))
         return error_set(error, SKULK_INVALID, "max_slope is %s, and must be from 0 to under 90 degrees",
                          DECIMAL(options->max_slope));
 
-    for (size_t i = 0; i < options->wall_layer_count; i++)
-        if (!options->wall_layers || !options->wall_layers[i])
-            return error_set(error, SKULK_INVALID, "wall_layers[%zu] is null", i);
-    return SKULK_OK;
+    if (options->edition < 1 || options->edition > READ_LATEST_EDITION)
+        return error_set(error, SKULK_INVALID, "edition is %u, and must be 1 or 2",
+                         (unsigned)options->edition);
+    if (options->threads > THREAD_POOL_LIMIT)
+        return error_set(error, SKULK_LIMIT, "threads is %u, and the limit is %d", (unsigned)options->threads,
+                         THREAD_POOL_LIMIT);
+
+    TRY(check_length("max_climb", options->max_climb, error));
+    TRY(check_length("max_drop", options->max_drop, error));
+    TRY(check_length("max_jump", options->max_jump, error));
+    TRY(check_length("lowest_agent", options->lowest_agent, error));
+    TRY(check_names("wall_layers", options->wall_layers, options->wall_layer_count, error));
+    TRY(check_names("ignore_layers", options->ignore_layers, options->ignore_layer_count, error));
+    TRY(check_materials(options, error));
+    return check_clip(options, error);
 }
 
 // Sets up a reader that has no level yet. It points into itself, so it must not move.
 static skulk_status begin_reading(level_reader *reader, const skulk_read_options *options, skulk_level **out,
                                   skulk_error *error) {
-    *reader = (level_reader){.memory = &reader->options.allocator, .error = error};
+    *reader =
+        (level_reader){.memory = &reader->options.allocator, .error = error ? error : &reader->spare_error};
     if (!out) return error_set(error, SKULK_INVALID, "out is null");
     *out = NULL;
 

@@ -1,7 +1,8 @@
-// The readers' messages, and the walls of flat formats.
+// The readers' messages, and the shapes of flat formats.
 #include "levels/reader.h"
 
 #include "base/maths.h"
+#include "levels/roles.h"
 #include "platform/text.h"
 
 #include <string.h>
@@ -17,21 +18,86 @@ static void make_printable(char *text) {
     }
 }
 
+static void put_location_first(skulk_error *message, location where, const char *label) {
+    if (where.line > 0)
+        error_write(message, message->status, "%s:%zu: %s%s", where.path, where.line, label,
+                    message->message);
+    else
+        error_write(message, message->status, "%s: %s%s", where.path, label, message->message);
+    make_printable(message->message);
+}
+
 void reader_report(const level_reader *reader, location where, skulk_status status, const char *format, ...) {
     ASSERT(status != SKULK_OK);
-    skulk_error *error = reader->error;
-    if (!error) return;
+    if (!reader->error) return;
 
     va_list arguments;
     va_start(arguments, format);
-    error_write_list(error, status, format, arguments);
+    error_write_list(reader->error, status, format, arguments);
     va_end(arguments);
+    put_location_first(reader->error, where, "");
+}
 
-    if (where.line > 0)
-        error_write(error, status, "%s:%zu: %s", where.path, where.line, error->message);
-    else
-        error_write(error, status, "%s: %s", where.path, error->message);
-    make_printable(error->message);
+PRINTF_LIKE(4, 0)
+static void give_note(const level_reader *reader, skulk_note_kind kind, location where, const char *format,
+                      va_list arguments) {
+    if (!reader->options.note) return;
+
+    skulk_error note;
+    error_write_list(&note, SKULK_BAD_DATA, format, arguments);
+    put_location_first(&note, where, kind == SKULK_NOTE_WARNING ? "warning: " : "");
+    reader->options.note(reader->options.note_user, kind, note.message);
+}
+
+void reader_warn(const level_reader *reader, location where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    give_note(reader, SKULK_NOTE_WARNING, where, format, arguments);
+    va_end(arguments);
+}
+
+void reader_explain(const level_reader *reader, location where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    give_note(reader, SKULK_NOTE_DETAIL, where, format, arguments);
+    va_end(arguments);
+}
+
+skulk_status reader_leave_out(const level_reader *reader, skulk_status status, const char *what) {
+    if (status != SKULK_BAD_DATA) return status;
+
+    // The message starts with its file and line, which stay in front.
+    char *place = reader->error->message;
+    char *end_of_place = strstr(place, ": ");
+    if (end_of_place) {
+        *end_of_place = '\0';
+        reader_warn(reader, whole_file(place), "%s; %s is left out", end_of_place + 2, what);
+    }
+    *reader->error = (skulk_error){0};
+    return SKULK_OK;
+}
+
+bool reader_ignores(const level_reader *reader, const char *name) {
+    return name_is_among(name, reader->options.ignore_layers, reader->options.ignore_layer_count);
+}
+
+const skulk_material_area *reader_find_material(const level_reader *reader, const char *material) {
+    const skulk_material_area *areas = reader->options.areas_by_material;
+    for (size_t i = 0; i < reader->options.material_count; i++)
+        if (text_same_any_case(material, areas[i].material)) return &areas[i];
+    return NULL;
+}
+
+skulk_status reader_fork(const level_reader *reader, location where, level_reader *out) {
+    *out = (level_reader){.options = reader->options, .memory = reader->memory, .error = &out->spare_error};
+    out->options.note = NULL;
+
+    skulk_level_options options;
+    skulk_level_options_init(&options);
+    options.allocator = *reader->memory;
+    options.up = skulk_level_up(reader->level);
+    options.max_climb = reader->options.max_climb;
+    return reader_locate_error(reader, where, skulk_level_create(&options, &out->level, reader->error));
 }
 
 skulk_status reader_locate_error(const level_reader *reader, location where, skulk_status status) {
@@ -46,10 +112,25 @@ skulk_vec reader_point(const level_reader *reader, skulk_vec flat) {
     return swap_axes(reader->options.flat_up, flat);
 }
 
-skulk_status reader_add_wall(const level_reader *reader, location where, skulk_vec *points, size_t count) {
+static skulk_shape to_level_axes(const level_reader *reader, skulk_vec *points, size_t count) {
     for (size_t i = 0; i < count; i++) points[i] = reader_point(reader, points[i]);
+    return (skulk_shape){points, count};
+}
 
-    skulk_status status = skulk_level_add_wall(reader->level, (skulk_shape){points, count}, reader->error);
+skulk_status reader_add_wall(const level_reader *reader, location where, skulk_vec *points, size_t count) {
+    skulk_shape shape = to_level_axes(reader, points, count);
+    return reader_locate_error(reader, where, skulk_level_add_wall(reader->level, shape, reader->error));
+}
+
+skulk_status reader_add_pit(const level_reader *reader, location where, skulk_vec *points, size_t count) {
+    skulk_shape shape = to_level_axes(reader, points, count);
+    return reader_locate_error(reader, where, skulk_level_add_pit(reader->level, shape, reader->error));
+}
+
+skulk_status reader_add_area(const level_reader *reader, location where, const char *name, double cost,
+                             skulk_vec *points, size_t count) {
+    skulk_shape shape = to_level_axes(reader, points, count);
+    skulk_status status = skulk_level_add_area(reader->level, name, shape, cost, reader->error);
     return reader_locate_error(reader, where, status);
 }
 

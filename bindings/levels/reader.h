@@ -11,13 +11,15 @@
 // These limits are listed in docs/limits.md.
 #define READ_MAX_FILE_BYTES ((size_t)512 << 20)
 #define READ_MAX_CELLS ((int64_t)8192 * 8192)
+enum { READ_MAX_MATERIALS = 62, READ_LATEST_EDITION = 2 };
 
 /// The state of one call that reads a level.
 typedef struct level_reader {
     skulk_read_options options;
     const skulk_allocator *memory;
     skulk_level *level; ///< It is empty at first, and the format's reader fills it.
-    skulk_error *error; ///< May be NULL.
+    skulk_error *error; ///< The host's, or else `spare_error`.
+    skulk_error spare_error;
 } level_reader;
 
 /// A file in memory. Its text need not end in a zero.
@@ -38,6 +40,24 @@ static inline location whole_file(const char *path) { return (location){path, 0}
 /// Writes "file:line: message" to the reader's error. Bytes that are not printable UTF-8 come out as "?".
 void reader_report(const level_reader *reader, location where, skulk_status status, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+/// These give the host a note, in the same form.
+void reader_warn(const level_reader *reader, location where, const char *format, ...) PRINTF_LIKE(3, 4);
+void reader_explain(const level_reader *reader, location where, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/// If `status` is SKULK_BAD_DATA, turns the failure that has just been reported into a warning that `what` is
+/// left out, and gives SKULK_OK. Any other status is passed on.
+skulk_status reader_leave_out(const level_reader *reader, skulk_status status, const char *what);
+
+/// Whether the host's `ignore_layers` has this name.
+bool reader_ignores(const level_reader *reader, const char *name);
+
+/// The host's entry for a material, or NULL.
+const skulk_material_area *reader_find_material(const level_reader *reader, const char *material);
+
+/// Makes `out` a reader like this one, with an empty level of its own for the caller to destroy. It gives no
+/// notes.
+skulk_status reader_fork(const level_reader *reader, location where, level_reader *out);
 
 /// These report a failure, and give its status.
 #define fail_at(reader, where, status, ...) \
@@ -66,8 +86,11 @@ skulk_status reader_locate_error(const level_reader *reader, location where, sku
 /// A point of a flat file, in the level's axes.
 skulk_vec reader_point(const level_reader *reader, skulk_vec flat);
 
-/// Adds a wall with this outline to the level. It overwrites `points`.
+/// These add a shape with this outline to the level. They overwrite `points`.
 skulk_status reader_add_wall(const level_reader *reader, location where, skulk_vec *points, size_t count);
+skulk_status reader_add_pit(const level_reader *reader, location where, skulk_vec *points, size_t count);
+skulk_status reader_add_area(const level_reader *reader, location where, const char *name, double cost,
+                             skulk_vec *points, size_t count);
 
 /// Adds a wall along the line from `a` to `b`, which reaches `half_width` past it on all sides. A line of no
 /// length adds nothing.

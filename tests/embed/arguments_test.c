@@ -81,6 +81,7 @@ static void levels_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_level_add_floor(LEVEL, a_shape(), ERROR));
     MISUSE(skulk_level_add_wall(LEVEL, a_shape(), ERROR));
     MISUSE(skulk_level_move_wall(LEVEL, a_wall(), (skulk_vec){a_number(1), a_number(1), 0}, ERROR));
+    MISUSE(skulk_level_accept_saves_of(LEVEL, LEVEL, ERROR));
     MISUSE(skulk_level_add_pit(LEVEL, a_shape(), ERROR));
     MISUSE(skulk_level_add_area(LEVEL, "ice", a_shape(),
                                 spoil("NaN")              ? NAN
@@ -109,6 +110,12 @@ static const skulk_read_options *read_options(void) {
     options.max_climb = an_amount(1);
     options.max_slope = an_amount(45);
     options.wall_layer_count = spoil("null wall layers");
+    options.ignore_layer_count = spoil("null layers to ignore");
+    options.material_count = spoil("null materials");
+    options.has_clip = spoil("an empty clip");
+    options.max_drop = an_amount(0);
+    options.max_jump = an_amount(0);
+    options.lowest_agent = an_amount(0);
     return SIZED(&options);
 }
 
@@ -436,6 +443,7 @@ static void calls_without_a_status_take_null(void **state) {
     skulk_world_options_init_sized(NULL, 0);
     skulk_behaviour_init_sized(NULL, 0);
     skulk_link_init_sized(NULL, 0);
+    skulk_read_options_init_sized(NULL, 0);
     skulk_scene_options_init_sized(NULL, 0);
     assert_int_equal(skulk_world_edition(NULL), 0);
     assert_int_equal(skulk_engine_edition(NULL), 0);

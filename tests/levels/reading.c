@@ -19,6 +19,19 @@ static ARRAY(memory_file) files;
 static ARRAY(skulk_level *) levels;
 static ARRAY(skulk_world *) worlds;
 
+static text_buffer notes[2];
+
+static void keep_note(void *user, skulk_note_kind kind, const char *message) {
+    text_format(&notes[kind], "%s\n", message);
+}
+
+static void forget_notes(void) {
+    for (size_t i = 0; i < COUNT_OF(notes); i++) text_free(&notes[i]);
+}
+
+const char *warnings(void) { return text_string(&notes[SKULK_NOTE_WARNING]); }
+const char *details(void) { return text_string(&notes[SKULK_NOTE_DETAIL]); }
+
 static skulk_status read_from_memory(void *user, const char *path, skulk_bytes *out) {
     for (size_t i = files.count; i-- > 0;) {
         if (strcmp(files.items[i].name, path) != 0) continue;
@@ -38,6 +51,8 @@ int reading_reset(void **state) {
     while (levels.count > 0) skulk_level_destroy(levels.items[--levels.count]);
     skulk_read_options_init(&options);
     options.files.read = read_from_memory;
+    options.note = keep_note;
+    forget_notes();
     setlocale(LC_ALL, "C");
     return 0;
 }
@@ -86,6 +101,7 @@ const char *put_sample(const char *folder, const char *name) {
 skulk_status try_reading(const char *name) {
     skulk_level *level;
     error = (skulk_error){0};
+    forget_notes();
     skulk_status status = skulk_level_read(name, &options, &level, &error);
     assert_true((status == SKULK_OK) == (level != NULL));
     skulk_level_destroy(level);
@@ -94,6 +110,7 @@ skulk_status try_reading(const char *name) {
 
 const skulk_level *read_level(const char *name) {
     skulk_level *level;
+    forget_notes();
     if (skulk_level_read(name, &options, &level, &error) != SKULK_OK) test_fail("%s", error.message);
     assert_true(array_push(NULL, &levels, level));
     return level;

@@ -34,6 +34,10 @@ const skulk_level *read_level(const char *name);
 skulk_world *world_of(const skulk_level *level);
 skulk_status try_reading(const char *name);
 
+/// The notes of the last reading, one to a line.
+const char *warnings(void);
+const char *details(void);
+
 /// The reading fails with `status`, and a message that holds `part`.
 #define assert_refused(name, status, part)         \
     do {                                           \

@@ -105,7 +105,8 @@ static void what_an_object_overrides_in_its_template_is_never_read(void **state)
     assert_int_equal(spawn->field_count, 1);
     assert_string_equal(field(spawn, "name").as.string.text, "Ann");
     put_map(8, 8, "<objectgroup name='walls'><object template='guard.tx'/></objectgroup>");
-    assert_refused("a.tmx", SKULK_BAD_DATA, "guard.tx:1: property \"post\" points to object 77");
+    assert_int_equal(field(skulk_level_spawn(read_level("a.tmx"), 0), "post").kind, SKULK_NIL);
+    assert_contains(warnings(), "guard.tx:1: warning: property \"post\" points to object 77");
 }
 
 int main(void) {

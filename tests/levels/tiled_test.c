@@ -287,20 +287,18 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
          "found <map> where a Tiled tileset starts"},
         {"<objectgroup>\n<object template='gone.tx'/></objectgroup>", SKULK_NOT_FOUND,
          "a.tmx:3: cannot read the template"},
-        {TILESET "\n<layer><data>0,5</data></layer>", SKULK_BAD_DATA,
-         "a.tmx:3: tile 5 is out of range: tileset \"set\" has 4"},
-        {"<layer><data>0,5</data></layer>", SKULK_BAD_DATA,
+        {"<layer name='walls'><data>0,5</data></layer>", SKULK_BAD_DATA,
          "a.tmx:2: tile 5 is out of range: it is in no tileset"},
-        {"<layer><data>\n0,\nx</data></layer>", SKULK_BAD_DATA, "a.tmx:4: layer \"\" has \"x\""},
-        {"<layer><data encoding='base64'>A!</data></layer>", SKULK_BAD_DATA, "not base64"},
-        {"<layer><data encoding='base64' compression='zlib'>eJxjYIAA</data></layer>", SKULK_BAD_DATA,
-         "damaged"},
-        {"<layer><data encoding='base64' compression='zlib'>eLsAAAABAwA=</data></layer>", SKULK_BAD_DATA,
-         "asks for a dictionary"},
-        {"<layer><data encoding='base64' compression='zstd'>KLUv/QRY</data></layer>", SKULK_BAD_DATA,
-         "damaged"},
+        {"<layer class='wall'><data>\n0,\nx</data></layer>", SKULK_BAD_DATA, "a.tmx:4: layer \"\" has \"x\""},
+        {"<layer name='walls'><data encoding='base64'>A!</data></layer>", SKULK_BAD_DATA, "not base64"},
+        {"<layer name='walls'><data encoding='base64' compression='zlib'>eJxjYIAA</data></layer>",
+         SKULK_BAD_DATA, "damaged"},
+        {"<layer name='walls'><data encoding='base64' compression='zlib'>eLsAAAABAwA=</data></layer>",
+         SKULK_BAD_DATA, "asks for a dictionary"},
+        {"<layer name='walls'><data encoding='base64' compression='zstd'>KLUv/QRY</data></layer>",
+         SKULK_BAD_DATA, "damaged"},
         {"<layer><data encoding='base64' compression='lz4'/></layer>", SKULK_UNSUPPORTED, "\"lz4\""},
-        {"<objectgroup><object x='1,5'/></objectgroup>", SKULK_BAD_DATA,
+        {"<objectgroup name='walls'><object x='1,5'/></objectgroup>", SKULK_BAD_DATA,
          "a.tmx:2: the object's x is \"1,5\""},
         {"<objectgroup name='walls'><object x='1e300' width='1e300' height='1e300'/></objectgroup>",
          SKULK_LIMIT, "a.tmx:2: "},
@@ -308,8 +306,6 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
          "a point such as"},
         {TILESET "<layer name='walls'><data>1,1</data></layer>", SKULK_BAD_DATA,
          "a.tmx: the level has no floor"},
-        {"<tileset><grid orientation='isometric'/>\n" TILES "</tileset>", SKULK_UNSUPPORTED,
-         "a.tmx:3: the tile's shapes are on an isometric grid"},
         {"<layer name='caf\xE9'/>", SKULK_BAD_DATA, "a.tmx:2: a character is not UTF-8"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -319,7 +315,7 @@ static void a_wrong_map_is_refused_with_its_file_and_line(void **state) {
     put_file("a.tmx", "<!DOCTYPE map [<!ENTITY a 'aaaa'>]><map/>");
     assert_refused("a.tmx", SKULK_BAD_DATA, "entities");
     put_file("a.tmj", "{\"width\":2,\"height\":1,\"tilewidth\":8,\"tileheight\":8,\"note\":\"{\","
-                      "\n\"layers\":[\n{\"data\":[\n0]}]}");
+                      "\n\"layers\":[\n{\"class\":\"wall\",\"data\":[\n0]}]}");
     assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: layer \"\" has 1 tiles");
     put_file("a.tmj", "{\n\"width\":2\n\"height\":1}");
     assert_refused("a.tmj", SKULK_BAD_DATA, "a.tmj:3: the JSON is wrong at or before: \"height\":1}");
@@ -355,9 +351,9 @@ static void xml_in_utf_16_or_windows_1252_is_the_same_map(void **state) {
 }
 
 static void other_orientations_are_refused_by_name(void **state) {
-    const char *names[] = {"isometric", "staggered", "hexagonal", "oblique"};
+    const char *names[] = {"oblique", "unknown"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        put_file("a.tmx", "<map orientation='%s'/>", names[i]);
+        put_file("a.tmx", "<map orientation='%s' tilewidth='8' tileheight='8'/>", names[i]);
         assert_refused("a.tmx", SKULK_UNSUPPORTED, names[i]);
     }
 }

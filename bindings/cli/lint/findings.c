@@ -86,6 +86,11 @@ void report_warning(findings *findings, const lua_source *source, uint32_t line,
     text_free(&message);
 }
 
+void report_note(void *findings, skulk_note_kind kind, const char *message) {
+    struct findings *printer = findings;
+    if (kind == SKULK_NOTE_WARNING || printer->is_verbose) print_once(printer, message);
+}
+
 void findings_release_set(findings *findings, name_set *set) {
     if (set->failed) findings->is_out_of_memory = true;
     name_set_free(set);

@@ -226,11 +226,14 @@ static void check_spawns(findings *findings, const lua_source *source, skulk_sce
     findings_release_set(findings, &linter.facts.counts);
 }
 
-static skulk_status open_scene(const char *path, bool level_only, skulk_scene **out, skulk_error *error) {
+static skulk_status open_scene(findings *findings, const char *path, bool level_only, skulk_scene **out,
+                               skulk_error *error) {
     skulk_scene_options options;
     skulk_scene_options_init(&options);
     options.level_only = level_only;
     options.watch = 0;
+    options.note = report_note;
+    options.note_user = findings;
     return skulk_scene_open(path, &options, out, error);
 }
 
@@ -238,13 +241,13 @@ skulk_status lint_scene(findings *findings, const lua_source *source, skulk_erro
     // Opening the scene without its agents lets the checks go on past the first bad spawn.
     size_t count_before = findings->count;
     skulk_scene *scene = NULL;
-    TRY(open_scene(source->path, true, &scene, error));
+    TRY(open_scene(findings, source->path, true, &scene, error));
     check_spawns(findings, source, scene);
     skulk_scene_close(scene);
     if (findings->count > count_before) return SKULK_OK;
 
     // Spawning the agents finds the rest, such as a body too wide for the level, or a field that the core
     // refuses.
-    TRY(open_scene(source->path, false, &scene, error));
+    TRY(open_scene(findings, source->path, false, &scene, error));
     return skulk_scene_close(scene);
 }

@@ -1,4 +1,4 @@
-// The list of a map's layers, with their groups flattened out, and which of them are walls.
+// The list of a map's layers, with their groups flattened out, and what each is for.
 #include "levels/tiled/tiled.h"
 #include "platform/text.h"
 
@@ -12,32 +12,65 @@ static bool has_name(const tree_element *layer, const char *name) {
     return text_same_any_case(element_string(layer, "name"), name);
 }
 
-// A layer is a wall layer if it says so itself, or if the host does.
-static bool is_wall_layer(const skulk_read_options *options, const tree_element *layer) {
-    if (name_means_wall(element_string(layer, "name")) || element_is_solid(layer)) return true;
-
-    for (size_t i = 0; i < options->wall_layer_count; i++)
-        if (has_name(layer, options->wall_layers[i])) return true;
-    return false;
+level_role tiled_role_of_name(tiled_map *map, const char *name) {
+    level_role role = role_of_name(name, map->reader->options.edition);
+    if (role != role_of_name(name, 1)) map->needs_edition_2 = true;
+    return role;
 }
 
-static skulk_status list_group(tiled_map *map, tiled_layer group) {
+static void offer_role(tiled_layer *layer, level_role role, const char *reason) {
+    if (layer->role != AS_NOTHING) return;
+    layer->role = role;
+    layer->reason = reason;
+}
+
+// The host's word goes first, then the layer's own, and then its group's.
+static void choose_role(tiled_map *map, const tiled_layer *group, tiled_layer *layer) {
+    const skulk_read_options *options = &map->reader->options;
+    const char *name = element_string(layer->element, "name");
+
+    if (name_is_among(name, options->wall_layers, options->wall_layer_count))
+        offer_role(layer, AS_WALL, "wall_layers names it");
+    offer_role(layer, tiled_role_of_name(map, element_class(layer->element)), "of its class");
+    if (element_is_solid(layer->element)) offer_role(layer, AS_WALL, "it is solid");
+    offer_role(layer, tiled_role_of_name(map, name), "of its name");
+    offer_role(layer, group->role, "its group does");
+
+    // Tiles can only be walls and pits.
+    bool needs_objects = layer->role == AS_AREA || layer->role == AS_LINK;
+    if (needs_objects && element_is(layer->element, "layer")) layer->role = AS_NOTHING;
+}
+
+static skulk_status read_offset(const level_reader *reader, tiled_layer *layer) {
+    vec2 own = {0};
+    TRY(element_number(reader, layer->element, "offsetx", &own.x));
+    TRY(element_number(reader, layer->element, "offsety", &own.y));
+    layer->offset = vec2_add(own, layer->offset);
+    return SKULK_OK;
+}
+
+static skulk_status read_layer(tiled_map *map, const tiled_layer *group, tiled_layer *layer) {
     const level_reader *reader = map->reader;
-    for (const tree_element *child = group.element->first_child; child; child = child->next) {
+    layer->is_ignored = group->is_ignored || reader_ignores(reader, element_string(layer->element, "name"));
+    if (layer->is_ignored) return SKULK_OK;
+
+    choose_role(map, group, layer);
+    if (layer->role == AS_WALL || layer->role == AS_PIT) map->has_walls = true;
+
+    // Tiled, too, draws a layer whose offset it cannot read without one.
+    layer->offset = group->offset;
+    skulk_status status = read_offset(reader, layer);
+    return layer->role == AS_NOTHING ? reader_leave_out(reader, status, "the offset") : status;
+}
+
+static skulk_status list_group(tiled_map *map, const tiled_layer *group) {
+    for (const tree_element *child = group->element->first_child; child; child = child->next) {
         if (!is_layer(child)) continue;
 
-        vec2 offset = {0};
-        TRY(element_number(reader, child, "offsetx", &offset.x));
-        TRY(element_number(reader, child, "offsety", &offset.y));
-        tiled_layer layer = {
-            .element = child,
-            .offset = vec2_add(offset, group.offset),
-            .is_wall = group.is_wall || is_wall_layer(&reader->options, child),
-        };
-
-        if (layer.is_wall) map->has_walls = true;
-        TRY(reader_push(reader, child->where, &map->layers, layer));
-        if (element_is(child, "group")) TRY(list_group(map, layer));
+        tiled_layer layer = {.element = child};
+        TRY(read_layer(map, group, &layer));
+        TRY(reader_push(map->reader, child->where, &map->layers, layer));
+        if (element_is(child, "group")) TRY(list_group(map, &layer));
     }
     return SKULK_OK;
 }
@@ -67,13 +100,21 @@ static bool has_layer(const tiled_map *map, const char *name) {
 }
 
 skulk_status tiled_list_layers(tiled_map *map) {
-    TRY(list_group(map, (tiled_layer){.element = map->root}));
+    TRY(list_group(map, &(tiled_layer){.element = map->root}));
 
+    // One list of layers to ignore may serve many maps, so a name that is missing from this one is no
+    // failure.
     const skulk_read_options *options = &map->reader->options;
+    char names[LAYER_NAMES_SIZE];
+    for (size_t i = 0; i < options->ignore_layer_count; i++)
+        if (!has_layer(map, options->ignore_layers[i]))
+            reader_warn(map->reader, whole_file(map->root->where.path),
+                        "ignore_layers names \"%.100s\", which is no layer of this map (layers: %s)",
+                        options->ignore_layers[i], tiled_layer_names(map, names));
+
     for (size_t i = 0; i < options->wall_layer_count; i++) {
         if (has_layer(map, options->wall_layers[i])) continue;
 
-        char names[LAYER_NAMES_SIZE];
         return fail_at(map->reader, whole_file(map->root->where.path), SKULK_NOT_FOUND,
                        "wall_layers names \"%.100s\", which is no layer of this map (layers: %s)",
                        options->wall_layers[i], tiled_layer_names(map, names));

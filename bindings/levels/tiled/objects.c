@@ -33,26 +33,27 @@ static skulk_status read_size(const level_reader *reader, const tree_element *el
     return element_number(reader, element, "height", &object->height);
 }
 
-skulk_status tiled_place_object(const tiled_map *map, vec2 offset, tiled_object *object) {
+skulk_status tiled_place_object(const tiled_map *map, transform projection, vec2 offset,
+                                tiled_object *object) {
     const level_reader *reader = map->reader;
     const tree_element *element = object->element;
     TRY(element_integer(reader, element, "id", 0, INT64_MAX, &object->id));
 
-    vec2 position = {0};
+    skulk_vec position = {0};
     TRY(element_number(reader, element, "x", &position.x));
     TRY(element_number(reader, element, "y", &position.y));
+    position = transform_point(projection, position);
 
-    double degrees = 0;
-    TRY(element_number(reader, object->template_object, "rotation", &degrees));
-    TRY(element_number(reader, element, "rotation", &degrees));
+    TRY(element_number(reader, object->template_object, "rotation", &object->degrees));
+    TRY(element_number(reader, element, "rotation", &object->degrees));
 
     // Tiled takes the template's size unless the object has both a width and a height of its own.
     TRY(read_size(reader, element, object));
     bool has_own_size = object->width > 0 && object->height > 0;
     if (object->template_object && !has_own_size) TRY(read_size(reader, object->template_object, object));
 
-    vec2 x_axis = vec2_from_degrees(degrees);
-    object->placement = (transform){
+    vec2 x_axis = vec2_from_degrees(object->degrees);
+    transform turn_and_place = {
         .xx = x_axis.x,
         .xy = -x_axis.y,
         .x0 = offset.x + position.x,
@@ -60,7 +61,33 @@ skulk_status tiled_place_object(const tiled_map *map, vec2 offset, tiled_object 
         .yy = x_axis.x,
         .y0 = offset.y + position.y,
     };
+
+    // A shape lies on the ground, and is slanted with it before it is turned. A tile's image stands upright.
+    transform slant = {.xx = projection.xx, .xy = projection.xy, .yx = projection.yx, .yy = projection.yy};
+    object->placement = object->tile_use.tile ? turn_and_place : transform_then(slant, turn_and_place);
     return SKULK_OK;
+}
+
+const char *tiled_object_name(const tiled_object *object) {
+    const char *name = element_string(object->element, "name");
+    return *name ? name : element_string(object->template_object, "name");
+}
+
+const char *tiled_object_class(const tiled_object *object) {
+    const char *name = element_class(object->element);
+    if (!*name) name = element_class(object->template_object);
+    if (!*name) name = element_class(tiled_object_tile_element(object));
+    return name;
+}
+
+phrase tiled_object_label(const tiled_object *object) {
+    const char *id = element_attribute(object->element, "id");
+    const char *name = tiled_object_name(object);
+
+    phrase label = {0};
+    phrase_add(&label, "%s%.20s", id ? "object " : "an object", id ? id : "");
+    if (*name) phrase_add(&label, " \"%.60s\"", name);
+    return label;
 }
 
 const tree_element *tiled_object_tile_element(const tiled_object *object) {

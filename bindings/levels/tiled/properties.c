@@ -1,6 +1,7 @@
 // Looking up custom properties and classes.
 #include "levels/tiled/properties.h"
 
+#include "levels/roles.h"
 #include "platform/text.h"
 
 const tree_element *property_find(const tree_element *owner, const char *name) {
@@ -28,16 +29,8 @@ const char *element_class(const tree_element *element) {
     return *name ? name : element_string(element, "type");
 }
 
-bool name_means_wall(const char *name) {
-    static const char *const wall_names[] = {"wall", "walls", "collision"};
-
-    for (size_t i = 0; i < COUNT_OF(wall_names); i++)
-        if (text_same_any_case(name, wall_names[i])) return true;
-    return false;
-}
-
 bool element_is_solid(const tree_element *element) {
-    if (name_means_wall(element_class(element))) return true;
+    if (role_of_name(element_class(element), 1) == AS_WALL) return true;
     return property_is_true(property_find(element, "collides")) ||
            property_is_true(property_find(element, "solid"));
 }

@@ -17,9 +17,6 @@ bool property_is_true(const tree_element *property);
 /// The class of a layer, an object, a tile or a tileset, or "" if it has none.
 const char *element_class(const tree_element *element);
 
-/// Whether a layer's name, or a class, is one of those that mean a wall.
-bool name_means_wall(const char *name);
-
 /// Whether a layer, tile or tileset has a wall's class, or a true `collides` or `solid`.
 bool element_is_solid(const tree_element *element);
 

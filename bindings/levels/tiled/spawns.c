@@ -1,26 +1,20 @@
 // Objects with a `behaviour`, and points with a `tag`, become spawns. Their properties become fields.
+#include "levels/spawn_fields.h"
 #include "levels/tiled/tiled.h"
 #include "platform/number.h"
-#include "platform/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// A spawn may get these besides its properties: `waypoints` and `name`.
-enum { IMPLICIT_FIELD_COUNT = 2 };
+// A spawn may get these besides its properties: `waypoints`, `name` and `facing`.
+enum { IMPLICIT_FIELD_COUNT = 3 };
 
 typedef struct spawn_reader {
     tiled_map *map;
-    const tiled_object **objects_by_id;
-    arena arena; // It holds the values of the spawn at hand.
+    tiled_object **objects_by_id;
+    phrase label; // Of the spawn at hand.
+    arena arena;  // It holds the values of the spawn at hand.
 } spawn_reader;
-
-// The entries of a table that is being filled.
-typedef struct entry_list {
-    skulk_entry *entries;
-    size_t count;
-    size_t capacity;
-} entry_list;
 
 // Which objects are spawns.
 
@@ -45,28 +39,9 @@ bool tiled_is_spawn(const tiled_object *object) {
     return behaviour || element_is(object->shape, "point");
 }
 
-// Tables.
-
 static skulk_status make_entry_list(spawn_reader *spawns, size_t capacity, location where, entry_list *out) {
-    *out = (entry_list){.entries = arena_take(&spawns->arena, capacity, sizeof *out->entries),
-                        .capacity = capacity};
-    return out->entries ? SKULK_OK : no_memory_at(spawns->map->reader, where);
+    return entry_list_make(spawns->map->reader, &spawns->arena, capacity, where, out);
 }
-
-// A table holds no nil, so that is left out.
-static void add_entry(entry_list *list, skulk_value key, skulk_value value) {
-    if (value.kind == SKULK_NIL) return;
-
-    ASSERT(list->count < list->capacity);
-    list->entries[list->count++] = (skulk_entry){key, value};
-}
-
-// Appends to a sequence, whose keys count from 1.
-static void add_item(entry_list *list, skulk_value value) {
-    add_entry(list, skulk_integer((int64_t)list->count + 1), value);
-}
-
-static skulk_value as_table(entry_list list) { return skulk_table(list.entries, list.count); }
 
 // Where objects are.
 
@@ -92,8 +67,8 @@ static skulk_status locate_object(spawn_reader *spawns, const tiled_object *obje
     entry_list points;
     TRY(make_entry_list(spawns, shape.count, shape.where, &points));
     for (size_t i = 0; i < shape.count; i++)
-        add_item(&points, skulk_point(level_point(spawns, shape.points[i].x, shape.points[i].y)));
-    *route = as_table(points);
+        entry_list_add_item(&points, skulk_point(level_point(spawns, shape.points[i].x, shape.points[i].y)));
+    *route = entry_list_table(points);
     return SKULK_OK;
 }
 
@@ -106,7 +81,7 @@ static int compare_object_ids(const void *a, const void *b) {
 }
 
 // The first object with this id, or NULL.
-static const tiled_object *find_object(const spawn_reader *spawns, int64_t id) {
+static tiled_object *find_object(const spawn_reader *spawns, int64_t id) {
     size_t count = spawns->map->objects.count;
     size_t low = 0;
     size_t high = count;
@@ -124,6 +99,17 @@ static const tiled_object *find_object(const spawn_reader *spawns, int64_t id) {
 
 static skulk_status read_value(spawn_reader *spawns, const tree_element *property, skulk_value *out);
 
+// A value that cannot be read moves no wall, so it gets only a warning.
+static skulk_status read_value_or_nil(spawn_reader *spawns, const tree_element *property, skulk_value *out) {
+    skulk_status status = read_value(spawns, property, out);
+    if (status == SKULK_OK) return SKULK_OK;
+
+    phrase what = {0};
+    phrase_add(&what, "that field of %s", spawns->label.text);
+    *out = skulk_nil();
+    return reader_leave_out(spawns->map->reader, status, what.text);
+}
+
 // A reference to an object becomes that object's route or position. One that is not set becomes nil.
 static skulk_status read_reference(spawn_reader *spawns, const tree_element *property, skulk_value *out) {
     tiled_map *map = spawns->map;
@@ -132,11 +118,12 @@ static skulk_status read_reference(spawn_reader *spawns, const tree_element *pro
     *out = skulk_nil();
     if (id == 0) return SKULK_OK;
 
-    const tiled_object *object = find_object(spawns, id);
+    tiled_object *object = find_object(spawns, id);
     if (!object)
         return bad_data(map->reader, property->where,
                         "%s \"%.100s\" points to object %s, which the map does not have", property->name,
                         element_string(property, "name"), property_text(property));
+    object->is_used = true;
     TRY(tiled_count_reuse(map, object->shape, property->where));
 
     skulk_vec position;
@@ -153,10 +140,10 @@ static skulk_status read_list(spawn_reader *spawns, const tree_element *list, sk
 
     for (const tree_element *item = list->first_child; item; item = item->next) {
         skulk_value value;
-        TRY(read_value(spawns, item, &value));
-        add_item(&items, value);
+        TRY(read_value_or_nil(spawns, item, &value));
+        entry_list_add_item(&items, value);
     }
-    *out = as_table(items);
+    *out = entry_list_table(items);
     return SKULK_OK;
 }
 
@@ -216,8 +203,8 @@ static skulk_status read_fields(spawn_reader *spawns, const tree_element *const 
         if (is_overridden) continue;
 
         skulk_value value;
-        TRY(read_value(spawns, properties[i].element, &value));
-        add_entry(out, skulk_string(properties[i].name), value);
+        TRY(read_value_or_nil(spawns, properties[i].element, &value));
+        entry_list_add(out, skulk_string(properties[i].name), value);
     }
     return SKULK_OK;
 }
@@ -225,7 +212,7 @@ static skulk_status read_fields(spawn_reader *spawns, const tree_element *const 
 static skulk_status read_class(spawn_reader *spawns, const tree_element *property, skulk_value *out) {
     entry_list members;
     TRY(read_fields(spawns, &property, 1, &members));
-    *out = as_table(members);
+    *out = entry_list_table(members);
     return SKULK_OK;
 }
 
@@ -268,59 +255,44 @@ static skulk_status read_value(spawn_reader *spawns, const tree_element *propert
 
 // Spawns.
 
-// Drops the properties that are parts of the spawn itself.
-static void drop_behaviour_and_tag(entry_list *fields) {
-    size_t kept = 0;
-    for (size_t i = 0; i < fields->count; i++) {
-        const char *name = fields->entries[i].key.as.string.text;
-        bool is_behaviour = text_same_any_case(name, "behaviour") || text_same_any_case(name, "behavior");
-        if (is_behaviour || text_same_any_case(name, "tag")) continue;
-        fields->entries[kept++] = fields->entries[i];
-    }
-    fields->count = kept;
-}
+// In edition 2, the direction that a turned object's x axis has. Otherwise nil.
+static skulk_value facing_by_rotation(const spawn_reader *spawns, const tiled_object *object) {
+    if (spawns->map->reader->options.edition < 2 || object->degrees == 0) return skulk_nil();
 
-// A property of the same name wins.
-static void add_implicit_field(entry_list *fields, const char *name, skulk_value value) {
-    if (skulk_value_get(as_table(*fields), name).kind == SKULK_NIL)
-        add_entry(fields, skulk_string(name), value);
+    vec2 direction = vec2_from_degrees(object->degrees);
+    return skulk_point(level_point(spawns, direction.x, direction.y));
 }
 
 static skulk_status add_spawn(spawn_reader *spawns, const tiled_object *object) {
-    skulk_spawn spawn;
-    skulk_spawn_init(&spawn);
+    spawns->label = tiled_object_label(object);
+    const char *behaviour = behaviour_of(object);
+    const char *tag = tag_of(object);
+    placed_spawn spawn = {
+        .where = object->element->where,
+        .label = spawns->label.text,
+        .behaviour = behaviour && *behaviour ? behaviour : NULL,
+        .tag = *tag ? tag : NULL,
+        .facing = facing_by_rotation(spawns, object),
+    };
     skulk_value route;
     TRY(locate_object(spawns, object, &spawn.at, &route));
 
-    const char *behaviour = behaviour_of(object);
-    const char *tag = tag_of(object);
-    spawn.behaviour = behaviour && *behaviour ? behaviour : NULL;
-    spawn.tag = *tag ? tag : NULL;
-
     const tree_element *owners[] = {object->element, object->template_object,
                                     tiled_object_tile_element(object)};
-    entry_list fields;
-    TRY(read_fields(spawns, owners, COUNT_OF(owners), &fields));
-    drop_behaviour_and_tag(&fields);
+    TRY(read_fields(spawns, owners, COUNT_OF(owners), &spawn.fields));
 
-    const char *name = element_string(object->element, "name");
-    if (!*name) name = element_string(object->template_object, "name");
-    add_implicit_field(&fields, "waypoints", route);
-    if (*name) add_implicit_field(&fields, "name", skulk_string(name));
-    spawn.fields = fields.entries;
-    spawn.field_count = fields.count;
-
-    const level_reader *reader = spawns->map->reader;
-    skulk_status status = skulk_level_add_spawn(reader->level, &spawn, reader->error);
-    return reader_locate_error(reader, object->element->where, status);
+    const char *name = tiled_object_name(object);
+    entry_list_add_default(&spawn.fields, "waypoints", route);
+    if (*name) entry_list_add_default(&spawn.fields, "name", skulk_string(name));
+    return reader_add_spawn(spawns->map->reader, &spawn);
 }
 
 skulk_status tiled_add_spawns(tiled_map *map) {
-    const tiled_object *objects = map->objects.items;
+    tiled_object *objects = map->objects.items;
     size_t count = map->objects.count;
     if (count == 0) return SKULK_OK;
 
-    const tiled_object **by_id = arena_take(&map->trees.arena, count, sizeof *by_id);
+    tiled_object **by_id = arena_take(&map->trees.arena, count, sizeof *by_id);
     if (!by_id) return no_memory_at(map->reader, objects[0].element->where);
     for (size_t i = 0; i < count; i++) by_id[i] = &objects[i];
     qsort(by_id, count, sizeof *by_id, compare_object_ids);

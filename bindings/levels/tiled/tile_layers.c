@@ -1,5 +1,5 @@
-// Layers of tiles. The whole map is floor, less the walls that they hold. A wall that fills a cell of the map
-// is marked in its grid, and any other becomes a shape of its own.
+// Layers of tiles. The whole map is floor, less the walls and pits that they hold. One that fills a cell of
+// the map is marked in its grid, and any other becomes a shape of its own.
 #include "levels/tiled/cells.h"
 #include "levels/tiled/tiled.h"
 
@@ -11,7 +11,8 @@ typedef struct tile_collision {
     uint32_t gid;
     const tile *tile;
     transform to_first_cell; // From the tile's own pixels to the cell at (0, 0).
-    bool fills_cell;
+    skulk_cell fill;         // What the whole cell becomes. It is floor if the tile leaves it alone.
+    int64_t *tally;          // The count of its kind in the layer's tally.
 } tile_collision;
 
 typedef struct chunk_reader {
@@ -23,9 +24,6 @@ typedef struct chunk_reader {
 
 // Boxes of cells.
 
-static int64_t box_width(cell_box box) { return box.right - box.left; }
-static int64_t box_height(cell_box box) { return box.bottom - box.top; }
-static int64_t box_area(cell_box box) { return box_width(box) * box_height(box); }
 static bool box_is_empty(cell_box box) { return box_width(box) == 0; }
 
 static bool box_contains(cell_box box, int64_t x, int64_t y) {
@@ -82,17 +80,17 @@ static skulk_status add_chunk(tiled_map *map, tile_chunk chunk) {
 
 static bool is_blank(const char *text) { return text[strspn(text, WHITESPACE)] == '\0'; }
 
-skulk_status tiled_list_chunks(tiled_map *map, tiled_layer layer) {
+skulk_status tiled_list_chunks(tiled_map *map, tiled_layer *layer) {
     // In JSON the layer holds its data itself.
-    const tree_element *data = element_child(layer.element, "data");
-    if (!data) data = layer.element;
+    const tree_element *data = element_child(layer->element, "data");
+    if (!data) data = layer->element;
 
     if (!element_child(data, "chunk")) {
         // An empty layer of an infinite map has no chunks, and no cells either.
         if (map->is_infinite && is_blank(data->text)) return SKULK_OK;
 
         tile_chunk whole = {.layer = layer, .data = data, .element = data, .box = map->box};
-        TRY(tiled_read_box(map->reader, layer.element, &whole.box));
+        TRY(tiled_read_box(map->reader, layer->element, &whole.box));
         return add_chunk(map, whole);
     }
 
@@ -142,17 +140,17 @@ static void crop_grid(floor_grid *grid, cell_box box) {
     *grid = cropped;
 }
 
-// The top left corner of a cell, in a layer with this offset.
+// The top left corner of the box around a cell, in a layer with this offset.
 static skulk_vec cell_corner(const tiled_map *map, vec2 offset, int64_t x, int64_t y) {
-    return (skulk_vec){(double)x * map->tile_width + offset.x, (double)y * map->tile_height + offset.y,
-                       SKULK_GROUND};
+    vec2 corner = vec2_add(projection_cell_corner(&map->projection, x, y), offset);
+    return (skulk_vec){corner.x, corner.y, SKULK_GROUND};
 }
 
 // The walls of tiles.
 
 // Whether the tile has one shape, which `by` takes to exactly the cell at (0, 0).
 static bool shape_fills_cell(const tiled_map *map, const tile *tile, transform by) {
-    if (tile->shape_count != 1) return false;
+    if (tile->shape_count != 1 || map->projection.orientation != MAP_ORTHOGONAL) return false;
     const outline *shape = &tile->shapes[0];
     if (shape->count != 4 || !shape->is_closed) return false;
 
@@ -174,61 +172,103 @@ static bool shape_fills_cell(const tiled_map *map, const tile *tile, transform b
     return true;
 }
 
+static phrase layer_label(const tiled_layer *layer) {
+    phrase label = {0};
+    phrase_add(&label, "layer \"%.100s\"", element_string(layer->element, "name"));
+    return label;
+}
+
 static skulk_status find_collision(const tiled_map *map, const tile_chunk *chunk, uint32_t gid,
                                    tile_collision *out) {
     tile_use use;
     TRY(tile_find(map->reader, map->tilesets.items, map->tilesets.count, gid, chunk->element->where, &use));
+    use.turns_by_sixths = map->projection.turns_by_sixths;
     const tile *tile = use.tile;
+
+    layer_tally *tally = &chunk->layer->tally;
+    if (use.is_past_count && !tally->has_warned_of_tiles) {
+        tile_warn_past_count(map->reader, chunk->element->where, layer_label(chunk->layer).text, use, gid);
+        tally->has_warned_of_tiles = true;
+    }
 
     // A tile stands on its cell's bottom left corner.
     double width = use.tileset->fits_grid ? map->tile_width : tile->width;
     double height = use.tileset->fits_grid ? map->tile_height : tile->height;
-    transform to_bottom = transform_translation(0, map->tile_height - height);
+    transform to_bottom = transform_translation(0, map->projection.cell_size.y - height);
     transform to_first_cell = transform_then(tile_transform(use, width, height), to_bottom);
 
-    // A tile that has shapes collides by those alone, even in a wall layer.
-    bool is_wall = tile->is_solid || chunk->layer.is_wall;
-    bool fills_cell = tile->shape_count > 0 ? shape_fills_cell(map, tile, to_first_cell) : is_wall;
+    *out = (tile_collision){gid, tile, to_first_cell, SKULK_CELL_FLOOR, &tally->art_tiles};
 
-    *out = (tile_collision){gid, tile, to_first_cell, fills_cell};
+    // A tile that has shapes collides by those alone, even in a wall layer.
+    if (tile->shape_count > 0) {
+        out->tally = &tally->shaped_tiles;
+        if (shape_fills_cell(map, tile, to_first_cell)) out->fill = SKULK_CELL_WALL;
+    } else if (tile->is_solid) {
+        out->tally = &tally->solid_tiles;
+        out->fill = SKULK_CELL_WALL;
+    } else if (chunk->layer->role != AS_NOTHING) {
+        out->tally = &tally->filled_cells;
+        out->fill = chunk->layer->role == AS_PIT ? SKULK_CELL_PIT : SKULK_CELL_WALL;
+    }
+    return SKULK_OK;
+}
+
+static skulk_status add_filled_shape(tiled_map *map, location where, skulk_cell fill, skulk_vec *corners,
+                                     size_t count) {
+    TRY(tiled_count_points(map, count, where));
+    if (fill == SKULK_CELL_PIT) return reader_add_pit(map->reader, where, corners, count);
+    return reader_add_wall(map->reader, where, corners, count);
+}
+
+// The cells of a layer with an offset are not those of the grid.
+static skulk_status fill_offset_run(tiled_map *map, const tile_chunk *chunk, skulk_cell fill, cell_box run) {
+    vec2 offset = chunk->layer->offset;
+    if (map->projection.orientation == MAP_ORTHOGONAL) {
+        skulk_vec corners[] = {
+            cell_corner(map, offset, run.left, run.top),
+            cell_corner(map, offset, run.right, run.top),
+            cell_corner(map, offset, run.right, run.bottom),
+            cell_corner(map, offset, run.left, run.bottom),
+        };
+        return add_filled_shape(map, chunk->element->where, fill, corners, COUNT_OF(corners));
+    }
+
+    for (int64_t x = run.left; x < run.right; x++) {
+        skulk_vec corners[MOST_CELL_CORNERS];
+        uint32_t count = projection_cell_outline(&map->projection, x, run.top, offset, corners);
+        TRY(add_filled_shape(map, chunk->element->where, fill, corners, count));
+    }
     return SKULK_OK;
 }
 
 // A run is a box of cells in one row that all hold the same gid.
-static skulk_status fill_run(chunk_reader *chunks, const tile_chunk *chunk, cell_box run) {
-    tiled_map *map = chunks->map;
-    vec2 offset = chunk->layer.offset;
+static skulk_status fill_run(chunk_reader *chunks, const tile_chunk *chunk, skulk_cell fill, cell_box run) {
+    vec2 offset = chunk->layer->offset;
+    if (offset.x != 0 || offset.y != 0) return fill_offset_run(chunks->map, chunk, fill, run);
 
-    // A layer may reach past the map.
-    if (offset.x == 0 && offset.y == 0) {
-        for (int64_t x = run.left; x < run.right; x++)
-            if (box_contains(chunks->grid->box, x, run.top))
-                *grid_cell(chunks->grid, x, run.top) = SKULK_CELL_WALL;
-        return SKULK_OK;
+    // A layer may reach past the map. A wall stays one, whatever other layers hold.
+    for (int64_t x = run.left; x < run.right; x++) {
+        if (!box_contains(chunks->grid->box, x, run.top)) continue;
+
+        uint8_t *cell = grid_cell(chunks->grid, x, run.top);
+        if (*cell != SKULK_CELL_WALL) *cell = (uint8_t)fill;
     }
-
-    // The cells of a layer with an offset are not those of the grid.
-    skulk_vec corners[] = {
-        cell_corner(map, offset, run.left, run.top),
-        cell_corner(map, offset, run.right, run.top),
-        cell_corner(map, offset, run.right, run.bottom),
-        cell_corner(map, offset, run.left, run.bottom),
-    };
-    TRY(tiled_count_points(map, COUNT_OF(corners), chunk->element->where));
-    return reader_add_wall(map->reader, chunk->element->where, corners, COUNT_OF(corners));
+    return SKULK_OK;
 }
 
 static skulk_status add_run_walls(chunk_reader *chunks, const tile_chunk *chunk,
                                   const tile_collision *collision, cell_box run) {
     ASSERT(box_height(run) == 1);
-    if (!collision->fills_cell && collision->tile->shape_count == 0) return SKULK_OK;
+    *collision->tally += box_width(run);
+    bool fills_cell = collision->fill != SKULK_CELL_FLOOR;
+    if (!fills_cell && collision->tile->shape_count == 0) return SKULK_OK;
 
     tiled_map *map = chunks->map;
     map->has_walls = true;
-    if (collision->fills_cell) return fill_run(chunks, chunk, run);
+    if (fills_cell) return fill_run(chunks, chunk, collision->fill, run);
 
     for (int64_t x = run.left; x < run.right; x++) {
-        skulk_vec corner = cell_corner(map, chunk->layer.offset, x, run.top);
+        skulk_vec corner = cell_corner(map, chunk->layer->offset, x, run.top);
         transform to_cell =
             transform_then(collision->to_first_cell, transform_translation(corner.x, corner.y));
         TRY(tiled_add_tile_walls(map, collision->tile, to_cell, chunk->element->where));
@@ -259,7 +299,7 @@ static skulk_status read_row(chunk_reader *chunks, const tile_chunk *chunk, int6
 
 static skulk_status read_chunk(chunk_reader *chunks, const tile_chunk *chunk) {
     const level_reader *reader = chunks->map->reader;
-    const char *layer_name = element_string(chunk->layer.element, "name");
+    const char *layer_name = element_string(chunk->layer->element, "name");
 
     // The decoder needs an address to write to, even for a chunk of no cells.
     size_t count = (size_t)box_area(chunk->box);
@@ -271,6 +311,16 @@ static skulk_status read_chunk(chunk_reader *chunks, const tile_chunk *chunk) {
     return SKULK_OK;
 }
 
+// A layer that can move no wall is not worth refusing the map for. The tiles of an infinite map say how far
+// its floor reaches.
+static skulk_status read_chunk_unless_art(chunk_reader *chunks, const tile_chunk *chunk) {
+    const tiled_map *map = chunks->map;
+    skulk_status status = read_chunk(chunks, chunk);
+
+    bool is_art = chunk->layer->role == AS_NOTHING && !map->has_colliding_tiles && !map->is_infinite;
+    return is_art ? reader_leave_out(map->reader, status, layer_label(chunk->layer).text) : status;
+}
+
 skulk_status tiled_read_chunks(tiled_map *map, floor_grid *out) {
     *out = (floor_grid){0};
     TRY(make_grid(map, out));
@@ -278,32 +328,11 @@ skulk_status tiled_read_chunks(tiled_map *map, floor_grid *out) {
     chunk_reader chunks = {.map = map, .grid = out};
     skulk_status status = SKULK_OK;
     for (uint32_t i = 0; i < map->chunks.count && status == SKULK_OK; i++)
-        status = read_chunk(&chunks, &map->chunks.items[i]);
+        status = read_chunk_unless_art(&chunks, &map->chunks.items[i]);
     array_free(map->reader->memory, &chunks.gids);
     TRY(status);
 
     // An infinite map reaches as far as its tiles do.
     if (map->is_infinite && !box_is_empty(chunks.occupied)) crop_grid(out, chunks.occupied);
     return SKULK_OK;
-}
-
-skulk_status tiled_add_floor(const tiled_map *map, const floor_grid *grid) {
-    const level_reader *reader = map->reader;
-    location where = whole_file(map->root->where.path);
-
-    if (!memchr(grid->cells, SKULK_CELL_FLOOR, (size_t)box_area(grid->box))) {
-        char names[LAYER_NAMES_SIZE];
-        return bad_data(reader, where, "the level has no floor: every cell is a wall (layers: %s)",
-                        tiled_layer_names(map, names));
-    }
-
-    skulk_grid floor = {
-        .cells = grid->cells,
-        .width = (size_t)box_width(grid->box),
-        .depth = (size_t)box_height(grid->box),
-        .origin = reader_point(reader, cell_corner(map, (vec2){0}, grid->box.left, grid->box.top)),
-        .cell_width = map->tile_width,
-        .cell_depth = map->tile_height,
-    };
-    return reader_locate_error(reader, where, skulk_level_add_grid(reader->level, &floor, reader->error));
 }

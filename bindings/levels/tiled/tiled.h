@@ -6,11 +6,15 @@
 #ifndef SKULK_LEVELS_TILED_H
 #define SKULK_LEVELS_TILED_H
 
+#include "base/phrase.h"
+#include "levels/roles.h"
+#include "levels/tiled/projection.h"
 #include "levels/tiled/properties.h"
 #include "levels/tiled/tiles.h"
 
 // These limits are listed in docs/limits.md.
 enum { TILED_MAX_FILES = 4096, TILED_MAX_TILES = 1 << 28, TILED_MAX_POINTS = 1 << 23 };
+enum { TILED_MAX_SLANTED_CELLS = 1 << 21 };
 
 /// A tileset or a template in a file of its own.
 typedef struct external_file {
@@ -28,14 +32,34 @@ typedef struct tiled_object {
     tile_use tile_use;
     int64_t id;
     double width, height;
+    double degrees;      ///< Its rotation, clockwise on the screen.
     transform placement; ///< From its own box to the map.
+
+    // The shapes of a tile have no use for these.
+    uint32_t layer; ///< Its index in the map's.
+    level_role role;
+    bool is_used; ///< It has become a part of the level, or a spawn refers to it.
 } tiled_object;
+
+/// How many of a layer's tiles and objects have come to what.
+typedef struct layer_tally {
+    int64_t filled_cells; ///< Tiles without shapes that take the layer's role.
+    int64_t solid_tiles;
+    int64_t shaped_tiles;
+    int64_t art_tiles;
+    int64_t objects; ///< Those that take the layer's role.
+    int64_t stray_shapes;
+    bool has_warned_of_tiles;
+} layer_tally;
 
 /// A layer or a group of layers, with what the groups around it add.
 typedef struct tiled_layer {
     const tree_element *element;
     vec2 offset;
-    bool is_wall;
+    bool is_ignored;
+    level_role role;
+    const char *reason; ///< Why it has a role, as the end of a sentence.
+    layer_tally tally;
 } tiled_layer;
 
 /// Cells, from (`left`, `top`) up to but without (`right`, `bottom`). An empty box is all zero.
@@ -43,9 +67,13 @@ typedef struct cell_box {
     int64_t left, top, right, bottom;
 } cell_box;
 
+static inline int64_t box_width(cell_box box) { return box.right - box.left; }
+static inline int64_t box_height(cell_box box) { return box.bottom - box.top; }
+static inline int64_t box_area(cell_box box) { return box_width(box) * box_height(box); }
+
 /// A rectangle of tiles: one chunk of a layer in an infinite map, or else a whole layer.
 typedef struct tile_chunk {
-    tiled_layer layer;
+    tiled_layer *layer;
     const tree_element *data;    ///< It names the encoding.
     const tree_element *element; ///< Its text is the cells.
     cell_box box;
@@ -58,6 +86,7 @@ typedef struct tiled_map {
     // The map's header, which map.c reads.
     const tree_element *root;
     double tile_width, tile_height;
+    map_projection projection;
     cell_box box;
     bool is_infinite;
 
@@ -74,7 +103,9 @@ typedef struct tiled_map {
     size_t point_count;
     int64_t tile_count;
 
-    bool has_walls; ///< There is a wall layer, or something has made a wall.
+    bool has_walls;           ///< There is a wall layer, or something has made a wall.
+    bool has_colliding_tiles; ///< Some tile of its tilesets is solid, or has shapes.
+    bool needs_edition_2;     ///< Some name has a role that it lacks in edition 1.
 } tiled_map;
 
 // limits.c
@@ -98,8 +129,19 @@ skulk_status tiled_load_external(tiled_map *map, const tree_element *from, const
 /// Starts to read an <object>: finds its template and its shape.
 skulk_status tiled_begin_object(tiled_map *map, const tree_element *element, tiled_object *out);
 
-/// Goes on to read its id, its size and its placement, in a layer with this `offset`.
-skulk_status tiled_place_object(const tiled_map *map, vec2 offset, tiled_object *object);
+/// Goes on to read its id, its size and its placement, in a layer with this `offset`. `projection` takes
+/// positions in the file to pixels.
+skulk_status tiled_place_object(const tiled_map *map, transform projection, vec2 offset,
+                                tiled_object *object);
+
+/// The object's own name, else its template's, else "".
+const char *tiled_object_name(const tiled_object *object);
+
+/// The object's own class, else its template's, else its tile's, else "".
+const char *tiled_object_class(const tiled_object *object);
+
+/// What messages call it, as in `object 7 "Gate"`.
+phrase tiled_object_label(const tiled_object *object);
 
 /// The <object>'s own property of this name, else its template's, else its tile's, else NULL.
 const tree_element *tiled_object_property(const tiled_object *object, const char *name);
@@ -132,8 +174,16 @@ skulk_status tiled_read_map_tilesets(tiled_map *map);
 /// Adds the shapes of a tile to the level as walls, for a use of the tile at `where`.
 skulk_status tiled_add_tile_walls(tiled_map *map, const tile *tile, transform by, location where);
 
-/// Adds the walls, if any, that an object makes.
-skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object, bool in_wall_layer);
+/// Adds the walls of an object: the shapes of its tile, or else its outline.
+skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object);
+
+/// False for an outline whose points all lie on one line.
+bool outline_has_width(outline shape);
+
+// features.c
+
+/// Adds an object whose role is that of a pit, an area or a link.
+skulk_status tiled_add_feature(tiled_map *map, const tiled_object *object);
 
 // spawns.c
 
@@ -145,8 +195,11 @@ skulk_status tiled_add_spawns(tiled_map *map);
 
 // layers.c
 
-/// Lists the map's layers, and works out which are walls. Fails if `wall_layers` names one that is not there.
+/// Lists the map's layers, and works out their roles. Fails if `wall_layers` names one that is not there.
 skulk_status tiled_list_layers(tiled_map *map);
+
+/// The role of a name or a class in the reader's edition.
+level_role tiled_role_of_name(tiled_map *map, const char *name);
 
 enum { LAYER_NAMES_SIZE = 700 };
 
@@ -155,8 +208,8 @@ const char *tiled_layer_names(const tiled_map *map, char out[LAYER_NAMES_SIZE]);
 
 // object_layers.c
 
-/// Appends a layer's objects to the map's, and adds their walls to the level.
-skulk_status tiled_read_object_layer(tiled_map *map, tiled_layer layer);
+/// Appends a layer's objects to the map's, and adds all but the spawns to the level.
+skulk_status tiled_read_object_layer(tiled_map *map, tiled_layer *layer);
 
 // tile_layers.c
 
@@ -165,7 +218,7 @@ skulk_status tiled_read_object_layer(tiled_map *map, tiled_layer layer);
 skulk_status tiled_read_box(const level_reader *reader, const tree_element *element, cell_box *box);
 
 /// Appends the chunks of a tile layer to the map's, without decoding them.
-skulk_status tiled_list_chunks(tiled_map *map, tiled_layer layer);
+skulk_status tiled_list_chunks(tiled_map *map, tiled_layer *layer);
 
 /// The map's floor, as one skulk_cell for each cell.
 typedef struct floor_grid {
@@ -177,7 +230,14 @@ typedef struct floor_grid {
 /// are the caller's to free, even after a failure.
 skulk_status tiled_read_chunks(tiled_map *map, floor_grid *out);
 
+// floor.c
+
 /// Adds the grid to the level. Fails if it has no floor.
 skulk_status tiled_add_floor(const tiled_map *map, const floor_grid *grid);
+
+// report.c
+
+/// Gives the host its notes on the layers, once all else is done.
+void tiled_report(tiled_map *map);
 
 #endif

@@ -15,7 +15,7 @@ skulk_status tileset_sort(const level_reader *reader, tileset *tileset) {
     qsort(tiles, tileset->listed_count, sizeof *tiles, compare_ids);
 
     for (size_t i = 1; i < tileset->listed_count; i++)
-        if (tiles[i].id == tiles[i - 1].id)
+        if (tiles[i].id == tiles[i - 1].id && (tile_collides(&tiles[i]) || tile_collides(&tiles[i - 1])))
             return bad_data(reader, tileset->element->where, "the tileset has two tiles with the id %" PRId64,
                             tiles[i].id);
     return SKULK_OK;
@@ -49,14 +49,22 @@ skulk_status tile_find(const level_reader *reader, const tileset_use *tilesets, 
 
     // A listed tile may be past the count, in a collection of images that has lost some.
     bool is_past_count = tileset->tile_count != TILE_COUNT_UNKNOWN && key.id >= tileset->tile_count;
-    if (!listed && is_past_count)
-        return bad_data(
-            reader, where,
-            "tile %" PRId64 " is out of range: tileset \"%s\" has %" PRId64 " tiles, from %" PRId64, number,
-            element_string(tileset->element, "name"), tileset->tile_count, use->first_gid);
-
-    *out = (tile_use){tileset, listed ? listed : &tileset->default_tile, gid & ~GID_NUMBER_MASK};
+    *out = (tile_use){
+        .tileset = tileset,
+        .tile = listed ? listed : &tileset->default_tile,
+        .flips = gid & ~GID_NUMBER_MASK,
+        .is_past_count = is_past_count && !listed,
+    };
     return SKULK_OK;
+}
+
+void tile_warn_past_count(const level_reader *reader, location where, const char *user, tile_use use,
+                          uint32_t gid) {
+    reader_warn(
+        reader, where,
+        "%s has tile %" PRIu32 ", which is past the %" PRId64 " of tileset \"%.100s\"; it counts as a "
+        "tile without shapes",
+        user, gid & GID_NUMBER_MASK, use.tileset->tile_count, element_string(use.tileset->element, "name"));
 }
 
 transform tile_transform(tile_use use, double width, double height) {
@@ -76,16 +84,23 @@ transform tile_transform(tile_use use, double width, double height) {
     vec2 middle = {width / 2, height / 2};
 
     // The diagonal flip comes first. It swaps the box's sides, and the bottom left corner stays in place.
-    if (use.flips & GID_FLIP_DIAGONAL) {
+    if (use.flips & GID_FLIP_DIAGONAL && !use.turns_by_sixths) {
         centred = transform_then(centred, (transform){.xy = 1, .yx = 1});
         middle = (vec2){height / 2, height - width / 2};
     }
 
-    transform flip_and_place = {
-        .xx = use.flips & GID_FLIP_HORIZONTAL ? -1 : 1,
-        .x0 = middle.x + use.tileset->offset.x * scale.x,
-        .yy = use.flips & GID_FLIP_VERTICAL ? -1 : 1,
-        .y0 = middle.y + use.tileset->offset.y * scale.y,
-    };
-    return transform_then(centred, flip_and_place);
+    transform flip = {.xx = use.flips & GID_FLIP_HORIZONTAL ? -1 : 1,
+                      .yy = use.flips & GID_FLIP_VERTICAL ? -1 : 1};
+    centred = transform_then(centred, flip);
+
+    if (use.turns_by_sixths) {
+        int degrees = (use.flips & GID_FLIP_DIAGONAL ? 60 : 0) + (use.flips & GID_TURN_120 ? 120 : 0);
+        vec2 x_axis = vec2_from_degrees(degrees);
+        centred = transform_then(
+            centred, (transform){.xx = x_axis.x, .xy = -x_axis.y, .yx = x_axis.y, .yy = x_axis.x});
+    }
+
+    vec2 offset = use.tileset->offset;
+    return transform_then(
+        centred, transform_translation(middle.x + offset.x * scale.x, middle.y + offset.y * scale.y));
 }

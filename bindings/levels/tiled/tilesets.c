@@ -3,12 +3,20 @@
 
 #include <string.h>
 
+// An isometric tileset has its shapes drawn on a grid of one cell, which lies at the bottom of the tile.
+static transform shape_projection(const tileset *tileset, const tile *tile) {
+    vec2 grid = tileset->isometric_grid;
+    if (grid.y == 0) return transform_translation(0, 0);
+    return transform_then(isometric_transform(grid, 1), transform_translation(0, tile->height - grid.y));
+}
+
 // Appends the outline of an <object> to the tile's shapes, unless it is a single point.
-static skulk_status read_tile_shape(tiled_map *map, const tree_element *element, tile *tile) {
+static skulk_status read_tile_shape(tiled_map *map, const tileset *tileset, const tree_element *element,
+                                    tile *tile) {
     tiled_object object;
     outline shape;
     TRY(tiled_begin_object(map, element, &object));
-    TRY(tiled_place_object(map, (vec2){0}, &object));
+    TRY(tiled_place_object(map, shape_projection(tileset, tile), (vec2){0}, &object));
     TRY(tiled_object_outline(map, &object, &shape));
     if (shape.count < 2) return SKULK_OK;
 
@@ -21,7 +29,7 @@ static skulk_status read_tile_shape(tiled_map *map, const tree_element *element,
     return SKULK_OK;
 }
 
-static skulk_status read_tile_shapes(tiled_map *map, tile *tile) {
+static skulk_status read_tile_shapes(tiled_map *map, const tileset *tileset, tile *tile) {
     const tree_element *group = element_child(tile->element, "objectgroup");
     if (!group) return SKULK_OK;
 
@@ -29,7 +37,7 @@ static skulk_status read_tile_shapes(tiled_map *map, tile *tile) {
     if (!tile->shapes) return no_memory_at(map->reader, group->where);
 
     for (const tree_element *child = group->first_child; child; child = child->next)
-        if (element_is(child, "object")) TRY(read_tile_shape(map, child, tile));
+        if (element_is(child, "object")) TRY(read_tile_shape(map, tileset, child, tile));
     return SKULK_OK;
 }
 
@@ -61,12 +69,9 @@ static skulk_status read_tile(tiled_map *map, const tileset *tileset, const tree
 
     TRY(element_integer(map->reader, element, "id", 0, GID_NUMBER_MASK, &tile->id));
     TRY(read_tile_size(map->reader, tileset, tile));
-    TRY(read_tile_shapes(map, tile));
+    TRY(read_tile_shapes(map, tileset, tile));
 
-    if (tile->shape_count > 0 && tileset->is_isometric)
-        return unsupported(
-            map->reader, element->where,
-            "the tile's shapes are on an isometric grid; set the tileset's orientation to orthogonal");
+    if (tile_collides(tile)) map->has_colliding_tiles = true;
     return SKULK_OK;
 }
 
@@ -85,8 +90,9 @@ static skulk_status read_tiles(tiled_map *map, tileset *tileset) {
 }
 
 // An alignment is a word such as "topleft", "bottom" or "center".
-static vec2 anchor_for(const char *alignment) {
-    if (!*alignment || strcmp(alignment, "unspecified") == 0) alignment = "bottomleft";
+static vec2 anchor_for(const tiled_map *map, const char *alignment) {
+    if (!*alignment || strcmp(alignment, "unspecified") == 0)
+        alignment = map->projection.orientation == MAP_ISOMETRIC ? "bottom" : "bottomleft";
 
     vec2 anchor = {0.5, 0.5};
     if (strstr(alignment, "right")) anchor.x = 1;
@@ -108,6 +114,19 @@ static skulk_status read_default_tile(const tiled_map *map, const tree_element *
     return SKULK_OK;
 }
 
+static skulk_status read_grid(const level_reader *reader, tileset *tileset) {
+    const tree_element *grid = element_child(tileset->element, "grid");
+    if (!element_string_is(grid, "orientation", "isometric")) return SKULK_OK;
+
+    vec2 size = {0};
+    TRY(element_number(reader, grid, "width", &size.x));
+    TRY(element_number(reader, grid, "height", &size.y));
+    bool is_given = size.x > 0 && size.y > 0;
+    tileset->isometric_grid =
+        is_given ? size : (vec2){tileset->default_tile.width, tileset->default_tile.height};
+    return SKULK_OK;
+}
+
 // Reads a <tileset> that holds its tiles itself.
 static skulk_status read_definition(tiled_map *map, const tree_element *element, const tileset **out) {
     const level_reader *reader = map->reader;
@@ -118,14 +137,16 @@ static skulk_status read_definition(tiled_map *map, const tree_element *element,
     tileset->element = element;
     tileset->fits_grid = element_string_is(element, "tilerendersize", "grid");
     tileset->keeps_aspect = element_string_is(element, "fillmode", "preserve-aspect-fit");
-    tileset->is_isometric = element_string_is(element_child(element, "grid"), "orientation", "isometric");
-    tileset->anchor = anchor_for(element_string(element, "objectalignment"));
+    tileset->anchor = anchor_for(map, element_string(element, "objectalignment"));
 
     // Tiled counts no tiles in a set whose image it could not find.
     int64_t tile_count = 0;
-    TRY(element_integer(reader, element, "tilecount", 0, GID_NUMBER_MASK, &tile_count));
-    tileset->tile_count = tile_count > 0 ? tile_count : TILE_COUNT_UNKNOWN;
+    skulk_status status = element_integer(reader, element, "tilecount", 0, GID_NUMBER_MASK, &tile_count);
+    TRY(reader_leave_out(reader, status, "the count"));
+    tileset->tile_count = status == SKULK_OK && tile_count > 0 ? tile_count : TILE_COUNT_UNKNOWN;
     TRY(read_default_tile(map, element, &tileset->default_tile));
+    TRY(read_grid(reader, tileset));
+    if (tileset->default_tile.is_solid) map->has_colliding_tiles = true;
 
     const tree_element *offset = element_child(element, "tileoffset");
     TRY(element_number(reader, offset, "x", &tileset->offset.x));

@@ -2,8 +2,8 @@
 #ifndef SKULK_LEVELS_TREE_H
 #define SKULK_LEVELS_TREE_H
 
+#include "levels/arena.h"
 #include "levels/reader.h"
-#include "levels/tiled/arena.h"
 
 // These limits are listed in docs/limits.md.
 enum { TREE_MAX_DEPTH = 128, TREE_MAX_ITEMS = 1 << 23, TREE_MAX_ATTRIBUTES = 256 };

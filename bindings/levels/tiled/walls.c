@@ -7,24 +7,7 @@
 // An outline that is narrower than this share of its length is a line.
 #define LEAST_WIDTH_SHARE 1e-6
 
-// The object's own class, else its template's, else its tile's.
-static const char *object_class(const tiled_object *object) {
-    const char *name = element_class(object->element);
-    if (!*name) name = element_class(object->template_object);
-    if (!*name) name = element_class(tiled_object_tile_element(object));
-    return name;
-}
-
-static bool object_is_solid(const tiled_object *object) {
-    const tileset *tileset = object->tile_use.tileset;
-    if (tileset && tileset->default_tile.is_solid) return true;
-    if (name_means_wall(object_class(object))) return true;
-
-    return property_is_true(tiled_object_property(object, "collides")) ||
-           property_is_true(tiled_object_property(object, "solid"));
-}
-
-static bool has_width(outline shape) {
+bool outline_has_width(outline shape) {
     // The outline runs from its first point toward the furthest.
     vec2 first = plan(shape.points[0]);
     vec2 axis = {0};
@@ -45,7 +28,7 @@ static bool has_width(outline shape) {
 static skulk_status add_outline(tiled_map *map, outline shape) {
     ASSERT(shape.count > 0);
     if (shape.count > 1) map->has_walls = true;
-    if (shape.is_closed && has_width(shape))
+    if (shape.is_closed && outline_has_width(shape))
         return reader_add_wall(map->reader, shape.where, shape.points, shape.count);
 
     // Each segment's wall has four corners, of which one has been counted.
@@ -65,15 +48,14 @@ skulk_status tiled_add_tile_walls(tiled_map *map, const tile *tile, transform by
     return SKULK_OK;
 }
 
-skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object, bool in_wall_layer) {
-    // The shapes of a tile are walls in any layer, and take the place of its box.
+skulk_status tiled_add_object_walls(tiled_map *map, const tiled_object *object) {
+    // The shapes of a tile take the place of its box.
     const tile *tile = object->tile_use.tile;
     if (tile && tile->shape_count > 0) {
         transform to_box = tile_transform(object->tile_use, object->width, object->height);
         return tiled_add_tile_walls(map, tile, transform_then(to_box, object->placement),
                                     object->element->where);
     }
-    if (!in_wall_layer && !object_is_solid(object)) return SKULK_OK;
 
     outline shape;
     TRY(tiled_object_outline(map, object, &shape));

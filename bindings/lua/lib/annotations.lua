@@ -773,6 +773,13 @@ function tree.best(options) end
 ---@field file? string
 ---@field triangles? skulk.Point[] Three for each, to bake as an `.obj` file is.
 ---@field wall_layers? string[]
+---@field ignore_layers? string[] Layers, entities, nodes or objects to leave out.
+---@field part? string The one level or world of an LDtk project, or the scene of a glTF file, to read.
+---@field areas_by_material? table<string, { name: string?, cost: number|false|nil }>
+---@field max_drop? number Ledges up to this high get links named "drop".
+---@field max_jump? number Gaps up to this wide get links named "jump".
+---@field lowest_agent? number The least headroom to keep. Each body's `height` then decides where it fits.
+---@field clip? skulk.Shape A box. Only the floor in it is baked, right up to its sides.
 ---@field cell_size? number
 ---@field agent_height? number
 ---@field max_climb? number

@@ -2,20 +2,23 @@
 // arrays alive, and scene_read_level clears them all at its end.
 #include "lua/scene/level.h"
 
+#include "base/maths.h"
 #include "lua/api/shapes.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 
 #include <skulk/readers.h>
+#include <stdlib.h>
 #include <string.h>
 
 // The room on the stack for all of a level's options, and for one member of an item.
-enum { SLOTS_FOR_LEVEL = 40, SLOTS_PER_MEMBER = 4 };
+enum { SLOTS_FOR_LEVEL = 60, SLOTS_PER_MEMBER = 4 };
 
 typedef struct level_reader {
     lua_State *L;
     skulk_scene *scene;
     int table; // The index of the level's table.
+    uint32_t edition;
     skulk_up up;
     const char *what; // The item being read, as in "walls[3]".
 } level_reader;
@@ -39,20 +42,76 @@ static void read_up_option(const level_reader *reader, skulk_up *out) {
         luaL_error(reader->L, "\"up\" is \"%s\"; expected \"y\" or \"z\"", axis);
 }
 
-static void read_wall_layers(const level_reader *reader, skulk_read_options *out) {
+static void read_names(const level_reader *reader, const char *key, const char *const **out, size_t *count) {
     lua_State *L = reader->L;
-    if (!check_push_option(L, reader->table, "wall_layers", LUA_TNONE)) return;
+    if (!check_push_option(L, reader->table, key, LUA_TNONE)) return;
     int list = lua_gettop(L);
-    size_t count = check_list(L, list, "\"wall_layers\"");
+    *count = check_list(L, list, lua_pushfstring(L, "\"%s\"", key));
+    const char *what = lua_pushfstring(L, "a name in \"%s\"", key);
 
-    const char **names = lua_newuserdatauv(L, (count + 1) * sizeof *names, 0);
-    for (size_t i = 0; i < count; i++) {
+    const char **names = lua_newuserdatauv(L, (*count + 1) * sizeof *names, 0);
+    for (size_t i = 0; i < *count; i++) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
-        names[i] = check_text(L, -1, "a name in \"wall_layers\"");
+        names[i] = check_text(L, -1, what);
         lua_pop(L, 1);
     }
-    out->wall_layers = names;
-    out->wall_layer_count = count;
+    *out = names;
+}
+
+// Reads the key and the value that are on top. The table that holds them keeps their strings alive.
+static skulk_material_area read_material(lua_State *L) {
+    int value = lua_gettop(L);
+    skulk_material_area area = {.material = check_text(L, value - 1, "a key of \"areas_by_material\""),
+                                .cost = 1};
+    check_keys(L, value, lua_pushfstring(L, "areas_by_material.%s", area.material),
+               NAME_LIST("name", "cost"));
+
+    if (check_push_option(L, value, "name", LUA_TSTRING)) area.name = check_text(L, -1, "an area's name");
+    if (check_push_option(L, value, "cost", LUA_TNONE)) {
+        bool is_barred = lua_isboolean(L, -1) && !lua_toboolean(L, -1);
+        area.cost = is_barred ? INFINITY : check_non_negative(L, -1, "an area's cost");
+    }
+    lua_settop(L, value);
+    return area;
+}
+
+static int compare_materials(const void *a, const void *b) {
+    return strcmp(((const skulk_material_area *)a)->material, ((const skulk_material_area *)b)->material);
+}
+
+static void read_materials(const level_reader *reader, skulk_read_options *out) {
+    lua_State *L = reader->L;
+    if (!check_push_option(L, reader->table, "areas_by_material", LUA_TTABLE)) return;
+    int table = lua_gettop(L);
+
+    size_t count = 0;
+    for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) count++;
+    skulk_material_area *areas = lua_newuserdatauv(L, (count + 1) * sizeof *areas, 0);
+
+    size_t filled = 0;
+    for (lua_pushnil(L); filled < count && lua_next(L, table); lua_pop(L, 1))
+        areas[filled++] = read_material(L);
+
+    // The order of a table's keys may differ from run to run, and the level must not.
+    qsort(areas, filled, sizeof *areas, compare_materials);
+    out->areas_by_material = areas;
+    out->material_count = filled;
+}
+
+// Any shape stands for the box around it.
+static void read_clip(const level_reader *reader, skulk_read_options *out) {
+    if (!check_push_option(reader->L, reader->table, "clip", LUA_TNONE)) return;
+    skulk_shape shape = shapes_read(reader->L, out->up, lua_gettop(reader->L), "\"clip\"");
+
+    vec3 low = {INFINITY, INFINITY, INFINITY};
+    vec3 high = {-INFINITY, -INFINITY, -INFINITY};
+    for (const vec3 *point = shape.points; point < shape.points + shape.count; point++) {
+        low = (vec3){lesser(low.x, point->x), lesser(low.y, point->y), lesser(low.z, point->z)};
+        high = (vec3){greater(high.x, point->x), greater(high.y, point->y), greater(high.z, point->z)};
+    }
+    out->has_clip = true;
+    out->clip_low = low;
+    out->clip_high = high;
 }
 
 // The level's reader gets every file through this, so that all of them are watched.
@@ -69,14 +128,25 @@ static skulk_read_options gather_read_options(const level_reader *reader) {
     options.files = (skulk_files){read_and_watch, scene};
     options.progress = scene->options.progress;
     options.progress_user = scene->options.progress_user;
+    options.note = scene->options.note;
+    options.note_user = scene->options.note_user;
+    if (reader->edition > 0) options.edition = reader->edition;
 
     read_up_option(reader, &options.up);
     read_up_option(reader, &options.flat_up);
-    read_wall_layers(reader, &options);
+    read_names(reader, "wall_layers", &options.wall_layers, &options.wall_layer_count);
+    read_names(reader, "ignore_layers", &options.ignore_layers, &options.ignore_layer_count);
+    if (check_push_option(reader->L, reader->table, "part", LUA_TNONE))
+        options.part = check_text(reader->L, -1, "\"part\"");
+    read_materials(reader, &options);
+    read_clip(reader, &options);
     read_number_option(reader, "cell_size", &options.cell_size);
     read_number_option(reader, "agent_height", &options.agent_height);
     read_number_option(reader, "max_climb", &options.max_climb);
     read_number_option(reader, "max_slope", &options.max_slope);
+    read_number_option(reader, "max_drop", &options.max_drop);
+    read_number_option(reader, "max_jump", &options.max_jump);
+    read_number_option(reader, "lowest_agent", &options.lowest_agent);
     return options;
 }
 
@@ -238,9 +308,27 @@ static void add_items(level_reader *reader, const char *key, item_adder *add) {
 
 // Leaves the level's table on top, and gives its index. A file's name stands for `{ file = name }`.
 static int push_level_table(lua_State *L, int scene_table) {
-    static const char *const keys[] = {"floors",       "walls",     "pits",      "areas",       "links",
-                                       "up",           "file",      "triangles", "wall_layers", "cell_size",
-                                       "agent_height", "max_climb", "max_slope", NULL};
+    static const char *const keys[] = {"floors",
+                                       "walls",
+                                       "pits",
+                                       "areas",
+                                       "links",
+                                       "up",
+                                       "file",
+                                       "triangles",
+                                       "wall_layers",
+                                       "cell_size",
+                                       "agent_height",
+                                       "max_climb",
+                                       "max_slope",
+                                       "ignore_layers",
+                                       "part",
+                                       "max_drop",
+                                       "max_jump",
+                                       "lowest_agent",
+                                       "areas_by_material",
+                                       "clip",
+                                       NULL};
     check_push_option(L, scene_table, "level", LUA_TNONE);
     if (lua_type(L, -1) == LUA_TSTRING) {
         lua_createtable(L, 0, 1);
@@ -259,7 +347,8 @@ static int push_level_table(lua_State *L, int scene_table) {
 void scene_read_level(lua_State *L, skulk_scene *scene, int table) {
     int top = lua_gettop(L);
     luaL_checkstack(L, SLOTS_FOR_LEVEL, "the level");
-    level_reader reader = {.L = L, .scene = scene, .table = push_level_table(L, table)};
+    uint32_t edition = scene->options.edition > 0 ? scene->options.edition : check_edition(L, table);
+    level_reader reader = {.L = L, .scene = scene, .table = push_level_table(L, table), .edition = edition};
 
     // An earlier read that failed may have left its level behind.
     skulk_level_destroy(scene->next_level);

@@ -55,7 +55,7 @@ typedef struct {
 } skulk_event;
 typedef struct {
   size_t size; skulk_allocator allocator; skulk_files files; bool has_seed; uint64_t seed; int watch;
-  uint32_t threads; bool level_only; void *progress, *progress_user; uint32_t edition;
+  uint32_t threads; bool level_only; void *progress, *progress_user; uint32_t edition; void *note, *note_user;
 } skulk_scene_options;
 typedef struct {
   skulk_world *world; skulk_agent agent; void *user; const skulk_value *arguments; size_t count;

@@ -2,6 +2,7 @@
 #ifndef SKULK_SCENE_H
 #define SKULK_SCENE_H
 
+#include <skulk/readers.h>
 #include <skulk/scripts.h>
 
 #ifdef __cplusplus
@@ -24,6 +25,9 @@ typedef struct skulk_scene_options {
     void (*progress)(void *user, double done);
     void *progress_user;
     uint32_t edition; ///< 0, the default, leaves it to the scene.
+    /// Gets the notes of the level's reader, as in skulk_read_options. May be NULL.
+    void (*note)(void *user, skulk_note_kind kind, const char *message);
+    void *note_user;
 } skulk_scene_options;
 
 // The struct has grown, so the macro passes its size. The function of that name serves older hosts.

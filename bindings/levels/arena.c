@@ -1,5 +1,5 @@
 // An arena is a list of blocks. Small requests share one, and a large request gets its own.
-#include "levels/tiled/arena.h"
+#include "levels/arena.h"
 
 #include "base/memory.h"
 
