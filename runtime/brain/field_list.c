@@ -13,11 +13,71 @@ skulk_value field_list_get(const field_list *fields, uint32_t name) {
     return field ? field->value : skulk_nil();
 }
 
+// Sharing.
+
+static bool is_shared(const field_list *fields) { return fields->count > 0 && fields->items[0].sharers > 0; }
+
+// Only these kinds are never changed in place, and name nothing that must be kept alive.
+static bool can_share_value(const skulk_value *one, const skulk_value *other) {
+    if (one->kind != other->kind) return false;
+
+    switch (one->kind) {
+    case SKULK_BOOLEAN: return one->as.boolean == other->as.boolean;
+    case SKULK_INTEGER: return one->as.integer == other->as.integer;
+    case SKULK_NUMBER:
+        return one->as.number == other->as.number && !signbit(one->as.number) == !signbit(other->as.number);
+    case SKULK_STRING:
+        return one->as.string.length == other->as.string.length &&
+               memcmp(one->as.string.text, other->as.string.text, one->as.string.length) == 0;
+    default: return false;
+    }
+}
+
+bool field_list_share(brain *brain, field_list *fields, const field_list *other) {
+    if (fields->count == 0 || fields->count != other->count || other->items[0].sharers == UINT16_MAX)
+        return false;
+
+    for (uint32_t i = 0; i < fields->count; i++) {
+        const field *own = &fields->items[i];
+        const field *theirs = &other->items[i];
+        bool is_same_name = own->name == theirs->name && own->from_spawn && theirs->from_spawn;
+        if (!is_same_name || !can_share_value(&own->value, &theirs->value)) return false;
+    }
+
+    field_list_free(brain, fields);
+    *fields = *other;
+    fields->items[0].sharers++;
+    return true;
+}
+
+// Replaces a shared list with a copy that has room for one more field. On failure it is still shared.
+static skulk_status unshare(brain *brain, field_list *fields) {
+    field_list copy = {0};
+    if (!array_reserve(brain_pool(brain), &copy, (size_t)fields->count + 1))
+        return error_no_memory(brain->error);
+    ASSERT(copy.items);
+
+    for (const field *shared = fields->items; shared < fields->items + fields->count; shared++) {
+        field own = {.name = shared->name, .from_spawn = true};
+        skulk_status status = values_keep(brain, &shared->value, "its value", &own.value);
+        if (status != SKULK_OK) {
+            field_list_free(brain, &copy);
+            return status;
+        }
+        names_retain(&brain->names, own.name);
+        copy.items[copy.count++] = own;
+    }
+
+    field_list_free(brain, fields);
+    *fields = copy;
+    return SKULK_OK;
+}
+
 // Removing.
 
 void field_list_erase(brain *brain, field_list *fields, field *field) {
     size_t index = (size_t)(field - fields->items);
-    ASSERT(index < fields->count);
+    ASSERT(index < fields->count && !is_shared(fields));
 
     names_release(&brain->names, field->name);
     values_release(brain, &field->value);
@@ -31,6 +91,12 @@ void field_list_forget(brain *brain, field_list *fields, uint32_t name) {
 }
 
 void field_list_free(brain *brain, field_list *fields) {
+    if (is_shared(fields)) {
+        fields->items[0].sharers--;
+        *fields = (field_list){0};
+        return;
+    }
+
     while (fields->count > 0) field_list_erase(brain, fields, &fields->items[fields->count - 1]);
     array_free(brain_pool(brain), fields);
 }
@@ -39,7 +105,9 @@ void field_list_free(brain *brain, field_list *fields) {
 
 // Adds a field whose value is nil. NULL if memory runs out.
 static field *append_field(brain *brain, field_list *fields, uint32_t name, bool from_spawn) {
-    if (!array_push(brain_pool(brain), fields, (field){name, from_spawn, skulk_nil()})) return NULL;
+    if (!array_push(brain_pool(brain), fields,
+                    (field){.name = name, .from_spawn = from_spawn, .value = skulk_nil()}))
+        return NULL;
 
     names_retain(&brain->names, name);
     return &fields->items[fields->count - 1];
@@ -47,6 +115,7 @@ static field *append_field(brain *brain, field_list *fields, uint32_t name, bool
 
 skulk_status field_list_put(brain *brain, field_list *fields, uint32_t name, bool from_spawn,
                             const skulk_value *value, skulk_value *old) {
+    if (is_shared(fields)) TRY(unshare(brain, fields));
     field *field = field_list_find_in_layer(fields, name, from_spawn);
     if (!field && fields->count >= MOST_FIELDS)
         return error_set(brain->error, SKULK_LIMIT,

@@ -2,6 +2,8 @@
 //
 // A name can be in a list twice, once in each of two layers. The agent's own value hides the one that was
 // given at its spawn.
+//
+// Agents that were spawned alike share one list. The first to store a value in it gets a copy of its own.
 #ifndef SKULK_BRAIN_FIELD_LIST_H
 #define SKULK_BRAIN_FIELD_LIST_H
 
@@ -14,6 +16,7 @@ enum { MOST_FIELDS = 1024 };
 typedef struct field {
     uint32_t name;
     bool from_spawn;
+    uint16_t sharers; ///< In a list's first field: how many more agents than one hold the list.
     skulk_value value;
 } field;
 
@@ -60,6 +63,10 @@ void field_list_erase(brain *brain, field_list *fields, field *field);
 
 /// Removes the field that a read would find, if there is one.
 void field_list_forget(brain *brain, field_list *fields, uint32_t name);
+
+/// If two lists hold the same plain values, all from their spawns, frees `fields` and has it share `other`.
+/// Returns whether it did.
+bool field_list_share(brain *brain, field_list *fields, const field_list *other);
 
 void field_list_free(brain *brain, field_list *fields);
 

@@ -110,6 +110,16 @@ static void take_target_from_fields(brain *brain, agent *agent) {
     field_list_forget(brain, &agent->fields, NAME_TARGET);
 }
 
+// A horde is mostly spawned in one go, of a few kinds, so those in the slots just before are the likeliest
+// to have the same fields.
+static void share_fields(brain *brain, agent *agent) {
+    enum { SLOTS_TRIED = 8 };
+    for (uint32_t back = 1; back <= SLOTS_TRIED && back <= agent->slot; back++) {
+        const struct agent *other = agent_in_slot(brain, agent->slot - back);
+        if (other && field_list_share(brain, &agent->fields, &other->fields)) return;
+    }
+}
+
 // Each step here is one that undo_create knows how to take back.
 static skulk_status set_up(brain *brain, agent *agent, const skulk_spawn *spawn) {
     const behaviour *behaviour = agent_behaviour(brain, agent);
@@ -123,6 +133,7 @@ static skulk_status set_up(brain *brain, agent *agent, const skulk_spawn *spawn)
     TRY(agents_register(brain, agent));
     TRY(fields_apply(brain, agent));
     take_target_from_fields(brain, agent);
+    share_fields(brain, agent);
     agents_wake(brain, agent);
     return SKULK_OK;
 }

@@ -225,15 +225,17 @@ typedef struct body {
     // What every step needs comes first.
     nav_spot spot;
     motion motion;
+    bool is_sliding; ///< slides.c moves it.
+    footing footing;
     body_build *build; ///< NULL in an empty slot.
     schedule schedule;
+    poise poise;
     facing facing;
     neighbours neighbours;
     right_of_way right_of_way;
 
     // These, and `build`, change only between steps, so a body may read them in its neighbours.
     bool retired;
-    bool is_sliding;      ///< slides.c moves it.
     bool gathered;        ///< It stands where a walk to `order.point` ended.
     order order;          ///< Keeps its target and point when it ends.
     uint32_t life;        ///< Counts the bodies that have had this slot.
@@ -243,10 +245,8 @@ typedef struct body {
     route route;
     routing routing;
     following following;
-    footing footing;
     crossing crossing;
     avoidance avoidance;
-    poise poise;
     queueing queueing;
     yielding yielding;
     leading leading;

@@ -29,7 +29,7 @@ static const double QUEUE_AREA = 4.5;
 /// No way round is looked for to save less than this many sizes.
 static const double LEAST_TOLL_SIZES = 15;
 /// The queue that a body is bound for already costs it only this share, so that it does not waver.
-static const double LOYALTY = 0.8;
+static const double LOYALTY = 0.65;
 
 static bool is_delayed(const body *body, const presence *presence) {
     if (queueing_waits(&body->queueing)) return true;

@@ -48,6 +48,8 @@ static const double SWING_EASING = 0.3;
 
 /// A body that has strayed, but has met no wall, checks its route in one of so many looks.
 enum { CHECK_LOOKS = 8 };
+/// Among others, it checks only as far as it walks in so many seconds.
+static const double CHECKED_SECONDS = 2;
 
 static bool has_reached(const steering *steering, nav_spot spot, vec3 to, double slack) {
     if (squared_distance(plan(spot.at), plan(to)) > slack * slack) return false;
@@ -161,6 +163,20 @@ static bool needs_next_part(const steering *steering) {
     return route_length(route, steering->was->at) < notice;
 }
 
+/// Whether the way to the corner ahead is clear. One that is among others will stray and check again soon, so
+/// it looks only as far as it could walk until well after then.
+static bool sees_way_on(steering *steering) {
+    body *body = steering->body;
+    double range = CHECKED_SECONDS * steering->build->speed;
+    vec2 offset = vec2_sub(route_point(&body->route, body->route.aim), plan(body->spot.at));
+    if (body->neighbours.count == 0 || vec2_square(offset) <= range * range)
+        return sees_corner(steering, body->route.left);
+
+    vec2 to = vec2_add(plan(body->spot.at), vec2_at_most(offset, range));
+    body->following.has_strayed = true;
+    return following_sees(steering, (vec3){to.x, to.y, SKULK_GROUND}, SIGHT_SLACK * steering->build->size);
+}
+
 void following_review(steering *steering) {
     body *body = steering->body;
     following *following = &body->following;
@@ -178,7 +194,7 @@ void following_review(steering *steering) {
         following_advance(steering->crowd, body);
         is_in_sight = true;
     }
-    if (is_in_sight || sees_corner(steering, route->left)) return;
+    if (is_in_sight || (is_urgent ? sees_corner(steering, route->left) : sees_way_on(steering))) return;
 
     // In a crush, the way back to the leg runs across the stream, so a new route does better.
     if (!rejoin(steering) || body->progress.stuck_time > REJOINING_SECONDS) routing_request(steering);
@@ -232,15 +248,20 @@ static double place_in_stream(const steering *steering, const view *view, double
         inside_count += outside * vec2_cross(course, vec2_unpack(view->seen[i].offset)) < 0;
     }
 
-    // With others coming the other way, keeping right matters more.
-    if (count < THIN_STREAM || steering->body->right_of_way.traffic > 0) return 0;
+    // With others coming the other way, keeping right matters more; and at a lane, making for its mouth.
+    const body *body = steering->body;
+    if (count < THIN_STREAM || body->right_of_way.traffic > 0 || body->queueing.state != QUEUEING_NONE)
+        return 0;
     return inside_count / (double)(count > FULL_STREAM ? count : FULL_STREAM);
 }
 
 void following_spread(steering *steering, const view *view) {
     following *following = &steering->body->following;
     const route *route = &steering->body->route;
-    if (view->count < THIN_STREAM && following->swing == 0) return;
+
+    // One that nobody holds up, in a thin crowd, has no reason to leave its shortest path.
+    bool is_held_up = view->count >= THIN_STREAM && steering->body->right_of_way.blocker != NONE;
+    if (!is_held_up && following->swing == 0 && view->count < FULL_STREAM) return;
 
     double size = steering->build->size;
     double wanted = 0;

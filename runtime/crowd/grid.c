@@ -1,6 +1,8 @@
 // A spatial hash. Each bucket is a doubly linked list that runs through the bodies' nodes.
 #include "crowd/grid.h"
 
+#include "base/prefetch.h"
+
 #include <string.h>
 
 /// A cell's number holds its layer, its row and its column, from the highest bits down.
@@ -28,7 +30,7 @@ static uint32_t layer_of(uint64_t cell) { return (uint32_t)(cell >> LAYER_SHIFT)
 static uint32_t row_of(uint64_t cell) { return (uint32_t)(cell >> AXIS_BITS) & ((1U << AXIS_BITS) - 1); }
 static uint32_t column_of(uint64_t cell) { return (uint32_t)cell & ((1U << AXIS_BITS) - 1); }
 
-static uint64_t cell_at(const grid *grid, uint32_t layer, vec2 at) {
+static inline uint64_t cell_at(const grid *grid, uint32_t layer, vec2 at) {
     return cell_of(layer, cell_along(&grid->layers[layer], at.x), cell_along(&grid->layers[layer], at.y));
 }
 
@@ -183,19 +185,30 @@ static uint32_t sweep_box(const grid *grid, uint64_t corner, uint32_t columns, u
     return sweep.count == 0 ? count : NONE;
 }
 
+/// The columns and rows that a query has to search. All four bounds are included.
+typedef struct cell_box {
+    uint32_t left, right, bottom, top;
+} cell_box;
+
+static inline cell_box cells_for(const grid_layer *layer, const grid_query *query) {
+    return (cell_box){
+        cell_along(layer, query->low.x - layer->reach), cell_along(layer, query->high.x + layer->reach),
+        cell_along(layer, query->low.y - layer->reach), cell_along(layer, query->high.y + layer->reach)};
+}
+
+static uint64_t cells_in(cell_box box) {
+    return (uint64_t)(box.right - box.left + 1) * (box.top - box.bottom + 1);
+}
+
 static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query *query, uint32_t *slots,
                              uint32_t most) {
-    const grid_layer *layer = &grid->layers[index];
-    uint32_t left = cell_along(layer, query->low.x - layer->reach);
-    uint32_t right = cell_along(layer, query->high.x + layer->reach);
-    uint32_t bottom = cell_along(layer, query->low.y - layer->reach);
-    uint32_t top = cell_along(layer, query->high.y + layer->reach);
-    uint64_t cell_count = (uint64_t)(right - left + 1) * (top - bottom + 1);
+    cell_box box = cells_for(&grid->layers[index], query);
+    uint64_t cell_count = cells_in(box);
 
     uint32_t count = NONE;
     if (cell_count <= SWEEP_CELLS)
-        count =
-            sweep_box(grid, cell_of(index, left, bottom), right - left + 1, top - bottom + 1, slots, most);
+        count = sweep_box(grid, cell_of(index, box.left, box.bottom), box.right - box.left + 1,
+                          box.top - box.bottom + 1, slots, most);
     if (count != NONE) return count;
     count = 0;
 
@@ -203,8 +216,8 @@ static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query 
     if (cell_count > grid->capacity) {
         for (uint32_t slot = 0; slot < grid->capacity && count < most; slot++) {
             uint64_t cell = grid->nodes[slot].cell;
-            if (layer_of(cell) == index && column_of(cell) - left <= right - left &&
-                row_of(cell) - bottom <= top - bottom)
+            if (layer_of(cell) == index && column_of(cell) - box.left <= box.right - box.left &&
+                row_of(cell) - box.bottom <= box.top - box.bottom)
                 slots[count++] = slot;
         }
         return count;
@@ -213,8 +226,8 @@ static uint32_t gather_layer(const grid *grid, uint32_t index, const grid_query 
     // The list may fill up, so the cell that matters most comes first.
     uint64_t first = cell_at(grid, index, query->first);
     count = gather_cell(grid, first, slots, count, most);
-    for (uint32_t row = bottom; row <= top; row++)
-        for (uint64_t cell = cell_of(index, left, row); cell <= cell_of(index, right, row); cell++)
+    for (uint32_t row = box.bottom; row <= box.top; row++)
+        for (uint64_t cell = cell_of(index, box.left, row); cell <= cell_of(index, box.right, row); cell++)
             if (cell != first) count = gather_cell(grid, cell, slots, count, most);
     return count;
 }
@@ -229,4 +242,22 @@ uint32_t grid_gather(const grid *grid, const grid_query *query, uint32_t most, u
     if (query->unseen && grid->layers[GRID_UNSEEN].count > 0)
         count += gather_layer(grid, GRID_UNSEEN, query, slots + count, room - count);
     return count;
+}
+
+void grid_prefetch(const grid *grid, const grid_query *query, const void *records, size_t record_size) {
+    for (uint32_t i = 0; i < grid->used_count; i++) {
+        cell_box box = cells_for(&grid->layers[grid->used[i]], query);
+        if (cells_in(box) > SWEEP_CELLS) continue;
+
+        for (uint32_t row = box.bottom; row <= box.top; row++) {
+            uint64_t first = cell_of(grid->used[i], box.left, row);
+            memory_prefetch_line(bucket_of(grid, first));
+            for (uint64_t cell = first; records && cell <= first + (box.right - box.left); cell++) {
+                uint32_t head = *bucket_of(grid, cell);
+                uint32_t slot = head == NONE ? 0 : head;
+                memory_prefetch_line(&grid->nodes[slot]);
+                memory_prefetch_line((const char *)records + slot * record_size);
+            }
+        }
+    }
 }

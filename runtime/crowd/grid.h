@@ -59,4 +59,8 @@ typedef struct grid_query {
 uint32_t grid_gather(const grid *grid, const grid_query *query, uint32_t most, uint32_t *slots,
                      uint32_t room);
 
+/// Asks the processor for the buckets that a query will read. With `records`, an array by slot, it reads
+/// those instead, and asks for the node and the record of the first body in each.
+void grid_prefetch(const grid *grid, const grid_query *query, const void *records, size_t record_size);
+
 #endif

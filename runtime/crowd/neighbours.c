@@ -175,14 +175,22 @@ static void remember_close(steering *steering, const view *view) {
 }
 
 /// Widens a search to take in the way ahead.
-static void look_ahead(const steering *steering, search *search) {
-    const body_build *build = steering->build;
+static void look_ahead(const body *body, const presence *me, search *search) {
+    const body_build *build = body->build;
     double whole = clamp(build->speed * AHEAD_SECONDS, build->radius * AHEAD_LEAST_RADII,
                          build->radius * AHEAD_MOST_RADII);
-    double reach = steering->body->neighbours.sight * whole;
+    double reach = body->neighbours.sight * whole;
     double to_centre = AHEAD_CENTRE * reach;
-    search->ahead = vec2_scale(course_of(steering->was), to_centre);
+    search->ahead = vec2_scale(course_of(me), to_centre);
     search->range = greater(reach - to_centre, search->range > 0 ? search->range + to_centre : 0);
+}
+
+grid_query neighbours_box_ahead(const body *body, const presence *me) {
+    search search = {0};
+    look_ahead(body, me, &search);
+    vec2 centre = vec2_add(me->at, search.ahead);
+    vec2 corner = {search.range, search.range};
+    return (grid_query){.low = vec2_sub(centre, corner), .high = vec2_add(centre, corner), .first = me->at};
 }
 
 void neighbours_look(steering *steering, bool is_far, view *view) {
@@ -201,7 +209,7 @@ void neighbours_look(steering *steering, bool is_far, view *view) {
     }
 
     bool looks_ahead = is_far && has_order(body) && body->arrival.state != ARRIVAL_SETTLED;
-    if (looks_ahead) look_ahead(steering, &search);
+    if (looks_ahead) look_ahead(body, steering->was, &search);
 
     // With few about, one look can do for two.
     bool is_long =

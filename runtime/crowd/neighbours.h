@@ -37,6 +37,9 @@ static inline void neighbours_mark_touchable(neighbours *neighbours, uint32_t bi
 /// Finds the close neighbours and remembers them. A far look also sees those ahead, and those of its swarm.
 void neighbours_look(steering *steering, bool is_far, view *view);
 
+/// About the box that the body's next far look will search.
+grid_query neighbours_box_ahead(const body *body, const presence *me);
+
 /// Finds only those that the body could touch in this step, for one that cannot remember them all.
 void neighbours_glance(steering *steering, view *view);
 

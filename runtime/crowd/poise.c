@@ -25,9 +25,10 @@ static vec2 heading_of(const poise *poise) {
     return (vec2){poise->heading_x * (1.0 / INT16_MAX), poise->heading_y * (1.0 / INT16_MAX)};
 }
 
-static bool may_turn_back(const steering *steering, double spacing) {
-    const poise *poise = &steering->body->poise;
-    double most_debt = steering->shown->flags & MAKING_WAY ? MOST_DEBT_TO_MAKE_WAY : MOST_DEBT;
+static bool may_turn_back(const body *body, const presence *presence, double spacing) {
+    const poise *poise = &body->poise;
+    bool makes_way = presence->flags & MAKING_WAY || body->yielding.retreat;
+    double most_debt = makes_way ? MOST_DEBT_TO_MAKE_WAY : MOST_DEBT;
     return poise->since_reversal >= spacing && poise->debt <= most_debt;
 }
 
@@ -51,7 +52,8 @@ vec2 poise_steady(steering *steering, const encounters *encounters, bool has_con
     }
 
     bool is_hurried = encounters->pressed_by || speed > BOLD * shown->pace;
-    return may_turn_back(steering, is_hurried ? HURRIED_SECONDS : POISE_SECONDS) ? chosen : (vec2){0, 0};
+    return may_turn_back(steering->body, shown, is_hurried ? HURRIED_SECONDS : POISE_SECONDS) ? chosen
+                                                                                              : (vec2){0, 0};
 }
 
 vec2 poise_step(steering *steering, vec2 velocity) {
@@ -59,7 +61,7 @@ vec2 poise_step(steering *steering, vec2 velocity) {
     double ahead = vec2_dot(velocity, heading_of(poise));
     double square = vec2_square(velocity);
     if (ahead >= 0 && ahead * ahead >= SAME_HEADING * square) return velocity;
-    if (ahead < 0 && !may_turn_back(steering, HURRIED_SECONDS)) return (vec2){0, 0};
+    if (ahead < 0 && !may_turn_back(steering->body, steering->was, HURRIED_SECONDS)) return (vec2){0, 0};
 
     double speed = sqrt(square);
     if (speed <= STILL * steering->build->speed) return velocity;

@@ -12,6 +12,8 @@ static const double ASKING_RADII = 7;
 /// time.
 static const double SEARCH_RADII = 1.8;
 enum { MOST_SEARCHES = 12 };
+/// It searches so many points further than it needs to, so that it can skip the next few searches.
+enum { SPARE_SEARCHES = 6 };
 /// A route enters a mouth that it passes within this many radii of.
 static const double MOUTH_RADII = 2.5;
 /// One that has been admitted stops holding the lane while it is stuck outside for more than this many
@@ -47,7 +49,7 @@ static void search_route(steering *steering) {
     route_walk walk;
     route_walk_start(steering->crowd, body, &walk);
     double walked = 0;
-    for (int i = 0; i < MOST_SEARCHES && searched <= horizon; i++) {
+    for (int i = 0; i < MOST_SEARCHES && searched <= horizon + SPARE_SEARCHES * spacing; i++) {
         if (!route_walk_on(body, &walk, searched - walked)) break;
         walked = searched;
         const crowd *crowd = steering->crowd;
@@ -55,7 +57,7 @@ static void search_route(steering *steering) {
         uint32_t busy = lanes_find_busy(&crowd->lanes, &crowd->busy_lanes, build->radius, walk.spot.at,
                                         walk.heading, &end);
         if (busy != NONE || lane_is_at(&build->disc, walk.spot, walk.heading)) {
-            steering->request.flags |= REQUEST_LANE;
+            if (searched <= horizon) steering->request.flags |= REQUEST_LANE;
             break;
         }
         searched += spacing;

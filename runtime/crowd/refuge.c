@@ -296,12 +296,41 @@ static bool are_in_two_branches(const search *search, uint16_t one, uint16_t oth
     return ways[0] != one && ways[0] != other;
 }
 
+/// The nodes of the way to one, from that back to the start.
+typedef struct trail {
+    uint16_t nodes[MOST_NODES];
+    uint32_t count;
+} trail;
+
+/// The node of a trail that is least far along it, of those that are at least `length` along; or its end.
+static const node *node_abreast(const search *search, const trail *trail, double length) {
+    uint32_t low = 0;
+    uint32_t high = trail->count;
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        if (search->nodes[trail->nodes[middle]].length >= length)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &search->nodes[trail->nodes[low]];
+}
+
 /// A closed node that is in another branch than `last`, and is in nobody's way; or NO_NODE.
 static uint16_t find_other_branch(const search *search, uint16_t last, double reach, uint16_t *fork) {
+    trail trail = {.nodes = {last}, .count = 1};
+    for (uint16_t index = search->nodes[last].parent; index != NO_NODE; index = search->nodes[index].parent)
+        trail.nodes[trail.count++] = index;
+
     for (uint16_t index = 1; index < search->count; index++) {
+        // In a long passage nearly every node is beside the trail, which is quick to see.
         const node *node = &search->nodes[index];
-        if (node->is_open || !are_in_two_branches(search, index, last, reach, fork)) continue;
-        if (!claims_find(&search->query->claims, node->spot.at, 1)) return index;
+        if (node->is_open) continue;
+        vec2 abreast = plan(node_abreast(search, &trail, node->length)->spot.at);
+        if (squared_distance(abreast, plan(node->spot.at)) < reach * reach) continue;
+
+        bool is_branch = are_in_two_branches(search, index, last, reach, fork);
+        if (is_branch && !claims_find(&search->query->claims, node->spot.at, 1)) return index;
     }
     return NO_NODE;
 }

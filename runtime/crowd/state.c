@@ -99,7 +99,7 @@ void crowd_list_awake(crowd *crowd) {
 }
 
 void crowd_wake(crowd *crowd, uint32_t slot) {
-    if (crowd->awake_bits[slot / SLOTS_PER_WORD] >> slot % SLOTS_PER_WORD & 1) return;
+    if (crowd_is_awake(crowd, slot)) return;
     crowd_mark_awake(crowd, slot, true);
     presence_mark(&crowd->now[slot], ASLEEP, false);
     schedule_look_now(&crowd->bodies[slot].schedule);

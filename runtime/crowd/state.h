@@ -37,8 +37,8 @@ typedef struct request {
     uint8_t report; ///< A report_kind.
 } request;
 
-/// What a body's step leaves to be done once all have been stepped. Its `request.flags` are 0 if that is
-/// nothing, and else have at least REQUEST_SHOW.
+/// What a body's step leaves to be done once all have been stepped. Its `request.flags` are 0 if it has only
+/// coasted, and else have at least REQUEST_SHOW.
 typedef struct step_result {
     request request;
     stance stance;
@@ -98,6 +98,10 @@ double crowd_level_width(const crowd *crowd);
 
 /// Makes room for slots below `count`. False if memory runs out.
 bool crowd_reserve(crowd *crowd, size_t count);
+
+static inline bool crowd_is_awake(const crowd *crowd, uint32_t slot) {
+    return crowd->awake_bits[slot / SLOTS_PER_WORD] >> slot % SLOTS_PER_WORD & 1;
+}
 
 void crowd_mark_awake(crowd *crowd, uint32_t slot, bool is_awake);
 

@@ -174,6 +174,25 @@ static void hold(steering *steering) {
     if (shown->flags & DRIVEN) driving_step(steering);
 }
 
+bool steering_coast(steering *steering) {
+    body *body = steering->body;
+    schedule later = body->schedule;
+    schedule_pass_time(&later, steering->dt);
+    if (schedule_must_decide(&later) || is_held(body)) return false;
+
+    uint16_t flags = steering->was->flags;
+    if (flags & DRIVEN || (!(flags & SOLID) && body->crossing.state == CROSSING_WALKED)) return false;
+    if (steering->crowd->has_lost_bodies && has_order(body) && goal_is_gone(steering->crowd, body))
+        return false;
+
+    schedule_pass_time(&body->schedule, steering->dt);
+    steering->close = body->neighbours.slots;
+    steering->close_count = body->neighbours.count;
+    motion_step(steering, NULL);
+    facing_step(steering);
+    return true;
+}
+
 void steering_step(steering *steering) {
     body *body = steering->body;
     presence *shown = steering->shown;

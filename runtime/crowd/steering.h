@@ -90,6 +90,10 @@ static inline void steering_show_motion(const body *body, presence *presence) {
     presence->velocity = body->is_sliding ? (vec2f){0, 0} : body->motion.velocity;
 }
 
+/// Takes the step of a body that has nothing to decide, as in most. That makes no request, and leaves `shown`
+/// alone. False, with nothing done, if the body needs steering_step.
+bool steering_coast(steering *steering);
+
 /// Steps the body in `steering->slot`, and fills `steering->request`.
 void steering_step(steering *steering);
 

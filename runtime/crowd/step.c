@@ -6,8 +6,10 @@
 #include "crowd/deadlock.h"
 #include "crowd/footing.h"
 #include "crowd/formation.h"
+#include "crowd/prefetch.h"
 #include "crowd/queueing.h"
 #include "crowd/rest.h"
+#include "crowd/right_of_way.h"
 #include "crowd/routing.h"
 #include "crowd/schedule.h"
 #include "crowd/yielding.h"
@@ -34,31 +36,34 @@ typedef struct step {
     double furthest[MOST_THREADS]; ///< The square of each thread's longest move.
 } step;
 
-static void keep_result(const steering *steering) {
-    stance old = stance_of(steering->was);
-    step_result result = {steering->request, stance_of(steering->shown)};
-    bool has_request = result.request.flags != 0 || result.request.wake != NONE;
-    if (!has_request && memcmp(&old, &result.stance, sizeof old) == 0) return;
+static void step_body(steering *steering) {
+    if (steering_coast(steering)) return;
+    steering_step(steering);
 
-    result.request.flags |= REQUEST_SHOW;
-    steering->crowd->results[steering->slot] = result;
+    step_result *result = &steering->crowd->results[steering->slot];
+    *result = (step_result){steering->request, stance_of(steering->shown)};
+    result->request.flags |= REQUEST_SHOW;
 }
 
 /// Steps the awake bodies from `first` up to `end`. Returns the square of the longest move.
 static double step_batch(steering *steering, uint32_t first, uint32_t end) {
     const crowd *crowd = steering->crowd;
+    bool is_large = crowd->awake_count > CACHED_BODIES;
     double furthest = 0;
     for (uint32_t i = first; i < end; i++) {
-        steering->slot = crowd->awake[i];
-        steering->body = &crowd->bodies[steering->slot];
-        steering->build = steering->body->build;
-        steering->was = &crowd->now[steering->slot];
+        if (is_large && i + PREFETCH_BODIES < end) prefetch_for_steps(crowd, &crowd->awake[i], steering->dt);
 
-        vec3 from = steering->body->spot.at;
-        steering_step(steering);
-        vec3 moved = vec3_sub(steering->body->spot.at, from);
+        uint32_t slot = crowd->awake[i];
+        body *body = &crowd->bodies[slot];
+        steering->slot = slot;
+        steering->body = body;
+        steering->build = body->build;
+        steering->was = &crowd->now[slot];
+
+        vec3 from = body->spot.at;
+        step_body(steering);
+        vec3 moved = vec3_sub(body->spot.at, from);
         furthest = greater(furthest, vec3_dot(moved, moved));
-        keep_result(steering);
     }
     return furthest;
 }
@@ -91,9 +96,12 @@ static uint32_t count_threads(const crowd *crowd) {
 }
 
 /// Now that no body reads another's presence, brings them all up to date. Notes who has asked for more.
-static void show_steps(crowd *crowd) {
+static void show_steps(crowd *crowd, double dt) {
+    bool is_large = crowd->awake_count > CACHED_BODIES;
     for (uint32_t i = 0; i < crowd->awake_count; i++) {
         uint32_t slot = crowd->awake[i];
+        if (is_large && i + 2 * PREFETCH_BODIES < crowd->awake_count)
+            prefetch_for_showing(&crowd->bodies[crowd->awake[i + 2 * PREFETCH_BODIES]]);
         presence *presence = &crowd->now[slot];
         step_result *result = &crowd->results[slot];
         if (result->request.flags != 0) {
@@ -101,6 +109,8 @@ static void show_steps(crowd *crowd) {
             result->request.flags &= (uint16_t)~REQUEST_SHOW;
             uint64_t asks = result->request.flags != 0 || result->request.wake != NONE;
             crowd->asking_bits[slot / SLOTS_PER_WORD] |= asks << slot % SLOTS_PER_WORD;
+        } else {
+            presence->rank.seniority = seniority_after(presence->rank.seniority, dt);
         }
 
         steering_show_motion(&crowd->bodies[slot], presence);
@@ -213,7 +223,7 @@ skulk_status crowd_step(crowd *crowd, double dt, skulk_error *error) {
     else
         step_share(&step, 0);
 
-    show_steps(crowd);
+    show_steps(crowd, dt);
     crowd->time += dt;
     crowd->has_lost_bodies = false;
 

@@ -24,6 +24,9 @@ static const double STUCK_SECONDS = 1.5;
 static const double IN_THE_WAY_SECONDS = 0.4;
 /// Seconds for which a cornered body says so, before it tries its own way again.
 static const double CORNERED_SECONDS = 3;
+/// It searches again, in one of so many looks, while its pusher is this many times their two radii away.
+enum { RETRY_LOOKS = 3 };
+static const double DRAWN_OFF = 1.2;
 /// Seconds for which a body waits for a leader that is stuck, and at least the second number once it is out
 /// of the way.
 static const double LEADER_SECONDS = 8;
@@ -364,23 +367,47 @@ static void serve_swap(crowd *crowd, const retreat *own, const retreat *other) {
     if (!is_joined || other->state != RETREAT_MOVING || is_stuck) yielding_release(crowd, slot);
 }
 
-/// Once a body has stepped back, the one that it was wedged against has the room to look for a refuge.
+/// Once a body has stepped back, the one that it was wedged against has room to move. If that is still
+/// cornered, it may in turn be what corners another, so it takes the place that the first has left.
 static void serve_step_back(crowd *crowd, retreat *own) {
     uint32_t slot = own->body;
     uint32_t other = own->pusher;
-    if (own->seconds > STEP_BACK_SECONDS) {
+    if (own->seconds > (own->state == RETREAT_MOVING ? STUCK_SECONDS : STEP_BACK_SECONDS)) {
         yielding_release(crowd, slot);
         return;
     }
-    if (own->state != RETREAT_WAITING || other == slot || !crowd_has(crowd, other) ||
+
+    bool is_due = own->state == RETREAT_WAITING && other != slot && crowd->search_credit > 0;
+    const retreat *theirs =
+        is_due && crowd_has(crowd, other) ? retreat_of(crowd, &crowd->bodies[other]) : NULL;
+    if (!theirs || theirs->leader != slot) return;
+
+    own->pusher = slot;
+    refuge_path path = {.corners = {own->path.junction}, .count = 1, .junction = own->path.junction};
+    refuge_path refuge;
+    bool has_refuge = yielding_plan(crowd, other, slot, &refuge) < INFINITY;
+    retreat_remove(crowd, other);
+    yielding_begin(crowd, other, slot, has_refuge ? &refuge : &path);
+}
+
+/// One that is cornered looks for a refuge again whenever its pusher has drawn off.
+static void serve_cornered(crowd *crowd, const retreat *own) {
+    uint32_t slot = own->body;
+    uint32_t pusher = own->pusher;
+    const body *body = &crowd->bodies[slot];
+    if (own->seconds > CORNERED_SECONDS) {
+        yielding_release(crowd, slot);
+        return;
+    }
+
+    double touching = body->build->radius + crowd->now[pusher].radius;
+    bool has_room = vec2_distance(crowd->now[slot].at, crowd->now[pusher].at) > DRAWN_OFF * touching;
+    if (!has_room || pusher == own->leader || body->schedule.looks % RETRY_LOOKS != 0 ||
         crowd->search_credit <= 0)
         return;
 
-    own->pusher = slot;
-    const retreat *theirs = retreat_of(crowd, &crowd->bodies[other]);
-    if (!theirs || theirs->leader != slot) return;
-    retreat_remove(crowd, other);
-    yielding_make_way(crowd, other, slot);
+    refuge_path path;
+    if (yielding_plan(crowd, slot, pusher, &path) < INFINITY) yielding_begin(crowd, slot, pusher, &path);
 }
 
 void yielding_serve(crowd *crowd, uint32_t slot) {
@@ -409,7 +436,7 @@ void yielding_serve(crowd *crowd, uint32_t slot) {
     if (has_order(body)) ticket_renew(crowd, body, false);
     ticket_renew(crowd, &crowd->bodies[retreat->leader], true);
     if (retreat->state == RETREAT_CORNERED) {
-        if (retreat->seconds > CORNERED_SECONDS) yielding_release(crowd, slot);
+        serve_cornered(crowd, retreat);
         return;
     }
 

@@ -19,7 +19,7 @@
 
 #define MAP "../shared/data/maps/AR0011SR.map"
 
-enum { RATE = 60, MOST_STEPS = 10 * RATE, ROUNDS = 3, ROOM = 28, DOOR = 6 };
+enum { RATE = 60, MOST_STEPS = 10 * RATE, ROUNDS = 3, ROOM = 28, HALL = 112 };
 
 typedef struct run {
     uint32_t threads;
@@ -171,20 +171,23 @@ static void on_two_threads(void) {
 
 typedef enum errand { ROAM, ONE_SPOT, UNREACHABLE, ONE_GOAL } errand;
 
-/// Rooms of 28 by 28 with wide doors, and an agent in every `spacing` squared. Its last row is an island.
-static crowd_scene rooms(int count, double spacing, errand errand) {
+/// Square rooms with wide doors, and an agent in every `spacing` squared. Its last row is an island.
+static crowd_scene rooms(int count, int room, double spacing, errand errand) {
     int across = (int)ceil(sqrt(count)), side = (int)(across * spacing) + 2;
     crowd_scene scene = crowd_scene_blank("", side, side + 3);
     crowd_scene_fill(&scene, 0, 0, side, side, SKULK_CELL_FLOOR);
     crowd_scene_fill(&scene, 0, side + 1, side, side + 3, SKULK_CELL_FLOOR);
+    int door_width = room * 3 / 14;
     uint64_t random = 1;
-    for (int y = 0; y + ROOM < side; y += ROOM)
-        for (int x = 0; x + ROOM < side; x += ROOM) {
-            int door = 2 + (int)(crowd_random(&random) * (ROOM - DOOR - 4));
-            crowd_scene_fill(&scene, x + ROOM - 1, y, x + ROOM, y + ROOM, SKULK_CELL_WALL);
-            crowd_scene_fill(&scene, x, y + ROOM - 1, x + ROOM, y + ROOM, SKULK_CELL_WALL);
-            crowd_scene_fill(&scene, x + ROOM - 1, y + door, x + ROOM, y + door + DOOR, SKULK_CELL_FLOOR);
-            crowd_scene_fill(&scene, x + door, y + ROOM - 1, x + door + DOOR, y + ROOM, SKULK_CELL_FLOOR);
+    for (int y = 0; y + room < side; y += room)
+        for (int x = 0; x + room < side; x += room) {
+            int door = 2 + (int)(crowd_random(&random) * (room - door_width - 4));
+            crowd_scene_fill(&scene, x + room - 1, y, x + room, y + room, SKULK_CELL_WALL);
+            crowd_scene_fill(&scene, x, y + room - 1, x + room, y + room, SKULK_CELL_WALL);
+            crowd_scene_fill(&scene, x + room - 1, y + door, x + room, y + door + door_width,
+                             SKULK_CELL_FLOOR);
+            crowd_scene_fill(&scene, x + door, y + room - 1, x + door + door_width, y + room,
+                             SKULK_CELL_FLOOR);
         }
     for (int i = 0; i < count; i++) {
         // A stride that shares no factor with the count scatters neighbours over memory, as in a real game.
@@ -208,10 +211,18 @@ static void print_scaling(const char *name, int count, crowd_scene scene, run ru
     crowd_scene_free(&scene);
 }
 
-static void at_scale(const char *name, double spacing, errand errand, int walkers) {
+static void at_scale(const char *name, int room, double spacing, errand errand, int walkers) {
     for (int count = 1000; count <= 100000; count *= 10)
-        print_scaling(name, count, rooms(count, spacing, errand),
+        print_scaling(name, count, rooms(count, room, spacing, errand),
                       (run){.steps = 2 * RATE, .walkers = walkers});
+}
+
+static void horde_on_two_threads(void) {
+    crowd_scene scene = rooms(100000, HALL, 3.5, ROAM);
+    result result = play(&scene, (run){.threads = 2, .steps = 2 * RATE, .by_wall_clock = true});
+    printf("100000 agents in halls, on two threads: %.1f ms a step, median %.1f\n", result.mean,
+           result.median);
+    crowd_scene_free(&scene);
 }
 
 /// The level's own tables are the same for both crowds, so the difference is the walkers'.
@@ -235,18 +246,22 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (wants(argc, argv, "peer")) beside_peer(1000), beside_peer(10000);
     if (wants(argc, argv, "memory")) per_walker();
-    if (wants(argc, argv, "threads")) on_two_threads();
+    if (wants(argc, argv, "threads")) on_two_threads(), horde_on_two_threads();
     if (wants(argc, argv, "scale") || wants(argc, argv, "bad"))
         printf("First 2 s, processor time          agents   mean ms median ms  ns/agent B/agent\n");
     if (wants(argc, argv, "scale")) {
-        at_scale("equal density", 3.5, ROAM, 0);
-        print_scaling("a level ten times the area", 10000, rooms(10000, 11, ROAM), (run){.steps = 2 * RATE});
-        at_scale("one walks, the rest stand", 3.5, ROAM, 1);
+        // The largest level of rooms is too intricate for a table of paths, so most of its time goes to
+        // searches.
+        at_scale("equal density, in halls", HALL, 3.5, ROAM, 0);
+        at_scale("equal density, in rooms", ROOM, 3.5, ROAM, 0);
+        print_scaling("a level ten times the area", 10000, rooms(10000, ROOM, 11, ROAM),
+                      (run){.steps = 2 * RATE});
+        at_scale("one walks, the rest stand", ROOM, 3.5, ROAM, 1);
     }
     if (wants(argc, argv, "bad")) {
-        at_scale("all from one spot", 3.5, ONE_SPOT, 0);
-        at_scale("all to one goal", 3.5, ONE_GOAL, 0);
-        at_scale("all after an unreachable goal", 3.5, UNREACHABLE, 0);
+        at_scale("all from one spot", ROOM, 3.5, ONE_SPOT, 0);
+        at_scale("all to one goal", ROOM, 3.5, ONE_GOAL, 0);
+        at_scale("all after an unreachable goal", ROOM, 3.5, UNREACHABLE, 0);
     }
     return 0;
 }

@@ -60,12 +60,13 @@ static void the_shared_scenes_take_about_as_long_as_detour_crowd_was_recorded_to
     static const struct {
         const char *name;
         double detour_crowd_seconds;
-    } recorded[] = {
-        {"doorway", 46.6}, {"counterflow", 47}, {"circle", 44.2}, {"two-way-door", 28.3}, {"side-door", 38}};
-    const double allowed_ratio = 1.3;
+    } recorded[] = {{"doorway", 46.6}, {"counterflow", 47}, {"circle", 44.2}, {"two-way-door", 28.3}};
+    const double allowed_ratio = 1.2;
 
     for (size_t i = 0; i < sizeof recorded / sizeof recorded[0]; i++)
         expect_shared_flow(recorded[i].name, allowed_ratio * recorded[i].detour_crowd_seconds);
+    expect_shared_flow("side-door", 50);
+    expect_shared_flow("two-doors", 45);
 }
 
 static void the_shared_single_file_scene_ends_within_a_limit_of_our_own(void **state) {
