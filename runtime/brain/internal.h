@@ -210,6 +210,7 @@ struct call {
     track *track;                ///< NULL unless it may wait.
     uint32_t next_state;         ///< The index of the state that it named, or NONE.
     skulk_value result;          ///< What a test gave. It lasts for the turn.
+    uint64_t obstacle;           ///< The serial of the obstacle at which its move has ended, or 0.
     uint64_t request;            ///< The serial of the request for a path that it resumes from, or 0.
     const point_request *search; ///< The request for a point that it resumes from, or NULL.
 };

@@ -44,9 +44,10 @@ static const char VERB_OF_ORDER[][8] = {
 };
 
 static const outcome OUTCOME_OF_REPORT[] = {
-    [REPORT_ARRIVED] = OUTCOME_DONE,    [REPORT_UNREACHABLE] = OUTCOME_UNREACHABLE,
-    [REPORT_BLOCKED] = OUTCOME_BLOCKED, [REPORT_GONE] = OUTCOME_GONE,
-    [REPORT_WALL] = OUTCOME_WALL,       [REPORT_BODY] = OUTCOME_BODY,
+    [REPORT_ARRIVED] = OUTCOME_DONE,      [REPORT_UNREACHABLE] = OUTCOME_UNREACHABLE,
+    [REPORT_BLOCKED] = OUTCOME_BLOCKED,   [REPORT_GONE] = OUTCOME_GONE,
+    [REPORT_WALL] = OUTCOME_WALL,         [REPORT_BODY] = OUTCOME_BODY,
+    [REPORT_OBSTACLE] = OUTCOME_OBSTACLE,
 };
 
 // Ending.
@@ -338,11 +339,13 @@ static void report_end(brain *brain, agent *agent, const crowd_report *report) {
 
     if (outcome == OUTCOME_BODY && agent->move_waiter)
         note_collider(brain, agent->move_waiter, report->other);
+    if (outcome == OUTCOME_OBSTACLE && agent->move_waiter) agent->move_waiter->on.obstacle = report->obstacle;
     end_move(brain, agent, outcome);
     if (outcome == OUTCOME_GONE) return;
 
-    events_notify(brain, agent,
-                  (skulk_event){.kind = SKULK_EVENT_ARRIVED, .message = outcome_reason(outcome)});
+    skulk_event event = {.kind = SKULK_EVENT_ARRIVED, .message = outcome_reason(outcome)};
+    if (outcome == OUTCOME_OBSTACLE) event.data = skulk_integer((int64_t)report->obstacle);
+    events_notify(brain, agent, event);
 }
 
 // Tells the host and the behaviour. If too much has been sent in this step, only the host hears.

@@ -1,7 +1,10 @@
-// Gives out and checks the ids of obstacles.
+// Adds and removes obstacles, and gives out and checks their ids.
 #include "brain/obstacles.h"
 
+#include "brain/agents.h"
 #include "brain/internal.h"
+#include "crowd/homes.h"
+#include "nav/planning.h"
 
 #include <inttypes.h>
 
@@ -27,4 +30,50 @@ skulk_status obstacles_check_id(brain *brain, skulk_obstacle id) {
         return error_set(brain->error, SKULK_GONE, "obstacle #%" PRIu64 " was not in the save", id.serial);
     default: return error_set(brain->error, SKULK_INVALID, "the obstacle's id is not from this world");
     }
+}
+
+skulk_status obstacles_id_of_call(brain *brain, const call *call, skulk_obstacle *out) {
+    if (call->obstacle != 0) return obstacles_id_of_serial(brain, call->obstacle, out);
+    return error_set(brain->error, SKULK_NOT_FOUND,
+                     "the call does not resume from a move that an obstacle has ended");
+}
+
+skulk_status obstacles_add(brain *brain, const vec3 *points, size_t count, obstacle_traits traits,
+                           const agent *owner, skulk_obstacle *out) {
+    crowd *crowd = brain->sim.crowd;
+    if (owner && !homes_reserve(crowd)) return error_no_memory(brain->error);
+
+    uint64_t serial;
+    traits.owner = owner ? owner->serial : 0;
+    TRY(nav_obstacle_add_with(brain->sim.nav, points, count, traits, &serial, brain->error));
+    if (owner) homes_add(crowd, owner->slot, serial);
+    crowd_notice_changes(crowd);
+
+    *out = obstacles_issue_id(brain, serial);
+    return SKULK_OK;
+}
+
+skulk_status obstacles_remove(brain *brain, uint64_t serial) {
+    TRY(nav_obstacle_remove(brain->sim.nav, serial, brain->error));
+    homes_forget_obstacle(brain->sim.crowd, serial);
+    crowd_notice_changes(brain->sim.crowd);
+    return SKULK_OK;
+}
+
+skulk_status obstacles_find_owners(brain *brain) {
+    const obstacle_list *list = nav_obstacles(brain->sim.nav);
+    for (uint32_t i = 0; i < list->count; i++) {
+        const obstacle *obstacle = &list->items[i]->obstacle;
+        skulk_agent owner;
+        if (obstacle->traits.owner == 0) continue;
+
+        // An obstacle outlives its owner.
+        skulk_status status = agents_id_of_serial(brain, obstacle->traits.owner, &owner);
+        if (status == SKULK_NO_MEMORY) return status;
+        if (status != SKULK_OK || !crowd_has(brain->sim.crowd, owner.slot)) continue;
+
+        if (!homes_reserve(brain->sim.crowd)) return error_no_memory(brain->error);
+        homes_add(brain->sim.crowd, owner.slot, obstacle->id);
+    }
+    return SKULK_OK;
 }

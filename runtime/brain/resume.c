@@ -27,6 +27,7 @@ typedef struct wait_result {
     skulk_value value;
     const char *reason;
     skulk_agent collider;  // The body that a dash has run into.
+    uint64_t obstacle;     // The serial of the one at which a move has ended, or 0.
     message *message;      // The one that ended the wait, or NULL.
     action *action;        // If it is not NULL, it owns `value`, and is freed once the track has had that.
     uint64_t request;      // If it is not 0, it is closed once the track has had its answer.
@@ -66,6 +67,7 @@ static progress poll_outcome(turn *turn, track *track, wait_result *result) {
     bool is_done = track->outcome == OUTCOME_DONE;
     result->reason = outcome_reason(track->outcome);
     if (track->outcome == OUTCOME_BODY) result->collider = moves_collider(turn->brain, track);
+    if (track->outcome == OUTCOME_OBSTACLE) result->obstacle = track->on.obstacle;
     result->action = track->wait == WAIT_ACTION ? track->on.action : NULL;
     result->value = is_done && result->action ? result->action->result : skulk_boolean(is_done);
     return PROGRESS_ENDED;
@@ -180,6 +182,7 @@ static progress resume(turn *turn, track *track, const wait_result *result) {
                  .agent = turn->agent,
                  .depth = turn->depth,
                  .track = track,
+                 .obstacle = result->obstacle,
                  .request = result->request,
                  .search = result->search};
     skulk_entry link[LINK_ENTRIES];

@@ -68,6 +68,7 @@ struct track {
         awaited_condition *condition; ///< Owned.
         agent *mover;                 ///< Not to be read once `has_outcome`.
         uint64_t collider;            ///< With OUTCOME_BODY: the serial of that body, and below it the slot.
+        uint64_t obstacle;            ///< With OUTCOME_OBSTACLE: its serial.
         action *action;               ///< Owned. NULL if it could not be started.
         uint64_t request;             ///< Owned. The serial of its request for a path.
         struct point_request *search; ///< Owned.

@@ -33,7 +33,8 @@ typedef enum outcome {
     OUTCOME_REPLACED,
     OUTCOME_DROPPED,
     OUTCOME_WALL,
-    OUTCOME_BODY
+    OUTCOME_BODY,
+    OUTCOME_OBSTACLE
 } outcome;
 
 /// The reason as scripts spell it. NULL for OUTCOME_DONE.
@@ -47,6 +48,7 @@ static inline const char *outcome_reason(outcome outcome) {
     case OUTCOME_DROPPED: return "dropped";
     case OUTCOME_WALL: return "wall";
     case OUTCOME_BODY: return "body";
+    case OUTCOME_OBSTACLE: return "obstacle";
     }
     return NULL;
 }

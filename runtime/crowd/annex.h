@@ -28,6 +28,7 @@ typedef struct annex {
     formation formation;
     swarm swarm;
     driving driving;
+    uint64_t obstacle_ahead; ///< The breakable one at which its path ends, if its routing says that it does.
 } annex;
 
 #endif

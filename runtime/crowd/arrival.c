@@ -1,6 +1,7 @@
 // Surveys those who stand round a goal, and finds the body a place among them.
 #include "crowd/arrival.h"
 
+#include "crowd/breaching.h"
 #include "crowd/following.h"
 #include "crowd/goal.h"
 #include "crowd/routing.h"
@@ -83,7 +84,9 @@ void arrival_settle(steering *steering) {
     double distance = vec2_distance(plan(goal_point(steering->crowd, body)), steering->was->at);
     arrival_resume(&body->arrival);
 
-    if (is_pursuit(&body->order)) {
+    if (body->routing.ends_at_obstacle) {
+        breaching_arrive(steering);
+    } else if (is_pursuit(&body->order)) {
         body->arrival.state = ARRIVAL_SETTLED;
         body->arrival.settled.distance = narrow(distance);
     } else if (body->order.kind == ORDER_FLEE) {
@@ -290,7 +293,8 @@ void arrival_review(steering *steering, const view *view) {
 
     vec2 centre = plan(body->route.end);
     vec2 toward = vec2_sub(centre, steering->was->at);
-    bool ends_on_goal = body->following.is_direct || !is_pursuit(&body->order);
+    bool ends_on_goal =
+        body->following.is_direct || (!is_pursuit(&body->order) && !body->routing.ends_at_obstacle);
     double reach = ends_on_goal ? goal_reach(steering->crowd, body) : 0;
     double left = vec2_length(toward) - reach;
     bool is_near = left <= ARRIVAL_SIZES * steering->build->size;

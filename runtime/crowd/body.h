@@ -65,6 +65,7 @@ typedef enum footing_state {
     FOOTING_FIRM,
     FOOTING_COVERED, ///< It no longer fits where it stands, and has yet to be moved.
     FOOTING_TRAPPED, ///< It has nowhere to go, and stays.
+    FOOTING_HOUSED,  ///< It stands in an obstacle of its own, and stays.
     FOOTING_STATES
 } footing_state;
 
@@ -212,6 +213,7 @@ typedef struct routing {
     bool is_unobstructed;  ///< Its path is as good as the shortest on the level without obstacles.
     bool is_priced;        ///< Its path does not cost its length.
     bool avoids_queue;     ///< Tolls have sent it another way than it was going.
+    bool ends_at_obstacle; ///< Its path is cut short at one that has to be broken: see breaching.h.
     bool has_chosen_point; ///< It wanders, and has its `order.point`.
     vec2f planned_goal;    ///< Where the goal was when the path was planned, from the route's end.
     vec2f detour_start;

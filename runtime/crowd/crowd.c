@@ -52,6 +52,8 @@ void crowd_destroy(crowd *crowd) {
     array_free(memory, &crowd->reports);
     array_free(memory, &crowd->links_in_use);
     array_free(memory, &crowd->slides);
+    array_free(memory, &crowd->homes);
+    array_free(memory, &crowd->breaches);
     array_free(memory, &crowd->lanes);
     array_free(memory, &crowd->retreats);
 
@@ -106,6 +108,7 @@ void crowd_remove(crowd *crowd, uint32_t slot) {
     crossing_cancel(crowd, slot);
     yielding_reset(crowd, slot, false);
     slides_forget(crowd, slot);
+    homes_forget_owner(crowd, slot);
     routing_forget(crowd, slot);
     build_release(&crowd->shelf, body->build);
     memory_free(crowd->memory, body->annex);

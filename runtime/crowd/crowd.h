@@ -45,11 +45,12 @@ typedef enum report_kind {
     REPORT_ARRIVED,
     REPORT_UNREACHABLE, ///< It has walked as near as it can get.
     REPORT_BLOCKED,
-    REPORT_GONE,    ///< Its target was removed or retired.
-    REPORT_TRAPPED, ///< An obstacle covers it, and it has nowhere to go. That ends no order by itself.
-    REPORT_WALL,    ///< Its dash has run into a wall, a pit or a barred area.
-    REPORT_BODY,    ///< Its dash has run into `other`.
-    REPORT_AT_LINK  ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
+    REPORT_GONE,     ///< Its target was removed or retired.
+    REPORT_TRAPPED,  ///< An obstacle covers it, and it has nowhere to go. That ends no order by itself.
+    REPORT_WALL,     ///< Its dash has run into a wall, a pit or a barred area.
+    REPORT_BODY,     ///< Its dash has run into `other`.
+    REPORT_OBSTACLE, ///< It has come to `obstacle`, which its cheapest way goes through.
+    REPORT_AT_LINK   ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
 } report_kind;
 
 /// How an order ended. An order that is replaced or stopped gets no report.
@@ -59,6 +60,7 @@ typedef struct crowd_report {
     uint32_t link;
     vec3 link_end;
     uint32_t other;
+    uint64_t obstacle;
 } crowd_report;
 
 /// `memory` and `nav` must outlive the crowd.

@@ -107,8 +107,8 @@ void footing_restore(crowd *crowd, uint32_t slot) {
     crowd_wake(crowd, slot);
     if (fits)
         body->footing = (footing){.state = FOOTING_FIRM};
-    else if (was_firm)
-        body->footing.state = FOOTING_COVERED;
+    else if (was_firm || body->footing.state == FOOTING_HOUSED)
+        body->footing = (footing){.state = FOOTING_COVERED};
     else
         body->footing.may_be_free = true;
     crowd->has_evictions |= !fits;
@@ -152,9 +152,14 @@ static void clear_trapped(crowd *crowd, uint32_t slot) {
 }
 
 void footing_evict_one(crowd *crowd, uint32_t slot) {
+    footing *footing = &crowd->bodies[slot].footing;
+    if (homes_find(crowd, slot, crowd_position(crowd, slot))) {
+        *footing = HOUSED_FOOTING;
+        return;
+    }
+
     if (try_evict(crowd, slot)) return;
 
-    footing *footing = &crowd->bodies[slot].footing;
     bool is_new = footing->state == FOOTING_COVERED;
     footing->state = FOOTING_TRAPPED;
     footing->may_be_free = false;

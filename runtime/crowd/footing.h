@@ -4,6 +4,9 @@
 
 #include "crowd/state.h"
 
+/// There is nothing to report of a body that stands in its own obstacle.
+#define HOUSED_FOOTING ((struct footing){.state = FOOTING_HOUSED, .is_reported = true})
+
 /// Whether a step has yet to do something about the body's footing. It stays awake until then.
 static inline bool footing_is_pending(const footing *footing) {
     return footing->state != FOOTING_FIRM && (!footing->is_reported || footing->may_be_free);

@@ -1,6 +1,9 @@
 // Reads a body's order.
 #include "crowd/goal.h"
 
+/// A chaser has come to its target's obstacle within this many sizes of touching it.
+static const double DOOR_SIZES = 0.05;
+
 bool goal_is_gone(const crowd *crowd, const body *body) {
     if (body->order.target == NONE) return false;
     if (body->order.target >= crowd->capacity) return true;
@@ -9,10 +12,17 @@ bool goal_is_gone(const crowd *crowd, const body *body) {
     return !target->build || target->retired || target->life != body->target_life;
 }
 
+static bool find_door(const crowd *crowd, const body *body, vec2 *door) {
+    if (crowd->homes.count == 0 || !is_chase(&body->order)) return false;
+    return homes_find_door(crowd, body->order.target, crowd->now[body - crowd->bodies].at, door);
+}
+
 vec3 goal_point(const crowd *crowd, const body *body) {
     if (body->order.target == NONE) return body->order.point;
 
     vec3 at = presence_point(&crowd->now[body->order.target]);
+    vec2 door;
+    if (find_door(crowd, body, &door)) return (vec3){door.x, door.y, at.z};
     if (!is_escort(body) || !body->annex) return at;
     const formation *formation = &body->annex->formation;
     return (vec3){at.x + formation->offset.x, at.y + formation->offset.y, at.z + formation->rise};
@@ -22,5 +32,9 @@ double goal_reach(const crowd *crowd, const body *body) {
     double stop = lesser(body->build->traits.stop_distance, VAST);
     if (body->order.kind == ORDER_GO_TO) return stop;
     if (!is_chase(&body->order)) return 0;
+
+    vec2 door;
+    if (find_door(crowd, body, &door))
+        return greater(stop, body->build->radius + DOOR_SIZES * body->build->size);
     return greater(stop, body->build->radius + crowd->bodies[body->order.target].build->radius);
 }

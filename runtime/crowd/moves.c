@@ -2,6 +2,7 @@
 #include "crowd/moves.h"
 
 #include "crowd/arrival.h"
+#include "crowd/breaching.h"
 #include "crowd/following.h"
 #include "crowd/formation.h"
 #include "crowd/goal.h"
@@ -70,6 +71,7 @@ void moves_review(steering *steering) {
     if (is_pursuit(&body->order)) review_pursuit(steering);
     if (body->order.kind == ORDER_FLEE) review_flight(steering);
     following_review(steering);
+    breaching_review(steering);
 }
 
 /// How near to a point counts as there.
@@ -220,7 +222,7 @@ static void end_pursuit(steering *steering, vec3 goal) {
         return;
     }
 
-    if (body->order.kind == ORDER_APPROACH) {
+    if (body->order.kind == ORDER_APPROACH && !body->routing.ends_at_obstacle) {
         bool is_near = vec2_distance(plan(goal), steering->was->at) <= goal_reach(steering->crowd, body) &&
                        fabs(goal.z - steering->was->z) <= steering->build->headroom;
         steering_report(steering, is_near || routing_is_complete(body) ? REPORT_ARRIVED : REPORT_UNREACHABLE);

@@ -118,8 +118,15 @@ void crowd_restart_move(crowd *crowd, uint32_t slot) {
 skulk_status crowd_teleport(crowd *crowd, uint32_t slot, vec3 to, skulk_error *error) {
     body *body = &crowd->bodies[slot];
     nav_spot spot;
-    TRY(footing_accept(crowd, body->build, &to, &spot, error));
+    bool goes_home = !is_driven(body) && homes_find(crowd, slot, to);
+    if (goes_home && is_ground(to.z)) to.z = nav_snap(body->build->mesh, to, &spot) ? spot.at.z : 0;
+    if (goes_home)
+        spot = (nav_spot){to, NONE};
+    else
+        TRY(footing_accept(crowd, body->build, &to, &spot, error));
+
     footing_place(crowd, slot, to, spot);
+    if (goes_home) body->footing = HOUSED_FOOTING;
 
     motion_set_velocity(&body->motion, (vec3){0, 0, 0});
     motion_carry_on(&body->motion, (vec2){0, 0});

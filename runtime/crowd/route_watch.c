@@ -1,5 +1,6 @@
 #include "crowd/route_watch.h"
 
+#include "crowd/breaching.h"
 #include "crowd/routing.h"
 #include "planner/planner.h"
 
@@ -62,12 +63,30 @@ static bool may_gain(const crowd *crowd, const body *body, const nav_change *cha
     return through_box < route_length(&body->route, at) + body->route.rest;
 }
 
+/// Any opening may be better than the obstacle that a body means to break, so that is not left to leisure.
+static void notice_while_breaching(crowd *crowd, uint32_t slot, box3 box) {
+    body *body = &crowd->bodies[slot];
+    bool is_at_end =
+        box3_distance_in_plan(box, plan(body->route.end)) <= body->build->size && !body->route.is_part;
+    bool is_soon = route_length(&body->route, plan(body->spot.at)) < SOON_SIZES * body->build->size;
+    if (is_at_end || breaching_has_lost_obstacle(crowd, body)) {
+        routing_outdate(body);
+        body_notice_change(body);
+    }
+    planner_ask_after_change(crowd->planner, slot, is_at_end && is_soon ? NEED_RENEWAL : NEED_SHORTEST);
+}
+
 /// `cells` is the footprint of the change, grown by at least the body's radius.
 static void notice(crowd *crowd, uint32_t slot, const nav_change *change, footprint cells) {
     body *body = &crowd->bodies[slot];
     const body_build *build = body->build;
     if (!has_order(body) || !routing_has_route(body)) return;
     box3 box = box_grown_in_plan(change->box, build->radius);
+
+    if (body->routing.ends_at_obstacle && change->kind != CHANGE_CLOSED) {
+        notice_while_breaching(crowd, slot, box);
+        return;
+    }
 
     if (change->kind != CHANGE_CLOSED) {
         if (!may_gain(crowd, body, change, box)) return;

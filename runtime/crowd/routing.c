@@ -2,6 +2,7 @@
 #include "crowd/routing.h"
 
 #include "base/error.h"
+#include "crowd/breaching.h"
 #include "crowd/congestion.h"
 #include "crowd/detour.h"
 #include "crowd/following.h"
@@ -149,7 +150,7 @@ static bool cut_route(crowd *crowd, body *body, const plan_query *query, const p
     return true;
 }
 
-static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *query, const plan_answer *answer,
+static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *query, plan_answer *answer,
                               skulk_error *error) {
     body *body = &crowd->bodies[slot];
     routing *routing = &body->routing;
@@ -157,6 +158,9 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     if (is_escort(body) && !formation_is_joined(body) && !formation_join(crowd, body))
         return error_no_memory(error);
     uint32_t old_bottleneck = congestion_find_ahead(crowd, body);
+    uint64_t obstacle = 0;
+    if (query->may_break && !breaching_cut_path(crowd, body, &answer->path, &obstacle))
+        return error_no_memory(error);
     if (!cut_route(crowd, body, query, answer)) return error_no_memory(error);
 
     bool is_first = routing->state == ROUTE_NONE;
@@ -169,6 +173,11 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     bool is_superseded = routing->is_wanted && routing->state != ROUTE_CURRENT;
     bool flees = body->order.kind == ORDER_FLEE;
     routing->state = is_superseded || (answer->is_unfinished && !flees) ? ROUTE_OUTDATED : ROUTE_CURRENT;
+
+    // It sets about no obstacle until it knows that there is no better way.
+    routing->ends_at_obstacle = obstacle != 0;
+    if (obstacle != 0) body->annex->obstacle_ahead = obstacle;
+    if (obstacle != 0 && answer->quality == PLAN_PROVISIONAL) routing->state = ROUTE_OUTDATED;
 
     if (is_detour && routing->wants_detour) routing->detour_start = vec2_pack(plan(query->from));
     routing->wants_detour &= routing->is_wanted;
@@ -238,6 +247,8 @@ static bool pose(void *user, uint32_t slot, plan_need need, plan_query *query) {
     query->accepts_obstructed = need == NEED_ROUTE && !chooses_goal;
     if (!chooses_goal) detour_add_blockers(crowd, slot, query);
     query->must_reach = query->disc_count > 0;
+    query->may_break = breaching_is_allowed(crowd, body);
+    query->goal_may_drift = is_chase(&body->order);
 
     // Tolls rule out the table, and make a search many times as long. So queues are weighed at leisure, and
     // else only for a body that must not be sent back to the one that it has left.
@@ -307,8 +318,21 @@ static bool is_common_radius(void *user, double radius) {
     return census_is_common(&crowd->shelf.census, radius);
 }
 
+static bool have_same_goal(void *user, uint32_t slot, uint32_t other_slot) {
+    const crowd *crowd = user;
+    const body *one = &crowd->bodies[slot];
+    const body *other = &crowd->bodies[other_slot];
+    if (one->build->radius != other->build->radius || one->build->price_count != other->build->price_count)
+        return false;
+
+    const order *order = &one->order;
+    if (is_chase(order)) return is_chase(&other->order) && order->target == other->order.target;
+    return order->kind == other->order.kind &&
+           squared_distance(plan(order->point), plan(other->order.point)) == 0;
+}
+
 plan_service routing_service(crowd *crowd) {
-    return (plan_service){crowd, pose, deliver, notice, is_common_radius};
+    return (plan_service){crowd, pose, deliver, notice, is_common_radius, have_same_goal};
 }
 
 // What the host sees.

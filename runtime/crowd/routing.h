@@ -53,6 +53,7 @@ static inline void routing_go_direct(body *body, vec2 from, vec3 goal) {
     routing->planned_goal = (vec2f){0, 0};
     routing->is_complete = true;
     routing->is_detour = false;
+    routing->ends_at_obstacle = false;
 }
 
 // Between steps.

@@ -7,10 +7,12 @@
 #include "crowd/bottleneck.h"
 #include "crowd/flight.h"
 #include "crowd/grid.h"
+#include "crowd/homes.h"
 #include "crowd/lanes.h"
 #include "crowd/retreat.h"
 #include "crowd/slides.h"
 #include "mesh/disc_places.h"
+#include "planner/breakables.h"
 
 /// While bodies are stepped, each writes only to itself. What it needs done to anything else, it asks for.
 enum request_flag {
@@ -71,6 +73,7 @@ struct crowd {
 
     index_array links_in_use; ///< The link of each body that is on one with a capacity, in no order.
     slide_array slides;
+    home_array homes;
     lane_table lanes;
     busy_lanes busy_lanes; ///< Made from `lanes` at the start of each step.
     bottleneck_table bottlenecks;
@@ -79,6 +82,7 @@ struct crowd {
     disc_places places;   ///< Kept between searches for the memory that it holds.
 
     planner *planner;
+    breach_array breaches; ///< Scratch for breaching.c.
     route_pool routes;
     itinerary_pool itineraries;
     flight flight;

@@ -137,14 +137,15 @@ static void announce(crowd *crowd, const neighbours *neighbours) {
 static void end_order(crowd *crowd, uint32_t slot, report_kind kind) {
     // Without memory the body is left as it was, and so has the same to report again.
     body *body = &crowd->bodies[slot];
-    if (!array_push(crowd->memory, &crowd->reports,
-                    (crowd_report){.body = slot, .kind = kind, .link = NONE})) {
+    crowd_report report = {.body = slot, .kind = kind, .link = NONE};
+    if (kind == REPORT_OBSTACLE) report.obstacle = body->annex->obstacle_ahead;
+    if (!array_push(crowd->memory, &crowd->reports, report)) {
         body_notice_change(body);
         crowd->has_lost_bodies = true;
         return;
     }
 
-    bool has_gathered = body->order.kind == ORDER_GO_TO && kind != REPORT_BLOCKED;
+    bool has_gathered = body->order.kind == ORDER_GO_TO && kind != REPORT_BLOCKED && kind != REPORT_OBSTACLE;
     crowd_order(crowd, slot, &(order){.kind = ORDER_NONE, .target = NONE});
     body->gathered = has_gathered;
     rest_start(&body->rest, has_gathered);

@@ -15,6 +15,10 @@ static viewed_face *find_face(const distance_field *field, uint32_t face) {
     return is_viewed ? &field->faces.items[index] : NULL;
 }
 
+const viewed_face *distance_field_views_of(const distance_field *field, uint32_t face) {
+    return find_face(field, face);
+}
+
 static bool see_face(void *user, uint32_t face, uint32_t node) {
     distance_field *field = user;
     const skulk_allocator *memory = field->space.memory;
@@ -63,7 +67,8 @@ bool distance_field_start(distance_field *field, const skulk_allocator *memory, 
     };
     if (!space_open(&field->space, memory, mesh, links, &field->query)) return false;
     if (!fill_to(memory, &field->by_face, mesh->faces.count, NONE)) return false;
-    space_count_length(&field->space);
+    field->space.breakables = query->breakables;
+    if (!query->breakables) space_count_length(&field->space);
 
     disc_place start;
     disc_places_result result = find_start(field, query, &start);
@@ -71,7 +76,8 @@ bool distance_field_start(distance_field *field, const skulk_allocator *memory, 
 
     field->start = start.spot;
     field->is_done = false;
-    field->exploration = (exploration){query->furthest * scale_of(field) + ROUNDING, see_face, field};
+    field->exploration = (exploration){query->furthest * scale_of(field) + ROUNDING, see_face, field,
+                                       query->breakables != NULL};
     return disc_search_explore(&field->search, &field->space, &field->exploration, start.where) !=
            SEARCH_NO_MEMORY;
 }

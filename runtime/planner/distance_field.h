@@ -15,6 +15,10 @@ typedef struct distance_query {
     double furthest;
     const nav_price *prices; ///< They must last while the field is in use.
     uint32_t price_count;
+
+    /// Unless this is NULL, the field holds the costs of ways to `from`, which may break these obstacles.
+    /// Only goal_tree.h reads such a one.
+    const obstacle_tree *breakables;
 } distance_query;
 
 /// A settled node of the search that sees a face.
@@ -59,6 +63,9 @@ double distance_field_covered(const distance_field *field);
 
 /// In the planner's units, since the field was started. It depends on no cache.
 static inline uint64_t distance_field_work(const distance_field *field) { return field->space.work; }
+
+/// NULL if the face has not come into view.
+const viewed_face *distance_field_views_of(const distance_field *field, uint32_t face);
 
 /// A way to a point.
 typedef struct field_way {

@@ -48,18 +48,12 @@ static const effort_limits EFFORT_LIMITS[PLAN_EFFORTS] = {
                      {MILLISECONDS(600), 1.25},
                      {MILLISECONDS(700), 3}},
                     MILLISECONDS(1500)},
+    [PLAN_UNBOUNDED] = {{{UINT64_MAX, 1}}, UINT64_MAX},
 };
 
 uint64_t plan_job_most_work(plan_effort effort) { return EFFORT_LIMITS[effort].most_work; }
 
 // The answer.
-
-static void measure(nav_path *path) {
-    const nav_corner *corners = path->corners.items;
-    path->length = 0;
-    for (uint32_t i = 1; i < path->corners.count; i++)
-        path->length += vec2_distance(plan(corners[i - 1].at), plan(corners[i].at));
-}
 
 /// Ends the job with a path that goes nowhere.
 static bool stay_at_origin(plan_job *job) {
@@ -99,7 +93,11 @@ static bool finish(plan_job *job, bool is_found) {
     bool has_left_barred = job->start.where.face != job->origin.where.face;
     if (has_left_barred && !prepend_origin(job)) return false;
 
-    measure(path);
+    if (job->is_breaking &&
+        !breaking_finish_path(job->space.memory, job->site.snapshot, &job->query, &job->breaches, path))
+        return false;
+
+    path_measure(path);
     path->complete = is_found && space_counts_as_goal(&job->space, job->reach.target.where);
     job->stage = JOB_DONE;
     return true;
@@ -111,7 +109,8 @@ static bool is_allowed(const void *space, uint32_t face) { return space_allows(s
 
 static void look_for_start(plan_job *job, vec3 near, const face_filter *filter) {
     disc_places_end(&job->places);
-    disc_places_begin(&job->places, job->space.memory, job->space.mesh, job->query.radius, near, filter);
+    disc_places_begin(&job->places, job->space.memory, job->space.mesh, job->space.query->radius, near,
+                      filter);
 }
 
 static void start_reaching(plan_job *job) {
@@ -122,6 +121,21 @@ static void start_reaching(plan_job *job) {
     job->stage = JOB_REACHING;
 }
 
+static bool start_search(plan_job *job, const plan_query *query);
+
+/// The start has been placed clear of all obstacles. This places the goal, and goes on to the breached mesh.
+static bool start_breaking(plan_job *job) {
+    const job_site *site = &job->site;
+    vec3 goal = job->breaking.to;
+    if (!space_fit_goal(&job->space, &goal) || !snapshot_breach(site->snapshot, site->memory, site->nav))
+        return false;
+
+    job->breaking.from = job->origin.spot.at;
+    job->breaking.to = goal;
+    job->is_breaking = true;
+    return start_search(job, &job->breaking);
+}
+
 static bool continue_placing(plan_job *job) {
     switch (disc_places_next(&job->places, &job->origin, &job->space.work)) {
     case DISC_PLACES_PENDING: return true;
@@ -129,6 +143,8 @@ static bool continue_placing(plan_job *job) {
     case DISC_PLACES_DONE: job->stage = JOB_DONE; return true;
     case DISC_PLACE_FOUND: break;
     }
+
+    if (job->query.may_break && !job->is_breaking) return start_breaking(job);
 
     job->start = job->origin;
     if (space_allows(&job->space, job->origin.where.face)) {
@@ -201,6 +217,15 @@ static bool give_up(plan_job *job) {
     job->answer.quality = is_short ? PLAN_PROVISIONAL : PLAN_SHORTEST;
     job->answer.is_unfinished = is_short;
     job->answer.is_well_guided = estimator_has_table(&job->estimator);
+
+    // Any way through obstacles will do to set off on.
+    disc_search *search = &job->reach.forward;
+    bool is_searching = job->stage == JOB_REACHING && job->reach.stage == REACH_SEARCHING;
+    if (job->is_breaking && is_searching && search->best_to_goal != NONE) {
+        search->best = search->best_to_goal;
+        job->answer.is_unfinished = false;
+        return finish(job, true);
+    }
     if (job->stage == JOB_REACHING) return finish(job, false);
 
     if (job->stage == JOB_PLACING) job->origin.spot.at = job->query.from;
@@ -213,7 +238,9 @@ static bool give_up(plan_job *job) {
 static bool start_search(plan_job *job, const plan_query *query) {
     const job_site *site = &job->site;
     uint64_t work = job->space.work;
-    if (!space_open(&job->space, site->memory, &site->snapshot->mesh, site->links, query)) return false;
+    const nav_mesh *mesh = job->is_breaking ? &site->snapshot->breached.mesh : &site->snapshot->mesh;
+    if (!space_open(&job->space, site->memory, mesh, site->links, query)) return false;
+    if (job->is_breaking) job->space.breakables = &site->snapshot->carved->tree;
     job->space.work += work;
 
     // A stretch is too short to gain by the table.
@@ -239,7 +266,7 @@ static bool continue_repair(plan_job *job) {
     nav_path spare = job->answer.path;
     job->answer.path = repair->mended;
     repair->mended = spare;
-    measure(&job->answer.path);
+    path_measure(&job->answer.path);
 
     bool is_near_enough = job->answer.path.cost <= NEAR_ENOUGH_TO_SHORTEST * repair->bare.cost;
     job->answer.quality = is_near_enough ? PLAN_MENDED : PLAN_PROVISIONAL;
@@ -318,7 +345,7 @@ static bool take_query(plan_job *job, const job_site *site, const plan_query *qu
     job->site = *site;
     job->query = *query;
     job->query.prices = job->prices.items;
-    job->has_searched = job->began_with_repair = false;
+    job->has_searched = job->began_with_repair = job->is_breaking = false;
     job->answer.is_unfinished = job->answer.is_well_guided = false;
     return true;
 }
@@ -370,9 +397,13 @@ static skulk_status start_on_snapshot(plan_job *job, skulk_error *error) {
     job->has_searched = true;
     job->space.work = job->bare_work;
 
+    // A damaged save may say that a level with no obstacles has some to break.
+    job->query.may_break &= job->site.snapshot->carved != NULL;
+    if (job->query.may_break) job->breaking = breaking_query(&job->query, job->site.snapshot);
+
     bool has_memory = job->began_with_repair
                           ? repair_start(&job->repair, job->site.memory, &job->query) && continue_repair(job)
-                          : start_search(job, &job->query);
+                          : start_search(job, job->query.may_break ? &job->breaking : &job->query);
     return has_memory ? SKULK_OK : error_no_memory(error);
 }
 
@@ -404,6 +435,16 @@ skulk_status plan_job_resume(plan_job *job, const job_site *site, const plan_que
     return plan_job_run(job, progress.work, error);
 }
 
+bool plan_job_adopt(plan_job *job, const job_site *site, const plan_query *query, uint64_t work) {
+    if (!take_query(job, site, query)) return false;
+
+    job->has_searched = true;
+    job->answer.quality = PLAN_SHORTEST;
+    job->space.work = work;
+    job->stage = JOB_DONE;
+    return true;
+}
+
 void plan_job_stop(plan_job *job, const skulk_allocator *memory) {
     disc_places_end(&job->places);
     reach_stop(&job->reach, memory);
@@ -417,5 +458,6 @@ void plan_job_free(plan_job *job, const skulk_allocator *memory) {
     estimator_free(&job->estimator);
     space_free(&job->space);
     array_free(memory, &job->prices);
+    array_free(memory, &job->breaches);
     array_free(memory, &job->answer.path.corners);
 }

@@ -6,6 +6,7 @@
 #ifndef SKULK_PLANNER_JOB_H
 #define SKULK_PLANNER_JOB_H
 
+#include "planner/breaking.h"
 #include "planner/reach.h"
 #include "planner/repair.h"
 
@@ -42,6 +43,11 @@ typedef struct plan_job {
     /// nearer, so a search that gets there need not go everywhere else to show that.
     plan_query stand_in;
 
+    // For a query that may break obstacles.
+    plan_query breaking; ///< What is searched in its place.
+    bool is_breaking;    ///< Its ends have been placed, and the search is on the breached mesh.
+    breach_array breaches;
+
     // The search in hand, which is for a stretch of that path or for the whole query.
     search_space space;
     estimator estimator;
@@ -72,6 +78,10 @@ static inline skulk_status plan_job_begin_on_snapshot(plan_job *job, const job_s
                                                       const plan_query *query, skulk_error *error) {
     return plan_job_resume(job, site, query, (job_progress){.work = 0}, error);
 }
+
+/// Makes an idle job one that is done, whose answer's path has been found on the snapshot by other means.
+/// False if memory runs out.
+bool plan_job_adopt(plan_job *job, const job_site *site, const plan_query *query, uint64_t work);
 
 /// Works until the job is done, or its work in all has come to `until`. After a failure the job is idle.
 skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error);

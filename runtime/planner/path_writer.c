@@ -26,6 +26,7 @@ static bool add_corner(path_writer *writer, mesh_point place, uint32_t link) {
 
     if (count > 0 && link == NONE) writer->tolls += space_leg_toll(space, place, writer->last);
     if (count > 0 && link != NONE) writer->tolls += space_landing_toll(space, place, writer->last);
+    if (count > 0) writer->tolls += space_breaking_toll(space, place, writer->last, link != NONE);
 
     // The corner written last gives way to this one if the path does not turn there.
     bool is_walked = count > 0 && link == NONE;
@@ -78,4 +79,38 @@ bool path_write(disc_search *search, nav_path *path) {
     reverse_corners(path);
     path->cost = (best->cost - writer.tolls) / search->space->mesh->level->lattice.scale;
     return true;
+}
+
+void path_reverse(nav_path *path) {
+    reverse_corners(path);
+
+    // Each link led to the corner that is now before its own.
+    nav_corner *corners = path->corners.items;
+    for (uint32_t i = 0; i < path->corners.count; i++)
+        corners[i].link = i + 1 < path->corners.count ? corners[i + 1].link : NONE;
+}
+
+void path_merge_tiny_bends(nav_path *path, double radius) {
+    nav_corner *corners = path->corners.items;
+    uint32_t count = path->corners.count;
+    uint32_t kept = 0;
+    for (uint32_t first = 0; first < count;) {
+        uint32_t last = first;
+        while (last + 1 < count && corners[last].link == NONE &&
+               vec2_distance(plan(corners[first].at), plan(corners[last + 1].at)) <= 2 * radius)
+            last++;
+
+        // The ends of the path stay as they are. The middle of a bend is clear of both its walls.
+        uint32_t chosen = last + 1 == count ? last : first == 0 ? first : (first + last) / 2;
+        corners[kept++] = (nav_corner){corners[chosen].at, corners[last].link};
+        first = last + 1;
+    }
+    path->corners.count = kept;
+}
+
+void path_measure(nav_path *path) {
+    const nav_corner *corners = path->corners.items;
+    path->length = 0;
+    for (uint32_t i = 1; i < path->corners.count; i++)
+        path->length += vec2_distance(plan(corners[i - 1].at), plan(corners[i].at));
 }

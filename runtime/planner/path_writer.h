@@ -8,4 +8,14 @@
 /// are no part of the cost. False if memory runs out.
 bool path_write(disc_search *search, nav_path *path);
 
+/// Turns a path round, so that it starts where it ended.
+void path_reverse(nav_path *path);
+
+/// Keeps one corner of each bend that a path makes round the tiny circle of breaking_radius. `radius` is
+/// that.
+void path_merge_tiny_bends(nav_path *path, double radius);
+
+/// Sets a path's length from its corners.
+void path_measure(nav_path *path);
+
 #endif

@@ -8,13 +8,17 @@
 /// sides touch it.
 static const double DISC_PIVOT_RADII = 1.09;
 
-// A pivot's key is an edge that starts at it. The keys of links' ends follow those, and then those round
-// discs.
+// A pivot's key is an edge that starts at it. The keys of links' ends follow those, then those round
+// discs, and last a key for the breakable obstacles in each face.
 
 static uint32_t link_end_key(const nav_mesh *mesh, uint32_t end) { return mesh->edges.count + end; }
 
 static uint32_t disc_key(const nav_mesh *mesh, uint32_t disc, uint32_t which) {
     return link_end_key(mesh, 2 * mesh->level->links.count) + disc * PIVOTS_ROUND_DISC + which;
+}
+
+static uint32_t face_key(const nav_mesh *mesh, uint32_t face) {
+    return disc_key(mesh, PLAN_MOST_DISCS, 0) + face;
 }
 
 bool pivots_reset(pivot_set *set, const skulk_allocator *memory, const nav_mesh *mesh) {
@@ -102,15 +106,20 @@ static pivot fan_pivot(const search_space *space, const vertex_fan *fan) {
     return point_pivot((mesh_point){first->at, first->face}, fan->first);
 }
 
+/// Makes a pivot the corner between two walls.
+static void shape_corner(const search_space *space, pivot *corner, ipoint in, ipoint out) {
+    corner->is_corner = true;
+    corner->is_wound = !offset_turns_right(in, out);
+    corner->in = in;
+    corner->out = out;
+    corner->in_unit = unit_direction(in);
+    corner->out_unit = unit_direction(out);
+    corner->radius = space->probe.clearance;
+}
+
 static pivot corner_pivot(const search_space *space, const vertex_fan *fan) {
     pivot corner = fan_pivot(space, fan);
-    corner.is_corner = true;
-    corner.is_wound = !offset_turns_right(fan->in, fan->out);
-    corner.in = fan->in;
-    corner.out = fan->out;
-    corner.in_unit = unit_direction(fan->in);
-    corner.out_unit = unit_direction(fan->out);
-    corner.radius = space->probe.clearance;
+    shape_corner(space, &corner, fan->in, fan->out);
     return corner;
 }
 
@@ -203,6 +212,73 @@ bool pivots_round_disc_may_be_in(const search_space *space, uint32_t disc, uint3
     double furthest =
         DISC_PIVOT_RADII * space->discs[disc].radius + 2 * ROUNDING + space_furthest_move(space);
     return squared_distance(nearest, centre) <= furthest * furthest;
+}
+
+/// 1 if an outline runs anticlockwise on the whole, and else -1.
+static int handedness_of(const ipoint_array *outline) {
+    double area = 0;
+    for (uint32_t i = 2; i < outline->count; i++)
+        area += (double)orient(outline->items[0], outline->items[i - 1], outline->items[i]);
+    return area > 0 ? 1 : -1;
+}
+
+/// Adds a pivot for each corner of an obstacle that juts, and lies in a face.
+static bool add_corners_in_face(pivot_set *set, search_space *space, const obstacle *obstacle,
+                                uint32_t face) {
+    const ipoint_array *outline = &obstacle->outline;
+    bool is_anticlockwise = handedness_of(outline) > 0;
+    space->work += WORK_PER_SEEN_VERTEX * (uint64_t)outline->count;
+
+    for (uint32_t i = 0; i < outline->count; i++) {
+        // Walls have the floor on their left, so they run clockwise round an obstacle.
+        ipoint at = outline->items[i];
+        ipoint before = outline->items[(i + outline->count - 1) % outline->count];
+        ipoint after = outline->items[(i + 1) % outline->count];
+        ipoint in = ipoint_sub(at, is_anticlockwise ? after : before);
+        ipoint out = ipoint_sub(is_anticlockwise ? before : after, at);
+        if (cross(in, out) >= 0 || !face_holds(space->mesh, face, at)) continue;
+
+        pivot corner = point_pivot((mesh_point){at, face}, NONE);
+        shape_corner(space, &corner, in, out);
+        if (!array_push(space->memory, &set->pivots, corner)) return false;
+    }
+    return true;
+}
+
+static bool add_breakables_in_face(pivot_set *set, search_space *space, uint32_t face) {
+    const mesh_face *found = &space->mesh->faces.items[face];
+    const surface *surface = &space->mesh->level->surfaces.items[found->surface];
+
+    obstacle_cursor cursor;
+    obstacles_in_box(&cursor, space->breakables, found->box);
+    for (const obstacle *obstacle; (obstacle = next_obstacle(&cursor)) != NULL;) {
+        if (!obstacle_is_breakable(obstacle) || !shape_reaches_surface(&obstacle->shape, surface)) continue;
+        if (!add_corners_in_face(set, space, obstacle, face)) return false;
+    }
+    space->work += WORK_PER_NEAR_POINT * (uint64_t)cursor.visited;
+    return true;
+}
+
+bool pivots_at_breakables(pivot_set *set, search_space *space, uint32_t face, range *out) {
+    uint32_t key = face_key(space->mesh, face);
+    if (!fill_to(space->memory, &set->by_key, face_key(space->mesh, space->mesh->faces.count), NONE))
+        return false;
+
+    uint32_t first = find(set, key);
+    if (first != NONE) {
+        *out = (range){first, set->pivots.items[first].run_count};
+        return true;
+    }
+
+    first = set->pivots.count;
+    if (!add_breakables_in_face(set, space, face)) return false;
+    *out = (range){first, set->pivots.count - first};
+    if (out->count == 0) return true;
+
+    set->pivots.items[first].key = key;
+    set->pivots.items[first].run_count = out->count;
+    set->by_key.items[key] = first;
+    return true;
 }
 
 bool pivots_add_point(pivot_set *set, search_space *space, mesh_point point, uint32_t *out) {

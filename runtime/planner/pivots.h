@@ -31,6 +31,8 @@ typedef struct pivot {
 
     /// Its polygon, in the direction of its walls, or its centre alone. The count is 0 until it is needed.
     range vertices;
+    /// The pivots at breakable obstacles in one face follow each other. The first has a key, and this count.
+    uint32_t run_count;
 
     // For the search.
     uint32_t last_scan;    ///< The number of the scan that last saw it.
@@ -58,6 +60,8 @@ bool pivots_at_vertex(pivot_set *set, search_space *space, uint32_t edge, uint32
 bool pivots_at_link_end(pivot_set *set, search_space *space, uint32_t end, uint32_t *out);
 /// One of the pivots round a disc of the space, or NONE.
 bool pivots_round_disc(pivot_set *set, search_space *space, uint32_t disc, uint32_t which, uint32_t *out);
+/// The pivots at the corners of the space's breakable obstacles that lie in a face.
+bool pivots_at_breakables(pivot_set *set, search_space *space, uint32_t face, range *out);
 /// A new pivot for an end of the path.
 bool pivots_add_point(pivot_set *set, search_space *space, mesh_point point, uint32_t *out);
 

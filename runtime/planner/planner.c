@@ -29,11 +29,17 @@ static void free_lane(plan_lane *lane, const skulk_allocator *memory) {
     *lane = (plan_lane){.owner = OWNER_NONE};
 }
 
+static void free_breaking(planner *planner) {
+    for (int i = 0; i < GOAL_TREES; i++) goal_tree_free(&planner->trees[i], planner->memory);
+    free_lane(&planner->at_once, planner->memory);
+}
+
 void planner_destroy(planner *planner) {
     if (!planner) return;
 
     const skulk_allocator *memory = planner->memory;
     for (int kind = 0; kind < LANE_KINDS; kind++) free_lane(&planner->lanes[kind], memory);
+    free_breaking(planner);
     requests_free(&planner->requests, memory);
     queues_free(&planner->queues, memory);
     link_index_free(memory, &planner->links);
@@ -90,6 +96,7 @@ skulk_status planner_change_nav(planner *planner, nav *nav, skulk_error *error) 
     if (!link_index_build(planner->memory, &links, nav_bare_mesh(nav)->level)) return error_no_memory(error);
     link_index_free(planner->memory, &planner->links);
     planner->links = links;
+    free_breaking(planner);
 
     for (int kind = 0; kind < LANE_KINDS; kind++) {
         plan_lane *lane = &planner->lanes[kind];

@@ -8,6 +8,7 @@
 #ifndef SKULK_PLANNER_PLANNER_H
 #define SKULK_PLANNER_PLANNER_H
 
+#include "planner/goal_tree.h"
 #include "planner/lane.h"
 #include "planner/requests.h"
 #include "planner/service.h"
@@ -22,6 +23,9 @@ enum { RENEWAL_TURN = 4 };
 /// One vast piece of work holds up the steps after it for no more than this.
 enum { MOST_PLANNING_DEBT = 5 * WORK_PER_MILLISECOND };
 
+/// So many hordes can have a tree at once, less those whose trees are being replaced.
+enum { GOAL_TREES = 4 };
+
 struct planner {
     const skulk_allocator *memory;
     nav *nav;
@@ -32,6 +36,8 @@ struct planner {
     plan_queues queues;
     request_list requests;
     plan_lane lanes[LANE_KINDS];
+    goal_tree trees[GOAL_TREES];
+    plan_lane at_once; ///< For planner_improve_by_breaking. It holds only caches.
 
     /// Work that the last steps did beyond their budgets, in all and at leisure. Later steps make up for it.
     uint64_t debt, leisure_debt;
@@ -78,6 +84,11 @@ bool planner_is_renewing(const planner *planner, uint32_t client);
 skulk_status planner_request(planner *planner, const plan_query *query, uint64_t *id, skulk_error *error);
 /// Frees a request, whether it has been answered or not.
 void planner_close_request(planner *planner, plan_request *request);
+
+/// Replaces a path that goes round all obstacles by one that breaks some, if that is better. It searches at
+/// once, however long that takes, and changes nothing in the run.
+skulk_status planner_improve_by_breaking(planner *planner, const nav_query *query, nav_path *path,
+                                         skulk_error *error);
 
 /// Does the work of a step of `dt` seconds that starts at `time`. The budget grows with the `body_count` that
 /// is awake, so that planning keeps its share of a step whatever the size of the crowd. If memory runs out,

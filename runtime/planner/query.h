@@ -28,6 +28,8 @@ typedef enum plan_effort {
     PLAN_DOGGED,
     /// Whatever the shortest path takes, up to a second or two.
     PLAN_EXACT,
+    /// Whatever it takes. No lane has such a job.
+    PLAN_UNBOUNDED,
     PLAN_EFFORTS
 } plan_effort;
 
@@ -47,6 +49,10 @@ typedef struct plan_query {
     bool accepts_obstructed;
     /// A path that cannot reach the goal is of no use, so the search does not look for the nearest point.
     bool must_reach;
+    /// The level has breakable obstacles, and the path may go through them at their costs.
+    bool may_break;
+    /// The goal is somebody who moves, so a path to where that lately was will do.
+    bool goal_may_drift;
 
     const nav_price *prices;
     uint32_t price_count;

@@ -11,7 +11,7 @@ static const double MOST_SHIFT = 0.02;
 
 bool repair_may_serve(const plan_query *query, const nav_path *bare, const level_snapshot *snapshot) {
     if (!query->is_for_body || query->price_count > 0 || query->disc_count > 0) return false;
-    if (bare->corners.count < 2 || !snapshot->carved) return false;
+    if (query->may_break || bare->corners.count < 2 || !snapshot->carved) return false;
 
     // A cost below zero is the level's own.
     for (uint32_t name = 0; name < snapshot->name_costs.count; name++)

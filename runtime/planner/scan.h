@@ -46,6 +46,15 @@ bool scan_continue(scan *scan, search_space *space);
 void scan_stop(scan *scan);
 void scan_free(const skulk_allocator *memory, scan *scan);
 
+/// Whether the ellipse holds a point of a face that has come into view. If not, it counts as left out.
+static inline bool scan_takes_in(scan *scan, ipoint point) {
+    if (isinf(scan->ellipse.length)) return true;
+
+    double length = ipoint_distance(scan->origin, point) + ipoint_distance(point, scan->ellipse.focus);
+    if (length > scan->ellipse.length) scan->least_left_out = lesser(scan->least_left_out, length);
+    return length <= scan->ellipse.length;
+}
+
 static inline bool scan_is_done(const scan *scan) {
     return scan->cones.count == 0 && scan->vertices.count == 0 && scan->faces.count == 0;
 }

@@ -250,6 +250,18 @@ static bool see_pivots_round_discs(disc_search *search, uint32_t face) {
     return true;
 }
 
+static bool see_breakables(disc_search *search, uint32_t face) {
+    range corners;
+    if (!search->space->breakables) return true;
+    if (!pivots_at_breakables(&search->pivots, search->space, face, &corners)) return false;
+
+    search->space->work += WORK_PER_NEAR_POINT * (uint64_t)corners.count;
+    for (uint32_t id = corners.first; id < corners.first + corners.count; id++)
+        if (scan_takes_in(&search->scan, search->pivots.pivots.items[id].centre.at) && !see_pivot(search, id))
+            return false;
+    return true;
+}
+
 static bool see_link_ends(disc_search *search, uint32_t face) {
     search_space *space = search->space;
     link_cursor cursor = space_links_near(space, face);
@@ -279,7 +291,8 @@ static bool continue_scan(disc_search *search) {
 
         const exploration *exploration = search->exploration;
         if (exploration && !exploration->see_face(exploration->user, face, search->scanning)) return false;
-        return see_link_ends(search, face) && see_pivots_round_discs(search, face);
+        return see_link_ends(search, face) && see_pivots_round_discs(search, face) &&
+               see_breakables(search, face);
     }
 
     return scan_continue(scan, search->space);
@@ -321,10 +334,19 @@ static bool offer_link(disc_search *search, uint32_t id) {
     const search_node *node = &search->nodes.items[id];
     mesh_point from = pivot_of(search, node)->centre;
     mesh_point to = search->pivots.pivots.items[exit].centre;
-    double cost =
-        node->cost + space_link_cost(space, end / 2, from, to) + space_landing_toll(space, from, to);
+    double cost = node->cost + space_link_cost(space, end / 2, from, to) +
+                  space_landing_toll(space, from, to) + space_breaking_toll(space, from, to, true);
     return isinf(cost) ||
            offer(search, (search_node){.cost = cost, .parent = id, .pivot = exit, .is_by_link = true});
+}
+
+/// Whether the walk from a node's parent costs more than its length. The node's cost must have been checked.
+static bool pays_for_breaking(const disc_search *search, const search_node *node) {
+    const search_node *parent = &search->nodes.items[node->parent];
+    double length = least_cost_round(search, parent->pivot, parent->vertex, node->departure) +
+                    ipoint_distance(vertex_at(search, parent->pivot, node->departure),
+                                    vertex_at(search, node->pivot, node->vertex));
+    return node->cost - parent->cost > length + SAME_COST * MOST_ARC_POINTS;
 }
 
 /// Offers the goal from a node that has just been settled. Tells whether no other way on from it can be
@@ -338,7 +360,12 @@ static bool offer_goal(disc_search *search, uint32_t id, bool *is_best_way) {
     last.cost = checked_cost(search, &last);
     if (isinf(last.cost)) return true;
 
-    *is_best_way = search->space->is_uniform && !search->estimator->has_shortcuts;
+    // A way round a breakable obstacle may cost less than the straight one through it.
+    *is_best_way = search->space->is_uniform && !search->estimator->has_shortcuts &&
+                   !(search->space->breakables && pays_for_breaking(search, &last));
+    if (search->best_to_goal == NONE || last.cost < search->nodes.items[search->best_to_goal].cost)
+        search->best_to_goal = search->nodes.count;
+
     last.stage = NODE_CHECKED;
     return array_push(search->space->memory, &search->nodes, last) &&
            enqueue(search, search->nodes.count - 1);
@@ -481,6 +508,7 @@ static bool restart(disc_search *search, search_space *space, mesh_point start) 
     search->open.count = 0;
     search->scan_count = 0;
     search->best = START_NODE;
+    search->best_to_goal = NONE;
     search->best_estimate = INFINITY;
     scan_stop(&search->scan);
 
@@ -505,7 +533,7 @@ search_status disc_search_explore(disc_search *search, search_space *space, cons
                                   mesh_point start) {
     search->estimator = NULL;
     search->exploration = exploration;
-    search->is_backward = false;
+    search->is_backward = exploration->is_backward;
     return restart(search, space, start) ? settle(search, START_NODE) : SEARCH_NO_MEMORY;
 }
 
@@ -526,8 +554,32 @@ bool disc_search_cost_by(disc_search *search, uint32_t node, mesh_point point, d
     return true;
 }
 
+bool disc_search_add_end(disc_search *search, uint32_t node, mesh_point point) {
+    uint32_t end;
+    if (!array_reserve(search->space->memory, &search->nodes, search->nodes.count + 1)) return false;
+    if (!pivots_add_point(&search->pivots, search->space, point, &end)) return false;
+
+    search_node last;
+    vec2 heading = heading_of(search, &search->nodes.items[node]);
+    if (!find_leg(search, node, heading, end, TURN_ANY, &last)) return false;
+    ASSERT(last.parent != NONE);
+
+    last.cost = checked_cost(search, &last);
+    search->best = search->nodes.count;
+    search->nodes.items[search->nodes.count++] = last;
+    return true;
+}
+
+void disc_search_drop_end(disc_search *search) {
+    search->best = START_NODE;
+    search->nodes.count--;
+    search->pivots.pivots.count--;
+    search->pivots.vertices.count--;
+}
+
 search_status disc_search_retarget(disc_search *search, mesh_point goal) {
     ASSERT(scan_is_done(&search->scan));
+    search->best_to_goal = NONE;
     search->open.count = 0;
     search->scanning = NONE;
     search->scan_count++;

@@ -47,6 +47,7 @@ typedef struct exploration {
     /// Is told of each face that comes into view of a settled node, perhaps twice. False if memory runs out.
     bool (*see_face)(void *user, uint32_t face, uint32_t node);
     void *user;
+    bool is_backward; ///< It takes links against their direction.
 } exploration;
 
 /// A zeroed one is ready for disc_search_start.
@@ -70,6 +71,7 @@ typedef struct disc_search {
 
     double best_estimate;
     uint32_t best; ///< The goal's node once it is found, and until then the settled node that seems nearest.
+    uint32_t best_to_goal; ///< The cheapest node at the goal so far, which may yet be bettered; or NONE.
 } disc_search;
 
 /// `estimator` must be aimed at `goal`. It and `space` must last while the search is in use.
@@ -84,6 +86,11 @@ search_status disc_search_explore(disc_search *search, search_space *space, cons
 /// What the way to `point` costs whose last bend is at a settled node; infinite if there is no such way. The
 /// disc must fit at `point`. False if memory runs out.
 bool disc_search_cost_by(disc_search *search, uint32_t node, mesh_point point, double *cost);
+
+/// Makes such a way, which must exist, the search's `best` until disc_search_drop_end. False if memory runs
+/// out.
+bool disc_search_add_end(disc_search *search, uint32_t node, mesh_point point);
+void disc_search_drop_end(disc_search *search);
 
 /// Does one small step more.
 search_status disc_search_continue(disc_search *search);

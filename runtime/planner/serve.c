@@ -1,5 +1,6 @@
 // A step of the planner: who is served next, and with how much work.
 #include "base/error.h"
+#include "planner/hordes.h"
 #include "planner/planner.h"
 #include "planner/work.h"
 
@@ -22,6 +23,9 @@ enum { LONG_JOB_WORK = 5 * WORK_PER_MILLISECOND, MOST_CATCHING_UP_STEPS = 30 };
 
 /// While more than so many stand and wait for a route, each gets only a hasty search.
 enum { LONG_QUEUE = 8 };
+
+/// A tree that is growing leaves one part in so many of the work to the lanes.
+enum { SHARE_BESIDE_A_TREE = 3 };
 
 /// What choosing a client and posing its query take.
 enum { WORK_PER_TURN = 300 };
@@ -136,6 +140,7 @@ static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
         query->to = request->to;
         query->radius = request->radius;
         query->effort = PLAN_EXACT;
+        query->may_break = nav_has_breakables(planner->nav);
         query->prices = request->prices.items;
         query->price_count = request->prices.count;
     }
@@ -146,12 +151,15 @@ static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
     return true;
 }
 
-static skulk_status begin_job(planner *planner, plan_lane *lane, skulk_error *error) {
+static skulk_status begin_job(planner *planner, plan_lane *lane, uint64_t *spent, skulk_error *error) {
     plan_query query = {.radius = 0};
     if (!pose(planner, lane, &query)) {
         lane_release(lane, planner->memory);
         return SKULK_OK;
     }
+
+    TRY(hordes_answer(planner, lane, &query, spent, error));
+    if (lane->job.stage == JOB_DONE) return SKULK_OK;
 
     job_site site;
     TRY(planner_find_site(planner, lane, &query, &site, error));
@@ -201,7 +209,7 @@ static skulk_status work_for_owner(planner *planner, plan_lane *lane, uint64_t a
     uint64_t before = job->stage == JOB_IDLE ? 0 : plan_job_work(job);
     if (job->stage == JOB_IDLE) {
         *spent += WORK_PER_TURN;
-        TRY(begin_job(planner, lane, error));
+        TRY(begin_job(planner, lane, spent, error));
         if (lane->owner == OWNER_NONE) return SKULK_OK;
     }
 
@@ -251,6 +259,9 @@ static skulk_status serve_exact_lane(planner *planner, step_budget *budget, skul
 }
 
 static skulk_status serve_lanes(planner *planner, step_budget *budget, skulk_error *error) {
+    if (budget->spent < budget->most)
+        TRY(hordes_grow(planner, budget->most - budget->most / SHARE_BESIDE_A_TREE, &budget->spent, error));
+
     uint64_t kept = budget->most / (is_waiting(planner, NEED_ROUTE) ? EXACT_SHARE_IN_A_RUSH : EXACT_SHARE);
     TRY(serve_quick_lane(planner, budget, budget->most - kept, error));
     TRY(serve_exact_lane(planner, budget, error));

@@ -18,6 +18,8 @@ typedef struct plan_service {
     void (*notice)(void *user, uint32_t client, const nav_change *change);
     /// Whether so many bodies have a radius that it is worth a table.
     bool (*is_common_radius)(void *user, double radius);
+    /// Whether two clients' queries would have the same goal, radius and prices.
+    bool (*have_same_goal)(void *user, uint32_t client, uint32_t other);
 } plan_service;
 
 #endif

@@ -110,6 +110,12 @@ uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, u
     return count_differences(snapshot, nav, most * CHANGES_A_STEP) / CHANGES_A_STEP;
 }
 
+bool snapshot_breach(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav) {
+    ASSERT(snapshot->carved);
+    return breached_mesh_follow(&snapshot->breached, memory, nav, snapshot->carved,
+                                snapshot->name_costs.items);
+}
+
 void snapshot_keep_up(level_snapshot *snapshot, nav *nav) {
     // If memory runs out here, the next job tries again.
     if (snapshot->carved && snapshot->obstacle_version != nav_obstacle_version(nav))
@@ -132,6 +138,7 @@ void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, chan
 
 void snapshot_free(level_snapshot *snapshot, const skulk_allocator *memory) {
     carved_mesh_destroy(snapshot->carved);
+    breached_mesh_free(&snapshot->breached, memory);
     array_free(memory, &snapshot->name_costs);
     *snapshot = (level_snapshot){0};
 }

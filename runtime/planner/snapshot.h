@@ -8,12 +8,14 @@
 
 #include "nav/changes.h"
 #include "nav/planning.h"
+#include "planner/breached_mesh.h"
 
 /// A zeroed one has never been taken. It must not move while it is in use.
 typedef struct level_snapshot {
     nav_mesh mesh; ///< The mesh of radius 0, with these costs. Its arrays are `carved`'s, or the bare mesh's.
     carved_mesh *carved; ///< NULL until an obstacle needs it.
     ARRAY(double) name_costs;
+    breached_mesh breached; ///< It matches the rest only after snapshot_breach.
 
     /// The nav's versions when it was last the same as the nav, or NO_VERSION.
     uint64_t obstacle_version, cost_version;
@@ -31,6 +33,9 @@ static inline level_snapshot snapshot_borrow(const nav *nav) {
 /// them.
 skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,
                               const obstacle_list *obstacles, const double *name_costs, skulk_error *error);
+
+/// Brings `breached` up to date. False if memory runs out.
+bool snapshot_breach(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav);
 
 /// Makes its copy of the mesh now, and not at the first obstacle. False if memory runs out.
 bool snapshot_prepare(level_snapshot *snapshot, nav *nav);

@@ -4,6 +4,7 @@
 #include "mesh/disc_places.h"
 #include "mesh/prices.h"
 #include "mesh/walk.h"
+#include "planner/breakables.h"
 #include "planner/work.h"
 
 /// A grazing leg may come this share of the clearance from a wall.
@@ -70,6 +71,7 @@ bool space_open(search_space *space, const skulk_allocator *memory, const nav_me
     space->goal = meant_point(mesh, query->to);
     space->work = WORK_PER_JOB;
     space->counts_length = false;
+    space->breakables = NULL;
     space->probe = disc_probe_for(mesh, query->radius);
     space->radius = space->probe.clearance / DISC_CLEARANCE;
 
@@ -134,6 +136,42 @@ double space_landing_toll(const search_space *space, mesh_point from, mesh_point
     return toll_after(space, from.at, to, to);
 }
 
+static swept_leg leg_between(const search_space *space, mesh_point from, mesh_point to, double reach) {
+    swept_leg leg = {ipoint_to_vec2(from.at), ipoint_to_vec2(to.at), reach, -INFINITY, INFINITY};
+    if (!space->mesh->level->stacked) return leg;
+
+    double from_height = mesh_point_position(space->mesh, from).z;
+    double to_height = mesh_point_position(space->mesh, to).z;
+    leg.low = lesser(from_height, to_height);
+    leg.high = greater(from_height, to_height);
+    return leg;
+}
+
+static double walk_toll(search_space *space, mesh_point from, mesh_point to, double reach) {
+    if (!space->breakables) return 0;
+    return breakables_toll(space->breakables, leg_between(space, from, to, reach), &space->work) *
+           space->mesh->level->lattice.scale;
+}
+
+double space_breaking_toll(search_space *space, mesh_point from, mesh_point to, bool is_link) {
+    double reach = space->probe.least;
+    if (!is_link || !space->breakables) return walk_toll(space, from, to, reach);
+
+    double toll = breakables_toll_at(space->breakables, leg_between(space, from, from, reach), &space->work) +
+                  breakables_toll_at(space->breakables, leg_between(space, to, to, reach), &space->work);
+    return toll * space->mesh->level->lattice.scale;
+}
+
+bool space_fit_goal(search_space *space, vec3 *goal) {
+    mesh_point place;
+    if (!space_place_near(space, space->goal, space_furthest_move(space), &place)) return false;
+
+    bool has_moved = !same_point(place.at, snap_to_lattice(&space->mesh->level->lattice, plan(*goal)));
+    if (place.face != NONE && has_moved && space_counts_as_goal(space, place))
+        *goal = mesh_point_position(space->mesh, place);
+    return true;
+}
+
 bool space_fits(search_space *space, mesh_point point) {
     disc_probe probe = space->probe;
     uint32_t wall = disc_wall_within(&probe, point, ipoint_to_vec2(point.at), probe.least);
@@ -180,7 +218,7 @@ static double leg_cost(search_space *space, disc_probe probe, mesh_point from, m
     disc_ray ray = disc_ray_between(ipoint_to_vec2(from.at), ipoint_to_vec2(to.at));
     disc_contact contact = disc_first_contact(&probe, from, ray);
     space->work += probe.work;
-    return contact.wall == NONE ? cost + toll : INFINITY;
+    return contact.wall == NONE ? cost + toll + walk_toll(space, from, to, probe.least) : INFINITY;
 }
 
 double space_leg_cost(search_space *space, mesh_point from, mesh_point to) {

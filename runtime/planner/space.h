@@ -6,6 +6,7 @@
 #define SKULK_PLANNER_SPACE_H
 
 #include "mesh/disc_contact.h"
+#include "mesh/obstacle_tree.h"
 #include "planner/link_index.h"
 #include "planner/query.h"
 
@@ -36,6 +37,10 @@ typedef struct search_space {
 
     space_disc discs[PLAN_MOST_DISCS];
     uint32_t disc_count;
+
+    /// NULL once the space is opened. Its owner may then set it to obstacles whose breakable ones the mesh
+    /// lacks, and a leg pays for going through those.
+    const obstacle_tree *breakables;
 
     uint64_t work;
 } search_space;
@@ -68,6 +73,13 @@ double space_leg_toll(const search_space *space, mesh_point from, mesh_point to)
 
 /// The same for a link, which enters only the discs that it ends in.
 double space_landing_toll(const search_space *space, mesh_point from, mesh_point to);
+
+/// What a straight walk, or else a link, between two points pays for breakable obstacles.
+double space_breaking_toll(search_space *space, mesh_point from, mesh_point to, bool is_link);
+
+/// Moves a goal that is only too near a wall or an obstacle to where the disc fits, so that no path breaks
+/// anything to get nearer. False if memory runs out.
+bool space_fit_goal(search_space *space, vec3 *goal);
 
 /// Finds the nearest allowed place to `point` where the disc fits, no further off than `within` in plan.
 /// Gives `out` no face if there is none. False if memory runs out.

@@ -100,7 +100,7 @@ static void archive_query(archive *archive, const nav *nav, plan_query *query, n
 
     uint8_t effort = (uint8_t)query->effort;
     archive_u8(archive, &effort);
-    if (archive_check(archive, effort < PLAN_EFFORTS)) query->effort = (plan_effort)effort;
+    if (archive_check(archive, effort < PLAN_UNBOUNDED)) query->effort = (plan_effort)effort;
 
     // Only a body flies.
     enum { FOR_NO_BODY, FOR_WALKER, FOR_FLYER };
@@ -111,7 +111,13 @@ static void archive_query(archive *archive, const nav *nav, plan_query *query, n
 
     archive_bool(archive, &query->is_common_radius);
     archive_bool(archive, &query->accepts_obstructed);
-    archive_bool(archive, &query->must_reach);
+
+    enum { MUST_REACH = 1, MAY_BREAK = 2 };
+    uint8_t wishes = (uint8_t)((query->must_reach ? MUST_REACH : 0) | (query->may_break ? MAY_BREAK : 0));
+    archive_u8(archive, &wishes);
+    query->must_reach = wishes & MUST_REACH;
+    query->may_break = wishes & MAY_BREAK;
+
     archive_prices(archive, nav, query, prices);
     archive_discs(archive, query);
 }
@@ -169,6 +175,40 @@ static bool archive_plan_lane(archive *archive, crowd *crowd, plan_lane *lane) {
     return archive_job(archive, crowd->planner, lane);
 }
 
+// Goal trees.
+
+static bool archive_goal_tree(archive *archive, planner *planner, goal_tree *tree) {
+    uint8_t stage = (uint8_t)tree->stage;
+    archive_u8(archive, &stage);
+    if (!archive_check(archive, stage < TREE_STAGES) || stage == TREE_UNUSED) return true;
+
+    plan_query query = tree->query;
+    nav_price prices[MOST_PRICES];
+    uint64_t work = goal_tree_work(tree);
+    archive_query(archive, planner->nav, &query, prices);
+    archive_u64(archive, &work);
+    archive_u32(archive, &tree->ready_at);
+    archive_u32(archive, &tree->used_at);
+
+    if (!archive_snapshot(archive, planner->memory, planner->nav, &tree->snapshot)) return false;
+    if (!archive_is_reading(archive) || !archive_check(archive, tree->snapshot.carved != NULL)) return true;
+
+    job_site site = {planner->memory, planner->nav, &tree->snapshot, &planner->links};
+    if (!goal_tree_plant(tree, &site, &query)) return false;
+    return tree->stage != TREE_GROWING ||
+           goal_tree_grow(tree, stage == TREE_READY ? MOST_GOAL_TREE_WORK : work);
+}
+
+/// They come last of all, and are left out while none is in use.
+static bool archive_goal_trees(archive *archive, planner *planner) {
+    bool has_any = archive_is_reading(archive) && archive->in->left > 0;
+    for (int i = 0; i < GOAL_TREES; i++) has_any |= planner->trees[i].stage != TREE_UNUSED;
+
+    for (int i = 0; has_any && i < GOAL_TREES; i++)
+        if (!archive_goal_tree(archive, planner, &planner->trees[i])) return false;
+    return true;
+}
+
 bool archive_planner(archive *archive, crowd *crowd) {
     planner *planner = crowd->planner;
     archive_u64(archive, &planner->debt);
@@ -183,5 +223,5 @@ bool archive_planner(archive *archive, crowd *crowd) {
     archive_flight(archive, crowd);
     for (int kind = 0; kind < LANE_KINDS; kind++)
         if (!archive_plan_lane(archive, crowd, &planner->lanes[kind])) return false;
-    return true;
+    return archive_goal_trees(archive, planner);
 }

@@ -75,10 +75,25 @@ static bool archive_itinerary(archive *archive, crowd *crowd, itinerary *itinera
     return true;
 }
 
+/// The state's highest bit says that the path ends at an obstacle, whose id then follows.
+static bool archive_route_state(archive *archive, const crowd *crowd, body *body) {
+    enum { ENDS_AT_OBSTACLE = 0x80 };
+    routing *routing = &body->routing;
+    uint8_t stored = routing->ends_at_obstacle ? routing->state | ENDS_AT_OBSTACLE : routing->state;
+    archive_u8(archive, &stored);
+    routing->state = stored & (ENDS_AT_OBSTACLE - 1);
+    archive_check(archive, routing->state < ROUTE_STATES);
+    if (!(stored & ENDS_AT_OBSTACLE)) return true;
+
+    if (!body_need_annex(crowd->memory, body)) return false;
+    routing->ends_at_obstacle = true;
+    archive_u64(archive, &body->annex->obstacle_ahead);
+    return true;
+}
+
 bool archive_body_route(archive *archive, crowd *crowd, body *body) {
     routing *routing = &body->routing;
-    archive_u8(archive, &routing->state);
-    archive_check(archive, routing->state < ROUTE_STATES);
+    if (!archive_route_state(archive, crowd, body)) return false;
 
     archive_bool(archive, &routing->is_wanted);
     archive_bool(archive, &routing->wants_detour);

@@ -5,6 +5,7 @@
 #include "brain/budget.h"
 #include "brain/edition.h"
 #include "brain/internal.h"
+#include "brain/obstacles.h"
 #include "brain/registry.h"
 #include "brain/reload.h"
 #include "brain/tracks.h"
@@ -77,6 +78,7 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     TRY(restore_requests(planner, &save->requests, brain->error));
     TRY(restore_crowd(sim->crowd, save, brain->error));
     TRY(restore_agents(brain, save->agents, save->tactics, &loader->objects));
+    TRY(obstacles_find_owners(brain));
     TRY(restore_messages(brain, save->messages));
     TRY(restore_senses(brain, save->senses));
     return restore_hearing(brain, save->hearing);

@@ -1,5 +1,6 @@
 // The public calls that ask about the level: paths, points, rays and bounds.
 #include "brain/core_fields.h"
+#include "brain/obstacles.h"
 #include "planner/planner.h"
 #include "world/world.h"
 
@@ -23,7 +24,28 @@ void skulk_path_options_init(skulk_path_options *options) {
     if (options) *options = (skulk_path_options){.size = sizeof *options};
 }
 
-skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, const skulk_path **out) {
+static skulk_status list_path_obstacles(skulk_world *world, const nav_path *found, double radius) {
+    const skulk_allocator *memory = &world->options.allocator;
+    const nav *nav = brain_nav(world->brain);
+    breach_array *breaches = &world->path_breaches;
+    world->path_obstacles.count = 0;
+    if (!nav_has_breakables(nav)) return SKULK_OK;
+
+    if (!breakables_on_path(memory, nav_current_mesh(nav), found, radius, NONE, breaches) ||
+        !array_reserve(memory, &world->path_obstacles, breaches->count))
+        return error_no_memory(&world->error);
+
+    for (uint32_t i = 0; i < breaches->count; i++)
+        TRY(obstacles_id_of_serial(world->brain, breaches->items[i].obstacle->id,
+                                   &world->path_obstacles.items[i]));
+    world->path_obstacles.count = breaches->count;
+    return SKULK_OK;
+}
+
+skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, double radius,
+                                 const skulk_path **out) {
+    TRY(list_path_obstacles(world, found, radius));
+
     uint32_t count = found->corners.count;
     if (!array_reserve(&world->options.allocator, &world->path_points, count) ||
         !array_reserve(&world->options.allocator, &world->path_links, count))
@@ -63,7 +85,9 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     query.radius = chosen.radius;
 
     TRY(nav_find_path(brain_nav(world->brain), &query, &world->found_path, &world->error));
-    return world_hand_out_path(world, &world->found_path, out);
+    TRY(planner_improve_by_breaking(crowd_planner(brain_crowd(world->brain)), &query, &world->found_path,
+                                    &world->error));
+    return world_hand_out_path(world, &world->found_path, query.radius, out);
 }
 
 static skulk_status prepare_paths(skulk_world *world, double radius, int64_t most_work, double *progress) {

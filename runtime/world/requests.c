@@ -27,7 +27,7 @@ static skulk_status read_query(skulk_world *world, skulk_vec from, skulk_vec to,
 static skulk_status hand_out_answer(skulk_world *world, const plan_request *request, const skulk_path **out) {
     ASSERT(request->state == REQUEST_ANSWERED);
     if (request->path.corners.count == 0) return world_fail_for_no_floor(world, request->radius);
-    return world_hand_out_path(world, &request->path, out);
+    return world_hand_out_path(world, &request->path, request->radius, out);
 }
 
 // The host's requests.

@@ -49,6 +49,8 @@ static void free_world(skulk_world *world) {
     array_free(&memory, &world->found_path.corners);
     array_free(&memory, &world->path_points);
     array_free(&memory, &world->path_links);
+    array_free(&memory, &world->path_obstacles);
+    array_free(&memory, &world->path_breaches);
     array_free(&memory, &world->points);
     memory_free(&memory, world);
 }

@@ -7,6 +7,7 @@
 
 #include "brain/brain.h"
 #include "nav/nav.h"
+#include "planner/breakables.h"
 
 #include <skulk/query.h>
 
@@ -29,6 +30,8 @@ struct skulk_world {
     skulk_path path;
     ARRAY(skulk_vec) path_points;
     ARRAY(const char *) path_links;
+    ARRAY(skulk_obstacle) path_obstacles;
+    breach_array path_breaches;
 
     ARRAY(skulk_vec) points; ///< An obstacle's outline, or the corners that skulk_inspect_path hands out.
 };
@@ -70,10 +73,16 @@ skulk_status world_check_distance(skulk_world *world, const char *name, double d
 /// Copies a move of the host's, which may be from an older header.
 skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_move *out);
 
+// edits.c.
+
+/// Checks the host's outline, and leaves it in the world's `points`, in the core's axes.
+skulk_status world_read_outline(skulk_world *world, skulk_shape shape);
+
 // navigation.c.
 
 /// Copies a path into the host's form, in the level's axes. The copy lasts until the next.
-skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, const skulk_path **out);
+skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, double radius,
+                                 const skulk_path **out);
 
 /// Fails with SKULK_NOT_FOUND, and says that no floor is wide enough.
 skulk_status world_fail_for_no_floor(skulk_world *world, double radius);

@@ -3,6 +3,10 @@
 
 #include "lua/api/handles.h"
 #include "lua/api/shapes.h"
+#include "lua/common/check.h"
+
+#include <skulk/obstacles.h>
+#include <string.h>
 
 // What each corner of a shape costs a script.
 enum { CORNER_WORK = 100 };
@@ -13,10 +17,43 @@ static skulk_shape read_and_charge_shape(lua_State *L, const bridge *bridge, int
     return shape;
 }
 
+static skulk_blocks read_blocks(lua_State *L, int index) {
+    const char *blocks = check_text(L, index, "\"blocks\"");
+    if (strcmp(blocks, "feet") == 0) return SKULK_BLOCKS_FEET;
+    if (strcmp(blocks, "eyes") == 0) return SKULK_BLOCKS_EYES;
+    if (strcmp(blocks, "all") != 0)
+        luaL_error(L, "\"blocks\" is \"%s\"; expected \"feet\", \"eyes\" or \"all\"", blocks);
+    return SKULK_BLOCKS_ALL;
+}
+
+static skulk_obstacle_options read_options(lua_State *L, const bridge *bridge, int index) {
+    skulk_obstacle_options options;
+    skulk_obstacle_options_init(&options);
+
+    // As in 0.1.0, any further argument that is no table is ignored.
+    if (!lua_istable(L, index)) return options;
+    check_keys(L, index, "the obstacle's options", NAME_LIST("blocks", "height", "owner", "cost"));
+
+    int top = lua_gettop(L);
+    if (check_push_option(L, index, "blocks", LUA_TNONE)) options.blocks = read_blocks(L, -1);
+    if (check_push_option(L, index, "height", LUA_TNONE)) options.height = check_number(L, -1, "\"height\"");
+    if (check_push_option(L, index, "cost", LUA_TNONE)) options.cost = check_number(L, -1, "\"cost\"");
+    if (check_push_option(L, index, "owner", LUA_TNONE)) {
+        const agent_handle *owner = handles_to_agent(L, bridge, -1);
+        if (owner)
+            options.owner = owner->id;
+        else
+            luaL_error(L, "\"owner\" is %s; expected an agent", check_describe(L, -1));
+    }
+    lua_settop(L, top);
+    return options;
+}
+
 void obstacle_add(lua_State *L, bridge *bridge, int index) {
+    skulk_obstacle_options options = read_options(L, bridge, index + 1);
     skulk_shape shape = read_and_charge_shape(L, bridge, index);
     obstacle_handle *handle = handles_new_obstacle(L, bridge);
-    bridge_try(L, bridge, skulk_obstacle_add(bridge->world, shape, &handle->id));
+    bridge_try(L, bridge, skulk_obstacle_add_with(bridge->world, shape, &options, &handle->id));
     handles_file_obstacle(L, handle);
 }
 

@@ -9,7 +9,8 @@ enum { LEVEL_EDIT_WORK = 10000 };
 
 void obstacle_define_type(lua_State *L);
 
-/// Adds an obstacle with the shape at `index`, and leaves its handle on top, above a value of its own.
+/// Adds an obstacle with the shape at `index` and the options after it, and leaves its handle on top, above a
+/// value of its own.
 void obstacle_add(lua_State *L, bridge *bridge, int index);
 
 #endif

@@ -2,8 +2,11 @@
 #include "lua/api/paths.h"
 
 #include "lua/api/convert.h"
+#include "lua/api/handles.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
+
+#include <skulk/obstacles.h>
 
 path_arguments paths_read_arguments(lua_State *L, bridge *bridge) {
     enum { FROM = 2, TO, OPTIONS };
@@ -23,9 +26,21 @@ path_arguments paths_read_arguments(lua_State *L, bridge *bridge) {
     return arguments;
 }
 
+static void push_obstacles(lua_State *L, bridge *bridge, const skulk_path *path) {
+    const skulk_obstacle *obstacles;
+    size_t count;
+    if (skulk_path_obstacles(bridge->world, path, &obstacles, &count) != SKULK_OK) count = 0;
+
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        handles_push_obstacle(L, bridge, obstacles[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
 void paths_push(lua_State *L, bridge *bridge, const skulk_path *path) {
     bridge->is_borrowing = true;
-    lua_createtable(L, (int)path->count, 4);
+    lua_createtable(L, (int)path->count, 5);
     int table = lua_gettop(L);
     for (size_t i = 0; i < path->count; i++) {
         vector_push(L, bridge->up, path->points[i]);
@@ -46,5 +61,8 @@ void paths_push(lua_State *L, bridge *bridge, const skulk_path *path) {
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
     lua_setfield(L, table, "links");
+
+    push_obstacles(L, bridge, path);
+    lua_setfield(L, table, "obstacles");
     bridge->is_borrowing = false;
 }

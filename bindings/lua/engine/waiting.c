@@ -14,7 +14,9 @@
 #include "lua/engine/conditions.h"
 #include "lua/engine/finding.h"
 
+#include <skulk/obstacles.h>
 #include <skulk/tactics.h>
+#include <string.h>
 
 // What a move or an action costs a script; a request for a path; and each point of its answer.
 enum { METHOD_WORK = 100, REQUEST_WORK = 200, PATH_POINT_WORK = 16 };
@@ -41,7 +43,7 @@ static skulk_call *check_can_wait(lua_State *L, const char *name) {
 }
 
 // The continuation of most waits. It returns the wait's result, the reason if there is one, and the
-// body that a dash has run into.
+// body or the obstacle that a move has run into.
 static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
     (void)status;
     (void)unused;
@@ -52,6 +54,13 @@ static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
     convert_push(L, scripts->bridge, &call->value);
     if (!call->reason) return 1;
     lua_pushstring(L, call->reason);
+
+    skulk_obstacle obstacle;
+    if (strcmp(call->reason, "obstacle") == 0 && skulk_call_obstacle(scripts->call, &obstacle) == SKULK_OK) {
+        handles_push_obstacle(L, scripts->bridge, obstacle);
+        return 3;
+    }
+
     if (call->sender.serial == 0) return 2;
     handles_push_agent(L, scripts->bridge, call->sender);
     return 3;

@@ -52,13 +52,20 @@ static void push_event(lua_State *L, bridge *bridge, const skulk_event *event) {
     set_text(L, "to", event->to);
 
     set_text(L, "name", event->name);
-    set_value(L, bridge, "data", event->data);
+    if (event->kind != SKULK_EVENT_ARRIVED) set_value(L, bridge, "data", event->data);
     if (event->action) set_value(L, bridge, "action", skulk_integer((int64_t)event->action));
 
     // An arrival has a message only if the move has failed.
     if (event->kind == SKULK_EVENT_ARRIVED) {
         set_text(L, "reason", event->message);
         set_value(L, bridge, "complete", skulk_boolean(!event->message));
+
+        skulk_obstacle obstacle;
+        if (event->data.kind == SKULK_INTEGER &&
+            skulk_world_obstacle(bridge->world, (uint64_t)event->data.as.integer, &obstacle) == SKULK_OK) {
+            handles_push_obstacle(L, bridge, obstacle);
+            lua_setfield(L, -2, "obstacle");
+        }
     } else {
         set_text(L, "message", event->message);
     }

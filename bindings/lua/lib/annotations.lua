@@ -25,7 +25,7 @@ local Vector = {}
 ---A tag, or a list of tags of which any will do.
 ---@alias skulk.Tags string|string[]
 
----@alias skulk.Failure "unreachable"|"gone"|"blocked"|"replaced"
+---@alias skulk.Failure "unreachable"|"gone"|"blocked"|"replaced"|"obstacle"
 
 ---@return number
 function Vector:length() end
@@ -334,6 +334,12 @@ function Agent:remove() end
 ---@field action string
 ---@field name? string
 
+---@class skulk.ObstacleOptions
+---@field blocks? "feet"|"eyes"|"all" A fence blocks feet alone, and smoke eyes.
+---@field height? number How far it reaches above its floor.
+---@field owner? skulk.Agent Who may stand in it, and be seen and walked up to there.
+---@field cost? number What breaking it adds to a path. Without this it cannot be broken.
+
 ---@class skulk.Obstacle
 ---@field id integer
 local Obstacle = {}
@@ -359,6 +365,7 @@ function Obstacle:remove() end
 ---@field cost number
 ---@field complete boolean If not, it ends at the nearest point that can be reached.
 ---@field links table<integer, string> The name of the link from point `i`, if any; "" if it has no name.
+---@field obstacles skulk.Obstacle[] The breakable ones that it goes through, in order.
 
 ---A path that a host has asked for.
 ---@class skulk.Request
@@ -390,7 +397,8 @@ function Request:cancel() end
 ---@field message? string
 ---@field state? string Where an error happened.
 ---@field complete? boolean Whether an arrival is at its goal.
----@field reason? "unreachable"|"blocked"|"wall"|"body" Why it is not.
+---@field reason? "unreachable"|"blocked"|"wall"|"body"|"obstacle" Why it is not.
+---@field obstacle? skulk.Obstacle The one that has to be broken.
 
 ---@class skulk.World
 ---@field time number
@@ -487,8 +495,9 @@ function World:noise(name, point, radius, options) end
 function World:set_cost(name, cost) end
 
 ---@param shape skulk.Shape
+---@param options? skulk.ObstacleOptions
 ---@return skulk.Obstacle
-function World:add_obstacle(shape) end
+function World:add_obstacle(shape, options) end
 
 ---The agent with this `id`; nil if it has been removed, or never was.
 ---@param id integer

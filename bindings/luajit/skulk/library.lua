@@ -41,6 +41,7 @@ typedef struct {
   double pause; bool back_and_forth; double most; int circle;
 } skulk_move_options;
 typedef struct { size_t size; double radius; skulk_value costs; } skulk_path_options;
+typedef struct { size_t size; int blocks; double height; skulk_agent owner; double cost; } skulk_obstacle_options;
 typedef struct { skulk_agent agent; skulk_vec point; } skulk_place;
 typedef struct {
   size_t size; const skulk_place *around; double beyond, within; const skulk_place *hidden_from, *seen_from;
@@ -118,7 +119,8 @@ int skulk_world_within_any(
 int skulk_world_set_cost(skulk_world *, const char *, skulk_value);
 int skulk_world_agent(skulk_world *, uint64_t, skulk_agent *);
 int skulk_world_obstacle(skulk_world *, uint64_t, skulk_obstacle *);
-int skulk_obstacle_add(skulk_world *, skulk_shape, skulk_obstacle *);
+int skulk_obstacle_add_with(skulk_world *, skulk_shape, const skulk_obstacle_options *, skulk_obstacle *);
+int skulk_path_obstacles(skulk_world *, const skulk_path *, const skulk_obstacle **, size_t *);
 int skulk_obstacle_move(skulk_world *, skulk_obstacle, skulk_shape);
 int skulk_obstacle_remove(skulk_world *, skulk_obstacle);
 

@@ -2,6 +2,7 @@
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
+local Context = require "skulk.context"
 local vector = require "skulk.vector"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
@@ -76,15 +77,58 @@ local function handle_of(context, id)
   return handle
 end
 
+local BLOCKS = { all = 0, feet = 1, eyes = 2 }
+
+---@param context skulk.Context
+---@param given any
+---@return any skulk_obstacle_options
+local function read_options(context, given)
+  -- As in 0.1.0, any further argument that is no table is ignored.
+  if type(given) ~= "table" then return nil end
+  check.options(given, "the obstacle's options", "blocks", "height", "owner", "cost")
+
+  local options = ffi.new "skulk_obstacle_options" --[[@as any]]
+  options.size = ffi.sizeof(options)
+  options.height = check.optional(check.number, given.height, '"height"') or math.huge
+  options.cost = check.optional(check.number, given.cost, '"cost"') or math.huge
+
+  local blocks = check.optional(check.text, given.blocks, '"blocks"') or "all"
+  options.blocks = BLOCKS[blocks] or error(('"blocks" is "%s"; expected "feet", "eyes" or "all"'):format(blocks), 0)
+  if given.owner == nil then return options end
+
+  local owners_context, owner = Context.of_agent(given.owner)
+  if owners_context ~= context then error('"owner" is no agent of this world', 0) end
+  options.owner = owner
+  return options
+end
+
 local obstacle = {}
+
+--- The breakable obstacles on the path that an open world has just given out.
+---@param context skulk.Context
+---@param path any skulk_path
+---@return skulk.Obstacle[]
+function obstacle.on_path(context, path)
+  local ids = ffi.new "const skulk_obstacle *[1]" --[[@as any]]
+  local count = ffi.new "size_t[1]" --[[@as any]]
+  context:check(C.skulk_path_obstacles(context.pointer, path, ids, count))
+
+  local list = {}
+  for i = 1, tonumber(count[0]) do
+    list[i] = handle_of(context, ffi.new("skulk_obstacle", ids[0][i - 1]))
+  end
+  return list
+end
 
 --- Adds an obstacle to an open world.
 ---@param context skulk.Context
 ---@param shape table
+---@param given table? The options.
 ---@return skulk.Obstacle
-function obstacle.add(context, shape)
+function obstacle.add(context, shape, given)
+  local options = read_options(context, given)
   local id = ffi.new "skulk_obstacle"
-  local function add(c_shape) return C.skulk_obstacle_add(context.pointer, c_shape, id) end
+  local function add(c_shape) return C.skulk_obstacle_add_with(context.pointer, c_shape, options, id) end
   context:check(with_c_shape(context, shape, add))
   return handle_of(context, id)
 end

@@ -2,6 +2,7 @@
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
+local obstacle = require "skulk.obstacle"
 local values = require "skulk.values"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
@@ -31,13 +32,14 @@ end
 
 ---@param context skulk.Context
 ---@param found any skulk_path
----@return table # A list of points with `length`, `cost`, `complete` and `links`.
+---@return table # A list of points with `length`, `cost`, `complete`, `links` and `obstacles`.
 local function copy_path(context, found)
   local path = { length = found.length, cost = found.cost, complete = found.complete, links = {} }
   for i = 1, tonumber(found.count) do
     path[i] = context:vector(found.points[i - 1])
     if found.links[i - 1] ~= nil then path.links[i] = ffi.string(found.links[i - 1]) end
   end
+  path.obstacles = obstacle.on_path(context, found)
   return path
 end
 

@@ -126,6 +126,8 @@ local function copy_event(context, event)
     copy.from = nil
   elseif copy.kind == "arrived" then
     copy.complete = not copy.message
+    copy.obstacle = copy.data and obstacle.find(context, copy.data)
+    copy.data = nil
     copy.reason = copy.message
     copy.message = nil
   end
@@ -347,10 +349,11 @@ end
 
 --- Blocks a shape, until the obstacle is moved or removed.
 ---@param shape table
+---@param options { blocks: string?, height: number?, owner: table?, cost: number? }?
 ---@return skulk.Obstacle
-function World:add_obstacle(shape)
+function World:add_obstacle(shape, options)
   local context = unwrap(self)
-  return obstacle.add(context, shape)
+  return obstacle.add(context, shape, options)
 end
 
 --- The obstacle with this id, or nil.

@@ -9,6 +9,7 @@
 #include <skulk/inspect.h>
 #include <skulk/level.h>
 #include <skulk/machine.h>
+#include <skulk/obstacles.h>
 #include <skulk/points.h>
 #include <skulk/query.h>
 #include <skulk/senses.h>
