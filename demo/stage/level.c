@@ -2,10 +2,13 @@
 #include "stage/stage.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MOST_SHADED_WALLS = 3000 };
 
 #define LEAST_GRID_SPACING 14.0
+#define SMOKE 0xC9D2E438U
+#define MORTAR 0xC8A474FFU
 
 typedef struct layer {
     sandbox *app;
@@ -23,6 +26,7 @@ static void fill(void *user, const skulk_vec corners[3], const skulk_mark *mark)
                                                           : COLOUR_FLOOR;
     point a = camera_project(view, corners[0]), b = camera_project(view, corners[1]),
           c = camera_project(view, corners[2]);
+    if (mark->part == SKULK_PART_OUTLINE) colour = SMOKE;
     canvas_triangle(&l->app->ui.paint, a, b, c,
                     l->dimming > 0 ? mixed(colour, COLOUR_VOID, l->dimming) : colour);
     l->has_areas |= mark->part == SKULK_PART_AREA;
@@ -66,6 +70,15 @@ static void outline(void *user, const skulk_vec ends[2], const skulk_mark *mark)
                     faded(COLOUR_WALL, 1 - l->dimming));
 }
 
+static void outline_obstacle(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
+    const layer *l = user;
+    bool is_smoke = strcmp(mark->name, "smoke") == 0;
+    uint32_t colour = is_smoke ? SMOKE : strcmp(mark->name, "breakable") == 0 ? MORTAR : COLOUR_GREEN;
+    canvas_line(&l->app->ui.paint, camera_project(&l->app->view, ends[0]),
+                camera_project(&l->app->view, ends[1]), 1,
+                is_smoke ? colour : faded(colour, 0.8F * (1 - l->dimming)));
+}
+
 /// Lines at a power of two of the level's units. Like shadows, they show only on floors.
 static void draw_grid(sandbox *app) {
     const camera *view = &app->view;
@@ -106,6 +119,7 @@ void stage_draw_level(sandbox *app) {
         if (l.walls <= MOST_SHADED_WALLS) draw_parts(&l, floor, SKULK_PART_WALL, shade_wall);
         uint32_t mesh = app->overlays[OVERLAY_MESH] ? SKULK_PART_MESH : 0;
         draw_parts(&l, floor, SKULK_PART_WALL | SKULK_PART_LINK | mesh, outline);
+        draw_parts(&l, floor, SKULK_PART_OUTLINE, outline_obstacle);
         if (l.has_areas && app->overlays[OVERLAY_LABELS]) stage_name_areas(app, floor);
     }
 }

@@ -199,21 +199,23 @@ static bool archive_goal_tree(archive *archive, planner *planner, goal_tree *tre
            goal_tree_grow(tree, stage == TREE_READY ? MOST_GOAL_TREE_WORK : work);
 }
 
-/// They come last of all, and are left out while none is in use.
-static bool archive_goal_trees(archive *archive, planner *planner) {
-    bool has_any = archive_is_reading(archive) && archive->in->left > 0;
-    for (int i = 0; i < GOAL_TREES; i++) has_any |= planner->trees[i].stage != TREE_UNUSED;
+/// The highest bit of the stored turn says whether the trees follow the lanes. Returns that.
+static bool archive_turn(archive *archive, planner *planner) {
+    enum { HAS_TREES = 0x80 };
+    uint8_t stored = planner->turn;
+    for (int i = 0; i < GOAL_TREES; i++)
+        if (planner->trees[i].stage != TREE_UNUSED) stored |= HAS_TREES;
 
-    for (int i = 0; has_any && i < GOAL_TREES; i++)
-        if (!archive_goal_tree(archive, planner, &planner->trees[i])) return false;
-    return true;
+    archive_u8(archive, &stored);
+    planner->turn = stored & (HAS_TREES - 1);
+    return stored & HAS_TREES;
 }
 
 bool archive_planner(archive *archive, crowd *crowd) {
     planner *planner = crowd->planner;
     archive_u64(archive, &planner->debt);
     archive_u64(archive, &planner->leisure_debt);
-    archive_u8(archive, &planner->turn);
+    bool has_trees = archive_turn(archive, planner);
     archive_u8(archive, &planner->catching_up_steps);
     archive_bool(archive, &planner->was_requests_turn);
     archive_check(archive,
@@ -223,5 +225,7 @@ bool archive_planner(archive *archive, crowd *crowd) {
     archive_flight(archive, crowd);
     for (int kind = 0; kind < LANE_KINDS; kind++)
         if (!archive_plan_lane(archive, crowd, &planner->lanes[kind])) return false;
-    return archive_goal_trees(archive, planner);
+    for (int i = 0; has_trees && i < GOAL_TREES; i++)
+        if (!archive_goal_tree(archive, planner, &planner->trees[i])) return false;
+    return true;
 }

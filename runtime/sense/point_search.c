@@ -290,7 +290,8 @@ bool point_search_start(point_search *search, const job_site *site, const point_
 
     const nav_mesh *mesh = &site->snapshot->mesh;
     distance_field *field = &search->field;
-    distance_query range = {query->around, query->radius, query->within, query->prices, query->price_count, NULL};
+    distance_query range = {query->around, query->radius,      query->within,
+                            query->prices, query->price_count, NULL};
     if (!distance_field_start(field, site->memory, mesh, site->links, &range)) return false;
     search->is_done = field->start.face == NONE;
     if (search->is_done) return true;

@@ -7,6 +7,7 @@
 #include "brain/core_fields.h"
 #include "brain/inspect_senses.h"
 #include "brain/point_requests.h"
+#include "nav/planning.h"
 #include "world/world.h"
 
 #include <skulk/inspect.h>
@@ -21,8 +22,8 @@ enum {
     MOST_IN_SLOT = 256   // Of one slot's occupants, and of its queue.
 };
 
-// Every part that is not the level's, but for noises, is an agent's.
-#define AGENT_PARTS (~(uint32_t)(SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE))
+// Every part that is not the level's, but for noises and outlines, is an agent's.
+#define AGENT_PARTS (~(uint32_t)(SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE | SKULK_PART_OUTLINE))
 
 // Further than anything in a level.
 #define EVERYWHERE 1e29
@@ -70,6 +71,7 @@ static uint32_t colour_of(skulk_part part) {
     case SKULK_PART_MEMORY: return 0xF29B57FF;
     case SKULK_PART_NOISE: return 0xA8D8FFFF;
     case SKULK_PART_POINT: return 0x62CE8BA0;
+    case SKULK_PART_OUTLINE: return 0xC9D2E450;
     default: return 0xDCE2EEFF;
     }
 }
@@ -192,6 +194,48 @@ static skulk_status draw_level(drawing *drawing) {
         if (begin_part(drawing, SKULK_PART_LINK, nav_link_name(nav, link))) draw_line(drawing, from, to);
     }
     return SKULK_OK;
+}
+
+// Obstacles that have options.
+
+// NULL for a plain one.
+static const char *kind_of_obstacle(const obstacle *obstacle) {
+    const obstacle_traits *traits = &obstacle->traits;
+    if (traits->blocks != BLOCKS_ALL) return traits->blocks == BLOCKS_EYES ? "smoke" : "fence";
+    if (obstacle_is_breakable(obstacle)) return "breakable";
+    if (!isinf(traits->height)) return "low";
+    return traits->owner != 0 ? "owned" : NULL;
+}
+
+static vec3 corner_of_obstacle(const obstacle *obstacle, uint32_t index, double ground) {
+    vec3 corner = obstacle->points[index % obstacle->point_count];
+    return (vec3){corner.x, corner.y, is_ground(corner.z) ? ground : corner.z};
+}
+
+static void draw_outline(drawing *drawing, const obstacle *obstacle, double ground) {
+    const char *kind = kind_of_obstacle(obstacle);
+    if (!kind || !begin_part(drawing, SKULK_PART_OUTLINE, kind)) return;
+
+    vec3 first = corner_of_obstacle(obstacle, 0, ground);
+    box3 bounds = {first, first};
+    for (uint32_t i = 1; i < obstacle->point_count; i++)
+        bounds = box3_with(bounds, corner_of_obstacle(obstacle, i, ground));
+    if (!segment_may_be_in(drawing->box, bounds.low, bounds.high)) return;
+
+    bool is_filled = obstacle->traits.blocks == BLOCKS_EYES && obstacle->convexity != NOT_CONVEX;
+    for (uint32_t i = 2; is_filled && i < obstacle->point_count; i++)
+        draw_triangle(drawing, first, corner_of_obstacle(obstacle, i - 1, ground),
+                      corner_of_obstacle(obstacle, i, ground));
+    for (uint32_t i = 0; i < obstacle->point_count; i++)
+        draw_line(drawing, corner_of_obstacle(obstacle, i, ground),
+                  corner_of_obstacle(obstacle, i + 1, ground));
+}
+
+static void draw_outlines(drawing *drawing) {
+    const nav *nav = brain_nav(drawing->world->brain);
+    const obstacle_list *list = nav_obstacles(nav);
+    for (uint32_t i = 0; i < list->count; i++)
+        draw_outline(drawing, &list->items[i]->obstacle, nav_bounds(nav).low.z);
 }
 
 // An agent's ranges.
@@ -525,6 +569,7 @@ skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *opti
     drawing.box = (box3){convert_axes(&drawing, chosen->low), convert_axes(&drawing, chosen->high)};
 
     if (chosen->parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&drawing));
+    if (chosen->parts & SKULK_PART_OUTLINE) draw_outlines(&drawing);
     if (!chosen->agents) TRY(skulk_inspect_noises(world, draw_noise, &drawing));
     if (!(chosen->parts & AGENT_PARTS)) return SKULK_OK;
 

@@ -76,6 +76,9 @@ end
 local crate = world:add_obstacle(skulk.box(5, 9, 7, 11))
 say("path", world:path({ 2, 12 }, { 18, 19 }, { radius = 0.5, costs = { ['mud "deep"'] = 1 } }))
 say("obstacle", crate:move(skulk.circle(6, 12, 1)), crate:remove(), crate:remove())
+local gate = world:add_obstacle(skulk.box(0, 14, 20, 15), { blocks = "feet", height = 2, cost = 3 })
+local breach = world:path({ 2, 12 }, { 2, 18 }, { radius = 0.5 })
+say("breach", breach.cost, #breach.obstacles, breach.obstacles[1] == gate, gate:remove())
 say(
   "queries",
   world:snap({ 10, 7.5 }, 0.5),
@@ -161,6 +164,9 @@ for _, case in ipairs {
   { "name", world.noise, world, nil, { 1, 1 }, 1 },
   { "the save", world.load, world },
   { "shape", world.add_obstacle, world, 5 },
+  { '"feet"', world.add_obstacle, world, skulk.box(1, 1, 2, 2), { blocks = "legs" } },
+  { '"owner"', world.add_obstacle, world, skulk.box(1, 1, 2, 2), { owner = 1 } },
+  { "cots", world.add_obstacle, world, skulk.box(1, 1, 2, 2), { cots = 1 } },
   { "zero byte", hero.send, hero, "hit\0me" },
   { "the state", hero.go, hero, {} },
   { "agent", hero.can_see, hero, 1 },

@@ -36,7 +36,7 @@ local function start_climbing(game, agent)
   game:play_until(function() return agent.starts end)
 end
 
-test("the body waits at the start while its track runs, lands when that ends, and the host hears nothing", function()
+test("the body waits while its track runs, lands when that ends, and the host hears nothing", function()
   local game, agent = climber("self.seen = link " .. WATCHED)
   start_climbing(game, agent)
   assert.equal("ladder", agent.link)

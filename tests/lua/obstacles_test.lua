@@ -14,7 +14,8 @@ local STOREYS = { floors = { box(0, 0, 20, 10, 0), box(0, 0, 20, 10, 3) } }
 
 test("a fence stops feet alone, and smoke eyes alone, on flat and on stacked floors", function()
   for _, level in ipairs { { floors = { box(0, 0, 20, 10) } }, STOREYS } do
-    for blocks, expected in pairs { feet = { false, true }, eyes = { true, false }, all = { false, false } } do
+    local passes = { feet = { false, true }, eyes = { true, false }, all = { false, false } }
+    for blocks, expected in pairs(passes) do
       local world = new_world(level)
       local one, other = world:spawn { at = { 2, 5, 0 } }, world:spawn { at = { 18, 5, 0 } }
       local obstacle = world:add_obstacle(box(3, 0, 4, 10, 0), { blocks = blocks })
@@ -37,7 +38,8 @@ end)
 
 test("smoke moves nobody, hides those in it, and a rule fires once it has cleared", function()
   local game = new_game { it = '{ start = "A", states = { A = when.sees("Player", 30):go "B", B = {} } }' }
-  local guard, player = game:spawn("it", { at = { 5, 5 } }), game:spawn(nil, { at = { 20, 5 }, tag = "Player" })
+  local guard = game:spawn("it", { at = { 5, 5 } })
+  local player = game:spawn(nil, { at = { 20, 5 }, tag = "Player" })
   local smoke = game.world:add_obstacle(skulk.circle(20, 5, 2), { blocks = "eyes" })
   assert.same({ "A", 20 }, { game:play(1) and guard.state, player.position.x })
   smoke:remove()
@@ -56,7 +58,9 @@ end)
 test("a low wall hides only those whose eyes are below its top", function()
   local world = new_world()
   world:add_obstacle(box(19, 0, 21, 40), { height = 1 })
-  local function pair(height) return world:spawn { at = { 10, 5 }, height = height }, world:spawn { at = { 30, 5 }, height = height } end
+  local function pair(height)
+    return world:spawn { at = { 10, 5 }, height = height }, world:spawn { at = { 30, 5 }, height = height }
+  end
   local rat, other_rat = pair(0.5)
   local man, other_man = pair(2)
   assert.same({ false, true }, { rat:can_see(other_rat), man:can_see(other_man) })
@@ -90,7 +94,7 @@ test("an owner stands in its obstacle, sees and is seen, and is walked up to", f
 
     assert.same({ 20, "true", 0 }, { tower.position.x, game:log(), #game:of "trapped" })
     assert.near(16.5, attacker.position.x, 0.05)
-    assert.same({ true, true, false }, { attacker:can_see(tower), tower:can_see(attacker), attacker:can_see(behind) })
+    assert.is_true(attacker:can_see(tower) and tower:can_see(attacker) and not attacker:can_see(behind))
 
     walls:move(box(27, 27, 33, 33))
     tower:teleport { 30, 30 }
@@ -134,7 +138,8 @@ local function random_pieces()
   end
   for i, x in ipairs { 11, 29 } do
     local at, size = math.random(8, 32), math.random(3, 7)
-    local shape = { { x - 2, at - size }, { x + 2, at - size + 1 }, { x + 3, at + size }, { x - 3, at + size - 2 } }
+    local low, high = at - size, at + size
+    local shape = { { x - 2, low }, { x + 2, low + 1 }, { x + 3, high }, { x - 3, high - 2 } }
     pieces[3 + i] = { shape = shape, cost = math.random() * 4 }
   end
   return pieces
@@ -213,7 +218,8 @@ test("a move ends at each obstacle that is worth breaking, and goes round one th
 end)
 
 test("a body turns to a gap that opens, and one that flees breaks nothing", function()
-  local game = new_game { it = BREAKER, coward = "{ run = function(self) print(self:flee({ 2, 35 }, 30)) end }" }
+  local coward = "{ run = function(self) print(self:flee({ 2, 35 }, 30)) end }"
+  local game = new_game { it = BREAKER, coward = coward }
   game.world:add_obstacle(box(20, 12, 21, 40), { cost = 30 })
   local door = game.world:add_obstacle(box(20, 0, 21, 12))
   local agent = game:spawn("it", { at = { 2, 16 }, goal = { 35, 16 } })

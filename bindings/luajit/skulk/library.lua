@@ -41,7 +41,9 @@ typedef struct {
   double pause; bool back_and_forth; double most; int circle;
 } skulk_move_options;
 typedef struct { size_t size; double radius; skulk_value costs; } skulk_path_options;
-typedef struct { size_t size; int blocks; double height; skulk_agent owner; double cost; } skulk_obstacle_options;
+typedef struct {
+  size_t size; int blocks; double height; skulk_agent owner; double cost;
+} skulk_obstacle_options;
 typedef struct { skulk_agent agent; skulk_vec point; } skulk_place;
 typedef struct {
   size_t size; const skulk_place *around; double beyond, within; const skulk_place *hidden_from, *seen_from;

@@ -93,7 +93,10 @@ local function read_options(context, given)
   options.cost = check.optional(check.number, given.cost, '"cost"') or math.huge
 
   local blocks = check.optional(check.text, given.blocks, '"blocks"') or "all"
-  options.blocks = BLOCKS[blocks] or error(('"blocks" is "%s"; expected "feet", "eyes" or "all"'):format(blocks), 0)
+  if not BLOCKS[blocks] then
+    error(('"blocks" is "%s"; expected "feet", "eyes" or "all"'):format(blocks), 0)
+  end
+  options.blocks = BLOCKS[blocks]
   if given.owner == nil then return options end
 
   local owners_context, owner = Context.of_agent(given.owner)

@@ -45,7 +45,11 @@ typedef enum skulk_part {
     SKULK_PART_POINT = 1 << 18,
     /// Lines: a cross at each point that the agent's search has just weighed. `name` is "fits", or why not:
     /// "exposed", "unseen", "taken", "out of range", "out of reach" or "cramped".
-    SKULK_PART_WEIGHED = 1 << 19
+    SKULK_PART_WEIGHED = 1 << 19,
+
+    /// Lines round each obstacle that has options, on the ground. `name` is the first that applies of
+    /// "smoke", "fence", "breakable", "low" and "owned". Smoke that is convex has triangles too.
+    SKULK_PART_OUTLINE = 1 << 20
 } skulk_part;
 
 /// What comes with each shape. It lasts for that call.
