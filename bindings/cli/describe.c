@@ -53,6 +53,10 @@ void describe_value(text_buffer *out, skulk_up up, skulk_value value) {
     case SKULK_AGENT: text_format(out, "#%" PRIu64, value.as.agent.serial); break;
     case SKULK_TABLE: describe_table(out, up, value); break;
     case SKULK_OBJECT: text_add(out, "(Lua value)"); break;
+    case SKULK_HANDLE:
+        escape_text(out, ESCAPE_LINE, value.as.handle.type);
+        text_format(out, " #%" PRIu64, value.as.handle.id);
+        break;
     }
 }
 

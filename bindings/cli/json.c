@@ -67,6 +67,12 @@ static void json_table(text_buffer *out, skulk_value table) {
     text_add(out, is_list ? "]" : "}");
 }
 
+static void json_handle(text_buffer *out, skulk_value handle) {
+    text_add(out, "{\"type\":");
+    json_string(out, handle.as.handle.type, strlen(handle.as.handle.type));
+    text_format(out, ",\"id\":%" PRIu64 "}", handle.as.handle.id);
+}
+
 static void json_value(text_buffer *out, skulk_value value) {
     switch (value.kind) {
     case SKULK_NIL:
@@ -78,6 +84,7 @@ static void json_value(text_buffer *out, skulk_value value) {
     case SKULK_POINT: json_point(out, value.as.point); break;
     case SKULK_AGENT: text_format(out, "{\"agent\":%" PRIu64 "}", value.as.agent.serial); break;
     case SKULK_TABLE: json_table(out, value); break;
+    case SKULK_HANDLE: json_handle(out, value); break;
     }
 }
 

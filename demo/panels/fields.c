@@ -51,7 +51,7 @@ static void draw_field(void *user, const skulk_field_view *field) {
     box value = {cell.x + cell.width, cell.y, value_width, cell.height};
     char name[LABEL_SIZE];
     snprintf(name, sizeof name, "field %s", field->name);
-    if (kind == SKULK_TABLE || kind == SKULK_OBJECT)
+    if (kind == SKULK_TABLE || kind == SKULK_OBJECT || kind == SKULK_HANDLE)
         ui_text_right(ui, FONT_SMALL, (point){value.x + value.width - 7, box_centre(value).y},
                       value.width - 7, colour, text_string(&text));
     else if (ui_field(ui, name, value, text_string(&text), colour) && !s->edited)

@@ -23,6 +23,10 @@ skulk_value skulk_table(const skulk_entry *entries, size_t count) {
     return (skulk_value){SKULK_TABLE, {.table = {entries, count}}};
 }
 
+skulk_value skulk_handle(const char *type, uint64_t id) {
+    return (skulk_value){SKULK_HANDLE, {.handle = {type, id}}};
+}
+
 skulk_value skulk_value_get(skulk_value table, const char *key) {
     if (table.kind != SKULK_TABLE || !table.as.table.entries || !key) return skulk_nil();
 
@@ -46,8 +50,13 @@ void skulk_spawn_init(skulk_spawn *spawn) {
 
 const char *value_kind_name(skulk_kind kind) {
     static const char names[][12] = {"nil",     "a boolean", "a number", "a number", "a string",
-                                     "a point", "an agent",  "a table",  "a table"};
+                                     "a point", "an agent",  "a table",  "a table",  "a handle"};
     return (size_t)kind < COUNT_OF(names) ? names[kind] : "no value";
+}
+
+bool value_handles_are_equal(const skulk_value *a, const skulk_value *b) {
+    ASSERT(a->kind == SKULK_HANDLE && b->kind == SKULK_HANDLE);
+    return a->as.handle.id == b->as.handle.id && strcmp(a->as.handle.type, b->as.handle.type) == 0;
 }
 
 // Copies.
@@ -70,6 +79,15 @@ static const char *measure_string(const skulk_value *string, size_t *size) {
     if (string->as.string.length > VALUE_MOST_BYTES) return TOO_LARGE;
 
     *size += padded(string->as.string.length + 1);
+    return *size > VALUE_MOST_BYTES ? TOO_LARGE : NULL;
+}
+
+static const char *measure_handle(const skulk_value *handle, size_t *size) {
+    size_t length = handle->as.handle.type ? strlen(handle->as.handle.type) : 0;
+    if (length == 0 || length > SKULK_MOST_TYPE_BYTES)
+        return "holds a handle whose type is not a name of 1 to 63 bytes";
+
+    *size += padded(length + 1);
     return *size > VALUE_MOST_BYTES ? TOO_LARGE : NULL;
 }
 
@@ -96,6 +114,7 @@ static const char *measure(const skulk_value *value, int depth, size_t *size) {
     skulk_kind kind = value->kind;
     if (kind == SKULK_STRING) return measure_string(value, size);
     if (kind == SKULK_TABLE) return measure_table(value, depth, size);
+    if (kind == SKULK_HANDLE) return measure_handle(value, size);
 
     if ((unsigned)kind > SKULK_OBJECT) return "holds a value of no known kind";
     if (kind == SKULK_OBJECT && depth > 0) return "holds a script's object inside a table";
@@ -110,7 +129,7 @@ size_t value_size(const skulk_value *copy) {
     return size;
 }
 
-// Each of the next three copies into the unused part of a block, at `*room`, and moves that on.
+// Each of the next four copies into the unused part of a block, at `*room`, and moves that on.
 
 static skulk_value place_string(const char *text, size_t length, char **room) {
     char *copy = *room;
@@ -118,6 +137,10 @@ static skulk_value place_string(const char *text, size_t length, char **room) {
     copy[length] = '\0';
     *room += padded(length + 1);
     return (skulk_value){SKULK_STRING, {.string = {copy, length}}};
+}
+
+static skulk_value place_handle(const char *type, size_t length, uint64_t id, char **room) {
+    return skulk_handle(place_string(type, length, room).as.string.text, id);
 }
 
 static skulk_entry *place_entries(size_t count, char **room) {
@@ -129,6 +152,8 @@ static skulk_entry *place_entries(size_t count, char **room) {
 static skulk_value place(const skulk_value *value, char **room) {
     if (value->kind == SKULK_STRING)
         return place_string(value->as.string.text, value->as.string.length, room);
+    if (value->kind == SKULK_HANDLE)
+        return place_handle(value->as.handle.type, strlen(value->as.handle.type), value->as.handle.id, room);
     if (value->kind != SKULK_TABLE) return *value;
 
     skulk_entry *entries = place_entries(value->as.table.count, room);
@@ -139,7 +164,9 @@ static skulk_value place(const skulk_value *value, char **room) {
     return skulk_table(entries, value->as.table.count);
 }
 
-static bool has_block(skulk_kind kind) { return kind == SKULK_STRING || kind == SKULK_TABLE; }
+static bool has_block(skulk_kind kind) {
+    return kind == SKULK_STRING || kind == SKULK_TABLE || kind == SKULK_HANDLE;
+}
 
 skulk_status value_copy(const skulk_allocator *memory, const skulk_value *value, const char *what,
                         skulk_value *out, skulk_error *error) {
@@ -167,6 +194,7 @@ skulk_status value_copy(const skulk_allocator *memory, const skulk_value *value,
 void value_free(const skulk_allocator *memory, skulk_value *copy) {
     if (copy->kind == SKULK_STRING) memory_free(memory, (void *)copy->as.string.text);
     if (copy->kind == SKULK_TABLE) memory_free(memory, (void *)copy->as.table.entries);
+    if (copy->kind == SKULK_HANDLE) memory_free(memory, (void *)copy->as.handle.type);
     *copy = skulk_nil();
 }
 
@@ -182,7 +210,8 @@ enum {
     TAG_POINT = 5,
     TAG_AGENT = 6,
     TAG_TABLE = 7,
-    TAG_OBJECT = 8
+    TAG_OBJECT = 8,
+    TAG_HANDLE = 9
 };
 
 /// An encoded entry has at least the tags of its key and its value.
@@ -229,6 +258,12 @@ void value_write(writer *out, const skulk_value *value) {
         write_u8(out, TAG_OBJECT);
         write_u32(out, value->as.object);
         break;
+    case SKULK_HANDLE:
+        write_u8(out, TAG_HANDLE);
+        write_u8(out, (uint8_t)strlen(value->as.handle.type));
+        write_raw(out, value->as.handle.type, strlen(value->as.handle.type));
+        write_u64(out, value->as.handle.id);
+        break;
     }
 }
 
@@ -247,6 +282,19 @@ static skulk_value decode_string(decoder *decoder) {
     const char *text = read_raw(decoder->in, length);
     decoder->block_size += padded((size_t)length + 1);
     return decoder->room ? place_string(text, length, &decoder->room) : skulk_string("");
+}
+
+static skulk_value decode_handle(decoder *decoder) {
+    reader *in = decoder->in;
+    size_t length = read_u8(in);
+    const char *type = read_raw(in, length);
+    uint64_t id = read_u64(in);
+    bool is_name =
+        !in->failed && length > 0 && length <= SKULK_MOST_TYPE_BYTES && !memchr(type, '\0', length);
+    if (!read_check(in, is_name)) return skulk_nil();
+
+    decoder->block_size += padded(length + 1);
+    return decoder->room ? place_handle(type, length, id, &decoder->room) : skulk_handle("", id);
 }
 
 static skulk_value decode_table(decoder *decoder, int depth) {
@@ -288,6 +336,7 @@ static skulk_value decode(decoder *decoder, int depth) {
     }
     case TAG_TABLE: return decode_table(decoder, depth);
     case TAG_OBJECT: read_check(in, depth == 0); return (skulk_value){SKULK_OBJECT, {.object = read_u32(in)}};
+    case TAG_HANDLE: return decode_handle(decoder);
     default: read_check(in, false); return skulk_nil();
     }
 }

@@ -27,11 +27,12 @@ size_t value_size(const skulk_value *copy);
 // | 6   | agent   | A u64 serial and a u32 slot.                                  |
 // | 7   | table   | A u32 count, and that many keys, none nil, each with its value. |
 // | 8   | object  | A u32. An object is never inside a table.                     |
+// | 9   | handle  | A u8 length, that many bytes of its type, and a u64 id.       |
 
 /// A value that has been checked, and is still in a file's bytes.
 typedef struct encoded_value {
     reader bytes;
-    bool has_block; ///< It is a string or a table.
+    bool has_block; ///< It is a string, a table or a handle.
     size_t block_size;
 } encoded_value;
 
@@ -44,6 +45,9 @@ bool value_decode(const skulk_allocator *memory, const encoded_value *encoded, u
                   skulk_value *out);
 /// Scans and decodes. Damaged data fails `in` and gives nil; the result is false only if memory runs out.
 bool value_read(const skulk_allocator *memory, reader *in, uint32_t world, skulk_value *out);
+
+/// Whether two handles name one object.
+bool value_handles_are_equal(const skulk_value *a, const skulk_value *b);
 
 /// "a string", "nil" and so on, for messages.
 const char *value_kind_name(skulk_kind kind);

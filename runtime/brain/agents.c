@@ -31,6 +31,9 @@ bool agents_exists(const brain *brain, skulk_agent id) {
     return agent && agent->exists;
 }
 
+uint64_t agents_user_data(const agent *agent) { return agent->user_data; }
+void agents_set_user_data(agent *agent, uint64_t data) { agent->user_data = data; }
+
 bool agents_are_same(const brain *brain, skulk_agent id, skulk_agent other) {
     if (id.serial != other.serial || id.slot != other.slot) return false;
 

@@ -57,6 +57,10 @@ void agents_unregister(brain *brain, agent *agent);
 /// Frees the slot of an agent that no longer exists. The caller then owns the record.
 void agents_vacate_slot(brain *brain, const agent *agent);
 
+/// The 64 bits of skulk_agent_set_user_data.
+uint64_t agents_user_data(const agent *agent);
+void agents_set_user_data(agent *agent, uint64_t data);
+
 // What agents notice of each other.
 
 /// Gives the agent a turn in the next step, in which all its rules are checked.

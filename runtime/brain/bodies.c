@@ -84,12 +84,22 @@ void bodies_face(brain *brain, const agent *agent, vec3 point) {
     if (vec2_length(direction) > 0) crowd_face(crowd, agent->slot, direction);
 }
 
-skulk_status bodies_drive(brain *brain, const agent *agent, vec3 position, const vec3 *velocity,
-                          const vec2 *facing) {
+skulk_vec bodies_desired_velocity(const brain *brain, const agent *agent) {
+    ASSERT(agent->has_body);
+    return bodies_pose(brain, agent, NAME_DESIRED_VELOCITY).as.point;
+}
+
+skulk_status bodies_require_driven(brain *brain, const agent *agent) {
     ASSERT(agent->has_body);
     if (!crowd_traits(brain->sim.crowd, agent->slot)->driven)
         return error_set(brain->error, SKULK_INVALID,
                          "agent #%" PRIu64 " is not driven; set \"driven\", or use teleport", agent->serial);
+    return SKULK_OK;
+}
+
+skulk_status bodies_drive(brain *brain, const agent *agent, vec3 position, const vec3 *velocity,
+                          const vec2 *facing) {
+    TRY(bodies_require_driven(brain, agent));
 
     // A body with a gaze does not turn to where the host has moved it.
     vec2 own_facing = crowd_facing(brain->sim.crowd, agent->slot);

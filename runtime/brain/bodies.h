@@ -32,6 +32,12 @@ skulk_status bodies_push(brain *brain, const agent *agent, vec2 velocity, double
 /// Starts turning the body toward `point`.
 void bodies_face(brain *brain, const agent *agent, vec3 point);
 
+/// Where steering wants the body to go, in the level's axes.
+skulk_vec bodies_desired_velocity(const brain *brain, const agent *agent);
+
+/// Fails with SKULK_INVALID unless the body is driven.
+skulk_status bodies_require_driven(brain *brain, const agent *agent);
+
 /// Takes the host's word on where the body is. `velocity` and `facing` may be NULL. Fails with SKULK_INVALID
 /// unless the body is driven.
 skulk_status bodies_drive(brain *brain, const agent *agent, vec3 position, const vec3 *velocity,

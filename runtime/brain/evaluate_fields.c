@@ -1,4 +1,5 @@
 // Evaluates the conditions on an agent's own fields. They sleep until the field is assigned.
+#include "base/value.h"
 #include "brain/core_fields.h"
 #include "brain/edition.h"
 #include "brain/evaluation.h"
@@ -39,6 +40,7 @@ static bool are_equal(const brain *brain, const skulk_value *value, const skulk_
     case SKULK_INTEGER: return value->as.integer == other->as.integer;
     case SKULK_NUMBER: return value->as.number == other->as.number;
     case SKULK_AGENT: return agents_are_same(brain, value->as.agent, other->as.agent);
+    case SKULK_HANDLE: return value_handles_are_equal(value, other);
     case SKULK_POINT:
         return value->as.point.x == other->as.point.x && value->as.point.y == other->as.point.y &&
                value->as.point.z == other->as.point.z;

@@ -80,6 +80,7 @@ struct agent {
     uint32_t tag;             ///< A name that it holds, or NONE.
     uint32_t state;           ///< The name of its innermost state, or NONE.
     field_list fields;
+    uint64_t user_data; ///< The host's.
 
     skulk_agent target; ///< May be a removed agent.
     double fov_cosine;  ///< The cosine of half of its field of view.

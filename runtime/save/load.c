@@ -15,6 +15,7 @@
 #include "save/perception.h"
 #include "save/restore.h"
 #include "save/save.h"
+#include "save/user_data.h"
 
 _Static_assert((int)V1_MOST_SLOTS <= (int)MOST_AGENTS, "a simulation must hold every saved slot");
 
@@ -79,6 +80,7 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     TRY(restore_crowd(sim->crowd, save, brain->error));
     TRY(restore_agents(brain, save->agents, save->tactics, &loader->objects));
     TRY(obstacles_find_owners(brain));
+    TRY(restore_user_data(brain, save->user_data));
     TRY(restore_messages(brain, save->messages));
     TRY(restore_senses(brain, save->senses));
     return restore_hearing(brain, save->hearing);

@@ -27,21 +27,23 @@ typedef enum section_kind {
     GAZES,
     POINTS,
     NOTES,
+    USER_DATA,
     SECTION_KINDS
 } section_kind;
 
 static const char *const SECTION_NAMES[SECTION_KINDS] = {
-    [WORLD] = V2_SECTION_WORLD,       [BEHAVIOURS] = V2_SECTION_BEHAVIOURS,
-    [OBJECTS] = V2_SECTION_OBJECTS,   [NAV] = V2_SECTION_NAV,
-    [BODIES] = V2_SECTION_BODIES,     [STEERING] = V2_SECTION_STEERING,
-    [REQUESTS] = V2_SECTION_REQUESTS, [AGENTS] = V2_SECTION_AGENTS,
-    [MESSAGES] = V2_SECTION_MESSAGES, [EDITION] = V2_SECTION_EDITION,
-    [SENSES] = V2_SECTION_SENSES,     [HEARING] = V2_SECTION_HEARING,
-    [SLOTS] = V2_SECTION_SLOTS,       [GAITS] = V2_SECTION_GAITS,
-    [PATROLS] = V2_SECTION_PATROLS,   [STANDOFFS] = V2_SECTION_STANDOFFS,
-    [SLIDES] = V2_SECTION_SLIDES,     [PACES] = V2_SECTION_PACES,
-    [GAZES] = V2_SECTION_GAZES,       [NOTES] = V2_SECTION_NOTES,
-    [POINTS] = V2_SECTION_POINTS,     [OBSTACLES] = V2_SECTION_OBSTACLES,
+    [WORLD] = V2_SECTION_WORLD,         [BEHAVIOURS] = V2_SECTION_BEHAVIOURS,
+    [OBJECTS] = V2_SECTION_OBJECTS,     [NAV] = V2_SECTION_NAV,
+    [BODIES] = V2_SECTION_BODIES,       [STEERING] = V2_SECTION_STEERING,
+    [REQUESTS] = V2_SECTION_REQUESTS,   [AGENTS] = V2_SECTION_AGENTS,
+    [MESSAGES] = V2_SECTION_MESSAGES,   [EDITION] = V2_SECTION_EDITION,
+    [SENSES] = V2_SECTION_SENSES,       [HEARING] = V2_SECTION_HEARING,
+    [SLOTS] = V2_SECTION_SLOTS,         [GAITS] = V2_SECTION_GAITS,
+    [PATROLS] = V2_SECTION_PATROLS,     [STANDOFFS] = V2_SECTION_STANDOFFS,
+    [SLIDES] = V2_SECTION_SLIDES,       [PACES] = V2_SECTION_PACES,
+    [GAZES] = V2_SECTION_GAZES,         [NOTES] = V2_SECTION_NOTES,
+    [POINTS] = V2_SECTION_POINTS,       [USER_DATA] = V2_SECTION_USER_DATA,
+    [OBSTACLES] = V2_SECTION_OBSTACLES,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -102,6 +104,7 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     if (sections[MESSAGES].left > 0) v1_read_messages(&sections[MESSAGES], &out->counters, &out->messages);
     out->senses = sections[SENSES];
     out->hearing = sections[HEARING];
+    out->user_data = sections[USER_DATA];
     out->tactics = (v2_tactics){.slots = sections[SLOTS],
                                 .gaits = sections[GAITS],
                                 .patrols = sections[PATROLS],

@@ -30,6 +30,7 @@
 // | GAZE | Gazes.                                                                                   |
 // | PNTS | Kept points: see tactics_points.c.                                                       |
 // | NOTE | The last step's length, and the errors of faulted agents. A hash leaves it out.          |
+// | USER | The host's value of each agent: see user_data.h. A hash leaves it out.                   |
 //
 // The state of steering lets bodies play on exactly as they would have. It is the one section that mirrors
 // the live state, so a Skulk with another layout drops it, and its bodies plan their routes afresh.
@@ -64,6 +65,7 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_GAZES "GAZE"
 #define V2_SECTION_POINTS "PNTS"
 #define V2_SECTION_NOTES "NOTE"
+#define V2_SECTION_USER_DATA "USER"
 
 // Bodies.
 
@@ -173,6 +175,7 @@ typedef struct v2_save {
     v1_list messages;
     reader senses, hearing; ///< They are checked as they are restored.
     v2_tactics tactics;
+    reader user_data;
 } v2_save;
 
 /// Reads all that follows the version in a file, as v1_read_save does.

@@ -10,6 +10,7 @@
 #include "save/perception.h"
 #include "save/save.h"
 #include "save/tactics.h"
+#include "save/user_data.h"
 #include "save/version2.h"
 
 #include <inttypes.h>
@@ -270,6 +271,10 @@ static void write_notes_section(saver *saver) {
     if (!saver->is_hash) write_notes(&saver->out, saver->brain);
 }
 
+static void write_user_data_section(saver *saver) {
+    if (!saver->is_hash) write_user_data(&saver->out, saver->brain);
+}
+
 static void write_sections(saver *saver) {
     static const struct {
         const char *name;
@@ -297,6 +302,7 @@ static void write_sections(saver *saver) {
         {V2_SECTION_GAZES, write_gazes_section},
         {V2_SECTION_POINTS, write_points_section},
         {V2_SECTION_NOTES, write_notes_section},
+        {V2_SECTION_USER_DATA, write_user_data_section},
     };
 
     write_header(&saver->out, SAVE_MAGIC, V2_VERSION);

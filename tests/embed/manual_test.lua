@@ -19,6 +19,12 @@ describe("the manual #plain", function()
     end
   end)
 
+  test("has a host whose script opens one of its doors", function()
+    local code = examples("embedding.md", "lua")[1]
+    shell.write(shell.scratch .. "/porter.lua", code:match "porter.lua is: ([^\n]*)")
+    shell.run("cd %s; lua5.4 -e %s", shell.scratch, code)
+  end)
+
   test("has a grid that loads", function()
     local level = shell.write(shell.scratch .. "/example.map", examples("levels.md", "")[2])
     assert.is_true(require("skulk").world({ level = level }):path({ 0.5, 1.5 }, { 7.5, 1.5 }).length > 7)

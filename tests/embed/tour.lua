@@ -226,5 +226,18 @@ refused("pace", bat.set_pace, bat, -1)
 refused("flies", bat.set_flying, bat)
 refused("capacity", bat.occupy, bat, troll, "perch", 0.5)
 
+local hatch = skulk.handle("Door", -7)
+local dock = skulk.world { level = level, types = { Door = { open = print } } }
+local barge = dock:spawn { at = { 2, 12 }, driven = true, hatch = hatch, keys = { [hatch] = 1 } }
+say("handles", tostring(barge.hatch), barge.hatch == hatch, barge.keys[hatch], hatch.id, dock:hash())
+say("user data", dock:user_data(barge), dock:set_user_data(barge, -5), dock:user_data(barge))
+dock:set_positions({ barge }, { 3, 12, 0 }, { 1, 0, 0 }, { 0, 1, 0 })
+barge:set_destination { 3, 2 }
+dock:step(0.1)
+say("in bulk", barge.position, barge.facing, dock:desired_velocities({ barge }, { 9, 9, 9, 9 }))
+refused("three numbers", dock.set_positions, dock, { barge }, { 1, 2 })
+refused("agents", dock.desired_velocities, dock, { 5 })
+refused("id", skulk.handle, "Door", 0.5)
+
 local yard = skulk.scene("tests/fuzz/seeds/obj/yard.obj", { seed = 1 })
 say("y is up", yard:snap { 2, 3 } + { 1, 1 }, yard:spawn({ at = { 13, 3 } }).position)

@@ -2,6 +2,7 @@
 #include "lua/api/api.h"
 
 #include "lua/api/agent.h"
+#include "lua/api/host_objects.h"
 #include "lua/api/obstacle.h"
 #include "lua/api/request.h"
 #include "lua/api/shapes.h"
@@ -13,6 +14,7 @@ void api_open(lua_State *L, const luaL_Reg *world_methods, const luaL_Reg *agent
     world_define_type(L, world_methods);
     obstacle_define_type(L);
     request_define_type(L);
+    host_objects_define_type(L);
     agent_define_type(L, agent_methods);
 
     lua_newtable(L);

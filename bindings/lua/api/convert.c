@@ -2,6 +2,7 @@
 #include "lua/api/convert.h"
 
 #include "lua/api/handles.h"
+#include "lua/api/host_objects.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/common/order.h"
@@ -30,7 +31,7 @@ bool convert_view(lua_State *L, const bridge *bridge, int index, skulk_value *ou
     }
 
     *out = skulk_point((skulk_vec){0});
-    return vector_view(L, bridge->up, index, &out->as.point);
+    return vector_view(L, bridge->up, index, &out->as.point) || userdata_view_handle(L, index, out);
 }
 
 // A value is walked twice. The first walk checks it and counts its entries, and the second fills a buffer.
@@ -248,6 +249,7 @@ static void push_value(lua_State *L, bridge *bridge, const skulk_value *value, i
     case SKULK_NUMBER: lua_pushnumber(L, value->as.number); break;
     case SKULK_POINT: vector_push(L, bridge->up, value->as.point); break;
     case SKULK_AGENT: handles_push_agent(L, bridge, value->as.agent); break;
+    case SKULK_HANDLE: host_objects_push(L, value); break;
     case SKULK_TABLE: push_table(L, bridge, value->as.table.entries, value->as.table.count, depth); break;
     case SKULK_STRING:
         if (!value->as.string.text) luaL_error(L, "the host gave a string whose text is NULL");

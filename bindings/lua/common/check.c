@@ -11,6 +11,7 @@ const char *check_describe(lua_State *L, int index) {
     if (luaL_testudata(L, index, AGENT_TYPE)) return "an agent";
     if (luaL_testudata(L, index, OBSTACLE_TYPE)) return "an obstacle";
     if (luaL_testudata(L, index, REQUEST_TYPE)) return "a request";
+    if (luaL_testudata(L, index, HANDLE_TYPE)) return "a handle";
     if (luaL_testudata(L, index, VECTOR_TYPE)) return "a vector";
 
     switch (lua_type(L, index)) {

@@ -7,8 +7,8 @@
 
 // Integers and floats share the first rank, so that they sort among each other.
 static int rank_of(skulk_kind kind) {
-    static const int ranks[] = {[SKULK_STRING] = 1, [SKULK_BOOLEAN] = 2, [SKULK_AGENT] = 3,
-                                [SKULK_POINT] = 4,  [SKULK_TABLE] = 5,   [SKULK_OBJECT] = 5};
+    static const int ranks[] = {[SKULK_STRING] = 1, [SKULK_BOOLEAN] = 2, [SKULK_AGENT] = 3, [SKULK_POINT] = 4,
+                                [SKULK_HANDLE] = 5, [SKULK_TABLE] = 6,   [SKULK_OBJECT] = 6};
     return ranks[kind];
 }
 
@@ -24,6 +24,11 @@ static bool string_is_before(const skulk_value *a, const skulk_value *b) {
     size_t b_length = b->as.string.length;
     int order = memcmp(a->as.string.text, b->as.string.text, a_length < b_length ? a_length : b_length);
     return order != 0 ? order < 0 : a_length < b_length;
+}
+
+static bool handle_is_before(const skulk_value *a, const skulk_value *b) {
+    int order = strcmp(a->as.handle.type, b->as.handle.type);
+    return order != 0 ? order < 0 : a->as.handle.id < b->as.handle.id;
 }
 
 static bool number_is_before(const skulk_value *a, const skulk_value *b) {
@@ -43,6 +48,7 @@ bool order_is_before(const skulk_value *a, const skulk_value *b) {
     case SKULK_AGENT: return a->as.agent.serial < b->as.agent.serial;
     case SKULK_OBJECT: return a->as.integer < b->as.integer;
     case SKULK_POINT: return point_is_before(a->as.point, b->as.point);
+    case SKULK_HANDLE: return handle_is_before(a, b);
     case SKULK_STRING: return string_is_before(a, b);
     default: return number_is_before(a, b);
     }

@@ -12,6 +12,7 @@
 #define AGENT_TYPE "skulk.Agent"
 #define OBSTACLE_TYPE "skulk.Obstacle"
 #define REQUEST_TYPE "skulk.Request"
+#define HANDLE_TYPE "skulk.Handle"
 #define VECTOR_TYPE "skulk.Vector"
 #define CONDITION_TYPE "skulk.Condition"
 #define RULE_TYPE "skulk.Rule"
@@ -29,6 +30,19 @@ typedef struct obstacle_handle {
     skulk_obstacle id;
     bridge *bridge;
 } obstacle_handle;
+
+/// One of the game's own objects.
+typedef struct host_object {
+    uint64_t id;
+    char type[SKULK_MOST_TYPE_BYTES + 1];
+} host_object;
+
+/// Reads the game's object at `index` as a SKULK_HANDLE, whose type stays Lua's. False for any other value.
+static inline bool userdata_view_handle(lua_State *L, int index, skulk_value *out) {
+    const host_object *object = luaL_testudata(L, index, HANDLE_TYPE);
+    if (object) *out = skulk_handle(object->type, object->id);
+    return object != NULL;
+}
 
 /// Describes a type to userdata_define. Any member but `name` may be NULL.
 typedef struct userdata_type {

@@ -9,6 +9,8 @@
 #include "lua/guard/keys.h"
 #include "lua/guard/memory.h"
 
+#include <string.h>
+
 // The bottom of the stack throughout. TABLES lists the tables by number. NUMBERS gives the number of each
 // table and long string.
 enum { TABLES = CONTEXT_INDEX + 1, NUMBERS };
@@ -120,6 +122,12 @@ static void pack_plain(packer *packer, const skulk_value *value) {
         write_u8(out, PACK_AGENT);
         write_u64(out, value->as.agent.serial);
         write_u32(out, value->as.agent.slot);
+        break;
+    case SKULK_HANDLE:
+        write_u8(out, PACK_HANDLE);
+        write_u64(out, value->as.handle.id);
+        write_u32(out, (uint32_t)strlen(value->as.handle.type));
+        write_raw(out, value->as.handle.type, strlen(value->as.handle.type));
         break;
     case SKULK_STRING: pack_string(packer, value->as.string.text, value->as.string.length); break;
     default: write_u8(out, lua_toboolean(packer->L, -1) ? PACK_TRUE : PACK_FALSE);

@@ -24,6 +24,7 @@ typedef enum pack_tag {
     PACK_TABLE = 0x74,           ///< t, and the table's u32 number, from 1.
     PACK_AGENT = 0x61,           ///< a, a u64 serial, and a u32 slot.
     PACK_OBSTACLE = 0x6f,        ///< o, and a u64 serial.
+    PACK_HANDLE = 0x68,          ///< h, a u64 id, a u32 length, and that many bytes of its type.
     PACK_WORLD = 0x77,           ///< w
     PACK_UNSTORABLE = 0x3f       ///< A question mark. It stands only in a hash, and is never read.
 } pack_tag;

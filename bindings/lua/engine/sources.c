@@ -53,6 +53,7 @@ skulk_status sources_read(source_list *list, const char *path, size_t limit, sku
     skulk_status status = file_read(&list->files, &list->memory, path, limit, out, error);
     source->read_digest = digest_of(status, out);
     source->polled_digest = source->read_digest;
+    source->is_settled = false;
     return status;
 }
 
@@ -71,6 +72,17 @@ skulk_status sources_push(lua_State *L, source_list *list, const char *folder, c
     return status;
 }
 
+// Whether the host's stamp shows that the file is as it was at the last poll. A stamp may be too coarse to
+// show a write just after it was taken, so it is believed only when it has been seen twice.
+static bool host_says_unchanged(const source_list *list, source *source) {
+    uint64_t stamp = list->host_stamp(list->files.user, source->path);
+    bool is_same = stamp != 0 && stamp == source->host_stamp;
+    bool was_settled = source->is_settled;
+    source->host_stamp = stamp;
+    source->is_settled = is_same;
+    return is_same && was_settled;
+}
+
 // Gives the digest of what the file holds now.
 static uint64_t poll_source(const source_list *list, source *source) {
     if (reads_from_disk(list)) {
@@ -79,12 +91,15 @@ static uint64_t poll_source(const source_list *list, source *source) {
         bool is_cheap_to_read = stamp.exists && stamp.size <= SMALL_FILE_BYTES;
         source->stamp = stamp;
         if (has_same_stamp && !is_cheap_to_read) return source->polled_digest;
+    } else if (list->host_stamp && host_says_unchanged(list, source)) {
+        return source->polled_digest;
     }
 
     // Running out of memory says nothing about the file.
     skulk_bytes file = {0};
     skulk_status status =
         file_read(&list->files, &list->memory, source->path, MOST_SOURCE_BYTES, &file, NULL);
+    if (status == SKULK_NO_MEMORY) source->is_settled = false;
     uint64_t digest = status == SKULK_NO_MEMORY ? source->polled_digest : digest_of(status, &file);
     skulk_bytes_free(&file);
     return digest;

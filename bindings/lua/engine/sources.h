@@ -14,12 +14,15 @@ typedef struct source {
     uint64_t read_digest;   ///< Of the contents that the world has.
     uint64_t polled_digest; ///< Of the contents that the last poll found.
     file_stamp stamp;       ///< At the last poll. It saves reading a large file again.
+    uint64_t host_stamp;    ///< The same, for one of a host's files.
+    bool is_settled;        ///< It has been read at a later poll than the first that saw `host_stamp`.
 } source;
 
 /// Set the first two members, and zero the rest.
 typedef struct source_list {
     skulk_allocator memory;
     skulk_files files;
+    uint64_t (*host_stamp)(void *user, const char *path); ///< See skulk_scripts_set_stamps. May be NULL.
     ARRAY(source) sources;
 } source_list;
 

@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "lua/api/handles.h"
+#include "lua/api/host_objects.h"
 #include "lua/api/vector.h"
 #include "lua/engine/scripts.h"
 
@@ -105,6 +106,18 @@ static void unpack_obstacle(unpacker *unpacker) {
     handles_push_obstacle(unpacker->L, unpacker->scripts->bridge, obstacle);
 }
 
+static void unpack_handle(unpacker *unpacker) {
+    lua_State *L = unpacker->L;
+    uint64_t id = take_u64(unpacker);
+    uint32_t length = take_u32(unpacker);
+    const char *type = read_raw(&unpacker->in, length);
+    check_not_cut_off(unpacker);
+
+    skulk_value handle = skulk_handle(lua_pushlstring(L, type, length), id);
+    host_objects_push(L, &handle);
+    lua_remove(L, -2);
+}
+
 // Reads a value with its tag, and pushes it. It is never nil.
 static void push_next_value(unpacker *unpacker) {
     lua_State *L = unpacker->L;
@@ -123,6 +136,7 @@ static void push_next_value(unpacker *unpacker) {
     case PACK_TABLE: unpack_table(unpacker); break;
     case PACK_AGENT: unpack_agent(unpacker); break;
     case PACK_OBSTACLE: unpack_obstacle(unpacker); break;
+    case PACK_HANDLE: unpack_handle(unpacker); break;
     case PACK_WORLD: handles_push_world(L, unpacker->scripts->bridge); break;
     default: luaL_error(L, "a value is of no known kind");
     }

@@ -26,6 +26,7 @@ static skulk_value view_key(lua_State *L, int index) {
 
         const obstacle_handle *obstacle = luaL_testudata(L, index, OBSTACLE_TYPE);
         if (obstacle) return skulk_point((skulk_vec){.x = (double)obstacle->id.serial});
+        if (userdata_view_handle(L, index, &key)) return key;
     }
     return (skulk_value){SKULK_OBJECT, {.integer = (int64_t)guard_creation_number(L, index)}};
 }

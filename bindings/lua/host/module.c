@@ -3,10 +3,12 @@
 #include "lua/api/api.h"
 #include "lua/api/convert.h"
 #include "lua/api/handles.h"
+#include "lua/api/host_objects.h"
 #include "lua/api/request.h"
 #include "lua/api/world.h"
 #include "lua/common/check.h"
 #include "lua/engine/waiting.h"
+#include "lua/host/entities.h"
 #include "lua/scene/build.h"
 
 #include <inttypes.h>
@@ -275,7 +277,9 @@ int luaopen_skulk(lua_State *L) {
 
     luaL_checkversion(L);
     api_open(L, methods, WAITING_METHODS);
+    userdata_add_methods(L, WORLD_TYPE, ENTITY_WORLD_METHODS);
     luaL_setfuncs(L, functions, 0);
+    host_objects_add_constructor(L);
 
     luaL_getmetatable(L, WORLD_TYPE);
     luaL_setfuncs(L, metamethods, 0);

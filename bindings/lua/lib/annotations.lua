@@ -524,6 +524,29 @@ function HostWorld:events() end
 ---@param result? any
 function HostWorld:finish(action, result) end
 
+---Gives the agent a whole number of the host's, such as an entity's id. It is saved, and is not hashed.
+---@param agent skulk.Agent
+---@param data integer
+---@return boolean # False if the agent has been removed.
+function HostWorld:set_user_data(agent, data) end
+
+---@param agent skulk.Agent
+---@return integer # 0 unless it has been set.
+function HostWorld:user_data(agent) end
+
+---Moves many driven bodies: all of them, or none. Each list of vectors is flat, as x, y, z, x, y, z...
+---@param agents skulk.Agent[] A removed one is passed over.
+---@param positions number[]
+---@param velocities? number[]
+---@param facings? number[]
+function HostWorld:set_positions(agents, positions, velocities, facings) end
+
+---The `desired_velocity` of each body, as x, y, z, x, y, z...
+---@param agents skulk.Agent[]
+---@param into? number[] A table to use again.
+---@return number[]
+function HostWorld:desired_velocities(agents, into) end
+
 ---Asks for a path, which the steps to come find a little at a time.
 ---@param from skulk.Point
 ---@param to skulk.Point
@@ -803,6 +826,12 @@ function tree.best(options) end
 ---@field capacity? integer How many bodies may be on it at once. The rest wait beside it.
 ---@field action? string
 
+---One of the game's own objects. Its other names are the methods that the host has given its type.
+---@class skulk.Handle
+---@field type string
+---@field id integer
+---@field [string] function
+
 ---@class skulk.Scene
 ---@field level string|skulk.Level
 ---@field scripts? string The folder of behaviours.
@@ -812,6 +841,7 @@ function tree.best(options) end
 ---@field watch? boolean
 ---@field threads? integer
 ---@field host? table<string, function>
+---@field types? table<string, table<string, fun(object: skulk.Handle, ...): ...>> Methods, by type.
 ---@field title? string
 ---@field trusted? boolean Gives scripts `io`, `os`, `debug` and bytecode.
 ---@field memory_limit? integer
@@ -854,6 +884,12 @@ function skulk.world(scene) end
 ---@param options? { seed: integer?, watch: boolean?, edition: integer? }
 ---@return skulk.HostWorld
 function skulk.scene(path, options) end
+
+---For hosts and scenes: one of the game's own objects, for scripts to hold and call.
+---@param type string
+---@param id integer
+---@return skulk.Handle
+function skulk.handle(type, id) end
 
 ---@param x number|skulk.Point
 ---@param y? number

@@ -126,9 +126,9 @@ static void keep_spawns(lua_State *L, skulk_scene *scene, int table) {
 }
 
 void scene_build(lua_State *L, skulk_scene *scene, bridge *bridge, int index) {
-    static const char *const keys[] = {"level",        "scripts",     "seed",    "watch",   "threads",
-                                       "host",         "agents",      "title",   "trusted", "memory_limit",
-                                       "agent_budget", "step_budget", "edition", NULL};
+    static const char *const keys[] = {"level",        "scripts",      "seed",        "watch",   "threads",
+                                       "host",         "types",        "agents",      "title",   "trusted",
+                                       "memory_limit", "agent_budget", "step_budget", "edition", NULL};
     int table = lua_absindex(L, index);
     int world = lua_gettop(L);
     ASSERT(lua_touserdata(L, world) == bridge);

@@ -2,6 +2,7 @@
 #include "lua/scene/file.h"
 
 #include "lua/api/api.h"
+#include "lua/api/host_objects.h"
 #include "lua/engine/waiting.h"
 #include "lua/guard/library.h"
 #include "platform/files.h"
@@ -15,6 +16,7 @@ void scene_prepare_state(lua_State *L) {
     library_open(L, false);
     int natives = lua_gettop(L);
     api_open(L, NULL, WAITING_METHODS);
+    host_objects_add_constructor(L);
     lua_setfield(L, natives, "skulk");
 
     library_run(L, "scene", natives);

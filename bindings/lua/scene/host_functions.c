@@ -4,6 +4,8 @@
 #include "lua/api/convert.h"
 #include "lua/common/check.h"
 
+#include <skulk/extend.h>
+
 // The `user` of one function. Both it and the function are in the scene's table of anchors.
 typedef struct scene_function {
     skulk_scene *scene;
@@ -56,27 +58,50 @@ static void call_function(skulk_host_call *call) {
         call->error = scene->host_error.message;
 }
 
-void scene_add_host_functions(lua_State *L, skulk_scene *scene, int table) {
+// Gives the scripts each function in the table on top: as methods of `type` or, if that is NULL, in
+// `skulk.host`. `what` names the table in messages.
+static void add_functions(lua_State *L, skulk_scene *scene, int anchors, const char *type, const char *what) {
     MARK_STACK(L);
-    int anchors = scene_push_anchors(L, scene);
-    int functions = anchors + 1;
-    if (!check_push_option(L, table, "host", LUA_TTABLE)) {
-        lua_pop(L, 2);
-        return;
-    }
+    int functions = lua_gettop(L);
+    const char *what_name = lua_pushfstring(L, "a name in \"%s\"", what);
 
     for (lua_pushnil(L); lua_next(L, functions);) { // Stack: name, function
-        const char *name = check_text(L, -2, "a name in \"host\"");
+        const char *name = check_text(L, -2, what_name);
         if (!lua_isfunction(L, -1))
-            luaL_error(L, "host.%s is %s; expected a function", name, check_describe(L, -1));
+            luaL_error(L, "%s.%s is %s; expected a function", what, name, check_describe(L, -1));
         stack_append(L, anchors);
 
         scene_function *function = lua_newuserdatauv(L, sizeof *function, 0);
         *function = (scene_function){scene, (lua_Integer)lua_rawlen(L, anchors)};
         stack_append(L, anchors);
-        scene_try(L, scene, skulk_scripts_add_function(scene->scripts, name, call_function, function), NULL);
-    }
 
-    lua_pop(L, 2);
+        skulk_status status =
+            type ? skulk_scripts_add_method(scene->scripts, type, name, call_function, function)
+                 : skulk_scripts_add_function(scene->scripts, name, call_function, function);
+        scene_try(L, scene, status, NULL);
+    }
+    lua_pop(L, 1);
     ASSERT_PUSHED(L, 0);
+}
+
+// The table of types is on top.
+static void add_types(lua_State *L, skulk_scene *scene, int anchors) {
+    int types = lua_gettop(L);
+    for (lua_pushnil(L); lua_next(L, types); lua_pop(L, 2)) { // Stack: type, methods
+        const char *type = check_text(L, -2, "a name in \"types\"");
+        const char *what = lua_pushfstring(L, "types.%s", type);
+        lua_insert(L, -2);
+        if (!lua_istable(L, -1))
+            luaL_error(L, "%s is %s; expected a table of methods", what, check_describe(L, -1));
+
+        scene_try(L, scene, skulk_scripts_add_type(scene->scripts, type), NULL);
+        add_functions(L, scene, anchors, type, what);
+    }
+}
+
+void scene_add_host_functions(lua_State *L, skulk_scene *scene, int table) {
+    int anchors = scene_push_anchors(L, scene);
+    if (check_push_option(L, table, "host", LUA_TTABLE)) add_functions(L, scene, anchors, NULL, "host");
+    if (check_push_option(L, table, "types", LUA_TTABLE)) add_types(L, scene, anchors);
+    lua_settop(L, anchors - 1);
 }

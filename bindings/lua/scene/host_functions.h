@@ -4,7 +4,7 @@
 
 #include "lua/scene/scene.h"
 
-/// Gives the scripts the functions in the `host` of the scene's table, which is at `table`.
+/// Gives the scripts the functions in the `host` and the `types` of the scene's table, which is at `table`.
 void scene_add_host_functions(lua_State *L, skulk_scene *scene, int table);
 
 #endif

@@ -1,6 +1,7 @@
 // Reads, spawns and compares a scene's `agents`.
 #include "lua/scene/spawns.h"
 
+#include "base/value.h"
 #include "lua/api/world.h"
 #include "lua/common/check.h"
 
@@ -67,6 +68,7 @@ static bool values_are_equal(skulk_value a, skulk_value b) {
     switch (a.kind) {
     case SKULK_BOOLEAN: return a.as.boolean == b.as.boolean;
     case SKULK_POINT: return points_are_equal(a.as.point, b.as.point);
+    case SKULK_HANDLE: return value_handles_are_equal(&a, &b);
     case SKULK_STRING:
         return a.as.string.length == b.as.string.length &&
                memcmp(a.as.string.text, b.as.string.text, a.as.string.length) == 0;

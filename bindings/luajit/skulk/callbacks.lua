@@ -1,6 +1,6 @@
--- The two ways in which the library calls back into Lua: to read a file, and to run a host's function.
+-- The ways in which the library calls back into Lua: to read and watch files, and to run a host's function.
 --
--- LuaJIT has room for few callbacks, so all worlds share these two. The `user` pointer of a call is a number
+-- LuaJIT has room for few callbacks, so all worlds share these. The `user` pointer of a call is a number
 -- that says which data is meant. No Lua error may pass through the library, so each catches its own.
 local ffi = require "ffi"
 local C = require "skulk.library"
@@ -47,17 +47,26 @@ local function read(source, path)
   return files.read(path)
 end
 
+-- The library is lent the contents of one file at a time, and this is their allocator. It never frees them
+-- itself, since its `free` need not be the game's.
+local end_loan = ffi.cast("void *(*)(void *, void *, size_t)", function() callbacks.lent_contents = nil end)
+
 --- The `read` of a skulk_files. Its data is a skulk.FileSource.
 callbacks.read_file = ffi.cast("int (*)(void *, const char *, skulk_bytes *)", function(user, path, out)
   local succeeded, contents, status = pcall(read, data_of(user), ffi.string(path))
   if not succeeded then return C.SKULK_NO_MEMORY end
   if not contents then return status end
 
-  -- The library frees the copy, which ends in a zero byte.
-  out.data, out.size = ffi.C.malloc(#contents + 1), #contents
-  if out.data == nil then return C.SKULK_NO_MEMORY end
-  ffi.copy(out.data, contents, #contents + 1)
+  callbacks.lent_contents = contents
+  out.data, out.size = ffi.cast("void *", contents), #contents
+  out.allocator.reallocate = end_loan
   return C.SKULK_OK
+end)
+
+--- The function for skulk_scripts_set_stamps. Its data is a skulk.FileSource.
+callbacks.stamp_file = ffi.cast("uint64_t (*)(void *, const char *)", function(_, path)
+  local succeeded, stamp = pcall(files.stamp, ffi.string(path))
+  return succeeded and stamp or 0
 end)
 
 --- Hands all that a host's function has returned to the library.

@@ -34,14 +34,34 @@ local function read_open_file(file)
   return file:read(size) or ""
 end
 
+--- LÖVE's own files, if they could hold this path.
+---@param path string
+---@return table?
+local function filesystem_for(path)
+  local love = package.loaded.love
+  local is_absolute = path:find "^[/\\]" or path:find "^%a:"
+  return not is_absolute and love and love.filesystem or nil
+end
+
+--- A number that changes when the file does, or 0 if there is no such file.
+---@param path string
+---@return any uint64_t
+function files.stamp(path)
+  local filesystem = filesystem_for(path)
+  local home = filesystem and filesystem.getRealDirectory(tidy(path))
+  if not home then return C.skulk_file_stamp(path) end
+
+  -- LÖVE's own times are in whole seconds, so the disk is asked. A file in an archive goes by the archive.
+  local stamp = C.skulk_file_stamp(home .. "/" .. tidy(path))
+  return stamp ~= 0 and stamp or C.skulk_file_stamp(home)
+end
+
 --- Gives the whole file; or nil and a skulk_status.
 ---@param path string
 ---@return string? contents, any status
 function files.read(path)
-  local love = package.loaded.love
-  local filesystem = love and love.filesystem
-  local is_relative = path:sub(1, 1) ~= "/"
-  if filesystem and is_relative then
+  local filesystem = filesystem_for(path)
+  if filesystem then
     local contents = filesystem.read(tidy(path))
     if contents then return contents end
   end

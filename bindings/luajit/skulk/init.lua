@@ -1,12 +1,27 @@
 -- `require "skulk"` for LuaJIT and LÖVE: the API of the Lua 5.4 module, through the FFI.
 local ffi = require "ffi"
+
+-- The wrapper's files require each other as "skulk.name". A game may keep them in any folder, such as
+-- lib/skulk, so while they load, a searcher leads those names there.
+local own_folder = (...):gsub("[./]init$", "")
+
+---@param name string
+---@return function?
+local function search_own_folder(name)
+  local part = own_folder ~= "skulk" and name:match "^skulk(%..+)"
+  if part then return function() return require(own_folder .. part) end end
+end
+
+table.insert(package.loaders, 1, search_own_folder)
 local C = require "skulk.library"
 local callbacks = require "skulk.callbacks"
 local check = require "skulk.check"
+local handles = require "skulk.handles"
 local serialise = require "skulk.serialise"
 local shapes = require "skulk.shapes"
 local vector = require "skulk.vector"
 local wrap_scene = require "skulk.world"
+table.remove(package.loaders, 1)
 
 -- The library calls back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
@@ -32,6 +47,9 @@ local skulk = {
   version = ffi.string(C.skulk_version()),
 }
 
+-- A released program that lists the module's keys finds no more than it did.
+setmetatable(skulk, { __index = { handle = handles.get } })
+
 ---@param path string
 ---@param options table Members of a skulk_scene_options.
 ---@param source skulk.FileSource
@@ -50,7 +68,18 @@ local function open_scene(path, options, source)
 
   local world, context = wrap_scene(scene[0])
   table.insert(context.callback_data, source)
+  context:check(C.skulk_scripts_set_stamps(C.skulk_scene_scripts(scene[0]), callbacks.stamp_file))
   return world, context
+end
+
+--- Gives the `user` pointer by which `callbacks.call_host` finds a function.
+---@param context skulk.Context
+---@param call function
+---@return any pointer
+local function register_function(context, call)
+  local host_function = { context = context, call = call }
+  table.insert(context.callback_data, host_function)
+  return callbacks.register(host_function)
 end
 
 ---@param context skulk.Context
@@ -59,12 +88,24 @@ local function add_host_functions(context, host)
   local scripts = C.skulk_scene_scripts(context.scene)
   for name, call in pairs(check.type(host, "table", '"host"')) do
     check.text(name, 'a name in "host"')
-    check.type(call, "function", "host." .. name)
-
-    local host_function = { context = context, call = call }
-    table.insert(context.callback_data, host_function)
-    local user = callbacks.register(host_function)
+    local user = register_function(context, check.type(call, "function", "host." .. name))
     context:check(C.skulk_scripts_add_function(scripts, name, callbacks.call_host, user))
+  end
+end
+
+---@param context skulk.Context
+---@param types any The methods that scripts may call on the game's objects, by type and by name.
+local function add_types(context, types)
+  local scripts = C.skulk_scene_scripts(context.scene)
+  for type_name, methods in pairs(check.type(types, "table", '"types"')) do
+    context:check(C.skulk_scripts_add_type(scripts, check.text(type_name, 'a name in "types"')))
+
+    local what = "types." .. type_name
+    for name, call in pairs(check.type(methods, "table", what)) do
+      check.text(name, ('a name in "%s"'):format(what))
+      local user = register_function(context, check.type(call, "function", what .. "." .. name))
+      context:check(C.skulk_scripts_add_method(scripts, type_name, name, callbacks.call_host, user))
+    end
   end
 end
 
@@ -86,19 +127,20 @@ end
 local function populate(world, context, description)
   -- The level's own agents may need the host's functions, so those come first.
   add_host_functions(context, description.host or {})
+  add_types(context, description.types or {})
   context:check(C.skulk_world_populate(context.pointer, C.skulk_scene_level(context.scene)))
   spawn_agents(world, description.agents or {})
 end
 
 --- Makes a world from a table.
----@param description table `level`, `scripts`, `edition`, `seed`, `watch`, `threads`, `host`, `agents`.
+---@param description table As for the Lua 5.4 module: `level`, `scripts`, `host`, `agents` and so on.
 ---@return skulk.World
 function skulk.world(description)
   local plain_data = {}
   for key, value in pairs(check.type(description, "table", "the world")) do
     plain_data[key] = value
   end
-  plain_data.host, plain_data.agents = nil, nil
+  plain_data.host, plain_data.types, plain_data.agents = nil, nil, nil
 
   local source = { path = GENERATED_SCENE, text = "return " .. serialise(plain_data) }
   local options = { watch = WATCH_AS_SCENE_SAYS, level_only = true }

@@ -6,7 +6,7 @@ ffi.cdef [[
 enum { SKULK_OK = 0, SKULK_GONE = 2, SKULK_NOT_FOUND = 3, SKULK_LIMIT = 5,
   SKULK_NO_MEMORY = 6, SKULK_BUSY = 7, SKULK_IO = 9 };
 enum { SKULK_NIL, SKULK_BOOLEAN, SKULK_INTEGER, SKULK_NUMBER, SKULK_STRING,
-  SKULK_POINT, SKULK_AGENT, SKULK_TABLE };
+  SKULK_POINT, SKULK_AGENT, SKULK_TABLE, SKULK_OBJECT, SKULK_HANDLE };
 enum { SKULK_UP_Y = 1 };
 typedef struct skulk_world skulk_world;
 typedef struct skulk_level skulk_level;
@@ -28,6 +28,7 @@ typedef struct {
     bool boolean; int64_t integer; double number; skulk_vec point; skulk_agent agent; uint32_t object;
     struct { const char *text; size_t length; } string;
     struct { const skulk_entry *entries; size_t count; } table;
+    struct { const char *type; uint64_t id; } handle;
   } as;
 } skulk_value;
 struct skulk_entry { skulk_value key, value; };
@@ -87,6 +88,11 @@ skulk_scripts *skulk_scene_scripts(const skulk_scene *);
 const skulk_level *skulk_scene_level(const skulk_scene *);
 int skulk_scripts_reload(skulk_scripts *);
 int skulk_scripts_add_function(skulk_scripts *, const char *, void (*)(skulk_host_call *), void *);
+int skulk_scripts_add_type(skulk_scripts *, const char *);
+int skulk_scripts_add_method(
+  skulk_scripts *, const char *, const char *, void (*)(skulk_host_call *), void *);
+int skulk_scripts_set_stamps(skulk_scripts *, uint64_t (*)(void *, const char *));
+uint64_t skulk_file_stamp(const char *);
 
 const char *skulk_world_error(const skulk_world *);
 uint32_t skulk_world_edition(const skulk_world *);
@@ -166,54 +172,12 @@ int skulk_world_sweep(skulk_world *, skulk_vec, skulk_vec, double, bool *, skulk
 int skulk_world_area_at(skulk_world *, skulk_vec, const char **);
 int skulk_world_tagged_positions(skulk_world *, const char *, skulk_agent *, skulk_vec *, size_t, size_t *);
 double skulk_world_dt(const skulk_world *);
-
-void *dlopen(const char *, int);
-char *dlerror(void);
-void *malloc(size_t);
+int skulk_agent_set_user_data(skulk_world *, skulk_agent, uint64_t);
+uint64_t skulk_agent_user_data(const skulk_world *, skulk_agent);
+int skulk_world_set_positions(
+  skulk_world *, const skulk_agent *, size_t, const skulk_vec *, const skulk_vec *, const skulk_vec *);
+int skulk_world_desired_velocities(skulk_world *, const skulk_agent *, size_t, skulk_vec *);
 ]]
 
-local FILE_NAME = "libskulk.so.0"
-local RTLD_NOW, RTLD_DEEPBIND = 2, 8
-
---- Where to look for the library, in order.
----@return string[]
-local function candidate_paths()
-  local chosen = os.getenv "SKULK_LIBRARY"
-  if chosen then return { chosen } end
-  local paths = {}
-
-  -- A game may bring it in its own folder, or beside its archive.
-  local love = package.loaded.love
-  if love and love.filesystem then
-    paths[#paths + 1] = love.filesystem.getSource() .. "/" .. FILE_NAME
-    paths[#paths + 1] = love.filesystem.getSourceBaseDirectory() .. "/" .. FILE_NAME
-  end
-
-  -- If this file has been installed, the library is under the same prefix.
-  local prefix = debug.getinfo(1, "S").source:match "^@(.*)/share/lua/5%.1/skulk/library%.lua$"
-  if prefix then paths[#paths + 1] = prefix .. "/lib/" .. FILE_NAME end
-
-  -- A bare name leaves the search to the system.
-  paths[#paths + 1] = FILE_NAME
-  return paths
-end
-
---- LuaJIT's own lua_ functions are global, and would answer the library's calls to Lua 5.4. With deep
---- binding, the library looks among its own dependencies first. ffi.load then finds it open already.
----@return any
-local function load_with_deep_binding()
-  -- Looking this function up after a failure would clear the message.
-  local dlerror = ffi.C.dlerror
-
-  local reasons = {}
-  for _, path in ipairs(candidate_paths()) do
-    if ffi.C.dlopen(path, RTLD_NOW + RTLD_DEEPBIND) ~= nil then return ffi.load(path) end
-    reasons[#reasons + 1] = ffi.string(dlerror())
-  end
-
-  local listed = table.concat(reasons, "\n  ")
-  error("cannot open Skulk's library; install it, or set SKULK_LIBRARY:\n  " .. listed, 0)
-end
-
-if ffi.os == "Linux" then return load_with_deep_binding() end
-return ffi.load(os.getenv "SKULK_LIBRARY" or "skulk")
+local open_library = require "skulk.loader"
+return open_library()

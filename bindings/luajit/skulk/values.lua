@@ -3,6 +3,7 @@ local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
 local Context = require "skulk.context"
+local handles = require "skulk.handles"
 local vector = require "skulk.vector"
 
 local DEEPEST_TABLE = 64
@@ -22,6 +23,10 @@ function values.from_c(context, value)
   if kind == C.SKULK_STRING then return ffi.string(as.string.text, as.string.length) end
   if kind == C.SKULK_POINT then return context:vector(as.point) end
   if kind == C.SKULK_AGENT then return context:agent(as.agent) end
+  if kind == C.SKULK_HANDLE then
+    local id = tonumber(ffi.cast("int64_t", as.handle.id)) --[[@as integer]]
+    return handles.get(ffi.string(as.handle.type), id)
+  end
   if kind ~= C.SKULK_TABLE then return nil end
 
   local copy = {}
@@ -38,6 +43,7 @@ end
 local function comes_before(a, b)
   if type(a) ~= type(b) then return type(a) < type(b) end
   if type(a) == "number" or type(a) == "string" then return a < b end
+  if handles.is(a) and handles.is(b) and a.type == b.type then return a.id < b.id end
   return tostring(a) < tostring(b)
 end
 
@@ -86,6 +92,9 @@ local function fill(context, out, value, anchors, depth)
     out.kind, out.as.point = C.SKULK_POINT, context:point(value, "the point")
   elseif agent_id then
     out.kind, out.as.agent = C.SKULK_AGENT, agent_id
+  elseif handles.is(value) then
+    anchors[#anchors + 1] = value
+    out.kind, out.as.handle.type, out.as.handle.id = C.SKULK_HANDLE, value.type, ffi.cast("int64_t", value.id)
   elseif kind ~= "table" then
     error(("a %s cannot go to the world"):format(kind), 0)
   elseif depth >= DEEPEST_TABLE then

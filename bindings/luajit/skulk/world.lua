@@ -4,6 +4,7 @@ local Agent = require "skulk.agent"
 local C = require "skulk.library"
 local check = require "skulk.check"
 local Context = require "skulk.context"
+local entities = require "skulk.entities"
 local obstacle = require "skulk.obstacle"
 local paths = require "skulk.paths"
 local points = require "skulk.points"
@@ -268,6 +269,32 @@ function World:positions(tag, into)
   local context = unwrap(self)
   check.optional(check.text, tag, "the tag")
   return positions.list(context, tag, into == nil and {} or check.type(into, "table", "what to fill"))
+end
+
+--- Gives the agent a whole number of the host's.
+---@param agent table
+---@param data integer
+---@return boolean
+function World:set_user_data(agent, data) return entities.set_user_data(unwrap(self), agent, data) end
+
+---@param agent table
+---@return number?
+function World:user_data(agent) return entities.user_data(unwrap(self), agent) end
+
+--- Moves many driven bodies. Each list of vectors is flat.
+---@param agents table[]
+---@param places number[]
+---@param velocities number[]?
+---@param facings number[]?
+function World:set_positions(agents, places, velocities, facings)
+  entities.set_positions(unwrap(self), agents, places, velocities, facings)
+end
+
+---@param agents table[]
+---@param into number[]?
+---@return number[]
+function World:desired_velocities(agents, into)
+  return entities.desired_velocities(unwrap(self), agents, into)
 end
 
 --- The corners of the level's box.

@@ -6,6 +6,7 @@
 #include <skulk/agent.h>
 #include <skulk/draw.h>
 #include <skulk/engine.h>
+#include <skulk/host.h>
 #include <skulk/inspect.h>
 #include <skulk/level.h>
 #include <skulk/machine.h>
@@ -22,6 +23,7 @@
 #include <skulk/readers.h>
 #endif
 #if __has_include(<skulk/scene.h>)
+#include <skulk/extend.h>
 #include <skulk/scene.h>
 #endif
 #endif

@@ -101,8 +101,12 @@ typedef enum skulk_kind {
     SKULK_POINT,
     SKULK_AGENT,
     SKULK_TABLE,
-    SKULK_OBJECT ///< A handle to something that a script engine owns; see engine.h.
+    SKULK_OBJECT, ///< Something that a script engine owns; see engine.h.
+    SKULK_HANDLE  ///< One of the game's own objects, by its type and its id; see extend.h.
 } skulk_kind;
+
+/// The longest name of a handle's type.
+enum { SKULK_MOST_TYPE_BYTES = 63 };
 
 typedef struct skulk_entry skulk_entry;
 
@@ -125,6 +129,10 @@ typedef struct skulk_value {
             size_t count;
         } table;
         uint32_t object;
+        struct {
+            const char *type;
+            uint64_t id;
+        } handle;
     } as;
 } skulk_value;
 
@@ -132,7 +140,7 @@ struct skulk_entry {
     skulk_value key, value;
 };
 
-/// Each makes a value of its kind. Strings and tables point to the caller's memory.
+/// Each makes a value of its kind. Strings, tables and types point to the caller's memory.
 SKULK_API skulk_value skulk_nil(void);
 SKULK_API skulk_value skulk_boolean(bool boolean);
 SKULK_API skulk_value skulk_integer(int64_t integer);
@@ -141,6 +149,7 @@ SKULK_API skulk_value skulk_string(const char *text);
 SKULK_API skulk_value skulk_point(skulk_vec point);
 SKULK_API skulk_value skulk_agent_value(skulk_agent agent);
 SKULK_API skulk_value skulk_table(const skulk_entry *entries, size_t count);
+SKULK_API skulk_value skulk_handle(const char *type, uint64_t id);
 
 /// The value under the string `key` in `table`; nil if there is none, or `table` is not a table.
 SKULK_API skulk_value skulk_value_get(skulk_value table, const char *key);

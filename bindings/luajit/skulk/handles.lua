@@ -1,0 +1,33 @@
+-- The game's own objects, each of a type and an id. One pair has one handle, so handles compare with `==`.
+local check = require "skulk.check"
+
+local MOST_TYPE_BYTES = 63
+
+local handles = {}
+
+local metatable = { __tostring = function(handle) return ("%s #%d"):format(handle.type, handle.id) end }
+
+---@type table<string, table<number, table>>
+local by_type = {}
+
+---@param type_name string
+---@param id integer
+---@return table
+function handles.get(type_name, id)
+  check.text(type_name, "the handle's type")
+  check.integer(id, "the handle's id")
+  if #type_name == 0 or #type_name > MOST_TYPE_BYTES then
+    error(("a handle's type must be a name of 1 to %d bytes"):format(MOST_TYPE_BYTES), 0)
+  end
+
+  local by_id = by_type[type_name] or setmetatable({}, { __mode = "v" })
+  local handle = by_id[id] or setmetatable({ type = type_name, id = id }, metatable)
+  by_type[type_name], by_id[id] = by_id, handle
+  return handle
+end
+
+---@param value any
+---@return boolean
+function handles.is(value) return getmetatable(value) == metatable end
+
+return handles
