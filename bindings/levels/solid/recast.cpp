@@ -149,6 +149,14 @@ skulk_status rasterise_triangles(rcContext &context, const voxel_scene &scene,
     return SKULK_OK;
 }
 
+// Makes a span unwalkable unless the gap above it is more than `headroom`. Recast has a filter for this, but
+// its releases disagree on a gap of just that much.
+void filter_low_ceilings(rcHeightfield &solid, int headroom) {
+    for (int column = 0; column < solid.width * solid.height; column++)
+        for (rcSpan *span = solid.spans[column]; span && span->next; span = span->next)
+            if (int(span->next->smin) - int(span->smax) <= headroom) span->area = RC_NULL_AREA;
+}
+
 skulk_status check_floor_limits(const rcHeightfield &solid, skulk_error *error) {
     int cell_count = 0;
     for (int column = 0; column < solid.width * solid.height; column++) {
@@ -176,7 +184,7 @@ skulk_status find_open_spans(rcContext &context, const voxel_scene &scene, const
 
     rcFilterLowHangingWalkableObstacles(&context, scene.climb, solid);
     rcFilterLedgeSpans(&context, scene.headroom, scene.climb, solid);
-    rcFilterWalkableLowHeightSpans(&context, scene.headroom, solid);
+    filter_low_ceilings(solid, scene.headroom);
     TRY(check_floor_limits(solid, error));
     listener.progress(listener.user, DONE_FILTERING);
 

@@ -14,8 +14,8 @@ enum { MAX_CELLS_ALONG_SIDE = 60000, MAX_VOXELS_HIGH = 8000, MAX_CELLS_COVERED =
 // Where the limits allow it, this many voxels are as high as a cell is wide.
 enum { VOXELS_PER_CELL = 3 };
 
-// Recast keeps headroom in a byte. Rounding takes a voxel off a doorway and Recast asks for one to spare, so
-// the headroom is lowered by two: a doorway of just the agent's height must do.
+// Recast keeps headroom in a byte. Rounding takes a voxel off a doorway and a gap must have one to spare,
+// so the headroom is lowered by two: a doorway of just the agent's height must do.
 enum { LEAST_HEADROOM = 3, MOST_HEADROOM = UINT8_MAX, HEADROOM_ALLOWANCE = 2 };
 
 // This keeps 0.9 / 0.1 from rounding down to 8, and a slope of just max_slope from being too steep.
