@@ -13,9 +13,11 @@ include bindings/make/lua.mk
 include bindings/make/build.mk
 include bindings/make/packages.mk
 include bindings/make/install.mk
+include bindings/make/standalone.mk
 include tests/harness/tests.mk
 include tests/harness/checks.mk
 include tests/harness/extras.mk
+include tests/harness/platforms.mk
 
 SCENE ?= scripts/scenes/zombies.lua
 
@@ -38,7 +40,7 @@ clean: ## Remove all that was built
 	rm -rf build
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' $(filter-out %.d,$(MAKEFILE_LIST))
 	@echo
 	@echo '  WITHOUT="$(OPTIONAL)" leaves libraries out; V=1 shows commands.'
 	@echo '  SKULK_LUA_SOURCE=folder builds that Lua into Skulk; SYSTEM_LUA=1 uses the installed one.'

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "base/memory.h"
+#include "platform/system.h"
 
 #include <skulk/engine.h>
 
@@ -59,6 +60,7 @@ static int dispatch_help(int count, char **words) {
 }
 
 int main(int count, char **words) {
+    system_use_utf8(&count, &words);
     console_begin("skulk");
     bool asks_for_help = count > 1 && strcmp(words[1], "help") == 0;
     int status = asks_for_help ? dispatch_help(count - 2, words + 2) : dispatch(count - 1, words + 1);

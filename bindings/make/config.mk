@@ -105,9 +105,7 @@ demo_FLAGS := $(bindings_FLAGS) -Idemo $(sdl_CFLAGS)
 tests_FLAGS := $(PUBLIC) -Iruntime -Ibindings -Idemo -Itests -D_XOPEN_SOURCE=700 $(FEATURES) $(OUTSIDE) \
     $(sdl_CFLAGS) -Wall
 
-# Runs repeat to the bit only if the compiler never fuses a multiply with an add, whatever CFLAGS asks for.
-# Given a processor that can, gcc 12's straight-line vectoriser does so in spite of -ffp-contract=off.
-EXACT := -fno-fast-math -ffp-contract=off -fno-tree-slp-vectorize -fno-math-errno
+EXACT := $(shell sed -n 's/^gnu //p' bindings/cmake/exact-flags.txt)
 flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) $(EXACT) \
     $($(firstword $(subst /, ,$(1)))_FLAGS) $(CPPFLAGS)
 compiler_for = $(if $(filter %.cpp,$(1)),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))

@@ -10,8 +10,11 @@ parent=$(cd "$(dirname "$2")" && pwd)
 folder=$parent/$(basename "$2")
 state=$parent/apt${SKULK_APT_SUITE:+-$SKULK_APT_SUITE}
 
+# Its first argument names one of the lists of archives that read_archives writes.
 own_apt() {
-    apt-get -c "$state/apt.conf" -o Dir::Etc::SourceList="$state/sources.list" -o Dir::Etc::SourceParts=- \
+    list=$state/$1.list
+    shift
+    apt-get -c "$state/apt.conf" -o Dir::Etc::SourceList="$list" -o Dir::Etc::SourceParts=- \
         -o Dir::State::Lists="$state/lists" -o Dir::Cache="$state/cache" -o Acquire::Retries=3 "$@" >>"$state/log" 2>&1
 }
 
@@ -28,21 +31,30 @@ list_archives() {
 read_archives() {
     mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
     printf '#clear APT::Update::%s;\n' Pre-Invoke Post-Invoke Post-Invoke-Success >"$state/apt.conf"
-    list_archives >"$state/sources.list"
+    list_archives >"$state/all.list"
+    grep -v -e '-security ' -e '-updates ' "$state/all.list" >"$state/release.list" || true
     # One archive that does not answer is no reason to give up on the others.
-    own_apt update || true
+    own_apt all update || true
 }
 
-download() { [ -f "$state/sources.list" ] && (cd "$scratch" && own_apt source --download-only --only-source "$package"); }
+download_from() {
+    rm -f "$scratch"/*
+    (cd "$scratch" && own_apt "$1" source --download-only --only-source "$package")
+}
 
-# Debian's patches to C and C++ files mend bugs. Those to a build or its settings are for Debian alone.
+# A mirror may list an update before it has the files.
+download() {
+    download_from all && return
+    download_from release && echo "The mirror lacks the newest update of $package, so this is the release's own." >&2
+}
+
+# Debian's patches mend bugs, but those to Lua's settings are for Debian's own folders.
 apply_fixes() {
     patches=$scratch/debian/patches
     [ -f "$patches/series" ] || return 0
     sed 's/#.*//' "$patches/series" | while read -r name _; do
         [ -n "$name" ] || continue
-        if grep '^+++ ' "$patches/$name" | grep -qvE '\.(c|cpp|h)([[:space:]]|$)'; then continue; fi
-        if grep -q '^+++ .*conf\.h' "$patches/$name"; then continue; fi
+        if grep -q '^+++ .*luaconf\.h' "$patches/$name"; then continue; fi
         patch --quiet --batch --no-backup-if-mismatch -p1 -d "$scratch/source" <"$patches/$name"
     done
 }
@@ -51,16 +63,15 @@ scratch=$(mktemp -d "$parent/unpack.XXXXXX")
 trap 'rm -rf "$scratch"' EXIT
 
 # Lists from an earlier run serve until the archive has moved on.
-if ! download && ! { read_archives && download; }; then
+if ! { [ -f "$state/all.list" ] && download_from all; } && ! { read_archives && download; }; then
     echo "apt could not fetch the source of $package:" >&2
     tail -n 5 "$state/log" >&2
     exit 1
 fi
 
 mkdir "$scratch/source"
-for archive in "$scratch"/*.orig.tar.*z* ; do
-    tar -xf "$archive" -C "$scratch/source" --strip-components=1 --no-same-owner
-done
+rm -f "$scratch"/*.asc
+tar -xf "$scratch"/*.orig.tar.* -C "$scratch/source" --strip-components=1 --no-same-owner
 tar -xf "$scratch"/*.debian.tar.* -C "$scratch" --no-same-owner
 apply_fixes
 

@@ -33,6 +33,12 @@ LUA_INNER_NAMES := sed -nE -e 's/^LUAI_FUNC[^(]*[ *]\(?(lua[A-Za-z0-9_]+)\)? *\(
 $(LUA_NAMES): $(LUA_OUT)/flags bindings/make/lua.mk
 	$(Q)($(LUA_API_NAMES); $(LUA_INNER_NAMES)) | LC_ALL=C sort -u | sed 's/.*/#define & skulk_&/' >$@
 
+# A module for scripts is compiled against these: Lua's public headers, with the prefix in their luaconf.h.
+MODULE_HEADERS := $(addprefix $(OWN_LUA)/,lua.h lauxlib.h lualib.h) $(LUA_OUT)/public/luaconf.h
+
+$(LUA_OUT)/public/luaconf.h: $(OWN_LUA)/luaconf.h $(LUA_NAMES)
+	$(Q)mkdir -p $(@D) && cat $^ >$@
+
 # For objcopy, to turn the prefixed API back into a stock interpreter's.
 $(LUA_OUT)/stock-names: $(LUA_OUT)/flags bindings/make/lua.mk
 	$(Q)$(LUA_API_NAMES) | LC_ALL=C sort -u | sed 's/.*/skulk_& &/' >$@

@@ -1,5 +1,6 @@
 // The calls of system.h, for POSIX.
 #define _XOPEN_SOURCE 700
+#define _DARWIN_C_SOURCE
 
 #include "platform/system.h"
 
@@ -20,6 +21,13 @@
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#include <xlocale.h>
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 // glibc gives this flag its plain name only together with its own strerror_r.
 #if !defined(O_TMPFILE) && defined(__O_TMPFILE)
@@ -311,9 +319,20 @@ skulk_status system_make_folder(const char *path, skulk_error *error) {
 
 char *system_executable(const skulk_allocator *memory) {
     char path[LONGEST_PATH];
+#ifdef __APPLE__
+    uint32_t size = sizeof path;
+    return _NSGetExecutablePath(path, &size) == 0 ? memory_copy_text(memory, path) : NULL;
+#else
     ssize_t length = readlink("/proc/self/exe", path, sizeof path);
     if (length <= 0 || length >= LONGEST_PATH) return NULL;
     return memory_copy_span(memory, path, (size_t)length);
+#endif
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the version for Windows writes to them.
+void system_use_utf8(int *count, char ***words) {
+    (void)count;
+    (void)words;
 }
 
 bool system_stderr_is_terminal(void) { return isatty(STDERR_FILENO) == 1; }

@@ -61,6 +61,10 @@ skulk_status system_make_folder(const char *path, skulk_error *error);
 /// memory runs out.
 char *system_executable(const skulk_allocator *memory);
 
+/// For the start of a program: makes its arguments UTF-8, and has its terminal show that. Where they are so
+/// already, it does nothing. The new arguments last as long as the process.
+void system_use_utf8(int *count, char ***words);
+
 /// Whether standard error is a terminal.
 bool system_stderr_is_terminal(void);
 

@@ -12,6 +12,8 @@
 #include <wchar.h>
 #include <windows.h>
 
+#include <shellapi.h>
+
 enum {
     LONGEST_PATH = 4096,
     LONGEST_TEMPORARY_NAME = 64,
@@ -247,6 +249,27 @@ char *system_executable(const skulk_allocator *memory) {
 
     char path[LONGEST_PATH];
     return narrow(wide.text, path) ? memory_copy_text(memory, path) : NULL;
+}
+
+// The arguments of `main` are in the user's code page, which may lack their letters. After a failure they
+// stay.
+void system_use_utf8(int *count, char ***words) {
+    SetConsoleOutputCP(CP_UTF8);
+
+    int wide_count;
+    wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), &wide_count);
+    char **narrowed = wide ? memory_zeroed(NULL, (size_t)wide_count + 1, sizeof *narrowed) : NULL;
+    bool is_whole = narrowed != NULL;
+    for (int i = 0; is_whole && i < wide_count; i++) {
+        char word[LONGEST_PATH];
+        narrowed[i] = narrow(wide[i], word) ? memory_copy_text(NULL, word) : NULL;
+        is_whole = narrowed[i] != NULL;
+    }
+    LocalFree(wide);
+
+    if (!is_whole) return;
+    *count = wide_count;
+    *words = narrowed;
 }
 
 bool system_stderr_is_terminal(void) { return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &(DWORD){0}); }

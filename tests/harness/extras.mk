@@ -1,4 +1,4 @@
-# Longer or rarer runs, which CI leaves out: fuzzing, coverage, and other platforms.
+# Longer or rarer runs, which CI leaves out: fuzzing, coverage, and other compilers.
 
 # tests/fuzz/NAME_fuzz.c is a libFuzzer target, which starts from the files in tests/fuzz/seeds/NAME.
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(call chosen,tests/fuzz/*_fuzz.c))
@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 60
 fuzz_FLAGS := $(asan_FLAGS) -fsanitize=fuzzer-no-link
 coverage_FLAGS := -O0 --coverage -fprofile-update=atomic
 
-.PHONY: fuzz coverage test-crowds test-repeat test-windows test-web cross-test
+.PHONY: fuzz coverage test-crowds test-repeat
 fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	@$(call need,$(TEST_PACKAGES) clang libclang-rt-dev)
 	@$(fetch_lua)
@@ -42,37 +42,3 @@ test-repeat: ## Check the golden hashes with gcc and clang, at -O0 and -O3, with
 	    $(MAKE) test T=repeat_test VARIANTS=$$(echo $$build | tr -dc a-zA-Z0-9) CC=$${build%:*} CFLAGS="$$flags" \
 	        WITHOUT="expat cjson zlib zstd recast sdl" || exit; \
 	done
-
-# Wine's folder is made first, since two tests that both start to make it leave it broken.
-test-windows: export WINEPREFIX := $(CURDIR)/build/windows/wine
-test-windows: export WINEDEBUG := -all
-test-windows: ## Build the core and its tests with mingw-w64, and run them under Wine
-	@$(call need,$(TEST_PACKAGES) gcc-mingw-w64-x86-64 wine wine64)
-	@mkdir -p "$(WINEPREFIX)"
-	@wineboot --init && wineserver --wait
-	@$(MAKE) $(PARALLEL) cross-test VARIANT=windows CC=x86_64-w64-mingw32-gcc AR=x86_64-w64-mingw32-ar \
-	    WITHOUT="$(OPTIONAL)" SUFFIX=.exe CPPFLAGS="-Wno-float-conversion -Wno-format" MORE_AREAS=platform CROSS_LIBS="-static -Wl,--stack,8388608" \
-	    RUNNER="env LC_ALL=C.UTF-8 wine"
-
-test-web: ## Build the core and its tests with Emscripten, and run them under Node
-	@$(call need,$(TEST_PACKAGES) emscripten nodejs)
-	@$(MAKE) $(PARALLEL) cross-test VARIANT=web CC=emcc AR=emar CFLAGS=-O2 CPPFLAGS=-D_UINTPTR_T WITHOUT="$(OPTIONAL)" SUFFIX=.js \
-	    CROSS_LIBS="-sNODERAWFS -sSINGLE_FILE -sINITIAL_MEMORY=64MB -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sTOTAL_STACK=8388608" RUNNER=node NODE_PATH=/usr/share/nodejs
-
-# The tests that need neither Lua nor an outside library.
-CORE_TESTS := $(strip $(call chosen,$(foreach area,$(notdir $(wildcard runtime/*)) draw $(MORE_AREAS),tests/$(area)/*_test.c)))
-
-cross-test: $(CORE_TESTS:%.c=$(OUT)/%$(SUFFIX))
-	@JOBS=$(JOBS) VARIANTS=$(VARIANT) RUNNER="$(RUNNER)" SUFFIX=$(SUFFIX) bash tests/harness/run.sh $(CORE_TESTS)
-
-# Debian has cmocka for neither platform, so its header is used with tests/harness/cmocka.c.
-ifdef SUFFIX
-tests_FLAGS += -isystem$(OUT)/include
-$(OUT)/obj/flags: $(OUT)/include/cmocka.h
-$(OUT)/include/cmocka.h: /usr/include/cmocka.h
-	$(Q)install -D $< $@
-
-$(OUT)/tests/%$(SUFFIX): $(OUT)/obj/tests/%.c.o $$(call helpers,tests/$$(*D)) $(OUT)/obj/tests/harness/cmocka.c.o $(OUT)/obj/library.a
-	@mkdir -p $(@D)
-	$(Q)$(LINK) $(inputs) $(CROSS_LIBS) -lm -o $@
-endif

@@ -10,7 +10,7 @@ chosen = $(foreach file,$(sort $(wildcard $(1))),$(if $(T),$(if $(strip $(foreac
 helpers = $(filter-out %_test.c.o %_bench.c.o %_fuzz.c.o,$(call objects,$(1)/*.c tests/support/*.c))
 
 # These build Skulk again from nothing, several times over. They run only when T names them.
-PACKAGE_TESTS := tests/embed/package_test.lua tests/embed/threads_test.lua
+PACKAGE_TESTS := tests/embed/cmake_test.lua tests/embed/package_test.lua tests/embed/threads_test.lua
 
 C_TESTS := $(strip $(call chosen,tests/*/*_test.c))
 LUA_TESTS := $(filter-out $(if $(T),,$(PACKAGE_TESTS)),$(call chosen,tests/*/*_test.lua))

@@ -89,6 +89,7 @@ end)
 
 test("a file whose extension has capitals is not offered as what was meant, but to be renamed", function()
   local r = with_files { ["orc.LUA"] = "return 1" }
+  if pcall(rig.read_file, r.scripts .. "/orc.lua") then return pending "this disk ignores capitals" end
   rig.raises(function() r:spawn "orc" end, 'rename "orc.LUA" to "orc.lua"')
   assert.is_nil(select(2, pcall(r.spawn, r, "ork")):find "did you mean")
 end)

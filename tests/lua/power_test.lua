@@ -1,11 +1,11 @@
 -- `^` in scripts, against the C library's `pow` in the host's Lua.
 local skulk = require "skulk"
-local shell = require "tests.cli.shell"
+local rig = require "tests.lua.rig"
 
 --- Gives what a script makes of each pair of a base and an exponent.
 local function powers_in_script(cases)
   local folder = os.getenv "TMPDIR"
-  shell.write(
+  rig.write_file(
     folder .. "/raiser.lua",
     [[local skulk = require "skulk"
     return skulk.behaviour { start = "A", states = { A = function()

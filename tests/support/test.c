@@ -48,6 +48,9 @@ skulk_allocator test_heap_allocator(test_heap *heap) { return (skulk_allocator){
 void test_use_decimal_comma(void) {
     // Few machines have one installed, so the test run compiles its own.
     putenv("LOCPATH=build/locale");
-    assert_true(setlocale(LC_NUMERIC, "de_DE") || setlocale(LC_NUMERIC, "German"));
+    bool has_locale = setlocale(LC_NUMERIC, "de_DE") || setlocale(LC_NUMERIC, "German");
+    bool has_comma = has_locale && *localeconv()->decimal_point == ',';
+    if (!has_comma && getenv("SKULK_TEST_MAY_LACK_LOCALE")) skip();
+    assert_true(has_locale);
     assert_string_equal(localeconv()->decimal_point, ",");
 }

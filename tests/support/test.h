@@ -28,7 +28,10 @@
 
 /// As cmocka's fail_msg, but the message stays with its test in the report.
 #define test_fail(...) test_fail_at(__FILE__, __LINE__, __VA_ARGS__)
-void test_fail_at(const char *file, int line, const char *format, ...) __attribute__((format(printf, 3, 4)));
+#ifdef __GNUC__
+__attribute__((format(printf, 3, 4)))
+#endif
+void test_fail_at(const char *file, int line, const char *format, ...);
 
 /// The path of `name` in this run's own temporary folder. It lasts for the next seven calls.
 const char *test_scratch(const char *name);

@@ -19,7 +19,7 @@ void host_objects_push(lua_State *L, const skulk_value *handle) {
     // The table, the key, the object, and a copy of it or its metatable.
     enum { SLOTS = 4 };
     MARK_STACK(L);
-    luaL_checkstack(L, SLOTS, "a handle");
+    if (!lua_checkstack(L, SLOTS)) stack_raise_no_memory(L);
 
     const char *type = check_type_name(L, handle->as.handle.type);
     host_object wanted = {.id = handle->as.handle.id};

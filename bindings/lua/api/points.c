@@ -53,7 +53,7 @@ static double read_distance(lua_State *L, bridge *bridge, skulk_agent owner, con
 
 void points_read_options(lua_State *L, bridge *bridge, skulk_agent owner, int index, point_arguments *out) {
     enum { MOST_PUSHED = 24 };
-    luaL_checkstack(L, MOST_PUSHED, NULL);
+    if (!lua_checkstack(L, MOST_PUSHED)) stack_raise_no_memory(L);
     skulk_point_options *options = &out->options;
     skulk_point_options_init(options);
 

@@ -118,7 +118,7 @@ static double power_of_magnitude(double magnitude, double exponent) {
 }
 
 // The special cases are those of C's `pow`.
-double own_lua_power(double base, double exponent) {
+double skulk_power(double base, double exponent) {
     if (exponent == 2) return base * base;
     if (exponent == 0 || base == 1) return 1;
     if (isnan(base) || isnan(exponent)) return NAN;

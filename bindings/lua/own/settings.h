@@ -24,7 +24,7 @@
 #define luai_makeseed(L) 0x5c01c5eeU
 
 /// Lua's `^`. The C library's `pow` differs by platform, and this one does not.
-double own_lua_power(double base, double exponent);
-#define luai_numpow(L, base, exponent) ((void)(L), own_lua_power(base, exponent))
+double skulk_power(double base, double exponent);
+#define luai_numpow(L, base, exponent) ((void)(L), skulk_power(base, exponent))
 
 #endif
