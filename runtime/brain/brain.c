@@ -200,6 +200,11 @@ void brain_set_stepping(brain *brain, bool is_stepping) { brain->is_stepping = i
 
 // Timing.
 
+void brain_set_event_tap(brain *brain, void (*tap)(void *user, const skulk_event *event), void *user) {
+    brain->event_tap = tap;
+    brain->event_tap_user = user;
+}
+
 void brain_set_clock(brain *brain, double (*clock)(void *user), void *user) {
     brain->clock = clock;
     brain->clock_user = user;

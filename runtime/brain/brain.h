@@ -68,7 +68,10 @@ void brain_end_busy(brain *brain);
 /// Marks the start or the end of a step's thinking and moving.
 void brain_set_stepping(brain *brain, bool is_stepping);
 
-// Timing, for a debugger.
+// For a debugger.
+
+/// `tap`, which may be NULL, sees each event that is queued for the host.
+void brain_set_event_tap(brain *brain, void (*tap)(void *user, const skulk_event *event), void *user);
 
 /// `clock` may be NULL.
 void brain_set_clock(brain *brain, double (*clock)(void *user), void *user);

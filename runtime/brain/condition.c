@@ -2,6 +2,7 @@
 #include "brain/condition.h"
 
 #include <math.h>
+#include <string.h>
 
 // What a kind of condition takes.
 typedef struct condition_syntax {
@@ -111,6 +112,9 @@ skulk_status condition_measure(const skulk_condition *source, condition_size *si
 
 // Compiling.
 
+// A test keeps its "file:line" as its name, if that can be.
+static bool is_fit_for_name(const char *text) { return text && *text && strlen(text) <= NAME_MOST_BYTES; }
+
 static skulk_status compile_node(name_table *names, const skulk_condition *given, condition_node *node,
                                  uint16_t *timer_count, skulk_error *error) {
     skulk_condition_options options;
@@ -131,6 +135,8 @@ static skulk_status compile_node(name_table *names, const skulk_condition *given
 
     if (syntax->has_name && options.tag_count == 0)
         TRY(names_hold(names, source->name, "the name in a condition", &node->name, error));
+    if (source->kind == SKULK_WHEN_TEST && is_fit_for_name(source->test.where))
+        TRY(names_hold(names, source->test.where, "the place of a test", &node->name, error));
     if (syntax->has_amount && source->amount.field)
         TRY(names_hold(names, source->amount.field, "the field in a condition", &node->field, error));
 

@@ -211,7 +211,9 @@ static truth evaluate_test(evaluation *evaluation, const condition_node *node, n
 
     call call = {.view.kind = SKULK_CALL_TEST, .agent = turn->agent, .depth = turn->depth};
     calls_run(turn->brain, &call, &(skulk_code){.function = node->test, .user = node->test_user});
-    if (!value_is_true(&call.result)) return TRUTH_NO;
+    bool has_passed = value_is_true(&call.result);
+    test_answers_note(evaluation->use->answers, evaluation->use->first_answer + node->timer, has_passed);
+    if (!has_passed) return TRUTH_NO;
 
     match->value = call.result;
     if (interval > 0) evaluation->is_momentary = true;

@@ -3,6 +3,7 @@
 #define SKULK_BRAIN_EVALUATE_H
 
 #include "brain/condition.h"
+#include "brain/test_answers.h"
 #include "brain/turn.h"
 
 /// A condition, as one rule or one wait of one agent uses it.
@@ -13,6 +14,9 @@ typedef struct condition_use {
     uint64_t message_cursor; ///< Messages before this one do not count.
     uint64_t first_message;  ///< Nor do those before this one, but inside `all`, `no` and `held`.
     bool senses_now;         ///< Check range and sight now, whatever the agent's `think` is.
+
+    test_answers *answers; ///< Gets what each test says.
+    uint32_t first_answer; ///< The index there of the first of `timers`.
 } condition_use;
 
 /// An agent that a `near`, a `sees` or an `aware` has found.
@@ -47,6 +51,9 @@ void evaluate_accept(turn *turn, const condition_match *match);
 
 /// Whether the condition waits for a message of this name and kind.
 bool evaluate_mentions(const condition_node *root, const message *message);
+
+/// Whether `is` holds of a field's value. `wanted` is nil where any true value will do.
+bool evaluate_value_is(const brain *brain, const skulk_value *value, const skulk_value *wanted);
 
 /// The amount of a node, for this agent. NaN if it comes from a field that holds no number.
 double evaluate_amount(const brain *brain, const agent *agent, const condition_node *node);

@@ -51,11 +51,15 @@ static bool are_equal(const brain *brain, const skulk_value *value, const skulk_
     }
 }
 
+bool evaluate_value_is(const brain *brain, const skulk_value *value, const skulk_value *wanted) {
+    return wanted->kind == SKULK_NIL ? value_is_true(value) : are_equal(brain, value, wanted);
+}
+
 truth evaluate_is(evaluation *evaluation, const condition_node *node) {
     turn *turn = evaluation->turn;
     skulk_value value = evaluation_watch_field(turn, node->name);
     const skulk_value *wanted = &condition_node_options(node)->value;
 
-    bool holds = wanted->kind == SKULK_NIL ? value_is_true(&value) : are_equal(turn->brain, &value, wanted);
+    bool holds = evaluate_value_is(turn->brain, &value, wanted);
     return holds ? TRUTH_YES : TRUTH_NO;
 }

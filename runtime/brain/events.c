@@ -105,6 +105,7 @@ skulk_status events_post(brain *brain, const agent *agent, skulk_event event) {
     names_retain(&brain->names, queued->tag);
 
     push_newest(&brain->events, queued);
+    if (brain->event_tap) brain->event_tap(brain->event_tap_user, &queued->event);
     drop_overflow(brain);
     return SKULK_OK;
 }

@@ -86,7 +86,7 @@ static void describe_awaited_condition(const brain *brain, const track *track, p
     describe_time_left(brain, track, words);
 }
 
-static void describe_wait(const brain *brain, const track *track, phrase *words) {
+void inspect_describe_wait(const brain *brain, const track *track, phrase *words) {
     // Once a move or an action has ended, only the step is left to wait for.
     wait_kind kind = track_awaits_outcome(track) && track->has_outcome ? WAIT_STEP : (wait_kind)track->wait;
 
@@ -104,6 +104,15 @@ static void describe_wait(const brain *brain, const track *track, phrase *words)
     case WAIT_RACE: phrase_add(words, "race"); break;
     case WAIT_ALL: phrase_add(words, "all"); break;
     }
+}
+
+// The engine knows the very line where a track of its own waits.
+const char *inspect_locate_track(const brain *brain, const track *track, char *line, size_t size) {
+    const skulk_engine *engine = &brain->engine;
+    *line = '\0';
+    if (engine->locate && track->code.function == engine->function)
+        engine->locate(engine->user, track->memory, line, size);
+    return *line || !track->code.where ? line : track->code.where;
 }
 
 // Tracks and ranges, which one walk over an agent's live states finds.
@@ -145,16 +154,11 @@ static void show_ranges_of_rules(const state_walk *walk) {
 
 static void show_track(const state_walk *walk, const track *track) {
     phrase what = {0};
-    describe_wait(walk->brain, track, &what);
+    inspect_describe_wait(walk->brain, track, &what);
 
-    // The engine knows the very line where a track of its own waits.
-    const skulk_engine *engine = &walk->brain->engine;
-    char line[MOST_WHERE_BYTES] = "";
-    if (engine->locate && track->code.function == engine->function)
-        engine->locate(engine->user, track->memory, line, sizeof line);
-
+    char line[MOST_WHERE_BYTES];
     skulk_track_view view = {.state = name_text(walk->brain, walk->active->name),
-                             .where = *line ? line : track->code.where,
+                             .where = inspect_locate_track(walk->brain, track, line, sizeof line),
                              .what = what.text,
                              .depth = track->nesting};
     walk->visit_track(walk->user, &view);

@@ -4,6 +4,7 @@
 #ifndef SKULK_BRAIN_INSPECT_H
 #define SKULK_BRAIN_INSPECT_H
 
+#include "base/phrase.h"
 #include "brain/types.h"
 
 #include <skulk/inspect.h>
@@ -22,6 +23,11 @@ void inspect_fields(brain *brain, const agent *agent, field_visitor *visit, void
 /// These two fail with SKULK_BUSY from inside a callback.
 skulk_status inspect_tracks(brain *brain, const agent *agent, track_visitor *visit, void *user);
 skulk_status inspect_ranges(brain *brain, const agent *agent, range_visitor *visit, void *user);
+
+/// Adds what the track waits for, such as `follow #1`.
+void inspect_describe_wait(const brain *brain, const track *track, phrase *words);
+/// Gives the "file:line" where it waits, or "". It may use `line` for that.
+const char *inspect_locate_track(const brain *brain, const track *track, char *line, size_t size);
 
 // A behaviour. Each call loads it if need be, and fails as registry_require does.
 

@@ -14,6 +14,7 @@
 #include "brain/path_noises.h"
 #include "brain/tactics.h"
 #include "brain/tellings.h"
+#include "brain/test_answers.h"
 #include "brain/walked_ranges.h"
 #include "sense/senses.h"
 
@@ -52,6 +53,8 @@ typedef struct machine {
 
     uint32_t inbox_first, inbox_end; ///< Its messages, in the simulation's `inbox`.
     uint32_t watched_fields;         ///< The name_bit of each field that its conditions read.
+
+    test_answers test_answers; ///< Of its rules.
 
     memory_list memories; ///< Of its senses.
     heard_noise heard;    ///< The loudest noise of this step.
@@ -92,6 +95,7 @@ struct agent {
     agent *next;            ///< In the queue to settle, or on the stack of tombstones being marked.
     uint32_t pending_state; ///< The name of the state that `go` asked for, or NONE.
     uint8_t depth;          ///< How many states are active.
+    uint8_t last_outcome;   ///< Of its last move that was not replaced. Only a debugger reads it.
 
     bool exists;
     bool has_body;
@@ -268,6 +272,8 @@ struct brain {
 
     double (*clock)(void *user);
     void *clock_user;
+    void (*event_tap)(void *user, const skulk_event *event);
+    void *event_tap_user;
 };
 
 /// The allocator of the pool, whose bytes count against the engine's `memory_budget`.

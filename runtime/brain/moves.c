@@ -55,6 +55,7 @@ static const outcome OUTCOME_OF_REPORT[] = {
 // Ends the scheduler's side of a move, and leaves the crowd's order as it is.
 static void end_move(brain *brain, agent *agent, outcome outcome) {
     if (agent->move_waiter) track_set_outcome(brain, agent->move_waiter, outcome);
+    if (outcome != OUTCOME_REPLACED) agent->last_outcome = (uint8_t)outcome;
     agent->move_waiter = NULL;
     agent->move_is_orphan = false;
 

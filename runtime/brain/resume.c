@@ -119,7 +119,8 @@ static progress poll_condition(turn *turn, track *track, wait_result *result) {
                          .since = condition->since,
                          .message_cursor = track->message_cursor,
                          .first_message = agent_state_at(turn->agent, turn->depth)->first_message,
-                         .senses_now = condition->senses_now};
+                         .senses_now = condition->senses_now,
+                         .answers = &condition->test_answers};
     condition_match match;
     bool holds = evaluate_condition(turn, &use, &match);
     if (turn_settle(turn)) return PROGRESS_INTERRUPTED;

@@ -63,7 +63,9 @@ static bool check_rule(turn *turn, const behaviour *behaviour, const rule *rule)
     condition_use use = {.root = root,
                          .timers = timers ? timers + rule->first_timer : NULL,
                          .since = agent_state_at(agent, turn->depth)->since,
-                         .first_message = turn->first_message};
+                         .first_message = turn->first_message,
+                         .answers = &agent->machine->test_answers,
+                         .first_answer = rule->first_timer};
     condition_match match;
     bool holds = evaluate_condition(turn, &use, &match);
     if (turn_settle(turn)) return true;

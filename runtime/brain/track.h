@@ -6,6 +6,7 @@
 
 #include "brain/agents.h"
 #include "brain/condition.h"
+#include "brain/test_answers.h"
 
 typedef enum wait_kind {
     WAIT_START, ///< It has not been called yet.
@@ -25,6 +26,7 @@ typedef enum wait_kind {
 /// The condition that a track waits for. Its timers follow its nodes in the same block.
 typedef struct awaited_condition {
     double since;
+    test_answers test_answers;
     bool senses_now; ///< Range and sight are checked at once, whatever the agent's `think` is.
     condition_node nodes[];
 } awaited_condition;

@@ -62,6 +62,7 @@ static skulk_status compile_awaited(brain *brain, const skulk_condition *source,
         return status;
     }
 
+    condition->test_answers = (test_answers){0};
     double *timers = awaited_timers(condition);
     for (uint32_t i = 0; i < size.timers; i++) timers[i] = NAN;
     *out = condition;

@@ -22,8 +22,10 @@ enum {
     MOST_IN_SLOT = 256   // Of one slot's occupants, and of its queue.
 };
 
-// Every part that is not the level's, but for noises and outlines, is an agent's.
-#define AGENT_PARTS (~(uint32_t)(SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE | SKULK_PART_OUTLINE))
+// The parts that are found by going through the agents.
+#define AGENT_PARTS                                                                                 \
+    (~(uint32_t)(SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE | SKULK_PART_OUTLINE | SKULK_PART_SKETCH | \
+                 SKULK_PART_TEXT))
 
 // Further than anything in a level.
 #define EVERYWHERE 1e29
@@ -542,7 +544,7 @@ void skulk_draw_options_init(skulk_draw_options *options) {
     if (!options) return;
 
     *options = (skulk_draw_options){.size = sizeof *options,
-                                    .parts = SKULK_PARTS_OF_LEVEL | SKULK_PART_NOISE | AGENT_PARTS,
+                                    .parts = UINT32_MAX,
                                     .low = {-EVERYWHERE, -EVERYWHERE, -EVERYWHERE},
                                     .high = {EVERYWHERE, EVERYWHERE, EVERYWHERE}};
 }
@@ -571,6 +573,7 @@ skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *opti
     if (chosen->parts & SKULK_PARTS_OF_LEVEL) TRY(draw_level(&drawing));
     if (chosen->parts & SKULK_PART_OUTLINE) draw_outlines(&drawing);
     if (!chosen->agents) TRY(skulk_inspect_noises(world, draw_noise, &drawing));
+    sketches_draw(world, chosen);
     if (!(chosen->parts & AGENT_PARTS)) return SKULK_OK;
 
     if (chosen->agents) return draw_agents(&drawing, chosen->agents, chosen->agent_count);

@@ -10,8 +10,13 @@
 
 // Attaching.
 
-void skulk_engine_init(skulk_engine *engine) {
-    if (engine) *engine = brain_default_engine();
+void skulk_engine_init_sized(skulk_engine *engine, size_t size) {
+    const skulk_engine defaults = brain_default_engine();
+    options_init(engine, size, &defaults, sizeof defaults);
+}
+
+void(skulk_engine_init)(skulk_engine *engine) {
+    skulk_engine_init_sized(engine, offsetof(skulk_engine, close) + sizeof engine->close);
 }
 
 skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine) {

@@ -40,10 +40,13 @@ static skulk_status run_substep(skulk_world *world, double dt, double *lap_start
 }
 
 skulk_status skulk_world_step(skulk_world *world, double dt) {
-    TRY(world_enter_idle(world, "step"));
+    TRY(world_enter_unobserved(world, "step"));
     if (!(dt >= 0 && dt <= LONGEST_STEP))
         return error_set(&world->error, SKULK_INVALID, "\"dt\" is %s; expected seconds from 0 to %s",
                          DECIMAL(dt), DECIMAL(LONGEST_STEP));
+
+    if (!world_observer_allows_step(world)) return SKULK_OK;
+    sketches_age(&world->sketches, dt);
 
     brain *brain = world->brain;
     double lap_start = brain_read_clock(brain);

@@ -52,6 +52,8 @@ static void free_world(skulk_world *world) {
     array_free(&memory, &world->path_obstacles);
     array_free(&memory, &world->path_breaches);
     array_free(&memory, &world->points);
+    array_free(&memory, &world->sketches);
+    explanation_free(&memory, &world->explanation);
     memory_free(&memory, world);
 }
 
@@ -84,8 +86,9 @@ skulk_status skulk_world_create(const skulk_level *level, const skulk_world_opti
 
 skulk_status skulk_world_destroy(skulk_world *world) {
     if (!world) return SKULK_OK;
-    TRY(world_enter_idle(world, "destroy"));
+    TRY(world_enter_unobserved(world, "destroy"));
 
+    world_close_observer(world);
     free_world(world);
     return SKULK_OK;
 }

@@ -6,8 +6,10 @@
 #define SKULK_WORLD_WORLD_H
 
 #include "brain/brain.h"
+#include "brain/explain.h"
 #include "nav/nav.h"
 #include "planner/breakables.h"
+#include "world/sketches.h"
 
 #include <skulk/query.h>
 
@@ -24,6 +26,12 @@ struct skulk_world {
     bool refuses_calls;
 
     double phase_seconds[PHASE_COUNT]; ///< Of the last step.
+
+    // For debugging.
+    explanation explanation;
+    sketch_list sketches;
+    skulk_observer observer; ///< Zeroed if there is none.
+    bool is_observed;        ///< The observer is being called.
 
     // What skulk_world_path hands out, which lasts until the next path.
     nav_path found_path;
@@ -77,6 +85,14 @@ skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_m
 
 /// Checks the host's outline, and leaves it in the world's `points`, in the core's axes.
 skulk_status world_read_outline(skulk_world *world, skulk_shape shape);
+
+// debug.c.
+
+/// As world_enter_idle, for a call that the observer must not make either.
+skulk_status world_enter_unobserved(skulk_world *world, const char *verb);
+/// Tells the observer that a step begins. False if that is to be left out.
+bool world_observer_allows_step(skulk_world *world);
+void world_close_observer(skulk_world *world);
 
 // navigation.c.
 

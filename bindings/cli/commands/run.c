@@ -5,6 +5,7 @@
 #include "cli/json.h"
 #include "cli/open.h"
 #include "cli/picture.h"
+#include "cli/verdicts.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -18,7 +19,8 @@ enum { DEFAULT_SECONDS = 10, STEPS_PER_DISK_POLL = 3, STEPS_PER_TRAIL_POINT = 3 
 #define SECONDS_BETWEEN_PROGRESS 0.1
 
 static const char help[] =
-    "Usage: skulk run SCENE [--seconds S] [--seed N] [--watch] [--json] [--svg FILE] [--hash]\n"
+    "Usage: skulk run SCENE [--seconds S] [--seed N] [--watch] [--json] [--svg FILE] [--hash] [--explain "
+    "ID]\n"
     "\n"
     "Plays a scene, a level or a recording (.skrec) without a window, at 60 steps a second, and\n"
     "prints its events, one a line.\n"
@@ -28,7 +30,8 @@ static const char help[] =
     "  --watch       play in real time and reload files as they are saved, until interrupted\n"
     "  --json        print each event as a JSON object\n"
     "  --svg FILE    draw the level, and each agent's trail in the colours of its states\n"
-    "  --hash        end with the world's hash, which is equal for equal runs\n";
+    "  --hash        end with the world's hash, which is equal for equal runs\n"
+    "  --explain ID  end with what each rule and wait of that agent comes to, and why\n";
 
 /// What the command line asks for.
 typedef struct run_request {
@@ -40,6 +43,8 @@ typedef struct run_request {
     bool watches;
     bool as_json;
     bool prints_hash;
+    bool explains;
+    int64_t explained;    ///< An agent's id.
     const char *svg_path; ///< NULL for no picture.
 } run_request;
 
@@ -147,6 +152,24 @@ static skulk_status save_picture(runner *runner, skulk_error *error) {
     return SKULK_OK;
 }
 
+static skulk_status print_verdicts(runner *runner, skulk_error *error) {
+    skulk_world *world = runner->session.world;
+    skulk_agent agent = session_agent(&runner->session, (uint64_t)runner->request.explained);
+    if (!agent.serial)
+        return error_set(error, SKULK_NOT_FOUND, "%s: there is no agent #%" PRId64 " to explain after %g s",
+                         runner->request.path, runner->request.explained, skulk_world_time(world));
+
+    text_buffer *lines = &runner->line;
+    text_cut(lines, 0);
+    skulk_status status =
+        (runner->request.as_json ? verdicts_as_json : verdicts_describe)(lines, world, agent);
+    TRY(world_outcome(world, status, error));
+    if (lines->failed) return error_no_memory(error);
+
+    console_print("%s", text_string(lines));
+    return SKULK_OK;
+}
+
 static void print_hash(const runner *runner, uint64_t hash) {
     double time = skulk_world_time(runner->session.world);
     if (runner->request.as_json)
@@ -214,6 +237,7 @@ static skulk_status run(runner *runner, skulk_error *error) {
     if (!console_flush()) return SKULK_OK;
 
     if (request->svg_path) TRY(save_picture(runner, error));
+    if (request->explains) TRY(print_verdicts(runner, error));
     TRY(report_hash(runner, error));
     return report_script_errors(runner, error);
 }
@@ -227,6 +251,7 @@ static bool parse_request(run_request *request, int count, char **words, int *st
         {"--json", .given = &request->as_json},
         {"--svg", .text = &request->svg_path},
         {"--hash", .given = &request->prints_hash},
+        {"--explain", .given = &request->explains, .integer = &request->explained},
     };
     const usage_spec usage = {
         .program = "skulk run",

@@ -10,6 +10,7 @@
 
 /// What a scene tells about the behaviours that it spawns.
 typedef struct scene_facts {
+    const skulk_scene *scene;
     uint32_t edition;
     name_set tags;   ///< Those of its spawns, and of their behaviours.
     name_set fields; ///< The names of the fields that its spawns give.
@@ -57,6 +58,8 @@ void check_senses(const linter *linter);
 void check_slots(const linter *linter);
 /// Reports names that need a later edition than the behaviour's.
 void check_edition(const linter *linter);
+/// Warns of a range that bodies of that size can never come within.
+void check_reach(const linter *linter);
 /// Reports misspelt tags in conditions and senses. It needs a scene.
 void check_tags(const linter *linter);
 

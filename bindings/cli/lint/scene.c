@@ -195,6 +195,7 @@ static void learn_from_behaviour(scene_linter *linter, const char *name) {
 }
 
 static void learn_facts(scene_linter *linter) {
+    linter->facts.scene = linter->scene;
     linter->facts.edition = skulk_world_edition(skulk_scene_world(linter->scene));
 
     name_set behaviours = {0};

@@ -18,6 +18,7 @@ void lint_behaviour(linter *linter) {
     check_senses(linter);
     check_slots(linter);
     check_edition(linter);
+    check_reach(linter);
     if (linter->scene) check_tags(linter);
 }
 

@@ -2,6 +2,7 @@
 #include "lua/api/agent.h"
 
 #include "lua/api/convert.h"
+#include "lua/api/debugging.h"
 #include "lua/api/edition.h"
 #include "lua/api/handles.h"
 #include "lua/api/senses.h"
@@ -360,6 +361,7 @@ void agent_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                         .more_methods = more_methods,
                                         .index = agent_index});
     userdata_add_methods(L, AGENT_TYPE, SLOT_METHODS);
+    userdata_add_methods(L, AGENT_TYPE, DEBUGGING_METHODS);
     userdata_add_methods(L, AGENT_TYPE, TACTICS_AGENT_METHODS);
     edition_mark_new_names(L);
 }

@@ -307,6 +307,19 @@ static void locate_track(void *user, uintptr_t memory, char *where, size_t size)
         snprintf(where, size, "%s:%d", blame_file_of(&frame), frame.currentline);
 }
 
+static void locate_function(void *user, void *address, char *where, size_t size) {
+    const skulk_scripts *scripts = user;
+    lua_State *L = scripts->scratch;
+    int top = lua_gettop(L);
+
+    lua_Debug function;
+    lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->functions);
+    bool is_known = lua_rawgetp(L, -1, address) == LUA_TFUNCTION && lua_getinfo(L, ">S", &function);
+    if (is_known && function.linedefined > 0 && function.source[0] == '@')
+        snprintf(where, size, "%s:%d", blame_file_of(&function), function.linedefined);
+    lua_settop(L, top);
+}
+
 skulk_code code_from_function(lua_State *L, int index) {
     MARK_STACK(L);
     index = lua_absindex(L, index);
@@ -328,4 +341,5 @@ skulk_code code_from_function(lua_State *L, int index) {
 void code_set_callbacks(skulk_engine *engine) {
     engine->function = run_call;
     engine->locate = locate_track;
+    engine->locate_code = locate_function;
 }

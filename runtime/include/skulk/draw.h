@@ -49,7 +49,10 @@ typedef enum skulk_part {
 
     /// Lines round each obstacle that has options, on the ground. `name` is the first that applies of
     /// "smoke", "fence", "breakable", "low" and "owned". Smoke that is convex has triangles too.
-    SKULK_PART_OUTLINE = 1 << 20
+    SKULK_PART_OUTLINE = 1 << 20,
+
+    SKULK_PART_SKETCH = 1 << 21, ///< Lines that a script or the host has drawn: see skulk_agent_draw.
+    SKULK_PART_TEXT = 1 << 22    ///< The same for a text, which is the `name` of a line of no length.
 } skulk_part;
 
 /// What comes with each shape. It lasts for that call.
@@ -82,8 +85,8 @@ typedef struct skulk_draw_options {
 
 SKULK_API void skulk_draw_options_init(skulk_draw_options *options);
 
-/// Gives the level's triangles, then its lines, then noises, then each agent's shapes: painting in that order
-/// works. Agents that have been removed, or have no body, are passed over.
+/// Gives the level's triangles, then its lines, then noises and sketches, then each agent's shapes: painting
+/// in that order works. Agents that have been removed, or have no body, are passed over.
 SKULK_API skulk_status skulk_world_draw(skulk_world *world, const skulk_draw_options *options);
 
 #ifdef __cplusplus

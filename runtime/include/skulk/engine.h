@@ -63,9 +63,15 @@ typedef struct skulk_engine {
 
     /// The world is being destroyed, and has released every object.
     void (*close)(void *user);
+
+    /// Writes the "file:line" where code of `function` is defined, given the code's own `user`.
+    void (*locate_code)(void *user, void *code_user, char *where, size_t size);
 } skulk_engine;
 
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_engine_init(skulk_engine *engine);
+SKULK_API void skulk_engine_init_sized(skulk_engine *engine, size_t size);
+#define skulk_engine_init(engine) skulk_engine_init_sized(engine, sizeof(skulk_engine))
 
 /// A world has at most one engine.
 SKULK_API skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine);

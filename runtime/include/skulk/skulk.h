@@ -4,6 +4,7 @@
 #define SKULK_SKULK_H
 
 #include <skulk/agent.h>
+#include <skulk/debug.h>
 #include <skulk/draw.h>
 #include <skulk/engine.h>
 #include <skulk/host.h>
@@ -19,6 +20,9 @@
 
 // The bindings' headers, where they are installed beside the core's.
 #ifdef __has_include
+#if __has_include(<skulk/listen.h>)
+#include <skulk/listen.h>
+#endif
 #if __has_include(<skulk/readers.h>)
 #include <skulk/readers.h>
 #endif
