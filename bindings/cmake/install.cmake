@@ -17,7 +17,8 @@ if(TARGET ${shared})
   install(FILES "${generated}/skulk-config-version.cmake" DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/skulk")
 endif()
 
-install(DIRECTORY "${root}/runtime/include/" "${root}/bindings/levels/include/" TYPE INCLUDE)
+install(DIRECTORY "${root}/runtime/include/" "${root}/bindings/levels/include/"
+  "${root}/bindings/debug/include/" TYPE INCLUDE)
 install(DIRECTORY "${root}/docs" TYPE DOC)
 install(FILES "${root}/README.md" "${root}/LICENSE" TYPE DOC)
 

@@ -37,7 +37,8 @@ list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 add_library(skulk_tools STATIC EXCLUDE_FROM_ALL ${sources})
 
 # The programs link the library as any host does. For arrays, errors and files they have a copy of their own.
-file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/base/*.c" "${root}/bindings/platform/*.c")
+file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/base/*.c" "${root}/bindings/platform/*.c"
+  "${root}/bindings/debug/connection.c" "${root}/bindings/debug/wire.c")
 add_library(skulk_tool_base STATIC EXCLUDE_FROM_ALL ${sources} "${generated}/embedded_lua.c")
 add_dependencies(skulk_tool_base skulk_binding_objects)
 target_link_libraries(skulk_tool_base PUBLIC skulk_inside ${maths} ${system})

@@ -24,6 +24,7 @@ foreach(name LUA EXPAT CJSON ZLIB ZSTD RECAST)
 endforeach()
 option(SKULK_SYSTEM_LUA "Link the project's or the system's Lua 5.4, and build none into Skulk" OFF)
 option(SKULK_USE_INSTALLED "Use the readers' libraries where they are installed" ON)
+option(SKULK_NO_LISTEN "Leave out the sockets by which a debugger attaches" OFF)
 option(SKULK_BUILD_COMMAND "Build the skulk command" ${is_alone})
 option(SKULK_BUILD_TESTS "Build the tests, for ctest" ${is_alone})
 option(SKULK_INSTALL "Give cmake --install something to do" ${is_alone})
@@ -37,7 +38,8 @@ include("${here}/compiler.cmake")
 include("${here}/fetch.cmake")
 include("${here}/names.cmake")
 
-set(public "${root}/runtime/include" "${root}/bindings/levels/include" "${root}/bindings/lua/include")
+set(public "${root}/runtime/include" "${root}/bindings/levels/include"
+  "${root}/bindings/debug/include" "${root}/bindings/lua/include")
 
 # What the bindings, the programs and the tests are compiled with. Each dependency adds its part.
 add_library(skulk_inside INTERFACE)
@@ -53,10 +55,13 @@ file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/*/*.c")
 add_library(skulk_core_objects OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(skulk_core_objects PRIVATE "${root}/runtime" "${root}/runtime/include")
 
-file(GLOB sources CONFIGURE_DEPENDS
-  "${root}/bindings/platform/*.c" "${root}/bindings/levels/*.c" "${root}/bindings/levels/*/*.c")
+file(GLOB sources CONFIGURE_DEPENDS "${root}/bindings/platform/*.c" "${root}/bindings/debug/*.c"
+  "${root}/bindings/levels/*.c" "${root}/bindings/levels/*/*.c")
 add_library(skulk_binding_objects OBJECT EXCLUDE_FROM_ALL ${sources})
 target_link_libraries(skulk_binding_objects PRIVATE skulk_inside)
+if(SKULK_NO_LISTEN)
+  target_compile_definitions(skulk_binding_objects PRIVATE SKULK_NO_LISTEN)
+endif()
 
 include("${here}/readers.cmake")
 if(SKULK_WITH_LUA)

@@ -34,7 +34,7 @@ check-prefix:
 
 install: check-prefix all $(MODULE_HEADERS) $(if $(MODULE),install-module) ## Install under PREFIX (/usr/local), and DESTDIR if that is set
 	$(Q)$(call put,644,$(wildcard runtime/include/skulk/*.h bindings/levels/include/skulk/*.h \
-	    $(call with,lua,bindings/lua/include/skulk/*.h)),$(INCLUDEDIR)/skulk)
+	    bindings/debug/include/skulk/*.h $(call with,lua,bindings/lua/include/skulk/*.h)),$(INCLUDEDIR)/skulk)
 	$(Q)$(call put,644,$(OUT)/libskulk.a $(OUT)/libskulk-core.a,$(LIBDIR))
 	$(Q)install -m755 $(OUT)/libskulk.so "$(DESTDIR)$(LIBDIR)/libskulk.so.$(VERSION)"
 	$(Q)ln -sf libskulk.so.$(VERSION) "$(DESTDIR)$(LIBDIR)/$(SONAME)"

@@ -3,7 +3,7 @@
 local shell = require "tests.embed.shell"
 
 local abi = {
-  includes = "-Iruntime/include -Ibindings/levels/include -Ibindings/lua/include",
+  includes = "-Iruntime/include -Ibindings/levels/include -Ibindings/debug/include -Ibindings/lua/include",
   headers = shell.lines "ls runtime/include/skulk/*.h bindings/*/include/skulk/*.h",
 }
 

@@ -24,9 +24,10 @@ local lua_layers = layers "own common guard api engine scene host"
 local bindings = {
   platform = set "platform",
   levels = set "platform levels",
-  lua = set "platform lua",
-  session = set "platform session",
-  cli = set "platform session cli",
+  debug = set "platform debug",
+  lua = set "platform debug lua",
+  session = set "platform debug session",
+  cli = set "platform debug session cli",
 }
 
 -- The intrinsics are for vector paths, each of which has a portable twin.

@@ -9,6 +9,7 @@
 #include "lua/common/check.h"
 #include "lua/engine/waiting.h"
 #include "lua/host/entities.h"
+#include "lua/host/listening.h"
 #include "lua/scene/build.h"
 
 #include <inttypes.h>
@@ -278,6 +279,7 @@ int luaopen_skulk(lua_State *L) {
     luaL_checkversion(L);
     api_open(L, methods, WAITING_METHODS);
     userdata_add_methods(L, WORLD_TYPE, ENTITY_WORLD_METHODS);
+    userdata_add_methods(L, WORLD_TYPE, LISTENING_METHODS);
     luaL_setfuncs(L, functions, 0);
     host_objects_add_constructor(L);
 

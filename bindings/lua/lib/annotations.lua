@@ -320,6 +320,30 @@ function Agent:emit(name, data) end
 ---@return boolean exists
 function Agent:log(...) end
 
+---@class skulk.DrawOptions
+---@field colour? string "#rrggbb", or blue, yellow, red, green, orange, purple, grey or white.
+---@field seconds? number How long it stays; by default until the next step.
+---@field at? skulk.Place Where a text stands; by default at the agent.
+
+---Shows a point, a line of two points, a shape or a text in the sandbox. It changes no run.
+---@param subject? skulk.Place|skulk.Place[]|string|number
+---@param options? skulk.DrawOptions
+function Agent:draw(subject, options) end
+
+---@class skulk.Verdict
+---@field text string The rule, wait or part, as a script would write it.
+---@field holds boolean
+---@field known boolean False if that is up to code which has not been asked.
+---@field why string Such as "no target", "1.30 > 1.2" or "a wall is between".
+---@field where string "file:line", or "".
+---@field state string The state that it belongs to.
+---@field go? string Where a rule leads.
+---@field parts skulk.Verdict[] Those of a condition, or the branches of a race.
+
+---For the host: a verdict for each live rule and wait. It runs no script, and changes no run.
+---@return skulk.Verdict[]
+function Agent:explain() end
+
 ---@param state string
 ---@return boolean taken False if it is gone, faulted, or in a final state and this is not its own code.
 function Agent:go(state) end
@@ -571,6 +595,26 @@ function HostWorld:load(save) end
 
 ---@return string
 function HostWorld:hash() end
+
+---@class skulk.ListenOptions
+---@field port? integer On 127.0.0.1; by default a free one.
+---@field token? string 8 to 64 letters and digits; by default a random one.
+---@field socket? boolean With false, debuggers come through `relay` alone.
+
+---Lets `skulk-demo --attach` and other debuggers in.
+---@param port? integer|skulk.ListenOptions
+---@return string address "port:token".
+function HostWorld:listen(port) end
+
+function HostWorld:stop_listening() end
+
+---For a transport of the host's own: takes what a debugger has sent, and gives what is to go to it.
+---@param received? string
+---@return string reply, boolean is_welcome With false, send the reply and hang up.
+function HostWorld:relay(received) end
+
+---Says that the relayed debugger has gone.
+function HostWorld:end_relay() end
 
 ---Does now, for a loading screen, what the first paths of this radius would.
 ---@param radius? number|{ radius: number }

@@ -10,7 +10,7 @@ local values = require "skulk.values"
 jit.off(true, true)
 
 local methods = {}
-for _, part in ipairs { "skulk.senses", "skulk.slots", "skulk.tactics" } do
+for _, part in ipairs { "skulk.debugging", "skulk.senses", "skulk.slots", "skulk.tactics" } do
   for name, method in pairs(require(part)) do
     methods[name] = method
   end

@@ -177,6 +177,23 @@ uint64_t skulk_agent_user_data(const skulk_world *, skulk_agent);
 int skulk_world_set_positions(
   skulk_world *, const skulk_agent *, size_t, const skulk_vec *, const skulk_vec *, const skulk_vec *);
 int skulk_world_desired_velocities(skulk_world *, const skulk_agent *, size_t, skulk_vec *);
+
+typedef struct {
+  const char *text, *why, *where, *state, *go; uint32_t depth; bool holds, is_known;
+} skulk_verdict;
+typedef struct {
+  size_t size; const skulk_vec *points; size_t point_count; const char *text; uint32_t colour; double seconds;
+} skulk_sketch;
+typedef struct { size_t size; uint32_t port; bool has_socket; const char *token; } skulk_listen_options;
+int skulk_agent_explain(skulk_world *, skulk_agent, const skulk_verdict **, size_t *);
+void skulk_sketch_init(skulk_sketch *);
+uint32_t skulk_colour(const char *);
+int skulk_agent_draw(skulk_world *, skulk_agent, const skulk_sketch *);
+void skulk_listen_options_init(skulk_listen_options *);
+int skulk_world_listen(skulk_world *, const skulk_listen_options *, const char **);
+int skulk_world_stop_listening(skulk_world *);
+int skulk_world_relay(skulk_world *, const void *, size_t, const void **, size_t *);
+int skulk_world_end_relay(skulk_world *);
 ]]
 
 local open_library = require "skulk.loader"

@@ -451,6 +451,10 @@ function World:hash()
   return bit.tohex(hash[0], HASH_DIGITS)
 end
 
+for name, method in pairs(require "skulk.listening") do
+  World[name] = function(self, ...) return method(context_of(self), ...) end
+end
+
 --- Frees the world now, without waiting for the collector. A second call does nothing.
 function World:close()
   local context = context_of(self)
