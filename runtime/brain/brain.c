@@ -5,6 +5,7 @@
 #include "brain/agents.h"
 #include "brain/budget.h"
 #include "brain/core_fields.h"
+#include "brain/edits.h"
 #include "brain/events.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
@@ -64,24 +65,27 @@ void brain_free_simulation(brain *brain) {
         .agent_ids = sim->agent_ids, .obstacle_ids = sim->obstacle_ids, .request_ids = sim->request_ids};
 }
 
-static skulk_status replace_nav(brain *brain, const skulk_level *level) {
+void brain_adopt_nav(brain *brain, nav *nav) {
     simulation *sim = &brain->sim;
-    nav *nav;
-    TRY(nav_create(brain->memory, level, &nav, brain->error));
-
-    skulk_status status = nav_inherit(nav, sim->nav, brain->error);
-    if (status == SKULK_OK) status = crowd_change_nav(sim->crowd, nav, brain->error);
-    if (status != SKULK_OK) {
-        nav_destroy(nav);
-        return status;
-    }
-
     point_requests_leave_nav(brain);
     path_noises_leave_nav(brain);
+    walked_ranges_leave_nav(brain);
+
     nav_destroy(sim->nav);
     sim->nav = nav;
     senses_set_nav(&sim->senses, nav);
-    return SKULK_OK;
+}
+
+static skulk_status replace_nav(brain *brain, const skulk_level *level) {
+    nav *nav;
+    TRY(nav_create_heir(brain->sim.nav, level, &nav, brain->error));
+
+    skulk_status status = crowd_change_nav(brain->sim.crowd, nav, brain->error);
+    if (status == SKULK_OK)
+        brain_adopt_nav(brain, nav);
+    else
+        nav_destroy(nav);
+    return status;
 }
 
 skulk_status brain_change_level(brain *brain, const skulk_level *level) {

@@ -44,8 +44,6 @@ typedef struct point_finder {
 
 static point_queue *queue_of(brain *brain) { return &brain->sim.tactics.point_queue; }
 
-static const link_index *links_of(const brain *brain) { return &crowd_planner(brain->sim.crowd)->links; }
-
 static skulk_status make_finder(brain *brain) {
     point_queue *queue = queue_of(brain);
     if (!queue->finder) queue->finder = memory_zeroed(brain->memory, 1, sizeof *queue->finder);
@@ -182,7 +180,7 @@ static skulk_status begin_search(brain *brain, point_request *request, const age
     nav *nav = brain->sim.nav;
     if (crowd_traits(brain->sim.crowd, seeker->slot)->flying) TRY(nav_open_airspace(nav, &nav, brain->error));
     level_snapshot *snapshot = nav == brain->sim.nav ? &finder->snapshot : &finder->air_snapshot;
-    job_site site = {brain->memory, nav, snapshot, links_of(brain)};
+    job_site site = {brain->memory, nav, snapshot};
     if (!snapshot_take(snapshot, brain->memory, nav) ||
         !point_search_start(&finder->search, &site, query, &wishes))
         return error_no_memory(brain->error);
@@ -314,8 +312,8 @@ skulk_status point_requests_pick(brain *brain, const skulk_point_options *option
 
     TRY(make_finder(brain));
     random_point picked;
-    random_point_request request = {brain->memory,      brain->sim.nav, links_of(brain),
-                                    &brain->sim.random, &query,         terms.has_origin};
+    random_point_request request = {brain->memory, brain->sim.nav, &brain->sim.random, &query,
+                                    terms.has_origin};
     if (!point_picker_pick(&queue_of(brain)->finder->picker, &request, &picked))
         return error_no_memory(brain->error);
 

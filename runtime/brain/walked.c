@@ -9,7 +9,7 @@ bool walked_start(brain *brain, distance_field **field, const nav_mesh *mesh, co
     if (!*field) *field = memory_zeroed(brain->memory, 1, sizeof **field);
     if (!*field) return false;
 
-    return distance_field_start(*field, brain->memory, mesh, &crowd_planner(brain->sim.crowd)->links, query);
+    return distance_field_start(*field, brain->memory, mesh, query);
 }
 
 uint64_t walked_level_version(const nav *nav) { return nav_obstacle_version(nav) + nav_cost_version(nav); }

@@ -34,6 +34,11 @@ void walked_ranges_begin_step(brain *brain) {
     ranges->first_put_off = 0;
 }
 
+void walked_ranges_leave_nav(brain *brain) {
+    drop_fields(&brain->sim.walked_ranges);
+    brain->sim.walked_ranges.knows_links = false;
+}
+
 void walked_ranges_free(brain *brain) {
     for (uint32_t i = 0; i < KEPT_FIELDS; i++) {
         kept_field *kept = &brain->sim.walked_ranges.fields[i];
@@ -46,7 +51,7 @@ static bool has_one_way_link(brain *brain) {
     walked_ranges *ranges = &brain->sim.walked_ranges;
     if (ranges->knows_links) return ranges->has_one_way_link;
 
-    const prepared_level *level = nav_bare_mesh(brain->sim.nav)->level;
+    const prepared_level *level = nav_current_mesh(brain->sim.nav)->mesh.level;
     ranges->knows_links = true;
     ranges->has_one_way_link = false;
     for (uint32_t i = 0; i < level->links.count && !ranges->has_one_way_link; i++)

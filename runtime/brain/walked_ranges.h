@@ -51,6 +51,8 @@ void walked_ranges_begin_step(brain *brain);
 /// been put off. Fails if memory runs out.
 skulk_status walked_ranges_measure(brain *brain, const walk_question *question, vec3 goal, double *distance);
 
+/// Forgets all that it knows of the level.
+void walked_ranges_leave_nav(brain *brain);
 void walked_ranges_free(brain *brain);
 
 #endif

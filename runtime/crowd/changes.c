@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "crowd/footing.h"
 #include "crowd/motion.h"
+#include "crowd/riding.h"
 #include "crowd/route_watch.h"
 #include "planner/planner.h"
 
@@ -49,6 +50,13 @@ void crowd_notice_changes(crowd *crowd) {
     nav_forget_changes(crowd->nav);
 }
 
+/// It keeps its place, its route and its prices. Its face is found again with the new nav's changes.
+static void move_to_form(crowd *crowd, uint32_t slot, body_build *build) {
+    body *body = &crowd->bodies[slot];
+    build_release(&crowd->shelf, body->build);
+    body->build = build;
+}
+
 static void move_to_level(crowd *crowd, uint32_t slot, body_build *build) {
     body *body = &crowd->bodies[slot];
     build_release(&crowd->shelf, body->build);
@@ -57,21 +65,25 @@ static void move_to_level(crowd *crowd, uint32_t slot, body_build *build) {
     footing_settle(crowd, slot);
 }
 
-skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
+static skulk_status replace_nav(crowd *crowd, nav *nav, bool is_same_level, skulk_error *error) {
     body_build **builds = memory_zeroed(crowd->memory, crowd->capacity, sizeof(body_build *));
     if (!builds) return error_no_memory(error);
     build_shelf shelf = {.memory = crowd->memory, .nav = nav};
     skulk_status status = SKULK_OK;
-    for (uint32_t slot = 0; slot < crowd->capacity && status == SKULK_OK; slot++)
-        if (crowd_has(crowd, slot))
-            status = build_acquire(&shelf, crowd_traits(crowd, slot), NULL, 0, &builds[slot], error);
-    if (status == SKULK_OK) status = planner_change_nav(crowd->planner, nav, error);
+    for (uint32_t slot = 0; slot < crowd->capacity && status == SKULK_OK; slot++) {
+        if (!crowd_has(crowd, slot)) continue;
+
+        const body_build *old = crowd->bodies[slot].build;
+        uint32_t price_count = is_same_level ? old->price_count : 0;
+        status = build_acquire(&shelf, &old->traits, old->prices, price_count, &builds[slot], error);
+    }
+    if (status == SKULK_OK) (is_same_level ? planner_follow_nav : planner_change_nav)(crowd->planner, nav);
 
     for (uint32_t slot = 0; slot < crowd->capacity; slot++) {
         if (status != SKULK_OK)
             build_release(&shelf, builds[slot]);
         else if (builds[slot])
-            move_to_level(crowd, slot, builds[slot]);
+            (is_same_level ? move_to_form : move_to_level)(crowd, slot, builds[slot]);
     }
     build_shelf_free(status == SKULK_OK ? &crowd->shelf : &shelf);
     memory_free(crowd->memory, builds);
@@ -79,7 +91,16 @@ skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
 
     crowd->shelf = shelf;
     crowd->nav = nav;
+    return SKULK_OK;
+}
+
+skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error) {
+    TRY(replace_nav(crowd, nav, false, error));
     crowd->lanes.count = 0;
     crowd->bottlenecks.count = 0;
     return SKULK_OK;
+}
+
+skulk_status crowd_follow_nav(crowd *crowd, nav *nav, skulk_error *error) {
+    return replace_nav(crowd, nav, true, error);
 }

@@ -4,6 +4,7 @@
 
 #include "crowd/neighbours.h"
 #include "nav/airspace.h"
+#include "nav/edits.h"
 #include "nav/planning.h"
 
 /// So many of the nearest places are tried, within so much work, before the floor is searched.
@@ -78,7 +79,7 @@ static bool meets_other_obstacle(const evictee *evictee, nav_spot from, nav_spot
     const obstacle_list *obstacles = nav_obstacles(evictee->crowd->nav);
     for (uint32_t i = 0; i < obstacles->count; i++) {
         const obstacle *obstacle = &obstacles->items[i]->obstacle;
-        if (!obstacle_record_is_carved(obstacles->items[i]) || !boxes_meet(obstacle->box, box)) continue;
+        if (!obstacle_record_stops_feet(obstacles->items[i]) || !boxes_meet(obstacle->box, box)) continue;
 
         bool is_on_floor =
             !bare->level->stacked ||
@@ -253,7 +254,7 @@ static bool search_floor(const evictee *evictee, double step, eviction *out) {
 /// Finds the body on the level without obstacles. One that has stopped flying over a pit is not on that, and
 /// leaves by air.
 static bool find_start(evictee *evictee, vec3 at) {
-    evictee->bare.mesh = nav_bare_mesh(evictee->build->nav);
+    evictee->bare.mesh = nav_ground_mesh(evictee->build->nav);
     if (!nav_snap(evictee->bare.mesh, at, &evictee->start)) return false;
 
     double rounding = ROUNDING / evictee->bare.mesh->level->lattice.scale;
@@ -262,7 +263,7 @@ static bool find_start(evictee *evictee, vec3 at) {
 
     nav *airspace;
     if (nav_open_airspace(evictee->crowd->nav, &airspace, NULL) != SKULK_OK) return false;
-    evictee->bare.mesh = nav_bare_mesh(airspace);
+    evictee->bare.mesh = nav_ground_mesh(airspace);
     return nav_snap(evictee->bare.mesh, at, &evictee->start);
 }
 

@@ -11,6 +11,8 @@ typedef struct box3 {
 /// Holds nothing. Adding a point to it gives the box of that point.
 #define EMPTY_BOX3 ((box3){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+static inline bool box3_is_empty(box3 box) { return box.low.x > box.high.x; }
+
 static inline vec3 vec3_sub(vec3 a, vec3 b) { return (vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
 static inline double vec3_dot(vec3 a, vec3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
 

@@ -63,10 +63,12 @@ prepared_level *airborne_level_create(const prepared_level *ground) {
                             .fingerprint = ground->fingerprint,
                             .lattice = ground->lattice,
                             .bounds = ground->bounds,
+                            .room = ground->room,
                             .box = ground->box,
                             .climb = ground->climb,
                             .flat = ground->flat,
                             .pits_are_floor = true,
+                            .is_deep = ground->is_deep,
                             .surveyed = ground->surveyed,
                             .stacked = ground->stacked};
     if (copy_shapes(air, ground) && copy_names(air, ground) && copy_links(air, ground)) return air;

@@ -58,6 +58,15 @@ static void write_former(writer *out, const skulk_level *level) {
     write_u64(out, level_former_fingerprint(level));
 }
 
+static void write_room(writer *out, const skulk_level *level) {
+    if (!level->has_room) return;
+
+    write_raw(out, BAKED_EXTRA_ROOM, BAKED_EXTRA_NAME_SIZE);
+    write_u32(out, 2 * POINT_SIZE);
+    write_vec3(out, swap_axes(level->up, level->room.low));
+    write_vec3(out, swap_axes(level->up, level->room.high));
+}
+
 static void write_spawn(writer *out, const level_spawn *spawn) {
     write_u8(out, spawn->spawn.has_body);
     write_vec3(out, spawn->spawn.at);
@@ -84,6 +93,7 @@ void level_write(const skulk_level *level, writer *out) {
     for (uint32_t i = 0; i < level->spawns.count; i++) write_spawn(out, &level->spawns.items[i]);
 
     write_capacities(out, level);
+    write_room(out, level);
     write_former(out, level);
 }
 

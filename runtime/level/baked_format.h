@@ -33,6 +33,9 @@ void level_write(const skulk_level *level, writer *out);
 /// The extra that holds the u64 fingerprint of the former level, if there is one.
 #define BAKED_EXTRA_FORMER "PREV"
 
+/// The extra that holds two points, the corners of the level's bounds, if it has any.
+#define BAKED_EXTRA_ROOM "ROOM"
+
 static inline uint8_t baked_up(skulk_up up) { return up == SKULK_UP_Y ? BAKED_Y_UP : BAKED_Z_UP; }
 
 static inline uint8_t baked_shape_kind(shape_kind kind) {

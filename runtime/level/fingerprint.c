@@ -90,7 +90,18 @@ uint64_t level_fingerprint(const skulk_level *level) {
     mix_shapes(&hasher, level, 0);
     mix_grids(&hasher, level, 0);
     mix_links(&hasher, level, 0);
+    if (level->has_room) {
+        mix_point(&hasher, level->room.low);
+        mix_point(&hasher, level->room.high);
+    }
     return hasher.hash;
+}
+
+uint64_t level_full_fingerprint(const skulk_level *level) {
+    uint64_t hash = level_fingerprint(level);
+    for (uint32_t i = 0; i < level->links.count; i++)
+        hash = random_mix(hash + level->links.items[i].capacity);
+    return hash;
 }
 
 // The former level.

@@ -53,8 +53,9 @@ static bool add_outline_segments(floor_builder *builder, uint32_t shape) {
 }
 
 /// Sets the position and slope of `surface` from an outline. False if the outline stands upright, or one of
-/// its points is more than a lattice unit off the plane.
-static bool fit_plane(const lattice *lattice, const vec3 *points, uint32_t count, surface *surface) {
+/// its points is too far off the plane.
+static bool fit_plane(const prepared_level *prepared, const vec3 *points, uint32_t count, surface *surface) {
+    const lattice *lattice = &prepared->lattice;
     vec3 normal = outline_normal(points, count);
     bool has_area_from_above = fabs(normal.z) > UPRIGHT_NORMAL * (fabs(normal.x) + fabs(normal.y));
     if (!has_area_from_above) return false;
@@ -73,7 +74,7 @@ static bool fit_plane(const lattice *lattice, const vec3 *points, uint32_t count
 
         // A triangle is planar, whatever rounding says.
         double rise = (normal.x * (first.x - points[i].x) + normal.y * (first.y - points[i].y)) / normal.z;
-        if (count > 3 && fabs(first.z + rise - points[i].z) > 1 / lattice->scale) return false;
+        if (count > 3 && fabs(first.z + rise - points[i].z) > prepared->plane_tolerance) return false;
     }
     return true;
 }
@@ -96,8 +97,7 @@ static bool add_planar_floor(floor_builder *builder, const vec3 *points, uint32_
 static bool add_floor(floor_builder *builder, const vec3 *points, uint32_t count, double climb) {
     const prepared_level *prepared = builder->prepared;
     surface surface = {.height = points[0].z, .low = points[0].z, .high = points[0].z, .climb = climb};
-    if (points_are_horizontal(points, count, SKULK_UP_Z) ||
-        fit_plane(&prepared->lattice, points, count, &surface))
+    if (points_are_horizontal(points, count, SKULK_UP_Z) || fit_plane(prepared, points, count, &surface))
         return add_planar_floor(builder, points, count, surface);
 
     if (!clip_ears(&prepared->memory, builder->clipper, points, count, EARS_FROM_ABOVE)) return false;
@@ -105,7 +105,7 @@ static bool add_floor(floor_builder *builder, const vec3 *points, uint32_t count
     for (uint32_t i = 0; i < triangles->count; i += 3) {
         const uint32_t *index = &triangles->items[i];
         const vec3 corners[3] = {points[index[0]], points[index[1]], points[index[2]]};
-        bool is_upright = !fit_plane(&prepared->lattice, corners, 3, &surface);
+        bool is_upright = !fit_plane(prepared, corners, 3, &surface);
         if (!is_upright && !add_planar_floor(builder, corners, 3, surface)) return false;
     }
     return true;

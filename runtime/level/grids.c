@@ -139,3 +139,20 @@ bool grids_have_more_edges(const skulk_level *level, uint32_t most) {
     }
     return edges > most;
 }
+
+skulk_cell grid_cell(const level_grid *grid, ipoint at) {
+    bool is_inside = at.x >= 0 && at.y >= 0 && (uint32_t)at.x < grid->width && (uint32_t)at.y < grid->depth;
+    return is_inside ? (skulk_cell)row_of(grid, (uint32_t)at.y)[at.x] : SKULK_CELL_WALL;
+}
+
+box3 grid_cell_bounds(const level_grid *grid, ipoint at) {
+    vec3 origin = grid->origin;
+    return (box3){
+        {origin.x + at.x * grid->cell_width, origin.y + at.y * grid->cell_depth, origin.z},
+        {origin.x + (at.x + 1) * grid->cell_width, origin.y + (at.y + 1) * grid->cell_depth, origin.z}};
+}
+
+ibox grid_cell_box(const level_grid *grid, const lattice *lattice, ipoint at) {
+    box3 bounds = grid_cell_bounds(grid, at);
+    return (ibox){snap_to_lattice(lattice, plan(bounds.low)), snap_to_lattice(lattice, plan(bounds.high))};
+}

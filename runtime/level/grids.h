@@ -12,4 +12,11 @@ bool grids_have_more_edges(const skulk_level *level, uint32_t most);
 /// `floor_shape`, and of its pit cells to `pit_shape`. False if memory runs out.
 bool grid_trace(prepared_level *prepared, const level_grid *grid, uint32_t floor_shape, uint32_t pit_shape);
 
+/// The cell at any coordinates. Those beyond the grid's sides are walls.
+skulk_cell grid_cell(const level_grid *grid, ipoint at);
+
+/// The box of the cell at any coordinates: in the level's units, and on a lattice.
+box3 grid_cell_bounds(const level_grid *grid, ipoint at);
+ibox grid_cell_box(const level_grid *grid, const lattice *lattice, ipoint at);
+
 #endif

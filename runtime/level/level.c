@@ -164,6 +164,45 @@ skulk_status skulk_level_add_grid(skulk_level *level, const skulk_grid *grid, sk
     return SKULK_OK;
 }
 
+// Bounds.
+
+skulk_status skulk_level_set_bounds(skulk_level *level, skulk_vec low, skulk_vec high, skulk_error *error) {
+    if (!level) return error_set(error, SKULK_INVALID, "level is NULL");
+
+    box3 room = EMPTY_BOX3;
+    const vec3 corners[] = {swap_axes(level->up, low), swap_axes(level->up, high)};
+    for (size_t i = 0; i < COUNT_OF(corners); i++) {
+        TRY(check_level_point(corners[i], "bounds", i + 1, error));
+        room =
+            box3_with(room, (vec3){corners[i].x, corners[i].y, is_ground(corners[i].z) ? 0 : corners[i].z});
+    }
+    if (room.low.x == room.high.x || room.low.y == room.high.y)
+        return error_set(error, SKULK_INVALID, "the bounds have no area");
+
+    level->has_room = true;
+    level->room = room;
+    return SKULK_OK;
+}
+
+box3 level_floor_bounds(const skulk_level *level) {
+    box3 bounds = EMPTY_BOX3;
+    for (uint32_t i = 0; i < level->shapes.count; i++) {
+        const level_shape *shape = &level->shapes.items[i];
+        if (!shape_kind_is_floor(shape->kind)) continue;
+
+        const vec3 *points = level_shape_points(level, shape);
+        for (uint32_t k = 0; k < shape->count; k++) bounds = box3_with(bounds, points[k]);
+    }
+
+    for (uint32_t i = 0; i < level->grids.count; i++) {
+        const level_grid *grid = &level->grids.items[i];
+        vec3 far_corner = {grid->origin.x + grid->width * grid->cell_width,
+                           grid->origin.y + grid->depth * grid->cell_depth, grid->origin.z};
+        bounds = box3_with(box3_with(bounds, grid->origin), far_corner);
+    }
+    return bounds;
+}
+
 // Spawns.
 
 static skulk_status check_spawn(const skulk_level *level, const skulk_spawn *spawn, skulk_error *error) {

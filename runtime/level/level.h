@@ -4,6 +4,7 @@
 #define SKULK_LEVEL_LEVEL_H
 
 #include "base/bytes.h"
+#include "geometry/space.h"
 #include "level/checks.h"
 #include "level/former.h"
 
@@ -67,6 +68,9 @@ struct skulk_level {
     ARRAY(level_spawn) spawns;
     size_t cell_count; ///< Of all the grids.
 
+    bool has_room; ///< skulk_level_set_bounds has been called.
+    box3 room;
+
     ARRAY(uint8_t) path_tables; ///< The extra of a baked level that holds them, not yet checked; or empty.
     former_level former;
 };
@@ -87,10 +91,19 @@ static inline size_t level_grid_cell_count(const level_grid *grid) {
 skulk_status level_add_shape(skulk_level *level, shape_kind kind, skulk_shape shape, const char *name,
                              double cost, skulk_error *error);
 
+/// The box of all the floors and grids. It is empty if there are none.
+box3 level_floor_bounds(const skulk_level *level);
+
+/// Copies all that meshes are made from, and so leaves out spawns and path tables. NULL if memory runs out.
+skulk_level *level_copy(const skulk_allocator *memory, const skulk_level *level);
+
 /// A hash of everything but the spawns. A save holds it, to tell whether it is loaded into the same level.
 uint64_t level_fingerprint(const skulk_level *level);
 
-/// The same for its former level, which must exist.
+/// That leaves out the capacities of links, and this does not.
+uint64_t level_full_fingerprint(const skulk_level *level);
+
+/// The fingerprint of its former level, which must exist.
 uint64_t level_former_fingerprint(const skulk_level *level);
 
 /// Takes over `former`, as the former version of the level as it now stands.

@@ -13,7 +13,7 @@ static double gate_spacing(const prepared_level *prepared, const ipoint_array *o
     double perimeter = 0;
     for (uint32_t i = 0; i < outline->count; i++)
         perimeter += ipoint_distance(outline->items[i], outline->items[(i + 1) % outline->count]);
-    double diagonal = ipoint_distance(prepared->box.low, prepared->box.high);
+    double diagonal = prepared->floor_diagonal > 0 ? prepared->floor_diagonal : perimeter;
 
     double spacing = lesser(perimeter, MOST_COUNTED_DIAGONALS * diagonal) / GATES_AROUND_AREA;
     spacing = greater(spacing, diagonal / GATES_ACROSS_LEVEL);

@@ -11,36 +11,48 @@ enum { MOST_EDGES = 1 << 24 };
 /// The level's box is this many lattice units wider than its floors, so that no floor touches its sides.
 enum { BOX_BORDER = 16 };
 
-/// The box of all the floors and grids. It is empty if there are none.
-static box3 floor_bounds(const skulk_level *level) {
-    box3 bounds = EMPTY_BOX3;
-    for (uint32_t i = 0; i < level->shapes.count; i++) {
-        const level_shape *shape = &level->shapes.items[i];
-        if (!shape_kind_is_floor(shape->kind)) continue;
-
-        const vec3 *points = level_shape_points(level, shape);
-        for (uint32_t k = 0; k < shape->count; k++) bounds = box3_with(bounds, points[k]);
-    }
-
-    for (uint32_t i = 0; i < level->grids.count; i++) {
-        const level_grid *grid = &level->grids.items[i];
-        vec3 far_corner = {grid->origin.x + grid->width * grid->cell_width,
-                           grid->origin.y + grid->depth * grid->cell_depth, grid->origin.z};
-        bounds = box3_with(box3_with(bounds, grid->origin), far_corner);
-    }
-    return bounds;
+/// The smallest box that holds both in plan, at the heights of the first.
+static box3 widened_to(box3 box, box3 other) {
+    box = box3_with(box, (vec3){other.low.x, other.low.y, box.low.z});
+    return box3_with(box, (vec3){other.high.x, other.high.y, box.low.z});
 }
 
-static skulk_status choose_lattice(prepared_level *prepared, const skulk_level *level, skulk_error *error) {
-    box3 bounds = floor_bounds(level);
-    if (bounds.low.x > bounds.high.x) return error_set(error, SKULK_BAD_DATA, "the level has no floor");
-    prepared->bounds = bounds;
-    prepared->flat = bounds.low.z == bounds.high.z;
+static box3 with_as_much_on_each_side(box3 box) {
+    vec3 size = vec3_sub(box.high, box.low);
+    return (box3){{box.low.x - size.x, box.low.y - size.y, box.low.z},
+                  {box.high.x + size.x, box.high.y + size.y, box.high.z}};
+}
 
-    prepared->lattice = lattice_fit(plan(bounds.low), plan(bounds.high));
-    ipoint low = snap_to_lattice(&prepared->lattice, plan(bounds.low));
-    ipoint high = snap_to_lattice(&prepared->lattice, plan(bounds.high));
-    prepared->box = box_grown(box_around(low, high), BOX_BORDER);
+static ibox box_with_border(const lattice *lattice, box3 box) {
+    ipoint low = snap_to_lattice(lattice, plan(box.low));
+    ipoint high = snap_to_lattice(lattice, plan(box.high));
+    return box_grown(box_around(low, high), BOX_BORDER);
+}
+
+static double diagonal_of(const lattice *lattice, box3 floors) {
+    if (box3_is_empty(floors)) return 0;
+    ibox box = box_with_border(lattice, floors);
+    return ipoint_distance(box.low, box.high);
+}
+
+static lattice lattice_for(box3 box) { return lattice_fit(plan(box.low), plan(box.high)); }
+
+static skulk_status choose_lattice(prepared_level *prepared, const skulk_level *level, level_form form,
+                                   skulk_error *error) {
+    box3 floors = level_floor_bounds(level);
+    bool has_floor = !box3_is_empty(floors);
+    if (!has_floor && !level->has_room) return error_set(error, SKULK_BAD_DATA, "the level has no floor");
+
+    prepared->flat = !has_floor || floors.low.z == floors.high.z;
+    prepared->bounds = has_floor ? floors : level->room;
+    if (level->has_room) prepared->bounds = widened_to(prepared->bounds, level->room);
+    prepared->room = level->has_room ? prepared->bounds : with_as_much_on_each_side(floors);
+
+    box3 covered = form.is_wide ? prepared->room : prepared->bounds;
+    prepared->lattice = lattice_for(covered);
+    prepared->box = box_with_border(&prepared->lattice, covered);
+    prepared->floor_diagonal = diagonal_of(&prepared->lattice, floors);
+    prepared->plane_tolerance = 1 / prepared->lattice.scale;
     return SKULK_OK;
 }
 
@@ -77,7 +89,7 @@ static bool add_overlays_and_solids(prepared_level *prepared, const skulk_level 
         const level_shape *shape = &level->shapes.items[i];
         const vec3 *points = level_shape_points(level, shape);
         if (shape->kind == SHAPE_SOLID)
-            added = add_solid(prepared, clipper, points, shape->count);
+            added = prepared->is_placed || add_solid(prepared, clipper, points, shape->count);
         else if (!shape_kind_is_floor(shape->kind))
             added = overlay_add(prepared, shape, points, &scratch);
     }
@@ -147,35 +159,117 @@ static bool add_links(prepared_level *prepared, const skulk_level *level) {
     return true;
 }
 
-static skulk_status prepare(prepared_level *prepared, const skulk_level *level, skulk_error *error) {
+/// The lattice has been chosen.
+static skulk_status add_all_but_solid_tree(prepared_level *prepared, const skulk_level *level,
+                                           skulk_error *error) {
     prepared->climb = level->max_climb;
-    TRY(choose_lattice(prepared, level, error));
     if (!prepared_reserve_names(prepared, most_names(level))) return error_no_memory(error);
 
     TRY(add_shapes(prepared, level, error));
     if (is_hopeless_tangle(prepared)) return refuse_tangle(0, error);
     if (!segments_weld(&prepared->memory, &prepared->segments)) return error_no_memory(error);
+    return add_links(prepared, level) ? SKULK_OK : error_no_memory(error);
+}
 
+/// Readies a level for floors at any height. A flat one needs no survey, since it has one surface.
+static void deepen(prepared_level *prepared) {
+    prepared->is_deep = true;
+    if (!prepared->flat) return;
+
+    prepared->flat = false;
+    prepared->surveyed = prepared->stacked = true;
+}
+
+static skulk_status prepare(prepared_level *prepared, const skulk_level *level, level_form form,
+                            skulk_error *error) {
+    TRY(choose_lattice(prepared, level, form, error));
+    TRY(add_all_but_solid_tree(prepared, level, error));
     if (!build_solid_tree(prepared)) return error_no_memory(error);
-    if (!add_links(prepared, level)) return error_no_memory(error);
+
+    if (form.is_deep || (level->has_room && level->room.low.z != level->room.high.z)) deepen(prepared);
     prepared->fingerprint = level_fingerprint(level);
     prepared->former_fingerprint =
         level->former.exists ? level_former_fingerprint(level) : prepared->fingerprint;
     return SKULK_OK;
 }
 
-skulk_status prepared_level_create(const skulk_allocator *memory, const skulk_level *level,
-                                   prepared_level **out, skulk_error *error) {
-    *out = NULL;
-    prepared_level *prepared = memory_zeroed(memory, 1, sizeof *prepared);
-    if (!prepared) return error_no_memory(error);
-    prepared->memory = *memory;
-    prepared->users = 1;
+/// NULL if memory runs out.
+static prepared_level *create_empty(const skulk_allocator *memory) {
+    prepared_level *prepared = memory_take(memory, 1, sizeof *prepared);
+    if (prepared) *prepared = (prepared_level){.memory = *memory, .users = 1};
+    return prepared;
+}
 
-    skulk_status status = prepare(prepared, level, error);
-    if (status == SKULK_OK)
-        *out = prepared;
-    else
-        prepared_level_release(prepared);
+static skulk_status hand_over(prepared_level *prepared, skulk_status status, prepared_level **out) {
+    *out = status == SKULK_OK ? prepared : NULL;
+    if (status != SKULK_OK) prepared_level_release(prepared);
     return status;
+}
+
+skulk_status prepared_level_create(const skulk_allocator *memory, const skulk_level *level, level_form form,
+                                   prepared_level **out, skulk_error *error) {
+    prepared_level *prepared = create_empty(memory);
+    return hand_over(prepared, prepared ? prepare(prepared, level, form, error) : error_no_memory(error),
+                     out);
+}
+
+// A piece, on another level's lattice.
+
+/// The piece's own points are kept, and the lattice is moved the other way. So its surfaces come out as they
+/// do when it is prepared alone.
+static void borrow_lattice(prepared_level *prepared, const prepared_level *host, box3 floors, vec2 offset) {
+    bool has_floor = !box3_is_empty(floors);
+    prepared->is_placed = true;
+    prepared->flat = has_floor ? floors.low.z == floors.high.z : host->flat;
+    prepared->bounds = has_floor ? floors : host->bounds;
+
+    prepared->lattice = host->lattice;
+    prepared->lattice.origin = vec2_sub(host->lattice.origin, vec2_scale(offset, host->lattice.scale));
+    prepared->box = host->box;
+    prepared->floor_diagonal = has_floor ? diagonal_of(&prepared->lattice, floors) : host->floor_diagonal;
+    prepared->plane_tolerance = 1 / lattice_for(prepared->bounds).scale;
+}
+
+/// Keeps the walls, pits and areas of a piece to the heights of its own floors.
+static void keep_to_own_floors(prepared_level *prepared) {
+    double low = prepared->bounds.low.z - 2 * prepared_step(prepared);
+    double high = prepared->bounds.high.z + prepared_step(prepared);
+    for (uint32_t i = 0; i < prepared->shapes.count; i++) {
+        prepared_shape *shape = &prepared->shapes.items[i];
+        if (isinf(shape->low)) shape->low = low;
+        if (isinf(shape->high)) shape->high = high;
+    }
+}
+
+static void raise_by(prepared_level *prepared, double rise) {
+    for (uint32_t i = 0; i < prepared->shapes.count; i++) {
+        prepared->shapes.items[i].low += rise;
+        prepared->shapes.items[i].high += rise;
+    }
+
+    for (uint32_t i = 0; i < prepared->surfaces.count; i++) {
+        surface *surface = &prepared->surfaces.items[i];
+        surface->height += rise;
+        surface->low += rise;
+        surface->high += rise;
+    }
+}
+
+static skulk_status prepare_on(prepared_level *prepared, const prepared_level *host, const skulk_level *level,
+                               vec3 offset, skulk_error *error) {
+    box3 floors = level_floor_bounds(level);
+    borrow_lattice(prepared, host, floors, plan(offset));
+    TRY(add_all_but_solid_tree(prepared, level, error));
+
+    if (!host->flat && !box3_is_empty(floors)) keep_to_own_floors(prepared);
+    raise_by(prepared, offset.z);
+    return SKULK_OK;
+}
+
+skulk_status prepared_level_create_on(const prepared_level *host, const skulk_level *level, vec3 offset,
+                                      prepared_level **out, skulk_error *error) {
+    prepared_level *prepared = create_empty(&host->memory);
+    skulk_status status =
+        prepared ? prepare_on(prepared, host, level, offset, error) : error_no_memory(error);
+    return hand_over(prepared, status, out);
 }

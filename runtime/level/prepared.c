@@ -20,6 +20,7 @@ void prepared_level_release(prepared_level *prepared) {
     array_free(&memory, &prepared->surfaces);
     array_free(&memory, &prepared->areas);
     array_free(&memory, &prepared->links);
+    array_free(&memory, &prepared->link_ends);
     array_free(&memory, &prepared->names);
     array_free(&memory, &prepared->name_slots);
     array_free(&memory, &prepared->solids);
@@ -49,7 +50,12 @@ static uint32_t find_slot(const prepared_level *prepared, const char *name) {
 }
 
 uint32_t prepared_find_name(const prepared_level *prepared, const char *name) {
-    return name ? prepared->name_slots.items[find_slot(prepared, name)] : NONE;
+    if (!name) return NONE;
+    uint32_t own = prepared->name_slots.items[find_slot(prepared, name)];
+    if (own != NONE || !prepared->added_names) return own;
+
+    uint32_t added = added_names_find(prepared->added_names, name);
+    return added == NONE ? NONE : prepared->names.count + added;
 }
 
 bool prepared_add_name(prepared_level *prepared, const char *name, uint32_t *id) {

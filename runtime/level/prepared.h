@@ -7,6 +7,9 @@
 
 #include "geometry/box_tree.h"
 #include "geometry/segments.h"
+#include "level/added_names.h"
+
+#include <skulk/level.h>
 
 /// A plane that some floor lies in.
 typedef struct surface {
@@ -16,6 +19,7 @@ typedef struct surface {
     double low, high;        ///< The lowest and highest points of that floor.
     double climb;            ///< The highest step by which it joins another surface.
     double size;             ///< Twice its floor's area. Of two that collide, the smaller is the floor.
+    uint64_t patch;          ///< The id of the edit that has brought it, or 0.
 } surface;
 
 /// What a shape does to the positions inside it.
@@ -41,6 +45,9 @@ typedef struct prepared_shape {
     /// A wall, pit, area or obstacle applies to the surfaces that come between these heights inside this box.
     ibox box;
     double low, high;
+
+    uint32_t area;                   ///< That of a floor that has been read from another mesh.
+    const struct level_patch *patch; ///< The edit that has brought it, or NULL.
 } prepared_shape;
 
 typedef ARRAY(prepared_shape) prepared_shape_array;
@@ -61,13 +68,35 @@ typedef struct prepared_link {
     vec3 from, to; ///< In the level's units. They are moved onto the floor once there is a mesh.
     double cost;   ///< Below zero for its length.
     bool both_ways;
+    bool is_vacant;    ///< It is a slot that no edit has, and is barred.
     uint32_t capacity; ///< 0 for no limit.
 } prepared_link;
+
+/// Link i has the ends 2i, where it starts, and 2i + 1. See link_index.h.
+typedef struct indexed_link_end {
+    ipoint at;
+    uint32_t end;
+} indexed_link_end;
 
 /// A triangle that blocks sight, in the level's units.
 typedef struct solid {
     vec3 a, b, c;
 } solid;
+
+/// A level is first prepared for its own floors alone. It is prepared again when an edit needs more.
+typedef struct level_form {
+    bool is_wide; ///< The lattice covers all of its room.
+    bool is_deep; ///< It counts as having floors over one another.
+} level_form;
+
+#define NATURAL_FORM ((level_form){.is_wide = false})
+
+static inline bool level_forms_are_equal(level_form a, level_form b) {
+    return a.is_wide == b.is_wide && a.is_deep == b.is_deep;
+}
+
+/// The shapes of the floor and of the pits of a level's first grid.
+enum { FIRST_GRID_FLOOR_SHAPE, FIRST_GRID_PIT_SHAPE };
 
 typedef struct prepared_level {
     skulk_allocator memory;
@@ -77,20 +106,29 @@ typedef struct prepared_level {
         former_fingerprint; ///< Saves with this open too. It is `fingerprint` if there is no former level.
 
     lattice lattice;
-    box3 bounds;         ///< Of the floors, in the level's units.
-    ibox box;            ///< The same on the lattice, with a narrow border.
+    box3 bounds;         ///< Of the floors and of any declared room, in the level's units.
+    box3 room;           ///< Edits may put floor here, as seen from above.
+    ibox box;            ///< All that can have floor in this form, with a narrow border.
     double climb;        ///< The level's `max_climb`.
     bool flat;           ///< All floor is at one height, on surface 0.
     bool pits_are_floor; ///< It is a level for those who fly: see airborne.h.
+    bool is_deep;        ///< It is `stacked`, whatever its own floors are.
+    bool is_placed;      ///< It is a piece on another level's lattice, and its solids are kept elsewhere.
+
+    double floor_diagonal;  ///< Of the box of its floors, in lattice units; 0 if it has none.
+    double plane_tolerance; ///< A floor is plane if no point of it is further from its plane.
 
     segment_array segments;
     prepared_shape_array shapes;
     ARRAY(surface) surfaces;
     ARRAY(prepared_area) areas;
     ARRAY(prepared_link) links;
+    ARRAY(indexed_link_end) link_ends; ///< In order of x. It is filled once the ends are on the floor.
 
     ARRAY(char *) names;    ///< The distinct names of areas and links.
     index_array name_slots; ///< A hash table of indices into `names`.
+    const added_names
+        *added_names; ///< Their numbers follow those of `names`. NULL unless it has been edited.
 
     ARRAY(solid) solids;
     box_tree solid_tree;
@@ -103,10 +141,15 @@ typedef struct prepared_level {
 
 // Making one (prepare.c).
 
-/// Prepares a level, and gives it one user. Fails with SKULK_BAD_DATA if the level has no floor, and with
-/// SKULK_LIMIT if its shapes are too many or too tangled.
-skulk_status prepared_level_create(const skulk_allocator *memory, const skulk_level *level,
+/// Prepares a level, and gives it one user. Fails with SKULK_BAD_DATA if the level has neither floor nor
+/// room, and with SKULK_LIMIT if its shapes are too many or too tangled.
+skulk_status prepared_level_create(const skulk_allocator *memory, const skulk_level *level, level_form form,
                                    prepared_level **out, skulk_error *error);
+
+/// The same for a piece that is to lie on `host`, with its origin at `offset`. It needs no floor. Its links
+/// stay in its own coordinates.
+skulk_status prepared_level_create_on(const prepared_level *host, const skulk_level *level, vec3 offset,
+                                      prepared_level **out, skulk_error *error);
 
 // Its lifetime and its names (prepared.c).
 
@@ -125,7 +168,13 @@ uint32_t prepared_find_name(const prepared_level *prepared, const char *name);
 
 /// NULL for NONE.
 static inline const char *prepared_name(const prepared_level *prepared, uint32_t name) {
-    return name == NONE ? NULL : prepared->names.items[name];
+    if (name == NONE) return NULL;
+    if (name < prepared->names.count) return prepared->names.items[name];
+    return array_at(&prepared->added_names->texts, name - prepared->names.count);
+}
+
+static inline uint32_t prepared_name_count(const prepared_level *prepared) {
+    return prepared->names.count + (prepared->added_names ? prepared->added_names->texts.count : 0);
 }
 
 // Heights (surfaces.c).
@@ -141,6 +190,9 @@ static inline double surface_height(const surface *surface, vec2 at) {
 /// Adds a horizontal surface, and returns its index; or NONE if memory runs out. A flat level only ever has
 /// one surface, so there every call gives that one.
 uint32_t prepared_add_horizontal_surface(prepared_level *prepared, double height, double climb, double size);
+
+/// The level's `max_climb`, with an allowance for rounding.
+double prepared_step(const prepared_level *prepared);
 
 /// Whether a body can step between two surfaces across the edge from `a` to `b`.
 bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other, ipoint a, ipoint b);

@@ -44,8 +44,15 @@ bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other,
     double rise_at_a = rise(from, to, a);
     double rise_at_b = rise(from, to, b);
 
-    bool is_low = greater(fabs(rise_at_a), fabs(rise_at_b)) <= greater(from->climb, to->climb) + rounding;
-    if (!is_low) return false;
+    // An edit joins the floors round it across the level's own step.
+    bool is_at_rim_of_edit = from->patch != to->patch;
+    double own_climb = greater(from->climb, to->climb);
+    double climb = is_at_rim_of_edit ? prepared->climb : own_climb;
+    if (greater(fabs(rise_at_a), fabs(rise_at_b)) > climb + rounding) return false;
+
+    // Models that were baked apart follow the same ground only roughly.
+    bool is_between_models = is_at_rim_of_edit && own_climb == 0;
+    if (is_between_models) return true;
 
     // A step must also be even. Otherwise the side of a ramp would join the floor wherever its edge happened
     // to be cut.
@@ -55,7 +62,8 @@ bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other,
 
 void surface_reach(const prepared_level *prepared, uint32_t id, double *lowest, double *highest) {
     const surface *surface = surface_at(prepared, id);
-    double step = surface->climb + rounding_between(prepared, surface, surface);
+    double climb = surface->patch != 0 ? greater(surface->climb, prepared->climb) : surface->climb;
+    double step = climb + rounding_between(prepared, surface, surface);
     *lowest = surface->low - step;
     *highest = surface->high + step;
 }
@@ -72,12 +80,16 @@ bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t oth
     return lesser(a, lesser(b, c)) <= step && greater(a, greater(b, c)) >= -step;
 }
 
+double prepared_step(const prepared_level *prepared) {
+    return prepared->climb + SHAPE_HEIGHT_ERROR / prepared->lattice.scale;
+}
+
 prepared_shape prepared_shape_of(const prepared_level *prepared, shape_role role, const vec3 *points,
                                  size_t count, ibox box) {
     prepared_shape shape = {.role = role, .box = box, .low = INFINITY, .high = -INFINITY};
 
     // A shape applies to a floor that is up to one step above its top, or up to two below its bottom.
-    double step = prepared->climb + SHAPE_HEIGHT_ERROR / prepared->lattice.scale;
+    double step = prepared_step(prepared);
     for (size_t i = 0; i < count; i++) {
         bool applies_to_all = prepared->flat || is_ground(points[i].z);
         shape.low = lesser(shape.low, applies_to_all ? -INFINITY : points[i].z - 2 * step);

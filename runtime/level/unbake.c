@@ -117,6 +117,13 @@ static bool keep_path_tables(reader extra, skulk_level *level) {
     return true;
 }
 
+/// False if it is damaged.
+static bool read_room(reader extra, skulk_level *level) {
+    vec3 low = read_vec3(&extra);
+    vec3 high = read_vec3(&extra);
+    return !extra.failed && skulk_level_set_bounds(level, low, high, NULL) == SKULK_OK;
+}
+
 /// Extras are what a Skulk that does not know them can do without, so any that is unknown is skipped.
 static skulk_status read_extras(reader *in, skulk_level *level, skulk_error *error) {
     while (in->left > 0) {
@@ -129,6 +136,8 @@ static skulk_status read_extras(reader *in, skulk_level *level, skulk_error *err
         if (memcmp(name, BAKED_EXTRA_FORMER, BAKED_EXTRA_NAME_SIZE) == 0 &&
             read_check(in, extra.left == sizeof(uint64_t)))
             level_set_former(level, (former_level){.hash = read_u64(&extra)});
+        if (memcmp(name, BAKED_EXTRA_ROOM, BAKED_EXTRA_NAME_SIZE) == 0)
+            read_check(in, read_room(extra, level));
         if (memcmp(name, BAKED_EXTRA_PATH_TABLES, BAKED_EXTRA_NAME_SIZE) == 0 &&
             !keep_path_tables(extra, level))
             return error_no_memory(error);

@@ -64,7 +64,7 @@ static nav_mesh *build_mesh(mesh_builder *builder, const prepared_level *level, 
     nav_mesh *mesh = mesh_create_empty(builder->memory, level, radius);
     if (!mesh) return NULL;
 
-    mesh_builder_start(builder, mesh, NULL);
+    mesh_builder_start(builder, mesh, (mesh_overlay){0});
     bool built = fill_mesh(builder, bare);
     mesh_builder_shrink(builder);
     if (built) return mesh;
@@ -99,6 +99,8 @@ nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level) {
         mesh = build_and_survey(builder, level);
         if (!mesh) return NULL;
     }
+
+    level->stacked |= level->is_deep;
 
     // A load builds this mesh without a survey, and must get the same one. So the survey's mesh is not kept
     // if `stacked` changed on the way, or if its excess may hold some of the survey's work.

@@ -23,6 +23,10 @@ skulk_status mesh_builder_failure(const mesh_builder *builder, skulk_error *erro
 
 // Whole meshes, with no obstacles. The caller frees them with mesh_destroy, before it releases the level.
 
+/// Until this is called with NULL, builds copy what they can from `former`: the bare mesh, for the same
+/// radius, of another version of the level.
+void mesh_builder_reuse(mesh_builder *builder, const nav_mesh *former);
+
 /// Builds the mesh of radius 0, or returns NULL. The first call for a level also surveys it: it records in
 /// `level` whether any floors are stacked, and which surfaces run into each other.
 nav_mesh *mesh_create_base(mesh_builder *builder, prepared_level *level);
@@ -38,10 +42,27 @@ nav_mesh *mesh_create_inflated(mesh_builder *builder, const nav_mesh *bare, doub
 /// allowed need not be allowed itself.
 typedef enum tangle_rule { CARVE_WITHIN_BUDGET, CARVE_ANY_TANGLE } tangle_rule;
 
-/// Builds replacements for the parts of `mesh` near two boxes, in which `obstacles` has changed. Queries do
-/// not see the replacements yet. After a failure, the caller must abandon them.
-bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles,
-                  const ibox changed[2], tangle_rule rule);
+/// What has been laid over a mesh's level during play.
+typedef struct mesh_overlay {
+    const obstacle_tree *obstacles;
+    const obstacle_tree *patches; ///< Of the keys of level_patches.
+    const nav_mesh *ground;       ///< For a radius, if there are patches: see ground_leaf.h.
+} mesh_overlay;
+
+/// Boxes in which an overlay has changed. Any may be empty.
+typedef struct box_list {
+    const ibox *items;
+    uint32_t count;
+} box_list;
+
+/// Builds replacements for the parts of `mesh` near the boxes. Queries do not see the replacements yet. After
+/// a failure, the caller must abandon them.
+bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, box_list changed,
+                  tangle_rule rule);
+
+/// The same, with replacements that are copied from `model` wherever that differs. The two are copies of one
+/// bare mesh.
+bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model);
 
 /// Discards the replacements.
 void mesh_abandon(mesh_builder *builder);

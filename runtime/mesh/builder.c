@@ -15,10 +15,10 @@ mesh_builder *mesh_builder_create(const skulk_allocator *memory) {
     return builder;
 }
 
-void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles) {
+void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay) {
     builder->mesh = mesh;
     builder->radius = mesh->radius;
-    builder->obstacles = obstacles;
+    builder->overlay = overlay;
     builder->work.left = MOST_EXCESS;
     builder->bare = NULL;
 
@@ -28,6 +28,8 @@ void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_tr
     builder->offsets.entries.count = 0;
     map_free(builder->memory, &builder->offsets.entry_of);
 }
+
+void mesh_builder_reuse(mesh_builder *builder, const nav_mesh *former) { builder->former = former; }
 
 bool mesh_builder_refused(const mesh_builder *builder) { return budget_is_overdrawn(&builder->work); }
 
@@ -55,6 +57,8 @@ void mesh_builder_destroy(mesh_builder *builder) {
     array_free(memory, &builder->offsets.entries);
     map_free(memory, &builder->offsets.entry_of);
     stitcher_free(memory, &builder->stitcher);
+    array_free(memory, &builder->near_faces);
+    array_free(memory, &builder->copy_of_edge);
     array_free(memory, &builder->collisions);
     array_free(memory, &builder->replacements);
     memory_free(memory, builder);

@@ -25,9 +25,10 @@ struct mesh_builder {
 
     // The current job, from mesh_builder_start.
     nav_mesh *mesh;
-    double radius;                  ///< The mesh's, kept for the message after a failed mesh is destroyed.
-    const obstacle_tree *obstacles; ///< NULL while a whole mesh is built.
+    double radius;        ///< The mesh's, kept for the message after a failed mesh is destroyed.
+    mesh_overlay overlay; ///< Zeroed while a whole mesh is built.
     budget work;
+    uint64_t last_stamp;
 
     // What the cells on the way down the tree hold; see cell.h.
     segment_array segment_stack;
@@ -41,9 +42,13 @@ struct mesh_builder {
     layering layering;
     face_merger merger;
     stitcher stitcher;
+    index_array near_faces;   ///< For ground_leaf.c.
+    index_array copy_of_edge; ///< For graft.c.
 
     // What build.c sets for a whole mesh.
     const nav_mesh *bare;            ///< The mesh that is being inflated, or NULL.
+    const nav_mesh *former;          ///< See reuse.h. It may be NULL.
+    uint32_t reused_count;           ///< Of tiles, ever. It is for the tests.
     prepared_level *level_to_survey; ///< NULL unless this build is a survey.
     sort_array collisions;           ///< What the survey has found so far.
 
@@ -52,7 +57,7 @@ struct mesh_builder {
 };
 
 /// Begins a job on `mesh`, with empty stacks and a full budget.
-void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles);
+void mesh_builder_start(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay);
 
 /// Frees the working memory that only a whole mesh or a refused change makes large. Pending replacements can
 /// still be committed afterwards.

@@ -3,20 +3,15 @@
 #include "mesh/cell.h"
 
 #include "base/heap_sort.h"
-#include "geometry/clip.h"
+#include "mesh/ground_leaf.h"
+#include "mesh/patch_leaf.h"
 
-/// The most corners in a leaf without obstacles, and in one with some. Large leaves make large faces, which
-/// are fast to search. Small leaves are fast to rebuild.
-enum { MOST_TILE_CORNERS = 96, MOST_CARVED_CORNERS = 16, MOST_INFLATED_CARVED_CORNERS = 32 };
+/// The most corners in a leaf that has obstacles. It is below MOST_TILE_CORNERS, since obstacles move often.
+enum { MOST_CARVED_CORNERS = 16, MOST_INFLATED_CARVED_CORNERS = 32 };
 /// A radius turns each corner of an obstacle into several, so it counts as this many.
 enum { INFLATED_CORNER_WEIGHT = 4 };
-/// A cell whose longer side is no more than this many lattice units is never divided.
-enum { SMALLEST_LEAF = 256 };
-/// Nor is one whose corners lie at no more than this many positions.
+/// A cell whose corners lie at no more than this many positions is not divided.
 enum { FEW_POSITIONS = 4 };
-
-/// Where a cell is divided, as a fraction of its longer side.
-#define NEARLY_HALF 0.4913706
 
 typedef const obstacle *obstacle_pointer;
 
@@ -37,7 +32,8 @@ static void find_occluders(const mesh_builder *builder, kd_cell *cell) {
 
 bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell) {
     obstacle_cursor cursor;
-    obstacles_in_box(&cursor, builder->obstacles, box_grown(cell->box, builder->mesh->lattice_radius));
+    obstacles_in_box(&cursor, builder->overlay.obstacles,
+                     box_grown(cell->box, builder->mesh->lattice_radius));
 
     uint32_t first = builder->obstacle_stack.count;
     for (const obstacle *obstacle; (obstacle = next_obstacle(&cursor)) != NULL;)
@@ -47,29 +43,6 @@ bool cell_list_obstacles(mesh_builder *builder, kd_cell *cell) {
     if (cell->obstacles.count > 1) sort_by_id(&builder->obstacle_stack.items[first], cell->obstacles.count);
     find_occluders(builder, cell);
     return true;
-}
-
-/// The line is odd and off centre, to keep well clear of round numbers. A cut through a segment is rounded,
-/// and one a unit from the tip of a wall could blunt that tip, and so open a gap of no width.
-static half_plane dividing_plane(ibox box, cell_half half) {
-    ipoint size = ipoint_sub(box.high, box.low);
-    bool bounds_y = size.y > size.x;
-    int32_t low = bounds_y ? box.low.y : box.low.x;
-    int32_t length = bounds_y ? size.y : size.x;
-
-    int32_t line = low + (int32_t)(length * NEARLY_HALF);
-    if (line % 2 == 0) line++;
-    ASSERT(line > low && line < low + length);
-    return (half_plane){.bounds_y = bounds_y, .keeps_greater = half == HIGH_HALF, .line = line};
-}
-
-static ibox box_within(ibox box, half_plane plane) {
-    ipoint *corner = plane.keeps_greater ? &box.low : &box.high;
-    if (plane.bounds_y)
-        corner->y = plane.line;
-    else
-        corner->x = plane.line;
-    return box;
 }
 
 bool cell_push_half(mesh_builder *builder, const kd_cell *cell, cell_half half, kd_cell *out) {
@@ -165,13 +138,16 @@ static bool corners_coincide(const mesh_builder *builder, const kd_cell *cell, c
 }
 
 bool cell_is_crowded(const mesh_builder *builder, const kd_cell *cell, corner_set set) {
-    ipoint size = ipoint_sub(cell->box.high, cell->box.low);
-    if (imax(size.x, size.y) <= SMALLEST_LEAF) return false;
+    if (!box_can_be_divided(cell->box)) return false;
 
     uint32_t most = MOST_TILE_CORNERS;
     if (set == ALL_CORNERS && cell->obstacles.count > 0)
         most = mesh_is_inflated(builder->mesh) ? MOST_INFLATED_CARVED_CORNERS : MOST_CARVED_CORNERS;
-    if (cell_count_corners(builder, cell, set, most + 1) <= most) return false;
+    uint32_t corners = cell_count_corners(builder, cell, set, most + 1);
+    if (corners > most && !corners_coincide(builder, cell, set)) return true;
+    if (set == LEVEL_CORNERS || !patches_reach(builder, cell->box)) return false;
 
-    return !corners_coincide(builder, cell, set);
+    if (mesh_is_inflated(builder->mesh)) return ground_is_crowded(builder, cell->box);
+    uint32_t added = patches_count_corners(builder, cell->box, most + 1);
+    return added > 0 && corners + added > most;
 }

@@ -6,6 +6,7 @@
 #define SKULK_MESH_CELL_H
 
 #include "mesh/builder.h"
+#include "mesh/division.h"
 #include "mesh/occlusion.h"
 
 typedef struct kd_cell {
@@ -14,8 +15,6 @@ typedef struct kd_cell {
     range obstacles;     ///< In the obstacle stack: those that come within the mesh's radius of the box.
     occluders occluders; ///< Among those.
 } kd_cell;
-
-typedef enum cell_half { LOW_HALF, HIGH_HALF } cell_half;
 
 /// Which corners a question about a cell counts.
 typedef enum corner_set { LEVEL_CORNERS, ALL_CORNERS } corner_set;

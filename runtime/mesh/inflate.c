@@ -7,8 +7,6 @@
 // its own, a margin, which lists the surfaces that it applies to.
 #include "mesh/inflate.h"
 
-#include "mesh/offset.h"
-
 /// The allowance for finding the surfaces of one margin, and the charge for each face that this visits.
 enum { ALLOWANCE_PER_MARGIN = 1 << 14, WORK_PER_FACE = 128 };
 
@@ -111,7 +109,7 @@ static bool has_end_near_edge(const nav_mesh *mesh, uint32_t edge, uint32_t othe
 }
 
 /// Segments that do not cross come nearest at an end of one of them.
-static bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double distance) {
+bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double distance) {
     return has_end_near_edge(mesh, one, other, distance) || has_end_near_edge(mesh, other, one, distance);
 }
 
@@ -154,6 +152,12 @@ static bool list_margin_surfaces(inflater *inflater, uint32_t wall) {
     return true;
 }
 
+bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall) {
+    uint32_t next = next_wall(bare, wall);
+    return offset_wall(job, bare->edges.items[wall].at, edge_end(bare, wall), edge_end(bare, next),
+                       starts_at_reflex_corner(bare, next));
+}
+
 /// Adds the margin of one wall, as a new shape.
 static bool inflate_wall(inflater *inflater, uint32_t wall) {
     nav_mesh *mesh = inflater->mesh;
@@ -176,10 +180,7 @@ static bool inflate_wall(inflater *inflater, uint32_t wall) {
         margin.high = greater(margin.high, surface->high);
     }
     if (!array_push(inflater->memory, &mesh->shapes, margin)) return false;
-
-    uint32_t next = next_wall(bare, wall);
-    return offset_wall(offset_job_for(inflater, mesh->shapes.count - 1), bare->edges.items[wall].at,
-                       edge_end(bare, wall), edge_end(bare, next), starts_at_reflex_corner(bare, next));
+    return inflate_one_wall(offset_job_for(inflater, mesh->shapes.count - 1), bare, wall);
 }
 
 static bool inflate_walls(inflater *inflater) {

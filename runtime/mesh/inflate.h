@@ -7,11 +7,18 @@
 
 #include "geometry/budget.h"
 #include "mesh/mesh.h"
+#include "mesh/offset.h"
 
 /// Appends the segments for the radius of `mesh` to `segments`, and their new shapes to those of `mesh`.
 /// False if memory or `work` runs out.
 bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
                    segment_array *segments, budget *work);
+
+/// Adds the margin of one wall of a mesh of radius 0. False if memory runs out.
+bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall);
+
+/// Whether two edges of a mesh come within a distance of each other, in lattice units.
+bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double distance);
 
 /// True only if all of `box` is within `radius` of one corner of a wall, so that it has no floor. This quick
 /// test spares a huge radius most of its work.

@@ -2,6 +2,8 @@
 // entered from, changed by the constraints on the edge between the two.
 #include "mesh/layers.h"
 
+#include "mesh/patch.h"
+
 enum { WORK_PER_WINDING = 3 };
 
 typedef struct layer_finder {
@@ -10,6 +12,28 @@ typedef struct layer_finder {
     const nav_mesh *mesh;
     const triangulation *triangulation;
 } layer_finder;
+
+uint32_t layering_add_run(const skulk_allocator *memory, layering *layering,
+                          const prepared_shape_array *shapes) {
+    shape_run run = {FIRST_RUN_SHAPE, shapes};
+    if (layering->runs.count > 0) {
+        const shape_run *last = &layering->runs.items[layering->runs.count - 1];
+        run.first = last->first + last->shapes->count;
+    }
+    return shapes->count < NONE - run.first && array_push(memory, &layering->runs, run) ? run.first : NONE;
+}
+
+const prepared_shape *layering_shape_of_run(const layering *layering, uint32_t shape) {
+    uint32_t low = 0;
+    uint32_t high = layering->runs.count;
+    while (high - low > 1) {
+        uint32_t middle = low + (high - low) / 2;
+        *(layering->runs.items[middle].first <= shape ? &low : &high) = middle;
+    }
+
+    const shape_run *run = &array_at(&layering->runs, low);
+    return &array_at(run->shapes, shape - run->first);
+}
 
 /// The shape of a region's winding number `i`.
 static const prepared_shape *covering_shape(const layer_finder *finder, const region *region, uint32_t i) {
@@ -34,31 +58,85 @@ static bool displaces(const prepared_level *level, uint32_t winner, uint32_t los
     return false;
 }
 
-static bool margin_applies_to(const nav_mesh *mesh, const prepared_shape *margin, uint32_t surface) {
+static bool margin_applies_to(const layer_finder *finder, const prepared_shape *margin, uint32_t surface) {
+    const layering *layering = finder->layering;
+    const index_array *lists =
+        layering->is_from_ground ? &layering->ground_margin_surfaces : &finder->mesh->margin_surfaces;
+
     for (uint32_t i = 0; i < margin->surfaces.count; i++)
-        if (mesh->margin_surfaces.items[margin->surfaces.first + i] == surface) return true;
+        if (lists->items[margin->surfaces.first + i] == surface) return true;
     return false;
 }
 
+/// A shape lies over those of lower rank. The level's own have rank 0.
+static uint64_t rank_of(const prepared_shape *shape) { return shape->patch ? shape->patch->plan.id : 0; }
+
+/// The highest ranks among the shapes that cover one layer.
+typedef struct top_ranks {
+    uint64_t floor; ///< Of those on its own surface. It hides the walls, pits and areas under it.
+    uint64_t pit;   ///< It hides the walls under it.
+    uint64_t area;  ///< Of those that have been applied so far.
+} top_ranks;
+
+static top_ranks find_top_ranks(const layer_finder *finder, const region *region, uint32_t surface) {
+    top_ranks top = {0};
+    for (uint32_t i = 0; finder->layering->runs.count > 0 && i < region->windings.count; i++) {
+        const prepared_shape *shape = covering_shape(finder, region, i);
+        uint64_t rank = rank_of(shape);
+        if (shape->role == ROLE_FLOOR && shape->index == surface && rank > top.floor) top.floor = rank;
+
+        bool is_higher_pit = shape->role == ROLE_PIT && rank > top.pit;
+        if (is_higher_pit && shape_reaches_surface(shape, &finder->mesh->level->surfaces.items[surface]))
+            top.pit = rank;
+    }
+    return top;
+}
+
+/// Whether a floor takes the place of a layer on another surface. Its rank is at least that of the layer.
+static bool floor_displaces(const layer_finder *finder, const prepared_shape *floor, uint32_t loser,
+                            uint64_t loser_rank) {
+    const prepared_level *level = finder->mesh->level;
+    if (floor->index == loser || finder->layering->is_from_ground) return false;
+    if (rank_of(floor) > loser_rank) return shape_reaches_surface(floor, &level->surfaces.items[loser]);
+    if (!floor->patch) return displaces(level, floor->index, loser);
+
+    // Both are of one piece, which was surveyed alone.
+    const patch_plan *plan = &floor->patch->plan;
+    uint32_t first = plan->first_slots[SURFACE_SLOTS];
+    return plan->piece->alone && displaces(plan->piece->alone, floor->index - first, loser - first);
+}
+
+static void apply_area(const prepared_shape *area, top_ranks *top, layer *layer) {
+    uint64_t rank = rank_of(area);
+    if (rank < top->area || (rank == top->area && area->index < layer->area)) return;
+
+    top->area = rank;
+    layer->area = area->index;
+}
+
 /// Changes a layer for one shape that covers its region. The latest kind of face wins, and the latest area.
-static void apply_shape(const layer_finder *finder, const prepared_shape *shape, layer *layer) {
+static void apply_shape(const layer_finder *finder, const prepared_shape *shape, top_ranks *top,
+                        layer *layer) {
     const prepared_level *level = finder->mesh->level;
     const surface *surface = &level->surfaces.items[layer->surface];
+    bool is_hidden = rank_of(shape) < top->floor;
     face_kind kind = FACE_FLOOR;
 
     switch (shape->role) {
     case ROLE_FLOOR:
-        if (displaces(level, shape->index, layer->surface)) kind = FACE_UNUSED;
+        if (!is_hidden && floor_displaces(finder, shape, layer->surface, top->floor)) kind = FACE_UNUSED;
+        if (shape->index == layer->surface && shape->area > layer->area) layer->area = shape->area;
         break;
     case ROLE_WALL_MARGIN:
         spend(finder->layering->work, shape->surfaces.count / 2);
-        if (margin_applies_to(finder->mesh, shape, layer->surface)) kind = FACE_UNUSED;
+        if (margin_applies_to(finder, shape, layer->surface)) kind = FACE_UNUSED;
         break;
     case ROLE_AREA:
-        if (shape->index > layer->area && shape_reaches_surface(shape, surface)) layer->area = shape->index;
+        if (!is_hidden && !level->pits_are_floor && shape_reaches_surface(shape, surface))
+            apply_area(shape, top, layer);
         break;
     case ROLE_PIT:
-        if (!level->pits_are_floor && shape_reaches_surface(shape, surface)) kind = FACE_PIT;
+        if (!is_hidden && !level->pits_are_floor && shape_reaches_surface(shape, surface)) kind = FACE_PIT;
         break;
     case ROLE_FENCE:
         if (shape_reaches_surface(shape, surface)) kind = FACE_FENCE;
@@ -67,7 +145,8 @@ static void apply_shape(const layer_finder *finder, const prepared_shape *shape,
         if (shape_reaches_surface(shape, surface)) kind = FACE_OBSTACLE;
         break;
     case ROLE_WALL:
-        if (shape_reaches_surface(shape, surface)) kind = FACE_WALL;
+        if (!is_hidden && rank_of(shape) >= top->pit && shape_reaches_surface(shape, surface))
+            kind = FACE_WALL;
         break;
     case ROLE_FREE_SPACE: break;
     }
@@ -79,8 +158,9 @@ static layer make_layer(const layer_finder *finder, const region *region, uint32
     layer layer = {.surface = surface, .area = PLAIN_FLOOR_AREA, .kind = FACE_FLOOR};
     spend(finder->layering->work, WORK_PER_WINDING * (int64_t)region->windings.count);
 
+    top_ranks top = find_top_ranks(finder, region, surface);
     for (uint32_t i = 0; i < region->windings.count; i++)
-        apply_shape(finder, covering_shape(finder, region, i), &layer);
+        apply_shape(finder, covering_shape(finder, region, i), &top, &layer);
     if (layer.kind != FACE_FLOOR) layer.area = PLAIN_FLOOR_AREA;
     return layer;
 }
@@ -136,10 +216,10 @@ static void choose_layers(const layer_finder *finder, region *region) {
     const nav_mesh *mesh = finder->mesh;
     region->layers = (range){layering->layers.count, 0};
 
-    bool has_free_space = mesh_is_inflated(mesh) && !mesh->level->stacked;
+    bool has_free_space = mesh_is_inflated(mesh) && !mesh->level->stacked && !layering->is_from_ground;
     if (has_free_space && !is_in_free_space(finder, region)) return;
 
-    bool free_space_is_floor = mesh_is_inflated(mesh) && mesh->level->flat;
+    bool free_space_is_floor = has_free_space && mesh->level->flat;
     add_layers(finder, region, free_space_is_floor ? ROLE_FREE_SPACE : ROLE_FLOOR);
     if (!mesh_is_inflated(mesh)) add_layers(finder, region, ROLE_PIT);
 
@@ -271,6 +351,9 @@ bool layering_find(const skulk_allocator *memory, layering *layering, const nav_
 
 void layering_free(const skulk_allocator *memory, layering *layering) {
     array_free(memory, &layering->obstacle_shapes);
+    array_free(memory, &layering->runs);
+    array_free(memory, &layering->ground_shapes);
+    array_free(memory, &layering->ground_margin_surfaces);
     array_free(memory, &layering->region_of);
     array_free(memory, &layering->regions);
     array_free(memory, &layering->windings);

@@ -3,6 +3,8 @@
 #include "mesh/leaf.h"
 
 #include "mesh/carve.h"
+#include "mesh/ground_leaf.h"
+#include "mesh/patch_leaf.h"
 #include "mesh/survey.h"
 
 /// A leaf's allowance is a few times what such a leaf takes in a game's level.
@@ -115,15 +117,27 @@ static int64_t allowance_for(const mesh_builder *builder, const kd_cell *cell) {
     int64_t storeys = 0;
     if (builder->mesh->level->stacked) storeys = imin((int32_t)cell->segments.count, MOST_COUNTED_STOREYS);
 
-    return ALLOWANCE_PER_LEAF + ALLOWANCE_PER_CORNER * corners + ALLOWANCE_PER_STOREY * storeys;
+    return ALLOWANCE_PER_CORNER * corners + ALLOWANCE_PER_STOREY * storeys;
+}
+
+static bool lay_patches(mesh_builder *builder, kd_cell *cell) {
+    return mesh_is_inflated(builder->mesh) ? ground_replace_segments(builder, cell)
+                                           : patches_add_segments(builder, cell);
 }
 
 bool leaf_build(mesh_builder *builder, uint32_t id, kd_cell cell) {
     ASSERT(builder->mesh->nodes.items[id].faces == NONE);
 
     cell_drop_hidden_obstacles(builder, &cell);
-    budget_begin_part(&builder->work, allowance_for(builder, &cell));
-    bool built = mesh_cell(builder, id, cell);
+    layering_begin_leaf(&builder->layering);
+
+    // Patches bring corners, which add to the allowance.
+    budget_begin_part(&builder->work, ALLOWANCE_PER_LEAF);
+    bool built = !patches_reach(builder, cell.box) || lay_patches(builder, &cell);
+    if (built) builder->work.left += allowance_for(builder, &cell);
+
+    built = built && mesh_cell(builder, id, cell);
+    builder->mesh->nodes.items[id].stamp = ++builder->last_stamp;
     builder->mesh->nodes.items[id].excess = budget_end_part(&builder->work);
     return built && !budget_is_overdrawn(&builder->work);
 }

@@ -57,6 +57,10 @@ typedef struct mesh_node {
     uint32_t sides;    ///< How many edges the floor faces had before stitching.
     uint32_t borders;  ///< For how many of those is_border holds.
     int64_t excess;    ///< The work that meshing took beyond its allowance; see geometry/budget.h.
+
+    /// Each leaf that is built gets a new one, and a parent's is a hash of its children's. So where two
+    /// copies of a mesh have the same, neither has changed.
+    uint64_t stamp;
 } mesh_node;
 
 /// An ARRAY with a free list, which starts at `unused`. See pools.h.

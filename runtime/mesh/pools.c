@@ -116,4 +116,5 @@ void mesh_sum_children(nav_mesh *mesh, uint32_t id) {
     node->sides = low->sides + high->sides;
     node->borders = low->borders + high->borders;
     node->excess = low->excess + high->excess;
+    node->stamp = random_mix(random_mix(low->stamp) + high->stamp);
 }

@@ -4,7 +4,7 @@
 double price_of(const nav_mesh *mesh, uint32_t name, double level_cost, const nav_price *prices,
                 uint32_t count) {
     if (name == NONE) return level_cost;
-    ASSERT(name < mesh->level->names.count);
+    ASSERT(name < prepared_name_count(mesh->level));
 
     for (uint32_t i = 0; i < count; i++)
         if (prices[i].name == name && prices[i].cost >= 0) return prices[i].cost;

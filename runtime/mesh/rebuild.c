@@ -1,27 +1,30 @@
-// Rebuilds the parts of a mesh that a change of obstacles touches.
+// Rebuilds the parts of a mesh that a change of obstacles or patches touches.
 //
 // Preparing descends the k-d tree toward the change. It keeps each divided node that would still be divided,
 // and builds a replacement for any other. Replacements live in the mesh's own pools, and no node refers to
 // them until they are committed.
+#include "mesh/graft.h"
 #include "mesh/pools.h"
 #include "mesh/subdivide.h"
 
 /// What is known at a node on the way down.
 typedef struct descent {
-    const ibox *changed; ///< Two boxes.
-    kd_cell cell;        ///< It has segments only if `in_tile`, and obstacles only if `has_obstacle_list`.
+    box_list changed;
+    kd_cell cell; ///< It has segments only if `in_tile`, and obstacles only if `has_obstacle_list`.
     bool in_tile;
     bool has_obstacle_list;
 } descent;
 
-static bool is_touched(const nav_mesh *mesh, uint32_t id, const ibox changed[2]) {
+static bool is_touched(const nav_mesh *mesh, uint32_t id, box_list changed) {
     ibox reach = box_grown(mesh->nodes.items[id].box, mesh->lattice_radius);
-    return boxes_meet(reach, changed[0]) || boxes_meet(reach, changed[1]);
+    for (uint32_t i = 0; i < changed.count; i++)
+        if (boxes_meet(reach, changed.items[i])) return true;
+    return false;
 }
 
 /// Whether some node at or below this one is divided and untouched. That node is still crowded, and then so
 /// is this one unless it has occluders, so it need not have its corners counted.
-static bool has_untouched_division(const nav_mesh *mesh, uint32_t id, const ibox changed[2]) {
+static bool has_untouched_division(const nav_mesh *mesh, uint32_t id, box_list changed) {
     const mesh_node *node = &mesh->nodes.items[id];
     if (mesh_node_is_leaf(node)) return false;
     if (!is_touched(mesh, id, changed)) return true;
@@ -29,15 +32,21 @@ static bool has_untouched_division(const nav_mesh *mesh, uint32_t id, const ibox
            has_untouched_division(mesh, node->high, changed);
 }
 
-static bool build_replacement(mesh_builder *builder, uint32_t id, kd_cell cell) {
-    // The replacement is recorded before it is built, so that mesh_abandon frees it after a failure.
-    if (!array_reserve(builder->memory, &builder->replacements, builder->replacements.count + 1))
-        return false;
-    uint32_t new_node = mesh_add_node(builder->memory, builder->mesh, cell.box);
-    if (new_node == NONE) return false;
-    builder->replacements.items[builder->replacements.count++] = (replacement){builder->mesh, id, new_node};
+/// Adds an empty node that is to take the place of another. It is recorded before it is built, so that
+/// mesh_abandon frees it after a failure. NONE if memory runs out.
+static uint32_t add_replacement(mesh_builder *builder, uint32_t id) {
+    nav_mesh *mesh = builder->mesh;
+    if (!array_reserve(builder->memory, &builder->replacements, builder->replacements.count + 1)) return NONE;
 
-    return subdivide_cell(builder, new_node, cell, true);
+    uint32_t new_node = mesh_add_node(builder->memory, mesh, mesh->nodes.items[id].box);
+    if (new_node != NONE)
+        builder->replacements.items[builder->replacements.count++] = (replacement){mesh, id, new_node};
+    return new_node;
+}
+
+static bool build_replacement(mesh_builder *builder, uint32_t id, kd_cell cell) {
+    uint32_t new_node = add_replacement(builder, id);
+    return new_node != NONE && subdivide_cell(builder, new_node, cell, true);
 }
 
 /// Builds the replacements that are needed at or below a node which the change touches.
@@ -58,7 +67,7 @@ static bool prepare_node(mesh_builder *builder, uint32_t id, descent here) {
     if (!here.has_obstacle_list) {
         ibox reach = box_grown(node.box, mesh->lattice_radius);
         stays_divided = stays_divided || (has_untouched_division(mesh, id, here.changed) &&
-                                          !box_may_have_occluders(builder->obstacles, reach));
+                                          !box_may_have_occluders(builder->overlay.obstacles, reach));
         here.has_obstacle_list = !stays_divided;
         if (here.has_obstacle_list && !cell_list_obstacles(builder, &here.cell)) return false;
     }
@@ -99,10 +108,10 @@ static int64_t excess_after_commit(const mesh_builder *builder, uint32_t first) 
     return excess;
 }
 
-bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *obstacles,
-                  const ibox changed[2], tangle_rule rule) {
+bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, box_list changed,
+                  tangle_rule rule) {
     int64_t most_excess = rule == CARVE_ANY_TANGLE ? INT64_MAX / 2 : mesh->most_excess;
-    mesh_builder_start(builder, mesh, obstacles);
+    mesh_builder_start(builder, mesh, overlay);
     builder->work.left = most_excess;
     uint32_t first = builder->replacements.count;
 
@@ -115,6 +124,26 @@ bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, const obstacle_tree *ob
     if (!spend(&builder->work, excess_after_commit(builder, first))) return false;
 
     return stitch_reserve(builder->memory, &builder->stitcher, mesh);
+}
+
+/// Copies the replacements that are needed at or below a node. `original` is the model's with the same box.
+static bool follow_model(mesh_builder *builder, uint32_t id, const nav_mesh *model, uint32_t original) {
+    const mesh_node node = builder->mesh->nodes.items[id]; // A copy, since adding nodes may move them.
+    const mesh_node *wanted = &model->nodes.items[original];
+    if (node.stamp == wanted->stamp) return true;
+
+    if (mesh_node_is_leaf(&node) || mesh_node_is_leaf(wanted)) {
+        uint32_t new_node = add_replacement(builder, id);
+        return new_node != NONE && graft_node(builder, new_node, model, original);
+    }
+    return follow_model(builder, node.low, model, wanted->low) &&
+           follow_model(builder, node.high, model, wanted->high);
+}
+
+bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model) {
+    mesh_builder_start(builder, mesh, (mesh_overlay){0});
+    return follow_model(builder, MESH_ROOT, model, MESH_ROOT) &&
+           stitch_reserve(builder->memory, &builder->stitcher, mesh);
 }
 
 void mesh_abandon(mesh_builder *builder) {

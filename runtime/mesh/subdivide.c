@@ -4,6 +4,7 @@
 #include "mesh/inflate.h"
 #include "mesh/leaf.h"
 #include "mesh/pools.h"
+#include "mesh/reuse.h"
 
 /// Marks a node as a tile, and stores its segments in the mesh for later rebuilds.
 static bool make_tile(mesh_builder *builder, uint32_t id, const kd_cell *cell) {
@@ -54,6 +55,9 @@ bool subdivide_cell(mesh_builder *builder, uint32_t id, kd_cell cell, bool in_ti
 
         in_tile = !cell_is_crowded(builder, &cell, LEVEL_CORNERS);
         if (in_tile && !make_tile(builder, id, &cell)) return false;
+
+        uint32_t unchanged = in_tile ? reuse_find_tile(builder, &cell) : NONE;
+        if (unchanged != NONE) return reuse_tile(builder, id, unchanged);
     }
     if (in_tile && !cell_is_crowded(builder, &cell, ALL_CORNERS)) return leaf_build(builder, id, cell);
 

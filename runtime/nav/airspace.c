@@ -9,12 +9,18 @@
 #include "nav/radii.h"
 
 /// The navs of one level share the bare level of their airspaces, so a load builds no mesh or table again.
-static skulk_status open_bare_airspace(bare_level *bare, skulk_error *error) {
-    if (bare->airspace) return SKULK_OK;
+/// Where there are no pits and no areas, that is the level itself.
+static skulk_status open_bare_airspace(bare_level *bare, bare_level **out, skulk_error *error) {
+    *out = bare->has_airspace ? bare->airspace : bare;
+    if (*out) return SKULK_OK;
 
     prepared_level *level = airborne_level_create(bare->level);
     if (!level) return error_no_memory(error);
-    return bare_level_adopt(level, &bare->airspace, error);
+    TRY(bare_level_adopt(level, &bare->airspace, error));
+
+    bare->airspace->form = bare->form;
+    *out = bare->airspace;
+    return SKULK_OK;
 }
 
 static skulk_status fill_airspace(nav *air, const nav *ground, skulk_error *error) {
@@ -23,12 +29,13 @@ static skulk_status fill_airspace(nav *air, const nav *ground, skulk_error *erro
 }
 
 skulk_status nav_open_airspace(nav *nav, struct nav **out, skulk_error *error) {
-    *out = nav->bare->has_airspace ? nav->airspace : nav;
+    *out = nav->airspace;
     if (*out) return SKULK_OK;
 
     struct nav *air;
-    TRY(open_bare_airspace(nav->bare, error));
-    TRY(nav_create_on(nav->memory, nav->bare->airspace, &air, error));
+    bare_level *bare;
+    TRY(open_bare_airspace(nav->bare, &bare, error));
+    TRY(nav_create_airspace(nav, bare, &air, error));
     skulk_status status = fill_airspace(air, nav, error);
     if (status != SKULK_OK) {
         nav_destroy(air);
@@ -54,6 +61,15 @@ void airspace_put_obstacle(nav *nav, uint64_t id, obstacle_record *record) {
     airspace_catch_up(nav);
 }
 
+void airspace_follow_edits(nav *nav) {
+    struct nav *air = nav->airspace;
+    if (!air) return;
+
+    air->edit_version++;
+    air->obstacle_version++;
+    airspace_catch_up(nav);
+}
+
 void airspace_catch_up(nav *nav) {
     struct nav *air = nav->airspace;
     if (!air || air->radii.items[0].obstacle_version == air->obstacle_version) return;
@@ -71,7 +87,6 @@ void airspace_follow_costs(nav *nav) {
     struct nav *air = nav->airspace;
     if (!air) return;
 
-    for (uint32_t name = 0; name < nav->level->names.count; name++)
-        air->name_costs[name] = nav->name_costs[name];
+    for (uint32_t name = 0; name < nav_name_count(nav); name++) air->name_costs[name] = nav->name_costs[name];
     costs_note_change(air);
 }

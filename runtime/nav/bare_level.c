@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "level/airborne.h"
+#include "level/link_index.h"
 
 /// A radius of fewer lattice units than this is as good as none.
 enum { LEAST_LATTICE_RADIUS = 16 };
@@ -17,16 +18,18 @@ static void destroy_mesh(const skulk_allocator *memory, bare_mesh *mesh) {
     memory_free(memory, mesh);
 }
 
-/// Builds a mesh that has no users yet, and adds it to the list.
-static skulk_status add_mesh(bare_level *bare, double radius, skulk_error *error) {
+/// Builds a mesh that has no users yet, and adds it to the list. `former` may be NULL.
+static skulk_status add_mesh(bare_level *bare, double radius, const bare_mesh *former, skulk_error *error) {
     const skulk_allocator *memory = &bare->level->memory;
     if (!array_reserve(memory, &bare->meshes, (size_t)bare->meshes.count + 1)) return error_no_memory(error);
     bare_mesh *made = memory_zeroed(memory, 1, sizeof *made);
     if (!made) return error_no_memory(error);
 
     const nav_mesh *base = radius > 0 ? bare->meshes.items[0]->mesh : NULL;
+    mesh_builder_reuse(bare->builder, former ? former->mesh : NULL);
     made->mesh = base ? mesh_create_inflated(bare->builder, base, radius)
                       : mesh_create_base(bare->builder, bare->level);
+    mesh_builder_reuse(bare->builder, NULL);
     if (!made->mesh) {
         destroy_mesh(memory, made);
         return mesh_builder_failure(bare->builder, error);
@@ -46,25 +49,26 @@ static skulk_status add_mesh(bare_level *bare, double radius, skulk_error *error
 static void drop_to_floor(const nav_mesh *mesh, vec3 *point) {
     nav_spot spot;
     if (nav_snap(mesh, *point, &spot)) *point = spot.at;
+    if (is_ground(point->z)) point->z = mesh->level->bounds.low.z;
 }
 
-static skulk_status fill_level(bare_level *bare, skulk_error *error) {
+static skulk_status fill_level(bare_level *bare, const bare_level *former, skulk_error *error) {
     prepared_level *level = bare->level;
     bare->builder = mesh_builder_create(&level->memory);
     bare->unset_costs = memory_take(&level->memory, level->names.count, sizeof *bare->unset_costs);
     if (!bare->builder || !bare->unset_costs) return error_no_memory(error);
     for (uint32_t i = 0; i < level->names.count; i++) bare->unset_costs[i] = -1;
 
-    TRY(add_mesh(bare, 0, error));
+    TRY(add_mesh(bare, 0, former ? former->meshes.items[0] : NULL, error));
     bare->meshes.items[0]->users = 1;
     const nav_mesh *base = bare->meshes.items[0]->mesh;
-    if (base->nodes.items[MESH_ROOT].floor_area <= 0)
-        return error_set(error, SKULK_BAD_DATA, "the level has no floor: all of it is wall or pit");
-
     for (uint32_t i = 0; i < level->links.count; i++) {
         drop_to_floor(base, &level->links.items[i].from);
         drop_to_floor(base, &level->links.items[i].to);
     }
+    if (!array_reserve(&level->memory, &level->link_ends, 2 * (size_t)level->links.count))
+        return error_no_memory(error);
+    link_index_fill(level);
 
     if (!price_table_init(&bare->own_prices, level, NULL, 0)) return error_no_memory(error);
     if (!price_table_init(&bare->relaxed_prices, level, NULL, 0)) return error_no_memory(error);
@@ -73,14 +77,8 @@ static skulk_status fill_level(bare_level *bare, skulk_error *error) {
     return SKULK_OK;
 }
 
-skulk_status bare_level_create(const skulk_allocator *memory, const skulk_level *level, bare_level **out,
-                               skulk_error *error) {
-    prepared_level *prepared;
-    TRY(prepared_level_create(memory, level, &prepared, error));
-    return bare_level_adopt(prepared, out, error);
-}
-
-skulk_status bare_level_adopt(prepared_level *prepared, bare_level **out, skulk_error *error) {
+static skulk_status adopt(prepared_level *prepared, const bare_level *former, bare_level **out,
+                          skulk_error *error) {
     bare_level *bare = memory_zeroed(&prepared->memory, 1, sizeof *bare);
     if (!bare) {
         prepared_level_release(prepared);
@@ -90,12 +88,91 @@ skulk_status bare_level_adopt(prepared_level *prepared, bare_level **out, skulk_
     bare->users = 1;
     bare->level = prepared;
     bare->has_airspace = !prepared->pits_are_floor && airborne_differs(prepared);
-    skulk_status status = fill_level(bare, error);
+    skulk_status status = fill_level(bare, former, error);
     if (status == SKULK_OK)
         *out = bare;
     else
         bare_level_release(bare);
     return status;
+}
+
+skulk_status bare_level_adopt(prepared_level *prepared, bare_level **out, skulk_error *error) {
+    return adopt(prepared, NULL, out, error);
+}
+
+static skulk_status keep_source(bare_level *bare, const skulk_level *level, skulk_error *error) {
+    if (!level->has_room && bare->meshes.items[0]->mesh->nodes.items[MESH_ROOT].floor_area <= 0)
+        return error_set(error, SKULK_BAD_DATA, "the level has no floor: all of it is wall or pit");
+
+    bare->source = level_copy(&bare->level->memory, level);
+    return bare->source ? SKULK_OK : error_no_memory(error);
+}
+
+/// The meshes that were kept for the former version will be wanted again, and are quickest to build now.
+static skulk_status renew_kept_meshes(bare_level *bare, const bare_level *former, skulk_error *error) {
+    for (uint32_t i = 1; former && bare->level->flat && i < former->meshes.count; i++) {
+        const bare_mesh *kept = former->meshes.items[i];
+        double radius = bare_level_effective_radius(bare, kept->mesh->radius);
+        if (kept->kept_since == 0 || radius == 0) continue;
+
+        // A radius that now makes a tangle is refused when it is next asked for.
+        skulk_status status = add_mesh(bare, radius, kept, NULL);
+        if (status == SKULK_NO_MEMORY) return error_no_memory(error);
+        if (status == SKULK_OK) bare_mesh_keep(bare, bare->meshes.items[bare->meshes.count - 1]);
+    }
+    return SKULK_OK;
+}
+
+/// `former` may be NULL.
+static skulk_status create(const skulk_allocator *memory, const skulk_level *level, const bare_level *former,
+                           bare_level **out, skulk_error *error) {
+    prepared_level *prepared;
+    bare_level *bare;
+    TRY(prepared_level_create(memory, level, NATURAL_FORM, &prepared, error));
+    TRY(adopt(prepared, former, &bare, error));
+
+    skulk_status status = keep_source(bare, level, error);
+    if (status == SKULK_OK) status = renew_kept_meshes(bare, former, error);
+    if (status == SKULK_OK)
+        *out = bare;
+    else
+        bare_level_release(bare);
+    return status;
+}
+
+skulk_status bare_level_create(const skulk_allocator *memory, const skulk_level *level, bare_level **out,
+                               skulk_error *error) {
+    return create(memory, level, NULL, out, error);
+}
+
+static bool is_made_of(const bare_level *bare, const skulk_level *level) {
+    uint64_t fingerprint = level_fingerprint(level);
+    uint64_t accepted = level->former.exists ? level_former_fingerprint(level) : fingerprint;
+    if (bare->level->fingerprint != fingerprint || bare->level->former_fingerprint != accepted) return false;
+    return level_full_fingerprint(bare->source) == level_full_fingerprint(level);
+}
+
+skulk_status bare_level_renew(bare_level *former, const skulk_level *level, bare_level **out,
+                              skulk_error *error) {
+    if (!is_made_of(former, level)) return create(&former->level->memory, level, former, out, error);
+
+    *out = bare_level_retain(former);
+    return SKULK_OK;
+}
+
+skulk_status bare_level_in_form(bare_level *natural, level_form form, bare_level **out, skulk_error *error) {
+    bare_level **kept = &natural->other_forms[form.is_wide][form.is_deep];
+    *out = level_forms_are_equal(form, NATURAL_FORM) ? natural : *kept;
+    if (*out) return SKULK_OK;
+
+    prepared_level *prepared;
+    TRY(prepared_level_create(&natural->level->memory, natural->source, form, &prepared, error));
+    prepared->former_fingerprint = natural->level->former_fingerprint;
+    TRY(bare_level_adopt(prepared, kept, error));
+
+    (*kept)->form = form;
+    *out = *kept;
+    return SKULK_OK;
 }
 
 bare_level *bare_level_retain(bare_level *bare) {
@@ -109,6 +186,8 @@ void bare_level_release(bare_level *bare) {
     prepared_level *level = bare->level;
     const skulk_allocator *memory = &level->memory;
     bare_level_release(bare->airspace);
+    for (int i = 0; i < 4; i++) bare_level_release(bare->other_forms[i / 2][i % 2]);
+    skulk_level_destroy(bare->source);
     guide_destroy(bare->landmarks);
     for (uint32_t i = 0; i < bare->meshes.count; i++) destroy_mesh(memory, bare->meshes.items[i]);
     array_free(memory, &bare->meshes);
@@ -132,7 +211,7 @@ skulk_status bare_mesh_acquire(bare_level *bare, double radius, bare_mesh **out,
 
     uint32_t at = 0;
     while (at < bare->meshes.count && bare->meshes.items[at]->mesh->radius != radius) at++;
-    if (at == bare->meshes.count) TRY(add_mesh(bare, radius, error));
+    if (at == bare->meshes.count) TRY(add_mesh(bare, radius, NULL, error));
 
     *out = bare->meshes.items[at];
     (*out)->users++;

@@ -4,6 +4,7 @@
 #ifndef SKULK_NAV_BARE_LEVEL_H
 #define SKULK_NAV_BARE_LEVEL_H
 
+#include "level/level.h"
 #include "mesh/build.h"
 #include "path/roadmap.h"
 
@@ -32,18 +33,36 @@ typedef struct bare_level {
     uint64_t clock;
     guide *landmarks; ///< On the mesh of radius 0. NULL until they are begun.
 
-    bool has_airspace;           ///< Those who fly find the level different, and need a nav of their own.
-    struct bare_level *airspace; ///< That nav's; NULL until it is needed.
+    bool has_airspace;           ///< Those who fly find the level different.
+    struct bare_level *airspace; ///< Theirs; NULL until it is needed.
+
+    level_form form;
+    // These two are NULL unless it is a level on the ground, in its natural form.
+    skulk_level *source;
+    struct bare_level *other_forms[2][2]; ///< By `is_wide` and `is_deep`; NULL until they are needed.
 } bare_level;
 
-/// Prepares a level and builds its mesh of radius 0. Fails if it has no floor, or is too tangled.
+/// Prepares a level and builds its mesh of radius 0. Fails if it has no floor and no room, or is too tangled.
 skulk_status bare_level_create(const skulk_allocator *memory, const skulk_level *level, bare_level **out,
                                skulk_error *error);
-/// The same for a level that has been prepared. It takes over the caller's use of that, even if it fails.
+/// The same for a new version of a level, which rebuilds only what has changed. That may be nothing, and then
+/// it gives `former` one more user.
+skulk_status bare_level_renew(bare_level *former, const skulk_level *level, bare_level **out,
+                              skulk_error *error);
+/// As bare_level_create, for a level that has been prepared. It takes over the caller's use of that, even if
+/// it fails.
 skulk_status bare_level_adopt(prepared_level *prepared, bare_level **out, skulk_error *error);
 bare_level *bare_level_retain(bare_level *bare);
 /// Accepts NULL. The last release frees it.
 void bare_level_release(bare_level *bare);
+
+/// Finds or builds another form of a level, which lasts as long as `natural`.
+skulk_status bare_level_in_form(bare_level *natural, level_form form, bare_level **out, skulk_error *error);
+
+/// The first grid of a level in its natural form; or NULL.
+static inline const level_grid *bare_level_grid(const bare_level *natural) {
+    return natural->source->grids.count > 0 ? natural->source->grids.items : NULL;
+}
 
 /// 0 for a radius that is too small to matter on this level's lattice, and otherwise `radius`.
 double bare_level_effective_radius(const bare_level *bare, double radius);

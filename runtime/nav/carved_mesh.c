@@ -3,18 +3,32 @@
 
 #include "mesh/builder.h"
 #include "mesh/copy.h"
+#include "nav/carving.h"
 
 enum { WORK_PER_CHANGE = 5000, WORK_PER_LEAF = 3000, WORK_PER_FACE = 1500 };
 
 /// Past this many changes, and one more for so many nodes of the mesh, it is quicker to carve all at once.
 enum { FEW_CHANGES = 16, NODES_PER_CHANGE = 4 };
 
-static const skulk_allocator *memory_of(const carved_mesh *carved) { return &carved->mesh.level->memory; }
+bool carving_holds(const carved_mesh *carved, const obstacle_record *record) {
+    if (!obstacle_record_stops_feet(record)) return false;
+    if (record->touches_ground || carved->patch_tree.count == 0) return record->touches_ground;
 
-static bool reserve_obstacles(carved_mesh *carved, uint32_t count) {
-    const skulk_allocator *memory = memory_of(carved);
+    obstacle_cursor cursor;
+    obstacles_in_box(&cursor, &carved->patch_tree, record->obstacle.box);
+    return next_obstacle(&cursor) != NULL;
+}
+
+bool carving_reserve_obstacles(carved_mesh *carved, uint32_t count) {
+    const skulk_allocator *memory = carving_memory(carved);
     return array_reserve(memory, &carved->obstacles, count) &&
            obstacle_tree_reserve(memory, &carved->tree, count);
+}
+
+static bool reserve_one_obstacle(carved_mesh *carved) {
+    const skulk_allocator *memory = carving_memory(carved);
+    return array_reserve(memory, &carved->obstacles, (size_t)carved->obstacles.count + 1) &&
+           obstacle_tree_reserve(memory, &carved->tree, carved->tree.count + 1);
 }
 
 /// Brings the tree into step with the list. There is room.
@@ -22,7 +36,7 @@ static void index_obstacles(carved_mesh *carved) {
     obstacle_tree_clear(&carved->tree);
     for (uint32_t i = 0; i < carved->obstacles.count; i++) {
         const obstacle_record *record = carved->obstacles.items[i];
-        if (obstacle_record_is_carved(record)) obstacle_tree_add(&carved->tree, &record->obstacle);
+        if (carving_holds(carved, record)) obstacle_tree_add(&carved->tree, &record->obstacle);
     }
 }
 
@@ -39,8 +53,11 @@ carved_mesh *carved_mesh_copy(const carved_mesh *original) {
     carved_mesh *carved = carved_mesh_create(&original->mesh);
     if (!carved) return NULL;
 
-    if (!reserve_obstacles(carved, original->obstacles.count) ||
-        !obstacle_list_copy(memory_of(carved), &carved->obstacles, &original->obstacles)) {
+    if (original->edited) carved->mesh.level = original->edited->bare;
+    carved->shared = original->shared;
+    if (!carving_copy_patches(carved, original) ||
+        !carving_reserve_obstacles(carved, original->obstacles.count) ||
+        !obstacle_list_copy(carving_memory(carved), &carved->obstacles, &original->obstacles)) {
         carved_mesh_destroy(carved);
         return NULL;
     }
@@ -51,25 +68,40 @@ carved_mesh *carved_mesh_copy(const carved_mesh *original) {
 void carved_mesh_destroy(carved_mesh *carved) {
     if (!carved) return;
 
-    const skulk_allocator *memory = memory_of(carved);
+    const skulk_allocator *memory = carving_memory(carved);
     obstacle_list_free(memory, &carved->obstacles);
     obstacle_tree_free(memory, &carved->tree);
+    patch_list_free(memory, &carved->patches);
+    obstacle_tree_free(memory, &carved->patch_tree);
     mesh_free_copy(&carved->mesh);
+    edited_level_destroy(carved->edited);
     memory_free(memory, carved);
+}
+
+void carved_mesh_share(carved_mesh *carved, carving_context context) {
+    carved->shared = context;
+    if (!carved->edited) return;
+
+    carved->edited->level.added_names = context.names;
+    carved->edited->level.pits_are_floor = context.is_airspace;
 }
 
 /// Replaces one obstacle with another in the tree. Either may be NULL. There is room.
 static void replace_in_tree(carved_mesh *carved, const obstacle_record *old, const obstacle_record *fresh) {
-    if (obstacle_record_is_carved(old)) obstacle_tree_remove(&carved->tree, &old->obstacle);
-    if (obstacle_record_is_carved(fresh)) obstacle_tree_add(&carved->tree, &fresh->obstacle);
+    if (carving_holds(carved, old)) obstacle_tree_remove(&carved->tree, &old->obstacle);
+    if (carving_holds(carved, fresh)) obstacle_tree_add(&carved->tree, &fresh->obstacle);
 }
 
-static ibox box_of(const obstacle_record *record) {
-    return obstacle_record_is_carved(record) ? record->obstacle.box : EMPTY_BOX;
+void carving_list_obstacle(carved_mesh *carved, uint64_t id, obstacle_record *record) {
+    replace_in_tree(carved, obstacle_list_find(&carved->obstacles, id), record);
+    obstacle_list_put(carving_memory(carved), &carved->obstacles, id, record);
 }
 
-/// Returns false, and has the builder report that memory ran out.
-static bool fail_for_memory(mesh_builder *builder) {
+static ibox box_of(const carved_mesh *carved, const obstacle_record *record) {
+    return carving_holds(carved, record) ? record->obstacle.box : EMPTY_BOX;
+}
+
+bool carving_fail_for_memory(mesh_builder *builder) {
     builder->work.left = 0;
     return false;
 }
@@ -84,48 +116,54 @@ static void note_rebuilt(void *user, nav_mesh *mesh, ibox box) {
     while (next_face(&cursor) != NONE) carved->work += WORK_PER_FACE;
 }
 
-/// Rebuilds the mesh near two boxes, in which the tree has changed. On failure the mesh is as it was.
-static bool rebuild(carved_mesh *carved, mesh_builder *builder, ibox one, ibox other, tangle_rule rule) {
-    if (!mesh_prepare(builder, &carved->mesh, &carved->tree, (ibox[]){one, other}, rule)) {
+void carving_commit(carved_mesh *carved, mesh_builder *builder) {
+    mesh_commit(builder, note_rebuilt, carved);
+}
+
+bool carving_rebuild(carved_mesh *carved, mesh_builder *builder, box_list changed, tangle_rule rule) {
+    mesh_overlay overlay = {&carved->tree, &carved->patch_tree, carved->ground};
+    if (!mesh_prepare(builder, &carved->mesh, overlay, changed, rule)) {
         mesh_abandon(builder);
         return false;
     }
-    mesh_commit(builder, note_rebuilt, carved);
+    carving_commit(carved, builder);
     return true;
 }
 
 bool carved_mesh_put(carved_mesh *carved, mesh_builder *builder, uint64_t id, obstacle_record *record,
                      tangle_rule rule) {
-    if (record && !reserve_obstacles(carved, carved->obstacles.count + 1)) return fail_for_memory(builder);
+    if (record && !reserve_one_obstacle(carved)) return carving_fail_for_memory(builder);
 
     const obstacle_record *old = obstacle_list_find(&carved->obstacles, id);
     replace_in_tree(carved, old, record);
-    if (!rebuild(carved, builder, box_of(old), box_of(record), rule)) {
+    const ibox changed[] = {box_of(carved, old), box_of(carved, record)};
+    if (!carving_rebuild(carved, builder, (box_list){changed, COUNT_OF(changed)}, rule)) {
         replace_in_tree(carved, record, old);
         return false;
     }
 
-    obstacle_list_put(memory_of(carved), &carved->obstacles, id, record);
+    obstacle_list_put(carving_memory(carved), &carved->obstacles, id, record);
     carved->work += WORK_PER_CHANGE;
     return true;
 }
 
 /// Rebuilds all that lies in one box round every difference.
 static bool set_at_once(carved_mesh *carved, mesh_builder *builder, const obstacle_list *wanted) {
-    const skulk_allocator *memory = memory_of(carved);
+    const skulk_allocator *memory = carving_memory(carved);
     ibox changed = EMPTY_BOX;
     obstacle_difference difference = {0};
     while (obstacle_lists_differ(&carved->obstacles, wanted, difference.id, &difference))
-        changed = box_union(changed, box_union(box_of(difference.held), box_of(difference.wanted)));
+        changed =
+            box_union(changed, box_union(box_of(carved, difference.held), box_of(carved, difference.wanted)));
 
     obstacle_list fresh = {0};
-    if (!reserve_obstacles(carved, wanted->count) || !obstacle_list_copy(memory, &fresh, wanted))
-        return fail_for_memory(builder);
+    if (!carving_reserve_obstacles(carved, wanted->count) || !obstacle_list_copy(memory, &fresh, wanted))
+        return carving_fail_for_memory(builder);
     obstacle_list old = carved->obstacles;
     carved->obstacles = fresh;
     index_obstacles(carved);
 
-    if (rebuild(carved, builder, changed, EMPTY_BOX, CARVE_WITHIN_BUDGET)) {
+    if (carving_rebuild(carved, builder, (box_list){&changed, 1}, CARVE_WITHIN_BUDGET)) {
         obstacle_list_free(memory, &old);
         return true;
     }

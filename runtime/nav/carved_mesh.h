@@ -1,5 +1,6 @@
-// A copy of a bare mesh that knows which obstacles are carved out of it. It depends on those obstacles alone,
-// and not on the changes that led to them, but for the indices of its edges and faces.
+// A copy of a bare mesh that knows which patches lie on it, and which obstacles are carved out of it. It
+// depends on those alone, and not on the changes that led to them, but for the indices of its edges and
+// faces.
 //
 // To catch up with a list a step at a time:
 //
@@ -11,15 +12,32 @@
 
 #include "mesh/build.h"
 #include "mesh/obstacle_tree.h"
+#include "nav/edited_level.h"
 #include "nav/obstacle_list.h"
 #include "path/roadmap.h"
+
+/// What all the meshes of one nav have in common. It must outlive them.
+typedef struct carving_context {
+    const added_names *names;
+    bool is_airspace;
+} carving_context;
 
 typedef struct carved_mesh {
     /// Its `name_costs` start as the original's, and the owner may point them at an array of its own. So may
     /// it the `base` of a mesh with a radius.
     nav_mesh mesh;
     obstacle_list obstacles;
-    obstacle_tree tree; ///< Of those of them that touch the ground.
+    obstacle_tree tree; ///< Of those of them that touch the ground, or a patch.
+
+    patch_list patches;
+    obstacle_tree patch_tree; ///< Of the keys of those that have segments.
+    edited_level *edited;     ///< NULL until its first patch, and from then on the mesh's `level`.
+    carving_context shared;
+    uint64_t slots_version; ///< It grows whenever the level's areas or links change.
+
+    // With a radius, the owner sets these two before any change while there are patches.
+    const nav_mesh *ground;
+    changed_boxes stale_ground; ///< Where that has been rebuilt since the mesh last read it.
 
     changed_boxes rebuilt; ///< Covers the faces that have been rebuilt since the owner emptied it.
     /// A running total of the work of carving, in nanoseconds or so. What a change adds depends only on the
@@ -43,5 +61,20 @@ bool carved_mesh_put(carved_mesh *carved, mesh_builder *builder, uint64_t id, ob
 /// just if a new mesh with them would be. After a failure the mesh is sound, and has made some of the
 /// changes.
 bool carved_mesh_set(carved_mesh *carved, mesh_builder *builder, const obstacle_list *wanted);
+
+// Patches. After a failure nothing has changed, and mesh_builder_failure says why.
+
+/// It must be called before the first patch comes, and may be called again.
+void carved_mesh_share(carved_mesh *carved, carving_context context);
+
+/// Makes `patch` the mesh's patch `id`, or takes that out if `patch` is NULL.
+bool carved_mesh_put_patch(carved_mesh *carved, mesh_builder *builder, uint64_t id, level_patch *patch);
+
+/// Makes the mesh hold exactly the patches of a list, and rebuilds only where those differ.
+bool carved_mesh_set_patches(carved_mesh *carved, mesh_builder *builder, const patch_list *wanted);
+
+/// Gives the mesh the patches and the obstacles of another copy of its bare mesh, and copies the faces that
+/// differ. That is several times as fast as building them.
+bool carved_mesh_mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model);
 
 #endif

@@ -1,5 +1,7 @@
 #include "nav/changes.h"
 
+#include "level/grids.h"
+#include "nav/carving.h"
 #include "nav/state.h"
 
 static void show(const nav *nav, ibox box, change_kind kind, change_visitor visitor) {
@@ -14,8 +16,64 @@ static void show(const nav *nav, ibox box, change_kind kind, change_visitor visi
 
 void changes_of_obstacle(const nav *nav, const obstacle_record *before, const obstacle_record *after,
                          change_visitor visitor) {
-    if (obstacle_record_is_carved(after)) show(nav, after->obstacle.box, CHANGE_CLOSED, visitor);
-    if (obstacle_record_is_carved(before)) show(nav, before->obstacle.box, CHANGE_OPENED, visitor);
+    const carved_mesh *current = nav_carved_base(nav);
+    if (carving_holds(current, after)) show(nav, after->obstacle.box, CHANGE_CLOSED, visitor);
+    if (carving_holds(current, before)) show(nav, before->obstacle.box, CHANGE_OPENED, visitor);
+}
+
+// Patches.
+
+static ibox box_of_link(const prepared_level *level, const prepared_link *link) {
+    return box_around(snap_to_lattice(&level->lattice, plan(link->from)),
+                      snap_to_lattice(&level->lattice, plan(link->to)));
+}
+
+/// Who can pass a cell: nobody, those who fly, or all.
+static int openness_of(uint8_t cell) { return (cell != SKULK_CELL_WALL) + (cell == SKULK_CELL_FLOOR); }
+
+static void show_cells(const nav *nav, const level_patch *before, const level_patch *after,
+                       change_visitor visitor) {
+    const level_grid *grid = bare_level_grid(nav->natural);
+    uint64_t id = before ? before->plan.id : after->plan.id;
+    ipoint origin = {0, 0};
+    cell_block_origin(id, &origin);
+    uint8_t own[CELLS_PER_BLOCK];
+    cell_block_read(grid, id, own);
+
+    for (int32_t i = 0; i < CELLS_PER_BLOCK; i++) {
+        int gain = openness_of(after ? after->plan.cells[i] : own[i]) -
+                   openness_of(before ? before->plan.cells[i] : own[i]);
+        if (gain == 0) continue;
+
+        ibox box = grid_cell_box(grid, &nav->level->lattice, cell_of_block(origin, i));
+        show(nav, box, gain > 0 ? CHANGE_CHEAPENED : CHANGE_CLOSED, visitor);
+    }
+}
+
+static void show_edit(const nav *nav, const level_patch *patch, bool is_coming, change_visitor visitor) {
+    if (!patch) return;
+
+    ibox box = patch->key.box;
+    for (uint32_t i = 0; i < patch->contents->links.count; i++)
+        box = box_union(box, box_of_link(nav->level, &patch->contents->links.items[i]));
+
+    // A floor may also cover an area that is cheaper than it.
+    bool may_open = patch->may_open || patch->may_open_air;
+    bool may_close = patch->may_close || (may_open && nav->has_shortcuts);
+    if (is_coming ? may_close : may_open) show(nav, box, CHANGE_CLOSED, visitor);
+    if (is_coming ? may_open : may_close) show(nav, box, CHANGE_CHEAPENED, visitor);
+}
+
+void changes_of_patch(const nav *nav, const level_patch *before, const level_patch *after,
+                      change_visitor visitor) {
+    ASSERT(before || after);
+    if (!(before ? before : after)->contents) {
+        show_cells(nav, before, after, visitor);
+        return;
+    }
+
+    show_edit(nav, before, false, visitor);
+    show_edit(nav, after, true, visitor);
 }
 
 // Costs.
@@ -44,11 +102,8 @@ void changes_of_cost(const nav *nav, uint32_t name, double before, double after,
 
     for (uint32_t i = 0; i < level->links.count; i++) {
         const prepared_link *link = &level->links.items[i];
-        if (link->name != name) continue;
-
-        ipoint from = snap_to_lattice(&level->lattice, plan(link->from));
-        ipoint to = snap_to_lattice(&level->lattice, plan(link->to));
-        show_repricing(nav, box_around(from, to), link->cost, before, after, visitor);
+        if (link->name == name)
+            show_repricing(nav, box_of_link(level, link), link->cost, before, after, visitor);
     }
 }
 

@@ -1,8 +1,9 @@
-// Works out where a change of an obstacle or a cost matters to paths, and keeps the list that nav_changes
-// gives.
+// Works out where a change of an obstacle, a patch or a cost matters to paths, and keeps the list that
+// nav_changes gives.
 #ifndef SKULK_NAV_CHANGES_H
 #define SKULK_NAV_CHANGES_H
 
+#include "mesh/patch.h"
 #include "nav/nav.h"
 #include "nav/obstacle_list.h"
 
@@ -15,6 +16,10 @@ typedef struct change_visitor {
 /// no floor or pit does nothing.
 void changes_of_obstacle(const nav *nav, const obstacle_record *before, const obstacle_record *after,
                          change_visitor visitor);
+
+/// The same for a patch.
+void changes_of_patch(const nav *nav, const level_patch *before, const level_patch *after,
+                      change_visitor visitor);
 
 /// Shows what repricing a name does. A cost is below zero for the level's own.
 void changes_of_cost(const nav *nav, uint32_t name, double before, double after, change_visitor visitor);

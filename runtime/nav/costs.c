@@ -5,7 +5,22 @@
 #include "mesh/prices.h"
 #include "nav/airspace.h"
 #include "nav/changes.h"
-#include "nav/state.h"
+#include "nav/radii.h"
+
+bool costs_reserve(nav *nav, uint32_t name_count) {
+    if (nav->airspace && !costs_reserve(nav->airspace, name_count)) return false;
+    if (nav->name_costs && name_count <= nav->name_capacity) return true;
+
+    uint32_t capacity = name_count + nav->name_capacity;
+    double *costs = memory_resize(nav->memory, nav->name_costs, capacity, sizeof *costs);
+    if (!costs) return false;
+
+    for (uint32_t i = nav->name_capacity; i < capacity; i++) costs[i] = -1;
+    nav->name_costs = costs;
+    nav->name_capacity = capacity;
+    radii_share_with_all(nav);
+    return true;
+}
 
 void costs_note_change(nav *nav) {
     const prepared_level *level = nav->level;
@@ -20,11 +35,9 @@ void costs_note_change(nav *nav) {
 bool nav_has_shortcuts(const nav *nav) { return nav->has_shortcuts; }
 
 skulk_status nav_set_cost(nav *nav, uint32_t name, double cost, skulk_error *error) {
-    const prepared_level *level = nav->level;
-    if (name >= level->names.count)
+    if (name >= nav_name_count(nav))
         return error_set(error, SKULK_NOT_FOUND, "the level has no such area or link");
-    if (isnan(cost))
-        return error_set(error, SKULK_INVALID, "the cost of \"%s\" is NaN", level->names.items[name]);
+    if (isnan(cost)) return error_set(error, SKULK_INVALID, "the cost of \"%s\" is NaN", nav_name(nav, name));
 
     double before = nav->name_costs[name];
     double after = cost < 0 ? -1 : cost;

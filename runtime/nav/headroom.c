@@ -36,9 +36,8 @@ static bool has_price(const nav_price *prices, uint32_t count, uint32_t name) {
 }
 
 void nav_bar_low_ceilings(const nav *nav, double height, nav_price *prices, uint32_t *count, uint32_t most) {
-    const prepared_level *level = nav->level;
-    for (uint32_t name = 0; name < level->names.count && *count < most; name++) {
-        bool is_too_low = headroom_of(prepared_name(level, name)) < height * (1 - ROUNDING_SHARE);
+    for (uint32_t name = 0; name < nav_name_count(nav) && *count < most; name++) {
+        bool is_too_low = headroom_of(nav_name(nav, name)) < height * (1 - ROUNDING_SHARE);
         if (is_too_low && !has_price(prices, *count, name))
             prices[(*count)++] = (nav_price){.name = name, .cost = INFINITY};
     }

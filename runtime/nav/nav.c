@@ -13,24 +13,24 @@ void nav_destroy(nav *nav) {
 
     const skulk_allocator *memory = nav->memory;
     nav_destroy(nav->airspace);
+    price_table_free(&nav->asker_prices, nav->bare->level);
     radii_free(nav);
+    carved_mesh_destroy(nav->ground);
+    patch_list_free(memory, &nav->own_edits.patches);
+    added_names_free(memory, &nav->own_edits.names);
     obstacle_list_free(memory, &nav->obstacles);
     obstacle_tree_free(memory, &nav->screens);
     pathfinder_free(&nav->pathfinder);
-    price_table_free(&nav->asker_prices, nav->level);
     array_free(memory, &nav->changes);
     memory_free(memory, nav->name_costs);
     bare_level_release(nav->bare);
+    bare_level_release(nav->natural);
     memory_free(memory, nav);
 }
 
 /// `old` may be NULL.
 static bool fill_nav(nav *nav, struct nav *old) {
-    uint32_t name_count = nav->level->names.count;
-    nav->name_costs = memory_take(nav->memory, name_count, sizeof *nav->name_costs);
-    if (!nav->name_costs) return false;
-    for (uint32_t i = 0; i < name_count; i++) nav->name_costs[i] = -1;
-
+    if (!costs_reserve(nav, nav_name_count(nav))) return false;
     if (!array_reserve(nav->memory, &nav->changes, MOST_CHANGES)) return false;
     if (!price_table_init(&nav->asker_prices, nav->level, NULL, 0)) return false;
     if (!(old ? radii_take_over(nav, old) : radii_start(nav))) return false;
@@ -41,17 +41,27 @@ static bool fill_nav(nav *nav, struct nav *old) {
     return true;
 }
 
-static skulk_status create(const skulk_allocator *memory, bare_level *bare, nav *old, nav **out,
-                           skulk_error *error) {
+/// Where a new nav gets what it starts with.
+typedef struct nav_origin {
+    bare_level *bare;
+    bare_level *natural;
+    nav *ground; ///< That of an airspace, or NULL.
+    nav *old;    ///< The nav whose caches it takes over, or NULL.
+} nav_origin;
+
+static skulk_status create(const skulk_allocator *memory, nav_origin origin, nav **out, skulk_error *error) {
     nav *made = memory_zeroed(memory, 1, sizeof *made);
     if (!made) return error_no_memory(error);
 
     made->memory = memory;
-    made->bare = bare_level_retain(bare);
-    made->level = bare->level;
-    made->obstacle_version = 1;
+    made->bare = bare_level_retain(origin.bare);
+    made->natural = bare_level_retain(origin.natural);
+    made->level = origin.bare->level;
+    made->edits = origin.ground ? origin.ground->edits : &made->own_edits;
+    made->own_edits.link_count = made->level->links.count;
+    made->obstacle_version = made->edit_version = 1;
     made->pathfinder.scratch.memory = memory;
-    if (!fill_nav(made, old)) {
+    if (!fill_nav(made, origin.old)) {
         nav_destroy(made);
         return error_no_memory(error);
     }
@@ -59,29 +69,66 @@ static skulk_status create(const skulk_allocator *memory, bare_level *bare, nav 
     return SKULK_OK;
 }
 
-skulk_status nav_create_on(const skulk_allocator *memory, bare_level *bare, nav **out, skulk_error *error) {
+/// False if memory runs out.
+static bool start_small_table(bare_level *bare) {
     bare_mesh *base = bare->meshes.items[0];
-    if (mesh_is_small(base->mesh) && !guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK))
-        return error_no_memory(error);
-    return create(memory, bare, NULL, out, error);
+    return !mesh_is_small(base->mesh) || guide_slot_build(bare_mesh_table_slot(base), SMALL_TABLE_WORK);
+}
+
+skulk_status nav_create_airspace(nav *ground, bare_level *bare, nav **out, skulk_error *error) {
+    bool will_use_table = bare != ground->bare && ground->edits->patches.count == 0;
+    if (will_use_table && !start_small_table(bare)) return error_no_memory(error);
+    return create(ground->memory, (nav_origin){.bare = bare, .natural = ground->natural, .ground = ground},
+                  out, error);
+}
+
+skulk_status nav_create_in_form(const skulk_allocator *memory, bare_level *natural, level_form form,
+                                nav **out, skulk_error *error) {
+    nav_origin origin = {.natural = natural};
+    TRY(bare_level_in_form(natural, form, &origin.bare, error));
+    return create(memory, origin, out, error);
+}
+
+/// It takes over the caller's use of `bare`.
+static skulk_status create_on_new_level(const skulk_allocator *memory, bare_level *bare,
+                                        const skulk_level *level, nav **out, skulk_error *error) {
+    // A level that is shared with another nav has its tables already.
+    bool is_ready = bare->users > 1 || (stored_tables_load(bare, level) && start_small_table(bare));
+    skulk_status status =
+        is_ready ? nav_create_in_form(memory, bare, NATURAL_FORM, out, error) : error_no_memory(error);
+    bare_level_release(bare);
+    return status;
 }
 
 skulk_status nav_create(const skulk_allocator *memory, const skulk_level *level, nav **out,
                         skulk_error *error) {
     *out = NULL;
     if (!level) return error_set(error, SKULK_INVALID, "level is NULL");
+
     bare_level *bare;
     TRY(bare_level_create(memory, level, &bare, error));
+    return create_on_new_level(memory, bare, level, out, error);
+}
 
-    skulk_status status =
-        stored_tables_load(bare, level) ? nav_create_on(memory, bare, out, error) : error_no_memory(error);
-    bare_level_release(bare);
-    return status;
+skulk_status nav_create_renewed(const nav *old, const skulk_level *level, nav **out, skulk_error *error) {
+    bare_level *bare;
+    TRY(bare_level_renew(old->natural, level, &bare, error));
+    return create_on_new_level(old->memory, bare, level, out, error);
 }
 
 skulk_status nav_create_successor(nav *old, nav **out, skulk_error *error) {
+    return nav_create_successor_in_form(old, nav_form(old), out, error);
+}
+
+skulk_status nav_create_successor_in_form(nav *old, level_form form, nav **out, skulk_error *error) {
     *out = NULL;
-    return create(old->memory, old->bare, old, out, error);
+    nav_origin origin = {.natural = old->natural};
+    TRY(bare_level_in_form(old->natural, form, &origin.bare, error));
+    if (origin.bare == old->bare) origin.old = old;
+
+    TRY(create(old->memory, origin, out, error));
+    (*out)->edits->source = old->edits->source;
+    return SKULK_OK;
 }
 
 skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
@@ -89,8 +136,8 @@ skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
     nav->lease_count = old->lease_count;
     for (uint32_t i = 0; i < old->lease_count; i++) nav->leases[i] = old->leases[i];
 
-    for (uint32_t i = 0; i < old->level->names.count; i++) {
-        uint32_t name = nav_find_name(nav, old->level->names.items[i]);
+    for (uint32_t i = 0; i < nav_name_count(old); i++) {
+        uint32_t name = nav_find_name(nav, nav_name(old, i));
         if (name != NONE) nav->name_costs[name] = old->name_costs[i];
     }
     costs_note_change(nav);
@@ -110,24 +157,46 @@ bool nav_accepts_fingerprint(const nav *nav, uint64_t fingerprint) {
     return fingerprint == nav->level->fingerprint || fingerprint == nav->level->former_fingerprint;
 }
 
-uint32_t nav_find_name(const nav *nav, const char *name) { return prepared_find_name(nav->level, name); }
-uint32_t nav_link_count(const nav *nav) { return nav->level->links.count; }
+uint32_t nav_find_name(const nav *nav, const char *name) {
+    const prepared_level *bare = nav->bare->level;
+    uint32_t own = prepared_find_name(bare, name);
+    if (own != NONE || !name) return own;
+
+    uint32_t added = added_names_find(&nav->edits->names, name);
+    return added == NONE ? NONE : bare->names.count + added;
+}
+
+uint32_t nav_name_count(const nav *nav) {
+    return nav->bare->level->names.count + nav->edits->names.texts.count;
+}
+
+const char *nav_name(const nav *nav, uint32_t name) {
+    const prepared_level *bare = nav->bare->level;
+    bool is_added = name != NONE && name >= bare->names.count;
+    return is_added ? array_at(&nav->edits->names.texts, name - bare->names.count)
+                    : prepared_name(bare, name);
+}
+
+uint32_t nav_link_count(const nav *nav) { return nav->edits->link_count; }
+
+bool nav_link_exists(const nav *nav, uint32_t link) {
+    return link < nav->level->links.count && !nav->level->links.items[link].is_vacant;
+}
 
 const char *nav_link_action(const nav *nav, uint32_t link) {
-    return link < nav_link_count(nav) ? nav->level->links.items[link].action : NULL;
+    return nav_link_exists(nav, link) ? nav->level->links.items[link].action : NULL;
 }
 
 const char *nav_link_name(const nav *nav, uint32_t link) {
-    return link < nav_link_count(nav) ? prepared_name(nav->level, nav->level->links.items[link].name) : NULL;
+    return nav_link_exists(nav, link) ? nav_name(nav, nav->level->links.items[link].name) : NULL;
 }
 
 uint32_t nav_link_capacity(const nav *nav, uint32_t link) {
-    ASSERT(link < nav_link_count(nav));
-    return nav->level->links.items[link].capacity;
+    return nav_link_exists(nav, link) ? nav->level->links.items[link].capacity : 0;
 }
 
 void nav_link_ends(const nav *nav, uint32_t link, vec3 *from, vec3 *to) {
-    ASSERT(link < nav_link_count(nav));
+    ASSERT(nav_link_exists(nav, link));
     *from = nav->level->links.items[link].from;
     *to = nav->level->links.items[link].to;
 }

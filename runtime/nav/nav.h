@@ -47,6 +47,9 @@ uint32_t nav_find_name(const nav *nav, const char *name);
 /// lower than `height`. An area that has a price in the list keeps it.
 void nav_bar_low_ceilings(const nav *nav, double height, nav_price *prices, uint32_t *count, uint32_t most);
 
+uint32_t nav_name_count(const nav *nav);
+const char *nav_name(const nav *nav, uint32_t name);
+
 /// Whether any way can cost less than its length, at the level's prices and those of nav_set_cost.
 bool nav_has_shortcuts(const nav *nav);
 
@@ -105,12 +108,16 @@ void nav_forget_changes(nav *nav);
 /// level, and takes over the caches of `old`, which goes on working. Before any other use, fill it from a
 /// save (save.h) or with nav_inherit: only the obstacles that differ are then carved.
 skulk_status nav_create_successor(nav *old, nav **out, skulk_error *error);
+/// The same, for a save that may have another form of the level.
+skulk_status nav_create_successor_in_form(nav *old, level_form form, nav **out, skulk_error *error);
 /// Gives a nav of an edited level the obstacles, with their ids, and the costs of the old one.
 skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error);
 
 // Drawing.
 
+/// Every link's number is below this. One that has been removed has no name, action or capacity.
 uint32_t nav_link_count(const nav *nav);
+bool nav_link_exists(const nav *nav, uint32_t link);
 void nav_link_ends(const nav *nav, uint32_t link, vec3 *from, vec3 *to);
 
 #endif

@@ -11,12 +11,17 @@ enum { MOST_OBSTACLES = 1 << 16, MOST_OBSTACLE_POINTS = 1 << 12, MOST_POINTS_OF_
 typedef struct obstacle_record {
     obstacle obstacle;
     uint32_t users;
-    bool touches_ground; ///< It may lie over a floor or a pit. If not, no mesh is carved for it.
+    bool touches_ground; ///< It may lie over a floor or a pit of the bare level.
 } obstacle_record;
 
 /// Accepts NULL.
+static inline bool obstacle_record_stops_feet(const obstacle_record *record) {
+    return record && record->obstacle.traits.blocks != BLOCKS_EYES;
+}
+
+/// Whether it is carved out of a mesh that has no patches. Accepts NULL.
 static inline bool obstacle_record_is_carved(const obstacle_record *record) {
-    return record && record->touches_ground && record->obstacle.traits.blocks != BLOCKS_EYES;
+    return obstacle_record_stops_feet(record) && record->touches_ground;
 }
 
 /// Makes a record with one user. `bare` is the level's mesh of radius 0 with no obstacles. Fails as

@@ -119,6 +119,11 @@ skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t 
 }
 
 skulk_status obstacles_carve_all(nav *nav, skulk_error *error) {
+    // A save may claim that fewer ids have been given out than its edits have.
+    uint32_t edit_count = patch_list_edit_count(&nav->edits->patches);
+    uint64_t last_edit = edit_count > 0 ? nav->edits->patches.items[edit_count - 1]->plan.id : 0;
+    if (last_edit > nav->last_obstacle) nav->last_obstacle = last_edit;
+
     nav->obstacle_version++;
     return radius_cache_catch_up(nav, &nav->radii.items[0], error);
 }

@@ -78,7 +78,7 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
 
 /// Gives a carved mesh's roadmap the verdict on density of the bare one, if the two are alike enough.
 static bool inherit_density(nav *nav, roadmap *roadmap, bare_mesh *bare) {
-    if (roadmap->density != DENSITY_UNKNOWN) return true;
+    if (roadmap->density != DENSITY_UNKNOWN || nav_is_edited(nav)) return true;
     if (!mesh_is_lightly_carved(roadmap->graph.mesh, bare->mesh)) return true;
     // Prices that make gates of borders can make a graph dense.
     if (!roadmap->graph.prices.is_uniform || !nav->bare->own_prices.is_plain) return true;
@@ -98,7 +98,9 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
     roadmap *roadmap = radius_cache_roadmap(nav, cache, prices->own.items, prices->own.count);
     if (!roadmap || !inherit_density(nav, roadmap, cache->bare)) return error_no_memory(error);
 
-    guide_slots guides = bare_level_guides_for(nav->bare, cache->bare, prices, GUIDE_MUST_BE_EXACT);
+    guide_slots guides = {.count = 0};
+    if (nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav)))
+        guides = bare_level_guides_for(nav->bare, cache->bare, prices, GUIDE_MUST_BE_EXACT);
     guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, prices};
     request.roadmap = roadmap;
     request.table_query = &roadmap->table_query;
@@ -116,6 +118,12 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
 }
 
 static skulk_status take_prices(nav *nav, const nav_price *prices, uint32_t count, skulk_error *error) {
+    if (nav->has_new_slots) {
+        price_table_free(&nav->asker_prices, nav->level);
+        if (!price_table_init(&nav->asker_prices, nav->level, NULL, 0)) return error_no_memory(error);
+        nav->has_new_slots = false;
+    }
+
     if (!price_table_set_own(&nav->asker_prices, nav->level, prices, count)) return error_no_memory(error);
     price_table_resolve(&nav->asker_prices, &nav_carved_base(nav)->mesh);
     return SKULK_OK;
@@ -134,6 +142,8 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     TRY(take_prices(nav, query->prices, query->price_count, error));
 
     path_request request = {.from = query->from, .to = query->to, .is_for_body = query->from.face != NONE};
+    if (nav_is_edited(nav)) return find_on_carved_mesh(nav, cache, request, path, error);
+
     price_change prices = bare_path_compare_prices(nav);
     if (prices != PRICES_ARE_LOWERED) {
         TRY(find_on_bare_mesh(nav, cache->bare, request, path, error));
@@ -171,7 +181,8 @@ static skulk_status ask_table(nav *nav, bare_mesh *bare, const nav_bare_query *q
     TRY(status);
 
     answer->has_path = true;
-    answer->is_current = bare_path_is_current(nav, bare, query->to, bare_path_compare_prices(nav));
+    answer->is_current =
+        !nav_is_edited(nav) && bare_path_is_current(nav, bare, query->to, bare_path_compare_prices(nav));
     answer->work = nav->pathfinder.scratch.work;
     return nav->pathfinder.scratch.failed ? error_no_memory(error) : SKULK_OK;
 }

@@ -13,6 +13,14 @@ mesh_builder *nav_builder(nav *nav) { return nav->bare->builder; }
 uint64_t nav_obstacle_version(const nav *nav) { return nav->obstacle_version; }
 uint64_t nav_cost_version(const nav *nav) { return nav->cost_version; }
 
+bool nav_is_edited(const nav *nav) { return nav->edits->patches.count > 0; }
+
+bool nav_mesh_is_bounded_by_bare(const nav *nav, const carved_mesh *carved) {
+    // Only the natural form can have been prepared, and no step should have to build the tables of another.
+    if (!level_forms_are_equal(nav_form(nav), NATURAL_FORM)) return false;
+    return !carved || !carved->edited || carved->edited->opening_count == 0;
+}
+
 void nav_bound_free(nav_bound *bound) {
     if (bound->bare) {
         distance_bound_free(bound->scratch.memory, &bound->distances);
@@ -82,7 +90,7 @@ static bool finish_call(nav_bound *bound) {
 }
 
 skulk_status nav_bound_aim(nav *nav, nav_bound *bound, const nav_bound_goal *goal, skulk_error *error) {
-    const prepared_level *level = nav->level;
+    const prepared_level *level = nav->bare->level;
     bound->kind = NAV_BOUND_NONE;
     if (!attach_to_level(bound, nav->bare)) return error_no_memory(error);
     TRY(attach_to_mesh(bound, goal->radius, error));

@@ -19,10 +19,16 @@ const obstacle_list *nav_obstacles(const nav *nav);
 const carved_mesh *nav_current_mesh(const nav *nav);
 /// The mesh of radius 0 with no obstacles, at the level's own costs.
 const nav_mesh *nav_bare_mesh(const nav *nav);
+/// Whether there are any edits or changed cells. The bare level's paths then count for nothing.
+bool nav_is_edited(const nav *nav);
+/// Whether the bare level's distances are lower bounds on a copy of the mesh, which may be NULL for the bare
+/// one. They are not where an edit may have opened a way.
+bool nav_mesh_is_bounded_by_bare(const nav *nav, const carved_mesh *carved);
 /// A builder that any carved mesh of this level may use.
 mesh_builder *nav_builder(nav *nav);
 
-/// These grow with each change, and so tell cheaply that nothing has changed. A load starts them anew.
+/// These grow with each change, the first also with an edit, and so tell cheaply that nothing has changed. A
+/// load starts them anew.
 uint64_t nav_obstacle_version(const nav *nav);
 uint64_t nav_cost_version(const nav *nav);
 

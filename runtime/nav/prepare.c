@@ -1,5 +1,6 @@
 // Builds ahead of time what queries and the planner would else build when they first need it.
 #include "base/error.h"
+#include "nav/planning.h"
 #include "nav/radii.h"
 
 #include <stdatomic.h>
@@ -107,14 +108,37 @@ static skulk_status prepare_mesh(nav *nav, double radius, bare_mesh **out, skulk
     return are_found ? SKULK_OK : error_no_memory(error);
 }
 
+static bool has_use_for_bare_guides(const nav *nav) {
+    return nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav));
+}
+
 skulk_status nav_prepare_on_threads(nav *nav, double radius, const skulk_jobs *jobs, skulk_error *error) {
+    if (!has_use_for_bare_guides(nav)) return radii_check(radius, error);
+
     bare_mesh *bare;
     TRY(prepare_mesh(nav, radius, &bare, error));
     return build_guides_on_threads(nav->bare, bare, jobs) ? SKULK_OK : error_no_memory(error);
 }
 
+/// Where edits have opened new ways, today's mesh gets a table of its own, which lasts until the next change.
+static skulk_status prepare_edited(nav *nav, double radius, int64_t most_work, double *progress,
+                                   skulk_error *error) {
+    radius_cache *cache;
+    TRY(radii_find(nav, radius, &cache, error));
+    TRY(radius_cache_catch_up(nav, cache, error));
+    roadmap *roadmap = radius_cache_roadmap(nav, cache, NULL, 0);
+    if (!roadmap) return error_no_memory(error);
+
+    guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, NULL};
+    if (!guide_slot_is_settled(table) && !guide_slot_build(table, most_work)) return error_no_memory(error);
+    if (progress) *progress = guide_progress(roadmap->table);
+    return SKULK_OK;
+}
+
 skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, double *progress,
                                skulk_error *error) {
+    if (!has_use_for_bare_guides(nav)) return prepare_edited(nav, radius, most_work, progress, error);
+
     bare_mesh *bare;
     TRY(prepare_mesh(nav, radius, &bare, error));
     if (!build_guides(nav->bare, bare, most_work)) return error_no_memory(error);

@@ -3,6 +3,7 @@
 
 #include "mesh/disc_sweep.h"
 #include "mesh/locate.h"
+#include "nav/edits.h"
 #include "nav/planning.h"
 
 /// As mesh_locate, but false if the nearest floor is beside the point, and not under it or over it.
@@ -11,8 +12,8 @@ static bool locate_floor(const nav_mesh *mesh, vec3 point, mesh_point *out) {
     return vec2_distance(ipoint_to_vec2(out->at), to_lattice(&mesh->level->lattice, plan(point))) <= ROUNDING;
 }
 
-const char *nav_area_at(const nav *nav, vec3 point) {
-    const nav_mesh *mesh = nav_bare_mesh(nav);
+const char *nav_area_at(nav *nav, vec3 point) {
+    const nav_mesh *mesh = nav_ground_mesh(nav);
     mesh_point floor;
     if (!locate_floor(mesh, point, &floor)) return NULL;
 

@@ -6,7 +6,7 @@
 
 /// The name of the area that covers the floor at `point`, whatever obstacle stands there. NULL if there is no
 /// such area or floor.
-const char *nav_area_at(const nav *nav, vec3 point);
+const char *nav_area_at(nav *nav, vec3 point);
 
 /// Slides a disc from `from` straight toward `to`, at the costs that hold for everybody. False if it is
 /// stopped, as it is at once if `from` is not on the floor. `end` gets where it ends.

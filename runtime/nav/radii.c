@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "nav/airspace.h"
+#include "nav/costs.h"
+#include "nav/ground.h"
 
 /// More idle caches than the few are kept only if they are small.
 enum { FEW_IDLE = 4, MOST_IDLE = 16, MOST_IDLE_EDGES = 1 << 20 };
@@ -41,9 +43,16 @@ static skulk_status add_cache(nav *nav, double radius, skulk_error *error) {
     return SKULK_OK;
 }
 
+static void drop_roadmaps(radius_cache *cache) {
+    for (int i = 0; i < ROADMAPS_PER_RADIUS; i++) {
+        roadmap_destroy(cache->roadmaps[i]);
+        cache->roadmaps[i] = NULL;
+    }
+}
+
 static void drop_cache(nav *nav, uint32_t at) {
     radius_cache *cache = &nav->radii.items[at];
-    for (int i = 0; i < ROADMAPS_PER_RADIUS; i++) roadmap_destroy(cache->roadmaps[i]);
+    drop_roadmaps(cache);
     carved_mesh_destroy(cache->carved);
     uncarved_obstacles_free(&cache->uncarved, nav->memory);
     bare_mesh_release(nav->bare, cache->bare);
@@ -72,10 +81,31 @@ static void drop_idle_caches(nav *nav) {
     }
 }
 
+void radii_share_with(nav *nav, carved_mesh *carved) {
+    carved->mesh.name_costs = nav->name_costs;
+    carved_mesh_share(carved, (carving_context){&nav->edits->names, nav_is_airspace(nav)});
+}
+
+void radii_share_with_all(nav *nav) {
+    if (nav->ground) radii_share_with(nav, nav->ground);
+    for (uint32_t i = 0; i < nav->radii.count; i++)
+        if (nav->radii.items[i].carved) radii_share_with(nav, nav->radii.items[i].carved);
+}
+
+void radii_note_slots(nav *nav) {
+    const carved_mesh *base = nav_carved_base(nav);
+    if (nav->level == base->mesh.level && nav->slots_version == base->slots_version) return;
+
+    nav->level = base->mesh.level;
+    nav->slots_version = base->slots_version;
+    nav->has_new_slots = true;
+    costs_note_change(nav);
+}
+
 /// Makes a carved mesh the cache's, and points it and the cache's roadmaps at what the nav has.
 static void adopt_mesh(nav *nav, radius_cache *cache, carved_mesh *carved) {
     cache->carved = carved;
-    carved->mesh.name_costs = nav->name_costs;
+    radii_share_with(nav, carved);
     carved->mesh.base = &nav_carved_base(nav)->mesh;
     for (int i = 0; i < ROADMAPS_PER_RADIUS; i++)
         if (cache->roadmaps[i]) roadmap_move_to(cache->roadmaps[i], &carved->mesh);
@@ -96,7 +126,10 @@ bool radii_take_over(nav *nav, struct nav *old) {
         ours->uncarved = theirs->uncarved;
         ours->uncarved.version = 0;
         theirs->uncarved = (uncarved_obstacles){0};
-        if (!theirs->carved) continue;
+
+        // An edited mesh for a radius goes with its nav's ground, and a roadmap with its mesh's level.
+        bool is_edited = theirs->carved && theirs->carved->edited;
+        if (!theirs->carved || (is_edited && i > 0)) continue;
 
         bool is_needed_there = i == 0 || theirs->users > 0;
         carved_mesh *carved = is_needed_there ? carved_mesh_copy(theirs->carved) : theirs->carved;
@@ -104,7 +137,7 @@ bool radii_take_over(nav *nav, struct nav *old) {
         radius_cache_pass_on_changes(theirs);
         if (!is_needed_there) theirs->carved = NULL;
 
-        for (int k = 0; k < ROADMAPS_PER_RADIUS; k++) {
+        for (int k = 0; k < ROADMAPS_PER_RADIUS && !is_edited; k++) {
             ours->roadmaps[k] = theirs->roadmaps[k];
             theirs->roadmaps[k] = NULL;
         }
@@ -129,8 +162,19 @@ skulk_status radius_cache_catch_up(nav *nav, radius_cache *cache, skulk_error *e
         adopt_mesh(nav, cache, carved);
     }
 
-    if (!carved_mesh_set(cache->carved, nav->bare->builder, &nav->obstacles))
-        return mesh_builder_failure(nav->bare->builder, error);
+    const patch_list *patches = &nav->edits->patches;
+    if (cache->radius > 0 && patches->count > 0) {
+        TRY(ground_catch_up(nav, error));
+        cache->carved->ground = &nav->ground->mesh;
+    }
+
+    mesh_builder *builder = nav->bare->builder;
+    if (!carved_mesh_set_patches(cache->carved, builder, patches))
+        return mesh_builder_failure(builder, error);
+    if (cache->radius == 0) radii_note_slots(nav);
+
+    if (!carved_mesh_set(cache->carved, builder, &nav->obstacles))
+        return mesh_builder_failure(builder, error);
     cache->obstacle_version = nav->obstacle_version;
     return SKULK_OK;
 }
@@ -150,6 +194,8 @@ static bool has_prices(const roadmap *roadmap, const nav_price *prices, uint32_t
 roadmap *radius_cache_roadmap(nav *nav, radius_cache *cache, const nav_price *prices, uint32_t price_count) {
     ASSERT(cache->carved && cache->obstacle_version == nav->obstacle_version);
     radius_cache_pass_on_changes(cache);
+    if (cache->slots_version != cache->carved->slots_version) drop_roadmaps(cache);
+    cache->slots_version = cache->carved->slots_version;
 
     roadmap **roadmaps = cache->roadmaps;
     uint32_t at = 0;
@@ -204,6 +250,8 @@ void nav_begin_step(nav *nav) {
 
 void nav_end_step(nav *nav, double dt) {
     nav->is_stepping = false;
+    ground_keep_up(nav);
+
     uint32_t kept = 0;
     for (uint32_t i = 0; i < nav->lease_count; i++) {
         nav->leases[i].seconds_left -= dt;

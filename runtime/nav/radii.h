@@ -11,6 +11,13 @@ bool radii_start(nav *nav);
 bool radii_take_over(nav *nav, struct nav *old);
 void radii_free(nav *nav);
 
+/// Points a carved mesh, or all of the nav's, at the nav's names and costs.
+void radii_share_with(nav *nav, carved_mesh *carved);
+void radii_share_with_all(nav *nav);
+
+/// Follows any change in the areas and links of the mesh of radius 0.
+void radii_note_slots(nav *nav);
+
 /// Fails unless a radius is finite and at least 0.
 skulk_status radii_check(double radius, skulk_error *error);
 
@@ -20,7 +27,7 @@ skulk_status radii_find(nav *nav, double radius, radius_cache **out, skulk_error
 /// The cache of a mesh that has been acquired.
 radius_cache *radii_cache_of(const nav *nav, const nav_mesh *mesh);
 
-/// Gives a cache its carved mesh, with today's obstacles. Fails if they make it too tangled.
+/// Gives a cache its carved mesh, with today's edits and obstacles. Fails if they make it too tangled.
 skulk_status radius_cache_catch_up(nav *nav, radius_cache *cache, skulk_error *error);
 /// Tells a cache's roadmaps where its mesh has been rebuilt.
 void radius_cache_pass_on_changes(radius_cache *cache);

@@ -10,7 +10,7 @@ nav_snapshot nav_take_snapshot(const nav *nav) {
     nav_snapshot snapshot = {.last_obstacle_id = nav->last_obstacle,
                              .obstacle_count = nav->obstacles.count,
                              .costs = nav->name_costs,
-                             .cost_count = nav->level->names.count,
+                             .cost_count = nav_name_count(nav),
                              .lease_count = nav->lease_count};
     for (uint32_t i = 0; i < nav->lease_count; i++)
         snapshot.leases[i] = (nav_saved_lease){nav->leases[i].radius, nav->leases[i].seconds_left};
@@ -29,7 +29,7 @@ skulk_status nav_restore_obstacle(nav *nav, const nav_saved_obstacle *saved, sku
 
 skulk_status nav_restore_snapshot(nav *nav, const nav_snapshot *snapshot, skulk_error *error) {
     ASSERT(snapshot->obstacle_count == nav->obstacles.count);
-    ASSERT(snapshot->cost_count == nav->level->names.count);
+    ASSERT(snapshot->cost_count == nav_name_count(nav));
     ASSERT(snapshot->lease_count <= NAV_SNAPSHOT_LEASES);
 
     nav->last_obstacle = snapshot->last_obstacle_id;
@@ -43,3 +43,5 @@ skulk_status nav_restore_snapshot(nav *nav, const nav_snapshot *snapshot, skulk_
     }
     return obstacles_carve_all(nav, error);
 }
+
+skulk_status nav_restore_nothing(nav *nav, skulk_error *error) { return obstacles_carve_all(nav, error); }

@@ -41,4 +41,7 @@ skulk_status nav_restore_obstacle(nav *nav, const nav_saved_obstacle *saved, sku
 /// for each of the level's names. On failure, destroy the nav.
 skulk_status nav_restore_snapshot(nav *nav, const nav_snapshot *snapshot, skulk_error *error);
 
+/// Builds the mesh of a nav whose save has no snapshot.
+skulk_status nav_restore_nothing(nav *nav, skulk_error *error);
+
 #endif

@@ -9,6 +9,8 @@
 /// A ray, in the level's units and on the lattice. Places along it are shares of its length.
 typedef struct ray {
     const nav_mesh *mesh;
+    bool has_solids;
+    const solid *solids; ///< Those that it is being tested against.
     vec3 from, to;
     vec2 start, along;
     double slack; ///< The share that rounding can explain.
@@ -25,7 +27,7 @@ static vec3 point_along(const ray *line, double share) {
 static bool hit_solid(void *user, uint32_t id) {
     const double hair = 1e-9;
     ray *line = user;
-    const solid *face = &line->mesh->level->solids.items[id];
+    const solid *face = &line->solids[id];
     vec3 along = vec3_sub(line->to, line->from), offset = vec3_sub(line->from, face->a);
     vec3 first = vec3_sub(face->b, face->a), second = vec3_sub(face->c, face->a);
     vec3 p = vec3_cross(along, second), q = vec3_cross(offset, first);
@@ -101,8 +103,8 @@ static void hit_face(ray *line, uint32_t id) {
     face_kind kind = mesh->faces.items[id].kind;
     if (kind == FACE_FENCE) kind = FACE_FLOOR;
     double enter, leave, end;
-    if (kind == FACE_PIT || (kind == FACE_FLOOR && mesh->level->solids.count) ||
-        !overlap(line, id, &enter, &leave) || enter >= line->clear)
+    if (kind == FACE_PIT || (kind == FACE_FLOOR && line->has_solids) || !overlap(line, id, &enter, &leave) ||
+        enter >= line->clear)
         return;
     double first = height_above(line, id, enter), last = height_above(line, id, leave),
            slack = height_slack(line, id);
@@ -220,8 +222,14 @@ static void hit_screens(ray *line, const obstacle_tree *screens, uint64_t viewer
 
 // Whole rays.
 
-static ray ray_between(const nav_mesh *mesh, sight_end from, sight_end to) {
+static bool has_solids(const carved_mesh *carved) {
+    return carved->mesh.level->solids.count > 0 || (carved->edited && carved->edited->solid_count > 0);
+}
+
+static ray ray_between(const carved_mesh *carved, sight_end from, sight_end to) {
+    const nav_mesh *mesh = &carved->mesh;
     return (ray){.mesh = mesh,
+                 .has_solids = has_solids(carved),
                  .from = at_eye(mesh, from.feet, from.eye),
                  .to = at_eye(mesh, to.feet, to.eye),
                  .clear = 2};
@@ -235,14 +243,36 @@ static void put_on_lattice(ray *line) {
     line->slack = greater(4 / greater(vec2_length(line->along), 4), 1e-15);
 }
 
+/// Tests the ray against the solids of a level whose origin is at `offset`.
+static void hit_solids(ray *line, const prepared_level *level, vec3 offset) {
+    ray moved = {.solids = level->solids.items,
+                 .from = vec3_sub(line->from, offset),
+                 .to = vec3_sub(line->to, offset),
+                 .clear = line->clear};
+    box_tree_along(&level->solid_tree, moved.from, moved.to, hit_solid, &moved);
+    line->clear = moved.clear;
+}
+
+static void hit_solids_of_pieces(ray *line, const carved_mesh *carved) {
+    uint32_t left = carved->edited ? carved->edited->solid_count : 0;
+    for (uint32_t i = 0; left > 0; i++) {
+        const level_patch *patch = carved->patches.items[i];
+        if (!patch_has_solids(patch)) continue;
+
+        hit_solids(line, patch->plan.piece->alone, patch->plan.offset);
+        left--;
+    }
+}
+
 /// Follows the ray through all but the screens, and sets `stop` if it is stopped.
-static bool passes_mesh(ray *line, vec3 *stop) {
+static bool passes_mesh(ray *line, const carved_mesh *carved, vec3 *stop) {
     const prepared_level *level = line->mesh->level;
-    if (level->flat && level->solids.count == 0) return flat_sight(line, stop);
+    if (level->flat && !line->has_solids) return flat_sight(line, stop);
 
     put_on_lattice(line);
-    box_tree_along(&level->solid_tree, line->from, line->to, hit_solid, line);
-    if (level->solids.count == 0) hit_void(line);
+    hit_solids(line, level, (vec3){0, 0, 0});
+    hit_solids_of_pieces(line, carved);
+    if (!line->has_solids) hit_void(line);
     hit_faces(line, 0);
     *stop = point_along(line, lesser(line->clear, 1));
     return line->clear > 1;
@@ -252,7 +282,7 @@ static bool passes_mesh(ray *line, vec3 *stop) {
 static bool passes_screens(const nav *nav, sight_end from, sight_end to, vec3 *stop) {
     if (nav->screens.count == 0) return true;
 
-    ray line = ray_between(&nav_carved_base(nav)->mesh, from, to);
+    ray line = ray_between(nav_carved_base(nav), from, to);
     put_on_lattice(&line);
     hit_screens(&line, &nav->screens, from.agent, to.agent);
     *stop = point_along(&line, lesser(line.clear, 1));
@@ -265,9 +295,9 @@ static double squared_length_between(vec3 from, vec3 to) {
 }
 
 bool nav_sight_between(const nav *nav, sight_end from, sight_end to, vec3 *hit) {
-    ray line = ray_between(&nav_carved_base(nav)->mesh, from, to);
+    ray line = ray_between(nav_carved_base(nav), from, to);
     vec3 stop;
-    bool is_clear = passes_mesh(&line, &stop);
+    bool is_clear = passes_mesh(&line, nav_carved_base(nav), &stop);
     if (is_clear) stop = line.to;
 
     vec3 screened;
@@ -289,7 +319,10 @@ bool nav_sight_with_depth(const nav *nav, sight_end from, sight_end to, double *
     const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
     const prepared_level *level = mesh->level;
     *depth = 0;
-    if (!level->flat || level->solids.count > 0) return nav_sight_between(nav, from, to, NULL);
+
+    // Once a level has been edited, no wall is sure to stay.
+    if (!level->flat || level->solids.count > 0 || nav->edits->has_had_any)
+        return nav_sight_between(nav, from, to, NULL);
 
     mesh_point eye;
     if (!eye_place(mesh, at_eye(mesh, from.feet, from.eye), &eye)) return false;

@@ -4,6 +4,7 @@
 
 #include "nav/bare_level.h"
 #include "nav/carved_mesh.h"
+#include "nav/edits.h"
 #include "nav/nav.h"
 #include "nav/uncarved_obstacles.h"
 #include "path/pathfinder.h"
@@ -24,6 +25,7 @@ typedef struct radius_cache {
     /// catches up when it is next needed.
     carved_mesh *carved;
     uint64_t obstacle_version;              ///< The nav's, when `carved` last caught up.
+    uint64_t slots_version;                 ///< That of `carved`, when the roadmaps were made.
     roadmap *roadmaps[ROADMAPS_PER_RADIUS]; ///< On `carved`, each for other prices. The latest used is first.
 
     uncarved_obstacles uncarved;
@@ -53,17 +55,27 @@ typedef struct nav_statistics {
 struct nav {
     const skulk_allocator *memory;
     bare_level *bare;
-    const prepared_level *level; ///< The bare level's.
-    nav *airspace;               ///< NULL until it is needed: see airspace.h.
+    bare_level *natural; ///< The same level on the ground, in its natural form.
+    const prepared_level
+        *level;    ///< That of its mesh of radius 0, which is the bare level's until it is edited.
+    nav *airspace; ///< NULL until it is needed: see airspace.h.
+
+    level_edits *edits; ///< `own_edits`, unless this is an airspace.
+    level_edits own_edits;
+    uint64_t edit_version;  ///< It grows with each change.
+    uint64_t slots_version; ///< That of its mesh of radius 0, when `level` was last read.
+    carved_mesh *ground;    ///< NULL until it is needed: see ground.h.
+    uint64_t ground_version;
 
     obstacle_list obstacles;
     uint64_t last_obstacle;    ///< The highest id so far.
     uint32_t obstacle_points;  ///< Of them all.
-    uint64_t obstacle_version; ///< It grows with each change.
+    uint64_t obstacle_version; ///< It grows with each change of an obstacle or an edit.
     uint32_t breakable_count;
     obstacle_tree screens; ///< Those for which obstacle_is_screen holds.
 
-    double *name_costs;    ///< From nav_set_cost; below zero where the level's own cost holds.
+    double *name_costs; ///< From nav_set_cost; below zero where the level's own cost holds.
+    uint32_t name_capacity;
     uint64_t cost_version; ///< It grows with each change.
     bool has_shortcuts;
 
@@ -77,12 +89,18 @@ struct nav {
 
     pathfinder pathfinder;
     price_table asker_prices; ///< Those of the query that is being answered.
+    bool has_new_slots;       ///< The table must be made anew, for other areas and links.
     link_verdict moved_links;
     nav_statistics statistics;
 };
 
-/// Makes a nav with no obstacles, as one more user of `bare`.
-skulk_status nav_create_on(const skulk_allocator *memory, bare_level *bare, nav **out, skulk_error *error);
+/// These three make a nav with no obstacles. An airspace shares the edits of `ground`.
+skulk_status nav_create_in_form(const skulk_allocator *memory, bare_level *natural, level_form form,
+                                nav **out, skulk_error *error);
+skulk_status nav_create_renewed(const nav *old, const skulk_level *level, nav **out, skulk_error *error);
+skulk_status nav_create_airspace(nav *ground, bare_level *bare, nav **out, skulk_error *error);
+
+static inline bool nav_is_airspace(const nav *nav) { return nav->edits != &nav->own_edits; }
 
 /// The mesh of radius 0, with today's obstacles.
 static inline carved_mesh *nav_carved_base(const nav *nav) { return nav->radii.items[0].carved; }

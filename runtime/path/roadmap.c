@@ -13,7 +13,7 @@ void changed_boxes_add(changed_boxes *changes, ibox box) {
         changes->boxes[MOST_CHANGED_BOXES - 1] = box_union(changes->boxes[MOST_CHANGED_BOXES - 1], box);
 }
 
-static bool any_box_meets(const changed_boxes *changes, ibox box) {
+bool changed_boxes_meet(const changed_boxes *changes, ibox box) {
     for (uint32_t i = 0; i < changes->count; i++)
         if (boxes_meet(changes->boxes[i], box)) return true;
     return false;
@@ -135,7 +135,7 @@ static bool forget_changed(roadmap *roadmap) {
     for (uint32_t id = graph_link_end_count(graph); id < graph->nodes.count; id++) {
         const graph_node *node = &graph->nodes.items[id];
         if (!box_holds(all, node->at) || node->kind == NODE_UNUSED) continue;
-        if (!any_box_meets(changes, (ibox){node->at, node->at})) continue;
+        if (!changed_boxes_meet(changes, (ibox){node->at, node->at})) continue;
 
         arc_cache_forget_node(arcs, id);
         anchor_cache_forget_node(&roadmap->caches.anchors, id);
@@ -144,7 +144,7 @@ static bool forget_changed(roadmap *roadmap) {
 
     for (uint32_t id = 0; id < arcs->seen_boxes.count; id++) {
         ibox seen = arcs->seen_boxes.items[id];
-        if (boxes_meet(seen, all) && any_box_meets(changes, seen) && saw_marked_face(roadmap, id))
+        if (boxes_meet(seen, all) && changed_boxes_meet(changes, seen) && saw_marked_face(roadmap, id))
             arc_cache_forget_node(arcs, id);
     }
     if (arc_cache_is_wasteful(arcs, graph)) arc_cache_clear(arcs);

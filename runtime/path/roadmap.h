@@ -16,6 +16,7 @@ typedef struct changed_boxes {
 
 /// This always has room: when the list is full, its last box grows.
 void changed_boxes_add(changed_boxes *changes, ibox box);
+bool changed_boxes_meet(const changed_boxes *changes, ibox box);
 
 typedef enum density_verdict { DENSITY_UNKNOWN, DENSITY_SPARSE, DENSITY_DENSE } density_verdict;
 typedef enum openness_verdict { OPENNESS_UNKNOWN, OPENNESS_WALLED, OPENNESS_WIDE } openness_verdict;

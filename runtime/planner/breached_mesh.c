@@ -19,7 +19,11 @@ bool breached_mesh_follow(breached_mesh *breached, const skulk_allocator *memory
     if (!breached->carved) breached->carved = carved_mesh_create(nav_bare_mesh(nav));
     if (!breached->carved || !list_unbreakable(memory, &breached->unbreakable, &whole->obstacles))
         return false;
-    if (!carved_mesh_set(breached->carved, nav_builder(nav), &breached->unbreakable)) return false;
+
+    mesh_builder *builder = nav_builder(nav);
+    carved_mesh_share(breached->carved, whole->shared);
+    if (!carved_mesh_set_patches(breached->carved, builder, &whole->patches)) return false;
+    if (!carved_mesh_set(breached->carved, builder, &breached->unbreakable)) return false;
 
     breached->mesh = breached->carved->mesh;
     breached->mesh.base = &breached->mesh;

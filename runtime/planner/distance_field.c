@@ -52,7 +52,7 @@ static disc_places_result find_start(distance_field *field, const distance_query
 }
 
 bool distance_field_start(distance_field *field, const skulk_allocator *memory, const nav_mesh *mesh,
-                          const link_index *links, const distance_query *query) {
+                          const distance_query *query) {
     field->faces.count = field->views.count = 0;
     field->start.face = NONE;
     field->is_done = true;
@@ -65,7 +65,7 @@ bool distance_field_start(distance_field *field, const skulk_allocator *memory, 
         .prices = query->prices,
         .price_count = query->price_count,
     };
-    if (!space_open(&field->space, memory, mesh, links, &field->query)) return false;
+    if (!space_open(&field->space, memory, mesh, &field->query)) return false;
     if (!fill_to(memory, &field->by_face, mesh->faces.count, NONE)) return false;
     field->space.breakables = query->breakables;
     if (!query->breakables) space_count_length(&field->space);

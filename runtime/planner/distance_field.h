@@ -51,9 +51,9 @@ typedef struct distance_field {
 
 // All that return a bool return false if memory runs out. The field must then be started again.
 
-/// `mesh` is of radius 0. It and `links` must not change while the field is in use.
+/// `mesh` is of radius 0. It must not change while the field is in use.
 bool distance_field_start(distance_field *field, const skulk_allocator *memory, const nav_mesh *mesh,
-                          const link_index *links, const distance_query *query);
+                          const distance_query *query);
 
 /// Spreads the field until it covers `distance`, or its work in all has come to `most_work`.
 bool distance_field_spread(distance_field *field, double distance, uint64_t most_work);

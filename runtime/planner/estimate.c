@@ -44,7 +44,7 @@ void estimator_aim(estimator *estimator, mesh_point goal) {
     estimator->has_shortcuts = false;
     estimator->by_shortcut = INFINITY;
 
-    uint32_t end_count = space->links->ends.count;
+    uint32_t end_count = space->mesh->level->link_ends.count;
     for (uint32_t end = 0; end < end_count; end++)
         if (space_can_enter_link(space, end)) note_shortcut(estimator, end);
     space->work += WORK_PER_PRICE * (uint64_t)end_count * (2 + space->query->price_count);
@@ -88,7 +88,7 @@ static double from_bound(estimator *estimator, double bound, ipoint from, double
     double straight = estimate_by_straight_line(estimator, from);
     if (isinf(bound)) return OUT_OF_REACH + straight;
 
-    bool has_moved_links = space->links->ends.count > 0;
+    bool has_moved_links = space->mesh->level->link_ends.count > 0;
     double saved = offset + (has_moved_links ? RADII_SAVED_AT_LINKS * space->radius : 0);
     return greater(bound * space->mesh->level->lattice.scale - saved, straight);
 }

@@ -29,7 +29,7 @@ bool goal_tree_plant(goal_tree *tree, const job_site *site, const plan_query *qu
 
     plan_query searched = breaking_query(&tree->query, snapshot);
     vec3 goal = searched.to;
-    if (!space_open(&field->space, site->memory, &snapshot->mesh, site->links, &searched) ||
+    if (!space_open(&field->space, site->memory, &snapshot->mesh, &searched) ||
         !space_fit_goal(&field->space, &goal))
         return false;
 
@@ -39,8 +39,7 @@ bool goal_tree_plant(goal_tree *tree, const job_site *site, const plan_query *qu
                            .prices = searched.prices,
                            .price_count = searched.price_count,
                            .breakables = &snapshot->carved->tree};
-    if (!distance_field_start(field, site->memory, &snapshot->breached.mesh, site->links, &ways))
-        return false;
+    if (!distance_field_start(field, site->memory, &snapshot->breached.mesh, &ways)) return false;
 
     mesh_point root;
     tree->reaches_goal = field->start.face != NONE &&

@@ -110,7 +110,7 @@ static skulk_status plant_for_horde(planner *planner, const plan_lane *lane, con
     goal_tree *tree = find_room(planner);
     if (!tree) return SKULK_OK;
 
-    job_site site = {planner->memory, planner->nav, &tree->snapshot, &planner->links};
+    job_site site = {planner->memory, planner->nav, &tree->snapshot};
     tree->stage = TREE_UNUSED;
     if (!snapshot_take(&tree->snapshot, planner->memory, planner->nav) ||
         !goal_tree_plant(tree, &site, query))
@@ -134,7 +134,7 @@ static skulk_status answer_from(planner *planner, plan_lane *lane, goal_tree *tr
         return SKULK_OK;
     }
 
-    job_site site = {planner->memory, planner->nav, &tree->snapshot, &planner->links};
+    job_site site = {planner->memory, planner->nav, &tree->snapshot};
     query.to = tree->query.to;
     return plan_job_adopt(&lane->job, &site, &query, work) ? SKULK_OK : error_no_memory(error);
 }

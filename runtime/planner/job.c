@@ -239,13 +239,14 @@ static bool start_search(plan_job *job, const plan_query *query) {
     const job_site *site = &job->site;
     uint64_t work = job->space.work;
     const nav_mesh *mesh = job->is_breaking ? &site->snapshot->breached.mesh : &site->snapshot->mesh;
-    if (!space_open(&job->space, site->memory, mesh, site->links, query)) return false;
+    if (!space_open(&job->space, site->memory, mesh, query)) return false;
     if (job->is_breaking) job->space.breakables = &site->snapshot->carved->tree;
     job->space.work += work;
 
     // A stretch is too short to gain by the table.
     bool is_whole = query != &job->repair.stretch;
-    estimator_open(&job->estimator, &job->space, is_whole ? site->nav : NULL);
+    bool is_guided = is_whole && nav_mesh_is_bounded_by_bare(site->nav, site->snapshot->carved);
+    estimator_open(&job->estimator, &job->space, is_guided ? site->nav : NULL);
     job->repair_until = is_whole ? 0 : job->space.work + MOST_STRETCH_WORK;
 
     job->greed_level = 0;
@@ -412,7 +413,8 @@ skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_quer
     if (!take_query(job, site, query)) return error_no_memory(error);
 
     nav_bare_answer bare = {.has_path = false};
-    if (query->is_common_radius && !query->must_reach) TRY(find_bare_path(job, &bare, error));
+    bool may_have_bare_path = query->is_common_radius && !query->must_reach && !nav_is_edited(site->nav);
+    if (may_have_bare_path) TRY(find_bare_path(job, &bare, error));
     job->bare_work = (uint64_t)bare.work;
     if (bare.has_path) try_bare_path(job, &bare);
     if (job->stage == JOB_DONE) return SKULK_OK;

@@ -23,7 +23,6 @@ typedef struct job_site {
     const skulk_allocator *memory;
     nav *nav;
     level_snapshot *snapshot;
-    const link_index *links;
 } job_site;
 
 /// A zeroed one is idle. It must not move while it is in use.

@@ -13,11 +13,6 @@ skulk_status planner_create(const skulk_allocator *memory, nav *nav, plan_servic
     planner->nav = nav;
     planner->service = service;
     queues_init(&planner->queues);
-    if (!link_index_build(memory, &planner->links, nav_bare_mesh(nav)->level)) {
-        planner_destroy(planner);
-        return error_no_memory(error);
-    }
-
     *out = planner;
     return SKULK_OK;
 }
@@ -42,7 +37,6 @@ void planner_destroy(planner *planner) {
     free_breaking(planner);
     requests_free(&planner->requests, memory);
     queues_free(&planner->queues, memory);
-    link_index_free(memory, &planner->links);
     memory_free(memory, planner);
 }
 
@@ -52,7 +46,7 @@ skulk_status planner_find_site(planner *planner, plan_lane *lane, const plan_que
     if (query->flies) TRY(nav_open_airspace(planner->nav, &nav, error));
 
     level_snapshot *snapshot = nav == planner->nav ? &lane->snapshot : &lane->air_snapshot;
-    *out = (job_site){planner->memory, nav, snapshot, &planner->links};
+    *out = (job_site){planner->memory, nav, snapshot};
     return SKULK_OK;
 }
 
@@ -79,7 +73,7 @@ static void carry_prices_over(plan_request *request, const nav *old, const nav *
     uint32_t kept = 0;
     for (uint32_t i = 0; i < request->prices.count; i++) {
         nav_price price = request->prices.items[i];
-        const char *name = prepared_name(nav_bare_mesh(old)->level, price.name);
+        const char *name = nav_name(old, price.name);
         price.name = name ? nav_find_name(new, name) : NONE;
         if (price.name != NONE) request->prices.items[kept++] = price;
     }
@@ -91,27 +85,24 @@ static void forget_links(plan_request *request) {
     for (uint32_t i = 0; i < request->path.corners.count; i++) request->path.corners.items[i].link = NONE;
 }
 
-skulk_status planner_change_nav(planner *planner, nav *nav, skulk_error *error) {
-    link_index links = {0};
-    if (!link_index_build(planner->memory, &links, nav_bare_mesh(nav)->level)) return error_no_memory(error);
-    link_index_free(planner->memory, &planner->links);
-    planner->links = links;
+void planner_follow_nav(planner *planner, nav *nav) {
     free_breaking(planner);
-
     for (int kind = 0; kind < LANE_KINDS; kind++) {
         plan_lane *lane = &planner->lanes[kind];
         if (lane->owner == OWNER_CLIENT) queues_join(&planner->queues, lane->client, lane->need);
         free_lane(lane, planner->memory);
     }
+    planner->nav = nav;
+    planner->is_prepared = false;
+}
 
+void planner_change_nav(planner *planner, nav *nav) {
     for (uint32_t i = 0; i < planner->requests.requests.count; i++) {
         plan_request *request = &planner->requests.requests.items[i];
         carry_prices_over(request, planner->nav, nav);
         forget_links(request);
     }
-    planner->nav = nav;
-    planner->is_prepared = false;
-    return SKULK_OK;
+    planner_follow_nav(planner, nav);
 }
 
 // Clients.

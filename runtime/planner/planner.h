@@ -30,7 +30,6 @@ struct planner {
     const skulk_allocator *memory;
     nav *nav;
     plan_service service;
-    link_index links;
     bool is_prepared; ///< So the planner that takes over after a load prepares too.
 
     plan_queues queues;
@@ -66,7 +65,9 @@ skulk_status planner_prepare(planner *planner, skulk_error *error);
 
 /// Moves to another level. Jobs under way start again, and requests keep the prices of the names that it has
 /// too. On failure nothing has changed.
-skulk_status planner_change_nav(planner *planner, nav *nav, skulk_error *error);
+void planner_change_nav(planner *planner, nav *nav);
+/// The same for a nav whose names and links have the numbers that they had.
+void planner_follow_nav(planner *planner, nav *nav);
 
 /// Has a client wait for its turn, unless it waits already with as great a need.
 void planner_ask(planner *planner, uint32_t client, plan_need need);

@@ -1,6 +1,7 @@
 #include "planner/snapshot.h"
 
 #include "base/error.h"
+#include "nav/edits.h"
 
 #define NO_VERSION UINT64_MAX
 
@@ -12,6 +13,11 @@ enum { EDGES_PER_CARVING = 8000 };
 const obstacle_list *snapshot_obstacles(const level_snapshot *snapshot) {
     static const obstacle_list NO_OBSTACLES = {0};
     return snapshot->carved ? &snapshot->carved->obstacles : &NO_OBSTACLES;
+}
+
+const patch_list *snapshot_patches(const level_snapshot *snapshot) {
+    static const patch_list NO_PATCHES = {0};
+    return snapshot->carved ? &snapshot->carved->patches : &NO_PATCHES;
 }
 
 static bool copy_mesh(level_snapshot *snapshot, nav *nav) {
@@ -53,12 +59,20 @@ static bool carve_differences(level_snapshot *snapshot, nav *nav, uint32_t most)
     return true;
 }
 
+/// Once a level has been edited, its snapshots copy the faces that change. False if memory runs out.
+static bool mirror_mesh(level_snapshot *snapshot, nav *nav) {
+    if (!carved_mesh_mirror(snapshot->carved, nav_builder(nav), nav_current_mesh(nav))) return false;
+    snapshot->obstacle_version = nav_obstacle_version(nav);
+    return true;
+}
+
 static bool catch_up_with_obstacles(level_snapshot *snapshot, nav *nav) {
     if (!snapshot->carved) {
         snapshot->obstacle_version = nav_obstacle_version(nav);
-        return nav_obstacles(nav)->count == 0 || copy_mesh(snapshot, nav);
+        return (nav_obstacles(nav)->count == 0 && !nav_is_edited(nav)) || copy_mesh(snapshot, nav);
     }
     if (snapshot->obstacle_version == nav_obstacle_version(nav)) return true;
+    if (nav_edits(nav)->has_had_any) return mirror_mesh(snapshot, nav);
 
     uint32_t worth_a_copy = CHANGES_A_STEP + snapshot->carved->mesh.edges.count / EDGES_PER_CARVING;
     if (count_differences(snapshot, nav, worth_a_copy) > worth_a_copy) return copy_mesh(snapshot, nav);
@@ -67,7 +81,7 @@ static bool catch_up_with_obstacles(level_snapshot *snapshot, nav *nav) {
 
 static bool set_costs(level_snapshot *snapshot, const skulk_allocator *memory, const nav *nav,
                       const double *costs) {
-    uint32_t count = nav_bare_mesh(nav)->level->names.count;
+    uint32_t count = nav_name_count(nav);
     if (!array_reserve(memory, &snapshot->name_costs, count)) return false;
 
     for (uint32_t name = 0; name < count; name++) snapshot->name_costs.items[name] = costs[name];
@@ -84,7 +98,8 @@ static void point_at_mesh(level_snapshot *snapshot, const nav *nav) {
 bool snapshot_take(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav) {
     if (!catch_up_with_obstacles(snapshot, nav)) return false;
 
-    bool has_costs = snapshot->mesh.level && snapshot->cost_version == nav_cost_version(nav);
+    bool has_costs = snapshot->mesh.level && snapshot->cost_version == nav_cost_version(nav) &&
+                     snapshot->name_costs.count == nav_name_count(nav);
     if (!has_costs && !set_costs(snapshot, memory, nav, nav_current_mesh(nav)->mesh.name_costs)) return false;
     snapshot->cost_version = nav_cost_version(nav);
 
@@ -93,20 +108,23 @@ bool snapshot_take(level_snapshot *snapshot, const skulk_allocator *memory, nav 
 }
 
 skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,
-                              const obstacle_list *obstacles, const double *name_costs, skulk_error *error) {
-    if (!set_costs(snapshot, memory, nav, name_costs)) return error_no_memory(error);
-    if (obstacles->count > 0 && !snapshot_prepare(snapshot, nav)) return error_no_memory(error);
+                              const saved_level *saved, skulk_error *error) {
+    if (!set_costs(snapshot, memory, nav, saved->name_costs)) return error_no_memory(error);
+    bool is_bare = saved->obstacles.count == 0 && saved->patches.count == 0;
+    if (!is_bare && !snapshot_prepare(snapshot, nav)) return error_no_memory(error);
 
     snapshot->obstacle_version = snapshot->cost_version = NO_VERSION;
-    if (snapshot->carved && !carved_mesh_set(snapshot->carved, nav_builder(nav), obstacles))
-        return mesh_builder_failure(nav_builder(nav), error);
+    mesh_builder *builder = nav_builder(nav);
+    if (snapshot->carved && !(carved_mesh_set_patches(snapshot->carved, builder, &saved->patches) &&
+                              carved_mesh_set(snapshot->carved, builder, &saved->obstacles)))
+        return mesh_builder_failure(builder, error);
 
     point_at_mesh(snapshot, nav);
     return SKULK_OK;
 }
 
 uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, uint32_t most) {
-    if (snapshot->obstacle_version == nav_obstacle_version(nav)) return 0;
+    if (snapshot->obstacle_version == nav_obstacle_version(nav) || nav_edits(nav)->has_had_any) return 0;
     return count_differences(snapshot, nav, most * CHANGES_A_STEP) / CHANGES_A_STEP;
 }
 
@@ -117,8 +135,12 @@ bool snapshot_breach(level_snapshot *snapshot, const skulk_allocator *memory, na
 }
 
 void snapshot_keep_up(level_snapshot *snapshot, nav *nav) {
+    if (!snapshot->carved || snapshot->obstacle_version == nav_obstacle_version(nav)) return;
+
     // If memory runs out here, the next job tries again.
-    if (snapshot->carved && snapshot->obstacle_version != nav_obstacle_version(nav))
+    if (nav_edits(nav)->has_had_any)
+        mirror_mesh(snapshot, nav);
+    else
         carve_differences(snapshot, nav, CHANGES_A_STEP);
 }
 
@@ -129,11 +151,17 @@ void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, chan
                                                         difference.id, &difference))
         changes_of_obstacle(nav, difference.held, difference.wanted, visitor);
 
+    patch_difference edit = {.id = 0};
+    while (!has_same_obstacles &&
+           patch_lists_differ(snapshot_patches(snapshot), &nav_edits(nav)->patches, edit.id, &edit))
+        changes_of_patch(nav, edit.held, edit.wanted, visitor);
+
     if (snapshot->cost_version == nav_cost_version(nav)) return;
     const double *costs = nav_current_mesh(nav)->mesh.name_costs;
-    for (uint32_t name = 0; name < snapshot->name_costs.count; name++)
-        if (snapshot->name_costs.items[name] != costs[name])
-            changes_of_cost(nav, name, snapshot->name_costs.items[name], costs[name], visitor);
+    for (uint32_t name = 0; name < nav_name_count(nav); name++) {
+        double before = name < snapshot->name_costs.count ? snapshot->name_costs.items[name] : -1;
+        if (before != costs[name]) changes_of_cost(nav, name, before, costs[name], visitor);
+    }
 }
 
 void snapshot_free(level_snapshot *snapshot, const skulk_allocator *memory) {

@@ -1,4 +1,5 @@
-// The level as one lane of the planner sees it: the obstacles and costs of the moment when its job began.
+// The level as one lane of the planner sees it: the edits, obstacles and costs of the moment when its job
+// began.
 //
 // While the lane has no job its snapshot is only a cache, which trails the level so that the next job has
 // little to catch up on. That is not charged to the budget, since it costs no more than the changes cost the
@@ -29,10 +30,17 @@ static inline level_snapshot snapshot_borrow(const nav *nav) {
     return (level_snapshot){.mesh = nav_current_mesh(nav)->mesh};
 }
 
-/// Gives it a save's obstacles and costs instead. Fails if memory runs out, or if no level could have had
+/// A level as a save holds it.
+typedef struct saved_level {
+    obstacle_list obstacles;
+    patch_list patches;
+    double *name_costs;
+} saved_level;
+
+/// Gives it a save's level instead. Fails if memory runs out, or if no level could have had
 /// them.
 skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,
-                              const obstacle_list *obstacles, const double *name_costs, skulk_error *error);
+                              const saved_level *saved, skulk_error *error);
 
 /// Brings `breached` up to date. False if memory runs out.
 bool snapshot_breach(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav);
@@ -47,6 +55,7 @@ void snapshot_keep_up(level_snapshot *snapshot, nav *nav);
 uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, uint32_t most);
 
 const obstacle_list *snapshot_obstacles(const level_snapshot *snapshot);
+const patch_list *snapshot_patches(const level_snapshot *snapshot);
 
 /// Shows how the nav has changed since the snapshot was taken.
 void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, change_visitor visitor);

@@ -63,10 +63,9 @@ static vec3 meant_point(const nav_mesh *mesh, vec3 point) {
 }
 
 bool space_open(search_space *space, const skulk_allocator *memory, const nav_mesh *mesh,
-                const link_index *links, const plan_query *query) {
+                const plan_query *query) {
     space->memory = memory;
     space->mesh = mesh;
-    space->links = links;
     space->query = query;
     space->goal = meant_point(mesh, query->to);
     space->work = WORK_PER_JOB;
@@ -269,12 +268,12 @@ bool space_counts_as_goal(const search_space *space, mesh_point end) {
 link_cursor space_links_near(const search_space *space, uint32_t face) {
     int32_t margin = (int32_t)lesser(space_furthest_move(space) + 1, LATTICE_REACH);
     ibox box = box_grown(space->mesh->faces.items[face].box, margin);
-    return (link_cursor){box, link_index_first_from(space->links, box.low.x)};
+    return (link_cursor){box, link_index_first_from(space->mesh->level, box.low.x)};
 }
 
 uint32_t space_next_link_end(search_space *space, link_cursor *cursor) {
-    while (cursor->next < space->links->ends.count) {
-        const indexed_link_end *entry = &space->links->ends.items[cursor->next++];
+    while (cursor->next < space->mesh->level->link_ends.count) {
+        const indexed_link_end *entry = &space->mesh->level->link_ends.items[cursor->next++];
         space->work += WORK_PER_NEAR_POINT;
         if (entry->at.x > cursor->box.high.x) break;
         if (box_holds(cursor->box, entry->at)) return entry->end;

@@ -5,9 +5,9 @@
 #ifndef SKULK_PLANNER_SPACE_H
 #define SKULK_PLANNER_SPACE_H
 
+#include "level/link_index.h"
 #include "mesh/disc_contact.h"
 #include "mesh/obstacle_tree.h"
-#include "planner/link_index.h"
 #include "planner/query.h"
 
 typedef struct space_disc {
@@ -21,7 +21,6 @@ typedef struct space_disc {
 typedef struct search_space {
     const skulk_allocator *memory;
     const nav_mesh *mesh;
-    const link_index *links;
     const plan_query *query;
     vec3 goal; ///< The query's, in the level's units, at the height of the floor that it means.
 
@@ -48,7 +47,7 @@ typedef struct search_space {
 /// Sets the space up for a query, and starts its count of work. All the arguments must last while the space
 /// is in use. False if memory runs out.
 bool space_open(search_space *space, const skulk_allocator *memory, const nav_mesh *mesh,
-                const link_index *links, const plan_query *query);
+                const plan_query *query);
 void space_free(search_space *space);
 
 /// Has an open space count the length of a way, and not its cost. What is barred stays so.

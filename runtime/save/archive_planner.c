@@ -74,7 +74,7 @@ static void archive_prices(archive *archive, const nav *nav, plan_query *query, 
         if (!archive_is_reading(archive)) prices[i] = query->prices[i];
         archive_u32(archive, &prices[i].name);
         archive_cost(archive, &prices[i].cost);
-        archive_check(archive, prices[i].name < nav_bare_mesh(nav)->level->names.count);
+        archive_check(archive, prices[i].name < nav_name_count(nav));
     }
     query->prices = prices;
 }
@@ -193,7 +193,7 @@ static bool archive_goal_tree(archive *archive, planner *planner, goal_tree *tre
     if (!archive_snapshot(archive, planner->memory, planner->nav, &tree->snapshot)) return false;
     if (!archive_is_reading(archive) || !archive_check(archive, tree->snapshot.carved != NULL)) return true;
 
-    job_site site = {planner->memory, planner->nav, &tree->snapshot, &planner->links};
+    job_site site = {planner->memory, planner->nav, &tree->snapshot};
     if (!goal_tree_plant(tree, &site, &query)) return false;
     return tree->stage != TREE_GROWING ||
            goal_tree_grow(tree, stage == TREE_READY ? MOST_GOAL_TREE_WORK : work);

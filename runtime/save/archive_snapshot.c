@@ -1,8 +1,10 @@
 // The stored form is the obstacles that differ, each as its id and its points, of which one that the snapshot
-// lacks has none; then an id of 0; and then the snapshot's cost for every name.
+// lacks has none; then an id of 0; and then the snapshot's cost for every name. If the level has ever been
+// edited, the patches that differ come last.
 #include "save/archive_snapshot.h"
 
 #include "base/error.h"
+#include "save/edits.h"
 #include "save/obstacle_traits.h"
 
 enum { STORED_POINT_SIZE = 24 };
@@ -24,8 +26,11 @@ static void write_snapshot(writer *out, const nav *nav, const level_snapshot *sn
     }
     write_u64(out, 0);
 
-    for (uint32_t name = 0; name < snapshot->name_costs.count; name++)
-        write_f64(out, snapshot->name_costs.items[name]);
+    // A name that has come since the snapshot was taken has the level's own cost there.
+    for (uint32_t name = 0; name < nav_name_count(nav); name++)
+        write_f64(out, name < snapshot->name_costs.count ? snapshot->name_costs.items[name] : -1);
+    if (nav_edits(nav)->has_had_any)
+        write_patches(out, nav, snapshot_patches(snapshot), &nav_edits(nav)->patches);
 }
 
 /// Reads an obstacle's points. `record` becomes NULL if it has none.
@@ -67,20 +72,23 @@ static skulk_status read_obstacles(archive *archive, const skulk_allocator *memo
 
 static skulk_status read_snapshot(archive *archive, const skulk_allocator *memory, nav *nav,
                                   level_snapshot *snapshot) {
-    uint32_t name_count = nav_bare_mesh(nav)->level->names.count;
+    uint32_t name_count = nav_name_count(nav);
     double *costs = memory_take(memory, name_count, sizeof *costs);
     if (!costs) return SKULK_NO_MEMORY;
 
-    obstacle_list obstacles = {0};
-    skulk_status status = read_obstacles(archive, memory, nav, &obstacles);
+    saved_level saved = {.name_costs = costs};
+    skulk_status status = read_obstacles(archive, memory, nav, &saved.obstacles);
     for (uint32_t name = 0; name < name_count; name++) {
         costs[name] = read_f64(archive->in);
         archive_check(archive, !isnan(costs[name]));
     }
+    if (status == SKULK_OK && nav_edits(nav)->has_had_any)
+        status = read_patches(archive->in, memory, nav, &saved.patches, NULL);
     if (status == SKULK_OK && !archive->in->failed)
-        status = snapshot_restore(snapshot, memory, nav, &obstacles, costs, NULL);
+        status = snapshot_restore(snapshot, memory, nav, &saved, NULL);
 
-    obstacle_list_free(memory, &obstacles);
+    obstacle_list_free(memory, &saved.obstacles);
+    patch_list_free(memory, &saved.patches);
     memory_free(memory, costs);
     return status;
 }

@@ -10,7 +10,9 @@
 #include "brain/reload.h"
 #include "brain/tracks.h"
 #include "brain/values.h"
+#include "nav/save.h"
 #include "planner/planner.h"
+#include "save/edits.h"
 #include "save/file.h"
 #include "save/perception.h"
 #include "save/restore.h"
@@ -68,9 +70,10 @@ static skulk_status restore_simulation(loader *loader, const simulation *old) {
     TRY(agents_reserve_slots(brain, save->counters.slot_count));
     TRY(unpack_objects(loader));
 
-    TRY(nav_create_successor(old->nav, &sim->nav, brain->error));
+    TRY(restore_edits(brain->memory, old->nav, save->edits, &sim->nav, brain->error));
     if (save->has_nav)
         TRY(restore_nav(brain->memory, sim->nav, &save->nav, save->obstacle_traits, brain->error));
+    if (!save->has_nav) TRY(nav_restore_nothing(sim->nav, brain->error));
     nav_forget_changes(sim->nav);
 
     TRY(brain_create_crowd(brain, save->seed));

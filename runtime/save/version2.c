@@ -11,6 +11,7 @@ typedef enum section_kind {
     OBJECTS,
     NAV,
     OBSTACLES,
+    EDITS,
     BODIES,
     STEERING,
     REQUESTS,
@@ -42,8 +43,8 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [PATROLS] = V2_SECTION_PATROLS,     [STANDOFFS] = V2_SECTION_STANDOFFS,
     [SLIDES] = V2_SECTION_SLIDES,       [PACES] = V2_SECTION_PACES,
     [GAZES] = V2_SECTION_GAZES,         [NOTES] = V2_SECTION_NOTES,
-    [POINTS] = V2_SECTION_POINTS,       [USER_DATA] = V2_SECTION_USER_DATA,
-    [OBSTACLES] = V2_SECTION_OBSTACLES,
+    [EDITS] = V2_SECTION_EDITS,         [POINTS] = V2_SECTION_POINTS,
+    [USER_DATA] = V2_SECTION_USER_DATA, [OBSTACLES] = V2_SECTION_OBSTACLES,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -102,6 +103,7 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     if (sections[REQUESTS].left > 0) v2_read_requests(&sections[REQUESTS], &out->requests);
     if (sections[AGENTS].left > 0) v1_read_agents(&sections[AGENTS], &out->counters, &out->agents);
     if (sections[MESSAGES].left > 0) v1_read_messages(&sections[MESSAGES], &out->counters, &out->messages);
+    out->edits = sections[EDITS];
     out->senses = sections[SENSES];
     out->hearing = sections[HEARING];
     out->user_data = sections[USER_DATA];

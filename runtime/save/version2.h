@@ -14,6 +14,7 @@
 // | OBJS | The engine's objects, as in version 1.                                                   |
 // | NAVI | A v1_nav.                                                                                |
 // | OBST | What NAVI does not say of obstacles: see obstacle_traits.h.                              |
+// | EDIT | Edits of the level, and changed cells: see edits.h.                                      |
 // | BODY | A v2_crowd.                                                                              |
 // | STER | A u32 layout, and the state of steering and planning in that layout.                     |
 // | ASKS | A v2_requests.                                                                           |
@@ -49,6 +50,7 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_OBJECTS "OBJS"
 #define V2_SECTION_NAV "NAVI"
 #define V2_SECTION_OBSTACLES "OBST"
+#define V2_SECTION_EDITS "EDIT"
 #define V2_SECTION_BODIES "BODY"
 #define V2_SECTION_STEERING "STER"
 #define V2_SECTION_REQUESTS "ASKS"
@@ -168,6 +170,7 @@ typedef struct v2_save {
     bool has_nav; ///< Without it, the level has no obstacles and its own costs.
     v1_nav nav;
     reader obstacle_traits; ///< They are checked as they are restored.
+    reader edits;           ///< It is checked as it is restored.
     v2_crowd crowd;
     v2_steering steering;
     v2_requests requests;

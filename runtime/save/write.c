@@ -5,6 +5,7 @@
 #include "brain/internal.h"
 #include "brain/targets.h"
 #include "brain/tombstones.h"
+#include "save/edits.h"
 #include "save/file.h"
 #include "save/obstacle_traits.h"
 #include "save/perception.h"
@@ -258,6 +259,7 @@ static void write_nav_section(saver *saver) { write_nav(&saver->out, saver->brai
 static void write_obstacles_section(saver *saver) {
     write_obstacle_section(&saver->out, saver->brain->sim.nav);
 }
+static void write_edits_section(saver *saver) { write_edits(&saver->out, saver->brain->sim.nav); }
 static void write_bodies_section(saver *saver) { write_bodies(&saver->out, saver->brain->sim.crowd); }
 static void write_steering_section(saver *saver) { write_steering(&saver->out, saver->brain->sim.crowd); }
 static void write_senses_section(saver *saver) { write_senses(&saver->out, saver->brain); }
@@ -286,6 +288,7 @@ static void write_sections(saver *saver) {
         {V2_SECTION_OBJECTS, write_objects},
         {V2_SECTION_NAV, write_nav_section},
         {V2_SECTION_OBSTACLES, write_obstacles_section},
+        {V2_SECTION_EDITS, write_edits_section},
         {V2_SECTION_BODIES, write_bodies_section},
         {V2_SECTION_STEERING, write_steering_section},
         {V2_SECTION_REQUESTS, write_requests_section},

@@ -292,7 +292,7 @@ bool point_search_start(point_search *search, const job_site *site, const point_
     distance_field *field = &search->field;
     distance_query range = {query->around, query->radius,      query->within,
                             query->prices, query->price_count, NULL};
-    if (!distance_field_start(field, site->memory, mesh, site->links, &range)) return false;
+    if (!distance_field_start(field, site->memory, mesh, &range)) return false;
     search->is_done = field->start.face == NONE;
     if (search->is_done) return true;
 

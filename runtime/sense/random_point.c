@@ -144,15 +144,14 @@ static void pick_among_faces(const picking *picking) {
 bool point_picker_pick(point_picker *picker, const random_point_request *request, random_point *out) {
     const point_query *query = request->query;
     level_snapshot level = snapshot_borrow(request->nav);
-    picking picking = {picker,      request, query, {request->memory, request->nav, &level, request->links},
-                       &level.mesh, out};
+    picking picking = {picker, request, query, {request->memory, request->nav, &level}, &level.mesh, out};
     *out = (random_point){.is_found = false};
 
     plan_query body = {.to = query->around,
                        .radius = query->radius,
                        .prices = query->prices,
                        .price_count = query->price_count};
-    if (!space_open(&picker->space, request->memory, &level.mesh, request->links, &body)) return false;
+    if (!space_open(&picker->space, request->memory, &level.mesh, &body)) return false;
     if (!pick_by_drawing(&picking)) return false;
 
     if (!out->is_found && !request->has_origin) pick_among_faces(&picking);

@@ -16,7 +16,6 @@ typedef struct point_picker {
 typedef struct random_point_request {
     const skulk_allocator *memory;
     nav *nav;
-    const link_index *links;
     random_stream *random;
 
     const point_query *query;

@@ -189,6 +189,8 @@ static skulk_status draw_level(drawing *drawing) {
     nav_mesh_release(nav, mesh);
 
     for (uint32_t link = 0; link < nav_link_count(nav); link++) {
+        if (!nav_link_exists(nav, link)) continue;
+
         vec3 from;
         vec3 to;
         nav_link_ends(nav, link, &from, &to);

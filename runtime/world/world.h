@@ -11,6 +11,7 @@
 #include "planner/breakables.h"
 #include "world/sketches.h"
 
+#include <skulk/edits.h>
 #include <skulk/query.h>
 
 /// The parts of a step that are timed.
@@ -24,6 +25,9 @@ struct skulk_world {
 
     /// The host's ray cast or drawing callback is running, in the middle of a search. Every call is refused.
     bool refuses_calls;
+
+    skulk_piece_source piece_source; ///< The host's, or NULL.
+    void *piece_source_user;
 
     double phase_seconds[PHASE_COUNT]; ///< Of the last step.
 

@@ -239,5 +239,23 @@ refused("three numbers", dock.set_positions, dock, { barge }, { 1, 2 })
 refused("agents", dock.desired_velocities, dock, { 5 })
 refused("id", skulk.handle, "Door", 0.5)
 
+local hall = { floors = { skulk.box(0, 0, 4, 3) } }
+local mine = skulk.world { edition = 2, level = { grid = { "..#..", "..#.." } }, pieces = function() return hall end }
+local plank = mine:add_floor(skulk.box(2, 0, 3, 1))
+local rope = mine:add_link { name = "rope", from = { 0.5, 1.5 }, to = { 4.5, 1.5 }, cost = 1, capacity = 1 }
+local annex = mine:add_piece(hall, { at = { 5, 0 }, name = "hall" })
+mine:add_pit(skulk.box(0, 0, 0.25, 0.25))
+mine:add_area { name = "mud", shape = skulk.box(3, 0, 4, 2), cost = 2 }
+mine:add_piece(skulk.piece(hall, { name = "hall" }), { at = { -4, 0 } })
+mine:set_cell(2, 1, "pit")
+say("edits", plank, mine:edit(rope.id) == rope, mine:cell(2, 1), mine:path({ 0.5, 1.5 }, { 8, 1 }))
+local dug = mine:save()
+say("moving edits", plank:move(skulk.box(2, 1, 3, 2)), rope:move({ 1, 1 }, { 4, 1 }), annex:move { 5, 1 })
+say("removing edits", annex:remove(), annex:remove(), annex:move { 5, 0 }, mine:hash())
+say("pieces by name", mine:load(dug), mine:snap { 20, 1 }, mine:hash())
+refused("rock", mine.set_cell, mine, 0, 0, "rock")
+refused("bounds", mine.add_floor, mine, skulk.box(0, 0, 99, 1))
+refused("flors", mine.add_piece, mine, { flors = {} })
+
 local yard = skulk.scene("tests/fuzz/seeds/obj/yard.obj", { seed = 1 })
 say("y is up", yard:snap { 2, 3 } + { 1, 1 }, yard:spawn({ at = { 13, 3 } }).position)

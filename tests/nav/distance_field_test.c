@@ -54,11 +54,10 @@ static void a_field_has_the_lengths_of_the_shortest_paths(void **state) {
     for (uint64_t seed = 1; seed <= seed_count(12); seed++) {
         random_stream random = {seed};
         nav *nav = nav_of_level(seed % 3 ? level_of_blocks(&random) : rooms_level(3));
-        link_index links = {0};
         distance_field field = {0};
 
         distance_query query = {random_floor_point(nav, &random), seed % 2 ? 0.4 : 0, .furthest = FURTHEST};
-        assert_true(distance_field_start(&field, nav->memory, &nav_carved_base(nav)->mesh, &links, &query));
+        assert_true(distance_field_start(&field, nav->memory, &nav_carved_base(nav)->mesh, &query));
         while (!field.is_done)
             assert_true(distance_field_spread(&field, INFINITY, distance_field_work(&field) + 500));
         compare_with_paths(nav, &field, &random, &tally);

@@ -2,6 +2,7 @@
 #include "lua/api/api.h"
 
 #include "lua/api/agent.h"
+#include "lua/api/edits.h"
 #include "lua/api/host_objects.h"
 #include "lua/api/obstacle.h"
 #include "lua/api/request.h"
@@ -13,6 +14,7 @@ void api_open(lua_State *L, const luaL_Reg *world_methods, const luaL_Reg *agent
     MARK_STACK(L);
     world_define_type(L, world_methods);
     obstacle_define_type(L);
+    edits_define_piece_type(L);
     request_define_type(L);
     host_objects_define_type(L);
     agent_define_type(L, agent_methods);

@@ -1,6 +1,7 @@
-// The methods of obstacles' handles.
+// The methods of obstacles' handles, which also stand for edits.
 #include "lua/api/obstacle.h"
 
+#include "lua/api/edits.h"
 #include "lua/api/handles.h"
 #include "lua/api/shapes.h"
 #include "lua/common/check.h"
@@ -65,21 +66,39 @@ static const obstacle_handle *begin_method(lua_State *L) {
     return self;
 }
 
+// The handle of a piece or a link that has been removed is given a point, and not a shape.
+static bool is_offset_for_gone(lua_State *L, const obstacle_handle *self, int index) {
+    if (luaL_testudata(L, index, VECTOR_TYPE) == NULL) {
+        if (!lua_istable(L, index)) return false;
+        bool is_point = lua_rawgeti(L, index, 1) == LUA_TNUMBER || lua_rawlen(L, index) == 0;
+        lua_pop(L, 1);
+        if (!is_point) return false;
+    }
+
+    // An obstacle that is still there refuses an outline of one point.
+    const skulk_vec point = {0, 0, 0};
+    return skulk_obstacle_move(self->bridge->world, self->id, (skulk_shape){&point, 1}) == SKULK_GONE;
+}
+
 static int obstacle_move(lua_State *L) {
     enum { SHAPE = 2 };
     const obstacle_handle *self = begin_method(L);
+    if (edits_is_edit(self)) return edits_move(L, self);
+    if (is_offset_for_gone(L, self, SHAPE)) return bridge_return_status(L, self->bridge, SKULK_GONE);
+
     skulk_shape shape = read_and_charge_shape(L, self->bridge, SHAPE);
     return bridge_return_status(L, self->bridge, skulk_obstacle_move(self->bridge->world, self->id, shape));
 }
 
 static int obstacle_remove(lua_State *L) {
     const obstacle_handle *self = begin_method(L);
+    if (edits_is_edit(self)) return edits_remove(L, self);
     return bridge_return_status(L, self->bridge, skulk_obstacle_remove(self->bridge->world, self->id));
 }
 
 static int obstacle_tostring(lua_State *L) {
     const obstacle_handle *self = luaL_checkudata(L, SELF_INDEX, OBSTACLE_TYPE);
-    lua_pushfstring(L, "obstacle #%I", (lua_Integer)self->id.serial);
+    lua_pushfstring(L, "%s #%I", edits_is_edit(self) ? "edit" : "obstacle", (lua_Integer)self->id.serial);
     return 1;
 }
 

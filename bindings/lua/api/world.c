@@ -2,6 +2,7 @@
 #include "lua/api/world.h"
 
 #include "lua/api/convert.h"
+#include "lua/api/edits.h"
 #include "lua/api/handles.h"
 #include "lua/api/obstacle.h"
 #include "lua/api/paths.h"
@@ -311,4 +312,5 @@ void world_define_type(lua_State *L, const luaL_Reg *more_methods) {
                                         .more_methods = more_methods,
                                         .index = world_index});
     userdata_add_methods(L, WORLD_TYPE, TACTICS_WORLD_METHODS);
+    userdata_add_methods(L, WORLD_TYPE, EDITS_WORLD_METHODS);
 }

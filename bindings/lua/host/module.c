@@ -11,6 +11,7 @@
 #include "lua/host/entities.h"
 #include "lua/host/listening.h"
 #include "lua/scene/build.h"
+#include "lua/scene/pieces.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -186,6 +187,8 @@ static int world_request(lua_State *L) {
     return 1;
 }
 
+static int world_add_piece(lua_State *L) { return edits_add_piece(L, scene_read_piece); }
+
 // It is also `__gc` and `__close`, so it allows a world that is closed already.
 static int world_close(lua_State *L) {
     bridge *bridge = luaL_checkudata(L, SELF_INDEX, WORLD_TYPE);
@@ -260,8 +263,23 @@ static int world_from_file(lua_State *L) {
     return 1;
 }
 
+// skulk.piece(level [, options])
+static int make_piece(lua_State *L) {
+    enum { LEVEL = 1, OPTIONS };
+    lua_settop(L, OPTIONS);
+    const char *name = NULL;
+    if (!lua_isnil(L, OPTIONS)) {
+        check_keys(L, OPTIONS, "the piece's options", NAME_LIST("name"));
+        if (check_push_option(L, OPTIONS, "name", LUA_TNONE)) name = check_text(L, -1, "\"name\"");
+    }
+
+    edits_push_piece(L, NULL, LEVEL, name, scene_read_piece);
+    return 1;
+}
+
 int luaopen_skulk(lua_State *L) {
-    static const luaL_Reg functions[] = {{"world", world_from_table}, {"scene", world_from_file}, {0}};
+    static const luaL_Reg functions[] = {
+        {"world", world_from_table}, {"scene", world_from_file}, {"piece", make_piece}, {0}};
     static const luaL_Reg methods[] = {{"step", world_step},
                                        {"events", world_events},
                                        {"finish", world_finish},
@@ -282,6 +300,10 @@ int luaopen_skulk(lua_State *L) {
     userdata_add_methods(L, WORLD_TYPE, LISTENING_METHODS);
     luaL_setfuncs(L, functions, 0);
     host_objects_add_constructor(L);
+
+    // A host can read a piece from a file, so this takes the place of the scripts' method.
+    static const luaL_Reg replacements[] = {{"add_piece", world_add_piece}, {0}};
+    userdata_add_methods(L, WORLD_TYPE, replacements);
 
     luaL_getmetatable(L, WORLD_TYPE);
     luaL_setfuncs(L, metamethods, 0);

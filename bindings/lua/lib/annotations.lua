@@ -375,6 +375,23 @@ function Obstacle:move(shape) end
 ---@return boolean existed
 function Obstacle:remove() end
 
+---A floor, a pit, an area, a link or a piece that has been added during play.
+---@class skulk.Edit
+---@field id integer
+local Edit = {}
+
+---Takes a piece's offset, and carries those who stand on it; a link's two ends; or any other edit's shape.
+---@param place skulk.Shape|skulk.Point
+---@param to? skulk.Point
+---@return boolean exists
+function Edit:move(place, to) end
+
+---@return boolean existed
+function Edit:remove() end
+
+---A level that has been made ready to be added, any number of times.
+---@class skulk.Piece
+
 ---Other keys set fields.
 ---@class skulk.Spawn
 ---@field [string] any
@@ -522,6 +539,45 @@ function World:set_cost(name, cost) end
 ---@param options? skulk.ObstacleOptions
 ---@return skulk.Obstacle
 function World:add_obstacle(shape, options) end
+
+---Lays plain floor over the walls, pits and areas there, or adds new ground.
+---@param shape skulk.Shape
+---@return skulk.Edit
+function World:add_floor(shape) end
+
+---@param shape skulk.Shape
+---@return skulk.Edit
+function World:add_pit(shape) end
+
+---@param area skulk.Area
+---@return skulk.Edit
+function World:add_area(area) end
+
+---@param link skulk.Link
+---@return skulk.Edit
+function World:add_link(link) end
+
+---Adds a whole level, which joins the floors that it touches. Only a host can name a file.
+---@param level string|skulk.Level|skulk.Piece
+---@param options? { at: skulk.Point?, name: string? } With a `name`, a save asks the world's `pieces` for it.
+---@return skulk.Edit
+function World:add_piece(level, options) end
+
+---Changes a cell of the level's grid. Cells count from 0.
+---@param x integer
+---@param y integer
+---@param kind "floor"|"wall"|"pit"
+function World:set_cell(x, y, kind) end
+
+---@param x integer
+---@param y integer
+---@return "floor"|"wall"|"pit"
+function World:cell(x, y) end
+
+---The edit with this `id`; nil if there never was one.
+---@param id integer
+---@return skulk.Edit?
+function World:edit(id) end
 
 ---The agent with this `id`; nil if it has been removed, or never was.
 ---@param id integer
@@ -843,8 +899,10 @@ function tree.best(options) end
 ---@field floors? skulk.Shape[]
 ---@field walls? skulk.Shape[]
 ---@field pits? skulk.Shape[]
----@field areas? { name: string?, shape: skulk.Shape, cost: number? }[]
+---@field areas? skulk.Area[]
 ---@field links? skulk.Link[]
+---@field grid? string[] A row for each y from 0, with a letter for each cell: `.` floor, `#` wall, `o` pit.
+---@field bounds? skulk.Shape The room that edits may fill. With it, a level needs no floor.
 ---@field up? "y"|"z"
 ---@field file? string
 ---@field triangles? skulk.Point[] Three for each, to bake as an `.obj` file is.
@@ -860,6 +918,11 @@ function tree.best(options) end
 ---@field agent_height? number
 ---@field max_climb? number
 ---@field max_slope? number
+
+---@class skulk.Area
+---@field shape skulk.Shape
+---@field name? string
+---@field cost? number|false
 
 ---@class skulk.Link
 ---@field from skulk.Point
@@ -890,6 +953,7 @@ function tree.best(options) end
 ---@field trusted? boolean Gives scripts `io`, `os`, `debug` and bytecode.
 ---@field memory_limit? integer
 ---@field agent_budget? integer
+---@field pieces? fun(name: string): string|skulk.Level|skulk.Piece|nil Gives a piece that a save names.
 ---@field step_budget? integer
 
 ---@class skulk
@@ -934,6 +998,12 @@ function skulk.scene(path, options) end
 ---@param id integer
 ---@return skulk.Handle
 function skulk.handle(type, id) end
+
+---For hosts: reads and prepares a level once, to be given to `add_piece` any number of times.
+---@param level string|skulk.Level
+---@param options? { name: string? }
+---@return skulk.Piece
+function skulk.piece(level, options) end
 
 ---@param x number|skulk.Point
 ---@param y? number

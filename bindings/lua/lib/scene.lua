@@ -25,7 +25,7 @@ return function(file, text)
   end
 
   -- A file may return a bare level, which stands for a scene of that level.
-  local has_level_keys = rawget(scene, "floors") or rawget(scene, "file")
+  local has_level_keys = rawget(scene, "floors") or rawget(scene, "file") or rawget(scene, "grid")
   if has_level_keys and rawget(scene, "level") == nil then return { level = scene } end
   return scene
 end

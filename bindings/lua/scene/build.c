@@ -7,6 +7,7 @@
 #include "lua/engine/reload.h"
 #include "lua/scene/host_functions.h"
 #include "lua/scene/level.h"
+#include "lua/scene/pieces.h"
 #include "lua/scene/rebuild.h"
 #include "lua/scene/spawns.h"
 #include "platform/files.h"
@@ -126,9 +127,9 @@ static void keep_spawns(lua_State *L, skulk_scene *scene, int table) {
 }
 
 void scene_build(lua_State *L, skulk_scene *scene, bridge *bridge, int index) {
-    static const char *const keys[] = {"level",        "scripts",      "seed",        "watch",   "threads",
-                                       "host",         "types",        "agents",      "title",   "trusted",
-                                       "memory_limit", "agent_budget", "step_budget", "edition", NULL};
+    static const char *const keys[] = {
+        "level", "scripts", "seed",         "watch",        "threads",     "host",    "types",  "agents",
+        "title", "trusted", "memory_limit", "agent_budget", "step_budget", "edition", "pieces", NULL};
     int table = lua_absindex(L, index);
     int world = lua_gettop(L);
     ASSERT(lua_touserdata(L, world) == bridge);
@@ -143,6 +144,7 @@ void scene_build(lua_State *L, skulk_scene *scene, bridge *bridge, int index) {
     bridge_attach(bridge, scene->world);
     open_scripts(L, scene, table);
     scene_add_host_functions(L, scene, table);
+    scene_add_piece_source(L, scene, table);
 
     keep_spawns(L, scene, table);
     if (!scene->options.level_only) scene_spawn_all(L, scene);

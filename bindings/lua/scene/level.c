@@ -3,24 +3,22 @@
 #include "lua/scene/level.h"
 
 #include "base/maths.h"
+#include "lua/api/level_items.h"
 #include "lua/api/shapes.h"
-#include "lua/api/vector.h"
 #include "lua/common/check.h"
 
 #include <skulk/readers.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The room on the stack for all of a level's options, and for one member of an item.
-enum { SLOTS_FOR_LEVEL = 60, SLOTS_PER_MEMBER = 4 };
+// The room on the stack for all of a level's options.
+enum { SLOTS_FOR_LEVEL = 60 };
 
 typedef struct level_reader {
     lua_State *L;
     skulk_scene *scene;
     int table; // The index of the level's table.
     uint32_t edition;
-    skulk_up up;
-    const char *what; // The item being read, as in "walls[3]".
 } level_reader;
 
 // Options. Each of these leaves `out` as it is if its key is absent.
@@ -202,117 +200,9 @@ static skulk_status start_level(const level_reader *reader, skulk_error *error) 
     return start_empty(reader, error);
 }
 
-// The members of an area or a link, whose table is at `item`
-
-// Pushes `item[key]`, and gives its name for messages, as in "links[2].from".
-static const char *push_member(const level_reader *reader, int item, const char *key) {
-    luaL_checkstack(reader->L, SLOTS_PER_MEMBER, key);
-    const char *what = lua_pushfstring(reader->L, "%s.%s", reader->what, key);
-    check_push_option(reader->L, item, key, LUA_TNONE);
-    return what;
-}
-
-static const char *read_optional_text(const level_reader *reader, int item, const char *key) {
-    const char *what = push_member(reader, item, key);
-    return lua_isnil(reader->L, -1) ? NULL : check_text(reader->L, -1, what);
-}
-
-static double read_cost(const level_reader *reader, int item, double default_cost) {
-    const char *what = push_member(reader, item, "cost");
-    return lua_isnil(reader->L, -1) ? default_cost : check_non_negative(reader->L, -1, what);
-}
-
-// 0 for a link that has none.
-static size_t read_capacity(const level_reader *reader, int item) {
-    const char *what = push_member(reader, item, "capacity");
-    if (lua_isnil(reader->L, -1)) return 0;
-
-    double capacity = check_number(reader->L, -1, what);
-    if (capacity < 1 || capacity > INT32_MAX || capacity != (double)(int32_t)capacity)
-        luaL_error(reader->L, "%s is %s; expected a whole number from 1 up", what,
-                   check_describe(reader->L, -1));
-    return (size_t)capacity;
-}
-
-static skulk_vec read_point(const level_reader *reader, int item, const char *key) {
-    const char *what = push_member(reader, item, key);
-    return vector_check_point(reader->L, reader->up, -1, what);
-}
-
-// Items
-
-// Adds the item at `item` to the scene's `next_level`.
-typedef skulk_status item_adder(const level_reader *reader, int item, skulk_error *error);
-
-static skulk_shape read_shape_item(const level_reader *reader, int item) {
-    return shapes_read(reader->L, reader->up, item, reader->what);
-}
-
-static skulk_status add_floor(const level_reader *reader, int item, skulk_error *error) {
-    return skulk_level_add_floor(reader->scene->next_level, read_shape_item(reader, item), error);
-}
-
-static skulk_status add_wall(const level_reader *reader, int item, skulk_error *error) {
-    return skulk_level_add_wall(reader->scene->next_level, read_shape_item(reader, item), error);
-}
-
-static skulk_status add_pit(const level_reader *reader, int item, skulk_error *error) {
-    return skulk_level_add_pit(reader->scene->next_level, read_shape_item(reader, item), error);
-}
-
-static skulk_status add_area(const level_reader *reader, int item, skulk_error *error) {
-    check_keys(reader->L, item, reader->what, NAME_LIST("name", "shape", "cost"));
-    const char *name = read_optional_text(reader, item, "name");
-    double cost = read_cost(reader, item, 1);
-    const char *what_shape = push_member(reader, item, "shape");
-    skulk_shape shape = shapes_read(reader->L, reader->up, -1, what_shape);
-    return skulk_level_add_area(reader->scene->next_level, name, shape, cost, error);
-}
-
-static skulk_status add_link(const level_reader *reader, int item, skulk_error *error) {
-    lua_State *L = reader->L;
-    check_keys(L, item, reader->what,
-               NAME_LIST("name", "from", "to", "cost", "both_ways", "action", "capacity"));
-
-    skulk_link link;
-    skulk_link_init(&link);
-    link.name = read_optional_text(reader, item, "name");
-    link.action = read_optional_text(reader, item, "action");
-    link.cost = read_cost(reader, item, link.cost);
-    link.capacity = read_capacity(reader, item);
-    link.from = read_point(reader, item, "from");
-    link.to = read_point(reader, item, "to");
-    if (check_push_option(L, item, "both_ways", LUA_TBOOLEAN)) link.both_ways = lua_toboolean(L, -1);
-    return skulk_level_add_link(reader->scene->next_level, &link, error);
-}
-
-// Adds each item of the list under `key`, if there is one.
-static void add_items(level_reader *reader, const char *key, item_adder *add) {
-    lua_State *L = reader->L;
-    if (!check_push_option(L, reader->table, key, LUA_TTABLE)) return;
-    int list = lua_gettop(L);
-    lua_Integer count = (lua_Integer)check_list(L, list, key);
-
-    for (lua_Integer i = 1; i <= count; i++) {
-        reader->what = lua_pushfstring(L, "%s[%I]", key, i);
-        lua_rawgeti(L, list, i);
-
-        skulk_error error;
-        if (add(reader, lua_gettop(L), &error) != SKULK_OK) {
-            error_write(&error, error.status, "%s: %s", reader->what, error.message);
-            scene_raise(L, reader->scene, &error);
-        }
-        lua_settop(L, list);
-    }
-}
-
 // Leaves the level's table on top, and gives its index. A file's name stands for `{ file = name }`.
 static int push_level_table(lua_State *L, int scene_table) {
-    static const char *const keys[] = {"floors",
-                                       "walls",
-                                       "pits",
-                                       "areas",
-                                       "links",
+    static const char *const keys[] = {LEVEL_ITEM_KEYS,
                                        "up",
                                        "file",
                                        "triangles",
@@ -358,12 +248,7 @@ void scene_read_level(lua_State *L, skulk_scene *scene, int table) {
 
     skulk_error error;
     if (start_level(&reader, &error) != SKULK_OK) scene_raise(L, scene, &error);
-    reader.up = skulk_level_up(scene->next_level);
-
-    add_items(&reader, "floors", add_floor);
-    add_items(&reader, "walls", add_wall);
-    add_items(&reader, "pits", add_pit);
-    add_items(&reader, "areas", add_area);
-    add_items(&reader, "links", add_link);
+    if (level_items_add(L, reader.table, scene->next_level, NULL, &error) != SKULK_OK)
+        scene_raise(L, scene, &error);
     lua_settop(L, top);
 }

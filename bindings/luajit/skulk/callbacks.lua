@@ -1,4 +1,5 @@
--- The ways in which the library calls back into Lua: to read and watch files, and to run a host's function.
+-- The ways in which the library calls back into Lua: to read and watch files, to run a host's function, and
+-- to find a piece.
 --
 -- LuaJIT has room for few callbacks, so all worlds share these. The `user` pointer of a call is a number
 -- that says which data is meant. No Lua error may pass through the library, so each catches its own.
@@ -27,7 +28,7 @@ local data_by_number = setmetatable({}, { __mode = "v" })
 local last_number = 0
 
 --- Gives the `user` pointer by which a callback finds `data`. The caller must keep `data` from the collector.
----@param data skulk.FileSource|skulk.HostFunction
+---@param data skulk.FileSource|skulk.HostFunction|{ find: fun(name: string): any }
 ---@return any pointer
 function callbacks.register(data)
   last_number = last_number + 1
@@ -109,6 +110,12 @@ callbacks.call_host = ffi.cast("void (*)(skulk_host_call *)", function(call)
 
   host_function.anchor = type(message) == "string" and message or "an error that is no string"
   call.error = host_function.anchor
+end)
+
+--- A skulk_piece_source. Its data has a `find`, which gives a skulk_piece or nil.
+callbacks.find_piece = ffi.cast("skulk_piece *(*)(void *, const char *)", function(user, name)
+  local succeeded, piece = pcall(data_of(user).find, ffi.string(name))
+  return succeeded and piece or nil
 end)
 
 return callbacks

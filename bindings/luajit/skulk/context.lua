@@ -11,6 +11,8 @@ local vector = require "skulk.vector"
 ---@field y_up boolean
 ---@field agents table<number, table> The handles that are still in use, by serial.
 ---@field obstacles table<number, table> The same for obstacles.
+---@field edits table<number, table> The same for edits.
+---@field folder string? That of the scene's file, with a separator at its end.
 ---@field collected any[] The ids of agents whose handles have been collected.
 ---@field agent_metatable table
 ---@field callback_data table[] What the library's callbacks need, kept for as long as the world is.
@@ -37,6 +39,7 @@ function Context.new(scene, world, agent_metatable)
     y_up = C.skulk_world_up(pointer) == C.SKULK_UP_Y,
     agents = setmetatable({}, { __mode = "v" }),
     obstacles = setmetatable({}, { __mode = "v" }),
+    edits = setmetatable({}, { __mode = "v" }),
     collected = {},
     agent_metatable = agent_metatable,
     callback_data = {},

@@ -17,6 +17,7 @@ local C = require "skulk.library"
 local callbacks = require "skulk.callbacks"
 local check = require "skulk.check"
 local handles = require "skulk.handles"
+local pieces = require "skulk.pieces"
 local serialise = require "skulk.serialise"
 local shapes = require "skulk.shapes"
 local vector = require "skulk.vector"
@@ -69,6 +70,7 @@ local function open_scene(path, options, source)
   local world, context = wrap_scene(scene[0])
   table.insert(context.callback_data, source)
   context:check(C.skulk_scripts_set_stamps(C.skulk_scene_scripts(scene[0]), callbacks.stamp_file))
+  context.folder = path:match "^.*[/\\]"
   return world, context
 end
 
@@ -125,6 +127,10 @@ end
 ---@param context skulk.Context
 ---@param description table
 local function populate(world, context, description)
+  if description.pieces ~= nil then
+    pieces.set_source(context, check.type(description.pieces, "function", '"pieces"'))
+  end
+
   -- The level's own agents may need the host's functions, so those come first.
   add_host_functions(context, description.host or {})
   add_types(context, description.types or {})
@@ -140,7 +146,7 @@ function skulk.world(description)
   for key, value in pairs(check.type(description, "table", "the world")) do
     plain_data[key] = value
   end
-  plain_data.host, plain_data.types, plain_data.agents = nil, nil, nil
+  plain_data.host, plain_data.types, plain_data.agents, plain_data.pieces = nil, nil, nil, nil
 
   local source = { path = GENERATED_SCENE, text = "return " .. serialise(plain_data) }
   local options = { watch = WATCH_AS_SCENE_SAYS, level_only = true }
@@ -177,6 +183,15 @@ function skulk.scene(path, options)
 
   local chosen = { has_seed = seed ~= nil, seed = seed, watch = watch, edition = edition }
   return (open_scene(path, chosen, {}))
+end
+
+--- Makes a level ready to be added to worlds, any number of times.
+---@param level string|table
+---@param options { name: string? }?
+---@return skulk.Piece
+function skulk.piece(level, options)
+  options = check.options(options, "the piece's options", "name")
+  return pieces.of(level, check.optional(check.text, options.name, '"name"'))
 end
 
 return skulk

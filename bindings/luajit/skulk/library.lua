@@ -8,8 +8,12 @@ enum { SKULK_OK = 0, SKULK_GONE = 2, SKULK_NOT_FOUND = 3, SKULK_LIMIT = 5,
 enum { SKULK_NIL, SKULK_BOOLEAN, SKULK_INTEGER, SKULK_NUMBER, SKULK_STRING,
   SKULK_POINT, SKULK_AGENT, SKULK_TABLE, SKULK_OBJECT, SKULK_HANDLE };
 enum { SKULK_UP_Y = 1 };
+enum { SKULK_EDIT_LINK = 3, SKULK_EDIT_PIECE = 4 };
+typedef int skulk_cell;
+typedef int skulk_edit_kind;
 typedef struct skulk_world skulk_world;
 typedef struct skulk_level skulk_level;
+typedef struct skulk_piece skulk_piece;
 typedef struct skulk_scene skulk_scene;
 typedef struct skulk_scripts skulk_scripts;
 typedef struct skulk_entry skulk_entry;
@@ -17,6 +21,11 @@ typedef struct { int status; char message[1024]; } skulk_error;
 typedef struct { double x, y, z; } skulk_vec;
 typedef struct { uint64_t serial; uint32_t slot, world; } skulk_agent;
 typedef struct { uint64_t serial; uint32_t world; } skulk_obstacle;
+typedef struct { uint64_t serial; uint32_t world; } skulk_edit;
+typedef struct {
+  size_t size; const char *name; skulk_vec from, to; double cost; bool both_ways; const char *action;
+  size_t capacity;
+} skulk_link;
 typedef struct { uint64_t serial; uint32_t world; } skulk_request;
 typedef struct { void *reallocate, *user; } skulk_allocator;
 typedef struct { void *data; size_t size; skulk_allocator allocator; } skulk_bytes;
@@ -131,6 +140,22 @@ int skulk_obstacle_add_with(skulk_world *, skulk_shape, const skulk_obstacle_opt
 int skulk_path_obstacles(skulk_world *, const skulk_path *, const skulk_obstacle **, size_t *);
 int skulk_obstacle_move(skulk_world *, skulk_obstacle, skulk_shape);
 int skulk_obstacle_remove(skulk_world *, skulk_obstacle);
+int skulk_world_add_floor(skulk_world *, skulk_shape, skulk_edit *);
+int skulk_world_add_pit(skulk_world *, skulk_shape, skulk_edit *);
+int skulk_world_add_area(skulk_world *, const char *, skulk_shape, double, skulk_edit *);
+int skulk_world_add_link(skulk_world *, const skulk_link *, skulk_edit *);
+int skulk_world_add_piece(skulk_world *, skulk_piece *, skulk_vec, skulk_edit *);
+int skulk_world_set_piece_source(skulk_world *, skulk_piece *(*)(void *, const char *), void *);
+int skulk_piece_read(const char *, const skulk_scene_options *, const char *, skulk_piece **, skulk_error *);
+void skulk_piece_destroy(skulk_piece *);
+int skulk_world_edit(skulk_world *, uint64_t, skulk_edit *);
+int skulk_edit_get_kind(skulk_world *, skulk_edit, skulk_edit_kind *);
+int skulk_edit_move(skulk_world *, skulk_edit, skulk_shape);
+int skulk_edit_move_link(skulk_world *, skulk_edit, skulk_vec, skulk_vec);
+int skulk_edit_move_piece(skulk_world *, skulk_edit, skulk_vec);
+int skulk_edit_remove(skulk_world *, skulk_edit);
+int skulk_world_set_cell(skulk_world *, int32_t, int32_t, skulk_cell);
+int skulk_world_cell(skulk_world *, int32_t, int32_t, skulk_cell *);
 
 int skulk_agent_spawn(skulk_world *, const skulk_spawn *, skulk_agent *);
 bool skulk_agent_is(const skulk_world *, skulk_agent, skulk_agent);

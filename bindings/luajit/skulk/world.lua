@@ -4,6 +4,7 @@ local Agent = require "skulk.agent"
 local C = require "skulk.library"
 local check = require "skulk.check"
 local Context = require "skulk.context"
+local edits = require "skulk.edits"
 local entities = require "skulk.entities"
 local obstacle = require "skulk.obstacle"
 local paths = require "skulk.paths"
@@ -381,6 +382,10 @@ end
 function World:add_obstacle(shape, options)
   local context = unwrap(self)
   return obstacle.add(context, shape, options)
+end
+
+for name, method in pairs(edits) do
+  World[name] = function(self, ...) return method((unwrap(self)), ...) end
 end
 
 --- The obstacle with this id, or nil.

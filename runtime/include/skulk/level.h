@@ -86,6 +86,12 @@ SKULK_API skulk_status skulk_level_add_area(skulk_level *level, const char *name
 SKULK_API skulk_status skulk_level_add_link(skulk_level *level, const skulk_link *link, skulk_error *error);
 SKULK_API skulk_status skulk_level_add_grid(skulk_level *level, const skulk_grid *grid, skulk_error *error);
 
+/// Declares the room that edits may fill with floor: the box between two corners. A level that has one needs
+/// no floor of its own. Without it, the room is the box of the level's floors, and as much again on each
+/// side. If the corners differ in height, the level is made ready for floors at any height.
+SKULK_API skulk_status skulk_level_set_bounds(skulk_level *level, skulk_vec low, skulk_vec high,
+                                              skulk_error *error);
+
 /// Adds walkable polygons, which may slope and lie over one another. Faces join where they share an edge.
 SKULK_API skulk_status skulk_level_add_faces(skulk_level *level, const skulk_faces *faces,
                                              skulk_error *error);

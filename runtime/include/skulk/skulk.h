@@ -6,6 +6,7 @@
 #include <skulk/agent.h>
 #include <skulk/debug.h>
 #include <skulk/draw.h>
+#include <skulk/edits.h>
 #include <skulk/engine.h>
 #include <skulk/host.h>
 #include <skulk/inspect.h>

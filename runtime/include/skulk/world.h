@@ -46,7 +46,8 @@ SKULK_API const char *skulk_world_error(const skulk_world *world);
 /// Spawns the agents that `level` lists, in order: all of them, or none.
 SKULK_API skulk_status skulk_world_populate(skulk_world *world, const skulk_level *level);
 
-/// Puts the world on an edited level. Agents carry on from the nearest floor, and obstacles stay.
+/// Puts the world on an edited level. Agents carry on from the nearest floor, and obstacles and edits stay.
+/// Cells that have been set stay only if the level is the same as before.
 SKULK_API skulk_status skulk_world_set_level(skulk_world *world, const skulk_level *level);
 
 /// Advances by `dt` seconds, from 0 to 60: agents sense and think, then plan, steer and move. More than 1/20

@@ -2,6 +2,7 @@
 #ifndef SKULK_SCENE_H
 #define SKULK_SCENE_H
 
+#include <skulk/edits.h>
 #include <skulk/readers.h>
 #include <skulk/scripts.h>
 
@@ -39,6 +40,11 @@ SKULK_API void skulk_scene_options_init_sized(skulk_scene_options *options, size
 /// is a scene too, with its scripts beside it. `options` may be NULL.
 SKULK_API skulk_status skulk_scene_open(const char *path, const skulk_scene_options *options,
                                         skulk_scene **out, skulk_error *error);
+
+/// Reads just the level of such a file, and makes a piece of it as skulk_piece_create does. It makes no
+/// world, so any thread may call it.
+SKULK_API skulk_status skulk_piece_read(const char *path, const skulk_scene_options *options,
+                                        const char *name, skulk_piece **out, skulk_error *error);
 
 /// Destroys the scene with its world. NULL is allowed. Fails only as skulk_world_destroy does.
 SKULK_API skulk_status skulk_scene_close(skulk_scene *scene);
