@@ -17,7 +17,7 @@
 
 static void take_event(void *user, const skulk_event *event) {
     sandbox *app = user;
-    journal_take(&app->log, app->play->world, event);
+    journal_take(&app->log, app_lens(app), event);
     if (app->is_seeking) return;
     if (event->kind == SKULK_EVENT_ERROR) console_say("%s", event->message);
     if (!app->prints_states || event->kind != SKULK_EVENT_STATE) return;
@@ -44,17 +44,26 @@ static void close_session(session *play) {
     memory_free(NULL, play);
 }
 
-static void show_new_scene(sandbox *app) {
+const char *app_title(const sandbox *app) {
+    return app_is_attached(app) ? app->game.title : skulk_scene_title(app->play->scene);
+}
+
+void app_show_usual_overlays(sandbox *app) {
+    for (int i = 0; i < OVERLAYS; i++)
+        app->overlays[i] = i != OVERLAY_MESH && i != OVERLAY_VELOCITIES && i != OVERLAY_TIMINGS;
+}
+
+void app_show_new_scene(sandbox *app) {
     if (app->glass.window) {
         char title[MESSAGE_SIZE];
-        snprintf(title, sizeof title, "Skulk - %s", skulk_scene_title(app->play->scene));
+        snprintf(title, sizeof title, "Skulk - %s", app_title(app));
         // SDL takes only UTF-8, which a file's name, or a title that has been cut, need not be.
         text_buffer valid = {0};
         escape_text(&valid, ESCAPE_LINE, title);
         SDL_SetWindowTitle(app->glass.window, text_string(&valid));
         text_free(&valid);
     }
-    camera_look_at_level(&app->view, app->play->world);
+    camera_look_at_level(&app->view, app_lens(app));
     memory_free(NULL, app->behaviour);
     app->behaviour = NULL;
     app->tool = TOOL_NONE;
@@ -80,9 +89,8 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
         memory_free(NULL, kept);
         return status;
     }
-    if (!app->play)
-        for (int i = 0; i < OVERLAYS; i++)
-            app->overlays[i] = i != OVERLAY_MESH && i != OVERLAY_VELOCITIES && i != OVERLAY_TIMINGS;
+    if (!app->play) app_show_usual_overlays(app);
+    attached_close(app);
     bool is_restart = app->path && strcmp(app->path, kept) == 0;
     close_session(app->play);
     memory_free(NULL, app->path);
@@ -90,7 +98,7 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
     app->path = kept;
     app->is_paused = app->is_seeking = false;
     session_catch_up(play);
-    if (!is_restart) show_new_scene(app);
+    if (!is_restart) app_show_new_scene(app);
     return SKULK_OK;
 }
 
@@ -100,6 +108,7 @@ void app_open_later(sandbox *app, const char *path) {
 }
 
 void app_close(sandbox *app) {
+    attached_close(app);
     close_session(app->play);
     journal_clear(&app->log);
     name_set_free(&app->menu_items);
@@ -117,6 +126,8 @@ void app_close(sandbox *app) {
 bool app_do(sandbox *app, input item) {
     // On the way to another moment, an input would cut the recording at one that nobody chose.
     if (app->is_seeking) return false;
+    if (app_is_attached(app)) return attached_do(app, item);
+
     skulk_error error;
     if (session_input(app->play, item, &error) == SKULK_OK) return true;
     journal_say(&app->log, MESSAGE_REFUSAL, "%s", error.message);
@@ -124,9 +135,7 @@ bool app_do(sandbox *app, input item) {
 }
 
 bool app_read(sandbox *app, uint64_t serial, skulk_agent_view *out) {
-    skulk_agent_view_init(out);
-    skulk_agent agent = serial ? session_agent(app->play, serial) : (skulk_agent){0};
-    return agent.serial && skulk_agent_read(app->play->world, agent, out) == SKULK_OK;
+    return lens_read(app_lens(app), serial, out);
 }
 
 void app_choose(sandbox *app, uint64_t serial) {
@@ -188,12 +197,16 @@ static void open_next(sandbox *app) {
 skulk_status app_frame(sandbox *app, double seconds, skulk_error *error) {
     take_input(app);
     open_next(app);
-    clock_advance(app, seconds);
+    if (app_is_attached(app))
+        attached_receive(app);
+    else
+        clock_advance(app, seconds);
     journal_age(&app->log, seconds);
     app->mark.age += seconds;
 
     double began = system_seconds();
     TRY(app_draw(app, error));
+    if (app_is_attached(app)) attached_request(app);
     app->draw_seconds += (system_seconds() - began - app->draw_seconds) * SMOOTHING;
     app->frame_seconds += (seconds - app->frame_seconds) * SMOOTHING;
     return app->glass.window ? screen_show(&app->glass, &app->ui.paint, error) : SKULK_OK;

@@ -6,6 +6,7 @@
 #include "journal.h"
 #include "paint/screen.h"
 #include "paint/widgets.h"
+#include "session/client.h"
 #include "stage/camera.h"
 
 typedef enum overlay {
@@ -75,11 +76,21 @@ typedef struct ripple {
     uint32_t colour;
 } ripple;
 
+/// A running game that the sandbox shows.
+typedef struct attachment {
+    struct remote *remote; ///< NULL if the sandbox plays a scene of its own.
+    game_address address;
+    char title[WIDGET_NAME_SIZE];
+    bool is_lost; ///< The game has gone. What it last showed stays, and the sandbox tries to get back in.
+    double next_try_time;
+} attachment;
+
 /// Zero it, open its screen, then open a scene. It must stay where it is.
 typedef struct sandbox {
     screen glass;
     widgets ui;
-    session *play;
+    session *play; ///< Zeroed while the sandbox is attached.
+    attachment game;
     journal log;
     char *path;
     bool has_seed, watches_recordings, prints_states;
@@ -121,7 +132,16 @@ typedef struct sandbox {
     gesture hand;
 } sandbox;
 
+static inline bool app_is_attached(const sandbox *app) { return app->game.remote != NULL; }
+
+/// All that is shown of the world is read through this.
+static inline lens app_lens(const sandbox *app) { return (lens){app->play->world, app->game.remote}; }
+
 // app.c
+const char *app_title(const sandbox *app);
+void app_show_usual_overlays(sandbox *app);
+/// Fits the view to a world that has just been opened, and chooses an agent.
+void app_show_new_scene(sandbox *app);
 skulk_status app_open(sandbox *app, const char *path, skulk_error *error);
 void app_open_later(sandbox *app, const char *path);
 void app_close(sandbox *app);
@@ -134,6 +154,17 @@ bool app_do(sandbox *app, input item);
 /// False if that agent is not there.
 bool app_read(sandbox *app, uint64_t serial, skulk_agent_view *out);
 void app_choose(sandbox *app, uint64_t serial);
+
+// attached.c
+/// Shows a running game, in a sandbox that has opened nothing. It waits for the game's first replies.
+skulk_status attached_open(sandbox *app, const game_address *address, skulk_error *error);
+void attached_close(sandbox *app);
+/// These two come before and after each frame is drawn.
+void attached_receive(sandbox *app);
+void attached_request(sandbox *app);
+/// As app_do. The game's refusal comes later.
+bool attached_do(sandbox *app, input item);
+void attached_save_recording(sandbox *app);
 
 // unattended.c
 /// Chooses an enemy that is worth a look.
@@ -149,7 +180,13 @@ void clock_seek(sandbox *app, double step);
 /// Where the clock is, or is on its way to.
 uint32_t clock_step(const sandbox *app);
 void clock_change_pace(sandbox *app, int by);
+/// Adds the last step's timings to those that are shown.
+void clock_note_timings(sandbox *app);
 void clock_save_recording(sandbox *app);
+/// Finds a name such as "`source`-1.skrec" that is free in the current folder.
+void clock_name_recording(const char *source, char path[MESSAGE_SIZE]);
+/// Says that a recording has been saved, or why not.
+void clock_report_recording(sandbox *app, const char *path, skulk_status status, const skulk_error *error);
 
 // scenes.c
 /// The folder of the scenes that come with Skulk, as a new string; NULL if it is not to be found.

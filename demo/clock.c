@@ -18,6 +18,11 @@
 uint32_t clock_step(const sandbox *app) { return app->is_seeking ? app->sought : app->play->step; }
 
 void clock_seek(sandbox *app, double step) {
+    if (app_is_attached(app)) {
+        journal_say(&app->log, MESSAGE_NOTE,
+                    "A running game cannot go back. Save its recording, and open that.");
+        return;
+    }
     app->sought = (uint32_t)fmin(fmax(step, 0), app->play->recording.steps);
     app->is_seeking = app->is_paused = true;
 }
@@ -68,17 +73,21 @@ static void note_timing(void *user, const skulk_timing_view *view) {
     row->wakes += (double)view->count * SMOOTHING;
 }
 
+void clock_note_timings(sandbox *app) {
+    for (size_t i = 0; i < app->timing_count; i++) {
+        app->timings[i].seconds *= 1 - SMOOTHING;
+        app->timings[i].wakes *= 1 - SMOOTHING;
+    }
+    lens_timings(app_lens(app), note_timing, app);
+}
+
 static bool step_once(sandbox *app) {
     session *play = app->play;
     skulk_error error;
     bool is_timed = app->overlays[OVERLAY_TIMINGS], was_in_past = play->step < play->recording.steps;
     skulk_inspect_set_clock(play->world, is_timed ? read_clock : NULL, NULL);
     if (!succeeds(app, session_step(play, &error), &error)) return false;
-    for (size_t i = 0; is_timed && i < app->timing_count; i++) {
-        app->timings[i].seconds *= 1 - SMOOTHING;
-        app->timings[i].wakes *= 1 - SMOOTHING;
-    }
-    if (is_timed) skulk_inspect_timings(play->world, note_timing, app);
+    if (is_timed) clock_note_timings(app);
     hero_after_step(app);
     if (!play->is_replay || !was_in_past || play->step < play->recording.steps) return true;
     journal_say(&app->log, MESSAGE_NOTE, "The recording ends here.");
@@ -119,19 +128,28 @@ void clock_advance(sandbox *app, double seconds) {
     }
 }
 
-void clock_save_recording(sandbox *app) {
-    if (app->is_seeking) return;
-    const char *scene = file_name(app->play->recording.scene);
-    int length = (int)(strlen(scene) - strlen(file_extension(scene))), number = 0;
-    char path[MESSAGE_SIZE];
+void clock_name_recording(const char *source, char path[MESSAGE_SIZE]) {
+    int length = (int)(strlen(source) - strlen(file_extension(source))), number = 0;
     do {
-        snprintf(path, sizeof path, "%.*s-%d" RECORDING_EXTENSION, SDL_min(length, 200), scene, ++number);
+        snprintf(path, MESSAGE_SIZE, "%.*s-%d" RECORDING_EXTENSION, SDL_min(length, 200), source, ++number);
     } while (system_stamp(path).exists);
-    skulk_error error;
-    if (session_save(app->play, path, &error) != SKULK_OK) {
-        journal_say(&app->log, MESSAGE_REFUSAL, "%s", error.message);
+}
+
+void clock_report_recording(sandbox *app, const char *path, skulk_status status, const skulk_error *error) {
+    if (status != SKULK_OK) {
+        journal_say(&app->log, MESSAGE_REFUSAL, "%s", error->message);
         return;
     }
     journal_say(&app->log, MESSAGE_NOTE, "Saved %s in the current folder; skulk run replays it.", path);
     console_say("Saved %s", path);
+}
+
+void clock_save_recording(sandbox *app) {
+    if (app_is_attached(app)) attached_save_recording(app);
+    if (app_is_attached(app) || app->is_seeking) return;
+
+    char path[MESSAGE_SIZE];
+    skulk_error error;
+    clock_name_recording(file_name(app->play->recording.scene), path);
+    clock_report_recording(app, path, session_save(app->play, path, &error), &error);
 }

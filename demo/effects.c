@@ -7,25 +7,24 @@
 #define BLAST_SECONDS 0.45
 
 /// Fills in where the effect is aimed. False if `at` names no place.
-static bool read_aim(skulk_world *world, skulk_value at, effect *effect) {
+static bool read_aim(lens lens, skulk_value at, effect *effect) {
     if (at.kind == SKULK_POINT) effect->to = at.as.point;
     if (at.kind != SKULK_AGENT) return at.kind == SKULK_POINT;
 
     skulk_agent_view target;
-    skulk_agent_view_init(&target);
-    if (skulk_agent_read(world, at.as.agent, &target) != SKULK_OK || !target.has_body) return false;
+    if (!lens_read(lens, at.as.agent.serial, &target) || !target.has_body) return false;
     effect->target = target.id;
     effect->to = target.position;
     return true;
 }
 
-static void add_effect(effect_list *effects, skulk_world *world, const skulk_event *event) {
+static void add_effect(effect_list *effects, lens lens, const skulk_event *event) {
     effect effect = {
         .from = event->position, .to = event->position, .actor = event->agent, .start = event->time};
     double radius = skulk_value_number(skulk_value_get(event->data, "radius"), 0);
     if (radius > 0 && isfinite(radius)) effect.radius = radius;
 
-    bool is_aimed = read_aim(world, skulk_value_get(event->data, "at"), &effect);
+    bool is_aimed = read_aim(lens, skulk_value_get(event->data, "at"), &effect);
     bool has_places = effect.radius > 0 ? is_aimed || event->has_position : is_aimed && event->has_position;
     if (!has_places) return;
     if (!is_aimed) effect.target = event->agent;
@@ -41,9 +40,9 @@ static void add_effect(effect_list *effects, skulk_world *world, const skulk_eve
     effects->next = (effects->next + 1) % KEPT_EFFECTS;
 }
 
-void effects_take_event(effect_list *effects, skulk_world *world, const skulk_event *event) {
+void effects_take_event(effect_list *effects, lens lens, const skulk_event *event) {
     if (event->kind == SKULK_EVENT_EMIT || event->kind == SKULK_EVENT_ACTION)
-        add_effect(effects, world, event);
+        add_effect(effects, lens, event);
     if (event->kind != SKULK_EVENT_CANCELLED) return;
 
     for (uint32_t i = 0; i < KEPT_EFFECTS; i++)

@@ -3,7 +3,7 @@
 #ifndef SKULK_DEMO_EFFECTS_H
 #define SKULK_DEMO_EFFECTS_H
 
-#include <skulk/agent.h>
+#include "cli/lens.h"
 
 enum { KEPT_EFFECTS = 128 };
 
@@ -21,6 +21,6 @@ typedef struct effect_list {
     uint32_t next;
 } effect_list;
 
-void effects_take_event(effect_list *effects, skulk_world *world, const skulk_event *event);
+void effects_take_event(effect_list *effects, lens lens, const skulk_event *event);
 
 #endif

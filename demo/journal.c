@@ -70,30 +70,29 @@ void journal_age(journal *log, double seconds) {
     }
 }
 
-glance journal_glance(journal *log, skulk_world *world, skulk_agent id, bool afresh) {
+glance journal_glance(journal *log, lens lens, skulk_agent id, bool afresh) {
     while (log->glances.count <= id.slot)
         if (!array_push(NULL, &log->glances, (glance){0})) return (glance){.colour = COLOUR_GREY};
     glance *look = &log->glances.items[id.slot];
     if (look->serial == id.serial && !afresh) return *look;
     skulk_agent_view agent;
-    skulk_agent_view_init(&agent);
-    skulk_agent_read(world, id, &agent);
+    if (!lens_read(lens, id.serial, &agent)) return (glance){.colour = COLOUR_GREY};
+
     const char *name = is_player(&agent) ? NULL : agent.behaviour ? agent.state : agent.tag;
-    *look = (glance){id.serial, name, palette_colour(&log->colours, world, &agent, agent.state),
+    *look = (glance){id.serial, name, palette_colour(&log->colours, lens, &agent, agent.state),
                      (float)agent.radius};
     return *look;
 }
 
-bool journal_health(journal *log, skulk_world *world, const skulk_agent_view *agent, double *now,
-                    double *full) {
-    skulk_value value = skulk_nil();
-    skulk_agent_get(world, agent->id, "health", &value);
-    double health = skulk_value_number(value, is_player(agent) && !agent->behaviour ? PLAIN_HEALTH : NAN);
+bool journal_health(journal *log, lens lens, const skulk_agent_view *agent, double *now, double *full) {
+    skulk_value value = lens_get(lens, agent->id, "health");
+    double health =
+        skulk_value_number(value, !lens.remote && is_player(agent) && !agent->behaviour ? PLAIN_HEALTH : NAN);
     dossier *file = journal_dossier(log, agent->id);
     if (!file || !isfinite(health)) return false;
     *full = file->full_health = fmax(file->full_health, health);
     *now = fmax(health - file->damage, 0);
-    if (*now < file->last_health) file->hurt_at = skulk_world_time(world);
+    if (*now < file->last_health) file->hurt_at = lens_time(lens);
     file->last_health = *now;
     return *full > 0;
 }
@@ -115,12 +114,11 @@ static void note_remark(dossier *file, const skulk_event *event) {
     file->remark_until = event->time + (is_log ? LOG_SECONDS : REMARK_SECONDS);
 }
 
-static void watch_health(journal *log, skulk_world *world, const skulk_event *event) {
+static void watch_health(journal *log, lens lens, const skulk_event *event) {
     skulk_agent_view agent;
-    skulk_agent_view_init(&agent);
-    bool exists = skulk_agent_read(world, event->agent, &agent) == SKULK_OK;
+    bool exists = lens_read(lens, event->agent.serial, &agent);
     double now = 0, full = 0;
-    bool is_spent = exists && journal_health(log, world, &agent, &now, &full) && now <= 0 && !agent.behaviour;
+    bool is_spent = exists && journal_health(log, lens, &agent, &now, &full) && now <= 0 && !agent.behaviour;
     if (exists && is_player(&agent) && event->kind == SKULK_EVENT_SPAWNED &&
         (!log->hero.serial || log->is_lost)) {
         log->hero = agent.id;
@@ -131,7 +129,7 @@ static void watch_health(journal *log, skulk_world *world, const skulk_event *ev
     log->is_lost = !exists || agent.is_final || is_spent;
 }
 
-static void take_agent_event(journal *log, skulk_world *world, const skulk_event *event) {
+static void take_agent_event(journal *log, lens lens, const skulk_event *event) {
     dossier *file = journal_dossier(log, event->agent);
     if (!file) return;
     if (event->agent.slot < log->glances.count) log->glances.items[event->agent.slot].serial = 0;
@@ -142,15 +140,17 @@ static void take_agent_event(journal *log, skulk_world *world, const skulk_event
     bool is_shot = is_deed && skulk_value_get(event->data, "at").kind != SKULK_NIL;
     if (event->kind == SKULK_EVENT_LOG || (is_deed && !is_shot)) note_remark(file, event);
 
+    // A game of its own has its own hero, and its own rules for hits.
+    if (lens.remote) return;
     if (event->kind == SKULK_EVENT_MESSAGE && strcmp(event->name, "hit") == 0)
         file->damage += skulk_value_number(skulk_value_get(event->data, "damage"), 0);
     if (event->kind == SKULK_EVENT_SPAWNED || event->agent.serial == log->hero.serial)
-        watch_health(log, world, event);
+        watch_health(log, lens, event);
 }
 
-void journal_take(journal *log, skulk_world *world, const skulk_event *event) {
-    if (event->agent.serial) take_agent_event(log, world, event);
-    effects_take_event(&log->effects, world, event);
+void journal_take(journal *log, lens lens, const skulk_event *event) {
+    if (event->agent.serial) take_agent_event(log, lens, event);
+    effects_take_event(&log->effects, lens, event);
     if (event->kind == SKULK_EVENT_LOG) journal_say(log, MESSAGE_NOTE, "%s", event->message);
     if (event->kind == SKULK_EVENT_ERROR) {
         journal_say(log, MESSAGE_FAULT, "%s", event->message);

@@ -63,7 +63,7 @@ typedef struct journal {
 } journal;
 
 void journal_clear(journal *log);
-void journal_take(journal *log, skulk_world *world, const skulk_event *event);
+void journal_take(journal *log, lens lens, const skulk_event *event);
 void journal_say(journal *log, message_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 /// Takes down the faults that are shown, and shows `problem`, unless that is NULL.
 void journal_note_reload(journal *log, const char *problem);
@@ -73,9 +73,8 @@ void journal_age(journal *log, double seconds);
 /// Lasts until the next call. NULL if memory ran out.
 dossier *journal_dossier(journal *log, skulk_agent agent);
 /// As of the agent's last event or, with `afresh`, as of now.
-glance journal_glance(journal *log, skulk_world *world, skulk_agent id, bool afresh);
+glance journal_glance(journal *log, lens lens, skulk_agent id, bool afresh);
 /// False if the agent has no health.
-bool journal_health(journal *log, skulk_world *world, const skulk_agent_view *agent, double *now,
-                    double *full);
+bool journal_health(journal *log, lens lens, const skulk_agent_view *agent, double *now, double *full);
 
 #endif

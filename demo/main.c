@@ -7,7 +7,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { UNATTENDED_SECONDS = 10, MOST_SCALE = 4, LARGEST_SIDE = 4096, MOST_PIXELS_A_SIDE = 8192 };
+enum {
+    UNATTENDED_SECONDS = 10,
+    ATTACHED_SECONDS = 1,
+    MOST_SCALE = 4,
+    LARGEST_SIDE = 4096,
+    MOST_PIXELS_A_SIDE = 8192
+};
 
 #define LONGEST_FRAME 0.25
 #define SHORTEST_FRAME (1.0 / 150)
@@ -19,6 +25,7 @@ static const char help[] =
     "saved. With no display it plays for 10 seconds, prints each change of state, and writes a\n"
     "screenshot of the liveliest moment.\n"
     "\n"
+    "  --attach PORT:TOKEN     show a running game, in place of a scene; world:listen() gives this\n"
     "  --seconds S             end after playing this long; the screenshot is then of the end\n"
     "  --screenshot FILE.png   where to write it; in a window, the last frame after 10 seconds\n"
     "  --no-window             do as if there were no display\n"
@@ -30,7 +37,8 @@ static const char help[] =
 typedef struct request {
     const char *scene, *screenshot;
     double seconds;
-    bool has_seconds;
+    bool has_seconds, attaches;
+    game_address address;
     screen_options glass;
 } request;
 
@@ -48,10 +56,13 @@ static bool parse_size(const char *text, screen_options *out) {
 
 static bool parse_request(sandbox *app, request *out, int count, char **words, int *status) {
     const char *size = "1280x720";
+    const char *address = NULL;
+    skulk_error error;
     double scale = 0;
     bool no_window = false;
     const option_spec options[] = {
         {"--seconds", .given = &out->has_seconds, .number = &out->seconds, .max = MOST_SECONDS},
+        {"--attach", .given = &out->attaches, .text = &address},
         {"--screenshot", .text = &out->screenshot},
         {"--no-window", .given = &no_window},
         {"--size", .text = &size},
@@ -65,6 +76,11 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
                               LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE, size);
     else if (SDL_max(out->glass.width, out->glass.height) * scale > MOST_PIXELS_A_SIDE)
         *status = usage_error(&usage, "--size times --scale may be %d pixels a side", MOST_PIXELS_A_SIDE);
+    else if (out->attaches && (count > 0 || app->has_seed || app->watches_recordings))
+        *status =
+            usage_error(&usage, "--attach shows a running game, so it takes no scene, --seed or --watch");
+    else if (out->attaches && game_address_parse(address, &out->address, &error) != SKULK_OK)
+        *status = usage_error(&usage, "%s", error.message);
     else if (app->has_seed && count > 0 && recording_has_extension(words[0]))
         *status = usage_error(&usage, RECORDING_KEEPS_SEED);
     else if (out->screenshot && !text_same_any_case(file_extension(out->screenshot), ".png"))
@@ -87,15 +103,19 @@ static skulk_status open_first_scene(sandbox *app, const char *scene, skulk_erro
     return status;
 }
 
+/// Plays and shows one frame. `last` is when the one before began.
+static skulk_status show_frame(sandbox *app, double *last, skulk_error *error) {
+    // Where the display does not pace frames, this does.
+    system_sleep(*last + (app->glass.renderer ? SHORTEST_FRAME : 1.0 / STEPS_PER_SECOND) - system_seconds());
+    double now = system_seconds(), seconds = fmin(now - *last, LONGEST_FRAME);
+    *last = now;
+    return app_frame(app, seconds, error);
+}
+
 static skulk_status play_in_window(sandbox *app, uint32_t steps, skulk_error *error) {
     double last = system_seconds();
     do {
-        // Where the display does not pace frames, this does.
-        system_sleep(last + (app->glass.renderer ? SHORTEST_FRAME : 1.0 / STEPS_PER_SECOND) -
-                     system_seconds());
-        double now = system_seconds();
-        TRY(app_frame(app, fmin(now - last, LONGEST_FRAME), error));
-        last = now;
+        TRY(show_frame(app, &last, error));
         bool is_replay_over =
             app->play->is_replay && app->is_paused && app->play->step == app->play->recording.steps;
         if (is_replay_over && steps != UINT32_MAX) app->is_paused = false;
@@ -103,24 +123,38 @@ static skulk_status play_in_window(sandbox *app, uint32_t steps, skulk_error *er
     return SKULK_OK;
 }
 
-static skulk_status serve(sandbox *app, const request *asked, skulk_error *error) {
-    TRY(screen_open(&app->glass, asked->glass, error));
+/// A game keeps its own time, so `--seconds` goes by the clock.
+static skulk_status show_game(sandbox *app, const request *asked, bool ends, skulk_error *error) {
+    TRY(attached_open(app, &asked->address, error));
+    double seconds = asked->has_seconds ? asked->seconds : ends ? ATTACHED_SECONDS : INFINITY;
+    double last = system_seconds(), end = last + seconds;
+    do {
+        TRY(show_frame(app, &last, error));
+    } while (!app->is_done && last < end);
+    return SKULK_OK;
+}
+
+static skulk_status show_scene(sandbox *app, const request *asked, bool ends, skulk_error *error) {
     TRY(open_first_scene(app, asked->scene, error));
-    const char *screenshot = asked->screenshot;
-    if (!app->glass.window && !screenshot)
-        screenshot = system_stamp("build").is_folder ? "build/skulk-demo.png" : "skulk-demo.png";
     uint32_t steps =
         app->play->is_replay ? app->play->recording.steps : UNATTENDED_SECONDS * STEPS_PER_SECOND;
-    if (!screenshot) steps = UINT32_MAX;
+    if (!ends) steps = UINT32_MAX;
     if (asked->has_seconds) steps = (uint32_t)llround(asked->seconds * STEPS_PER_SECOND);
 
     if (!app->glass.window && asked->glass.has_window)
         console_say("There is no display, so the scene plays by itself for %g s.",
                     (double)steps / STEPS_PER_SECOND);
-    if (app->glass.window)
-        TRY(play_in_window(app, steps, error));
-    else
-        TRY(unattended_play(app, steps, !asked->has_seconds && !app->play->is_replay, error));
+    if (app->glass.window) return play_in_window(app, steps, error);
+    return unattended_play(app, steps, !asked->has_seconds && !app->play->is_replay, error);
+}
+
+static skulk_status serve(sandbox *app, const request *asked, skulk_error *error) {
+    TRY(screen_open(&app->glass, asked->glass, error));
+    const char *screenshot = asked->screenshot;
+    if (!app->glass.window && !screenshot)
+        screenshot = system_stamp("build").is_folder ? "build/skulk-demo.png" : "skulk-demo.png";
+
+    TRY((asked->attaches ? show_game : show_scene)(app, asked, screenshot != NULL, error));
     if (!screenshot || console_has_failed()) return SKULK_OK;
     TRY(screen_save(&app->glass, &app->ui.paint, screenshot, error));
     console_print("Wrote a screenshot to %s\n", screenshot);

@@ -62,6 +62,11 @@ void scenes_open_menu(sandbox *app, menu_kind menu) {
     name_set_free(&app->menu_items);
     app->menu = menu;
     app->menu_scroll = 0;
+
+    // A game's scripts are out of reach, so its menu has the behaviours that have been seen.
+    const palette *seen = &app->log.colours;
+    for (size_t i = 0; menu == MENU_BEHAVIOURS && app_is_attached(app) && i < seen->schemes.count; i++)
+        name_set_add(&app->menu_items, seen->schemes.items[i]->behaviour);
     if (menu == MENU_BEHAVIOURS) look_in(app, skulk_scene_folder(app->play->scene));
     if (menu != MENU_SCENES) return;
     char *own = file_folder(NULL, app->path), *samples = scenes_folder();

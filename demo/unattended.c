@@ -15,8 +15,7 @@ void unattended_choose(sandbox *app) {
     stage_list_bodies(app);
     for (size_t i = 0; i < app->ids.count; i++) {
         skulk_agent_view agent;
-        skulk_agent_view_init(&agent);
-        skulk_agent_read(world, app->ids.items[i], &agent);
+        if (!app_read(app, app->ids.items[i].serial, &agent)) continue;
         const dossier *file = journal_dossier(&app->log, agent.id);
         if (!file || !agent.behaviour || agent.is_final || is_player(&agent)) continue;
         double distance = 0;

@@ -79,11 +79,11 @@ static void add_edge(void *user, const skulk_edge_view *view) {
     }
 }
 
-skulk_status diagram_read(diagram *diagram, skulk_world *world, const char *behaviour, skulk_error *error) {
+skulk_status diagram_read(diagram *diagram, lens lens, const char *behaviour, skulk_error *error) {
     // A state's start comes after it, so starts are looked up in a second pass.
-    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, add_state, diagram), error));
-    TRY(world_outcome(world, skulk_inspect_states(world, behaviour, set_start, diagram), error));
-    TRY(world_outcome(world, skulk_inspect_edges(world, behaviour, add_edge, diagram), error));
+    TRY(world_outcome(lens.world, lens_states(lens, behaviour, add_state, diagram), error));
+    TRY(world_outcome(lens.world, lens_states(lens, behaviour, set_start, diagram), error));
+    TRY(world_outcome(lens.world, lens_edges(lens, behaviour, add_edge, diagram), error));
     return diagram->failed ? error_no_memory(error) : SKULK_OK;
 }
 

@@ -3,8 +3,7 @@
 #define SKULK_CLI_DIAGRAM_H
 
 #include "base/array.h"
-
-#include <skulk/skulk.h>
+#include "cli/lens.h"
 
 #define NO_STATE SIZE_MAX
 
@@ -35,7 +34,7 @@ typedef struct diagram {
 } diagram;
 
 /// Fills a zeroed `diagram`. It fails if the behaviour does not load. Free it also on failure.
-skulk_status diagram_read(diagram *diagram, skulk_world *world, const char *behaviour, skulk_error *error);
+skulk_status diagram_read(diagram *diagram, lens lens, const char *behaviour, skulk_error *error);
 /// Frees all that it owns, and leaves it zeroed.
 void diagram_free(diagram *diagram);
 

@@ -139,7 +139,7 @@ static void add_folder_to_message(const loaded_behaviour *behaviour, skulk_statu
 /// Asking for a behaviour's diagram is what makes the library load it.
 static skulk_status load(loaded_behaviour *behaviour, const char *name, skulk_error *error) {
     ASSERT(error);
-    skulk_status status = diagram_read(&behaviour->diagram, behaviour->world, name, error);
+    skulk_status status = diagram_read(&behaviour->diagram, lens_on(behaviour->world), name, error);
     if (status != SKULK_OK) add_folder_to_message(behaviour, status, error);
     return status;
 }

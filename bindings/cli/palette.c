@@ -83,8 +83,8 @@ static void choose_colours(colour_scheme *scheme) {
 }
 
 /// False on failure. Destroy the scheme even then.
-static bool fill_scheme(colour_scheme *scheme, skulk_world *world, const char *behaviour) {
-    if (diagram_read(&scheme->diagram, world, behaviour, NULL) != SKULK_OK) return false;
+static bool fill_scheme(colour_scheme *scheme, lens lens, const char *behaviour) {
+    if (diagram_read(&scheme->diagram, lens, behaviour, NULL) != SKULK_OK) return false;
 
     scheme->behaviour = memory_copy_text(NULL, behaviour);
     scheme->colours = memory_zeroed(NULL, scheme->diagram.states.count, sizeof *scheme->colours);
@@ -106,14 +106,14 @@ void palette_clear(palette *palette) {
     array_free(NULL, &palette->schemes);
 }
 
-const colour_scheme *palette_scheme(palette *palette, skulk_world *world, const char *behaviour) {
+const colour_scheme *palette_scheme(palette *palette, lens lens, const char *behaviour) {
     if (!behaviour) return NULL;
     for (size_t i = 0; i < palette->schemes.count; i++)
         if (strcmp(palette->schemes.items[i]->behaviour, behaviour) == 0) return palette->schemes.items[i];
 
     colour_scheme *scheme = memory_zeroed(NULL, 1, sizeof *scheme);
     if (!scheme) return NULL;
-    if (!fill_scheme(scheme, world, behaviour) || !array_push(NULL, &palette->schemes, scheme)) {
+    if (!fill_scheme(scheme, lens, behaviour) || !array_push(NULL, &palette->schemes, scheme)) {
         destroy_scheme(scheme);
         return NULL;
     }
@@ -124,19 +124,17 @@ bool is_player(const skulk_agent_view *agent) { return agent->tag && strcmp(agen
 
 /// What the agent's field `colours` gives for `state`, or NO_COLOUR. A lone colour, such as a team's, is for
 /// every state.
-static uint32_t own_colour(skulk_world *world, const skulk_agent_view *agent, const char *state) {
-    skulk_value colours = skulk_nil();
-    skulk_agent_get(world, agent->id, "colours", &colours);
+static uint32_t own_colour(lens lens, const skulk_agent_view *agent, const char *state) {
+    skulk_value colours = lens_get(lens, agent->id, "colours");
     if (colours.kind == SKULK_STRING) return parse_colour(colours);
     return state ? parse_colour(skulk_value_get(colours, state)) : NO_COLOUR;
 }
 
-uint32_t palette_colour(palette *palette, skulk_world *world, const skulk_agent_view *agent,
-                        const char *state) {
-    uint32_t own = own_colour(world, agent, state);
+uint32_t palette_colour(palette *palette, lens lens, const skulk_agent_view *agent, const char *state) {
+    uint32_t own = own_colour(lens, agent, state);
     if (own != NO_COLOUR) return own;
 
-    const colour_scheme *scheme = palette_scheme(palette, world, agent->behaviour);
+    const colour_scheme *scheme = palette_scheme(palette, lens, agent->behaviour);
     size_t index = scheme ? diagram_find(&scheme->diagram, state) : NO_STATE;
     if (index == NO_STATE) return is_player(agent) ? COLOUR_WHITE : COLOUR_GREEN;
 

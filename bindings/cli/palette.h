@@ -43,12 +43,11 @@ void palette_clear(palette *palette);
 
 /// The scheme of a behaviour that is in use, which lasts until the palette is cleared. NULL if there is no
 /// such behaviour, or memory ran out.
-const colour_scheme *palette_scheme(palette *palette, skulk_world *world, const char *behaviour);
+const colour_scheme *palette_scheme(palette *palette, lens lens, const char *behaviour);
 
 /// The colour of an agent in `state`, which may be NULL. The agent's own field `colours` comes before its
 /// behaviour's scheme.
-uint32_t palette_colour(palette *palette, skulk_world *world, const skulk_agent_view *agent,
-                        const char *state);
+uint32_t palette_colour(palette *palette, lens lens, const skulk_agent_view *agent, const char *state);
 
 /// Whether the agent has the tag "Player".
 bool is_player(const skulk_agent_view *agent);

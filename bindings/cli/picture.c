@@ -127,7 +127,7 @@ static void extend_trail(picture *picture, const skulk_agent_view *agent) {
     }
 
     // A new agent, or a new state, starts a trail in its own colour.
-    uint32_t colour = palette_colour(&picture->palette, picture->world, agent, agent->state);
+    uint32_t colour = palette_colour(&picture->palette, lens_on(picture->world), agent, agent->state);
     current->serial = agent->id.serial;
     current->state = agent->state;
     trail_restart(&current->trail, &picture->shapes, position, colour);
@@ -136,7 +136,7 @@ static void extend_trail(picture *picture, const skulk_agent_view *agent) {
 
 static void add_body(picture *picture, const skulk_agent_view *agent) {
     double radius = fmax(agent->radius * picture->scale, LEAST_BODY_RADIUS);
-    uint32_t colour = palette_colour(&picture->palette, picture->world, agent, agent->state);
+    uint32_t colour = palette_colour(&picture->palette, lens_on(picture->world), agent, agent->state);
     write_dot(&picture->shapes, to_pixels(picture, agent->position), radius, colour);
 }
 

@@ -105,7 +105,7 @@ static void draw_node(const layout *l, size_t index) {
     sandbox *app = l->app;
     const diagram_state *state = &l->chart->states.items[index];
     box node = node_box(l, index);
-    uint32_t colour = palette_colour(&app->log.colours, app->play->world, l->agent, state->name);
+    uint32_t colour = palette_colour(&app->log.colours, app_lens(app), l->agent, state->name);
     bool is_lit = index == l->active, is_parent = state->start != NO_STATE;
     uint32_t fill = is_lit ? colour : is_parent ? PANEL : PANEL_RAISED;
     uint32_t border = ui_hovers(&app->ui, node) ? INK
@@ -130,11 +130,10 @@ static void draw_node(const layout *l, size_t index) {
 }
 
 float panel_diagram(sandbox *app, const skulk_agent_view *agent, box area) {
-    const colour_scheme *known = palette_scheme(&app->log.colours, app->play->world, agent->behaviour);
+    const colour_scheme *known = palette_scheme(&app->log.colours, app_lens(app), agent->behaviour);
     if (!known) return 0;
     const diagram *chart = &known->diagram;
-    skulk_value previous = skulk_nil();
-    skulk_agent_get(app->play->world, agent->id, "previous", &previous);
+    skulk_value previous = lens_get(app_lens(app), agent->id, "previous");
     layout l = {app, agent, chart, diagram_find(chart, agent->state), .area = area};
     l.previous = diagram_find(chart, previous.kind == SKULK_STRING ? previous.as.string.text : NULL);
     // A state past the last drawn one is still listed, without its edges.

@@ -91,7 +91,7 @@ static bool parse_value(sandbox *app, char *text, input *out) {
 
 float panel_fields(sandbox *app, const skulk_agent_view *agent, box area) {
     sheet s = {.app = app, .area = area};
-    for (; s.group < GROUPS; s.group++) skulk_inspect_fields(app->play->world, agent->id, draw_field, &s);
+    for (; s.group < GROUPS; s.group++) lens_fields(app_lens(app), agent->id, draw_field, &s);
 
     input change = {.kind = INPUT_SET, .subject = agent->id.serial, .name = s.edited};
     char typed[TYPED_SIZE];

@@ -22,7 +22,7 @@ static float draw_hero_card(sandbox *app) {
                     INK_DIM, "Click on the floor to place a hero");
     if (!app->log.hero.serial) return 4;
     bool exists = app_read(app, app->log.hero.serial, &hero);
-    if (exists && !journal_health(&app->log, app->play->world, &hero, &now, &full)) return 4;
+    if (exists && !journal_health(&app->log, app_lens(app), &hero, &now, &full)) return 4;
 
     bool is_on_its_own = exists && hero.behaviour && !app->log.is_lost && !hero_is_controlled(app);
     const char *hint = is_on_its_own               ? "click to take over"
@@ -40,7 +40,7 @@ static float draw_hero_card(sandbox *app) {
     if (now > 0) canvas_round_box(&ui->paint, bar, 3, share > 0.35F ? COLOUR_GREEN : COLOUR_RED, 0);
     snprintf(text, sizeof text, full < 1e4 ? "%.0f" : "%.0f%%", ceil(full < 1e4 ? now : 100 * now / full));
     canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 149, middle}, 36, INK, text);
-    clock_text(app->log.is_lost ? app->log.lost_at : skulk_world_time(app->play->world), text);
+    clock_text(app->log.is_lost ? app->log.lost_at : lens_time(app_lens(app)), text);
     canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 187, middle}, NO_LIMIT, INK_DIM, text);
     canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 231, middle}, NO_LIMIT, INK_FAINT, hint);
     return card.x + card.width;

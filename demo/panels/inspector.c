@@ -18,11 +18,9 @@
 typedef struct column {
     sandbox *app;
     box rest;
-    size_t rows;
 } column;
 
-/// Leaves the folders out of a "file:line" at the start of `text`.
-static const char *without_folders(const char *text) {
+const char *without_folders(const char *text) {
     const char *start = text, *extension = strstr(text, ".lua:");
     for (const char *at = text; extension && at < extension; at++)
         if (*at == '/' || *at == '\\') start = at + 1;
@@ -40,18 +38,6 @@ static void heading(column *c, const char *title, const char *hint) {
     canvas_text(&c->app->ui.paint, FONT_HEADING, at, NO_LIMIT, INK_FAINT, title);
     ui_text_right(&c->app->ui, FONT_SMALL, (point){at.x + c->rest.width, at.y}, NO_LIMIT,
                   mixed(PANEL, INK_FAINT, 0.8F), hint);
-}
-
-static void draw_track(void *user, const skulk_track_view *track) {
-    column *c = user;
-    widgets *ui = &c->app->ui;
-    point at = next_row(c, ROW);
-    float indent = 10 * (float)SDL_min(track->depth, 5);
-    float place = ui_text_right(ui, FONT_SMALL, (point){at.x + c->rest.width, at.y}, c->rest.width / 2,
-                                ACCENT, without_folders(track->where));
-    ui_text(ui, FONT_SMALL, (point){at.x + indent, at.y}, c->rest.width - place - indent - 8, INK,
-            track->what);
-    c->rows++;
 }
 
 static void draw_change(column *c, const state_change *change) {
@@ -73,23 +59,32 @@ static void hold_height(column *c, float top, float *height) {
     c->rest.y = top + *height;
 }
 
+static void draw_verdicts(column *c, const skulk_agent_view *agent) {
+    sandbox *app = c->app;
+    text_buffer target = {0};
+    skulk_agent_view other;
+    text_add(&target, agent->target.serial ? "target: " : "no target");
+    if (app_read(app, agent->target.serial, &other))
+        describe_agent(&target, &other);
+    else if (agent->target.serial)
+        text_add(&target, "gone");
+    heading(c, "RULES AND WAITS", text_string(&target));
+    text_free(&target);
+
+    float top = c->rest.y;
+    c->rest.y += panel_verdicts(app, agent, (box){c->rest.x, top, c->rest.width, 0});
+    hold_height(c, top, &app->tracks_height);
+}
+
 static void draw_sections(column *c, const skulk_agent_view *agent) {
     sandbox *app = c->app;
     if (agent->behaviour) {
         heading(c, "STATES", "click one to go there");
         c->rest.y += 2 + panel_diagram(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
-        heading(c, "WAITING FOR", "");
-        float top = c->rest.y;
-        skulk_inspect_tracks(app->play->world, agent->id, draw_track, c);
-        if (c->rows == 0)
-            canvas_text(&app->ui.paint, FONT_SMALL, next_row(c, ROW), NO_LIMIT,
-                        agent->is_faulted ? COLOUR_RED : INK_DIM,
-                        agent->is_faulted ? "a reload: its script has failed"
-                                          : "its rules and events; no track runs");
-        hold_height(c, top, &app->tracks_height);
+        draw_verdicts(c, agent);
 
         heading(c, "LAST CHANGES", "");
-        top = c->rest.y;
+        float top = c->rest.y;
         const dossier *file = journal_dossier(&app->log, agent->id);
         for (uint32_t i = 0; file && i < file->change_count; i++) draw_change(c, &file->changes[i]);
         hold_height(c, top, &app->changes_height);
@@ -115,7 +110,7 @@ static void draw_header(sandbox *app, const skulk_agent_view *agent, box area) {
         app->follows_chosen ^= true;
     text_buffer name = {0};
     describe_agent(&name, agent);
-    canvas_disc(&ui->paint, left, 5, journal_glance(&app->log, app->play->world, agent->id, false).colour);
+    canvas_disc(&ui->paint, left, 5, journal_glance(&app->log, app_lens(app), agent->id, false).colour);
     canvas_text(&ui->paint, FONT_BOLD, (point){left.x + 12, left.y}, right.x - left.x - 12, INK,
                 text_string(&name));
     text_free(&name);
@@ -125,14 +120,13 @@ static void draw_listed(column *c, skulk_agent id, box row) {
     sandbox *app = c->app;
     widgets *ui = &app->ui;
     skulk_agent_view agent;
-    skulk_agent_view_init(&agent);
-    if (skulk_agent_read(app->play->world, id, &agent) != SKULK_OK) return;
+    if (!app_read(app, id.serial, &agent)) return;
     text_buffer name = {0};
     describe_agent(&name, &agent);
     float middle = box_centre(row).y;
     if (ui_hovers(ui, row)) canvas_round_box(&ui->paint, row, 5, PANEL_RAISED, 0);
     canvas_disc(&ui->paint, (point){row.x + 13, middle}, 4,
-                journal_glance(&app->log, app->play->world, id, false).colour);
+                journal_glance(&app->log, app_lens(app), id, false).colour);
     canvas_text(&ui->paint, FONT_TEXT, (point){row.x + 26, middle}, row.width / 2, INK, text_string(&name));
     ui_text_right(ui, FONT_SMALL, (point){row.x + row.width - 8, middle}, row.width / 2 - 40,
                   agent.is_faulted ? COLOUR_RED : INK_DIM,
@@ -150,7 +144,7 @@ static void draw_list(column *c) {
     size_t first = (size_t)fmaxf((clip.y - top) / LIST_ROW, 0), count = 0;
     size_t last = (size_t)fmaxf((clip.y + clip.height - top) / LIST_ROW, 0);
     if (!array_reserve(NULL, &app->ids, last + 1)) return;
-    skulk_world_find(app->play->world, NULL, app->ids.items, last + 1, &count);
+    lens_find(app_lens(app), app->ids.items, last + 1, &count);
     c->rest.y = top + (float)count * LIST_ROW;
     for (size_t i = first; i < count && i <= last; i++)
         draw_listed(c, app->ids.items[i],
@@ -194,8 +188,8 @@ void panel_inspector(sandbox *app, box area) {
 
     ui_clip(ui, body);
     float top = body.y - app->scroll;
-    column c = {app, {area.x + PADDING, top - 4, area.width - 2 * PADDING, 0}, 0};
-    if (has_agent && skulk_agent_exists(app->play->world, agent.id))
+    column c = {app, {area.x + PADDING, top - 4, area.width - 2 * PADDING, 0}};
+    if (has_agent && app_read(app, app->chosen, &agent))
         draw_sections(&c, &agent);
     else
         draw_list(&c);

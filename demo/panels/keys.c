@@ -18,6 +18,10 @@ static const key_help most_used[] = {
     {"K", "all keys"}, {"Click", "walk, choose"}, {"Space", "attack"}, {"Drag", "move a wall or agent"},
     {"P", "pause"},    {LEFT, "go back"},         {"R", "restart"},    {"Wheel", "zoom"}};
 
+static const key_help most_used_in_game[] = {
+    {"Click", "choose"}, {"Drag", "move an agent"},        {"P", "pause"},   {".", "one step"},
+    {"F", "follow"},     {"Ctrl+S", "save the recording"}, {"Wheel", "zoom"}};
+
 /// One with no key is a heading. The second half makes the second column.
 static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {"Click", "walk there, or choose an agent"},
@@ -83,6 +87,10 @@ void panel_key_strip(sandbox *app) {
                  KEY_STRIP_HEIGHT};
     canvas_box(&app->ui.paint, strip, COLOUR_VOID);
     point at = {16, box_centre(strip).y};
+
+    for (size_t i = 0; app_is_attached(app) && i < COUNT_OF(most_used_in_game); i++)
+        add_to_strip(app, &at, most_used_in_game[i], INK_FAINT);
+    if (app_is_attached(app)) return;
 
     // What is special to the scene comes first, and stands out.
     ability abilities[MOST_ABILITIES];

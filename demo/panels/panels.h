@@ -21,8 +21,11 @@ void panel_key_list(sandbox *app);
 
 // These draw from the top of `area`, and return the height that they took.
 float panel_diagram(sandbox *app, const skulk_agent_view *agent, box area);
+float panel_verdicts(sandbox *app, const skulk_agent_view *agent, box area);
 float panel_fields(sandbox *app, const skulk_agent_view *agent, box area);
 
+/// Leaves the folders out of a "file:line" at the start of `text`.
+const char *without_folders(const char *text);
 /// As 1:07.5.
 const char *clock_text(double seconds, char out[LABEL_SIZE]);
 

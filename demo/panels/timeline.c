@@ -1,6 +1,8 @@
 // The bar along the bottom: pause, steps, speed, and the run so far.
 #include "panels/panels.h"
 
+#include "cli/remote.h"
+
 #include <math.h>
 #include <stdio.h>
 
@@ -66,12 +68,43 @@ static void draw_track(sandbox *app, box track) {
     if (ui_is_grabbed(ui, "Timeline")) clock_seek(app, roundf((ui->pointer.x - track.x) / per_step));
 }
 
+/// A game has no past to go to, and keeps its own speed.
+static void draw_game_controls(sandbox *app, box area) {
+    widgets *ui = &app->ui;
+    float middle = box_centre(area).y;
+    char text[LABEL_SIZE];
+    if (symbol_button(ui, "Pause", (point){30, middle}, app->is_paused ? SYMBOL_PLAY : SYMBOL_PAUSE))
+        app->is_paused ^= true;
+    if (symbol_button(ui, "Step", (point){62, middle}, SYMBOL_STEP)) app->is_paused = app->wants_step = true;
+    canvas_text(&ui->paint, FONT_TEXT, (point){90, middle}, NO_LIMIT, INK,
+                clock_text(lens_time(app_lens(app)), text));
+
+    bool is_lost = app->game.is_lost, is_paused = app->game.remote->summary.is_paused;
+    canvas_disc(&ui->paint, (point){172, middle}, 4,
+                is_lost     ? COLOUR_RED
+                : is_paused ? COLOUR_YELLOW
+                            : COLOUR_GREEN);
+    canvas_text(&ui->paint, FONT_SMALL, (point){183, middle}, NO_LIMIT, INK_DIM,
+                is_lost     ? "The game has gone; waiting for it to come back"
+                : is_paused ? "Attached; the game's world is paused"
+                            : "Attached; the game is running");
+
+    float width = ui_button_width(ui, "Save recording");
+    box button = {area.width - 14 - width, middle - BUTTON / 2, width, BUTTON};
+    if (ui_button(ui, "Save recording", button, false)) clock_save_recording(app);
+}
+
 void panel_timeline(sandbox *app, box area) {
     widgets *ui = &app->ui;
     float middle = box_centre(area).y, top = middle - BUTTON / 2;
     char text[LABEL_SIZE];
     canvas_box(&ui->paint, area, PANEL);
     canvas_box(&ui->paint, (box){area.x, area.y, area.width, 1}, PANEL_EDGE);
+    if (app_is_attached(app)) {
+        draw_game_controls(app, area);
+        return;
+    }
+
     if (symbol_button(ui, "Step back", (point){30, middle}, SYMBOL_STEP_BACK))
         clock_seek(app, clock_step(app) - 1.0);
     if (symbol_button(ui, "Pause", (point){62, middle}, app->is_paused ? SYMBOL_PLAY : SYMBOL_PAUSE))

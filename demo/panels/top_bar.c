@@ -40,10 +40,11 @@ void panel_top_bar(sandbox *app, box area) {
     }
 
     float x = 32 + canvas_text(&ui->paint, FONT_BOLD, (point){16, middle}, NO_LIMIT, INK, "Skulk");
-    x = menu_button(app, MENU_SCENES, "Scenes", skulk_scene_title(app->play->scene), (point){x, middle},
+    x = menu_button(app, MENU_SCENES, "Scenes", app_title(app), (point){x, middle},
                     fmaxf(right - x - 240, 60), false);
-    float width = ui_button_width(ui, "+ Obstacle");
-    if (ui_button(ui, "+ Obstacle", (box){x + 10, top, width, CONTROL_HEIGHT}, app->tool == TOOL_OBSTACLE))
+    float width = app_is_attached(app) ? -4 : ui_button_width(ui, "+ Obstacle");
+    if (!app_is_attached(app) &&
+        ui_button(ui, "+ Obstacle", (box){x + 10, top, width, CONTROL_HEIGHT}, app->tool == TOOL_OBSTACLE))
         app->tool = app->tool == TOOL_OBSTACLE ? TOOL_NONE : TOOL_OBSTACLE;
     menu_button(app, MENU_BEHAVIOURS, "+ Agent", "+ Agent", (point){x + width + 14, middle}, NO_LIMIT,
                 app->tool == TOOL_AGENT);

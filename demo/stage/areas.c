@@ -62,9 +62,9 @@ void stage_name_areas(sandbox *app, int floor) {
     options.parts = SKULK_PART_AREA;
     options.triangle = take_piece;
     options.user = &labels;
-    skulk_world_draw(app->play->world, &options);
+    lens_draw(app_lens(app), &options);
     labels.has_middles = true;
-    if (labels.count > 0) skulk_world_draw(app->play->world, &options);
+    if (labels.count > 0) lens_draw(app_lens(app), &options);
     for (const area_label *label = labels.items; label < labels.items + labels.count; label++)
         if (label->size > LEAST_NAMED_SIZE)
             ui_text_centred(&app->ui, FONT_SMALL, label->at, 120, mixed(COLOUR_AREA, INK, 0.4F), label->name);

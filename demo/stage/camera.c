@@ -39,14 +39,14 @@ static void weigh_triangle(void *user, const skulk_vec corners[3], const skulk_m
 }
 
 /// A floor is a height that has more of the level than those around it; stairs and ramps have too little.
-static void find_floors(camera *view, skulk_world *world) {
+static void find_floors(camera *view, lens lens) {
     survey s = {.view = view};
     skulk_draw_options options;
     skulk_draw_options_init(&options);
     options.parts = SKULK_PART_FLOOR | SKULK_PART_AREA;
     options.triangle = weigh_triangle;
     options.user = &s;
-    if (view->high.z > view->low.z) skulk_world_draw(world, &options);
+    if (view->high.z > view->low.z) lens_draw(lens, &options);
 
     int last = -1;
     for (int bin = 0; bin < BINS && view->floor_count < MOST_FLOORS; bin++) {
@@ -61,13 +61,12 @@ static void find_floors(camera *view, skulk_world *world) {
     }
 }
 
-void camera_look_at_level(camera *view, skulk_world *world) {
-    *view =
-        (camera){.up = skulk_world_up(world), .zoom = 1, .is_fitted = true, .floor_count = 1, .cuts = {-FAR}};
-    skulk_world_bounds(world, &view->low, &view->high);
+void camera_look_at_level(camera *view, lens lens) {
+    *view = (camera){.up = lens_up(lens), .zoom = 1, .is_fitted = true, .floor_count = 1, .cuts = {-FAR}};
+    lens_bounds(lens, &view->low, &view->high);
     view->low = swap_axes(view->up, view->low);
     view->high = swap_axes(view->up, view->high);
-    find_floors(view, world);
+    find_floors(view, lens);
     view->cuts[view->floor_count] = FAR;
     view->floor = view->floor_count - 1;
 }
@@ -79,23 +78,23 @@ static double fitting_zoom(const camera *view) {
 
 static bool are_same(skulk_vec a, skulk_vec b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
-static void follow_level(camera *view, skulk_world *world) {
-    skulk_up up = skulk_world_up(world);
+static void follow_level(camera *view, lens lens) {
+    skulk_up up = lens_up(lens);
     skulk_vec low, high;
-    if (skulk_world_bounds(world, &low, &high) != SKULK_OK ||
+    if (lens_bounds(lens, &low, &high) != SKULK_OK ||
         (up == view->up && are_same(swap_axes(up, low), view->low) &&
          are_same(swap_axes(up, high), view->high)))
         return;
     camera before = *view;
-    camera_look_at_level(view, world);
+    camera_look_at_level(view, lens);
     view->x = before.x;
     view->y = before.y;
     view->zoom = before.zoom;
     view->is_fitted = before.is_fitted;
 }
 
-void camera_frame(camera *view, skulk_world *world, box frame) {
-    follow_level(view, world);
+void camera_frame(camera *view, lens lens, box frame) {
+    follow_level(view, lens);
     view->frame = frame;
     if (!view->is_fitted) return;
     view->zoom = fitting_zoom(view);
@@ -146,7 +145,7 @@ static void probe_triangle(void *user, const skulk_vec corners[3], const skulk_m
     (void)mark;
 }
 
-skulk_vec camera_pick(const camera *view, skulk_world *world, skulk_vec at) {
+skulk_vec camera_pick(const camera *view, lens lens, skulk_vec at) {
     probe p = {view->up, {at.x, at.y, SKULK_GROUND}};
     skulk_draw_options options;
     skulk_draw_options_init(&options);
@@ -155,7 +154,7 @@ skulk_vec camera_pick(const camera *view, skulk_world *world, skulk_vec at) {
     options.high = swap_axes(view->up, (skulk_vec){at.x, at.y, view->cuts[view->floor + 1]});
     options.triangle = probe_triangle;
     options.user = &p;
-    if (view->high.z > view->low.z) skulk_world_draw(world, &options);
+    if (view->high.z > view->low.z) lens_draw(lens, &options);
     return swap_axes(view->up, p.at);
 }
 

@@ -4,9 +4,8 @@
 #define SKULK_DEMO_CAMERA_H
 
 #include "base/maths.h"
+#include "cli/lens.h"
 #include "paint/canvas.h"
-
-#include <skulk/draw.h>
 
 /// What covers the top and the foot of the stage.
 #define HUD_HEIGHT 46.0F
@@ -26,9 +25,9 @@ typedef struct camera {
 } camera;
 
 /// Fits the level, and finds the heights at which it has floors.
-void camera_look_at_level(camera *view, skulk_world *world);
+void camera_look_at_level(camera *view, lens lens);
 /// Call it each frame. It catches up with the window, and with a level whose file has changed its extent.
-void camera_frame(camera *view, skulk_world *world, box frame);
+void camera_frame(camera *view, lens lens, box frame);
 void camera_pan(camera *view, float right, float down);
 /// What is at `fixed` stays there.
 void camera_zoom(camera *view, point fixed, double factor);
@@ -39,7 +38,7 @@ point camera_project(const camera *view, skulk_vec at);
 /// To a point from above, at the height SKULK_GROUND.
 skulk_vec camera_unproject(const camera *view, point at);
 /// The point of the level, in its own axes, on the highest floor that is shown under `at`.
-skulk_vec camera_pick(const camera *view, skulk_world *world, skulk_vec at);
+skulk_vec camera_pick(const camera *view, lens lens, skulk_vec at);
 /// Options to draw what is in the frame on one floor.
 skulk_draw_options camera_options(const camera *view, int floor);
 

@@ -12,10 +12,10 @@ enum { MOST_IN_DETAIL = 800, FRAMES_PER_ROUND = 64 };
 void stage_list_bodies(sandbox *app) {
     size_t count = 0;
     app->ids.count = 0;
-    skulk_world_positions(app->play->world, NULL, NULL, 0, &count);
+    lens_positions(app_lens(app), NULL, NULL, 0, &count);
     if (!array_reserve(NULL, &app->ids, count + 1) || !array_reserve(NULL, &app->positions, count + 1))
         return;
-    skulk_world_positions(app->play->world, app->ids.items, app->positions.items, count, &count);
+    lens_positions(app_lens(app), app->ids.items, app->positions.items, count, &count);
     app->ids.count = (uint32_t)count;
 }
 
@@ -36,7 +36,7 @@ static void find_dots(sandbox *app) {
     for (size_t i = 0; i < count; i++) {
         skulk_agent id = app->ids.items[i];
         bool is_due = count <= MOST_IN_DETAIL || (i + app->frames) % FRAMES_PER_ROUND == 0;
-        glance look = journal_glance(&app->log, app->play->world, id, is_due);
+        glance look = journal_glance(&app->log, app_lens(app), id, is_due);
         if (look.name) add_to_tally(app, &look);
         dot body = {id, camera_project(view, app->positions.items[i]),
                     (float)SDL_clamp(look.radius * view->zoom, least_radius, 1e6), look.colour};
@@ -61,8 +61,6 @@ void stage_take_census(sandbox *app) {
         figure body = {.at = seen->at,
                        .radius = fmaxf(seen->radius, stands_out ? LEAST_RADIUS : 0),
                        .colour = seen->colour};
-        skulk_agent_view_init(&body.agent);
-        if (skulk_agent_read(app->play->world, seen->id, &body.agent) == SKULK_OK)
-            (void)array_push(NULL, &app->figures, body);
+        if (app_read(app, seen->id.serial, &body.agent)) (void)array_push(NULL, &app->figures, body);
     }
 }

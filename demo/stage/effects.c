@@ -37,7 +37,7 @@ static void draw_flash(sandbox *app, const effect *effect, float radius, float p
 }
 
 void stage_draw_effects(sandbox *app) {
-    double now = skulk_world_time(app->play->world);
+    double now = lens_time(app_lens(app));
     for (size_t i = 0; i < KEPT_EFFECTS; i++) {
         const effect *effect = &app->log.effects.items[i];
         bool is_showing = now >= effect->start && now < effect->end;

@@ -39,10 +39,11 @@ static bool walk(sandbox *app, skulk_vec to) {
 }
 
 static skulk_vec under_pointer(sandbox *app) {
-    return camera_pick(&app->view, app->play->world, camera_unproject(&app->view, app->ui.pointer));
+    return camera_pick(&app->view, app_lens(app), camera_unproject(&app->view, app->ui.pointer));
 }
 
 bool hero_is_wanted(const sandbox *app) {
+    if (app_is_attached(app)) return false;
     return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->recording.scene), ".lua");
 }
 

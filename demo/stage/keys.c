@@ -53,7 +53,7 @@ static void toggle_menu(sandbox *app, menu_kind menu) {
 static void take_single_key(sandbox *app, SDL_Keycode key) {
     bool is_on_stage = box_holds(app->stage, app->ui.pointer);
     if (key == SDLK_p) app->is_paused ^= true;
-    if (key == SDLK_r) app_open_later(app, app->path);
+    if (key == SDLK_r && !app_is_attached(app)) app_open_later(app, app->path);
     if (key == SDLK_m) app->hero_follows_pointer ^= true;
     if (key == SDLK_f) app->follows_chosen = !app->follows_chosen && app->chosen;
     if (key >= SDLK_1 && key < SDLK_1 + OVERLAYS) app->overlays[key - SDLK_1] ^= true;

@@ -89,7 +89,7 @@ static void label_agent(lettering *l, const figure *body) {
     if (agent->is_faulted) name = "Fault";
     if (name) label_figure(l, body, agent->is_faulted ? COLOUR_RED : body->colour, name);
     const dossier *file = journal_dossier(&app->log, agent->id);
-    if (!file || skulk_world_time(app->play->world) >= file->remark_until || !*file->remark) return;
+    if (!file || lens_time(app_lens(app)) >= file->remark_until || !*file->remark) return;
     const point above = {body->at.x, body->at.y - body->radius - LABEL_HEIGHT - 3};
     write_label(l, &above, 1, label_width(l, file->remark), file->is_speech ? INK : INK_DIM, file->remark);
 }
@@ -110,6 +110,5 @@ void stage_draw_labels(sandbox *app) {
     if (l.owner) label_agent(&l, l.owner);
     for (size_t i = 0; i < labelled; i++)
         if (&app->figures.items[i] != l.owner) label_agent(&l, &app->figures.items[i]);
-    if (l.owner && l.owner->agent.state)
-        skulk_inspect_ranges(app->play->world, l.owner->agent.id, label_range, &l);
+    if (l.owner && l.owner->agent.state) lens_ranges(app_lens(app), l.owner->agent.id, label_range, &l);
 }

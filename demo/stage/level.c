@@ -104,7 +104,7 @@ static void draw_parts(layer *l, int floor, uint32_t parts,
     options.line = line;
     options.triangle = fill;
     options.user = l;
-    skulk_world_draw(l->app->play->world, &options);
+    lens_draw(app_lens(l->app), &options);
 }
 
 void stage_draw_level(sandbox *app) {

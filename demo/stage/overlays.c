@@ -25,7 +25,7 @@ typedef struct painter {
 } painter;
 
 uint32_t colour_of_state(sandbox *app, const figure *owner, const char *state) {
-    return state ? palette_colour(&app->log.colours, app->play->world, &owner->agent, state) : INK_DIM;
+    return state ? palette_colour(&app->log.colours, app_lens(app), &owner->agent, state) : INK_DIM;
 }
 
 static void note_ring(void *user, const skulk_range_view *range) {
@@ -127,7 +127,7 @@ static void draw_noise(void *user, const skulk_noise_view *noise) {
 }
 
 void stage_draw_overlays(sandbox *app) {
-    if (app->overlays[OVERLAY_SENSES]) skulk_inspect_noises(app->play->world, draw_noise, app);
+    if (app->overlays[OVERLAY_SENSES]) lens_noises(app_lens(app), draw_noise, app);
 
     skulk_draw_options options;
     skulk_draw_options_init(&options);
@@ -140,11 +140,9 @@ void stage_draw_overlays(sandbox *app) {
         options.parts = parts_for(app, p.is_chosen);
         options.agents = &owner->agent.id;
         options.user = &p;
-        if (options.parts & SKULK_PART_RANGE)
-            skulk_inspect_ranges(app->play->world, owner->agent.id, note_ring, &p);
-        if (options.parts & SKULK_PART_SIGHT)
-            skulk_inspect_senses(app->play->world, owner->agent.id, note_awareness, &p);
-        if (options.parts) skulk_world_draw(app->play->world, &options);
+        if (options.parts & SKULK_PART_RANGE) lens_ranges(app_lens(app), owner->agent.id, note_ring, &p);
+        if (options.parts & SKULK_PART_SIGHT) lens_senses(app_lens(app), owner->agent.id, note_awareness, &p);
+        if (options.parts) lens_draw(app_lens(app), &options);
         if (p.has_path)
             canvas_disc(&app->ui.paint, p.path_end, 2.5F, faded(owner->colour, p.is_chosen ? 1 : 0.6F));
     }

@@ -26,7 +26,7 @@ static thing find_agent(sandbox *app) {
 
 thing stage_find_thing(sandbox *app) {
     thing agent = find_agent(app);
-    if (agent.kind == THING_AGENT) return agent;
+    if (agent.kind == THING_AGENT || app_is_attached(app)) return agent;
     skulk_vec at = camera_unproject(&app->view, app->ui.pointer);
     for (size_t i = app->play->obstacles.count; i-- > 0;) {
         const square_obstacle *obstacle = &app->play->obstacles.items[i];
@@ -50,7 +50,7 @@ static const char *behaviour_to_spawn(sandbox *app) {
 }
 
 void stage_place(sandbox *app, tool_kind tool) {
-    skulk_vec at = camera_pick(&app->view, app->play->world, camera_unproject(&app->view, app->ui.pointer));
+    skulk_vec at = camera_pick(&app->view, app_lens(app), camera_unproject(&app->view, app->ui.pointer));
     if (tool == TOOL_OBSTACLE)
         app_do(app,
                (input){.kind = INPUT_ADD_OBSTACLE, .at = at, .value = skulk_number(stage_block_width(app))});
@@ -63,7 +63,7 @@ void stage_place(sandbox *app, tool_kind tool) {
 /// An agent that is dragged over a wall stays on the nearest floor.
 static void drag_agent(sandbox *app, skulk_vec to) {
     skulk_agent_view agent;
-    skulk_vec at = camera_pick(&app->view, app->play->world, to);
+    skulk_vec at = camera_pick(&app->view, app_lens(app), to);
     if (!app_read(app, app->hand.held.subject, &agent) || agent.is_final) return;
     skulk_world_snap(app->play->world, at, 0, &at);
     app_do(app, (input){.kind = INPUT_TELEPORT, .subject = agent.id.serial, .at = at});

@@ -20,8 +20,7 @@ static bool covers_another(const sandbox *app, const figure *body, box area) {
 /// Above the body or, where that would cross a neighbour's face, below it.
 static void draw_health(sandbox *app, figure *body) {
     double now = 0, full = 0;
-    if (body->agent.is_final || !journal_health(&app->log, app->play->world, &body->agent, &now, &full))
-        return;
+    if (body->agent.is_final || !journal_health(&app->log, app_lens(app), &body->agent, &now, &full)) return;
     float width = fminf(fmaxf(2 * body->radius, 16), 60), share = (float)(now / full);
     box bar = {body->at.x - width / 2, body->at.y - body->radius - 6, width, 2};
     if (share >= 1 && !is_player(&body->agent)) return;
@@ -36,7 +35,7 @@ static void draw_health(sandbox *app, figure *body) {
 static void draw_in_detail(sandbox *app, const figure *body) {
     canvas *paint = &app->ui.paint;
     const dossier *file = journal_dossier(&app->log, body->agent.id);
-    double since_hurt = file ? skulk_world_time(app->play->world) - file->hurt_at : FLASH_SECONDS;
+    double since_hurt = file ? lens_time(app_lens(app)) - file->hurt_at : FLASH_SECONDS;
     uint32_t colour = body->colour;
     if (since_hurt < FLASH_SECONDS)
         colour = mixed(is_player(&body->agent) ? COLOUR_RED : COLOUR_WHITE, colour,
@@ -128,7 +127,7 @@ static void follow_chosen(sandbox *app) {
 }
 
 void stage_draw(sandbox *app) {
-    camera_frame(&app->view, app->play->world, app->stage);
+    camera_frame(&app->view, app_lens(app), app->stage);
     follow_chosen(app);
     stage_take_census(app);
     stage_draw_level(app);
@@ -138,4 +137,5 @@ void stage_draw(sandbox *app) {
     draw_bodies(app);
     draw_hand(app);
     stage_draw_labels(app);
+    stage_draw_sketches(app);
 }

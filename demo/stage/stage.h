@@ -28,6 +28,7 @@ void stage_draw(sandbox *app);
 void stage_draw_level(sandbox *app);
 void stage_name_areas(sandbox *app, int floor);
 void stage_draw_overlays(sandbox *app);
+void stage_draw_sketches(sandbox *app);
 void stage_draw_labels(sandbox *app);
 /// The colour that `owner` would have in `state`, which may be NULL.
 uint32_t colour_of_state(sandbox *app, const figure *owner, const char *state);

@@ -14,7 +14,7 @@ static const char help[] = "Usage: skulk graph BEHAVIOUR [--format dot|mermaid]\
 
 static int print_graph(const loaded_behaviour *behaviour, bool is_dot) {
     palette palette = {0};
-    const colour_scheme *scheme = palette_scheme(&palette, behaviour->world, behaviour->name);
+    const colour_scheme *scheme = palette_scheme(&palette, lens_on(behaviour->world), behaviour->name);
 
     text_buffer out = {0};
     if (!scheme)

@@ -1,5 +1,6 @@
 -- A LÖVE game: click to walk, and keep away from the brutes. Edit brute.lua while it runs.
 -- With Skulk installed, run it from the folder above: love love [SECONDS [SCREENSHOT.png]]
+-- With `love love --listen`, it prints the command that attaches the sandbox to it.
 local skulk = require "skulk"
 
 local SCALE, STEP = 40, 1 / 60
@@ -19,6 +20,10 @@ local unspent, notice = 0, "Click to walk."
 local last_second, screenshot
 
 function love.load(arguments)
+  if arguments[1] == "--listen" then
+    print("skulk-demo --attach " .. world:listen())
+    io.stdout:flush()
+  end
   last_second, screenshot = tonumber(arguments[1]), arguments[2]
 end
 
