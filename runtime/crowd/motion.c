@@ -74,6 +74,9 @@ uint32_t motion_wall_planes(const steering *steering, double seconds, half_plane
 }
 
 static vec2 accelerate(const steering *steering, vec2 from, vec2 to) {
+    // The default acceleration follows the speed, so a body whose speed has become 0 would never brake.
+    if (steering->build->speed == 0 && steering->build->traits.acceleration == 0) return (vec2){0, 0};
+
     double most = steering->build->acceleration * steering->dt;
     if (rank_is_urgent(steering->was->rank))
         most *= SCRAMBLE;

@@ -110,6 +110,13 @@ test("a move says what it waits for, and why it failed", function()
   game:play(0.3)
   assert.equal(("on its way; %.2f to go"):format(agent.position.x - 30), agent:explain()[1].why)
 
+  -- Without its speed, it stops where it is.
+  local stopped_at = agent.position.x
+  agent.speed = 0
+  game:play(1)
+  assert.near(stopped_at, agent.position.x, 0.01)
+
+  agent.speed = 20
   game:play(6)
   assert.equal("its last move", agent:explain()[2].text)
   assert.matches("^unreachable", agent:explain()[2].why)
