@@ -87,6 +87,9 @@ static void draw_sections(column *c, const skulk_agent_view *agent) {
         float top = c->rest.y;
         const dossier *file = journal_dossier(&app->log, agent->id);
         for (uint32_t i = 0; file && i < file->change_count; i++) draw_change(c, &file->changes[i]);
+        if (file && file->change_count == 0 && app_is_attached(app))
+            canvas_text(&app->ui.paint, FONT_SMALL, next_row(c, ROW), NO_LIMIT, INK_DIM,
+                        "none since attaching");
         hold_height(c, top, &app->changes_height);
     }
     heading(c, "FIELDS", "click a value to edit it");

@@ -35,10 +35,18 @@ static void draw_light(canvas *paint, point at, const skulk_verdict *verdict, bo
         canvas_disc(paint, at, 3, faded(COLOUR_RED, 0.85F));
 }
 
-// A row of its own has all the room for a text, and the rest of a row up to this share.
+// Writes at the row's right end, and gives the room that it took.
 static float draw_aside(verdict_list *list, float y, uint32_t colour, const char *text) {
     point end = {list->rest.x + list->rest.width, y};
     return ui_text_right(&list->app->ui, FONT_SMALL, end, 0.55F * list->rest.width, colour, text) + GAP;
+}
+
+// A short reason shares its row even with a text that must then be cut.
+static bool fits_beside(verdict_list *list, const char *text, const char *why) {
+    canvas *paint = &list->app->ui.paint;
+    float why_share = canvas_text_width(paint, FONT_SMALL, NO_LIMIT, why) / list->rest.width;
+    float text_share = canvas_text_width(paint, FONT_SMALL, NO_LIMIT, text) / list->rest.width;
+    return why_share < 0.35F || (why_share < 0.55F && why_share + text_share < 0.9F);
 }
 
 static void draw_verdict(void *user, const skulk_verdict *verdict, bool has_parts) {
@@ -59,9 +67,7 @@ static void draw_verdict(void *user, const skulk_verdict *verdict, bool has_part
     // Parts give the reason of their whole, but for the time that a `held` has run.
     bool is_timer = strcmp(verdict->why, "not yet") == 0;
     bool shows_why = !is_timer && (!has_parts || strstr(verdict->why, " s of "));
-    bool shares_row =
-        shows_why && !has_own_place &&
-        canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, verdict->why) < 0.5F * list->rest.width;
+    bool shares_row = shows_why && !has_own_place && fits_beside(list, text, verdict->why);
 
     float aside = has_own_place ? draw_aside(list, at.y, ACCENT, without_folders(verdict->where))
                   : shares_row  ? draw_aside(list, at.y, INK_DIM, verdict->why)

@@ -248,6 +248,31 @@ describe("skulk check", function()
     assert.equal("", check "local token <close> = nil; wait(1) -- skulk: allow")
   end)
 
+  test("warns of a reach that two bodies never come within", function()
+    local function check(params, spawns, code)
+      local orc = [[local skulk = require "skulk"
+        local when = skulk.when
+        return skulk.behaviour { params = { %s }, start = "A", states = {
+          A = { when.near("Player", 9):go "B" },
+          B = { when.within("reach"):go "A", run = function(self) %s end } } }]]
+      local yard = 'return { level = { floors = { require("skulk").box(0, 0, 20, 20) } }, agents = { %s } }'
+      local files = { ["orc.lua"] = orc:format(params, code or ""), ["s.lua"] = yard:format(spawns) }
+      return output(shell.folder(files), spawns and "skulk check s.lua" or "skulk check orc.lua")
+    end
+    local function pair(orc, player)
+      local spawns = '{ behaviour = "orc", at = { 3, 3 }, %s }, { tag = "Player", at = { 9, 9 }, %s }'
+      return spawns:format(orc, player)
+    end
+
+    holds(check "radius = 0.5, reach = 0.9", "orc.lua:5: warning: bodies of radius 0.5 and 0.5 never")
+    holds(check("reach = 1.2", pair("radius = 0.6", "radius = 0.7")), 'within 1.2 ("reach")')
+    holds(check("reach = 2", pair("reach = 0.5", "")), "it must be at least 1")
+    assert.equal("", check "radius = 0.5, reach = 1")
+    assert.equal("", check("reach = 0.9", pair("", "radius = 0.4")))
+    assert.equal("", check("reach = 0.5", pair("reach = 2", "")))
+    assert.equal("", check("reach = 0.5", nil, "self.reach = 3"))
+  end)
+
   test("knows what an extended behaviour defines", function()
     local child = 'return require("skulk").behaviour { extends = require "enemy", states = {\n'
       .. 'Attack = function(self) self:log(self.cooldown, self.hits, self.notise) return "Chase" end } }'
