@@ -51,14 +51,14 @@ macro(skulk_build_recast)
   target_compile_definitions(${objects} PRIVATE NDEBUG RC_DISABLE_ASSERTS)
 endmacro()
 
-# Finds the library `name`, and makes it part of the build.
+# Finds the library `name`, and makes it part of the build. One that has no PACKAGE is never fetched, and is left
+# out if it is not at hand.
 function(skulk_use name)
   cmake_parse_arguments(PARSE_ARGV 1 its "" "HEADER;FOLDER;PACKAGE" "TARGETS;LIBRARIES")
   string(TOUPPER ${name} NAME)
   if(NOT SKULK_WITH_${NAME})
     return()
   endif()
-  target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
 
   set(source "${SKULK_${NAME}_SOURCE}")
   if(source AND NOT IS_DIRECTORY "${source}")
@@ -70,6 +70,7 @@ function(skulk_use name)
     message(STATUS "Skulk uses ${name} from the target ${target}")
     skulk_find_header_of(${target} ${its_HEADER})
     target_include_directories(skulk_inside SYSTEM INTERFACE ${folder})
+    target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
     target_link_libraries(skulk_inside INTERFACE ${target})
     set(needs ${needs} ${target} PARENT_SCOPE)
     return()
@@ -81,9 +82,15 @@ function(skulk_use name)
     if(SKULK_${NAME}_INCLUDE AND SKULK_${NAME}_LIBRARY)
       message(STATUS "Skulk uses ${name} from ${SKULK_${NAME}_LIBRARY}")
       target_include_directories(skulk_inside SYSTEM INTERFACE "${SKULK_${NAME}_INCLUDE}")
+      target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
       set(needs ${needs} "${SKULK_${NAME}_LIBRARY}" PARENT_SCOPE)
       return()
     endif()
+  endif()
+
+  if(NOT its_PACKAGE)
+    message(STATUS "Skulk is built without ${name}, which is not at hand")
+    return()
   endif()
 
   if(NOT source)
@@ -95,6 +102,7 @@ function(skulk_use name)
   endif()
 
   message(STATUS "Skulk builds ${name} from ${source}")
+  target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
   set(objects skulk_${name}_objects)
   cmake_language(CALL skulk_build_${name})
   target_include_directories(skulk_inside SYSTEM INTERFACE "${headers}")
@@ -112,8 +120,11 @@ skulk_use(zstd HEADER zstd.h FOLDER zstd PACKAGE libzstd
   TARGETS zstd::libzstd zstd::libzstd_static zstd::libzstd_shared libzstd_static libzstd_shared LIBRARIES zstd)
 skulk_use(recast HEADER Recast.h FOLDER recastnavigation PACKAGE recastnavigation
   TARGETS RecastNavigation::Recast Recast LIBRARIES Recast)
+if(SKULK_WITH_RECAST)
+  skulk_use(tinygltf HEADER tiny_gltf.h FOLDER tinygltf TARGETS tinygltf::tinygltf tinygltf LIBRARIES tinygltf)
+endif()
 
-# C++ leaves names of its own in an object, so this file goes with the outside code.
+# C++ leaves names of its own in an object, so these files go with the outside code.
 if(SKULK_WITH_RECAST)
   file(GLOB sources CONFIGURE_DEPENDS "${root}/bindings/levels/*/*.cpp")
   add_library(skulk_cxx_objects OBJECT EXCLUDE_FROM_ALL ${sources})

@@ -22,6 +22,7 @@ foreach(name LUA EXPAT CJSON ZLIB ZSTD RECAST)
   option(SKULK_WITH_${name} "Build Skulk with ${name}" ON)
   set(SKULK_${name}_SOURCE "" CACHE PATH "A folder with the source of ${name}, to build into Skulk")
 endforeach()
+option(SKULK_WITH_TINYGLTF "Build Skulk with tinygltf, if it is at hand" ON)
 option(SKULK_SYSTEM_LUA "Link the project's or the system's Lua 5.4, and build none into Skulk" OFF)
 option(SKULK_USE_INSTALLED "Use the readers' libraries where they are installed" ON)
 option(SKULK_NO_LISTEN "Leave out the sockets by which a debugger attaches" OFF)
@@ -29,7 +30,7 @@ option(SKULK_BUILD_COMMAND "Build the skulk command" ${is_alone})
 option(SKULK_BUILD_TESTS "Build the tests, for ctest" ${is_alone})
 option(SKULK_INSTALL "Give cmake --install something to do" ${is_alone})
 
-# The one file in C++ drives Recast.
+# The files in C++ drive Recast, and tinygltf, which is of no use without it.
 if(SKULK_WITH_RECAST)
   enable_language(CXX)
 endif()

@@ -40,6 +40,18 @@ static inline bool face_list_add_triangle(const skulk_allocator *memory, face_li
     return true;
 }
 
+/// Appends other triangles, with their vertices, to a list of triangles. False if memory runs out.
+static inline bool face_list_append(const skulk_allocator *memory, face_list *list, skulk_faces triangles) {
+    ASSERT(!triangles.sizes);
+    uint32_t first = list->vertices.count;
+    for (size_t i = 0; i < triangles.vertex_count; i++)
+        if (!array_push(memory, &list->vertices, triangles.vertices[i])) return false;
+
+    for (size_t i = 0; i < 3 * triangles.face_count; i++)
+        if (!array_push(memory, &list->indices, first + triangles.indices[i])) return false;
+    return true;
+}
+
 /// Frees the list's memory, and leaves it empty.
 static inline void face_list_free(const skulk_allocator *memory, face_list *list) {
     array_free(memory, &list->vertices);

@@ -11,6 +11,10 @@ static const level_format formats[] = {
     {.extension = ".tmx", .read = read_tiled_file},
     {.extension = ".tmj", .read = read_tiled_file},
     {.extension = ".json", .read = read_tiled_file},
+    {.extension = ".ldtk", .read = read_ldtk_file},
+    {.extension = ".ldtkl", .read = read_ldtk_level_file},
+    {.extension = ".gltf", .read = read_gltf_file, .has_height = true},
+    {.extension = ".glb", .read = read_gltf_file, .has_height = true},
     {.extension = ".obj", .read = read_obj_file, .has_height = true},
     {.extension = ".skulk", .read = read_baked_file},
 };

@@ -9,7 +9,10 @@
 // frees its own memory, and leaves the level for its caller to destroy.
 
 skulk_status read_baked_file(level_reader *reader, source_file file);
+skulk_status read_gltf_file(level_reader *reader, source_file file);
 skulk_status read_grid_file(level_reader *reader, source_file file);
+skulk_status read_ldtk_file(level_reader *reader, source_file file);
+skulk_status read_ldtk_level_file(level_reader *reader, source_file file);
 skulk_status read_mesh_file(level_reader *reader, source_file file);
 skulk_status read_obj_file(level_reader *reader, source_file file);
 skulk_status read_tiled_file(level_reader *reader, source_file file);

@@ -1,4 +1,6 @@
-// Wavefront `.obj`: its vertices and faces. Materials, normals, groups, lines and curves are passed over.
+// Wavefront `.obj`: its vertices and faces, and the names of their materials, objects and groups. Normals,
+// lines and curves are passed over.
+#include "base/phrase.h"
 #include "levels/face_list.h"
 #include "levels/formats.h"
 #include "levels/scanner.h"
@@ -11,7 +13,12 @@
 typedef struct obj_file {
     scanner scanner;
     face_list faces;
-    size_t triangle_count; // How many the faces will be cut into.
+    size_t triangle_count;    // How many the faces will be cut into.
+    ARRAY(uint8_t) materials; // For each face, if the host asks about any.
+
+    // What the statements so far say of the faces that follow.
+    uint8_t material;
+    bool is_object_ignored, is_group_ignored;
 
     // A face may come before its vertices, so the highest index is checked at the end. It counts from 1.
     int64_t highest_index;
@@ -107,20 +114,66 @@ static skulk_status read_face(obj_file *obj) {
         count++;
     }
 
-    if (count < 3)
+    if (count < 3 && scanner->at == scanner->end)
         return scan_bad_data(scanner, "the face is cut off: it has %" PRIu32 " corners, and needs 3", count);
     if (ends_inside_corner(scanner, first, last))
         return scan_bad_data(scanner, "the file is cut off: it ends inside the corner \"%.*s\"",
                              WORD_SHOWN(last));
 
+    if (count < 3)
+        reader_warn(scanner->reader, scanner->where,
+                    "the face has %" PRIu32 " corners, and needs 3; it is left out", count);
+    if (count < 3 || obj->is_object_ignored || obj->is_group_ignored) {
+        obj->faces.indices.count -= count;
+        return SKULK_OK;
+    }
+
+    if (scanner->reader->options.material_count > 0) TRY(scan_push(scanner, &obj->materials, obj->material));
     obj->triangle_count += count - 2;
     if (obj->triangle_count > READ_MAX_FACES)
         return scan_past_limit(scanner, "past the limit of %d triangles", READ_MAX_FACES);
     return scan_push(scanner, &obj->faces.sizes, count);
 }
 
+// The rest of the statement, as one name. It may have blanks in it.
+static phrase read_name(scanner *scanner) {
+    phrase name = {0};
+    for (word part = next_word(scanner); part.length > 0; part = next_word(scanner)) {
+        int length = (int)(part.length < sizeof name.text ? part.length : sizeof name.text);
+        phrase_add(&name, "%s%.*s", name.length > 0 ? " " : "", length, part.text);
+    }
+    return name;
+}
+
+// Names are looked at only if the host has asked about any.
+static skulk_status read_statement(obj_file *obj) {
+    scanner *scanner = &obj->scanner;
+    const level_reader *reader = scanner->reader;
+    word keyword = scan_word_in_line(scanner);
+    if (word_is(keyword, "v")) return read_vertex(obj);
+    if (word_is(keyword, "f")) return read_face(obj);
+
+    if (reader->options.material_count > 0 && word_is(keyword, "usemtl"))
+        obj->material = solid_material(reader, read_name(scanner).text);
+    if (reader->options.ignore_layer_count == 0) return SKULK_OK;
+
+    if (word_is(keyword, "g")) obj->is_group_ignored = reader_ignores(reader, read_name(scanner).text);
+    if (word_is(keyword, "o")) {
+        obj->is_object_ignored = reader_ignores(reader, read_name(scanner).text);
+        obj->is_group_ignored = false;
+    }
+    return SKULK_OK;
+}
+
+// Whether the last line has its line break, or else a comment, in which a cut would lose nothing.
+static bool ends_well(source_file file) {
+    size_t start = file.size;
+    while (start > 0 && file.text[start - 1] != '\n' && file.text[start - 1] != '\r') start--;
+    return start == file.size || memchr(file.text + start, '#', file.size - start);
+}
+
 // Checks what can only be known at the end of the file.
-static skulk_status check_complete(const obj_file *obj) {
+static skulk_status check_complete(const obj_file *obj, source_file file) {
     const scanner *scanner = &obj->scanner;
     int64_t vertex_count = obj->faces.vertices.count;
     if (obj->highest_index > vertex_count)
@@ -132,8 +185,7 @@ static skulk_status check_complete(const obj_file *obj) {
             scanner, "the level has no floor: the file ends without a face, as a line such as \"f 1 2 3\"");
 
     // The format has no end mark. But exporters end their last line, and people use their last vertex.
-    bool ends_last_line = scanner->end[-1] == '\n' || scanner->end[-1] == '\r';
-    if (!ends_last_line && obj->highest_index < vertex_count)
+    if (!ends_well(file) && obj->highest_index < vertex_count)
         return scan_bad_data(
             scanner,
             "the file seems cut off: it stops in mid-line, and no face uses its vertices after "
@@ -145,19 +197,18 @@ static skulk_status check_complete(const obj_file *obj) {
 static skulk_status read_obj(const level_reader *reader, obj_file *obj, source_file file) {
     TRY(scan_begin(&obj->scanner, reader, file));
     do {
-        word keyword = scan_word_in_line(&obj->scanner);
-        if (word_is(keyword, "v")) TRY(read_vertex(obj));
-        if (word_is(keyword, "f")) TRY(read_face(obj));
+        TRY(read_statement(obj));
     } while (scan_next_line(&obj->scanner));
-    TRY(check_complete(obj));
+    TRY(check_complete(obj, file));
 
-    skulk_faces faces = face_list_view(&obj->faces);
-    return solid_add_geometry(reader, file.path, &faces);
+    solid_geometry geometry = {face_list_view(&obj->faces), obj->materials.items, .may_have_old_saves = true};
+    return solid_add_geometry(reader, file.path, &geometry);
 }
 
 skulk_status read_obj_file(level_reader *reader, source_file file) {
     obj_file obj = {0};
     skulk_status status = read_obj(reader, &obj, file);
     face_list_free(reader->memory, &obj.faces);
+    array_free(reader->memory, &obj.materials);
     return status;
 }

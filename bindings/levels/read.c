@@ -173,5 +173,6 @@ skulk_status skulk_level_read_geometry(const skulk_faces *geometry, const skulk_
 
     const char *name = "geometry";
     TRY(create_level(&reader, name, reader.options.up));
-    return finish_reading(&reader, solid_add_geometry(&reader, name, geometry), out);
+    solid_geometry solid = {.faces = *geometry, .may_have_old_saves = true};
+    return finish_reading(&reader, solid_add_geometry(&reader, name, &solid), out);
 }

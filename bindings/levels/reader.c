@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "levels/roles.h"
+#include "platform/paths.h"
 #include "platform/text.h"
 
 #include <string.h>
@@ -150,4 +151,19 @@ skulk_status reader_add_thin_wall(const level_reader *reader, location where, sk
         {a.x - ahead.x + left.x, a.y - ahead.y + left.y, SKULK_GROUND},
     };
     return reader_add_wall(reader, where, corners, COUNT_OF(corners));
+}
+
+char *reader_resolve_path(const level_reader *reader, const char *from_path, const char *name) {
+    char *path = file_beside(reader->memory, from_path, name);
+    if (!path) return NULL;
+
+    // Editors write forward slashes everywhere, but people and scripts on Windows may not. On other systems,
+    // a backslash in the level's own folder is a letter, and stays.
+    char *start = SYSTEM_SEPARATOR == '/' ? path + strlen(path) - strlen(name) : path;
+    for (char *at = start; *at; at++)
+        if (*at == '\\') *at = '/';
+
+    // Editors do this too, and a host's archive seldom knows "..".
+    file_tidy(path);
+    return path;
 }

@@ -81,6 +81,10 @@ skulk_status reader_fork(const level_reader *reader, location where, level_reade
 /// SKULK_INVALID becomes SKULK_BAD_DATA, since that call's arguments came from the file.
 skulk_status reader_locate_error(const level_reader *reader, location where, skulk_status status);
 
+/// The path of the file that `name` stands for in the file `from_path`, as a new string. NULL if memory runs
+/// out.
+char *reader_resolve_path(const level_reader *reader, const char *from_path, const char *name);
+
 // A flat format has z for its height. The calls below take its points, and turn them into the level's axes.
 
 /// A point of a flat file, in the level's axes.

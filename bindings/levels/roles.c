@@ -36,12 +36,17 @@ static bool starts_with(const char *text, const char *start) {
     return true;
 }
 
+bool name_contains(const char *name, const char *word) {
+    for (; *name; name++)
+        if (starts_with(name, word)) return true;
+    return false;
+}
+
 bool name_suggests_collision(const char *name) {
     static const char *const stems[] = {"collis", "collid", "blocked", "blocking", "obstacle", "solid"};
 
-    for (const char *at = name; *at; at++)
-        for (size_t i = 0; i < COUNT_OF(stems); i++)
-            if (starts_with(at, stems[i])) return true;
+    for (size_t i = 0; i < COUNT_OF(stems); i++)
+        if (name_contains(name, stems[i])) return true;
     return false;
 }
 

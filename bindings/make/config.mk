@@ -21,7 +21,7 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 Q := $(if $(V),,@)
 
 # Each of these is used if it is installed and not named in WITHOUT.
-OPTIONAL := lua expat cjson zlib zstd recast sdl
+OPTIONAL := lua expat cjson zlib zstd recast tinygltf sdl
 WITHOUT ?=
 $(if $(filter-out $(OPTIONAL),$(WITHOUT)),$(error WITHOUT takes these names: $(OPTIONAL)))
 
@@ -31,6 +31,7 @@ expat_PC := expat
 cjson_PC := libcjson
 zlib_PC := zlib
 zstd_PC := libzstd
+tinygltf_PC := tinygltf
 sdl_PC := 'sdl2 >= 2.0.18' 'SDL2_ttf >= 2.0.18' stb
 
 # Their headers count as the system's, so that our warnings are about our code.
@@ -84,10 +85,13 @@ recast_LIBS := -lRecast -lstdc++
 recast_CFLAGS := -isystem$(RECAST_INCLUDE)
 endif
 
+# A glTF scene is of no use without Recast, and both need a C++ compiler.
+tinygltf_LIBS := $(if $(recast_LIBS),$(tinygltf_LIBS))
+
 WITH := $(foreach name,$(OPTIONAL),$(if $($(name)_LIBS)$(if $(OWN_LUA),$(filter lua,$(name))),$(name)))
 with = $(if $(filter $(1),$(WITH)),$(2))
 
-READER_LIBS := $(strip $(expat_LIBS) $(cjson_LIBS) $(zlib_LIBS) $(zstd_LIBS) $(recast_LIBS))
+READER_LIBS := $(strip $(expat_LIBS) $(cjson_LIBS) $(zlib_LIBS) $(zstd_LIBS) $(tinygltf_LIBS) $(recast_LIBS))
 SYSTEM_LIBS := -lm -pthread
 LIBS := $(strip $(lua_LIBS) $(READER_LIBS) $(SYSTEM_LIBS))
 

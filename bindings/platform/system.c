@@ -390,6 +390,11 @@ void system_thread_join(const skulk_allocator *memory, system_thread *thread) {
     memory_free(memory, thread);
 }
 
+uint32_t system_core_count(void) {
+    long count = SYSTEM_HAS_THREADS ? sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    return count > 1 ? (uint32_t)count : 1;
+}
+
 void system_thread_yield(void) { sched_yield(); }
 
 struct system_monitor {

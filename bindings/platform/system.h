@@ -99,6 +99,9 @@ system_thread *system_thread_start(const skulk_allocator *memory, void (*run)(vo
 /// Waits for the thread's end, and frees it.
 void system_thread_join(const skulk_allocator *memory, system_thread *thread);
 
+/// How many processor cores there are to run threads on. It is at least 1.
+uint32_t system_core_count(void);
+
 /// Lets another thread have the processor.
 void system_thread_yield(void);
 

@@ -333,6 +333,12 @@ void system_thread_join(const skulk_allocator *memory, system_thread *thread) {
     memory_free(memory, thread);
 }
 
+uint32_t system_core_count(void) {
+    SYSTEM_INFO system;
+    GetSystemInfo(&system);
+    return system.dwNumberOfProcessors > 1 ? (uint32_t)system.dwNumberOfProcessors : 1;
+}
+
 void system_thread_yield(void) { SwitchToThread(); }
 
 // Both members are ready for use when zeroed.

@@ -47,12 +47,13 @@ bool hero_is_wanted(const sandbox *app) {
     return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->recording.scene), ".lua");
 }
 
-/// Tiled's maps are in pixels; the other formats are in cells or metres.
+/// Tiled's and LDtk's maps are in pixels; the other formats are in cells or metres.
 static double radius_for_level(const sandbox *app) {
     const char *extension = file_extension(app->play->recording.scene);
     bool is_tiled = text_same_any_case(extension, ".tmx") || text_same_any_case(extension, ".tmj") ||
                     text_same_any_case(extension, ".json");
-    return is_tiled ? 6 : 0.4;
+    bool is_ldtk = text_same_any_case(extension, ".ldtk") || text_same_any_case(extension, ".ldtkl");
+    return is_tiled || is_ldtk ? 6 : 0.4;
 }
 
 void hero_walk_to_pointer(sandbox *app) {

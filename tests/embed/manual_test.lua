@@ -13,7 +13,8 @@ end
 
 describe("the manual #plain", function()
   test("has levels in Lua that do what they assert", function()
-    shell.run("cp tests/fuzz/seeds/*/crypt.tmx tests/fuzz/seeds/*/yard.obj scripts/*.lua %s", shell.scratch)
+    shell.run("cd tests/fuzz/seeds; cp */crypt.tmx */keep.ldtk */yard.* %s", shell.scratch)
+    shell.run("cp -r scripts scripts/*.lua %s", shell.scratch)
     for _, code in ipairs(examples("levels.md", "lua")) do
       shell.run("cd %s; lua5.4 -e %s", shell.scratch, code)
     end

@@ -30,6 +30,11 @@ static void bake_geometry(const uint8_t *data, size_t size, skulk_read_options o
     options.max_slope = data[1] / 3.0;
     options.agent_height = 0.1 + data[2] / 64.0;
     options.max_climb = data[3] / 64.0;
+    options.lowest_agent = data[2] % 2 ? options.agent_height / 2 : 0;
+    options.max_drop = options.max_jump = data[3] % 2 ? 3 : 0;
+    options.has_clip = data[1] & 2;
+    options.clip_low = (skulk_vec){2, 1, 2};
+    options.clip_high = (skulk_vec){17, 7, 20};
     for (const uint8_t *at = data + 4, *end = data + size; at < end;) {
         uint32_t count = 3 + *at++ % 4;
         if (end - at < 3 * count || faces.vertex_count + count > MOST_CORNERS) break;

@@ -35,6 +35,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     skulk_bytes input = {.data = (void *)data, .size = size};
     skulk_read_options options = fuzz_read_options(size);
     options.files = (skulk_files){read_linked, &input};
+    options.edition = size % 5 ? 2 : 1;
     options.wall_layers = size % 3 ? wall_layers : NULL;
     options.wall_layer_count = size % 3 == 2;
     return fuzz_reading("a.tmx", data, length_of_file(input.data, (const char *)data + size), options);

@@ -6,7 +6,7 @@ FUZZ_SECONDS ?= 60
 fuzz_FLAGS := $(asan_FLAGS) -fsanitize=fuzzer-no-link
 coverage_FLAGS := -O0 --coverage -fprofile-update=atomic
 
-.PHONY: fuzz coverage test-crowds test-repeat
+.PHONY: fuzz coverage test-crowds test-editors test-repeat
 fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	@$(call need,$(TEST_PACKAGES) clang libclang-rt-dev)
 	@$(fetch_lua)
@@ -35,10 +35,15 @@ SEEDS ?= 2000
 test-crowds: ## Try SEEDS generated crowds of each kind, and shrink any that fails to a small scene
 	@SKULK_CROWD_SEEDS=$(SEEDS) SKULK_TEST_SECONDS=86400 $(MAKE) test T=crowd/promises VARIANTS=plain
 
+test-editors: ## Compare the readers with Tiled's own rasteriser, and with what Blender exports
+	@$(call need,$(TEST_PACKAGES) tiled blender python3-numpy)
+	@$(MAKE) $(PARALLEL) all
+	@JOBS=$(JOBS) VARIANTS=plain bash tests/harness/run.sh $(wildcard tests/editors/*_check.lua)
+
 test-repeat: ## Check the golden hashes with gcc and clang, at -O0 and -O3, with and without vector code
 	@$(call need,$(TEST_PACKAGES) clang)
 	@for build in $(REPEAT_BUILDS); do \
 	    flags=$$(echo $${build#*:} | tr , ' '); \
 	    $(MAKE) test T=repeat_test VARIANTS=$$(echo $$build | tr -dc a-zA-Z0-9) CC=$${build%:*} CFLAGS="$$flags" \
-	        WITHOUT="expat cjson zlib zstd recast sdl" || exit; \
+	        WITHOUT="expat cjson zlib zstd recast tinygltf sdl" || exit; \
 	done

@@ -52,7 +52,7 @@ static void a_size_past_its_limit_is_refused_from_the_header(void **state) {
          "<map width='8192' height='8192' tilewidth='8' tileheight='8'><layer/><layer/><layer/><layer/>"
          "<layer width='1' height='1'/></map>",
          "the limit of 268435456 tiles in all layers"},
-        {"a.obj", "v 0 0 0\nv 0 0 1229\nv 1229 0 0\nf 1 2 3", "the limit of 16777215 cells"},
+        {"a.obj", "v 0 0 0\nv 0 0 6952\nv 6952 0 0\nf 1 2 3", "the limit of 536870912 cells"},
         {"a.obj", "v 0 0 0\nv 0 0 18001\nv 9 0 0\nf 1 2 3", "60000 along a side"},
         {"a.obj", "v 0 0 0\nv 0 0 9\nv 9 2401 0\nf 1 2 3", "the limit of 8000 times its cell_size"},
     };

@@ -117,7 +117,7 @@ struct raster_cost {
         int column = sample_column(solid, corners, index);
         int stacked = 0;
         for (const rcSpan *span = solid.spans[column]; span; span = span->next) stacked++;
-        stacking += stacked * (cells_covered(corners) + 1);
+        stacking += stacked * (std::min(cells_covered(corners), double(solid.width) * solid.height) + 1);
 
         for (const rcSpanPool *pool = solid.pools; pool != newest_counted_pool; pool = pool->next)
             span_count += RC_SPANS_PER_POOL;
@@ -135,8 +135,10 @@ skulk_status rasterise_triangles(rcContext &context, const voxel_scene &scene,
         const float b[] = {float(corners[1].x), float(corners[1].y), float(corners[1].z)};
         const float c[] = {float(corners[2].x), float(corners[2].y), float(corners[2].z)};
 
-        unsigned char area = scene.is_walkable[i] ? RC_WALKABLE_AREA : RC_NULL_AREA;
-        if (!rcRasterizeTriangle(&context, a, b, c, area, solid, scene.climb)) return SKULK_NO_MEMORY;
+        // Where two surfaces fall in one span, Recast keeps the higher number: a material goes before none.
+        static_assert(SURFACE_STEEP == RC_NULL_AREA, "a surface serves as an area id");
+        if (!rcRasterizeTriangle(&context, a, b, c, scene.surfaces[i], solid, scene.climb))
+            return SKULK_NO_MEMORY;
 
         cost.add_triangle(solid, corners, i);
         if (cost.span_count > MAX_SPANS)
@@ -147,6 +149,33 @@ skulk_status rasterise_triangles(rcContext &context, const voxel_scene &scene,
         listener.progress(listener.user, DONE_RASTERISING * double(i) / double(scene.triangle_count));
     }
     return SKULK_OK;
+}
+
+// Fills the column at `x` and `z`, if it is empty, with the spans of another. False if memory runs out.
+bool copy_if_empty(rcContext &context, rcHeightfield &solid, int x, int z, int from_x, int from_z) {
+    if (solid.spans[z * solid.width + x]) return true;
+
+    for (const rcSpan *span = solid.spans[from_z * solid.width + from_x]; span; span = span->next)
+        if (!rcAddSpan(&context, solid, x, z, span->smin, span->smax, span->area, 0)) return false;
+    return true;
+}
+
+// A chunk's geometry may end at the side of its clip, where the next chunk's goes on. That is no ledge, so
+// the last columns are repeated into the border.
+bool extend_past_clip(rcContext &context, const voxel_scene &scene, rcHeightfield &solid) {
+    for (int low = scene.border - 1; low >= 0; low--) {
+        int high_x = solid.width - 1 - low;
+        int high_z = solid.height - 1 - low;
+        for (int z = 0; z < solid.height; z++) {
+            if (scene.is_clipped[0] && !copy_if_empty(context, solid, low, z, low + 1, z)) return false;
+            if (scene.is_clipped[1] && !copy_if_empty(context, solid, high_x, z, high_x - 1, z)) return false;
+        }
+        for (int x = 0; x < solid.width; x++) {
+            if (scene.is_clipped[2] && !copy_if_empty(context, solid, x, low, x, low + 1)) return false;
+            if (scene.is_clipped[3] && !copy_if_empty(context, solid, x, high_z, x, high_z - 1)) return false;
+        }
+    }
+    return true;
 }
 
 // Makes a span unwalkable unless the gap above it is more than `headroom`. Recast has a filter for this, but
@@ -181,6 +210,7 @@ skulk_status find_open_spans(rcContext &context, const voxel_scene &scene, const
     if (!rcCreateHeightfield(&context, solid, scene.width, scene.depth, low, high, 1, voxel_height))
         return SKULK_NO_MEMORY;
     TRY(rasterise_triangles(context, scene, listener, solid, error));
+    if (!extend_past_clip(context, scene, solid)) return SKULK_NO_MEMORY;
 
     rcFilterLowHangingWalkableObstacles(&context, scene.climb, solid);
     rcFilterLedgeSpans(&context, scene.headroom, scene.climb, solid);
@@ -196,16 +226,75 @@ skulk_status find_open_spans(rcContext &context, const voxel_scene &scene, const
 // Regions. Recast never joins spans of different area ids, so colouring them with those decides where a
 // region must end.
 
-// Colours the blocks as a chessboard, with the area ids 1 and 2.
-void colour_blocks(rcCompactHeightfield &open) {
+// What sets a span apart from plain floor under the open sky. A zeroed one is that.
+struct floor_kind {
+    uint8_t material;
+    uint8_t ceiling; // In voxels.
+
+    bool operator==(const floor_kind &other) const {
+        return material == other.material && ceiling == other.ceiling;
+    }
+};
+
+// A kind has a colour for each square of a chessboard, times three for bands of height. An area id is a byte.
+constexpr int COLOURS_PER_KIND = 6;
+constexpr int MOST_COLOURED_KINDS = UINT8_MAX / COLOURS_PER_KIND;
+
+// The open spans, and the kind of each. There are no kinds if all are plain.
+struct open_floor {
+    rcCompactHeightfield spans;
+    std::unique_ptr<floor_kind[]> kinds;
+};
+
+// Rounding has taken a voxel off each gap.
+floor_kind kind_of(const voxel_scene &scene, const rcCompactHeightfield &open, int span) {
+    int gap = open.spans[span].h + 1;
+    int ceiling =
+        gap < scene.highest_ceiling ? std::max(gap - gap % scene.ceiling_step, scene.headroom + 2) : 0;
+    return {uint8_t(open.areas[span] - SURFACE_PLAIN), uint8_t(ceiling)};
+}
+
+bool find_kinds(const voxel_scene &scene, open_floor &open) {
+    if (!scene.has_materials && scene.highest_ceiling == 0) return true;
+
+    open.kinds.reset(new (std::nothrow) floor_kind[size_t(open.spans.spanCount)]);
+    for (int i = 0; open.kinds && i < open.spans.spanCount; i++)
+        open.kinds[size_t(i)] = kind_of(scene, open.spans, i);
+    return open.kinds != nullptr;
+}
+
+// Gives each kind its own colours, in the order in which they are met. Past the last, they start again.
+struct palette {
+    uint8_t places[UINT8_MAX + 1][RC_WALKABLE_AREA] = {}; // By ceiling and material, counted from 1.
+    int kind_count = 0;
+
+    int first_colour(floor_kind kind) {
+        uint8_t &place = places[kind.ceiling][kind.material];
+        if (place == 0) place = uint8_t(kind_count++ % MOST_COLOURED_KINDS + 1);
+        return (place - 1) * COLOURS_PER_KIND + 1;
+    }
+};
+
+// Colours the blocks as a chessboard, with the first two colours of each span's kind.
+void colour_blocks(open_floor &floor, int border) {
+    rcCompactHeightfield &open = floor.spans;
+    auto block_of = [border](int cell) { return (cell + BLOCK_SIDE - border) / BLOCK_SIDE; };
+    palette palette;
+
     for (int z = 0; z < open.height; z++) {
         for (int x = 0; x < open.width; x++) {
             rcCompactCell cell = open.cells[z * open.width + x];
-            bool is_odd_block = (x / BLOCK_SIDE + z / BLOCK_SIDE) % 2 != 0;
-            for (int i = 0; i < cell.count; i++) open.areas[cell.index + i] = is_odd_block ? 1 : 2;
+            bool is_odd_block = (block_of(x) + block_of(z)) % 2 != 0;
+            for (size_t i = cell.index; i < size_t(cell.index + cell.count); i++) {
+                int first = floor.kinds ? palette.first_colour(floor.kinds[i]) : 1;
+                open.areas[i] = (unsigned char)(first + (is_odd_block ? 0 : 1));
+            }
         }
     }
 }
+
+// Whether a span is in a region, and not in a tile's border.
+bool is_in_region(const rcCompactSpan &span) { return span.reg != 0 && !(span.reg & RC_BORDER_REG); }
 
 // The heights that a region covers, in voxels. A zeroed one has no span yet.
 struct region_extent {
@@ -218,6 +307,7 @@ void measure_regions(const rcCompactHeightfield &open, region_extent *extents) {
         rcCompactCell cell = open.cells[column];
         for (int i = 0; i < cell.count; i++) {
             const rcCompactSpan &span = open.spans[cell.index + i];
+            if (!is_in_region(span)) continue;
             ASSERT(span.reg <= open.maxRegions);
 
             region_extent &extent = extents[span.reg];
@@ -231,50 +321,60 @@ void measure_regions(const rcCompactHeightfield &open, region_extent *extents) {
 // Where floors are stacked, a region that climbs a whole storey may pass over or beside itself, and its
 // polygons then mix the two. This colours each such region in bands of height, and returns whether there was
 // one.
-bool colour_climbing_regions(rcCompactHeightfield &open, const region_extent *extents) {
+bool colour_climbing_regions(open_floor &floor, const region_extent *extents) {
+    rcCompactHeightfield &open = floor.spans;
     bool found_any = false;
     for (int i = 0; i < open.spanCount; i++) {
         const rcCompactSpan &span = open.spans[i];
-        if (span.reg == 0) continue;
+        if (!is_in_region(span)) continue;
 
         region_extent extent = extents[span.reg];
         bool climbs_a_storey = extent.high - extent.low >= open.walkableHeight;
         if (!extent.is_stacked || !climbs_a_storey) continue;
 
+        // A kind has colours for only one set of bands.
+        int colour = open.areas[i];
+        if (floor.kinds) colour -= (colour - 1) % COLOURS_PER_KIND / 2 * 2;
+
         // Adding an even number keeps the two colours of the chessboard apart.
         bool is_odd_band = span.y / open.walkableHeight % 2 != 0;
-        open.areas[i] = (unsigned char)(open.areas[i] + (is_odd_band ? 2 : 4));
+        open.areas[i] = (unsigned char)(colour + (is_odd_band ? 2 : 4));
         found_any = true;
     }
     return found_any;
 }
 
-skulk_status build_regions(logging_context &context, rcCompactHeightfield &open, skulk_error *error) {
+skulk_status build_regions(logging_context &context, rcCompactHeightfield &open, int border,
+                           skulk_error *error) {
     if (!rcBuildDistanceField(&context, open)) return SKULK_NO_MEMORY;
     if (!has_room(open.spanCount)) return SKULK_NO_MEMORY;
 
-    bool is_built = rcBuildRegions(&context, open, 0, SMALLEST_ISLAND, MERGE_REGIONS_UNDER);
+    bool is_built = rcBuildRegions(&context, open, border, SMALLEST_ISLAND, MERGE_REGIONS_UNDER);
     if (!is_built && !context.overflowed) return SKULK_NO_MEMORY;
 
-    // Recast would take the regions past the limit for a tile's border, and leave their floor out.
-    auto is_past_limit = [](const rcCompactSpan &span) { return span.reg > MAX_REGIONS; };
+    // Recast would take the regions past the limit for a tile's border, and leave their floor out. A tile
+    // that has a border is too small to have so many.
+    auto is_past_limit = [border](const rcCompactSpan &span) {
+        return border == 0 && span.reg > MAX_REGIONS;
+    };
     if (!is_built || std::any_of(open.spans, open.spans + open.spanCount, is_past_limit))
         return past_limit(error, MAX_REGIONS, "regions of floor", "raise cell_size");
     return SKULK_OK;
 }
 
 // Builds the regions, and builds them again while some climb too far.
-skulk_status find_regions(logging_context &context, rcCompactHeightfield &open, skulk_error *error) {
-    colour_blocks(open);
-    TRY(build_regions(context, open, error));
+skulk_status find_regions(logging_context &context, open_floor &floor, int border, skulk_error *error) {
+    rcCompactHeightfield &open = floor.spans;
+    colour_blocks(floor, border);
+    TRY(build_regions(context, open, border, error));
 
     for (int attempt = 1; attempt < REGION_ATTEMPTS; attempt++) {
         std::unique_ptr<region_extent[]> extents(new (std::nothrow) region_extent[open.maxRegions + 1U]());
         if (!extents) return SKULK_NO_MEMORY;
 
         measure_regions(open, extents.get());
-        if (!colour_climbing_regions(open, extents.get())) break;
-        TRY(build_regions(context, open, error));
+        if (!colour_climbing_regions(floor, extents.get())) break;
+        TRY(build_regions(context, open, border, error));
     }
     return SKULK_OK;
 }
@@ -443,6 +543,10 @@ bool emit_polygons(rcContext &context, const rcCompactHeightfield &open, rcPolyM
 // Each region is meshed alone, since one rcPolyMesh holds no more than 65,535 vertices.
 bool emit_region(rcContext &context, const rcCompactHeightfield &open, rcContourSet &contours, int index,
                  const recast_listener &listener) {
+    // Recast would take out a vertex at which two regions meet on a border, and with it a corner of this one.
+    rcContour &contour = contours.conts[index];
+    for (int i = 0; i < contour.nverts; i++) contour.verts[4 * i + 3] &= ~RC_BORDER_VERTEX;
+
     // For this one call, the set is narrowed to the region's contour.
     rcPolyMesh mesh;
     int contour_count = contours.nconts;
@@ -460,13 +564,49 @@ bool emit_region(rcContext &context, const rcCompactHeightfield &open, rcContour
     return true;
 }
 
-bool emit_regions(rcContext &context, rcCompactHeightfield &open, const recast_listener &listener) {
+// The kind of each region. Where two kinds have come to share a colour, the lower ceiling counts.
+std::unique_ptr<floor_kind[]> find_region_kinds(const open_floor &floor) {
+    const rcCompactHeightfield &open = floor.spans;
+    std::unique_ptr<floor_kind[]> kinds(new (std::nothrow) floor_kind[open.maxRegions + 1U]());
+
+    for (int i = 0; kinds && floor.kinds && i < open.spanCount; i++) {
+        if (!is_in_region(open.spans[i])) continue;
+
+        floor_kind &known = kinds[open.spans[i].reg];
+        floor_kind found = floor.kinds[size_t(i)];
+        if (known.ceiling == 0 || (found.ceiling != 0 && found.ceiling < known.ceiling)) known = found;
+    }
+    return kinds;
+}
+
+// A vertex of a contour is x, y and z in voxels, not counting the border, and then flags.
+bool emit_patch(const rcContourSet &contours, const rcContour &contour, floor_kind kind,
+                const recast_listener &listener) {
+    if (kind == floor_kind{}) return true;
+    if (!listener.begin_patch(listener.user, kind.material, kind.ceiling)) return false;
+
+    for (int i = 0; i < contour.nverts; i++) {
+        const int *vertex = &contour.verts[4 * i];
+        skulk_vec point = {double(vertex[0] + contours.borderSize), vertex[1] * double(contours.ch),
+                           double(vertex[2] + contours.borderSize)};
+        if (!listener.add_patch_point(listener.user, point)) return false;
+    }
+    return true;
+}
+
+bool emit_regions(rcContext &context, open_floor &floor, const recast_listener &listener) {
+    rcCompactHeightfield &open = floor.spans;
+    std::unique_ptr<floor_kind[]> kinds = find_region_kinds(floor);
+    if (!kinds) return false;
+
     rcContourSet contours;
     if (!has_room(open.spanCount)) return false;
     if (!rcBuildContours(&context, open, CONTOUR_ERROR, 0, contours, 0)) return false;
 
     for (int i = 0; i < contours.nconts; i++) {
-        bool has_area = contours.conts[i].nverts >= 3;
+        const rcContour &contour = contours.conts[i];
+        bool has_area = contour.nverts >= 3;
+        if (has_area && !emit_patch(contours, contour, kinds[contour.reg], listener)) return false;
         if (has_area && !emit_region(context, open, contours, i, listener)) return false;
         listener.progress(listener.user, DONE_CONTOURS + SHARE_OF_MESHING * i / contours.nconts);
     }
@@ -478,11 +618,12 @@ bool emit_regions(rcContext &context, rcCompactHeightfield &open, const recast_l
 skulk_status recast_find_floor(const voxel_scene *scene, const recast_listener *listener,
                                skulk_error *error) {
     logging_context context;
-    rcCompactHeightfield open;
-    TRY(find_open_spans(context, *scene, *listener, open, error));
-    if (open.spanCount == 0) return SKULK_OK;
+    open_floor open;
+    TRY(find_open_spans(context, *scene, *listener, open.spans, error));
+    if (open.spans.spanCount == 0) return SKULK_OK;
+    if (!find_kinds(*scene, open)) return SKULK_NO_MEMORY;
 
-    TRY(find_regions(context, open, error));
+    TRY(find_regions(context, open, scene->border, error));
     listener->progress(listener->user, DONE_REGIONS);
 
     return emit_regions(context, open, *listener) ? SKULK_OK : SKULK_NO_MEMORY;

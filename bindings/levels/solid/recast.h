@@ -17,6 +17,10 @@ enum { RECAST_SMALLEST_ISLAND_SIDE = 8 };
 typedef struct recast_listener {
     /// Takes a triangle of floor, in the space of the voxels. It returns false if memory runs out.
     bool (*add_triangle)(void *user, const skulk_vec corners[3]);
+    /// These two take the outline of some floor that has a material, or a ceiling, which is in voxels. The
+    /// one that it lacks is 0.
+    bool (*begin_patch)(void *user, int material, int ceiling);
+    bool (*add_patch_point)(void *user, skulk_vec point);
     /// Takes the share of the work that is done, from 0 to 1.
     void (*progress)(void *user, double done);
     void *user;

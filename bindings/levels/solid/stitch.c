@@ -6,7 +6,7 @@
 // false if memory runs out, unless its name asks a question.
 #include "levels/solid/stitch.h"
 
-#include <math.h>
+#include "levels/solid/surface_index.h"
 
 // Points that are nearer than this in plan are one. It covers the rounding of Recast's floats.
 #define WELD_DISTANCE 0.004
@@ -55,15 +55,6 @@ static const interval EMPTY_INTERVAL = {INFINITY, -INFINITY};
 static void extend(interval *range, double value) {
     range->low = fmin(range->low, value);
     range->high = fmax(range->high, value);
-}
-
-static double plan_distance(skulk_vec a, skulk_vec b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
-}
-
-// Twice the signed area of a triangle in plan.
-static double plan_cross(skulk_vec a, skulk_vec b, skulk_vec c) {
-    return (b.x - a.x) * (c.z - a.z) - (b.z - a.z) * (c.x - a.x);
 }
 
 // Finding vertices.
@@ -203,7 +194,7 @@ static surface_point nearest_on_triangle(const skulk_vec corners[3], skulk_vec p
 static bool choose_surfaces(stitcher *stitcher, surface_point *best) {
     const voxel_scene *scene = stitcher->scene;
     for (size_t triangle = 0; triangle < scene->triangle_count; triangle++) {
-        if (!scene->is_walkable[triangle]) continue;
+        if (scene->surfaces[triangle] == SURFACE_STEEP) continue;
 
         skulk_vec corners[3];
         voxel_scene_triangle(scene, triangle, corners);

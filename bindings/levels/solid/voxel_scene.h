@@ -1,5 +1,5 @@
-// A scene's triangles in the space of the voxels, where a cell is 1 wide, y is up, and no coordinate is below
-// 0. Both C and C++ include this.
+// A scene's triangles in the space of the voxels, where a cell is 1 wide, and y is up.
+// Both C and C++ include this.
 #ifndef SKULK_LEVELS_VOXEL_SCENE_H
 #define SKULK_LEVELS_VOXEL_SCENE_H
 
@@ -9,23 +9,33 @@
 
 #include <math.h>
 
+/// What a triangle is: too steep to stand on, or floor. A material's number is added to the second.
+enum { SURFACE_STEEP = 0, SURFACE_PLAIN = 1 };
+
 /// It borrows its arrays.
 typedef struct voxel_scene {
-    const skulk_vec *vertices;
-    const uint32_t *indices;
-    const uint8_t *is_walkable; ///< For each triangle, whether it is level enough to stand on.
+    const skulk_vec *corners; ///< Three for each triangle.
+    const uint8_t *surfaces;  ///< One for each.
     size_t triangle_count;
+    bool has_materials;
 
     int width, depth;    ///< In cells, along x and along z.
     double voxel_height; ///< In cells.
     int headroom;        ///< The room that a floor needs above it, in voxels.
     int climb;           ///< The tallest step, in voxels.
+
+    int border;             ///< This many cells on each side are looked at, and get no floor.
+    const bool *is_clipped; ///< For the four sides, as a tile has it.
+
+    /// Floor under a ceiling that is lower than the first is told apart, in steps of the second. They are in
+    /// voxels, and 0 if none is.
+    int highest_ceiling, ceiling_step;
 } voxel_scene;
 
 /// Copies out the corners of one triangle.
 static inline void voxel_scene_triangle(const voxel_scene *scene, size_t index, skulk_vec corners[3]) {
     ASSERT(index < scene->triangle_count);
-    for (size_t k = 0; k < 3; k++) corners[k] = scene->vertices[scene->indices[3 * index + k]];
+    for (size_t k = 0; k < 3; k++) corners[k] = scene->corners[3 * index + k];
 }
 
 /// About how many columns of voxels a triangle touches: those within it, and those along its edges.

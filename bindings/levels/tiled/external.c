@@ -74,26 +74,9 @@ static skulk_status add_file(tiled_map *map, location from, const char *path, co
     return SKULK_OK;
 }
 
-// The path of the file that `name` stands for in the file `from_path`, as a new string. NULL if memory runs
-// out.
-static char *resolve_path(const skulk_allocator *memory, const char *from_path, const char *name) {
-    char *path = file_beside(memory, from_path, name);
-    if (!path) return NULL;
-
-    // Tiled writes forward slashes everywhere, but people and scripts on Windows may not. On other systems, a
-    // backslash in the map's own folder is a letter, and stays.
-    char *start = SYSTEM_SEPARATOR == '/' ? path + strlen(path) - strlen(name) : path;
-    for (char *at = start; *at; at++)
-        if (*at == '\\') *at = '/';
-
-    // Tiled does this too, and a host's archive seldom knows "..".
-    file_tidy(path);
-    return path;
-}
-
 skulk_status tiled_load_external(tiled_map *map, const tree_element *from, const char *key,
                                  const char *root_name, external_file **out) {
-    char *path = resolve_path(map->reader->memory, from->where.path, element_string(from, key));
+    char *path = reader_resolve_path(map->reader, from->where.path, element_string(from, key));
     if (!path) return no_memory_at(map->reader, from->where);
 
     uint32_t index;

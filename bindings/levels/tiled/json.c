@@ -3,120 +3,26 @@
 
 #ifdef SKULK_WITH_CJSON
 
-#include "levels/scanner.h"
+#include "levels/json_document.h"
 #include "platform/number.h"
-#include "platform/system.h"
 #include "platform/text.h"
 
-#include <cJSON.h>
-#include <errno.h>
 #include <math.h>
 #include <string.h>
-
-#define DATA_KEY "\"data\""
 
 typedef struct json_file {
     tree_builder *builder;
     const level_reader *reader;
-    parse_input input;
-    char *text; // The copy of the input that cJSON is given.
-
-    // cJSON keeps no lines, so these are noted beforehand: the line of each `{` in turn.
-    ARRAY(int) object_lines;
-    uint32_t numbered_objects;
+    const char *path;
 } json_file;
 
 static bool is_same(const char *a, const char *b) { return strcmp(a, b) == 0; }
 
-// The first pass, over the text.
-
-// A line break that ends the file starts no new line.
-static bool new_line_follows(const char *at) { return text_ends_line(at) && at[1]; }
-
-// cJSON takes 64 bytes for each number, so the list of cells after a "data" key is turned into one string, as
-// in a CSV layer.
-static void quote_cells(char *after_key) {
-    char *open = after_key + strspn(after_key, WHITESPACE ":");
-    if (*open != '[') return;
-
-    size_t length = strspn(open + 1, WHITESPACE ",0123456789+-.eE");
-    char *close = open + 1 + length;
-    if (length == 0 || *close != ']') return;
-
-    *open = '"';
-    *close = '"';
-}
-
-// Finds the lines of objects, and refuses what is too deep, too large or cut off before cJSON builds any of
-// it.
-static skulk_status prepare_text(json_file *json) {
-    location where = json->input.start;
-    size_t value_count = 0;
-    int depth = 0;
-    bool in_string = false;
-
-    for (char *at = json->text; *at; at++) {
-        where.line += new_line_follows(at);
-        if (in_string) {
-            in_string = *at != '"';
-            if (*at == '\\' && at[1]) at++;
-            continue;
-        }
-
-        switch (*at) {
-        case '"':
-            in_string = true;
-            if (strncmp(at, DATA_KEY, strlen(DATA_KEY)) == 0) quote_cells(at + strlen(DATA_KEY));
-            break;
-        case '{':
-        case '[':
-            depth++;
-            value_count++;
-            break;
-        case '}':
-        case ']': depth--; break;
-        case ',': value_count++; break;
-        default: break;
-        }
-
-        if (depth > TREE_MAX_DEPTH || value_count > TREE_MAX_ITEMS)
-            return past_limit(json->reader, where, "past the limit of %d values, or of %d nested",
-                              TREE_MAX_ITEMS, TREE_MAX_DEPTH);
-        if (*at == '{') TRY(reader_push(json->reader, where, &json->object_lines, (int)where.line));
-    }
-
-    if (depth > 0) return bad_data(json->reader, where, "the file is cut off: it ends before its last }");
-    return SKULK_OK;
-}
-
-// Objects have no use for `valueint`, so each keeps its line there.
-static void number_objects(json_file *json, cJSON *item) {
-    if (cJSON_IsObject(item) && json->numbered_objects < json->object_lines.count)
-        item->valueint = json->object_lines.items[json->numbered_objects++];
-    for (cJSON *child = item->child; child; child = child->next) number_objects(json, child);
-}
-
 static location locate_object(const json_file *json, const cJSON *object) {
-    ASSERT(cJSON_IsObject(object));
-    return (location){json->input.start.path, (size_t)object->valueint};
+    return (location){json->path, json_line(object)};
 }
 
-static location locate_byte(const json_file *json, const char *byte) {
-    location where = json->input.start;
-    for (const char *at = json->text; at < byte; at++) where.line += new_line_follows(at);
-    return where;
-}
-
-// Converting to elements. In cJSON, a member of an object has its key in `string`.
-
-static const cJSON *get_member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-// NULL unless the member is there, and is a string.
-static const char *get_string(const cJSON *object, const char *key) {
-    return cJSON_GetStringValue(get_member(object, key));
-}
+// In cJSON, a member of an object has its key in `string`.
 
 // Adds a string, a number or a boolean as an attribute, and passes over any other value.
 static skulk_status add_scalar(json_file *json, tree_element *element, const char *name, const cJSON *value) {
@@ -146,11 +52,11 @@ typedef struct json_property {
 // Tiled writes a property or an item of a list as {name, type, value}. But it writes a class's members as
 // plain values, and so it did all properties before 1.2. Other programs write plain items too.
 static json_property unwrap_property(const cJSON *given) {
-    const cJSON *value = given->string ? NULL : get_member(given, "value");
+    const cJSON *value = given->string ? NULL : json_member(given, "value");
     if (!value) return (json_property){given->string, infer_type(given), given};
 
-    const char *type = get_string(given, "type");
-    return (json_property){get_string(given, "name"), type ? type : infer_type(value), value};
+    const char *type = json_string(given, "type");
+    return (json_property){json_string(given, "name"), type ? type : infer_type(value), value};
 }
 
 static skulk_status add_properties(json_file *json, tree_element *owner, const cJSON *properties);
@@ -187,8 +93,8 @@ static skulk_status add_properties(json_file *json, tree_element *owner, const c
 // Writes the points as the XML has them, as far as they are sound. Returns whether all were.
 static bool format_points(const cJSON *points, text_buffer *text) {
     for (const cJSON *point = points->child; point; point = point->next) {
-        const cJSON *x = get_member(point, "x");
-        const cJSON *y = get_member(point, "y");
+        const cJSON *x = json_member(point, "x");
+        const cJSON *y = json_member(point, "y");
         if (!cJSON_IsNumber(x) || !cJSON_IsNumber(y)) return false;
         text_format(text, "%.17g,%.17g ", x->valuedouble, y->valuedouble);
     }
@@ -215,7 +121,7 @@ static skulk_status add_point_list(json_file *json, tree_element *owner, const c
     return status;
 }
 
-// The cells are base64, or a list that quote_cells has made a string, or an empty list.
+// The cells are base64, or a list that json_parse has made a string, or an empty list.
 static skulk_status add_cells(json_file *json, tree_element *layer, const cJSON *data) {
     bool is_empty_list = cJSON_IsArray(data) && !data->child;
     const char *cells = is_empty_list ? "" : cJSON_GetStringValue(data);
@@ -242,7 +148,7 @@ static const char *list_item_name(const char *key) {
 
 // A layer's type is the name of its element, but for a layer of tiles.
 static const char *layer_element_name(const cJSON *layer) {
-    const char *type = get_string(layer, "type");
+    const char *type = json_string(layer, "type");
     return !type || is_same(type, "tilelayer") ? "layer" : type;
 }
 
@@ -293,57 +199,16 @@ static skulk_status add_object(json_file *json, tree_element *parent, const char
     return SKULK_OK;
 }
 
-// Parsing.
-
-// cJSON stops at the fault, or a byte after it. The message quotes its line from a little before there.
-static skulk_status report_syntax_error(const json_file *json, const char *stop) {
-    enum { MOST_SHOWN_BEFORE = 20 };
-    const char *earliest = stop - json->text > MOST_SHOWN_BEFORE ? stop - MOST_SHOWN_BEFORE : json->text;
-
-    const char *start = stop;
-    while (start > earliest && !strchr("\r\n", start[-1])) start--;
-    start += strspn(start, " \t");
-
-    word quoted = {start, strcspn(start, "\r\n")};
-    return bad_data(json->reader, locate_byte(json, stop), "the JSON is wrong at or before: %.*s",
-                    WORD_SHOWN(quoted));
-}
-
-static skulk_status run_parser(const json_file *json, cJSON **out) {
-    // cJSON gives NULL for a lack of memory too, and only malloc's errno tells the two apart.
-    const char *stop = json->text;
-    system_locale host = system_locale_enter();
-    errno = 0;
-    *out = cJSON_ParseWithOpts(json->text, &stop, true);
-    bool is_out_of_memory = errno == ENOMEM;
-    system_locale_leave(host);
-
-    if (*out) return SKULK_OK;
-    if (is_out_of_memory) return no_memory_at(json->reader, locate_byte(json, stop));
-    return report_syntax_error(json, stop);
-}
-
-static skulk_status build_tree(json_file *json, tree_element **out) {
-    cJSON *root;
-    TRY(prepare_text(json));
-    TRY(run_parser(json, &root));
-
-    number_objects(json, root);
-    skulk_status status = add_object(json, NULL, json->input.root_name, root, out);
-    cJSON_Delete(root);
-    return status;
-}
-
 skulk_status parse_json(tree_builder *builder, parse_input input, const tree_element **out) {
     const level_reader *reader = builder->reader;
-    json_file json = {.builder = builder, .reader = reader, .input = input};
-    json.text = memory_copy_span(reader->memory, input.text, input.size);
-    if (!json.text) return no_memory_at(reader, input.start);
+    cJSON *parsed;
+    TRY(json_parse(reader, (json_input){input.text, input.size, input.start, "\"data\"", TREE_MAX_ITEMS},
+                   &parsed));
 
+    json_file json = {builder, reader, input.start.path};
     tree_element *root = NULL;
-    skulk_status status = build_tree(&json, &root);
-    memory_free(reader->memory, json.text);
-    array_free(reader->memory, &json.object_lines);
+    skulk_status status = add_object(&json, NULL, input.root_name, parsed, &root);
+    cJSON_Delete(parsed);
     TRY(status);
 
     const char *type = element_attribute(root, "type");

@@ -1,0 +1,106 @@
+// tinygltf recurses as deep as the JSON nests, reads a little past a short .glb, and copies the binary chunk
+// once for each buffer. One pass over the text rules out all three.
+#include "levels/gltf/screen.h"
+
+#include <string.h>
+
+enum { MOST_DEPTH = 128, GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, GLB_VERSION = 2 };
+
+// The chunks of a file, as offsets into it. One of text is all JSON.
+typedef struct chunks {
+    size_t json_start, json_end;
+    size_t binary_size;
+} chunks;
+
+static size_t read_word(const char *data) {
+    const unsigned char *bytes = (const unsigned char *)data;
+    return bytes[0] | (size_t)bytes[1] << 8 | (size_t)bytes[2] << 16 | (size_t)bytes[3] << 24;
+}
+
+// Moves `*at` past a chunk. False if the file ends before it does.
+static bool skip_chunk(source_file file, size_t *at) {
+    if (file.size < *at + CHUNK_HEADER_SIZE) return false;
+    size_t size = read_word(file.text + *at);
+    *at += CHUNK_HEADER_SIZE;
+    if (size > file.size - *at) return false;
+    *at += size;
+    return true;
+}
+
+static skulk_status find_chunks(const level_reader *reader, source_file file, chunks *out) {
+    location where = whole_file(file.path);
+    size_t at = GLB_HEADER_SIZE;
+    if (file.size >= at && read_word(file.text + 4) != GLB_VERSION)
+        return unsupported(reader, where, "it is version %zu of the binary format, and Skulk reads 2",
+                           read_word(file.text + 4));
+
+    bool is_whole = skip_chunk(file, &at) && read_word(file.text + 8) <= file.size;
+    *out = (chunks){.json_start = GLB_HEADER_SIZE + CHUNK_HEADER_SIZE, .json_end = at};
+    if (is_whole && at < read_word(file.text + 8)) is_whole = skip_chunk(file, &at);
+    out->binary_size = at - out->json_end;
+    return is_whole ? SKULK_OK : bad_data(reader, where, "the file is cut off: it ends inside a chunk");
+}
+
+static bool is_key(const char *text, size_t length, const char *key) {
+    return length == strlen(key) && memcmp(text, key, length) == 0;
+}
+
+// Overwrites the key of a member of the root, unless a level needs that member.
+static void hide_unless_needed(char *key, size_t length) {
+    static const char *const needed[] = {
+        "asset",  "extensionsRequired", "scene",   "scenes",      "nodes",
+        "meshes", "materials",          "buffers", "bufferViews", "accessors"};
+    for (size_t i = 0; i < COUNT_OF(needed); i++)
+        if (is_key(key, length, needed[i])) return;
+    memset(key, '_', length);
+}
+
+// The closing quote of the string that opens at `quote`, or `end`.
+static char *end_of_string(char *quote, char *end) {
+    char *at = quote + 1;
+    while (at < end && *at != '"') at += *at == '\\' && at + 1 < end ? 2 : 1;
+    return at;
+}
+
+static skulk_status screen_json(const level_reader *reader, location where, char *data, chunks chunks) {
+    char *end = data + chunks.json_end;
+    int depth = 0;
+    size_t value_count = 0;
+    size_t bytes_copied = 0;
+    bool is_in_buffers = false;
+
+    for (char *at = data + chunks.json_start; at < end; at++) {
+        if (*at == '"') {
+            char *text = at + 1;
+            at = end_of_string(at, end);
+            if (at == end) break;
+            if (depth != 1) continue;
+
+            is_in_buffers = is_key(text, (size_t)(at - text), "buffers");
+            hide_unless_needed(text, (size_t)(at - text));
+        }
+
+        bool opens = *at == '{' || *at == '[';
+        depth += opens - (*at == '}' || *at == ']');
+        value_count += opens || *at == ',';
+        if (depth > MOST_DEPTH || value_count > GLTF_MAX_JSON_VALUES)
+            return past_limit(reader, where, "past the limit of %d values, or of %d nested",
+                              GLTF_MAX_JSON_VALUES, MOST_DEPTH);
+
+        // A buffer is an object in a list in the root.
+        if (is_in_buffers && opens && depth == 3) bytes_copied += chunks.binary_size;
+        if (bytes_copied > READ_MAX_FILE_BYTES)
+            return past_limit(reader, where, "its buffers are past the limit of %zu bytes",
+                              READ_MAX_FILE_BYTES);
+    }
+    return SKULK_OK;
+}
+
+skulk_status gltf_screen(const level_reader *reader, source_file file, char *data, bool *is_binary) {
+    static const char MAGIC[] = "glTF";
+    *is_binary = file.size >= strlen(MAGIC) && memcmp(data, MAGIC, strlen(MAGIC)) == 0;
+
+    chunks chunks = {.json_end = file.size};
+    if (*is_binary) TRY(find_chunks(reader, file, &chunks));
+    return screen_json(reader, whole_file(file.path), data, chunks);
+}
