@@ -33,7 +33,7 @@ static const double SIMILAR_RADIUS = 1.6;
 static const double FRESH_SECONDS = 0.3;
 static const double IDLE_SECONDS = 5;
 /// Once others wait, an end keeps its turn for this many seconds, or as long as the lane takes to walk. It
-/// keeps it for only URGENT_SHARE of that against one of higher priority.
+/// keeps it for only URGENT_SHARE of that against one who outranks all that have had this turn.
 static const double TURN_SECONDS = 15;
 static const double URGENT_SHARE = 0.3;
 
@@ -302,20 +302,22 @@ bool lane_admits(const lane *lane, int end, double time, double speed, float pri
     // All who waited for this turn get it, and newcomers for as long as it lasts.
     if (has_waited && time - lane->turn_began < FRESH_SECONDS) return true;
     double turn = greater(TURN_SECONDS, lane->length / greater(speed, 1 / VAST));
-    if (far->priority > priority) turn *= URGENT_SHARE;
+    if (far->priority > greater(priority, lane->turn_priority)) turn *= URGENT_SHARE;
     return time - greater(far->waiting_since, lane->turn_began) < turn;
 }
 
 bool lane_is_stuck(const lane *lane, double time) { return time - lane->moved_at > IDLE_SECONDS; }
 
-void lane_note_use(lane *lane, int end, double time, bool gets_on) {
+void lane_note_use(lane *lane, int end, double time, float priority, bool gets_on) {
     if (gets_on) lane->moved_at = time;
     if (!lane_is_used(lane, end, time) && !lane_is_used(lane, 1 - end, time)) {
         lane->last_end = (uint8_t)end;
         lane->turn_began = time;
+        lane->turn_priority = priority;
         lane->ends[end].lined_up[0] = lane->ends[end].lined_up[1] = 0;
     }
     lane->ends[end].used_at = time;
+    lane->turn_priority = (float)greater(lane->turn_priority, priority);
 }
 
 void lane_note_wait(lane *lane, int end, double time, float priority) {

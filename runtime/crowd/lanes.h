@@ -25,6 +25,7 @@ typedef struct lane {
     uint8_t last_end; ///< The end that had the last turn.
     float radius;     ///< Of the body that it was traced for.
     float length;
+    float turn_priority; ///< The highest of those who have had the present turn.
     double turn_began;
     double moved_at;   ///< When one that uses it last got any further.
     double touched_at; ///< When a body last asked about it.
@@ -96,7 +97,7 @@ bool lane_admits(const lane *lane, int end, double time, double speed, float pri
 /// Whether those who use the lane have long got no further.
 bool lane_is_stuck(const lane *lane, double time);
 
-void lane_note_use(lane *lane, int end, double time, bool gets_on);
+void lane_note_use(lane *lane, int end, double time, float priority, bool gets_on);
 void lane_note_wait(lane *lane, int end, double time, float priority);
 
 #endif

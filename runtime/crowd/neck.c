@@ -10,7 +10,7 @@ enum { LEAST_IN_JAM = 8, LEAST_EACH_WAY = 2, MOST_IN_JAM = 192 };
 /// Only a body that is this sure of oncoming traffic is near enough to the front to look for a neck.
 static const float SURE_OF_TRAFFIC = 0.8F;
 /// A neck is narrower than this many radii of the largest in the jam.
-static const double NECK_RADII = 6.5;
+static const double NECK_RADII = 8.5;
 /// In a passage that is longer than this many, two streams do better than turns.
 static const double LONGEST_RADII = 16;
 /// It is looked for at so many points of the route, a radius apart.

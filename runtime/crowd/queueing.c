@@ -19,6 +19,10 @@ static const double MOUTH_RADII = 2.5;
 /// One that has been admitted stops holding the lane while it is stuck outside for more than this many
 /// seconds.
 static const double HOLDING_SECONDS = 3;
+/// It starts to hold it so many seconds before it is so many radii from the mouth, or half the lane's length
+/// away.
+static const double COMING_SECONDS = 1;
+static const double HOLDING_RADII = 10;
 
 /// The line starts so many radii out from the mouth, and so many to the side. Its places are PLACE_RADII
 /// apart. It runs outward, and after LINE_LENGTH places another starts beside it.
@@ -209,6 +213,15 @@ static bool must_wait(const crowd *crowd, const body *body, const lane *lane) {
                         queueing_waits(queueing));
 }
 
+/// Whether one that has been admitted keeps the other side waiting. It does not while it is stuck, or far
+/// off.
+static bool holds_lane(const body *body, const lane *lane) {
+    double reach =
+        greater(HOLDING_RADII * lane->radius + COMING_SECONDS * body->build->speed, lane->length / 2);
+    double distance = vec2_distance(plan(body->spot.at), plan(lane_mouth(lane, body->queueing.end)));
+    return distance < reach && body->progress.stuck_time <= HOLDING_SECONDS;
+}
+
 static void serve_outside(crowd *crowd, uint32_t slot, lane *lane) {
     body *body = &crowd->bodies[slot];
     queueing *queueing = &body->queueing;
@@ -224,8 +237,9 @@ static void serve_outside(crowd *crowd, uint32_t slot, lane *lane) {
     // From its place in the line, it may no longer see the corner that it was heading for.
     if (queueing_waits(queueing)) following_note_bump(&body->following);
     queueing->state = QUEUEING_ADMITTED;
-    if (body->progress.stuck_time <= HOLDING_SECONDS)
-        lane_note_use(lane, queueing->end, crowd->time, body->progress.stuck_time == 0);
+    if (holds_lane(body, lane))
+        lane_note_use(lane, queueing->end, crowd->time, body->build->priority,
+                      body->progress.stuck_time == 0);
 }
 
 /// The lane that a walk along the body's route has come to, which is traced if it is new. NONE if there is no
@@ -291,7 +305,8 @@ void queueing_serve(crowd *crowd, uint32_t slot) {
     if (!queueing_waits(queueing) && lane_holds(lane, body->spot.at, course_of(&crowd->now[slot]), 0, &end)) {
         if (queueing->state != QUEUEING_ADMITTED) queueing->end = (uint8_t)end;
         queueing->state = QUEUEING_INSIDE;
-        lane_note_use(lane, queueing->end, crowd->time, body->progress.stuck_time == 0);
+        lane_note_use(lane, queueing->end, crowd->time, body->build->priority,
+                      body->progress.stuck_time == 0);
     } else if (lane->count > 0 && queueing->state != QUEUEING_INSIDE &&
                enters(crowd, body, lane, queueing->end)) {
         serve_outside(crowd, slot, lane);

@@ -367,8 +367,9 @@ static void serve_swap(crowd *crowd, const retreat *own, const retreat *other) {
     if (!is_joined || other->state != RETREAT_MOVING || is_stuck) yielding_release(crowd, slot);
 }
 
-/// Once a body has stepped back, the one that it was wedged against has room to move. If that is still
-/// cornered, it may in turn be what corners another, so it takes the place that the first has left.
+/// Once a body has stepped back, the one that it was wedged against has room to move. That one may in
+/// turn be what corners another. So every other time, or if it has no refuge, it takes the place that the
+/// first has left.
 static void serve_step_back(crowd *crowd, retreat *own) {
     uint32_t slot = own->body;
     uint32_t other = own->pusher;
@@ -385,7 +386,8 @@ static void serve_step_back(crowd *crowd, retreat *own) {
     own->pusher = slot;
     refuge_path path = {.corners = {own->path.junction}, .count = 1, .junction = own->path.junction};
     refuge_path refuge;
-    bool has_refuge = yielding_plan(crowd, other, slot, &refuge) < INFINITY;
+    bool searches = crowd->bodies[slot].progress.setbacks % 2 == 0;
+    bool has_refuge = searches && yielding_plan(crowd, other, slot, &refuge) < INFINITY;
     retreat_remove(crowd, other);
     yielding_begin(crowd, other, slot, has_refuge ? &refuge : &path);
 }

@@ -249,6 +249,7 @@ static void archive_lane(archive *archive, lane *lane) {
     archive_below(archive, &lane->last_end, 2);
     archive_magnitude(archive, &lane->radius);
     archive_magnitude(archive, &lane->length);
+    archive_float(archive, &lane->turn_priority);
     archive_double(archive, &lane->turn_began);
     archive_double(archive, &lane->moved_at);
     archive_double(archive, &lane->touched_at);

@@ -7,7 +7,7 @@
 #include "save/archive.h"
 
 /// Raise this with any change to what the functions below store, or to what that means.
-enum { STEERING_LAYOUT = 9 };
+enum { STEERING_LAYOUT = 10 };
 
 /// Writes the state, or reads it into a crowd whose bodies have been restored. Each of these returns false
 /// only if memory runs out. Damage fails the archive.
