@@ -11,6 +11,7 @@
 #include "brain/awareness.h"
 #include "brain/behaviour.h"
 #include "brain/id_history.h"
+#include "brain/monitor.h"
 #include "brain/path_noises.h"
 #include "brain/tactics.h"
 #include "brain/tellings.h"
@@ -239,6 +240,7 @@ struct brain {
     name_table names;
     skulk_engine engine;
     bool has_engine;
+    monitor monitor;
     skulk_jobs jobs;       ///< For each crowd that it makes.
     host_sight host_sight; ///< For the senses of each simulation.
 

@@ -99,6 +99,7 @@ void lifecycle_fault(brain *brain, agent *agent, const char *text) {
     if (!agent->exists) return;
 
     (void)status_record_fault(brain, agent, text);
+    monitor_notify(brain, SKULK_MILESTONE_FAULT, agent, text, NULL);
     targets_release_claim(brain, agent);
     moves_stop(brain, agent, OUTCOME_REPLACED);
     queue_to_settle(brain, agent);

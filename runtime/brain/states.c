@@ -70,7 +70,8 @@ static void enter_states(brain *brain, agent *agent, const state_chain *chain) {
 
         const state *state = behaviour_state(behaviour, chain->states[depth]);
         reset_timers(agent, behaviour, state);
-        if (!state->enter.function) continue;
+        monitor_notify(brain, SKULK_MILESTONE_STATE, agent, name_text(brain, state->name), state->where);
+        if (!state->enter.function || !agent_is_running(agent)) continue;
 
         call call = {.view.kind = SKULK_CALL_ENTER, .agent = agent, .depth = depth};
         calls_run(brain, &call, &state->enter);

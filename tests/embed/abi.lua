@@ -39,7 +39,12 @@ end
 
 --- A sorted list of lines.
 function abi.describe()
-  local code, program = declarations(), { "#include <skulk/skulk.h>\n#include <stdio.h>\nint main(void) {" }
+  local code, program = declarations(), {}
+  for i, header in ipairs(abi.headers) do
+    program[i] = ("#include <%s>"):format(header:match "skulk/[^/]*$")
+  end
+  program[#program + 1] = "#include <stdio.h>\nint main(void) {"
+
   local function show(format, ...)
     local values = ... and ", (int)" .. table.concat({ ... }, ", (int)") or ""
     program[#program + 1] = ('printf("%s\\n"%s);'):format(format, values)

@@ -107,8 +107,13 @@ static int agent_index(lua_State *L) {
     bridge *bridge = self->bridge;
     skulk_value value = get_field(L, self, name);
 
+    // A debugger's read must neither fill the cache of vectors nor adopt a table.
+    bool is_looking = bridge_is_for_scripts(bridge) && bridge->guard->is_looking;
+
     if (value.kind == SKULK_NIL) {
         push_fallback(L, self, name);
+    } else if (is_looking) {
+        convert_push(L, bridge, &value);
     } else if (value.kind == SKULK_POINT) {
         vector_push_cached(L, bridge->up, value.as.point);
     } else {

@@ -281,6 +281,7 @@ static void run_call(skulk_call *call) {
     scripts->call = call;
     scripts->bridge->resizing = &resizing;
     scripts->bridge->hidden_name = NULL;
+    if (scripts->spectator.user) scripts->spectator.before_call(scripts->spectator.user, call);
     dispatch(scripts);
     scripts->bridge->resizing = NULL;
     if (resizing_end(&resizing, call->world) != SKULK_OK) skulk_call_fail(call, "out of memory");

@@ -45,6 +45,7 @@ static void after_step(void *user) {
 static void close_scripts(void *user) {
     skulk_scripts *scripts = user;
     skulk_allocator memory = scripts->memory;
+    if (scripts->spectator.user) scripts->spectator.close(scripts->spectator.user);
     guard_close(&scripts->guard);
     sources_free(&scripts->sources);
     objects_free(&scripts->objects);

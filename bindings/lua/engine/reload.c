@@ -76,6 +76,8 @@ static bool should_reload(source_change change, double time_since_poll) {
 
 static void before_step(void *user, double dt) {
     skulk_scripts *scripts = user;
+    if (scripts->spectator.user) scripts->spectator.before_step(scripts->spectator.user);
+
     reload_state *reload = &scripts->reload;
     if (!reload->is_watching) return;
 

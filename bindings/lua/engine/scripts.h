@@ -23,6 +23,14 @@ typedef struct reload_state {
     level_watch level;
 } reload_state;
 
+/// What the engine tells a debugger, besides what the guard's watcher does. A zeroed one stands for none.
+typedef struct spectator {
+    void *user;
+    void (*before_step)(void *user);
+    void (*before_call)(void *user, const skulk_call *call);
+    void (*close)(void *user); ///< The scripts are about to go.
+} spectator;
+
 struct skulk_scripts {
     skulk_allocator memory;
     skulk_world *world;
@@ -46,6 +54,8 @@ struct skulk_scripts {
     source_list sources;
     bool is_reloading; ///< Files are running for a reload, which keeps the world busy.
     reload_state reload;
+
+    spectator spectator;
 };
 
 /// The engine of any thread of the scripts' state.

@@ -117,9 +117,20 @@ static void push_error_frames(lua_State *L, int level) {
     ASSERT_PUSHED(L, 1);
 }
 
+// The caller is the message handler of a branch, and has the error as its first local.
+static void show_branch_error(lua_State *L, const watcher *watcher) {
+    lua_Debug handler;
+    if (!lua_getstack(L, 1, &handler) || !lua_getlocal(L, &handler, 1)) return;
+
+    bool is_text = lua_type(L, -1) == LUA_TSTRING;
+    watcher->error(watcher->user, L, is_text ? lua_tostring(L, -1) : "the script raised an error", true);
+    lua_pop(L, 1);
+}
+
 int blame_describe_stack(lua_State *L) {
     int level = (int)luaL_checkinteger(L, 1);
     meter_charge(L, TRACEBACK_WORK);
+    if (guard_of(L)->watcher) show_branch_error(L, guard_of(L)->watcher);
 
     if (!push_error_location(L, level)) lua_pushnil(L);
     push_error_frames(L, level);
@@ -150,5 +161,8 @@ int blame_handler_with_traceback(lua_State *L) {
     lua_pushliteral(L, "\nstack traceback:");
     push_error_frames(L, RAISER_LEVEL);
     lua_concat(L, 3);
+
+    const watcher *watcher = guard_of(L)->watcher;
+    if (watcher) watcher->error(watcher->user, L, lua_tostring(L, -1), false);
     return 1;
 }

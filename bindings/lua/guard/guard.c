@@ -68,7 +68,7 @@ skulk_status guard_call(guard *guard, lua_CFunction function, void *context, uin
     lua_settop(L, handler - 1);
 
     system_locale_leave(host_locale);
-    guard->meter = outer;
+    guard_restore_meter(guard, outer);
     return status;
 }
 

@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "lua/guard/meter.h"
+#include "lua/guard/watch.h"
 
 enum { KIB = 1024, MIB = 1024 * KIB, MOST_STRING_BYTES = 16 * MIB };
 
@@ -40,6 +41,9 @@ typedef struct guard {
     uint64_t named_count; ///< How many objects `tostring` has given a number.
     uint32_t close_depth; ///< How deep `coroutine.close` is nested.
 
+    const watcher *watcher; ///< A debugger's, or NULL.
+    bool is_looking;        ///< The code that runs is that debugger's, and must leave no trace in the run.
+
     // Whoever opens the guard may set these.
     guard_random random;
     void (*print)(void *user, const char *text);
@@ -51,6 +55,13 @@ static inline guard *guard_of(lua_State *L) {
     void *user;
     lua_getallocf(L, &user);
     return user;
+}
+
+/// Puts back the meter that another has interrupted. A debugger may have held the other's code, and that time
+/// does not count.
+static inline void guard_restore_meter(guard *guard, meter outer) {
+    guard->meter = outer;
+    if (guard->watcher) guard->meter.last_clock = 0;
 }
 
 /// Makes an empty state that may hold `limit` bytes. `guard` must not move afterwards. Fails with

@@ -36,7 +36,7 @@ static int native_metered_pcall(lua_State *L) {
 
     uint64_t spent = guard->meter.spent < LOAD_BUDGET ? guard->meter.spent : LOAD_BUDGET;
     uint64_t work = spent + guard->meter.nested;
-    guard->meter = outer;
+    guard_restore_meter(guard, outer);
     guard->meter.nested += work;
 
     if (status == LUA_ERRMEM) return lua_error(L);

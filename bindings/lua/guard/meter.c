@@ -66,20 +66,30 @@ const char *meter_push_overrun(lua_State *L, lua_State *thread) {
 
 static void count_hook(lua_State *L, lua_Debug *frame);
 
+// Starts the count again, and keeps the events that a watcher has asked for.
+static void set_interval(lua_State *L, int interval) {
+    int watched_events = guard_of(L)->watcher ? lua_gethookmask(L) : 0;
+    lua_sethook(L, count_hook, LUA_MASKCOUNT | watched_events, interval);
+}
+
 static void raise_overrun(lua_State *L) {
     // From here on every instruction fails, also those of `__close` handlers on the way out.
-    lua_sethook(L, count_hook, LUA_MASKCOUNT, 1);
+    set_interval(L, 1);
     meter_push_overrun(L, L);
     lua_error(L);
 }
 
 static void count_hook(lua_State *L, lua_Debug *frame) {
-    (void)frame;
+    if (frame->event != LUA_HOOKCOUNT) {
+        watch_handle_event(L, frame);
+        return;
+    }
+
     meter *meter = &guard_of(L)->meter;
     int interval = lua_gethookcount(L);
 
     if (!spend(meter, (uint64_t)interval)) {
-        if (interval != HOOK_INTERVAL) lua_sethook(L, count_hook, LUA_MASKCOUNT, HOOK_INTERVAL);
+        if (interval != HOOK_INTERVAL) set_interval(L, HOOK_INTERVAL);
         return;
     }
 
@@ -96,6 +106,11 @@ void meter_hook_state(lua_State *L) { lua_sethook(L, count_hook, LUA_MASKCOUNT, 
 
 void meter_hook_thread(lua_State *thread) {
     lua_sethook(thread, count_hook, LUA_MASKCOUNT, FIRST_HOOK_INTERVAL);
+
+    const watcher *watcher = guard_of(thread)->watcher;
+    if (!watcher) return;
+    watcher->start(watcher->user, thread);
+    watch_arm(thread);
 }
 
 void meter_charge(lua_State *L, uint64_t work) {

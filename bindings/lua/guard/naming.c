@@ -21,6 +21,9 @@ static lua_Integer number_of(lua_State *L, int index) {
 
     lua_pushvalue(L, index);
     bool is_new = lua_rawget(L, numbers) == LUA_TNIL;
+
+    // A debugger must not use up a number, so what has none yet shows with 0.
+    if (guard_of(L)->is_looking) is_new = false;
     lua_Integer number = is_new ? (lua_Integer)++guard_of(L)->named_count : lua_tointeger(L, -1);
     if (is_new) {
         lua_pushvalue(L, index);

@@ -28,6 +28,10 @@ function native.remember_text(file, text)
 end
 
 ---@param file string
+---@return string?
+function native.text_of(file) return sources[file] and sources[file].text end
+
+---@param file string
 ---@return string[]
 local function lines_of(file)
   local source = sources[file]
