@@ -17,6 +17,7 @@ include bindings/make/standalone.mk
 include tests/harness/tests.mk
 include tests/harness/checks.mk
 include tests/harness/extras.mk
+include tests/dap/dap.mk
 include tests/harness/platforms.mk
 
 SCENE ?= scripts/scenes/zombies.lua

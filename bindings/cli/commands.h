@@ -15,6 +15,8 @@ int command_graph(int count, char **words);
 int command_path(int count, char **words);
 /// Stores a level in the baked format.
 int command_bake(int count, char **words);
+/// Serves an editor's debugger.
+int command_dap(int count, char **words);
 /// Starts a project.
 int command_new(int count, char **words);
 

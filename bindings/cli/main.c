@@ -17,6 +17,7 @@ static const char help[] =
     "  path LEVEL X,Y X,Y   find the shortest path\n"
     "  bake LEVEL -o FILE   store a level in the form that loads fastest\n"
     "  new FOLDER           start a project\n"
+    "  dap                  serve an editor's debugger: breakpoints and stepping\n"
     "\n"
     "`skulk COMMAND --help` lists a command's options; `skulk --version` the version.\n"
     "Exit status: 0, 1 for a fault in your files, 2 for wrong usage.\n";
@@ -27,8 +28,8 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"run", command_run},   {"check", command_check}, {"graph", command_graph},
-    {"path", command_path}, {"bake", command_bake},   {"new", command_new},
+    {"run", command_run},   {"check", command_check}, {"graph", command_graph}, {"path", command_path},
+    {"bake", command_bake}, {"new", command_new},     {"dap", command_dap},
 };
 
 /// Answers a first word that is no command: --help, --version, a mistake, or none at all.

@@ -26,6 +26,7 @@ if(SKULK_WITH_LUA)
   install(DIRECTORY "${root}/bindings/lua/include/" TYPE INCLUDE)
   install(DIRECTORY "${root}/scripts" DESTINATION "${CMAKE_INSTALL_DATADIR}/skulk")
   install(DIRECTORY "${root}/bindings/luajit/skulk" DESTINATION "${CMAKE_INSTALL_DATADIR}/lua/5.1")
+  install(DIRECTORY "${root}/bindings/vscode" DESTINATION "${CMAKE_INSTALL_DATADIR}/skulk")
   install(FILES "${root}/bindings/lua/lib/annotations.lua" DESTINATION "${CMAKE_INSTALL_DATADIR}/skulk/meta"
     RENAME skulk.lua)
 endif()

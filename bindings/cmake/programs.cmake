@@ -40,6 +40,9 @@ add_library(skulk_tools STATIC EXCLUDE_FROM_ALL ${sources})
 file(GLOB sources CONFIGURE_DEPENDS "${root}/runtime/base/*.c" "${root}/bindings/platform/*.c"
   "${root}/bindings/debug/connection.c" "${root}/bindings/debug/wire.c")
 add_library(skulk_tool_base STATIC EXCLUDE_FROM_ALL ${sources} "${generated}/embedded_lua.c")
+if(TARGET skulk_cjson_objects) # The library hides a cJSON that it has built, and `skulk dap` needs one.
+  target_sources(skulk_tool_base PRIVATE $<TARGET_OBJECTS:skulk_cjson_objects>)
+endif()
 add_dependencies(skulk_tool_base skulk_binding_objects)
 target_link_libraries(skulk_tool_base PUBLIC skulk_inside ${maths} ${system})
 target_link_libraries(skulk_tools PUBLIC ${static} skulk_tool_base skulk_program)

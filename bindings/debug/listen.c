@@ -1,5 +1,6 @@
 // The public calls of skulk/listen.h.
 #include "base/error.h"
+#include "debug/script_channel.h"
 #include "debug/server.h"
 
 #include <skulk/debug.h>
@@ -65,7 +66,11 @@ static skulk_status start(skulk_world *world, const skulk_listen_options *given,
         TRY(make_token(token, error));
         options.token = token;
     }
-    return server_open(world, &options, error);
+    TRY(server_open(world, &options, error));
+
+    skulk_status status = script_channel_open(world, server_of(world), error);
+    if (status != SKULK_OK) skulk_world_set_observer(world, NULL);
+    return status;
 }
 
 static skulk_status fail(skulk_world *world, skulk_status status, const char *message) {

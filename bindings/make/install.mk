@@ -50,6 +50,7 @@ install: check-prefix all $(MODULE_HEADERS) $(if $(MODULE),install-module) ## In
 	$(Q)$(call put,644,$(MANUAL_PAGES),$(DATADIR)/man/man1)
 	$(Q)$(call put_tree,scripts,$(DATADIR)/skulk/scripts)
 	$(Q)install -Dm644 bindings/lua/lib/annotations.lua "$(DESTDIR)$(DATADIR)/skulk/meta/skulk.lua"
+	$(Q)$(call put_tree,bindings/vscode,$(DATADIR)/skulk/vscode)
 	$(Q)$(call put_tree,bindings/luajit/skulk,$(LUAJIT_MODDIR)/skulk)
 	$(Q)$(call put_tree,docs,$(DATADIR)/doc/skulk/docs)
 	$(Q)$(call put,644,$(wildcard README.md LICENSE),$(DATADIR)/doc/skulk)
@@ -61,7 +62,7 @@ install-module: $(OUT)/skulk.so
 
 uninstall: check-prefix ## Remove what `make install` put under the same PREFIX and DESTDIR
 	$(Q)rm -rf "$(DESTDIR)$(INCLUDEDIR)/skulk" "$(DESTDIR)$(LIBDIR)/cmake/skulk" "$(DESTDIR)$(DATADIR)/doc/skulk" \
-	    "$(DESTDIR)$(DATADIR)/skulk/meta" "$(DESTDIR)$(LUAJIT_MODDIR)/skulk"
+	    "$(DESTDIR)$(DATADIR)/skulk/meta" "$(DESTDIR)$(DATADIR)/skulk/vscode" "$(DESTDIR)$(LUAJIT_MODDIR)/skulk"
 	$(Q)rm -f "$(DESTDIR)$(BINDIR)/skulk" "$(DESTDIR)$(BINDIR)/skulk-demo" "$(DESTDIR)$(LUA_CMODDIR)/skulk.so" \
 	    $(foreach file,libskulk.a libskulk-core.a libskulk.so $(SONAME) libskulk.so.$(VERSION) pkgconfig/skulk.pc \
 	        pkgconfig/skulk-static.pc pkgconfig/skulk-core.pc pkgconfig/skulk-lua.pc,"$(DESTDIR)$(LIBDIR)/$(file)") \

@@ -13,7 +13,7 @@ static const char help[] =
     "Usage: skulk new FOLDER\n"
     "\n"
     "Makes a folder with a scene and an enemy that run at once, and the settings with\n"
-    "which an editor completes Skulk's API. It overwrites nothing.\n";
+    "which an editor completes Skulk's API and debugs it. It overwrites nothing.\n";
 
 static const char scene_text[] =
     "-- Play it in a window with `skulk-demo scene.lua`, or without one with `skulk run scene.lua`.\n"
@@ -87,6 +87,29 @@ static const char editor_settings[] = "{\n"
                                       "  \"workspace.library\": [\".skulk\"],\n"
                                       "  \"workspace.checkThirdParty\": false\n"
                                       "}\n";
+
+static const char launch_settings[] =
+    "{\n"
+    "  \"version\": \"0.2.0\",\n"
+    "  \"configurations\": [\n"
+    "    {\n"
+    "      \"name\": \"Play the scene\",\n"
+    "      \"type\": \"skulk\",\n"
+    "      \"request\": \"launch\",\n"
+    "      \"program\": \"${workspaceFolder}/scene.lua\"\n"
+    "    },\n"
+    "    {\n"
+    "      \"name\": \"Attach to the game\",\n"
+    "      \"type\": \"skulk\",\n"
+    "      \"request\": \"attach\",\n"
+    "      \"address\": \"${input:address}\",\n"
+    "      \"scripts\": \"${workspaceFolder}\"\n"
+    "    }\n"
+    "  ],\n"
+    "  \"inputs\": [\n"
+    "    { \"id\": \"address\", \"type\": \"promptString\", \"description\": \"What world:listen() gave\" }\n"
+    "  ]\n"
+    "}\n";
 
 typedef struct project_file {
     const char *name; ///< Within the project's folder.
@@ -186,6 +209,7 @@ int command_new(int count, char **words) {
     project_file files[] = {
         {.name = "scene.lua", .text = scene_text},
         {.name = "enemy.lua", .text = enemy_text},
+        {.name = ".vscode/launch.json", .text = launch_settings},
         {.name = ".luarc.json", .text = editor_settings},
         {.name = ".skulk/skulk.lua", .text = annotations_text()},
     };
