@@ -10,6 +10,13 @@ static const double STOPPED_SECONDS = 0.25;
 /// The host may speed a body up at any time, so neighbours allow for this many times its present speed.
 static const double SPEED_MARGIN = 2;
 
+/// These are shares of a body's headroom, which is about half of its height: how far off a floor it may be
+/// and still stand on it, how far it may rise or fall between two placings and be at rest, and how far a jump
+/// goes.
+static const double LANDING_SHARE = 0.25;
+static const double RESTING_SHARE = 0.001;
+static const double JUMP_HEADROOMS = 12;
+
 void driving_step(steering *steering) {
     body *body = steering->body;
     presence *shown = steering->shown;
@@ -24,13 +31,39 @@ void driving_step(steering *steering) {
     shown->top_speed = coarse_round_up(greater(steering->build->speed, SPEED_MARGIN * speed));
 }
 
-/// Keeps the body's spot on the floor nearest to where the host has put it.
+/// Whether a body at `at` stands on the floor at `spot`, which is the nearest. One that is rising or falling
+/// must be right on it. One that is at rest may be on its very edge, or be placed by its middle and not its
+/// feet.
+static bool has_landed(const body *body, vec3 at, nav_spot spot) {
+    const body_build *build = body->build;
+    double slack = LANDING_SHARE * build->headroom;
+    double above = at.z - spot.at.z;
+    double aside = vec2_distance(plan(at), plan(spot.at));
+    if (above < -slack) return false;
+    if (above <= slack && aside <= build->radius + slack) return true;
+
+    bool is_at_rest = fabs(at.z - body->annex->driving.z) <= RESTING_SHARE * build->headroom;
+    return is_at_rest && above <= build->headroom + slack && aside <= 2 * (build->radius + slack);
+}
+
+/// Where floors are stacked, a body in the air belongs to the one that it left, as long as that is near.
+static bool is_in_mid_jump(const body *body, vec3 at, nav_spot left, nav_spot nearest) {
+    if (!body->build->mesh->level->stacked || left.face == NONE || is_ground(at.z)) return false;
+
+    double reach = JUMP_HEADROOMS * body->build->headroom;
+    bool is_near = vec2_distance(plan(at), plan(left.at)) <= reach && fabs(at.z - left.at.z) <= reach;
+    return is_near && !has_landed(body, at, nearest);
+}
+
+/// Keeps the body's spot on the floor nearest to where the host has put it, unless it is in mid-jump.
 static void follow_floor(crowd *crowd, body *body, vec3 at) {
     const body_build *build = body->build;
     bool has_walked = body->spot.face != NONE && disc_walk(&build->disc, &body->spot, plan(at));
     if (has_walked && (is_ground(at.z) || fabs(body->spot.at.z - at.z) <= build->headroom)) return;
 
+    nav_spot left = body->spot;
     bool has_floor = footing_find(crowd, build, at, &body->spot);
+    if (has_floor && is_in_mid_jump(body, at, left, body->spot)) body->spot = left;
     if (!has_floor && is_ground(at.z)) body->spot.at.z = body->annex->driving.z;
 }
 

@@ -21,6 +21,12 @@ vec3 goal_point(const crowd *crowd, const body *body) {
     if (body->order.target == NONE) return body->order.point;
 
     vec3 at = presence_point(&crowd->now[body->order.target]);
+
+    // A driven body may be in the air, and nearer to a balcony than to the floor that it will come down on.
+    const struct body *target = &crowd->bodies[body->order.target];
+    bool may_be_over_other_floor = target->build && is_driven(target) && target->build->mesh->level->stacked;
+    if (may_be_over_other_floor && target->spot.face != NONE) at.z = target->spot.at.z;
+
     vec2 door;
     if (find_door(crowd, body, &door)) return (vec3){door.x, door.y, at.z};
     if (!is_escort(body) || !body->annex) return at;
