@@ -133,6 +133,10 @@ static skulk_status read_source(level_reader *reader, const level_format *format
     if (file.size > READ_MAX_FILE_BYTES)
         return error_set(reader->error, SKULK_LIMIT, FILE_TOO_LARGE, file.path, READ_MAX_FILE_BYTES);
 
+    if (reader->options.has_clip && !format->has_height)
+        return fail_at(reader, whole_file(file.path), SKULK_INVALID,
+                       "clip is only for 3D geometry, which this is not");
+
     skulk_up up = format->has_height ? reader->options.up : reader->options.flat_up;
     TRY(create_level(reader, file.path, up));
     return format->read(reader, file);

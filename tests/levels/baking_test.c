@@ -114,6 +114,9 @@ static void a_clipped_floor_reaches_its_sides_and_no_further(void **state) {
     options.clip_low.x = 100;
     options.clip_high.x = 110;
     assert_refused("a.obj", SKULK_BAD_DATA, "a.obj: the level has no floor in clip");
+
+    put_sample("grid", "room.map");
+    assert_refused("room.map", SKULK_INVALID, "room.map: clip is only for 3D geometry");
 }
 
 static void four_kilometres_are_within_the_limits_of_a_bake(void **state) {

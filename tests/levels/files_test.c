@@ -11,8 +11,8 @@
 
 static const struct {
     const char *folder, *name;
-} samples[] = {{"grid", "room.map"},   {"mesh", "two.mesh"},   {"mesh", "three.mesh"},
-               {"tiled", "crypt.tmx"}, {"tiled", "crypt.tmj"}, {"obj", "yard.obj"}};
+} samples[] = {{"grid", "room.map"},   {"mesh", "two.mesh"},  {"mesh", "three.mesh"}, {"tiled", "crypt.tmx"},
+               {"tiled", "crypt.tmj"}, {"ldtk", "keep.ldtk"}, {"gltf", "yard.gltf"},  {"obj", "yard.obj"}};
 
 static void put_resaved(const char *name, const char *text, const char *start, const char *line_end) {
     text_buffer saved = {0};
@@ -69,9 +69,9 @@ static void a_level_in_memory_or_baked_is_the_level_of_its_file(void **state) {
     }
 }
 
-// OBJ has no end mark; solid_test.c has the cuts that can be told.
+// OBJ has no end mark; solid_test.c has the cuts that can be told. gltf_test.c has those of glTF.
 static void a_file_cut_off_anywhere_is_refused_with_its_name_and_line(void **state) {
-    for (size_t i = 0; i < COUNT_OF(samples) - 1; i++) {
+    for (size_t i = 0; i < COUNT_OF(samples) - 2; i++) {
         const char *text = put_sample(samples[i].folder, samples[i].name), *name = samples[i].name;
         for (size_t size = 1; size < strlen(text) - 2; size++) {
             put_bytes(name, text, size);
@@ -90,22 +90,39 @@ static void put_all_samples(void) {
              "<template><tileset firstgid='1' source='linked.tsx'/><object gid='1'/></template>");
 }
 
+static void fail_each_allocation(const char *name) {
+    for (long fail_at = 1;; fail_at++) {
+        test_heap heap = {.fail_at = fail_at};
+        options.allocator = test_heap_allocator(&heap);
+        skulk_status status = try_reading(name);
+        assert_int_equal(heap.blocks, 0);
+        if (status != SKULK_OK && status != SKULK_NO_MEMORY) test_fail("%s", error.message);
+        if (heap.requests >= fail_at) continue;
+        assert_int_equal(status, SKULK_OK);
+        assert_true(fail_at > 3);
+        break;
+    }
+}
+
 static void any_allocation_may_fail_and_nothing_leaks(void **state) {
     put_all_samples();
-    for (size_t i = 0; i <= COUNT_OF(samples); i++) {
-        const char *name = i < COUNT_OF(samples) ? samples[i].name : "endless.tmx";
-        for (long fail_at = 1;; fail_at++) {
-            test_heap heap = {.fail_at = fail_at};
-            options.allocator = test_heap_allocator(&heap);
-            skulk_status status = try_reading(name);
-            assert_int_equal(heap.blocks, 0);
-            if (status != SKULK_OK && status != SKULK_NO_MEMORY) test_fail("%s", error.message);
-            if (heap.requests >= fail_at) continue;
-            assert_int_equal(status, SKULK_OK);
-            assert_true(fail_at > 3);
-            break;
-        }
-    }
+    options.cell_size = 0.5;
+    for (size_t i = 0; i < COUNT_OF(samples); i++) fail_each_allocation(samples[i].name);
+    fail_each_allocation("endless.tmx");
+
+    put_sample("tiled", "hexagons.tmx");
+    options.edition = 2;
+    fail_each_allocation("hexagons.tmx");
+
+    options.max_drop = options.max_jump = 3;
+    options.lowest_agent = 1.5;
+    options.areas_by_material = &(skulk_material_area){"Water", NULL, 2};
+    options.material_count = 1;
+    fail_each_allocation("yard.gltf");
+
+    options.has_clip = true;
+    options.clip_high = (skulk_vec){14, 0, 5};
+    fail_each_allocation("yard.obj");
 }
 
 static void a_missing_empty_or_foreign_file_is_refused_by_its_cause(void **state) {

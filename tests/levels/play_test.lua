@@ -194,3 +194,12 @@ describe("a driven player beside a balcony", function()
     assert.is_true(chaser:distance(player) < 2)
   end)
 end)
+
+test("skulk check prints a reader's warnings without failing, and with --verbose its walls #plain", function()
+  local output = shell.run "build/skulk check tests/levels/saves/fenced.tmx"
+  assert.matches('fenced.tmx:5: warning: layer "Collisions" has 1 shape', output, 1, true)
+  assert.is_nil(output:find "holds walls")
+
+  output = shell.run "build/skulk check --verbose tests/levels/saves/fenced.tmx"
+  assert.matches('fenced.tmx:3: layer "Walls" holds walls, because of its name', output, 1, true)
+end)

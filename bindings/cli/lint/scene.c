@@ -133,6 +133,11 @@ static void check_spawn_fields(const scene_linter *scene_linter, const linter *l
 
             uint32_t line = i < scene_linter->listed_count ? line_of_key(scene_linter->source, name) : 0;
             bool resembles_key = name_set_suggest(&spawn_keys, name) != NULL;
+
+            // An editor's entity that has no behaviour is for the host, which may read any field.
+            bool is_for_host = i >= scene_linter->listed_count && !spawn->behaviour;
+            if (is_for_host && !resembles_key) continue;
+
             const name_set *candidates = resembles_key ? &spawn_keys : &linter->vocabulary.fields;
             check_field_write(linter, scene_linter->source, line, name, candidates);
         }

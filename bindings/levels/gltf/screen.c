@@ -2,6 +2,8 @@
 // once for each buffer. One pass over the text rules out all three.
 #include "levels/gltf/screen.h"
 
+#include "levels/scanner.h"
+
 #include <string.h>
 
 enum { MOST_DEPTH = 128, GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, GLB_VERSION = 2 };
@@ -93,7 +95,7 @@ static skulk_status screen_json(const level_reader *reader, location where, char
             return past_limit(reader, where, "its buffers are past the limit of %zu bytes",
                               READ_MAX_FILE_BYTES);
     }
-    return SKULK_OK;
+    return depth > 0 ? bad_data(reader, where, "the file is cut off: it ends before its last }") : SKULK_OK;
 }
 
 skulk_status gltf_screen(const level_reader *reader, source_file file, char *data, bool *is_binary) {
@@ -101,6 +103,7 @@ skulk_status gltf_screen(const level_reader *reader, source_file file, char *dat
     *is_binary = file.size >= strlen(MAGIC) && memcmp(data, MAGIC, strlen(MAGIC)) == 0;
 
     chunks chunks = {.json_end = file.size};
-    if (*is_binary) TRY(find_chunks(reader, file, &chunks));
+    scanner text;
+    TRY(*is_binary ? find_chunks(reader, file, &chunks) : scan_begin(&text, reader, file));
     return screen_json(reader, whole_file(file.path), data, chunks);
 }
