@@ -201,7 +201,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS "${root}/bindings/lua/*/*.c")
 list(FILTER sources EXCLUDE REGEX "/bindings/lua/host/[^/]*$") # The module for a stock interpreter.
 if(NOT own_lua)
-  list(FILTER sources EXCLUDE REGEX "/bindings/lua/own/[^/]*$")
+  list(FILTER sources EXCLUDE REGEX "/bindings/lua/(own|keep)/[^/]*$")
 endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS "${root}/bindings/lua/lib/*.lua")

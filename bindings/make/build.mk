@@ -11,7 +11,7 @@ WIRE := $(call objects,bindings/debug/connection.c bindings/debug/wire.c)
 READERS := $(call objects,bindings/levels/*.c bindings/levels/*/*.c $(call with,recast,bindings/levels/*/*.cpp))
 LUA_LIBRARY := $(sort $(wildcard bindings/lua/lib/*.lua))
 MODULE := $(call with,lua,$(call objects,bindings/lua/host/*.c))
-LUA_BINDING := $(filter-out $(MODULE) $(if $(OWN_LUA),,$(OUT)/obj/bindings/lua/own/%), \
+LUA_BINDING := $(filter-out $(MODULE) $(if $(OWN_LUA),,$(OUT)/obj/bindings/lua/own/% $(OUT)/obj/bindings/lua/keep/%), \
     $(call objects,bindings/lua/*.c bindings/lua/*/*.c))
 SCRIPTING := $(call with,lua,$(LUA_BINDING) $(OUT)/obj/embedded_lua.c.o $(OWN_LUA_OBJECTS))
 LIBRARY := $(CORE) $(PLATFORM) $(LISTENER) $(READERS) $(SCRIPTING)

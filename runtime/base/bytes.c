@@ -19,12 +19,19 @@ static uint64_t little_endian(const uint8_t *bytes, size_t size) {
     return value;
 }
 
+// Spelled out, this is one load on most processors.
+static uint64_t little_endian_word(const uint8_t *bytes) {
+    uint64_t low = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+    uint64_t high = bytes[4] | (uint32_t)bytes[5] << 8 | (uint32_t)bytes[6] << 16 | (uint32_t)bytes[7] << 24;
+    return low | high << 32;
+}
+
 uint64_t hash_bytes(const void *data, size_t size) {
     const uint8_t *at = data;
     uint64_t hash = random_mix((uint64_t)size + 1);
 
     const size_t word = sizeof hash;
-    for (; size >= word; at += word, size -= word) hash = random_mix(hash ^ little_endian(at, word)) + 1;
+    for (; size >= word; at += word, size -= word) hash = random_mix(hash ^ little_endian_word(at)) + 1;
     return random_mix(hash ^ little_endian(at, size));
 }
 
@@ -40,10 +47,18 @@ void write_raw(writer *out, const void *data, size_t size) {
     out->bytes.count += (uint32_t)size;
 }
 
-static void write_integer(writer *out, uint64_t value, size_t size) {
-    uint8_t bytes[sizeof value];
-    for (size_t i = 0; i < sizeof bytes; i++) bytes[i] = (uint8_t)(value >> (8 * i));
-    write_raw(out, bytes, size);
+static inline void write_integer(writer *out, uint64_t value, size_t size) {
+    const uint8_t bytes[] = {(uint8_t)value,         (uint8_t)(value >> 8),  (uint8_t)(value >> 16),
+                             (uint8_t)(value >> 24), (uint8_t)(value >> 32), (uint8_t)(value >> 40),
+                             (uint8_t)(value >> 48), (uint8_t)(value >> 56)};
+
+    // A save has a hundred numbers for each body, so one that has room takes no call.
+    if (out->failed || out->bytes.capacity - out->bytes.count < size) {
+        write_raw(out, bytes, size);
+        return;
+    }
+    memcpy(out->bytes.items + out->bytes.count, bytes, size);
+    out->bytes.count += (uint32_t)size;
 }
 
 void write_u8(writer *out, uint8_t value) { write_integer(out, value, 1); }

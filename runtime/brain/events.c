@@ -82,7 +82,8 @@ static void stamp(const brain *brain, const agent *agent, skulk_event *event) {
     if (event->has_position) event->position = position.as.point;
 }
 
-skulk_status events_post(brain *brain, const agent *agent, skulk_event event) {
+// `tag` is the name that the event's own is the text of.
+static skulk_status enqueue(brain *brain, skulk_event event, uint32_t tag) {
     size_t name_size = text_size(event.name);
     size_t message_size = text_size(event.message);
     size_t block_size = sizeof(queued_event) + name_size + message_size;
@@ -99,15 +100,28 @@ skulk_status events_post(brain *brain, const agent *agent, skulk_event event) {
     char *texts = (char *)(queued + 1);
     if (event.name) event.name = memcpy(texts, event.name, name_size);
     if (event.message) event.message = memcpy(texts + name_size, event.message, message_size);
-    stamp(brain, agent, &event);
-    *queued = (queued_event){
-        .bytes = block_size + value_size(&event.data), .tag = agent ? agent->tag : NONE, .event = event};
+    *queued = (queued_event){.bytes = block_size + value_size(&event.data), .tag = tag, .event = event};
     names_retain(&brain->names, queued->tag);
 
     push_newest(&brain->events, queued);
     if (brain->event_tap) brain->event_tap(brain->event_tap_user, &queued->event);
     drop_overflow(brain);
     return SKULK_OK;
+}
+
+skulk_status events_post(brain *brain, const agent *agent, skulk_event event) {
+    stamp(brain, agent, &event);
+    return enqueue(brain, event, agent ? agent->tag : NONE);
+}
+
+skulk_status events_restore(brain *brain, skulk_event event) {
+    uint32_t tag = NONE;
+    if (event.tag) TRY(names_hold(&brain->names, event.tag, "a name in the save", &tag, brain->error));
+    event.tag = name_text(brain, tag);
+
+    skulk_status status = enqueue(brain, event, tag);
+    names_release(&brain->names, tag);
+    return status;
 }
 
 void events_notify(brain *brain, const agent *agent, skulk_event event) {

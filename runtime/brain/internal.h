@@ -19,6 +19,8 @@
 #include "brain/walked_ranges.h"
 #include "sense/senses.h"
 
+#include <skulk/keeping.h>
+
 enum { SLOT_BITS = 20, MOST_AGENTS = 1 << SLOT_BITS };
 
 /// How many changes of state the scheduler remembers, to name the states of a cycle.
@@ -171,7 +173,8 @@ typedef struct simulation {
     agent *first_queued, *last_queued;
 
     // Restarting (reload.c).
-    bool is_just_loaded; ///< It comes from a save, and has not been stepped.
+    bool is_just_loaded; ///< It comes from a save without tracks, or of other scripts, and has not been
+                         ///< stepped.
 
     // Moves and actions (moves.c, open_actions.c).
     bool has_orphan_moves;
@@ -241,6 +244,7 @@ struct brain {
     skulk_engine engine;
     bool has_engine;
     monitor monitor;
+    skulk_keeper keeper;   ///< Zeroed unless the engine can keep tracks.
     skulk_jobs jobs;       ///< For each crowd that it makes.
     host_sight host_sight; ///< For the senses of each simulation.
 

@@ -86,3 +86,9 @@ void leases_forget(brain *brain, const agent *agent) {
     while (list->first) list->first->expire(brain, list->first);
     side_table_remove(brain_pool(brain), &brain->sim.tactics.leases, agent->slot);
 }
+
+void leases_rename_state(const brain *brain, const agent *agent, uint32_t from, uint32_t to) {
+    const lease_list *list = list_of(brain, agent->slot);
+    for (lease *lease = list ? list->first : NULL; lease; lease = lease->next)
+        if (lease->holder.state == from) lease->holder.state = to;
+}

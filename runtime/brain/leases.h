@@ -43,4 +43,7 @@ void leases_expire(brain *brain, const agent *agent, uint32_t depth);
 /// The agent has left all its states for good.
 void leases_forget(brain *brain, const agent *agent);
 
+/// An edit has given one of the agent's active states another name.
+void leases_rename_state(const brain *brain, const agent *agent, uint32_t from, uint32_t to);
+
 #endif

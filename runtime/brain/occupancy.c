@@ -409,8 +409,21 @@ skulk_status occupancy_restore(brain *brain, named_slot *slot, agent *occupant, 
     if (is_admitted) admit_first(brain, slot);
     update_watch(brain, slot);
 
-    // A load restarts every track.
+    // It is an orphan unless its track is restored too.
     occupancy->is_new = occupancy->is_orphan = is_new;
     table_of(brain)->has_orphans |= is_new;
+    return SKULK_OK;
+}
+
+skulk_status occupancy_restore_wait(brain *brain, const agent *occupant, const agent *owner, const char *name,
+                                    track *track) {
+    const named_slot *slot = find_slot(brain, owner, names_find(&brain->names, name));
+    occupancy *occupancy = find_occupancy(brain, occupant, slot);
+    if (!occupancy) return error_damaged_slots(brain);
+    if (!array_reserve(brain_pool(brain), &occupancy->waiters, (size_t)occupancy->waiters.count + 1))
+        return error_no_memory(brain->error);
+
+    occupancy->is_orphan = false;
+    occupancy_await(occupancy, track);
     return SKULK_OK;
 }

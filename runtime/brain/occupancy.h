@@ -131,4 +131,9 @@ skulk_status occupancy_restore_slot(brain *brain, agent *owner, const char *name
 skulk_status occupancy_restore(brain *brain, named_slot *slot, agent *occupant, lease_holder holder,
                                bool is_admitted, bool is_new);
 
+/// Has a track whose wait is WAIT_SLOT wait for the agent's occupancy. Fails with SKULK_BAD_DATA if it has
+/// none.
+skulk_status occupancy_restore_wait(brain *brain, const agent *occupant, const agent *owner, const char *name,
+                                    track *track);
+
 #endif

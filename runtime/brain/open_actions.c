@@ -26,7 +26,10 @@ skulk_status open_actions_create(brain *brain, const char *name, track *waiter, 
 void open_actions_add(brain *brain, action *action, agent *actor) {
     ASSERT(!action->actor && action->id == brain->last_action_id + 1);
     brain->last_action_id++;
+    open_actions_reopen(brain, action, actor);
+}
 
+void open_actions_reopen(brain *brain, action *action, agent *actor) {
     action->actor = actor;
     action->next = actor->actions;
     actor->actions = action;

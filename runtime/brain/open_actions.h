@@ -21,6 +21,9 @@ skulk_status open_actions_create(brain *brain, const char *name, track *waiter, 
 /// Opens the action that was made last, and uses up its id. This cannot fail.
 void open_actions_add(brain *brain, action *action, agent *actor);
 
+/// The same for an action from a save, which has been given the id that it had.
+void open_actions_reopen(brain *brain, action *action, agent *actor);
+
 /// NULL unless the action with this id is open.
 action *open_actions_find(const brain *brain, uint64_t id);
 

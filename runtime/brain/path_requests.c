@@ -2,6 +2,7 @@
 #include "brain/path_requests.h"
 
 #include "brain/agents.h"
+#include "brain/handover.h"
 #include "brain/internal.h"
 #include "planner/planner.h"
 
@@ -16,7 +17,10 @@ plan_request *path_requests_find(const brain *brain, uint64_t serial) {
 skulk_status path_requests_open(brain *brain, const plan_query *query, uint32_t waiter, skulk_request *out) {
     uint64_t serial;
     TRY(planner_request(planner_of(brain), query, &serial, brain->error));
-    path_requests_find(brain, serial)->waiter = waiter;
+    plan_request *request = path_requests_find(brain, serial);
+    request->waiter = waiter;
+    request->is_waiter_saved = waiter != NONE && handover_is_on(brain) &&
+                               handover_covers(agent_behaviour(brain, agent_in_slot(brain, waiter)));
 
     id_generation *ids = &brain->sim.request_ids;
     ASSERT(serial == ids->next_serial);

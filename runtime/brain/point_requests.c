@@ -6,6 +6,7 @@
 #include "brain/core_fields.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "brain/point_finder.h"
 #include "nav/airspace.h"
 #include "planner/planner.h"
 #include "sense/random_point.h"
@@ -17,30 +18,8 @@ enum { WORK_PER_REQUEST = 2000, WORK_PER_KEPT_POINT = 4, MOST_SPREADING = 72 * W
 /// Without `within`, a search looks as far as its seeker walks in so many seconds.
 static const double DEFAULT_SECONDS = 4;
 
-/// What so many of the latest searches tried is kept for so many seconds.
-enum { SHOWN_SEARCHES = 32 };
+/// What a search tried is shown for so many seconds.
 static const double SHOWN_SECONDS = 2;
-
-typedef struct shown_search {
-    uint64_t seeker; ///< Its serial, or 0.
-    double time;
-    ARRAY(weighed_point) points;
-} shown_search;
-
-typedef struct point_finder {
-    /// The level stands still for the length of a search.
-    level_snapshot snapshot, air_snapshot;
-    point_request *request; ///< The one that is being searched for, or NULL.
-    point_query query;
-    nav_price prices[MOST_PRICES];
-    point_array taken;
-    point_search search;
-
-    point_picker picker;
-
-    shown_search shown[SHOWN_SEARCHES];
-    uint32_t next_shown;
-} point_finder;
 
 static point_queue *queue_of(brain *brain) { return &brain->sim.tactics.point_queue; }
 
@@ -48,6 +27,12 @@ static skulk_status make_finder(brain *brain) {
     point_queue *queue = queue_of(brain);
     if (!queue->finder) queue->finder = memory_zeroed(brain->memory, 1, sizeof *queue->finder);
     return queue->finder ? SKULK_OK : error_no_memory(brain->error);
+}
+
+skulk_status point_finder_obtain(brain *brain, point_finder **out) {
+    TRY(make_finder(brain));
+    *out = queue_of(brain)->finder;
+    return SKULK_OK;
 }
 
 void point_requests_leave_nav(brain *brain) {
@@ -60,6 +45,7 @@ void point_requests_leave_nav(brain *brain) {
     snapshot_free(&finder->snapshot, memory);
     snapshot_free(&finder->air_snapshot, memory);
     array_free(memory, &finder->taken);
+    array_free(memory, &finder->looks.answers);
     for (int i = 0; i < SHOWN_SEARCHES; i++) array_free(memory, &finder->shown[i].points);
 
     memory_free(memory, finder);
@@ -77,6 +63,36 @@ static skulk_status check_wishes(brain *brain, const skulk_point_options *option
     return budget_check_memory(brain);
 }
 
+static void join_queue(point_queue *queue, point_request *request) {
+    request->previous = queue->last;
+    request->next = NULL;
+    *(queue->last ? &queue->last->next : &queue->first) = request;
+    queue->last = request;
+}
+
+static void unlink_request(point_queue *queue, const point_request *request) {
+    *(request->previous ? &request->previous->next : &queue->first) = request->next;
+    *(request->next ? &request->next->previous : &queue->last) = request->previous;
+}
+
+skulk_status point_requests_add(brain *brain, const point_request *draft, const place *watchers,
+                                point_request **out) {
+    uint32_t count = draft->terms.hidden_count + draft->terms.seen_count;
+    point_request *request = memory_take(brain_pool(brain), sizeof *request + count * sizeof(place), 1);
+    if (!request) return error_no_memory(brain->error);
+
+    *request = *draft;
+    for (uint32_t i = 0; i < count; i++) request->watchers[i] = watchers[i];
+    if (!request->is_answered) join_queue(queue_of(brain), request);
+    *out = request;
+    return SKULK_OK;
+}
+
+void point_requests_put_last(brain *brain, point_request *request) {
+    unlink_request(queue_of(brain), request);
+    join_queue(queue_of(brain), request);
+}
+
 skulk_status point_requests_open(brain *brain, skulk_agent id, const skulk_point_options *options,
                                  uint32_t waiter, point_request **out) {
     agent *seeker;
@@ -90,28 +106,17 @@ skulk_status point_requests_open(brain *brain, skulk_agent id, const skulk_point
     double height = status == SKULK_OK ? fields_number(brain, seeker, NAME_HEIGHT) : 0;
     TRY(places_read_terms(brain, options, height, &terms, watchers));
 
-    uint32_t count = terms.hidden_count + terms.seen_count;
-    point_request *request = memory_take(brain_pool(brain), sizeof *request + count * sizeof(place), 1);
-    if (!request) return error_no_memory(brain->error);
-
-    point_queue *queue = queue_of(brain);
-    *request = (point_request){.previous = queue->last,
-                               .waiter = waiter,
-                               .seeker = id,
-                               .preference = options->prefer,
-                               .apart = options->apart,
-                               .terms = terms};
-    for (uint32_t i = 0; i < count; i++) request->watchers[i] = watchers[i];
-    *(queue->last ? &queue->last->next : &queue->first) = request;
-    queue->last = request;
-    *out = request;
-    return SKULK_OK;
+    point_request draft = {.waiter = waiter,
+                           .seeker = id,
+                           .preference = options->prefer,
+                           .apart = options->apart,
+                           .terms = terms};
+    return point_requests_add(brain, &draft, watchers, out);
 }
 
 static void leave_queue(brain *brain, point_request *request) {
     point_queue *queue = queue_of(brain);
-    *(request->previous ? &request->previous->next : &queue->first) = request->next;
-    *(request->next ? &request->next->previous : &queue->last) = request->previous;
+    unlink_request(queue, request);
 
     if (queue->finder && queue->finder->request == request) {
         point_search_stop(&queue->finder->search, brain->memory);
@@ -130,6 +135,72 @@ void point_requests_close(brain *brain, point_request *request) {
 static point_preference preference_of(const point_request *request) {
     if (request->preference == SKULK_PREFER_NONE) return PREFER_NONE;
     return request->preference == SKULK_PREFER_FAR ? PREFER_FAR : PREFER_NEAR;
+}
+
+static bool look_on_record(const void *user, body_axis from, body_axis to) {
+    look_record *looks = (look_record *)user;
+    if (looks->used < looks->answers.count) return looks->answers.items[looks->used++];
+
+    bool is_clear = looks->source.is_clear(looks->source.user, from, to);
+    looks->has_failed |= !array_push(looks->memory, &looks->answers, is_clear);
+    looks->used = looks->answers.count;
+    return is_clear;
+}
+
+/// Looks at the watchers afresh, and works until the search has done this much in all.
+static skulk_status run_search(brain *brain, point_request *request, uint64_t until) {
+    point_finder *finder = queue_of(brain)->finder;
+    places_aim_query(brain, &request->terms, request->watchers, &finder->query);
+    finder->looks.source = finder->query.sight;
+    finder->query.sight = (sight_test){look_on_record, &finder->looks};
+
+    bool has_memory = point_search_run(&finder->search, until) && !finder->looks.has_failed;
+    return has_memory ? SKULK_OK : error_no_memory(brain->error);
+}
+
+skulk_status point_finder_site(const brain *brain, job_site *out) {
+    point_finder *finder = brain->sim.tactics.point_queue.finder;
+    nav *nav = brain->sim.nav;
+    if (finder->is_in_air) TRY(nav_open_airspace(nav, &nav, brain->error));
+
+    level_snapshot *snapshot = nav == brain->sim.nav ? &finder->snapshot : &finder->air_snapshot;
+    *out = (job_site){brain->memory, nav, snapshot};
+    return SKULK_OK;
+}
+
+skulk_status point_finder_resume(brain *brain, point_request *request, bool is_elsewhere, vec3 position,
+                                 uint64_t work) {
+    point_finder *finder = queue_of(brain)->finder;
+    point_wishes wishes = {
+        .preference = preference_of(request),
+        .is_elsewhere = is_elsewhere,
+        .position = position,
+        .taken = finder->taken.items,
+        .taken_count = finder->taken.count,
+        .apart = request->apart,
+        .most_spreading = MOST_SPREADING,
+    };
+    finder->query.prices = finder->prices;
+    finder->looks.memory = brain->memory;
+    finder->looks.used = 0;
+
+    // The search asks only whether there are watchers, until it runs.
+    finder->query.hidden_from.count = request->terms.hidden_count;
+    finder->query.seen_from.count = request->terms.seen_count;
+
+    job_site site;
+    TRY(point_finder_site(brain, &site));
+    if (!point_search_start(&finder->search, &site, &finder->query, &wishes))
+        return error_no_memory(brain->error);
+    finder->request = request;
+
+    // Doing the work again must leave the watchers where they were last seen.
+    place watchers[2 * MOST_WATCHERS];
+    size_t size = (request->terms.hidden_count + request->terms.seen_count) * sizeof *watchers;
+    memcpy(watchers, request->watchers, size);
+    skulk_status status = run_search(brain, request, work);
+    memcpy(request->watchers, watchers, size);
+    return status;
 }
 
 static skulk_status pose_query(brain *brain, point_request *request, const agent *seeker) {
@@ -167,25 +238,15 @@ static skulk_status begin_search(brain *brain, point_request *request, const age
         queue->allowance -= WORK_PER_KEPT_POINT * (int64_t)brain->sim.tactics.kept_points.count;
     }
 
-    point_wishes wishes = {
-        .preference = preference_of(request),
-        .is_elsewhere = request->terms.has_origin &&
-                        !agents_are_same(brain, request->terms.around.agent, request->seeker),
-        .position = crowd_position(brain->sim.crowd, seeker->slot),
-        .taken = finder->taken.items,
-        .taken_count = finder->taken.count,
-        .apart = request->apart,
-        .most_spreading = MOST_SPREADING,
-    };
-    nav *nav = brain->sim.nav;
-    if (crowd_traits(brain->sim.crowd, seeker->slot)->flying) TRY(nav_open_airspace(nav, &nav, brain->error));
-    level_snapshot *snapshot = nav == brain->sim.nav ? &finder->snapshot : &finder->air_snapshot;
-    job_site site = {brain->memory, nav, snapshot};
-    if (!snapshot_take(snapshot, brain->memory, nav) ||
-        !point_search_start(&finder->search, &site, query, &wishes))
-        return error_no_memory(brain->error);
+    job_site site;
+    finder->is_in_air = crowd_traits(brain->sim.crowd, seeker->slot)->flying;
+    finder->looks.answers.count = 0;
+    TRY(point_finder_site(brain, &site));
+    if (!snapshot_take(site.snapshot, brain->memory, site.nav)) return error_no_memory(brain->error);
 
-    finder->request = request;
+    bool is_elsewhere =
+        request->terms.has_origin && !agents_are_same(brain, request->terms.around.agent, request->seeker);
+    TRY(point_finder_resume(brain, request, is_elsewhere, crowd_position(brain->sim.crowd, seeker->slot), 0));
     queue->allowance -= (int64_t)point_search_work(&finder->search);
     return SKULK_OK;
 }
@@ -235,9 +296,7 @@ static skulk_status work_on(brain *brain, point_request *request, bool *is_done)
 
     point_search *search = &finder->search;
     uint64_t before = point_search_work(search);
-    places_aim_query(brain, &request->terms, request->watchers, &finder->query);
-    if (queue->allowance > 0 && !point_search_run(search, before + (uint64_t)queue->allowance))
-        return error_no_memory(brain->error);
+    TRY(run_search(brain, request, before + (uint64_t)(queue->allowance > 0 ? queue->allowance : 0)));
 
     queue->allowance -= (int64_t)(point_search_work(search) - before);
     *is_done = search->is_done;

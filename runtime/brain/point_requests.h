@@ -1,7 +1,7 @@
 // Tracks' requests for points. They are answered one at a time, in the order of asking, with a fixed amount
 // of work for each second of play. So each search knows of every point that was found before it.
 //
-// A request belongs to its track, and ends with it. No save holds one, since a load restarts the track.
+// A request belongs to its track, and ends with it.
 #ifndef SKULK_BRAIN_POINT_REQUESTS_H
 #define SKULK_BRAIN_POINT_REQUESTS_H
 
@@ -32,6 +32,13 @@ typedef struct point_queue {
 /// Checks the options, and queues a request. An agent that is gone gets an answer with no point.
 skulk_status point_requests_open(brain *brain, skulk_agent id, const skulk_point_options *options,
                                  uint32_t waiter, point_request **out);
+
+/// Makes a request like `draft`, with these watchers, and queues it unless it is answered.
+skulk_status point_requests_add(brain *brain, const point_request *draft, const place *watchers,
+                                point_request **out);
+
+/// Moves a request to the end of the queue.
+void point_requests_put_last(brain *brain, point_request *request);
 
 /// Frees a request, whether it has been answered or not.
 void point_requests_close(brain *brain, point_request *request);

@@ -5,6 +5,7 @@
 #include "brain/agents.h"
 #include "brain/budget.h"
 #include "brain/core_fields.h"
+#include "brain/events.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
@@ -36,11 +37,43 @@ static bool has_applied_fields(const brain *brain, const agent *agent, const beh
     return comparison->are_same && !field_list_find(&agent->fields, NAME_COSTS);
 }
 
+typedef enum restart_scope {
+    RESTART_ALL,     // Those that have faulted stay so.
+    RESTART_FAULTED, // They are revived.
+    RESTART_REPLACED // Those whose behaviour has a new version; and the faulted, which are revived.
+} restart_scope;
+
+typedef struct restart {
+    restart_scope scope;
+    behaviour *const *replaced; // For RESTART_REPLACED: by index, the old version of each behaviour, or NULL.
+    handover *handover;         // NULL unless tracks are kept.
+    bool has_edited_save;
+    params_comparison comparison;
+} restart;
+
+static bool keeps_tracks(const restart *restart, const agent *agent) {
+    return restart->handover && !restart->handover->restarts_all &&
+           handover_has_agent(restart->handover, agent);
+}
+
+// A track of any behaviour may have been running a function from a file that has changed.
+static bool may_be_stranded(const restart *restart) {
+    const handover *handover = restart->handover;
+    return handover && (handover->restarts_all || handover->problems.count > 0);
+}
+
 // `old` is the version of its behaviour that the agent has been running.
-static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool revives,
-                          params_comparison *comparison) {
-    tracks_cancel_to_restart(brain, agent);
-    bool needs_fields = agent->exists && !has_applied_fields(brain, agent, old, comparison);
+static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool revives, restart *restart) {
+    bool is_replaced = old != agent_behaviour(brain, agent);
+    bool is_handed_over = keeps_tracks(restart, agent);
+    uint32_t innermost = agent->state;
+    if (is_handed_over)
+        innermost =
+            handover_agent(brain, restart->handover, agent, old, is_replaced || restart->has_edited_save);
+    else
+        tracks_cancel_to_restart(brain, agent);
+
+    bool needs_fields = agent->exists && !has_applied_fields(brain, agent, old, &restart->comparison);
     if (revives) agent->is_faulted = false;
 
     if (needs_fields && fields_apply(brain, agent) != SKULK_OK)
@@ -49,25 +82,18 @@ static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool
     agents_wake(brain, agent);
     memories_prune(brain, agent);
     awareness_wake(brain, agent);
-    if (old != agent_behaviour(brain, agent)) link_tracks_follow_reload(brain, agent);
-    states_migrate(brain, agent, old);
+    if (is_replaced) link_tracks_follow_reload(brain, agent);
+    states_migrate(brain, agent, old, innermost, is_handed_over);
 }
 
 static agent *agent_in_any_slot(const brain *brain, uint32_t slot) {
     return slot < brain->sim.slots.count ? agent_in_slot(brain, slot) : NULL;
 }
 
-typedef enum restart_scope {
-    RESTART_ALL,     // Those that have faulted stay so.
-    RESTART_FAULTED, // They are revived.
-    RESTART_REPLACED // Those whose behaviour has a new version; and the faulted, which are revived.
-} restart_scope;
-
-// `replaced` is for RESTART_REPLACED alone. By index, it has the old version of each behaviour, or NULL.
-static void restart_agents(brain *brain, restart_scope scope, behaviour *const *replaced) {
+static void restart_agents(brain *brain, restart restart) {
     // Agents that the restarts spawn are in the new code already.
     uint64_t first_new_serial = brain->sim.agent_ids.next_serial;
-    params_comparison comparison = {0};
+    restart_scope scope = restart.scope;
     budget_begin_period(brain);
     brain->busy_depth++;
 
@@ -83,16 +109,27 @@ static void restart_agents(brain *brain, restart_scope scope, behaviour *const *
         // An agent that has faulted during this reload is still queued to unwind, and waits for the next.
         bool revives = scope != RESTART_ALL && agent->is_faulted && !agent->is_queued;
         const behaviour *present = agent_behaviour(brain, agent);
-        const behaviour *old = scope == RESTART_REPLACED ? replaced[agent->behaviour_index] : NULL;
-        if (scope == RESTART_ALL || old || revives)
-            restart_agent(brain, agent, old ? old : present, revives, &comparison);
+        const behaviour *old = scope == RESTART_REPLACED ? restart.replaced[agent->behaviour_index] : NULL;
+        if (scope == RESTART_ALL || old || revives || (may_be_stranded(&restart) && handover_covers(present)))
+            restart_agent(brain, agent, old ? old : present, revives, &restart);
     }
     brain->busy_depth--;
 }
 
 void reload_restart_all(brain *brain) {
-    restart_agents(brain, RESTART_ALL, NULL);
+    restart_agents(brain, (restart){.scope = RESTART_ALL});
     brain->sim.is_just_loaded = true;
+}
+
+void reload_hand_over_all(brain *brain, handover *handover, bool is_edited) {
+    restart_agents(brain,
+                   (restart){.scope = RESTART_ALL, .handover = handover, .has_edited_save = is_edited});
+    brain->sim.is_just_loaded = is_edited;
+
+    char text[RESTARTS_TEXT_SIZE + 64] = "the save is from other scripts";
+    size_t length = strlen(text);
+    handover_describe_restarts(brain, handover, text + length, sizeof text - length);
+    if (text[length]) events_notify(brain, NULL, (skulk_event){.kind = SKULK_EVENT_RELOAD, .message = text});
 }
 
 void reload_resume_after_load(brain *brain) {
@@ -100,13 +137,13 @@ void reload_resume_after_load(brain *brain) {
     if (!sim->is_just_loaded) return;
     sim->is_just_loaded = false;
 
-    // A save holds no actions, so a body whose link the host was playing asks for that again.
+    // A body whose link the host was playing asks for that again, unless the save has held the action.
     for (uint32_t slot = 0; slot < sim->slots.count; slot++) {
         const agent *agent = agent_in_slot(brain, slot);
         if (agent) link_tracks_follow_reload(brain, agent);
     }
 
-    restart_agents(brain, RESTART_FAULTED, NULL);
+    restart_agents(brain, (restart){.scope = RESTART_FAULTED});
     states_settle(brain);
 }
 
@@ -191,13 +228,33 @@ static void swap_versions(brain *brain, definition *definition) {
     }
 }
 
+static void hand_over(brain *brain, behaviour *const *replaced) {
+    handover handover = {0};
+    brain->busy_depth++;
+    handover_begin_reload(brain, &handover, replaced);
+    brain->busy_depth--;
+    restart_agents(brain, (restart){.scope = RESTART_REPLACED, .replaced = replaced, .handover = &handover});
+
+    char text[RESTARTS_TEXT_SIZE];
+    handover_describe_restarts(brain, &handover, text, sizeof text);
+    if (text[0]) brain->keeper.note_restarts(brain->engine.user, text);
+    handover_free(brain, &handover);
+}
+
 static skulk_status define(brain *brain, definition *definition, const skulk_behaviour *sources,
                            size_t count) {
     TRY(compile_all(brain, definition, sources, count));
     if (definition->replaces_any) TRY(prepare_agents(brain, definition));
 
     swap_versions(brain, definition);
-    if (definition->replaces_any) restart_agents(brain, RESTART_REPLACED, definition->versions);
+
+    // An engine defines nothing when it has reloaded only modules that no behaviour needs to load.
+    bool is_idle = brain->busy_depth == 0 && !brain->is_stepping;
+    bool is_reload = definition->replaces_any || (count == 0 && is_idle);
+    if (is_reload && handover_is_on(brain))
+        hand_over(brain, definition->versions);
+    else if (definition->replaces_any)
+        restart_agents(brain, (restart){.scope = RESTART_REPLACED, .replaced = definition->versions});
     return SKULK_OK;
 }
 

@@ -253,6 +253,8 @@ static void inherit_stay(const agent *agent, active_state *stay, bool is_root) {
     stay->is_entered = old->is_entered;
     stay->since = old->since;
     stay->previous = old->previous;
+    stay->is_started = old->is_started;
+    stay->tracks = old->tracks;
 }
 
 // A state that is gone is no place to return to, so the start takes its place.
@@ -263,8 +265,8 @@ static void repair_previous(const behaviour *behaviour, active_state *stay) {
     stay->previous = behaviour_state(behaviour, start)->name;
 }
 
-static void replace_active_states(brain *brain, agent *agent, const behaviour *old,
-                                  const state_chain *chain) {
+static void replace_active_states(brain *brain, agent *agent, const behaviour *old, const state_chain *chain,
+                                  bool keeps_timers) {
     const behaviour *behaviour = agent_behaviour(brain, agent);
     active_state stays[MOST_STATE_DEPTH];
     for (uint32_t depth = 0; depth < chain->count; depth++)
@@ -276,7 +278,7 @@ static void replace_active_states(brain *brain, agent *agent, const behaviour *o
     }
 
     for (uint32_t depth = 0; depth < chain->count; depth++) {
-        reset_timers(agent, behaviour, behaviour_state(behaviour, chain->states[depth]));
+        if (!keeps_timers) reset_timers(agent, behaviour, behaviour_state(behaviour, chain->states[depth]));
         inherit_stay(agent, &stays[depth], depth == 0);
         if (depth > 0) repair_previous(behaviour, &stays[depth]);
     }
@@ -285,14 +287,14 @@ static void replace_active_states(brain *brain, agent *agent, const behaviour *o
     agent->depth = (uint8_t)chain->count;
 }
 
-void states_migrate(brain *brain, agent *agent, const behaviour *old) {
+void states_migrate(brain *brain, agent *agent, const behaviour *old, uint32_t innermost, bool keeps_timers) {
     // An agent that has not had its first turn has no states yet.
     if (agent->depth == 0) return;
 
     const behaviour *behaviour = agent_behaviour(brain, agent);
-    uint32_t index = behaviour_find_state(behaviour, agent->state);
+    uint32_t index = behaviour_find_state(behaviour, innermost);
     state_chain chain = behaviour_chain(behaviour, index == NONE ? ROOT_STATE : index);
-    replace_active_states(brain, agent, old, &chain);
+    replace_active_states(brain, agent, old, &chain, keeps_timers);
 
     if (agent->state != innermost_name(agent)) announce_state(brain, agent, "reload");
     enter_states(brain, agent, &chain);

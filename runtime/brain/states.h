@@ -25,6 +25,7 @@ void states_settle(brain *brain);
 
 /// Moves the agent, whose tracks have been cancelled, to the same state in the code that its behaviour has
 /// now, or else to the start. `old` has the `exit` of each state that it must leave.
-void states_migrate(brain *brain, agent *agent, const behaviour *old);
+/// `innermost` is the name that its innermost state now has. A state that stays keeps any tracks that it has.
+void states_migrate(brain *brain, agent *agent, const behaviour *old, uint32_t innermost, bool keeps_timers);
 
 #endif

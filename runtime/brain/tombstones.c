@@ -7,7 +7,10 @@
 #include "brain/budget.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
+#include "brain/moves.h"
+#include "brain/open_actions.h"
 #include "brain/spawn.h"
+#include "brain/track.h"
 #include "brain/values.h"
 
 #include <inttypes.h>
@@ -174,8 +177,27 @@ void tombstones_mark_simulation(brain *brain) {
     finish_marking(brain, stack);
 }
 
-// Marks those that unread events name, and those that are held.
-static void mark_for_host(brain *brain) {
+static void mark_named_by_tracks(const brain *brain, const track *list, agent **stack) {
+    for (const track *track = list; track; track = track->next) {
+        if (track_has_branches(track)) mark_named_by_tracks(brain, track->on.branches, stack);
+        if (track->wait == WAIT_ACTION && track->on.action)
+            mark_value(brain, &track->on.action->result, stack);
+        if (track->wait == WAIT_MOVE && track->has_outcome && track->outcome == OUTCOME_BODY)
+            mark_id(brain, moves_collider(brain, track), stack);
+    }
+}
+
+void tombstones_mark_tracks(brain *brain) {
+    agent *stack = NULL;
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        const agent *agent = agent_in_slot(brain, slot);
+        for (uint32_t depth = 0; agent && depth < agent->depth; depth++)
+            mark_named_by_tracks(brain, agent_state_at(agent, depth)->tracks, &stack);
+    }
+    finish_marking(brain, stack);
+}
+
+void tombstones_mark_events(brain *brain) {
     agent *stack = NULL;
 
     for (const queued_event *unread = brain->events.first; unread; unread = unread->next) {
@@ -183,7 +205,11 @@ static void mark_for_host(brain *brain) {
         mark_id(brain, unread->event.sender, &stack);
         mark_value(brain, &unread->event.data, &stack);
     }
+    finish_marking(brain, stack);
+}
 
+static void mark_held(brain *brain) {
+    agent *stack = NULL;
     for (uint32_t i = 0; i < brain->sim.tombstones.count; i++) {
         const agent *tombstone = brain->sim.tombstones.items[i];
         if (map_find(&brain->holds, tombstone->serial)) mark_id(brain, agent_id(brain, tombstone), &stack);
@@ -209,7 +235,9 @@ static bool is_collection_due(const brain *brain) {
 void tombstones_collect(brain *brain) {
     if (!is_collection_due(brain)) return;
     tombstones_mark_simulation(brain);
-    mark_for_host(brain);
+    tombstones_mark_tracks(brain);
+    tombstones_mark_events(brain);
+    mark_held(brain);
 
     simulation *sim = &brain->sim;
     uint32_t kept = 0;

@@ -33,4 +33,8 @@ void tombstones_collect(brain *brain);
 
 void tombstones_free(brain *brain);
 
+/// These mark those that the outcomes of tracks' waits name, and those that unread events do.
+void tombstones_mark_tracks(brain *brain);
+void tombstones_mark_events(brain *brain);
+
 #endif

@@ -83,6 +83,18 @@ static inline double *awaited_timers(awaited_condition *condition) {
     return (double *)(condition->nodes + condition->nodes[0].size);
 }
 
+static inline uint32_t awaited_timer_count(const awaited_condition *condition) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < condition->nodes[0].size; i++)
+        count += condition_has_timer(&condition->nodes[i]);
+    return count;
+}
+
+/// Whether its code has started, and has yet to end.
+static inline bool track_is_suspended(const track *track) {
+    return track->wait != WAIT_START && track->wait != WAIT_NONE;
+}
+
 static inline bool track_has_branches(const track *track) {
     return track->wait == WAIT_RACE || track->wait == WAIT_ALL;
 }

@@ -83,8 +83,7 @@ void tracks_cancel_list(brain *brain, agent *agent, uint32_t depth, track **list
         if (track_has_branches(track)) tracks_cancel_list(brain, agent, depth, &track->on.branches, reason);
         cancel_wait(brain, track, reason);
 
-        bool is_suspended = track->wait != WAIT_START && track->wait != WAIT_NONE;
-        if (is_suspended) {
+        if (track_is_suspended(track)) {
             call call = {
                 .view = {.kind = SKULK_CALL_CANCEL, .memory = track->memory}, .agent = agent, .depth = depth};
             calls_run(brain, &call, &track->code);
@@ -103,4 +102,16 @@ void tracks_cancel_state(brain *brain, agent *agent, uint32_t depth, cancel_reas
 void tracks_cancel_to_restart(brain *brain, agent *agent) {
     for (uint32_t depth = agent->depth; depth-- > 0;)
         tracks_cancel_state(brain, agent, depth, CANCEL_TO_RESTART);
+}
+
+static void drop_list(brain *brain, const track *list) {
+    for (const track *track = list; track; track = track->next) {
+        if (track_has_branches(track)) drop_list(brain, track->on.branches);
+        if (track_is_suspended(track)) brain->keeper.drop(brain->engine.user, track->memory);
+    }
+}
+
+void tracks_drop(brain *brain, const agent *agent) {
+    for (uint32_t depth = 0; depth < agent->depth; depth++)
+        drop_list(brain, agent_state_at(agent, depth)->tracks);
 }

@@ -29,4 +29,7 @@ void tracks_cancel_state(brain *brain, agent *agent, uint32_t depth, cancel_reas
 /// The same for all the agent's states, from the innermost outward, with CANCEL_TO_RESTART.
 void tracks_cancel_to_restart(brain *brain, agent *agent);
 
+/// Has the engine's keeper free the code of all the agent's tracks. The simulation can then only be freed.
+void tracks_drop(brain *brain, const agent *agent);
+
 #endif

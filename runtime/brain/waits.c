@@ -9,8 +9,6 @@
 #include "brain/path_requests.h"
 #include "brain/tracks.h"
 
-enum { MOST_BRANCHES = 1024, MOST_BRANCH_NESTING = 64 };
-
 // A condition of so few nodes takes less memory than the track that waits for it, so it is never refused.
 enum { FEW_NODES = 16 };
 
@@ -44,7 +42,7 @@ skulk_status waits_for_time(brain *brain, call *call, double seconds) {
 
 // Conditions.
 
-static skulk_status compile_awaited(brain *brain, const skulk_condition *source, awaited_condition **out) {
+skulk_status waits_compile_condition(brain *brain, const skulk_condition *source, awaited_condition **out) {
     condition_size size;
     TRY(condition_measure(source, &size, brain->error));
     if (size.nodes > FEW_NODES) TRY(budget_check_memory(brain));
@@ -74,7 +72,7 @@ skulk_status waits_for_condition(brain *brain, call *call, const skulk_condition
     if (!isfinite(timeout)) return error_set(brain->error, SKULK_INVALID, "the timeout is NaN or infinity");
 
     awaited_condition *condition;
-    TRY(compile_awaited(brain, source, &condition));
+    TRY(waits_compile_condition(brain, source, &condition));
 
     track *track = call->track;
     condition->since = track->clock;

@@ -7,7 +7,13 @@
 
 #include "brain/moves.h"
 #include "brain/point_requests.h"
+#include "brain/track.h"
 #include "planner/requests.h"
+
+enum { MOST_BRANCHES = 1024, MOST_BRANCH_NESTING = 64 };
+
+/// Makes a condition for a track to wait for, whose timers do not run. The caller sets when it began.
+skulk_status waits_compile_condition(brain *brain, const skulk_condition *source, awaited_condition **out);
 
 skulk_status waits_for_time(brain *brain, call *call, double seconds);
 

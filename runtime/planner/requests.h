@@ -16,12 +16,18 @@ typedef enum request_state { REQUEST_WAITING, REQUEST_ANSWERED, REQUEST_CLOSED }
 typedef struct plan_request {
     uint64_t id;
     request_state state;
-    uint32_t waiter; ///< The slot of the agent whose track waits for it, or NONE. Only the others are saved.
+    uint32_t waiter; ///< The slot of the agent whose track waits for it, or NONE.
+    bool
+        is_waiter_saved; ///< A save holds that track. Otherwise it leaves the request out, to be asked again.
     vec3 from, to;
     double radius;
     ARRAY(nav_price) prices;
     nav_path path; ///< The answer. It has no corners if no floor is wide enough.
 } plan_request;
+
+static inline bool request_is_saved(const plan_request *request) {
+    return request->state != REQUEST_CLOSED && (request->waiter == NONE || request->is_waiter_saved);
+}
 
 /// A zeroed one is empty.
 typedef struct request_list {

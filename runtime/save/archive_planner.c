@@ -145,9 +145,8 @@ static bool archive_job(archive *archive, planner *planner, plan_lane *lane) {
     return plan_job_resume(job, &site, &query, progress, NULL) == SKULK_OK;
 }
 
-/// A request that a track waits for is not saved, since the track will ask again.
 static bool is_owner_saved(const planner *planner, const plan_lane *lane) {
-    return lane->owner != OWNER_REQUEST || requests_find(&planner->requests, lane->request)->waiter == NONE;
+    return lane->owner != OWNER_REQUEST || request_is_saved(requests_find(&planner->requests, lane->request));
 }
 
 static bool archive_lane_owner(archive *archive, const crowd *crowd, plan_lane *lane, lane_owner owner) {

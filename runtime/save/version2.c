@@ -29,6 +29,10 @@ typedef enum section_kind {
     POINTS,
     NOTES,
     USER_DATA,
+    KEPT,
+    TRACKS,
+    ALARMS,
+    UNREAD,
     SECTION_KINDS
 } section_kind;
 
@@ -43,6 +47,8 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [PATROLS] = V2_SECTION_PATROLS,     [STANDOFFS] = V2_SECTION_STANDOFFS,
     [SLIDES] = V2_SECTION_SLIDES,       [PACES] = V2_SECTION_PACES,
     [GAZES] = V2_SECTION_GAZES,         [NOTES] = V2_SECTION_NOTES,
+    [KEPT] = V2_SECTION_KEPT,           [TRACKS] = V2_SECTION_TRACKS,
+    [ALARMS] = V2_SECTION_ALARMS,       [UNREAD] = V2_SECTION_UNREAD,
     [EDITS] = V2_SECTION_EDITS,         [POINTS] = V2_SECTION_POINTS,
     [USER_DATA] = V2_SECTION_USER_DATA, [OBSTACLES] = V2_SECTION_OBSTACLES,
 };
@@ -104,6 +110,10 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     if (sections[AGENTS].left > 0) v1_read_agents(&sections[AGENTS], &out->counters, &out->agents);
     if (sections[MESSAGES].left > 0) v1_read_messages(&sections[MESSAGES], &out->counters, &out->messages);
     out->edits = sections[EDITS];
+    out->kept = sections[KEPT];
+    out->tracks = sections[TRACKS];
+    out->alarms = sections[ALARMS];
+    out->unread = sections[UNREAD];
     out->senses = sections[SENSES];
     out->hearing = sections[HEARING];
     out->user_data = sections[USER_DATA];

@@ -30,6 +30,10 @@
 // | PACE | Paces. This and the next two are in tactics_agents.c.                                    |
 // | GAZE | Gazes.                                                                                   |
 // | PNTS | Kept points: see tactics_points.c.                                                       |
+// | KEPT | The engine's objects and threads, with `keep_tracks`. This and the next three: kept.h.   |
+// | TRAK | What tracks wait for.                                                                    |
+// | WAKE | When each agent next has a turn. A hash leaves it out.                                   |
+// | UNRD | Events that the host has not read. A hash leaves it out.                                 |
 // | NOTE | The last step's length, and the errors of faulted agents. A hash leaves it out.          |
 // | USER | The host's value of each agent: see user_data.h. A hash leaves it out.                   |
 //
@@ -67,6 +71,10 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_GAZES "GAZE"
 #define V2_SECTION_POINTS "PNTS"
 #define V2_SECTION_NOTES "NOTE"
+#define V2_SECTION_KEPT "KEPT"
+#define V2_SECTION_TRACKS "TRAK"
+#define V2_SECTION_ALARMS "WAKE"
+#define V2_SECTION_UNREAD "UNRD"
 #define V2_SECTION_USER_DATA "USER"
 
 // Bodies.
@@ -178,6 +186,7 @@ typedef struct v2_save {
     v1_list messages;
     reader senses, hearing; ///< They are checked as they are restored.
     v2_tactics tactics;
+    reader kept, tracks, alarms, unread; ///< The same.
     reader user_data;
 } v2_save;
 

@@ -7,6 +7,7 @@
 #include "brain/tombstones.h"
 #include "save/edits.h"
 #include "save/file.h"
+#include "save/kept.h"
 #include "save/obstacle_traits.h"
 #include "save/perception.h"
 #include "save/save.h"
@@ -27,6 +28,10 @@ typedef struct saver {
     bool is_hash;
     skulk_packing packing;    ///< The objects in agents' fields, as the engine has packed them.
     uint32_t objects_written; ///< In the save, an object is its number in the order of writing.
+
+    bool keeps_tracks; ///< Then these two take the place of `packing`.
+    handover handover;
+    skulk_keeping keeping;
 } saver;
 
 static void write_id(writer *out, skulk_agent id) {
@@ -35,21 +40,6 @@ static void write_id(writer *out, skulk_agent id) {
 }
 
 // The engine's objects.
-
-/// Lists the objects in the fields of living agents, in the order that write_agent numbers them.
-static bool list_objects(const brain *brain, index_array *objects) {
-    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
-        const agent *agent = agent_in_slot(brain, slot);
-        if (!agent) continue;
-
-        for (uint32_t i = 0; i < agent->fields.count; i++) {
-            const skulk_value *value = &agent->fields.items[i].value;
-            if (value->kind != SKULK_OBJECT) continue;
-            if (!array_push(brain->memory, objects, value->as.object)) return false;
-        }
-    }
-    return true;
-}
 
 /// Starts the error with the field that holds the object at `number` in that list, if there is one.
 static void name_field_in_error(brain *brain, skulk_status status, size_t number) {
@@ -84,14 +74,32 @@ static skulk_status pack_listed_objects(saver *saver, const index_array *objects
     return status;
 }
 
-static skulk_status pack_objects(saver *saver) {
+static skulk_status pack_with_tracks(saver *saver) {
     brain *brain = saver->brain;
-    index_array objects = {0};
-    bool is_listed = list_objects(brain, &objects);
+    if (!list_kept(brain, &saver->handover, saver->is_hash)) return error_no_memory(brain->error);
 
-    skulk_status status = is_listed ? pack_listed_objects(saver, &objects) : error_no_memory(brain->error);
-    array_free(brain->memory, &objects);
+    skulk_keeping *keeping = &saver->keeping;
+    *keeping = handover_keeping(&saver->handover);
+    keeping->is_hash = saver->is_hash;
+    skulk_status status = brain->keeper.pack(brain->engine.user, keeping, brain->error);
+    if (status == SKULK_OK) {
+        mark_kept_agents(brain, saver->is_hash);
+        return SKULK_OK;
+    }
+
+    name_field_in_error(brain, status, keeping->culprit_object);
+    const agent *owner = agent_of_kept_track(brain, keeping->culprit_track);
+    if (owner)
+        error_write(brain->error, status, "cannot save a track of agent #%" PRIu64 ": %s", owner->serial,
+                    brain->error->message);
     return status;
+}
+
+/// The objects go in the order that write_agent numbers them.
+static skulk_status pack_objects(saver *saver) {
+    if (saver->keeps_tracks) return pack_with_tracks(saver);
+    if (!handover_list_objects(saver->brain, &saver->handover)) return error_no_memory(saver->brain->error);
+    return pack_listed_objects(saver, &saver->handover.objects);
 }
 
 // Behaviours.
@@ -225,7 +233,7 @@ static void write_world(saver *saver) {
     write_u64(out, nav_fingerprint(sim->nav));
     write_u64(out, saver->seed);
 
-    // The ids of actions are never given out twice, even after a load, so a hash leaves them out.
+    // The load of a save without tracks does not wind the ids of actions back, so a hash leaves them out.
     write_u64(out, saver->is_hash ? 0 : saver->brain->last_action_id);
 
     write_f64(out, sim->time);
@@ -241,7 +249,32 @@ static void write_edition(saver *saver) {
     if (edition > EDITION_1) write_u32(&saver->out, edition);
 }
 
+static void write_kept(saver *saver) {
+    if (!saver->keeps_tracks) return;
+
+    write_u32(&saver->out, (uint32_t)saver->keeping.object_count);
+    write_u32(&saver->out, (uint32_t)saver->keeping.code_count);
+    write_u32(&saver->out, (uint32_t)saver->keeping.track_count);
+    write_raw(&saver->out, saver->keeping.bytes.data, saver->keeping.bytes.size);
+}
+
+static void write_tracks_section(saver *saver) {
+    if (saver->keeps_tracks) write_tracks(&saver->out, saver->brain, &saver->handover, saver->is_hash);
+}
+
+/// A reload wakes everybody, and one that changes nothing is to leave the hash alone.
+static void write_alarms_section(saver *saver) {
+    if (saver->keeps_tracks && !saver->is_hash) write_alarms(&saver->out, saver->brain);
+}
+
+/// When a host reads its events decides nothing.
+static void write_unread_section(saver *saver) {
+    if (saver->keeps_tracks && !saver->is_hash) write_unread_events(&saver->out, saver->brain);
+}
+
 static void write_objects(saver *saver) {
+    if (saver->keeps_tracks) return;
+
     write_u32(&saver->out, (uint32_t)saver->packing.count);
     write_u32(&saver->out, (uint32_t)saver->packing.bytes.size);
     write_raw(&saver->out, saver->packing.bytes.data, saver->packing.bytes.size);
@@ -304,6 +337,10 @@ static void write_sections(saver *saver) {
         {V2_SECTION_PACES, write_paces_section},
         {V2_SECTION_GAZES, write_gazes_section},
         {V2_SECTION_POINTS, write_points_section},
+        {V2_SECTION_KEPT, write_kept},
+        {V2_SECTION_TRACKS, write_tracks_section},
+        {V2_SECTION_ALARMS, write_alarms_section},
+        {V2_SECTION_UNREAD, write_unread_section},
         {V2_SECTION_NOTES, write_notes_section},
         {V2_SECTION_USER_DATA, write_user_data_section},
     };
@@ -323,7 +360,11 @@ static void write_sections(saver *saver) {
 }
 
 static skulk_status make_save(brain *brain, uint64_t seed, bool is_hash, skulk_bytes *file) {
-    saver saver = {.brain = brain, .out = {.memory = brain->memory}, .seed = seed, .is_hash = is_hash};
+    saver saver = {.brain = brain,
+                   .out = {.memory = brain->memory},
+                   .seed = seed,
+                   .is_hash = is_hash,
+                   .keeps_tracks = handover_is_on(brain)};
 
     // A save holds only the tombstones that it names. Packing marks those that objects name.
     skulk_status status = pack_objects(&saver);
@@ -335,6 +376,8 @@ static skulk_status make_save(brain *brain, uint64_t seed, bool is_hash, skulk_b
 
     tombstones_clear_marks(brain);
     skulk_bytes_free(&saver.packing.bytes);
+    skulk_bytes_free(&saver.keeping.bytes);
+    handover_free(brain, &saver.handover);
     return status;
 }
 

@@ -2,11 +2,6 @@
 #include "planner/planner.h"
 #include "save/write.h"
 
-/// A track that waits for a request asks again after a load.
-static bool is_saved(const plan_request *request) {
-    return request->state != REQUEST_CLOSED && request->waiter == NONE;
-}
-
 static void write_answer(writer *out, const nav_path *path) {
     write_u8(out, path->complete);
     write_f64(out, path->length);
@@ -40,9 +35,9 @@ void write_requests(writer *out, const planner *planner) {
     write_u64(out, list->last_id);
 
     uint32_t count = 0;
-    for (uint32_t i = 0; i < list->requests.count; i++) count += is_saved(&list->requests.items[i]);
+    for (uint32_t i = 0; i < list->requests.count; i++) count += request_is_saved(&list->requests.items[i]);
     write_u32(out, count);
 
     for (uint32_t i = 0; i < list->requests.count; i++)
-        if (is_saved(&list->requests.items[i])) write_request(out, &list->requests.items[i]);
+        if (request_is_saved(&list->requests.items[i])) write_request(out, &list->requests.items[i]);
 }

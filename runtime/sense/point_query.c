@@ -23,9 +23,9 @@ static bool flanks_agree(const point_query *query, const watcher_list *watchers,
         body_axis watcher = watchers->items[i];
         vec2 line = vec2_sub(plan(at), plan(watcher.feet));
         double length = vec2_length(line);
-        if (length <= margin) continue;
 
-        vec2 aside = vec2_scale((vec2){-line.y, line.x}, margin / length);
+        // One who stands on the point looks at its middle again. So the work depends only on what is seen.
+        vec2 aside = vec2_scale((vec2){-line.y, line.x}, length <= margin ? 0 : margin / length);
         vec3 left = {at.x + aside.x, at.y + aside.y, at.z};
         vec3 right = {at.x - aside.x, at.y - aside.y, at.z};
         if (sees(query, watcher, left, work) != is_seen || sees(query, watcher, right, work) != is_seen)

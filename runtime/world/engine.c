@@ -3,6 +3,7 @@
 #include "brain/edition.h"
 #include "brain/events.h"
 #include "brain/fields.h"
+#include "brain/handover.h"
 #include "brain/lifecycle.h"
 #include "brain/states.h"
 #include "brain/tombstones.h"
@@ -27,6 +28,15 @@ skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine)
     skulk_engine_init(&chosen);
     TRY(options_read(&chosen, sizeof chosen, engine, "skulk_engine_init", &world->error));
     return brain_attach_engine(world->brain, &chosen);
+}
+
+skulk_status skulk_engine_keep_tracks(skulk_world *world, const skulk_keeper *keeper) {
+    TRY(world_enter_idle(world, "attach a keeper to"));
+    NEED(world, keeper);
+
+    skulk_keeper chosen = {.size = sizeof chosen};
+    TRY(options_read(&chosen, sizeof chosen, keeper, "setting its size", &world->error));
+    return handover_attach_keeper(world->brain, &chosen);
 }
 
 void *skulk_engine_user(const skulk_world *world) { return world ? brain_engine(world->brain)->user : NULL; }

@@ -18,7 +18,7 @@ local function layers(words)
 end
 
 local core_layers = layers "base geometry level mesh path nav planner crowd sense brain save world"
-local lua_layers = layers "own common guard api engine debugger scene host"
+local lua_layers = layers "own common guard api engine keep debugger scene host"
 
 -- The bindings that each may include, besides the others' public headers.
 local bindings = {

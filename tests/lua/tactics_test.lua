@@ -437,8 +437,7 @@ describe("pace", function()
     assert(game.world:load(game.world:save()))
     assert.equal(0, it.current_pace)
 
-    -- The load has restarted the track.
-    assert.near(1 / 60 + 1.5 + 1 / 2, finish(game, it), 1e-9)
+    assert.near(1 / 60 + 1 / 2 + 1 / 2, finish(game, it), 1e-9)
     assert.same({ 2 }, it.result)
   end)
 

@@ -62,6 +62,19 @@ static int push_vector(lua_State *L, vector value) {
 
 void vector_push(lua_State *L, skulk_up up, skulk_vec point) { push_vector(L, vector_from_point(up, point)); }
 
+enum { FORM_UP_Y = 1 << 0, FORM_FLAT = 1 << 1 };
+
+vector_parts vector_take_apart(const void *userdata) {
+    const vector *stored = userdata;
+    return (vector_parts){stored->xyz, (uint8_t)((stored->up == SKULK_UP_Y ? FORM_UP_Y : 0) |
+                                                 (stored->is_flat ? FORM_FLAT : 0))};
+}
+
+void vector_push_parts(lua_State *L, vector_parts parts) {
+    push_vector(
+        L, (vector){parts.xyz, parts.form & FORM_UP_Y ? SKULK_UP_Y : SKULK_UP_Z, parts.form & FORM_FLAT});
+}
+
 // Irrational weights keep the points of a grid apart, and Fibonacci hashing spreads the bits of their sum.
 static lua_Integer cache_slot(skulk_vec point) {
     double sum = point.x * 0.7548776662466927 + point.y * 0.5698402909980532 + point.z;

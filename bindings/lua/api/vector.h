@@ -16,6 +16,15 @@ void vector_push(lua_State *L, skulk_up up, skulk_vec point);
 void vector_push_cached(lua_State *L, skulk_up up, skulk_vec point);
 void vector_clear_cache(lua_State *L);
 
+/// All that a vector is, for a save.
+typedef struct vector_parts {
+    skulk_vec xyz;
+    uint8_t form; ///< Which axis is up, and whether it was made from two numbers.
+} vector_parts;
+
+vector_parts vector_take_apart(const void *userdata);
+void vector_push_parts(lua_State *L, vector_parts parts);
+
 /// Reads a vector as a point. Gives false if the value is no vector.
 bool vector_view(lua_State *L, skulk_up up, int index, skulk_vec *out);
 /// Reads a vector, `{x, y}` or `{x, y, z}`; two numbers get the height SKULK_GROUND. Anything else, NaN and

@@ -25,12 +25,6 @@ enum { TRACK_STACK_SLOTS = 32 };
 
 enum { MESSAGE_SIZE = 1024, TRACEBACK_SIZE = 4096 };
 
-static lua_State *thread_of(uintptr_t memory) {
-    lua_State *thread;
-    memcpy(&thread, &memory, sizeof memory);
-    return thread;
-}
-
 // Pushes the function of the running code, and gives its type.
 static int push_function(lua_State *L, const skulk_scripts *scripts) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, scripts->functions);
@@ -78,7 +72,7 @@ static void fault(skulk_scripts *scripts, lua_State *L, int status) {
 
 // Hands the function's result, or its error, to the scheduler. It is also the continuation of a track's
 // function, for when that has yielded and later ends.
-static int finish_function(lua_State *L, int status, lua_KContext unused) {
+int code_finish_function(lua_State *L, int status, lua_KContext unused) {
     (void)unused;
     skulk_scripts *scripts = scripts_of(L);
     skulk_call *call = scripts->call;
@@ -119,8 +113,8 @@ static int call_function(lua_State *L) {
         handles_push_agent(L, scripts->bridge, call->sender);
     }
 
-    int status = lua_pcallk(L, lua_gettop(L) - FUNCTION, 1, HANDLER, 0, finish_function);
-    return finish_function(L, status, 0);
+    int status = lua_pcallk(L, lua_gettop(L) - FUNCTION, 1, HANDLER, 0, code_finish_function);
+    return code_finish_function(L, status, 0);
 }
 
 // Calls `function` in protected mode on the main thread. If that fails, faults the agent and gives false.
@@ -180,7 +174,7 @@ static void cancel_track(skulk_scripts *scripts, lua_State *thread) {
 
 static int report_overrun(lua_State *L) {
     skulk_call *call = scripts_of(L)->call;
-    lua_State *thread = thread_of(call->memory);
+    lua_State *thread = threads_from_memory(call->memory);
     const char *location = blame_push_location(L, thread) ? lua_tostring(L, -1) : "?";
     const char *message = lua_pushfstring(L, "%s: %s", location, meter_push_overrun(L, thread));
 
@@ -204,7 +198,7 @@ static void stop_overrun_track(skulk_scripts *scripts, lua_State *thread) {
 
 static void resume_track(skulk_scripts *scripts) {
     meter *meter = &scripts->guard.meter;
-    lua_State *thread = thread_of(scripts->call->memory);
+    lua_State *thread = threads_from_memory(scripts->call->memory);
     ASSERT(thread && !meter->track);
 
     int result_count;
@@ -242,7 +236,7 @@ static void start_track(skulk_scripts *scripts) {
     else if (!call_on_main_thread(scripts, create_track_thread))
         return;
 
-    lua_State *thread = thread_of(scripts->call->memory);
+    lua_State *thread = threads_from_memory(scripts->call->memory);
     meter_hook_thread(thread);
     lua_pushcfunction(thread, call_function);
     resume_track(scripts);
@@ -254,7 +248,7 @@ static void dispatch(skulk_scripts *scripts) {
     switch (scripts->call->kind) {
     case SKULK_CALL_START: start_track(scripts); break;
     case SKULK_CALL_RESUME: resume_track(scripts); break;
-    case SKULK_CALL_CANCEL: cancel_track(scripts, thread_of(scripts->call->memory)); break;
+    case SKULK_CALL_CANCEL: cancel_track(scripts, threads_from_memory(scripts->call->memory)); break;
     default: call_on_main_thread(scripts, call_function);
     }
 }
@@ -304,7 +298,7 @@ static void run_call(skulk_call *call) {
 static void locate_track(void *user, uintptr_t memory, char *where, size_t size) {
     (void)user;
     lua_Debug frame;
-    if (memory && blame_find_frame(thread_of(memory), &frame))
+    if (memory && blame_find_frame(threads_from_memory(memory), &frame))
         snprintf(where, size, "%s:%d", blame_file_of(&frame), frame.currentline);
 }
 

@@ -10,4 +10,7 @@ skulk_code code_from_function(lua_State *L, int index);
 /// Sets the engine's `function` and `locate`.
 void code_set_callbacks(skulk_engine *engine);
 
+/// The continuation of the protected call that a track starts with.
+int code_finish_function(lua_State *L, int status, lua_KContext unused);
+
 #endif

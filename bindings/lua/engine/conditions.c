@@ -284,6 +284,122 @@ static int condition_go(lua_State *L) {
     return 1;
 }
 
+// Taking conditions apart
+
+// The values that stand for a condition. Its parts follow them or, if it has options, its tags.
+enum {
+    KIND_VALUE = 1,
+    CLAIM_VALUE,
+    NAME_VALUE,
+    AMOUNT_VALUE,
+    TEST_VALUE,    // The function of `test`, or of the option `where`.
+    OPTIONS_VALUE, // Nil, or the flags below. Then the next four are there too.
+    VACANT_VALUE,
+    INTO_VALUE,
+    OF_VALUE,
+    EQUALS_VALUE
+};
+enum { IS_FINAL = 1 << 0, BY_PATH = 1 << 1, KEEPS_TARGET = 1 << 2 };
+
+static void push_code(lua_State *L, const skulk_code *code) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, scripts_of(L)->functions);
+    lua_rawgetp(L, -1, code->user);
+    lua_remove(L, -2);
+}
+
+static void push_options(lua_State *L, const skulk_condition_options *options) {
+    lua_pushinteger(L, (options->is_final ? IS_FINAL : 0) | (options->by_path ? BY_PATH : 0) |
+                           (options->keeps_target ? KEEPS_TARGET : 0));
+    lua_pushstring(L, options->vacant);
+    lua_pushstring(L, options->into);
+    lua_pushstring(L, options->of);
+    convert_push(L, scripts_of(L)->bridge, &options->value);
+    for (size_t i = 0; i < options->tag_count; i++) lua_pushstring(L, options->tags[i]);
+}
+
+int conditions_take_apart(lua_State *L, int index) {
+    index = lua_absindex(L, index);
+    int top = lua_gettop(L);
+    const optioned_condition *stored = lua_touserdata(L, index);
+    bool has_options = stored->condition.kind == SKULK_WHEN_WITH_OPTIONS;
+    const skulk_condition *condition = has_options ? &stored->options.condition : &stored->condition;
+    luaL_checkstack(L,
+                    (int)(has_options ? stored->options.tag_count : condition->part_count) + EQUALS_VALUE +
+                        LUA_MINSTACK,
+                    NULL);
+
+    lua_pushinteger(L, condition->kind);
+    lua_pushboolean(L, condition->claim);
+    lua_pushstring(L, condition->name);
+    if (condition->amount.field)
+        lua_pushstring(L, condition->amount.field);
+    else
+        lua_pushnumber(L, condition->amount.number);
+    push_code(L, has_options ? &stored->options.where : &condition->test);
+
+    // A condition's parts are its first user values.
+    if (has_options)
+        push_options(L, &stored->options);
+    else
+        lua_pushnil(L);
+    for (int i = 1; i <= (int)condition->part_count; i++) lua_getiuservalue(L, index, i);
+    return lua_gettop(L) - top;
+}
+
+static const char *text_or_null(lua_State *L, int index) {
+    return lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : NULL;
+}
+
+static int put_options_together(lua_State *L, skulk_condition condition, skulk_code where) {
+    luaL_checkany(L, EQUALS_VALUE);
+    lua_Integer flags = luaL_checkinteger(L, OPTIONS_VALUE);
+    skulk_condition_options options = options_for(condition);
+    options.is_final = flags & IS_FINAL;
+    options.by_path = flags & BY_PATH;
+    options.keeps_target = flags & KEEPS_TARGET;
+    options.where = where;
+    options.vacant = text_or_null(L, VACANT_VALUE);
+    options.into = text_or_null(L, INTO_VALUE);
+    options.of = text_or_null(L, OF_VALUE);
+    luaL_argcheck(L, convert_view(L, scripts_of(L)->bridge, EQUALS_VALUE, &options.value), EQUALS_VALUE,
+                  "no plain value");
+
+    const char *tags[MOST_CONDITION_VALUES];
+    options.tags = tags;
+    for (int i = EQUALS_VALUE + 1; i <= lua_gettop(L); i++)
+        tags[options.tag_count++] = luaL_checkstring(L, i);
+    return return_with_options(L, &options);
+}
+
+// The core checks the rest, when a track waits for it.
+static int put_together(lua_State *L) {
+    luaL_checkany(L, OPTIONS_VALUE);
+    lua_Integer kind = luaL_checkinteger(L, KIND_VALUE);
+    luaL_argcheck(L, kind >= 0 && kind <= SKULK_WHEN_INSIDE && kind != SKULK_WHEN_WITH_OPTIONS, KIND_VALUE,
+                  "no kind of condition");
+    skulk_condition condition = {.kind = (skulk_when)kind,
+                                 .claim = lua_toboolean(L, CLAIM_VALUE),
+                                 .name = text_or_null(L, NAME_VALUE),
+                                 .amount.field = text_or_null(L, AMOUNT_VALUE)};
+    if (!condition.amount.field) condition.amount.number = lua_tonumber(L, AMOUNT_VALUE);
+
+    skulk_code test = lua_isfunction(L, TEST_VALUE) ? code_from_function(L, TEST_VALUE) : (skulk_code){0};
+    if (!lua_isnil(L, OPTIONS_VALUE)) return put_options_together(L, condition, test);
+
+    int count = lua_gettop(L);
+    condition.test = test;
+    condition.part_count = (size_t)(count - OPTIONS_VALUE);
+    lua_rotate(L, 1, (int)condition.part_count);
+    return return_condition(L, condition, count);
+}
+
+void conditions_put_together(lua_State *L, int count) {
+    ASSERT(count <= MOST_CONDITION_VALUES);
+    lua_pushcfunction(L, put_together);
+    lua_insert(L, -count - 1);
+    lua_call(L, count, 1);
+}
+
 void conditions_add_natives(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"after", when_after},   {"near", when_near},       {"sees", when_sees},       {"hears", when_hears},

@@ -13,4 +13,13 @@ void conditions_add_natives(lua_State *L);
 const skulk_condition *conditions_to_condition(lua_State *L, int index);
 const skulk_rule *conditions_to_rule(lua_State *L, int index);
 
+/// More than any condition is taken apart into.
+enum { MOST_CONDITION_VALUES = 512 };
+
+/// Pushes the values that the condition at `index` is made of, and gives their count. Saves hold these.
+int conditions_take_apart(lua_State *L, int index);
+
+/// Replaces so many values on top with the condition that they make. They may be forged.
+void conditions_put_together(lua_State *L, int count);
+
 #endif

@@ -77,6 +77,30 @@ static int call_method(lua_State *L) {
     return call_host(L);
 }
 
+bool scripts_is_host_function(lua_CFunction function) {
+    return function == call_host || function == call_method;
+}
+
+void scripts_push_host_function(lua_State *L, const char *name, const char *type) {
+    if (type) {
+        host_objects_push_types(L);
+        lua_getfield(L, -1, type);
+        lua_remove(L, -2);
+    } else {
+        scripts_push_native(L, "host");
+    }
+
+    // The name starts with "host." or with "type:".
+    size_t prefix_length = strlen(type ? type : "host") + 1;
+    if (lua_istable(L, -1) && strlen(name) >= prefix_length) {
+        lua_pushstring(L, name + prefix_length);
+        lua_rawget(L, -2);
+    } else {
+        lua_pushnil(L);
+    }
+    lua_remove(L, -2);
+}
+
 // The arguments of the public calls below. Each uses the members that it needs.
 typedef struct addition {
     const char *name;

@@ -98,9 +98,16 @@ static int native_call_with_own_random(lua_State *L) {
     return status == LUA_OK ? lua_gettop(L) - NAME : lua_error(L);
 }
 
-// report_reload(files) tells the host which files have been reloaded.
+// report_reload(files) tells the host which files have been reloaded, and which tracks could not be kept.
 static int native_report_reload(lua_State *L) {
-    skulk_engine_report(scripts_of(L)->world, SKULK_EVENT_RELOAD, luaL_checkstring(L, 1));
+    skulk_scripts *scripts = scripts_of(L);
+    const char *restarts = scripts->keeping.restarts;
+    const char *message = lua_pushfstring(L, "%s%s", luaL_checkstring(L, 1), restarts ? restarts : "");
+    memory_free(&scripts->memory, restarts);
+    scripts->keeping.restarts = NULL;
+
+    skulk_engine_report(scripts->world, SKULK_EVENT_RELOAD, message);
+    keeping_explain_restarts(scripts);
     return 0;
 }
 
@@ -191,21 +198,28 @@ static skulk_status before_load(void *user, skulk_error *error) {
 
 static int run_end_load(lua_State *L) {
     bool is_loaded = *(const bool *)lua_touserdata(L, CONTEXT_INDEX);
+    skulk_scripts *scripts = scripts_of(L);
+    naming_end_staging(L, is_loaded);
     scripts_push_native(L, "end_load");
     lua_pushboolean(L, is_loaded);
     lua_call(L, 1, 0);
     if (!is_loaded) return 0;
 
     // A world that has loaded a save must keep no trace of what it played before.
-    threads_trim(scripts_of(L), 0);
+    if (!scripts->keeping.is_loading_image) threads_trim(scripts, 0);
     vector_clear_cache(L);
-    naming_reset(L);
+    keeping_explain_restarts(scripts);
     return 0;
 }
 
 static void after_load(void *user, bool is_loaded) {
     skulk_error ignored;
     call_modules(user, run_end_load, &is_loaded, &ignored);
+
+    keeping_state *keeping = &((skulk_scripts *)user)->keeping;
+    if (is_loaded && keeping->follows_saves)
+        keeping->is_on = keeping->is_loading_image || keeping->was_on_at_first;
+    keeping->is_loading_image = false;
 }
 
 void modules_set_callbacks(skulk_engine *engine) {

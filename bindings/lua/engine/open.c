@@ -23,12 +23,16 @@ enum { LEAST_CORE_MEMORY = 64 * MIB };
 // How many idle threads are kept from one step to the next.
 enum { MOST_IDLE_THREADS = 128 };
 
-void skulk_scripts_options_init(skulk_scripts_options *options) {
-    if (!options) return;
-    *options = (skulk_scripts_options){.size = sizeof *options,
-                                       .memory_limit = DEFAULT_MEMORY_LIMIT,
-                                       .agent_budget = DEFAULT_AGENT_BUDGET,
-                                       .step_budget = DEFAULT_STEP_BUDGET};
+void skulk_scripts_options_init_sized(skulk_scripts_options *options, size_t size) {
+    const skulk_scripts_options defaults = {.memory_limit = DEFAULT_MEMORY_LIMIT,
+                                            .agent_budget = DEFAULT_AGENT_BUDGET,
+                                            .step_budget = DEFAULT_STEP_BUDGET,
+                                            .keep_tracks = -1};
+    options_init(options, size, &defaults, sizeof defaults);
+}
+
+void(skulk_scripts_options_init)(skulk_scripts_options *options) {
+    skulk_scripts_options_init_sized(options, offsetof(skulk_scripts_options, keep_tracks));
 }
 
 // Callbacks for the world and for the guard
@@ -50,6 +54,7 @@ static void close_scripts(void *user) {
     sources_free(&scripts->sources);
     objects_free(&scripts->objects);
     array_free(&memory, &scripts->idle_threads);
+    memory_free(&memory, scripts->keeping.restarts);
     memory_free(&memory, scripts->folder);
     memory_free(&memory, scripts);
 }
@@ -107,6 +112,7 @@ static int fill_state(lua_State *L) {
     conditions_add_natives(L);
     modules_add_natives(L);
     source_text_add_natives(L);
+    keeping_add_natives(L);
 
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         library_run(L, files[i], natives);
@@ -156,6 +162,8 @@ static skulk_status attach_engine(skulk_scripts *scripts, const skulk_scripts_op
 
     skulk_status status = skulk_engine_attach(scripts->world, &engine);
     if (status != SKULK_OK) return error_set(error, status, "%s", skulk_world_error(scripts->world));
+
+    keeping_attach(scripts);
     return SKULK_OK;
 }
 
@@ -175,6 +183,11 @@ static skulk_status start(skulk_scripts *scripts, const char *folder, skulk_scri
     scripts->guard.user = scripts;
     TRY(guard_call(&scripts->guard, fill_state, options, NO_BUDGET, error));
 
+    scripts->keeping.follows_saves = options->keep_tracks < 0;
+    bool is_default = options->keep_tracks < 0 && skulk_engine_edition(scripts->world) >= 2;
+    scripts->keeping.is_on = options->keep_tracks > 0 || is_default;
+    scripts->keeping.was_on_at_first = scripts->keeping.is_on;
+    TRY(keeping_open(scripts, error));
     return attach_engine(scripts, options, error);
 }
 

@@ -4,6 +4,7 @@
 #define SKULK_LUA_ENGINE_SCRIPTS_H
 
 #include "lua/api/bridge.h"
+#include "lua/engine/keeping.h"
 #include "lua/engine/sources.h"
 
 /// A scene's level, which reloads with its scripts.
@@ -56,6 +57,7 @@ struct skulk_scripts {
     reload_state reload;
 
     spectator spectator;
+    keeping_state keeping;
 };
 
 /// The engine of any thread of the scripts' state.
@@ -71,5 +73,12 @@ skulk_agent scripts_find_agent(skulk_scripts *scripts, agent_filter *filter, con
 
 /// If Lua's memory is over its limit even after a full collection, evicts the agent that holds most.
 void scripts_enforce_memory_limit(skulk_scripts *scripts);
+
+/// Whether the C function is that of every function, or of every method, that a host adds. Their upvalues
+/// after the first are names, which scripts_push_host_function takes.
+bool scripts_is_host_function(lua_CFunction function);
+
+/// Pushes the host's function that has this name in messages; or nil. `type` is NULL unless it is a method.
+void scripts_push_host_function(lua_State *L, const char *name, const char *type);
 
 #endif

@@ -3,6 +3,9 @@
 
 #include "lua/guard/memory.h"
 
+// How many threads ahead are fetched into the cache, and how much of each.
+enum { AHEAD = 3, THREAD_BYTES = 1280 };
+
 // The registry keeps a thread alive, and the thread keeps that reference in its extra space.
 static int *reference_of(lua_State *thread) { return lua_getextraspace(thread); }
 
@@ -18,7 +21,6 @@ lua_State *threads_create(lua_State *L) {
 
 lua_State *threads_take_idle(skulk_scripts *scripts) {
     // After a reload, thousands are taken in a row, and none is in a cache.
-    enum { AHEAD = 3, THREAD_BYTES = 1280 };
     uint32_t count = scripts->idle_threads.count;
     if (count > AHEAD) memory_prefetch((uintptr_t)scripts->idle_threads.items[count - AHEAD], THREAD_BYTES);
 
@@ -34,4 +36,8 @@ void threads_retire(skulk_scripts *scripts, lua_State *thread, bool is_reusable)
 
 void threads_trim(skulk_scripts *scripts, size_t kept) {
     while (scripts->idle_threads.count > kept) drop(scripts, threads_take_idle(scripts));
+}
+
+void threads_prefetch(const skulk_kept_track *tracks, size_t count, size_t index) {
+    if (index + AHEAD < count) memory_prefetch(tracks[index + AHEAD].memory, THREAD_BYTES);
 }

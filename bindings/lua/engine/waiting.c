@@ -44,7 +44,7 @@ static skulk_call *check_can_wait(lua_State *L, const char *name) {
 
 // The continuation of most waits. It returns the wait's result, the reason if there is one, and the
 // body or the obstacle that a move has run into.
-static int return_wait_result(lua_State *L, int status, lua_KContext unused) {
+int waiting_return_result(lua_State *L, int status, lua_KContext unused) {
     (void)status;
     (void)unused;
     const skulk_scripts *scripts = scripts_of(L);
@@ -75,7 +75,9 @@ static int suspend_until(lua_State *L, skulk_status status, lua_KFunction contin
     return lua_yieldk(L, 0, 0, continuation);
 }
 
-static int suspend(lua_State *L, skulk_status status) { return suspend_until(L, status, return_wait_result); }
+static int suspend(lua_State *L, skulk_status status) {
+    return suspend_until(L, status, waiting_return_result);
+}
 
 static double read_amount(lua_State *L, int index, skulk_agent agent, const char *what) {
     return agent_read_amount(L, scripts_of(L)->bridge, agent, index, what);
@@ -321,7 +323,7 @@ const luaL_Reg WAITING_METHODS[] = {{"move_to", agent_move_to},       {"follow",
 
 // The method of worlds
 
-static int return_path(lua_State *L, int status, lua_KContext unused) {
+int waiting_return_path(lua_State *L, int status, lua_KContext unused) {
     (void)status;
     (void)unused;
     const skulk_scripts *scripts = scripts_of(L);
@@ -339,7 +341,8 @@ static int world_request_path(lua_State *L) {
     meter_charge(L, REQUEST_WORK);
 
     path_arguments asked = paths_read_arguments(L, bridge);
-    return suspend_until(L, skulk_call_request_path(call, asked.from, asked.to, &asked.options), return_path);
+    return suspend_until(L, skulk_call_request_path(call, asked.from, asked.to, &asked.options),
+                         waiting_return_path);
 }
 
 const luaL_Reg WAITING_WORLD_METHODS[] = {{"request_path", world_request_path}, {0}};

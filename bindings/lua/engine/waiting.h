@@ -14,4 +14,8 @@ extern const luaL_Reg WAITING_WORLD_METHODS[];
 /// Adds `wait`, `branch` and `give_up` to the table of natives on top.
 void waiting_add_natives(lua_State *L);
 
+/// The continuations of most waits, and of `request_path`. keep/frames.c must know every continuation.
+int waiting_return_result(lua_State *L, int status, lua_KContext unused);
+int waiting_return_path(lua_State *L, int status, lua_KContext unused);
+
 #endif

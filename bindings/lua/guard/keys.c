@@ -13,8 +13,7 @@ enum { SORT_WORK = 8, SCAN_WORK = 2 };
 
 enum { NO_EXTRA_KEY = 0 };
 
-// Gives a value that sorts as the key at `index` should.
-static skulk_value view_key(lua_State *L, int index) {
+skulk_value keys_view(lua_State *L, int index) {
     skulk_value key;
     if (stack_view_scalar(L, index, &key)) return key;
 
@@ -39,7 +38,7 @@ static void sort_list(lua_State *L, int list, size_t count) {
     skulk_entry *entries = lua_newuserdatauv(L, count * sizeof *entries, 0);
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
-        entries[i] = (skulk_entry){view_key(L, lua_gettop(L)), skulk_integer((int64_t)i + 1)};
+        entries[i] = (skulk_entry){keys_view(L, lua_gettop(L)), skulk_integer((int64_t)i + 1)};
         lua_pop(L, 1);
     }
     order_sort(entries, count);
@@ -104,7 +103,7 @@ static int native_first_key(lua_State *L) {
     skulk_value least = skulk_nil();
     uint64_t count = 0;
     for (lua_pushnil(L); count <= SMALL_TABLE && lua_next(L, TABLE); lua_pop(L, 1)) {
-        skulk_value key = view_key(L, KEY);
+        skulk_value key = keys_view(L, KEY);
         if (count == 0 || order_is_before(&key, &least)) {
             least = key;
             lua_copy(L, KEY, LEAST);

@@ -11,4 +11,7 @@ size_t keys_push_sorted(lua_State *L, int table);
 /// Adds `sorted_keys` and `first_key` to the table of natives on top.
 void keys_add_natives(lua_State *L);
 
+/// Gives a value that common/order.h sorts as the key at `index`, an absolute one, should be.
+skulk_value keys_view(lua_State *L, int index);
+
 #endif

@@ -149,6 +149,13 @@ void library_run(lua_State *L, const char *name, int natives) {
     ASSERT(text);
 
     if (luaL_loadbufferx(L, text, size, "=" OWN_CHUNK_NAME, "t") != LUA_OK) lua_error(L);
+
+    // Saves name the functions of these files.
+    luaL_getsubtable(L, natives, "chunks");
+    lua_pushvalue(L, -2);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+
     lua_pushvalue(L, natives);
     lua_call(L, 1, 1);
     ASSERT_PUSHED(L, 1);

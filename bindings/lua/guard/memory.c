@@ -89,7 +89,8 @@ void *guard_allocate(void *user, void *block, size_t old_size, size_t size) {
     // A block that grows passes whole to the present owner.
     if (block) remove_from_books(heap, owner_in(*header), old_size);
     if (size > old_size) {
-        bool is_object = type >= LUA_TTABLE && type <= LUA_TTHREAD;
+        // The type after the last that scripts see is that of an upvalue.
+        bool is_object = type >= LUA_TTABLE && type <= LUA_NUMTYPES;
         uint64_t creation_number = is_object ? ++heap->created_count : 0;
         *header = creation_number << OWNER_BITS | guard->meter.owner;
         guard->meter.allocated += size - old_size;
@@ -101,26 +102,42 @@ void *guard_allocate(void *user, void *block, size_t old_size, size_t size) {
     return header + 1;
 }
 
-uint64_t guard_creation_number(lua_State *L, int index) {
+// Gives where an object's header is, or NULL if it has none.
+static char *find_header(lua_State *L, int index) {
     // These two are bare pointers, with no block.
-    if (lua_islightuserdata(L, index)) return 0;
+    if (lua_islightuserdata(L, index)) return NULL;
     if (lua_iscfunction(L, index)) {
-        if (!lua_getupvalue(L, index, 1)) return 0;
+        if (!lua_getupvalue(L, index, 1)) return NULL;
         lua_pop(L, 1);
     }
 
-    const char *address = lua_topointer(L, index);
+    char *address = (char *)lua_topointer(L, index);
     ASSERT(address);
-    block_header header;
-    if (lua_isuserdata(L, index))
-        address += lua_rawlen(L, index);
-    else if (lua_isthread(L, index))
-        address -= LUA_EXTRASPACE + sizeof header;
-    else
-        address -= sizeof header;
+    if (lua_isuserdata(L, index)) return address + lua_rawlen(L, index);
+    return address - sizeof(block_header) - (lua_isthread(L, index) ? LUA_EXTRASPACE : 0);
+}
 
+static block_header read_header(const char *address) {
+    block_header header;
     memcpy(&header, address, sizeof header);
-    return header >> OWNER_BITS;
+    return header;
+}
+
+uint64_t guard_creation_number(lua_State *L, int index) {
+    const char *address = find_header(L, index);
+    return address ? read_header(address) >> OWNER_BITS : 0;
+}
+
+uint64_t guard_creation_number_at(const void *block) {
+    return read_header((const char *)block - sizeof(block_header)) >> OWNER_BITS;
+}
+
+void guard_set_creation_number(lua_State *L, int index, uint64_t number) {
+    char *address = find_header(L, index);
+    if (!address) return;
+
+    block_header header = number << OWNER_BITS | owner_in(read_header(address));
+    memcpy(address, &header, sizeof header);
 }
 
 int guard_ref(lua_State *L) {

@@ -32,6 +32,12 @@ int guard_ref(lua_State *L);
 /// addresses do not. It is 0 for a light userdata and for a C function without upvalues.
 uint64_t guard_creation_number(lua_State *L, int index);
 
+/// The same for a closure or an upvalue, by the address of Lua's struct.
+uint64_t guard_creation_number_at(const void *block);
+
+/// Gives an object the age of one that it stands for.
+void guard_set_creation_number(lua_State *L, int index, uint64_t number);
+
 /// Collects a slice of garbage, in proportion to what was allocated since the last call.
 void guard_collect_some(guard *guard);
 

@@ -113,6 +113,11 @@ void meter_hook_thread(lua_State *thread) {
     watch_arm(thread);
 }
 
+void meter_hook_thread_at(lua_State *thread, int interval) {
+    lua_sethook(thread, count_hook, LUA_MASKCOUNT,
+                interval == FIRST_HOOK_INTERVAL ? interval : HOOK_INTERVAL);
+}
+
 void meter_charge(lua_State *L, uint64_t work) {
     if (spend(&guard_of(L)->meter, work)) raise_overrun(L);
 }

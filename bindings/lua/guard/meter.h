@@ -51,6 +51,9 @@ void meter_hook_state(lua_State *L);
 /// Starts counting a thread's instructions afresh, before a call that may be short.
 void meter_hook_thread(lua_State *thread);
 
+/// The same for a thread from a save, whose hook had this interval. It may be forged.
+void meter_hook_thread_at(lua_State *thread, int interval);
+
 /// Counts work that C does for a script, and raises an error if the meter has overrun.
 void meter_charge(lua_State *L, uint64_t work);
 /// The same for a call that may take far longer than its charge, such as one that searches the level.

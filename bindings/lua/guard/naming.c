@@ -14,6 +14,35 @@ void naming_reset(lua_State *L) {
     guard_of(L)->named_count = 0;
 }
 
+// The registry's key for the table that a load has read. It holds the last number that was given under 0.
+#define STAGED_KEY "skulk.staged_numbers"
+
+void naming_push_numbers(lua_State *L) { lua_getfield(L, LUA_REGISTRYINDEX, NUMBERS_KEY); }
+
+void naming_stage(lua_State *L, uint64_t count) {
+    lua_pushinteger(L, (lua_Integer)count);
+    lua_rawseti(L, -2, 0);
+    lua_setfield(L, LUA_REGISTRYINDEX, STAGED_KEY);
+}
+
+void naming_end_staging(lua_State *L, bool is_loaded) {
+    bool is_staged = lua_getfield(L, LUA_REGISTRYINDEX, STAGED_KEY) != LUA_TNIL;
+    lua_pushnil(L);
+    lua_setfield(L, LUA_REGISTRYINDEX, STAGED_KEY);
+    if (!is_loaded || !is_staged) {
+        lua_pop(L, 1);
+        if (is_loaded) naming_reset(L);
+        return;
+    }
+
+    lua_rawgeti(L, -1, 0);
+    guard_of(L)->named_count = (uint64_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
+    lua_pushnil(L);
+    lua_rawseti(L, -2, 0);
+    lua_setfield(L, LUA_REGISTRYINDEX, NUMBERS_KEY);
+}
+
 static lua_Integer number_of(lua_State *L, int index) {
     MARK_STACK(L);
     lua_getfield(L, LUA_REGISTRYINDEX, NUMBERS_KEY);

@@ -16,4 +16,14 @@ bool naming_push_name(lua_State *L, int index);
 /// they show as Lua shows them, and any state will do.
 const char *naming_push_joined(lua_State *L, int first, bool is_guarded);
 
+/// Pushes the weak table of the number that each object has been given.
+void naming_push_numbers(lua_State *L);
+
+/// Pops such a table from a save, and keeps it until the load ends. `count` is the last number that was
+/// given.
+void naming_stage(lua_State *L, uint64_t count);
+
+/// After a load, the numbers are those that were staged, or start afresh. After a refused one they stay.
+void naming_end_staging(lua_State *L, bool is_loaded);
+
 #endif

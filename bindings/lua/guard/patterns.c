@@ -102,7 +102,7 @@ static int string_match(lua_State *L) { return search(L, false); }
 // The upvalues of the iterator that `gmatch` gives. The last two are offsets in the text.
 enum { TEXT_UPVALUE = 1, PATTERN_UPVALUE, NEXT_START_UPVALUE, LAST_END_UPVALUE };
 
-static int next_match(lua_State *L) {
+int patterns_next_match(lua_State *L) {
     matcher matcher;
     matcher_init(&matcher, L, lua_upvalueindex(TEXT_UPVALUE), lua_upvalueindex(PATTERN_UPVALUE));
     lua_Integer first = lua_tointeger(L, lua_upvalueindex(NEXT_START_UPVALUE));
@@ -131,7 +131,7 @@ static int string_gmatch(lua_State *L) {
     lua_pushinteger(L, offset);
     lua_pushinteger(L, -1); // No match has ended yet.
     ASSERT(lua_gettop(L) == LAST_END_UPVALUE);
-    lua_pushcclosure(L, next_match, LAST_END_UPVALUE);
+    lua_pushcclosure(L, patterns_next_match, LAST_END_UPVALUE);
     return 1;
 }
 

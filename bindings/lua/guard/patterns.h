@@ -7,4 +7,7 @@
 /// Puts them in the `string` table on top.
 void patterns_add_functions(lua_State *L);
 
+/// The C function of the iterators that `gmatch` gives.
+int patterns_next_match(lua_State *L);
+
 #endif

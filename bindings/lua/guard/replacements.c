@@ -185,7 +185,7 @@ static int table_remove(lua_State *L) {
 
 // Ends `pcall` and `xpcall`, also after a yield. The stack holds `handler_count` message handlers, then
 // `true`, and then the results or the error.
-static int finish_pcall(lua_State *L, int status, lua_KContext handler_count) {
+int replacements_finish_pcall(lua_State *L, int status, lua_KContext handler_count) {
     if (status == LUA_OK || status == LUA_YIELD) return lua_gettop(L) - (int)handler_count;
 
     meter_raise_if_overrun(L);
@@ -200,8 +200,8 @@ static int base_pcall(lua_State *L) {
     lua_pushboolean(L, true);
     lua_insert(L, 1); // Stack: true, function, arguments
 
-    int status = lua_pcallk(L, argument_count, LUA_MULTRET, 0, 0, finish_pcall);
-    return finish_pcall(L, status, 0);
+    int status = lua_pcallk(L, argument_count, LUA_MULTRET, 0, 0, replacements_finish_pcall);
+    return replacements_finish_pcall(L, status, 0);
 }
 
 // Its upvalue is the script's message handler. That is skipped after an overrun, whose error comes from the
@@ -214,19 +214,21 @@ static int call_handler_unless_overrun(lua_State *L) {
     return 1;
 }
 
+void replacements_wrap_handler(lua_State *L) { lua_pushcclosure(L, call_handler_unless_overrun, 1); }
+
 static int base_xpcall(lua_State *L) {
     enum { GIVEN_HANDLER = 2, WRAPPED_HANDLER = 1 };
     luaL_checktype(L, GIVEN_HANDLER, LUA_TFUNCTION);
     int argument_count = lua_gettop(L) - GIVEN_HANDLER;
 
     lua_pushvalue(L, GIVEN_HANDLER);
-    lua_pushcclosure(L, call_handler_unless_overrun, 1);
+    replacements_wrap_handler(L);
     lua_pushboolean(L, true);
     lua_remove(L, GIVEN_HANDLER);
     lua_rotate(L, 1, 2); // Stack: wrapped handler, true, function, arguments
 
-    int status = lua_pcallk(L, argument_count, LUA_MULTRET, WRAPPED_HANDLER, 1, finish_pcall);
-    return finish_pcall(L, status, 1);
+    int status = lua_pcallk(L, argument_count, LUA_MULTRET, WRAPPED_HANDLER, 1, replacements_finish_pcall);
+    return replacements_finish_pcall(L, status, 1);
 }
 
 static int coroutine_close(lua_State *L) {

@@ -239,7 +239,8 @@ static skulk_scene_options read_scene_options(lua_State *L, int table) {
     skulk_scene_options_init(&options);
     if (lua_isnoneornil(L, table)) return options;
 
-    check_keys(L, table, "the scene's options", NAME_LIST("seed", "watch", "edition"));
+    check_keys(L, table, "the scene's options", NAME_LIST("seed", "watch", "edition", "keep_tracks"));
+    if (check_push_option(L, table, "keep_tracks", LUA_TBOOLEAN)) options.keep_tracks = lua_toboolean(L, -1);
     options.edition = check_edition(L, table);
     options.has_seed = check_push_option(L, table, "seed", LUA_TNUMBER);
     if (options.has_seed) options.seed = (uint64_t)luaL_checkinteger(L, -1);

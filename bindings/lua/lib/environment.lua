@@ -118,6 +118,9 @@ local function guard_coroutines()
     return function(...) return results_or_raise(unless_overrun(raw_coroutine.resume(thread, ...))) end
   end
 
+  -- A track can wait inside these, or hold their closures. No save may name any other function of this file.
+  native.restorable = { stable_sort, is_less, results_or_raise, guarded.create, guarded.wrap }
+  native.coroutines = made_by_scripts
   return guarded
 end
 
@@ -145,6 +148,9 @@ end
 visible.rawget = native.redirect(rawget, globals, visible)
 visible.rawset = native.redirect(rawset, globals, visible)
 visible._G, native.global_proxy = globals, globals
+
+-- A loop that waits holds its iterator, which no table of the library has.
+native.iterators = { ipairs {}, utf8.codes "", (utf8.codes("", true)) }
 
 ---The world collects in slices of its own, so a script can only ask how much is in use.
 ---@param what? string

@@ -19,6 +19,7 @@ local READ_WORK <const> = 5000 -- Instructions that take as long as looking for 
 ---@field requires table<string, true>
 ---@field is_behaviour? boolean The world has it as a behaviour.
 ---@field is_root? boolean An agent's running code has required it, and not a file as it ran.
+---@field census? userdata Names what its file has made, if tracks are kept: see keep/census.h.
 
 ---The modules that are in play, by name.
 ---@type table<string, skulk.Module>
@@ -37,7 +38,7 @@ local live = {}
 local staging
 
 ---The modules whose files are running, innermost last.
----@type { name: string, module: skulk.Module }[]
+---@type { name: string, module: skulk.Module, nested: userdata[] }[]
 local loading = {}
 
 ---@param action function
@@ -80,12 +81,36 @@ local function check_no_circle(name)
 end
 
 ---@param name string
+---@return skulk.Module? # The module that is up to date, if there is one.
+local function find_current(name)
+  if not staging then return live[name] end
+  if staging.fresh[name] then return staging.fresh[name] end
+  if not staging.stale[name] then return live[name] end
+end
+
+---@param module skulk.Module
+---@return userdata[] # The censuses of the modules that it has required, in the order of their names.
+local function list_requirements(module)
+  local censuses = {}
+  for name in pairs(module.requires) do
+    local required = find_current(name)
+    censuses[#censuses + 1] = required and required.census
+  end
+  return censuses
+end
+
+---Every file that has had a census. A function from one that is in none now has been edited away.
+---@type table<string, true>
+native.files_run = {}
+
+---@param name string
 ---@param text string
 ---@return skulk.Module
 local function run_file(name, text)
   check_no_circle(name)
   local file = file_of(name)
   native.remember_text(file, text)
+  local census_start = native.begin_census()
   local chunk = native.compile(text, file)
 
   -- An empty file is what an editor leaves halfway through a save.
@@ -95,7 +120,7 @@ local function run_file(name, text)
   local module = { text = text, requires = {} }
   local depth = #loading + 1
   local _ <close> = on_close(function() loading[depth] = nil end)
-  loading[depth] = { name = name, module = module }
+  loading[depth] = { name = name, module = module, nested = {} }
 
   local ok, value = native.call_with_own_random(name, native.metered_pcall, chunk, name, file)
   if not ok then error(value, 0) end
@@ -105,15 +130,14 @@ local function run_file(name, text)
   if module.value == nil then
     module.value, module.returns_nothing = true, true
   end
-  return module
-end
 
----@param name string
----@return skulk.Module? # The module that is up to date, if there is one.
-local function find_current(name)
-  if not staging then return live[name] end
-  if staging.fresh[name] then return staging.fresh[name] end
-  if not staging.stale[name] then return live[name] end
+  if census_start then
+    local nested, requirements = loading[depth].nested, list_requirements(module)
+    module.census = native.take_census(name, text, chunk, module.value, census_start, nested, requirements)
+    native.files_run[file] = true
+    if depth > 1 then table.insert(loading[depth - 1].nested, module.census) end
+  end
+  return module
 end
 
 ---Gives the module as it is to be from now on, and runs its file if need be. It raises any error but that the
@@ -300,7 +324,24 @@ function native.load_behaviour(name)
   return problem, is_missing
 end
 
--- Loading a save
+-- Saves
+
+---@return skulk.Module[] # Those in play that have a census, in the order of their names.
+function native.list_modules()
+  local modules = {}
+  for _, module in pairs(live) do
+    if module.census then table.insert(modules, module) end
+  end
+  return modules
+end
+
+---Runs a file that had run in the saved world. If that fails, so will the behaviour that needs it.
+---@param name string
+---@param is_root boolean
+function native.run_saved_module(name, is_root)
+  local ok, module = native.metered_pcall(get_module, name)
+  if ok and module then module.is_root = module.is_root or is_root end
+end
 
 ---What to go back to if the save is refused.
 ---@type table<string, skulk.Module>?, table?
@@ -425,20 +466,26 @@ local function run_stage(stage)
   return descriptions
 end
 
+---While behaviours are being swapped: the modules with a census that are being replaced.
+---@type skulk.Module[]
+native.outgoing = {}
+
 ---Swaps in the staged modules and their behaviours, or raises an error and swaps nothing.
 ---@param stage skulk.Staging
 ---@param descriptions table[]
 local function commit_stage(stage, descriptions)
-  local before, after = live, {}
+  local before, after, outgoing = live, {}, {}
   for name, module in next, before do
     if not stage.stale[name] then after[name] = module end
+    if stage.stale[name] and module.census then table.insert(outgoing, module) end
   end
   for name, module in next, stage.fresh do
     after[name] = module
   end
 
   -- Defining runs `enter` and `exit`, which may require, so the new modules are in place before it.
-  live = after
+  live, native.outgoing = after, outgoing
+  local _ <close> = on_close(function() native.outgoing = {} end)
   local ok, problem = pcall(native.define, descriptions)
   if not ok then
     live = before

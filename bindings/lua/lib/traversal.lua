@@ -38,6 +38,7 @@ native.check_table = check_table
 
 ---@type table<table, skulk.Order>
 local orders = setmetatable({}, { __mode = "k" })
+native.orders = orders
 
 ---@param t table
 ---@param keys any[]

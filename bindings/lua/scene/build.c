@@ -113,6 +113,8 @@ static void open_scripts(lua_State *L, skulk_scene *scene, int table) {
     options.files = scene->options.files;
     options.watch = check_push_flag(L, table, "watch");
     if (scene->options.watch >= 0) options.watch = scene->options.watch > 0;
+    if (check_push_option(L, table, "keep_tracks", LUA_TBOOLEAN)) options.keep_tracks = lua_toboolean(L, -1);
+    if (scene->options.keep_tracks >= 0) options.keep_tracks = scene->options.keep_tracks;
     read_limits(L, scene, table, &options);
     read_scripts_folder(L, scene, table);
 
@@ -128,8 +130,9 @@ static void keep_spawns(lua_State *L, skulk_scene *scene, int table) {
 
 void scene_build(lua_State *L, skulk_scene *scene, bridge *bridge, int index) {
     static const char *const keys[] = {
-        "level", "scripts", "seed",         "watch",        "threads",     "host",    "types",  "agents",
-        "title", "trusted", "memory_limit", "agent_budget", "step_budget", "edition", "pieces", NULL};
+        "level",  "scripts",     "seed",    "watch",        "threads",      "host",        "types",
+        "agents", "title",       "trusted", "memory_limit", "agent_budget", "step_budget", "edition",
+        "pieces", "keep_tracks", NULL};
     int table = lua_absindex(L, index);
     int world = lua_gettop(L);
     ASSERT(lua_touserdata(L, world) == bridge);

@@ -9,7 +9,7 @@
 #include <string.h>
 
 void skulk_scene_options_init_sized(skulk_scene_options *options, size_t size) {
-    const skulk_scene_options defaults = {.watch = -1};
+    const skulk_scene_options defaults = {.watch = -1, .keep_tracks = -1};
     options_init(options, size, &defaults, sizeof defaults);
 }
 

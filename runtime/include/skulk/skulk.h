@@ -10,6 +10,7 @@
 #include <skulk/engine.h>
 #include <skulk/host.h>
 #include <skulk/inspect.h>
+#include <skulk/keeping.h>
 #include <skulk/level.h>
 #include <skulk/machine.h>
 #include <skulk/obstacles.h>

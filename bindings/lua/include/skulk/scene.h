@@ -29,6 +29,7 @@ typedef struct skulk_scene_options {
     /// Gets the notes of the level's reader, as in skulk_read_options. May be NULL.
     void (*note)(void *user, skulk_note_kind kind, const char *message);
     void *note_user;
+    int keep_tracks; ///< 1 or 0 turns it on or off; -1, the default, leaves it to the scene.
 } skulk_scene_options;
 
 // The struct has grown, so the macro passes its size. The function of that name serves older hosts.

@@ -21,9 +21,16 @@ typedef struct skulk_scripts_options {
     size_t memory_limit;   ///< Bytes, for all of the world's Lua.
     uint64_t agent_budget; ///< Lua instructions that one agent may run in a step before it is faulted.
     uint64_t step_budget;  ///< The same for all agents together; the rest then wait for the next step.
+    /// 1 makes tracks outlive reloads and saves, and 0 restarts them. -1, the default, leaves it to the
+    /// edition.
+    int keep_tracks;
 } skulk_scripts_options;
 
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_scripts_options_init(skulk_scripts_options *options);
+SKULK_API void skulk_scripts_options_init_sized(skulk_scripts_options *options, size_t size);
+#define skulk_scripts_options_init(options) \
+    skulk_scripts_options_init_sized(options, sizeof(skulk_scripts_options))
 
 /// From now on, the behaviour "zombie" is `folder`/zombie.lua, read when it is first spawned. `folder`,
 /// `options` and `out` may each be NULL.
@@ -35,6 +42,9 @@ SKULK_API skulk_status skulk_scripts_add_source(skulk_scripts *scripts, const ch
 
 /// Reads changed files now. On failure the old code plays on, and the message is "file:line: message".
 SKULK_API skulk_status skulk_scripts_reload(skulk_scripts *scripts);
+
+/// Whether tracks outlive reloads and saves. They never do in a build with the system's Lua. False for NULL.
+SKULK_API bool skulk_scripts_keeps_tracks(const skulk_scripts *scripts);
 
 /// One call from a script to the host.
 typedef struct skulk_host_call {
