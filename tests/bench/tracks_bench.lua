@@ -1,4 +1,5 @@
--- What `keep_tracks` costs: in a step, in a save and a load, and in bytes. Each time is the best of many, in ms.
+-- What `keep_tracks` costs: in a step, in a save and a load, and in bytes. Each time is the best of many, in
+-- ms.
 local skulk = require "skulk"
 
 local function best_of(count, job)
@@ -14,7 +15,9 @@ end
 ---Zombies after a hero. Without `keeps`, it also runs on Skulk 0.1.0.
 local function horde(count, keeps)
   local side = math.sqrt(count) * 4
-  local world = skulk.world { level = { floors = { skulk.box(0, 0, side, side) } }, scripts = "scripts", keep_tracks = keeps }
+  local world = skulk.world {
+    level = { floors = { skulk.box(0, 0, side, side) } }, scripts = "scripts", keep_tracks = keeps,
+  }
   world:spawn { at = world:random_point(), tag = "Player", health = 1e9 }
   for _ = 1, count do
     world:spawn { at = world:random_point(), behaviour = "zombie", radius = 0.4, notice = 1e4, lose = 1e4 }
@@ -55,8 +58,11 @@ for _, count in ipairs { 200, 10000 } do
     if not has_option then print(result) break end
 
     local format = "%7d  %-8s %7.3f %7.3f %7.3f %7d %8.2f"
-    print(format:format(count, keeps and "go on" or "restart", result.step, result.save, result.load, result.bytes, result.rollback))
-    if plain then print(("%7s  %d more bytes for each agent"):format("", (result.bytes - plain.bytes) // count)) end
+    print(format:format(count, keeps and "go on" or "restart", result.step, result.save, result.load,
+      result.bytes, result.rollback))
+    if plain then
+      print(("%7s  %d more bytes for each agent"):format("", (result.bytes - plain.bytes) // count))
+    end
     plain = result
   end
 end

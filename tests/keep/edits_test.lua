@@ -1,4 +1,5 @@
--- With `keep_tracks`, an edit takes effect from where each track stands: in a reload, and in the load of a save
+-- With `keep_tracks`, an edit takes effect from where each track stands: in a reload, and in the load of a
+-- save
 -- from before it.
 local skulk = require "skulk"
 local host = require "tests.keep.host"
@@ -86,18 +87,22 @@ end }]]
 
 local CASES = {
   ["a changed number"] = pattern("= 10", "= 12", (REST:gsub("10", "12"))),
-  ["comments and blank lines"] = pattern("local function second", "\n\n-- Hush.\nlocal function second", REST),
+  ["comments and blank lines"] =
+    pattern("local function second", "\n\n-- Hush.\nlocal function second", REST),
   ["a line before the wait"] = pattern("wait(1)", "print 'x' wait(1)", (REST:gsub("round 2", "%0 x"))),
-  ["a line after the wait, three calls deep"] = pattern("wait(1)", "wait(1) print 'x'", (REST:gsub("third", "x %0"))),
+  ["a line after the wait, three calls deep"] =
+    pattern("wait(1)", "wait(1) print 'x'", (REST:gsub("third", "x %0"))),
   ["a line removed before it"] = pattern('print("round", round)', "", (REST:gsub("round 2 ", ""))),
   ["a line removed after it"] = pattern('print "second"', "", (REST:gsub("second ", ""))),
-  ["a new local below it"] = pattern('print("third", n)', "local m = n * 2 print('third', m)", (REST:gsub("third 2", "third 4"))),
-  ["a new local above it that is not used later"] = pattern("local kept", "local x = 1 self.x = x local kept", REST),
+  ["a new local below it"] =
+    pattern('print("third", n)', "local m = n * 2 print('third', m)", (REST:gsub("third 2", "third 4"))),
+  ["a new local above it that is not used later"] =
+    pattern("local kept", "local x = 1 self.x = x local kept", REST),
   ["another time for the wait"] = pattern("wait(1)", "wait(9)", "third 2 second first round 2"),
   ["a moved function"] = {
     PATTERN, 'local function first(self) second(self, 1) print "first" end', "",
     "local kept", 'local function unused() end local kept',
-    "local damage = 10", 'local second local function first(self) second(self, 1) print "first" end local damage = 10',
+    "local damage", 'local second local function first(self) second(self, 1) print "first" end local damage',
     "local function second", "function second",
     logs = REST,
   },
@@ -106,28 +111,37 @@ local CASES = {
     logs = (REST:gsub("10", "12")),
     check = function(game) assert(game.world:agent(1).state == "Brawl") end,
   },
-  ["a new track, which alone starts"] = pattern("  run =", "function() print 'new' end, run =", "new " .. REST),
+  ["a new track, which alone starts"] =
+    pattern("  run =", "function() print 'new' end, run =", "new " .. REST),
   ["a wait that is gone"] = pattern("wait(1)", "", "closed round 1 " .. REST, "it.lua:2: its wait is gone"),
-  ["a call of another function"] = pattern("      first(self)", "wait(9)", "closed round 1", "it.lua:12: its wait is gone"),
+  ["a call of another function"] =
+    pattern("      first(self)", "wait(9)", "closed round 1", "it.lua:12: its wait is gone"),
   ["a new local that it needs"] = {
     PATTERN, "local kept = 7", "local kept, extra = 7, 0", "damage, kept", "damage + extra, kept",
     logs = AGAIN, restarts = 'the new local "extra"',
   },
   ["a new loop round it"] = pattern("wait(1)", "for _ = 1, 1 do wait(1) end", AGAIN, "inside a new loop"),
-  ["the first of two like waits removed"] = { TWO_WAITS, 'print "a" wait(1)', "", logs = "b c", restarts = "its wait is gone" },
+  ["the first of two like waits removed"] =
+    { TWO_WAITS, 'print "a" wait(1)', "", logs = "b c", restarts = "its wait is gone" },
   ["a like wait added before it"] = { TWO_WAITS, 'print "a"', 'print "z" wait(1) print "a"', logs = "b c" },
-  ["a like wait added next to it"] = { TWO_WAITS, "wait(1)", "wait(1) wait(1)", logs = "a b c", restarts = "alike" },
+  ["a like wait added next to it"] =
+    { TWO_WAITS, "wait(1)", "wait(1) wait(1)", logs = "a b c", restarts = "alike" },
   ["another action"] = {
-    "{ run = function(self) print 'go' self:act 'slam' end }", "slam", "roar", logs = "go", restarts = "its wait is gone",
+    "{ run = function(self) print 'go' self:act 'slam' end }", "slam", "roar", logs = "go",
+    restarts = "its wait is gone",
   },
   ["a leaf of a tree"] = { TREE, 'print "b"', 'print "B"', logs = "B c" },
-  ["the shape of a tree"] = { TREE, "{ a, b, c }", "{ c, a, b }", logs = "c a b", restarts = "its tree has changed" },
+  ["the shape of a tree"] =
+    { TREE, "{ a, b, c }", "{ c, a, b }", logs = "c a b", restarts = "its tree has changed" },
   ["a number in a list that it loops over"] = { LIST, "say = 2", "say = 3", logs = "1 3" },
   ["the length of that list"] = { LIST, "{ { say = 1 }", "{ { say = 0 }, { say = 1 }", logs = "1 2" },
-  ["branches that share a local"] = { RACE, "count + 1", "count + 10", "local count", "local unused local count", logs = "21 21" },
-  ["a branch that needs another local"] = { RACE, "count + 1", "count + other", logs = "15 15", restarts = "further out" },
+  ["branches that share a local"] =
+    { RACE, "count + 1", "count + 10", "local count", "local unused local count", logs = "21 21" },
+  ["a branch that needs another local"] =
+    { RACE, "count + 1", "count + other", logs = "15 15", restarts = "further out" },
   ["a condition that it waits for"] = {
-    "local late = when.after(9) return skulk.behaviour { run = function(self) wait(late) print(self.world.time // 1) end }",
+    [[local late = when.after(9)
+    return skulk.behaviour { run = function(self) wait(late) print(self.world.time // 1) end }]],
     "9", "2.5", logs = "2.0",
   },
   ["a closure and a class in fields"] = {
@@ -147,14 +161,17 @@ local CASES = {
     "yield(i)", "yield(i * 100)", logs = "200",
   },
   ["file-level locals, which start afresh"] = {
-    "local n = 0 return skulk.behaviour { run = function() n = n + 5 wait(1) print(n) end }", "wait(1)", "wait(1.0)", logs = "0",
+    "local n = 0 return skulk.behaviour { run = function() n = n + 5 wait(1) print(n) end }", "wait(1)",
+    "wait(1.0)", logs = "0",
   },
   ["a table of the file's that a field holds"] = {
-    "local POST = { 1 } return skulk.behaviour { run = function(self) self.post = POST wait(1) print(self.post[1], POST[1]) end }",
+    [[local POST = { 1 }
+    return skulk.behaviour { function(self) self.post = POST wait(1) print(self.post[1], POST[1]) end }]],
     "{ 1 }", "{ 2 }", logs = "1 2",
   },
   ["the lines that errors give"] = {
-    "{ run = function()\nwait(1)\nerror 'here' end }", "{", "\n\n{", "{", "return skulk.behaviour {", logs = "",
+    "{ run = function()\nwait(1)\nerror 'here' end }", "{", "\n\n{", "{", "return skulk.behaviour {",
+    logs = "",
     check = function(game) rig.contains(game:joined("error", "message"), "it.lua:5: here") end,
   },
 }
@@ -166,7 +183,8 @@ describe("a track goes on, or restarts and says why, after", function()
 end)
 
 test("a move and an action go on through a reload", function()
-  local script = "{ function(self) print(self:move_to { 56, 50 }) end, function(self) print(self:act 'wave') end }"
+  local script =
+    "{ function(self) print(self:move_to { 56, 50 }) end, function(self) print(self:act 'wave') end }"
   local game, agent = rig.one(script, nil, KEEP)
   game:play(0.5):write("it", (script:gsub("%) end", ") print 'new' end")))
   assert(game.world:reload())
@@ -175,10 +193,11 @@ test("a move and an action go on through a reload", function()
   assert(agent:distance { 56, 50 } < 0.01)
 end)
 
-test("a track goes on in a module that has been edited, and those of other files keep their locals", function()
+test("a track goes on in an edited module, and other files keep their locals", function()
   local game = rig.new({
     kit = "return { pause = function() wait(1) print 'old' end }",
-    it = "local kit = require 'kit' return skulk.behaviour { run = function() print 'start' kit.pause() end }",
+    it =
+      "local kit = require 'kit' return skulk.behaviour { run = function() print 'start' kit.pause() end }",
     other = "local n = 0 return skulk.behaviour { run = function() n = 5 wait(1.5) print(n) end }",
   }, KEEP)
   game:spawn "it"
@@ -218,7 +237,9 @@ local function seen(player)
   local lines = {}
   for line in player:play():gmatch "[^\n]+" do
     assert(not line:find "restarts", line)
-    if line:find "kind=" and not line:find "kind=reload" then table.insert(lines, (line:gsub("%.lua:%d+", ""))) end
+    if line:find "kind=" and not line:find "kind=reload" then
+      table.insert(lines, (line:gsub("%.lua:%d+", "")))
+    end
   end
   for _, agent in ipairs(player.world:find()) do
     table.insert(lines, tostring(agent.position))
@@ -285,7 +306,8 @@ describe("harmless edits change nothing", function()
       math.randomseed(seed)
 
       -- A file-level local would start afresh.
-      local script = random_script():gsub("local shared = 0\n", ""):gsub("local numbers", "local shared = 0\n%0")
+      local script =
+        random_script():gsub("local shared = 0\n", ""):gsub("local numbers", "local shared = 0\n%0")
       check_harmless_edits(function(folder)
         local world = skulk.world { level = rig.FIELD, scripts = folder, keep_tracks = true }
         world:spawn { behaviour = "it" }

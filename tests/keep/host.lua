@@ -19,7 +19,8 @@ function host.new(world) return setmetatable({ world = world, step = 0, playing 
 function host.of_scene(path, seed) return host.new(skulk.scene(path, { keep_tracks = true, seed = seed })) end
 
 function host.can_keep_tracks()
-  local world = skulk.world { level = { floors = { skulk.box(0, 0, 1, 1) } }, scripts = "scripts", keep_tracks = true }
+  local world =
+    skulk.world { level = { floors = { skulk.box(0, 0, 1, 1) } }, scripts = "scripts", keep_tracks = true }
   return world:save():find "KEPT" ~= nil
 end
 
@@ -76,7 +77,9 @@ function host:play()
   local lines = {}
   for _, event in ipairs(self.world:events()) do
     table.insert(lines, show(event))
-    if event.kind == "action" then self.playing[event.action] = event.time + (event.data and event.data.seconds or 0.1) end
+    if event.kind == "action" then
+      self.playing[event.action] = event.time + (event.data and event.data.seconds or 0.1)
+    end
     if event.kind == "error" and not self.allows_errors then error(event.message, 0) end
   end
 

@@ -47,9 +47,13 @@ local NESTING = {
   function(n) return ("for _, i%d in pairs { a = 1, 2 } do"):format(n), "end", "i" .. n end,
   function() return "if math.random(3) > 1 then", "end" end,
   function() return "repeat", "until math.random(2) == 1" end,
-  function(n) return ("print(pcall(function(a%d, ...)"):format(n), 'error "stop" end, 5, nil, "x"))', "a" .. n end,
+  function(n)
+    return ("print(pcall(function(a%d, ...)"):format(n), 'error "stop" end, 5, nil, "x"))', "a" .. n
+  end,
   function() return "print(xpcall(function(...)", "return ... end, print, 1, 2))" end,
-  function(n) return ("local function f%d(...)"):format(n), ("return wait() end f%d(1) f%d()"):format(n, n) end,
+  function(n)
+    return ("local function f%d(...)"):format(n), ("return wait() end f%d(1) f%d()"):format(n, n)
+  end,
   function() return "skulk.race(function() wait(0.2) end, function(_, ...)", "end)" end,
   function() return "skulk.all(function() wait(0.05) shared = shared + 1 end, function(_, ...)", "end)" end,
 }
@@ -72,9 +76,11 @@ end
 return function()
   local self = setmetatable({ lines = {}, count = 0 }, writer)
   self:add "local shared = 0"
-  self:add 'local function closer(n) return setmetatable({}, { __close = function() print("closed", n) end }) end'
+  self:add "local function closer(n)"
+  self:add 'return setmetatable({}, { __close = function() print("closed", n) end }) end'
   self:add "return skulk.behaviour { run = function(self, ...)"
-  self:add "local numbers = coroutine.wrap(function() while true do shared = shared + 1 coroutine.yield(shared) end end)"
+  self:add "local numbers = coroutine.wrap(function()"
+  self:add "while true do shared = shared + 1 coroutine.yield(shared) end end)"
   self:add "while true do"
   self:block({ "shared" }, 3)
   self:add "end end }"

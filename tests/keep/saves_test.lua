@@ -67,7 +67,8 @@ describe("a load is the same as playing on", function()
   end)
 
   test("when the step's budget puts turns off", function()
-    local busy = "{ run = function(self) while wait() do for _ = 1, 700 + self.id do end print(self.id) end end }"
+    local busy =
+      "{ run = function(self) while wait() do for _ = 1, 700 + self.id do end print(self.id) end end }"
     math.randomseed(1)
     host.check_loads(function()
       local game = rig.new({ it = busy }, { keep_tracks = true, step_budget = 2000 })
@@ -98,7 +99,8 @@ end)
 test("the hash tells tracks apart that differ only in a local", function()
   local hashes = {}
   for value = 1, 2 do
-    local game, agent = rig.one("{ run = function(self) local x = self.x self.x = nil wait(9) end }", nil, KEEP)
+    local game, agent =
+      rig.one("{ run = function(self) local x = self.x self.x = nil wait(9) end }", nil, KEEP)
     agent.x = value
     hashes[value] = game:step().world:hash()
   end
@@ -144,10 +146,12 @@ describe("a save refuses", function()
   end
 
   test("a file handle, with the agent, the line and the variable", function()
-    refusal("{ run = function()\nlocal log = { io.tmpfile() }\nwait(9) end }", "agent #1", "it.lua:3", 'the local "log" holds a file handle')
+    refusal("{ run = function()\nlocal log = { io.tmpfile() }\nwait(9) end }", "agent #1", "it.lua:3",
+      'the local "log" holds a file handle')
   end)
   test("one in a field, or in a file's local", function()
-    refusal("{ run = function(self) self.log = io.tmpfile() end }", 'field "log" of agent #1', "a file handle")
+    refusal("{ run = function(self) self.log = io.tmpfile() end }", 'field "log" of agent #1',
+      "a file handle")
     refusal("local log return skulk.behaviour { run = function() log = io.tmpfile() end }", "it.lua", '"log"')
   end)
   test("code that is from no file, and what could load some", function()
@@ -176,7 +180,8 @@ test("a save with any byte of its tracks changed is refused and changes nothing,
     local forged = sections.edit(save, function(name, bytes)
       if name ~= target then return bytes end
       local at = math.random(#bytes)
-      return bytes:sub(1, at - 1) .. string.char(math.random(0, 1) == 0 and math.random(0, 12) or math.random(0, 255)) .. bytes:sub(at + 1)
+      local byte = math.random(0, math.random(2) == 1 and 12 or 255)
+      return bytes:sub(1, at - 1) .. string.char(byte) .. bytes:sub(at + 1)
     end)
 
     local before = world:hash()

@@ -11,7 +11,8 @@ end
 
 local agents = { { at = { 10, 10 }, tag = "Player" }, { behaviour = "linguist" }, { behaviour = "linguist" } }
 for index = 1, 12 do
-  table.insert(agents, { at = { 29 + index % 2 * 4, index * 1.5 }, behaviour = "athlete", think = index % 3 / 10 })
+  table.insert(agents, { at = { 29 + index % 2 * 4, index * 1.5 }, behaviour = "athlete",
+    think = index % 3 / 10 })
 end
 
 return {

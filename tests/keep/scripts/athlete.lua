@@ -17,15 +17,22 @@ local FEATS = {
   function(self) return self:follow(self.world:agent(1)) end,
   function(self) return self:flee(self.world:agent(1), 6) end,
   function(self) return self:act("swing", { seconds = math.random() / 2 }) end,
-  function(self) return self:occupy(self.world:agent(1), "seat") and wait(0.3) and self:vacate(self.world:agent(1), "seat") end,
+  function(self)
+    local owner = self.world:agent(1)
+    return self:occupy(owner, "seat") and wait(0.3) and self:vacate(owner, "seat")
+  end,
   function(self) return #self.world:request_path(self.position, somewhere(self)) end,
   function(self) return self:find_point { hidden_from = self.world:agent(1), within = 25, apart = 1 } end,
   function(self)
-    return self:find_point { around = self.world:agent(1), within = 20, prefer = function(_, at) return at.x end }
+    local function eastward(_, at) return at.x end
+    return self:find_point { around = self.world:agent(1), within = 20, prefer = eastward }
   end,
   function(self) return self.world:noise("shout", self.position, 20, { by = "path", from = self }) end,
   function() return wait(when.any(when.hears "shout", when.aware("eyes", 0.5)), 1) end,
-  function() return wait(when.near({ "Player" }, 8, { by = "path", where = function(_, other) return other.exists end })) end,
+  function()
+    local function exists(_, other) return other.exists end
+    return wait(when.near({ "Player" }, 8, { by = "path", where = exists }))
+  end,
   function(self)
     local helper = self.world:spawn { at = somewhere(self), health = 3 }
     local _ <close> = setmetatable({}, { __close = function() helper:remove() end })
