@@ -59,13 +59,26 @@ static uint32_t digest_rules(const behaviour *behaviour, const state *state) {
     return (uint32_t)digest;
 }
 
-bool handover_add_state(brain *brain, handover *handover, uint32_t index, uint32_t name, uint32_t rules,
-                        index_range codes) {
+static uint32_t digest_build(const brain *brain, const behaviour *behaviour, const state *state) {
+    uint64_t digest = state->depth * 2 + state->is_final;
+    for (uint32_t i = state->rules.first; i < state->rules.end; i++) {
+        const char *label = behaviour->rules.items[i].label;
+        digest = digest * 31 + hash_bytes(label, strlen(label));
+    }
+    for (uint32_t i = state->handlers.first; i < state->handlers.end; i++) {
+        const char *event = name_text(brain, behaviour->handlers.items[i].event);
+        digest = digest * 31 + hash_bytes(event, strlen(event));
+    }
+    return (uint32_t)digest;
+}
+
+bool handover_add_state(brain *brain, handover *handover, uint32_t index, old_state state) {
+    uint32_t name = state.name;
     while (handover->behaviours.count <= index)
         if (!array_push(brain->memory, &handover->behaviours, (index_range){0})) return false;
 
     uint32_t number = handover->states.count;
-    if (!array_push(brain->memory, &handover->states, (old_state){name, rules, codes, NONE})) return false;
+    if (!array_push(brain->memory, &handover->states, state)) return false;
     map_value *known = map_put(brain->memory, &handover->states_by_name, key_of_state(index, name));
     if (!known) return false;
 
@@ -84,8 +97,9 @@ bool handover_add_behaviour(brain *brain, handover *handover, uint32_t index, co
         codes.end = handover->codes.count;
 
         uint32_t name = i == ROOT_STATE ? NONE : state->name;
-        if (!handover_add_state(brain, handover, index, name, digest_rules(version, state), codes))
-            return false;
+        old_state old = {name, digest_rules(version, state), digest_build(brain, version, state), codes,
+                         NONE};
+        if (!handover_add_state(brain, handover, index, old)) return false;
     }
     return true;
 }
@@ -95,21 +109,30 @@ const old_state *handover_find_state(const handover *handover, uint32_t index, u
     return known ? &handover->states.items[known->number] : NULL;
 }
 
-static bool shares_code(const handover *handover, const old_state *old, const behaviour *present,
-                        const state *state) {
+// A state is known by one of its tracks. One that has none is known by its rules, unless it has none of those
+// either, and no states of its own.
+static bool is_same_state(const brain *brain, const handover *handover, const old_state *old,
+                          const behaviour *present, const state *state) {
+    if (old->codes.first == old->codes.end) {
+        bool has_something = state->rules.first < state->rules.end || state->start != NONE;
+        return has_something && state->tracks.first == state->tracks.end &&
+               digest_build(brain, present, state) == old->build;
+    }
+
     for (uint32_t i = old->codes.first; i < old->codes.end; i++)
         for (uint32_t j = state->tracks.first; j < state->tracks.end; j++)
             if (handover->codes.items[i] == present->tracks.items[j].user) return true;
     return false;
 }
 
-// NONE unless just one of the new states has a track of the old one.
-static uint32_t find_renamed(const handover *handover, uint32_t index, const behaviour *present,
-                             const old_state *old) {
+// NONE unless just one of the new states is the old one.
+static uint32_t find_renamed(const brain *brain, const handover *handover, uint32_t index,
+                             const behaviour *present, const old_state *old) {
     uint32_t found = NONE;
     for (uint32_t i = ROOT_STATE + 1; i < present->states.count; i++) {
         const state *state = behaviour_state(present, i);
-        if (handover_find_state(handover, index, state->name) || !shares_code(handover, old, present, state))
+        if (handover_find_state(handover, index, state->name) ||
+            !is_same_state(brain, handover, old, present, state))
             continue;
         if (found != NONE) return NONE;
         found = i;
@@ -125,7 +148,7 @@ void handover_match_states(const brain *brain, handover *handover) {
         for (uint32_t i = states.first; i < states.end; i++) {
             old_state *old = &handover->states.items[i];
             old->present = old->name == NONE ? ROOT_STATE : behaviour_find_state(present, old->name);
-            if (old->present == NONE) old->present = find_renamed(handover, index, present, old);
+            if (old->present == NONE) old->present = find_renamed(brain, handover, index, present, old);
         }
     }
 }

@@ -12,7 +12,8 @@
 /// A state of an old version.
 typedef struct old_state {
     uint32_t name;
-    uint32_t rules;    ///< A digest of its rules' conditions.
+    uint32_t rules;    ///< A digest of the conditions of those of its rules that keep time.
+    uint32_t build;    ///< A digest of all its rules' conditions, its handlers' events and its depth.
     index_range codes; ///< Its tracks, among the handover's `codes`.
     uint32_t present;  ///< The index of the state that it has become, or NONE.
 } old_state;
@@ -67,8 +68,7 @@ skulk_keeping handover_keeping(const handover *handover);
 
 /// Appends a state of the behaviour at `index`, whose states must be added together. `name` is NONE for its
 /// root.
-bool handover_add_state(brain *brain, handover *handover, uint32_t index, uint32_t name, uint32_t rules,
-                        index_range codes);
+bool handover_add_state(brain *brain, handover *handover, uint32_t index, old_state state);
 
 /// Appends all the states of `version`, and their codes.
 bool handover_add_behaviour(brain *brain, handover *handover, uint32_t index, const behaviour *version);

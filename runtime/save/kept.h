@@ -10,7 +10,7 @@
 //   work that searches for points may still do; and the list of free slots, each a u32, the next to be used
 //   last.
 // - A list of behaviours: a name, and a list of states with the root first. Each is its name, or NULL for the
-//   root; a u32 digest of its rules; and a u32 count of its codes. A hash leaves these out.
+//   root; the two u32 digests of an old_state; and a u32 count of its codes. A hash leaves these out.
 // - A list of agents: a u32 slot, a u8 that is 1 if its turn was put off, and for each active state a u8 that
 // is
 //   1 if its tracks have been made, a list of timers, and a list of tracks. These two lists have a u16 count.

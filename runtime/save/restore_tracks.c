@@ -12,7 +12,7 @@
 #include "save/tactics.h"
 #include "save/version1.h"
 
-enum { LEAST_BEHAVIOUR_SIZE = 8, LEAST_STATE_SIZE = 12, LEAST_AGENT_SIZE = 5, LEAST_CROSSING_SIZE = 16 };
+enum { LEAST_BEHAVIOUR_SIZE = 8, LEAST_STATE_SIZE = 16, LEAST_AGENT_SIZE = 5, LEAST_CROSSING_SIZE = 16 };
 
 // No game runs for this many seconds.
 static const double LATEST_TIME = 1e18;
@@ -365,6 +365,7 @@ static skulk_status read_behaviour(const track_reader *reader, uint32_t *code_co
     for (uint32_t i = 0; i < state_count; i++) {
         const char *state = read_text(reader->in);
         uint32_t rules = read_u32(reader->in);
+        uint32_t build = read_u32(reader->in);
         uint32_t count = read_u32(reader->in);
         TRY(check(reader, (state == NULL) == (i == 0) && count <= handover->codes.count - *code_count &&
                               count <= MOST_BEHAVIOUR_PARTS));
@@ -374,7 +375,7 @@ static skulk_status read_behaviour(const track_reader *reader, uint32_t *code_co
         TRY(check(reader, !handover_find_state(handover, index, name)));
 
         index_range codes = {*code_count, *code_count + count};
-        if (!handover_add_state(brain, handover, index, name, rules, codes))
+        if (!handover_add_state(brain, handover, index, (old_state){name, rules, build, codes, NONE}))
             return error_no_memory(brain->error);
         *code_count = codes.end;
     }

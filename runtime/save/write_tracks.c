@@ -212,6 +212,7 @@ static void write_behaviours(writer *out, const brain *brain, const handover *ha
             const old_state *state = &handover->states.items[first];
             write_text(out, name_text(brain, state->name));
             write_u32(out, state->rules);
+            write_u32(out, state->build);
             write_u32(out, state->codes.end - state->codes.first);
         }
     }

@@ -133,6 +133,16 @@ local CASES = {
   ["a leaf of a tree"] = { TREE, 'print "b"', 'print "B"', logs = "B c" },
   ["the shape of a tree"] =
     { TREE, "{ a, b, c }", "{ c, a, b }", logs = "c a b", restarts = "its tree has changed" },
+  ["the name of a tree's state"] = {
+    replaced(TREE, "{ tree.sequence { a, b, c }",
+      '{ start = "A", states = { A = tree.sequence { a, b, c } }'),
+    '"A"', '"B"', "A =", "B =", logs = "b c",
+  },
+  ["the name of a state that has only a rule"] = {
+    [[{ start = "Idle", states = { Idle = when.after(0.1):go "Dazed", Dazed = when.after(1):go "Up",
+      Up = function(self) print(self.world.time // 0.25) end } }]],
+    '"Dazed"', '"Stunned"', "Dazed =", "Stunned =", logs = "4.0",
+  },
   ["a number in a list that it loops over"] = { LIST, "say = 2", "say = 3", logs = "1 3" },
   ["the length of that list"] = { LIST, "{ { say = 1 }", "{ { say = 0 }, { say = 1 }", logs = "1 2" },
   ["branches that share a local"] =

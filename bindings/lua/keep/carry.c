@@ -139,7 +139,8 @@ static void *replace_closure(carrier *carrier, const LClosure *closure, const ce
             : catalogue_find_function(&carrier->present, closure->p);
     if (!function) return NULL;
 
-    LClosure *counterpart = old ? catalogue_find_closure(&carrier->present, old->name, function) : NULL;
+    LClosure *counterpart =
+        old ? catalogue_find_closure(&carrier->present, old->name, old->build, function) : NULL;
     return counterpart || !old_function ? counterpart : remake_closure(carrier, closure, function);
 }
 

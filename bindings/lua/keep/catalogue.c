@@ -71,11 +71,17 @@ UpVal *catalogue_find_variable(const catalogue *catalogue, const function_outlin
     return entry && entry->is_variable ? entry->cell : NULL;
 }
 
-LClosure *catalogue_find_closure(const catalogue *catalogue, uint64_t name,
-                                 const function_outline *function) {
+static LClosure *find_closure_by_name(const catalogue *catalogue, uint64_t name, const Proto *proto) {
     const census_entry *entry = catalogue_find_name(catalogue, name);
     bool is_closure = entry && !entry->is_private && ttisLclosure(&entry->value);
-    if (is_closure && clLvalue(&entry->value)->p == function->proto) return clLvalue(&entry->value);
+    return is_closure && clLvalue(&entry->value)->p == proto ? clLvalue(&entry->value) : NULL;
+}
+
+LClosure *catalogue_find_closure(const catalogue *catalogue, uint64_t name, uint64_t build,
+                                 const function_outline *function) {
+    LClosure *closure = find_closure_by_name(catalogue, name, function->proto);
+    if (!closure) closure = find_closure_by_name(catalogue, build, function->proto);
+    if (closure) return closure;
 
     // A function that is written at a file's top level has one closure, wherever that has been put.
     return function->closure_count == 1 && function->parent == 0 ? function->closure : NULL;

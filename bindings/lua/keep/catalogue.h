@@ -47,7 +47,8 @@ function_outline *catalogue_find_function(const catalogue *catalogue, const Prot
 /// The one cell that all closures of the function have for this upvalue.
 UpVal *catalogue_find_variable(const catalogue *catalogue, const function_outline *function, int upvalue);
 
-/// The counterpart of a closure that had this name, and whose function has become `function`.
-LClosure *catalogue_find_closure(const catalogue *catalogue, uint64_t name, const function_outline *function);
+/// The counterpart of a closure that had this name and this build, and whose function has become `function`.
+LClosure *catalogue_find_closure(const catalogue *catalogue, uint64_t name, uint64_t build,
+                                 const function_outline *function);
 
 #endif

@@ -38,6 +38,12 @@ static bool owns_cell(const file_walk *walk, const UpVal *cell) {
     return was_made_by_file(walk, guard_creation_number_at(cell));
 }
 
+// A closure of Skulk's own Lua that a file has made.
+static bool is_node(const TValue *value) {
+    const TString *source = ttisLclosure(value) ? clLvalue(value)->p->source : NULL;
+    return source && getstr(source)[0] == '=';
+}
+
 // A node of a behaviour tree stands in its list of nodes as a loop does.
 static uint64_t digest_node_lists(const file_walk *walk, const LClosure *closure) {
     uint64_t digest = 0;
@@ -59,10 +65,7 @@ static uint64_t digest_node_lists(const file_walk *walk, const LClosure *closure
 // What the object's own lists add to each of its names.
 static uint64_t digest_lists(const file_walk *walk, const TValue *value) {
     if (ttistable(value)) return contents_list_length(hvalue(value));
-
-    const TString *source = ttisLclosure(value) ? clLvalue(value)->p->source : NULL;
-    bool is_node = source && getstr(source)[0] == '=';
-    return is_node ? digest_node_lists(walk, clLvalue(value)) : 0;
+    return is_node(value) ? digest_node_lists(walk, clLvalue(value)) : 0;
 }
 
 static void add(file_walk *walk, const TValue *value, uint64_t way, const char *variable) {
@@ -171,6 +174,63 @@ static void walk_entry(file_walk *walk, uint32_t index) {
     }
 }
 
+// Nodes of behaviour trees
+
+// Numbers do not count, so that a tree is still found after they have been tuned.
+static uint64_t build_of_value(const file_walk *walk, const uint64_t *builds, const TValue *value) {
+    if (ttisstring(value)) return digest_scalar(value);
+
+    const map_value *known =
+        inner_has_identity(value) ? map_find(&walk->draft.by_address, inner_address(value)) : NULL;
+    return known ? builds[known->number - 1] : (uint64_t)ttype(value);
+}
+
+static uint64_t build_of_entry(const file_walk *walk, const uint64_t *builds, const census_entry *entry) {
+    uint64_t build = 0;
+    if (ttistable(&entry->value)) {
+        uint32_t length = (uint32_t)walk->findings.items[entry - walk->draft.entries.items].lists;
+        for (uint32_t index = 1; index <= length; index++)
+            build =
+                digest_mix(build, build_of_value(walk, builds, luaH_getint(hvalue(&entry->value), index)));
+    }
+    if (!ttisLclosure(&entry->value)) return build;
+
+    const LClosure *closure = clLvalue(&entry->value);
+    const function_outline *function = outline_find(walk->outline, closure->p);
+    if (function) return function->shape;
+
+    for (int i = 0; i < closure->nupvalues; i++) {
+        build = digest_mix(build, digest_string(closure->p->upvalues[i].name));
+        if (owns_cell(walk, closure->upvals[i]))
+            build = digest_mix(build, build_of_value(walk, builds, inner_cell_value(closure->upvals[i])));
+    }
+    return build;
+}
+
+// A tree that has been moved, or whose state has been renamed, is found by what it is made of, unless another
+// is made of the same. The parts of a node come after it among the entries.
+static void name_nodes_by_build(file_walk *walk) {
+    census_draft *draft = &walk->draft;
+    uint64_t *builds = region_take(draft->region, draft->entries.count, sizeof *builds);
+    map counts = {0};
+    for (uint32_t index = draft->entries.count; index-- > 0;) {
+        census_entry *entry = &draft->entries.items[index];
+        builds[index] = build_of_entry(walk, builds, entry);
+        if (!is_node(&entry->value)) continue;
+
+        entry->build = digest_key(digest_mix(walk->outline->name, builds[index]));
+        region_put(draft->region, &counts, entry->build)->number++;
+    }
+
+    for (uint32_t index = 0; index < draft->entries.count; index++) {
+        census_entry *entry = &draft->entries.items[index];
+        if (entry->build && map_find(&counts, entry->build)->number > 1) entry->build = 0;
+        if (entry->build) census_enter(draft, &entry->value, NULL, entry->build);
+    }
+}
+
+// The whole
+
 static const census *census_in_list(lua_State *L, int list, lua_Unsigned index) {
     lua_rawgeti(L, list, (lua_Integer)index);
     const census *found = lua_touserdata(L, -1);
@@ -215,5 +275,6 @@ void census_push_of_file(region *region, const file_run *run) {
     walk_closure(&walk, clLvalue(inner_at(L, run->chunk)), 0, NULL);
     visit(&walk, inner_at(L, run->value), digest_mix(walk.outline->name, TO_VALUE), NULL);
     for (uint32_t index = 0; index < walk.draft.entries.count; index++) walk_entry(&walk, index);
+    name_nodes_by_build(&walk);
     census_finish(&walk.draft);
 }

@@ -57,9 +57,9 @@ typedef enum image_kind {
     IMAGE_TABLE,
     IMAGE_CELL,
     IMAGE_COROUTINE,
-    IMAGE_CLOSURE,       ///< The numbers of its function, and of each of that one's cells.
-    IMAGE_CONDITION,     ///< A list of values, as engine/conditions.h takes them apart.
-    IMAGE_KEY_VECTOR,    ///< A vector that is a table's key. It is stored as after IMAGE_VECTOR.
+    IMAGE_CLOSURE,    ///< If it has a name, its build. The numbers of its function, and of each of its cells.
+    IMAGE_CONDITION,  ///< A list of values, as engine/conditions.h takes them apart.
+    IMAGE_KEY_VECTOR, ///< A vector that is a table's key. It is stored as after IMAGE_VECTOR.
     IMAGE_HOST_FUNCTION, ///< Two values: its name, and its type or nil.
     IMAGE_MATCHES,       ///< The iterator of `gmatch`, and its upvalues.
     IMAGE_LOST_FUNCTION  ///< One whose code a reload has taken away.

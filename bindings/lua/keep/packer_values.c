@@ -189,6 +189,7 @@ static uint32_t add_closure(packer *packer, const TValue *value, const census_en
             cells[count++] = mention_cell(packer, closure->upvals[i]);
 
     uint32_t number = add_value(packer, value, IMAGE_CLOSURE, entry);
+    if (entry) packer_write_number(&packer->parts[PART_OBJECTS], entry->build);
     packer_write_number(&packer->parts[PART_OBJECTS], function->number);
     for (uint32_t i = 0; i < count; i++) packer_write_number(&packer->parts[PART_OBJECTS], cells[i]);
     return number;

@@ -159,6 +159,7 @@ static void read_cell(unpacker *unpacker, unpacked_object *object, census_entry 
 // `name` is 0 for a closure that was made in play.
 static void push_closure(unpacker *unpacker, unpacked_object *object, uint64_t name) {
     lua_State *L = unpacker->L;
+    uint64_t build = name ? unpacker_read_number(&unpacker->in) : 0;
     const unpacked_function *function =
         &unpacker->functions.items[unpacker_read_index(unpacker, unpacker->functions.count)];
     UpVal *cells[MAXUPVAL];
@@ -169,7 +170,7 @@ static void push_closure(unpacker *unpacker, unpacked_object *object, uint64_t n
     }
 
     LClosure *counterpart = name && function->present
-                                ? catalogue_find_closure(&unpacker->catalogue, name, function->present)
+                                ? catalogue_find_closure(&unpacker->catalogue, name, build, function->present)
                                 : NULL;
     if (counterpart) {
         inner_push_object(L, counterpart);
