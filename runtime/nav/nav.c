@@ -133,6 +133,7 @@ skulk_status nav_create_successor_in_form(nav *old, level_form form, nav **out, 
 
 skulk_status nav_inherit(nav *nav, const struct nav *old, skulk_error *error) {
     nav->last_obstacle = old->last_obstacle;
+    nav->is_stepping = old->is_stepping;
     nav->lease_count = old->lease_count;
     for (uint32_t i = 0; i < old->lease_count; i++) nav->leases[i] = old->leases[i];
 

@@ -15,9 +15,10 @@ uint64_t nav_cost_version(const nav *nav) { return nav->cost_version; }
 
 bool nav_is_edited(const nav *nav) { return nav->edits->patches.count > 0; }
 
+bool nav_has_bare_guides(const nav *nav) { return level_forms_are_equal(nav_form(nav), NATURAL_FORM); }
+
 bool nav_mesh_is_bounded_by_bare(const nav *nav, const carved_mesh *carved) {
-    // Only the natural form can have been prepared, and no step should have to build the tables of another.
-    if (!level_forms_are_equal(nav_form(nav), NATURAL_FORM)) return false;
+    if (!nav_has_bare_guides(nav)) return false;
     return !carved || !carved->edited || carved->edited->opening_count == 0;
 }
 

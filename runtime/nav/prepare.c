@@ -108,12 +108,8 @@ static skulk_status prepare_mesh(nav *nav, double radius, bare_mesh **out, skulk
     return are_found ? SKULK_OK : error_no_memory(error);
 }
 
-static bool has_use_for_bare_guides(const nav *nav) {
-    return nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav));
-}
-
 skulk_status nav_prepare_on_threads(nav *nav, double radius, const skulk_jobs *jobs, skulk_error *error) {
-    if (!has_use_for_bare_guides(nav)) return radii_check(radius, error);
+    if (!nav_has_bare_guides(nav)) return radii_check(radius, error);
 
     bare_mesh *bare;
     TRY(prepare_mesh(nav, radius, &bare, error));
@@ -131,14 +127,12 @@ static skulk_status prepare_edited(nav *nav, double radius, int64_t most_work, d
 
     guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, NULL};
     if (!guide_slot_is_settled(table) && !guide_slot_build(table, most_work)) return error_no_memory(error);
-    if (progress) *progress = guide_progress(roadmap->table);
+    *progress = guide_progress(roadmap->table);
     return SKULK_OK;
 }
 
-skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, double *progress,
-                               skulk_error *error) {
-    if (!has_use_for_bare_guides(nav)) return prepare_edited(nav, radius, most_work, progress, error);
-
+static skulk_status prepare_bare(nav *nav, double radius, int64_t most_work, double *progress,
+                                 skulk_error *error) {
     bare_mesh *bare;
     TRY(prepare_mesh(nav, radius, &bare, error));
     if (!build_guides(nav->bare, bare, most_work)) return error_no_memory(error);
@@ -148,7 +142,20 @@ skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, doubl
 
     // Those who fly come last, and plan with the tables for radius 0 alone.
     double in_air = nav->airspace ? 0 : own;
-    if (nav->airspace && own == 1) TRY(nav_prepare_paths(nav->airspace, 0, most_work, &in_air, error));
-    if (progress) *progress = (own + in_air) / 2;
+    if (nav->airspace && own == 1) TRY(prepare_bare(nav->airspace, 0, most_work, &in_air, error));
+    *progress = (own + in_air) / 2;
+    return SKULK_OK;
+}
+
+skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, double *progress,
+                               skulk_error *error) {
+    double bare = 1;
+    if (nav_has_bare_guides(nav)) TRY(prepare_bare(nav, radius, most_work, &bare, error));
+
+    bool needs_own_table = !nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav));
+    double edited = needs_own_table ? 0 : bare;
+    if (needs_own_table && bare == 1) TRY(prepare_edited(nav, radius, most_work, &edited, error));
+
+    if (progress) *progress = (bare + edited) / 2;
     return SKULK_OK;
 }

@@ -370,6 +370,20 @@ static skulk_status find_bare_path(plan_job *job, nav_bare_answer *answer, skulk
     return nav_find_bare_path(job->site.nav, &bare_query, &job->repair.bare, answer, error);
 }
 
+/// On an edited level the bare path is never the answer. It serves only to get a long queue under way.
+static bool has_use_for_bare_path(const plan_job *job) {
+    const plan_query *query = &job->query;
+    if (!query->is_common_radius || query->must_reach) return false;
+    if (!nav_is_edited(job->site.nav)) return true;
+    return query->accepts_obstructed && query->effort == PLAN_HASTY && nav_has_bare_guides(job->site.nav);
+}
+
+/// An end that is on an edit's floor is not on the bare level.
+static bool joins_the_ends(const plan_query *query, const nav_path *bare) {
+    vec3 gap = vec3_sub(bare->corners.items[0].at, query->from);
+    return bare->complete && vec3_dot(gap, gap) <= query->radius * query->radius;
+}
+
 static bool bars_anything(const plan_query *query) {
     for (uint32_t i = 0; i < query->price_count; i++)
         if (isinf(query->prices[i].cost)) return true;
@@ -413,14 +427,16 @@ skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_quer
     if (!take_query(job, site, query)) return error_no_memory(error);
 
     nav_bare_answer bare = {.has_path = false};
-    bool may_have_bare_path = query->is_common_radius && !query->must_reach && !nav_is_edited(site->nav);
-    if (may_have_bare_path) TRY(find_bare_path(job, &bare, error));
+    if (has_use_for_bare_path(job)) TRY(find_bare_path(job, &bare, error));
     job->bare_work = (uint64_t)bare.work;
-    if (bare.has_path) try_bare_path(job, &bare);
+
+    bool is_edited = nav_is_edited(site->nav);
+    if (bare.has_path && (!is_edited || joins_the_ends(query, &job->repair.bare))) try_bare_path(job, &bare);
     if (job->stage == JOB_DONE) return SKULK_OK;
 
     if (!snapshot_take(site->snapshot, site->memory, site->nav)) return error_no_memory(error);
-    job->began_with_repair = bare.has_path && repair_may_serve(query, &job->repair.bare, site->snapshot);
+    job->began_with_repair =
+        bare.has_path && !is_edited && repair_may_serve(query, &job->repair.bare, site->snapshot);
     return start_on_snapshot(job, error);
 }
 

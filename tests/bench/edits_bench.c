@@ -122,9 +122,7 @@ static game start_in_cave(int side) {
     skulk_level *level = level_of_cells(game.cells, side);
     game.world = maps_world(level, NULL);
     skulk_level_destroy(level);
-
-    // The large cave would spend most of the run on a table that its first dug cell puts out of use.
-    require(game.world, skulk_world_prepare_paths(game.world, side == CAVE_SIDE ? RADIUS : 0));
+    require(game.world, skulk_world_prepare_paths(game.world, RADIUS));
     add_walkers(&game);
     return game;
 }
@@ -152,29 +150,54 @@ static void change_cell(game *game, skulk_cell from, skulk_cell to) {
     }
 }
 
+/// Plays a frame for each cell, and lowers each of the times to what it took now.
+static void dig(game *game, bool changes_cells, double *calls, double *frames) {
+    for (int i = 0; i < DUG_CELLS; i++) {
+        double start = maps_seconds();
+        if (changes_cells && i % 4 == 0) change_cell(game, SKULK_CELL_FLOOR, SKULK_CELL_WALL);
+        if (changes_cells && i % 4 != 0) change_cell(game, SKULK_CELL_WALL, SKULK_CELL_FLOOR);
+        calls[i] = fmin(calls[i], milliseconds_since(start));
+
+        step(game);
+        frames[i] = fmin(frames[i], milliseconds_since(start));
+        keep_walking(game);
+    }
+}
+
+static void go_back(game *game, skulk_bytes save) {
+    require(game->world, skulk_world_load(game->world, save.data, save.size));
+    free(game->cells);
+    game->cells = cave_cells(0, 0, game->side);
+    game->random = (random_stream){1};
+}
+
 /// Returns the 99th percentile. Runs repeat, so each frame counts with its least time over two.
 static double measure_digging(int side, double y_ms) {
-    static double calls[DUG_CELLS];
-    static double frames[DUG_CELLS];
+    double calls[DUG_CELLS];
+    double frames[DUG_CELLS];
+    double no_calls[DUG_CELLS];
+    double quiet_frames[DUG_CELLS];
+    for (int i = 0; i < DUG_CELLS; i++) calls[i] = frames[i] = no_calls[i] = quiet_frames[i] = INFINITY;
+
+    game game = start_in_cave(side);
+    skulk_bytes save;
+    require(game.world, skulk_world_save(game.world, &save));
     for (int round = 0; round < 2; round++) {
-        game game = start_in_cave(side);
-        for (int i = 0; i < DUG_CELLS; i++) {
-            double start = maps_seconds();
-            change_cell(&game, i % 4 ? SKULK_CELL_WALL : SKULK_CELL_FLOOR,
-                        i % 4 ? SKULK_CELL_FLOOR : SKULK_CELL_WALL);
-            calls[i] = fmin(milliseconds_since(start), round > 0 ? calls[i] : INFINITY);
-            step(&game);
-            frames[i] = fmin(milliseconds_since(start), round > 0 ? frames[i] : INFINITY);
-            keep_walking(&game);
-        }
-        end_game(&game);
+        go_back(&game, save);
+        dig(&game, false, no_calls, quiet_frames);
+        go_back(&game, save);
+        dig(&game, true, calls, frames);
     }
+    skulk_bytes_free(&save);
+    end_game(&game);
 
     double high = percentile(frames, DUG_CELLS, 99);
     printf("a cell of %d x %d: the call %.3f ms; with its step %.3f, 99th percentile %.3f (Y / %.1f), worst "
            "%.3f\n",
            side, side, percentile(calls, DUG_CELLS, 50), percentile(frames, DUG_CELLS, 50), high, y_ms / high,
            frames[DUG_CELLS - 1]);
+    printf("  the same steps with no digging: %.3f, 99th percentile %.3f\n", percentile(quiet_frames, DUG_CELLS, 50),
+           percentile(quiet_frames, DUG_CELLS, 99));
     return high;
 }
 

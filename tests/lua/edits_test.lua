@@ -200,6 +200,36 @@ test("a route ends at the edge of what is loaded, and a chase goes on when the c
   assert(chaser.position.x > 37)
 end)
 
+---Rolling ground of 24 by 12, with an upright screen across a part of it at x = 18.
+local function hills()
+  local function at(x, y) return { x, y, math.sin(x / 3) + 0.6 * math.cos(y / 2) } end
+  local corners = { { 18, 0, -3 }, { 18, 6, -3 }, { 18, 6, 9 }, { 18, 0, -3 }, { 18, 6, 9 }, { 18, 0, 9 } }
+  for x = 0, 22, 2 do
+    for y = 0, 10, 2 do
+      local quad = { at(x, y), at(x + 2, y), at(x + 2, y + 2), at(x, y), at(x + 2, y + 2), at(x, y + 2) }
+      table.move(quad, 1, #quad, #corners + 1, corners)
+    end
+  end
+  return corners
+end
+
+test("chunks that were baked apart join along their whole border, and their solids stop rays", function()
+  local world = world_of { bounds = box(-500, -500, 500, 500) }
+  local x, y = 123.456, -77.7
+  for _, clip in ipairs { box(0, 0, 12, 12), box(12, 0, 24, 12) } do
+    local ok, problem = pcall(world.add_piece, world, { triangles = hills(), clip = clip }, { at = { x, y, 40 } })
+    if not ok and problem:find "Recast" then return pending "built without Recast" end
+    assert(ok, problem)
+  end
+
+  for along = 1.5, 10.5, 0.75 do
+    local path = world:path({ x + 9, y + along }, { x + 15, y + along }, { radius = 0.4 })
+    assert(path.complete and math.abs(path.length - 6) < 1e-3)
+  end
+  assert(world:raycast({ x + 5, y + 3, 45 }, { x + 22, y + 3, 45 }))
+  assert(not world:raycast({ x + 5, y + 9, 45 }, { x + 22, y + 9, 45 }))
+end)
+
 test("a flyer crosses a pit that was dug after it took off", function()
   local game = rig.new({}, { edition = 2, level = { floors = { box(0, 0, 30, 4) } } })
   local bat = game.world:spawn { at = { 2, 2 }, speed = 8 }
