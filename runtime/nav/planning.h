@@ -21,7 +21,8 @@ const carved_mesh *nav_current_mesh(const nav *nav);
 const nav_mesh *nav_bare_mesh(const nav *nav);
 /// Whether there are any edits or changed cells. The bare level's paths then count for nothing.
 bool nav_is_edited(const nav *nav);
-/// Only the level's natural form can have been prepared, and no step should have to build the tables of another.
+/// Only the level's natural form can have been prepared, and no step should have to build the tables of
+/// another.
 bool nav_has_bare_guides(const nav *nav);
 /// Whether the bare level's distances are lower bounds on a copy of the mesh, which may be NULL for the bare
 /// one. They are not where an edit may have opened a way.

@@ -196,8 +196,8 @@ static double measure_digging(int side, double y_ms) {
            "%.3f\n",
            side, side, percentile(calls, DUG_CELLS, 50), percentile(frames, DUG_CELLS, 50), high, y_ms / high,
            frames[DUG_CELLS - 1]);
-    printf("  the same steps with no digging: %.3f, 99th percentile %.3f\n", percentile(quiet_frames, DUG_CELLS, 50),
-           percentile(quiet_frames, DUG_CELLS, 99));
+    printf("  the same steps with no digging: %.3f, 99th percentile %.3f\n",
+           percentile(quiet_frames, DUG_CELLS, 50), percentile(quiet_frames, DUG_CELLS, 99));
     return high;
 }
 
@@ -412,9 +412,7 @@ int main(int argc, char **argv) {
     double y_ms = NAN;
     for (int i = 1; i < argc; i++)
         if (strncmp(argv[i], "Y=", 2) == 0) y_ms = strtod(argv[i] + 2, NULL);
-    if (isnan(y_ms))
-        y_ms = maps_peer("detour_crowd", MAPS "AR0011SR.map " MAPS "../crowds/AR0011SR-1000.crowd 10",
-                         "mean ", 1e3 / 600);
+    if (isnan(y_ms)) y_ms = maps_measure_y(2);
     printf("Y is %.2f ms. Times are medians unless they say otherwise.\n", y_ms);
 
     if (is_chosen(argc, argv, "digging")) {

@@ -8,13 +8,10 @@
 // "rounds=N" sets the rounds, "Y=MS" saves measuring Y, and "unjudged" leaves out the round that judges.
 #include "frames.h"
 
-#include "platform/system.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 #define BYTES_PER_MEGABYTE 1e6
 
@@ -245,34 +242,10 @@ static void play_stage(const settings *settings, const stage_source *source, sum
     stage_destroy(stage);
 }
 
-static double seconds_of_children(void) {
-    struct rusage used;
-    getrusage(RUSAGE_CHILDREN, &used);
-    double microseconds = (double)(used.ru_utime.tv_usec + used.ru_stime.tv_usec);
-    return (double)(used.ru_utime.tv_sec + used.ru_stime.tv_sec) + microseconds / 1e6;
-}
-
-// The peer goes by the wall clock, so its figure is scaled by the share of a processor that it got.
-static double measure_peer(long rounds) {
-    static const char command[] =
-        "\"$SKULK_PEERS/detour_crowd\" " MAPS "AR0011SR.map " MAPS "../crowds/AR0011SR-1000.crowd 10 2>&1";
-    if (!getenv("SKULK_PEERS")) return NAN;
-
-    double least_ms = INFINITY;
-    for (long round = 0; round < rounds; round++) {
-        double wall_start = system_seconds();
-        double processor_start = seconds_of_children();
-        double mean_ms = maps_figure(command, "mean ");
-        double share = (seconds_of_children() - processor_start) / (system_seconds() - wall_start);
-        least_ms = fmin(least_ms, mean_ms * fmin(share, 1));
-    }
-    return least_ms;
-}
-
 int main(int argc, char **argv) {
     (void)setvbuf(stdout, NULL, _IOLBF, 0);
     settings settings = read_settings(argc, argv);
-    if (isnan(settings.peer_ms)) settings.peer_ms = measure_peer(settings.rounds);
+    if (isnan(settings.peer_ms)) settings.peer_ms = maps_measure_y(settings.rounds);
     if (isnan(settings.peer_ms))
         printf("Skipped: Y, since DetourCrowd's program is not there.\n");
     else

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/random.h"
 #include "nav/nav.h"
+#include "platform/system.h"
 
 #include <skulk/readers.h>
 
@@ -188,4 +189,21 @@ double maps_peer(const char *program, const char *arguments, const char *label, 
     (void)snprintf(command, sizeof command, "\"$SKULK_PEERS/%s\" %s 2>&1", program, arguments);
     double before = children_seconds(), figure = maps_figure(command, label);
     return fmin(figure, (children_seconds() - before) * per_second);
+}
+
+// The peer goes by the wall clock, so its figure is scaled by the share of a processor that it got.
+double maps_measure_y(long rounds) {
+    static const char command[] =
+        "\"$SKULK_PEERS/detour_crowd\" " MAPS "AR0011SR.map " MAPS "../crowds/AR0011SR-1000.crowd 10 2>&1";
+    if (!getenv("SKULK_PEERS")) return NAN;
+
+    double least_ms = INFINITY;
+    for (long round = 0; round < rounds; round++) {
+        double wall_start = system_seconds();
+        double processor_start = children_seconds();
+        double mean_ms = maps_figure(command, "mean ");
+        double share = (children_seconds() - processor_start) / (system_seconds() - wall_start);
+        least_ms = fmin(least_ms, mean_ms * fmin(share, 1));
+    }
+    return least_ms;
 }

@@ -34,4 +34,7 @@ double maps_figure(const char *command, const char *label);
 /// slows, so the number is capped at its seconds of processor time times `per_second`.
 double maps_peer(const char *program, const char *arguments, const char *label, double per_second);
 
+/// Y: the milliseconds of DetourCrowd's ordinary step with 1,000 walkers, at best. NaN without the peers.
+double maps_measure_y(long rounds);
+
 #endif

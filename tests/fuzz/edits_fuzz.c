@@ -142,6 +142,10 @@ static skulk_status order_body(skulk_world *world, input *in) {
     if (skulk_world_agent(world, 1 + next_byte(in) % BODIES, &agent)) return SKULK_OK;
     skulk_agent_set_destination(world, agent, next_point(in));
     must(!skulk_world_step(world, next_byte(in) % 2 ? 0.3 : 0.0002));
+
+    // A load would cancel an action that is open.
+    for (const skulk_event *event; (event = skulk_world_next_event(world));)
+        if (event->kind == SKULK_EVENT_ACTION) skulk_world_finish(world, event->action, skulk_nil());
     return SKULK_OK;
 }
 
