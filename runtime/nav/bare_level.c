@@ -162,8 +162,9 @@ skulk_status bare_level_renew(bare_level *former, const skulk_level *level, bare
 
 skulk_status bare_level_in_form(bare_level *natural, level_form form, bare_level **out, skulk_error *error) {
     bare_level **kept = &natural->other_forms[form.is_wide][form.is_deep];
-    *out = level_forms_are_equal(form, NATURAL_FORM) ? natural : *kept;
-    if (*out) return SKULK_OK;
+    bool is_natural = level_forms_are_equal(form, NATURAL_FORM);
+    *out = is_natural ? natural : *kept;
+    if (is_natural || *kept) return SKULK_OK;
 
     prepared_level *prepared;
     TRY(prepared_level_create(&natural->level->memory, natural->source, form, &prepared, error));

@@ -117,7 +117,8 @@ test("an obstacle in solid rock blocks a tunnel that is dug to it", function()
   local world = world_of { floors = { box(0, 0, 30, 10) }, walls = { box(10, 0, 20, 10) } }
   local boulder = world:add_obstacle(box(14, 3, 16, 7))
   world:add_floor(box(10, 4, 20, 6))
-  assert(not reaches(world, { 5, 5 }, { 25, 5 }) and not reaches(world, { 5, 5 }, { 25, 5 }, { radius = 0.4 }))
+  assert(not reaches(world, { 5, 5 }, { 25, 5 }))
+  assert(not reaches(world, { 5, 5 }, { 25, 5 }, { radius = 0.4 }))
   boulder:remove()
   assert(reaches(world, { 5, 5 }, { 25, 5 }, { radius = 0.4 }))
 end)
@@ -217,7 +218,8 @@ test("chunks that were baked apart join along their whole border, and their soli
   local world = world_of { bounds = box(-500, -500, 500, 500) }
   local x, y = 123.456, -77.7
   for _, clip in ipairs { box(0, 0, 12, 12), box(12, 0, 24, 12) } do
-    local ok, problem = pcall(world.add_piece, world, { triangles = hills(), clip = clip }, { at = { x, y, 40 } })
+    local chunk = { triangles = hills(), clip = clip }
+    local ok, problem = pcall(world.add_piece, world, chunk, { at = { x, y, 40 } })
     if not ok and problem:find "Recast" then return pending "built without Recast" end
     assert(ok, problem)
   end
@@ -228,6 +230,22 @@ test("chunks that were baked apart join along their whole border, and their soli
   end
   assert(world:raycast({ x + 5, y + 3, 45 }, { x + 22, y + 3, 45 }))
   assert(not world:raycast({ x + 5, y + 9, 45 }, { x + 22, y + 9, 45 }))
+end)
+
+test("a crowd that is sent off at once finds the tunnel, and takes it", function()
+  local level = { floors = { box(0, 0, 40, 60) }, walls = { box(18, 0, 22, 56) } }
+  local game = rig.new({}, { edition = 2, level = level })
+  game.world:add_floor(box(18, 2, 22, 10))
+  local walkers = {}
+  for i = 0, 39 do
+    walkers[i + 1] = game.world:spawn { at = { 2 + i % 8, 2 + i // 8 * 1.5 }, radius = 0.3, speed = 6 }
+    walkers[i + 1]:set_destination { 28 + i % 8, 2 + i // 8 * 1.5 }
+  end
+
+  game:play(7)
+  for _, walker in ipairs(walkers) do
+    assert(walker.position.x > 22)
+  end
 end)
 
 test("a flyer crosses a pit that was dug after it took off", function()
@@ -270,12 +288,13 @@ end)
 test("a piece comes from a file, and the edits stay when the level is saved anew", function()
   local folder = rig.folder()
   rig.write_file(folder .. "/room.map", "type octile\nheight 2\nwidth 3\nmap\n...\n.@.\n")
-  rig.write_file(folder .. "/scene.lua", 'return { level = { floors = { require("skulk").box(0, 0, 9, 9) } } }')
+  local scene = 'return { level = { floors = { require("skulk").box(0, 0, 9, %d) } } }'
+  rig.write_file(folder .. "/scene.lua", scene:format(9))
   local world = skulk.scene(folder .. "/scene.lua")
   local room = world:add_piece("room.map", { at = { 9, 0 } })
   assert(reaches(world, { 1, 1 }, { 11.5, 0.5 }))
 
-  rig.write_file(folder .. "/scene.lua", 'return { level = { floors = { require("skulk").box(0, 0, 9, 12) } } }')
+  rig.write_file(folder .. "/scene.lua", scene:format(12))
   assert(world:reload() and reaches(world, { 1, 11 }, { 11.5, 0.5 }))
   assert(room:remove() and not reaches(world, { 1, 11 }, { 11.5, 0.5 }))
 end)

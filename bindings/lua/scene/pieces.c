@@ -28,8 +28,10 @@ static skulk_scene *push_reader(lua_State *L, const skulk_scene *model) {
     lua_toclose(L, -1);
 
     *reader = scene_create(model ? &model->options : NULL);
-    if (!*reader) stack_raise_no_memory(L);
-    if (model && model->path) (*reader)->path = scene_copy_text(L, *reader, model->path);
+    if (!*reader)
+        stack_raise_no_memory(L);
+    else if (model && model->path)
+        (*reader)->path = scene_copy_text(L, *reader, model->path);
     return *reader;
 }
 

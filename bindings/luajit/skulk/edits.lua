@@ -111,7 +111,8 @@ local edits = {}
 ---@return skulk.Edit
 local function add_shape(context, shape, what, add)
   local id = new "skulk_edit"
-  context:check(with_c_shape(context, shape, what, function(c_shape) return add(context.pointer, c_shape, id) end))
+  local function call(c_shape) return add(context.pointer, c_shape, id) end
+  context:check(with_c_shape(context, shape, what, call))
   return handle_of(context, id)
 end
 
@@ -135,7 +136,9 @@ end
 ---@param context skulk.Context
 ---@param shape table
 ---@return skulk.Edit
-function edits.add_pit(context, shape) return add_shape(context, shape, "the pit's shape", C.skulk_world_add_pit) end
+function edits.add_pit(context, shape)
+  return add_shape(context, shape, "the pit's shape", C.skulk_world_add_pit)
+end
 
 ---@param context skulk.Context
 ---@param area { name: string?, shape: table, cost: number|false|nil }
@@ -229,7 +232,8 @@ end
 ---@return skulk.Edit?
 function edits.edit(context, serial)
   local id = new "skulk_edit"
-  if C.skulk_world_edit(context.pointer, check.integer(serial, "the id"), id) ~= C.SKULK_OK then return nil end
+  check.integer(serial, "the id")
+  if C.skulk_world_edit(context.pointer, serial, id) ~= C.SKULK_OK then return nil end
   return handle_of(context, id)
 end
 

@@ -34,7 +34,8 @@ function pieces.is(value) return getmetatable(value) == Piece end
 local function table_of(level, context)
   if type(level) == "string" then level = { file = level } end
   if type(level) ~= "table" then
-    error(("the piece is a %s; expected a file's name, a table with floors, or a skulk.piece"):format(type(level)), 0)
+    local expected = "a file's name, a table with floors, or a skulk.piece"
+    error(("the piece is a %s; expected %s"):format(type(level), expected), 0)
   end
 
   local copy = { up = context and (context.y_up and "y" or "z") }
@@ -54,7 +55,8 @@ function pieces.of(level, name, context)
 
   -- The generated scene lies beside the world's own, so that the names of files are relative to that.
   local path = (context and context.folder or "") .. GENERATED_SCENE
-  local scene = { level = table_of(level, context), edition = context and context.edition or EDITION_OF_PIECES }
+  local edition = context and context.edition or EDITION_OF_PIECES
+  local scene = { level = table_of(level, context), edition = edition }
   local source = { path = path, text = "return " .. serialise(scene) }
   local options = new "skulk_scene_options"
   options.size, options.files = ffi.sizeof(options), { callbacks.read_file, callbacks.register(source) }
@@ -62,7 +64,9 @@ function pieces.of(level, name, context)
   local piece, failure = new "skulk_piece *[1]", new "skulk_error"
   local status = C.skulk_piece_read(source.path, options, name, piece, failure)
   source.text = nil -- Until here, this frame has kept the source from the collector.
-  if status ~= C.SKULK_OK then error((ffi.string(failure.message):gsub(GENERATED_SCENE_IN_MESSAGE, "")), 0) end
+  if status ~= C.SKULK_OK then
+    error((ffi.string(failure.message):gsub(GENERATED_SCENE_IN_MESSAGE, "")), 0)
+  end
   return setmetatable({ pointer = ffi.gc(piece[0], C.skulk_piece_destroy) }, Piece)
 end
 
@@ -86,7 +90,8 @@ function pieces.set_source(context, find)
   end
 
   table.insert(context.callback_data, source)
-  context:check(C.skulk_world_set_piece_source(context.pointer, callbacks.find_piece, callbacks.register(source)))
+  local user = callbacks.register(source)
+  context:check(C.skulk_world_set_piece_source(context.pointer, callbacks.find_piece, user))
 end
 
 return pieces
