@@ -44,7 +44,8 @@ static int compare_at_radius(skulk_world *edited, skulk_world *fresh, const skul
     return complete_count;
 }
 
-static int compare_worlds(skulk_world *edited, skulk_world *fresh, const skulk_vec *points, size_t count) {
+static int compare_worlds(skulk_world *edited, skulk_world *fresh, const skulk_vec *points, size_t count,
+                          double most_radius) {
     for (size_t i = 0; i + 1 < count; i++) {
         skulk_vec near = {(3 * points[i].x + points[i + 1].x) / 4, (3 * points[i].y + points[i + 1].y) / 4,
                           points[i].z};
@@ -52,7 +53,7 @@ static int compare_worlds(skulk_world *edited, skulk_world *fresh, const skulk_v
     }
 
     int complete_count = 0;
-    for (size_t i = 0; i < COUNT_OF(RADII); i++)
+    for (size_t i = 0; i < COUNT_OF(RADII) && RADII[i] <= most_radius; i++)
         complete_count += compare_at_radius(edited, fresh, points, count, RADII[i]);
     return complete_count;
 }
@@ -65,8 +66,13 @@ static int compare_with_painting(skulk_world *world, const painting *painting, r
     skulk_vec points[POINTS_PER_COMPARISON];
     for (size_t i = 0; i < COUNT_OF(points); i++) points[i] = painting_random_point(painting, random);
 
+    // A body that is wider than a cell reaches a link whose end has no floor, which a new level cannot have.
+    double most_radius = INFINITY;
+    for (size_t i = 0; i < painting->stroke_count; i++)
+        if (painting->strokes[i].kind == STROKE_LINK) most_radius = 0.5;
+
     skulk_world *fresh = painting_fresh_world(painting);
-    int complete_count = compare_worlds(world, fresh, points, COUNT_OF(points));
+    int complete_count = compare_worlds(world, fresh, points, COUNT_OF(points), most_radius);
     skulk_world_destroy(fresh);
     return complete_count;
 }
