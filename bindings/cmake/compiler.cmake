@@ -32,6 +32,9 @@ string(REPLACE " " ";" exact_flags "${exact_flags}")
 list(POP_FRONT exact_flags)
 add_compile_options(${exact_flags})
 
+# gcc gives some of C++'s statics a binding that objcopy cannot make local.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique>)
+
 set(maths "")
 set(system "")
 if(WIN32)
@@ -41,6 +44,12 @@ elseif(NOT EMSCRIPTEN)
   find_package(Threads REQUIRED)
   set(system Threads::Threads)
   set(maths m)
+endif()
+
+# The reader of glTF catches exceptions.
+if(EMSCRIPTEN AND SKULK_WITH_RECAST AND SKULK_WITH_TINYGLTF)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fexceptions>)
+  set(system -fexceptions)
 endif()
 
 # The C library that comes with Windows prints numbers in a way of its own.

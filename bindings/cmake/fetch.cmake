@@ -25,7 +25,7 @@ function(skulk_fetch_from_release name package folder)
   endif()
 
   file(SHA256 "${scratch}/archive" found)
-  if(NOT found STREQUAL checksum)
+  if(NOT ",${checksum}," MATCHES ",${found},")
     message(FATAL_ERROR "${address} has the checksum ${found}; expected ${checksum}")
   endif()
   file(ARCHIVE_EXTRACT INPUT "${scratch}/archive" DESTINATION "${scratch}/unpacked")

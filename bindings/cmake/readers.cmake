@@ -51,14 +51,34 @@ macro(skulk_build_recast)
   target_compile_definitions(${objects} PRIVATE NDEBUG RC_DISABLE_ASSERTS)
 endmacro()
 
-# Finds the library `name`, and makes it part of the build. One that has no PACKAGE is never fetched, and is left
-# out if it is not at hand.
+macro(skulk_build_tinygltf)
+  set(headers "${source}")
+  skulk_write_if_changed("${generated}/tinygltf.cpp" "#define TINYGLTF_IMPLEMENTATION\n#include <tiny_gltf.h>\n")
+  skulk_add_outside_objects(${objects} "${generated}/tinygltf.cpp")
+  target_include_directories(${objects} PRIVATE "${headers}")
+  set(definitions TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE TINYGLTF_NO_EXTERNAL_IMAGE)
+  target_compile_definitions(${objects} PRIVATE ${definitions})
+  target_compile_definitions(skulk_inside INTERFACE ${definitions})
+
+  # Debian's package leaves out the JSON parser that a release comes with.
+  if(NOT EXISTS "${headers}/json.hpp")
+    skulk_fetch(nlohmann-json nlohmann-json3 apt)
+    if(NOT source)
+      message(FATAL_ERROR "${headers} has no json.hpp, and that could not be fetched:${problems}")
+    endif()
+    target_include_directories(${objects} PRIVATE "${source}/include")
+    set(source "${headers}")
+  endif()
+endmacro()
+
+# Finds the library `name`, and makes it part of the build.
 function(skulk_use name)
   cmake_parse_arguments(PARSE_ARGV 1 its "" "HEADER;FOLDER;PACKAGE" "TARGETS;LIBRARIES")
   string(TOUPPER ${name} NAME)
   if(NOT SKULK_WITH_${NAME})
     return()
   endif()
+  target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
 
   set(source "${SKULK_${NAME}_SOURCE}")
   if(source AND NOT IS_DIRECTORY "${source}")
@@ -70,7 +90,6 @@ function(skulk_use name)
     message(STATUS "Skulk uses ${name} from the target ${target}")
     skulk_find_header_of(${target} ${its_HEADER})
     target_include_directories(skulk_inside SYSTEM INTERFACE ${folder})
-    target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
     target_link_libraries(skulk_inside INTERFACE ${target})
     set(needs ${needs} ${target} PARENT_SCOPE)
     return()
@@ -82,15 +101,9 @@ function(skulk_use name)
     if(SKULK_${NAME}_INCLUDE AND SKULK_${NAME}_LIBRARY)
       message(STATUS "Skulk uses ${name} from ${SKULK_${NAME}_LIBRARY}")
       target_include_directories(skulk_inside SYSTEM INTERFACE "${SKULK_${NAME}_INCLUDE}")
-      target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
       set(needs ${needs} "${SKULK_${NAME}_LIBRARY}" PARENT_SCOPE)
       return()
     endif()
-  endif()
-
-  if(NOT its_PACKAGE)
-    message(STATUS "Skulk is built without ${name}, which is not at hand")
-    return()
   endif()
 
   if(NOT source)
@@ -102,7 +115,6 @@ function(skulk_use name)
   endif()
 
   message(STATUS "Skulk builds ${name} from ${source}")
-  target_compile_definitions(skulk_inside INTERFACE SKULK_WITH_${NAME})
   set(objects skulk_${name}_objects)
   cmake_language(CALL skulk_build_${name})
   target_include_directories(skulk_inside SYSTEM INTERFACE "${headers}")
@@ -120,8 +132,11 @@ skulk_use(zstd HEADER zstd.h FOLDER zstd PACKAGE libzstd
   TARGETS zstd::libzstd zstd::libzstd_static zstd::libzstd_shared libzstd_static libzstd_shared LIBRARIES zstd)
 skulk_use(recast HEADER Recast.h FOLDER recastnavigation PACKAGE recastnavigation
   TARGETS RecastNavigation::Recast Recast LIBRARIES Recast)
+
+# A glTF scene is of no use without Recast. A project's own tinygltf is often a header alone, with settings that
+# Skulk cannot know, so that is not used.
 if(SKULK_WITH_RECAST)
-  skulk_use(tinygltf HEADER tiny_gltf.h FOLDER tinygltf TARGETS tinygltf::tinygltf tinygltf LIBRARIES tinygltf)
+  skulk_use(tinygltf HEADER tiny_gltf.h FOLDER tinygltf PACKAGE tinygltf LIBRARIES tinygltf)
 endif()
 
 # C++ leaves names of its own in an object, so these files go with the outside code.

@@ -112,6 +112,8 @@ tests_FLAGS := $(PUBLIC) -Iruntime -Ibindings -Idemo -Itests -D_XOPEN_SOURCE=700
 EXACT := $(shell sed -n 's/^gnu //p' bindings/cmake/exact-flags.txt)
 flags_for = $(if $(filter %.cpp,$(1)),-std=c++17,-std=c11) $(EXACT) \
     $($(firstword $(subst /, ,$(1)))_FLAGS) $(CPPFLAGS)
-compiler_for = $(if $(filter %.cpp,$(1)),$(CXX) $(CXXFLAGS),$(CC) $(CFLAGS))
+# gcc gives some of C++'s statics a binding that objcopy cannot make local.
+NO_UNIQUE := $(if $(findstring clang,$(shell $(CXX) --version 2>/dev/null)),,-fno-gnu-unique)
+compiler_for = $(if $(filter %.cpp,$(1)),$(CXX) $(CXXFLAGS) $(NO_UNIQUE),$(CC) $(CFLAGS))
 # Linking with fast maths would flush tiny numbers to zero in the whole of a host's process.
 LINK = $(CC) $(filter-out -ffast-math -funsafe-math-optimizations -Ofast,$(CFLAGS)) $($(VARIANT)_FLAGS) $(LDFLAGS)

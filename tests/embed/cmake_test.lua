@@ -18,7 +18,7 @@ local function configure(before, options)
     add_subdirectory(skulk)]]):format(before))
 
   local succeeded, output = shell.try(
-    "cd %s; cmake -B build -DSKULK_FETCH_FROM=nowhere -DSKULK_WITH_RECAST=OFF -DSKULK_WITH_TINYGLTF=OFF "
+    "cd %s; cmake -B build -DSKULK_FETCH_FROM=nowhere -DSKULK_WITH_RECAST=OFF "
       .. (options or ""),
     folder
   )

@@ -6,7 +6,8 @@ local archive_prefix, git_prefix = scratch .. "/Zoé's archive #1", scratch .. "
 local hosts, repository = scratch .. "/hosts", scratch .. "/skulk.git"
 -- Without optimisation each build takes seconds.
 -- A distribution's flags must do no harm.
-local MAKE = "make -j2 CFLAGS='-O0 -flto -ffast-math' "
+local FLAGS = "CFLAGS='-O0 -flto -ffast-math' "
+local MAKE = "make -j2 " .. FLAGS
 local ZOMBIE = "start %-> Idle.*Idle %-> Chase.*Chase %-> Attack\n$"
 local GUARD = "the posts are 8.3246 apart, by 4 points\nPatrol at x = 1\nRest at x = 9\nPatrol at x = 9\n"
 
@@ -88,6 +89,16 @@ describe("a package #plain", function()
     assert.no.matches("libskulk", with(archive_prefix, "readelf -d host"))
   end)
 
+  test("runs scripts, and a module in C, in a game that links LuaJIT", function()
+    install_archive()
+    shell.run("cp tests/embed/beside_luajit/*.c %s", hosts)
+    with(archive_prefix, [[eval "cc -c module.c $(pkg-config --cflags skulk-lua)"]])
+    for _, package in ipairs { "skulk luajit", "skulk-static luajit" } do
+      local story = build_and_run(archive_prefix, "cc game_with_luajit.c module.o", package)
+      assert.equal("LuaJIT\nLua 5.4 42\n", story)
+    end
+  end)
+
   test("has a command, a sandbox and a module that work with the sources gone", function()
     install_archive()
     assert.matches(
@@ -134,24 +145,27 @@ describe("a package #plain", function()
 
   test("installs as a rock", function()
     install_archive()
-    shell.run(
-      "cd %s/moved; luarocks --lua-version=5.4 --tree=../rocks make bindings/luarocks/*.rockspec CFLAGS=-O0",
-      scratch
-    )
+    -- With the same flags, the objects that are there already serve.
+    local install = "luarocks --lua-version=5.4 --tree=../rocks make bindings/luarocks/*.rockspec "
+    shell.run("cd %s/moved; rm build/skulk.so;" .. install .. FLAGS, scratch)
     assert.matches("has 0 health\n$", with(scratch .. "/rocks", "lua5.4 stock.lua"))
   end)
 
-  test("from a git URL, built by clang without the optional libraries, serves hosts too", function()
+  test("from git, built by clang on the system's Lua and without the readers' libraries, serves too", function()
     unpack_archive()
     shell.run(
       "cd %s; git clone -q file://%s clone; cd clone;"
         .. MAKE
-        .. "install CC=clang WITHOUT='expat cjson zlib zstd recast sdl' PREFIX=%s; rm -rf ../clone",
+        .. "install CC=clang SYSTEM_LUA=1 WITHOUT='expat cjson zlib zstd recast sdl' PREFIX=%s; rm -rf ../clone",
       scratch,
       repository,
       git_prefix
     )
     assert.matches(ZOMBIE, build_and_run(git_prefix, "cc minimal.c"))
+    assert.matches("has 0 health\n$", with(git_prefix, "lua5.4 stock.lua"))
+    local wrapper = [[LUA_PATH="$p/share/lua/5.1/?/init.lua;$p/share/lua/5.1/?.lua"]]
+    with(git_prefix, wrapper .. " luajit -e %s", 'require "skulk".world { level = "yard.map" }')
+
     -- The manual's own lines, each of which builds game.c.
     local _, recipes = shell.read("docs/embedding.md"):gsub("\n(cc [^\n]*)", function(recipe)
       local is_core = recipe:find "core" or recipe:find "runtime/"
@@ -173,10 +187,14 @@ describe("a package #plain", function()
     end
   end)
 
-  test("comes through CMake's FetchContent from a git URL", function()
+  test("comes through CMake's FetchContent from git, with each library built from its source", function()
     unpack_archive()
     local folder = scratch .. "/cmake-fetch"
-    cmake_and_run(folder, "-DSKULK_GIT=file://%s", repository)
+    local options = "-DSKULK_USE_INSTALLED=OFF -DSKULK_FETCH_FROM=apt -DSKULK_GIT=file://%s"
+    cmake_and_run(folder, options, repository)
+    for name in shell.run("readelf -d %s/minimal", folder):gmatch "library: %[([%w+_]+)" do
+      assert(({ libc = 1, libm = 1, ["libstdc++"] = 1, libgcc_s = 1, ld = 1 })[name], name)
+    end
     assert.equal(
       "",
       shell.run(

@@ -43,10 +43,14 @@ endif
 # Less than the analyser's default depth, to keep CI short.
 ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
 
-build/checked/%.ok: % .clang-tidy tests/.clang-tidy bindings/make/config.mk tests/harness/checks.mk | $(LUA_NAMES)
-	@mkdir -p $(@D)
-	$(Q)$(call compiler_for,$<) -g0 $(call flags_for,$<) $(if $(filter tests/%,$<),-fsyntax-only,-Werror -S) \
-	    -MMD -MP -MT $@ -MF $(@:.ok=.d) $< -o /dev/null
+# Some warnings come only from the optimiser, so the check compiles each file in full. It leaves the object where
+# the build finds it, and `make test` need not compile it again.
+checked_object = $(OUT)/obj/$<.o
+build/checked/%.ok: % .clang-tidy tests/.clang-tidy bindings/make/config.mk tests/harness/checks.mk | $(OUT)/obj/flags $(LUA_NAMES)
+	@mkdir -p $(@D) $(dir $(checked_object))
+	$(Q)$(call compiler_for,$<) $(call flags_for,$<) $(CODE) $(if $(filter tests/%,$<),,-Werror) \
+	    -MMD -MP -MT $@ -MT $(checked_object) -c $< -o $(checked_object)
+	@cp $(checked_object:.o=.d) $(@:.ok=.d)
 	$(Q)clang-tidy --quiet $< -- $(filter-out $(SHADOW),$(call flags_for,$<)) $(ANALYSER) -fno-caret-diagnostics
 	@touch $@
 

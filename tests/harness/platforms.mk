@@ -7,9 +7,10 @@ CROSS_PACKAGES := $(CMAKE_PACKAGES) llvm
 CROSS_CFLAGS ?= -O1 -DSKULK_ASSERTIONS
 CHECK_NAMES := sh tests/harness/names.sh
 
-# Builds in build/$(1), with the further options $(2).
+# Builds the targets $(3), or all, in build/$(1), with the further options $(2).
 cross_build = $(call cmake_build,build/$(1),-DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='$(CROSS_CFLAGS)' \
-    -DCMAKE_CXX_FLAGS='$(CROSS_CFLAGS)' -DSKULK_BUILD_SANDBOX=OFF -DSKULK_TESTS='$(or $(subst $(space),|,$(strip $(T))),.)' $(2))
+    -DCMAKE_CXX_FLAGS='$(CROSS_CFLAGS)' -DSKULK_BUILD_SANDBOX=OFF -DSKULK_TESTS='$(or $(subst $(space),|,$(strip $(T))),.)' \
+    --no-warn-unused-cli $(2) $(CMAKE_OPTIONS),$(3))
 cross_test = cd build/$(1) && ctest --output-on-failure --no-tests=error -j$(JOBS)
 
 # Gives a program from conda-forge, for which Debian has no package.
@@ -28,17 +29,19 @@ test-windows: ## Build for Windows with mingw-w64, and run the tests under Wine
 	@[ -d "$(WINEPREFIX)" ] || { wineboot --init && wineserver --wait; }
 	@$(call cross_test,windows)
 
-# Wine's headers stand in for Microsoft's. They have no C++, so Recast is left out. The flags offer the compiler
-# every chance to fuse.
+# Wine's headers stand in for Microsoft's. They have no C++, so Recast and tinygltf are left out. The flags offer
+# the compiler every chance to fuse.
 WINE_HEADERS := /usr/include/wine/wine
 CLANG_CL = $(firstword $(wildcard /usr/bin/clang-cl /usr/bin/clang-cl-*))
+# Wine's signal.h lacks this type.
+test-msvc: export CL := -Dsig_atomic_t=int
 test-msvc: CROSS_CFLAGS := /O1 /arch:AVX2 /fp:fast -imsvc$(WINE_HEADERS)/msvcrt -imsvc$(WINE_HEADERS)/windows \
     -Werror=gnu -Werror=implicit-function-declaration -Wno-overriding-t-option
 test-msvc: ## Compile in MSVC's dialect with clang-cl, and check that no arithmetic is fused
 	@$(call need,$(CROSS_PACKAGES) clang-tools lld libwine-dev)
 	@$(call cross_build,msvc,-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_C_COMPILER=$(CLANG_CL) -DCMAKE_AR=$$(command -v llvm-lib || ls /usr/bin/llvm-lib-*) \
 	    -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY -DSKULK_WITH_RECAST=OFF -DSKULK_BUILD_TESTS=OFF, \
-	    skulk skulk-core skulk_tools)
+	    skulk skulk-core skulk_tools skulk_tool_base)
 	@$(CHECK_NAMES) build/msvc/skulk-static.lib build/msvc/skulk-core.lib
 	@$(call check_unfused,build/msvc/skulk-static.lib build/msvc/skulk_tools.lib,vmulsd,vfn?m(add|sub))
 
@@ -75,7 +78,7 @@ test-web: export NODE_PATH := /usr/share/nodejs
 test-web: CMAKE := emcmake cmake
 test-web: ## Build for WebAssembly with Emscripten, and run the tests under Node
 	@$(call need,$(CROSS_PACKAGES) emscripten)
-	@$(call cross_build,web,)
+	@$(call cross_build,web,-DCMAKE_CROSSCOMPILING_EMULATOR=node)
 	@$(CHECK_NAMES) build/web/libskulk.a
 	@$(call cross_test,web)
 

@@ -29,7 +29,7 @@ test: ## Run the tests, plain and under ASan and UBSan; T=nav picks files, NAME=
 test: export NAME_GIVEN := $(if $(filter command line,$(origin NAME)),$(NAME))
 
 test-packages: ## Build and install Skulk in each way that a user can, and run hosts on it
-	@$(MAKE) test T="$(PACKAGE_TESTS)" VARIANTS=plain
+	@SKULK_TEST_SECONDS=$${SKULK_TEST_SECONDS:-900} $(MAKE) test T="$(PACKAGE_TESTS)" VARIANTS=plain
 
 test-programs: build/locale/de_DE $(C_TESTS:%.c=$(OUT)/%) $(if $(LUA_TESTS)$(filter tests/cli/% tests/demo/%,$(C_TESTS)),all $(OUT)/tests/lua5.4)
 	@true

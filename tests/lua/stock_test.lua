@@ -129,6 +129,8 @@ test("each replaced function gives Lua's results, and fails where Lua's does, on
 end)
 
 test("maths is within a few bits of the C library's, for arguments of every size", function()
+  local is_windows = package.config:find "^\\"
+  if is_windows then return pending "the C library's sine is coarse for large angles here" end
   local expected, got = both(
     [[
     local values = { 0.0, -0.0, 1, -1, 0.001, 0.125, 1e12, 1e22, 1 / 0, -1 / 0, 0 / 0, 0x1p-1074,
