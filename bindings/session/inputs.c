@@ -10,6 +10,9 @@
 
 enum { PLAYER_RADII_PER_SECOND = 20, SQUARE_CORNERS = 4, DEFAULT_OBSTACLE_WIDTH = 1 };
 
+/// Breaking an obstacle that has been built costs as much as a walk of so many of its widths.
+enum { BREAKING_WIDTHS = 10 };
+
 skulk_agent session_agent(session *session, uint64_t serial) {
     skulk_agent agent;
     skulk_world_agent(session->world, serial, &agent);
@@ -95,10 +98,26 @@ static skulk_status add_obstacle(session *session, const input *input, skulk_err
     obstacle.width = skulk_value_number(input->value, DEFAULT_OBSTACLE_WIDTH);
     skulk_vec corners[SQUARE_CORNERS];
     skulk_shape shape = make_square(skulk_world_up(world), obstacle.centre, obstacle.width, corners);
-    TRY(world_outcome(world, skulk_obstacle_add(world, shape, &obstacle.id), error));
+
+    skulk_obstacle_options options;
+    skulk_obstacle_options_init(&options);
+    if (input->kind == INPUT_BUILD) options.cost = BREAKING_WIDTHS * obstacle.width;
+    TRY(world_outcome(world, skulk_obstacle_add_with(world, shape, &options, &obstacle.id), error));
 
     session->obstacles.items[session->obstacles.count++] = obstacle;
     return SKULK_OK;
+}
+
+/// Lays a square of floor, or opens a pit.
+static skulk_status change_ground(session *session, const input *input, skulk_error *error) {
+    skulk_world *world = session->world;
+    double width = skulk_value_number(input->value, DEFAULT_OBSTACLE_WIDTH);
+    skulk_vec corners[SQUARE_CORNERS];
+    skulk_shape shape = make_square(skulk_world_up(world), input->at, width, corners);
+
+    skulk_status status = input->kind == INPUT_DIG ? skulk_world_add_floor(world, shape, NULL)
+                                                   : skulk_world_add_pit(world, shape, NULL);
+    return world_outcome(world, status, error);
 }
 
 static skulk_status find_obstacle(session *session, uint64_t index, square_obstacle **out,
@@ -195,7 +214,10 @@ skulk_status input_apply(session *session, const input *input, skulk_error *erro
     case INPUT_RELOAD: reload(session); return SKULK_OK;
     case INPUT_SPAWN: return spawn_agent(session, input, error);
     case INPUT_SPAWN_PLAYER: return spawn_player(session, input, error);
+    case INPUT_BUILD:
     case INPUT_ADD_OBSTACLE: return add_obstacle(session, input, error);
+    case INPUT_DIG:
+    case INPUT_FLOOD: return change_ground(session, input, error);
     case INPUT_MOVE_OBSTACLE: return move_obstacle(session, input, error);
     case INPUT_REMOVE_OBSTACLE: return remove_obstacle(session, input, error);
     case INPUT_MOVE_WALL: return move_wall(session, input, error);

@@ -30,6 +30,9 @@ typedef enum input_kind {
     INPUT_MOVE_OBSTACLE,   ///< Obstacle `subject` moves to `at`.
     INPUT_REMOVE_OBSTACLE, ///< Obstacle `subject` is removed.
     INPUT_MOVE_WALL,       ///< The level's wall `subject` moves by `at`.
+    INPUT_DIG,             ///< A square of floor, `value` wide, is laid at `at`.
+    INPUT_FLOOD,           ///< A square pit, `value` wide, opens at `at`.
+    INPUT_BUILD,           ///< As INPUT_ADD_OBSTACLE, but the obstacle can be broken.
     INPUT_KINDS
 } input_kind;
 

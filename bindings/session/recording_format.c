@@ -21,6 +21,9 @@ static const input_format input_formats[] = {
     {"push", INPUT_MOVE_OBSTACLE, 2, {FIELD_SUBJECT, FIELD_AT}},
     {"unblock", INPUT_REMOVE_OBSTACLE, 1, {FIELD_SUBJECT}},
     {"wall", INPUT_MOVE_WALL, 2, {FIELD_SUBJECT, FIELD_AT}},
+    {"dig", INPUT_DIG, 2, {FIELD_AT, FIELD_VALUE}},
+    {"flood", INPUT_FLOOD, 2, {FIELD_AT, FIELD_VALUE}},
+    {"build", INPUT_BUILD, 2, {FIELD_AT, FIELD_VALUE}},
     {"hero", INPUT_SPAWN_PLAYER, 2, {FIELD_AT, FIELD_VALUE}},
 };
 

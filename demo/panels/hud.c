@@ -46,6 +46,39 @@ static float draw_hero_card(sandbox *app) {
     return card.x + card.width;
 }
 
+/// Shows the fields that the hero's `counters` names, such as its gold, in a card. Returns its right edge.
+static float draw_counters(sandbox *app, float left) {
+    enum { MOST_COUNTERS = 3 };
+    skulk_world *world = app->play->world;
+    skulk_value list = skulk_nil();
+    if (app->log.hero.serial) skulk_agent_get(world, app->log.hero, "counters", &list);
+
+    // The list lasts only until the next field is read.
+    char names[MOST_COUNTERS][LABEL_SIZE];
+    size_t count = 0;
+    for (size_t i = 0; list.kind == SKULK_TABLE && i < list.as.table.count && count < MOST_COUNTERS; i++) {
+        skulk_value name = list.as.table.entries[i].value;
+        if (name.kind == SKULK_STRING) SDL_utf8strlcpy(names[count++], name.as.string.text, LABEL_SIZE);
+    }
+
+    for (size_t i = 0; i < count; i++) {
+        widgets *ui = &app->ui;
+        skulk_value value = skulk_nil();
+        skulk_agent_get(world, app->log.hero, names[i], &value);
+        char number[LABEL_SIZE];
+        snprintf(number, sizeof number, "%.5g", skulk_value_number(value, 0));
+
+        float name_width = canvas_text_width(&ui->paint, FONT_SMALL, 80, names[i]);
+        box card = {left + 6, app->stage.y + GAP, name_width + 66, CARD_HEIGHT};
+        float middle = box_centre(card).y;
+        ui_card(ui, card);
+        canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 12, middle}, 80, INK_DIM, names[i]);
+        canvas_text(&ui->paint, FONT_SMALL, (point){card.x + 18 + name_width, middle}, 44, INK, number);
+        left = card.x + card.width;
+    }
+    return left;
+}
+
 static int by_name(const void *a, const void *b) {
     const tally *left = a, *right = b;
     int order = strcmp(left->name, right->name);
@@ -168,7 +201,7 @@ static void draw_banner(sandbox *app, float y, const char *heading, const char *
 
 void panel_hud(sandbox *app) {
     char heading[2 * LABEL_SIZE], time[LABEL_SIZE];
-    draw_tallies(app, draw_hero_card(app));
+    draw_tallies(app, draw_counters(app, draw_hero_card(app)));
     draw_floors(app);
     if (app->overlays[OVERLAY_TIMINGS]) draw_timings(app);
     panel_key_strip(app);

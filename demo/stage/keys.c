@@ -76,6 +76,7 @@ void stage_take_key(sandbox *app) {
     }
     take_view_key(app, key.sym);
     take_time_key(app, key.sym);
+    building_take_key(app, key.sym);
     if (key.sym == SDLK_SPACE) hero_attack(app);
     if (key.sym == SDLK_h && app->chosen) stage_hit(app, app->chosen);
     if (!app->ui.is_repeat) take_single_key(app, key.sym);

@@ -48,6 +48,9 @@ void stage_place(sandbox *app, tool_kind tool);
 /// The width of a new obstacle.
 double stage_block_width(const sandbox *app);
 
+// building.c
+void building_take_key(sandbox *app, SDL_Keycode key);
+
 // keys.c
 void stage_take_key(sandbox *app);
 

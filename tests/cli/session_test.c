@@ -180,7 +180,7 @@ static void every_record_and_input_of_version_1_still_does_what_it_did(void **st
     assert_null(recorded->versions.items[recorded->files.items[3].first_version].data);
     uint32_t kinds = 0;
     for (size_t i = 0; i < recorded->inputs.count; i++) kinds |= 1U << recorded->inputs.items[i].kind;
-    assert_int_equal(kinds, (1U << INPUT_KINDS) - 1);
+    assert_int_equal(kinds, (1U << INPUT_DIG) - 1); // Those from here on are newer than the sample.
 
     hash_at(&play, 7);
     assert_field(&play, 2, "mood", "\"before\"");

@@ -30,10 +30,10 @@ static point aim(void) {
 
 static void push_random_event(void) {
     static const SDL_Keycode keys[] = {
-        'q',          'e', 'o',       'n',        'h',         ' ',         'm',         'f',
-        'p',          'p', 'p',       '.',        ',',         '1',         '3',         '8',
-        '0',          'w', SDLK_LEFT, SDLK_RIGHT, SDLK_DELETE, SDLK_ESCAPE, SDLK_RETURN, SDLK_BACKSPACE,
-        SDLK_PAGEDOWN};
+        'q',           'e', 'o',       'n',        'h',         ' ',         'm',         'f',
+        'p',           'p', 'p',       '.',        ',',         '1',         '3',         '8',
+        '0',           'w', SDLK_LEFT, SDLK_RIGHT, SDLK_DELETE, SDLK_ESCAPE, SDLK_RETURN, SDLK_BACKSPACE,
+        SDLK_PAGEDOWN, 'x', 'c',       'b'};
     static const char *const texts[] = {"7", "0.2", "-1", "(3, 4)", "#1", "\"\xC3\xA9\"", "true", "1e300"};
     point at = aim();
     SDL_Event event = {.motion = {.type = SDL_MOUSEMOTION, .x = (int)at.x, .y = (int)at.y}};

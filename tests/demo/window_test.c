@@ -158,6 +158,29 @@ static void dragging_a_wall_or_an_obstacle_changes_paths_and_pixels(void **state
     assert_int_equal(pixel(spot(10.5, 3.5)), COLOUR_FLOOR);
 }
 
+static void ignore_event(void *user, const skulk_event *event) {}
+
+static void digging_and_building_change_paths_and_are_recorded(void **state) {
+    xdotool("mousemove %.0f %.0f key x", spot(14.5, 9.7).x, spot(14.5, 9.7).y);
+    xdotool("mousemove %.0f %.0f key x", spot(15.5, 9.7).x, spot(15.5, 9.7).y);
+    assert_close(length_across(), 20, 1e-3);
+    xdotool("mousemove %.0f %.0f key c", spot(20.5, 3.5).x, spot(20.5, 3.5).y);
+    xdotool("mousemove %.0f %.0f key b mousemove 2 2", spot(8.5, 3.5).x, spot(8.5, 3.5).y);
+    assert_int_equal(pixel(spot(20.5, 3.5)), COLOUR_PIT);
+    assert_int_equal(pixel(spot(8.5, 3.5)), COLOUR_OBSTACLE);
+
+    frames(5);
+    const char *path = test_scratch_file("dug.skrec", "");
+    session replay = {.listener.event = ignore_event};
+    uint64_t hash;
+    assert_int_equal(session_save(app->play, path, NULL), SKULK_OK);
+    assert_int_equal(session_open(&replay, path, NULL), SKULK_OK);
+    while (replay.step < app->play->step) assert_int_equal(session_step(&replay, NULL), SKULK_OK);
+    assert_int_equal(skulk_world_hash(replay.world, &hash), SKULK_OK);
+    assert_true(hash == hash_now());
+    session_close(&replay);
+}
+
 static void agents_can_be_spawned_dragged_hit_and_removed(void **state) {
     click(box_centre(widget("+ Agent")));
     click(box_centre(widget("enemy")));
@@ -516,6 +539,7 @@ int main(int count, char **arguments) {
         in_window(the_hero_can_follow_the_mouse_and_strike),
         in_window(a_click_chooses_an_agent_whose_fields_and_state_can_be_set),
         in_window(dragging_a_wall_or_an_obstacle_changes_paths_and_pixels),
+        in_window(digging_and_building_change_paths_and_are_recorded),
         in_window(agents_can_be_spawned_dragged_hit_and_removed),
         in_window(a_saved_script_is_obeyed_within_a_quarter_second_and_a_typo_is_shown),
         in_window(going_back_and_playing_on_gives_the_same_hash_also_after_an_edit),
