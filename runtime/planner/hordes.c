@@ -151,7 +151,9 @@ skulk_status hordes_answer(planner *planner, plan_lane *lane, const plan_query *
 
     // While many wait, a stale answer is better than none. Its body is told what has changed, and asks again.
     if (!queues_is_longer(&planner->queues, lane->need, LEAST_HORDE)) return SKULK_OK;
-    if (planner->queues.now - tree->ready_at > FRESH_MILLISECONDS)
-        TRY(plant_for_horde(planner, lane, query, spent, error));
-    return answer_from(planner, lane, tree, *query, spent, error);
+    TRY(answer_from(planner, lane, tree, *query, spent, error));
+
+    // Planting comes last, since a new tree may take this one's place at once.
+    bool is_fresh = planner->queues.now - tree->ready_at <= FRESH_MILLISECONDS;
+    return is_fresh ? SKULK_OK : plant_for_horde(planner, lane, query, spent, error);
 }
