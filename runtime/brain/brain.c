@@ -5,6 +5,7 @@
 #include "brain/agents.h"
 #include "brain/budget.h"
 #include "brain/core_fields.h"
+#include "brain/edition.h"
 #include "brain/edits.h"
 #include "brain/events.h"
 #include "brain/fields.h"
@@ -88,6 +89,17 @@ static skulk_status replace_nav(brain *brain, const skulk_level *level) {
     return status;
 }
 
+// A body that a new level leaves without a floor stays there only in edition 2, and not in a wall.
+static void ground_if_need_be(brain *brain, const agent *agent, const skulk_level *level) {
+    crowd *crowd = brain->sim.crowd;
+    if (!crowd_is_ungrounded(crowd, agent->slot)) return;
+
+    size_t wall;
+    skulk_vec at = swap_axes(brain->up, crowd_position(crowd, agent->slot));
+    if (brain->edition < EDITION_2 || skulk_level_find_wall(level, at, &wall))
+        crowd_ground(crowd, agent->slot);
+}
+
 skulk_status brain_change_level(brain *brain, const skulk_level *level) {
     TRY(replace_nav(brain, level));
 
@@ -95,6 +107,8 @@ skulk_status brain_change_level(brain *brain, const skulk_level *level) {
     for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
         agent *agent = agent_in_slot(brain, slot);
         if (!agent || !agent->has_body) continue;
+
+        ground_if_need_be(brain, agent, level);
 
         // It may have slept in the trust that a wall would stay.
         agents_wake(brain, agent);

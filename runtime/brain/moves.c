@@ -47,7 +47,7 @@ static const outcome OUTCOME_OF_REPORT[] = {
     [REPORT_ARRIVED] = OUTCOME_DONE,      [REPORT_UNREACHABLE] = OUTCOME_UNREACHABLE,
     [REPORT_BLOCKED] = OUTCOME_BLOCKED,   [REPORT_GONE] = OUTCOME_GONE,
     [REPORT_WALL] = OUTCOME_WALL,         [REPORT_BODY] = OUTCOME_BODY,
-    [REPORT_OBSTACLE] = OUTCOME_OBSTACLE,
+    [REPORT_OBSTACLE] = OUTCOME_OBSTACLE, [REPORT_UNGROUNDED] = OUTCOME_UNGROUNDED,
 };
 
 // Ending.
@@ -335,8 +335,10 @@ skulk_agent moves_collider(const brain *brain, const track *track) {
 static void report_end(brain *brain, agent *agent, const crowd_report *report) {
     ASSERT((size_t)report->kind < COUNT_OF(OUTCOME_OF_REPORT));
     outcome outcome = OUTCOME_OF_REPORT[report->kind];
+    if (outcome == OUTCOME_WALL && crowd_is_ungrounded(brain->sim.crowd, agent->slot))
+        outcome = OUTCOME_UNGROUNDED;
     if (outcome == OUTCOME_DONE && patrol_take_arrival(brain, agent)) return;
-    if (standoff_take_outcome(brain, agent, outcome)) return;
+    if (outcome != OUTCOME_UNGROUNDED && standoff_take_outcome(brain, agent, outcome)) return;
 
     if (outcome == OUTCOME_BODY && agent->move_waiter)
         note_collider(brain, agent->move_waiter, report->other);
@@ -355,6 +357,16 @@ static void report_trapped(brain *brain, agent *agent) {
     if (agent_has_behaviour(agent)) (void)messages_send_event(brain, agent, "trapped", skulk_nil());
 }
 
+// The crowd has ended any order. A dash, or a patrol that pauses, has none.
+static void report_lost_floor(brain *brain, agent *agent) {
+    if (moves_is_under_way(brain, agent))
+        report_end(brain, agent, &(crowd_report){.kind = REPORT_UNGROUNDED});
+    actions_abort_crossing(brain, agent);
+
+    events_notify(brain, agent, (skulk_event){.kind = SKULK_EVENT_UNGROUNDED});
+    if (agent_has_behaviour(agent)) (void)messages_send_event(brain, agent, "ungrounded", skulk_nil());
+}
+
 void moves_collect_reports(brain *brain) {
     uint32_t count;
     const crowd_report *reports = crowd_reports(brain->sim.crowd, &count);
@@ -366,6 +378,8 @@ void moves_collect_reports(brain *brain) {
             request_crossing(brain, agent, &reports[i]);
         else if (reports[i].kind == REPORT_TRAPPED)
             report_trapped(brain, agent);
+        else if (reports[i].kind == REPORT_LOST_FLOOR)
+            report_lost_floor(brain, agent);
         else
             report_end(brain, agent, &reports[i]);
     }

@@ -60,20 +60,28 @@ skulk_status obstacles_remove(brain *brain, uint64_t serial) {
     return SKULK_OK;
 }
 
+skulk_status obstacles_owner(brain *brain, uint64_t serial, skulk_agent *out) {
+    const obstacle *obstacle = nav_find_obstacle(brain->sim.nav, serial);
+    *out = (skulk_agent){0};
+    if (!obstacle) return error_set(brain->error, SKULK_GONE, "the obstacle has been removed");
+    if (obstacle->traits.owner == 0) return SKULK_OK;
+
+    // An obstacle outlives its owner.
+    skulk_status status = agents_id_of_serial(brain, obstacle->traits.owner, out);
+    if (status != SKULK_OK) *out = (skulk_agent){0};
+    return status == SKULK_NO_MEMORY ? status : SKULK_OK;
+}
+
 skulk_status obstacles_find_owners(brain *brain) {
     const obstacle_list *list = nav_obstacles(brain->sim.nav);
     for (uint32_t i = 0; i < list->count; i++) {
-        const obstacle *obstacle = &list->items[i]->obstacle;
+        uint64_t serial = list->items[i]->obstacle.id;
         skulk_agent owner;
-        if (obstacle->traits.owner == 0) continue;
-
-        // An obstacle outlives its owner.
-        skulk_status status = agents_id_of_serial(brain, obstacle->traits.owner, &owner);
-        if (status == SKULK_NO_MEMORY) return status;
-        if (status != SKULK_OK || !crowd_has(brain->sim.crowd, owner.slot)) continue;
+        TRY(obstacles_owner(brain, serial, &owner));
+        if (owner.serial == 0 || !crowd_has(brain->sim.crowd, owner.slot)) continue;
 
         if (!homes_reserve(brain->sim.crowd)) return error_no_memory(brain->error);
-        homes_add(brain->sim.crowd, owner.slot, obstacle->id);
+        homes_add(brain->sim.crowd, owner.slot, serial);
     }
     return SKULK_OK;
 }

@@ -26,6 +26,9 @@ skulk_status obstacles_add(brain *brain, const vec3 *points, size_t count, obsta
                            const agent *owner, skulk_obstacle *out);
 skulk_status obstacles_remove(brain *brain, uint64_t serial);
 
+/// `out` is zeroed if there is no owner any more. Fails with SKULK_GONE if the obstacle has been removed.
+skulk_status obstacles_owner(brain *brain, uint64_t serial, skulk_agent *out);
+
 /// Tells the crowd of a simulation that has been loaded whose the obstacles are.
 skulk_status obstacles_find_owners(brain *brain);
 

@@ -34,7 +34,8 @@ typedef enum outcome {
     OUTCOME_DROPPED,
     OUTCOME_WALL,
     OUTCOME_BODY,
-    OUTCOME_OBSTACLE
+    OUTCOME_OBSTACLE,
+    OUTCOME_UNGROUNDED
 } outcome;
 
 /// The reason as scripts spell it. NULL for OUTCOME_DONE.
@@ -49,6 +50,7 @@ static inline const char *outcome_reason(outcome outcome) {
     case OUTCOME_WALL: return "wall";
     case OUTCOME_BODY: return "body";
     case OUTCOME_OBSTACLE: return "obstacle";
+    case OUTCOME_UNGROUNDED: return "ungrounded";
     }
     return NULL;
 }

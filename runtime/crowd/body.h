@@ -63,16 +63,17 @@ typedef struct following {
 
 typedef enum footing_state {
     FOOTING_FIRM,
-    FOOTING_COVERED, ///< It no longer fits where it stands, and has yet to be moved.
-    FOOTING_TRAPPED, ///< It has nowhere to go, and stays.
-    FOOTING_HOUSED,  ///< It stands in an obstacle of its own, and stays.
+    FOOTING_COVERED,    ///< It no longer fits where it stands, and has yet to be moved.
+    FOOTING_TRAPPED,    ///< It has nowhere to go, and stays.
+    FOOTING_HOUSED,     ///< It stands in an obstacle of its own, and stays.
+    FOOTING_UNGROUNDED, ///< The floor has gone from under it, and it stays.
     FOOTING_STATES
 } footing_state;
 
 /// Whether the body fits where it stands. One that does not has no face.
 typedef struct footing {
     uint8_t state;    ///< A footing_state.
-    bool is_reported; ///< That it is trapped.
+    bool is_reported; ///< That it is trapped, or ungrounded.
     bool may_be_free; ///< It is trapped, but the level has changed since it looked for a way out.
 } footing;
 

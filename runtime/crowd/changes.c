@@ -1,6 +1,7 @@
 // Keeping bodies and routes true to a level that changes.
 #include "base/error.h"
 #include "crowd/footing.h"
+#include "crowd/grounding.h"
 #include "crowd/motion.h"
 #include "crowd/riding.h"
 #include "crowd/route_watch.h"
@@ -16,7 +17,7 @@ static void notice_underfoot(crowd *crowd, box3 box) {
     for (uint32_t i = 0; i < count; i++)
         if (box3_distance_in_plan(box, crowd->now[crowd->awake[i]].at) <=
             crowd->bodies[crowd->awake[i]].build->radius)
-            footing_restore(crowd, crowd->awake[i]);
+            grounding_follow_level(crowd, crowd->awake[i]);
 }
 
 static void notice_around(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
@@ -37,7 +38,8 @@ void crowd_notice_changes(crowd *crowd) {
         bool had_stranded = crowd->has_stranded;
         crowd->has_stranded = false;
         for (uint32_t slot = 0; had_stranded && slot < crowd->capacity; slot++)
-            if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE) footing_restore(crowd, slot);
+            if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE)
+                grounding_follow_level(crowd, slot);
         for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
         crowd_list_awake(crowd);
         for (uint32_t i = 0; i < crowd->awake_count; i++)
@@ -62,7 +64,20 @@ static void move_to_level(crowd *crowd, uint32_t slot, body_build *build) {
     build_release(&crowd->shelf, body->build);
     body->build = build;
     crowd_restart_move(crowd, slot);
-    footing_settle(crowd, slot);
+
+    vec3 at = crowd_position(crowd, slot);
+    if (!grounding_has_floor(body, at)) {
+        grounding_lose(crowd, slot, at);
+        return;
+    }
+
+    if (is_ungrounded(body)) body->footing = (footing){.state = FOOTING_FIRM};
+    if (homes_find(crowd, slot, at) && !is_driven(body)) {
+        footing_place(crowd, slot, at, (nav_spot){at, NONE});
+        body->footing = HOUSED_FOOTING;
+    } else {
+        footing_settle(crowd, slot);
+    }
 }
 
 static skulk_status replace_nav(crowd *crowd, nav *nav, bool is_same_level, skulk_error *error) {

@@ -3,6 +3,7 @@
 
 #include "crowd/following.h"
 #include "crowd/footing.h"
+#include "crowd/grounding.h"
 #include "crowd/motion.h"
 #include "crowd/routing.h"
 
@@ -149,8 +150,16 @@ void crossing_land(crowd *crowd, uint32_t slot) {
     bool stays_put = is_driven(body) && body->crossing.state == CROSSING_WALKED;
     crossing_cancel(crowd, slot);
 
+    // The floor at the far end may have gone meanwhile.
     nav_spot spot;
     footing_find(crowd, body->build, to, &spot);
+    bool is_moved = vec2_distance(plan(spot.at), plan(to)) > body->build->size ||
+                    fabs(spot.at.z - to.z) > body->build->headroom;
+    if (is_moved && !grounding_has_floor(body, to)) {
+        grounding_lose(crowd, slot, to);
+        return;
+    }
+
     footing_place(crowd, slot, stays_put ? crowd_position(crowd, slot) : spot.at, spot);
     neighbours_note_arrival(body);
 

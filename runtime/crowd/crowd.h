@@ -45,12 +45,14 @@ typedef enum report_kind {
     REPORT_ARRIVED,
     REPORT_UNREACHABLE, ///< It has walked as near as it can get.
     REPORT_BLOCKED,
-    REPORT_GONE,     ///< Its target was removed or retired.
-    REPORT_TRAPPED,  ///< An obstacle covers it, and it has nowhere to go. That ends no order by itself.
-    REPORT_WALL,     ///< Its dash has run into a wall, a pit or a barred area.
-    REPORT_BODY,     ///< Its dash has run into `other`.
-    REPORT_OBSTACLE, ///< It has come to `obstacle`, which its cheapest way goes through.
-    REPORT_AT_LINK   ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
+    REPORT_GONE,       ///< Its target was removed or retired.
+    REPORT_TRAPPED,    ///< An obstacle covers it, and it has nowhere to go. That ends no order by itself.
+    REPORT_WALL,       ///< Its dash has run into a wall, a pit or a barred area.
+    REPORT_BODY,       ///< Its dash has run into `other`.
+    REPORT_OBSTACLE,   ///< It has come to `obstacle`, which its cheapest way goes through.
+    REPORT_UNGROUNDED, ///< It has no floor to walk on.
+    REPORT_LOST_FLOOR, ///< Its floor has just gone. That ends no order by itself.
+    REPORT_AT_LINK     ///< It waits for crowd_finish_link while the host plays `link`. The order goes on.
 } report_kind;
 
 /// How an order ended. An order that is replaced or stopped gets no report.
@@ -124,8 +126,13 @@ uint32_t crowd_path(crowd *crowd, uint32_t slot, vec3 *corners, uint32_t most);
 planner *crowd_planner(crowd *crowd);
 bool crowd_has(const crowd *crowd, uint32_t slot);
 
-/// Moves every body to the nearest floor of an edited level, and has it plan again. Prices are dropped, for
-/// the caller to set anew. On failure the crowd is still on its old nav.
+/// Whether the floor has gone from under the body.
+bool crowd_is_ungrounded(const crowd *crowd, uint32_t slot);
+/// Moves such a body to the nearest floor, however far off.
+void crowd_ground(crowd *crowd, uint32_t slot);
+
+/// Puts every body on an edited level, and has it plan again. One that has no floor there is ungrounded.
+/// Prices are dropped, for the caller to set anew. On failure the crowd is still on its old nav.
 skulk_status crowd_change_nav(crowd *crowd, nav *nav, skulk_error *error);
 
 #endif

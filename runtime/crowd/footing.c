@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "crowd/driving.h"
 #include "crowd/eviction.h"
+#include "crowd/grounding.h"
 #include "crowd/motion.h"
 #include "crowd/schedule.h"
 
@@ -89,6 +90,11 @@ void footing_restore(crowd *crowd, uint32_t slot) {
         return;
     }
 
+    if (is_ungrounded(body) && !grounding_has_floor(body, body->spot.at)) {
+        crowd->has_stranded = true;
+        return;
+    }
+
     nav_spot spot;
     mesh_point where;
     bool has_floor = body->spot.face != NONE ? mesh_point_of_spot(body->build->mesh, body->spot, &where)
@@ -107,7 +113,7 @@ void footing_restore(crowd *crowd, uint32_t slot) {
     crowd_wake(crowd, slot);
     if (fits)
         body->footing = (footing){.state = FOOTING_FIRM};
-    else if (was_firm || body->footing.state == FOOTING_HOUSED)
+    else if (body->footing.state != FOOTING_TRAPPED)
         body->footing = (footing){.state = FOOTING_COVERED};
     else
         body->footing.may_be_free = true;
@@ -183,6 +189,7 @@ void footing_step(crowd *crowd) {
         uint32_t slot = crowd->awake[i];
         footing *footing = &crowd->bodies[slot].footing;
         if (footing->may_be_free && crowd->search_credit > 0) footing_evict_one(crowd, slot);
+        if (footing->state == FOOTING_UNGROUNDED) grounding_step(crowd, slot);
         if (footing->state != FOOTING_TRAPPED) continue;
 
         crowd_report report = {.body = slot, .kind = REPORT_TRAPPED, .link = NONE};

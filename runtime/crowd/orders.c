@@ -6,6 +6,7 @@
 #include "crowd/footing.h"
 #include "crowd/formation.h"
 #include "crowd/goal.h"
+#include "crowd/grounding.h"
 #include "crowd/motion.h"
 #include "crowd/progress.h"
 #include "crowd/routing.h"
@@ -72,6 +73,7 @@ void crowd_order(crowd *crowd, uint32_t slot, const order *order) {
     double shift = vec2_distance(plan(order->point), plan(body->order.point));
     take_order(crowd, body, order);
     body->gathered = false;
+    crowd->has_evictions |= is_ungrounded(body);
     crowd_wake(crowd, slot);
 
     if (keeps_route) {

@@ -1,7 +1,7 @@
 // Restores a crowd. Each body is first made anew from what it is. If the save's steering has today's layout,
 // that is then laid over it; and else the body plans afresh.
 #include "crowd/crossing.h"
-#include "crowd/footing.h"
+#include "crowd/grounding.h"
 #include "crowd/motion.h"
 #include "crowd/routing.h"
 #include "save/archive_steering.h"
@@ -112,7 +112,7 @@ static skulk_status restore_body(crowd *crowd, const v2_body *saved, skulk_error
 static void start_steering(crowd *crowd) {
     for (uint32_t slot = 0; slot < crowd->capacity; slot++) {
         if (!crowd_has(crowd, slot)) continue;
-        footing_restore(crowd, slot);
+        grounding_follow_level(crowd, slot);
         if (has_order(&crowd->bodies[slot])) routing_ask(crowd, slot);
     }
 }

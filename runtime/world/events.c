@@ -21,6 +21,7 @@ const char *skulk_event_kind_name(skulk_event_kind kind) {
     case SKULK_EVENT_ERROR: return "error";
     case SKULK_EVENT_RELOAD: return "reload";
     case SKULK_EVENT_TRAPPED: return "trapped";
+    case SKULK_EVENT_UNGROUNDED: return "ungrounded";
     }
     return "";
 }

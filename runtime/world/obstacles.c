@@ -79,6 +79,13 @@ skulk_status skulk_obstacle_remove(skulk_world *world, skulk_obstacle obstacle) 
     return obstacles_remove(world->brain, obstacle.serial);
 }
 
+skulk_status skulk_obstacle_owner(skulk_world *world, skulk_obstacle obstacle, skulk_agent *out) {
+    TRY(world_enter(world));
+    NEED(world, out);
+    TRY(obstacles_check_id(world->brain, obstacle));
+    return obstacles_owner(world->brain, obstacle.serial, out);
+}
+
 skulk_status skulk_path_obstacles(skulk_world *world, const skulk_path *path, const skulk_obstacle **out,
                                   size_t *count) {
     TRY(world_enter(world));

@@ -24,9 +24,11 @@ static const skulk_path *a_path(void) {
 static void obstacles_refuse_wrong_arguments(void **state) {
     const skulk_obstacle *list;
     skulk_obstacle one;
+    skulk_agent owner;
     size_t count;
     MISUSE(skulk_obstacle_add_with(WORLD, a_shape(), some_options(), NULL));
     MISUSE(skulk_path_obstacles(WORLD, a_path(), NEEDED(&list), NEEDED(&count)));
+    MISUSE(skulk_obstacle_owner(WORLD, an_obstacle(), NEEDED(&owner)));
     assert_int_equal(skulk_call_obstacle(NULL, &one), SKULK_INVALID);
     skulk_obstacle_options_init_sized(NULL, sizeof(skulk_obstacle_options));
 }

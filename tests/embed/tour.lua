@@ -77,6 +77,8 @@ local crate = world:add_obstacle(skulk.box(5, 9, 7, 11))
 say("path", world:path({ 2, 12 }, { 18, 19 }, { radius = 0.5, costs = { ['mud "deep"'] = 1 } }))
 say("obstacle", crate:move(skulk.circle(6, 12, 1)), crate:remove(), crate:remove())
 local gate = world:add_obstacle(skulk.box(0, 14, 20, 15), { blocks = "feet", height = 2, cost = 3 })
+local booth = world:add_obstacle(skulk.box(18, 1, 19, 2), { owner = hero })
+say("owners", booth.owner == hero, gate.owner, booth:remove(), booth.owner)
 local breach = world:path({ 2, 12 }, { 2, 18 }, { radius = 0.5 })
 say("breach", breach.cost, #breach.obstacles, breach.obstacles[1] == gate, gate:remove())
 say(

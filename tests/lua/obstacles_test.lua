@@ -96,6 +96,7 @@ test("an owner stands in its obstacle, sees and is seen, and is walked up to", f
     assert.near(16.5, attacker.position.x, 0.05)
     assert.is_true(attacker:can_see(tower) and tower:can_see(attacker) and not attacker:can_see(behind))
 
+    assert.equal(tower, walls.owner)
     walls:move(box(27, 27, 33, 33))
     tower:teleport { 30, 30 }
     assert.equal(30, game:step() and tower.position.x)

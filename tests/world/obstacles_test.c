@@ -1,4 +1,4 @@
-// Breakable obstacles from plain C, and with allocations that fail.
+// Breakable obstacles and lost floors from plain C, and with allocations that fail.
 #include "world/fixture.h"
 
 #include <stdlib.h>
@@ -47,6 +47,34 @@ static void a_track_and_a_path_name_the_obstacle_to_break(void **state) {
     assert_int_equal(met.serial, near.serial);
     assert_ok(skulk_obstacle_remove(world, met));
     skulk_world_destroy(world);
+}
+
+static void a_new_level_leaves_a_body_over_a_pit_only_in_edition_2_and_never_in_a_wall(void **state) {
+    const skulk_vec pit[] = {{10, 60, 0}, {20, 60, 0}, {20, 80, 0}, {10, 80, 0}};
+    const skulk_vec wall[] = {{30, 60, 0}, {40, 60, 0}, {40, 80, 0}, {30, 80, 0}};
+    skulk_level *level = fixture_level();
+    assert_ok(skulk_level_add_pit(level, (skulk_shape){pit, 4}, NULL));
+    assert_ok(skulk_level_add_wall(level, (skulk_shape){wall, 4}, NULL));
+
+    for (uint32_t edition = 1; edition <= 2; edition++) {
+        skulk_world_options options;
+        skulk_world_options_init(&options);
+        options.edition = edition;
+        skulk_world *world = fixture_world(&options);
+        skulk_agent over_pit = fixture_spawn(world, NULL, NULL, 13, 70);
+        skulk_agent in_wall = fixture_spawn(world, NULL, NULL, 31, 70);
+        assert_ok(skulk_world_set_level(world, level));
+        fixture_step(world, 2);
+
+        int falls = 0;
+        for (const skulk_event *event; (event = skulk_world_next_event(world));)
+            falls += event->kind == SKULK_EVENT_UNGROUNDED;
+        assert_int_equal(falls, edition == 2);
+        assert_close(fixture_read(world, over_pit).position.x, edition == 2 ? 13 : 9.5, 0.01);
+        assert_close(fixture_read(world, in_wall).position.x, 29.5, 0.01);
+        skulk_world_destroy(world);
+    }
+    skulk_level_destroy(level);
 }
 
 /// `user` counts down the allocations until one fails.
@@ -111,7 +139,9 @@ static void a_horde_finds_its_wall_whichever_allocation_fails(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_track_and_a_path_name_the_obstacle_to_break),
-                                       cmocka_unit_test(a_horde_finds_its_wall_whichever_allocation_fails)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_track_and_a_path_name_the_obstacle_to_break),
+        cmocka_unit_test(a_new_level_leaves_a_body_over_a_pit_only_in_edition_2_and_never_in_a_wall),
+        cmocka_unit_test(a_horde_finds_its_wall_whichever_allocation_fails)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

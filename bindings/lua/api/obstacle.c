@@ -102,10 +102,19 @@ static int obstacle_tostring(lua_State *L) {
     return 1;
 }
 
+static void push_owner(lua_State *L, const obstacle_handle *self) {
+    skulk_agent owner = {0};
+    skulk_status status = skulk_obstacle_owner(bridge_world(L, self->bridge), self->id, &owner);
+    if (status != SKULK_GONE) bridge_try(L, self->bridge, status);
+    handles_push_agent(L, self->bridge, owner);
+}
+
 static int obstacle_index(lua_State *L) {
     const obstacle_handle *self = lua_touserdata(L, SELF_INDEX);
     if (userdata_key_is(L, "id"))
         lua_pushinteger(L, (lua_Integer)self->id.serial);
+    else if (userdata_key_is(L, "owner"))
+        push_owner(L, self);
     else
         userdata_push_method(L);
     return 1;

@@ -25,7 +25,7 @@ local Vector = {}
 ---A tag, or a list of tags of which any will do.
 ---@alias skulk.Tags string|string[]
 
----@alias skulk.Failure "unreachable"|"gone"|"blocked"|"replaced"|"obstacle"
+---@alias skulk.Failure "unreachable"|"gone"|"blocked"|"replaced"|"obstacle"|"ungrounded"
 
 ---@return number
 function Vector:length() end
@@ -365,6 +365,7 @@ function Agent:remove() end
 ---@field cost? number What breaking it adds to a path. Without this it cannot be broken.
 
 ---@class skulk.Obstacle
+---@field owner? skulk.Agent Nil once that, or the obstacle, has been removed.
 ---@field id integer
 local Obstacle = {}
 
@@ -423,6 +424,7 @@ function Request:cancel() end
 ---@alias skulk.EventKind
 ---| "state"|"emit"|"action"|"cancelled"|"message"|"spawned"|"removed"|"arrived"|"log"|"error"|"reload"
 ---| "trapped"
+---| "ungrounded"
 
 ---@class skulk.Event
 ---@field kind skulk.EventKind
@@ -438,7 +440,7 @@ function Request:cancel() end
 ---@field message? string
 ---@field state? string Where an error happened.
 ---@field complete? boolean Whether an arrival is at its goal.
----@field reason? "unreachable"|"blocked"|"wall"|"body"|"obstacle" Why it is not.
+---@field reason? "unreachable"|"blocked"|"wall"|"body"|"obstacle"|"ungrounded" Why it is not.
 ---@field obstacle? skulk.Obstacle The one that has to be broken.
 
 ---@class skulk.World

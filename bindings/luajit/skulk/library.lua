@@ -137,6 +137,7 @@ int skulk_world_set_cost(skulk_world *, const char *, skulk_value);
 int skulk_world_agent(skulk_world *, uint64_t, skulk_agent *);
 int skulk_world_obstacle(skulk_world *, uint64_t, skulk_obstacle *);
 int skulk_obstacle_add_with(skulk_world *, skulk_shape, const skulk_obstacle_options *, skulk_obstacle *);
+int skulk_obstacle_owner(skulk_world *, skulk_obstacle, skulk_agent *);
 int skulk_path_obstacles(skulk_world *, const skulk_path *, const skulk_obstacle **, size_t *);
 int skulk_obstacle_move(skulk_world *, skulk_obstacle, skulk_shape);
 int skulk_obstacle_remove(skulk_world *, skulk_obstacle);

@@ -13,8 +13,8 @@ local ID, CONTEXT = {}, {}
 
 ---@class skulk.Obstacle
 ---@field id integer
+---@field owner table?
 local Obstacle = {}
-Obstacle.__index = Obstacle
 
 --- Checks and converts a shape, and passes it to `call`, for whose length it lasts.
 ---@param context skulk.Context
@@ -58,6 +58,15 @@ end
 function Obstacle:remove()
   local context, world, id = unwrap(self)
   return context:check_unless_gone(C.skulk_obstacle_remove(world, id))
+end
+
+function Obstacle:__index(key)
+  if key ~= "owner" then return Obstacle[key] end
+
+  local context, world, id = unwrap(self)
+  local owner = ffi.new "skulk_agent" --[[@as any]]
+  context:check_unless_gone(C.skulk_obstacle_owner(world, id, owner))
+  return owner.serial ~= 0 and context:agent(owner) or nil
 end
 
 function Obstacle:__tostring() return ("obstacle #%d"):format(self.id) end

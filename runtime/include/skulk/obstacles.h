@@ -42,6 +42,9 @@ SKULK_API void skulk_obstacle_options_init_sized(skulk_obstacle_options *options
 SKULK_API skulk_status skulk_obstacle_add_with(skulk_world *world, skulk_shape shape,
                                                const skulk_obstacle_options *options, skulk_obstacle *out);
 
+/// Gives a zeroed id if the obstacle has no owner, or that has been removed.
+SKULK_API skulk_status skulk_obstacle_owner(skulk_world *world, skulk_obstacle obstacle, skulk_agent *out);
+
 /// The breakable obstacles that a path goes through, in the order of coming to them. `path` is the last that
 /// the world gave out, and the list lasts as long as it does.
 SKULK_API skulk_status skulk_path_obstacles(skulk_world *world, const skulk_path *path,

@@ -48,6 +48,7 @@ SKULK_API skulk_status skulk_world_populate(skulk_world *world, const skulk_leve
 
 /// Puts the world on an edited level. Agents carry on from the nearest floor, and obstacles and edits stay.
 /// Cells that have been set stay only if the level is the same as before.
+/// In edition 2, a body that is left over a pit or the void stays there, with a SKULK_EVENT_UNGROUNDED.
 SKULK_API skulk_status skulk_world_set_level(skulk_world *world, const skulk_level *level);
 
 /// Advances by `dt` seconds, from 0 to 60: agents sense and think, then plan, steer and move. More than 1/20
@@ -75,12 +76,13 @@ typedef enum skulk_event_kind {
     SKULK_EVENT_MESSAGE,   ///< `sender` sent `name` and `data` to `agent`, which has no behaviour.
     SKULK_EVENT_SPAWNED,
     SKULK_EVENT_REMOVED,
-    SKULK_EVENT_ARRIVED, ///< A walk ended. If short of its goal, `message` is "unreachable" or "blocked".
+    SKULK_EVENT_ARRIVED, ///< A walk ended. If short of its goal, `message` says why.
     SKULK_EVENT_LOG,     ///< `message`.
     /// `message`: a fault, in the state `from`; a file that would not reload; or a count of lost events.
     SKULK_EVENT_ERROR,
-    SKULK_EVENT_RELOAD, ///< `message` names the files.
-    SKULK_EVENT_TRAPPED ///< An obstacle covers `agent`, which has nowhere to go and stays where it is.
+    SKULK_EVENT_RELOAD,    ///< `message` names the files.
+    SKULK_EVENT_TRAPPED,   ///< An obstacle covers `agent`, which has nowhere to go and stays where it is.
+    SKULK_EVENT_UNGROUNDED ///< The floor has gone from under `agent`, which stays where it is.
 } skulk_event_kind;
 
 /// What does not apply to an event is zero.
