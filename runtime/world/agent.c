@@ -7,6 +7,7 @@
 #include "brain/fields.h"
 #include "brain/lifecycle.h"
 #include "brain/messages.h"
+#include "brain/monitor.h"
 #include "brain/moves.h"
 #include "brain/queries.h"
 #include "brain/spawn.h"
@@ -291,7 +292,9 @@ skulk_status skulk_agent_log(skulk_world *world, skulk_agent id, const char *mes
     TRY(enter_agent_or_cleanup(world, id, &agent));
     NEED(world, message);
 
-    return events_post(world->brain, agent, (skulk_event){.kind = SKULK_EVENT_LOG, .message = message});
+    TRY(events_post(world->brain, agent, (skulk_event){.kind = SKULK_EVENT_LOG, .message = message}));
+    monitor_notify(world->brain, SKULK_MILESTONE_LOG, agent, message, NULL);
+    return SKULK_OK;
 }
 
 skulk_status skulk_agent_go(skulk_world *world, skulk_agent id, const char *state) {

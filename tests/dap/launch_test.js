@@ -174,6 +174,16 @@ test("steps go into a call, out of it, over it, and on into the next state", asy
   }
 });
 
+test("what a script prints shows once, and before the next stop", async (t) => {
+  const { editor } = await launch(t, actors("  print('hello', self.id)\n  wait(9)"), { seconds: 0.1 });
+  await editor.breakAt("actor.lua", { at: "wait(9)", condition: "self.id == 2" });
+  await editor.go("configurationDone");
+  assert.deepEqual(editor.output.match(/hello \d/g), ["hello 1", "hello 2"]);
+
+  await editor.go("continue");
+  assert.deepEqual(editor.output.match(/hello \d/g), ["hello 1", "hello 2", "hello 3"]);
+});
+
 test("a step ends with a word when its agent is removed", async (t) => {
   const { editor } = await launch(t, actors("  self:remove() wait(1)\n  print 'never'"));
   await editor.breakAt("actor.lua", { at: "self:remove" });
@@ -268,6 +278,25 @@ test("a breakpoint outlasts a reload, and so does a step", async (t) => {
   assert.equal((await editor.go("next")).thread, 3);
   await editor.go("continue");
   assert.equal(await editor.value("sum == -right"), "true");
+});
+
+test("a step over a wait ends in the new text of a track that a reload has kept", async (t) => {
+  const { project, editor } = await launch(t, guards, {});
+  await editor.breakAt("guard.lua", { at: "wait(0.25)", condition: "self.id == 2 and round == 2" });
+  await editor.go("configurationDone");
+  await editor.breakAt("guard.lua");
+
+  project.write(
+    "guard.lua",
+    "-- A new line.\n" + project.read("guard.lua").replace("= total\n", "= -total\n"),
+  );
+  const stop = await editor.go("next");
+  assert.deepEqual([stop.thread, stop.line], [2, project.line("guard.lua", "= -total")]);
+  assert.equal(await editor.value("round, total"), "2, 103");
+
+  // The tracks that were rebuilt report their lines too.
+  await editor.breakAt("guard.lua", { at: "= -total" });
+  assert.equal((await editor.go("continue")).thread, 3);
 });
 
 test("a statement in the console, or a new value, changes the run, and an expression cannot", async (t) => {

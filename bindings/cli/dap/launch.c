@@ -52,6 +52,9 @@ static void print_event(void *user, const skulk_event *event) {
     skulk_debugger_phase phase = phase_of(player);
     if (phase != SKULK_DEBUGGER_RUNNING && phase != SKULK_DEBUGGER_CONFIGURING) return;
 
+    // The debugger has shown an agent's log as it was written.
+    if (event->kind == SKULK_EVENT_LOG && event->agent.serial != 0) return;
+
     describe_event_line(&player->line, player->session.world, event);
     print_line(player, is_error ? "stderr" : "stdout");
 }

@@ -21,6 +21,7 @@ struct skulk_debugger {
 
     // What the client has asked for.
     int first_line, first_column; ///< Whether it counts from 0 or from 1.
+    bool is_attached;             ///< It has not launched the game, so it sees none of its events.
     bool is_muted;                ///< It runs the game "without debugging".
     char *given_folder;           ///< Where it has the scripts; NULL for where the world has them.
     breakpoint_list breakpoints;

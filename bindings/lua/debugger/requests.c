@@ -220,6 +220,7 @@ void debugger_answer(skulk_debugger *debugger, const cJSON *request) {
     if (status != SKULK_OK) return;
 
     if (type->action == ACTION_INITIALIZE) message_send_event(debugger, "initialized", NULL);
+    if (strcmp(command, "attach") == 0) debugger->is_attached = true;
     if (type->handler == begin_session) announce_capabilities(debugger);
     if (type->action == ACTION_HANDLE) stops_choose_lines(debugger);
 }

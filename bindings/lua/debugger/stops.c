@@ -7,7 +7,7 @@
 
 #include <skulk/monitor.h>
 
-#include <string.h>
+#include <inttypes.h>
 
 // Which lines are watched
 
@@ -173,10 +173,28 @@ static void pass_error(void *user, lua_State *L, const char *message, bool is_in
     visit(debugger, &place);
 }
 
+// The host gets these as events, but only once the step is over, and an attached game keeps them.
+static void echo(skulk_debugger *debugger, const char *category, skulk_agent id, const char *text) {
+    if (debugger->phase == SKULK_DEBUGGER_REWINDING || debugger->phase == SKULK_DEBUGGER_SEEKING) return;
+    if (debugger->phase == SKULK_DEBUGGER_ENDED) return;
+
+    skulk_world *world = debugger->scripts->world;
+    skulk_agent_view agent;
+    skulk_agent_view_init(&agent);
+    skulk_agent_read(world, id, &agent);
+    message_print(debugger, category, "%8.3f  %s #%" PRIu64 "  %s", skulk_world_time(world),
+                  agent.behaviour ? agent.behaviour : "agent", id.serial, text);
+}
+
 static void pass_milestone(void *user, skulk_milestone milestone, skulk_agent agent, const char *text,
                            const char *where) {
     skulk_debugger *debugger = user;
     bool is_fault = milestone == SKULK_MILESTONE_FAULT;
+    if (is_fault && debugger->is_attached) echo(debugger, "stderr", agent, text);
+    if (milestone == SKULK_MILESTONE_LOG) {
+        echo(debugger, "stdout", agent, text);
+        return;
+    }
     if (!is_alert(debugger) || (is_fault && agent.serial == debugger->faulted_agent)) return;
 
     place place = {

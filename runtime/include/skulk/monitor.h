@@ -13,7 +13,8 @@ SKULK_API const skulk_engine *skulk_engine_of(const skulk_world *world);
 
 typedef enum skulk_milestone {
     SKULK_MILESTONE_STATE, ///< The agent has come to the state `text`, whose `enter` is still to run.
-    SKULK_MILESTONE_FAULT  ///< It has faulted with the message `text`, and is still to leave its states.
+    SKULK_MILESTONE_FAULT, ///< It has faulted with the message `text`, and is still to leave its states.
+    SKULK_MILESTONE_LOG    ///< It has logged `text`.
 } skulk_milestone;
 
 /// `where` is a "file:line", or NULL. The function may take its time, and may read the world. At a state, it

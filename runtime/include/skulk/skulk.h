@@ -13,6 +13,7 @@
 #include <skulk/keeping.h>
 #include <skulk/level.h>
 #include <skulk/machine.h>
+#include <skulk/monitor.h>
 #include <skulk/obstacles.h>
 #include <skulk/points.h>
 #include <skulk/query.h>
@@ -29,6 +30,7 @@
 #include <skulk/readers.h>
 #endif
 #if __has_include(<skulk/scene.h>)
+#include <skulk/debugger.h>
 #include <skulk/extend.h>
 #include <skulk/scene.h>
 #endif
