@@ -32,7 +32,7 @@ static const double WIDTH_GAIN = 1.2;
 static const double SHARP_TURN = 0.17;
 /// A body sees little of its stream, so it takes itself for this many times as far across as those in sight
 /// say.
-static const double PLACE_GAIN = 1.8;
+static const double PLACE_GAIN = 2.5;
 /// Each size of swing adds this share to the speed at which the body takes the corner.
 static const double SWING_SPEED = 0.6;
 /// The sine of the greatest angle by which it heads wide.

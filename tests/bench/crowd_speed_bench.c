@@ -1,5 +1,5 @@
 // What a step of walking agents costs: beside DetourCrowd, on two threads, at scale and in the bad cases.
-// An argument picks one table: peer, memory, threads, scale or bad.
+// An argument picks one table: peer, memory, threads, scale, bad or knots.
 #define _POSIX_C_SOURCE 200809L
 
 #include "support/counting.h"
@@ -19,7 +19,7 @@
 
 #define MAP "../shared/data/maps/AR0011SR.map"
 
-enum { RATE = 60, MOST_STEPS = 10 * RATE, ROUNDS = 3, ROOM = 28, HALL = 112 };
+enum { RATE = 60, PEER_STEPS = 10 * RATE, MOST_STEPS = 60 * RATE, ROUNDS = 3, ROOM = 28, HALL = 112 };
 
 typedef struct run {
     uint32_t threads;
@@ -30,8 +30,8 @@ typedef struct run {
 } run;
 
 typedef struct result {
-    double mean, median, high; ///< Milliseconds a step; `high` is the 99th percentile.
-    double bytes;              ///< For each agent, beyond what a world with one takes.
+    double mean, median, high, worst; ///< Milliseconds a step; `high` is the 99th percentile.
+    double bytes;                     ///< For each agent, beyond what a world with one takes.
     int under_way, on_shortest;
 } result;
 
@@ -110,6 +110,7 @@ static result play(const crowd_scene *scene, run run) {
     qsort(times, (size_t)run.steps, sizeof times[0], compare);
     result.median = times[run.steps / 2];
     result.high = times[run.steps * 99 / 100];
+    result.worst = times[run.steps - 1];
     result.bytes = (double)(used - bare) / scene->trip_count;
     skulk_world_destroy(world);
     thread_pool_stop(&rules.world.jobs);
@@ -143,7 +144,7 @@ static void beside_peer(int count) {
     result checked = play(&scene, (run){.steps = 5 * RATE, .checks_paths = true});
     int without_path = 0;
     double peer = play_peer(trips, &without_path);
-    result ours = play(&scene, (run){.steps = MOST_STEPS, .by_wall_clock = true});
+    result ours = play(&scene, (run){.steps = PEER_STEPS, .by_wall_clock = true});
     printf("%d agents on AR0011SR, first 10 s, searches included\n", count);
     printf("  Skulk        %7.3f ms a step (99th percentile %.3f); with a full path at 2 s: %d; on the "
            "shortest at "
@@ -163,7 +164,7 @@ static void on_two_threads(void) {
     for (uint32_t i = 0; i < 2 * ROUNDS; i++)
         best[i % 2] =
             fmin(best[i % 2],
-                 play(&scene, (run){.threads = 1 + i % 2, .steps = MOST_STEPS, .by_wall_clock = true}).mean);
+                 play(&scene, (run){.threads = 1 + i % 2, .steps = PEER_STEPS, .by_wall_clock = true}).mean);
     printf("10000 agents, best of %d: %.3f ms on one thread, %.3f ms on two: %.2f times as fast\n", ROUNDS,
            best[0], best[1], best[0] / best[1]);
     crowd_scene_free(&scene);
@@ -238,6 +239,14 @@ static void per_walker(void) {
     crowd_scene_free(&scene);
 }
 
+/// A minute of deadlocks, in which bodies search for refuges and forks.
+static void print_knots(crowd_scene scene) {
+    result result = play(&scene, (run){.steps = MOST_STEPS});
+    printf("  %-24s median %.3f ms, 99th percentile %.2f ms, worst %.2f ms\n", scene.name, result.median,
+           result.high, result.worst);
+    crowd_scene_free(&scene);
+}
+
 static bool wants(int argc, char **argv, const char *table) {
     return argc < 2 || strcmp(argv[1], table) == 0;
 }
@@ -262,6 +271,12 @@ int main(int argc, char **argv) {
         at_scale("all from one spot", ROOM, 3.5, ONE_SPOT, 0);
         at_scale("all to one goal", ROOM, 3.5, ONE_GOAL, 0);
         at_scale("all after an unreachable goal", ROOM, 3.5, UNREACHABLE, 0);
+    }
+    if (wants(argc, argv, "knots")) {
+        printf("A step among deadlocks, processor time\n");
+        print_knots(crowd_scene_maze(2, 80));
+        print_knots(crowd_scene_counterflow(2, 50));
+        print_knots(crowd_scene_counterflow(1, 60));
     }
     return 0;
 }

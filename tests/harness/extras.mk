@@ -33,7 +33,8 @@ REPEAT_BUILDS := gcc:-O0 gcc:-O3,-march=native gcc:-O2,-fno-tree-vectorize clang
 
 SEEDS ?= 2000
 test-crowds: ## Try SEEDS generated crowds of each kind, and shrink any that fails to a small scene
-	@SKULK_CROWD_SEEDS=$(SEEDS) SKULK_TEST_SECONDS=86400 $(MAKE) test T=crowd/promises VARIANTS=plain
+	@SKULK_CROWD_SEEDS=$(SEEDS) SKULK_CROWD_CAVES=10 SKULK_TEST_SECONDS=86400 \
+	    $(MAKE) test T="crowd/promises crowd/caves" VARIANTS=plain
 
 test-editors: ## Compare the readers with Tiled's own rasteriser, and with what Blender exports
 	@$(call need,$(TEST_PACKAGES) tiled blender python3-numpy)

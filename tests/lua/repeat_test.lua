@@ -79,7 +79,7 @@ test(
 )
 
 -- tests/world/repeat_test.c says when this changes, and how to check the new one.
-local GOLDEN_HASH = "accecea6174a9788"
+local GOLDEN_HASH = "f09d5ca8819a5c4e"
 
 test(
   "twenty processes give one hash, with any number of threads, whatever order pairs would have had",

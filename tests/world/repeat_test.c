@@ -3,7 +3,7 @@
 
 // Any change to steering, paths or the format of a save changes this. Then put in the new one, and check it
 // with `make test-repeat test-windows test-web`.
-#define GOLDEN_HASH 0x33c554e34a4c158fU
+#define GOLDEN_HASH 0xb93d9f4ef5864bb2U
 
 // One agent in three is a hunter, and the others walk. One in thirty is prey.
 enum { AGENT_COUNT = 1500, HUNTER_EVERY = 3, PREY_EVERY = 30 };
