@@ -251,6 +251,15 @@ static bool search_floor(const evictee *evictee, double step, eviction *out) {
     return false;
 }
 
+static bool is_over_pit(const nav_mesh *mesh, vec3 at) {
+    ipoint under = snap_to_lattice(&mesh->level->lattice, plan(at));
+    face_cursor cursor;
+    faces_in_box(&cursor, mesh, (ibox){under, under});
+    for (uint32_t face; (face = next_face(&cursor)) != NONE;)
+        if (mesh->faces.items[face].kind == FACE_PIT && face_holds(mesh, face, under)) return true;
+    return false;
+}
+
 /// Finds the body on the level without obstacles. One that has stopped flying over a pit is not on that, and
 /// leaves by air.
 static bool find_start(evictee *evictee, vec3 at) {
@@ -260,6 +269,9 @@ static bool find_start(evictee *evictee, vec3 at) {
     double rounding = ROUNDING / evictee->bare.mesh->level->lattice.scale;
     bool is_level = fabs(evictee->start.at.z - at.z) <= evictee->build->headroom;
     if (is_level && vec2_distance(plan(evictee->start.at), plan(at)) <= rounding) return true;
+
+    // An airspace costs a mesh, so it is opened only for one who needs it.
+    if (!is_over_pit(evictee->bare.mesh, at)) return true;
 
     nav *airspace;
     if (nav_open_airspace(evictee->crowd->nav, &airspace, NULL) != SKULK_OK) return false;
