@@ -242,6 +242,34 @@ static void a_world_has_one_debugger_and_either_may_end_first(void **state) {
     skulk_debugger_destroy(second.debugger);
 }
 
+static void count_call(skulk_host_call *call) { ++*(int *)call->user; }
+
+static void only_a_statement_calls_the_host_or_changes_the_level(void **state) {
+    (void)state;
+    int calls = 0;
+    client client = {0};
+    skulk_scene *scene = open_scene((skulk_allocator){0});
+    assert_int_equal(open_client(&client, (skulk_allocator){0}), SKULK_OK);
+    assert_int_equal(skulk_debugger_watch(client.debugger, skulk_scene_world(scene), false, NULL), SKULK_OK);
+    skulk_scripts_add_function(skulk_scene_scripts(scene), "count", count_call, &calls);
+
+    const char *request = "`context`:`repl`,`expression`:`%s`";
+    assert_true(ask(&client, "evaluate", request,
+                    "local first = world:agent(1); first.crate = world:add_obstacle(skulk.box(1, 1, 2, 2))"));
+
+    const char *const changes[] = {"skulk.host.count()", "world:agent(1).crate:remove()", "require 'other'"};
+    for (int i = 0; i < 3; i++) {
+        assert_false(ask(&client, "evaluate", request, changes[i]));
+        assert_contains(client.last_response, "could change the run");
+    }
+    assert_int_equal(calls, 0);
+    assert_true(ask(&client, "evaluate", request, "do skulk.host.count() end"));
+    assert_int_equal(calls, 1);
+
+    skulk_debugger_destroy(client.debugger);
+    skulk_scene_close(scene);
+}
+
 static bool send_rubbish(void *user) {
     static const char *const commands[] = {"setBreakpoints", "setFunctionBreakpoints",
                                            "stackTrace",     "scopes",
@@ -329,6 +357,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_client_that_comes_steps_looks_and_leaves_changes_no_hash),
         cmocka_unit_test(a_world_has_one_debugger_and_either_may_end_first),
+        cmocka_unit_test(only_a_statement_calls_the_host_or_changes_the_level),
         cmocka_unit_test(every_wrong_request_gets_an_answer_and_does_no_harm),
         cmocka_unit_test(any_allocation_can_fail_and_nothing_leaks),
     };

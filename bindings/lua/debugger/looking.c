@@ -54,6 +54,9 @@ void looking_check_call(void *user, lua_State *L, lua_Debug *frame) {
     (void)user;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &FORBIDDEN_KEY);
     lua_getinfo(L, "f", frame);
+    if (scripts_is_host_function(lua_tocfunction(L, -1)))
+        luaL_error(
+            L, "the host's function could change the run; to mean that, type `do ... end` in the console");
     if (lua_rawget(L, -2) == LUA_TSTRING) lua_error(L);
     lua_pop(L, 2);
 }

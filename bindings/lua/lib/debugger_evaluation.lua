@@ -23,8 +23,10 @@ local CHUNK_NAME <const> = "=input"
 local READING_METHODS <const> = {
   ["skulk.Agent"] = "can_see distance heard occupants place_in_queue recall",
   ["skulk.World"] = "agent area_at bounds find obstacle positions raycast sweep within",
-  ["skulk.Obstacle"] = "",
 }
+
+-- The types whose values are no part of the world. The methods of a host's handles are refused in C.
+local HARMLESS_TYPES <const> = "skulk.Condition skulk.Handle skulk.Rule skulk.Vector"
 
 ---The message for each function that would change the run. The hook of the debugger's thread reads this.
 ---@type table<function, string>
@@ -38,33 +40,33 @@ local function forbid(code, name)
   forbidden[code] = name .. " could change the run; to mean that, type `do ... end` in the console"
 end
 
----@param type_name string
+---@param words string
+---@param word string
+---@return boolean
+local function has_word(words, word) return (" " .. words .. " "):find(" " .. word .. " ", 1, true) ~= nil end
+
+---@param metatable table
 ---@param reading_names string
-local function forbid_methods(type_name, reading_names)
-  local metatable = debug.getregistry()[type_name] or {}
+local function forbid_methods(metatable, reading_names)
   forbid(metatable.__newindex, "setting a field")
 
   -- The methods are a table, or else the upvalue of a function. One of edition 2 is in a list with its name.
   local methods = metatable.__index or {}
-  if type(methods) == "function" then methods = select(2, getupvalue(methods, 1)) end
+  if type(methods) == "function" then methods = select(2, getupvalue(methods, 1)) or {} end
   for name, method in next, methods do
-    local is_reading = (" " .. reading_names .. " "):find(" " .. name .. " ", 1, true)
+    local is_reading = has_word(reading_names, name)
     if not is_reading then forbid(type(method) == "table" and method[2] or method, name) end
   end
 end
 
-for type_name, reading_names in next, READING_METHODS do
-  forbid_methods(type_name, reading_names)
+for name, metatable in next, debug.getregistry() do
+  local is_type = type(name) == "string" and name:find "^skulk%.%u"
+  if is_type and not has_word(HARMLESS_TYPES, name) then
+    forbid_methods(metatable, READING_METHODS[name] or "")
+  end
 end
 forbid(native.read_file, "loading a file")
 forbid(native.give_up, "ending a branch")
-
--- The host may add functions at any time.
-local function forbid_host_functions()
-  for name, code in next, native.host do
-    if not forbidden[code] then forbid(code, "host." .. name) end
-  end
-end
 
 -- Variables
 
@@ -162,7 +164,6 @@ end
 ---@param may_be_statement? boolean What is no expression is then run as a statement, which can.
 ---@return any ...
 function native.evaluate(frame, text, may_be_statement)
-  forbid_host_functions()
   local chunk, problem = compile(frame, "return " .. text)
 
   if not chunk and may_be_statement then
