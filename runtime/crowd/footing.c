@@ -73,8 +73,14 @@ void footing_settle(crowd *crowd, uint32_t slot) {
     if (body->crossing.state == CROSSING_WALKED && !is_driven(body)) return;
 
     vec3 at = crowd_position(crowd, slot);
+
+    // A driven body may be in mid-jump, and then stays with the floor that it left.
+    vec3 wanted = at;
+    bool may_be_in_air = is_driven(body) && body->spot.face != NONE && body->build->mesh->level->stacked;
+    if (may_be_in_air) wanted.z = body->spot.at.z;
+
     nav_spot spot;
-    footing_find(crowd, body->build, at, &spot);
+    footing_find(crowd, body->build, wanted, &spot);
     bool moves = !is_driven(body) && (spot.at.x != at.x || spot.at.y != at.y || spot.at.z != at.z);
     if (moves || (spot.face == NONE) != (body->spot.face == NONE))
         footing_place(crowd, slot, moves ? spot.at : at, spot);

@@ -72,7 +72,8 @@ static void a_floor_never_climbs_the_back_of_a_face(void **state) {
 
 /// A path along each of many lines across `x` is straight, unless the floor has a crack there.
 static void assert_no_seam_at(skulk_world *world, double x, double low_z, double high_z) {
-    for (double z = low_z; z < high_z; z += 0.37) {
+    for (int i = 0; i <= 50; i++) {
+        double z = low_z + (high_z - low_z) * i / 50;
         double length = path_length(world, (skulk_vec){x - 1.5, SKULK_GROUND, z},
                                     (skulk_vec){x + 1.5, SKULK_GROUND, z}, 0.4);
         if (fabs(length - 3) > 1e-3) test_fail("the path across x = %g at z = %g is %g long", x, z, length);

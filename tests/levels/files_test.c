@@ -11,8 +11,13 @@
 
 static const struct {
     const char *folder, *name;
-} samples[] = {{"grid", "room.map"},   {"mesh", "two.mesh"},  {"mesh", "three.mesh"}, {"tiled", "crypt.tmx"},
-               {"tiled", "crypt.tmj"}, {"ldtk", "keep.ldtk"}, {"gltf", "yard.gltf"},  {"obj", "yard.obj"}};
+} samples[] = {
+    {"grid", "room.map"},   {"mesh", "two.mesh"},  {"mesh", "three.mesh"}, {"tiled", "crypt.tmx"},
+    {"tiled", "crypt.tmj"}, {"ldtk", "keep.ldtk"}, {"obj", "yard.obj"},
+#ifdef SKULK_WITH_TINYGLTF
+    {"gltf", "yard.gltf"},
+#endif
+};
 
 static void put_resaved(const char *name, const char *text, const char *start, const char *line_end) {
     text_buffer saved = {0};
@@ -71,7 +76,7 @@ static void a_level_in_memory_or_baked_is_the_level_of_its_file(void **state) {
 
 // OBJ has no end mark; solid_test.c has the cuts that can be told. gltf_test.c has those of glTF.
 static void a_file_cut_off_anywhere_is_refused_with_its_name_and_line(void **state) {
-    for (size_t i = 0; i < COUNT_OF(samples) - 2; i++) {
+    for (size_t i = 0; strcmp(samples[i].folder, "obj") != 0; i++) {
         const char *text = put_sample(samples[i].folder, samples[i].name), *name = samples[i].name;
         for (size_t size = 1; size < strlen(text) - 2; size++) {
             put_bytes(name, text, size);
@@ -118,7 +123,7 @@ static void any_allocation_may_fail_and_nothing_leaks(void **state) {
     options.lowest_agent = 1.5;
     options.areas_by_material = &(skulk_material_area){"Water", NULL, 2};
     options.material_count = 1;
-    fail_each_allocation("yard.gltf");
+    fail_each_allocation(samples[COUNT_OF(samples) - 1].name);
 
     options.has_clip = true;
     options.clip_high = (skulk_vec){14, 0, 5};
@@ -206,6 +211,7 @@ static void threads_that_read_at_once_each_get_the_level_that_one_gets_alone(voi
     errand jobs[2 * COUNT_OF(samples)];
     system_thread *threads[COUNT_OF(jobs)];
     put_all_samples();
+    options.note = NULL; // The tests keep all notes in one buffer.
     for (size_t i = 0; i < COUNT_OF(jobs); i++) {
         jobs[i] = (errand){samples[i / 2].name, NULL};
         threads[i] = system_thread_start(NULL, read_again_and_again, &jobs[i]);

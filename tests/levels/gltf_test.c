@@ -254,8 +254,18 @@ static void one_level_as_glb_and_as_obj_has_the_same_paths(void **state) {
     }
 }
 
+static void a_glb_is_read_or_else_the_missing_library_is_named(void **state) {
+    put_sample("gltf", "yard.glb");
+#ifdef SKULK_WITH_TINYGLTF
+    read_level("yard.glb");
+#else
+    assert_refused("yard.glb", SKULK_UNSUPPORTED, "glTF needs tinygltf");
+#endif
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        reading_test(a_glb_is_read_or_else_the_missing_library_is_named),
         reading_test(every_way_to_store_a_square_gives_its_floor),
         reading_test(nodes_nest_turn_mirror_and_share_their_meshes),
         reading_test(skinned_and_ignored_nodes_are_left_out),
@@ -264,5 +274,10 @@ int main(void) {
         reading_test(a_wrong_file_is_refused_with_its_cause),
         reading_test(one_level_as_glb_and_as_obj_has_the_same_paths),
     };
-    return cmocka_run_group_tests(tests, reading_reset, NULL);
+#ifdef SKULK_WITH_TINYGLTF
+    size_t count = COUNT_OF(tests);
+#else
+    size_t count = 1;
+#endif
+    return _cmocka_run_group_tests("tests", tests, count, reading_reset, NULL);
 }

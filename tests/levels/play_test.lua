@@ -176,6 +176,7 @@ describe("a driven player beside a balcony", function()
     for _, x in ipairs { 5, 4.3, 3.5 } do
       local world, player, chaser = scene()
       for _, height in ipairs { 0.5, 1.5, 2.5, 4.8 } do hold(world, player, { x, 5, height }, 0.2) end
+      world:add_obstacle(skulk.box(5, 6, 6, 7))
       hold(world, player, { x, 5, 2.5 }, 1)
       assert.is_true(chaser.position.x < 16)
 

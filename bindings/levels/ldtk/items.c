@@ -32,7 +32,7 @@ const char *ldtk_text(ldtk_item owner, const char *key) {
 }
 
 // NaN for anything that is not a number.
-static double number_of(const cJSON *value) { return cJSON_IsNumber(value) ? value->valuedouble : NAN; }
+static double number_of(const cJSON *value) { return cJSON_GetNumberValue(value); }
 
 skulk_status ldtk_integer(const level_reader *reader, ldtk_item owner, const char *key, int64_t least,
                           int64_t *out) {

@@ -285,7 +285,7 @@ void colour_blocks(open_floor &floor, int border) {
         for (int x = 0; x < open.width; x++) {
             rcCompactCell cell = open.cells[z * open.width + x];
             bool is_odd_block = (block_of(x) + block_of(z)) % 2 != 0;
-            for (size_t i = cell.index; i < size_t(cell.index + cell.count); i++) {
+            for (size_t i = cell.index; i < size_t(cell.index) + cell.count; i++) {
                 int first = floor.kinds ? palette.first_colour(floor.kinds[i]) : 1;
                 open.areas[i] = (unsigned char)(first + (is_odd_block ? 0 : 1));
             }
