@@ -151,12 +151,13 @@ describe("a package #plain", function()
     assert.matches("has 0 health\n$", with(scratch .. "/rocks", "lua5.4 stock.lua"))
   end)
 
-  test("from git, built by clang on the system's Lua and without the readers' libraries, serves too", function()
+  test("from git, built by clang on the system's Lua and with no other library, serves too", function()
     unpack_archive()
     shell.run(
       "cd %s; git clone -q file://%s clone; cd clone;"
         .. MAKE
-        .. "install CC=clang SYSTEM_LUA=1 WITHOUT='expat cjson zlib zstd recast sdl' PREFIX=%s; rm -rf ../clone",
+        .. "install CC=clang SYSTEM_LUA=1 WITHOUT='expat cjson zlib zstd recast sdl' PREFIX=%s;"
+        .. "rm -rf ../clone",
       scratch,
       repository,
       git_prefix
