@@ -6,6 +6,7 @@
 #include "crowd/grounding.h"
 #include "crowd/motion.h"
 #include "crowd/routing.h"
+#include "nav/edits.h"
 
 /// A body begins a link from this many sizes away. A crowd can keep it from the very spot, so that grows by
 /// START_GROWTH for each second that it is stuck, up to FURTHEST_START.
@@ -54,7 +55,9 @@ bool crossing_approach(steering *steering) {
 }
 
 bool crossing_enter(crowd *crowd, uint32_t slot, crossing crossing) {
-    bool is_counted = crossing.link != NONE && nav_link_capacity(crowd->nav, crossing.link) > 0;
+    // In an edited level, a link that has a capacity may come to have the number of this one.
+    bool is_counted = crossing.link != NONE && (nav_link_capacity(crowd->nav, crossing.link) > 0 ||
+                                                nav_edits(crowd->nav)->has_had_any);
     if (is_counted && !array_push(crowd->memory, &crowd->links_in_use, crossing.link)) return false;
 
     crowd->bodies[slot].crossing = crossing;

@@ -242,7 +242,8 @@ refused("agents", dock.desired_velocities, dock, { 5 })
 refused("id", skulk.handle, "Door", 0.5)
 
 local hall = { floors = { skulk.box(0, 0, 4, 3) } }
-local mine = skulk.world { edition = 2, level = { grid = { "..#..", "..#.." } }, pieces = function() return hall end }
+local seam = { grid = { "..#..", "..#.." } }
+local mine = skulk.world { edition = 2, level = seam, pieces = function() return hall end }
 local plank = mine:add_floor(skulk.box(2, 0, 3, 1))
 local rope = mine:add_link { name = "rope", from = { 0.5, 1.5 }, to = { 4.5, 1.5 }, cost = 1, capacity = 1 }
 local annex = mine:add_piece(hall, { at = { 5, 0 }, name = "hall" })
