@@ -85,10 +85,22 @@ static void forget_unused(answer_cache *cache) {
     cache->answers.count = kept;
 }
 
-static int by_age_of_answer(const void *a, const void *b) {
-    uint32_t left = (*(cached_answer *const *)a)->answered_at;
-    uint32_t right = (*(cached_answer *const *)b)->answered_at;
-    return (left > right) - (left < right);
+// There may be thousands of these, and the few others, such as the inspector's, must not wait behind them.
+static bool is_plentiful(const cached_answer *answer) {
+    const question *question = &answer->question;
+    return question->topic == TOPIC_AGENT || (question->topic == TOPIC_SHAPES && question->serial != 0);
+}
+
+// The others count as a little older than they are.
+static int64_t urgency_of(const cached_answer *answer) {
+    if (answer->answered_at == 0) return is_plentiful(answer) ? 0 : INT32_MAX;
+    return -(int64_t)answer->answered_at + (is_plentiful(answer) ? 0 : KEPT_FOR);
+}
+
+static int by_urgency(const void *a, const void *b) {
+    int64_t left = urgency_of(*(cached_answer *const *)a);
+    int64_t right = urgency_of(*(cached_answer *const *)b);
+    return (left < right) - (left > right);
 }
 
 void cache_write_questions(answer_cache *cache, writer *out) {
@@ -99,7 +111,7 @@ void cache_write_questions(answer_cache *cache, writer *out) {
             (void)array_push(NULL, &cache->pending, cache->answers.items[i]);
     if (cache->pending.count == 0) return;
 
-    qsort((void *)cache->pending.items, cache->pending.count, sizeof(cached_answer *), by_age_of_answer);
+    qsort((void *)cache->pending.items, cache->pending.count, sizeof(cached_answer *), by_urgency);
     if (cache->pending.count > MOST_QUESTIONS) cache->pending.count = MOST_QUESTIONS;
     for (uint32_t i = 0; i < cache->pending.count; i++)
         question_write(out, &cache->pending.items[i]->question);

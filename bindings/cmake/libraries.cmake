@@ -10,7 +10,7 @@ endif()
 
 if(NOT can_make_local)
   file(GLOB sources "${root}/runtime/*/*.c" "${root}/bindings/platform/*.c" "${root}/bindings/levels/*.c"
-    "${root}/bindings/levels/*/*.c" "${root}/bindings/lua/*/*.c")
+    "${root}/bindings/levels/*/*.c" "${root}/bindings/debug/*.c" "${root}/bindings/lua/*/*.c")
   list(FILTER sources EXCLUDE REGEX "/bindings/lua/host/[^/]*$")
   skulk_list_globals(${sources})
   set(renames "${generated}/skulk_inner_names.h")
@@ -92,7 +92,8 @@ if(NOT EMSCRIPTEN)
   set_target_properties(${shared} PROPERTIES OUTPUT_NAME skulk PDB_NAME skulk-library)
 
   if(WIN32)
-    file(GLOB headers "${root}/runtime/include/skulk/*.h" "${root}/bindings/levels/include/skulk/*.h")
+    file(GLOB headers "${root}/runtime/include/skulk/*.h" "${root}/bindings/levels/include/skulk/*.h"
+      "${root}/bindings/debug/include/skulk/*.h")
     if(SKULK_WITH_LUA)
       file(GLOB more "${root}/bindings/lua/include/skulk/*.h")
       list(APPEND headers ${more})

@@ -179,6 +179,7 @@ static size_t list_bodies(answerer *answerer) {
 
 void answer_write_bodies(answerer *answerer, writer *out) {
     size_t count = list_bodies(answerer);
+    answerer->body_count = count;
     write_u32(out, (uint32_t)(count * BODY_BYTES));
     if (!array_reserve(out->memory, &out->bytes, out->bytes.count + count * BODY_BYTES)) out->failed = true;
     if (out->failed) return;

@@ -10,6 +10,7 @@ typedef struct answerer {
     const skulk_allocator *memory;
     ARRAY(skulk_agent) ids;
     ARRAY(skulk_vec) positions;
+    size_t body_count; ///< In the last reply.
 } answerer;
 
 void answerer_free(answerer *answerer);

@@ -153,6 +153,7 @@ static void serve_request(debug_server *server, peer *peer, reader message) {
     write_raw(copy, message.at, message.left);
 
     uint32_t number = peer->number;
+    double start_time = system_seconds();
     reader request = {.at = copy->bytes.items, .left = copy->bytes.count, .failed = copy->failed};
     bool is_sound = viewer_take_request(&peer->viewer, &server->workspace, &request);
     if (peer->number != number) return;
@@ -160,6 +161,8 @@ static void serve_request(debug_server *server, peer *peer, reader message) {
     if (is_sound && viewer_write_reply(&peer->viewer, &server->workspace, &request)) {
         const writer *reply = &server->workspace.reply;
         connection_send(&peer->connection, CHANNEL_WORLD, reply->bytes.items, reply->bytes.count);
+        connection_flush(&peer->connection);
+        viewer_charge(&peer->viewer, &server->workspace, system_seconds() - start_time);
     } else {
         peer->connection.is_broken = true;
     }
@@ -185,7 +188,8 @@ static bool serve_message(debug_server *server, peer *peer, bool *may_request) {
 
     // A debugger that does not read its replies gets no more of them.
     bool is_request = peer->is_admitted && channel == CHANNEL_WORLD;
-    if (is_request && (!*may_request || connection_unsent(connection) > 0)) return false;
+    bool is_due = *may_request && connection_unsent(connection) == 0 && viewer_is_due(&peer->viewer);
+    if (is_request && !is_due) return false;
     connection_pop(connection);
 
     if (peer->is_admitted == (channel == CHANNEL_GREETING)) {
@@ -234,7 +238,8 @@ static bool before_step(void *user) {
     bool allows_step = false;
     for (peer *peer = server->peers; peer < server->peers + PLACE_COUNT; peer++) {
         if (!peer->is_admitted || peer->connection.is_broken) continue;
-        is_paused |= peer->viewer.pauses;
+        viewer_begin_step(&peer->viewer);
+        is_paused |= viewer_pauses(&peer->viewer);
         is_timed |= peer->viewer.is_timed;
         allows_step |= viewer_spend_step(&peer->viewer);
     }

@@ -10,6 +10,18 @@ enum { MOST_EVENT_BYTES = 1 << 20, MOST_ALLOWED_STEPS = 3600 };
 #define ANSWER_SECONDS 0.0004
 #define ANSWER_SECONDS_WHEN_PAUSED 0.004
 
+// In seconds. A debugger that hangs must not hold the game for ever.
+#define LONGEST_SILENT_PAUSE 5.0
+
+// A world with more bodies than this is a crowd. Replies about one take so many seconds a step on average,
+// after a burst in which the debugger gets to know the agents.
+enum { LARGEST_SMALL_WORLD = 2000 };
+#define CROWD_SECONDS_PER_STEP 0.00007
+#define BURST_SECONDS 0.03
+
+// A reply that was interrupted by the system counts as no longer than this.
+#define LARGEST_CHARGE 0.003
+
 static void empty(writer *out) {
     out->bytes.count = 0;
     out->failed = false;
@@ -64,6 +76,19 @@ void viewer_note_event(viewer *viewer, const skulk_event *event) {
     viewer->lost_events++;
 }
 
+void viewer_begin_step(viewer *viewer) { viewer->debt = greater(viewer->debt - CROWD_SECONDS_PER_STEP, 0); }
+
+bool viewer_is_due(const viewer *viewer) { return viewer->debt < BURST_SECONDS; }
+
+void viewer_charge(viewer *viewer, const reply_workspace *workspace, double seconds) {
+    bool is_crowd = workspace->answerer.body_count > LARGEST_SMALL_WORLD;
+    if (is_crowd && !workspace->is_paused) viewer->debt += lesser(seconds, LARGEST_CHARGE);
+}
+
+bool viewer_pauses(const viewer *viewer) {
+    return viewer->pauses && system_seconds() - viewer->request_time < LONGEST_SILENT_PAUSE;
+}
+
 bool viewer_spend_step(viewer *viewer) {
     if (viewer->allowed_steps == 0) return false;
     viewer->allowed_steps--;
@@ -72,6 +97,7 @@ bool viewer_spend_step(viewer *viewer) {
 
 bool viewer_take_request(viewer *viewer, reply_workspace *workspace, reader *request) {
     viewer->is_watching = true;
+    viewer->request_time = system_seconds();
     viewer->pauses = read_u8(request) != 0;
     viewer->is_timed = read_u8(request) != 0;
     uint64_t steps = (uint64_t)viewer->allowed_steps + read_u32(request);

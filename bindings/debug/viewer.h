@@ -8,9 +8,11 @@
 typedef struct viewer {
     bool is_watching; ///< It has sent a request, so it wants the events.
     bool pauses, is_timed;
+    double request_time;    ///< Of its last request, by the system's clock.
     uint32_t allowed_steps; ///< While it pauses the game.
     writer events;          ///< Since its last reply.
     uint64_t lost_events;
+    double debt; ///< The seconds that its replies have taken, less what the steps since have allowed.
 } viewer;
 
 /// What serves the replies to all debuggers.
@@ -30,6 +32,14 @@ void workspace_time_steps(reply_workspace *workspace, bool is_timed);
 
 void viewer_free(viewer *viewer);
 void viewer_note_event(viewer *viewer, const skulk_event *event);
+/// A reply about a crowd takes about as long as a step, so those are spaced out. Each step pays off some of
+/// what they have cost, and the next is due when little is owed.
+void viewer_begin_step(viewer *viewer);
+bool viewer_is_due(const viewer *viewer);
+void viewer_charge(viewer *viewer, const reply_workspace *workspace, double seconds);
+
+/// Whether it wants the game paused, and has said so lately.
+bool viewer_pauses(const viewer *viewer);
 /// Whether it allows one more step of a paused game, which is then counted.
 bool viewer_spend_step(viewer *viewer);
 

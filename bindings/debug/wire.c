@@ -101,7 +101,8 @@ static skulk_value read_table(reader *in, wire_tables *tables, int depth) {
     if (!read_check(in, depth < DEEPEST_VALUE && count <= LARGEST_VALUE / ENTRY_BYTES)) return skulk_nil();
 
     skulk_entry *entries = memory_take(tables->memory, count, sizeof *entries);
-    if (!read_check(in, entries && array_push(tables->memory, &tables->blocks, entries))) {
+    if (!entries || !array_push(tables->memory, &tables->blocks, entries)) {
+        in->failed = true;
         memory_free(tables->memory, entries);
         return skulk_nil();
     }

@@ -1,6 +1,9 @@
 // The calls of sockets.h. Berkeley sockets and Winsock differ only in the few functions at the top.
-#define _DEFAULT_SOURCE
+#ifdef _WIN32
 #define _CRT_RAND_S
+#elif !defined(__APPLE__)
+#define _XOPEN_SOURCE 700
+#endif
 
 #include "platform/sockets.h"
 
@@ -185,6 +188,10 @@ skulk_status socket_listen(uint32_t *port, loopback_socket *out, skulk_error *er
 }
 
 loopback_socket socket_accept(loopback_socket listener) {
+    // An accept that finds nobody costs far more than this does.
+    struct pollfd watched = {.fd = native_of(listener), .events = POLLIN};
+    if (poll(&watched, 1, 0) != 1) return (loopback_socket){0};
+
     return adopt(accept(native_of(listener), NULL, NULL));
 }
 

@@ -5,7 +5,6 @@
 enum { MOST_STACKS = 64 };
 
 #define TEXT_ROW 15.0F
-#define TEXT_RISE 34.0F
 
 typedef struct sketcher {
     sandbox *app;
@@ -13,9 +12,19 @@ typedef struct sketcher {
     size_t count;
 } sketcher;
 
+// A text that stands at its agent goes above the body and its health.
+static float clearance(const sandbox *app, point at, const skulk_mark *mark) {
+    for (size_t i = 0; i < app->figures.count; i++) {
+        const figure *body = &app->figures.items[i];
+        if (body->agent.id.serial == mark->agent.serial && box_holds(figure_box(body), at))
+            return body->radius + TEXT_ROW;
+    }
+    return 0;
+}
+
 static void draw_text(sketcher *sketcher, point at, const skulk_mark *mark) {
     widgets *ui = &sketcher->app->ui;
-    float rise = TEXT_RISE;
+    float rise = clearance(sketcher->app, at, mark);
     for (size_t i = 0; i < sketcher->count; i++)
         if (sketcher->stacks[i].x == at.x && sketcher->stacks[i].y == at.y) rise += TEXT_ROW;
     if (sketcher->count < MOST_STACKS) sketcher->stacks[sketcher->count++] = at;

@@ -8,7 +8,7 @@
 #define DEFAULT_COLOUR 0xF1F4FAFFU
 
 // Half the width of the cross of an agent that has no radius to go by.
-#define PLAIN_CROSS 0.4
+#define PLAIN_CROSS 0.25
 
 // Sums of steps are not exact, so a stroke with this little left has run out.
 #define AGE_TOLERANCE 1e-9
@@ -66,7 +66,7 @@ static void add_stroke(pen *pen, vec3 from, vec3 to) {
 }
 
 static void add_cross(pen *pen, vec3 at) {
-    double arm = pen->owner.radius > 0 ? pen->owner.radius : PLAIN_CROSS;
+    double arm = pen->owner.radius > 0 ? pen->owner.radius / 2 : PLAIN_CROSS;
     add_stroke(pen, (vec3){at.x - arm, at.y - arm, at.z}, (vec3){at.x + arm, at.y + arm, at.z});
     add_stroke(pen, (vec3){at.x - arm, at.y + arm, at.z}, (vec3){at.x + arm, at.y - arm, at.z});
 }

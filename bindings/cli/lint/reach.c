@@ -156,11 +156,15 @@ static void check_range(const linter *linter, const lua_source *source, const to
     bool stands_alone = amount && (amount == call + 1 || token_is(amount + 1, ")"));
     if (!stands_alone) return;
 
-    const char *field = amount->kind == TOKEN_STRING ? amount->text : NULL;
+    const char *field = NULL;
     sizes usual = {.radius = read_param(world, behaviour, "radius").number};
-    if (field) usual.range = read_param(world, behaviour, field).number;
-    if (field ? may_change(linter, field) : !number_parse(amount->text, strlen(amount->text), &usual.range))
+    if (amount->kind == TOKEN_STRING) {
+        field = amount->text;
+        usual.range = read_param(world, behaviour, field).number;
+        if (may_change(linter, field)) return;
+    } else if (!number_parse(amount->text, strlen(amount->text), &usual.range)) {
         return;
+    }
 
     sizes worst = worst_sizes(linter, field, usual);
     double other = target_radius(linter, worst.radius);

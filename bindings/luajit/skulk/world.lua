@@ -4,6 +4,7 @@ local Agent = require "skulk.agent"
 local C = require "skulk.library"
 local check = require "skulk.check"
 local Context = require "skulk.context"
+local listening = require "skulk.listening"
 local edits = require "skulk.edits"
 local entities = require "skulk.entities"
 local obstacle = require "skulk.obstacle"
@@ -456,9 +457,19 @@ function World:hash()
   return bit.tohex(hash[0], HASH_DIGITS)
 end
 
-for name, method in pairs(require "skulk.listening") do
-  World[name] = function(self, ...) return method(context_of(self), ...) end
-end
+--- Lets a debugger attach. Gives "port:token".
+---@param port integer|table|nil
+---@return string
+function World:listen(port) return listening.listen(context_of(self), port) end
+
+function World:stop_listening() listening.stop_listening(context_of(self)) end
+
+--- Takes what a debugger has sent, and gives what is to go to it, and whether it is still welcome.
+---@param bytes string?
+---@return string, boolean
+function World:relay(bytes) return listening.relay(context_of(self), bytes) end
+
+function World:end_relay() listening.end_relay(context_of(self)) end
 
 --- Frees the world now, without waiting for the collector. A second call does nothing.
 function World:close()
