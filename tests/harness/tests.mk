@@ -64,8 +64,8 @@ $(OUT)/tests/lua5.4: tests/harness/interpreter.c $(OUT)/obj/flags
 	$(Q)$(LINK) $(STOCK_LUA_CFLAGS) $< $(STOCK_LUA_LIBS) -Wl,--no-as-needed $(filter -lstdc++,$(LIBS)) -o $@
 
 $(filter $(OUT)/tests/demo/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
-$(OUT)/tests/bench/sandbox_bench: $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
-$(OUT)/tests/fuzz/check_fuzz $(OUT)/tests/fuzz/recording_fuzz: $(OUT)/obj/tools.a
+$(OUT)/tests/bench/sandbox_bench $(OUT)/tests/bench/attach_bench: $(OUT)/obj/sandbox.a $(OUT)/obj/tools.a
+$(OUT)/tests/fuzz/check_fuzz $(OUT)/tests/fuzz/recording_fuzz $(OUT)/tests/fuzz/protocol_fuzz: $(OUT)/obj/tools.a
 $(filter $(OUT)/tests/cli/%,$(C_TESTS:%.c=$(OUT)/%)): $(OUT)/obj/tools.a
 
 .SECONDEXPANSION:
