@@ -262,3 +262,21 @@ refused("flors", mine.add_piece, mine, { flors = {} })
 
 local yard = skulk.scene("tests/fuzz/seeds/obj/yard.obj", { seed = 1 })
 say("y is up", yard:snap { 2, 3 } + { 1, 1 }, yard:spawn({ at = { 13, 3 } }).position)
+
+local watched = skulk.world { edition = 2, level = hall, scripts = "demo/embed" }
+local brute = watched:spawn { at = { 1, 1 }, behaviour = "brute" }
+watched:spawn { at = { 3.5, 2 }, tag = "Player" }
+watched:step(0.1)
+say("verdicts", brute:explain())
+for _, subject in ipairs { "hungry", 3, { 1, 2 }, brute, { brute, brute.position }, skulk.box(1, 1, 2, 2) } do
+  brute:draw(subject, { colour = "#ff8000", seconds = 1, at = { 1, 1 } })
+end
+refused("puce", brute.draw, brute, "x", { colour = "puce" })
+refused("70000", watched.listen, watched, 70000)
+say("listening", watched:listen { socket = false, token = "opensesame" }, watched:relay "rubbish")
+watched:step(0)
+say("turned away", watched:relay())
+watched:end_relay()
+say("next", watched:relay())
+watched:stop_listening()
+refused("does not listen", watched.relay, watched)
