@@ -59,7 +59,7 @@ static void set_start(void *user, const skulk_state_view *view) {
     if (diagram->failed || !view->start) return;
 
     size_t state = view->parent ? diagram_find(diagram, view->name) : ROOT_STATE;
-    ASSERT(state < diagram->states.count);
+    if (state >= diagram->states.count) return; // Only a remote world can give such a list.
     diagram->states.items[state].start = diagram_find(diagram, view->start);
 }
 

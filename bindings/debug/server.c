@@ -314,7 +314,10 @@ bool server_matches(const debug_server *server, const skulk_listen_options *opti
 
 // For CHANNEL_SCRIPTS.
 
-void server_set_script_handler(debug_server *server, channel_handler handler) { server->scripts = handler; }
+void server_set_script_handler(debug_server *server, channel_handler handler) {
+    if (server->scripts.close) server->scripts.close(server->scripts.user);
+    server->scripts = handler;
+}
 
 bool server_send(debug_server *server, uint32_t number, channel channel, const void *data, size_t size) {
     peer *peer = find_peer(server, number);

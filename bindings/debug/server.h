@@ -30,6 +30,7 @@ const char *server_address(const debug_server *server);
 /// Whether it is all that these options ask for.
 bool server_matches(const debug_server *server, const skulk_listen_options *options);
 
+/// The one that it replaces is closed.
 void server_set_script_handler(debug_server *server, channel_handler handler);
 
 /// Queues a message, and sends what can be sent now. False if the peer has gone.
