@@ -27,12 +27,23 @@ static void take_event(void *user, const skulk_event *event) {
     text_free(&line);
 }
 
-static void forget_world(void *user) {
-    sandbox *app = user;
-    journal_clear(&app->log);
+static void forget_gestures(sandbox *app) {
     app->hand = (gesture){0};
     app->owes_walk = false;
     app->walked_at = 0;
+}
+
+static void forget_world(void *user) {
+    journal_clear(&((sandbox *)user)->log);
+    forget_gestures(user);
+}
+
+static skulk_bytes remember_journal(void *user) { return journal_remember(&((sandbox *)user)->log); }
+
+static void recall_journal(void *user, skulk_world *world, skulk_bytes notes) {
+    sandbox *app = user;
+    journal_recall(&app->log, world, notes);
+    forget_gestures(app);
 }
 
 static void note_reload(void *user, const char *problem) {
@@ -77,8 +88,13 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
     char *kept = memory_copy_text(NULL, path);
     skulk_status status = play && kept ? SKULK_OK : error_no_memory(error);
     if (play && kept) {
-        play->listener = (session_listener){
-            .event = take_event, .restarted = forget_world, .reloaded = note_reload, .user = app};
+        play->listener = (session_listener){.event = take_event,
+                                            .restarted = forget_world,
+                                            .reloaded = note_reload,
+                                            .remember = remember_journal,
+                                            .recall = recall_journal,
+                                            .user = app};
+        play->takes_snapshots = true;
         play->follows_disk = app->watches_recordings;
         play->recording.has_seed = app->has_seed && !recording_has_extension(path);
         play->recording.seed = app->seed;

@@ -182,7 +182,8 @@ uint32_t clock_step(const sandbox *app);
 void clock_change_pace(sandbox *app, int by);
 /// Adds the last step's timings to those that are shown.
 void clock_note_timings(sandbox *app);
-void clock_save_recording(sandbox *app);
+/// With `starts_here` it saves the run from the moment shown on, and else up to that moment.
+void clock_save_recording(sandbox *app, bool starts_here);
 /// Finds a name such as "`source`-1.skrec" that is free in the current folder.
 void clock_name_recording(const char *source, char path[MESSAGE_SIZE]);
 /// Says that a recording has been saved, or why not.

@@ -12,7 +12,7 @@
 #define WATCH_SECONDS 0.05
 /// A frame spends no longer than this on steps: play slows down, and the window still answers.
 #define PLAY_SECONDS 0.012
-#define SEEK_SECONDS 0.1
+#define SEEK_SECONDS 0.12
 #define SMOOTHING 0.05
 
 uint32_t clock_step(const sandbox *app) { return app->is_seeking ? app->sought : app->play->step; }
@@ -23,7 +23,7 @@ void clock_seek(sandbox *app, double step) {
                     "A running game cannot go back. Save its recording, and open that.");
         return;
     }
-    app->sought = (uint32_t)fmin(fmax(step, 0), app->play->recording.steps);
+    app->sought = (uint32_t)fmin(fmax(step, app->play->recording.first_step), app->play->recording.steps);
     app->is_seeking = app->is_paused = true;
 }
 
@@ -42,7 +42,7 @@ static void seek(sandbox *app) {
     session *play = app->play;
     skulk_error error;
     double deadline = system_seconds() + SEEK_SECONDS;
-    bool works = app->sought >= play->step || succeeds(app, session_restart(play, &error), &error);
+    bool works = succeeds(app, session_approach(play, app->sought, &error), &error);
     skulk_inspect_set_clock(play->world, NULL, NULL);
     session_catch_up(play);
     while (works && play->step < app->sought && system_seconds() < deadline) {
@@ -144,12 +144,13 @@ void clock_report_recording(sandbox *app, const char *path, skulk_status status,
     console_say("Saved %s", path);
 }
 
-void clock_save_recording(sandbox *app) {
+void clock_save_recording(sandbox *app, bool starts_here) {
     if (app_is_attached(app)) attached_save_recording(app);
     if (app_is_attached(app) || app->is_seeking) return;
 
     char path[MESSAGE_SIZE];
     skulk_error error;
     clock_name_recording(file_name(app->play->recording.scene), path);
-    clock_report_recording(app, path, session_save(app->play, path, &error), &error);
+    clock_report_recording(app, path,
+                           (starts_here ? session_save_rest : session_save)(app->play, path, &error), &error);
 }

@@ -148,6 +148,43 @@ static void take_agent_event(journal *log, lens lens, const skulk_event *event) 
         watch_health(log, lens, event);
 }
 
+skulk_bytes journal_remember(const journal *log) {
+    size_t size = log->dossiers.count * sizeof(dossier);
+    journal *copy = memory_take(NULL, sizeof *copy + size, 1);
+    if (!copy) return (skulk_bytes){0};
+
+    *copy = *log;
+    if (size > 0) memcpy(copy + 1, log->dossiers.items, size);
+    return (skulk_bytes){.data = copy, .size = sizeof *copy + size};
+}
+
+void journal_recall(journal *log, skulk_world *world, skulk_bytes notes) {
+    static const journal empty;
+    const journal *copy = notes.data ? notes.data : &empty;
+    log->dossiers.count =
+        array_reserve(NULL, &log->dossiers, copy->dossiers.count) ? copy->dossiers.count : 0;
+    if (log->dossiers.count > 0) memcpy(log->dossiers.items, copy + 1, log->dossiers.count * sizeof(dossier));
+
+    memcpy(log->messages, copy->messages, sizeof log->messages);
+    log->message_count = copy->message_count;
+    log->fault_count = copy->fault_count;
+    log->is_lost = copy->is_lost;
+    log->lost_at = copy->lost_at;
+    log->glances.count = 0;
+
+    // A load may give agents other ids, so only their serials count.
+    log->effects = copy->effects;
+    for (effect *shown = log->effects.items; shown < log->effects.items + KEPT_EFFECTS; shown++) {
+        if (shown->actor.serial) skulk_world_agent(world, shown->actor.serial, &shown->actor);
+        if (shown->target.serial) skulk_world_agent(world, shown->target.serial, &shown->target);
+    }
+
+    size_t count;
+    log->hero = (skulk_agent){0};
+    if (copy->hero.serial) skulk_world_agent(world, copy->hero.serial, &log->hero);
+    if (!notes.data) skulk_world_find(world, "Player", &log->hero, 1, &count);
+}
+
 void journal_take(journal *log, lens lens, const skulk_event *event) {
     if (event->agent.serial) take_agent_event(log, lens, event);
     effects_take_event(&log->effects, lens, event);

@@ -63,6 +63,11 @@ typedef struct journal {
 } journal;
 
 void journal_clear(journal *log);
+/// A copy of what the journal says of this moment, which points into its `texts`. It is empty if memory ran
+/// out.
+skulk_bytes journal_remember(const journal *log);
+/// Goes back to such a copy, once the world has. With an empty one, it knows only who the hero is.
+void journal_recall(journal *log, skulk_world *world, skulk_bytes notes);
 void journal_take(journal *log, lens lens, const skulk_event *event);
 void journal_say(journal *log, message_kind kind, const char *format, ...) PRINTF_LIKE(3, 4);
 /// Takes down the faults that are shown, and shows `problem`, unless that is NULL.

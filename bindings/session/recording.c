@@ -19,6 +19,7 @@ void recording_free(recording *recording) {
     array_free(NULL, &recording->inputs);
 
     memory_free(NULL, recording->skulk_version);
+    memory_free(NULL, recording->start.data);
     memory_free(NULL, recording->scene);
     *recording = (struct recording){0};
 }

@@ -69,12 +69,22 @@ typedef struct recording {
     bool has_seed;
     int64_t seed;
     uint32_t steps;
+    uint32_t first_step; ///< It is 0 unless there is a `start`.
+    /// The moment that a recording from the middle of a game starts at, as moments.h has it; or no data. Of
+    /// the inputs before that, it holds only those that changed the scripts or the level.
+    file_version start;
+    uint32_t inputs_before_start;
     bool has_hash;
     uint64_t hash; ///< The world's hash after `steps`.
     ARRAY(recorded_file) files;
     ARRAY(file_version) versions;
     ARRAY(input) inputs; ///< In the order of their steps.
 } recording;
+
+/// Whether an input changes what a save leaves out.
+static inline bool input_changes_scene(const input *input) {
+    return input->kind == INPUT_EDIT_FILE || input->kind == INPUT_RELOAD || input->kind == INPUT_MOVE_WALL;
+}
 
 /// Frees all that it owns, and leaves it empty.
 void recording_free(recording *recording);

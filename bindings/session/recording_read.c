@@ -155,7 +155,7 @@ static skulk_status refuse_repeated(parser *parser) {
 
 static bool is_step_in_order(const parser *parser, uint64_t step) {
     const recording *recording = parser->recording;
-    if (!parser->has_steps || step > recording->steps) return false;
+    if (!parser->has_steps || step > recording->steps || step < recording->first_step) return false;
 
     size_t count = recording->inputs.count;
     return count == 0 || step >= recording->inputs.items[count - 1].step;
@@ -210,6 +210,21 @@ static skulk_status read_contents(parser *parser) {
 
     if (!recording_add_version(parser->recording, data, size)) return error_no_memory(&parser->error);
     return SKULK_OK;
+}
+
+static skulk_status read_start(parser *parser) {
+    recording *recording = parser->recording;
+    uint64_t step = 0;
+    size_t size = 0;
+    if (recording->start.data) return refuse_repeated(parser);
+    if (!parse_unsigned(parser->words[1], &step) || !is_step_in_order(parser, step))
+        return refuse_damaged(parser);
+    if (!decode_bytes(parser->words[2], &size)) return refuse_damaged(parser);
+
+    recording->start = (file_version){memory_copy_span(NULL, parser->words[2], size), size};
+    recording->first_step = (uint32_t)step;
+    recording->inputs_before_start = recording->inputs.count;
+    return recording->start.data ? SKULK_OK : error_no_memory(&parser->error);
 }
 
 static skulk_status read_file(parser *parser) {
@@ -312,6 +327,7 @@ static const record_format record_formats[] = {
     {"at", 0, read_input},         {"contents", 2, read_contents}, {"file", 3, read_file},
     {"by", 2, read_skulk_version}, {"scene", 2, read_scene},       {"seed", 2, read_seed},
     {"steps", 2, read_steps},      {"hash", 2, read_hash},         {"end", 1, read_end},
+    {"start", 3, read_start},
 };
 
 static skulk_status read_record(parser *parser) {

@@ -93,7 +93,16 @@ void recording_write(const recording *recording, text_buffer *out) {
     // A record refers only to those above it.
     for (size_t i = 0; i < recording->versions.count; i++) write_version(out, &recording->versions.items[i]);
     for (size_t i = 0; i < recording->files.count; i++) write_file(out, &recording->files.items[i]);
-    for (size_t i = 0; i < recording->inputs.count; i++) write_input(out, &recording->inputs.items[i]);
+
+    for (size_t i = 0; i < recording->inputs_before_start; i++)
+        if (input_changes_scene(&recording->inputs.items[i])) write_input(out, &recording->inputs.items[i]);
+    if (recording->start.data) {
+        text_format(out, "start %" PRIu32, recording->first_step);
+        write_bytes(out, recording->start.data, recording->start.size);
+        text_add(out, "\n");
+    }
+    for (size_t i = recording->inputs_before_start; i < recording->inputs.count; i++)
+        write_input(out, &recording->inputs.items[i]);
     text_add(out, "end\n");
 }
 

@@ -3,9 +3,14 @@
 
 #include "session/disk.h"
 #include "session/inputs.h"
+#include "session/moments.h"
 #include "session/prepare.h"
 
 #define STEP_SECONDS (1.0 / STEPS_PER_SECOND)
+
+/// A snapshot is taken once the steps since the last have taken this long, so playing on from one takes no
+/// longer.
+#define SECONDS_PER_SNAPSHOT 0.08
 
 /// Records a file that the scene asks for for the first time.
 static skulk_status record_new_file(session *session, const char *path) {
@@ -57,8 +62,8 @@ static skulk_status open_scene(session *session, skulk_scene **out, skulk_error 
     return skulk_scene_open(session->recording.scene, &options, out, error);
 }
 
-skulk_status session_restart(session *session, skulk_error *error) {
-    // The old world stays until the new one has opened.
+/// Puts a new world in place, at the first step. The old one stays until the new one has opened.
+static skulk_status reopen(session *session, skulk_error *error) {
     skulk_scene *scene = NULL;
     recording_seek_files(&session->recording, 0);
     skulk_status status = open_scene(session, &scene, error);
@@ -74,9 +79,79 @@ skulk_status session_restart(session *session, skulk_error *error) {
     session->next_input = 0;
     session->may_be_stale = true;
     prepare_for_agents(session->world);
-
-    if (session->listener.restarted) session->listener.restarted(session->listener.user);
     return SKULK_OK;
+}
+
+/// Gives the world the scripts and the level that it had before the input `end`, and then loads the moment.
+static skulk_status enter_moment(session *session, size_t end, const void *moment, size_t size,
+                                 skulk_error *error) {
+    ASSERT(session->next_input <= end);
+    for (; session->next_input < end; session->next_input++) {
+        const input *input = &session->recording.inputs.items[session->next_input];
+        if (input_changes_scene(input)) input_apply(session, input, NULL);
+    }
+    return moments_load(session, moment, size, error);
+}
+
+skulk_status session_restart(session *session, skulk_error *error) {
+    const recording *recording = &session->recording;
+    TRY(reopen(session, error));
+    snapshots_clear(&session->snapshots);
+    if (session->listener.restarted) session->listener.restarted(session->listener.user);
+    if (!recording->start.data) return SKULK_OK;
+
+    session->step = recording->first_step;
+    TRY(enter_moment(session, recording->inputs_before_start, recording->start.data, recording->start.size,
+                     error));
+    if (session->listener.recall)
+        session->listener.recall(session->listener.user, session->world, (skulk_bytes){0});
+    return SKULK_OK;
+}
+
+static bool has_scene_changed_since(const session *session, size_t first_input) {
+    for (size_t i = first_input; i < session->next_input; i++)
+        if (input_changes_scene(&session->recording.inputs.items[i])) return true;
+    return false;
+}
+
+static skulk_status go_to_snapshot(session *session, const snapshot *snapshot, skulk_error *error) {
+    if (has_scene_changed_since(session, snapshot->next_input)) TRY(reopen(session, error));
+    if (session->next_input > snapshot->next_input) session->next_input = snapshot->next_input;
+    TRY(enter_moment(session, snapshot->next_input, snapshot->moment.data, snapshot->moment.size, error));
+
+    session->step = snapshot->step;
+    session->snapshots.seconds_since = 0;
+    if (session->listener.recall)
+        session->listener.recall(session->listener.user, session->world, snapshot->notes);
+    else if (session->listener.restarted)
+        session->listener.restarted(session->listener.user);
+    return SKULK_OK;
+}
+
+skulk_status session_approach(session *session, uint32_t step, skulk_error *error) {
+    const snapshot *snapshot = snapshots_find(&session->snapshots, step);
+    if (session->step <= step && (!snapshot || snapshot->step <= session->step)) return SKULK_OK;
+
+    // A snapshot does not load if a script was broken then, and only its old code was playing on.
+    if (snapshot && go_to_snapshot(session, snapshot, NULL) == SKULK_OK) return SKULK_OK;
+    return session_restart(session, error);
+}
+
+/// A world that cannot be saved is played from an earlier moment.
+static void take_snapshot_if_due(session *session) {
+    snapshot_list *list = &session->snapshots;
+    if (!session->takes_snapshots || !skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene))) return;
+
+    const snapshot *last = snapshots_find(list, session->step);
+    if (last && last->step == session->step) list->seconds_since = 0;
+    bool is_first = !last && session->step == session->recording.first_step;
+    if (!is_first && list->seconds_since < SECONDS_PER_SNAPSHOT) return;
+    list->seconds_since = 0;
+
+    snapshot taken = {.step = session->step, .next_input = session->next_input};
+    if (moments_save(session, &taken.moment, NULL) != SKULK_OK) return;
+    if (session->listener.remember) taken.notes = session->listener.remember(session->listener.user);
+    snapshots_add(list, taken);
 }
 
 /// Opens the scene once more, for a better message. When the library reads the disk itself, it can say why
@@ -114,6 +189,7 @@ skulk_status session_open(session *session, const char *path, skulk_error *error
 
 void session_close(session *session) {
     close_world(session);
+    snapshots_clear(&session->snapshots);
     recording_free(&session->recording);
     *session = (struct session){0};
 }
@@ -149,6 +225,8 @@ skulk_status session_step(session *session, skulk_error *error) {
         return error_set(error, SKULK_LIMIT, "a run may last %d seconds", MOST_SECONDS);
 
     session_catch_up(session);
+    take_snapshot_if_due(session);
+    double began = system_seconds();
     actions_finish_due(&session->actions, session->world, STEP_SECONDS);
     TRY(world_outcome(session->world, skulk_world_step(session->world, STEP_SECONDS), error));
     session->step++;
@@ -158,6 +236,7 @@ skulk_status session_step(session *session, skulk_error *error) {
         session->recording.has_hash = false;
     }
     session_catch_up(session);
+    session->snapshots.seconds_since += system_seconds() - began;
     return SKULK_OK;
 }
 
@@ -172,6 +251,7 @@ skulk_status session_input(session *session, input input, skulk_error *error) {
     TRY(input_apply(session, &input, error));
 
     // The run takes another course from here, so the recording now ends with this input.
+    snapshots_drop_after(&session->snapshots, session->step, session->next_input);
     recording_drop_inputs(recording, session->next_input);
     recording->steps = session->step;
     recording->has_hash = false;
@@ -196,7 +276,9 @@ skulk_status session_watch(session *session, skulk_error *error) {
     if (!session->follows_disk) return SKULK_OK;
     recording *recording = &session->recording;
     session_catch_up(session);
+    size_t input_count = recording->inputs.count;
     recording_drop_edits(recording, session->next_input);
+    bool has_dropped_edits = recording->inputs.count != input_count;
 
     // Record an edit of each file that has changed.
     size_t index = session->next_input;
@@ -208,6 +290,8 @@ skulk_status session_watch(session *session, skulk_error *error) {
         if (!recording_insert_input(recording, index++, &edit)) return error_no_memory(error);
     }
     session->may_be_stale = false;
+    if (has_dropped_edits || index != session->next_input)
+        snapshots_drop_after(&session->snapshots, session->step, session->next_input);
     if (index == session->next_input) return SKULK_OK;
 
     // One reload follows them all. Then they are played like any other inputs.
@@ -231,4 +315,25 @@ skulk_status session_save(session *session, const char *path, skulk_error *error
     TRY(world_outcome(session->world, skulk_world_hash(session->world, &so_far.hash), error));
 
     return recording_save(&so_far, path, error);
+}
+
+skulk_status session_save_rest(session *session, const char *path, skulk_error *error) {
+    if (!skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene)))
+        return error_set(error, SKULK_UNSUPPORTED,
+                         "a recording can start in the middle only of a scene with keep_tracks");
+    session_catch_up(session);
+
+    // A shallow copy that starts at this moment.
+    char version[] = SKULK_VERSION;
+    recording rest = session->recording;
+    rest.skulk_version = version;
+    rest.first_step = session->step;
+    rest.inputs_before_start = (uint32_t)session->next_input;
+
+    skulk_bytes moment;
+    TRY(moments_save(session, &moment, error));
+    rest.start = (file_version){moment.data, moment.size};
+    skulk_status status = recording_save(&rest, path, error);
+    skulk_bytes_free(&moment);
+    return status;
 }

@@ -8,6 +8,7 @@
 #include "session/actions.h"
 #include "session/outcome.h"
 #include "session/recording_format.h"
+#include "session/snapshots.h"
 
 #include <skulk/skulk.h>
 
@@ -21,6 +22,11 @@ typedef struct session_listener {
     void (*reloaded)(void *user, const char *problem);
     /// A level is being baked. `done` goes from 0 to 1.
     void (*progress)(void *user, double done);
+    /// Gives the owner's own notes on this moment, for a snapshot; and takes them back when the session goes
+    /// there. At the start of a recording from the middle of a game, it takes back none. With neither, going
+    /// to a snapshot counts as a restart. A restart drops all snapshots.
+    skulk_bytes (*remember)(void *user);
+    void (*recall)(void *user, skulk_world *world, skulk_bytes notes);
     void *user;
 } session_listener;
 
@@ -34,6 +40,8 @@ typedef struct square_obstacle {
 typedef struct session {
     recording recording;
     session_listener listener;
+    bool takes_snapshots; ///< It does so only of a world that keeps its tracks.
+    snapshot_list snapshots;
     bool is_replay;    ///< The recording came from a file.
     bool follows_disk; ///< Files may be read from the disk, and session_watch looks there.
 
@@ -66,6 +74,9 @@ skulk_status session_step(session *session, skulk_error *error);
 /// Goes back to the first step, and keeps the recording. On failure the world is as it was.
 skulk_status session_restart(session *session, skulk_error *error);
 
+/// Goes to a moment from which playing on reaches `step` soonest: a snapshot, the first step, or where it is.
+skulk_status session_approach(session *session, uint32_t step, skulk_error *error);
+
 /// Does something new now. If it works it is recorded, in place of all that was recorded after this moment.
 /// Edits of files are not given here: they come from session_watch.
 skulk_status session_input(session *session, input input, skulk_error *error);
@@ -74,6 +85,9 @@ skulk_status session_input(session *session, input input, skulk_error *error);
 skulk_status session_watch(session *session, skulk_error *error);
 /// Writes the run up to this moment to a file, with the world's hash.
 skulk_status session_save(session *session, const char *path, skulk_error *error);
+
+/// Writes the run from this moment to the recording's end. The world must keep its tracks.
+skulk_status session_save_rest(session *session, const char *path, skulk_error *error);
 
 /// The agent with this serial; a zeroed one if it is not there.
 skulk_agent session_agent(session *session, uint64_t serial);

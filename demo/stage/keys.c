@@ -70,7 +70,7 @@ void stage_take_key(sandbox *app) {
     SDL_Keysym key = app->ui.key;
     if (!key.sym || (key.mod & KMOD_ALT)) return;
     if (key.mod & (KMOD_CTRL | KMOD_GUI)) {
-        if (key.sym == SDLK_s && !app->ui.is_repeat) clock_save_recording(app);
+        if (key.sym == SDLK_s && !app->ui.is_repeat) clock_save_recording(app, key.mod & KMOD_SHIFT);
         app->is_done |= key.sym == SDLK_q;
         return;
     }

@@ -1,11 +1,12 @@
 // The sandbox's frame on the largest sample scene, or on the scene given, in CPU time.
 #include "app.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { WARMING_STEPS = 300, FRAMES = 200 };
+enum { WARMING_STEPS = 300, FRAMES = 200, JUMPS = 30 };
 
 static double cpu_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
 
@@ -42,10 +43,20 @@ static skulk_status measure(sandbox *app, const char *view, skulk_error *error) 
 static skulk_status measure_going_back(sandbox *app, const char *scene, uint32_t seconds,
                                        skulk_error *error) {
     TRY(app_open(app, scene, error));
-    double began = cpu_ms();
-    TRY(session_restart(app->play, error));
-    while (app->play->step < seconds * STEPS_PER_SECOND) TRY(session_step(app->play, error));
-    printf("going back to %u s in %s: %.0f ms\n", (unsigned)seconds, scene, cpu_ms() - began);
+    uint32_t steps = seconds * STEPS_PER_SECOND;
+    while (app->play->step < steps) TRY(session_step(app->play, error));
+
+    // The golden ratio spreads the moments evenly, and jumps both ways.
+    double worst = 0;
+    for (int i = 1; i <= JUMPS; i++) {
+        uint32_t sought = (uint32_t)(fmod(i * 0.6180339887, 1) * steps);
+        double began = cpu_ms();
+        TRY(session_approach(app->play, sought, error));
+        while (app->play->step < sought) TRY(session_step(app->play, error));
+        worst = fmax(worst, cpu_ms() - began);
+    }
+    printf("going to any of %d moments in %u s of %s: at most %.0f ms, with %zu MiB of snapshots\n", JUMPS,
+           (unsigned)seconds, scene, worst, app->play->snapshots.size >> 20);
     return SKULK_OK;
 }
 

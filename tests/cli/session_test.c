@@ -260,9 +260,61 @@ static void a_damaged_or_newer_recording_is_refused_with_its_line(void **state) 
     }
 }
 
+static void open_room_that_keeps_tracks(session *play) {
+    save_enemy(3);
+    const char *path = test_scratch_file(
+        "room.lua",
+        "local skulk = require 'skulk' return { scripts = '.', keep_tracks = true,\n"
+        "level = { floors = { skulk.box(0, 0, 20, 20) }, walls = { skulk.box(9, 6, 11, 14) } },\n"
+        "agents = { { at = { 2, 2 }, tag = 'Player' }, { at = { 15, 10 }, behaviour = 'enemy' } } }");
+    *play = (session){.listener = {ignore}, .takes_snapshots = true, .snapshots.most_size = 40000};
+    assert_int_equal(session_open(play, path, NULL), SKULK_OK);
+    if (!skulk_scripts_keeps_tracks(skulk_scene_scripts(play->scene))) {
+        session_close(play);
+        skip();
+    }
+}
+
+static void snapshots_and_a_recording_from_the_middle_give_the_moments_that_playing_did(void **state) {
+    enum { STEPS = 200 };
+    uint64_t hashes[STEPS + 1];
+    session play;
+    srand48(5);
+    open_room_that_keeps_tracks(&play);
+
+    for (uint32_t step = 0; step <= STEPS; step++) {
+        hash_at(&play, step);
+        if (step % 3 == 0) act_at_random(&play);
+        hashes[step] = hash_at(&play, step);
+        if (step % 7 == 0) play.snapshots.seconds_since = 1;
+    }
+    assert_true(play.snapshots.snapshots.count > 5 && play.snapshots.size <= play.snapshots.most_size);
+
+    uint32_t longest_replay = 0;
+    for (int jump = 0; jump < 30; jump++) {
+        uint32_t step = (uint32_t)lrand48() % STEPS;
+        assert_int_equal(session_approach(&play, step, NULL), SKULK_OK);
+        if (step - play.step > longest_replay) longest_replay = step - play.step;
+        assert_true(hash_at(&play, step) == hashes[step]);
+    }
+    assert_true(longest_replay < STEPS / 4);
+
+    const char *path = test_scratch_file("rest.skrec", "");
+    hash_at(&play, STEPS / 2);
+    assert_int_equal(session_save_rest(&play, path, NULL), SKULK_OK);
+    session_close(&play);
+
+    play = (session){.listener = {ignore}};
+    assert_int_equal(session_open(&play, path, NULL), SKULK_OK);
+    assert_int_equal(play.step, STEPS / 2);
+    for (uint32_t step = STEPS / 2; step <= STEPS; step++) assert_true(hash_at(&play, step) == hashes[step]);
+    session_close(&play);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_file),
+        cmocka_unit_test(snapshots_and_a_recording_from_the_middle_give_the_moments_that_playing_did),
         cmocka_unit_test(on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind),
         cmocka_unit_test(every_record_and_input_of_version_1_still_does_what_it_did),
         cmocka_unit_test(actions_that_are_cancelled_are_not_kept_until_they_would_have_ended),

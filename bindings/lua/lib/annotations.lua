@@ -946,6 +946,7 @@ function tree.best(options) end
 ---@field scripts? string The folder of behaviours.
 ---@field agents? skulk.Spawn[]
 ---@field edition? 1|2 New programs should say 2. The default is 1.
+---@field keep_tracks? boolean Tracks outlive reloads and saves. The default is true in edition 2.
 ---@field seed? integer
 ---@field watch? boolean
 ---@field threads? integer
@@ -991,7 +992,7 @@ function skulk.world(scene) end
 
 ---For hosts: the world of a scene's file.
 ---@param path string
----@param options? { seed: integer?, watch: boolean?, edition: integer? }
+---@param options? { seed: integer?, watch: boolean?, edition: integer?, keep_tracks: boolean? }
 ---@return skulk.HostWorld
 function skulk.scene(path, options) end
 

@@ -35,8 +35,8 @@ local WORLD_KILOBYTES = 1024
 local GENERATED_SCENE = "skulk.world.lua"
 local GENERATED_SCENE_IN_MESSAGE = "^skulk%.world%.lua:%d*:? "
 
--- The values of `watch` in a skulk_scene_options.
-local WATCH_AS_SCENE_SAYS, WATCH_OFF, WATCH_ON = -1, 0, 1
+-- The values of `watch` and `keep_tracks` in a skulk_scene_options.
+local AS_SCENE_SAYS, OFF, ON = -1, 0, 1
 
 ---@type fun(type: string, ...): any
 local new = ffi.new
@@ -149,7 +149,7 @@ function skulk.world(description)
   plain_data.host, plain_data.types, plain_data.agents, plain_data.pieces = nil, nil, nil, nil
 
   local source = { path = GENERATED_SCENE, text = "return " .. serialise(plain_data) }
-  local options = { watch = WATCH_AS_SCENE_SAYS, level_only = true }
+  local options = { watch = AS_SCENE_SAYS, keep_tracks = AS_SCENE_SAYS, level_only = true }
   local world, context = open_scene(GENERATED_SCENE, options, source)
 
   local succeeded, message = pcall(populate, world, context, description)
@@ -160,28 +160,30 @@ function skulk.world(description)
   return world
 end
 
----@param watch any
+---@param given any
+---@param what string
 ---@return integer
-local function watch_option(watch)
-  if watch == nil then return WATCH_AS_SCENE_SAYS end
-  return check.type(watch, "boolean", '"watch"') and WATCH_ON or WATCH_OFF
+local function switch_option(given, what)
+  if given == nil then return AS_SCENE_SAYS end
+  return check.type(given, "boolean", what) and ON or OFF
 end
 
 --- Makes a world from a scene's file. The options take the place of the scene's own.
 ---@param path string
----@param options { seed: integer?, watch: boolean?, edition: integer? }?
+---@param options { seed: integer?, watch: boolean?, edition: integer?, keep_tracks: boolean? }?
 ---@return skulk.World
 function skulk.scene(path, options)
   check.text(path, "the scene's file")
-  options = check.options(options, "the scene's options", "seed", "watch", "edition")
+  options = check.options(options, "the scene's options", "seed", "watch", "edition", "keep_tracks")
   local seed = check.optional(check.integer, options.seed, '"seed"')
-  local watch = watch_option(options.watch)
+  local watch = switch_option(options.watch, '"watch"')
   local edition = check.optional(check.integer, options.edition, '"edition"')
   if edition and edition ~= 1 and edition ~= 2 then
     error(('"edition" is %s; expected 1 or 2'):format(edition), 0)
   end
 
   local chosen = { has_seed = seed ~= nil, seed = seed, watch = watch, edition = edition }
+  chosen.keep_tracks = switch_option(options.keep_tracks, '"keep_tracks"')
   return (open_scene(path, chosen, {}))
 end
 

@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
   size_t size; skulk_allocator allocator; skulk_files files; bool has_seed; uint64_t seed; int watch;
   uint32_t threads; bool level_only; void *progress, *progress_user; uint32_t edition; void *note, *note_user;
+  int keep_tracks;
 } skulk_scene_options;
 typedef struct {
   skulk_world *world; skulk_agent agent; void *user; const skulk_value *arguments; size_t count;
