@@ -7,8 +7,6 @@
 
 enum { MOST_EVENTS = 1 << 18, MOST_EVENT_BYTES = 128 << 20 };
 
-#define LAST_EVENT_KIND SKULK_EVENT_TRAPPED
-
 /// Queues a copy of `event`, stamped with the time and with `agent`, which may be NULL. Its `from` and `to`
 /// are not copied, so they must be pinned names. Fails if its data cannot be copied, or memory runs out.
 skulk_status events_post(brain *brain, const agent *agent, skulk_event event);

@@ -44,6 +44,22 @@ action *open_actions_find(const brain *brain, uint64_t id) {
     return entry ? entry->pointer : NULL;
 }
 
+size_t open_actions_list(const brain *brain, uint64_t *ids, size_t capacity) {
+    size_t count = brain->sim.open_actions.count;
+    if (count == 0 || count > capacity) return count;
+
+    size_t listed = 0;
+    for (uint32_t slot = 0; slot < brain->sim.slots.count; slot++) {
+        const agent *agent = agent_in_slot(brain, slot);
+        for (const action *action = agent ? agent->actions : NULL; action; action = action->next)
+            ids[listed++] = action->id;
+    }
+
+    ASSERT(listed == count);
+    sort_keys(ids, count);
+    return count;
+}
+
 action *open_actions_crossing(const agent *agent) {
     action *action = agent->actions;
     while (action && action->waiter) action = action->next;

@@ -27,6 +27,9 @@ void open_actions_reopen(brain *brain, action *action, agent *actor);
 /// NULL unless the action with this id is open.
 action *open_actions_find(const brain *brain, uint64_t id);
 
+/// Returns how many are open. If that is at most `capacity`, `ids` gets theirs in rising order.
+size_t open_actions_list(const brain *brain, uint64_t *ids, size_t capacity);
+
 /// The action with which the agent crosses a link, or NULL.
 action *open_actions_crossing(const agent *agent);
 

@@ -59,7 +59,7 @@ static skulk_status read_state_name(brain *brain, reader *in, const char **out) 
 
 static skulk_status restore_event(brain *brain, reader *in) {
     uint8_t kind = read_u8(in);
-    TRY(check_section(brain, in, kind <= LAST_EVENT_KIND));
+    TRY(check_section(brain, in, *skulk_event_kind_name((skulk_event_kind)kind) != '\0'));
 
     skulk_event event = {.kind = (skulk_event_kind)kind};
     event.time = read_finite(in);

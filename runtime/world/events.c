@@ -1,6 +1,7 @@
 // The public calls through which the host takes events and finishes actions.
 #include "brain/events.h"
 #include "brain/actions.h"
+#include "brain/open_actions.h"
 #include "world/world.h"
 
 const skulk_event *skulk_world_next_event(skulk_world *world) {
@@ -29,4 +30,13 @@ const char *skulk_event_kind_name(skulk_event_kind kind) {
 skulk_status skulk_world_finish(skulk_world *world, uint64_t action, skulk_value result) {
     TRY(world_enter(world));
     return actions_finish(world->brain, action, &result);
+}
+
+skulk_status skulk_world_open_actions(skulk_world *world, uint64_t *actions, size_t capacity, size_t *count) {
+    TRY(world_enter(world));
+    NEED(world, count);
+    if (capacity > 0) NEED(world, actions);
+
+    *count = open_actions_list(world->brain, actions, capacity);
+    return SKULK_OK;
 }

@@ -115,8 +115,10 @@ test("a load closes nothing, cancels nothing, and leaves an action open under it
   assert(game.world:load(game.world:save()))
   assert(game:step(3):log() == "" and #game:of "cancelled" == 0 and #game:of "action" == 1)
 
-  game.world:finish(game:of("action")[1].action, "applause")
-  assert(game:step():log() == "applause closed")
+  local open = game.world:open_actions()
+  assert(#open == 1 and open[1] == game:of("action")[1].action)
+  game.world:finish(open[1], "applause")
+  assert(game:step():log() == "applause closed" and #game.world:open_actions() == 0)
 end)
 
 describe("a world without the option", function()

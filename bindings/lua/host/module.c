@@ -102,6 +102,25 @@ static int world_step(lua_State *L) {
     return 0;
 }
 
+static int world_open_actions(lua_State *L) {
+    const bridge *bridge = bridge_check(L, SELF_INDEX);
+    size_t capacity;
+    bridge_try(L, bridge, skulk_world_open_actions(bridge->world, NULL, 0, &capacity));
+
+    // Allocating may run a finalizer of the host's, which may use the world.
+    size_t count;
+    uint64_t *actions = lua_newuserdatauv(L, capacity * sizeof *actions, 0);
+    bridge_try(L, bridge, skulk_world_open_actions(bridge_world(L, bridge), actions, capacity, &count));
+    if (count > capacity) return world_open_actions(L);
+
+    lua_createtable(L, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushinteger(L, (lua_Integer)actions[i]);
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
 static int world_finish(lua_State *L) {
     enum { ACTION = 2, RESULT };
     bridge *bridge = bridge_check(L, SELF_INDEX);
@@ -284,6 +303,7 @@ int luaopen_skulk(lua_State *L) {
     static const luaL_Reg methods[] = {{"step", world_step},
                                        {"events", world_events},
                                        {"finish", world_finish},
+                                       {"open_actions", world_open_actions},
                                        {"reload", world_reload},
                                        {"save", world_save},
                                        {"load", world_load},

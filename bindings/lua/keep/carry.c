@@ -118,7 +118,7 @@ static UpVal *find_cell(const carrier *carrier, const LClosure *old, const funct
 
 static LClosure *remake_closure(carrier *carrier, const LClosure *old, const function_outline *function) {
     lua_State *L = carrier->L;
-    UpVal *cells[MAXUPVAL];
+    UpVal *cells[MAXUPVAL] = {0};
     for (int i = 0; i < function->proto->sizeupvalues; i++) {
         cells[i] = find_cell(carrier, old, function, i);
         if (!cells[i]) return NULL;

@@ -77,6 +77,7 @@ static void add(file_walk *walk, const TValue *value, uint64_t way, const char *
 
     // An object is measured only once, since any number of tables may hold it.
     const map_value *known = map_find(&walk->draft.by_address, inner_address(value));
+    ASSERT(!known || walk->findings.items);
     uint64_t lists = known ? walk->findings.items[known->number - 1].lists : digest_lists(walk, value);
     census_entry *entry = census_enter(&walk->draft, value, NULL, digest_mix(way, lists));
     if (!entry) return;
@@ -158,6 +159,7 @@ static void walk_table(file_walk *walk, Table *table, uint64_t way, const char *
 }
 
 static void walk_entry(file_walk *walk, uint32_t index) {
+    ASSERT(walk->findings.items && walk->findings.count == walk->draft.entries.count);
     census_entry entry = walk->draft.entries.items[index];
     uint64_t way = walk->findings.items[index].way;
 

@@ -606,6 +606,10 @@ function HostWorld:events() end
 ---@param result? any
 function HostWorld:finish(action, result) end
 
+---The ids of the actions that have yet to be finished, oldest first.
+---@return integer[]
+function HostWorld:open_actions() end
+
 ---Gives the agent a whole number of the host's, such as an entity's id. It is saved, and is not hashed.
 ---@param agent skulk.Agent
 ---@param data integer

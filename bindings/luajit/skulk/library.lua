@@ -111,6 +111,7 @@ double skulk_world_time(const skulk_world *);
 int skulk_world_populate(skulk_world *, const skulk_level *);
 int skulk_world_step(skulk_world *, double);
 const skulk_event *skulk_world_next_event(skulk_world *);
+int skulk_world_open_actions(skulk_world *, uint64_t *, size_t, size_t *);
 int skulk_world_finish(skulk_world *, uint64_t, skulk_value);
 int skulk_world_noise_with(skulk_world *, const char *, skulk_vec, double, const skulk_noise_options *);
 int skulk_world_save(skulk_world *, skulk_bytes *);

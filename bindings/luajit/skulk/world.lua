@@ -149,6 +149,21 @@ function World:events()
   end
 end
 
+--- The ids of the actions that have yet to be finished, oldest first.
+---@return integer[]
+function World:open_actions()
+  local context, world = unwrap(self)
+  local count = new "size_t[1]"
+  context:check(C.skulk_world_open_actions(world, nil, 0, count))
+
+  local ids, actions = new("uint64_t[?]", count[0]), {}
+  context:check(C.skulk_world_open_actions(world, ids, count[0], count))
+  for index = 1, tonumber(count[0]) do
+    actions[index] = tonumber(ids[index - 1])
+  end
+  return actions
+end
+
 --- Ends an action that a script waits on, and gives it `result`.
 ---@param action integer
 ---@param result any

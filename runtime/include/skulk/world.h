@@ -111,6 +111,12 @@ SKULK_API const char *skulk_event_kind_name(skulk_event_kind kind);
 /// unless `result` is false. Finishing an action that is over does nothing.
 SKULK_API skulk_status skulk_world_finish(skulk_world *world, uint64_t action, skulk_value result);
 
+/// Sets `count` to the number of actions that are open, and copies their ids, oldest first, if `capacity` has
+/// room for them all. After the load of a save with tracks, a host that has not saved what it was playing
+/// finishes these. `actions` may be NULL if `capacity` is 0.
+SKULK_API skulk_status skulk_world_open_actions(skulk_world *world, uint64_t *actions, size_t capacity,
+                                                size_t *count);
+
 /// In the next step, `when.hears(name)` holds for agents within `radius` of `at`, walls or not.
 SKULK_API skulk_status skulk_world_noise(skulk_world *world, const char *name, skulk_vec at, double radius);
 
