@@ -57,6 +57,7 @@ for _, page in ipairs {
   "docs/senses.md",
   "docs/tactics.md",
   "docs/repeating.md",
+  "docs/tracks.md",
   "docs/debugging.md",
 } do
   test(("the examples of %s run"):format(page), function() assert.is_true(run_page(page) > 0) end)

@@ -142,6 +142,7 @@ static const TValue *register_value(lua_State *L, const frame *frame, uint32_t i
 static const char *problem_of_lua_frame(region *region, const frame *frame) {
     const site_plan *plan = frame->plan;
     const TValue *function = inner_at(region->L, frame->function);
+    ASSERT(plan);
     if (plan->problem) return plan->problem;
     if (!ttisLclosure(function) || clLvalue(function)->p != plan->proto)
         return "its function now uses a local from further out, which it has no value for";
