@@ -106,13 +106,13 @@ local Agent = {}
 ---Waits until it is at the point, or touches the agent, or is within `stop_distance`.
 ---@param goal skulk.Point|skulk.Agent
 ---@param options? skulk.MoveOptions
----@return boolean arrived, skulk.Failure? why_not
+---@return boolean arrived, skulk.Failure? why_not, skulk.Obstacle? to_break
 function Agent:move_to(goal, options) end
 
 ---Waits while it keeps as near as it can.
 ---@param other skulk.Agent?
 ---@param options? { speed: skulk.Amount?, stop_distance: skulk.Amount? }
----@return false, skulk.Failure why
+---@return false, skulk.Failure why, skulk.Obstacle? to_break
 function Agent:follow(other, options) end
 
 ---Waits while it keeps a place in a formation.
@@ -138,7 +138,7 @@ function Agent:wander(radius, options) end
 ---Waits while it walks from point to point, starting at the nearest.
 ---@param points skulk.Point[]?
 ---@param options? skulk.PatrolOptions
----@return false, skulk.Failure why
+---@return false, skulk.Failure why, skulk.Obstacle? to_break
 function Agent:patrol(points, options) end
 
 ---Waits while it keeps between two distances of the other. `circle` is 1 to go round anticlockwise, or -1.
