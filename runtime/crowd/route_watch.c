@@ -97,6 +97,9 @@ static void notice(crowd *crowd, uint32_t slot, const nav_change *change, footpr
         return;
     }
 
+    // The part of its path beyond the obstacle has not been kept, and any change may have cut that.
+    if (body->routing.ends_at_obstacle) planner_ask_after_change(crowd->planner, slot, NEED_REROUTE);
+
     // The route of a body that walks straight at its target has moved on from its footprint.
     double distance;
     bool is_near = body->following.is_direct || footprints_meet(cells, body->routing.footprint);

@@ -279,6 +279,19 @@ test("a save at any moment of a horde's planning plays on as the original does",
   end
 end)
 
+test("a horde whose goal is walled up for good makes for the nearest point instead", function()
+  local world, bodies = horde()
+  world:step(2)
+  world:add_obstacle(box(80, 34, 100, 50))
+  world:step(8)
+
+  for _, body in ipairs(bodies) do
+    local path = world:path(body.position, { 90, 40 }, { radius = 0.4 })
+    assert.is_false(path.complete)
+    if #path.obstacles == 0 then assert.near(path.length, body.remaining, 0.5) end
+  end
+end)
+
 test("wrong options are named", function()
   local world, shape = new_world(), box(1, 1, 2, 2)
   for expected, options in pairs {
