@@ -2,7 +2,7 @@
 # `make test` leaves them out.
 
 DAP_MODULES := build/dap/node_modules
-DAP_NODE := NODE_PATH=$(CURDIR)/$(DAP_MODULES) SKULK_BUILD=$(OUT)
+DAP_NODE := NODE_PATH=$(CURDIR)/$(DAP_MODULES) SKULK_BUILD=$(OUT) $(if $(OWN_LUA),,SKULK_SYSTEM_LUA=1)
 
 .PHONY: test-dap
 test-dap: ## Drive `skulk dap` with VS Code's test client, and lint and type-check the JavaScript; needs npm

@@ -281,6 +281,7 @@ test("a breakpoint outlasts a reload, and so does a step", async (t) => {
 });
 
 test("a step over a wait ends in the new text of a track that a reload has kept", async (t) => {
+  if (process.env.SKULK_SYSTEM_LUA) return t.skip("the system's Lua keeps no tracks");
   const { project, editor } = await launch(t, guards, {});
   await editor.breakAt("guard.lua", { at: "wait(0.25)", condition: "self.id == 2 and round == 2" });
   await editor.go("configurationDone");
