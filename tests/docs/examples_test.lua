@@ -53,6 +53,7 @@ for _, page in ipairs {
   "docs/behaviours.md",
   "docs/editions.md",
   "docs/navigation.md",
+  "docs/obstacles.md",
   "docs/crowds.md",
   "docs/senses.md",
   "docs/tactics.md",
