@@ -35,6 +35,10 @@ local checks = {
   truthy = function(value) return not not value end,
   falsy = function(value) return not value end,
   error = function(run) return not pcall(run) end,
+  error_matches = function(run, pattern, start, is_plain)
+    local has_run, problem = pcall(run)
+    return not has_run and tostring(problem):find(pattern, tonumber(start), is_plain) ~= nil
+  end,
 }
 
 ---Gives what `assert` is after some of its words, as in `assert.is_not_nil` or `assert.no.matches`.
@@ -43,7 +47,8 @@ local function asserter(words, plain_assert)
     if words == "" then return plain_assert(...) end
 
     local is_negated = words:find "_not?_" ~= nil
-    local check = checks[words:match "%a+$"] or error("there is no assert" .. words, 2)
+    local check = checks[words:match "%a+_%a+$"] or checks[words:match "%a+$"]
+    if not check then error("there is no assert" .. words, 2) end
     if check(...) == is_negated then error(("assert%s fails for %s"):format(words, show({ ... }, 0)), 2) end
   end
   local function add_word(_, word) return asserter(words .. "_" .. word, plain_assert) end
@@ -113,7 +118,10 @@ local environment = setmetatable({
   before_each = function(run) groups[#groups].before_each = run end,
   describe = function(name, run)
     table.insert(groups, { name = name })
-    run()
+    skip_reason = nil
+    local has_run, problem = pcall(run)
+    if not has_run and not skip_reason then error(problem, 0) end
+    if not has_run then test("from here on", skip_for_shell) end
     table.remove(groups)
   end,
 }, { __index = _G })
