@@ -118,14 +118,15 @@ static UpVal *find_cell(const carrier *carrier, const LClosure *old, const funct
 
 static LClosure *remake_closure(carrier *carrier, const LClosure *old, const function_outline *function) {
     lua_State *L = carrier->L;
-    UpVal *cells[MAXUPVAL] = {0};
-    for (int i = 0; i < function->proto->sizeupvalues; i++) {
+    UpVal *cells[MAXUPVAL];
+    int count = function->proto->sizeupvalues;
+    for (int i = 0; i < count; i++) {
         cells[i] = find_cell(carrier, old, function, i);
         if (!cells[i]) return NULL;
     }
 
     LClosure *closure = inner_push_closure(L, function->proto);
-    for (int i = 0; i < closure->nupvalues; i++) inner_give_cell(L, closure, i, cells[i]);
+    for (int i = 0; i < count; i++) inner_give_cell(L, closure, i, cells[i]);
     guard_set_creation_number(L, -1, guard_creation_number_at(old));
     stack_append(L, carrier->anchors);
     return closure;

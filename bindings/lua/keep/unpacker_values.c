@@ -174,7 +174,7 @@ static void push_closure(unpacker *unpacker, unpacked_object *object, uint64_t n
                                 : NULL;
     if (counterpart) {
         inner_push_object(L, counterpart);
-    } else if (function->sources && has_cells) {
+    } else if (function->present && function->sources && has_cells) {
         LClosure *closure = inner_push_closure(L, function->present->proto);
         for (int i = 0; i < closure->nupvalues; i++) {
             const upvalue_source *source = &function->sources[i];
