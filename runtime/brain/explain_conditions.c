@@ -46,6 +46,7 @@ static void add_value(phrase *why, skulk_value value) {
     case SKULK_STRING: phrase_add(why, "\"%.*s\"", SHOWN_BYTES, value.as.string.text); break;
     case SKULK_POINT: phrase_add(why, "a point"); break;
     case SKULK_AGENT: phrase_add(why, "#%" PRIu64, value.as.agent.serial); break;
+    case SKULK_HANDLE: phrase_add(why, "%s %" PRIu64, value.as.handle.type, value.as.handle.id); break;
     default: phrase_add(why, "a table or another object"); break;
     }
 }
@@ -58,7 +59,8 @@ static skulk_value read_field(const judged_use *use, uint32_t name) {
 }
 
 static void add_field(const judged_use *use, uint32_t name, phrase *why) {
-    phrase_add(why, "%s is ", name_text(use->brain, name));
+    const char *field = name_text(use->brain, name);
+    phrase_add(why, "%s is ", field ? field : "the field");
     add_value(why, read_field(use, name));
 }
 

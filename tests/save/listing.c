@@ -122,6 +122,9 @@ static void append_value(listing *listing, const skulk_value *value) {
     case SKULK_AGENT:
         append(listing, "agent(%" PRIu64 ",%" PRIu32 ")", value->as.agent.serial, value->as.agent.slot);
         break;
+    case SKULK_HANDLE:
+        append(listing, "handle(%s,%" PRIu64 ")", value->as.handle.type, value->as.handle.id);
+        break;
     case SKULK_TABLE:
         append(listing, "table(");
         for (size_t i = 0; i < value->as.table.count; i++) {
