@@ -141,6 +141,7 @@ class Editor extends DebugClient {
       this.removeAllListeners("stopped").removeAllListeners("terminated");
       this.once("stopped", resolve).once("terminated", resolve);
       this.ask(command, { threadId: thread }).catch(reject);
+      setTimeout(() => reject(new Error(`no stop after ${command}`)), PATIENCE_MS).unref();
     });
     if (event.event === "terminated") return { reason: "end", thread: 0, line: 0, frames: [] };
 

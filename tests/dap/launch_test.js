@@ -194,7 +194,7 @@ test("a step ends with a word when its agent is removed", async (t) => {
 
 test("a breakpoint that is set during a stop reaches waiting tracks, and a script's own coroutines", async (t) => {
   const body = `  local count = coroutine.wrap(function()
-    for n = 1, 100 do
+    for n = 1, math.maxinteger do
       coroutine.yield(n)
     end
   end)
