@@ -40,8 +40,8 @@ check-c: $(COMPILED:%=build/checked/%.ok)
 -include $(shell find build/checked -name '*.d' 2>/dev/null)
 endif
 
-# Less than the analyser's default depth, to keep CI short.
-ANALYSER := -Xclang -analyzer-config -Xclang max-nodes=15000
+# The analyser learns the invariants from the assertions. It goes less deep than by default, to keep CI short.
+ANALYSER := $(ASSERTIONS) -Xclang -analyzer-config -Xclang max-nodes=15000
 
 # Some warnings come only from the optimiser, so the check compiles each file in full. It leaves the object where
 # the build finds it, and `make test` need not compile it again.
