@@ -32,6 +32,9 @@ macro(skulk_build_zlib)
   endif()
   list(TRANSFORM sources PREPEND "${source}/")
   skulk_add_outside_objects(${objects} ${sources})
+
+  # Without this, zlib takes today's macOS for the classic one, and hides its fdopen.
+  target_compile_definitions(${objects} PRIVATE $<$<BOOL:${APPLE}>:fdopen=fdopen>)
 endmacro()
 
 macro(skulk_build_zstd)
