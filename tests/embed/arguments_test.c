@@ -141,12 +141,15 @@ static void worlds_refuse_wrong_arguments(void **state) {
     skulk_world_options options;
     skulk_world_options_init(&options);
     uint64_t hash;
+    uint64_t action;
+    size_t action_count;
     MISUSE(dropping(skulk_world_create(LEVEL, SIZED(&options), NEEDED(&world_made), ERROR)));
     MISUSE(skulk_world_populate(WORLD, LEVEL));
     MISUSE(skulk_world_set_level(WORLD, LEVEL));
     MISUSE(skulk_world_step(WORLD, spoil("over a minute") ? 61 : an_amount(0.1)));
     MISUSE(
         (start_action(), skulk_world_finish(WORLD, spoil("an action that never was") ? 99 : 1, a_value())));
+    MISUSE(skulk_world_open_actions(WORLD, NEEDED(&action), 1, NEEDED(&action_count)));
     MISUSE(skulk_world_noise(WORLD, NEEDED("bang"), a_point(1, 1), an_amount(5)));
     MISUSE(dropping(skulk_world_save(WORLD, NEEDED(&bytes_made))));
     MISUSE(skulk_world_load(WORLD, NEEDED(set.save.data), set.save.size - spoil("a cut-off save")));

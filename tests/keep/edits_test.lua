@@ -297,7 +297,7 @@ describe("harmless edits change nothing", function()
     shipped[path:match "[^/]*$"] = rig.read_file(path)
   end
 
-  for path in assert(io.popen "ls scripts/scenes/*.lua | grep -v horde"):lines() do
+  for path in assert(io.popen "ls scripts/scenes/*.lua | grep -v -e horde -e siege"):lines() do
     test("in " .. path, function()
       math.randomseed(1)
       local texts = { ["scene.lua"] = rig.read_file(path):gsub('scripts = "%.%."', 'scripts = "."') }

@@ -33,7 +33,8 @@ describe("a load is the same as playing on", function()
   for path in assert(io.popen "ls scripts/scenes/*.lua"):lines() do
     test("in " .. path, function()
       math.randomseed(1)
-      local steps = path:find "horde" and 4 or 90
+      local has_thousands = path:find "horde" or path:find "siege"
+      local steps = has_thousands and 4 or 90
       host.check_loads(function() return host.of_scene(path) end, steps * EFFORT, steps // 2)
     end)
   end

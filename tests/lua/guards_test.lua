@@ -243,8 +243,9 @@ test("a script cannot fill the memory outside Lua, and the innocent go on settin
   local FIELDS = 'local fields = {}; for i = 1, 900 do fields["f" .. i] = VALUE end; '
   for _, body in ipairs {
     "while true do for _ = 1, 20000 do self.world:spawn {} end; wait() end",
+    -- Agents that are spawned alike would share their fields.
     FIELDS:gsub("VALUE", '("x"):rep(250)')
-      .. "while true do for _ = 1, 90 do self.world:spawn(fields) end; wait() end",
+      .. "while true do for i = 1, 90 do fields.f1 = i; self.world:spawn(fields) end; wait() end",
     'local text = ("x"):rep(1 << 20); '
       .. FIELDS:gsub("VALUE", "text")
       .. "while true do fields.last = self.world:spawn(fields); fields.last:remove(); wait() end",
