@@ -89,8 +89,9 @@ describe("a host of 0.1.0 #plain", function()
   test("gets from the wrapper of 0.1.0 all that it gets from today's module", function()
     -- The tour opens levels by their paths from the project's root.
     local TOUR, FROM_ROOT = RELEASE .. "/hosts/tour.lua", [[cd "$root"; ]]
-    -- That wrapper does not know of a path's `links`.
-    local tour = run(FROM_ROOT .. STOCK_LUA, TOUR):gsub(" links={}", "")
+    -- That wrapper does not know of what has been added since: a path's `links` and `obstacles`, and `piece`.
+    local tour = run(FROM_ROOT .. STOCK_LUA, TOUR)
+    tour = tour:gsub(" links={}", ""):gsub(" obstacles={}", ""):gsub(" piece=true", "")
     assert.equal(tour, run(FROM_ROOT .. LUAJIT, TOUR))
     assert.is_true(select(2, tour:gsub("\n", "")) > 30)
     assert.no.matches("refused[^\n]*2=false", tour)
