@@ -8,19 +8,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#ifdef __SANITIZE_ADDRESS__
-enum { IS_SANITIZED = 1 };
-#else
-enum { IS_SANITIZED = 0 };
-#endif
-
 enum { MOST_WALKERS = 600, RATE = 20 };
 
 /// One seed takes seconds, and under a sanitizer many times as long.
 static uint64_t seed_count(uint64_t plain, uint64_t sanitized) {
     const char *wanted = getenv("SKULK_CROWD_CAVES");
     if (wanted) return strtoull(wanted, NULL, 10);
-    return IS_SANITIZED ? sanitized : plain;
+    return TEST_IS_SANITIZED ? sanitized : plain;
 }
 
 typedef struct walker {

@@ -1,6 +1,5 @@
 -- With `keep_tracks`, an edit takes effect from where each track stands: in a reload, and in the load of a
--- save
--- from before it.
+-- save from before it.
 local skulk = require "skulk"
 local host = require "tests.keep.host"
 local random_script = require "tests.keep.random_script"
@@ -307,12 +306,12 @@ describe("harmless edits change nothing", function()
       check_harmless_edits(function(folder)
         assert(os.execute(("cp -n scripts/*.lua %s"):format(folder)))
         return host.of_scene(folder .. "/scene.lua")
-      end, texts, 2 * EFFORT, 60)
+      end, texts, rig.seed_count(2), 60)
     end)
   end
 
   test("in random scripts", function()
-    for seed = 1, 6 * EFFORT do
+    for seed = 1, rig.seed_count(6) do
       math.randomseed(seed)
 
       -- A file-level local would start afresh.

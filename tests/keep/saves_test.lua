@@ -40,7 +40,7 @@ describe("a load is the same as playing on", function()
   end
 
   test("in random scripts", function()
-    for seed = 1, 8 * EFFORT do
+    for seed = 1, rig.seed_count(8) do
       math.randomseed(seed)
       local script = random_script()
       host.check_loads(function() return host.new(rig.one(script, { at = false }, KEEP).world) end, 60, 6)

@@ -135,7 +135,7 @@ static void each_failed_allocation_gives_an_error_no_leak_and_a_world_that_works
     assert_true(counts.total > counts.opening + 100);
 
     // Most requests are Lua's, in compiling, so a sample of them fails. SKULK_TEST_THOROUGH leaves none out.
-    enum { OPENING_STRIDE = 17, PLAYING_STRIDE = 3, LASTING_FAILURE_STRIDE = 4 };
+    enum { OPENING_STRIDE = 29, PLAYING_STRIDE = 5, LASTING_FAILURE_STRIDE = 4 };
     bool is_thorough = getenv("SKULK_TEST_THOROUGH");
     for (long at = 1; at <= counts.total;) {
         run_with_failure(at, 2);

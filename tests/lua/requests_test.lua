@@ -231,7 +231,7 @@ describe("a track's request for a path", function()
 end)
 
 describe("requests on seeded random levels", function()
-  local SEEDS, REQUESTS, SIDE = 20, 12, 60
+  local SEEDS, REQUESTS, SIDE = rig.seed_count(20), 12, 60
 
   local function random_point() return { math.random() * SIDE, math.random() * SIDE } end
 

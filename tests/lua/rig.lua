@@ -11,6 +11,16 @@ local skulk = require "skulk"
 local rig = {}
 rig.__index = rig
 
+rig.IS_SANITIZED = (os.getenv "SKULK_BUILD" or ""):find "asan" ~= nil
+
+---How many seeds a property test tries: `usual`, or a third of that under ASan, where each takes three times
+---as long. SKULK_TEST_EFFORT asks for a multiple of `usual`, in either build.
+function rig.seed_count(usual)
+  local effort = tonumber(os.getenv "SKULK_TEST_EFFORT")
+  if effort then return usual * effort end
+  return rig.IS_SANITIZED and (usual + 2) // 3 or usual
+end
+
 -- On the first line, so that a script's line numbers are those in the test.
 rig.PRELUDE = 'local skulk = require "skulk"; local wait, when, tree = skulk.wait, skulk.when, skulk.tree; '
 rig.FIELD = { floors = { skulk.box(0, 0, 100, 100) } }

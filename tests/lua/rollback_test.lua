@@ -1,7 +1,8 @@
 -- A world with a long past, which is watched all the time, against a new one that has only loaded its save.
 local skulk = require "skulk"
+local rig = require "tests.lua.rig"
 
-local SEEDS = os.getenv "SKULK_TEST_THOROUGH" and 100 or 2
+local SEEDS = os.getenv "SKULK_TEST_THOROUGH" and 100 or rig.seed_count(2)
 local BEHAVIOURS = { "zombie", "guard", "stalker", "raptor", "hero", "boss", false, false }
 local LEVEL = {
   floors = {

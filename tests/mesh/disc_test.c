@@ -26,11 +26,6 @@ typedef struct scene {
 #define assert_in_scene(scene, condition) \
     ((condition) ? (void)0 : test_fail("seed %d: %s", (int)(scene)->seed, #condition))
 
-static uint64_t seed_count(uint64_t usual) {
-    const char *effort = getenv("SKULK_TEST_EFFORT");
-    return effort ? usual * strtoull(effort, NULL, 10) : usual;
-}
-
 static double between(scene *scene, double low, double high) {
     return low + (high - low) * random_unit(&scene->random);
 }
@@ -156,7 +151,7 @@ static vec2 random_step(scene *scene, vec3 from, double longest) {
 }
 
 static void a_walk_stops_where_the_inflated_mesh_does_and_only_at_a_wall(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(15); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(15); seed++) {
         scene scene;
         open_scene(&scene, seed);
         double radius = scene.disc.radius;
@@ -187,7 +182,7 @@ static void a_walk_stops_where_the_inflated_mesh_does_and_only_at_a_wall(void **
 }
 
 static void a_disc_follows_every_path_of_the_inflated_mesh(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         scene scene;
         open_scene(&scene, seed);
         nav_query query = {.mesh = scene.inflated};
@@ -208,7 +203,7 @@ static void a_disc_follows_every_path_of_the_inflated_mesh(void **state) {
 }
 
 static void a_shoved_disc_slides_along_walls_and_never_into_one(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(15); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(15); seed++) {
         scene scene;
         open_scene(&scene, seed);
         nav_price no_mud = {nav_find_name(scene.nav, "mud"), INFINITY};
@@ -238,7 +233,7 @@ static void a_shoved_disc_slides_along_walls_and_never_into_one(void **state) {
 }
 
 static void the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_more(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(15); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(15); seed++) {
         scene scene;
         open_scene(&scene, seed);
         nav_spot spot;
@@ -269,7 +264,7 @@ static double distance_with_height(const scene *scene, vec3 point, vec3 place) {
 }
 
 static void the_nearest_place_fits_and_is_as_near_as_that_of_the_inflated_mesh(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         scene scene;
         open_scene(&scene, seed);
         face_filter filter = {is_plain_floor, scene.disc.mesh};
@@ -326,7 +321,7 @@ static double nearest_reachable(scene *scene, nav_spot from, vec3 goal) {
 }
 
 static void every_connected_part_gets_its_nearest_place_in_rising_distance(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(40); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(40); seed++) {
         if (seed % LEVEL_KINDS > SLANTED) continue;
         scene scene;
         open_scene(&scene, seed);

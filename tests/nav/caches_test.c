@@ -8,7 +8,7 @@
 enum { OBSTACLES = 12 };
 
 static void after_any_run_of_changes_paths_are_those_of_a_world_built_afresh(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(12); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(12); seed++) {
         random_stream random = {seed + 1000};
         skulk_world *world = into_world(busy_level(seed, seed % 5 == 0));
         polygon shapes[OBSTACLES];
@@ -85,7 +85,7 @@ static skulk_level *pillared_hall(bool with_links) {
 }
 
 static void a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_has_not(void **state) {
-    for (uint64_t round = 0; round < seed_count(4); round++) {
+    for (uint64_t round = 0; round < test_seed_count(4); round++) {
         random_stream random = {round};
         double radius = round % 2 ? 0.3 : 0;
         skulk_world *warm = into_world(pillared_hall(round % 4 >= 2)),
@@ -106,7 +106,7 @@ static void a_world_that_has_been_asked_often_gives_the_very_paths_of_one_that_h
 
 static void in_a_level_that_keeps_changing_paths_stay_those_of_a_quiet_one(void **state) {
     // The busy world never finishes a table, and so comes to search by landmarks.
-    for (uint64_t seed = 0; seed < seed_count(4); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(4); seed++) {
         skulk_world *busy = into_world(busy_level(seed, seed % 5 == 2)),
                     *quiet = into_world(busy_level(seed, seed % 5 == 2));
         for (int i = 0; i < 500; i++) {
@@ -136,7 +136,7 @@ static skulk_vec random_place(random_stream *random) {
 }
 
 static void a_table_gives_the_very_paths_of_a_search_at_any_prices_and_in_any_size_of_level(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(12); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(12); seed++) {
         random_stream random = {seed};
         double width = seed % 3 == 0 ? 14 : seed % 3 == 1 ? 2000 : 100000, radius = seed % 7 < 3 ? 0 : 0.2;
         skulk_world *listed = into_world(priced_level(seed, width)),
@@ -215,7 +215,7 @@ static double against_wall(skulk_world *world, skulk_agent body) {
 }
 
 static void a_load_rounds_up_the_radii_that_were_rounded_up_before_it_and_no_others(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(2); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(2); seed++) {
         game play = start_game(seed);
         double before[BODIES];
         for (int turn = 0; turn < 16; turn++) play_turn(&play);
@@ -227,7 +227,7 @@ static void a_load_rounds_up_the_radii_that_were_rounded_up_before_it_and_no_oth
 }
 
 static void a_save_has_one_future_whatever_the_world_did_before_loading_it(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(2); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(2); seed++) {
         game still = start_game(seed), rewound = start_game(seed), onward = rewound;
         skulk_bytes save = save_of(rewound.world);
         for (int turn = 0; turn < 8; turn++) play_turn(&onward);
@@ -241,7 +241,7 @@ static void a_save_has_one_future_whatever_the_world_did_before_loading_it(void 
 }
 
 static void no_query_between_steps_changes_a_run(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(2); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(2); seed++) {
         game quiet = start_game(seed), asked = start_game(seed);
         random_stream random = {seed + 3000};
         for (int turn = 0; turn < 12; turn++) {

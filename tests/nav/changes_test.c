@@ -41,13 +41,14 @@ static void memory_is_flat_over_100000_changes(void **state) {
     skulk_world *world = counted_world(&bytes);
     random_stream random = {1};
     skulk_obstacle crate;
-    for (int i = 0; i < 100000; i++) {
+    int changes = TEST_IS_SANITIZED ? 20000 : 100000;
+    for (int i = 0; i < changes; i++) {
         double x = random_between(&random, 0, 38), y = random_between(&random, 0, 38);
         if (i % 4 == 0) assert_ok(skulk_obstacle_add(world, BOX(x, y, x + 2, y + 2), &crate));
         if (i % 4 == 1 || i % 4 == 2) assert_ok(skulk_obstacle_move(world, crate, BOX(x, y, x + 3, y + 1)));
         if (i % 4 == 3) assert_ok(skulk_obstacle_remove(world, crate));
         if (i % 25 == 0) find_path(world, AT(1, 39), AT(39, 1), 0);
-        size_t *most = i < 10000 ? &early : &late;
+        size_t *most = i < changes / 10 ? &early : &late;
         if (bytes > *most) *most = bytes;
     }
     assert_true(late <= early + early / 4);

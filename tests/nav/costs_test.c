@@ -119,7 +119,7 @@ static void a_path_goes_round_mud_when_that_is_cheaper(void **state) {
 static scene plan;
 
 static void a_barred_area_is_as_good_as_a_wall(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(30); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(30); seed++) {
         random_stream random = {seed};
         do random_scene(&plan, &random, 12, seed % 2);
         while (plan.node_count < 3);
@@ -190,7 +190,7 @@ static double cheapest_among(const patch *patches, skulk_vec from, skulk_vec to)
 }
 
 static void among_areas_of_differing_cost_a_path_is_within_two_percent_of_a_fine_search(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(10); seed++) {
         random_stream random = {seed};
         patch patches[PATCHES];
         skulk_level *level = new_level();

@@ -51,7 +51,7 @@ static skulk_level *level_of_blocks(random_stream *random) {
 static void a_field_has_the_lengths_of_the_shortest_paths(void **state) {
     (void)state;
     tally tally = {0};
-    for (uint64_t seed = 1; seed <= seed_count(12); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(12); seed++) {
         random_stream random = {seed};
         nav *nav = nav_of_level(seed % 3 ? level_of_blocks(&random) : rooms_level(3));
         distance_field field = {0};

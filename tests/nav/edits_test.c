@@ -84,7 +84,7 @@ static void change_often(painting *painting, skulk_world *world, random_stream *
 static void an_edited_level_is_the_same_as_one_made_afresh(void **state) {
     (void)state;
     int complete_count = 0;
-    for (uint64_t seed = 1; seed <= seed_count(4); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(4); seed++) {
         random_stream random = {seed};
         painting painting;
         painting_start(&painting, &random, seed % 2 == 0);
@@ -113,7 +113,7 @@ static void paths_among_pits_of_any_shape_are_shortest(void **state) {
     (void)state;
     static scene plan;
     int complete_count = 0;
-    for (uint64_t seed = 1; seed <= seed_count(6); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(6); seed++) {
         random_stream random = {seed};
         random_scene(&plan, &random, 8, seed % 2);
 
@@ -264,7 +264,7 @@ static void rename_ids(painting *painting, skulk_world *world) {
 
 static void a_save_holds_the_edits_and_plays_on_alike(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(3); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(3); seed++) {
         random_stream random = {seed};
         static painting now, saved;
         painting_start(&now, &random, seed % 2 == 0);
@@ -309,7 +309,7 @@ static void a_save_holds_the_edits_and_plays_on_alike(void **state) {
 
 static void what_was_asked_between_edits_changes_no_answer(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(2); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(2); seed++) {
         random_stream random = {seed};
         painting painting;
         painting_start(&painting, &random, seed % 2 == 0);
@@ -401,7 +401,7 @@ static void an_edit_that_runs_out_of_memory_changes_nothing(void **state) {
     skulk_level_destroy(level);
 
     int failure_count = 0;
-    for (uint64_t change = 0; change < seed_count(24); change++) {
+    for (uint64_t change = 0; change < test_seed_count(24); change++) {
         uint64_t before = hash_of(world);
         random_stream start = random;
         for (long failing = 1;; failing += 1 + failing / 8) {

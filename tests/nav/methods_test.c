@@ -32,7 +32,7 @@ static void assert_as_plain_search(nav *nav, nav_query query, uint64_t seed) {
 }
 
 static void at_rest_the_bare_table_answers_all_that_is_not_a_straight_line(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(21); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(21); seed++) {
         random_stream random = {seed};
         double radius = seed % 4 == 0 ? 0 : 0.05 * (double)(seed % 4);
         nav *nav = nav_of_level(varied_level(seed));
@@ -52,7 +52,7 @@ static void among_moving_obstacles_and_at_any_prices_the_table_answers_or_guides
     static const double costs[] = {0.5, 1, 2, INFINITY};
     nav_statistics all = {0};
 
-    for (uint64_t seed = 0; seed < seed_count(42); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(42); seed++) {
         random_stream random = {seed};
         double radius = seed % 4 == 0 ? 0 : 0.05 * (double)(seed % 4);
         nav *nav = nav_of_level(varied_level(seed));
@@ -89,7 +89,7 @@ static void among_obstacles_every_path_is_as_short_as_brute_force_says(void **st
     uint64_t from_table = 0;
     uint64_t guided = 0;
 
-    for (uint64_t seed = 0; seed < seed_count(30); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(30); seed++) {
         random_stream random = {seed + 7000};
         random_scene(&scene, &random, WALLS, false);
         if (scene.node_count < 3) continue;
@@ -227,7 +227,7 @@ static void two_ways_of_exactly_one_weight_give_the_same_path_with_a_table_and_w
 }
 
 static void between_the_corners_of_random_slopes_that_cross_a_table_gives_what_a_search_does(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(300); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(300); seed++) {
         random_stream random = {seed};
         skulk_vec corners[6];
         for (int i = 0; i < 6; i++) {

@@ -28,7 +28,7 @@ static nav *random_nav(uint64_t seed, random_stream *random, double radius, nav_
 }
 
 static void a_shoved_body_slides_along_walls_and_never_into_one(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(10); seed++) {
         random_stream random;
         nav_mesh *mesh;
         nav *level = random_nav(seed, &random, 0.3, &mesh);
@@ -46,7 +46,7 @@ static void a_shoved_body_slides_along_walls_and_never_into_one(void **state) {
 }
 
 static void a_walk_reaches_each_corner_of_a_path_in_turn(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         random_stream random;
         nav_query query = {0};
         nav *level = random_nav(seed, &random, seed % 4 < 2 ? 0 : 0.25, &query.mesh);
@@ -65,7 +65,7 @@ static void a_walk_reaches_each_corner_of_a_path_in_turn(void **state) {
 }
 
 static void the_nearest_wall_is_as_far_as_brute_force_says_and_the_room_is_no_more(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(10); seed++) {
         random_stream random;
         nav_mesh *mesh;
         nav *level = random_nav(seed, &random, 0, &mesh);
@@ -102,7 +102,7 @@ static void a_barred_area_stops_a_shove_and_a_change_of_cost_stops_an_even_walk(
 
 static void a_rough_way_keeps_clear_of_walls_and_is_seldom_much_longer_than_the_shortest(void **state) {
     double rough = 0, shortest = 0;
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         random_stream random;
         nav_mesh *mesh;
         nav *level = random_nav(seed, &random, 0.05, &mesh);

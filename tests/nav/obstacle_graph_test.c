@@ -80,7 +80,7 @@ static void
 among_moving_crates_an_obstacle_graph_finds_the_shortest_paths_whatever_its_history(void **state) {
     uint64_t uncarved = 0;
     uint64_t stopped_short = 0;
-    for (uint64_t seed = 0; seed < seed_count(16); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(16); seed++) {
         random_stream random = {seed};
         double radius = seed % 2 ? 0.4 : 0.15;
         nav *nav = nav_of_level(level_for(seed));

@@ -76,7 +76,7 @@ static void assert_floor_is_outside(nav *nav, const polygon *squares, const bool
 
 static void a_random_pile_covers_just_what_its_obstacles_do_whatever_came_and_went(void **state) {
     static const skulk_allocator memory = {0};
-    for (uint64_t seed = 0; seed < seed_count(8); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(8); seed++) {
         random_stream random = {seed};
         vec2 step = {random_between(&random, 0, 0.05), seed % 2 ? random_between(&random, 0, 0.05) : 0};
         double angle = seed % 4 < 2 ? 0 : atan2(step.y, step.x);

@@ -99,7 +99,7 @@ static double radius_of(skulk_world *world, skulk_agent agent) {
 
 static void every_walker_is_under_way_within_a_second(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(4); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(4); seed++) {
         walk walk = start_walk(seed, seed % 2, 3);
         skulk_vec starts[MOST_WALKERS];
         for (int i = 0; i < walk.count; i++) starts[i] = position_of(walk.world, walk.walkers[i]);
@@ -117,7 +117,7 @@ static void every_walker_is_under_way_within_a_second(void **state) {
 // The walkers crawl, so that none is pushed off its path by another.
 static void every_walker_is_on_its_shortest_path_within_five(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(4); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(4); seed++) {
         walk walk = start_walk(seed, seed % 2, 0.01);
         run(walk.world, 5);
 
@@ -223,7 +223,7 @@ static uint64_t hash_of_walk(uint64_t seed, meddling meddling) {
 
 static void no_cache_and_no_load_in_the_middle_of_a_search_changes_a_run(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(2); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(2); seed++) {
         uint64_t wanted = hash_of_walk(seed, MEDDLE_NOT);
         for (int way = MEDDLE_NOT + 1; way < MEDDLINGS; way++)
             if (hash_of_walk(seed, (meddling)way) != wanted)

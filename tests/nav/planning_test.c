@@ -31,7 +31,7 @@ static void on_the_bare_level_a_bound_is_the_shortest_length_from_every_point_an
     nav_bound bound = {0};
     int corners_found = 0;
 
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         random_stream random = {seed + 8000};
         random_scene(&scene, &random, 15, false);
         if (scene.node_count < 3) continue;
@@ -75,7 +75,7 @@ static void no_path_costs_less_than_the_bound_whatever_the_obstacles_and_prices(
     double bounds = 0;
     double paths = 0;
 
-    for (uint64_t seed = 0; seed < seed_count(42); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(42); seed++) {
         random_stream random = {seed};
         nav *nav = nav_of_level(varied_level(seed));
         polygon shape = random_polygon(&random, 1.5, false);
@@ -131,7 +131,7 @@ static void landmarks_bound_a_level_too_large_for_a_table(void **state) {
 }
 
 static void neither_bounds_nor_bare_paths_nor_their_work_depend_on_what_was_prepared_or_asked(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(12); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(12); seed++) {
         random_stream random = {seed};
         nav *navs[2] = {nav_of_level(varied_level(seed)), nav_of_level(varied_level(seed))};
         nav_bound bounds[2] = {{0}, {0}};
@@ -176,7 +176,7 @@ static void assert_same_floor(const nav_mesh *one, const nav_mesh *other) {
 }
 
 static void a_carved_mesh_catches_up_an_obstacle_at_a_time_and_goes_back_to_a_saved_list(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(10); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(10); seed++) {
         random_stream random = {seed};
         nav *nav = nav_of_level(varied_level(seed));
         carved_mesh *own = carved_mesh_create(nav_bare_mesh(nav));

@@ -43,7 +43,7 @@ static void assert_as_if_prepared_at_once(nav *nav, uint64_t seed) {
 }
 
 static void slices_give_the_same_tables_and_a_progress_that_rises_to_one(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(6); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(6); seed++) {
         nav *nav = nav_of_level(varied_level(seed));
         int slices = 0;
         for (double progress = 0; progress < 1; slices++) {
@@ -71,7 +71,7 @@ static void threads_give_the_same_tables(void **state) {
 
     // These levels have a barred area, and so two tables for each radius. The allocator is not safe for
     // threads.
-    for (uint64_t seed = 1; seed < seed_count(9); seed += 3) {
+    for (uint64_t seed = 1; seed < test_seed_count(9); seed += 3) {
         size_t bytes = 0;
         skulk_allocator memory = counting_allocator(&bytes);
         skulk_level *level = varied_level(seed);
@@ -102,7 +102,7 @@ static skulk_level *unbaked(skulk_bytes bytes) {
 }
 
 static void a_baked_level_loads_with_its_tables_ready(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(14); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(14); seed++) {
         skulk_bytes bytes = baked_with_tables(seed);
         assert_as_if_prepared_at_once(nav_of_level(unbaked(bytes)), seed);
         skulk_bytes_free(&bytes);
@@ -138,7 +138,7 @@ static void a_table_whose_labels_are_damaged_is_ignored_or_gives_paths_that_can_
     random_stream random = {4};
     int ignored = 0;
 
-    for (uint64_t round = 0; round < seed_count(60); round++) {
+    for (uint64_t round = 0; round < test_seed_count(60); round++) {
         uint8_t *victim = &data[end - 1 - random_bits(&random) % DAMAGED_SPAN];
         uint8_t before = *victim;
         *victim ^= (uint8_t)(1 << random_bits(&random) % 8);

@@ -42,11 +42,11 @@ static void compare_lengths(uint64_t seed, bool as_obstacles) {
 }
 
 static void paths_among_random_polygons_are_as_short_as_the_visibility_graphs(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(40); seed++) compare_lengths(seed, false);
+    for (uint64_t seed = 0; seed < test_seed_count(40); seed++) compare_lengths(seed, false);
 }
 
 static void paths_among_random_obstacles_are_as_short_as_the_visibility_graphs(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(40); seed++) compare_lengths(seed, true);
+    for (uint64_t seed = 0; seed < test_seed_count(40); seed++) compare_lengths(seed, true);
 }
 
 static void an_obstacle_that_only_touches_a_slanted_edge_leaves_no_gap(void **state) {
@@ -55,7 +55,7 @@ static void an_obstacle_that_only_touches_a_slanted_edge_leaves_no_gap(void **st
 }
 
 static void a_path_with_a_radius_never_comes_one_percent_too_near_a_wall(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(40); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(40); seed++) {
         random_stream random;
         skulk_world *world = world_for(seed, &random, seed % 4 >= 2);
         double radius = random_between(&random, 0.02, 0.8);
@@ -73,7 +73,7 @@ static void a_path_with_a_radius_never_comes_one_percent_too_near_a_wall(void **
 }
 
 static void a_body_fits_wherever_it_is_its_radius_from_every_wall(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(40); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(40); seed++) {
         random_stream random;
         skulk_world *world = world_for(seed, &random, seed % 4 >= 2);
         double radius = random_between(&random, 0.02, 1.5);
@@ -92,7 +92,7 @@ static void a_body_fits_wherever_it_is_its_radius_from_every_wall(void **state) 
 }
 
 static void a_goal_out_of_reach_gives_the_nearest_point_within_reach(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         random_stream random;
         skulk_world *world = world_for(seed, &random, false);
         skulk_vec from = random_free_place(&random), to = random_place(&random),
@@ -109,7 +109,7 @@ static void a_goal_out_of_reach_gives_the_nearest_point_within_reach(void **stat
 }
 
 static void a_ray_is_blocked_just_when_it_crosses_a_wall(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(20); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(20); seed++) {
         random_stream random;
         skulk_world *world = world_for(seed, &random, seed % 4 >= 2);
         for (int i = 0; i < 100; i++) {
@@ -124,7 +124,7 @@ static void a_ray_is_blocked_just_when_it_crosses_a_wall(void **state) {
 }
 
 static void any_point_that_comes_back_is_accepted_again(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(30); seed++) {
+    for (uint64_t seed = 0; seed < test_seed_count(30); seed++) {
         random_stream random;
         skulk_world *world = world_for(seed, &random, seed % 4 >= 2);
         double radius = seed % 3 ? 0 : 0.1;

@@ -73,7 +73,7 @@ static skulk_vec point_at_bend(skulk_world *world, random_stream *random, skulk_
 }
 
 static void compare_on_seeded_levels(bool starts_at_bends) {
-    for (uint64_t seed = 1; seed <= seed_count(30); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(30); seed++) {
         random_stream random = {seed};
         skulk_world *world = into_world(random_grid(&random));
         drop_obstacles(world, &random, seed % 6);

@@ -102,8 +102,3 @@ double distance(skulk_vec a, skulk_vec b) { return hypot(a.x - b.x, a.y - b.y); 
 double random_between(random_stream *random, double low, double high) {
     return low + (high - low) * random_unit(random);
 }
-
-uint64_t seed_count(uint64_t usual) {
-    const char *effort = getenv("SKULK_TEST_EFFORT");
-    return effort ? usual * strtoull(effort, NULL, 10) : usual;
-}

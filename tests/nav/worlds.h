@@ -56,7 +56,4 @@ void assert_same_path(skulk_world *one, skulk_world *other, skulk_vec from, skul
 double distance(skulk_vec a, skulk_vec b);
 double random_between(random_stream *random, double low, double high);
 
-/// How many seeds a property test tries: `usual`, times SKULK_TEST_EFFORT if that is set.
-uint64_t seed_count(uint64_t usual);
-
 #endif

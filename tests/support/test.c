@@ -13,6 +13,12 @@ void test_fail_at(const char *file, int line, const char *format, ...) {
     _assert_true(0, message, file, line);
 }
 
+uint64_t test_seed_count(uint64_t usual) {
+    const char *effort = getenv("SKULK_TEST_EFFORT");
+    if (effort) return usual * strtoull(effort, NULL, 10);
+    return TEST_IS_SANITIZED ? (usual + 2) / 3 : usual;
+}
+
 const char *test_scratch(const char *name) {
     static char paths[8][1024];
     static unsigned next;

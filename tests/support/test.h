@@ -33,6 +33,16 @@ __attribute__((format(printf, 3, 4)))
 #endif
 void test_fail_at(const char *file, int line, const char *format, ...);
 
+#ifdef __SANITIZE_ADDRESS__
+enum { TEST_IS_SANITIZED = 1 };
+#else
+enum { TEST_IS_SANITIZED = 0 };
+#endif
+
+/// How many seeds a property test tries: `usual`, or a third of that under ASan, where each takes three times
+/// as long. SKULK_TEST_EFFORT asks for a multiple of `usual`, in either build.
+uint64_t test_seed_count(uint64_t usual);
+
 /// The path of `name` in this run's own temporary folder. It lasts for the next seven calls.
 const char *test_scratch(const char *name);
 /// Writes `text` there, and gives its path.
