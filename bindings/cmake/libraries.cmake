@@ -72,6 +72,11 @@ set(cxx_runtime "")
 if(SKULK_WITH_RECAST)
   set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
+
+  # zig does not tell CMake what it links.
+  if(APPLE AND NOT cxx_runtime)
+    set(cxx_runtime c++)
+  endif()
 endif()
 target_link_libraries(${static} PRIVATE ${needs} ${cxx_runtime})
 

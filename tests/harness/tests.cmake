@@ -9,6 +9,9 @@ skulk_list_objects(${own_parts} ${outside_parts})
 add_library(skulk_whole STATIC EXCLUDE_FROM_ALL ${objects})
 target_compile_options(skulk_whole INTERFACE ${include_first})
 target_link_libraries(skulk_whole PUBLIC skulk_inside skulk_program ${needs})
+if(EMSCRIPTEN)
+  target_link_options(skulk_whole INTERFACE "--pre-js=${harness}/node_environment.js")
+endif()
 
 # Where cmocka is not installed, its header goes with cmocka.c.
 if(SKULK_USE_INSTALLED)
