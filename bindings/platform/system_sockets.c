@@ -77,6 +77,7 @@ enum { BACKLOG = 16, CONNECT_MILLISECONDS = 1000, LARGEST_TRANSFER = 1 << 30 };
 #endif
 
 typedef SOCKET native_socket;
+typedef WSAPOLLFD poll_request;
 typedef int transfer_size;
 #define poll WSAPoll
 #define SEND_FLAGS 0
@@ -111,6 +112,7 @@ static bool must_try_later(void) { return WSAGetLastError() == WSAEWOULDBLOCK; }
 #include <unistd.h>
 
 typedef int native_socket;
+typedef struct pollfd poll_request;
 typedef size_t transfer_size;
 #define INVALID_SOCKET (-1)
 
@@ -189,7 +191,7 @@ skulk_status socket_listen(uint32_t *port, loopback_socket *out, skulk_error *er
 
 loopback_socket socket_accept(loopback_socket listener) {
     // An accept that finds nobody costs far more than this does.
-    struct pollfd watched = {.fd = native_of(listener), .events = POLLIN};
+    poll_request watched = {.fd = native_of(listener), .events = POLLIN};
     if (poll(&watched, 1, 0) != 1) return (loopback_socket){0};
 
     return adopt(accept(native_of(listener), NULL, NULL));
@@ -200,7 +202,7 @@ static bool reach(native_socket native, uint32_t port) {
     if (connect(native, (struct sockaddr *)&address, sizeof address) == 0) return true;
     if (!must_try_later()) return false;
 
-    struct pollfd watched = {.fd = native, .events = POLLOUT};
+    poll_request watched = {.fd = native, .events = POLLOUT};
     return poll(&watched, 1, CONNECT_MILLISECONDS) == 1 && !(watched.revents & (POLLERR | POLLHUP));
 }
 
@@ -229,7 +231,7 @@ bool socket_receive(loopback_socket socket, void *data, size_t capacity, size_t 
 }
 
 void socket_wait(loopback_socket socket, double seconds) {
-    struct pollfd watched = {.fd = native_of(socket), .events = POLLIN};
+    poll_request watched = {.fd = native_of(socket), .events = POLLIN};
     if (socket.is_open && seconds > 0) poll(&watched, 1, seconds < 60 ? (int)(seconds * 1000) + 1 : 60000);
 }
 

@@ -6,6 +6,8 @@ list_names() {
     case $1 in
     *.dll) llvm-readobj --coff-exports "$1" | sed -n 's/^ *Name: //p' ;;
     *.so) llvm-nm --dynamic --defined-only -j "$1" ;;
+    # zig links a libc++ of its own into the library, and has no option to hide its `new` and `delete`.
+    *.dylib) llvm-nm --extern-only --defined-only -j "$1" | grep -vE '^__Z(n[aw]m|d[al]Pv)' ;;
     *) llvm-nm --extern-only --defined-only -j "$1" ;;
     esac
 }

@@ -208,7 +208,9 @@ test("a script saved with a BOM, CRLF, a shebang or accents in its name is the s
   end
   rig.write_file(r.scripts .. "/wide.lua", "\255\254r\0e\0")
   rig.raises(function() r:spawn "wide" end, "wide.lua:1:", "UTF-16")
-  rig.raises(function() r:spawn "CRLF" end, 'did you mean "crlf"')
+
+  local disk_ignores_capitals = pcall(rig.read_file, r.scripts .. "/CRLF.lua")
+  if not disk_ignores_capitals then rig.raises(function() r:spawn "CRLF" end, 'did you mean "crlf"') end
 end)
 
 test("files that require each other are refused with the circle named", function()
