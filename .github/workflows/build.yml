@@ -44,7 +44,7 @@ jobs:
       - uses: actions/checkout@v4
       - name: Configure
         run: >
-          cmake -B build/cmake -DSKULK_USE_INSTALLED=OFF -DSKULK_FETCH_FROM=release -DSKULK_BUILD_SANDBOX=OFF
+          cmake -S bindings/cmake -B build/cmake -DSKULK_USE_INSTALLED=OFF -DSKULK_FETCH_FROM=release -DSKULK_BUILD_SANDBOX=OFF
           ${{ matrix.options }}
       - name: Build
         run: cmake --build build/cmake --config Release --parallel 4

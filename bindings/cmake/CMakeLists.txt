@@ -1,4 +1,4 @@
-# The same as the CMakeLists.txt at the top, for hosts that say SOURCE_SUBDIR bindings/cmake.
+# The way in for CMake. skulk.cmake says what the build defines.
 cmake_minimum_required(VERSION 3.18...3.31)
 project(skulk LANGUAGES C)
 include(skulk.cmake)

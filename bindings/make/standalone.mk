@@ -6,7 +6,7 @@ CMAKE_PACKAGES := cmake ninja-build gcc g++ libc6-dev patch xz-utils bzip2
 FETCH_FROM ?= $(if $(wildcard /usr/bin/apt-get),apt,release)
 
 # Configures the folder $(1) with the options $(2), and builds the targets $(3), or all.
-cmake_build = $(CMAKE) -S . -B $(1) $(if $(shell command -v ninja),-G Ninja) --log-level=WARNING -DSKULK_USE_INSTALLED=OFF \
+cmake_build = $(CMAKE) -S bindings/cmake -B $(1) $(if $(shell command -v ninja),-G Ninja) --log-level=WARNING -DSKULK_USE_INSTALLED=OFF \
     -DSKULK_FETCH_FROM=$(FETCH_FROM) -DSKULK_FETCH_FOLDER="$(CURDIR)/build/deps" -DSKULK_LUA_SOURCE="$(abspath $(SKULK_LUA_SOURCE))" $(2) && \
     cmake --build $(1) --parallel $(JOBS) $(if $(strip $(3)),--target $(3))
 

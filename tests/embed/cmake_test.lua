@@ -10,12 +10,12 @@ local projects = 0
 local function configure(before, options)
   projects = projects + 1
   local folder = ("%s/game-%d"):format(shell.scratch, projects)
-  shell.run("g=%s; mkdir -p $g/skulk; cd $g/skulk; for f in CMakeLists.txt bindings runtime; do "
+  shell.run("g=%s; mkdir -p $g/skulk; cd $g/skulk; for f in bindings runtime; do "
     .. "cp -rs %s/$f .; done; echo 'int unused;' > ../empty.c", folder, root)
   shell.write(folder .. "/CMakeLists.txt", ([[cmake_minimum_required(VERSION 3.18)
     project(game C)
     %s
-    add_subdirectory(skulk)]]):format(before))
+    add_subdirectory(skulk/bindings/cmake)]]):format(before))
 
   local succeeded, output = shell.try(
     "cd %s; cmake -B build -DSKULK_FETCH_FROM=nowhere -DSKULK_WITH_RECAST=OFF "

@@ -251,7 +251,9 @@ test("a host's finalizers may use the world, or close it, at any moment", functi
   end
   meddle()
   local corners = #world:path({ 1, 1 }, { 40, 40 })
-  for _ = 1, 3000 do
+  for round = 1, 3000 do
+    -- A finalizer that interrupts the handing over of a result is refused. This one runs between calls.
+    if round % 500 == 0 then collectgarbage() end
     assert(it.bag[2][2][1] == 4 and #world:path({ 1, 1 }, { 40, 40 }) == corners)
     it:emit("loot", { { 5 }, { 6 } })
     local event = world:events()[1]

@@ -80,7 +80,8 @@ static void
 among_moving_crates_an_obstacle_graph_finds_the_shortest_paths_whatever_its_history(void **state) {
     uint64_t uncarved = 0;
     uint64_t stopped_short = 0;
-    for (uint64_t seed = 0; seed < test_seed_count(16); seed++) {
+    uint64_t seeds = test_seed_count(16);
+    for (uint64_t seed = 0; seed < seeds; seed++) {
         random_stream random = {seed};
         double radius = seed % 2 ? 0.4 : 0.15;
         nav *nav = nav_of_level(level_for(seed));
@@ -114,7 +115,7 @@ among_moving_crates_an_obstacle_graph_finds_the_shortest_paths_whatever_its_hist
         array_free(nav->memory, &path.corners);
         nav_destroy(nav);
     }
-    assert_true(uncarved > 200 && stopped_short > 20);
+    assert_true((uint64_t)uncarved > 12 * seeds && (uint64_t)stopped_short > seeds);
 }
 
 static void a_way_round_a_crate_needs_no_carved_mesh_for_its_radius(void **state) {

@@ -136,9 +136,10 @@ static void a_table_whose_labels_are_damaged_is_ignored_or_gives_paths_that_can_
     uint8_t *data = bytes.data;
     size_t end = bytes.size - CHECKSUM_SIZE;
     random_stream random = {4};
-    int ignored = 0;
+    uint64_t rounds = test_seed_count(60);
+    uint64_t ignored = 0;
 
-    for (uint64_t round = 0; round < test_seed_count(60); round++) {
+    for (uint64_t round = 0; round < rounds; round++) {
         uint8_t *victim = &data[end - 1 - random_bits(&random) % DAMAGED_SPAN];
         uint8_t before = *victim;
         *victim ^= (uint8_t)(1 << random_bits(&random) % 8);
@@ -156,7 +157,7 @@ static void a_table_whose_labels_are_damaged_is_ignored_or_gives_paths_that_can_
         nav_destroy(nav);
         *victim = before;
     }
-    assert_true(ignored > 30);
+    assert_true(ignored > rounds / 2);
     skulk_bytes_free(&bytes);
 }
 
