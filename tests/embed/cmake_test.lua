@@ -15,7 +15,7 @@ local function configure(before, options)
   shell.write(folder .. "/CMakeLists.txt", ([[cmake_minimum_required(VERSION 3.18)
     project(game C)
     %s
-    add_subdirectory(skulk/bindings/cmake)]]):format(before))
+    add_subdirectory(skulk/bindings/cmake skulk)]]):format(before))
 
   local succeeded, output = shell.try(
     "cd %s; cmake -B build -DSKULK_FETCH_FROM=nowhere -DSKULK_WITH_RECAST=OFF "
