@@ -14,6 +14,7 @@ include bindings/make/build.mk
 include bindings/make/packages.mk
 include bindings/make/install.mk
 include bindings/make/standalone.mk
+include bindings/api/api.mk
 include tests/harness/tests.mk
 include tests/harness/checks.mk
 include tests/harness/extras.mk

@@ -33,21 +33,6 @@ describe("the LuaJIT wrapper #plain", function()
     assert(succeeded, message)
   end)
 
-  test("declares its calls as the headers do", function()
-    local calls = { "#include <skulk/skulk.h>" }
-    for call in
-      shell.read("bindings/luajit/skulk/library.lua"):gmatch "\n([^\n{}(]*[ *]skulk_[%w_]+%([^\n]*;)"
-    do
-      calls[#calls + 1] = call
-    end
-    assert.is_true(#calls > 50)
-    -- The wrapper writes int for each enum.
-    local code = table.concat(calls, "\n"):gsub("\nint skulk_world_up", "\nskulk_up skulk_world_up")
-    code = code:gsub("\nint ", "\nskulk_status "):gsub("%(int%)", "(skulk_event_kind)")
-    local source = shell.write(shell.scratch .. "/calls.c", code)
-    shell.run("cc -fsyntax-only -Werror " .. require("tests.embed.abi").includes .. " %s", source)
-  end)
-
   test("refuses a device, a folder and a huge file as a level, in little memory", function()
     shell.run("cd %s; ln -s /dev/zero device.map; mkdir folder.map; truncate -s 600M huge.map", shell.scratch)
     for name, why in pairs { device = "empty", folder = "cannot be read", huge = "large" } do

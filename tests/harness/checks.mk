@@ -8,10 +8,10 @@ sources = $(if $(NOT_THERE),$(error F names what is not there: $(NOT_THERE)))$(s
 COMPILED = $(call sources,*.c) $(call sources,*.cpp)
 FORMATTED = $(COMPILED) $(call sources,*.h)
 SCRIPTS = $(call sources,*.lua)
-CHECKS := check-format check-includes check-lua check-types check-c
+CHECKS := check-format check-bindings check-includes check-lua check-types check-c
 
 .PHONY: check format $(CHECKS)
-check: ## Check formatting, lint, warnings, Lua types and includes; F="files or folders" checks only those
+check: ## Check formatting, lint, warnings, Lua types, includes and generated files; F="files or folders" checks only those
 	@$(call need,$(CHECK_PACKAGES))
 	@$(fetch_lua)
 	@$(MAKE) $(PARALLEL) --keep-going --output-sync $(CHECKS)
