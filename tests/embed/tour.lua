@@ -232,6 +232,12 @@ local hatch = skulk.handle("Door", -7)
 local dock = skulk.world { level = level, types = { Door = { open = print } } }
 local barge = dock:spawn { at = { 2, 12 }, driven = true, hatch = hatch, keys = { [hatch] = 1 } }
 say("handles", tostring(barge.hatch), barge.hatch == hatch, barge.keys[hatch], hatch.id, dock:hash())
+local by_anything = { 1, a = 2, [true] = 3, [false] = 4, [hatch] = 5, [skulk.handle("Door", 7)] = 6 }
+for i = 1, 10 do
+  by_anything[dock:spawn {}], by_anything[skulk.vec(i, 1, 0)] = i, i
+end
+barge.by_anything = by_anything
+say("keys of every kind", dock:hash())
 say("user data", dock:user_data(barge), dock:set_user_data(barge, -5), dock:user_data(barge))
 dock:set_positions({ barge }, { 3, 12, 0 }, { 1, 0, 0 }, { 0, 1, 0 })
 barge:set_destination { 3, 2 }

@@ -2,41 +2,20 @@
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
+local identities = require "skulk.identities"
 local pieces = require "skulk.pieces"
-local vector = require "skulk.vector"
+local shapes = require "skulk.shapes"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
--- Keys in a handle that no name can equal.
-local ID, CONTEXT = {}, {}
-
-local CELL_NAMES = { [0] = "wall", "floor", "pit" }
-local CELL_OF_NAME = { wall = 0, floor = 1, pit = 2 }
+local CELL_NAMES =
+  { [C.SKULK_CELL_WALL] = "wall", [C.SKULK_CELL_FLOOR] = "floor", [C.SKULK_CELL_PIT] = "pit" }
+local CELL_OF_NAME = { wall = C.SKULK_CELL_WALL, floor = C.SKULK_CELL_FLOOR, pit = C.SKULK_CELL_PIT }
 local MOST_CELL_COORDINATE = 2 ^ 31 - 1
 
 ---@type fun(type: string, ...): any
 local new = ffi.new
-
---- Checks and converts a shape, and passes it to `call`, for whose length it lasts.
----@param context skulk.Context
----@param shape table
----@param what string
----@param call fun(c_shape: any): integer
----@return integer status
-local function with_c_shape(context, shape, what, call)
-  check.type(shape, "table", what)
-  local height = check.optional(check.number, shape.height, "a shape's height")
-
-  local points = new("skulk_vec[?]", #shape)
-  for i = 1, #shape do
-    points[i - 1] = vector.to_c(shape[i], context.y_up, "a point of " .. what, height)
-  end
-
-  -- This must be no tail call, since this frame is what keeps `points` from the collector.
-  local status = call(new("skulk_shape", points, #shape))
-  return status
-end
 
 -- Handles
 
@@ -48,11 +27,7 @@ Edit.__index = Edit
 --- Checks the `self` of a method, and that its world is open.
 ---@param handle any
 ---@return skulk.Context, any skulk_world, any skulk_edit
-local function unwrap(handle)
-  if getmetatable(handle) ~= Edit then error("expected an edit; call its methods with a colon", 0) end
-  local context = handle[CONTEXT]
-  return context, context:checked_pointer(), handle[ID]
-end
+local function unwrap(handle) return identities.unwrap(handle, Edit, "an edit") end
 
 --- Takes a piece's offset, a link's two ends, or any other edit's shape. False if it is gone.
 ---@param first table
@@ -71,7 +46,7 @@ function Edit:move(first, second)
     status = C.skulk_edit_move_link(world, id, from, to)
   else
     local function move(c_shape) return C.skulk_edit_move(world, id, c_shape) end
-    status = with_c_shape(context, first, "the edit's shape", move)
+    status = shapes.lend(context, first, "the edit's shape", move)
   end
   return context:check_unless_gone(status)
 end
@@ -85,20 +60,10 @@ end
 
 function Edit:__tostring() return ("edit #%d"):format(self.id) end
 
---- One edit has one handle.
 ---@param context skulk.Context
 ---@param id any skulk_edit
 ---@return skulk.Edit
-local function handle_of(context, id)
-  -- After a load, the serial may be another edit's.
-  local serial = tonumber(id.serial) --[[@as integer]]
-  local known = context.edits[serial]
-  if known and known[ID].world == id.world then return known end
-
-  local handle = setmetatable({ id = serial, [ID] = id, [CONTEXT] = context }, Edit)
-  context.edits[serial] = handle
-  return handle
-end
+local function handle_of(context, id) return identities.handle_of(context, context.edits, Edit, id) end
 
 -- The methods of worlds. Each takes the context of an open world in the place of `self`.
 
@@ -112,7 +77,7 @@ local edits = {}
 local function add_shape(context, shape, what, add)
   local id = new "skulk_edit"
   local function call(c_shape) return add(context.pointer, c_shape, id) end
-  context:check(with_c_shape(context, shape, what, call))
+  context:check(shapes.lend(context, shape, what, call))
   return handle_of(context, id)
 end
 

@@ -1,7 +1,6 @@
 -- The game's own objects, each of a type and an id. One pair has one handle, so handles compare with `==`.
+local C = require "skulk.library"
 local check = require "skulk.check"
-
-local MOST_TYPE_BYTES = 63
 
 local handles = {}
 
@@ -16,8 +15,8 @@ local by_type = {}
 function handles.get(type_name, id)
   check.text(type_name, "the handle's type")
   check.integer(id, "the handle's id")
-  if #type_name == 0 or #type_name > MOST_TYPE_BYTES then
-    error(("a handle's type must be a name of 1 to %d bytes"):format(MOST_TYPE_BYTES), 0)
+  if #type_name == 0 or #type_name > C.SKULK_MOST_TYPE_BYTES then
+    error(("a handle's type must be a name of 1 to %d bytes"):format(C.SKULK_MOST_TYPE_BYTES), 0)
   end
 
   local by_id = by_type[type_name] or setmetatable({}, { __mode = "v" })

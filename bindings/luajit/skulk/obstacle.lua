@@ -3,46 +3,23 @@ local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
 local Context = require "skulk.context"
-local vector = require "skulk.vector"
+local identities = require "skulk.identities"
+local shapes = require "skulk.shapes"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
 jit.off(true, true)
 
--- Keys in a handle that no name can equal.
-local ID, CONTEXT = {}, {}
+local SHAPE = "the obstacle's shape"
 
 ---@class skulk.Obstacle
 ---@field id integer
 ---@field owner table?
 local Obstacle = {}
 
---- Checks and converts a shape, and passes it to `call`, for whose length it lasts.
----@param context skulk.Context
----@param shape table
----@param call fun(c_shape: any): integer
----@return integer status
-local function with_c_shape(context, shape, call)
-  check.type(shape, "table", "the obstacle's shape")
-  local height = check.optional(check.number, shape.height, "a shape's height")
-
-  local points = ffi.new("skulk_vec[?]", #shape) --[[@as any]]
-  for i = 1, #shape do
-    points[i - 1] = vector.to_c(shape[i], context.y_up, "a point of the obstacle's shape", height)
-  end
-
-  -- This must be no tail call, since this frame is what keeps `points` from the collector.
-  local status = call(ffi.new("skulk_shape", points, #shape))
-  return status
-end
-
 --- Checks the `self` of a method, and that its world is open.
 ---@param handle any
 ---@return skulk.Context, any skulk_world, any skulk_obstacle
-local function unwrap(handle)
-  if getmetatable(handle) ~= Obstacle then error("expected an obstacle; call its methods with a colon", 0) end
-  local context = handle[CONTEXT]
-  return context, context:checked_pointer(), handle[ID]
-end
+local function unwrap(handle) return identities.unwrap(handle, Obstacle, "an obstacle") end
 
 --- Gives the obstacle a new shape. False if it is gone.
 ---@param shape table
@@ -50,7 +27,7 @@ end
 function Obstacle:move(shape)
   local context, world, id = unwrap(self)
   local function move(c_shape) return C.skulk_obstacle_move(world, id, c_shape) end
-  return context:check_unless_gone(with_c_shape(context, shape, move))
+  return context:check_unless_gone(shapes.lend(context, shape, SHAPE, move))
 end
 
 --- False if it is gone already.
@@ -71,22 +48,14 @@ end
 
 function Obstacle:__tostring() return ("obstacle #%d"):format(self.id) end
 
---- One obstacle has one handle.
 ---@param context skulk.Context
 ---@param id any skulk_obstacle
 ---@return skulk.Obstacle
 local function handle_of(context, id)
-  -- After a load, the serial may be another obstacle's.
-  local serial = tonumber(id.serial) --[[@as integer]]
-  local known = context.obstacles[serial]
-  if known and known[ID].world == id.world then return known end
-
-  local handle = setmetatable({ id = serial, [ID] = id, [CONTEXT] = context }, Obstacle)
-  context.obstacles[serial] = handle
-  return handle
+  return identities.handle_of(context, context.obstacles, Obstacle, id)
 end
 
-local BLOCKS = { all = 0, feet = 1, eyes = 2 }
+local BLOCKS = { all = C.SKULK_BLOCKS_ALL, feet = C.SKULK_BLOCKS_FEET, eyes = C.SKULK_BLOCKS_EYES }
 
 ---@param context skulk.Context
 ---@param given any
@@ -141,7 +110,7 @@ function obstacle.add(context, shape, given)
   local options = read_options(context, given)
   local id = ffi.new "skulk_obstacle"
   local function add(c_shape) return C.skulk_obstacle_add_with(context.pointer, c_shape, options, id) end
-  context:check(with_c_shape(context, shape, add))
+  context:check(shapes.lend(context, shape, SHAPE, add))
   return handle_of(context, id)
 end
 

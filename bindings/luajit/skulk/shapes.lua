@@ -1,6 +1,11 @@
--- Makes the outlines of boxes and circles, for floors, walls and obstacles.
+-- Makes the outlines of boxes and circles, and converts outlines for the library.
+local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
+local vector = require "skulk.vector"
+
+-- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
+jit.off(true, true)
 
 local CIRCLE_SIDES = 32
 
@@ -40,6 +45,26 @@ function shapes.circle(x, y, radius, height)
     shape[i] = { x + direction.x * corner_radius, y + direction.y * corner_radius }
   end
   return shape
+end
+
+--- Checks and converts a shape, and passes it to `call`, for whose length it lasts.
+---@param context skulk.Context
+---@param shape table
+---@param what string
+---@param call fun(c_shape: any): integer
+---@return integer status
+function shapes.lend(context, shape, what, call)
+  check.type(shape, "table", what)
+  local height = check.optional(check.number, shape.height, "a shape's height")
+
+  local points = ffi.new("skulk_vec[?]", #shape) --[[@as any]]
+  for i = 1, #shape do
+    points[i - 1] = vector.to_c(shape[i], context.y_up, "a point of " .. what, height)
+  end
+
+  -- This must be no tail call, since this frame is what keeps `points` from the collector.
+  local status = call(ffi.new("skulk_shape", points, #shape))
+  return status
 end
 
 return shapes

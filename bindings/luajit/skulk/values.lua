@@ -37,14 +37,34 @@ function values.from_c(context, value)
   return copy
 end
 
+local RANK_OF_TYPE = { number = 1, string = 2, boolean = 3 }
+local AGENT_RANK, VECTOR_RANK, HANDLE_RANK, OTHER_RANK = 4, 5, 6, 7
+
+--- What a key is sorted by: the rank of its kind, and then its parts.
+---@param key any
+---@return any[]
+local function sort_key(key)
+  local _, agent_id = Context.of_agent(key)
+  if type(key) == "boolean" then return { RANK_OF_TYPE.boolean, key and 1 or 0 } end
+  if RANK_OF_TYPE[type(key)] then return { RANK_OF_TYPE[type(key)], key } end
+  if agent_id then return { AGENT_RANK, tonumber(agent_id.serial) } end
+  if vector.is(key) then return { VECTOR_RANK, key.x, key.y, key.z } end
+  if handles.is(key) then return { HANDLE_RANK, key.type, key.id < 0 and 1 or 0, key.id } end
+  return { OTHER_RANK }
+end
+
+--- The order of the Lua 5.4 module, since a hash goes by it.
 ---@param a any
 ---@param b any
 ---@return boolean
 local function comes_before(a, b)
-  if type(a) ~= type(b) then return type(a) < type(b) end
-  if type(a) == "number" or type(a) == "string" then return a < b end
-  if handles.is(a) and handles.is(b) and a.type == b.type then return a.id < b.id end
-  return tostring(a) < tostring(b)
+  if type(a) == type(b) and (type(a) == "number" or type(a) == "string") then return a < b end
+
+  a, b = sort_key(a), sort_key(b)
+  for i = 1, #a do
+    if a[i] ~= b[i] then return a[i] < b[i] end
+  end
+  return false
 end
 
 --- LuaJIT's `pairs` has no fixed order, and runs are to repeat.

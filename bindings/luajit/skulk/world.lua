@@ -238,6 +238,7 @@ end
 ---@return number progress From 0 to 1, which it is once all is done.
 function World:prepare_paths_slice(seconds, radius)
   local context, world = unwrap(self)
+  check.number(seconds, "the slice's time")
   local progress = new "double[1]"
   context:check(C.skulk_world_prepare_paths_slice(world, radius_of(radius), seconds, progress))
   return progress[0]
