@@ -11,3 +11,4 @@ bindings: ## Generate the declarations for LuaJIT, C# and JavaScript from the pu
 check-bindings:
 	@$(call need,$(API_PACKAGES))
 	$(Q)lua5.4 bindings/api/generate.lua --check $(API_LANGUAGES)
+	$(Q)lua5.4 tests/bindings/coverage.lua

@@ -1,0 +1,2 @@
+-- Stands and listens for the player's steps.
+return require("skulk").behaviour { senses = { foe = { tags = "Player", hears = "step" } } }
