@@ -10,6 +10,9 @@ enum { MOST_STOCKED_BYTES = 1 };
 enum { MOST_STOCKED_BYTES = 512 << 10 };
 #endif
 
+// So much is kept from the first. The stock grows beyond it only by what it has had to take again.
+enum { FIRST_STOCKED_BYTES = 64 << 10 };
+
 // The header that stands before each block.
 typedef union recycled {
     uint64_t grains;      // The block's size, while it is in use.
@@ -26,11 +29,21 @@ static recycled *take_block(recycler *recycler, size_t grains) {
     } else {
         header = memory_take(recycler->source, grains, RECYCLER_GRAIN);
         if (!header) return NULL;
+
+        if (grains < RECYCLER_CLASSES && recycler->returned_bytes >= size) {
+            recycler->returned_bytes -= size;
+            recycler->earned_bytes += size;
+        }
     }
 
     header->grains = grains;
     recycler->used_bytes += size;
     return header;
+}
+
+static size_t stock_limit(const recycler *recycler) {
+    size_t limit = FIRST_STOCKED_BYTES + recycler->earned_bytes;
+    return limit < MOST_STOCKED_BYTES ? limit : MOST_STOCKED_BYTES;
 }
 
 static void give_back_block(recycler *recycler, recycled *header) {
@@ -39,8 +52,9 @@ static void give_back_block(recycler *recycler, recycled *header) {
     ASSERT(grains > 0 && size <= recycler->used_bytes);
     recycler->used_bytes -= size;
 
-    bool fits_in_stock = grains < RECYCLER_CLASSES && recycler->stocked_bytes + size <= MOST_STOCKED_BYTES;
-    if (!fits_in_stock) {
+    bool is_small = grains < RECYCLER_CLASSES;
+    if (!is_small || recycler->stocked_bytes + size > stock_limit(recycler)) {
+        if (is_small && stock_limit(recycler) < MOST_STOCKED_BYTES) recycler->returned_bytes += size;
         memory_free(recycler->source, header);
         return;
     }

@@ -16,6 +16,10 @@ typedef struct recycler {
     union recycled *stock[RECYCLER_CLASSES]; ///< A list of free blocks for each number of grains.
     size_t stocked_bytes;
     size_t used_bytes;
+
+    // A burst that comes once is not worth a stock, and one that comes again is.
+    size_t returned_bytes; ///< Of small blocks that went back to the source for want of room in the stock.
+    size_t earned_bytes;   ///< How many of those have been needed again.
 } recycler;
 
 /// Starts an empty recycler that takes its memory from `source`. Neither may move afterwards.

@@ -197,7 +197,7 @@ void brain_destroy(brain *brain) {
     id_history_free(memory, &brain->agent_history);
     id_history_free(memory, &brain->obstacle_history);
     id_history_free(memory, &brain->request_history);
-    map_free(memory, &brain->holds);
+    holds_free(memory, &brain->holds);
     names_free(&brain->names);
     recycler_empty(&brain->pool);
     memory_free(memory, brain);

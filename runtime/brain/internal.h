@@ -10,6 +10,7 @@
 #include "base/recycler.h"
 #include "brain/awareness.h"
 #include "brain/behaviour.h"
+#include "brain/holds.h"
 #include "brain/id_history.h"
 #include "brain/monitor.h"
 #include "brain/path_noises.h"
@@ -59,12 +60,12 @@ typedef struct machine {
 
     test_answers test_answers; ///< Of its rules.
 
-    memory_list memories; ///< Of its senses.
-    heard_noise heard;    ///< The loudest noise of this step.
-
     uint8_t first_live; ///< The depth of its innermost final state, or 0. The states outside do not run.
     uint8_t change_count;
     bool rules_are_dirty; ///< Something has happened that may make a rule fire.
+
+    memory_list memories; ///< Of its senses.
+    heard_noise heard;    ///< The loudest noise of this step.
 } machine;
 
 /// The ways in which one agent refers to another, and must be told when that one goes.
@@ -251,7 +252,7 @@ struct brain {
     simulation sim;
     event_queue events;
     uint64_t last_action_id;
-    map holds; ///< By serial: how many times the agent is held.
+    holds holds;
     id_history agent_history, obstacle_history, request_history;
 
     // Behaviours (registry.c).

@@ -89,19 +89,15 @@ skulk_status tombstones_hold(brain *brain, skulk_agent id) {
     bool is_still_to_come = status == SKULK_GONE && brain->is_loading;
     if (!agent && !is_still_to_come) return status;
 
-    map_value *holds = map_put(brain->memory, &brain->holds, id.serial);
-    if (!holds) return error_no_memory(brain->error);
-    holds->number++;
-    return SKULK_OK;
+    return holds_add(brain->memory, &brain->holds, id.serial) ? SKULK_OK : error_no_memory(brain->error);
 }
 
 skulk_status tombstones_let_go(brain *brain, skulk_agent id) {
     bool is_foreign = agents_check_id(brain, id) == ID_FOREIGN;
-    map_value *holds = is_foreign ? NULL : map_find(&brain->holds, id.serial);
-    if (!holds) return error_set(brain->error, SKULK_INVALID, "agent #%" PRIu64 " is not held", id.serial);
+    if (is_foreign || !holds_has(&brain->holds, id.serial))
+        return error_set(brain->error, SKULK_INVALID, "agent #%" PRIu64 " is not held", id.serial);
 
-    holds->number--;
-    if (holds->number == 0) map_remove(&brain->holds, id.serial);
+    holds_remove(&brain->holds, id.serial);
     return SKULK_OK;
 }
 
@@ -212,7 +208,7 @@ static void mark_held(brain *brain) {
     agent *stack = NULL;
     for (uint32_t i = 0; i < brain->sim.tombstones.count; i++) {
         const agent *tombstone = brain->sim.tombstones.items[i];
-        if (map_find(&brain->holds, tombstone->serial)) mark_id(brain, agent_id(brain, tombstone), &stack);
+        if (holds_has(&brain->holds, tombstone->serial)) mark_id(brain, agent_id(brain, tombstone), &stack);
     }
     finish_marking(brain, stack);
 }

@@ -239,11 +239,10 @@ typedef struct body {
 
     // These, and `build`, change only between steps, so a body may read them in its neighbours.
     bool retired;
-    bool gathered;        ///< It stands where a walk to `order.point` ended.
-    order order;          ///< Keeps its target and point when it ends.
-    uint32_t life;        ///< Counts the bodies that have had this slot.
-    uint32_t target_life; ///< The life of `order.target` when the order was given.
-    annex *annex;         ///< May be NULL, unless the body is driven or swarms.
+    bool gathered; ///< It stands where a walk to `order.point` ended.
+    uint32_t life; ///< Counts the bodies that have had this slot.
+    order order;   ///< Keeps its target and point when it ends.
+    annex *annex;  ///< May be NULL, unless the body is driven or swarms.
 
     route route;
     routing routing;
@@ -253,6 +252,7 @@ typedef struct body {
     queueing queueing;
     yielding yielding;
     leading leading;
+    uint32_t target_life; ///< The life of `order.target` when the order was given.
     union {
         struct {
             progress progress;
