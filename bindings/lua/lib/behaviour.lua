@@ -4,7 +4,7 @@
 ---@type skulk.Natives
 local native = ...
 
-local pairs, locate_key, locate_function = native.pairs, native.locate_key, native.locate_function
+local locate_key, locate_function = native.locate_key, native.locate_function
 
 local MOST_DEPTH <const> = 15
 
@@ -54,6 +54,16 @@ local function fail(location, format, ...)
   error(format_location(location) .. ": " .. format:format(...), 0)
 end
 
+---As the scripts' `pairs`, which sorts the keys. Most tables here have one key or none.
+---@param t table
+---@return function iterator
+---@return any state
+---@return any first
+local function pairs(t)
+  if next(t, (next(t))) == nil and getmetatable(t) == nil then return next, t, nil end
+  return native.pairs(t)
+end
+
 -- Checking. `title` names the state in messages.
 
 ---A script's table can give any name as its `__metatable`, so the name alone proves nothing.
@@ -78,15 +88,13 @@ end
 ---@param location skulk.Location
 ---@param title string
 local function check_key_is_known(key, known_keys, location, title)
-  local is_known = false
-  for _, known in ipairs(known_keys) do
-    is_known = is_known or key == known
+  for index = 1, #known_keys do
+    if key == known_keys[index] then return end
   end
-  if not is_known then
-    local hint = native.suggest(tostring(key), known_keys)
-    if hint == "" then hint = "; its keys are " .. table.concat(known_keys, ", ") end
-    fail(locate_key(location, key), '%s has the unknown key "%s"%s', title, tostring(key), hint)
-  end
+
+  local hint = native.suggest(tostring(key), known_keys)
+  if hint == "" then hint = "; its keys are " .. table.concat(known_keys, ", ") end
+  fail(locate_key(location, key), '%s has the unknown key "%s"%s', title, tostring(key), hint)
 end
 
 ---@param key any
@@ -113,7 +121,12 @@ end
 ---@return table<string, any>
 local function copy_named(given, location, what)
   local result = {}
-  for name, value in pairs(given or {}) do
+  if not given then return result end
+
+  -- The order makes no difference, unless the table has code of its own to give it.
+  local iterator, state, first = next, given, nil
+  if getmetatable(given) ~= nil then iterator, state, first = pairs(given) end
+  for name, value in iterator, state, first do
     if type(name) ~= "string" then fail(location, "%s has an item without a name", what) end
     result[name] = value
   end
@@ -340,24 +353,46 @@ end)
 -- Describing. A description has the members of skulk_state, and the root's also those of skulk_behaviour.
 -- While it is being made, the root also holds `state_names` and `bytes_left`, for the scan.
 
----Calls `mention` for each state that a line may go to, by `return` or `self:go`. It is called with nil for
----`self.previous`.
+---A place where code may go to another state, by `return` or `self:go`.
+---@class skulk.Mention
+---@field name string|false What may be a state's name; false for `self.previous`.
+---@field where string
+
 ---@param text string
----@param state_names table<string, true>
----@param mention fun(name: string?)
-local function find_mentions(text, state_names, mention)
+---@param where skulk.Location
+---@param mentions skulk.Mention[] The line's are added to these.
+local function add_mentions(text, where, mentions)
+  local comment_start = text:find("--", 1, true)
+  if comment_start then text = text:sub(1, comment_start - 1) end
+
   -- Most lines have neither, and a plain search finds that out far sooner than a pattern.
   if not text:find("return", 1, true) and not text:find("self:go", 1, true) then return end
 
   local target = text:match "%f[%w_]return%f[^%w_](.*)" or text:match "self:go(.*)"
   if not target then return end
-  if target:find "^[%s(]*self%.previous%f[^%w_]" then mention(nil) end
+  if target:find "^[%s(]*self%.previous%f[^%w_]" then
+    table.insert(mentions, { name = false, where = format_location(where) })
+  end
 
   -- A quoted name does not count if it is being compared, or belongs to a rule.
   for before, _, name in target:sub(1, LONGEST_RETURN):gmatch "([^\"']*)([\"'])(.-)%2" do
     local has_other_use = before:find "[=~]=%s*$" or before:find "%):go[%s(]*$"
-    if state_names[name] and not has_other_use then mention(name) end
+    if not has_other_use then table.insert(mentions, { name = name, where = format_location(where) }) end
   end
+end
+
+---A function's text is read only once, though each load of a save describes its behaviour again.
+---@param span skulk.Span
+---@return skulk.Mention[]
+local function mentions_of(span)
+  if span.mentions then return span.mentions end
+
+  local mentions = {}
+  for index, text in ipairs(span.lines) do
+    add_mentions(text, { file = span.file, line = span.first_line + index - 1 }, mentions)
+  end
+  span.mentions = mentions
+  return mentions
 end
 
 ---Reads the text of `code`, to note the states that it may go to, for diagrams.
@@ -367,21 +402,19 @@ end
 ---@param root table
 local function scan(code, label, description, root)
   if root.bytes_left < 0 then return end
-  local mentioned = {}
+  local is_noted = {}
 
-  native.visit_lines(code, behaviours, function(text, start, line)
-    root.bytes_left = root.bytes_left - #text - EXTRA_BYTES_PER_LINE
+  native.visit_spans(code, behaviours, function(span)
+    root.bytes_left = root.bytes_left - span.bytes - #span.lines * EXTRA_BYTES_PER_LINE
     if root.bytes_left < 0 then return false end
 
-    local comment_start = text:find("--", 1, true)
-    if comment_start then text = text:sub(1, comment_start - 1) end
-
-    find_mentions(text, root.state_names, function(name)
-      local key = name or false
-      if mentioned[key] then return end
-      mentioned[key] = true
-      table.insert(description.mentions, { state = name, label = label, where = start.file .. ":" .. line })
-    end)
+    for _, mention in ipairs(mentions_of(span)) do
+      local name = mention.name
+      if not is_noted[name] and (not name or root.state_names[name]) then
+        is_noted[name] = true
+        table.insert(description.mentions, { state = name or nil, label = label, where = mention.where })
+      end
+    end
     return true
   end)
 end
@@ -397,9 +430,8 @@ local function describe_state(name, state, root, description)
   local location = locations[state]
   description.name, description.where, description.line = name, format_location(location), location.line
   description.start, description.final = state.start, state.final
-  for _, list in ipairs { "handlers", "rules", "tracks", "mentions", "states" } do
-    description[list] = {}
-  end
+  description.handlers, description.rules, description.tracks = {}, {}, {}
+  description.mentions, description.states = {}, {}
 
   if description ~= root and next(state.params) then
     table.insert(root.state_params, { state = name, params = state.params })

@@ -3,19 +3,22 @@
 ---@type skulk.Natives
 local native = ...
 
--- How far `visit_lines` follows upvalues, and how many items of one list it looks at.
+-- How far `visit_spans` follows upvalues, and how many items of one list it looks at.
 local MOST_DEPTH <const> = 12
 local MOST_ITEMS <const> = 256
+
+local AT_SIGN <const> = ("@"):byte() -- The name of a chunk that is from a file starts with it.
 
 ---@class skulk.Location
 ---@field file string
 ---@field line integer
 
----A file's text, with two indexes that are made when they are first needed.
+---A file's text, with indexes that are made when they are first needed.
 ---@class skulk.Source
 ---@field text string
 ---@field lines? string[]
 ---@field key_lines? table<string, integer[]> The lines on which each name stands before an `=`, in order.
+---@field spans table<integer, skulk.Span> By their first and last lines.
 
 ---The newest text of each file, by the name that errors give it.
 ---@type table<string, skulk.Source>
@@ -24,7 +27,7 @@ local sources = {}
 ---@param file string
 ---@param text string
 function native.remember_text(file, text)
-  if not sources[file] or sources[file].text ~= text then sources[file] = { text = text } end
+  if not sources[file] or sources[file].text ~= text then sources[file] = { text = text, spans = {} } end
 end
 
 ---@param file string
@@ -75,36 +78,48 @@ end
 ---@return integer? last_line
 function native.locate_function(code)
   local info = debug.getinfo(code, "S")
-  if info.source:find "^@" then
+  if info.source:byte() == AT_SIGN then
     return { file = info.source:sub(2), line = info.linedefined }, info.lastlinedefined
   end
 end
 
----@alias skulk.LineVisitor fun(text: string, start: skulk.Location, line: integer): boolean
+---The lines of a function. It lasts as long as its file's text, so it can hold what was found in them.
+---@class skulk.Span
+---@field file string
+---@field first_line integer
+---@field lines string[]
+---@field bytes integer
+---@field mentions? skulk.Mention[]
 
 ---@param code function
----@param visit skulk.LineVisitor
----@return boolean # False if `visit` has asked to stop.
-local function visit_own_lines(code, visit)
+---@return skulk.Span? # Nil unless the function is from a script's file.
+local function span_of(code)
   local start, last_line = native.locate_function(code)
-  if not start then return true end
+  local source = start and sources[start.file]
+  if not start or not source then return nil end
+
+  local key = start.line << 32 | last_line
+  if source.spans[key] then return source.spans[key] end
 
   local lines = lines_of(start.file)
+  local span = { file = start.file, first_line = start.line, lines = {}, bytes = 0 }
   for line = start.line, math.min(last_line or 0, #lines) do
     -- What stands before the keyword on the first line is not part of the function.
     local text = lines[line] or ""
     if line == start.line then text = text:match "function.*" or text end
-    if not visit(text, start, line) then return false end
+    span.lines[#span.lines + 1] = text
+    span.bytes = span.bytes + #text
   end
-  return true
+  source.spans[key] = span
+  return span
 end
 
----Calls `visit` with each line of `code`, and of the functions that it uses through its upvalues, until that
----gives false.
+---Calls `visit` with the lines of `code`, and those of the functions that it uses through its upvalues, until
+---that gives false.
 ---@param code function
 ---@param skipped table<any, true> Tables that are not looked into.
----@param visit skulk.LineVisitor
-function native.visit_lines(code, skipped, visit)
+---@param visit fun(span: skulk.Span): boolean
+function native.visit_spans(code, skipped, visit)
   local seen, is_stopped = {}, false
 
   local function search(value, depth)
@@ -119,7 +134,8 @@ function native.visit_lines(code, skipped, visit)
       end
     elseif type(value) == "function" then
       seen[value] = true
-      is_stopped = not visit_own_lines(value, visit)
+      local span = span_of(value)
+      is_stopped = span ~= nil and not visit(span)
       if is_stopped then return end
 
       for index = 1, debug.getinfo(value, "u").nups do
