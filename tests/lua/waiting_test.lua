@@ -339,3 +339,25 @@ test(
 test("a condition refuses an argument that it would ignore", function()
   rig.raises(function() rig.one [[{ when.hears("help", 20):go "A" }]] end, "it.lua:1:", "#2 to 'hears'")
 end)
+
+test("tracks that wait at any depth keep their locals, upvalues and variables to close", function()
+  local r = rig.one [[{ run = function(self)
+    local closed = 0
+    local function descend(depth, ...)
+      local mine, shared = { depth }, 0
+      local _ <close> = setmetatable({}, { __close = function() closed = closed + 1 end })
+      local function count() shared = shared + 1 end
+      if depth == 0 then
+        skulk.all(function() wait(); count() end, function() collectgarbage(); wait(); count() end)
+        return shared + select("#", ...)
+      end
+      if depth % 7 == 0 then wait() end
+      return descend(depth - 1, depth, ...) + mine[1]
+    end
+    for _, depth in ipairs { 0, 3, 40, 1, 9, 120, 0, 15 } do
+      closed = 0
+      local sum = descend(depth)
+      self:log(tostring(sum == 2 + depth + depth * (depth + 1) // 2 and closed == depth + 1))
+    end end }]]
+  assert.equal(("true "):rep(7) .. "true", r:play(3):log())
+end)

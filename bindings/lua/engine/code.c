@@ -148,8 +148,24 @@ static bool is_message_without_location(lua_State *L, int index) {
     return lua_type(L, index) == LUA_TSTRING && !blame_skip_location(lua_tostring(L, index));
 }
 
+// Gives a track room to run. Without the memory for that, it faults the agent and ends the track.
+static bool wake_track(skulk_scripts *scripts, lua_State *thread) {
+    if (parking_wake(&scripts->parking, thread)) return true;
+
+    fault_for_memory(scripts);
+    end_track(scripts, thread, LUA_ERRMEM);
+    return false;
+}
+
 // Ends a suspended track, which runs its `__close` handlers.
 static void cancel_track(skulk_scripts *scripts, lua_State *thread) {
+    // Most tracks have none.
+    if (parking_try_to_empty(thread)) {
+        end_track(scripts, thread, LUA_OK);
+        return;
+    }
+    if (!wake_track(scripts, thread)) return;
+
     lua_Debug wait;
     bool knows_wait = blame_find_frame(thread, &wait);
     int status = guard_close_thread(thread, scripts->guard.L);
@@ -196,9 +212,8 @@ static void stop_overrun_track(skulk_scripts *scripts, lua_State *thread) {
 
 // Running a track
 
-static void resume_track(skulk_scripts *scripts) {
+static void run_track(skulk_scripts *scripts, lua_State *thread) {
     meter *meter = &scripts->guard.meter;
-    lua_State *thread = threads_from_memory(scripts->call->memory);
     ASSERT(thread && !meter->track);
 
     int result_count;
@@ -212,16 +227,23 @@ static void resume_track(skulk_scripts *scripts) {
         end_track(scripts, thread, status);
         return;
     }
-    if (scripts->has_asked_to_wait) return;
 
-    // Either the meter has suspended the track, or it has called a bare `coroutine.yield()`, which waits a
-    // step.
-    if (meter->overrun != OVERRUN_NONE) {
+    // Without asking to wait, either the meter has suspended the track, or it has called a bare
+    // `coroutine.yield()`, which waits a step.
+    if (!scripts->has_asked_to_wait && meter->overrun != OVERRUN_NONE) {
         stop_overrun_track(scripts, thread);
-    } else {
+        return;
+    }
+    if (!scripts->has_asked_to_wait) {
         lua_pop(thread, result_count);
         skulk_call_wait(scripts->call, 0);
     }
+    parking_park(&scripts->parking, thread);
+}
+
+static void resume_track(skulk_scripts *scripts) {
+    lua_State *thread = threads_from_memory(scripts->call->memory);
+    if (wake_track(scripts, thread)) run_track(scripts, thread);
 }
 
 static int create_track_thread(lua_State *L) {
@@ -237,9 +259,11 @@ static void start_track(skulk_scripts *scripts) {
         return;
 
     lua_State *thread = threads_from_memory(scripts->call->memory);
+    if (!wake_track(scripts, thread)) return;
+
     meter_hook_thread(thread);
     lua_pushcfunction(thread, call_function);
-    resume_track(scripts);
+    run_track(scripts, thread);
 }
 
 // The scheduler's side

@@ -79,6 +79,9 @@ static void create_references(lua_State *L, skulk_scripts *scripts) {
     luaL_ref(L, LUA_REGISTRYINDEX);
     scripts->objects = (object_table){.memory = &scripts->memory, .scratch = scripts->scratch};
 
+    scripts->parking.keeper = lua_newthread(L);
+    luaL_ref(L, LUA_REGISTRYINDEX);
+
     stack_push_weak_table(L, "v");
     scripts->functions = luaL_ref(L, LUA_REGISTRYINDEX);
 

@@ -5,6 +5,7 @@
 
 #include "lua/api/bridge.h"
 #include "lua/engine/keeping.h"
+#include "lua/engine/parking.h"
 #include "lua/engine/sources.h"
 
 /// A scene's level, which reloads with its scripts.
@@ -49,6 +50,7 @@ struct skulk_scripts {
     skulk_call *call;       ///< NULL while none is running.
     bool has_asked_to_wait; ///< The running track has asked the scheduler for a wait.
     ARRAY(lua_State *) idle_threads;
+    parking parking;
 
     // The files: modules.c and reload.c.
     char *folder; ///< May be NULL.

@@ -4,7 +4,7 @@
 #include "lua/guard/memory.h"
 
 // How many threads ahead are fetched into the cache, and how much of each.
-enum { AHEAD = 3, THREAD_BYTES = 1280 };
+enum { AHEAD = 3, THREAD_BYTES = 640 };
 
 // The registry keeps a thread alive, and the thread keeps that reference in its extra space.
 static int *reference_of(lua_State *thread) { return lua_getextraspace(thread); }
@@ -30,6 +30,8 @@ lua_State *threads_take_idle(skulk_scripts *scripts) {
 
 void threads_retire(skulk_scripts *scripts, lua_State *thread, bool is_reusable) {
     ASSERT(!is_reusable || lua_status(thread) == LUA_OK);
+    parking_park(&scripts->parking, thread);
+
     bool is_kept = is_reusable && array_push(&scripts->memory, &scripts->idle_threads, thread);
     if (!is_kept) drop(scripts, thread);
 }

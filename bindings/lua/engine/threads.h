@@ -10,7 +10,7 @@
 /// Makes a thread, which lives until it is given to threads_retire.
 lua_State *threads_create(lua_State *L);
 
-/// Gives an idle thread, or NULL if there is none.
+/// Gives an idle thread, which may be parked, or NULL if there is none.
 lua_State *threads_take_idle(skulk_scripts *scripts);
 
 /// Takes back the thread of a track that has ended. Unless `is_reusable`, it is left to the collector.

@@ -288,7 +288,13 @@ static const char *carry_thread(carrier *carrier, lua_State *thread) {
 static void carry_track(carrier *carrier, skulk_kept_track *track) {
     lua_State *L = carrier->L;
     int top = lua_gettop(L);
-    const char *problem = carry_thread(carrier, threads_from_memory(track->memory));
+    lua_State *thread = threads_from_memory(track->memory);
+    parking *parking = &scripts_of(L)->parking;
+
+    if (!parking_wake(parking, thread)) stack_raise_no_memory(L);
+    const char *problem = carry_thread(carrier, thread);
+    parking_park(parking, thread);
+
     const frame *wait = carrier->frames.count > 0 ? &carrier->frames.items[carrier->frames.count - 1] : NULL;
 
     if (problem)

@@ -80,12 +80,7 @@ static bool is_on(void *user) {
 // The thread is emptied, and none of its variables is closed.
 static void drop_track(void *user, uintptr_t memory) {
     lua_State *thread = threads_from_memory(memory);
-    luaF_closeupval(thread, POINTER(thread->stack));
-    POINTER(thread->tbclist) = POINTER(thread->stack);
-    POINTER(thread->top) = POINTER(thread->stack) + 1;
-    thread->ci = &thread->base_ci;
-    thread->errfunc = 0;
-    thread->status = LUA_OK;
+    parking_empty(thread);
     threads_retire(user, thread, true);
 }
 

@@ -61,7 +61,10 @@ void unpacker_read_track(unpacker *unpacker, skulk_kept_track *track) {
     if (!thread) thread = threads_create(L);
     track->memory = (uintptr_t)thread;
 
+    if (!parking_wake(&unpacker->scripts->parking, thread)) stack_raise_no_memory(L);
     const char *problem = read_thread(unpacker, thread, true);
+    parking_park(&unpacker->scripts->parking, thread);
+
     const frame *wait = &unpacker->frames.items[unpacker->frames.count - 1];
     if (problem)
         track->problem = keeping_hold_text(L, problem);
