@@ -19,19 +19,12 @@ static uint64_t little_endian(const uint8_t *bytes, size_t size) {
     return value;
 }
 
-// Spelled out, this is one load on most processors.
-static uint64_t little_endian_word(const uint8_t *bytes) {
-    uint64_t low = bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-    uint64_t high = bytes[4] | (uint32_t)bytes[5] << 8 | (uint32_t)bytes[6] << 16 | (uint32_t)bytes[7] << 24;
-    return low | high << 32;
-}
-
 uint64_t hash_bytes(const void *data, size_t size) {
     const uint8_t *at = data;
     uint64_t hash = random_mix((uint64_t)size + 1);
 
     const size_t word = sizeof hash;
-    for (; size >= word; at += word, size -= word) hash = random_mix(hash ^ little_endian_word(at)) + 1;
+    for (; size >= word; at += word, size -= word) hash = random_mix(hash ^ little_endian_u64(at)) + 1;
     return random_mix(hash ^ little_endian(at, size));
 }
 
@@ -147,11 +140,6 @@ skulk_status reader_open(reader *in, const void *data, size_t size, const char *
         return error_set(error, SKULK_UNSUPPORTED, "the %s has format version %u; this Skulk reads up to %u",
                          what, (unsigned)*version, (unsigned)newest);
     return SKULK_OK;
-}
-
-double read_finite(reader *in) {
-    double value = read_f64(in);
-    return read_check(in, isfinite(value)) ? value : 0;
 }
 
 vec3 read_vec3(reader *in) {

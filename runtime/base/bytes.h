@@ -82,16 +82,23 @@ static inline uint16_t read_u16(reader *in) {
     return (uint16_t)(bytes ? bytes[0] | bytes[1] << 8 : 0);
 }
 
+// Spelled out, each of these is one load on most processors.
+static inline uint32_t little_endian_u32(const uint8_t *bytes) {
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static inline uint64_t little_endian_u64(const uint8_t *bytes) {
+    return little_endian_u32(bytes) | (uint64_t)little_endian_u32(bytes + 4) << 32;
+}
+
 static inline uint32_t read_u32(reader *in) {
     const uint8_t *bytes = read_raw(in, 4);
-    return bytes ? bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24
-                 : 0;
+    return bytes ? little_endian_u32(bytes) : 0;
 }
 
 static inline uint64_t read_u64(reader *in) {
-    uint64_t low = read_u32(in);
-    uint64_t high = read_u32(in);
-    return in->failed ? 0 : low | high << 32;
+    const uint8_t *bytes = read_raw(in, 8);
+    return bytes ? little_endian_u64(bytes) : 0;
 }
 
 static inline float read_f32(reader *in) {
@@ -109,7 +116,11 @@ static inline double read_f64(reader *in) {
 }
 
 /// These two also fail on NaN and infinity.
-double read_finite(reader *in);
+static inline double read_finite(reader *in) {
+    double value = read_f64(in);
+    return read_check(in, isfinite(value)) ? value : 0;
+}
+
 vec3 read_vec3(reader *in);
 
 /// Takes a string. The result points into the data, or is NULL where NULL was written.

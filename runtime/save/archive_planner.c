@@ -33,11 +33,11 @@ static void write_clients(archive *archive, const plan_queues *queues, client_li
 
 static void read_clients(archive *archive, const crowd *crowd, plan_queues *queues, bool are_resting) {
     for (;;) {
-        uint32_t slot;
+        uint32_t slot = 0;
         archive_u32(archive, &slot);
         if (slot == NONE) return;
 
-        uint8_t need;
+        uint8_t need = 0;
         archive_u8(archive, &need);
         if (!archive_check(archive, crowd_has(crowd, slot) && need < PLAN_NEEDS)) return;
 

@@ -178,6 +178,7 @@ static skulk_status restore_all(restorer *restorer, v1_list agents, v2_tactics t
     simulation *sim = &brain->sim;
     if (!array_reserve(brain->memory, &restorer->flags, sim->slots.count))
         return error_no_memory(brain->error);
+    if (!map_reserve(brain->memory, &restorer->serials, agents.count)) return error_no_memory(brain->error);
     for (v1_agent saved; v1_next_agent(&agents, &saved);) TRY(restore_agent(restorer, &saved));
 
     // The other slots are free, and may not have a body.

@@ -56,6 +56,22 @@ static int native_list_folder(lua_State *L) {
     return is_pushed ? 1 : stack_raise_no_memory(L);
 }
 
+// lines_of_function(f) gives its file, first line and last line; or nothing, unless it is from a file.
+static int native_lines_of_function(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lua_settop(L, 1);
+
+    lua_Debug function;
+    lua_pushvalue(L, 1);
+    lua_getinfo(L, ">S", &function);
+    if (function.source[0] != '@') return 0;
+
+    lua_pushstring(L, function.source + 1);
+    lua_pushinteger(L, function.linedefined);
+    lua_pushinteger(L, function.lastlinedefined);
+    return 3;
+}
+
 // Gives NULL if the agent has none.
 static const char *behaviour_of(skulk_world *world, skulk_agent agent) {
     skulk_value name = skulk_nil();
@@ -114,6 +130,7 @@ static int native_report_reload(lua_State *L) {
 void modules_add_natives(lua_State *L) {
     static const luaL_Reg natives[] = {{"read_file", native_read_file},
                                        {"list_folder", native_list_folder},
+                                       {"lines_of_function", native_lines_of_function},
                                        {"running_behaviour", native_running_behaviour},
                                        {"is_in_use", native_is_in_use},
                                        {"call_with_own_random", native_call_with_own_random},

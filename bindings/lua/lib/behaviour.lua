@@ -117,9 +117,10 @@ end
 ---Copies a table whose keys must all be strings.
 ---@param given table?
 ---@param location skulk.Location
----@param what string
+---@param key string Under which it was given.
+---@param title? string Of its state, for messages.
 ---@return table<string, any>
-local function copy_named(given, location, what)
+local function copy_named(given, location, key, title)
   local result = {}
   if not given then return result end
 
@@ -127,7 +128,7 @@ local function copy_named(given, location, what)
   local iterator, state, first = next, given, nil
   if getmetatable(given) ~= nil then iterator, state, first = pairs(given) end
   for name, value in iterator, state, first do
-    if type(name) ~= "string" then fail(location, "%s has an item without a name", what) end
+    if type(name) ~= "string" then fail(location, '"%s"%s has an item without a name', key, title and " of " .. title or "") end
     result[name] = value
   end
   return result
@@ -138,7 +139,7 @@ end
 ---@param title string
 ---@return table<string, function|false> # False takes away a handler that would be inherited.
 local function check_handlers(given, location, title)
-  local handlers = copy_named(given, location, '"on" of ' .. title)
+  local handlers = copy_named(given, location, "on", title)
   for event, handler in pairs(handlers) do
     if handler and type(handler) ~= "function" then
       local handler_location = locate_key(location, event)
@@ -202,7 +203,7 @@ end
 ---@param location skulk.Location
 ---@return table<string, table|false> # False takes away a sense that would be inherited.
 local function check_senses(given, location)
-  local senses = copy_named(given, location, '"senses"')
+  local senses = copy_named(given, location, "senses")
   local senses_location = next(senses) and locate_key(location, "senses") or location
   for name, sense in pairs(senses) do
     local title = ('the sense "%s"'):format(name)
@@ -215,7 +216,7 @@ end
 ---@param location skulk.Location
 ---@return table<string, function|false> # False takes away one that would be inherited.
 local function check_links(given, location)
-  local links = copy_named(given, location, '"links"')
+  local links = copy_named(given, location, "links")
   for action, code in pairs(links) do
     if code and type(code) ~= "function" then
       fail(locate_key(location, "links"), '"%s" of "links" is a %s; expected a function', action, type(code))
@@ -254,12 +255,12 @@ local function check_state(given, known_keys, location, title, depth)
     end
   end
   state.on = check_handlers(state.on, location, title)
-  state.params = copy_named(state.params, location, depth == 0 and '"params"' or '"params" of ' .. title)
+  state.params = copy_named(state.params, location, "params", depth > 0 and title or nil)
   if depth == 0 then state.senses = check_senses(state.senses, location) end
   if depth == 0 then state.links = check_links(state.links, location) end
 
   -- A child that is false takes away one that would be inherited.
-  state.states = copy_named(state.states, location, '"states" of ' .. title)
+  state.states = copy_named(state.states, location, "states", title)
   local children_location = next(state.states) and locate_key(location, "states") or location
   for name, child in pairs(state.states) do
     if child then
@@ -442,10 +443,9 @@ local function describe_state(name, state, root, description)
     return { code = code, where = format_location(locate_function(code) or location) }
   end
 
-  for _, key in ipairs { "enter", "exit" } do
-    description[key] = state[key]
-    if state[key] then scan(state[key], key, description, root) end
-  end
+  description.enter, description.exit = state.enter, state.exit
+  if state.enter then scan(state.enter, "enter", description, root) end
+  if state.exit then scan(state.exit, "exit", description, root) end
 
   for event, handler in pairs(state.on) do
     if handler then

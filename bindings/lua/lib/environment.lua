@@ -12,7 +12,7 @@
 local native = ...
 
 local charge, check_table = native.charge, native.check_table
-local raw_next, raw_coroutine = next, coroutine
+local raw_next, raw_coroutine, dump = next, coroutine, string.dump
 
 local COROUTINE_WORK = 1000 -- A new thread can run this many instructions before the hook first counts.
 local LAST_ASCII <const> = 127
@@ -238,7 +238,7 @@ local BYTECODE <const> = "^\27Lua"
 ---@param text string
 ---@param file string
 ---@return function
-function native.compile(text, file)
+local function compile(text, file)
   if text:find(UTF16_LITTLE_ENDIAN) or text:find(UTF16_BIG_ENDIAN) or text:find(UTF16_UNMARKED) then
     error(file .. ":1: the file is saved as UTF-16; save it as UTF-8", 0)
   end
@@ -262,6 +262,25 @@ function native.compile(text, file)
       .. ": outside strings and comments, Lua takes no accents, curly quotes or special spaces"
   end
   error(file .. problem, 0)
+end
+
+---What each file last compiled as. Every load of a save runs the files again, so a text that has come twice
+---is kept as bytecode, which loads several times as fast. That never leaves this table.
+---@type table<string, { text: string, bytecode: string? }>
+local compiled = {}
+
+---@param text string
+---@param file string
+---@return function
+function native.compile(text, file)
+  local last = compiled[file]
+  if not last or last.text ~= text then
+    compiled[file] = { text = text }
+    return compile(text, file)
+  end
+
+  last.bytecode = last.bytecode or dump(compile(text, file))
+  return assert(native.compile_text(last.bytecode, "@" .. file, "b", globals, true))
 end
 
 return visible

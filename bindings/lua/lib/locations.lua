@@ -7,8 +7,6 @@ local native = ...
 local MOST_DEPTH <const> = 12
 local MOST_ITEMS <const> = 256
 
-local AT_SIGN <const> = ("@"):byte() -- The name of a chunk that is from a file starts with it.
-
 ---@class skulk.Location
 ---@field file string
 ---@field line integer
@@ -74,13 +72,10 @@ function native.locate_key(near, key)
 end
 
 ---@param code function
----@return skulk.Location? start Nil unless the function is from a script's file.
----@return integer? last_line
+---@return skulk.Location? # Nil unless the function is from a script's file.
 function native.locate_function(code)
-  local info = debug.getinfo(code, "S")
-  if info.source:byte() == AT_SIGN then
-    return { file = info.source:sub(2), line = info.linedefined }, info.lastlinedefined
-  end
+  local file, first_line = native.lines_of_function(code)
+  return file and { file = file, line = first_line }
 end
 
 ---The lines of a function. It lasts as long as its file's text, so it can hold what was found in them.
@@ -94,19 +89,19 @@ end
 ---@param code function
 ---@return skulk.Span? # Nil unless the function is from a script's file.
 local function span_of(code)
-  local start, last_line = native.locate_function(code)
-  local source = start and sources[start.file]
-  if not start or not source then return nil end
+  local file, first_line, last_line = native.lines_of_function(code)
+  local source = sources[file]
+  if not source then return nil end
 
-  local key = start.line << 32 | last_line
+  local key = first_line << 32 | last_line
   if source.spans[key] then return source.spans[key] end
 
-  local lines = lines_of(start.file)
-  local span = { file = start.file, first_line = start.line, lines = {}, bytes = 0 }
-  for line = start.line, math.min(last_line or 0, #lines) do
+  local lines = lines_of(file)
+  local span = { file = file, first_line = first_line, lines = {}, bytes = 0 }
+  for line = first_line, math.min(last_line, #lines) do
     -- What stands before the keyword on the first line is not part of the function.
     local text = lines[line] or ""
-    if line == start.line then text = text:match "function.*" or text end
+    if line == first_line then text = text:match "function.*" or text end
     span.lines[#span.lines + 1] = text
     span.bytes = span.bytes + #text
   end
@@ -138,8 +133,9 @@ function native.visit_spans(code, skipped, visit)
       is_stopped = span ~= nil and not visit(span)
       if is_stopped then return end
 
-      for index = 1, debug.getinfo(value, "u").nups do
+      for index = 1, math.maxinteger do
         local name, upvalue = debug.getupvalue(value, index)
+        if not name then break end
         if name ~= "_ENV" then search(upvalue, depth + 1) end
       end
     end
