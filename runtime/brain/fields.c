@@ -234,18 +234,29 @@ static skulk_status apply_tag(brain *brain, agent *agent, const skulk_value *tex
     return is_set ? SKULK_OK : error_no_memory(brain->error);
 }
 
-skulk_status fields_apply(brain *brain, agent *agent) {
+static skulk_status apply_all_but_costs(brain *brain, agent *agent, const core_values *values) {
     ASSERT(agent->exists);
+    TRY(apply_tag(brain, agent, tag_in(values)));
+    agent->fov_cosine = senses_fov_cosine(core_number(values, NAME_FOV));
+    if (agent_has_behaviour(agent)) agent->machine->think_interval = core_number(values, NAME_THINK);
+    return agent->has_body ? bodies_set_traits(brain, agent, traits_from(values)) : SKULK_OK;
+}
+
+skulk_status fields_apply(brain *brain, agent *agent) {
     core_values values;
     gather_core_values(brain, agent, &values);
+    TRY(apply_all_but_costs(brain, agent, &values));
+    return agent->has_body ? apply_costs(brain, agent, values.of[NAME_COSTS]) : SKULK_OK;
+}
 
-    TRY(apply_tag(brain, agent, tag_in(&values)));
-    agent->fov_cosine = senses_fov_cosine(core_number(&values, NAME_FOV));
-    if (agent_has_behaviour(agent)) agent->machine->think_interval = core_number(&values, NAME_THINK);
-    if (!agent->has_body) return SKULK_OK;
+skulk_status fields_apply_as_saved(brain *brain, agent *agent) {
+    core_values values;
+    gather_core_values(brain, agent, &values);
+    TRY(apply_all_but_costs(brain, agent, &values));
 
-    TRY(bodies_set_traits(brain, agent, traits_from(&values)));
-    return apply_costs(brain, agent, values.of[NAME_COSTS]);
+    const skulk_value *costs = values.of[NAME_COSTS];
+    bool may_have_changed = costs && costs->kind == SKULK_OBJECT;
+    return agent->has_body && !may_have_changed ? apply_costs(brain, agent, costs) : SKULK_OK;
 }
 
 // Writing.

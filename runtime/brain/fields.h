@@ -41,6 +41,10 @@ void fields_drop_objects(brain *brain, agent *agent);
 /// Hands the values of the core's fields to the crowd and the senses. The agent must exist.
 skulk_status fields_apply(brain *brain, agent *agent);
 
+/// The same after a load. A script may have changed its table of costs since the core last read that, so then
+/// the body keeps the prices that it was saved with.
+skulk_status fields_apply_as_saved(brain *brain, agent *agent);
+
 /// The same for `costs` alone. The agent must have a body.
 skulk_status fields_apply_costs(brain *brain, const agent *agent);
 

@@ -76,8 +76,11 @@ static void restart_agent(brain *brain, agent *agent, const behaviour *old, bool
     bool needs_fields = agent->exists && !has_applied_fields(brain, agent, old, &restart->comparison);
     if (revives) agent->is_faulted = false;
 
-    if (needs_fields && fields_apply(brain, agent) != SKULK_OK)
-        lifecycle_fault(brain, agent, brain->error->message);
+    if (needs_fields) {
+        bool plays_on = restart->scope == RESTART_ALL && is_handed_over && !restart->has_edited_save;
+        skulk_status status = plays_on ? fields_apply_as_saved(brain, agent) : fields_apply(brain, agent);
+        if (status != SKULK_OK) lifecycle_fault(brain, agent, brain->error->message);
+    }
 
     agents_wake(brain, agent);
     memories_prune(brain, agent);

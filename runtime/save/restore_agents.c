@@ -170,7 +170,7 @@ static skulk_status restore_relations(brain *brain, uint8_t flags, agent *agent)
 
     // An agent with a behaviour applies its fields when it restarts, where a bad value faults that agent and
     // not the load.
-    return agent_has_behaviour(agent) ? SKULK_OK : fields_apply(brain, agent);
+    return agent_has_behaviour(agent) ? SKULK_OK : fields_apply_as_saved(brain, agent);
 }
 
 static skulk_status restore_all(restorer *restorer, v1_list agents, v2_tactics tactics) {

@@ -61,6 +61,17 @@ local install_archive = once("archive", function()
   shell.run("cd %s/source;" .. MAKE .. "install PREFIX=%s; mv ../source ../moved", scratch, archive_prefix)
 end)
 
+local LOADS_TWICE = [[
+  local world = require "skulk".world { edition = 2, level = "yard.map", scripts = "scripts" }
+  world:spawn { behaviour = "zombie" }
+  for _ = 1, 2 do
+    world:step(0.1)
+    assert(world:load(world:save()))
+    for _, event in ipairs(world:events()) do
+      if event.kind == "log" then print(event.message) end
+    end
+  end]]
+
 describe("a package #plain", function()
   test("from the archive serves hosts through pkg-config and CMake", function()
     install_archive()
@@ -166,6 +177,10 @@ describe("a package #plain", function()
     assert.matches("has 0 health\n$", with(git_prefix, "lua5.4 stock.lua"))
     local wrapper = [[LUA_PATH="$p/share/lua/5.1/?/init.lua;$p/share/lua/5.1/?.lua"]]
     with(git_prefix, wrapper .. " luajit -e %s", 'require "skulk".world { level = "yard.map" }')
+
+    -- It cannot keep tracks, and says so at the first load alone.
+    local notices = with(git_prefix, "lua5.4 -e %s", LOADS_TWICE)
+    assert.matches("^tracks restart, since keep_tracks needs Skulk's own Lua[^\n]*\n$", notices)
 
     -- The manual's own lines, each of which builds game.c.
     local _, recipes = shell.read("docs/embedding.md"):gsub("\n(cc [^\n]*)", function(recipe)

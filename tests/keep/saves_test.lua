@@ -67,6 +67,26 @@ describe("a load is the same as playing on", function()
     host.assert_same(child:read "a", table.concat(wanted), 0)
   end)
 
+  test("when a script has changed its costs in the middle of a move", function()
+    local script = [[{
+      run = function(self)
+        self.costs = { mud = 1 }
+        self:move_to { 19, 10 }
+      end,
+      function(self)
+        wait(0.2)
+        self.costs.mud = 50
+        wait(0.2)
+        self.costs.mud = "dear"
+      end }]]
+    local mud = { name = "mud", shape = skulk.box(8, 5, 12, 15) }
+    local level = { floors = { skulk.box(0, 0, 20, 20) }, areas = { mud } }
+    math.randomseed(1)
+    host.check_loads(function()
+      return host.new(rig.one(script, { at = { 1, 10 } }, { keep_tracks = true, level = level }).world)
+    end, 40, 4)
+  end)
+
   test("when the step's budget puts turns off", function()
     local busy =
       "{ run = function(self) while wait() do for _ = 1, 700 + self.id do end print(self.id) end end }"

@@ -128,7 +128,9 @@ local function copy_named(given, location, key, title)
   local iterator, state, first = next, given, nil
   if getmetatable(given) ~= nil then iterator, state, first = pairs(given) end
   for name, value in iterator, state, first do
-    if type(name) ~= "string" then fail(location, '"%s"%s has an item without a name', key, title and " of " .. title or "") end
+    if type(name) ~= "string" then
+      fail(location, '"%s"%s has an item without a name', key, title and " of " .. title or "")
+    end
     result[name] = value
   end
   return result
@@ -411,8 +413,9 @@ local function scan(code, label, description, root)
 
     for _, mention in ipairs(mentions_of(span)) do
       local name = mention.name
-      if not is_noted[name] and (not name or root.state_names[name]) then
-        is_noted[name] = true
+      local is_state = name == false or root.state_names[name]
+      if is_state and not is_noted[mention.name] then
+        is_noted[mention.name] = true
         table.insert(description.mentions, { state = name or nil, label = label, where = mention.where })
       end
     end
