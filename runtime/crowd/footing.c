@@ -105,7 +105,10 @@ void footing_restore(crowd *crowd, uint32_t slot) {
     mesh_point where;
     bool has_floor = body->spot.face != NONE ? mesh_point_of_spot(body->build->mesh, body->spot, &where)
                                              : mesh_locate(body->build->mesh, body->spot.at, NULL, &where);
-    if (has_floor) spot = (nav_spot){body->spot.at, where.face};
+    if (has_floor) {
+        spot = (nav_spot){body->spot.at, where.face};
+        disc_take_side(&body->build->disc, &spot, OPEN_SIDE);
+    }
     bool is_level = has_floor && fabs(mesh_point_position(body->build->mesh, where).z - spot.at.z) <=
                                      body->build->headroom;
     bool fits = is_level && disc_fits(&body->build->disc, spot);

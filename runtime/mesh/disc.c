@@ -85,6 +85,30 @@ bool disc_walk_even(const disc *disc, nav_spot *spot, vec2 to) {
     return nav_walk_even(disc->mesh, spot, to, disc->prices, disc->price_count) && is_clear;
 }
 
+static bool is_open_face(const void *user, uint32_t face) {
+    const disc *disc = user;
+    const nav_mesh *mesh = disc->mesh;
+    const prepared_area *area = &mesh->level->areas.items[mesh->faces.items[face].area];
+    return !isinf(price_of(mesh, area->name, area->cost, disc->prices, disc->price_count));
+}
+
+bool disc_is_in_barred_area(const disc *disc, nav_spot spot) {
+    return mesh_has_floor_face(disc->mesh, spot.face) && !is_open_face(disc, spot.face);
+}
+
+static bool is_barred_face(const void *disc, uint32_t face) { return !is_open_face(disc, face); }
+
+void disc_take_side(const disc *disc, nav_spot *spot, border_side side) {
+    const nav_mesh *mesh = disc->mesh;
+    face_filter wanted = {side == OPEN_SIDE ? is_open_face : is_barred_face, disc};
+    if (!mesh_has_floor_face(mesh, spot->face) || wanted.allows(disc, spot->face)) return;
+
+    mesh_point here = {snap_to_lattice(&mesh->level->lattice, plan(spot->at)), spot->face};
+    mesh_point beyond;
+    if (!is_on_edge(mesh, here) || !mesh_locate(mesh, spot->at, &wanted, &beyond)) return;
+    if (same_point(beyond.at, here.at) && same_floor(mesh, beyond, here)) spot->face = beyond.face;
+}
+
 /// Carries the centre along a line that is clear of walls. Returns false if a barred area turned it aside.
 static bool carry(const disc *disc, disc_probe *probe, nav_spot *spot, vec2 to) {
     for (int attempt = 0; attempt < 2; attempt++) {
@@ -160,15 +184,8 @@ typedef struct wall_list {
 
 /// Whether the area beyond an edge is barred, while the one inside it is not.
 static bool leads_to_barred(const disc *disc, uint32_t edge) {
-    const nav_mesh *mesh = disc->mesh;
-    const uint32_t sides[2] = {edge, mesh->edges.items[edge].across};
-    bool is_barred[2];
-    for (int i = 0; i < 2; i++) {
-        uint32_t face = mesh->edges.items[sides[i]].face;
-        const prepared_area *area = &mesh->level->areas.items[mesh->faces.items[face].area];
-        is_barred[i] = isinf(price_of(mesh, area->name, area->cost, disc->prices, disc->price_count));
-    }
-    return !is_barred[0] && is_barred[1];
+    const mesh_edge *edges = disc->mesh->edges.items;
+    return is_open_face(disc, edges[edge].face) && !is_open_face(disc, edges[edges[edge].across].face);
 }
 
 /// The line that a wall makes for the centre, given the wall's nearest point to it.

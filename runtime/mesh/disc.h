@@ -18,6 +18,15 @@ typedef struct disc {
 /// Whether the disc is clear of every wall at `spot`. False if the spot is not on the floor.
 bool disc_fits(const disc *disc, nav_spot spot);
 
+/// Whether the spot's face is in an area that is barred to the disc.
+bool disc_is_in_barred_area(const disc *disc, nav_spot spot);
+
+typedef enum border_side { OPEN_SIDE, BARRED_SIDE } border_side;
+
+/// A disc that a barred area has stopped stands on its very border, so a face that is found anew may be on
+/// either side. This gives such a spot a face on the side that is meant, and leaves any other spot alone.
+void disc_take_side(const disc *disc, nav_spot *spot, border_side side);
+
 /// Moves `spot` straight toward `to`, following the ground. False if a wall stopped it on the way. A disc
 /// that starts too near a wall may move along it or away from it.
 bool disc_walk(const disc *disc, nav_spot *spot, vec2 to);

@@ -187,15 +187,21 @@ static void archive_presence(archive *archive, const body *body, presence *prese
     archive_check(archive, presence->top_speed <= coarse_round_up(VAST));
 }
 
-/// A face is a cache, so only whether the body has one is stored, and it is found again.
+/// A face is a cache, so it is found again. What is stored is whether the body has one, and whether that is
+/// barred to it, which tells the side of a border that it stands on.
 static void archive_spot(archive *archive, body *body) {
-    bool has_face = body->spot.face != NONE;
-    archive_bool(archive, &has_face);
+    enum { NO_FACE, OPEN_FACE, BARRED_FACE };
+    const disc *disc = &body->build->disc;
+    uint8_t face = body->spot.face == NONE                    ? NO_FACE
+                   : disc_is_in_barred_area(disc, body->spot) ? BARRED_FACE
+                                                              : OPEN_FACE;
+    archive_u8(archive, &face);
     if (is_driven(body)) archive_vec3(archive, &body->spot.at);
-    if (!archive_is_reading(archive) || !has_face) return;
+    if (!archive_is_reading(archive) || face == NO_FACE) return;
 
     nav_spot nearest;
     if (nav_snap(body->build->mesh, body->spot.at, &nearest)) body->spot.face = nearest.face;
+    disc_take_side(disc, &body->spot, face == BARRED_FACE ? BARRED_SIDE : OPEN_SIDE);
 }
 
 static bool archive_body(archive *archive, crowd *crowd, uint32_t slot) {

@@ -314,3 +314,24 @@ test("an edit that is wrong says why, and changes nothing", function()
   rig.raises(function() world_of(CAVE):set_cell(1.5, 1, "pit") end, "whole number")
   assert(world:hash() == before and world:add_floor(box(0, 0, 60, 10)).id == 1)
 end)
+
+test("a body that is pressed against a barred area stays out of it, across a load and an edit", function()
+  local disturbances = {
+    function(world) assert(world:load(world:save())) end,
+    function(world) world:add_pit(box(9.9, 9.9, 10.1, 10.1)) end,
+  }
+  for _, disturb in ipairs(disturbances) do
+    for _, side in ipairs { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 } } do
+      local world = world_of { floors = { box(0, 0, 20, 20) } }
+      world:add_area { name = "vault", shape = box(8, 8, 12, 12), cost = false }
+      local id = world:spawn({ at = { 10 + 3 * side[1], 10 + 3 * side[2] } }).id
+      world:agent(id):push({ -4 * side[1], -4 * side[2] }, 3)
+      world:step(1)
+
+      disturb(world)
+      world:step(0.5)
+      local at = world:agent(id).position
+      assert(math.abs(math.max(math.abs(at.x - 10), math.abs(at.y - 10)) - 2) < 1e-6)
+    end
+  end
+end)
