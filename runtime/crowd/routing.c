@@ -346,8 +346,12 @@ static uint32_t list_corner(vec3 *corners, uint32_t count, uint32_t most, vec3 c
 static uint32_t list_unkept_rest(crowd *crowd, const body *body, vec3 *corners, uint32_t count,
                                  uint32_t most) {
     const body_build *build = body->build;
-    nav_bare_query query = {build->radius, body->route.end, goal_point(crowd, body),
-                            true,          build->prices,   build->price_count};
+    nav_bare_query query = {.radius = build->radius,
+                            .from = body->route.end,
+                            .to = goal_point(crowd, body),
+                            .is_for_body = true,
+                            .prices = build->prices,
+                            .price_count = build->price_count};
     nav_bare_answer answer;
     nav_path path = {0};
     if (nav_find_bare_path(build->nav, &query, &path, &answer, NULL) == SKULK_OK && answer.has_path)

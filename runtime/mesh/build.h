@@ -60,8 +60,12 @@ typedef struct box_list {
 bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, box_list changed,
                   tangle_rule rule);
 
-/// The same, with replacements that are copied from `model` wherever that differs. The two are copies of one
-/// bare mesh.
+/// The same for one leaf, of a mesh that has no obstacles, so the work is small however much has changed. A
+/// leaf that has become too crowded is only halved. Both halves are blank until they are prepared in turn.
+bool mesh_prepare_leaf(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, uint32_t leaf);
+
+/// As mesh_prepare, with replacements that are copied from `model` wherever that differs. The two are copies
+/// of one bare mesh.
 bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model);
 
 /// Discards the replacements.

@@ -8,36 +8,58 @@
 /// A copy has this share of room to spare, so that the first obstacle does not move a whole array.
 enum { SPARE_SHARE = 8 };
 
-/// Replaces `*items`, which is the original's pointer, with a copy. After a failure it is NULL.
-static bool copy_items(const skulk_allocator *memory, void *items, uint32_t count, uint32_t *capacity,
-                       size_t item_size, uint32_t extra) {
-    const void *original;
-    memcpy((void *)&original, items, sizeof original);
-
+/// Replaces `*items`, which is the original's pointer, with room for a copy. After a failure it is NULL.
+static bool make_room(const skulk_allocator *memory, void *items, uint32_t count, uint32_t *capacity,
+                      size_t item_size, uint32_t extra) {
     *capacity = count + count / SPARE_SHARE + extra;
-    void *copy = memory_take(memory, *capacity, item_size);
-    if (copy && count > 0) memcpy(copy, original, count * item_size);
-    memcpy(items, (const void *)&copy, sizeof copy);
-    return copy != NULL;
+    void *room = memory_take(memory, *capacity, item_size);
+    memcpy(items, (const void *)&room, sizeof room);
+    return room != NULL;
 }
 
-#define COPY_ARRAY(memory, array, extra)                                              \
-    copy_items((memory), (void *)&(array)->items, (array)->count, &(array)->capacity, \
-               sizeof *(array)->items, (extra))
+#define MAKE_ROOM(memory, array, extra)                                                                      \
+    make_room((memory), (void *)&(array)->items, (array)->count, &(array)->capacity, sizeof *(array)->items, \
+              (extra))
 
-bool mesh_copy(nav_mesh *copy, const nav_mesh *mesh) {
+bool mesh_begin_copy(nav_mesh *copy, const nav_mesh *mesh) {
     const skulk_allocator *memory = &mesh->level->memory;
     *copy = *mesh;
     if (mesh->base == mesh) copy->base = copy;
 
     // Every array is tried, so that none is left pointing at the original's.
-    bool is_copied = COPY_ARRAY(memory, &copy->edges, stitch_most_splits(mesh));
-    is_copied &= COPY_ARRAY(memory, &copy->faces, 0);
-    is_copied &= COPY_ARRAY(memory, &copy->nodes, 0);
-    is_copied &= COPY_ARRAY(memory, &copy->segments, 0);
-    is_copied &= COPY_ARRAY(memory, &copy->shapes, 0);
-    is_copied &= COPY_ARRAY(memory, &copy->margin_surfaces, 0);
-    return is_copied;
+    bool has_room = MAKE_ROOM(memory, &copy->edges, stitch_most_splits(mesh));
+    has_room &= MAKE_ROOM(memory, &copy->faces, 0);
+    has_room &= MAKE_ROOM(memory, &copy->nodes, 0);
+    has_room &= MAKE_ROOM(memory, &copy->segments, 0);
+    has_room &= MAKE_ROOM(memory, &copy->shapes, 0);
+    has_room &= MAKE_ROOM(memory, &copy->margin_surfaces, 0);
+    return has_room;
+}
+
+static void copy_items(void *to, const void *from, uint64_t count, size_t item_size, copy_part part) {
+    size_t first = (size_t)(count * part.index / part.count) * item_size;
+    size_t end = (size_t)(count * (part.index + 1) / part.count) * item_size;
+    if (end > first) memcpy((char *)to + first, (const char *)from + first, end - first);
+}
+
+#define COPY_ITEMS(to, from, part) \
+    copy_items((to).items, (from).items, (from).count, sizeof *(from).items, (part))
+
+void mesh_continue_copy(nav_mesh *copy, const nav_mesh *mesh, copy_part part) {
+    ASSERT(part.index < part.count);
+    COPY_ITEMS(copy->edges, mesh->edges, part);
+    COPY_ITEMS(copy->faces, mesh->faces, part);
+    COPY_ITEMS(copy->nodes, mesh->nodes, part);
+    COPY_ITEMS(copy->segments, mesh->segments, part);
+    COPY_ITEMS(copy->shapes, mesh->shapes, part);
+    COPY_ITEMS(copy->margin_surfaces, mesh->margin_surfaces, part);
+}
+
+bool mesh_copy(nav_mesh *copy, const nav_mesh *mesh) {
+    if (!mesh_begin_copy(copy, mesh)) return false;
+
+    mesh_continue_copy(copy, mesh, (copy_part){0, 1});
+    return true;
 }
 
 void mesh_free_copy(nav_mesh *copy) {

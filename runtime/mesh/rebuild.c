@@ -4,6 +4,7 @@
 // and builds a replacement for any other. Replacements live in the mesh's own pools, and no node refers to
 // them until they are committed.
 #include "mesh/graft.h"
+#include "mesh/leaf.h"
 #include "mesh/pools.h"
 #include "mesh/subdivide.h"
 
@@ -108,6 +109,16 @@ static int64_t excess_after_commit(const mesh_builder *builder, uint32_t first) 
     return excess;
 }
 
+/// Checks the budget, and makes room for what a commit needs. The replacements are those from `first` on.
+static bool finish_preparing(mesh_builder *builder, uint32_t first, int64_t most_excess) {
+    // The leaves that stay count too. So a change is refused just if a mesh built afresh would be, and a
+    // save can always be loaded.
+    builder->work.left = most_excess;
+    if (!spend(&builder->work, excess_after_commit(builder, first))) return false;
+
+    return stitch_reserve(builder->memory, &builder->stitcher, builder->mesh);
+}
+
 bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, box_list changed,
                   tangle_rule rule) {
     int64_t most_excess = rule == CARVE_ANY_TANGLE ? INT64_MAX / 2 : mesh->most_excess;
@@ -117,13 +128,54 @@ bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, b
 
     descent root = {.changed = changed, .cell.box = mesh->level->box};
     if (is_touched(mesh, MESH_ROOT, changed) && !prepare_node(builder, MESH_ROOT, root)) return false;
+    return finish_preparing(builder, first, most_excess);
+}
 
-    // The leaves that stay count too. So a change is refused just if a mesh built afresh would be, and a
-    // save can always be loaded.
-    builder->work.left = most_excess;
-    if (!spend(&builder->work, excess_after_commit(builder, first))) return false;
+/// Goes down the tree to a leaf, and leaves its cell on top of the stack.
+static bool push_cell_of_leaf(mesh_builder *builder, uint32_t leaf, kd_cell *out) {
+    const nav_mesh *mesh = builder->mesh;
+    const mesh_node *nodes = mesh->nodes.items;
+    *out = (kd_cell){.box = mesh->level->box};
 
-    return stitch_reserve(builder->memory, &builder->stitcher, mesh);
+    for (uint32_t id = MESH_ROOT;;) {
+        const mesh_node *node = &nodes[id];
+        if (node->is_tile && !segments_copy(builder->memory, &builder->segment_stack, &mesh->segments,
+                                            node->segments, &out->segments))
+            return false;
+        if (id == leaf) return true;
+
+        kd_cell whole = *out;
+        bool is_low = box_contains(nodes[node->low].box, nodes[leaf].box);
+        if (!cell_push_half(builder, &whole, is_low ? LOW_HALF : HIGH_HALF, out)) return false;
+        id = is_low ? node->low : node->high;
+    }
+}
+
+static bool add_blank_halves(mesh_builder *builder, uint32_t id) {
+    nav_mesh *mesh = builder->mesh;
+    ibox box = mesh->nodes.items[id].box;
+    uint32_t low = mesh_add_node(builder->memory, mesh, box_within(box, dividing_plane(box, LOW_HALF)));
+    mesh->nodes.items[id].low = low;
+    if (low == NONE) return false;
+
+    uint32_t high = mesh_add_node(builder->memory, mesh, box_within(box, dividing_plane(box, HIGH_HALF)));
+    mesh->nodes.items[id].high = high;
+    return high != NONE;
+}
+
+bool mesh_prepare_leaf(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, uint32_t leaf) {
+    ASSERT(mesh_node_is_leaf(&mesh->nodes.items[leaf]) && overlay.obstacles->count == 0);
+    mesh_builder_start(builder, mesh, overlay);
+    builder->work.left = mesh->most_excess;
+    uint32_t first = builder->replacements.count;
+
+    kd_cell cell;
+    uint32_t new_node = push_cell_of_leaf(builder, leaf, &cell) ? add_replacement(builder, leaf) : NONE;
+    if (new_node == NONE) return false;
+
+    bool is_built = cell_is_crowded(builder, &cell, ALL_CORNERS) ? add_blank_halves(builder, new_node)
+                                                                 : leaf_build(builder, new_node, cell);
+    return is_built && finish_preparing(builder, first, mesh->most_excess);
 }
 
 /// Copies the replacements that are needed at or below a node. `original` is the model's with the same box.

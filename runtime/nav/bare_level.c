@@ -311,14 +311,20 @@ guide_slots bare_level_all_guides(bare_level *bare, bare_mesh *mesh) {
     return slots;
 }
 
-bool guide_slot_build(guide_slot slot, int64_t work) {
+static bool build_in_slot(guide_slot slot, bool (*build)(guide *, int64_t), int64_t work) {
     if (!*slot.guide) {
         const nav_price *prices = slot.prices ? slot.prices->own.items : NULL;
         *slot.guide = guide_create(slot.mesh, slot.kind, prices, slot.prices ? slot.prices->own.count : 0);
     }
-    if (*slot.guide && guide_build(*slot.guide, work)) return true;
+    if (*slot.guide && build(*slot.guide, work)) return true;
 
     guide_destroy(*slot.guide);
     *slot.guide = NULL;
     return false;
+}
+
+bool guide_slot_build(guide_slot slot, int64_t work) { return build_in_slot(slot, guide_build, work); }
+
+bool guide_slot_build_labels(guide_slot slot, int64_t work) {
+    return build_in_slot(slot, guide_build_labels, work);
 }

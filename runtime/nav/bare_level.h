@@ -120,6 +120,8 @@ guide_slots bare_level_all_guides(bare_level *bare, bare_mesh *mesh);
 /// Begins the slot's guide if need be, and builds for about `work` nanoseconds. False if memory runs out, and
 /// then the slot is empty.
 bool guide_slot_build(guide_slot slot, int64_t work);
+/// The same, but it stops once a table has its labels.
+bool guide_slot_build_labels(guide_slot slot, int64_t work);
 
 static inline bool guide_slot_is_settled(guide_slot slot) {
     return guide_is_ready(*slot.guide) || guide_is_refused(*slot.guide);

@@ -7,9 +7,10 @@ enum { OBSTACLE_MARGIN = 16 };
 enum { LEGS_PER_LOOKUP = 8 };
 enum { WORK_PER_TREE_NODE = 5, WORK_PER_LEG = 10, WORK_PER_SIDE = 30, WORK_PER_PRICED_LEG = 1000 };
 
-price_change bare_path_compare_prices(const nav *nav) {
+static const price_table *own_prices_of(const bare_mesh *bare) { return &bare->roadmap->graph.prices; }
+
+price_change bare_path_compare_prices(const nav *nav, const price_table *own) {
     const price_table *askers = &nav->asker_prices;
-    const price_table *own = &nav->bare->own_prices;
     price_change change = PRICES_ARE_OWN;
 
     for (uint32_t area = 0; area < nav->level->areas.count; area++) {
@@ -140,16 +141,16 @@ bool bare_path_may_have_moved_link(nav *nav, const bare_mesh *bare) {
 
 // Prices.
 
-static bool is_raised_face(const nav *nav, const nav_mesh *mesh, uint32_t face) {
-    uint32_t area = mesh->faces.items[face].area;
-    return nav->asker_prices.area_costs[area] != nav->bare->own_prices.area_costs[area];
+static bool is_raised_face(const nav *nav, const bare_mesh *bare, uint32_t face) {
+    uint32_t area = bare->mesh->faces.items[face].area;
+    return nav->asker_prices.area_costs[area] != own_prices_of(bare)->area_costs[area];
 }
 
 /// Whether the straight walk between two places costs the asker just what it costs at the level's own prices.
-static bool costs_the_same(const nav *nav, const nav_mesh *mesh, mesh_point from, ipoint to) {
-    nav_mesh repriced = *mesh;
+static bool costs_the_same(const nav *nav, const bare_mesh *bare, mesh_point from, ipoint to) {
+    nav_mesh repriced = *bare->mesh;
     repriced.name_costs = nav->name_costs;
-    tracer own = price_table_tracer(&nav->bare->own_prices, mesh);
+    tracer own = price_table_tracer(own_prices_of(bare), bare->mesh);
     tracer askers = price_table_tracer(&nav->asker_prices, &repriced);
     own.sums_cost = true;
     askers.sums_cost = true;
@@ -171,12 +172,12 @@ static bool touches_raised_price(nav *nav, const bare_mesh *bare, vec3 goal) {
             return true;
         }
         for (uint32_t k = 0; k < scratch->fan.count; k++)
-            if (is_raised_face(nav, bare->mesh, scratch->fan.items[k])) return true;
+            if (is_raised_face(nav, bare, scratch->fan.items[k])) return true;
 
         if (bend->link != NONE) {
-            if (nav->asker_prices.link_costs[bend->link] != nav->bare->own_prices.link_costs[bend->link])
+            if (nav->asker_prices.link_costs[bend->link] != own_prices_of(bare)->link_costs[bend->link])
                 return true;
-        } else if (i + 1 < bends->count && !costs_the_same(nav, bare->mesh, bend->place, bend[1].place.at)) {
+        } else if (i + 1 < bends->count && !costs_the_same(nav, bare, bend->place, bend[1].place.at)) {
             return true;
         }
     }

@@ -55,7 +55,7 @@ carved_mesh *carved_mesh_copy(const carved_mesh *original) {
 
     if (original->edited) carved->mesh.level = original->edited->bare;
     carved->shared = original->shared;
-    if (!carving_copy_patches(carved, original) ||
+    if (!carving_list_patches(carved, &original->patches) ||
         !carving_reserve_obstacles(carved, original->obstacles.count) ||
         !obstacle_list_copy(carving_memory(carved), &carved->obstacles, &original->obstacles)) {
         carved_mesh_destroy(carved);

@@ -226,10 +226,10 @@ bool carved_mesh_mirror(carved_mesh *carved, mesh_builder *builder, const carved
     return is_mirrored;
 }
 
-bool carving_copy_patches(carved_mesh *carved, const carved_mesh *original) {
+bool carving_list_patches(carved_mesh *carved, const patch_list *patches) {
     ASSERT(carved->obstacles.count == 0);
     list_change change = {0};
-    bool is_copied = list_change_prepare(carved, &original->patches, &change);
+    bool is_copied = list_change_prepare(carved, patches, &change);
     if (is_copied) {
         swap_lists(carved, &change);
         make_exchange(carved, exchange_of(&change));

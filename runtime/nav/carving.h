@@ -1,5 +1,5 @@
-// What the two halves of a carved mesh share: carved_mesh.c has its obstacles, and carved_patches.c its
-// patches.
+// What the parts of a carved mesh share: carved_mesh.c has its obstacles, carved_patches.c its patches, and
+// edited_mesh.c builds one in slices.
 #ifndef SKULK_NAV_CARVING_H
 #define SKULK_NAV_CARVING_H
 
@@ -25,7 +25,8 @@ bool carving_rebuild(carved_mesh *carved, mesh_builder *builder, box_list change
 /// Commits what the builder has prepared.
 void carving_commit(carved_mesh *carved, mesh_builder *builder);
 
-/// Gives a new copy of the faces of `original` the patches that go with them. False if memory runs out.
-bool carving_copy_patches(carved_mesh *carved, const carved_mesh *original);
+/// Gives a new mesh its patches in the list, the tree and the level, and not in the faces. False if memory
+/// runs out.
+bool carving_list_patches(carved_mesh *carved, const patch_list *patches);
 
 #endif

@@ -105,7 +105,10 @@ skulk_status patches_admit(nav *nav, level_patch *patch, skulk_error *error) {
 
 void patches_put(nav *nav, uint64_t id, level_patch *patch) {
     level_edits *edits = nav->edits;
-    edits->segment_count -= segment_count_of(patch_list_find(&edits->patches, id));
+    const level_patch *old = patch_list_find(&edits->patches, id);
+    table_schedule_note_edit(&edits->schedule, old && patch && id < FIRST_BLOCK_ID);
+
+    edits->segment_count -= segment_count_of(old);
     edits->segment_count += segment_count_of(patch);
     patch_list_put(nav->memory, &edits->patches, id, patch);
 
@@ -173,6 +176,14 @@ skulk_status nav_restore_history(nav *nav, uint32_t link_count, skulk_error *err
 
     nav->edits->link_count = link_count;
     nav->edits->has_had_any = true;
+    table_schedule_note_edit(&nav->edits->schedule, false);
+    return SKULK_OK;
+}
+
+skulk_status nav_restore_schedule(nav *nav, const table_schedule *schedule, skulk_error *error) {
+    if (schedule->count == 0 || !table_schedule_is_sound(schedule)) return refuse_edit(error);
+
+    nav->edits->schedule = *schedule;
     return SKULK_OK;
 }
 

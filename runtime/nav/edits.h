@@ -11,6 +11,7 @@
 
 #include "nav/nav.h"
 #include "nav/patch_list.h"
+#include "nav/table_schedule.h"
 
 enum { MOST_EDITS = 1 << 16, MOST_CELL_BLOCKS = 1 << 18, MOST_PATCH_SEGMENTS = 1 << 24 };
 
@@ -29,6 +30,7 @@ typedef struct level_edits {
     uint32_t link_count;
     bool has_had_any;
     piece_source source;
+    table_schedule schedule;
 } level_edits;
 
 const level_edits *nav_edits(const nav *nav);
@@ -96,5 +98,7 @@ skulk_status nav_check_patches(const nav *nav, const patch_list *patches, skulk_
 skulk_status nav_restore_history(nav *nav, uint32_t link_count, skulk_error *error);
 /// They have been checked.
 skulk_status nav_restore_patches(nav *nav, const patch_list *patches, skulk_error *error);
+/// Fails with SKULK_BAD_DATA if it is not sound. Without this call, the schedule starts anew.
+skulk_status nav_restore_schedule(nav *nav, const table_schedule *schedule, skulk_error *error);
 
 #endif

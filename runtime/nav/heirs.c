@@ -49,6 +49,7 @@ static skulk_status inherit(nav *heir, const nav *old, uint64_t left_out, skulk_
     if (inheritance.is_same_level) {
         heir->edits->link_count = edits->link_count;
         heir->edits->has_had_any = edits->has_had_any;
+        if (edits->has_had_any) table_schedule_note_edit(&heir->edits->schedule, false);
         for (uint32_t i = 0; i < edits->names.texts.count; i++)
             TRY(patches_add_name(heir, edits->names.texts.items[i], error));
     }

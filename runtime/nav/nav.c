@@ -16,6 +16,7 @@ void nav_destroy(nav *nav) {
     price_table_free(&nav->asker_prices, nav->bare->level);
     radii_free(nav);
     carved_mesh_destroy(nav->ground);
+    edited_tables_release(nav->edited_tables.tables);
     patch_list_free(memory, &nav->own_edits.patches);
     added_names_free(memory, &nav->own_edits.names);
     obstacle_list_free(memory, &nav->obstacles);
@@ -34,6 +35,8 @@ static bool fill_nav(nav *nav, struct nav *old) {
     if (!array_reserve(nav->memory, &nav->changes, MOST_CHANGES)) return false;
     if (!price_table_init(&nav->asker_prices, nav->level, NULL, 0)) return false;
     if (!(old ? radii_take_over(nav, old) : radii_start(nav))) return false;
+
+    if (old) nav->edited_tables.tables = edited_tables_retain(old->edited_tables.tables);
 
     // The roadmaps that were taken over must see that the costs have changed.
     if (old) nav->cost_version = old->cost_version;

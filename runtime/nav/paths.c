@@ -2,6 +2,8 @@
 // Otherwise a search follows, guided by the bare level's distances: on an obstacle graph where that can
 // answer, and else on the carved mesh.
 //
+// On an edited level, an edited_mesh takes the bare level's part, once there is one.
+//
 // Tables and landmarks that have not been prepared are built a slice at a time, by the searches that lack
 // them.
 #include "base/error.h"
@@ -37,10 +39,10 @@ static void pay_for_best_guide(const nav *nav, bare_mesh *bare, const guide_slot
     if (best < slots->count) pay_for_bare_guide(nav, bare, slots->items[best]);
 }
 
-/// Answers a request from a table if that is ready, and otherwise by a search.
+/// Answers a request from a table if that has its labels, and otherwise by a search.
 static skulk_status find_with_or_without(nav *nav, guide_slot table, path_request request, nav_path *path,
                                          skulk_error *error) {
-    if (!guide_is_ready(*table.guide)) {
+    if (!guide_has_labels(*table.guide)) {
         TRY(pathfinder_find(&nav->pathfinder, &request, path, error));
         nav->statistics.search_steps += nav->pathfinder.steps;
         if (!nav->pathfinder.has_tie) return SKULK_OK;
@@ -63,7 +65,7 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
     request.from.face = NONE;
     request.table_query = &bare->table_query;
     guide_slot table = bare_mesh_table_slot(bare);
-    if (guide_is_ready(bare->table)) return find_with_or_without(nav, table, request, path, error);
+    if (guide_has_labels(bare->table)) return find_with_or_without(nav, table, request, path, error);
 
     guide_slots guides = bare_level_guides_for(nav->bare, bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
     request.guide = guide_slots_first_ready(&guides);
@@ -73,6 +75,30 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
         pay_for_best_guide(nav, bare, &guides);
     else
         pay_for_bare_guide(nav, bare, table);
+    return SKULK_OK;
+}
+
+/// An edited level's best table, if its distances are lower bounds at `prices`; or NULL.
+static guide *edited_guide_for(nav *nav, double radius, const price_table *prices) {
+    guide *table = nav_is_edited(nav) ? edited_tables_best_guide(nav, radius) : NULL;
+    if (!table || !table->graph.prices.is_uniform) return NULL;
+    return prices_least_ratio(prices, &table->graph.prices, nav->level) > 0 ? table : NULL;
+}
+
+/// As find_on_bare_mesh, for an edited mesh that has been built.
+static skulk_status find_on_edited_mesh(nav *nav, edited_mesh *edited, path_request request, nav_path *path,
+                                        skulk_error *error) {
+    bare_mesh *mesh = &edited->unobstructed;
+    if (!roadmap_update(mesh->roadmap, BARE_COST_VERSION)) return error_no_memory(error);
+    request.roadmap = mesh->roadmap;
+    request.from.face = NONE;
+    request.table_query = &mesh->table_query;
+    if (!guide_has_labels(mesh->table))
+        request.guide = edited_guide_for(nav, 0, &mesh->roadmap->graph.prices);
+
+    guide_slot table = bare_mesh_table_slot(mesh);
+    TRY(find_with_or_without(nav, table, request, path, error));
+    pay_for_bare_guide(nav, mesh, table);
     return SKULK_OK;
 }
 
@@ -99,12 +125,13 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
     if (!roadmap || !inherit_density(nav, roadmap, cache->bare)) return error_no_memory(error);
 
     guide_slots guides = {.count = 0};
-    if (nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav)))
+    guide *guide = edited_guide_for(nav, cache->radius, prices);
+    if (!guide && nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav)))
         guides = bare_level_guides_for(nav->bare, cache->bare, prices, GUIDE_MUST_BE_EXACT);
     guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, prices};
     request.roadmap = roadmap;
     request.table_query = &roadmap->table_query;
-    request.guide = guide_slots_first_ready(&guides);
+    request.guide = guide ? guide : guide_slots_first_ready(&guides);
     TRY(find_with_or_without(nav, table, request, path, error));
     nav->statistics.carved_answers[nav->pathfinder.method]++;
     pay_for_best_guide(nav, cache->bare, &guides);
@@ -134,6 +161,44 @@ static skulk_status check_ends(vec3 from, vec3 to, skulk_error *error) {
     return error_set(error, SKULK_INVALID, "an end of the path is NaN or infinite");
 }
 
+/// The edited mesh on which a query looks first; or NULL. Among obstacles its path may differ from the carved
+/// mesh's by rounding, so there the schedule alone decides. Without them the two meshes are the same.
+static skulk_status choose_edited_mesh(nav *nav, double radius, const path_request *request,
+                                       edited_mesh **out, skulk_error *error) {
+    *out = NULL;
+    bool is_due = nav_edited_labels_are_due(nav, radius);
+    bool is_as_carved = nav_carved_base(nav)->tree.count == 0 && !request->is_for_body;
+    if (!is_due && !is_as_carved) return SKULK_OK;
+
+    edited_mesh *mesh =
+        is_due ? edited_tables_build(nav, radius, EDITED_FACES, INT64_MAX) : edited_tables_find(nav, radius);
+    if (is_due && !mesh) return error_no_memory(error);
+    if (!mesh || mesh->stage != EDITED_MESH_BUILT) return SKULK_OK;
+
+    price_change prices = bare_path_compare_prices(nav, &mesh->unobstructed.roadmap->graph.prices);
+    if (prices == PRICES_ARE_OWN || (prices == PRICES_ARE_RAISED && is_due)) *out = mesh;
+    return SKULK_OK;
+}
+
+static skulk_status find_on_edited_level(nav *nav, radius_cache *cache, path_request request, nav_path *path,
+                                         skulk_error *error) {
+    edited_mesh *edited;
+    TRY(choose_edited_mesh(nav, cache->radius, &request, &edited, error));
+    if (!edited) return find_on_carved_mesh(nav, cache, request, path, error);
+
+    bare_mesh *mesh = &edited->unobstructed;
+    TRY(find_on_edited_mesh(nav, edited, request, path, error));
+    if (bare_path_is_current(nav, mesh, request.to,
+                             bare_path_compare_prices(nav, &mesh->roadmap->graph.prices))) {
+        nav->statistics.bare_answers[nav->pathfinder.method]++;
+        return SKULK_OK;
+    }
+    if (nav->pathfinder.scratch.failed) return error_no_memory(error);
+
+    request.likely_cost = path->cost;
+    return find_on_carved_mesh(nav, cache, request, path, error);
+}
+
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error) {
     TRY(check_ends(query->from.at, query->to, error));
     ASSERT(query->mesh || query->from.face == NONE);
@@ -142,9 +207,9 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
     TRY(take_prices(nav, query->prices, query->price_count, error));
 
     path_request request = {.from = query->from, .to = query->to, .is_for_body = query->from.face != NONE};
-    if (nav_is_edited(nav)) return find_on_carved_mesh(nav, cache, request, path, error);
+    if (nav_is_edited(nav)) return find_on_edited_level(nav, cache, request, path, error);
 
-    price_change prices = bare_path_compare_prices(nav);
+    price_change prices = bare_path_compare_prices(nav, &nav->bare->own_prices);
     if (prices != PRICES_ARE_LOWERED) {
         TRY(find_on_bare_mesh(nav, cache->bare, request, path, error));
         if (bare_path_is_current(nav, cache->bare, query->to, prices)) {
@@ -170,8 +235,10 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
 
 static skulk_status ask_table(nav *nav, bare_mesh *bare, const nav_bare_query *query, nav_path *path,
                               nav_bare_answer *answer, skulk_error *error) {
-    if (!guide_slot_build(bare_mesh_table_slot(bare), INT64_MAX)) return error_no_memory(error);
-    answer->has_table = guide_is_ready(bare->table);
+    // The bare level's searches will need the rest of its table at any moment. An edited level's wait for it.
+    bool (*build)(guide_slot, int64_t) = query->has_edits ? guide_slot_build_labels : guide_slot_build;
+    if (!build(bare_mesh_table_slot(bare), INT64_MAX)) return error_no_memory(error);
+    answer->has_table = guide_has_labels(bare->table);
     if (!answer->has_table) return SKULK_OK;
 
     TRY(take_prices(nav, query->prices, query->price_count, error));
@@ -181,8 +248,10 @@ static skulk_status ask_table(nav *nav, bare_mesh *bare, const nav_bare_query *q
     TRY(status);
 
     answer->has_path = true;
-    answer->is_current =
-        !nav_is_edited(nav) && bare_path_is_current(nav, bare, query->to, bare_path_compare_prices(nav));
+    if (nav_is_edited(nav) == query->has_edits) {
+        price_change prices = bare_path_compare_prices(nav, &bare->roadmap->graph.prices);
+        answer->is_current = bare_path_is_current(nav, bare, query->to, prices);
+    }
     answer->work = nav->pathfinder.scratch.work;
     return nav->pathfinder.scratch.failed ? error_no_memory(error) : SKULK_OK;
 }
@@ -192,6 +261,14 @@ skulk_status nav_find_bare_path(nav *nav, const nav_bare_query *query, nav_path 
     *answer = (nav_bare_answer){0};
     TRY(check_ends(query->from, query->to, error));
     TRY(radii_check(query->radius, error));
+
+    if (query->has_edits) {
+        ASSERT(nav_edited_labels_are_due(nav, query->radius));
+        edited_mesh *edited = edited_tables_build(nav, query->radius, EDITED_FACES, INT64_MAX);
+        if (!edited) return error_no_memory(error);
+        if (edited->stage != EDITED_MESH_BUILT) return SKULK_OK;
+        return ask_table(nav, &edited->unobstructed, query, path, answer, error);
+    }
 
     bare_mesh *bare;
     skulk_status status = bare_mesh_acquire(nav->bare, query->radius, &bare, error);

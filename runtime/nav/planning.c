@@ -33,14 +33,18 @@ void nav_bound_free(nav_bound *bound) {
     *bound = (nav_bound){.work = bound->work};
 }
 
-/// Makes a bound a user of a level. False if memory runs out.
-static bool attach_to_level(nav_bound *bound, bare_level *bare) {
-    if (bound->bare == bare) return true;
+/// Makes a bound a user of a bare level, with room for the prices of `level`, which is that or an edited
+/// version of it. False if memory runs out.
+static bool attach_to_level(nav_bound *bound, bare_level *bare, const prepared_level *level) {
+    bool has_room = bound->area_count >= level->areas.count && bound->link_count >= level->links.count;
+    if (bound->bare == bare && has_room) return true;
 
     nav_bound_free(bound);
     bound->bare = bare_level_retain(bare);
     bound->scratch.memory = &bare->level->memory;
-    if (price_table_init(&bound->prices, bare->level, NULL, 0)) return true;
+    bound->area_count = level->areas.count;
+    bound->link_count = level->links.count;
+    if (price_table_init(&bound->prices, level, NULL, 0)) return true;
     nav_bound_free(bound);
     return false;
 }
@@ -90,35 +94,61 @@ static bool finish_call(nav_bound *bound) {
     return !has_failed;
 }
 
-skulk_status nav_bound_aim(nav *nav, nav_bound *bound, const nav_bound_goal *goal, skulk_error *error) {
-    const prepared_level *level = nav->bare->level;
-    bound->kind = NAV_BOUND_NONE;
-    if (!attach_to_level(bound, nav->bare)) return error_no_memory(error);
-    TRY(attach_to_mesh(bound, goal->radius, error));
+/// Gives a bound the goal's prices for a mesh. False if memory runs out.
+static bool take_prices(nav_bound *bound, const nav_mesh *mesh, const nav_bound_goal *goal) {
+    const prepared_level *level = mesh->level;
+    if (!price_table_set_own(&bound->prices, level, goal->prices, goal->price_count)) return false;
 
-    nav_mesh priced = *bound->mesh->mesh;
+    nav_mesh priced = *mesh;
     priced.name_costs = goal->name_costs;
-    if (!price_table_set_own(&bound->prices, level, goal->prices, goal->price_count))
-        return error_no_memory(error);
     price_table_resolve(&bound->prices, &priced);
     bound->work += WORK_PER_AIM + WORK_PER_PRICE * ((int64_t)level->areas.count + level->links.count);
+    return true;
+}
+
+static skulk_status aim_by_guide(nav_bound *bound, guide *guide, vec3 goal, skulk_error *error) {
+    bound->ratio = prices_least_ratio(&bound->prices, &guide->graph.prices, guide->graph.mesh->level);
+    if (bound->ratio == 0) return SKULK_OK;
+    bound->radius = guide->graph.mesh->radius;
+    bound->saving = link_saving(&bound->prices, &guide->graph, bound->ratio);
+
+    distance_bound_aim(&bound->distances, guide, &bound->scratch, goal, BOUND_TO_TARGET,
+                       MOST_WORK_IN_ONE_CALL);
+    if (!finish_call(bound)) return error_no_memory(error);
+    if (bound->distances.is_aimed)
+        bound->kind = guide->kind == GUIDE_LANDMARKS ? NAV_BOUND_LANDMARKS : NAV_BOUND_TABLE;
+    return SKULK_OK;
+}
+
+skulk_status nav_bound_aim(nav *nav, nav_bound *bound, const nav_bound_goal *goal, skulk_error *error) {
+    bound->kind = NAV_BOUND_NONE;
+    if (!attach_to_level(bound, nav->bare, nav->bare->level)) return error_no_memory(error);
+    TRY(attach_to_mesh(bound, goal->radius, error));
+    if (!take_prices(bound, bound->mesh->mesh, goal)) return error_no_memory(error);
 
     guide *guide;
     guide_slots slots =
         bare_level_guides_for(bound->bare, bound->mesh, &bound->prices, GUIDE_MAY_BE_APPROXIMATE);
     if (!finish_best_guide(&slots, &guide)) return error_no_memory(error);
-    if (!guide) return SKULK_OK;
+    return guide ? aim_by_guide(bound, guide, goal->at, error) : SKULK_OK;
+}
 
-    bound->radius = guide->graph.mesh->radius;
-    bound->ratio = prices_least_ratio(&bound->prices, &guide->graph.prices, level);
-    bound->saving = link_saving(&bound->prices, &guide->graph, bound->ratio);
-    ASSERT(bound->ratio > 0);
+skulk_status nav_bound_aim_with_edits(nav *nav, nav_bound *bound, const nav_bound_goal *goal,
+                                      skulk_error *error) {
+    ASSERT(nav_edited_bounds_are_due(nav, goal->radius));
+    bound->kind = NAV_BOUND_NONE;
+    if (!attach_to_level(bound, nav->bare, nav->level)) return error_no_memory(error);
 
-    distance_bound_aim(&bound->distances, guide, &bound->scratch, goal->at, BOUND_TO_TARGET,
-                       MOST_WORK_IN_ONE_CALL);
-    if (!finish_call(bound)) return error_no_memory(error);
-    if (bound->distances.is_aimed)
-        bound->kind = guide->kind == GUIDE_LANDMARKS ? NAV_BOUND_LANDMARKS : NAV_BOUND_TABLE;
+    const double radii[] = {goal->radius, 0};
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        const edited_mesh *edited = edited_tables_build(nav, radii[i], EDITED_BOUNDS, INT64_MAX);
+        if (!edited) return error_no_memory(error);
+
+        guide *table = edited->unobstructed.table;
+        if (!guide_is_ready(table)) continue;
+        if (!take_prices(bound, table->graph.mesh, goal)) return error_no_memory(error);
+        return aim_by_guide(bound, table, goal->at, error);
+    }
     return SKULK_OK;
 }
 

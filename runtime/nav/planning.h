@@ -19,7 +19,7 @@ const obstacle_list *nav_obstacles(const nav *nav);
 const carved_mesh *nav_current_mesh(const nav *nav);
 /// The mesh of radius 0 with no obstacles, at the level's own costs.
 const nav_mesh *nav_bare_mesh(const nav *nav);
-/// Whether there are any edits or changed cells. The bare level's paths then count for nothing.
+/// Whether there are any edits or changed cells. The bare level's paths are then never the answer.
 bool nav_is_edited(const nav *nav);
 /// Only the level's natural form can have been prepared, and no step should have to build the tables of
 /// another.
@@ -60,7 +60,8 @@ typedef struct nav_bound {
     bare_level *bare;
     bare_mesh *mesh;
     price_table prices;
-    double ratio;  ///< The least ratio of the asker's prices to the guide's.
+    uint32_t area_count, link_count; ///< That `prices` has room for.
+    double ratio;                    ///< The least ratio of the asker's prices to the guide's.
     double saving; ///< The most that the asker's prices for links can save, in the level's units.
     distance_bound distances;
     path_scratch scratch;
@@ -81,6 +82,11 @@ typedef struct nav_bound_goal {
 /// gives 0.
 skulk_status nav_bound_aim(nav *nav, nav_bound *bound, const nav_bound_goal *goal, skulk_error *error);
 
+/// The same by the tables for today's edits, whose bounds must be due for the goal's radius. The bound may be
+/// used only until the next edit. It gets no guide if the goal's prices open what the level bars.
+skulk_status nav_bound_aim_with_edits(nav *nav, nav_bound *bound, const nav_bound_goal *goal,
+                                      skulk_error *error);
+
 /// The bound, in the level's units, from the corner or gate of the bare mesh at a lattice point. `height`
 /// matters only on stacked floors. The caller may know that the cost is `at_least` so many lattice
 /// units, which can save a test of the straight line. False if there is no such node.
@@ -98,6 +104,7 @@ typedef struct nav_bare_query {
     bool is_for_body; ///< A body is on one side of a gap of no width, and keeps clear of the tips of ramps.
     const nav_price *prices;
     uint32_t price_count;
+    bool has_edits; ///< The level is meant with today's edits. Their labels for the radius must be due.
 } nav_bare_query;
 
 typedef struct nav_bare_answer {

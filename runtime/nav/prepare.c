@@ -116,18 +116,24 @@ skulk_status nav_prepare_on_threads(nav *nav, double radius, const skulk_jobs *j
     return build_guides_on_threads(nav->bare, bare, jobs) ? SKULK_OK : error_no_memory(error);
 }
 
-/// Where edits have opened new ways, today's mesh gets a table of its own, which lasts until the next change.
+/// Builds the tables for today's edits, first for radius 0. They last until the next edit.
 static skulk_status prepare_edited(nav *nav, double radius, int64_t most_work, double *progress,
                                    skulk_error *error) {
-    radius_cache *cache;
-    TRY(radii_find(nav, radius, &cache, error));
-    TRY(radius_cache_catch_up(nav, cache, error));
-    roadmap *roadmap = radius_cache_roadmap(nav, cache, NULL, 0);
-    if (!roadmap) return error_no_memory(error);
+    TRY(radii_check(radius, error));
+    const double radii[] = {0, radius};
+    *progress = 0;
 
-    guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, NULL};
-    if (!guide_slot_is_settled(table) && !guide_slot_build(table, most_work)) return error_no_memory(error);
-    *progress = guide_progress(roadmap->table);
+    for (size_t i = 0; i < COUNT_OF(radii) && most_work > 0; i++) {
+        const edited_mesh *mesh = edited_tables_find(nav, radii[i]);
+        int64_t before = mesh ? edited_mesh_work(mesh) : 0;
+        int64_t until = most_work < INT64_MAX - before ? before + most_work : INT64_MAX;
+        mesh = edited_tables_build(nav, radii[i], EDITED_BOUNDS, until);
+        if (!mesh) return error_no_memory(error);
+
+        *progress += edited_mesh_progress(mesh) / 2;
+        if (!edited_mesh_is_finished(mesh)) break;
+        most_work -= edited_mesh_work(mesh) - before;
+    }
     return SKULK_OK;
 }
 
@@ -152,9 +158,8 @@ skulk_status nav_prepare_paths(nav *nav, double radius, int64_t most_work, doubl
     double bare = 1;
     if (nav_has_bare_guides(nav)) TRY(prepare_bare(nav, radius, most_work, &bare, error));
 
-    bool needs_own_table = !nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav));
-    double edited = needs_own_table ? 0 : bare;
-    if (needs_own_table && bare == 1) TRY(prepare_edited(nav, radius, most_work, &edited, error));
+    double edited = nav_is_edited(nav) ? 0 : bare;
+    if (nav_is_edited(nav) && bare == 1) TRY(prepare_edited(nav, radius, most_work, &edited, error));
 
     if (progress) *progress = (bare + edited) / 2;
     return SKULK_OK;

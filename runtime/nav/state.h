@@ -4,6 +4,7 @@
 
 #include "nav/bare_level.h"
 #include "nav/carved_mesh.h"
+#include "nav/edited_tables.h"
 #include "nav/edits.h"
 #include "nav/nav.h"
 #include "nav/uncarved_obstacles.h"
@@ -43,9 +44,17 @@ typedef struct link_verdict {
     bool may_have_moved;
 } link_verdict;
 
+/// The tables that a nav holds, which may be those of earlier edits.
+typedef struct tables_in_hand {
+    edited_tables *tables;
+    uint64_t compared_at; ///< The nav's `edit_version` when `are_current` was worked out, or 0.
+    bool are_current;
+} tables_in_hand;
+
 /// For tests and benchmarks. No result depends on it.
 typedef struct nav_statistics {
-    uint64_t bare_answers[PATH_METHOD_COUNT];     ///< Queries that the bare level's path answered, by method.
+    uint64_t
+        bare_answers[PATH_METHOD_COUNT]; ///< Queries that the path without obstacles answered, by method.
     uint64_t uncarved_answers[PATH_METHOD_COUNT]; ///< Those that were answered on an obstacle graph.
     uint64_t carved_answers[PATH_METHOD_COUNT];   ///< Those that were answered on a carved mesh.
     uint64_t search_steps;
@@ -66,6 +75,7 @@ struct nav {
     uint64_t slots_version; ///< That of its mesh of radius 0, when `level` was last read.
     carved_mesh *ground;    ///< NULL until it is needed: see ground.h.
     uint64_t ground_version;
+    tables_in_hand edited_tables;
 
     obstacle_list obstacles;
     uint64_t last_obstacle;    ///< The highest id so far.

@@ -15,6 +15,9 @@ enum { MOST_LANDMARK_NODES = 1 << 20, MOST_LANDMARK_ARCS = 1 << 24 };
 
 /// Unless the mesh is small, a face has its views kept only if it is at least this fraction of the floor.
 enum { SMALLEST_INDEXED_SHARE = 1 << 14 };
+/// The sweeps from one node in so many tell how much room all will need.
+enum { SAMPLED_SHARE = 8 };
+enum { WORK_PER_LISTED_LABEL = 6 };
 enum { WORK_PER_FACE = 200, WORK_PER_SWEEP = 500, WORK_PER_VIEW = 15, VIEWS_PER_STEP = 4096 };
 
 static bool is_table(const guide *guide) { return guide->kind != GUIDE_LANDMARKS; }
@@ -253,8 +256,26 @@ static void keep_indexed_views(guide *guide, uint32_t first) {
     guide->unfiled_faces.count = kept;
 }
 
+/// How many items there may be in the end, if the nodes so far are typical; and some to spare.
+static size_t likely_total(const guide *guide, uint32_t count, uint32_t most) {
+    return (size_t)lesser(1.5 * count * guide->graph.nodes.count / guide->cursor, most);
+}
+
+/// Makes room for all the arcs and views while they are few, since moving them later would take a long step.
+static bool make_room_for_sweeps(guide *guide) {
+    const skulk_allocator *memory = guide->graph.memory;
+    size_t arc_count = likely_total(guide, guide->arcs.arcs.count, most_arcs(guide));
+    size_t view_count = likely_total(guide, guide->unfiled_views.count, MOST_VIEWS);
+    return array_reserve(memory, &guide->arcs.arcs, arc_count) &&
+           array_reserve(memory, &guide->unfiled_views, view_count) &&
+           array_reserve(memory, &guide->unfiled_faces, view_count);
+}
+
 static build_status find_arcs(guide *guide) {
     if (guide->cursor == guide->graph.nodes.count) return BUILD_DONE;
+
+    bool has_sample = guide->cursor == guide->graph.nodes.count / SAMPLED_SHARE + 1;
+    if (has_sample && !make_room_for_sweeps(guide)) return BUILD_NO_MEMORY;
 
     uint32_t first_view = guide->unfiled_views.count;
     sweep sweep = {0};
@@ -269,31 +290,44 @@ static build_status find_arcs(guide *guide) {
     return is_too_large ? BUILD_TOO_LARGE : BUILD_GOING_ON;
 }
 
+/// Clears room for the views, in order. Filing them touches all of that at once, and where it is new to the
+/// process, that would take a long step.
+static build_status make_room_for_views(guide *guide) {
+    if (!is_table(guide)) return BUILD_DONE;
+
+    node_view_array *views = &guide->table.views.views;
+    uint32_t count = guide->unfiled_views.count;
+    if (!array_reserve(guide->graph.memory, views, count)) return BUILD_NO_MEMORY;
+
+    for (int i = 0; i < VIEWS_PER_STEP && views->count < count; i++) {
+        views->items[views->count++] = (node_view){.node = NONE};
+        guide->scratch.work += WORK_PER_VIEW;
+    }
+    return views->count < count ? BUILD_GOING_ON : BUILD_DONE;
+}
+
 /// A counting sort by face. Each face's count first becomes the place where its views end.
 static build_status file_views(guide *guide) {
     if (!is_table(guide)) return BUILD_DONE;
 
-    const skulk_allocator *memory = guide->graph.memory;
     view_index *index = &guide->table.views;
     uint32_t count = guide->unfiled_views.count;
-    if (guide->cursor == 0) {
-        for (uint32_t face = 1; face < index->first_view.count; face++)
-            index->first_view.items[face] += index->first_view.items[face - 1];
-        index->views.items = memory_take(memory, count, sizeof(node_view));
-        if (!index->views.items) return BUILD_NO_MEMORY;
-        index->views.count = count;
-        index->views.capacity = count;
-    }
+    for (uint32_t face = 1; guide->cursor == 0 && face < index->first_view.count; face++)
+        index->first_view.items[face] += index->first_view.items[face - 1];
 
     for (int i = 0; i < VIEWS_PER_STEP && guide->cursor < count; i++, guide->cursor++) {
         uint32_t place = --index->first_view.items[guide->unfiled_faces.items[guide->cursor]];
         index->views.items[place] = guide->unfiled_views.items[guide->cursor];
         guide->scratch.work += WORK_PER_VIEW;
     }
-    if (guide->cursor < count) return BUILD_GOING_ON;
+    return guide->cursor < count ? BUILD_GOING_ON : BUILD_DONE;
+}
 
-    array_free(memory, &guide->unfiled_views);
-    array_free(memory, &guide->unfiled_faces);
+static build_status find_chains(guide *guide) {
+    if (!is_table(guide)) return BUILD_DONE;
+
+    array_free(guide->graph.memory, &guide->unfiled_views);
+    array_free(guide->graph.memory, &guide->unfiled_faces);
     return hub_table_find_chains(&guide->table, &guide->graph, &guide->arcs) ? BUILD_DONE : BUILD_NO_MEMORY;
 }
 
@@ -327,6 +361,7 @@ static build_status measure_anchor(guide *guide) {
     bool needs_hubs = guide->cursor == 0 && is_table(guide);
     if (needs_hubs && !hub_table_list_hubs(&guide->table, graph->memory, &guide->hub_nodes))
         return BUILD_NO_MEMORY;
+    if (needs_hubs) guide->scratch.work += WORK_PER_LISTED_LABEL * (int64_t)guide->table.labels.count;
 
     uint32_t id = guide->cursor++;
     double offset;
@@ -352,7 +387,9 @@ static build_status take_step(guide *guide) {
     case GUIDE_JUDGING: return judge(guide);
     case GUIDE_NUMBERING_NODES: return number_nodes(guide);
     case GUIDE_FINDING_ARCS: return find_arcs(guide);
+    case GUIDE_MAKING_ROOM_FOR_VIEWS: return make_room_for_views(guide);
     case GUIDE_FILING_VIEWS: return file_views(guide);
+    case GUIDE_FINDING_CHAINS: return find_chains(guide);
     case GUIDE_LABELLING: return label_nodes(guide);
     default: return measure_anchor(guide);
     }
@@ -361,6 +398,8 @@ static build_status take_step(guide *guide) {
 static void begin_next_stage(guide *guide) {
     guide->stage++;
     guide->cursor = 0;
+    if (guide->stage == GUIDE_MEASURING_ANCHORS) guide->work_for_labels = guide->scratch.work;
+    guide->scratch.work += guide_work_between_stages(guide->graph.mesh);
     if (guide->stage == GUIDE_MEASURING_ANCHORS || guide->stage == GUIDE_READY) free_scaffolding(guide);
 }
 
@@ -371,7 +410,10 @@ static bool build_until(guide *guide, guide_stage end, int64_t work) {
         build_status status = take_step(guide);
         if (status == BUILD_NO_MEMORY || guide->scratch.failed) return false;
 
-        if (status == BUILD_TOO_LARGE || (is_table(guide) && guide->scratch.work > MOST_TABLE_WORK)) {
+        // A table whose labels may be in use is not refused any more.
+        bool is_too_slow =
+            is_table(guide) && !guide_has_labels(guide) && guide->scratch.work > MOST_TABLE_WORK;
+        if (status == BUILD_TOO_LARGE || is_too_slow) {
             free_contents(guide);
             guide->stage = GUIDE_REFUSED;
         } else if (status == BUILD_DONE) {
@@ -382,6 +424,10 @@ static bool build_until(guide *guide, guide_stage end, int64_t work) {
 }
 
 bool guide_build(guide *guide, int64_t work) { return build_until(guide, GUIDE_READY, work); }
+
+bool guide_build_labels(guide *guide, int64_t work) {
+    return build_until(guide, GUIDE_MEASURING_ANCHORS, work);
+}
 
 stored_table guide_build_from_stored(guide *guide, reader labels) {
     ASSERT(is_table(guide) && guide->stage == GUIDE_JUDGING);
@@ -405,7 +451,9 @@ double guide_progress(const guide *guide) {
     case GUIDE_JUDGING:
     case GUIDE_NUMBERING_NODES: return 0;
     case GUIDE_FINDING_ARCS: return labelling * share_of_nodes;
-    case GUIDE_FILING_VIEWS: return labelling;
+    case GUIDE_MAKING_ROOM_FOR_VIEWS:
+    case GUIDE_FILING_VIEWS:
+    case GUIDE_FINDING_CHAINS: return labelling;
     case GUIDE_LABELLING: {
         double share = guide->landmarks.searches_done / (LANDMARK_COUNT + 1.0);
         if (guide->hub_builder) share = hub_builder_progress(guide->hub_builder);

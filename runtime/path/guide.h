@@ -26,7 +26,9 @@ typedef enum guide_stage {
     GUIDE_JUDGING,
     GUIDE_NUMBERING_NODES,
     GUIDE_FINDING_ARCS,
+    GUIDE_MAKING_ROOM_FOR_VIEWS,
     GUIDE_FILING_VIEWS,
+    GUIDE_FINDING_CHAINS,
     GUIDE_LABELLING,
     GUIDE_MEASURING_ANCHORS,
     GUIDE_READY,
@@ -55,6 +57,8 @@ typedef struct guide {
     index_array first_distance[2]; ///< For each side and node, and then where the last one's end.
     index_array node_slots;        ///< A hash table of the corners and gates, by where they lie.
 
+    int64_t work_for_labels; ///< What the building had taken when the table got its labels.
+
     // These serve only the building.
     uint32_t cursor;
     face_cursor faces;
@@ -76,6 +80,15 @@ void guide_destroy(guide *guide);
 /// Builds for about `work` nanoseconds, or until it is ready or refused. False if memory runs out, and then
 /// the guide can only be destroyed.
 bool guide_build(guide *guide, int64_t work);
+/// The same, but it stops once a table has its labels.
+bool guide_build_labels(guide *guide, int64_t work);
+
+/// The first and the last step of a stage may pass over the whole mesh. This is charged between two stages,
+/// so that a slice seldom has much else to do besides such a step.
+static inline int64_t guide_work_between_stages(const nav_mesh *mesh) {
+    const int64_t work_per_side = 30;
+    return work_per_side * mesh->nodes.items[MESH_ROOT].sides;
+}
 
 /// Builds the whole of a new table, with stored labels in place of the longest stage. If they do not fit, the
 /// table is left unfinished. If memory runs out, it can only be destroyed.
@@ -86,6 +99,11 @@ double guide_progress(const guide *guide);
 
 static inline bool guide_is_ready(const guide *guide) { return guide && guide->stage == GUIDE_READY; }
 static inline bool guide_is_refused(const guide *guide) { return guide && guide->stage == GUIDE_REFUSED; }
+
+/// Whether a table answers whole queries. It does so a while before it gives bounds. Accepts NULL.
+static inline bool guide_has_labels(const guide *table) {
+    return table && (table->stage == GUIDE_MEASURING_ANCHORS || table->stage == GUIDE_READY);
+}
 
 // The rest is for a guide that is ready.
 

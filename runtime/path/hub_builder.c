@@ -3,7 +3,10 @@
 #include "path/hub_builder.h"
 
 enum { SAMPLE_TREES = 24, MOST_LABELS = 1 << 23 };
+/// The first searches go over the whole graph. A step takes one only so many nodes further.
+enum { NODES_PER_STEP = 1024 };
 enum { WORK_PER_NODE = 80, WORK_PER_ARC = 6, WORK_PER_TESTED_LABEL = 2, WORK_PER_PACKED_LABEL = 50 };
+enum { WORK_PER_ALLOCATION = 150 };
 
 /// A label while the table is built. Its chain keeps these in the order of their hubs.
 typedef struct draft_label {
@@ -19,6 +22,9 @@ typedef ARRAY(draft_label) draft_array;
 
 typedef enum build_stage { STAGE_RANKING, STAGE_LABELLING, STAGE_SORTING, STAGE_LINKING } build_stage;
 
+/// How far the search from one root has come.
+typedef enum root_stage { ROOT_NEW, ROOT_SEARCHING, ROOT_SEARCHED } root_stage;
+
 struct hub_builder {
     const skulk_allocator *memory;
     const graph *graph;
@@ -29,6 +35,10 @@ struct hub_builder {
     build_stage stage;
     uint32_t cursor; ///< How far the stage has come.
     int64_t work;    ///< Of the present step.
+
+    root_stage root_stage;
+    uint32_t side;           ///< That of the labels which the search is for.
+    uint32_t labelled_count; ///< Of its settled nodes.
 
     dijkstra search;
     index_array settled; ///< The nodes that the last search went on from, nearest first.
@@ -97,15 +107,25 @@ static bool is_served(hub_builder *builder, const draft_array *all_drafts, uint3
     return left > 0;
 }
 
-/// Searches from `root`, and lists the nodes in `settled`. It goes no further from a node that `drafts`, if
-/// not NULL, already serve.
-static bool search_from(hub_builder *builder, uint32_t root, bool forward, const draft_array *drafts) {
-    dijkstra *search = &builder->search;
-    dijkstra_clear(search);
+static bool begin_search(hub_builder *builder, uint32_t root) {
+    dijkstra_clear(&builder->search);
     builder->settled.count = 0;
-    if (!dijkstra_seed(search, (arc){.to = root})) return false;
+    builder->labelled_count = 0;
+    builder->root_stage = ROOT_SEARCHING;
+    return dijkstra_seed(&builder->search, (arc){.to = root});
+}
 
-    for (uint32_t id; (id = dijkstra_next(search)) != NONE;) {
+/// Takes the search from `root` a step further, and lists the nodes in `settled`. It goes no further from a
+/// node that `drafts`, if not NULL, already serve.
+static bool continue_search(hub_builder *builder, uint32_t root, bool forward, const draft_array *drafts) {
+    dijkstra *search = &builder->search;
+    for (int i = 0; i < NODES_PER_STEP; i++) {
+        uint32_t id = dijkstra_next(search);
+        if (id == NONE) {
+            builder->root_stage = ROOT_SEARCHED;
+            break;
+        }
+
         builder->work += WORK_PER_NODE;
         if (drafts && id != root && is_served(builder, drafts, id)) continue;
         builder->settled.items[builder->settled.count++] = id;
@@ -121,7 +141,9 @@ static bool search_from(hub_builder *builder, uint32_t root, bool forward, const
 
 /// Gives each node credit for the paths that pass it in one shortest-path tree.
 static bool sample_tree(hub_builder *builder, uint32_t root) {
-    if (!search_from(builder, root, true, NULL)) return false;
+    if (builder->root_stage == ROOT_NEW && !begin_search(builder, root)) return false;
+    if (!continue_search(builder, root, true, NULL)) return false;
+    if (builder->root_stage == ROOT_SEARCHING) return true;
 
     for (uint32_t i = builder->settled.count; i-- > 1;) {
         uint32_t id = builder->settled.items[i];
@@ -131,6 +153,9 @@ static bool sample_tree(hub_builder *builder, uint32_t root) {
         builder->below[id] = 0;
     }
     builder->below[root] = 0;
+
+    builder->root_stage = ROOT_NEW;
+    builder->cursor++;
     return true;
 }
 
@@ -142,7 +167,7 @@ static void begin_stage(hub_builder *builder, build_stage stage) {
 static build_status rank_nodes(hub_builder *builder) {
     uint32_t count = builder->node_count;
     if (builder->cursor < SAMPLE_TREES && count > 0) {
-        uint32_t root = (uint32_t)(random_mix(++builder->cursor) % count);
+        uint32_t root = (uint32_t)(random_mix(builder->cursor + 1) % count);
         return sample_tree(builder, root) ? BUILD_GOING_ON : BUILD_NO_MEMORY;
     }
 
@@ -178,9 +203,12 @@ static draft_label draft_for(const hub_builder *builder, uint32_t id, uint32_t h
     return draft;
 }
 
+/// Gives the next few of the settled nodes their labels. BUILD_DONE once all have them.
 static build_status label_settled_nodes(hub_builder *builder, draft_array *all_drafts, uint32_t hub) {
-    for (uint32_t i = 0; i < builder->settled.count; i++) {
-        uint32_t id = builder->settled.items[i];
+    for (int i = 0; i < NODES_PER_STEP; i++) {
+        if (builder->labelled_count == builder->settled.count) return BUILD_DONE;
+
+        uint32_t id = builder->settled.items[builder->labelled_count++];
         if (came_along_chain(builder, id)) {
             builder->source_draft[id] = builder->source_draft[builder->search.visits[id].parent];
             continue;
@@ -190,15 +218,15 @@ static build_status label_settled_nodes(hub_builder *builder, draft_array *all_d
         if (drafts->count == HUB_MOST_LABELS_IN_CHAIN || ++builder->draft_count > MOST_LABELS)
             return BUILD_TOO_LARGE;
         builder->source_draft[id] = drafts->count;
+        if (drafts->count == drafts->capacity) builder->work += WORK_PER_ALLOCATION;
         if (!array_push(builder->memory, drafts, draft_for(builder, id, hub))) return BUILD_NO_MEMORY;
         builder->work += WORK_PER_NODE;
     }
     return BUILD_GOING_ON;
 }
 
-/// Adds one side's labels for a hub. The outbound ones lead to it, so they come from a search backward.
-static build_status label_side(hub_builder *builder, uint32_t side, uint32_t root, uint32_t hub) {
-    const draft_array *own = &builder->drafts[builder->side_count - 1 - side][chain_of(builder, root)];
+/// Fills `root_to_hub` from the root's own labels, of the side that its search needs.
+static void note_root_labels(hub_builder *builder, const draft_array *own, uint32_t root, uint32_t hub) {
     uint64_t along[HUB_LONGEST_CHAIN];
     weights_along_chain(builder, root, along);
     for (uint32_t i = 0; i < own->count; i++) {
@@ -207,11 +235,25 @@ static build_status label_side(hub_builder *builder, uint32_t side, uint32_t roo
         uint64_t *known = &builder->root_to_hub[draft->hub];
         if (draft->hub != hub && weight < *known) *known = weight;
     }
-
-    bool has_searched = search_from(builder, root, side == HUB_INBOUND, builder->drafts[side]);
-    for (uint32_t i = 0; i < own->count; i++) builder->root_to_hub[own->items[i].hub] = UNREACHED;
     builder->work += WORK_PER_TESTED_LABEL * 2 * (int64_t)own->count;
-    return has_searched ? label_settled_nodes(builder, builder->drafts[side], hub) : BUILD_NO_MEMORY;
+}
+
+/// Goes on adding one side's labels for a hub. The outbound ones lead to it, so they come from a search
+/// backward. BUILD_DONE once all are there.
+static build_status label_side(hub_builder *builder, uint32_t side, uint32_t root, uint32_t hub) {
+    const draft_array *own = &builder->drafts[builder->side_count - 1 - side][chain_of(builder, root)];
+    if (builder->root_stage == ROOT_NEW) {
+        note_root_labels(builder, own, root, hub);
+        if (!begin_search(builder, root)) return BUILD_NO_MEMORY;
+    }
+
+    if (builder->root_stage == ROOT_SEARCHING) {
+        if (!continue_search(builder, root, side == HUB_INBOUND, builder->drafts[side]))
+            return BUILD_NO_MEMORY;
+        if (builder->root_stage == ROOT_SEARCHING) return BUILD_GOING_ON;
+        for (uint32_t i = 0; i < own->count; i++) builder->root_to_hub[own->items[i].hub] = UNREACHED;
+    }
+    return label_settled_nodes(builder, builder->drafts[side], hub);
 }
 
 static build_status start_sorting(hub_builder *builder) {
@@ -240,13 +282,17 @@ static build_status start_sorting(hub_builder *builder) {
 static build_status add_next_hub(hub_builder *builder) {
     if (builder->cursor == builder->node_count) return start_sorting(builder);
 
-    uint32_t hub = builder->cursor++;
+    uint32_t hub = builder->cursor;
     uint32_t root = builder->ranking[hub].index;
-    for (uint32_t side = 0; side < builder->side_count; side++) {
-        build_status status = label_side(builder, side, root, hub);
-        if (status != BUILD_GOING_ON) return status;
-    }
+    build_status status = label_side(builder, builder->side, root, hub);
+    if (status != BUILD_DONE) return status;
+
+    builder->root_stage = ROOT_NEW;
+    if (++builder->side < builder->side_count) return BUILD_GOING_ON;
+
+    builder->side = 0;
     builder->is_hub[root] = true;
+    builder->cursor++;
     return BUILD_GOING_ON;
 }
 

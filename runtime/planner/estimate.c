@@ -10,9 +10,10 @@ static const double OUT_OF_REACH = 1e15;
 /// save so many radii by that.
 static const double RADII_SAVED_AT_LINKS = 4;
 
-void estimator_open(estimator *estimator, search_space *space, nav *nav) {
+void estimator_open(estimator *estimator, search_space *space, estimate_source source) {
     estimator->space = space;
-    estimator->nav = nav;
+    estimator->source = source;
+    if (!source.has_bare_tables && !source.has_edited_tables) estimator->source.nav = NULL;
     estimator->is_bound_aimed = false;
 }
 
@@ -60,19 +61,29 @@ static bool aim_bound(estimator *estimator) {
     const plan_query *query = space->query;
     nav_bound_goal goal = {
         .at = estimator->goal_position,
-        .radius = query->is_common_radius ? query->radius : 0,
+        .radius = query->edited.has_own_bounds ? query->radius : 0,
         .name_costs = space->mesh->name_costs,
         .prices = query->prices,
         .price_count = query->price_count,
     };
 
-    estimator->bound.work = 0;
-    estimator->is_bound_aimed = nav_bound_aim(estimator->nav, &estimator->bound, &goal, NULL) == SKULK_OK;
-    return estimator->is_bound_aimed;
+    const estimate_source *source = &estimator->source;
+    nav_bound *bound = &estimator->bound;
+    bound->work = 0;
+    if (source->has_edited_tables && nav_bound_aim_with_edits(source->nav, bound, &goal, NULL) != SKULK_OK)
+        return false;
+
+    bool needs_bare_tables =
+        !source->has_edited_tables || (source->has_bare_tables && bound->kind == NAV_BOUND_NONE);
+    goal.radius = query->is_common_radius ? query->radius : 0;
+    if (needs_bare_tables && nav_bound_aim(source->nav, bound, &goal, NULL) != SKULK_OK) return false;
+
+    estimator->is_bound_aimed = true;
+    return true;
 }
 
 static bool has_bound(const estimator *estimator) {
-    return estimator->nav && estimator->bound.kind != NAV_BOUND_NONE;
+    return estimator->source.nav && estimator->bound.kind != NAV_BOUND_NONE;
 }
 
 bool estimator_has_table(const estimator *estimator) {
@@ -95,7 +106,7 @@ static double from_bound(estimator *estimator, double bound, ipoint from, double
 
 bool estimate_closely(estimator *estimator, mesh_point from, double *out) {
     *out = estimate_by_straight_line(estimator, from.at);
-    if (!estimator->nav) return true;
+    if (!estimator->source.nav) return true;
     if (!estimator->is_bound_aimed && !aim_bound(estimator)) return false;
 
     double bound;

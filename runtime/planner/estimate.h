@@ -7,10 +7,17 @@
 #include "nav/planning.h"
 #include "planner/pivots.h"
 
+/// Which of a nav's tables an estimator may ask.
+typedef struct estimate_source {
+    nav *nav; ///< NULL if it goes by the straight line alone.
+    bool has_bare_tables;
+    bool has_edited_tables; ///< These come first.
+} estimate_source;
+
 /// A zeroed one is ready to be opened.
 typedef struct estimator {
     search_space *space;
-    nav *nav; ///< NULL if it goes by the straight line alone.
+    estimate_source source;
     ipoint goal;
 
     bool has_shortcuts; ///< Some link costs less than the walk from end to end could.
@@ -22,8 +29,8 @@ typedef struct estimator {
     nav_bound bound;
 } estimator;
 
-/// `space` must last while the estimator is in use. `nav` may be NULL.
-void estimator_open(estimator *estimator, search_space *space, nav *nav);
+/// `space` must last while the estimator is in use.
+void estimator_open(estimator *estimator, search_space *space, estimate_source source);
 /// Whether it has been aimed, and knows the bare level's exact distances to its goal.
 bool estimator_has_table(const estimator *estimator);
 

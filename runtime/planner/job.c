@@ -21,6 +21,11 @@ enum { MOST_WAYS_OUT = 16 };
 /// The search for one stretch of a path that is being mended takes no more than this.
 enum { MOST_STRETCH_WORK = 150 * WORK_PER_MICROSECOND };
 
+/// A search that may take a stale guide does so after this much work without one.
+enum { MOST_UNGUIDED_WORK = 20 * WORK_PER_MICROSECOND };
+/// That guide knows nothing of what has been closed, so without some greed the search would spread out there.
+static const double STALE_GREED = 1.03;
+
 typedef struct effort_limits {
     greed_level levels[GREED_LEVELS];
     uint64_t most_work;
@@ -117,7 +122,7 @@ static void start_reaching(plan_job *job) {
     disc_places_end(&job->places);
     reach_start(&job->reach, &job->space, &job->estimator, job->start.where);
     if (job->query.is_for_body && job->repair_until == 0)
-        reach_set_greed(&job->reach, NEAR_ENOUGH_TO_SHORTEST);
+        reach_set_greed(&job->reach, job->has_stale_guide ? STALE_GREED : NEAR_ENOUGH_TO_SHORTEST);
     job->stage = JOB_REACHING;
 }
 
@@ -216,7 +221,7 @@ static bool give_up(plan_job *job) {
     bool is_short = job->query.effort < PLAN_DOGGED;
     job->answer.quality = is_short ? PLAN_PROVISIONAL : PLAN_SHORTEST;
     job->answer.is_unfinished = is_short;
-    job->answer.is_well_guided = estimator_has_table(&job->estimator);
+    job->answer.is_well_guided = estimator_has_table(&job->estimator) && !job->has_stale_guide;
 
     // Any way through obstacles will do to set off on.
     disc_search *search = &job->reach.forward;
@@ -245,13 +250,18 @@ static bool start_search(plan_job *job, const plan_query *query) {
 
     // A stretch is too short to gain by the table.
     bool is_whole = query != &job->repair.stretch;
-    bool is_guided = is_whole && nav_mesh_is_bounded_by_bare(site->nav, site->snapshot->carved);
-    estimator_open(&job->estimator, &job->space, is_guided ? site->nav : NULL);
+    estimate_source source = {
+        .nav = is_whole ? site->nav : NULL,
+        .has_bare_tables =
+            job->has_stale_guide || nav_mesh_is_bounded_by_bare(site->nav, site->snapshot->carved),
+        .has_edited_tables = job->query.edited.has_base_bounds,
+    };
+    estimator_open(&job->estimator, &job->space, source);
     job->repair_until = is_whole ? 0 : job->space.work + MOST_STRETCH_WORK;
 
     job->greed_level = 0;
     job->ways_out_tried = 0;
-    job->answer.quality = PLAN_SHORTEST;
+    job->answer.quality = job->has_stale_guide ? PLAN_PROVISIONAL : PLAN_SHORTEST;
     job->answer.path.corners.count = 0;
     look_for_start(job, query->from, NULL);
     job->stage = JOB_PLACING;
@@ -305,10 +315,21 @@ static bool end_stretch(plan_job *job) {
     return will_do ? continue_repair(job) : give_up_repair(job);
 }
 
+static bool may_take_stale_guide(const plan_job *job) {
+    bool is_searching_unguided = job->stage == JOB_REACHING && !job->estimator.source.nav;
+    return job->query.edited.accepts_stale_guide && is_searching_unguided && job->space.query == &job->query;
+}
+
 /// Does one small step, which ends soon after the work has come to `until`.
 static bool continue_job(plan_job *job, uint64_t until) {
     uint64_t most = job->repair_until > 0 ? job->repair_until : plan_job_most_work(job->query.effort);
     if (job->space.work >= most) return job->repair_until > 0 ? end_stretch(job) : give_up(job);
+
+    if (may_take_stale_guide(job)) {
+        job->has_stale_guide = job->space.work >= MOST_UNGUIDED_WORK;
+        if (job->has_stale_guide) return start_search(job, &job->query);
+        most = MOST_UNGUIDED_WORK;
+    }
 
     job->answer.path.complete = false;
     bool has_memory;
@@ -337,6 +358,16 @@ skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error) {
 
 // A job's life.
 
+/// Takes from a query the guidance that the level cannot give it.
+static void fit_guidance(plan_query *query, const nav *nav) {
+    edited_guidance *edited = &query->edited;
+    edited->has_labels &= query->is_common_radius && nav_edited_labels_are_due(nav, query->radius);
+    edited->has_base_bounds &= nav_edited_bounds_are_due(nav, 0);
+    edited->has_own_bounds &= edited->has_labels && nav_edited_bounds_are_due(nav, query->radius);
+    edited->accepts_stale_guide &=
+        nav_has_bare_guides(nav) && nav_bare_mesh(nav)->nodes.items[MESH_ROOT].floor_area > 0;
+}
+
 static bool take_query(plan_job *job, const job_site *site, const plan_query *query) {
     ASSERT(job->stage == JOB_IDLE);
     if (!array_reserve(site->memory, &job->prices, query->price_count)) return false;
@@ -346,7 +377,9 @@ static bool take_query(plan_job *job, const job_site *site, const plan_query *qu
     job->site = *site;
     job->query = *query;
     job->query.prices = job->prices.items;
-    job->has_searched = job->began_with_repair = job->is_breaking = false;
+    fit_guidance(&job->query, site->nav);
+
+    job->has_searched = job->began_with_repair = job->is_breaking = job->has_stale_guide = false;
     job->answer.is_unfinished = job->answer.is_well_guided = false;
     return true;
 }
@@ -365,16 +398,26 @@ static bool crosses_a_disc(const plan_query *query, const nav_path *path) {
 
 static skulk_status find_bare_path(plan_job *job, nav_bare_answer *answer, skulk_error *error) {
     const plan_query *query = &job->query;
-    nav_bare_query bare_query = {query->radius,      query->from,   query->to,
-                                 query->is_for_body, query->prices, query->price_count};
+    nav_bare_query bare_query = {.radius = query->radius,
+                                 .from = query->from,
+                                 .to = query->to,
+                                 .is_for_body = query->is_for_body,
+                                 .prices = query->prices,
+                                 .price_count = query->price_count,
+                                 .has_edits = query->edited.has_labels};
     return nav_find_bare_path(job->site.nav, &bare_query, &job->repair.bare, answer, error);
 }
 
-/// On an edited level the bare path is never the answer. It serves only to get a long queue under way.
+/// Whether the table's path is that of the level as it was before its edits.
+static bool is_bare_path_stale(const plan_job *job) {
+    return nav_is_edited(job->site.nav) && !job->query.edited.has_labels;
+}
+
+/// A stale path is never the answer. It serves only to get a long queue under way.
 static bool has_use_for_bare_path(const plan_job *job) {
     const plan_query *query = &job->query;
     if (!query->is_common_radius || query->must_reach) return false;
-    if (!nav_is_edited(job->site.nav)) return true;
+    if (!is_bare_path_stale(job)) return true;
     return query->accepts_obstructed && query->effort == PLAN_HASTY && nav_has_bare_guides(job->site.nav);
 }
 
@@ -401,7 +444,9 @@ static void try_bare_path(plan_job *job, const nav_bare_answer *bare) {
     job->answer.path = job->repair.bare;
     job->repair.bare = spare;
 
-    job->answer.quality = is_answer ? PLAN_UNOBSTRUCTED : PLAN_PROVISIONAL;
+    // The next edit takes an edited level's table away, so its paths may not be cheap to find again.
+    plan_quality best = query->edited.has_labels ? PLAN_MENDED : PLAN_UNOBSTRUCTED;
+    job->answer.quality = is_answer ? best : PLAN_PROVISIONAL;
     job->answer.is_unfinished = !is_answer && !job->answer.path.complete;
     job->space.work = job->bare_work;
     job->stage = JOB_DONE;
@@ -430,13 +475,13 @@ skulk_status plan_job_begin(plan_job *job, const job_site *site, const plan_quer
     if (has_use_for_bare_path(job)) TRY(find_bare_path(job, &bare, error));
     job->bare_work = (uint64_t)bare.work;
 
-    bool is_edited = nav_is_edited(site->nav);
-    if (bare.has_path && (!is_edited || joins_the_ends(query, &job->repair.bare))) try_bare_path(job, &bare);
+    bool is_stale = is_bare_path_stale(job);
+    if (bare.has_path && (!is_stale || joins_the_ends(query, &job->repair.bare))) try_bare_path(job, &bare);
     if (job->stage == JOB_DONE) return SKULK_OK;
 
     if (!snapshot_take(site->snapshot, site->memory, site->nav)) return error_no_memory(error);
     job->began_with_repair =
-        bare.has_path && !is_edited && repair_may_serve(query, &job->repair.bare, site->snapshot);
+        bare.has_path && !is_stale && repair_may_serve(query, &job->repair.bare, site->snapshot);
     return start_on_snapshot(job, error);
 }
 

@@ -6,6 +6,7 @@
 #ifndef SKULK_PLANNER_JOB_H
 #define SKULK_PLANNER_JOB_H
 
+#include "nav/table_schedule.h"
 #include "planner/breaking.h"
 #include "planner/reach.h"
 #include "planner/repair.h"
@@ -56,6 +57,7 @@ typedef struct plan_job {
     uint32_t ways_out_tried;
     reach reach;
     uint32_t greed_level;
+    bool has_stale_guide; ///< The search has started again, as `accepts_stale_guide` lets it.
 
     plan_answer answer;
 } plan_job;
@@ -86,6 +88,12 @@ bool plan_job_adopt(plan_job *job, const job_site *site, const plan_query *query
 skulk_status plan_job_run(plan_job *job, uint64_t until, skulk_error *error);
 
 static inline uint64_t plan_job_work(const plan_job *job) { return job->space.work; }
+
+/// Whether an edit has taken away the tables that a job under way works with. It must then be stopped.
+static inline bool plan_job_is_outdated(const plan_job *job) {
+    bool has_tables = job->query.edited.has_labels || job->query.edited.has_base_bounds;
+    return job->stage != JOB_IDLE && has_tables && !nav_edited_labels_are_due(job->site.nav, 0);
+}
 
 /// The work after which a job settles for the best that it has.
 uint64_t plan_job_most_work(plan_effort effort);

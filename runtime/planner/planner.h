@@ -38,6 +38,8 @@ struct planner {
     goal_tree trees[GOAL_TREES];
     plan_lane at_once; ///< For planner_improve_by_breaking. It holds only caches.
 
+    uint32_t body_count; ///< That are awake in the step in hand.
+
     /// Work that the last steps did beyond their budgets, in all and at leisure. Later steps make up for it.
     uint64_t debt, leisure_debt;
     /// The level may change much during a long job. Afterwards the exact lane waits for so many steps, in

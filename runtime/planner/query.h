@@ -33,6 +33,18 @@ typedef enum plan_effort {
     PLAN_EFFORTS
 } plan_effort;
 
+/// What a query may go by on a level that has edits. A job that has any of the first three lasts only until
+/// the next edit.
+typedef struct edited_guidance {
+    bool has_labels;      ///< The edited level's table for its radius gives whole paths.
+    bool has_base_bounds; ///< That for radius 0 guides searches.
+    bool has_own_bounds;  ///< So does that for its radius.
+
+    /// Work is short, so a search that drags on with no guide may go by the distances of the level as it was
+    /// loaded. It may then overlook a way that has been opened since.
+    bool accepts_stale_guide;
+} edited_guidance;
+
 typedef struct plan_query {
     vec3 from, to;
     double radius;
@@ -53,6 +65,7 @@ typedef struct plan_query {
     bool may_break;
     /// The goal is somebody who moves, so a path to where that lately was will do.
     bool goal_may_drift;
+    edited_guidance edited;
 
     const nav_price *prices;
     uint32_t price_count;

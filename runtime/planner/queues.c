@@ -86,10 +86,11 @@ void queues_join_after_change(plan_queues *queues, uint32_t client, plan_need ne
     }
 }
 
-bool queues_is_longer(const plan_queues *queues, plan_need need, uint32_t count) {
-    uint32_t client = queues_first(queues, need);
-    for (; client != NONE && count > 0; count--) client = queues->clients.items[client].next;
-    return client != NONE;
+uint32_t queues_count(const plan_queues *queues, plan_need need, uint32_t most) {
+    uint32_t count = 0;
+    for (uint32_t client = queues_first(queues, need); client != NONE && count < most; count++)
+        client = queues->clients.items[client].next;
+    return count;
 }
 
 void queues_advance(plan_queues *queues, double seconds) {

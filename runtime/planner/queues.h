@@ -62,8 +62,13 @@ void queues_forget(plan_queues *queues, uint32_t client);
 /// Sets the clock, and ends the rests that are over.
 void queues_advance(plan_queues *queues, double seconds);
 
+/// How many wait with a need; or `most`, if that is less.
+uint32_t queues_count(const plan_queues *queues, plan_need need, uint32_t most);
+
 /// Whether more than `count` wait with a need.
-bool queues_is_longer(const plan_queues *queues, plan_need need, uint32_t count);
+static inline bool queues_is_longer(const plan_queues *queues, plan_need need, uint32_t count) {
+    return queues_count(queues, need, count + 1) > count;
+}
 
 /// NONE if nobody waits with that need.
 static inline uint32_t queues_first(const plan_queues *queues, plan_need need) {

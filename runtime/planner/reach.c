@@ -110,7 +110,7 @@ static search_status continue_flood(reach *reach) {
 static search_status continue_backward(reach *reach) {
     search_status status;
     if (reach->backward_work == 0) {
-        estimator_open(&reach->backward_estimator, reach->space, NULL);
+        estimator_open(&reach->backward_estimator, reach->space, (estimate_source){.nav = NULL});
         estimator_aim(&reach->backward_estimator, reach->start);
         status = disc_search_start(&reach->backward, reach->space, &reach->backward_estimator, true,
                                    reach->target.where, reach->start);

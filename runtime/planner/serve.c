@@ -1,5 +1,6 @@
 // A step of the planner: who is served next, and with how much work.
 #include "base/error.h"
+#include "nav/edits.h"
 #include "planner/hordes.h"
 #include "planner/planner.h"
 #include "planner/work.h"
@@ -8,6 +9,16 @@
 /// second the first is 0.5 ms a step.
 static const double WORK_PER_SECOND = 30.0 * WORK_PER_MILLISECOND;
 static const double WORK_PER_BODY_SECOND = 10.0 * WORK_PER_MICROSECOND;
+
+/// An edit is part of its frame's cost, so the step after it does up to this much less work for each second.
+/// The nearer the queues are to a rush, the less it leaves.
+static const double WORK_LEFT_TO_EDITS_PER_SECOND = 28.0 * WORK_PER_MILLISECOND;
+
+/// The work for each second of play that goes to an edited level's tables: the most, and the least. A unit of
+/// a search takes about twice as long as one of theirs, so each takes two from them.
+static const double MOST_TABLE_WORK_PER_SECOND = 105.0 * WORK_PER_MILLISECOND;
+static const double LEAST_TABLE_WORK_PER_SECOND = 25.0 * WORK_PER_MILLISECOND;
+enum { TABLE_WORK_PER_SEARCH_WORK = 2 };
 
 /// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of that.
 enum { LEISURE_SHARE = 12 };
@@ -23,6 +34,9 @@ enum { LONG_JOB_WORK = 5 * WORK_PER_MILLISECOND, MOST_CATCHING_UP_STEPS = 30 };
 
 /// While more than so many stand and wait for a route, each gets only a hasty search.
 enum { LONG_QUEUE = 8 };
+/// More than so many who wait are a backlog, and so many more a rush. One who stands meanwhile counts for
+/// several.
+enum { BACKLOG = 32, RUSH = 256, STANDING_WEIGHT = 4 };
 
 /// A tree that is growing leaves one part in so many of the work to the lanes.
 enum { SHARE_BESIDE_A_TREE = 3 };
@@ -72,9 +86,23 @@ static plan_need greatest_exact_need(const planner *planner) {
     return (plan_need)need;
 }
 
-static bool can_wait_for_leisure(const planner *planner, uint32_t client, plan_need need) {
-    return need > NEED_REROUTE || (need == NEED_REROUTE && !queues_is_overdue(&planner->queues, client));
+/// Tables that are nearly there will serve a crowd sooner than searches can, so they get the work instead.
+static bool waits_for_tables(const planner *planner) {
+    return planner->body_count > BACKLOG && nav_expects_edited_tables(planner->nav);
 }
+
+static bool can_wait_for_leisure(const planner *planner, uint32_t client, plan_need need) {
+    if (need == NEED_REROUTE) return !queues_is_overdue(&planner->queues, client);
+    return need > NEED_REROUTE || (need == NEED_SHORTEST && waits_for_tables(planner));
+}
+
+/// How many wait for the quick lane, up to RUSH.
+static uint32_t count_hurried(const planner *planner) {
+    uint32_t count = STANDING_WEIGHT * queues_count(&planner->queues, NEED_ROUTE, RUSH / STANDING_WEIGHT);
+    return count + queues_count(&planner->queues, NEED_RENEWAL, RUSH - count);
+}
+
+static bool follows_edit(const planner *planner) { return nav_edits(planner->nav)->schedule.follows_edit; }
 
 static bool has_pressing_client(const planner *planner) {
     plan_need need = greatest_exact_need(planner);
@@ -151,6 +179,21 @@ static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
     return true;
 }
 
+/// Offers a query on an edited level all the guidance that it could use. Its job keeps what is due.
+static void offer_guidance(planner *planner, const plan_lane *lane, plan_query *query) {
+    if (query->flies) return;
+    if (query->is_common_radius) nav_want_edited_table(planner->nav, query->radius);
+
+    bool is_short_of_work =
+        follows_edit(planner) || waits_for_tables(planner) || count_hurried(planner) > BACKLOG;
+    bool is_quick = lane == &planner->lanes[LANE_QUICK] && query->effort != PLAN_GLANCE;
+    query->edited =
+        (edited_guidance){.has_labels = true,
+                          .has_base_bounds = true,
+                          .has_own_bounds = true,
+                          .accepts_stale_guide = is_quick && is_short_of_work && !query->must_reach};
+}
+
 static skulk_status begin_job(planner *planner, plan_lane *lane, uint64_t *spent, skulk_error *error) {
     plan_query query = {.radius = 0};
     if (!pose(planner, lane, &query)) {
@@ -161,6 +204,7 @@ static skulk_status begin_job(planner *planner, plan_lane *lane, uint64_t *spent
     TRY(hordes_answer(planner, lane, &query, spent, error));
     if (lane->job.stage == JOB_DONE) return SKULK_OK;
 
+    if (nav_is_edited(planner->nav)) offer_guidance(planner, lane, &query);
     job_site site;
     TRY(planner_find_site(planner, lane, &query, &site, error));
     return plan_job_begin(&lane->job, &site, &query, error);
@@ -284,12 +328,29 @@ static uint64_t excess(uint64_t spent, uint64_t most) {
     return over < MOST_PLANNING_DEBT ? over : MOST_PLANNING_DEBT;
 }
 
-skulk_status planner_serve(planner *planner, double time, double dt, uint32_t body_count,
-                           skulk_error *error) {
-    queues_advance(&planner->queues, time);
+static uint64_t work_for_step(const planner *planner, double dt) {
+    double rate = WORK_PER_SECOND + WORK_PER_BODY_SECOND * planner->body_count;
+    if (follows_edit(planner)) rate -= WORK_LEFT_TO_EDITS_PER_SECOND * (RUSH - count_hurried(planner)) / RUSH;
 
     // However short the step, it does some work.
-    uint64_t most = (uint64_t)((WORK_PER_SECOND + WORK_PER_BODY_SECOND * body_count) * dt) + LEISURE_SHARE;
+    return (uint64_t)(rate * dt) + LEISURE_SHARE;
+}
+
+static int64_t work_for_tables(double dt, uint64_t searching) {
+    double left = MOST_TABLE_WORK_PER_SECOND * dt - TABLE_WORK_PER_SEARCH_WORK * (double)searching;
+    return (int64_t)greater(left, LEAST_TABLE_WORK_PER_SECOND * dt);
+}
+
+skulk_status planner_serve(planner *planner, double time, double dt, uint32_t body_count,
+                           skulk_error *error) {
+    planner->body_count = body_count;
+    queues_advance(&planner->queues, time);
+    for (int kind = 0; kind < LANE_KINDS; kind++) {
+        plan_job *job = &planner->lanes[kind].job;
+        if (plan_job_is_outdated(job)) plan_job_stop(job, planner->memory);
+    }
+
+    uint64_t most = work_for_step(planner, dt);
     step_budget budget = {planner->debt, most, planner->leisure_debt, most / LEISURE_SHARE};
     skulk_status status = serve_lanes(planner, &budget, error);
     planner->debt = excess(budget.spent, budget.most);
@@ -300,5 +361,7 @@ skulk_status planner_serve(planner *planner, double time, double dt, uint32_t bo
         plan_lane *lane = &planner->lanes[kind];
         if (lane->job.stage == JOB_IDLE) snapshot_keep_up(&lane->snapshot, planner->nav);
     }
+
+    TRY(nav_advance_edited_tables(planner->nav, dt, work_for_tables(dt, budget.spent), error));
     return status;
 }

@@ -92,6 +92,18 @@ static void archive_discs(archive *archive, plan_query *query) {
     }
 }
 
+/// Each of these has a bit of one byte, from the lowest up.
+static void archive_wishes(archive *archive, plan_query *query) {
+    edited_guidance *edited = &query->edited;
+    bool *wishes[] = {&query->must_reach,       &query->may_break,       &edited->has_labels,
+                      &edited->has_base_bounds, &edited->has_own_bounds, &edited->accepts_stale_guide};
+
+    uint8_t bits = 0;
+    for (size_t i = 0; i < COUNT_OF(wishes); i++) bits |= (uint8_t)(*wishes[i] << i);
+    archive_u8(archive, &bits);
+    for (size_t i = 0; i < COUNT_OF(wishes); i++) *wishes[i] = bits >> i & 1;
+}
+
 static void archive_query(archive *archive, const nav *nav, plan_query *query, nav_price *prices) {
     archive_point(archive, &query->from);
     archive_point(archive, &query->to);
@@ -112,19 +124,16 @@ static void archive_query(archive *archive, const nav *nav, plan_query *query, n
     archive_bool(archive, &query->is_common_radius);
     archive_bool(archive, &query->accepts_obstructed);
 
-    enum { MUST_REACH = 1, MAY_BREAK = 2 };
-    uint8_t wishes = (uint8_t)((query->must_reach ? MUST_REACH : 0) | (query->may_break ? MAY_BREAK : 0));
-    archive_u8(archive, &wishes);
-    query->must_reach = wishes & MUST_REACH;
-    query->may_break = wishes & MAY_BREAK;
-
+    archive_wishes(archive, query);
     archive_prices(archive, nav, query, prices);
     archive_discs(archive, query);
 }
 
 static bool archive_job(archive *archive, planner *planner, plan_lane *lane) {
     plan_job *job = &lane->job;
-    bool is_under_way = job->stage != JOB_IDLE;
+
+    // The next step would stop a job that is outdated.
+    bool is_under_way = job->stage != JOB_IDLE && !plan_job_is_outdated(job);
     archive_bool(archive, &is_under_way);
     if (!is_under_way) return true;
 

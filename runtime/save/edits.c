@@ -55,6 +55,20 @@ void write_patches(writer *out, const nav *nav, const patch_list *patches, const
     write_u64(out, 0);
 }
 
+static void write_schedule(writer *out, const table_schedule *schedule) {
+    write_f64(out, schedule->quiet_seconds);
+    write_f64(out, schedule->back_off_seconds);
+    write_u8(out, schedule->follows_edit);
+    write_u8(out, (uint8_t)schedule->count);
+    write_u8(out, (uint8_t)schedule->labelled_count);
+    write_u8(out, (uint8_t)schedule->finished_count);
+
+    for (uint32_t i = 0; i < schedule->count; i++) {
+        write_f64(out, schedule->tables[i].radius);
+        write_u64(out, (uint64_t)schedule->tables[i].work);
+    }
+}
+
 void write_edits(writer *out, const nav *nav) {
     const level_edits *edits = nav_edits(nav);
     if (!edits->has_had_any) return;
@@ -65,6 +79,7 @@ void write_edits(writer *out, const nav *nav) {
     write_u32(out, edits->names.texts.count);
     for (uint32_t i = 0; i < edits->names.texts.count; i++) write_text(out, edits->names.texts.items[i]);
     write_patches(out, nav, &edits->patches, &(patch_list){0});
+    write_schedule(out, &edits->schedule);
 }
 
 // Reading.
@@ -187,6 +202,23 @@ skulk_status read_patches(reader *in, const skulk_allocator *memory, const nav *
     return in->failed ? error_damaged_nav(error) : nav_check_patches(nav, out, error);
 }
 
+static skulk_status restore_schedule(reader *in, nav *nav, skulk_error *error) {
+    if (in->left == 0) return SKULK_OK;
+
+    table_schedule schedule = {.quiet_seconds = read_f64(in)};
+    schedule.back_off_seconds = read_f64(in);
+    schedule.follows_edit = read_u8(in) != 0;
+    schedule.count = read_u8(in);
+    schedule.labelled_count = read_u8(in);
+    schedule.finished_count = read_u8(in);
+
+    for (uint32_t i = 0; i < schedule.count && i < MOST_SCHEDULED_TABLES; i++) {
+        schedule.tables[i].radius = read_f64(in);
+        schedule.tables[i].work = (int64_t)(read_u64(in) & INT64_MAX);
+    }
+    return in->failed ? error_damaged_nav(error) : nav_restore_schedule(nav, &schedule, error);
+}
+
 static skulk_status restore_history(reader *in, const skulk_allocator *memory, nav *nav, skulk_error *error) {
     TRY(nav_restore_history(nav, read_u32(in), error));
     for (uint32_t left = read_count(in, LEAST_TEXT_SIZE); left > 0; left--)
@@ -196,7 +228,7 @@ static skulk_status restore_history(reader *in, const skulk_allocator *memory, n
     skulk_status status = read_patches(in, memory, nav, &patches, error);
     if (status == SKULK_OK) status = nav_restore_patches(nav, &patches, error);
     patch_list_free(memory, &patches);
-    return status;
+    return status == SKULK_OK ? restore_schedule(in, nav, error) : status;
 }
 
 skulk_status restore_edits(const skulk_allocator *memory, nav *old, reader section, nav **out,

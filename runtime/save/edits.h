@@ -4,6 +4,8 @@
 // - u32 count of link numbers that have been given out.
 // - A u32 count of the names that edits have brought, and each as a text.
 // - The patches.
+// - The table_schedule: two f64 for its times, a u8 for `follows_edit`, a u8 for each of its three
+//   counts, and for each table an f64 radius and a u64 work. Where it is missing, the schedule starts anew.
 //
 // Patches are stored as those that differ from another list, each after its u64 id; and then an id of 0.
 // After its id, a patch has a u8 from stored_patch:

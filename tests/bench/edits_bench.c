@@ -1,7 +1,7 @@
 // Levels that change under 500 walkers: digging, chunks, paths afterwards, and a long walk through a streamed
 // world. Times are of the processor, beside Y: DetourCrowd's ordinary step with 1,000 walkers.
 //
-// Arguments pick among "digging", "chunks", "paths" and "walk". "Y=MS" saves measuring Y.
+// Arguments pick among "digging", "orders", "chunks", "paths" and "walk". "Y=MS" saves measuring Y.
 #include "bench/maps.h"
 #include "support/counting.h"
 
@@ -10,6 +10,7 @@
 #include <math.h>
 #include <skulk/agent.h>
 #include <skulk/edits.h>
+#include <skulk/inspect.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -199,6 +200,109 @@ static double measure_digging(int side, double y_ms) {
     printf("  the same steps with no digging: %.3f, 99th percentile %.3f\n",
            percentile(quiet_frames, DUG_CELLS, 50), percentile(quiet_frames, DUG_CELLS, 99));
     return high;
+}
+
+// Orders
+
+enum { ORDER_FRAMES = 600 };
+
+typedef struct order_case {
+    const char *name;
+    int frames_before; ///< Between the digging and the orders.
+    bool keeps_digging;
+} order_case;
+
+static skulk_agent_view view_of(const game *game, skulk_agent walker) {
+    skulk_agent_view view = {.size = sizeof view};
+    require(game->world, skulk_agent_read(game->world, walker, &view));
+    return view;
+}
+
+static double route_length(const game *game, skulk_agent walker) {
+    const skulk_vec *corners;
+    size_t count;
+    require(game->world, skulk_inspect_path(game->world, walker, &corners, &count));
+
+    double length = 0;
+    skulk_vec from = view_of(game, walker).position;
+    for (size_t i = 0; i < count; from = corners[i++])
+        length += hypot(corners[i].x - from.x, corners[i].y - from.y);
+    return length;
+}
+
+/// One that has just stepped round another may be a body's width off its line.
+static void judge_routes(const game *game, const skulk_vec *goals) {
+    skulk_path_options options = {.size = sizeof options, .radius = RADIUS};
+    int shortest_count = 0;
+    double routes = 0;
+    double paths = 0;
+    for (int i = 0; i < WALKERS; i++) {
+        skulk_agent_view view = view_of(game, game->walkers[i]);
+        const skulk_path *path;
+        require(game->world, skulk_world_path(game->world, view.position, goals[i], &options, &path));
+
+        double shortest = view.is_moving ? path->length : 0;
+        double length = route_length(game, game->walkers[i]);
+        shortest_count += fabs(length - shortest) <= 2 * RADIUS + 0.001 * shortest;
+        routes += length;
+        paths += shortest;
+    }
+    printf("%.1f%% (%+.2f%%), ", 100.0 * shortest_count / WALKERS, 100 * (routes / paths - 1));
+}
+
+static int count_under_way(const game *game) {
+    int count = 0;
+    for (int i = 0; i < WALKERS; i++)
+        count += !view_of(game, game->walkers[i]).is_moving || route_length(game, game->walkers[i]) > 0;
+    return count;
+}
+
+/// With `frames`, it lowers each of those times to what that frame took now. Without, it judges the routes,
+/// whose queries would spare the steps some building.
+static void play_orders(const order_case *what, double *frames) {
+    game game = start_in_cave(CAVE_SIDE);
+    for (int i = 0; i < DUG_CELLS; i++) change_cell(&game, SKULK_CELL_WALL, SKULK_CELL_FLOOR);
+    play(&game, what->frames_before);
+
+    skulk_vec goals[WALKERS];
+    for (int i = 0; i < WALKERS; i++) {
+        goals[i] = maps_random_point(game.world, 0);
+        require(game.world, skulk_agent_stop(game.world, game.walkers[i]));
+        require(game.world, skulk_agent_set_destination(game.world, game.walkers[i], goals[i]));
+    }
+
+    for (int frame = 0; frame < ORDER_FRAMES; frame++) {
+        double start = maps_seconds();
+        if (what->keeps_digging) change_cell(&game, SKULK_CELL_WALL, SKULK_CELL_FLOOR);
+        step(&game);
+        if (frames) frames[frame] = fmin(frames[frame], milliseconds_since(start));
+        if (!frames && frame == 59) printf("%.1f%%, ", 100.0 * count_under_way(&game) / WALKERS);
+        if (!frames && frame % 300 == 299) judge_routes(&game, goals);
+    }
+    end_game(&game);
+}
+
+static void measure_orders(double y_ms) {
+    const order_case cases[] = {{"at once", 0, false},
+                                {"after 6 s", 360, false},
+                                {"at once, and a cell is dug in every frame", 0, true}};
+
+    printf("all get an order, after %d cells have been dug. Under way after 1 s; on their shortest path "
+           "after 5 s "
+           "and 10 s, with the routes' excess:\n",
+           DUG_CELLS);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        double frames[ORDER_FRAMES];
+        for (int frame = 0; frame < ORDER_FRAMES; frame++) frames[frame] = INFINITY;
+
+        printf("  %s: ", cases[i].name);
+        play_orders(&cases[i], NULL);
+        for (int round = 0; round < 2; round++) play_orders(&cases[i], frames);
+
+        // The first step also takes in all the cells that were dug before it.
+        double worst = percentile(frames + 1, ORDER_FRAMES - 1, 100);
+        printf("worst frame %.2f ms (%.2f Y)\n", worst, worst / y_ms);
+    }
 }
 
 // Paths
@@ -420,6 +524,7 @@ int main(int argc, char **argv) {
         printf("ten times the area takes %.2f times as long\n",
                measure_digging(LARGE_CAVE_SIDE, y_ms) / small);
     }
+    if (is_chosen(argc, argv, "orders")) measure_orders(y_ms);
     if (is_chosen(argc, argv, "chunks")) measure_chunks(y_ms);
     if (is_chosen(argc, argv, "paths")) measure_paths();
     if (is_chosen(argc, argv, "walk")) measure_walk();

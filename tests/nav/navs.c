@@ -67,7 +67,7 @@ skulk_level *rooms_level(int side) {
 
 vec3 random_floor_point(nav *nav, random_stream *random) {
     nav_spot spot;
-    assert_true(nav_random_spot(nav_bare_mesh(nav), random, &spot));
+    assert_true(nav_random_spot(nav_ground_mesh(nav), random, &spot));
     return spot.at;
 }
 
