@@ -56,7 +56,7 @@ static void close_session(session *play) {
 }
 
 const char *app_title(const sandbox *app) {
-    return app_is_attached(app) ? app->game.title : skulk_scene_title(app->play->scene);
+    return app_is_attached(app) ? app->game.title : session_title(app->play);
 }
 
 void app_show_usual_overlays(sandbox *app) {

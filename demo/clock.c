@@ -47,7 +47,7 @@ static void seek(sandbox *app) {
     session_catch_up(play);
     while (works && play->step < app->sought && system_seconds() < deadline) {
         works = succeeds(app, session_step(play, &error), &error);
-        journal_age(&app->log, 1.0 / STEPS_PER_SECOND);
+        journal_age(&app->log, 1 / session_steps_per_second(play));
     }
     app->is_seeking = works && play->step < app->sought;
 }
@@ -81,18 +81,24 @@ void clock_note_timings(sandbox *app) {
     lens_timings(app_lens(app), note_timing, app);
 }
 
+static bool stop_at_end(sandbox *app) {
+    journal_say(&app->log, MESSAGE_NOTE, "The recording ends here.");
+    app->is_paused = true;
+    return false;
+}
+
 static bool step_once(sandbox *app) {
     session *play = app->play;
     skulk_error error;
     bool is_timed = app->overlays[OVERLAY_TIMINGS], was_in_past = play->step < play->recording.steps;
+    if (session_plays_game(play) && !was_in_past) return stop_at_end(app);
+
     skulk_inspect_set_clock(play->world, is_timed ? read_clock : NULL, NULL);
     if (!succeeds(app, session_step(play, &error), &error)) return false;
     if (is_timed) clock_note_timings(app);
     hero_after_step(app);
     if (!play->is_replay || !was_in_past || play->step < play->recording.steps) return true;
-    journal_say(&app->log, MESSAGE_NOTE, "The recording ends here.");
-    app->is_paused = true;
-    return false;
+    return stop_at_end(app);
 }
 
 /// While paused in the past, the recorded scripts stay, so that one can look around without changing history.
@@ -120,7 +126,7 @@ void clock_advance(sandbox *app, double seconds) {
     if (app->is_paused) return;
 
     // Rounding, not truncating, gives exactly one step to each frame of a 60 Hz display, however they jitter.
-    app->owed_steps += ldexp(seconds, app->pace) * STEPS_PER_SECOND;
+    app->owed_steps += ldexp(seconds, app->pace) * session_steps_per_second(app->play);
     double deadline = system_seconds() + fmax(PLAY_SECONDS, seconds / 2);
     while (app->owed_steps >= 0.5) {
         app->owed_steps--;

@@ -139,11 +139,11 @@ static skulk_status show_scene(sandbox *app, const request *asked, bool ends, sk
     uint32_t steps =
         app->play->is_replay ? app->play->recording.steps : UNATTENDED_SECONDS * STEPS_PER_SECOND;
     if (!ends) steps = UINT32_MAX;
-    if (asked->has_seconds) steps = (uint32_t)llround(asked->seconds * STEPS_PER_SECOND);
+    if (asked->has_seconds) steps = session_steps_in(app->play, asked->seconds);
 
     if (!app->glass.window && asked->glass.has_window)
         console_say("There is no display, so the scene plays by itself for %g s.",
-                    (double)steps / STEPS_PER_SECOND);
+                    steps / session_steps_per_second(app->play));
     if (app->glass.window) return play_in_window(app, steps, error);
     return unattended_play(app, steps, !asked->has_seconds && !app->play->is_replay, error);
 }

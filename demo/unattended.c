@@ -39,7 +39,7 @@ static double liveliness(sandbox *app) {
 }
 
 static skulk_status step(sandbox *app, skulk_error *error) {
-    journal_age(&app->log, 1.0 / STEPS_PER_SECOND);
+    journal_age(&app->log, 1 / session_steps_per_second(app->play));
     return session_step(app->play, error);
 }
 

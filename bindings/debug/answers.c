@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <skulk/query.h>
+#include <skulk/record.h>
 
 enum { MOST_LISTED_AGENTS = 1 << 20 };
 
@@ -101,9 +102,21 @@ static skulk_status write_agent_list(answerer *answerer, uint32_t wanted, writer
 }
 
 static skulk_status write_recording(skulk_world *world, writer *out) {
-    (void)world;
-    write_text(out, "the game is not recording");
-    return SKULK_UNSUPPORTED;
+    skulk_bytes recording;
+    skulk_status status = skulk_world_recording(world, &recording);
+    if (status != SKULK_OK) {
+        write_text(out, skulk_world_error(world));
+        return status;
+    }
+
+    // The rest of the reply needs room too.
+    bool fits = recording.size <= LARGEST_FROM_GAME / 2;
+    if (fits)
+        write_raw(out, recording.data, recording.size);
+    else
+        write_text(out, "the recording is too large to send; have the game keep only its last \"seconds\"");
+    skulk_bytes_free(&recording);
+    return fits ? SKULK_OK : SKULK_LIMIT;
 }
 
 static skulk_status answer_about_agent(skulk_world *world, const question *question, writer *out) {

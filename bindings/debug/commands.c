@@ -63,7 +63,7 @@ static skulk_status apply(skulk_world *world, const command *command) {
     }
 }
 
-void command_carry_out(skulk_world *world, reader *in, writer *refusals) {
+void commands_take_one(skulk_world *world, reader *in, writer *refusals) {
     wire_tables tables = {.memory = refusals->memory};
     command command;
     if (read_command(in, &tables, &command) && apply(world, &command) != SKULK_OK)

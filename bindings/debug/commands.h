@@ -8,6 +8,6 @@
 
 /// Reads one command, and fails the reader if that is rubbish. If the world refuses it, the message is added
 /// to `refusals`.
-void command_carry_out(skulk_world *world, reader *in, writer *refusals);
+void commands_take_one(skulk_world *world, reader *in, writer *refusals);
 
 #endif

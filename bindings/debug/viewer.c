@@ -107,7 +107,7 @@ bool viewer_take_request(viewer *viewer, reply_workspace *workspace, reader *req
     reader commands = read_sized(request);
     empty(&workspace->refusals);
     for (int i = 0; i < MOST_COMMANDS && commands.left > 0 && !commands.failed; i++)
-        command_carry_out(workspace->answerer.world, &commands, &workspace->refusals);
+        commands_take_one(workspace->answerer.world, &commands, &workspace->refusals);
     return !commands.failed && commands.left == 0;
 }
 

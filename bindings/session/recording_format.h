@@ -10,7 +10,8 @@
 
 #define RECORDING_EXTENSION ".skrec"
 
-enum { RECORDING_FORMAT_VERSION = 1, MOST_RECORDING_BYTES = 1 << 30 };
+/// A game's recording has another form, which game_replay.h plays.
+enum { RECORDING_FORMAT_VERSION = 1, GAME_RECORDING_VERSION = 2, MOST_RECORDING_BYTES = 1 << 30 };
 
 /// Whether `path` has a recording's extension, in any case.
 bool recording_has_extension(const char *path);
@@ -24,8 +25,6 @@ skulk_status recording_save(const recording *recording, const char *path, skulk_
 /// for messages, which also give the line. Free the recording also on failure.
 skulk_status recording_parse(recording *recording, const char *path, char *text, size_t size,
                              skulk_error *error);
-/// The same from a file.
-skulk_status recording_read(recording *recording, const char *path, skulk_error *error);
 
 // The reader and the writer share the rest.
 

@@ -2,7 +2,6 @@
 #include "session/recording_format.h"
 
 #include "base/error.h"
-#include "platform/files.h"
 #include "platform/number.h"
 
 #include <inttypes.h>
@@ -308,10 +307,15 @@ static skulk_status read_heading(parser *parser) {
     if (!parse_heading(parser, &version))
         return error_set(&parser->error, SKULK_BAD_DATA,
                          "not a recording, which is ASCII text that starts \"skulk recording\"");
+
+    // A game's recording comes here only if its first line has been changed.
+    if (version == GAME_RECORDING_VERSION)
+        return error_set(&parser->error, SKULK_BAD_DATA,
+                         "a game's recording that has been treated as text; write and send it as binary");
     if (version != RECORDING_FORMAT_VERSION)
         return error_set(&parser->error, SKULK_UNSUPPORTED,
-                         "a recording of version %" PRIu64 "; this Skulk reads version %d", version,
-                         RECORDING_FORMAT_VERSION);
+                         "a recording of version %" PRIu64 "; this Skulk reads up to version %d", version,
+                         GAME_RECORDING_VERSION);
 
     parser->has_heading = true;
     return SKULK_OK;
@@ -402,12 +406,4 @@ skulk_status recording_parse(recording *recording, const char *path, char *text,
     return error_set(error, SKULK_BAD_DATA, "%s:%zu: the recording is %s", path,
                      line_number > 0 ? line_number : 1,
                      parser.has_heading ? "cut off: it has no \"end\" line" : "empty");
-}
-
-skulk_status recording_read(recording *recording, const char *path, skulk_error *error) {
-    skulk_bytes bytes;
-    TRY(file_read(NULL, NULL, path, MOST_RECORDING_BYTES, &bytes, error));
-    skulk_status status = recording_parse(recording, path, bytes.data, bytes.size, error);
-    skulk_bytes_free(&bytes);
-    return status;
 }

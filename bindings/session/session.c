@@ -1,16 +1,24 @@
 // Plays a recording, and extends it with new steps, inputs and edits.
 #include "session/session.h"
 
+#include "platform/files.h"
 #include "session/disk.h"
+#include "session/game_replay.h"
 #include "session/inputs.h"
 #include "session/moments.h"
 #include "session/prepare.h"
+
+#include <math.h>
 
 #define STEP_SECONDS (1.0 / STEPS_PER_SECOND)
 
 /// A snapshot is taken once the steps since the last have taken this long, so playing on from one takes no
 /// longer.
 #define SECONDS_PER_SNAPSHOT 0.08
+
+/// No step is longer than a minute. A recording may say anything of its length.
+#define FEWEST_STEPS_PER_SECOND (1.0 / 60)
+#define MOST_STEPS_PER_SECOND 1e4
 
 /// Records a file that the scene asks for for the first time.
 static skulk_status record_new_file(session *session, const char *path) {
@@ -93,18 +101,37 @@ static skulk_status enter_moment(session *session, size_t end, const void *momen
     return moments_load(session, moment, size, error);
 }
 
-skulk_status session_restart(session *session, skulk_error *error) {
-    const recording *recording = &session->recording;
-    TRY(reopen(session, error));
+static void announce_restart(session *session) {
     snapshots_clear(&session->snapshots);
     if (session->listener.restarted) session->listener.restarted(session->listener.user);
+}
+
+/// The world has agents whose coming no event tells of.
+static void announce_start_in_middle(const session *session) {
+    if (session->listener.recall)
+        session->listener.recall(session->listener.user, session->world, (skulk_bytes){0});
+}
+
+static skulk_status restart_game(session *session, skulk_error *error) {
+    // Even a failure may have replaced the world.
+    skulk_status status = game_replay_go_to(session, (skulk_bytes){0}, error);
+    announce_restart(session);
+    announce_start_in_middle(session);
+    return status;
+}
+
+skulk_status session_restart(session *session, skulk_error *error) {
+    if (session_plays_game(session)) return restart_game(session, error);
+
+    const recording *recording = &session->recording;
+    TRY(reopen(session, error));
+    announce_restart(session);
     if (!recording->start.data) return SKULK_OK;
 
     session->step = recording->first_step;
     TRY(enter_moment(session, recording->inputs_before_start, recording->start.data, recording->start.size,
                      error));
-    if (session->listener.recall)
-        session->listener.recall(session->listener.user, session->world, (skulk_bytes){0});
+    announce_start_in_middle(session);
     return SKULK_OK;
 }
 
@@ -114,11 +141,16 @@ static bool has_scene_changed_since(const session *session, size_t first_input) 
     return false;
 }
 
-static skulk_status go_to_snapshot(session *session, const snapshot *snapshot, skulk_error *error) {
+static skulk_status load_snapshot(session *session, const snapshot *snapshot, skulk_error *error) {
+    if (session_plays_game(session)) return game_replay_go_to(session, snapshot->moment, error);
+
     if (has_scene_changed_since(session, snapshot->next_input)) TRY(reopen(session, error));
     if (session->next_input > snapshot->next_input) session->next_input = snapshot->next_input;
-    TRY(enter_moment(session, snapshot->next_input, snapshot->moment.data, snapshot->moment.size, error));
+    return enter_moment(session, snapshot->next_input, snapshot->moment.data, snapshot->moment.size, error);
+}
 
+static skulk_status go_to_snapshot(session *session, const snapshot *snapshot, skulk_error *error) {
+    TRY(load_snapshot(session, snapshot, error));
     session->step = snapshot->step;
     session->snapshots.seconds_since = 0;
     if (session->listener.recall)
@@ -137,10 +169,16 @@ skulk_status session_approach(session *session, uint32_t step, skulk_error *erro
     return session_restart(session, error);
 }
 
+static skulk_status save_moment(const session *session, skulk_bytes *out) {
+    if (session_plays_game(session)) return skulk_replay_snapshot(session->game.replay, out, NULL);
+    if (!skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene))) return SKULK_UNSUPPORTED;
+    return moments_save(session, out, NULL);
+}
+
 /// A world that cannot be saved is played from an earlier moment.
 static void take_snapshot_if_due(session *session) {
     snapshot_list *list = &session->snapshots;
-    if (!session->takes_snapshots || !skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene))) return;
+    if (!session->takes_snapshots) return;
 
     const snapshot *last = snapshots_find(list, session->step);
     if (last && last->step == session->step) list->seconds_since = 0;
@@ -149,7 +187,7 @@ static void take_snapshot_if_due(session *session) {
     list->seconds_since = 0;
 
     snapshot taken = {.step = session->step, .next_input = session->next_input};
-    if (moments_save(session, &taken.moment, NULL) != SKULK_OK) return;
+    if (save_moment(session, &taken.moment) != SKULK_OK) return;
     if (session->listener.remember) taken.notes = session->listener.remember(session->listener.user);
     snapshots_add(list, taken);
 }
@@ -178,16 +216,49 @@ static skulk_status start_recording(session *session, const char *path, skulk_er
     return status;
 }
 
-skulk_status session_open(session *session, const char *path, skulk_error *error) {
-    ASSERT(!session->scene && session->listener.event);
-    session->is_replay = recording_has_extension(path);
-    if (!session->is_replay) return start_recording(session, path, error);
+static skulk_status open_game(session *session, const char *path, skulk_bytes file, skulk_error *error) {
+    session->follows_disk = false;
+    TRY(game_replay_open(session, path, file, error));
+    announce_restart(session);
+    announce_start_in_middle(session);
+    return SKULK_OK;
+}
 
-    TRY(recording_read(&session->recording, path, error));
+skulk_status session_open_recording(session *session, const char *path, skulk_bytes file,
+                                    skulk_error *error) {
+    session->is_replay = true;
+    if (game_replay_is_in(file)) return open_game(session, path, file, error);
+
+    skulk_status status = recording_parse(&session->recording, path, file.data, file.size, error);
+    skulk_bytes_free(&file);
+    TRY(status);
     return session_restart(session, error);
 }
 
+skulk_status session_check_recording(const char *path, skulk_bytes file, skulk_error *error) {
+    session checked = {0};
+    skulk_status status;
+    if (game_replay_is_in(file)) {
+        status = game_replay_open(&checked, path, file, error);
+    } else {
+        status = recording_parse(&checked.recording, path, file.data, file.size, error);
+        skulk_bytes_free(&file);
+    }
+    session_close(&checked);
+    return status;
+}
+
+skulk_status session_open(session *session, const char *path, skulk_error *error) {
+    ASSERT(!session->world && session->listener.event);
+    if (!recording_has_extension(path)) return start_recording(session, path, error);
+
+    skulk_bytes file;
+    TRY(file_read(NULL, NULL, path, MOST_RECORDING_BYTES, &file, error));
+    return session_open_recording(session, path, file, error);
+}
+
 void session_close(session *session) {
+    game_replay_close(session);
     close_world(session);
     snapshots_clear(&session->snapshots);
     recording_free(&session->recording);
@@ -198,7 +269,7 @@ static void dispatch_events(session *session) {
     const skulk_event *event;
     while ((event = skulk_world_next_event(session->world))) {
         session->listener.event(session->listener.user, event);
-        actions_note_event(&session->actions, session->world, event);
+        if (!session_plays_game(session)) actions_note_event(&session->actions, session->world, event);
     }
 }
 
@@ -220,13 +291,10 @@ void session_catch_up(session *session) {
     }
 }
 
-skulk_status session_step(session *session, skulk_error *error) {
+static skulk_status step_scene(session *session, skulk_error *error) {
     if (session->step >= MOST_STEPS_IN_RUN)
         return error_set(error, SKULK_LIMIT, "a run may last %d seconds", MOST_SECONDS);
 
-    session_catch_up(session);
-    take_snapshot_if_due(session);
-    double began = system_seconds();
     actions_finish_due(&session->actions, session->world, STEP_SECONDS);
     TRY(world_outcome(session->world, skulk_world_step(session->world, STEP_SECONDS), error));
     session->step++;
@@ -235,13 +303,26 @@ skulk_status session_step(session *session, skulk_error *error) {
         session->recording.steps = session->step;
         session->recording.has_hash = false;
     }
+    return SKULK_OK;
+}
+
+skulk_status session_step(session *session, skulk_error *error) {
+    session_catch_up(session);
+    take_snapshot_if_due(session);
+
+    double began = system_seconds();
+    skulk_status status = (session_plays_game(session) ? game_replay_step : step_scene)(session, error);
     session_catch_up(session);
     session->snapshots.seconds_since += system_seconds() - began;
-    return SKULK_OK;
+    return status;
 }
 
 skulk_status session_input(session *session, input input, skulk_error *error) {
     ASSERT(input.kind != INPUT_EDIT_FILE);
+    if (session_plays_game(session))
+        return error_set(error, SKULK_UNSUPPORTED,
+                         "A game's recording cannot be changed, since the game is not here.");
+
     recording *recording = &session->recording;
     session_catch_up(session);
     input.step = session->step;
@@ -303,6 +384,8 @@ skulk_status session_watch(session *session, skulk_error *error) {
 }
 
 skulk_status session_save(session *session, const char *path, skulk_error *error) {
+    if (session_plays_game(session))
+        return system_write_file(path, session->game.file.data, session->game.file.size, error);
     session_catch_up(session);
 
     // A shallow copy that ends at this moment. It owns nothing.
@@ -318,6 +401,8 @@ skulk_status session_save(session *session, const char *path, skulk_error *error
 }
 
 skulk_status session_save_rest(session *session, const char *path, skulk_error *error) {
+    if (session_plays_game(session))
+        return error_set(error, SKULK_UNSUPPORTED, "a game's recording can be saved only whole");
     if (!skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene)))
         return error_set(error, SKULK_UNSUPPORTED,
                          "a recording can start in the middle only of a scene with keep_tracks");
@@ -336,4 +421,21 @@ skulk_status session_save_rest(session *session, const char *path, skulk_error *
     skulk_status status = recording_save(&rest, path, error);
     skulk_bytes_free(&moment);
     return status;
+}
+
+const char *session_title(const session *session) {
+    return session_plays_game(session) ? file_name(session->recording.scene)
+                                       : skulk_scene_title(session->scene);
+}
+
+double session_steps_per_second(const session *session) {
+    const skulk_replay_view *game = &session->game.view;
+    bool has_length = session_plays_game(session) && game->steps > 0 && game->length > 0;
+    if (!has_length) return STEPS_PER_SECOND;
+    return fmin(fmax(game->steps / game->length, FEWEST_STEPS_PER_SECOND), MOST_STEPS_PER_SECOND);
+}
+
+uint32_t session_steps_in(const session *session, double seconds) {
+    double steps = round(seconds * session_steps_per_second(session));
+    return (uint32_t)(session_plays_game(session) ? fmin(steps, session->recording.steps) : steps);
 }

@@ -37,6 +37,13 @@ typedef struct square_obstacle {
     double width; ///< 0 once it has been removed.
 } square_obstacle;
 
+/// A recording that a game has made of itself: see game_replay.h.
+typedef struct game_replay {
+    skulk_bytes file;
+    skulk_replay *replay; ///< NULL unless the session plays one.
+    skulk_replay_view view;
+} game_replay;
+
 typedef struct session {
     recording recording;
     session_listener listener;
@@ -44,6 +51,7 @@ typedef struct session {
     snapshot_list snapshots;
     bool is_replay;    ///< The recording came from a file.
     bool follows_disk; ///< Files may be read from the disk, and session_watch looks there.
+    game_replay game;  ///< With one, `recording` has only its path as `scene`, and its `steps`.
 
     // The world, and what belongs to it. A restart replaces all of this.
     skulk_scene *scene;
@@ -64,12 +72,17 @@ typedef struct session {
 /// `listener` and the recording's seed first; `follows_disk` matters only for a recording. Close the session
 /// also on failure. Events wait for session_catch_up or the first step.
 skulk_status session_open(session *session, const char *path, skulk_error *error);
+/// The same for a recording that has been read, whose bytes it takes over. A zero byte must follow them.
+skulk_status session_open_recording(session *session, const char *path, skulk_bytes file, skulk_error *error);
+/// Says whether such bytes can be read as a recording, and frees them. It plays no step.
+skulk_status session_check_recording(const char *path, skulk_bytes file, skulk_error *error);
 /// Frees the world and the recording, and leaves the session zeroed.
 void session_close(session *session);
 
 /// Applies the recorded inputs that are due at this step, and hands the world's events to the listener.
 void session_catch_up(session *session);
-/// Plays one step. Past the recording's end, that makes the recording longer, up to SKULK_LIMIT.
+/// Plays one step. Past the recording's end, that makes the recording longer, up to SKULK_LIMIT. A game's
+/// recording cannot be made longer, and fails at the step in which the replay diverges.
 skulk_status session_step(session *session, skulk_error *error);
 /// Goes back to the first step, and keeps the recording. On failure the world is as it was.
 skulk_status session_restart(session *session, skulk_error *error);
@@ -91,7 +104,16 @@ skulk_status session_save_rest(session *session, const char *path, skulk_error *
 
 /// The agent with this serial; a zeroed one if it is not there.
 skulk_agent session_agent(session *session, uint64_t serial);
-/// The level that is in play. It lasts until the session next changes.
+/// The level that is in play, or NULL in a game's recording. It lasts until the session next changes.
 const skulk_level *session_level(const session *session);
+const char *session_title(const session *session);
+
+static inline bool session_plays_game(const session *session) { return session->game.replay != NULL; }
+
+/// A game's steps may be of any length, so for its recording this is their mean.
+double session_steps_per_second(const session *session);
+/// How many steps there are in so many seconds, up to MOST_SECONDS. A game's recording has no more than its
+/// own.
+uint32_t session_steps_in(const session *session, double seconds);
 
 #endif

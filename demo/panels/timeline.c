@@ -55,6 +55,7 @@ static void draw_track(sandbox *app, box track) {
     // The scale doubles when it is outgrown, so that marks hold still.
     float span = 10 * STEPS_PER_SECOND;
     while (span < (float)steps) span *= 2;
+    if (session_plays_game(app->play)) span = fmaxf((float)steps, 1);
     float per_step = track.width / span, reached = (float)app->play->step * per_step;
     canvas_round_box(&ui->paint, track, 2, PANEL_RAISED, 0);
     canvas_round_box(&ui->paint, (box){track.x, track.y, fmaxf((float)steps * per_step, 4), track.height}, 2,
@@ -110,8 +111,11 @@ void panel_timeline(sandbox *app, box area) {
     if (symbol_button(ui, "Pause", (point){62, middle}, app->is_paused ? SYMBOL_PLAY : SYMBOL_PAUSE))
         app->is_paused ^= true;
     if (symbol_button(ui, "Step", (point){94, middle}, SYMBOL_STEP)) app->is_paused = app->wants_step = true;
-    canvas_text(&ui->paint, FONT_TEXT, (point){122, middle}, NO_LIMIT, INK,
-                clock_text((double)clock_step(app) / STEPS_PER_SECOND, text));
+
+    // A game's recording may start at any time, and shows the game's.
+    double seconds = session_plays_game(app->play) ? skulk_world_time(app->play->world)
+                                                   : (double)clock_step(app) / STEPS_PER_SECOND;
+    canvas_text(&ui->paint, FONT_TEXT, (point){122, middle}, NO_LIMIT, INK, clock_text(seconds, text));
 
     float width = ui_button_width(ui, "Save recording"), right = area.width - 14 - width;
     if (ui_button(ui, "Save recording", (box){right, top, width, BUTTON}, false))

@@ -43,7 +43,7 @@ static skulk_vec under_pointer(sandbox *app) {
 }
 
 bool hero_is_wanted(const sandbox *app) {
-    if (app_is_attached(app)) return false;
+    if (app_is_attached(app) || session_plays_game(app->play)) return false;
     return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->recording.scene), ".lua");
 }
 

@@ -26,7 +26,7 @@ static thing find_agent(sandbox *app) {
 
 thing stage_find_thing(sandbox *app) {
     thing agent = find_agent(app);
-    if (agent.kind == THING_AGENT || app_is_attached(app)) return agent;
+    if (agent.kind == THING_AGENT || app_is_attached(app) || session_plays_game(app->play)) return agent;
     skulk_vec at = camera_unproject(&app->view, app->ui.pointer);
     for (size_t i = app->play->obstacles.count; i-- > 0;) {
         const square_obstacle *obstacle = &app->play->obstacles.items[i];

@@ -58,6 +58,7 @@ static void drop_overflow(brain *brain) {
         // The host cannot finish an action that it never hears of, so whoever waits for that is told.
         if (oldest->event.kind == SKULK_EVENT_ACTION) {
             action *action = open_actions_find(brain, oldest->event.action);
+            if (action && brain->event_watch) brain->event_watch(brain->world, action->id);
             if (action) open_actions_conclude(brain, action, OUTCOME_DROPPED);
         }
 
@@ -105,6 +106,9 @@ static skulk_status enqueue(brain *brain, skulk_event event, uint32_t tag) {
 
     push_newest(&brain->events, queued);
     if (brain->event_tap) brain->event_tap(brain->event_tap_user, &queued->event);
+
+    brain->event_count++;
+    if (brain->event_watch) brain->event_watch(brain->world, 0);
     drop_overflow(brain);
     return SKULK_OK;
 }

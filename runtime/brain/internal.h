@@ -281,6 +281,10 @@ struct brain {
     void *clock_user;
     void (*event_tap)(void *user, const skulk_event *event);
     void *event_tap_user;
+
+    // For recordings (recording.c).
+    uint64_t event_count;
+    void (*event_watch)(skulk_world *world, uint64_t dropped_action);
 };
 
 /// The allocator of the pool, whose bytes count against the engine's `memory_budget`.

@@ -327,7 +327,7 @@ static double slack_of(const nearest_query *query, double closest) {
     return closest == INFINITY ? INFINITY : greater(0, closest - range_outer_bound(query->range));
 }
 
-uint32_t senses_nearest(senses *senses, const nearest_query *query, double *slack) {
+static uint32_t search_for_nearest(senses *senses, const nearest_query *query, double *slack) {
     nearest_search search = {.senses = senses, .query = query, .best = NONE, .closest = INFINITY};
     search.tree_search = (kd_search){.centre = plan(crowd_position(senses->crowd, query->slot)),
                                      .range = INFINITY,
@@ -337,6 +337,27 @@ uint32_t senses_nearest(senses *senses, const nearest_query *query, double *slac
 
     *slack = slack_of(query, search.closest);
     return search.best;
+}
+
+// The order in which a tree is searched depends on its past, which a save does not hold. A recording has the
+// answers of the host's sight in the order of asking, so that is asked about the nearest first.
+static uint32_t ask_host_for_nearest(senses *senses, const nearest_query *query, double *slack) {
+    nearest_query blind = *query;
+    blind.needs_sight = false;
+    uint32_t nearest = search_for_nearest(senses, &blind, slack);
+    if (nearest == NONE || senses_may_match(senses, query, nearest)) return nearest;
+
+    if (!senses_list_in_range(senses, query, slack)) return search_for_nearest(senses, query, slack);
+    for (uint32_t i = 0; i < senses->found.count; i++) {
+        uint32_t slot = senses->found.items[i].index;
+        if (slot != nearest && senses_may_match(senses, query, slot)) return slot;
+    }
+    return NONE;
+}
+
+uint32_t senses_nearest(senses *senses, const nearest_query *query, double *slack) {
+    bool asks_host = query->needs_sight && senses->host_sight.is_clear;
+    return (asks_host ? ask_host_for_nearest : search_for_nearest)(senses, query, slack);
 }
 
 // Lists.

@@ -30,6 +30,7 @@ static skulk_status enter_agent_or_cleanup(skulk_world *world, skulk_agent id, a
 // Spawning and removing.
 
 skulk_status skulk_agent_spawn(skulk_world *world, const skulk_spawn *spawn, skulk_agent *out) {
+    RECORD(world, COMMAND_SPAWN, .options = spawn, .out = out);
     TRY(world_enter(world));
     NEED(world, spawn);
 
@@ -43,6 +44,7 @@ skulk_status skulk_agent_spawn(skulk_world *world, const skulk_spawn *spawn, sku
 }
 
 skulk_status skulk_agent_remove(skulk_world *world, skulk_agent id) {
+    RECORD(world, COMMAND_REMOVE, .agent = id);
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
 
@@ -123,6 +125,7 @@ skulk_status skulk_agent_get(skulk_world *world, skulk_agent id, const char *nam
 }
 
 skulk_status skulk_agent_set(skulk_world *world, skulk_agent id, const char *name, skulk_value value) {
+    RECORD(world, COMMAND_SET, .agent = id, .name = name, .value = value);
     agent *agent;
     TRY(enter_agent_or_cleanup(world, id, &agent));
     return fields_set(world->brain, agent, name, &value);
@@ -140,6 +143,7 @@ skulk_status skulk_agent_set_destination(skulk_world *world, skulk_agent id, sku
 }
 
 skulk_status skulk_agent_stop(skulk_world *world, skulk_agent id) {
+    RECORD(world, COMMAND_STOP, .agent = id);
     agent *agent;
     TRY(world_enter_body(world, id, &agent));
     TRY(agents_check_authority(world->brain, agent));
@@ -149,6 +153,7 @@ skulk_status skulk_agent_stop(skulk_world *world, skulk_agent id) {
 }
 
 skulk_status skulk_agent_teleport(skulk_world *world, skulk_agent id, skulk_vec to) {
+    RECORD(world, COMMAND_TELEPORT, .agent = id, .point = to);
     agent *agent;
     vec3 position;
     TRY(world_enter_body(world, id, &agent));
@@ -159,6 +164,8 @@ skulk_status skulk_agent_teleport(skulk_world *world, skulk_agent id, skulk_vec 
 
 skulk_status skulk_agent_set_position(skulk_world *world, skulk_agent id, skulk_vec position,
                                       const skulk_vec *velocity, const skulk_vec *facing) {
+    RECORD(world, COMMAND_SET_POSITION, .agent = id, .point = position,
+           .poses = {.velocities = velocity, .facings = facing});
     agent *agent;
     vec3 core_position;
     TRY(world_enter_body(world, id, &agent));
@@ -178,6 +185,7 @@ skulk_status skulk_agent_set_position(skulk_world *world, skulk_agent id, skulk_
 }
 
 skulk_status skulk_agent_face(skulk_world *world, skulk_agent id, skulk_vec point) {
+    RECORD(world, COMMAND_FACE, .agent = id, .point = point);
     agent *agent;
     vec3 core_point;
     TRY(world_enter_body(world, id, &agent));
@@ -237,18 +245,23 @@ skulk_status skulk_agent_can_see(skulk_world *world, skulk_agent id, skulk_agent
     NEED(world, out);
     *out = false;
 
+    // A look from inside a script's call is part of the run, and may set `last_seen`. No other changes
+    // anything.
     brain *brain = world->brain;
+    bool is_part_of_run = calls_any_running(brain) && !world->is_looking;
+    if (is_part_of_run) RECORD(world, COMMAND_LOOK, .agent = id, .other = other, .out = out);
+
     agent *looker;
     agent *seen;
     TRY(agents_get(brain, id, &looker));
     TRY(agents_get(brain, other, &seen));
 
-    // A script's look is part of the run, and may record `last_seen`. The host's must change nothing.
-    *out = calls_any_running(brain) ? targets_look(brain, looker, seen) : bodies_can_see(brain, looker, seen);
+    *out = is_part_of_run ? targets_look(brain, looker, seen) : bodies_can_see(brain, looker, seen);
     return SKULK_OK;
 }
 
 skulk_status skulk_agent_claim(skulk_world *world, skulk_agent id, skulk_agent other, bool *claimed) {
+    RECORD(world, COMMAND_CLAIM, .agent = id, .other = other, .out = claimed);
     TRY(world_enter(world));
     NEED(world, claimed);
     *claimed = false;
@@ -263,6 +276,7 @@ skulk_status skulk_agent_claim(skulk_world *world, skulk_agent id, skulk_agent o
 }
 
 skulk_status skulk_agent_release(skulk_world *world, skulk_agent id) {
+    RECORD(world, COMMAND_RELEASE, .agent = id);
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
 
@@ -273,12 +287,14 @@ skulk_status skulk_agent_release(skulk_world *world, skulk_agent id) {
 // Events and states.
 
 skulk_status skulk_agent_send(skulk_world *world, skulk_agent id, const char *name, skulk_value data) {
+    RECORD(world, COMMAND_SEND, .agent = id, .name = name, .value = data);
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
     return messages_send_event(world->brain, agent, name, data);
 }
 
 skulk_status skulk_agent_emit(skulk_world *world, skulk_agent id, const char *name, skulk_value data) {
+    RECORD(world, COMMAND_EMIT, .agent = id, .name = name, .value = data);
     agent *agent;
     TRY(enter_agent_or_cleanup(world, id, &agent));
     NEED(world, name);
@@ -288,6 +304,7 @@ skulk_status skulk_agent_emit(skulk_world *world, skulk_agent id, const char *na
 }
 
 skulk_status skulk_agent_log(skulk_world *world, skulk_agent id, const char *message) {
+    RECORD(world, COMMAND_LOG, .agent = id, .name = message);
     agent *agent;
     TRY(enter_agent_or_cleanup(world, id, &agent));
     NEED(world, message);
@@ -298,6 +315,7 @@ skulk_status skulk_agent_log(skulk_world *world, skulk_agent id, const char *mes
 }
 
 skulk_status skulk_agent_go(skulk_world *world, skulk_agent id, const char *state) {
+    RECORD(world, COMMAND_GO, .agent = id, .name = state);
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
     NEED(world, state);

@@ -14,6 +14,7 @@ skulk_status world_read_outline(skulk_world *world, skulk_shape shape) {
 }
 
 skulk_status skulk_world_set_cost(skulk_world *world, const char *name, skulk_value cost) {
+    RECORD(world, COMMAND_SET_COST, .name = name, .value = cost);
     double price;
     TRY(world_enter(world));
     NEED(world, name);

@@ -6,6 +6,7 @@
 #include <skulk/host.h>
 
 skulk_status skulk_agent_set_user_data(skulk_world *world, skulk_agent id, uint64_t data) {
+    RECORD(world, COMMAND_SET_USER_DATA, .agent = id, .whole = data);
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
     agents_set_user_data(agent, data);
@@ -48,6 +49,7 @@ static skulk_status check_pose(skulk_world *world, skulk_agent id, skulk_vec pos
 skulk_status skulk_world_set_positions(skulk_world *world, const skulk_agent *agents, size_t count,
                                        const skulk_vec *positions, const skulk_vec *velocities,
                                        const skulk_vec *facings) {
+    RECORD(world, COMMAND_SET_POSITIONS, .poses = {agents, count, positions, velocities, facings});
     TRY(world_enter(world));
     if (count == 0) return SKULK_OK;
     NEED(world, agents);

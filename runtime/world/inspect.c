@@ -1,6 +1,7 @@
 // The public calls of skulk/inspect.h, for debuggers.
 #include "brain/inspect.h"
 #include "brain/bodies.h"
+#include "brain/recording.h"
 #include "world/world.h"
 
 // An agent.
@@ -52,11 +53,19 @@ skulk_status skulk_inspect_path(skulk_world *world, skulk_agent id, const skulk_
 
 // A behaviour.
 
+// To inspect a behaviour that nobody has spawned is to run its file, which a replay must do as well.
+static skulk_status record_loading(skulk_world *world, const char *behaviour) {
+    if (!recording_has_behaviour(world->brain, behaviour))
+        RECORD(world, COMMAND_LOAD_BEHAVIOUR, .name = behaviour);
+    return SKULK_OK;
+}
+
 skulk_status skulk_inspect_states(skulk_world *world, const char *behaviour, state_visitor *visit,
                                   void *user) {
     TRY(world_enter(world));
     NEED(world, behaviour);
     NEED(world, visit);
+    TRY(record_loading(world, behaviour));
 
     return inspect_states(world->brain, behaviour, visit, user);
 }
@@ -65,6 +74,7 @@ skulk_status skulk_inspect_edges(skulk_world *world, const char *behaviour, edge
     TRY(world_enter(world));
     NEED(world, behaviour);
     NEED(world, visit);
+    TRY(record_loading(world, behaviour));
 
     return inspect_edges(world->brain, behaviour, visit, user);
 }
@@ -74,6 +84,7 @@ skulk_status skulk_inspect_params(skulk_world *world, const char *behaviour, fie
     TRY(world_enter(world));
     NEED(world, behaviour);
     NEED(world, visit);
+    TRY(record_loading(world, behaviour));
 
     return inspect_params(world->brain, behaviour, visit, user);
 }

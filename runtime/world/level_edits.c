@@ -98,23 +98,27 @@ static skulk_status add_simple(skulk_world *world, const simple_edit *edit, skul
 }
 
 skulk_status skulk_world_add_floor(skulk_world *world, skulk_shape shape, skulk_edit *out) {
+    RECORD(world, COMMAND_ADD_FLOOR, .shape = shape, .out = out);
     TRY(world_enter(world));
     return add_simple(world, &(simple_edit){.kind = SKULK_EDIT_FLOOR, .shape = shape}, out);
 }
 
 skulk_status skulk_world_add_pit(skulk_world *world, skulk_shape shape, skulk_edit *out) {
+    RECORD(world, COMMAND_ADD_PIT, .shape = shape, .out = out);
     TRY(world_enter(world));
     return add_simple(world, &(simple_edit){.kind = SKULK_EDIT_PIT, .shape = shape}, out);
 }
 
 skulk_status skulk_world_add_area(skulk_world *world, const char *name, skulk_shape shape, double cost,
                                   skulk_edit *out) {
+    RECORD(world, COMMAND_ADD_AREA, .name = name, .shape = shape, .number = cost, .out = out);
     TRY(world_enter(world));
     simple_edit area = {.kind = SKULK_EDIT_AREA, .shape = shape, .name = name, .cost = cost};
     return add_simple(world, &area, out);
 }
 
 skulk_status skulk_world_add_link(skulk_world *world, const skulk_link *link, skulk_edit *out) {
+    RECORD(world, COMMAND_ADD_LINK, .options = link, .out = out);
     TRY(world_enter(world));
     NEED(world, link);
 
@@ -136,6 +140,7 @@ static skulk_status put_piece(skulk_world *world, uint64_t id, skulk_piece *piec
 
 skulk_status skulk_world_add_piece(skulk_world *world, skulk_piece *piece, skulk_vec offset,
                                    skulk_edit *out) {
+    RECORD(world, COMMAND_ADD_PIECE, .piece = piece, .point = offset, .out = out);
     TRY(world_enter(world));
     NEED(world, piece);
     if (piece->level->up != world->up)
@@ -152,10 +157,13 @@ static skulk_piece *ask_host_for_piece(void *user, const char *name) {
     world->refuses_calls = true;
     skulk_piece *piece = world->piece_source(world->piece_source_user, name);
     world->refuses_calls = false;
+
+    if (world->recorder) recorder_note_piece(world, piece);
     return piece;
 }
 
 skulk_status skulk_world_set_piece_source(skulk_world *world, skulk_piece_source source, void *user) {
+    RECORD(world, COMMAND_SET_PIECE_SOURCE, .piece_source = source, .user = user);
     TRY(world_enter_idle(world, "set the source of pieces for"));
     world->piece_source = source;
     world->piece_source_user = user;
@@ -179,6 +187,7 @@ static skulk_status refuse_move(skulk_world *world, const patch_plan *plan, cons
 }
 
 skulk_status skulk_edit_move(skulk_world *world, skulk_edit edit, skulk_shape shape) {
+    RECORD(world, COMMAND_MOVE_EDIT, .serial = edit.serial, .stamp = edit.world, .shape = shape);
     const patch_plan *plan;
     TRY(enter_edit(world, edit, &plan));
     if (plan->kind == SKULK_EDIT_LINK || plan->kind == SKULK_EDIT_PIECE)
@@ -190,6 +199,8 @@ skulk_status skulk_edit_move(skulk_world *world, skulk_edit edit, skulk_shape sh
 }
 
 skulk_status skulk_edit_move_link(skulk_world *world, skulk_edit edit, skulk_vec from, skulk_vec to) {
+    RECORD(world, COMMAND_MOVE_LINK, .serial = edit.serial, .stamp = edit.world, .point = from,
+           .second_point = to);
     const patch_plan *plan;
     TRY(enter_edit(world, edit, &plan));
     if (plan->kind != SKULK_EDIT_LINK) return refuse_move(world, plan, "two ends");
@@ -201,6 +212,7 @@ skulk_status skulk_edit_move_link(skulk_world *world, skulk_edit edit, skulk_vec
 }
 
 skulk_status skulk_edit_move_piece(skulk_world *world, skulk_edit edit, skulk_vec offset) {
+    RECORD(world, COMMAND_MOVE_PIECE, .serial = edit.serial, .stamp = edit.world, .point = offset);
     const patch_plan *plan;
     TRY(enter_edit(world, edit, &plan));
     if (plan->kind != SKULK_EDIT_PIECE) return refuse_move(world, plan, "an offset");
@@ -208,6 +220,7 @@ skulk_status skulk_edit_move_piece(skulk_world *world, skulk_edit edit, skulk_ve
 }
 
 skulk_status skulk_edit_remove(skulk_world *world, skulk_edit edit) {
+    RECORD(world, COMMAND_REMOVE_EDIT, .serial = edit.serial, .stamp = edit.world);
     const patch_plan *plan;
     TRY(enter_edit(world, edit, &plan));
     return change_level(world, &(level_change){.plan.id = edit.serial, .is_removal = true});
@@ -238,6 +251,7 @@ skulk_status skulk_world_edit(skulk_world *world, uint64_t serial, skulk_edit *o
 // Cells.
 
 skulk_status skulk_world_set_cell(skulk_world *world, int32_t x, int32_t y, skulk_cell cell) {
+    RECORD(world, COMMAND_SET_CELL, .x = x, .y = y, .whole = cell);
     TRY(world_enter(world));
     if ((unsigned)cell > SKULK_CELL_PIT)
         return error_set(&world->error, SKULK_INVALID, "\"cell\" is %d, which is no skulk_cell", (int)cell);

@@ -44,6 +44,9 @@ skulk_status skulk_world_define(skulk_world *world, const skulk_behaviour *behav
     if (!chosen) return error_no_memory(&world->error);
 
     skulk_status status = read_behaviours(world, behaviours, count, chosen);
+    if (status == SKULK_OK && world->recorder && recorder_intercepts(world))
+        recorder_give_up(world, SKULK_UNSUPPORTED,
+                         "the host has defined a behaviour in C, which it cannot hold");
     if (status == SKULK_OK) status = reload_define(world->brain, chosen, count);
     memory_free(memory, chosen);
     return status;

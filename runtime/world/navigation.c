@@ -139,6 +139,7 @@ skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius
 }
 
 skulk_status skulk_world_random_point(skulk_world *world, double radius, skulk_vec *out) {
+    RECORD(world, COMMAND_RANDOM_POINT, .number = radius, .out = out);
     TRY(world_enter(world));
     NEED(world, out);
 

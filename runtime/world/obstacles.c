@@ -39,6 +39,7 @@ static skulk_status read_traits(skulk_world *world, const skulk_obstacle_options
 
 skulk_status skulk_obstacle_add_with(skulk_world *world, skulk_shape shape,
                                      const skulk_obstacle_options *options, skulk_obstacle *out) {
+    RECORD(world, COMMAND_ADD_OBSTACLE, .shape = shape, .options = options, .out = out);
     TRY(world_enter(world));
     skulk_obstacle_options chosen;
     skulk_obstacle_options_init(&chosen);
@@ -62,6 +63,7 @@ skulk_status skulk_obstacle_add(skulk_world *world, skulk_shape shape, skulk_obs
 }
 
 skulk_status skulk_obstacle_move(skulk_world *world, skulk_obstacle obstacle, skulk_shape shape) {
+    RECORD(world, COMMAND_MOVE_OBSTACLE, .serial = obstacle.serial, .stamp = obstacle.world, .shape = shape);
     TRY(world_enter(world));
     TRY(obstacles_check_id(world->brain, obstacle));
     TRY(world_read_outline(world, shape));
@@ -74,6 +76,7 @@ skulk_status skulk_obstacle_move(skulk_world *world, skulk_obstacle obstacle, sk
 }
 
 skulk_status skulk_obstacle_remove(skulk_world *world, skulk_obstacle obstacle) {
+    RECORD(world, COMMAND_REMOVE_OBSTACLE, .serial = obstacle.serial, .stamp = obstacle.world);
     TRY(world_enter(world));
     TRY(obstacles_check_id(world->brain, obstacle));
     return obstacles_remove(world->brain, obstacle.serial);

@@ -41,6 +41,7 @@ skulk_status skulk_call_points(skulk_call *view, const skulk_vec **points, size_
 
 skulk_status skulk_agent_keep_point(skulk_world *world, skulk_agent id, skulk_vec point, double apart,
                                     bool *kept) {
+    RECORD(world, COMMAND_KEEP_POINT, .agent = id, .point = point, .number = apart, .out = kept);
     TRY(world_enter(world));
     NEED(world, kept);
     *kept = false;
@@ -61,6 +62,7 @@ skulk_status skulk_agent_keep_point(skulk_world *world, skulk_agent id, skulk_ve
 
 skulk_status skulk_world_pick_point(skulk_world *world, const skulk_point_options *options, skulk_vec *point,
                                     bool *found) {
+    RECORD(world, COMMAND_PICK_POINT, .options = options, .out = point, .second_out = found);
     TRY(world_enter(world));
     NEED(world, point);
     NEED(world, found);

@@ -34,6 +34,7 @@ static skulk_status hand_out_answer(skulk_world *world, const plan_request *requ
 
 skulk_status skulk_world_request_path(skulk_world *world, skulk_vec from, skulk_vec to,
                                       const skulk_path_options *options, skulk_request *out) {
+    RECORD(world, COMMAND_REQUEST_PATH, .point = from, .second_point = to, .options = options, .out = out);
     TRY(world_enter(world));
     NEED(world, out);
 
@@ -43,6 +44,7 @@ skulk_status skulk_world_request_path(skulk_world *world, skulk_vec from, skulk_
 }
 
 skulk_status skulk_request_poll(skulk_world *world, skulk_request id, const skulk_path **out) {
+    RECORD(world, COMMAND_POLL_REQUEST, .serial = id.serial, .stamp = id.world, .out = out);
     if (out) *out = NULL;
     TRY(world_enter(world));
     NEED(world, out);
@@ -58,6 +60,7 @@ skulk_status skulk_request_poll(skulk_world *world, skulk_request id, const skul
 }
 
 skulk_status skulk_request_cancel(skulk_world *world, skulk_request id) {
+    RECORD(world, COMMAND_CANCEL_REQUEST, .serial = id.serial, .stamp = id.world);
     TRY(world_enter(world));
 
     plan_request *request;

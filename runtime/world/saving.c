@@ -15,6 +15,7 @@ skulk_status skulk_world_hash(skulk_world *world, uint64_t *out) {
 }
 
 skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size) {
+    RECORD(world, COMMAND_LOAD, .data = data, .size = size);
     TRY(world_enter_idle(world, "load"));
     NEED(world, data);
     return save_load(world->brain, &world->options.seed, data, size);

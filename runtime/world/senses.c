@@ -69,6 +69,7 @@ skulk_status skulk_agent_recall(skulk_world *world, skulk_agent id, const char *
 
 skulk_status skulk_agent_tell(skulk_world *world, skulk_agent id, const skulk_audience *audience,
                               const char *sense, bool *told) {
+    RECORD(world, COMMAND_TELL, .agent = id, .options = audience, .name = sense, .out = told);
     bool unwanted;
     if (!told) told = &unwanted;
     *told = false;
@@ -102,6 +103,7 @@ skulk_status skulk_agent_can_see_point(skulk_world *world, skulk_agent id, skulk
 
 skulk_status skulk_world_noise_with(skulk_world *world, const char *name, skulk_vec at, double radius,
                                     const skulk_noise_options *options) {
+    RECORD(world, COMMAND_NOISE, .name = name, .point = at, .number = radius, .options = options);
     vec3 point;
     TRY(world_enter(world));
     NEED(world, name);

@@ -17,6 +17,8 @@ skulk_status skulk_call_occupy(skulk_call *view, skulk_agent id, skulk_agent own
 
 skulk_status skulk_agent_occupy(skulk_world *world, skulk_agent id, skulk_agent owner, const char *slot,
                                 int64_t capacity, bool *admitted) {
+    RECORD(world, COMMAND_OCCUPY, .agent = id, .other = owner, .name = slot, .whole = (uint64_t)capacity,
+           .out = admitted);
     TRY(world_enter(world));
     NEED(world, slot);
     NEED(world, admitted);
@@ -30,6 +32,7 @@ skulk_status skulk_agent_occupy(skulk_world *world, skulk_agent id, skulk_agent 
 
 skulk_status skulk_agent_vacate(skulk_world *world, skulk_agent id, skulk_agent owner_id, const char *slot,
                                 bool *vacated) {
+    RECORD(world, COMMAND_VACATE, .agent = id, .other = owner_id, .name = slot, .out = vacated);
     if (vacated) *vacated = false;
     agent *occupant;
     agent *owner;

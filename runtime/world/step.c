@@ -1,6 +1,7 @@
 // One step of a world.
 #include "brain/moves.h"
 #include "brain/schedule.h"
+#include "world/replay.h"
 #include "world/world.h"
 
 // In seconds. A step is cut into equal substeps, none of them longer than the crowd can take.
@@ -39,13 +40,18 @@ static skulk_status run_substep(skulk_world *world, double dt, double *lap_start
     return status;
 }
 
-skulk_status skulk_world_step(skulk_world *world, double dt) {
-    TRY(world_enter_unobserved(world, "step"));
-    if (!(dt >= 0 && dt <= LONGEST_STEP))
-        return error_set(&world->error, SKULK_INVALID, "\"dt\" is %s; expected seconds from 0 to %s",
-                         DECIMAL(dt), DECIMAL(LONGEST_STEP));
+// The engine may reload here, which is the host's doing as far as a recording goes.
+static void run_engine_before_step(skulk_world *world, double dt) {
+    const skulk_engine *engine = brain_engine(world->brain);
+    if (world->recorder) recorder_begin_step(world);
+    if (engine->before_step) engine->before_step(engine->user, dt);
 
-    if (!world_observer_allows_step(world)) return SKULK_OK;
+    if (world->recorder) recorder_begin_thinking(world);
+    if (world->replay) replay_begin_thinking(world->replay);
+}
+
+skulk_status world_take_step(skulk_world *world, double dt) {
+    world->has_stepped = true;
     sketches_age(&world->sketches, dt);
 
     brain *brain = world->brain;
@@ -54,8 +60,7 @@ skulk_status skulk_world_step(skulk_world *world, double dt) {
     brain_reset_timings(brain);
 
     nav_begin_step(brain_nav(brain));
-    const skulk_engine *engine = brain_engine(brain);
-    if (engine->before_step) engine->before_step(engine->user, dt);
+    run_engine_before_step(world, dt);
     end_lap(world, PHASE_SCRIPTS, &lap_start);
 
     bool ran_out_of_memory = false;
@@ -67,4 +72,14 @@ skulk_status skulk_world_step(skulk_world *world, double dt) {
     if (!ran_out_of_memory) return SKULK_OK;
     return error_set(&world->error, SKULK_NO_MEMORY,
                      "out of memory: the step was taken, but some bodies wait for their paths");
+}
+
+skulk_status skulk_world_step(skulk_world *world, double dt) {
+    TRY(world_enter_unobserved(world, "step"));
+    if (!(dt >= 0 && dt <= LONGEST_STEP))
+        return error_set(&world->error, SKULK_INVALID, "\"dt\" is %s; expected seconds from 0 to %s",
+                         DECIMAL(dt), DECIMAL(LONGEST_STEP));
+
+    if (!world_observer_allows_step(world)) return SKULK_OK;
+    return world->recorder ? recorder_step(world, dt) : world_take_step(world, dt);
 }

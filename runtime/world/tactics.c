@@ -26,6 +26,7 @@ static skulk_status read_move_options(skulk_world *world, const skulk_move_optio
 
 skulk_status skulk_agent_move_with(skulk_world *world, skulk_agent id, const skulk_move *move,
                                    const skulk_move_options *options) {
+    RECORD(world, COMMAND_MOVE, .agent = id, .move = move, .options = options);
     agent *agent;
     move_request request;
     TRY(world_enter_agent(world, id, &agent));
@@ -49,6 +50,7 @@ skulk_status skulk_call_move_with(skulk_call *view, skulk_agent id, const skulk_
 // Bodies.
 
 skulk_status skulk_agent_push(skulk_world *world, skulk_agent id, skulk_vec velocity, double seconds) {
+    RECORD(world, COMMAND_PUSH, .agent = id, .point = velocity, .number = seconds);
     agent *agent;
     vec3 core_velocity;
     TRY(world_enter_body(world, id, &agent));
@@ -59,6 +61,7 @@ skulk_status skulk_agent_push(skulk_world *world, skulk_agent id, skulk_vec velo
 }
 
 skulk_status skulk_agent_look_at(skulk_world *world, skulk_agent id, skulk_value what) {
+    RECORD(world, COMMAND_LOOK_AT, .agent = id, .value = what);
     agent *agent;
     TRY(world_enter_body(world, id, &agent));
     brain *brain = world->brain;
@@ -98,14 +101,17 @@ static skulk_status set_pace(skulk_world *world, skulk_agent id, double pace, co
 }
 
 skulk_status skulk_agent_set_pace(skulk_world *world, skulk_agent id, double pace) {
+    RECORD(world, COMMAND_SET_PACE, .agent = id, .number = pace);
     return set_pace(world, id, pace, NULL);
 }
 
 skulk_status skulk_agent_set_pace_for(skulk_world *world, skulk_agent id, double pace, double seconds) {
+    RECORD(world, COMMAND_SET_PACE_FOR, .agent = id, .number = pace, .second_number = seconds);
     return set_pace(world, id, pace, &seconds);
 }
 
 skulk_status skulk_agent_set_flying(skulk_world *world, skulk_agent id, bool flying) {
+    RECORD(world, COMMAND_SET_FLYING, .agent = id, .whole = flying);
     agent *agent;
     TRY(world_enter_body(world, id, &agent));
     return bodies_set_flying(world->brain, agent, flying);

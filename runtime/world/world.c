@@ -25,6 +25,8 @@ static bool ask_host_sight(void *user, vec3 from, vec3 to) {
     world->refuses_calls = true;
     bool is_clear = options->sight(options->sight_user, swap_axes(world->up, from), swap_axes(world->up, to));
     world->refuses_calls = false;
+
+    if (world->recorder) recorder_note_sight(world, is_clear);
     return is_clear;
 }
 
@@ -89,6 +91,7 @@ skulk_status skulk_world_destroy(skulk_world *world) {
     TRY(world_enter_unobserved(world, "destroy"));
 
     world_close_observer(world);
+    recorder_close(world);
     free_world(world);
     return SKULK_OK;
 }
@@ -96,6 +99,7 @@ skulk_status skulk_world_destroy(skulk_world *world) {
 // Levels.
 
 skulk_status skulk_world_populate(skulk_world *world, const skulk_level *level) {
+    RECORD(world, COMMAND_POPULATE, .level = level);
     TRY(world_enter(world));
     NEED(world, level);
 
@@ -105,6 +109,7 @@ skulk_status skulk_world_populate(skulk_world *world, const skulk_level *level) 
 }
 
 skulk_status skulk_world_set_level(skulk_world *world, const skulk_level *level) {
+    RECORD(world, COMMAND_SET_LEVEL, .level = level);
     TRY(world_enter_idle(world, "change the level of"));
     NEED(world, level);
     if (skulk_level_up(level) != world->up)
@@ -128,5 +133,10 @@ uint64_t skulk_world_seed(const skulk_world *world) { return world ? world->opti
 uint32_t skulk_world_edition(const skulk_world *world) { return world ? edition_of_world(world->brain) : 0; }
 
 uint64_t skulk_world_random(skulk_world *world) {
-    return world ? random_bits(brain_random(world->brain)) : 0;
+    if (!world) return 0;
+    if (!world->recorder || !recorder_intercepts(world)) return random_bits(brain_random(world->brain));
+
+    uint64_t bits = 0;
+    recorder_carry_out(world, &(command){COMMAND_RANDOM, .out = &bits});
+    return bits;
 }

@@ -9,6 +9,7 @@
 #include "brain/explain.h"
 #include "nav/nav.h"
 #include "planner/breakables.h"
+#include "world/recorder.h"
 #include "world/sketches.h"
 
 #include <skulk/edits.h>
@@ -36,6 +37,13 @@ struct skulk_world {
     sketch_list sketches;
     skulk_observer observer; ///< Zeroed if there is none.
     bool is_observed;        ///< The observer is being called.
+
+    // For recordings.
+    recorder *recorder;          ///< NULL unless it is being recorded.
+    skulk_replay *replay;        ///< NULL unless it is being replayed.
+    skulk_recordable recordable; ///< The engine's; zeroed if there is none.
+    bool is_looking;             ///< A debugger's code is running.
+    bool has_stepped;
 
     // What skulk_world_path hands out, which lasts until the next path.
     nav_path found_path;
@@ -84,6 +92,11 @@ skulk_status world_check_distance(skulk_world *world, const char *name, double d
 
 /// Copies a move of the host's, which may be from an older header.
 skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_move *out);
+
+// step.c.
+
+/// A step whose `dt` has been checked, and that the observer has allowed.
+skulk_status world_take_step(skulk_world *world, double dt);
 
 // edits.c.
 

@@ -468,6 +468,21 @@ case("debugging: verdicts, sketches, and a debugger that is turned away", {
   HASH,
 })
 
+case("a world is recorded", {
+  new_world(),
+  { "world:recording", fails = "not recording" },
+  { "world:record", { seconds = -1 }, fails = "seconds" },
+  { "world:record", { memory_limit = 100 }, fails = "memory_limit" },
+  { "world:record" },
+  HERO,
+  play(0.1),
+  { "world:recording", as = "recording" },
+  { "world:load", "$recording", fails = "not a Skulk save" },
+  { "world:stop_recording" },
+  { "world:recording", fails = "not recording" },
+  HASH,
+})
+
 case("a removed agent says so, and is never another", {
   new_world(),
   HERO,

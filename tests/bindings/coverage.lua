@@ -42,7 +42,8 @@ local EXCUSED = {
   ["A world's description does this"] = "level_.* world_set_level scripts_add_source",
   ["For behaviours in C, and for script engines"] = [[call_.* engine_.* world_define condition_with suggest
     agent_keep_point world_seed world_random direction angle scripts_keeps_tracks scripts_add_module]],
-  ["For debuggers"] = "inspect_.* debugger_.* world_draw world_observer world_set_observer",
+  ["For debuggers"] = [[inspect_.* debugger_.* world_draw world_observer world_set_observer replay_.*
+    scripts_restore]],
 }
 
 -- An agent's methods that wait, which only scripts can call.

@@ -234,7 +234,8 @@ static void a_recording_reads_the_same_with_a_bom_crlf_and_comments_and_never_wh
 static void a_damaged_or_newer_recording_is_refused_with_its_line(void **state) {
 #define HEAD "skulk recording 1\nscene 'a\nsteps 9\n"
     static const char *const cases[][2] = {
-        {"skulk recording 2 packed\n", "a.skrec:1: a recording of version 2; this Skulk reads version 1"},
+        {"skulk recording 3 packed\n",
+         "a.skrec:1: a recording of version 3; this Skulk reads up to version 2"},
         {HEAD "camera 1 2\nend\n", "a.skrec:4: unknown record \"camera\"; the file comes from a later Skulk"},
         {HEAD "at 1 noise 1,2,3\nend\n",
          "a.skrec:4: unknown input \"noise\"; the file comes from a later Skulk"},

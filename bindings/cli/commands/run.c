@@ -18,6 +18,9 @@ enum { DEFAULT_SECONDS = 10, STEPS_PER_DISK_POLL = 3, STEPS_PER_TRAIL_POINT = 3 
 #define SECONDS_BEFORE_PROGRESS 1.0
 #define SECONDS_BETWEEN_PROGRESS 0.1
 
+// In seconds: more than a sum of steps is off by rounding.
+#define TIME_TOLERANCE 1e-6
+
 static const char help[] =
     "Usage: skulk run SCENE [--seconds S] [--seed N] [--watch] [--json] [--svg FILE] [--hash] [--explain "
     "ID]\n"
@@ -107,14 +110,22 @@ static void show_progress(runner *runner, uint32_t last_step) {
 }
 
 static uint32_t steps_to_play(const runner *runner) {
-    if (runner->request.has_seconds) return (uint32_t)llround(runner->request.seconds * STEPS_PER_SECOND);
+    // A game's steps may differ in length, so has_played_game_enough ends those.
+    if (session_plays_game(&runner->session)) return runner->session.recording.steps;
+    if (runner->request.has_seconds) return session_steps_in(&runner->session, runner->request.seconds);
     if (runner->session.is_replay) return runner->session.recording.steps;
     return runner->request.watches ? MOST_STEPS_IN_RUN : DEFAULT_SECONDS * STEPS_PER_SECOND;
 }
 
+static bool has_played_game_enough(const runner *runner) {
+    const session *session = &runner->session;
+    if (!session_plays_game(session) || !runner->request.has_seconds) return false;
+    return session->game.view.seconds >= runner->request.seconds - TIME_TOLERANCE;
+}
+
 static bool must_stop_early(const runner *runner) {
     bool has_lost_output = console_has_failed() || runner->line.failed;
-    return is_interrupted || has_lost_output;
+    return is_interrupted || has_lost_output || has_played_game_enough(runner);
 }
 
 static skulk_status play(runner *runner, skulk_error *error) {
@@ -147,7 +158,7 @@ static skulk_status save_picture(runner *runner, skulk_error *error) {
     bool is_full = picture_is_full(picture);
     picture_add_bodies(picture);
 
-    TRY(picture_save(picture, skulk_scene_title(runner->session.scene), path, error));
+    TRY(picture_save(picture, session_title(&runner->session), path, error));
     if (is_full) console_say("%s: trails stop early, at the limit of their size", path);
     return SKULK_OK;
 }
@@ -210,6 +221,13 @@ static skulk_status report_hash(const runner *runner, skulk_error *error) {
     return SKULK_OK;
 }
 
+static void report_game_replay(const runner *runner) {
+    const skulk_replay_view *game = &runner->session.game.view;
+    if (!game->is_over) return;
+    console_say("%s: replayed %" PRIu32 " step%s to the same hash as the game, %016" PRIx64,
+                runner->request.path, game->steps, game->steps == 1 ? "" : "s", game->hash);
+}
+
 /// A run in which any script failed is a failure.
 static skulk_status report_script_errors(const runner *runner, skulk_error *error) {
     if (runner->error_count == 0) return SKULK_OK;
@@ -227,6 +245,10 @@ static skulk_status run(runner *runner, skulk_error *error) {
     session->recording.has_seed = request->has_seed;
     session->recording.seed = request->seed;
     TRY(open_for_play(session, request->path, error));
+    if (request->watches && session_plays_game(session))
+        return error_set(error, SKULK_INVALID,
+                         "%s: a game's recording plays only its own scripts; leave out --watch",
+                         request->path);
 
     picture_begin(&runner->picture, session->world);
     signal(SIGINT, note_interrupt);
@@ -236,6 +258,7 @@ static skulk_status run(runner *runner, skulk_error *error) {
     // console_end reports the failure.
     if (!console_flush()) return SKULK_OK;
 
+    report_game_replay(runner);
     if (request->svg_path) TRY(save_picture(runner, error));
     if (request->explains) TRY(print_verdicts(runner, error));
     TRY(report_hash(runner, error));

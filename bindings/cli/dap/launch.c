@@ -86,7 +86,7 @@ static skulk_status read_length(player *player, const cJSON *arguments, skulk_er
     double number = cJSON_GetNumberValue(seconds);
     if (!(number >= 0 && number <= MOST_SECONDS))
         return error_set(error, SKULK_INVALID, "\"seconds\" must be a number from 0 to %d", MOST_SECONDS);
-    player->last_step = (uint32_t)llround(number * STEPS_PER_SECOND);
+    player->last_step = session_steps_in(session, number);
     return SKULK_OK;
 }
 

@@ -6,17 +6,16 @@
 #include "platform/files.h"
 #include "platform/system.h"
 #include "session/file_limits.h"
-#include "session/recording_format.h"
+#include "session/session.h"
 
 /// Links can make folders nest without end.
 enum { DEEPEST_FOLDER = 8 };
 
 /// A recording is good if it can be read.
 static skulk_status lint_recording(const char *path, skulk_error *error) {
-    recording recording = {0};
-    skulk_status status = recording_read(&recording, path, error);
-    recording_free(&recording);
-    return status;
+    skulk_bytes file;
+    TRY(file_read(NULL, NULL, path, MOST_RECORDING_BYTES, &file, error));
+    return session_check_recording(path, file, error);
 }
 
 /// A level's file gives a source with its path and no tokens. Free `source` also on failure.

@@ -292,6 +292,18 @@ internal unsafe struct skulk_point_options { public nuint size; public skulk_pla
     public double beyond; public double within; public skulk_place* hidden_from;
     public skulk_place* seen_from; public nuint hidden_from_count; public nuint seen_from_count;
     public double apart; public skulk_preference prefer; public double radius; public skulk_value costs; }
+internal unsafe struct skulk_record_options { public nuint size; public double seconds;
+    public nuint memory_limit; }
+internal unsafe struct skulk_replay { }
+internal unsafe struct skulk_replay_options { public nuint size; public skulk_allocator allocator;
+    public IntPtr restore_engine; }
+internal unsafe struct skulk_replay_view { public nuint size; public skulk_world* world; public byte* version;
+    public uint step; public uint steps; public double seconds; public double length; public ulong hash;
+    public byte is_over; }
+internal unsafe struct skulk_recordable { public nuint size; public IntPtr describe;
+    public IntPtr end_restore; public IntPtr redo; }
+internal unsafe struct skulk_answer { public skulk_value first; public skulk_value* more;
+    public nuint more_count; public byte* error; }
 internal unsafe struct skulk_sense { public nuint size; public byte* name; public byte* where;
     public byte** tags; public nuint tag_count; public byte** hears; public nuint hears_count;
     public skulk_amount sight; public skulk_amount fov; public skulk_amount fill; public skulk_amount fade;
@@ -424,6 +436,15 @@ internal unsafe struct skulk_scene_options { public nuint size; public skulk_all
     skulk_milestone argument2, skulk_agent argument3, byte* argument4, byte* argument5);
 [UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void skulk_engine_tracks_visit(void* argument1,
     skulk_engine_track* argument2);
+[UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate Status skulk_replay_options_restore_engine(skulk_world* argument1,
+    skulk_value argument2);
+[UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate Status skulk_recordable_describe(void* argument1,
+    skulk_value* argument2, skulk_error* argument3);
+[UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void skulk_recordable_end_restore(void* argument1);
+[UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void skulk_recordable_redo(void* argument1,
+    skulk_value argument2);
+[UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void skulk_engine_ask_ask(void* argument1,
+    skulk_answer* argument2);
 [UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void skulk_inspect_senses_visit(void* argument1,
     skulk_sense_view* argument2);
 [UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void skulk_inspect_memories_visit(void* argument1,
@@ -452,6 +473,7 @@ internal unsafe struct skulk_scene_options { public nuint size; public skulk_all
 internal static unsafe partial class C {
     internal const int SKULK_MOST_TYPE_BYTES = 63;
     internal const double SKULK_GROUND = -1e+30;
+    internal const string SKULK_RECORDING_HEADING = "skulk recording 2\n";
     internal const string SKULK_VERSION = "0.1.0";
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern byte* skulk_version();
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_bytes_free(skulk_bytes* bytes);
@@ -793,6 +815,36 @@ internal static unsafe partial class C {
         skulk_agent agent, Vec point, double apart, byte* kept);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_pick_point(skulk_world* world,
         skulk_point_options* options, Vec* point, byte* found);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_record_options_init_sized(skulk_record_options* options,
+        nuint size);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_record(skulk_world* world,
+        skulk_record_options* options);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_recording(skulk_world* world,
+        skulk_bytes* @out);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_stop_recording(skulk_world* world);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_replay_options_init(skulk_replay_options* options);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_replay_open(void* data,
+        nuint size, skulk_replay_options* options, skulk_replay** @out, skulk_error* error);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_replay_close(skulk_replay* replay);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_replay_view_init(skulk_replay_view* view);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_replay_read(skulk_replay* replay,
+        skulk_replay_view* @out);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_replay_step(skulk_replay* replay,
+        skulk_error* error);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_replay_snapshot(skulk_replay* replay,
+        skulk_bytes* @out, skulk_error* error);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_replay_go_to(skulk_replay* replay,
+        void* snapshot, nuint size, skulk_error* error);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_engine_set_recordable(skulk_world* world,
+        skulk_recordable* recordable);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern byte skulk_engine_begin_input(skulk_world* world,
+        skulk_value input);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_engine_end_input(skulk_world* world,
+        byte is_out_of_memory);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern skulk_answer skulk_engine_ask(skulk_world* world,
+        byte* name, skulk_value* arguments, nuint count, IntPtr ask, void* user);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_engine_set_looking(skulk_world* world,
+        byte is_looking);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_sense_init(skulk_sense* sense);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_memory_init(skulk_memory* memory);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_agent_recall(skulk_world* world,
@@ -887,6 +939,8 @@ internal static unsafe partial class C {
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern byte skulk_scripts_keeps_tracks(skulk_scripts* scripts);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_scripts_add_function(skulk_scripts* scripts,
         byte* name, IntPtr function, void* user);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_scripts_restore(skulk_world* world,
+        skulk_value description);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_debugger_options_init(skulk_debugger_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_debugger_create(skulk_debugger_options* options,
         skulk_debugger** @out, skulk_error* error);

@@ -198,6 +198,7 @@ static interrupted_work set_work_aside(skulk_debugger *debugger) {
 
     // What a statement sets off, such as an `enter`, waits until the job is over.
     skulk_engine_set_busy(scripts->world, true);
+    skulk_engine_set_looking(scripts->world, true);
     return work;
 }
 
@@ -215,6 +216,7 @@ static void take_work_up(skulk_debugger *debugger, const interrupted_work *work)
     scripts->bridge->resizing = work->resizing;
     scripts->bridge->hidden_name = work->hidden_name;
 
+    skulk_engine_set_looking(scripts->world, false);
     skulk_engine_set_busy(scripts->world, false);
     debugger->is_working = false;
 }

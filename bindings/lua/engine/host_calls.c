@@ -11,9 +11,6 @@
 // What a call costs a script, whatever the host does in it.
 enum { HOST_CALL_WORK = 100 };
 
-// Further results are ignored unless there are fewer than this.
-enum { MOST_RESULTS = UINT16_MAX };
-
 typedef struct host_function {
     void (*function)(skulk_host_call *call);
     void *user;
@@ -32,16 +29,6 @@ static const skulk_value *convert_arguments(lua_State *L, bridge *bridge, int co
     return arguments;
 }
 
-// Gives how many it has pushed.
-static int push_results(lua_State *L, bridge *bridge, const skulk_host_call *call) {
-    size_t more_count = call->more && call->more_count < MOST_RESULTS ? call->more_count : 0;
-    luaL_checkstack(L, (int)more_count + LUA_MINSTACK, "too many results");
-
-    convert_push(L, bridge, &call->result);
-    for (size_t i = 0; i < more_count; i++) convert_push(L, bridge, &call->more[i]);
-    return 1 + (int)more_count;
-}
-
 static int call_host(lua_State *L) {
     const host_function *target = lua_touserdata(L, lua_upvalueindex(FUNCTION_UPVALUE));
     skulk_scripts *scripts = scripts_of(L);
@@ -53,16 +40,7 @@ static int call_host(lua_State *L) {
     call.arguments = convert_arguments(L, scripts->bridge, argument_count);
     if (scripts->call) call.agent = scripts->call->agent;
 
-    // The host's work and time are not the script's.
-    meter *meter = &scripts->guard.meter;
-    uint64_t spent = meter->spent;
-    target->function(&call);
-    meter->spent = spent;
-    meter->last_clock = 0;
-
-    if (call.error)
-        return luaL_error(L, "%s: %s", lua_tostring(L, lua_upvalueindex(NAME_UPVALUE)), call.error);
-    return push_results(L, scripts->bridge, &call);
+    return recording_call_host(L, lua_tostring(L, lua_upvalueindex(NAME_UPVALUE)), target->function, &call);
 }
 
 // The host may rely on the first argument of a method.
@@ -131,6 +109,11 @@ static int run_add_function(lua_State *L) {
     lua_pushfstring(L, "host.%s", addition->name);
     lua_pushcclosure(L, call_host, NAME_UPVALUE); // Stack: host table, name, closure
     lua_rawset(L, HOST_TABLE);
+
+    // Scripts can change that table, and not this one.
+    scripts_push_native(L, "host_names");
+    lua_pushboolean(L, true);
+    lua_setfield(L, -2, addition->name);
     return 0;
 }
 
@@ -199,12 +182,22 @@ static skulk_status add(skulk_scripts *scripts, lua_CFunction run_add, addition 
     return skulk_engine_fail(scripts->world, &error);
 }
 
+// The same for an addition that a replay must make too. `call` says what `first` and `second` are.
+static skulk_status add_recorded(skulk_scripts *scripts, lua_CFunction run_add, addition addition,
+                                 engine_call call, const char *first, const char *second) {
+    bool is_recorded = recording_begin_call(scripts, call, first, second);
+    skulk_status status = add(scripts, run_add, addition);
+    if (is_recorded) skulk_engine_end_input(scripts->world, status == SKULK_NO_MEMORY);
+    return status;
+}
+
 skulk_status skulk_scripts_add_source(skulk_scripts *scripts, const char *name, const char *text) {
     if (!scripts) return SKULK_INVALID;
     if (!name) return fail_for_null(scripts, "name");
     if (!text) return fail_for_null(scripts, "text");
 
-    TRY(add(scripts, run_add_source, (addition){.name = name, .text = text}));
+    addition source = {.name = name, .text = text};
+    TRY(add_recorded(scripts, run_add_source, source, ENGINE_ADD_SOURCE, name, text));
     reload_note_added_source(scripts);
     return SKULK_OK;
 }
@@ -215,14 +208,15 @@ skulk_status skulk_scripts_add_function(skulk_scripts *scripts, const char *name
     if (!name) return fail_for_null(scripts, "name");
     if (!function) return fail_for_null(scripts, "function");
 
-    return add(scripts, run_add_function, (addition){.name = name, .function = {function, user}});
+    addition added = {.name = name, .function = {function, user}};
+    return add_recorded(scripts, run_add_function, added, ENGINE_ADD_FUNCTION, name, NULL);
 }
 
 skulk_status skulk_scripts_add_type(skulk_scripts *scripts, const char *type) {
     if (!scripts) return SKULK_INVALID;
     if (!type) return fail_for_null(scripts, "type");
 
-    return add(scripts, run_add_type, (addition){.type = type});
+    return add_recorded(scripts, run_add_type, (addition){.type = type}, ENGINE_ADD_TYPE, type, NULL);
 }
 
 skulk_status skulk_scripts_add_method(skulk_scripts *scripts, const char *type, const char *name,
@@ -232,7 +226,8 @@ skulk_status skulk_scripts_add_method(skulk_scripts *scripts, const char *type, 
     if (!name) return fail_for_null(scripts, "name");
     if (!function) return fail_for_null(scripts, "function");
 
-    return add(scripts, run_add_method, (addition){.type = type, .name = name, .function = {function, user}});
+    addition method = {.type = type, .name = name, .function = {function, user}};
+    return add_recorded(scripts, run_add_method, method, ENGINE_ADD_METHOD, type, name);
 }
 
 skulk_status skulk_scripts_add_module(skulk_scripts *scripts, const char *name, lua_CFunction open) {

@@ -2,7 +2,6 @@
 // of a save.
 #include "lua/engine/modules.h"
 
-#include "base/bytes.h"
 #include "lua/api/vector.h"
 #include "lua/common/check.h"
 #include "lua/engine/define.h"
@@ -11,22 +10,12 @@
 
 #include <string.h>
 
-enum { MOST_FILES = 16384, MOST_LISTING_BYTES = MOST_STRING_BYTES / 2 };
-
 // Calls from Lua
-
-static skulk_status push_file(lua_State *L, const char *name, skulk_error *error) {
-    skulk_scripts *scripts = scripts_of(L);
-    if (!scripts->folder) return error_set(error, SKULK_NOT_FOUND, "the world has no folder of scripts");
-    if (scripts->sources.sources.count > MOST_FILES)
-        return error_set(error, SKULK_LIMIT, "%s: a world asks for at most %d files", name, MOST_FILES);
-    return sources_push(L, &scripts->sources, scripts->folder, name, error);
-}
 
 // read_file(name) gives the file's text; or nil, a message, and whether the file is missing.
 static int native_read_file(lua_State *L) {
     skulk_error error;
-    skulk_status status = push_file(L, check_text(L, 1, "the file's name"), &error);
+    skulk_status status = recording_push_file(L, check_text(L, 1, "the file's name"), &error);
     if (status == SKULK_OK) return 1;
     if (status == SKULK_NO_MEMORY) return stack_raise_no_memory(L);
 
@@ -36,24 +25,9 @@ static int native_read_file(lua_State *L) {
     return 3;
 }
 
-// Gives whether the listing has room for more.
-static bool add_to_listing(void *user, const char *name) {
-    writer *listing = user;
-    write_raw(listing, name, strlen(name));
-    write_u8(listing, '\n');
-    return listing->bytes.count < MOST_LISTING_BYTES;
-}
-
 // list_folder() gives the names in the scripts' folder, a line each, for guessing what a misspelt one means.
 static int native_list_folder(lua_State *L) {
-    const skulk_scripts *scripts = scripts_of(L);
-    writer listing = {.memory = &scripts->memory};
-    bool is_on_disk = scripts->folder && !scripts->sources.files.read;
-    if (is_on_disk) system_list_folder(scripts->folder, add_to_listing, &listing, NULL);
-
-    bool is_pushed = stack_try_push_string(L, listing.bytes.items, listing.bytes.count);
-    array_free(listing.memory, &listing.bytes);
-    return is_pushed ? 1 : stack_raise_no_memory(L);
+    return recording_push_listing(L) ? 1 : stack_raise_no_memory(L);
 }
 
 // lines_of_function(f) gives its file, first line and last line; or nothing, unless it is from a file.
@@ -109,7 +83,10 @@ static int native_call_with_own_random(lua_State *L) {
     for (const char *at = lua_tostring(L, NAME); *at; at++)
         guard->random.state = guard_draw_random(guard) + (unsigned char)*at;
 
+    recording_state *recording = &scripts_of(L)->recording;
+    recording->files_running++;
     int status = lua_pcall(L, lua_gettop(L) - FUNCTION, LUA_MULTRET, 0);
+    recording->files_running--;
     guard->random = outer;
     return status == LUA_OK ? lua_gettop(L) - NAME : lua_error(L);
 }

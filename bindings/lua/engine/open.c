@@ -100,7 +100,8 @@ static void push_world(lua_State *L, skulk_scripts *scripts) {
 
 static int fill_state(lua_State *L) {
     // Each of these files of lib/ needs those before it.
-    static const char *const files[] = {"locations", "behaviour", "control", "search", "modules"};
+    static const char *const files[] = {"locations", "behaviour", "control",
+                                        "search",    "modules",   "recording"};
     const skulk_scripts_options *options = lua_touserdata(L, CONTEXT_INDEX);
     skulk_scripts *scripts = scripts_of(L);
     create_references(L, scripts);
@@ -167,6 +168,7 @@ static skulk_status attach_engine(skulk_scripts *scripts, const skulk_scripts_op
     if (status != SKULK_OK) return error_set(error, status, "%s", skulk_world_error(scripts->world));
 
     keeping_attach(scripts);
+    recording_attach(scripts);
     return SKULK_OK;
 }
 

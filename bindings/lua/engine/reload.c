@@ -34,7 +34,9 @@ static void reload_level(skulk_scripts *scripts) {
         skulk_engine_report(scripts->world, SKULK_EVENT_ERROR, level->result.message);
 }
 
-static skulk_status reload_scripts(skulk_scripts *scripts, bool has_changed, skulk_error *error) {
+skulk_status reload_scripts(skulk_scripts *scripts, bool has_changed, skulk_error *error) {
+    bool is_recorded =
+        recording_begin_call(scripts, has_changed ? ENGINE_RELOAD_CHANGES : ENGINE_RELOAD, NULL, NULL);
     sources_accept(&scripts->sources);
     scripts->reload.has_added_source = false;
     skulk_status status = modules_reload(scripts, error);
@@ -44,6 +46,8 @@ static skulk_status reload_scripts(skulk_scripts *scripts, bool has_changed, sku
     if (status != SKULK_OK && has_changed)
         skulk_engine_report(scripts->world, SKULK_EVENT_ERROR, error->message);
     guard_collect_some(&scripts->guard);
+
+    if (is_recorded) skulk_engine_end_input(scripts->world, status == SKULK_NO_MEMORY);
     return status;
 }
 

@@ -18,4 +18,7 @@ void reload_note_added_source(skulk_scripts *scripts);
 /// Sets the engine's `before_step`.
 void reload_set_callbacks(skulk_engine *engine);
 
+/// Reloads the scripts, and not the level. A failure is an event too if a file `has_changed`.
+skulk_status reload_scripts(skulk_scripts *scripts, bool has_changed, skulk_error *error);
+
 #endif

@@ -6,6 +6,7 @@
 #include "lua/api/bridge.h"
 #include "lua/engine/keeping.h"
 #include "lua/engine/parking.h"
+#include "lua/engine/recording.h"
 #include "lua/engine/sources.h"
 
 /// A scene's level, which reloads with its scripts.
@@ -60,6 +61,7 @@ struct skulk_scripts {
 
     spectator spectator;
     keeping_state keeping;
+    recording_state recording;
 };
 
 /// The engine of any thread of the scripts' state.

@@ -10,6 +10,7 @@
 #include "lua/engine/waiting.h"
 #include "lua/host/entities.h"
 #include "lua/host/listening.h"
+#include "lua/host/recording.h"
 #include "lua/scene/build.h"
 #include "lua/scene/pieces.h"
 
@@ -319,6 +320,7 @@ int luaopen_skulk(lua_State *L) {
     api_open(L, methods, WAITING_METHODS);
     userdata_add_methods(L, WORLD_TYPE, ENTITY_WORLD_METHODS);
     userdata_add_methods(L, WORLD_TYPE, LISTENING_METHODS);
+    userdata_add_methods(L, WORLD_TYPE, RECORDING_METHODS);
     luaL_setfuncs(L, functions, 0);
     host_objects_add_constructor(L);
 

@@ -658,6 +658,19 @@ function HostWorld:load(save) end
 ---@return string
 function HostWorld:hash() end
 
+---@class skulk.RecordOptions
+---@field seconds? number Keep only the end of the run: at least this long, and up to twice as long.
+---@field memory_limit? integer Keep only as much of the end as fits in so many bytes. With `seconds`, 64 MiB.
+
+---Starts to record all that the host does. Options, and starting after the first step, need `keep_tracks`.
+---@param options? skulk.RecordOptions
+function HostWorld:record(options) end
+
+---@return string # The bytes of a `.skrec` file that ends now. The world goes on recording.
+function HostWorld:recording() end
+
+function HostWorld:stop_recording() end
+
 ---@class skulk.ListenOptions
 ---@field port? integer On 127.0.0.1; by default a free one.
 ---@field token? string 8 to 64 letters and digits; by default a random one.

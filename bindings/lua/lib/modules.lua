@@ -19,6 +19,7 @@ local READ_WORK <const> = 5000 -- Instructions that take as long as looking for 
 ---@field requires table<string, true>
 ---@field is_behaviour? boolean The world has it as a behaviour.
 ---@field is_root? boolean An agent's running code has required it, and not a file as it ran.
+---@field answers? skulk.Answer[] What the host has answered while its file ran: see recording.lua.
 ---@field census? userdata Names what its file has made, if tracks are kept: see keep/census.h.
 
 ---The modules that are in play, by name.
@@ -65,6 +66,16 @@ local function find_loading(name)
     if outer.name == name then return outer.module end
   end
 end
+
+---@return string? name
+---@return skulk.Module? module The one whose file is running, innermost.
+function native.running_module()
+  local innermost = loading[#loading]
+  if innermost then return innermost.name, innermost.module end
+end
+
+---@return table<string, skulk.Module>
+function native.live_modules() return live end
 
 ---Raises an error if the file of `name` is running already.
 ---@param name string

@@ -24,6 +24,10 @@ local found_files = {}
 ---@return string # The file that messages name.
 function native.file_of(name) return found_files[name] or name:gsub("%.", "/") .. ".lua" end
 
+---@param name string
+---@param file string
+function native.set_file_of(name, file) found_files[name] = file end
+
 ---@param path string A module's name, or a file's.
 ---@return boolean
 local function is_inside_folder(path)

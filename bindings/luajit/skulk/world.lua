@@ -11,6 +11,7 @@ local obstacle = require "skulk.obstacle"
 local paths = require "skulk.paths"
 local points = require "skulk.points"
 local positions = require "skulk.positions"
+local recording = require "skulk.recording"
 local values = require "skulk.values"
 
 -- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
@@ -472,6 +473,16 @@ function World:hash()
   context:check(C.skulk_world_hash(world, hash))
   return bit.tohex(hash[0], HASH_DIGITS)
 end
+
+--- Starts to record all that the host does.
+---@param options table?
+function World:record(options) recording.record(context_of(self), options) end
+
+--- The bytes of a `.skrec` file that ends now.
+---@return string
+function World:recording() return recording.recording(context_of(self)) end
+
+function World:stop_recording() recording.stop_recording(context_of(self)) end
 
 --- Lets a debugger attach. Gives "port:token".
 ---@param port integer|table|nil

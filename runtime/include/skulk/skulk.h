@@ -17,6 +17,8 @@
 #include <skulk/obstacles.h>
 #include <skulk/points.h>
 #include <skulk/query.h>
+#include <skulk/record.h>
+#include <skulk/replay.h>
 #include <skulk/senses.h>
 #include <skulk/tactics.h>
 #include <skulk/world.h>

@@ -64,6 +64,10 @@ typedef struct skulk_host_call {
 SKULK_API skulk_status skulk_scripts_add_function(skulk_scripts *scripts, const char *name,
                                                   void (*function)(skulk_host_call *call), void *user);
 
+/// The `restore_engine` of a replay whose scripts are Lua: see replay.h. The scripts that it opens are never
+/// `trusted`, and read no file.
+SKULK_API skulk_status skulk_scripts_restore(skulk_world *world, skulk_value description);
+
 #ifdef __cplusplus
 }
 #endif

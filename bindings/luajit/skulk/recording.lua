@@ -1,0 +1,49 @@
+-- Records a world. world.lua makes methods of these.
+local ffi = require "ffi"
+local C = require "skulk.library"
+local check = require "skulk.check"
+
+local MOST_BYTES = 2 ^ 30
+
+---@type fun(type: string, ...): any
+local new = ffi.new
+
+local recording = {}
+
+---@param context skulk.Context
+---@param given { seconds: number?, memory_limit: integer? }?
+function recording.record(context, given)
+  if given == nil then given = {} end
+  check.options(given, "the options", "seconds", "memory_limit")
+
+  local bytes = check.optional(check.integer, given.memory_limit, '"memory_limit"') or 0
+  if bytes < 0 or bytes > MOST_BYTES then
+    error(('"memory_limit" is %.0f; expected a whole number of bytes, up to 1 GiB'):format(bytes), 0)
+  end
+
+  local options = new "skulk_record_options"
+  C.skulk_record_options_init_sized(options, ffi.sizeof(options))
+  options.seconds = check.optional(check.number, given.seconds, '"seconds"') or 0
+  options.memory_limit = bytes
+  context:check(C.skulk_world_record(context:checked_pointer(), options))
+end
+
+---@param context skulk.Context
+---@return string
+function recording.recording(context)
+  local bytes = new "skulk_bytes"
+  context:check(C.skulk_world_recording(context:checked_pointer(), bytes))
+
+  -- The bytes are freed even if the copy runs out of memory.
+  local is_copied, text = pcall(ffi.string, bytes.data, bytes.size)
+  C.skulk_bytes_free(bytes)
+  if not is_copied then error(text, 0) end
+  return text
+end
+
+---@param context skulk.Context
+function recording.stop_recording(context)
+  context:check(C.skulk_world_stop_recording(context:checked_pointer()))
+end
+
+return recording
