@@ -62,8 +62,8 @@ local install_archive = once("archive", function()
 end)
 
 local LOADS_TWICE = [[
-  local world = require "skulk".world { edition = 2, level = "yard.map", scripts = "scripts" }
-  world:spawn { behaviour = "zombie" }
+  local world = require "skulk".world { edition = 2, level = "yard.map", scripts = "." }
+  world:spawn { behaviour = "brute", at = world:random_point() }
   for _ = 1, 2 do
     world:step(0.1)
     assert(world:load(world:save()))
