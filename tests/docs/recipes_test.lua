@@ -3,7 +3,7 @@ local rig = require "tests.lua.rig"
 local skulk = require "skulk"
 local box = skulk.box
 
-local FLOOR, WALL = box(0, 0, 60, 40), box(29, 10, 31, 30)
+local LEVEL = { floors = { box(0, 0, 60, 40) }, walls = { box(29, 10, 31, 30) } }
 
 local folder, unplayed = rig.folder(), {}
 for code, name in rig.read_file("docs/recipes.md"):gmatch "\n```lua\n(%-%- scripts/(%w+)%.lua\n.-\n)```" do
@@ -12,8 +12,8 @@ for code, name in rig.read_file("docs/recipes.md"):gmatch "\n```lua\n(%-%- scrip
 end
 
 ---A room with a wall in its middle, whose host finishes each action after its `seconds`.
-local function new_game(level)
-  local game = rig.new({}, { edition = 2, scripts = folder, level = level or { floors = { FLOOR }, walls = { WALL } } })
+local function new_game()
+  local game = rig.new({}, { edition = 2, scripts = folder, level = LEVEL })
   local ends = {}
 
   function game.on_event(event)
