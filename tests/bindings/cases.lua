@@ -427,6 +427,15 @@ case("an exception in a host function faults its caller alone", {
   { "bystander.state", gives = "Wait" },
 })
 
+case("a host can trust its scripts and raise their limits, and a scene's file cannot", {
+  { "files:write", "spy.lua", 'return require("skulk").behaviour { params = { has_io = io ~= nil } }' },
+  new_world { trusted = true, memory_limit = 1 << 30 },
+  spawn("spy", { behaviour = "spy" }),
+  { "spy.has_io", gives = true },
+  { "files:write", "mod.lua", 'return { level = "yard.map", trusted = true }' },
+  { "skulk:scene", "mod.lua", fails = "trusted" },
+})
+
 case("text that is not ASCII goes in and comes out whole", {
   {
     "files:write",
@@ -529,7 +538,7 @@ case("a wrong argument is named, and changes nothing", {
   HERO,
   CALLER,
   { "world:step", -1, fails = "dt" },
-  { "world:step", "$nan", fails = "NaN" },
+  { "world:step", "$nan", fails = "dt" },
   { "world:spawn", { at = { 1, 1 }, behaviour = "zombi" }, fails = "zombi" },
   { "world:spawn", { at = { 1, 1 }, radius = -1 }, fails = "radius" },
   { "world:snap", { 1, 1 }, -1, fails = "radius" },

@@ -163,4 +163,4 @@ local function generate(api)
   return table.concat(lines, "\n") .. "\n}\n"
 end
 
-return { path = "bindings/dotnet/src/Declarations.g.cs", generate = generate }
+return { path = "bindings/dotnet/src/Interop/Declarations.g.cs", generate = generate }

@@ -81,7 +81,7 @@ static void create_world(lua_State *L, skulk_scene *scene, int table) {
 // A scene's file may be a modder's, so it can only tighten the scripts' limits. A host's table can loosen
 // them too.
 static void read_limits(lua_State *L, const skulk_scene *scene, int table, skulk_scripts_options *options) {
-    bool is_file = scene->path != NULL;
+    bool is_file = scene->path != NULL && !scene->options.is_hosts_own;
     options->trusted = check_push_flag(L, table, "trusted");
     if (options->trusted && is_file)
         luaL_error(L, "only a host can make scripts \"trusted\", not a scene's file");

@@ -271,7 +271,7 @@ struct skulk_debugger_options { size_t size; skulk_allocator allocator; void (*s
 struct skulk_scene_options { size_t size; skulk_allocator allocator; skulk_files files; bool has_seed;
   uint64_t seed; int watch; uint32_t threads; bool level_only; void (*progress)(void *, double);
   void *progress_user; uint32_t edition; void (*note)(void *, skulk_note_kind, const char *); void *note_user;
-  int keep_tracks; };
+  int keep_tracks; bool is_hosts_own; };
 const char *skulk_version(void);
 void skulk_bytes_free(skulk_bytes *);
 skulk_value skulk_nil(void);

@@ -150,6 +150,7 @@ function skulk.world(description)
 
   local source = { path = GENERATED_SCENE, text = "return " .. serialise(plain_data) }
   local options = { watch = AS_SCENE_SAYS, keep_tracks = AS_SCENE_SAYS, level_only = true }
+  options.is_hosts_own = true
   local world, context = open_scene(GENERATED_SCENE, options, source)
 
   local succeeded, message = pcall(populate, world, context, description)

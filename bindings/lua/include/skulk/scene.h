@@ -30,6 +30,9 @@ typedef struct skulk_scene_options {
     void (*note)(void *user, skulk_note_kind kind, const char *message);
     void *note_user;
     int keep_tracks; ///< 1 or 0 turns it on or off; -1, the default, leaves it to the scene.
+    /// The host has written the file itself, so that may make scripts `trusted` and raise their limits. Never
+    /// set it for a file that a player could supply.
+    bool is_hosts_own;
 } skulk_scene_options;
 
 // The struct has grown, so the macro passes its size. The function of that name serves older hosts.

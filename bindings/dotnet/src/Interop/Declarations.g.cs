@@ -359,7 +359,7 @@ internal unsafe struct skulk_scene { }
 internal unsafe struct skulk_scene_options { public nuint size; public skulk_allocator allocator;
     public skulk_files files; public byte has_seed; public ulong seed; public int watch; public uint threads;
     public byte level_only; public IntPtr progress; public void* progress_user; public uint edition;
-    public IntPtr note; public void* note_user; public int keep_tracks; }
+    public IntPtr note; public void* note_user; public int keep_tracks; public byte is_hosts_own; }
 [UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate void* skulk_allocator_reallocate(void* argument1,
     void* argument2, nuint argument3);
 [UnmanagedFunctionPointer(Cdecl)] internal unsafe delegate Status skulk_files_read(void* argument1,
