@@ -110,7 +110,7 @@ static skulk_status read_price(brain *brain, const skulk_entry *entry, nav_price
     memcpy(name, key->as.string.text, key->as.string.length);
 
     TRY(core_fields_read_cost(brain, name, &entry->value, &price->cost));
-    price->name = price->cost < 0 ? NONE : nav_find_name(brain->sim.nav, name);
+    price->name = price->cost < 0 ? NONE : nav_find_price_name(brain->sim.nav, name);
     return SKULK_OK;
 }
 

@@ -10,7 +10,8 @@ static const double TOUCHING_SIZES = 0.1;
 static const double BESIDE_SIZES = 1;
 
 bool breaching_is_allowed(const crowd *crowd, const body *body) {
-    return nav_has_breakables(crowd->nav) && (body->order.kind == ORDER_GO_TO || is_chase(&body->order));
+    bool has_destination = body->order.kind == ORDER_GO_TO || is_chase(&body->order);
+    return has_destination && nav_lets_break(crowd->nav, body->build->prices, body->build->price_count);
 }
 
 bool breaching_cut_path(crowd *crowd, body *body, nav_path *path, uint64_t *obstacle) {

@@ -10,4 +10,10 @@
 double price_of(const nav_mesh *mesh, uint32_t name, double level_cost, const nav_price *prices,
                 uint32_t count);
 
+/// The name of a price that multiplies the costs of breakable obstacles. No area or link has it.
+#define BREAKING_NAME (NONE - 1)
+
+/// That multiple, for an agent with these prices. It is infinite for one that breaks nothing.
+double price_of_breaking(const nav_price *prices, uint32_t count);
+
 #endif

@@ -1,9 +1,12 @@
 // A nav's life, and what can be read of its level.
 #include "base/error.h"
+#include "mesh/prices.h"
 #include "nav/costs.h"
 #include "nav/obstacles.h"
 #include "nav/radii.h"
 #include "nav/stored_tables.h"
+
+#include <string.h>
 
 /// A table that takes a few hundredths of a second is better built with its world than during play.
 enum { SMALL_TABLE_WORK = 50000000 };
@@ -168,6 +171,15 @@ uint32_t nav_find_name(const nav *nav, const char *name) {
 
     uint32_t added = added_names_find(&nav->edits->names, name);
     return added == NONE ? NONE : bare->names.count + added;
+}
+
+uint32_t nav_find_price_name(const nav *nav, const char *name) {
+    uint32_t id = nav_find_name(nav, name);
+    return id == NONE && strcmp(name, "breaking") == 0 ? BREAKING_NAME : id;
+}
+
+bool nav_has_price_name(const nav *nav, uint32_t name) {
+    return name == BREAKING_NAME || name < nav_name_count(nav);
 }
 
 uint32_t nav_name_count(const nav *nav) {

@@ -43,6 +43,12 @@ bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_ey
 /// The id of an area's or a link's name; NONE if the level has none so named.
 uint32_t nav_find_name(const nav *nav, const char *name);
 
+/// The same for a name in an agent's costs, where "breaking" gives BREAKING_NAME unless the level has that
+/// name.
+uint32_t nav_find_price_name(const nav *nav, const char *name);
+/// Whether nav_find_price_name could have given an id.
+bool nav_has_price_name(const nav *nav, uint32_t name);
+
 /// Adds to a list of `*count` prices, which has room for `most`, those that bar the areas under ceilings
 /// lower than `height`. An area that has a price in the list keeps it.
 void nav_bar_low_ceilings(const nav *nav, double height, nav_price *prices, uint32_t *count, uint32_t most);
@@ -82,6 +88,8 @@ skulk_status nav_obstacle_remove(nav *nav, uint64_t id, skulk_error *error);
 /// NULL if it has been removed. The pointer lasts until the obstacle changes.
 const obstacle *nav_find_obstacle(const nav *nav, uint64_t id);
 bool nav_has_breakables(const nav *nav);
+/// Whether there are any that an agent with these prices may break.
+bool nav_lets_break(const nav *nav, const nav_price *prices, uint32_t price_count);
 
 /// Reprices the areas and links of one name for everybody: INFINITY bars them, and below zero gives them the
 /// level's cost again.

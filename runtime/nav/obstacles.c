@@ -2,6 +2,7 @@
 #include "nav/obstacles.h"
 
 #include "base/error.h"
+#include "mesh/prices.h"
 #include "nav/airspace.h"
 #include "nav/changes.h"
 #include "nav/radii.h"
@@ -104,6 +105,10 @@ const obstacle *nav_find_obstacle(const nav *nav, uint64_t id) {
 }
 
 bool nav_has_breakables(const nav *nav) { return nav->breakable_count > 0; }
+
+bool nav_lets_break(const nav *nav, const nav_price *prices, uint32_t price_count) {
+    return nav_has_breakables(nav) && !isinf(price_of_breaking(prices, price_count));
+}
 
 skulk_status obstacles_append(nav *nav, uint64_t id, const vec3 *points, size_t count, obstacle_traits traits,
                               skulk_error *error) {

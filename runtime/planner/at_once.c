@@ -35,7 +35,8 @@ static bool is_better(const nav_path *path, const nav_path *other, vec3 goal, do
 
 skulk_status planner_improve_by_breaking(planner *planner, const nav_query *query, nav_path *path,
                                          skulk_error *error) {
-    if (!nav_has_breakables(planner->nav) || is_beyond_bettering(planner->nav, query, path)) return SKULK_OK;
+    if (!nav_lets_break(planner->nav, query->prices, query->price_count)) return SKULK_OK;
+    if (is_beyond_bettering(planner->nav, query, path)) return SKULK_OK;
 
     plan_query asked = {.from = query->from.at,
                         .to = query->to,

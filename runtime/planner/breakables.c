@@ -56,35 +56,35 @@ static bool touches_at(const obstacle *obstacle, vec2 point, double reach) {
            obstacle_is_near(obstacle, point, point, reach);
 }
 
-static void add_toll(leg_sweep *sweep, const obstacle *obstacle) {
-    const swept_leg *leg = &sweep->leg;
-    if (!obstacle_is_near(obstacle, leg->from, leg->to, leg->reach)) return;
-
-    int ends_clear =
-        !touches_at(obstacle, leg->from, leg->reach) + !touches_at(obstacle, leg->to, leg->reach);
-    *(double *)sweep->user += obstacle->traits.cost * ends_clear / 2;
+int breakable_halves(const obstacle *obstacle, const swept_leg *leg) {
+    if (obstacle->shape.low > leg->high || obstacle->shape.high < leg->low) return 0;
+    if (segment_misses_box(obstacle->box, leg->from, leg->to, leg->reach)) return 0;
+    if (!obstacle_is_near(obstacle, leg->from, leg->to, leg->reach)) return 0;
+    if (leg->is_link_end) return 1;
+    return !touches_at(obstacle, leg->from, leg->reach) + !touches_at(obstacle, leg->to, leg->reach);
 }
 
-static void add_toll_at_start(leg_sweep *sweep, const obstacle *obstacle) {
-    if (touches_at(obstacle, sweep->leg.from, sweep->leg.reach))
-        *(double *)sweep->user += obstacle->traits.cost / 2;
+static void pass_on_toll(leg_sweep *sweep, const obstacle *obstacle) {
+    const toll_visitor *visitor = sweep->user;
+    int halves = breakable_halves(obstacle, &sweep->leg);
+    if (halves > 0) visitor->visit(visitor->user, obstacle, halves);
 }
 
-static double sum_tolls(leg_sweep sweep, uint64_t *work) {
-    double toll = 0;
-    sweep.user = &toll;
+void breakables_visit_tolls(const obstacle_tree *obstacles, swept_leg leg, toll_visitor visitor,
+                            uint64_t *work) {
+    leg_sweep sweep = {.tree = obstacles, .leg = leg, .visit = pass_on_toll, .user = &visitor};
     run_sweep(&sweep);
     *work += sweep.work;
-    return toll;
+}
+
+static void add_toll(void *toll, const obstacle *obstacle, int halves) {
+    *(double *)toll += obstacle->traits.cost * halves / 2;
 }
 
 double breakables_toll(const obstacle_tree *obstacles, swept_leg leg, uint64_t *work) {
-    return sum_tolls((leg_sweep){.tree = obstacles, .leg = leg, .visit = add_toll}, work);
-}
-
-double breakables_toll_at(const obstacle_tree *obstacles, swept_leg leg, uint64_t *work) {
-    leg.to = leg.from;
-    return sum_tolls((leg_sweep){.tree = obstacles, .leg = leg, .visit = add_toll_at_start}, work);
+    double toll = 0;
+    breakables_visit_tolls(obstacles, leg, (toll_visitor){add_toll, &toll}, work);
+    return toll;
 }
 
 // A whole path.

@@ -16,14 +16,25 @@ typedef struct swept_leg {
     vec2 from, to;
     double reach;     ///< It runs into what comes nearer than this.
     double low, high; ///< The heights of its ends, which matter only on stacked floors.
+    bool is_link_end; ///< It has no length, and a link starts or ends there.
 } swept_leg;
 
-/// What a leg pays, in the level's units: half of an obstacle's cost for coming to it, and half for leaving
-/// it. So a path pays once for each that it goes through, wherever it bends and whichever way it is walked.
-double breakables_toll(const obstacle_tree *obstacles, swept_leg leg, uint64_t *work);
+/// How many halves of an obstacle's cost a leg pays: one for coming to it, and one for leaving it. So a path
+/// pays the whole each time that it goes through, wherever it bends and whichever way it is walked. The end
+/// of a link pays one for an obstacle that it touches.
+int breakable_halves(const obstacle *obstacle, const swept_leg *leg);
 
-/// Half of the cost of each that is within reach of the start of `leg`. An end of a link pays that.
-double breakables_toll_at(const obstacle_tree *obstacles, swept_leg leg, uint64_t *work);
+typedef struct toll_visitor {
+    void (*visit)(void *user, const obstacle *obstacle, int halves);
+    void *user;
+} toll_visitor;
+
+/// Visits each breakable obstacle that a leg pays for.
+void breakables_visit_tolls(const obstacle_tree *obstacles, swept_leg leg, toll_visitor visitor,
+                            uint64_t *work);
+
+/// What a leg pays in all, in the level's units.
+double breakables_toll(const obstacle_tree *obstacles, swept_leg leg, uint64_t *work);
 
 /// Where a path first runs into one obstacle.
 typedef struct path_breach {

@@ -1,5 +1,6 @@
 #include "planner/breaking.h"
 
+#include "mesh/prices.h"
 #include "planner/path_writer.h"
 
 plan_query breaking_query(const plan_query *query, const level_snapshot *snapshot) {
@@ -23,6 +24,9 @@ bool breaking_finish_path(const skulk_allocator *memory, const level_snapshot *s
     }
 
     if (!breakables_on_path(memory, snapshot->carved, path, query->radius, NONE, breaches)) return false;
-    for (uint32_t i = 0; i < breaches->count; i++) path->cost += breaches->items[i].obstacle->traits.cost;
+
+    double price = price_of_breaking(query->prices, query->price_count);
+    for (uint32_t i = 0; i < breaches->count; i++)
+        path->cost += price * breaches->items[i].obstacle->traits.cost;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "planner/job.h"
 
 #include "base/error.h"
+#include "mesh/prices.h"
 #include "mesh/walk.h"
 #include "planner/path_writer.h"
 #include "planner/work.h"
@@ -429,7 +430,7 @@ static bool joins_the_ends(const plan_query *query, const nav_path *bare) {
 
 static bool bars_anything(const plan_query *query) {
     for (uint32_t i = 0; i < query->price_count; i++)
-        if (isinf(query->prices[i].cost)) return true;
+        if (isinf(query->prices[i].cost) && query->prices[i].name != BREAKING_NAME) return true;
     return query->disc_count > 0;
 }
 
@@ -457,8 +458,9 @@ static skulk_status start_on_snapshot(plan_job *job, skulk_error *error) {
     job->has_searched = true;
     job->space.work = job->bare_work;
 
-    // A damaged save may say that a level with no obstacles has some to break.
+    // A damaged save may say that there is something to break where there cannot be.
     job->query.may_break &= job->site.snapshot->carved != NULL;
+    job->query.may_break &= !isinf(price_of_breaking(job->query.prices, job->query.price_count));
     if (job->query.may_break) job->breaking = breaking_query(&job->query, job->site.snapshot);
 
     bool has_memory = job->began_with_repair

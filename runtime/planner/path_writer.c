@@ -1,5 +1,6 @@
 #include "planner/path_writer.h"
 
+#include "planner/rebates.h"
 #include "planner/work.h"
 
 /// Builds a path from its end back to its start.
@@ -74,6 +75,9 @@ bool path_write(disc_search *search, nav_path *path) {
          child = &search->nodes.items[child->parent]) {
         uint32_t link = child->is_by_link ? search->pivots.pivots.items[child->pivot].link_end / 2 : NONE;
         if (!add_node(&writer, &search->nodes.items[child->parent], child->departure, link)) return false;
+
+        search_node copy = *child;
+        if (copy.has_broken) writer.tolls -= rebates_settle(search, &copy);
     }
 
     reverse_corners(path);

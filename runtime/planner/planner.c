@@ -2,6 +2,7 @@
 #include "planner/planner.h"
 
 #include "base/error.h"
+#include "mesh/prices.h"
 #include "nav/airspace.h"
 
 skulk_status planner_create(const skulk_allocator *memory, nav *nav, plan_service service, planner **out,
@@ -73,8 +74,7 @@ static void carry_prices_over(plan_request *request, const nav *old, const nav *
     uint32_t kept = 0;
     for (uint32_t i = 0; i < request->prices.count; i++) {
         nav_price price = request->prices.items[i];
-        const char *name = nav_name(old, price.name);
-        price.name = name ? nav_find_name(new, name) : NONE;
+        if (price.name != BREAKING_NAME) price.name = nav_find_name(new, nav_name(old, price.name));
         if (price.name != NONE) request->prices.items[kept++] = price;
     }
     request->prices.count = kept;

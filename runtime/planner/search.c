@@ -1,6 +1,7 @@
 #include "planner/search.h"
 
 #include "path/heap.h"
+#include "planner/rebates.h"
 #include "planner/work.h"
 
 /// Ways whose costs differ by less than this many lattice units differ only by rounding.
@@ -75,6 +76,7 @@ static bool is_dominated(disc_search *search, const search_node *node) {
         if (!leads_on && !search->space->is_uniform) continue;
 
         double allowed = node->cost + (leads_on ? SAME_COST : -SAME_COST) - settled->cost;
+        if (node->broken_concave != 0) allowed -= rebates_advantage(search, node, settled);
         if (least_cost_round(search, node->pivot, settled->vertex, node->vertex) > allowed) continue;
         if (pivots_cost_round(&search->pivots, search->space, node->pivot, settled->vertex, node->vertex) <=
             allowed)
@@ -199,6 +201,8 @@ static bool find_leg(disc_search *search, uint32_t parent, vec2 heading, uint32_
         .departure = (uint8_t)leg.from,
         .vertex = (uint8_t)leg.to,
         .turn = (int8_t)turn,
+        .has_broken = from->has_broken,
+        .broken_concave = from->broken_concave,
     };
     return true;
 }
@@ -300,8 +304,18 @@ static bool continue_scan(disc_search *search) {
 
 // Checking and settling nodes.
 
-/// The true cost of a node, from its parent's; infinite if the disc cannot make its leg.
-static double checked_cost(disc_search *search, const search_node *node) {
+/// Whether the walk from a node's parent, if it makes the node cost `cost`, costs more than its length.
+static bool pays_toll(const disc_search *search, const search_node *node, double cost) {
+    const search_node *parent = &search->nodes.items[node->parent];
+    double length = least_cost_round(search, parent->pivot, parent->vertex, node->departure) +
+                    ipoint_distance(vertex_at(search, parent->pivot, node->departure),
+                                    vertex_at(search, node->pivot, node->vertex));
+    return cost - parent->cost > length * search->space->cheapest + SAME_COST * MOST_ARC_POINTS;
+}
+
+/// The true cost of a node, from its parent's; infinite if the disc cannot make its leg. It also notes what
+/// the node has broken.
+static double checked_cost(disc_search *search, search_node *node) {
     pivot_set *pivots = &search->pivots;
     search_space *space = search->space;
     const search_node *parent = &search->nodes.items[node->parent];
@@ -317,7 +331,10 @@ static double checked_cost(disc_search *search, const search_node *node) {
     bool ends_on_corner = node->turn == TURN_ANY && pivot_touches(pivot_of(search, parent), to.at);
     double leg = starts_on_corner || ends_on_corner ? space_grazing_leg_cost(space, from, to)
                                                     : space_leg_cost(space, from, to);
-    return parent->cost + round + leg;
+
+    double cost = parent->cost + round + leg;
+    bool may_have_rebate = space->breakables && !isinf(cost) && pays_toll(search, node, cost);
+    return may_have_rebate ? cost - rebates_settle(search, node) : cost;
 }
 
 static bool offer_link(disc_search *search, uint32_t id) {
@@ -334,19 +351,19 @@ static bool offer_link(disc_search *search, uint32_t id) {
     const search_node *node = &search->nodes.items[id];
     mesh_point from = pivot_of(search, node)->centre;
     mesh_point to = search->pivots.pivots.items[exit].centre;
-    double cost = node->cost + space_link_cost(space, end / 2, from, to) +
-                  space_landing_toll(space, from, to) + space_breaking_toll(space, from, to, true);
-    return isinf(cost) ||
-           offer(search, (search_node){.cost = cost, .parent = id, .pivot = exit, .is_by_link = true});
-}
+    double breaking_toll = space_breaking_toll(space, from, to, true);
+    search_node landing = {
+        .cost = node->cost + space_link_cost(space, end / 2, from, to) + space_landing_toll(space, from, to) +
+                breaking_toll,
+        .parent = id,
+        .pivot = exit,
+        .is_by_link = true,
+        .has_broken = node->has_broken,
+        .broken_concave = node->broken_concave,
+    };
 
-/// Whether the walk from a node's parent costs more than its length. The node's cost must have been checked.
-static bool pays_for_breaking(const disc_search *search, const search_node *node) {
-    const search_node *parent = &search->nodes.items[node->parent];
-    double length = least_cost_round(search, parent->pivot, parent->vertex, node->departure) +
-                    ipoint_distance(vertex_at(search, parent->pivot, node->departure),
-                                    vertex_at(search, node->pivot, node->vertex));
-    return node->cost - parent->cost > length + SAME_COST * MOST_ARC_POINTS;
+    if (breaking_toll > 0) landing.cost -= rebates_settle(search, &landing);
+    return isinf(landing.cost) || offer(search, landing);
 }
 
 /// Offers the goal from a node that has just been settled. Tells whether no other way on from it can be
@@ -362,7 +379,7 @@ static bool offer_goal(disc_search *search, uint32_t id, bool *is_best_way) {
 
     // A way round a breakable obstacle may cost less than the straight one through it.
     *is_best_way = search->space->is_uniform && !search->estimator->has_shortcuts &&
-                   !(search->space->breakables && pays_for_breaking(search, &last));
+                   !(search->space->breakables && pays_toll(search, &last, last.cost));
     if (search->best_to_goal == NONE || last.cost < search->nodes.items[search->best_to_goal].cost)
         search->best_to_goal = search->nodes.count;
 
@@ -507,6 +524,7 @@ static bool restart(disc_search *search, search_space *space, mesh_point start) 
     search->nodes.count = 0;
     search->open.count = 0;
     search->scan_count = 0;
+    rebates_restart(search);
     search->best = START_NODE;
     search->best_to_goal = NONE;
     search->best_estimate = INFINITY;

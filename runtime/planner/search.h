@@ -32,7 +32,13 @@ typedef struct search_node {
     int8_t turn;
     uint8_t stage;
     bool is_by_link;
+
+    // Until it is checked, these two are its parent's. See rebates.h.
+    bool has_broken;        ///< The way to it may have paid for some obstacle.
+    uint8_t broken_concave; ///< A bit for each of the search's `concave` obstacles that it has paid for.
 } search_node;
+
+enum { MOST_CONCAVE_OBSTACLES = 4 };
 
 typedef enum search_status {
     SEARCH_GOING,
@@ -68,6 +74,10 @@ typedef struct disc_search {
     vec2 heading;      ///< That node's.
     uint32_t scan_count;
     face_set seen; ///< Holds every face that the disc has been found to reach.
+
+    bool may_meet_concave; ///< Some breakable obstacle is concave.
+    const obstacle *concave[MOST_CONCAVE_OBSTACLES];
+    uint32_t concave_count;
 
     double best_estimate;
     uint32_t best; ///< The goal's node once it is found, and until then the settled node that seems nearest.

@@ -168,7 +168,7 @@ static bool pose(planner *planner, const plan_lane *lane, plan_query *query) {
         query->to = request->to;
         query->radius = request->radius;
         query->effort = PLAN_EXACT;
-        query->may_break = nav_has_breakables(planner->nav);
+        query->may_break = nav_lets_break(planner->nav, request->prices.items, request->prices.count);
         query->prices = request->prices.items;
         query->price_count = request->prices.count;
     }

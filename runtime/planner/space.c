@@ -4,7 +4,6 @@
 #include "mesh/disc_places.h"
 #include "mesh/prices.h"
 #include "mesh/walk.h"
-#include "planner/breakables.h"
 #include "planner/work.h"
 
 /// A grazing leg may come this share of the clearance from a wall.
@@ -12,6 +11,9 @@ static const double GRAZING_SHARE = 0.99;
 
 /// A disc that held a point shrinks to this share of the distance to it.
 static const double SHRUNK_SHARE = 0.98;
+
+/// A damaged save may have a search break what is barred to it, and that must still cost some number.
+static const double MOST_BREAKING_PRICE = 1e30;
 
 static bool price_areas(search_space *space) {
     const prepared_level *level = space->mesh->level;
@@ -71,6 +73,8 @@ bool space_open(search_space *space, const skulk_allocator *memory, const nav_me
     space->work = WORK_PER_JOB;
     space->counts_length = false;
     space->breakables = NULL;
+    space->breaking_rate = lesser(price_of_breaking(query->prices, query->price_count), MOST_BREAKING_PRICE) *
+                           mesh->level->lattice.scale;
     space->probe = disc_probe_for(mesh, query->radius);
     space->radius = space->probe.clearance / DISC_CLEARANCE;
 
@@ -136,7 +140,7 @@ double space_landing_toll(const search_space *space, mesh_point from, mesh_point
 }
 
 static swept_leg leg_between(const search_space *space, mesh_point from, mesh_point to, double reach) {
-    swept_leg leg = {ipoint_to_vec2(from.at), ipoint_to_vec2(to.at), reach, -INFINITY, INFINITY};
+    swept_leg leg = {ipoint_to_vec2(from.at), ipoint_to_vec2(to.at), reach, -INFINITY, INFINITY, false};
     if (!space->mesh->level->stacked) return leg;
 
     double from_height = mesh_point_position(space->mesh, from).z;
@@ -149,16 +153,25 @@ static swept_leg leg_between(const search_space *space, mesh_point from, mesh_po
 static double walk_toll(search_space *space, mesh_point from, mesh_point to, double reach) {
     if (!space->breakables) return 0;
     return breakables_toll(space->breakables, leg_between(space, from, to, reach), &space->work) *
-           space->mesh->level->lattice.scale;
+           space->breaking_rate;
+}
+
+swept_leg space_swept_leg(const search_space *space, mesh_point from, mesh_point to) {
+    return leg_between(space, from, to, space->probe.least);
+}
+
+swept_leg space_swept_link_end(const search_space *space, mesh_point end) {
+    swept_leg leg = space_swept_leg(space, end, end);
+    leg.is_link_end = true;
+    return leg;
 }
 
 double space_breaking_toll(search_space *space, mesh_point from, mesh_point to, bool is_link) {
-    double reach = space->probe.least;
-    if (!is_link || !space->breakables) return walk_toll(space, from, to, reach);
+    if (!is_link || !space->breakables) return walk_toll(space, from, to, space->probe.least);
 
-    double toll = breakables_toll_at(space->breakables, leg_between(space, from, from, reach), &space->work) +
-                  breakables_toll_at(space->breakables, leg_between(space, to, to, reach), &space->work);
-    return toll * space->mesh->level->lattice.scale;
+    double toll = breakables_toll(space->breakables, space_swept_link_end(space, from), &space->work) +
+                  breakables_toll(space->breakables, space_swept_link_end(space, to), &space->work);
+    return toll * space->breaking_rate;
 }
 
 bool space_fit_goal(search_space *space, vec3 *goal) {

@@ -8,6 +8,7 @@
 #include "level/link_index.h"
 #include "mesh/disc_contact.h"
 #include "mesh/obstacle_tree.h"
+#include "planner/breakables.h"
 #include "planner/query.h"
 
 typedef struct space_disc {
@@ -40,6 +41,7 @@ typedef struct search_space {
     /// NULL once the space is opened. Its owner may then set it to obstacles whose breakable ones the mesh
     /// lacks, and a leg pays for going through those.
     const obstacle_tree *breakables;
+    double breaking_rate; ///< What a unit of such an obstacle's cost comes to.
 
     uint64_t work;
 } search_space;
@@ -72,6 +74,11 @@ double space_leg_toll(const search_space *space, mesh_point from, mesh_point to)
 
 /// The same for a link, which enters only the discs that it ends in.
 double space_landing_toll(const search_space *space, mesh_point from, mesh_point to);
+
+/// The straight walk between two points, as breakable obstacles meet it.
+swept_leg space_swept_leg(const search_space *space, mesh_point from, mesh_point to);
+/// The same for either end of a link.
+swept_leg space_swept_link_end(const search_space *space, mesh_point end);
 
 /// What a straight walk, or else a link, between two points pays for breakable obstacles.
 double space_breaking_toll(search_space *space, mesh_point from, mesh_point to, bool is_link);

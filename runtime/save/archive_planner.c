@@ -74,7 +74,7 @@ static void archive_prices(archive *archive, const nav *nav, plan_query *query, 
         if (!archive_is_reading(archive)) prices[i] = query->prices[i];
         archive_u32(archive, &prices[i].name);
         archive_cost(archive, &prices[i].cost);
-        archive_check(archive, prices[i].name < nav_name_count(nav));
+        archive_check(archive, nav_has_price_name(nav, prices[i].name));
     }
     query->prices = prices;
 }

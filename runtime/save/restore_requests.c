@@ -44,7 +44,7 @@ static skulk_status restore_request(planner *planner, const v2_request *saved, s
     v1_list saved_prices = saved->prices;
     if (saved_prices.count > MOST_PRICES) return error_damaged_requests(error);
     for (v1_price price; v1_next_price(&saved_prices, &price);) {
-        if (price.name >= nav_name_count(planner->nav)) return error_damaged_requests(error);
+        if (!nav_has_price_name(planner->nav, price.name)) return error_damaged_requests(error);
         prices[query.price_count++] = (nav_price){.name = price.name, .cost = price.cost};
     }
 

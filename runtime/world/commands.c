@@ -246,6 +246,7 @@ static void transfer_path_options(tape *tape, const void **given) {
 
     tape_number(tape, &options->radius);
     tape_value(tape, &options->costs);
+    tape_number(tape, &options->height);
 }
 
 static void transfer_obstacle_options(tape *tape, const void **given) {

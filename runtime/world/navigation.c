@@ -20,8 +20,22 @@ skulk_status world_fail_for_no_floor(skulk_world *world, double radius) {
 
 // Paths.
 
-void skulk_path_options_init(skulk_path_options *options) {
-    if (options) *options = (skulk_path_options){.size = sizeof *options};
+void skulk_path_options_init_sized(skulk_path_options *options, size_t size) {
+    const skulk_path_options defaults = {0};
+    options_init(options, size, &defaults, sizeof defaults);
+}
+
+void(skulk_path_options_init)(skulk_path_options *options) {
+    skulk_path_options_init_sized(options, offsetof(skulk_path_options, height));
+}
+
+skulk_status world_read_path_prices(skulk_world *world, const skulk_path_options *options, nav_price *prices,
+                                    uint32_t *count) {
+    TRY(core_fields_read_costs(world->brain, &options->costs, prices, count));
+    TRY(world_check_distance(world, "height", options->height));
+    if (options->height > 0)
+        nav_bar_low_ceilings(brain_nav(world->brain), options->height, prices, count, MOST_PRICES);
+    return SKULK_OK;
 }
 
 static skulk_status list_path_obstacles(skulk_world *world, const nav_path *found, double radius) {
@@ -79,7 +93,7 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     nav_query query = {.from.face = NONE, .prices = prices};
     TRY(world_read_point(world, "from", from, &query.from.at));
     TRY(world_read_point(world, "to", to, &query.to));
-    TRY(core_fields_read_costs(world->brain, &chosen.costs, prices, &query.price_count));
+    TRY(world_read_path_prices(world, &chosen, prices, &query.price_count));
 
     TRY(world_check_distance(world, "radius", chosen.radius));
     query.radius = chosen.radius;

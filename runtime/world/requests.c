@@ -21,7 +21,7 @@ static skulk_status read_query(skulk_world *world, skulk_vec from, skulk_vec to,
     TRY(world_read_point(world, "from", from, &query->from));
     TRY(world_read_point(world, "to", to, &query->to));
     TRY(world_check_distance(world, "radius", chosen.radius));
-    return core_fields_read_costs(world->brain, &chosen.costs, out->prices, &query->price_count);
+    return world_read_path_prices(world, &chosen, out->prices, &query->price_count);
 }
 
 static skulk_status hand_out_answer(skulk_world *world, const plan_request *request, const skulk_path **out) {

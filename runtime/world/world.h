@@ -117,6 +117,10 @@ void world_close_observer(skulk_world *world);
 skulk_status world_hand_out_path(skulk_world *world, const nav_path *found, double radius,
                                  const skulk_path **out);
 
+/// The prices that a path's `costs` and `height` come to. `prices` has room for MOST_PRICES.
+skulk_status world_read_path_prices(skulk_world *world, const skulk_path_options *options, nav_price *prices,
+                                    uint32_t *count);
+
 /// Fails with SKULK_NOT_FOUND, and says that no floor is wide enough.
 skulk_status world_fail_for_no_floor(skulk_world *world, double radius);
 

@@ -162,6 +162,7 @@ static const skulk_path_options *path_options(void) {
     mud = (skulk_entry){skulk_string("mud"), skulk_number(an_amount(2))};
     skulk_path_options_init(&options);
     options.radius = an_amount(0.5);
+    options.height = an_amount(1.8);
     options.costs = spoil("costs that are no table") ? skulk_integer(1) : skulk_table(NEEDED(&mud), 1);
     return SIZED(&options);
 }
@@ -424,7 +425,8 @@ static void calls_without_a_status_take_null(void **state) {
     skulk_spawn_init(NULL);
     skulk_read_options_init(NULL);
     skulk_world_options_init(NULL);
-    skulk_path_options_init(NULL);
+    (skulk_path_options_init)(NULL);
+    skulk_path_options_init_sized(NULL, 0);
     skulk_agent_view_init(NULL);
     skulk_move_init(NULL);
     skulk_draw_options_init(NULL);

@@ -335,3 +335,15 @@ test("a body that is pressed against a barred area stays out of it, across a loa
     end
   end
 end)
+
+test("a path with a height keeps from under a ceiling that is lower", function()
+  local world = world_of { floors = { box(0, 0, 20, 10) } }
+  world:add_area { name = "headroom 1.4", shape = box(9, 0, 11, 8) }
+  local from, to = { 2, 2 }, { 18, 2 }
+  assert(world:path(from, to).length == 16 and world:path(from, to, { height = 1.4 }).length == 16)
+
+  local tall, request = world:path(from, to, { height = 1.8 }), world:request_path(from, to, { height = 1.8 })
+  world:step(0.1)
+  assert(tall[2].y == 8 and math.abs(request:poll().length - tall.length) < 1e-6)
+  assert.error_matches(function() world:path(from, to, { height = -1 }) end, "height")
+end)

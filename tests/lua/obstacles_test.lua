@@ -307,3 +307,64 @@ test("wrong options are named", function()
   end
   assert.is_nil(world:obstacle(1))
 end)
+
+--- A bracket that opens to the east or the west.
+local function random_bracket(x)
+  local low, high, reach = math.random(2, 8), math.random(32, 38), math.random(2) == 1 and 24 or -24
+  local back, inside, tip = x - reach / 2, x - reach / 3, x + reach / 2
+  local shape = { { back, low }, { tip, low }, { tip, low + 2 }, { inside, low + 2 } }
+  for _, point in ipairs { { inside, high - 2 }, { tip, high - 2 }, { tip, high }, { back, high } } do
+    table.insert(shape, point)
+  end
+  return { shape = shape, cost = math.random() * 9 }
+end
+
+test("a path pays once for an obstacle that it comes to twice", function()
+  local twice = 0
+  for seed = 1, 30 * EFFORT do
+    math.randomseed(seed)
+    local walls = { box(17, 14, 23, 16), box(19, 24, 25, 26), box(5, 19, 15, 21) }
+    local level = { floors = YARD.floors, walls = walls }
+    local world, plain = new_world(level), new_world(level)
+    local pieces = { random_bracket(20), random_bracket(20 + math.random(-3, 3)) }
+    for _, piece in ipairs(pieces) do
+      world:add_obstacle(piece.shape, { cost = piece.cost })
+    end
+
+    local radius = seed % 2 * 0.3
+    local from, to = { 17 + math.random() * 6, 0.5 }, { 17 + math.random() * 6, 39.5 }
+    local path = world:path(from, to, { radius = radius })
+    assert.near(cheapest_by_trial(plain, pieces, from, to, radius), path.cost, 1e-4, "seed " .. seed)
+    if #path.obstacles > 0 and #path > 2 then twice = twice + 1 end
+  end
+  assert.is_true(twice > 3)
+
+  -- A winding corridor, with one straight wall across all three of its runs.
+  local maze = new_world { floors = { box(0, 0, 20, 8) }, walls = { box(0, 2, 18, 3), box(2, 5, 20, 6) } }
+  maze:add_link { from = { 1, 1 }, to = { 19, 7 }, cost = 65 }
+  local free = maze:path({ 1, 1 }, { 19, 7 }).cost
+  maze:add_obstacle(box(9, 0, 10, 8), { cost = 10 })
+  assert.near(free + 10, maze:path({ 1, 1 }, { 19, 7 }).cost, 1e-4)
+end)
+
+test("the cost of breaking is each one's own, for paths, requests and bodies, and a save holds it", function()
+  local world = new_world(YARD)
+  local wall = world:add_obstacle(box(19, 0, 21, 30), { cost = 15 })
+  local from, to = { 10, 5 }, { 30, 5 }
+  local round = world:path(from, to, { costs = { breaking = false } })
+  assert.is_true(#round.obstacles == 0 and round.complete and round.length > 50)
+  assert.near(20 + 15 * 0.2, world:path(from, to, { costs = { breaking = 0.2 } }).cost, 1e-6)
+  assert.equal(round.cost, world:path(from, to, { costs = { breaking = 3 } }).cost)
+
+  local request = world:request_path(from, to, { costs = { breaking = false } })
+  local meek = world:spawn { at = from, costs = { breaking = false } }
+  local brute = world:spawn { at = { 10, 8 } }
+  meek:set_destination(to)
+  brute:set_destination { 30, 8 }
+  local ids = { request = request.id, meek = meek.id, brute = brute.id, wall = wall.id }
+  assert(world:load(world:save()))
+
+  world:step(30)
+  assert.near(round.cost, world:request(ids.request):poll().cost, 1e-4)
+  assert.is_true(world:agent(ids.meek).position.x > 29 and world:agent(ids.brute).position.x < 19)
+end)

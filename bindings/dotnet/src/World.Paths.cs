@@ -8,18 +8,21 @@ public sealed unsafe partial class World {
     /// <param name="radius">That of the body.</param>
     /// <param name="costs">Prices by the name of an area or a link; false bars one.</param>
     /// <param name="into">A path to fill, in place of a new one.</param>
-    public NavPath Path(Point from, Point to, double radius = 0, Table? costs = null, NavPath? into = null) {
+    /// <param name="height">The path keeps out from under ceilings that are lower.</param>
+    public NavPath Path(Point from, Point to, double radius = 0, Table? costs = null, NavPath? into = null,
+        double height = 0) {
         using var call = new Call(this);
-        skulk_path_options options = PathOptions(call, radius, costs);
+        skulk_path_options options = PathOptions(call, radius, height, costs);
         skulk_path* path;
         call.Check(C.skulk_world_path(Pointer, call.Point(from), call.Point(to), &options, &path));
         return (into ?? new NavPath()).Fill(this, path);
     }
 
     /// <summary>Asks for what <see cref="Path"/> gives, and leaves the search to the steps to come.</summary>
-    public PathRequest RequestPath(Point from, Point to, double radius = 0, Table? costs = null) {
+    public PathRequest RequestPath(Point from, Point to, double radius = 0, Table? costs = null,
+        double height = 0) {
         using var call = new Call(this);
-        skulk_path_options options = PathOptions(call, radius, costs);
+        skulk_path_options options = PathOptions(call, radius, height, costs);
         skulk_request id;
         call.Check(C.skulk_world_request_path(Pointer, call.Point(from), call.Point(to), &options, &id));
         return new PathRequest(this, id);
@@ -134,10 +137,11 @@ public sealed unsafe partial class World {
         return (low, high);
     }
 
-    private static skulk_path_options PathOptions(Call call, double radius, Table? costs) {
+    private static skulk_path_options PathOptions(Call call, double radius, double height, Table? costs) {
         skulk_path_options options;
-        C.skulk_path_options_init(&options);
+        C.skulk_path_options_init_sized(&options, (nuint)sizeof(skulk_path_options));
         options.radius = radius;
+        options.height = height;
         options.costs = call.Value(costs);
         return options;
     }

@@ -18,9 +18,11 @@ path_arguments paths_read_arguments(lua_State *L, bridge *bridge) {
     skulk_path_options_init(options);
     if (lua_isnoneornil(L, OPTIONS)) return arguments;
 
-    check_keys(L, OPTIONS, "the path's options", NAME_LIST("radius", "costs"));
+    check_keys(L, OPTIONS, "the path's options", NAME_LIST("radius", "height", "costs"));
     if (check_push_option(L, OPTIONS, "radius", LUA_TNONE))
         options->radius = check_non_negative(L, -1, "\"radius\"");
+    if (check_push_option(L, OPTIONS, "height", LUA_TNONE))
+        options->height = check_non_negative(L, -1, "\"height\"");
     check_push_option(L, OPTIONS, "costs", LUA_TTABLE);
     options->costs = convert_plain(L, bridge, -1, "\"costs\"");
     return arguments;

@@ -96,7 +96,7 @@ function Vector:unpack() end
 ---@field fov number Degrees; 360.
 ---@field think number Seconds between checks of range and sight.
 ---@field driven boolean Only the host moves it.
----@field costs table<string, number|boolean>? Its own prices for areas and links; false bars one.
+---@field costs table<string, number|boolean>? Its own prices for areas, links and `breaking`; false bars one.
 ---@field separation number Swarming, among agents of one tag.
 ---@field cohesion number
 ---@field alignment number
@@ -454,14 +454,14 @@ function World:spawn(spawn) end
 
 ---@param from skulk.Point
 ---@param to skulk.Point
----@param options? { radius: number?, costs: table<string, number|boolean>? }
+---@param options? { radius: number?, height: number?, costs: table<string, number|boolean>? }
 ---@return skulk.Path
 function World:path(from, to, options) end
 
 ---In a track: waits while the steps to come find the same path.
 ---@param from skulk.Point
 ---@param to skulk.Point
----@param options? { radius: number?, costs: table<string, number|boolean>? }
+---@param options? { radius: number?, height: number?, costs: table<string, number|boolean>? }
 ---@return skulk.Path
 function World:request_path(from, to, options) end
 
@@ -636,7 +636,7 @@ function HostWorld:desired_velocities(agents, into) end
 ---Asks for a path, which the steps to come find a little at a time.
 ---@param from skulk.Point
 ---@param to skulk.Point
----@param options? { radius: number?, costs: table<string, number|boolean>? }
+---@param options? { radius: number?, height: number?, costs: table<string, number|boolean>? }
 ---@return skulk.Request
 function HostWorld:request_path(from, to, options) end
 

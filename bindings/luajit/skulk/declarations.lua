@@ -166,7 +166,7 @@ struct skulk_draw_options { size_t size; uint32_t parts; skulk_vec low; skulk_ve
   const skulk_agent *agents; size_t agent_count; void (*line)(void *, const skulk_vec *, const skulk_mark *);
   void (*triangle)(void *, const skulk_vec *, const skulk_mark *); void *user; };
 struct skulk_edit { uint64_t serial; uint32_t world; };
-struct skulk_path_options { size_t size; double radius; skulk_value costs; };
+struct skulk_path_options { size_t size; double radius; skulk_value costs; double height; };
 struct skulk_path { const skulk_vec *points; size_t count; double length; double cost; bool complete;
   const char *const *links; };
 struct skulk_request { uint64_t serial; uint32_t world; };
@@ -390,6 +390,7 @@ skulk_status skulk_world_edit(skulk_world *, uint64_t, skulk_edit *);
 skulk_status skulk_world_set_cell(skulk_world *, int32_t, int32_t, skulk_cell);
 skulk_status skulk_world_cell(skulk_world *, int32_t, int32_t, skulk_cell *);
 void skulk_path_options_init(skulk_path_options *);
+void skulk_path_options_init_sized(skulk_path_options *, size_t);
 skulk_status skulk_world_path(skulk_world *, skulk_vec, skulk_vec, const skulk_path_options *,
   const skulk_path **);
 skulk_status skulk_world_request_path(skulk_world *, skulk_vec, skulk_vec, const skulk_path_options *,

@@ -17,14 +17,15 @@ local new = ffi.new
 ---@param out any
 ---@param from table
 ---@param to table
----@param options { radius: number?, costs: table? }?
+---@param options { radius: number?, height: number?, costs: table? }?
 local function ask(context, call, out, from, to, options)
-  options = check.options(options, "the path's options", "radius", "costs")
+  options = check.options(options, "the path's options", "radius", "height", "costs")
 
   -- `path_options` points into `costs`, which this local keeps from the collector.
   local costs = values.to_c(context, options.costs)
   local radius = check.optional(check.size, options.radius, "the radius") or 0
-  local path_options = new("skulk_path_options", ffi.sizeof "skulk_path_options", radius, costs)
+  local height = check.optional(check.size, options.height, "the height") or 0
+  local path_options = new("skulk_path_options", ffi.sizeof "skulk_path_options", radius, costs, height)
 
   local start, goal = context:point(from, '"from"'), context:point(to, '"to"')
   context:check(call(context.pointer, start, goal, path_options, out))

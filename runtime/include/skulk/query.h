@@ -13,6 +13,7 @@ typedef struct skulk_path_options {
     size_t size;
     double radius;     ///< 0 by default.
     skulk_value costs; ///< Nil, or a table as an agent's `costs`: a number or false for each name.
+    double height; ///< The path keeps out of the areas under lower ceilings, as a body does. 0 by default.
 } skulk_path_options;
 
 typedef struct skulk_path {
@@ -26,7 +27,10 @@ typedef struct skulk_path {
     const char *const *links;
 } skulk_path;
 
+// The struct has grown, so the macro passes its size. The function of that name serves older hosts.
 SKULK_API void skulk_path_options_init(skulk_path_options *options);
+SKULK_API void skulk_path_options_init_sized(skulk_path_options *options, size_t size);
+#define skulk_path_options_init(options) skulk_path_options_init_sized(options, sizeof(skulk_path_options))
 
 /// The shortest path, from the nearest point to `from` that fits. `options` may be NULL. Fails with
 /// SKULK_NOT_FOUND if no floor is wide enough for the radius. The path belongs to the world. It lasts until

@@ -227,7 +227,7 @@ internal unsafe struct skulk_draw_options { public nuint size; public uint parts
 internal unsafe struct skulk_edit { public ulong serial; public uint world; }
 internal unsafe struct skulk_piece { }
 internal unsafe struct skulk_path_options { public nuint size; public double radius; public skulk_value costs;
-    }
+    public double height; }
 internal unsafe struct skulk_path { public Vec* points; public nuint count; public double length;
     public double cost; public byte complete; public byte** links; }
 internal unsafe struct skulk_request { public ulong serial; public uint world; }
@@ -670,6 +670,8 @@ internal static unsafe partial class C {
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_cell(skulk_world* world,
         int x, int y, Cell* @out);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_path_options_init(skulk_path_options* options);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_path_options_init_sized(skulk_path_options* options,
+        nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_path(skulk_world* world,
         Vec from, Vec to, skulk_path_options* options, skulk_path** @out);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_request_path(skulk_world* world,
