@@ -78,15 +78,11 @@ public readonly unsafe partial record struct Agent {
     /// <summary>See <see cref="SetFlying"/>.</summary>
     public bool IsFlying => ReadStatus().is_flying != 0;
 
-    /// <summary>A number of the game's, such as an entity's id. It is saved, and is not hashed.</summary>
+    /// <summary>What <see cref="SetUserData"/> has given it, or 0.</summary>
     public long UserData {
         get {
             using var call = Begin();
             return (long)C.skulk_agent_user_data(call.Pointer, id);
-        }
-        set {
-            using var call = Begin();
-            call.Check(C.skulk_agent_set_user_data(call.Pointer, id, (ulong)value));
         }
     }
 
@@ -103,10 +99,19 @@ public readonly unsafe partial record struct Agent {
             call.CheckUnless(Status.Gone, C.skulk_agent_get(call.Pointer, id, field, &value));
             return ValueConverter.FromC(value, World, null);
         }
-        set {
-            using var call = Begin();
-            call.Check(C.skulk_agent_set(call.Pointer, id, call.Name(name, nameof(name)), call.Value(value)));
-        }
+        set => Set(name, value);
+    }
+
+    /// <summary>Sets a field. Unlike the indexer, it also compiles on an agent that is no variable.</summary>
+    public void Set(string name, Value value) {
+        using var call = Begin();
+        call.Check(C.skulk_agent_set(call.Pointer, id, call.Name(name, nameof(name)), call.Value(value)));
+    }
+
+    /// <summary>Gives it a number of the game's, such as an entity's id. That is saved, not hashed.</summary>
+    public void SetUserData(long data) {
+        using var call = Begin();
+        call.Check(C.skulk_agent_set_user_data(call.Pointer, id, (ulong)data));
     }
 
     /// <summary>Whether both name one agent, also across a load.</summary>

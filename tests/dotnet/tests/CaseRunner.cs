@@ -62,7 +62,7 @@ internal sealed class CaseRunner {
         object target = objects[on]!;
         if (step["call"] is JsonNode method) return Call(target, (string)method!, with);
         if (step["get"] is JsonNode field) return Get(target, (string)field!);
-        return ((Agent)target)[(string)step["set"]!] = arguments.As<Value>(with[0]);
+        return Call(target, "set", [step["set"], with[0]]);
     }
 
     private static object? Get(object target, string name) {
@@ -87,9 +87,10 @@ internal sealed class CaseRunner {
             case (World world, "close"):
                 world.Dispose();
                 return null;
-            case (World, "user_data" or "set_user_data"):
-                Agent agent = arguments.As<Agent>(with[0]);
-                return with.Length > 1 ? agent.UserData = (long)with[1]! : agent.UserData;
+            case (World, "user_data"):
+                return arguments.As<Agent>(with[0]).UserData;
+            case (World, "set_user_data"):
+                return Call(arguments.As<Agent>(with[0]), name, with[1..]);
             case (World world, "load" or "relay" or "positions" or "set_positions" or "desired_velocities"):
                 return CallWithSpans(world, name, with);
             case (World world, "random_point") when with[0] is JsonObject options:

@@ -86,7 +86,7 @@ internal static class LifetimeTests {
     public static void ARemovedAgentIsReadDuringItsEventAndThrowsLater() {
         using var world = new World(Yard());
         Agent agent = world.Spawn((3, 4), fields: new Table { ["loot"] = 5 });
-        agent.UserData = 77;
+        agent.SetUserData(77);
         agent.Remove();
         for (int i = 0; i < 1000; i++) world.Spawn().Remove();
         world.Step(0.01);
