@@ -133,6 +133,25 @@ local function declare_constant(constant)
   return ("    internal const %s %s = %.17g;"):format(kind, constant.name, value)
 end
 
+--- Where the headers' `_init` is a macro that passes the struct's size, so is the method of that name here.
+---@param lines string[]
+---@param functions api.Function[]
+local function add_functions(lines, functions)
+  local has_macro = {}
+  for _, call in ipairs(functions) do
+    local struct = call.name:match "^(.*)_init_sized$"
+    if struct then
+      has_macro[struct .. "_init"] = true
+      local macro = "    internal static void @_init(@* it) =>\n        @_init_sized(it, (nuint)sizeof(@));"
+      table.insert(lines, (macro:gsub("@", struct)))
+    end
+  end
+
+  for _, call in ipairs(functions) do
+    if not has_macro[call.name] then table.insert(lines, signature(IMPORT, call, "    ")) end
+  end
+end
+
 ---@param api api.Description
 ---@return string
 local function generate(api)
@@ -157,9 +176,7 @@ local function generate(api)
   for _, constant in ipairs(api.constants) do
     table.insert(lines, declare_constant(constant))
   end
-  for _, call in ipairs(api.functions) do
-    table.insert(lines, signature(IMPORT, call, "    "))
-  end
+  add_functions(lines, api.functions)
   return table.concat(lines, "\n") .. "\n}\n"
 end
 

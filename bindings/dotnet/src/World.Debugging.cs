@@ -13,7 +13,7 @@ public sealed unsafe partial class World {
 
         using var call = new Call(this);
         skulk_record_options options;
-        C.skulk_record_options_init_sized(&options, (nuint)sizeof(skulk_record_options));
+        C.skulk_record_options_init(&options);
         (options.seconds, options.memory_limit) = (seconds, (nuint)memoryLimit);
         call.Check(C.skulk_world_record(Pointer, &options));
     }

@@ -12,7 +12,7 @@ public sealed unsafe partial class World {
         Agent? owner = null, double? cost = null) {
         using var call = new Call(this);
         skulk_obstacle_options options;
-        C.skulk_obstacle_options_init_sized(&options, (nuint)sizeof(skulk_obstacle_options));
+        C.skulk_obstacle_options_init(&options);
         (options.blocks, options.owner) = (blocks, owner.GetValueOrDefault().Native);
         (options.height, options.cost) = (height ?? options.height, cost ?? options.cost);
 
@@ -65,7 +65,7 @@ public sealed unsafe partial class World {
 
         using var call = new Call(this);
         skulk_link native;
-        C.skulk_link_init_sized(&native, (nuint)sizeof(skulk_link));
+        C.skulk_link_init(&native);
         native.name = call.OptionalName(link.Name, nameof(link));
         native.action = call.OptionalName(link.Action, nameof(link));
         (native.from, native.to) = (call.Point(link.From), call.Point(link.To));

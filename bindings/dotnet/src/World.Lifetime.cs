@@ -103,7 +103,7 @@ public sealed unsafe partial class World : IDisposable {
 
         // The agents wait, since their scripts may need the game's functions.
         skulk_scene_options native;
-        C.skulk_scene_options_init_sized(&native, (nuint)sizeof(skulk_scene_options));
+        C.skulk_scene_options_init(&native);
         native.level_only = 1;
         native.files = Sources.Files;
 

@@ -475,6 +475,24 @@ internal static unsafe partial class C {
     internal const double SKULK_GROUND = -1e+30;
     internal const string SKULK_RECORDING_HEADING = "skulk recording 2\n";
     internal const string SKULK_VERSION = "0.1.0";
+    internal static void skulk_link_init(skulk_link* it) =>
+        skulk_link_init_sized(it, (nuint)sizeof(skulk_link));
+    internal static void skulk_world_options_init(skulk_world_options* it) =>
+        skulk_world_options_init_sized(it, (nuint)sizeof(skulk_world_options));
+    internal static void skulk_behaviour_init(skulk_behaviour* it) =>
+        skulk_behaviour_init_sized(it, (nuint)sizeof(skulk_behaviour));
+    internal static void skulk_engine_init(skulk_engine* it) =>
+        skulk_engine_init_sized(it, (nuint)sizeof(skulk_engine));
+    internal static void skulk_obstacle_options_init(skulk_obstacle_options* it) =>
+        skulk_obstacle_options_init_sized(it, (nuint)sizeof(skulk_obstacle_options));
+    internal static void skulk_record_options_init(skulk_record_options* it) =>
+        skulk_record_options_init_sized(it, (nuint)sizeof(skulk_record_options));
+    internal static void skulk_read_options_init(skulk_read_options* it) =>
+        skulk_read_options_init_sized(it, (nuint)sizeof(skulk_read_options));
+    internal static void skulk_scripts_options_init(skulk_scripts_options* it) =>
+        skulk_scripts_options_init_sized(it, (nuint)sizeof(skulk_scripts_options));
+    internal static void skulk_scene_options_init(skulk_scene_options* it) =>
+        skulk_scene_options_init_sized(it, (nuint)sizeof(skulk_scene_options));
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern byte* skulk_version();
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_bytes_free(skulk_bytes* bytes);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern skulk_value skulk_nil();
@@ -494,7 +512,6 @@ internal static unsafe partial class C {
         double otherwise);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_spawn_init(skulk_spawn* spawn);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_level_options_init(skulk_level_options* options);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_link_init(skulk_link* link);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_link_init_sized(skulk_link* link,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_level_create(skulk_level_options* options,
@@ -538,7 +555,6 @@ internal static unsafe partial class C {
         double* radii, nuint count, skulk_bytes* @out, skulk_error* error);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_level_unbake(void* data,
         nuint size, skulk_allocator* allocator, skulk_level** @out, skulk_error* error);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_world_options_init(skulk_world_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_world_options_init_sized(skulk_world_options* options,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_create(skulk_level* level,
@@ -710,7 +726,6 @@ internal static unsafe partial class C {
         skulk_obstacle obstacle);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_set_cost(skulk_world* world,
         byte* name, skulk_value cost);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_behaviour_init(skulk_behaviour* behaviour);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_behaviour_init_sized(skulk_behaviour* behaviour,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_define(skulk_world* world,
@@ -735,7 +750,6 @@ internal static unsafe partial class C {
         skulk_path** @out);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_call_branch(skulk_call* call,
         skulk_code* branches, nuint count, byte all);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_engine_init(skulk_engine* engine);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_engine_init_sized(skulk_engine* engine,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_engine_attach(skulk_world* world,
@@ -921,7 +935,6 @@ internal static unsafe partial class C {
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_relay(skulk_world* world,
         void* received, nuint size, void** reply, nuint* reply_size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_end_relay(skulk_world* world);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_read_options_init(skulk_read_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_read_options_init_sized(skulk_read_options* options,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_level_read(byte* path,
@@ -930,7 +943,6 @@ internal static unsafe partial class C {
         void* data, nuint size, skulk_read_options* options, skulk_level** @out, skulk_error* error);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_level_read_geometry(skulk_faces* geometry,
         skulk_read_options* options, skulk_level** @out, skulk_error* error);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_scripts_options_init(skulk_scripts_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_scripts_options_init_sized(skulk_scripts_options* options,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_scripts_open(skulk_world* world,
@@ -961,7 +973,6 @@ internal static unsafe partial class C {
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_scripts_set_stamps(skulk_scripts* scripts,
         IntPtr stamp);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern ulong skulk_file_stamp(byte* path);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_scene_options_init(skulk_scene_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_scene_options_init_sized(skulk_scene_options* options,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_scene_open(byte* path,

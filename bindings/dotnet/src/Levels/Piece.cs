@@ -23,7 +23,7 @@ public sealed unsafe class Piece : IDisposable {
         SceneText.Generate(options, sources, folder, up);
 
         skulk_scene_options native;
-        C.skulk_scene_options_init_sized(&native, (nuint)sizeof(skulk_scene_options));
+        C.skulk_scene_options_init(&native);
         native.files = sources.Files;
 
         skulk_piece* piece;
