@@ -240,6 +240,17 @@ case("questions about the level, and about who is on it", {
   HASH,
 })
 
+case("a path keeps out from under a ceiling that is too low", {
+  new_world {
+    level = { floors = YARD.floors, areas = { { name = "headroom 1", shape = box(5, 0, 6, 20) } } },
+  },
+  { "world:path", { 2, 2 }, { 8, 2 }, { height = 0.5 }, gives = { complete = true } },
+  { "world:path", { 2, 2 }, { 8, 2 }, { height = 2 }, gives = { complete = false } },
+  { "world:request_path", { 2, 2 }, { 8, 2 }, { height = 2 }, as = "request" },
+  play(0.5),
+  { "request:poll", gives = { complete = false } },
+})
+
 case("paths can be asked for, polled and cancelled", {
   new_world(),
   { "world:request_path", { 2, 2 }, { 5, 6 }, { radius = 0.5 }, as = "request" },

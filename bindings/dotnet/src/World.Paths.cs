@@ -139,7 +139,7 @@ public sealed unsafe partial class World {
 
     private static skulk_path_options PathOptions(Call call, double radius, double height, Table? costs) {
         skulk_path_options options;
-        C.skulk_path_options_init_sized(&options, (nuint)sizeof(skulk_path_options));
+        C.skulk_path_options_init(&options);
         options.radius = radius;
         options.height = height;
         options.costs = call.Value(costs);

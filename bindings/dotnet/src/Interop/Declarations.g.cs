@@ -479,6 +479,8 @@ internal static unsafe partial class C {
         skulk_link_init_sized(it, (nuint)sizeof(skulk_link));
     internal static void skulk_world_options_init(skulk_world_options* it) =>
         skulk_world_options_init_sized(it, (nuint)sizeof(skulk_world_options));
+    internal static void skulk_path_options_init(skulk_path_options* it) =>
+        skulk_path_options_init_sized(it, (nuint)sizeof(skulk_path_options));
     internal static void skulk_behaviour_init(skulk_behaviour* it) =>
         skulk_behaviour_init_sized(it, (nuint)sizeof(skulk_behaviour));
     internal static void skulk_engine_init(skulk_engine* it) =>
@@ -685,7 +687,6 @@ internal static unsafe partial class C {
         int x, int y, Cell cell);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_cell(skulk_world* world,
         int x, int y, Cell* @out);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_path_options_init(skulk_path_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_path_options_init_sized(skulk_path_options* options,
         nuint size);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_path(skulk_world* world,
