@@ -63,6 +63,9 @@ skulk_status lifecycle_go(brain *brain, agent *agent, const char *name) {
         return error_set(brain->error, SKULK_GONE, "agent #%" PRIu64 " has faulted", agent->serial);
     TRY(agents_check_authority(brain, agent));
 
+    // An agent's first turn starts its senses only if it has entered no state by then.
+    if (agent->depth == 0) awareness_wake(brain, agent);
+
     agent->pending_state = state_name;
     queue_to_settle(brain, agent);
     return SKULK_OK;

@@ -40,6 +40,13 @@ describe("sight", function()
     end
   end)
 
+  test("works for an agent that is sent to a state before its first turn", function()
+    local r, guard = watching 'sight = "range", fill = 1.5'
+    r:player(51, 50)
+    guard:go "Calm"
+    assert.near(1.5, seconds_until(r, guard, "Alert"), STEP / 2)
+  end)
+
   test("leaves a memory of the last place and pace, which goes after `fade` seconds", function()
     local r, guard = watching("sight = 16, fill = 0, fade = 2", nil, WALLED)
     local player = r:player(52, 50)
