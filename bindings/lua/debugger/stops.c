@@ -23,6 +23,7 @@ static watch_scope scope_for(const skulk_debugger *debugger, skulk_agent agent) 
 
 void stops_choose_lines(skulk_debugger *debugger) {
     if (!debugger->scripts) return;
+    watch_forget_choices(&debugger->watcher);
     debugger->watcher.scope = scope_for(debugger, running_agent(debugger->scripts));
     watch_arm(debugger->scripts->guard.L);
 }

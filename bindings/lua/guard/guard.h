@@ -41,8 +41,8 @@ typedef struct guard {
     uint64_t named_count; ///< How many objects `tostring` has given a number.
     uint32_t close_depth; ///< How deep `coroutine.close` is nested.
 
-    const watcher *watcher; ///< A debugger's, or NULL.
-    bool is_looking;        ///< The code that runs is that debugger's, and must leave no trace in the run.
+    watcher *watcher; ///< A debugger's, or NULL.
+    bool is_looking;  ///< The code that runs is that debugger's, and must leave no trace in the run.
 
     // Whoever opens the guard may set these.
     guard_random random;

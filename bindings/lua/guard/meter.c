@@ -64,12 +64,10 @@ const char *meter_push_overrun(lua_State *L, lua_State *thread) {
     return lua_pushstring(L, "endless loop: the script used up its budget of instructions without waiting");
 }
 
-static void count_hook(lua_State *L, lua_Debug *frame);
-
 // Starts the count again, and keeps the events that a watcher has asked for.
 static void set_interval(lua_State *L, int interval) {
     int watched_events = guard_of(L)->watcher ? lua_gethookmask(L) : 0;
-    lua_sethook(L, count_hook, LUA_MASKCOUNT | watched_events, interval);
+    lua_sethook(L, meter_hook, LUA_MASKCOUNT | watched_events, interval);
 }
 
 static void raise_overrun(lua_State *L) {
@@ -79,7 +77,7 @@ static void raise_overrun(lua_State *L) {
     lua_error(L);
 }
 
-static void count_hook(lua_State *L, lua_Debug *frame) {
+void meter_hook(lua_State *L, lua_Debug *frame) {
     if (frame->event != LUA_HOOKCOUNT) {
         watch_handle_event(L, frame);
         return;
@@ -102,10 +100,10 @@ static void count_hook(lua_State *L, lua_Debug *frame) {
         raise_overrun(L);
 }
 
-void meter_hook_state(lua_State *L) { lua_sethook(L, count_hook, LUA_MASKCOUNT, HOOK_INTERVAL); }
+void meter_hook_state(lua_State *L) { lua_sethook(L, meter_hook, LUA_MASKCOUNT, HOOK_INTERVAL); }
 
 void meter_hook_thread(lua_State *thread) {
-    lua_sethook(thread, count_hook, LUA_MASKCOUNT, FIRST_HOOK_INTERVAL);
+    lua_sethook(thread, meter_hook, LUA_MASKCOUNT, FIRST_HOOK_INTERVAL);
 
     const watcher *watcher = guard_of(thread)->watcher;
     if (!watcher) return;
@@ -114,7 +112,7 @@ void meter_hook_thread(lua_State *thread) {
 }
 
 void meter_hook_thread_at(lua_State *thread, int interval) {
-    lua_sethook(thread, count_hook, LUA_MASKCOUNT,
+    lua_sethook(thread, meter_hook, LUA_MASKCOUNT,
                 interval == FIRST_HOOK_INTERVAL ? interval : HOOK_INTERVAL);
 }
 

@@ -64,4 +64,7 @@ static inline void meter_raise_if_overrun(lua_State *L) { meter_charge(L, 0); }
 /// Pushes on `L`, and gives, the message that says why the meter overran while `thread` ran.
 const char *meter_push_overrun(lua_State *L, lua_State *thread);
 
+/// The hook of every thread that is metered.
+void meter_hook(lua_State *L, lua_Debug *frame);
+
 #endif

@@ -11,6 +11,14 @@
 /// Which lines a watcher needs. It may be told of more.
 typedef enum watch_scope { WATCH_NO_LINES, WATCH_CHOSEN_FUNCTIONS, WATCH_ALL_LINES } watch_scope;
 
+/// A file in which no function is chosen. The hash tells its name from a later one at the same address.
+typedef struct passed_file {
+    const void *name;
+    unsigned hash;
+} passed_file;
+
+enum { PASSED_FILES = 64 };
+
 typedef struct watcher {
     void *user;
     watch_scope scope; ///< A change counts for a thread from its next watch_arm.
@@ -25,7 +33,12 @@ typedef struct watcher {
     void (*looking_call)(void *user, lua_State *L, lua_Debug *frame);
     /// An error has been raised that will end an agent's code, or a branch of it. `L` still has its frames.
     void (*error)(void *user, lua_State *L, const char *message, bool is_in_branch);
+
+    passed_file passed[PASSED_FILES]; ///< A cache, by the hash.
 } watcher;
+
+/// Call it when `chooses` may give other answers than before.
+void watch_forget_choices(watcher *watcher);
 
 /// Has `thread` report what its guard's watcher needs. The coroutines that it resumes then follow suit.
 void watch_arm(lua_State *thread);

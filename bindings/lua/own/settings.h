@@ -27,4 +27,15 @@
 double skulk_power(double base, double exponent);
 #define luai_numpow(L, base, exponent) ((void)(L), skulk_power(base, exponent))
 
+// A debugger must learn when a function that holds a breakpoint starts or resumes, and a hook on every call
+// would slow all code. So guard/watch.c defines luaD_hookcall, and calls Lua's own under another name.
+#ifdef ldo_c
+#undef luaD_hookcall
+#define luaD_hookcall skulk_stock_hookcall
+#endif
+
+struct lua_State;
+void skulk_before_resume(struct lua_State *thread);
+#define luai_userstateresume(L, count) skulk_before_resume(L)
+
 #endif
