@@ -132,6 +132,9 @@ typedef struct sandbox {
     gesture hand;
 } sandbox;
 
+/// False in a game's recording, which can only be looked at.
+static inline bool app_can_edit(const sandbox *app) { return !session_plays_game(app->play); }
+
 static inline bool app_is_attached(const sandbox *app) { return app->game.remote != NULL; }
 
 /// All that is shown of the world is read through this.

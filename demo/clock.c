@@ -42,6 +42,7 @@ static void seek(sandbox *app) {
     session *play = app->play;
     skulk_error error;
     double deadline = system_seconds() + SEEK_SECONDS;
+    play->keeps_frames = false;
     bool works = succeeds(app, session_approach(play, app->sought, &error), &error);
     skulk_inspect_set_clock(play->world, NULL, NULL);
     session_catch_up(play);
@@ -93,6 +94,7 @@ static bool step_once(sandbox *app) {
     bool is_timed = app->overlays[OVERLAY_TIMINGS], was_in_past = play->step < play->recording.steps;
     if (session_plays_game(play) && !was_in_past) return stop_at_end(app);
 
+    play->keeps_frames = true;
     skulk_inspect_set_clock(play->world, is_timed ? read_clock : NULL, NULL);
     if (!succeeds(app, session_step(play, &error), &error)) return false;
     if (is_timed) clock_note_timings(app);

@@ -12,7 +12,7 @@ bool game_replay_is_in(skulk_bytes file);
 skulk_status game_replay_open(session *session, const char *path, skulk_bytes file, skulk_error *error);
 void game_replay_close(session *session);
 
-/// Goes to a moment from game_replay_save or, with a zeroed one, to the start.
+/// Goes to a moment from moments_snapshot or, with a zeroed one, to the start.
 skulk_status game_replay_go_to(session *session, skulk_bytes moment, skulk_error *error);
 skulk_status game_replay_step(session *session, skulk_error *error);
 

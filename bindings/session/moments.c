@@ -37,6 +37,12 @@ skulk_status moments_save(const session *session, skulk_bytes *out, skulk_error 
     return data ? SKULK_OK : error_no_memory(error);
 }
 
+skulk_status moments_snapshot(const session *session, skulk_bytes *out) {
+    if (session_plays_game(session)) return skulk_replay_snapshot(session->game.replay, out, NULL);
+    if (!skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene))) return SKULK_UNSUPPORTED;
+    return moments_save(session, out, NULL);
+}
+
 // Takes a count, and gives a reader of that many records.
 static reader read_records(reader *in, size_t record_size) {
     size_t size = read_count(in, record_size) * record_size;

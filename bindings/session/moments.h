@@ -10,6 +10,10 @@
 
 skulk_status moments_save(const session *session, skulk_bytes *out, skulk_error *error);
 
+/// The moment of a snapshot, which for a game's recording is its replay's own. Fails unless the world keeps
+/// its tracks.
+skulk_status moments_snapshot(const session *session, skulk_bytes *out);
+
 /// The world must have the scripts and the level of that moment. On failure the session is as it was.
 skulk_status moments_load(session *session, const void *data, size_t size, skulk_error *error);
 

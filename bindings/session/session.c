@@ -7,6 +7,7 @@
 #include "session/inputs.h"
 #include "session/moments.h"
 #include "session/prepare.h"
+#include "session/shadow.h"
 
 #include <math.h>
 
@@ -15,6 +16,9 @@
 /// A snapshot is taken once the steps since the last have taken this long, so playing on from one takes no
 /// longer.
 #define SECONDS_PER_SNAPSHOT 0.08
+
+/// In seconds. One that takes longer is left to a shadow, while there are frames to keep.
+#define LONGEST_SNAPSHOT_IN_FRAME 0.005
 
 /// No step is longer than a minute. A recording may say anything of its length.
 #define FEWEST_STEPS_PER_SECOND (1.0 / 60)
@@ -102,6 +106,7 @@ static skulk_status enter_moment(session *session, size_t end, const void *momen
 }
 
 static void announce_restart(session *session) {
+    shadow_close(session);
     snapshots_clear(&session->snapshots);
     if (session->listener.restarted) session->listener.restarted(session->listener.user);
 }
@@ -161,6 +166,7 @@ static skulk_status go_to_snapshot(session *session, const snapshot *snapshot, s
 }
 
 skulk_status session_approach(session *session, uint32_t step, skulk_error *error) {
+    shadow_collect(session);
     const snapshot *snapshot = snapshots_find(&session->snapshots, step);
     if (session->step <= step && (!snapshot || snapshot->step <= session->step)) return SKULK_OK;
 
@@ -169,27 +175,45 @@ skulk_status session_approach(session *session, uint32_t step, skulk_error *erro
     return session_restart(session, error);
 }
 
-static skulk_status save_moment(const session *session, skulk_bytes *out) {
-    if (session_plays_game(session)) return skulk_replay_snapshot(session->game.replay, out, NULL);
-    if (!skulk_scripts_keeps_tracks(skulk_scene_scripts(session->scene))) return SKULK_UNSUPPORTED;
-    return moments_save(session, out, NULL);
+static bool is_snapshot_due(session *session) {
+    snapshot_list *list = &session->snapshots;
+    const snapshot *last = snapshots_find(list, session->step);
+    if (last && last->step == session->step) list->seconds_since = 0;
+
+    bool is_first = !last && session->step == session->recording.first_step;
+    return is_first || list->seconds_since >= SECONDS_PER_SNAPSHOT;
+}
+
+static bool needs_shadow(const session *session) {
+    bool is_slow = session->snapshots.seconds_to_take > LONGEST_SNAPSHOT_IN_FRAME;
+    return session->keeps_frames && is_slow && system_core_count() > 1;
 }
 
 /// A world that cannot be saved is played from an earlier moment.
 static void take_snapshot_if_due(session *session) {
-    snapshot_list *list = &session->snapshots;
     if (!session->takes_snapshots) return;
+    bool must_wait = shadow_collect(session) && needs_shadow(session);
+    if (!is_snapshot_due(session) || must_wait) return;
 
-    const snapshot *last = snapshots_find(list, session->step);
-    if (last && last->step == session->step) list->seconds_since = 0;
-    bool is_first = !last && session->step == session->recording.first_step;
-    if (!is_first && list->seconds_since < SECONDS_PER_SNAPSHOT) return;
+    snapshot_list *list = &session->snapshots;
     list->seconds_since = 0;
-
     snapshot taken = {.step = session->step, .next_input = session->next_input};
-    if (save_moment(session, &taken.moment) != SKULK_OK) return;
     if (session->listener.remember) taken.notes = session->listener.remember(session->listener.user);
-    snapshots_add(list, taken);
+    if (needs_shadow(session) && shadow_start(session, taken)) return;
+
+    double began = system_seconds();
+    if (moments_snapshot(session, &taken.moment) == SKULK_OK) {
+        snapshots_add(list, taken);
+        list->seconds_to_take = system_seconds() - began;
+    } else {
+        snapshots_free_one(&taken);
+    }
+}
+
+/// The run takes another course from this moment on.
+static void forget_future(session *session) {
+    snapshots_drop_after(&session->snapshots, session->step, session->next_input);
+    shadow_forget_after(session, session->step, session->next_input);
 }
 
 /// Opens the scene once more, for a better message. When the library reads the disk itself, it can say why
@@ -258,6 +282,7 @@ skulk_status session_open(session *session, const char *path, skulk_error *error
 }
 
 void session_close(session *session) {
+    shadow_close(session);
     game_replay_close(session);
     close_world(session);
     snapshots_clear(&session->snapshots);
@@ -331,8 +356,8 @@ skulk_status session_input(session *session, input input, skulk_error *error) {
     if (!array_reserve(NULL, &recording->inputs, session->next_input + 1)) return error_no_memory(error);
     TRY(input_apply(session, &input, error));
 
-    // The run takes another course from here, so the recording now ends with this input.
-    snapshots_drop_after(&session->snapshots, session->step, session->next_input);
+    // The recording now ends with this input.
+    forget_future(session);
     recording_drop_inputs(recording, session->next_input);
     recording->steps = session->step;
     recording->has_hash = false;
@@ -371,8 +396,7 @@ skulk_status session_watch(session *session, skulk_error *error) {
         if (!recording_insert_input(recording, index++, &edit)) return error_no_memory(error);
     }
     session->may_be_stale = false;
-    if (has_dropped_edits || index != session->next_input)
-        snapshots_drop_after(&session->snapshots, session->step, session->next_input);
+    if (has_dropped_edits || index != session->next_input) forget_future(session);
     if (index == session->next_input) return SKULK_OK;
 
     // One reload follows them all. Then they are played like any other inputs.

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static void free_snapshot(snapshot *snapshot) {
+void snapshots_free_one(snapshot *snapshot) {
     skulk_bytes_free(&snapshot->moment);
     skulk_bytes_free(&snapshot->notes);
 }
@@ -11,7 +11,7 @@ static void free_snapshot(snapshot *snapshot) {
 static void drop(snapshot_list *list, uint32_t index) {
     snapshot *dropped = &array_at(&list->snapshots, index);
     list->size -= dropped->moment.size + dropped->notes.size;
-    free_snapshot(dropped);
+    snapshots_free_one(dropped);
 
     list->snapshots.count--;
     memmove(dropped, dropped + 1, (list->snapshots.count - index) * sizeof *dropped);
@@ -28,7 +28,7 @@ static uint32_t least_missed(const snapshot_list *list) {
 
 void snapshots_add(snapshot_list *list, snapshot added) {
     if (!array_push(NULL, &list->snapshots, added)) {
-        free_snapshot(&added);
+        snapshots_free_one(&added);
         return;
     }
 

@@ -17,12 +17,16 @@ typedef struct snapshot {
     skulk_bytes notes;  ///< The listener's.
 } snapshot;
 
+/// Frees its bytes.
+void snapshots_free_one(snapshot *snapshot);
+
 /// A zeroed one is empty.
 typedef struct snapshot_list {
     ARRAY(snapshot) snapshots; ///< By rising step.
     size_t size;               ///< Of all their bytes.
     size_t most_size;          ///< 0 for MOST_SNAPSHOT_BYTES.
     double seconds_since;      ///< Spent on steps since the session was last at one.
+    double seconds_to_take;    ///< Of the last one that the session took itself.
 } snapshot_list;
 
 /// Takes the snapshot's bytes over, and then thins the list out until it fits. The first always stays.

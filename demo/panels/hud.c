@@ -25,7 +25,8 @@ static float draw_hero_card(sandbox *app) {
     if (exists && !journal_health(&app->log, app_lens(app), &hero, &now, &full)) return 4;
 
     bool is_on_its_own = exists && hero.behaviour && !app->log.is_lost && !hero_is_controlled(app);
-    const char *hint = is_on_its_own               ? "click to take over"
+    const char *hint = !app_can_edit(app)          ? ""
+                       : is_on_its_own             ? "click to take over"
                        : app->hero_follows_pointer ? "follows the mouse"
                                                    : "";
     float hint_width = canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, hint);

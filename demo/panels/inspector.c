@@ -79,7 +79,7 @@ static void draw_verdicts(column *c, const skulk_agent_view *agent) {
 static void draw_sections(column *c, const skulk_agent_view *agent) {
     sandbox *app = c->app;
     if (agent->behaviour) {
-        heading(c, "STATES", "click one to go there");
+        heading(c, "STATES", app_can_edit(app) ? "click one to go there" : "");
         c->rest.y += 2 + panel_diagram(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
         draw_verdicts(c, agent);
 
@@ -92,7 +92,7 @@ static void draw_sections(column *c, const skulk_agent_view *agent) {
                         "none since attaching");
         hold_height(c, top, &app->changes_height);
     }
-    heading(c, "FIELDS", "click a value to edit it");
+    heading(c, "FIELDS", app_can_edit(app) ? "click a value to edit it" : "");
     c->rest.y += 2 + panel_fields(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
 }
 
@@ -106,9 +106,9 @@ static void draw_header(sandbox *app, const skulk_agent_view *agent, box area) {
     widgets *ui = &app->ui;
     point right = {area.x + area.width - PADDING, box_centre(area).y}, left = {area.x + PADDING + 5, right.y};
     if (header_button(app, TIMES, &right, false)) app_choose(app, 0);
-    if (header_button(app, "Remove", &right, false))
+    if (app_can_edit(app) && header_button(app, "Remove", &right, false))
         app_do(app, (input){.kind = INPUT_REMOVE, .subject = agent->id.serial});
-    if (header_button(app, "Hit", &right, false)) stage_hit(app, agent->id.serial);
+    if (app_can_edit(app) && header_button(app, "Hit", &right, false)) stage_hit(app, agent->id.serial);
     if (agent->has_body && header_button(app, "Follow", &right, app->follows_chosen))
         app->follows_chosen ^= true;
     text_buffer name = {0};

@@ -22,6 +22,10 @@ static const key_help most_used_in_game[] = {
     {"Click", "choose"}, {"Drag", "move an agent"},        {"P", "pause"},   {".", "one step"},
     {"F", "follow"},     {"Ctrl+S", "save the recording"}, {"Wheel", "zoom"}};
 
+static const key_help most_used_in_replay[] = {
+    {"Click", "choose"},         {"P", "pause"},  {LEFT, "go back"}, {", .", "one step"},
+    {UP_DOWN, "faster, slower"}, {"F", "follow"}, {"Wheel", "zoom"}};
+
 /// One with no key is a heading. The second half makes the second column.
 static const key_help all_keys[] = {{NULL, "PLAY"},
                                     {"Click", "walk there, or choose an agent"},
@@ -90,7 +94,9 @@ void panel_key_strip(sandbox *app) {
 
     for (size_t i = 0; app_is_attached(app) && i < COUNT_OF(most_used_in_game); i++)
         add_to_strip(app, &at, most_used_in_game[i], INK_FAINT);
-    if (app_is_attached(app)) return;
+    for (size_t i = 0; !app_can_edit(app) && i < COUNT_OF(most_used_in_replay); i++)
+        add_to_strip(app, &at, most_used_in_replay[i], INK_FAINT);
+    if (app_is_attached(app) || !app_can_edit(app)) return;
 
     // What is special to the scene comes first, and stands out.
     ability abilities[MOST_ABILITIES];

@@ -42,6 +42,8 @@ void panel_top_bar(sandbox *app, box area) {
     float x = 32 + canvas_text(&ui->paint, FONT_BOLD, (point){16, middle}, NO_LIMIT, INK, "Skulk");
     x = menu_button(app, MENU_SCENES, "Scenes", app_title(app), (point){x, middle},
                     fmaxf(right - x - 240, 60), false);
+    if (!app_can_edit(app)) return;
+
     float width = app_is_attached(app) ? -4 : ui_button_width(ui, "+ Obstacle");
     if (!app_is_attached(app) &&
         ui_button(ui, "+ Obstacle", (box){x + 10, top, width, CONTROL_HEIGHT}, app->tool == TOOL_OBSTACLE))

@@ -8,7 +8,12 @@
 
 enum { WARMING_STEPS = 300, FRAMES = 200, JUMPS = 30 };
 
-static double cpu_ms(void) { return 1e3 * (double)clock() / CLOCKS_PER_SEC; }
+// Of this thread alone, since another takes the snapshots of a large scene.
+static double cpu_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -16,7 +21,7 @@ static int ascending(const void *a, const void *b) {
 
 static void print_times(double times[FRAMES]) {
     qsort(times, FRAMES, sizeof *times, ascending);
-    printf("  %6.2f /%6.2f", times[FRAMES / 2], times[FRAMES * 99 / 100]);
+    printf("  %6.2f /%6.2f", times[FRAMES / 2], times[FRAMES - 1]);
 }
 
 static skulk_status measure(sandbox *app, const char *view, skulk_error *error) {
@@ -63,8 +68,9 @@ static skulk_status measure_going_back(sandbox *app, const char *scene, uint32_t
 static skulk_status run(sandbox *app, const char *scene, skulk_error *error) {
     TRY(screen_open(&app->glass, (screen_options){1280, 720, 1, false}, error));
     TRY(app_open(app, scene, error));
+    app->play->keeps_frames = true;
     while (app->play->step < WARMING_STEPS) TRY(session_step(app->play, error));
-    printf("%s at 1280x720; ms a frame, median / 99th percentile\n", scene);
+    printf("%s at 1280x720; ms a frame, median / worst\n", scene);
     printf("%-12s %7s %10s %8s  %14s  %14s  %14s\n", "view", "bodies", "triangles", "batches", "step",
            "build batches", "paint, no GPU");
     TRY(measure(app, "whole level", error));

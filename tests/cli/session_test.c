@@ -1,7 +1,7 @@
 #include "support/test.h"
 
 #include "cli/describe.h"
-#include "session/session.h"
+#include "session/shadow.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -312,10 +312,89 @@ static void snapshots_and_a_recording_from_the_middle_give_the_moments_that_play
     session_close(&play);
 }
 
+/// Plays as the sandbox does in a scene whose snapshots are slow. Gives whether a shadow has been set to
+/// work.
+static bool play_with_shadow(session *play, uint32_t step) {
+    play->keeps_frames = true;
+    play->snapshots.seconds_to_take = 1;
+    play->snapshots.seconds_since = step % 5 == 0;
+    if (step % 10 == 0)
+        while (shadow_collect(play)) system_sleep(0.0002);
+
+    hash_at(play, step);
+    play->keeps_frames = false;
+    return play->shadow != NULL;
+}
+
+static void assert_snapshots_give(session *play, const uint64_t *hashes) {
+    while (shadow_collect(play)) system_sleep(0.0002);
+    const snapshot_list *list = &play->snapshots;
+    assert_true(list->snapshots.count > 5);
+
+    for (uint32_t i = list->snapshots.count; i-- > 0;) {
+        uint32_t step = list->snapshots.items[i].step;
+        assert_int_equal(session_approach(play, step, NULL), SKULK_OK);
+        assert_true(hash_at(play, step) == hashes[step]);
+    }
+}
+
+static void snapshots_from_another_thread_give_the_moments_that_playing_did(void **state) {
+    enum { STEPS = 150 };
+    if (system_core_count() < 2) skip();
+    uint64_t hashes[STEPS + 1];
+    session play;
+    srand48(8);
+    open_room_that_keeps_tracks(&play);
+    play.snapshots.most_size = 0;
+    hashes[0] = hash_at(&play, 0);
+    hash_at(&play, 1);
+
+    // Twice it goes back, and takes another course while the shadow is at work.
+    bool has_had_shadow = false;
+    for (uint32_t step = 1, turns = 0; step <= STEPS; step++) {
+        has_had_shadow |= play_with_shadow(&play, step);
+        if (step == 60 + 40 * turns && turns++ < 2) {
+            step -= 17;
+            assert_int_equal(session_approach(&play, step, NULL), SKULK_OK);
+            hash_at(&play, step);
+            input knock = {.kind = INPUT_TELEPORT, .subject = 1, .at = {3 + turns, 3, 0}};
+            assert_int_equal(session_input(&play, knock, NULL), SKULK_OK);
+        }
+        if (step % 3 == 0) act_at_random(&play);
+        hashes[step] = hash_at(&play, step);
+    }
+    assert_true(has_had_shadow);
+    assert_snapshots_give(&play, hashes);
+    session_close(&play);
+}
+
+static void so_do_those_of_a_games_recording(void **state) {
+    enum { STEPS = 100 };
+    if (system_core_count() < 2) skip();
+    session play;
+    open_room_that_keeps_tracks(&play);
+    assert_int_equal(skulk_world_record(play.world, NULL), SKULK_OK);
+
+    uint64_t hashes[STEPS + 1];
+    for (uint32_t step = 0; step <= STEPS; step++) hashes[step] = hash_at(&play, step);
+    skulk_bytes file;
+    assert_int_equal(skulk_world_recording(play.world, &file), SKULK_OK);
+    session_close(&play);
+
+    play = (session){.listener = {ignore}, .takes_snapshots = true};
+    assert_int_equal(session_open_recording(&play, "game.skrec", file, NULL), SKULK_OK);
+    for (uint32_t step = 1; step <= STEPS; step++) play_with_shadow(&play, step);
+    assert_non_null(play.shadow);
+    assert_snapshots_give(&play, hashes);
+    session_close(&play);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_file),
         cmocka_unit_test(snapshots_and_a_recording_from_the_middle_give_the_moments_that_playing_did),
+        cmocka_unit_test(snapshots_from_another_thread_give_the_moments_that_playing_did),
+        cmocka_unit_test(so_do_those_of_a_games_recording),
         cmocka_unit_test(on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind),
         cmocka_unit_test(every_record_and_input_of_version_1_still_does_what_it_did),
         cmocka_unit_test(actions_that_are_cancelled_are_not_kept_until_they_would_have_ended),
