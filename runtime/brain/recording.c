@@ -60,6 +60,13 @@ void recording_drop_action(brain *brain, uint64_t id) {
     if (action) open_actions_conclude(brain, action, OUTCOME_DROPPED);
 }
 
+// Loads.
+
+bool recording_is_just_loaded(const brain *brain) { return brain->sim.is_just_loaded; }
+void recording_set_just_loaded(brain *brain, bool is_just_loaded) {
+    brain->sim.is_just_loaded = is_just_loaded;
+}
+
 // Behaviours.
 
 bool recording_has_engine(const brain *brain) { return brain->has_engine; }

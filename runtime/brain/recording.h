@@ -45,6 +45,11 @@ void recording_drop_action(brain *brain, uint64_t id);
 
 // The rest.
 
+/// Whether the next step is the first since a load that restarted tracks, and so gives the faulted another
+/// try. The load with which a replay starts must leave that as it was in the game.
+bool recording_is_just_loaded(const brain *brain);
+void recording_set_just_loaded(brain *brain, bool is_just_loaded);
+
 bool recording_has_engine(const brain *brain);
 bool recording_has_behaviour(const brain *brain, const char *name);
 

@@ -355,7 +355,7 @@ static skulk_status create_world(skulk_replay *replay, size_t level_offset, read
     skulk_world_options_init(&options);
     options.allocator = replay->options.allocator;
     options.edition = read_u8(&setup);
-    options.sight = read_u8(&setup) ? answer_sight : NULL;
+    options.sight = read_u8(&setup) & SETUP_HAS_SIGHT ? answer_sight : NULL;
     options.sight_user = replay;
 
     skulk_level *level;
@@ -376,15 +376,12 @@ static skulk_status prepare_ids(const skulk_replay *replay, skulk_world *world) 
     return SKULK_OK;
 }
 
-static skulk_status restore_setup(skulk_replay *replay, reader setup, bool *has_piece_source) {
+static skulk_status restore_description(skulk_replay *replay, reader setup) {
     skulk_world *world = replay->world;
     tape_scratch scratch = {0};
     tape tape = tape_for_reading(&replay->options.allocator, world->brain, setup);
     tape.scratch = &scratch;
 
-    // create_world has read the first two.
-    read_raw(&tape.in, 2);
-    *has_piece_source = read_u8(&tape.in);
     skulk_value description = skulk_nil();
     tape_value(&tape, &description);
 
@@ -400,13 +397,16 @@ static skulk_status restore_setup(skulk_replay *replay, reader setup, bool *has_
 // It leaves its message in the world's `error`.
 static skulk_status restore(skulk_replay *replay, reader setup, reader save) {
     skulk_world *world = replay->world;
-    bool has_piece_source;
-    TRY(restore_setup(replay, setup, &has_piece_source));
+    read_u8(&setup); // The edition, which create_world has taken.
+    uint8_t flags = read_u8(&setup);
+    TRY(restore_description(replay, setup));
 
     skulk_status status = skulk_world_load(world, save.at, save.left);
     end_restore(world);
     TRY(status);
-    return skulk_world_set_piece_source(world, has_piece_source ? answer_piece : NULL, replay);
+
+    recording_set_just_loaded(world->brain, flags & SETUP_IS_JUST_LOADED);
+    return skulk_world_set_piece_source(world, flags & SETUP_HAS_PIECE_SOURCE ? answer_piece : NULL, replay);
 }
 
 static skulk_status go_to(skulk_replay *replay, progress progress, reader start, bool needs_new_world) {

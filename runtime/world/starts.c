@@ -27,14 +27,21 @@ skulk_status start_describe_engine(skulk_world *world, skulk_value *out) {
     return world->recordable.describe(brain_engine(world->brain)->user, out, &world->error);
 }
 
+static uint8_t flags_of(const skulk_world *world) {
+    uint8_t flags = 0;
+    if (world->options.sight) flags |= SETUP_HAS_SIGHT;
+    if (world->piece_source) flags |= SETUP_HAS_PIECE_SOURCE;
+    if (recording_is_just_loaded(world->brain)) flags |= SETUP_IS_JUST_LOADED;
+    return flags;
+}
+
 static skulk_status capture_setup(skulk_world *world, skulk_bytes *out) {
     skulk_value description;
     TRY(start_describe_engine(world, &description));
 
     tape tape = tape_for_writing(&world->options.allocator, world->brain);
     write_u8(&tape.out, (uint8_t)world->options.edition);
-    write_u8(&tape.out, world->options.sight != NULL);
-    write_u8(&tape.out, world->piece_source != NULL);
+    write_u8(&tape.out, flags_of(world));
     tape_value(&tape, &description);
 
     bool has_failed = tape_has_failed(&tape);

@@ -1,14 +1,17 @@
 // A start is all that makes a new world the same as one in play: its level, its setup and a save. A recording
 // begins with one, and so does each snapshot of a replay.
 //
-// The setup is a u8 each for the edition of the world's options, whether it has a `sight`, and whether it has
-// a source of pieces. Then comes a tape with one value, which describes the engine, or is nil.
+// The setup is a u8 for the edition of the world's options, and a u8 of setup_flags. Then comes a tape with
+// one value, which describes the engine, or is nil.
 #ifndef SKULK_WORLD_STARTS_H
 #define SKULK_WORLD_STARTS_H
 
 #include "base/bytes.h"
 
 #include <skulk/world.h>
+
+/// Recordings hold these numbers.
+enum setup_flags { SETUP_HAS_SIGHT = 1, SETUP_HAS_PIECE_SOURCE = 2, SETUP_IS_JUST_LOADED = 4 };
 
 /// What a start has besides its level, which seldom changes.
 typedef struct start {

@@ -2,8 +2,10 @@
 "use strict";
 
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
+const path = require("node:path");
 const { test } = require("node:test");
-const { Editor, Project, hashIn } = require("./client");
+const { BUILD, Editor, Project, hashIn } = require("./client");
 const { guards, recording } = require("./samples");
 
 /**
@@ -79,4 +81,45 @@ test("a recording brings the scripts that this machine lacks, and takes breakpoi
   const line = content.split("\n").findIndex((text) => text.includes("self.roll")) + 1;
   await editor.setBreakpointsRequest({ source, breakpoints: [{ line }] });
   assert.equal((await editor.go("continue")).line, line);
+});
+
+// Its host gives each guard's roll, and sets a field between steps.
+const GAME = `local skulk = require "skulk"
+local rolls = 0
+local world = skulk.world {
+  edition = 2, scripts = ".", level = { floors = { skulk.box(0, 0, 30, 20) } },
+  host = { roll = function() rolls = rolls + 7 return rolls end },
+}
+world:record()
+for x = 5, 15, 5 do world:spawn { at = { x, 5 }, behaviour = "guard" } end
+for step = 1, 90 do
+  world:agent(2).health = step
+  world:step(1 / 30)
+end
+assert(io.open("game.skrec", "wb")):write(world:recording()):close()
+io.write(world:hash())
+`;
+
+test("a game's own recording stops, steps back over its host's answers, and ends on its hash", async (t) => {
+  const guard = guards["guard.lua"].replace("math.random(1000000)", "skulk.host.roll()");
+  const project = new Project(t, { ...guards, "guard.lua": guard, "game.lua": GAME });
+  const env = { ...process.env, LUA_CPATH: path.join(BUILD, "?.so") };
+  const hash = execFileSync(path.join(BUILD, "tests/lua5.4"), ["game.lua"], { cwd: project.folder, env });
+
+  const editor = await Editor.open(t, project);
+  await editor.ask("launch", { program: project.path("game.skrec") });
+  await editor.breakAt("guard.lua", { at: "self.roll", condition: "self.id == 2" });
+  await editor.go("configurationDone");
+  await editor.breakAt("guard.lua");
+
+  const look = () => editor.value("self.roll, self.health, self:can_see(world:agent(1))");
+  const before = await look();
+  await editor.go("next");
+  assert.equal(await editor.value("self.roll"), "14");
+  await editor.go("stepBack");
+  assert.equal(await look(), before);
+  assert.match(before, /^nil, 3\d, /);
+
+  assert.equal((await editor.go("continue")).reason, "end");
+  assert.equal(hashIn(editor.output), hash.toString());
 });

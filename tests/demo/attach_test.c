@@ -75,7 +75,8 @@ static void await_replies(uint32_t count) {
 }
 
 static double field(uint64_t serial, const char *name) {
-    return skulk_value_number(lens_get(app_lens(app), (skulk_agent){.serial = serial}, name), NAN);
+    skulk_agent agent = app_is_attached(app) ? (skulk_agent){.serial = serial} : agent_numbered(serial).id;
+    return skulk_value_number(lens_get(app_lens(app), agent, name), NAN);
 }
 
 static void type_into(uint64_t serial, const char *widget_name, const char *text) {
@@ -120,9 +121,58 @@ static void the_game_obeys_the_sandbox_which_can_leave_and_come_back(void **stat
     assert_int_equal(app->dots.count, 4);
 }
 
+static void the_sandbox_saves_the_games_recording_and_goes_back_and_forth_in_it(void **state) {
+    game_address address = start_game();
+    attach(&address);
+    AWAIT(app->dots.count == 4);
+    type_into(HERO, "field health", "5000");
+    AWAIT(field(HERO, "health") > 1000 && game_time() > 1.5);
+    press("p");
+    AWAIT(app->game.remote->summary.is_paused);
+    await_replies(2);
+    double end = game_time();
+
+    char root[1024], path[1024];
+    snprintf(path, sizeof path, "%s", test_scratch("game-1.skrec"));
+    assert_non_null(getcwd(root, sizeof root));
+    assert_int_equal(chdir(test_scratch("")), 0);
+    click(box_centre(widget("Save recording")));
+    AWAIT(system_stamp(path).exists);
+    assert_int_equal(chdir(root), 0);
+    stop_game(state);
+
+    // The game is gone. Its recording has the edit too.
+    driver_open(path, 1);
+    box timeline = widget("Timeline");
+    float middle = box_centre(timeline).y;
+    click((point){timeline.x + timeline.width - 2, middle});
+    AWAIT(!app->is_seeking);
+    assert_true(app->play->game.view.is_over);
+    assert_close(game_time(), end, 1e-9);
+    assert_true(field(HERO, "health") > 1000);
+    uint64_t hash = hash_now();
+
+    click((point){timeline.x + 2, middle});
+    AWAIT(!app->is_seeking);
+    assert_int_equal(app->play->step, 0);
+    assert_close(field(HERO, "health"), 100, 0);
+    assert_false(app_do(app, (input){.kind = INPUT_REMOVE, .subject = BRUTE}));
+
+    // It plays to its end, and stops there.
+    press("p");
+    frames((int)app->play->recording.steps + 5);
+    AWAIT(app->is_paused);
+    press("period");
+    frames(2);
+    assert_int_equal(hash_now(), hash);
+    assert_int_equal(app->log.fault_count, 0);
+}
+
 int main(int count, char **words) {
     driver_enter_xvfb(words);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(the_game_obeys_the_sandbox_which_can_leave_and_come_back, stop_game)};
+        cmocka_unit_test_teardown(the_game_obeys_the_sandbox_which_can_leave_and_come_back, stop_game),
+        cmocka_unit_test_teardown(the_sandbox_saves_the_games_recording_and_goes_back_and_forth_in_it,
+                                  stop_game)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -318,6 +318,15 @@ static skulk_status save(random_host *host) {
     return SKULK_OK;
 }
 
+// A save cannot tell an id that a load has undone from that of a later agent with its serial. So a game whose
+// replay may start from a save with such an id in a field lets go of those ids.
+static skulk_status load(random_host *host) {
+    skulk_status status = skulk_world_load(host->world, host->save.data, host->save.size - one_in(host, 9));
+    for (size_t i = 0; i < HOST_IDS && status == SKULK_OK && host->keeps_tracks; i++)
+        if (!skulk_agent_exists(host->world, host->agents[i])) host->agents[i] = (skulk_agent){0};
+    return status;
+}
+
 static skulk_status edit_idler(random_host *host) {
     char text[MOST_FILE_BYTES];
     snprintf(text, sizeof text, IDLER, (int)below(host, 100));
@@ -423,7 +432,7 @@ static void make_random_call(random_host *host) {
 
     CALL(4, use_new_level(host, one_in(host, 2) ? skulk_world_set_level : skulk_world_populate));
     CALL(1, save(host));
-    CALL(2, skulk_world_load(world, host->save.data, host->save.size - one_in(host, 9)));
+    CALL(2, load(host));
     CALL(2, edit_idler(host));
     CALL(2, edit_files(host));
     CALL(4, skulk_scripts_add_function(host->scripts, "late", give_number, host));

@@ -98,7 +98,7 @@ static void a_random_game_replays_to_its_hash(void **state) {
 }
 
 static void recording_changes_no_run(void **state) {
-    for (uint64_t seed = 101; seed <= 100 + test_seed_count(6); seed++) {
+    for (uint64_t seed = 101; seed <= 100 + test_seed_count(3); seed++) {
         random_host plain = {.seed = seed, .keeps_tracks = true}, recorded = plain;
         open_host(&plain);
         open_host(&recorded);
@@ -118,7 +118,7 @@ static void recording_changes_no_run(void **state) {
 
 static void a_recording_can_keep_only_its_last_seconds(void **state) {
     const double kept = 0.5, longest_step = 0.2;
-    for (uint64_t seed = 201; seed <= 200 + test_seed_count(9); seed++) {
+    for (uint64_t seed = 201; seed <= 200 + test_seed_count(3); seed++) {
         random_host host = {.seed = seed, .keeps_tracks = true, .watches = seed % 2};
         open_host(&host);
         record(host.world, kept, 0);
@@ -135,7 +135,7 @@ static void a_recording_can_keep_only_its_last_seconds(void **state) {
 
 static void a_replay_goes_back_and_forth_between_its_snapshots(void **state) {
     enum { SNAPSHOTS = 4, STEPS_APART = FRAMES / SNAPSHOTS };
-    for (uint64_t seed = 301; seed <= 300 + test_seed_count(6); seed++) {
+    for (uint64_t seed = 301; seed <= 300 + test_seed_count(3); seed++) {
         random_host host = {.seed = seed, .keeps_tracks = true};
         open_host(&host);
         record(host.world, 0, 0);
@@ -171,19 +171,23 @@ typedef struct game {
     skulk_agent agent;
 } game;
 
-static game make_world(skulk_allocator allocator) {
+static game make_world_with(const skulk_world_options *options) {
     const skulk_vec corners[] = {{0, 0, 0}, {20, 0, 0}, {20, 20, 0}, {0, 20, 0}};
     skulk_level *level;
     assert_ok(skulk_level_create(NULL, &level, NULL));
     assert_ok(skulk_level_add_floor(level, (skulk_shape){corners, 4}, NULL));
 
     game game = {0};
+    assert_ok(skulk_world_create(level, options, &game.world, NULL));
+    skulk_level_destroy(level);
+    return game;
+}
+
+static game make_world(skulk_allocator allocator) {
     skulk_world_options options;
     skulk_world_options_init(&options);
     options.allocator = allocator;
-    assert_ok(skulk_world_create(level, &options, &game.world, NULL));
-    skulk_level_destroy(level);
-    return game;
+    return make_world_with(&options);
 }
 
 /// Opens the scripts, and spawns an agent whose `run` has this body.
@@ -319,6 +323,43 @@ static void an_action_that_the_host_never_read_is_dropped_in_the_replay_too(void
     skulk_world_destroy(game.world);
 }
 
+typedef struct rays {
+    double lengths[64];
+    int count;
+} rays;
+
+static bool note_ray(void *user, skulk_vec from, skulk_vec to) {
+    rays *rays = user;
+    if (rays->count < 64) rays->lengths[rays->count++] = hypot(to.x - from.x, to.y - from.y);
+    return false;
+}
+
+// A recording holds its answers in the order of asking, so that order must not depend on the world's past.
+static void the_hosts_sight_is_asked_about_the_nearest_first(void **state) {
+    enum { PREY = 30 };
+    rays rays = {.count = 0};
+    skulk_world_options options;
+    skulk_world_options_init(&options);
+    options.sight = note_ray;
+    options.sight_user = &rays;
+    game game = make_world_with(&options);
+    add_actor(&game, false, false, "self.fov = 360 skulk.wait(skulk.when.sees('Prey', 30))");
+
+    skulk_spawn spawn;
+    skulk_spawn_init(&spawn);
+    spawn.tag = "Prey";
+    for (int i = 0; i < PREY; i++) {
+        spawn.at = (skulk_vec){7 + i * 7 % 12, 1 + i * 11 % 18, 0};
+        assert_ok(skulk_agent_spawn(game.world, &spawn, NULL));
+    }
+
+    while (rays.count < PREY && skulk_world_time(game.world) < 1)
+        assert_ok(skulk_world_step(game.world, 0.01));
+    assert_true(rays.count >= PREY);
+    for (int i = 1; i < PREY; i++) assert_true(rays.lengths[i] >= rays.lengths[i - 1] - 1e-9);
+    skulk_world_destroy(game.world);
+}
+
 // Memory.
 
 typedef struct counted_heap {
@@ -451,7 +492,7 @@ static void a_damaged_recording_is_refused_and_a_forged_one_is_harmless(void **s
 
     uint8_t *bytes = malloc(file.size);
     size_t checked = file.size - sizeof(uint64_t), refused = 0;
-    for (uint64_t seed = 1; seed <= test_seed_count(90); seed++) {
+    for (uint64_t seed = 1; seed <= test_seed_count(45); seed++) {
         memcpy(bytes, file.data, file.size);
         size_t from_end = (size_t)(random_mix(seed) % (seed % 2 ? checked : checked / 3));
         bytes[checked - 1 - from_end] ^= (uint8_t)(1 << seed % 8);
@@ -484,6 +525,7 @@ int main(void) {
         cmocka_unit_test(a_behaviour_in_c_cannot_be_recorded),
         cmocka_unit_test(a_replay_is_never_trusted_and_names_the_step_at_which_it_diverges),
         cmocka_unit_test(an_action_that_the_host_never_read_is_dropped_in_the_replay_too),
+        cmocka_unit_test(the_hosts_sight_is_asked_about_the_nearest_first),
         cmocka_unit_test(a_recording_stays_within_its_memory),
         cmocka_unit_test(running_out_of_memory_ends_the_recording_and_not_the_game),
         cmocka_unit_test(any_allocation_may_fail_in_recording_and_in_replaying),

@@ -1,6 +1,6 @@
 -- A LÖVE game: click to walk, and keep away from the brutes. Edit brute.lua while it runs.
 -- With Skulk installed, run it from the folder above: love love [SECONDS [SCREENSHOT.png]]
--- With `love love --listen`, it prints the command that attaches the sandbox to it.
+-- With `love love --listen`, it records, and prints the command that attaches the sandbox to it.
 local skulk = require "skulk"
 
 local SCALE, STEP = 40, 1 / 60
@@ -21,6 +21,7 @@ local last_second, screenshot
 
 function love.load(arguments)
   if arguments[1] == "--listen" then
+    world:record()
     print("skulk-demo --attach " .. world:listen())
     io.stdout:flush()
   end
