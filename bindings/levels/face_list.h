@@ -9,9 +9,11 @@
 // These limits are listed in docs/limits.md.
 enum { READ_MAX_VERTICES = 1 << 23, READ_MAX_FACES = 1 << 22, READ_MAX_CORNERS = 1 << 14 };
 
+typedef ARRAY(skulk_vec) point_array;
+
 /// A zeroed list is empty.
 typedef struct face_list {
-    ARRAY(skulk_vec) vertices;
+    point_array vertices;
     index_array indices; ///< The vertices of each face in turn.
     index_array sizes;   ///< The number of corners of each face. It is empty in a list of triangles.
 } face_list;

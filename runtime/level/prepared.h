@@ -208,6 +208,9 @@ static inline uint64_t collision_key(uint32_t winner, uint32_t loser) {
     return (uint64_t)winner << 32 | loser;
 }
 
+/// Whether the survey found that two surfaces run into each other, and that `winner` is the floor there.
+bool surface_displaces(const prepared_level *prepared, uint32_t winner, uint32_t loser);
+
 /// Describes a wall, pit, area or obstacle that has these points, and lies in `box`. Its `index` is 0.
 prepared_shape prepared_shape_of(const prepared_level *prepared, shape_role role, const vec3 *points,
                                  size_t count, ibox box);

@@ -80,6 +80,21 @@ bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t oth
     return lesser(a, lesser(b, c)) <= step && greater(a, greater(b, c)) >= -step;
 }
 
+bool surface_displaces(const prepared_level *prepared, uint32_t winner, uint32_t loser) {
+    uint64_t key = collision_key(winner, loser);
+    uint32_t low = 0;
+    uint32_t high = prepared->collisions.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (prepared->collisions.items[middle].key == key) return true;
+        if (prepared->collisions.items[middle].key < key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
+
 double prepared_step(const prepared_level *prepared) {
     return prepared->climb + SHAPE_HEIGHT_ERROR / prepared->lattice.scale;
 }

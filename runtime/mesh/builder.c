@@ -59,6 +59,9 @@ void mesh_builder_destroy(mesh_builder *builder) {
     stitcher_free(memory, &builder->stitcher);
     array_free(memory, &builder->near_faces);
     array_free(memory, &builder->copy_of_edge);
+    array_free(memory, &builder->shape_numbers);
+    array_free(memory, &builder->surface_numbers);
+    array_free(memory, &builder->area_numbers);
     array_free(memory, &builder->collisions);
     array_free(memory, &builder->replacements);
     memory_free(memory, builder);

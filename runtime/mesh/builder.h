@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "mesh/build.h"
 #include "mesh/faces.h"
+#include "mesh/renumbering.h"
 #include "mesh/stitch.h"
 
 /// The offset outlines of large obstacles, kept for the other leaves of one build. carve.c fills it.
@@ -42,8 +43,9 @@ struct mesh_builder {
     layering layering;
     face_merger merger;
     stitcher stitcher;
-    index_array near_faces;   ///< For ground_leaf.c.
-    index_array copy_of_edge; ///< For graft.c.
+    index_array near_faces;                                   ///< For ground_leaf.c.
+    index_array copy_of_edge;                                 ///< For graft.c.
+    renumbering shape_numbers, surface_numbers, area_numbers; ///< For reuse.c: those of one tile.
 
     // What build.c sets for a whole mesh.
     const nav_mesh *bare;            ///< The mesh that is being inflated, or NULL.

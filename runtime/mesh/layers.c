@@ -42,22 +42,6 @@ static const prepared_shape *covering_shape(const layer_finder *finder, const re
     return layering_shape(layering, finder->mesh, layering->windings.items[region->windings.first + i].shape);
 }
 
-/// Whether the survey found that two surfaces run into each other, and that `winner` is the floor there.
-static bool displaces(const prepared_level *level, uint32_t winner, uint32_t loser) {
-    uint64_t key = collision_key(winner, loser);
-    uint32_t low = 0;
-    uint32_t high = level->collisions.count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (level->collisions.items[middle].key == key) return true;
-        if (level->collisions.items[middle].key < key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return false;
-}
-
 static bool margin_applies_to(const layer_finder *finder, const prepared_shape *margin, uint32_t surface) {
     const layering *layering = finder->layering;
     const index_array *lists =
@@ -98,12 +82,12 @@ static bool floor_displaces(const layer_finder *finder, const prepared_shape *fl
     const prepared_level *level = finder->mesh->level;
     if (floor->index == loser || finder->layering->is_from_ground) return false;
     if (rank_of(floor) > loser_rank) return shape_reaches_surface(floor, &level->surfaces.items[loser]);
-    if (!floor->patch) return displaces(level, floor->index, loser);
+    if (!floor->patch) return surface_displaces(level, floor->index, loser);
 
     // Both are of one piece, which was surveyed alone.
     const patch_plan *plan = &floor->patch->plan;
     uint32_t first = plan->first_slots[SURFACE_SLOTS];
-    return plan->piece->alone && displaces(plan->piece->alone, floor->index - first, loser - first);
+    return plan->piece->alone && surface_displaces(plan->piece->alone, floor->index - first, loser - first);
 }
 
 static void apply_area(const prepared_shape *area, top_ranks *top, layer *layer) {

@@ -110,7 +110,7 @@ static skulk_status keep_source(bare_level *bare, const skulk_level *level, skul
 
 /// The meshes that were kept for the former version will be wanted again, and are quickest to build now.
 static skulk_status renew_kept_meshes(bare_level *bare, const bare_level *former, skulk_error *error) {
-    for (uint32_t i = 1; former && bare->level->flat && i < former->meshes.count; i++) {
+    for (uint32_t i = 1; former && i < former->meshes.count; i++) {
         const bare_mesh *kept = former->meshes.items[i];
         double radius = bare_level_effective_radius(bare, kept->mesh->radius);
         if (kept->kept_since == 0 || radius == 0) continue;

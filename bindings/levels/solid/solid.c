@@ -177,6 +177,7 @@ static bool finds_floor_with(const void *user, const skulk_read_options *options
         .options = *options, .memory = failed->reader->memory, .error = &reader.spare_error};
     reader.options.note = NULL;
     reader.options.progress = NULL;
+    reader.options.kept_tiles = NULL;
 
     floor_finder finder = {.reader = &reader, .where = failed->where, .geometry = failed->geometry};
     bool has_floor = find_floor(&finder) == SKULK_OK && finder.floor.triangles.indices.count > 0;

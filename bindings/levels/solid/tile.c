@@ -2,6 +2,7 @@
 #include "levels/solid/tile.h"
 
 #include "base/maths.h"
+#include "base/random.h"
 #include "base/sort.h"
 #include "levels/solid/drape.h"
 #include "levels/solid/recast.h"
@@ -119,7 +120,8 @@ static skulk_status choose_voxel_height(tile_baker *baker, double tile_height, s
 }
 
 // Lists the triangles in the scene's order, on which Recast's result depends.
-static bool list_triangles(tile_baker *baker, plan_box reach) {
+static bool list_triangles(tile_baker *baker) {
+    plan_box reach = plan_box_grown(baker->tile->box, BORDER_CELLS * baker->scene->options->cell_size);
     ARRAY(uint64_t) found = {0};
     int64_t work = 0;
     bool succeeded = true;
@@ -273,8 +275,7 @@ static bool lay_on_surface(const tile_baker *baker) {
 
 static skulk_status bake(tile_baker *baker, skulk_error *error) {
     const tile *tile = baker->tile;
-    if (!list_triangles(baker, plan_box_grown(tile->box, BORDER_CELLS * baker->scene->options->cell_size)))
-        return SKULK_NO_MEMORY;
+    if (!list_triangles(baker)) return SKULK_NO_MEMORY;
     if (baker->triangles.count == 0) return SKULK_OK;
 
     TRY(choose_voxels(baker, error));
@@ -303,6 +304,49 @@ skulk_status tile_bake(const skulk_allocator *memory, const bake_scene *scene, c
     array_free(memory, &baker.surfaces);
     array_free(memory, &baker.loose_corners);
     return status;
+}
+
+// Fingerprints.
+
+static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) hash = random_mix(hash ^ sort_key(numbers[i])) + 1;
+    return hash;
+}
+
+static uint64_t hash_settings(const bake_scene *scene, const tile *tile) {
+    const skulk_read_options *options = scene->options;
+    bool wants_links = options->max_drop > 0 || options->max_jump > 0;
+    const double of_scene[] = {options->cell_size,        options->agent_height, options->max_climb,
+                               options->max_slope,        options->lowest_agent, wants_links,
+                               scene->index.is_inside_out};
+
+    const bool *is_clipped = tile->is_clipped;
+    const double of_tile[] = {
+        tile->box.low_x, tile->box.low_z, tile->box.high_x, tile->box.high_z, tile->width,
+        tile->depth,     tile->cell_x,    tile->cell_z,     tile->has_seams,  tile->rough_floor != NULL,
+        is_clipped[0],   is_clipped[1],   is_clipped[2],    is_clipped[3]};
+    return hash_numbers(hash_numbers(0, of_scene, COUNT_OF(of_scene)), of_tile, COUNT_OF(of_tile));
+}
+
+bool tile_fingerprint(const skulk_allocator *memory, const bake_scene *scene, const tile *tile,
+                      uint64_t *out) {
+    tile_baker baker = {.memory = memory, .scene = scene, .tile = tile};
+    bool is_listed = list_triangles(&baker);
+
+    *out = hash_settings(scene, tile);
+    for (uint32_t i = 0; i < baker.triangles.count; i++) {
+        uint32_t triangle = baker.triangles.items[i];
+        double material = scene->materials ? scene->materials[triangle] : 0;
+        *out = hash_numbers(*out, &material, 1);
+
+        skulk_vec corners[3];
+        surface_index_triangle(&scene->index, triangle, corners);
+        for (int k = 0; k < 3; k++)
+            *out = hash_numbers(*out, (double[]){corners[k].x, corners[k].y, corners[k].z}, 3);
+    }
+
+    array_free(memory, &baker.triangles);
+    return is_listed;
 }
 
 // Baked floors.

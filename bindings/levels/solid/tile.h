@@ -31,8 +31,8 @@ typedef struct floor_patch {
 typedef struct baked_floor {
     face_list triangles;
     ARRAY(floor_patch) patches;
-    ARRAY(skulk_vec) patch_points;
-    ARRAY(skulk_vec) outline; ///< The two ends of each edge that has no floor past it, if links are wanted.
+    point_array patch_points;
+    point_array outline; ///< The two ends of each edge that has no floor past it, if links are wanted.
 } baked_floor;
 
 /// Appends all of `more`. False if memory runs out.
@@ -62,6 +62,10 @@ typedef struct tile {
 
 /// Whether a triangle is level enough to stand on, and faces up, or down if `is_inside_out`.
 bool is_walkable(const skulk_vec corners[3], double max_slope, bool is_inside_out);
+
+/// A hash of all that the tile's floor depends on. False if memory runs out.
+bool tile_fingerprint(const skulk_allocator *memory, const bake_scene *scene, const tile *tile,
+                      uint64_t *out);
 
 /// Fills the empty `out`, which is the caller's to free even after a failure. Fails with SKULK_NO_MEMORY and
 /// no message, or with SKULK_LIMIT and a message that does not name the file.

@@ -3,6 +3,7 @@
 #include "levels/solid/tiling.h"
 
 #include "base/maths.h"
+#include "levels/solid/kept_tiles.h"
 #include "levels/solid/recast.h"
 #include "platform/pool.h"
 #include "platform/system.h"
@@ -29,6 +30,8 @@ enum { TILE_SIDE = 512, MOST_UNTILED_CELLS = 1 << 20, TILES_PER_THREAD = 4 };
 
 typedef struct tile_job {
     tile tile;
+    uint64_t fingerprint; // Only if tiles are kept.
+    bool is_kept;         // Its floor is that of the last bake.
     baked_floor floor;
     skulk_status status;
     skulk_error error;
@@ -40,6 +43,7 @@ typedef struct tiler {
     const bake_scene *scene;
     tile whole;
     double reported_progress;
+    kept_tiles kept;
 
     tile_job *batch;
     uint32_t batch_size;
@@ -152,6 +156,15 @@ static tile make_tile(const tiler *tiler, int index) {
     };
 }
 
+// Gives a job its floor, if the last bake had that very tile. False if memory runs out.
+static bool look_up_job(tiler *tiler, const skulk_allocator *memory, tile_job *job) {
+    if (!tiler->reader->options.kept_tiles) return true;
+    if (!tile_fingerprint(tiler->reader->memory, tiler->scene, &job->tile, &job->fingerprint)) return false;
+
+    job->is_kept = kept_tiles_find(&tiler->kept, job->fingerprint, memory, &job->tile, &job->floor);
+    return true;
+}
+
 // A host's allocator need not be safe to call from two threads, so a tile's memory is the C library's, as
 // Recast's is.
 static void bake_jobs(void *context, uint32_t thread) {
@@ -159,12 +172,14 @@ static void bake_jobs(void *context, uint32_t thread) {
     tiler *tiler = context;
     for (unsigned i; (i = atomic_fetch_add(&tiler->next_job, 1)) < tiler->batch_size;) {
         tile_job *job = &tiler->batch[i];
+        if (job->is_kept || job->status != SKULK_OK) continue;
         job->status = tile_bake(NULL, tiler->scene, &job->tile, &job->floor, &job->error);
     }
 }
 
-static skulk_status join_job(const tiler *tiler, const tile_job *job, baked_floor *out) {
+static skulk_status join_job(tiler *tiler, const tile_job *job, baked_floor *out) {
     TRY(locate_failure(tiler, job->status, &job->error));
+    kept_tiles_add(&tiler->kept, job->fingerprint, &job->tile, &job->floor);
     if (!baked_floor_append(tiler->reader->memory, out, &job->floor))
         return no_memory_at(tiler->reader, tiler->where);
     if (out->triangles.indices.count / 3 <= READ_MAX_FACES) return SKULK_OK;
@@ -176,8 +191,11 @@ static skulk_status join_job(const tiler *tiler, const tile_job *job, baked_floo
 }
 
 static skulk_status bake_batch(tiler *tiler, const skulk_jobs *threads, int first, baked_floor *out) {
-    for (uint32_t i = 0; i < tiler->batch_size; i++)
-        tiler->batch[i] = (tile_job){.tile = make_tile(tiler, first + (int)i)};
+    for (uint32_t i = 0; i < tiler->batch_size; i++) {
+        tile_job *job = &tiler->batch[i];
+        *job = (tile_job){.tile = make_tile(tiler, first + (int)i)};
+        if (!look_up_job(tiler, NULL, job)) job->status = SKULK_NO_MEMORY;
+    }
 
     atomic_store(&tiler->next_job, 0);
     if (threads->run)
@@ -220,6 +238,35 @@ static skulk_status bake_tiles(tiler *tiler, baked_floor *out) {
     return status;
 }
 
+static skulk_status bake_whole(tiler *tiler, baked_floor *out, face_list *rough_floor) {
+    const skulk_allocator *memory = tiler->reader->memory;
+    tile_job job = {.tile = tiler->whole};
+    job.tile.progress = report_progress;
+    job.tile.progress_user = tiler;
+    job.tile.rough_floor = rough_floor;
+
+    if (!look_up_job(tiler, memory, &job)) return no_memory_at(tiler->reader, tiler->where);
+    if (!job.is_kept) job.status = tile_bake(memory, tiler->scene, &job.tile, &job.floor, &job.error);
+    *out = job.floor;
+    TRY(locate_failure(tiler, job.status, &job.error));
+
+    kept_tiles_add(&tiler->kept, job.fingerprint, &job.tile, out);
+    return SKULK_OK;
+}
+
+static skulk_status bake_and_keep(tiler *tiler, baked_floor *out, face_list *rough_floor) {
+    const level_reader *reader = tiler->reader;
+    double most_untiled = rough_floor ? RECAST_MAX_CELLS : MOST_UNTILED_CELLS;
+    bool is_tiled = reader->options.has_clip || cell_count(&tiler->whole) > most_untiled;
+    TRY(is_tiled ? bake_tiles(tiler, out) : bake_whole(tiler, out, rough_floor));
+
+    int tile_count = is_tiled ? tiles_along(tiler->whole.width) * tiles_along(tiler->whole.depth) : 1;
+    if (tiler->kept.found_count > 0)
+        reader_explain(reader, tiler->where, "%d of %d tiles had changed, and were baked",
+                       tile_count - tiler->kept.found_count, tile_count);
+    return kept_tiles_hand_over(&tiler->kept) ? SKULK_OK : no_memory_at(reader, tiler->where);
+}
+
 skulk_status tiling_bake(const level_reader *reader, location where, const bake_scene *scene,
                          baked_floor *out, face_list *rough_floor) {
     // The progress starts below zero, so that the first report is passed on.
@@ -233,12 +280,8 @@ skulk_status tiling_bake(const level_reader *reader, location where, const bake_
         return past_limit(reader, where, "the faces cover %.0f cells, and the limit is %.0f; raise cell_size",
                           covered, most_covered);
 
-    double most_untiled = rough_floor ? RECAST_MAX_CELLS : MOST_UNTILED_CELLS;
-    if (reader->options.has_clip || cells > most_untiled) return bake_tiles(&tiler, out);
-
-    tiler.whole.progress = report_progress;
-    tiler.whole.progress_user = &tiler;
-    tiler.whole.rough_floor = rough_floor;
-    skulk_error cause;
-    return locate_failure(&tiler, tile_bake(reader->memory, scene, &tiler.whole, out, &cause), &cause);
+    tiler.kept = kept_tiles_open(reader);
+    skulk_status status = bake_and_keep(&tiler, out, rough_floor);
+    kept_tiles_free(&tiler.kept);
+    return status;
 }

@@ -128,6 +128,7 @@ static skulk_read_options gather_read_options(const level_reader *reader) {
     options.progress_user = scene->options.progress_user;
     options.note = scene->options.note;
     options.note_user = scene->options.note_user;
+    options.kept_tiles = &scene->kept_tiles;
     if (reader->edition > 0) options.edition = reader->edition;
 
     read_up_option(reader, &options.up);

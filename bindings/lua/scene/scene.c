@@ -40,6 +40,7 @@ skulk_status skulk_scene_close(skulk_scene *scene) {
     thread_pool_stop(&scene->jobs);
     skulk_level_destroy(scene->level);
     skulk_level_destroy(scene->next_level);
+    skulk_bytes_free(&scene->kept_tiles);
     sources_free(&scene->sources);
 
     skulk_allocator memory = scene->options.allocator;

@@ -17,6 +17,7 @@ struct skulk_scene {
     skulk_level *level;
     skulk_level *next_level; ///< One that is being read. It is kept here so that a Lua error cannot leak it.
     char *level_file;        ///< NULL for a level of shapes.
+    skulk_bytes kept_tiles;  ///< Of the last bake of its level.
 
     skulk_world *world;
     skulk_scripts *scripts; ///< The world owns them.

@@ -261,7 +261,7 @@ struct skulk_read_options { size_t size; skulk_allocator allocator; skulk_files 
   void (*note)(void *, skulk_note_kind, const char *); void *note_user; uint32_t edition; uint32_t threads;
   const char *const *ignore_layers; size_t ignore_layer_count; const char *part;
   const skulk_material_area *areas_by_material; size_t material_count; double max_drop; double max_jump;
-  double lowest_agent; bool has_clip; skulk_vec clip_low; skulk_vec clip_high; };
+  double lowest_agent; bool has_clip; skulk_vec clip_low; skulk_vec clip_high; skulk_bytes *kept_tiles; };
 struct skulk_scripts_options { size_t size; skulk_files files; bool watch; bool trusted; size_t memory_limit;
   uint64_t agent_budget; uint64_t step_budget; int keep_tracks; };
 struct skulk_host_call { skulk_world *world; skulk_agent agent; void *user; const skulk_value *arguments;

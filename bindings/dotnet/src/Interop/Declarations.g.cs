@@ -343,7 +343,7 @@ internal unsafe struct skulk_read_options { public nuint size; public skulk_allo
     public void* note_user; public uint edition; public uint threads; public byte** ignore_layers;
     public nuint ignore_layer_count; public byte* part; public skulk_material_area* areas_by_material;
     public nuint material_count; public double max_drop; public double max_jump; public double lowest_agent;
-    public byte has_clip; public Vec clip_low; public Vec clip_high; }
+    public byte has_clip; public Vec clip_low; public Vec clip_high; public skulk_bytes* kept_tiles; }
 internal unsafe struct skulk_scripts { }
 internal unsafe struct skulk_scripts_options { public nuint size; public skulk_files files; public byte watch;
     public byte trusted; public nuint memory_limit; public ulong agent_budget; public ulong step_budget;

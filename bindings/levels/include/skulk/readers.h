@@ -80,6 +80,10 @@ typedef struct skulk_read_options {
     /// reaches right up to the box's sides, to meet that of the next box.
     bool has_clip;
     skulk_vec clip_low, clip_high;
+
+    /// Triangles: where a bake keeps its tiles, so that the next bake of the scene takes only those that have
+    /// changed. Zero the bytes at first, and free them with skulk_bytes_free. May be NULL.
+    skulk_bytes *kept_tiles;
 } skulk_read_options;
 
 /// Fills in the defaults. NULL is allowed.
