@@ -84,7 +84,59 @@ local RACE = [[{ run = function(self)
   print(count)
 end }]]
 
+local ATTACKS = [[
+local function slam() wait(1) print "slam" end
+local function sweep() wait(1) print "sweep" end
+return skulk.behaviour { run = function() print "summon" slam() sweep() print "end" end }]]
+local PHASE = [[{ start = "One", states = {
+  One = function() print "roar" wait(1) print "stamp" print "bite" end,
+} }]]
+
 local CASES = {
+  ["numbers that each become the next"] = {
+    "{ run = function() wait(0.3) print(10) wait(0.3) print(20) wait(0.3) print(30) end }",
+    "(30)", "(40)", "(20)", "(30)", "(10)", "(20)", logs = "30 40",
+  },
+  ["a renamed helper"] =
+    { ATTACKS, "function slam", "function smash", "slam() sweep", "smash() sweep", logs = "slam sweep end" },
+  ["a renamed helper in place of its wait"] = {
+    "local function f() end return skulk.behaviour { enter = f, run = function() print 'a' wait(1) end }",
+    "function f", "function g", "= f", "= g", "wait(1)", "g()", logs = "a", restarts = "its wait is gone",
+  },
+  ["two calls that change places"] = { ATTACKS, "slam() sweep()", "sweep() slam()", logs = "slam end" },
+  ["two branches of an `if` that change places"] = {
+    "{ run = function(self) if self.x then wait(1) print 'a' else wait(1) print 'b' end end }",
+    "if self.x then wait(1) print 'a' else wait(1) print 'b'",
+    "if not self.x then wait(1) print 'b' else wait(1) print 'a'", logs = "b", restarts = "alike",
+  },
+  ["its wait removed, and a like one added further on"] = {
+    "{ run = function() wait(0.3) print 'a' wait(0.3) print 'b' end }", "wait(0.3) print 'b'",
+    "print 'b' wait(0.3) print 'c'", logs = "a b c", restarts = "alike",
+  },
+  ["a new state that takes its name"] = {
+    PHASE, "One =", "One = function() print 'rise' wait(2) return 'Two' end, Two =",
+    logs = "rise roar stamp bite", restarts = "gone from the state",
+  },
+  ["a copy of its function, and an edit of the original"] = {
+    PHASE, "bite", "claw", "} }", 'Two = function() print "roar" wait(1) print "stamp" print "bite" end } }',
+    logs = "stamp claw",
+  },
+  ["an edit of every branch"] = {
+    [[{ run = function()
+      print(skulk.race(function() wait(1) return "a" end, function() wait(2) return "b" end))
+    end }]],
+    '"a"', '"c"', '"b"', '"d"', logs = "c",
+  },
+  ["the name of a state whose track a function has made"] = {
+    [[local function say(word) return function() print "hm" wait(1) print(word) end end
+    return skulk.behaviour { start = "A", states = { A = say "a", B = say "b" } }]],
+    '"A"', '"C"', "A =", "C =", logs = "a",
+  },
+  ["a loop round it removed"] = {
+    "{ run = function() print 'a' for _ in ipairs { 1, 2 } do wait(1) print 'b' end end }",
+    "for _ in ipairs { 1, 2 } do", "do", logs = "b",
+  },
+  ["a <close> variable removed"] = pattern("local _ <close>", "local x", AGAIN:sub(1, -8), "<close>"),
   ["a changed number"] = pattern("= 10", "= 12", (REST:gsub("10", "12"))),
   ["comments and blank lines"] =
     pattern("local function second", "\n\n-- Hush.\nlocal function second", REST),
@@ -200,6 +252,14 @@ test("a move and an action go on through a reload", function()
   game.world:finish(game:of("action")[1].action, "waved")
   assert(game:play(3):log() == "waved new true new" and #game:of "action" == 1 and #game:of "cancelled" == 0)
   assert(agent:distance { 56, 50 } < 0.01)
+end)
+
+test("a byte order mark and other ends of lines are no patch, so a load keeps the file's locals", function()
+  local script = "local n = 0\nreturn skulk.behaviour { run = function() n = 5\nwait(1) print(n) end }"
+  local saver, loader = rig.one(script, nil, KEEP), rig.new(nil, KEEP)
+  rig.write_file(loader.scripts .. "/it.lua", "\u{FEFF}" .. rig.PRELUDE .. script:gsub("\n", "\r\n"))
+  assert(loader.world:load(saver:play(0.5).world:save()))
+  assert(loader:play(1):log() == "5")
 end)
 
 test("a track goes on in an edited module, and other files keep their locals", function()

@@ -15,7 +15,7 @@ typedef struct census_entry {
     TValue value; ///< Nil for a cell.
     UpVal *cell;
     uint64_t name;
-    uint64_t build;       ///< For a node of a behaviour tree: a second name, from what it is made of; or 0.
+    uint64_t build;       ///< For a tree's node or a made closure: a second name, from its parts; or 0.
     uint64_t digest;      ///< Of what a table or a cell held when the file had run.
     const char *variable; ///< The file-level local that it was found through, or NULL.
     struct census *census;

@@ -209,8 +209,24 @@ static uint64_t build_of_entry(const file_walk *walk, const uint64_t *builds, co
     return build;
 }
 
-// A tree that has been moved, or whose state has been renamed, is found by what it is made of, unless another
-// is made of the same. The parts of a node come after it among the entries.
+// For a closure that one of the file's functions has made, such as `attack("slam", 2)`: that function's
+// label, and the numbers and strings that it was given. It is 0 for all else.
+static uint64_t build_of_made_closure(const file_walk *walk, const TValue *value) {
+    const LClosure *closure = ttisLclosure(value) ? clLvalue(value) : NULL;
+    const function_outline *function = closure ? outline_find(walk->outline, closure->p) : NULL;
+    if (!function || function->parent == 0) return 0;
+
+    uint64_t build = digest_mix(walk->outline->functions[function->parent].label, function->label);
+    for (int i = 0; i < closure->nupvalues; i++) {
+        const TValue *held = inner_cell_value(closure->upvals[i]);
+        if (!function->variables[i].is_file_level && (ttisstring(held) || ttisnumber(held)))
+            build = digest_mix(build, digest_scalar(held));
+    }
+    return digest_key(build);
+}
+
+// A tree or a made closure that has been moved, or whose state has been renamed, is found by what it is made
+// of, unless another is made of the same. The parts of a node come after it among the entries.
 static void name_nodes_by_build(file_walk *walk) {
     census_draft *draft = &walk->draft;
     uint64_t *builds = region_take(draft->region, draft->entries.count, sizeof *builds);
@@ -218,9 +234,11 @@ static void name_nodes_by_build(file_walk *walk) {
     for (uint32_t index = draft->entries.count; index-- > 0;) {
         census_entry *entry = &draft->entries.items[index];
         builds[index] = build_of_entry(walk, builds, entry);
-        if (!is_node(&entry->value)) continue;
+        uint64_t build =
+            is_node(&entry->value) ? digest_key(builds[index]) : build_of_made_closure(walk, &entry->value);
+        if (!build) continue;
 
-        entry->build = digest_key(digest_mix(walk->outline->name, builds[index]));
+        entry->build = digest_key(digest_mix(walk->outline->name, build));
         region_put(draft->region, &counts, entry->build)->number++;
     }
 
@@ -240,12 +258,13 @@ static const census *census_in_list(lua_State *L, int list, lua_Unsigned index) 
     return found;
 }
 
-// A checkout on Windows may have other ends of lines, and is still the same text.
+// A checkout on Windows may have other ends of lines and a byte order mark, and is still the same text.
 static uint64_t fingerprint_of(lua_State *L, const file_run *run) {
     size_t size;
     const char *text = lua_tolstring(L, run->text, &size);
     uint64_t fingerprint = 0;
-    for (size_t i = 0; i < size; i++)
+    size_t start = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    for (size_t i = start; i < size; i++)
         if (text[i] != '\r') fingerprint = (fingerprint ^ (unsigned char)text[i]) * 0x100000001b3U + 1;
 
     for (lua_Unsigned index = lua_rawlen(L, run->requirements); index > 0; index--)

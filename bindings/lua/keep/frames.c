@@ -139,6 +139,19 @@ static const TValue *register_value(lua_State *L, const frame *frame, uint32_t i
     return value && !ttislightuserdata(value) ? value : NULL;
 }
 
+// A generic `for` has such a variable too, but it seldom holds anything.
+static bool drops_value_to_close(lua_State *L, const frame *frame) {
+    const site_plan *plan = frame->plan;
+    for (uint32_t i = 0; i < plan->site->local_count; i++) {
+        if (!plan->site->locals[i].closes || !lua_toboolean(L, frames_value_index(frame, i))) continue;
+
+        uint32_t target = 0;
+        while (target < plan->register_count && plan->registers[target].source != i) target++;
+        if (target == plan->register_count) return true;
+    }
+    return false;
+}
+
 static const char *problem_of_lua_frame(region *region, const frame *frame) {
     const site_plan *plan = frame->plan;
     const TValue *function = inner_at(region->L, frame->function);
@@ -146,6 +159,7 @@ static const char *problem_of_lua_frame(region *region, const frame *frame) {
     if (plan->problem) return plan->problem;
     if (!ttisLclosure(function) || clLvalue(function)->p != plan->proto)
         return "its function now uses a local from further out, which it has no value for";
+    if (drops_value_to_close(region->L, frame)) return "a <close> variable round its wait is gone";
 
     for (uint32_t i = 0; i < plan->register_count; i++) {
         const register_plan *planned = &plan->registers[i];
@@ -165,12 +179,22 @@ static const char *problem_of_frame(region *region, const frame *frame) {
     return NULL;
 }
 
+// A call under a new name is still the same one only if it was in the function that now has that name.
+static bool has_lost_its_call(const frame_list *frames, uint32_t index) {
+    const site_plan *plan = frames->items[index].plan;
+    if (!plan || !plan->renamed_callee) return false;
+
+    const site_plan *callee = index + 1 < frames->count ? frames->items[index + 1].plan : NULL;
+    return !callee || (!callee->problem && callee->label != plan->renamed_callee);
+}
+
 const char *frames_find_problem(region *region, const frame_list *frames) {
     const char *place = NULL;
     const char *problem = NULL;
     for (uint32_t i = 0; i < frames->count && !(problem && place); i++) {
         const frame *frame = &frames->items[i];
         if (frame->plan && frame->plan->place) place = frame->plan->place;
+        if (!problem && has_lost_its_call(frames, i)) problem = "its wait is gone";
         if (!problem) problem = problem_of_frame(region, frame);
     }
     return problem && place ? region_format(region, "%s: %s", place, problem) : problem;

@@ -133,7 +133,9 @@ static void update_locals(mark_reader *reader) {
 static void add_call(const mark_reader *reader, expression call, int callee) {
     expression around = of_kind(0);
     add_registers(reader, &around, reader->local_count, callee);
-    add_mark(reader, call, (mark_place){.is_call = true, .temporaries = around.shape});
+    uint32_t callee_label = callee <= MAXARG_A ? digest_mix32(0, reader->registers[callee].kind) : 0;
+    add_mark(reader, call,
+             (mark_place){.is_call = true, .temporaries = around.shape, .callee_label = callee_label});
 }
 
 static void read_call(mark_reader *reader, Instruction instruction) {

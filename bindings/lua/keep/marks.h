@@ -17,7 +17,8 @@ typedef struct mark {
 typedef struct mark_place {
     int pc;
     bool is_call;
-    uint32_t temporaries; ///< For a call: the shape of the unfinished expression around it.
+    uint32_t temporaries;  ///< For a call: the shape of the unfinished expression around it.
+    uint32_t callee_label; ///< For a call: the label of a function that is defined under the name it calls.
 } mark_place;
 
 typedef struct mark_list {

@@ -3,17 +3,14 @@
 #ifndef SKULK_LUA_KEEP_MATCHING_H
 #define SKULK_LUA_KEEP_MATCHING_H
 
-#include "lua/keep/outline.h"
-
-/// In place of an index.
-#define MATCH_GONE UINT32_MAX
-#define MATCH_UNSURE (UINT32_MAX - 1)
+#include "lua/keep/alignment.h"
 
 /// Two versions of a file. The old one may come from a save, and so be forged.
 typedef struct matching {
     const outline *old, *present;
     uint32_t *successors;    ///< By old function: the index of the present one, or MATCH_GONE.
     uint32_t **mark_matches; ///< By old function and mark. Each list is made when it is first needed.
+    map new_names;           ///< The present labels of the functions that have been renamed.
 } matching;
 
 /// `present` is NULL for a file that is gone.

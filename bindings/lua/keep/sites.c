@@ -174,7 +174,9 @@ static const char *plan_local(region *region, site_plan *plan, const locals *loc
         return region_format(region, "the local \"%s\" has gained or lost its <close>", planned->name);
     }
     if (is_loop_state)
-        return region_format(region, "its wait is now inside a new loop over \"%s\"", planned->name);
+        return region_format(
+            region, "its wait is now inside a new loop over \"%s\", or one whose variable had another name",
+            planned->name);
     if (!planned->is_needed) return NULL;
     return region_format(region, "it has no value for the new local \"%s\", which is set before its wait",
                          planned->name);
@@ -195,16 +197,10 @@ static const char *plan_registers(region *region, site_plan *plan, const site *p
 
     locals locals;
     find_locals(&locals, plan->proto, plan->pc);
-    bool is_kept[NO_SOURCE + 1] = {0};
     for (uint32_t i = 0; i < locals.count; i++) {
         const char *problem = plan_local(region, plan, &locals, present, i);
         if (problem) return problem;
-        is_kept[plan->registers[i].source] = true;
     }
-
-    for (uint32_t i = 0; i < old->local_count; i++)
-        if (old->locals[i].closes && !is_kept[i])
-            return "a <close> variable or a loop round its wait is gone";
     return NULL;
 }
 
@@ -225,6 +221,11 @@ static const char *plan_site(region *region, site_plan *plan, matching *matching
     if (mark == MATCH_GONE) return "its wait is gone";
     if (mark == MATCH_UNSURE) return "several waits are now alike, and any could be its own";
 
+    const function_outline *old = &matching->old->functions[old_function];
+    if (old->marks[plan->site->mark].kind != function->marks[mark].kind)
+        plan->renamed_callee = function->places[mark].callee_label;
+
+    plan->label = function->label;
     plan->proto = function->proto;
     plan->pc = function->places[mark].pc;
     return plan_registers(region, plan, sites_describe(region, function, plan->proto, plan->pc));

@@ -38,6 +38,8 @@ typedef struct site_plan {
 
     Proto *proto;
     int pc;
+    uint32_t label;          ///< Of its function.
+    uint32_t renamed_callee; ///< If the call has a new name: the label that the next frame must have; or 0.
     uint32_t register_count;
     register_plan *registers;
 } site_plan;
