@@ -116,6 +116,9 @@ static void a_clipped_floor_reaches_its_sides_and_no_further(void **state) {
     options.clip_high.x = 110;
     assert_refused("a.obj", SKULK_BAD_DATA, "a.obj: the level has no floor in clip");
 
+    put_file("a.obj", "v -3e9 0 -9\nv 200 0 900\nv 200 0 -9\nf 1 2 3\n");
+    assert_refused("a.obj", SKULK_LIMIT, "a.obj: a face reaches 102");
+
     put_sample("grid", "room.map");
     assert_refused("room.map", SKULK_INVALID, "room.map: clip is only for 3D geometry");
 }

@@ -8,8 +8,9 @@
 #include "levels/solid/recast.h"
 #include "levels/solid/stitch.h"
 
-// This limit is listed in docs/limits.md. Recast numbers heights with 13 bits.
-enum { MAX_VOXELS_HIGH = 8000 };
+// These limits are listed in docs/limits.md. Recast numbers heights with 13 bits, and takes a face's corners
+// as floats, which further off cannot tell one cell from the next.
+enum { MAX_VOXELS_HIGH = 8000, MAX_CELLS_OF_REACH = 1 << 24 };
 
 // Where the limits allow it, this many voxels are as high as a cell is wide.
 enum { VOXELS_PER_CELL = 3 };
@@ -188,6 +189,20 @@ static bool fill_voxel_scene(tile_baker *baker) {
     return true;
 }
 
+// Only a face that `clip` cuts can reach so far.
+static skulk_status check_reach(const tile_baker *baker, skulk_error *error) {
+    for (size_t i = 0; i < 3 * baker->voxels.triangle_count; i++) {
+        skulk_vec corner = baker->voxels.corners[i];
+        double cells = greater(fabs(corner.x), fabs(corner.z));
+        if (cells > MAX_CELLS_OF_REACH)
+            return error_set(
+                error, SKULK_LIMIT,
+                "a face reaches %.0f cells from clip, past the limit of %d; cut it into smaller ones", cells,
+                MAX_CELLS_OF_REACH);
+    }
+    return SKULK_OK;
+}
+
 // Finding the floor.
 
 #ifdef SKULK_WITH_RECAST
@@ -280,6 +295,7 @@ static skulk_status bake(tile_baker *baker, skulk_error *error) {
 
     TRY(choose_voxels(baker, error));
     if (!fill_voxel_scene(baker)) return SKULK_NO_MEMORY;
+    TRY(check_reach(baker, error));
     TRY(run_recast(baker, error));
 
     face_list *floor = &baker->floor->triangles;
