@@ -210,8 +210,19 @@ bool brain_is_busy(const brain *brain) { return brain->busy_depth > 0 || brain->
 void brain_begin_busy(brain *brain) { brain->busy_depth++; }
 
 void brain_end_busy(brain *brain) {
-    if (brain->busy_depth > 0) brain->busy_depth--;
+    ASSERT(brain->busy_depth > 0);
+    brain->busy_depth--;
     states_settle(brain);
+}
+
+void brain_set_engine_busy(brain *brain, bool is_busy) {
+    if (is_busy) {
+        brain->engine_busy_depth++;
+        brain_begin_busy(brain);
+    } else if (brain->engine_busy_depth > 0) {
+        brain->engine_busy_depth--;
+        brain_end_busy(brain);
+    }
 }
 
 void brain_set_stepping(brain *brain, bool is_stepping) { brain->is_stepping = is_stepping; }

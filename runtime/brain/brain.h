@@ -62,8 +62,12 @@ bool brain_is_busy(const brain *brain);
 
 void brain_begin_busy(brain *brain);
 
-/// Ends one brain_begin_busy, if there was one, and settles if that was the last.
+/// Ends one brain_begin_busy, and settles if that was the last.
 void brain_end_busy(brain *brain);
+
+/// The same two for the engine. An end that matches no beginning of its own is ignored, since that would let
+/// the scheduler settle under the code that is running.
+void brain_set_engine_busy(brain *brain, bool is_busy);
 
 /// Marks the start or the end of a step's thinking and moving.
 void brain_set_stepping(brain *brain, bool is_stepping);

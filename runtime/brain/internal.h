@@ -268,7 +268,8 @@ struct brain {
 
     // What is under way.
     uint32_t step;
-    uint32_t busy_depth; ///< How many callbacks and unwindings.
+    uint32_t busy_depth;        ///< How many callbacks and unwindings.
+    uint32_t engine_busy_depth; ///< How many of those the engine has begun, and may end.
     bool is_stepping;
     call *running;
     ARRAY(skulk_value) test_results; ///< Owns what tests have given during this turn.

@@ -3,6 +3,7 @@
 
 #include "brain/active_states.h"
 #include "brain/agents.h"
+#include "brain/brain.h"
 #include "brain/budget.h"
 #include "brain/core_fields.h"
 #include "brain/events.h"
@@ -204,7 +205,7 @@ static bool needs_more_room(const brain *brain, const definition *definition) {
 
 // Gives each agent room for the states and timers of its new version, so that its restart cannot fail.
 static skulk_status prepare_agents(brain *brain, const definition *definition) {
-    if (brain->busy_depth > 0 || brain->is_stepping)
+    if (brain_is_busy(brain))
         return error_set(brain->error, SKULK_BUSY, "a behaviour cannot be replaced from inside a callback");
     if (!needs_more_room(brain, definition)) return SKULK_OK;
 
@@ -252,8 +253,7 @@ static skulk_status define(brain *brain, definition *definition, const skulk_beh
     swap_versions(brain, definition);
 
     // An engine defines nothing when it has reloaded only modules that no behaviour needs to load.
-    bool is_idle = brain->busy_depth == 0 && !brain->is_stepping;
-    bool is_reload = definition->replaces_any || (count == 0 && is_idle);
+    bool is_reload = definition->replaces_any || (count == 0 && !brain_is_busy(brain));
     if (is_reload && handover_is_on(brain))
         hand_over(brain, definition->versions);
     else if (definition->replaces_any)

@@ -53,12 +53,7 @@ bool skulk_engine_is_busy(const skulk_world *world) {
 }
 
 void skulk_engine_set_busy(skulk_world *world, bool busy) {
-    if (!world) return;
-
-    if (busy)
-        brain_begin_busy(world->brain);
-    else
-        brain_end_busy(world->brain);
+    if (world) brain_set_engine_busy(world->brain, busy);
 }
 
 // Objects in fields.

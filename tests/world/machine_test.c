@@ -40,6 +40,28 @@ static void a_machine_in_c_notices_chases_and_bites(void **state) {
     skulk_world_destroy(world);
 }
 
+// The agent is removed while its track runs, so only the track's return may free it.
+static void remove_self_and_claim_to_be_idle(skulk_call *call) {
+    assert_ok(skulk_agent_remove(call->world, call->agent));
+    skulk_engine_set_busy(call->world, false);
+}
+
+static void an_engine_ends_only_the_busy_spells_that_it_has_begun(void **state) {
+    (void)state;
+    skulk_world *world = fixture_world(NULL);
+    fixture_define_track(world, "quitter", (skulk_code){.function = remove_self_and_claim_to_be_idle});
+    fixture_spawn(world, "quitter", NULL, 10, 10);
+    fixture_step(world, 1);
+    assert_false(skulk_engine_is_busy(world));
+
+    skulk_engine_set_busy(world, true);
+    skulk_engine_set_busy(world, true);
+    skulk_engine_set_busy(world, false);
+    assert_int_equal(skulk_world_step(world, 0), SKULK_BUSY);
+    skulk_engine_set_busy(world, false);
+    assert_ok(skulk_world_destroy(world));
+}
+
 static void add_turns(void *user, const skulk_timing_view *timing) {
     if (timing->is_behaviour) *(uint64_t *)user += timing->count;
 }
@@ -261,6 +283,7 @@ static void a_debugger_sees_fields_ranges_tracks_and_edges(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_machine_in_c_notices_chases_and_bites),
+        cmocka_unit_test(an_engine_ends_only_the_busy_spells_that_it_has_begun),
         cmocka_unit_test(waiting_agents_are_not_woken_while_the_player_walks_far_away),
         cmocka_unit_test(a_step_in_steady_state_allocates_nothing),
         cmocka_unit_test(memory_is_flat_while_agents_come_and_go),
