@@ -134,6 +134,13 @@ skulk_status core_fields_read_costs(brain *brain, const skulk_value *costs, nav_
     return SKULK_OK;
 }
 
+skulk_status core_fields_read_body_costs(brain *brain, const skulk_value *costs, double height,
+                                         nav_price prices[MOST_PRICES], uint32_t *count) {
+    TRY(core_fields_read_costs(brain, costs, prices, count));
+    nav_bar_low_ceilings(brain->sim.nav, height, prices, count, MOST_PRICES);
+    return SKULK_OK;
+}
+
 // Checking.
 
 static skulk_status check_costs(brain *brain, const skulk_value *value) {

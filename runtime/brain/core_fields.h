@@ -84,4 +84,8 @@ skulk_status core_fields_read_cost(brain *brain, const char *name, const skulk_v
 skulk_status core_fields_read_costs(brain *brain, const skulk_value *costs, nav_price prices[MOST_PRICES],
                                     uint32_t *count);
 
+/// The same for a body, which is also barred from the areas whose ceilings are below its `height`.
+skulk_status core_fields_read_body_costs(brain *brain, const skulk_value *costs, double height,
+                                         nav_price prices[MOST_PRICES], uint32_t *count);
+
 #endif

@@ -70,7 +70,8 @@ static skulk_status rank_by_walk(filtered_search *search) {
                               .goal_count = candidates->count,
                               .is_urgent = search->is_urgent};
     skulk_value costs = fields_get(brain, agent, NAME_COSTS, NULL);
-    TRY(core_fields_read_costs(brain, &costs, prices, &question.price_count));
+    double height = crowd_traits(brain->sim.crowd, agent->slot)->height;
+    TRY(core_fields_read_body_costs(brain, &costs, height, prices, &question.price_count));
 
     vec2 centre = plan(crowd_position(brain->sim.crowd, agent->slot));
     double furthest = question.range;

@@ -212,11 +212,10 @@ bool fields_have_same_core_params(const behaviour *behaviour, const struct behav
 static skulk_status apply_costs(brain *brain, const agent *agent, const skulk_value *costs) {
     ASSERT(agent->has_body);
     nav_price prices[MOST_PRICES];
-    uint32_t count = 0;
-    if (costs) TRY(core_fields_read_costs(brain, costs, prices, &count));
-
+    uint32_t count;
+    skulk_value given = costs ? *costs : skulk_nil();
     double height = crowd_traits(brain->sim.crowd, agent->slot)->height;
-    nav_bar_low_ceilings(brain->sim.nav, height, prices, &count, MOST_PRICES);
+    TRY(core_fields_read_body_costs(brain, &given, height, prices, &count));
     return crowd_set_prices(brain->sim.crowd, agent->slot, prices, count, brain->error);
 }
 

@@ -219,9 +219,7 @@ static skulk_status pose_query(brain *brain, point_request *request, const agent
 
     skulk_value costs = fields_get(brain, seeker, NAME_COSTS, NULL);
     query->prices = finder->prices;
-    TRY(core_fields_read_costs(brain, &costs, finder->prices, &query->price_count));
-    nav_bar_low_ceilings(brain->sim.nav, traits->height, finder->prices, &query->price_count, MOST_PRICES);
-    return SKULK_OK;
+    return core_fields_read_body_costs(brain, &costs, traits->height, finder->prices, &query->price_count);
 }
 
 static skulk_status begin_search(brain *brain, point_request *request, const agent *seeker) {

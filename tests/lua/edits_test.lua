@@ -336,6 +336,21 @@ test("a body that is pressed against a barred area stays out of it, across a loa
   end
 end)
 
+test("a range by path does not lead under a ceiling that is too low for the body", function()
+  local rat = [[{
+    start = "Idle",
+    states = { Idle = { when.near("Cheese", 30, { by = "path" }):go "Eat" }, Eat = {} },
+  }]]
+  local game = rig.new({ rat = rat }, { edition = 2, level = { floors = { box(0, 0, 20, 10) } } })
+  local world = game.world
+  world:add_area { name = "headroom 1.4", shape = box(9, 0, 11, 10) }
+  world:spawn { at = { 18, 5 }, tag = "Cheese" }
+  local short = world:spawn { at = { 2, 2 }, behaviour = "rat", height = 1 }
+  local tall = world:spawn { at = { 2, 8 }, behaviour = "rat", height = 2 }
+  game:play(0.5)
+  assert.same({ "Eat", "Idle" }, { short.state, tall.state })
+end)
+
 test("a path with a height keeps from under a ceiling that is lower", function()
   local world = world_of { floors = { box(0, 0, 20, 10) } }
   world:add_area { name = "headroom 1.4", shape = box(9, 0, 11, 8) }
