@@ -6,6 +6,8 @@
 #include "brain/internal.h"
 #include "brain/moves.h"
 #include "brain/pace.h"
+#include "brain/patrol.h"
+#include "brain/standoff.h"
 #include "brain/status.h"
 #include "brain/track.h"
 #include "crowd/holdup.h"
@@ -174,6 +176,16 @@ static void add_rule(explainer *explainer, const active_state *active, const rul
 
 // Moves.
 
+// Between its orders, the crowd knows nothing of a patrol or a standoff. NULL unless one has the body stand.
+static const char *reason_to_stand(const brain *brain, const agent *mover) {
+    const patrol *patrol = patrol_of(brain, mover);
+    if (patrol && patrol->is_pausing) return "it pauses at a point";
+
+    const standoff *standoff = standoff_of(brain, mover);
+    if (!standoff || standoff->phase != STANDOFF_HOLDING) return NULL;
+    return "it is in range, or cornered";
+}
+
 static void explain_move(const brain *brain, const agent *mover, phrase *why) {
     static const char *const REASONS[] = {
         [HOLDUP_NONE] = "on its way",
@@ -192,11 +204,13 @@ static void explain_move(const brain *brain, const agent *mover, phrase *why) {
         [HOLDUP_DRIVEN] = "the host drives it",
     };
     holdup holdup = crowd_holdup(brain->sim.crowd, mover->slot);
-    phrase_add(why, "%s", REASONS[holdup.kind]);
+    const char *standing = holdup.kind == HOLDUP_NONE ? reason_to_stand(brain, mover) : NULL;
+    phrase_add(why, "%s", standing ? standing : REASONS[holdup.kind]);
 
+    const agent *other = holdup.other == NONE ? NULL : agent_in_slot(brain, holdup.other);
+    if (other && holdup.kind == HOLDUP_YIELDS) phrase_add(why, " to #%" PRIu64, other->serial);
     if (holdup.kind == HOLDUP_STUCK) {
-        const agent *blocker = holdup.blocker == NONE ? NULL : agent_in_slot(brain, holdup.blocker);
-        if (blocker) phrase_add(why, " by #%" PRIu64, blocker->serial);
+        if (other) phrase_add(why, " by #%" PRIu64, other->serial);
         phrase_add(why, " for ");
         explain_add_figure(why, holdup.seconds);
         phrase_add(why, " s");

@@ -24,11 +24,19 @@ static holdup_kind holdup_of_order(const body *body) {
     return stuck_time_of(body) > NOTICEABLE_SECONDS ? HOLDUP_STUCK : HOLDUP_NONE;
 }
 
+static uint32_t find_other(const crowd *crowd, uint32_t slot) {
+    const body *body = &crowd->bodies[slot];
+    const retreat *retreat = retreat_of(crowd, body);
+    uint32_t other = body->right_of_way.blocker;
+
+    // One that backs out to let another past is its own leader.
+    if (retreat) other = retreat->leader != slot ? retreat->leader : retreat->pusher;
+    return other != slot && crowd_has(crowd, other) ? other : NONE;
+}
+
 holdup crowd_holdup(const crowd *crowd, uint32_t slot) {
     const body *body = &crowd->bodies[slot];
-    holdup found = {.kind = body->build->traits.frozen ? HOLDUP_FROZEN : holdup_of_order(body),
+    return (holdup){.kind = body->build->traits.frozen ? HOLDUP_FROZEN : holdup_of_order(body),
                     .seconds = stuck_time_of(body),
-                    .blocker = body->right_of_way.blocker};
-    if (found.blocker != NONE && !crowd_has(crowd, found.blocker)) found.blocker = NONE;
-    return found;
+                    .other = find_other(crowd, slot)};
 }

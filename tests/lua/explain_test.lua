@@ -122,6 +122,48 @@ test("a move says what it waits for, and why it failed", function()
   assert.matches("^unreachable", agent:explain()[2].why)
 end)
 
+test("a move that stands still on purpose says so", function()
+  local _, guard = with_track "self:patrol({ { 50, 50 }, { 40, 50 } }, { pause = 5 })"
+  assert.matches("^it pauses at a point", guard:explain()[1].why)
+
+  local game, archer = with_track "self:keep_range(self.world:spawn { at = { 45, 50 } }, 4, 6); wait(99)"
+  game:play(0.5)
+  assert.matches("^it is in range", archer:explain()[1].why)
+end)
+
+---Plays until one of the agents gives a reason that matches, and returns that agent and the match.
+local function await_reason(game, agents, pattern)
+  for _ = 1, 200 do
+    game:play(0.05)
+    for _, agent in ipairs(agents) do
+      local verdict = agent:explain()[1]
+      local match = verdict and verdict.why:match(pattern)
+      if match then return agent, match end
+    end
+  end
+  error("nobody has said " .. pattern)
+end
+
+test("a body in a passage says that it waits for its turn, or to whom it gives way", function()
+  local floors = { skulk.box(0, 0, 10, 10), skulk.box(10, 4.3, 20, 5.7), skulk.box(20, 0, 30, 10) }
+  local function meet(first_x, second_x)
+    local game = rig.new({}, { edition = 2, level = { floors = floors } })
+    local east, west = game.world:spawn { at = { first_x, 5 } }, game.world:spawn { at = { second_x, 5 } }
+    east:set_destination { 28, 5 }
+    west:set_destination { 2, 5 }
+    return game, east, west
+  end
+
+  -- The one that is still outside waits.
+  local game, east, west = meet(12, 27)
+  assert.equal(west, (await_reason(game, { east, west }, "waits for its turn")))
+
+  -- Of two that meet inside, one backs out.
+  game, east, west = meet(13, 17)
+  local yielder, id = await_reason(game, { east, west }, "giving way to #(%d+)")
+  assert.equal((yielder == east and west or east).id, tonumber(id))
+end)
+
 test("a faulted agent gives its error, a removed one nothing, and a script is refused", function()
   local game, agent = with_track "wait(0.5); self:explain()"
   game.allows_errors = true
