@@ -6,7 +6,7 @@
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
 #include "brain/link_tracks.h"
-#include "brain/moves.h"
+#include "brain/move_reports.h"
 #include "brain/open_actions.h"
 #include "brain/pace.h"
 #include "brain/path_requests.h"
@@ -66,7 +66,7 @@ static progress poll_outcome(turn *turn, track *track, wait_result *result) {
 
     bool is_done = track->outcome == OUTCOME_DONE;
     result->reason = outcome_reason(track->outcome);
-    if (track->outcome == OUTCOME_BODY) result->collider = moves_collider(turn->brain, track);
+    if (track->outcome == OUTCOME_BODY) result->collider = move_reports_collider(turn->brain, track);
     if (track->outcome == OUTCOME_OBSTACLE) result->obstacle = track->on.obstacle;
     result->action = track->wait == WAIT_ACTION ? track->on.action : NULL;
     result->value = is_done && result->action ? result->action->result : skulk_boolean(is_done);

@@ -7,7 +7,7 @@
 #include "brain/budget.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
-#include "brain/moves.h"
+#include "brain/move_reports.h"
 #include "brain/open_actions.h"
 #include "brain/spawn.h"
 #include "brain/track.h"
@@ -179,7 +179,7 @@ static void mark_named_by_tracks(const brain *brain, const track *list, agent **
         if (track->wait == WAIT_ACTION && track->on.action)
             mark_value(brain, &track->on.action->result, stack);
         if (track->wait == WAIT_MOVE && track->has_outcome && track->outcome == OUTCOME_BODY)
-            mark_id(brain, moves_collider(brain, track), stack);
+            mark_id(brain, move_reports_collider(brain, track), stack);
     }
 }
 

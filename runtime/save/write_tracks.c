@@ -11,7 +11,7 @@
 // slot.  | | race, all  | A list of tracks. |
 #include "base/value.h"
 #include "brain/internal.h"
-#include "brain/moves.h"
+#include "brain/move_reports.h"
 #include "brain/open_actions.h"
 #include "brain/tombstones.h"
 #include "brain/track.h"
@@ -131,7 +131,7 @@ static void write_wait(const track_writer *writer, const track *track) {
     case WAIT_MOVE:
         if (!track->has_outcome) write_u32(out, track->on.mover->slot);
         if (track->has_outcome && track->outcome == OUTCOME_BODY)
-            write_kept_id(out, moves_collider(writer->brain, track));
+            write_kept_id(out, move_reports_collider(writer->brain, track));
         if (track->has_outcome && track->outcome == OUTCOME_OBSTACLE) write_u64(out, track->on.obstacle);
         break;
     case WAIT_ACTION: write_action(writer, track->on.action); break;

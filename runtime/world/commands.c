@@ -1,6 +1,7 @@
 // Says what each command holds, moves that to and from a tape, and makes its call.
 #include "world/commands.h"
 
+#include "brain/move_kinds.h"
 #include "brain/registry.h"
 #include "world/world.h"
 
@@ -166,7 +167,7 @@ static void transfer_move(tape *tape, const void **given) {
     skulk_move *move = begin_struct(tape, given, &defaults, sizeof defaults);
     if (!move) return;
 
-    move->kind = (skulk_move_kind)tape_choice(tape, (unsigned)move->kind, SKULK_MOVE_DASH);
+    move->kind = (skulk_move_kind)tape_choice(tape, (unsigned)move->kind, LAST_MOVE_KIND);
     tape_agent(tape, &move->target);
     tape_vec(tape, &move->point);
     tape_number(tape, &move->distance);

@@ -1,5 +1,5 @@
 // One step of a world.
-#include "brain/moves.h"
+#include "brain/move_reports.h"
 #include "brain/schedule.h"
 #include "world/replay.h"
 #include "world/world.h"
@@ -29,7 +29,7 @@ static skulk_status run_substep(skulk_world *world, double dt, double *lap_start
     skulk_status status = SKULK_OK;
     if (dt > 0) {
         status = crowd_step(brain_crowd(brain), dt, &world->error);
-        moves_collect_reports(brain);
+        move_reports_collect(brain);
         end_lap(world, PHASE_MOVE, lap_start);
     }
     brain_set_stepping(brain, false);
