@@ -6,10 +6,11 @@
 
 // What a kind of condition takes.
 typedef struct condition_syntax {
-    char word[8];
+    char word[12];
     bool has_name;
     bool has_amount;
     bool is_range;   // Its amount is a distance, which a debugger draws.
+    bool needs_body; // It asks about where the agent stands. So does every range.
     bool has_timer;  // It keeps a time from one evaluation to the next.
     bool is_field;   // Its name is a field's, and its amount may be below zero.
     uint8_t options; // The groups that it takes.
@@ -27,7 +28,7 @@ static const condition_syntax SYNTAX[] = {
     [SKULK_WHEN_HEARS] = {"hears", .has_name = true},
     [SKULK_WHEN_WITHIN] = {"within", .has_amount = true, .is_range = true, .options = TAKES_OF},
     [SKULK_WHEN_BEYOND] = {"beyond", .has_amount = true, .is_range = true, .options = TAKES_OF},
-    [SKULK_WHEN_HIDDEN] = {"hidden", .options = TAKES_OF},
+    [SKULK_WHEN_HIDDEN] = {"hidden", .needs_body = true, .options = TAKES_OF},
     [SKULK_WHEN_EVENT] = {"event", .has_name = true},
     [SKULK_WHEN_TEST] = {"test", .has_amount = true, .has_timer = true},
     [SKULK_WHEN_ANY] = {"any", .most_parts = MOST_CONDITION_PARTS},
@@ -35,12 +36,12 @@ static const condition_syntax SYNTAX[] = {
     [SKULK_WHEN_HELD] = {"held", .has_amount = true, .has_timer = true, .most_parts = 1},
     [SKULK_WHEN_NOT] = {"no", .most_parts = 1},
     [SKULK_WHEN_AWARE] = {"aware", .has_name = true, .has_amount = true, .options = TAKES_INTO},
-    [SKULK_WHEN_VISIBLE] = {"visible", .options = TAKES_OF},
+    [SKULK_WHEN_VISIBLE] = {"visible", .needs_body = true, .options = TAKES_OF},
     [SKULK_WHEN_REACHES] = {"reaches", .has_amount = true, .is_range = true, .options = TAKES_OF},
     [SKULK_WHEN_BELOW] = {"below", .has_name = true, .has_amount = true, .is_field = true},
     [SKULK_WHEN_ABOVE] = {"above", .has_name = true, .has_amount = true, .is_field = true},
     [SKULK_WHEN_IS] = {"is", .has_name = true, .is_field = true, .options = TAKES_VALUE},
-    [SKULK_WHEN_INSIDE] = {"inside", .has_name = true},
+    [SKULK_WHEN_INSIDE] = {"inside", .needs_body = true, .has_name = true},
 };
 
 static const condition_syntax *syntax_of(skulk_when kind) {
@@ -52,7 +53,14 @@ bool condition_has_timer(const condition_node *node) { return syntax_of(node->ki
 
 bool condition_is_range(const condition_node *node) { return syntax_of(node->kind)->is_range; }
 
+bool condition_needs_body(const condition_node *node) {
+    return syntax_of(node->kind)->needs_body || condition_is_range(node);
+}
+
 // Checking.
+
+// Kinds that are added after SKULK_WHEN_WITH_OPTIONS leave its row blank.
+static bool is_known_kind(skulk_when kind) { return (size_t)kind < COUNT_OF(SYNTAX) && SYNTAX[kind].word[0]; }
 
 static skulk_status check_arguments(const skulk_condition *source, skulk_error *error) {
     const condition_syntax *syntax = syntax_of(source->kind);
@@ -87,8 +95,7 @@ static skulk_status measure_node(const skulk_condition *given, int depth, condit
     skulk_condition_options options;
     TRY(condition_options_read(given, &options, error));
     const skulk_condition *source = &options.condition;
-    if ((size_t)source->kind >= COUNT_OF(SYNTAX))
-        return error_set(error, SKULK_INVALID, "a condition has no known kind");
+    if (!is_known_kind(source->kind)) return error_set(error, SKULK_INVALID, "a condition has no known kind");
 
     size->nodes++;
     if (size->nodes > MOST_CONDITION_PARTS || depth >= MOST_CONDITION_DEPTH)

@@ -1,13 +1,18 @@
 // Conditions, compiled from the public structs into flat arrays of nodes. evaluate.h evaluates them.
 //
-// To add a kind of condition, add it to the end of `skulk_when`, give it a row in the table in condition.c,
-// and give it a case in evaluate_node in evaluate.c.
+// To add a kind of condition, add it to the end of `skulk_when`, and give it a row in the table in
+// condition.c. The compiler then asks for its cases in evaluate.c and explain_conditions.c. evaluation.h says
+// how it must wake its agent.
 #ifndef SKULK_BRAIN_CONDITION_H
 #define SKULK_BRAIN_CONDITION_H
 
 #include "brain/condition_options.h"
 
 enum { MOST_CONDITION_PARTS = 256, MOST_CONDITION_DEPTH = 16 };
+
+/// Three-valued logic, in an order where `any` is the greatest of its parts and `all` the least. Between two
+/// sensings, or two runs of a test, the answer is unknown: that fires no rule, and breaks no `held`.
+typedef enum truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } truth;
 
 /// A condition is its nodes in prefix order: the parts of a node follow it.
 typedef struct condition_node {
@@ -57,6 +62,9 @@ bool condition_has_timer(const condition_node *node);
 
 /// Whether the node's amount is a distance from the agent.
 bool condition_is_range(const condition_node *node);
+
+/// Whether the node asks about where the agent stands.
+bool condition_needs_body(const condition_node *node);
 
 /// Adds the condition as a script would write it, without the `when.`.
 void condition_describe(const name_table *names, const condition_node *node, phrase *words);

@@ -8,10 +8,6 @@
 
 #include "brain/evaluate.h"
 
-/// Three-valued logic, in an order where `any` is the greatest of its parts and `all` the least. Between two
-/// sensings, or two runs of a test, the answer is unknown: that fires no rule, and breaks no `held`.
-typedef enum truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } truth;
-
 typedef struct evaluation {
     turn *turn;
     const condition_use *use;

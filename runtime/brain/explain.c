@@ -56,60 +56,60 @@ static uint32_t begin_verdict(explainer *explainer, const char *text, uint32_t d
     return index;
 }
 
-static void end_verdict(explainer *explainer, uint32_t index, judgement judgement, const char *why) {
+static void end_verdict(explainer *explainer, uint32_t index, truth answer, const char *why) {
     uint32_t offset = add_text(explainer, why);
     if (explainer->failed) return;
 
     array_at(&explainer->out->offsets, index).why = offset;
-    array_at(&explainer->out->verdicts, index).holds = judgement == JUDGED_YES;
-    array_at(&explainer->out->verdicts, index).is_known = judgement != JUDGED_UNKNOWN;
+    array_at(&explainer->out->verdicts, index).holds = answer == TRUTH_YES;
+    array_at(&explainer->out->verdicts, index).is_known = answer != TRUTH_UNKNOWN;
 }
 
 static void add_wait(explainer *explainer, const char *text, const char *why) {
-    end_verdict(explainer, begin_verdict(explainer, text, 0), JUDGED_NO, why);
+    end_verdict(explainer, begin_verdict(explainer, text, 0), TRUTH_NO, why);
 }
 
 // Conditions.
 
-static judgement judge(explainer *explainer, const judged_use *use, const condition_node *node,
-                       uint32_t index, phrase *why);
+static truth judge(explainer *explainer, const judged_use *use, const condition_node *node, uint32_t index,
+                   phrase *why);
 
-static judgement add_part(explainer *explainer, const judged_use *use, const condition_node *node,
-                          uint32_t depth, phrase *why) {
+static truth add_part(explainer *explainer, const judged_use *use, const condition_node *node, uint32_t depth,
+                      phrase *why) {
     phrase text = {0};
     condition_describe(&explainer->brain->names, node, &text);
 
     uint32_t index = begin_verdict(explainer, text.text, depth);
-    judgement judgement = judge(explainer, use, node, index, why);
-    end_verdict(explainer, index, judgement, why->text);
-    return judgement;
+    truth answer = judge(explainer, use, node, index, why);
+    end_verdict(explainer, index, answer, why->text);
+    return answer;
 }
 
 // `any` and `all` take the verdict and the reason of the first part that decides them.
-static judgement judge_parts(explainer *explainer, const judged_use *use, const condition_node *node,
-                             uint32_t depth, phrase *why) {
+static truth judge_parts(explainer *explainer, const judged_use *use, const condition_node *node,
+                         uint32_t depth, phrase *why) {
     bool is_any = node->kind == SKULK_WHEN_ANY;
-    judgement whole = is_any ? JUDGED_NO : JUDGED_YES;
+    truth whole = is_any ? TRUTH_NO : TRUTH_YES;
     phrase_add(why, "%s", is_any ? "no part holds" : "every part holds");
 
     for (const condition_node *part = node + 1; part < condition_end(node); part = condition_end(part)) {
         phrase reason = {0};
-        judgement judgement = add_part(explainer, use, part, depth, &reason);
-        if (is_any ? judgement <= whole : judgement >= whole) continue;
+        truth answer = add_part(explainer, use, part, depth, &reason);
+        if (is_any ? answer <= whole : answer >= whole) continue;
 
-        whole = judgement;
+        whole = answer;
         *why = reason;
     }
     return whole;
 }
 
-static judgement judge_held(explainer *explainer, const judged_use *use, const condition_node *node,
-                            uint32_t depth, phrase *why) {
-    judgement part = add_part(explainer, use, node + 1, depth, why);
-    if (part == JUDGED_NO) return JUDGED_NO;
+static truth judge_held(explainer *explainer, const judged_use *use, const condition_node *node,
+                        uint32_t depth, phrase *why) {
+    truth part = add_part(explainer, use, node + 1, depth, why);
+    if (part == TRUTH_NO) return TRUTH_NO;
 
     *why = (phrase){0};
-    return explain_held_time(use, node, why) ? part : JUDGED_NO;
+    return explain_held_time(use, node, why) ? part : TRUTH_NO;
 }
 
 // A test has a place of its own: one that the engine knows, or that its host has given.
@@ -125,9 +125,9 @@ static void locate_test(explainer *explainer, const condition_node *node, uint32
 }
 
 // Adds the node's parts after its own verdict, which is at `index`.
-static judgement judge(explainer *explainer, const judged_use *use, const condition_node *node,
-                       uint32_t index, phrase *why) {
-    if (explainer->failed) return JUDGED_NO;
+static truth judge(explainer *explainer, const judged_use *use, const condition_node *node, uint32_t index,
+                   phrase *why) {
+    if (explainer->failed) return TRUTH_NO;
     uint32_t depth = array_at(&explainer->out->verdicts, index).depth + 1;
     if (node->kind == SKULK_WHEN_TEST) locate_test(explainer, node, index);
 
@@ -135,7 +135,7 @@ static judgement judge(explainer *explainer, const judged_use *use, const condit
     case SKULK_WHEN_ANY:
     case SKULK_WHEN_ALL: return judge_parts(explainer, use, node, depth, why);
     case SKULK_WHEN_HELD: return judge_held(explainer, use, node, depth, why);
-    case SKULK_WHEN_NOT: return (judgement)(JUDGED_YES - add_part(explainer, use, node + 1, depth, why));
+    case SKULK_WHEN_NOT: return (truth)(TRUTH_YES - add_part(explainer, use, node + 1, depth, why));
     default: return explain_condition(use, node, why);
     }
 }
@@ -166,11 +166,11 @@ static void add_rule(explainer *explainer, const active_state *active, const rul
     phrase why = {0};
     explainer->where = add_text(explainer, rule->where);
     uint32_t index = begin_verdict(explainer, rule->label, 0);
-    judgement judgement = judge(explainer, &use, behaviour_condition(behaviour, rule), index, &why);
+    truth answer = judge(explainer, &use, behaviour_condition(behaviour, rule), index, &why);
 
-    if (judgement != JUDGED_NO && is_in_state(explainer->agent, rule->next_state))
+    if (answer != TRUTH_NO && is_in_state(explainer->agent, rule->next_state))
         phrase_add(&why, ", but it is in %s already", next_state);
-    end_verdict(explainer, index, judgement, why.text);
+    end_verdict(explainer, index, answer, why.text);
     if (!explainer->failed) array_at(&explainer->out->verdicts, index).go = next_state;
 }
 
@@ -257,8 +257,7 @@ static void add_moves(explainer *explainer) {
 
 static void add_tracks(explainer *explainer, const track *list, uint32_t depth);
 
-static judgement judge_awaited(explainer *explainer, awaited_condition *condition, uint32_t index,
-                               phrase *why) {
+static truth judge_awaited(explainer *explainer, awaited_condition *condition, uint32_t index, phrase *why) {
     judged_use use = begin_use(explainer);
     use.timers = awaited_timers(condition);
     use.since = condition->since;
@@ -266,10 +265,10 @@ static judgement judge_awaited(explainer *explainer, awaited_condition *conditio
     return judge(explainer, &use, condition->nodes, index, why);
 }
 
-static judgement judge_wait(explainer *explainer, const track *track, uint32_t index, phrase *why) {
+static truth judge_wait(explainer *explainer, const track *track, uint32_t index, phrase *why) {
     if (track_awaits_outcome(track) && track->has_outcome) {
         explain_outcome((outcome)track->outcome, why);
-        return JUDGED_YES;
+        return TRUTH_YES;
     }
 
     switch (track->wait) {
@@ -285,7 +284,7 @@ static judgement judge_wait(explainer *explainer, const track *track, uint32_t i
         phrase_add(why, "%s", pace_of(explainer->brain, explainer->agent) > 0 ? "" : "its pace is 0");
         break;
     }
-    return JUDGED_NO;
+    return TRUTH_NO;
 }
 
 static void add_track(explainer *explainer, const track *track, uint32_t depth) {
@@ -296,8 +295,8 @@ static void add_track(explainer *explainer, const track *track, uint32_t depth) 
 
     phrase why = {0};
     uint32_t index = begin_verdict(explainer, text.text, depth);
-    judgement judgement = judge_wait(explainer, track, index, &why);
-    end_verdict(explainer, index, judgement, why.length > 0 ? why.text : "not yet");
+    truth answer = judge_wait(explainer, track, index, &why);
+    end_verdict(explainer, index, answer, why.length > 0 ? why.text : "not yet");
     if (track_has_branches(track)) add_tracks(explainer, track->on.branches, depth + 1);
 }
 

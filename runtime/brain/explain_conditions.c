@@ -13,7 +13,7 @@
 // Above this, hundredths no longer fit in an integer.
 #define LARGEST_FIGURE 1e15
 
-static judgement judged(bool holds) { return holds ? JUDGED_YES : JUDGED_NO; }
+static truth judged(bool holds) { return holds ? TRUTH_YES : TRUTH_NO; }
 
 // Figures.
 
@@ -64,12 +64,11 @@ static void add_field(const judged_use *use, uint32_t name, phrase *why) {
     add_value(why, read_field(use, name));
 }
 
-static judgement judge_threshold(const judged_use *use, const condition_node *node, double bound,
-                                 phrase *why) {
+static truth judge_threshold(const judged_use *use, const condition_node *node, double bound, phrase *why) {
     double number = skulk_value_number(read_field(use, node->name), NAN);
     if (isnan(number)) {
         add_field(use, node->name, why);
-        return JUDGED_NO;
+        return TRUTH_NO;
     }
 
     bool is_below = node->kind == SKULK_WHEN_BELOW;
@@ -79,7 +78,7 @@ static judgement judge_threshold(const judged_use *use, const condition_node *no
     return judged(holds);
 }
 
-static judgement judge_is(const judged_use *use, const condition_node *node, phrase *why) {
+static truth judge_is(const judged_use *use, const condition_node *node, phrase *why) {
     skulk_value value = read_field(use, node->name);
     add_field(use, node->name, why);
     return judged(evaluate_value_is(use->brain, &value, &condition_node_options(node)->value));
@@ -101,12 +100,12 @@ bool explain_held_time(const judged_use *use, const condition_node *node, phrase
     return judge_time(use, since, evaluate_amount(use->brain, use->agent, node), why);
 }
 
-static judgement judge_test(const judged_use *use, const condition_node *node, phrase *why) {
+static truth judge_test(const judged_use *use, const condition_node *node, phrase *why) {
     uint32_t bit = test_answers_bit(use->first_answer + node->timer);
     bool has_run = !isnan(use->timers[node->timer]);
     if (!has_run || !(use->answers.asked & bit)) {
         phrase_add(why, "%s", has_run ? "its last answer was not kept" : "not asked yet");
-        return JUDGED_UNKNOWN;
+        return TRUTH_UNKNOWN;
     }
 
     bool has_passed = use->answers.passed & bit;
@@ -154,7 +153,7 @@ static bool find_subject(const judged_use *use, const condition_node *node, body
     return true;
 }
 
-static judgement judge_range(const judged_use *use, const condition_node *node, double range, phrase *why) {
+static truth judge_range(const judged_use *use, const condition_node *node, double range, phrase *why) {
     bool wants_in_range = node->kind != SKULK_WHEN_BEYOND;
     body_axis other;
     if (!find_subject(use, node, &other, why)) return judged(!wants_in_range);
@@ -162,13 +161,13 @@ static judgement judge_range(const judged_use *use, const condition_node *node, 
     double distance = range_between(senses_body_axis(use->senses, use->agent->slot), other);
     bool is_in_range = range_includes(range, distance);
     bool needs_sight = is_in_range && node->kind == SKULK_WHEN_REACHES;
-    if (needs_sight && !judge_sight(use, FOV_COSINE_ALL_ROUND, other, why)) return JUDGED_NO;
+    if (needs_sight && !judge_sight(use, FOV_COSINE_ALL_ROUND, other, why)) return TRUTH_NO;
 
     add_comparison(why, distance, is_in_range ? "<=" : ">", range);
     return judged(is_in_range == wants_in_range);
 }
 
-static judgement judge_visibility(const judged_use *use, const condition_node *node, phrase *why) {
+static truth judge_visibility(const judged_use *use, const condition_node *node, phrase *why) {
     body_axis other;
     bool is_seen =
         find_subject(use, node, &other, why) && judge_sight(use, use->agent->fov_cosine, other, why);
@@ -176,7 +175,7 @@ static judgement judge_visibility(const judged_use *use, const condition_node *n
     return judged(is_seen == (node->kind == SKULK_WHEN_VISIBLE));
 }
 
-static judgement judge_inside(const judged_use *use, const condition_node *node, phrase *why) {
+static truth judge_inside(const judged_use *use, const condition_node *node, phrase *why) {
     const char *area = senses_area_under(use->senses, use->agent->slot);
     if (area)
         phrase_add(why, "it is in \"%s\"", area);
@@ -239,14 +238,14 @@ static void find_nearest(const judged_use *use, const condition_node *node, doub
     }
 }
 
-static judgement judge_finder(const judged_use *use, const condition_node *node, double range, phrase *why) {
+static truth judge_finder(const judged_use *use, const condition_node *node, double range, phrase *why) {
     const condition_options *options = condition_node_options(node);
     nearest tagged;
     nearest matching;
     find_nearest(use, node, range, &tagged, &matching);
     if (!tagged.agent) {
         phrase_add(why, "nobody %s has that tag", options->is_final ? "in a final state" : "in play");
-        return JUDGED_NO;
+        return TRUTH_NO;
     }
 
     nearest shown = matching.agent ? matching : tagged;
@@ -256,18 +255,18 @@ static judgement judge_finder(const judged_use *use, const condition_node *node,
         add_comparison(why, shown.distance, is_in_range ? "<=" : ">", range);
     else
         judge_candidate(use, node, shown.agent, why);
-    if (!matching.agent) return JUDGED_NO;
+    if (!matching.agent) return TRUTH_NO;
 
-    if (!options->by_path && !options->where.function) return JUDGED_YES;
+    if (!options->by_path && !options->where.function) return TRUTH_YES;
     phrase_add(why, ", and %s decides", options->where.function ? "`where`" : "the way on foot");
-    return JUDGED_UNKNOWN;
+    return TRUTH_UNKNOWN;
 }
 
-static judgement judge_aware(const judged_use *use, const condition_node *node, double level, phrase *why) {
+static truth judge_aware(const judged_use *use, const condition_node *node, double level, phrase *why) {
     const sense_memory *memory = memories_strongest(use->brain, use->agent, node->name);
     if (!memory) {
         phrase_add(why, "aware of nobody");
-        return JUDGED_NO;
+        return TRUTH_NO;
     }
 
     bool holds = memory->awareness >= level - AWARENESS_TOLERANCE;
@@ -278,42 +277,45 @@ static judgement judge_aware(const judged_use *use, const condition_node *node, 
 
 // The whole.
 
-static judgement judge_by_body(const judged_use *use, const condition_node *node, double amount,
-                               phrase *why) {
-    if (!use->agent->has_body) {
-        phrase_add(why, "it has no body");
-        return judged(node->kind == SKULK_WHEN_BEYOND || node->kind == SKULK_WHEN_HIDDEN);
-    }
-
-    switch (node->kind) {
-    case SKULK_WHEN_NEAR:
-    case SKULK_WHEN_SEES: return judge_finder(use, node, amount, why);
-    case SKULK_WHEN_HIDDEN:
-    case SKULK_WHEN_VISIBLE: return judge_visibility(use, node, why);
-    case SKULK_WHEN_INSIDE: return judge_inside(use, node, why);
-    default: return judge_range(use, node, amount, why);
-    }
-}
-
-judgement explain_condition(const judged_use *use, const condition_node *node, phrase *why) {
+truth explain_condition(const judged_use *use, const condition_node *node, phrase *why) {
     ASSERT(node->size == 1);
     double amount = evaluate_amount(use->brain, use->agent, node);
     if (node->field != NONE && isnan(amount)) {
         add_field(use, node->field, why);
-        return JUDGED_NO;
+        return TRUTH_NO;
     }
 
-    switch (node->kind) {
+    if (!use->agent->has_body && condition_needs_body(node)) {
+        phrase_add(why, "it has no body");
+        return judged(node->kind == SKULK_WHEN_BEYOND || node->kind == SKULK_WHEN_HIDDEN);
+    }
+
+    switch ((skulk_when)node->kind) {
     case SKULK_WHEN_AFTER: return judged(judge_time(use, use->since, amount, why));
-    case SKULK_WHEN_TEST: return judge_test(use, node, why);
+    case SKULK_WHEN_NEAR:
+    case SKULK_WHEN_SEES: return judge_finder(use, node, amount, why);
     case SKULK_WHEN_AWARE: return judge_aware(use, node, amount, why);
-    case SKULK_WHEN_IS: return judge_is(use, node, why);
+    case SKULK_WHEN_WITHIN:
+    case SKULK_WHEN_BEYOND:
+    case SKULK_WHEN_REACHES: return judge_range(use, node, amount, why);
+    case SKULK_WHEN_HIDDEN:
+    case SKULK_WHEN_VISIBLE: return judge_visibility(use, node, why);
+    case SKULK_WHEN_INSIDE: return judge_inside(use, node, why);
     case SKULK_WHEN_BELOW:
     case SKULK_WHEN_ABOVE: return judge_threshold(use, node, amount, why);
+    case SKULK_WHEN_IS: return judge_is(use, node, why);
+    case SKULK_WHEN_TEST: return judge_test(use, node, why);
 
     // A message lasts only for the step that delivers it.
-    case SKULK_WHEN_EVENT: phrase_add(why, "no such event has come"); return JUDGED_NO;
-    case SKULK_WHEN_HEARS: phrase_add(why, "no such noise is heard"); return JUDGED_NO;
-    default: return judge_by_body(use, node, amount, why);
+    case SKULK_WHEN_EVENT: phrase_add(why, "no such event has come"); break;
+    case SKULK_WHEN_HEARS: phrase_add(why, "no such noise is heard"); break;
+
+    // explain.c judges those that have parts, and no node has the last kind.
+    case SKULK_WHEN_ANY:
+    case SKULK_WHEN_ALL:
+    case SKULK_WHEN_HELD:
+    case SKULK_WHEN_NOT:
+    case SKULK_WHEN_WITH_OPTIONS: break;
     }
+    return TRUTH_NO;
 }

@@ -8,9 +8,6 @@
 #include "brain/types.h"
 #include "sense/senses.h"
 
-/// In an order where `any` is the greatest of its parts and `all` the least.
-typedef enum judgement { JUDGED_NO, JUDGED_UNKNOWN, JUDGED_YES } judgement;
-
 /// A condition, as one rule or one wait of one agent uses it.
 typedef struct judged_use {
     const brain *brain;
@@ -22,7 +19,7 @@ typedef struct judged_use {
     uint32_t first_answer; ///< The index in `answers` of the first of `timers`.
 } judged_use;
 
-judgement explain_condition(const judged_use *use, const condition_node *node, phrase *why);
+truth explain_condition(const judged_use *use, const condition_node *node, phrase *why);
 
 /// For a `held` whose part holds, or may: whether that has lasted long enough.
 bool explain_held_time(const judged_use *use, const condition_node *node, phrase *why);

@@ -371,11 +371,11 @@ static int put_options_together(lua_State *L, skulk_condition condition, skulk_c
     return return_with_options(L, &options);
 }
 
-// The core checks the rest, when a track waits for it.
+// The core checks the rest, and whether it knows the kind, when a track waits for it.
 static int put_together(lua_State *L) {
     luaL_checkany(L, OPTIONS_VALUE);
     lua_Integer kind = luaL_checkinteger(L, KIND_VALUE);
-    luaL_argcheck(L, kind >= 0 && kind <= SKULK_WHEN_INSIDE && kind != SKULK_WHEN_WITH_OPTIONS, KIND_VALUE,
+    luaL_argcheck(L, kind >= 0 && kind <= UINT8_MAX && kind != SKULK_WHEN_WITH_OPTIONS, KIND_VALUE,
                   "no kind of condition");
     skulk_condition condition = {.kind = (skulk_when)kind,
                                  .claim = lua_toboolean(L, CLAIM_VALUE),
