@@ -6,7 +6,6 @@
 #include "brain/budget.h"
 #include "brain/core_fields.h"
 #include "brain/edition.h"
-#include "brain/edits.h"
 #include "brain/events.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
@@ -16,6 +15,7 @@
 #include "brain/spawn.h"
 #include "brain/states.h"
 #include "brain/tombstones.h"
+#include "nav/edits.h"
 
 // The simulation.
 

@@ -41,6 +41,9 @@ skulk_status brain_create_crowd(brain *brain, uint64_t seed);
 /// Frees the simulation, and leaves an empty one with the same ids. It runs no agent's code.
 void brain_free_simulation(brain *brain);
 
+/// Destroys the simulation's nav, and takes one that its crowd has gone over to.
+void brain_adopt_nav(brain *brain, nav *nav);
+
 /// Moves the agents, obstacles and costs to another level. After a failure they are still on the old one.
 skulk_status brain_change_level(brain *brain, const skulk_level *level);
 

@@ -1,6 +1,8 @@
+// Applies an edit to the nav, carries the riders of a piece, and wakes those who counted on the old level.
 #include "brain/edits.h"
 
 #include "brain/agents.h"
+#include "brain/brain.h"
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"

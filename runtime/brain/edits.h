@@ -8,7 +8,4 @@
 /// A piece that moves carries its riders. After a failure nothing has changed. Call states_settle afterwards.
 skulk_status edits_change_level(brain *brain, const level_change *change);
 
-/// Destroys the simulation's nav, and takes one that its crowd has gone over to.
-void brain_adopt_nav(brain *brain, nav *nav);
-
 #endif

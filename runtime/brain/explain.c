@@ -15,8 +15,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MOST_WHERE_BYTES = 512 };
-
 typedef struct explainer {
     const brain *brain;
     const agent *agent;
@@ -146,12 +144,6 @@ static judged_use begin_use(const explainer *explainer) {
 
 // Rules.
 
-static bool is_in_state(const agent *agent, uint32_t index) {
-    for (uint32_t depth = 0; depth < agent->depth; depth++)
-        if (agent_state_at(agent, depth)->index == index) return true;
-    return false;
-}
-
 static void add_rule(explainer *explainer, const active_state *active, const rule *rule) {
     const machine *machine = explainer->agent->machine;
     const behaviour *behaviour = agent_behaviour(explainer->brain, explainer->agent);
@@ -168,7 +160,7 @@ static void add_rule(explainer *explainer, const active_state *active, const rul
     uint32_t index = begin_verdict(explainer, rule->label, 0);
     truth answer = judge(explainer, &use, behaviour_condition(behaviour, rule), index, &why);
 
-    if (answer != TRUTH_NO && is_in_state(explainer->agent, rule->next_state))
+    if (answer != TRUTH_NO && agent_is_in_state(explainer->agent, behaviour, rule->next_state))
         phrase_add(&why, ", but it is in %s already", next_state);
     end_verdict(explainer, index, answer, why.text);
     if (!explainer->failed) array_at(&explainer->out->verdicts, index).go = next_state;

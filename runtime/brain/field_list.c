@@ -17,22 +17,6 @@ skulk_value field_list_get(const field_list *fields, uint32_t name) {
 
 static bool is_shared(const field_list *fields) { return fields->count > 0 && fields->items[0].sharers > 0; }
 
-// Only these kinds are never changed in place, and name nothing that must be kept alive.
-static bool can_share_value(const skulk_value *one, const skulk_value *other) {
-    if (one->kind != other->kind) return false;
-
-    switch (one->kind) {
-    case SKULK_BOOLEAN: return one->as.boolean == other->as.boolean;
-    case SKULK_INTEGER: return one->as.integer == other->as.integer;
-    case SKULK_NUMBER:
-        return one->as.number == other->as.number && !signbit(one->as.number) == !signbit(other->as.number);
-    case SKULK_STRING:
-        return one->as.string.length == other->as.string.length &&
-               memcmp(one->as.string.text, other->as.string.text, one->as.string.length) == 0;
-    default: return false;
-    }
-}
-
 bool field_list_share(brain *brain, field_list *fields, const field_list *other) {
     if (fields->count == 0 || fields->count != other->count || other->items[0].sharers == UINT16_MAX)
         return false;
@@ -40,8 +24,9 @@ bool field_list_share(brain *brain, field_list *fields, const field_list *other)
     for (uint32_t i = 0; i < fields->count; i++) {
         const field *own = &fields->items[i];
         const field *theirs = &other->items[i];
+        // The kinds that can be surely the same are never changed in place, and name nothing to keep alive.
         bool is_same_name = own->name == theirs->name && own->from_spawn && theirs->from_spawn;
-        if (!is_same_name || !can_share_value(&own->value, &theirs->value)) return false;
+        if (!is_same_name || !values_are_surely_same(&own->value, &theirs->value)) return false;
     }
 
     field_list_free(brain, fields);

@@ -177,22 +177,9 @@ body_traits fields_body_traits(const brain *brain, const agent *agent) {
     return traits_from(&values);
 }
 
-// It may take two values for different that are not, such as two tables.
+// Either may be NULL, for the default.
 static bool is_surely_same(const skulk_value *value, const skulk_value *other) {
-    if (!value || !other) return value == other;
-    if (value->kind != other->kind) return false;
-
-    switch (value->kind) {
-    case SKULK_BOOLEAN: return value->as.boolean == other->as.boolean;
-    case SKULK_INTEGER: return value->as.integer == other->as.integer;
-    case SKULK_NUMBER:
-        return value->as.number == other->as.number &&
-               !signbit(value->as.number) == !signbit(other->as.number);
-    case SKULK_STRING:
-        return value->as.string.length == other->as.string.length &&
-               memcmp(value->as.string.text, other->as.string.text, value->as.string.length) == 0;
-    default: return false;
-    }
+    return value && other ? values_are_surely_same(value, other) : value == other;
 }
 
 bool fields_have_same_core_params(const behaviour *behaviour, const struct behaviour *other) {

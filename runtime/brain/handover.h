@@ -30,8 +30,8 @@ typedef struct restart_note {
 
 /// A zeroed one is empty.
 typedef struct handover {
-    ARRAY(index_range)
-    behaviours; ///< By index: its old states, root first. Empty if its tracks are not kept.
+    /// By index: its old states, root first. Empty if its tracks are not kept.
+    ARRAY(index_range) behaviours;
     ARRAY(old_state) states;
     map states_by_name;
 

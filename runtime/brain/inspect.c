@@ -15,8 +15,6 @@
 
 #include <string.h>
 
-enum { MOST_WHERE_BYTES = 512 };
-
 // Fields are shown in the order of the alphabet. Each is found by a search of its own, which needs no memory,
 // and stays right even if a visitor changes the fields.
 

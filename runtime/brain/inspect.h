@@ -26,6 +26,8 @@ skulk_status inspect_ranges(brain *brain, const agent *agent, range_visitor *vis
 
 /// Adds what the track waits for, such as `follow #1`.
 void inspect_describe_wait(const brain *brain, const track *track, phrase *words);
+enum { MOST_WHERE_BYTES = 512 };
+
 /// Gives the "file:line" where it waits, or "". It may use `line` for that.
 const char *inspect_locate_track(const brain *brain, const track *track, char *line, size_t size);
 

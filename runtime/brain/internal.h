@@ -174,8 +174,8 @@ typedef struct simulation {
     agent *first_queued, *last_queued;
 
     // Restarting (reload.c).
-    bool is_just_loaded; ///< It comes from a save without tracks, or of other scripts, and has not been
-                         ///< stepped.
+    /// It comes from a save without tracks, or of other scripts, and has not been stepped.
+    bool is_just_loaded;
 
     // Moves and actions (moves.c, open_actions.c).
     bool has_orphan_moves;
@@ -336,6 +336,12 @@ static inline behaviour *agent_behaviour(const brain *brain, const agent *agent)
 static inline active_state *agent_state_at(const agent *agent, uint32_t depth) {
     ASSERT(agent_has_behaviour(agent) && depth < agent->depth);
     return &agent->machine->states[depth];
+}
+
+/// Whether the state at `index` of the agent's behaviour is active.
+static inline bool agent_is_in_state(const agent *agent, const behaviour *behaviour, uint32_t index) {
+    uint32_t depth = behaviour_state(behaviour, index)->depth;
+    return depth < agent->depth && agent_state_at(agent, depth)->index == index;
 }
 
 /// The agent that it refers to in this way, if that has not been removed. Else NULL.

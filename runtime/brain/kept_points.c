@@ -1,3 +1,4 @@
+// Keeps each agent's point in a side table, until its body has been there and has left.
 #include "brain/kept_points.h"
 
 #include "brain/internal.h"

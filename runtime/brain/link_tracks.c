@@ -1,3 +1,4 @@
+// Starts, ends and aborts the track in which a behaviour plays a link.
 #include "brain/link_tracks.h"
 
 #include "brain/bodies.h"

@@ -20,9 +20,7 @@ static void show_list(const brain *brain, const track *list, uint32_t state_name
                       void *user) {
     for (const track *track = list; track; track = track->next) {
         bool is_running = brain->running && brain->running->track == track;
-        bool is_waiting = track->wait != WAIT_START && track->wait != WAIT_NONE;
-
-        if (track->code.function == brain->engine.function && (is_running || is_waiting)) {
+        if (track->code.function == brain->engine.function && (is_running || track_is_suspended(track))) {
             visit(user, &(skulk_engine_track){.state = name_text(brain, state_name),
                                               .memory = track->memory,
                                               .depth = track->nesting,

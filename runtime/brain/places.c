@@ -1,3 +1,4 @@
+// Checks the places in a search's options, and follows those that are agents.
 #include "brain/places.h"
 
 #include "brain/agents.h"

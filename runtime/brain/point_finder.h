@@ -1,4 +1,4 @@
-// What searches for points work in. Only point_requests.c changes it, and a save reads it.
+// What searches for points work in. point_requests.c says which request is next, and a save reads all of it.
 //
 // A search is a pure function of its query, its snapshot of the level, and the answers to its looks. So a
 // save holds those and the work that has been done, and a load does that work again.
@@ -9,7 +9,7 @@
 #include "brain/point_requests.h"
 #include "sense/random_point.h"
 
-/// What so many of the latest searches tried is kept.
+/// The points that so many of the latest searches have tried are kept, for drawing.
 enum { SHOWN_SEARCHES = 32 };
 
 typedef struct shown_search {
@@ -46,6 +46,9 @@ typedef struct point_finder {
 
 /// Gives the simulation's finder, which it makes if need be.
 skulk_status point_finder_obtain(brain *brain, point_finder **out);
+
+/// Works on a request for as long as the queue's allowance lasts. `is_done` says whether it can be answered.
+skulk_status point_finder_work_on(brain *brain, point_request *request, bool *is_done);
 
 /// Where the finder's search works, by its `is_in_air`.
 skulk_status point_finder_site(const brain *brain, job_site *out);

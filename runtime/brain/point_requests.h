@@ -24,8 +24,8 @@ typedef struct point_request {
 /// A simulation's part. A zeroed one is empty.
 typedef struct point_queue {
     point_request *first, *last;
-    int64_t
-        allowance; ///< The work that it may still do in this step. Below zero, later steps make up for it.
+    /// The work that it may still do in this step. Below zero, later steps make up for it.
+    int64_t allowance;
     struct point_finder *finder; ///< What searches work in. It is NULL until one is needed.
 } point_queue;
 

@@ -43,11 +43,6 @@ static bool run_handlers(turn *turn, const behaviour *behaviour, const state *st
 
 // Rules.
 
-static bool is_active(const agent *agent, const behaviour *behaviour, uint32_t index) {
-    uint32_t depth = behaviour_state(behaviour, index)->depth;
-    return depth < agent->depth && agent_state_at(agent, depth)->index == index;
-}
-
 static bool check_rule(turn *turn, const behaviour *behaviour, const rule *rule) {
     agent *agent = turn->agent;
     const condition_node *root = behaviour_condition(behaviour, rule);
@@ -56,7 +51,7 @@ static bool check_rule(turn *turn, const behaviour *behaviour, const rule *rule)
     if (early && !root->contains_field && !evaluate_mentions(root, early)) return false;
 
     // A rule that leads to an active state cannot fire, but a `held` in it must go on keeping time.
-    bool may_fire = !is_active(agent, behaviour, rule->next_state);
+    bool may_fire = !agent_is_in_state(agent, behaviour, rule->next_state);
     if (!may_fire && !root->contains_held) return false;
 
     double *timers = agent->machine->timers;

@@ -26,15 +26,15 @@ void tombstones_mark(brain *brain, skulk_agent id);
 /// Marks all that living agents and undelivered messages name.
 void tombstones_mark_simulation(brain *brain);
 
+/// These mark those that the outcomes of tracks' waits name, and those that unread events do.
+void tombstones_mark_tracks(brain *brain);
+void tombstones_mark_events(brain *brain);
+
 void tombstones_clear_marks(brain *brain);
 
 /// Frees those that nothing names, if enough have gathered to pay for the search.
 void tombstones_collect(brain *brain);
 
 void tombstones_free(brain *brain);
-
-/// These mark those that the outcomes of tracks' waits name, and those that unread events do.
-void tombstones_mark_tracks(brain *brain);
-void tombstones_mark_events(brain *brain);
 
 #endif

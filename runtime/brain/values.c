@@ -62,3 +62,19 @@ void values_release(brain *brain, skulk_value *kept) {
         brain->engine.release(brain->engine.user, kept->as.object);
     value_free(brain_pool(brain), kept);
 }
+
+bool values_are_surely_same(const skulk_value *value, const skulk_value *other) {
+    if (value->kind != other->kind) return false;
+
+    switch (value->kind) {
+    case SKULK_BOOLEAN: return value->as.boolean == other->as.boolean;
+    case SKULK_INTEGER: return value->as.integer == other->as.integer;
+    case SKULK_NUMBER:
+        return value->as.number == other->as.number &&
+               !signbit(value->as.number) == !signbit(other->as.number);
+    case SKULK_STRING:
+        return value->as.string.length == other->as.string.length &&
+               memcmp(value->as.string.text, other->as.string.text, value->as.string.length) == 0;
+    default: return false;
+    }
+}

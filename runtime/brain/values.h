@@ -17,6 +17,9 @@ void values_release(brain *brain, skulk_value *kept);
 /// Gives `value` itself or, for an object, a plain copy that lasts until the engine's next call.
 skulk_status values_view_plain(brain *brain, const skulk_value *value, const char *what, skulk_value *out);
 
+/// Whether two booleans, numbers or strings are the same to the bit. It is false for every other kind.
+bool values_are_surely_same(const skulk_value *value, const skulk_value *other);
+
 /// As in Lua, only nil and false are not true.
 static inline bool value_is_true(const skulk_value *value) {
     if (value->kind == SKULK_BOOLEAN) return value->as.boolean;

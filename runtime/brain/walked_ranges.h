@@ -19,8 +19,8 @@ typedef struct kept_field {
     vec3 from;
     double radius, range;
     ARRAY(nav_price) prices;
-    double
-        start_gap; ///< From `from` to where the field starts. It is infinite if the body fits nowhere near.
+    /// From `from` to where the field starts. It is infinite if the body fits nowhere near.
+    double start_gap;
 } kept_field;
 
 /// A simulation's part. A zeroed one is empty.

@@ -1,3 +1,4 @@
+// Tests a point against those who must see it, and those who must not.
 #include "sense/point_query.h"
 
 /// In the planner's units.

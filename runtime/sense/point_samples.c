@@ -1,3 +1,4 @@
+// Samples the faces and the corners that a field of distances has reached.
 #include "sense/point_samples.h"
 
 #include "mesh/walk.h"

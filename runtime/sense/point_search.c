@@ -1,3 +1,4 @@
+// A best-first search over sampled points, which makes each test only when it must.
 #include "sense/point_search.h"
 
 #include "path/heap.h"

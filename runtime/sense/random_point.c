@@ -1,3 +1,4 @@
+// Draws random points until one passes, and falls back on a search.
 #include "sense/random_point.h"
 
 #include "planner/work.h"

@@ -1,3 +1,4 @@
+// Reads the options of `find_point`, and chooses among the points of its answer.
 #include "lua/engine/finding.h"
 
 #include "lua/api/agent.h"
