@@ -288,7 +288,7 @@ void arrival_review(steering *steering, const view *view) {
 
     // Only a solid body on the last leg of a fresh route looks for a free place.
     bool is_on_route = routing_has_route(body) && !routing_is_outdated(body) && !body->following.is_rejoining;
-    bool is_on_last_leg = body->route.left == 0 && !body->route.is_part && !is_escort(body);
+    bool is_on_last_leg = route_is_on_last_leg(&body->route) && !is_escort(body);
     if (!is_on_route || !(steering->was->flags & SOLID) || (!is_settled && !is_on_last_leg)) return;
 
     vec2 centre = plan(body->route.end);

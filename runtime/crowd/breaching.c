@@ -1,3 +1,4 @@
+// Cuts a path short at a breakable obstacle, and reports that when the body gets there.
 #include "crowd/breaching.h"
 
 #include "crowd/routing.h"
@@ -66,11 +67,10 @@ static bool is_beside_obstacle(const steering *steering, double sizes) {
     return obstacle_is_near(obstacle, at, at, gap * lattice->scale);
 }
 
-static bool is_on_last_leg(const body *body) { return body->route.left == 0 && !body->route.is_part; }
-
 void breaching_review(steering *steering) {
     const body *body = steering->body;
-    if (!body->routing.ends_at_obstacle || !routing_is_final(body) || !is_on_last_leg(body)) return;
+    if (!body->routing.ends_at_obstacle || !routing_is_final(body) || !route_is_on_last_leg(&body->route))
+        return;
     if (is_beside_obstacle(steering, TOUCHING_SIZES)) steering_report(steering, REPORT_OBSTACLE);
 }
 

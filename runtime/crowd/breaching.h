@@ -5,7 +5,7 @@
 
 #include "crowd/steering.h"
 
-/// Whether the body's order would take it through obstacles. Strolls, flights and escorts go round.
+/// Whether the body's order would take it through obstacles. Strolls, escapes and escorts go round.
 bool breaching_is_allowed(const crowd *crowd, const body *body);
 
 /// Cuts a path for the body short. `obstacle` gets the id of the one at its end, or 0 if it is not cut. False

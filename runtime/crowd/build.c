@@ -98,14 +98,14 @@ static skulk_status make_build(build_shelf *shelf, const body_traits *traits, co
 
 skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const nav_price *prices,
                            uint32_t price_count, body_build **out, skulk_error *error) {
-    if (!census_add(shelf->memory, &shelf->census, traits->radius)) return error_no_memory(error);
+    if (!radius_counts_add(shelf->memory, &shelf->radii, traits->radius)) return error_no_memory(error);
 
     uint32_t place = shelf_place(shelf, traits, price_count);
     body_build *build = shelf->recent[place];
     if (!build || !build_is_alike(build, traits, prices, price_count)) {
         skulk_status status = make_build(shelf, traits, prices, price_count, &build, error);
         if (status != SKULK_OK) {
-            census_remove(&shelf->census, traits->radius);
+            radius_counts_remove(&shelf->radii, traits->radius);
             return status;
         }
         build->shelf_place = place;
@@ -119,7 +119,7 @@ skulk_status build_acquire(build_shelf *shelf, const body_traits *traits, const 
 
 void build_release(build_shelf *shelf, body_build *build) {
     if (!build) return;
-    census_remove(&shelf->census, build->traits.radius);
+    radius_counts_remove(&shelf->radii, build->traits.radius);
     if (--build->users > 0) return;
 
     if (shelf->recent[build->shelf_place] == build) shelf->recent[build->shelf_place] = NULL;
@@ -132,5 +132,5 @@ void build_release(build_shelf *shelf, body_build *build) {
 void build_shelf_free(build_shelf *shelf) {
     memory_free(shelf->memory, shelf->spare);
     shelf->spare = NULL;
-    census_free(shelf->memory, &shelf->census);
+    radius_counts_free(shelf->memory, &shelf->radii);
 }

@@ -3,15 +3,15 @@
 #ifndef SKULK_CROWD_BUILD_H
 #define SKULK_CROWD_BUILD_H
 
-#include "crowd/census.h"
 #include "crowd/crowd.h"
+#include "crowd/radius_counts.h"
 #include "mesh/disc.h"
 
 typedef struct body_build {
     double radius, speed, acceleration; ///< The traits, within bounds that keep the sums finite.
-    double size;                        ///< The length that tolerances are counted in. Never 0.
-    double headroom;                    ///< Heights that differ by more are on different floors.
-    double swarm_range;                 ///< 0 if it does not swarm.
+    double size;        ///< What every "size" in the crowd is: its radius, if it has one. Never 0.
+    double headroom;    ///< Heights that differ by more are on different floors.
+    double swarm_range; ///< 0 if it does not swarm.
     float priority;
     disc disc;      ///< Its shape on `mesh`, with its prices.
     nav *nav;       ///< The crowd's, or its airspace.
@@ -28,8 +28,8 @@ typedef struct build_shelf {
     const skulk_allocator *memory;
     nav *nav;
     body_build *recent[64];
-    body_build *spare;    ///< Kept so that a trait that changes in every step allocates nothing.
-    radius_census census; ///< Of the builds' users.
+    body_build *spare;   ///< Kept so that a trait that changes in every step allocates nothing.
+    radius_counts radii; ///< Of the builds' users.
 } build_shelf;
 
 /// Gives a build with these traits and a copy of these prices. Release it when done. Fails if memory runs

@@ -6,8 +6,7 @@
 
 typedef struct collision {
     bool is_stopped;
-    uint32_t
-        body; ///< The one that stops it; NONE if nothing does, or if a wall, a pit or a barred area does.
+    uint32_t body;   ///< The one that stops it; NONE if no body does.
     double distance; ///< How far it gets, seen from above.
     nav_spot spot;   ///< Where that is.
 } collision;

@@ -26,10 +26,10 @@ static const double MOUTH_ROOM = 0.2;
 /// How far a follower believes the one in front that it will go on, and that it will back.
 static const double TRUST = 0.85;
 static const double HEED = 0.75;
-/// A follower backs at no more than this share of its speed, and RETREAT_GROWTH more for each second that it
+/// A follower backs at no more than this share of its speed, and BACKING_GROWTH more for each second that it
 /// has been stuck; unless the one in front is making way.
-static const double RETREAT = 0.1;
-static const double RETREAT_GROWTH = 0.025;
+static const double BACKING = 0.1;
+static const double BACKING_GROWTH = 0.025;
 /// How hard a body steps off the line of one that it makes way for, and away from a wall in a crush.
 static const double SIDESTEP = 0.7;
 static const double WALL_SHYNESS = 0.3;
@@ -51,9 +51,10 @@ static const double RING_SHARE = 0.99;
 
 /// All that the contacts ask of a body's velocity.
 typedef struct bounds {
-    half_plane
-        yielding[MOST_WALLS + 2 + MOST_CONTACTS];   ///< On its intent: walls, and those that it gives way to.
-    half_plane braking[MOST_WALLS + MOST_CONTACTS]; ///< On its choice: in time for everything.
+    /// On its intent: walls, the two sides of a ring, and those that it gives way to.
+    half_plane yielding[MOST_WALLS + 2 + MOST_CONTACTS];
+    /// On the velocity that it chooses, which must brake in time for every wall and body.
+    half_plane braking[MOST_WALLS + MOST_CONTACTS];
     uint32_t yielding_count, braking_count;
     vec2 apart;    ///< The velocity that takes it out of overlaps.
     vec2 sidestep; ///< The velocity that takes it off the line of those that it makes way for.
@@ -157,7 +158,7 @@ static void part(steering *steering, const contact *contact, bounds *bounds, enc
         double speed = steering->build->speed;
         double parting = lesser(-contact->gap / PARTING_SECONDS + LEAST_PARTING * speed, speed);
         bounds->apart = vec2_along(bounds->apart, contact->normal, -parting);
-        if (other->flags & DRIVEN) right_of_way_note_retreat(contact, encounters);
+        if (other->flags & DRIVEN) right_of_way_note_backing(contact, encounters);
     }
 
     encounters->depth = greater(encounters->depth, -contact->gap / contact->radii);
@@ -198,7 +199,7 @@ static double yielding_speed(const steering *steering, const contact *contact, r
 
     double most = theirs + (contact->gap - room - fabs(theirs) * steering->dt / 2) * (1 / YIELD_SECONDS);
     if (relation == YIELDS || other->flags & MAKING_WAY || is_at_mouth) return most;
-    return greater(most, -(RETREAT + RETREAT_GROWTH * stuck_time_of(steering->body)) * speed);
+    return greater(most, -(BACKING + BACKING_GROWTH * stuck_time_of(steering->body)) * speed);
 }
 
 /// Keeps the body's intent clear of one that has the right of way, and steps off its line if it comes on.
@@ -209,7 +210,7 @@ static void give_way(const steering *steering, const contact *contact, relation 
 
     vec2 line = vec2_unpack(contact->other->intent);
     if (most >= 0 || relation == FOLLOWS || vec2_dot(line, contact->normal) >= 0) return;
-    right_of_way_note_retreat(contact, encounters);
+    right_of_way_note_backing(contact, encounters);
 
     line = vec2_unit_or(line, line);
     double side = vec2_cross(line, contact->normal) > ON_THE_LINE ? -1 : 1;

@@ -23,7 +23,7 @@ skulk_status crowd_create(const skulk_allocator *memory, nav *nav, skulk_jobs jo
     crowd->random.state = random_mix(seed);
     grid_init(&crowd->grid, crowd_level_width(crowd));
     crowd->routes.unused = NONE;
-    crowd->flight.slot = NONE;
+    crowd->escape.slot = NONE;
 
     skulk_status status = planner_create(memory, nav, routing_service(crowd), &crowd->planner, error);
     if (status != SKULK_OK) {

@@ -1,3 +1,4 @@
+// Lists the nearest bodies that stand round a stuck one, as discs for its next search.
 #include "crowd/detour.h"
 
 /// Bodies within this many sizes of where it was stopped are kept clear of.

@@ -39,8 +39,7 @@ void following_spread(steering *steering, const view *view);
 typedef struct gap {
     vec2 across; ///< A unit vector.
     double width;
-    double turn; ///< How sharply the body has to turn to get through: 0 if not at all, and 1 from a right
-                 ///< angle on.
+    double turn; ///< How sharply the body has to turn: 0 if not at all, and 1 from a right angle on.
 } gap;
 
 /// The gap at the corner ahead, as far as the body would ever swing wide of it.

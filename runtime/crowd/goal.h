@@ -7,7 +7,7 @@
 /// Whether the order's target has been removed or retired.
 bool goal_is_gone(const crowd *crowd, const body *body);
 
-/// Where the order's goal, or a flight's threat, is now.
+/// Where the order's goal, or an escape's threat, is now.
 vec3 goal_point(const crowd *crowd, const body *body);
 
 /// How near to its goal the order takes the body.

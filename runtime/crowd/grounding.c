@@ -1,3 +1,4 @@
+// Notices that a body has no floor under it, and reports that.
 #include "crowd/grounding.h"
 
 #include "crowd/footing.h"

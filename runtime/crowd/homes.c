@@ -1,11 +1,12 @@
+// Keeps the list of owned obstacles, and finds the one that a body stands in.
 #include "crowd/homes.h"
 
 #include "crowd/state.h"
 #include "mesh/obstacle_outline.h"
 #include "nav/planning.h"
 
-/// A door lies this many lattice units outside its obstacle, so that rounding leaves it on the floor.
-static const double DOOR_MARGIN = 16;
+/// A chaser aims this many lattice units outside an obstacle, so that rounding leaves it on the floor.
+static const double SIDE_MARGIN = 16;
 
 /// The index of the first home whose owner's slot is at least `owner`; or the count.
 static uint32_t first_of(const home_array *homes, uint32_t owner) {
@@ -67,7 +68,7 @@ const obstacle *homes_find(const crowd *crowd, uint32_t owner, vec3 at) {
     return NULL;
 }
 
-bool homes_find_door(const crowd *crowd, uint32_t owner, vec2 from, vec2 *door) {
+bool homes_find_side(const crowd *crowd, uint32_t owner, vec2 from, vec2 *side) {
     const presence *presence = &crowd->now[owner];
     const obstacle *obstacle =
         crowd->homes.count > 0 ? homes_find(crowd, owner, presence_point(presence)) : NULL;
@@ -75,10 +76,10 @@ bool homes_find_door(const crowd *crowd, uint32_t owner, vec2 from, vec2 *door) 
 
     const lattice *lattice = lattice_of(crowd);
     vec2 chaser = to_lattice(lattice, from);
-    vec2 side = obstacle_nearest_point(obstacle, chaser);
-    vec2 outside = vec2_along(side, vec2_unit_or(vec2_sub(chaser, side), (vec2){0, 0}), DOOR_MARGIN);
-    *door = from_lattice(lattice, nearest_point(outside));
+    vec2 rim = obstacle_nearest_point(obstacle, chaser);
+    vec2 outside = vec2_along(rim, vec2_unit_or(vec2_sub(chaser, rim), (vec2){0, 0}), SIDE_MARGIN);
+    *side = from_lattice(lattice, nearest_point(outside));
 
     // The owner's own body may reach further out than the obstacle does.
-    return vec2_distance(from, *door) < vec2_distance(from, presence->at) - presence->radius;
+    return vec2_distance(from, *side) < vec2_distance(from, presence->at) - presence->radius;
 }

@@ -25,7 +25,7 @@ void homes_forget_owner(crowd *crowd, uint32_t owner);
 const obstacle *homes_find(const crowd *crowd, uint32_t owner, vec3 at);
 
 /// Whether the owner stands so deep in an obstacle of its own that a chaser at `from` comes to that first. If
-/// so, `door` gets the nearest point of its side.
-bool homes_find_door(const crowd *crowd, uint32_t owner, vec2 from, vec2 *door);
+/// so, `side` gets the nearest point of its outline.
+bool homes_find_side(const crowd *crowd, uint32_t owner, vec2 from, vec2 *side);
 
 #endif

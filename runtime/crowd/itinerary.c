@@ -1,3 +1,4 @@
+// Stores itineraries as linked chunks in a pool.
 #include "crowd/itinerary.h"
 
 static itinerary_chunk *chunk_named(const itinerary_pool *pool, uint32_t name) {

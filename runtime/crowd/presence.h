@@ -15,14 +15,13 @@ enum presence_flag {
     WALKING = 1 << 4,    ///< It would rather be somewhere else.
     NEAR_GOAL = 1 << 5,  ///< It is near enough to its goal to look for a free place there.
     MAKING_WAY = 1 << 6, ///< It is stepping aside, and has borrowed the rank of the one that it does so for.
-    SHUFFLING =
-        1 << 7, ///< It is wedging itself into the ring round a target, or moving along for one that is.
-    DISPLACED = 1 << 8, ///< It has made room, and is not yet back in its place.
-    INSISTING = 1 << 9, ///< It has been stuck for so long that it no longer lets those beside it go first.
-    WAITING = 1 << 10,  ///< It stands only until its turn comes, or another has passed.
-    QUEUEING = 1 << 11, ///< It waits for its turn at a lane, or is on its way to do so.
-    ADMITTED = 1 << 12, ///< Its turn at a lane has come, and it is on its way to the mouth.
-    FLYING = 1 << 13,   ///< It meets only others who fly.
+    SHUFFLING = 1 << 7,  ///< It wedges itself into the ring round a target, or moves along for one that does.
+    DISPLACED = 1 << 8,  ///< It has made room, and is not yet back in its place.
+    INSISTING = 1 << 9,  ///< It has been stuck for so long that it no longer lets those beside it go first.
+    WAITING = 1 << 10,   ///< It stands only until its turn comes, or another has passed.
+    QUEUEING = 1 << 11,  ///< It waits for its turn at a lane, or is on its way to do so.
+    ADMITTED = 1 << 12,  ///< Its turn at a lane has come, and it is on its way to the mouth.
+    FLYING = 1 << 13,    ///< It meets only others who fly.
     PRESENCE_FLAGS = (1 << 14) - 1
 };
 

@@ -5,8 +5,8 @@
 
 enum { MOST_NODES = 224, CELL_SLOTS = 512, MOST_OCCUPANTS = 24, NO_NODE = UINT16_MAX };
 
-/// The lattice's spacing, in radii of the searcher; or, if that is more, as a share of the widest claim's
-/// reach.
+/// The lattice's spacing, in radii of the searcher; or, if that is more, as a share of the widest
+/// reservation's reach.
 static const double SPACING_RADII = 1.3;
 static const double SPACING_SHARE = 0.45;
 /// The angle, in radians, by which each attempt turns the lattice.
@@ -45,9 +45,10 @@ static double distance_to_leg(vec3 from, vec3 to, vec3 point) {
     return vec2_distance(nearest_on_segment(plan(from), plan(to), plan(point)), plan(point));
 }
 
-const claimed_leg *claims_find(const claims *claims, vec3 point, double share) {
-    for (const claimed_leg *leg = claims->legs; leg < claims->legs + claims->count; leg++) {
-        double slack = claims->height_slack + leg->reach;
+const reserved_leg *reservations_find(const reservations *reservations, vec3 point, double share) {
+    for (const reserved_leg *leg = reservations->legs; leg < reservations->legs + reservations->count;
+         leg++) {
+        double slack = reservations->height_slack + leg->reach;
         bool is_level = point.z >= lesser(leg->from.z, leg->to.z) - slack &&
                         point.z <= greater(leg->from.z, leg->to.z) + slack;
         if (is_level && distance_to_leg(leg->from, leg->to, point) < share * leg->reach) return leg;
@@ -239,29 +240,30 @@ static void write_path(const search *search, const body *body, uint16_t last, re
     for (uint32_t i = 0; i < count; i++) out->corners[i] = corners[count - 1 - i];
 }
 
-/// The point of the claimed ways that is nearest to where the way to a node last leaves them.
+/// The point of the reserved ways that is nearest to where the way to a node last leaves them.
 static vec3 find_junction(const search *search, uint16_t last) {
-    const claims *claims = &search->query->claims;
+    const reservations *reservations = &search->query->reservations;
     for (uint16_t index = last; index != NO_NODE; index = search->nodes[index].parent) {
         vec3 at = search->nodes[index].spot.at;
-        const claimed_leg *leg = claims_find(claims, at, 1);
+        const reserved_leg *leg = reservations_find(reservations, at, 1);
         if (!leg) continue;
         vec2 nearest = nearest_on_segment(plan(leg->from), plan(leg->to), plan(at));
         return (vec3){nearest.x, nearest.y, at.z};
     }
 
     // The body is in nobody's way, but touches the leader. It waits until that has moved on.
-    return claims->count > 0 ? claims->legs[0].from : search->body->spot.at;
+    return reservations->count > 0 ? reservations->legs[0].from : search->body->spot.at;
 }
 
 double refuge_find(crowd *crowd, const refuge_query *query, refuge_path *out) {
     double reach = 0;
-    for (uint32_t i = 0; i < query->claims.count; i++) reach = greater(reach, query->claims.legs[i].reach);
+    for (uint32_t i = 0; i < query->reservations.count; i++)
+        reach = greater(reach, query->reservations.legs[i].reach);
     search search;
     start_search(&search, crowd, query, query->slot, reach);
 
     uint16_t last = close_cheapest(&search);
-    while (last != NO_NODE && claims_find(&query->claims, search.nodes[last].spot.at, 1)) {
+    while (last != NO_NODE && reservations_find(&query->reservations, search.nodes[last].spot.at, 1)) {
         if (!search.is_full) expand(&search, last);
         last = close_cheapest(&search);
     }
@@ -330,7 +332,7 @@ static uint16_t find_other_branch(const search *search, uint16_t last, double re
         if (squared_distance(abreast, plan(node->spot.at)) < reach * reach) continue;
 
         bool is_branch = are_in_two_branches(search, index, last, reach, fork);
-        if (is_branch && !claims_find(&search->query->claims, node->spot.at, 1)) return index;
+        if (is_branch && !reservations_find(&search->query->reservations, node->spot.at, 1)) return index;
     }
     return NO_NODE;
 }
@@ -352,7 +354,7 @@ bool refuge_find_fork(crowd *crowd, const refuge_query *query, uint32_t cornered
     uint16_t branch = NO_NODE;
     uint16_t fork = 0;
     while (branch == NO_NODE && (last = close_cheapest(&search)) != NO_NODE) {
-        if (!claims_find(&query->claims, search.nodes[last].spot.at, 1))
+        if (!reservations_find(&query->reservations, search.nodes[last].spot.at, 1))
             branch = find_other_branch(&search, last, reach, &fork);
         if (branch == NO_NODE && !search.is_full) expand(&search, last);
     }

@@ -6,33 +6,33 @@
 
 #include "crowd/state.h"
 
-enum { MOST_CLAIMED_LEGS = 64, MOST_BARRIERS = 12 };
+enum { MOST_RESERVED_LEGS = 64, MOST_BARRIERS = 12 };
 
 /// A line that another body is going to walk.
-typedef struct claimed_leg {
+typedef struct reserved_leg {
     vec3 from, to;
     double reach; ///< How far from it the searcher's centre must be.
-} claimed_leg;
+} reserved_leg;
 
 /// The ways that a body has to leave clear.
-typedef struct claims {
-    claimed_leg legs[MOST_CLAIMED_LEGS];
+typedef struct reservations {
+    reserved_leg legs[MOST_RESERVED_LEGS];
     uint32_t count;
-    double height_slack; ///< A leg claims nothing that is further above or below it.
-} claims;
+    double height_slack; ///< A leg reserves nothing that is further above or below it.
+} reservations;
 
 typedef struct refuge_query {
     uint32_t slot;   ///< Of the body that searches.
     uint32_t leader; ///< Those who yield to this one make room if they can.
-    claims claims;
+    reservations reservations;
     /// The bodies that it cannot get past, besides those that are fixed or cornered.
     uint32_t barriers[MOST_BARRIERS];
     uint32_t barrier_count;
     uint32_t attempt; ///< Each turns the lattice by another angle.
 } refuge_query;
 
-/// The first of the claimed legs that a point is in the way of, or NULL. Each reach is scaled by `share`.
-const claimed_leg *claims_find(const claims *claims, vec3 point, double share);
+/// The first of the reserved legs that a point is in the way of, or NULL. Each reach is scaled by `share`.
+const reserved_leg *reservations_find(const reservations *reservations, vec3 point, double share);
 
 /// Finds the nearest refuge, and charges the crowd for the search. Returns the cost of getting there, which
 /// is about a length; or infinity, if the body is cornered.

@@ -1,3 +1,4 @@
+// Finds the bodies that stand on a piece, and moves them with it.
 #include "crowd/riding.h"
 
 #include "crowd/footing.h"
@@ -9,7 +10,7 @@ bool crowd_list_riders(const crowd *crowd, uint64_t edit, index_array *out) {
         if (!crowd_has(crowd, slot)) continue;
 
         const body *body = &crowd->bodies[slot];
-        bool is_on_foot = !is_driven(body) && !body->build->traits.flying;
+        bool is_on_foot = !is_driven(body) && !is_flying(body);
         if (!is_on_foot || body->crossing.state == CROSSING_WALKED) continue;
         if (nav_edit_under(crowd->nav, body->spot) == edit && !array_push(crowd->memory, out, slot))
             return false;

@@ -166,7 +166,7 @@ void right_of_way_note_walker(const steering *steering, const contact *contact, 
         encounters->file_seniority = (float)greater(encounters->file_seniority, other->rank.seniority);
 }
 
-void right_of_way_note_retreat(const contact *contact, encounters *encounters) {
+void right_of_way_note_backing(const contact *contact, encounters *encounters) {
     const presence *other = contact->other;
     if (other->hops >= (contact->alignment > SAME_WAY ? STREAM_HOPS : MOST_HOPS)) return;
     if (!encounters->pressed_by || rank_is_above(other->rank, encounters->pressed_by->rank))

@@ -69,7 +69,7 @@ void right_of_way_note_walker(const steering *steering, const contact *contact, 
                               encounters *encounters);
 
 /// Notes that the body must back away from this contact.
-void right_of_way_note_retreat(const contact *contact, encounters *encounters);
+void right_of_way_note_backing(const contact *contact, encounters *encounters);
 
 /// Brings the body's rank up to date, and shows it.
 void right_of_way_update(steering *steering, const encounters *encounters);

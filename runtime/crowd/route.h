@@ -72,6 +72,9 @@ uint32_t route_link(const route *route);
 /// Whether a link starts at any corner ahead.
 bool route_has_link(const route *route);
 
+/// Whether the end of the whole path is the corner ahead.
+static inline bool route_is_on_last_leg(const route *route) { return route->left == 0 && !route->is_part; }
+
 static inline vec2 route_point(const route *route, vec2f offset) {
     return vec2_add(plan(route->end), vec2_unpack(offset));
 }

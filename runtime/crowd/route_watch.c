@@ -1,3 +1,4 @@
+// Tests each body's path against a change of the level.
 #include "crowd/route_watch.h"
 
 #include "crowd/breaching.h"

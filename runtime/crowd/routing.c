@@ -29,7 +29,7 @@ static void cancel(crowd *crowd, uint32_t slot) {
     routing *routing = &crowd->bodies[slot].routing;
     routing->is_wanted = routing->wants_detour = false;
     planner_cancel(crowd->planner, slot);
-    if (crowd->flight.slot == slot) crowd->flight.slot = NONE;
+    if (crowd->escape.slot == slot) crowd->escape.slot = NONE;
 }
 
 void routing_start_move(crowd *crowd, uint32_t slot) {
@@ -137,7 +137,7 @@ static bool cut_route(crowd *crowd, body *body, const plan_query *query, const p
     const nav_corner *corners = answer->path.corners.items + first;
     uint32_t count = answer->path.corners.count - first;
 
-    // A flight's goal is forgotten, so its path could not be found again.
+    // An escape's goal is forgotten, so its path could not be found again.
     bool keeps_rest = answer->quality != PLAN_UNOBSTRUCTED || body->order.kind == ORDER_FLEE;
     if (keeps_rest && !itinerary_reserve(crowd->memory, &crowd->itineraries, count)) return false;
 
@@ -187,13 +187,13 @@ static skulk_status take_path(crowd *crowd, uint32_t slot, const plan_query *que
     routing->is_priced = fabs(path->cost - path->length) > PRICED_SHARE * path->length;
     routing->avoids_queue = query->disc_count > 0 &&
                             (routing->avoids_queue || congestion_find_ahead(crowd, body) != old_bottleneck);
-    set_planned_goal(body, flees ? crowd->flight.threat : plan(query->to));
+    set_planned_goal(body, flees ? crowd->escape.threat : plan(query->to));
 
     body_take_route(body, is_first, starts_over);
     if (body->spot.at.x != query->from.x || body->spot.at.y != query->from.y)
         following_note_bump(&body->following);
 
-    // A flight's goal is only a guess, so the shortest way there is not worth a search.
+    // An escape's goal is only a guess, so the shortest way there is not worth a search.
     if (answer->quality == PLAN_PROVISIONAL && !flees)
         planner_ask(crowd->planner, slot,
                     answer->is_unfinished && !answer->is_well_guided ? NEED_ENDING : NEED_SHORTEST);
@@ -210,9 +210,9 @@ static vec3 choose_goal(crowd *crowd, uint32_t slot, plan_query *query) {
     vec3 goal = goal_point(crowd, body);
     if (body->order.kind != ORDER_FLEE) return goal;
 
-    if (crowd->flight.slot != slot) flight_start(&crowd->flight, slot, body, plan(goal));
-    query->effort = crowd->flight.stage == FLIGHT_WEIGHING ? PLAN_GLANCE : PLAN_QUICK;
-    return flight_next_goal(&crowd->flight, body);
+    if (crowd->escape.slot != slot) escape_start(&crowd->escape, slot, body, plan(goal));
+    query->effort = crowd->escape.stage == ESCAPE_WEIGHING ? PLAN_GLANCE : PLAN_QUICK;
+    return escape_next_goal(&crowd->escape, body);
 }
 
 /// Gives up on a body's turn. One that is crossing a link asks again when it lands.
@@ -220,7 +220,7 @@ static void pass_over(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     if (is_on_link(body)) routing_outdate(body);
     body->routing.is_wanted = planner_is_renewing(crowd->planner, slot);
-    if (crowd->flight.slot == slot) crowd->flight.slot = NONE;
+    if (crowd->escape.slot == slot) crowd->escape.slot = NONE;
 }
 
 static bool can_take_route(const crowd *crowd, const body *body) {
@@ -295,9 +295,9 @@ static skulk_status deliver(void *user, uint32_t slot, const plan_query *query, 
     }
 
     if (body->order.kind == ORDER_FLEE) {
-        *asks_again = crowd->flight.slot != slot || !flight_weigh(&crowd->flight, body, path);
+        *asks_again = crowd->escape.slot != slot || !escape_weigh(&crowd->escape, body, path);
         if (*asks_again) return SKULK_OK;
-        crowd->flight.slot = NONE;
+        crowd->escape.slot = NONE;
     } else if (body->order.kind == ORDER_WANDER && !routing->has_chosen_point) {
         // The stroll may end in an area that is barred to this body, and then it stops short of that.
         body->order.point = path->corners.items[path->corners.count - 1].at;
@@ -315,7 +315,7 @@ static void notice(void *crowd, uint32_t slot, const nav_change *change) {
 
 static bool is_common_radius(void *user, double radius) {
     const crowd *crowd = user;
-    return census_is_common(&crowd->shelf.census, radius);
+    return radius_counts_is_common(&crowd->shelf.radii, radius);
 }
 
 static bool have_same_goal(void *user, uint32_t slot, uint32_t other_slot) {

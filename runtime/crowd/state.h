@@ -5,7 +5,7 @@
 #include "base/bits.h"
 #include "crowd/body.h"
 #include "crowd/bottleneck.h"
-#include "crowd/flight.h"
+#include "crowd/escape.h"
 #include "crowd/grid.h"
 #include "crowd/homes.h"
 #include "crowd/lanes.h"
@@ -85,7 +85,7 @@ struct crowd {
     breach_array breaches; ///< Scratch for breaching.c.
     route_pool routes;
     itinerary_pool itineraries;
-    flight flight;
+    escape escape;
     random_stream random; ///< For those who wander.
 
     double time;

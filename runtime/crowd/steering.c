@@ -14,13 +14,13 @@
 #include "crowd/formation.h"
 #include "crowd/goal.h"
 #include "crowd/motion.h"
-#include "crowd/moves.h"
 #include "crowd/progress.h"
 #include "crowd/queueing.h"
 #include "crowd/rest.h"
 #include "crowd/right_of_way.h"
 #include "crowd/schedule.h"
 #include "crowd/swarm.h"
+#include "crowd/travel.h"
 #include "crowd/yielding.h"
 
 /// What decides where a body goes. Each comes before those below it.
@@ -38,7 +38,7 @@ static preference prefer(steering *steering) {
     switch (activity_of(steering)) {
     case YIELDING: return yielding_prefer(steering);
     case WAITING_IN_LINE: return queueing_prefer(steering);
-    case TRAVELLING: return moves_prefer(steering);
+    case TRAVELLING: return travel_prefer(steering);
     default: return STAND_STILL;
     }
 }
@@ -46,7 +46,7 @@ static preference prefer(steering *steering) {
 static preference review_travel(steering *steering, look look, const view *view) {
     if (!is_driven(steering->body) && steering->body->arrival.state != ARRIVAL_SETTLED)
         motion_measure_room(steering);
-    moves_review(steering);
+    travel_review(steering);
     if (look.is_far) {
         following_spread(steering, view);
         queueing_look_ahead(steering, view);

@@ -1,3 +1,4 @@
+// Tries a few random strolls, and takes the first that is long enough.
 #include "crowd/wander.h"
 
 enum { MOST_TRIES = 8 };

@@ -8,10 +8,11 @@
 #include "crowd/refuge.h"
 #include "crowd/rest.h"
 #include "crowd/routing.h"
+#include "crowd/schedule.h"
 
-/// A refuge leaves this share of the smaller radius to spare beside a claimed way.
+/// A refuge leaves this share of the smaller radius to spare beside a reserved way.
 static const double SPARE_ROOM = 0.15;
-/// One that waits is in the way again if it is within this share of a claim's reach.
+/// One that waits is in the way again if it is within this share of a reservation's reach.
 static const double IN_THE_WAY = 0.85;
 /// A body has reached a corner of its retreat within this many sizes, and its refuge within the second
 /// number.
@@ -90,8 +91,9 @@ void yielding_review(steering *steering) {
 
 // What a body has to leave clear.
 
-static void claim_leg(claims *claims, vec3 from, vec3 to, double reach) {
-    if (claims->count < MOST_CLAIMED_LEGS) claims->legs[claims->count++] = (claimed_leg){from, to, reach};
+static void reserve_leg(reservations *reservations, vec3 from, vec3 to, double reach) {
+    if (reservations->count < MOST_RESERVED_LEGS)
+        reservations->legs[reservations->count++] = (reserved_leg){from, to, reach};
 }
 
 static double reach_between(const body *one, const body *other) {
@@ -99,20 +101,22 @@ static double reach_between(const body *one, const body *other) {
     return radius + other->build->radius + SPARE_ROOM * lesser(radius, other->build->radius);
 }
 
-static void claim_route(const crowd *crowd, const body *yielder, const body *walker, claims *claims) {
+static void reserve_route(const crowd *crowd, const body *yielder, const body *walker,
+                          reservations *reservations) {
     way way;
     following_way_ahead(crowd, walker, &way);
     double reach = reach_between(yielder, walker);
     for (uint32_t i = way.count > 1; i < way.count; i++)
-        claim_leg(claims, way.points[i > 0 ? i - 1 : 0], way.points[i], reach);
+        reserve_leg(reservations, way.points[i > 0 ? i - 1 : 0], way.points[i], reach);
 }
 
-static void claim_retreat(const body *yielder, const body *other, const retreat *retreat, claims *claims) {
+static void reserve_retreat(const body *yielder, const body *other, const retreat *retreat,
+                            reservations *reservations) {
     double reach = reach_between(yielder, other);
     vec3 from = other->spot.at;
-    if (retreat->path.count == 0) claim_leg(claims, from, from, reach);
+    if (retreat->path.count == 0) reserve_leg(reservations, from, from, reach);
     for (uint32_t left = retreat->path.count; left-- > 0; from = retreat->path.corners[left])
-        claim_leg(claims, from, retreat->path.corners[left], reach);
+        reserve_leg(reservations, from, retreat->path.corners[left], reach);
 }
 
 static uint32_t leader_of(const crowd *crowd, uint32_t slot) {
@@ -120,7 +124,7 @@ static uint32_t leader_of(const crowd *crowd, uint32_t slot) {
     return retreat ? retreat->leader : slot;
 }
 
-/// Claims the ways of the pusher, of its pusher, and so on up to the leader. The body can get past none of
+/// Reserves the ways of the pusher, of its pusher, and so on up to the leader. The body can get past none of
 /// them.
 static void make_query(const crowd *crowd, uint32_t slot, uint32_t leader, uint32_t pusher,
                        refuge_query *query) {
@@ -129,28 +133,28 @@ static void make_query(const crowd *crowd, uint32_t slot, uint32_t leader, uint3
     query->slot = slot;
     query->leader = leader;
     query->attempt = own ? own->searches : 0;
-    query->barrier_count = query->claims.count = 0;
-    query->claims.height_slack = yielder->build->mesh->level->stacked ? yielder->build->headroom : VAST;
+    query->barrier_count = query->reservations.count = 0;
+    query->reservations.height_slack = yielder->build->mesh->level->stacked ? yielder->build->headroom : VAST;
 
     const body *leading = &crowd->bodies[leader];
     if (slot != leader) {
         const retreat *backing = retreat_of(crowd, leading);
-        if (backing) claim_retreat(yielder, leading, backing, &query->claims);
-        claim_route(crowd, yielder, leading, &query->claims);
+        if (backing) reserve_retreat(yielder, leading, backing, &query->reservations);
+        reserve_route(crowd, yielder, leading, &query->reservations);
         query->barriers[query->barrier_count++] = leader;
     }
 
     while (pusher != leader && pusher != slot && query->barrier_count < MOST_PUSHERS) {
         const retreat *retreat = retreat_of(crowd, &crowd->bodies[pusher]);
         if (!retreat || retreat->leader != leader) return;
-        claim_retreat(yielder, &crowd->bodies[pusher], retreat, &query->claims);
+        reserve_retreat(yielder, &crowd->bodies[pusher], retreat, &query->reservations);
         query->barriers[query->barrier_count++] = pusher;
         pusher = retreat->pusher;
     }
 }
 
 /// Keeps the body from choosing a refuge that another is on its way to.
-static void claim_refuges(const crowd *crowd, refuge_query *query) {
+static void reserve_refuges(const crowd *crowd, refuge_query *query) {
     const body *yielder = &crowd->bodies[query->slot];
     for (const retreat *other = crowd->retreats.items; other < crowd->retreats.items + crowd->retreats.count;
          other++) {
@@ -160,7 +164,8 @@ static void claim_refuges(const crowd *crowd, refuge_query *query) {
         // One that this body pushes will go further in, if it is asked to.
         if (other->pusher == query->slot || other->path.count == 0) continue;
         vec3 refuge = other->path.corners[0];
-        claim_leg(&query->claims, refuge, refuge, reach_between(yielder, &crowd->bodies[other->body]));
+        reserve_leg(&query->reservations, refuge, refuge,
+                    reach_between(yielder, &crowd->bodies[other->body]));
     }
 }
 
@@ -172,7 +177,7 @@ double yielding_plan(crowd *crowd, uint32_t slot, uint32_t pusher, refuge_path *
 
     refuge_query query;
     make_query(crowd, slot, leader_of(crowd, pusher), pusher, &query);
-    claim_refuges(crowd, &query);
+    reserve_refuges(crowd, &query);
 
     // One that is stuck tries a way that misses whoever has stopped it.
     const retreat *own = retreat_of(crowd, body);
@@ -202,7 +207,7 @@ static void begin(crowd *crowd, uint32_t slot, uint32_t leader, uint32_t pusher,
     crowd_wake(crowd, slot);
     queueing_leave(&body->queueing);
     avoidance_reset(&body->avoidance);
-    body->schedule.must_look = true;
+    schedule_look_now(&body->schedule);
     if (!has_order(body)) rest_leave_home(body);
     if (has_order(body) && is_new) progress_note_setback(&body->progress);
 }
@@ -263,7 +268,7 @@ void yielding_release(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     if (!body->yielding.retreat) return;
     retreat_remove(crowd, slot);
-    body->schedule.must_look = true;
+    schedule_look_now(&body->schedule);
     if (!has_order(body)) return;
 
     ticket_renew(crowd, body, false);
@@ -308,9 +313,10 @@ static uint32_t find_follower(const crowd *crowd, const retreat *retreat) {
         if (is_flying(other) != is_flying(yielder)) continue;
         if (!can_lead(crowd, found[i]) || other->progress.stuck_time > STUCK_SECONDS) continue;
 
-        claims claims = {.height_slack = yielder->build->headroom};
-        claim_route(crowd, yielder, other, &claims);
-        if (!claims_find(&claims, junction, 1) || claims_find(&claims, yielder->spot.at, IN_THE_WAY))
+        reservations reservations = {.height_slack = yielder->build->headroom};
+        reserve_route(crowd, yielder, other, &reservations);
+        if (!reservations_find(&reservations, junction, 1) ||
+            reservations_find(&reservations, yielder->spot.at, IN_THE_WAY))
             continue;
         nearest = found[i];
         reach = distance;
@@ -332,19 +338,20 @@ static void finish(crowd *crowd, retreat *retreat) {
 }
 
 /// Whether the others have all gone by the junction.
-static bool has_passed(const crowd *crowd, const retreat *retreat, const claims *claims) {
+static bool has_passed(const crowd *crowd, const retreat *retreat, const reservations *reservations) {
     // A leader that has backed out will come this way again, by a route that it does not have yet.
     const body *leader = &crowd->bodies[retreat->leader];
     bool is_coming_back = leader->yielding.retreat || routing_is_awaited(leader);
     if (retreat->leader != retreat->body && is_coming_back) return false;
-    return !claims_find(claims, retreat->path.junction, 1);
+    return !reservations_find(reservations, retreat->path.junction, 1);
 }
 
-static bool needs_new_refuge(const crowd *crowd, const retreat *retreat, const claims *claims) {
+static bool needs_new_refuge(const crowd *crowd, const retreat *retreat, const reservations *reservations) {
     if (retreat->state == RETREAT_MOVING) return retreat->seconds > STUCK_SECONDS;
     if (crowd->bodies[retreat->leader].yielding.retreat) return false;
 
-    bool is_in_way = claims_find(claims, crowd->bodies[retreat->body].spot.at, IN_THE_WAY) != NULL;
+    bool is_in_way =
+        reservations_find(reservations, crowd->bodies[retreat->body].spot.at, IN_THE_WAY) != NULL;
     return is_in_way && (retreat->path.is_partial || retreat->seconds > IN_THE_WAY_SECONDS);
 }
 
@@ -446,10 +453,10 @@ void yielding_serve(crowd *crowd, uint32_t slot) {
     make_query(crowd, slot, retreat->leader, retreat->pusher, &query);
     if (is_backing) {
         serve_swap(crowd, retreat, pushers);
-    } else if (has_passed(crowd, retreat, &query.claims) &&
-               !claims_find(&query.claims, body->spot.at, IN_THE_WAY)) {
+    } else if (has_passed(crowd, retreat, &query.reservations) &&
+               !reservations_find(&query.reservations, body->spot.at, IN_THE_WAY)) {
         finish(crowd, retreat);
-    } else if (crowd->search_credit > 0 && needs_new_refuge(crowd, retreat, &query.claims)) {
+    } else if (crowd->search_credit > 0 && needs_new_refuge(crowd, retreat, &query.reservations)) {
         yielding_make_way(crowd, slot, retreat->pusher);
     }
 }

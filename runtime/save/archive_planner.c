@@ -230,7 +230,7 @@ bool archive_planner(archive *archive, crowd *crowd) {
                   planner->debt <= MOST_PLANNING_DEBT && planner->leisure_debt <= MOST_PLANNING_DEBT);
 
     archive_queues(archive, crowd, &planner->queues);
-    archive_flight(archive, crowd);
+    archive_escape(archive, crowd);
     for (int kind = 0; kind < LANE_KINDS; kind++)
         if (!archive_plan_lane(archive, crowd, &planner->lanes[kind])) return false;
     for (int i = 0; has_trees && i < GOAL_TREES; i++)

@@ -111,19 +111,19 @@ bool archive_body_route(archive *archive, crowd *crowd, body *body) {
            archive_itinerary(archive, crowd, &routing->itinerary);
 }
 
-void archive_flight(archive *archive, crowd *crowd) {
-    flight *flight = &crowd->flight;
-    archive_u32(archive, &flight->slot);
-    if (flight->slot == NONE) return;
+void archive_escape(archive *archive, crowd *crowd) {
+    escape *escape = &crowd->escape;
+    archive_u32(archive, &escape->slot);
+    if (escape->slot == NONE) return;
 
-    archive_u8(archive, &flight->stage);
-    archive_u8(archive, &flight->tried);
-    archive_vec2(archive, &flight->threat);
-    archive_vec2(archive, &flight->away);
-    archive_vec3(archive, &flight->best);
-    archive_cost(archive, &flight->best_score);
+    archive_u8(archive, &escape->stage);
+    archive_u8(archive, &escape->tried);
+    archive_vec2(archive, &escape->threat);
+    archive_vec2(archive, &escape->away);
+    archive_vec3(archive, &escape->best);
+    archive_cost(archive, &escape->best_score);
 
-    bool has_points_left = flight->stage != FLIGHT_WEIGHING || flight->tried < 2 * FLIGHT_RING;
+    bool has_points_left = escape->stage != ESCAPE_WEIGHING || escape->tried < 2 * ESCAPE_RING;
     archive_check(archive,
-                  crowd_has(crowd, flight->slot) && flight->stage < FLIGHT_STAGES && has_points_left);
+                  crowd_has(crowd, escape->slot) && escape->stage < ESCAPE_STAGES && has_points_left);
 }

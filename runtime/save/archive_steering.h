@@ -18,8 +18,8 @@ bool archive_steering(archive *archive, crowd *crowd);
 /// The planner's side of one body.
 bool archive_body_route(archive *archive, crowd *crowd, body *body);
 
-/// The flight whose goal is being chosen, if there is one.
-void archive_flight(archive *archive, crowd *crowd);
+/// The escape whose goal is being chosen, if there is one.
+void archive_escape(archive *archive, crowd *crowd);
 
 // archive_planner.c
 

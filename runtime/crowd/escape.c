@@ -1,4 +1,5 @@
-#include "crowd/flight.h"
+// Scores the paths by which a body could get away, and keeps the best.
+#include "crowd/escape.h"
 
 #include "geometry/lattice.h"
 
@@ -20,26 +21,26 @@ static const double FAILURE = 20;
 static double distance_needed(const body *body) { return lesser(body->order.distance, VAST); }
 
 /// Where the body gets to if it runs straight for the far ring. False if a wall stops it.
-static bool run_straight(const flight *flight, const body *body, vec3 *end) {
+static bool run_straight(const escape *escape, const body *body, vec3 *end) {
     nav_spot spot = body->spot;
-    vec2 goal = vec2_along(flight->threat, flight->away, FAR_RING * distance_needed(body));
+    vec2 goal = vec2_along(escape->threat, escape->away, FAR_RING * distance_needed(body));
     bool is_clear = disc_walk(&body->build->disc, &spot, goal);
     *end = spot.at;
     return is_clear;
 }
 
-void flight_start(flight *flight, uint32_t slot, const body *body, vec2 threat) {
+void escape_start(escape *escape, uint32_t slot, const body *body, vec2 threat) {
     vec2 away = vec2_unit_or(vec2_sub(plan(body->spot.at), threat), vec2_unpack(body->facing.now));
-    *flight = (struct flight){.slot = slot, .threat = threat, .away = away};
-    flight->stage = run_straight(flight, body, &flight->best) ? FLIGHT_STRAIGHT : FLIGHT_WEIGHING;
+    *escape = (struct escape){.slot = slot, .threat = threat, .away = away};
+    escape->stage = run_straight(escape, body, &escape->best) ? ESCAPE_STRAIGHT : ESCAPE_WEIGHING;
 }
 
-vec3 flight_next_goal(const flight *flight, const body *body) {
-    if (flight->stage != FLIGHT_WEIGHING) return flight->best;
+vec3 escape_next_goal(const escape *escape, const body *body) {
+    if (escape->stage != ESCAPE_WEIGHING) return escape->best;
 
-    vec2 direction = vec2_turn(flight->away, vec2_from_angle(2 * PI * flight->tried / FLIGHT_RING));
-    double radius = distance_needed(body) * (flight->tried < FLIGHT_RING ? FAR_RING : NEAR_RING);
-    vec2 goal = vec2_along(flight->threat, direction, radius);
+    vec2 direction = vec2_turn(escape->away, vec2_from_angle(2 * PI * escape->tried / ESCAPE_RING));
+    double radius = distance_needed(body) * (escape->tried < ESCAPE_RING ? FAR_RING : NEAR_RING);
+    vec2 goal = vec2_along(escape->threat, direction, radius);
     return (vec3){goal.x, goal.y, body->spot.at.z};
 }
 
@@ -59,22 +60,22 @@ static double score_of(const nav_path *path, vec2 threat, double needed) {
     return end >= needed ? score : score + FAILURE * far + CAUGHT_PENALTY * (needed - end);
 }
 
-bool flight_weigh(flight *flight, const body *body, const nav_path *path) {
-    if (flight->stage == FLIGHT_CHOSEN || (flight->stage == FLIGHT_STRAIGHT && path->complete)) return true;
-    if (flight->stage == FLIGHT_STRAIGHT) {
-        flight->stage = FLIGHT_WEIGHING;
+bool escape_weigh(escape *escape, const body *body, const nav_path *path) {
+    if (escape->stage == ESCAPE_CHOSEN || (escape->stage == ESCAPE_STRAIGHT && path->complete)) return true;
+    if (escape->stage == ESCAPE_STRAIGHT) {
+        escape->stage = ESCAPE_WEIGHING;
         return false;
     }
 
-    double score = score_of(path, flight->threat, distance_needed(body));
-    if (flight->tried == 0 || score < flight->best_score) {
-        flight->best_score = score;
-        flight->best = path->corners.items[path->corners.count - 1].at;
+    double score = score_of(path, escape->threat, distance_needed(body));
+    if (escape->tried == 0 || score < escape->best_score) {
+        escape->best_score = score;
+        escape->best = path->corners.items[path->corners.count - 1].at;
     }
 
-    flight->tried++;
-    bool gets_away = flight->best_score < FAILURE * FAR_RING * distance_needed(body);
-    if (flight->tried == 2 * FLIGHT_RING || (flight->tried == FLIGHT_RING && gets_away))
-        flight->stage = FLIGHT_CHOSEN;
+    escape->tried++;
+    bool gets_away = escape->best_score < FAILURE * FAR_RING * distance_needed(body);
+    if (escape->tried == 2 * ESCAPE_RING || (escape->tried == ESCAPE_RING && gets_away))
+        escape->stage = ESCAPE_CHOSEN;
     return false;
 }

@@ -1,5 +1,5 @@
 // Turns an order into a preferred velocity: going to a point, closing in on a target, escorting and fleeing.
-#include "crowd/moves.h"
+#include "crowd/travel.h"
 
 #include "crowd/arrival.h"
 #include "crowd/breaching.h"
@@ -58,18 +58,18 @@ static void review_pursuit(steering *steering) {
     if (was_direct || drift > greater(size, DRIFT_SHARE * left)) routing_request(steering);
 }
 
-static void review_flight(steering *steering) {
+static void review_escape(steering *steering) {
     vec3 threat = goal_point(steering->crowd, steering->body);
     double distance = vec2_distance(plan(threat), steering->was->at);
     if (goal_drift(steering, threat) > greater(2 * steering->build->size, distance / 2))
         routing_request(steering);
 }
 
-void moves_review(steering *steering) {
+void travel_review(steering *steering) {
     const body *body = steering->body;
     if (!routing_has_route(body)) return;
     if (is_pursuit(&body->order)) review_pursuit(steering);
-    if (body->order.kind == ORDER_FLEE) review_flight(steering);
+    if (body->order.kind == ORDER_FLEE) review_escape(steering);
     following_review(steering);
     breaching_review(steering);
 }
@@ -248,7 +248,7 @@ static preference prefer_pursuing(steering *steering) {
     return STAND_STILL;
 }
 
-preference moves_prefer(steering *steering) {
+preference travel_prefer(steering *steering) {
     const body *body = steering->body;
     ASSERT(has_order(body) && !is_on_link(body));
 
