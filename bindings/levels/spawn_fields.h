@@ -2,7 +2,7 @@
 #ifndef SKULK_LEVELS_SPAWN_FIELDS_H
 #define SKULK_LEVELS_SPAWN_FIELDS_H
 
-#include "levels/arena.h"
+#include "base/arena.h"
 #include "levels/reader.h"
 
 /// The entries of a table that is being filled.

@@ -5,9 +5,9 @@
 #ifndef SKULK_LEVELS_LDTK_H
 #define SKULK_LEVELS_LDTK_H
 
+#include "base/arena.h"
 #include "base/maths.h"
 #include "base/phrase.h"
-#include "levels/arena.h"
 #include "levels/json_document.h"
 #include "levels/roles.h"
 

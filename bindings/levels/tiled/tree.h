@@ -2,7 +2,7 @@
 #ifndef SKULK_LEVELS_TREE_H
 #define SKULK_LEVELS_TREE_H
 
-#include "levels/arena.h"
+#include "base/arena.h"
 #include "levels/reader.h"
 
 // These limits are listed in docs/limits.md.

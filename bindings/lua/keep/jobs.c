@@ -29,7 +29,7 @@ static int run_job(lua_State *L) {
 }
 
 skulk_status jobs_run(skulk_scripts *scripts, job_function *function, void *context, skulk_error *error) {
-    job job = {{.L = scripts->guard.L, .memory = &scripts->memory}, function, context};
+    job job = {{.L = scripts->guard.L, .arena.memory = &scripts->memory}, function, context};
     skulk_status status = guard_call_with_headroom(&scripts->guard, run_job, &job, error);
     region_free(&job.region);
     return status;

@@ -31,7 +31,7 @@ static int run_census(lua_State *L) {
 
 // take_census(name, text, chunk, value, begun, nested, requirements) gives the census of a file that has run.
 static int native_take_census(lua_State *L) {
-    region region = {.L = L, .memory = &scripts_of(L)->memory};
+    region region = {.L = L, .arena.memory = &scripts_of(L)->memory};
     lua_pushlightuserdata(L, &region);
     lua_pushcfunction(L, run_census);
     lua_insert(L, 1);

@@ -3,19 +3,17 @@
 #ifndef SKULK_LUA_KEEP_REGION_H
 #define SKULK_LUA_KEEP_REGION_H
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/error.h"
 #include "base/map.h"
 #include "base/sort.h"
 #include "lua/common/stack.h"
 
-/// Set the first two members, and zero the rest. Each function raises Lua's error if memory runs out.
+/// Set `L` and the arena's `memory`, and zero the rest. Each function raises Lua's error if memory runs out.
 typedef struct region {
     lua_State *L;
-    const skulk_allocator *memory;
-    struct region_block *blocks;
-    char *unused;
-    size_t unused_size;
+    arena arena;
 } region;
 
 /// Gives zeroed memory.

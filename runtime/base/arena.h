@@ -1,6 +1,6 @@
 // Memory that is all given back at once.
-#ifndef SKULK_LEVELS_ARENA_H
-#define SKULK_LEVELS_ARENA_H
+#ifndef SKULK_BASE_ARENA_H
+#define SKULK_BASE_ARENA_H
 
 #include <skulk/types.h>
 
@@ -14,6 +14,9 @@ typedef struct arena {
 
 /// Zeroed room for `count` items, aligned as a double is. NULL if memory runs out.
 void *arena_take(arena *arena, size_t count, size_t item_size);
+
+/// The same, but the room is not zeroed.
+void *arena_take_raw(arena *arena, size_t count, size_t item_size);
 
 /// Copies `length` bytes, and puts a zero after them. NULL if memory runs out.
 const char *arena_copy_text(arena *arena, const char *text, size_t length);

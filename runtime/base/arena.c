@@ -1,20 +1,20 @@
 // An arena is a list of blocks. Small requests share one, and a large request gets its own.
-#include "levels/arena.h"
+#include "base/arena.h"
 
 #include "base/memory.h"
 
 #include <string.h>
 
-enum { SHARED_BLOCK_SIZE = 16 << 10, LARGEST_SMALL_REQUEST = SHARED_BLOCK_SIZE / 4 };
+enum { SHARED_BLOCK_SIZE = 32 << 10, LARGEST_SMALL_REQUEST = SHARED_BLOCK_SIZE / 4 };
 
 typedef struct arena_block {
     struct arena_block *next;
     double room[];
 } arena_block;
 
-// Adds a zeroed block, and gives its room.
+// Adds a block, and gives its room.
 static void *add_block(arena *arena, size_t size) {
-    arena_block *block = memory_zeroed(arena->memory, sizeof *block + size, 1);
+    arena_block *block = memory_take(arena->memory, sizeof *block + size, 1);
     if (!block) return NULL;
 
     block->next = arena->blocks;
@@ -22,7 +22,7 @@ static void *add_block(arena *arena, size_t size) {
     return block->room;
 }
 
-void *arena_take(arena *arena, size_t count, size_t item_size) {
+void *arena_take_raw(arena *arena, size_t count, size_t item_size) {
     ASSERT(item_size > 0);
     if (count > PTRDIFF_MAX / 2 / item_size) return NULL;
 
@@ -41,6 +41,11 @@ void *arena_take(arena *arena, size_t count, size_t item_size) {
     arena->unused += size;
     arena->unused_size -= size;
     return taken;
+}
+
+void *arena_take(arena *arena, size_t count, size_t item_size) {
+    void *items = arena_take_raw(arena, count, item_size);
+    return items ? memset(items, 0, count * item_size) : NULL;
 }
 
 const char *arena_copy_text(arena *arena, const char *text, size_t length) {
