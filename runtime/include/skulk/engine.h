@@ -84,7 +84,7 @@ SKULK_API skulk_allocator skulk_engine_allocator(const skulk_world *world);
 SKULK_API bool skulk_engine_is_busy(const skulk_world *world);
 
 /// While the engine runs code of its own accord, such as a file that it loads, the world counts as busy. Each
-/// call with true needs one with false.
+/// call with true needs one with false. One with false that has no such partner does nothing.
 SKULK_API void skulk_engine_set_busy(skulk_world *world, bool busy);
 
 /// The edition of the behaviour whose code is running; the world's if none is. 0 for NULL.

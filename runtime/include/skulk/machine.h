@@ -173,7 +173,8 @@ SKULK_API skulk_status skulk_call_wait(skulk_call *call, double seconds);
 /// checks now, whatever `think` is.
 SKULK_API skulk_status skulk_call_wait_for(skulk_call *call, const skulk_condition *condition,
                                            double timeout);
-/// Moves any agent. Resumes with true, or false and "unreachable", "gone", "blocked" or "replaced".
+/// Moves any agent. Resumes with true, or false and "unreachable", "gone", "blocked", "replaced", "obstacle"
+/// or "ungrounded".
 SKULK_API skulk_status skulk_call_move(skulk_call *call, skulk_agent agent, const skulk_move *move);
 /// Has the host play an action on any agent. Resumes with its result, or false and "dropped" or "gone".
 SKULK_API skulk_status skulk_call_act(skulk_call *call, skulk_agent agent, const char *name,

@@ -27,7 +27,7 @@ SKULK_API const char *skulk_version(void);
 typedef enum skulk_status {
     SKULK_OK = 0,
     SKULK_INVALID,     ///< An argument is null, NaN, out of range or of the wrong kind.
-    SKULK_GONE,        ///< The agent or obstacle has been removed.
+    SKULK_GONE,        ///< The agent, obstacle or edit has been removed.
     SKULK_NOT_FOUND,   ///< No such file, behaviour, state, area or link; or no floor near a point.
     SKULK_BAD_DATA,    ///< A level, script or save is damaged or wrong.
     SKULK_LIMIT,       ///< Past one of the limits in docs/limits.md.

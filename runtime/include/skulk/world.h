@@ -124,9 +124,9 @@ SKULK_API skulk_status skulk_world_noise(skulk_world *world, const char *name, s
 /// stored.
 SKULK_API skulk_status skulk_world_save(skulk_world *world, skulk_bytes *out);
 
-/// Goes back to a save of the same level. Scripts' files run afresh and tracks restart. The ids of saved
-/// agents are good again, and those of later ones are gone; no event says so. A damaged save gets
-/// SKULK_BAD_DATA, and changes nothing.
+/// Goes back to a save of the same level. Scripts' files run afresh, and tracks restart unless they are kept.
+/// The ids of saved agents are good again, and those of later ones are gone; no event says so. A damaged save
+/// gets SKULK_BAD_DATA, and changes nothing.
 SKULK_API skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size);
 
 /// A digest of what a save would hold. It is equal for equal runs.

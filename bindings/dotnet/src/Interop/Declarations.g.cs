@@ -11,7 +11,7 @@ public enum Status {
     Ok = 0,
     /// <summary>An argument is null, NaN, out of range or of the wrong kind.</summary>
     Invalid = 1,
-    /// <summary>The agent or obstacle has been removed.</summary>
+    /// <summary>The agent, obstacle or edit has been removed.</summary>
     Gone = 2,
     /// <summary>No such file, behaviour, state, area or link; or no floor near a point.</summary>
     NotFound = 3,
