@@ -46,7 +46,7 @@ static void archive_query(archive *archive, const nav *nav, point_finder *finder
     for (nav_price *price = finder->prices; price < finder->prices + query->price_count; price++) {
         archive_u32(archive, &price->name);
         archive_cost(archive, &price->cost);
-        archive_check(archive, price->name < nav_bare_mesh(nav)->level->names.count);
+        archive_check(archive, nav_has_price_name(nav, price->name));
     }
 }
 

@@ -87,6 +87,25 @@ describe("a load is the same as playing on", function()
     end, 40, 4)
   end)
 
+  test("in the middle of a search for a point, whatever the seeker's costs name", function()
+    local script = "{ edition = 2, run = function(self) self.costs = %s\n"
+      .. "print(self:find_point { hidden_from = { 30, 30 }, within = 90, prefer = 'far' }) end }"
+    local level = { floors = { skulk.box(0, 0, 60, 60) }, walls = {} }
+    for x = 2, 57, 5 do
+      for y = 2, 57, 5 do
+        table.insert(level.walls, skulk.box(x, y, x + 1, y + 1))
+      end
+    end
+
+    for _, costs in ipairs { "{ breaking = false }", "{ spilt_oil = 3 }" } do
+      host.check_loads(function()
+        local game = rig.one(script:format(costs), { at = { 1, 1 } }, { keep_tracks = true, level = level })
+        game.world:add_area { name = "spilt_oil", shape = skulk.box(4, 4, 6, 6) }
+        return host.new(game.world)
+      end, 4, 1)
+    end
+  end)
+
   test("when the step's budget puts turns off", function()
     local busy =
       "{ run = function(self) while wait() do for _ = 1, 700 + self.id do end print(self.id) end end }"
