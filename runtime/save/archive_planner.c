@@ -5,8 +5,7 @@
 #include "planner/planner.h"
 #include "save/archive_snapshot.h"
 #include "save/archive_steering.h"
-
-enum { STORED_PRICE_SIZE = 12 };
+#include "save/members.h"
 
 // The queues.
 
@@ -67,7 +66,7 @@ static void archive_queues(archive *archive, crowd *crowd, plan_queues *queues) 
 
 /// `prices` has room for MOST_PRICES, and is the query's once this returns.
 static void archive_prices(archive *archive, const nav *nav, plan_query *query, nav_price *prices) {
-    archive_count(archive, &query->price_count, STORED_PRICE_SIZE);
+    archive_count(archive, &query->price_count, PRICE_BYTES);
     if (!archive_check(archive, query->price_count <= MOST_PRICES)) return;
 
     for (uint32_t i = 0; i < query->price_count; i++) {

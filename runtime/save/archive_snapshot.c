@@ -5,9 +5,8 @@
 
 #include "base/error.h"
 #include "save/edits.h"
+#include "save/members.h"
 #include "save/obstacle_traits.h"
-
-enum { STORED_POINT_SIZE = 24 };
 
 /// This is set in the stored id of an obstacle that is not plain. Its traits then follow its points.
 #define HAS_TRAITS (UINT64_C(1) << 63)
@@ -37,7 +36,7 @@ static void write_snapshot(writer *out, const nav *nav, const level_snapshot *sn
 static skulk_status read_record(archive *archive, const skulk_allocator *memory, const nav *nav, uint64_t id,
                                 obstacle_record **record) {
     *record = NULL;
-    uint32_t count = read_count(archive->in, STORED_POINT_SIZE);
+    uint32_t count = read_count(archive->in, POINT_BYTES);
     if (count == 0) return SKULK_OK;
 
     vec3 *points = memory_take(memory, count, sizeof *points);

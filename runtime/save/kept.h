@@ -5,15 +5,13 @@
 // u32, and then the engine's bytes.
 //
 // TRAK has the scheduler's side:
-// - The u64 serials of the first agent whose turn was put off, and of the first whose range by path was; the
-// i64
-//   work that searches for points may still do; and the list of free slots, each a u32, the next to be used
-//   last.
+// - The u64 serials of the first agent whose turn was put off, and of the first whose range by path was.
+// - The i64 work that searches for points may still do.
+// - The list of free slots, each a u32, the next to be used last.
 // - A list of behaviours: a name, and a list of states with the root first. Each is its name, or NULL for the
 //   root; the two u32 digests of an old_state; and a u32 count of its codes. A hash leaves these out.
 // - A list of agents: a u32 slot, a u8 that is 1 if its turn was put off, and for each active state a u8 that
-// is
-//   1 if its tracks have been made, a list of timers, and a list of tracks. These two lists have a u16 count.
+//   is 1 if its tracks have been made, a list of timers, and a list of tracks. Those two have a u16 count.
 // - A list of the links that the host is playing: the agent's u32 slot, and the action's u64 id and name.
 //
 // A timer is a u8 that is 1 if it runs, and then its f64. A track is its u16 index, a u8 kept_wait, a u8 of

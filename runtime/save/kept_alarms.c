@@ -10,7 +10,7 @@
 #include "brain/internal.h"
 #include "crowd/state.h"
 #include "save/kept.h"
-#include "save/tactics.h"
+#include "save/members.h"
 
 // Each of these is an f64 that is stored unless it is infinite.
 enum { TIME_ALARM, ODOMETER_ALARM, SENSES_TIME_ALARM, SENSES_ODOMETER_ALARM, RULES_DUE, ALARM_COUNT };

@@ -11,9 +11,7 @@
 #include "save/archive.h"
 #include "save/archive_snapshot.h"
 #include "save/kept.h"
-#include "save/tactics.h"
-
-enum { STORED_POINT_SIZE = 24, STORED_PRICE_SIZE = 12 };
+#include "save/members.h"
 
 // No search does this much.
 static const uint64_t MOST_WORK = (uint64_t)1 << 48;
@@ -41,7 +39,7 @@ static void archive_query(archive *archive, const nav *nav, point_finder *finder
     archive_cost(archive, &query->within);
     archive_check(archive, query->radius >= 0 && query->height >= 0 && query->within >= query->beyond);
 
-    archive_count(archive, &query->price_count, STORED_PRICE_SIZE);
+    archive_count(archive, &query->price_count, PRICE_BYTES);
     if (!archive_check(archive, query->price_count <= MOST_PRICES)) return;
     for (nav_price *price = finder->prices; price < finder->prices + query->price_count; price++) {
         archive_u32(archive, &price->name);
@@ -53,7 +51,7 @@ static void archive_query(archive *archive, const nav *nav, point_finder *finder
 // False if memory runs out.
 static bool archive_lists(archive *archive, const skulk_allocator *memory, point_finder *finder) {
     uint32_t count = finder->taken.count;
-    archive_count(archive, &count, STORED_POINT_SIZE);
+    archive_count(archive, &count, POINT_BYTES);
     if (!array_reserve(memory, &finder->taken, count)) return false;
     finder->taken.count = count;
     for (uint32_t i = 0; i < count; i++) archive_point(archive, &finder->taken.items[i]);
@@ -133,7 +131,7 @@ static place read_place(const brain *brain, reader *in) {
 static skulk_status restore_answer(brain *brain, reader *in, uint32_t waiter, point_request **out) {
     TRY(point_requests_add(brain, &(point_request){.waiter = waiter, .is_answered = true}, NULL, out));
 
-    uint32_t count = read_count(in, STORED_POINT_SIZE);
+    uint32_t count = read_count(in, POINT_BYTES);
     if (!array_reserve(brain_pool(brain), &(*out)->answer, count)) return error_no_memory(brain->error);
     while ((*out)->answer.count < count) (*out)->answer.items[(*out)->answer.count++] = read_vec3(in);
     return check_section(brain, in, true);

@@ -5,6 +5,7 @@
 #include "brain/values.h"
 #include "save/archive_snapshot.h"
 #include "save/file.h"
+#include "save/members.h"
 #include "save/perception.h"
 
 // No record of any list is smaller.
@@ -12,10 +13,6 @@ enum { LEAST_RECORD_SIZE = 1 };
 
 // No field has done more work than this, which leaves room to add to it.
 #define MOST_SAVED_WORK (UINT64_MAX / 4)
-
-static skulk_status check(const brain *brain, reader *in, bool holds) {
-    return read_check(in, holds) ? SKULK_OK : error_damaged_save(brain->error);
-}
 
 static skulk_agent read_id(const brain *brain, reader *in) {
     uint64_t serial = read_u64(in);
@@ -31,12 +28,6 @@ static agent *read_agent(const brain *brain, reader *in) {
     return agent;
 }
 
-static double read_share(reader *in) {
-    double share = read_f64(in);
-    read_check(in, share >= 0 && share <= 1);
-    return share;
-}
-
 // Senses.
 
 // Its `sense` is NONE if no behaviour has ever had one of that name.
@@ -47,7 +38,7 @@ static sense_memory read_memory(const brain *brain, reader *in) {
     sense_memory memory = {.sense = sense ? names_find(&brain->names, sense) : NONE};
     memory.serial = subject ? subject->serial : 0;
     memory.slot = subject ? subject->slot : 0;
-    memory.awareness = read_share(in);
+    memory.awareness = read_between(in, 0, 1);
     memory.time = read_finite(in);
     memory.position = read_vec3(in);
     memory.velocity = read_vec3(in);
@@ -61,7 +52,7 @@ static skulk_status restore_memory(brain *brain, reader *in) {
     agent *agent = read_agent(brain, in);
     sense_memory saved = read_memory(brain, in);
     saved.fill_rate = read_finite(in);
-    TRY(check(brain, in, agent && agent_has_behaviour(agent) && saved.fill_rate >= 0));
+    TRY(check_section(brain, in, agent && agent_has_behaviour(agent) && saved.fill_rate >= 0));
 
     // The script may have lost the sense since.
     if (!sense_list_find(&agent_behaviour(brain, agent)->senses, saved.sense)) return SKULK_OK;
@@ -85,7 +76,7 @@ static skulk_status restore_telling(brain *brain, reader *in) {
     telling.listener = read_id(brain, in);
     telling.centre = read_vec3(in);
     telling.radius = read_f64(in);
-    TRY(check(brain, in, telling.radius >= 0 && (!tag || *tag)));
+    TRY(check_section(brain, in, telling.radius >= 0 && (!tag || *tag)));
 
     return is_name_of_a_sense(brain, telling.memory.sense) ? tellings_add(brain, &telling, tag) : SKULK_OK;
 }
@@ -97,7 +88,7 @@ skulk_status restore_senses(brain *brain, reader in) {
         TRY(restore_memory(brain, &in));
     for (uint32_t left = read_count(&in, LEAST_RECORD_SIZE); left > 0; left--)
         TRY(restore_telling(brain, &in));
-    return check(brain, &in, true);
+    return check_section(brain, &in, true);
 }
 
 // Hearing.
@@ -112,7 +103,7 @@ typedef struct noise_reader {
 static skulk_status read_noise(noise_reader *reader) {
     brain *brain = reader->brain;
     struct reader *in = &reader->in;
-    if (read_u8(in) == 0) return check(brain, in, reader->last != NULL);
+    if (read_u8(in) == 0) return check_section(brain, in, reader->last != NULL);
 
     const char *name = read_text(in);
     noise draft = {.position = read_vec3(in)};
@@ -124,7 +115,7 @@ static skulk_status read_noise(noise_reader *reader) {
     noise_release(brain, reader->last);
     reader->last = NULL;
     skulk_status status =
-        check(brain, in, name && *name && draft.radius >= 0 && draft.data.kind != SKULK_OBJECT);
+        check_section(brain, in, name && *name && draft.radius >= 0 && draft.data.kind != SKULK_OBJECT);
     if (status == SKULK_OK) status = noise_create(brain, &draft, name, &reader->last);
     value_free(brain->memory, &draft.data);
     return status;
@@ -139,10 +130,12 @@ static skulk_status restore_mail(noise_reader *reader) {
     for (uint32_t left = read_count(in, LEAST_RECORD_SIZE); left > 0; left--) {
         uint32_t wanted = read_u32(in);
         for (; message && index < wanted; index++) message = message->next;
-        double loudness = read_share(in);
+        double loudness = read_between(in, 0, 1);
         TRY(read_noise(reader));
 
-        TRY(check(brain, in, message && message->is_noise && !message->heard.noise));
+        if (!message) return error_damaged_save(brain->error);
+
+        TRY(check_section(brain, in, message->is_noise && !message->heard.noise));
         message->heard = (heard_noise){noise_retain(reader->last), loudness};
     }
     return SKULK_OK;
@@ -154,10 +147,10 @@ static skulk_status restore_loudest(noise_reader *reader) {
 
     for (uint32_t left = read_count(in, LEAST_RECORD_SIZE); left > 0; left--) {
         agent *agent = read_agent(brain, in);
-        double loudness = read_share(in);
+        double loudness = read_between(in, 0, 1);
         TRY(read_noise(reader));
 
-        TRY(check(brain, in, agent && agent_has_behaviour(agent)));
+        TRY(check_section(brain, in, agent && agent_has_behaviour(agent)));
         noises_offer(brain, agent, (heard_noise){reader->last, loudness});
     }
     return SKULK_OK;
@@ -175,14 +168,14 @@ static skulk_status restore_path_noises(noise_reader *reader) {
     path_noise_progress progress = {.work = read_u64(in)};
     progress.last_listener = read_u64(in);
     progress.is_on_snapshot = read_u8(in) != 0;
-    TRY(check(brain, in, progress.work <= MOST_SAVED_WORK));
+    TRY(check_section(brain, in, progress.work <= MOST_SAVED_WORK));
     path_noises_resume(brain, progress);
     if (!progress.is_on_snapshot || progress.work == 0) return SKULK_OK;
 
     level_snapshot *snapshot = path_noises_snapshot(brain);
     if (!snapshot || !archive_snapshot(&(archive){.in = in}, brain->memory, brain->sim.nav, snapshot))
         return error_no_memory(brain->error);
-    return check(brain, in, true);
+    return check_section(brain, in, true);
 }
 
 static skulk_status restore_lists(noise_reader *reader) {

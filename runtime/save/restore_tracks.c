@@ -9,7 +9,7 @@
 #include "brain/waits.h"
 #include "save/file.h"
 #include "save/kept.h"
-#include "save/tactics.h"
+#include "save/members.h"
 #include "save/version1.h"
 
 enum { LEAST_BEHAVIOUR_SIZE = 8, LEAST_STATE_SIZE = 16, LEAST_AGENT_SIZE = 5, LEAST_CROSSING_SIZE = 16 };

@@ -8,6 +8,7 @@
 
 #include "base/bytes.h"
 #include "brain/leases.h"
+#include "save/members.h"
 #include "save/version2.h"
 
 void write_slots(writer *out, const brain *brain);
@@ -40,22 +41,8 @@ skulk_status restore_notes(brain *brain, reader *in);
 /// Reads each section that the save has.
 skulk_status restore_tactics(brain *brain, v2_tactics sections);
 
-// What the sections share. Each reader fails `in` on what the simulation does not have.
-
-/// A u32: the slot of a living agent.
-skulk_status read_living_agent(brain *brain, reader *in, agent **out);
-
-/// The same in a list that goes by rising slot. `least_slot` starts at 0.
-skulk_status read_next_agent(brain *brain, reader *in, uint32_t *least_slot, agent **out);
-
-/// A finite f64 from `least` to `most`. After a failure it gives `least`.
-double read_between(reader *in, double least, double most);
-
 /// A u32 slot, which is V1_NONE for the host, and a text that names the state, which is NULL for the root.
 void write_lease_holder(writer *out, const brain *brain, lease_holder holder);
 lease_holder read_lease_holder(const brain *brain, reader *in);
-
-/// Fails with SKULK_BAD_DATA if `in` has failed, or unless `holds`.
-skulk_status check_section(brain *brain, reader *in, bool holds);
 
 #endif

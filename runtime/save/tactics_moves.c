@@ -17,8 +17,6 @@
 #include "crowd/slides.h"
 #include "save/tactics.h"
 
-enum { POINT_SIZE = 24 };
-
 /// No length or time of a slide is larger.
 #define LARGEST_IN_SLIDE 2e30
 
@@ -93,7 +91,7 @@ void write_patrols(writer *out, const brain *brain) {
 }
 
 static skulk_status restore_patrol(brain *brain, reader *in, const agent *agent) {
-    uint32_t count = read_count(in, POINT_SIZE);
+    uint32_t count = read_count(in, POINT_BYTES);
     TRY(check_section(brain, in, count <= MOST_PATROL_POINTS));
 
     patrol *patrol;

@@ -16,9 +16,7 @@ void write_kept_points(writer *out, const brain *brain) {
     for (uint32_t i = 0; i < table->count; i++) {
         const kept_point *point = table->items[i].record;
         write_u32(out, table->items[i].slot);
-        write_f64(out, point->at.x);
-        write_f64(out, point->at.y);
-        write_f64(out, point->at.z);
+        write_vec3(out, point->at);
         write_u8(out, point->is_reached);
     }
 }
@@ -29,10 +27,7 @@ skulk_status restore_kept_points(brain *brain, reader *in) {
         agent *keeper;
         TRY(read_living_agent(brain, in, &keeper));
 
-        kept_point point;
-        point.at.x = read_finite(in);
-        point.at.y = read_finite(in);
-        point.at.z = read_finite(in);
+        kept_point point = {.at = read_vec3(in)};
         point.is_reached = read_u8(in) != 0;
         TRY(check_section(brain, in, keeper->has_body && !keeper->is_final));
         TRY(kept_points_keep(brain, keeper, point));

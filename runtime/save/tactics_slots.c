@@ -4,7 +4,7 @@
 // - the name, as a text;
 // - the capacity that was last given, or -1, as an f64;
 // - a u32 count of occupancies, in the order of asking. Each is its agent, a u8 of flags, and a lease's
-// holder.
+//   holder.
 #include "brain/internal.h"
 #include "save/tactics.h"
 

@@ -5,7 +5,7 @@
 #include "brain/internal.h"
 #include "brain/values.h"
 #include "save/kept.h"
-#include "save/tactics.h"
+#include "save/members.h"
 
 enum { LEAST_EVENT_SIZE = 63 };
 

@@ -8,6 +8,7 @@
 #include "save/edits.h"
 #include "save/file.h"
 #include "save/kept.h"
+#include "save/members.h"
 #include "save/obstacle_traits.h"
 #include "save/perception.h"
 #include "save/save.h"
@@ -33,11 +34,6 @@ typedef struct saver {
     handover handover;
     skulk_keeping keeping;
 } saver;
-
-static void write_id(writer *out, skulk_agent id) {
-    write_u64(out, id.serial);
-    write_u32(out, id.slot);
-}
 
 // The engine's objects.
 

@@ -4,15 +4,11 @@
 #include "brain/edition.h"
 #include "brain/internal.h"
 #include "save/archive_snapshot.h"
+#include "save/members.h"
 #include "save/perception.h"
 
 _Static_assert(SKULK_BY_SIGHT == 0 && SKULK_BY_HEARING == 1 && SKULK_BY_TOLD == 2,
                "saves hold these numbers");
-
-static void write_id(writer *out, skulk_agent id) {
-    write_u64(out, id.serial);
-    write_u32(out, id.slot);
-}
 
 // A list whose count is not known until its records have been written.
 typedef struct open_list {

@@ -1,14 +1,14 @@
 // Writes the section TRAK. After a track's clock, and its outcome if it has one, comes what its wait calls
 // for:
 //
-// | Wait       | Members |
-// |------------|----------------------------------------------------------------------------------------------|
-// | time       | The f64 time at which it is due. | | condition  | The same, which may be infinite; its f64
-// start; a u8 that is 1 if it senses at once; timers. | | move       | The mover's u32 slot; or the id of the
-// body, or the u64 of the obstacle, that it ran into.   | | action     | Its u64 id, or 0 if it never
-// started. Its name; and its actor's u32 slot, or its result.     | | path       | The u64 id of its request.
-// | | slot       | The owner's u32 slot, or V1_NONE if it has been turned away; the name; the occupant's
-// slot.  | | race, all  | A list of tracks. |
+// - Time: the f64 time at which it is due.
+// - Condition: the same, which may be infinite; its f64 start; a u8 that is 1 if it senses at once; timers.
+// - Move: the mover's u32 slot; or the id of the body, or the u64 of the obstacle, that it ran into.
+// - Action: its u64 id, or 0 if it never started. Its name; and its actor's u32 slot, or its result.
+// - Path: the u64 id of its request.
+// - Point: see kept_searches.c.
+// - Slot: the owner's u32 slot, or V1_NONE if it has been turned away; the name; the occupant's slot.
+// - Race, all: a list of tracks.
 #include "base/value.h"
 #include "brain/internal.h"
 #include "brain/move_reports.h"

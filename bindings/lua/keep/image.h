@@ -3,26 +3,25 @@
 // an outline, and a frame is a site.
 //
 // Saves hold images, so no number below may change. A `number` is an unsigned varint, with seven bits to a
-// byte and the lowest first. A list is a number, and that many items. In order, an image has:
+// byte and the lowest first. A list is a number, and that many items. In order, an image has these
+// lists, with these items:
 //
-// | Part       | Each item |
-// |------------|----------------------------------------------------------------------------------------------|
-// | modules    | In the order of running: a text, a u64 fingerprint, and a u8 that is 1 for a root. | |
-// strings    | A list of bytes.                                                                             |
-// | outlines   | A u64 name, a text or NULL for the file, and a list of functions. Each has its parent's | |
-// | number, a u32 label, shape and detail, and a list of marks: a u32 kind and two u16.          | |
-// functions  | The numbers of an outline and a function in it, and a list of the u32 names of its cells.    |
-// | sites      | The numbers of a function, a mark and a line; u32 temporaries; the number of values; and a |
-// |            | list of locals, each a u32 name and a u8 that is 1 if it closes. | | objects    | A u8 with
-// an image_kind in its low half and an image_origin in its high one; a u64 name      | |            | unless
-// it was made in play; and what its kind calls for, which can name earlier objects.     | | contents   | This
-// has no count, but an item for each table, cell and coroutine among the objects.         | | roots      | No
-// count: a value for each of the core's objects, and then for each of its codes.            | | tracks     |
-// No count: a thread for each of the core's tracks.                                            | | shown |
-// First the last number that `tostring` has given. An object's number, and its own as a value. | | orders | A
-// table's number, and the order that `next` keeps for it, as a value.                        | | ages       |
-// An object's number. The oldest comes first.                                                  | | open cells
-// | The numbers of a frame, a local and a cell. A track's frames count 0, 2, 4, and others 1, 3. |
+// - Modules, in the order of running: a text, a u64 fingerprint, and a u8 that is 1 for a root.
+// - Strings: a list of bytes.
+// - Outlines: a u64 name, a text or NULL for the file, and a list of functions. Each has its parent's number,
+//   a u32 label, shape and detail, and a list of marks: a u32 kind and two u16.
+// - Functions: the numbers of an outline and a function in it, and a list of the u32 names of its cells.
+// - Sites: the numbers of a function, a mark and a line; u32 temporaries; the number of values; and a list of
+//   locals, each a u32 name and a u8 that is 1 if it closes.
+// - Objects: a u8 with an image_kind in its low half and an image_origin in its high one; a u64 name unless
+//   it was made in play; and what its kind calls for, which can name earlier objects.
+// - Contents: no count, but an item for each table, cell and coroutine among the objects.
+// - Roots: no count, but a value for each of the core's objects, and then for each of its codes.
+// - Tracks: no count, but a thread for each of the core's tracks.
+// - Shown: first the last number that `tostring` has given. An object's number, and its own as a value.
+// - Orders: a table's number, and the order that `next` keeps for it, as a value.
+// - Ages: an object's number. The oldest comes first.
+// - Open cells: the numbers of a frame, a local and a cell. A track's frames count 0, 2, 4, and others 1, 3.
 //
 // A table has its metatable; the sizes of its array, its list and the rest; its list; and its pairs. A cell's
 // contents are a value, and a coroutine's an image_status and what that calls for. A thread is two numbers of
