@@ -3,6 +3,7 @@
 #include "base/phrase.h"
 #include "levels/face_list.h"
 #include "levels/formats.h"
+#include "levels/ignore_list.h"
 #include "levels/scanner.h"
 #include "levels/solid/solid.h"
 #include "platform/number.h"
@@ -19,6 +20,9 @@ typedef struct obj_file {
     // What the statements so far say of the faces that follow.
     uint8_t material;
     bool is_object_ignored, is_group_ignored;
+
+    ignore_list ignored;
+    bool has_ignored_faces;
 
     // A face may come before its vertices, so the highest index is checked at the end. It counts from 1.
     int64_t highest_index;
@@ -124,6 +128,7 @@ static skulk_status read_face(obj_file *obj) {
         reader_warn(scanner->reader, scanner->where,
                     "the face has %" PRIu32 " corners, and needs 3; it is left out", count);
     if (count < 3 || obj->is_object_ignored || obj->is_group_ignored) {
+        obj->has_ignored_faces |= count >= 3;
         obj->faces.indices.count -= count;
         return SKULK_OK;
     }
@@ -145,6 +150,22 @@ static phrase read_name(scanner *scanner) {
     return name;
 }
 
+// The format lets faces be in several groups at once, and exporters write one name with blanks in the same
+// way.
+static bool ignores_group(obj_file *obj) {
+    scanner words = obj->scanner;
+    const level_reader *reader = words.reader;
+    bool is_ignored = ignore_list_has(&obj->ignored, reader, read_name(&obj->scanner).text);
+
+    for (word part = next_word(&words); part.length > 0; part = next_word(&words)) {
+        phrase name = {0};
+        phrase_add(&name, "%.*s", (int)(part.length < sizeof name.text ? part.length : sizeof name.text),
+                   part.text);
+        is_ignored |= ignore_list_has(&obj->ignored, reader, name.text);
+    }
+    return is_ignored;
+}
+
 // Names are looked at only if the host has asked about any.
 static skulk_status read_statement(obj_file *obj) {
     scanner *scanner = &obj->scanner;
@@ -157,18 +178,20 @@ static skulk_status read_statement(obj_file *obj) {
         obj->material = solid_material(reader, read_name(scanner).text);
     if (reader->options.ignore_layer_count == 0) return SKULK_OK;
 
-    if (word_is(keyword, "g")) obj->is_group_ignored = reader_ignores(reader, read_name(scanner).text);
+    if (word_is(keyword, "g")) obj->is_group_ignored = ignores_group(obj);
     if (word_is(keyword, "o")) {
-        obj->is_object_ignored = reader_ignores(reader, read_name(scanner).text);
+        obj->is_object_ignored = ignore_list_has(&obj->ignored, reader, read_name(scanner).text);
         obj->is_group_ignored = false;
     }
     return SKULK_OK;
 }
 
-// Whether the last line has its line break, or else a comment, in which a cut would lose nothing.
+// Whether the last line has its line break, or else is blank or has a comment, in which a cut would lose
+// nothing.
 static bool ends_well(source_file file) {
     size_t start = file.size;
     while (start > 0 && file.text[start - 1] != '\n' && file.text[start - 1] != '\r') start--;
+    while (start < file.size && (file.text[start] == ' ' || file.text[start] == '\t')) start++;
     return start == file.size || memchr(file.text + start, '#', file.size - start);
 }
 
@@ -180,6 +203,9 @@ static skulk_status check_complete(const obj_file *obj, source_file file) {
         return bad_data(scanner->reader, obj->highest_index_at,
                         "vertex index %" PRId64 " is out of range: the file has %" PRId64 " vertices",
                         obj->highest_index, vertex_count);
+    if (obj->faces.sizes.count == 0 && obj->has_ignored_faces)
+        return bad_data(scanner->reader, whole_file(file.path),
+                        "the level has no floor: ignore_layers leaves out every face");
     if (obj->faces.sizes.count == 0)
         return scan_bad_data(
             scanner, "the level has no floor: the file ends without a face, as a line such as \"f 1 2 3\"");
@@ -200,6 +226,7 @@ static skulk_status read_obj(const level_reader *reader, obj_file *obj, source_f
         TRY(read_statement(obj));
     } while (scan_next_line(&obj->scanner));
     TRY(check_complete(obj, file));
+    ignore_list_warn_of_unused(obj->ignored, reader, file.path, "object or group");
 
     solid_geometry geometry = {face_list_view(&obj->faces), obj->materials.items, .may_have_old_saves = true};
     return solid_add_geometry(reader, file.path, &geometry);

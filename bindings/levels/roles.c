@@ -4,6 +4,8 @@
 #include "base/memory.h"
 #include "platform/text.h"
 
+#include <string.h>
+
 level_role role_of_name(const char *name, uint32_t edition) {
     static const struct {
         const char *name;
@@ -42,12 +44,34 @@ bool name_contains(const char *name, const char *word) {
     return false;
 }
 
+// Such as "Walls 2" or "wall_layer", and not "Wall lamps".
+static bool is_only_of_walls(const char *name) {
+    static const char *const words[] = {"walls", "wall", "layer", "tiles"};
+    bool has_wall = name_contains(name, "wall");
+
+    while (has_wall && *(name += strspn(name, " _-.0123456789"))) {
+        size_t i = 0;
+        while (i < COUNT_OF(words) && !starts_with(name, words[i])) i++;
+        if (i == COUNT_OF(words)) return false;
+        name += strlen(words[i]);
+    }
+    return has_wall;
+}
+
 bool name_suggests_collision(const char *name) {
-    static const char *const stems[] = {"collis", "collid", "blocked", "blocking", "obstacle", "solid"};
+    static const char *const stems[] = {"collis", "collid",  "blocked", "blocker", "blocking", "obstacle",
+                                        "solid",  "barrier", "impass",  "nowalk",  "unwalk"};
+    if (is_only_of_walls(name)) return true;
 
     for (size_t i = 0; i < COUNT_OF(stems); i++)
         if (name_contains(name, stems[i])) return true;
     return false;
+}
+
+bool flag_suggests_collision(const char *name, bool value) {
+    bool is_denial = starts_with(name, "no") || starts_with(name, "un");
+    if (name_contains(name, "walkable") || text_same_any_case(name, "passable")) return value == is_denial;
+    return value && !is_denial && name_suggests_collision(name);
 }
 
 bool name_is_among(const char *name, const char *const *names, size_t count) {

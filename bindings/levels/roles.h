@@ -18,6 +18,9 @@ bool name_contains(const char *name, const char *word);
 /// Whether a name has a word such as "collision" or "blocked" in it.
 bool name_suggests_collision(const char *name);
 
+/// Whether a property says the like of `collision = true` or `walkable = false`.
+bool flag_suggests_collision(const char *name, bool value);
+
 /// Whether `name` is one of `count` names, in any letter case.
 bool name_is_among(const char *name, const char *const *names, size_t count);
 

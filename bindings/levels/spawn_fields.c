@@ -113,6 +113,16 @@ static bool is_listed(const char *name, const char *const *list) {
     return *list != NULL;
 }
 
+static bool is_table_of_costs(skulk_value table) {
+    for (size_t i = 0; table.kind == SKULK_TABLE && i < table.as.table.count; i++) {
+        const skulk_entry *entry = &table.as.table.entries[i];
+        double cost = skulk_value_number(entry->value, NAN);
+        bool is_cost = entry->value.kind == SKULK_BOOLEAN || (cost >= 0 && cost <= LARGEST_NUMBER);
+        if (entry->key.kind != SKULK_STRING || !is_cost) return false;
+    }
+    return table.kind == SKULK_TABLE;
+}
+
 // What is wrong with a field, as the end of a sentence; or NULL.
 static const char *find_fault(const char *name, skulk_value value) {
     static const char *const read_only[] = {"id",     "position",   "velocity", "desired_velocity",
@@ -130,7 +140,8 @@ static const char *find_fault(const char *name, skulk_value value) {
         return "must be a number from 0 up";
     if (strcmp(name, "priority") == 0 && !(fabs(number) <= LARGEST_NUMBER)) return "must be a number";
     if (strcmp(name, "driven") == 0 && value.kind != SKULK_BOOLEAN) return "must be true or false";
-    if (strcmp(name, "costs") == 0 && value.kind != SKULK_TABLE) return "must be a table";
+    if (strcmp(name, "costs") == 0 && !is_table_of_costs(value))
+        return "must be a table of names, each with a number from 0 up or false";
     if (strcmp(name, "target") == 0) return "has the name of a field that holds an agent";
     if (strcmp(name, "facing") == 0 && value.kind == SKULK_NIL)
         return "must be degrees, a word such as \"left\" or \"north\", or \"x,y\"";

@@ -277,6 +277,16 @@ static void a_stray_face_a_closing_comment_or_an_ignored_object_changes_nothing(
     plain = read_level("a.obj");
     put_file("a.obj", SQUARE "v 5 1 5\no Sky dome\nf 1 2 5\no Ground\nf 1 2 3 4\n");
     assert_true(levels_are_same(plain, read_level("a.obj")));
+
+    // A face may be in several groups, and the last line may be blank.
+    options.ignore_layers = (const char *[]){"far", "Trees"};
+    options.ignore_layer_count = 2;
+    put_file("a.obj", SQUARE "v 5 1 5\ng sky far\nf 1 2 5\ng\nf 1 2 3 4\nv 5 5 5\n  ");
+    assert_true(levels_are_same(plain, read_level("a.obj")));
+    assert_contains(warnings(), "ignore_layers names \"Trees\", which leaves out no object or group");
+
+    put_file("a.obj", SQUARE "g far\nf 1 2 3 4\n");
+    assert_refused("a.obj", SKULK_BAD_DATA, "ignore_layers leaves out every face");
 }
 
 static void a_scene_with_no_floor_says_which_option_would_find_some(void **state) {

@@ -105,6 +105,7 @@ static void every_way_to_store_a_square_gives_its_floor(void **state) {
         {"{'attributes':{'POSITION':0},'indices':4,'mode':5}", NODE},
         {"{'attributes':{'POSITION':0},'mode':6}", NODE},
         {"{'attributes':{'POSITION':5}}", NODE},
+        {"{'attributes':{'POSITION':0.0},'indices':4e0,'mode':0.5e1}", "{'mesh':0.000}"},
         {"{'attributes':{'POSITION':6},'indices':1}", "{'mesh':0,'scale':[10,10,10]}"},
         {"{'attributes':{'POSITION':8},'indices':1}", NODE},
         {"{'attributes':{'POSITION':0},'indices':1,'targets':[{'POSITION':0}]}",
@@ -140,10 +141,54 @@ static void skinned_and_ignored_nodes_are_left_out(void **state) {
               "{'mesh':0,'children':[1,2]},{'name':'Hero','mesh':0,'skin':0,'translation':[0,5,0]},"
               "{'name':'Sky','children':[3]},{'mesh':0,'translation':[0,9,0]}",
               "");
-    options.ignore_layers = (const char *[]){"sky"};
-    options.ignore_layer_count = 1;
+    options.ignore_layers = (const char *[]){"sky", "Grass"};
+    options.ignore_layer_count = 2;
     assert_floor_spans("a.gltf", (skulk_vec){0, 0, 0}, (skulk_vec){10, 0, 10});
     assert_contains(warnings(), "a.gltf: warning: node \"Hero\" has a skin");
+    assert_contains(warnings(), "ignore_layers names \"Grass\", which leaves out no node");
+    assert_null(strstr(warnings(), "sky"));
+}
+
+static void the_spellings_that_the_format_allows_give_the_same_level(void **state) {
+    static const char JSON[] =
+        "{'asset':{'version':'2.0'},'extensionsRequired':['KHR_node_visibility'],'scenes':[{'nodes':[0,1]}],"
+        "'n\\u006Fdes':[{'mesh':0},{'translation':[1e1,0,5],'extras':{'Behaviour':'orc','key':4294967297,'"
+        "rate':2.0}}],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0},'mode':6}]}],'buffers':[{%s'byteLength':48.0}]"
+        ","
+        "'bufferViews':[{'buffer':0,'byteLength':48}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':4,'type':'VEC3'}]}";
+    char json[1024];
+    snprintf(json, sizeof json, JSON, "'uri':'a+b.bin',");
+    put_json("a.gltf", json);
+    put_bytes("a+b.bin", &SQUARE, sizeof SQUARE);
+    assert_floor_spans("a.gltf", (skulk_vec){0, 0, 0}, (skulk_vec){10, 0, 10});
+
+    const skulk_level *level = read_level("a.gltf");
+    const skulk_spawn *orc = skulk_level_spawn(level, 0);
+    skulk_value fields = skulk_table(orc->fields, orc->field_count);
+    assert_string_equal(orc->behaviour, "orc");
+    assert_true(orc->at.x == 10 && skulk_value_number(skulk_value_get(fields, "key"), 0) == 4294967297.0);
+    assert_int_equal(skulk_value_get(fields, "rate").kind, SKULK_NUMBER);
+
+    // In a .glb, the binary chunk comes after JSON that has been spelt anew.
+    struct {
+        uint32_t header[5];
+        char json[sizeof json];
+        uint32_t binary_header[2];
+        float corners[4][3];
+    } glb = {{0x46546C67, 2, sizeof glb, sizeof json, 0x4E4F534A}, "", {48, 0x004E4942}};
+    snprintf(glb.json, sizeof glb.json, JSON, "");
+    for (size_t i = 0; i < sizeof json; i++) {
+        if (glb.json[i] == '\'') glb.json[i] = '"';
+        if (glb.json[i] == '\0') glb.json[i] = ' ';
+    }
+    memcpy(glb.corners, SQUARE.corners, sizeof glb.corners);
+    put_bytes("a.glb", &glb, sizeof glb);
+    assert_true(levels_are_same(level, read_level("a.glb")));
+
+    put_bytes("a+b.bin", &SQUARE, 40);
+    assert_refused("a.gltf", SKULK_BAD_DATA, "the buffer a+b.bin is cut off: it has 40 of its 48 bytes");
 }
 
 static void blenders_yard_has_its_walls_its_ramp_and_its_guard(void **state) {
@@ -269,6 +314,7 @@ int main(void) {
         reading_test(every_way_to_store_a_square_gives_its_floor),
         reading_test(nodes_nest_turn_mirror_and_share_their_meshes),
         reading_test(skinned_and_ignored_nodes_are_left_out),
+        reading_test(the_spellings_that_the_format_allows_give_the_same_level),
         reading_test(blenders_yard_has_its_walls_its_ramp_and_its_guard),
         reading_test(no_image_and_no_file_outside_the_folder_is_read),
         reading_test(a_wrong_file_is_refused_with_its_cause),

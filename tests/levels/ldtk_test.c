@@ -13,6 +13,7 @@
     "'__pxTotalOffsetY':0,'intGridCsv':[" cells "]}]"
 #define LEVEL(name, rest) \
     "{'identifier':'" name "','iid':'id-" name "','worldX':-1,'worldY':-1,'pxWid':16,'pxHei':16," rest "}"
+#define GRID "'__gridSize':8,'__pxTotalOffsetX':0,'__pxTotalOffsetY':0"
 #define TWO_LEVELS "'levels':[" LEVEL("A", LAYERS("0,0,0,1")) "," LEVEL("B", LAYERS("0,1,0,0")) "]"
 
 static skulk_value field(const skulk_spawn *spawn, const char *name) {
@@ -72,6 +73,29 @@ static void entities_are_spawns_with_their_fields(void **state) {
     options.ignore_layers = (const char *[]){"Chest"};
     options.ignore_layer_count = 1;
     assert_int_equal(skulk_level_spawn_count(read_level("keep.ldtk")), 1);
+}
+
+static void an_entity_in_a_wall_is_left_out_of_a_level_that_is_no_whole_number_of_cells(void **state) {
+    put_json("a.ldtk", "{'defs':{'layers':[{'__type':'IntGrid','identifier':'Walls','uid':1},{'uid':2}]},"
+                       "'levels':[{'worldX':0,'worldY':0,'pxWid':15,'pxHei':8,'layerInstances':["
+                       "{'layerDefUid':1," GRID ",'__cWid':2,'__cHei':1,'intGridCsv':[0,1]},"
+                       "{'layerDefUid':2," GRID ",'entityInstances':["
+                       "{'__identifier':'Lamp','px':[12,4],'__pivot':[0,0],'width':0,'height':0},"
+                       "{'__identifier':'Key','px':[4,4],'__pivot':[0,0],'width':0,'height':0}]}]}]}");
+    assert_int_equal(skulk_level_spawn_count(read_level("a.ldtk")), 1);
+    assert_contains(warnings(), "entity \"Lamp\" has no behaviour, and is off the floor");
+}
+
+static void the_only_wall_layer_can_be_ignored_and_a_misspelt_name_gets_a_warning(void **state) {
+    put_json("a.ldtk", "{" WALL_DEFS ",'levels':[" LEVEL("A", LAYERS("0,0,0,1")) "]}");
+    options.ignore_layers = (const char *[]){"collisions", "Dekor"};
+    options.ignore_layer_count = 2;
+    options.areas_by_material = (skulk_material_area[]){{"watr", NULL, 3}};
+    options.material_count = 1;
+    assert_true(is_floor(world_of(read_level("a.ldtk")), 12, 12));
+    assert_contains(warnings(), "ignore_layers names \"Dekor\"");
+    assert_contains(warnings(), "areas_by_material names \"watr\"");
+    assert_null(strstr(warnings(), "collisions"));
 }
 
 static void a_linear_world_lays_its_levels_end_to_end_and_a_part_stays_in_its_place(void **state) {
@@ -175,6 +199,8 @@ int main(void) {
         reading_test(values_are_walls_pits_and_areas_and_levels_join),
         reading_test(tiles_are_walls_only_if_the_host_says_so),
         reading_test(entities_are_spawns_with_their_fields),
+        reading_test(an_entity_in_a_wall_is_left_out_of_a_level_that_is_no_whole_number_of_cells),
+        reading_test(the_only_wall_layer_can_be_ignored_and_a_misspelt_name_gets_a_warning),
         reading_test(a_linear_world_lays_its_levels_end_to_end_and_a_part_stays_in_its_place),
         reading_test(separate_files_and_several_worlds_hold_the_same_levels),
         reading_test(what_is_left_out_or_looks_like_a_wall_gets_a_warning),

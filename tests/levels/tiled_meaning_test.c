@@ -115,6 +115,76 @@ static void only_shapes_that_nothing_uses_get_a_warning(void **state) {
     assert_string_equal(warnings(), "");
 }
 
+#define PROPERTY(name, value) "<properties><property name='" name "' value='" value "'/></properties>"
+#define ONE_TILE "<data>0,9,0,0,0,0</data>"
+#define TILE_WITH(rest) \
+    "<tileset firstgid='9'><tile id='0' " rest "</tile></tileset><layer name='Ground'>" ONE_TILE "</layer>"
+
+static void nothing_that_seems_marked_as_a_wall_is_dropped_in_silence(void **state) {
+    const char *cases[][2] = {
+        {TILE_WITH(">" PROPERTY("collision", "true")),
+         "\"Ground\" has 1 tile marked \"collision\" that blocks nothing"},
+        {TILE_WITH(">" PROPERTY("walkable", "false")), "1 tile marked \"walkable\""},
+        {TILE_WITH("type='Solid'>"), "1 tile marked \"Solid\""},
+        {TILE_WITH(">" PROPERTY("collision", "false")), NULL},
+        {TILE_WITH(">" PROPERTY("no_collision", "true")), NULL},
+        {TILE_WITH(">" PROPERTY("walkable", "true")), NULL},
+        {"<objectgroup><object width='4'>" PROPERTY("isBlocked", "1") "</object></objectgroup>",
+         "1 shape marked \"isBlocked\""},
+        {"<layer name='Trees'>" PROPERTY("collidable", "true") ONE_TILE "</layer>",
+         "\"Trees\" has 1 tile that blocks"},
+        {"<group name='Obstacles'><layer name='Trees'>" ONE_TILE "</layer></group>",
+         "\"Trees\" has 1 tile that blocks"},
+        {"<layer name='Walls 2'>" ONE_TILE "</layer>", "\"Walls 2\" has 1 tile that blocks"},
+        {"<layer name='Wall lamps'>" ONE_TILE "</layer>", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char body[512];
+        snprintf(body, sizeof body, "<tileset firstgid='1'/>" CORNER_WALL "%s", cases[i][0]);
+        put_map(3, 2, body);
+        assert_close(across(read_level("a.tmx")), 32, 1e-3);
+        if (cases[i][1])
+            assert_contains(warnings(), cases[i][1]);
+        else
+            assert_string_equal(warnings(), "");
+    }
+}
+
+static void a_tile_is_a_collider_or_a_pit_by_its_class_in_edition_2(void **state) {
+    const char *bodies[] = {TILESET CORNER_WALL TILE_WITH("type='Collider'>"),
+                            TILESET CORNER_WALL TILE_WITH("type='pit'>")};
+    for (size_t i = 0; i < COUNT_OF(bodies); i++) {
+        put_map(3, 2, bodies[i]);
+        options.edition = 1;
+        assert_true(is_floor(world_of(read_level("a.tmx")), 24, 8));
+
+        options.edition = 2;
+        skulk_world *world = world_of(read_level("a.tmx"));
+        bool blocked;
+        skulk_world_raycast(world, (skulk_vec){8, 8, 0}, (skulk_vec){40, 8, 0}, &blocked, NULL);
+        assert_true(!is_floor(world, 24, 8) && blocked == (i == 0));
+    }
+}
+
+static void a_wrong_cost_is_a_warning(void **state) {
+    const char *objects[] = {
+        "<object type='area' width='9' height='9'>" PROPERTY("cost", "high") "</object>",
+        "<object type='area' width='9' height='9'>" PROPERTY("cost", "1e30") "</object>",
+        "<object type='link'>" PROPERTY("capacity", "-1") "<polyline points='1,1 9,9'/></object>",
+        "<object x='8' y='8'><properties><property name='tag' value='Orc'/><property name='costs' "
+        "type='class'>" PROPERTY("mud", "high") "</property></properties><point/></object>",
+    };
+    options.edition = 2;
+    for (size_t i = 0; i < COUNT_OF(objects); i++) {
+        char body[512];
+        snprintf(body, sizeof body, TILESET CORNER_WALL "<objectgroup>%s</objectgroup>", objects[i]);
+        put_map(3, 2, body);
+        const skulk_level *level = read_level("a.tmx");
+        assert_contains(warnings(), "; it is left out");
+        assert_int_equal(skulk_world_populate(world_of(level), level), SKULK_OK);
+    }
+}
+
 static void an_ignored_layer_or_group_is_as_if_it_were_not_there(void **state) {
     put_map(3, 2, TILESET CORNER_WALL);
     const skulk_level *plain = read_level("a.tmx");
@@ -127,6 +197,9 @@ static void an_ignored_layer_or_group_is_as_if_it_were_not_there(void **state) {
     options.ignore_layer_count = 3;
     assert_true(levels_are_same(plain, read_level("a.tmx")));
     assert_contains(warnings(), "ignore_layers names \"Gone\"");
+
+    put_map(3, 2, TILESET "<layer name='Wall'><data>0,1,0,0,1,0</data></layer>");
+    assert_close(across(read_level("a.tmx")), 32, 1e-3);
 }
 
 static void a_spawn_faces_as_its_property_says_or_in_edition_2_as_it_is_turned(void **state) {
@@ -243,6 +316,9 @@ int main(void) {
         reading_test(no_property_keeps_a_spawn_from_its_world),
         reading_test(a_fence_is_a_wall_in_edition_2_and_gets_a_warning_in_edition_1),
         reading_test(only_shapes_that_nothing_uses_get_a_warning),
+        reading_test(nothing_that_seems_marked_as_a_wall_is_dropped_in_silence),
+        reading_test(a_tile_is_a_collider_or_a_pit_by_its_class_in_edition_2),
+        reading_test(a_wrong_cost_is_a_warning),
         reading_test(an_ignored_layer_or_group_is_as_if_it_were_not_there),
         reading_test(a_spawn_faces_as_its_property_says_or_in_edition_2_as_it_is_turned),
         reading_test(objects_and_tiles_are_pits_areas_and_links_in_edition_2),

@@ -8,6 +8,7 @@
 #include "base/phrase.h"
 #include "levels/gltf/scene.h"
 #include "levels/gltf/screen.h"
+#include "levels/ignore_list.h"
 #include "levels/solid/solid.h"
 #include "levels/spawn_fields.h"
 #include "platform/files.h"
@@ -20,7 +21,10 @@ enum { IMPLICIT_FIELD_COUNT = 2 };
 typedef struct gltf_file {
     const level_reader *reader;
     location where;
+    gltf_copy copy;
     size_t bytes_read;
+    uint32_t buffers_read;
+    ignore_list ignored;
     face_list triangles;
     ARRAY(uint8_t) materials; // For each triangle.
     bool has_located_error; // The walk has failed in one of the functions here, whose messages name the file.
@@ -69,15 +73,24 @@ static skulk_status load_buffer(gltf_file *gltf, const char *name, skulk_bytes *
     return SKULK_OK;
 }
 
-static skulk_status read_buffer(void *user, const char *name, skulk_bytes *out) {
-    return note_outcome(user, load_buffer(user, name, out));
+// The format lets a file be longer than its buffer, as one is that has been padded, and tinygltf does not.
+static skulk_status read_buffer(void *user, const char *name, skulk_bytes *out, size_t *used_size) {
+    gltf_file *gltf = user;
+    TRY(note_outcome(gltf, load_buffer(gltf, name, out)));
+
+    const index_array *sizes = &gltf->copy.buffer_sizes;
+    *used_size = gltf->buffers_read < sizes->count ? sizes->items[gltf->buffers_read++] : out->size;
+    if (*used_size <= out->size) return SKULK_OK;
+    return note_outcome(gltf, bad_data(gltf->reader, gltf->where,
+                                       "the buffer %.100s is cut off: it has %zu of its %zu bytes", name,
+                                       out->size, *used_size));
 }
 
 // Nodes.
 
 static bool ignores(void *user, const char *name) {
-    const gltf_file *gltf = user;
-    return reader_ignores(gltf->reader, name);
+    gltf_file *gltf = user;
+    return ignore_list_has(&gltf->ignored, gltf->reader, name);
 }
 
 static void skip_skinned(void *user, const char *name) {
@@ -149,10 +162,11 @@ static skulk_status add_spawn(void *user, const gltf_spawn *node) {
 
 // The file.
 
-static skulk_status walk_copy(gltf_file *gltf, source_file file, char *copy) {
+static skulk_status walk_copy(gltf_file *gltf) {
     const level_reader *reader = gltf->reader;
-    gltf_input input = {(const uint8_t *)copy, (uint32_t)file.size, .scene_name = reader->options.part};
-    TRY(gltf_screen(reader, file, copy, &input.is_binary));
+    const text_buffer *bytes = &gltf->copy.bytes;
+    gltf_input input = {(const uint8_t *)bytes->data, (uint32_t)bytes->length, gltf->copy.is_binary,
+                        reader->options.part};
 
     gltf_listener listener = {read_buffer, ignores, add_triangles, add_spawn, skip_skinned, gltf};
     skulk_status status = gltf_walk_scene(&input, &listener, reader->error);
@@ -161,11 +175,10 @@ static skulk_status walk_copy(gltf_file *gltf, source_file file, char *copy) {
 
 skulk_status read_gltf_file(level_reader *reader, source_file file) {
     gltf_file gltf = {.reader = reader, .where = whole_file(file.path), .bytes_read = file.size};
-    char *copy = memory_copy_span(reader->memory, file.text, file.size);
-    if (!copy) return no_memory_at(reader, gltf.where);
-
-    skulk_status status = walk_copy(&gltf, file, copy);
-    memory_free(reader->memory, copy);
+    skulk_status status = gltf_screen(reader, file, &gltf.copy);
+    if (status == SKULK_OK) status = walk_copy(&gltf);
+    gltf_copy_free(&gltf.copy);
+    if (status == SKULK_OK) ignore_list_warn_of_unused(gltf.ignored, reader, file.path, "node");
 
     solid_geometry geometry = {.faces = face_list_view(&gltf.triangles), .materials = gltf.materials.items};
     if (status == SKULK_OK) status = solid_add_geometry(reader, file.path, &geometry);

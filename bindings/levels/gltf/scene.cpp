@@ -34,11 +34,12 @@ bool read_buffer(std::vector<unsigned char> *out, std::string *, const std::stri
         ~owned_bytes() { skulk_bytes_free(this); }
     } bytes{};
 
-    files.status = files.listener.read_buffer(files.listener.user, name.c_str(), &bytes);
+    size_t size = 0;
+    files.status = files.listener.read_buffer(files.listener.user, name.c_str(), &bytes, &size);
     if (files.status != SKULK_OK) return false;
 
     const auto *data = static_cast<const unsigned char *>(bytes.data);
-    out->assign(data, data + bytes.size);
+    out->assign(data, data + size);
     return true;
 }
 
@@ -59,7 +60,7 @@ void check_extension(const std::string &name) {
         fail(SKULK_UNSUPPORTED, "its meshes are compressed with %.100s; export it without compression",
              name.c_str());
 
-    for (const char *harmless : {"_materials_", "_texture", "_lights_", "_animation_",
+    for (const char *harmless : {"_materials_", "_texture", "_lights_", "_animation_", "KHR_node_",
                                  "KHR_mesh_quantization", "EXT_mesh_gpu_instancing"})
         if (name.find(harmless) != std::string::npos) return;
     fail(SKULK_UNSUPPORTED, "it requires the extension %.100s, which Skulk does not have", name.c_str());
@@ -196,8 +197,14 @@ struct value_converter {
     }
 };
 
-bool has_text(const tinygltf::Value &extras, const char *key) {
-    return extras.Has(key) && !extras.Get(key).Get<std::string>().empty();
+// `key` is in lower case, and the extras may have it in any.
+bool has_text(const tinygltf::Value &extras, const std::string &key) {
+    auto is_same_letter = [](char given, char wanted) { return (given | ' ') == wanted; };
+    for (const auto &[name, value] : extras.Get<tinygltf::Value::Object>()) {
+        bool is_key = std::equal(name.begin(), name.end(), key.begin(), key.end(), is_same_letter);
+        if (is_key && !value.Get<std::string>().empty()) return true;
+    }
+    return false;
 }
 
 // Scenery carries tags for reasons of its own, so a tag counts only on a node that holds nothing.

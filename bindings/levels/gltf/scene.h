@@ -29,8 +29,9 @@ typedef struct gltf_spawn {
 
 /// What a callback is given lasts only until it returns. One that fails has filled the error.
 typedef struct gltf_listener {
-    /// Reads the file that a buffer's URI names, once its escapes have been decoded.
-    skulk_status (*read_buffer)(void *user, const char *name, skulk_bytes *out);
+    /// Reads the file that a buffer's URI names, once its escapes have been decoded. The buffer is its
+    /// first `used_size` bytes.
+    skulk_status (*read_buffer)(void *user, const char *name, skulk_bytes *out, size_t *used_size);
     /// Whether a node of this name is left out, with all under it.
     bool (*ignores)(void *user, const char *name);
     /// Takes one use of one primitive, in the scene's space, and wound anticlockwise as seen from its front.

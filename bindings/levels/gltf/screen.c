@@ -2,11 +2,18 @@
 // once for each buffer. One pass over the text rules out all three.
 #include "levels/gltf/screen.h"
 
+#include "levels/gltf/spelling.h"
 #include "levels/scanner.h"
 
 #include <string.h>
 
-enum { MOST_DEPTH = 128, GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8, GLB_VERSION = 2 };
+enum {
+    MOST_DEPTH = 128,
+    GLB_LENGTH_OFFSET = 8,
+    GLB_HEADER_SIZE = 12,
+    CHUNK_HEADER_SIZE = 8,
+    GLB_VERSION = 2
+};
 
 // The chunks of a file, as offsets into it. One of text is all JSON.
 typedef struct chunks {
@@ -36,9 +43,9 @@ static skulk_status find_chunks(const level_reader *reader, source_file file, ch
         return unsupported(reader, where, "it is version %zu of the binary format, and Skulk reads 2",
                            read_word(file.text + 4));
 
-    bool is_whole = skip_chunk(file, &at) && read_word(file.text + 8) <= file.size;
+    bool is_whole = skip_chunk(file, &at) && read_word(file.text + GLB_LENGTH_OFFSET) <= file.size;
     *out = (chunks){.json_start = GLB_HEADER_SIZE + CHUNK_HEADER_SIZE, .json_end = at};
-    if (is_whole && at < read_word(file.text + 8)) is_whole = skip_chunk(file, &at);
+    if (is_whole && at < read_word(file.text + GLB_LENGTH_OFFSET)) is_whole = skip_chunk(file, &at);
     out->binary_size = at - out->json_end;
     return is_whole ? SKULK_OK : bad_data(reader, where, "the file is cut off: it ends inside a chunk");
 }
@@ -57,13 +64,6 @@ static void hide_unless_needed(char *key, size_t length) {
     memset(key, '_', length);
 }
 
-// The closing quote of the string that opens at `quote`, or `end`.
-static char *end_of_string(char *quote, char *end) {
-    char *at = quote + 1;
-    while (at < end && *at != '"') at += *at == '\\' && at + 1 < end ? 2 : 1;
-    return at;
-}
-
 static skulk_status screen_json(const level_reader *reader, location where, char *data, chunks chunks) {
     char *end = data + chunks.json_end;
     int depth = 0;
@@ -74,7 +74,7 @@ static skulk_status screen_json(const level_reader *reader, location where, char
     for (char *at = data + chunks.json_start; at < end; at++) {
         if (*at == '"') {
             char *text = at + 1;
-            at = end_of_string(at, end);
+            at += gltf_end_of_string(at, end) - at;
             if (at == end) break;
             if (depth != 1) continue;
 
@@ -98,12 +98,44 @@ static skulk_status screen_json(const level_reader *reader, location where, char
     return depth > 0 ? bad_data(reader, where, "the file is cut off: it ends before its last }") : SKULK_OK;
 }
 
-skulk_status gltf_screen(const level_reader *reader, source_file file, char *data, bool *is_binary) {
+static void add_to_word(char *data, size_t more) {
+    size_t word = read_word(data) + more;
+    for (int i = 0; i < 4; i++) data[i] = (char)(word >> 8 * i & 0xFF);
+}
+
+// The JSON may grow, and `chunks` follows it.
+static skulk_status copy_file(const level_reader *reader, source_file file, chunks *chunks, gltf_copy *out) {
+    text_buffer *bytes = &out->bytes;
+    text_add_bytes(bytes, file.text, chunks->json_start);
+    gltf_respell(file.text + chunks->json_start, chunks->json_end - chunks->json_start, bytes,
+                 &out->buffer_sizes);
+    if (out->is_binary) text_add_bytes(bytes, "   ", (chunks->json_end - bytes->length) % 4);
+
+    size_t growth = bytes->length - chunks->json_end;
+    text_add_bytes(bytes, file.text + chunks->json_end, file.size - chunks->json_end);
+    if (bytes->failed) return no_memory_at(reader, whole_file(file.path));
+
+    chunks->json_end += growth;
+    if (out->is_binary) {
+        add_to_word(bytes->data + GLB_LENGTH_OFFSET, growth);
+        add_to_word(bytes->data + GLB_HEADER_SIZE, growth);
+    }
+    return SKULK_OK;
+}
+
+skulk_status gltf_screen(const level_reader *reader, source_file file, gltf_copy *out) {
     static const char MAGIC[] = "glTF";
-    *is_binary = file.size >= strlen(MAGIC) && memcmp(data, MAGIC, strlen(MAGIC)) == 0;
+    *out = (gltf_copy){.bytes.heap = *reader->memory};
+    out->is_binary = file.size >= strlen(MAGIC) && memcmp(file.text, MAGIC, strlen(MAGIC)) == 0;
 
     chunks chunks = {.json_end = file.size};
     scanner text;
-    TRY(*is_binary ? find_chunks(reader, file, &chunks) : scan_begin(&text, reader, file));
-    return screen_json(reader, whole_file(file.path), data, chunks);
+    TRY(out->is_binary ? find_chunks(reader, file, &chunks) : scan_begin(&text, reader, file));
+    TRY(copy_file(reader, file, &chunks, out));
+    return screen_json(reader, whole_file(file.path), out->bytes.data, chunks);
+}
+
+void gltf_copy_free(gltf_copy *copy) {
+    array_free(&copy->bytes.heap, &copy->buffer_sizes);
+    text_free(&copy->bytes);
 }

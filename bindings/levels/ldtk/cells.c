@@ -119,7 +119,32 @@ static void mark_grid(ldtk_level *level, const ldtk_layer *layer, layer_cells *c
     }
 }
 
+// Notes the walls and pits of a layer that does not fit the grid, so that entities inside them can be told.
+static skulk_status note_blocked_cells(ldtk_project *project, ldtk_layer *layer, const layer_cells *cells) {
+    layer->columns = cells->columns;
+    layer->rows = cells->rows;
+    layer->is_blocked = arena_take(&project->arena, (size_t)(cells->columns * cells->rows), sizeof(bool));
+    if (!layer->is_blocked) return no_memory_at(project->reader, ldtk_where(layer->item));
+
+    for (int64_t i = 0; i < cells->columns * cells->rows; i++) {
+        level_role role =
+            cells->numbers[i] ? ldtk_find_value(layer->definition, cells->numbers[i])->role : AS_NOTHING;
+        layer->is_blocked[i] = role == AS_WALL || role == AS_PIT;
+    }
+    return SKULK_OK;
+}
+
+static bool is_blocked_by(const ldtk_layer *layer, vec2 point) {
+    double x = floor((point.x - layer->origin.x) / layer->cell_size);
+    double y = floor((point.y - layer->origin.y) / layer->cell_size);
+    bool is_inside = x >= 0 && y >= 0 && x < (double)layer->columns && y < (double)layer->rows;
+    return is_inside && layer->is_blocked[(int64_t)y * layer->columns + (int64_t)x];
+}
+
 bool ldtk_is_on_floor(const ldtk_level *level, vec2 point) {
+    for (size_t i = 0; i < level->layer_count; i++)
+        if (is_blocked_by(&level->layers[i], point)) return false;
+
     vec2 at = vec2_sub(point, level->origin);
     bool is_inside = at.x >= 0 && at.y >= 0 && at.x < level->size.x && at.y < level->size.y;
     if (!is_inside || !level->cells) return is_inside;
@@ -178,12 +203,14 @@ static skulk_status take_box(ldtk_project *project, const ldtk_level *level, con
 
 // Levels.
 
-static skulk_status add_layer(ldtk_project *project, ldtk_level *level, const ldtk_layer *layer,
+static skulk_status add_layer(ldtk_project *project, ldtk_level *level, ldtk_layer *layer,
                               layer_cells *cells) {
     TRY(decode(project, layer, cells));
     if (layer->definition->blocks && fits_level(level, layer, cells)) {
         if (!level->cells) TRY(make_grid(project, level, layer, cells));
         mark_grid(level, layer, cells);
+    } else if (layer->definition->blocks) {
+        TRY(note_blocked_cells(project, layer, cells));
     }
 
     for (int64_t i = 0; i < cells->columns * cells->rows; i++)
@@ -215,7 +242,7 @@ static skulk_status add_floor(const level_reader *reader, const ldtk_level *leve
 skulk_status ldtk_add_cells(ldtk_project *project, ldtk_level *level) {
     // The layers go from the bottom up, since a later area lies over an earlier.
     for (size_t i = level->layer_count; i-- > 0;) {
-        const ldtk_layer *layer = &level->layers[i];
+        ldtk_layer *layer = &level->layers[i];
         layer_definition *definition = layer->definition;
         if (!definition->is_int_grid && !definition->blocks) {
             definition->other.cell_count += (int64_t)ldtk_count(layer->item, "gridTiles");

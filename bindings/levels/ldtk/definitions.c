@@ -3,6 +3,7 @@
 
 #ifdef SKULK_WITH_CJSON
 
+#include "levels/ignore_list.h"
 #include "platform/text.h"
 
 #include <inttypes.h>
@@ -121,7 +122,8 @@ static skulk_status read_definition(ldtk_project *project, ldtk_item item, layer
     layer->blocks = value_blocks(&layer->other);
     TRY(read_values(project, item, layer));
 
-    if (layer->blocks && !layer->is_ignored) project->has_walls = true;
+    // A host that leaves out the only wall layer knows that the levels are then open.
+    if (layer->blocks) project->has_walls = true;
     return SKULK_OK;
 }
 
@@ -143,6 +145,24 @@ static bool has_layer_or_value(const ldtk_project *project, const char *name) {
     return false;
 }
 
+// One list of options may serve many projects, so a name that is missing from this one is no failure.
+static void warn_of_unknown_names(const ldtk_project *project, ldtk_item defs) {
+    const level_reader *reader = project->reader;
+    ignore_list ignored = {0};
+    FOR_EACH_ITEM(layer, defs, "layers") ignore_list_has(&ignored, reader, ldtk_text(layer, "identifier"));
+    FOR_EACH_ITEM(entity, defs, "entities")
+    ignore_list_has(&ignored, reader, ldtk_text(entity, "identifier"));
+    ignore_list_warn_of_unused(ignored, reader, project->root.path, "layer or entity");
+
+    for (size_t i = 0; i < reader->options.material_count; i++) {
+        const char *name = reader->options.areas_by_material[i].material;
+        if (!has_layer_or_value(project, name))
+            reader_warn(reader, whole_file(project->root.path),
+                        "areas_by_material names \"%.100s\", which is no layer or value of this project",
+                        name);
+    }
+}
+
 skulk_status ldtk_read_definitions(ldtk_project *project) {
     const level_reader *reader = project->reader;
     location where = whole_file(project->root.path);
@@ -159,6 +179,7 @@ skulk_status ldtk_read_definitions(ldtk_project *project) {
     FOR_EACH_ITEM(item, defs, "layers")
     TRY(read_definition(project, item, &project->definitions[project->definition_count++]));
 
+    warn_of_unknown_names(project, defs);
     const skulk_read_options *options = &reader->options;
     for (size_t i = 0; i < options->wall_layer_count; i++)
         if (!has_layer_or_value(project, options->wall_layers[i]))
@@ -182,7 +203,7 @@ static skulk_status read_layer(ldtk_project *project, const ldtk_level *level, l
         if (project->definitions[i].uid != uid) continue;
 
         vec2 origin = vec2_add(level->origin, (vec2){(double)x, (double)y});
-        *out = (ldtk_layer){item, &project->definitions[i], origin, (double)cell_size};
+        *out = (ldtk_layer){item, &project->definitions[i], origin, .cell_size = (double)cell_size};
         return SKULK_OK;
     }
     return bad_data(reader, ldtk_where(item), "layer \"%.100s\" has no definition in the project",

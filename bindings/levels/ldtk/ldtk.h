@@ -57,6 +57,10 @@ typedef struct ldtk_layer {
     layer_definition *definition;
     vec2 origin; ///< In the world.
     double cell_size;
+
+    /// Which of its cells are walls or pits, row by row. It is NULL unless they have become boxes.
+    bool *is_blocked;
+    int64_t columns, rows;
 } ldtk_layer;
 
 typedef struct ldtk_level {

@@ -4,25 +4,30 @@
 
 #include <string.h>
 
-// The object's property of this name as a number from 0 up. If it has none, `out` stays as it is.
-static skulk_status read_amount(const tiled_map *map, const tiled_object *object, const char *name,
-                                double *out) {
+// The most that a level takes.
+#define LARGEST_AREA_COST 1e6
+#define LARGEST_LINK_AMOUNT 1e9
+
+// The object's property of this name. A wrong one moves no wall, so it gets a warning and the usual value.
+static double read_amount(const tiled_map *map, const tiled_object *object, const char *name, double usual,
+                          double largest) {
     const tree_element *property = tiled_object_property(object, name);
-    if (!property) return SKULK_OK;
+    if (!property) return usual;
 
     const char *text = property_text(property);
-    if (number_parse(text, strlen(text), out) && *out >= 0) return SKULK_OK;
-    return bad_data(map->reader, property->where, "%s: \"%s\" is \"%.40s\", and must be a number from 0 up",
-                    tiled_object_label(object).text, name, text);
+    double amount;
+    if (number_parse(text, strlen(text), &amount) && amount >= 0 && amount <= largest) return amount;
+
+    reader_warn(map->reader, property->where,
+                "%s: \"%s\" is \"%.40s\", and must be a number from 0 to %.0f; it is left out",
+                tiled_object_label(object).text, name, text, largest);
+    return usual;
 }
 
 // A cost of `false` bars the way, as it does in an agent's `costs`.
-static skulk_status read_cost(const tiled_map *map, const tiled_object *object, double *out) {
-    if (strcmp(property_text(tiled_object_property(object, "cost")), "false") != 0)
-        return read_amount(map, object, "cost", out);
-
-    *out = INFINITY;
-    return SKULK_OK;
+static double read_cost(const tiled_map *map, const tiled_object *object, double usual, double largest) {
+    bool is_barred = strcmp(property_text(tiled_object_property(object, "cost")), "false") == 0;
+    return is_barred ? INFINITY : read_amount(map, object, "cost", usual, largest);
 }
 
 static const char *text_or_null(const char *text) { return *text ? text : NULL; }
@@ -36,8 +41,7 @@ static skulk_status add_pit_or_area(tiled_map *map, const tiled_object *object, 
     }
     if (object->role == AS_PIT) return reader_add_pit(reader, shape.where, shape.points, shape.count);
 
-    double cost = 1;
-    TRY(read_cost(map, object, &cost));
+    double cost = read_cost(map, object, 1, LARGEST_AREA_COST);
     const char *name = text_or_null(tiled_object_name(object));
     return reader_add_area(reader, shape.where, name, cost, shape.points, shape.count);
 }
@@ -57,11 +61,8 @@ static skulk_status add_link(tiled_map *map, const tiled_object *object, outline
     link.name = text_or_null(tiled_object_name(object));
     link.action = text_or_null(property_text(tiled_object_property(object, "action")));
     link.both_ways = property_is_true(tiled_object_property(object, "both_ways"));
-
-    double capacity = 0;
-    TRY(read_cost(map, object, &link.cost));
-    TRY(read_amount(map, object, "capacity", &capacity));
-    link.capacity = (size_t)lesser(ceil(capacity), INT32_MAX);
+    link.cost = read_cost(map, object, link.cost, LARGEST_LINK_AMOUNT);
+    link.capacity = (size_t)ceil(read_amount(map, object, "capacity", 0, LARGEST_LINK_AMOUNT));
     return reader_locate_error(reader, shape.where,
                                skulk_level_add_link(reader->level, &link, reader->error));
 }

@@ -52,10 +52,13 @@ static skulk_status read_offset(const level_reader *reader, tiled_layer *layer) 
 static skulk_status read_layer(tiled_map *map, const tiled_layer *group, tiled_layer *layer) {
     const level_reader *reader = map->reader;
     layer->is_ignored = group->is_ignored || reader_ignores(reader, element_string(layer->element, "name"));
-    if (layer->is_ignored) return SKULK_OK;
+    layer->looks_solid = group->looks_solid || element_collision_hint(layer->element) ||
+                         name_suggests_collision(element_string(layer->element, "name"));
 
+    // A host that leaves out the only wall layer knows that the map is then open.
     choose_role(map, group, layer);
     if (layer->role == AS_WALL || layer->role == AS_PIT) map->has_walls = true;
+    if (layer->is_ignored) return SKULK_OK;
 
     // Tiled, too, draws a layer whose offset it cannot read without one.
     layer->offset = group->offset;

@@ -34,3 +34,16 @@ bool element_is_solid(const tree_element *element) {
     return property_is_true(property_find(element, "collides")) ||
            property_is_true(property_find(element, "solid"));
 }
+
+const char *element_collision_hint(const tree_element *element) {
+    if (name_suggests_collision(element_class(element))) return element_class(element);
+
+    const tree_element *list = element_child(element, "properties");
+    for (const tree_element *property = list ? list->first_child : NULL; property;
+         property = property->next) {
+        const char *name = element_string(property, "name");
+        bool is_flag = property_is_true(property) || text_same_any_case(property_text(property), "false");
+        if (is_flag && flag_suggests_collision(name, property_is_true(property))) return name;
+    }
+    return NULL;
+}

@@ -20,4 +20,7 @@ const char *element_class(const tree_element *element);
 /// Whether a layer, tile or tileset has a wall's class, or a true `collides` or `solid`.
 bool element_is_solid(const tree_element *element);
 
+/// The class, or the name of a property, by which the element seems to be marked as a wall; or NULL.
+const char *element_collision_hint(const tree_element *element);
+
 #endif

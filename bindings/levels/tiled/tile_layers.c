@@ -206,9 +206,15 @@ static skulk_status find_collision(const tiled_map *map, const tile_chunk *chunk
     } else if (tile->is_solid) {
         out->tally = &tally->solid_tiles;
         out->fill = SKULK_CELL_WALL;
+    } else if (tile->is_pit) {
+        out->tally = &tally->pit_tiles;
+        out->fill = SKULK_CELL_PIT;
     } else if (chunk->layer->role != AS_NOTHING) {
         out->tally = &tally->filled_cells;
         out->fill = chunk->layer->role == AS_PIT ? SKULK_CELL_PIT : SKULK_CELL_WALL;
+    } else if (tile->collision_hint) {
+        out->tally = &tally->hinted;
+        tally->collision_hint = tile->collision_hint;
     }
     return SKULK_OK;
 }

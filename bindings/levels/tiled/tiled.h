@@ -46,9 +46,12 @@ typedef struct layer_tally {
     int64_t filled_cells; ///< Tiles without shapes that take the layer's role.
     int64_t solid_tiles;
     int64_t shaped_tiles;
+    int64_t pit_tiles;
     int64_t art_tiles;
     int64_t objects; ///< Those that take the layer's role.
     int64_t stray_shapes;
+    int64_t hinted;             ///< Tiles or objects that seem to be marked as walls, and block nothing.
+    const char *collision_hint; ///< What marks one of those.
     bool has_warned_of_tiles;
 } layer_tally;
 
@@ -57,6 +60,7 @@ typedef struct tiled_layer {
     const tree_element *element;
     vec2 offset;
     bool is_ignored;
+    bool looks_solid; ///< By its name, its class or a property, or by those of a group around it.
     level_role role;
     const char *reason; ///< Why it has a role, as the end of a sentence.
     layer_tally tally;

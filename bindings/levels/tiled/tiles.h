@@ -28,12 +28,15 @@ typedef struct tile {
     int64_t id;                  ///< Within its tileset.
     const tree_element *element; ///< NULL for a tile about which its tileset says nothing.
     double width, height;
-    bool is_solid;
-    outline *shapes; ///< Its collision shapes, measured from its top left corner.
+    bool is_solid, is_pit;
+    const char *collision_hint; ///< From element_collision_hint, for it or its tileset.
+    outline *shapes;            ///< Its collision shapes, measured from its top left corner.
     size_t shape_count;
 } tile;
 
-static inline bool tile_collides(const tile *tile) { return tile->is_solid || tile->shape_count > 0; }
+static inline bool tile_collides(const tile *tile) {
+    return tile->is_solid || tile->is_pit || tile->shape_count > 0;
+}
 
 enum { TILE_COUNT_UNKNOWN = -1 };
 

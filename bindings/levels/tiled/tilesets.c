@@ -61,11 +61,20 @@ static skulk_status read_tile_size(const level_reader *reader, const tileset *ti
     return SKULK_OK;
 }
 
+// Adds what a <tile> or a <tileset> says to what the tile has already.
+static void read_tile_role(tiled_map *map, const tree_element *element, tile *tile) {
+    level_role role = role_of_name(element_class(element), map->reader->options.edition);
+    if (role != role_of_name(element_class(element), 1)) map->needs_edition_2 = true;
+    tile->is_solid |= role == AS_WALL || element_is_solid(element);
+    tile->is_pit |= role == AS_PIT;
+    if (!tile->collision_hint) tile->collision_hint = element_collision_hint(element);
+}
+
 static skulk_status read_tile(tiled_map *map, const tileset *tileset, const tree_element *element,
                               tile *tile) {
     *tile = tileset->default_tile;
     tile->element = element;
-    tile->is_solid |= element_is_solid(element);
+    read_tile_role(map, element, tile);
 
     TRY(element_integer(map->reader, element, "id", 0, GID_NUMBER_MASK, &tile->id));
     TRY(read_tile_size(map->reader, tileset, tile));
@@ -102,8 +111,8 @@ static vec2 anchor_for(const tiled_map *map, const char *alignment) {
     return anchor;
 }
 
-static skulk_status read_default_tile(const tiled_map *map, const tree_element *tileset_element, tile *tile) {
-    tile->is_solid = element_is_solid(tileset_element);
+static skulk_status read_default_tile(tiled_map *map, const tree_element *tileset_element, tile *tile) {
+    read_tile_role(map, tileset_element, tile);
     TRY(element_number(map->reader, tileset_element, "tilewidth", &tile->width));
     TRY(element_number(map->reader, tileset_element, "tileheight", &tile->height));
 
@@ -146,7 +155,7 @@ static skulk_status read_definition(tiled_map *map, const tree_element *element,
     tileset->tile_count = status == SKULK_OK && tile_count > 0 ? tile_count : TILE_COUNT_UNKNOWN;
     TRY(read_default_tile(map, element, &tileset->default_tile));
     TRY(read_grid(reader, tileset));
-    if (tileset->default_tile.is_solid) map->has_colliding_tiles = true;
+    if (tile_collides(&tileset->default_tile)) map->has_colliding_tiles = true;
 
     const tree_element *offset = element_child(element, "tileoffset");
     TRY(element_number(reader, offset, "x", &tileset->offset.x));
