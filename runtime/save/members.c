@@ -1,6 +1,7 @@
 // Writes and checks the members that many sections have.
 #include "save/members.h"
 
+#include "brain/core_fields.h"
 #include "brain/internal.h"
 #include "save/file.h"
 
@@ -25,6 +26,16 @@ skulk_status read_next_agent(brain *brain, reader *in, uint32_t *least_slot, age
 double read_between(reader *in, double least, double most) {
     double number = read_finite(in);
     return read_check(in, number >= least && number <= most) ? number : least;
+}
+
+bool restore_prices(const nav *nav, v1_list saved, nav_price *prices) {
+    if (saved.count > MOST_PRICES) return false;
+
+    for (v1_price price; v1_next_price(&saved, &price);) {
+        if (!nav_has_price_name(nav, price.name)) return false;
+        *prices++ = (nav_price){.name = price.name, .cost = price.cost};
+    }
+    return true;
 }
 
 void write_id(writer *out, skulk_agent id) {

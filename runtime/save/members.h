@@ -4,6 +4,8 @@
 
 #include "base/bytes.h"
 #include "brain/types.h"
+#include "nav/nav.h"
+#include "save/version1.h"
 
 /// A point is three f64. A price is a u32 name and an f64 cost.
 enum { POINT_BYTES = 24, PRICE_BYTES = 12 };
@@ -13,6 +15,11 @@ skulk_status check_section(brain *brain, reader *in, bool holds);
 
 /// A finite f64 from `least` to `most`. After a failure it gives `least`.
 double read_between(reader *in, double least, double most);
+
+static inline vec3 point_from_v1(v1_point point) { return (vec3){point.x, point.y, point.z}; }
+
+/// `prices` has room for MOST_PRICES. False if there are more, or one is for a name that the nav lacks.
+bool restore_prices(const nav *nav, v1_list saved, nav_price *prices);
 
 /// A u64 serial and a u32 slot.
 void write_id(writer *out, skulk_agent id);

@@ -1,5 +1,6 @@
 // Restores a crowd. Each body is first made anew from what it is. If the save's steering has today's layout,
 // that is then laid over it; and else the body plans afresh.
+#include "brain/core_fields.h"
 #include "crowd/crossing.h"
 #include "crowd/grounding.h"
 #include "crowd/motion.h"
@@ -7,11 +8,10 @@
 #include "save/archive_steering.h"
 #include "save/crowd_codes.h"
 #include "save/file.h"
+#include "save/members.h"
 #include "save/restore.h"
 
 _Static_assert(V1_NONE == NONE, "slots and links are restored as they are");
-
-static vec3 point_from_v1(v1_point point) { return (vec3){point.x, point.y, point.z}; }
 
 static vec2f vector_from_v1(v1_vector vector) { return (vec2f){vector.x, vector.y}; }
 
@@ -35,16 +35,9 @@ static skulk_status restore_traits(crowd *crowd, const v2_body *body, body_build
                           .frozen = body->flags & V2_BODY_FROZEN,
                           .flying = body->flags & V2_BODY_FLYING};
 
-    v1_list saved_prices = saved->prices;
-    nav_price *prices = memory_take(crowd->memory, saved_prices.count, sizeof *prices);
-    if (!prices) return error_no_memory(error);
-    uint32_t price_count = 0;
-    for (v1_price price; v1_next_price(&saved_prices, &price);)
-        prices[price_count++] = (nav_price){.name = price.name, .cost = price.cost};
-
-    skulk_status status = build_acquire(&crowd->shelf, &traits, prices, price_count, build, error);
-    memory_free(crowd->memory, prices);
-    return status;
+    nav_price prices[MOST_PRICES];
+    if (!restore_prices(crowd->nav, saved->prices, prices)) return error_damaged_bodies(error);
+    return build_acquire(&crowd->shelf, &traits, prices, saved->prices.count, build, error);
 }
 
 static void restore_order(const v2_body *saved, body *body) {

@@ -2,9 +2,8 @@
 #include "brain/core_fields.h"
 #include "planner/planner.h"
 #include "save/file.h"
+#include "save/members.h"
 #include "save/restore.h"
-
-static vec3 point_from_v1(v1_point point) { return (vec3){point.x, point.y, point.z}; }
 
 static skulk_status error_damaged_requests(skulk_error *error) {
     return error_set(error, SKULK_BAD_DATA, "the save's requests for paths are damaged");
@@ -39,14 +38,9 @@ static skulk_status restore_request(planner *planner, const v2_request *saved, s
     plan_query query = {.from = point_from_v1(saved->from),
                         .to = point_from_v1(saved->to),
                         .radius = saved->radius,
-                        .prices = prices};
-
-    v1_list saved_prices = saved->prices;
-    if (saved_prices.count > MOST_PRICES) return error_damaged_requests(error);
-    for (v1_price price; v1_next_price(&saved_prices, &price);) {
-        if (!nav_has_price_name(planner->nav, price.name)) return error_damaged_requests(error);
-        prices[query.price_count++] = (nav_price){.name = price.name, .cost = price.cost};
-    }
+                        .prices = prices,
+                        .price_count = saved->prices.count};
+    if (!restore_prices(planner->nav, saved->prices, prices)) return error_damaged_requests(error);
 
     // Requests are answered in the order of asking.
     if (saved->is_answered && planner->requests.waiting_count > 0) return error_damaged_requests(error);

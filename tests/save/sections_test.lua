@@ -75,6 +75,29 @@ test("a save without the world's section, or with a section twice, is refused", 
   rig.contains(select(2, new_world():load(sections.join(list))), "damaged")
 end)
 
+test("a body with more prices than costs can list, or with one for no name, is refused", function()
+  local mud = { name = "mud", shape = skulk.box(1, 1, 2, 2) }
+  local world = skulk.world { level = { floors = LEVEL.floors, areas = { mud } } }
+  world:spawn { at = { 3, 3 } }
+  local save = world:save()
+
+  local function with_prices(count, name)
+    return sections.edit(save, function(section, bytes)
+      if section ~= "BODY" then return bytes end
+
+      local head, body = ("<c20s4"):unpack(bytes)
+      local traits, old_count, rest_at = ("<c97I4"):unpack(body)
+      assert.equal(0, old_count)
+      local prices = ("<I4"):pack(count) .. ("<I4d"):pack(name, 2):rep(count)
+      return head .. ("<s4"):pack(traits .. prices .. body:sub(rest_at))
+    end)
+  end
+
+  assert(world:load(with_prices(256, 0)))
+  rig.contains(select(2, world:load(with_prices(257, 0))), "damaged")
+  rig.contains(select(2, world:load(with_prices(1, 1))), "damaged")
+end)
+
 test("steering of another layout is dropped, and the bodies go on from where they are", function()
   local world = busy_world()
   local copy = loaded(sections.edit(world:save(), function(name, bytes)
