@@ -27,7 +27,6 @@ static bool add_corner(path_writer *writer, mesh_point place, uint32_t link) {
 
     if (count > 0 && link == NONE) writer->tolls += space_leg_toll(space, place, writer->last);
     if (count > 0 && link != NONE) writer->tolls += space_landing_toll(space, place, writer->last);
-    if (count > 0) writer->tolls += space_breaking_toll(space, place, writer->last, link != NONE);
 
     // The corner written last gives way to this one if the path does not turn there.
     bool is_walked = count > 0 && link == NONE;
@@ -77,7 +76,7 @@ bool path_write(disc_search *search, nav_path *path) {
         if (!add_node(&writer, &search->nodes.items[child->parent], child->departure, link)) return false;
 
         search_node copy = *child;
-        if (copy.has_broken) writer.tolls -= rebates_settle(search, &copy);
+        if (copy.has_broken) writer.tolls += rebates_net_toll(search, &copy);
     }
 
     reverse_corners(path);

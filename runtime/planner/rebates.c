@@ -28,9 +28,11 @@ static swept_leg leg_at(const disc_search *search, const search_node *node, int 
 
     int step = node->departure < parent->vertex ? -1 : 1;
     int vertex = parent->vertex + step * index;
-    mesh_point to = vertex == node->departure ? place_of(search, node, node->vertex)
-                                              : place_of(search, parent, vertex + step);
-    return space_swept_leg(search->space, place_of(search, parent, vertex), to);
+    mesh_point from = place_of(search, parent, vertex);
+    if (vertex != node->departure)
+        return space_swept_leg(search->space, from, place_of(search, parent, vertex + step), false);
+    return space_swept_leg(search->space, from, place_of(search, node, node->vertex),
+                           disc_search_is_grazing(search, node));
 }
 
 /// How many halves of an obstacle the way has paid before one of a node's legs, up to the whole.
@@ -101,31 +103,42 @@ double rebates_advantage(const disc_search *search, const search_node *node, con
 
 // Rebates.
 
-typedef struct rebate_tally {
+typedef struct toll_tally {
     disc_search *search;
     search_node *node;
     int leg;
-    double rebate; ///< In the level's units.
-} rebate_tally;
+    double toll, rebate; ///< In the level's units.
+} toll_tally;
 
 static void note_toll(void *user, const obstacle *obstacle, int halves) {
-    rebate_tally *tally = user;
+    toll_tally *tally = user;
     int excess = count_paid_halves(tally->search, tally->node, tally->leg, obstacle) + halves - WHOLE;
+    tally->toll += obstacle->traits.cost * halves / WHOLE;
     if (excess > 0) tally->rebate += obstacle->traits.cost * excess / WHOLE;
+
+    tally->node->has_broken = true;
     tally->node->broken_concave |= bit_of(tally->search, obstacle);
 }
 
-double rebates_settle(disc_search *search, search_node *node) {
+static toll_tally tally_tolls(disc_search *search, search_node *node) {
     search_space *space = search->space;
+    toll_tally tally = {.search = search, .node = node};
+    for (; tally.leg < count_legs(search, node); tally.leg++)
+        breakables_visit_tolls(space->breakables, leg_at(search, node, tally.leg),
+                               (toll_visitor){note_toll, &tally}, &space->work);
+    return tally;
+}
+
+double rebates_settle(disc_search *search, search_node *node) {
     node->has_broken = true;
 
     // A straight leg alone cannot come to a convex obstacle twice.
     bool is_first_toll = !search->nodes.items[node->parent].has_broken && count_legs(search, node) == 1;
     if (is_first_toll && !search->may_meet_concave) return 0;
+    return tally_tolls(search, node).rebate * search->space->breaking_rate;
+}
 
-    rebate_tally tally = {.search = search, .node = node};
-    for (; tally.leg < count_legs(search, node); tally.leg++)
-        breakables_visit_tolls(space->breakables, leg_at(search, node, tally.leg),
-                               (toll_visitor){note_toll, &tally}, &space->work);
-    return tally.rebate * space->breaking_rate;
+double rebates_net_toll(disc_search *search, search_node *node) {
+    toll_tally tally = tally_tolls(search, node);
+    return (tally.toll - tally.rebate) * search->space->breaking_rate;
 }

@@ -16,6 +16,9 @@ void rebates_restart(disc_search *search);
 /// Its parent is settled, and the vertices on the way have been placed.
 double rebates_settle(disc_search *search, search_node *node);
 
+/// The same for any node but the start: what its legs pay for breakable obstacles, after the rebate.
+double rebates_net_toll(disc_search *search, search_node *node);
+
 /// The most that the paths on from `node` can save, beyond those on from `other`, by what it has paid for.
 double rebates_advantage(const disc_search *search, const search_node *node, const search_node *other);
 

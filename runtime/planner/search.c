@@ -304,6 +304,15 @@ static bool continue_scan(disc_search *search) {
 
 // Checking and settling nodes.
 
+bool disc_search_is_grazing(const disc_search *search, const search_node *node) {
+    const search_node *parent = &search->nodes.items[node->parent];
+    ipoint from = vertex_at(search, parent->pivot, node->departure);
+    ipoint to = vertex_at(search, node->pivot, node->vertex);
+
+    bool starts_on_corner = parent->turn == TURN_ANY && pivot_touches(pivot_of(search, node), from);
+    return starts_on_corner || (node->turn == TURN_ANY && pivot_touches(pivot_of(search, parent), to));
+}
+
 /// Whether the walk from a node's parent, if it makes the node cost `cost`, costs more than its length.
 static bool pays_toll(const disc_search *search, const search_node *node, double cost) {
     const search_node *parent = &search->nodes.items[node->parent];
@@ -327,14 +336,14 @@ static double checked_cost(disc_search *search, search_node *node) {
     mesh_point to = pivots_place_vertex(pivots, space, node->pivot, node->vertex);
     if (from.face == NONE || to.face == NONE) return INFINITY;
 
-    bool starts_on_corner = parent->turn == TURN_ANY && pivot_touches(pivot_of(search, node), from.at);
-    bool ends_on_corner = node->turn == TURN_ANY && pivot_touches(pivot_of(search, parent), to.at);
-    double leg = starts_on_corner || ends_on_corner ? space_grazing_leg_cost(space, from, to)
-                                                    : space_leg_cost(space, from, to);
+    double leg = disc_search_is_grazing(search, node) ? space_grazing_leg_cost(space, from, to)
+                                                      : space_leg_cost(space, from, to);
 
     double cost = parent->cost + round + leg;
     bool may_have_rebate = space->breakables && !isinf(cost) && pays_toll(search, node, cost);
-    return may_have_rebate ? cost - rebates_settle(search, node) : cost;
+
+    // Rounding must not make a way cheaper as it goes on.
+    return may_have_rebate ? greater(cost - rebates_settle(search, node), parent->cost) : cost;
 }
 
 static bool offer_link(disc_search *search, uint32_t id) {
@@ -351,10 +360,8 @@ static bool offer_link(disc_search *search, uint32_t id) {
     const search_node *node = &search->nodes.items[id];
     mesh_point from = pivot_of(search, node)->centre;
     mesh_point to = search->pivots.pivots.items[exit].centre;
-    double breaking_toll = space_breaking_toll(space, from, to, true);
     search_node landing = {
-        .cost = node->cost + space_link_cost(space, end / 2, from, to) + space_landing_toll(space, from, to) +
-                breaking_toll,
+        .cost = node->cost + space_link_cost(space, end / 2, from, to) + space_landing_toll(space, from, to),
         .parent = id,
         .pivot = exit,
         .is_by_link = true,
@@ -362,7 +369,7 @@ static bool offer_link(disc_search *search, uint32_t id) {
         .broken_concave = node->broken_concave,
     };
 
-    if (breaking_toll > 0) landing.cost -= rebates_settle(search, &landing);
+    if (space->breakables) landing.cost += rebates_net_toll(search, &landing);
     return isinf(landing.cost) || offer(search, landing);
 }
 

@@ -84,6 +84,9 @@ typedef struct disc_search {
     uint32_t best_to_goal; ///< The cheapest node at the goal so far, which may yet be bettered; or NONE.
 } disc_search;
 
+/// Whether the straight leg to a node has an end inside the polygon of the corner at its other end.
+bool disc_search_is_grazing(const disc_search *search, const search_node *node);
+
 /// `estimator` must be aimed at `goal`. It and `space` must last while the search is in use.
 search_status disc_search_start(disc_search *search, search_space *space, estimator *estimator,
                                 bool is_backward, mesh_point start, mesh_point goal);

@@ -156,22 +156,14 @@ static double walk_toll(search_space *space, mesh_point from, mesh_point to, dou
            space->breaking_rate;
 }
 
-swept_leg space_swept_leg(const search_space *space, mesh_point from, mesh_point to) {
-    return leg_between(space, from, to, space->probe.least);
+swept_leg space_swept_leg(const search_space *space, mesh_point from, mesh_point to, bool is_grazing) {
+    return leg_between(space, from, to, space->probe.least * (is_grazing ? GRAZING_SHARE : 1));
 }
 
 swept_leg space_swept_link_end(const search_space *space, mesh_point end) {
-    swept_leg leg = space_swept_leg(space, end, end);
+    swept_leg leg = space_swept_leg(space, end, end, false);
     leg.is_link_end = true;
     return leg;
-}
-
-double space_breaking_toll(search_space *space, mesh_point from, mesh_point to, bool is_link) {
-    if (!is_link || !space->breakables) return walk_toll(space, from, to, space->probe.least);
-
-    double toll = breakables_toll(space->breakables, space_swept_link_end(space, from), &space->work) +
-                  breakables_toll(space->breakables, space_swept_link_end(space, to), &space->work);
-    return toll * space->breaking_rate;
 }
 
 bool space_fit_goal(search_space *space, vec3 *goal) {

@@ -75,13 +75,10 @@ double space_leg_toll(const search_space *space, mesh_point from, mesh_point to)
 /// The same for a link, which enters only the discs that it ends in.
 double space_landing_toll(const search_space *space, mesh_point from, mesh_point to);
 
-/// The straight walk between two points, as breakable obstacles meet it.
-swept_leg space_swept_leg(const search_space *space, mesh_point from, mesh_point to);
+/// The straight walk between two points, as breakable obstacles meet it. It may be a grazing leg.
+swept_leg space_swept_leg(const search_space *space, mesh_point from, mesh_point to, bool is_grazing);
 /// The same for either end of a link.
 swept_leg space_swept_link_end(const search_space *space, mesh_point end);
-
-/// What a straight walk, or else a link, between two points pays for breakable obstacles.
-double space_breaking_toll(search_space *space, mesh_point from, mesh_point to, bool is_link);
 
 /// Moves a goal that is only too near a wall or an obstacle to where the disc fits, so that no path breaks
 /// anything to get nearer. False if memory runs out.

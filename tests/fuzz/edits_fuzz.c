@@ -1,9 +1,10 @@
 // Any run of edits, with shapes that slant and lie at any height, among bodies that walk and fly. At its end
-// a save is loaded into a new world, which must then answer and play as the first does. Last, that save is
-// damaged.
+// a save is loaded into a second world, which must then answer and play as the first does. That one has come
+// to the level by way of another version, and may prepare its paths. Last, the save is damaged.
 #include "fuzz/reading.h"
 
 #include <math.h>
+#include <skulk/obstacles.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -122,6 +123,13 @@ static skulk_status add_piece(skulk_world *world, input *in) {
     return status;
 }
 
+static skulk_status add_obstacle(skulk_world *world, input *in) {
+    skulk_obstacle_options options;
+    skulk_obstacle_options_init(&options);
+    options.cost = next_cost(in);
+    return skulk_obstacle_add_with(world, next_shape(in), &options, NULL);
+}
+
 static skulk_status change_edit(skulk_world *world, input *in, bool is_removal) {
     skulk_edit edit;
     skulk_edit_kind kind;
@@ -165,7 +173,7 @@ static skulk_status make_call(skulk_world *world, input *in) {
     case 0: return skulk_world_add_floor(world, next_shape(in), NULL);
     case 1: return skulk_world_add_pit(world, next_shape(in), NULL);
     case 2: return add_piece(world, in);
-    case 3: return skulk_obstacle_add(world, next_shape(in), NULL);
+    case 3: return add_obstacle(world, in);
     case 4: return change_edit(world, in, true);
     case 5: return change_edit(world, in, false);
     case 6: return find_path(world, in, &path);
@@ -205,6 +213,20 @@ static void play(skulk_world *world, input *in) {
     }
 }
 
+// A run depends on an edited level's tables from some step on, and these steps pass that.
+static void compare_play(skulk_world *one, skulk_world *other, input in) {
+    for (int i = 0; i < 2; i++) {
+        skulk_world *worlds[] = {one, other};
+        input orders = in;
+        for (int k = 0; k < 2; k++) {
+            in = orders;
+            order_body(worlds[k], &in);
+            must(!skulk_world_step(worlds[k], 0.2));
+        }
+        must(hash_of(one) == hash_of(other));
+    }
+}
+
 static void compare_paths(skulk_world *one, skulk_world *other, input in) {
     input again = in;
     for (int i = 0; i < 4; i++) {
@@ -217,23 +239,40 @@ static void compare_paths(skulk_world *one, skulk_world *other, input in) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    input in = {.at = data, .left = size};
+// `plain` gets the same level without its last shapes.
+static skulk_level *next_level(input *in, skulk_level **plain) {
+    uint8_t seed = next_byte(in);
+    uint8_t kinds = next_byte(in);
     skulk_level *level;
-    must(!skulk_level_create(NULL, &level, NULL));
-    add_random_grid(level, GRID_SIDE, next_byte(&in));
-    uint8_t kinds = next_byte(&in);
-    if (kinds & 128) add_shapes(level, &in, kinds);
+    must(!skulk_level_create(NULL, &level, NULL) && !skulk_level_create(NULL, plain, NULL));
+    add_random_grid(level, GRID_SIDE, seed);
+    add_random_grid(*plain, GRID_SIDE, seed);
+    if (!(kinds & 128)) return level;
+
+    input again = *in;
+    add_shapes(level, in, kinds);
+    add_shapes(*plain, &again, kinds & 3);
+    return level;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const input whole = {.at = data, .left = size};
+    input in = whole;
+    skulk_level *plain;
+    skulk_level *level = next_level(&in, &plain);
 
     skulk_world *world = NULL;
     skulk_world *loaded = NULL;
-    if (!skulk_world_create(level, NULL, &world, NULL) && !skulk_world_create(level, NULL, &loaded, NULL)) {
+    if (!skulk_world_create(level, NULL, &world, NULL) && !skulk_world_create(plain, NULL, &loaded, NULL)) {
+        must(!skulk_world_set_level(loaded, level));
         play(world, &in);
+
         skulk_bytes save;
         must(!skulk_world_save(world, &save) && !skulk_world_load(loaded, save.data, save.size));
-        compare_paths(world, loaded, (input){.at = data, .left = size});
-        must(!skulk_world_step(world, 0.3) && !skulk_world_step(loaded, 0.3));
-        must(hash_of(world) == hash_of(loaded));
+        if (size % 4 == 0) skulk_world_prepare_paths(loaded, 0.3);
+        compare_paths(world, loaded, whole);
+        compare_play(world, loaded, whole);
+        compare_paths(world, loaded, whole);
 
         skulk_bytes damaged = fuzz_patch(save, data, size < 6 ? size : 6);
         if (!skulk_world_load(loaded, damaged.data, damaged.size)) must(!skulk_world_step(loaded, 0.1));
@@ -244,5 +283,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     skulk_world_destroy(world);
     skulk_world_destroy(loaded);
     skulk_level_destroy(level);
+    skulk_level_destroy(plain);
     return 0;
 }

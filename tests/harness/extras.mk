@@ -19,6 +19,9 @@ fuzz: ## Run each fuzzer for FUZZ_SECONDS (60); T=tiled picks some
 	    echo "$$name: $$(tail -n 1 build/fuzz/$$name.log)"; \
 	done
 
+# Tracing comparisons finds magic numbers. Geometry has none, and would spend half its time on that.
+$(addprefix build/fuzz/obj/runtime/,geometry/% mesh/% path/% planner/%): private fuzz_FLAGS += -fno-sanitize-coverage=trace-cmp
+
 $(OUT)/tests/fuzz/%_fuzz: private LDFLAGS += -fsanitize=fuzzer -fsanitize-link-c++-runtime
 
 coverage: ## Measure which lines of runtime/ and bindings/ the tests run; fails under 90%
