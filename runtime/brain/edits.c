@@ -37,7 +37,7 @@ static skulk_status change_with_riders(brain *brain, const level_change *change)
     skulk_status status = crowd_list_riders(brain->sim.crowd, change->plan.id, &riders)
                               ? change_nav(brain, change)
                               : error_no_memory(brain->error);
-    if (status == SKULK_OK) crowd_carry(brain->sim.crowd, &riders, by);
+    if (status == SKULK_OK) crowd_carry(brain->sim.crowd, &riders, change->plan.id, by);
     array_free(brain->memory, &riders);
     return status;
 }

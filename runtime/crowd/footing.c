@@ -12,6 +12,9 @@
 static const double NEAR_RADII = 4;
 static const double NEAR_SHARE = 0.05;
 
+/// Heights that differ by no more than this many lattice units differ only by rounding.
+static const double SAME_HEIGHT = 64;
+
 /// The neighbours of a body that is moved are alerted within no more than this many of its radii.
 static const double ALERT_RADII = 8;
 
@@ -89,6 +92,17 @@ void footing_settle(crowd *crowd, uint32_t slot) {
     crowd->has_stranded |= spot.face == NONE;
 }
 
+/// An edit may have laid a floor under the body that is a step higher or lower than the one before.
+static void follow_floor_height(crowd *crowd, uint32_t slot, mesh_point floor) {
+    body *body = &crowd->bodies[slot];
+    const nav_mesh *mesh = body->build->mesh;
+    vec3 at = {body->spot.at.x, body->spot.at.y, mesh_point_position(mesh, floor).z};
+    if (fabs(at.z - body->spot.at.z) * mesh->level->lattice.scale <= SAME_HEIGHT) return;
+
+    crowd_shift(crowd, slot, at);
+    body->spot.at = at;
+}
+
 void footing_restore(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     if (is_driven(body) || body->crossing.state == CROSSING_WALKED) {
@@ -112,6 +126,8 @@ void footing_restore(crowd *crowd, uint32_t slot) {
     bool is_level = has_floor && fabs(mesh_point_position(body->build->mesh, where).z - spot.at.z) <=
                                      body->build->headroom;
     bool fits = is_level && disc_fits(&body->build->disc, spot);
+
+    if (fits) follow_floor_height(crowd, slot, where);
 
     bool was_firm = body->footing.state == FOOTING_FIRM;
     body->spot.face = fits ? spot.face : NONE;

@@ -9,8 +9,9 @@
 /// if memory runs out.
 bool crowd_list_riders(const crowd *crowd, uint64_t edit, index_array *out);
 
-/// Moves them with their floor. Call it after the edit has moved, and before crowd_notice_changes.
-void crowd_carry(crowd *crowd, const index_array *riders, vec3 by);
+/// Moves them with their floor, and their goals if those are on it too. Call it after the edit has moved, and
+/// before crowd_notice_changes.
+void crowd_carry(crowd *crowd, const index_array *riders, uint64_t edit, vec3 by);
 
 /// Takes a nav from nav_create_changed. Bodies go on as they were, once crowd_notice_changes has been called.
 skulk_status crowd_follow_nav(crowd *crowd, nav *nav, skulk_error *error);

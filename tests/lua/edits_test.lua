@@ -362,3 +362,38 @@ test("a path with a height keeps from under a ceiling that is lower", function()
   assert(tall[2].y == 8 and math.abs(request:poll().length - tall.length) < 1e-6)
   assert.error_matches(function() world:path(from, to, { height = -1 }) end, "height")
 end)
+
+test("a body steps up with a floor that is laid under it, and down when that goes", function()
+  local world = world_of(BANKS)
+  local guard = world:spawn { at = { 5, 5 } }
+  local dais = world:add_floor(box(3, 3, 7, 7, 0.25))
+  assert(is_near(guard.position, 5, 5, 0.25))
+  dais:remove()
+  assert(is_near(guard.position, 5, 5, 0))
+end)
+
+test("a rider's move ends while its ferry or its lift is moving", function()
+  local deck = { floors = { box(0, 0, 8, 4) }, walls = { box(3.5, 0, 4.5, 2.5) } }
+  for _, velocity in ipairs { { 0.2, 0, 0 }, { 6, -2, 0 }, { -1, 1, 0 }, { 0, 0, 2 } } do
+    for goal, reason in pairs { [{ 27, 21, 0 }] = "none", [{ 95, 95, 0 }] = "unreachable" } do
+      local world = world_of { floors = { box(90, 90, 100, 100) }, bounds = box(0, 0, 100, 100) }
+      local ferry = world:add_piece(deck, { at = { 20, 20, 0 } })
+      local rider = world:spawn { at = { 21, 21, 0 }, radius = 0.4 }
+      rider:set_destination(goal)
+
+      local arrival, moved
+      for frame = 1, 240 do
+        moved = skulk.vec(table.unpack(velocity)) * (frame / 30)
+        ferry:move(skulk.vec(20, 20, 0) + moved)
+        world:step(1 / 30)
+        for _, event in ipairs(world:events()) do
+          if event.kind == "arrived" then arrival = event end
+        end
+      end
+
+      assert.equal(reason, arrival.reason or "none")
+      local on_deck = rider.position - moved
+      assert(is_near(on_deck, table.unpack(reason == "none" and goal or { 27.6, 23.6 })))
+    end
+  end
+end)
