@@ -33,6 +33,21 @@ describe("the LuaJIT wrapper #plain", function()
     assert(succeeded, message)
   end)
 
+  test("keeps all 64 bits of user data and of a handle's id", function()
+    local succeeded, message = try_luajit [[
+      local skulk, id = require "skulk", 0x7000000000000001LL
+      local world = skulk.world { level = { floors = { skulk.box(0, 0, 9, 9) } } }
+      local door, other = skulk.handle("Door", id), skulk.handle("Door", id + 1)
+      local agent = world:spawn { at = { 1, 1 }, door = door, keys = { [door] = 1, [other] = 2 } }
+      world:set_user_data(agent, id)
+      assert(world:load(world:save()))
+      assert(world:user_data(agent) == id and agent.door == door and door ~= other and agent.keys[other] == 2)
+      assert(tostring(door) == "Door #8070450532247928833")
+      assert(skulk.handle("Door", 7ULL) == skulk.handle("Door", 7))
+      assert(type(skulk.handle("Door", 7LL).id) == "number")]]
+    assert(succeeded, message)
+  end)
+
   test("refuses a device, a folder and a huge file as a level, in little memory", function()
     shell.run("cd %s; ln -s /dev/zero device.map; mkdir folder.map; truncate -s 600M huge.map", shell.scratch)
     for name, why in pairs { device = "empty", folder = "cannot be read", huge = "large" } do

@@ -2,9 +2,12 @@
 -- errors name no argument.
 --
 -- Each check gives its value back, or raises an error in which `what` names the value.
+local ffi = require "ffi"
+
 local check = {}
 
 local INT64_LIMIT = 2 ^ 63
+local LARGEST_EXACT = 2 ^ 53
 
 ---@param value any
 ---@return string
@@ -62,6 +65,17 @@ function check.integer(value, what)
   local is_whole = type(value) == "number" and value % 1 == 0
   if not is_whole or math.abs(value) >= INT64_LIMIT then refuse(what, value, "an integer") end
   return value
+end
+
+--- 64 bits of the host's, from a whole number or one of the FFI's integers. It gives a number if that holds
+--- them exactly, and otherwise an int64_t, so that an id is never rounded to another's.
+---@param value any
+---@param what string
+---@return any
+function check.id(value, what)
+  local is_boxed = type(value) == "cdata" and (ffi.istype("int64_t", value) or ffi.istype("uint64_t", value))
+  local bits = ffi.cast("int64_t", is_boxed and value or check.integer(value, what)) --[[@as any]]
+  return bits >= -LARGEST_EXACT and bits <= LARGEST_EXACT and tonumber(bits) or bits
 end
 
 --- A string that C can take whole.

@@ -65,7 +65,7 @@ end
 ---@return boolean
 function entities.set_user_data(context, agent, data)
   local _, _, id = Context.unwrap_agent(agent, "expected an agent")
-  local bits = ffi.cast("int64_t", check.integer(data, "the user data"))
+  local bits = ffi.cast("int64_t", check.id(data, "the user data"))
   return context:check_unless_gone(C.skulk_agent_set_user_data(context.pointer, id, bits))
 end
 
@@ -74,7 +74,7 @@ end
 ---@return number?
 function entities.user_data(context, agent)
   local _, _, id = Context.unwrap_agent(agent, "expected an agent")
-  return tonumber(ffi.cast("int64_t", C.skulk_agent_user_data(context.pointer, id)))
+  return check.id(C.skulk_agent_user_data(context.pointer, id), "the user data")
 end
 
 ---@param context skulk.Context

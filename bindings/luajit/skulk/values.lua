@@ -23,10 +23,7 @@ function values.from_c(context, value)
   if kind == C.SKULK_STRING then return ffi.string(as.string.text, as.string.length) end
   if kind == C.SKULK_POINT then return context:vector(as.point) end
   if kind == C.SKULK_AGENT then return context:agent(as.agent) end
-  if kind == C.SKULK_HANDLE then
-    local id = tonumber(ffi.cast("int64_t", as.handle.id)) --[[@as integer]]
-    return handles.get(ffi.string(as.handle.type), id)
-  end
+  if kind == C.SKULK_HANDLE then return handles.get(ffi.string(as.handle.type), as.handle.id) end
   if kind ~= C.SKULK_TABLE then return nil end
 
   local copy = {}
