@@ -28,6 +28,7 @@ local bindings = {
   lua = set "platform debug lua",
   session = set "platform debug session",
   cli = set "platform debug session cli",
+  js = set "levels js",
 }
 
 -- The intrinsics are for vector paths, each of which has a portable twin.
