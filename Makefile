@@ -16,6 +16,7 @@ include bindings/make/install.mk
 include bindings/make/standalone.mk
 include bindings/api/api.mk
 include bindings/dotnet/dotnet.mk
+include bindings/js/js.mk
 include tests/harness/tests.mk
 include tests/harness/checks.mk
 include tests/harness/extras.mk
