@@ -276,6 +276,14 @@ static int64_t in_nanoseconds(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)time.tv_nsec);
 }
 
+bool system_leads_out(const char *folder, const char *path) {
+    char real_folder[LONGEST_PATH], real_path[LONGEST_PATH];
+    if (!realpath(folder, real_folder) || !realpath(path, real_path)) return false;
+
+    size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
+    return strncmp(real_path, real_folder, length) != 0 || real_path[length] != '/';
+}
+
 file_stamp system_stamp(const char *path) {
     struct stat info;
     if (stat(path, &info) != 0) return (file_stamp){0};

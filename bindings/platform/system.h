@@ -47,6 +47,9 @@ static inline bool file_stamps_equal(file_stamp a, file_stamp b) {
     return is_same_file && has_same_times && a.size == b.size;
 }
 
+/// Whether links make the file at `path` lie outside `folder`. False unless both are there.
+bool system_leads_out(const char *folder, const char *path);
+
 /// Calls `visit` for each name in the folder but "." and "..", in no set order, until it returns false. Fails
 /// with SKULK_NOT_FOUND if there is no such folder.
 skulk_status system_list_folder(const char *path, bool (*visit)(void *user, const char *name), void *user,

@@ -184,6 +184,27 @@ skulk_status system_write_file(const char *path, const void *data, size_t size, 
     return write_file(path, data, size) ? SKULK_OK : fail_from_windows(error, path, "be written");
 }
 
+// Follows all links to a file or a folder. Gives the length of its path, or 0 if there is none.
+static size_t resolve(const char *path, wide_path *out) {
+    HANDLE file =
+        CreateFileW(widen(path, out), 0, SHARE_ALL, NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (file == INVALID_HANDLE_VALUE) return 0;
+
+    DWORD length = GetFinalPathNameByHandleW(file, out->text, LONGEST_PATH, 0);
+    CloseHandle(file);
+    return length < LONGEST_PATH ? length : 0;
+}
+
+bool system_leads_out(const char *folder, const char *path) {
+    wide_path real_folder, real_path;
+    size_t length = resolve(folder, &real_folder);
+    if (length == 0 || resolve(path, &real_path) == 0) return false;
+
+    // Only the path of a root ends with a separator.
+    if (real_folder.text[length - 1] == L'\\') length--;
+    return wcsncmp(real_path.text, real_folder.text, length) != 0 || real_path.text[length] != L'\\';
+}
+
 static uint64_t join_halves(DWORD high, DWORD low) { return (uint64_t)high << 32 | low; }
 
 file_stamp system_stamp(const char *path) {

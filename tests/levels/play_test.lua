@@ -204,3 +204,23 @@ test("skulk check prints a reader's warnings without failing, and with --verbose
   output = shell.run "build/skulk check --verbose tests/levels/saves/fenced.tmx"
   assert.matches('fenced.tmx:3: layer "Walls" holds walls, because of its name', output, 1, true)
 end)
+
+test("a glTF's buffer may be a link to a file in its folder, and not to one outside", function()
+  local folder = shell.scratch .. "/linked"
+  local floor = ("<" .. ("f"):rep(9)):pack(0, 0, 0, 0, 0, 9, 9, 0, 0)
+  shell.run("mkdir -p %s/parts", folder)
+  shell.write(folder .. "/parts/floor.bin", floor)
+  shell.write(folder .. "-secret.bin", floor)
+  local level = shell.write(folder .. "/a.gltf", [[{ "asset": { "version": "2.0" },
+    "scenes": [{ "nodes": [0] }], "nodes": [{ "mesh": 0 }],
+    "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 } }] }],
+    "accessors": [{ "bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3" }],
+    "bufferViews": [{ "buffer": 0, "byteLength": 36 }], "buffers": [{ "uri": "a.bin", "byteLength": 36 }] }]])
+
+  shell.run("ln -s parts/floor.bin %s/a.bin", folder)
+  assert.is_true(skulk.world({ level = level }):path({ 1, 0, 1 }, { 4, 0, 2 }).complete)
+
+  shell.run("ln -sf ../linked-secret.bin %s/a.bin", folder)
+  local _, message = pcall(skulk.world, { level = level })
+  assert.matches("must be a file in the level's folder", message, 1, true)
+end)

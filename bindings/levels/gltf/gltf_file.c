@@ -12,6 +12,7 @@
 #include "levels/solid/solid.h"
 #include "levels/spawn_fields.h"
 #include "platform/files.h"
+#include "platform/system.h"
 
 #include <string.h>
 
@@ -49,18 +50,32 @@ static bool may_leave_folder(const char *name) {
     return false;
 }
 
+static skulk_status check_is_in_folder(const gltf_file *gltf, const char *name, const char *path) {
+    const level_reader *reader = gltf->reader;
+    char *folder = file_folder(reader->memory, gltf->where.path);
+    if (!folder) return no_memory_at(reader, gltf->where);
+
+    bool leaves = may_leave_folder(name) || system_leads_out(folder, path);
+    memory_free(reader->memory, folder);
+    if (!leaves) return SKULK_OK;
+    return bad_data(reader, gltf->where,
+                    "the buffer \"%.100s\" must be a file in the level's folder, or under it", name);
+}
+
 static skulk_status load_buffer(gltf_file *gltf, const char *name, skulk_bytes *out) {
     const level_reader *reader = gltf->reader;
-    if (may_leave_folder(name))
-        return bad_data(reader, gltf->where,
-                        "the buffer \"%.100s\" must be a file in the level's folder, or under it", name);
-
     char *path = reader_resolve_path(reader, gltf->where.path, name);
     if (!path) return no_memory_at(reader, gltf->where);
 
+    skulk_status status = check_is_in_folder(gltf, name, path);
+    if (status != SKULK_OK) {
+        memory_free(reader->memory, path);
+        return status;
+    }
+
     skulk_error cause;
     size_t bytes_left = READ_MAX_FILE_BYTES - gltf->bytes_read;
-    skulk_status status = file_read(&reader->options.files, reader->memory, path, bytes_left, out, &cause);
+    status = file_read(&reader->options.files, reader->memory, path, bytes_left, out, &cause);
     memory_free(reader->memory, path);
     if (status == SKULK_LIMIT)
         return past_limit(reader, gltf->where,
