@@ -112,12 +112,12 @@ static void write_codes(packer *packer) {
 // A cell that no closure in the image has is left out. Whether it is still there is up to the collector.
 static void write_open_cells(packer *packer, writer *out) {
     uint32_t count = 0;
-    const open_cell *end = packer->open_cells.items + packer->open_cells.count;
-    for (const open_cell *open = packer->open_cells.items; open != end; open++)
-        count += map_find(&packer->object_numbers, (uintptr_t)open->cell) != NULL;
+    for (uint32_t i = 0; i < packer->open_cells.count; i++)
+        count += map_find(&packer->object_numbers, (uintptr_t)packer->open_cells.items[i].cell) != NULL;
 
     packer_write_number(out, count);
-    for (const open_cell *open = packer->open_cells.items; open != end; open++) {
+    for (uint32_t i = 0; i < packer->open_cells.count; i++) {
+        const open_cell *open = &packer->open_cells.items[i];
         const map_value *known = map_find(&packer->object_numbers, (uintptr_t)open->cell);
         if (!known) continue;
         packer_write_number(out, open->frame);
