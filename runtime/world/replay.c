@@ -4,6 +4,7 @@
 
 #include "brain/handover.h"
 #include "brain/recording.h"
+#include "world/capped_heap.h"
 #include "world/recording_format.h"
 #include "world/starts.h"
 #include "world/world.h"
@@ -15,6 +16,9 @@ enum {
     REMEMBERED_SIGHTS = 4096,
     NO_ENTRY = -1
 };
+
+/// docs/limits.md lists it.
+#define DEFAULT_MEMORY_LIMIT ((size_t)2 << 30)
 
 /// A remembered answer serves a ray whose ends are off by no more than this share of its length.
 #define SIGHT_TOLERANCE 0.1
@@ -36,6 +40,8 @@ typedef struct progress {
 
 struct skulk_replay {
     skulk_replay_options options;
+    capped_heap heap;
+    skulk_allocator memory; ///< That heap, for all but the replay itself and its snapshots.
 
     // The file.
     const char *version;
@@ -146,7 +152,7 @@ static skulk_piece *answer_piece(void *user, const char *name) {
     if (!is_playing(replay) || !expect(replay, ENTRY_PIECE, "a load asks for another piece")) return NULL;
 
     skulk_piece *piece = NULL;
-    tape_scratch_free(&replay->options.allocator, &replay->piece);
+    tape_scratch_free(&replay->memory, &replay->piece);
     replay->tape.scratch = &replay->piece;
     tape_piece(&replay->tape, &piece);
     return check_tape(replay) ? piece : NULL;
@@ -259,7 +265,7 @@ static void play_call(skulk_replay *replay) {
         play_on_engine(replay, (entry_kind)entry);
     replay->depth--;
     replay->tape.scratch = NULL;
-    tape_scratch_free(&replay->options.allocator, &scratch);
+    tape_scratch_free(&replay->memory, &scratch);
 }
 
 static void play_hosts_turn(skulk_replay *replay) {
@@ -283,7 +289,7 @@ skulk_answer replay_ask(skulk_replay *replay, uint32_t question) {
         return none;
 
     skulk_answer answer = {0};
-    tape_scratch_free(&replay->options.allocator, &replay->answer);
+    tape_scratch_free(&replay->memory, &replay->answer);
     replay->tape.scratch = &replay->answer;
     tape_answer(&replay->tape, &answer);
     return check_tape(replay) ? answer : none;
@@ -342,18 +348,18 @@ static skulk_status read_level(skulk_replay *replay, size_t offset, skulk_level 
     const void *baked = replay->level.at;
     size_t size = replay->level.left;
     if (offset > 0) {
-        tape tape = tape_for_reading(&replay->options.allocator, NULL, replay->entries);
+        tape tape = tape_for_reading(&replay->memory, NULL, replay->entries);
         read_raw(&tape.in, offset);
         tape_bytes(&tape, &baked, &size);
     }
-    return skulk_level_unbake(baked, size, &replay->options.allocator, out, error);
+    return skulk_level_unbake(baked, size, &replay->memory, out, error);
 }
 
 static skulk_status create_world(skulk_replay *replay, size_t level_offset, reader setup, skulk_world **out,
                                  skulk_error *error) {
     skulk_world_options options;
     skulk_world_options_init(&options);
-    options.allocator = replay->options.allocator;
+    options.allocator = replay->memory;
     options.edition = read_u8(&setup);
     options.sight = read_u8(&setup) & SETUP_HAS_SIGHT ? answer_sight : NULL;
     options.sight_user = replay;
@@ -379,7 +385,7 @@ static skulk_status prepare_ids(const skulk_replay *replay, skulk_world *world) 
 static skulk_status restore_description(skulk_replay *replay, reader setup) {
     skulk_world *world = replay->world;
     tape_scratch scratch = {0};
-    tape tape = tape_for_reading(&replay->options.allocator, world->brain, setup);
+    tape tape = tape_for_reading(&replay->memory, world->brain, setup);
     tape.scratch = &scratch;
 
     skulk_value description = skulk_nil();
@@ -390,7 +396,7 @@ static skulk_status restore_description(skulk_replay *replay, reader setup) {
         status = tape.is_out_of_memory ? error_no_memory(&world->error) : fail_as_damaged(&world->error);
     else if (description.kind != SKULK_NIL)
         status = restore_engine(replay, world, description);
-    tape_scratch_free(&replay->options.allocator, &scratch);
+    tape_scratch_free(&replay->memory, &scratch);
     return status;
 }
 
@@ -427,7 +433,7 @@ static skulk_status go_to(skulk_replay *replay, progress progress, reader start,
     }
 
     replay->progress = progress;
-    replay->tape = tape_for_reading(&replay->options.allocator, replay->world->brain, replay->entries);
+    replay->tape = tape_for_reading(&replay->memory, replay->world->brain, replay->entries);
     read_raw(&replay->tape.in, progress.tape_offset);
     replay->sights_left = 0;
     replay->sight_count = 0;
@@ -525,6 +531,9 @@ skulk_status skulk_replay_open(const void *data, size_t size, const skulk_replay
     skulk_replay *replay = memory_zeroed(&chosen.allocator, 1, sizeof *replay);
     if (!replay) return error_no_memory(error);
     replay->options = chosen;
+    size_t limit = chosen.memory_limit > 0 ? chosen.memory_limit : DEFAULT_MEMORY_LIMIT;
+    replay->heap = (capped_heap){.inner = chosen.allocator, .limit = limit};
+    replay->memory = capped_heap_allocator(&replay->heap);
 
     skulk_status status = read_file(replay, data, size, error);
     if (status == SKULK_OK) status = skulk_replay_go_to(replay, NULL, 0, error);
@@ -540,9 +549,9 @@ skulk_status skulk_replay_close(skulk_replay *replay) {
     TRY(enter(replay, NULL));
     TRY(skulk_world_destroy(replay->world));
 
+    tape_scratch_free(&replay->memory, &replay->answer);
+    tape_scratch_free(&replay->memory, &replay->piece);
     skulk_allocator memory = replay->options.allocator;
-    tape_scratch_free(&memory, &replay->answer);
-    tape_scratch_free(&memory, &replay->piece);
     memory_free(&memory, replay);
     return SKULK_OK;
 }

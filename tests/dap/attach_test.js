@@ -19,6 +19,7 @@ local function open()
 end
 
 local world, twin, events = open(), open(), 0
+world:record()
 local function step()
   world:step(1 / 60)
   twin:step(1 / 60)
@@ -33,7 +34,11 @@ while not io.open "quit" do
   step()
   os.execute "sleep 0.002"
 end
-print(world:hash() == twin:hash() and events == 0 and "same" or "changed", world:agent(2).health)
+
+-- A change by the editor gives the recording up, and looking does not.
+local is_same = world:hash() == twin:hash() and events == 0
+assert(pcall(world.recording, world) == is_same)
+print(is_same and "same" or "changed", world:agent(2).health)
 `;
 
 /** @param {import("node:test").TestContext} t */

@@ -514,6 +514,33 @@ static void a_damaged_recording_is_refused_and_a_forged_one_is_harmless(void **s
     skulk_bytes_free(&file);
 }
 
+static void a_small_recording_cannot_fill_the_memory(void **state) {
+    enum { TEXT_BYTES = 200 * KIB, COPIES = 50 };
+    game game = make_world((skulk_allocator){0});
+    add_actor(&game, false, false, "");
+    assert_ok(skulk_world_record(game.world, NULL));
+
+    char *text = memset(calloc(TEXT_BYTES + 1, 1), 'x', TEXT_BYTES);
+    for (int i = 0; i < COPIES; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "copy%d", i);
+        assert_ok(skulk_agent_set(game.world, game.agent, name, skulk_string(text)));
+    }
+    free(text);
+    skulk_bytes file = take_recording(game.world);
+    assert_true(file.size < 2 * TEXT_BYTES);
+
+    skulk_replay *replay;
+    skulk_replay_options options = {sizeof options, {0}, skulk_scripts_restore, COPIES * TEXT_BYTES / 2};
+    assert_ok(skulk_replay_open(file.data, file.size, &options, &replay, NULL));
+    assert_int_equal(play_to_end(replay, NULL), SKULK_NO_MEMORY);
+    assert_replays(game.world, 0);
+
+    skulk_replay_close(replay);
+    skulk_bytes_free(&file);
+    skulk_world_destroy(game.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_random_game_replays_to_its_hash),
@@ -530,6 +557,7 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_ends_the_recording_and_not_the_game),
         cmocka_unit_test(any_allocation_may_fail_in_recording_and_in_replaying),
         cmocka_unit_test(a_damaged_recording_is_refused_and_a_forged_one_is_harmless),
+        cmocka_unit_test(a_small_recording_cannot_fill_the_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

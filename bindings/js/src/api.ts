@@ -896,12 +896,14 @@ export class skulk_record_options extends Struct {
 }
 
 export class skulk_replay_options extends Struct {
-  static readonly SIZE = 16;
+  static readonly SIZE = 20;
   get size(): number { return this.view.getUint32(this.address + 0, true); }
   set size(value) { this.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
   get restore_engine(): Address { return this.view.getUint32(this.address + 12, true); }
   set restore_engine(value) { this.view.setUint32(this.address + 12, value, true); }
+  get memory_limit(): number { return this.view.getUint32(this.address + 16, true); }
+  set memory_limit(value) { this.view.setUint32(this.address + 16, value, true); }
 }
 
 export class skulk_replay_view extends Struct {

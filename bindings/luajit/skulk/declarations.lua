@@ -227,7 +227,7 @@ struct skulk_point_options { size_t size; const skulk_place *around; double beyo
   size_t seen_from_count; double apart; skulk_preference prefer; double radius; skulk_value costs; };
 struct skulk_record_options { size_t size; double seconds; size_t memory_limit; };
 struct skulk_replay_options { size_t size; skulk_allocator allocator;
-  skulk_status (*restore_engine)(skulk_world *, skulk_value); };
+  skulk_status (*restore_engine)(skulk_world *, skulk_value); size_t memory_limit; };
 struct skulk_replay_view { size_t size; skulk_world *world; const char *version; uint32_t step;
   uint32_t steps; double seconds; double length; uint64_t hash; bool is_over; };
 struct skulk_recordable { size_t size; skulk_status (*describe)(void *, skulk_value *, skulk_error *);

@@ -23,6 +23,8 @@ typedef struct skulk_replay_options {
     /// Gives the world an engine, unless it has one, and makes that as `description` says, which is what its
     /// `describe` gave, or a forgery. For Lua, this is skulk_scripts_restore.
     skulk_status (*restore_engine)(skulk_world *world, skulk_value description);
+    /// Bytes, for the world and its scripts; 0 means 2 GiB. A forged recording could otherwise ask for any.
+    size_t memory_limit;
 } skulk_replay_options;
 
 SKULK_API void skulk_replay_options_init(skulk_replay_options *options);

@@ -296,7 +296,7 @@ internal unsafe struct skulk_record_options { public nuint size; public double s
     public nuint memory_limit; }
 internal unsafe struct skulk_replay { }
 internal unsafe struct skulk_replay_options { public nuint size; public skulk_allocator allocator;
-    public IntPtr restore_engine; }
+    public IntPtr restore_engine; public nuint memory_limit; }
 internal unsafe struct skulk_replay_view { public nuint size; public skulk_world* world; public byte* version;
     public uint step; public uint steps; public double seconds; public double length; public ulong hash;
     public byte is_over; }
