@@ -6,7 +6,7 @@ local skulk = require "skulk"
 
 local seed, folder = tonumber(arg[1]), arg[2]
 math.randomseed(seed)
-local random = math.random
+local random, watches = math.random, seed % 2 == 0
 
 local SCRIPT = [[
 local skulk = require "skulk"
@@ -86,7 +86,8 @@ local function play(frames)
     for _ = 1, random(0, 3) do
       call_something()
     end
-    world:step(0.01 + random() * 0.04)
+    -- After a long step `watch` reloads at once, whatever the clock says.
+    world:step((watches and 0.125 or 0.01) + random() * 0.04)
     for _, event in ipairs(world:events()) do
       if event.kind == "action" then world:finish(event.action, random(9)) end
     end
@@ -101,7 +102,7 @@ world = skulk.world {
   keep_tracks = kind > 0,
   seed = seed,
   scripts = folder,
-  watch = seed % 2 == 0,
+  watch = watches,
   level = { floors = { skulk.box(0, 0, 20, 20) }, walls = { skulk.box(9, 6, 11, 14) } },
   host = { roll = roll, settings = function() return { speed = 3 + seed % 3 } end },
   types = { Door = { width = function(door) return door.id + random() end } },

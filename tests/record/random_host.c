@@ -8,6 +8,9 @@
 
 enum { SIDE = 24, MOST_FILE_BYTES = 4096 };
 
+// In seconds. After so long a step `watch` reloads at once, whatever the clock says.
+#define LEAST_WATCHED_STEP 0.125
+
 // Scripts. Each `%d` is the version.
 
 static const char HUNTER[] =
@@ -484,6 +487,7 @@ void random_host_play(random_host *host, int frames) {
     for (; frames > 0; frames--) {
         for (uint64_t count = below(host, 8); count > 0; count--) make_random_call(host);
         double dt = one_in(host, 12) ? up_to(host, 0.2) * (double)below(host, 2) : 0.01 + up_to(host, 0.03);
+        if (host->watches) dt += LEAST_WATCHED_STEP;
         assert_int_equal(skulk_world_step(host->world, dt), SKULK_OK);
 
         const skulk_event *event;

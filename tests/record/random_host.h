@@ -13,7 +13,7 @@ typedef struct random_host {
     // Set these, and zero the rest.
     uint64_t seed;
     bool keeps_tracks;
-    bool watches;              ///< Steps reload by the clock, so two such games of one seed may differ.
+    bool watches;
     skulk_allocator allocator; ///< The world's.
 
     skulk_world *world;

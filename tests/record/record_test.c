@@ -84,7 +84,7 @@ static void open_host(random_host *host) {
 
 static void a_random_game_replays_to_its_hash(void **state) {
     for (uint64_t seed = 1; seed <= test_seed_count(24); seed++) {
-        random_host host = {.seed = seed, .keeps_tracks = seed % 2, .watches = seed % 3 == 0};
+        random_host host = {.seed = seed, .keeps_tracks = seed % 2, .watches = seed % 8 == 3};
         open_host(&host);
         if (host.keeps_tracks && seed % 4 == 1) random_host_play(&host, FRAMES / 2);
 
@@ -117,7 +117,7 @@ static void recording_changes_no_run(void **state) {
 }
 
 static void a_recording_can_keep_only_its_last_seconds(void **state) {
-    const double kept = 0.5, longest_step = 0.2;
+    const double kept = 0.5, longest_step = 0.325;
     for (uint64_t seed = 201; seed <= 200 + test_seed_count(3); seed++) {
         random_host host = {.seed = seed, .keeps_tracks = true, .watches = seed % 2};
         open_host(&host);
