@@ -9,6 +9,7 @@ plan_query breaking_query(const plan_query *query, const level_snapshot *snapsho
 
     // Otherwise the table for radius 0 guides it.
     searched.is_common_radius &= searched.radius == query->radius;
+    searched.edited.has_own_bounds &= searched.radius == query->radius;
     return searched;
 }
 

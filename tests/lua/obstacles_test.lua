@@ -368,3 +368,17 @@ test("the cost of breaking is each one's own, for paths, requests and bodies, an
   assert.near(round.cost, world:request(ids.request):poll().cost, 1e-4)
   assert.is_true(world:agent(ids.meek).position.x > 29 and world:agent(ids.brute).position.x < 19)
 end)
+
+test("a point's request breaks through a wall on an edited level that has its tables", function()
+  local level = { floors = { skulk.box(0, 0, 30, 20) }, walls = { skulk.box(5, 4, 6, 16) } }
+  local world = skulk.world { edition = 2, level = level }
+  world:add_floor(skulk.box(30, 0, 40, 20))
+  world:add_obstacle(skulk.box(20, -1, 21, 21), { cost = 3 })
+  world:step(3)
+
+  local request = world:request_path({ 2, 10 }, { 35, 10 })
+  world:step(1)
+  local path = request:poll()
+  assert.is_true(path.complete and #path.obstacles == 1)
+  assert.near(math.sqrt(3 ^ 2 + 6 ^ 2) + 1 + math.sqrt(29 ^ 2 + 6 ^ 2) + 3, path.cost, 0.01)
+end)
