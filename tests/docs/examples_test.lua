@@ -52,6 +52,7 @@ for _, page in ipairs {
   "docs/tutorial.md",
   "docs/behaviours.md",
   "docs/editions.md",
+  "docs/upgrading.md",
   "docs/navigation.md",
   "docs/obstacles.md",
   "docs/crowds.md",
