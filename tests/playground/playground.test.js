@@ -102,6 +102,33 @@ test("the hero follows the mouse, and the zombie's diagram and lines show what i
   await shows(page, "#legend", "Dead");
 });
 
+test("a range is a ring in the colour of the state that it leads to, until rings are switched off", async () => {
+  const script = ZOMBIE.replace("notice = 10,", 'notice = 6, colours = { Chase = "#ff00ff" },').replace(
+    '"Player"',
+    '"Nobody"',
+  );
+  const page = await open(DESKTOP, linkTo(script));
+
+  // Nobody chases, so only a ring and its label can have that colour.
+  const waitForRing = (isWanted) =>
+    page.waitForFunction(
+      (wanted) => {
+        const canvas = document.querySelector("canvas");
+        const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+        let count = 0;
+        for (let i = 0; i < data.length; i += 4)
+          count += data[i] > data[i + 1] + 80 && data[i + 2] > data[i + 1] + 80;
+        return wanted ? count > 300 : count === 0;
+      },
+      isWanted,
+      { polling: 200 },
+    );
+
+  await waitForRing(true);
+  await page.click("[data-layer=rings]");
+  await waitForRing(false);
+});
+
 test("an edit applies as it is typed, and an error shows at its line while the old code plays on", async () => {
   const page = await open(DESKTOP);
   await shows(page, "#legend", "Idle");
@@ -113,7 +140,7 @@ test("an edit applies as it is typed, and an error shows at its line while the o
   await shows(page, ".cm-line.problem", "health = 30");
   const before = await page.textContent("#verdicts");
   await page.waitForFunction((old) => document.querySelector("#verdicts").textContent !== old, before);
-  assert.match(await page.textContent("#verdicts"), /99/);
+  await shows(page, "#verdicts", /<= 99/);
 
   await page.click("#revert");
   await shows(page, "#status", "Applied");

@@ -92,9 +92,8 @@ export class Game {
     this.player.afterStep();
     this.cast.update(this.palette, this.effects);
 
-    const isAlive =
-      this.cast.living(this.enemy.name).length > 0 && !this.palette.isFinished(this.player.agent);
-    if (isAlive) this.#lastAlive = world.time;
+    const hasPlayer = this.player.agent.exists && !this.palette.isFinished(this.player.agent);
+    if (hasPlayer && this.cast.living(this.enemy.name).length > 0) this.#lastAlive = world.time;
   }
 
   /** Whether the enemy, or the player, has been gone for a while. */

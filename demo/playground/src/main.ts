@@ -13,7 +13,7 @@ function run(playground: Playground): void {
     try {
       playground.frame((now - (last ?? now)) / 1000);
     } catch (error) {
-      playground.report.complain(`The scene has stopped; restart it. ${String(error)}`);
+      playground.report.complain(`The scene has stopped; reload the page. ${String(error)}`);
     }
     last = now;
   }
