@@ -46,6 +46,7 @@ format-js: $(JS)/installed ## Format the JavaScript and TypeScript
 # The tools. A link in each folder lets Node, tsc and editors find them, and find the package under its name.
 $(JS)/installed: bindings/js/tools/package.json bindings/js/tools/package-lock.json
 	$(call say,install the tools for JavaScript)
+	@printf 'v20.19\n%s\n' "$$(node --version)" | sort -CV || { echo "The tools need Node 20.19 or later." >&2; exit 1; }
 	$(Q)mkdir -p $(JS) && cp $^ $(JS) && cd $(JS) && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >/dev/null
 	$(Q)ln -sfn ../package $(JS)/node_modules/skulk
 	$(Q)for folder in $(JS_FOLDERS); do ln -sfn ../../$(JS)/node_modules $$folder/node_modules || exit; done
@@ -57,6 +58,8 @@ $(JS)/exports.txt: always
 	@(cat $(JS_SOURCES) | grep -o 'api\.skulk_[a-z_]*' | sed 's/^api\./_/'; printf '_%s\n' calloc free) | sort -u >$@.new
 	@cmp -s $@.new $@ || mv $@.new $@
 
+QUIETLY := >$(JS)/wasm.log 2>&1 || { cat $(JS)/wasm.log; exit 1; }
+
 # CMake knows when they are out of date.
 $(JS)/wasm/skulk.wasm $(JS)/wasm/baker.wasm: js-wasm ;
 js-wasm: $(JS)/exports.txt
@@ -64,8 +67,8 @@ js-wasm: $(JS)/exports.txt
 	$(Q)[ -f $(JS)/wasm/build.ninja ] || emcmake cmake -S bindings/js/wasm -B $(JS)/wasm -G Ninja --log-level=WARNING \
 	    -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS= -DCMAKE_CXX_FLAGS= -DEXPORTS="$(abspath $<)" -DSKULK_USE_INSTALLED=OFF \
 	    -DSKULK_FETCH_FROM=$(FETCH_FROM) -DSKULK_FETCH_FOLDER="$(CURDIR)/build/deps" \
-	    -DSKULK_LUA_SOURCE="$(abspath $(SKULK_LUA_SOURCE))" $(CMAKE_OPTIONS) >/dev/null
-	$(Q)ninja -C $(JS)/wasm -j$(JOBS) >$(JS)/wasm.log || { cat $(JS)/wasm.log; exit 1; }
+	    -DSKULK_LUA_SOURCE="$(abspath $(SKULK_LUA_SOURCE))" $(CMAKE_OPTIONS) $(QUIETLY)
+	$(Q)ninja -C $(JS)/wasm -j$(JOBS) $(QUIETLY)
 
 $(JS)/package/package.json: $(JS)/installed $(JS)/wasm/skulk.wasm $(JS)/wasm/baker.wasm $(JS_SOURCES) docs/javascript.md \
     $(wildcard bindings/js/*.json bindings/js/tools/*.js scripts/*.lua scripts/*/*)

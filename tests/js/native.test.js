@@ -54,7 +54,8 @@ for (const name of [...FLAT_LEVELS, ...SOLID_LEVELS]) {
       end`);
 
     const reader = SOLID_LEVELS.includes(name) ? baker : skulk;
-    const fromBytes = { file: path, data: readFileSync(path) };
+    const bytes = readFileSync(path);
+    const fromBytes = { file: path, data: name.endsWith(".tmj") ? JSON.parse(bytes) : bytes };
     for (const [module, level] of [
       [reader, path],
       [reader, fromBytes],

@@ -141,6 +141,13 @@ test("a point is an array, a typed array, or any object with x and y", () => {
   for (const point of [[3, 4], new Float32Array([3, 4, 0]), { x: 3, y: 4, z: 0 }, sprite, skulk.vec(3, 4)]) {
     assert.deepEqual([...world.snap(point)], [3, 4, 0]);
   }
+  assert.equal(inspect(world.snap([3, 4])), "Vector { x: 3, y: 4, z: 0 }");
+  assertFails(() => world.spawn({ x: 3, y: 4 }), "invalid", /expected \{ at: \[x, y\] \}/);
+  assertFails(
+    () => world.spawn({ at: [1, 1] }).setDestination(3, 4),
+    "invalid",
+    /destination is 3; expected a point/,
+  );
   assertFails(() => world.snap([3]), "invalid", /an array of 1; expected a point/);
   assertFails(() => world.snap({ x: 3, y: "4" }), "invalid", /y of the point is "4"/);
 });

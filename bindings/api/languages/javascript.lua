@@ -34,16 +34,17 @@ local function access_of(type, at, has_length)
   if type.kind == "struct" then return type.name, ("new %s(this.heap, %s)"):format(type.name, at) end
   if type.kind == "array" then return "Address", at end
   if is_text(type) and not has_length then
-    return "string | undefined", ("this.getText(%s)"):format(at), ("this.setText(%s, value)"):format(at)
+    local read = ("this.heap.textAt(%s)"):format(at)
+    return "string | undefined", read, ("this.heap.setText(%s, value)"):format(at)
   end
   if type.name == "bool" then
-    local read = ("this.view.getUint8(%s) !== 0"):format(at)
-    return "boolean", read, ("this.view.setUint8(%s, +value)"):format(at)
+    local read = ("this.heap.view.getUint8(%s) !== 0"):format(at)
+    return "boolean", read, ("this.heap.view.setUint8(%s, +value)"):format(at)
   end
 
   local view = type.kind == "scalar" and VIEWS[type.name] or "Uint32"
-  local read = ("this.view.get%s(%s, true)"):format(view, at)
-  return name_of(type), read, ("this.view.set%s(%s, value, true)"):format(view, at)
+  local read = ("this.heap.view.get%s(%s, true)"):format(view, at)
+  return name_of(type), read, ("this.heap.view.set%s(%s, value, true)"):format(view, at)
 end
 
 --- Adds accessors. Those of a struct or union that has no name are flattened: `as.point` is `as_point`.
@@ -65,12 +66,14 @@ local function add_members(lines, members, prefix, base)
   end
 end
 
+--- The classes share no base, whose code would meet too many shapes of object for V8 to keep it fast.
 ---@param struct api.Struct
 ---@return string
 local function declare_struct(struct)
   local lines = {
-    ("export class %s extends Struct {"):format(struct.name),
+    ("export class %s {"):format(struct.name),
     ("  static readonly SIZE = %d;"):format(struct.size),
+    "  constructor(private readonly heap: Memory, readonly address: Address) {}",
   }
   add_members(lines, struct.members, "", 0)
   return table.concat(lines, "\n") .. "\n}"
@@ -128,7 +131,7 @@ end
 ---@return string
 local function generate(api)
   local parts = {
-    "// " .. text.NOTICE .. '\nimport { type Address, Struct } from "./memory.js";',
+    "// " .. text.NOTICE .. '\nimport type { Address, Memory } from "./memory.js";',
     table.concat(text.map(api.constants, declare_constant), "\n"),
     table.concat(text.map(api.enums, declare_enum), "\n\n"),
   }

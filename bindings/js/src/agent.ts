@@ -196,11 +196,6 @@ export class Agent {
   /** Starts walking to a point, or up to an agent. An "arrived" event tells of the end. */
   setDestination(goal: Place, options?: MoveOptions): boolean {
     const context = this.#context;
-    const { speed, stopDistance, pass } = check.options(options, "the move's options", [
-      "speed",
-      "stopDistance",
-      "pass",
-    ]);
 
     return this.#command((api, world, id) => {
       const move = context.memory.newStruct(C.skulk_move);
@@ -208,6 +203,11 @@ export class Agent {
       if (goal instanceof Agent) context.writeAgent(move.target, goal, "the destination");
       else writePoint(context, move.point, goal, "the destination");
 
+      const { speed, stopDistance, pass } = check.options(options, "the move's options", [
+        "speed",
+        "stopDistance",
+        "pass",
+      ]);
       const chosen = context.memory.newStruct(C.skulk_move_options);
       api.skulk_move_options_init(chosen.address);
       if (speed != null)

@@ -1,5 +1,5 @@
 // Generated from Skulk's headers by `make bindings`. Do not edit it.
-import { type Address, Struct } from "./memory.js";
+import type { Address, Memory } from "./memory.js";
 
 export const SKULK_MOST_TYPE_BYTES = 63;
 export const SKULK_GROUND = -1e+30;
@@ -88,1213 +88,1290 @@ export const enum skulk_debugger_phase {
   DEBUGGER_SEEKING = 4, DEBUGGER_ENDED = 5,
 }
 
-export class skulk_error extends Struct {
+export class skulk_error {
   static readonly SIZE = 1028;
-  get status(): skulk_status { return this.view.getUint32(this.address + 0, true); }
-  set status(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get status(): skulk_status { return this.heap.view.getUint32(this.address + 0, true); }
+  set status(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get message(): Address { return this.address + 4; }
 }
 
-export class skulk_vec extends Struct {
+export class skulk_vec {
   static readonly SIZE = 24;
-  get x(): number { return this.view.getFloat64(this.address + 0, true); }
-  set x(value) { this.view.setFloat64(this.address + 0, value, true); }
-  get y(): number { return this.view.getFloat64(this.address + 8, true); }
-  set y(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get z(): number { return this.view.getFloat64(this.address + 16, true); }
-  set z(value) { this.view.setFloat64(this.address + 16, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get x(): number { return this.heap.view.getFloat64(this.address + 0, true); }
+  set x(value) { this.heap.view.setFloat64(this.address + 0, value, true); }
+  get y(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set y(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get z(): number { return this.heap.view.getFloat64(this.address + 16, true); }
+  set z(value) { this.heap.view.setFloat64(this.address + 16, value, true); }
 }
 
-export class skulk_agent extends Struct {
+export class skulk_agent {
   static readonly SIZE = 16;
-  get serial(): bigint { return this.view.getBigUint64(this.address + 0, true); }
-  set serial(value) { this.view.setBigUint64(this.address + 0, value, true); }
-  get slot(): number { return this.view.getUint32(this.address + 8, true); }
-  set slot(value) { this.view.setUint32(this.address + 8, value, true); }
-  get world(): number { return this.view.getUint32(this.address + 12, true); }
-  set world(value) { this.view.setUint32(this.address + 12, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get serial(): bigint { return this.heap.view.getBigUint64(this.address + 0, true); }
+  set serial(value) { this.heap.view.setBigUint64(this.address + 0, value, true); }
+  get slot(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set slot(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get world(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 12, value, true); }
 }
 
-export class skulk_allocator extends Struct {
+export class skulk_allocator {
   static readonly SIZE = 8;
-  get reallocate(): Address { return this.view.getUint32(this.address + 0, true); }
-  set reallocate(value) { this.view.setUint32(this.address + 0, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 4, true); }
-  set user(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get reallocate(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set reallocate(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 4, value, true); }
 }
 
-export class skulk_bytes extends Struct {
+export class skulk_bytes {
   static readonly SIZE = 16;
-  get data(): Address { return this.view.getUint32(this.address + 0, true); }
-  set data(value) { this.view.setUint32(this.address + 0, value, true); }
-  get size(): number { return this.view.getUint32(this.address + 4, true); }
-  set size(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get data(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set data(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get size(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 4, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 8); }
 }
 
-export class skulk_files extends Struct {
+export class skulk_files {
   static readonly SIZE = 8;
-  get read(): Address { return this.view.getUint32(this.address + 0, true); }
-  set read(value) { this.view.setUint32(this.address + 0, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 4, true); }
-  set user(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get read(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set read(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 4, value, true); }
 }
 
-export class skulk_jobs extends Struct {
+export class skulk_jobs {
   static readonly SIZE = 12;
-  get run(): Address { return this.view.getUint32(this.address + 0, true); }
-  set run(value) { this.view.setUint32(this.address + 0, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 4, true); }
-  set user(value) { this.view.setUint32(this.address + 4, value, true); }
-  get threads(): number { return this.view.getUint32(this.address + 8, true); }
-  set threads(value) { this.view.setUint32(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get run(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set run(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get threads(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set threads(value) { this.heap.view.setUint32(this.address + 8, value, true); }
 }
 
-export class skulk_value extends Struct {
+export class skulk_value {
   static readonly SIZE = 32;
-  get kind(): skulk_kind { return this.view.getUint32(this.address + 0, true); }
-  set kind(value) { this.view.setUint32(this.address + 0, value, true); }
-  get as_boolean(): boolean { return this.view.getUint8(this.address + 8) !== 0; }
-  set as_boolean(value) { this.view.setUint8(this.address + 8, +value); }
-  get as_integer(): bigint { return this.view.getBigInt64(this.address + 8, true); }
-  set as_integer(value) { this.view.setBigInt64(this.address + 8, value, true); }
-  get as_number(): number { return this.view.getFloat64(this.address + 8, true); }
-  set as_number(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get as_string_text(): Address { return this.view.getUint32(this.address + 8, true); }
-  set as_string_text(value) { this.view.setUint32(this.address + 8, value, true); }
-  get as_string_length(): number { return this.view.getUint32(this.address + 12, true); }
-  set as_string_length(value) { this.view.setUint32(this.address + 12, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get kind(): skulk_kind { return this.heap.view.getUint32(this.address + 0, true); }
+  set kind(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get as_boolean(): boolean { return this.heap.view.getUint8(this.address + 8) !== 0; }
+  set as_boolean(value) { this.heap.view.setUint8(this.address + 8, +value); }
+  get as_integer(): bigint { return this.heap.view.getBigInt64(this.address + 8, true); }
+  set as_integer(value) { this.heap.view.setBigInt64(this.address + 8, value, true); }
+  get as_number(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set as_number(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get as_string_text(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set as_string_text(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get as_string_length(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set as_string_length(value) { this.heap.view.setUint32(this.address + 12, value, true); }
   get as_point(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
   get as_agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
-  get as_table_entries(): Address { return this.view.getUint32(this.address + 8, true); }
-  set as_table_entries(value) { this.view.setUint32(this.address + 8, value, true); }
-  get as_table_count(): number { return this.view.getUint32(this.address + 12, true); }
-  set as_table_count(value) { this.view.setUint32(this.address + 12, value, true); }
-  get as_object(): number { return this.view.getUint32(this.address + 8, true); }
-  set as_object(value) { this.view.setUint32(this.address + 8, value, true); }
-  get as_handle_type(): string | undefined { return this.getText(this.address + 8); }
-  set as_handle_type(value) { this.setText(this.address + 8, value); }
-  get as_handle_id(): bigint { return this.view.getBigUint64(this.address + 16, true); }
-  set as_handle_id(value) { this.view.setBigUint64(this.address + 16, value, true); }
+  get as_table_entries(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set as_table_entries(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get as_table_count(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set as_table_count(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get as_object(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set as_object(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get as_handle_type(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set as_handle_type(value) { this.heap.setText(this.address + 8, value); }
+  get as_handle_id(): bigint { return this.heap.view.getBigUint64(this.address + 16, true); }
+  set as_handle_id(value) { this.heap.view.setBigUint64(this.address + 16, value, true); }
 }
 
-export class skulk_entry extends Struct {
+export class skulk_entry {
   static readonly SIZE = 64;
+  constructor(private readonly heap: Memory, readonly address: Address) {}
   get key(): skulk_value { return new skulk_value(this.heap, this.address + 0); }
   get value(): skulk_value { return new skulk_value(this.heap, this.address + 32); }
 }
 
-export class skulk_spawn extends Struct {
+export class skulk_spawn {
   static readonly SIZE = 48;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get has_body(): boolean { return this.view.getUint8(this.address + 4) !== 0; }
-  set has_body(value) { this.view.setUint8(this.address + 4, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get has_body(): boolean { return this.heap.view.getUint8(this.address + 4) !== 0; }
+  set has_body(value) { this.heap.view.setUint8(this.address + 4, +value); }
   get at(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
-  get behaviour(): string | undefined { return this.getText(this.address + 32); }
-  set behaviour(value) { this.setText(this.address + 32, value); }
-  get tag(): string | undefined { return this.getText(this.address + 36); }
-  set tag(value) { this.setText(this.address + 36, value); }
-  get fields(): Address { return this.view.getUint32(this.address + 40, true); }
-  set fields(value) { this.view.setUint32(this.address + 40, value, true); }
-  get field_count(): number { return this.view.getUint32(this.address + 44, true); }
-  set field_count(value) { this.view.setUint32(this.address + 44, value, true); }
+  get behaviour(): string | undefined { return this.heap.textAt(this.address + 32); }
+  set behaviour(value) { this.heap.setText(this.address + 32, value); }
+  get tag(): string | undefined { return this.heap.textAt(this.address + 36); }
+  set tag(value) { this.heap.setText(this.address + 36, value); }
+  get fields(): Address { return this.heap.view.getUint32(this.address + 40, true); }
+  set fields(value) { this.heap.view.setUint32(this.address + 40, value, true); }
+  get field_count(): number { return this.heap.view.getUint32(this.address + 44, true); }
+  set field_count(value) { this.heap.view.setUint32(this.address + 44, value, true); }
 }
 
-export class skulk_level_options extends Struct {
+export class skulk_level_options {
   static readonly SIZE = 24;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
-  get up(): skulk_up { return this.view.getUint32(this.address + 12, true); }
-  set up(value) { this.view.setUint32(this.address + 12, value, true); }
-  get max_climb(): number { return this.view.getFloat64(this.address + 16, true); }
-  set max_climb(value) { this.view.setFloat64(this.address + 16, value, true); }
+  get up(): skulk_up { return this.heap.view.getUint32(this.address + 12, true); }
+  set up(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get max_climb(): number { return this.heap.view.getFloat64(this.address + 16, true); }
+  set max_climb(value) { this.heap.view.setFloat64(this.address + 16, value, true); }
 }
 
-export class skulk_shape extends Struct {
+export class skulk_shape {
   static readonly SIZE = 8;
-  get points(): Address { return this.view.getUint32(this.address + 0, true); }
-  set points(value) { this.view.setUint32(this.address + 0, value, true); }
-  get count(): number { return this.view.getUint32(this.address + 4, true); }
-  set count(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get points(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set points(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get count(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set count(value) { this.heap.view.setUint32(this.address + 4, value, true); }
 }
 
-export class skulk_link extends Struct {
+export class skulk_link {
   static readonly SIZE = 80;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get name(): string | undefined { return this.getText(this.address + 4); }
-  set name(value) { this.setText(this.address + 4, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set name(value) { this.heap.setText(this.address + 4, value); }
   get from(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
   get to(): skulk_vec { return new skulk_vec(this.heap, this.address + 32); }
-  get cost(): number { return this.view.getFloat64(this.address + 56, true); }
-  set cost(value) { this.view.setFloat64(this.address + 56, value, true); }
-  get both_ways(): boolean { return this.view.getUint8(this.address + 64) !== 0; }
-  set both_ways(value) { this.view.setUint8(this.address + 64, +value); }
-  get action(): string | undefined { return this.getText(this.address + 68); }
-  set action(value) { this.setText(this.address + 68, value); }
-  get capacity(): number { return this.view.getUint32(this.address + 72, true); }
-  set capacity(value) { this.view.setUint32(this.address + 72, value, true); }
+  get cost(): number { return this.heap.view.getFloat64(this.address + 56, true); }
+  set cost(value) { this.heap.view.setFloat64(this.address + 56, value, true); }
+  get both_ways(): boolean { return this.heap.view.getUint8(this.address + 64) !== 0; }
+  set both_ways(value) { this.heap.view.setUint8(this.address + 64, +value); }
+  get action(): string | undefined { return this.heap.textAt(this.address + 68); }
+  set action(value) { this.heap.setText(this.address + 68, value); }
+  get capacity(): number { return this.heap.view.getUint32(this.address + 72, true); }
+  set capacity(value) { this.heap.view.setUint32(this.address + 72, value, true); }
 }
 
-export class skulk_grid extends Struct {
+export class skulk_grid {
   static readonly SIZE = 56;
-  get cells(): Address { return this.view.getUint32(this.address + 0, true); }
-  set cells(value) { this.view.setUint32(this.address + 0, value, true); }
-  get width(): number { return this.view.getUint32(this.address + 4, true); }
-  set width(value) { this.view.setUint32(this.address + 4, value, true); }
-  get depth(): number { return this.view.getUint32(this.address + 8, true); }
-  set depth(value) { this.view.setUint32(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get cells(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set cells(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get width(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set width(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get depth(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set depth(value) { this.heap.view.setUint32(this.address + 8, value, true); }
   get origin(): skulk_vec { return new skulk_vec(this.heap, this.address + 16); }
-  get cell_width(): number { return this.view.getFloat64(this.address + 40, true); }
-  set cell_width(value) { this.view.setFloat64(this.address + 40, value, true); }
-  get cell_depth(): number { return this.view.getFloat64(this.address + 48, true); }
-  set cell_depth(value) { this.view.setFloat64(this.address + 48, value, true); }
+  get cell_width(): number { return this.heap.view.getFloat64(this.address + 40, true); }
+  set cell_width(value) { this.heap.view.setFloat64(this.address + 40, value, true); }
+  get cell_depth(): number { return this.heap.view.getFloat64(this.address + 48, true); }
+  set cell_depth(value) { this.heap.view.setFloat64(this.address + 48, value, true); }
 }
 
-export class skulk_faces extends Struct {
+export class skulk_faces {
   static readonly SIZE = 20;
-  get vertices(): Address { return this.view.getUint32(this.address + 0, true); }
-  set vertices(value) { this.view.setUint32(this.address + 0, value, true); }
-  get vertex_count(): number { return this.view.getUint32(this.address + 4, true); }
-  set vertex_count(value) { this.view.setUint32(this.address + 4, value, true); }
-  get indices(): Address { return this.view.getUint32(this.address + 8, true); }
-  set indices(value) { this.view.setUint32(this.address + 8, value, true); }
-  get sizes(): Address { return this.view.getUint32(this.address + 12, true); }
-  set sizes(value) { this.view.setUint32(this.address + 12, value, true); }
-  get face_count(): number { return this.view.getUint32(this.address + 16, true); }
-  set face_count(value) { this.view.setUint32(this.address + 16, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get vertices(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set vertices(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get vertex_count(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set vertex_count(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get indices(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set indices(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get sizes(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set sizes(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get face_count(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set face_count(value) { this.heap.view.setUint32(this.address + 16, value, true); }
 }
 
-export class skulk_world_options extends Struct {
+export class skulk_world_options {
   static readonly SIZE = 48;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
-  get seed(): bigint { return this.view.getBigUint64(this.address + 16, true); }
-  set seed(value) { this.view.setBigUint64(this.address + 16, value, true); }
+  get seed(): bigint { return this.heap.view.getBigUint64(this.address + 16, true); }
+  set seed(value) { this.heap.view.setBigUint64(this.address + 16, value, true); }
   get jobs(): skulk_jobs { return new skulk_jobs(this.heap, this.address + 24); }
-  get sight(): Address { return this.view.getUint32(this.address + 36, true); }
-  set sight(value) { this.view.setUint32(this.address + 36, value, true); }
-  get sight_user(): Address { return this.view.getUint32(this.address + 40, true); }
-  set sight_user(value) { this.view.setUint32(this.address + 40, value, true); }
-  get edition(): number { return this.view.getUint32(this.address + 44, true); }
-  set edition(value) { this.view.setUint32(this.address + 44, value, true); }
+  get sight(): Address { return this.heap.view.getUint32(this.address + 36, true); }
+  set sight(value) { this.heap.view.setUint32(this.address + 36, value, true); }
+  get sight_user(): Address { return this.heap.view.getUint32(this.address + 40, true); }
+  set sight_user(value) { this.heap.view.setUint32(this.address + 40, value, true); }
+  get edition(): number { return this.heap.view.getUint32(this.address + 44, true); }
+  set edition(value) { this.heap.view.setUint32(this.address + 44, value, true); }
 }
 
-export class skulk_event extends Struct {
+export class skulk_event {
   static readonly SIZE = 144;
-  get kind(): skulk_event_kind { return this.view.getUint32(this.address + 0, true); }
-  set kind(value) { this.view.setUint32(this.address + 0, value, true); }
-  get has_position(): boolean { return this.view.getUint8(this.address + 4) !== 0; }
-  set has_position(value) { this.view.setUint8(this.address + 4, +value); }
-  get time(): number { return this.view.getFloat64(this.address + 8, true); }
-  set time(value) { this.view.setFloat64(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get kind(): skulk_event_kind { return this.heap.view.getUint32(this.address + 0, true); }
+  set kind(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get has_position(): boolean { return this.heap.view.getUint8(this.address + 4) !== 0; }
+  set has_position(value) { this.heap.view.setUint8(this.address + 4, +value); }
+  get time(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set time(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 16); }
-  get tag(): string | undefined { return this.getText(this.address + 32); }
-  set tag(value) { this.setText(this.address + 32, value); }
+  get tag(): string | undefined { return this.heap.textAt(this.address + 32); }
+  set tag(value) { this.heap.setText(this.address + 32, value); }
   get position(): skulk_vec { return new skulk_vec(this.heap, this.address + 40); }
-  get from(): string | undefined { return this.getText(this.address + 64); }
-  set from(value) { this.setText(this.address + 64, value); }
-  get to(): string | undefined { return this.getText(this.address + 68); }
-  set to(value) { this.setText(this.address + 68, value); }
-  get name(): string | undefined { return this.getText(this.address + 72); }
-  set name(value) { this.setText(this.address + 72, value); }
+  get from(): string | undefined { return this.heap.textAt(this.address + 64); }
+  set from(value) { this.heap.setText(this.address + 64, value); }
+  get to(): string | undefined { return this.heap.textAt(this.address + 68); }
+  set to(value) { this.heap.setText(this.address + 68, value); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 72); }
+  set name(value) { this.heap.setText(this.address + 72, value); }
   get data(): skulk_value { return new skulk_value(this.heap, this.address + 80); }
   get sender(): skulk_agent { return new skulk_agent(this.heap, this.address + 112); }
-  get action(): bigint { return this.view.getBigUint64(this.address + 128, true); }
-  set action(value) { this.view.setBigUint64(this.address + 128, value, true); }
-  get message(): string | undefined { return this.getText(this.address + 136); }
-  set message(value) { this.setText(this.address + 136, value); }
+  get action(): bigint { return this.heap.view.getBigUint64(this.address + 128, true); }
+  set action(value) { this.heap.view.setBigUint64(this.address + 128, value, true); }
+  get message(): string | undefined { return this.heap.textAt(this.address + 136); }
+  set message(value) { this.heap.setText(this.address + 136, value); }
 }
 
-export class skulk_agent_view extends Struct {
+export class skulk_agent_view {
   static readonly SIZE = 176;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get id(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
-  get tag(): string | undefined { return this.getText(this.address + 24); }
-  set tag(value) { this.setText(this.address + 24, value); }
-  get behaviour(): string | undefined { return this.getText(this.address + 28); }
-  set behaviour(value) { this.setText(this.address + 28, value); }
-  get state(): string | undefined { return this.getText(this.address + 32); }
-  set state(value) { this.setText(this.address + 32, value); }
-  get state_time(): number { return this.view.getFloat64(this.address + 40, true); }
-  set state_time(value) { this.view.setFloat64(this.address + 40, value, true); }
+  get tag(): string | undefined { return this.heap.textAt(this.address + 24); }
+  set tag(value) { this.heap.setText(this.address + 24, value); }
+  get behaviour(): string | undefined { return this.heap.textAt(this.address + 28); }
+  set behaviour(value) { this.heap.setText(this.address + 28, value); }
+  get state(): string | undefined { return this.heap.textAt(this.address + 32); }
+  set state(value) { this.heap.setText(this.address + 32, value); }
+  get state_time(): number { return this.heap.view.getFloat64(this.address + 40, true); }
+  set state_time(value) { this.heap.view.setFloat64(this.address + 40, value, true); }
   get target(): skulk_agent { return new skulk_agent(this.heap, this.address + 48); }
   get position(): skulk_vec { return new skulk_vec(this.heap, this.address + 64); }
   get velocity(): skulk_vec { return new skulk_vec(this.heap, this.address + 88); }
   get facing(): skulk_vec { return new skulk_vec(this.heap, this.address + 112); }
   get desired_velocity(): skulk_vec { return new skulk_vec(this.heap, this.address + 136); }
-  get radius(): number { return this.view.getFloat64(this.address + 160, true); }
-  set radius(value) { this.view.setFloat64(this.address + 160, value, true); }
-  get exists(): boolean { return this.view.getUint8(this.address + 168) !== 0; }
-  set exists(value) { this.view.setUint8(this.address + 168, +value); }
-  get has_body(): boolean { return this.view.getUint8(this.address + 169) !== 0; }
-  set has_body(value) { this.view.setUint8(this.address + 169, +value); }
-  get is_final(): boolean { return this.view.getUint8(this.address + 170) !== 0; }
-  set is_final(value) { this.view.setUint8(this.address + 170, +value); }
-  get is_faulted(): boolean { return this.view.getUint8(this.address + 171) !== 0; }
-  set is_faulted(value) { this.view.setUint8(this.address + 171, +value); }
-  get is_moving(): boolean { return this.view.getUint8(this.address + 172) !== 0; }
-  set is_moving(value) { this.view.setUint8(this.address + 172, +value); }
-  get has_claim(): boolean { return this.view.getUint8(this.address + 173) !== 0; }
-  set has_claim(value) { this.view.setUint8(this.address + 173, +value); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 160, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 160, value, true); }
+  get exists(): boolean { return this.heap.view.getUint8(this.address + 168) !== 0; }
+  set exists(value) { this.heap.view.setUint8(this.address + 168, +value); }
+  get has_body(): boolean { return this.heap.view.getUint8(this.address + 169) !== 0; }
+  set has_body(value) { this.heap.view.setUint8(this.address + 169, +value); }
+  get is_final(): boolean { return this.heap.view.getUint8(this.address + 170) !== 0; }
+  set is_final(value) { this.heap.view.setUint8(this.address + 170, +value); }
+  get is_faulted(): boolean { return this.heap.view.getUint8(this.address + 171) !== 0; }
+  set is_faulted(value) { this.heap.view.setUint8(this.address + 171, +value); }
+  get is_moving(): boolean { return this.heap.view.getUint8(this.address + 172) !== 0; }
+  set is_moving(value) { this.heap.view.setUint8(this.address + 172, +value); }
+  get has_claim(): boolean { return this.heap.view.getUint8(this.address + 173) !== 0; }
+  set has_claim(value) { this.heap.view.setUint8(this.address + 173, +value); }
 }
 
-export class skulk_move extends Struct {
+export class skulk_move {
   static readonly SIZE = 56;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get kind(): skulk_move_kind { return this.view.getUint32(this.address + 4, true); }
-  set kind(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get kind(): skulk_move_kind { return this.heap.view.getUint32(this.address + 4, true); }
+  set kind(value) { this.heap.view.setUint32(this.address + 4, value, true); }
   get target(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
   get point(): skulk_vec { return new skulk_vec(this.heap, this.address + 24); }
-  get distance(): number { return this.view.getFloat64(this.address + 48, true); }
-  set distance(value) { this.view.setFloat64(this.address + 48, value, true); }
+  get distance(): number { return this.heap.view.getFloat64(this.address + 48, true); }
+  set distance(value) { this.heap.view.setFloat64(this.address + 48, value, true); }
 }
 
-export class skulk_verdict extends Struct {
+export class skulk_verdict {
   static readonly SIZE = 28;
-  get text(): string | undefined { return this.getText(this.address + 0); }
-  set text(value) { this.setText(this.address + 0, value); }
-  get why(): string | undefined { return this.getText(this.address + 4); }
-  set why(value) { this.setText(this.address + 4, value); }
-  get where(): string | undefined { return this.getText(this.address + 8); }
-  set where(value) { this.setText(this.address + 8, value); }
-  get state(): string | undefined { return this.getText(this.address + 12); }
-  set state(value) { this.setText(this.address + 12, value); }
-  get go(): string | undefined { return this.getText(this.address + 16); }
-  set go(value) { this.setText(this.address + 16, value); }
-  get depth(): number { return this.view.getUint32(this.address + 20, true); }
-  set depth(value) { this.view.setUint32(this.address + 20, value, true); }
-  get holds(): boolean { return this.view.getUint8(this.address + 24) !== 0; }
-  set holds(value) { this.view.setUint8(this.address + 24, +value); }
-  get is_known(): boolean { return this.view.getUint8(this.address + 25) !== 0; }
-  set is_known(value) { this.view.setUint8(this.address + 25, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get text(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set text(value) { this.heap.setText(this.address + 0, value); }
+  get why(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set why(value) { this.heap.setText(this.address + 4, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set where(value) { this.heap.setText(this.address + 8, value); }
+  get state(): string | undefined { return this.heap.textAt(this.address + 12); }
+  set state(value) { this.heap.setText(this.address + 12, value); }
+  get go(): string | undefined { return this.heap.textAt(this.address + 16); }
+  set go(value) { this.heap.setText(this.address + 16, value); }
+  get depth(): number { return this.heap.view.getUint32(this.address + 20, true); }
+  set depth(value) { this.heap.view.setUint32(this.address + 20, value, true); }
+  get holds(): boolean { return this.heap.view.getUint8(this.address + 24) !== 0; }
+  set holds(value) { this.heap.view.setUint8(this.address + 24, +value); }
+  get is_known(): boolean { return this.heap.view.getUint8(this.address + 25) !== 0; }
+  set is_known(value) { this.heap.view.setUint8(this.address + 25, +value); }
 }
 
-export class skulk_sketch extends Struct {
+export class skulk_sketch {
   static readonly SIZE = 32;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get points(): Address { return this.view.getUint32(this.address + 4, true); }
-  set points(value) { this.view.setUint32(this.address + 4, value, true); }
-  get point_count(): number { return this.view.getUint32(this.address + 8, true); }
-  set point_count(value) { this.view.setUint32(this.address + 8, value, true); }
-  get text(): string | undefined { return this.getText(this.address + 12); }
-  set text(value) { this.setText(this.address + 12, value); }
-  get colour(): number { return this.view.getUint32(this.address + 16, true); }
-  set colour(value) { this.view.setUint32(this.address + 16, value, true); }
-  get seconds(): number { return this.view.getFloat64(this.address + 24, true); }
-  set seconds(value) { this.view.setFloat64(this.address + 24, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get points(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set points(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get point_count(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set point_count(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get text(): string | undefined { return this.heap.textAt(this.address + 12); }
+  set text(value) { this.heap.setText(this.address + 12, value); }
+  get colour(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set colour(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get seconds(): number { return this.heap.view.getFloat64(this.address + 24, true); }
+  set seconds(value) { this.heap.view.setFloat64(this.address + 24, value, true); }
 }
 
-export class skulk_observer extends Struct {
+export class skulk_observer {
   static readonly SIZE = 20;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 4, true); }
-  set user(value) { this.view.setUint32(this.address + 4, value, true); }
-  get before_step(): Address { return this.view.getUint32(this.address + 8, true); }
-  set before_step(value) { this.view.setUint32(this.address + 8, value, true); }
-  get event(): Address { return this.view.getUint32(this.address + 12, true); }
-  set event(value) { this.view.setUint32(this.address + 12, value, true); }
-  get close(): Address { return this.view.getUint32(this.address + 16, true); }
-  set close(value) { this.view.setUint32(this.address + 16, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get before_step(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set before_step(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get event(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set event(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get close(): Address { return this.heap.view.getUint32(this.address + 16, true); }
+  set close(value) { this.heap.view.setUint32(this.address + 16, value, true); }
 }
 
-export class skulk_mark extends Struct {
+export class skulk_mark {
   static readonly SIZE = 32;
-  get part(): skulk_part { return this.view.getUint32(this.address + 0, true); }
-  set part(value) { this.view.setUint32(this.address + 0, value, true); }
-  get colour(): number { return this.view.getUint32(this.address + 4, true); }
-  set colour(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get part(): skulk_part { return this.heap.view.getUint32(this.address + 0, true); }
+  set part(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get colour(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set colour(value) { this.heap.view.setUint32(this.address + 4, value, true); }
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
-  get name(): string | undefined { return this.getText(this.address + 24); }
-  set name(value) { this.setText(this.address + 24, value); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 24); }
+  set name(value) { this.heap.setText(this.address + 24, value); }
 }
 
-export class skulk_draw_options extends Struct {
+export class skulk_draw_options {
   static readonly SIZE = 88;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get parts(): number { return this.view.getUint32(this.address + 4, true); }
-  set parts(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get parts(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set parts(value) { this.heap.view.setUint32(this.address + 4, value, true); }
   get low(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
   get high(): skulk_vec { return new skulk_vec(this.heap, this.address + 32); }
-  get radius(): number { return this.view.getFloat64(this.address + 56, true); }
-  set radius(value) { this.view.setFloat64(this.address + 56, value, true); }
-  get agents(): Address { return this.view.getUint32(this.address + 64, true); }
-  set agents(value) { this.view.setUint32(this.address + 64, value, true); }
-  get agent_count(): number { return this.view.getUint32(this.address + 68, true); }
-  set agent_count(value) { this.view.setUint32(this.address + 68, value, true); }
-  get line(): Address { return this.view.getUint32(this.address + 72, true); }
-  set line(value) { this.view.setUint32(this.address + 72, value, true); }
-  get triangle(): Address { return this.view.getUint32(this.address + 76, true); }
-  set triangle(value) { this.view.setUint32(this.address + 76, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 80, true); }
-  set user(value) { this.view.setUint32(this.address + 80, value, true); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 56, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 56, value, true); }
+  get agents(): Address { return this.heap.view.getUint32(this.address + 64, true); }
+  set agents(value) { this.heap.view.setUint32(this.address + 64, value, true); }
+  get agent_count(): number { return this.heap.view.getUint32(this.address + 68, true); }
+  set agent_count(value) { this.heap.view.setUint32(this.address + 68, value, true); }
+  get line(): Address { return this.heap.view.getUint32(this.address + 72, true); }
+  set line(value) { this.heap.view.setUint32(this.address + 72, value, true); }
+  get triangle(): Address { return this.heap.view.getUint32(this.address + 76, true); }
+  set triangle(value) { this.heap.view.setUint32(this.address + 76, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 80, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 80, value, true); }
 }
 
-export class skulk_edit extends Struct {
+export class skulk_edit {
   static readonly SIZE = 16;
-  get serial(): bigint { return this.view.getBigUint64(this.address + 0, true); }
-  set serial(value) { this.view.setBigUint64(this.address + 0, value, true); }
-  get world(): number { return this.view.getUint32(this.address + 8, true); }
-  set world(value) { this.view.setUint32(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get serial(): bigint { return this.heap.view.getBigUint64(this.address + 0, true); }
+  set serial(value) { this.heap.view.setBigUint64(this.address + 0, value, true); }
+  get world(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 8, value, true); }
 }
 
-export class skulk_path_options extends Struct {
+export class skulk_path_options {
   static readonly SIZE = 56;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get radius(): number { return this.view.getFloat64(this.address + 8, true); }
-  set radius(value) { this.view.setFloat64(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
   get costs(): skulk_value { return new skulk_value(this.heap, this.address + 16); }
-  get height(): number { return this.view.getFloat64(this.address + 48, true); }
-  set height(value) { this.view.setFloat64(this.address + 48, value, true); }
+  get height(): number { return this.heap.view.getFloat64(this.address + 48, true); }
+  set height(value) { this.heap.view.setFloat64(this.address + 48, value, true); }
 }
 
-export class skulk_path extends Struct {
+export class skulk_path {
   static readonly SIZE = 32;
-  get points(): Address { return this.view.getUint32(this.address + 0, true); }
-  set points(value) { this.view.setUint32(this.address + 0, value, true); }
-  get count(): number { return this.view.getUint32(this.address + 4, true); }
-  set count(value) { this.view.setUint32(this.address + 4, value, true); }
-  get length(): number { return this.view.getFloat64(this.address + 8, true); }
-  set length(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get cost(): number { return this.view.getFloat64(this.address + 16, true); }
-  set cost(value) { this.view.setFloat64(this.address + 16, value, true); }
-  get complete(): boolean { return this.view.getUint8(this.address + 24) !== 0; }
-  set complete(value) { this.view.setUint8(this.address + 24, +value); }
-  get links(): Address { return this.view.getUint32(this.address + 28, true); }
-  set links(value) { this.view.setUint32(this.address + 28, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get points(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set points(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get count(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set count(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get length(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set length(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get cost(): number { return this.heap.view.getFloat64(this.address + 16, true); }
+  set cost(value) { this.heap.view.setFloat64(this.address + 16, value, true); }
+  get complete(): boolean { return this.heap.view.getUint8(this.address + 24) !== 0; }
+  set complete(value) { this.heap.view.setUint8(this.address + 24, +value); }
+  get links(): Address { return this.heap.view.getUint32(this.address + 28, true); }
+  set links(value) { this.heap.view.setUint32(this.address + 28, value, true); }
 }
 
-export class skulk_request extends Struct {
+export class skulk_request {
   static readonly SIZE = 16;
-  get serial(): bigint { return this.view.getBigUint64(this.address + 0, true); }
-  set serial(value) { this.view.setBigUint64(this.address + 0, value, true); }
-  get world(): number { return this.view.getUint32(this.address + 8, true); }
-  set world(value) { this.view.setUint32(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get serial(): bigint { return this.heap.view.getBigUint64(this.address + 0, true); }
+  set serial(value) { this.heap.view.setBigUint64(this.address + 0, value, true); }
+  get world(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 8, value, true); }
 }
 
-export class skulk_obstacle extends Struct {
+export class skulk_obstacle {
   static readonly SIZE = 16;
-  get serial(): bigint { return this.view.getBigUint64(this.address + 0, true); }
-  set serial(value) { this.view.setBigUint64(this.address + 0, value, true); }
-  get world(): number { return this.view.getUint32(this.address + 8, true); }
-  set world(value) { this.view.setUint32(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get serial(): bigint { return this.heap.view.getBigUint64(this.address + 0, true); }
+  set serial(value) { this.heap.view.setBigUint64(this.address + 0, value, true); }
+  get world(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 8, value, true); }
 }
 
-export class skulk_call extends Struct {
+export class skulk_call {
   static readonly SIZE = 112;
-  get kind(): skulk_call_kind { return this.view.getUint32(this.address + 0, true); }
-  set kind(value) { this.view.setUint32(this.address + 0, value, true); }
-  get world(): Address { return this.view.getUint32(this.address + 4, true); }
-  set world(value) { this.view.setUint32(this.address + 4, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get kind(): skulk_call_kind { return this.heap.view.getUint32(this.address + 0, true); }
+  set kind(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get world(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 4, value, true); }
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
-  get user(): Address { return this.view.getUint32(this.address + 24, true); }
-  set user(value) { this.view.setUint32(this.address + 24, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 24, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 24, value, true); }
   get value(): skulk_value { return new skulk_value(this.heap, this.address + 32); }
-  get reason(): string | undefined { return this.getText(this.address + 64); }
-  set reason(value) { this.setText(this.address + 64, value); }
+  get reason(): string | undefined { return this.heap.textAt(this.address + 64); }
+  set reason(value) { this.heap.setText(this.address + 64, value); }
   get sender(): skulk_agent { return new skulk_agent(this.heap, this.address + 72); }
-  get memory(): number { return this.view.getUint32(this.address + 88, true); }
-  set memory(value) { this.view.setUint32(this.address + 88, value, true); }
-  get budget(): bigint { return this.view.getBigUint64(this.address + 96, true); }
-  set budget(value) { this.view.setBigUint64(this.address + 96, value, true); }
-  get work(): bigint { return this.view.getBigUint64(this.address + 104, true); }
-  set work(value) { this.view.setBigUint64(this.address + 104, value, true); }
+  get memory(): number { return this.heap.view.getUint32(this.address + 88, true); }
+  set memory(value) { this.heap.view.setUint32(this.address + 88, value, true); }
+  get budget(): bigint { return this.heap.view.getBigUint64(this.address + 96, true); }
+  set budget(value) { this.heap.view.setBigUint64(this.address + 96, value, true); }
+  get work(): bigint { return this.heap.view.getBigUint64(this.address + 104, true); }
+  set work(value) { this.heap.view.setBigUint64(this.address + 104, value, true); }
 }
 
-export class skulk_code extends Struct {
+export class skulk_code {
   static readonly SIZE = 12;
-  get function(): Address { return this.view.getUint32(this.address + 0, true); }
-  set function(value) { this.view.setUint32(this.address + 0, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 4, true); }
-  set user(value) { this.view.setUint32(this.address + 4, value, true); }
-  get where(): string | undefined { return this.getText(this.address + 8); }
-  set where(value) { this.setText(this.address + 8, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get function(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set function(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set where(value) { this.heap.setText(this.address + 8, value); }
 }
 
-export class skulk_amount extends Struct {
+export class skulk_amount {
   static readonly SIZE = 16;
-  get number(): number { return this.view.getFloat64(this.address + 0, true); }
-  set number(value) { this.view.setFloat64(this.address + 0, value, true); }
-  get field(): string | undefined { return this.getText(this.address + 8); }
-  set field(value) { this.setText(this.address + 8, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get number(): number { return this.heap.view.getFloat64(this.address + 0, true); }
+  set number(value) { this.heap.view.setFloat64(this.address + 0, value, true); }
+  get field(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set field(value) { this.heap.setText(this.address + 8, value); }
 }
 
-export class skulk_condition extends Struct {
+export class skulk_condition {
   static readonly SIZE = 56;
-  get kind(): skulk_when { return this.view.getUint32(this.address + 0, true); }
-  set kind(value) { this.view.setUint32(this.address + 0, value, true); }
-  get claim(): boolean { return this.view.getUint8(this.address + 4) !== 0; }
-  set claim(value) { this.view.setUint8(this.address + 4, +value); }
-  get name(): string | undefined { return this.getText(this.address + 8); }
-  set name(value) { this.setText(this.address + 8, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get kind(): skulk_when { return this.heap.view.getUint32(this.address + 0, true); }
+  set kind(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get claim(): boolean { return this.heap.view.getUint8(this.address + 4) !== 0; }
+  set claim(value) { this.heap.view.setUint8(this.address + 4, +value); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set name(value) { this.heap.setText(this.address + 8, value); }
   get amount(): skulk_amount { return new skulk_amount(this.heap, this.address + 16); }
   get test(): skulk_code { return new skulk_code(this.heap, this.address + 32); }
-  get parts(): Address { return this.view.getUint32(this.address + 44, true); }
-  set parts(value) { this.view.setUint32(this.address + 44, value, true); }
-  get part_count(): number { return this.view.getUint32(this.address + 48, true); }
-  set part_count(value) { this.view.setUint32(this.address + 48, value, true); }
+  get parts(): Address { return this.heap.view.getUint32(this.address + 44, true); }
+  set parts(value) { this.heap.view.setUint32(this.address + 44, value, true); }
+  get part_count(): number { return this.heap.view.getUint32(this.address + 48, true); }
+  set part_count(value) { this.heap.view.setUint32(this.address + 48, value, true); }
 }
 
-export class skulk_rule extends Struct {
+export class skulk_rule {
   static readonly SIZE = 64;
+  constructor(private readonly heap: Memory, readonly address: Address) {}
   get when(): skulk_condition { return new skulk_condition(this.heap, this.address + 0); }
-  get go(): string | undefined { return this.getText(this.address + 56); }
-  set go(value) { this.setText(this.address + 56, value); }
-  get where(): string | undefined { return this.getText(this.address + 60); }
-  set where(value) { this.setText(this.address + 60, value); }
+  get go(): string | undefined { return this.heap.textAt(this.address + 56); }
+  set go(value) { this.heap.setText(this.address + 56, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 60); }
+  set where(value) { this.heap.setText(this.address + 60, value); }
 }
 
-export class skulk_handler extends Struct {
+export class skulk_handler {
   static readonly SIZE = 16;
-  get event(): string | undefined { return this.getText(this.address + 0); }
-  set event(value) { this.setText(this.address + 0, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get event(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set event(value) { this.heap.setText(this.address + 0, value); }
   get code(): skulk_code { return new skulk_code(this.heap, this.address + 4); }
 }
 
-export class skulk_mention extends Struct {
+export class skulk_mention {
   static readonly SIZE = 12;
-  get state(): string | undefined { return this.getText(this.address + 0); }
-  set state(value) { this.setText(this.address + 0, value); }
-  get label(): string | undefined { return this.getText(this.address + 4); }
-  set label(value) { this.setText(this.address + 4, value); }
-  get where(): string | undefined { return this.getText(this.address + 8); }
-  set where(value) { this.setText(this.address + 8, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get state(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set state(value) { this.heap.setText(this.address + 0, value); }
+  get label(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set label(value) { this.heap.setText(this.address + 4, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set where(value) { this.heap.setText(this.address + 8, value); }
 }
 
-export class skulk_state extends Struct {
+export class skulk_state {
   static readonly SIZE = 80;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
-  get where(): string | undefined { return this.getText(this.address + 4); }
-  set where(value) { this.setText(this.address + 4, value); }
-  get is_final(): boolean { return this.view.getUint8(this.address + 8) !== 0; }
-  set is_final(value) { this.view.setUint8(this.address + 8, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set where(value) { this.heap.setText(this.address + 4, value); }
+  get is_final(): boolean { return this.heap.view.getUint8(this.address + 8) !== 0; }
+  set is_final(value) { this.heap.view.setUint8(this.address + 8, +value); }
   get enter(): skulk_code { return new skulk_code(this.heap, this.address + 12); }
   get exit(): skulk_code { return new skulk_code(this.heap, this.address + 24); }
-  get handlers(): Address { return this.view.getUint32(this.address + 36, true); }
-  set handlers(value) { this.view.setUint32(this.address + 36, value, true); }
-  get handler_count(): number { return this.view.getUint32(this.address + 40, true); }
-  set handler_count(value) { this.view.setUint32(this.address + 40, value, true); }
-  get rules(): Address { return this.view.getUint32(this.address + 44, true); }
-  set rules(value) { this.view.setUint32(this.address + 44, value, true); }
-  get rule_count(): number { return this.view.getUint32(this.address + 48, true); }
-  set rule_count(value) { this.view.setUint32(this.address + 48, value, true); }
-  get tracks(): Address { return this.view.getUint32(this.address + 52, true); }
-  set tracks(value) { this.view.setUint32(this.address + 52, value, true); }
-  get track_count(): number { return this.view.getUint32(this.address + 56, true); }
-  set track_count(value) { this.view.setUint32(this.address + 56, value, true); }
-  get states(): Address { return this.view.getUint32(this.address + 60, true); }
-  set states(value) { this.view.setUint32(this.address + 60, value, true); }
-  get state_count(): number { return this.view.getUint32(this.address + 64, true); }
-  set state_count(value) { this.view.setUint32(this.address + 64, value, true); }
-  get start(): string | undefined { return this.getText(this.address + 68); }
-  set start(value) { this.setText(this.address + 68, value); }
-  get mentions(): Address { return this.view.getUint32(this.address + 72, true); }
-  set mentions(value) { this.view.setUint32(this.address + 72, value, true); }
-  get mention_count(): number { return this.view.getUint32(this.address + 76, true); }
-  set mention_count(value) { this.view.setUint32(this.address + 76, value, true); }
+  get handlers(): Address { return this.heap.view.getUint32(this.address + 36, true); }
+  set handlers(value) { this.heap.view.setUint32(this.address + 36, value, true); }
+  get handler_count(): number { return this.heap.view.getUint32(this.address + 40, true); }
+  set handler_count(value) { this.heap.view.setUint32(this.address + 40, value, true); }
+  get rules(): Address { return this.heap.view.getUint32(this.address + 44, true); }
+  set rules(value) { this.heap.view.setUint32(this.address + 44, value, true); }
+  get rule_count(): number { return this.heap.view.getUint32(this.address + 48, true); }
+  set rule_count(value) { this.heap.view.setUint32(this.address + 48, value, true); }
+  get tracks(): Address { return this.heap.view.getUint32(this.address + 52, true); }
+  set tracks(value) { this.heap.view.setUint32(this.address + 52, value, true); }
+  get track_count(): number { return this.heap.view.getUint32(this.address + 56, true); }
+  set track_count(value) { this.heap.view.setUint32(this.address + 56, value, true); }
+  get states(): Address { return this.heap.view.getUint32(this.address + 60, true); }
+  set states(value) { this.heap.view.setUint32(this.address + 60, value, true); }
+  get state_count(): number { return this.heap.view.getUint32(this.address + 64, true); }
+  set state_count(value) { this.heap.view.setUint32(this.address + 64, value, true); }
+  get start(): string | undefined { return this.heap.textAt(this.address + 68); }
+  set start(value) { this.heap.setText(this.address + 68, value); }
+  get mentions(): Address { return this.heap.view.getUint32(this.address + 72, true); }
+  set mentions(value) { this.heap.view.setUint32(this.address + 72, value, true); }
+  get mention_count(): number { return this.heap.view.getUint32(this.address + 76, true); }
+  set mention_count(value) { this.heap.view.setUint32(this.address + 76, value, true); }
 }
 
-export class skulk_state_params extends Struct {
+export class skulk_state_params {
   static readonly SIZE = 12;
-  get state(): string | undefined { return this.getText(this.address + 0); }
-  set state(value) { this.setText(this.address + 0, value); }
-  get params(): Address { return this.view.getUint32(this.address + 4, true); }
-  set params(value) { this.view.setUint32(this.address + 4, value, true); }
-  get param_count(): number { return this.view.getUint32(this.address + 8, true); }
-  set param_count(value) { this.view.setUint32(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get state(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set state(value) { this.heap.setText(this.address + 0, value); }
+  get params(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set params(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get param_count(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set param_count(value) { this.heap.view.setUint32(this.address + 8, value, true); }
 }
 
-export class skulk_behaviour extends Struct {
+export class skulk_behaviour {
   static readonly SIZE = 160;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get root(): skulk_state { return new skulk_state(this.heap, this.address + 4); }
-  get params(): Address { return this.view.getUint32(this.address + 84, true); }
-  set params(value) { this.view.setUint32(this.address + 84, value, true); }
-  get param_count(): number { return this.view.getUint32(this.address + 88, true); }
-  set param_count(value) { this.view.setUint32(this.address + 88, value, true); }
-  get keeps_sight(): boolean { return this.view.getUint8(this.address + 92) !== 0; }
-  set keeps_sight(value) { this.view.setUint8(this.address + 92, +value); }
+  get params(): Address { return this.heap.view.getUint32(this.address + 84, true); }
+  set params(value) { this.heap.view.setUint32(this.address + 84, value, true); }
+  get param_count(): number { return this.heap.view.getUint32(this.address + 88, true); }
+  set param_count(value) { this.heap.view.setUint32(this.address + 88, value, true); }
+  get keeps_sight(): boolean { return this.heap.view.getUint8(this.address + 92) !== 0; }
+  set keeps_sight(value) { this.heap.view.setUint8(this.address + 92, +value); }
   get anchor(): skulk_value { return new skulk_value(this.heap, this.address + 96); }
-  get edition(): number { return this.view.getUint32(this.address + 128, true); }
-  set edition(value) { this.view.setUint32(this.address + 128, value, true); }
-  get senses(): Address { return this.view.getUint32(this.address + 132, true); }
-  set senses(value) { this.view.setUint32(this.address + 132, value, true); }
-  get sense_count(): number { return this.view.getUint32(this.address + 136, true); }
-  set sense_count(value) { this.view.setUint32(this.address + 136, value, true); }
-  get state_params(): Address { return this.view.getUint32(this.address + 140, true); }
-  set state_params(value) { this.view.setUint32(this.address + 140, value, true); }
-  get state_params_count(): number { return this.view.getUint32(this.address + 144, true); }
-  set state_params_count(value) { this.view.setUint32(this.address + 144, value, true); }
-  get links(): Address { return this.view.getUint32(this.address + 148, true); }
-  set links(value) { this.view.setUint32(this.address + 148, value, true); }
-  get link_count(): number { return this.view.getUint32(this.address + 152, true); }
-  set link_count(value) { this.view.setUint32(this.address + 152, value, true); }
+  get edition(): number { return this.heap.view.getUint32(this.address + 128, true); }
+  set edition(value) { this.heap.view.setUint32(this.address + 128, value, true); }
+  get senses(): Address { return this.heap.view.getUint32(this.address + 132, true); }
+  set senses(value) { this.heap.view.setUint32(this.address + 132, value, true); }
+  get sense_count(): number { return this.heap.view.getUint32(this.address + 136, true); }
+  set sense_count(value) { this.heap.view.setUint32(this.address + 136, value, true); }
+  get state_params(): Address { return this.heap.view.getUint32(this.address + 140, true); }
+  set state_params(value) { this.heap.view.setUint32(this.address + 140, value, true); }
+  get state_params_count(): number { return this.heap.view.getUint32(this.address + 144, true); }
+  set state_params_count(value) { this.heap.view.setUint32(this.address + 144, value, true); }
+  get links(): Address { return this.heap.view.getUint32(this.address + 148, true); }
+  set links(value) { this.heap.view.setUint32(this.address + 148, value, true); }
+  get link_count(): number { return this.heap.view.getUint32(this.address + 152, true); }
+  set link_count(value) { this.heap.view.setUint32(this.address + 152, value, true); }
 }
 
-export class skulk_packing extends Struct {
+export class skulk_packing {
   static readonly SIZE = 32;
-  get objects(): Address { return this.view.getUint32(this.address + 0, true); }
-  set objects(value) { this.view.setUint32(this.address + 0, value, true); }
-  get count(): number { return this.view.getUint32(this.address + 4, true); }
-  set count(value) { this.view.setUint32(this.address + 4, value, true); }
-  get lenient(): boolean { return this.view.getUint8(this.address + 8) !== 0; }
-  set lenient(value) { this.view.setUint8(this.address + 8, +value); }
-  get culprit(): number { return this.view.getUint32(this.address + 12, true); }
-  set culprit(value) { this.view.setUint32(this.address + 12, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get objects(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set objects(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get count(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set count(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get lenient(): boolean { return this.heap.view.getUint8(this.address + 8) !== 0; }
+  set lenient(value) { this.heap.view.setUint8(this.address + 8, +value); }
+  get culprit(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set culprit(value) { this.heap.view.setUint32(this.address + 12, value, true); }
   get bytes(): skulk_bytes { return new skulk_bytes(this.heap, this.address + 16); }
 }
 
-export class skulk_engine extends Struct {
+export class skulk_engine {
   static readonly SIZE = 88;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 4, true); }
-  set user(value) { this.view.setUint32(this.address + 4, value, true); }
-  get agent_budget(): bigint { return this.view.getBigUint64(this.address + 8, true); }
-  set agent_budget(value) { this.view.setBigUint64(this.address + 8, value, true); }
-  get step_budget(): bigint { return this.view.getBigUint64(this.address + 16, true); }
-  set step_budget(value) { this.view.setBigUint64(this.address + 16, value, true); }
-  get memory_budget(): number { return this.view.getUint32(this.address + 24, true); }
-  set memory_budget(value) { this.view.setUint32(this.address + 24, value, true); }
-  get load(): Address { return this.view.getUint32(this.address + 28, true); }
-  set load(value) { this.view.setUint32(this.address + 28, value, true); }
-  get before_step(): Address { return this.view.getUint32(this.address + 32, true); }
-  set before_step(value) { this.view.setUint32(this.address + 32, value, true); }
-  get after_step(): Address { return this.view.getUint32(this.address + 36, true); }
-  set after_step(value) { this.view.setUint32(this.address + 36, value, true); }
-  get before_load(): Address { return this.view.getUint32(this.address + 40, true); }
-  set before_load(value) { this.view.setUint32(this.address + 40, value, true); }
-  get after_load(): Address { return this.view.getUint32(this.address + 44, true); }
-  set after_load(value) { this.view.setUint32(this.address + 44, value, true); }
-  get retain(): Address { return this.view.getUint32(this.address + 48, true); }
-  set retain(value) { this.view.setUint32(this.address + 48, value, true); }
-  get release(): Address { return this.view.getUint32(this.address + 52, true); }
-  set release(value) { this.view.setUint32(this.address + 52, value, true); }
-  get copy_out(): Address { return this.view.getUint32(this.address + 56, true); }
-  set copy_out(value) { this.view.setUint32(this.address + 56, value, true); }
-  get pack(): Address { return this.view.getUint32(this.address + 60, true); }
-  set pack(value) { this.view.setUint32(this.address + 60, value, true); }
-  get unpack(): Address { return this.view.getUint32(this.address + 64, true); }
-  set unpack(value) { this.view.setUint32(this.address + 64, value, true); }
-  get locate(): Address { return this.view.getUint32(this.address + 68, true); }
-  set locate(value) { this.view.setUint32(this.address + 68, value, true); }
-  get function(): Address { return this.view.getUint32(this.address + 72, true); }
-  set function(value) { this.view.setUint32(this.address + 72, value, true); }
-  get close(): Address { return this.view.getUint32(this.address + 76, true); }
-  set close(value) { this.view.setUint32(this.address + 76, value, true); }
-  get locate_code(): Address { return this.view.getUint32(this.address + 80, true); }
-  set locate_code(value) { this.view.setUint32(this.address + 80, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get agent_budget(): bigint { return this.heap.view.getBigUint64(this.address + 8, true); }
+  set agent_budget(value) { this.heap.view.setBigUint64(this.address + 8, value, true); }
+  get step_budget(): bigint { return this.heap.view.getBigUint64(this.address + 16, true); }
+  set step_budget(value) { this.heap.view.setBigUint64(this.address + 16, value, true); }
+  get memory_budget(): number { return this.heap.view.getUint32(this.address + 24, true); }
+  set memory_budget(value) { this.heap.view.setUint32(this.address + 24, value, true); }
+  get load(): Address { return this.heap.view.getUint32(this.address + 28, true); }
+  set load(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get before_step(): Address { return this.heap.view.getUint32(this.address + 32, true); }
+  set before_step(value) { this.heap.view.setUint32(this.address + 32, value, true); }
+  get after_step(): Address { return this.heap.view.getUint32(this.address + 36, true); }
+  set after_step(value) { this.heap.view.setUint32(this.address + 36, value, true); }
+  get before_load(): Address { return this.heap.view.getUint32(this.address + 40, true); }
+  set before_load(value) { this.heap.view.setUint32(this.address + 40, value, true); }
+  get after_load(): Address { return this.heap.view.getUint32(this.address + 44, true); }
+  set after_load(value) { this.heap.view.setUint32(this.address + 44, value, true); }
+  get retain(): Address { return this.heap.view.getUint32(this.address + 48, true); }
+  set retain(value) { this.heap.view.setUint32(this.address + 48, value, true); }
+  get release(): Address { return this.heap.view.getUint32(this.address + 52, true); }
+  set release(value) { this.heap.view.setUint32(this.address + 52, value, true); }
+  get copy_out(): Address { return this.heap.view.getUint32(this.address + 56, true); }
+  set copy_out(value) { this.heap.view.setUint32(this.address + 56, value, true); }
+  get pack(): Address { return this.heap.view.getUint32(this.address + 60, true); }
+  set pack(value) { this.heap.view.setUint32(this.address + 60, value, true); }
+  get unpack(): Address { return this.heap.view.getUint32(this.address + 64, true); }
+  set unpack(value) { this.heap.view.setUint32(this.address + 64, value, true); }
+  get locate(): Address { return this.heap.view.getUint32(this.address + 68, true); }
+  set locate(value) { this.heap.view.setUint32(this.address + 68, value, true); }
+  get function(): Address { return this.heap.view.getUint32(this.address + 72, true); }
+  set function(value) { this.heap.view.setUint32(this.address + 72, value, true); }
+  get close(): Address { return this.heap.view.getUint32(this.address + 76, true); }
+  set close(value) { this.heap.view.setUint32(this.address + 76, value, true); }
+  get locate_code(): Address { return this.heap.view.getUint32(this.address + 80, true); }
+  set locate_code(value) { this.heap.view.setUint32(this.address + 80, value, true); }
 }
 
-export class skulk_field_view extends Struct {
+export class skulk_field_view {
   static readonly SIZE = 48;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
   get value(): skulk_value { return new skulk_value(this.heap, this.address + 8); }
-  get origin(): skulk_origin { return this.view.getUint32(this.address + 40, true); }
-  set origin(value) { this.view.setUint32(this.address + 40, value, true); }
+  get origin(): skulk_origin { return this.heap.view.getUint32(this.address + 40, true); }
+  set origin(value) { this.heap.view.setUint32(this.address + 40, value, true); }
 }
 
-export class skulk_track_view extends Struct {
+export class skulk_track_view {
   static readonly SIZE = 16;
-  get state(): string | undefined { return this.getText(this.address + 0); }
-  set state(value) { this.setText(this.address + 0, value); }
-  get where(): string | undefined { return this.getText(this.address + 4); }
-  set where(value) { this.setText(this.address + 4, value); }
-  get what(): string | undefined { return this.getText(this.address + 8); }
-  set what(value) { this.setText(this.address + 8, value); }
-  get depth(): number { return this.view.getUint32(this.address + 12, true); }
-  set depth(value) { this.view.setUint32(this.address + 12, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get state(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set state(value) { this.heap.setText(this.address + 0, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set where(value) { this.heap.setText(this.address + 4, value); }
+  get what(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set what(value) { this.heap.setText(this.address + 8, value); }
+  get depth(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set depth(value) { this.heap.view.setUint32(this.address + 12, value, true); }
 }
 
-export class skulk_range_view extends Struct {
+export class skulk_range_view {
   static readonly SIZE = 24;
-  get kind(): skulk_when { return this.view.getUint32(this.address + 0, true); }
-  set kind(value) { this.view.setUint32(this.address + 0, value, true); }
-  get radius(): number { return this.view.getFloat64(this.address + 8, true); }
-  set radius(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get field(): string | undefined { return this.getText(this.address + 16); }
-  set field(value) { this.setText(this.address + 16, value); }
-  get go(): string | undefined { return this.getText(this.address + 20); }
-  set go(value) { this.setText(this.address + 20, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get kind(): skulk_when { return this.heap.view.getUint32(this.address + 0, true); }
+  set kind(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get field(): string | undefined { return this.heap.textAt(this.address + 16); }
+  set field(value) { this.heap.setText(this.address + 16, value); }
+  get go(): string | undefined { return this.heap.textAt(this.address + 20); }
+  set go(value) { this.heap.setText(this.address + 20, value); }
 }
 
-export class skulk_state_view extends Struct {
+export class skulk_state_view {
   static readonly SIZE = 24;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
-  get parent(): string | undefined { return this.getText(this.address + 4); }
-  set parent(value) { this.setText(this.address + 4, value); }
-  get start(): string | undefined { return this.getText(this.address + 8); }
-  set start(value) { this.setText(this.address + 8, value); }
-  get where(): string | undefined { return this.getText(this.address + 12); }
-  set where(value) { this.setText(this.address + 12, value); }
-  get depth(): number { return this.view.getUint32(this.address + 16, true); }
-  set depth(value) { this.view.setUint32(this.address + 16, value, true); }
-  get is_final(): boolean { return this.view.getUint8(this.address + 20) !== 0; }
-  set is_final(value) { this.view.setUint8(this.address + 20, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
+  get parent(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set parent(value) { this.heap.setText(this.address + 4, value); }
+  get start(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set start(value) { this.heap.setText(this.address + 8, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 12); }
+  set where(value) { this.heap.setText(this.address + 12, value); }
+  get depth(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set depth(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get is_final(): boolean { return this.heap.view.getUint8(this.address + 20) !== 0; }
+  set is_final(value) { this.heap.view.setUint8(this.address + 20, +value); }
 }
 
-export class skulk_edge_view extends Struct {
+export class skulk_edge_view {
   static readonly SIZE = 20;
-  get from(): string | undefined { return this.getText(this.address + 0); }
-  set from(value) { this.setText(this.address + 0, value); }
-  get to(): string | undefined { return this.getText(this.address + 4); }
-  set to(value) { this.setText(this.address + 4, value); }
-  get label(): string | undefined { return this.getText(this.address + 8); }
-  set label(value) { this.setText(this.address + 8, value); }
-  get where(): string | undefined { return this.getText(this.address + 12); }
-  set where(value) { this.setText(this.address + 12, value); }
-  get is_rule(): boolean { return this.view.getUint8(this.address + 16) !== 0; }
-  set is_rule(value) { this.view.setUint8(this.address + 16, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get from(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set from(value) { this.heap.setText(this.address + 0, value); }
+  get to(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set to(value) { this.heap.setText(this.address + 4, value); }
+  get label(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set label(value) { this.heap.setText(this.address + 8, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 12); }
+  set where(value) { this.heap.setText(this.address + 12, value); }
+  get is_rule(): boolean { return this.heap.view.getUint8(this.address + 16) !== 0; }
+  set is_rule(value) { this.heap.view.setUint8(this.address + 16, +value); }
 }
 
-export class skulk_timing_view extends Struct {
+export class skulk_timing_view {
   static readonly SIZE = 24;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
-  get is_behaviour(): boolean { return this.view.getUint8(this.address + 4) !== 0; }
-  set is_behaviour(value) { this.view.setUint8(this.address + 4, +value); }
-  get seconds(): number { return this.view.getFloat64(this.address + 8, true); }
-  set seconds(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get count(): bigint { return this.view.getBigUint64(this.address + 16, true); }
-  set count(value) { this.view.setBigUint64(this.address + 16, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
+  get is_behaviour(): boolean { return this.heap.view.getUint8(this.address + 4) !== 0; }
+  set is_behaviour(value) { this.heap.view.setUint8(this.address + 4, +value); }
+  get seconds(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set seconds(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get count(): bigint { return this.heap.view.getBigUint64(this.address + 16, true); }
+  set count(value) { this.heap.view.setBigUint64(this.address + 16, value, true); }
 }
 
-export class skulk_kept_track extends Struct {
+export class skulk_kept_track {
   static readonly SIZE = 12;
-  get memory(): number { return this.view.getUint32(this.address + 0, true); }
-  set memory(value) { this.view.setUint32(this.address + 0, value, true); }
-  get condition(): Address { return this.view.getUint32(this.address + 4, true); }
-  set condition(value) { this.view.setUint32(this.address + 4, value, true); }
-  get problem(): string | undefined { return this.getText(this.address + 8); }
-  set problem(value) { this.setText(this.address + 8, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get memory(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set memory(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get condition(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set condition(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get problem(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set problem(value) { this.heap.setText(this.address + 8, value); }
 }
 
-export class skulk_keeping extends Struct {
+export class skulk_keeping {
   static readonly SIZE = 52;
-  get objects(): Address { return this.view.getUint32(this.address + 0, true); }
-  set objects(value) { this.view.setUint32(this.address + 0, value, true); }
-  get object_count(): number { return this.view.getUint32(this.address + 4, true); }
-  set object_count(value) { this.view.setUint32(this.address + 4, value, true); }
-  get codes(): Address { return this.view.getUint32(this.address + 8, true); }
-  set codes(value) { this.view.setUint32(this.address + 8, value, true); }
-  get code_count(): number { return this.view.getUint32(this.address + 12, true); }
-  set code_count(value) { this.view.setUint32(this.address + 12, value, true); }
-  get tracks(): Address { return this.view.getUint32(this.address + 16, true); }
-  set tracks(value) { this.view.setUint32(this.address + 16, value, true); }
-  get track_count(): number { return this.view.getUint32(this.address + 20, true); }
-  set track_count(value) { this.view.setUint32(this.address + 20, value, true); }
-  get is_hash(): boolean { return this.view.getUint8(this.address + 24) !== 0; }
-  set is_hash(value) { this.view.setUint8(this.address + 24, +value); }
-  get is_edited(): boolean { return this.view.getUint8(this.address + 25) !== 0; }
-  set is_edited(value) { this.view.setUint8(this.address + 25, +value); }
-  get culprit_object(): number { return this.view.getUint32(this.address + 28, true); }
-  set culprit_object(value) { this.view.setUint32(this.address + 28, value, true); }
-  get culprit_track(): number { return this.view.getUint32(this.address + 32, true); }
-  set culprit_track(value) { this.view.setUint32(this.address + 32, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get objects(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set objects(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get object_count(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set object_count(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get codes(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set codes(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get code_count(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set code_count(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get tracks(): Address { return this.heap.view.getUint32(this.address + 16, true); }
+  set tracks(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get track_count(): number { return this.heap.view.getUint32(this.address + 20, true); }
+  set track_count(value) { this.heap.view.setUint32(this.address + 20, value, true); }
+  get is_hash(): boolean { return this.heap.view.getUint8(this.address + 24) !== 0; }
+  set is_hash(value) { this.heap.view.setUint8(this.address + 24, +value); }
+  get is_edited(): boolean { return this.heap.view.getUint8(this.address + 25) !== 0; }
+  set is_edited(value) { this.heap.view.setUint8(this.address + 25, +value); }
+  get culprit_object(): number { return this.heap.view.getUint32(this.address + 28, true); }
+  set culprit_object(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get culprit_track(): number { return this.heap.view.getUint32(this.address + 32, true); }
+  set culprit_track(value) { this.heap.view.setUint32(this.address + 32, value, true); }
   get bytes(): skulk_bytes { return new skulk_bytes(this.heap, this.address + 36); }
 }
 
-export class skulk_keeper extends Struct {
+export class skulk_keeper {
   static readonly SIZE = 32;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get is_on(): Address { return this.view.getUint32(this.address + 4, true); }
-  set is_on(value) { this.view.setUint32(this.address + 4, value, true); }
-  get pack(): Address { return this.view.getUint32(this.address + 8, true); }
-  set pack(value) { this.view.setUint32(this.address + 8, value, true); }
-  get prepare(): Address { return this.view.getUint32(this.address + 12, true); }
-  set prepare(value) { this.view.setUint32(this.address + 12, value, true); }
-  get unpack(): Address { return this.view.getUint32(this.address + 16, true); }
-  set unpack(value) { this.view.setUint32(this.address + 16, value, true); }
-  get carry_over(): Address { return this.view.getUint32(this.address + 20, true); }
-  set carry_over(value) { this.view.setUint32(this.address + 20, value, true); }
-  get note_restarts(): Address { return this.view.getUint32(this.address + 24, true); }
-  set note_restarts(value) { this.view.setUint32(this.address + 24, value, true); }
-  get drop(): Address { return this.view.getUint32(this.address + 28, true); }
-  set drop(value) { this.view.setUint32(this.address + 28, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get is_on(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set is_on(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get pack(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set pack(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get prepare(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set prepare(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get unpack(): Address { return this.heap.view.getUint32(this.address + 16, true); }
+  set unpack(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get carry_over(): Address { return this.heap.view.getUint32(this.address + 20, true); }
+  set carry_over(value) { this.heap.view.setUint32(this.address + 20, value, true); }
+  get note_restarts(): Address { return this.heap.view.getUint32(this.address + 24, true); }
+  set note_restarts(value) { this.heap.view.setUint32(this.address + 24, value, true); }
+  get drop(): Address { return this.heap.view.getUint32(this.address + 28, true); }
+  set drop(value) { this.heap.view.setUint32(this.address + 28, value, true); }
 }
 
-export class skulk_engine_track extends Struct {
+export class skulk_engine_track {
   static readonly SIZE = 16;
-  get state(): string | undefined { return this.getText(this.address + 0); }
-  set state(value) { this.setText(this.address + 0, value); }
-  get memory(): number { return this.view.getUint32(this.address + 4, true); }
-  set memory(value) { this.view.setUint32(this.address + 4, value, true); }
-  get depth(): number { return this.view.getUint32(this.address + 8, true); }
-  set depth(value) { this.view.setUint32(this.address + 8, value, true); }
-  get is_running(): boolean { return this.view.getUint8(this.address + 12) !== 0; }
-  set is_running(value) { this.view.setUint8(this.address + 12, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get state(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set state(value) { this.heap.setText(this.address + 0, value); }
+  get memory(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set memory(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get depth(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set depth(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get is_running(): boolean { return this.heap.view.getUint8(this.address + 12) !== 0; }
+  set is_running(value) { this.heap.view.setUint8(this.address + 12, +value); }
 }
 
-export class skulk_obstacle_options extends Struct {
+export class skulk_obstacle_options {
   static readonly SIZE = 40;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get blocks(): skulk_blocks { return this.view.getUint32(this.address + 4, true); }
-  set blocks(value) { this.view.setUint32(this.address + 4, value, true); }
-  get height(): number { return this.view.getFloat64(this.address + 8, true); }
-  set height(value) { this.view.setFloat64(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get blocks(): skulk_blocks { return this.heap.view.getUint32(this.address + 4, true); }
+  set blocks(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get height(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set height(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
   get owner(): skulk_agent { return new skulk_agent(this.heap, this.address + 16); }
-  get cost(): number { return this.view.getFloat64(this.address + 32, true); }
-  set cost(value) { this.view.setFloat64(this.address + 32, value, true); }
+  get cost(): number { return this.heap.view.getFloat64(this.address + 32, true); }
+  set cost(value) { this.heap.view.setFloat64(this.address + 32, value, true); }
 }
 
-export class skulk_place extends Struct {
+export class skulk_place {
   static readonly SIZE = 40;
+  constructor(private readonly heap: Memory, readonly address: Address) {}
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 0); }
   get point(): skulk_vec { return new skulk_vec(this.heap, this.address + 16); }
 }
 
-export class skulk_point_options extends Struct {
+export class skulk_point_options {
   static readonly SIZE = 96;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get around(): Address { return this.view.getUint32(this.address + 4, true); }
-  set around(value) { this.view.setUint32(this.address + 4, value, true); }
-  get beyond(): number { return this.view.getFloat64(this.address + 8, true); }
-  set beyond(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get within(): number { return this.view.getFloat64(this.address + 16, true); }
-  set within(value) { this.view.setFloat64(this.address + 16, value, true); }
-  get hidden_from(): Address { return this.view.getUint32(this.address + 24, true); }
-  set hidden_from(value) { this.view.setUint32(this.address + 24, value, true); }
-  get seen_from(): Address { return this.view.getUint32(this.address + 28, true); }
-  set seen_from(value) { this.view.setUint32(this.address + 28, value, true); }
-  get hidden_from_count(): number { return this.view.getUint32(this.address + 32, true); }
-  set hidden_from_count(value) { this.view.setUint32(this.address + 32, value, true); }
-  get seen_from_count(): number { return this.view.getUint32(this.address + 36, true); }
-  set seen_from_count(value) { this.view.setUint32(this.address + 36, value, true); }
-  get apart(): number { return this.view.getFloat64(this.address + 40, true); }
-  set apart(value) { this.view.setFloat64(this.address + 40, value, true); }
-  get prefer(): skulk_preference { return this.view.getUint32(this.address + 48, true); }
-  set prefer(value) { this.view.setUint32(this.address + 48, value, true); }
-  get radius(): number { return this.view.getFloat64(this.address + 56, true); }
-  set radius(value) { this.view.setFloat64(this.address + 56, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get around(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set around(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get beyond(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set beyond(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get within(): number { return this.heap.view.getFloat64(this.address + 16, true); }
+  set within(value) { this.heap.view.setFloat64(this.address + 16, value, true); }
+  get hidden_from(): Address { return this.heap.view.getUint32(this.address + 24, true); }
+  set hidden_from(value) { this.heap.view.setUint32(this.address + 24, value, true); }
+  get seen_from(): Address { return this.heap.view.getUint32(this.address + 28, true); }
+  set seen_from(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get hidden_from_count(): number { return this.heap.view.getUint32(this.address + 32, true); }
+  set hidden_from_count(value) { this.heap.view.setUint32(this.address + 32, value, true); }
+  get seen_from_count(): number { return this.heap.view.getUint32(this.address + 36, true); }
+  set seen_from_count(value) { this.heap.view.setUint32(this.address + 36, value, true); }
+  get apart(): number { return this.heap.view.getFloat64(this.address + 40, true); }
+  set apart(value) { this.heap.view.setFloat64(this.address + 40, value, true); }
+  get prefer(): skulk_preference { return this.heap.view.getUint32(this.address + 48, true); }
+  set prefer(value) { this.heap.view.setUint32(this.address + 48, value, true); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 56, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 56, value, true); }
   get costs(): skulk_value { return new skulk_value(this.heap, this.address + 64); }
 }
 
-export class skulk_record_options extends Struct {
+export class skulk_record_options {
   static readonly SIZE = 24;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get seconds(): number { return this.view.getFloat64(this.address + 8, true); }
-  set seconds(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get memory_limit(): number { return this.view.getUint32(this.address + 16, true); }
-  set memory_limit(value) { this.view.setUint32(this.address + 16, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get seconds(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set seconds(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get memory_limit(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set memory_limit(value) { this.heap.view.setUint32(this.address + 16, value, true); }
 }
 
-export class skulk_replay_options extends Struct {
+export class skulk_replay_options {
   static readonly SIZE = 20;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
-  get restore_engine(): Address { return this.view.getUint32(this.address + 12, true); }
-  set restore_engine(value) { this.view.setUint32(this.address + 12, value, true); }
-  get memory_limit(): number { return this.view.getUint32(this.address + 16, true); }
-  set memory_limit(value) { this.view.setUint32(this.address + 16, value, true); }
+  get restore_engine(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set restore_engine(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get memory_limit(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set memory_limit(value) { this.heap.view.setUint32(this.address + 16, value, true); }
 }
 
-export class skulk_replay_view extends Struct {
+export class skulk_replay_view {
   static readonly SIZE = 56;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get world(): Address { return this.view.getUint32(this.address + 4, true); }
-  set world(value) { this.view.setUint32(this.address + 4, value, true); }
-  get version(): string | undefined { return this.getText(this.address + 8); }
-  set version(value) { this.setText(this.address + 8, value); }
-  get step(): number { return this.view.getUint32(this.address + 12, true); }
-  set step(value) { this.view.setUint32(this.address + 12, value, true); }
-  get steps(): number { return this.view.getUint32(this.address + 16, true); }
-  set steps(value) { this.view.setUint32(this.address + 16, value, true); }
-  get seconds(): number { return this.view.getFloat64(this.address + 24, true); }
-  set seconds(value) { this.view.setFloat64(this.address + 24, value, true); }
-  get length(): number { return this.view.getFloat64(this.address + 32, true); }
-  set length(value) { this.view.setFloat64(this.address + 32, value, true); }
-  get hash(): bigint { return this.view.getBigUint64(this.address + 40, true); }
-  set hash(value) { this.view.setBigUint64(this.address + 40, value, true); }
-  get is_over(): boolean { return this.view.getUint8(this.address + 48) !== 0; }
-  set is_over(value) { this.view.setUint8(this.address + 48, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get world(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get version(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set version(value) { this.heap.setText(this.address + 8, value); }
+  get step(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set step(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get steps(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set steps(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get seconds(): number { return this.heap.view.getFloat64(this.address + 24, true); }
+  set seconds(value) { this.heap.view.setFloat64(this.address + 24, value, true); }
+  get length(): number { return this.heap.view.getFloat64(this.address + 32, true); }
+  set length(value) { this.heap.view.setFloat64(this.address + 32, value, true); }
+  get hash(): bigint { return this.heap.view.getBigUint64(this.address + 40, true); }
+  set hash(value) { this.heap.view.setBigUint64(this.address + 40, value, true); }
+  get is_over(): boolean { return this.heap.view.getUint8(this.address + 48) !== 0; }
+  set is_over(value) { this.heap.view.setUint8(this.address + 48, +value); }
 }
 
-export class skulk_recordable extends Struct {
+export class skulk_recordable {
   static readonly SIZE = 16;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get describe(): Address { return this.view.getUint32(this.address + 4, true); }
-  set describe(value) { this.view.setUint32(this.address + 4, value, true); }
-  get end_restore(): Address { return this.view.getUint32(this.address + 8, true); }
-  set end_restore(value) { this.view.setUint32(this.address + 8, value, true); }
-  get redo(): Address { return this.view.getUint32(this.address + 12, true); }
-  set redo(value) { this.view.setUint32(this.address + 12, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get describe(): Address { return this.heap.view.getUint32(this.address + 4, true); }
+  set describe(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get end_restore(): Address { return this.heap.view.getUint32(this.address + 8, true); }
+  set end_restore(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get redo(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set redo(value) { this.heap.view.setUint32(this.address + 12, value, true); }
 }
 
-export class skulk_answer extends Struct {
+export class skulk_answer {
   static readonly SIZE = 48;
+  constructor(private readonly heap: Memory, readonly address: Address) {}
   get first(): skulk_value { return new skulk_value(this.heap, this.address + 0); }
-  get more(): Address { return this.view.getUint32(this.address + 32, true); }
-  set more(value) { this.view.setUint32(this.address + 32, value, true); }
-  get more_count(): number { return this.view.getUint32(this.address + 36, true); }
-  set more_count(value) { this.view.setUint32(this.address + 36, value, true); }
-  get error(): string | undefined { return this.getText(this.address + 40); }
-  set error(value) { this.setText(this.address + 40, value); }
+  get more(): Address { return this.heap.view.getUint32(this.address + 32, true); }
+  set more(value) { this.heap.view.setUint32(this.address + 32, value, true); }
+  get more_count(): number { return this.heap.view.getUint32(this.address + 36, true); }
+  set more_count(value) { this.heap.view.setUint32(this.address + 36, value, true); }
+  get error(): string | undefined { return this.heap.textAt(this.address + 40); }
+  set error(value) { this.heap.setText(this.address + 40, value); }
 }
 
-export class skulk_sense extends Struct {
+export class skulk_sense {
   static readonly SIZE = 104;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get name(): string | undefined { return this.getText(this.address + 4); }
-  set name(value) { this.setText(this.address + 4, value); }
-  get where(): string | undefined { return this.getText(this.address + 8); }
-  set where(value) { this.setText(this.address + 8, value); }
-  get tags(): Address { return this.view.getUint32(this.address + 12, true); }
-  set tags(value) { this.view.setUint32(this.address + 12, value, true); }
-  get tag_count(): number { return this.view.getUint32(this.address + 16, true); }
-  set tag_count(value) { this.view.setUint32(this.address + 16, value, true); }
-  get hears(): Address { return this.view.getUint32(this.address + 20, true); }
-  set hears(value) { this.view.setUint32(this.address + 20, value, true); }
-  get hears_count(): number { return this.view.getUint32(this.address + 24, true); }
-  set hears_count(value) { this.view.setUint32(this.address + 24, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set name(value) { this.heap.setText(this.address + 4, value); }
+  get where(): string | undefined { return this.heap.textAt(this.address + 8); }
+  set where(value) { this.heap.setText(this.address + 8, value); }
+  get tags(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set tags(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get tag_count(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set tag_count(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get hears(): Address { return this.heap.view.getUint32(this.address + 20, true); }
+  set hears(value) { this.heap.view.setUint32(this.address + 20, value, true); }
+  get hears_count(): number { return this.heap.view.getUint32(this.address + 24, true); }
+  set hears_count(value) { this.heap.view.setUint32(this.address + 24, value, true); }
   get sight(): skulk_amount { return new skulk_amount(this.heap, this.address + 32); }
   get fov(): skulk_amount { return new skulk_amount(this.heap, this.address + 48); }
   get fill(): skulk_amount { return new skulk_amount(this.heap, this.address + 64); }
   get fade(): skulk_amount { return new skulk_amount(this.heap, this.address + 80); }
-  get scale(): string | undefined { return this.getText(this.address + 96); }
-  set scale(value) { this.setText(this.address + 96, value); }
+  get scale(): string | undefined { return this.heap.textAt(this.address + 96); }
+  set scale(value) { this.heap.setText(this.address + 96, value); }
 }
 
-export class skulk_memory extends Struct {
+export class skulk_memory {
   static readonly SIZE = 96;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get sense(): string | undefined { return this.getText(this.address + 4); }
-  set sense(value) { this.setText(this.address + 4, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get sense(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set sense(value) { this.heap.setText(this.address + 4, value); }
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
   get position(): skulk_vec { return new skulk_vec(this.heap, this.address + 24); }
   get velocity(): skulk_vec { return new skulk_vec(this.heap, this.address + 48); }
-  get awareness(): number { return this.view.getFloat64(this.address + 72, true); }
-  set awareness(value) { this.view.setFloat64(this.address + 72, value, true); }
-  get age(): number { return this.view.getFloat64(this.address + 80, true); }
-  set age(value) { this.view.setFloat64(this.address + 80, value, true); }
-  get by(): skulk_sensed_by { return this.view.getUint32(this.address + 88, true); }
-  set by(value) { this.view.setUint32(this.address + 88, value, true); }
+  get awareness(): number { return this.heap.view.getFloat64(this.address + 72, true); }
+  set awareness(value) { this.heap.view.setFloat64(this.address + 72, value, true); }
+  get age(): number { return this.heap.view.getFloat64(this.address + 80, true); }
+  set age(value) { this.heap.view.setFloat64(this.address + 80, value, true); }
+  get by(): skulk_sensed_by { return this.heap.view.getUint32(this.address + 88, true); }
+  set by(value) { this.heap.view.setUint32(this.address + 88, value, true); }
 }
 
-export class skulk_audience extends Struct {
+export class skulk_audience {
   static readonly SIZE = 40;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
-  get tags(): Address { return this.view.getUint32(this.address + 24, true); }
-  set tags(value) { this.view.setUint32(this.address + 24, value, true); }
-  get tag_count(): number { return this.view.getUint32(this.address + 28, true); }
-  set tag_count(value) { this.view.setUint32(this.address + 28, value, true); }
-  get radius(): number { return this.view.getFloat64(this.address + 32, true); }
-  set radius(value) { this.view.setFloat64(this.address + 32, value, true); }
+  get tags(): Address { return this.heap.view.getUint32(this.address + 24, true); }
+  set tags(value) { this.heap.view.setUint32(this.address + 24, value, true); }
+  get tag_count(): number { return this.heap.view.getUint32(this.address + 28, true); }
+  set tag_count(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 32, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 32, value, true); }
 }
 
-export class skulk_noise_options extends Struct {
+export class skulk_noise_options {
   static readonly SIZE = 64;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get from(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
   get data(): skulk_value { return new skulk_value(this.heap, this.address + 24); }
-  get by_path(): boolean { return this.view.getUint8(this.address + 56) !== 0; }
-  set by_path(value) { this.view.setUint8(this.address + 56, +value); }
+  get by_path(): boolean { return this.heap.view.getUint8(this.address + 56) !== 0; }
+  set by_path(value) { this.heap.view.setUint8(this.address + 56, +value); }
 }
 
-export class skulk_heard extends Struct {
+export class skulk_heard {
   static readonly SIZE = 88;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get name(): string | undefined { return this.getText(this.address + 4); }
-  set name(value) { this.setText(this.address + 4, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set name(value) { this.heap.setText(this.address + 4, value); }
   get position(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
-  get loudness(): number { return this.view.getFloat64(this.address + 32, true); }
-  set loudness(value) { this.view.setFloat64(this.address + 32, value, true); }
+  get loudness(): number { return this.heap.view.getFloat64(this.address + 32, true); }
+  set loudness(value) { this.heap.view.setFloat64(this.address + 32, value, true); }
   get from(): skulk_agent { return new skulk_agent(this.heap, this.address + 40); }
   get data(): skulk_value { return new skulk_value(this.heap, this.address + 56); }
 }
 
-export class skulk_condition_options extends Struct {
+export class skulk_condition_options {
   static readonly SIZE = 136;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get condition(): skulk_condition { return new skulk_condition(this.heap, this.address + 8); }
-  get tags(): Address { return this.view.getUint32(this.address + 64, true); }
-  set tags(value) { this.view.setUint32(this.address + 64, value, true); }
-  get tag_count(): number { return this.view.getUint32(this.address + 68, true); }
-  set tag_count(value) { this.view.setUint32(this.address + 68, value, true); }
+  get tags(): Address { return this.heap.view.getUint32(this.address + 64, true); }
+  set tags(value) { this.heap.view.setUint32(this.address + 64, value, true); }
+  get tag_count(): number { return this.heap.view.getUint32(this.address + 68, true); }
+  set tag_count(value) { this.heap.view.setUint32(this.address + 68, value, true); }
   get where(): skulk_code { return new skulk_code(this.heap, this.address + 72); }
-  get is_final(): boolean { return this.view.getUint8(this.address + 84) !== 0; }
-  set is_final(value) { this.view.setUint8(this.address + 84, +value); }
-  get by_path(): boolean { return this.view.getUint8(this.address + 85) !== 0; }
-  set by_path(value) { this.view.setUint8(this.address + 85, +value); }
-  get vacant(): string | undefined { return this.getText(this.address + 88); }
-  set vacant(value) { this.setText(this.address + 88, value); }
-  get into(): string | undefined { return this.getText(this.address + 92); }
-  set into(value) { this.setText(this.address + 92, value); }
-  get keeps_target(): boolean { return this.view.getUint8(this.address + 96) !== 0; }
-  set keeps_target(value) { this.view.setUint8(this.address + 96, +value); }
-  get of(): string | undefined { return this.getText(this.address + 100); }
-  set of(value) { this.setText(this.address + 100, value); }
+  get is_final(): boolean { return this.heap.view.getUint8(this.address + 84) !== 0; }
+  set is_final(value) { this.heap.view.setUint8(this.address + 84, +value); }
+  get by_path(): boolean { return this.heap.view.getUint8(this.address + 85) !== 0; }
+  set by_path(value) { this.heap.view.setUint8(this.address + 85, +value); }
+  get vacant(): string | undefined { return this.heap.textAt(this.address + 88); }
+  set vacant(value) { this.heap.setText(this.address + 88, value); }
+  get into(): string | undefined { return this.heap.textAt(this.address + 92); }
+  set into(value) { this.heap.setText(this.address + 92, value); }
+  get keeps_target(): boolean { return this.heap.view.getUint8(this.address + 96) !== 0; }
+  set keeps_target(value) { this.heap.view.setUint8(this.address + 96, +value); }
+  get of(): string | undefined { return this.heap.textAt(this.address + 100); }
+  set of(value) { this.heap.setText(this.address + 100, value); }
   get value(): skulk_value { return new skulk_value(this.heap, this.address + 104); }
 }
 
-export class skulk_sense_view extends Struct {
+export class skulk_sense_view {
   static readonly SIZE = 32;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
-  get sight(): number { return this.view.getFloat64(this.address + 8, true); }
-  set sight(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get fov(): number { return this.view.getFloat64(this.address + 16, true); }
-  set fov(value) { this.view.setFloat64(this.address + 16, value, true); }
-  get awareness(): number { return this.view.getFloat64(this.address + 24, true); }
-  set awareness(value) { this.view.setFloat64(this.address + 24, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
+  get sight(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set sight(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get fov(): number { return this.heap.view.getFloat64(this.address + 16, true); }
+  set fov(value) { this.heap.view.setFloat64(this.address + 16, value, true); }
+  get awareness(): number { return this.heap.view.getFloat64(this.address + 24, true); }
+  set awareness(value) { this.heap.view.setFloat64(this.address + 24, value, true); }
 }
 
-export class skulk_noise_view extends Struct {
+export class skulk_noise_view {
   static readonly SIZE = 56;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
   get position(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
-  get radius(): number { return this.view.getFloat64(this.address + 32, true); }
-  set radius(value) { this.view.setFloat64(this.address + 32, value, true); }
-  get age(): number { return this.view.getFloat64(this.address + 40, true); }
-  set age(value) { this.view.setFloat64(this.address + 40, value, true); }
-  get by_path(): boolean { return this.view.getUint8(this.address + 48) !== 0; }
-  set by_path(value) { this.view.setUint8(this.address + 48, +value); }
+  get radius(): number { return this.heap.view.getFloat64(this.address + 32, true); }
+  set radius(value) { this.heap.view.setFloat64(this.address + 32, value, true); }
+  get age(): number { return this.heap.view.getFloat64(this.address + 40, true); }
+  set age(value) { this.heap.view.setFloat64(this.address + 40, value, true); }
+  get by_path(): boolean { return this.heap.view.getUint8(this.address + 48) !== 0; }
+  set by_path(value) { this.heap.view.setUint8(this.address + 48, +value); }
 }
 
-export class skulk_slot_view extends Struct {
+export class skulk_slot_view {
   static readonly SIZE = 16;
-  get name(): string | undefined { return this.getText(this.address + 0); }
-  set name(value) { this.setText(this.address + 0, value); }
-  get capacity(): number { return this.view.getUint32(this.address + 4, true); }
-  set capacity(value) { this.view.setUint32(this.address + 4, value, true); }
-  get occupant_count(): number { return this.view.getUint32(this.address + 8, true); }
-  set occupant_count(value) { this.view.setUint32(this.address + 8, value, true); }
-  get queue_length(): number { return this.view.getUint32(this.address + 12, true); }
-  set queue_length(value) { this.view.setUint32(this.address + 12, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get name(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set name(value) { this.heap.setText(this.address + 0, value); }
+  get capacity(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set capacity(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get occupant_count(): number { return this.heap.view.getUint32(this.address + 8, true); }
+  set occupant_count(value) { this.heap.view.setUint32(this.address + 8, value, true); }
+  get queue_length(): number { return this.heap.view.getUint32(this.address + 12, true); }
+  set queue_length(value) { this.heap.view.setUint32(this.address + 12, value, true); }
 }
 
-export class skulk_move_options extends Struct {
+export class skulk_move_options {
   static readonly SIZE = 72;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get speed(): number { return this.view.getFloat64(this.address + 8, true); }
-  set speed(value) { this.view.setFloat64(this.address + 8, value, true); }
-  get stop_distance(): number { return this.view.getFloat64(this.address + 16, true); }
-  set stop_distance(value) { this.view.setFloat64(this.address + 16, value, true); }
-  get pass(): boolean { return this.view.getUint8(this.address + 24) !== 0; }
-  set pass(value) { this.view.setUint8(this.address + 24, +value); }
-  get points(): Address { return this.view.getUint32(this.address + 28, true); }
-  set points(value) { this.view.setUint32(this.address + 28, value, true); }
-  get point_count(): number { return this.view.getUint32(this.address + 32, true); }
-  set point_count(value) { this.view.setUint32(this.address + 32, value, true); }
-  get pause(): number { return this.view.getFloat64(this.address + 40, true); }
-  set pause(value) { this.view.setFloat64(this.address + 40, value, true); }
-  get back_and_forth(): boolean { return this.view.getUint8(this.address + 48) !== 0; }
-  set back_and_forth(value) { this.view.setUint8(this.address + 48, +value); }
-  get most(): number { return this.view.getFloat64(this.address + 56, true); }
-  set most(value) { this.view.setFloat64(this.address + 56, value, true); }
-  get circle(): number { return this.view.getInt32(this.address + 64, true); }
-  set circle(value) { this.view.setInt32(this.address + 64, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get speed(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set speed(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
+  get stop_distance(): number { return this.heap.view.getFloat64(this.address + 16, true); }
+  set stop_distance(value) { this.heap.view.setFloat64(this.address + 16, value, true); }
+  get pass(): boolean { return this.heap.view.getUint8(this.address + 24) !== 0; }
+  set pass(value) { this.heap.view.setUint8(this.address + 24, +value); }
+  get points(): Address { return this.heap.view.getUint32(this.address + 28, true); }
+  set points(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get point_count(): number { return this.heap.view.getUint32(this.address + 32, true); }
+  set point_count(value) { this.heap.view.setUint32(this.address + 32, value, true); }
+  get pause(): number { return this.heap.view.getFloat64(this.address + 40, true); }
+  set pause(value) { this.heap.view.setFloat64(this.address + 40, value, true); }
+  get back_and_forth(): boolean { return this.heap.view.getUint8(this.address + 48) !== 0; }
+  set back_and_forth(value) { this.heap.view.setUint8(this.address + 48, +value); }
+  get most(): number { return this.heap.view.getFloat64(this.address + 56, true); }
+  set most(value) { this.heap.view.setFloat64(this.address + 56, value, true); }
+  get circle(): number { return this.heap.view.getInt32(this.address + 64, true); }
+  set circle(value) { this.heap.view.setInt32(this.address + 64, value, true); }
 }
 
-export class skulk_agent_status extends Struct {
+export class skulk_agent_status {
   static readonly SIZE = 64;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get has_destination(): boolean { return this.view.getUint8(this.address + 4) !== 0; }
-  set has_destination(value) { this.view.setUint8(this.address + 4, +value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get has_destination(): boolean { return this.heap.view.getUint8(this.address + 4) !== 0; }
+  set has_destination(value) { this.heap.view.setUint8(this.address + 4, +value); }
   get destination(): skulk_vec { return new skulk_vec(this.heap, this.address + 8); }
-  get remaining(): number { return this.view.getFloat64(this.address + 32, true); }
-  set remaining(value) { this.view.setFloat64(this.address + 32, value, true); }
-  get link(): string | undefined { return this.getText(this.address + 40); }
-  set link(value) { this.setText(this.address + 40, value); }
-  get fault(): string | undefined { return this.getText(this.address + 44); }
-  set fault(value) { this.setText(this.address + 44, value); }
-  get pace(): number { return this.view.getFloat64(this.address + 48, true); }
-  set pace(value) { this.view.setFloat64(this.address + 48, value, true); }
-  get is_flying(): boolean { return this.view.getUint8(this.address + 56) !== 0; }
-  set is_flying(value) { this.view.setUint8(this.address + 56, +value); }
+  get remaining(): number { return this.heap.view.getFloat64(this.address + 32, true); }
+  set remaining(value) { this.heap.view.setFloat64(this.address + 32, value, true); }
+  get link(): string | undefined { return this.heap.textAt(this.address + 40); }
+  set link(value) { this.heap.setText(this.address + 40, value); }
+  get fault(): string | undefined { return this.heap.textAt(this.address + 44); }
+  set fault(value) { this.heap.setText(this.address + 44, value); }
+  get pace(): number { return this.heap.view.getFloat64(this.address + 48, true); }
+  set pace(value) { this.heap.view.setFloat64(this.address + 48, value, true); }
+  get is_flying(): boolean { return this.heap.view.getUint8(this.address + 56) !== 0; }
+  set is_flying(value) { this.heap.view.setUint8(this.address + 56, +value); }
 }
 
-export class skulk_listen_options extends Struct {
+export class skulk_listen_options {
   static readonly SIZE = 16;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
-  get port(): number { return this.view.getUint32(this.address + 4, true); }
-  set port(value) { this.view.setUint32(this.address + 4, value, true); }
-  get has_socket(): boolean { return this.view.getUint8(this.address + 8) !== 0; }
-  set has_socket(value) { this.view.setUint8(this.address + 8, +value); }
-  get token(): string | undefined { return this.getText(this.address + 12); }
-  set token(value) { this.setText(this.address + 12, value); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
+  get port(): number { return this.heap.view.getUint32(this.address + 4, true); }
+  set port(value) { this.heap.view.setUint32(this.address + 4, value, true); }
+  get has_socket(): boolean { return this.heap.view.getUint8(this.address + 8) !== 0; }
+  set has_socket(value) { this.heap.view.setUint8(this.address + 8, +value); }
+  get token(): string | undefined { return this.heap.textAt(this.address + 12); }
+  set token(value) { this.heap.setText(this.address + 12, value); }
 }
 
-export class skulk_material_area extends Struct {
+export class skulk_material_area {
   static readonly SIZE = 16;
-  get material(): string | undefined { return this.getText(this.address + 0); }
-  set material(value) { this.setText(this.address + 0, value); }
-  get name(): string | undefined { return this.getText(this.address + 4); }
-  set name(value) { this.setText(this.address + 4, value); }
-  get cost(): number { return this.view.getFloat64(this.address + 8, true); }
-  set cost(value) { this.view.setFloat64(this.address + 8, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get material(): string | undefined { return this.heap.textAt(this.address + 0); }
+  set material(value) { this.heap.setText(this.address + 0, value); }
+  get name(): string | undefined { return this.heap.textAt(this.address + 4); }
+  set name(value) { this.heap.setText(this.address + 4, value); }
+  get cost(): number { return this.heap.view.getFloat64(this.address + 8, true); }
+  set cost(value) { this.heap.view.setFloat64(this.address + 8, value, true); }
 }
 
-export class skulk_read_options extends Struct {
+export class skulk_read_options {
   static readonly SIZE = 208;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
   get files(): skulk_files { return new skulk_files(this.heap, this.address + 12); }
-  get flat_up(): skulk_up { return this.view.getUint32(this.address + 20, true); }
-  set flat_up(value) { this.view.setUint32(this.address + 20, value, true); }
-  get wall_layers(): Address { return this.view.getUint32(this.address + 24, true); }
-  set wall_layers(value) { this.view.setUint32(this.address + 24, value, true); }
-  get wall_layer_count(): number { return this.view.getUint32(this.address + 28, true); }
-  set wall_layer_count(value) { this.view.setUint32(this.address + 28, value, true); }
-  get up(): skulk_up { return this.view.getUint32(this.address + 32, true); }
-  set up(value) { this.view.setUint32(this.address + 32, value, true); }
-  get cell_size(): number { return this.view.getFloat64(this.address + 40, true); }
-  set cell_size(value) { this.view.setFloat64(this.address + 40, value, true); }
-  get agent_height(): number { return this.view.getFloat64(this.address + 48, true); }
-  set agent_height(value) { this.view.setFloat64(this.address + 48, value, true); }
-  get max_climb(): number { return this.view.getFloat64(this.address + 56, true); }
-  set max_climb(value) { this.view.setFloat64(this.address + 56, value, true); }
-  get max_slope(): number { return this.view.getFloat64(this.address + 64, true); }
-  set max_slope(value) { this.view.setFloat64(this.address + 64, value, true); }
-  get progress(): Address { return this.view.getUint32(this.address + 72, true); }
-  set progress(value) { this.view.setUint32(this.address + 72, value, true); }
-  get progress_user(): Address { return this.view.getUint32(this.address + 76, true); }
-  set progress_user(value) { this.view.setUint32(this.address + 76, value, true); }
-  get note(): Address { return this.view.getUint32(this.address + 80, true); }
-  set note(value) { this.view.setUint32(this.address + 80, value, true); }
-  get note_user(): Address { return this.view.getUint32(this.address + 84, true); }
-  set note_user(value) { this.view.setUint32(this.address + 84, value, true); }
-  get edition(): number { return this.view.getUint32(this.address + 88, true); }
-  set edition(value) { this.view.setUint32(this.address + 88, value, true); }
-  get threads(): number { return this.view.getUint32(this.address + 92, true); }
-  set threads(value) { this.view.setUint32(this.address + 92, value, true); }
-  get ignore_layers(): Address { return this.view.getUint32(this.address + 96, true); }
-  set ignore_layers(value) { this.view.setUint32(this.address + 96, value, true); }
-  get ignore_layer_count(): number { return this.view.getUint32(this.address + 100, true); }
-  set ignore_layer_count(value) { this.view.setUint32(this.address + 100, value, true); }
-  get part(): string | undefined { return this.getText(this.address + 104); }
-  set part(value) { this.setText(this.address + 104, value); }
-  get areas_by_material(): Address { return this.view.getUint32(this.address + 108, true); }
-  set areas_by_material(value) { this.view.setUint32(this.address + 108, value, true); }
-  get material_count(): number { return this.view.getUint32(this.address + 112, true); }
-  set material_count(value) { this.view.setUint32(this.address + 112, value, true); }
-  get max_drop(): number { return this.view.getFloat64(this.address + 120, true); }
-  set max_drop(value) { this.view.setFloat64(this.address + 120, value, true); }
-  get max_jump(): number { return this.view.getFloat64(this.address + 128, true); }
-  set max_jump(value) { this.view.setFloat64(this.address + 128, value, true); }
-  get lowest_agent(): number { return this.view.getFloat64(this.address + 136, true); }
-  set lowest_agent(value) { this.view.setFloat64(this.address + 136, value, true); }
-  get has_clip(): boolean { return this.view.getUint8(this.address + 144) !== 0; }
-  set has_clip(value) { this.view.setUint8(this.address + 144, +value); }
+  get flat_up(): skulk_up { return this.heap.view.getUint32(this.address + 20, true); }
+  set flat_up(value) { this.heap.view.setUint32(this.address + 20, value, true); }
+  get wall_layers(): Address { return this.heap.view.getUint32(this.address + 24, true); }
+  set wall_layers(value) { this.heap.view.setUint32(this.address + 24, value, true); }
+  get wall_layer_count(): number { return this.heap.view.getUint32(this.address + 28, true); }
+  set wall_layer_count(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get up(): skulk_up { return this.heap.view.getUint32(this.address + 32, true); }
+  set up(value) { this.heap.view.setUint32(this.address + 32, value, true); }
+  get cell_size(): number { return this.heap.view.getFloat64(this.address + 40, true); }
+  set cell_size(value) { this.heap.view.setFloat64(this.address + 40, value, true); }
+  get agent_height(): number { return this.heap.view.getFloat64(this.address + 48, true); }
+  set agent_height(value) { this.heap.view.setFloat64(this.address + 48, value, true); }
+  get max_climb(): number { return this.heap.view.getFloat64(this.address + 56, true); }
+  set max_climb(value) { this.heap.view.setFloat64(this.address + 56, value, true); }
+  get max_slope(): number { return this.heap.view.getFloat64(this.address + 64, true); }
+  set max_slope(value) { this.heap.view.setFloat64(this.address + 64, value, true); }
+  get progress(): Address { return this.heap.view.getUint32(this.address + 72, true); }
+  set progress(value) { this.heap.view.setUint32(this.address + 72, value, true); }
+  get progress_user(): Address { return this.heap.view.getUint32(this.address + 76, true); }
+  set progress_user(value) { this.heap.view.setUint32(this.address + 76, value, true); }
+  get note(): Address { return this.heap.view.getUint32(this.address + 80, true); }
+  set note(value) { this.heap.view.setUint32(this.address + 80, value, true); }
+  get note_user(): Address { return this.heap.view.getUint32(this.address + 84, true); }
+  set note_user(value) { this.heap.view.setUint32(this.address + 84, value, true); }
+  get edition(): number { return this.heap.view.getUint32(this.address + 88, true); }
+  set edition(value) { this.heap.view.setUint32(this.address + 88, value, true); }
+  get threads(): number { return this.heap.view.getUint32(this.address + 92, true); }
+  set threads(value) { this.heap.view.setUint32(this.address + 92, value, true); }
+  get ignore_layers(): Address { return this.heap.view.getUint32(this.address + 96, true); }
+  set ignore_layers(value) { this.heap.view.setUint32(this.address + 96, value, true); }
+  get ignore_layer_count(): number { return this.heap.view.getUint32(this.address + 100, true); }
+  set ignore_layer_count(value) { this.heap.view.setUint32(this.address + 100, value, true); }
+  get part(): string | undefined { return this.heap.textAt(this.address + 104); }
+  set part(value) { this.heap.setText(this.address + 104, value); }
+  get areas_by_material(): Address { return this.heap.view.getUint32(this.address + 108, true); }
+  set areas_by_material(value) { this.heap.view.setUint32(this.address + 108, value, true); }
+  get material_count(): number { return this.heap.view.getUint32(this.address + 112, true); }
+  set material_count(value) { this.heap.view.setUint32(this.address + 112, value, true); }
+  get max_drop(): number { return this.heap.view.getFloat64(this.address + 120, true); }
+  set max_drop(value) { this.heap.view.setFloat64(this.address + 120, value, true); }
+  get max_jump(): number { return this.heap.view.getFloat64(this.address + 128, true); }
+  set max_jump(value) { this.heap.view.setFloat64(this.address + 128, value, true); }
+  get lowest_agent(): number { return this.heap.view.getFloat64(this.address + 136, true); }
+  set lowest_agent(value) { this.heap.view.setFloat64(this.address + 136, value, true); }
+  get has_clip(): boolean { return this.heap.view.getUint8(this.address + 144) !== 0; }
+  set has_clip(value) { this.heap.view.setUint8(this.address + 144, +value); }
   get clip_low(): skulk_vec { return new skulk_vec(this.heap, this.address + 152); }
   get clip_high(): skulk_vec { return new skulk_vec(this.heap, this.address + 176); }
-  get kept_tiles(): Address { return this.view.getUint32(this.address + 200, true); }
-  set kept_tiles(value) { this.view.setUint32(this.address + 200, value, true); }
+  get kept_tiles(): Address { return this.heap.view.getUint32(this.address + 200, true); }
+  set kept_tiles(value) { this.heap.view.setUint32(this.address + 200, value, true); }
 }
 
-export class skulk_scripts_options extends Struct {
+export class skulk_scripts_options {
   static readonly SIZE = 48;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get files(): skulk_files { return new skulk_files(this.heap, this.address + 4); }
-  get watch(): boolean { return this.view.getUint8(this.address + 12) !== 0; }
-  set watch(value) { this.view.setUint8(this.address + 12, +value); }
-  get trusted(): boolean { return this.view.getUint8(this.address + 13) !== 0; }
-  set trusted(value) { this.view.setUint8(this.address + 13, +value); }
-  get memory_limit(): number { return this.view.getUint32(this.address + 16, true); }
-  set memory_limit(value) { this.view.setUint32(this.address + 16, value, true); }
-  get agent_budget(): bigint { return this.view.getBigUint64(this.address + 24, true); }
-  set agent_budget(value) { this.view.setBigUint64(this.address + 24, value, true); }
-  get step_budget(): bigint { return this.view.getBigUint64(this.address + 32, true); }
-  set step_budget(value) { this.view.setBigUint64(this.address + 32, value, true); }
-  get keep_tracks(): number { return this.view.getInt32(this.address + 40, true); }
-  set keep_tracks(value) { this.view.setInt32(this.address + 40, value, true); }
+  get watch(): boolean { return this.heap.view.getUint8(this.address + 12) !== 0; }
+  set watch(value) { this.heap.view.setUint8(this.address + 12, +value); }
+  get trusted(): boolean { return this.heap.view.getUint8(this.address + 13) !== 0; }
+  set trusted(value) { this.heap.view.setUint8(this.address + 13, +value); }
+  get memory_limit(): number { return this.heap.view.getUint32(this.address + 16, true); }
+  set memory_limit(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get agent_budget(): bigint { return this.heap.view.getBigUint64(this.address + 24, true); }
+  set agent_budget(value) { this.heap.view.setBigUint64(this.address + 24, value, true); }
+  get step_budget(): bigint { return this.heap.view.getBigUint64(this.address + 32, true); }
+  set step_budget(value) { this.heap.view.setBigUint64(this.address + 32, value, true); }
+  get keep_tracks(): number { return this.heap.view.getInt32(this.address + 40, true); }
+  set keep_tracks(value) { this.heap.view.setInt32(this.address + 40, value, true); }
 }
 
-export class skulk_host_call extends Struct {
+export class skulk_host_call {
   static readonly SIZE = 88;
-  get world(): Address { return this.view.getUint32(this.address + 0, true); }
-  set world(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get world(): Address { return this.heap.view.getUint32(this.address + 0, true); }
+  set world(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get agent(): skulk_agent { return new skulk_agent(this.heap, this.address + 8); }
-  get user(): Address { return this.view.getUint32(this.address + 24, true); }
-  set user(value) { this.view.setUint32(this.address + 24, value, true); }
-  get arguments(): Address { return this.view.getUint32(this.address + 28, true); }
-  set arguments(value) { this.view.setUint32(this.address + 28, value, true); }
-  get count(): number { return this.view.getUint32(this.address + 32, true); }
-  set count(value) { this.view.setUint32(this.address + 32, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 24, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 24, value, true); }
+  get arguments(): Address { return this.heap.view.getUint32(this.address + 28, true); }
+  set arguments(value) { this.heap.view.setUint32(this.address + 28, value, true); }
+  get count(): number { return this.heap.view.getUint32(this.address + 32, true); }
+  set count(value) { this.heap.view.setUint32(this.address + 32, value, true); }
   get result(): skulk_value { return new skulk_value(this.heap, this.address + 40); }
-  get more(): Address { return this.view.getUint32(this.address + 72, true); }
-  set more(value) { this.view.setUint32(this.address + 72, value, true); }
-  get more_count(): number { return this.view.getUint32(this.address + 76, true); }
-  set more_count(value) { this.view.setUint32(this.address + 76, value, true); }
-  get error(): string | undefined { return this.getText(this.address + 80); }
-  set error(value) { this.setText(this.address + 80, value); }
+  get more(): Address { return this.heap.view.getUint32(this.address + 72, true); }
+  set more(value) { this.heap.view.setUint32(this.address + 72, value, true); }
+  get more_count(): number { return this.heap.view.getUint32(this.address + 76, true); }
+  set more_count(value) { this.heap.view.setUint32(this.address + 76, value, true); }
+  get error(): string | undefined { return this.heap.textAt(this.address + 80); }
+  set error(value) { this.heap.setText(this.address + 80, value); }
 }
 
-export class skulk_debugger_options extends Struct {
+export class skulk_debugger_options {
   static readonly SIZE = 24;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
-  get send(): Address { return this.view.getUint32(this.address + 12, true); }
-  set send(value) { this.view.setUint32(this.address + 12, value, true); }
-  get wait(): Address { return this.view.getUint32(this.address + 16, true); }
-  set wait(value) { this.view.setUint32(this.address + 16, value, true); }
-  get user(): Address { return this.view.getUint32(this.address + 20, true); }
-  set user(value) { this.view.setUint32(this.address + 20, value, true); }
+  get send(): Address { return this.heap.view.getUint32(this.address + 12, true); }
+  set send(value) { this.heap.view.setUint32(this.address + 12, value, true); }
+  get wait(): Address { return this.heap.view.getUint32(this.address + 16, true); }
+  set wait(value) { this.heap.view.setUint32(this.address + 16, value, true); }
+  get user(): Address { return this.heap.view.getUint32(this.address + 20, true); }
+  set user(value) { this.heap.view.setUint32(this.address + 20, value, true); }
 }
 
-export class skulk_scene_options extends Struct {
+export class skulk_scene_options {
   static readonly SIZE = 72;
-  get size(): number { return this.view.getUint32(this.address + 0, true); }
-  set size(value) { this.view.setUint32(this.address + 0, value, true); }
+  constructor(private readonly heap: Memory, readonly address: Address) {}
+  get size(): number { return this.heap.view.getUint32(this.address + 0, true); }
+  set size(value) { this.heap.view.setUint32(this.address + 0, value, true); }
   get allocator(): skulk_allocator { return new skulk_allocator(this.heap, this.address + 4); }
   get files(): skulk_files { return new skulk_files(this.heap, this.address + 12); }
-  get has_seed(): boolean { return this.view.getUint8(this.address + 20) !== 0; }
-  set has_seed(value) { this.view.setUint8(this.address + 20, +value); }
-  get seed(): bigint { return this.view.getBigUint64(this.address + 24, true); }
-  set seed(value) { this.view.setBigUint64(this.address + 24, value, true); }
-  get watch(): number { return this.view.getInt32(this.address + 32, true); }
-  set watch(value) { this.view.setInt32(this.address + 32, value, true); }
-  get threads(): number { return this.view.getUint32(this.address + 36, true); }
-  set threads(value) { this.view.setUint32(this.address + 36, value, true); }
-  get level_only(): boolean { return this.view.getUint8(this.address + 40) !== 0; }
-  set level_only(value) { this.view.setUint8(this.address + 40, +value); }
-  get progress(): Address { return this.view.getUint32(this.address + 44, true); }
-  set progress(value) { this.view.setUint32(this.address + 44, value, true); }
-  get progress_user(): Address { return this.view.getUint32(this.address + 48, true); }
-  set progress_user(value) { this.view.setUint32(this.address + 48, value, true); }
-  get edition(): number { return this.view.getUint32(this.address + 52, true); }
-  set edition(value) { this.view.setUint32(this.address + 52, value, true); }
-  get note(): Address { return this.view.getUint32(this.address + 56, true); }
-  set note(value) { this.view.setUint32(this.address + 56, value, true); }
-  get note_user(): Address { return this.view.getUint32(this.address + 60, true); }
-  set note_user(value) { this.view.setUint32(this.address + 60, value, true); }
-  get keep_tracks(): number { return this.view.getInt32(this.address + 64, true); }
-  set keep_tracks(value) { this.view.setInt32(this.address + 64, value, true); }
-  get is_hosts_own(): boolean { return this.view.getUint8(this.address + 68) !== 0; }
-  set is_hosts_own(value) { this.view.setUint8(this.address + 68, +value); }
+  get has_seed(): boolean { return this.heap.view.getUint8(this.address + 20) !== 0; }
+  set has_seed(value) { this.heap.view.setUint8(this.address + 20, +value); }
+  get seed(): bigint { return this.heap.view.getBigUint64(this.address + 24, true); }
+  set seed(value) { this.heap.view.setBigUint64(this.address + 24, value, true); }
+  get watch(): number { return this.heap.view.getInt32(this.address + 32, true); }
+  set watch(value) { this.heap.view.setInt32(this.address + 32, value, true); }
+  get threads(): number { return this.heap.view.getUint32(this.address + 36, true); }
+  set threads(value) { this.heap.view.setUint32(this.address + 36, value, true); }
+  get level_only(): boolean { return this.heap.view.getUint8(this.address + 40) !== 0; }
+  set level_only(value) { this.heap.view.setUint8(this.address + 40, +value); }
+  get progress(): Address { return this.heap.view.getUint32(this.address + 44, true); }
+  set progress(value) { this.heap.view.setUint32(this.address + 44, value, true); }
+  get progress_user(): Address { return this.heap.view.getUint32(this.address + 48, true); }
+  set progress_user(value) { this.heap.view.setUint32(this.address + 48, value, true); }
+  get edition(): number { return this.heap.view.getUint32(this.address + 52, true); }
+  set edition(value) { this.heap.view.setUint32(this.address + 52, value, true); }
+  get note(): Address { return this.heap.view.getUint32(this.address + 56, true); }
+  set note(value) { this.heap.view.setUint32(this.address + 56, value, true); }
+  get note_user(): Address { return this.heap.view.getUint32(this.address + 60, true); }
+  set note_user(value) { this.heap.view.setUint32(this.address + 60, value, true); }
+  get keep_tracks(): number { return this.heap.view.getInt32(this.address + 64, true); }
+  set keep_tracks(value) { this.heap.view.setInt32(this.address + 64, value, true); }
+  get is_hosts_own(): boolean { return this.heap.view.getUint8(this.address + 68) !== 0; }
+  set is_hosts_own(value) { this.heap.view.setUint8(this.address + 68, +value); }
 }
 
 export interface Functions {

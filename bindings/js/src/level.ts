@@ -28,8 +28,8 @@ export interface LevelDescription {
 
   /** Its extension names the format: .tmj, .json, .tmx, .ldtk, .map, .mesh, .skulk; with the baker .glb, .gltf, .obj. */
   file?: string;
-  /** The contents of `file`. Without this, it is looked for among the world's `files`. */
-  data?: FileContents;
+  /** The contents of `file`, or its parsed JSON. Without this, it is looked for among the world's `files`. */
+  data?: FileContents | object;
   /** For the baker: points, or their x, y, z in one flat list. Without `indices`, three make a triangle. */
   triangles?: readonly Point[] | ArrayLike<number>;
   indices?: ArrayLike<number>;
@@ -180,7 +180,10 @@ function startLevel(
     const name = memory.newText(check.text(given.file, "the level's file"));
     if (given.data == null) return api.skulk_level_read(name, options.address, out, error);
 
-    const data = bytesOf(given.data, "the level's data");
+    const data = bytesOf(
+      check.isPlain(given.data) ? JSON.stringify(given.data) : given.data,
+      "the level's data",
+    );
     return api.skulk_level_read_memory(name, memory.newBytes(data), data.length, options.address, out, error);
   }
 

@@ -41,27 +41,9 @@ export interface StructClass<T extends Struct> {
   new (memory: Memory, address: Address): T;
 }
 
-/** A C struct, seen in place. api.ts has a subclass for each. */
-export class Struct {
-  declare protected readonly heap: Memory;
-  declare readonly address: Address;
-
-  constructor(memory: Memory, address: Address) {
-    this.heap = memory;
-    this.address = address;
-  }
-
-  protected get view(): DataView {
-    return this.heap.view;
-  }
-
-  protected getText(member: Address): string | undefined {
-    return this.heap.textAt(member);
-  }
-
-  protected setText(member: Address, text: string | undefined): void {
-    this.heap.setAddress(member, this.heap.newText(text));
-  }
+/** A C struct, seen in place. api.ts has a class for each. */
+export interface Struct {
+  readonly address: Address;
 }
 
 export class Memory {
@@ -204,6 +186,10 @@ export class Memory {
   textAt(place: Address): string | undefined {
     const start = this.addressAt(place);
     return start === 0 ? undefined : this.text(start);
+  }
+
+  setText(place: Address, text: string | undefined): void {
+    this.setAddress(place, this.newText(text));
   }
 
   text(start: Address, length = this.bytes.indexOf(0, start) - start): string {

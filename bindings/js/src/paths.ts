@@ -57,10 +57,11 @@ export function newQuery(
 export function readPath(context: Context, address: Address): Path {
   const { api, memory } = context.runtime;
   const path = new C.skulk_path(memory, address);
-  const points = memory.list(C.skulk_vec, path.points, path.count, (point) => context.vector(point));
 
+  const points: Vector[] = [];
   const links: Path["links"] = [];
-  for (let i = 0; i < points.length; i++) {
+  for (let i = 0, { count } = path; i < count; i++) {
+    points.push(context.vector(new C.skulk_vec(memory, path.points + i * C.skulk_vec.SIZE)));
     const name = memory.textAt(path.links + i * ADDRESS_BYTES);
     if (name !== undefined) links[i] = name;
   }

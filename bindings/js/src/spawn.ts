@@ -26,6 +26,9 @@ export function newSpawn(context: Context, description: unknown): C.skulk_spawn 
   if ("behavior" in rest && behaviour == null)
     throw invalid('the spawn has the key "behavior" (did you mean "behaviour"?)');
 
+  if (at == null && "x" in rest && "y" in rest)
+    throw invalid('the spawn has "x" and "y"; expected { at: [x, y] }');
+
   const spawn = context.memory.newStruct(C.skulk_spawn);
   context.runtime.api.skulk_spawn_init(spawn.address);
   spawn.behaviour = check.optional(check.text, behaviour, '"behaviour"');

@@ -10,6 +10,8 @@ const PACKAGE = "build/js/package";
 const LIBRARIES = ["expat", "cjson", "zlib", "zstd", "recast", "tinygltf", "nlohmann-json"];
 const NOTICES = ["LICENSE", "LICENSE.MIT", "License.txt", "COPYING", "expat/COPYING"];
 
+const SYSTEM_NOTICE = "/usr/share/doc/emscripten/copyright";
+
 const read = (path) => readFileSync(path, "utf8");
 
 async function bundle() {
@@ -29,6 +31,14 @@ async function bundle() {
     entryPoints: ["bindings/js/src/index.ts"],
     outfile: `${PACKAGE}/skulk.js`,
   });
+
+  // esbuild names a class `_Vector` if it mentions itself, and consoles would print that.
+  const code = read(`${PACKAGE}/skulk.js`);
+  const renamed = [...code.matchAll(/class _(\w+)/g)].map(([, name]) => name);
+  writeFileSync(
+    `${PACKAGE}/skulk.js`,
+    code.replace(/\b_(\w+)/g, (word, name) => (renamed.includes(name) ? name : word)),
+  );
 
   // The baker shares that module, so that `instanceof` holds across the two.
   const share = (plugin) =>
@@ -60,6 +70,9 @@ function copyLicences() {
     const notice = NOTICES.map((name) => `build/deps/${library}/${name}`).find(existsSync);
     if (notice) cpSync(notice, `${PACKAGE}/licences/${library}.txt`);
   }
+
+  // Debian has the notices of Emscripten's C and C++ libraries in one file.
+  if (existsSync(SYSTEM_NOTICE)) cpSync(SYSTEM_NOTICE, `${PACKAGE}/licences/emscripten.txt`);
 
   // Lua's ends its header.
   const header = read("build/js/wasm/library/generated/include/skulk/lua/lua.h");
