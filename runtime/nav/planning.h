@@ -45,11 +45,9 @@ typedef enum nav_bound_kind { NAV_BOUND_NONE, NAV_BOUND_LANDMARKS, NAV_BOUND_TAB
 /// With a table it is the bare level's exact cost, less a margin for rounding, and is infinite where there is
 /// no way. These cases differ:
 /// - Where the level has areas that cost neither 1 nor infinity, the table's paths cross borders only at
-/// vertices,
-///   so the bound may be a per cent or so above the true cost.
+///   vertices, so the bound may be a per cent or so above the true cost.
 /// - With a radius, the table's paths go round corners by polygons, and a node's bound may be up to two radii
-/// below
-///   that of the point where it lies.
+///   below that of the point where it lies.
 /// - A guide for a smaller radius has its links' ends where they lie for that radius.
 typedef struct nav_bound {
     nav_bound_kind kind;

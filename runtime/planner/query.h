@@ -75,8 +75,7 @@ typedef struct plan_query {
 
 typedef enum plan_quality {
     /// The shortest path on the level without its obstacles, none of which is in its way. Taking an obstacle
-    /// away
-    /// cannot give a shorter one, and it is cheap to find again.
+    /// away cannot give a shorter one, and it is cheap to find again.
     PLAN_UNOBSTRUCTED,
     /// That path, mended where obstacles touch it, and as good as the shortest. Taking one away cannot give a
     /// better.
@@ -84,8 +83,7 @@ typedef enum plan_quality {
     /// The shortest path on the level as it is, or the best that any search will find.
     PLAN_SHORTEST,
     /// Good enough to set off on. It may be longer than need be, stop short of the goal, or run into an
-    /// obstacle
-    /// far ahead. An exact search will do better.
+    /// obstacle far ahead. An exact search will do better.
     PLAN_PROVISIONAL
 } plan_quality;
 

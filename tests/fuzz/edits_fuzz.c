@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CALLS = 48, MOST_CORNERS = 6, BODIES = 4, GRID_SIDE = 12, PIECE_SIDE = 12 };
+enum { MOST_CALLS = 24, MOST_CORNERS = 6, BODIES = 4 };
+
+// Few cells make an input quick, and large ones leave room for the shapes.
+enum { GRID_SIDE = 4, PIECE_SIDE = 3, CELL_SIZE = 3 };
 
 typedef struct input {
     const uint8_t *at;
@@ -93,7 +96,7 @@ static void add_random_grid(skulk_level *level, size_t side, uint8_t seed) {
         bits = bits * 1664525 + 1013904223;
         cells[i] = bits >> 28 < 11 ? SKULK_CELL_FLOOR : bits >> 28 < 15 ? SKULK_CELL_WALL : SKULK_CELL_PIT;
     }
-    must(!skulk_level_add_grid(level, &(skulk_grid){cells, side, side, {0, 0, 0}, 1, 1}, NULL));
+    must(!skulk_level_add_grid(level, &(skulk_grid){cells, side, side, {0, 0, 0}, CELL_SIZE, CELL_SIZE}, NULL));
 }
 
 // The level may refuse any of these.
@@ -186,7 +189,7 @@ static skulk_status make_call(skulk_world *world, input *in) {
     }
     case 10: {
         skulk_vec at = next_point(in);
-        return skulk_world_set_cell(world, (int32_t)at.x, (int32_t)at.y, (skulk_cell)(next_byte(in) % 3));
+        return skulk_world_set_cell(world, (int32_t)at.x / CELL_SIZE, (int32_t)at.y / CELL_SIZE, (skulk_cell)(next_byte(in) % 3));
     }
     default: return order_body(world, in);
     }
