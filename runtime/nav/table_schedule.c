@@ -20,6 +20,8 @@ static const double EXPECTING_SECONDS = 6;
 
 /// On a level with more sides than this, single steps of the building would hold up a frame.
 enum { MOST_SIDES = 1 << 16 };
+/// With more than this, building waits for memory, and a unit of its work takes longer. So it gets fewer.
+enum { MOST_SIDES_AT_FULL_SPEED = 20000 };
 
 /// So many meshes of the bare level, at the most, get a table for the edits without being on the schedule.
 enum { MOST_SPARE_TABLES = 4 };
@@ -65,10 +67,13 @@ bool table_schedule_is_sound(const table_schedule *schedule) {
 
 // For the planner.
 
+/// About as many as the mesh of radius 0 has with the edits.
+static uint32_t count_sides(const nav *nav) {
+    return nav_bare_mesh(nav)->nodes.items[MESH_ROOT].sides + nav->edits->segment_count;
+}
+
 static bool gets_tables(const nav *nav) {
-    if (!nav_is_edited(nav) || nav_is_airspace(nav)) return false;
-    return nav_bare_mesh(nav)->nodes.items[MESH_ROOT].sides + (uint64_t)nav->edits->segment_count <=
-           MOST_SIDES;
+    return nav_is_edited(nav) && !nav_is_airspace(nav) && count_sides(nav) <= MOST_SIDES;
 }
 
 void nav_want_edited_table(nav *nav, double radius) {
@@ -102,12 +107,19 @@ bool nav_expects_edited_tables(const nav *nav) {
            gets_tables(nav);
 }
 
+/// Labels come first. Where they take long, the bounds for radius 0 go before the rest, since they guide any
+/// search.
+static edited_part next_part(const table_schedule *schedule) {
+    bool lacks_first_bounds = schedule->labelled_count > 0 && schedule->finished_count == 0;
+    if (lacks_first_bounds && seconds_of_building(schedule) >= EXPECTING_SECONDS) return EDITED_BOUNDS;
+    return schedule->labelled_count < schedule->count ? EDITED_LABELS : EDITED_BOUNDS;
+}
+
 /// False if memory runs out, and then that table starts again.
 static bool build_scheduled_table(nav *nav, int64_t work) {
     table_schedule *schedule = &nav->edits->schedule;
-    bool lacks_labels = schedule->labelled_count < schedule->count;
-    edited_part part = lacks_labels ? EDITED_LABELS : EDITED_BOUNDS;
-    uint32_t *due_count = lacks_labels ? &schedule->labelled_count : &schedule->finished_count;
+    edited_part part = next_part(schedule);
+    uint32_t *due_count = part == EDITED_LABELS ? &schedule->labelled_count : &schedule->finished_count;
 
     scheduled_table *table = &schedule->tables[*due_count];
     table->work += work;
@@ -144,6 +156,7 @@ skulk_status nav_advance_edited_tables(nav *nav, double dt, int64_t work, skulk_
     bool has_freed = schedule->quiet_seconds >= KEEPING_SECONDS && edited_tables_free_stale_mesh(nav);
     if (seconds_of_building(schedule) < 0 || !gets_tables(nav)) return SKULK_OK;
 
+    work = (int64_t)((double)work * lesser(MOST_SIDES_AT_FULL_SPEED / (count_sides(nav) + 1.0), 1));
     if (schedule->finished_count < schedule->count)
         return build_scheduled_table(nav, work) ? SKULK_OK : error_no_memory(error);
     if (!has_freed) build_spare_table(nav, work);

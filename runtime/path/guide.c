@@ -17,7 +17,6 @@ enum { MOST_LANDMARK_NODES = 1 << 20, MOST_LANDMARK_ARCS = 1 << 24 };
 enum { SMALLEST_INDEXED_SHARE = 1 << 14 };
 /// The sweeps from one node in so many tell how much room all will need.
 enum { SAMPLED_SHARE = 8 };
-enum { WORK_PER_LISTED_LABEL = 6 };
 enum { WORK_PER_FACE = 200, WORK_PER_SWEEP = 500, WORK_PER_VIEW = 15, VIEWS_PER_STEP = 4096 };
 
 static bool is_table(const guide *guide) { return guide->kind != GUIDE_LANDMARKS; }
@@ -358,10 +357,11 @@ static void drop_needless_distances(guide *guide, uint32_t side, uint32_t first)
 
 static build_status measure_anchor(guide *guide) {
     const graph *graph = &guide->graph;
-    bool needs_hubs = guide->cursor == 0 && is_table(guide);
-    if (needs_hubs && !hub_table_list_hubs(&guide->table, graph->memory, &guide->hub_nodes))
-        return BUILD_NO_MEMORY;
-    if (needs_hubs) guide->scratch.work += WORK_PER_LISTED_LABEL * (int64_t)guide->table.labels.count;
+    if (is_table(guide) && guide->listed_count < graph->nodes.count) {
+        if (!fill_to(graph->memory, &guide->hub_nodes, graph->nodes.count, NONE)) return BUILD_NO_MEMORY;
+        hub_table_note_hub(&guide->table, guide->listed_count++, &guide->hub_nodes, &guide->scratch.work);
+        return BUILD_GOING_ON;
+    }
 
     uint32_t id = guide->cursor++;
     double offset;

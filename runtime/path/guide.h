@@ -68,7 +68,8 @@ typedef struct guide {
     index_array unfiled_faces;
     hub_builder *hub_builder;
     hub_ways ways;
-    index_array hub_nodes; ///< By rank.
+    index_array hub_nodes; ///< By rank. It is filled before any anchor is measured.
+    uint32_t listed_count; ///< Of the nodes that have been looked at for that.
 } guide;
 
 /// A guide on which no work has been done. The mesh must outlive it, and stay as it is. NULL if memory runs

@@ -83,18 +83,15 @@ static taut_labels labels_of(const hub_table *table, uint32_t side, uint32_t id,
     return hub_table_labels_after(table, side, (arc){.to = id, .onward = loosest});
 }
 
-bool hub_table_list_hubs(const hub_table *table, const skulk_allocator *memory, index_array *nodes) {
-    if (!fill_to(memory, nodes, table->nodes.count, NONE)) return false;
-
+void hub_table_note_hub(const hub_table *table, uint32_t id, index_array *nodes, int64_t *work) {
     // A hub is the node that has the label which leads no further.
-    for (uint32_t id = 0; id < table->nodes.count; id++) {
-        taut_labels labels = labels_of(table, HUB_OUTBOUND, id, HUB_WITH_WALLS);
-        for (const hub_label *label = labels.label; label->key <= labels.limit; label++) {
-            bool is_own = hub_label_ahead(label) == table->nodes.items[id].ahead[HUB_WITH_WALLS];
-            if (is_own && label->next == HUB_END) nodes->items[label->key & HUB_NODE_MASK] = id;
-        }
+    taut_labels labels = labels_of(table, HUB_OUTBOUND, id, HUB_WITH_WALLS);
+    const hub_label *label = labels.label;
+    for (; label->key <= labels.limit; label++) {
+        bool is_own = hub_label_ahead(label) == table->nodes.items[id].ahead[HUB_WITH_WALLS];
+        if (is_own && label->next == HUB_END) nodes->items[label->key & HUB_NODE_MASK] = id;
     }
-    return true;
+    *work += WORK_PER_RUN + WORK_PER_LABEL * (label - labels.label);
 }
 
 bool hub_ways_is_needless(const hub_ways *ways, const hub_table *table, uint32_t side, uint32_t hub,

@@ -121,8 +121,8 @@ void hub_ways_free(const skulk_allocator *memory, hub_ways *ways);
 bool hub_ways_find(hub_ways *ways, const hub_table *table, graph *graph, path_scratch *scratch,
                    const point_sides *sides, uint32_t side, int64_t most_work);
 
-/// Fills `nodes` with the node of each hub, by rank. False if memory runs out.
-bool hub_table_list_hubs(const hub_table *table, const skulk_allocator *memory, index_array *nodes);
+/// If a node is a hub, this writes its id to `nodes` at its rank.
+void hub_table_note_hub(const hub_table *table, uint32_t id, index_array *nodes, int64_t *work);
 
 /// Whether the way to a hub, which is the node `id`, is needless: one of higher rank leads there for no more.
 /// Most are, since each arc of the place brings hubs of its own. `side` is that of the ways.

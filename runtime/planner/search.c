@@ -6,6 +6,8 @@
 
 /// Ways whose costs differ by less than this many lattice units differ only by rounding.
 static const double SAME_COST = 2;
+/// So do vast costs that differ by less than this share.
+#define ROUNDING_SHARE 1e-12
 
 /// Of the many nodes that tie along one straight way, this takes the furthest first.
 static const double TIE_BREAKING_GREED = 1 + 1e-9;
@@ -340,10 +342,12 @@ static double checked_cost(disc_search *search, search_node *node) {
                                                       : space_leg_cost(space, from, to);
 
     double cost = parent->cost + round + leg;
-    bool may_have_rebate = space->breakables && !isinf(cost) && pays_toll(search, node, cost);
+    if (!space->breakables || isinf(cost) || !pays_toll(search, node, cost)) return cost;
 
-    // Rounding must not make a way cheaper as it goes on.
-    return may_have_rebate ? greater(cost - rebates_settle(search, node), parent->cost) : cost;
+    // A way that got cheaper as it went on could go round in a loop for ever.
+    double net_cost = cost - rebates_settle(search, node);
+    ASSERT(net_cost >= parent->cost - SAME_COST - ROUNDING_SHARE * cost);
+    return greater(net_cost, parent->cost);
 }
 
 static bool offer_link(disc_search *search, uint32_t id) {

@@ -96,7 +96,8 @@ static void add_random_grid(skulk_level *level, size_t side, uint8_t seed) {
         bits = bits * 1664525 + 1013904223;
         cells[i] = bits >> 28 < 11 ? SKULK_CELL_FLOOR : bits >> 28 < 15 ? SKULK_CELL_WALL : SKULK_CELL_PIT;
     }
-    must(!skulk_level_add_grid(level, &(skulk_grid){cells, side, side, {0, 0, 0}, CELL_SIZE, CELL_SIZE}, NULL));
+    must(!skulk_level_add_grid(level, &(skulk_grid){cells, side, side, {0, 0, 0}, CELL_SIZE, CELL_SIZE},
+                               NULL));
 }
 
 // The level may refuse any of these.
@@ -189,7 +190,8 @@ static skulk_status make_call(skulk_world *world, input *in) {
     }
     case 10: {
         skulk_vec at = next_point(in);
-        return skulk_world_set_cell(world, (int32_t)at.x / CELL_SIZE, (int32_t)at.y / CELL_SIZE, (skulk_cell)(next_byte(in) % 3));
+        return skulk_world_set_cell(world, (int32_t)at.x / CELL_SIZE, (int32_t)at.y / CELL_SIZE,
+                                    (skulk_cell)(next_byte(in) % 3));
     }
     default: return order_body(world, in);
     }
