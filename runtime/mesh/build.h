@@ -66,7 +66,8 @@ bool mesh_prepare_leaf(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overl
 
 /// As mesh_prepare, with replacements that are copied from `model` wherever that differs. The two are copies
 /// of one bare mesh.
-bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model);
+/// It makes no more than `most` of them, and a later call makes the rest.
+bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model, uint32_t most);
 
 /// Discards the replacements.
 void mesh_abandon(mesh_builder *builder);

@@ -179,22 +179,23 @@ bool mesh_prepare_leaf(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overl
 }
 
 /// Copies the replacements that are needed at or below a node. `original` is the model's with the same box.
-static bool follow_model(mesh_builder *builder, uint32_t id, const nav_mesh *model, uint32_t original) {
+static bool follow_model(mesh_builder *builder, uint32_t id, const nav_mesh *model, uint32_t original,
+                         uint32_t most) {
     const mesh_node node = builder->mesh->nodes.items[id]; // A copy, since adding nodes may move them.
     const mesh_node *wanted = &model->nodes.items[original];
-    if (node.stamp == wanted->stamp) return true;
+    if (node.stamp == wanted->stamp || builder->replacements.count >= most) return true;
 
     if (mesh_node_is_leaf(&node) || mesh_node_is_leaf(wanted)) {
         uint32_t new_node = add_replacement(builder, id);
         return new_node != NONE && graft_node(builder, new_node, model, original);
     }
-    return follow_model(builder, node.low, model, wanted->low) &&
-           follow_model(builder, node.high, model, wanted->high);
+    return follow_model(builder, node.low, model, wanted->low, most) &&
+           follow_model(builder, node.high, model, wanted->high, most);
 }
 
-bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model) {
+bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model, uint32_t most) {
     mesh_builder_start(builder, mesh, (mesh_overlay){0});
-    return follow_model(builder, MESH_ROOT, model, MESH_ROOT) &&
+    return follow_model(builder, MESH_ROOT, model, MESH_ROOT, most) &&
            stitch_reserve(builder->memory, &builder->stitcher, mesh);
 }
 

@@ -77,4 +77,13 @@ bool carved_mesh_set_patches(carved_mesh *carved, mesh_builder *builder, const p
 /// differ. That is several times as fast as building them.
 bool carved_mesh_mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model);
 
+/// The same for a flat level, but it copies no more than `most_leaves`. Unless it then has all of the model's
+/// faces, the mesh can only be mirrored further, or destroyed.
+bool carved_mesh_mirror_some(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model,
+                             uint32_t most_leaves);
+
+static inline bool carved_mesh_has_faces_of(const carved_mesh *carved, const carved_mesh *model) {
+    return carved->mesh.nodes.items[MESH_ROOT].stamp == model->mesh.nodes.items[MESH_ROOT].stamp;
+}
+
 #endif

@@ -198,12 +198,12 @@ bool carved_mesh_set_patches(carved_mesh *carved, mesh_builder *builder, const p
     return is_set;
 }
 
-static bool mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model,
+static bool mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model, uint32_t most_leaves,
                    list_change *change) {
     if (!list_change_prepare(carved, &model->patches, change) ||
         !carving_reserve_obstacles(carved, carved->obstacles.count + model->obstacles.count))
         return carving_fail_for_memory(builder);
-    if (!mesh_prepare_from(builder, &carved->mesh, &model->mesh)) {
+    if (!mesh_prepare_from(builder, &carved->mesh, &model->mesh, most_leaves)) {
         mesh_abandon(builder);
         return false;
     }
@@ -219,11 +219,18 @@ static bool mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh
     return true;
 }
 
-bool carved_mesh_mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model) {
+bool carved_mesh_mirror_some(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model,
+                             uint32_t most_leaves) {
+    // With heights, a leaf that lags could lie on a surface that has gone.
+    ASSERT(most_leaves == UINT32_MAX || model->mesh.level->flat);
     list_change change = {0};
-    bool is_mirrored = mirror(carved, builder, model, &change);
+    bool is_mirrored = mirror(carved, builder, model, most_leaves, &change);
     list_change_free(carving_memory(carved), &change);
     return is_mirrored;
+}
+
+bool carved_mesh_mirror(carved_mesh *carved, mesh_builder *builder, const carved_mesh *model) {
+    return carved_mesh_mirror_some(carved, builder, model, UINT32_MAX);
 }
 
 bool carving_list_patches(carved_mesh *carved, const patch_list *patches) {

@@ -31,6 +31,8 @@ enum { PATIENT_WORK = 20 * WORK_PER_MILLISECOND };
 
 /// After a job of this much work, the exact lane waits up to so many steps for its snapshot.
 enum { LONG_JOB_WORK = 5 * WORK_PER_MILLISECOND, MOST_CATCHING_UP_STEPS = 30 };
+/// The same for edits, after any job.
+enum { MOST_STEPS_FOR_EDITS = 12 };
 
 /// While more than so many stand and wait for a route, each gets only a hasty search.
 enum { LONG_QUEUE = 8 };
@@ -317,6 +319,10 @@ static void count_catching_up(planner *planner) {
     const plan_job *job = &planner->lanes[LANE_EXACT].job;
     if (job->stage == JOB_IDLE) {
         if (planner->catching_up_steps > 0) planner->catching_up_steps--;
+    } else if (nav_edits(planner->nav)->has_had_any) {
+        // Edits slow a job down, so many may come even during a short one.
+        planner->catching_up_steps =
+            (uint8_t)snapshot_steps_behind_edits(job->site.snapshot, job->site.nav, MOST_STEPS_FOR_EDITS);
     } else if (plan_job_work(job) > LONG_JOB_WORK) {
         planner->catching_up_steps =
             (uint8_t)snapshot_steps_behind(job->site.snapshot, job->site.nav, MOST_CATCHING_UP_STEPS);

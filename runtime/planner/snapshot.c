@@ -7,6 +7,9 @@
 
 enum { CHANGES_A_STEP = 2 };
 
+/// On an edited level a step copies so many leaves, which is about what so many edits change.
+enum { LEAVES_A_STEP = 16, EDITS_A_STEP = 12 };
+
 /// Carving one obstacle takes about as long as copying a mesh of so many edges.
 enum { EDGES_PER_CARVING = 8000 };
 
@@ -64,6 +67,16 @@ static bool mirror_mesh(level_snapshot *snapshot, nav *nav) {
     if (!carved_mesh_mirror(snapshot->carved, nav_builder(nav), nav_current_mesh(nav))) return false;
     snapshot->obstacle_version = nav_obstacle_version(nav);
     return true;
+}
+
+/// As mirror_mesh, but on a flat level it copies only a step's share.
+static void mirror_some_of_mesh(level_snapshot *snapshot, nav *nav) {
+    const carved_mesh *current = nav_current_mesh(nav);
+    uint32_t most_leaves = current->mesh.level->flat ? LEAVES_A_STEP : UINT32_MAX;
+    if (!carved_mesh_mirror_some(snapshot->carved, nav_builder(nav), current, most_leaves)) return;
+
+    bool is_done = most_leaves == UINT32_MAX || carved_mesh_has_faces_of(snapshot->carved, current);
+    snapshot->obstacle_version = is_done ? nav_obstacle_version(nav) : NO_VERSION;
 }
 
 static bool catch_up_with_obstacles(level_snapshot *snapshot, nav *nav) {
@@ -128,6 +141,17 @@ uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, u
     return count_differences(snapshot, nav, most * CHANGES_A_STEP) / CHANGES_A_STEP;
 }
 
+uint32_t snapshot_steps_behind_edits(const level_snapshot *snapshot, const nav *nav, uint32_t most) {
+    if (snapshot->obstacle_version == nav_obstacle_version(nav) || !nav_bare_mesh(nav)->level->flat) return 0;
+
+    uint32_t count = 0;
+    patch_difference edit = {.id = 0};
+    while (count < most * EDITS_A_STEP &&
+           patch_lists_differ(snapshot_patches(snapshot), &nav_edits(nav)->patches, edit.id, &edit))
+        count++;
+    return count / EDITS_A_STEP;
+}
+
 bool snapshot_breach(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav) {
     ASSERT(snapshot->carved);
     return breached_mesh_follow(&snapshot->breached, memory, nav, snapshot->carved,
@@ -139,7 +163,7 @@ void snapshot_keep_up(level_snapshot *snapshot, nav *nav) {
 
     // If memory runs out here, the next job tries again.
     if (nav_edits(nav)->has_had_any)
-        mirror_mesh(snapshot, nav);
+        mirror_some_of_mesh(snapshot, nav);
     else
         carve_differences(snapshot, nav, CHANGES_A_STEP);
 }

@@ -48,11 +48,13 @@ bool snapshot_breach(level_snapshot *snapshot, const skulk_allocator *memory, na
 /// Makes its copy of the mesh now, and not at the first obstacle. False if memory runs out.
 bool snapshot_prepare(level_snapshot *snapshot, nav *nav);
 
-/// Carves one or two of the changes that it lags by.
+/// Makes a few of the changes that it lags by.
 void snapshot_keep_up(level_snapshot *snapshot, nav *nav);
 
 /// How many calls of snapshot_keep_up would leave it nothing to carve; or `most`, if that is less.
 uint32_t snapshot_steps_behind(const level_snapshot *snapshot, const nav *nav, uint32_t most);
+/// About the same for a level that has been edited.
+uint32_t snapshot_steps_behind_edits(const level_snapshot *snapshot, const nav *nav, uint32_t most);
 
 const obstacle_list *snapshot_obstacles(const level_snapshot *snapshot);
 const patch_list *snapshot_patches(const level_snapshot *snapshot);

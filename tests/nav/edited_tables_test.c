@@ -207,6 +207,36 @@ static void a_run_is_the_same_whether_its_tables_come_early_or_are_lost(void **s
     assert_true(building_steps > 10 && guided_steps > 10);
 }
 
+/// A level of so many rooms has more leaves than a step copies to the planner.
+static void a_search_after_many_edits_at_once_sees_them_all(void **state) {
+    (void)state;
+    enum { ROOMS = 20, ROOM_SIDE = 8 };
+    skulk_world *world = into_world(rooms_level(ROOMS));
+    random_stream random = {1};
+    for (int round = 0; round < 4; round++) {
+        skulk_request request;
+        const skulk_path *path = NULL;
+        skulk_vec from = random_point(world, 0);
+        skulk_vec to = random_point(world, 0);
+        assert_ok(skulk_world_request_path(world, from, to, NULL, &request));
+        while (!path) {
+            assert_ok(skulk_world_step(world, 0.02));
+            assert_ok(skulk_request_poll(world, request, &path));
+        }
+
+        double length = path->length;
+        assert_close(length, find_path(world, from, to, 0)->length, 1e-4);
+
+        for (int i = 0; i < 60; i++) {
+            double x = random_between(&random, 0, ROOM_SIDE * (ROOMS - 2));
+            double y = random_between(&random, 0, ROOM_SIDE * (ROOMS - 2));
+            assert_ok(skulk_world_add_floor(world, BOX(x, y, x + 9, y + 9), NULL));
+        }
+        for (int i = 0; i <= round; i++) assert_ok(skulk_world_step(world, 0.02));
+    }
+    skulk_world_destroy(world);
+}
+
 // Failures.
 
 static void tables_that_run_out_of_memory_are_built_later(void **state) {
@@ -249,6 +279,7 @@ int main(void) {
         cmocka_unit_test(edits_that_keep_coming_start_no_tables),
         cmocka_unit_test(a_rollback_across_an_edit_finds_the_tables_still_there),
         cmocka_unit_test(a_run_is_the_same_whether_its_tables_come_early_or_are_lost),
+        cmocka_unit_test(a_search_after_many_edits_at_once_sees_them_all),
         cmocka_unit_test(tables_that_run_out_of_memory_are_built_later),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
