@@ -51,7 +51,8 @@ static void add_arcs_to_obstacles(const obstacle_graph *obstacles, path_scratch 
 
     for (uint32_t i = 0; i < scratch->fan.count && !scratch->failed; i++) {
         const node_view_array *views = &obstacles->views.items[scratch->fan.items[i]];
-        for (const node_view *view = views->items; view != views->items + views->count; view++) {
+        for (uint32_t k = 0; k < views->count; k++) {
+            const node_view *view = &views->items[k];
             ipoint along = ipoint_sub(view->at, place.at);
             if ((cross(along, view->right) | cross(view->left, along)) < 0) continue;
 
