@@ -132,7 +132,10 @@ static int fill_state(lua_State *L) {
 
 static skulk_status check_options(const char *folder, const skulk_scripts_options *options,
                                   skulk_error *error) {
-    if (options->memory_limit < LEAST_MEMORY_LIMIT || options->memory_limit > MOST_MEMORY_LIMIT)
+    if (options->memory_limit > MOST_MEMORY_LIMIT)
+        return error_set(error, SKULK_INVALID, "\"memory_limit\" is %zu; expected bytes, up to %zu",
+                         options->memory_limit, (size_t)MOST_MEMORY_LIMIT);
+    if (options->memory_limit < LEAST_MEMORY_LIMIT)
         return error_set(error, SKULK_INVALID, "\"memory_limit\" is %zu; expected bytes, from %d up",
                          options->memory_limit, LEAST_MEMORY_LIMIT);
     if (options->agent_budget < LEAST_BUDGET || options->step_budget < LEAST_BUDGET)
