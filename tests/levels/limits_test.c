@@ -206,10 +206,23 @@ static void starve(const char *name, size_t step) {
     }
 }
 
+/// QEMU accepts a limit on addresses, and ignores it.
+static bool takes_limit_on_addresses(void) {
+    struct rlimit old, now;
+    getrlimit(RLIMIT_AS, &old);
+    struct rlimit wanted = {address_space() + ((rlim_t)1 << 30), old.rlim_max};
+    setrlimit(RLIMIT_AS, &wanted);
+    getrlimit(RLIMIT_AS, &now);
+    setrlimit(RLIMIT_AS, &old);
+    return now.rlim_cur == wanted.rlim_cur;
+}
+
 // These two libraries take their memory from malloc, so only the system can refuse it to them.
 static void memory_that_runs_out_inside_recast_or_cjson_is_reported_as_that(void **state) {
     // A sanitizer has taken terabytes of addresses already, and serves malloc from those.
     if (address_space() == 0 || address_space() > (uint64_t)1 << 36) skip();
+    if (!takes_limit_on_addresses()) skip();
+
     put_squares(60, 6, 1, 0, 3);
     starve("a.obj", 64 * KIB);
     put_repeated("a.tmj",
