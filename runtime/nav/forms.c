@@ -35,9 +35,21 @@ static bool lies_within(const prepared_level *level, box3 inner, box3 outer) {
            inner.low.y >= outer.low.y - slack && inner.high.y <= outer.high.y + slack;
 }
 
+/// Such a pit may lie on no floor, and is then a storey of its own to those who fly.
+static bool has_pit_with_height(const patch_plan *plan) {
+    const skulk_level *level = plan->piece ? plan->piece->level : NULL;
+    for (uint32_t i = 0; level && i < level->shapes.count; i++) {
+        const level_shape *shape = &level->shapes.items[i];
+        if (shape->kind == SHAPE_PIT && !is_ground(level_shape_points(level, shape)->z)) return true;
+    }
+    return false;
+}
+
 skulk_status form_grow_for(const bare_level *natural, const patch_plan *plan, level_form *form,
                            skulk_error *error) {
     const prepared_level *level = natural->level;
+    form->is_deep |= !level->flat && !level->stacked && has_pit_with_height(plan);
+
     box3 ground = ground_of(natural, plan);
     if (box3_is_empty(ground)) return SKULK_OK;
 

@@ -397,3 +397,24 @@ test("a rider's move ends while its ferry or its lift is moving", function()
     end
   end
 end)
+
+test("a flyer keeps its height through a load, over a pit that lies far above or below the floor", function()
+  local SLOPE = { floors = { { { 0, 0, 0 }, { 20, 0, 2 }, { 20, 10, 2 }, { 0, 10, 0 } } } }
+  for _, level in ipairs { SLOPE, { floors = { box(0, 0, 20, 10) } } } do
+    for _, height in ipairs { -6, 6 } do
+      local world, loader = world_of(level), world_of(level)
+      world:add_pit(box(8, 2, 12, 8, height))
+      local bat = world:spawn { at = { 6, 5 } }
+      bat:set_flying(true)
+      bat:set_destination { 18, 5 }
+      world:step(1.3)
+
+      assert(loader:load(world:save()))
+      world:step(0.2)
+      loader:step(0.2)
+      assert.near(10, bat.position.x, 1)
+      assert.near(level == SLOPE and bat.position.x / 10 or 0, bat.position.z, 1e-6)
+      assert.equal(bat.position, loader:agent(1).position)
+    end
+  end
+end)
