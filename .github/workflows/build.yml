@@ -19,7 +19,7 @@ jobs:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
-      - run: make test test-packages dist
+      - run: make test test-slow test-packages dist
       - uses: actions/upload-artifact@v4
         with:
           name: source

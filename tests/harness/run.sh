@@ -1,5 +1,6 @@
 #!/bin/bash
-# Runs the test files given as arguments in each of $VARIANTS, $JOBS at a time, and adds up their results.
+# Runs the test files given as arguments in each of $VARIANTS, $JOBS at a time, and adds up their results. Those
+# in $NOT_UNDER_ASAN are left out of that build.
 #
 # A test starts in the project's root, and finds in its environment:
 #   SKULK_BUILD  the folder of the build under test
@@ -80,7 +81,9 @@ export -f run_file other_fault run_and_report
 
 [ -d ../shared/data ] || echo "../shared is not there, so the tests on real game levels are skipped."
 for file; do
-    for variant in ${VARIANTS:-plain}; do echo "$variant $file"; done
+    for variant in ${VARIANTS:-plain}; do
+        [[ $variant == asan && " ${NOT_UNDER_ASAN:-} " == *" $file "* ]] || echo "$variant $file"
+    done
 done | xargs -r -P "${JOBS:-2}" -L 1 bash -c 'run_and_report "$@"' run || exit
 
 cat "$results"/*/counts 2>/dev/null | awk '

@@ -12,6 +12,11 @@ helpers = $(filter-out %_test.c.o %_bench.c.o %_fuzz.c.o,$(call objects,$(1)/*.c
 # These build Skulk again from nothing, several times over. They run only when T names them.
 PACKAGE_TESTS := tests/embed/cmake_test.lua tests/embed/package_test.lua tests/embed/threads_test.lua
 
+# These are slow under ASan. Unless T names them, `make test` runs them in the plain build alone.
+SLOW_TESTS := tests/nav/limits_test.c tests/nav/changes_test.c tests/nav/methods_test.c tests/keep/saves_test.lua \
+    tests/cli/command_test.lua tests/cli/check_test.lua tests/lua/rollback_test.lua tests/lua/memory_test.c \
+    tests/lua/limits_test.lua tests/scripts/together_test.lua tests/demo/window_test.c
+
 C_TESTS := $(strip $(call chosen,tests/*/*_test.c))
 LUA_TESTS := $(filter-out $(if $(T),,$(PACKAGE_TESTS)),$(call chosen,tests/*/*_test.lua))
 BENCHMARKS := $(call chosen,tests/bench/*_bench.c tests/bench/*_bench.lua)
@@ -19,14 +24,18 @@ PEERS := $(patsubst ../shared/peers/%.cpp,$(OUT)/peers/%,$(wildcard ../shared/pe
 # "plain" is the build that users get.
 VARIANTS ?= plain asan
 
-.PHONY: test test-packages test-programs bench bench-programs
+.PHONY: test test-slow test-packages test-programs bench bench-programs
 test: ## Run the tests, plain and under ASan and UBSan; T=nav picks files, NAME=words one test, VARIANTS=plain one build
 	@$(call need,$(TEST_PACKAGES))
 	@$(fetch_lua)
 	@$(foreach variant,$(VARIANTS),$(MAKE) $(PARALLEL) VARIANT=$(filter-out plain,$(variant)) test-programs &&) true
-	@JOBS=$(JOBS) VARIANTS="$(VARIANTS)" SKULK_TEST_NAME="$$NAME_GIVEN" bash tests/harness/run.sh $(LUA_TESTS) $(C_TESTS)
+	@JOBS=$(JOBS) VARIANTS="$(VARIANTS)" SKULK_TEST_NAME="$$NAME_GIVEN" NOT_UNDER_ASAN="$(if $(T),,$(SLOW_TESTS))" \
+	    bash tests/harness/run.sh $(LUA_TESTS) $(C_TESTS)
 # Some systems have a NAME in the environment.
 test: export NAME_GIVEN := $(if $(filter command line,$(origin NAME)),$(NAME))
+
+test-slow: ## Run under ASan and UBSan the slow tests that `make test` runs only plain
+	@$(MAKE) test T="$(SLOW_TESTS)" VARIANTS=asan
 
 test-packages: ## Build and install Skulk in each way that a user can, and run hosts on it
 	@SKULK_TEST_SECONDS=$${SKULK_TEST_SECONDS:-900} $(MAKE) test T="$(PACKAGE_TESTS)" VARIANTS=plain
