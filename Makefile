@@ -31,7 +31,7 @@ run: ## Install what is missing, build, and play the zombie scene, or SCENE=file
 	@$(MAKE) $(PARALLEL) all
 	$(OUT)/skulk-demo "$(SCENE)"
 
-picture: ## Draw the README's picture, and the plot of docs/performance.md
+picture: ## Draw the sandbox's picture, and the plot of docs/performance.md
 	@$(call need,$(BUILD_PACKAGES) lua5.4)
 	@$(fetch_lua)
 	@$(MAKE) $(PARALLEL) all docs/performance.svg

@@ -10,7 +10,7 @@ PORT ?= 8080
 JS_FOLDERS := bindings/js demo/playground tests/js tests/playground
 JS_SOURCES := $(wildcard bindings/js/src/*.ts)
 
-.PHONY: npm playground test-js check-js format-js js-tests js-wasm
+.PHONY: npm playground film test-js check-js format-js js-tests js-wasm
 npm: ## Pack the package for JavaScript, as build/skulk-VERSION.tgz
 	@$(call need,$(JS_PACKAGES))
 	@$(MAKE) $(PARALLEL) $(NPM_ARCHIVE)
@@ -20,6 +20,13 @@ playground: ## Build the playground, and serve it on loopback at PORT (8080)
 	@$(call need,$(JS_PACKAGES))
 	@$(MAKE) $(PARALLEL) $(PLAYGROUND)
 	$(Q)node demo/playground/serve.js $(PLAYGROUND) $(PORT)
+
+film: ## Film an edit in the playground, as the README's moving picture
+	@$(call need,$(JS_PACKAGES) chromium graphicsmagick gifsicle)
+	@$(MAKE) $(PARALLEL) $(PLAYGROUND)
+	$(Q)rm -rf $(JS)/film && node demo/playground/film.js $(PLAYGROUND) $(JS)/film
+	$(Q)gm convert $(JS)/film/*.png +dither $(JS)/film/all.gif
+	$(Q)gifsicle --optimize=3 --colors 128 --delay 10 --loopcount $(JS)/film/all.gif --output docs/edit.gif
 
 test-js: ## Check and test the package for JavaScript and the playground; T=words picks test files
 	@$(call need,$(JS_PACKAGES) $(BENCH_PACKAGES) chromium lua-dkjson)
