@@ -48,3 +48,9 @@ int stack_raise_no_memory(lua_State *L) {
     lua_pushliteral(L, "not enough memory");
     return lua_error(L);
 }
+
+int stack_return_bytes(lua_State *L, skulk_bytes *bytes) {
+    bool is_pushed = stack_try_push_string(L, bytes->data, bytes->size);
+    skulk_bytes_free(bytes);
+    return is_pushed ? 1 : stack_raise_no_memory(L);
+}

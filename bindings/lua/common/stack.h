@@ -67,6 +67,9 @@ void stack_add_functions(lua_State *L, const luaL_Reg *functions);
 /// caller can still free `bytes`.
 bool stack_try_push_string(lua_State *L, const void *bytes, size_t size);
 
+/// Pushes `bytes` as a string and gives 1, to end a lua_CFunction. They are freed even if memory runs out.
+int stack_return_bytes(lua_State *L, skulk_bytes *bytes);
+
 /// Raises Lua's own error for a failed allocation.
 int stack_raise_no_memory(lua_State *L);
 

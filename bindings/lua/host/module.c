@@ -154,10 +154,7 @@ static int world_save(lua_State *L) {
     const bridge *bridge = bridge_check(L, SELF_INDEX);
     skulk_bytes save;
     bridge_try(L, bridge, skulk_world_save(bridge->world, &save));
-
-    bool is_pushed = stack_try_push_string(L, save.data, save.size);
-    skulk_bytes_free(&save);
-    return is_pushed ? 1 : stack_raise_no_memory(L);
+    return stack_return_bytes(L, &save);
 }
 
 static int world_load(lua_State *L) {

@@ -34,10 +34,7 @@ static int world_recording(lua_State *L) {
     const bridge *bridge = bridge_check(L, SELF_INDEX);
     skulk_bytes recording;
     bridge_try(L, bridge, skulk_world_recording(bridge->world, &recording));
-
-    bool is_pushed = stack_try_push_string(L, recording.data, recording.size);
-    skulk_bytes_free(&recording);
-    return is_pushed ? 1 : stack_raise_no_memory(L);
+    return stack_return_bytes(L, &recording);
 }
 
 static int world_stop_recording(lua_State *L) {
