@@ -23,6 +23,9 @@ typedef struct state_handover {
 
 // Telling the designer.
 
+// The one reason for which a track ends, and nothing starts in its place.
+static const char DELETED[] = "its function has been deleted";
+
 static void note_restart(const state_handover *state, const char *reason) {
     handover *handover = state->handover;
     restart_note *note = handover->notes;
@@ -48,7 +51,8 @@ void handover_describe_restarts(const brain *brain, const handover *handover, ch
     text[0] = '\0';
     for (const restart_note *note = handover->notes; note < handover->notes + handover->note_count; note++) {
         phrase who = {0};
-        phrase_add(&who, "agent #%" PRIu64 " restarts a track of \"%.100s\"", note->first_agent,
+        const char *verb = strcmp(note->reason.text, DELETED) == 0 ? "ends" : "restarts";
+        phrase_add(&who, "agent #%" PRIu64 " %s a track of \"%.100s\"", note->first_agent, verb,
                    name_text(brain, note->first_state));
         if (note->count > 1) phrase_add(&who, ", as do %" PRIu32 " more", note->count - 1);
         length += (size_t)snprintf(text + length, size - length, "\n%s: %s", who.text, note->reason.text);
@@ -87,6 +91,12 @@ static bool is_new_code(const state_handover *state, uint32_t index) {
     for (uint32_t i = state->old->codes.first; i < state->old->codes.end; i++)
         if (state->handover->codes.items[i] == state->codes[index].user && --unmatched == 0) return false;
     return true;
+}
+
+static bool has_new_code(const state_handover *state) {
+    for (uint32_t index = 0; index < state->code_count; index++)
+        if (is_new_code(state, index)) return true;
+    return false;
 }
 
 static void set_where(track *track, const char *where) {
@@ -147,9 +157,12 @@ static void hand_over_track(const state_handover *state, track *track) {
         return;
     }
 
-    if (track_is_suspended(track))
-        note_restart(state, problem ? problem->pointer
-                                    : "its function is gone from the state, or its tree has changed");
+    if (track_is_suspended(track)) {
+        bool is_deleted = !code && !plays_link && !has_new_code(state);
+        const char *reason =
+            problem ? problem->pointer : "its function is gone from the state, or its tree has changed";
+        note_restart(state, is_deleted ? DELETED : reason);
+    }
 
     // A track that is made later may get this one's address.
     map_remove(&state->handover->problems, (uintptr_t)track);

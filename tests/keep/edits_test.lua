@@ -121,6 +121,26 @@ local CASES = {
     PHASE, "bite", "claw", "} }", 'Two = function() print "roar" wait(1) print "stamp" print "bite" end } }',
     logs = "stamp claw",
   },
+  ["a new state that takes its name and half of its code"] = {
+    PHASE, "One =", 'One = function() print "rise" wait(1) print "stamp" return "Two" end, Two =',
+    logs = "rise stamp roar stamp bite", restarts = "alike",
+  },
+  ["the same, while it gains a line"] = {
+    PHASE, '"bite"', '"bite" print "claw"',
+    "One =", 'One = function() print "rise" wait(1) print "stamp" return "Two" end, Two =',
+    logs = "rise stamp roar stamp bite claw", restarts = "alike",
+  },
+  ["a new helper that takes the name of one that is edited"] = {
+    [[local function slam() print "roar" wait(1) print "stamp" print "bite" end
+    return skulk.behaviour { run = function() slam() end }]],
+    '"bite"', '"claw"',
+    "local function slam", 'local function slam() print "rise" wait(1) print "hop" end local function stamp',
+    logs = "rise hop", restarts = "alike",
+  },
+  ["the same edit of twins, before their waits"] = {
+    replaced(PHASE, "} }", 'Two = function() print "roar" wait(1) print "stamp" print "bite" end } }'),
+    "roar", "rise", "roar", "rise", logs = "stamp bite",
+  },
   ["an edit of every branch"] = {
     [[{ run = function()
       print(skulk.race(function() wait(1) return "a" end, function() wait(2) return "b" end))
@@ -241,6 +261,14 @@ describe("a track goes on, or restarts and says why, after", function()
   for name, case in pairs(CASES) do
     test(name, function() check_edit(case) end)
   end
+end)
+
+test("a track whose function is deleted ends, and the event does not say that it restarts", function()
+  local game = rig.one("{ function() wait(1) print 'a' end, function(self) self:act 'wave' end }", nil, KEEP)
+  game:play(0.5):write("it", "{ function() wait(1) print 'a' end }")
+  assert(game.world:reload())
+  assert(game:play(1):log() == "a" and #game:of "cancelled" == 1)
+  rig.contains(game:joined("reload", "message"), "agent #1 ends a track", "its function has been deleted")
 end)
 
 test("a move and an action go on through a reload", function()

@@ -197,3 +197,16 @@ uint32_t *alignment_match_marks(region *region, const function_outline *old, con
     follow_moved_marks(&aligner, matches);
     return matches;
 }
+
+void alignment_keep_common_start(const function_outline *old, const function_outline *present,
+                                 uint32_t *matches) {
+    uint32_t common = 0;
+    while (common < old->mark_count && common < present->mark_count &&
+           have_same_shape(&old->marks[common], &present->marks[common]))
+        common++;
+
+    for (uint32_t i = 0; i < old->mark_count; i++) {
+        bool is_in_place = i < common && matches[i] == i;
+        if (!is_in_place && matches[i] != MATCH_GONE) matches[i] = MATCH_UNSURE;
+    }
+}

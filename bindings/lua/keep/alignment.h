@@ -19,4 +19,9 @@ uint32_t alignment_count_shared(const function_outline *old, const function_outl
 uint32_t *alignment_match_marks(region *region, const function_outline *old, const function_outline *present,
                                 const map *new_names);
 
+/// Makes every match MATCH_UNSURE, from the first mark on at which the two functions part. Up to there, a
+/// track has done just what the present function would have done, whatever that has come from.
+void alignment_keep_common_start(const function_outline *old, const function_outline *present,
+                                 uint32_t *matches);
+
 #endif

@@ -29,6 +29,8 @@ enum {
     BY_HALF = 1 << 5,  // At least half of the old one's marks are still there.
 };
 
+// Pairing
+
 static void pair(const pairing *pairing, uint32_t old, uint32_t present) {
     pairing->partners[OLD][old] = present;
     pairing->partners[PRESENT][present] = old;
@@ -162,6 +164,61 @@ static void pair_children(const pairing *pairing) {
     }
 }
 
+// Rivals
+
+// Whether the function stands where it stood and does what it did, give or take its numbers.
+static bool is_settled(const pairing *pairing, side own, uint32_t index) {
+    side other = own == OLD ? PRESENT : OLD;
+    uint32_t partner = pairing->partners[own][index];
+    return partner != MATCH_GONE && pairing->paths[own][index] == pairing->paths[other][partner] &&
+           pairing->outlines[own]->functions[index].shape ==
+               pairing->outlines[other]->functions[partner].shape;
+}
+
+// Lists in `keys` the functions that are not settled, and gives their count. Adds their marks to `size`.
+static uint32_t list_unsettled(const pairing *pairing, side side, uint64_t *size) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < pairing->outlines[side]->count; i++) {
+        if (is_settled(pairing, side, i)) continue;
+        pairing->keys[side][count++].index = i;
+        *size += 1 + pairing->outlines[side]->functions[i].mark_count;
+    }
+    return count;
+}
+
+// A rival has more of the old function than its successor has; or as much, and is new.
+static bool has_rival(const pairing *pairing, uint32_t old_index, uint32_t unsettled_count) {
+    const function_outline *old = &pairing->outlines[OLD]->functions[old_index];
+    uint32_t successor = pairing->partners[OLD][old_index];
+    uint32_t kept = alignment_count_shared(old, &pairing->outlines[PRESENT]->functions[successor]);
+    if (kept == old->mark_count) return false;
+
+    for (uint32_t i = 0; i < unsettled_count; i++) {
+        uint32_t other = pairing->keys[PRESENT][i].index;
+        uint32_t shared = other == successor ? 0 : likeness(pairing, old_index, other);
+        bool is_new = pairing->partners[PRESENT][other] == MATCH_GONE;
+        if (shared > kept || (shared > 0 && shared == kept && is_new)) return true;
+    }
+    return false;
+}
+
+// An edit and a copy look just like a renaming and a newcomer that takes the old name. So a function's
+// successor is in doubt if it has a rival, or if there are too many functions to rule that out.
+static void find_doubts(const pairing *pairing, bool *is_in_doubt) {
+    uint64_t sizes[SIDES] = {0};
+    uint32_t old_count = list_unsettled(pairing, OLD, &sizes[OLD]);
+    uint32_t present_count = list_unsettled(pairing, PRESENT, &sizes[PRESENT]);
+    bool is_affordable = sizes[OLD] * sizes[PRESENT] <= MOST_COMPARED;
+
+    for (uint32_t i = 0; i < old_count; i++) {
+        uint32_t old = pairing->keys[OLD][i].index;
+        if (pairing->partners[OLD][old] == MATCH_GONE) continue;
+        is_in_doubt[old] = !is_affordable || has_rival(pairing, old, present_count);
+    }
+}
+
+// The whole
+
 static void pair_functions(region *region, matching *matching) {
     pairing pairing = {.region = region, .outlines = {matching->old, matching->present}};
     for (side side = OLD; side < SIDES; side++) {
@@ -191,6 +248,8 @@ static void pair_functions(region *region, matching *matching) {
     pair_alike(&pairing);
     pair_children(&pairing);
     if (pair_by(&pairing, BY_PARENT | BY_KINDS)) pair_children(&pairing);
+
+    find_doubts(&pairing, matching->is_in_doubt);
 }
 
 // Notes the labels that functions have now in place of others, which no function has any more.
@@ -225,6 +284,7 @@ matching *matching_create(region *region, const outline *old, const outline *pre
     *made = (matching){.old = old,
                        .present = present,
                        .successors = region_take(region, old->count, sizeof *made->successors),
+                       .is_in_doubt = region_take(region, old->count, sizeof *made->is_in_doubt),
                        .mark_matches = region_take(region, old->count, sizeof *made->mark_matches)};
 
     if (present && !is_unchanged(old, present)) {
@@ -248,7 +308,10 @@ uint32_t matching_call(region *region, matching *matching, uint32_t old_function
     ASSERT(present && old_mark < old->mark_count);
 
     uint32_t **matches = &matching->mark_matches[old_function];
-    if (!*matches) *matches = alignment_match_marks(region, old, present, &matching->new_names);
+    if (!*matches) {
+        *matches = alignment_match_marks(region, old, present, &matching->new_names);
+        if (matching->is_in_doubt[old_function]) alignment_keep_common_start(old, present, *matches);
+    }
 
     uint32_t match = (*matches)[old_mark];
     return match < MATCH_UNSURE && !present->places[match].is_call ? MATCH_GONE : match;

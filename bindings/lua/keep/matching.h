@@ -9,6 +9,7 @@
 typedef struct matching {
     const outline *old, *present;
     uint32_t *successors;    ///< By old function: the index of the present one, or MATCH_GONE.
+    bool *is_in_doubt;       ///< By old function: another present one may be its true successor.
     uint32_t **mark_matches; ///< By old function and mark. Each list is made when it is first needed.
     map new_names;           ///< The present labels of the functions that have been renamed.
 } matching;
