@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SKULK_VERSION "0.1.0"
+#define SKULK_VERSION "0.2.0"
 
 #ifndef SKULK_API
 #if defined(__GNUC__) && !defined(_WIN32)
