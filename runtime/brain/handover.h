@@ -50,7 +50,7 @@ typedef struct handover {
 
 void handover_free(brain *brain, handover *handover);
 
-/// Does what skulk_engine_keep_tracks promises.
+/// Does what skulk_engine_set_keeper promises.
 skulk_status handover_attach_keeper(brain *brain, const skulk_keeper *keeper);
 
 /// Whether the world keeps its tracks.

@@ -48,7 +48,7 @@ void point_requests_begin_step(brain *brain, double dt);
 /// Does the step's work, and wakes those whose requests it answers.
 void point_requests_serve(brain *brain);
 
-/// Does what skulk_world_pick_point promises. `point` is in the core's axes.
+/// Does what skulk_world_random_point_with promises. `point` is in the core's axes.
 skulk_status point_requests_pick(brain *brain, const skulk_point_options *options, vec3 *point,
                                  bool *is_found);
 

@@ -283,7 +283,7 @@ static void transfer_rest(tape *tape, command *command) {
     const void **options = &command->options;
     switch (command->kind) {
     case COMMAND_LOAD: tape_bytes(tape, &command->data, &command->size); break;
-    case COMMAND_PICK_POINT: transfer_point_options(tape, options); break;
+    case COMMAND_RANDOM_POINT_WITH: transfer_point_options(tape, options); break;
     case COMMAND_NOISE: transfer_noise_options(tape, options); break;
     case COMMAND_SPAWN: transfer_spawn(tape, options); break;
     case COMMAND_TELL: transfer_audience(tape, options); break;
@@ -419,7 +419,8 @@ static skulk_status command_world(skulk_world *world, const command *c) {
     case COMMAND_SET_LEVEL: return skulk_world_set_level(world, c->level);
     case COMMAND_RANDOM: *(uint64_t *)c->out = skulk_world_random(world); return SKULK_OK;
     case COMMAND_RANDOM_POINT: return skulk_world_random_point(world, c->number, c->out);
-    case COMMAND_PICK_POINT: return skulk_world_pick_point(world, c->options, c->out, c->second_out);
+    case COMMAND_RANDOM_POINT_WITH:
+        return skulk_world_random_point_with(world, c->options, c->out, c->second_out);
     case COMMAND_FINISH: return skulk_world_finish(world, c->whole, c->value);
     case COMMAND_NOISE: return skulk_world_noise_with(world, c->name, c->point, c->number, c->options);
     case COMMAND_REPORT: return skulk_engine_report(world, (skulk_event_kind)c->whole, c->name);

@@ -30,7 +30,7 @@ skulk_status skulk_engine_attach(skulk_world *world, const skulk_engine *engine)
     return brain_attach_engine(world->brain, &chosen);
 }
 
-skulk_status skulk_engine_keep_tracks(skulk_world *world, const skulk_keeper *keeper) {
+skulk_status skulk_engine_set_keeper(skulk_world *world, const skulk_keeper *keeper) {
     TRY(world_enter_idle(world, "attach a keeper to"));
     NEED(world, keeper);
 

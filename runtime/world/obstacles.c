@@ -5,11 +5,10 @@
 #include "world/world.h"
 
 #include <skulk/obstacles.h>
-#include <string.h>
 
-void skulk_obstacle_options_init_sized(skulk_obstacle_options *options, size_t size) {
-    skulk_obstacle_options defaults = {.size = size, .height = INFINITY, .cost = INFINITY};
-    if (options) memcpy(options, &defaults, size < sizeof defaults ? size : sizeof defaults);
+void skulk_obstacle_options_init(skulk_obstacle_options *options) {
+    if (!options) return;
+    *options = (skulk_obstacle_options){.size = sizeof *options, .height = INFINITY, .cost = INFINITY};
 }
 
 static skulk_status read_traits(skulk_world *world, const skulk_obstacle_options *options,

@@ -60,9 +60,9 @@ skulk_status skulk_agent_keep_point(skulk_world *world, skulk_agent id, skulk_ve
     return SKULK_OK;
 }
 
-skulk_status skulk_world_pick_point(skulk_world *world, const skulk_point_options *options, skulk_vec *point,
-                                    bool *found) {
-    RECORD(world, COMMAND_PICK_POINT, .options = options, .out = point, .second_out = found);
+skulk_status skulk_world_random_point_with(skulk_world *world, const skulk_point_options *options,
+                                           skulk_vec *point, bool *found) {
+    RECORD(world, COMMAND_RANDOM_POINT_WITH, .options = options, .out = point, .second_out = found);
     TRY(world_enter(world));
     NEED(world, point);
     NEED(world, found);

@@ -359,9 +359,8 @@ void recorder_end_input(skulk_world *world, bool is_out_of_memory) {
 
 // The public calls.
 
-void skulk_record_options_init_sized(skulk_record_options *options, size_t size) {
-    const skulk_record_options defaults = {0};
-    options_init(options, size, &defaults, sizeof defaults);
+void skulk_record_options_init(skulk_record_options *options) {
+    if (options) *options = (skulk_record_options){.size = sizeof *options};
 }
 
 void recorder_close(skulk_world *world) {

@@ -409,7 +409,7 @@ static void scripts_and_scenes_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_scripts_reload(SCRIPTS));
     assert_false(skulk_scripts_keeps_tracks(NULL));
     skulk_scripts_options_init_sized(NULL, sizeof(skulk_scripts_options));
-    assert_int_equal(skulk_engine_keep_tracks(NULL, NULL), SKULK_INVALID);
+    assert_int_equal(skulk_engine_set_keeper(NULL, NULL), SKULK_INVALID);
 
     skulk_scene_options scene_options;
     skulk_scene_options_init(&scene_options);

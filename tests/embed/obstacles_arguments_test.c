@@ -30,7 +30,7 @@ static void obstacles_refuse_wrong_arguments(void **state) {
     MISUSE(skulk_path_obstacles(WORLD, a_path(), NEEDED(&list), NEEDED(&count)));
     MISUSE(skulk_obstacle_owner(WORLD, an_obstacle(), NEEDED(&owner)));
     assert_int_equal(skulk_call_obstacle(NULL, &one), SKULK_INVALID);
-    skulk_obstacle_options_init_sized(NULL, sizeof(skulk_obstacle_options));
+    skulk_obstacle_options_init(NULL);
 }
 
 int main(void) {

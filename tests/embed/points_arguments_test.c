@@ -39,7 +39,7 @@ static void points_refuse_wrong_arguments(void **state) {
     bool flag;
     MISUSE(from_track());
     MISUSE(skulk_agent_keep_point(WORLD, GUARD, a_point(2, 2), an_amount(1), NEEDED(&flag)));
-    MISUSE(skulk_world_pick_point(WORLD, some_options(), NEEDED(&point), NEEDED(&flag)));
+    MISUSE(skulk_world_random_point_with(WORLD, some_options(), NEEDED(&point), NEEDED(&flag)));
     skulk_point_options_init(NULL);
 }
 

@@ -9,7 +9,7 @@ static skulk_world *new_world(void) {
 
 static void recording_refuses_wrong_arguments(void **state) {
     MISUSE(skulk_world_stop_recording(WORLD));
-    skulk_record_options_init_sized(NULL, 0);
+    skulk_record_options_init(NULL);
 
     misuse_begin();
     skulk_world *world = new_world();

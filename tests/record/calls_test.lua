@@ -20,7 +20,7 @@ local NEED_NO_ENTRY = "agent_hold agent_let_go"
 
 -- A replay runs the engine's code again. It is never trusted, and so has no modules.
 local THE_ENGINES_OWN = [[
-  call_.* engine_attach engine_keep_tracks engine_get engine_adopt engine_evict engine_mention engine_fail
+  call_.* engine_attach engine_set_keeper engine_get engine_adopt engine_evict engine_mention engine_fail
   engine_set_busy engine_set_monitor engine_tracks engine_set_looking engine_end_input scripts_restore
   scripts_add_module]]
 

@@ -258,7 +258,7 @@ static skulk_status tell(random_host *host) {
     return skulk_agent_tell(host->world, any_agent(host), &audience, "eyes", NULL);
 }
 
-static skulk_status pick_point(random_host *host) {
+static skulk_status random_point_with(random_host *host) {
     const skulk_place places[] = {
         {{0}, any_point(host)}, {any_agent(host), {0, 0, 0}}, {{0}, any_point(host)}};
     skulk_point_options options;
@@ -273,7 +273,7 @@ static skulk_status pick_point(random_host *host) {
 
     skulk_vec point;
     bool is_found;
-    return skulk_world_pick_point(host->world, &options, &point, &is_found);
+    return skulk_world_random_point_with(host->world, &options, &point, &is_found);
 }
 
 static skulk_status request_path(random_host *host) {
@@ -409,7 +409,7 @@ static void make_random_call(random_host *host) {
 
     CALL(1, skulk_world_random(world) ? SKULK_OK : SKULK_INVALID);
     CALL(1, skulk_world_random_point(world, one_in(host, 9) ? 99 : 0, &point));
-    CALL(1, pick_point(host));
+    CALL(1, random_point_with(host));
     CALL(1, make_noise(host));
     CALL(1, skulk_engine_report(world, SKULK_EVENT_LOG, "a note"));
     CALL(1, skulk_inspect_states(world, one_in(host, 2) ? "idler" : "hunter", ignore_state, NULL));

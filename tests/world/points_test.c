@@ -107,7 +107,7 @@ static void vast_numbers_give_an_answer(void **state) {
 
         skulk_vec point;
         bool is_found;
-        assert_ok(skulk_world_pick_point(world, &options, &point, &is_found));
+        assert_ok(skulk_world_random_point_with(world, &options, &point, &is_found));
         assert_true(!is_found || (point.x >= 0 && point.x <= 100 && options.radius < 50));
         found_count += is_found;
     }

@@ -99,7 +99,7 @@ public sealed unsafe partial class World {
 
         Vec point;
         byte isFound;
-        call.Check(C.skulk_world_pick_point(Pointer, &options, &point, &isFound));
+        call.Check(C.skulk_world_random_point_with(Pointer, &options, &point, &isFound));
         return isFound != 0 ? point : null;
     }
 

@@ -4,7 +4,7 @@ import type { Address, Memory } from "./memory.js";
 export const SKULK_MOST_TYPE_BYTES = 63;
 export const SKULK_GROUND = -1e+30;
 export const SKULK_RECORDING_HEADING = "skulk recording 2\n";
-export const SKULK_VERSION = "0.1.0";
+export const SKULK_VERSION = "0.2.0";
 
 export const enum skulk_status {
   OK = 0, INVALID = 1, GONE = 2, NOT_FOUND = 3, BAD_DATA = 4, LIMIT = 5, NO_MEMORY = 6, BUSY = 7,
@@ -1562,11 +1562,11 @@ export interface Functions {
   skulk_inspect_params(world: Address, behaviour: Address, visit: Address, user: Address): skulk_status;
   skulk_inspect_set_clock(world: Address, seconds: Address, user: Address): skulk_status;
   skulk_inspect_timings(world: Address, visit: Address, user: Address): skulk_status;
-  skulk_engine_keep_tracks(world: Address, keeper: Address): skulk_status;
+  skulk_engine_set_keeper(world: Address, keeper: Address): skulk_status;
   skulk_engine_of(world: Address): Address;
   skulk_engine_set_monitor(world: Address, monitor: Address, user: Address): skulk_status;
   skulk_engine_tracks(world: Address, agent: Address, visit: Address, user: Address): skulk_status;
-  skulk_obstacle_options_init_sized(options: Address, size: number): void;
+  skulk_obstacle_options_init(options: Address): void;
   skulk_obstacle_add_with(world: Address, shape: Address, options: Address, out: Address): skulk_status;
   skulk_obstacle_owner(world: Address, obstacle: Address, out: Address): skulk_status;
   skulk_path_obstacles(world: Address, path: Address, out: Address, count: Address): skulk_status;
@@ -1576,8 +1576,9 @@ export interface Functions {
   skulk_call_points(call: Address, points: Address, count: Address): skulk_status;
   skulk_agent_keep_point(world: Address, agent: Address, point: Address, apart: number,
     kept: Address): skulk_status;
-  skulk_world_pick_point(world: Address, options: Address, point: Address, found: Address): skulk_status;
-  skulk_record_options_init_sized(options: Address, size: number): void;
+  skulk_world_random_point_with(world: Address, options: Address, point: Address,
+    found: Address): skulk_status;
+  skulk_record_options_init(options: Address): void;
   skulk_world_record(world: Address, options: Address): skulk_status;
   skulk_world_recording(world: Address, out: Address): skulk_status;
   skulk_world_stop_recording(world: Address): skulk_status;

@@ -118,7 +118,7 @@ export function newRecordOptions({ runtime, memory }: Context, options: unknown)
     "memoryLimit",
   ]);
   const out = memory.newStruct(C.skulk_record_options);
-  runtime.api.skulk_record_options_init_sized(out.address, C.skulk_record_options.SIZE);
+  runtime.api.skulk_record_options_init(out.address);
 
   out.seconds = check.optional(check.size, seconds, '"seconds"') ?? 0;
   out.memory_limit = check.whole(memoryLimit ?? 0, '"memoryLimit"', 0, MOST_BYTES);

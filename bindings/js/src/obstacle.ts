@@ -73,7 +73,7 @@ export function newObstacleOptions(context: Context, options: unknown): Address 
     "cost",
   ]);
   const out = context.memory.newStruct(C.skulk_obstacle_options);
-  context.runtime.api.skulk_obstacle_options_init_sized(out.address, C.skulk_obstacle_options.SIZE);
+  context.runtime.api.skulk_obstacle_options_init(out.address);
 
   if (blocks != null) out.blocks = check.choice(blocks, '"blocks"', BLOCKS);
   if (height != null) out.height = check.reach(height, '"height"');

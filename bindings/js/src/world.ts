@@ -347,7 +347,7 @@ export class World implements Disposable {
     const context = this.#context;
     if (check.isPlain(options)) {
       return this.#findPoint((api, world, found, point) =>
-        api.skulk_world_pick_point(world, newPointOptions(context, options), point, found),
+        api.skulk_world_random_point_with(world, newPointOptions(context, options), point, found),
       );
     }
     return this.#make(

@@ -96,7 +96,8 @@ int points_pick(lua_State *L, bridge *bridge, int index) {
 
     skulk_vec point;
     bool is_found;
-    bridge_try(L, bridge, skulk_world_pick_point(bridge_world(L, bridge), &asked.options, &point, &is_found));
+    bridge_try(L, bridge,
+               skulk_world_random_point_with(bridge_world(L, bridge), &asked.options, &point, &is_found));
     if (is_found) {
         vector_push(L, bridge->up, point);
     } else {

@@ -113,7 +113,7 @@ void keeping_attach(skulk_scripts *scripts) {
                            .carry_over = carry_over,
                            .drop = drop_track,
                            .note_restarts = note_restarts};
-    skulk_status status = skulk_engine_keep_tracks(scripts->world, &keeper);
+    skulk_status status = skulk_engine_set_keeper(scripts->world, &keeper);
     ASSERT(status == SKULK_OK);
     (void)status;
 }

@@ -464,13 +464,13 @@ skulk_status skulk_inspect_params(skulk_world *, const char *, void (*)(void *, 
   void *);
 skulk_status skulk_inspect_set_clock(skulk_world *, double (*)(void *), void *);
 skulk_status skulk_inspect_timings(skulk_world *, void (*)(void *, const skulk_timing_view *), void *);
-skulk_status skulk_engine_keep_tracks(skulk_world *, const skulk_keeper *);
+skulk_status skulk_engine_set_keeper(skulk_world *, const skulk_keeper *);
 const skulk_engine *skulk_engine_of(const skulk_world *);
 skulk_status skulk_engine_set_monitor(skulk_world *, void (*)(void *, skulk_milestone, skulk_agent,
   const char *, const char *), void *);
 skulk_status skulk_engine_tracks(skulk_world *, skulk_agent, void (*)(void *, const skulk_engine_track *),
   void *);
-void skulk_obstacle_options_init_sized(skulk_obstacle_options *, size_t);
+void skulk_obstacle_options_init(skulk_obstacle_options *);
 skulk_status skulk_obstacle_add_with(skulk_world *, skulk_shape, const skulk_obstacle_options *,
   skulk_obstacle *);
 skulk_status skulk_obstacle_owner(skulk_world *, skulk_obstacle, skulk_agent *);
@@ -480,8 +480,8 @@ void skulk_point_options_init(skulk_point_options *);
 skulk_status skulk_call_find_point(skulk_call *, skulk_agent, const skulk_point_options *);
 skulk_status skulk_call_points(skulk_call *, const skulk_vec **, size_t *);
 skulk_status skulk_agent_keep_point(skulk_world *, skulk_agent, skulk_vec, double, bool *);
-skulk_status skulk_world_pick_point(skulk_world *, const skulk_point_options *, skulk_vec *, bool *);
-void skulk_record_options_init_sized(skulk_record_options *, size_t);
+skulk_status skulk_world_random_point_with(skulk_world *, const skulk_point_options *, skulk_vec *, bool *);
+void skulk_record_options_init(skulk_record_options *);
 skulk_status skulk_world_record(skulk_world *, const skulk_record_options *);
 skulk_status skulk_world_recording(skulk_world *, skulk_bytes *);
 skulk_status skulk_world_stop_recording(skulk_world *);

@@ -74,7 +74,7 @@ function points.pick(context, given)
   })
 
   local point, is_found = new "skulk_vec", new "bool[1]"
-  context:check(C.skulk_world_pick_point(context.pointer, options, point, is_found))
+  context:check(C.skulk_world_random_point_with(context.pointer, options, point, is_found))
   return is_found[0] and context:vector(point) or nil
 end
 

@@ -22,7 +22,7 @@ function recording.record(context, given)
   end
 
   local options = new "skulk_record_options"
-  C.skulk_record_options_init_sized(options, ffi.sizeof(options))
+  C.skulk_record_options_init(options)
   options.seconds = check.optional(check.number, given.seconds, '"seconds"') or 0
   options.memory_limit = bytes
   context:check(C.skulk_world_record(context:checked_pointer(), options))

@@ -60,7 +60,7 @@ typedef struct skulk_keeper {
 } skulk_keeper;
 
 /// The world must have its engine.
-SKULK_API skulk_status skulk_engine_keep_tracks(skulk_world *world, const skulk_keeper *keeper);
+SKULK_API skulk_status skulk_engine_set_keeper(skulk_world *world, const skulk_keeper *keeper);
 
 #ifdef __cplusplus
 }

@@ -32,10 +32,7 @@ typedef struct skulk_obstacle_options {
     double cost;
 } skulk_obstacle_options;
 
-// The macro passes the struct's size, so that the struct can grow.
-SKULK_API void skulk_obstacle_options_init_sized(skulk_obstacle_options *options, size_t size);
-#define skulk_obstacle_options_init(options) \
-    skulk_obstacle_options_init_sized(options, sizeof(skulk_obstacle_options))
+SKULK_API void skulk_obstacle_options_init(skulk_obstacle_options *options);
 
 /// As skulk_obstacle_add. `options` and `out` may be NULL. Fails with SKULK_GONE if the owner has been
 /// removed.

@@ -25,11 +25,11 @@ typedef enum skulk_preference {
 typedef struct skulk_point_options {
     size_t size;
     /// Where the distances count from. With NULL, skulk_call_find_point takes its agent, and
-    /// skulk_world_pick_point the whole level.
+    /// skulk_world_random_point_with the whole level.
     const skulk_place *around;
     double beyond;
-    /// Below zero by default. That means no limit to skulk_world_pick_point; to skulk_call_find_point, it
-    /// means `beyond` and what the agent walks in four seconds.
+    /// Below zero by default. That means no limit to skulk_world_random_point_with; to skulk_call_find_point,
+    /// it means `beyond` and what the agent walks in four seconds.
     double within;
 
     /// Up to 32 of each. None of the first may see a body at the point, and all of the second must, whichever
@@ -41,7 +41,7 @@ typedef struct skulk_point_options {
     double apart; ///< The least distance from the points that other agents keep.
     skulk_preference prefer;
 
-    // For skulk_world_pick_point alone, which has no agent to take them from.
+    // For skulk_world_random_point_with alone, which has no agent to take them from.
     double radius;
     skulk_value costs; ///< As in skulk_path_options. Only what they bar matters.
 } skulk_point_options;
@@ -63,8 +63,8 @@ SKULK_API skulk_status skulk_agent_keep_point(skulk_world *world, skulk_agent ag
 
 /// Picks at once, from the world's random numbers, a point that suits the options and can be reached from
 /// `around`. If there is none, it sets `found` to false and succeeds.
-SKULK_API skulk_status skulk_world_pick_point(skulk_world *world, const skulk_point_options *options,
-                                              skulk_vec *point, bool *found);
+SKULK_API skulk_status skulk_world_random_point_with(skulk_world *world, const skulk_point_options *options,
+                                                     skulk_vec *point, bool *found);
 
 #ifdef __cplusplus
 }

@@ -19,10 +19,7 @@ typedef struct skulk_record_options {
     size_t memory_limit;
 } skulk_record_options;
 
-// The macro passes the struct's size, so that the struct can grow.
-SKULK_API void skulk_record_options_init_sized(skulk_record_options *options, size_t size);
-#define skulk_record_options_init(options) \
-    skulk_record_options_init_sized(options, sizeof(skulk_record_options))
+SKULK_API void skulk_record_options_init(skulk_record_options *options);
 
 /// Starts to record, in place of any earlier recording. `options` may be NULL. Keeping only the end, and
 /// starting after the first step, need scripts with `keep_tracks`. Fails with SKULK_UNSUPPORTED without that,

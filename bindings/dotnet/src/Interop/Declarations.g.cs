@@ -474,7 +474,7 @@ internal static unsafe partial class C {
     internal const int SKULK_MOST_TYPE_BYTES = 63;
     internal const double SKULK_GROUND = -1e+30;
     internal const string SKULK_RECORDING_HEADING = "skulk recording 2\n";
-    internal const string SKULK_VERSION = "0.1.0";
+    internal const string SKULK_VERSION = "0.2.0";
     internal static void skulk_link_init(skulk_link* it) =>
         skulk_link_init_sized(it, (nuint)sizeof(skulk_link));
     internal static void skulk_world_options_init(skulk_world_options* it) =>
@@ -485,10 +485,6 @@ internal static unsafe partial class C {
         skulk_behaviour_init_sized(it, (nuint)sizeof(skulk_behaviour));
     internal static void skulk_engine_init(skulk_engine* it) =>
         skulk_engine_init_sized(it, (nuint)sizeof(skulk_engine));
-    internal static void skulk_obstacle_options_init(skulk_obstacle_options* it) =>
-        skulk_obstacle_options_init_sized(it, (nuint)sizeof(skulk_obstacle_options));
-    internal static void skulk_record_options_init(skulk_record_options* it) =>
-        skulk_record_options_init_sized(it, (nuint)sizeof(skulk_record_options));
     internal static void skulk_read_options_init(skulk_read_options* it) =>
         skulk_read_options_init_sized(it, (nuint)sizeof(skulk_read_options));
     internal static void skulk_scripts_options_init(skulk_scripts_options* it) =>
@@ -806,15 +802,14 @@ internal static unsafe partial class C {
         IntPtr seconds, void* user);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_inspect_timings(skulk_world* world,
         IntPtr visit, void* user);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_engine_keep_tracks(skulk_world* world,
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_engine_set_keeper(skulk_world* world,
         skulk_keeper* keeper);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern skulk_engine* skulk_engine_of(skulk_world* world);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_engine_set_monitor(skulk_world* world,
         IntPtr monitor, void* user);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_engine_tracks(skulk_world* world,
         skulk_agent agent, IntPtr visit, void* user);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_obstacle_options_init_sized(skulk_obstacle_options* options,
-        nuint size);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_obstacle_options_init(skulk_obstacle_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_obstacle_add_with(skulk_world* world,
         skulk_shape shape, skulk_obstacle_options* options, skulk_obstacle* @out);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_obstacle_owner(skulk_world* world,
@@ -830,10 +825,9 @@ internal static unsafe partial class C {
         Vec** points, nuint* count);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_agent_keep_point(skulk_world* world,
         skulk_agent agent, Vec point, double apart, byte* kept);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_pick_point(skulk_world* world,
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_random_point_with(skulk_world* world,
         skulk_point_options* options, Vec* point, byte* found);
-    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_record_options_init_sized(skulk_record_options* options,
-        nuint size);
+    [DllImport(Library, CallingConvention = Cdecl)] internal static extern void skulk_record_options_init(skulk_record_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_record(skulk_world* world,
         skulk_record_options* options);
     [DllImport(Library, CallingConvention = Cdecl)] internal static extern Status skulk_world_recording(skulk_world* world,
