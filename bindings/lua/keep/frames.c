@@ -302,7 +302,9 @@ static void build_lua_frame(lua_State *L, lua_State *thread, frame *frame) {
     const site_plan *plan = frame->plan;
     CallInfo *call = thread->ci;
     if (plan->proto->is_vararg) {
-        for (int i = 0; i <= plan->proto->numparams; i++) append(thread, NULL);
+        // A return hook looks for the function where it was called. The parameters' first slots are dead.
+        append(thread, inner_at(L, frame->function));
+        for (int i = 0; i < plan->proto->numparams; i++) append(thread, NULL);
         for (int i = 1; i <= (int)frame->vararg_count; i++) append(thread, inner_at(L, frame->function + i));
     }
 
