@@ -21,8 +21,8 @@ local CHUNK_NAME <const> = "=input"
 
 -- The methods that only read, by type. Every other one is forbidden, so a new method is until it is listed.
 local READING_METHODS <const> = {
-  ["skulk.Agent"] = "can_see distance heard occupants place_in_queue recall",
-  ["skulk.World"] = "agent area_at bounds find obstacle positions raycast sweep within",
+  ["skulk.Agent"] = "can_see distance heard occupants place_in_queue queue_for recall",
+  ["skulk.World"] = "agent area_at bounds cell edit find obstacle positions raycast sweep within",
 }
 
 -- The types whose values are no part of the world. The methods of a host's handles are refused in C.
