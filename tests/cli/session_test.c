@@ -368,7 +368,7 @@ static void snapshots_from_another_thread_give_the_moments_that_playing_did(void
     session_close(&play);
 }
 
-static void so_do_those_of_a_games_recording(void **state) {
+static void snapshots_from_another_thread_do_so_in_a_games_recording_too(void **state) {
     enum { STEPS = 100 };
     if (system_core_count() < 2) skip();
     session play;
@@ -394,7 +394,7 @@ int main(void) {
         cmocka_unit_test(any_run_of_inputs_and_edits_replays_to_the_same_hashes_also_from_a_file),
         cmocka_unit_test(snapshots_and_a_recording_from_the_middle_give_the_moments_that_playing_did),
         cmocka_unit_test(snapshots_from_another_thread_give_the_moments_that_playing_did),
-        cmocka_unit_test(so_do_those_of_a_games_recording),
+        cmocka_unit_test(snapshots_from_another_thread_do_so_in_a_games_recording_too),
         cmocka_unit_test(on_a_full_disk_the_old_recording_stays_and_nothing_is_left_behind),
         cmocka_unit_test(every_record_and_input_of_version_1_still_does_what_it_did),
         cmocka_unit_test(actions_that_are_cancelled_are_not_kept_until_they_would_have_ended),
