@@ -83,6 +83,35 @@ describe("the LuaJIT wrapper #plain", function()
     })
   end)
 
+  test("finds agents by a tag whose text the game keeps no hold on", function()
+    local succeeded, message = try_luajit [[
+      local world = require "skulk".world { level = { grid = { "..", ".." } } }
+      for length = 1, 60 do world:spawn { at = { 1, 1 }, tag = ("x"):rep(length) } end
+
+      -- Each allocation now runs a whole cycle of the collector.
+      collectgarbage("setpause", 0)
+      collectgarbage("setstepmul", 1e6)
+      collectgarbage()
+      for length = 1, 60 do
+        assert(#world:find(("x"):rep(length)) == 1, length)
+        assert(#world:within({ 1, 1 }, 9, { ("x"):rep(length) }) == 1, length)
+      end]]
+    assert(succeeded, message)
+  end)
+
+  test("turns a vector by what is left of a huge angle after its whole turns", function()
+    assert(try_luajit [[
+      local east = require "skulk".vec(1, 0)
+      assert(east:rotated(1e18) == east:rotated(280))]])
+  end)
+
+  test("leaves `require` as it was when the library is missing", function()
+    local code = [[
+      local count = #package.loaders
+      assert(not pcall(require, "skulk") and #package.loaders == count)]]
+    assert(shell.try(WRAPPER .. "SKULK_LIBRARY=/nowhere/libskulk.so luajit -e %s", code))
+  end)
+
   test("says where it looked for a library that is missing", function()
     local _, message = shell.try(WRAPPER .. "SKULK_LIBRARY=/nowhere/libskulk.so luajit -l skulk")
     assert.matches("cannot open Skulk's library.*/nowhere/libskulk.so", message)

@@ -1,10 +1,18 @@
--- Makes the handles of obstacles and of edits. One id has one handle, so handles compare with `==`.
+-- Makes the handles of obstacles, edits and requests.
 local identities = {}
 
 -- Keys in a handle that no name can equal.
 local ID, CONTEXT = {}, {}
 
---- The handle of an id, from among those in use or else a new one.
+---@param context skulk.Context
+---@param class table The handle's metatable.
+---@param id any A skulk_obstacle, a skulk_edit or a skulk_request.
+---@return any
+function identities.new_handle(context, class, id)
+  return setmetatable({ id = tonumber(id.serial), [ID] = id, [CONTEXT] = context }, class)
+end
+
+--- The handle of an id, from among those in use or else a new one. Such handles compare with `==`.
 ---@param context skulk.Context
 ---@param in_use table<number, table> The world's handles of this class, by serial.
 ---@param class table The handle's metatable.
@@ -16,7 +24,7 @@ function identities.handle_of(context, in_use, class, id)
   local known = in_use[serial]
   if known and known[ID].world == id.world then return known end
 
-  local handle = setmetatable({ id = serial, [ID] = id, [CONTEXT] = context }, class)
+  local handle = identities.new_handle(context, class, id)
   in_use[serial] = handle
   return handle
 end

@@ -13,7 +13,13 @@ local function search_own_folder(name)
 end
 
 table.insert(package.loaders, 1, search_own_folder)
-local C = require "skulk.library"
+local has_library, C = pcall(require, "skulk.library")
+if not has_library then
+  -- A game may go on without Skulk, so the searcher must not stay behind.
+  table.remove(package.loaders, 1)
+  error(C, 0)
+end
+
 local callbacks = require "skulk.callbacks"
 local check = require "skulk.check"
 local handles = require "skulk.handles"

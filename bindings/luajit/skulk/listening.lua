@@ -3,6 +3,9 @@ local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
 
+-- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
+jit.off(true, true)
+
 local MOST_PORT = 65535
 
 ---@type fun(type: string, ...): any

@@ -2,6 +2,7 @@
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
+local identities = require "skulk.identities"
 local obstacle = require "skulk.obstacle"
 local values = require "skulk.values"
 
@@ -46,8 +47,8 @@ end
 
 -- Requests
 
--- Keys in a handle that no name can equal.
-local ID, CONTEXT, PATH = {}, {}, {}
+-- The key of a handle's path, which no name can equal.
+local PATH = {}
 
 ---@class skulk.Request
 ---@field id integer
@@ -57,11 +58,7 @@ Request.__index = Request
 --- Checks the `self` of a method, and that its world is open.
 ---@param handle any
 ---@return skulk.Context, any skulk_world, any skulk_request
-local function unwrap(handle)
-  if getmetatable(handle) ~= Request then error("expected a request; call its methods with a colon", 0) end
-  local context = handle[CONTEXT]
-  return context, context:checked_pointer(), handle[ID]
-end
+local function unwrap(handle) return identities.unwrap(handle, Request, "a request") end
 
 --- Gives nil until the path has been found, and from then on the path. False and "gone" if it was cancelled.
 ---@return table|false|nil path
@@ -88,13 +85,6 @@ end
 
 function Request:__tostring() return ("request #%d"):format(self.id) end
 
----@param context skulk.Context
----@param id any skulk_request
----@return skulk.Request
-local function new_handle(context, id)
-  return setmetatable({ id = tonumber(id.serial), [ID] = id, [CONTEXT] = context }, Request)
-end
-
 -- Each of these takes an open world.
 local paths = {}
 
@@ -113,7 +103,7 @@ end
 function paths.request(context, ...)
   local id = new "skulk_request"
   ask(context, C.skulk_world_request_path, id, ...)
-  return new_handle(context, id)
+  return identities.new_handle(context, Request, id)
 end
 
 --- The request with this serial, or nil if there never was one.
@@ -123,7 +113,7 @@ end
 function paths.find_request(context, serial)
   local id = new "skulk_request"
   if C.skulk_world_request(context.pointer, serial, id) ~= C.SKULK_OK then return nil end
-  return new_handle(context, id)
+  return identities.new_handle(context, Request, id)
 end
 
 return paths

@@ -2,6 +2,10 @@
 local ffi = require "ffi"
 local C = require "skulk.library"
 local check = require "skulk.check"
+local values = require "skulk.values"
+
+-- The library may call back into Lua, which LuaJIT allows only from code that it has not compiled.
+jit.off(true, true)
 
 local MOST_BYTES = 2 ^ 30
 
@@ -33,12 +37,7 @@ end
 function recording.recording(context)
   local bytes = new "skulk_bytes"
   context:check(C.skulk_world_recording(context:checked_pointer(), bytes))
-
-  -- The bytes are freed even if the copy runs out of memory.
-  local is_copied, text = pcall(ffi.string, bytes.data, bytes.size)
-  C.skulk_bytes_free(bytes)
-  if not is_copied then error(text, 0) end
-  return text
+  return values.take_bytes(bytes)
 end
 
 ---@param context skulk.Context

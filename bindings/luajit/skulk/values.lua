@@ -128,6 +128,7 @@ local function fill(context, out, value, anchors, depth)
   end
 end
 
+-- What each result of the next two functions points to.
 local anchors_of = setmetatable({}, { __mode = "k" })
 
 --- What the result points to lasts as long as the result does. A value that cannot be converted is an error.
@@ -142,7 +143,7 @@ function values.to_c(context, value)
   return out
 end
 
---- A tag or a list of tags, as an array. The texts stay the caller's.
+--- A tag or a list of tags, as an array. Its texts last as long as the array does.
 ---@param tags any
 ---@param what string Names one of them in a message.
 ---@return any array, integer count
@@ -154,7 +155,18 @@ function values.tags_to_c(tags, what)
   for i = 1, #list do
     array[i - 1] = check.text(list[i], what)
   end
+  anchors_of[array] = list
   return array, #list
+end
+
+--- Copies the bytes that the library has given, and frees them even if the copy runs out of memory.
+---@param bytes any skulk_bytes
+---@return string
+function values.take_bytes(bytes)
+  local is_copied, copy = pcall(ffi.string, bytes.data, bytes.size)
+  C.skulk_bytes_free(bytes)
+  if not is_copied then error(copy, 0) end
+  return copy
 end
 
 return values

@@ -10,6 +10,9 @@ local check = require "skulk.check"
 local GROUND = -1e30
 local AXES = { "x", "y", "z" }
 
+-- Turning a larger angle into radians would round away its fraction of a turn.
+local MOST_DEGREES = 1e6
+
 ---@class skulk.Vector
 ---@field x number
 ---@field y number
@@ -165,6 +168,9 @@ end
 ---@param degrees number
 ---@return skulk.Vector
 function Vector:rotated(degrees)
+  local is_huge = type(degrees) == "number" and math.abs(degrees) > MOST_DEGREES
+  if is_huge then degrees = math.fmod(degrees, 360) end
+
   local direction = C.skulk_direction(math.rad(degrees))
   local cosine, sine = direction.x, direction.y
   local other_axis = self.y_up and "z" or "y"

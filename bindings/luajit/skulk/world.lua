@@ -186,14 +186,14 @@ end
 --- The shortest path, as a list of points with `length`, `cost` and `complete`.
 ---@param from table
 ---@param to table
----@param options { radius: number?, costs: table? }?
+---@param options { radius: number?, height: number?, costs: table? }?
 ---@return table
 function World:path(from, to, options) return paths.find(unwrap(self), from, to, options) end
 
 --- Asks for the same path, which the steps to come find a little at a time.
 ---@param from table
 ---@param to table
----@param options { radius: number?, costs: table? }?
+---@param options { radius: number?, height: number?, costs: table? }?
 ---@return skulk.Request
 function World:request_path(from, to, options) return paths.request(unwrap(self), from, to, options) end
 
@@ -448,12 +448,7 @@ function World:save()
   local context, world = unwrap(self)
   local bytes = new "skulk_bytes"
   context:check(C.skulk_world_save(world, bytes))
-
-  -- The bytes are freed even if the copy runs out of memory.
-  local is_copied, save = pcall(ffi.string, bytes.data, bytes.size)
-  C.skulk_bytes_free(bytes)
-  if not is_copied then error(save, 0) end
-  return save
+  return values.take_bytes(bytes)
 end
 
 --- Goes back to a save. Gives true, or false and why it was refused.
