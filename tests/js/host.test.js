@@ -161,6 +161,12 @@ test("with `files`, scenes and their scripts come from there and never from the 
   assertFails(() => skulk.world({ level: "a.map", files: async () => "" }), "invalid", /a\.map is a promise/);
 });
 
+test("a level's own enemies are spawned only in a world that has scripts", () => {
+  const level = "tests/fuzz/seeds/tiled/crypt.tmx";
+  assert.equal(skulk.world({ level }).find().length, 0);
+  assert.equal(skulk.world({ level, scripts: "scripts" }).find().length, 1);
+});
+
 test("a relayed debugger gets in with the token, and not without", () => {
   const world = openYard(skulk);
   const address = world.listen();

@@ -152,9 +152,26 @@ test("a point is an array, a typed array, or any object with x and y", () => {
   assertFails(() => world.snap({ x: 3, y: "4" }), "invalid", /y of the point is "4"/);
 });
 
+test("`new Vector` says how a vector is made", () => {
+  assertFails(() => new Vector(1, 2, 3), "invalid", /skulk\.vec/);
+});
+
+test("an agent faces only a body of its own world", () => {
+  const world = openYard(skulk);
+  const agent = world.spawn({ at: [1, 1] });
+  assertFails(() => agent.face(openYard(skulk).spawn({ at: [1, 5] })), "invalid", /another world/);
+  assertFails(() => agent.face(world.spawn({})), "invalid", /no body/);
+
+  const other = world.spawn({ at: [1, 5] });
+  assert.ok(agent.face(other));
+  play(world, 1);
+  assert.ok(agent.facing.distance([0, 1]) < 1e-9);
+  assert.deepEqual([other.remove(), agent.face(other)], [true, false]);
+});
+
 test("vectors reckon as those of scripts do, whichever axis is up", () => {
   const code =
-    "local p = self.position self:emit('v', { p + {1, 2}, (p - {1, 2, 3}) * 2, p:normalized(), p:rotated(33), p:dot(p), p:distance {0, 1} })";
+    "local p = self.position self:emit('v', { p + {1, 2}, (p - {1, 2, 3}) * 2, p:normalized(), p:rotated(33), p:rotated(1e18), p:dot(p), p:distance {0, 1} })";
   for (const up of ["y", "z"]) {
     const world = skulk.world({
       level: { up, floors: [skulk.box(0, 0, 9, 9, 1.5)] },
@@ -168,6 +185,7 @@ test("vectors reckon as those of scripts do, whichever axis is up", () => {
       p.subtract([1, 2, 3]).scale(2),
       p.normalized(),
       p.rotated(33),
+      p.rotated(1e18),
       p.dot(p),
       p.distance([0, 1]),
     ];

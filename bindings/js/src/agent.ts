@@ -2,8 +2,8 @@
 import * as C from "./api.js";
 import * as check from "./check.js";
 import type { Context } from "./context.js";
-import { newSketch, type Place, readVerdicts, type SketchOptions, type Verdict } from "./debugging.js";
-import { SkulkError } from "./errors.js";
+import { newSketch, readVerdicts, type SketchOptions, type Verdict } from "./debugging.js";
+import { invalid, SkulkError } from "./errors.js";
 import { FIELD_ACCESS, fieldName } from "./fields.js";
 import { type AgentView, inspectAgent } from "./inspect.js";
 import type { Address } from "./memory.js";
@@ -13,8 +13,8 @@ import {
   type Heard,
   newAudience,
   readHeard,
-  readRecollection,
-  type Recollection,
+  readSenseMemory,
+  type SenseMemory,
   type Tags,
 } from "./senses.js";
 import { newValue, readValue, type Value } from "./values.js";
@@ -23,6 +23,9 @@ import type { World } from "./world.js";
 
 /** A number, or the name of a field that holds one. */
 export type Amount = number | string;
+
+/** A point, or where an agent is. */
+export type Place = Point | Agent;
 
 /** The names of areas and links, each with its cost. False bars one. */
 export type Costs = Record<string, number | boolean>;
@@ -244,11 +247,19 @@ export class Agent {
 
   /** Starts turning, at `turnRate`. */
   face(what: Place): boolean {
-    if (what instanceof Agent && !what.exists) return false;
-    const point = what instanceof Agent ? what.position : what;
+    if (what instanceof Agent) return this.#faceAgent(what);
     return this.#command((api, world, id) =>
-      api.skulk_agent_face(world, id, this.#context.newPoint(point, "what to face")),
+      api.skulk_agent_face(world, id, this.#context.newPoint(what, "what to face")),
     );
+  }
+
+  #faceAgent(other: Agent): boolean {
+    if (other.world !== this.world) throw invalid("what to face is an agent of another world");
+    if (!other.exists) return false;
+
+    const position = other.get("position");
+    if (!(position instanceof Vector)) throw invalid("the agent to face has no body");
+    return this.face(position);
   }
 
   /** Keeps its facing on something while it walks, until it is given undefined. */
@@ -311,13 +322,13 @@ export class Agent {
   }
 
   /** What a sense knows of the one that it is most aware of. */
-  recall(sense: string): Recollection | undefined {
+  recall(sense: string): SenseMemory | undefined {
     const context = this.#context;
     return this.#call((api, world, id) => {
       const memory = context.memory.newStruct(C.skulk_memory);
       api.skulk_memory_init(memory.address);
       this.#check(api.skulk_agent_recall(world, id, context.newText(sense, "the sense"), memory.address));
-      return memory.agent.serial === 0n ? undefined : readRecollection(context, memory);
+      return memory.agent.serial === 0n ? undefined : readSenseMemory(context, memory);
     });
   }
 

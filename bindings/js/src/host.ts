@@ -81,7 +81,7 @@ export class Host {
       call.error = messageOf(error).replaceAll("\0", "");
     }
 
-    // The library copies a reply as soon as it gets it, so the one before is of no more use.
+    // The library copies this reply once the callback has returned, so its blocks are kept until the next.
     for (const block of holdings.reply.splice(0)) memory.free(block);
     memory.release(mark, (block) => holdings.reply.push(block));
   }

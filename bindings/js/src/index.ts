@@ -1,6 +1,6 @@
 // The package `skulk`.
-export { Agent, type Amount, type CoreFields, type Costs, type MoveOptions } from "./agent.js";
-export type { ListenOptions, Place, RecordOptions, Relayed, SketchOptions, Verdict } from "./debugging.js";
+export { Agent, type Amount, type CoreFields, type Costs, type MoveOptions, type Place } from "./agent.js";
+export type { SketchOptions, Verdict } from "./debugging.js";
 export type { DrawOptions, Figure, Part } from "./drawing.js";
 export { Edit } from "./edit.js";
 export { type ErrorCode, SkulkError } from "./errors.js";
@@ -18,14 +18,16 @@ export type {
   TrackView,
 } from "./inspect.js";
 export type { Level, LevelDescription } from "./level.js";
+export type { ListenOptions, Relayed } from "./listening.js";
 export { load, type LoadOptions } from "./load.js";
 export { Obstacle, type ObstacleOptions } from "./obstacle.js";
 export type { HostOptions, SceneOptions, WorldOptions } from "./open.js";
 export { type Path, type PathOptions, PathRequest } from "./paths.js";
 export { Piece } from "./piece.js";
 export type { RandomPointOptions } from "./points.js";
+export type { RecordOptions } from "./recording.js";
 export type { ScriptOptions, Sources } from "./scripts.js";
-export type { Heard, NoiseOptions, Recollection, Tags } from "./senses.js";
+export type { Heard, NoiseOptions, SenseMemory, Tags } from "./senses.js";
 export type { Area, Link, Shape } from "./shapes.js";
 export type { Skulk } from "./skulk.js";
 export type { Spawn } from "./spawn.js";

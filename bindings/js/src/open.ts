@@ -32,7 +32,7 @@ export interface HostOptions {
 
 export interface WorldOptions extends HostOptions, ScriptOptions {
   level: Level;
-  /** They are spawned after the level's own. */
+  /** They are spawned after the level's own, which come only if there are `scripts`. */
   agents?: readonly Spawn[];
   /** The game's own ray cast, from eye to eye: true if nothing is between. It must not call the world. */
   sight?: (from: Vector, to: Vector) => boolean;
@@ -133,7 +133,9 @@ export function openWorld(runtime: Runtime, options: unknown): World {
     return complete(context, () => {
       openScripts(context, given);
       connectHost(context, given);
-      context.run((api, world) => api.skulk_world_populate(world, level));
+
+      // Without scripts, a level's own enemies could not run. Whoever opens it so wants only its paths.
+      if (given.scripts != null) context.run((api, world) => api.skulk_world_populate(world, level));
       for (const spawn of check.list(given.agents ?? [], '"agents"')) context.world.spawn(spawn as Spawn);
     });
   });

@@ -1,9 +1,8 @@
 // The options of `world.randomPoint`.
-import { Agent, type Costs } from "./agent.js";
+import { Agent, type Costs, type Place } from "./agent.js";
 import * as C from "./api.js";
 import * as check from "./check.js";
 import type { Context } from "./context.js";
-import type { Place } from "./debugging.js";
 import type { Address } from "./memory.js";
 import { isOnePoint } from "./shapes.js";
 import { writeValue } from "./values.js";

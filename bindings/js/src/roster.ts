@@ -14,6 +14,9 @@ export interface AgentId {
 
 const FEWEST_TO_SWEEP = 64;
 
+// A list of agents is first asked for with room for this many.
+const FIRST_LIST_CAPACITY = 64;
+
 export function copyId({ serial, slot, world }: AgentId): AgentId {
   return { serial, slot, world };
 }
@@ -52,7 +55,7 @@ export class Roster {
   list(query: (ids: Address, capacity: number, count: Address) => void): Agent[] {
     const { memory } = this.#context;
     const count = memory.newResult();
-    for (let capacity = FEWEST_TO_SWEEP; ; capacity = memory.addressAt(count)) {
+    for (let capacity = FIRST_LIST_CAPACITY; ; capacity = memory.addressAt(count)) {
       const ids = memory.newBlock(capacity * C.skulk_agent.SIZE);
       query(ids, capacity, count);
       if (memory.addressAt(count) <= capacity)

@@ -11,7 +11,7 @@ import type { Vector } from "./vector.js";
 export type Tags = string | readonly string[];
 
 /** What a sense knows of another agent, as that was last sensed. */
-export interface Recollection {
+export interface SenseMemory {
   agent: Agent;
   position: Vector;
   velocity: Vector;
@@ -46,7 +46,7 @@ const SENSED_BY = {
 } as const;
 
 /** @internal */
-export function readRecollection(context: Context, memory: C.skulk_memory): Recollection {
+export function readSenseMemory(context: Context, memory: C.skulk_memory): SenseMemory {
   return {
     agent: context.agents.get(memory.agent),
     position: context.vector(memory.position),

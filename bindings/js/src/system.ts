@@ -33,7 +33,7 @@ export function importsOf(
         );
         return 0;
       },
-      // The counts stay zero, so there are no variables.
+      // There are no environment variables.
       environ_sizes_get(count: Address, size: Address) {
         memory().setAddress(count, 0);
         memory().setAddress(size, 0);

@@ -1,6 +1,7 @@
 // Points, and their conversion to and from skulk_vec.
 import * as C from "./api.js";
 import * as check from "./check.js";
+import { invalid } from "./errors.js";
 import type { Runtime } from "./runtime.js";
 
 /** `[x, y]` on the ground, `[x, y, z]`, or any object with those members, such as a sprite. */
@@ -14,6 +15,9 @@ export interface Space {
 
 const RADIANS_PER_DEGREE = Math.PI / 180;
 
+// Turning a larger angle into radians would round away its fraction of a turn.
+const MOST_DEGREES = 1e6;
+
 /** A point or a direction. Its methods give a new one. In a field or a message, it is a vector to scripts too. */
 export class Vector {
   declare readonly x: number;
@@ -24,6 +28,10 @@ export class Vector {
 
   /** @internal Without `z` it is flat, and lies on the ground of whatever it meets. */
   constructor(space: Space, x: number, y: number, z?: number) {
+    // The class is exported for `instanceof`, and `new Vector(1, 2, 3)` would quietly give (2, 3).
+    if (typeof space !== "object")
+      throw invalid("a vector is made by skulk.vec(x, y), and not by new Vector");
+
     this.x = x;
     this.y = y;
     this.z = z ?? 0;
@@ -117,7 +125,8 @@ export class Vector {
 
   /** Turned about the up axis, from the ground's first axis toward its second. */
   rotated(degrees: number): Vector {
-    const radians = check.number(degrees, "the angle") * RADIANS_PER_DEGREE;
+    check.number(degrees, "the angle");
+    const radians = (Math.abs(degrees) > MOST_DEGREES ? degrees % 360 : degrees) * RADIANS_PER_DEGREE;
     const { x: cosine, y: sine } = this.#space.runtime.direction(radians);
 
     const turnsToZ = this.#space.isYUp && !this.#isFlat;

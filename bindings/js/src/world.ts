@@ -5,25 +5,19 @@ import * as C from "./api.js";
 import { copyInto, desiredVelocities, PositionBuffer, setPositions } from "./bulk.js";
 import * as check from "./check.js";
 import type { Context } from "./context.js";
-import {
-  listen,
-  type ListenOptions,
-  newRecordOptions,
-  type RecordOptions,
-  relay,
-  type Relayed,
-} from "./debugging.js";
 import { draw, type DrawOptions, type Figure } from "./drawing.js";
 import { Edit } from "./edit.js";
 import { invalid } from "./errors.js";
 import { readEvent, type WorldEvent } from "./events.js";
 import { type Diagram, inspectBehaviour } from "./inspect.js";
 import { type Level, withLevel } from "./level.js";
+import { listen, type ListenOptions, relay, type Relayed } from "./listening.js";
 import type { Address, Struct, StructClass } from "./memory.js";
 import { newObstacleOptions, Obstacle, type ObstacleOptions } from "./obstacle.js";
 import { newQuery, type Path, type PathOptions, PathRequest, readPath } from "./paths.js";
 import { Piece } from "./piece.js";
 import { newPointOptions, type RandomPointOptions } from "./points.js";
+import { newRecordOptions, type RecordOptions } from "./recording.js";
 import type { Exports } from "./runtime.js";
 import { addSources, type Sources } from "./scripts.js";
 import { newNoiseOptions, newTags, type NoiseOptions, type Tags } from "./senses.js";

@@ -19,7 +19,6 @@ async function bundle() {
     bundle: true,
     format: "esm",
     target: "es2022",
-
     logLevel: "warning",
   };
 
