@@ -52,11 +52,15 @@ public readonly unsafe partial record struct Agent {
     /// <summary>Starts turning toward a point or an agent.</summary>
     public void Face(Place what) {
         using var call = Begin();
-        if (what.IsAgent && what.Agent.World != world)
-            throw new ArgumentException("It is in another world.", nameof(what));
-        if (what.IsAgent && !what.Agent.Exists) return;
-        IsTaken(call, C.skulk_agent_face(call.Pointer, id,
-            what.IsAgent ? what.Agent.Position : call.Point(what.Point)));
+        Vec point = call.Point(what.Point);
+        if (what.IsAgent) {
+            Agent other = what.Agent;
+            if (other.World != world) throw new ArgumentException("It is in another world.", nameof(what));
+            if (!other.Exists) return;
+            if (!other.HasBody) throw new ArgumentException("The agent to face has no body.", nameof(what));
+            point = other.Position;
+        }
+        IsTaken(call, C.skulk_agent_face(call.Pointer, id, point));
     }
 
     /// <summary>Keeps its facing on a point or an agent while it walks, until null.</summary>

@@ -47,12 +47,12 @@ public readonly unsafe partial record struct Agent {
         Tell(whom, default, sense, radius);
 
     /// <summary>The loudest noise of the last step; null if there was none.</summary>
-    public HeardNoise? Heard() {
+    public Heard? Heard() {
         using var call = Begin();
         skulk_heard heard;
         C.skulk_heard_init(&heard);
         call.Check(C.skulk_agent_heard(call.Pointer, id, &heard));
-        return heard.name == null ? null : new HeardNoise(World, heard);
+        return heard.name == null ? null : new Heard(World, heard);
     }
 
     private bool Tell(Agent listener, Tags tags, string sense, double radius) {
@@ -96,8 +96,8 @@ public readonly struct SenseMemory {
 }
 
 /// <summary>A noise, as one agent has heard it.</summary>
-public readonly struct HeardNoise {
-    internal unsafe HeardNoise(World world, in skulk_heard heard) {
+public readonly struct Heard {
+    internal unsafe Heard(World world, in skulk_heard heard) {
         Name = world.Strings.Get(heard.name)!;
         (Position, Loudness) = (heard.position, heard.loudness);
         From = Agent.OrNull(world, heard.from);

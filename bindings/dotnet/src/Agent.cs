@@ -39,11 +39,20 @@ public readonly unsafe partial record struct Agent {
     /// <summary>Seconds in that state.</summary>
     public double StateTime => View().state_time;
 
+    /// <summary>The state that it has come from.</summary>
+    public string? Previous => this["previous"] is { IsNil: false } state ? state.AsString : null;
+
+    /// <summary>What the rule that led here gave.</summary>
+    public Value Cause => this["cause"];
+
     /// <summary>Whether it is in a final state, such as "Dead".</summary>
     public bool IsFinal => View().is_final != 0;
 
     /// <summary>Whom it is after.</summary>
     public Agent? Target => OrNull(World, View().target);
+
+    /// <summary>Where its <see cref="Target"/> was last in sight.</summary>
+    public Vec? LastSeen => this["last_seen"] is { IsNil: false } point ? point.AsVec : null;
 
     /// <summary>Without one, its position and the like are zero.</summary>
     public bool HasBody => View().has_body != 0;

@@ -26,7 +26,7 @@ public sealed unsafe partial class World {
         return CopyAndFree(&recording);
     }
 
-    /// <summary>Frees the recording.</summary>
+    /// <summary>Stops recording, and frees what has been recorded.</summary>
     public void StopRecording() {
         using var call = new Call(this);
         call.Check(C.skulk_world_stop_recording(Pointer));

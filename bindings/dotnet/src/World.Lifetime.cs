@@ -25,7 +25,7 @@ public sealed unsafe partial class World : IDisposable {
 
         try {
             Open(path, options);
-            Equip(options);
+            ConnectHost(options);
 
             // Without scripts, a level's own enemies could not run. Whoever opens it so wants only its paths.
             bool hasScripts = options is not WorldOptions { Scripts: null, Sources.Count: 0 };
@@ -130,8 +130,8 @@ public sealed unsafe partial class World : IDisposable {
         GC.AddMemoryPressure(NativeBytes);
     }
 
-    // Gives the scripts all that is the game's.
-    private void Equip(SceneOptions options) {
+    // Gives the scripts the game's files, pieces, texts, functions and types.
+    private void ConnectHost(SceneOptions options) {
         using var call = new Call(this);
         call.Check(Sources.ServeStamps(Scripts));
         if (options.Pieces != null) call.Check(Sources.ServePieces(Pointer, options.Pieces));

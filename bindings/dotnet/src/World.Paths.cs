@@ -6,11 +6,11 @@ public sealed unsafe partial class World {
     /// <param name="from">The path starts at the nearest point to this that fits.</param>
     /// <param name="to">If it is out of reach, the path ends as near as it can.</param>
     /// <param name="radius">That of the body.</param>
+    /// <param name="height">The path keeps out from under ceilings that are lower.</param>
     /// <param name="costs">Prices by the name of an area or a link; false bars one.</param>
     /// <param name="into">A path to fill, in place of a new one.</param>
-    /// <param name="height">The path keeps out from under ceilings that are lower.</param>
-    public NavPath Path(Point from, Point to, double radius = 0, Table? costs = null, NavPath? into = null,
-        double height = 0) {
+    public NavPath Path(Point from, Point to, double radius = 0, double height = 0, Table? costs = null,
+        NavPath? into = null) {
         using var call = new Call(this);
         skulk_path_options options = PathOptions(call, radius, height, costs);
         skulk_path* path;
@@ -19,8 +19,8 @@ public sealed unsafe partial class World {
     }
 
     /// <summary>Asks for what <see cref="Path"/> gives, and leaves the search to the steps to come.</summary>
-    public PathRequest RequestPath(Point from, Point to, double radius = 0, Table? costs = null,
-        double height = 0) {
+    public PathRequest RequestPath(Point from, Point to, double radius = 0, double height = 0,
+        Table? costs = null) {
         using var call = new Call(this);
         skulk_path_options options = PathOptions(call, radius, height, costs);
         skulk_request id;

@@ -49,6 +49,34 @@ internal static class ValueTests {
         Assert(agent["real"] == 2 && agent["real"].AsInteger == 2 && new Table { "a", "b" }[2.0] == "b");
     }
 
+    public static void AVecTurnsAsAScriptsDoesWhicheverAxisIsUp() {
+        foreach (UpAxis up in Enum.GetValues<UpAxis>()) {
+            using var world = new World(new WorldOptions {
+                Level = new Level { Up = up, Floors = { Shape.Box(0, 0, 9, 9, 1.5) } },
+                Sources = {
+                    ["turner"] = """
+                        local function run(self) self.turned = self.position:rotated(33) end
+                        return require "skulk".behaviour { run = run }
+                        """,
+                },
+            });
+            Agent agent = world.Spawn((3, 4), "turner");
+            world.Step(0.01);
+            Equal(agent["turned"].AsVec, agent.Position.Rotated(33, up));
+        }
+    }
+
+    public static void AnAgentFacesOnlyABodyOfItsOwnWorld() {
+        using World world = new(Yard()), elsewhere = new(Yard());
+        Agent agent = world.Spawn((1, 1));
+        Throws<ArgumentException>("another world", () => agent.Face(elsewhere.Spawn((1, 5))));
+        Throws<ArgumentException>("no body", () => agent.Face(world.Spawn()));
+
+        agent.Face(world.Spawn((1, 5)));
+        world.Step(1);
+        Assert(agent.Facing.Distance((0, 1, 0)) < 1e-9);
+    }
+
     public static void AListGrowsAtItsEndWhateverElseTheTableHolds() {
         var table = new Table { ["name"] = "x" };
         table.Add("a");

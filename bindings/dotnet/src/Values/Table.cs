@@ -13,7 +13,7 @@ public sealed class Table : IEnumerable<KeyValuePair<Value, Value>> {
     private readonly List<SortedKey> keys = [];
     private volatile bool isSorted = true;
 
-    // It is known to have the keys from 1 to this.
+    // The table is known to have every key from 1 to this, so Add need not look at those again.
     private int listLength;
 
     /// <summary>How many entries it has.</summary>

@@ -27,6 +27,21 @@ public readonly struct Vec(double x, double y, double z) : IEquatable<Vec> {
     /// <summary>The dot product.</summary>
     public double Dot(Vec other) => X * other.X + Y * other.Y + Z * other.Z;
 
+    /// <summary>Turned about the up axis, from the ground's first axis toward its second.</summary>
+    /// <param name="degrees">The angle.</param>
+    /// <param name="up">The axis of height, as <see cref="World.Up"/> gives it.</param>
+    public Vec Rotated(double degrees, UpAxis up = UpAxis.Z) {
+        // Turning a huge angle into radians would round away its fraction of a turn.
+        const double MostDegrees = 1e6;
+        if (Math.Abs(degrees) > MostDegrees) degrees %= 360;
+
+        // The sine and cosine are the library's, which are the same on every platform.
+        (double cosine, double sine, _) = C.skulk_direction(degrees * (Math.PI / 180));
+        return up == UpAxis.Y
+            ? new Vec(X * cosine - Z * sine, Y, X * sine + Z * cosine)
+            : new Vec(X * cosine - Y * sine, X * sine + Y * cosine, Z);
+    }
+
     /// <summary>Allows <c>var (x, y, z) = agent.Position</c>.</summary>
     public void Deconstruct(out double x, out double y, out double z) => (x, y, z) = (X, Y, Z);
 
