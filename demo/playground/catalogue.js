@@ -38,7 +38,7 @@ function castOf(skulk, scene, files) {
   return { scene, title: files[scene].match(/title = "(.*)"/)?.[1] ?? scene, size, cast };
 }
 
-/** Each enemy is shown in the smallest scene that has it. */
+/** Gives each enemy with the scene that shows it, which is the first in rank of those that have it. */
 async function listEnemies(files) {
   const skulk = await load();
   const scenes = Object.keys(files).filter((path) => path.startsWith("scenes/"));

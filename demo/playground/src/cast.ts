@@ -40,7 +40,6 @@ function read(look: Look, palette: Palette, effects: Effects): void {
 }
 
 function blankLook(agent: Agent): Look {
-  const flags = { isPlayer: false, isFinished: false };
   return {
     agent,
     behaviour: agent.behaviour,
@@ -50,7 +49,8 @@ function blankLook(agent: Agent): Look {
     heading: 0,
     colour: "",
     label: "",
-    ...flags,
+    isPlayer: false,
+    isFinished: false,
     health: undefined,
     mostHealth: 0,
   };

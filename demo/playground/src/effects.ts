@@ -1,7 +1,6 @@
 // What shows for a moment: shots, blasts, swings, the names of actions, and damage.
 import { Agent, Vector, type WorldEvent } from "skulk";
 import type { Look, Place } from "./cast.js";
-import { secondsOf } from "./game.js";
 import { COLOURS } from "./palette.js";
 
 export interface Effect {
@@ -23,6 +22,12 @@ const [EMIT_SECONDS, DAMAGE_SECONDS] = [0.35, 0.8];
 
 // In the body's radii, as in the hero's script.
 const SWING_REACH = 4;
+
+/** How long an action lasts, if its data says. */
+export function secondsOf(data: unknown): number | undefined {
+  const seconds = (data as { seconds?: unknown } | undefined)?.seconds;
+  return typeof seconds === "number" ? seconds : undefined;
+}
 
 export class Effects {
   #effects: Effect[] = [];

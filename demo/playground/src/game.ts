@@ -2,7 +2,7 @@
 import { type Agent, type Skulk, SkulkError, type World, type WorldEvent } from "skulk";
 import { type Enemy, fileOf, files } from "./catalogue.js";
 import { Cast } from "./cast.js";
-import { Effects } from "./effects.js";
+import { Effects, secondsOf } from "./effects.js";
 import { Palette } from "./palette.js";
 import { Player } from "./player.js";
 
@@ -17,11 +17,6 @@ export interface Listener {
 
 const KEPT_CHANGES = 3;
 const SECONDS_BEFORE_RESTART = 3;
-
-export function secondsOf(data: unknown): number | undefined {
-  const seconds = (data as { seconds?: unknown } | undefined)?.seconds;
-  return typeof seconds === "number" ? seconds : undefined;
-}
 
 export class Game {
   readonly world: World;

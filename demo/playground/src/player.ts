@@ -10,7 +10,7 @@ const SECONDS_BETWEEN_ORDERS = 0.08;
 
 export class Player {
   readonly agent: Agent;
-  /** The events that the hero's script takes with a point, after "attack". */
+  /** The events that the hero's script takes with a point: "attack", and those of its field `abilities`. */
   readonly abilities: string[];
 
   #goal: Place | undefined;
