@@ -1,5 +1,5 @@
 // The stored form of a recording, a .skrec file. It has a record to a line, in words of printable ASCII, so
-// that it survives mail and editors. docs/tools.md describes the records.
+// that it survives mail and editors. docs/recording-format.md describes the records.
 //
 // The format is released. Everything in it is spelled as a word, never as the number of an enum.
 #ifndef SKULK_SESSION_RECORDING_FORMAT_H

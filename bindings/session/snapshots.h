@@ -7,7 +7,7 @@
 
 #include <skulk/types.h>
 
-/// docs/tools.md states this.
+/// docs/sandbox.md states this.
 enum { MOST_SNAPSHOT_BYTES = 512 << 20 };
 
 typedef struct snapshot {

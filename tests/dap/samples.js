@@ -76,7 +76,7 @@ return skulk.behaviour { start = "Act", states = { Act = { run = run } } }
 }
 
 /**
- * A recording of these files in the format that docs/tools.md gives.
+ * A recording of these files in the format that docs/recording-format.md gives.
  * @param {Record<string, string>} files
  * @param {number} steps
  */

@@ -1,4 +1,4 @@
--- Runs the examples of the two pages about levels and embedding.
+-- Runs the examples of the pages about levels and embedding.
 local shell = require "tests.embed.shell"
 local abi = require "tests.embed.abi"
 
@@ -15,8 +15,10 @@ describe("the manual #plain", function()
   test("has levels in Lua that do what they assert", function()
     shell.run("cd tests/fuzz/seeds; cp */crypt.tmx */keep.ldtk */yard.* %s", shell.scratch)
     shell.run("cp -r scripts scripts/*.lua %s", shell.scratch)
-    for _, code in ipairs(examples("levels.md", "lua")) do
-      shell.run("cd %s; lua5.4 -e %s", shell.scratch, code)
+    for _, page in ipairs { "levels.md", "tiled.md", "ldtk.md", "geometry.md" } do
+      for _, code in ipairs(examples(page, "lua")) do
+        shell.run("cd %s; lua5.4 -e %s", shell.scratch, code)
+      end
     end
   end)
 
@@ -27,13 +29,13 @@ describe("the manual #plain", function()
   end)
 
   test("has a grid that loads", function()
-    local level = shell.write(shell.scratch .. "/example.map", examples("levels.md", "")[2])
+    local level = shell.write(shell.scratch .. "/example.map", examples("levels.md", "")[3])
     assert.is_true(require("skulk").world({ level = level }):path({ 0.5, 1.5 }, { 7.5, 1.5 }).length > 7)
   end)
 
   test("names only calls and types that the headers have", function()
     local headers, count = shell.run("cat " .. table.concat(abi.headers, " ")), 0
-    local pages = shell.read "docs/embedding.md" .. shell.read "docs/tools.md"
+    local pages = shell.run "cd docs; cat embedding.md c-api.md sandbox.md levels.md tiled.md geometry.md"
     for name in pages:gmatch "`(skulk_[%w_]*%w)[`(]" do
       assert(headers:find("%f[%w_]" .. name .. "%f[^%w_]"), name)
       count = count + 1
