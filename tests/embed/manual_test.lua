@@ -1,4 +1,4 @@
--- Runs the examples of the pages about levels and embedding.
+-- Runs the examples of the pages about levels, embedding and the recording format.
 local shell = require "tests.embed.shell"
 local abi = require "tests.embed.abi"
 
@@ -31,6 +31,11 @@ describe("the manual #plain", function()
   test("has a grid that loads", function()
     local level = shell.write(shell.scratch .. "/example.map", examples("levels.md", "")[3])
     assert.is_true(require("skulk").world({ level = level }):path({ 0.5, 1.5 }, { 7.5, 1.5 }).length > 7)
+  end)
+
+  test("has a recording that plays", function()
+    local file = shell.write(shell.scratch .. "/example.skrec", examples("recording-format.md", "skrec")[1])
+    assert.matches("arrived", shell.run("build/skulk run %s", file))
   end)
 
   test("names only calls and types that the headers have", function()
