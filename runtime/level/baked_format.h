@@ -20,12 +20,12 @@ enum { BAKED_CELL_BITS = 2, BAKED_CELLS_PER_BYTE = 4, BAKED_CELL_MASK = 3 };
 _Static_assert(SKULK_CELL_WALL == 0 && SKULK_CELL_FLOOR == 1 && SKULK_CELL_PIT == 2,
                "baked levels hold these numbers");
 
-/// The letters that name an extra.
+/// An extra is an optional chunk at the end of the file: a name of this many letters, a u32 size, and its
+/// data.
 enum { BAKED_EXTRA_NAME_SIZE = 4 };
-#define BAKED_EXTRA_PATH_TABLES "HUBS"
 
-/// Writes all of a baked level but for its path tables and its checksum.
-void level_write(const skulk_level *level, writer *out);
+/// The extra that holds the tables which speed up path searches.
+#define BAKED_EXTRA_PATH_TABLES "HUBS"
 
 /// The extra that holds a u32 for each link: its capacity, or 0. It is there only if some link has one.
 #define BAKED_EXTRA_CAPACITIES "CAPS"
@@ -63,5 +63,8 @@ static inline bool shape_kind_from_baked(uint8_t baked, shape_kind *kind) {
     *kind = kinds[baked];
     return true;
 }
+
+/// Writes all of a baked level but for its path tables and its checksum.
+void level_write(const skulk_level *level, writer *out);
 
 #endif

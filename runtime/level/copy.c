@@ -3,12 +3,6 @@
 
 #include <string.h>
 
-/// `text` may be NULL. False if memory runs out.
-static bool copy_name(const skulk_allocator *memory, const char *text, char **out) {
-    *out = text ? memory_copy_text(memory, text) : NULL;
-    return !text || *out;
-}
-
 static bool copy_shapes(skulk_level *copy, const skulk_level *level) {
     if (!array_reserve(&copy->memory, &copy->points, level->points.count)) return false;
     for (uint32_t i = 0; i < level->points.count; i++) copy->points.items[i] = level->points.items[i];
@@ -18,7 +12,7 @@ static bool copy_shapes(skulk_level *copy, const skulk_level *level) {
     for (uint32_t i = 0; i < level->shapes.count; i++) {
         level_shape *shape = &copy->shapes.items[copy->shapes.count++];
         *shape = level->shapes.items[i];
-        if (!copy_name(&copy->memory, shape->name, &shape->name)) return false;
+        if (!copy_optional_text(&copy->memory, shape->name, &shape->name)) return false;
     }
     return true;
 }
@@ -30,8 +24,8 @@ static bool copy_links(skulk_level *copy, const skulk_level *level) {
         *link = level->links.items[i];
 
         // Both are tried, so that neither is left pointing at the original's.
-        bool has_name = copy_name(&copy->memory, link->name, &link->name);
-        if (!copy_name(&copy->memory, link->action, &link->action) || !has_name) return false;
+        bool has_name = copy_optional_text(&copy->memory, link->name, &link->name);
+        if (!copy_optional_text(&copy->memory, link->action, &link->action) || !has_name) return false;
     }
     return true;
 }

@@ -66,12 +66,6 @@ void skulk_level_destroy(skulk_level *level) {
 
 skulk_up skulk_level_up(const skulk_level *level) { return level ? level->up : SKULK_UP_Z; }
 
-/// Copies `text`, which may be NULL. False if memory runs out.
-static bool copy_optional_text(const skulk_allocator *memory, const char *text, char **out) {
-    *out = text ? memory_copy_text(memory, text) : NULL;
-    return !text || *out;
-}
-
 // Links.
 
 void skulk_link_init_sized(skulk_link *link, size_t size) {
@@ -173,8 +167,8 @@ skulk_status skulk_level_set_bounds(skulk_level *level, skulk_vec low, skulk_vec
     const vec3 corners[] = {swap_axes(level->up, low), swap_axes(level->up, high)};
     for (size_t i = 0; i < COUNT_OF(corners); i++) {
         TRY(check_level_point(corners[i], "bounds", i + 1, error));
-        room =
-            box3_with(room, (vec3){corners[i].x, corners[i].y, is_ground(corners[i].z) ? 0 : corners[i].z});
+        double height = is_ground(corners[i].z) ? 0 : corners[i].z;
+        room = box3_with(room, (vec3){corners[i].x, corners[i].y, height});
     }
     if (room.low.x == room.high.x || room.low.y == room.high.y)
         return error_set(error, SKULK_INVALID, "the bounds have no area");

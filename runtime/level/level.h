@@ -69,7 +69,7 @@ struct skulk_level {
     size_t cell_count; ///< Of all the grids.
 
     bool has_room; ///< skulk_level_set_bounds has been called.
-    box3 room;
+    box3 room;     ///< The bounds that it gave, within which edits may put floor.
 
     ARRAY(uint8_t) path_tables; ///< The extra of a baked level that holds them, not yet checked; or empty.
     former_level former;
@@ -86,6 +86,12 @@ static inline size_t level_grid_cell_count(const level_grid *grid) {
     return (size_t)grid->width * grid->depth;
 }
 
+/// Copies `text`, which may be NULL. False if memory runs out.
+static inline bool copy_optional_text(const skulk_allocator *memory, const char *text, char **out) {
+    *out = text ? memory_copy_text(memory, text) : NULL;
+    return !text || *out;
+}
+
 /// Checks and copies a shape of any kind, given in the level's axes. `name` and `cost` are an area's, and are
 /// NULL and 1 for any other kind. On failure the level is as it was.
 skulk_status level_add_shape(skulk_level *level, shape_kind kind, skulk_shape shape, const char *name,
@@ -97,10 +103,11 @@ box3 level_floor_bounds(const skulk_level *level);
 /// Copies all that meshes are made from, and so leaves out spawns and path tables. NULL if memory runs out.
 skulk_level *level_copy(const skulk_allocator *memory, const skulk_level *level);
 
-/// A hash of everything but the spawns. A save holds it, to tell whether it is loaded into the same level.
+/// A hash of everything but the spawns and the capacities of links. A save holds it, to tell whether it is
+/// loaded into the same level.
 uint64_t level_fingerprint(const skulk_level *level);
 
-/// That leaves out the capacities of links, and this does not.
+/// As level_fingerprint, with the capacities of links too.
 uint64_t level_full_fingerprint(const skulk_level *level);
 
 /// The fingerprint of its former level, which must exist.

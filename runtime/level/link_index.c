@@ -1,3 +1,4 @@
+// Sorts the ends of links by x, and finds them by binary search.
 #include "level/link_index.h"
 
 #include "base/heap_sort.h"

@@ -29,6 +29,7 @@ static ibox box_with_border(const lattice *lattice, box3 box) {
     return box_grown(box_around(low, high), BOX_BORDER);
 }
 
+/// The diagonal of the floors' box, in lattice units; 0 if there is no floor.
 static double diagonal_of(const lattice *lattice, box3 floors) {
     if (box3_is_empty(floors)) return 0;
     ibox box = box_with_border(lattice, floors);
@@ -159,7 +160,7 @@ static bool add_links(prepared_level *prepared, const skulk_level *level) {
     return true;
 }
 
-/// The lattice has been chosen.
+/// The steps that a whole level and a piece share. The lattice must have been chosen.
 static skulk_status add_all_but_solid_tree(prepared_level *prepared, const skulk_level *level,
                                            skulk_error *error) {
     prepared->climb = level->max_climb;
@@ -186,7 +187,9 @@ static skulk_status prepare(prepared_level *prepared, const skulk_level *level, 
     TRY(add_all_but_solid_tree(prepared, level, error));
     if (!build_solid_tree(prepared)) return error_no_memory(error);
 
-    if (form.is_deep || (level->has_room && level->room.low.z != level->room.high.z)) deepen(prepared);
+    bool has_room_for_storeys = level->has_room && level->room.low.z != level->room.high.z;
+    if (form.is_deep || has_room_for_storeys) deepen(prepared);
+
     prepared->fingerprint = level_fingerprint(level);
     prepared->former_fingerprint =
         level->former.exists ? level_former_fingerprint(level) : prepared->fingerprint;
@@ -200,6 +203,7 @@ static prepared_level *create_empty(const skulk_allocator *memory) {
     return prepared;
 }
 
+/// Gives the level to the caller if `status` is SKULK_OK, and otherwise frees it.
 static skulk_status hand_over(prepared_level *prepared, skulk_status status, prepared_level **out) {
     *out = status == SKULK_OK ? prepared : NULL;
     if (status != SKULK_OK) prepared_level_release(prepared);
@@ -209,8 +213,8 @@ static skulk_status hand_over(prepared_level *prepared, skulk_status status, pre
 skulk_status prepared_level_create(const skulk_allocator *memory, const skulk_level *level, level_form form,
                                    prepared_level **out, skulk_error *error) {
     prepared_level *prepared = create_empty(memory);
-    return hand_over(prepared, prepared ? prepare(prepared, level, form, error) : error_no_memory(error),
-                     out);
+    skulk_status status = prepared ? prepare(prepared, level, form, error) : error_no_memory(error);
+    return hand_over(prepared, status, out);
 }
 
 // A piece, on another level's lattice.

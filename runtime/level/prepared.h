@@ -85,7 +85,7 @@ typedef struct solid {
 
 /// A level is first prepared for its own floors alone. It is prepared again when an edit needs more.
 typedef struct level_form {
-    bool is_wide; ///< The lattice covers all of its room.
+    bool is_wide; ///< The lattice covers all of the level's `room`, and not only its `bounds`.
     bool is_deep; ///< It counts as having floors over one another.
 } level_form;
 
@@ -102,8 +102,8 @@ typedef struct prepared_level {
     skulk_allocator memory;
     uint32_t users; ///< A reference count.
     uint64_t fingerprint;
-    uint64_t
-        former_fingerprint; ///< Saves with this open too. It is `fingerprint` if there is no former level.
+    /// Saves that hold this one open too: see former.h. It is `fingerprint` if there is no former level.
+    uint64_t former_fingerprint;
 
     lattice lattice;
     box3 bounds;         ///< Of the floors and of any declared room, in the level's units.
@@ -127,8 +127,8 @@ typedef struct prepared_level {
 
     ARRAY(char *) names;    ///< The distinct names of areas and links.
     index_array name_slots; ///< A hash table of indices into `names`.
-    const added_names
-        *added_names; ///< Their numbers follow those of `names`. NULL unless it has been edited.
+    /// The names that edits have brought, whose numbers follow those of `names`. NULL until the first edit.
+    const added_names *added_names;
 
     ARRAY(solid) solids;
     box_tree solid_tree;

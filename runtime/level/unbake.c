@@ -103,6 +103,7 @@ static skulk_status read_list(reader *in, item_reader *read_item, skulk_level *l
     return SKULK_OK;
 }
 
+/// False if it is damaged.
 static bool read_capacities(reader extra, skulk_level *level) {
     if (extra.left != level->links.count * sizeof(uint32_t)) return false;
     for (uint32_t i = 0; i < level->links.count; i++) level->links.items[i].capacity = read_u32(&extra);
@@ -124,6 +125,18 @@ static bool read_room(reader extra, skulk_level *level) {
     return !extra.failed && skulk_level_set_bounds(level, low, high, NULL) == SKULK_OK;
 }
 
+/// False if it is damaged.
+static bool read_former(reader extra, skulk_level *level) {
+    if (extra.left != sizeof(uint64_t)) return false;
+
+    level_set_former(level, (former_level){.hash = read_u64(&extra)});
+    return true;
+}
+
+static bool is_named(const void *name, const char *wanted) {
+    return memcmp(name, wanted, BAKED_EXTRA_NAME_SIZE) == 0;
+}
+
 /// Extras are what a Skulk that does not know them can do without, so any that is unknown is skipped.
 static skulk_status read_extras(reader *in, skulk_level *level, skulk_error *error) {
     while (in->left > 0) {
@@ -131,15 +144,10 @@ static skulk_status read_extras(reader *in, skulk_level *level, skulk_error *err
         reader extra = read_sized(in);
         if (in->failed) break;
 
-        if (memcmp(name, BAKED_EXTRA_CAPACITIES, BAKED_EXTRA_NAME_SIZE) == 0)
-            read_check(in, read_capacities(extra, level));
-        if (memcmp(name, BAKED_EXTRA_FORMER, BAKED_EXTRA_NAME_SIZE) == 0 &&
-            read_check(in, extra.left == sizeof(uint64_t)))
-            level_set_former(level, (former_level){.hash = read_u64(&extra)});
-        if (memcmp(name, BAKED_EXTRA_ROOM, BAKED_EXTRA_NAME_SIZE) == 0)
-            read_check(in, read_room(extra, level));
-        if (memcmp(name, BAKED_EXTRA_PATH_TABLES, BAKED_EXTRA_NAME_SIZE) == 0 &&
-            !keep_path_tables(extra, level))
+        if (is_named(name, BAKED_EXTRA_CAPACITIES)) read_check(in, read_capacities(extra, level));
+        if (is_named(name, BAKED_EXTRA_FORMER)) read_check(in, read_former(extra, level));
+        if (is_named(name, BAKED_EXTRA_ROOM)) read_check(in, read_room(extra, level));
+        if (is_named(name, BAKED_EXTRA_PATH_TABLES) && !keep_path_tables(extra, level))
             return error_no_memory(error);
     }
     return SKULK_OK;
