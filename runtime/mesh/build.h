@@ -65,8 +65,7 @@ bool mesh_prepare(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, b
 bool mesh_prepare_leaf(mesh_builder *builder, nav_mesh *mesh, mesh_overlay overlay, uint32_t leaf);
 
 /// As mesh_prepare, with replacements that are copied from `model` wherever that differs. The two are copies
-/// of one bare mesh.
-/// It makes no more than `most` of them, and a later call makes the rest.
+/// of one bare mesh. It makes no more than `most` replacements, and a later call makes the rest.
 bool mesh_prepare_from(mesh_builder *builder, nav_mesh *mesh, const nav_mesh *model, uint32_t most);
 
 /// Discards the replacements.

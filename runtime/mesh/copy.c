@@ -5,13 +5,14 @@
 
 #include <string.h>
 
-/// A copy has this share of room to spare, so that the first obstacle does not move a whole array.
-enum { SPARE_SHARE = 8 };
+/// A copy has room for one more item for every so many, so that the first obstacle does not move a whole
+/// array.
+enum { ITEMS_PER_SPARE = 8 };
 
 /// Replaces `*items`, which is the original's pointer, with room for a copy. After a failure it is NULL.
 static bool make_room(const skulk_allocator *memory, void *items, uint32_t count, uint32_t *capacity,
                       size_t item_size, uint32_t extra) {
-    *capacity = count + count / SPARE_SHARE + extra;
+    *capacity = count + count / ITEMS_PER_SPARE + extra;
     void *room = memory_take(memory, *capacity, item_size);
     memcpy(items, (const void *)&room, sizeof room);
     return room != NULL;

@@ -5,9 +5,10 @@
 #include "mesh/disc_contact.h"
 #include "mesh/prices.h"
 
-enum { MOST_SLIDES = 12 };
+/// A slide has at most so many legs, and ends after so many in a row that get nowhere.
+enum { MOST_SLIDE_LEGS = 12, MOST_IDLE_LEGS = 3 };
 
-/// A slide that gains less than this, in lattice units, has got nowhere.
+/// A leg that gains less than this, in lattice units, has got nowhere.
 #define LEAST_GAIN 0.01
 /// The slope at which a sliding disc that has sunk into its clearance comes out again.
 #define RECOVERY_SLOPE 0.001
@@ -16,6 +17,7 @@ enum { MOST_SLIDES = 12 };
 /// Half the length of the tangent that stands for a corner, as a share of the clearance.
 #define HALF_TANGENT 0.25
 
+/// As from_lattice, for a position between lattice points.
 static vec2 to_level(const lattice *lattice, vec2 point) {
     return (vec2){(point.x + lattice->origin.x) / lattice->scale,
                   (point.y + lattice->origin.y) / lattice->scale};
@@ -153,7 +155,7 @@ void disc_slide(const disc *disc, nav_spot *spot, vec2 to) {
     vec2 heading_for = to;
     bool is_direct = true;
     int idle_legs = 0;
-    for (int leg = 0; leg < MOST_SLIDES && idle_legs < 3; leg++) {
+    for (int leg = 0; leg < MOST_SLIDE_LEGS && idle_legs < MOST_IDLE_LEGS; leg++) {
         disc_contact contact = sweep_toward(&probe, spot, &heading_for);
         nav_spot from = *spot;
         if (!carry(disc, &probe, spot, heading_for)) {
@@ -164,7 +166,8 @@ void disc_slide(const disc *disc, nav_spot *spot, vec2 to) {
 
         double gain = vec2_distance(plan(from.at), plan(spot->at)) * scale;
         idle_legs = gain < LEAST_GAIN ? idle_legs + 1 : 0;
-        if (contact.wall == NONE && (is_direct || gain < SHORT_SLIDE * probe.clearance)) return;
+        bool is_worth_another_leg = !is_direct && gain >= SHORT_SLIDE * probe.clearance;
+        if (contact.wall == NONE && !is_worth_another_leg) return;
 
         is_direct = contact.wall == NONE;
         heading_for = is_direct ? to : along_wall(&probe, contact, plan(spot->at), to);
@@ -230,8 +233,8 @@ static bool list_border(void *user, uint32_t edge) {
     // Both walls of a corner give the same tangent, which is listed once.
     uint32_t index = 0;
     while (index < list->count && compare_walls(list, wall, gap, index) > 0) index++;
-    if (index == list->most || (index < list->count && compare_walls(list, wall, gap, index) == 0))
-        return true;
+    bool is_listed = index < list->count && compare_walls(list, wall, gap, index) == 0;
+    if (is_listed || index == list->most) return true;
 
     if (list->count < list->most) list->count++;
     for (uint32_t i = list->count - 1; i > index; i--) {

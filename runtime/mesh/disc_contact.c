@@ -14,6 +14,10 @@ enum { WORK_PER_FLOOD = 30, WORK_PER_EDGE = 10, WORK_PER_CONTACT = 40, WORK_PER_
 /// A move that brings a wall nearer by less than this runs along the wall.
 #define PARALLEL_NOISE 1e-4
 
+/// A leg of a sweep that floods too many faces is divided by the first. One that does not lets the next grow.
+#define LEG_DIVISOR 4
+#define LEG_GROWTH 1.25
+
 disc_probe disc_probe_for(const nav_mesh *mesh, double radius) {
     double scaled = lesser(radius * mesh->level->lattice.scale, 2.0 * LATTICE_REACH);
     double clearance = DISC_CLEARANCE * scaled;
@@ -285,7 +289,7 @@ disc_contact disc_first_contact(disc_probe *probe, mesh_point origin, disc_ray r
         sweep sweep = {{probe, origin, leg, probe->clearance + 1, try_wall, &sweep}, leg.length, clear};
         if (!flood(&sweep.search)) {
             if (sweep.search.ray.length > 2 * probe->clearance) {
-                longest_leg = greater(sweep.search.ray.length / 4, probe->clearance);
+                longest_leg = greater(sweep.search.ray.length / LEG_DIVISOR, probe->clearance);
                 continue;
             }
             scan(&sweep.search);
@@ -302,6 +306,6 @@ disc_contact disc_first_contact(disc_probe *probe, mesh_point origin, disc_ray r
         tracer straight = {.mesh = probe->mesh};
         probe->work += WORK_PER_TRACE;
         if (!mesh_walk(&straight, &origin, disc_ray_point(ray, done))) return clear;
-        longest_leg *= 1.25;
+        longest_leg *= LEG_GROWTH;
     }
 }

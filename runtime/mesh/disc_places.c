@@ -15,6 +15,7 @@ enum { WORK_TO_LOCATE = 400, WORK_PER_STEP = 60, WORK_PER_PUSH = 30, WORK_PER_TR
 #define CUT_MARGIN 1.0
 /// A point further away than this, in lattice units, is brought nearer, so that distances keep their digits.
 #define FURTHEST_TARGET 0x1p42
+/// A height is clamped to this, so that squared distances stay finite.
 #define GREATEST_HEIGHT 1e15
 
 typedef enum candidate_kind {
@@ -146,7 +147,7 @@ static bool push_place(disc_places *places, mesh_point where) {
 static bool open_node(disc_places *places, uint32_t id) {
     const nav_mesh *mesh = places->probe.mesh;
     const mesh_node *node = &mesh->nodes.items[id];
-    if (node->low != NONE) return push_node(places, node->low) && push_node(places, node->high);
+    if (!mesh_node_is_leaf(node)) return push_node(places, node->low) && push_node(places, node->high);
 
     for (uint32_t face = node->faces; face != NONE; face = mesh->faces.items[face].next) {
         if (mesh->faces.items[face].kind != FACE_FLOOR) continue;
@@ -334,14 +335,14 @@ void disc_places_begin(disc_places *places, const skulk_allocator *memory, const
     const double most = 1e100;
     vec2 target = to_lattice(&mesh->level->lattice, plan(point));
     target = (vec2){clamp(target.x, -most, most), clamp(target.y, -most, most)};
-    double excess = greater(fabs(target.x), fabs(target.y)) / FURTHEST_TARGET;
+    double overshoot = greater(fabs(target.x), fabs(target.y)) / FURTHEST_TARGET;
 
     *places = (disc_places){
         .memory = memory,
         .probe = disc_probe_for(mesh, radius),
         .filter = filter ? *filter : (face_filter){0},
         .point = point,
-        .target = excess > 1 ? vec2_scale(target, 1 / excess) : target,
+        .target = overshoot > 1 ? vec2_scale(target, 1 / overshoot) : target,
         .height = mesh->level->stacked ? lesser(point.z, GREATEST_HEIGHT) : SKULK_GROUND,
         .first = {.face = NONE},
         .furthest = INFINITY,
@@ -391,7 +392,7 @@ static disc_places_result step(disc_places *places, disc_place *out) {
 
     if (places->stage == PLACES_LOCATED) {
         places->stage = PLACES_SEARCHING;
-        if (!push_node(places, 0)) return DISC_PLACES_NO_MEMORY;
+        if (!push_node(places, MESH_ROOT)) return DISC_PLACES_NO_MEMORY;
     }
     double furthest = places->furthest * places->probe.mesh->level->lattice.scale;
     if (places->heap.count == 0 || places->heap.items[0].distance > furthest) return DISC_PLACES_DONE;

@@ -4,7 +4,7 @@
 #include "mesh/locate.h"
 #include "mesh/walk.h"
 
-/// In lattice units.
+/// How far short of a barred area the centre stops, in lattice units.
 #define BORDER_GAP 64
 
 bool disc_sweep(const disc *disc, nav_spot *spot, vec2 to) {

@@ -1,3 +1,4 @@
+// Copies nodes from the top down. A leaf's faces and edges get new indices, so its twins are renumbered last.
 #include "mesh/graft.h"
 
 #include "mesh/pools.h"
@@ -32,7 +33,10 @@ static uint32_t copy_edges(mesh_builder *builder, uint32_t face, const nav_mesh 
             if (original->on_seam) edges[copy].twin = edges[copy].across = NONE;
             mesh->seam_count += original->on_seam;
 
-            *(last_copy == NONE ? &first_copy : &edges[last_copy].next) = copy;
+            if (last_copy == NONE)
+                first_copy = copy;
+            else
+                edges[last_copy].next = copy;
             last_copy = copy;
         }
         edge = original->next;

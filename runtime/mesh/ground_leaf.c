@@ -1,3 +1,4 @@
+// Turns the ground's floor faces in a leaf into shapes, and then adds a margin for each wall within reach.
 #include "mesh/ground_leaf.h"
 
 #include "mesh/inflate.h"
@@ -95,7 +96,8 @@ static bool add_floors(mesh_builder *builder, ibox box) {
 
 // Margins.
 
-static bool lists(const index_array *list, uint32_t first, uint32_t item) {
+/// Whether `item` is in the list, from index `first` on.
+static bool is_listed(const index_array *list, uint32_t first, uint32_t item) {
     for (uint32_t i = first; i < list->count; i++)
         if (list->items[i] == item) return true;
     return false;
@@ -111,7 +113,7 @@ static bool list_neighbours(mesh_builder *builder, const mesh_face *face, uint32
     do {
         uint32_t across = edges[edge].across;
         bool is_new = across != NONE && are_edges_near(ground, wall, edge, builder->mesh->lattice_radius) &&
-                      !lists(faces, 0, edges[across].face);
+                      !is_listed(faces, 0, edges[across].face);
         if (is_new && !array_push(builder->memory, faces, edges[across].face)) return false;
         edge = edges[edge].next;
     } while (edge != face->edge);
@@ -132,7 +134,7 @@ static bool list_surfaces(mesh_builder *builder, uint32_t wall, prepared_shape *
         const mesh_face *face = &ground->faces.items[faces->items[i]];
         if (!spend(&builder->work, WORK_PER_FACE + WORK_PER_COMPARISON * (int64_t)faces->count)) return false;
         if (!list_neighbours(builder, face, wall)) return false;
-        if (lists(surfaces, margin->surfaces.first, face->surface)) continue;
+        if (is_listed(surfaces, margin->surfaces.first, face->surface)) continue;
 
         if (!array_push(builder->memory, surfaces, face->surface)) return false;
         margin->surfaces.count++;
@@ -168,8 +170,8 @@ static bool add_margins(mesh_builder *builder, ibox box) {
 
         uint32_t edge = face->edge;
         do {
-            if (edges[edge].across == NONE &&
-                boxes_meet(box_around(edges[edge].at, edge_end(ground, edge)), reach)) {
+            bool is_wall = edges[edge].across == NONE;
+            if (is_wall && boxes_meet(box_around(edges[edge].at, edge_end(ground, edge)), reach)) {
                 if (wall_count++ < MOST_COUNTED_WALLS) builder->work.left += ALLOWANCE_PER_WALL;
                 if (!add_margin(builder, edge)) return false;
             }

@@ -28,7 +28,10 @@ const prepared_shape *layering_shape_of_run(const layering *layering, uint32_t s
     uint32_t high = layering->runs.count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        *(layering->runs.items[middle].first <= shape ? &low : &high) = middle;
+        if (layering->runs.items[middle].first <= shape)
+            low = middle;
+        else
+            high = middle;
     }
 
     const shape_run *run = &array_at(&layering->runs, low);

@@ -66,6 +66,7 @@ static inline void layering_begin_leaf(layering *layering) {
 uint32_t layering_add_run(const skulk_allocator *memory, layering *layering,
                           const prepared_shape_array *shapes);
 
+/// The shape with a number that layering_add_run has given.
 const prepared_shape *layering_shape_of_run(const layering *layering, uint32_t shape);
 
 /// The shape that a segment of the leaf belongs to: one of the mesh's, a patch's or an obstacle's.

@@ -5,6 +5,7 @@
 
 #include "level/prepared.h"
 
+/// What an obstacle stops. BLOCKS_KINDS is the number of kinds.
 typedef enum obstacle_blocks { BLOCKS_ALL, BLOCKS_FEET, BLOCKS_EYES, BLOCKS_KINDS } obstacle_blocks;
 
 /// What an obstacle is, apart from its outline. Moving it leaves these as they are.

@@ -1,3 +1,4 @@
+// Each test goes through all the sides of the outline, in floating point.
 #include "mesh/obstacle_outline.h"
 
 #include "mesh/point.h"
@@ -17,7 +18,8 @@ static double leftness(vec2 from, vec2 to, vec2 point) {
     return vec2_cross(vec2_sub(to, from), vec2_sub(point, from));
 }
 
-bool obstacle_holds(const obstacle *obstacle, vec2 point) {
+/// Whether the outline winds round a point.
+static bool obstacle_holds(const obstacle *obstacle, vec2 point) {
     int winding = 0;
     for (uint32_t i = 0; i < obstacle->outline.count; i++) {
         outline_side side = side_at(obstacle, i);
@@ -47,14 +49,17 @@ static bool is_within(vec2 point, vec2 from, vec2 to, double reach) {
     return squared_distance(nearest_on_segment(from, to, point), point) < reach * reach;
 }
 
-static bool parts(vec2 from, vec2 to, vec2 one, vec2 other) {
+/// Whether `one` and `other` are on opposite sides of the line from `from` to `to`.
+static bool separates(vec2 from, vec2 to, vec2 one, vec2 other) {
     return (leftness(from, to, one) < 0) != (leftness(from, to, other) < 0);
 }
 
 bool obstacle_is_near(const obstacle *obstacle, vec2 from, vec2 to, double reach) {
     for (uint32_t i = 0; i < obstacle->outline.count; i++) {
         outline_side side = side_at(obstacle, i);
-        if (parts(from, to, side.from, side.to) && parts(side.from, side.to, from, to)) return true;
+        bool crosses = separates(from, to, side.from, side.to) && separates(side.from, side.to, from, to);
+        if (crosses) return true;
+
         if (is_within(side.from, from, to, reach)) return true;
         if (is_within(from, side.from, side.to, reach) || is_within(to, side.from, side.to, reach))
             return true;

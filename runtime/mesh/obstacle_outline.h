@@ -5,9 +5,6 @@
 
 #include "mesh/obstacle.h"
 
-/// Whether the outline winds round a point.
-bool obstacle_holds(const obstacle *obstacle, vec2 point);
-
 /// The point of the outline itself that is nearest to `point`, which may be inside.
 vec2 obstacle_nearest_point(const obstacle *obstacle, vec2 point);
 

@@ -9,42 +9,7 @@
 /// Snap rounding, and the plugs beside an obstacle, can change a mesh this many lattice units from a patch.
 enum { PATCH_MARGIN = 8 };
 
-enum { BLOCK_COORDINATE_BITS = 30 };
-
 // Blocks of cells.
-
-static uint32_t from_lowest_cell(int32_t coordinate) {
-    ASSERT(coordinate >= -MOST_CELL_COORDINATE && coordinate <= MOST_CELL_COORDINATE);
-    return (uint32_t)(coordinate + MOST_CELL_COORDINATE);
-}
-
-uint64_t cell_block_id(int32_t x, int32_t y) {
-    uint64_t column = from_lowest_cell(x) / CELL_BLOCK_SIDE;
-    uint64_t row = from_lowest_cell(y) / CELL_BLOCK_SIDE;
-    return FIRST_BLOCK_ID + (row << BLOCK_COORDINATE_BITS | column);
-}
-
-bool cell_block_origin(uint64_t id, ipoint *out) {
-    const uint64_t most = 2 * MOST_CELL_COORDINATE / CELL_BLOCK_SIDE;
-    uint64_t row = (id - FIRST_BLOCK_ID) >> BLOCK_COORDINATE_BITS;
-    uint64_t column = id % ((uint64_t)1 << BLOCK_COORDINATE_BITS);
-    if (id < FIRST_BLOCK_ID || row > most || column > most) return false;
-
-    *out = (ipoint){(int32_t)column * CELL_BLOCK_SIDE - MOST_CELL_COORDINATE,
-                    (int32_t)row * CELL_BLOCK_SIDE - MOST_CELL_COORDINATE};
-    return true;
-}
-
-void cell_block_read(const level_grid *grid, uint64_t id, uint8_t cells[CELLS_PER_BLOCK]) {
-    ipoint origin = {0, 0};
-    cell_block_origin(id, &origin);
-    for (int32_t i = 0; i < CELLS_PER_BLOCK; i++)
-        cells[i] = (uint8_t)grid_cell(grid, cell_of_block(origin, i));
-}
-
-uint32_t cell_block_index(int32_t x, int32_t y) {
-    return from_lowest_cell(y) % CELL_BLOCK_SIDE * CELL_BLOCK_SIDE + from_lowest_cell(x) % CELL_BLOCK_SIDE;
-}
 
 /// Changes a shape's winding number in a box by `change`, which may be 0.
 static bool wind_box(const skulk_allocator *memory, segment_array *segments, ibox box, uint32_t shape,
@@ -117,6 +82,7 @@ static void set_reach_of_floors(prepared_level *contents, const prepared_level *
     }
 }
 
+/// Sets the patch's `may_open`, `may_open_air` and `may_close`.
 static void note_effects(level_patch *patch, const prepared_level *bare) {
     const prepared_level *contents = patch->contents;
     patch->may_open = patch->may_open_air = contents->links.count > 0;
@@ -184,7 +150,10 @@ static uint32_t add_node(tree_builder *builder, ibox box, range part) {
 
         uint32_t child = add_node(builder, box_within(box, plane), inside);
         if (child == NONE) return NONE;
-        *(half == LOW_HALF ? &node.low : &node.high) = child;
+        if (half == LOW_HALF)
+            node.low = child;
+        else
+            node.high = child;
     }
     patch->nodes.items[id] = node;
     return id;
@@ -328,8 +297,9 @@ bool patches_are_alike(const level_patch *one, const level_patch *other) {
 
     bool is_same_place =
         a->offset.x == b->offset.x && a->offset.y == b->offset.y && a->offset.z == b->offset.z;
-    return a->kind == b->kind && a->piece->fingerprint == b->piece->fingerprint && is_same_place &&
-           memcmp(a->first_slots, b->first_slots, sizeof a->first_slots) == 0 &&
+    bool is_same_piece = a->kind == b->kind && a->piece->fingerprint == b->piece->fingerprint;
+    bool has_same_slots = memcmp(a->first_slots, b->first_slots, sizeof a->first_slots) == 0;
+    return is_same_piece && is_same_place && has_same_slots &&
            have_same_names(one->contents, other->contents);
 }
 
@@ -363,7 +333,8 @@ static int32_t winding_at(const isegment *segments, uint32_t count, uint32_t sha
     return winding;
 }
 
-static bool has_floor_beyond(const level_patch *patch, ipoint at) {
+/// Whether a floor covers the unit square whose low corner is `at`.
+static bool has_floor_in_square(const level_patch *patch, ipoint at) {
     const patch_node *leaf = patch_leaf_for(patch, (ibox){at, {at.x + 1, at.y + 1}});
     if (!leaf) return false;
 
@@ -382,6 +353,6 @@ bool patch_has_floor_at(const level_patch *patch, ipoint at) {
 
     // Each of the four squares that meet there is tried.
     for (int32_t i = 0; i < 4; i++)
-        if (has_floor_beyond(patch, (ipoint){at.x - i % 2, at.y - i / 2})) return true;
+        if (has_floor_in_square(patch, (ipoint){at.x - i % 2, at.y - i / 2})) return true;
     return false;
 }

@@ -3,13 +3,9 @@
 #ifndef SKULK_MESH_PATCH_H
 #define SKULK_MESH_PATCH_H
 
+#include "mesh/cell_block.h"
 #include "mesh/obstacle.h"
 #include "mesh/piece.h"
-
-enum { CELL_BLOCK_SIDE = 4, CELLS_PER_BLOCK = CELL_BLOCK_SIDE * CELL_BLOCK_SIDE };
-
-/// A cell is no further from the grid's origin than this.
-enum { MOST_CELL_COORDINATE = 1 << 29 };
 
 /// The arrays of a level in which a patch's items go, after the level's own.
 typedef enum slot_kind { SURFACE_SLOTS, AREA_SLOTS, LINK_SLOTS, SLOT_KINDS } slot_kind;
@@ -51,23 +47,6 @@ typedef struct level_patch {
     bool may_open_air; ///< The same, for those who fly.
     bool may_close;    ///< It may make some path dearer.
 } level_patch;
-
-// Blocks of cells.
-
-/// Blocks have ids above those of all edits.
-#define FIRST_BLOCK_ID ((uint64_t)1 << 63)
-
-uint64_t cell_block_id(int32_t x, int32_t y);
-/// The cell that is number `index` in the block that starts at `origin`.
-static inline ipoint cell_of_block(ipoint origin, int32_t index) {
-    return (ipoint){origin.x + index % CELL_BLOCK_SIDE, origin.y + index / CELL_BLOCK_SIDE};
-}
-/// The first cell of a block. False if no block has that id.
-bool cell_block_origin(uint64_t id, ipoint *out);
-/// Gives the cells that a block has in the grid itself.
-void cell_block_read(const level_grid *grid, uint64_t id, uint8_t cells[CELLS_PER_BLOCK]);
-/// Where a cell is in its block's `cells`.
-uint32_t cell_block_index(int32_t x, int32_t y);
 
 // Making one. It takes two calls, since its slots can be chosen only once it is known how many it needs.
 

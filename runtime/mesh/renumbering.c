@@ -1,3 +1,4 @@
+// A renumbering is a sorted list of pairs, which is searched by bisection.
 #include "mesh/renumbering.h"
 
 bool renumbering_add(const skulk_allocator *memory, renumbering *numbers, uint32_t former, uint32_t now) {

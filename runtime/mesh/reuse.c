@@ -1,3 +1,5 @@
+// Tells that a tile is unchanged by pairing its segments with those of the former tile, and then the shapes,
+// surfaces and areas that they refer to.
 #include "mesh/reuse.h"
 
 #include "mesh/graft.h"
@@ -6,6 +8,7 @@ static bool are_same_boxes(ibox one, ibox other) {
     return same_point(one.low, other.low) && same_point(one.high, other.high);
 }
 
+/// Whether any tile of the former mesh could serve the new one.
 static bool are_comparable(const mesh_builder *builder) {
     const prepared_level *before = builder->former->level;
     const prepared_level *now = builder->mesh->level;
@@ -18,6 +21,7 @@ static bool are_comparable(const mesh_builder *builder) {
     return builder->level_to_survey ? now->stacked || !before->stacked : now->stacked == before->stacked;
 }
 
+/// The node that has this box; NONE if the tree is not divided so far.
 static uint32_t find_node(const nav_mesh *mesh, ibox box) {
     const mesh_node *nodes = mesh->nodes.items;
     uint32_t id = MESH_ROOT;
@@ -145,8 +149,9 @@ uint32_t reuse_find_tile(mesh_builder *builder, const kd_cell *cell) {
     if (!pair_segments(builder, cell, tile) || !pair_shapes(builder)) return NONE;
     if (builder->mesh->level->flat) return id;
 
-    return has_same_surfaces(builder) && has_same_collisions(builder) && has_same_margins(builder) ? id
-                                                                                                   : NONE;
+    bool has_same_heights =
+        has_same_surfaces(builder) && has_same_collisions(builder) && has_same_margins(builder);
+    return has_same_heights ? id : NONE;
 }
 
 bool reuse_tile(mesh_builder *builder, uint32_t id, uint32_t tile) {

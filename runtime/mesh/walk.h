@@ -7,7 +7,7 @@
 /// What stops a line.
 typedef enum walk_rule {
     WALK_FLOOR,   ///< Only the end of the floor.
-    WALK_EYE,     ///< The same, but the line passes over pits.
+    WALK_EYE,     ///< The same, but the line passes over pits and fences.
     WALK_ALLOWED, ///< The end of the floor, and barred areas unless the line is already in one.
     WALK_EVEN     ///< The end of the floor, and any change of cost.
 } walk_rule;
