@@ -26,6 +26,15 @@ static inline box3 box3_with(box3 box, vec3 point) {
                   {greater(box.high.x, point.x), greater(box.high.y, point.y), greater(box.high.z, point.z)}};
 }
 
+/// Whether `box` touches the smallest box that holds `a` and `b`.
+static inline bool box3_meets_bounds_of(box3 box, vec3 a, vec3 b) {
+    box3 bounds = box3_with((box3){a, a}, b);
+    bool meet_in_x = bounds.high.x >= box.low.x && bounds.low.x <= box.high.x;
+    bool meet_in_y = bounds.high.y >= box.low.y && bounds.low.y <= box.high.y;
+    bool meet_in_z = bounds.high.z >= box.low.z && bounds.low.z <= box.high.z;
+    return meet_in_x && meet_in_y && meet_in_z;
+}
+
 /// How far a point is from a box, as seen from above.
 static inline double box3_distance_in_plan(box3 box, vec2 point) {
     return vec2_distance(

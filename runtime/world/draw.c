@@ -124,14 +124,10 @@ static void draw_circle(const drawing *drawing, vec3 centre, double radius, int 
     }
 }
 
-static bool spans_overlap(double a, double b, double low, double high) {
-    return greater(a, b) >= low && lesser(a, b) <= high;
-}
-
-// Whether the bounds of the segment from `a` to `b` touch the box.
-static bool segment_may_be_in(box3 box, vec3 a, vec3 b) {
-    return spans_overlap(a.x, b.x, box.low.x, box.high.x) && spans_overlap(a.y, b.y, box.low.y, box.high.y) &&
-           spans_overlap(a.z, b.z, box.low.z, box.high.z);
+// Draws an X that reaches `arm` from its centre along each axis.
+static void draw_cross(const drawing *drawing, vec3 centre, double arm) {
+    draw_line(drawing, point_along(centre, (vec2){1, 1}, -arm), point_along(centre, (vec2){1, 1}, arm));
+    draw_line(drawing, point_along(centre, (vec2){1, -1}, -arm), point_along(centre, (vec2){1, -1}, arm));
 }
 
 // The level.
@@ -194,7 +190,7 @@ static skulk_status draw_level(drawing *drawing) {
         vec3 from;
         vec3 to;
         nav_link_ends(nav, link, &from, &to);
-        if (!segment_may_be_in(drawing->box, from, to)) continue;
+        if (!box3_meets_bounds_of(drawing->box, from, to)) continue;
         if (begin_part(drawing, SKULK_PART_LINK, nav_link_name(nav, link))) draw_line(drawing, from, to);
     }
     return SKULK_OK;
@@ -224,7 +220,7 @@ static void draw_outline(drawing *drawing, const obstacle *obstacle, double grou
     box3 bounds = {first, first};
     for (uint32_t i = 1; i < obstacle->point_count; i++)
         bounds = box3_with(bounds, corner_of_obstacle(obstacle, i, ground));
-    if (!segment_may_be_in(drawing->box, bounds.low, bounds.high)) return;
+    if (!box3_meets_bounds_of(drawing->box, bounds.low, bounds.high)) return;
 
     bool is_filled = obstacle->traits.blocks == BLOCKS_EYES && obstacle->convexity != NOT_CONVEX;
     for (uint32_t i = 2; is_filled && i < obstacle->point_count; i++)
@@ -374,15 +370,12 @@ static skulk_status draw_senses(drawing *drawing, const skulk_agent_view *view) 
 static void draw_noise(void *user, const skulk_noise_view *noise) {
     drawing *drawing = user;
     vec3 centre = convert_axes(drawing, noise->position);
-    if (noise->radius >= EVERYWHERE || !segment_may_be_in(drawing->box, centre, centre)) return;
+    if (noise->radius >= EVERYWHERE || !box3_meets_bounds_of(drawing->box, centre, centre)) return;
     if (!begin_part(drawing, SKULK_PART_NOISE, noise->name)) return;
 
     fade_mark(drawing, 1 - noise->age / NOISE_SHOWN_SECONDS);
     draw_circle(drawing, centre, noise->radius, RANGE_SIDES);
-
-    double arm = noise->radius * NOISE_CROSS_SHARE;
-    draw_line(drawing, point_along(centre, (vec2){1, 1}, -arm), point_along(centre, (vec2){1, 1}, arm));
-    draw_line(drawing, point_along(centre, (vec2){1, -1}, -arm), point_along(centre, (vec2){1, -1}, arm));
+    draw_cross(drawing, centre, noise->radius * NOISE_CROSS_SHARE);
 }
 
 // Agents.
@@ -463,10 +456,7 @@ static void draw_weighed_point(drawing *drawing, const weighed_point *point, dou
     if (!begin_part(drawing, SKULK_PART_WEIGHED, LOOKS[point->verdict].name)) return;
 
     drawing->mark.colour = LOOKS[point->verdict].colour;
-    draw_line(drawing, point_along(point->at, (vec2){1, 1}, -size),
-              point_along(point->at, (vec2){1, 1}, size));
-    draw_line(drawing, point_along(point->at, (vec2){1, -1}, -size),
-              point_along(point->at, (vec2){1, -1}, size));
+    draw_cross(drawing, point->at, size);
 }
 
 static void draw_points(drawing *drawing, const skulk_agent_view *view) {
@@ -507,7 +497,7 @@ static skulk_status draw_agent(drawing *drawing, skulk_agent id) {
 
     // Agents that the host has listed are drawn wherever they are.
     vec3 position = convert_axes(drawing, view.position);
-    if (!drawing->options.agents && !segment_may_be_in(drawing->box, position, position)) return SKULK_OK;
+    if (!drawing->options.agents && !box3_meets_bounds_of(drawing->box, position, position)) return SKULK_OK;
 
     drawing->mark.agent = id;
     TRY(draw_ranges(drawing, &view));

@@ -36,10 +36,10 @@ skulk_status world_read_point(skulk_world *world, const char *name, skulk_vec po
     return SKULK_OK;
 }
 
-skulk_status world_check_distance(skulk_world *world, const char *name, double distance) {
-    if (isfinite(distance) && distance >= 0) return SKULK_OK;
+skulk_status world_check_not_negative(skulk_world *world, const char *name, double number) {
+    if (isfinite(number) && number >= 0) return SKULK_OK;
     return error_set(&world->error, SKULK_INVALID, "\"%s\" is %s; expected a number from 0 up", name,
-                     DECIMAL(distance));
+                     DECIMAL(number));
 }
 
 void skulk_move_init(skulk_move *move) {

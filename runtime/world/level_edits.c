@@ -1,5 +1,6 @@
 // The public calls that edit the level during play. Each edit of one shape or link becomes a piece that holds
 // just that, so that all of them take the same way through the core.
+#include "brain/core_fields.h"
 #include "brain/edits.h"
 #include "brain/obstacles.h"
 #include "brain/states.h"
@@ -74,6 +75,7 @@ static skulk_status make_piece(skulk_world *world, const simple_edit *edit, skul
     return status;
 }
 
+/// Adds the edit with this id, or replaces it if it is there.
 static skulk_status put_simple(skulk_world *world, uint64_t id, const simple_edit *edit) {
     level_change change = {.plan = {.id = id, .kind = edit->kind}};
     TRY(make_piece(world, edit, &change.plan.piece));
@@ -206,8 +208,16 @@ skulk_status skulk_edit_move_link(skulk_world *world, skulk_edit edit, skulk_vec
     if (plan->kind != SKULK_EDIT_LINK) return refuse_move(world, plan, "two ends");
 
     const level_link *old = &plan->piece->level->links.items[0];
-    skulk_link link = {sizeof link, old->name,      from,        to,
-                       old->cost,   old->both_ways, old->action, old->capacity};
+    skulk_link link = {
+        .size = sizeof link,
+        .name = old->name,
+        .from = from,
+        .to = to,
+        .cost = old->cost,
+        .both_ways = old->both_ways,
+        .action = old->action,
+        .capacity = old->capacity,
+    };
     return put_simple(world, edit.serial, &(simple_edit){.kind = SKULK_EDIT_LINK, .link = link});
 }
 
@@ -265,4 +275,23 @@ skulk_status skulk_world_cell(skulk_world *world, int32_t x, int32_t y, skulk_ce
     TRY(world_enter(world));
     NEED(world, out);
     return nav_cell(nav_of(world), (ipoint){x, y}, out, &world->error);
+}
+
+// Costs.
+
+skulk_status skulk_world_set_cost(skulk_world *world, const char *name, skulk_value cost) {
+    RECORD(world, COMMAND_SET_COST, .name = name, .value = cost);
+    double price;
+    TRY(world_enter(world));
+    NEED(world, name);
+    TRY(core_fields_read_cost(world->brain, name, &cost, &price));
+
+    nav *nav = nav_of(world);
+    uint32_t name_id = nav_find_name(nav, name);
+    if (name_id == NONE)
+        return error_set(&world->error, SKULK_NOT_FOUND, "the level has no area or link named \"%s\"", name);
+
+    TRY(nav_set_cost(nav, name_id, price, &world->error));
+    crowd_notice_changes(brain_crowd(world->brain));
+    return SKULK_OK;
 }

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 static skulk_status acquire_mesh(skulk_world *world, double radius, nav_mesh **out) {
-    TRY(world_check_distance(world, "radius", radius));
+    TRY(world_check_not_negative(world, "radius", radius));
     return nav_mesh_acquire(brain_nav(world->brain), radius, out, &world->error);
 }
 
@@ -32,7 +32,7 @@ void(skulk_path_options_init)(skulk_path_options *options) {
 skulk_status world_read_path_prices(skulk_world *world, const skulk_path_options *options, nav_price *prices,
                                     uint32_t *count) {
     TRY(core_fields_read_costs(world->brain, &options->costs, prices, count));
-    TRY(world_check_distance(world, "height", options->height));
+    TRY(world_check_not_negative(world, "height", options->height));
     if (options->height > 0)
         nav_bar_low_ceilings(brain_nav(world->brain), options->height, prices, count, MOST_PRICES);
     return SKULK_OK;
@@ -95,7 +95,7 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
     TRY(world_read_point(world, "to", to, &query.to));
     TRY(world_read_path_prices(world, &chosen, prices, &query.price_count));
 
-    TRY(world_check_distance(world, "radius", chosen.radius));
+    TRY(world_check_not_negative(world, "radius", chosen.radius));
     query.radius = chosen.radius;
 
     TRY(nav_find_path(brain_nav(world->brain), &query, &world->found_path, &world->error));
@@ -105,14 +105,14 @@ skulk_status skulk_world_path(skulk_world *world, skulk_vec from, skulk_vec to,
 }
 
 static skulk_status prepare_paths(skulk_world *world, double radius, int64_t most_work, double *progress) {
-    TRY(world_check_distance(world, "radius", radius));
+    TRY(world_check_not_negative(world, "radius", radius));
     TRY(planner_prepare(crowd_planner(brain_crowd(world->brain)), &world->error));
     return nav_prepare_paths(brain_nav(world->brain), radius, most_work, progress, &world->error);
 }
 
 skulk_status skulk_world_prepare_paths(skulk_world *world, double radius) {
     TRY(world_enter(world));
-    TRY(world_check_distance(world, "radius", radius));
+    TRY(world_check_not_negative(world, "radius", radius));
     TRY(nav_prepare_on_threads(brain_nav(world->brain), radius, &world->options.jobs, &world->error));
     return prepare_paths(world, radius, INT64_MAX, NULL);
 }
@@ -122,23 +122,11 @@ skulk_status skulk_world_prepare_paths_slice(skulk_world *world, double radius, 
     const double most_nanoseconds = 1e18;
     TRY(world_enter(world));
     NEED(world, progress);
-    TRY(world_check_distance(world, "seconds", seconds));
+    TRY(world_check_not_negative(world, "seconds", seconds));
     return prepare_paths(world, radius, (int64_t)clamp(seconds * 1e9, 1, most_nanoseconds), progress);
 }
 
 // Points.
-
-skulk_status world_snap(skulk_world *world, vec3 point, double radius, vec3 *out) {
-    nav_mesh *mesh;
-    nav_spot spot;
-    TRY(acquire_mesh(world, radius, &mesh));
-    bool is_found = nav_snap(mesh, point, &spot);
-    release_mesh(world, mesh);
-    if (!is_found) return world_fail_for_no_floor(world, radius);
-
-    *out = spot.at;
-    return SKULK_OK;
-}
 
 skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius, skulk_vec *out) {
     vec3 core_point;
@@ -146,9 +134,14 @@ skulk_status skulk_world_snap(skulk_world *world, skulk_vec point, double radius
     NEED(world, out);
     TRY(world_read_point(world, "point", point, &core_point));
 
-    vec3 snapped;
-    TRY(world_snap(world, core_point, radius, &snapped));
-    *out = swap_axes(world->up, snapped);
+    nav_mesh *mesh;
+    nav_spot spot;
+    TRY(acquire_mesh(world, radius, &mesh));
+    bool is_found = nav_snap(mesh, core_point, &spot);
+    release_mesh(world, mesh);
+    if (!is_found) return world_fail_for_no_floor(world, radius);
+
+    *out = swap_axes(world->up, spot.at);
     return SKULK_OK;
 }
 

@@ -36,6 +36,17 @@ static skulk_status read_traits(skulk_world *world, const skulk_obstacle_options
     return SKULK_OK;
 }
 
+// Checks the host's outline, and leaves it in the world's `points`, in the core's axes.
+static skulk_status read_outline(skulk_world *world, skulk_shape shape) {
+    NEED(world, shape.points);
+    if (!array_reserve(&world->options.allocator, &world->points, shape.count))
+        return error_no_memory(&world->error);
+
+    for (size_t i = 0; i < shape.count; i++)
+        TRY(world_read_point(world, "shape", shape.points[i], &world->points.items[i]));
+    return SKULK_OK;
+}
+
 skulk_status skulk_obstacle_add_with(skulk_world *world, skulk_shape shape,
                                      const skulk_obstacle_options *options, skulk_obstacle *out) {
     RECORD(world, COMMAND_ADD_OBSTACLE, .shape = shape, .options = options, .out = out);
@@ -51,7 +62,7 @@ skulk_status skulk_obstacle_add_with(skulk_world *world, skulk_shape shape,
     if (chosen.owner.serial != 0) TRY(world_enter_body(world, chosen.owner, &owner));
 
     skulk_obstacle id;
-    TRY(world_read_outline(world, shape));
+    TRY(read_outline(world, shape));
     TRY(obstacles_add(world->brain, world->points.items, shape.count, traits, owner, &id));
     if (out) *out = id;
     return SKULK_OK;
@@ -65,7 +76,7 @@ skulk_status skulk_obstacle_move(skulk_world *world, skulk_obstacle obstacle, sk
     RECORD(world, COMMAND_MOVE_OBSTACLE, .serial = obstacle.serial, .stamp = obstacle.world, .shape = shape);
     TRY(world_enter(world));
     TRY(obstacles_check_id(world->brain, obstacle));
-    TRY(world_read_outline(world, shape));
+    TRY(read_outline(world, shape));
 
     brain *brain = world->brain;
     TRY(nav_obstacle_move(brain_nav(brain), obstacle.serial, world->points.items, shape.count,

@@ -52,7 +52,7 @@ skulk_status skulk_agent_keep_point(skulk_world *world, skulk_agent id, skulk_ve
     TRY(agents_check_not_final(world->brain, agent));
     TRY(bodies_require(world->brain, agent));
     TRY(world_read_point(world, "point", point, &chosen.at));
-    TRY(world_check_distance(world, "apart", apart));
+    TRY(world_check_not_negative(world, "apart", apart));
     if (kept_points_is_taken(world->brain, agent, chosen.at, apart)) return SKULK_OK;
 
     TRY(kept_points_keep(world->brain, agent, chosen));
@@ -71,7 +71,7 @@ skulk_status skulk_world_random_point_with(skulk_world *world, const skulk_point
     vec3 picked;
     skulk_point_options chosen;
     TRY(read_options(world, options, &chosen));
-    TRY(world_check_distance(world, "radius", chosen.radius));
+    TRY(world_check_not_negative(world, "radius", chosen.radius));
     TRY(point_requests_pick(world->brain, &chosen, &picked, found));
     if (*found) *point = swap_axes(world->up, picked);
     return SKULK_OK;

@@ -26,7 +26,7 @@ static skulk_status find_within(skulk_world *world, skulk_vec point, double radi
     TRY(world_enter(world));
     NEED(world, count);
     TRY(world_read_point(world, "point", point, &centre));
-    TRY(world_check_distance(world, "radius", radius));
+    TRY(world_check_not_negative(world, "radius", radius));
 
     slot_list found;
     TRY(queries_within(world->brain, centre, radius, tags, &found));

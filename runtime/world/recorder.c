@@ -383,7 +383,7 @@ static skulk_status read_options(skulk_world *world, const skulk_record_options 
     skulk_record_options options;
     skulk_record_options_init(&options);
     TRY(options_read(&options, sizeof options, given, "skulk_record_options_init", error));
-    TRY(world_check_distance(world, "seconds", options.seconds));
+    TRY(world_check_not_negative(world, "seconds", options.seconds));
 
     size_t limit = options.memory_limit;
     if (limit != 0 && (limit < LEAST_MEMORY_LIMIT || limit > MOST_RECORDING_BYTES))

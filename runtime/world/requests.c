@@ -20,7 +20,7 @@ static skulk_status read_query(skulk_world *world, skulk_vec from, skulk_vec to,
     *query = (plan_query){.radius = chosen.radius, .prices = out->prices};
     TRY(world_read_point(world, "from", from, &query->from));
     TRY(world_read_point(world, "to", to, &query->to));
-    TRY(world_check_distance(world, "radius", chosen.radius));
+    TRY(world_check_not_negative(world, "radius", chosen.radius));
     return world_read_path_prices(world, &chosen, out->prices, &query->price_count);
 }
 

@@ -108,7 +108,7 @@ skulk_status skulk_world_noise_with(skulk_world *world, const char *name, skulk_
     TRY(world_enter(world));
     NEED(world, name);
     TRY(world_read_point(world, "at", at, &point));
-    TRY(world_check_distance(world, "radius", radius));
+    TRY(world_check_not_negative(world, "radius", radius));
 
     skulk_noise_options chosen;
     skulk_noise_options_init(&chosen);

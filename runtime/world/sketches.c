@@ -49,11 +49,11 @@ typedef struct pen {
     sketch_stroke stroke;
 } pen;
 
-// A point on the ground is drawn at the height of the agent's feet.
-static vec3 settle(const pen *pen, skulk_vec point) {
-    vec3 settled = swap_axes(pen->world->up, point);
-    if (is_ground(settled.z)) settled.z = swap_axes(pen->world->up, pen->owner.position).z;
-    return settled;
+// Gives a point in the core's axes. One on the ground is drawn at the height of the agent's feet.
+static vec3 core_point_of(const pen *pen, skulk_vec point) {
+    vec3 core_point = swap_axes(pen->world->up, point);
+    if (is_ground(core_point.z)) core_point.z = swap_axes(pen->world->up, pen->owner.position).z;
+    return core_point;
 }
 
 // Running out of room must not make a script fail, for that would change the run.
@@ -74,7 +74,7 @@ static void add_cross(pen *pen, vec3 at) {
 static void add_outline(pen *pen, const skulk_vec *points, size_t count) {
     size_t sides = count == 2 ? 1 : count;
     for (size_t i = 0; i < sides; i++)
-        add_stroke(pen, settle(pen, points[i]), settle(pen, points[(i + 1) % count]));
+        add_stroke(pen, core_point_of(pen, points[i]), core_point_of(pen, points[(i + 1) % count]));
 }
 
 static void add_text(pen *pen, const skulk_sketch *sketch) {
@@ -86,7 +86,7 @@ static void add_text(pen *pen, const skulk_sketch *sketch) {
 
     memcpy(pen->stroke.text, sketch->text, length);
     pen->stroke.follows_agent = sketch->point_count == 0;
-    vec3 at = settle(pen, sketch->point_count > 0 ? sketch->points[0] : pen->owner.position);
+    vec3 at = core_point_of(pen, sketch->point_count > 0 ? sketch->points[0] : pen->owner.position);
     add_stroke(pen, at, at);
 }
 
@@ -94,7 +94,7 @@ static skulk_status read_sketch(skulk_world *world, const skulk_sketch *sketch, 
     NEED(world, sketch);
     skulk_sketch_init(out);
     TRY(options_read(out, sizeof *out, sketch, "skulk_sketch_init", &world->error));
-    TRY(world_check_distance(world, "seconds", out->seconds));
+    TRY(world_check_not_negative(world, "seconds", out->seconds));
     if (out->point_count > 0) NEED(world, out->points);
 
     vec3 unused;
@@ -115,7 +115,7 @@ skulk_status skulk_agent_draw(skulk_world *world, skulk_agent id, const skulk_sk
     TRY(skulk_agent_read(world, id, &pen.owner));
 
     if (sketch.point_count > 1) add_outline(&pen, sketch.points, sketch.point_count);
-    if (sketch.point_count == 1 && !sketch.text) add_cross(&pen, settle(&pen, sketch.points[0]));
+    if (sketch.point_count == 1 && !sketch.text) add_cross(&pen, core_point_of(&pen, sketch.points[0]));
     if (sketch.text) add_text(&pen, &sketch);
     return SKULK_OK;
 }
@@ -131,19 +131,12 @@ void sketches_age(sketch_list *sketches, double dt) {
     sketches->count = kept;
 }
 
-static bool spans_overlap(double a, double b, double low, double high) {
-    return greater(a, b) >= low && lesser(a, b) <= high;
-}
-
 static bool is_wanted(const skulk_draw_options *options, const sketch_stroke *stroke) {
     for (size_t i = 0; options->agents && i < options->agent_count; i++)
         if (options->agents[i].serial == stroke->agent.serial) return true;
     if (options->agents) return false;
 
-    const skulk_vec *ends = stroke->ends;
-    return spans_overlap(ends[0].x, ends[1].x, options->low.x, options->high.x) &&
-           spans_overlap(ends[0].y, ends[1].y, options->low.y, options->high.y) &&
-           spans_overlap(ends[0].z, ends[1].z, options->low.z, options->high.z);
+    return box3_meets_bounds_of((box3){options->low, options->high}, stroke->ends[0], stroke->ends[1]);
 }
 
 static void catch_up_with_agent(skulk_world *world, sketch_stroke *stroke) {

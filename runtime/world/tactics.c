@@ -55,7 +55,7 @@ skulk_status skulk_agent_push(skulk_world *world, skulk_agent id, skulk_vec velo
     vec3 core_velocity;
     TRY(world_enter_body(world, id, &agent));
     TRY(world_read_point(world, "velocity", velocity, &core_velocity));
-    TRY(world_check_distance(world, "seconds", seconds));
+    TRY(world_check_not_negative(world, "seconds", seconds));
 
     return bodies_push(world->brain, agent, plan(core_velocity), seconds);
 }
@@ -96,7 +96,7 @@ static skulk_status set_pace(skulk_world *world, skulk_agent id, double pace, co
 
     if (!seconds) return pace_set(world->brain, agent, pace, 0);
 
-    TRY(world_check_distance(world, "seconds", *seconds));
+    TRY(world_check_not_negative(world, "seconds", *seconds));
     return *seconds > 0 ? pace_set(world->brain, agent, pace, *seconds) : SKULK_OK;
 }
 
@@ -146,7 +146,7 @@ skulk_status skulk_world_sweep(skulk_world *world, skulk_vec from, skulk_vec to,
     NEED(world, stopped);
     TRY(world_read_point(world, "from", from, &core_from));
     TRY(world_read_point(world, "to", to, &core_to));
-    TRY(world_check_distance(world, "radius", radius));
+    TRY(world_check_not_negative(world, "radius", radius));
 
     vec3 core_end;
     *stopped = !nav_sweep(brain_nav(world->brain), core_from, plan(core_to), radius, &core_end);

@@ -18,28 +18,34 @@ void(skulk_world_options_init)(skulk_world_options *options) {
     skulk_world_options_init_sized(options, offsetof(skulk_world_options, edition));
 }
 
-static bool ask_host_sight(void *user, vec3 from, vec3 to) {
+bool world_ask_host_sight(void *user, vec3 from, vec3 to) {
     skulk_world *world = user;
     const skulk_world_options *options = &world->options;
 
     world->refuses_calls = true;
     bool is_clear = options->sight(options->sight_user, swap_axes(world->up, from), swap_axes(world->up, to));
     world->refuses_calls = false;
+    return is_clear;
+}
 
+static bool ask_and_record_sight(void *user, vec3 from, vec3 to) {
+    skulk_world *world = user;
+    bool is_clear = world_ask_host_sight(world, from, to);
     if (world->recorder) recorder_note_sight(world, is_clear);
     return is_clear;
 }
 
 static skulk_status create_brain(skulk_world *world, const skulk_level *level) {
     const skulk_world_options *options = &world->options;
-    brain_setup setup = {.world = world,
-                         .memory = &options->allocator,
-                         .error = &world->error,
-                         .level = level,
-                         .seed = options->seed,
-                         .edition = options->edition != 0 ? options->edition : EDITION_1,
-                         .jobs = options->jobs,
-                         .host_sight = {.is_clear = options->sight ? ask_host_sight : NULL, .user = world}};
+    brain_setup setup = {
+        .world = world,
+        .memory = &options->allocator,
+        .error = &world->error,
+        .level = level,
+        .seed = options->seed,
+        .edition = options->edition != 0 ? options->edition : EDITION_1,
+        .jobs = options->jobs,
+        .host_sight = {.is_clear = options->sight ? ask_and_record_sight : NULL, .user = world}};
     return brain_create(&setup, &world->brain);
 }
 

@@ -24,7 +24,8 @@ struct skulk_world {
     skulk_up up;
     brain *brain;
 
-    /// The host's ray cast or drawing callback is running, in the middle of a search. Every call is refused.
+    /// The host's ray cast, drawing callback or source of pieces is running, in the middle of some work.
+    /// Every call is refused.
     bool refuses_calls;
 
     skulk_piece_source piece_source; ///< The host's, or NULL.
@@ -87,28 +88,29 @@ skulk_status world_enter_call(skulk_call *view, call **out);
 /// Checks that a point of the host's is finite, and gives it in the core's axes. `name` is the argument's.
 skulk_status world_read_point(skulk_world *world, const char *name, skulk_vec point, vec3 *out);
 
-/// Checks that a distance is finite and not negative.
-skulk_status world_check_distance(skulk_world *world, const char *name, double distance);
+/// Checks that a distance or a time is finite and not negative.
+skulk_status world_check_not_negative(skulk_world *world, const char *name, double number);
 
 /// Copies a move of the host's, which may be from an older header.
 skulk_status world_read_move(skulk_world *world, const skulk_move *move, skulk_move *out);
+
+// world.c.
+
+/// Calls the host's `sight`, which must be set, for the world in `user`. The points are in the core's axes.
+bool world_ask_host_sight(void *user, vec3 from, vec3 to);
 
 // step.c.
 
 /// A step whose `dt` has been checked, and that the observer has allowed.
 skulk_status world_take_step(skulk_world *world, double dt);
 
-// edits.c.
-
-/// Checks the host's outline, and leaves it in the world's `points`, in the core's axes.
-skulk_status world_read_outline(skulk_world *world, skulk_shape shape);
-
-// debug.c.
+// observer.c.
 
 /// As world_enter_idle, for a call that the observer must not make either.
 skulk_status world_enter_unobserved(skulk_world *world, const char *verb);
 /// Tells the observer that a step begins. False if that is to be left out.
 bool world_observer_allows_step(skulk_world *world);
+/// Tells the observer, if there is one, that it is done with, and forgets it.
 void world_close_observer(skulk_world *world);
 
 // navigation.c.
@@ -123,9 +125,5 @@ skulk_status world_read_path_prices(skulk_world *world, const skulk_path_options
 
 /// Fails with SKULK_NOT_FOUND, and says that no floor is wide enough.
 skulk_status world_fail_for_no_floor(skulk_world *world, double radius);
-
-/// Finds the nearest point to `point` that a body of `radius` fits. Fails with SKULK_NOT_FOUND if there is
-/// none.
-skulk_status world_snap(skulk_world *world, vec3 point, double radius, vec3 *out);
 
 #endif
