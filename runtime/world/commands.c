@@ -1,4 +1,4 @@
-// Says what each command holds, moves that to and from a tape, and makes its call.
+// Says what each command holds, transfers that to and from a tape, and makes its call.
 #include "world/commands.h"
 
 #include "brain/move_kinds.h"
@@ -19,7 +19,7 @@ enum {
     SECOND_POINT = 1 << 6,
     NUMBER = 1 << 7,
     SECOND_NUMBER = 1 << 8,
-    WHOLE = 1 << 9,
+    INTEGER = 1 << 9,
     SHAPE = 1 << 10,
     LEVEL = 1 << 11,
     PIECE = 1 << 12,
@@ -27,21 +27,21 @@ enum {
     RUNS_FILES = 1 << 13 ///< It may have run a script's file by the time that it fails.
 };
 
-/// transfer_rest has what a kind holds besides.
+/// The members that each kind uses. transfer_rest has those that no bit stands for.
 static const uint16_t MEMBERS[COMMAND_COUNT] = {
     [COMMAND_STEP] = NUMBER,
     [COMMAND_LOAD] = RUNS_FILES,
     [COMMAND_POPULATE] = LEVEL | RUNS_FILES,
     [COMMAND_SET_LEVEL] = LEVEL,
     [COMMAND_RANDOM_POINT] = NUMBER,
-    [COMMAND_FINISH] = VALUE | WHOLE,
+    [COMMAND_FINISH] = VALUE | INTEGER,
     [COMMAND_NOISE] = NAME | POINT | NUMBER,
-    [COMMAND_REPORT] = NAME | WHOLE,
+    [COMMAND_REPORT] = NAME | INTEGER,
     [COMMAND_LOAD_BEHAVIOUR] = NAME | RUNS_FILES,
     [COMMAND_SPAWN] = RUNS_FILES,
     [COMMAND_REMOVE] = AGENT,
     [COMMAND_SET] = AGENT | NAME | VALUE,
-    [COMMAND_SET_USER_DATA] = AGENT | WHOLE,
+    [COMMAND_SET_USER_DATA] = AGENT | INTEGER,
     [COMMAND_MOVE] = AGENT,
     [COMMAND_STOP] = AGENT,
     [COMMAND_TELEPORT] = AGENT | POINT,
@@ -55,14 +55,14 @@ static const uint16_t MEMBERS[COMMAND_COUNT] = {
     [COMMAND_LOG] = AGENT | NAME,
     [COMMAND_GO] = AGENT | NAME,
     [COMMAND_TELL] = AGENT | NAME,
-    [COMMAND_OCCUPY] = AGENT | OTHER | NAME | WHOLE,
+    [COMMAND_OCCUPY] = AGENT | OTHER | NAME | INTEGER,
     [COMMAND_VACATE] = AGENT | OTHER | NAME,
     [COMMAND_KEEP_POINT] = AGENT | POINT | NUMBER,
     [COMMAND_PUSH] = AGENT | POINT | NUMBER,
     [COMMAND_LOOK_AT] = AGENT | VALUE,
     [COMMAND_SET_PACE] = AGENT | NUMBER,
     [COMMAND_SET_PACE_FOR] = AGENT | NUMBER | SECOND_NUMBER,
-    [COMMAND_SET_FLYING] = AGENT | WHOLE,
+    [COMMAND_SET_FLYING] = AGENT | INTEGER,
     [COMMAND_REQUEST_PATH] = POINT | SECOND_POINT,
     [COMMAND_POLL_REQUEST] = SERIAL,
     [COMMAND_CANCEL_REQUEST] = SERIAL,
@@ -78,7 +78,7 @@ static const uint16_t MEMBERS[COMMAND_COUNT] = {
     [COMMAND_MOVE_LINK] = SERIAL | POINT | SECOND_POINT,
     [COMMAND_MOVE_PIECE] = SERIAL | POINT,
     [COMMAND_REMOVE_EDIT] = SERIAL,
-    [COMMAND_SET_CELL] = WHOLE,
+    [COMMAND_SET_CELL] = INTEGER,
 };
 
 bool command_was_refused(const command *command, skulk_status status) {
@@ -127,7 +127,7 @@ static void transfer_poses(tape *tape, pose_list *poses) {
 
 // Sized structs.
 
-/// Gives the struct whose members are to be moved, or NULL if there is none. While writing, that is
+/// Gives the struct whose members are to be transferred, or NULL if there is none. While writing, that is
 /// `defaults`, with the host's struct read over it. While reading, it is a new copy, and goes in `given`.
 static void *begin_struct(tape *tape, const void **given, void *defaults, size_t size) {
     bool is_there = *given != NULL;
@@ -279,6 +279,13 @@ static void transfer_link(tape *tape, const void **given) {
 
 // Whole commands.
 
+// A function cannot be stored. A replay starts with a source of its own, and keeps it if the game had one.
+static void transfer_piece_source(tape *tape, skulk_piece_source *source) {
+    bool is_there = *source != NULL;
+    tape_flag(tape, &is_there);
+    if (!is_there) *source = NULL;
+}
+
 static void transfer_rest(tape *tape, command *command) {
     const void **options = &command->options;
     switch (command->kind) {
@@ -299,10 +306,7 @@ static void transfer_rest(tape *tape, command *command) {
         transfer_move(tape, &command->move);
         transfer_move_options(tape, options);
         break;
-    case COMMAND_SET_PIECE_SOURCE:
-        if (!tape_choice(tape, command->piece_source != NULL, 1) && tape->is_reading)
-            command->piece_source = NULL;
-        break;
+    case COMMAND_SET_PIECE_SOURCE: transfer_piece_source(tape, &command->piece_source); break;
     case COMMAND_SET_CELL:
         transfer_int32(tape, &command->x);
         transfer_int32(tape, &command->y);
@@ -315,14 +319,14 @@ void command_transfer(tape *tape, command *command) {
     unsigned members = MEMBERS[command->kind];
     if (members & AGENT) tape_agent(tape, &command->agent);
     if (members & OTHER) tape_agent(tape, &command->other);
-    if (members & SERIAL) tape_whole(tape, &command->serial);
+    if (members & SERIAL) tape_varint(tape, &command->serial);
     if (members & NAME) tape_text(tape, &command->name);
     if (members & VALUE) tape_value(tape, &command->value);
     if (members & POINT) tape_vec(tape, &command->point);
     if (members & SECOND_POINT) tape_vec(tape, &command->second_point);
     if (members & NUMBER) tape_number(tape, &command->number);
     if (members & SECOND_NUMBER) tape_number(tape, &command->second_number);
-    if (members & WHOLE) tape_whole(tape, &command->whole);
+    if (members & INTEGER) tape_varint(tape, &command->integer);
     if (members & SHAPE)
         command->shape.points = transfer_vecs(tape, command->shape.points, &command->shape.count);
     if (members & LEVEL) tape_level(tape, &command->level);
@@ -352,7 +356,7 @@ static skulk_status command_agent(skulk_world *world, const command *c) {
     switch (c->kind) {
     case COMMAND_REMOVE: return skulk_agent_remove(world, agent);
     case COMMAND_SET: return skulk_agent_set(world, agent, c->name, c->value);
-    case COMMAND_SET_USER_DATA: return skulk_agent_set_user_data(world, agent, c->whole);
+    case COMMAND_SET_USER_DATA: return skulk_agent_set_user_data(world, agent, c->integer);
     case COMMAND_MOVE: return skulk_agent_move_with(world, agent, c->move, c->options);
     case COMMAND_STOP: return skulk_agent_stop(world, agent);
     case COMMAND_TELEPORT: return skulk_agent_teleport(world, agent, c->point);
@@ -368,7 +372,7 @@ static skulk_status command_agent(skulk_world *world, const command *c) {
     case COMMAND_GO: return skulk_agent_go(world, agent, c->name);
     case COMMAND_TELL: return skulk_agent_tell(world, agent, c->options, c->name, c->out);
     case COMMAND_OCCUPY:
-        return skulk_agent_occupy(world, agent, c->other, c->name, (int64_t)c->whole, c->out);
+        return skulk_agent_occupy(world, agent, c->other, c->name, (int64_t)c->integer, c->out);
     case COMMAND_VACATE: return skulk_agent_vacate(world, agent, c->other, c->name, c->out);
     case COMMAND_KEEP_POINT: return skulk_agent_keep_point(world, agent, c->point, c->number, c->out);
     case COMMAND_PUSH: return skulk_agent_push(world, agent, c->point, c->number);
@@ -377,7 +381,7 @@ static skulk_status command_agent(skulk_world *world, const command *c) {
     case COMMAND_SET_PACE_FOR: return skulk_agent_set_pace_for(world, agent, c->number, c->second_number);
     default:
         ASSERT(c->kind == COMMAND_SET_FLYING);
-        return skulk_agent_set_flying(world, agent, c->whole != 0);
+        return skulk_agent_set_flying(world, agent, c->integer != 0);
     }
 }
 
@@ -421,9 +425,9 @@ static skulk_status command_world(skulk_world *world, const command *c) {
     case COMMAND_RANDOM_POINT: return skulk_world_random_point(world, c->number, c->out);
     case COMMAND_RANDOM_POINT_WITH:
         return skulk_world_random_point_with(world, c->options, c->out, c->second_out);
-    case COMMAND_FINISH: return skulk_world_finish(world, c->whole, c->value);
+    case COMMAND_FINISH: return skulk_world_finish(world, c->integer, c->value);
     case COMMAND_NOISE: return skulk_world_noise_with(world, c->name, c->point, c->number, c->options);
-    case COMMAND_REPORT: return skulk_engine_report(world, (skulk_event_kind)c->whole, c->name);
+    case COMMAND_REPORT: return skulk_engine_report(world, (skulk_event_kind)c->integer, c->name);
     case COMMAND_LOAD_BEHAVIOUR: return load_behaviour(world, c->name);
     case COMMAND_SPAWN: return skulk_agent_spawn(world, c->options, c->out);
     case COMMAND_SET_POSITIONS:
@@ -441,7 +445,7 @@ static skulk_status command_world(skulk_world *world, const command *c) {
     case COMMAND_SET_PIECE_SOURCE: return skulk_world_set_piece_source(world, c->piece_source, c->user);
     default:
         ASSERT(c->kind == COMMAND_SET_CELL);
-        return skulk_world_set_cell(world, c->x, c->y, (skulk_cell)c->whole);
+        return skulk_world_set_cell(world, c->x, c->y, (skulk_cell)c->integer);
     }
 }
 

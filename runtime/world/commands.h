@@ -86,12 +86,12 @@ typedef struct command {
 
     skulk_agent agent, other;
     uint64_t serial; ///< Of an obstacle, an edit or a request.
-    uint32_t stamp;  ///< The rest of that id. It is not stored.
+    uint32_t stamp;  ///< That id's `world`. It is not stored.
     const char *name;
     skulk_value value;
     skulk_vec point, second_point;
     double number, second_number;
-    uint64_t whole;
+    uint64_t integer;
     int32_t x, y;
     skulk_shape shape;
     pose_list poses;
@@ -103,7 +103,7 @@ typedef struct command {
     const void *options; ///< A sized struct, whose type goes with the kind.
 
     // These are not stored.
-    skulk_piece_source piece_source; ///< But for whether it is NULL.
+    skulk_piece_source piece_source; ///< The tape says only whether it is NULL.
     void *user;
     void *out, *second_out; ///< Where the call's results go.
 } command;
@@ -120,7 +120,8 @@ typedef union command_result {
     bool flag;
 } command_result;
 
-/// Moves all but the kind. For reading, the other members must be zero, but for those that are not stored.
+/// Transfers all but the kind. For reading, the other members must be zero, but for those that are not
+/// stored.
 void command_transfer(tape *tape, command *command);
 
 /// Gives a command that has been read the stamp that its id has in this world.

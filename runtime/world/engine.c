@@ -106,7 +106,7 @@ skulk_agent skulk_engine_agent(const skulk_world *world, uint64_t serial, uint32
 // Telling the host.
 
 skulk_status skulk_engine_report(skulk_world *world, skulk_event_kind kind, const char *message) {
-    RECORD(world, COMMAND_REPORT, .whole = kind, .name = message);
+    RECORD(world, COMMAND_REPORT, .integer = kind, .name = message);
     TRY(world_enter(world));
     NEED(world, message);
 

@@ -28,7 +28,7 @@ const char *skulk_event_kind_name(skulk_event_kind kind) {
 }
 
 skulk_status skulk_world_finish(skulk_world *world, uint64_t action, skulk_value result) {
-    RECORD(world, COMMAND_FINISH, .whole = action, .value = result);
+    RECORD(world, COMMAND_FINISH, .integer = action, .value = result);
     TRY(world_enter(world));
     return actions_finish(world->brain, action, &result);
 }

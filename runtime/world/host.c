@@ -6,7 +6,7 @@
 #include <skulk/host.h>
 
 skulk_status skulk_agent_set_user_data(skulk_world *world, skulk_agent id, uint64_t data) {
-    RECORD(world, COMMAND_SET_USER_DATA, .agent = id, .whole = data);
+    RECORD(world, COMMAND_SET_USER_DATA, .agent = id, .integer = data);
     agent *agent;
     TRY(world_enter_agent(world, id, &agent));
     agents_set_user_data(agent, data);

@@ -261,7 +261,7 @@ skulk_status skulk_world_edit(skulk_world *world, uint64_t serial, skulk_edit *o
 // Cells.
 
 skulk_status skulk_world_set_cell(skulk_world *world, int32_t x, int32_t y, skulk_cell cell) {
-    RECORD(world, COMMAND_SET_CELL, .x = x, .y = y, .whole = cell);
+    RECORD(world, COMMAND_SET_CELL, .x = x, .y = y, .integer = cell);
     TRY(world_enter(world));
     if ((unsigned)cell > SKULK_CELL_PIT)
         return error_set(&world->error, SKULK_INVALID, "\"cell\" is %d, which is no skulk_cell", (int)cell);

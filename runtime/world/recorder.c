@@ -40,7 +40,7 @@ struct recorder {
     bool is_hosts_turn;
     uint64_t events_before_command; ///< The count when the outermost one began.
     uint32_t sights_end;            ///< The tape's count of bytes after its last ENTRY_SIGHTS; or 0.
-    uint32_t digest_slot;
+    uint32_t digest_slot;           ///< The first agent that the next step's digest takes in.
 };
 
 // Segments.
@@ -122,9 +122,12 @@ static void begin_segment_if_due(skulk_world *world, recorder *recorder) {
 
     // The host's last message is not the recorder's to replace.
     skulk_error hosts_error = world->error;
-    skulk_status status = handover_is_on(world->brain) ? begin_segment(world, recorder)
-                                                       : error_set(&world->error, SKULK_UNSUPPORTED,
-                                                                   "keep_tracks has been turned off");
+    skulk_status status;
+    if (handover_is_on(world->brain))
+        status = begin_segment(world, recorder);
+    else
+        status = error_set(&world->error, SKULK_UNSUPPORTED, "keep_tracks has been turned off");
+
     if (status != SKULK_OK) recorder->steps_until_try = STEPS_BETWEEN_TRIES;
     if (status != SKULK_OK && !segment_exists(&recorder->newer)) recorder->problem = world->error;
     world->error = hosts_error;
@@ -143,13 +146,14 @@ static void give_up_for_memory(skulk_world *world) {
 
 static bool is_writing(const recorder *recorder) { return recorder->problem.status == SKULK_OK; }
 
-// No command is under way, so nothing points into the tape.
+// Flushes the tape if it has a full chunk, keeps to the memory limit, and frees a recording that has been
+// given up. No command may be under way, since one points into the tape.
 static void tidy(skulk_world *world, recorder *recorder) {
     size_t chunk_size = recorder->memory_limit / CHUNKS_IN_MEMORY;
     uint32_t size = recorder->tape.out.bytes.count;
     bool is_chunk_full = size >= chunk_size / 2 || size >= MOST_CHUNK_BYTES;
-    if (recorder->tape.out.failed || (is_writing(recorder) && is_chunk_full && !flush(recorder)))
-        give_up_for_memory(world);
+    if (recorder->tape.out.failed) give_up_for_memory(world);
+    if (is_writing(recorder) && is_chunk_full && !flush(recorder)) give_up_for_memory(world);
     if (recorder->tape.is_malformed)
         recorder_give_up(world, SKULK_INVALID,
                          "the host has given a value that is not plain, or is too large");
@@ -224,6 +228,18 @@ static skulk_status write_and_carry_out(skulk_world *world, recorder *recorder, 
     return status;
 }
 
+// Writes the digest by which a replay checks the step, and counts the step.
+static void write_end_of_step(skulk_world *world, recorder *recorder, double dt) {
+    uint64_t slot = recorder->digest_slot;
+    write_u8(&recorder->tape.out, ENTRY_DIGEST);
+    tape_varint(&recorder->tape, &slot);
+    write_u32(&recorder->tape.out, recording_digest(world->brain, recorder->digest_slot));
+    recorder->digest_slot = recording_next_digest_slot(world->brain, recorder->digest_slot);
+
+    recorder->newer.steps++;
+    recorder->newer.seconds += dt;
+}
+
 skulk_status recorder_carry_out(skulk_world *world, command *command) {
     recorder *recorder = world->recorder;
     begin_worlds_turn(world, recorder);
@@ -233,15 +249,8 @@ skulk_status recorder_carry_out(skulk_world *world, command *command) {
         can_write ? write_and_carry_out(world, recorder, command) : command_carry_out(world, command);
     if (command->kind == COMMAND_SET_LEVEL) recorder->has_new_level = true;
 
-    if (command->kind == COMMAND_STEP && is_writing(recorder)) {
-        uint64_t slot = recorder->digest_slot;
-        write_u8(&recorder->tape.out, ENTRY_DIGEST);
-        tape_whole(&recorder->tape, &slot);
-        write_u32(&recorder->tape.out, recording_digest(world->brain, recorder->digest_slot));
-        recorder->digest_slot = recording_next_digest_slot(world->brain, recorder->digest_slot);
-        recorder->newer.steps++;
-        recorder->newer.seconds += command->number;
-    }
+    if (command->kind == COMMAND_STEP && is_writing(recorder))
+        write_end_of_step(world, recorder, command->number);
     end_worlds_turn(world, recorder);
     return status;
 }
@@ -297,8 +306,8 @@ static void note_dropped_action(skulk_world *world, uint64_t action) {
 
     uint64_t event_count = recording_event_count(world->brain) - recorder->events_before_command;
     write_u8(&recorder->tape.out, ENTRY_DROP);
-    tape_whole(&recorder->tape, &event_count);
-    tape_whole(&recorder->tape, &action);
+    tape_varint(&recorder->tape, &event_count);
+    tape_varint(&recorder->tape, &action);
 }
 
 skulk_answer recorder_ask(skulk_world *world, uint32_t question,
@@ -392,7 +401,8 @@ static skulk_status read_options(skulk_world *world, const skulk_record_options 
 
     out->keeps_only_end = options.seconds > 0 || limit > 0;
     out->seconds = options.seconds > 0 ? options.seconds : INFINITY;
-    out->memory_limit = limit > 0 ? limit : out->keeps_only_end ? DEFAULT_MEMORY_LIMIT : MOST_RECORDING_BYTES;
+    size_t default_limit = out->keeps_only_end ? DEFAULT_MEMORY_LIMIT : MOST_RECORDING_BYTES;
+    out->memory_limit = limit > 0 ? limit : default_limit;
     return SKULK_OK;
 }
 

@@ -31,16 +31,16 @@ typedef enum entry_kind {
     ENTRY_ANSWER = 99,
     /// The host's turn at the start of a step ends. In that turn, `watch` reloads.
     ENTRY_THINK = 100,
-    /// A step ends: a whole and a u32, which recording_digest takes and gives.
+    /// A step ends: a varint and a u32, which recording_digest takes and gives.
     ENTRY_DIGEST = 101,
 
     ENTRY_PIECE = 102, ///< What the host's source of pieces has given.
-    /// An action's event has been dropped unread. Two wholes: how many events had been queued since the
+    /// An action's event has been dropped unread. Two varints: how many events had been queued since the
     /// host's outermost command began, and the action's id.
     ENTRY_DROP = 103,
 
-    /// This plus a number is up to six answers of the host's `sight`: the bits below its highest, in the
-    /// order from high to low.
+    /// A byte above this holds up to six answers of the host's `sight`. Subtract this, and the highest bit
+    /// that is left is a marker. The bits below the marker are the answers, with the first one highest.
     ENTRY_SIGHTS = 128
 } entry_kind;
 

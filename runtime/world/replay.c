@@ -23,6 +23,9 @@ enum {
 /// A remembered answer serves a ray whose ends are off by no more than this share of its length.
 #define SIGHT_TOLERANCE 0.1
 
+/// Why a replay has diverged, if the tape has an answer where something else should be.
+static const char UNASKED_QUESTION[] = "the game was asked something that the replay does not ask";
+
 typedef struct sight {
     skulk_vec from, to;
     bool is_clear;
@@ -64,7 +67,7 @@ struct skulk_replay {
     sight sights[REMEMBERED_SIGHTS];
 };
 
-// Going astray.
+// Diverging.
 
 static bool is_on_course(const skulk_replay *replay) { return replay->problem.status == SKULK_OK; }
 
@@ -106,17 +109,19 @@ static bool is_playing(const skulk_replay *replay) {
 
 // The host's answers.
 
-static double distance(skulk_vec a, skulk_vec b) {
+static double manhattan_distance(skulk_vec a, skulk_vec b) {
     return fabs(a.x - b.x) + fabs(a.y - b.y) + fabs(a.z - b.z);
 }
 
+// Answers a tool's question, which the tape does not hold: as the game answered the most similar recent ray,
+// or else by the level's own walls.
 static bool guess_sight(const skulk_replay *replay, skulk_vec from, skulk_vec to) {
     const sight *best = NULL;
-    double least_error = SIGHT_TOLERANCE * distance(from, to);
+    double least_error = SIGHT_TOLERANCE * manhattan_distance(from, to);
     size_t count = replay->sight_count < REMEMBERED_SIGHTS ? replay->sight_count : REMEMBERED_SIGHTS;
     for (size_t age = count; age > 0; age--) {
         const sight *sight = &replay->sights[(replay->sight_count - age) % REMEMBERED_SIGHTS];
-        double error = distance(from, sight->from) + distance(to, sight->to);
+        double error = manhattan_distance(from, sight->from) + manhattan_distance(to, sight->to);
         if (!(error <= least_error)) continue;
         least_error = error;
         best = sight;
@@ -158,6 +163,7 @@ static skulk_piece *answer_piece(void *user, const char *name) {
     return check_tape(replay) ? piece : NULL;
 }
 
+// Is called as events are queued. It drops the actions whose events the game had lost unread by this point.
 static void drop_actions(skulk_world *world, uint64_t dropped_here) {
     skulk_replay *replay = world->replay;
     if (dropped_here != 0 || !is_playing(replay) || replay->sights_left > 0) return;
@@ -167,8 +173,8 @@ static void drop_actions(skulk_world *world, uint64_t dropped_here) {
         uint64_t event_count = 0;
         uint64_t action = 0;
         read_u8(&replay->tape.in);
-        tape_whole(&replay->tape, &event_count);
-        tape_whole(&replay->tape, &action);
+        tape_varint(&replay->tape, &event_count);
+        tape_varint(&replay->tape, &action);
 
         if (event_count > recording_event_count(world->brain) - replay->events_before_command) {
             replay->tape.in = before;
@@ -213,7 +219,7 @@ static void play_on_engine(skulk_replay *replay, entry_kind kind) {
 }
 
 static void check_step(skulk_replay *replay, double dt) {
-    if (!expect(replay, ENTRY_DIGEST, "the game was asked something that the replay does not ask")) return;
+    if (!expect(replay, ENTRY_DIGEST, UNASKED_QUESTION)) return;
 
     uint32_t first_slot = tape_choice(&replay->tape, 0, UINT32_MAX);
     if (read_u32(&replay->tape.in) != recording_digest(replay->world->brain, first_slot))
@@ -275,7 +281,7 @@ static void play_hosts_turn(skulk_replay *replay) {
 void replay_begin_thinking(skulk_replay *replay) {
     if (!is_playing(replay)) return;
     play_hosts_turn(replay);
-    expect(replay, ENTRY_THINK, "the game was asked something that the replay does not ask");
+    expect(replay, ENTRY_THINK, UNASKED_QUESTION);
 }
 
 skulk_answer replay_ask(skulk_replay *replay, uint32_t question) {
@@ -285,8 +291,7 @@ skulk_answer replay_ask(skulk_replay *replay, uint32_t question) {
 
     if (read_u32(&replay->tape.in) != question) diverge(replay, otherwise);
     play_hosts_turn(replay);
-    if (!expect(replay, ENTRY_ANSWER, "the game was asked something that the replay does not ask"))
-        return none;
+    if (!expect(replay, ENTRY_ANSWER, UNASKED_QUESTION)) return none;
 
     skulk_answer answer = {0};
     tape_scratch_free(&replay->memory, &replay->answer);
@@ -299,8 +304,7 @@ skulk_answer replay_ask(skulk_replay *replay, uint32_t question) {
 
 static void play_end(skulk_replay *replay) {
     while (is_call(peek(replay)) && peek(replay) != COMMAND_STEP) play_call(replay);
-    if (replay->tape.in.left > 0)
-        diverge(replay, "the game was asked something that the replay does not ask");
+    if (replay->tape.in.left > 0) diverge(replay, UNASKED_QUESTION);
     if (!is_on_course(replay)) return;
 
     uint64_t hash = 0;
@@ -331,7 +335,7 @@ skulk_status skulk_replay_step(skulk_replay *replay, skulk_error *error) {
         if (is_call(peek(replay)))
             play_call(replay);
         else
-            diverge(replay, "the game was asked something that the replay does not ask");
+            diverge(replay, UNASKED_QUESTION);
     }
 
     if (replay->progress.step == replay->steps) play_end(replay);
@@ -415,6 +419,7 @@ static skulk_status restore(skulk_replay *replay, reader setup, reader save) {
     return skulk_world_set_piece_source(world, flags & SETUP_HAS_PIECE_SOURCE ? answer_piece : NULL, replay);
 }
 
+// Puts the replay at a start. It leaves its outcome in the replay's `problem`.
 static skulk_status go_to(skulk_replay *replay, progress progress, reader start, bool needs_new_world) {
     skulk_error *error = &replay->problem;
     reader setup = read_sized(&start);
@@ -458,7 +463,8 @@ skulk_status skulk_replay_go_to(skulk_replay *replay, const void *snapshot, size
         memcpy(&progress, stored, sizeof progress);
     }
 
-    go_to(replay, progress, start, !snapshot || progress.level_offset != replay->progress.level_offset);
+    bool needs_new_world = !snapshot || progress.level_offset != replay->progress.level_offset;
+    go_to(replay, progress, start, needs_new_world);
     return report_problem(replay, error);
 }
 

@@ -17,7 +17,7 @@ skulk_status skulk_call_occupy(skulk_call *view, skulk_agent id, skulk_agent own
 
 skulk_status skulk_agent_occupy(skulk_world *world, skulk_agent id, skulk_agent owner, const char *slot,
                                 int64_t capacity, bool *admitted) {
-    RECORD(world, COMMAND_OCCUPY, .agent = id, .other = owner, .name = slot, .whole = (uint64_t)capacity,
+    RECORD(world, COMMAND_OCCUPY, .agent = id, .other = owner, .name = slot, .integer = (uint64_t)capacity,
            .out = admitted);
     TRY(world_enter(world));
     NEED(world, slot);

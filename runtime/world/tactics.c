@@ -111,7 +111,7 @@ skulk_status skulk_agent_set_pace_for(skulk_world *world, skulk_agent id, double
 }
 
 skulk_status skulk_agent_set_flying(skulk_world *world, skulk_agent id, bool flying) {
-    RECORD(world, COMMAND_SET_FLYING, .agent = id, .whole = flying);
+    RECORD(world, COMMAND_SET_FLYING, .agent = id, .integer = flying);
     agent *agent;
     TRY(world_enter_body(world, id, &agent));
     return bodies_set_flying(world->brain, agent, flying);

@@ -9,8 +9,8 @@
 #include "mesh/piece.h"
 
 enum {
-    BITS_PER_BYTE = 7,
-    MORE_BYTES = 1 << BITS_PER_BYTE,
+    VARINT_BITS = 7,
+    VARINT_CONTINUES = 1 << VARINT_BITS,
     LEAST_SHARED_BYTES = 64, ///< Shorter ones are written each time.
     MOST_LIST_ITEMS = 1 << 24,
 
@@ -71,38 +71,39 @@ void *tape_allocate(tape *tape, size_t count, size_t item_size) {
 
 // Numbers.
 
-static void write_whole(writer *out, uint64_t whole) {
-    for (; whole >= MORE_BYTES; whole >>= BITS_PER_BYTE) write_u8(out, (uint8_t)(whole | MORE_BYTES));
-    write_u8(out, (uint8_t)whole);
+static void write_varint(writer *out, uint64_t varint) {
+    for (; varint >= VARINT_CONTINUES; varint >>= VARINT_BITS)
+        write_u8(out, (uint8_t)(varint | VARINT_CONTINUES));
+    write_u8(out, (uint8_t)varint);
 }
 
-static uint64_t read_whole(reader *in) {
-    uint64_t whole = 0;
-    for (int shift = 0; read_check(in, shift < 64); shift += BITS_PER_BYTE) {
+static uint64_t read_varint(reader *in) {
+    uint64_t varint = 0;
+    for (int shift = 0; read_check(in, shift < 64); shift += VARINT_BITS) {
         uint8_t byte = read_u8(in);
-        whole |= (uint64_t)(byte % MORE_BYTES) << shift;
-        if (byte < MORE_BYTES) return whole;
+        varint |= (uint64_t)(byte % VARINT_CONTINUES) << shift;
+        if (byte < VARINT_CONTINUES) return varint;
     }
     return 0;
 }
 
-void tape_whole(tape *tape, uint64_t *whole) {
+void tape_varint(tape *tape, uint64_t *varint) {
     if (tape->is_reading)
-        *whole = read_whole(&tape->in);
+        *varint = read_varint(&tape->in);
     else
-        write_whole(&tape->out, *whole);
+        write_varint(&tape->out, *varint);
 }
 
 void tape_size(tape *tape, size_t *size) {
-    uint64_t whole = *size;
-    tape_whole(tape, &whole);
-    if (tape->is_reading) *size = whole < SIZE_MAX ? (size_t)whole : SIZE_MAX;
+    uint64_t varint = *size;
+    tape_varint(tape, &varint);
+    if (tape->is_reading) *size = varint < SIZE_MAX ? (size_t)varint : SIZE_MAX;
 }
 
 unsigned tape_choice(tape *tape, unsigned choice, unsigned most) {
-    uint64_t whole = choice;
-    tape_whole(tape, &whole);
-    return tape_check(tape, whole <= most) ? (unsigned)whole : 0;
+    uint64_t varint = choice;
+    tape_varint(tape, &varint);
+    return tape_check(tape, varint <= most) ? (unsigned)varint : 0;
 }
 
 void tape_flag(tape *tape, bool *flag) {
@@ -134,14 +135,14 @@ static bool write_reference(tape *tape, uint64_t key) {
     // A position is stored plus one, so that a new key's is none.
     bool is_known = place->number != 0;
     if (is_known)
-        write_whole(&tape->out, 2 * (uint64_t)(position - (place->number - 1)) + 1);
+        write_varint(&tape->out, 2 * (uint64_t)(position - (place->number - 1)) + 1);
     else
         place->number = position + 1;
     return is_known;
 }
 
 static void write_in_full(tape *tape, const void *data, size_t size) {
-    write_whole(&tape->out, 2 * (uint64_t)size);
+    write_varint(&tape->out, 2 * (uint64_t)size);
     write_raw(&tape->out, data, size);
     write_u8(&tape->out, 0);
 }
@@ -158,13 +159,13 @@ static const void *read_in_full(reader *in, uint64_t heading, size_t *size) {
 
 static const void *read_bytes(tape *tape, size_t *size) {
     const uint8_t *here = tape->in.at;
-    uint64_t heading = read_whole(&tape->in);
+    uint64_t heading = read_varint(&tape->in);
     uint64_t distance = heading / 2;
     bool is_reference = heading % 2 == 1 && distance <= (uint64_t)(here - tape->first);
     if (!is_reference) return read_in_full(&tape->in, heading, size);
 
     reader earlier = {.at = here - distance, .left = (size_t)distance};
-    const void *data = read_in_full(&earlier, read_whole(&earlier), size);
+    const void *data = read_in_full(&earlier, read_varint(&earlier), size);
     tape_check(tape, !earlier.failed);
     return data;
 }
@@ -221,13 +222,13 @@ static void write_agent(tape *tape, skulk_agent agent) {
         if (standing == STANDING_KNOWN) note_removed(tape, agent.serial);
     }
 
-    write_whole(&tape->out, agent.serial);
-    write_whole(&tape->out, (uint64_t)agent.slot * STANDING_COUNT + standing);
+    write_varint(&tape->out, agent.serial);
+    write_varint(&tape->out, (uint64_t)agent.slot * STANDING_COUNT + standing);
 }
 
 static skulk_agent read_agent(tape *tape) {
-    uint64_t serial = read_whole(&tape->in);
-    uint64_t rest = read_whole(&tape->in);
+    uint64_t serial = read_varint(&tape->in);
+    uint64_t rest = read_varint(&tape->in);
     if (serial == 0) return (skulk_agent){0};
 
     id_standing standing = (id_standing)(rest % STANDING_COUNT);
@@ -243,16 +244,16 @@ void tape_agent(tape *tape, skulk_agent *agent) {
 
 // Values.
 
-static void move_value(tape *tape, skulk_value *value, int depth, size_t *entry_count);
+static void transfer_value(tape *tape, skulk_value *value, int depth, size_t *entry_count);
 
-static void move_string(tape *tape, skulk_value *string) {
+static void transfer_string(tape *tape, skulk_value *string) {
     const void *text = string->as.string.text;
     if (tape_check(tape, string->as.string.length <= MOST_STRING_BYTES))
         tape_bytes(tape, &text, &string->as.string.length);
     if (tape->is_reading) string->as.string.text = text;
 }
 
-static void move_table(tape *tape, skulk_value *table, int depth, size_t *entry_count) {
+static void transfer_table(tape *tape, skulk_value *table, int depth, size_t *entry_count) {
     size_t *count = &table->as.table.count;
     tape_size(tape, count);
     if (!tape_check(tape, depth < MOST_VALUE_DEPTH && *count <= MOST_VALUE_ENTRIES - *entry_count)) return;
@@ -264,20 +265,20 @@ static void move_table(tape *tape, skulk_value *table, int depth, size_t *entry_
 
     tape_check(tape, entries || *count == 0);
     for (size_t i = 0; entries && i < *count && !tape_has_failed(tape); i++) {
-        move_value(tape, &entries[i].key, depth + 1, entry_count);
-        move_value(tape, &entries[i].value, depth + 1, entry_count);
+        transfer_value(tape, &entries[i].key, depth + 1, entry_count);
+        transfer_value(tape, &entries[i].value, depth + 1, entry_count);
     }
 }
 
 // The sign goes in the lowest bit, so that a small integer of either sign is short.
-static void move_integer(tape *tape, int64_t *integer) {
+static void transfer_signed(tape *tape, int64_t *integer) {
     uint64_t bits = (uint64_t)*integer;
-    uint64_t whole = *integer < 0 ? ~(bits << 1) : bits << 1;
-    tape_whole(tape, &whole);
-    if (tape->is_reading) *integer = (int64_t)(whole % 2 ? ~(whole >> 1) : whole >> 1);
+    uint64_t varint = *integer < 0 ? ~(bits << 1) : bits << 1;
+    tape_varint(tape, &varint);
+    if (tape->is_reading) *integer = (int64_t)(varint % 2 ? ~(varint >> 1) : varint >> 1);
 }
 
-static void move_value(tape *tape, skulk_value *value, int depth, size_t *entry_count) {
+static void transfer_value(tape *tape, skulk_value *value, int depth, size_t *entry_count) {
     skulk_kind kind = (skulk_kind)tape_choice(tape, (unsigned)value->kind, SKULK_HANDLE);
     if (tape->is_reading) {
         memset(value, 0, sizeof *value);
@@ -287,15 +288,15 @@ static void move_value(tape *tape, skulk_value *value, int depth, size_t *entry_
     switch (kind) {
     case SKULK_NIL: break;
     case SKULK_BOOLEAN: tape_flag(tape, &value->as.boolean); break;
-    case SKULK_INTEGER: move_integer(tape, &value->as.integer); break;
+    case SKULK_INTEGER: transfer_signed(tape, &value->as.integer); break;
     case SKULK_NUMBER: tape_number(tape, &value->as.number); break;
-    case SKULK_STRING: move_string(tape, value); break;
+    case SKULK_STRING: transfer_string(tape, value); break;
     case SKULK_POINT: tape_vec(tape, &value->as.point); break;
     case SKULK_AGENT: tape_agent(tape, &value->as.agent); break;
-    case SKULK_TABLE: move_table(tape, value, depth, entry_count); break;
+    case SKULK_TABLE: transfer_table(tape, value, depth, entry_count); break;
     case SKULK_HANDLE:
         tape_text(tape, &value->as.handle.type);
-        tape_whole(tape, &value->as.handle.id);
+        tape_varint(tape, &value->as.handle.id);
         break;
     // A forged one would reach into the engine.
     case SKULK_OBJECT: tape_check(tape, false); break;
@@ -304,16 +305,16 @@ static void move_value(tape *tape, skulk_value *value, int depth, size_t *entry_
 
 void tape_value(tape *tape, skulk_value *value) {
     size_t entry_count = 0;
-    move_value(tape, value, 0, &entry_count);
+    transfer_value(tape, value, 0, &entry_count);
 }
 
 void tape_answer(tape *tape, skulk_answer *answer) {
     size_t entry_count = 0;
     tape_text(tape, &answer->error);
-    move_value(tape, &answer->first, 0, &entry_count);
+    transfer_value(tape, &answer->first, 0, &entry_count);
 
     skulk_value *more = tape_list(tape, answer->more, &answer->more_count, sizeof *more);
-    for (size_t i = 0; more && i < answer->more_count; i++) move_value(tape, &more[i], 0, &entry_count);
+    for (size_t i = 0; more && i < answer->more_count; i++) transfer_value(tape, &more[i], 0, &entry_count);
     if (tape->is_reading) answer->more = more;
 }
 

@@ -1,16 +1,16 @@
-// A tape is the stream of a recording's entries. Each function here moves one item between memory and the
+// A tape is the stream of a recording's entries. Each function here transfers one item between memory and the
 // tape: it writes the item while recording, and fills it in while replaying. So one piece of code describes
 // both directions, and they cannot disagree.
 //
-// | Item   | Bytes                                                                                       |
-// |--------|---------------------------------------------------------------------------------------------|
-// | whole  | Seven bits a byte, the lowest first. The high bit says that more follow.                    |
-// | number | An f64, which may be NaN.                                                                   |
-// | bytes  | A whole: twice their count, before them and a zero; or one more than twice the distance     |
-// |        | back to where the same bytes have been written like that.                                   |
-// | text   | A flag that says whether it is there, and its bytes.                                        |
-// | agent  | Two wholes: its serial; and four times its slot, plus its id_standing.                      |
-// | value  | A whole that is its skulk_kind, and its members. A table has a count, and keys with values. |
+// | Item   | Bytes                                                                                        |
+// |--------|----------------------------------------------------------------------------------------------|
+// | varint | Seven bits a byte, the lowest first. The high bit says that more follow. This is LEB128.     |
+// | number | An f64, which may be NaN.                                                                    |
+// | bytes  | In full: a varint of twice their count, the bytes, and a zero. As a reference: a varint of   |
+// |        | one more than twice the distance back to where the same bytes stand in full.                 |
+// | text   | A flag that says whether it is there, and its bytes.                                         |
+// | agent  | Two varints: its serial; and four times its slot, plus its id_standing.                      |
+// | value  | A varint that is its skulk_kind, and its members. A table has a count, and keys with values. |
 #ifndef SKULK_WORLD_TAPE_H
 #define SKULK_WORLD_TAPE_H
 
@@ -69,7 +69,7 @@ void tape_rewind(tape *tape, uint32_t count);
 
 // Items. While writing, none of these changes its item.
 
-void tape_whole(tape *tape, uint64_t *whole);
+void tape_varint(tape *tape, uint64_t *varint);
 void tape_size(tape *tape, size_t *size);
 void tape_flag(tape *tape, bool *flag);
 void tape_number(tape *tape, double *number);
@@ -80,13 +80,13 @@ void tape_agent(tape *tape, skulk_agent *agent);
 void tape_value(tape *tape, skulk_value *value);
 void tape_answer(tape *tape, skulk_answer *answer);
 void tape_level(tape *tape, const skulk_level **level);
-/// The piece may be NULL, and must be for reading.
+/// While writing, `*piece` may be NULL. For reading, it must start as NULL.
 void tape_piece(tape *tape, skulk_piece **piece);
 
 /// Gives the number that is on the tape, which is `choice` while writing. It must be from 0 to `most`.
 unsigned tape_choice(tape *tape, unsigned choice, unsigned most);
 
-/// Moves a list's count, and whether the list is NULL. Gives its items, each of which the caller then moves.
+/// Transfers a list's count, and whether the list is NULL. Gives its items, for the caller to transfer.
 /// While reading, they are zeroed. After a failure it gives NULL.
 void *tape_list(tape *tape, const void *items, size_t *count, size_t item_size);
 
