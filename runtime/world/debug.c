@@ -1,5 +1,6 @@
 // The public calls of skulk/debug.h that explain an agent and tell when the level has changed. observer.c and
 // sketches.c have the rest.
+#include "base/random.h"
 #include "nav/planning.h"
 #include "world/world.h"
 
@@ -18,9 +19,11 @@ skulk_status skulk_agent_explain(skulk_world *world, skulk_agent id, const skulk
     return SKULK_OK;
 }
 
-// A load or a new level makes a new nav beside the old one, so the address tells those apart.
 uint64_t skulk_inspect_level_version(const skulk_world *world) {
     if (!world) return 0;
-    const nav *nav = brain_nav(world->brain);
-    return ((uint64_t)(uintptr_t)nav << 16) + nav_obstacle_version(nav);
+
+    // A load or a new level starts the count of obstacles' changes again, so each gets a base of its own. The
+    // address tells apart worlds that a renderer shows in turn, as when a replay goes back to its start.
+    uint64_t base = random_mix((uintptr_t)world + random_mix(world->level_replacements));
+    return base + nav_obstacle_version(brain_nav(world->brain));
 }

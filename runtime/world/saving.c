@@ -18,5 +18,8 @@ skulk_status skulk_world_load(skulk_world *world, const void *data, size_t size)
     RECORD(world, COMMAND_LOAD, .data = data, .size = size);
     TRY(world_enter_idle(world, "load"));
     NEED(world, data);
-    return save_load(world->brain, &world->options.seed, data, size);
+
+    TRY(save_load(world->brain, &world->options.seed, data, size));
+    world->level_replacements++;
+    return SKULK_OK;
 }

@@ -121,7 +121,9 @@ skulk_status skulk_world_set_level(skulk_world *world, const skulk_level *level)
     if (skulk_level_up(level) != world->up)
         return error_set(&world->error, SKULK_INVALID, "the new level has another axis up than the world");
 
-    return brain_change_level(world->brain, level);
+    TRY(brain_change_level(world->brain, level));
+    world->level_replacements++;
+    return SKULK_OK;
 }
 
 // Calls that cannot fail.

@@ -36,8 +36,9 @@ struct skulk_world {
     // For debugging.
     explanation explanation;
     sketch_list sketches;
-    skulk_observer observer; ///< Zeroed if there is none.
-    bool is_observed;        ///< The observer is being called.
+    skulk_observer observer;     ///< Zeroed if there is none.
+    bool is_observed;            ///< The observer is being called.
+    uint64_t level_replacements; ///< How many loads and new levels it has had.
 
     // For recordings.
     recorder *recorder;          ///< NULL unless it is being recorded.

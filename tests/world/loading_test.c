@@ -109,11 +109,32 @@ static void a_world_takes_the_seed_of_a_save_only_if_the_load_succeeds(void **st
     skulk_world_destroy(saved);
 }
 
+static void the_level_version_never_comes_back_after_loads_and_new_levels(void **state) {
+    (void)state;
+    enum { CHANGES = 24 };
+    skulk_world *world = fixture_world(NULL);
+    skulk_level *level = fixture_level();
+
+    // A renderer may look only once in several changes, so each version must differ from all before it.
+    uint64_t versions[CHANGES];
+    for (int i = 0; i < CHANGES; i++) {
+        assert_ok(i < CHANGES / 2 ? skulk_world_set_level(world, level) : copy_by_save(world, world));
+        versions[i] = skulk_inspect_level_version(world);
+        for (int earlier = 0; earlier < i; earlier++) assert_int_not_equal(versions[i], versions[earlier]);
+    }
+
+    fixture_step(world, 1);
+    assert_int_equal(skulk_inspect_level_version(world), versions[CHANGES - 1]);
+    skulk_level_destroy(level);
+    skulk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finishing_an_action_from_before_the_save_ends_none_in_a_new_world),
         cmocka_unit_test(a_save_keeps_the_last_values_of_a_removed_sender_whose_event_is_on_its_way),
         cmocka_unit_test(a_world_takes_the_seed_of_a_save_only_if_the_load_succeeds),
+        cmocka_unit_test(the_level_version_never_comes_back_after_loads_and_new_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
