@@ -2,7 +2,7 @@
 #include "cli/arguments.h"
 
 #include "base/assert.h"
-#include "cli/ascii.h"
+#include "platform/ascii.h"
 #include "platform/number.h"
 
 #include <skulk/engine.h>

@@ -4,8 +4,8 @@
 // children. Those that return to `self.previous` all lead to one node of that name.
 #include "cli/diagram_text.h"
 
-#include "cli/ascii.h"
 #include "cli/escape.h"
+#include "platform/ascii.h"
 
 enum { INDENT_WIDTH = 2 };
 

@@ -2,7 +2,7 @@
 #include "cli/escape.h"
 
 #include "base/assert.h"
-#include "cli/ascii.h"
+#include "platform/ascii.h"
 
 #include <string.h>
 

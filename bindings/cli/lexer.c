@@ -1,7 +1,7 @@
 // A lexer for as much of Lua as the checks need. It does not work out numbers, or most escapes in strings.
 #include "cli/lexer.h"
 
-#include "cli/ascii.h"
+#include "platform/ascii.h"
 #include "platform/text.h"
 
 #include <string.h>

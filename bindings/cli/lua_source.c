@@ -2,7 +2,7 @@
 // It follows only the nesting of brackets and blocks, and parses nothing else.
 #include "cli/lua_source.h"
 
-#include "cli/ascii.h"
+#include "platform/ascii.h"
 #include "platform/files.h"
 #include "platform/text.h"
 

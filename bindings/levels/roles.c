@@ -2,6 +2,7 @@
 #include "levels/roles.h"
 
 #include "base/memory.h"
+#include "platform/ascii.h"
 #include "platform/text.h"
 
 #include <string.h>
@@ -31,10 +32,10 @@ const char *role_word(level_role role) {
     return words[role];
 }
 
-// `start` is in lower case, and has only letters.
+// Whether `text` starts so in any letter case. `start` is in lower case.
 static bool starts_with(const char *text, const char *start) {
     for (; *start; text++, start++)
-        if (*text != *start && *text != *start - 'a' + 'A') return false;
+        if (ascii_to_lower(*text) != *start) return false;
     return true;
 }
 
@@ -44,18 +45,19 @@ bool name_contains(const char *name, const char *word) {
     return false;
 }
 
-// Such as "Walls 2" or "wall_layer", and not "Wall lamps".
+// Whether a name says "wall" and nothing else: "Walls 2" and "wall_layer" do, and "Wall lamps" does not.
 static bool is_only_of_walls(const char *name) {
     static const char *const words[] = {"walls", "wall", "layer", "tiles"};
-    bool has_wall = name_contains(name, "wall");
+    static const char filler[] = " _-.0123456789";
+    if (!name_contains(name, "wall")) return false;
 
-    while (has_wall && *(name += strspn(name, " _-.0123456789"))) {
+    for (name += strspn(name, filler); *name; name += strspn(name, filler)) {
         size_t i = 0;
         while (i < COUNT_OF(words) && !starts_with(name, words[i])) i++;
         if (i == COUNT_OF(words)) return false;
         name += strlen(words[i]);
     }
-    return has_wall;
+    return true;
 }
 
 bool name_suggests_collision(const char *name) {

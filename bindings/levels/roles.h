@@ -12,7 +12,7 @@ level_role role_of_name(const char *name, uint32_t edition);
 /// "wall", "pit", "area" or "link", for messages.
 const char *role_word(level_role role);
 
-/// Whether `name` has `word` in it, in any letter case. `word` is in lower case, and has only letters.
+/// Whether `name` has `word` in it, in any letter case. `word` is in lower case.
 bool name_contains(const char *name, const char *word);
 
 /// Whether a name has a word such as "collision" or "blocked" in it.

@@ -1,6 +1,7 @@
 // The scanner of text files.
 #include "levels/scanner.h"
 
+#include "platform/ascii.h"
 #include "platform/number.h"
 #include "platform/text.h"
 
@@ -106,10 +107,7 @@ skulk_status scan_number(scanner *scanner, const char *what, double *out) {
 bool word_is(word found, const char *wanted) {
     if (found.length != strlen(wanted)) return false;
 
-    for (size_t i = 0; i < found.length; i++) {
-        int letter = (unsigned char)found.text[i];
-        if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-        if (letter != wanted[i]) return false;
-    }
+    for (size_t i = 0; i < found.length; i++)
+        if (ascii_to_lower(found.text[i]) != wanted[i]) return false;
     return true;
 }

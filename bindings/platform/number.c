@@ -1,6 +1,7 @@
 // Parsing and formatting decimal numbers.
 #include "platform/number.h"
 
+#include "platform/ascii.h"
 #include "platform/system.h"
 
 #include <math.h>
@@ -13,8 +14,6 @@ enum {
     ROUND_TRIP_DIGITS = 17, // This many tell any two doubles apart.
     LONGEST_NUMBER = 400,
 };
-
-static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 static size_t sign_length(const char *text, size_t length) {
     if (length == 0) return 0;
@@ -34,7 +33,7 @@ static bool parse_short(const char *text, size_t length, double *out) {
             in_fraction = true;
             continue;
         }
-        if (!is_digit(text[i]) || digit_count == EXACT_DIGITS) return false;
+        if (!ascii_is_digit(text[i]) || digit_count == EXACT_DIGITS) return false;
 
         digit_count++;
         digits = digits * 10 + (text[i] - '0');
@@ -79,7 +78,7 @@ bool number_parse_integer(const char *text, size_t length, int64_t *out) {
     // The sum is kept below zero, where there is room for one number more.
     int64_t negated = 0;
     for (size_t i = first_digit; i < length; i++) {
-        if (!is_digit(text[i])) return false;
+        if (!ascii_is_digit(text[i])) return false;
 
         int digit = text[i] - '0';
         if (negated < (INT64_MIN + digit) / 10) return false;

@@ -32,7 +32,7 @@ void socket_wait(loopback_socket socket, double seconds);
 /// It may be closed already.
 void socket_close(loopback_socket *socket);
 
-/// Fills up to 256 bytes from the system's source of secrets. False if there is none.
+/// Fills `out` from the system's cryptographic random generator. False if there is none.
 bool system_random_bytes(void *out, size_t size);
 
 #endif

@@ -1,4 +1,5 @@
-// All that Skulk asks of the operating system. A new platform needs one file like system.c.
+// Files, the clock, the locale and threads. With process.h and sockets.h, this is all that Skulk asks of the
+// operating system. A new platform needs one file like system.c, and its branches in the other two.
 #ifndef SKULK_PLATFORM_SYSTEM_H
 #define SKULK_PLATFORM_SYSTEM_H
 

@@ -9,16 +9,13 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    LONGEST_FOLDER = 4096,
-    LARGEST_TRANSFER = 1 << 20,
-    CHILD_INPUT = 0,
-    CHILD_OUTPUT = 1,
-    CHILD_ERRORS = 2
-};
+enum { LONGEST_FOLDER = 4096, LARGEST_TRANSFER = 1 << 20 };
+
+// The file descriptors of the standard streams.
+enum { STANDARD_INPUT = 0, STANDARD_OUTPUT = 1, STANDARD_ERROR = 2 };
 
 // A process has one standard output, so this is global as that is.
-static int reserved_output = CHILD_OUTPUT;
+static int reserved_output = STANDARD_OUTPUT;
 
 static unsigned transfer_size(size_t size) {
     return size < LARGEST_TRANSFER ? (unsigned)size : LARGEST_TRANSFER;
@@ -61,9 +58,9 @@ bool process_read_input(void *data, size_t capacity, double seconds, size_t *siz
 
 void process_reserve_output(void) {
     fflush(stdout);
-    reserved_output = _dup(CHILD_OUTPUT);
+    reserved_output = _dup(STANDARD_OUTPUT);
     _setmode(reserved_output, _O_BINARY);
-    _dup2(CHILD_ERRORS, CHILD_OUTPUT);
+    _dup2(STANDARD_ERROR, STANDARD_OUTPUT);
 }
 
 // Gives how many bytes it has written, or -1 for a failure.
@@ -85,10 +82,10 @@ static bool get_folder(char folder[LONGEST_FOLDER]) { return getcwd(folder, LONG
 
 bool process_read_input(void *data, size_t capacity, double seconds, size_t *size) {
     *size = 0;
-    struct pollfd input = {.fd = CHILD_INPUT, .events = POLLIN};
+    struct pollfd input = {.fd = STANDARD_INPUT, .events = POLLIN};
     if (poll(&input, 1, seconds > 0 ? (int)(seconds * MILLISECONDS_PER_SECOND) + 1 : 0) <= 0) return true;
 
-    ssize_t count = read(CHILD_INPUT, data, transfer_size(capacity));
+    ssize_t count = read(STANDARD_INPUT, data, transfer_size(capacity));
     if (count < 0) return errno == EINTR || errno == EAGAIN;
     *size = (size_t)count;
     return count > 0;
@@ -96,8 +93,8 @@ bool process_read_input(void *data, size_t capacity, double seconds, size_t *siz
 
 void process_reserve_output(void) {
     fflush(stdout);
-    reserved_output = fcntl(CHILD_OUTPUT, F_DUPFD_CLOEXEC, CHILD_ERRORS + 1);
-    dup2(CHILD_ERRORS, CHILD_OUTPUT);
+    reserved_output = fcntl(STANDARD_OUTPUT, F_DUPFD_CLOEXEC, STANDARD_ERROR + 1);
+    dup2(STANDARD_ERROR, STANDARD_OUTPUT);
     signal(SIGPIPE, SIG_IGN);
 }
 

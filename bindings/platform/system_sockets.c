@@ -65,7 +65,7 @@ void socket_close(loopback_socket *socket) { socket->is_open = false; }
 
 #else
 
-enum { BACKLOG = 16, CONNECT_MILLISECONDS = 1000, LARGEST_TRANSFER = 1 << 30 };
+enum { BACKLOG = 16, CONNECT_MILLISECONDS = 1000, LONGEST_WAIT_SECONDS = 60, LARGEST_TRANSFER = 1 << 30 };
 
 #ifdef _WIN32
 
@@ -231,8 +231,12 @@ bool socket_receive(loopback_socket socket, void *data, size_t capacity, size_t 
 }
 
 void socket_wait(loopback_socket socket, double seconds) {
+    if (!socket.is_open || !(seconds > 0)) return;
+
+    int milliseconds =
+        seconds < LONGEST_WAIT_SECONDS ? (int)(seconds * 1000) + 1 : LONGEST_WAIT_SECONDS * 1000;
     poll_request watched = {.fd = native_of(socket), .events = POLLIN};
-    if (socket.is_open && seconds > 0) poll(&watched, 1, seconds < 60 ? (int)(seconds * 1000) + 1 : 60000);
+    poll(&watched, 1, milliseconds);
 }
 
 void socket_close(loopback_socket *socket) {

@@ -2,6 +2,7 @@
 #include "platform/text.h"
 
 #include "base/memory.h"
+#include "platform/ascii.h"
 #include "platform/system.h"
 
 #include <stdio.h>
@@ -114,10 +115,8 @@ size_t text_wide_length(const char *text, size_t left) {
     return xml_allows(code_point) ? length : 0;
 }
 
-static int lower_case(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }
-
 bool text_same_any_case(const char *a, const char *b) {
-    while (*a && lower_case(*a) == lower_case(*b)) {
+    while (*a && ascii_to_lower(*a) == ascii_to_lower(*b)) {
         a++;
         b++;
     }

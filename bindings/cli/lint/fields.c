@@ -1,9 +1,9 @@
 // Finds misspelt fields, and fields that hide a method.
 #include "cli/lint/checks.h"
 
-#include "cli/ascii.h"
 #include "cli/lint/edition.h"
 #include "cli/lint/patterns.h"
+#include "platform/ascii.h"
 
 static bool is_called_on_self(const loaded_behaviour *behaviour, const char *name) {
     for (size_t i = 0; i < behaviour->sources.count; i++)

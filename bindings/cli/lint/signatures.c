@@ -2,7 +2,7 @@
 #include "cli/lint/signatures.h"
 
 #include "cli/annotations.h"
-#include "cli/ascii.h"
+#include "platform/ascii.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Classes of ASCII characters. Unlike those of <ctype.h>, no locale changes them.
-#ifndef SKULK_CLI_ASCII_H
-#define SKULK_CLI_ASCII_H
+#ifndef SKULK_PLATFORM_ASCII_H
+#define SKULK_PLATFORM_ASCII_H
 
 #include <stdbool.h>
 
