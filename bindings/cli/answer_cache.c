@@ -5,8 +5,9 @@
 
 enum { MOST_QUESTIONS = 2048 };
 
-// In replies. The agents of a crowd are looked up in turn, and so only now and then.
-enum { KEPT_FOR = 8, AGENTS_KEPT_FOR = 1024 };
+// An answer that nobody looks up is kept for this many replies. The agents of a crowd are looked up in turn,
+// and so each of them only now and then.
+enum { REPLIES_KEPT = 8, REPLIES_KEPT_FOR_AGENT = 1024 };
 
 static uint64_t key_of(const question *question) {
     const uint64_t parts[] = {question->topic, question->serial, question->parts,
@@ -74,7 +75,7 @@ static void forget_unused(answer_cache *cache) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < cache->answers.count; i++) {
         cached_answer *answer = cache->answers.items[i];
-        uint32_t lifetime = answer->question.topic == TOPIC_AGENT ? AGENTS_KEPT_FOR : KEPT_FOR;
+        uint32_t lifetime = answer->question.topic == TOPIC_AGENT ? REPLIES_KEPT_FOR_AGENT : REPLIES_KEPT;
         if (answer->is_lasting || cache->reply_count - answer->asked_at <= lifetime) {
             cache->answers.items[kept++] = answer;
         } else {
@@ -86,15 +87,16 @@ static void forget_unused(answer_cache *cache) {
 }
 
 // There may be thousands of these, and the few others, such as the inspector's, must not wait behind them.
-static bool is_plentiful(const cached_answer *answer) {
+static bool is_about_one_of_crowd(const cached_answer *answer) {
     const question *question = &answer->question;
     return question->topic == TOPIC_AGENT || (question->topic == TOPIC_SHAPES && question->serial != 0);
 }
 
-// The others count as a little older than they are.
+// The oldest answer is the most urgent, and a question that was never answered comes before any. Questions
+// that are not about one of a crowd get a head start.
 static int64_t urgency_of(const cached_answer *answer) {
-    if (answer->answered_at == 0) return is_plentiful(answer) ? 0 : INT32_MAX;
-    return -(int64_t)answer->answered_at + (is_plentiful(answer) ? 0 : KEPT_FOR);
+    if (answer->answered_at == 0) return is_about_one_of_crowd(answer) ? 0 : INT32_MAX;
+    return -(int64_t)answer->answered_at + (is_about_one_of_crowd(answer) ? 0 : REPLIES_KEPT);
 }
 
 static int by_urgency(const void *a, const void *b) {

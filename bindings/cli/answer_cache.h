@@ -11,13 +11,13 @@ typedef struct cached_answer {
     uint64_t key;
     bool is_wanted;
     bool is_lasting;                ///< It is asked once, and kept until cache_drop_topic.
-    uint32_t asked_at, answered_at; ///< In replies, which count from 1.
+    uint32_t asked_at, answered_at; ///< The numbers of replies, which count from 1.
 
     skulk_status status; ///< SKULK_BUSY until it has been answered.
     char *data;
     size_t size;
 
-    // For TOPIC_AGENT: the data, as its owner has read it.
+    // The data once it has been decoded: an agent for TOPIC_AGENT, and the tables of any values in it.
     agent_summary agent;
     wire_tables tables;
 } cached_answer;
@@ -40,7 +40,7 @@ cached_answer *cache_ask(answer_cache *cache, question question);
 /// Writes the wanted questions, those with the oldest answers first, and makes them the pending ones. It
 /// forgets what nobody has looked up for a while.
 void cache_write_questions(answer_cache *cache, writer *out);
-/// Stores one answer of a reply. False if it is rubbish, or memory runs out.
+/// Stores one answer of a reply. False if it is malformed, or memory runs out.
 bool cache_store(answer_cache *cache, cached_answer *answer, reader data);
 /// Treats the topic's questions as never answered.
 void cache_drop_topic(answer_cache *cache, topic topic);

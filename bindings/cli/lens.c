@@ -7,7 +7,7 @@
 // A list is asked for in pages, so that scrolling does not make a new question in every frame.
 enum { LIST_PAGE = 256 };
 
-// Gives the records of the last answer.
+// Has the question asked again, and gives the records of its last answer.
 static skulk_status ask(remote *remote, question question, reader *out) {
     cached_answer *answer = cache_ask(&remote->cache, question);
     if (!answer) return SKULK_NO_MEMORY;
@@ -80,7 +80,8 @@ skulk_status lens_timings(lens lens, void (*visit)(void *user, const skulk_timin
 
 // Shapes.
 
-// As the library has it: its bounds touch the box, and it lies at the mean height of its corners.
+// The same test as skulk_world_draw makes: the shape's bounds must touch the box. Any shape but a link counts
+// as flat, at the mean height of its corners.
 static bool is_in_box(skulk_up up, const skulk_draw_options *options, const wire_shape *shape) {
     vec3 least = swap_axes(up, shape->corners[0]);
     vec3 most = least;
@@ -95,8 +96,10 @@ static bool is_in_box(skulk_up up, const skulk_draw_options *options, const wire
 
     vec3 low = swap_axes(up, options->low);
     vec3 high = swap_axes(up, options->high);
-    return most.x >= low.x && least.x <= high.x && most.y >= low.y && least.y <= high.y && most.z >= low.z &&
-           least.z <= high.z;
+    bool overlaps_in_x = most.x >= low.x && least.x <= high.x;
+    bool overlaps_in_y = most.y >= low.y && least.y <= high.y;
+    bool overlaps_in_z = most.z >= low.z && least.z <= high.z;
+    return overlaps_in_x && overlaps_in_y && overlaps_in_z;
 }
 
 static void draw_shape(const remote *remote, const skulk_draw_options *options, const wire_shape *shape) {
@@ -160,10 +163,12 @@ skulk_value lens_get(lens lens, skulk_agent agent, const char *name) {
     if (!lens.remote)
         return skulk_agent_get(lens.world, agent, name, &value) == SKULK_OK ? value : skulk_nil();
 
+    // These two come with each agent's summary, and need no question of their own.
     bool is_health = strcmp(name, "health") == 0;
     if (is_health || strcmp(name, "colours") == 0) {
         const agent_summary *summary = summary_of(lens.remote, agent.serial);
-        return !summary ? value : is_health ? summary->health : summary->colours;
+        if (!summary) return value;
+        return is_health ? summary->health : summary->colours;
     }
 
     question question = {.topic = TOPIC_FIELD, .serial = agent.serial, .name = name};

@@ -73,10 +73,8 @@ static void mark_scopes(token *first) {
         at->cannot_wait = current.cannot_wait;
         at->table = current.role;
 
-        bool opens = token_is_any(at, "{ ( [ function do if repeat");
-        bool closes = token_is_any(at, "} ) ] end until");
-        if (opens && depth + 1 < DEEPEST_NESTING) stack[++depth] = nesting_inside(at, current);
-        if (closes && depth > 0) depth--;
+        if (token_opens(at) && depth + 1 < DEEPEST_NESTING) stack[++depth] = nesting_inside(at, current);
+        if (token_closes(at) && depth > 0) depth--;
     }
 }
 

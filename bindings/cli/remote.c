@@ -83,7 +83,7 @@ void remote_request(remote *remote) {
     remote->commands.bytes.count = remote->command_count = remote->owed_steps = 0;
 }
 
-// Replies. Each function gives false for rubbish.
+// Replies. Each function gives false for a malformed reply.
 
 static void complain(const remote *remote, const char *message) {
     if (remote->listener.complaint && message) remote->listener.complaint(remote->listener.user, message);

@@ -30,7 +30,7 @@ typedef struct remote {
 
     // What the next request carries.
     bool pauses, is_timed;
-    uint32_t owed_steps;
+    uint32_t owed_steps; ///< How many single steps the paused game is to take.
     writer commands;
     uint32_t command_count;
     bool awaits_reply;
@@ -42,7 +42,7 @@ typedef struct remote {
     name_set names; ///< Those in agents' views, which must last.
     ARRAY(skulk_agent) ids;
     ARRAY(skulk_vec) positions;
-    index_array body_of_slot;
+    index_array body_of_slot; ///< For each agent's slot, its index in `ids` and `positions`.
 
     ARRAY(wire_shape) level;
     bool has_level;
@@ -55,8 +55,8 @@ void remote_close(remote *remote);
 /// Starts over on a client that has been opened again. What is known stays until the game replies.
 void remote_resume(remote *remote);
 
-/// Takes the reply, if it has come within `seconds`. Fails as client_poll does, and with SKULK_BAD_DATA on
-/// rubbish.
+/// Takes the reply, if it has come within `seconds`. Fails as client_poll does, and with SKULK_BAD_DATA if it
+/// is malformed.
 skulk_status remote_receive(remote *remote, double seconds, skulk_error *error);
 /// Sends the next request, unless one is out.
 void remote_request(remote *remote);

@@ -40,12 +40,12 @@ const token *token_callee(const token *argument) {
     return token_is(argument - 1, "(") ? argument - 2 : argument - 1;
 }
 
-static bool opens(const token *at) { return token_is_any(at, "{ ( [ function do if repeat"); }
-static bool closes(const token *at) { return token_is_any(at, "} ) ] end until"); }
+bool token_opens(const token *at) { return token_is_any(at, "{ ( [ function do if repeat"); }
+bool token_closes(const token *at) { return token_is_any(at, "} ) ] end until"); }
 
 const token *token_argument(const token *name, int index) {
     const token *argument = token_first_argument(name);
-    if (argument->kind == TOKEN_END || closes(argument)) return NULL;
+    if (argument->kind == TOKEN_END || token_closes(argument)) return NULL;
     if (index > 0 && !token_is(name + 1, "(")) return NULL;
 
     for (int i = 0; i < index && argument; i++) argument = token_next_item(argument);
@@ -55,8 +55,8 @@ const token *token_argument(const token *name, int index) {
 const token *token_after_brackets(const token *opener) {
     const token *at = opener;
     for (int depth = 0; at->kind != TOKEN_END; at++) {
-        if (opens(at)) depth++;
-        if (closes(at)) depth--;
+        if (token_opens(at)) depth++;
+        if (token_closes(at)) depth--;
         if (depth <= 0) return at + 1;
     }
     return at;
@@ -64,14 +64,14 @@ const token *token_after_brackets(const token *opener) {
 
 const token *token_first_item(const token *brace) {
     if (!brace || !token_is(brace, "{")) return NULL;
-    return brace[1].kind == TOKEN_END || closes(brace + 1) ? NULL : brace + 1;
+    return brace[1].kind == TOKEN_END || token_closes(brace + 1) ? NULL : brace + 1;
 }
 
 const token *token_next_item(const token *item) {
     const token *at = item;
-    while (at->kind != TOKEN_END && !closes(at) && !token_is_any(at, ", ;"))
-        at = opens(at) ? token_after_brackets(at) : at + 1;
+    while (at->kind != TOKEN_END && !token_closes(at) && !token_is_any(at, ", ;"))
+        at = token_opens(at) ? token_after_brackets(at) : at + 1;
 
-    bool has_next = token_is_any(at, ", ;") && at[1].kind != TOKEN_END && !closes(at + 1);
+    bool has_next = token_is_any(at, ", ;") && at[1].kind != TOKEN_END && !token_closes(at + 1);
     return has_next ? at + 1 : NULL;
 }

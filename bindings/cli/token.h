@@ -28,7 +28,7 @@ typedef enum table_role {
     ROLE_PARAMS,   ///< A state's `params`.
     ROLE_SENSES,   ///< The behaviour's `senses`.
     ROLE_SENSE,    ///< One of those.
-    ROLE_COLOURS   ///< The field `colours`.
+    ROLE_COLOURS   ///< The field `colours`. Its keys name states, but lead to none.
 } table_role;
 
 typedef struct token {
@@ -56,6 +56,9 @@ bool token_is_member_of(const token *at, const char *owner, const char *separato
 bool token_is_key(const token *at);
 /// Whether it is a name with arguments after it.
 bool token_is_call(const token *at);
+/// Whether it opens a bracket or a block, and whether it closes one.
+bool token_opens(const token *at);
+bool token_closes(const token *at);
 
 /// Where the first argument of a call of `name` starts, with parentheses or without.
 const token *token_first_argument(const token *name);

@@ -10,12 +10,18 @@
 
 enum { MARGIN = 10, INDENT = 2 };
 
+static const char *answer_of(const skulk_verdict *verdict) {
+    if (verdict->holds) return "yes";
+    return verdict->is_known ? "no" : "?";
+}
+
 static void describe_verdict(text_buffer *out, const skulk_verdict *verdict, const char *outer_where) {
-    const char *answer = verdict->holds ? "yes" : verdict->is_known ? "no" : "?";
-    text_format(out, "%*s%-9s %*s", MARGIN, "", answer, (int)verdict->depth * INDENT, "");
+    text_format(out, "%*s%-9s %*s", MARGIN, "", answer_of(verdict), (int)verdict->depth * INDENT, "");
     escape_text(out, ESCAPE_LINE, verdict->text);
-    if (verdict->go) text_add(out, " -> ");
-    if (verdict->go) escape_text(out, ESCAPE_LINE, verdict->go);
+    if (verdict->go) {
+        text_add(out, " -> ");
+        escape_text(out, ESCAPE_LINE, verdict->go);
+    }
 
     text_add(out, ": ");
     escape_text(out, ESCAPE_LINE, verdict->why);
@@ -36,8 +42,10 @@ skulk_status verdicts_describe(text_buffer *out, skulk_world *world, skulk_agent
 
     text_format(out, "%8.3f  explain   ", skulk_world_time(world));
     describe_agent(out, &view);
-    if (view.state) text_add(out, "  in ");
-    if (view.state) escape_text(out, ESCAPE_LINE, view.state);
+    if (view.state) {
+        text_add(out, "  in ");
+        escape_text(out, ESCAPE_LINE, view.state);
+    }
     if (view.target.serial)
         text_format(out, ", target #%" PRIu64 "\n", view.target.serial);
     else

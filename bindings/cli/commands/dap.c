@@ -16,7 +16,7 @@ static const char help[] =
 
 static void serve_client(adapter *adapter) {
     // After a request that fails, the client may try another.
-    for (cJSON *request; (request = adapter_await_target(adapter)); cJSON_Delete(request)) {
+    for (cJSON *request; (request = adapter_await_debuggee(adapter)); cJSON_Delete(request)) {
         skulk_error error;
         bool is_launch = dap_member_is(request, "command", "launch");
         skulk_status status =

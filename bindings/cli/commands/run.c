@@ -110,7 +110,7 @@ static void show_progress(runner *runner, uint32_t last_step) {
 }
 
 static uint32_t steps_to_play(const runner *runner) {
-    // A game's steps may differ in length, so has_played_game_enough ends those.
+    // A game's steps may differ in length, so there has_played_game_enough applies --seconds.
     if (session_plays_game(&runner->session)) return runner->session.recording.steps;
     if (runner->request.has_seconds) return session_steps_in(&runner->session, runner->request.seconds);
     if (runner->session.is_replay) return runner->session.recording.steps;

@@ -13,7 +13,7 @@ static void send_to_client(void *user, const char *json, size_t length) {
 static bool wait_for_client(void *user) {
     adapter *adapter = user;
     adapter->has_stopped = true;
-    adapter_serve(adapter, ADAPTER_PATIENCE_SECONDS);
+    adapter_serve(adapter, ADAPTER_POLL_SECONDS);
     return !adapter->stream.is_closed;
 }
 
@@ -48,15 +48,15 @@ void adapter_pass_on(adapter *adapter, const cJSON *request) {
     cJSON_free(json);
 }
 
-static bool names_target(const cJSON *request) {
+static bool is_launch_or_attach(const cJSON *request) {
     return dap_member_is(request, "command", "launch") || dap_member_is(request, "command", "attach");
 }
 
-cJSON *adapter_await_target(adapter *adapter) {
+cJSON *adapter_await_debuggee(adapter *adapter) {
     while (!adapter_is_over(adapter)) {
-        cJSON *request = dap_stream_read(&adapter->stream, ADAPTER_PATIENCE_SECONDS);
+        cJSON *request = dap_stream_read(&adapter->stream, ADAPTER_POLL_SECONDS);
         if (!request) continue;
-        if (names_target(request)) return request;
+        if (is_launch_or_attach(request)) return request;
 
         adapter_pass_on(adapter, request);
         cJSON_AddItemToArray(adapter->early_requests, request);
@@ -65,12 +65,12 @@ cJSON *adapter_await_target(adapter *adapter) {
 }
 
 void adapter_serve(adapter *adapter, double seconds) {
-    // Requests after one that lets the world go on are for the world as it is by then.
+    // A request that resumes the world ends this turn, so that later ones see the world after it has moved.
     skulk_debugger_phase phase = skulk_debugger_get_phase(adapter->debugger);
 
     cJSON *request = dap_stream_read(&adapter->stream, seconds);
     for (; request; request = dap_stream_read(&adapter->stream, 0)) {
-        if (names_target(request))
+        if (is_launch_or_attach(request))
             dap_stream_refuse(&adapter->stream, request, "this session has its world already");
         else
             adapter_pass_on(adapter, request);

@@ -7,8 +7,8 @@
 
 #include <skulk/debugger.h>
 
-/// How long any wait for the client lasts, before the adapter looks round.
-#define ADAPTER_PATIENCE_SECONDS 0.1
+/// How long any wait for the client lasts, before the adapter checks whether the session is over.
+#define ADAPTER_POLL_SECONDS 0.1
 
 typedef struct adapter {
     dap_stream stream;
@@ -27,7 +27,7 @@ bool adapter_is_over(const adapter *adapter);
 
 /// Has the debugger answer requests until one is `launch` or `attach`, which is for the caller to answer and
 /// to delete. NULL if the session ends first.
-cJSON *adapter_await_target(adapter *adapter);
+cJSON *adapter_await_debuggee(adapter *adapter);
 
 /// Has the debugger answer one request.
 void adapter_pass_on(adapter *adapter, const cJSON *request);

@@ -20,7 +20,7 @@ typedef struct relay {
     bool is_attached;       ///< The game has answered `attach` itself.
 } relay;
 
-// Gives whether it is a request, which the game will answer.
+// True if the message was a request and has been sent, so that the game owes a response.
 static bool send_to_game(relay *relay, const cJSON *request) {
     const char *command = cJSON_GetStringValue(dap_member(request, "command"));
     if (!dap_member_is(request, "type", "request") || !command || !*command) return false;
@@ -106,7 +106,7 @@ skulk_status dap_attach(adapter *adapter, const cJSON *request, skulk_error *err
     if (!relay.is_attached) return status;
 
     adapter_announce_end(adapter);
-    while (!adapter_is_over(adapter)) adapter_serve(adapter, ADAPTER_PATIENCE_SECONDS);
+    while (!adapter_is_over(adapter)) adapter_serve(adapter, ADAPTER_POLL_SECONDS);
     return SKULK_OK;
 }
 

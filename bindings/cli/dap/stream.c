@@ -27,7 +27,7 @@ bool dap_member_is(const cJSON *object, const char *name, const char *text) {
     return found && strcmp(found, text) == 0;
 }
 
-// Reading
+// Reading.
 
 static cJSON *reject_input(dap_stream *stream, const char *problem) {
     stream->problem = problem;
@@ -81,12 +81,13 @@ cJSON *dap_stream_read(dap_stream *stream, double seconds) {
     return take_message(stream);
 }
 
-// Writing
+// Writing.
 
 void dap_stream_write(dap_stream *stream, cJSON *message) {
     if (!message) return;
 
-    // Messages come from here, from a debugger and from a game, and the client is to see one row of numbers.
+    // Messages come from here, from a debugger and from a game, and the client is to see one sequence of
+    // numbers.
     stream->last_sequence = stream->last_sequence % INT32_MAX + 1;
     cJSON_DeleteItemFromObjectCaseSensitive(message, "seq");
     cJSON_AddNumberToObject(message, "seq", stream->last_sequence);

@@ -32,8 +32,9 @@ uint32_t edition_of_behaviour(const loaded_behaviour *behaviour, uint32_t world_
         for (const token *at = behaviour->sources.items[i].first; at->kind != TOKEN_END; at++) {
             if (!token_is(at, "edition") || !token_is(at + 1, "=")) continue;
 
-            if (token_is_any(at + 2, "1 2") && at->table == ROLE_STATE) return token_is(at + 2, "1") ? 1 : 2;
-            return EDITION_UNKNOWN;
+            bool is_plainly_stated = at->table == ROLE_STATE && token_is_any(at + 2, "1 2");
+            if (!is_plainly_stated) return EDITION_UNKNOWN;
+            return token_is(at + 2, "1") ? 1 : 2;
         }
     }
     return world_edition;
@@ -52,7 +53,8 @@ static void check_edition_in_source(const linter *linter, const lua_source *sour
 
         // The host may give a field of that name.
         bool is_given = linter->scene && name_set_contains(&linter->scene->fields, at->text);
-        if (is_agent_field(at) && !is_assigned(at) && edition_is_new_field(vocabulary, at->text) && !is_given)
+        bool is_read = is_agent_field(at) && !is_assigned(at);
+        if (is_read && !is_given && edition_is_new_field(vocabulary, at->text))
             report_warning(linter->findings, source, at->line, "\"%s\" " ADVICE, at->text);
     }
 }

@@ -27,11 +27,14 @@ void check_field_write(const linter *linter, const lua_source *source, uint32_t 
     }
     if (name_set_contains(&linter->vocabulary.read_names, name)) return;
 
-    // The host may read the field, so the first letters must agree: "weight" is no misspelling of "height".
     const char *suggestion = name_set_suggest(candidates, name);
-    if (suggestion && linter->vocabulary.edition < 2 && edition_is_new_field(&linter->vocabulary, suggestion))
-        return;
-    if (suggestion && ascii_to_lower(suggestion[0]) == ascii_to_lower(name[0]))
+    if (!suggestion) return;
+
+    // Before edition 2, a script's own field may well be near one of that edition's names.
+    if (linter->vocabulary.edition < 2 && edition_is_new_field(&linter->vocabulary, suggestion)) return;
+
+    // The host may read the field, so the first letters must agree: "weight" is no misspelling of "height".
+    if (ascii_to_lower(suggestion[0]) == ascii_to_lower(name[0]))
         report(linter->findings, source, line, suggestion, "field \"%s\" is set, but nothing reads it", name);
 }
 

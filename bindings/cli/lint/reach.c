@@ -131,7 +131,7 @@ typedef struct sizes {
     double range, radius;
 } sizes;
 
-// Those of the scene's spawn that falls the furthest short; else the behaviour's own.
+// The sizes of the scene's spawn whose range is shortest for its radius. With no such spawn, `usual`.
 static sizes worst_sizes(const linter *linter, const char *field, sizes usual) {
     sizes worst = usual;
     bool is_spawned = false;

@@ -4,8 +4,8 @@
 
 #include "cli/lint/checks.h"
 
-/// Learns the linter's vocabulary, which the caller then frees, and runs every check that needs no scene. A
-/// zeroed behaviour stands for an agent that has none.
+/// Learns the linter's vocabulary, which the caller then frees, and runs every check on it. A zeroed
+/// behaviour stands for an agent that has none.
 void lint_behaviour(linter *linter);
 
 /// Loads and lints a Lua file that is no scene. Of a module, it checks only that it loads.

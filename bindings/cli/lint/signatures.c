@@ -159,6 +159,10 @@ const char *signature_key(const char *type, const char *key) {
     return NULL;
 }
 
+static bool is_function_or_false(const char *type) {
+    return starts_with(type, "fun(") || starts_with(type, "(fun(") || starts_with(type, "false");
+}
+
 bool signature_add_words(const char *type, name_set *words) {
     // A union that may be left out stands in parentheses.
     if (starts_with(type, "(\"")) type++;
@@ -168,7 +172,7 @@ bool signature_add_words(const char *type, name_set *words) {
         if (*type == '"') {
             name_set_add_span(words, type + 1, strcspn(type + 1, "\""));
             has_word = true;
-        } else if (!starts_with(type, "fun(") && !starts_with(type, "(fun(") && !starts_with(type, "false")) {
+        } else if (!is_function_or_false(type)) {
             return false;
         }
     }

@@ -55,10 +55,13 @@ static bool may_wait_in_block(const token *at) {
 }
 
 static void check_closing_variable(const linter *linter, const lua_source *source, const token *attribute) {
-    // In edition 2, a save keeps tracks with their variables.
+    // In a world of edition 2, a save keeps tracks with their variables.
     uint32_t edition = linter->scene ? linter->scene->edition : linter->vocabulary.edition;
     if (edition >= 2) return;
-    if (attribute->scope == SCOPE_FILE || attribute->cannot_wait || !may_wait_in_block(attribute)) return;
+
+    bool can_wait = attribute->scope != SCOPE_FILE && !attribute->cannot_wait;
+    if (!can_wait || !may_wait_in_block(attribute)) return;
+
     report_warning(
         linter->findings, source, attribute->line,
         "a load restarts tracks without closing their <close> variables, so what \"%s\" holds may be "
