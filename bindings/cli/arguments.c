@@ -103,10 +103,11 @@ static bool print_information(const usage_spec *usage, const char *word) {
 
 static int check_operand_count(const usage_spec *usage, int count, char **operands) {
     if (count < usage->min_operands) return usage_error(usage, "needs %s", usage->operands);
-    if (count > usage->max_operands)
-        return usage_error(usage, "takes only %s, but \"%s\" follows", usage->operands,
-                           operands[usage->max_operands]);
-    return EXIT_OK;
+    if (count <= usage->max_operands) return EXIT_OK;
+
+    const char *extra = operands[usage->max_operands];
+    if (usage->max_operands == 0) return usage_error(usage, "takes no arguments, but \"%s\" follows", extra);
+    return usage_error(usage, "takes only %s, but \"%s\" follows", usage->operands, extra);
 }
 
 bool arguments_parse(const usage_spec *usage, int *count, char **words, int *status) {

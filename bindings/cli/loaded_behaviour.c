@@ -180,6 +180,11 @@ skulk_status behaviour_load_module(loaded_behaviour *behaviour, const char *path
     text_add(&code, "require \"");
     for (const char *c = behaviour->name; *c; c++) text_format(&code, "\\%03d", (unsigned char)*c);
     text_add(&code, "\" return require('skulk').behaviour { start = 'Idle', states = { Idle = {} } }");
+    if (code.failed) {
+        text_free(&code);
+        return error_no_memory(error);
+    }
+
     skulk_status status = skulk_scripts_add_source(behaviour->scripts, WRAPPER_NAME, text_string(&code));
     text_free(&code);
     TRY(world_outcome(behaviour->world, status, error));

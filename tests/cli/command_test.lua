@@ -64,6 +64,7 @@ describe("usage", function()
       ["run a.skrec --seed 1"] = "its own seed",
       ["path a 1,2 3"] = '"3" is not a point',
       ["graph a --format png"] = "dot or mermaid",
+      ["dap a"] = 'takes no arguments, but "a" follows',
       ["bake a.map"] = "needs -o",
       ["bake a.map -o a.skulk --radii 0.4,wide"] = "--radii takes up to 8 radii",
       ["bake a.map -o a.skulk --radii 1 --no-tables"] = "not both",

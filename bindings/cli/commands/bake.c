@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const char help[] = "Usage: skulk bake LEVEL -o FILE.skulk\n"
+static const char help[] = "Usage: skulk bake LEVEL -o FILE.skulk [--radii R,R,... | --no-tables]\n"
                            "\n"
                            "Stores a level, or a scene's level with its options, as one file that needs no\n"
                            "reader and no baking to load. It holds the tables that paths are found with.\n"

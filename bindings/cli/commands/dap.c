@@ -49,7 +49,7 @@ static skulk_status serve(skulk_error *error) {
 #endif
 
 int command_dap(int count, char **words) {
-    const usage_spec usage = {.program = "skulk dap", .help = help, .operands = "nothing"};
+    const usage_spec usage = {.program = "skulk dap", .help = help};
     int status = EXIT_OK;
     if (!arguments_parse(&usage, &count, words, &status)) return status;
 
