@@ -6,8 +6,8 @@
 
 #include "base/maths.h"
 #include "base/phrase.h"
+#include "levels/gltf/sanitise.h"
 #include "levels/gltf/scene.h"
-#include "levels/gltf/screen.h"
 #include "levels/ignore_list.h"
 #include "levels/solid/solid.h"
 #include "levels/spawn_fields.h"
@@ -88,7 +88,8 @@ static skulk_status load_buffer(gltf_file *gltf, const char *name, skulk_bytes *
     return SKULK_OK;
 }
 
-// The format lets a file be longer than its buffer, as one is that has been padded, and tinygltf does not.
+// glTF lets a buffer's file be padded past its byteLength. tinygltf does not, so it gets only that many
+// bytes.
 static skulk_status read_buffer(void *user, const char *name, skulk_bytes *out, size_t *used_size) {
     gltf_file *gltf = user;
     TRY(note_outcome(gltf, load_buffer(gltf, name, out)));
@@ -190,7 +191,7 @@ static skulk_status walk_copy(gltf_file *gltf) {
 
 skulk_status read_gltf_file(level_reader *reader, source_file file) {
     gltf_file gltf = {.reader = reader, .where = whole_file(file.path), .bytes_read = file.size};
-    skulk_status status = gltf_screen(reader, file, &gltf.copy);
+    skulk_status status = gltf_sanitise(reader, file, &gltf.copy);
     if (status == SKULK_OK) status = walk_copy(&gltf);
     gltf_copy_free(&gltf.copy);
     if (status == SKULK_OK) ignore_list_warn_of_unused(gltf.ignored, reader, file.path, "node");

@@ -52,6 +52,7 @@ auto answer_for_size(callbacks &out, int) -> decltype(void(out.GetFileSizeInByte
     };
 }
 
+// For older releases. The `long` makes this overload the second choice.
 template <typename callbacks> void answer_for_size(callbacks &, long) {}
 
 // An extension that changes only how things look can be done without.
@@ -128,8 +129,8 @@ struct transform {
     // Whether its determinant is below zero.
     bool mirrors() const {
         const auto &[x, y, z, origin] = columns;
-        return x.x * (y.y * z.z - y.z * z.y) + x.y * (y.z * z.x - y.x * z.z) + x.z * (y.x * z.y - y.y * z.x) <
-               0;
+        skulk_vec cross = {y.y * z.z - y.z * z.y, y.z * z.x - y.x * z.z, y.x * z.y - y.y * z.x};
+        return x.x * cross.x + x.y * cross.y + x.z * cross.z < 0;
     }
 };
 

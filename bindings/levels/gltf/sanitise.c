@@ -1,21 +1,22 @@
 // tinygltf recurses as deep as the JSON nests, reads a little past a short .glb, and copies the binary chunk
 // once for each buffer. One pass over the text rules out all three.
-#include "levels/gltf/screen.h"
+#include "levels/gltf/sanitise.h"
 
-#include "levels/gltf/spelling.h"
+#include "levels/gltf/normalise.h"
 #include "levels/scanner.h"
 
 #include <string.h>
 
 enum {
     MOST_DEPTH = 128,
+    GLB_VERSION_OFFSET = 4,
     GLB_LENGTH_OFFSET = 8,
     GLB_HEADER_SIZE = 12,
     CHUNK_HEADER_SIZE = 8,
     GLB_VERSION = 2
 };
 
-// The chunks of a file, as offsets into it. One of text is all JSON.
+// The chunks of a file, as offsets into it. A `.gltf` is all one chunk of JSON.
 typedef struct chunks {
     size_t json_start, json_end;
     size_t binary_size;
@@ -39,9 +40,9 @@ static bool skip_chunk(source_file file, size_t *at) {
 static skulk_status find_chunks(const level_reader *reader, source_file file, chunks *out) {
     location where = whole_file(file.path);
     size_t at = GLB_HEADER_SIZE;
-    if (file.size >= at && read_word(file.text + 4) != GLB_VERSION)
+    if (file.size >= at && read_word(file.text + GLB_VERSION_OFFSET) != GLB_VERSION)
         return unsupported(reader, where, "it is version %zu of the binary format, and Skulk reads 2",
-                           read_word(file.text + 4));
+                           read_word(file.text + GLB_VERSION_OFFSET));
 
     bool is_whole = skip_chunk(file, &at) && read_word(file.text + GLB_LENGTH_OFFSET) <= file.size;
     *out = (chunks){.json_start = GLB_HEADER_SIZE + CHUNK_HEADER_SIZE, .json_end = at};
@@ -64,7 +65,7 @@ static void hide_unless_needed(char *key, size_t length) {
     memset(key, '_', length);
 }
 
-static skulk_status screen_json(const level_reader *reader, location where, char *data, chunks chunks) {
+static skulk_status sanitise_json(const level_reader *reader, location where, char *data, chunks chunks) {
     char *end = data + chunks.json_end;
     int depth = 0;
     size_t value_count = 0;
@@ -107,8 +108,8 @@ static void add_to_word(char *data, size_t more) {
 static skulk_status copy_file(const level_reader *reader, source_file file, chunks *chunks, gltf_copy *out) {
     text_buffer *bytes = &out->bytes;
     text_add_bytes(bytes, file.text, chunks->json_start);
-    gltf_respell(file.text + chunks->json_start, chunks->json_end - chunks->json_start, bytes,
-                 &out->buffer_sizes);
+    gltf_normalise_json(file.text + chunks->json_start, chunks->json_end - chunks->json_start, bytes,
+                        &out->buffer_sizes);
     if (out->is_binary) text_add_bytes(bytes, "   ", (chunks->json_end - bytes->length) % 4);
 
     size_t growth = bytes->length - chunks->json_end;
@@ -123,7 +124,7 @@ static skulk_status copy_file(const level_reader *reader, source_file file, chun
     return SKULK_OK;
 }
 
-skulk_status gltf_screen(const level_reader *reader, source_file file, gltf_copy *out) {
+skulk_status gltf_sanitise(const level_reader *reader, source_file file, gltf_copy *out) {
     static const char MAGIC[] = "glTF";
     *out = (gltf_copy){.bytes.heap = *reader->memory};
     out->is_binary = file.size >= strlen(MAGIC) && memcmp(file.text, MAGIC, strlen(MAGIC)) == 0;
@@ -132,7 +133,7 @@ skulk_status gltf_screen(const level_reader *reader, source_file file, gltf_copy
     scanner text;
     TRY(out->is_binary ? find_chunks(reader, file, &chunks) : scan_begin(&text, reader, file));
     TRY(copy_file(reader, file, &chunks, out));
-    return screen_json(reader, whole_file(file.path), out->bytes.data, chunks);
+    return sanitise_json(reader, whole_file(file.path), out->bytes.data, chunks);
 }
 
 void gltf_copy_free(gltf_copy *copy) {

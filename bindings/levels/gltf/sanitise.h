@@ -1,6 +1,6 @@
 // Makes a file safe for tinygltf, which trusts what it is given.
-#ifndef SKULK_LEVELS_GLTF_SCREEN_H
-#define SKULK_LEVELS_GLTF_SCREEN_H
+#ifndef SKULK_LEVELS_GLTF_SANITISE_H
+#define SKULK_LEVELS_GLTF_SANITISE_H
 
 #include "levels/reader.h"
 #include "platform/text.h"
@@ -16,7 +16,7 @@ typedef struct gltf_copy {
 } gltf_copy;
 
 /// Checks `file` against the limits, and copies it. `out` is the caller's to free, even after a failure.
-skulk_status gltf_screen(const level_reader *reader, source_file file, gltf_copy *out);
+skulk_status gltf_sanitise(const level_reader *reader, source_file file, gltf_copy *out);
 
 void gltf_copy_free(gltf_copy *copy);
 
