@@ -140,18 +140,21 @@ static skulk_status read_face(obj_file *obj) {
     return scan_push(scanner, &obj->faces.sizes, count);
 }
 
+// Appends a word to a name, after a blank unless it is the first.
+static void add_to_name(phrase *name, word part) {
+    int length = (int)(part.length < sizeof name->text ? part.length : sizeof name->text);
+    phrase_add(name, "%s%.*s", name->length > 0 ? " " : "", length, part.text);
+}
+
 // The rest of the statement, as one name. It may have blanks in it.
 static phrase read_name(scanner *scanner) {
     phrase name = {0};
-    for (word part = next_word(scanner); part.length > 0; part = next_word(scanner)) {
-        int length = (int)(part.length < sizeof name.text ? part.length : sizeof name.text);
-        phrase_add(&name, "%s%.*s", name.length > 0 ? " " : "", length, part.text);
-    }
+    for (word part = next_word(scanner); part.length > 0; part = next_word(scanner)) add_to_name(&name, part);
     return name;
 }
 
-// The format lets faces be in several groups at once, and exporters write one name with blanks in the same
-// way.
+// `g a b` may name two groups, as the format has it, or one group with a blank in its name, as exporters
+// write it. Both readings are tried.
 static bool ignores_group(obj_file *obj) {
     scanner words = obj->scanner;
     const level_reader *reader = words.reader;
@@ -159,8 +162,7 @@ static bool ignores_group(obj_file *obj) {
 
     for (word part = next_word(&words); part.length > 0; part = next_word(&words)) {
         phrase name = {0};
-        phrase_add(&name, "%.*s", (int)(part.length < sizeof name.text ? part.length : sizeof name.text),
-                   part.text);
+        add_to_name(&name, part);
         is_ignored |= ignore_list_has(&obj->ignored, reader, name.text);
     }
     return is_ignored;

@@ -117,17 +117,6 @@ static skulk_status finish_reading(const level_reader *reader, skulk_status stat
     return status;
 }
 
-static skulk_status create_level(level_reader *reader, const char *name, skulk_up up) {
-    skulk_level_options options;
-    skulk_level_options_init(&options);
-    options.allocator = *reader->memory;
-    options.up = up;
-    options.max_climb = reader->options.max_climb;
-
-    skulk_status status = skulk_level_create(&options, &reader->level, reader->error);
-    return reader_locate_error(reader, whole_file(name), status);
-}
-
 static skulk_status read_source(level_reader *reader, const level_format *format, source_file file) {
     if (file.size == 0) return bad_data(reader, whole_file(file.path), "the file is empty");
     if (file.size > READ_MAX_FILE_BYTES)
@@ -138,7 +127,7 @@ static skulk_status read_source(level_reader *reader, const level_format *format
                        "clip is only for 3D geometry, which this is not");
 
     skulk_up up = format->has_height ? reader->options.up : reader->options.flat_up;
-    TRY(create_level(reader, file.path, up));
+    TRY(reader_create_level(reader, whole_file(file.path), up, &reader->level));
     return format->read(reader, file);
 }
 
@@ -176,7 +165,7 @@ skulk_status skulk_level_read_geometry(const skulk_faces *geometry, const skulk_
     TRY(solid_check_geometry(geometry, error));
 
     const char *name = "geometry";
-    TRY(create_level(&reader, name, reader.options.up));
+    TRY(reader_create_level(&reader, whole_file(name), reader.options.up, &reader.level));
     solid_geometry solid = {.faces = *geometry, .may_have_old_saves = true};
     return finish_reading(&reader, solid_add_geometry(&reader, name, &solid), out);
 }

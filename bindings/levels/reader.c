@@ -89,16 +89,19 @@ const skulk_material_area *reader_find_material(const level_reader *reader, cons
     return NULL;
 }
 
-skulk_status reader_fork(const level_reader *reader, location where, level_reader *out) {
-    *out = (level_reader){.options = reader->options, .memory = reader->memory, .error = &out->spare_error};
-    out->options.note = NULL;
-
+skulk_status reader_create_level(const level_reader *reader, location where, skulk_up up, skulk_level **out) {
     skulk_level_options options;
     skulk_level_options_init(&options);
     options.allocator = *reader->memory;
-    options.up = skulk_level_up(reader->level);
+    options.up = up;
     options.max_climb = reader->options.max_climb;
-    return reader_locate_error(reader, where, skulk_level_create(&options, &out->level, reader->error));
+    return reader_locate_error(reader, where, skulk_level_create(&options, out, reader->error));
+}
+
+skulk_status reader_fork(const level_reader *reader, location where, level_reader *out) {
+    *out = (level_reader){.options = reader->options, .memory = reader->memory, .error = &out->spare_error};
+    out->options.note = NULL;
+    return reader_create_level(reader, where, skulk_level_up(reader->level), &out->level);
 }
 
 skulk_status reader_locate_error(const level_reader *reader, location where, skulk_status status) {

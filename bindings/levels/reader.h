@@ -55,6 +55,9 @@ bool reader_ignores(const level_reader *reader, const char *name);
 /// The host's entry for a material, or NULL.
 const skulk_material_area *reader_find_material(const level_reader *reader, const char *material);
 
+/// Makes an empty level with the reader's allocator and `max_climb`.
+skulk_status reader_create_level(const level_reader *reader, location where, skulk_up up, skulk_level **out);
+
 /// Makes `out` a reader like this one, with an empty level of its own for the caller to destroy. It gives no
 /// notes.
 skulk_status reader_fork(const level_reader *reader, location where, level_reader *out);

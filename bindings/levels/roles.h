@@ -6,6 +6,9 @@
 
 typedef enum level_role { AS_NOTHING, AS_WALL, AS_PIT, AS_AREA, AS_LINK } level_role;
 
+/// Whether nobody can walk where something has this role.
+static inline bool role_blocks(level_role role) { return role == AS_WALL || role == AS_PIT; }
+
 /// What a name means in this edition, in any letter case. Edition 1 knows only three names, all for walls.
 level_role role_of_name(const char *name, uint32_t edition);
 

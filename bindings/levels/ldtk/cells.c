@@ -110,7 +110,7 @@ static void mark_grid(ldtk_level *level, const ldtk_layer *layer, layer_cells *c
     for (int64_t i = 0; i < cells->columns * cells->rows; i++) {
         if (cells->numbers[i] == 0) continue;
         grid_value *value = ldtk_find_value(layer->definition, cells->numbers[i]);
-        if (value->role != AS_WALL && value->role != AS_PIT) continue;
+        if (!role_blocks(value->role)) continue;
 
         if (level->cells[i] != SKULK_CELL_WALL)
             level->cells[i] = value->role == AS_WALL ? SKULK_CELL_WALL : SKULK_CELL_PIT;
@@ -129,7 +129,7 @@ static skulk_status note_blocked_cells(ldtk_project *project, ldtk_layer *layer,
     for (int64_t i = 0; i < cells->columns * cells->rows; i++) {
         level_role role =
             cells->numbers[i] ? ldtk_find_value(layer->definition, cells->numbers[i])->role : AS_NOTHING;
-        layer->is_blocked[i] = role == AS_WALL || role == AS_PIT;
+        layer->is_blocked[i] = role_blocks(role);
     }
     return SKULK_OK;
 }

@@ -15,7 +15,7 @@ level_role ldtk_role_of_name(const char *name) {
     if (text_same_any_case(name, "hole") || text_same_any_case(name, "holes")) return AS_PIT;
 
     level_role role = role_of_name(name, READ_LATEST_EDITION);
-    return role == AS_WALL || role == AS_PIT ? role : AS_NOTHING;
+    return role_blocks(role) ? role : AS_NOTHING;
 }
 
 // Values.
@@ -70,8 +70,6 @@ static int compare_values(const void *a, const void *b) {
     return (first->number > second->number) - (first->number < second->number);
 }
 
-static bool value_blocks(const grid_value *value) { return value->role == AS_WALL || value->role == AS_PIT; }
-
 static skulk_status read_values(ldtk_project *project, ldtk_item item, layer_definition *layer) {
     const level_reader *reader = project->reader;
     size_t count = ldtk_count(item, "intGridValues");
@@ -88,7 +86,7 @@ static skulk_status read_values(ldtk_project *project, ldtk_item item, layer_def
         value.number = (int64_t)layer->value_count + 1;
         if (json_member(given.json, "value")) TRY(ldtk_integer(reader, given, "value", 1, &value.number));
         layer->values[layer->value_count++] = value;
-        layer->blocks |= value_blocks(&value);
+        layer->blocks |= role_blocks(value.role);
     }
 
     qsort(layer->values, count, sizeof *layer->values, compare_values);
@@ -119,7 +117,7 @@ static skulk_status read_definition(ldtk_project *project, ldtk_item item, layer
     // Tiles are art, whatever their layer is called, unless the host says that they are not.
     layer->other = make_value(reader, layer, "", "");
     if (!layer->is_int_grid && !host_says_wall(reader, layer->name)) layer->other.role = AS_NOTHING;
-    layer->blocks = value_blocks(&layer->other);
+    layer->blocks = role_blocks(layer->other.role);
     TRY(read_values(project, item, layer));
 
     // A host that leaves out the only wall layer knows that the levels are then open.
@@ -149,9 +147,12 @@ static bool has_layer_or_value(const ldtk_project *project, const char *name) {
 static void warn_of_unknown_names(const ldtk_project *project, ldtk_item defs) {
     const level_reader *reader = project->reader;
     ignore_list ignored = {0};
-    FOR_EACH_ITEM(layer, defs, "layers") ignore_list_has(&ignored, reader, ldtk_text(layer, "identifier"));
-    FOR_EACH_ITEM(entity, defs, "entities")
-    ignore_list_has(&ignored, reader, ldtk_text(entity, "identifier"));
+    FOR_EACH_ITEM(layer, defs, "layers") {
+        ignore_list_has(&ignored, reader, ldtk_text(layer, "identifier"));
+    }
+    FOR_EACH_ITEM(entity, defs, "entities") {
+        ignore_list_has(&ignored, reader, ldtk_text(entity, "identifier"));
+    }
     ignore_list_warn_of_unused(ignored, reader, project->root.path, "layer or entity");
 
     for (size_t i = 0; i < reader->options.material_count; i++) {
@@ -176,8 +177,9 @@ skulk_status ldtk_read_definitions(ldtk_project *project) {
     project->definitions = arena_take(&project->arena, count, sizeof *project->definitions);
     if (!project->definitions) return no_memory_at(reader, where);
 
-    FOR_EACH_ITEM(item, defs, "layers")
-    TRY(read_definition(project, item, &project->definitions[project->definition_count++]));
+    FOR_EACH_ITEM(item, defs, "layers") {
+        TRY(read_definition(project, item, &project->definitions[project->definition_count++]));
+    }
 
     warn_of_unknown_names(project, defs);
     const skulk_read_options *options = &reader->options;
@@ -235,7 +237,7 @@ static void report_value(const level_reader *reader, const layer_definition *lay
     bool looks_solid = name_suggests_collision(value->name) || name_suggests_collision(layer->name) ||
                        (layer->is_int_grid && name_contains(value->name, "wall"));
     bool is_meant = reader_find_material(reader, value->name) || text_same_any_case(value->name, "floor");
-    if (looks_solid && !value_blocks(value) && !is_meant)
+    if (looks_solid && !role_blocks(value->role) && !is_meant)
         reader_warn(reader, value->where,
                     "layer \"%.100s\": \"%.100s\" blocks nothing; name it in wall_layers, or the layer in "
                     "ignore_layers",

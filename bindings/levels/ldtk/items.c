@@ -31,12 +31,10 @@ const char *ldtk_text(ldtk_item owner, const char *key) {
     return text ? text : "";
 }
 
-// NaN for anything that is not a number.
-static double number_of(const cJSON *value) { return cJSON_GetNumberValue(value); }
-
 skulk_status ldtk_integer(const level_reader *reader, ldtk_item owner, const char *key, int64_t least,
                           int64_t *out) {
-    double number = number_of(json_member(owner.json, key));
+    // cJSON gives NaN for anything that is not a number, and that is in no range.
+    double number = cJSON_GetNumberValue(json_member(owner.json, key));
     bool is_in_range = number >= (double)least && number <= INT32_MAX;
     if (!is_in_range || number != floor(number))
         return bad_data(reader, ldtk_where(owner), "\"%s\" must be a whole number from %" PRId64 " to %d",
@@ -48,7 +46,7 @@ skulk_status ldtk_integer(const level_reader *reader, ldtk_item owner, const cha
 
 skulk_status ldtk_pair(const level_reader *reader, ldtk_item owner, const char *key, vec2 *out) {
     const cJSON *first = ldtk_first(owner, key).json;
-    *out = (vec2){number_of(first), number_of(first ? first->next : NULL)};
+    *out = (vec2){cJSON_GetNumberValue(first), cJSON_GetNumberValue(first ? first->next : NULL)};
     if (isfinite(out->x) && isfinite(out->y)) return SKULK_OK;
     return bad_data(reader, ldtk_where(owner), "\"%s\" must be a list of two numbers", key);
 }

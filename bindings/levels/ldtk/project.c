@@ -48,8 +48,9 @@ static double depth_of(ldtk_item level) {
 // Levels at different depths lie over one another, and cannot be one floor. Those nearest to 0 are taken.
 static double main_depth(ldtk_item world) {
     double nearest = INFINITY;
-    FOR_EACH_ITEM(level, world, "levels")
-    if (fabs(depth_of(level)) < fabs(nearest)) nearest = depth_of(level);
+    FOR_EACH_ITEM(level, world, "levels") {
+        if (fabs(depth_of(level)) < fabs(nearest)) nearest = depth_of(level);
+    }
     return nearest;
 }
 
@@ -77,15 +78,17 @@ static skulk_status choose_in_world(ldtk_project *project, ldtk_item world, cons
 }
 
 static void list_names(phrase *names, ldtk_item owner, const char *key) {
-    FOR_EACH_ITEM(item, owner, key)
-    phrase_add(names, "%s%.40s", names->length > 0 ? ", " : "", ldtk_text(item, "identifier"));
+    FOR_EACH_ITEM(item, owner, key) {
+        phrase_add(names, "%s%.40s", names->length > 0 ? ", " : "", ldtk_text(item, "identifier"));
+    }
 }
 
 static skulk_status choose_part(ldtk_project *project, const char *part) {
     TRY(choose_in_world(project, project->root, part));
-    FOR_EACH_ITEM(world, project->root, "worlds")
-    if (project->levels.count == 0)
+    FOR_EACH_ITEM(world, project->root, "worlds") {
+        if (project->levels.count > 0) break;
         TRY(choose_in_world(project, world, is_called(world, part) ? NULL : part));
+    }
     if (project->levels.count > 0) return SKULK_OK;
 
     phrase names = {0};

@@ -18,7 +18,8 @@ static skulk_status add_grid(const tiled_map *map, location where, const floor_g
     return reader_locate_error(reader, where, skulk_level_add_grid(reader->level, &floor, reader->error));
 }
 
-// Faces, unlike floors' outlines, have the edges between them cancelled before they are meshed.
+// A cell is added as a face, and not as a floor's outline, since the level drops the edges that faces share
+// before it triangulates them.
 static skulk_status add_cell(const tiled_map *map, location where, int64_t x, int64_t y, skulk_cell cell) {
     static const uint32_t indices[MOST_CELL_CORNERS] = {0, 1, 2, 3, 4, 5};
     const level_reader *reader = map->reader;

@@ -57,7 +57,7 @@ static skulk_status read_layer(tiled_map *map, const tiled_layer *group, tiled_l
 
     // A host that leaves out the only wall layer knows that the map is then open.
     choose_role(map, group, layer);
-    if (layer->role == AS_WALL || layer->role == AS_PIT) map->has_walls = true;
+    if (role_blocks(layer->role)) map->has_walls = true;
     if (layer->is_ignored) return SKULK_OK;
 
     // Tiled, too, draws a layer whose offset it cannot read without one.

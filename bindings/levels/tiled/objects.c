@@ -102,6 +102,10 @@ const tree_element *tiled_object_property(const tiled_object *object, const char
     return property;
 }
 
+bool tiled_object_is_marker(const tiled_object *object) {
+    return element_is(object->shape, "point") || element_is(object->shape, "text");
+}
+
 bool tiled_object_has_point_list(const tiled_object *object) {
     return element_is(object->shape, "polygon") || element_is(object->shape, "polyline");
 }

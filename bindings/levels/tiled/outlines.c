@@ -107,9 +107,8 @@ static skulk_status add_box(tiled_map *map, const tiled_object *object) {
 static skulk_status add_shape(tiled_map *map, const tiled_object *object) {
     if (tiled_object_has_point_list(object)) return add_point_list(map, object);
 
-    bool is_marker = element_is(object->shape, "point") || element_is(object->shape, "text");
     bool has_no_size = object->width == 0 && object->height == 0;
-    if (is_marker || has_no_size) return add_point(map, object, (vec2){0});
+    if (tiled_object_is_marker(object) || has_no_size) return add_point(map, object, (vec2){0});
 
     if (element_is(object->shape, "ellipse"))
         return add_rounded_box(map, object, (vec2){object->width / 2, object->height / 2});

@@ -4,9 +4,8 @@
 #include <inttypes.h>
 
 static bool is_unused_shape(const tiled_object *object) {
-    bool is_marker = element_is(object->shape, "point") || element_is(object->shape, "text");
     bool has_extent = tiled_object_has_point_list(object) || object->width != 0 || object->height != 0;
-    return !object->is_used && !is_marker && has_extent;
+    return !object->is_used && !tiled_object_is_marker(object) && has_extent;
 }
 
 static const char *collision_hint_of(const tiled_object *object) {
@@ -17,7 +16,8 @@ static const char *collision_hint_of(const tiled_object *object) {
     return hint;
 }
 
-// Whether an unused shape most likely means nothing to the game either, unless it is collision.
+// Whether an unused shape was likely drawn as collision: its layer or class says so, or it is bare, with no
+// tile, class or property that would give it another purpose.
 static bool is_stray_shape(const tiled_object *object, const tiled_layer *layer) {
     const char *class_name = tiled_object_class(object);
     if (layer->looks_solid || name_suggests_collision(class_name)) return true;

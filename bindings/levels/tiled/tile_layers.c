@@ -282,7 +282,7 @@ static skulk_status add_run_walls(chunk_reader *chunks, const tile_chunk *chunk,
     return SKULK_OK;
 }
 
-// `collision` keeps the latest tile's from one run to the next, since neighbours are often the same.
+// `collision` caches the latest tile's collision from one run to the next, since neighbours are often alike.
 static skulk_status read_row(chunk_reader *chunks, const tile_chunk *chunk, int64_t y,
                              tile_collision *collision) {
     int64_t width = box_width(chunk->box);

@@ -48,8 +48,8 @@ typedef struct layer_tally {
     int64_t shaped_tiles;
     int64_t pit_tiles;
     int64_t art_tiles;
-    int64_t objects; ///< Those that take the layer's role.
-    int64_t stray_shapes;
+    int64_t objects;            ///< Those that take the layer's role.
+    int64_t stray_shapes;       ///< Objects that look like collision, and block nothing.
     int64_t hinted;             ///< Tiles or objects that seem to be marked as walls, and block nothing.
     const char *collision_hint; ///< What marks one of those.
     bool has_warned_of_tiles;
@@ -152,6 +152,9 @@ const tree_element *tiled_object_property(const tiled_object *object, const char
 
 /// The <tile> of a tile object, or NULL.
 const tree_element *tiled_object_tile_element(const tiled_object *object);
+
+/// Whether the object is a point or a text, and so only marks a place.
+bool tiled_object_is_marker(const tiled_object *object);
 
 /// Whether the object is a polygon or a polyline.
 bool tiled_object_has_point_list(const tiled_object *object);

@@ -153,6 +153,7 @@ static skulk_status read_definition(tiled_map *map, const tree_element *element,
     skulk_status status = element_integer(reader, element, "tilecount", 0, GID_NUMBER_MASK, &tile_count);
     TRY(reader_leave_out(reader, status, "the count"));
     tileset->tile_count = status == SKULK_OK && tile_count > 0 ? tile_count : TILE_COUNT_UNKNOWN;
+
     TRY(read_default_tile(map, element, &tileset->default_tile));
     TRY(read_grid(reader, tileset));
     if (tile_collides(&tileset->default_tile)) map->has_colliding_tiles = true;
