@@ -7,54 +7,95 @@
 enum { MOST_CELLS_ACROSS = 2048 };
 
 // A small scene is tried with at least this many cells across.
-enum { FEWEST_CELLS_ACROSS = 40, MOST_TENTHS = 6 };
+enum { FEWEST_CELLS_ACROSS = 40 };
+
+// How often `cell_size` is divided by ten, and how often `agent_height` is halved.
+enum { MOST_FINER_CELLS = 6, MOST_SHORTER_AGENTS = 2 };
+
+// The scene that has no floor, and the advice so far. Each `try_` function below changes the options in one
+// way. If that finds a floor, it says so in the advice, and returns true.
+typedef struct adviser {
+    const skulk_read_options *options;
+    double size;
+    floor_test *finds_floor;
+    const void *user;
+
+    double finest_cell; // The smallest `cell_size` that has been tried.
+    phrase advice;
+} adviser;
+
+static bool try_other_axis(adviser *adviser) {
+    skulk_read_options other = *adviser->options;
+    other.up = other.up == SKULK_UP_Y ? SKULK_UP_Z : SKULK_UP_Y;
+    if (other.has_clip || !adviser->finds_floor(adviser->user, &other)) return false;
+
+    phrase_add(&adviser->advice, "; up = \"%c\" would find some", other.up == SKULK_UP_Y ? 'y' : 'z');
+    return true;
+}
+
+static bool try_finer_cells(adviser *adviser) {
+    skulk_read_options other = *adviser->options;
+    for (int i = 0; i < MOST_FINER_CELLS && adviser->size < FEWEST_CELLS_ACROSS * other.cell_size; i++) {
+        other.cell_size /= 10;
+        adviser->finest_cell = other.cell_size;
+        if (!adviser->finds_floor(adviser->user, &other)) continue;
+
+        phrase_add(&adviser->advice, "; cell_size = %s would find some", DECIMAL(other.cell_size));
+        return true;
+    }
+    return false;
+}
+
+static bool try_shorter_agents(adviser *adviser) {
+    skulk_read_options other = *adviser->options;
+    for (int i = 0; i < MOST_SHORTER_AGENTS; i++) {
+        other.agent_height /= 2;
+        if (!adviser->finds_floor(adviser->user, &other)) continue;
+
+        phrase_add(&adviser->advice, "; agent_height = %s would find some", DECIMAL(other.agent_height));
+        return true;
+    }
+    return false;
+}
+
+static bool try_steeper_slopes(adviser *adviser) {
+    static const double slopes[] = {60, 75};
+    skulk_read_options other = *adviser->options;
+    for (size_t i = 0; i < COUNT_OF(slopes); i++) {
+        other.max_slope = slopes[i];
+        if (other.max_slope <= adviser->options->max_slope) continue;
+        if (!adviser->finds_floor(adviser->user, &other)) continue;
+
+        phrase_add(&adviser->advice, "; max_slope = %s would find some", DECIMAL(other.max_slope));
+        return true;
+    }
+    return false;
+}
+
+// A model in larger units needs all three lengths scaled.
+static bool try_other_units(adviser *adviser) {
+    skulk_read_options other = *adviser->options;
+    if (adviser->finest_cell >= other.cell_size) return false;
+
+    double scale = adviser->finest_cell / other.cell_size;
+    other.cell_size = adviser->finest_cell;
+    other.agent_height *= scale;
+    other.max_climb *= scale;
+    if (!adviser->finds_floor(adviser->user, &other)) return false;
+
+    phrase_add(&adviser->advice, "; cell_size = %s, agent_height = %s and max_climb = %s would find some",
+               DECIMAL(other.cell_size), DECIMAL(other.agent_height), DECIMAL(other.max_climb));
+    return true;
+}
 
 phrase advise_on_floor(const skulk_read_options *options, double size, floor_test *finds_floor,
                        const void *user) {
-    phrase advice = {0};
-    if (size > MOST_CELLS_ACROSS * options->cell_size) return advice;
+    static bool (*const attempts[])(adviser *) = {try_other_axis, try_finer_cells, try_shorter_agents,
+                                                  try_steeper_slopes, try_other_units};
+    if (size > MOST_CELLS_ACROSS * options->cell_size) return (phrase){0};
 
-    skulk_read_options other = *options;
-    other.up = options->up == SKULK_UP_Y ? SKULK_UP_Z : SKULK_UP_Y;
-    bool other_axis_finds_floor = !options->has_clip && finds_floor(user, &other);
-    if (other_axis_finds_floor) {
-        phrase_add(&advice, "; up = \"%c\" would find some", other.up == SKULK_UP_Y ? 'y' : 'z');
-        return advice;
-    }
-
-    other = *options;
-    for (int tenths = 0; tenths < MOST_TENTHS && size < FEWEST_CELLS_ACROSS * other.cell_size; tenths++) {
-        other.cell_size /= 10;
-        if (!finds_floor(user, &other)) continue;
-        phrase_add(&advice, "; cell_size = %s would find some", DECIMAL(other.cell_size));
-        return advice;
-    }
-
-    double finest_cell = other.cell_size;
-    other = *options;
-    for (int halves = 0; halves < 2; halves++) {
-        other.agent_height /= 2;
-        if (!finds_floor(user, &other)) continue;
-        phrase_add(&advice, "; agent_height = %s would find some", DECIMAL(other.agent_height));
-        return advice;
-    }
-
-    static const double slopes[] = {60, 75};
-    other = *options;
-    for (size_t i = 0; i < COUNT_OF(slopes); i++) {
-        other.max_slope = slopes[i];
-        if (other.max_slope <= options->max_slope || !finds_floor(user, &other)) continue;
-        phrase_add(&advice, "; max_slope = %s would find some", DECIMAL(other.max_slope));
-        return advice;
-    }
-
-    // A model in larger units needs all three lengths scaled.
-    other = *options;
-    other.cell_size = finest_cell;
-    other.agent_height *= finest_cell / options->cell_size;
-    other.max_climb *= finest_cell / options->cell_size;
-    if (finest_cell < options->cell_size && finds_floor(user, &other))
-        phrase_add(&advice, "; cell_size = %s, agent_height = %s and max_climb = %s would find some",
-                   DECIMAL(other.cell_size), DECIMAL(other.agent_height), DECIMAL(other.max_climb));
-    return advice;
+    adviser adviser = {options, size, finds_floor, user, .finest_cell = options->cell_size};
+    for (size_t i = 0; i < COUNT_OF(attempts); i++)
+        if (attempts[i](&adviser)) break;
+    return adviser.advice;
 }

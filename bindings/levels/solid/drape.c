@@ -1,4 +1,4 @@
-// This is greedy insertion, as terrain is simplified by. Two planes are furthest apart at a corner of their
+// This is greedy insertion, as in terrain simplification. Two planes are furthest apart at a corner of their
 // overlap, so those corners are the points to try.
 //
 // At a step the surface has two heights in one place, and no floor can follow it. There, points a little to
@@ -7,12 +7,11 @@
 
 #include "base/maths.h"
 
-// These are shares of a cell: how near a new vertex may be to an old one; how near to an edge, before it goes
-// on that edge; how far to the side of a step it is tried; and how wide the ramp at a step may be.
-#define LEAST_SPACING 0.25
-#define ON_EDGE 0.02
-#define BESIDE_STEP 0.4
-#define RAMP_WIDTH 1.0
+// These four are shares of a cell.
+#define LEAST_SPACING 0.25 // A new vertex comes no nearer than this to an old one.
+#define ON_EDGE 0.02       // One that is this near to an edge goes on that edge.
+#define BESIDE_STEP 0.4    // Points are tried this far to each side of a step.
+#define RAMP_WIDTH 1.0     // The ramp at a step may be this wide.
 
 // A face that leaves the floor is followed this share of a step at a time.
 #define FOLLOWED_SHARE 0.9
@@ -168,8 +167,8 @@ static bool insert_point(floor_mesh *mesh, const ground *ground, const seams *se
         double length = plan_distance(a, b);
         double share = ((point.x - a.x) * (b.x - a.x) + (point.z - a.z) * (b.z - a.z)) / (length * length);
         bool is_between_ends = lesser(share, 1 - share) * length > ON_EDGE * ground->cell;
-        if (!is_between_ends || mesh->twins.items[edge] == EDGE_FOLDED || seam_through(seams, a, b))
-            return true;
+        bool can_be_split = mesh->twins.items[edge] != EDGE_FOLDED && !seam_through(seams, a, b);
+        if (!is_between_ends || !can_be_split) return true;
 
         skulk_vec on_edge = point_between(a, b, share);
         return floor_mesh_split_edge(mesh, edge, (skulk_vec){on_edge.x, point.y, on_edge.z});

@@ -93,15 +93,15 @@ void floor_mesh_free(floor_mesh *mesh) {
     array_free(mesh->memory, &mesh->twins);
     array_free(mesh->memory, &mesh->changed);
     array_free(mesh->memory, &mesh->is_in_changed);
-    array_free(mesh->memory, &mesh->suspects);
+    array_free(mesh->memory, &mesh->edges_to_legalise);
 }
 
 // Changing.
 
-// Makes a triangle from each of `count` sides, which follow each other, to the vertex `hub`. `slots` has the
+// Makes a triangle from each of `count` sides, which follow each other, to the vertex `apex`. `slots` has the
 // triangles to overwrite, or NONE for one to add. `ends` has the twins of the fan's two outer spokes; it is
 // NULL for a fan that closes.
-static bool make_fan(floor_mesh *mesh, uint32_t hub, const side *sides, uint32_t *slots, uint32_t count,
+static bool make_fan(floor_mesh *mesh, uint32_t apex, const side *sides, uint32_t *slots, uint32_t count,
                      const int32_t *ends) {
     for (uint32_t i = 0; i < count; i++) {
         if (slots[i] == NONE) {
@@ -114,9 +114,10 @@ static bool make_fan(floor_mesh *mesh, uint32_t hub, const side *sides, uint32_t
         uint32_t *corners = &mesh->faces->indices.items[outer];
         corners[0] = sides[i].from;
         corners[1] = sides[i].to;
-        corners[2] = hub;
+        corners[2] = apex;
         join(mesh, outer, sides[i].twin);
-        if (!note_change(mesh, slots[i]) || !array_push(mesh->memory, &mesh->suspects, outer)) return false;
+        if (!note_change(mesh, slots[i]) || !array_push(mesh->memory, &mesh->edges_to_legalise, outer))
+            return false;
     }
 
     for (uint32_t i = 0; i + 1 < count; i++) join(mesh, 3 * slots[i] + 1, (int32_t)(3 * slots[i + 1] + 2));
@@ -143,39 +144,39 @@ static bool should_flip(skulk_vec a, skulk_vec b, skulk_vec near, skulk_vec far)
     return -plan_cross(a, far, near) > least_area && -plan_cross(far, b, near) > least_area;
 }
 
-// Each suspect lies across from the newest vertex. A flip gives that vertex one more edge, so there are only
-// so many.
-static bool flip_suspects(floor_mesh *mesh) {
-    while (mesh->suspects.count > 0) {
-        uint32_t edge = mesh->suspects.items[--mesh->suspects.count];
+// Each edge to legalise lies across from the newest vertex. A flip gives that vertex one more edge, so there
+// are only so many.
+static bool legalise_edges(floor_mesh *mesh) {
+    while (mesh->edges_to_legalise.count > 0) {
+        uint32_t edge = mesh->edges_to_legalise.items[--mesh->edges_to_legalise.count];
         if (mesh->twins.items[edge] < 0) continue;
 
         uint32_t twin = (uint32_t)mesh->twins.items[edge];
-        uint32_t to_hub = next_edge(edge);
+        uint32_t to_apex = next_edge(edge);
         uint32_t to_far = next_edge(twin);
-        if (!should_flip(edge_start(mesh, edge), edge_end(mesh, edge), edge_end(mesh, to_hub),
+        if (!should_flip(edge_start(mesh, edge), edge_end(mesh, edge), edge_end(mesh, to_apex),
                          edge_end(mesh, to_far)))
             continue;
 
         side sides[] = {side_of(mesh, to_far), side_of(mesh, next_edge(to_far))};
         uint32_t slots[] = {edge / 3, twin / 3};
-        int32_t ends[] = {side_of(mesh, next_edge(to_hub)).twin, side_of(mesh, to_hub).twin};
-        if (!make_fan(mesh, side_of(mesh, to_hub).to, sides, slots, 2, ends)) return false;
+        int32_t ends[] = {side_of(mesh, next_edge(to_apex)).twin, side_of(mesh, to_apex).twin};
+        if (!make_fan(mesh, side_of(mesh, to_apex).to, sides, slots, 2, ends)) return false;
     }
     return true;
 }
 
-static bool add_hub(floor_mesh *mesh, skulk_vec point, const side *sides, uint32_t *slots, uint32_t count,
-                    const int32_t *ends) {
-    uint32_t hub = mesh->faces->vertices.count;
+static bool insert_vertex(floor_mesh *mesh, skulk_vec point, const side *sides, uint32_t *slots,
+                          uint32_t count, const int32_t *ends) {
+    uint32_t apex = mesh->faces->vertices.count;
     if (!array_push(mesh->memory, &mesh->faces->vertices, point)) return false;
-    return make_fan(mesh, hub, sides, slots, count, ends) && flip_suspects(mesh);
+    return make_fan(mesh, apex, sides, slots, count, ends) && legalise_edges(mesh);
 }
 
 bool floor_mesh_split_triangle(floor_mesh *mesh, uint32_t triangle, skulk_vec point) {
     side sides[] = {side_of(mesh, 3 * triangle), side_of(mesh, 3 * triangle + 1),
                     side_of(mesh, 3 * triangle + 2)};
-    return add_hub(mesh, point, sides, (uint32_t[]){triangle, NONE, NONE}, 3, NULL);
+    return insert_vertex(mesh, point, sides, (uint32_t[]){triangle, NONE, NONE}, 3, NULL);
 }
 
 bool floor_mesh_split_edge(floor_mesh *mesh, uint32_t edge, skulk_vec point) {
@@ -184,11 +185,11 @@ bool floor_mesh_split_edge(floor_mesh *mesh, uint32_t edge, skulk_vec point) {
 
     side sides[4] = {side_of(mesh, next_edge(edge)), side_of(mesh, next_edge(next_edge(edge)))};
     if (twin == EDGE_OPEN)
-        return add_hub(mesh, point, sides, (uint32_t[]){edge / 3, NONE}, 2,
-                       (int32_t[]){EDGE_OPEN, EDGE_OPEN});
+        return insert_vertex(mesh, point, sides, (uint32_t[]){edge / 3, NONE}, 2,
+                             (int32_t[]){EDGE_OPEN, EDGE_OPEN});
 
     uint32_t across = (uint32_t)twin;
     sides[2] = side_of(mesh, next_edge(across));
     sides[3] = side_of(mesh, next_edge(next_edge(across)));
-    return add_hub(mesh, point, sides, (uint32_t[]){edge / 3, NONE, across / 3, NONE}, 4, NULL);
+    return insert_vertex(mesh, point, sides, (uint32_t[]){edge / 3, NONE, across / 3, NONE}, 4, NULL);
 }

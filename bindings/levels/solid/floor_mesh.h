@@ -15,9 +15,9 @@ typedef struct floor_mesh {
     face_list *faces; ///< Borrowed. Its indices are the half-edges' origins.
     ARRAY(int32_t) twins;
 
-    index_array changed;       ///< Triangles that are new or have changed, for the caller to take.
-    ARRAY(bool) is_in_changed; ///< For each triangle.
-    index_array suspects;      ///< Half-edges that may have to be flipped.
+    index_array changed;           ///< Triangles that are new or have changed, for the caller to take.
+    ARRAY(bool) is_in_changed;     ///< For each triangle.
+    index_array edges_to_legalise; ///< Half-edges that may have to be flipped.
 } floor_mesh;
 
 static inline uint32_t next_edge(uint32_t edge) { return edge % 3 == 2 ? edge - 2 : edge + 1; }

@@ -10,7 +10,7 @@
 // An area reaches this share of a cell past its patch, so that rounding leaves no way between two that touch.
 #define OVERLAP_SHARE 0.01
 
-// Areas that are alike and follow each other count as one.
+// Patches that are alike are sorted together, since the level counts a run of equal areas as one.
 static int compare_patches(const void *a, const void *b) {
     const floor_patch *first = a;
     const floor_patch *second = b;

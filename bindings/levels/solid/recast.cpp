@@ -163,16 +163,20 @@ bool copy_if_empty(rcContext &context, rcHeightfield &solid, int x, int z, int f
 // A chunk's geometry may end at the side of its clip, where the next chunk's goes on. That is no ledge, so
 // the last columns are repeated into the border.
 bool extend_past_clip(rcContext &context, const voxel_scene &scene, rcHeightfield &solid) {
+    auto extend = [&](int side, int x, int z, int from_x, int from_z) {
+        return !scene.is_clipped[side] || copy_if_empty(context, solid, x, z, from_x, from_z);
+    };
+
     for (int low = scene.border - 1; low >= 0; low--) {
         int high_x = solid.width - 1 - low;
         int high_z = solid.height - 1 - low;
         for (int z = 0; z < solid.height; z++) {
-            if (scene.is_clipped[0] && !copy_if_empty(context, solid, low, z, low + 1, z)) return false;
-            if (scene.is_clipped[1] && !copy_if_empty(context, solid, high_x, z, high_x - 1, z)) return false;
+            if (!extend(SIDE_LOW_X, low, z, low + 1, z)) return false;
+            if (!extend(SIDE_HIGH_X, high_x, z, high_x - 1, z)) return false;
         }
         for (int x = 0; x < solid.width; x++) {
-            if (scene.is_clipped[2] && !copy_if_empty(context, solid, x, low, x, low + 1)) return false;
-            if (scene.is_clipped[3] && !copy_if_empty(context, solid, x, high_z, x, high_z - 1)) return false;
+            if (!extend(SIDE_LOW_Z, x, low, x, low + 1)) return false;
+            if (!extend(SIDE_HIGH_Z, x, high_z, x, high_z - 1)) return false;
         }
     }
     return true;
@@ -574,7 +578,8 @@ std::unique_ptr<floor_kind[]> find_region_kinds(const open_floor &floor) {
 
         floor_kind &known = kinds[open.spans[i].reg];
         floor_kind found = floor.kinds[size_t(i)];
-        if (known.ceiling == 0 || (found.ceiling != 0 && found.ceiling < known.ceiling)) known = found;
+        bool is_lower = found.ceiling != 0 && found.ceiling < known.ceiling;
+        if (known.ceiling == 0 || is_lower) known = found;
     }
     return kinds;
 }

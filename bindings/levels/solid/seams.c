@@ -219,6 +219,7 @@ bool seam_find_missing(const seam *seam, ground *ground, skulk_vec a, skulk_vec 
         seam_bend bend = seam->bends.items[i];
         if (bend.along > middle + nearest + ramp) break;
 
+        // A plain bend needs one vertex, at side 0. A step needs one at each end of its ramp, at -1 and 1.
         for (int side = -bend.is_step; side <= bend.is_step; side += 2) {
             double along = bend.along + side * ramp;
             if (fabs(along - middle) >= nearest) continue;

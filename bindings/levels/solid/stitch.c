@@ -273,7 +273,7 @@ static bool add_edge_to_outline(stitcher *stitcher, uint32_t from, uint32_t to) 
 // Adds a triangle from `centre` to each edge of the outline.
 static bool add_fan(stitcher *stitcher, skulk_vec centre) {
     face_list *mesh = stitcher->mesh;
-    uint32_t hub = mesh->vertices.count;
+    uint32_t apex = mesh->vertices.count;
     if (!array_push(stitcher->memory, &mesh->vertices, centre)) return false;
 
     const edge_vertex *outline = stitcher->outline.items;
@@ -281,7 +281,7 @@ static bool add_fan(stitcher *stitcher, skulk_vec centre) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t from = outline[i].vertex;
         uint32_t to = outline[(i + 1) % count].vertex;
-        if (!face_list_add_triangle(stitcher->memory, mesh, hub, from, to)) return false;
+        if (!face_list_add_triangle(stitcher->memory, mesh, apex, from, to)) return false;
     }
     return true;
 }

@@ -162,14 +162,14 @@ bool surface_search_next(surface_search *search) {
 
 static skulk_vec difference(skulk_vec a, skulk_vec b) { return (skulk_vec){a.x - b.x, a.y - b.y, a.z - b.z}; }
 
-static skulk_vec normal_of(skulk_vec a, skulk_vec b, skulk_vec c) {
+skulk_vec triangle_normal(skulk_vec a, skulk_vec b, skulk_vec c) {
     skulk_vec u = difference(b, a);
     skulk_vec v = difference(c, a);
     return (skulk_vec){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
 bool surface_index_is_top(const surface_index *index, const skulk_vec corners[3]) {
-    skulk_vec normal = normal_of(corners[0], corners[1], corners[2]);
+    skulk_vec normal = triangle_normal(corners[0], corners[1], corners[2]);
     double rise = STEEPEST_RISE * (index->is_inside_out ? -normal.y : normal.y);
     return rise > 0 && rise * rise > normal.x * normal.x + normal.z * normal.z;
 }
@@ -198,7 +198,7 @@ double surface_index_top(const surface_index *index, skulk_vec at, double lowest
 
 // Six times the signed volume of a tetrahedron.
 static double volume(skulk_vec a, skulk_vec b, skulk_vec c, skulk_vec d) {
-    skulk_vec normal = normal_of(a, b, c);
+    skulk_vec normal = triangle_normal(a, b, c);
     skulk_vec up = difference(d, a);
     return normal.x * up.x + normal.y * up.y + normal.z * up.z;
 }

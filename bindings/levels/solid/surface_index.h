@@ -48,6 +48,9 @@ static inline double plane_height(const skulk_vec corners[3], skulk_vec at) {
     return corners[0].y + u * (corners[1].y - corners[0].y) + v * (corners[2].y - corners[0].y);
 }
 
+/// The normal of a triangle that winds anticlockwise. Its length is twice the area.
+skulk_vec triangle_normal(skulk_vec a, skulk_vec b, skulk_vec c);
+
 /// The box around one point or more.
 plan_box plan_box_around(const skulk_vec *points, size_t count);
 

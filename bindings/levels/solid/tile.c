@@ -54,13 +54,15 @@ typedef struct tile_baker {
 } tile_baker;
 
 bool is_walkable(const skulk_vec corners[3], double max_slope, bool is_inside_out) {
-    skulk_vec u = {corners[1].x - corners[0].x, corners[1].y - corners[0].y, corners[1].z - corners[0].z};
-    skulk_vec v = {corners[2].x - corners[0].x, corners[2].y - corners[0].y, corners[2].z - corners[0].z};
-    skulk_vec normal = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+    skulk_vec normal = triangle_normal(corners[0], corners[1], corners[2]);
     double length = sqrt(normal.x * normal.x + normal.y * normal.y + normal.z * normal.z);
 
     double least_cosine = fmax(vec2_from_degrees(max_slope).x - ROUNDING_SLACK, 0);
     return (is_inside_out ? -normal.y : normal.y) > least_cosine * length;
+}
+
+static bool wants_links(const skulk_read_options *options) {
+    return options->max_drop > 0 || options->max_jump > 0;
 }
 
 // The space of the voxels.
@@ -275,12 +277,11 @@ static bool lay_on_surface(const tile_baker *baker) {
 
     seams seams = {0};
     floor_mesh mesh = {0};
-    bool wants_links = options->max_drop > 0 || options->max_jump > 0;
     bool succeeded = !baker->tile->has_seams || seams_find(baker->memory, &ground, baker->tile->box, &seams);
     succeeded = succeeded && floor_mesh_init(&mesh, baker->memory, &baker->floor->triangles);
 
     // The outline is taken while its edges are still long.
-    succeeded = succeeded && (!wants_links || list_outline(baker, &mesh, &seams));
+    succeeded = succeeded && (!wants_links(options) || list_outline(baker, &mesh, &seams));
     succeeded = succeeded && drape_floor(&mesh, &ground, &seams);
 
     floor_mesh_free(&mesh);
@@ -331,17 +332,19 @@ static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count)
 
 static uint64_t hash_settings(const bake_scene *scene, const tile *tile) {
     const skulk_read_options *options = scene->options;
-    bool wants_links = options->max_drop > 0 || options->max_jump > 0;
     const double of_scene[] = {options->cell_size,        options->agent_height, options->max_climb,
-                               options->max_slope,        options->lowest_agent, wants_links,
+                               options->max_slope,        options->lowest_agent, wants_links(options),
                                scene->index.is_inside_out};
 
-    const bool *is_clipped = tile->is_clipped;
     const double of_tile[] = {
         tile->box.low_x, tile->box.low_z, tile->box.high_x, tile->box.high_z, tile->width,
-        tile->depth,     tile->cell_x,    tile->cell_z,     tile->has_seams,  tile->rough_floor != NULL,
-        is_clipped[0],   is_clipped[1],   is_clipped[2],    is_clipped[3]};
-    return hash_numbers(hash_numbers(0, of_scene, COUNT_OF(of_scene)), of_tile, COUNT_OF(of_tile));
+        tile->depth,     tile->cell_x,    tile->cell_z,     tile->has_seams,  tile->rough_floor != NULL};
+
+    uint64_t hash = hash_numbers(0, of_scene, COUNT_OF(of_scene));
+    hash = hash_numbers(hash, of_tile, COUNT_OF(of_tile));
+    for (int side = 0; side < SIDE_COUNT; side++)
+        hash = hash_numbers(hash, &(double){tile->is_clipped[side]}, 1);
+    return hash;
 }
 
 bool tile_fingerprint(const skulk_allocator *memory, const bake_scene *scene, const tile *tile,

@@ -4,6 +4,7 @@
 
 #include "levels/reader.h"
 #include "levels/solid/ground.h"
+#include "levels/solid/voxel_scene.h"
 
 /// These two are rotations, unlike swap_axes, so that faces keep their winding.
 static inline skulk_vec to_y_up(skulk_vec point, skulk_up up) {
@@ -48,10 +49,10 @@ typedef struct bake_scene {
 
 typedef struct tile {
     plan_box box;
-    int width, depth;      ///< In cells.
-    double cell_x, cell_z; ///< The size of those, which is `cell_size` or a little less.
-    bool has_seams;        ///< Its floor reaches its sides. Otherwise it is the whole scene.
-    bool is_clipped[4];    ///< Which of its sides are those of `clip`: low x, high x, low z and high z.
+    int width, depth;            ///< In cells.
+    double cell_x, cell_z;       ///< The size of those, which is `cell_size` or a little less.
+    bool has_seams;              ///< Its floor reaches its sides. Otherwise it is the whole scene.
+    bool is_clipped[SIDE_COUNT]; ///< Which of its sides are those of `clip`.
 
     /// For a whole scene, these two may be set: one to hear how far the bake is, and the other to get the
     /// floor as it is before it is laid on the true surface.

@@ -10,8 +10,8 @@
 
 #include <stdatomic.h>
 
-// These limits are listed in docs/limits.md. Faces may cover the first number of cells, or the scene's own so
-// many times over if that is more.
+// These limits are listed in docs/limits.md. Faces may cover MAX_CELLS_COVERED cells or, if that is more, the
+// scene's own cells MAX_TIMES_COVERED times over.
 enum {
     MAX_CELLS_ALONG_SIDE = 60000,
     MAX_CELLS = 1 << 29,
@@ -72,6 +72,11 @@ static skulk_status locate_failure(const tiler *tiler, skulk_status status, cons
 
 // The cells.
 
+static double cells_along(const skulk_read_options *options, double length) {
+    double cells = length / options->cell_size;
+    return options->has_clip ? greater(ceil(cells - ROUNDING_SLACK), 1) : floor(cells) + 1;
+}
+
 // Cells are narrowed to fill a clip's box exactly. Without one, they cover the scene from its low corner on.
 static skulk_status choose_cells(tiler *tiler) {
     const skulk_read_options *options = &tiler->reader->options;
@@ -79,10 +84,8 @@ static skulk_status choose_cells(tiler *tiler) {
     plan_box box = options->has_clip ? clip_box(options) : tiler->scene->index.box;
     double size_x = box.high_x - box.low_x;
     double size_z = box.high_z - box.low_z;
-    double width =
-        options->has_clip ? greater(ceil(size_x / cell - ROUNDING_SLACK), 1) : floor(size_x / cell) + 1;
-    double depth =
-        options->has_clip ? greater(ceil(size_z / cell - ROUNDING_SLACK), 1) : floor(size_z / cell) + 1;
+    double width = cells_along(options, size_x);
+    double depth = cells_along(options, size_z);
 
     bool sides_fit = width <= MAX_CELLS_ALONG_SIDE && depth <= MAX_CELLS_ALONG_SIDE;
     if (!sides_fit || width * depth > MAX_CELLS)
@@ -151,8 +154,10 @@ static tile make_tile(const tiler *tiler, int index) {
         .cell_x = whole->cell_x,
         .cell_z = whole->cell_z,
         .has_seams = true,
-        .is_clipped = {has_clip && left == 0, has_clip && right == whole->width, has_clip && top == 0,
-                       has_clip && bottom == whole->depth},
+        .is_clipped = {[SIDE_LOW_X] = has_clip && left == 0,
+                       [SIDE_HIGH_X] = has_clip && right == whole->width,
+                       [SIDE_LOW_Z] = has_clip && top == 0,
+                       [SIDE_HIGH_Z] = has_clip && bottom == whole->depth},
     };
 }
 

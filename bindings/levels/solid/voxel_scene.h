@@ -12,6 +12,9 @@
 /// What a triangle is: too steep to stand on, or floor. A material's number is added to the second.
 enum { SURFACE_STEEP = 0, SURFACE_PLAIN = 1 };
 
+/// The sides of a box, as seen from above.
+enum { SIDE_LOW_X, SIDE_HIGH_X, SIDE_LOW_Z, SIDE_HIGH_Z, SIDE_COUNT };
+
 /// It borrows its arrays.
 typedef struct voxel_scene {
     const skulk_vec *corners; ///< Three for each triangle.
@@ -25,10 +28,10 @@ typedef struct voxel_scene {
     int climb;           ///< The tallest step, in voxels.
 
     int border;             ///< This many cells on each side are looked at, and get no floor.
-    const bool *is_clipped; ///< For the four sides, as a tile has it.
+    const bool *is_clipped; ///< For each side, whether it is one of `clip`.
 
-    /// Floor under a ceiling that is lower than the first is told apart, in steps of the second. They are in
-    /// voxels, and 0 if none is.
+    /// Floor under a ceiling below `highest_ceiling` is marked with that ceiling's height, rounded down to a
+    /// multiple of `ceiling_step`. Both are in voxels, and 0 if ceilings are not measured.
     int highest_ceiling, ceiling_step;
 } voxel_scene;
 
