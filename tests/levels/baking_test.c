@@ -259,6 +259,18 @@ static void a_gap_gets_jumps_both_ways_if_it_is_narrow_enough_and_clear(void **s
     }
 }
 
+static void a_max_jump_far_wider_than_the_scene_gives_the_links_of_one_that_just_spans_it(void **state) {
+    put_file("a.obj", "v 0 0 0\nv 0 0 5\nv 5 0 5\nv 5 0 0\nf 1 2 3 4\n"
+                      "v 25 0 0\nv 25 0 5\nv 30 0 5\nv 30 0 0\nf 5 6 7 8\n");
+    options.max_jump = 30;
+    const skulk_level *spanning = read_level("a.obj");
+
+    options.max_jump = 1e15;
+    const skulk_level *boundless = read_level("a.obj");
+    assert_true(levels_are_same(spanning, boundless));
+    assert_true(leads(world_of(boundless), (skulk_vec){2, 0, 2}, (skulk_vec){28, 0, 2}, "drop"));
+}
+
 // Files.
 
 #define SQUARE "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\n"
@@ -314,6 +326,7 @@ int main(void) {
         reading_test(each_body_takes_the_nearest_gate_that_it_fits_under),
         reading_test(a_ledge_gets_drops_that_lead_down_and_never_through_a_railing),
         reading_test(a_gap_gets_jumps_both_ways_if_it_is_narrow_enough_and_clear),
+        reading_test(a_max_jump_far_wider_than_the_scene_gives_the_links_of_one_that_just_spans_it),
         reading_test(a_stray_face_a_closing_comment_or_an_ignored_object_changes_nothing),
         reading_test(a_scene_with_no_floor_says_which_option_would_find_some),
     };

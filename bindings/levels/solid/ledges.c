@@ -91,8 +91,12 @@ static skulk_status try_jump(ledge_finder *finder, double brink, double depth) {
     double stride = SAMPLE_SHARE * finder->cell;
     double last = top_at(finder, finder->scene, brink, depth + finder->climb);
 
-    for (int i = 1; i <= finder->reader->options.max_jump / stride + 1 && finder->work > 0; i++) {
-        double distance = brink + i * stride;
+    // No gap is wider than the scene, however large `max_jump` is.
+    plan_box box = plan_box_grown(finder->scene->box, MOST_SHORTFALL * finder->cell);
+    double widest = lesser(finder->reader->options.max_jump, box.high_x - box.low_x + box.high_z - box.low_z);
+
+    for (int64_t i = 1; (double)i <= widest / stride + 1 && finder->work > 0; i++) {
+        double distance = brink + (double)i * stride;
         double top = top_at(finder, finder->scene, distance, depth + finder->climb);
         bool is_far_side = top >= finder->edge.y - depth && !(top - last <= finder->climb);
         if (is_far_side)
