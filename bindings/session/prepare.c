@@ -1,3 +1,4 @@
+// Finds the radii that many agents share, and prepares the paths of each.
 #include "session/prepare.h"
 
 #include "base/array.h"
@@ -20,7 +21,7 @@ static void prepare_common_radii(skulk_world *world, const skulk_agent *agents, 
         skulk_value radius;
         if (skulk_agent_get(world, agents[i], "radius", &radius) != SKULK_OK) continue;
 
-        double size = radius.kind == SKULK_INTEGER ? (double)radius.as.integer : radius.as.number;
+        double size = skulk_value_number(radius, 0);
         map_value *seen = map_put(NULL, &counts, sort_key(size));
         if (seen && ++seen->number == enough) skulk_world_prepare_paths(world, size);
     }

@@ -17,7 +17,7 @@
 /// longer.
 #define SECONDS_PER_SNAPSHOT 0.08
 
-/// In seconds. One that takes longer is left to a shadow, while there are frames to keep.
+/// In seconds. A snapshot that takes longer is left to a shadow, while somebody is watching.
 #define LONGEST_SNAPSHOT_IN_FRAME 0.005
 
 /// No step is longer than a minute. A recording may say anything of its length.

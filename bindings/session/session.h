@@ -52,7 +52,7 @@ typedef struct session {
     bool takes_snapshots; ///< It does so only of a world that keeps its tracks.
     bool keeps_frames;    ///< Somebody is watching it play, so a slow snapshot is left to another thread.
     snapshot_list snapshots;
-    shadow *shadow;    ///< NULL until that is first done.
+    shadow *shadow;    ///< Takes those slow snapshots. NULL until the first.
     bool is_replay;    ///< The recording came from a file.
     bool follows_disk; ///< Files may be read from the disk, and session_watch looks there.
     game_replay game;  ///< With one, `recording` has only its path as `scene`, and its `steps`.

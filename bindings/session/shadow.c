@@ -10,7 +10,8 @@ struct shadow {
     atomic_bool is_done;
     atomic_bool is_outdated; ///< It has played what is no longer in the recording, and must start afresh.
 
-    // These are the thread's for as long as there is one. The session's thread may read the moment's place.
+    // These belong to the shadow's thread for as long as there is one. The session's thread may then read
+    // only `wanted.step` and the count of inputs, which do not change meanwhile.
     session session;
     snapshot wanted;
     snapshot base; ///< A copy of a snapshot from which `wanted` is reached sooner; or no moment.
@@ -78,7 +79,7 @@ static bool copy_beginning(recording *copy, const recording *original) {
     return copy->scene && copy_data(original->start.data, original->start.size, &copy->start.data);
 }
 
-// The copy has the first of each list already.
+// Appends what each list has gained since the last copy.
 static bool copy_additions(recording *copy, const recording *original, size_t input_count) {
     while (copy->versions.count < original->versions.count) {
         const file_version *version = &original->versions.items[copy->versions.count];

@@ -17,7 +17,8 @@ static void drop(snapshot_list *list, uint32_t index) {
     memmove(dropped, dropped + 1, (list->snapshots.count - index) * sizeof *dropped);
 }
 
-// The one whose neighbours are nearest to each other. There must be at least two, and of two it is the later.
+// The snapshot whose loss leaves the smallest gap. It is never the first, and is the last only in a list of
+// two. The list must have at least two.
 static uint32_t least_missed(const snapshot_list *list) {
     const snapshot *items = list->snapshots.items;
     uint32_t best = 1;

@@ -74,8 +74,9 @@ static bool read_hit_condition(const char *text, breakpoint *out) {
     text += strspn(text, " ");
     size_t length = strlen(text);
     while (length > 0 && text[length - 1] == ' ') length--;
-    return number_parse_integer(text, length, &out->wanted_hits) &&
-           out->wanted_hits >= (out->rule == HITS_EVERY);
+
+    int64_t least_hits = out->rule == HITS_EVERY ? 1 : 0;
+    return number_parse_integer(text, length, &out->wanted_hits) && out->wanted_hits >= least_hits;
 }
 
 // False if memory runs out.

@@ -34,8 +34,8 @@ struct skulk_debugger {
     char *folder;           ///< The full path of the scripts, or NULL.
     bool is_replay;
     watcher watcher;
-    lua_State *workbench; ///< The thread on which lib/debugger.lua runs.
-    bool is_working;      ///< That is running, so no line counts and nothing stops.
+    lua_State *job_thread; ///< The thread on which lib/debugger.lua runs.
+    bool is_working;       ///< That is running, so no line counts and nothing stops.
 
     uint64_t moment;        ///< How many places have been passed. In a replay that is all of them.
     uint64_t faulted_agent; ///< The serial of the last whose error was seen in this step, or 0.

@@ -10,10 +10,10 @@
 // docs/limits.md lists the budget. The memory is on top of what the scripts may hold.
 enum { JOB_BUDGET = 10000000, JOB_MEMORY = 32 * MIB };
 
-// The registry has these under their addresses: the workbench, the table that lib/debugger.lua returns, and
+// The registry has these under their addresses: the job thread, the table that lib/debugger.lua returns, and
 // that table's set of forbidden functions. A numbered reference would change the numbers of the world's
 // objects.
-static const char WORKBENCH_KEY = 0, LIBRARY_KEY = 0, FORBIDDEN_KEY = 0;
+static const char JOB_THREAD_KEY = 0, LIBRARY_KEY = 0, FORBIDDEN_KEY = 0;
 
 // Opening
 
@@ -30,8 +30,8 @@ static int load_library(lua_State *L) {
     lua_getfield(L, natives, "forbidden");
     lua_rawsetp(L, LUA_REGISTRYINDEX, &FORBIDDEN_KEY);
 
-    debugger->workbench = lua_newthread(L);
-    lua_rawsetp(L, LUA_REGISTRYINDEX, &WORKBENCH_KEY);
+    debugger->job_thread = lua_newthread(L);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &JOB_THREAD_KEY);
     return 0;
 }
 
@@ -41,13 +41,13 @@ skulk_status looking_open(skulk_debugger *debugger, skulk_scripts *scripts, skul
 
 void looking_close(skulk_debugger *debugger) {
     // Clearing a key that is there takes no memory, so it cannot fail.
-    const void *const keys[] = {&WORKBENCH_KEY, &LIBRARY_KEY, &FORBIDDEN_KEY};
+    const void *const keys[] = {&JOB_THREAD_KEY, &LIBRARY_KEY, &FORBIDDEN_KEY};
     lua_State *scratch = debugger->scripts->scratch;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         lua_pushnil(scratch);
         lua_rawsetp(scratch, LUA_REGISTRYINDEX, keys[i]);
     }
-    debugger->workbench = NULL;
+    debugger->job_thread = NULL;
 }
 
 void looking_check_call(void *user, lua_State *L, lua_Debug *frame) {
@@ -221,11 +221,11 @@ static void take_work_up(skulk_debugger *debugger, const interrupted_work *work)
     debugger->is_working = false;
 }
 
-// The workbench reports calls alone, whichever lines the other threads do.
-static void hook_workbench(skulk_debugger *debugger) {
+// The job thread reports calls alone, whichever lines the other threads do.
+static void hook_job_thread(skulk_debugger *debugger) {
     watch_scope scope = debugger->watcher.scope;
     debugger->watcher.scope = WATCH_NO_LINES;
-    meter_hook_thread(debugger->workbench);
+    meter_hook_thread(debugger->job_thread);
     debugger->watcher.scope = scope;
 }
 
@@ -233,12 +233,12 @@ static skulk_status run(skulk_debugger *debugger, job *job, skulk_error *error) 
     if (!debugger->scripts) return error_set(error, SKULK_INVALID, "no world is running");
     ASSERT(!debugger->is_working);
 
-    lua_State *L = debugger->workbench;
+    lua_State *L = debugger->job_thread;
     job->debugger = debugger;
     interrupted_work work = set_work_aside(debugger);
     system_locale host_locale = system_locale_enter();
 
-    hook_workbench(debugger);
+    hook_job_thread(debugger);
     lua_pushcfunction(L, run_job);
     lua_pushlightuserdata(L, job);
     skulk_status status = SKULK_OK;

@@ -16,7 +16,7 @@ skulk_status looking_answer(skulk_debugger *debugger, const char *command, const
 /// Drops the frames and values that the client has been given numbers for.
 void looking_forget(skulk_debugger *debugger);
 
-/// Whether a breakpoint's condition holds. One that fails does, and its error is printed.
+/// Whether a breakpoint's condition holds. One that raises an error counts as true, and the error is printed.
 bool looking_test(skulk_debugger *debugger, const place *place, const char *condition);
 /// Prints a logpoint's message, with the value of each `{expression}` in it.
 void looking_log(skulk_debugger *debugger, const place *place, const char *message);

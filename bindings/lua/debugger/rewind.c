@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-// It is before the first step.
+// The first moment of a replay is the one before its first step.
 enum { FIRST_MOMENT = 1 };
 
 void rewind_begin(rewind_state *rewind, rewind_goal goal, uint64_t now, uint64_t agent) {

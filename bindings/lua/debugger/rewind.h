@@ -27,8 +27,8 @@ typedef struct rewind_state {
     uint64_t end;   ///< The moment at which this pass ends.
     uint64_t agent; ///< The serial of the one that steps back; 0 for any.
 
-    uint64_t
-        last_match; ///< The moment of the last breakpoint, or of the agent's last line; 0 if there is none.
+    /// The moment of the last breakpoint, or of the agent's last line; 0 if there is none.
+    uint64_t last_match;
 
     /// The agent's lines, oldest first, without those that a later one of the same depth or less has hidden.
     passed_line lines[MOST_REMEMBERED_LINES];

@@ -77,7 +77,7 @@ static void hold(skulk_debugger *debugger, const place *place, stop_cause cause,
 
 // Places
 
-static bool is_alert(const skulk_debugger *debugger) {
+static bool can_stop(const skulk_debugger *debugger) {
     bool is_moving = debugger->phase == SKULK_DEBUGGER_RUNNING || debugger->phase == SKULK_DEBUGGER_SEEKING;
     return is_moving && !debugger->is_working && !debugger->is_muted;
 }
@@ -121,7 +121,7 @@ static void run_through(skulk_debugger *debugger, const place *place, stop_cause
 }
 
 static void visit(skulk_debugger *debugger, const place *place) {
-    ASSERT(is_alert(debugger));
+    ASSERT(can_stop(debugger));
     debugger->moment++;
     stop_cause cause = breakpoints_visit(debugger, place);
 
@@ -146,7 +146,7 @@ static place place_in_code(const skulk_debugger *debugger, place_kind kind, lua_
 
 static void pass_line(void *user, lua_State *L, lua_Debug *frame) {
     skulk_debugger *debugger = user;
-    if (!is_alert(debugger)) return;
+    if (!can_stop(debugger)) return;
 
     // Asking for the file costs more than all the rest, so the number of the line is tried first.
     bool needs_every_line = debugger->watcher.scope == WATCH_ALL_LINES;
@@ -161,7 +161,7 @@ static void pass_line(void *user, lua_State *L, lua_Debug *frame) {
 
 static void pass_error(void *user, lua_State *L, const char *message, bool is_in_branch) {
     skulk_debugger *debugger = user;
-    if (!is_alert(debugger)) return;
+    if (!can_stop(debugger)) return;
 
     // The error of a branch is raised again in each track above it, and then becomes the agent's fault. The
     // client hears of the first of these, whose frames still show the cause.
@@ -196,7 +196,7 @@ static void pass_milestone(void *user, skulk_milestone milestone, skulk_agent ag
         echo(debugger, "stdout", agent, text);
         return;
     }
-    if (!is_alert(debugger) || (is_fault && agent.serial == debugger->faulted_agent)) return;
+    if (!can_stop(debugger) || (is_fault && agent.serial == debugger->faulted_agent)) return;
 
     place place = {
         .kind = is_fault ? PLACE_FAULT : PLACE_STATE, .agent = agent, .text = text, .where = where};
@@ -214,7 +214,7 @@ static void pass_milestone(void *user, skulk_milestone milestone, skulk_agent ag
 static void before_step(void *user) {
     skulk_debugger *debugger = user;
     debugger->faulted_agent = 0;
-    if (is_alert(debugger)) visit(debugger, &(place){.kind = PLACE_BETWEEN_STEPS});
+    if (can_stop(debugger)) visit(debugger, &(place){.kind = PLACE_BETWEEN_STEPS});
 
     // A session can end in the middle of a script, and this is the first safe moment since.
     if (debugger->phase == SKULK_DEBUGGER_ENDED) stops_unwatch(debugger);
