@@ -1,3 +1,4 @@
+// Opens and closes the sandbox, and runs each frame: input, then time, then drawing.
 #include "app.h"
 
 #include "cli/console.h"
@@ -28,7 +29,7 @@ static void take_event(void *user, const skulk_event *event) {
 }
 
 static void forget_gestures(sandbox *app) {
-    app->hand = (gesture){0};
+    app->gesture = (gesture){0};
     app->owes_walk = false;
     app->walked_at = 0;
 }
@@ -65,13 +66,13 @@ void app_show_usual_overlays(sandbox *app) {
 }
 
 void app_show_new_scene(sandbox *app) {
-    if (app->glass.window) {
+    if (app->screen.window) {
         char title[MESSAGE_SIZE];
         snprintf(title, sizeof title, "Skulk - %s", app_title(app));
         // SDL takes only UTF-8, which a file's name, or a title that has been cut, need not be.
         text_buffer valid = {0};
         escape_text(&valid, ESCAPE_LINE, title);
-        SDL_SetWindowTitle(app->glass.window, text_string(&valid));
+        SDL_SetWindowTitle(app->screen.window, text_string(&valid));
         text_free(&valid);
     }
     camera_look_at_level(&app->view, app_lens(app));
@@ -105,6 +106,8 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
         memory_free(NULL, kept);
         return status;
     }
+
+    // The new session has opened, so it takes the old one's place.
     if (!app->play) app_show_usual_overlays(app);
     attached_close(app);
     bool is_restart = app->path && strcmp(app->path, kept) == 0;
@@ -113,6 +116,7 @@ skulk_status app_open(sandbox *app, const char *path, skulk_error *error) {
     app->play = play;
     app->path = kept;
     app->is_paused = app->is_seeking = false;
+
     session_catch_up(play);
     if (!is_restart) app_show_new_scene(app);
     return SKULK_OK;
@@ -136,7 +140,7 @@ void app_close(sandbox *app) {
     memory_free(NULL, app->ids.items);
     memory_free(NULL, app->positions.items);
     widgets_free(&app->ui);
-    screen_close(&app->glass);
+    screen_close(&app->screen);
 }
 
 bool app_do(sandbox *app, input item) {
@@ -155,14 +159,14 @@ bool app_read(sandbox *app, uint64_t serial, skulk_agent_view *out) {
 }
 
 void app_choose(sandbox *app, uint64_t serial) {
-    if (serial != app->chosen) app->scroll = app->tracks_height = app->changes_height = 0;
+    if (serial != app->chosen) app->scroll = app->verdicts_height = app->changes_height = 0;
     app->chosen = serial;
     app->follows_chosen &= serial != 0;
 }
 
 skulk_status app_draw(sandbox *app, skulk_error *error) {
     widgets *ui = &app->ui;
-    TRY(canvas_begin(&ui->paint, app->glass.width, app->glass.height, app->glass.scale, error));
+    TRY(canvas_begin(&ui->paint, app->screen.width, app->screen.height, app->screen.scale, error));
     float width = ui->paint.whole.width, height = ui->paint.whole.height;
     app->stage = (box){0, TOP_BAR, fmaxf(width - INSPECTOR, 1), fmaxf(height - TOP_BAR - TIME_BAR, 1)};
     menu_kind open_menu = app->menu;
@@ -193,12 +197,12 @@ static void take_input(sandbox *app) {
     for (bool takes_more = true;
          takes_more && SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1;) {
         app->is_done |= event.type == SDL_QUIT;
-        if (event.type == SDL_RENDER_DEVICE_RESET) screen_recover(&app->glass, &app->ui.paint);
+        if (event.type == SDL_RENDER_DEVICE_RESET) screen_recover(&app->screen, &app->ui.paint);
         if (event.type == SDL_DROPFILE) app_open_later(app, event.drop.file);
         if (event.type == SDL_DROPFILE || event.type == SDL_DROPTEXT) SDL_free(event.drop.file);
-        takes_more = widgets_take(&app->ui, &event, app->glass.points_per_unit);
+        takes_more = widgets_take(&app->ui, &event, app->screen.points_per_unit);
     }
-    screen_measure(&app->glass);
+    screen_measure(&app->screen);
 }
 
 static void open_next(sandbox *app) {
@@ -225,5 +229,5 @@ skulk_status app_frame(sandbox *app, double seconds, skulk_error *error) {
     if (app_is_attached(app)) attached_request(app);
     app->draw_seconds += (system_seconds() - began - app->draw_seconds) * SMOOTHING;
     app->frame_seconds += (seconds - app->frame_seconds) * SMOOTHING;
-    return app->glass.window ? screen_show(&app->glass, &app->ui.paint, error) : SKULK_OK;
+    return app->screen.window ? screen_show(&app->screen, &app->ui.paint, error) : SKULK_OK;
 }

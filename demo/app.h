@@ -23,18 +23,19 @@ typedef enum overlay {
 
 typedef enum menu_kind { MENU_NONE, MENU_SCENES, MENU_BEHAVIOURS, MENU_KEYS } menu_kind;
 typedef enum tool_kind { TOOL_NONE, TOOL_OBSTACLE, TOOL_AGENT } tool_kind;
-typedef enum thing_kind { THING_FLOOR, THING_AGENT, THING_BLOCK, THING_WALL } thing_kind;
+typedef enum hover_kind { HOVER_FLOOR, HOVER_AGENT, HOVER_OBSTACLE, HOVER_WALL } hover_kind;
 
 /// What is under the pointer.
-typedef struct thing {
-    thing_kind kind;
+typedef struct hover_target {
+    hover_kind kind;
     uint64_t subject; ///< As in an input.
     skulk_vec at;     ///< Where an agent or an obstacle is, from above.
-} thing;
+} hover_target;
 
+/// A press of a mouse button on the stage, until its release.
 typedef struct gesture {
     bool is_held, is_drag;
-    thing held;
+    hover_target held;
     point start, last;
     skulk_vec from, reached; ///< From above: where it began, and how far it has been carried out.
 } gesture;
@@ -47,7 +48,7 @@ typedef struct dot {
     uint32_t colour;
 } dot;
 
-/// One that is drawn in detail: all of them or, in a crowd, the hero and the chosen agent.
+/// A body that is drawn in detail: each one in view or, in a crowd, the hero and the chosen agent.
 typedef struct figure {
     skulk_agent_view agent;
     point at;
@@ -58,6 +59,7 @@ typedef struct figure {
 
 enum { MOST_TALLIES = 12, MOST_TIMINGS = 12 };
 
+/// How many bodies are in one state.
 typedef struct tally {
     const char *name;
     uint32_t colour, count;
@@ -87,7 +89,7 @@ typedef struct attachment {
 
 /// Zero it, open its screen, then open a scene. It must stay where it is.
 typedef struct sandbox {
-    screen glass;
+    screen screen;
     widgets ui;
     session *play; ///< Zeroed while the sandbox is attached.
     attachment game;
@@ -124,12 +126,12 @@ typedef struct sandbox {
     bool follows_chosen, hero_follows_pointer, owes_walk;
     skulk_vec walked_to;
     uint32_t walked_at;
-    float scroll, menu_scroll, tracks_height, changes_height;
+    float scroll, menu_scroll, verdicts_height, changes_height;
     menu_kind menu;
     name_set menu_items;
     tool_kind tool;
     char *behaviour; ///< To spawn.
-    gesture hand;
+    gesture gesture;
 } sandbox;
 
 /// False in a game's recording, which can only be looked at.
@@ -185,12 +187,14 @@ uint32_t clock_step(const sandbox *app);
 void clock_change_pace(sandbox *app, int by);
 /// Adds the last step's timings to those that are shown.
 void clock_note_timings(sandbox *app);
+
+// recordings.c
 /// With `starts_here` it saves the run from the moment shown on, and else up to that moment.
-void clock_save_recording(sandbox *app, bool starts_here);
+void recordings_save(sandbox *app, bool starts_here);
 /// Finds a name such as "`source`-1.skrec" that is free in the current folder.
-void clock_name_recording(const char *source, char path[MESSAGE_SIZE]);
+void recordings_choose_name(const char *source, char path[MESSAGE_SIZE]);
 /// Says that a recording has been saved, or why not.
-void clock_report_recording(sandbox *app, const char *path, skulk_status status, const skulk_error *error);
+void recordings_report(sandbox *app, const char *path, skulk_status status, const skulk_error *error);
 
 // scenes.c
 /// The folder of the scenes that come with Skulk, as a new string; NULL if it is not to be found.

@@ -26,14 +26,14 @@ static void take_complaint(void *user, const char *message) {
 
 static void forget_world(void *user) { journal_clear(&((sandbox *)user)->log); }
 
-static void forget_colours(void *user) { ((sandbox *)user)->log.glances.count = 0; }
+static void forget_colours(void *user) { ((sandbox *)user)->log.styles.count = 0; }
 
 static void save_recording(void *user, const void *data, size_t size) {
     char path[MESSAGE_SIZE];
-    clock_name_recording("game", path);
+    recordings_choose_name("game", path);
 
     skulk_error error;
-    clock_report_recording(user, path, system_write_file(path, data, size, &error), &error);
+    recordings_report(user, path, system_write_file(path, data, size, &error), &error);
 }
 
 // Coming and going.

@@ -1,12 +1,9 @@
 // Time in the sandbox: playing, pausing, going back, and looking for saved files.
 #include "app.h"
 
-#include "cli/console.h"
-#include "platform/files.h"
 #include "stage/stage.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #define WATCH_SECONDS 0.05
@@ -99,8 +96,9 @@ static bool step_once(sandbox *app) {
     if (!succeeds(app, session_step(play, &error), &error)) return false;
     if (is_timed) clock_note_timings(app);
     hero_after_step(app);
-    if (!play->is_replay || !was_in_past || play->step < play->recording.steps) return true;
-    return stop_at_end(app);
+
+    bool has_reached_end = was_in_past && play->step >= play->recording.steps;
+    return play->is_replay && has_reached_end ? stop_at_end(app) : true;
 }
 
 /// While paused in the past, the recorded scripts stay, so that one can look around without changing history.
@@ -134,31 +132,4 @@ void clock_advance(sandbox *app, double seconds) {
         app->owed_steps--;
         if (!step_once(app) || system_seconds() > deadline) app->owed_steps = fmin(app->owed_steps, 0);
     }
-}
-
-void clock_name_recording(const char *source, char path[MESSAGE_SIZE]) {
-    int length = (int)(strlen(source) - strlen(file_extension(source))), number = 0;
-    do {
-        snprintf(path, MESSAGE_SIZE, "%.*s-%d" RECORDING_EXTENSION, SDL_min(length, 200), source, ++number);
-    } while (system_stamp(path).exists);
-}
-
-void clock_report_recording(sandbox *app, const char *path, skulk_status status, const skulk_error *error) {
-    if (status != SKULK_OK) {
-        journal_say(&app->log, MESSAGE_REFUSAL, "%s", error->message);
-        return;
-    }
-    journal_say(&app->log, MESSAGE_NOTE, "Saved %s in the current folder; skulk run replays it.", path);
-    console_say("Saved %s", path);
-}
-
-void clock_save_recording(sandbox *app, bool starts_here) {
-    if (app_is_attached(app)) attached_save_recording(app);
-    if (app_is_attached(app) || app->is_seeking) return;
-
-    char path[MESSAGE_SIZE];
-    skulk_error error;
-    clock_name_recording(file_name(app->play->recording.scene), path);
-    clock_report_recording(app, path,
-                           (starts_here ? session_save_rest : session_save)(app->play, path, &error), &error);
 }

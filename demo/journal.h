@@ -14,8 +14,8 @@ typedef struct state_change {
     const char *from, *to, *cause; ///< `from` is NULL at the start.
 } state_change;
 
-/// One agent's.
-typedef struct dossier {
+/// What has happened to one agent.
+typedef struct agent_history {
     uint64_t serial;
     state_change changes[KEPT_CHANGES]; ///< The newest first.
     uint32_t change_count;
@@ -24,15 +24,15 @@ typedef struct dossier {
     char remark[REMARK_SIZE]; ///< Its last log line, emit or action.
     double remark_until;
     bool is_speech;
-} dossier;
+} agent_history;
 
-/// All that a body in a crowd needs, kept small so that ten thousand stay in the cache.
-typedef struct glance {
+/// All that it takes to draw a body in a crowd, kept small so that ten thousand stay in the cache.
+typedef struct body_style {
     uint64_t serial;  ///< 0 if it must be read again.
     const char *name; ///< What it is counted under; NULL for the hero.
     uint32_t colour;
     float radius;
-} glance;
+} body_style;
 
 typedef enum message_kind {
     MESSAGE_NOTE,
@@ -50,15 +50,15 @@ typedef struct notice {
 
 /// A zeroed one is empty.
 typedef struct journal {
-    ARRAY(dossier) dossiers; ///< By the agent's slot.
-    ARRAY(glance) glances;
+    ARRAY(agent_history) histories; ///< By the agent's slot.
+    ARRAY(body_style) styles;
     name_set texts; ///< What state changes point to, and other names that must last.
     palette colours;
     effect_list effects;
     notice messages[KEPT_MESSAGES]; ///< The oldest first.
     uint32_t message_count, fault_count;
     skulk_agent hero; ///< The first agent tagged "Player".
-    bool is_lost;
+    bool is_lost;     ///< The hero has fallen, or has been removed.
     double lost_at;
 } journal;
 
@@ -76,9 +76,9 @@ void journal_note_reload(journal *log, const char *problem);
 void journal_age(journal *log, double seconds);
 
 /// Lasts until the next call. NULL if memory ran out.
-dossier *journal_dossier(journal *log, skulk_agent agent);
+agent_history *journal_history(journal *log, skulk_agent agent);
 /// As of the agent's last event or, with `afresh`, as of now.
-glance journal_glance(journal *log, lens lens, skulk_agent id, bool afresh);
+body_style journal_style(journal *log, lens lens, skulk_agent id, bool afresh);
 /// False if the agent has no health.
 bool journal_health(journal *log, lens lens, const skulk_agent_view *agent, double *now, double *full);
 

@@ -1,3 +1,4 @@
+// The command skulk-demo: reads its options, and shows a scene or a running game.
 #include "app.h"
 
 #include "cli/arguments.h"
@@ -39,16 +40,22 @@ typedef struct request {
     double seconds;
     bool has_seconds, attaches;
     game_address address;
-    screen_options glass;
+    screen_options screen;
 } request;
 
 static bool parse_size(const char *text, screen_options *out) {
     size_t before = strcspn(text, "xX");
     int64_t width = 0, height = 0;
-    if (!text[before] || !number_parse_integer(text, before, &width) ||
-        !number_parse_integer(text + before + 1, strlen(text + before + 1), &height) || width < LEAST_WIDTH ||
-        height < LEAST_HEIGHT || width > LARGEST_SIDE || height > LARGEST_SIDE)
-        return false;
+    if (!text[before]) return false;
+
+    const char *after = text + before + 1;
+    if (!number_parse_integer(text, before, &width)) return false;
+    if (!number_parse_integer(after, strlen(after), &height)) return false;
+
+    bool is_too_small = width < LEAST_WIDTH || height < LEAST_HEIGHT;
+    bool is_too_large = width > LARGEST_SIDE || height > LARGEST_SIDE;
+    if (is_too_small || is_too_large) return false;
+
     out->width = (int)width;
     out->height = (int)height;
     return true;
@@ -71,10 +78,11 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
         {"--watch", .given = &app->watches_recordings}};
     const usage_spec usage = {"skulk-demo", help, options, COUNT_OF(options), 0, 1, "one scene"};
     if (!arguments_parse(&usage, &count, words, status)) return false;
-    if (!parse_size(size, &out->glass))
+
+    if (!parse_size(size, &out->screen))
         *status = usage_error(&usage, "--size takes WxH, from %dx%d to %dx%d, not \"%s\"", LEAST_WIDTH,
                               LEAST_HEIGHT, LARGEST_SIDE, LARGEST_SIDE, size);
-    else if (SDL_max(out->glass.width, out->glass.height) * scale > MOST_PIXELS_A_SIDE)
+    else if (SDL_max(out->screen.width, out->screen.height) * scale > MOST_PIXELS_A_SIDE)
         *status = usage_error(&usage, "--size times --scale may be %d pixels a side", MOST_PIXELS_A_SIDE);
     else if (out->attaches && (count > 0 || app->has_seed || app->watches_recordings))
         *status =
@@ -86,9 +94,10 @@ static bool parse_request(sandbox *app, request *out, int count, char **words, i
     else if (out->screenshot && !text_same_any_case(file_extension(out->screenshot), ".png"))
         *status = usage_error(&usage, "a screenshot's name must end in .png, which \"%s\" does not",
                               out->screenshot);
+
     out->scene = count > 0 ? words[0] : NULL;
-    out->glass.scale = (float)scale;
-    out->glass.has_window = !no_window;
+    out->screen.scale = (float)scale;
+    out->screen.has_window = !no_window;
     return *status == EXIT_OK;
 }
 
@@ -106,7 +115,7 @@ static skulk_status open_first_scene(sandbox *app, const char *scene, skulk_erro
 /// Plays and shows one frame. `last` is when the one before began.
 static skulk_status show_frame(sandbox *app, double *last, skulk_error *error) {
     // Where the display does not pace frames, this does.
-    system_sleep(*last + (app->glass.renderer ? SHORTEST_FRAME : 1.0 / STEPS_PER_SECOND) - system_seconds());
+    system_sleep(*last + (app->screen.renderer ? SHORTEST_FRAME : 1.0 / STEPS_PER_SECOND) - system_seconds());
     double now = system_seconds(), seconds = fmin(now - *last, LONGEST_FRAME);
     *last = now;
     return app_frame(app, seconds, error);
@@ -141,22 +150,22 @@ static skulk_status show_scene(sandbox *app, const request *asked, bool ends, sk
     if (!ends) steps = UINT32_MAX;
     if (asked->has_seconds) steps = session_steps_in(app->play, asked->seconds);
 
-    if (!app->glass.window && asked->glass.has_window)
+    if (!app->screen.window && asked->screen.has_window)
         console_say("There is no display, so the scene plays by itself for %g s.",
                     steps / session_steps_per_second(app->play));
-    if (app->glass.window) return play_in_window(app, steps, error);
+    if (app->screen.window) return play_in_window(app, steps, error);
     return unattended_play(app, steps, !asked->has_seconds && !app->play->is_replay, error);
 }
 
 static skulk_status serve(sandbox *app, const request *asked, skulk_error *error) {
-    TRY(screen_open(&app->glass, asked->glass, error));
+    TRY(screen_open(&app->screen, asked->screen, error));
     const char *screenshot = asked->screenshot;
-    if (!app->glass.window && !screenshot)
+    if (!app->screen.window && !screenshot)
         screenshot = system_stamp("build").is_folder ? "build/skulk-demo.png" : "skulk-demo.png";
 
     TRY((asked->attaches ? show_game : show_scene)(app, asked, screenshot != NULL, error));
     if (!screenshot || console_has_failed()) return SKULK_OK;
-    TRY(screen_save(&app->glass, &app->ui.paint, screenshot, error));
+    TRY(screen_save(&app->screen, &app->ui.paint, screenshot, error));
     console_print("Wrote a screenshot to %s\n", screenshot);
     return SKULK_OK;
 }
@@ -171,7 +180,7 @@ int main(int count, char **words) {
         skulk_error error;
         if (serve(app, &asked, &error) != SKULK_OK) status = console_fault(error.message);
         // In a window, faults are part of the work, and have been seen.
-        if (!app->glass.window && app->log.fault_count > 0) status = EXIT_FAULT;
+        if (!app->screen.window && app->log.fault_count > 0) status = EXIT_FAULT;
         app_close(app);
     }
     memory_free(NULL, app);

@@ -31,31 +31,31 @@ char *scenes_folder(void) {
     return folder;
 }
 
-static bool is_listed(const search *s, const char *name) {
-    const name_set *items = &s->app->menu_items;
+static bool is_listed(const search *search, const char *name) {
+    const name_set *items = &search->app->menu_items;
     for (size_t i = 0; i < items->names.count; i++)
         if (strcmp(file_name(items->names.items[i]), name) == 0) return true;
     return false;
 }
 
 static bool consider(void *user, const char *name) {
-    const search *s = user;
-    if (is_listed(s, name)) return true;
-    char *path = file_join(NULL, s->folder, name);
+    const search *search = user;
+    if (is_listed(search, name)) return true;
+    char *path = file_join(NULL, search->folder, name);
     lua_source source = {0};
     if (path && lua_source_read_file(&source, path, LARGEST_LISTED)) {
-        if (s->menu == MENU_SCENES && source.is_scene) name_set_add(&s->app->menu_items, path);
-        if (s->menu == MENU_BEHAVIOURS && source.is_behaviour)
-            name_set_add_span(&s->app->menu_items, name, strlen(name) - strlen(".lua"));
+        if (search->menu == MENU_SCENES && source.is_scene) name_set_add(&search->app->menu_items, path);
+        if (search->menu == MENU_BEHAVIOURS && source.is_behaviour)
+            name_set_add_span(&search->app->menu_items, name, strlen(name) - strlen(".lua"));
     }
     lua_source_free(&source);
     memory_free(NULL, path);
-    return s->app->menu_items.names.count < MOST_LISTED;
+    return search->app->menu_items.names.count < MOST_LISTED;
 }
 
 static void look_in(sandbox *app, const char *folder) {
-    search s = {app, folder, app->menu};
-    if (folder) system_list_folder(folder, consider, &s, NULL);
+    search search = {app, folder, app->menu};
+    if (folder) system_list_folder(folder, consider, &search, NULL);
 }
 
 void scenes_open_menu(sandbox *app, menu_kind menu) {

@@ -16,13 +16,13 @@ void unattended_choose(sandbox *app) {
     for (size_t i = 0; i < app->ids.count; i++) {
         skulk_agent_view agent;
         if (!app_read(app, app->ids.items[i].serial, &agent)) continue;
-        const dossier *file = journal_dossier(&app->log, agent.id);
-        if (!file || !agent.behaviour || agent.is_final || is_player(&agent)) continue;
+        const agent_history *history = journal_history(&app->log, agent.id);
+        if (!history || !agent.behaviour || agent.is_final || is_player(&agent)) continue;
         double distance = 0;
         if (app->log.hero.serial) skulk_agent_distance(world, agent.id, app->log.hero, &distance);
         // Of those on the move, one that is far off has the most to show; of the rest, one that is near.
         double nearness = 1 / (2 + distance);
-        double interest = 0.05 * file->change_count + (agent.is_moving ? 2 - nearness : nearness);
+        double interest = 0.05 * history->change_count + (agent.is_moving ? 2 - nearness : nearness);
         if (interest > best) app_choose(app, agent.id.serial);
         best = fmax(best, interest);
     }

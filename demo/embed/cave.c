@@ -1,7 +1,7 @@
 // Streams an endless generated cave. An explorer walks east with a pack of hounds behind it. The chunks
 // around it are added as it comes, and those that it has left are removed, so memory stays flat. A save names
-// the chunks, and holds none of their cells. Build it with: cc cave.c $(pkg-config --cflags --libs
-// skulk-core)
+// the chunks, and holds none of their cells.
+// Build it with: cc cave.c $(pkg-config --cflags --libs skulk-core)
 #include <skulk/skulk.h>
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+// Renders texts and discs, and packs them into rows of the texture.
 #include "paint/atlas.h"
 
 #include "base/array.h"
@@ -26,77 +27,77 @@ static const char *const faces[][2] = {
     {"/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
      "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans-Bold.ttf"}};
 
-static void close_fonts(atlas *sheet) {
+static void close_fonts(atlas *atlas) {
     for (int i = 0; i < FONT_KINDS; i++) {
-        if (sheet->fonts[i]) TTF_CloseFont(sheet->fonts[i]);
-        sheet->fonts[i] = NULL;
+        if (atlas->fonts[i]) TTF_CloseFont(atlas->fonts[i]);
+        atlas->fonts[i] = NULL;
     }
 }
 
-static skulk_status open_fonts(atlas *sheet, float scale, skulk_error *error) {
+static skulk_status open_fonts(atlas *atlas, float scale, skulk_error *error) {
     const char *chosen = getenv("SKULK_FONT");
-    close_fonts(sheet);
+    close_fonts(atlas);
     for (int i = 0; i < FONT_KINDS; i++) {
         int size = (int)lroundf(styles[i].size * scale);
-        if (chosen && *chosen && !(sheet->fonts[i] = TTF_OpenFont(chosen, size)))
+        if (chosen && *chosen && !(atlas->fonts[i] = TTF_OpenFont(chosen, size)))
             return error_set(error, SKULK_IO, "%s: SKULK_FONT names no font: %s", chosen, TTF_GetError());
-        for (size_t k = 0; k < COUNT_OF(faces) && !sheet->fonts[i]; k++)
-            sheet->fonts[i] = TTF_OpenFont(faces[k][styles[i].is_bold], size);
-        if (!sheet->fonts[i])
+        for (size_t k = 0; k < COUNT_OF(faces) && !atlas->fonts[i]; k++)
+            atlas->fonts[i] = TTF_OpenFont(faces[k][styles[i].is_bold], size);
+        if (!atlas->fonts[i])
             return error_set(
                 error, SKULK_NOT_FOUND,
                 "no font found: install Inter or DejaVu Sans, or set SKULK_FONT to a font's file");
-        TTF_SetFontHinting(sheet->fonts[i], TTF_HINTING_LIGHT_SUBPIXEL);
+        TTF_SetFontHinting(atlas->fonts[i], TTF_HINTING_LIGHT_SUBPIXEL);
     }
-    sheet->scale = scale;
+    atlas->scale = scale;
     return SKULK_OK;
 }
 
-static uint8_t *row_of(const atlas *sheet, sprite image, int y) {
-    return sheet->coverage + (size_t)(image.y + y) * ATLAS_SIDE + image.x;
+static uint8_t *row_of(const atlas *atlas, sprite image, int y) {
+    return atlas->coverage + (size_t)(image.y + y) * ATLAS_SIDE + image.x;
 }
 
 /// Leaves a clear pixel around each sprite, so that filtering never reaches a neighbour.
-static sprite take_room(atlas *sheet, int width, int height) {
-    if (sheet->shelf_x + width + 2 > ATLAS_SIDE) {
-        sheet->shelf_y += sheet->shelf_height + 1;
-        sheet->shelf_x = 1;
-        sheet->shelf_height = 0;
+static sprite take_room(atlas *atlas, int width, int height) {
+    if (atlas->shelf_x + width + 2 > ATLAS_SIDE) {
+        atlas->shelf_y += atlas->shelf_height + 1;
+        atlas->shelf_x = 1;
+        atlas->shelf_height = 0;
     }
-    if (width >= ATLAS_SIDE - 2 || sheet->shelf_y + height >= ATLAS_SIDE - 2) return (sprite){0};
-    sprite room = {sheet->shelf_x, sheet->shelf_y, width, height};
-    sheet->shelf_x += width + 1;
-    sheet->shelf_height = SDL_max(sheet->shelf_height, height);
-    if (sheet->dirty_from == sheet->dirty_to) sheet->dirty_from = sheet->dirty_to = room.y - 1;
-    sheet->dirty_to = SDL_max(sheet->dirty_to, room.y + height + 1);
+    if (width >= ATLAS_SIDE - 2 || atlas->shelf_y + height >= ATLAS_SIDE - 2) return (sprite){0};
+    sprite room = {atlas->shelf_x, atlas->shelf_y, width, height};
+    atlas->shelf_x += width + 1;
+    atlas->shelf_height = SDL_max(atlas->shelf_height, height);
+    if (atlas->dirty_from == atlas->dirty_to) atlas->dirty_from = atlas->dirty_to = room.y - 1;
+    atlas->dirty_to = SDL_max(atlas->dirty_to, room.y + height + 1);
     return room;
 }
 
-static void clear(atlas *sheet) {
-    memset(sheet->coverage, 0, (size_t)ATLAS_SIDE * ATLAS_SIDE);
-    memset(sheet->texts, 0, sizeof sheet->texts);
-    memset(sheet->discs, 0, sizeof sheet->discs);
-    sheet->text_count = sheet->shelf_height = 0;
-    sheet->shelf_x = sheet->shelf_y = 1;
-    sheet->dirty_from = sheet->dirty_to = 0;
-    sprite solid = take_room(sheet, SOLID_SIDE, SOLID_SIDE);
-    for (int y = 0; y < SOLID_SIDE; y++) memset(row_of(sheet, solid, y), 0xFF, SOLID_SIDE);
+static void clear(atlas *atlas) {
+    memset(atlas->coverage, 0, (size_t)ATLAS_SIDE * ATLAS_SIDE);
+    memset(atlas->texts, 0, sizeof atlas->texts);
+    memset(atlas->discs, 0, sizeof atlas->discs);
+    atlas->text_count = atlas->shelf_height = 0;
+    atlas->shelf_x = atlas->shelf_y = 1;
+    atlas->dirty_from = atlas->dirty_to = 0;
+    sprite solid = take_room(atlas, SOLID_SIDE, SOLID_SIDE);
+    for (int y = 0; y < SOLID_SIDE; y++) memset(row_of(atlas, solid, y), 0xFF, SOLID_SIDE);
 }
 
-skulk_status atlas_prepare(atlas *sheet, float scale, skulk_error *error) {
-    if (!sheet->coverage) sheet->coverage = memory_zeroed(NULL, ATLAS_SIDE, ATLAS_SIDE);
-    if (!sheet->coverage) return error_no_memory(error);
-    bool is_rescaled = scale != sheet->scale;
-    if (is_rescaled) TRY(open_fonts(sheet, scale, error));
-    if (is_rescaled || sheet->shelf_y > ATLAS_SIDE * 2 / 3 || sheet->text_count > ATLAS_TEXTS / 2)
-        clear(sheet);
+skulk_status atlas_prepare(atlas *atlas, float scale, skulk_error *error) {
+    if (!atlas->coverage) atlas->coverage = memory_zeroed(NULL, ATLAS_SIDE, ATLAS_SIDE);
+    if (!atlas->coverage) return error_no_memory(error);
+    bool is_rescaled = scale != atlas->scale;
+    if (is_rescaled) TRY(open_fonts(atlas, scale, error));
+    if (is_rescaled || atlas->shelf_y > ATLAS_SIDE * 2 / 3 || atlas->text_count > ATLAS_TEXTS / 2)
+        clear(atlas);
     return SKULK_OK;
 }
 
-void atlas_free(atlas *sheet) {
-    close_fonts(sheet);
-    memory_free(NULL, sheet->coverage);
-    sheet->coverage = NULL;
+void atlas_free(atlas *atlas) {
+    close_fonts(atlas);
+    memory_free(NULL, atlas->coverage);
+    atlas->coverage = NULL;
 }
 
 static bool continues_character(char c) { return (c & 0xC0) == 0x80; }
@@ -111,34 +112,34 @@ static size_t copy_line(char out[LONGEST_TEXT + sizeof ELLIPSIS], const char *te
     return length;
 }
 
-size_t atlas_fit(atlas *sheet, font_kind font, const char *text, int limit) {
+size_t atlas_fit(atlas *atlas, font_kind font, const char *text, int limit) {
     char line[LONGEST_TEXT + sizeof ELLIPSIS];
     size_t length = copy_line(line, text), fits = 0;
     int extent = 0, characters = 0;
-    if (limit > 0) TTF_MeasureUTF8(sheet->fonts[font], line, limit, &extent, &characters);
+    if (limit > 0) TTF_MeasureUTF8(atlas->fonts[font], line, limit, &extent, &characters);
     while (fits < length && (continues_character(line[fits]) || characters-- > 0)) fits++;
     return fits;
 }
 
-static sprite render_text(atlas *sheet, font_kind font, const char *text, int limit) {
+static sprite render_text(atlas *atlas, font_kind font, const char *text, int limit) {
     char line[LONGEST_TEXT + sizeof ELLIPSIS];
     copy_line(line, text);
-    if (text[atlas_fit(sheet, font, line, limit)]) {
-        size_t kept = atlas_fit(sheet, font, line, limit - (int)(styles[font].size * sheet->scale));
+    if (text[atlas_fit(atlas, font, line, limit)]) {
+        size_t kept = atlas_fit(atlas, font, line, limit - (int)(styles[font].size * atlas->scale));
         memcpy(line + kept, ELLIPSIS, sizeof ELLIPSIS);
     }
     // A shaded surface's palette runs from background to foreground, so its indices are the coverage.
-    SDL_Surface *made = TTF_RenderUTF8_Shaded(sheet->fonts[font], line, (SDL_Color){255, 255, 255, 255},
+    SDL_Surface *made = TTF_RenderUTF8_Shaded(atlas->fonts[font], line, (SDL_Color){255, 255, 255, 255},
                                               (SDL_Color){0, 0, 0, 255});
     if (!made) return (sprite){0};
-    sprite image = take_room(sheet, made->w, made->h);
+    sprite image = take_room(atlas, made->w, made->h);
     for (int y = 0; y < image.height; y++)
-        memcpy(row_of(sheet, image, y), (const uint8_t *)made->pixels + y * made->pitch, (size_t)image.width);
+        memcpy(row_of(atlas, image, y), (const uint8_t *)made->pixels + y * made->pitch, (size_t)image.width);
     SDL_FreeSurface(made);
     return image;
 }
 
-sprite atlas_text(atlas *sheet, font_kind font, const char *text, int limit) {
+sprite atlas_text(atlas *atlas, font_kind font, const char *text, int limit) {
     if (!*text || limit <= 0) return (sprite){0};
     limit = SDL_min(limit, ATLAS_SIDE - 64);
     uint64_t key = 0xCBF29CE484222325U + ((uint64_t)limit << 32) + ((uint64_t)font << 48); // FNV-1a
@@ -146,25 +147,25 @@ sprite atlas_text(atlas *sheet, font_kind font, const char *text, int limit) {
         key = (key ^ (unsigned char)text[i]) * 0x100000001B3U;
     size_t place = (key >> 24) % ATLAS_TEXTS;
     key += key == 0;
-    while (sheet->texts[place].key && sheet->texts[place].key != key) place = (place + 1) % ATLAS_TEXTS;
-    if (sheet->texts[place].key) return sheet->texts[place].image;
-    if (sheet->text_count == ATLAS_TEXTS - 1) return (sprite){0};
-    sheet->text_count++;
-    sheet->texts[place].key = key;
-    return sheet->texts[place].image = render_text(sheet, font, text, limit);
+    while (atlas->texts[place].key && atlas->texts[place].key != key) place = (place + 1) % ATLAS_TEXTS;
+    if (atlas->texts[place].key) return atlas->texts[place].image;
+    if (atlas->text_count == ATLAS_TEXTS - 1) return (sprite){0};
+    atlas->text_count++;
+    atlas->texts[place].key = key;
+    return atlas->texts[place].image = render_text(atlas, font, text, limit);
 }
 
-sprite atlas_disc(atlas *sheet, float radius) {
+sprite atlas_disc(atlas *atlas, float radius) {
     long size = lroundf(radius * DISCS_PER_PIXEL);
-    sprite *image = &sheet->discs[size];
+    sprite *image = &atlas->discs[size];
     if (image->width > 0) return *image;
     radius = (float)size / DISCS_PER_PIXEL;
     int half = (int)(radius + 1.85F);
-    *image = take_room(sheet, 2 * half, 2 * half);
+    *image = take_room(atlas, 2 * half, 2 * half);
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++) {
             float inside = radius + 0.5F - hypotf((float)(x - half) + 0.5F, (float)(y - half) + 0.5F);
-            row_of(sheet, *image, y)[x] = (uint8_t)(255 * fminf(fmaxf(inside, 0), 1));
+            row_of(atlas, *image, y)[x] = (uint8_t)(255 * fminf(fmaxf(inside, 0), 1));
         }
     }
     return *image;

@@ -34,14 +34,14 @@ typedef struct atlas {
 } atlas;
 
 /// Call it before each frame, also the first, on a zeroed one. It makes room, so earlier sprites are void.
-skulk_status atlas_prepare(atlas *sheet, float scale, skulk_error *error);
-void atlas_free(atlas *sheet);
+skulk_status atlas_prepare(atlas *atlas, float scale, skulk_error *error);
+void atlas_free(atlas *atlas);
 
 /// One line, cut short with an ellipsis where it is wider than `limit`.
-sprite atlas_text(atlas *sheet, font_kind font, const char *text, int limit);
+sprite atlas_text(atlas *atlas, font_kind font, const char *text, int limit);
 /// How many bytes of `text` fit in `limit`.
-size_t atlas_fit(atlas *sheet, font_kind font, const char *text, int limit);
+size_t atlas_fit(atlas *atlas, font_kind font, const char *text, int limit);
 /// A disc with a smooth edge, in the middle of its sprite. `radius` is at most LARGEST_DISC.
-sprite atlas_disc(atlas *sheet, float radius);
+sprite atlas_disc(atlas *atlas, float radius);
 
 #endif

@@ -1,3 +1,4 @@
+// Turns shapes and texts into triangles.
 #include "paint/canvas.h"
 
 #include <math.h>
@@ -22,13 +23,13 @@ skulk_status canvas_begin(canvas *paint, int pixels_wide, int pixels_high, float
     paint->whole = (box){0, 0, (float)pixels_wide / scale, (float)pixels_high / scale};
     paint->vertices.count = paint->indices.count = paint->batches.count = 0;
     canvas_clip(paint, paint->whole);
-    return atlas_prepare(&paint->sheet, scale, error);
+    return atlas_prepare(&paint->atlas, scale, error);
 }
 
 void canvas_end(canvas *paint) { canvas_clip(paint, paint->whole); }
 
 void canvas_free(canvas *paint) {
-    atlas_free(&paint->sheet);
+    atlas_free(&paint->atlas);
     memory_free(NULL, paint->vertices.items);
     memory_free(NULL, paint->indices.items);
     memory_free(NULL, paint->batches.items);
@@ -209,7 +210,7 @@ void canvas_disc(canvas *paint, point centre, float radius, uint32_t colour) {
         canvas_convex(paint, outline, circle_outline(paint, centre, radius, outline), colour);
         return;
     }
-    sprite image = atlas_disc(&paint->sheet, fmaxf(radius, 0) * paint->scale);
+    sprite image = atlas_disc(&paint->atlas, fmaxf(radius, 0) * paint->scale);
     float half = (float)image.width / 2;
     add_sprite(paint, image, centre.x * paint->scale - half, centre.y * paint->scale - half, colour);
 }
@@ -227,12 +228,12 @@ void canvas_arrow(canvas *paint, point tip, point way, float size, uint32_t colo
 }
 
 float canvas_text(canvas *paint, font_kind font, point at, float limit, uint32_t colour, const char *text) {
-    sprite image = atlas_text(&paint->sheet, font, text, (int)(limit * paint->scale));
+    sprite image = atlas_text(&paint->atlas, font, text, (int)(limit * paint->scale));
     add_sprite(paint, image, roundf(at.x * paint->scale),
                roundf(at.y * paint->scale - (float)image.height / 2), colour);
     return (float)image.width / paint->scale;
 }
 
 float canvas_text_width(canvas *paint, font_kind font, float limit, const char *text) {
-    return (float)atlas_text(&paint->sheet, font, text, (int)(limit * paint->scale)).width / paint->scale;
+    return (float)atlas_text(&paint->atlas, font, text, (int)(limit * paint->scale)).width / paint->scale;
 }

@@ -25,7 +25,7 @@ typedef struct batch {
 
 /// Where memory runs out, shapes are left out of the frame.
 typedef struct canvas {
-    atlas sheet;
+    atlas atlas;
     float scale;
     box whole;
     ARRAY(SDL_Vertex) vertices;

@@ -115,7 +115,7 @@ void raster_paint(const canvas *paint, SDL_Surface *target) {
                              *c = vertices + indices[2];
             bool is_sprite = a->tex_coord.y != c->tex_coord.y;
             if (is_sprite)
-                paint_sprite(a, c, paint->sheet.coverage, clip, target);
+                paint_sprite(a, c, paint->atlas.coverage, clip, target);
             else
                 paint_triangle(a, b, c, clip, target);
             k += is_sprite ? 6 : 3;

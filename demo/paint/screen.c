@@ -1,3 +1,4 @@
+// Opens the window, and paints a canvas on it or into a PNG file.
 #include "paint/screen.h"
 
 #include "paint/raster.h"
@@ -60,37 +61,37 @@ static bool is_emulated(SDL_Renderer *renderer) {
     return name && (strstr(name, "llvmpipe") || strstr(name, "softpipe"));
 }
 
-static bool make_texture(screen *glass) {
-    if (glass->texture) SDL_DestroyTexture(glass->texture);
-    glass->texture = SDL_CreateTexture(glass->renderer, SDL_PIXELFORMAT_ARGB8888, SDL_TEXTUREACCESS_STREAMING,
-                                       ATLAS_SIDE, ATLAS_SIDE);
-    return glass->texture && SDL_SetTextureBlendMode(glass->texture, SDL_BLENDMODE_BLEND) == 0 &&
-           SDL_SetTextureScaleMode(glass->texture, SDL_ScaleModeLinear) == 0;
+static bool make_texture(screen *screen) {
+    if (screen->texture) SDL_DestroyTexture(screen->texture);
+    screen->texture = SDL_CreateTexture(screen->renderer, SDL_PIXELFORMAT_ARGB8888,
+                                        SDL_TEXTUREACCESS_STREAMING, ATLAS_SIDE, ATLAS_SIDE);
+    return screen->texture && SDL_SetTextureBlendMode(screen->texture, SDL_BLENDMODE_BLEND) == 0 &&
+           SDL_SetTextureScaleMode(screen->texture, SDL_ScaleModeLinear) == 0;
 }
 
 /// From now on the CPU paints.
-static void give_up_gpu(screen *glass) {
-    SDL_DestroyRenderer(glass->renderer);
-    glass->renderer = NULL;
-    glass->texture = NULL;
+static void give_up_gpu(screen *screen) {
+    SDL_DestroyRenderer(screen->renderer);
+    screen->renderer = NULL;
+    screen->texture = NULL;
 }
 
-static void start_gpu(screen *glass) {
+static void start_gpu(screen *screen) {
     // Of SDL's drivers for Linux, only this one can show pixels without a renderer.
     bool is_x11 = strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0;
     if (is_x11) SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     const char *wanted = SDL_GetHint(SDL_HINT_RENDER_DRIVER);
     if (wanted && strcmp(wanted, "software") == 0) return;
-    glass->renderer =
-        SDL_CreateRenderer(glass->window, -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC);
-    if (!glass->renderer) return;
-    if ((!wanted && is_x11 && is_emulated(glass->renderer)) || !make_texture(glass)) give_up_gpu(glass);
+    screen->renderer =
+        SDL_CreateRenderer(screen->window, -1, SDL_RENDERER_ACCELERATED | SDL_RENDERER_PRESENTVSYNC);
+    if (!screen->renderer) return;
+    if ((!wanted && is_x11 && is_emulated(screen->renderer)) || !make_texture(screen)) give_up_gpu(screen);
 }
 
-void screen_recover(screen *glass, canvas *paint) {
-    if (glass->renderer && !make_texture(glass)) give_up_gpu(glass);
-    paint->sheet.dirty_from = 0;
-    paint->sheet.dirty_to = ATLAS_SIDE;
+void screen_recover(screen *screen, canvas *paint) {
+    if (screen->renderer && !make_texture(screen)) give_up_gpu(screen);
+    paint->atlas.dirty_from = 0;
+    paint->atlas.dirty_to = ATLAS_SIDE;
 }
 
 skulk_status screen_open(screen *out, screen_options options, skulk_error *error) {
@@ -114,94 +115,94 @@ skulk_status screen_open(screen *out, screen_options options, skulk_error *error
     return SKULK_OK;
 }
 
-void screen_close(screen *glass) {
-    SDL_FreeSurface(glass->image);
-    if (glass->renderer) SDL_DestroyRenderer(glass->renderer);
-    if (glass->window) SDL_DestroyWindow(glass->window);
+void screen_close(screen *screen) {
+    SDL_FreeSurface(screen->image);
+    if (screen->renderer) SDL_DestroyRenderer(screen->renderer);
+    if (screen->window) SDL_DestroyWindow(screen->window);
     TTF_Quit();
     SDL_Quit();
-    *glass = (screen){0};
+    *screen = (struct screen){0};
 }
 
-void screen_measure(screen *glass) {
-    if (!glass->window) return;
-    SDL_GetWindowSize(glass->window, &glass->width, &glass->height);
-    int units = SDL_max(glass->width, 1);
-    if (glass->renderer) SDL_GetRendererOutputSize(glass->renderer, &glass->width, &glass->height);
-    glass->width = SDL_max(glass->width, 1);
-    glass->height = SDL_max(glass->height, 1);
+void screen_measure(screen *screen) {
+    if (!screen->window) return;
+    SDL_GetWindowSize(screen->window, &screen->width, &screen->height);
+    int units = SDL_max(screen->width, 1);
+    if (screen->renderer) SDL_GetRendererOutputSize(screen->renderer, &screen->width, &screen->height);
+    screen->width = SDL_max(screen->width, 1);
+    screen->height = SDL_max(screen->height, 1);
     // In eighths, since at a fractional density the ratio wavers with the window's size.
-    float density = fmaxf(roundf(8 * (float)glass->width / (float)units) / 8, 1);
-    glass->scale = glass->options.scale * density;
-    glass->points_per_unit = (float)glass->width / (float)units / glass->scale;
+    float density = fmaxf(roundf(8 * (float)screen->width / (float)units) / 8, 1);
+    screen->scale = screen->options.scale * density;
+    screen->points_per_unit = (float)screen->width / (float)units / screen->scale;
 }
 
-static void upload_atlas(screen *glass, atlas *sheet) {
-    const SDL_Rect rows = {0, sheet->dirty_from, ATLAS_SIDE, sheet->dirty_to - sheet->dirty_from};
+static void upload_atlas(screen *screen, atlas *atlas) {
+    const SDL_Rect rows = {0, atlas->dirty_from, ATLAS_SIDE, atlas->dirty_to - atlas->dirty_from};
     void *pixels = NULL;
     int pitch = 0;
-    if (rows.h == 0 || SDL_LockTexture(glass->texture, &rows, &pixels, &pitch) != 0) return;
+    if (rows.h == 0 || SDL_LockTexture(screen->texture, &rows, &pixels, &pitch) != 0) return;
     for (int y = 0; y < rows.h; y++) {
         uint32_t *out = (uint32_t *)pixels + y * (pitch / 4);
-        const uint8_t *coverage = sheet->coverage + (rows.y + y) * ATLAS_SIDE;
+        const uint8_t *coverage = atlas->coverage + (rows.y + y) * ATLAS_SIDE;
         for (int x = 0; x < ATLAS_SIDE; x++) out[x] = (uint32_t)coverage[x] << 24 | 0xFFFFFF;
     }
-    SDL_UnlockTexture(glass->texture);
-    sheet->dirty_from = sheet->dirty_to;
+    SDL_UnlockTexture(screen->texture);
+    atlas->dirty_from = atlas->dirty_to;
 }
 
-static void paint_on_gpu(screen *glass, canvas *paint) {
-    upload_atlas(glass, &paint->sheet);
-    SDL_RenderClear(glass->renderer);
+static void paint_on_gpu(screen *screen, canvas *paint) {
+    upload_atlas(screen, &paint->atlas);
+    SDL_RenderClear(screen->renderer);
     for (size_t i = 0; i + 1 < paint->batches.count; i++) {
         const batch *part = &paint->batches.items[i];
         if (part[1].first_index == part->first_index || SDL_RectEmpty(&part->clip)) continue;
-        SDL_RenderSetClipRect(glass->renderer, &part->clip);
-        SDL_RenderGeometry(glass->renderer, glass->texture, paint->vertices.items + part->first_vertex,
+        SDL_RenderSetClipRect(screen->renderer, &part->clip);
+        SDL_RenderGeometry(screen->renderer, screen->texture, paint->vertices.items + part->first_vertex,
                            (int)(part[1].first_vertex - part->first_vertex),
                            paint->indices.items + part->first_index,
                            (int)(part[1].first_index - part->first_index));
     }
 }
 
-skulk_status screen_capture(screen *glass, canvas *paint, skulk_error *error) {
-    if (!glass->image || glass->image->w != glass->width || glass->image->h != glass->height) {
-        SDL_FreeSurface(glass->image);
-        glass->image =
-            SDL_CreateRGBSurfaceWithFormat(0, glass->width, glass->height, 32, SDL_PIXELFORMAT_RGB888);
-        if (!glass->image) return fail_in_sdl(error, "make an image");
+skulk_status screen_capture(screen *screen, canvas *paint, skulk_error *error) {
+    if (!screen->image || screen->image->w != screen->width || screen->image->h != screen->height) {
+        SDL_FreeSurface(screen->image);
+        screen->image =
+            SDL_CreateRGBSurfaceWithFormat(0, screen->width, screen->height, 32, SDL_PIXELFORMAT_RGB888);
+        if (!screen->image) return fail_in_sdl(error, "make an image");
     }
-    if (!glass->renderer) {
-        raster_paint(paint, glass->image);
+    if (!screen->renderer) {
+        raster_paint(paint, screen->image);
         return SKULK_OK;
     }
-    paint_on_gpu(glass, paint);
-    const SDL_Rect whole = {0, 0, glass->width, glass->height};
-    if (SDL_RenderReadPixels(glass->renderer, &whole, SDL_PIXELFORMAT_RGB888, glass->image->pixels,
-                             glass->image->pitch) != 0)
+    paint_on_gpu(screen, paint);
+    const SDL_Rect whole = {0, 0, screen->width, screen->height};
+    if (SDL_RenderReadPixels(screen->renderer, &whole, SDL_PIXELFORMAT_RGB888, screen->image->pixels,
+                             screen->image->pitch) != 0)
         return fail_in_sdl(error, "read the window");
     return SKULK_OK;
 }
 
-skulk_status screen_show(screen *glass, canvas *paint, skulk_error *error) {
-    if (glass->renderer) {
-        paint_on_gpu(glass, paint);
-        SDL_RenderPresent(glass->renderer);
+skulk_status screen_show(screen *screen, canvas *paint, skulk_error *error) {
+    if (screen->renderer) {
+        paint_on_gpu(screen, paint);
+        SDL_RenderPresent(screen->renderer);
         return SKULK_OK;
     }
-    TRY(screen_capture(glass, paint, error));
-    SDL_Surface *front = SDL_GetWindowSurface(glass->window);
-    if (!front || SDL_BlitSurface(glass->image, NULL, front, NULL) != 0)
+    TRY(screen_capture(screen, paint, error));
+    SDL_Surface *front = SDL_GetWindowSurface(screen->window);
+    if (!front || SDL_BlitSurface(screen->image, NULL, front, NULL) != 0)
         return fail_in_sdl(error, "paint the window");
-    SDL_UpdateWindowSurface(glass->window);
+    SDL_UpdateWindowSurface(screen->window);
     return SKULK_OK;
 }
 
 static void collect_png(void *user, void *data, int size) { text_add_bytes(user, data, (size_t)size); }
 
-skulk_status screen_save(screen *glass, canvas *paint, const char *path, skulk_error *error) {
-    TRY(screen_capture(glass, paint, error));
-    SDL_Surface *bytes = SDL_ConvertSurfaceFormat(glass->image, SDL_PIXELFORMAT_RGB24, 0);
+skulk_status screen_save(screen *screen, canvas *paint, const char *path, skulk_error *error) {
+    TRY(screen_capture(screen, paint, error));
+    SDL_Surface *bytes = SDL_ConvertSurfaceFormat(screen->image, SDL_PIXELFORMAT_RGB24, 0);
     if (!bytes) return fail_in_sdl(error, "make an image");
     text_buffer png = {0};
     bool is_packed =

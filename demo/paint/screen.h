@@ -25,15 +25,15 @@ typedef struct screen {
 
 /// Fills a zeroed `out`. Close it also on failure.
 skulk_status screen_open(screen *out, screen_options options, skulk_error *error);
-void screen_close(screen *glass);
+void screen_close(screen *screen);
 
 /// After SDL_RENDER_DEVICE_RESET, which takes the texture with it.
-void screen_recover(screen *glass, canvas *paint);
+void screen_recover(screen *screen, canvas *paint);
 /// Catches up with the window's size and density.
-void screen_measure(screen *glass);
-skulk_status screen_show(screen *glass, canvas *paint, skulk_error *error);
+void screen_measure(screen *screen);
+skulk_status screen_show(screen *screen, canvas *paint, skulk_error *error);
 /// Paints the canvas again, and leaves the pixels in `image`.
-skulk_status screen_capture(screen *glass, canvas *paint, skulk_error *error);
-skulk_status screen_save(screen *glass, canvas *paint, const char *path, skulk_error *error);
+skulk_status screen_capture(screen *screen, canvas *paint, skulk_error *error);
+skulk_status screen_save(screen *screen, canvas *paint, const char *path, skulk_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+// Takes SDL's events, and draws buttons, text fields and tooltips.
 #include "paint/widgets.h"
 
 #include <stdio.h>
@@ -200,7 +201,7 @@ float ui_paragraph(widgets *ui, font_kind font, box area, int most, uint32_t col
         size_t length = strlen(text);
         if (lines + 1 < most && canvas_text_width(&ui->paint, font, NO_LIMIT, text) > area.width) {
             size_t fits = length =
-                atlas_fit(&ui->paint.sheet, font, text, (int)(area.width * ui->paint.scale));
+                atlas_fit(&ui->paint.atlas, font, text, (int)(area.width * ui->paint.scale));
             while (length > 0 && text[length] != ' ') length--;
             if (length < fits / 2) length = fits;
         }

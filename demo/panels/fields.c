@@ -15,47 +15,47 @@
 /// Fields come in this order: two to a row, then one to a row, then the core's untouched ones.
 typedef enum field_group { GROUP_NARROW, GROUP_WIDE, GROUP_DEFAULTS, GROUPS } field_group;
 
-typedef struct sheet {
+typedef struct field_grid {
     sandbox *app;
     box area;
     field_group group;
     size_t cells; ///< Two to a row.
     char *edited; ///< The field that Return was pressed in.
-} sheet;
+} field_grid;
 
 static void draw_field(void *user, const skulk_field_view *field) {
-    sheet *s = user;
-    widgets *ui = &s->app->ui;
+    field_grid *grid = user;
+    widgets *ui = &grid->app->ui;
     skulk_kind kind = field->value.kind;
-    float half = (s->area.width - GUTTER) / 2,
+    float half = (grid->area.width - GUTTER) / 2,
           name_width = canvas_text_width(&ui->paint, FONT_SMALL, NO_LIMIT, field->name) + 3;
     bool is_long = kind == SKULK_STRING || kind == SKULK_POINT || kind == SKULK_TABLE || kind == SKULK_OBJECT;
     bool is_wide = is_long || name_width > half - VALUE_WIDTH,
          is_default = field->origin == SKULK_FROM_DEFAULT;
-    if (s->group != (is_default ? GROUP_DEFAULTS : is_wide ? GROUP_WIDE : GROUP_NARROW)) return;
+    if (grid->group != (is_default ? GROUP_DEFAULTS : is_wide ? GROUP_WIDE : GROUP_NARROW)) return;
 
-    s->cells += is_wide ? s->cells % 2 : 0;
-    size_t row = s->cells / 2;
-    float width = is_wide ? s->area.width : half;
+    grid->cells += is_wide ? grid->cells % 2 : 0;
+    size_t row = grid->cells / 2;
+    float width = is_wide ? grid->area.width : half;
     float value_width = is_long ? width - SDL_clamp(name_width + 6, half - VALUE_WIDTH, half) : VALUE_WIDTH;
-    box cell = {s->area.x + (s->cells % 2 ? half + GUTTER : 0), s->area.y + (float)row * ROW,
+    box cell = {grid->area.x + (grid->cells % 2 ? half + GUTTER : 0), grid->area.y + (float)row * ROW,
                 width - value_width, ROW - 4};
-    s->cells += is_wide ? 2 : 1;
+    grid->cells += is_wide ? 2 : 1;
     if (cell.y + ROW < ui->clip.y || cell.y > ui->clip.y + ui->clip.height) return;
 
     uint32_t colour = field->origin == SKULK_FROM_OWN ? COLOUR_YELLOW : is_default ? INK_DIM : INK;
     ui_text(ui, FONT_SMALL, (point){cell.x, box_centre(cell).y}, cell.width, is_default ? INK_FAINT : INK_DIM,
             field->name);
     text_buffer text = {0};
-    describe_value(&text, s->app->view.up, field->value);
+    describe_value(&text, grid->app->view.up, field->value);
     box value = {cell.x + cell.width, cell.y, value_width, cell.height};
     char name[LABEL_SIZE];
     snprintf(name, sizeof name, "field %s", field->name);
     if (kind == SKULK_TABLE || kind == SKULK_OBJECT || kind == SKULK_HANDLE)
         ui_text_right(ui, FONT_SMALL, (point){value.x + value.width - 7, box_centre(value).y},
                       value.width - 7, colour, text_string(&text));
-    else if (ui_field(ui, name, value, text_string(&text), colour) && !s->edited)
-        s->edited = memory_copy_text(NULL, field->name);
+    else if (ui_field(ui, name, value, text_string(&text), colour) && !grid->edited)
+        grid->edited = memory_copy_text(NULL, field->name);
     text_free(&text);
 }
 
@@ -90,19 +90,19 @@ static bool parse_value(sandbox *app, char *text, input *out) {
 }
 
 float panel_fields(sandbox *app, const skulk_agent_view *agent, box area) {
-    sheet s = {.app = app, .area = area};
-    for (; s.group < GROUPS; s.group++) lens_fields(app_lens(app), agent->id, draw_field, &s);
+    field_grid grid = {.app = app, .area = area};
+    for (; grid.group < GROUPS; grid.group++) lens_fields(app_lens(app), agent->id, draw_field, &grid);
 
-    input change = {.kind = INPUT_SET, .subject = agent->id.serial, .name = s.edited};
+    input change = {.kind = INPUT_SET, .subject = agent->id.serial, .name = grid.edited};
     char typed[TYPED_SIZE];
     memcpy(typed, app->ui.typed, sizeof typed);
-    if (s.edited && parse_value(app, typed, &change))
+    if (grid.edited && parse_value(app, typed, &change))
         app_do(app, change);
-    else if (s.edited)
+    else if (grid.edited)
         journal_say(&app->log, MESSAGE_REFUSAL,
                     "%s is no value for %s; write 1.5, true, \"text\", (3, 4), #2 for an agent, or nil",
-                    app->ui.typed, s.edited);
-    memory_free(NULL, s.edited);
-    size_t rows = (s.cells + 1) / 2;
+                    app->ui.typed, grid.edited);
+    memory_free(NULL, grid.edited);
+    size_t rows = (grid.cells + 1) / 2;
     return (float)rows * ROW;
 }

@@ -209,7 +209,7 @@ void panel_hud(sandbox *app) {
     draw_messages(app);
     if (app->is_seeking && app->sought > app->play->step) {
         snprintf(heading, sizeof heading, "Replaying: %.0f%%", 100.0 * app->play->step / app->sought);
-        draw_banner(app, app->stage.y + 64, heading, "Every step is played again, from the first.");
+        draw_banner(app, app->stage.y + 64, heading, "The steps up to that moment are played again.");
     } else if (app->log.is_lost) {
         snprintf(heading, sizeof heading, "The hero fell at %s", clock_text(app->log.lost_at, time));
         draw_banner(app, app->stage.y + 64, heading,

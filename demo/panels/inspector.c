@@ -27,40 +27,40 @@ const char *without_folders(const char *text) {
     return start;
 }
 
-static point next_row(column *c, float height) {
-    c->rest.y += height;
-    return (point){c->rest.x, c->rest.y - height / 2};
+static point next_row(column *column, float height) {
+    column->rest.y += height;
+    return (point){column->rest.x, column->rest.y - height / 2};
 }
 
-static void heading(column *c, const char *title, const char *hint) {
-    c->rest.y += 10;
-    point at = next_row(c, 24);
-    canvas_text(&c->app->ui.paint, FONT_HEADING, at, NO_LIMIT, INK_FAINT, title);
-    ui_text_right(&c->app->ui, FONT_SMALL, (point){at.x + c->rest.width, at.y}, NO_LIMIT,
+static void heading(column *column, const char *title, const char *hint) {
+    column->rest.y += 10;
+    point at = next_row(column, 24);
+    canvas_text(&column->app->ui.paint, FONT_HEADING, at, NO_LIMIT, INK_FAINT, title);
+    ui_text_right(&column->app->ui, FONT_SMALL, (point){at.x + column->rest.width, at.y}, NO_LIMIT,
                   mixed(PANEL, INK_FAINT, 0.8F), hint);
 }
 
-static void draw_change(column *c, const state_change *change) {
-    widgets *ui = &c->app->ui;
+static void draw_change(column *column, const state_change *change) {
+    widgets *ui = &column->app->ui;
     char text[LABEL_SIZE];
-    point at = next_row(c, ROW - 1);
+    point at = next_row(column, ROW - 1);
     canvas_text(&ui->paint, FONT_SMALL, at, 48, INK_FAINT, clock_text(change->time, text));
     at.x += 50;
     snprintf(text, sizeof text, "%s " ARROW " %s", change->from ? change->from : "start", change->to);
-    ui_text(ui, FONT_SMALL, at, c->rest.width - 50, INK, text);
+    ui_text(ui, FONT_SMALL, at, column->rest.width - 50, INK, text);
     if (!*change->cause || !change->from) return;
-    at.y = next_row(c, ROW - 1).y - 2;
-    ui_text(ui, FONT_SMALL, at, c->rest.width - 50, INK_DIM, without_folders(change->cause));
+    at.y = next_row(column, ROW - 1).y - 2;
+    ui_text(ui, FONT_SMALL, at, column->rest.width - 50, INK_DIM, without_folders(change->cause));
 }
 
 /// A section never shrinks while its agent is chosen, so that what is below it holds still under the pointer.
-static void hold_height(column *c, float top, float *height) {
-    *height = fmaxf(*height, c->rest.y - top);
-    c->rest.y = top + *height;
+static void hold_height(column *column, float top, float *height) {
+    *height = fmaxf(*height, column->rest.y - top);
+    column->rest.y = top + *height;
 }
 
-static void draw_verdicts(column *c, const skulk_agent_view *agent) {
-    sandbox *app = c->app;
+static void draw_verdicts(column *column, const skulk_agent_view *agent) {
+    sandbox *app = column->app;
     text_buffer target = {0};
     skulk_agent_view other;
     text_add(&target, agent->target.serial ? "target: " : "no target");
@@ -68,32 +68,35 @@ static void draw_verdicts(column *c, const skulk_agent_view *agent) {
         describe_agent(&target, &other);
     else if (agent->target.serial)
         text_add(&target, "gone");
-    heading(c, "RULES AND WAITS", text_string(&target));
+    heading(column, "RULES AND WAITS", text_string(&target));
     text_free(&target);
 
-    float top = c->rest.y;
-    c->rest.y += panel_verdicts(app, agent, (box){c->rest.x, top, c->rest.width, 0});
-    hold_height(c, top, &app->tracks_height);
+    float top = column->rest.y;
+    column->rest.y += panel_verdicts(app, agent, (box){column->rest.x, top, column->rest.width, 0});
+    hold_height(column, top, &app->verdicts_height);
 }
 
-static void draw_sections(column *c, const skulk_agent_view *agent) {
-    sandbox *app = c->app;
+static void draw_sections(column *column, const skulk_agent_view *agent) {
+    sandbox *app = column->app;
     if (agent->behaviour) {
-        heading(c, "STATES", app_can_edit(app) ? "click one to go there" : "");
-        c->rest.y += 2 + panel_diagram(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
-        draw_verdicts(c, agent);
+        heading(column, "STATES", app_can_edit(app) ? "click one to go there" : "");
+        column->rest.y +=
+            2 + panel_diagram(app, agent, (box){column->rest.x, column->rest.y + 2, column->rest.width, 0});
+        draw_verdicts(column, agent);
 
-        heading(c, "LAST CHANGES", "");
-        float top = c->rest.y;
-        const dossier *file = journal_dossier(&app->log, agent->id);
-        for (uint32_t i = 0; file && i < file->change_count; i++) draw_change(c, &file->changes[i]);
-        if (file && file->change_count == 0 && app_is_attached(app))
-            canvas_text(&app->ui.paint, FONT_SMALL, next_row(c, ROW), NO_LIMIT, INK_DIM,
+        heading(column, "LAST CHANGES", "");
+        float top = column->rest.y;
+        const agent_history *history = journal_history(&app->log, agent->id);
+        for (uint32_t i = 0; history && i < history->change_count; i++)
+            draw_change(column, &history->changes[i]);
+        if (history && history->change_count == 0 && app_is_attached(app))
+            canvas_text(&app->ui.paint, FONT_SMALL, next_row(column, ROW), NO_LIMIT, INK_DIM,
                         "none since attaching");
-        hold_height(c, top, &app->changes_height);
+        hold_height(column, top, &app->changes_height);
     }
-    heading(c, "FIELDS", app_can_edit(app) ? "click a value to edit it" : "");
-    c->rest.y += 2 + panel_fields(app, agent, (box){c->rest.x, c->rest.y + 2, c->rest.width, 0});
+    heading(column, "FIELDS", app_can_edit(app) ? "click a value to edit it" : "");
+    column->rest.y +=
+        2 + panel_fields(app, agent, (box){column->rest.x, column->rest.y + 2, column->rest.width, 0});
 }
 
 static bool header_button(sandbox *app, const char *label, point *right, bool is_on) {
@@ -113,14 +116,14 @@ static void draw_header(sandbox *app, const skulk_agent_view *agent, box area) {
         app->follows_chosen ^= true;
     text_buffer name = {0};
     describe_agent(&name, agent);
-    canvas_disc(&ui->paint, left, 5, journal_glance(&app->log, app_lens(app), agent->id, false).colour);
+    canvas_disc(&ui->paint, left, 5, journal_style(&app->log, app_lens(app), agent->id, false).colour);
     canvas_text(&ui->paint, FONT_BOLD, (point){left.x + 12, left.y}, right.x - left.x - 12, INK,
                 text_string(&name));
     text_free(&name);
 }
 
-static void draw_listed(column *c, skulk_agent id, box row) {
-    sandbox *app = c->app;
+static void draw_listed(column *column, skulk_agent id, box row) {
+    sandbox *app = column->app;
     widgets *ui = &app->ui;
     skulk_agent_view agent;
     if (!app_read(app, id.serial, &agent)) return;
@@ -129,7 +132,7 @@ static void draw_listed(column *c, skulk_agent id, box row) {
     float middle = box_centre(row).y;
     if (ui_hovers(ui, row)) canvas_round_box(&ui->paint, row, 5, PANEL_RAISED, 0);
     canvas_disc(&ui->paint, (point){row.x + 13, middle}, 4,
-                journal_glance(&app->log, app_lens(app), id, false).colour);
+                journal_style(&app->log, app_lens(app), id, false).colour);
     canvas_text(&ui->paint, FONT_TEXT, (point){row.x + 26, middle}, row.width / 2, INK, text_string(&name));
     ui_text_right(ui, FONT_SMALL, (point){row.x + row.width - 8, middle}, row.width / 2 - 40,
                   agent.is_faulted ? COLOUR_RED : INK_DIM,
@@ -140,18 +143,18 @@ static void draw_listed(column *c, skulk_agent id, box row) {
     text_free(&name);
 }
 
-static void draw_list(column *c) {
-    sandbox *app = c->app;
+static void draw_list(column *column) {
+    sandbox *app = column->app;
     box clip = app->ui.clip;
-    float top = c->rest.y + 6;
+    float top = column->rest.y + 6;
     size_t first = (size_t)fmaxf((clip.y - top) / LIST_ROW, 0), count = 0;
     size_t last = (size_t)fmaxf((clip.y + clip.height - top) / LIST_ROW, 0);
     if (!array_reserve(NULL, &app->ids, last + 1)) return;
     lens_find(app_lens(app), app->ids.items, last + 1, &count);
-    c->rest.y = top + (float)count * LIST_ROW;
+    column->rest.y = top + (float)count * LIST_ROW;
     for (size_t i = first; i < count && i <= last; i++)
-        draw_listed(c, app->ids.items[i],
-                    (box){c->rest.x - 8, top + (float)i * LIST_ROW, c->rest.width + 16, LIST_ROW});
+        draw_listed(column, app->ids.items[i],
+                    (box){column->rest.x - 8, top + (float)i * LIST_ROW, column->rest.width + 16, LIST_ROW});
 }
 
 static void scroll(sandbox *app, box body, float height) {
@@ -191,10 +194,10 @@ void panel_inspector(sandbox *app, box area) {
 
     ui_clip(ui, body);
     float top = body.y - app->scroll;
-    column c = {app, {area.x + PADDING, top - 4, area.width - 2 * PADDING, 0}};
+    column column = {app, {area.x + PADDING, top - 4, area.width - 2 * PADDING, 0}};
     if (has_agent && app_read(app, app->chosen, &agent))
-        draw_sections(&c, &agent);
+        draw_sections(&column, &agent);
     else
-        draw_list(&c);
-    scroll(app, body, c.rest.y - top + 8);
+        draw_list(&column);
+    scroll(app, body, column.rest.y - top + 8);
 }

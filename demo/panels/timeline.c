@@ -92,7 +92,7 @@ static void draw_game_controls(sandbox *app, box area) {
 
     float width = ui_button_width(ui, "Save recording");
     box button = {area.width - 14 - width, middle - BUTTON / 2, width, BUTTON};
-    if (ui_button(ui, "Save recording", button, false)) clock_save_recording(app, false);
+    if (ui_button(ui, "Save recording", button, false)) recordings_save(app, false);
 }
 
 void panel_timeline(sandbox *app, box area) {
@@ -118,8 +118,7 @@ void panel_timeline(sandbox *app, box area) {
     canvas_text(&ui->paint, FONT_TEXT, (point){122, middle}, NO_LIMIT, INK, clock_text(seconds, text));
 
     float width = ui_button_width(ui, "Save recording"), right = area.width - 14 - width;
-    if (ui_button(ui, "Save recording", (box){right, top, width, BUTTON}, false))
-        clock_save_recording(app, false);
+    if (ui_button(ui, "Save recording", (box){right, top, width, BUTTON}, false)) recordings_save(app, false);
     if (ui_button(ui, "+", (box){right - 14 - BUTTON, top, BUTTON, BUTTON}, false)) clock_change_pace(app, 1);
     if (ui_button(ui, "\xE2\x88\x92", (box){right - 56 - 2 * BUTTON, top, BUTTON, BUTTON}, false))
         clock_change_pace(app, -1);

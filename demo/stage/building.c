@@ -25,7 +25,7 @@ void building_take_key(sandbox *app, SDL_Keycode key) {
     bool is_building_key = key == SDLK_x || key == SDLK_c || key == SDLK_b;
     if (!is_building_key || !box_holds(app->stage, app->ui.pointer)) return;
 
-    double width = stage_block_width(app);
+    double width = stage_obstacle_width(app);
     input next = {.kind = key == SDLK_x   ? INPUT_DIG
                           : key == SDLK_c ? INPUT_FLOOD
                                           : INPUT_BUILD,

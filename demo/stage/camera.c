@@ -1,3 +1,4 @@
+// Pans and zooms, finds a level's floors, and converts between the level and the screen.
 #include "stage/camera.h"
 
 #include <skulk/query.h>
@@ -29,31 +30,33 @@ static double twice_area(skulk_vec a, skulk_vec b, skulk_vec c) {
 }
 
 static void weigh_triangle(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
-    survey *s = user;
-    skulk_up up = s->view->up;
+    survey *survey = user;
+    skulk_up up = survey->view->up;
     skulk_vec a = swap_axes(up, corners[0]), b = swap_axes(up, corners[1]), c = swap_axes(up, corners[2]);
-    double share = ((a.z + b.z + c.z) / 3 - s->view->low.z) / (s->view->high.z - s->view->low.z);
-    s->area[(int)fmin(fmax(share * BINS, 0), BINS - 1)] += fabs(twice_area(a, b, c));
-    s->total += fabs(twice_area(a, b, c));
+    double share =
+        ((a.z + b.z + c.z) / 3 - survey->view->low.z) / (survey->view->high.z - survey->view->low.z);
+    survey->area[(int)fmin(fmax(share * BINS, 0), BINS - 1)] += fabs(twice_area(a, b, c));
+    survey->total += fabs(twice_area(a, b, c));
     (void)mark;
 }
 
 /// A floor is a height that has more of the level than those around it; stairs and ramps have too little.
 static void find_floors(camera *view, lens lens) {
-    survey s = {.view = view};
+    survey survey = {.view = view};
     skulk_draw_options options;
     skulk_draw_options_init(&options);
     options.parts = SKULK_PART_FLOOR | SKULK_PART_AREA;
     options.triangle = weigh_triangle;
-    options.user = &s;
+    options.user = &survey;
     if (view->high.z > view->low.z) lens_draw(lens, &options);
 
     int last = -1;
     for (int bin = 0; bin < BINS && view->floor_count < MOST_FLOORS; bin++) {
-        bool is_peak = s.area[bin] > LEAST_FLOOR_SHARE * s.total;
+        bool is_peak = survey.area[bin] > LEAST_FLOOR_SHARE * survey.total;
         for (int other = SDL_max(bin - BINS_BETWEEN_FLOORS, 0);
              other <= bin + BINS_BETWEEN_FLOORS && other < BINS; other++)
-            is_peak &= other < bin ? s.area[other] < s.area[bin] : s.area[other] <= s.area[bin];
+            is_peak &=
+                other < bin ? survey.area[other] < survey.area[bin] : survey.area[other] <= survey.area[bin];
         if (!is_peak) continue;
         double middle = (double)(last + bin + 1) / 2 / BINS;
         if (last >= 0) view->cuts[view->floor_count++] = view->low.z + middle * (view->high.z - view->low.z);
@@ -81,10 +84,11 @@ static bool are_same(skulk_vec a, skulk_vec b) { return a.x == b.x && a.y == b.y
 static void follow_level(camera *view, lens lens) {
     skulk_up up = lens_up(lens);
     skulk_vec low, high;
-    if (lens_bounds(lens, &low, &high) != SKULK_OK ||
-        (up == view->up && are_same(swap_axes(up, low), view->low) &&
-         are_same(swap_axes(up, high), view->high)))
-        return;
+    if (lens_bounds(lens, &low, &high) != SKULK_OK) return;
+
+    bool has_same_box = are_same(swap_axes(up, low), view->low) && are_same(swap_axes(up, high), view->high);
+    if (up == view->up && has_same_box) return;
+
     camera before = *view;
     camera_look_at_level(view, lens);
     view->x = before.x;
@@ -135,27 +139,28 @@ skulk_vec camera_unproject(const camera *view, point at) {
 }
 
 static void probe_triangle(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
-    probe *p = user;
-    skulk_vec a = swap_axes(p->up, corners[0]), b = swap_axes(p->up, corners[1]),
-              c = swap_axes(p->up, corners[2]);
+    probe *probe = user;
+    skulk_vec a = swap_axes(probe->up, corners[0]), b = swap_axes(probe->up, corners[1]),
+              c = swap_axes(probe->up, corners[2]);
     double whole = twice_area(a, b, c);
     if (whole == 0) return;
-    double u = twice_area(p->at, b, c) / whole, v = twice_area(a, p->at, c) / whole;
-    if (u >= 0 && v >= 0 && u + v <= 1) p->at.z = fmax(p->at.z, u * a.z + v * b.z + (1 - u - v) * c.z);
+    double u = twice_area(probe->at, b, c) / whole, v = twice_area(a, probe->at, c) / whole;
+    if (u >= 0 && v >= 0 && u + v <= 1)
+        probe->at.z = fmax(probe->at.z, u * a.z + v * b.z + (1 - u - v) * c.z);
     (void)mark;
 }
 
 skulk_vec camera_pick(const camera *view, lens lens, skulk_vec at) {
-    probe p = {view->up, {at.x, at.y, SKULK_GROUND}};
+    probe probe = {view->up, {at.x, at.y, SKULK_GROUND}};
     skulk_draw_options options;
     skulk_draw_options_init(&options);
     options.parts = SKULK_PART_FLOOR | SKULK_PART_AREA;
     options.low = swap_axes(view->up, (skulk_vec){at.x, at.y, -FAR});
     options.high = swap_axes(view->up, (skulk_vec){at.x, at.y, view->cuts[view->floor + 1]});
     options.triangle = probe_triangle;
-    options.user = &p;
+    options.user = &probe;
     if (view->high.z > view->low.z) lens_draw(lens, &options);
-    return swap_axes(view->up, p.at);
+    return swap_axes(view->up, probe.at);
 }
 
 skulk_draw_options camera_options(const camera *view, int floor) {

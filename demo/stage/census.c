@@ -19,13 +19,13 @@ void stage_list_bodies(sandbox *app) {
     app->ids.count = (uint32_t)count;
 }
 
-static void add_to_tally(sandbox *app, const glance *look) {
+static void add_to_tally(sandbox *app, const body_style *style) {
     tally *row = app->tallies, *end = app->tallies + app->tally_count;
-    while (row < end &&
-           (row->colour != look->colour || (row->name != look->name && strcmp(row->name, look->name) != 0)))
+    while (row < end && (row->colour != style->colour ||
+                         (row->name != style->name && strcmp(row->name, style->name) != 0)))
         row++;
     if (row == app->tallies + MOST_TALLIES) return;
-    if (row == end) app->tallies[app->tally_count++] = (tally){look->name, look->colour, 0};
+    if (row == end) app->tallies[app->tally_count++] = (tally){style->name, style->colour, 0};
     row->count++;
 }
 
@@ -36,13 +36,13 @@ static void find_dots(sandbox *app) {
     for (size_t i = 0; i < count; i++) {
         skulk_agent id = app->ids.items[i];
         bool is_due = count <= MOST_IN_DETAIL || (i + app->frames) % FRAMES_PER_ROUND == 0;
-        glance look = journal_glance(&app->log, app_lens(app), id, is_due);
-        if (look.name) add_to_tally(app, &look);
+        body_style style = journal_style(&app->log, app_lens(app), id, is_due);
+        if (style.name) add_to_tally(app, &style);
         dot body = {id, camera_project(view, app->positions.items[i]),
-                    (float)SDL_clamp(look.radius * view->zoom, least_radius, 1e6), look.colour};
+                    (float)SDL_clamp(style.radius * view->zoom, least_radius, 1e6), style.colour};
         bool is_shown = stage_shows_height(app, app->positions.items[i]);
-        if (is_shown && (box_holds(box_inset(app->stage, -body.radius), body.at) || id.serial == app->chosen))
-            app->dots.items[app->dots.count++] = body;
+        bool is_in_view = box_holds(box_inset(app->stage, -body.radius), body.at);
+        if (is_shown && (is_in_view || id.serial == app->chosen)) app->dots.items[app->dots.count++] = body;
     }
 }
 

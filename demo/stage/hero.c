@@ -38,10 +38,6 @@ static bool walk(sandbox *app, skulk_vec to) {
     return app_do(app, (input){.kind = INPUT_WALK, .subject = hero.id.serial, .at = to});
 }
 
-static skulk_vec under_pointer(sandbox *app) {
-    return camera_pick(&app->view, app_lens(app), camera_unproject(&app->view, app->ui.pointer));
-}
-
 bool hero_is_wanted(const sandbox *app) {
     if (app_is_attached(app) || session_plays_game(app->play)) return false;
     return !app->log.hero.serial && !text_same_any_case(file_extension(app->play->recording.scene), ".lua");
@@ -59,18 +55,19 @@ static double radius_for_level(const sandbox *app) {
 void hero_walk_to_pointer(sandbox *app) {
     if (hero_is_wanted(app)) {
         app_do(app, (input){.kind = INPUT_SPAWN_PLAYER,
-                            .at = under_pointer(app),
+                            .at = stage_under_pointer(app),
                             .value = skulk_number(radius_for_level(app))});
         return;
     }
-    if (walk(app, under_pointer(app))) app->mark = (ripple){.at = app->walked_to, .colour = COLOUR_WHITE};
+    if (walk(app, stage_under_pointer(app)))
+        app->mark = (ripple){.at = app->walked_to, .colour = COLOUR_WHITE};
 }
 
 void hero_send_pointer(sandbox *app, const char *event) {
     skulk_agent_view hero;
     if (!take_control(app, &hero)) return;
 
-    skulk_vec at = under_pointer(app);
+    skulk_vec at = stage_under_pointer(app);
     app->mark = (ripple){.at = at, .colour = COLOUR_ORANGE};
     app_do(app,
            (input){.kind = INPUT_SEND, .subject = hero.id.serial, .name = event, .value = skulk_point(at)});
@@ -81,13 +78,16 @@ void hero_after_step(sandbox *app) {
         app->owes_walk = false;
         walk(app, app->walked_to);
     }
+
     // In the past, following would wipe out the recording that is being played.
-    bool follows = app->hero_follows_pointer && app->play->step == app->play->recording.steps &&
-                   !app->hand.is_held && box_holds(app->stage, app->ui.pointer) &&
-                   app->play->step >= app->walked_at + STEPS_BETWEEN_WALKS;
+    bool is_in_present = app->play->step == app->play->recording.steps;
+    if (!app->hero_follows_pointer || !is_in_present) return;
+
+    bool is_pointer_free = !app->gesture.is_held && box_holds(app->stage, app->ui.pointer);
+    bool is_due = app->play->step >= app->walked_at + STEPS_BETWEEN_WALKS;
     point last = camera_project(&app->view, app->walked_to);
-    if (follows && hypotf(last.x - app->ui.pointer.x, last.y - app->ui.pointer.y) > 2)
-        walk(app, under_pointer(app));
+    bool has_moved = hypotf(last.x - app->ui.pointer.x, last.y - app->ui.pointer.y) > 2;
+    if (is_pointer_free && is_due && has_moved) walk(app, stage_under_pointer(app));
 }
 
 void stage_hit(sandbox *app, uint64_t serial) {

@@ -32,8 +32,8 @@ static void take_time_key(sandbox *app, SDL_Keycode key) {
 
 /// An obstacle under the pointer goes first; failing that, the chosen agent.
 static void remove_something(sandbox *app) {
-    thing found = stage_find_thing(app);
-    if (found.kind == THING_BLOCK)
+    hover_target found = stage_find_hovered(app);
+    if (found.kind == HOVER_OBSTACLE)
         app_do(app, (input){.kind = INPUT_REMOVE_OBSTACLE, .subject = found.subject});
     else if (app->chosen)
         app_do(app, (input){.kind = INPUT_REMOVE, .subject = app->chosen});
@@ -70,7 +70,7 @@ void stage_take_key(sandbox *app) {
     SDL_Keysym key = app->ui.key;
     if (!key.sym || (key.mod & KMOD_ALT)) return;
     if (key.mod & (KMOD_CTRL | KMOD_GUI)) {
-        if (key.sym == SDLK_s && !app->ui.is_repeat) clock_save_recording(app, key.mod & KMOD_SHIFT);
+        if (key.sym == SDLK_s && !app->ui.is_repeat) recordings_save(app, key.mod & KMOD_SHIFT);
         app->is_done |= key.sym == SDLK_q;
         return;
     }

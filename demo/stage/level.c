@@ -18,8 +18,8 @@ typedef struct layer {
 } layer;
 
 static void fill(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
-    layer *l = user;
-    const camera *view = &l->app->view;
+    layer *layer = user;
+    const camera *view = &layer->app->view;
     uint32_t colour = mark->part == SKULK_PART_AREA       ? COLOUR_AREA
                       : mark->part == SKULK_PART_PIT      ? COLOUR_PIT
                       : mark->part == SKULK_PART_OBSTACLE ? COLOUR_OBSTACLE
@@ -27,9 +27,9 @@ static void fill(void *user, const skulk_vec corners[3], const skulk_mark *mark)
     point a = camera_project(view, corners[0]), b = camera_project(view, corners[1]),
           c = camera_project(view, corners[2]);
     if (mark->part == SKULK_PART_OUTLINE) colour = SMOKE;
-    canvas_triangle(&l->app->ui.paint, a, b, c,
-                    l->dimming > 0 ? mixed(colour, COLOUR_VOID, l->dimming) : colour);
-    l->has_areas |= mark->part == SKULK_PART_AREA;
+    canvas_triangle(&layer->app->ui.paint, a, b, c,
+                    layer->dimming > 0 ? mixed(colour, COLOUR_VOID, layer->dimming) : colour);
+    layer->has_areas |= mark->part == SKULK_PART_AREA;
 }
 
 static void count_wall(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
@@ -40,9 +40,9 @@ static void count_wall(void *user, const skulk_vec ends[2], const skulk_mark *ma
 
 /// The shadow is the colour of the void, so it shows only on the floor's side.
 static void shade_wall(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
-    const layer *l = user;
-    const camera *view = &l->app->view;
-    canvas_glow(&l->app->ui.paint, camera_project(view, ends[0]), camera_project(view, ends[1]), 7,
+    const layer *layer = user;
+    const camera *view = &layer->app->view;
+    canvas_glow(&layer->app->ui.paint, camera_project(view, ends[0]), camera_project(view, ends[1]), 7,
                 faded(COLOUR_VOID, 0.4F));
     (void)mark;
 }
@@ -58,25 +58,25 @@ static void draw_link(canvas *paint, point from, point to, uint32_t colour) {
 }
 
 static void outline(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
-    const layer *l = user;
-    canvas *paint = &l->app->ui.paint;
-    point from = camera_project(&l->app->view, ends[0]), to = camera_project(&l->app->view, ends[1]);
+    const layer *layer = user;
+    canvas *paint = &layer->app->ui.paint;
+    point from = camera_project(&layer->app->view, ends[0]), to = camera_project(&layer->app->view, ends[1]);
     if (mark->part == SKULK_PART_LINK)
-        draw_link(paint, from, to, faded(COLOUR_PURPLE, 1 - l->dimming));
+        draw_link(paint, from, to, faded(COLOUR_PURPLE, 1 - layer->dimming));
     else if (mark->part == SKULK_PART_MESH)
-        canvas_line(paint, from, to, 1, faded(0x4FD0D0FFU, 0.26F * (1 - l->dimming)));
+        canvas_line(paint, from, to, 1, faded(0x4FD0D0FFU, 0.26F * (1 - layer->dimming)));
     else
-        canvas_line(paint, from, to, l->walls > MOST_SHADED_WALLS ? 1 : 1.5F,
-                    faded(COLOUR_WALL, 1 - l->dimming));
+        canvas_line(paint, from, to, layer->walls > MOST_SHADED_WALLS ? 1 : 1.5F,
+                    faded(COLOUR_WALL, 1 - layer->dimming));
 }
 
 static void outline_obstacle(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
-    const layer *l = user;
+    const layer *layer = user;
     bool is_smoke = strcmp(mark->name, "smoke") == 0;
     uint32_t colour = is_smoke ? SMOKE : strcmp(mark->name, "breakable") == 0 ? MORTAR : COLOUR_GREEN;
-    canvas_line(&l->app->ui.paint, camera_project(&l->app->view, ends[0]),
-                camera_project(&l->app->view, ends[1]), 1,
-                is_smoke ? colour : faded(colour, 0.8F * (1 - l->dimming)));
+    canvas_line(&layer->app->ui.paint, camera_project(&layer->app->view, ends[0]),
+                camera_project(&layer->app->view, ends[1]), 1,
+                is_smoke ? colour : faded(colour, 0.8F * (1 - layer->dimming)));
 }
 
 /// Lines at a power of two of the level's units. Like shadows, they show only on floors.
@@ -97,29 +97,29 @@ static void draw_grid(sandbox *app) {
                    colour);
 }
 
-static void draw_parts(layer *l, int floor, uint32_t parts,
+static void draw_parts(layer *layer, int floor, uint32_t parts,
                        void (*line)(void *user, const skulk_vec ends[2], const skulk_mark *mark)) {
-    skulk_draw_options options = camera_options(&l->app->view, floor);
+    skulk_draw_options options = camera_options(&layer->app->view, floor);
     options.parts = parts;
     options.line = line;
     options.triangle = fill;
-    options.user = l;
-    lens_draw(app_lens(l->app), &options);
+    options.user = layer;
+    lens_draw(app_lens(layer->app), &options);
 }
 
 void stage_draw_level(sandbox *app) {
     canvas_box(&app->ui.paint, app->stage, COLOUR_VOID);
     for (int floor = 0; floor <= app->view.floor; floor++) {
-        layer l = {.app = app, .dimming = fminf(0.17F * (float)(app->view.floor - floor), 0.45F)};
-        draw_parts(&l, floor,
+        layer layer = {.app = app, .dimming = fminf(0.17F * (float)(app->view.floor - floor), 0.45F)};
+        draw_parts(&layer, floor,
                    SKULK_PART_FLOOR | SKULK_PART_AREA | SKULK_PART_PIT | SKULK_PART_OBSTACLE |
                        SKULK_PART_WALL,
                    count_wall);
         if (app->view.floor_count == 1) draw_grid(app);
-        if (l.walls <= MOST_SHADED_WALLS) draw_parts(&l, floor, SKULK_PART_WALL, shade_wall);
+        if (layer.walls <= MOST_SHADED_WALLS) draw_parts(&layer, floor, SKULK_PART_WALL, shade_wall);
         uint32_t mesh = app->overlays[OVERLAY_MESH] ? SKULK_PART_MESH : 0;
-        draw_parts(&l, floor, SKULK_PART_WALL | SKULK_PART_LINK | mesh, outline);
-        draw_parts(&l, floor, SKULK_PART_OUTLINE, outline_obstacle);
-        if (l.has_areas && app->overlays[OVERLAY_LABELS]) stage_name_areas(app, floor);
+        draw_parts(&layer, floor, SKULK_PART_WALL | SKULK_PART_LINK | mesh, outline);
+        draw_parts(&layer, floor, SKULK_PART_OUTLINE, outline_obstacle);
+        if (layer.has_areas && app->overlays[OVERLAY_LABELS]) stage_name_areas(app, floor);
     }
 }

@@ -29,53 +29,54 @@ uint32_t colour_of_state(sandbox *app, const figure *owner, const char *state) {
 }
 
 static void note_ring(void *user, const skulk_range_view *range) {
-    painter *p = user;
-    if (!range->go || p->ring_count == MOST_RINGS) return;
-    p->rings[p->ring_count].state = name_set_intern(&p->app->log.texts, range->go);
-    p->rings[p->ring_count++].colour = colour_of_state(p->app, p->owner, range->go);
+    painter *painter = user;
+    if (!range->go || painter->ring_count == MOST_RINGS) return;
+    painter->rings[painter->ring_count].state = name_set_intern(&painter->app->log.texts, range->go);
+    painter->rings[painter->ring_count++].colour = colour_of_state(painter->app, painter->owner, range->go);
 }
 
 static void note_awareness(void *user, const skulk_sense_view *sense) {
-    painter *p = user;
-    p->awareness = fmaxf(p->awareness, (float)sense->awareness);
+    painter *painter = user;
+    painter->awareness = fmaxf(painter->awareness, (float)sense->awareness);
 }
 
-static uint32_t colour_of_ring(const painter *p, const char *state) {
-    for (size_t i = 0; state && i < p->ring_count; i++)
-        if (strcmp(p->rings[i].state, state) == 0) return p->rings[i].colour;
+static uint32_t colour_of_ring(const painter *painter, const char *state) {
+    for (size_t i = 0; state && i < painter->ring_count; i++)
+        if (strcmp(painter->rings[i].state, state) == 0) return painter->rings[i].colour;
     return INK_DIM;
 }
 
 /// For the parts whose own colour says something, such as how aware a sense is.
-static void draw_as_suggested(const painter *p, point from, point to, const skulk_mark *mark) {
+static void draw_as_suggested(const painter *painter, point from, point to, const skulk_mark *mark) {
     float width = mark->part == SKULK_PART_AWARENESS ? 2.25F : 1.25F;
 
     // In a fight there are many of these, which would hide the chosen agent's.
     bool is_plentiful = mark->part & (SKULK_PART_MEMORY | SKULK_PART_POINT | SKULK_PART_SLOT);
-    float strength = is_plentiful && !p->is_chosen ? 0.45F : 1;
-    canvas_line(&p->app->ui.paint, from, to, width, faded(mark->colour, strength));
+    float strength = is_plentiful && !painter->is_chosen ? 0.45F : 1;
+    canvas_line(&painter->app->ui.paint, from, to, width, faded(mark->colour, strength));
 }
 
 static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mark) {
-    painter *p = user;
-    canvas *paint = &p->app->ui.paint;
-    point from = camera_project(&p->app->view, ends[0]), to = camera_project(&p->app->view, ends[1]);
+    painter *painter = user;
+    canvas *paint = &painter->app->ui.paint;
+    point from = camera_project(&painter->app->view, ends[0]),
+          to = camera_project(&painter->app->view, ends[1]);
     if (mark->part == SKULK_PART_PATH) {
-        canvas_line(paint, from, to, p->is_chosen ? 2 : 1.25F,
-                    faded(p->owner->colour, p->is_chosen ? 0.9F : 0.42F));
-        p->has_path = true;
-        p->path_end = to;
+        canvas_line(paint, from, to, painter->is_chosen ? 2 : 1.25F,
+                    faded(painter->owner->colour, painter->is_chosen ? 0.9F : 0.42F));
+        painter->has_path = true;
+        painter->path_end = to;
     } else if (mark->part == SKULK_PART_RANGE) {
         // Part of each side makes a dashed ring.
         point part = {from.x + (to.x - from.x) * 0.6F, from.y + (to.y - from.y) * 0.6F};
         canvas_line(paint, from, part, 1.25F,
-                    faded(colour_of_ring(p, mark->name), p->is_chosen ? 0.7F : 0.25F));
+                    faded(colour_of_ring(painter, mark->name), painter->is_chosen ? 0.7F : 0.25F));
     } else if (mark->part == SKULK_PART_SLOT || mark->part == SKULK_PART_QUEUE) {
         canvas_line(paint, from, to, mark->part == SKULK_PART_SLOT ? 2.5F : 1.5F, mark->colour);
     } else if (mark->part == SKULK_PART_CLAIM) {
         canvas_line(paint, from, to, 1.5F, faded(COLOUR_RED, 0.7F));
     } else if (mark->part != SKULK_PART_VELOCITY) {
-        draw_as_suggested(p, from, to, mark);
+        draw_as_suggested(painter, from, to, mark);
     } else {
         float length = hypotf(to.x - from.x, to.y - from.y);
         canvas_line(paint, from, to, 1.25F, faded(INK, 0.75F));
@@ -85,13 +86,14 @@ static void draw_line(void *user, const skulk_vec ends[2], const skulk_mark *mar
 }
 
 static void draw_sight(void *user, const skulk_vec corners[3], const skulk_mark *mark) {
-    const painter *p = user;
-    const camera *view = &p->app->view;
-    canvas *paint = &p->app->ui.paint;
+    const painter *painter = user;
+    const camera *view = &painter->app->view;
+    canvas *paint = &painter->app->ui.paint;
     point left = camera_project(view, corners[1]), right = camera_project(view, corners[2]);
 
     // A cone matters most until it has found somebody, and those of a whole squad would hide the fight.
-    uint32_t colour = faded(p->owner->colour, p->is_chosen ? 0.16F : 0.09F - 0.07F * p->awareness);
+    uint32_t colour =
+        faded(painter->owner->colour, painter->is_chosen ? 0.16F : 0.09F - 0.07F * painter->awareness);
     canvas_triangle(paint, camera_project(view, corners[0]), left, right, colour);
     canvas_line(paint, left, right, 1, colour);
     (void)mark;
@@ -136,14 +138,17 @@ void stage_draw_overlays(sandbox *app) {
     options.agent_count = 1;
     for (size_t i = 0; i < app->figures.count; i++) {
         const figure *owner = &app->figures.items[i];
-        painter p = {.app = app, .owner = owner, .is_chosen = owner->agent.id.serial == app->chosen};
-        options.parts = parts_for(app, p.is_chosen);
+        painter painter = {.app = app, .owner = owner, .is_chosen = owner->agent.id.serial == app->chosen};
+        options.parts = parts_for(app, painter.is_chosen);
         options.agents = &owner->agent.id;
-        options.user = &p;
-        if (options.parts & SKULK_PART_RANGE) lens_ranges(app_lens(app), owner->agent.id, note_ring, &p);
-        if (options.parts & SKULK_PART_SIGHT) lens_senses(app_lens(app), owner->agent.id, note_awareness, &p);
+        options.user = &painter;
+        if (options.parts & SKULK_PART_RANGE)
+            lens_ranges(app_lens(app), owner->agent.id, note_ring, &painter);
+        if (options.parts & SKULK_PART_SIGHT)
+            lens_senses(app_lens(app), owner->agent.id, note_awareness, &painter);
         if (options.parts) lens_draw(app_lens(app), &options);
-        if (p.has_path)
-            canvas_disc(&app->ui.paint, p.path_end, 2.5F, faded(owner->colour, p.is_chosen ? 1 : 0.6F));
+        if (painter.has_path)
+            canvas_disc(&app->ui.paint, painter.path_end, 2.5F,
+                        faded(owner->colour, painter.is_chosen ? 1 : 0.6F));
     }
 }

@@ -34,8 +34,8 @@ static void draw_health(sandbox *app, figure *body) {
 
 static void draw_in_detail(sandbox *app, const figure *body) {
     canvas *paint = &app->ui.paint;
-    const dossier *file = journal_dossier(&app->log, body->agent.id);
-    double since_hurt = file ? lens_time(app_lens(app)) - file->hurt_at : FLASH_SECONDS;
+    const agent_history *history = journal_history(&app->log, body->agent.id);
+    double since_hurt = history ? lens_time(app_lens(app)) - history->hurt_at : FLASH_SECONDS;
     uint32_t colour = body->colour;
     if (since_hurt < FLASH_SECONDS)
         colour = mixed(is_player(&body->agent) ? COLOUR_RED : COLOUR_WHITE, colour,
@@ -90,15 +90,15 @@ static void outline_wall(sandbox *app, size_t id) {
 }
 
 /// Shows what a press would take hold of, or put down.
-static void draw_hand(sandbox *app) {
+static void draw_hover(sandbox *app) {
     widgets *ui = &app->ui;
-    if (!ui_hovers(ui, app->stage) && !app->hand.is_held) return;
-    if (app->tool == TOOL_OBSTACLE) outline_square(app, ui->pointer, stage_block_width(app));
+    if (!ui_hovers(ui, app->stage) && !app->gesture.is_held) return;
+    if (app->tool == TOOL_OBSTACLE) outline_square(app, ui->pointer, stage_obstacle_width(app));
     if (app->tool == TOOL_AGENT) canvas_ring(&ui->paint, ui->pointer, 9, 1.5F, ACCENT);
     if (app->tool != TOOL_NONE) return;
-    thing found = app->hand.is_held ? app->hand.held : stage_find_thing(app);
-    if (found.kind == THING_WALL) outline_wall(app, (size_t)found.subject);
-    if (found.kind == THING_BLOCK && found.subject < app->play->obstacles.count) {
+    hover_target found = app->gesture.is_held ? app->gesture.held : stage_find_hovered(app);
+    if (found.kind == HOVER_WALL) outline_wall(app, (size_t)found.subject);
+    if (found.kind == HOVER_OBSTACLE && found.subject < app->play->obstacles.count) {
         const square_obstacle *obstacle = &app->play->obstacles.items[found.subject];
         outline_square(app, camera_project(&app->view, obstacle->centre), obstacle->width);
     }
@@ -116,8 +116,9 @@ static void draw_ripple(sandbox *app) {
 static void follow_chosen(sandbox *app) {
     camera *view = &app->view;
     skulk_agent_view agent;
-    if (!app->follows_chosen || app->hand.is_drag || !app_read(app, app->chosen, &agent) || !agent.has_body)
-        return;
+    if (!app->follows_chosen || app->gesture.is_drag) return;
+    if (!app_read(app, app->chosen, &agent) || !agent.has_body) return;
+
     skulk_vec at = swap_axes(view->up, agent.position);
     view->x = at.x;
     view->y = at.y;
@@ -135,7 +136,7 @@ void stage_draw(sandbox *app) {
     stage_draw_effects(app);
     draw_ripple(app);
     draw_bodies(app);
-    draw_hand(app);
+    draw_hover(app);
     stage_draw_labels(app);
     stage_draw_sketches(app);
 }

@@ -41,12 +41,14 @@ void stage_take_census(sandbox *app);
 
 // pointer.c
 /// What a press at the pointer would take hold of.
-thing stage_find_thing(sandbox *app);
+hover_target stage_find_hovered(sandbox *app);
+/// The point of the level that is under the pointer, on the highest floor that is shown.
+skulk_vec stage_under_pointer(sandbox *app);
 void stage_take_pointer(sandbox *app);
 /// Uses a tool at the pointer.
 void stage_place(sandbox *app, tool_kind tool);
 /// The width of a new obstacle.
-double stage_block_width(const sandbox *app);
+double stage_obstacle_width(const sandbox *app);
 
 // building.c
 void building_take_key(sandbox *app, SDL_Keycode key);

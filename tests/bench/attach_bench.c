@@ -60,7 +60,7 @@ static skulk_status open_all(bench *bench, const char *path, skulk_error *error)
 
     game_address address;
     TRY(game_address_parse(text, &address, error));
-    TRY(screen_open(&bench->app.glass, (screen_options){1280, 720, 1, false}, error));
+    TRY(screen_open(&bench->app.screen, (screen_options){1280, 720, 1, false}, error));
     bench->lock = system_monitor_create(NULL);
     system_thread *thread = system_thread_start(NULL, answer_until_attached, bench);
     skulk_status status = attached_open(&bench->app, &address, error);
@@ -101,7 +101,7 @@ static skulk_status measure(bench *bench, const char *view, skulk_error *error) 
 
         // Painting is slow and changes nothing, so only some frames are painted, and timed.
         if (i % FRAMES_PER_PAINTING != 0) continue;
-        TRY(screen_capture(&app->glass, &app->ui.paint, error));
+        TRY(screen_capture(&app->screen, &app->ui.paint, error));
         frames[i / FRAMES_PER_PAINTING] = thread_ms() - began;
     }
 

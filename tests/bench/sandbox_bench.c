@@ -33,7 +33,7 @@ static skulk_status measure(sandbox *app, const char *view, skulk_error *error) 
         widgets_begin(&app->ui);
         TRY(app_draw(app, error));
         batches[i] = cpu_ms() - began - steps[i];
-        TRY(screen_capture(&app->glass, &app->ui.paint, error));
+        TRY(screen_capture(&app->screen, &app->ui.paint, error));
         pixels[i] = cpu_ms() - began - steps[i] - batches[i];
     }
     printf("%-12s %7u %10u %8u", view, app->dots.count, app->ui.paint.indices.count / 3,
@@ -66,7 +66,7 @@ static skulk_status measure_going_back(sandbox *app, const char *scene, uint32_t
 }
 
 static skulk_status run(sandbox *app, const char *scene, skulk_error *error) {
-    TRY(screen_open(&app->glass, (screen_options){1280, 720, 1, false}, error));
+    TRY(screen_open(&app->screen, (screen_options){1280, 720, 1, false}, error));
     TRY(app_open(app, scene, error));
     app->play->keeps_frames = true;
     while (app->play->step < WARMING_STEPS) TRY(session_step(app->play, error));

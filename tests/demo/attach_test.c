@@ -52,11 +52,11 @@ static int stop_game(void **state) {
 static void attach(const game_address *address) {
     skulk_error error;
     app = calloc(1, sizeof *app);
-    if (screen_open(&app->glass, (screen_options){1280, 720, 1, true}, &error) != SKULK_OK ||
+    if (screen_open(&app->screen, (screen_options){1280, 720, 1, true}, &error) != SKULK_OK ||
         attached_open(app, address, &error) != SKULK_OK)
         test_fail("%s", error.message);
 
-    SDL_SetWindowPosition(app->glass.window, 0, 0);
+    SDL_SetWindowPosition(app->screen.window, 0, 0);
     xdotool("mousemove 2 2 search --name '^Skulk - Game' windowraise windowfocus --sync");
 }
 

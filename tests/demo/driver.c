@@ -55,11 +55,11 @@ void xdotool(const char *format, ...) {
 void driver_open(const char *scene, float scale) {
     skulk_error error;
     app = calloc(1, sizeof *app);
-    if (screen_open(&app->glass, (screen_options){1280, 720, scale, true}, &error) != SKULK_OK ||
+    if (screen_open(&app->screen, (screen_options){1280, 720, scale, true}, &error) != SKULK_OK ||
         app_open(app, scene, &error) != SKULK_OK)
         test_fail("%s", error.message);
-    assert_non_null(app->glass.window);
-    SDL_SetWindowPosition(app->glass.window, 0, 0);
+    assert_non_null(app->screen.window);
+    SDL_SetWindowPosition(app->screen.window, 0, 0);
     xdotool("mousemove 2 2 search --name '^Skulk' windowfocus --sync");
 }
 
@@ -73,7 +73,7 @@ int driver_close(void **state) {
 void press(const char *key) { xdotool("key --delay 0 %s", key); }
 
 void click(point at) {
-    xdotool("mousemove %.0f %.0f mousedown 1 mouseup 1", at.x * app->glass.scale, at.y * app->glass.scale);
+    xdotool("mousemove %.0f %.0f mousedown 1 mouseup 1", at.x * app->screen.scale, at.y * app->screen.scale);
 }
 
 void drag(point from, point to) {
@@ -103,9 +103,9 @@ uint64_t hash_now(void) {
 }
 
 uint32_t pixel(point at) {
-    assert_int_equal(screen_capture(&app->glass, &app->ui.paint, NULL), SKULK_OK);
-    const SDL_Surface *image = app->glass.image;
+    assert_int_equal(screen_capture(&app->screen, &app->ui.paint, NULL), SKULK_OK);
+    const SDL_Surface *image = app->screen.image;
     const uint32_t *row =
-        (const uint32_t *)image->pixels + (int)(at.y * app->glass.scale) * (image->pitch / 4);
-    return row[(int)(at.x * app->glass.scale)] << 8 | 0xFF;
+        (const uint32_t *)image->pixels + (int)(at.y * app->screen.scale) * (image->pitch / 4);
+    return row[(int)(at.x * app->screen.scale)] << 8 | 0xFF;
 }

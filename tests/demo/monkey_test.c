@@ -13,8 +13,8 @@ static void open_sample(const char *name) {
     snprintf(path, sizeof path, "%s/scripts/scenes/%s.lua", root, name);
     app = calloc(1, sizeof *app);
     assert_int_equal(SDL_Init(SDL_INIT_EVENTS), 0);
-    assert_int_equal(screen_open(&app->glass, (screen_options){1280, 720, 1, false}, NULL), SKULK_OK);
-    app->glass.points_per_unit = 1;
+    assert_int_equal(screen_open(&app->screen, (screen_options){1280, 720, 1, false}, NULL), SKULK_OK);
+    app->screen.points_per_unit = 1;
     if (app_open(app, path, &error) != SKULK_OK) test_fail("%s", error.message);
 }
 
@@ -73,7 +73,7 @@ static void after_any_input_the_recording_replays_to_the_same_hash(void **state)
             if (app->menu == MENU_SCENES) app->menu = MENU_NONE;
         }
         while (app->is_seeking) frames(1);
-        assert_int_equal(screen_capture(&app->glass, &app->ui.paint, NULL), SKULK_OK);
+        assert_int_equal(screen_capture(&app->screen, &app->ui.paint, NULL), SKULK_OK);
         uint64_t played = hash_now();
         uint32_t step = app->play->step;
         assert_true(app->play->recording.inputs.count > 0 || more);

@@ -130,7 +130,7 @@ static void a_click_chooses_an_agent_whose_fields_and_state_can_be_set(void **st
     assert_close(field(ENEMY, "notice"), 25.5, 0);
     frames(2);
     assert_string_equal(agent_numbered(ENEMY).state, "Chase");
-    assert_contains(journal_dossier(&app->log, agent_numbered(ENEMY).id)->changes[0].cause, "near");
+    assert_contains(journal_history(&app->log, agent_numbered(ENEMY).id)->changes[0].cause, "near");
     box chase = widget("state Chase"), roam = widget("state Roam");
     assert_int_equal(pixel((point){chase.x + chase.width - 8, chase.y + 10}), COLOUR_YELLOW);
 
@@ -301,7 +301,7 @@ static void a_saved_recording_replays_in_the_command_with_its_files_gone(void **
 static int marks_on_ring(double radius) {
     int count = 0;
     pixel(spot(0, 0));
-    const SDL_Surface *image = app->glass.image;
+    const SDL_Surface *image = app->screen.image;
     for (int i = 0; i < 90; i++) {
         point at = spot(25 - radius * cos(i * M_PI / 180), 10 + radius * sin(i * M_PI / 180));
         uint32_t red =
@@ -353,7 +353,7 @@ static void the_view_zooms_about_the_pointer_pans_follows_and_resizes(void **sta
 
     press("f");
     xdotool("search --name '^Skulk' windowsize --sync 1600 900");
-    assert_int_equal(app->glass.width, 1600);
+    assert_int_equal(app->screen.width, 1600);
     assert_close(spot(25, 10).x, app->stage.width / 2, 1);
     assert_int_equal(pixel((point){1598, 898}), PANEL);
 }
@@ -417,7 +417,7 @@ static void the_window_gets_a_title_in_utf8_whatever_the_scene_gives(void **stat
             "latin.lua",
             "return { title = 'Caf\\xE9', level = { floors = { require('skulk').box(0, 0, 9, 9) } } }"),
         1);
-    assert_string_equal(SDL_GetWindowTitle(app->glass.window), "Skulk - Caf\xEF\xBF\xBD");
+    assert_string_equal(SDL_GetWindowTitle(app->screen.window), "Skulk - Caf\xEF\xBF\xBD");
 }
 
 static void on_a_bare_level_one_click_places_a_hero_and_the_next_moves_it(void **state) {
@@ -440,7 +440,7 @@ static void at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_doe
     save_enemy("5", FOLLOW);
     driver_open(test_scratch_file("scene.lua", scene), 2);
     setenv("SDL_RENDER_DRIVER", "software", 1);
-    assert_int_equal(app->glass.width, 2560);
+    assert_int_equal(app->screen.width, 2560);
     click(spot(10, 3));
     frames(120);
     assert_stands_at(HERO, 10, 3);
@@ -449,15 +449,15 @@ static void at_twice_the_density_clicks_land_and_the_gpu_paints_what_the_cpu_doe
 
     // A reset of the device takes what the texture holds.
     void *lost = calloc((size_t)ATLAS_SIDE * ATLAS_SIDE, 4);
-    assert_int_equal(SDL_UpdateTexture(app->glass.texture, NULL, lost, ATLAS_SIDE * 4), 0);
+    assert_int_equal(SDL_UpdateTexture(app->screen.texture, NULL, lost, ATLAS_SIDE * 4), 0);
     free(lost);
     SDL_PushEvent(&(SDL_Event){.type = SDL_RENDER_DEVICE_RESET});
     frames(1);
     assert_int_equal(colour_of_body(ENEMY), COLOUR_BLUE);
-    assert_non_null(app->glass.renderer);
+    assert_non_null(app->screen.renderer);
     screen plain = {.width = 2560, .height = 1440};
     screen_capture(&plain, &app->ui.paint, NULL);
-    const uint8_t *ours = plain.image->pixels, *theirs = app->glass.image->pixels;
+    const uint8_t *ours = plain.image->pixels, *theirs = app->screen.image->pixels;
     size_t differing = 0;
     for (size_t i = 1; i < (size_t)2560 * 1440 * 4; i += 4) differing += abs(ours[i] - theirs[i]) > 8;
     SDL_FreeSurface(plain.image);
