@@ -50,6 +50,7 @@ local function open_arena(edition)
   assert(os.execute(("cp scripts/*.lua '%s'"):format(r.scripts)))
   function r.on_event(event)
     if event.kind == "action" then r.world:finish(event.action) end
+    if event.kind == "ungrounded" then event.agent:remove() end -- It falls.
     assert(event.kind ~= "error" or not event.agent, event.message)
   end
   r.allows_errors = true
