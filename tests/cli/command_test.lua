@@ -391,10 +391,9 @@ describe("the examples", function()
   test("of docs/tools.md run", function()
     local folder, count = shell.folder(), 0
     for language, code in shell.read("docs/tools.md"):gmatch "```(%l+)\n(.-)```" do
-      local file = language == "skrec" and "example.skrec" or "example"
-      local runners = { sh = "bash -e -o pipefail", lua = '"${SKULK_LUA:-lua5.4}"', skrec = "skulk run" }
-      shell.write(folder .. "/" .. file, code)
-      output(folder, runners[language] .. " " .. file)
+      local runners = { sh = "bash -e -o pipefail", lua = '"${SKULK_LUA:-lua5.4}"' }
+      shell.write(folder .. "/example", code)
+      output(folder, runners[language] .. " example")
       count = count + 1
     end
     assert.equal(7, count)

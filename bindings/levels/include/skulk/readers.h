@@ -1,5 +1,5 @@
-/// Reads levels from files: `.map`, `.mesh`, `.tmx`, `.tmj` or `.json`, `.ldtk`, `.obj`, `.gltf` or
-/// `.glb`, and `.skulk`. See docs/levels.md.
+/// Reads levels from files: `.map`, `.mesh`, `.tmx`, `.tmj` or `.json`, `.ldtk` or `.ldtkl`, `.obj`,
+/// `.gltf` or `.glb`, and `.skulk`. See docs/levels.md.
 #ifndef SKULK_READERS_H
 #define SKULK_READERS_H
 
@@ -28,11 +28,11 @@ typedef struct skulk_read_options {
     skulk_allocator allocator;
     skulk_files files;
 
-    /// Grids, meshes and Tiled maps: the axis of height, z by default. With y, the file's y becomes z.
+    /// Grids, meshes, Tiled and LDtk: the axis of height, z by default. With y, the file's y becomes z.
     skulk_up flat_up;
 
-    /// Tiled: layers to take as walls, besides those that say so themselves. A map without any walls is
-    /// refused unless this is set; a list of none will do.
+    /// Tiled and LDtk: layers to take as walls, besides those that say so themselves. A map without any walls
+    /// is refused unless this is set; a list of none will do.
     const char *const *wall_layers;
     size_t wall_layer_count;
 
