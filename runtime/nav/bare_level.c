@@ -266,11 +266,11 @@ static bool own_prices_are_relaxed(const bare_level *bare) {
 
 static guide_slot relaxed_table_slot(const bare_level *bare, bare_mesh *mesh) {
     if (own_prices_are_relaxed(bare)) return bare_mesh_table_slot(mesh);
-    return (guide_slot){&mesh->relaxed_table, mesh->mesh, GUIDE_RELAXED_TABLE, NULL};
+    return (guide_slot){&mesh->relaxed_table, mesh->mesh, .kind = GUIDE_RELAXED_TABLE};
 }
 
 static guide_slot landmarks_slot(bare_level *bare) {
-    return (guide_slot){&bare->landmarks, bare->meshes.items[0]->mesh, GUIDE_LANDMARKS, NULL};
+    return (guide_slot){&bare->landmarks, bare->meshes.items[0]->mesh, .kind = GUIDE_LANDMARKS};
 }
 
 static void add_slot(guide_slots *slots, guide_slot slot) {
@@ -315,6 +315,7 @@ static bool build_in_slot(guide_slot slot, bool (*build)(guide *, int64_t), int6
     if (!*slot.guide) {
         const nav_price *prices = slot.prices ? slot.prices->own.items : NULL;
         *slot.guide = guide_create(slot.mesh, slot.kind, prices, slot.prices ? slot.prices->own.count : 0);
+        if (*slot.guide) (*slot.guide)->generation = slot.generation;
     }
     if (*slot.guide && build(*slot.guide, work)) return true;
 

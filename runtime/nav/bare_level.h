@@ -16,6 +16,7 @@ typedef struct bare_mesh {
     roadmap *roadmap;
     guide *table, *relaxed_table; ///< NULL until they are begun.
     hub_query table_query;
+    uint64_t generation; ///< Of its table. It is 0 unless this is part of an edited_mesh.
 
     uint64_t search_steps; ///< Of all the searches at this radius that lacked their best guide.
     uint32_t users;
@@ -31,7 +32,8 @@ typedef struct bare_level {
 
     ARRAY(bare_mesh *) meshes; ///< The first is for radius 0.
     uint64_t clock;
-    guide *landmarks; ///< On the mesh of radius 0. NULL until they are begun.
+    uint64_t last_generation; ///< That an edited_mesh of this level has been given.
+    guide *landmarks;         ///< On the mesh of radius 0. NULL until they are begun.
 
     bool has_airspace;           ///< Those who fly find the level different.
     struct bare_level *airspace; ///< Theirs; NULL until it is needed.
@@ -85,6 +87,7 @@ typedef struct guide_slot {
     const nav_mesh *mesh;
     guide_kind kind;
     const price_table *prices; ///< Whose asker's prices it has, or NULL.
+    uint64_t generation;       ///< That it gets when it is begun.
 } guide_slot;
 
 enum { MOST_GUIDE_SLOTS = 5 };
@@ -95,7 +98,7 @@ typedef struct guide_slots {
 } guide_slots;
 
 static inline guide_slot bare_mesh_table_slot(bare_mesh *mesh) {
-    return (guide_slot){&mesh->table, mesh->mesh, GUIDE_TABLE, NULL};
+    return (guide_slot){&mesh->table, mesh->mesh, GUIDE_TABLE, .generation = mesh->generation};
 }
 
 /// NULL if none is ready.

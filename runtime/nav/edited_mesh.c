@@ -37,6 +37,7 @@ edited_mesh *edited_mesh_create(edited_mesh_source source, double radius) {
 
     mesh->source = source;
     mesh->radius = radius;
+    mesh->unobstructed.generation = ++source.bare->last_generation;
     if (begin_copy(mesh)) return mesh;
     edited_mesh_destroy(mesh);
     return NULL;

@@ -128,7 +128,7 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
     guide *guide = edited_guide_for(nav, cache->radius, prices);
     if (!guide && nav_mesh_is_bounded_by_bare(nav, nav_carved_base(nav)))
         guides = bare_level_guides_for(nav->bare, cache->bare, prices, GUIDE_MUST_BE_EXACT);
-    guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, prices};
+    guide_slot table = {&roadmap->table, roadmap->graph.mesh, GUIDE_TABLE, .prices = prices};
     request.roadmap = roadmap;
     request.table_query = &roadmap->table_query;
     request.guide = guide ? guide : guide_slots_first_ready(&guides);

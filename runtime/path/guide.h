@@ -46,6 +46,10 @@ typedef ARRAY(hub_distance) hub_distance_array;
 typedef struct guide {
     guide_kind kind;
     guide_stage stage;
+    /// A new guide may get the address of one that has been freed. If it is for another mesh, its owner gives
+    /// it another generation, so that no cache takes it for the old one.
+    uint64_t generation;
+
     graph graph;
     hub_table table;
     landmarks landmarks;

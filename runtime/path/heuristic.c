@@ -94,8 +94,11 @@ void heuristic_add_guide(heuristic *heuristic, guide *guide, mesh_point start, d
 
     bool is_spent = anchors->distances.count > MOST_OWN_DISTANCES || anchors->aim_count == NONE;
     is_spent |= anchors->own_count > graph->nodes.count + MOST_SPARE_ANCHORS;
-    if (anchors->guide != guide || is_spent) anchor_cache_clear(anchors);
+    bool is_same_guide = anchors->guide == guide && anchors->guide_generation == guide->generation;
+    if (!is_same_guide || is_spent) anchor_cache_clear(anchors);
+
     anchors->guide = guide;
+    anchors->guide_generation = guide->generation;
     anchors->aim_count++;
     scratch->failed |= !fill_to(scratch->memory, &anchors->of_guide_node, guide->graph.nodes.count, NONE);
     if (scratch->failed) return;

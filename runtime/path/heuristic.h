@@ -23,7 +23,8 @@ typedef struct anchor_tie {
 
 /// The anchors of one graph's nodes. A zeroed one is empty.
 typedef struct anchor_cache {
-    const guide *guide;
+    const guide *guide; ///< That the anchors belong to. It may have been freed since the last search.
+    uint64_t guide_generation;
     ARRAY(anchor_tie) of_node;
     ARRAY(anchor) anchors;
     index_array of_guide_node;

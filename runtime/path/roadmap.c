@@ -159,6 +159,9 @@ static bool forget_all(roadmap *roadmap) {
 
 bool roadmap_update(roadmap *roadmap, uint64_t cost_version) {
     graph *graph = &roadmap->graph;
+    // Memory may have run out in any sweep since the last call, which leaves the graph short of nodes.
+    roadmap->is_stale |= graph->failed;
+
     bool has_new_link_cost = roadmap->cost_version != cost_version && reprice(roadmap);
     roadmap->cost_version = cost_version;
     if (!has_new_link_cost && !roadmap->is_stale && roadmap->changes.count == 0) return true;
