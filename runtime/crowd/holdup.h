@@ -9,15 +9,15 @@ typedef enum holdup_kind {
     HOLDUP_NONE,
     HOLDUP_FROZEN,
     HOLDUP_NO_SPEED,
-    HOLDUP_PUSHED,         ///< slides.c.
-    HOLDUP_NO_FOOTING,     ///< footing.c.
-    HOLDUP_LINK_IS_FULL,   ///< crossing.c.
-    HOLDUP_LINK_IS_PLAYED, ///< crossing.c.
-    HOLDUP_NO_PATH_YET,    ///< routing.c has asked the planner.
-    HOLDUP_LANE,    ///< queueing.c, by the turns of lanes.c: a door or a passage is in use the other way.
-    HOLDUP_YIELDS,  ///< deadlock.c has sent it to a refuge, and yielding.c keeps it there.
-    HOLDUP_SETTLED, ///< arrival.c.
-    HOLDUP_STUCK,   ///< contacts.c, by right_of_way.c. progress.c counts the time, and may give up.
+    HOLDUP_PUSHED,            ///< slides.c.
+    HOLDUP_NO_FOOTING,        ///< footing.c.
+    HOLDUP_LINK_IS_FULL,      ///< crossing.c.
+    HOLDUP_LINK_IS_PLAYED,    ///< crossing.c.
+    HOLDUP_NO_PATH_YET,       ///< routing.c has asked the planner.
+    HOLDUP_LANE,              ///< queueing.c, by lane_turns.c: a door or a passage is in use the other way.
+    HOLDUP_YIELDS,            ///< deadlock.c has sent it to a refuge, and yielding.c keeps it there.
+    HOLDUP_SETTLED,           ///< arrival.c.
+    HOLDUP_STUCK,             ///< contacts.c, by right_of_way.c. progress.c counts the time, and may give up.
     HOLDUP_GOAL_OUT_OF_REACH, ///< Its path ends short of the goal.
     HOLDUP_DRIVEN
 } holdup_kind;

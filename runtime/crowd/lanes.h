@@ -1,6 +1,9 @@
 // Lanes: stretches of floor in which two bodies cannot pass, such as a door or a narrow corridor. A lane is
 // traced when a walker first comes to it, and is forgotten when nobody has used it for a while. It is open in
 // one direction at a time, like a road that is being mended.
+//
+// lane_tracing.c finds a lane's shape, lanes.c keeps the table of them, and lane_turns.c gives each end its
+// turn.
 #ifndef SKULK_CROWD_LANES_H
 #define SKULK_CROWD_LANES_H
 
@@ -8,6 +11,13 @@
 #include "mesh/disc.h"
 
 enum { LANE_POINTS = 16, MOST_LANES = 1024 };
+
+/// A lane goes on until its walls are this many radii apart.
+#define LANE_WIDE_RADII 4.5
+/// Word that a body uses a lane, or waits for it, holds for this long.
+#define LANE_FRESH_SECONDS 0.3
+/// A lane that has been idle for this long may be forgotten.
+#define LANE_IDLE_SECONDS 5.0
 
 /// One mouth of a lane, and those who enter by it. Times are the crowd's.
 typedef struct lane_end {
@@ -48,6 +58,8 @@ static inline vec3 lane_mouth(const lane *lane, int end) {
     return lane->points[end == 0 ? 0 : lane->count - 1];
 }
 
+// Tracing.
+
 /// How far apart the walls are between which a walk through `spot` passes, along the unit vector `heading`.
 /// It is infinite unless both are within `reach`.
 double lane_width_at(const disc *disc, nav_spot spot, vec2 heading, double reach);
@@ -58,6 +70,8 @@ bool lane_is_at(const disc *disc, nav_spot spot, vec2 heading);
 
 /// Traces the lane through `spot`, where lane_is_at holds, and returns the work that took.
 uint32_t lane_trace(const disc *disc, nav_spot spot, vec2 heading, double time, lane *out);
+
+// The table.
 
 /// Whether a point is in the lane, or less than `beyond` outside a mouth. If so, sets `end` to the mouth that
 /// one who goes along `heading` there has behind it.
