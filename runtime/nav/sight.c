@@ -1,5 +1,9 @@
-// Chooses how to test a line of sight. On flat ground it is one walk over the mesh, and elsewhere a ray in
-// space: see ray.h. Screens, the obstacles that the mesh does not show as stopping eyes, are tested last.
+// Tests a line of sight in two passes.
+//
+// The first is against the level: its walls, floors and solids, and the obstacles that the mesh shows as
+// stopping eyes. On a flat level with no solids that is one walk over the mesh, and on any other it is a ray
+// cast in space (ray.h). The second is against the screens, such as smoke and low obstacles, which the mesh
+// does not show. The nearer hit counts.
 #include "nav/sight.h"
 
 #include "mesh/locate.h"
@@ -8,138 +12,164 @@
 #include "nav/ray.h"
 #include "nav/state.h"
 
-/// Finds the face under an eye on flat ground. It may be floor or a pit. False if the eye is in a wall.
-static bool eye_place(const nav_mesh *mesh, vec3 point, mesh_point *out) {
-    ipoint at = snap_to_lattice(&mesh->level->lattice, plan(point));
-    face_cursor cursor;
-    faces_in_box(&cursor, mesh, (ibox){at, at});
-    for (uint32_t id; (id = next_face(&cursor)) != NONE;) {
-        *out = (mesh_point){at, id};
-        if (face_kind_lets_eyes_pass(mesh->faces.items[id].kind) && face_holds(mesh, id, at)) return true;
-    }
-    return mesh_locate(mesh, point, NULL, out) && ipoint_distance(out->at, at) <= ROUNDING;
-}
+/// What one pass has found.
+typedef struct sight_result {
+    bool is_clear;
+    vec3 end; ///< Where the ray is stopped, or else its far end.
+} sight_result;
 
-/// Walks the ray over flat ground, and sets `stop` if a wall stops it.
-static bool passes_flat_ground(const ray *ray, vec3 *stop) {
-    const lattice *lattice = &ray->mesh->level->lattice;
-    mesh_point eye;
-    *stop = ray->from;
-    if (!eye_place(ray->mesh, ray->from, &eye)) return false;
+// The ray.
 
-    tracer tracer = {.mesh = ray->mesh, .rule = WALK_EYE};
-    if (mesh_walk(&tracer, &eye, to_lattice(lattice, plan(ray->to)))) return true;
-
-    // The walk knows no heights, so the stop takes the ray's.
-    vec2 wall = from_lattice(lattice, eye.at);
-    double length = vec2_distance(plan(ray->from), plan(ray->to));
-    double share = length > 0 ? vec2_distance(plan(ray->from), wall) / length : 0;
-    *stop = (vec3){wall.x, wall.y, ray_point(ray, share).z};
-    return false;
-}
-
-static vec3 at_eye(const nav_mesh *mesh, vec3 feet, double eye) {
+static vec3 eye_position(const nav_mesh *mesh, sight_end end) {
+    vec3 feet = end.feet;
     if (is_ground(feet.z)) {
         mesh_point below;
         bool has_floor = !mesh->level->flat && mesh_locate(mesh, feet, NULL, &below);
         feet.z = has_floor ? mesh_point_position(mesh, below).z : mesh->level->bounds.low.z;
     }
-    return (vec3){feet.x, feet.y, feet.z + eye};
+    return (vec3){feet.x, feet.y, feet.z + end.eye};
 }
 
-static bool has_solids(const carved_mesh *carved) {
-    return carved->mesh.level->solids.count > 0 || (carved->edited && carved->edited->solid_count > 0);
+static uint32_t count_patches_with_solids(const carved_mesh *carved) {
+    return carved->edited ? carved->edited->solid_count : 0;
 }
 
 static ray ray_between(const carved_mesh *carved, sight_end from, sight_end to) {
     const nav_mesh *mesh = &carved->mesh;
     return (ray){.mesh = mesh,
-                 .has_solids = has_solids(carved),
-                 .from = at_eye(mesh, from.feet, from.eye),
-                 .to = at_eye(mesh, to.feet, to.eye),
+                 .has_solids = mesh->level->solids.count > 0 || count_patches_with_solids(carved) > 0,
+                 .from = eye_position(mesh, from),
+                 .to = eye_position(mesh, to),
                  .clear = RAY_UNSTOPPED};
 }
 
-static void hit_solids_of_pieces(ray *ray, const carved_mesh *carved) {
-    uint32_t left = carved->edited ? carved->edited->solid_count : 0;
-    for (uint32_t i = 0; left > 0; i++) {
+/// Reads a ray that has been through its tests.
+static sight_result result_of(const ray *ray) {
+    bool is_clear = ray->clear > 1;
+    return (sight_result){is_clear, is_clear ? ray->to : ray_point(ray, lesser(ray->clear, 1))};
+}
+
+// On flat ground.
+
+/// Finds the face under an eye, which may be floor or a pit. False if the eye is in a wall.
+static bool locate_eye(const nav_mesh *mesh, vec3 eye, mesh_point *out) {
+    ipoint at = snap_to_lattice(&mesh->level->lattice, plan(eye));
+    face_cursor cursor;
+    faces_in_box(&cursor, mesh, (ibox){at, at});
+    for (uint32_t face; (face = next_face(&cursor)) != NONE;) {
+        *out = (mesh_point){at, face};
+        if (face_kind_lets_eyes_pass(mesh->faces.items[face].kind) && face_holds(mesh, face, at)) return true;
+    }
+
+    // Rounding may have put an eye that is on the side of a wall just inside it.
+    return mesh_locate(mesh, eye, NULL, out) && ipoint_distance(out->at, at) <= ROUNDING;
+}
+
+static sight_result walk_flat_ground(const ray *ray) {
+    const lattice *lattice = &ray->mesh->level->lattice;
+    mesh_point place;
+    if (!locate_eye(ray->mesh, ray->from, &place)) return (sight_result){.is_clear = false, .end = ray->from};
+
+    tracer tracer = {.mesh = ray->mesh, .rule = WALK_EYE};
+    if (mesh_walk(&tracer, &place, to_lattice(lattice, plan(ray->to))))
+        return (sight_result){.is_clear = true, .end = ray->to};
+
+    // The walk has stopped at a wall. It knows no heights, so the hit takes the ray's height there.
+    vec2 wall = from_lattice(lattice, place.at);
+    double length = vec2_distance(plan(ray->from), plan(ray->to));
+    double share = length > 0 ? vec2_distance(plan(ray->from), wall) / length : 0;
+    return (sight_result){.is_clear = false, .end = {wall.x, wall.y, ray_point(ray, share).z}};
+}
+
+// In space.
+
+static void hit_solids_of_patches(ray *ray, const carved_mesh *carved) {
+    uint32_t untested = count_patches_with_solids(carved);
+    for (uint32_t i = 0; untested > 0; i++) {
         const level_patch *patch = carved->patches.items[i];
         if (!patch_has_solids(patch)) continue;
 
         ray_hit_solids(ray, patch->plan.piece->alone, patch->plan.offset);
-        left--;
+        untested--;
     }
 }
 
-/// Follows the ray through all but the screens, and sets `stop` if it is stopped.
-static bool passes_mesh(ray *ray, const carved_mesh *carved, vec3 *stop) {
-    const prepared_level *level = ray->mesh->level;
-    if (level->flat && !ray->has_solids) return passes_flat_ground(ray, stop);
-
+static sight_result cast_in_space(ray *ray, const carved_mesh *carved) {
     ray_put_on_lattice(ray);
-    ray_hit_solids(ray, level, (vec3){0, 0, 0});
-    hit_solids_of_pieces(ray, carved);
+    ray_hit_solids(ray, ray->mesh->level, (vec3){0, 0, 0});
+    hit_solids_of_patches(ray, carved);
+
+    // Where there are solids, they say what is wall. Elsewhere all that has no floor is.
     if (!ray->has_solids) ray_hit_void(ray);
     ray_hit_faces(ray);
-    *stop = ray_point(ray, lesser(ray->clear, 1));
-    return ray->clear > 1;
+    return result_of(ray);
 }
 
-/// Sets `stop` if a screen stops the ray.
-static bool passes_screens(const nav *nav, sight_end from, sight_end to, vec3 *stop) {
-    if (nav->screens.count == 0) return true;
+// The two passes.
 
+static sight_result test_level(ray *ray, const carved_mesh *carved) {
+    bool is_flat_ground = ray->mesh->level->flat && !ray->has_solids;
+    return is_flat_ground ? walk_flat_ground(ray) : cast_in_space(ray, carved);
+}
+
+static bool has_screens(const nav *nav) { return nav->screens.count > 0; }
+
+static sight_result test_screens(const nav *nav, sight_end from, sight_end to) {
     ray ray = ray_between(nav_carved_base(nav), from, to);
     ray_put_on_lattice(&ray);
     ray_hit_screens(&ray, &nav->screens, from.agent, to.agent);
-    *stop = ray_point(&ray, lesser(ray.clear, 1));
-    return ray.clear > 1;
+    return result_of(&ray);
 }
 
-static double squared_length_between(vec3 from, vec3 to) {
-    vec3 way = vec3_sub(to, from);
-    return vec3_dot(way, way);
+static bool is_nearer(vec3 point, vec3 other, vec3 origin) {
+    vec3 to_point = vec3_sub(point, origin);
+    vec3 to_other = vec3_sub(other, origin);
+    return vec3_dot(to_point, to_point) < vec3_dot(to_other, to_other);
 }
 
 bool nav_sight_between(const nav *nav, sight_end from, sight_end to, vec3 *hit) {
-    ray ray = ray_between(nav_carved_base(nav), from, to);
-    vec3 stop;
-    bool is_clear = passes_mesh(&ray, nav_carved_base(nav), &stop);
-    if (is_clear) stop = ray.to;
+    const carved_mesh *carved = nav_carved_base(nav);
+    ray ray = ray_between(carved, from, to);
+    sight_result result = test_level(&ray, carved);
 
-    vec3 screened;
-    if ((is_clear || hit) && !passes_screens(nav, from, to, &screened)) {
-        if (squared_length_between(ray.from, screened) < squared_length_between(ray.from, stop))
-            stop = screened;
-        is_clear = false;
+    // Once the level has stopped the ray, a screen can only move the hit.
+    if (has_screens(nav) && (result.is_clear || hit)) {
+        sight_result screens = test_screens(nav, from, to);
+        if (!screens.is_clear && is_nearer(screens.end, result.end, ray.from)) result.end = screens.end;
+        result.is_clear &= screens.is_clear;
     }
 
-    if (hit) *hit = stop;
-    return is_clear;
+    if (hit) *hit = result.end;
+    return result.is_clear;
 }
 
 bool nav_sight(const nav *nav, vec3 from, double from_eye, vec3 to, double to_eye, vec3 *hit) {
     return nav_sight_between(nav, (sight_end){from, from_eye, 0}, (sight_end){to, to_eye, 0}, hit);
 }
 
+// The depth of a shadow.
+
+/// Shadows are measured on flat ground alone. Once a level has been edited, no wall is sure to stay.
+static bool can_measure_shadows(const nav *nav) {
+    const prepared_level *level = nav_carved_base(nav)->mesh.level;
+    return level->flat && level->solids.count == 0 && !nav->edits->has_had_any;
+}
+
 bool nav_sight_with_depth(const nav *nav, sight_end from, sight_end to, double *depth) {
-    const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
-    const prepared_level *level = mesh->level;
     *depth = 0;
+    if (!can_measure_shadows(nav)) return nav_sight_between(nav, from, to, NULL);
 
-    // Once a level has been edited, no wall is sure to stay.
-    if (!level->flat || level->solids.count > 0 || nav->edits->has_had_any)
-        return nav_sight_between(nav, from, to, NULL);
+    const nav_mesh *mesh = &nav_carved_base(nav)->mesh;
+    mesh_point place;
+    if (!locate_eye(mesh, eye_position(mesh, from), &place)) return false;
 
-    mesh_point eye;
-    if (!eye_place(mesh, at_eye(mesh, from.feet, from.eye), &eye)) return false;
-
+    // This is the walk of walk_flat_ground, but it needs the wall that stops it, and not the point.
+    const lattice *lattice = &mesh->level->lattice;
     tracer tracer = {.mesh = mesh, .rule = WALK_EYE};
-    vec2 start = ipoint_to_vec2(eye.at);
-    vec2 end = to_lattice(&level->lattice, plan(to.feet));
-    vec3 stop;
-    if (mesh_walk(&tracer, &eye, end)) return passes_screens(nav, from, to, &stop);
+    vec2 start = ipoint_to_vec2(place.at);
+    vec2 end = to_lattice(lattice, plan(to.feet));
+    if (mesh_walk(&tracer, &place, end)) return !has_screens(nav) || test_screens(nav, from, to).is_clear;
 
-    *depth = mesh_shadow_depth(mesh, tracer.walls[0], start, end) / level->lattice.scale;
+    *depth = mesh_shadow_depth(mesh, tracer.walls[0], start, end) / lattice->scale;
     return false;
 }
