@@ -78,9 +78,7 @@ void airspace_catch_up(nav *nav) {
     radius_cache *base = &air->radii.items[0];
     radius_cache_pass_on_changes(base);
     (void)radius_cache_catch_up(air, base, NULL);
-
-    const changed_boxes *rebuilt = &base->carved->rebuilt;
-    for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
+    changes_list_all_rebuilt(nav, &base->carved->rebuilt);
 }
 
 void airspace_follow_costs(nav *nav) {

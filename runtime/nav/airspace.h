@@ -20,7 +20,7 @@ void airspace_put_obstacle(nav *nav, uint64_t id, obstacle_record *record);
 /// An edit of `nav` has changed.
 void airspace_follow_edits(nav *nav);
 
-/// Carves what the airspace lags by, as it does once memory has run out.
+/// Carves the changes that the airspace has missed, which it does only when memory runs out.
 void airspace_catch_up(nav *nav);
 
 /// A cost of `nav` has changed.

@@ -23,14 +23,13 @@ typedef struct carving_context {
 } carving_context;
 
 typedef struct carved_mesh {
-    /// Its `name_costs` start as the original's, and the owner may point them at an array of its own. So may
-    /// it the `base` of a mesh with a radius.
+    /// Its `name_costs` and `base` start as the original's. The owner may point them at its own.
     nav_mesh mesh;
     obstacle_list obstacles;
-    obstacle_tree tree; ///< Of those of them that touch the ground, or a patch.
+    obstacle_tree tree; ///< The obstacles that touch the ground, or a patch.
 
     patch_list patches;
-    obstacle_tree patch_tree; ///< Of the keys of those that have segments.
+    obstacle_tree patch_tree; ///< The keys of the patches that have segments.
     edited_level *edited;     ///< NULL until its first patch, and from then on the mesh's `level`.
     carving_context shared;
     uint64_t slots_version; ///< It grows whenever the level's areas or links change.

@@ -32,9 +32,10 @@ static bool reserve_patch(carved_mesh *carved, const level_patch *patch) {
     return edited_level_reserve(carved->edited, patch);
 }
 
-/// Takes out of the tree, or puts in, the obstacles in some boxes that touch ground only because of a patch.
-static void index_uncovered(carved_mesh *carved, const changed_boxes *within, bool is_adding,
-                            changed_boxes *changed) {
+/// Some obstacles touch ground only because of a patch. This adds those that meet `within` to the tree, or
+/// takes them out of it, and adds their boxes to `changed`.
+static void index_obstacles_on_patches(carved_mesh *carved, const changed_boxes *within, bool is_adding,
+                                       changed_boxes *changed) {
     for (uint32_t i = 0; i < carved->obstacles.count; i++) {
         const obstacle_record *record = carved->obstacles.items[i];
         const obstacle *obstacle = &record->obstacle;
@@ -88,9 +89,9 @@ static changed_boxes make_exchange(carved_mesh *carved, patch_exchange exchange)
     }
 
     changed_boxes changed = patched;
-    index_uncovered(carved, &patched, false, &changed);
+    index_obstacles_on_patches(carved, &patched, false, &changed);
     exchange_in_level(carved, exchange);
-    index_uncovered(carved, &patched, true, &changed);
+    index_obstacles_on_patches(carved, &patched, true, &changed);
     return changed;
 }
 
@@ -98,7 +99,7 @@ static bool reserve_exchange(carved_mesh *carved, patch_exchange exchange, uint3
     for (uint32_t i = 0; i < exchange.count; i++)
         if (!reserve_patch(carved, coming(exchange, i))) return false;
 
-    // A patch may uncover any obstacle.
+    // A patch may put ground under any obstacle, which then joins the tree.
     return obstacle_tree_reserve(carving_memory(carved), &carved->patch_tree, patch_count) &&
            carving_reserve_obstacles(carved, carved->obstacles.count);
 }

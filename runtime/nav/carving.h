@@ -12,7 +12,8 @@ static inline const skulk_allocator *carving_memory(const carved_mesh *carved) {
 /// Returns false, and has the builder report that memory ran out.
 bool carving_fail_for_memory(mesh_builder *builder);
 
-/// Whether an obstacle belongs in the mesh's tree: it stops feet, and may lie on ground. Accepts NULL.
+/// Whether an obstacle belongs in the mesh's tree: it stops feet, and may lie on the bare level's ground or
+/// on a patch. Accepts NULL.
 bool carving_holds(const carved_mesh *carved, const obstacle_record *record);
 
 /// Makes room for so many obstacles in all. False if memory runs out.

@@ -28,7 +28,7 @@ static ibox box_of_link(const prepared_level *level, const prepared_link *link) 
                       snap_to_lattice(&level->lattice, plan(link->to)));
 }
 
-/// Who can pass a cell: nobody, those who fly, or all.
+/// Who can pass a cell: 0 for nobody, 1 for those who fly, and 2 for all.
 static int openness_of(uint8_t cell) { return (cell != SKULK_CELL_WALL) + (cell == SKULK_CELL_FLOOR); }
 
 static void show_cells(const nav *nav, const level_patch *before, const level_patch *after,
@@ -129,6 +129,10 @@ static void add_to_list(void *user, const nav_change *change) {
 change_visitor changes_lister(nav *nav) { return (change_visitor){add_to_list, nav}; }
 
 void changes_list_rebuilt(nav *nav, ibox box) { show(nav, box, CHANGE_REBUILT, changes_lister(nav)); }
+
+void changes_list_all_rebuilt(nav *nav, const changed_boxes *rebuilt) {
+    for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
+}
 
 const nav_change *nav_changes(const nav *nav, uint32_t *count) {
     *count = nav->changes.count;

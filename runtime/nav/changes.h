@@ -6,6 +6,7 @@
 #include "mesh/patch.h"
 #include "nav/nav.h"
 #include "nav/obstacle_list.h"
+#include "path/roadmap.h"
 
 typedef struct change_visitor {
     void (*visit)(void *user, const nav_change *change);
@@ -27,6 +28,9 @@ void changes_of_cost(const nav *nav, uint32_t name, double before, double after,
 /// A visitor that adds to the nav's list. That always has room: when it is full, a box of the same kind
 /// grows.
 change_visitor changes_lister(nav *nav);
+
+/// These two add to the nav's list that faces have been rebuilt: in one box, or in each of several.
 void changes_list_rebuilt(nav *nav, ibox box);
+void changes_list_all_rebuilt(nav *nav, const changed_boxes *rebuilt);
 
 #endif

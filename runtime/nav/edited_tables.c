@@ -64,7 +64,7 @@ static edited_tables *create_tables(const nav *nav) {
 
 /// NULL unless the nav has tables, and they are for today's edits.
 static edited_tables *current_tables(nav *nav) {
-    tables_in_hand *held = &nav->edited_tables;
+    held_tables *held = &nav->edited_tables;
     if (held->tables && held->compared_at != nav->edit_version) {
         patch_difference difference;
         held->are_current = !patch_lists_differ(&held->tables->patches, &nav->edits->patches, 0, &difference);
@@ -75,7 +75,7 @@ static edited_tables *current_tables(nav *nav) {
 
 static void hold_tables(nav *nav, edited_tables *tables) {
     edited_tables_release(nav->edited_tables.tables);
-    nav->edited_tables = (tables_in_hand){.tables = tables};
+    nav->edited_tables = (held_tables){.tables = tables};
 }
 
 bool edited_tables_free_stale_mesh(nav *nav) {

@@ -132,8 +132,7 @@ static skulk_status commit(nav *nav, uint64_t id, level_patch *patch, skulk_erro
         return mesh_builder_failure(nav->bare->builder, error);
 
     changes_of_patch(nav, old, patch, changes_lister(nav));
-    const changed_boxes *rebuilt = &base->carved->rebuilt;
-    for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
+    changes_list_all_rebuilt(nav, &base->carved->rebuilt);
 
     patches_put(nav, id, patch);
     base->obstacle_version = nav->obstacle_version;

@@ -45,7 +45,7 @@ uint64_t nav_edit_under(const nav *nav, nav_spot spot);
 
 // Describing a change.
 
-/// One patch that comes, or takes the place of that with its id; or goes. Its slots are chosen later.
+/// Adds a patch, replaces the one with its id, or removes that. Its slots are chosen later.
 typedef struct level_change {
     patch_plan plan;
     bool is_removal;
@@ -68,7 +68,7 @@ skulk_status nav_change_for_cell(const nav *nav, ipoint at, skulk_cell cell, lev
 /// room.
 skulk_status nav_form_after(const nav *nav, const level_change *change, level_form *out, skulk_error *error);
 
-/// The nav has that form.
+/// The nav must have the form that nav_form_after gives.
 skulk_status nav_apply(nav *nav, const level_change *change, skulk_error *error);
 
 /// Makes a nav that is as `old` would be after the change. Its names and links have the same numbers, and it
@@ -96,7 +96,7 @@ skulk_status nav_check_patches(const nav *nav, const patch_list *patches, skulk_
 
 /// Begins the history of a level that has been edited. It comes before any patch is restored.
 skulk_status nav_restore_history(nav *nav, uint32_t link_count, skulk_error *error);
-/// They have been checked.
+/// The patches must have passed nav_check_patches.
 skulk_status nav_restore_patches(nav *nav, const patch_list *patches, skulk_error *error);
 /// Fails with SKULK_BAD_DATA if it is not sound. Without this call, the schedule starts anew.
 skulk_status nav_restore_schedule(nav *nav, const table_schedule *schedule, skulk_error *error);

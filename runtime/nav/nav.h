@@ -29,8 +29,8 @@ skulk_status nav_mesh_acquire(nav *nav, double radius, nav_mesh **out, skulk_err
 void nav_mesh_release(nav *nav, nav_mesh *mesh);
 
 /// Each radius takes a mesh, so a script must not be able to bring a new one in every call. A radius that is
-/// used between these two calls is leased for a minute of play. While 16 are, any other is rounded up to a
-/// class.
+/// used between these two calls is leased for a minute of play. While 16 are leased, any other is rounded up
+/// to one of four sizes between each power of two and the next.
 void nav_begin_step(nav *nav);
 void nav_end_step(nav *nav, double dt);
 

@@ -13,8 +13,9 @@
 #include "path/density.h"
 
 /// A search pays for this many nanoseconds of building with each step, which makes it about four times as
-/// slow. No search pays for more steps than the most.
+/// slow. Only its first MOST_PAYING_STEPS pay.
 enum { WORK_PER_SEARCH_STEP = 500, MOST_PAYING_STEPS = 4096 };
+/// Each table that a change wastes doubles the wait for the next, up to so many times.
 enum { MOST_DOUBLINGS = 8 };
 
 /// Has the last query's searches pay for a slice of a guide. Running out of memory only undoes the building.
@@ -40,8 +41,8 @@ static void pay_for_best_guide(const nav *nav, bare_mesh *bare, const guide_slot
 }
 
 /// Answers a request from a table if that has its labels, and otherwise by a search.
-static skulk_status find_with_or_without(nav *nav, guide_slot table, path_request request, nav_path *path,
-                                         skulk_error *error) {
+static skulk_status find_by_table_or_search(nav *nav, guide_slot table, path_request request, nav_path *path,
+                                            skulk_error *error) {
     if (!guide_has_labels(*table.guide)) {
         TRY(pathfinder_find(&nav->pathfinder, &request, path, error));
         nav->statistics.search_steps += nav->pathfinder.steps;
@@ -65,11 +66,11 @@ static skulk_status find_on_bare_mesh(nav *nav, bare_mesh *bare, path_request re
     request.from.face = NONE;
     request.table_query = &bare->table_query;
     guide_slot table = bare_mesh_table_slot(bare);
-    if (guide_has_labels(bare->table)) return find_with_or_without(nav, table, request, path, error);
+    if (guide_has_labels(bare->table)) return find_by_table_or_search(nav, table, request, path, error);
 
     guide_slots guides = bare_level_guides_for(nav->bare, bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
     request.guide = guide_slots_first_ready(&guides);
-    TRY(find_with_or_without(nav, table, request, path, error));
+    TRY(find_by_table_or_search(nav, table, request, path, error));
 
     if (guide_is_refused(bare->table))
         pay_for_best_guide(nav, bare, &guides);
@@ -97,7 +98,7 @@ static skulk_status find_on_edited_mesh(nav *nav, edited_mesh *edited, path_requ
         request.guide = edited_guide_for(nav, 0, &mesh->roadmap->graph.prices);
 
     guide_slot table = bare_mesh_table_slot(mesh);
-    TRY(find_with_or_without(nav, table, request, path, error));
+    TRY(find_by_table_or_search(nav, table, request, path, error));
     pay_for_bare_guide(nav, mesh, table);
     return SKULK_OK;
 }
@@ -132,7 +133,7 @@ static skulk_status find_on_carved_mesh(nav *nav, radius_cache *cache, path_requ
     request.roadmap = roadmap;
     request.table_query = &roadmap->table_query;
     request.guide = guide ? guide : guide_slots_first_ready(&guides);
-    TRY(find_with_or_without(nav, table, request, path, error));
+    TRY(find_by_table_or_search(nav, table, request, path, error));
     nav->statistics.carved_answers[nav->pathfinder.method]++;
     pay_for_best_guide(nav, cache->bare, &guides);
 
@@ -167,8 +168,8 @@ static skulk_status choose_edited_mesh(nav *nav, double radius, const path_reque
                                        edited_mesh **out, skulk_error *error) {
     *out = NULL;
     bool is_due = nav_edited_labels_are_due(nav, radius);
-    bool is_as_carved = nav_carved_base(nav)->tree.count == 0 && !request->is_for_body;
-    if (!is_due && !is_as_carved) return SKULK_OK;
+    bool gives_same_path = nav_carved_base(nav)->tree.count == 0 && !request->is_for_body;
+    if (!is_due && !gives_same_path) return SKULK_OK;
 
     edited_mesh *mesh =
         is_due ? edited_tables_build(nav, radius, EDITED_FACES, INT64_MAX) : edited_tables_find(nav, radius);
@@ -199,6 +200,31 @@ static skulk_status find_on_edited_level(nav *nav, radius_cache *cache, path_req
     return find_on_carved_mesh(nav, cache, request, path, error);
 }
 
+/// Tries the bare level's path, then an obstacle graph, and last the carved mesh.
+static skulk_status find_on_unedited_level(nav *nav, radius_cache *cache, path_request request,
+                                           nav_path *path, skulk_error *error) {
+    price_change prices = bare_path_compare_prices(nav, &nav->bare->own_prices);
+    if (prices == PRICES_ARE_LOWERED) return find_on_carved_mesh(nav, cache, request, path, error);
+
+    TRY(find_on_bare_mesh(nav, cache->bare, request, path, error));
+    if (bare_path_is_current(nav, cache->bare, request.to, prices)) {
+        nav->statistics.bare_answers[nav->pathfinder.method]++;
+        return SKULK_OK;
+    }
+    if (nav->pathfinder.scratch.failed) return error_no_memory(error);
+    request.likely_cost = path->cost;
+
+    bool is_found;
+    TRY(uncarved_path_find(nav, cache, &request, prices, path, &is_found, error));
+    if (!is_found) return find_on_carved_mesh(nav, cache, request, path, error);
+
+    nav->statistics.uncarved_answers[nav->pathfinder.method]++;
+    guide_slots guides =
+        bare_level_guides_for(nav->bare, cache->bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
+    pay_for_best_guide(nav, cache->bare, &guides);
+    return SKULK_OK;
+}
+
 skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, skulk_error *error) {
     TRY(check_ends(query->from.at, query->to, error));
     ASSERT(query->mesh || query->from.face == NONE);
@@ -208,30 +234,10 @@ skulk_status nav_find_path(nav *nav, const nav_query *query, nav_path *path, sku
 
     path_request request = {.from = query->from, .to = query->to, .is_for_body = query->from.face != NONE};
     if (nav_is_edited(nav)) return find_on_edited_level(nav, cache, request, path, error);
-
-    price_change prices = bare_path_compare_prices(nav, &nav->bare->own_prices);
-    if (prices != PRICES_ARE_LOWERED) {
-        TRY(find_on_bare_mesh(nav, cache->bare, request, path, error));
-        if (bare_path_is_current(nav, cache->bare, query->to, prices)) {
-            nav->statistics.bare_answers[nav->pathfinder.method]++;
-            return SKULK_OK;
-        }
-        if (nav->pathfinder.scratch.failed) return error_no_memory(error);
-        request.likely_cost = path->cost;
-
-        bool is_found;
-        TRY(uncarved_path_find(nav, cache, &request, prices, path, &is_found, error));
-        if (is_found) {
-            nav->statistics.uncarved_answers[nav->pathfinder.method]++;
-            guide_slots guides =
-                bare_level_guides_for(nav->bare, cache->bare, &nav->bare->own_prices, GUIDE_MUST_BE_EXACT);
-            pay_for_best_guide(nav, cache->bare, &guides);
-            return SKULK_OK;
-        }
-    }
-
-    return find_on_carved_mesh(nav, cache, request, path, error);
+    return find_on_unedited_level(nav, cache, request, path, error);
 }
+
+// For the planner.
 
 static skulk_status ask_table(nav *nav, bare_mesh *bare, const nav_bare_query *query, nav_path *path,
                               nav_bare_answer *answer, skulk_error *error) {

@@ -21,8 +21,8 @@ const carved_mesh *nav_current_mesh(const nav *nav);
 const nav_mesh *nav_bare_mesh(const nav *nav);
 /// Whether there are any edits or changed cells. The bare level's paths are then never the answer.
 bool nav_is_edited(const nav *nav);
-/// Only the level's natural form can have been prepared, and no step should have to build the tables of
-/// another.
+/// Whether searches may use the bare level's guides. Only the level's natural form can have been prepared,
+/// and no step should have to build the tables of another.
 bool nav_has_bare_guides(const nav *nav);
 /// Whether the bare level's distances are lower bounds on a copy of the mesh, which may be NULL for the bare
 /// one. They are not where an edit may have opened a way.
@@ -51,8 +51,8 @@ typedef enum nav_bound_kind { NAV_BOUND_NONE, NAV_BOUND_LANDMARKS, NAV_BOUND_TAB
 /// - A guide for a smaller radius has its links' ends where they lie for that radius.
 typedef struct nav_bound {
     nav_bound_kind kind;
-    double
-        radius; ///< Of the mesh whose nodes it knows: the one that was asked for, or 0 if that has no table.
+    /// The radius of the mesh whose nodes it knows: the one that was asked for, or 0 if that has no table.
+    double radius;
     int64_t work; ///< A running total for all the calls below. Its owner may reset it.
 
     bare_level *bare;

@@ -9,7 +9,7 @@
 #include "nav/costs.h"
 #include "nav/ground.h"
 
-/// More idle caches than the few are kept only if they are small.
+/// Up to MOST_IDLE idle caches are kept, but only FEW_IDLE if their meshes have more edges than this in all.
 enum { FEW_IDLE = 4, MOST_IDLE = 16, MOST_IDLE_EDGES = 1 << 20 };
 
 // The list of caches.

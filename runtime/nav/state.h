@@ -30,8 +30,8 @@ typedef struct radius_cache {
     roadmap *roadmaps[ROADMAPS_PER_RADIUS]; ///< On `carved`, each for other prices. The latest used is first.
 
     uncarved_obstacles uncarved;
-    uint32_t
-        queries_in_doubt; ///< So many more ask `carved` whether their goal is in reach before they search.
+    /// So many more queries ask `carved` whether their goal is in reach before they search.
+    uint32_t queries_in_doubt;
 
     uint32_t users;
     uint64_t last_used;
@@ -45,18 +45,19 @@ typedef struct link_verdict {
 } link_verdict;
 
 /// The tables that a nav holds, which may be those of earlier edits.
-typedef struct tables_in_hand {
+typedef struct held_tables {
     edited_tables *tables;
     uint64_t compared_at; ///< The nav's `edit_version` when `are_current` was worked out, or 0.
     bool are_current;
-} tables_in_hand;
+} held_tables;
 
 /// For tests and benchmarks. No result depends on it.
 typedef struct nav_statistics {
-    uint64_t
-        bare_answers[PATH_METHOD_COUNT]; ///< Queries that the path without obstacles answered, by method.
-    uint64_t uncarved_answers[PATH_METHOD_COUNT]; ///< Those that were answered on an obstacle graph.
-    uint64_t carved_answers[PATH_METHOD_COUNT];   ///< Those that were answered on a carved mesh.
+    // How many queries were answered by each method.
+    uint64_t bare_answers[PATH_METHOD_COUNT];     ///< By the path without obstacles.
+    uint64_t uncarved_answers[PATH_METHOD_COUNT]; ///< On an obstacle graph.
+    uint64_t carved_answers[PATH_METHOD_COUNT];   ///< On a carved mesh.
+
     uint64_t search_steps;
     uint64_t settled_ties; ///< Searches that found a tie, and asked a table.
 } nav_statistics;
@@ -65,17 +66,17 @@ struct nav {
     const skulk_allocator *memory;
     bare_level *bare;
     bare_level *natural; ///< The same level on the ground, in its natural form.
-    const prepared_level
-        *level;    ///< That of its mesh of radius 0, which is the bare level's until it is edited.
+    /// The level of its mesh of radius 0, which is the bare level's until it is edited.
+    const prepared_level *level;
     nav *airspace; ///< NULL until it is needed: see airspace.h.
 
     level_edits *edits; ///< `own_edits`, unless this is an airspace.
     level_edits own_edits;
-    uint64_t edit_version;  ///< It grows with each change.
-    uint64_t slots_version; ///< That of its mesh of radius 0, when `level` was last read.
-    carved_mesh *ground;    ///< NULL until it is needed: see ground.h.
-    uint64_t ground_version;
-    tables_in_hand edited_tables;
+    uint64_t edit_version;   ///< It grows with each change.
+    uint64_t slots_version;  ///< That of its mesh of radius 0, when `level` was last read.
+    carved_mesh *ground;     ///< NULL until it is needed: see ground.h.
+    uint64_t ground_version; ///< The `edit_version` when `ground` last caught up.
+    held_tables edited_tables;
 
     obstacle_list obstacles;
     uint64_t last_obstacle;    ///< The highest id so far.
@@ -92,14 +93,14 @@ struct nav {
     ARRAY(nav_change) changes;
 
     ARRAY(radius_cache) radii; ///< By rising radius, from 0.
-    uint64_t clock;
+    uint64_t clock;            ///< Counts the uses of those caches, for their `last_used`.
     radius_lease leases[EXACT_RADII];
     uint32_t lease_count;
     bool is_stepping;
 
     pathfinder pathfinder;
     price_table asker_prices; ///< Those of the query that is being answered.
-    bool has_new_slots;       ///< The table must be made anew, for other areas and links.
+    bool has_new_slots;       ///< `asker_prices` must be made anew, for other areas and links.
     link_verdict moved_links;
     nav_statistics statistics;
 };

@@ -1,8 +1,9 @@
-// Stores a level's hub tables as an extra of the `.skulk` format, which docs/navigation.md lays out.
+// Stores a level's hub tables as an extra of the `.skulk` format.
 #include "nav/stored_tables.h"
 
 #include "base/error.h"
 #include "level/baked_format.h"
+#include "nav/radii.h"
 
 /// Raise this whenever a level gets other labels than before. A table of any other version is ignored, since
 /// it could settle ties, and count work, otherwise than the table of a peer that built its own.
@@ -61,8 +62,7 @@ static void write_table(writer *out, const guide *guide) {
 }
 
 static skulk_status build_tables(bare_level *bare, double radius, skulk_error *error) {
-    if (!(radius >= 0 && isfinite(radius)))
-        return error_set(error, SKULK_INVALID, "a radius must be a finite number, 0 or more");
+    TRY(radii_check(radius, error));
 
     bare_mesh *mesh;
     TRY(bare_mesh_acquire(bare, radius, &mesh, error));

@@ -20,7 +20,8 @@ static const double EXPECTING_SECONDS = 6;
 
 /// On a level with more sides than this, single steps of the building would hold up a frame.
 enum { MOST_SIDES = 1 << 16 };
-/// With more than this, building waits for memory, and a unit of its work takes longer. So it gets fewer.
+/// With more sides than this, building misses the processor's cache and a unit of its work takes longer. So a
+/// step allows it fewer units.
 enum { MOST_SIDES_AT_FULL_SPEED = 20000 };
 
 /// So many meshes of the bare level, at the most, get a table for the edits without being on the schedule.

@@ -21,13 +21,13 @@ typedef struct table_schedule {
     /// What building waits for beyond the least delay. It grows while edits keep coming too soon for the
     /// tables.
     double back_off_seconds;
-    bool follows_edit; ///< Since the last step an edit has come or gone, or a cell has changed. Moves do not
-                       ///< count.
+    /// Since the last step an edit has come or gone, or a cell has changed. Moves do not count.
+    bool follows_edit;
 
     scheduled_table tables[MOST_SCHEDULED_TABLES]; ///< In the order of building. The first is for radius 0.
     uint32_t count;
-    uint32_t labelled_count; ///< The labels of so many are due,
-    uint32_t finished_count; ///< and the bounds of so many.
+    uint32_t labelled_count; ///< How many of them have labels that are due.
+    uint32_t finished_count; ///< How many of them have bounds that are due.
 } table_schedule;
 
 /// Starts the schedule anew.

@@ -9,15 +9,17 @@ enum { LEAST_UNCARVED_RADIUS = 1 << 10 };
 
 /// A search shows that its goal is out of reach only by going everywhere else, and the carved mesh's
 /// connected components show it at once. They are asked when a search has taken this many steps, and one more
-/// for so many faces; and before any search for so many queries after one whose goal was out of reach.
-enum { STEPS_BEFORE_DOUBT = 512, FACES_PER_STEP = 4, QUERIES_IN_DOUBT = 32 };
+/// for so many faces.
+enum { STEPS_BEFORE_DOUBT = 512, FACES_PER_STEP = 4 };
+/// After a goal that was out of reach, so many queries ask the components before they search.
+enum { QUERIES_IN_DOUBT = 32 };
 
 /// One query in progress.
 typedef struct attempt {
     nav *nav;
     radius_cache *cache;
     uncarved_request request;
-    bool is_whole_truth; ///< The obstacle graph lacks no obstacle and no price.
+    bool is_graph_complete; ///< The obstacle graph lacks no obstacle and no price.
     nav_path *path;
     skulk_error *error;
 } attempt;
@@ -36,7 +38,7 @@ static bool can_have_obstacle_graph(nav *nav, bare_mesh *bare) {
 
 /// Moves an end of the path that an obstacle covers to the free place nearest to `wanted`. False if it finds
 /// none, or memory runs out.
-static bool uncover(const attempt *attempt, vec3 wanted, mesh_point *end) {
+static bool move_clear_of_obstacles(const attempt *attempt, vec3 wanted, mesh_point *end) {
     nav *nav = attempt->nav;
     const obstacle_graph *obstacle_graph = attempt->request.obstacle_graph;
     if (!grown_shapes_cover(&obstacle_graph->shapes, end->at)) return true;
@@ -58,13 +60,14 @@ static bool place_ends(attempt *attempt) {
     mesh_point bare_start = bends->items[0].place;
     request->start = bare_start;
     request->goal = bends->items[bends->count - 1].place;
-    if (graph_bars_face(graph, bare_start.face) || !uncover(attempt, request->from, &request->start))
+    if (graph_bars_face(graph, bare_start.face) ||
+        !move_clear_of_obstacles(attempt, request->from, &request->start))
         return false;
 
     // The bare path may end short of its goal, which need not be so from another start.
     bool has_start_moved = !same_point(request->start.at, bare_start.at);
     if (has_start_moved && !mesh_locate(graph->mesh, request->to, NULL, &request->goal)) return false;
-    if (!uncover(attempt, request->to, &request->goal)) return false;
+    if (!move_clear_of_obstacles(attempt, request->to, &request->goal)) return false;
 
     // What the table has just given for the same two places need not be asked of it again.
     const search *bare = &attempt->nav->pathfinder.search;
@@ -133,7 +136,7 @@ static skulk_status search_toward_goal(attempt *attempt, route_outcome *outcome)
         *doubt = QUERIES_IN_DOUBT;
         *outcome = ROUTE_NO_WAY;
         request->least_weight = 0;
-        if (!attempt->is_whole_truth ||
+        if (!attempt->is_graph_complete ||
             !obstacle_graph_find_free_place(request->obstacle_graph, nearest, &request->goal))
             return SKULK_OK;
     }
@@ -164,7 +167,7 @@ skulk_status uncarved_path_find(nav *nav, radius_cache *cache, const path_reques
         .cache = cache,
         .request = {uncarved->obstacle_graph, &nav_carved_base(nav)->mesh, request->from.at, request->to,
                     .guide = guide_slots_first_ready(&guides)},
-        .is_whole_truth = prices == PRICES_ARE_OWN && uncarved->left_out.count == 0,
+        .is_graph_complete = prices == PRICES_ARE_OWN && uncarved->left_out.count == 0,
         .path = path,
         .error = error,
     };

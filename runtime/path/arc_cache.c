@@ -31,7 +31,7 @@ bool arc_cache_cover(arc_cache *cache, const graph *graph) {
 void arc_cache_forget_node(arc_cache *cache, uint32_t id) {
     if (id >= cache->of_node.count) return;
 
-    // The 1 stands for the faces of a node with no arcs.
+    // One more is counted, since even a node with no arcs leaves its seen faces behind.
     cached_arcs *entry = &cache->of_node.items[id];
     if (entry->arcs.first != NONE) cache->dead_arcs += entry->arcs.count + 1;
     *entry = NO_ARCS;

@@ -1,5 +1,5 @@
-// The arcs that searches have found so far, with what each node's depend on, so that a change of the mesh
-// spoils only those that it could affect.
+// The arcs that searches have found so far. It notes the faces that each node has seen, so that a change of
+// the mesh spoils only the arcs that it could affect.
 #ifndef SKULK_PATH_ARC_CACHE_H
 #define SKULK_PATH_ARC_CACHE_H
 

@@ -66,7 +66,7 @@ void distance_bound_aim(distance_bound *bound, guide *guide, path_scratch *scrat
         hub_distance entry = bound->target_distances.items[i];
         bound->of_hub.items[entry.hub] = entry.distance;
     }
-    bound->margin = LEAST_MARGIN + moved + guide->landmarks.doubt;
+    bound->margin = LEAST_MARGIN + moved + guide->landmarks.margin;
     bound->is_aimed = true;
 }
 

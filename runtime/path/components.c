@@ -62,8 +62,7 @@ bool components_find(components *components, const graph *graph) {
 
     uint32_t count = 0;
     for (uint32_t face = 0; face < mesh->faces.count; face++) {
-        bool is_open = mesh->faces.items[face].kind == FACE_FLOOR && !graph_bars_face(graph, face);
-        if (is_open && components->of_face.items[face] == NONE)
+        if (graph_is_open_floor(graph, face) && components->of_face.items[face] == NONE)
             fill_component(components, graph, face, count++);
     }
 

@@ -15,7 +15,7 @@ enum { FEW_BORDERS = 4096 };
 static uint32_t border_at(const nav_mesh *mesh, uint32_t rank) {
     const mesh_node *nodes = mesh->nodes.items;
     const mesh_node *leaf = nodes;
-    while (leaf->low != NONE) {
+    while (!mesh_node_is_leaf(leaf)) {
         bool is_low = rank < nodes[leaf->low].borders;
         if (!is_low) rank -= nodes[leaf->low].borders;
         leaf = &nodes[is_low ? leaf->low : leaf->high];
@@ -33,7 +33,7 @@ static uint32_t border_at(const nav_mesh *mesh, uint32_t rank) {
 
 /// How many places could have a node: the ends of the links, and the starts of the borders.
 static double candidate_count(const graph *graph) {
-    return (double)graph->mesh->nodes.items[0].borders + graph_link_end_count(graph);
+    return (double)graph->mesh->nodes.items[MESH_ROOT].borders + graph_link_end_count(graph);
 }
 
 /// The node at a random one of those places, or NONE.
@@ -74,7 +74,7 @@ static graph_size sample_nodes(graph *graph, path_scratch *scratch, int sample_c
 
 bool graph_is_dense(graph *graph, path_scratch *scratch) {
     double candidates = candidate_count(graph);
-    double sides = (double)graph->mesh->nodes.items[0].sides + graph_link_end_count(graph);
+    double sides = (double)graph->mesh->nodes.items[MESH_ROOT].sides + graph_link_end_count(graph);
     if (candidates * sides <= FEW_PAIRS) return false;
 
     graph_size size = sample_nodes(graph, scratch, DENSITY_SAMPLES, 0);

@@ -28,7 +28,7 @@ static void number_from_edge(graph *graph, uint32_t edge) {
 
 void graph_number_nodes(graph *graph, uint32_t face) {
     const nav_mesh *mesh = graph->mesh;
-    if (mesh->faces.items[face].kind != FACE_FLOOR || graph_bars_face(graph, face)) return;
+    if (!graph_is_open_floor(graph, face)) return;
 
     uint32_t first = mesh->faces.items[face].edge;
     uint32_t edge = first;

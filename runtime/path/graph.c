@@ -162,8 +162,7 @@ uint32_t graph_add_loose_corner(graph *graph, mesh_point place, ipoint in, ipoin
 
 uint32_t graph_node_at(graph *graph, uint32_t edge) {
     uint32_t face = graph->mesh->edges.items[edge].face;
-    if (face == NONE || graph->mesh->faces.items[face].kind != FACE_FLOOR) return NONE;
-    if (graph_bars_face(graph, face)) return NONE;
+    if (face == NONE || !graph_is_open_floor(graph, face)) return NONE;
 
     uint32_t id = graph->node_of_edge.items[edge];
     return id == UNCLASSIFIED ? graph_classify(graph, edge) : id;
@@ -209,9 +208,7 @@ bool graph_find_sides(const graph *graph, mesh_point place, index_array *fan, po
     faces_in_box(&cursor, mesh, (ibox){place.at, place.at});
     mesh_point other = place;
     while (sides->count < MOST_SIDES_OF_POINT && (other.face = next_face(&cursor)) != NONE) {
-        bool is_open =
-            mesh->faces.items[other.face].kind == FACE_FLOOR && !graph_bars_face(graph, other.face);
-        if (other.face == place.face || !is_open) continue;
+        if (other.face == place.face || !graph_is_open_floor(graph, other.face)) continue;
         if (!face_holds(mesh, other.face, other.at) || !same_floor(mesh, other, place)) continue;
 
         if (!graph_fan(graph, other, fan)) return false;

@@ -20,7 +20,7 @@
 #define BY_LINK 0x80000000U
 /// In `node_of_edge`, for a vertex that has not been examined.
 #define UNCLASSIFIED (NONE - 1)
-/// The salt of both ends of a path.
+/// The `salt` of both ends of a path, which are no nodes: see graph_node.
 #define ENDPOINT_SALT 0x9e3779b9U
 
 /// A turn of LOOSEST_TURN radians away from a corner, between arcs that weigh at least LONG_ARC, adds more
@@ -78,7 +78,6 @@ typedef struct graph {
     index_array first_point;  ///< For each face, into `points`. It is empty if there are no points.
     ARRAY(face_point) points;
     index_array shortcuts; ///< The ends at which those links start that cost less than walking could.
-
 } graph;
 
 /// Starts a graph with no nodes. Resolve or relax its prices, and then call graph_reset and
@@ -138,6 +137,11 @@ static inline double graph_face_cost(const graph *graph, uint32_t face) {
 
 static inline bool graph_bars_face(const graph *graph, uint32_t face) {
     return isinf(graph_face_cost(graph, face));
+}
+
+/// Whether a face is floor that a path may cross.
+static inline bool graph_is_open_floor(const graph *graph, uint32_t face) {
+    return graph->mesh->faces.items[face].kind == FACE_FLOOR && !graph_bars_face(graph, face);
 }
 
 /// The other side of an edge, or NONE if that is wall or barred.

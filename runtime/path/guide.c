@@ -17,7 +17,13 @@ enum { MOST_LANDMARK_NODES = 1 << 20, MOST_LANDMARK_ARCS = 1 << 24 };
 enum { SMALLEST_INDEXED_SHARE = 1 << 14 };
 /// The sweeps from one node in so many tell how much room all will need.
 enum { SAMPLED_SHARE = 8 };
-enum { WORK_PER_FACE = 200, WORK_PER_SWEEP = 500, WORK_PER_VIEW = 15, VIEWS_PER_STEP = 4096 };
+enum {
+    WORK_PER_FACE = 200,
+    WORK_PER_SWEEP = 500,
+    WORK_PER_VIEW = 15,
+    WORK_PER_HUB = 3,
+    VIEWS_PER_STEP = 4096
+};
 
 static bool is_table(const guide *guide) { return guide->kind != GUIDE_LANDMARKS; }
 
@@ -40,7 +46,7 @@ guide *guide_create(const nav_mesh *mesh, guide_kind kind, const nav_price *pric
     return guide;
 }
 
-static void free_scaffolding(guide *guide) {
+static void free_building_state(guide *guide) {
     const skulk_allocator *memory = guide->scratch.memory;
     hub_builder_destroy(guide->hub_builder);
     guide->hub_builder = NULL;
@@ -54,7 +60,7 @@ static void free_scaffolding(guide *guide) {
 
 static void free_contents(guide *guide) {
     const skulk_allocator *memory = guide->scratch.memory;
-    free_scaffolding(guide);
+    free_building_state(guide);
     graph_free(&guide->graph);
     hub_table_free(memory, &guide->table);
     landmarks_free(memory, &guide->landmarks);
@@ -163,7 +169,7 @@ bool guide_measure(guide *guide, path_scratch *scratch, hub_ways *ways, const po
         double weight = (double)(int64_t)ways->of_hub.items[hub].weight;
         out->items[out->count++] = (hub_distance){hub, (float)(weight * per_weight)};
     }
-    scratch->work += 3 * (int64_t)ways->hubs.count;
+    scratch->work += WORK_PER_HUB * (int64_t)ways->hubs.count;
     return true;
 }
 
@@ -180,7 +186,7 @@ static uint32_t most_arcs(const guide *guide) {
 
 static bool reset_graph(graph *graph) { return graph_reset(graph) && graph_place_links(graph); }
 
-static build_status judge(guide *guide) {
+static build_status estimate_size(guide *guide) {
     graph *graph = &guide->graph;
     if (!reset_graph(graph)) return BUILD_NO_MEMORY;
 
@@ -196,8 +202,7 @@ static build_status judge(guide *guide) {
     return reset_graph(graph) ? BUILD_DONE : BUILD_NO_MEMORY;
 }
 
-/// Twice the area of a face.
-static double face_area(const nav_mesh *mesh, uint32_t face) {
+static double doubled_area(const nav_mesh *mesh, uint32_t face) {
     const mesh_edge *edges = mesh->edges.items;
     uint32_t first = mesh->faces.items[face].edge;
     int64_t area = 0;
@@ -212,11 +217,11 @@ static bool choose_indexed_faces(guide *guide) {
     if (!fill_to(guide->graph.memory, &index->first_view, mesh->faces.count + 1, 0)) return false;
     if (!array_reserve(guide->graph.memory, &index->has_face, mesh->faces.count)) return false;
 
-    double least_area = mesh->nodes.items[0].floor_area / SMALLEST_INDEXED_SHARE;
+    double least_area = mesh->nodes.items[MESH_ROOT].floor_area / SMALLEST_INDEXED_SHARE;
     if (mesh_is_small(mesh)) least_area = 0;
     for (uint32_t face = 0; face < mesh->faces.count; face++) {
         bool is_floor = mesh->faces.items[face].kind == FACE_FLOOR;
-        index->has_face.items[face] = is_floor && face_area(mesh, face) >= least_area;
+        index->has_face.items[face] = is_floor && doubled_area(mesh, face) >= least_area;
     }
     index->has_face.count = mesh->faces.count;
     return true;
@@ -384,7 +389,7 @@ static build_status measure_anchor(guide *guide) {
 
 static build_status take_step(guide *guide) {
     switch (guide->stage) {
-    case GUIDE_JUDGING: return judge(guide);
+    case GUIDE_ESTIMATING_SIZE: return estimate_size(guide);
     case GUIDE_NUMBERING_NODES: return number_nodes(guide);
     case GUIDE_FINDING_ARCS: return find_arcs(guide);
     case GUIDE_MAKING_ROOM_FOR_VIEWS: return make_room_for_views(guide);
@@ -400,7 +405,7 @@ static void begin_next_stage(guide *guide) {
     guide->cursor = 0;
     if (guide->stage == GUIDE_MEASURING_ANCHORS) guide->work_for_labels = guide->scratch.work;
     guide->scratch.work += guide_work_between_stages(guide->graph.mesh);
-    if (guide->stage == GUIDE_MEASURING_ANCHORS || guide->stage == GUIDE_READY) free_scaffolding(guide);
+    if (guide->stage == GUIDE_MEASURING_ANCHORS || guide->stage == GUIDE_READY) free_building_state(guide);
 }
 
 /// Builds for about `work`, but not into the stage `end`. False if memory runs out.
@@ -430,7 +435,7 @@ bool guide_build_labels(guide *guide, int64_t work) {
 }
 
 stored_table guide_build_from_stored(guide *guide, reader labels) {
-    ASSERT(is_table(guide) && guide->stage == GUIDE_JUDGING);
+    ASSERT(is_table(guide) && guide->stage == GUIDE_ESTIMATING_SIZE);
     if (!build_until(guide, GUIDE_LABELLING, INT64_MAX)) return STORED_TABLE_NO_MEMORY;
     if (guide->stage != GUIDE_LABELLING) return STORED_TABLE_DOES_NOT_FIT;
 
@@ -448,7 +453,7 @@ double guide_progress(const guide *guide) {
 
     double share_of_nodes = guide->cursor / (guide->graph.nodes.count + 1.0);
     switch (guide->stage) {
-    case GUIDE_JUDGING:
+    case GUIDE_ESTIMATING_SIZE:
     case GUIDE_NUMBERING_NODES: return 0;
     case GUIDE_FINDING_ARCS: return labelling * share_of_nodes;
     case GUIDE_MAKING_ROOM_FOR_VIEWS:

@@ -23,7 +23,7 @@ typedef enum guide_kind {
 } guide_kind;
 
 typedef enum guide_stage {
-    GUIDE_JUDGING,
+    GUIDE_ESTIMATING_SIZE,
     GUIDE_NUMBERING_NODES,
     GUIDE_FINDING_ARCS,
     GUIDE_MAKING_ROOM_FOR_VIEWS,

@@ -4,7 +4,7 @@
 enum { CANDIDATES = 64, NODES_PER_STEP = 4096, WORK_PER_NODE = 200, WORK_PER_TRACE = 300 };
 
 /// Distances are kept as floats, and are sums of weights that have hashed bits.
-#define RELATIVE_DOUBT 1e-5
+#define RELATIVE_MARGIN 1e-5
 
 void landmarks_free(const skulk_allocator *memory, landmarks *landmarks) {
     array_free(memory, &landmarks->round_nodes);
@@ -91,7 +91,8 @@ static build_status finish_search(landmarks *landmarks, graph *graph, path_scrat
         uint64_t weight = landmarks->search.visits[id].weight;
         double distance = weight < UNREACHED ? (double)weight / graph->prices.scale : INFINITY;
         landmarks->round_nodes.items[id].from[landmark] = (float)distance;
-        if (weight < UNREACHED) landmarks->doubt = greater(landmarks->doubt, 2 * RELATIVE_DOUBT * distance);
+        if (weight < UNREACHED)
+            landmarks->margin = greater(landmarks->margin, 2 * RELATIVE_MARGIN * distance);
     }
 
     landmarks->is_searching = false;

@@ -18,7 +18,7 @@ typedef struct landmarks {
     mesh_point places[LANDMARK_COUNT];
     /// For each node, by the shortest path that goes on round it. They are infinite where there is none.
     ARRAY(landmark_distances) round_nodes;
-    double doubt; ///< What rounding can add to the difference of two distances.
+    double margin; ///< What rounding can add to the difference of two distances.
 
     uint32_t searches_done; ///< The first search only finds a far corner, to be the first landmark.
     bool is_searching;

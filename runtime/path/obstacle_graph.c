@@ -147,9 +147,8 @@ static bool place_at(const graph *graph, ipoint at, mesh_point *out) {
     face_cursor cursor;
     faces_in_box(&cursor, graph->mesh, (ibox){at, at});
     for (uint32_t face; (face = next_face(&cursor)) != NONE;) {
-        bool is_open = graph->mesh->faces.items[face].kind == FACE_FLOOR && !graph_bars_face(graph, face);
         *out = (mesh_point){at, face};
-        if (is_open && face_holds(graph->mesh, face, at)) return true;
+        if (graph_is_open_floor(graph, face) && face_holds(graph->mesh, face, at)) return true;
     }
     return false;
 }
@@ -192,7 +191,8 @@ static void finish_change(obstacle_graph *obstacles) {
         arc_cache_clear(&obstacles->bare_arcs);
 }
 
-/// Forgets the arcs of the nodes that gain one to a new node. `arcs` has that node's own, blocked or not.
+/// Forgets the arcs of the nodes that gain one to a new node. `obstacles->arcs` has that node's own, blocked
+/// or not.
 static void forget_arcs_of_neighbours(obstacle_graph *obstacles, path_scratch *scratch, uint32_t id) {
     arc_cache *cache = &obstacles->caches.arcs;
     for (uint32_t i = 0; i < obstacles->arcs.count; i++) {

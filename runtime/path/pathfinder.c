@@ -23,7 +23,6 @@ typedef struct query {
     path_scratch *scratch;
 
     mesh_point start, goal;
-    bool is_dense;            ///< It has needed a search, in a dense graph.
     const graph *route_graph; ///< The graph whose nodes the search's route names.
 } query;
 
@@ -118,8 +117,8 @@ static bool find_route(query *query, mesh_point start, mesh_point goal) {
     // A dense graph never has a table.
     guide *table = query->request->table;
     if (!table) {
-        query->is_dense = roadmap_is_dense(query->roadmap, query->scratch);
-        return query->is_dense ? search_dense_graph(query) : search_sparse_graph(query);
+        bool is_dense = roadmap_is_dense(query->roadmap, query->scratch);
+        return is_dense ? search_dense_graph(query) : search_sparse_graph(query);
     }
 
     query->pathfinder->method = PATH_BY_TABLE;
@@ -215,7 +214,7 @@ static void add_whole_way(query *query) {
     scratch->failed |= !bends_refine(query->graph, bends, first);
 }
 
-static bool is_open_face(const void *graph, uint32_t face) { return !graph_bars_face(graph, face); }
+static bool is_unbarred(const void *graph, uint32_t face) { return !graph_bars_face(graph, face); }
 
 /// A body in a barred area first walks straight out of it. False, with the start as it was, if it cannot.
 static bool leave_barred_area(query *query) {
@@ -223,7 +222,7 @@ static bool leave_barred_area(query *query) {
     if (!graph_bars_face(query->graph, query->start.face)) return true;
 
     mesh_point outside;
-    face_filter open_faces = {is_open_face, query->graph};
+    face_filter open_faces = {is_unbarred, query->graph};
     query->scratch->work += WORK_FOR_NEAREST;
     if (!mesh_locate(mesh, mesh_point_position(mesh, query->start), &open_faces, &outside)) return false;
 

@@ -6,7 +6,7 @@
 #include "path/obstacle_graph.h"
 #include "path/roadmap.h"
 
-/// How a path was found. No result depends on this, but for the last.
+/// How a path was found. Every method gives the same path, except the face search.
 typedef enum path_method {
     PATH_BY_STRAIGHT_LINE,
     PATH_BY_TABLE,
@@ -25,7 +25,7 @@ typedef struct path_request {
     bool is_for_body;
 
     // The rest only saves time, and may be zero.
-    guide *table;           ///< A table that is ready, for this very mesh and these very prices.
+    guide *table;           ///< A table that has its labels, for this very mesh and these very prices.
     hub_query *table_query; ///< It goes with that table.
     guide *guide;           ///< As in a search.
     double likely_cost;     ///< In the level's units.
@@ -55,8 +55,8 @@ typedef struct uncarved_request {
     const nav_mesh *base;   ///< The mesh of radius 0, with the obstacles carved out of it.
     vec3 from, to;          ///< As the caller gave them.
     mesh_point start, goal; ///< Where the path starts and ends. No obstacle covers them.
-    guide *guide;           ///< As in a search,
-    uint64_t least_weight;  ///< and so is this.
+    guide *guide;           ///< As in a search.
+    uint64_t least_weight;  ///< As in a search.
 } uncarved_request;
 
 typedef enum route_outcome { ROUTE_FOUND, ROUTE_NO_WAY, ROUTE_GAVE_UP, ROUTE_NO_MEMORY } route_outcome;

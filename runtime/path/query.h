@@ -28,4 +28,11 @@ typedef struct nav_path {
     bool complete;
 } nav_path;
 
+/// Hands one path over to another without copying its corners. Each keeps an array to use again.
+static inline void nav_path_swap(nav_path *one, nav_path *other) {
+    nav_path spare = *one;
+    *one = *other;
+    *other = spare;
+}
+
 #endif

@@ -29,8 +29,8 @@ struct search_tree {
     int32_t reach;
     uint32_t uses;
 
-    /// How many nodes it has expanded, and how many it has queued anew for another tip. Once the second cost
-    /// more, it stops aiming at tips and grows evenly.
+    /// How many nodes it has expanded, and how many it has queued anew for another tip. Once queueing has
+    /// cost more than expanding, the tree drops its heuristic and grows evenly, as in Dijkstra's search.
     uint64_t steps, requeued;
     bool is_aimless;
 
@@ -311,7 +311,8 @@ static void find_arcs_from_end(search_context *context, mesh_point end, arc_arra
         sweep_from_point(context->graph, context->scratch, end, &sweep);
 }
 
-static bool plant(search_context *context) {
+/// Starts an empty tree with the arcs from its root.
+static bool seed_tree(search_context *context) {
     search *search = context->search;
     find_arcs_from_end(context, search->root, &search->from_root);
     if (!make_room(context, search->from_root.count)) return false;
@@ -359,7 +360,7 @@ static bool grow_to_tip(search_context *context) {
 
     if (!make_room(context, 0)) return false;
     if (!was_aimless) requeue(context);
-    if (tree->root.face == NONE && !plant(context)) return false;
+    if (tree->root.face == NONE && !seed_tree(context)) return false;
 
     mark_nodes_that_see_tip(context, true);
     bool has_finished = grow(context);

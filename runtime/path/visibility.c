@@ -108,7 +108,7 @@ static inline void pass_edge(viewer *viewer, uint32_t edge, ipoint right, ipoint
 static inline void cross_face(viewer *viewer, cone cone) {
     const mesh_edge *edges = viewer->edges;
     ipoint right = cone.right;
-    bool is_open = true;
+    bool has_width_left = true;
 
     for (uint32_t edge = edges[cone.edge].next; edge != cone.edge;) {
         uint32_t next = edges[edge].next;
@@ -116,9 +116,9 @@ static inline void cross_face(viewer *viewer, cone cone) {
         int64_t past_right = cross(cone.right, along);
         int64_t before_left = cross(along, cone.left);
 
-        if (past_right > 0 && is_open) {
-            is_open = before_left > 0;
-            pass_edge(viewer, edge, right, is_open ? along : cone.left);
+        if (past_right > 0 && has_width_left) {
+            has_width_left = before_left > 0;
+            pass_edge(viewer, edge, right, has_width_left ? along : cone.left);
             right = along;
         }
         if (past_right >= 0 && before_left < 0) return;

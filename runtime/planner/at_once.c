@@ -15,8 +15,8 @@ static double least_breaking_cost(const nav *nav) {
 
 static vec3 end_of(const nav_path *path) { return path->corners.items[path->corners.count - 1].at; }
 
-/// Whether even a straight line through the cheapest obstacle would cost more than a path does.
-static bool is_beyond_bettering(const nav *nav, const nav_query *query, const nav_path *path) {
+/// Whether even a straight line through the cheapest obstacle would cost no less than a path does.
+static bool is_cheaper_than_any_breach(const nav *nav, const nav_query *query, const nav_path *path) {
     if (!path->complete || query->price_count > 0 || nav_has_shortcuts(nav)) return false;
 
     double straight = vec2_distance(plan(path->corners.items[0].at), plan(end_of(path)));
@@ -36,7 +36,7 @@ static bool is_better(const nav_path *path, const nav_path *other, vec3 goal, do
 skulk_status planner_improve_by_breaking(planner *planner, const nav_query *query, nav_path *path,
                                          skulk_error *error) {
     if (!nav_lets_break(planner->nav, query->prices, query->price_count)) return SKULK_OK;
-    if (is_beyond_bettering(planner->nav, query, path)) return SKULK_OK;
+    if (is_cheaper_than_any_breach(planner->nav, query, path)) return SKULK_OK;
 
     plan_query asked = {.from = query->from.at,
                         .to = query->to,
@@ -58,8 +58,6 @@ skulk_status planner_improve_by_breaking(planner *planner, const nav_query *quer
     double slack = breaking_radius(site.snapshot->mesh.level, query->radius);
     if (job->breaches.count == 0 || !is_better(&job->answer.path, path, query->to, slack)) return SKULK_OK;
 
-    nav_path spare = *path;
-    *path = job->answer.path;
-    job->answer.path = spare;
+    nav_path_swap(path, &job->answer.path);
     return SKULK_OK;
 }

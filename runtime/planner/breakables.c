@@ -9,9 +9,6 @@ enum { WORK_PER_TREE_NODE = 8, WORK_PER_SIDE = 25 };
 /// In lattice units: a four-millionth of the level, at the most.
 static const double LEAST_BREAKING_RADIUS = 64;
 
-/// A short leg at an end of a path may dip so far into a corner's circle: see space_grazing_leg_cost.
-static const double GRAZING_SHARE = 0.99;
-
 /// The place where a body touches an obstacle is found by halving its leg so many times.
 enum { HALVINGS = 32 };
 
@@ -29,6 +26,10 @@ typedef struct leg_sweep {
     uint64_t work;
 } leg_sweep;
 
+static bool is_at_height_of(const obstacle *obstacle, const swept_leg *leg) {
+    return obstacle->shape.low <= leg->high && obstacle->shape.high >= leg->low;
+}
+
 /// Visits the breakable obstacles below a node whose boxes the leg comes near.
 static void sweep_node(leg_sweep *sweep, uint32_t id) {
     const obstacle_tree_node *node = &sweep->tree->nodes.items[id];
@@ -40,8 +41,7 @@ static void sweep_node(leg_sweep *sweep, uint32_t id) {
     if (!obstacle) {
         sweep_node(sweep, node->children[0]);
         sweep_node(sweep, node->children[1]);
-    } else if (obstacle_is_breakable(obstacle) && obstacle->shape.low <= leg->high &&
-               obstacle->shape.high >= leg->low) {
+    } else if (obstacle_is_breakable(obstacle) && is_at_height_of(obstacle, leg)) {
         sweep->work += WORK_PER_SIDE * (uint64_t)obstacle->outline.count;
         sweep->visit(sweep, obstacle);
     }
@@ -57,7 +57,7 @@ static bool touches_at(const obstacle *obstacle, vec2 point, double reach) {
 }
 
 int breakable_halves(const obstacle *obstacle, const swept_leg *leg) {
-    if (obstacle->shape.low > leg->high || obstacle->shape.high < leg->low) return 0;
+    if (!is_at_height_of(obstacle, leg)) return 0;
     if (segment_misses_box(obstacle->box, leg->from, leg->to, leg->reach)) return 0;
     if (!obstacle_is_near(obstacle, leg->from, leg->to, leg->reach)) return 0;
     if (leg->is_link_end) return 1;
@@ -109,7 +109,10 @@ static double share_before_touching(const swept_leg *leg, const obstacle *obstac
     for (int i = 0; i < HALVINGS; i++) {
         double middle = (clear + touching) / 2;
         vec2 end = vec2_add(leg->from, vec2_scale(vec2_sub(leg->to, leg->from), middle));
-        *(obstacle_is_near(obstacle, leg->from, end, radius) ? &touching : &clear) = middle;
+        if (obstacle_is_near(obstacle, leg->from, end, radius))
+            touching = middle;
+        else
+            clear = middle;
     }
     return clear;
 }

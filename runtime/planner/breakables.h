@@ -7,6 +7,10 @@
 
 struct carved_mesh;
 
+/// A short leg at an end of a path may graze a corner: it need keep only this share of the usual clearance.
+/// See space_grazing_leg_cost.
+#define GRAZING_SHARE 0.99
+
 /// The radius with which ways through obstacles are sought for a disc of `radius`. It is never 0, so that no
 /// path slips between two obstacles that touch.
 double breaking_radius(const prepared_level *level, double radius);

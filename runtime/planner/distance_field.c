@@ -34,12 +34,10 @@ static bool see_face(void *user, uint32_t face, uint32_t node) {
     return true;
 }
 
-static bool is_allowed(const void *space, uint32_t face) { return space_allows(space, face); }
-
 /// Finds the nearest allowed place to the query's point where the disc fits, if one is near enough to matter.
 static disc_places_result find_start(distance_field *field, const distance_query *query, disc_place *out) {
     search_space *space = &field->space;
-    face_filter filter = {is_allowed, space};
+    face_filter filter = space_allowed_faces(space);
 
     disc_places places;
     disc_places_begin(&places, space->memory, space->mesh, query->radius, space->goal,
@@ -76,8 +74,10 @@ bool distance_field_start(distance_field *field, const skulk_allocator *memory, 
 
     field->start = start.spot;
     field->is_done = false;
-    field->exploration = (exploration){query->furthest * scale_of(field) + ROUNDING, see_face, field,
-                                       query->breakables != NULL};
+    field->exploration = (exploration){.furthest = query->furthest * scale_of(field) + ROUNDING,
+                                       .see_face = see_face,
+                                       .user = field,
+                                       .is_backward = query->breakables != NULL};
     return disc_search_explore(&field->search, &field->space, &field->exploration, start.where) !=
            SEARCH_NO_MEMORY;
 }
@@ -102,11 +102,10 @@ bool distance_field_spread(distance_field *field, double distance, uint64_t most
     return true;
 }
 
-/// The least that the way to a point could cost whose last bend is at a node.
-static double least_cost_by(const distance_field *field, uint32_t id, ipoint point) {
+double distance_field_least_cost_by(const distance_field *field, uint32_t id, ipoint point) {
     const search_node *node = &field->search.nodes.items[id];
     ipoint bend = pivots_polygon(&field->search.pivots, node->pivot)[node->vertex].place.at;
-    return node->cost + ipoint_distance(bend, point);
+    return node->cost + ipoint_distance(bend, point) * field->space.cheapest;
 }
 
 /// A view that is to be tried, in the order of `least` and then of `view`.
@@ -123,7 +122,7 @@ static bool ranks_before(view_rank a, view_rank b) {
 static view_rank next_view(distance_field *field, const viewed_face *viewed, ipoint point, view_rank tried) {
     view_rank next = {INFINITY, NONE};
     for (uint32_t view = viewed->last_view; view != NONE; view = field->views.items[view].earlier) {
-        view_rank rank = {least_cost_by(field, field->views.items[view].node, point), view};
+        view_rank rank = {distance_field_least_cost_by(field, field->views.items[view].node, point), view};
         if (ranks_before(tried, rank) && ranks_before(rank, next)) next = rank;
         field->space.work += WORK_PER_NEAR_POINT;
     }

@@ -67,6 +67,10 @@ static inline uint64_t distance_field_work(const distance_field *field) { return
 /// NULL if the face has not come into view.
 const viewed_face *distance_field_views_of(const distance_field *field, uint32_t face);
 
+/// The least that a way could cost, in lattice units, if it bends at a settled node and goes straight from
+/// there to `point`.
+double distance_field_least_cost_by(const distance_field *field, uint32_t id, ipoint point);
+
 /// A way to a point.
 typedef struct field_way {
     double distance; ///< Infinite if there is no way, or only one that is too long.

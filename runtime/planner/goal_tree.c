@@ -63,13 +63,6 @@ bool goal_tree_grow(goal_tree *tree, uint64_t until) {
 
 // Paths.
 
-/// The least that the way from a point could cost whose first bend is at a node.
-static double least_cost_by(const distance_field *field, uint32_t id, ipoint point) {
-    const search_node *node = &field->search.nodes.items[id];
-    ipoint bend = pivots_polygon(&field->search.pivots, node->pivot)[node->vertex].place.at;
-    return node->cost + ipoint_distance(bend, point) * field->space.cheapest;
-}
-
 /// Makes a heap of the nodes that see a point's face.
 static bool list_candidates(goal_tree *tree, mesh_point point) {
     const distance_field *field = &tree->field;
@@ -81,7 +74,7 @@ static bool list_candidates(goal_tree *tree, mesh_point point) {
          view = field->views.items[view].earlier) {
         uint32_t node = field->views.items[view].node;
         if (!array_reserve(field->space.memory, candidates, candidates->count + 1)) return false;
-        heap_push(candidates, sort_key(least_cost_by(field, node, point.at)), node);
+        heap_push(candidates, sort_key(distance_field_least_cost_by(field, node, point.at)), node);
     }
     return true;
 }
@@ -97,7 +90,7 @@ static bool find_first_bend(goal_tree *tree, mesh_point point, uint32_t *best, u
     double least = distance_field_covered(field) * field->space.mesh->level->lattice.scale;
     while (tree->candidates.count > 0) {
         uint32_t node = heap_pop(&tree->candidates).index;
-        if (least_cost_by(field, node, point.at) >= least) break;
+        if (distance_field_least_cost_by(field, node, point.at) >= least) break;
 
         double cost;
         if (!disc_search_cost_by(&field->search, node, point, &cost)) return false;

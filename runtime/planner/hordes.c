@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 
-/// A goal is worth a tree if so many are bound for it, among so many at the head of a queue.
+/// A goal is worth a tree if LEAST_HORDE of the first MOST_SAMPLED in a queue are bound for it.
 enum { LEAST_HORDE = 12, MOST_SAMPLED = 64, WORK_PER_SAMPLE = 20 };
 
-/// A tree that the level has changed under is replaced no sooner than this. One that is unused for the second
-/// time is dropped.
-enum { FRESH_MILLISECONDS = 1000, IDLE_MILLISECONDS = 10000 };
+/// A tree that the level has changed under is replaced no sooner than this.
+enum { FRESH_MILLISECONDS = 1000 };
+/// A tree that nobody has used for this long is dropped.
+enum { IDLE_MILLISECONDS = 10000 };
 
 /// A goal that moves may be this share of the way from where its tree has it.
 static const double DRIFT_SHARE = 0.1;
@@ -29,6 +30,7 @@ static bool is_tree_for(const goal_tree *tree, const plan_query *query) {
     return vec3_dot(drift, drift) <= allowed * allowed && has_same_prices(&tree->query, query);
 }
 
+/// The first tree at a stage that serves `query`, or any query if that is NULL. NULL if there is none.
 static goal_tree *find_tree(planner *planner, const plan_query *query, goal_tree_stage stage) {
     for (int i = 0; i < GOAL_TREES; i++)
         if (planner->trees[i].stage == stage && (!query || is_tree_for(&planner->trees[i], query)))

@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/// A search that has gone on for `work` makes for its goal with this `greed` from then on.
+/// A search that has gone on for `work` becomes weighted A*: from then on its estimates are multiplied by
+/// `greed`.
 typedef struct greed_level {
     uint64_t work;
     double greed;
@@ -58,6 +59,9 @@ static const effort_limits EFFORT_LIMITS[PLAN_EFFORTS] = {
 };
 
 uint64_t plan_job_most_work(plan_effort effort) { return EFFORT_LIMITS[effort].most_work; }
+
+/// Whether the search in hand is for one stretch of the bare path.
+static bool is_repairing(const plan_job *job) { return job->repair_until > 0; }
 
 // The answer.
 
@@ -111,8 +115,6 @@ static bool finish(plan_job *job, bool is_found) {
 
 // The stages.
 
-static bool is_allowed(const void *space, uint32_t face) { return space_allows(space, face); }
-
 static void look_for_start(plan_job *job, vec3 near, const face_filter *filter) {
     disc_places_end(&job->places);
     disc_places_begin(&job->places, job->space.memory, job->space.mesh, job->space.query->radius, near,
@@ -122,7 +124,7 @@ static void look_for_start(plan_job *job, vec3 near, const face_filter *filter) 
 static void start_reaching(plan_job *job) {
     disc_places_end(&job->places);
     reach_start(&job->reach, &job->space, &job->estimator, job->start.where);
-    if (job->query.is_for_body && job->repair_until == 0)
+    if (job->query.is_for_body && !is_repairing(job))
         reach_set_greed(&job->reach, job->has_stale_guide ? STALE_GREED : NEAR_ENOUGH_TO_SHORTEST);
     job->stage = JOB_REACHING;
 }
@@ -156,7 +158,8 @@ static bool continue_placing(plan_job *job) {
     if (space_allows(&job->space, job->origin.where.face)) {
         start_reaching(job);
     } else {
-        look_for_start(job, job->origin.spot.at, &(face_filter){is_allowed, &job->space});
+        face_filter allowed = space_allowed_faces(&job->space);
+        look_for_start(job, job->origin.spot.at, &allowed);
         job->stage = JOB_LEAVING_BARRED;
     }
     return true;
@@ -200,7 +203,7 @@ static void note_haste(plan_job *job) {
 /// Searches until the work has come to `until`, or the search must get greedier.
 static bool continue_reaching(plan_job *job, uint64_t until) {
     const effort_limits *limits = &EFFORT_LIMITS[job->query.effort];
-    if (job->repair_until == 0 && job->greed_level < GREED_LEVELS) {
+    if (!is_repairing(job) && job->greed_level < GREED_LEVELS) {
         const greed_level *next = &limits->levels[job->greed_level];
         if (job->space.work >= next->work) {
             reach_set_greed(&job->reach, next->greed);
@@ -275,9 +278,7 @@ static bool continue_repair(plan_job *job) {
     repair_status status = repair_continue(repair, job->site.memory, job->site.snapshot, &job->space.work);
     if (status != REPAIR_DONE) return status == REPAIR_NEEDS_STRETCH && start_search(job, &repair->stretch);
 
-    nav_path spare = job->answer.path;
-    job->answer.path = repair->mended;
-    repair->mended = spare;
+    nav_path_swap(&job->answer.path, &repair->mended);
     path_measure(&job->answer.path);
 
     bool is_near_enough = job->answer.path.cost <= NEAR_ENOUGH_TO_SHORTEST * repair->bare.cost;
@@ -323,8 +324,8 @@ static bool may_take_stale_guide(const plan_job *job) {
 
 /// Does one small step, which ends soon after the work has come to `until`.
 static bool continue_job(plan_job *job, uint64_t until) {
-    uint64_t most = job->repair_until > 0 ? job->repair_until : plan_job_most_work(job->query.effort);
-    if (job->space.work >= most) return job->repair_until > 0 ? end_stretch(job) : give_up(job);
+    uint64_t most = is_repairing(job) ? job->repair_until : plan_job_most_work(job->query.effort);
+    if (job->space.work >= most) return is_repairing(job) ? end_stretch(job) : give_up(job);
 
     if (may_take_stale_guide(job)) {
         job->has_stale_guide = job->space.work >= MOST_UNGUIDED_WORK;
@@ -342,7 +343,7 @@ static bool continue_job(plan_job *job, uint64_t until) {
         has_memory = continue_reaching(job, until < most ? until : most);
 
     if (!has_memory || job->stage != JOB_DONE) return has_memory;
-    if (job->repair_until > 0) return end_stretch(job);
+    if (is_repairing(job)) return end_stretch(job);
     return job->space.query != &job->stand_in || end_stand_in(job);
 }
 
@@ -441,9 +442,7 @@ static void try_bare_path(plan_job *job, const nav_bare_answer *bare) {
     bool is_answer = bare->is_current && !crosses_a_disc(query, &job->repair.bare);
     if (!is_answer && (!query->accepts_obstructed || bars_anything(query))) return;
 
-    nav_path spare = job->answer.path;
-    job->answer.path = job->repair.bare;
-    job->repair.bare = spare;
+    nav_path_swap(&job->answer.path, &job->repair.bare);
 
     // The next edit takes an edited level's table away, so its paths may not be cheap to find again.
     plan_quality best = query->edited.has_labels ? PLAN_MENDED : PLAN_UNOBSTRUCTED;
@@ -463,9 +462,11 @@ static skulk_status start_on_snapshot(plan_job *job, skulk_error *error) {
     job->query.may_break &= !isinf(price_of_breaking(job->query.prices, job->query.price_count));
     if (job->query.may_break) job->breaking = breaking_query(&job->query, job->site.snapshot);
 
-    bool has_memory = job->began_with_repair
-                          ? repair_start(&job->repair, job->site.memory, &job->query) && continue_repair(job)
-                          : start_search(job, job->query.may_break ? &job->breaking : &job->query);
+    bool has_memory;
+    if (job->began_with_repair)
+        has_memory = repair_start(&job->repair, job->site.memory, &job->query) && continue_repair(job);
+    else
+        has_memory = start_search(job, job->query.may_break ? &job->breaking : &job->query);
     return has_memory ? SKULK_OK : error_no_memory(error);
 }
 

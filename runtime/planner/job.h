@@ -37,8 +37,8 @@ typedef struct plan_job {
     job_site site;
     path_repair repair;
     bool began_with_repair;
-    uint64_t
-        repair_until; ///< The work at which it gives up mending the bare path; 0 if it is not doing that.
+    /// The work at which it gives up the stretch that it is mending; 0 if it is not mending the bare path.
+    uint64_t repair_until;
     /// The query with the end of the bare path for its goal, where that path stops short. No other can end
     /// nearer, so a search that gets there need not go everywhere else to show that.
     plan_query stand_in;

@@ -104,7 +104,9 @@ void path_merge_tiny_bends(nav_path *path, double radius) {
             last++;
 
         // The ends of the path stay as they are. The middle of a bend is clear of both its walls.
-        uint32_t chosen = last + 1 == count ? last : first == 0 ? first : (first + last) / 2;
+        uint32_t chosen = (first + last) / 2;
+        if (first == 0) chosen = first;
+        if (last + 1 == count) chosen = last;
         corners[kept++] = (nav_corner){corners[chosen].at, corners[last].link};
         first = last + 1;
     }

@@ -11,8 +11,8 @@ bool path_write(disc_search *search, nav_path *path);
 /// Turns a path round, so that it starts where it ended.
 void path_reverse(nav_path *path);
 
-/// Keeps one corner of each bend that a path makes round the tiny circle of breaking_radius. `radius` is
-/// that.
+/// Keeps one corner of each bend that a path makes round a tiny circle of `radius`, which breaking_radius
+/// gave.
 void path_merge_tiny_bends(nav_path *path, double radius);
 
 /// Sets a path's length from its corners.

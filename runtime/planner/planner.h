@@ -66,7 +66,7 @@ bool planner_reserve(planner *planner, uint32_t count);
 skulk_status planner_prepare(planner *planner, skulk_error *error);
 
 /// Moves to another level. Jobs under way start again, and requests keep the prices of the names that it has
-/// too. On failure nothing has changed.
+/// too.
 void planner_change_nav(planner *planner, nav *nav);
 /// The same for a nav whose names and links have the numbers that they had.
 void planner_follow_nav(planner *planner, nav *nav);

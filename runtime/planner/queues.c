@@ -78,7 +78,7 @@ void queues_join_after_change(plan_queues *queues, uint32_t client, plan_need ne
     if (entry->is_waiting && entry->need <= need) return;
 
     // A client that was only to be looked at, and is now known to be cut off, does not wait out its rest.
-    if (!entry->is_waiting && queues_is_tired(queues, client)) {
+    if (!entry->is_waiting && queues_needs_rest(queues, client)) {
         queues_rest(queues, client, need, queues->now);
     } else {
         queues_join(queues, client, need);
@@ -96,7 +96,7 @@ uint32_t queues_count(const plan_queues *queues, plan_need need, uint32_t most) 
 void queues_advance(plan_queues *queues, double seconds) {
     queues->now = (uint32_t)fmod(seconds * 1000, 0x1p32);
 
-    while (queues->resting.first != NONE && !queues_is_tired(queues, queues->resting.first)) {
+    while (queues->resting.first != NONE && !queues_needs_rest(queues, queues->resting.first)) {
         uint32_t client = queues->resting.first;
         queues_join(queues, client, (plan_need)queues->clients.items[client].need);
         note_change(queues, client, queues->now);

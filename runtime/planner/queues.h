@@ -81,7 +81,7 @@ static inline bool queues_is_overdue(const plan_queues *queues, uint32_t client)
 }
 
 /// Whether a change has sent a client to the planner so lately that another would make it rest.
-static inline bool queues_is_tired(const plan_queues *queues, uint32_t client) {
+static inline bool queues_needs_rest(const plan_queues *queues, uint32_t client) {
     const plan_client *entry = &queues->clients.items[client];
     return entry->has_changed && queues->now - entry->changed_at < REST_MILLISECONDS;
 }

@@ -136,15 +136,19 @@ static search_status continue_forward(reach *reach) {
     return give_up_target(reach);
 }
 
+/// The flood has nothing more to say once it has run out, or has come to the target.
+static bool may_flood_rule_out_target(const reach *reach) {
+    if (reach->flood_progress != UNDER_WAY) return reach->flood_progress == NOT_BEGUN;
+    return !face_set_has(&reach->flood.reached, reach->target.where.face);
+}
+
 /// Takes one step of whichever of the three is furthest behind its share.
 static search_status continue_searching(reach *reach) {
     bool is_in_doubt = reach->forward_progress != RUN_OUT && !reach->is_target_reachable;
     uint64_t shared = is_in_doubt && reach->forward_work > WORK_ALONE ? reach->forward_work - WORK_ALONE : 0;
 
     // Where even the bare level has no way, the flood need not wait.
-    bool may_flood = is_in_doubt && reach->flood_progress != RUN_OUT &&
-                     (reach->flood_progress == NOT_BEGUN ||
-                      !face_set_has(&reach->flood.reached, reach->target.where.face));
+    bool may_flood = is_in_doubt && may_flood_rule_out_target(reach);
     bool seems_out_of_reach = estimate_is_out_of_reach(reach->forward.best_estimate);
 
     uint64_t *work = &reach->forward_work;

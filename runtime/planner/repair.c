@@ -52,10 +52,9 @@ static bool is_touched(const path_repair *repair, const level_snapshot *snapshot
     ipoint to = snap_to_lattice(lattice, plan(repair->bare.corners.items[corner + 1].at));
     int32_t margin =
         (int32_t)lesser(TOUCHING_RADII * repair->stretch.radius * lattice->scale + ROUNDING, LATTICE_REACH);
-    ibox box = {{imin(from.x, to.x), imin(from.y, to.y)}, {imax(from.x, to.x), imax(from.y, to.y)}};
 
     obstacle_cursor cursor;
-    obstacles_in_box(&cursor, &snapshot->carved->tree, box_grown(box, margin));
+    obstacles_in_box(&cursor, &snapshot->carved->tree, box_grown(box_around(from, to), margin));
     const obstacle *found = next_obstacle(&cursor);
     while (found && !line_meets_box(ipoint_to_vec2(from), ipoint_to_vec2(to), box_grown(found->box, margin)))
         found = next_obstacle(&cursor);

@@ -17,8 +17,8 @@ typedef struct plan_request {
     uint64_t id;
     request_state state;
     uint32_t waiter; ///< The slot of the agent whose track waits for it, or NONE.
-    bool
-        is_waiter_saved; ///< A save holds that track. Otherwise it leaves the request out, to be asked again.
+    /// A save holds that track. Otherwise it leaves the request out, to be asked again.
+    bool is_waiter_saved;
     vec3 from, to;
     double radius;
     ARRAY(nav_price) prices;

@@ -486,8 +486,13 @@ static search_status advance_node(disc_search *search, uint32_t id) {
     if (is_dominated(search, node)) return SEARCH_GOING;
     if (node->stage == NODE_CHECKED) return settle(search, id);
 
-    bool was_estimated = node->stage == NODE_ESTIMATED;
-    if (node->stage == NODE_GUESSED && !look_estimate_up(search, node)) {
+    if (node->stage == NODE_ESTIMATED) {
+        // Check its leg against the walls.
+        if (!node->is_by_link) node->cost = checked_cost(search, node);
+        if (isinf(node->cost)) return SEARCH_GOING;
+        node->stage = NODE_CHECKED;
+    } else if (!look_estimate_up(search, node)) {
+        // The table does not know its pivot, so the estimate takes a sweep from its vertex.
         pivot_vertex *vertex = &pivots_polygon(&search->pivots, node->pivot)[node->vertex];
         mesh_point place = pivots_place_vertex(&search->pivots, search->space, node->pivot, node->vertex);
         if (place.face == NONE) return SEARCH_GOING;
@@ -495,10 +500,6 @@ static search_status advance_node(disc_search *search, uint32_t id) {
 
         node->estimate = vertex->estimate;
         node->stage = NODE_ESTIMATED;
-    } else if (was_estimated) {
-        if (!node->is_by_link) node->cost = checked_cost(search, node);
-        if (isinf(node->cost)) return SEARCH_GOING;
-        node->stage = NODE_CHECKED;
     }
     return enqueue(search, id) ? SEARCH_GOING : SEARCH_NO_MEMORY;
 }

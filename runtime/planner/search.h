@@ -12,8 +12,8 @@
 #include "planner/tangent.h"
 
 typedef enum node_stage {
-    NODE_GUESSED,   ///< Its estimate comes from the straight line and from its parent, and not yet from the
-                    ///< table.
+    /// Its estimate comes from the straight line and from its parent, and not yet from the table.
+    NODE_GUESSED,
     NODE_ESTIMATED, ///< Its cost is the least that it could be.
     NODE_CHECKED,   ///< The disc can make its leg, and its cost is the true one.
     /// No cheaper way leads to it. It is in the queue again if its scan has left something out, and then its
@@ -29,8 +29,8 @@ typedef struct search_node {
     uint32_t settled_before; ///< The node that was settled at its pivot before it, or NONE.
     uint8_t departure;       ///< The vertex of its parent's pivot that its leg starts from.
     uint8_t vertex;          ///< The vertex of its own pivot that its leg ends at.
-    int8_t turn;
-    uint8_t stage;
+    int8_t turn;             ///< A turn_direction.
+    uint8_t stage;           ///< A node_stage.
     bool is_by_link;
 
     // Until it is checked, these two are its parent's. See rebates.h.
@@ -59,8 +59,8 @@ typedef struct exploration {
 /// A zeroed one is ready for disc_search_start.
 typedef struct disc_search {
     search_space *space;
-    estimator *estimator;           ///< NULL if it has no goal,
-    const exploration *exploration; ///< and this if it has one.
+    estimator *estimator;           ///< NULL if it has no goal.
+    const exploration *exploration; ///< NULL if it has a goal.
     bool is_backward;               ///< It takes links against their direction.
 
     pivot_set pivots;
@@ -71,7 +71,7 @@ typedef struct disc_search {
 
     scan scan;
     uint32_t scanning; ///< The node that the scan is from, or NONE if it is from the goal.
-    vec2 heading;      ///< That node's.
+    vec2 heading;      ///< From which a path may turn at that node.
     uint32_t scan_count;
     face_set seen; ///< Holds every face that the disc has been found to reach.
 

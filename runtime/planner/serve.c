@@ -20,7 +20,8 @@ static const double MOST_TABLE_WORK_PER_SECOND = 105.0 * WORK_PER_MILLISECOND;
 static const double LEAST_TABLE_WORK_PER_SECOND = 25.0 * WORK_PER_MILLISECOND;
 enum { TABLE_WORK_PER_SEARCH_WORK = 2 };
 
-/// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of that.
+/// Rechecks go on for as long as the level keeps changing, so they get only one part in so many of a step's
+/// work.
 enum { LEISURE_SHARE = 12 };
 /// While the exact lane has work, it keeps one part in so many for itself; and less while bodies stand and
 /// wait.
@@ -36,8 +37,8 @@ enum { MOST_STEPS_FOR_EDITS = 12 };
 
 /// While more than so many stand and wait for a route, each gets only a hasty search.
 enum { LONG_QUEUE = 8 };
-/// More than so many who wait are a backlog, and so many more a rush. One who stands meanwhile counts for
-/// several.
+/// More than BACKLOG who wait for the quick lane are a backlog, and RUSH are a rush. One who stands meanwhile
+/// counts STANDING_WEIGHT times.
 enum { BACKLOG = 32, RUSH = 256, STANDING_WEIGHT = 4 };
 
 /// A tree that is growing leaves one part in so many of the work to the lanes.

@@ -7,7 +7,7 @@
 
 enum { CHANGES_A_STEP = 2 };
 
-/// On an edited level a step copies so many leaves, which is about what so many edits change.
+/// On an edited level a step copies LEAVES_A_STEP leaves, which is about what EDITS_A_STEP edits change.
 enum { LEAVES_A_STEP = 16, EDITS_A_STEP = 12 };
 
 /// Carving one obstacle takes about as long as copying a mesh of so many edges.
@@ -168,24 +168,29 @@ void snapshot_keep_up(level_snapshot *snapshot, nav *nav) {
         carve_differences(snapshot, nav, CHANGES_A_STEP);
 }
 
-void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, change_visitor visitor) {
-    obstacle_difference difference = {.id = 0};
-    bool has_same_obstacles = snapshot->obstacle_version == nav_obstacle_version(nav);
-    while (!has_same_obstacles && obstacle_lists_differ(snapshot_obstacles(snapshot), nav_obstacles(nav),
-                                                        difference.id, &difference))
-        changes_of_obstacle(nav, difference.held, difference.wanted, visitor);
+static void visit_obstacles_and_edits(const level_snapshot *snapshot, const nav *nav,
+                                      change_visitor visitor) {
+    obstacle_difference obstacle = {.id = 0};
+    while (obstacle_lists_differ(snapshot_obstacles(snapshot), nav_obstacles(nav), obstacle.id, &obstacle))
+        changes_of_obstacle(nav, obstacle.held, obstacle.wanted, visitor);
 
     patch_difference edit = {.id = 0};
-    while (!has_same_obstacles &&
-           patch_lists_differ(snapshot_patches(snapshot), &nav_edits(nav)->patches, edit.id, &edit))
+    while (patch_lists_differ(snapshot_patches(snapshot), &nav_edits(nav)->patches, edit.id, &edit))
         changes_of_patch(nav, edit.held, edit.wanted, visitor);
+}
 
-    if (snapshot->cost_version == nav_cost_version(nav)) return;
+static void visit_costs(const level_snapshot *snapshot, const nav *nav, change_visitor visitor) {
     const double *costs = nav_current_mesh(nav)->mesh.name_costs;
     for (uint32_t name = 0; name < nav_name_count(nav); name++) {
         double before = name < snapshot->name_costs.count ? snapshot->name_costs.items[name] : -1;
         if (before != costs[name]) changes_of_cost(nav, name, before, costs[name], visitor);
     }
+}
+
+void snapshot_visit_changes(const level_snapshot *snapshot, const nav *nav, change_visitor visitor) {
+    if (snapshot->obstacle_version != nav_obstacle_version(nav))
+        visit_obstacles_and_edits(snapshot, nav, visitor);
+    if (snapshot->cost_version != nav_cost_version(nav)) visit_costs(snapshot, nav, visitor);
 }
 
 void snapshot_free(level_snapshot *snapshot, const skulk_allocator *memory) {

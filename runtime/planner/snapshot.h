@@ -37,8 +37,8 @@ typedef struct saved_level {
     double *name_costs;
 } saved_level;
 
-/// Gives it a save's level instead. Fails if memory runs out, or if no level could have had
-/// them.
+/// Gives it a save's level instead. Fails if memory runs out, or if no level could have had those obstacles
+/// and patches.
 skulk_status snapshot_restore(level_snapshot *snapshot, const skulk_allocator *memory, nav *nav,
                               const saved_level *saved, skulk_error *error);
 

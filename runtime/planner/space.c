@@ -6,9 +6,6 @@
 #include "mesh/walk.h"
 #include "planner/work.h"
 
-/// A grazing leg may come this share of the clearance from a wall.
-static const double GRAZING_SHARE = 0.99;
-
 /// A disc that held a point shrinks to this share of the distance to it.
 static const double SHRUNK_SHARE = 0.98;
 
@@ -97,6 +94,10 @@ void space_count_length(search_space *space) {
             space->area_costs.items[i] = 1;
     }
 }
+
+static bool is_allowed(const void *space, uint32_t face) { return space_allows(space, face); }
+
+face_filter space_allowed_faces(const search_space *space) { return (face_filter){is_allowed, space}; }
 
 void space_clear_discs_from(search_space *space, ipoint point) {
     for (uint32_t i = 0; i < space->disc_count; i++) {

@@ -7,6 +7,7 @@
 
 #include "level/link_index.h"
 #include "mesh/disc_contact.h"
+#include "mesh/locate.h"
 #include "mesh/obstacle_tree.h"
 #include "planner/breakables.h"
 #include "planner/query.h"
@@ -119,6 +120,9 @@ static inline double space_face_cost(const search_space *space, uint32_t face) {
 static inline bool space_allows(const search_space *space, uint32_t face) {
     return space->is_plain || !isinf(space_face_cost(space, face));
 }
+
+/// A filter that passes the faces which the space allows.
+face_filter space_allowed_faces(const search_space *space);
 
 /// The other side of an edge, unless that is wall or barred.
 static inline uint32_t space_across(const search_space *space, uint32_t edge) {
