@@ -1,5 +1,5 @@
-// The numbers of the `.skulk` format, which docs/navigation.md lays out. Released files hold them, and so do
-// the fingerprints in released saves. None of them may ever change.
+// The numbers of the `.skulk` format, which docs/baked-format.md lays out. Released files hold them, and so
+// do the fingerprints in released saves. None of them may ever change.
 #ifndef SKULK_LEVEL_BAKED_FORMAT_H
 #define SKULK_LEVEL_BAKED_FORMAT_H
 

@@ -3,7 +3,7 @@ local sections = {}
 
 local HEADER_SIZE, CHECKSUM_SIZE = 12, 8
 
----Appends the checksum that docs/navigation.md describes, so that forged bytes get past it.
+---Appends the checksum that docs/baked-format.md describes, so that forged bytes get past it.
 function sections.seal(bytes)
   local function mix(x)
     x = (x ~ x >> 30) * 0xbf58476d1ce4e5b9
