@@ -59,6 +59,15 @@ describe("the C interface #plain", function()
     end
   end)
 
+  test("no two files define one name, so a fuzzer can link the command's code to the library's", function()
+    local names = shell.lines [[for source in $(find runtime bindings -name '*.c' ! -name main.c); do
+      [ ! -f build/obj/$source.o ] || echo build/obj/$source.o; done | xargs nm -gj --defined-only | sort]]
+    assert.is_true(#names > 1000)
+    for index = 2, #names do
+      assert.not_equal(names[index - 1], names[index])
+    end
+  end)
+
   test("the module links no Lua of its own, and the library no SDL", function()
     assert.no.matches("liblua", shell.run "readelf -d build/skulk.so")
     assert.no.matches("SDL", shell.run "readelf -d build/libskulk.so")

@@ -57,7 +57,7 @@ void check_senses(const linter *linter);
 /// Reports misspelt names of slots.
 void check_slots(const linter *linter);
 /// Reports names that need a later edition than the behaviour's.
-void check_edition(const linter *linter);
+void check_edition_names(const linter *linter);
 /// Warns of a range that bodies of that size can never come within.
 void check_reach(const linter *linter);
 /// Reports misspelt tags in conditions and senses. It needs a scene.

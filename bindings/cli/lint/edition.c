@@ -59,7 +59,7 @@ static void check_edition_in_source(const linter *linter, const lua_source *sour
     }
 }
 
-void check_edition(const linter *linter) {
+void check_edition_names(const linter *linter) {
     if (linter->vocabulary.edition != 1) return;
 
     // This reads the behaviours that are extended too, since their own checks know of no scene.
