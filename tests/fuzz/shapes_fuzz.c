@@ -82,6 +82,7 @@ static void check_mesh(const nav_mesh *mesh) {
 }
 
 typedef struct subject {
+    const skulk_level *level;
     nav *nav;
     nav_mesh *meshes[2];
     bool is_too_tangled; ///< For the mesh with a radius.
@@ -89,17 +90,39 @@ typedef struct subject {
     nav_price price; ///< Every query's own, for the level's first name; none if below zero.
 } subject;
 
-/// Its figures are numbers, and every corner is on the mesh.
-static void check_path(const nav_mesh *mesh, const nav_path *path) {
+/// In lattice units, as seen from above.
+static double distance_to_mesh(const nav_mesh *mesh, vec3 point) {
+    nav_spot spot;
+    if (!nav_snap(mesh, point, &spot)) return INFINITY;
+    return vec2_distance(plan(spot.at), plan(point)) * mesh->level->lattice.scale;
+}
+
+/// Whether the point is on a sliver of the level's floor, a few lattice units wide. An obstacle that crosses
+/// one may round the rest of it out of the mesh, while a path that the obstacle does not touch still uses it.
+static bool is_on_sliver(const skulk_level *level, const nav_mesh *carved, vec3 point) {
+    static const skulk_allocator memory = {0};
+    const double half_width = 20; // A radius under 16 units counts as none.
+    nav *bare;
+    nav_mesh *same, *narrowed;
+    REQUIRE(nav_create(&memory, level, &bare, NULL) == SKULK_OK);
+    REQUIRE(nav_mesh_acquire(bare, carved->radius, &same, NULL) == SKULK_OK);
+    double wider = carved->radius + half_width / carved->level->lattice.scale;
+    REQUIRE(nav_mesh_acquire(bare, wider, &narrowed, NULL) == SKULK_OK);
+
+    bool is_sliver =
+        distance_to_mesh(same, point) <= 2 * ROUNDING && distance_to_mesh(narrowed, point) > 100 * half_width;
+    nav_destroy(bare);
+    return is_sliver;
+}
+
+/// Its figures are numbers, and every corner is on the floor.
+static void check_path(const skulk_level *level, const nav_mesh *mesh, const nav_path *path) {
     const nav_corner *corners = path->corners.items;
     REQUIRE(path->corners.count > 0 && path->length >= 0 && path->cost >= 0 &&
             isfinite(path->length + path->cost));
-    for (uint32_t i = 0; i < path->corners.count; i++) {
-        nav_spot spot;
-        REQUIRE(nav_snap(mesh, corners[i].at, &spot));
-        REQUIRE(vec2_distance(plan(spot.at), plan(corners[i].at)) * mesh->level->lattice.scale <=
-                2 * ROUNDING);
-    }
+    for (uint32_t i = 0; i < path->corners.count; i++)
+        REQUIRE(distance_to_mesh(mesh, corners[i].at) <= 2 * ROUNDING ||
+                is_on_sliver(level, mesh, corners[i].at));
 }
 
 static bool ask(subject *world, int which, vec3 from, vec3 to) {
@@ -110,7 +133,7 @@ static bool ask(subject *world, int which, vec3 from, vec3 to) {
                        .price_count = world->price.cost >= 0};
     skulk_status status = nav_find_path(world->nav, &query, &world->path, NULL);
     REQUIRE(status == SKULK_NOT_FOUND || status == SKULK_OK);
-    if (status == SKULK_OK) check_path(query.mesh, &world->path);
+    if (status == SKULK_OK) check_path(world->level, query.mesh, &world->path);
     return status == SKULK_OK;
 }
 
@@ -199,7 +222,7 @@ static bool are_alike(const nav_path *a, const nav_path *b) {
 /// A world that is built in one go, and has its tables, gives the same paths as the one that was played with.
 static void compare(input *in, const skulk_level *level, subject *played, double radius) {
     static const skulk_allocator memory = {0};
-    subject fresh = {.price.cost = -1};
+    subject fresh = {.level = level, .price.cost = -1};
     REQUIRE(nav_create(&memory, level, &fresh.nav, NULL) == SKULK_OK &&
             nav_inherit(fresh.nav, played->nav, NULL) == SKULK_OK);
     for (int which = 0; which < 2; which++) {
@@ -234,7 +257,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     skulk_level *level;
     REQUIRE(skulk_level_create(NULL, &level, NULL) == SKULK_OK);
     for (unsigned left = take(&in) % MOST_SHAPES; left > 0; left--) add_shape(&in, level);
-    subject world = {.price.cost = -1};
+    subject world = {.level = level, .price.cost = -1};
     skulk_status status = nav_create(&memory, level, &world.nav, NULL);
     for (int i = 0; i < 2 && status == SKULK_OK; i++)
         status = nav_mesh_acquire(world.nav, i * radius, &world.meshes[i], NULL);
