@@ -98,6 +98,19 @@ static bool sets_metatable(const token *at) { return token_is(at, "setmetatable"
 
 static bool names_skulk(const token *at) { return strcmp(at->text, "skulk") == 0; }
 
+/// As in `skulk.world {`, or `require("skulk").scene(`.
+static bool opens_world(const token *at) {
+    if (!token_is_any(at, "world scene") || !token_is(at - 1, ".") || !token_is_call(at)) return false;
+    return names_skulk(token_is(at - 2, ")") ? at - 3 : at - 2);
+}
+
+/// As in `function love.conf(`.
+static bool defines_love_callback(const token *at) {
+    return token_is(at, "love") && token_is(at - 1, "function") && token_is(at + 1, ".");
+}
+
+static bool is_hosts_code(const token *at) { return opens_world(at) || defines_love_callback(at); }
+
 static bool has_token(const lua_source *source, bool (*matches)(const token *at)) {
     for (const token *at = source->first; at->kind != TOKEN_END; at++)
         if (matches(at)) return true;
@@ -113,7 +126,8 @@ bool lua_source_read(lua_source *source, const char *path, const char *text, siz
     source->first = first;
 
     source->is_behaviour = has_token(source, calls_behaviour);
-    source->is_scene = !source->is_behaviour && has_token(source, sets_key_of_scene);
+    source->is_host = !source->is_behaviour && has_token(source, is_hosts_code);
+    source->is_scene = !source->is_behaviour && !source->is_host && has_token(source, sets_key_of_scene);
     source->is_library = has_token(source, sets_metatable) && !has_token(source, names_skulk);
     return true;
 }

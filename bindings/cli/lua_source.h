@@ -9,7 +9,8 @@ typedef struct lua_source {
     lexed_text lexed;
     const token *first; ///< The tokens run from here up to a TOKEN_END.
     bool is_behaviour;  ///< It calls `behaviour`.
-    bool is_scene;      ///< It does not, and it sets a key that a scene has.
+    bool is_host;       ///< It does not, and it does what only a game can, such as open a world.
+    bool is_scene;      ///< It does neither, and it sets a key that a scene has.
     bool is_library;    ///< It makes objects of its own, and never names Skulk. So its `self` is no agent.
 } lua_source;
 

@@ -385,6 +385,31 @@ return { edition = 2, level = { floors = { require("skulk").box(0, 0, 10, 10) } 
     expect(files, "post.lua", "guard.lua", 5, 'did you mean "thief"')
   end)
 
+  test("passes over the game's own programs in a folder, and says what one is if it is named", function()
+    local folder = shell.folder {
+      ["enemy.lua"] = enemy,
+      ["scene.lua"] = scene,
+      ["game.lua"] = 'local skulk = require "skulk"\nskulk.scene("scene.lua"):step(1)',
+      ["conf.lua"] = "function love.conf(t) t.window.title = 'Yard' end",
+      ["main.lua"] = 'require("skulk").world { level = require "level", scripts = "." }',
+    }
+    assert.equal("", output(folder, "skulk check ."))
+
+    local result = run(folder, "skulk check main.lua")
+    holds(result.out, "main.lua: is a host's program")
+    assert.equal(1, result.status)
+  end)
+
+  test("warns of a handler whose name is near that of an event which is sent and not handled", function()
+    local sender = changed(enemy, "wait(self.cooldown)", 'self.target:send("hit", { damage = 1 }) wait(1)')
+    local function check(text) return output(shell.folder { ["it.lua"] = text }, "skulk check it.lua") end
+
+    local warning = check(changed(sender, "hit =", "hti ="))
+    assert.matches('^it.lua:7: warning: .* "hti" %(did you mean "hit"', warning)
+    assert.equal("", check(sender))
+    assert.equal("", check(changed(sender, "hit =", "hint = function() end, hit =")))
+  end)
+
   test("finds a slot whose capacity a spawn gives under a name that is near", function()
     local files = { ["guard.lua"] = guard, ["post.lua"] = changed(post, "seat =", "seats =") }
     expect(files, "post.lua", "guard.lua", 11, 'did you mean "seats"')

@@ -56,6 +56,8 @@ void check_options(const linter *linter);
 void check_senses(const linter *linter);
 /// Reports misspelt names of slots.
 void check_slots(const linter *linter);
+/// Warns of misspelt names of handlers.
+void check_events(const linter *linter);
 /// Reports names that need a later edition than the behaviour's.
 void check_edition_names(const linter *linter);
 /// Warns of a range that bodies of that size can never come within.

@@ -28,26 +28,39 @@ static skulk_status read_source(lua_source *source, const char *path, skulk_erro
     return is_read ? SKULK_OK : error_no_memory(error);
 }
 
-static skulk_status lint_script_or_scene(findings *findings, const char *path, skulk_error *error) {
+/// How a file came to be checked.
+typedef enum file_origin { NAMED, FOUND_IN_FOLDER } file_origin;
+
+static skulk_status lint_source(findings *findings, const lua_source *source, file_origin origin,
+                                skulk_error *error) {
+    // A game may keep its own program beside its scripts, and that cannot run here.
+    if (source->is_host && origin == FOUND_IN_FOLDER) return SKULK_OK;
+    if (source->is_host)
+        return error_set(error, SKULK_INVALID,
+                         "%s: is a host's program; name a behaviour, a scene or a level", source->path);
+
+    if (!has_lua_extension(source->path) || source->is_scene) return lint_scene(findings, source, error);
+
+    lint_script(findings, source);
+    return SKULK_OK;
+}
+
+static skulk_status lint_script_or_scene(findings *findings, const char *path, file_origin origin,
+                                         skulk_error *error) {
     lua_source source = {0};
     skulk_status status = read_source(&source, path, error);
-    if (status == SKULK_OK) {
-        if (has_lua_extension(path) && !source.is_scene)
-            lint_script(findings, &source);
-        else
-            status = lint_scene(findings, &source, error);
-    }
+    if (status == SKULK_OK) status = lint_source(findings, &source, origin, error);
     lua_source_free(&source);
     return status;
 }
 
-static void lint_file(findings *findings, const char *path) {
+static void lint_file(findings *findings, const char *path, file_origin origin) {
     skulk_error error;
     skulk_status status;
     if (recording_has_extension(path))
         status = lint_recording(path, &error);
     else
-        status = lint_script_or_scene(findings, path, &error);
+        status = lint_script_or_scene(findings, path, origin, &error);
 
     if (status != SKULK_OK) report_message(findings, error.message);
 }
@@ -72,7 +85,7 @@ static size_t lint_folder(findings *findings, const char *folder, int depth) {
         } else if (system_stamp(path).is_folder) {
             if (depth < DEEPEST_FOLDER) count += lint_folder(findings, path, depth + 1);
         } else if (has_lua_extension(path)) {
-            lint_file(findings, path);
+            lint_file(findings, path, FOUND_IN_FOLDER);
             count++;
         }
         memory_free(NULL, path);
@@ -84,7 +97,7 @@ static size_t lint_folder(findings *findings, const char *folder, int depth) {
 
 void lint_path(findings *findings, const char *path) {
     if (!system_stamp(path).is_folder) {
-        lint_file(findings, path);
+        lint_file(findings, path, NAMED);
     } else if (lint_folder(findings, path, 0) == 0) {
         skulk_error error;
         error_write(&error, SKULK_NOT_FOUND, "%s: is a folder with no Lua files", path);

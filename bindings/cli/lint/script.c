@@ -17,6 +17,7 @@ void lint_behaviour(linter *linter) {
     check_options(linter);
     check_senses(linter);
     check_slots(linter);
+    check_events(linter);
     check_edition_names(linter);
     check_reach(linter);
     if (linter->scene) check_tags(linter);
