@@ -15,6 +15,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+// Any less would be written as 0.00.
+#define LEAST_SHOWN_DISTANCE 0.005
+
 typedef struct explainer {
     const brain *brain;
     const agent *agent;
@@ -201,6 +204,8 @@ static void explain_move(const brain *brain, const agent *mover, phrase *why) {
 
     const agent *other = holdup.other == NONE ? NULL : agent_in_slot(brain, holdup.other);
     if (other && holdup.kind == HOLDUP_YIELDS) phrase_add(why, " to #%" PRIu64, other->serial);
+    if (holdup.kind == HOLDUP_GOAL_OUT_OF_REACH)
+        phrase_add(why, " at radius %s", DECIMAL(crowd_traits(brain->sim.crowd, mover->slot)->radius));
     if (holdup.kind == HOLDUP_STUCK) {
         if (other) phrase_add(why, " by #%" PRIu64, other->serial);
         phrase_add(why, " for ");
@@ -209,7 +214,7 @@ static void explain_move(const brain *brain, const agent *mover, phrase *why) {
     }
 
     double remaining = skulk_value_number(status_remaining(brain, mover), 0);
-    if (remaining <= 0 || holdup.kind == HOLDUP_NO_PATH_YET) return;
+    if (remaining < LEAST_SHOWN_DISTANCE || holdup.kind == HOLDUP_NO_PATH_YET) return;
     phrase_add(why, "; ");
     explain_add_figure(why, remaining);
     phrase_add(why, " to go");
@@ -321,7 +326,7 @@ static void add_fault(explainer *explainer) {
     phrase why = {0};
     phrase_add(&why, "%.*s", (int)strcspn(message, "\n"), message);
     explainer->where = add_text(explainer, "");
-    add_wait(explainer, "a reload", why.text);
+    add_wait(explainer, "stopped by a fault, until a reload", why.text);
 }
 
 skulk_status explain_agent(const brain *brain, const agent *agent, host_sight sight, explanation *out) {

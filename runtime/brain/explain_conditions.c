@@ -2,6 +2,7 @@
 #include "brain/explain_conditions.h"
 
 #include "brain/agents.h"
+#include "brain/awareness.h"
 #include "brain/edition.h"
 #include "brain/evaluate.h"
 #include "brain/internal.h"
@@ -186,11 +187,15 @@ static truth judge_inside(const judged_use *use, const condition_node *node, phr
 
 // Finding another agent.
 
+static bool is_listed(const index_array *tags, uint32_t tag) {
+    for (uint32_t i = 0; i < tags->count; i++)
+        if (tags->items[i] == tag) return true;
+    return false;
+}
+
 static bool has_wanted_tag(const condition_node *node, const agent *other) {
     const index_array *tags = &condition_node_options(node)->tags;
-    for (uint32_t i = 0; i < tags->count; i++)
-        if (tags->items[i] == other->tag) return true;
-    return tags->count == 0 && other->tag == node->name;
+    return tags->count == 0 ? other->tag == node->name : is_listed(tags, other->tag);
 }
 
 // Whether one who is in range passes all the filters that need neither code nor a path.
@@ -262,10 +267,49 @@ static truth judge_finder(const judged_use *use, const condition_node *node, dou
     return TRUTH_UNKNOWN;
 }
 
+// Senses.
+
+static nearest find_nearest_sensed(const judged_use *use, const sense *sense) {
+    body_axis own = senses_body_axis(use->senses, use->agent->slot);
+    nearest best = {NULL, INFINITY};
+
+    for (uint32_t slot = 0; slot < use->brain->sim.slots.count; slot++) {
+        const agent *other = agent_in_slot(use->brain, slot);
+        if (!agent_is_in_play(other) || other == use->agent || !other->has_body) continue;
+        if (!is_listed(&sense->tags, other->tag)) continue;
+
+        double distance = range_between(own, senses_body_axis(use->senses, slot));
+        if (distance < best.distance) best = (nearest){other, distance};
+    }
+    return best;
+}
+
+// Adds why the sense does not see the nearest agent that it looks for.
+static void explain_unseen(const judged_use *use, const sense *sense, phrase *why) {
+    nearest other = find_nearest_sensed(use, sense);
+    if (!other.agent) {
+        phrase_add(why, "; nobody in play has the sense's tags");
+        return;
+    }
+
+    // A sense that only hears has no range. One whose number is missing faults its agent.
+    double range = awareness_number(use->brain, use->agent, sense, SENSE_SIGHT);
+    double fov = awareness_number(use->brain, use->agent, sense, SENSE_FOV);
+    if (!(range > 0) || isnan(fov)) return;
+
+    phrase_add(why, "; #%" PRIu64 ": ", other.agent->serial);
+    if (!range_includes(range, other.distance))
+        add_comparison(why, other.distance, ">", range);
+    else if (judge_sight(use, senses_fov_cosine(fov), senses_body_axis(use->senses, other.agent->slot), why))
+        phrase_add(why, "in sight, but %s", sense->scale == NONE ? "not noticed yet" : "`scale` decides");
+}
+
 static truth judge_aware(const judged_use *use, const condition_node *node, double level, phrase *why) {
     const sense_memory *memory = memories_strongest(use->brain, use->agent, node->name);
     if (!memory) {
+        const sense *sense = sense_list_find(&agent_behaviour(use->brain, use->agent)->senses, node->name);
         phrase_add(why, "aware of nobody");
+        if (sense && use->agent->has_body) explain_unseen(use, sense, why);
         return TRUTH_NO;
     }
 

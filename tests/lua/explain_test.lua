@@ -73,6 +73,37 @@ test("sight says whether the range, a wall or the field of view is to blame", fu
   end
 end)
 
+test("a sense that is aware of nobody says why it does not see the nearest", function()
+  local game, guard = one [[{
+    senses = { foe = { tags = "Player", sight = 10, fov = 90 } },
+    start = "A", states = { A = { when.aware("foe"):go "B" }, B = {} },
+  }]]
+  assert.equal("aware of nobody; nobody in play has the sense's tags", guard:explain()[1].why)
+
+  local player = game:player(70, 50)
+  for place, why in pairs {
+    [{ 70, 50 }] = "#2: 20.00 > 10",
+    [{ 57, 50 }] = "#2: a wall is between",
+    [{ 47, 50 }] = "#2: outside the field of view",
+    [{ 53, 50 }] = "#2: in sight, but not noticed yet",
+  } do
+    player:set_position(place)
+    assert.equal("aware of nobody; " .. why, guard:explain()[1].why)
+  end
+end)
+
+test("a body that is too wide for the only door gives its radius, and no way left to go", function()
+  local walls = { skulk.box(54, 0, 55, 49.5), skulk.box(54, 50.5, 55, 100) }
+  local game, ogre = rig.one(
+    "{ function(self) wait(when.near('Player', 50)) self:follow(self.target) end }",
+    { radius = 0.9 },
+    { edition = 2, level = { floors = WALLED.floors, walls = walls } }
+  )
+  game:player(65, 50)
+  game:play(6)
+  assert.equal("its goal is out of reach at radius 0.9", ogre:explain()[1].why)
+end)
+
 test("timers and fields give their figures", function()
   local game, agent = with_rule(
     [[when.any(when.after(5), when.below("health", 30), when.is("mood", "calm"),
