@@ -26,6 +26,8 @@ static skulk_status fail_as_missing(brain *brain, const char *name) {
 
     phrase hint = {0};
     phrase_add_guess(&hint, &guess);
+    if (!brain->engine.load && brain->behaviours.count == 0)
+        phrase_add(&hint, ", since the world has no scripts open");
     return error_set(brain->error, SKULK_NOT_FOUND, "there is no behaviour \"%s\"%s", name, hint.text);
 }
 

@@ -129,12 +129,31 @@ static void the_level_version_never_comes_back_after_loads_and_new_levels(void *
     skulk_world_destroy(world);
 }
 
+static void a_load_or_a_spawn_in_a_world_without_scripts_says_that_none_are_open(void **unused) {
+    (void)unused;
+    skulk_world *with_actors = world_for_actors();
+    skulk_world *without = fixture_world(NULL);
+    skulk_spawn actor;
+    skulk_spawn_init(&actor);
+    actor.behaviour = "actor";
+    assert_ok(skulk_agent_spawn(with_actors, &actor, NULL));
+
+    assert_int_equal(skulk_agent_spawn(without, &actor, NULL), SKULK_NOT_FOUND);
+    assert_contains(skulk_world_error(without), "no scripts open");
+    assert_int_not_equal(copy_by_save(with_actors, without), SKULK_OK);
+    assert_contains(skulk_world_error(without), "no scripts open");
+
+    skulk_world_destroy(with_actors);
+    skulk_world_destroy(without);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finishing_an_action_from_before_the_save_ends_none_in_a_new_world),
         cmocka_unit_test(a_save_keeps_the_last_values_of_a_removed_sender_whose_event_is_on_its_way),
         cmocka_unit_test(a_world_takes_the_seed_of_a_save_only_if_the_load_succeeds),
         cmocka_unit_test(the_level_version_never_comes_back_after_loads_and_new_levels),
+        cmocka_unit_test(a_load_or_a_spawn_in_a_world_without_scripts_says_that_none_are_open),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,7 @@
 #include "cli/lint/checks.h"
 #include "cli/lint/patterns.h"
 
-#define ADVICE "is new in edition 2: add `edition = 2` to the behaviour or the scene"
+#define ADVICE "is new in edition 2: add `edition = 2` to the scene or the behaviour"
 
 // These two lists never grow.
 static const char first_edition_methods[] =

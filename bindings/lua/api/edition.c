@@ -85,7 +85,7 @@ const char *edition_explain_error(const bridge *bridge, const char *message, cha
     snprintf(out, size, "%.*s", line_length, message);
     if (!may_be_about(out, name)) return message;
 
-    snprintf(out, size, "%.*s; \"%s\" is new in edition 2: add `edition = 2` to the behaviour or the world%s",
+    snprintf(out, size, "%.*s; \"%s\" is new in edition 2: add `edition = 2` to the world or the behaviour%s",
              line_length, message, name, message + line_length);
     return out;
 }

@@ -8,7 +8,10 @@ local native = ...
 function native.globals.require(name)
   if name == "skulk" then return native.skulk end
   if native.libraries[name] then return native.libraries[name] end
-  error(('a scene can require only "skulk" and the standard libraries, not "%s"'):format(tostring(name)), 2)
+
+  local refusal = 'a scene can require only "skulk" and the standard libraries, not "%s"'
+  local advice = "; to share a level with your game, open this scene there, or name a level's file"
+  error(refusal:format(tostring(name)) .. advice, 2)
 end
 
 ---@param file string
