@@ -85,6 +85,24 @@ test(
   end
 )
 
+test("the rats of tactics.md bite two at a time, while the others circle", function()
+  local r = rig.new({}, { edition = 2 })
+  local rat_script = rig.read_file("docs/tactics.md"):match "(%-%- scripts/rat.lua.-)```"
+  rig.write_file(r.scripts .. "/rat.lua", rat_script)
+  r:player(53, 50)
+  local rats = {}
+  for index = 1, 5 do
+    rats[index] = r:spawn("rat", { at = { 47, 46 + index } })
+  end
+
+  r:play(0.5)
+  local counts = { Bite = 0, Circle = 0 }
+  for _, rat in ipairs(rats) do
+    counts[rat.state] = counts[rat.state] + 1
+  end
+  assert.same({ Bite = 2, Circle = 3 }, counts)
+end)
+
 test("the tutorial's typo gets the message that it prints", function()
   local r = rig.new()
   rig.write_file(

@@ -48,10 +48,19 @@ describe("the manual #plain", function()
     assert.is_true(count > 30)
   end)
 
-  test("has a frame loop in C in which the hero is hit", function()
-    local source = shell.write(shell.scratch .. "/loop.c", examples("embedding.md", "c")[1])
+  local function play_in_c(code)
+    local source = shell.write(shell.scratch .. "/game.c", code)
     local build = "cc -Wall -Werror " .. abi.includes .. ' "$s" -Lbuild -lskulk -o "$s.out"'
     local play = 'cd demo/embed; LD_LIBRARY_PATH=../../build "$s.out"'
-    assert.matches("^the hero gets a hit\n", shell.run("s=%s;" .. build .. ";" .. play, source))
+    return shell.run("s=%s;" .. build .. ";" .. play, source)
+  end
+
+  test("has a frame loop in C in which the hero is hit", function()
+    assert.matches("^the hero gets a hit\n", play_in_c(examples("embedding.md", "c")[1]))
+  end)
+
+  test("has a game in C whose own player loses health", function()
+    local health = play_in_c(examples("embedding.md", "c")[2]):match "^health: (%S+)\n$"
+    assert.is_true(tonumber(health) < 100)
   end)
 end)
