@@ -1,7 +1,8 @@
 // Combines the distances of two places from a guide's hubs or landmarks.
 #include "path/bound.h"
 
-/// Floats round, weights have hashed bits, and a carved mesh rounds its corners anew. These cover all three.
+/// Floats round, weights have hashed bits, a carved mesh rounds its corners anew, and a search moves its ends
+/// a few units clear of the walls. These cover all that.
 #define RELATIVE_MARGIN 1e-5
 #define LEAST_MARGIN 2048.0
 

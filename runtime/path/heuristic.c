@@ -50,6 +50,22 @@ heuristic heuristic_of_straight_line(const graph *graph, ipoint target) {
     return heuristic;
 }
 
+/// Moves a place a little way into its face. False if the face is too thin for that. The guide's mesh rounds
+/// its walls in its own way, so there a place that is on a wall, or next to one, may lie beyond it.
+static bool step_inside(const nav_mesh *mesh, mesh_point *place) {
+    vec2 inward = {0, 0};
+    uint32_t first = mesh->faces.items[place->face].edge;
+    uint32_t edge = first;
+    do {
+        inward = vec2_add(inward, ipoint_to_vec2(ipoint_sub(mesh->edges.items[edge].at, place->at)));
+        edge = mesh->edges.items[edge].next;
+    } while (edge != first);
+
+    vec2 step = vec2_scale(inward, INSET / greater(vec2_length(inward), 1));
+    place->at = nearest_point(vec2_add(ipoint_to_vec2(place->at), step));
+    return face_holds(mesh, place->face, place->at) && !is_on_edge(mesh, *place);
+}
+
 // Links.
 
 /// How far a link's end is from where the guide has it. It is infinite unless that is a straight walk.
@@ -89,6 +105,7 @@ void heuristic_add_guide(heuristic *heuristic, guide *guide, mesh_point start, d
     double saving = link_saving(graph, &guide->graph, ratio);
     if (isinf(saving)) return;
 
+    if (!step_inside(graph->mesh, &start)) return;
     distance_bound_aim(bound, guide, scratch, mesh_point_position(graph->mesh, start), BOUND_FROM_TARGET, 0);
     if (!bound->is_aimed) return;
 
@@ -148,23 +165,6 @@ static anchor_tie tie_to_new_anchor(const heuristic *heuristic, mesh_point place
     scratch->failed |= !array_push(scratch->memory, &cache->anchors, anchor);
     cache->own_count++;
     return scratch->failed ? UNKNOWN_TIE : (anchor_tie){cache->anchors.count - 1, (float)distance};
-}
-
-/// Moves a place a little way into its face, unless it is inside. False if the face is too thin for that.
-static bool step_inside(const nav_mesh *mesh, mesh_point *place) {
-    if (!is_on_edge(mesh, *place)) return true;
-
-    vec2 inward = {0, 0};
-    uint32_t first = mesh->faces.items[place->face].edge;
-    uint32_t edge = first;
-    do {
-        inward = vec2_add(inward, ipoint_to_vec2(ipoint_sub(mesh->edges.items[edge].at, place->at)));
-        edge = mesh->edges.items[edge].next;
-    } while (edge != first);
-
-    vec2 step = vec2_scale(inward, INSET / greater(vec2_length(inward), 1));
-    place->at = nearest_point(vec2_add(ipoint_to_vec2(place->at), step));
-    return face_holds(mesh, place->face, place->at) && !is_on_edge(mesh, *place);
 }
 
 /// A node on the face of a place that is within `reach` of it, or NONE.
@@ -239,7 +239,9 @@ uint64_t heuristic_by_guide(const heuristic *heuristic, uint32_t id, heuristic_h
     if (anchor->aim != cache->aim_count) {
         const hub_distance_array *all = anchor->is_own ? &cache->distances : &cache->guide->distances;
         const hub_distance *distances = anchor->distances.count ? &all->items[anchor->distances.first] : NULL;
-        double at_least = (double)hint.at_least / heuristic->guide_rate - tie.offset - INSET;
+
+        // The target has been moved by INSET, and as much again covers the rounding of both moves.
+        double at_least = (double)hint.at_least / heuristic->guide_rate - tie.offset - 2 * INSET;
         anchor->bound = distance_bound_of_measured(heuristic->bound, heuristic->scratch, anchor->place,
                                                    distances, anchor->distances.count, at_least);
         anchor->aim = cache->aim_count;
@@ -249,6 +251,8 @@ uint64_t heuristic_by_guide(const heuristic *heuristic, uint32_t id, heuristic_h
 }
 
 uint64_t heuristic_by_guide_at(const heuristic *heuristic, mesh_point place) {
+    if (!step_inside(heuristic->graph->mesh, &place)) return 0;
+
     vec3 point = mesh_point_position(heuristic->graph->mesh, place);
     return weight_of_distance(heuristic,
                               distance_bound_of_point(heuristic->bound, heuristic->scratch, point, 0));
