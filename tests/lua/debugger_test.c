@@ -336,7 +336,8 @@ static void every_wrong_request_gets_an_answer_and_does_no_harm(void **state) {
 static void any_allocation_can_fail_and_nothing_leaks(void **state) {
     (void)state;
     bool has_failed = true;
-    for (long skipped = 0; has_failed; skipped += 1 + skipped / (4 * effort())) {
+    bool is_thorough = getenv("SKULK_TEST_THOROUGH");
+    for (long skipped = 0; has_failed; skipped += is_thorough ? 1 : 1 + skipped / (4 * effort())) {
         test_heap heap = {0};
         client client = {.most_stops = 4};
         skulk_scene *scene = open_scene(test_heap_allocator(&heap));

@@ -6,6 +6,7 @@
 #include "world/world.h"
 
 #include <skulk/agent.h>
+#include <stdlib.h>
 
 #define RADIUS 0.3
 
@@ -253,7 +254,8 @@ static void tables_that_run_out_of_memory_are_built_later(void **state) {
     assert_ok(skulk_world_prepare_paths(world, RADIUS));
 
     int failure_count = 0;
-    for (long failing = 1; failing < 1000; failing += 1 + failing / 8) {
+    bool is_thorough = getenv("SKULK_TEST_THOROUGH");
+    for (long failing = 1; failing < 1000; failing += is_thorough ? 1 : 1 + failing / 8) {
         skulk_edit hole;
         assert_ok(skulk_world_add_floor(world, BOX(6, 1, 10, 3), &hole));
         heap.fail_at = heap.requests + failing;

@@ -7,6 +7,7 @@
 
 #include <skulk/agent.h>
 #include <skulk/tactics.h>
+#include <stdlib.h>
 
 static const double RADII[] = {0, 0.3, 0.45, 0.7};
 
@@ -401,10 +402,11 @@ static void an_edit_that_runs_out_of_memory_changes_nothing(void **state) {
     skulk_level_destroy(level);
 
     int failure_count = 0;
+    bool is_thorough = getenv("SKULK_TEST_THOROUGH");
     for (uint64_t change = 0; change < test_seed_count(24); change++) {
         uint64_t before = hash_of(world);
         random_stream start = random;
-        for (long failing = 1;; failing += 1 + failing / 8) {
+        for (long failing = 1;; failing += is_thorough ? 1 : 1 + failing / 8) {
             random = start;
             heap.fail_at = heap.requests + failing;
             skulk_status status = painting_change(&painting, world, &random);

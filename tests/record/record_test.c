@@ -440,18 +440,28 @@ static void running_out_of_memory_ends_the_recording_and_not_the_game(void **sta
     }
 }
 
+// How many of so many requests to refuse, each in a run of its own.
+static uint64_t count_tries(long requests) {
+    return getenv("SKULK_TEST_THOROUGH") ? (uint64_t)requests : test_seed_count(45);
+}
+
+// Which request a try refuses, counting from 1. The tries are spread evenly.
+static long request_of_try(uint64_t try, long requests) {
+    return 1 + (long)((try - 1) * (uint64_t)requests / count_tries(requests));
+}
+
+// In each loop, the first run refuses nothing, and counts the requests.
 static void any_allocation_may_fail_in_recording_and_in_replaying(void **state) {
-    uint64_t tries = test_seed_count(45);
     test_heap heap = {0};
     skulk_bytes file = {0};
     long requests = 0;
-    for (uint64_t try = 0; try <= tries; try++) {
+    for (uint64_t try = 0; try <= count_tries(requests); try++) {
         game game = make_world(test_heap_allocator(&heap));
         add_actor(&game, true, false, "while true do skulk.wait(0.1) self.luck = math.random() end");
         assert_ok(skulk_world_step(game.world, 0.01));
 
         long first = heap.requests;
-        heap.fail_at = try == 0 ? 0 : first + 1 + (long)((try - 1) * (uint64_t)requests / tries);
+        heap.fail_at = try == 0 ? 0 : first + request_of_try(try, requests);
         skulk_record_options options = {sizeof options, .seconds = 0.1};
         skulk_status status = skulk_world_record(game.world, &options);
         for (int step = 0; step < 4; step++) skulk_world_step(game.world, 0.05);
@@ -467,8 +477,8 @@ static void any_allocation_may_fail_in_recording_and_in_replaying(void **state) 
         assert_int_equal(heap.blocks, 0);
     }
 
-    for (uint64_t try = 0; try <= tries; try++) {
-        heap = (test_heap){.fail_at = try == 0 ? 0 : 1 + (long)(random_mix(try) % (uint64_t)requests)};
+    for (uint64_t try = 0; try <= count_tries(requests); try++) {
+        heap = (test_heap){.fail_at = try == 0 ? 0 : request_of_try(try, requests)};
         skulk_replay *replay;
         skulk_status status = try_to_open(file, test_heap_allocator(&heap), &replay, NULL);
         if (status == SKULK_OK) status = play_to_end(replay, NULL);
