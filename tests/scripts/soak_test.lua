@@ -104,7 +104,9 @@ local function soak(edition, edits_level)
   local whole_walls = { table.unpack(WALLS, 1, edits_level and #WALLS - 1 or #WALLS) }
   r:spawn("zombie", { at = { 20, 10 } })
 
-  local peaks, resident = { 0, 0 }, nil
+  -- Lua's count includes garbage, whose peaks depend on when the collector gets to it. So this takes the mean
+  -- of each quarter, in KiB. The arena is still filling in the first.
+  local means, resident = { 0, 0, 0, 0 }, nil
   for second = 1, SECONDS do
     keep_populated(world)
     if second % 3 == 0 then
@@ -123,13 +125,13 @@ local function soak(edition, edits_level)
     assert.near(clock.ticks * 0.7, clock.at, 1.01 / 60)
     assert.is_true(world.time - clock.at < 0.7 + 1 / 60)
 
-    local half = second <= SECONDS / 2 and 1 or 2
-    peaks[half] = math.max(peaks[half], clock.memory)
+    local quarter = math.ceil(4 * second / SECONDS)
+    means[quarter] = means[quarter] + clock.memory / (SECONDS / 4)
     if second == SECONDS // 2 then resident = resident_kilobytes() end
   end
 
   assert.near(SECONDS, world.time, 1e-6)
-  assert(peaks[2] < peaks[1] * 1.25, ("Lua held %d KiB, then %d"):format(peaks[1] // 1, peaks[2] // 1))
+  assert(means[4] < means[2] * 1.15, ("Lua held %d KiB, then %d"):format(means[2] // 1, means[4] // 1))
   -- The sanitizer keeps freed memory back.
   if os.getenv "SKULK_BUILD" == "build" then assert.near(resident, resident_kilobytes(), 2048) end
   world:close()
