@@ -203,6 +203,10 @@ void surface_reach(const prepared_level *prepared, uint32_t id, double *lowest, 
 /// Whether two surfaces come within a step of each other anywhere over a triangle.
 bool surfaces_collide(const prepared_level *prepared, uint32_t one, uint32_t other, const ipoint corners[3]);
 
+/// Orders the surfaces, for when two compete: to be the floor where they collide, or to join a third. A later
+/// edit's comes first, then the smaller, and then the higher. One that has no size comes last.
+bool surface_outranks(const prepared_level *prepared, uint32_t one, uint32_t other);
+
 /// Says that where two surfaces collide, `winner` is the floor.
 static inline uint64_t collision_key(uint32_t winner, uint32_t loser) {
     return (uint64_t)winner << 32 | loser;

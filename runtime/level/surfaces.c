@@ -60,6 +60,16 @@ bool surfaces_join(const prepared_level *prepared, uint32_t one, uint32_t other,
     return fabs(rise_at_a - rise_at_b) <= 2 * rounding + most_tilt;
 }
 
+bool surface_outranks(const prepared_level *prepared, uint32_t one, uint32_t other) {
+    const surface *a = surface_at(prepared, one);
+    const surface *b = surface_at(prepared, other);
+    if ((a->size > 0) != (b->size > 0)) return a->size > 0;
+    if (a->patch != b->patch) return a->patch > b->patch;
+    if (a->size != b->size) return a->size < b->size;
+    if (a->high != b->high) return a->high > b->high;
+    return one < other;
+}
+
 void surface_reach(const prepared_level *prepared, uint32_t id, double *lowest, double *highest) {
     const surface *surface = surface_at(prepared, id);
     double climb = surface->patch != 0 ? greater(surface->climb, prepared->climb) : surface->climb;

@@ -77,18 +77,42 @@ static void pair_same_surfaces(face_merger *merger, const layer *layers, range l
     }
 }
 
+/// The side in `right` of the best surface that the side `left` can step to, and which has no better twin.
+/// NONE if there is none.
+static uint32_t best_step(const face_side *sides, const prepared_level *level, const layer *layers,
+                          uint32_t left, range right) {
+    uint32_t own = layers[sides[left].layer].surface;
+    uint32_t best = NONE;
+    for (uint32_t k = right.first; k < right.first + right.count; k++) {
+        uint32_t surface = layers[sides[k].layer].surface;
+        if (sides[k].twin != NONE) {
+            uint32_t rival = layers[sides[sides[k].twin].layer].surface;
+            if (rival == surface || !surface_outranks(level, own, rival)) continue;
+        }
+
+        bool is_better = best == NONE || surface_outranks(level, surface, layers[sides[best].layer].surface);
+        if (is_better && surfaces_join(level, own, surface, sides[left].at, sides[k].at)) best = k;
+    }
+    return best;
+}
+
 /// Pairs each side in `left` that has no twin yet with one in `right` that a body can step to.
+///
+/// A side has one twin, but a stair may be one step from both the next stair and the ground under that. The
+/// surfaces' ranks decide, and never the order of the layers, which any obstacle in the leaf can change.
 static void pair_steps(face_side *sides, const prepared_level *level, const layer *layers, range left,
                        range right) {
     for (uint32_t i = left.first; i < left.first + left.count; i++) {
-        for (uint32_t k = right.first; k < right.first + right.count && sides[i].twin == NONE; k++) {
-            if (sides[k].twin != NONE) continue;
-            uint32_t one = layers[sides[i].layer].surface;
-            uint32_t other = layers[sides[k].layer].surface;
-            if (!surfaces_join(level, one, other, sides[i].at, sides[k].at)) continue;
+        // A side that loses its twin to a better one looks again.
+        for (uint32_t seeker = i; seeker != NONE && sides[seeker].twin == NONE;) {
+            uint32_t twin = best_step(sides, level, layers, seeker, right);
+            if (twin == NONE) break;
 
-            sides[i].twin = k;
-            sides[k].twin = i;
+            uint32_t loser = sides[twin].twin;
+            if (loser != NONE) sides[loser].twin = NONE;
+            sides[seeker].twin = twin;
+            sides[twin].twin = seeker;
+            seeker = loser;
         }
     }
 }

@@ -1,6 +1,7 @@
 // Turns the ground's floor faces in a leaf into shapes, and then adds a margin for each wall within reach.
 #include "mesh/ground_leaf.h"
 
+#include "mesh/bypass.h"
 #include "mesh/inflate.h"
 #include "mesh/offset.h"
 
@@ -120,40 +121,61 @@ static bool list_neighbours(mesh_builder *builder, const mesh_face *face, uint32
     return true;
 }
 
-/// Gives a margin the surfaces that can be walked to from its wall, without going further than the radius.
-static bool list_surfaces(mesh_builder *builder, uint32_t wall, prepared_shape *margin) {
+/// Lists the faces that can be walked to from a wall, without going further than the radius.
+static bool list_near_faces(mesh_builder *builder, uint32_t wall) {
     const nav_mesh *ground = builder->overlay.ground;
-    index_array *surfaces = &builder->layering.ground_margin_surfaces;
     index_array *faces = &builder->near_faces;
-    *margin = (prepared_shape){
-        .role = ROLE_WALL_MARGIN, .surfaces.first = surfaces->count, .low = INFINITY, .high = -INFINITY};
-
     faces->count = 0;
     if (!array_push(builder->memory, faces, ground->edges.items[wall].face)) return false;
-    for (uint32_t i = 0; i < faces->count; i++) {
-        const mesh_face *face = &ground->faces.items[faces->items[i]];
-        if (!spend(&builder->work, WORK_PER_FACE + WORK_PER_COMPARISON * (int64_t)faces->count)) return false;
-        if (!list_neighbours(builder, face, wall)) return false;
-        if (is_listed(surfaces, margin->surfaces.first, face->surface)) continue;
 
-        if (!array_push(builder->memory, surfaces, face->surface)) return false;
-        margin->surfaces.count++;
-        margin->low = lesser(margin->low, ground->level->surfaces.items[face->surface].low);
-        margin->high = greater(margin->high, ground->level->surfaces.items[face->surface].high);
+    for (uint32_t i = 0; i < faces->count; i++) {
+        if (!spend(&builder->work, WORK_PER_FACE + WORK_PER_COMPARISON * (int64_t)faces->count)) return false;
+        if (!list_neighbours(builder, &ground->faces.items[faces->items[i]], wall)) return false;
     }
     return true;
+}
+
+static bool draw_margin(mesh_builder *builder, uint32_t wall, margin_part part, prepared_shape margin) {
+    offset_job job = {builder->memory, &builder->segment_stack, add_shape(builder, margin),
+                      builder->mesh->lattice_radius};
+    return job.shape != NONE && inflate_one_wall(job, builder->overlay.ground, wall, part);
+}
+
+/// Adds a part of a wall's margin, which applies to the surfaces of the near faces.
+static bool add_margin_on_near_faces(mesh_builder *builder, uint32_t wall, margin_part part) {
+    const nav_mesh *ground = builder->overlay.ground;
+    index_array *surfaces = &builder->layering.ground_margin_surfaces;
+    prepared_shape margin = {
+        .role = ROLE_WALL_MARGIN, .surfaces.first = surfaces->count, .low = INFINITY, .high = -INFINITY};
+
+    for (uint32_t i = 0; i < builder->near_faces.count; i++) {
+        uint32_t surface = ground->faces.items[builder->near_faces.items[i]].surface;
+        if (is_listed(surfaces, margin.surfaces.first, surface)) continue;
+        if (!array_push(builder->memory, surfaces, surface)) return false;
+
+        margin.surfaces.count++;
+        margin.low = lesser(margin.low, ground->level->surfaces.items[surface].low);
+        margin.high = greater(margin.high, ground->level->surfaces.items[surface].high);
+    }
+    return draw_margin(builder, wall, part, margin);
 }
 
 static bool add_margin(mesh_builder *builder, uint32_t wall) {
     const nav_mesh *ground = builder->overlay.ground;
 
     // Where no floor lies over another, a margin is a wall on every surface.
-    prepared_shape margin = {.role = ROLE_WALL, .low = -INFINITY, .high = INFINITY};
-    if (ground->level->stacked && !list_surfaces(builder, wall, &margin)) return false;
+    if (!ground->level->stacked) {
+        prepared_shape margin = {.role = ROLE_WALL, .low = -INFINITY, .high = INFINITY};
+        return draw_margin(builder, wall, MARGIN_WHOLE, margin);
+    }
 
-    offset_job job = {builder->memory, &builder->segment_stack, add_shape(builder, margin),
-                      builder->mesh->lattice_radius};
-    return job.shape != NONE && inflate_one_wall(job, ground, wall);
+    // Those who bypass the wall must still keep clear of its corner.
+    if (!list_near_faces(builder, wall)) return false;
+    if (bypass_is_among(ground, wall, &builder->near_faces)) {
+        if (!add_margin_on_near_faces(builder, wall, MARGIN_CORNER)) return false;
+        bypass_leave_out(ground, wall, builder->mesh->lattice_radius, &builder->near_faces);
+    }
+    return add_margin_on_near_faces(builder, wall, MARGIN_WHOLE);
 }
 
 static bool add_margins(mesh_builder *builder, ibox box) {

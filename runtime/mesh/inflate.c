@@ -7,6 +7,8 @@
 // its own, a margin, which lists the surfaces that it applies to.
 #include "mesh/inflate.h"
 
+#include "mesh/bypass.h"
+
 /// The allowance for finding the surfaces of one margin, and the charge for each face that this visits.
 enum { ALLOWANCE_PER_MARGIN = 1 << 14, WORK_PER_FACE = 128 };
 
@@ -14,6 +16,10 @@ enum { ALLOWANCE_PER_MARGIN = 1 << 14, WORK_PER_FACE = 128 };
 /// offset of that corner for certain.
 #define SURELY_COVERED 0.98
 #define ROUNDING_GUARD 4
+
+/// The stub of wall that goes with the margin of a corner, in lattice units. It is just long enough to have
+/// the wall's direction.
+#define CORNER_STUB 1024.0
 
 typedef struct inflater {
     const skulk_allocator *memory;
@@ -31,8 +37,8 @@ typedef struct inflater {
     ARRAY(bool) is_reflex; ///< For each point of `loop`.
 
     // For margins.
-    uint32_t *listed_for; ///< For each surface, the last wall whose margin listed it; or NONE.
-    index_array face_stack;
+    uint32_t *listed_for; ///< For each surface, the last margin that listed it; or NONE.
+    index_array near_faces;
 } inflater;
 
 static offset_job offset_job_for(const inflater *inflater, uint32_t shape) {
@@ -113,8 +119,8 @@ bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double d
     return has_end_near_edge(mesh, one, other, distance) || has_end_near_edge(mesh, other, one, distance);
 }
 
-/// Pushes the unvisited neighbours of `face` whose shared edge is within the radius of `wall`.
-static bool push_neighbours(inflater *inflater, const mesh_face *face, uint32_t wall) {
+/// Lists the unvisited neighbours of `face` whose shared edge is within the radius of `wall`.
+static bool list_neighbours(inflater *inflater, const mesh_face *face, uint32_t wall) {
     const mesh_edge *edges = inflater->bare->edges.items;
     uint32_t edge = face->edge;
     do {
@@ -122,65 +128,87 @@ static bool push_neighbours(inflater *inflater, const mesh_face *face, uint32_t 
         bool is_new = neighbour != NONE && inflater->visited_from[neighbour] != wall;
         if (is_new && are_edges_near(inflater->bare, wall, edge, inflater->mesh->lattice_radius)) {
             inflater->visited_from[neighbour] = wall;
-            if (!array_push(inflater->memory, &inflater->face_stack, neighbour)) return false;
+            if (!array_push(inflater->memory, &inflater->near_faces, neighbour)) return false;
         }
         edge = edges[edge].next;
     } while (edge != face->edge);
     return true;
 }
 
-/// Appends to the mesh's `margin_surfaces` each surface that can be walked to from a wall without going
-/// further from it than the radius. This is a flood fill over the bare mesh's faces.
-static bool list_margin_surfaces(inflater *inflater, uint32_t wall) {
+/// Lists each face that can be walked to from a wall without going further from it than the radius. This is a
+/// flood fill over the bare mesh.
+static bool list_near_faces(inflater *inflater, uint32_t wall) {
     const nav_mesh *bare = inflater->bare;
-    index_array *stack = &inflater->face_stack;
+    index_array *faces = &inflater->near_faces;
     uint32_t first_face = bare->edges.items[wall].face;
-    stack->count = 0;
-    if (!array_push(inflater->memory, stack, first_face)) return false;
+    faces->count = 0;
+    if (!array_push(inflater->memory, faces, first_face)) return false;
     inflater->visited_from[first_face] = wall;
 
-    while (stack->count > 0) {
-        const mesh_face *face = &bare->faces.items[stack->items[--stack->count]];
+    for (uint32_t i = 0; i < faces->count; i++) {
         if (!spend(inflater->work, WORK_PER_FACE)) return false;
-
-        if (inflater->listed_for[face->surface] != wall) {
-            if (!array_push(inflater->memory, &inflater->mesh->margin_surfaces, face->surface)) return false;
-            inflater->listed_for[face->surface] = wall;
-        }
-        if (!push_neighbours(inflater, face, wall)) return false;
+        if (!list_neighbours(inflater, &bare->faces.items[faces->items[i]], wall)) return false;
     }
     return true;
 }
 
-bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall) {
+bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall, margin_part part) {
     uint32_t next = next_wall(bare, wall);
-    return offset_wall(job, bare->edges.items[wall].at, edge_end(bare, wall), edge_end(bare, next),
-                       starts_at_reflex_corner(bare, next));
+    ipoint from = bare->edges.items[wall].at;
+    ipoint to = edge_end(bare, wall);
+    ipoint after = edge_end(bare, next);
+    bool is_reflex = starts_at_reflex_corner(bare, next);
+    if (part == MARGIN_WHOLE) return offset_wall(job, from, to, after, is_reflex);
+
+    // Where the wall was only cut, or turns inward, it has no corner to keep clear of.
+    if (!is_reflex || is_straight(from, to, after)) return true;
+
+    double share = lesser(CORNER_STUB / ipoint_distance(from, to), 1);
+    ipoint back = nearest_point(vec2_scale(ipoint_to_vec2(ipoint_sub(from, to)), share));
+    return offset_wall(job, (ipoint){to.x + back.x, to.y + back.y}, to, after, is_reflex);
 }
 
-/// Adds the margin of one wall, as a new shape.
-static bool inflate_wall(inflater *inflater, uint32_t wall) {
+/// Adds a part of a wall's margin as a new shape, which applies to the surfaces of the near faces.
+static bool add_margin(inflater *inflater, uint32_t wall, margin_part part) {
     nav_mesh *mesh = inflater->mesh;
-    const nav_mesh *bare = inflater->bare;
-
-    uint32_t first = mesh->margin_surfaces.count;
-    budget_begin_part(inflater->work, ALLOWANCE_PER_MARGIN);
-    if (!list_margin_surfaces(inflater, wall)) return false;
-    budget_end_part(inflater->work);
-
+    uint32_t shape = mesh->shapes.count;
     prepared_shape margin = {
         .role = ROLE_WALL_MARGIN,
-        .surfaces = {first, mesh->margin_surfaces.count - first},
+        .surfaces.first = mesh->margin_surfaces.count,
         .low = INFINITY,
         .high = -INFINITY,
     };
-    for (uint32_t i = first; i < mesh->margin_surfaces.count; i++) {
-        const surface *surface = &mesh->level->surfaces.items[mesh->margin_surfaces.items[i]];
-        margin.low = lesser(margin.low, surface->low);
-        margin.high = greater(margin.high, surface->high);
+
+    for (uint32_t i = 0; i < inflater->near_faces.count; i++) {
+        uint32_t surface = inflater->bare->faces.items[inflater->near_faces.items[i]].surface;
+        if (inflater->listed_for[surface] == shape) continue;
+        if (!array_push(inflater->memory, &mesh->margin_surfaces, surface)) return false;
+
+        inflater->listed_for[surface] = shape;
+        margin.surfaces.count++;
+        margin.low = lesser(margin.low, mesh->level->surfaces.items[surface].low);
+        margin.high = greater(margin.high, mesh->level->surfaces.items[surface].high);
     }
+
     if (!array_push(inflater->memory, &mesh->shapes, margin)) return false;
-    return inflate_one_wall(offset_job_for(inflater, mesh->shapes.count - 1), bare, wall);
+    return inflate_one_wall(offset_job_for(inflater, shape), inflater->bare, wall, part);
+}
+
+/// Adds the margin of one wall.
+static bool inflate_wall(inflater *inflater, uint32_t wall) {
+    index_array *faces = &inflater->near_faces;
+    budget_begin_part(inflater->work, ALLOWANCE_PER_MARGIN);
+    if (!list_near_faces(inflater, wall)) return false;
+
+    // Those who bypass the wall must still keep clear of its corner.
+    if (bypass_is_among(inflater->bare, wall, faces)) {
+        if (!spend(inflater->work, (int64_t)faces->count * faces->count)) return false;
+        if (!add_margin(inflater, wall, MARGIN_CORNER)) return false;
+        bypass_leave_out(inflater->bare, wall, inflater->mesh->lattice_radius, faces);
+    }
+
+    budget_end_part(inflater->work);
+    return add_margin(inflater, wall, MARGIN_WHOLE);
 }
 
 static bool inflate_walls(inflater *inflater) {
@@ -248,7 +276,7 @@ bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh
     memory_free(memory, inflater.listed_for);
     array_free(memory, &inflater.loop);
     array_free(memory, &inflater.is_reflex);
-    array_free(memory, &inflater.face_stack);
+    array_free(memory, &inflater.near_faces);
     return inflated;
 }
 

@@ -14,8 +14,11 @@
 bool inflate_level(const skulk_allocator *memory, nav_mesh *mesh, const nav_mesh *bare,
                    segment_array *segments, budget *work);
 
+/// A wall's margin is a strip along it, and a fan round the corner at its end.
+typedef enum margin_part { MARGIN_WHOLE, MARGIN_CORNER } margin_part;
+
 /// Adds the margin of one wall of a mesh of radius 0. False if memory runs out.
-bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall);
+bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall, margin_part part);
 
 /// Whether two edges of a mesh come within a distance of each other, in lattice units.
 bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double distance);

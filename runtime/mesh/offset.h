@@ -28,9 +28,10 @@ static inline bool offset_turns_right(ipoint in, ipoint out) {
 }
 
 /// Whether a corner becomes an arc. At the tip of a wall with no thickness, or at the post of a stair, the
-/// two sides may seem to turn left although the corner is reflex.
+/// two sides may seem to turn left although the corner is reflex. A slight left turn is no such case, but a
+/// straight wall that rounding has bent.
 static inline bool offset_is_round(ipoint in, ipoint out, bool is_reflex) {
-    return offset_turns_right(in, out) || (is_reflex && dot(in, out) <= 0);
+    return offset_turns_right(in, out) || (is_reflex && dot(in, out) / 2 <= cross(in, out));
 }
 
 /// Enough for a whole turn.

@@ -3,22 +3,13 @@
 
 enum { WORK_PER_PAIR = 16 };
 
-/// Whether surface `a` is the floor where it collides with `b`. The smaller wins, and then the higher.
-static bool wins_collision(const prepared_level *level, uint32_t a, uint32_t b) {
-    const surface *one = &level->surfaces.items[a];
-    const surface *other = &level->surfaces.items[b];
-    if (one->size != other->size) return one->size < other->size;
-    if (one->high != other->high) return one->high > other->high;
-    return a < b;
-}
-
 static bool survey_pair(const skulk_allocator *memory, const prepared_level *level, uint32_t a, uint32_t b,
                         const ipoint corners[3], sort_array *collisions) {
     // The surface that a pit lies on by itself has no size, and collides with nothing.
     bool both_have_size = level->surfaces.items[a].size > 0 && level->surfaces.items[b].size > 0;
     if (!both_have_size || !surfaces_collide(level, a, b, corners)) return true;
 
-    uint64_t key = wins_collision(level, a, b) ? collision_key(a, b) : collision_key(b, a);
+    uint64_t key = surface_outranks(level, a, b) ? collision_key(a, b) : collision_key(b, a);
     return array_push(memory, collisions, (sort_item){key, 0});
 }
 
