@@ -97,8 +97,8 @@ static double distance_to_mesh(const nav_mesh *mesh, vec3 point) {
     return vec2_distance(plan(spot.at), plan(point)) * mesh->level->lattice.scale;
 }
 
-/// Whether the point is on a sliver of the level's floor, a few lattice units wide. An obstacle that crosses
-/// one may round the rest of it out of the mesh, while a path that the obstacle does not touch still uses it.
+/// Whether the level's floor is only a few lattice units wide at the point, as in the tip of a sharp wedge.
+/// An obstacle nearby may round that part out of the mesh, while a path that it does not touch still uses it.
 static bool is_on_sliver(const skulk_level *level, const nav_mesh *carved, vec3 point) {
     static const skulk_allocator memory = {0};
     const double half_width = 20; // A radius under 16 units counts as none.
@@ -110,7 +110,7 @@ static bool is_on_sliver(const skulk_level *level, const nav_mesh *carved, vec3 
     REQUIRE(nav_mesh_acquire(bare, wider, &narrowed, NULL) == SKULK_OK);
 
     bool is_sliver =
-        distance_to_mesh(same, point) <= 2 * ROUNDING && distance_to_mesh(narrowed, point) > 100 * half_width;
+        distance_to_mesh(same, point) <= 2 * ROUNDING && distance_to_mesh(narrowed, point) > 5 * half_width;
     nav_destroy(bare);
     return is_sliver;
 }
