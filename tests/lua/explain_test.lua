@@ -281,14 +281,21 @@ test("drawing changes no run, and a wrong option is named", function()
   assert.equal(hashes[false], hashes[true])
 end)
 
-test("a world listens at one address, and relays nothing to a stranger", function()
+test("a world listens at one address", function()
   local world <close> = skulk.world { level = rig.FIELD }
-  local address = world:listen()
+  local listens, address = pcall(world.listen, world)
+  if not listens and address:find "has no sockets" then return pending "listening needs sockets" end
+
   assert.matches("^[1-9]%d*:" .. ("%x"):rep(24) .. "$", address)
   assert.equal(address, world:listen())
   assert.error_matches(function() world:listen(70000) end, "the port is 70000")
 
   world:stop_listening()
+  assert.equal("0:opensesame", world:listen { socket = false, token = "opensesame" })
+end)
+
+test("a world relays nothing to a stranger", function()
+  local world <close> = skulk.world { level = rig.FIELD }
   assert.equal("0:opensesame", world:listen { socket = false, token = "opensesame" })
   local greeting = string.pack("<s4", "\0SKULKDBG" .. string.pack("<I4s4", 1, "guesswork\0"))
   assert.same({ "", true }, { world:relay(greeting) })
