@@ -18,6 +18,10 @@ enum { WORK_TO_LOCATE = 400, WORK_PER_STEP = 60, WORK_PER_PUSH = 30, WORK_PER_TR
 /// A height is clamped to this, so that squared distances stay finite.
 #define GREATEST_HEIGHT 1e15
 
+/// A cut that takes fewer lattice units than this out of a span is a nibble. The first few are taken as they
+/// are.
+enum { LONGEST_NIBBLE = 64, FREE_NIBBLES = 8 };
+
 typedef enum candidate_kind {
     CANDIDATE_NODE,
     CANDIDATE_FACE,
@@ -33,6 +37,7 @@ struct disc_candidate {
     candidate_kind kind;
     uint32_t index; ///< A node; a face, for a face or a place; or else an edge.
     disc_ray span;
+    int nibbles; ///< Of the cuts that have made this span.
 };
 
 // The heap. Candidates are pushed in an order that history does not change, so ties need no rule.
@@ -139,7 +144,7 @@ static double distance_to(const disc_places *places, mesh_point where) {
 
 static bool push_place(disc_places *places, mesh_point where) {
     disc_ray at = {.from = ipoint_to_vec2(where.at)};
-    return push(places, (disc_candidate){distance_to(places, where), CANDIDATE_PLACE, where.face, at});
+    return push(places, (disc_candidate){distance_to(places, where), CANDIDATE_PLACE, where.face, at, 0});
 }
 
 // Opening candidates.
@@ -303,6 +308,16 @@ static disc_interval free_part(disc_places *places, disc_ray span, mesh_point wh
     return part;
 }
 
+/// Beside a sliver of a face, rounding can have each cut take only a unit or two. So after a few such
+/// nibbles, each further one takes twice as much as the last.
+static disc_interval hasten_nibble(disc_candidate *candidate, disc_interval cut, double along) {
+    double length = lesser(cut.leave, candidate->span.length) - greater(cut.enter, 0);
+    if (length >= LONGEST_NIBBLE || ++candidate->nibbles <= FREE_NIBBLES) return cut;
+
+    double least = ldexp(LONGEST_NIBBLE, candidate->nibbles - FREE_NIBBLES);
+    return (disc_interval){lesser(cut.enter, along - least), greater(cut.leave, along + least)};
+}
+
 static bool open_span(disc_places *places, disc_candidate candidate) {
     disc_ray span = candidate.span;
     double along = nearest_along(places, span);
@@ -315,6 +330,7 @@ static bool open_span(disc_places *places, disc_candidate candidate) {
 
     disc_interval done =
         wall == NONE ? free_part(places, span, where, along) : covered_part(places, span, wall, along);
+    done = hasten_nibble(&candidate, done, along);
     return push_part(places, candidate, (disc_interval){0, done.enter}) &&
            push_part(places, candidate, (disc_interval){done.leave, span.length});
 }

@@ -382,3 +382,21 @@ test("a point's request breaks through a wall on an edited level that has its ta
   assert.is_true(path.complete and #path.obstacles == 1)
   assert.near(math.sqrt(3 ^ 2 + 6 ^ 2) + 1 + math.sqrt(29 ^ 2 + 6 ^ 2) + 3, path.cost, 0.01)
 end)
+
+-- The search for the nearest place could creep along such a sliver for minutes, a lattice unit at a time.
+test("a path ends as near as it can to a goal on a sliver of floor that an obstacle has left", function()
+  local floors = {
+    box(10.0000001, 10.0000001, 11.0000001, 13),
+    { { 14 + 1 / 3, 4e-8 }, { 0, 0 }, { 6.0000001, 6.0000001 } },
+    { { 0, 0 }, { 0, 10.00000014 }, { 12.00000008, 1e-7 } },
+  }
+  local world = skulk.world { level = { floors = floors, walls = { box(10, 4e-8, 11.0000001, 10.0000001) } } }
+  world:add_obstacle(box(4e-8, 0, 10.0000001, 12.00000002))
+  world:add_obstacle { { 0, 0 }, { 0, 4 + 1 / 3 }, { 4e-8, 0 } }
+
+  -- That is the top of the floor beyond the wall.
+  local path = world:path({ 0, 0 }, { 0, 10.00000014 }, { radius = 0.0625 })
+  assert.is_false(path.complete)
+  assert.near(11.062, path[#path].x, 0.001)
+  assert.near(2.279, path[#path].y, 0.001)
+end)
