@@ -80,7 +80,7 @@ static int native_field_names_of(lua_State *L) {
 static int native_oldest_agents(lua_State *L) {
     const skulk_scripts *scripts = scripts_of(L);
     size_t count = 0;
-    skulk_world_find(scripts->world, NULL, NULL, 0, &count);
+    bridge_try(L, scripts->bridge, skulk_world_find(scripts->world, NULL, NULL, 0, &count));
     skulk_agent *agents = lua_newuserdatauv(L, count * sizeof *agents, 0);
     bridge_try(L, scripts->bridge, skulk_world_find(scripts->world, NULL, agents, count, &count));
 

@@ -13,7 +13,7 @@ void scripts_push_native(lua_State *L, const char *name) {
 skulk_agent scripts_find_agent(skulk_scripts *scripts, agent_filter *filter, const void *wanted) {
     skulk_agent found = {0};
     size_t count = 0;
-    skulk_world_find(scripts->world, NULL, NULL, 0, &count);
+    if (skulk_world_find(scripts->world, NULL, NULL, 0, &count) != SKULK_OK) return found;
     skulk_agent *agents = memory_zeroed(&scripts->memory, count, sizeof *agents);
     if (!agents) return found;
 
