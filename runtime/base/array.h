@@ -31,6 +31,13 @@ typedef ARRAY(uint32_t) index_array;
 #define array_free(memory, array) \
     (memory_free((memory), (array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/// Whether an index is among the items. It looks at each in turn, so it suits short arrays.
+static inline bool index_array_has(const index_array *array, uint32_t index) {
+    for (uint32_t i = 0; i < array->count; i++)
+        if (array->items[i] == index) return true;
+    return false;
+}
+
 /// The slow half of array_reserve. `items` is the address of the array's pointer.
 bool array_grow(const skulk_allocator *memory, void *items, uint32_t *capacity, size_t wanted,
                 size_t item_size);

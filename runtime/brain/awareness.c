@@ -7,7 +7,6 @@
 #include "brain/fields.h"
 #include "brain/internal.h"
 #include "brain/lifecycle.h"
-#include "brain/name_lists.h"
 #include "brain/turn.h"
 
 // Awareness fills at its full rate within this share of the range, and at EDGE_RATE of that at the edge.
@@ -293,7 +292,7 @@ void awareness_hear(brain *brain, agent *agent, uint32_t name, const struct agen
 
     const sense_list *senses = senses_of(brain, agent);
     for (const sense *sense = senses->items; sense < senses->items + senses->count; sense++) {
-        if (!name_list_has(&sense->hears, name) || !name_list_has(&sense->tags, from->tag)) continue;
+        if (!index_array_has(&sense->hears, name) || !index_array_has(&sense->tags, from->tag)) continue;
 
         sense_memory *memory = memories_obtain(brain, agent, sense->name, from);
         if (!memory) continue;

@@ -6,7 +6,6 @@
 #include "brain/edition.h"
 #include "brain/evaluate.h"
 #include "brain/internal.h"
-#include "brain/name_lists.h"
 #include "brain/values.h"
 
 #include <inttypes.h>
@@ -190,7 +189,7 @@ static truth judge_inside(const judged_use *use, const condition_node *node, phr
 
 static bool has_wanted_tag(const condition_node *node, const agent *other) {
     const index_array *tags = &condition_node_options(node)->tags;
-    return tags->count == 0 ? other->tag == node->name : name_list_has(tags, other->tag);
+    return tags->count == 0 ? other->tag == node->name : index_array_has(tags, other->tag);
 }
 
 // Whether one who is in range passes all the filters that need neither code nor a path.
@@ -271,7 +270,7 @@ static nearest find_nearest_sensed(const judged_use *use, const sense *sense) {
     for (uint32_t slot = 0; slot < use->brain->sim.slots.count; slot++) {
         const agent *other = agent_in_slot(use->brain, slot);
         if (!agent_is_in_play(other) || other == use->agent || !other->has_body) continue;
-        if (!name_list_has(&sense->tags, other->tag)) continue;
+        if (!index_array_has(&sense->tags, other->tag)) continue;
 
         double distance = range_between(own, senses_body_axis(use->senses, slot));
         if (distance < best.distance) best = (nearest){other, distance};

@@ -22,7 +22,7 @@ skulk_status name_list_hold(name_table *names, const char *const *texts, size_t 
     for (size_t i = 0; i < count; i++) {
         uint32_t name;
         TRY(names_hold(names, texts[i], "a name in a list", &name, error));
-        if (name_list_has(list, name))
+        if (index_array_has(list, name))
             names_release(names, name);
         else
             list->items[list->count++] = name;
@@ -33,10 +33,4 @@ skulk_status name_list_hold(name_table *names, const char *const *texts, size_t 
 void name_list_release(name_table *names, index_array *list) {
     for (uint32_t i = 0; i < list->count; i++) names_release(names, list->items[i]);
     array_free(names->memory, list);
-}
-
-bool name_list_has(const index_array *list, uint32_t name) {
-    for (uint32_t i = 0; i < list->count; i++)
-        if (list->items[i] == name) return true;
-    return false;
 }

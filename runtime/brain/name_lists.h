@@ -16,6 +16,4 @@ skulk_status name_list_hold(name_table *names, const char *const *texts, size_t 
 
 void name_list_release(name_table *names, index_array *list);
 
-bool name_list_has(const index_array *list, uint32_t name);
-
 #endif

@@ -86,7 +86,7 @@ static skulk_status find_tags(brain *brain, const tag_texts *tags, uint32_t name
     index_array list = {.items = names, .capacity = MOST_LISTED_NAMES};
     for (size_t i = 0; i < tags->count; i++) {
         uint32_t name = names_find(&brain->names, tags->items[i]);
-        if (name != NONE && !name_list_has(&list, name)) names[list.count++] = name;
+        if (name != NONE && !index_array_has(&list, name)) names[list.count++] = name;
     }
 
     *out = (tag_list){names, list.count};

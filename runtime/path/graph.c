@@ -170,12 +170,6 @@ uint32_t graph_node_at(graph *graph, uint32_t edge) {
 
 // The faces at a point.
 
-static bool is_listed(const index_array *faces, uint32_t face) {
-    for (uint32_t i = 0; i < faces->count; i++)
-        if (faces->items[i] == face) return true;
-    return false;
-}
-
 bool graph_fan(const graph *graph, mesh_point place, index_array *fan) {
     const mesh_edge *edges = graph->mesh->edges.items;
     fan->count = 0;
@@ -190,7 +184,7 @@ bool graph_fan(const graph *graph, mesh_point place, index_array *fan) {
             bool holds_place = cross(to_start, to_end) == 0 && dot(to_start, to_end) <= 0;
             uint32_t beyond = holds_place ? graph_across(graph, edge) : NONE;
 
-            bool is_new = beyond != NONE && !is_listed(fan, edges[beyond].face);
+            bool is_new = beyond != NONE && !index_array_has(fan, edges[beyond].face);
             if (is_new && !array_push(graph->memory, fan, edges[beyond].face)) return false;
             edge = edges[edge].next;
         } while (edge != first);
@@ -213,7 +207,7 @@ bool graph_find_sides(const graph *graph, mesh_point place, index_array *fan, po
 
         if (!graph_fan(graph, other, fan)) return false;
         bool is_new = true;
-        for (uint32_t i = 0; i < sides->count; i++) is_new &= !is_listed(fan, sides->places[i].face);
+        for (uint32_t i = 0; i < sides->count; i++) is_new &= !index_array_has(fan, sides->places[i].face);
         if (is_new) sides->places[sides->count++] = other;
     }
     return true;

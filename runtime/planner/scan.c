@@ -89,9 +89,7 @@ static bool add_to_fan(scan *scan, const search_space *space, uint32_t edge) {
     if (beyond == NONE) return true;
 
     uint32_t face = space->mesh->edges.items[beyond].face;
-    for (uint32_t i = 0; i < scan->faces.count; i++)
-        if (scan->faces.items[i] == face) return true;
-    return array_push(space->memory, &scan->faces, face);
+    return index_array_has(&scan->faces, face) || array_push(space->memory, &scan->faces, face);
 }
 
 bool scan_start(scan *scan, search_space *space, mesh_point origin, scan_sector sector,
