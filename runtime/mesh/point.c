@@ -11,6 +11,20 @@ bool is_on_edge(const nav_mesh *mesh, mesh_point point) {
     return false;
 }
 
+bool step_into_face(const nav_mesh *mesh, mesh_point *place) {
+    vec2 inward = {0, 0};
+    uint32_t first = mesh->faces.items[place->face].edge;
+    uint32_t edge = first;
+    do {
+        inward = vec2_add(inward, ipoint_to_vec2(ipoint_sub(mesh->edges.items[edge].at, place->at)));
+        edge = mesh->edges.items[edge].next;
+    } while (edge != first);
+
+    vec2 step = vec2_scale(inward, INSET / greater(vec2_length(inward), 1));
+    place->at = nearest_point(vec2_add(ipoint_to_vec2(place->at), step));
+    return face_holds(mesh, place->face, place->at) && !is_on_edge(mesh, *place);
+}
+
 ipoint nearest_point_in_face(const nav_mesh *mesh, uint32_t face, vec2 at) {
     ipoint rounded = nearest_point(at);
     if (face_holds(mesh, face, rounded)) return rounded;

@@ -27,6 +27,14 @@ static inline bool face_holds(const nav_mesh *mesh, uint32_t face, ipoint at) {
 /// Whether a point is on the boundary of its face.
 bool is_on_edge(const nav_mesh *mesh, mesh_point point);
 
+/// How far into its face a place is moved, in lattice units, to be sure which side of a wall it is on.
+#define INSET 32.0
+
+/// Moves a place into its face by INSET, before it is looked up in another mesh of the level. Each mesh
+/// rounds its walls in its own way, so there a place that is on a wall, or next to one, may lie beyond it.
+/// False if the face is too thin.
+bool step_into_face(const nav_mesh *mesh, mesh_point *place);
+
 /// A lattice point that `face` holds, close to `at`. `at` is in lattice units, and on the face or nearly so.
 ipoint nearest_point_in_face(const nav_mesh *mesh, uint32_t face, vec2 at);
 

@@ -1,8 +1,6 @@
 // Ties the nodes of a graph to anchors, and turns a guide's distances into weights.
 #include "path/heuristic.h"
 
-/// How far into its face a place is moved, in lattice units, to be sure which side of a wall it is on.
-#define INSET 32.0
 /// The nodes of a rounded corner share an anchor that is up to this many radii from them.
 #define FURTHEST_SHARED_ANCHOR 0.8
 /// Stands for an infinite bound. Two of these and a weight do not overflow.
@@ -50,22 +48,6 @@ heuristic heuristic_of_straight_line(const graph *graph, ipoint target) {
     return heuristic;
 }
 
-/// Moves a place a little way into its face. False if the face is too thin for that. The guide's mesh rounds
-/// its walls in its own way, so there a place that is on a wall, or next to one, may lie beyond it.
-static bool step_inside(const nav_mesh *mesh, mesh_point *place) {
-    vec2 inward = {0, 0};
-    uint32_t first = mesh->faces.items[place->face].edge;
-    uint32_t edge = first;
-    do {
-        inward = vec2_add(inward, ipoint_to_vec2(ipoint_sub(mesh->edges.items[edge].at, place->at)));
-        edge = mesh->edges.items[edge].next;
-    } while (edge != first);
-
-    vec2 step = vec2_scale(inward, INSET / greater(vec2_length(inward), 1));
-    place->at = nearest_point(vec2_add(ipoint_to_vec2(place->at), step));
-    return face_holds(mesh, place->face, place->at) && !is_on_edge(mesh, *place);
-}
-
 // Links.
 
 /// How far a link's end is from where the guide has it. It is infinite unless that is a straight walk.
@@ -105,7 +87,7 @@ void heuristic_add_guide(heuristic *heuristic, guide *guide, mesh_point start, d
     double saving = link_saving(graph, &guide->graph, ratio);
     if (isinf(saving)) return;
 
-    if (!step_inside(graph->mesh, &start)) return;
+    if (!step_into_face(graph->mesh, &start)) return;
     distance_bound_aim(bound, guide, scratch, mesh_point_position(graph->mesh, start), BOUND_FROM_TARGET, 0);
     if (!bound->is_aimed) return;
 
@@ -200,7 +182,7 @@ static anchor_tie find_tie(const heuristic *heuristic, uint32_t id, uint32_t nei
     }
 
     mesh_point on_guide;
-    if (!step_inside(graph->mesh, &place)) return NO_TIE;
+    if (!step_into_face(graph->mesh, &place)) return NO_TIE;
     if (!mesh_locate(of_guide->mesh, mesh_point_position(graph->mesh, place), NULL, &on_guide)) return NO_TIE;
     if (!same_point(on_guide.at, place.at) || graph_bars_face(of_guide, on_guide.face)) return NO_TIE;
 
@@ -251,7 +233,7 @@ uint64_t heuristic_by_guide(const heuristic *heuristic, uint32_t id, heuristic_h
 }
 
 uint64_t heuristic_by_guide_at(const heuristic *heuristic, mesh_point place) {
-    if (!step_inside(heuristic->graph->mesh, &place)) return 0;
+    if (!step_into_face(heuristic->graph->mesh, &place)) return 0;
 
     vec3 point = mesh_point_position(heuristic->graph->mesh, place);
     return weight_of_distance(heuristic,

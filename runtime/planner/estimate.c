@@ -32,15 +32,14 @@ static void note_shortcut(estimator *estimator, uint32_t end) {
     if (cost < 0 || cost >= (vec2_distance(entry, exit) + 2 * moved) * space->cheapest) return;
 
     double onward =
-        greater(vec2_distance(exit, ipoint_to_vec2(estimator->goal)) - moved, 0) * space->cheapest;
+        greater(vec2_distance(exit, ipoint_to_vec2(estimator->goal.at)) - moved, 0) * space->cheapest;
     estimator->has_shortcuts = true;
     estimator->by_shortcut = lesser(estimator->by_shortcut, cost + onward);
 }
 
 void estimator_aim(estimator *estimator, mesh_point goal) {
     search_space *space = estimator->space;
-    estimator->goal = goal.at;
-    estimator->goal_position = mesh_point_position(space->mesh, goal);
+    estimator->goal = goal;
     estimator->is_bound_aimed = false;
     estimator->has_shortcuts = false;
     estimator->by_shortcut = INFINITY;
@@ -52,15 +51,25 @@ void estimator_aim(estimator *estimator, mesh_point goal) {
 }
 
 double estimate_by_straight_line(const estimator *estimator, ipoint from) {
-    return lesser(ipoint_distance(from, estimator->goal) * estimator->space->cheapest,
+    return lesser(ipoint_distance(from, estimator->goal.at) * estimator->space->cheapest,
                   estimator->by_shortcut);
+}
+
+/// Whether the disc is so small that the table's mesh may have its centre on the far side of a wall.
+static bool can_stand_on_walls(const search_space *space) { return space->radius < INSET; }
+
+/// The position by which to look a place up in a table. False if none is sure to be on its side of the walls.
+static bool find_lookup_position(const search_space *space, mesh_point place, vec3 *position) {
+    if (can_stand_on_walls(space) && !step_into_face(space->mesh, &place)) return false;
+
+    *position = mesh_point_position(space->mesh, place);
+    return true;
 }
 
 static bool aim_bound(estimator *estimator) {
     const search_space *space = estimator->space;
     const plan_query *query = space->query;
     nav_bound_goal goal = {
-        .at = estimator->goal_position,
         .radius = query->edited.has_own_bounds ? query->radius : 0,
         .name_costs = space->mesh->name_costs,
         .prices = query->prices,
@@ -70,6 +79,12 @@ static bool aim_bound(estimator *estimator) {
     const estimate_source *source = &estimator->source;
     nav_bound *bound = &estimator->bound;
     bound->work = 0;
+    if (!find_lookup_position(space, estimator->goal, &goal.at)) {
+        bound->kind = NAV_BOUND_NONE;
+        estimator->is_bound_aimed = true;
+        return true;
+    }
+
     if (source->has_edited_tables && nav_bound_aim_with_edits(source->nav, bound, &goal, NULL) != SKULK_OK)
         return false;
 
@@ -109,9 +124,10 @@ bool estimate_closely(estimator *estimator, mesh_point from, double *out) {
     if (!estimator->source.nav) return true;
     if (!estimator->is_bound_aimed && !aim_bound(estimator)) return false;
 
-    double bound;
-    if (!nav_bound_from_point(&estimator->bound, mesh_point_position(estimator->space->mesh, from), &bound))
-        return false;
+    vec3 position;
+    double bound = 0;
+    bool can_look_up = find_lookup_position(estimator->space, from, &position);
+    if (can_look_up && !nav_bound_from_point(&estimator->bound, position, &bound)) return false;
     *out = from_bound(estimator, bound, from.at, 0);
     return true;
 }
@@ -123,7 +139,10 @@ static double least_bare_distance(const estimator *estimator, const pivot *pivot
     const search_space *space = estimator->space;
     bool is_walkable = pivot->is_corner && space->is_plain && estimator->bound.radius == 0;
     if (!is_walkable || estimate_is_out_of_reach(hint.estimate)) return 0;
-    return hint.estimate - ipoint_distance(hint.centre, pivot->centre.at) - space->radius;
+
+    // The table's goal may have been moved by INSET, and as much again covers the rounding.
+    double moved = can_stand_on_walls(space) ? 2 * INSET : 0;
+    return hint.estimate - ipoint_distance(hint.centre, pivot->centre.at) - space->radius - moved;
 }
 
 double estimate_quickly(estimator *estimator, const pivot *pivot, ipoint vertex, estimate_hint hint) {

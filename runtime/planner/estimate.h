@@ -18,14 +18,13 @@ typedef struct estimate_source {
 typedef struct estimator {
     search_space *space;
     estimate_source source;
-    ipoint goal;
+    mesh_point goal;
 
     bool has_shortcuts; ///< Some link costs less than the walk from end to end could.
     double by_shortcut; ///< The least that any way by such a link can cost.
 
     /// The table is consulted only once a search turns out to need it, since most short trips are straight.
     bool is_bound_aimed;
-    vec3 goal_position;
     nav_bound bound;
 } estimator;
 

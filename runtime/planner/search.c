@@ -407,7 +407,7 @@ static double ellipse_margin(const disc_search *search) { return 4 * search->spa
 /// further scan of the node takes in several times as much.
 static scan_ellipse ellipse_for(const disc_search *search, const search_node *node) {
     const search_space *space = search->space;
-    scan_ellipse ellipse = {search->estimator->goal, INFINITY};
+    scan_ellipse ellipse = {search->estimator->goal.at, INFINITY};
     if (search->estimator->has_shortcuts || space->cheapest == 0) return ellipse;
 
     double straight = ipoint_distance(pivot_of(search, node)->centre.at, ellipse.focus);

@@ -17,6 +17,19 @@ local function random_yard()
   return { floors = { skulk.box(0, 0, 20, 20), ramp }, areas = { mud } }, on_side
 end
 
+local function crate_across(on_side)
+  local x, y = on_side(between(0.3, 0.6))
+  return skulk.box(x - 0.5, y - 1, x + 0.5, y + 1)
+end
+
+---A trip past the crate. It starts on the ramp's side if `number` is odd, and else ends there.
+local function random_trip(on_side, number)
+  local x, y = on_side(between(0.02, 0.3))
+  local on_ramp, beyond = { x, y, 0 }, { between(10, 19), between(0.2, 2), 0 }
+  if number % 2 == 0 then return beyond, on_ramp end
+  return on_ramp, beyond
+end
+
 -- The side of a ramp is a wall of no width, which each mesh rounds in its own way.
 test("a table never changes a path to or from the side of a ramp that a crate stands across", function()
   for seed = 1, rig.seed_count(200) do
@@ -26,18 +39,38 @@ test("a table never changes a path to or from the side of a ramp that a crate st
     local prepared <close> = skulk.world { level = level }
     prepared:prepare_paths(0)
 
-    local x, y = on_side(between(0.3, 0.6))
-    plain:add_obstacle(skulk.box(x - 0.5, y - 1, x + 0.5, y + 1))
-    prepared:add_obstacle(skulk.box(x - 0.5, y - 1, x + 0.5, y + 1))
+    local crate = crate_across(on_side)
+    plain:add_obstacle(crate)
+    prepared:add_obstacle(crate)
 
-    for query = 1, 60 do
-      x, y = on_side(between(0.02, 0.3))
-      local from, to = { x, y, 0 }, { between(10, 19), between(0.2, 2), 0 }
-      if query % 2 == 0 then from, to = to, from end
-
+    for number = 1, 60 do
+      local from, to = random_trip(on_side, number)
       local wanted = plain:path(from, to, { radius = 0 }).cost
       local cost = prepared:path(from, to, { radius = 0 }).cost
       assert(cost == wanted, ("seed %d: a path costs %g, and should cost %g"):format(seed, cost, wanted))
+    end
+  end
+end)
+
+test("a table never sends the planner the long way round to the side of a ramp", function()
+  for seed = 1, rig.seed_count(200) do
+    math.randomseed(seed)
+    local level, on_side = random_yard()
+    local world <close> = skulk.world { edition = 2, level = level }
+    world:add_obstacle(crate_across(on_side))
+
+    for number = 1, 30 do
+      local from, to = random_trip(on_side, number)
+      local request = world:request_path(from, to, { radius = 0 })
+      local path
+      repeat
+        world:step(1 / 60)
+        path = request:poll()
+      until path
+
+      -- The planner enters the mud in a straight line or at a corner, which costs a little more.
+      local least = world:path(from, to, { radius = 0 }).cost
+      assert(path.cost < 1.2 * least, ("seed %d: %g for a trip of %g"):format(seed, path.cost, least))
     end
   end
 end)
