@@ -2,6 +2,7 @@
 // as twins. Diagonals are removed wherever the result stays convex. What is left is copied into the mesh.
 #include "mesh/faces.h"
 
+#include "mesh/hairlines.h"
 #include "mesh/pools.h"
 
 enum { WORK_PER_SIDE = 64, WORK_PER_PAIR = 2 };
@@ -150,6 +151,8 @@ static void remove_diagonals(face_merger *merger) {
 
     for (uint32_t i = 0; i < diagonals->count; i++) {
         face_side *side = &sides[diagonals->items[i].index];
+        if (side->twin == NONE) continue; // It was next to a hairline, or in one.
+
         face_side *twin = &sides[side->twin];
         if (!stays_convex(sides, side) || !stays_convex(sides, twin)) continue;
 
@@ -253,7 +256,7 @@ bool faces_add(const skulk_allocator *memory, face_merger *merger, nav_mesh *mes
     ASSERT(mesh_node_is_leaf(leaf));
     if (layering->layers.count == 0) return true;
 
-    // Reserve for the case that nothing merges. After this, nothing can fail.
+    // Reserve for the case that nothing merges. So copying to the mesh cannot fail.
     uint32_t edge_count = triangulation->half_edges.count;
     if (!reserve_sides(memory, merger, edge_count, layering)) return false;
     if (!array_reserve(memory, &mesh->edges, (size_t)mesh->edges.count + merger->sides.count)) return false;
@@ -262,6 +265,8 @@ bool faces_add(const skulk_allocator *memory, face_merger *merger, nav_mesh *mes
 
     make_triangles(merger, triangulation, layering);
     pair_sides(merger, mesh->level, layering, edge_count);
+    if (!hairlines_remove(memory, merger, mesh, triangulation, layering)) return false;
+
     remove_diagonals(merger);
     remove_straight_corners(merger);
     copy_to_mesh(merger, mesh, leaf, layering->layers.items);
@@ -272,4 +277,5 @@ void face_merger_free(const skulk_allocator *memory, face_merger *merger) {
     array_free(memory, &merger->sides);
     array_free(memory, &merger->first_side);
     array_free(memory, &merger->diagonals);
+    array_free(memory, &merger->layer_sizes);
 }

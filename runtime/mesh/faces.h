@@ -13,11 +13,19 @@ typedef struct face_side {
     uint32_t edge;           ///< The edge of the mesh that it became, or NONE.
 } face_side;
 
+/// The extent of a layer, in lattice units, by which hairlines.c judges it.
+typedef struct layer_size {
+    int64_t twice_area;
+    int64_t outline_walls; ///< The length of the sides on its own floor's outline that nothing joins.
+    int64_t other_sides;   ///< The length of the rest of its boundary.
+} layer_size;
+
 /// Working memory, which is reused from leaf to leaf. A zeroed one is ready.
 typedef struct face_merger {
     ARRAY(face_side) sides;
     index_array first_side; ///< For each half-edge of the triangulation. Its layers' sides follow in order.
     sort_array diagonals;   ///< One side of each pair of twins that merging may remove.
+    ARRAY(layer_size) layer_sizes;
 } face_merger;
 
 /// Adds faces to `leaf`, and to its totals. They are linked to each other, and not yet stitched to those of
