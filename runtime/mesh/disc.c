@@ -268,28 +268,14 @@ uint32_t disc_walls_near(const disc *disc, nav_spot spot, double reach, nav_wall
     return list.count;
 }
 
-typedef struct nearest_wall {
-    const nav_mesh *mesh;
-    vec2 centre;
-    double squared_distance;
-} nearest_wall;
-
-static bool measure_wall(void *user, uint32_t edge) {
-    nearest_wall *nearest = user;
-    vec2 point = nearest_on_edge(nearest->mesh, edge, nearest->centre);
-    nearest->squared_distance = lesser(nearest->squared_distance, squared_distance(point, nearest->centre));
-    return true;
-}
-
 double disc_room(const disc *disc, nav_spot spot, double reach) {
     mesh_point origin;
-    nearest_wall nearest = {.mesh = disc->mesh};
-    if (!locate_centre(disc->mesh, &spot, &origin, &nearest.centre)) return 0;
+    vec2 centre;
+    if (!locate_centre(disc->mesh, &spot, &origin, &centre)) return 0;
 
     double scale = disc->mesh->level->lattice.scale;
-    disc_probe probe = disc_probe_for(disc->mesh, disc->radius);
-    double furthest = lesser(reach * scale, LATTICE_REACH) + probe.clearance;
-    nearest.squared_distance = furthest * furthest;
-    disc_visit_borders(&probe, origin, nearest.centre, furthest, measure_wall, &nearest);
-    return greater(sqrt(nearest.squared_distance) - probe.clearance - ROUNDING, 0) / scale;
+    double clearance = disc_probe_for(disc->mesh, disc->radius).clearance;
+    double furthest = lesser(reach * scale, LATTICE_REACH) + clearance;
+    double distance = disc_distance_to_any_border(disc->mesh, origin, centre, furthest);
+    return greater(distance - clearance - ROUNDING, 0) / scale;
 }

@@ -201,6 +201,42 @@ void disc_visit_borders(disc_probe *probe, mesh_point origin, vec2 centre, doubl
     if (!flood(&search)) scan(&search);
 }
 
+// The room around a disc.
+
+/// Lessens `reach` to the distance of each border that it comes to. False if it meets too many faces.
+static bool flood_to_borders(const nav_mesh *mesh, uint32_t face, vec2 centre, double *reach) {
+    const mesh_edge *edges = mesh->edges.items;
+    uint32_t faces[MOST_FLOODED_FACES];
+    uint32_t count = 0;
+    faces[count++] = face;
+
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t first = mesh->faces.items[faces[i]].edge;
+        uint32_t id = first;
+        do {
+            const mesh_edge *edge = &edges[id];
+            double squared = squared_distance(nearest_on_edge(mesh, id, centre), centre);
+            id = edge->next;
+            if (squared >= *reach * *reach) continue;
+
+            if (is_wall_or_area_border(mesh, edge)) {
+                *reach = sqrt(squared);
+            } else if (!is_listed(faces, count, edges[edge->across].face)) {
+                if (count == MOST_FLOODED_FACES) return false;
+                faces[count++] = edges[edge->across].face;
+            }
+        } while (id != first);
+    }
+    return true;
+}
+
+double disc_distance_to_any_border(const nav_mesh *mesh, mesh_point origin, vec2 centre, double reach) {
+    while (reach >= 1 && !flood_to_borders(mesh, origin.face, centre, &reach)) reach /= 2;
+    return reach >= 1 ? reach : 0;
+}
+
+// Walls in the way.
+
 typedef struct any_wall {
     const nav_mesh *mesh;
     uint32_t wall;

@@ -61,6 +61,11 @@ typedef bool disc_border_visitor(void *user, uint32_t edge);
 void disc_visit_borders(disc_probe *probe, mesh_point origin, vec2 centre, double reach,
                         disc_border_visitor *visit, void *user);
 
+/// The distance from `centre` to the nearest border that can be walked to within `reach`, or less. Unlike
+/// disc_visit_borders, it counts those that face away. Where floors overlap by steps, such a wall may have
+/// none that faces the other way, and yet be in the disc's way a little further on.
+double disc_distance_to_any_border(const nav_mesh *mesh, mesh_point origin, vec2 centre, double reach);
+
 /// Some wall that is nearer than `reach` to `centre`, which rounds to `origin`; or NONE.
 uint32_t disc_wall_within(disc_probe *probe, mesh_point origin, vec2 centre, double reach);
 
