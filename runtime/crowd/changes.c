@@ -7,17 +7,28 @@
 #include "crowd/route_watch.h"
 #include "planner/planner.h"
 
-static void notice_underfoot(crowd *crowd, box3 box) {
-    lanes_forget(&crowd->lanes, box);
+static bool concerns(const nav_change *change, const body *body) {
+    return change->kind != CHANGE_REBUILT_IN_AIR || is_flying(body);
+}
+
+static bool may_touch_routes(const nav_change *change) {
+    return change->kind != CHANGE_REBUILT && change->kind != CHANGE_REBUILT_IN_AIR;
+}
+
+static void notice_underfoot(crowd *crowd, const nav_change *change) {
+    box3 box = change->box;
+    if (change->kind != CHANGE_REBUILT_IN_AIR) lanes_forget(&crowd->lanes, box);
 
     // Between steps the list of the awake is free to borrow.
     crowd->awake_changed = true;
     grid_query query = {plan(box.low), plan(box.high), plan(box.low), true};
     uint32_t count = grid_gather(&crowd->grid, &query, crowd->capacity, crowd->awake, crowd->capacity);
-    for (uint32_t i = 0; i < count; i++)
-        if (box3_distance_in_plan(box, crowd->now[crowd->awake[i]].at) <=
-            crowd->bodies[crowd->awake[i]].build->radius)
-            grounding_follow_level(crowd, crowd->awake[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = crowd->awake[i];
+        const body *body = &crowd->bodies[slot];
+        if (concerns(change, body) && box3_distance_in_plan(box, crowd->now[slot].at) <= body->build->radius)
+            grounding_follow_level(crowd, slot);
+    }
 }
 
 static void notice_around(crowd *crowd, uint32_t slot, const nav_change *changes, uint32_t count) {
@@ -40,13 +51,13 @@ void crowd_notice_changes(crowd *crowd) {
         for (uint32_t slot = 0; had_stranded && slot < crowd->capacity; slot++)
             if (crowd_has(crowd, slot) && crowd->bodies[slot].spot.face == NONE)
                 grounding_follow_level(crowd, slot);
-        for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, changes[i].box);
+        for (uint32_t i = 0; i < count; i++) notice_underfoot(crowd, &changes[i]);
         crowd_list_awake(crowd);
         for (uint32_t i = 0; i < crowd->awake_count; i++)
             notice_around(crowd, crowd->awake[i], changes, count);
         crowd_list_awake(crowd);
         for (uint32_t i = 0; i < count; i++)
-            if (changes[i].kind != CHANGE_REBUILT) route_watch_notice_all(crowd, &changes[i]);
+            if (may_touch_routes(&changes[i])) route_watch_notice_all(crowd, &changes[i]);
     }
     footing_evict(crowd);
     nav_forget_changes(crowd->nav);

@@ -78,7 +78,7 @@ void airspace_catch_up(nav *nav) {
     radius_cache *base = &air->radii.items[0];
     radius_cache_pass_on_changes(base);
     (void)radius_cache_catch_up(air, base, NULL);
-    changes_list_all_rebuilt(nav, &base->carved->rebuilt);
+    changes_list_all_rebuilt(nav, &base->carved->rebuilt, CHANGE_REBUILT_IN_AIR);
 }
 
 void airspace_follow_costs(nav *nav) {

@@ -130,8 +130,8 @@ change_visitor changes_lister(nav *nav) { return (change_visitor){add_to_list, n
 
 void changes_list_rebuilt(nav *nav, ibox box) { show(nav, box, CHANGE_REBUILT, changes_lister(nav)); }
 
-void changes_list_all_rebuilt(nav *nav, const changed_boxes *rebuilt) {
-    for (uint32_t i = 0; i < rebuilt->count; i++) changes_list_rebuilt(nav, rebuilt->boxes[i]);
+void changes_list_all_rebuilt(nav *nav, const changed_boxes *rebuilt, change_kind kind) {
+    for (uint32_t i = 0; i < rebuilt->count; i++) show(nav, rebuilt->boxes[i], kind, changes_lister(nav));
 }
 
 const nav_change *nav_changes(const nav *nav, uint32_t *count) {

@@ -31,6 +31,6 @@ change_visitor changes_lister(nav *nav);
 
 /// These two add to the nav's list that faces have been rebuilt: in one box, or in each of several.
 void changes_list_rebuilt(nav *nav, ibox box);
-void changes_list_all_rebuilt(nav *nav, const changed_boxes *rebuilt);
+void changes_list_all_rebuilt(nav *nav, const changed_boxes *rebuilt, change_kind kind);
 
 #endif

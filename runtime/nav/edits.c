@@ -132,7 +132,7 @@ static skulk_status commit(nav *nav, uint64_t id, level_patch *patch, skulk_erro
         return mesh_builder_failure(nav->bare->builder, error);
 
     changes_of_patch(nav, old, patch, changes_lister(nav));
-    changes_list_all_rebuilt(nav, &base->carved->rebuilt);
+    changes_list_all_rebuilt(nav, &base->carved->rebuilt, CHANGE_REBUILT);
 
     patches_put(nav, id, patch);
     base->obstacle_version = nav->obstacle_version;

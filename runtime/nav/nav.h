@@ -97,8 +97,11 @@ skulk_status nav_set_cost(nav *nav, uint32_t name, double cost, skulk_error *err
 
 typedef enum change_kind {
     CHANGE_REBUILT, ///< The faces of the mesh of radius 0 there are new.
-    CHANGE_CLOSED,  ///< A path through there may be cut, or dearer.
-    CHANGE_OPENED,  ///< A path through there may be better than before, but no better than on the bare level.
+    /// The same of the airspace. It may concern only those who fly: whether a world in which nobody flies has
+    /// an airspace depends on its history.
+    CHANGE_REBUILT_IN_AIR,
+    CHANGE_CLOSED, ///< A path through there may be cut, or dearer.
+    CHANGE_OPENED, ///< A path through there may be better than before, but no better than on the bare level.
     CHANGE_CHEAPENED, ///< It may be better even than that.
     CHANGE_KINDS
 } change_kind;

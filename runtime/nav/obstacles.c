@@ -51,7 +51,7 @@ static skulk_status change_obstacle(nav *nav, uint64_t id, obstacle_record *reco
         return mesh_builder_failure(nav->bare->builder, error);
 
     changes_of_obstacle(nav, obstacle_list_find(&nav->obstacles, id), record, changes_lister(nav));
-    changes_list_all_rebuilt(nav, &base->carved->rebuilt);
+    changes_list_all_rebuilt(nav, &base->carved->rebuilt, CHANGE_REBUILT);
 
     put_in_list(nav, id, record);
     base->obstacle_version = nav->obstacle_version;

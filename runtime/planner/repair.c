@@ -11,7 +11,10 @@ static const double MOST_SHIFT = 0.02;
 
 bool repair_may_serve(const plan_query *query, const nav_path *bare, const level_snapshot *snapshot) {
     if (!query->is_for_body || query->price_count > 0 || query->disc_count > 0) return false;
-    if (query->may_break || bare->corners.count < 2 || !snapshot->carved) return false;
+    if (query->may_break || bare->corners.count < 2) return false;
+
+    // Whether it has a carved mesh depends on a snapshot's history, so that must not decide.
+    if (snapshot_obstacles(snapshot)->count == 0) return false;
 
     // A cost below zero is the level's own.
     for (uint32_t name = 0; name < snapshot->name_costs.count; name++)
