@@ -65,6 +65,11 @@ bool crossing_enter(crowd *crowd, uint32_t slot, crossing crossing) {
     return true;
 }
 
+void crossing_forget_face(body *body) {
+    bool is_off_mesh = body->crossing.state == CROSSING_WALKED && !is_driven(body);
+    if (is_off_mesh && body->spot.face != NONE) body->spot.face = UNKNOWN_FACE;
+}
+
 bool crossing_begin(crowd *crowd, uint32_t slot) {
     body *body = &crowd->bodies[slot];
     uint32_t link = route_link(&body->route);
@@ -75,6 +80,7 @@ bool crossing_begin(crowd *crowd, uint32_t slot) {
     if (!crossing_enter(crowd, slot, (crossing){is_played ? CROSSING_PLAYED : CROSSING_WALKED, link}))
         return false;
 
+    crossing_forget_face(body);
     following_advance(crowd, body);
     if (is_played) motion_carry_on(&body->motion, (vec2){0, 0});
     return is_played;

@@ -35,4 +35,8 @@ void crossing_land(crowd *crowd, uint32_t slot);
 /// Takes the body off its link, or out of the wait for one, wherever it is.
 void crossing_cancel(crowd *crowd, uint32_t slot);
 
+/// If a body walks a link, takes away the face that it started from. That tells nothing of where the body is,
+/// and a load could not find it again.
+void crossing_forget_face(body *body);
+
 #endif

@@ -142,9 +142,10 @@ static void find_new_footing(crowd *crowd, uint32_t slot, const body_build *old,
     bool is_on_walked_link = body->crossing.state == CROSSING_WALKED && !build->traits.driven;
     if (is_on_walked_link)
         spot.at = at;
-    else if (is_let_go || (build->traits.driven && is_resized))
+    else if (is_let_go || (build->traits.driven && (is_resized || spot.face == UNKNOWN_FACE)))
         footing_find(crowd, build, at, &spot);
     footing_place(crowd, slot, build->traits.driven ? at : spot.at, spot);
+    crossing_forget_face(body);
     if (is_on_walked_link || (!is_resized && !is_let_go)) return;
 
     yielding_release(crowd, slot);

@@ -115,10 +115,10 @@ void footing_restore(crowd *crowd, uint32_t slot) {
         return;
     }
 
+    // Its old face tells nothing. If that is stale, history decides which face has taken over the index.
     nav_spot spot;
     mesh_point where;
-    bool has_floor = body->spot.face != NONE ? mesh_point_of_spot(body->build->mesh, body->spot, &where)
-                                             : mesh_locate(body->build->mesh, body->spot.at, NULL, &where);
+    bool has_floor = mesh_locate_underfoot(body->build->mesh, body->spot.at, &where);
     if (has_floor) {
         spot = (nav_spot){body->spot.at, where.face};
         disc_take_side(&body->build->disc, &spot, OPEN_SIDE);

@@ -135,6 +135,12 @@ void grid_move(grid *grid, uint32_t slot, vec2 at) {
     link_node(grid, slot, cell);
 }
 
+void grid_put_first(grid *grid, uint32_t slot) {
+    uint64_t cell = grid->nodes[slot].cell;
+    unlink_node(grid, slot);
+    link_node(grid, slot, cell);
+}
+
 /// Adds the bodies of one cell to the `count` that `slots` has, and returns how many it then has.
 static uint32_t gather_cell(const grid *grid, uint64_t cell, uint32_t *slots, uint32_t count, uint32_t most) {
     for (uint32_t slot = *bucket_of(grid, cell); slot != NONE && count < most;) {

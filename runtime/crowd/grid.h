@@ -1,5 +1,8 @@
 // Finds bodies by place. A body is filed by its centre, in the layer of cells that suits its size, and is
 // touched again only when it changes cell. Cells are hashed, so memory follows the bodies and not the level.
+//
+// What a query lists, and in which order, depends on the grid's history. A save keeps that: see
+// save/body_grid.h.
 #ifndef SKULK_CROWD_GRID_H
 #define SKULK_CROWD_GRID_H
 
@@ -48,6 +51,9 @@ void grid_resize(grid *grid, uint32_t slot, uint32_t layer, vec2 at, double radi
 
 /// Files a body again if it is in another cell at `at`.
 void grid_move(grid *grid, uint32_t slot, vec2 at);
+
+/// Puts a body at the head of its bucket, as if it had just come into its cell.
+void grid_put_first(grid *grid, uint32_t slot);
 
 typedef struct grid_query {
     vec2 low, high;

@@ -56,14 +56,22 @@ static bool widen_presences(crowd *crowd, size_t capacity) {
     return true;
 }
 
-bool crowd_reserve(crowd *crowd, size_t count) {
-    size_t old = crowd->capacity;
-    if (count <= old) return true;
-    if (count > INT32_MAX / 2) return false;
+/// The crowd's arrays are most of an agent's memory, so they grow by little at a time.
+size_t crowd_capacity_for(size_t count) {
+    return (count + count / 32 + SLOTS_PER_WORD - 1) / SLOTS_PER_WORD * SLOTS_PER_WORD;
+}
 
-    // These arrays are most of an agent's memory, so they grow by little at a time.
-    size_t words = (count + count / 32 + SLOTS_PER_WORD - 1) / SLOTS_PER_WORD;
-    size_t capacity = words * SLOTS_PER_WORD;
+bool crowd_reserve(crowd *crowd, size_t count) {
+    return count <= crowd->capacity ||
+           (count <= INT32_MAX / 2 && crowd_widen(crowd, crowd_capacity_for(count)));
+}
+
+bool crowd_widen(crowd *crowd, size_t capacity) {
+    ASSERT(capacity % SLOTS_PER_WORD == 0);
+    size_t old = crowd->capacity;
+    if (capacity <= old) return true;
+
+    size_t words = capacity / SLOTS_PER_WORD;
     if (!widen(crowd, &crowd->bodies, old, capacity, sizeof *crowd->bodies)) return false;
     if (!widen(crowd, &crowd->awake_bits, old / SLOTS_PER_WORD, words, sizeof *crowd->awake_bits))
         return false;
@@ -165,7 +173,7 @@ uint32_t crowd_gather(const crowd *crowd, vec2 centre, double reach, uint32_t *s
     grid_query query = {.low = vec2_sub(centre, corner), .high = vec2_add(centre, corner), .first = centre};
     uint32_t count = grid_gather(&crowd->grid, &query, most, slots, most);
 
-    // The grid's order depends on history, and must decide nothing.
+    // The grid lists them in no useful order.
     for (uint32_t sorted = 1; sorted < count; sorted++) {
         uint32_t slot = slots[sorted];
         uint32_t at = sorted;

@@ -170,6 +170,23 @@ bool mesh_locate(const nav_mesh *mesh, vec3 point, const face_filter *filter, me
     return true;
 }
 
+bool mesh_locate_underfoot(const nav_mesh *mesh, vec3 point, mesh_point *out) {
+    if (!mesh_locate(mesh, point, NULL, out)) return false;
+
+    // Where floors are stacked, mesh_locate has gone by the height already.
+    if (mesh->level->flat || mesh->level->stacked) return true;
+
+    double least_gap = fabs(mesh_point_position(mesh, *out).z - point.z);
+    face_cursor cursor;
+    faces_at_point(&cursor, mesh, out->at);
+    for (uint32_t face; least_gap > 0 && (face = next_floor_at_point(&cursor)) != NONE;) {
+        double gap = fabs(face_height(mesh, face, ipoint_to_vec2(out->at)) - point.z);
+        if (gap < least_gap) out->face = face;
+        least_gap = lesser(least_gap, gap);
+    }
+    return true;
+}
+
 bool mesh_point_of_spot(const nav_mesh *mesh, nav_spot spot, mesh_point *out) {
     *out = (mesh_point){snap_to_lattice(&mesh->level->lattice, plan(spot.at)), spot.face};
     if (mesh_has_floor_face(mesh, spot.face) && face_holds(mesh, spot.face, out->at)) return true;

@@ -14,6 +14,10 @@ typedef struct face_filter {
 /// False if there is no such floor.
 bool mesh_locate(const nav_mesh *mesh, vec3 point, const face_filter *filter, mesh_point *out);
 
+/// The same for a point that is known to have been on the floor, such as a body's. Where several faces hold
+/// it, as on the edge of a step, it takes the one at the point's height.
+bool mesh_locate_underfoot(const nav_mesh *mesh, vec3 point, mesh_point *out);
+
 /// Converts `spot` to the lattice, and locates it afresh if its face is stale. False only if the mesh is
 /// empty.
 bool mesh_point_of_spot(const nav_mesh *mesh, nav_spot spot, mesh_point *out);

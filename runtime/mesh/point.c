@@ -1,6 +1,14 @@
 // Questions about a point and the one face that it is on.
 #include "mesh/point.h"
 
+uint32_t next_floor_at_point(face_cursor *cursor) {
+    const nav_mesh *mesh = cursor->mesh;
+    for (uint32_t face; (face = next_face(cursor)) != NONE;)
+        if (mesh->faces.items[face].kind == FACE_FLOOR && face_holds(mesh, face, cursor->box.low))
+            return face;
+    return NONE;
+}
+
 bool is_on_edge(const nav_mesh *mesh, mesh_point point) {
     uint32_t first = mesh->faces.items[point.face].edge;
     uint32_t edge = first;

@@ -24,6 +24,14 @@ static inline bool face_holds(const nav_mesh *mesh, uint32_t face, ipoint at) {
     return true;
 }
 
+/// Starts a cursor for next_floor_at_point.
+static inline void faces_at_point(face_cursor *cursor, const nav_mesh *mesh, ipoint at) {
+    faces_in_box(cursor, mesh, (ibox){at, at});
+}
+
+/// The next floor face that holds the cursor's point, on any storey; NONE when there are no more.
+uint32_t next_floor_at_point(face_cursor *cursor);
+
 /// Whether a point is on the boundary of its face.
 bool is_on_edge(const nav_mesh *mesh, mesh_point point);
 

@@ -19,6 +19,9 @@ typedef struct nav_spot {
     uint32_t face;
 } nav_spot;
 
+/// A face that is always stale, so that each query finds the floor afresh.
+#define UNKNOWN_FACE (NONE - 1)
+
 /// One agent's own price for the areas and links that share a name. INFINITY bars them. It overrides
 /// nav_set_cost.
 typedef struct nav_price {

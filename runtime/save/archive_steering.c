@@ -1,8 +1,10 @@
 // Archives each part of each body, and the lanes and retreats that bodies share.
 #include "save/archive_steering.h"
 
+#include "crowd/crossing.h"
 #include "crowd/formation.h"
 #include "crowd/progress.h"
+#include "mesh/locate.h"
 
 /// No direction is longer than this, squared, whatever rounding has done to it.
 static const double LONGEST_DIRECTION = 1.01;
@@ -187,8 +189,8 @@ static void archive_presence(archive *archive, const body *body, presence *prese
     archive_check(archive, presence->top_speed <= coarse_round_up(VAST));
 }
 
-/// A face is a cache, so it is found again. What is stored is whether the body has one, and whether that is
-/// barred to it, which tells the side of a border that it stands on.
+/// A face's index depends on history, so the face is found again. What is stored is whether the body has one,
+/// and whether that is barred to it. On an edge, faces_underfoot.h then tells the very face.
 static void archive_spot(archive *archive, body *body) {
     enum { NO_FACE, OPEN_FACE, BARRED_FACE };
     const disc *disc = &body->build->disc;
@@ -199,9 +201,10 @@ static void archive_spot(archive *archive, body *body) {
     if (is_driven(body)) archive_vec3(archive, &body->spot.at);
     if (!archive_is_reading(archive) || face == NO_FACE) return;
 
-    nav_spot nearest;
-    if (nav_snap(body->build->mesh, body->spot.at, &nearest)) body->spot.face = nearest.face;
+    mesh_point floor;
+    if (mesh_locate_underfoot(body->build->mesh, body->spot.at, &floor)) body->spot.face = floor.face;
     disc_take_side(disc, &body->spot, face == BARRED_FACE ? BARRED_SIDE : OPEN_SIDE);
+    crossing_forget_face(body);
 }
 
 static bool archive_body(archive *archive, crowd *crowd, uint32_t slot) {

@@ -6,7 +6,9 @@
 #include "crowd/motion.h"
 #include "crowd/routing.h"
 #include "save/archive_steering.h"
+#include "save/body_grid.h"
 #include "save/crowd_codes.h"
+#include "save/faces_underfoot.h"
 #include "save/file.h"
 #include "save/members.h"
 #include "save/restore.h"
@@ -83,7 +85,7 @@ static skulk_status restore_crossing(crowd *crowd, const v2_body *saved, skulk_e
 
 static skulk_status restore_body(crowd *crowd, const v2_body *saved, skulk_error *error) {
     uint32_t slot = saved->slot;
-    if (crowd_has(crowd, slot)) return error_damaged_bodies(error);
+    if (slot >= crowd->capacity || crowd_has(crowd, slot)) return error_damaged_bodies(error);
     body_build *build;
     TRY(restore_traits(crowd, saved, &build, error));
     if (!body_prepare_for(crowd->memory, &crowd->bodies[slot], build)) {
@@ -111,19 +113,24 @@ static void start_steering(crowd *crowd) {
 }
 
 skulk_status restore_crowd(crowd *crowd, const v2_save *save, skulk_error *error) {
-    if (!crowd_reserve(crowd, (size_t)save->counters.slot_count + 1)) return error_no_memory(error);
+    bool has_steering = save->steering.layout == STEERING_LAYOUT;
+    reader grid = has_steering ? save->body_grid : (reader){0};
+    TRY(restore_grid_size(crowd, &grid, save->counters.slot_count, error));
     crowd->has_lost_bodies = crowd->has_evictions = true;
     crowd->random.state = save->crowd.random_state;
     crowd->time = save->crowd.time;
 
     v2_body_list bodies = save->crowd.bodies;
     for (v2_body body; v2_next_body(&bodies, &body);) TRY(restore_body(crowd, &body, error));
-    if (save->steering.layout != STEERING_LAYOUT) {
+    TRY(restore_grid_order(crowd, grid, error));
+
+    if (!has_steering) {
         start_steering(crowd);
         return SKULK_OK;
     }
 
     reader in = save->steering.state;
     if (!archive_steering(&(archive){.in = &in}, crowd)) return error_no_memory(error);
-    return in.failed ? error_damaged_bodies(error) : SKULK_OK;
+    if (in.failed) return error_damaged_bodies(error);
+    return restore_faces_underfoot(crowd, save->faces_underfoot, error);
 }

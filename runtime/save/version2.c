@@ -29,6 +29,8 @@ typedef enum section_kind {
     POINTS,
     NOTES,
     USER_DATA,
+    GRID,
+    FACES,
     KEPT,
     TRACKS,
     ALARMS,
@@ -51,6 +53,7 @@ static const char *const SECTION_NAMES[SECTION_KINDS] = {
     [ALARMS] = V2_SECTION_ALARMS,       [UNREAD] = V2_SECTION_UNREAD,
     [EDITS] = V2_SECTION_EDITS,         [POINTS] = V2_SECTION_POINTS,
     [USER_DATA] = V2_SECTION_USER_DATA, [OBSTACLES] = V2_SECTION_OBSTACLES,
+    [FACES] = V2_SECTION_FACES,         [GRID] = V2_SECTION_GRID,
 };
 
 /// A reader for each section. One that is absent has no bytes, and points nowhere.
@@ -116,6 +119,8 @@ skulk_status v2_read_save(reader *in, v2_save *out, skulk_error *error) {
     out->unread = sections[UNREAD];
     out->senses = sections[SENSES];
     out->hearing = sections[HEARING];
+    out->body_grid = sections[GRID];
+    out->faces_underfoot = sections[FACES];
     out->user_data = sections[USER_DATA];
     out->tactics = (v2_tactics){.slots = sections[SLOTS],
                                 .gaits = sections[GAITS],

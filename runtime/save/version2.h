@@ -17,6 +17,8 @@
 // | EDIT | Edits of the level, and changed cells: see edits.h.                                      |
 // | BODY | A v2_crowd.                                                                              |
 // | STER | A u32 layout, and the state of steering and planning in that layout.                     |
+// | GRID | The layout of the crowd's grid: see body_grid.h. A hash leaves it out.                   |
+// | FACE | The faces of bodies that stand on an edge: see faces_underfoot.h. A hash leaves it out.  |
 // | ASKS | A v2_requests.                                                                           |
 // | AGNT | The agents, as in version 1.                                                             |
 // | MAIL | The messages, as in version 1.                                                           |
@@ -37,8 +39,8 @@
 // | NOTE | The last step's length, and the errors of faulted agents. A hash leaves it out.          |
 // | USER | The host's value of each agent: see user_data.h. A hash leaves it out.                   |
 //
-// The state of steering lets bodies play on exactly as they would have. It is the one section that mirrors
-// the live state, so a Skulk with another layout drops it, and its bodies plan their routes afresh.
+// The state of steering lets bodies play on exactly as they would have. It mirrors the live state, as GRID
+// and FACE do, so a Skulk with another layout drops all three, and its bodies plan their routes afresh.
 //
 // Members are stored as version1.h says.
 #ifndef SKULK_SAVE_VERSION2_H
@@ -57,6 +59,8 @@ enum { V2_VERSION = 2, V2_SECTION_NAME_SIZE = 4 };
 #define V2_SECTION_EDITS "EDIT"
 #define V2_SECTION_BODIES "BODY"
 #define V2_SECTION_STEERING "STER"
+#define V2_SECTION_GRID "GRID"
+#define V2_SECTION_FACES "FACE"
 #define V2_SECTION_REQUESTS "ASKS"
 #define V2_SECTION_AGENTS "AGNT"
 #define V2_SECTION_MESSAGES "MAIL"
@@ -181,6 +185,7 @@ typedef struct v2_save {
     reader edits;           ///< It is checked as it is restored.
     v2_crowd crowd;
     v2_steering steering;
+    reader body_grid, faces_underfoot; ///< They are checked as they are restored.
     v2_requests requests;
     v1_list agents;
     v1_list messages;

@@ -5,7 +5,9 @@
 #include "brain/internal.h"
 #include "brain/targets.h"
 #include "brain/tombstones.h"
+#include "save/body_grid.h"
 #include "save/edits.h"
+#include "save/faces_underfoot.h"
 #include "save/file.h"
 #include "save/kept.h"
 #include "save/members.h"
@@ -306,6 +308,15 @@ static void write_user_data_section(saver *saver) {
     if (!saver->is_hash) write_user_data(&saver->out, saver->brain);
 }
 
+/// This section and the next only break ties. When they decide anything, the bodies' positions soon show it.
+static void write_grid_section(saver *saver) {
+    if (!saver->is_hash) write_body_grid(&saver->out, saver->brain->sim.crowd);
+}
+
+static void write_faces_section(saver *saver) {
+    if (!saver->is_hash) write_faces_underfoot(&saver->out, saver->brain->sim.crowd);
+}
+
 static void write_sections(saver *saver) {
     static const struct {
         const char *name;
@@ -320,6 +331,8 @@ static void write_sections(saver *saver) {
         {V2_SECTION_EDITS, write_edits_section},
         {V2_SECTION_BODIES, write_bodies_section},
         {V2_SECTION_STEERING, write_steering_section},
+        {V2_SECTION_GRID, write_grid_section},
+        {V2_SECTION_FACES, write_faces_section},
         {V2_SECTION_REQUESTS, write_requests_section},
         {V2_SECTION_AGENTS, write_agents},
         {V2_SECTION_MESSAGES, write_messages},

@@ -2,13 +2,13 @@
 local rig = require "tests.lua.rig"
 local scene = require "tests.save.version-2.scene"
 
-local function open_sample()
-  local world = scene.empty_world()
-  assert(world:load(rig.read_file(scene.FILE)))
-  return world
-end
+local function check_sample(name)
+  local function open_sample()
+    local world = scene.empty_world()
+    assert(world:load(rig.read_file("tests/save/version-2/" .. name)))
+    return world
+  end
 
-describe("the sample of version 2", function()
   it("has its obstacle, and its shut door", function()
     local world = open_sample()
     assert.near(2, world.time, 1e-4)
@@ -36,4 +36,8 @@ describe("the sample of version 2", function()
       assert.near(0, walker.position:distance(scene.goal_of(walker.number)), 1)
     end
   end)
-end)
+end
+
+for _, name in ipairs { "hall.save", "hall-0.2.0.save" } do
+  describe("the sample " .. name, function() check_sample(name) end)
+end

@@ -1,4 +1,5 @@
--- Wrote hall.save, with the first Skulk whose saves had version 2. The sample must never be written again.
+-- Writes a sample to the file that its argument names. hall.save is from the first Skulk whose saves had
+-- version 2, and hall-0.2.0.save from that release. Neither must ever be written again.
 local scene = require "tests.save.version-2.scene"
 local skulk = require "skulk"
 
@@ -20,6 +21,6 @@ end
 world:request_path({ 29, 10 }, { 31, 20 })
 world:step(1e-5)
 
-local file = assert(io.open(scene.FILE, "wb"))
+local file = assert(io.open(arg[1], "wb"))
 assert(file:write(world:save()))
 assert(file:close())

@@ -1,7 +1,7 @@
 -- The scene of the sample of version 2. A wall with a door and a gap parts the walkers from their goals.
 local skulk = require "skulk"
 
-local scene = { WALKERS = 36, FILE = "tests/save/version-2/hall.save" }
+local scene = { WALKERS = 36 }
 
 function scene.empty_world()
   return skulk.world {
