@@ -57,20 +57,24 @@ static bool widen_presences(crowd *crowd, size_t capacity) {
 }
 
 /// The crowd's arrays are most of an agent's memory, so they grow by little at a time.
-size_t crowd_capacity_for(size_t count) {
+static size_t capacity_for(size_t count) {
     return (count + count / 32 + SLOTS_PER_WORD - 1) / SLOTS_PER_WORD * SLOTS_PER_WORD;
 }
 
 bool crowd_reserve(crowd *crowd, size_t count) {
-    return count <= crowd->capacity ||
-           (count <= INT32_MAX / 2 && crowd_widen(crowd, crowd_capacity_for(count)));
+    if (!crowd_reserve_bodies(crowd, count)) return false;
+
+    // A load restores the grid's capacity and not the arrays', so each grows when it must.
+    return count <= crowd->grid.capacity ||
+           grid_reserve(crowd->memory, &crowd->grid, (uint32_t)capacity_for(count));
 }
 
-bool crowd_widen(crowd *crowd, size_t capacity) {
-    ASSERT(capacity % SLOTS_PER_WORD == 0);
+bool crowd_reserve_bodies(crowd *crowd, size_t count) {
     size_t old = crowd->capacity;
-    if (capacity <= old) return true;
+    if (count <= old) return true;
+    if (count > INT32_MAX / 2) return false;
 
+    size_t capacity = capacity_for(count);
     size_t words = capacity / SLOTS_PER_WORD;
     if (!widen(crowd, &crowd->bodies, old, capacity, sizeof *crowd->bodies)) return false;
     if (!widen(crowd, &crowd->awake_bits, old / SLOTS_PER_WORD, words, sizeof *crowd->awake_bits))
@@ -79,7 +83,6 @@ bool crowd_widen(crowd *crowd, size_t capacity) {
         return false;
     if (!widen(crowd, &crowd->awake, old, capacity, sizeof *crowd->awake)) return false;
     if (!widen(crowd, &crowd->results, old, capacity, sizeof *crowd->results)) return false;
-    if (!grid_reserve(crowd->memory, &crowd->grid, (uint32_t)capacity)) return false;
     if (!array_reserve(crowd->memory, &crowd->lanes, FIRST_LANES)) return false;
     if (!array_reserve(crowd->memory, &crowd->retreats, FIRST_RETREATS)) return false;
     if (!planner_reserve(crowd->planner, (uint32_t)capacity)) return false;

@@ -102,10 +102,8 @@ double crowd_level_width(const crowd *crowd);
 
 /// Makes room for slots below `count`. False if memory runs out.
 bool crowd_reserve(crowd *crowd, size_t count);
-
-/// The two halves of crowd_reserve: the capacity that it would choose, and growing to exactly that.
-size_t crowd_capacity_for(size_t count);
-bool crowd_widen(crowd *crowd, size_t capacity);
+/// The same in all but the grid.
+bool crowd_reserve_bodies(crowd *crowd, size_t count);
 
 static inline bool crowd_is_awake(const crowd *crowd, uint32_t slot) {
     return crowd->awake_bits[slot / SLOTS_PER_WORD] >> slot % SLOTS_PER_WORD & 1;

@@ -1,6 +1,7 @@
 // Writes and reads the section that body_grid.h describes.
 #include "save/body_grid.h"
 
+#include "brain/internal.h"
 #include "crowd/state.h"
 #include "save/file.h"
 
@@ -12,7 +13,7 @@ static void write_chain(writer *out, const grid *grid, uint32_t slot) {
 
 void write_body_grid(writer *out, const crowd *crowd) {
     const grid *grid = &crowd->grid;
-    write_u32(out, crowd->capacity);
+    write_u32(out, grid->capacity);
     write_f64(out, grid->layers[GRID_UNSEEN].cells_per_unit);
 
     write_u32(out, grid->used_count);
@@ -25,17 +26,17 @@ void write_body_grid(writer *out, const crowd *crowd) {
 }
 
 skulk_status restore_grid_size(crowd *crowd, reader *in, uint32_t slot_count, skulk_error *error) {
-    if (in->left == 0)
-        return crowd_reserve(crowd, (size_t)slot_count + 1) ? SKULK_OK : error_no_memory(error);
+    size_t count = (size_t)slot_count + 1;
+    if (in->left == 0) return crowd_reserve(crowd, count) ? SKULK_OK : error_no_memory(error);
 
+    // The capacity follows the most bodies that there have ever been, which `slot_count` does not tell.
     uint32_t capacity = read_u32(in);
     double cells_per_unit = read_finite(in);
-    bool is_possible =
-        capacity % SLOTS_PER_WORD == 0 && capacity <= crowd_capacity_for((size_t)slot_count + 1);
-    if (in->failed || !is_possible || cells_per_unit <= 0) return error_damaged_bodies(error);
+    if (in->failed || capacity > 2 * MOST_AGENTS || cells_per_unit <= 0) return error_damaged_bodies(error);
 
     crowd->grid.layers[GRID_UNSEEN].cells_per_unit = cells_per_unit;
-    return crowd_widen(crowd, capacity) ? SKULK_OK : error_no_memory(error);
+    bool has_room = grid_reserve(crowd->memory, &crowd->grid, capacity) && crowd_reserve_bodies(crowd, count);
+    return has_room ? SKULK_OK : error_no_memory(error);
 }
 
 /// A layer keeps the reach of a large body that has left it.

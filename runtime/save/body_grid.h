@@ -6,7 +6,7 @@
 //
 // | Member                                                          | Stored as                           |
 // |-----------------------------------------------------------------|-------------------------------------|
-// | The crowd's capacity, which decides the number of buckets       | u32                                 |
+// | Its capacity, which decides the number of buckets               | u32                                 |
 // | The `cells_per_unit` of GRID_UNSEEN                             | f64                                 |
 // | The `reach` of each layer in use, from the lowest               | A u32 count, and an f64 for each    |
 // | The bodies in each bucket that has several, from last to first  | A u32 size, and a u32 slot for each |

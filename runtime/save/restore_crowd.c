@@ -85,7 +85,7 @@ static skulk_status restore_crossing(crowd *crowd, const v2_body *saved, skulk_e
 
 static skulk_status restore_body(crowd *crowd, const v2_body *saved, skulk_error *error) {
     uint32_t slot = saved->slot;
-    if (slot >= crowd->capacity || crowd_has(crowd, slot)) return error_damaged_bodies(error);
+    if (slot >= crowd->grid.capacity || crowd_has(crowd, slot)) return error_damaged_bodies(error);
     body_build *build;
     TRY(restore_traits(crowd, saved, &build, error));
     if (!body_prepare_for(crowd->memory, &crowd->bodies[slot], build)) {

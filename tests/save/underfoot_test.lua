@@ -59,7 +59,7 @@ test("a load plays on as the game does, when bodies walk along the edges of step
     end
 
     for turn = 0, 23 do
-      if turn % 3 == 0 then loaded:load(played:save()) end
+      if turn % 3 == 0 then assert(loaded:load(played:save())) end
       local move = random_move()
       move(played)
       move(loaded)
@@ -81,7 +81,7 @@ test("a load has the game's hash while a body is on a link over barred ground", 
 
   for step = 1, 50 do
     played:step(0.1)
-    loaded:load(played:save())
+    assert(loaded:load(played:save()))
     assert(played:hash() == loaded:hash(), "step " .. step)
   end
   assert(body:distance { 15, 2 } < 0.01)
