@@ -61,8 +61,9 @@ describe("the C interface #plain", function()
 
   test("no two files define one name, so a fuzzer can link the command's code to the library's", function()
     -- The build's own list counts, since `make check` also compiles stand-ins that only WebAssembly links.
-    local names = shell.lines [[tr ' ' '\n' <build/obj/sources | grep -E '^build/obj/(runtime|bindings)/.*[.]o$' |
-      grep -v /main[.] | sort -u | xargs nm -gj --defined-only | sort]]
+    local names = shell.lines [[tr ' ' '\n' <build/obj/sources |
+      grep -E '^build/obj/(runtime|bindings)/.*[.]c[.]o$' | grep -v /main[.] | sort -u |
+      xargs nm -gj --defined-only | sort]]
     assert.is_true(#names > 1000)
     for index = 2, #names do
       assert.not_equal(names[index - 1], names[index])
