@@ -203,36 +203,40 @@ void disc_visit_borders(disc_probe *probe, mesh_point origin, vec2 centre, doubl
 
 // The room around a disc.
 
-/// Lessens `reach` to the distance of each border that it comes to. False if it meets too many faces.
-static bool flood_to_borders(const nav_mesh *mesh, uint32_t face, vec2 centre, double *reach) {
+double disc_distance_to_any_border(const nav_mesh *mesh, mesh_point origin, vec2 centre, double reach) {
     const mesh_edge *edges = mesh->edges.items;
+    uint32_t entries[MOST_FLOODED_FACES]; // The edge by which each face was entered.
     uint32_t faces[MOST_FLOODED_FACES];
-    uint32_t count = 0;
-    faces[count++] = face;
+    uint32_t count = 1;
+    entries[0] = NONE;
+    faces[0] = origin.face;
+    double least_squared = reach * reach;
 
     for (uint32_t i = 0; i < count; i++) {
         uint32_t first = mesh->faces.items[faces[i]].edge;
-        uint32_t id = first;
+        uint32_t next = first;
         do {
+            uint32_t id = next;
             const mesh_edge *edge = &edges[id];
-            double squared = squared_distance(nearest_on_edge(mesh, id, centre), centre);
-            id = edge->next;
-            if (squared >= *reach * *reach) continue;
+            next = edge->next;
+            if (id == entries[i]) continue;
 
-            if (is_wall_or_area_border(mesh, edge)) {
-                *reach = sqrt(squared);
-            } else if (!is_listed(faces, count, edges[edge->across].face)) {
-                if (count == MOST_FLOODED_FACES) return false;
+            double squared = squared_distance(nearest_on_edge(mesh, id, centre), centre);
+            if (squared >= least_squared) continue;
+
+            bool is_limit = is_wall_or_area_border(mesh, edge);
+            if (!is_limit && is_listed(faces, count, edges[edge->across].face)) continue;
+
+            // Once the list is full, what lies beyond an edge is unknown, so that edge counts as a border.
+            if (is_limit || count == MOST_FLOODED_FACES) {
+                least_squared = squared;
+            } else {
+                entries[count] = edge->across;
                 faces[count++] = edges[edge->across].face;
             }
-        } while (id != first);
+        } while (next != first);
     }
-    return true;
-}
-
-double disc_distance_to_any_border(const nav_mesh *mesh, mesh_point origin, vec2 centre, double reach) {
-    while (reach >= 1 && !flood_to_borders(mesh, origin.face, centre, &reach)) reach /= 2;
-    return reach >= 1 ? reach : 0;
+    return sqrt(least_squared);
 }
 
 // Walls in the way.
