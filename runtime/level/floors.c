@@ -52,6 +52,18 @@ static bool add_outline_segments(floor_builder *builder, uint32_t shape) {
                                 builder->outline.count, shape);
 }
 
+/// What the builder's outline adds to the size of its surface. The two lobes of a bow tie may cancel, and yet
+/// it is floor, which must collide with others. Only an outline that lies on one line has no size.
+static double outline_size(const floor_builder *builder) {
+    const ipoint *points = builder->outline.items;
+    double size = fabs(outline_area(points, builder->outline.count));
+    if (size > 0) return size;
+
+    for (uint32_t i = 2; i < builder->outline.count; i++)
+        size += fabs((double)orient(points[0], points[i - 1], points[i]));
+    return size;
+}
+
 /// Sets the position and slope of `surface` from an outline. False if the outline stands upright, or one of
 /// its points is too far off the plane.
 static bool fit_plane(const prepared_level *prepared, const vec3 *points, uint32_t count, surface *surface) {
@@ -85,7 +97,7 @@ static bool add_planar_floor(floor_builder *builder, const vec3 *points, uint32_
     if (!set_outline(builder, points, count)) return false;
 
     // In a flat level, it goes on the one surface that there is.
-    surface.size = fabs(outline_area(builder->outline.items, builder->outline.count));
+    surface.size = outline_size(builder);
     if (!prepared->flat && !array_push(&prepared->memory, &prepared->surfaces, surface)) return false;
     ASSERT(!prepared->flat || prepared->surfaces.count == 1);
 
@@ -118,11 +130,10 @@ static bool add_horizontal_face(floor_builder *builder, const level_shape *face,
     if (!set_outline(builder, level_shape_points(builder->level, face), face->count)) return false;
     if (!add_outline_segments(builder, shape)) return false;
 
-    double area = outline_area(builder->outline.items, builder->outline.count);
-    prepared->surfaces.items[prepared->shapes.items[shape].index].size += fabs(area);
+    prepared->surfaces.items[prepared->shapes.items[shape].index].size += outline_size(builder);
 
     // Every face must wind the same way, or one would cancel another that it overlaps.
-    if (area < 0)
+    if (outline_area(builder->outline.items, builder->outline.count) < 0)
         for (uint32_t i = first; i < prepared->segments.count; i++) prepared->segments.items[i].weight = -1;
     return true;
 }

@@ -132,3 +132,15 @@ test("stairs of boxes that lie over or under the ground can be walked, wherever 
     world:close()
   end
 end)
+
+test("a floor in the shape of a bow tie becomes one with a floor that it overlaps", function()
+  local bow_tie = { { 0, 0, 0 }, { 20, 10, 0 }, { 20, 0, 0 }, { 0, 10, 0 } }
+  local floors = { bow_tie, skulk.box(6, -5, 14, 15, 0), skulk.box(30, 0, 32, 2, 1) }
+  local world <close> = skulk.world { level = { floors = floors } }
+
+  for _, side in ipairs { 2, 18 } do
+    local path = world:path({ side, 5, 0 }, { 10, 8, 0 }, { radius = 0.5 })
+    assert.is_true(path.complete)
+    assert.near(math.sqrt(8 ^ 2 + 3 ^ 2), path.length, 1e-3)
+  end
+end)
