@@ -83,7 +83,8 @@ typedef struct vertex_survey {
     ipoint in, out; ///< The directions of the edges at the two ends of its floor.
     uint32_t lowest_surface;
     bool has_two_costs;
-    bool juts; ///< It has walls, and more than half a turn of floor.
+    bool juts;          ///< It has walls, and more than half a turn of floor.
+    bool has_full_turn; ///< It has a whole turn of floor, or more.
 } vertex_survey;
 
 static vertex_survey survey_vertex(const graph *graph, uint32_t first) {
@@ -102,6 +103,7 @@ static vertex_survey survey_vertex(const graph *graph, uint32_t first) {
         survey.in = ipoint_sub(at, edges[edges[edge].previous].at);
         int64_t turn = cross(survey.in, survey.out);
         survey.juts |= turn < 0 || (turn == 0 && dot(survey.in, survey.out) < 0);
+        survey.has_full_turn |= survey.juts && turn >= 0;
         edge = turn_left(graph, edge);
     } while (edge != NONE && edge != first);
 
@@ -136,7 +138,7 @@ uint32_t graph_classify(graph *graph, uint32_t edge) {
 
         // Floor can wind more than once round the post of a spiral stair. A path may bend any way there, as
         // it may at a gate.
-        if (!survey.has_two_costs && cross(survey.in, survey.out) < 0)
+        if (!survey.has_two_costs && !survey.has_full_turn)
             shape_corner(&node, survey.in, survey.out,
                          graph_face_cost(graph, edges[first].face) * graph->prices.scale);
         node.is_post = !survey.has_two_costs && node.kind == NODE_GATE;

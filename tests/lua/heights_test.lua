@@ -144,3 +144,24 @@ test("a floor in the shape of a bow tie becomes one with a floor that it overlap
     assert.near(math.sqrt(8 ^ 2 + 3 ^ 2), path.length, 1e-3)
   end
 end)
+
+test("a body of radius 0 climbs a spiral stair by its post, however far round the stair goes", function()
+  local STEPS_PER_TURN, RISE = 12, 0.4
+  local function on_step(step, share, distance)
+    local angle = 2 * math.pi * (step + share) / STEPS_PER_TURN
+    return { distance * math.cos(angle), distance * math.sin(angle), RISE * step }
+  end
+
+  for top = 7, 3 * STEPS_PER_TURN do
+    local floors = {}
+    for step = 0, top do
+      table.insert(floors, { on_step(step, 0, 0), on_step(step, 0, 5), on_step(step, 1, 5) })
+    end
+
+    local world <close> = skulk.world { level = { floors = floors } }
+    for goal = 7, top do
+      local path = world:path(on_step(0, 0.5, 3), on_step(goal, 0.5, 4), { radius = 0 })
+      assert(path.complete and math.abs(path.length - 7) < 1e-3, ("step %d of %d"):format(goal, top))
+    end
+  end
+end)
