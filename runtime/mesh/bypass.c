@@ -77,7 +77,7 @@ void bypass_leave_out(const nav_mesh *mesh, uint32_t wall, int32_t radius, index
         uint32_t first = mesh->faces.items[faces->items[i]].edge;
         uint32_t edge = first;
         do {
-            if (edges[edge].across != NONE && are_edges_near(mesh, wall, edge, radius))
+            if (edges[edge].across != NONE && margin_crosses_edge(mesh, wall, edge, radius))
                 reached = mark_reached(faces, reached, edges[edges[edge].across].face);
             edge = edges[edge].next;
         } while (edge != first);

@@ -104,7 +104,7 @@ static bool is_listed(const index_array *list, uint32_t first, uint32_t item) {
     return false;
 }
 
-/// Lists the neighbours of a face whose shared edge is within the radius of `wall`, unless they are listed.
+/// Lists the neighbours of a face that the margin of `wall` spreads to, unless they are listed.
 static bool list_neighbours(mesh_builder *builder, const mesh_face *face, uint32_t wall) {
     const nav_mesh *ground = builder->overlay.ground;
     const mesh_edge *edges = ground->edges.items;
@@ -113,7 +113,8 @@ static bool list_neighbours(mesh_builder *builder, const mesh_face *face, uint32
     uint32_t edge = face->edge;
     do {
         uint32_t across = edges[edge].across;
-        bool is_new = across != NONE && are_edges_near(ground, wall, edge, builder->mesh->lattice_radius) &&
+        bool is_new = across != NONE &&
+                      margin_crosses_edge(ground, wall, edge, builder->mesh->lattice_radius) &&
                       !is_listed(faces, 0, edges[across].face);
         if (is_new && !array_push(builder->memory, faces, edges[across].face)) return false;
         edge = edges[edge].next;

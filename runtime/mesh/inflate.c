@@ -114,19 +114,26 @@ static bool has_end_near_edge(const nav_mesh *mesh, uint32_t edge, uint32_t othe
            is_point_near_edge(mesh, edge_end(mesh, edge), other, distance);
 }
 
-/// Segments that do not cross come nearest at an end of one of them.
-bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double distance) {
-    return has_end_near_edge(mesh, one, other, distance) || has_end_near_edge(mesh, other, one, distance);
+bool margin_crosses_edge(const nav_mesh *mesh, uint32_t wall, uint32_t edge, double radius) {
+    // A straight line from the wall can leave a face only by an edge that has some of the wall on its inner
+    // side.
+    ipoint from = mesh->edges.items[edge].at;
+    ipoint to = edge_end(mesh, edge);
+    if (orient(from, to, mesh->edges.items[wall].at) < 0 && orient(from, to, edge_end(mesh, wall)) < 0)
+        return false;
+
+    // Segments that do not cross come nearest at an end of one of them.
+    return has_end_near_edge(mesh, wall, edge, radius) || has_end_near_edge(mesh, edge, wall, radius);
 }
 
-/// Lists the unvisited neighbours of `face` whose shared edge is within the radius of `wall`.
+/// Lists the unvisited neighbours of `face` that the margin of `wall` spreads to.
 static bool list_neighbours(inflater *inflater, const mesh_face *face, uint32_t wall) {
     const mesh_edge *edges = inflater->bare->edges.items;
     uint32_t edge = face->edge;
     do {
         uint32_t neighbour = edges[edge].across == NONE ? NONE : edges[edges[edge].across].face;
         bool is_new = neighbour != NONE && inflater->visited_from[neighbour] != wall;
-        if (is_new && are_edges_near(inflater->bare, wall, edge, inflater->mesh->lattice_radius)) {
+        if (is_new && margin_crosses_edge(inflater->bare, wall, edge, inflater->mesh->lattice_radius)) {
             inflater->visited_from[neighbour] = wall;
             if (!array_push(inflater->memory, &inflater->near_faces, neighbour)) return false;
         }

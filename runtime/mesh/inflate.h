@@ -20,8 +20,10 @@ typedef enum margin_part { MARGIN_WHOLE, MARGIN_CORNER } margin_part;
 /// Adds the margin of one wall of a mesh of radius 0. False if memory runs out.
 bool inflate_one_wall(offset_job job, const nav_mesh *bare, uint32_t wall, margin_part part);
 
-/// Whether two edges of a mesh come within a distance of each other, in lattice units.
-bool are_edges_near(const nav_mesh *mesh, uint32_t one, uint32_t other, double distance);
+/// Whether a wall's margin spreads over an edge, out of that edge's face. It spreads as far as the radius,
+/// and only away from the wall, or it would wind round the thin post of a spiral stair and close the floor
+/// above.
+bool margin_crosses_edge(const nav_mesh *mesh, uint32_t wall, uint32_t edge, double radius);
 
 /// True only if all of `box` is within `radius` of one corner of a wall, so that it has no floor. This quick
 /// test spares a huge radius most of its work.

@@ -145,13 +145,15 @@ test("a floor in the shape of a bow tie becomes one with a floor that it overlap
   end
 end)
 
-test("a body of radius 0 climbs a spiral stair by its post, however far round the stair goes", function()
-  local STEPS_PER_TURN, RISE = 12, 0.4
-  local function on_step(step, share, distance)
-    local angle = 2 * math.pi * (step + share) / STEPS_PER_TURN
-    return { distance * math.cos(angle), distance * math.sin(angle), RISE * step }
-  end
+local STEPS_PER_TURN, RISE = 12, 0.4
 
+---A point of a spiral stair: `share` of the way round a step, and at `distance` from the stair's axis.
+local function on_step(step, share, distance)
+  local angle = 2 * math.pi * (step + share) / STEPS_PER_TURN
+  return { distance * math.cos(angle), distance * math.sin(angle), RISE * step }
+end
+
+test("a path of radius 0 climbs a spiral stair by its axis, however far round the stair goes", function()
   for top = 7, 3 * STEPS_PER_TURN do
     local floors = {}
     for step = 0, top do
@@ -162,6 +164,29 @@ test("a body of radius 0 climbs a spiral stair by its post, however far round th
     for goal = 7, top do
       local path = world:path(on_step(0, 0.5, 3), on_step(goal, 0.5, 4), { radius = 0 })
       assert(path.complete and math.abs(path.length - 7) < 1e-3, ("step %d of %d"):format(goal, top))
+    end
+  end
+end)
+
+test("a body fits on a spiral stair whose post is thinner than it is", function()
+  for _, post in ipairs { 0.02, 0.1, 0.2 } do
+    for _, is_piece in ipairs { false, true } do
+      local stair = {}
+      for step = 0, 26 do
+        stair[step + 1] =
+          { on_step(step, 0, post), on_step(step, 0, 3), on_step(step, 1, 3), on_step(step, 1, post) }
+      end
+
+      local floors = is_piece and { skulk.box(4, -10, 20, 10) } or stair
+      local world <close> = skulk.world { level = { floors = floors } }
+      if is_piece then world:add_piece { floors = stair } end
+
+      -- Two turns round the post, at a radius from it, and the way in and out.
+      local path = world:path(on_step(1, 0.5, 2), on_step(25, 0.5, 2), { radius = 0.4 })
+      assert.is_true(path.complete)
+      local around = post + 0.4
+      local wanted = 2 * math.sqrt(2 ^ 2 - around ^ 2) + around * (4 * math.pi - 2 * math.acos(around / 2))
+      assert.near(wanted, path.length, 0.02 * wanted)
     end
   end
 end)
