@@ -219,8 +219,29 @@ static bool are_alike(const nav_path *a, const nav_path *b) {
     return alike;
 }
 
+/// Whether a path of radius 0 passes a gap that the level lacks while it has no obstacles. Meshing round one
+/// can open such a gap where three slanted edges cross, and docs/repeating.md promises nothing of that path.
+static bool passes_opened_gap(const subject *played, const uint64_t ids[OBSTACLES]) {
+    static const skulk_allocator memory = {0};
+    const double margin = 1.02; // Paths that cross areas are not exactly the cheapest.
+    subject clear = {.level = played->level, .price.cost = -1};
+    REQUIRE(nav_create(&memory, clear.level, &clear.nav, NULL) == SKULK_OK &&
+            nav_inherit(clear.nav, played->nav, NULL) == SKULK_OK);
+    for (int i = 0; i < OBSTACLES; i++)
+        REQUIRE(!ids[i] || nav_obstacle_remove(clear.nav, ids[i], NULL) == SKULK_OK);
+    REQUIRE(nav_mesh_acquire(clear.nav, 0, &clear.meshes[0], NULL) == SKULK_OK);
+
+    const nav_path *path = &played->path;
+    REQUIRE(ask(&clear, 0, path->corners.items[0].at, path->corners.items[path->corners.count - 1].at));
+    bool passes = !clear.path.complete || clear.path.cost > margin * path->cost;
+    free(clear.path.corners.items);
+    nav_destroy(clear.nav);
+    return passes;
+}
+
 /// A world that is built in one go, and has its tables, gives the same paths as the one that was played with.
-static void compare(input *in, const skulk_level *level, subject *played, double radius) {
+static void compare(input *in, const skulk_level *level, subject *played, const uint64_t ids[OBSTACLES],
+                    double radius) {
     static const skulk_allocator memory = {0};
     subject fresh = {.level = level, .price.cost = -1};
     REQUIRE(nav_create(&memory, level, &fresh.nav, NULL) == SKULK_OK &&
@@ -240,7 +261,7 @@ static void compare(input *in, const skulk_level *level, subject *played, double
             if (i % 2) from.at = take_point(in);
             if (i % 2) to.at = take_point(in);
             REQUIRE(ask(played, which, from.at, to.at) && ask(&fresh, which, from.at, to.at));
-            REQUIRE(are_alike(&played->path, &fresh.path));
+            REQUIRE(are_alike(&played->path, &fresh.path) || (which == 0 && passes_opened_gap(played, ids)));
         }
     }
     free(fresh.path.corners.items);
@@ -266,7 +287,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         uint64_t ids[OBSTACLES] = {0};
         for (unsigned left = take(&in) % MOST_ACTIONS; left > 0 && !world.is_too_tangled; left--)
             act(&in, &world, ids);
-        if (!world.is_too_tangled) compare(&in, level, &world, radius);
+        if (!world.is_too_tangled) compare(&in, level, &world, ids, radius);
     }
     free(world.path.corners.items);
     nav_destroy(world.nav);
